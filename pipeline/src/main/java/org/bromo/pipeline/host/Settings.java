@@ -1,0 +1,82 @@
+package org.bromo.pipeline.host;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The {@code BROMO_*} variables that the Java side reads.
+ *
+ * @param vectorBits the width of fused loops, or 0 for the CPU's own
+ */
+public record Settings(Jit jit, int vectorBits, int threads, int subgroupSize) {
+    public static final int MAX_THREADS = 256;
+
+    private static @Nullable Settings current;
+
+    /** Which form of generated code runs. */
+    public enum Jit {
+        AUTO,
+        KERNELS,
+        FUSED
+    }
+
+    /** A variable holds a value that means nothing; the message names both. */
+    public static final class InvalidSettingException extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        InvalidSettingException(String name, String value, String expected) {
+            super(name + " is \"" + value + "\"; it must be " + expected);
+        }
+    }
+
+    /** The process's settings; throws {@link InvalidSettingException} on every call while one is wrong. */
+    public static synchronized Settings current() {
+        if (current == null) {
+            current = parse(System.getenv());
+        }
+        return current;
+    }
+
+    /** An empty value counts as unset, and case and surrounding blanks do not matter. */
+    public static Settings parse(Map<String, String> environment) {
+        String jit = choice(environment, "BROMO_JIT", List.of("auto", "kernels", "fused"), "auto");
+        String bits = choice(environment, "BROMO_VECTOR_BITS", List.of("128", "256", "512"), "0");
+        String subgroup = choice(environment, "BROMO_SUBGROUP_SIZE", List.of("4", "8", "16", "32", "64"), "8");
+        return new Settings(
+                Jit.valueOf(jit.toUpperCase(Locale.ROOT)),
+                Integer.parseInt(bits),
+                threads(environment),
+                Integer.parseInt(subgroup));
+    }
+
+    private static String choice(Map<String, String> environment, String name, List<String> allowed, String unset) {
+        String value = environment.getOrDefault(name, "").strip();
+        if (value.isEmpty()) {
+            return unset;
+        }
+        String chosen = value.toLowerCase(Locale.ROOT);
+        if (!allowed.contains(chosen)) {
+            throw new InvalidSettingException(name, value, "one of " + String.join(", ", allowed));
+        }
+        return chosen;
+    }
+
+    private static int threads(Map<String, String> environment) {
+        String value = environment.getOrDefault("BROMO_THREADS", "").strip();
+        if (value.isEmpty()) {
+            return Math.min(Runtime.getRuntime().availableProcessors(), MAX_THREADS);
+        }
+        int count;
+        try {
+            count = Integer.parseInt(value);
+        } catch (NumberFormatException e) {
+            count = 0;
+        }
+        if (count < 1 || count > MAX_THREADS) {
+            throw new InvalidSettingException("BROMO_THREADS", value, "a whole number from 1 to " + MAX_THREADS);
+        }
+        return count;
+    }
+}
