@@ -1,0 +1,5 @@
+/** The one table of the features, extensions and limits that Bromo offers. */
+@NullMarked
+package org.bromo.device.capabilities;
+
+import org.jspecify.annotations.NullMarked;

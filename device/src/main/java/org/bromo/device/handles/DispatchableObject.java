@@ -1,0 +1,36 @@
+package org.bromo.device.handles;
+
+import org.bromo.pipeline.host.Native;
+
+/** A device, queue or command buffer. Its handle points to a word that the loader owns, then its table entry. */
+public abstract class DispatchableObject extends VulkanObject {
+    static final int ENTRY_OFFSET = 8;
+    private static final int BLOCK_BYTES = 16;
+    private static final long LOADER_MAGIC = 0x01CDC0DE;
+
+    private long block;
+
+    protected DispatchableObject() {}
+
+    @Override
+    public final long handle() {
+        if (block == 0) {
+            block = Native.allocate(BLOCK_BYTES);
+            Native.putLong(block, LOADER_MAGIC);
+            Native.putLong(block + ENTRY_OFFSET, super.handle());
+        }
+        return block;
+    }
+
+    @Override
+    public void destroy() {
+        super.destroy();
+        if (block != 0) {
+            Native.free(block);
+            block = 0;
+        }
+    }
+
+    /** Told when a command on this object failed and had no {@code VkResult} to say so with. */
+    protected abstract void commandFailed(int result);
+}

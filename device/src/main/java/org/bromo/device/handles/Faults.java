@@ -1,0 +1,51 @@
+package org.bromo.device.handles;
+
+import static org.lwjgl.vulkan.VK10.VK_ERROR_INITIALIZATION_FAILED;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_HOST_MEMORY;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+
+import org.bromo.pipeline.host.Settings.InvalidSettingException;
+import org.jspecify.annotations.Nullable;
+
+/** Turns whatever a command throws into a {@code VkResult} and one line on stderr. */
+public final class Faults {
+    private Faults() {}
+
+    /** Prints {@code bromo: WHERE: cause}, and returns the result that fits. */
+    public static int report(String where, Throwable fault) {
+        System.err.println("bromo: " + where + ": " + describe(fault).replace('\n', ' '));
+        return switch (fault) {
+            case VulkanException refusal -> refusal.result();
+            case InvalidSettingException _ -> VK_ERROR_INITIALIZATION_FAILED;
+            case OutOfMemoryError _ -> VK_ERROR_OUT_OF_HOST_MEMORY;
+            default -> VK_ERROR_UNKNOWN;
+        };
+    }
+
+    /** For a command without a result: its device, queue or command buffer carries the failure to a later one. */
+    public static void report(String where, Throwable fault, @Nullable DispatchableObject subject) {
+        int result = report(where, fault);
+        if (subject != null) {
+            subject.commandFailed(result);
+        }
+    }
+
+    private static String describe(Throwable fault) {
+        if (fault instanceof VulkanException || fault instanceof InvalidSettingException) {
+            return String.valueOf(fault.getMessage());
+        }
+        if (fault instanceof OutOfMemoryError) {
+            return "out of memory (" + fault.getMessage() + ")";
+        }
+        Throwable cause = fault;
+        while (cause.getCause() != null) {
+            cause = cause.getCause();
+        }
+        for (StackTraceElement frame : cause.getStackTrace()) {
+            if (frame.getModuleName() == null) {
+                return "internal error: " + cause + " at " + frame;
+            }
+        }
+        return "internal error: " + cause;
+    }
+}

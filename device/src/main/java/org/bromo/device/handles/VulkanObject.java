@@ -1,0 +1,33 @@
+package org.bromo.device.handles;
+
+import org.jspecify.annotations.Nullable;
+
+/** Anything that an application refers to by a handle. */
+public abstract class VulkanObject {
+    private long handle;
+
+    protected VulkanObject() {}
+
+    /** The value that the application holds; the first call enters the object in the table. */
+    public long handle() {
+        if (handle == 0) {
+            handle = Handles.add(this);
+        }
+        return handle;
+    }
+
+    /** Ends the handle's life. Submitted work keeps the Java object, so it may outlive this. */
+    public void destroy() {
+        if (handle != 0) {
+            Handles.remove(handle);
+            handle = 0;
+        }
+    }
+
+    /** Every {@code vkDestroy} command accepts a null handle. */
+    public static void destroy(@Nullable VulkanObject object) {
+        if (object != null) {
+            object.destroy();
+        }
+    }
+}
