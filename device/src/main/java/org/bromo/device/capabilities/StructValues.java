@@ -2,6 +2,7 @@ package org.bromo.device.capabilities;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.StringTokenizer;
 
 /**
  * The contents of one Vulkan structure, by member name. Members that are not listed are zero.
@@ -21,8 +22,8 @@ public record StructValues(String struct, Map<String, Object> members) {
 
     /** Sets every member in a list that blanks separate. */
     StructValues withAll(String names, Object value) {
-        for (String name : names.strip().split("\\s+", -1)) {
-            with(name, value);
+        for (StringTokenizer words = new StringTokenizer(names); words.hasMoreTokens(); ) {
+            with(words.nextToken(), value);
         }
         return this;
     }

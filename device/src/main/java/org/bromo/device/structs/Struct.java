@@ -1,0 +1,56 @@
+package org.bromo.device.structs;
+
+import java.nio.charset.StandardCharsets;
+import org.bromo.pipeline.host.Native;
+
+/**
+ * A structure in the application's memory, valid only during the command that passed it. A getter of an array or a
+ * pointer gives its address without an index, and an element with one.
+ */
+public abstract class Struct {
+    /** The size of {@code sType} and {@code pNext}, with which every extensible structure begins. */
+    public static final int HEADER_BYTES = 16;
+
+    private static final int NEXT_OFFSET = 8;
+
+    protected final long address;
+
+    protected Struct(long address) {
+        this.address = address;
+    }
+
+    public final long address() {
+        return address;
+    }
+
+    public final boolean isNull() {
+        return address == 0;
+    }
+
+    /** The address of the structure of that type in this one's {@code pNext} chain, or 0. */
+    final long findNext(int type) {
+        long next = Native.getLong(address + NEXT_OFFSET);
+        while (next != 0 && Native.getInt(next) != type) {
+            next = Native.getLong(next + NEXT_OFFSET);
+        }
+        return next;
+    }
+
+    /** Reads a C string. */
+    public static String string(long address) {
+        int length = 0;
+        while (Native.getByte(address + length) != 0) {
+            length++;
+        }
+        byte[] bytes = new byte[length];
+        Native.read(address, bytes, 0, length);
+        return new String(bytes, StandardCharsets.UTF_8);
+    }
+
+    /** Copies a C array of 32-bit values; a null pointer gives an empty one. */
+    public static int[] ints(long address, int count) {
+        int[] values = new int[address == 0 ? 0 : count];
+        Native.read(address, values, 0, values.length);
+        return values;
+    }
+}
