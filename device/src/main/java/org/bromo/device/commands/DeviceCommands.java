@@ -1,0 +1,51 @@
+package org.bromo.device.commands;
+
+import static org.lwjgl.vulkan.VK11.*;
+
+import org.bromo.device.handles.Handles;
+import org.bromo.device.queue.Device;
+import org.bromo.device.structs.VkDeviceCreateInfo;
+import org.bromo.device.structs.VkDeviceQueueInfo2;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.host.Settings;
+
+/** The logical device, which is a device group of one, with one queue. */
+public final class DeviceCommands {
+    private DeviceCommands() {}
+
+    /** The bridge has already checked the features and extensions against the table. */
+    public static void vkCreateDevice(long physicalDevice, VkDeviceCreateInfo info, long allocator, long pDevice) {
+        // Refuses a wrong BROMO_* value now, not at the first draw.
+        Settings.current();
+        Device device = new Device();
+        device.queue().handle();
+        Handles.publish(device, pDevice);
+    }
+
+    public static void vkDestroyDevice(Device device, long allocator) {
+        device.destroy();
+    }
+
+    public static void vkGetDeviceQueue(Device device, int family, int index, long pQueue) {
+        Handles.publish(device.queue(), pQueue);
+    }
+
+    public static void vkGetDeviceQueue2(Device device, VkDeviceQueueInfo2 info, long pQueue) {
+        // The flags must be those that the queue was made with, and there are no protected queues.
+        Native.putLong(pQueue, info.flags() == 0 ? device.queue().handle() : 0);
+    }
+
+    public static int vkDeviceWaitIdle(Device device) {
+        return device.queue().waitIdle();
+    }
+
+    public static void vkGetDeviceGroupPeerMemoryFeatures(
+            Device device, int heap, int localDevice, int remoteDevice, long pFeatures) {
+        Native.putInt(
+                pFeatures,
+                VK_PEER_MEMORY_FEATURE_COPY_SRC_BIT
+                        | VK_PEER_MEMORY_FEATURE_COPY_DST_BIT
+                        | VK_PEER_MEMORY_FEATURE_GENERIC_SRC_BIT
+                        | VK_PEER_MEMORY_FEATURE_GENERIC_DST_BIT);
+    }
+}

@@ -1,0 +1,107 @@
+package org.bromo.device.commands;
+
+import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK12.VK_SEMAPHORE_TYPE_BINARY;
+import static org.lwjgl.vulkan.VK12.VK_SEMAPHORE_WAIT_ANY_BIT;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.queue.Device;
+import org.bromo.device.structs.VkFenceCreateInfo;
+import org.bromo.device.structs.VkSemaphoreCreateInfo;
+import org.bromo.device.structs.VkSemaphoreSignalInfo;
+import org.bromo.device.structs.VkSemaphoreTypeCreateInfo;
+import org.bromo.device.structs.VkSemaphoreWaitInfo;
+import org.bromo.device.sync.Event;
+import org.bromo.device.sync.Fence;
+import org.bromo.device.sync.Semaphore;
+import org.bromo.device.sync.TimePoint;
+import org.bromo.pipeline.host.Native;
+import org.jspecify.annotations.Nullable;
+
+/** Fences, semaphores and events, as the host sees them. */
+public final class SyncCommands {
+    private SyncCommands() {}
+
+    public static void vkCreateFence(Device device, VkFenceCreateInfo info, long allocator, long pFence) {
+        Handles.publish(new Fence(device.monitor(), (info.flags() & VK_FENCE_CREATE_SIGNALED_BIT) != 0), pFence);
+    }
+
+    public static void vkDestroyFence(Device device, @Nullable Fence fence, long allocator) {
+        VulkanObject.destroy(fence);
+    }
+
+    public static void vkResetFences(Device device, int count, long pFences) {
+        for (int i = 0; i < count; i++) {
+            Handles.element(pFences, i, Fence.class).set(0);
+        }
+    }
+
+    public static int vkGetFenceStatus(Device device, Fence fence) {
+        return device.monitor().unlessLost(fence.signalled().holds() ? VK_SUCCESS : VK_NOT_READY);
+    }
+
+    public static int vkWaitForFences(Device device, int count, long pFences, int waitAll, long timeout) {
+        List<TimePoint> points = new ArrayList<>(count);
+        for (int i = 0; i < count; i++) {
+            points.add(Handles.element(pFences, i, Fence.class).signalled());
+        }
+        return device.monitor().await(new TimePoint.Several(points, waitAll != 0), timeout);
+    }
+
+    public static void vkCreateSemaphore(Device device, VkSemaphoreCreateInfo info, long allocator, long pSemaphore) {
+        VkSemaphoreTypeCreateInfo type = VkSemaphoreTypeCreateInfo.find(info);
+        Handles.publish(
+                type == null
+                        ? new Semaphore(device.monitor(), true, 0)
+                        : new Semaphore(
+                                device.monitor(),
+                                type.semaphoreType() == VK_SEMAPHORE_TYPE_BINARY,
+                                type.initialValue()),
+                pSemaphore);
+    }
+
+    public static void vkDestroySemaphore(Device device, @Nullable Semaphore semaphore, long allocator) {
+        VulkanObject.destroy(semaphore);
+    }
+
+    public static int vkGetSemaphoreCounterValue(Device device, Semaphore semaphore, long pValue) {
+        Native.putLong(pValue, semaphore.value());
+        return device.monitor().unlessLost(VK_SUCCESS);
+    }
+
+    public static void vkSignalSemaphore(Device device, VkSemaphoreSignalInfo info) {
+        Handles.get(info.semaphore(), Semaphore.class).set(info.value());
+    }
+
+    public static int vkWaitSemaphores(Device device, VkSemaphoreWaitInfo info, long timeout) {
+        List<TimePoint> points = new ArrayList<>();
+        for (int i = 0; i < info.semaphoreCount(); i++) {
+            points.add(Handles.get(info.pSemaphores(i), Semaphore.class).at(info.pValues(i)));
+        }
+        boolean all = (info.flags() & VK_SEMAPHORE_WAIT_ANY_BIT) == 0;
+        return device.monitor().await(new TimePoint.Several(points, all), timeout);
+    }
+
+    public static void vkCreateEvent(Device device, long pCreateInfo, long allocator, long pEvent) {
+        Handles.publish(new Event(device.monitor()), pEvent);
+    }
+
+    public static void vkDestroyEvent(Device device, @Nullable Event event, long allocator) {
+        VulkanObject.destroy(event);
+    }
+
+    public static int vkGetEventStatus(Device device, Event event) {
+        return device.monitor().unlessLost(event.value() != 0 ? VK_EVENT_SET : VK_EVENT_RESET);
+    }
+
+    public static void vkSetEvent(Device device, Event event) {
+        event.set(1);
+    }
+
+    public static void vkResetEvent(Device device, Event event) {
+        event.set(0);
+    }
+}

@@ -1,0 +1,143 @@
+package org.bromo.device.queue;
+
+import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.device.handles.DispatchableObject;
+import org.bromo.device.handles.Faults;
+import org.bromo.device.memory.Releasable;
+import org.bromo.device.sync.Monitor;
+import org.bromo.device.sync.TimePoint;
+import org.jspecify.annotations.Nullable;
+
+/** Runs submissions one after another on a thread of its own, which starts with the first. */
+public final class Queue extends DispatchableObject {
+    /** Shaders are compiled on this thread at their first use, and the compiler recurses. */
+    private static final long STACK_BYTES = 64L << 20;
+
+    private final Monitor monitor;
+
+    /** Guarded by the monitor. The first entry is the one that is running. */
+    private final ArrayDeque<Entry> entries = new ArrayDeque<>();
+
+    private @Nullable Thread thread;
+    private boolean closed;
+
+    private record Entry(Submission submission, List<Releasable> releases) {}
+
+    Queue(Monitor monitor) {
+        this.monitor = monitor;
+    }
+
+    /** Returns {@code VK_SUCCESS} or {@code VK_ERROR_DEVICE_LOST}. */
+    public int submit(Submission submission) {
+        synchronized (monitor) {
+            if (!monitor.isLost()) {
+                if (thread == null) {
+                    Thread started = new Thread(null, new Runner(), "bromo-queue", STACK_BYTES, false);
+                    started.setDaemon(true);
+                    started.start();
+                    thread = started;
+                }
+                entries.add(new Entry(submission, new ArrayList<>()));
+                monitor.wake();
+            }
+            return monitor.unlessLost(VK_SUCCESS);
+        }
+    }
+
+    /** Releases native memory as soon as all work that was submitted before now has ended. */
+    public void releaseWhenUnused(Releasable memory) {
+        synchronized (monitor) {
+            if (entries.isEmpty()) {
+                memory.release();
+            } else {
+                entries.getLast().releases().add(memory);
+            }
+        }
+    }
+
+    public int waitIdle() {
+        return monitor.await(new Idle(), Monitor.FOREVER);
+    }
+
+    @Override
+    public void destroy() {
+        synchronized (monitor) {
+            closed = true;
+            // A program that left work waiting for a signal that will never come must not hang here.
+            monitor.lose();
+        }
+        super.destroy();
+    }
+
+    @Override
+    protected void commandFailed(int result) {
+        monitor.lose();
+    }
+
+    private final class Idle implements Monitor.Condition {
+        @Override
+        public boolean holds() {
+            return entries.isEmpty();
+        }
+    }
+
+    private final class Runner implements Runnable {
+        private final Execution execution = new Execution(monitor);
+
+        @Override
+        public void run() {
+            for (Entry entry = next(); entry != null; entry = next()) {
+                try {
+                    execute(entry.submission());
+                } catch (Throwable fault) {
+                    Faults.report("device lost", fault);
+                    monitor.lose();
+                }
+                complete(entry);
+            }
+        }
+
+        private @Nullable Entry next() {
+            synchronized (monitor) {
+                while (entries.isEmpty() && !closed) {
+                    try {
+                        monitor.wait();
+                    } catch (InterruptedException e) {
+                        // Only a Java host that interrupts every thread gets here, and its work must still run.
+                    }
+                }
+                return entries.peekFirst();
+            }
+        }
+
+        private void execute(Submission submission) {
+            for (TimePoint point : submission.waits()) {
+                execution.await(point);
+            }
+            for (Command command : submission.commands()) {
+                if (!execution.isLost()) {
+                    command.execute(execution);
+                }
+            }
+            execution.finish();
+        }
+
+        /** One critical section, so that a program that sees its fence also finds the queue idle. */
+        private void complete(Entry entry) {
+            synchronized (monitor) {
+                entries.removeFirst();
+                for (Releasable memory : entry.releases()) {
+                    memory.release();
+                }
+                for (TimePoint point : entry.submission().signals()) {
+                    point.signal();
+                }
+                monitor.wake();
+            }
+        }
+    }
+}

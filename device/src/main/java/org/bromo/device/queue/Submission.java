@@ -1,0 +1,7 @@
+package org.bromo.device.queue;
+
+import java.util.List;
+import org.bromo.device.sync.TimePoint;
+
+/** Work that starts once all the waits are over; the signals follow when it has ended. */
+public record Submission(List<TimePoint> waits, List<Command> commands, List<TimePoint> signals) {}

@@ -1,0 +1,28 @@
+package org.bromo.device.resources;
+
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+
+import org.bromo.device.handles.VulkanException;
+
+public final class Buffer extends Resource {
+    public Buffer(long size) {
+        super(size);
+    }
+
+    /** The host address of a range that a command names, which must lie inside the buffer. */
+    public long address(long offset, long bytes) {
+        if (offset < 0 || bytes < 0 || offset > size() - bytes) {
+            throw new VulkanException(
+                    VK_ERROR_UNKNOWN,
+                    Long.toUnsignedString(bytes) + " bytes at offset " + Long.toUnsignedString(offset)
+                            + " lie outside a buffer of " + size());
+        }
+        return address() + offset;
+    }
+
+    /** How much of a range, which may be {@code VK_WHOLE_SIZE}, lies inside the buffer. */
+    public long clamp(long offset, long range) {
+        long rest = offset < 0 ? 0 : Math.max(size() - offset, 0);
+        return range < 0 ? rest : Math.min(range, rest);
+    }
+}

@@ -1,0 +1,60 @@
+package org.bromo.device.resources;
+
+import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_DEVICE_MEMORY;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+
+import org.bromo.device.capabilities.Limits;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.memory.DeviceMemory;
+import org.jspecify.annotations.Nullable;
+
+/** A buffer or an image: a range of bytes that lies wholly inside the memory that it is bound to. */
+public abstract class Resource extends VulkanObject {
+    private final long size;
+    private @Nullable DeviceMemory memory;
+    private long offset;
+
+    Resource(long size) {
+        if (Long.compareUnsigned(size, Limits.ALLOCATION_BYTES) > 0) {
+            throw new VulkanException(
+                    VK_ERROR_OUT_OF_DEVICE_MEMORY,
+                    "a resource of " + Long.toUnsignedString(size) + " bytes is too large: the limit is "
+                            + Limits.ALLOCATION_BYTES);
+        }
+        this.size = size;
+    }
+
+    public final long size() {
+        return size;
+    }
+
+    public final void bind(DeviceMemory newMemory, long newOffset) {
+        if (newOffset < 0 || newOffset > newMemory.size() - size) {
+            throw new VulkanException(
+                    VK_ERROR_UNKNOWN,
+                    size + " bytes at offset " + Long.toUnsignedString(newOffset) + " do not fit in an allocation of "
+                            + newMemory.size());
+        }
+        memory = newMemory;
+        offset = newOffset;
+    }
+
+    public final DeviceMemory memory() {
+        if (memory == null) {
+            throw new VulkanException(
+                    VK_ERROR_UNKNOWN,
+                    "no memory is bound to the Vk" + getClass().getSimpleName());
+        }
+        return memory;
+    }
+
+    public final long memoryOffset() {
+        return offset;
+    }
+
+    /** The host address of the first byte. */
+    public final long address() {
+        return memory().address() + offset;
+    }
+}

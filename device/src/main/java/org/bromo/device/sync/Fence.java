@@ -1,0 +1,12 @@
+package org.bromo.device.sync;
+
+/** A timeline that is 1 when signalled and 0 when reset. */
+public final class Fence extends Timeline {
+    public Fence(Monitor monitor, boolean signalled) {
+        super(monitor, signalled ? 1 : 0);
+    }
+
+    public TimePoint signalled() {
+        return at(1);
+    }
+}
