@@ -1,0 +1,58 @@
+package org.bromo.conformance;
+
+import java.io.PrintWriter;
+import org.bromo.conformance.status.ExitStatus;
+import org.bromo.conformance.status.Failure;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The entry point of the tools. A command returns its exit status or throws a {@link Failure}. */
+@Command(
+        name = "bromo",
+        description = "Bromo is a Vulkan driver that runs on the CPU.",
+        subcommands = {})
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        System.exit(commandLine().execute(arguments));
+    }
+
+    public static CommandLine commandLine() {
+        return new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler(Main::wrongUsage)
+                .setExecutionExceptionHandler(Main::failed);
+    }
+
+    private static int wrongUsage(ParameterException error, String[] arguments) {
+        CommandLine command = error.getCommandLine();
+        String name = command.getCommandSpec().qualifiedName();
+        command.getErr().println("bromo: " + error.getMessage() + "; see '" + name + " --help'");
+        return ExitStatus.BAD_INPUT.code();
+    }
+
+    private static int failed(Exception error, CommandLine command, ParseResult parsed) {
+        PrintWriter err = command.getErr();
+        if (error instanceof Failure failure) {
+            err.println("bromo: " + failure.getMessage());
+            return failure.status().code();
+        }
+        err.print("bromo: internal error: ");
+        error.printStackTrace(err);
+        err.flush();
+        return ExitStatus.DRIVER_FAILED.code();
+    }
+}

@@ -1,0 +1,8 @@
+package org.bromo.conformance.shader;
+
+/** The forms in which a shader is written as text. */
+public enum Language {
+    GLSL,
+    HLSL,
+    SPIRV_ASM
+}
