@@ -1,0 +1,15 @@
+package org.bromo.pipeline.ir;
+
+/** A read-modify-write. On a float type {@code ADD}, {@code MIN} and {@code MAX} are the floating-point ones. */
+public enum Atomic {
+    EXCHANGE,
+    COMPARE_EXCHANGE,
+    ADD,
+    MIN,
+    MAX,
+    UMIN,
+    UMAX,
+    AND,
+    OR,
+    XOR
+}

@@ -1,0 +1,138 @@
+package org.bromo.pipeline.ir;
+
+/**
+ * The IR's operations. None traps, and each has one result for every input: see {@link Arithmetic}. An operation
+ * without a sign in its name takes integers as signed.
+ */
+public enum Op {
+    CONSTANT(Kind.LEAF, 0),
+    /** A value that the program never set. It reads as zero. */
+    UNDEFINED(Kind.LEAF, 0),
+    INPUT(Kind.LEAF, 0),
+    /** The lane's index in the batch. */
+    LANE(Kind.LEAF, 0),
+    /** At a loop's head: the first operand on entry, and then the second one of the iteration before. */
+    PHI(Kind.LEAF, 2),
+
+    ADD(Kind.COMMUTATIVE, 2),
+    SUB(Kind.ARITHMETIC, 2),
+    MUL(Kind.COMMUTATIVE, 2),
+    DIV(Kind.ARITHMETIC, 2),
+    UDIV(Kind.ARITHMETIC, 2),
+    REM(Kind.ARITHMETIC, 2),
+    UREM(Kind.ARITHMETIC, 2),
+    NEG(Kind.ARITHMETIC, 1),
+    ABS(Kind.ARITHMETIC, 1),
+    FMA(Kind.ARITHMETIC, 3),
+    SQRT(Kind.ARITHMETIC, 1),
+    MIN(Kind.COMMUTATIVE, 2),
+    MAX(Kind.COMMUTATIVE, 2),
+    UMIN(Kind.COMMUTATIVE, 2),
+    UMAX(Kind.COMMUTATIVE, 2),
+    AND(Kind.COMMUTATIVE, 2),
+    OR(Kind.COMMUTATIVE, 2),
+    XOR(Kind.COMMUTATIVE, 2),
+    SHL(Kind.ARITHMETIC, 2),
+    SHR(Kind.ARITHMETIC, 2),
+    SAR(Kind.ARITHMETIC, 2),
+    BIT_COUNT(Kind.ARITHMETIC, 1),
+    LEADING_ZEROS(Kind.ARITHMETIC, 1),
+    REVERSE_BITS(Kind.ARITHMETIC, 1),
+    EQ(Kind.COMMUTATIVE, 2),
+    NE(Kind.COMMUTATIVE, 2),
+    LT(Kind.ARITHMETIC, 2),
+    LE(Kind.ARITHMETIC, 2),
+    ULT(Kind.ARITHMETIC, 2),
+    ULE(Kind.ARITHMETIC, 2),
+    SELECT(Kind.ARITHMETIC, 3),
+    CONVERT(Kind.ARITHMETIC, 1),
+    UCONVERT(Kind.ARITHMETIC, 1),
+    BITCAST(Kind.ARITHMETIC, 1),
+    /** Gives a NaN that arithmetic made the one standard bit pattern. */
+    CANONICAL(Kind.ARITHMETIC, 1),
+    TO_HALF(Kind.ARITHMETIC, 1),
+    FROM_HALF(Kind.ARITHMETIC, 1),
+    /** Puts its operand in a varying slot. Only the emitter's scheduler makes these. */
+    COPY(Kind.ARITHMETIC, 1),
+
+    /** Lane {@code i} of each quad reads the lane in bits {@code 2i} and {@code 2i + 1} of the immediate. */
+    QUAD_SWIZZLE(Kind.CROSS_LANE, 1),
+    /** Value, and lane within the subgroup. The immediate is the subgroup's size. */
+    SHUFFLE(Kind.CROSS_LANE, 2),
+    /** One bit for each lane of the subgroup. The immediate is the subgroup's size. */
+    BALLOT(Kind.CROSS_LANE, 1),
+    /** Mask and value. The value of the batch's first lane in the mask, as a uniform. */
+    FIRST(Kind.CROSS_LANE, 2),
+
+    /** Base, limit, offset, displacement and mask. The immediate is the width in bytes. */
+    LOAD(Kind.MEMORY, 5),
+    /** As {@link #LOAD}, but never merged, moved or removed. */
+    LOAD_VOLATILE(Kind.MEMORY, 5),
+    /** As {@link #LOAD}, and then the value. */
+    STORE(Kind.MEMORY, 6),
+    /** As {@link #STORE}, and then a comparand. The immediate is the ordinal of an {@link Atomic}. */
+    ATOMIC(Kind.MEMORY, 7),
+    /** No access moves across it, and every lane finishes what precedes it. */
+    BARRIER(Kind.MEMORY, 0),
+    /** Mask, two keys, and one argument for each input of a {@link Callee}. The immediate is 1 if it is volatile. */
+    CALL(Kind.MEMORY, -1),
+    /** The result of a call whose index is the immediate. */
+    RESULT(Kind.MEMORY, 1),
+    OUTPUT(Kind.MEMORY, 1);
+
+    /** Operand positions of loads, stores and atomics. */
+    public static final int BASE = 0;
+
+    public static final int LIMIT = 1;
+    public static final int OFFSET = 2;
+    public static final int DISPLACEMENT = 3;
+    public static final int MASK = 4;
+    public static final int DATA = 5;
+    public static final int COMPARAND = 6;
+
+    /** The position of a call's first argument. */
+    public static final int ARGUMENTS = 3;
+
+    private enum Kind {
+        LEAF,
+        ARITHMETIC,
+        COMMUTATIVE,
+        CROSS_LANE,
+        MEMORY
+    }
+
+    private final Kind kind;
+    private final int arity;
+
+    Op(Kind kind, int arity) {
+        this.kind = kind;
+        this.arity = arity;
+    }
+
+    /** The number of operands, or -1 if it varies. */
+    public int arity() {
+        return arity;
+    }
+
+    /** Whether a lane's result follows from that lane's operands alone. */
+    public boolean isArithmetic() {
+        return kind == Kind.ARITHMETIC || kind == Kind.COMMUTATIVE;
+    }
+
+    public boolean isCommutative() {
+        return kind == Kind.COMMUTATIVE;
+    }
+
+    public boolean isCrossLane() {
+        return kind == Kind.CROSS_LANE;
+    }
+
+    public boolean isComparison() {
+        return ordinal() >= EQ.ordinal() && ordinal() <= ULE.ordinal();
+    }
+
+    /** Whether the operands begin with base, limit, offset, displacement and mask. */
+    public boolean isAccess() {
+        return this == LOAD || this == LOAD_VOLATILE || this == STORE || this == ATOMIC;
+    }
+}

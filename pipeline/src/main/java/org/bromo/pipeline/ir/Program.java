@@ -1,0 +1,79 @@
+package org.bromo.pipeline.ir;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The IR of one routine: a shader, or a piece of fixed function. Passes change it in place. */
+public final class Program {
+    private static final Value[] NONE = {};
+
+    public final String name;
+    public List<Node> body = new ArrayList<>();
+
+    private final Map<Expression, Value> leaves = new HashMap<>();
+    private int values;
+
+    Program(String name) {
+        this.name = name;
+    }
+
+    /** Every value's id is below this. */
+    public int valueCount() {
+        return values;
+    }
+
+    /** Makes an instruction that stands in no region yet. */
+    public Value create(
+            Op op, Type type, long immediate, @Nullable Object detail, @Nullable SourceLine line, Value... operands) {
+        Value value = new Value(values++, op, type, immediate, detail, line, operands);
+        value.varying = value.dependsOnLane();
+        return value;
+    }
+
+    public Value constant(Type type, long bits) {
+        return leaf(Op.CONSTANT, type, type.isWide() ? bits : (int) bits, null);
+    }
+
+    Value leaf(Op op, Type type, long immediate, @Nullable Port port) {
+        Expression key = new Expression(op, type, immediate, port, NONE);
+        Value leaf = leaves.get(key);
+        if (leaf == null) {
+            leaf = create(op, type, immediate, port, null, NONE);
+            leaf.total = true;
+            leaves.put(key, leaf);
+        }
+        return leaf;
+    }
+
+    /** All instructions and phis, in order. */
+    public List<Value> instructions() {
+        return instructions(body);
+    }
+
+    public static List<Value> instructions(List<Node> region) {
+        List<Value> all = new ArrayList<>();
+        collect(region, all);
+        return all;
+    }
+
+    private static void collect(List<Node> region, List<Value> all) {
+        for (Node node : region) {
+            if (node instanceof Value value) {
+                all.add(value);
+            } else if (node instanceof Guard guard) {
+                collect(guard.body, all);
+            } else if (node instanceof Loop loop) {
+                all.addAll(loop.phis);
+                collect(loop.body, all);
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return Printer.print(this);
+    }
+}

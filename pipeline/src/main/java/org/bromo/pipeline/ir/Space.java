@@ -1,0 +1,15 @@
+package org.bromo.pipeline.ir;
+
+/** Accesses in different spaces never alias. */
+public enum Space {
+    /** Nothing writes it while a routine runs: records, uniform buffers, sampled images. */
+    CONSTANT,
+    PRIVATE,
+    SHARED,
+    /** Storage buffers, storage images and attachments. */
+    GLOBAL;
+
+    public int bit() {
+        return 1 << ordinal();
+    }
+}
