@@ -33,7 +33,8 @@
     <lwjgl.natives>natives-linux</lwjgl.natives>
 
     <bromo.root>${maven.multiModuleProjectDirectory}</bromo.root>
-    <bromo.generator>${bromo.root}/icd-bridge/src/generator/java/org/bromo/generator</bromo.generator>
+    <bromo.generator>${bromo.root}/icd-bridge/src/generator</bromo.generator>
+    <bromo.generated>${project.build.directory}/generated-sources</bromo.generated>
     <bromo.manifest>${bromo.root}/icd-bridge/target/driver/bromo_icd.json</bromo.manifest>
   </properties>
 
@@ -296,8 +297,20 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <executions>
               <execution>
-                <id>default-compile</id>
+                <!-- A compilation of its own: the usual one is skipped when a plain build has just run. -->
+                <id>lint</id>
+                <phase>process-sources</phase>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
                 <configuration>
+                  <outputDirectory>${project.build.directory}/lint</outputDirectory>
+                  <generatedSourcesDirectory>${project.build.directory}/lint-sources</generatedSourcesDirectory>
+                  <compileSourceRoots>
+                    <root>${project.build.sourceDirectory}</root>
+                    <root>${bromo.generated}/vulkan</root>
+                    <root>${project.basedir}/src/generator/java</root>
+                  </compileSourceRoots>
                   <compilerArgs combine.children="append">
                     <arg>-Xlint:all,-incubating,-processing</arg>
                     <arg>-Werror</arg>

@@ -21,10 +21,77 @@
       <artifactId>lwjgl-vulkan</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.lwjgl</groupId>
+      <artifactId>lwjgl</artifactId>
+      <classifier>${lwjgl.natives}</classifier>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>entry-points</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>@${bromo.generator}/java.options</argument>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>${bromo.generator}/java/org/bromo/generator/EntryPoints.java</argument>
+                <argument>${bromo.root}/device/target/classes</argument>
+                <argument>${project.basedir}/src/main/c</argument>
+                <argument>${bromo.generated}/vulkan</argument>
+                <argument>${bromo.generated}/c</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>driver</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>runtime</classpathScope>
+              <arguments>
+                <argument>@${bromo.generator}/java.options</argument>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>${bromo.generator}/java/org/bromo/generator/Assemble.java</argument>
+                <argument>${project.basedir}</argument>
+                <classpath/>
+                <argument>true</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.sourceDirectory}</root>
+                <root>${bromo.generated}/vulkan</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
         <configuration>

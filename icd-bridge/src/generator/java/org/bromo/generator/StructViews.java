@@ -6,11 +6,9 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.bromo.generator.StructLayout.Kind;
 import org.bromo.generator.StructLayout.Member;
 import org.bromo.generator.StructLayout.Shape;
@@ -37,13 +35,9 @@ public final class StructViews {
             }
             StructLayout layout = StructLayout.of(name);
             layout.members().stream().filter(m -> m.kind() == Kind.STRUCT).forEach(m -> wanted.add(m.struct()));
-            String text = view(layout);
-            // An untouched file lets Maven skip the compilation.
-            if (!Files.exists(file) || !Files.readString(file).equals(text)) {
-                Files.writeString(file, text);
-            }
+            BuildFiles.write(file, view(layout));
         }
-        for (Path file : javaFiles(folder)) {
+        for (Path file : BuildFiles.under(folder, ".java")) {
             if (!written.contains(file)) {
                 Files.delete(file);
             }
@@ -52,16 +46,10 @@ public final class StructViews {
 
     private static Deque<String> imported(Path sources) throws IOException {
         Deque<String> names = new ArrayDeque<>();
-        for (Path file : javaFiles(sources)) {
+        for (Path file : BuildFiles.under(sources, ".java")) {
             IMPORT.matcher(Files.readString(file)).results().forEach(match -> names.add(match.group(1)));
         }
         return names;
-    }
-
-    private static List<Path> javaFiles(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            return files.filter(file -> file.toString().endsWith(".java")).toList();
-        }
     }
 
     private static String view(StructLayout layout) {

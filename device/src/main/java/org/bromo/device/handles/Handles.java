@@ -81,7 +81,15 @@ public final class Handles {
     }
 
     public static <T extends DispatchableObject> T dispatchable(long handle, Class<T> type) {
-        return get(handle == 0 ? 0 : Native.getLong(handle + DispatchableObject.ENTRY_OFFSET), type);
+        return get(entryOf(handle), type);
+    }
+
+    public static @Nullable DispatchableObject findDispatchable(long handle) {
+        return find(entryOf(handle), DispatchableObject.class);
+    }
+
+    private static long entryOf(long dispatchable) {
+        return dispatchable == 0 ? 0 : Native.getLong(dispatchable + DispatchableObject.ENTRY_OFFSET);
     }
 
     /** Gives a new object to the application through the command's output parameter. */

@@ -1,0 +1,20 @@
+package org.bromo.device.wsi;
+
+/** What a swapchain needs of a {@code VkSurfaceKHR}, which only the bridge understands. */
+public interface WindowSystem {
+    /** The size of a headless surface, which takes that of its swapchain. */
+    long ANY_SIZE = 0;
+
+    /** The size of a window that no longer exists. */
+    long LOST = -1;
+
+    /** The width in the upper half and the height in the lower, or one of the constants. */
+    long windowSize(long surface);
+
+    /** Copies an image of four bytes a pixel to the window. */
+    void show(long surface, long pixels, int width, int height, long rowPitch);
+
+    static void install(WindowSystem windows) {
+        Window.use(windows);
+    }
+}

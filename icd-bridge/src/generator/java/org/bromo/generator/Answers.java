@@ -1,0 +1,173 @@
+package org.bromo.generator;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.bromo.generator.StructLayout.Kind;
+import org.bromo.generator.StructLayout.Member;
+import org.bromo.generator.StructLayout.Shape;
+
+/** Turns the device's table of capabilities into the C data from which the shared library answers queries. */
+final class Answers {
+    private static final Map<String, Integer> INSTANCE_EXTENSIONS = Map.of(
+            "VK_EXT_headless_surface", 1,
+            "VK_KHR_device_group_creation", 1,
+            "VK_KHR_external_fence_capabilities", 1,
+            "VK_KHR_external_memory_capabilities", 1,
+            "VK_KHR_external_semaphore_capabilities", 1,
+            "VK_KHR_get_physical_device_properties2", 2,
+            "VK_KHR_get_surface_capabilities2", 1,
+            "VK_KHR_surface", 25,
+            "VK_KHR_xcb_surface", 6,
+            "VK_KHR_xlib_surface", 6);
+    private static final Set<String> SUBGROUP_SIZES = Set.of("subgroupSize", "minSubgroupSize", "maxSubgroupSize");
+
+    private final StringBuilder declarations = new StringBuilder();
+    private final StringBuilder definitions = new StringBuilder();
+    private final Map<String, Integer> deviceExtensions = new LinkedHashMap<>();
+    private final int minorVersion;
+
+    /** The device is read by reflection, since this program also runs before the device is compiled. */
+    Answers() throws ReflectiveOperationException {
+        Class<?> table = Class.forName("org.bromo.device.capabilities.Capabilities");
+        minorVersion = table.getField("API_VERSION").getInt(null) >> 12 & 0x3FF;
+        for (Object extension : (List<?>) table.getMethod("extensions").invoke(null)) {
+            deviceExtensions.put((String) get(extension, "name"), (Integer) get(extension, "revision"));
+        }
+        defineExtensions("instance_extensions", INSTANCE_EXTENSIONS);
+        defineExtensions("device_extensions", deviceExtensions);
+        defineFeatures(defineAll((List<?>) table.getMethod("features").invoke(null)));
+        defineProperties(defineAll((List<?>) table.getMethod("properties").invoke(null)));
+    }
+
+    String declarations() {
+        return declarations.toString();
+    }
+
+    String definitions() {
+        return definitions.toString();
+    }
+
+    String apiVersion() {
+        return "1." + minorVersion + ".0";
+    }
+
+    /** Whether a version, as in {@code VK11}, or an extension is offered. */
+    boolean offers(String provider) {
+        return provider.matches("VK1[0-" + minorVersion + "]")
+                || INSTANCE_EXTENSIONS.containsKey(provider)
+                || deviceExtensions.containsKey(provider);
+    }
+
+    /** The position in the C table, or -1 for anything else than a device extension. */
+    int deviceExtensionIndex(String provider) {
+        return deviceExtensions.keySet().stream().sorted().toList().indexOf(provider);
+    }
+
+    private static Object get(Object record, String component) throws ReflectiveOperationException {
+        return record.getClass().getMethod(component).invoke(record);
+    }
+
+    private void define(String declarator, List<String> initialisers) {
+        declarations.append("extern const ").append(declarator).append(";\n");
+        String body = initialisers.isEmpty() ? "0" : String.join(",\n    ", initialisers);
+        definitions.append("const %s = {\n    %s};\n".formatted(declarator, body));
+    }
+
+    private void defineExtensions(String name, Map<String, Integer> revisions) {
+        define(
+                "VkExtensionProperties " + name + "[" + revisions.size() + "]",
+                revisions.keySet().stream()
+                        .sorted()
+                        .map(extension -> "{\"" + extension + "\", " + revisions.get(extension) + "}")
+                        .toList());
+    }
+
+    private List<StructLayout> defineAll(List<?> structs) throws ReflectiveOperationException {
+        List<StructLayout> layouts = new ArrayList<>();
+        for (Object values : structs) {
+            StructLayout layout = StructLayout.of((String) get(values, "struct"));
+            List<String> initialisers = ((Map<?, ?>) get(values, "members"))
+                    .entrySet().stream()
+                            .filter(entry -> !entry.getKey().equals(""))
+                            .map(entry ->
+                                    designator(layout, (String) entry.getKey()) + " = " + literal(entry.getValue()))
+                            .toList();
+            define(layout.name() + " answer_" + layout.name(), initialisers);
+            layouts.add(layout);
+        }
+        return layouts;
+    }
+
+    private static String designator(StructLayout layout, String path) {
+        String[] parts = path.split("\\.", 2);
+        Member member = layout.member(parts[0]);
+        if (member.kind() != Kind.STRUCT) {
+            return "." + member.name();
+        }
+        return "." + member.name() + (member.shape() == Shape.ARRAY ? "[0]" : "")
+                + designator(StructLayout.of(member.struct()), parts[1]);
+    }
+
+    private static String literal(Object value) {
+        return switch (value) {
+            case Boolean flag -> flag ? "1" : "0";
+            case Integer number -> Integer.toUnsignedString(number) + "u";
+            case Long number -> Long.toUnsignedString(number) + "ull";
+            // Characters one by one, because a UUID fills its array and leaves no room for a terminator.
+            case String text -> literal(text.chars().boxed().toList());
+            case List<?> values -> values.stream().map(Answers::literal).collect(Collectors.joining(", ", "{", "}"));
+            default -> value.toString();
+        };
+    }
+
+    private void defineFeatures(List<StructLayout> layouts) {
+        List<String> chained = new ArrayList<>();
+        for (StructLayout layout : layouts) {
+            String answer = answer(
+                    layout,
+                    layout.members().stream()
+                            .filter(member -> member.kind() == Kind.BOOLEAN)
+                            .map(member -> '"' + member.name() + '"')
+                            .collect(Collectors.joining(", ", "(const char *const[]){", "}")));
+            if (layout.type().isPresent()) {
+                chained.add("{" + answer + "}");
+            } else {
+                define("Answer core_features", List.of(answer));
+            }
+        }
+        defineList("Answer feature_answers[]", chained);
+    }
+
+    private void defineProperties(List<StructLayout> layouts) {
+        List<String> chained = new ArrayList<>();
+        List<String> subgroupSizes = new ArrayList<>();
+        for (StructLayout layout : layouts) {
+            layout.type().ifPresent(type -> {
+                chained.add("{" + answer(layout, "NULL") + "}");
+                layout.members().stream()
+                        .filter(member -> SUBGROUP_SIZES.contains(member.name()))
+                        .forEach(member -> subgroupSizes.add("{" + type + ", " + member.offset() + "}"));
+            });
+        }
+        defineList("Answer property_answers[]", chained);
+        defineList("Place subgroup_size_places[]", subgroupSizes);
+    }
+
+    private void defineList(String declarator, List<String> elements) {
+        elements.add("{0}");
+        define(declarator, elements);
+    }
+
+    private static String answer(StructLayout layout, String members) {
+        return "%d, offsetof(%s, %s) + sizeof answer_%2$s.%3$s, &answer_%2$s, %s"
+                .formatted(
+                        layout.type().orElse(0),
+                        layout.name(),
+                        layout.members().getLast().name(),
+                        members);
+    }
+}

@@ -1,0 +1,174 @@
+package org.bromo.generator;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/**
+ * Builds {@code target/driver}: one jar, the shared library, the manifest and the AOT cache. The arguments are the
+ * module's folder, the driver's class path, and whether to train a cache.
+ */
+public final class Assemble {
+    static final String MANIFEST = "bromo_icd.json";
+    static final String LIBRARY = "libvulkan_bromo.so";
+
+    private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
+    private static final List<String> COMPILER = List.of(
+            System.getenv().getOrDefault("CC", "gcc"), "-std=gnu11", "-O2", "-Wall", "-Wextra", "-Werror", "-pthread");
+
+    private final Path sources;
+    private final Path generated;
+    private final Path objects;
+    private final Path driver;
+
+    private Assemble(Path module) throws IOException {
+        sources = module.resolve("src/main/c");
+        generated = module.resolve("target/generated-sources/c");
+        objects = Files.createDirectories(module.resolve("target/objects"));
+        driver = Files.createDirectories(module.resolve("target/driver"));
+    }
+
+    public static void main(String[] arguments) throws IOException, InterruptedException, NoSuchAlgorithmException {
+        Path module = Path.of(arguments[0]).toAbsolutePath();
+        Assemble build = new Assemble(module);
+        byte[] jar = merge(arguments[1].split(File.pathSeparator, -1));
+        // HotSpot has run old code from a stale cache, so the names say which code the files hold.
+        MessageDigest digest = MessageDigest.getInstance("SHA-256");
+        digest.update((JAVA_HOME + " " + Runtime.version()).getBytes(StandardCharsets.UTF_8));
+        String hash = HexFormat.of().formatHex(digest.digest(jar), 0, 8);
+        Path installed = build.driver.resolve("bromo-" + hash + ".jar");
+        if (!Files.exists(installed)) {
+            Files.move(Files.write(build.objects.resolve("bromo.jar"), jar), installed, ATOMIC_MOVE);
+        }
+        build.link(hash);
+        BuildFiles.write(build.driver.resolve(MANIFEST), Files.readString(build.generated.resolve(MANIFEST)));
+        for (Path file : BuildFiles.under(build.driver, "")) {
+            String name = file.getFileName().toString();
+            if (name.startsWith("bromo-") && !name.contains(hash)) {
+                Files.delete(file);
+            }
+        }
+    }
+
+    /** The entries are stored, since inflating them would slow every start that has no cache. */
+    private static byte[] merge(String[] classPath) throws IOException {
+        Map<String, byte[]> entries = new TreeMap<>();
+        for (String element : classPath) {
+            if (Files.isDirectory(Path.of(element))) {
+                collect(Path.of(element), entries);
+            } else {
+                try (FileSystem archive = FileSystems.newFileSystem(Path.of(element))) {
+                    collect(archive.getPath("/"), entries);
+                }
+            }
+        }
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ZipOutputStream jar = new ZipOutputStream(bytes)) {
+            for (Map.Entry<String, byte[]> file : entries.entrySet()) {
+                CRC32 checksum = new CRC32();
+                checksum.update(file.getValue());
+                ZipEntry entry = new ZipEntry(file.getKey());
+                entry.setMethod(ZipEntry.STORED);
+                entry.setSize(file.getValue().length);
+                entry.setCrc(checksum.getValue());
+                entry.setTimeLocal(LocalDateTime.of(2000, 1, 1, 0, 0));
+                jar.putNextEntry(entry);
+                jar.write(file.getValue());
+            }
+        }
+        return bytes.toByteArray();
+    }
+
+    private static void collect(Path root, Map<String, byte[]> entries) throws IOException {
+        for (Path file : BuildFiles.under(root, "")) {
+            String name = root.relativize(file).toString();
+            if (!name.startsWith("META-INF/") && !name.endsWith("-info.class")) {
+                entries.put(name, Files.readAllBytes(file));
+            }
+        }
+    }
+
+    private void link(String hash) throws IOException, InterruptedException {
+        String home = HexFormat.ofDelimiter("")
+                .withPrefix("\\x")
+                .formatHex(JAVA_HOME.toString().getBytes(StandardCharsets.UTF_8));
+        BuildFiles.write(generated.resolve("build.c"), """
+                /* Generated by Assemble. */
+                const char build_hash[] = "%s";
+                const char build_java_home[] = "%s";
+                """.formatted(hash, home));
+        List<String> command = new ArrayList<>(List.of("-shared", "-o", LIBRARY));
+        FileTime headers = FileTime.fromMillis(0);
+        for (Path header : inputs(".h")) {
+            FileTime time = Files.getLastModifiedTime(header);
+            headers = time.compareTo(headers) > 0 ? time : headers;
+        }
+        for (Path source : inputs(".c")) {
+            command.add(compile(source, headers));
+        }
+        // The JVM's threads and the signal handlers outlive a dlclose.
+        command.addAll(List.of("-Wl,-z,nodelete,-z,defs,-Bsymbolic", "-ldl"));
+        runCompiler(command);
+        // A program that has the old library open keeps it.
+        Files.move(objects.resolve(LIBRARY), driver.resolve(LIBRARY), ATOMIC_MOVE);
+    }
+
+    private List<Path> inputs(String ending) throws IOException {
+        List<Path> files = new ArrayList<>(BuildFiles.under(sources, ending));
+        files.addAll(BuildFiles.under(generated, ending));
+        return files;
+    }
+
+    private String compile(Path source, FileTime headers) throws IOException, InterruptedException {
+        Path object = objects.resolve(source.getFileName() + ".o");
+        FileTime built = Files.exists(object) ? Files.getLastModifiedTime(object) : FileTime.fromMillis(0);
+        if (built.compareTo(headers) <= 0 || built.compareTo(Files.getLastModifiedTime(source)) <= 0) {
+            runCompiler(List.of(
+                    "-D_GNU_SOURCE",
+                    "-fPIC",
+                    "-fvisibility=hidden",
+                    "-fno-strict-aliasing",
+                    "-I" + sources,
+                    "-I" + generated,
+                    "-isystem" + JAVA_HOME.resolve("include"),
+                    "-isystem" + JAVA_HOME.resolve("include/linux"),
+                    "-c",
+                    source.toString(),
+                    "-o",
+                    object.toString()));
+        }
+        return object.toString();
+    }
+
+    private void runCompiler(List<String> arguments) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(COMPILER);
+        command.addAll(arguments);
+        if (new ProcessBuilder(command)
+                        .directory(objects.toFile())
+                        .inheritIO()
+                        .start()
+                        .waitFor()
+                != 0) {
+            throw new IOException("failed: " + String.join(" ", command));
+        }
+    }
+}

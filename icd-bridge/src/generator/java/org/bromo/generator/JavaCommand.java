@@ -1,0 +1,155 @@
+package org.bromo.generator;
+
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Parameter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.bromo.generator.Signature.Passed;
+import org.jspecify.annotations.Nullable;
+
+/** A command that the device implements, with the C thunk that packs its arguments and the Java that unpacks them. */
+record JavaCommand(int number, Method method, Signature signature) {
+    private static final String PACKAGE = "org.bromo.device.commands";
+
+    /** Finds the public static methods that are named as commands, and checks them against Vulkan's signatures. */
+    static List<JavaCommand> findAll(Path deviceClasses, Registry registry) throws IOException, ClassNotFoundException {
+        Map<String, Method> methods = new TreeMap<>();
+        try (Stream<Path> files = Files.list(deviceClasses.resolve(PACKAGE.replace('.', '/')))) {
+            for (Path file : files.toList()) {
+                String name = PACKAGE + "." + file.getFileName().toString().replace(".class", "");
+                for (Method method : Class.forName(name, false, JavaCommand.class.getClassLoader())
+                        .getMethods()) {
+                    boolean command = Modifier.isStatic(method.getModifiers())
+                            && method.getName().startsWith("vk");
+                    if (command && methods.put(method.getName(), method) != null) {
+                        throw new IllegalStateException(method.getName() + " is implemented twice");
+                    }
+                }
+            }
+        }
+        List<JavaCommand> commands = new ArrayList<>();
+        for (Method method : methods.values()) {
+            Signature signature = registry.command(method.getName())
+                    .orElseThrow(() -> new IllegalStateException(method + " is no Vulkan command"));
+            JavaCommand command = new JavaCommand(commands.size(), method, signature);
+            if (!command.fitsSignature()) {
+                throw new IllegalStateException(method + " does not fit " + signature.raw() + signature.nativeTypes());
+            }
+            commands.add(command);
+        }
+        return commands;
+    }
+
+    String name() {
+        return method.getName();
+    }
+
+    private boolean fitsSignature() {
+        List<Passed> expected = signature.parameters().stream()
+                .map(passed -> passed == Passed.SHORT ? Passed.INT : passed)
+                .toList();
+        List<Class<?>> types = List.of(method.getParameterTypes());
+        Passed result = Passed.of(method.getReturnType());
+        return types.stream().map(Passed::of).toList().equals(expected)
+                && (result == signature.result() || (result == Passed.VOID && signature.returnsVkResult()))
+                && types.stream()
+                        .filter(type -> isA(type, "Struct"))
+                        .allMatch(view -> signature.nativeTypes().stream()
+                                .anyMatch(type -> type.startsWith(view.getSimpleName() + " ")));
+    }
+
+    private static boolean isA(@Nullable Class<?> type, String ancestor) {
+        return type != null && (type.getSimpleName().equals(ancestor) || isA(type.getSuperclass(), ancestor));
+    }
+
+    String prototype() {
+        List<Passed> parameters = signature.parameters();
+        return "%s java_%s(%s)"
+                .formatted(
+                        signature.returnsVkResult() ? "VkResult" : signature.result().cType,
+                        name(),
+                        IntStream.range(0, parameters.size())
+                                .mapToObj(i -> parameters.get(i).cType + " a" + i)
+                                .collect(Collectors.joining(", ")));
+    }
+
+    String thunk() {
+        List<Passed> parameters = signature.parameters();
+        String slots = IntStream.range(0, parameters.size())
+                .mapToObj(i -> "{." + parameters.get(i).slotMember + " = a" + i + "}")
+                .collect(Collectors.joining(", "));
+        String call = (name().startsWith("vkCmd") ? "record_in_java(" : "call_java(") + number + ", slots)";
+        String body;
+        if (signature.returnsVkResult()) {
+            body = "VkResult reached = " + call + "; return reached ? reached : (VkResult)slots[0].l;";
+        } else if (signature.result() != Passed.VOID) {
+            body = "return " + call + " ? 0 : (" + signature.result().cType + ")slots[0].l;";
+        } else if (signature.isPhysicalDeviceLevel()) {
+            body = "if (" + call + ") { " + emptyAnswer() + " }";
+        } else {
+            body = call + ";";
+        }
+        if (name().endsWith("WaitIdle")) {
+            // Static destructors wait like this before they clean up, and by then nothing runs any more.
+            body = "if (jvm_has_exited()) { return 0; } " + body;
+        }
+        return prototype() + " {\n    Slot slots[] = {" + slots + "};\n    " + body + "\n}\n";
+    }
+
+    /** A query that has no result to fail with must not leave its output uninitialised when there is no JVM. */
+    private String emptyAnswer() {
+        List<String> types = signature.nativeTypes();
+        int count = types.indexOf("uint32_t *");
+        if (count >= 0) {
+            return "*(uint32_t *)a" + count + " = 0;";
+        }
+        StructLayout output = StructLayout.of(types.getLast().replace(" *", ""));
+        int header = output.type().isPresent() ? output.member("pNext").offset() + Long.BYTES : 0;
+        return "memset((char *)a%d + %d, 0, %d);".formatted(types.size() - 1, header, output.size() - header);
+    }
+
+    /** A static method of the dispatcher, which returns the command's result as a long. */
+    String unpacker() {
+        String call = method.getDeclaringClass().getName() + "." + name()
+                + IntStream.range(0, method.getParameterCount())
+                        .mapToObj(this::argument)
+                        .collect(Collectors.joining(", ", "(", ")"));
+        String body = method.getReturnType() == void.class ? call + "; return 0;" : "return " + call + ";";
+        return "    private static long " + name() + "(long slots) { " + body + " }\n";
+    }
+
+    private String argument(int index) {
+        Parameter parameter = method.getParameters()[index];
+        Class<?> type = parameter.getType();
+        String value = "Native.get" + Passed.of(type).accessor + "(slots + " + Long.BYTES * index + ")";
+        if (type.isPrimitive()) {
+            return type == boolean.class ? value + " != 0" : value;
+        }
+        if (isA(type, "Struct")) {
+            return "new " + type.getName() + "(" + value + ")";
+        }
+        String lookUp = isA(type, "DispatchableObject") ? "dispatchable" : "get";
+        if (lookUp.equals("get") && parameter.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
+            lookUp = "optional";
+        }
+        return "Handles." + lookUp + "(" + value + ", " + type.getName() + ".class)";
+    }
+
+    /** The dispatcher's expression that reports a fault in this command. */
+    String reporter() {
+        if (signature.returnsVkResult()) {
+            return "Faults.report(\"" + name() + "\", fault)";
+        }
+        String handle = signature.level().equals("DEVICE_LEVEL") ? "Native.getLong(slots)" : "0";
+        return "withoutResult(\"" + name() + "\", fault, " + handle + ")";
+    }
+}

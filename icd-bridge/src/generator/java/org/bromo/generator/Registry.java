@@ -1,0 +1,75 @@
+package org.bromo.generator;
+
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.net.URISyntaxException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.jar.JarFile;
+import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
+import org.lwjgl.vulkan.VK10;
+
+/** Vulkan's constants and commands, as LWJGL declares them in one class for each version and extension. */
+final class Registry {
+    private static final Pattern HOLDER = Pattern.compile("org/lwjgl/vulkan/(VK1\\d|(KHR|EXT|AMD|GOOGLE)\\w+)\\.class");
+
+    private final Map<String, Field> constants = new HashMap<>();
+    private final Map<String, List<Method>> methods = new TreeMap<>();
+    private final Map<Class<?>, String> extensions = new HashMap<>();
+
+    Registry() throws IOException, ReflectiveOperationException, URISyntaxException {
+        Path jar = Path.of(
+                VK10.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        try (JarFile entries = new JarFile(jar.toFile())) {
+            for (String file : entries.stream().map(ZipEntry::getName).toList()) {
+                if (HOLDER.matcher(file).matches()) {
+                    read(Class.forName(file.replace(".class", "").replace('/', '.')));
+                }
+            }
+        }
+    }
+
+    private void read(Class<?> holder) throws IllegalAccessException {
+        for (Field field : holder.getDeclaredFields()) {
+            constants.put(field.getName(), field);
+            if (field.getName().endsWith("_EXTENSION_NAME")) {
+                extensions.put(holder, (String) field.get(null));
+            }
+        }
+        for (Method method : holder.getDeclaredMethods()) {
+            if (Modifier.isPublic(method.getModifiers())) {
+                methods.computeIfAbsent(method.getName(), _ -> new ArrayList<>())
+                        .add(method);
+            }
+        }
+    }
+
+    Optional<Object> constant(String name) throws IllegalAccessException {
+        Field field = constants.get(name);
+        return field == null ? Optional.empty() : Optional.of(field.get(null));
+    }
+
+    Optional<Signature> command(String name) {
+        List<Method> typed = methods.get(name);
+        if (typed == null) {
+            return Optional.empty();
+        }
+        // Where a command takes pointers, the form that mirrors C's parameters has an n before its name.
+        Method raw = methods.getOrDefault("n" + name, typed).getFirst();
+        List<String> providers = typed.stream()
+                .map(Method::getDeclaringClass)
+                .map(holder -> extensions.getOrDefault(holder, holder.getSimpleName()))
+                .distinct()
+                .sorted()
+                .toList();
+        return Optional.of(new Signature(name, raw, typed, providers));
+    }
+}

@@ -1,0 +1,108 @@
+/* What the parts of the shared library know of each other. docs/embedding.md gives the reasons behind them. */
+#pragma once
+
+#include <jni.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "generated.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+/* report.c */
+
+/* Prints one line that begins "bromo: ", and returns the result. */
+__attribute__((format(printf, 2, 3))) VkResult report(VkResult result, const char *format, ...);
+
+/* instance.c */
+
+/* The second half of Vulkan's two-call idiom: sets *count to the number of elements to write, if there is an array. */
+VkResult fit(uint32_t available, uint32_t *count, const void *array);
+VkResult enumerate(const void *elements, uint32_t available, size_t size, uint32_t *count, void *array);
+
+/* The index of an extension in the list, or -1. */
+int find_extension(const VkExtensionProperties *list, uint32_t count, const char *name);
+const Answer *find_answer(const Answer *answers, uint32_t type);
+
+/* device.c */
+
+bool device_has_extension(VkDevice device, int extension);
+
+/* jdk.c */
+
+/* Fails unless the process has a JVM that is new enough, or one is installed. Starts nothing. */
+VkResult check_java(void);
+
+/* Returns the process's JVM library, loading it if need be; or reports why not and returns NULL. */
+void *open_jvm_library(void);
+
+/* The caller frees the path, which is that of one of this build's files, next to the library. */
+char *installed_file(const char *extension);
+
+/* jvm.c */
+
+extern JavaVM *java_vm;
+
+/* Starts or joins the JVM if need be. After a success, the JVM stays until jvm_leave with the same ticket. */
+VkResult jvm_enter(unsigned ticket);
+void jvm_leave(unsigned ticket);
+bool jvm_is_running(void);
+
+/* launch.c */
+
+/* Makes a JVM. Where HotSpot would end the process, `failed` is called instead, and this never returns. */
+JNIEnv *launch_jvm(void *library, void (*failed)(void));
+
+/* options.c */
+
+/* The first `spare` options are left for the caller to fill in. Without memory, the list is empty. */
+JavaVMInitArgs jvm_options(int spare);
+
+/* classes.c */
+
+extern jclass bridge_class;
+extern jmethodID bridge_call;
+
+VkResult load_driver(JNIEnv *env, bool joined);
+
+/* calls.c */
+
+/* Starts a detached thread that takes none of the host's signals. */
+bool start_thread(void *(*run)(void *), void *argument);
+
+/* signals.c */
+
+void block_host_signals(sigset_t *before);
+void unblock_faults(sigset_t *mask);
+int spare_signal(void);
+void signals_before_launch(void *library);
+void signals_after_launch(void);
+void signals_reclaim(void);
+void signals_forget_jvm(void);
+
+/* surface.c and x11.c */
+
+typedef struct {
+    /* NULL for a headless surface. */
+    void *connection;
+    uint32_t window;
+    uint32_t context;
+} Surface;
+
+typedef struct {
+    uint32_t width;
+    uint32_t height;
+    uint32_t depth;
+} Geometry;
+
+bool x11_load(void);
+void *x11_connection_of(void *display);
+uint32_t x11_new_id(void *connection);
+bool x11_visual_fits(void *connection, uint32_t visual);
+bool x11_window_fits(const Surface *surface);
+
+/* False when the window is gone. */
+bool x11_geometry(const Surface *surface, Geometry *geometry);
+void x11_show(const Surface *surface, const uint8_t *pixels, uint32_t width, uint32_t height, size_t row_pitch);

@@ -1,0 +1,186 @@
+/*
+ * The loader makes an instance of every installed driver, and programs look at every device before they choose. So all
+ * of that is answered here, from the tables that the build generates, without a JVM.
+ */
+#include <stdlib.h>
+#include <string.h>
+
+#include "bridge.h"
+
+enum { LOADER_MAGIC = 0x01CDC0DE, HEADER_BYTES = sizeof(VkBaseOutStructure) };
+
+/* A dispatchable handle points to a word that the loader overwrites. */
+typedef struct {
+    uintptr_t instance_word;
+    uintptr_t physical_device_word;
+} Instance;
+
+VkResult fit(uint32_t available, uint32_t *count, const void *array) {
+    if (array && *count < available) {
+        return VK_INCOMPLETE;
+    }
+    *count = available;
+    return VK_SUCCESS;
+}
+
+VkResult enumerate(const void *elements, uint32_t available, size_t size, uint32_t *count, void *array) {
+    VkResult result = fit(available, count, array);
+    if (array) {
+        memcpy(array, elements, *count * size);
+    }
+    return result;
+}
+
+int find_extension(const VkExtensionProperties *list, uint32_t count, const char *name) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp((const char *)list[i].extensionName, name) == 0) {
+            return (int)i;
+        }
+    }
+    return -1;
+}
+
+const Answer *find_answer(const Answer *answers, uint32_t type) {
+    for (; answers->contents; answers++) {
+        if (answers->type == type) {
+            return answers;
+        }
+    }
+    return NULL;
+}
+
+VkResult bromo_vkEnumerateInstanceVersion(uint32_t *version) {
+    *version = answer_VkPhysicalDeviceProperties.apiVersion;
+    return VK_SUCCESS;
+}
+
+VkResult bromo_vkEnumerateInstanceExtensionProperties(const char *layer, uint32_t *count, VkExtensionProperties *out) {
+    return layer ? VK_ERROR_LAYER_NOT_PRESENT
+                 : enumerate(instance_extensions, COUNT(instance_extensions), sizeof *out, count, out);
+}
+
+VkResult bromo_vkCreateInstance(const VkInstanceCreateInfo *info, const void *allocator, VkInstance *out) {
+    (void)allocator;
+    const char *const *names = info->ppEnabledExtensionNames;
+    for (uint32_t i = 0; i < info->enabledExtensionCount; i++) {
+        if (find_extension(instance_extensions, COUNT(instance_extensions), names[i]) < 0) {
+            return report(VK_ERROR_EXTENSION_NOT_PRESENT, "vkCreateInstance: Bromo does not offer %s", names[i]);
+        }
+    }
+    VkResult result = check_java();
+    if (result != VK_SUCCESS) {
+        return result;
+    }
+    Instance *instance = malloc(sizeof *instance);
+    if (!instance) {
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    *instance = (Instance){LOADER_MAGIC, LOADER_MAGIC};
+    *out = (VkInstance)instance;
+    return VK_SUCCESS;
+}
+
+void bromo_vkDestroyInstance(VkInstance instance, const void *allocator) {
+    (void)allocator;
+    free((Instance *)instance);
+}
+
+static VkPhysicalDevice physical_device_of(VkInstance instance) {
+    return (VkPhysicalDevice) & ((Instance *)instance)->physical_device_word;
+}
+
+VkResult bromo_vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *count, VkPhysicalDevice *out) {
+    VkPhysicalDevice only = physical_device_of(instance);
+    return enumerate(&only, 1, sizeof only, count, out);
+}
+
+VkResult bromo_vkEnumeratePhysicalDeviceGroups(VkInstance instance, uint32_t *count,
+                                               VkPhysicalDeviceGroupProperties *out) {
+    VkResult result = fit(1, count, out);
+    if (out && *count) {
+        out->physicalDeviceCount = 1;
+        memset(out->physicalDevices, 0, sizeof out->physicalDevices);
+        out->physicalDevices[0] = physical_device_of(instance);
+        out->subsetAllocation = VK_FALSE;
+    }
+    return result;
+}
+
+VkResult bromo_vkEnumerateDeviceExtensionProperties(VkPhysicalDevice device, const char *layer, uint32_t *count,
+                                                    VkExtensionProperties *out) {
+    (void)device;
+    return layer ? VK_ERROR_LAYER_NOT_PRESENT
+                 : enumerate(device_extensions, COUNT(device_extensions), sizeof *out, count, out);
+}
+
+/* Structures that Bromo does not know are left as they are. */
+static void fill_chain(const Answer *answers, void *chain) {
+    for (VkBaseOutStructure *out = chain; out; out = out->pNext) {
+        const Answer *answer = find_answer(answers, out->sType);
+        if (answer) {
+            memcpy((char *)out + HEADER_BYTES, (const char *)answer->contents + HEADER_BYTES,
+                   answer->bytes - HEADER_BYTES);
+        }
+    }
+}
+
+void bromo_vkGetPhysicalDeviceFeatures(VkPhysicalDevice device, VkPhysicalDeviceFeatures *out) {
+    (void)device;
+    *out = answer_VkPhysicalDeviceFeatures;
+}
+
+void bromo_vkGetPhysicalDeviceFeatures2(VkPhysicalDevice device, VkPhysicalDeviceFeatures2 *out) {
+    bromo_vkGetPhysicalDeviceFeatures(device, &out->features);
+    fill_chain(feature_answers, out->pNext);
+}
+
+void bromo_vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties *out) {
+    (void)device;
+    *out = answer_VkPhysicalDeviceProperties;
+}
+
+/* A wrong value leaves the default here; vkCreateDevice then refuses it by name. */
+static void apply_subgroup_size(void *chain) {
+    const char *setting = getenv("BROMO_SUBGROUP_SIZE");
+    long size = setting ? strtol(setting, NULL, 10) : 0;
+    if (size < 4 || size > 64 || (size & (size - 1))) {
+        return;
+    }
+    for (VkBaseOutStructure *out = chain; out; out = out->pNext) {
+        for (const Place *place = subgroup_size_places; place->offset; place++) {
+            if (place->type == out->sType) {
+                *(uint32_t *)((char *)out + place->offset) = (uint32_t)size;
+            }
+        }
+    }
+}
+
+void bromo_vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *out) {
+    bromo_vkGetPhysicalDeviceProperties(device, &out->properties);
+    fill_chain(property_answers, out->pNext);
+    apply_subgroup_size(out->pNext);
+}
+
+void bromo_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties *out) {
+    (void)device;
+    *out = answer_VkPhysicalDeviceMemoryProperties;
+}
+
+void bromo_vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties2 *out) {
+    bromo_vkGetPhysicalDeviceMemoryProperties(device, &out->memoryProperties);
+    fill_chain(property_answers, out->pNext);
+}
+
+void bromo_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice device, uint32_t *count,
+                                                    VkQueueFamilyProperties *out) {
+    (void)device;
+    enumerate(&answer_VkQueueFamilyProperties, 1, sizeof *out, count, out);
+}
+
+void bromo_vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice device, uint32_t *count,
+                                                     VkQueueFamilyProperties2 *out) {
+    bromo_vkGetPhysicalDeviceQueueFamilyProperties(device, count, out ? &out->queueFamilyProperties : NULL);
+    if (out && *count) {
+        fill_chain(property_answers, out->pNext);
+    }
+}

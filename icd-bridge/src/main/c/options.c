@@ -1,0 +1,113 @@
+/* The flags of a JVM that is a guest in someone else's process. */
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "bridge.h"
+
+#define BLANKS " \t\r\n"
+
+enum { MOST_COMPUTED_OPTIONS = 8 };
+
+static const char *const fixed_options[] = {
+    /* Without a launcher's name, HotSpot cuts the main thread's stack down to the size of its own. */
+    "-Dsun.java.launcher=bromo",
+    "-Xrs",
+    "-XX:+AllowUserSignalHandlers",
+    "-XX:-MaxFDLimit",
+    /* These two would leave files in /tmp. */
+    "-XX:-UsePerfData",
+    "-XX:+DisableAttachMechanism",
+    "-Xlog:disable",
+    "-XX:+DisplayVMOutputToStderr",
+    /* Warm code allocates almost nothing, and every page of the young generation ends up resident. */
+    "-Xmn16m",
+    "-XX:MetaspaceSize=96m",
+    /* Every host thread that ever called counts as busy in native code, and would delay exit() by 300 ms. */
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-XX:UserThreadWaitAttemptsAtExit=0",
+    /* With an AOT cache and a vector module that is loaded late, the intrinsics are otherwise silently off. */
+    "-XX:+UnlockExperimentalVMOptions",
+    "-XX:+EnableVectorSupport",
+    "-XX:+EnableVectorReboxing",
+    "-XX:+EnableVectorAggressiveReboxing",
+};
+
+__attribute__((format(printf, 2, 3))) static void add(JavaVMInitArgs *list, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (vasprintf(&list->options[list->nOptions].optionString, format, arguments) >= 0) {
+        list->nOptions++;
+    }
+    va_end(arguments);
+}
+
+/* By default HotSpot reserves a quarter of the machine's memory and 1.25 GiB more, which "ulimit -v" counts. */
+static void fit_address_space(JavaVMInitArgs *list) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
+        return;
+    }
+    unsigned long used_pages = 0;
+    FILE *status = fopen("/proc/self/statm", "re");
+    if (status) {
+        used_pages = fscanf(status, "%lu", &used_pages) == 1 ? used_pages : 0;
+        fclose(status);
+    }
+    unsigned long used = used_pages * (unsigned long)getpagesize();
+    unsigned long share = (limit.rlim_cur > used ? (limit.rlim_cur - used) >> 20 : 0) / 32 + 4;
+    add(list, "-Xmx%lum", 4 * share);
+    add(list, "-XX:CompressedClassSpaceSize=%lum", share < 1024 ? share : 1024);
+    add(list, "-XX:ReservedCodeCacheSize=%lum", share < 240 ? share : 240);
+}
+
+/*
+ * HotSpot trusts a cache's contents, and its checksum would take longer than the cache saves. The build gives the cache
+ * the jar's time, so one that has been written to since is left out.
+ */
+static bool is_intact(const char *cache, const char *jar) {
+    struct stat of_cache;
+    struct stat of_jar;
+    return stat(cache, &of_cache) == 0 && stat(jar, &of_jar) == 0 && of_cache.st_mtime == of_jar.st_mtime;
+}
+
+static bool is_collector(const char *option, size_t length) {
+    return strncmp(option, "-XX:+Use", 8) == 0 && strncmp(option + length - 2, "GC", 2) == 0;
+}
+
+JavaVMInitArgs jvm_options(int spare) {
+    const char *users = getenv("BROMO_JVM_OPTIONS");
+    users = users ? users : "";
+    size_t most = COUNT(fixed_options) + MOST_COMPUTED_OPTIONS + strlen(users) + (size_t)spare;
+    JavaVMInitArgs list = {.version = JNI_VERSION_24, .options = calloc(most, sizeof(JavaVMOption))};
+    char *jar = installed_file("jar");
+    char *cache = installed_file("aot");
+    if (list.options && jar && cache) {
+        list.nOptions = spare;
+        for (size_t i = 0; i < COUNT(fixed_options); i++) {
+            add(&list, "%s", fixed_options[i]);
+        }
+        fit_address_space(&list);
+        add(&list, "-Djava.class.path=%s", jar);
+        /* HotSpot refuses two choices of an archive or of a collector. */
+        if (!strstr(users, "-XX:AOT") && !strstr(users, "-Xshare") && !strstr(users, "-XX:Shared") &&
+            is_intact(cache, jar)) {
+            add(&list, "-XX:AOTCache=%s", cache);
+        }
+        bool has_collector = false;
+        for (size_t length; users += strspn(users, BLANKS), (length = strcspn(users, BLANKS)); users += length) {
+            has_collector |= is_collector(users, length);
+            add(&list, "%.*s", (int)length, users);
+        }
+        if (!has_collector) {
+            add(&list, "-XX:+UseSerialGC");
+        }
+    }
+    free(jar);
+    free(cache);
+    return list;
+}

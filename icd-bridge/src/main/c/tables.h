@@ -1,0 +1,52 @@
+/* The shapes of the generated tables, and what the generated entry points call. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef int32_t VkResult;
+typedef uint64_t VkInstance, VkPhysicalDevice, VkDevice, VkQueue;
+typedef void (*Function)(void);
+
+typedef struct {
+    const char *name;
+    Function function;
+    enum { GLOBAL_LEVEL, INSTANCE_LEVEL, PHYSICAL_DEVICE_LEVEL, DEVICE_LEVEL } level;
+    /* The index of the device extension that brings the command, or -1. */
+    int extension;
+} EntryPoint;
+
+/* What a query finds in one structure. A list of these ends with one that has no contents. */
+typedef struct {
+    uint32_t type;
+    /* Up to the end of the last member. */
+    uint32_t bytes;
+    const void *contents;
+    /* The names of a feature structure's flags. */
+    const char *const *members;
+} Answer;
+
+/* A member of a structure. A list of these ends with offset 0. */
+typedef struct {
+    uint32_t type;
+    uint32_t offset;
+} Place;
+
+/* One argument on its way to Java. The first slot carries the command's result back. */
+typedef union {
+    uint32_t i;
+    float f;
+    uint64_t l;
+} Slot;
+
+/* The result says whether Java could be reached. */
+VkResult call_java(int command, Slot *slots);
+
+/* The same without the check of the signal handlers, a system call that would cost a vkCmd command most of its time. */
+VkResult record_in_java(int command, Slot *slots);
+
+/* True in the exit handlers that run after the JVM has ended. */
+bool jvm_has_exited(void);
+
+extern const char build_hash[];
+extern const char build_java_home[];

@@ -1,0 +1,43 @@
+package org.bromo.bridge;
+
+import org.bromo.device.memory.Pages;
+import org.bromo.device.wsi.WindowSystem;
+import org.bromo.pipeline.host.Native;
+
+/** The shared library loads this class, registers its native methods, and sends every command through it. */
+final class Bridge implements Pages, WindowSystem {
+    static {
+        Bridge bridge = new Bridge();
+        Pages.install(bridge);
+        WindowSystem.install(bridge);
+    }
+
+    private Bridge() {}
+
+    /**
+     * Runs a command on its arguments, eight bytes each, and leaves its result in place of the first. Always returns
+     * true: JNI gives C false only if even reporting a fault has thrown.
+     */
+    static boolean call(int command, long slots) {
+        long result;
+        try {
+            result = Dispatch.run(command, slots);
+        } catch (Throwable fault) {
+            result = Dispatch.fail(command, slots, fault);
+        }
+        Native.putLong(slots, result);
+        return true;
+    }
+
+    @Override
+    public native long map(long bytes);
+
+    @Override
+    public native void unmap(long address, long bytes);
+
+    @Override
+    public native long windowSize(long surface);
+
+    @Override
+    public native void show(long surface, long pixels, int width, int height, long rowPitch);
+}
