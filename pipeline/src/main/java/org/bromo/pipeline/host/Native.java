@@ -91,4 +91,9 @@ public final class Native {
     public static void putFloat(long address, float value) {
         UNSAFE.putFloat(null, address, value);
     }
+
+    /** Two neighbouring elements as one number, with no check of the index. */
+    public static long pair(int[] array, int index) {
+        return UNSAFE.getLong(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4L * index);
+    }
 }

@@ -1,0 +1,175 @@
+package org.bromo.pipeline.run;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Type;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's register file. Each varying register is an array with an element for each lane; ports come first, and a
+ * routine's own registers follow. Routines that run one after another in a frame meet through its ports.
+ */
+public final class Frame {
+    public static final int MAX_LANES = 1024;
+
+    /** The lanes of an ordinary batch: enough to pay for each call, and few enough for the first-level cache. */
+    public static final int BATCH = 256;
+
+    /** Arrays are made one after another. With this length their first lanes fall in different cache sets. */
+    private static final int LENGTH = MAX_LANES + 268;
+
+    private static final int MAX_BLOCK = 64;
+
+    // Generated code reads these fields.
+    public int[][] ints = new int[Port.LIMIT][];
+    public float[][] floats = new float[Port.LIMIT][];
+    public long[][] longs = new long[Port.LIMIT][];
+    public double[][] doubles = new double[Port.LIMIT][];
+
+    /** The bits of uniform values, 32-bit ones sign-extended. */
+    public long[] uniforms = new long[Port.LIMIT];
+
+    /** The live lanes at each depth of divergent control flow. */
+    public Lanes[] lanes = {new Lanes()};
+
+    /** Counts calls, so that only a sample of them touches a counter that threads share. */
+    public int ticks;
+
+    private final int[] reserved = new int[Type.values().length];
+    private int count;
+    private int activeLanes = -1;
+    private @Nullable Frame callee;
+
+    public int[] ints(Port port) {
+        return intRegister(port.number());
+    }
+
+    public float[] floats(Port port) {
+        return floatRegister(port.number());
+    }
+
+    public long[] longs(Port port) {
+        return longRegister(port.number());
+    }
+
+    public double[] doubles(Port port) {
+        return doubleRegister(port.number());
+    }
+
+    /** Sets a uniform port to an integer, or to a float's bits. */
+    public void set(Port port, long bits) {
+        uniforms[port.number()] = port.type().isWide() ? bits : (int) bits;
+    }
+
+    /** Begins a batch of this many lanes, all active. */
+    public void activate(int laneCount) {
+        Objects.checkIndex(laneCount - 1, MAX_LANES);
+        if (laneCount != activeLanes) {
+            int[] active = ints(Port.ACTIVE);
+            if (laneCount > activeLanes) {
+                Arrays.fill(active, Math.max(activeLanes, 0), laneCount, -1);
+            }
+            Arrays.fill(active, laneCount, activeLanes < 0 ? MAX_LANES : Math.max(activeLanes, laneCount), 0);
+            activeLanes = laneCount;
+        }
+        count = laneCount;
+    }
+
+    /** Begins a batch in which the lanes of a mask are active. The first lane must be one of them. */
+    public void activate(int laneCount, int[] mask) {
+        int[] active = ints(Port.ACTIVE);
+        System.arraycopy(mask, 0, active, 0, laneCount);
+        Arrays.fill(active, laneCount, (laneCount + MAX_BLOCK - 1) & -MAX_BLOCK, 0);
+        activeLanes = -1;
+        count = laneCount;
+    }
+
+    public int laneCount() {
+        return count;
+    }
+
+    /** The frame in which a routine that is called from this one runs. Its ports are this frame's registers. */
+    public Frame callee() {
+        if (callee == null) {
+            callee = new Frame();
+        }
+        return callee;
+    }
+
+    /** Makes sure that a varying port has its array. */
+    void reserve(Port port) {
+        reserve(port.type(), port.number());
+    }
+
+    /** Makes sure that a routine's own registers exist. */
+    public void reserve(Registers needed) {
+        reserveAll(Type.I32, needed.ints());
+        reserveAll(Type.F32, needed.floats());
+        reserveAll(Type.I64, needed.longs());
+        reserveAll(Type.F64, needed.doubles());
+        if (uniforms.length < Port.LIMIT + needed.uniforms()) {
+            uniforms = Arrays.copyOf(uniforms, Port.LIMIT + needed.uniforms());
+        }
+        while (lanes.length < needed.depth()) {
+            lanes = Arrays.copyOf(lanes, lanes.length + 1);
+            lanes[lanes.length - 1] = new Lanes();
+        }
+    }
+
+    private void reserveAll(Type type, int registers) {
+        while (reserved[type.ordinal()] < registers) {
+            reserve(type, Port.LIMIT + reserved[type.ordinal()]);
+            reserved[type.ordinal()]++;
+        }
+    }
+
+    private void reserve(Type type, int number) {
+        switch (type) {
+            case F32 -> floatRegister(number);
+            case I64 -> longRegister(number);
+            case F64 -> doubleRegister(number);
+            default -> intRegister(number);
+        }
+    }
+
+    private int[] intRegister(int number) {
+        if (number >= ints.length) {
+            ints = Arrays.copyOf(ints, 2 * number);
+        }
+        if (ints[number] == null) {
+            ints[number] = new int[LENGTH];
+        }
+        return ints[number];
+    }
+
+    private float[] floatRegister(int number) {
+        if (number >= floats.length) {
+            floats = Arrays.copyOf(floats, 2 * number);
+        }
+        if (floats[number] == null) {
+            floats[number] = new float[LENGTH];
+        }
+        return floats[number];
+    }
+
+    private long[] longRegister(int number) {
+        if (number >= longs.length) {
+            longs = Arrays.copyOf(longs, 2 * number);
+        }
+        if (longs[number] == null) {
+            longs[number] = new long[LENGTH];
+        }
+        return longs[number];
+    }
+
+    private double[] doubleRegister(int number) {
+        if (number >= doubles.length) {
+            doubles = Arrays.copyOf(doubles, 2 * number);
+        }
+        if (doubles[number] == null) {
+            doubles[number] = new double[LENGTH];
+        }
+        return doubles[number];
+    }
+}

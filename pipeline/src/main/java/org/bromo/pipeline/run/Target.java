@@ -1,0 +1,15 @@
+package org.bromo.pipeline.run;
+
+import org.bromo.pipeline.host.Settings;
+
+/**
+ * The form and width in which a routine runs. No choice changes a result.
+ *
+ * @param vectorBits 128, 256 or 512, or 0 for the CPU's own width
+ */
+public record Target(Settings.Jit jit, int vectorBits) {
+    public static Target current() {
+        Settings settings = Settings.current();
+        return new Target(settings.jit(), settings.vectorBits());
+    }
+}
