@@ -1,0 +1,41 @@
+package org.bromo.pipeline.format;
+
+/** Where red, green, blue and alpha lie in a texel, which is read as little-endian bits. */
+final class Channels {
+    /** Depth and stencil count as red. A shared exponent and padding come after the four that shaders see. */
+    private static final String NAMES = "rgbaex";
+
+    final int[] shift = new int[NAMES.length()];
+    final int[] bits = new int[NAMES.length()];
+    final int bytes;
+
+    private Channels(String fields, boolean highestFirst) {
+        int total = 0;
+        int channel = 0;
+        for (char c : fields.toCharArray()) {
+            if (c > '9') {
+                channel = Math.max(NAMES.indexOf(c), 0);
+                shift[channel] = total;
+            } else if (c == ' ') {
+                total += bits[channel];
+            } else {
+                bits[channel] = bits[channel] * 10 + c - '0';
+            }
+        }
+        total += bits[channel];
+        for (int i = 0; highestFirst && i < shift.length; i++) {
+            shift[i] = total - shift[i] - bits[i];
+        }
+        bytes = total / 8;
+    }
+
+    /** Fields in the order of their addresses, such as {@code "b8 g8 r8 a8"}. */
+    static Channels channels(String fields) {
+        return new Channels(fields, false);
+    }
+
+    /** Fields of one word from its highest bit down, such as {@code "r5 g6 b5"}. */
+    static Channels packed(String fields) {
+        return new Channels(fields, true);
+    }
+}

@@ -1,0 +1,72 @@
+package org.bromo.pipeline.format;
+
+import static org.lwjgl.vulkan.VK13.*;
+
+/** What each format can be used for, as {@code VkFormatFeatureFlags2}. The older flags are the low 31 bits. */
+public final class FormatFeatures {
+    private static final long TRANSFER = VK_FORMAT_FEATURE_2_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_2_TRANSFER_DST_BIT;
+    private static final long READ =
+            TRANSFER | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_2_BLIT_SRC_BIT;
+    private static final long FILTER =
+            VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_MINMAX_BIT;
+    private static final long WITHOUT_FORMAT =
+            VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT | VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+
+    private FormatFeatures() {}
+
+    /** Images have the same layout in both tilings, so only depth, stencil and compressed formats tell them apart. */
+    public static long image(Format format, boolean linear) {
+        if ((linear && (!format.isColor() || format.isCompressed())) || isVertexOnly(format)) {
+            return 0;
+        }
+        long features = READ | (format.isInteger() ? 0 : FILTER);
+        if (format.isCompressed()) {
+            return features;
+        }
+        features |= VK_FORMAT_FEATURE_2_BLIT_DST_BIT;
+        if (!format.isColor()) {
+            return features
+                    | VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT
+                    | (format.hasDepth() ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT : 0);
+        }
+        if (Integer.bitCount(format.bytes()) == 1 && format != Format.E5B9G9R9_UFLOAT_PACK32) {
+            features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT;
+            features |= format.isInteger() ? 0 : VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BLEND_BIT;
+        }
+        if (isStorage(format)) {
+            features |= VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | WITHOUT_FORMAT;
+            features |= isAtomic(format) ? VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT : 0;
+        }
+        return features;
+    }
+
+    public static long buffer(Format format) {
+        if (!format.isColor() || format.isCompressed() || format.numeric() == Numeric.SRGB) {
+            return 0;
+        }
+        long features = VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
+        if (!isVertexOnly(format)) {
+            features |= VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT;
+        }
+        if (isStorage(format)) {
+            features |= VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | WITHOUT_FORMAT;
+            features |= isAtomic(format) ? VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0;
+        }
+        return features;
+    }
+
+    private static boolean isVertexOnly(Format format) {
+        return format.numeric() == Numeric.USCALED || format.numeric() == Numeric.SSCALED;
+    }
+
+    private static boolean isStorage(Format format) {
+        return Integer.bitCount(format.bytes()) == 1
+                && !isVertexOnly(format)
+                && format.numeric() != Numeric.SRGB
+                && format != Format.E5B9G9R9_UFLOAT_PACK32;
+    }
+
+    private static boolean isAtomic(Format format) {
+        return format.bytes() == 4 && format.bits(0) == 32;
+    }
+}

@@ -1,0 +1,71 @@
+package org.bromo.pipeline.sampling;
+
+import java.util.List;
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.records.Range;
+
+/**
+ * The native record of an image view or a buffer view. All zero is a null view. It holds no view type: the shader's
+ * instruction decides whether layers are slices, faces or array elements.
+ */
+public final class ViewRecord {
+    public static final int MAX_LEVELS = 16;
+
+    /** A {@link Range} over all the view's texels. */
+    static final int TEXELS = 0;
+
+    /** The bits of a {@link ViewState}. */
+    static final int KEY = TEXELS + Range.BYTES;
+
+    static final int LEVELS = KEY + 8;
+    static final int SAMPLES = LEVELS + 4;
+    static final int SAMPLE_PITCH = SAMPLES + 4;
+
+    /** Each level has these ints. Its offset counts from the start of {@link #TEXELS}. */
+    static final int OFFSET = 64;
+
+    static final int ROW_PITCH = OFFSET + 4;
+    static final int LAYER_PITCH = OFFSET + 8;
+    static final int WIDTH = OFFSET + 12;
+    static final int HEIGHT = OFFSET + 16;
+    static final int LAYERS = OFFSET + 20;
+    static final int LEVEL_BYTES = 32;
+
+    public static final int BYTES = OFFSET + MAX_LEVELS * LEVEL_BYTES;
+
+    private ViewRecord() {}
+
+    /**
+     * @param levels the view's levels of one aspect, each cut to its layers and in its format
+     * @param swizzle the four {@code VkComponentSwizzle}s, or none for the identity
+     */
+    public static void writeImage(long record, List<Surface> levels, int... swizzle) {
+        Surface first = levels.getFirst();
+        int count = Math.min(levels.size(), MAX_LEVELS);
+        long end = first.address();
+        for (int i = 0; i < count; i++) {
+            Surface level = levels.get(i);
+            long at = record + (long) i * LEVEL_BYTES;
+            Native.putInt(at + OFFSET, (int) (level.address() - first.address()));
+            Native.putInt(at + ROW_PITCH, level.rowPitch());
+            Native.putInt(at + LAYER_PITCH, (int) level.layerPitch());
+            Native.putInt(at + WIDTH, level.width());
+            Native.putInt(at + HEIGHT, level.height());
+            Native.putInt(at + LAYERS, level.layers());
+            end = Math.max(end, level.address() + level.bytes());
+        }
+        Range.write(record + TEXELS, first.address(), end - first.address());
+        Native.putInt(record + LEVELS, count);
+        Native.putInt(record + SAMPLES, first.samples());
+        Native.putInt(record + SAMPLE_PITCH, (int) first.samplePitch());
+        Native.putLong(record + KEY, ViewState.of(first, count, swizzle).bits());
+    }
+
+    /** A texel buffer is a row of as many texels as fit. */
+    public static void writeBuffer(long record, Format format, long address, long bytes) {
+        int texels = (int) (Math.min(bytes, Integer.MAX_VALUE) / format.bytes());
+        writeImage(record, List.of(Surface.inBuffer(format, address, texels, 1, 1, 0, 0)));
+    }
+}
