@@ -1,0 +1,5 @@
+/** A compiled shader stage, as the device and the rasterizer see it. */
+@NullMarked
+package org.bromo.pipeline.shader;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,42 @@
+package org.bromo.pipeline.spirv;
+
+import org.bromo.pipeline.ir.SourceLine;
+import org.jspecify.annotations.Nullable;
+
+/** A shader that cannot run. The message is one line that names the cause, after the source line if there is one. */
+public final class SpirvException extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final boolean unsupported;
+    private final boolean located;
+
+    private SpirvException(@Nullable String message, boolean unsupported, boolean located) {
+        super(message);
+        this.unsupported = unsupported;
+        this.located = located;
+    }
+
+    /** The module breaks a rule of SPIR-V or Vulkan. */
+    public static SpirvException malformed(String cause) {
+        return new SpirvException("malformed SPIR-V: " + cause, false, false);
+    }
+
+    /** The module may be valid, but needs something that Bromo lacks, or exceeds one of its limits. */
+    public static SpirvException unsupported(String what) {
+        return new SpirvException("Bromo does not support " + what + "; see docs/shaders.md", true, false);
+    }
+
+    /** Names the line, unless a nearer one is named already. */
+    public SpirvException at(@Nullable SourceLine line) {
+        if (located || line == null) {
+            return this;
+        }
+        SpirvException placed = new SpirvException(line + ": " + getMessage(), unsupported, true);
+        placed.initCause(this);
+        return placed;
+    }
+
+    public boolean isUnsupported() {
+        return unsupported;
+    }
+}
