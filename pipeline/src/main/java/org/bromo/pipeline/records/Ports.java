@@ -65,8 +65,11 @@ public final class Ports {
     public static final Port FRAG_STENCIL = Port.varying("fragStencil", Type.I32, 19);
     public static final Port FRAG_DEPTH = Port.varying("fragDepth", Type.F32, 6);
 
+    /** The address of the constant arrays that a shader indexes as it runs. */
+    public static final Port TABLES = Port.uniform("tables", Type.I64, 13);
+
     /** Uniform ports from this number on are the rasterizer's own. */
-    public static final int FIRST_FREE_UNIFORM = 13;
+    public static final int FIRST_FREE_UNIFORM = 14;
 
     /** Varying ports from this number up to 32 are the rasterizer's own. */
     public static final int FIRST_FREE_VARYING = 20;

@@ -40,6 +40,8 @@ public abstract class Shader {
 
     public abstract int cullDistances();
 
+    public abstract long tables();
+
     public abstract int maxLanes();
 
     public abstract int privateBytes();
