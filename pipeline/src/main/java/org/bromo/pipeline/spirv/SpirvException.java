@@ -1,9 +1,8 @@
 package org.bromo.pipeline.spirv;
 
-import org.bromo.pipeline.ir.SourceLine;
 import org.jspecify.annotations.Nullable;
 
-/** A shader that cannot run. The message is one line that names the cause, after the source line if there is one. */
+/** A shader that cannot run. The message is one line that names the cause, after its place if it has one. */
 public final class SpirvException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
@@ -26,12 +25,12 @@ public final class SpirvException extends RuntimeException {
         return new SpirvException("Bromo does not support " + what + "; see docs/shaders.md", true, false);
     }
 
-    /** Names the line, unless a nearer one is named already. */
-    public SpirvException at(@Nullable SourceLine line) {
-        if (located || line == null) {
+    /** Names the place, unless a nearer one is named already. */
+    SpirvException at(String place) {
+        if (located) {
             return this;
         }
-        SpirvException placed = new SpirvException(line + ": " + getMessage(), unsupported, true);
+        SpirvException placed = new SpirvException(place + ": " + getMessage(), unsupported, true);
         placed.initCause(this);
         return placed;
     }

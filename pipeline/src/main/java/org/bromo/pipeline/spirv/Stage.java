@@ -1,5 +1,7 @@
 package org.bromo.pipeline.spirv;
 
+import java.util.Locale;
+
 /** A shader stage. The order is that of SPIR-V's execution models and of Vulkan's stage bits. */
 public enum Stage {
     VERTEX,
@@ -20,5 +22,11 @@ public enum Stage {
             throw SpirvException.unsupported("execution model " + Integer.toUnsignedString(model));
         }
         return all[model];
+    }
+
+    /** As a message words it. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 }

@@ -1,0 +1,84 @@
+package org.bromo.pipeline.spirv;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The decorations of IDs and of structure members, with groups expanded. Only a first operand is kept. */
+public final class Decorations {
+    /** In place of a member: the ID itself. */
+    public static final int SELF = -1;
+
+    private record Entry(int kind, int value, @Nullable Entry next) {}
+
+    private final Definitions definitions;
+    private final Map<Long, Entry> entries = new HashMap<>();
+    private final BitSet decorated = new BitSet();
+
+    Decorations(Definitions definitions) {
+        this.definitions = definitions;
+    }
+
+    void add(Instruction instruction) {
+        int target = instruction.word(1);
+        switch (instruction.opcode) {
+            case SpvOpDecorate, SpvOpDecorateId -> add(target, SELF, instruction.word(2), instruction.word(3, 0));
+            case SpvOpMemberDecorate -> add(target, instruction.word(2), instruction.word(3), instruction.word(4, 0));
+            default -> addGroup(target, instruction);
+        }
+    }
+
+    private void addGroup(int group, Instruction instruction) {
+        boolean members = instruction.opcode == SpvOpGroupMemberDecorate;
+        for (int i = 2; i < instruction.length; i += members ? 2 : 1) {
+            for (Entry entry = entries.get(key(group, SELF)); entry != null; entry = entry.next) {
+                add(instruction.word(i), members ? instruction.word(i + 1) : SELF, entry.kind, entry.value);
+            }
+        }
+    }
+
+    private void add(int id, int member, int kind, int value) {
+        // Producers leave decorations behind for IDs that they have removed.
+        if (id > 0 && id < definitions.bound() && matters(kind) && !has(id, member, kind)) {
+            entries.put(key(id, member), new Entry(kind, value, entries.get(key(id, member))));
+            decorated.set(id);
+        }
+    }
+
+    private static boolean matters(int kind) {
+        return kind > SpvDecorationRelaxedPrecision && kind <= SpvDecorationInputAttachmentIndex;
+    }
+
+    private static long key(int id, int member) {
+        return Integer.toUnsignedLong(member) * Limits.ID_BOUND + id;
+    }
+
+    private @Nullable Entry find(int id, int member, int kind) {
+        Entry entry = id > 0 && decorated.get(id) ? entries.get(key(id, member)) : null;
+        while (entry != null && entry.kind != kind) {
+            entry = entry.next;
+        }
+        return entry;
+    }
+
+    public boolean has(int id, int kind) {
+        return has(id, SELF, kind);
+    }
+
+    public boolean has(int id, int member, int kind) {
+        return find(id, member, kind) != null;
+    }
+
+    /** The decoration's operand, or -1 without it. */
+    public int get(int id, int kind) {
+        return get(id, SELF, kind);
+    }
+
+    public int get(int id, int member, int kind) {
+        Entry entry = find(id, member, kind);
+        return entry == null ? -1 : entry.value;
+    }
+}

@@ -1,0 +1,20 @@
+package org.bromo.pipeline.spirv;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function with which a stage may start.
+ *
+ * @param modes its {@code OpExecutionMode} and {@code OpExecutionModeId} instructions
+ */
+public record EntryPoint(String name, Stage stage, Function function, List<Instruction> modes) {
+    public @Nullable Instruction mode(int kind) {
+        for (Instruction mode : modes) {
+            if (mode.word(2) == kind) {
+                return mode;
+            }
+        }
+        return null;
+    }
+}

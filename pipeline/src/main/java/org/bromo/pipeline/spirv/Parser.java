@@ -1,0 +1,229 @@
+package org.bromo.pipeline.spirv;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a module's words. It checks the module's shape; operands' types are checked when they are lowered. */
+final class Parser {
+    private static final int HEADER_WORDS = 5;
+    private static final int NEWEST_VERSION = 0x10600;
+
+    final Definitions definitions;
+    final Decorations decorations;
+    final Map<Integer, Function> functions = new HashMap<>();
+    final Map<Integer, Instruction> names = new HashMap<>();
+    final List<EntryPoint> entryPoints = new ArrayList<>();
+    final List<Integer> specializationIds = new ArrayList<>();
+    int workgroupSize;
+    int declarationNesting;
+
+    private final InstructionSets sets = new InstructionSets();
+    private final List<Instruction> entries = new ArrayList<>();
+    private final Map<Integer, List<Instruction>> modes = new HashMap<>();
+
+    /** For each type and constant so far, 1 more than the depth of its deepest operand. */
+    private final short[] depths;
+
+    Parser(int[] words) {
+        checkHeader(words);
+        definitions = new Definitions(words[3]);
+        decorations = new Decorations(definitions);
+        depths = new short[words[3]];
+        List<Instruction> all = split(words);
+        SourceLines.assign(all, definitions, sets);
+        for (Iterator<Instruction> rest = DebugInformation.strip(all, sets).iterator(); rest.hasNext(); ) {
+            Instruction instruction = rest.next();
+            try {
+                global(instruction, rest);
+            } catch (SpirvException e) {
+                throw instruction.locate(e);
+            }
+        }
+        for (Instruction entry : entries) {
+            entryPoints.add(entryPoint(entry));
+        }
+        if (entries.isEmpty()) {
+            throw SpirvException.malformed("the module has no entry point");
+        }
+    }
+
+    private static void checkHeader(int[] words) {
+        if (words.length > 0 && words[0] != SpvMagicNumber) {
+            throw SpirvException.malformed(
+                    Integer.reverseBytes(words[0]) == SpvMagicNumber
+                            ? "its bytes are in the wrong order"
+                            : "it does not begin with the magic number");
+        }
+        if (words.length < HEADER_WORDS) {
+            throw SpirvException.malformed("the module is truncated within its header");
+        }
+        if (words[1] >>> 16 != 1 || words[1] > NEWEST_VERSION) {
+            throw SpirvException.unsupported("SPIR-V " + (words[1] >>> 16) + "." + ((words[1] >>> 8) & 0xff));
+        }
+        Limits.check(words.length, Limits.MODULE_WORDS, "words in a module");
+        Limits.check(Integer.toUnsignedLong(words[3]), Limits.ID_BOUND, "IDs");
+    }
+
+    /** Capabilities come first, so an unsupported one is named before any instruction that it brings. */
+    private List<Instruction> split(int[] words) {
+        List<Instruction> all = new ArrayList<>(words.length / 4);
+        for (int at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
+            if (words[at] >>> 16 == 0) {
+                throw SpirvException.malformed("the instruction at word " + at + " has a length of 0");
+            }
+            if (words[at] >>> 16 > words.length - at) {
+                throw SpirvException.malformed("the module is truncated within the instruction at word " + at);
+            }
+            Instruction instruction = new Instruction(words, at);
+            all.add(instruction);
+            if (instruction.result != 0) {
+                definitions.add(instruction);
+            }
+            if (instruction.opcode == SpvOpCapability) {
+                Capabilities.require(instruction.word(1));
+            } else if (instruction.opcode == SpvOpExtInstImport) {
+                sets.add(instruction);
+            }
+        }
+        return all;
+    }
+
+    private void global(Instruction instruction, Iterator<Instruction> rest) {
+        switch (instruction.opcode) {
+            case SpvOpCapability, SpvOpExtension, SpvOpExtInstImport, SpvOpMemoryModel, SpvOpDecorationGroup -> {}
+            case SpvOpDecorateString, SpvOpMemberDecorateString, SpvOpTypeForwardPointer -> {}
+            case SpvOpDecorate, SpvOpDecorateId, SpvOpMemberDecorate, SpvOpGroupDecorate, SpvOpGroupMemberDecorate ->
+                decorations.add(instruction);
+            case SpvOpName -> names.put(instruction.word(1), instruction);
+            case Grammar.OP_ENTRY_POINT -> entries.add(instruction);
+            case SpvOpExecutionMode, SpvOpExecutionModeId -> modesOf(instruction.word(1)).add(instruction);
+            case SpvOpVariable -> variable(instruction, false);
+            case SpvOpFunction -> functions.put(instruction.result, function(instruction, rest));
+            default -> declaration(instruction);
+        }
+    }
+
+    private List<Instruction> modesOf(int function) {
+        List<Instruction> list = modes.get(function);
+        if (list == null) {
+            list = new ArrayList<>();
+            modes.put(function, list);
+        }
+        return list;
+    }
+
+    private void variable(Instruction variable, boolean local) {
+        int storage = definitions.get(variable.type, SpvOpTypePointer, "a pointer type").word(2);
+        if (storage != variable.word(3) || local != (storage == SpvStorageClassFunction)) {
+            throw variable.malformed("%" + variable.result + " has the wrong storage class");
+        }
+    }
+
+    /** Operands must come first, so no type or constant contains itself. Only a pointer may be used ahead. */
+    private void declaration(Instruction instruction) {
+        int opcode = instruction.opcode;
+        if (!Grammar.isType(opcode) && !Grammar.isConstant(opcode)) {
+            throw SpirvException.malformed("the instruction cannot stand outside a function");
+        }
+        int depth = Grammar.isType(opcode) ? 0 : depth(instruction.type);
+        int first = opcode == SpvOpSpecConstantOp ? 4 : Grammar.isType(opcode) ? 2 : 3;
+        for (int i = first; i < declaredOperandsEnd(instruction); i++) {
+            depth = Math.max(depth, depth(instruction.word(i)));
+        }
+        Limits.check(depth + 1, Limits.NESTING, "levels of types and constants within each other");
+        depths[instruction.result] = (short) (depth + 1);
+        declarationNesting = Math.max(declarationNesting, depth + 1);
+        if (decorations.has(instruction.result, SpvDecorationSpecId)) {
+            specializationIds.add(decorations.get(instruction.result, SpvDecorationSpecId));
+        }
+        if (decorations.get(instruction.result, SpvDecorationBuiltIn) == SpvBuiltInWorkgroupSize) {
+            workgroupSize = instruction.result;
+        }
+    }
+
+    private static int declaredOperandsEnd(Instruction instruction) {
+        return switch (instruction.opcode) {
+            case SpvOpTypeInt, SpvOpTypeFloat, SpvOpTypePointer, SpvOpTypeOpaque, SpvOpConstant, SpvOpSpecConstant -> 0;
+            case SpvOpTypeVector, SpvOpTypeMatrix, SpvOpTypeImage -> 3;
+            case SpvOpSpecConstantOp ->
+                switch (instruction.word(3)) {
+                    case SpvOpCompositeExtract -> 5;
+                    case SpvOpCompositeInsert, SpvOpVectorShuffle -> 6;
+                    default -> instruction.length;
+                };
+            default -> instruction.length;
+        };
+    }
+
+    private int depth(int id) {
+        if (definitions.get(id).opcode != SpvOpTypePointer && depths[id] == 0) {
+            throw SpirvException.malformed("%" + id + " is no type or constant that was declared before this use");
+        }
+        return depths[id];
+    }
+
+    private Function function(Instruction definition, Iterator<Instruction> rest) {
+        List<Instruction> parameters = new ArrayList<>();
+        Instruction next = next(rest);
+        for (; next.opcode == SpvOpFunctionParameter; next = next(rest)) {
+            parameters.add(next);
+        }
+        List<Block> blocks = new ArrayList<>();
+        for (; next.opcode == SpvOpLabel; next = next(rest)) {
+            blocks.add(block(next.result, rest));
+        }
+        if (next.opcode != SpvOpFunctionEnd || blocks.isEmpty()) {
+            throw next.malformed("a block must begin here");
+        }
+        return Structurizer.function(definition, parameters, blocks, definitions);
+    }
+
+    private Block block(int label, Iterator<Instruction> rest) {
+        List<Instruction> instructions = new ArrayList<>();
+        @Nullable Instruction merge = null;
+        while (instructions.isEmpty() || !Grammar.isTerminator(instructions.getLast().opcode)) {
+            Instruction next = next(rest);
+            int opcode = next.opcode;
+            if (opcode == SpvOpLoopMerge || opcode == SpvOpSelectionMerge) {
+                merge = next;
+                continue;
+            }
+            if (opcode == SpvOpLabel || opcode == SpvOpFunctionEnd) {
+                throw next.malformed("block %" + label + " has no terminator");
+            }
+            if (Grammar.isType(opcode) || (Grammar.isConstant(opcode) && opcode != SpvOpUndef)) {
+                throw next.malformed("a type or a constant is declared in a function");
+            }
+            if ((opcode == SpvOpExtInst || opcode == SpvOpExtInstWithForwardRefsKHR) && !sets.isGlsl(next)) {
+                throw next.malformed("%" + Integer.toUnsignedString(next.word(3)) + " is not an instruction set");
+            }
+            if (opcode == SpvOpVariable) {
+                variable(next, true);
+            }
+            instructions.add(next);
+        }
+        return new Block(label, instructions, merge);
+    }
+
+    private static Instruction next(Iterator<Instruction> rest) {
+        if (!rest.hasNext()) {
+            throw SpirvException.malformed("the module is truncated within a function");
+        }
+        return rest.next();
+    }
+
+    private EntryPoint entryPoint(Instruction entry) {
+        String name = entry.string(3);
+        Function function = functions.get(entry.word(2));
+        if (function == null) {
+            throw SpirvException.malformed("the function of entry point '" + name + "' is missing; is the module truncated?");
+        }
+        return new EntryPoint(name, Stage.ofExecutionModel(entry.word(1)), function, List.copyOf(modesOf(function.id())));
+    }
+}

@@ -1,0 +1,195 @@
+package org.bromo.pipeline.spirv;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import org.bromo.pipeline.spirv.FlowGraph.Node;
+import org.bromo.pipeline.spirv.Step.Kind;
+
+/**
+ * Turns a function's graph into {@link Step}s. A block with one way in stands where that branch is; a join stands after
+ * the code of its dominator, and is reached by falling off the end of that code or by an exit. Breaks, continues,
+ * fall-through and returns all follow from this one rule.
+ */
+final class Structurizer {
+    /** No label: where the end of the code leads to no block. */
+    private static final int NOWHERE = -1;
+
+    /** Code still to be laid out, with the label that its end leads to. */
+    private record Pending(Node node, int next) {}
+
+    /** Steps and pending code, in order. */
+    private final Deque<Object> work = new ArrayDeque<>();
+
+    private final List<Object> expansion = new ArrayList<>();
+    private final BitSet exited = new BitSet();
+
+    private Structurizer() {}
+
+    static Function function(
+            Instruction definition, List<Instruction> parameters, List<Block> blocks, Definitions definitions) {
+        List<Step> all = new Structurizer().layOut(FlowGraph.of(blocks, definitions).getFirst());
+        List<Block> reached = new ArrayList<>();
+        for (Step step : all) {
+            if (step.kind() == Kind.CODE) {
+                reached.add(step.block());
+            }
+        }
+        return new Function(definition, List.copyOf(parameters), List.copyOf(reached), all, nesting(all));
+    }
+
+    private List<Step> layOut(Node entry) {
+        work.add(Step.of(Kind.BEGIN, entry.block, Step.FUNCTION_END));
+        work.add(new Pending(entry, Step.FUNCTION_END));
+        work.add(Step.of(Kind.END, entry.block, Step.FUNCTION_END));
+        List<Step> steps = new ArrayList<>();
+        while (!work.isEmpty()) {
+            Object item = work.pop();
+            if (item instanceof Pending pending) {
+                expand(pending.node, pending.next);
+                while (!expansion.isEmpty()) {
+                    work.push(expansion.removeLast());
+                }
+            } else {
+                steps.add((Step) item);
+            }
+        }
+        List<Step> needed = new ArrayList<>();
+        for (Step step : steps) {
+            if ((step.kind() != Kind.BEGIN && step.kind() != Kind.END) || exited.get(step.target())) {
+                needed.add(step);
+            }
+        }
+        return List.copyOf(needed);
+    }
+
+    private void expand(Node node, int next) {
+        if (!node.isLoop()) {
+            region(node, node.followers, next);
+            return;
+        }
+        int header = node.block.label;
+        int inside = node.afterLoop == null ? -1 : node.followers.indexOf(node.afterLoop);
+        List<Node> after = inside < 0 ? List.of() : node.followers.subList(inside, node.followers.size());
+        begin(after);
+        add(Kind.LOOP, node, header);
+        add(Kind.BEGIN, node, header);
+        region(node, inside < 0 ? node.followers : node.followers.subList(0, inside), header);
+        add(Kind.END, node, header);
+        add(Kind.END_LOOP, node, header);
+        end(after, next);
+    }
+
+    private void region(Node node, List<Node> followers, int next) {
+        begin(followers);
+        add(Kind.CODE, node, node.block.label);
+        branch(node, followers.isEmpty() ? next : followers.getFirst().block.label);
+        end(followers, next);
+    }
+
+    private void begin(List<Node> followers) {
+        for (Node follower : followers.reversed()) {
+            add(Kind.BEGIN, follower, follower.block.label);
+        }
+    }
+
+    private void end(List<Node> followers, int next) {
+        for (int i = 0; i < followers.size(); i++) {
+            Node follower = followers.get(i);
+            add(Kind.END, follower, follower.block.label);
+            expansion.add(new Pending(follower, i + 1 < followers.size() ? followers.get(i + 1).block.label : next));
+        }
+    }
+
+    private void branch(Node node, int next) {
+        int opcode = node.block.terminator().opcode;
+        List<Node> successors = node.successors;
+        if (successors.size() == 1) {
+            edge(node, successors.getFirst(), next);
+        } else if (opcode == SpvOpBranchConditional) {
+            conditional(node, successors.get(0), successors.get(1), next);
+        } else if (opcode == SpvOpSwitch) {
+            for (int i = 1; i < successors.size(); i++) {
+                expansion.add(new Step(Kind.IF, node.block, successors.get(i).block.label, node.cases.get(i)));
+                leave(node, successors.get(i));
+            }
+            edge(node, successors.getFirst(), next);
+        } else if (opcode != SpvOpKill && opcode != SpvOpTerminateInvocation) {
+            // No invocation may reach OpUnreachable. One that does, returns.
+            jump(node, Step.FUNCTION_END, next);
+        }
+    }
+
+    /** A branch that leaves becomes a test and an exit, so that a series of them nests no deeper. */
+    private void conditional(Node node, Node ifTrue, Node ifFalse, int next) {
+        Node leaving = leaves(node, ifTrue, next) ? ifTrue : leaves(node, ifFalse, next) ? ifFalse : null;
+        add(Kind.IF, node, (leaving == null ? ifTrue : leaving).block.label);
+        if (leaving != null) {
+            leave(node, leaving);
+            edge(node, leaving == ifTrue ? ifFalse : ifTrue, next);
+        } else {
+            edge(node, ifTrue, next);
+            add(Kind.ELSE, node, ifFalse.block.label);
+            edge(node, ifFalse, next);
+            add(Kind.END_IF, node, NOWHERE);
+        }
+    }
+
+    private void leave(Node node, Node target) {
+        edge(node, target, NOWHERE);
+        add(Kind.END_IF, node, NOWHERE);
+    }
+
+    private static boolean leaves(Node from, Node to, int next) {
+        return standsElsewhere(from, to) && to.block.label != next;
+    }
+
+    private static boolean standsElsewhere(Node from, Node to) {
+        return to.isJoin || to.order <= from.order;
+    }
+
+    private void edge(Node from, Node to, int next) {
+        if (to.block.phis > 0) {
+            add(Kind.EDGE, from, to.block.label);
+        }
+        if (standsElsewhere(from, to)) {
+            jump(from, to.block.label, next);
+        } else {
+            expansion.add(new Pending(to, next));
+        }
+    }
+
+    private void jump(Node from, int target, int next) {
+        if (target != next) {
+            exited.set(target);
+            add(Kind.EXIT, from, target);
+        }
+    }
+
+    private void add(Kind kind, Node node, int target) {
+        expansion.add(Step.of(kind, node.block, target));
+    }
+
+    /** Also checks that each exit leads out of a construct that is open. */
+    private static int nesting(List<Step> steps) {
+        BitSet open = new BitSet();
+        int depth = 0;
+        int deepest = 0;
+        for (Step step : steps) {
+            Kind kind = step.kind();
+            if (kind == Kind.BEGIN || kind == Kind.END) {
+                open.set(step.target(), kind == Kind.BEGIN);
+            } else if (kind == Kind.EXIT && !open.get(step.target())) {
+                throw step.block().terminator().malformed("the branch to %" + step.target() + " is not structured");
+            }
+            depth += kind == Kind.IF || kind == Kind.BEGIN || kind == Kind.LOOP ? 1 : 0;
+            depth -= kind == Kind.END_IF || kind == Kind.END || kind == Kind.END_LOOP ? 1 : 0;
+            deepest = Math.max(deepest, depth);
+        }
+        return deepest;
+    }
+}
