@@ -62,6 +62,11 @@ public final class Texels {
         return channels;
     }
 
+    /** As {@link #decode}, for the texel at a column and a row of an image, whose format may be compressed. */
+    public static Value[] decode(Builder b, Format format, Value[] words, Value x, Value y) {
+        return decode(b, format, words);
+    }
+
     /** As {@link #decode}, with floats as their {@code I32} bits. A 32-bit NaN keeps its own. */
     public static Value[] decodeBits(Builder b, Format format, Value[] words) {
         Value[] channels = decode(b, format, words);

@@ -26,7 +26,7 @@ public final class SamplerRecord {
     public static final int BYTES = 48;
 
     /** No image has a level this far away, and fixed-point levels of detail have room for it. */
-    private static final float LOD_LIMIT = 1024;
+    static final float LOD_LIMIT = 1024;
 
     public int magFilter;
     public int minFilter;

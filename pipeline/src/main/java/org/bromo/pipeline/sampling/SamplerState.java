@@ -12,9 +12,10 @@ record SamplerState(long bits) {
     private static final int UNNORMALIZED = 1 << 5;
     private static final int ANISOTROPIC = 1 << 6;
     private static final int SEAMS = 1 << 7;
+    private static final int BIASED = 1 << 8;
 
     /** Positions of fields of three bits. */
-    private static final int ADDRESS_MODES = 8;
+    private static final int ADDRESS_MODES = 9;
 
     private static final int COMPARISON = ADDRESS_MODES + 9;
     private static final int REDUCTION = COMPARISON + 3;
@@ -33,6 +34,7 @@ record SamplerState(long bits) {
                 | (sampler.unnormalizedCoordinates ? UNNORMALIZED : 0)
                 | (sampler.maxAnisotropy > 1 ? ANISOTROPIC : 0)
                 | (sampler.nonSeamlessCubeMap ? SEAMS : 0)
+                | (sampler.mipLodBias != 0 ? BIASED : 0)
                 | (sampler.addressModeU & 7) << ADDRESS_MODES
                 | (sampler.addressModeV & 7) << (ADDRESS_MODES + 3)
                 | (sampler.addressModeW & 7) << (ADDRESS_MODES + 6)
@@ -67,6 +69,10 @@ record SamplerState(long bits) {
 
     boolean isAnisotropic() {
         return (bits & ANISOTROPIC) != 0;
+    }
+
+    boolean isBiased() {
+        return (bits & BIASED) != 0;
     }
 
     boolean isSeamless() {

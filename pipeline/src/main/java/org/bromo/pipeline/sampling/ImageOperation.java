@@ -1,0 +1,135 @@
+package org.bromo.pipeline.sampling;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Callee;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.Space;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+
+/**
+ * One kind of image instruction. Its routines are chosen by the state of a view and of a sampler.
+ *
+ * @param component the one that a gather reads
+ * @param present the {@link Argument#bit}s of its arguments
+ * @param uniform those of the arguments that are uniform
+ */
+record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int component, int present, int uniform)
+        implements Callee {
+    private static final int FIRST_OUTPUT = 32;
+
+    enum Kind {
+        SAMPLE,
+        GATHER,
+        QUERY_LOD,
+        FETCH,
+        READ,
+        WRITE
+    }
+
+    boolean has(Argument argument) {
+        return (present & argument.bit()) != 0;
+    }
+
+    Value get(Builder b, Argument argument) {
+        return b.input(port(argument));
+    }
+
+    /** An argument that is zero where the instruction lacks it. */
+    Value getOrZero(Builder b, Argument argument) {
+        return has(argument) ? get(b, argument) : b.constant(argument.type, 0);
+    }
+
+    Value[] vector(Builder b, Argument first, int count) {
+        Value[] vector = new Value[count];
+        for (int i = 0; i < count; i++) {
+            vector[i] = getOrZero(b, first.plus(i));
+        }
+        return vector;
+    }
+
+    private Port port(Argument argument) {
+        return new Port(argument.name(), argument.type, (uniform & argument.bit()) == 0, argument.ordinal() + 1);
+    }
+
+    @Override
+    public List<Port> inputs() {
+        List<Port> inputs = new ArrayList<>();
+        for (Argument argument : Argument.values()) {
+            if (has(argument)) {
+                inputs.add(port(argument));
+            }
+        }
+        return inputs;
+    }
+
+    @Override
+    public List<Port> outputs() {
+        int count = kind == Kind.WRITE ? 0 : kind == Kind.QUERY_LOD ? 2 : 4;
+        count = kind == Kind.SAMPLE && has(Argument.REFERENCE) ? 1 : count;
+        List<Port> outputs = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            outputs.add(Port.varying("result", texel, FIRST_OUTPUT + i));
+        }
+        return outputs;
+    }
+
+    @Override
+    public Space space() {
+        return kind == Kind.READ || kind == Kind.WRITE ? Space.GLOBAL : Space.CONSTANT;
+    }
+
+    @Override
+    public boolean writes() {
+        return kind == Kind.WRITE;
+    }
+
+    @Override
+    public Program build(long viewKey, long samplerKey) {
+        ViewState state = new ViewState(viewKey);
+        SamplerState sampler = new SamplerState(samplerKey);
+        Builder b = new Builder(
+                state.isNull()
+                        ? toString()
+                        : String.join("_", toString(), state.format().name()));
+        Value[] results = {b.i32(0), b.i32(0), b.i32(0), b.i32(0)};
+        if (!state.isNull() && !(has(Argument.SAMPLER) && sampler.isNull())) {
+            View view = new View(b, get(b, Argument.VIEW), space());
+            results = has(Argument.SAMPLER)
+                    ? new Sampling(b, this, view, state, sampler).results()
+                    : TexelAccess.results(b, this, view, state);
+        }
+        List<Port> outputs = outputs();
+        for (int i = 0; i < outputs.size(); i++) {
+            // A shader whose type does not fit the view's format gets the bits.
+            b.output(outputs.get(i), texel == Type.F32 ? b.fromBits(results[i]) : b.rawBits(results[i]));
+        }
+        return b.finish();
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof ImageOperation that
+                && kind == that.kind
+                && shape == that.shape
+                && texel == that.texel
+                && component == that.component
+                && present == that.present
+                && uniform == that.uniform;
+    }
+
+    @Override
+    public int hashCode() {
+        int small = ((kind.ordinal() * 4 + shape.ordinal()) * 8 + texel.ordinal()) * 4 + component;
+        return (present * 31 + uniform) * 1021 + small;
+    }
+
+    @Override
+    public String toString() {
+        return String.join("_", kind.name(), shape.name()).toLowerCase(Locale.ROOT);
+    }
+}

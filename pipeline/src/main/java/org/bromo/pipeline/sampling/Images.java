@@ -1,0 +1,216 @@
+package org.bromo.pipeline.sampling;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Memory;
+import org.bromo.pipeline.ir.Space;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
+import org.bromo.pipeline.sampling.ImageOperation.Kind;
+import org.bromo.pipeline.sampling.ImageType.Shape;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * SPIR-V's image instructions on one image. A view or a sampler is the {@code I64} address of its record, as a
+ * descriptor holds it; it may be zero, and it may vary between lanes.
+ */
+public final class Images {
+    private final Builder b;
+    private final ImageType type;
+    private final Value view;
+
+    /** The place of a texel. The offset of one that does not exist lies outside the memory. */
+    public record Pointer(Memory memory, Value offset) {}
+
+    public Images(Builder b, ImageType type, Value view) {
+        this.b = b;
+        this.type = type;
+        this.view = view;
+    }
+
+    /** Four components, or one for a depth comparison. */
+    public List<Value> sample(Value sampler, ImageOperands operands) {
+        boolean implicit = operands.lod == null && operands.gradientX.isEmpty();
+        return call(Kind.SAMPLE, type.texel(), 0, false, filtered(sampler, operands, implicit));
+    }
+
+    /** One component of four texels, or four depth comparisons. */
+    public List<Value> gather(Value sampler, ImageOperands operands, int component) {
+        Map<Argument, Value> arguments = filtered(sampler, operands, false);
+        if (operands.offset.size() < 8) {
+            return call(Kind.GATHER, type.texel(), component & 3, false, arguments);
+        }
+        List<Value> results = new ArrayList<>();
+        for (int i = 0; i < 8; i += 2) {
+            put(arguments, Argument.OFFSET_X, operands.offset.subList(i, i + 2), 2);
+            results.add(call(Kind.GATHER, type.texel(), component & 3, false, arguments)
+                    .get(3));
+        }
+        return results;
+    }
+
+    /** The level that a sample would read, and its level of detail before any clamp. */
+    public List<Value> queryLod(Value sampler, List<Value> coordinates) {
+        return call(Kind.QUERY_LOD, Type.F32, 0, false, filtered(sampler, new ImageOperands(coordinates), true));
+    }
+
+    /** A texel of a sampled image or a uniform texel buffer. */
+    public List<Value> fetch(ImageOperands operands) {
+        return typed(call(Kind.FETCH, Type.I32, 0, false, unfiltered(operands)));
+    }
+
+    /** A texel of a storage image, a storage texel buffer or an input attachment. */
+    public List<Value> read(ImageOperands operands) {
+        return typed(call(Kind.READ, Type.I32, 0, operands.isVolatile, unfiltered(operands)));
+    }
+
+    /** Components that are not given are written as zero. */
+    public void write(ImageOperands operands, List<Value> texel) {
+        Map<Argument, Value> arguments = unfiltered(operands);
+        for (int i = 0; i < Math.min(texel.size(), 4); i++) {
+            arguments.put(Argument.RED.plus(i), b.bits(texel.get(i)));
+        }
+        if (b.isReachable()) {
+            call(Kind.WRITE, Type.I32, 0, false, arguments);
+        }
+    }
+
+    /** Where an atomic operation finds a texel of this many bytes. */
+    public Pointer pointer(ImageOperands operands, int bytes) {
+        Map<Argument, Value> arguments = unfiltered(operands);
+        Value zero = b.i32(0);
+        Value[] position = new Value[3];
+        for (int i = 0; i < position.length; i++) {
+            position[i] = arguments.getOrDefault(Argument.X.plus(i), zero);
+        }
+        View record = new View(b, view, Space.GLOBAL);
+        Value sample = arguments.getOrDefault(Argument.SAMPLE, zero);
+        return new Pointer(record.texels(), TexelAccess.offset(b, record, position, zero, sample, bytes, 1, 1));
+    }
+
+    /** The extent of a level, and then the number of array elements. */
+    public List<Value> size(Value level) {
+        View record = new View(b, view, Space.CONSTANT);
+        List<Value> size = new ArrayList<>();
+        for (int axis = 0; axis < type.shape().axes; axis++) {
+            size.add(record.size(level, axis));
+        }
+        if (type.arrayed()) {
+            Value layers = record.size(b.i32(0), 2);
+            size.add(type.shape() == Shape.CUBE ? b.udiv(layers, b.i32(Cube.FACES)) : layers);
+        }
+        return size;
+    }
+
+    public Value levels() {
+        return new View(b, view, Space.CONSTANT).field(ViewRecord.LEVELS);
+    }
+
+    public Value samples() {
+        return new View(b, view, Space.CONSTANT).field(ViewRecord.SAMPLES);
+    }
+
+    private Map<Argument, Value> filtered(Value sampler, ImageOperands operands, boolean readsQuad) {
+        Map<Argument, Value> arguments = new EnumMap<>(Argument.class);
+        int count = type.shape().coordinates;
+        List<Value> given = operands.coordinates;
+        Value last = given.size() > count ? given.get(count) : null;
+        Value divisor = operands.projective && last != null ? last : b.f32(1);
+        for (int i = 0; i < Math.min(count, given.size()); i++) {
+            Value coordinate = b.div(given.get(i), divisor);
+            // This swizzle moves nothing. It gives lanes that are masked off a defined value, for their quad to read.
+            arguments.put(Argument.S.plus(i), readsQuad ? b.quadSwizzle(coordinate, 0, 1, 2, 3) : coordinate);
+        }
+        arguments.put(Argument.SAMPLER, sampler);
+        put(arguments, Argument.ELEMENT, type.arrayed() ? last : null);
+        put(arguments, Argument.REFERENCE, operands.reference == null ? null : b.div(operands.reference, divisor));
+        put(arguments, Argument.LOD, operands.lod);
+        put(arguments, Argument.BIAS, operands.bias);
+        put(arguments, Argument.MIN_LOD, operands.minLod);
+        put(arguments, Argument.DS_DX, operands.gradientX, count);
+        put(arguments, Argument.DS_DY, operands.gradientY, count);
+        put(arguments, Argument.OFFSET_X, operands.offset, type.shape().axes);
+        return arguments;
+    }
+
+    /** A cube's third integer coordinate already counts faces and elements together. */
+    private Map<Argument, Value> unfiltered(ImageOperands operands) {
+        Map<Argument, Value> arguments = new EnumMap<>(Argument.class);
+        int count = type.shape() == Shape.CUBE ? 3 : Math.min(type.coordinates(), 3);
+        for (int i = 0; i < Math.min(count, operands.coordinates.size()); i++) {
+            Value coordinate = operands.coordinates.get(i);
+            boolean isLayer = i >= type.shape().axes;
+            boolean moves = !isLayer && i < operands.offset.size();
+            arguments.put(
+                    isLayer ? Argument.LAYER : Argument.X.plus(i),
+                    moves ? b.add(coordinate, operands.offset.get(i)) : coordinate);
+        }
+        put(arguments, Argument.LEVEL, operands.lod == null || operands.lod.is(0) ? null : operands.lod);
+        put(arguments, Argument.SAMPLE, operands.sample);
+        return arguments;
+    }
+
+    private static void put(Map<Argument, Value> arguments, Argument argument, @Nullable Value value) {
+        if (value != null) {
+            arguments.put(argument, value);
+        }
+    }
+
+    private static void put(Map<Argument, Value> arguments, Argument first, List<Value> vector, int count) {
+        for (int i = 0; i < Math.min(count, vector.size()); i++) {
+            arguments.put(first.plus(i), vector.get(i));
+        }
+    }
+
+    /** Texels that are not filtered travel as bits, so that a NaN keeps its own. */
+    private List<Value> typed(List<Value> bits) {
+        List<Value> texel = new ArrayList<>();
+        for (Value component : bits) {
+            texel.add(type.texel() == Type.F32 ? b.fromBits(component) : component);
+        }
+        return texel;
+    }
+
+    private List<Value> call(Kind kind, Type result, int component, boolean isVolatile, Map<Argument, Value> given) {
+        int present = Argument.VIEW.bit();
+        int uniform = Argument.VIEW.bit() | Argument.SAMPLER.bit();
+        List<Value> arguments = new ArrayList<>(List.of(view));
+        for (Map.Entry<Argument, Value> entry : given.entrySet()) {
+            Argument argument = entry.getKey();
+            // The conversion changes nothing, but shows the value as it is here: one that left a loop may vary.
+            Value value = b.convert(argument.type, entry.getValue());
+            present |= argument.bit();
+            uniform |= argument.mayBeUniform() && !value.varying ? argument.bit() : 0;
+            arguments.add(value);
+        }
+        ImageOperation operation = new ImageOperation(kind, type.shape(), result, component, present, uniform);
+        boolean sampled = operation.has(Argument.SAMPLER);
+
+        Builder.Distinct distinct = b.beginDistinct(List.copyOf(arguments.subList(0, sampled ? 2 : 1)));
+        for (int i = 0; i < distinct.values().size(); i++) {
+            arguments.set(i, distinct.values().get(i));
+        }
+        Value viewKey = b.load(Type.I64, View.record(b, arguments.get(0), ViewRecord.BYTES), ViewRecord.KEY);
+        Value samplerKey = b.i64(0);
+        if (sampled) {
+            samplerKey = b.load(Type.I64, View.record(b, arguments.get(1), SamplerRecord.BYTES), SamplerRecord.KEY);
+        } else {
+            viewKey = b.and(viewKey, b.i64(ViewState.UNFILTERED));
+        }
+        List<Variable> variables = new ArrayList<>();
+        for (Value value : b.call(operation, isVolatile, viewKey, samplerKey, arguments)) {
+            variables.add(b.variable(value));
+        }
+        b.endDistinct(distinct);
+
+        List<Value> results = new ArrayList<>();
+        for (Variable variable : variables) {
+            results.add(b.get(variable));
+        }
+        return results;
+    }
+}

@@ -1,0 +1,197 @@
+package org.bromo.pipeline.sampling;
+
+import static org.lwjgl.vulkan.VK10.VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
+import static org.lwjgl.vulkan.VK10.VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.Texels;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
+import org.bromo.pipeline.sampling.Axis.Pair;
+import org.bromo.pipeline.sampling.Axis.Tap;
+import org.bromo.pipeline.sampling.ImageType.Shape;
+import org.bromo.pipeline.sampling.TexelReader.Loaded;
+
+/**
+ * Finds and filters the texels around a point of one level. In a set of them, bit {@code n} of a texel's index says
+ * whether it is the second along axis {@code n}.
+ *
+ * @param layer the first of the array element
+ * @param face of a cube, and otherwise zero
+ */
+record LevelFilter(
+        Builder b,
+        ImageOperation operation,
+        View view,
+        ViewState state,
+        SamplerState sampler,
+        TexelReader reader,
+        Value layer,
+        Value face) {
+
+    Value[] sample(Value[] at, Value level, boolean linear) {
+        if (!linear) {
+            Tap[] taps = new Tap[at.length];
+            for (int i = 0; i < at.length; i++) {
+                taps[i] = axis(level, i, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE).nearest(at[i]);
+            }
+            return reader.read(load(level, taps));
+        }
+        boolean bytes = at.length > 1 && reader.filtersBytes() && !crossesFaces();
+        Pair[] pairs = new Pair[at.length];
+        boolean adjacent = false;
+        for (int i = 0; i < at.length; i++) {
+            Axis axis = axis(level, i, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER);
+            adjacent |= bytes && i == 0 && axis.clampsPlainly();
+            pairs[i] = adjacent && i == 0 ? axis.adjacent(at[i]) : axis.linear(at[i], bytes);
+        }
+        Value[][] texels;
+        if (bytes) {
+            Loaded[] loaded = load(level, pairs, adjacent);
+            texels = new Value[loaded.length / 4][];
+            for (int i = 0; i < texels.length; i++) {
+                texels[i] = reader.bilinearBytes(loaded, 4 * i, pairs[0].weight(), pairs[1].weight());
+            }
+        } else {
+            texels = read(level, pairs);
+        }
+        for (int axis = bytes ? 2 : 0; axis < at.length; axis++) {
+            for (int i = 0; i < 1 << (at.length - 1 - axis); i++) {
+                texels[i] = reader.combine(texels[2 * i], texels[2 * i + 1], pairs[axis].weight());
+            }
+        }
+        return texels[0];
+    }
+
+    /** The four texels that a linear filter would read in the first level. */
+    Value[][] gather(Value[] at) {
+        Pair[] pairs = new Pair[2];
+        for (int i = 0; i < pairs.length; i++) {
+            pairs[i] =
+                    axis(b.i32(0), i, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER).linear(at[i % at.length], true);
+        }
+        return read(b.i32(0), pairs);
+    }
+
+    private boolean crossesFaces() {
+        return operation.shape() == Shape.CUBE && sampler.isSeamless();
+    }
+
+    /** A seamless cube ignores the sampler's address modes. */
+    private Axis axis(Value level, int axis, int cubeMode) {
+        return new Axis(
+                b,
+                crossesFaces() ? cubeMode : sampler.addressMode(axis),
+                view.shrunk(level, operation.shape() == Shape.CUBE ? 0 : axis),
+                state.isPowerOfTwo() && axis < 2,
+                !sampler.isUnnormalized(),
+                operation.getOrZero(b, Argument.OFFSET_X.plus(axis)));
+    }
+
+    private Value[][] read(Value level, Pair[] pairs) {
+        Loaded[] loaded = crossesFaces() ? loadOverEdges(level, pairs) : load(level, pairs, false);
+        Value[][] texels = new Value[loaded.length][];
+        for (int i = 0; i < texels.length; i++) {
+            texels[i] = reader.read(loaded[i]);
+        }
+        return crossesFaces() ? withCorners(texels, pairs) : texels;
+    }
+
+    private Loaded[] load(Value level, Pair[] pairs, boolean adjacent) {
+        Loaded[] loaded = new Loaded[1 << pairs.length];
+        for (int i = 0; i < loaded.length; i++) {
+            int step = adjacent ? i & 1 : 0;
+            loaded[i] = load(level, taps(pairs, i - step), step);
+        }
+        return loaded;
+    }
+
+    private static Tap[] taps(Pair[] pairs, int texel) {
+        Tap[] taps = new Tap[pairs.length];
+        for (int axis = 0; axis < taps.length; axis++) {
+            taps[axis] = pairs[axis].tap(texel >> axis & 1);
+        }
+        return taps;
+    }
+
+    private Loaded load(Value level, Tap[] taps) {
+        return load(level, taps, 0);
+    }
+
+    /** Loads at a constant step from one offset are gathered together. */
+    private Loaded load(Value level, Tap[] taps, int step) {
+        Value outside = b.bool(false);
+        for (Tap tap : taps) {
+            outside = b.or(outside, tap.outside());
+        }
+        Value y = taps.length > 1 ? taps[1].index() : b.i32(0);
+        Value z = taps.length > 2 ? taps[2].index() : b.add(layer, face);
+        return load(level, new Value[] {taps[0].index(), y, z}, step, outside);
+    }
+
+    private Loaded load(Value level, Value[] at, int step, Value outside) {
+        Format format = state.format();
+        Value offset = b.add(view.start(level), b.mul(view.layerPitch(level), at[2]));
+        offset = b.add(offset, b.mul(view.rowPitch(level), b.udiv(at[1], b.i32(format.blockHeight()))));
+        offset = b.add(offset, b.mul(b.udiv(at[0], b.i32(format.blockWidth())), format.bytes()));
+        Value[] words = Texels.loadWords(b, format, view.texels(), b.add(offset, step * format.bytes()));
+        return new Loaded(words, at[0], at[1], outside);
+    }
+
+    /** The specification's "Cube Map Edge Handling". Few lanes are at an edge, so the work stands behind a test. */
+    private Loaded[] loadOverEdges(Value level, Pair[] pairs) {
+        Variable[][] places = new Variable[4][];
+        for (int i = 0; i < places.length; i++) {
+            Tap[] taps = taps(pairs, i);
+            places[i] = Vectors.variables(b, new Value[] {taps[0].index(), taps[1].index(), face});
+        }
+        b.beginIf(b.or(reachesOut(pairs[0]), reachesOut(pairs[1])));
+        for (int i = 0; i < places.length; i++) {
+            Tap[] taps = taps(pairs, i);
+            Value outside = b.or(taps[0].outside(), taps[1].outside());
+            Value size = view.shrunk(level, 0);
+            Vectors.set(b, places[i], Cube.overEdge(b, taps[0].index(), taps[1].index(), face, size, outside));
+        }
+        b.endIf();
+        Loaded[] loaded = new Loaded[places.length];
+        for (int i = 0; i < loaded.length; i++) {
+            Value[] at = Vectors.get(b, places[i]);
+            at[2] = b.add(layer, at[2]);
+            loaded[i] = load(level, at, 0, b.bool(false));
+        }
+        return loaded;
+    }
+
+    /** Three texels meet at a corner. Their mean stands in for the fourth, or for integers the face's own. */
+    private Value[][] withCorners(Value[][] texels, Pair[] pairs) {
+        Variable[][] variables = new Variable[texels.length][];
+        for (int i = 0; i < texels.length; i++) {
+            variables[i] = Vectors.variables(b, texels[i]);
+        }
+        b.beginIf(b.and(reachesOut(pairs[0]), reachesOut(pairs[1])));
+        for (int i = 0; i < texels.length; i++) {
+            Tap[] taps = taps(pairs, i);
+            Value isCorner = b.and(taps[0].outside(), taps[1].outside());
+            for (int channel = 0; channel < 4; channel++) {
+                Value own = texels[i ^ 3][channel];
+                Value mean = own;
+                if (own.type.isFloat() && !own.isConstant()) {
+                    Value excess = b.add(b.sub(texels[i ^ 1][channel], own), b.sub(texels[i ^ 2][channel], own));
+                    mean = b.fma(excess, b.f32(1f / 3), own);
+                }
+                b.set(variables[i][channel], b.select(isCorner, mean, texels[i][channel]));
+            }
+        }
+        b.endIf();
+        Value[][] result = new Value[texels.length][];
+        for (int i = 0; i < texels.length; i++) {
+            result[i] = Vectors.get(b, variables[i]);
+        }
+        return result;
+    }
+
+    private Value reachesOut(Pair pair) {
+        return b.or(pair.low().outside(), pair.high().outside());
+    }
+}
