@@ -14,7 +14,7 @@ public final class Instruction {
     private final int opcode;
     private final int[] operands;
 
-    Instruction(int opcode, int... operands) {
+    public Instruction(int opcode, int... operands) {
         this.opcode = opcode;
         this.operands = operands;
     }

@@ -20,6 +20,10 @@ import org.jspecify.annotations.Nullable;
 public final class ShaderCompiler {
     private static final Pattern ERROR = Pattern.compile("^(.*?)(?::(\\d{1,9}))?: error: *(.*)$", Pattern.MULTILINE);
 
+    /** A storage class means nothing on a relaxed atomic. glslang long accepted one there, and now refuses it. */
+    private static final Pattern RELAXED_STORAGE =
+            Pattern.compile("gl_StorageSemantics\\w+(?=\\s*,\\s*gl_SemanticsRelaxed\\s*[,)])");
+
     private ShaderCompiler() {}
 
     /**
@@ -107,7 +111,7 @@ public final class ShaderCompiler {
             ShaderSource source, @Nullable Stage stage, String entryPoint, TargetEnvironment target) {
         long compiler = shaderc_compiler_initialize();
         long options = options(source.language(), target);
-        ByteBuffer text = memUTF8(source.text() + "\n", false);
+        ByteBuffer text = memUTF8(RELAXED_STORAGE.matcher(source.text()).replaceAll("0") + "\n", false);
         ByteBuffer file = memUTF8(source.file());
         ByteBuffer entry = memUTF8(entryPoint);
         int kind = stage == null ? shaderc_glsl_infer_from_source : stage.shadercKind;

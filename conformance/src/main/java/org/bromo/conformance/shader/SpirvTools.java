@@ -70,6 +70,8 @@ public final class SpirvTools implements AutoCloseable {
             long options = call("spvValidatorOptionsCreate");
             call("spvValidatorOptionsSetSkipBlockLayout", options, 1);
             call("spvValidatorOptionsSetAllowLocalSizeId", options, 1);
+            // Its rules for variable pointers are newer than many modules that drivers run.
+            call("spvValidatorOptionsSetRelaxLogicalPointer", options, 1);
             long code = tools.arena.allocateFrom(JAVA_INT, module).address();
             long input =
                     tools.arena.allocateFrom(JAVA_LONG, code, module.length).address();

@@ -26,6 +26,15 @@ public record TargetEnvironment(String name, int vulkanMinor, int spirvMinor) {
             new TargetEnvironment("vulkan1.3", 3, 6),
             new TargetEnvironment("vulkan1.4", 4, 6));
 
+    /** The environment of the version in a module's header. */
+    public static TargetEnvironment of(int[] module) {
+        int version = module.length > 1 ? module[1] : 0;
+        return ALL.stream()
+                .filter(each -> version == (1 << 16 | each.spirvMinor << 8))
+                .findFirst()
+                .orElseThrow(() -> Failure.badInput("invalid SPIR-V: its header names no known version"));
+    }
+
     public static TargetEnvironment named(String name) {
         for (TargetEnvironment environment : ALL) {
             if (environment.name.equals(name)) {

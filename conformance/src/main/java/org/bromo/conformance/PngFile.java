@@ -1,0 +1,38 @@
+package org.bromo.conformance;
+
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javax.imageio.ImageIO;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.bromo.conformance.status.Failure;
+
+/** A picture to be written. Its place is checked when it is named, before any long work. */
+record PngFile(Path path) {
+    PngFile {
+        Path folder = path.toAbsolutePath().getParent();
+        if (folder == null || Files.isDirectory(path)) {
+            throw Failure.badInput("cannot write " + path + ": it is a folder");
+        }
+        if (!Files.isDirectory(folder)) {
+            throw Failure.badInput("cannot write " + path + ": there is no folder " + folder);
+        }
+        if (path.toString().endsWith(".amber")) {
+            throw Failure.badInput("will not write a picture over the script " + path);
+        }
+    }
+
+    void write(BufferedImage picture) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            try (var stream = new MemoryCacheImageOutputStream(bytes)) {
+                ImageIO.write(picture, "png", stream);
+            }
+            Files.write(path, bytes.toByteArray());
+        } catch (IOException e) {
+            throw Failure.badInput("cannot write " + path + ": " + e);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package org.bromo.conformance;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.bromo.conformance.amber.Command;
+import org.bromo.conformance.amber.Script;
+import org.bromo.conformance.client.Device;
+import org.bromo.conformance.client.Driver;
+import org.bromo.conformance.client.Features;
+import org.bromo.conformance.runner.Program;
+import org.bromo.conformance.runner.Runner;
+import org.bromo.conformance.scene.Scene;
+import org.bromo.conformance.shader.TargetEnvironment;
+import org.bromo.conformance.status.ExitStatus;
+import org.bromo.conformance.status.Failure;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code bromo render}. */
+@CommandLine.Command(
+        name = "render",
+        description = "Runs an Amber script, or renders the built-in scene to bromo.png.",
+        sortOptions = false,
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {
+            "0:passed",
+            "1:an expectation failed",
+            "2:bad input",
+            "3:the device lacks something that the script requires",
+            "4:the driver failed"
+        })
+final class RenderCommand implements Callable<Integer> {
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    CommandSpec spec;
+
+    @Parameters(arity = "0..1", paramLabel = "FILE.amber", description = "The AmberScript file to run.")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "OUT.png",
+            description = "Where to write the picture: a script's first colour attachment.")
+    @Nullable
+    Path output;
+
+    @Option(names = "--driver", paramLabel = "MANIFEST", description = "Another driver's ICD manifest, to run on that.")
+    @Nullable
+    Path driver;
+
+    @Option(
+            names = "--target-env",
+            paramLabel = "ENV",
+            description = "What shaders without a TARGET_ENV are compiled for: spv1.0 (the default) to spv1.6,"
+                    + " or vulkan1.0 to vulkan1.4.")
+    String targetEnvironment = "spv1.0";
+
+    @Override
+    public Integer call() {
+        TargetEnvironment target = TargetEnvironment.named(targetEnvironment);
+        if (file == null) {
+            return renderScene(new PngFile(output == null ? Path.of("bromo.png") : output))
+                    .code();
+        }
+        PngFile png = output == null ? null : new PngFile(output);
+        return run(new Program(Script.read(file), target), png).code();
+    }
+
+    private Path manifest() {
+        if (driver != null) {
+            return driver;
+        }
+        String own = System.getProperty("bromo.manifest");
+        if (own == null) {
+            throw Failure.badInput("no driver is known; start this tool with the bromo launcher, or give --driver");
+        }
+        return Path.of(own);
+    }
+
+    private ExitStatus renderScene(PngFile png) {
+        try (Driver opened = Driver.open(manifest(), 1, List.of());
+                Device device = new Device(new Features(opened))) {
+            png.write(Scene.render(device));
+            spec.commandLine().getOut().println("Rendered " + png.path() + " on " + opened.deviceName());
+        }
+        return ExitStatus.PASSED;
+    }
+
+    private ExitStatus run(Program program, @Nullable PngFile png) {
+        Script script = program.script();
+        PrintWriter err = spec.commandLine().getErr();
+        Set<Integer> failedLines = new HashSet<>();
+        try (Runner runner = Runner.open(program, manifest())) {
+            script.steps()
+                    .forEach(command -> runner.step(command)
+                            .filter(_ -> failedLines.add(command.line()))
+                            .ifPresent(wrong ->
+                                    err.println("bromo: " + script.file() + ":" + command.line() + ": " + wrong)));
+            if (png != null) {
+                script.firstColorAttachment()
+                        .ifPresentOrElse(
+                                buffer -> png.write(runner.picture(buffer)),
+                                () -> err.println("bromo: " + script.file() + " has no colour attachment, so "
+                                        + png.path() + " was not written"));
+            }
+            long all = script.statements().stream()
+                    .filter(Command.Expectation.class::isInstance)
+                    .count();
+            spec.commandLine()
+                    .getOut()
+                    .println(script.file() + ": " + (all - failedLines.size()) + " of " + all + " expectations hold on "
+                            + runner.deviceName());
+        }
+        return failedLines.isEmpty() ? ExitStatus.PASSED : ExitStatus.EXPECTATION_FAILED;
+    }
+}

@@ -1,0 +1,77 @@
+package org.bromo.conformance.amber;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.bromo.conformance.shader.InputFiles;
+import org.bromo.conformance.status.Failure;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A parsed and checked Amber script. It holds no state of a run, so it can run on several drivers.
+ *
+ * @param file the name by which messages call it
+ * @param timeout the longest wait for one command, where the script sets one
+ */
+public record Script(
+        String file,
+        List<Requirement> requirements,
+        @Nullable Duration timeout,
+        List<Buffer> buffers,
+        List<Pipeline> pipelines,
+        List<Command> commands) {
+    public enum Need {
+        DEVICE_FEATURE,
+        DEVICE_PROPERTY,
+        DEVICE_EXTENSION,
+        INSTANCE_EXTENSION
+    }
+
+    public record Requirement(Need need, String name, int line) {}
+
+    public static Script read(Path file) {
+        return parse(InputFiles.text(file), file.toString());
+    }
+
+    /** Parses a text whose lines end with line feeds. Files that it names are relative to {@code file}. */
+    public static Script parse(String text, String file) {
+        return new ScriptParser(text, file).parse();
+    }
+
+    /** The commands in the order that they run, with each REPEAT unrolled as the stream is read. */
+    public Stream<Command> steps() {
+        return commands.stream()
+                .flatMap(command -> command instanceof Command.Repeat repeat
+                        ? Collections.nCopies(repeat.count(), repeat.body()).stream()
+                                .flatMap(List::stream)
+                        : Stream.of(command));
+    }
+
+    /** The commands as they are written, inside REPEAT blocks too. */
+    public List<Command> statements() {
+        return commands.stream()
+                .flatMap(command ->
+                        command instanceof Command.Repeat repeat ? repeat.body().stream() : Stream.of(command))
+                .toList();
+    }
+
+    /** The first graphics pipeline's colour attachment at the lowest location. */
+    public Optional<Buffer> firstColorAttachment() {
+        return pipelines.stream()
+                .filter(Pipeline::isGraphics)
+                .map(pipeline -> pipeline.targets().getFirst().buffer())
+                .findFirst();
+    }
+
+    /** Does something whose failures belong to a line of this script. */
+    public void at(int line, Runnable action) {
+        try {
+            action.run();
+        } catch (Failure e) {
+            throw e.at(file, line);
+        }
+    }
+}

@@ -1,0 +1,203 @@
+package org.bromo.conformance.runner;
+
+import java.nio.ByteBuffer;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import java.util.function.IntToLongFunction;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Collectors;
+import org.bromo.conformance.amber.Buffer;
+import org.bromo.conformance.amber.Command;
+import org.bromo.conformance.amber.Command.Tolerance;
+import org.bromo.conformance.amber.ElementType;
+import org.bromo.conformance.amber.Field;
+
+/** Judges EXPECT commands. Each method returns what is wrong, if anything. */
+public final class Expectations {
+    private static final int SHOWN = 4;
+    private static final int LEVELS = 256;
+
+    /** Amber's defaults: about half an 8-bit level for a colour, and a millionth of a percent for a float. */
+    private static final Tolerance COLOR_TOLERANCE = new Tolerance(0.002, false);
+
+    private static final Tolerance FLOAT_TOLERANCE = new Tolerance(1e-6, true);
+
+    private Expectations() {}
+
+    public static Optional<String> check(Command.Expectation expectation, Function<Buffer, ByteBuffer> contents) {
+        ByteBuffer bytes = contents.apply(expectation.buffer());
+        return switch (expectation) {
+            case Command.ExpectValues expect -> values(expect, bytes);
+            case Command.ExpectColor expect -> color(expect, bytes);
+            case Command.ExpectBuffer expect -> buffers(expect, bytes, contents.apply(expect.other()));
+        };
+    }
+
+    /** Counts the items that are not right, and describes the first few. */
+    private static Optional<String> report(
+            Buffer buffer, int count, String items, IntPredicate right, IntFunction<String> describe) {
+        StringJoiner first = new StringJoiner("; ");
+        int wrong = 0;
+        for (int i = 0; i < count; i++) {
+            if (!right.test(i) && wrong++ < SHOWN) {
+                first.add(describe.apply(i));
+            }
+        }
+        if (wrong == 0) {
+            return Optional.empty();
+        }
+        return Optional.of(wrong + " of " + count + " " + items + " in '" + buffer.name() + "' "
+                + (wrong == 1 ? "is" : "are") + " wrong: " + first + (wrong > SHOWN ? "; ..." : ""));
+    }
+
+    private static Optional<String> values(Command.ExpectValues expect, ByteBuffer bytes) {
+        ElementType type = expect.buffer().type();
+        IntToLongFunction actual = i -> type.field(i).read(bytes, expect.offset() + type.elementOf(i));
+        String relation = expect.relation() == Command.Relation.EQ ? "" : expect.relation() + " ";
+        return report(
+                expect.buffer(),
+                expect.values().size(),
+                "values",
+                i -> holds(expect, i, actual.applyAsLong(i)),
+                i -> "at byte " + (expect.offset() + byteOf(type, i)) + " expected " + relation
+                        + type.field(i).text(expect.values().get(i)) + ", got "
+                        + type.field(i).text(actual.applyAsLong(i)));
+    }
+
+    private static int byteOf(ElementType type, int index) {
+        return type.elementOf(index) + type.field(index).bitOffset() / 8;
+    }
+
+    private static boolean holds(Command.ExpectValues expect, int index, long actual) {
+        ElementType type = expect.buffer().type();
+        Field field = type.field(index);
+        long expected = field.round(expect.values().get(index));
+        double number = field.toDouble(actual);
+        double reference = field.toDouble(expected);
+        if (!expect.tolerances().isEmpty()) {
+            double written =
+                    field.bits() < Float.SIZE ? field.toDouble(expect.values().get(index)) : reference;
+            return tolerance(expect.tolerances(), index % type.fields().size()).admits(number, written);
+        }
+        boolean equal = field.isFloat() ? FLOAT_TOLERANCE.admits(number, reference) : actual == expected;
+        int order = field.isSigned() ? Long.compare(actual, expected) : Long.compareUnsigned(actual, expected);
+        boolean less = field.isFloat() ? number < reference : order < 0;
+        boolean greater = field.isFloat() ? number > reference : order > 0;
+        return switch (expect.relation()) {
+            case EQ -> equal;
+            case NE -> !equal;
+            case LT -> less;
+            case LE -> less || equal;
+            case GT -> greater;
+            case GE -> greater || equal;
+        };
+    }
+
+    /** The first tolerance also serves the components that have none of their own. */
+    private static Tolerance tolerance(List<Tolerance> tolerances, int component) {
+        if (tolerances.isEmpty()) {
+            return COLOR_TOLERANCE;
+        }
+        return tolerances.get(component < tolerances.size() ? component : 0);
+    }
+
+    private static Optional<String> color(Command.ExpectColor expect, ByteBuffer bytes) {
+        ElementType type = expect.buffer().type();
+        List<Field> channels = "RGBA"
+                .substring(0, expect.color().size())
+                .chars()
+                .mapToObj(letter -> type.channel((char) letter))
+                .flatMap(Optional::stream)
+                .toList();
+        Command.Area area = expect.area();
+        int width = expect.buffer().shape().width();
+        IntUnaryOperator x = i -> area.x() + i % area.width();
+        IntUnaryOperator y = i -> area.y() + i / area.width();
+        IntUnaryOperator texel = i -> (y.applyAsInt(i) * width + x.applyAsInt(i)) * type.size();
+        IntPredicate right = i -> {
+            for (int c = 0; c < channels.size(); c++) {
+                double actual = channels.get(c).shaded(channels.get(c).read(bytes, texel.applyAsInt(i)));
+                if (!tolerance(expect.tolerances(), c).admits(expect.color().get(c) / 255.0, actual)) {
+                    return false;
+                }
+            }
+            return true;
+        };
+        String wanted = expect.color().stream().map(String::valueOf).collect(Collectors.joining(" "));
+        return report(
+                expect.buffer(),
+                area.width() * area.height(),
+                "pixels",
+                right,
+                i -> "at " + x.applyAsInt(i) + "," + y.applyAsInt(i) + " expected " + wanted + ", got "
+                        + levels(channels, bytes, texel.applyAsInt(i)));
+    }
+
+    private static String levels(List<Field> channels, ByteBuffer bytes, int texel) {
+        DecimalFormat format = new DecimalFormat("0.##", DecimalFormatSymbols.getInstance(Locale.ROOT));
+        return channels.stream()
+                .map(channel -> format.format(255 * channel.shaded(channel.read(bytes, texel))))
+                .collect(Collectors.joining(" "));
+    }
+
+    private static Optional<String> buffers(Command.ExpectBuffer expect, ByteBuffer bytes, ByteBuffer other) {
+        Buffer buffer = expect.buffer();
+        ElementType type = buffer.type();
+        int count = buffer.elements() * type.fields().size();
+        IntToLongFunction left = i -> type.field(i).read(bytes, type.elementOf(i));
+        IntToLongFunction right = i -> type.field(i).read(other, type.elementOf(i));
+        if (expect.metric() == Command.Metric.EQ_BUFFER) {
+            return report(
+                    buffer,
+                    count,
+                    "values",
+                    i -> left.applyAsLong(i) == right.applyAsLong(i),
+                    i -> "at byte " + byteOf(type, i) + " expected "
+                            + type.field(i).text(right.applyAsLong(i)) + ", got "
+                            + type.field(i).text(left.applyAsLong(i)));
+        }
+        boolean squares = expect.metric() == Command.Metric.RMSE_BUFFER;
+        double distance = squares ? rootMeanSquare(type, count, left, right) : earthMovers(buffer, left, right);
+        if (distance <= expect.tolerance()) {
+            return Optional.empty();
+        }
+        return Optional.of("the " + (squares ? "root mean square error" : "histogram distance") + " between '"
+                + buffer.name() + "' and '" + expect.other().name() + "' is " + (float) distance
+                + ", above the tolerance of " + expect.tolerance());
+    }
+
+    private static double rootMeanSquare(ElementType type, int count, IntToLongFunction left, IntToLongFunction right) {
+        double sum = 0;
+        for (int i = 0; i < count; i++) {
+            Field field = type.field(i);
+            double difference = field.toDouble(left.applyAsLong(i)) - field.toDouble(right.applyAsLong(i));
+            sum += difference * difference;
+        }
+        return Math.sqrt(sum / count);
+    }
+
+    /** The worst channel's cost of turning one histogram into the other, from 0 to 1. */
+    private static double earthMovers(Buffer buffer, IntToLongFunction left, IntToLongFunction right) {
+        int channels = buffer.type().fields().size();
+        double worst = 0;
+        for (int channel = 0; channel < channels; channel++) {
+            long[] surplus = new long[LEVELS];
+            for (int i = channel; i < buffer.elements() * channels; i += channels) {
+                surplus[(int) left.applyAsLong(i) & 0xff]++;
+                surplus[(int) right.applyAsLong(i) & 0xff]--;
+            }
+            Arrays.parallelPrefix(surplus, Long::sum);
+            worst = Math.max(
+                    worst, (double) Arrays.stream(surplus).map(Math::abs).sum());
+        }
+        return worst / buffer.elements() / LEVELS;
+    }
+}

@@ -1,0 +1,153 @@
+package org.bromo.conformance.scene;
+
+import static org.bromo.conformance.client.Setting.*;
+import static org.lwjgl.vulkan.VK10.*;
+
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.bromo.conformance.client.Bindings;
+import org.bromo.conformance.client.Descriptor;
+import org.bromo.conformance.client.Device;
+import org.bromo.conformance.client.HostBuffer;
+import org.bromo.conformance.client.Image;
+import org.bromo.conformance.client.ImageShape;
+import org.bromo.conformance.client.Pipelines;
+import org.bromo.conformance.client.Pipelines.Assembly;
+import org.bromo.conformance.client.Pipelines.Attribute;
+import org.bromo.conformance.client.RenderTarget;
+import org.bromo.conformance.client.RenderTarget.Attachment;
+import org.bromo.conformance.client.RenderTarget.Role;
+import org.bromo.conformance.client.Settings;
+import org.bromo.conformance.client.ShaderStage;
+import org.bromo.conformance.shader.Language;
+import org.bromo.conformance.shader.ShaderCompiler;
+import org.bromo.conformance.shader.ShaderSource;
+import org.bromo.conformance.shader.Stage;
+import org.bromo.conformance.shader.TargetEnvironment;
+
+/** Draws the land, the sky behind it and two plumes of steam, with four samples a pixel. */
+public final class Scene {
+    private static final int WIDTH = 1280;
+    private static final int HEIGHT = 720;
+    private static final int SAMPLES = 4;
+    private static final int PLUMES = 2;
+
+    private final Device device;
+    private final Image picture;
+    private final RenderTarget target;
+    private final Bindings bindings;
+
+    private Scene(Device device, Terrain terrain) {
+        this.device = device;
+        picture = attachment(VK_FORMAT_R8G8B8A8_SRGB, 1, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+        Image color = attachment(VK_FORMAT_R8G8B8A8_SRGB, SAMPLES, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT);
+        Image depth = attachment(VK_FORMAT_D16_UNORM, SAMPLES, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT);
+        target = new RenderTarget(
+                device,
+                List.of(
+                        new Attachment(Role.COLOR, 0, color, 0),
+                        new Attachment(Role.DEPTH_STENCIL, 0, depth, 0),
+                        new Attachment(Role.RESOLVE, 0, picture, 0)));
+        bindings = new Bindings(
+                device,
+                List.of(
+                        texture(0, Noise.TEXTURE_SIDE, Noise.TEXTURE_SIDE, Noise.texture()),
+                        texture(1, Terrain.COLUMNS, Terrain.ROWS, terrain.relief())),
+                0);
+    }
+
+    public static BufferedImage render(Device device) {
+        Terrain terrain = new Terrain();
+        Scene scene = new Scene(device, terrain);
+        scene.draw(terrain);
+        IntBuffer texels =
+                scene.picture.download(VK_IMAGE_ASPECT_COLOR_BIT, 0, 4).asIntBuffer();
+        int[] pixels = new int[WIDTH * HEIGHT];
+        texels.get(pixels);
+        BufferedImage result = new BufferedImage(WIDTH, HEIGHT, BufferedImage.TYPE_INT_BGR);
+        result.getRaster().setDataElements(0, 0, WIDTH, HEIGHT, pixels);
+        return result;
+    }
+
+    private Image attachment(int format, int samples, int usage) {
+        return new Image(device, ImageShape.flat(format, WIDTH, HEIGHT, samples), usage);
+    }
+
+    private Bindings.Binding texture(int binding, int width, int height, ByteBuffer texels) {
+        int levels = Integer.numberOfTrailingZeros(Math.min(width, height)) + 1;
+        ImageShape shape = new ImageShape(VK_FORMAT_R8G8B8A8_UNORM, 2, width, height, 1, levels, 1);
+        Image image = new Image(device, shape, VK_IMAGE_USAGE_SAMPLED_BIT);
+        image.upload(VK_IMAGE_ASPECT_COLOR_BIT, 0, texels);
+        image.generateLevels();
+        Settings trilinear = new Settings()
+                .set(MAG_FILTER, VK_FILTER_LINEAR)
+                .set(MIN_FILTER, VK_FILTER_LINEAR)
+                .set(MIPMAP_MODE, VK_SAMPLER_MIPMAP_MODE_LINEAR)
+                .set(MAX_LOD, levels);
+        Descriptor descriptor = new Descriptor.Texture(image.shaderView(0), Descriptor.sampler(device, trilinear));
+        return new Bindings.Binding(0, binding, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, List.of(descriptor));
+    }
+
+    private void draw(Terrain terrain) {
+        HostBuffer vertices = HostBuffer.create(device, Terrain.MESH_BYTES, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
+        HostBuffer indices = HostBuffer.create(device, 4 * Terrain.INDICES, VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
+        terrain.writeMesh(vertices.bytes().asFloatBuffer(), indices.bytes().asIntBuffer());
+        Assembly mesh = new Assembly(
+                VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+                List.of(
+                        new Attribute(0, VK_FORMAT_R32G32B32_SFLOAT, 0, Terrain.VERTEX_BYTES, false),
+                        new Attribute(1, VK_FORMAT_R32G32_SFLOAT, 12, Terrain.VERTEX_BYTES, false)));
+        Assembly quads = new Assembly(VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP, List.of());
+        Settings blended = depthTested()
+                .set(BLEND, 1)
+                .set(SRC_COLOR_FACTOR, VK_BLEND_FACTOR_SRC_ALPHA)
+                .set(DST_COLOR_FACTOR, VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA);
+        long land = pipeline("land", mesh, depthTested().set(DEPTH_WRITE, 1).set(CULL_MODE, VK_CULL_MODE_BACK_BIT));
+        long sky = pipeline("sky", quads, depthTested());
+        long steam = pipeline("steam", quads, blended);
+        device.run(commands -> target.render(commands, () -> {
+            target.clear(commands, new float[4], 1, 0);
+            bindings.bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS);
+            vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, land);
+            vkCmdBindVertexBuffers(commands, 0, new long[] {vertices.handle(), vertices.handle()}, new long[2]);
+            vkCmdBindIndexBuffer(commands, indices.handle(), 0, VK_INDEX_TYPE_UINT32);
+            vkCmdDrawIndexed(commands, Terrain.INDICES, 1, 0, 0, 0);
+            vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, sky);
+            vkCmdDraw(commands, 4, 1, 0, 0);
+            vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, steam);
+            vkCmdDraw(commands, 4, PLUMES, 0, 0);
+        }));
+    }
+
+    private static Settings depthTested() {
+        return new Settings().set(DEPTH_TEST, 1).set(DEPTH_COMPARE_OP, VK_COMPARE_OP_LESS_OR_EQUAL);
+    }
+
+    private long pipeline(String name, Assembly assembly, Settings settings) {
+        List<ShaderStage> stages = List.of(stage(name + ".vert", Stage.VERTEX), stage(name + ".frag", Stage.FRAGMENT));
+        return Pipelines.graphics(device, stages, bindings, target, assembly, settings);
+    }
+
+    private ShaderStage stage(String file, Stage stage) {
+        ShaderSource source =
+                new ShaderSource(Language.GLSL, resource(file), file, 1, Map.of("world.glsl", resource("world.glsl")));
+        return ShaderStage.plain(
+                device, stage, ShaderCompiler.compile(source, stage, "main", TargetEnvironment.named("vulkan1.1")));
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = Objects.requireNonNull(Scene.class.getResourceAsStream(name))) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
