@@ -147,6 +147,19 @@ public final class Texels {
         return e.rawBits(e.fma(clamped, e.f32(scale), e.f32(ROUND_SIGNED)));
     }
 
+    /** Clamps a value to the range of a channel. */
+    public static Value saturate(Expressions e, Format format, int channel, Value value) {
+        int largest = -1 >>> (32 - format.bits(channel));
+        return switch (format.numeric()) {
+            case UNORM, SRGB -> e.clamp(value, e.f32(0), e.f32(1));
+            case SNORM -> e.clamp(value, e.f32(-1), e.f32(1));
+            case UFLOAT -> e.max(value, e.f32(0));
+            case UINT -> e.umin(value, e.i32(largest));
+            case SINT -> e.clamp(value, e.i32(~(largest >>> 1)), e.i32(largest >>> 1));
+            default -> value;
+        };
+    }
+
     /**
      * Numbers round to nearest and saturate; integers keep their low bits. A format that is not an integer one takes
      * {@code I32} channels as the bits of floats, and stores a 32-bit NaN given that way unchanged.

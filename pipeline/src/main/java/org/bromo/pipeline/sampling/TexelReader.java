@@ -29,21 +29,9 @@ final class TexelReader {
         this.format = format;
         this.sampler = sampler;
         for (int i = 0; i < border.length; i++) {
-            border[i] = representable(b, format, i, b.load(format.type(), samplerRecord, SamplerRecord.BORDER + 4 * i));
+            border[i] =
+                    Texels.saturate(b, format, i, b.load(format.type(), samplerRecord, SamplerRecord.BORDER + 4 * i));
         }
-    }
-
-    /** A border colour is clamped to what the format can hold. */
-    private static Value representable(Builder b, Format format, int channel, Value value) {
-        int largest = -1 >>> (32 - format.bits(channel));
-        return switch (format.numeric()) {
-            case UNORM, SRGB -> b.clamp(value, b.f32(0), b.f32(1));
-            case SNORM -> b.clamp(value, b.f32(-1), b.f32(1));
-            case UFLOAT -> b.max(value, b.f32(0));
-            case UINT -> b.umin(value, b.i32(largest));
-            case SINT -> b.clamp(value, b.i32(~(largest >>> 1)), b.i32(largest >>> 1));
-            default -> value;
-        };
     }
 
     /** A number of 256ths as a float. */

@@ -1,0 +1,47 @@
+package org.bromo.rasterizer.transfer;
+
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.run.Frame;
+
+/** Copies blocks between surfaces, in images or in buffers, without conversion. */
+public final class Copy extends Transfer {
+    private final Surface from;
+    private final Surface to;
+
+    private Copy(Surface from, Surface to) {
+        super(to);
+        this.from = from;
+        this.to = to;
+    }
+
+    /** Copies the blocks and samples that both have. The blocks of both formats must have the same size. */
+    public static void copy(Surface from, Surface to) {
+        if (from.format().bytes() != to.format().bytes()) {
+            throw new IllegalArgumentException(
+                    "cannot copy " + from.format() + " to " + to.format() + ": their blocks differ in size");
+        }
+        Format raw = Format.raw(from.format().bytes());
+        new Copy(from.as(raw), overlap(to.as(raw), from.as(raw))).runAll();
+    }
+
+    @Override
+    void rows(Frame frame, int y, int count, int layer) {
+        rectangle(from, to, 0, y, to.width(), count, layer);
+    }
+
+    static void rectangle(Surface from, Surface to, int x, int y, int width, int height, int layer) {
+        long rowBytes = (long) width * to.format().bytes();
+        boolean contiguous = from.rowPitch() == rowBytes && to.rowPitch() == rowBytes;
+        int runs = contiguous ? 1 : height;
+        long runBytes = contiguous ? rowBytes * height : rowBytes;
+        for (int sample = 0; sample < Math.min(from.samples(), to.samples()); sample++) {
+            long source = from.address(x, y, layer) + sample * from.samplePitch();
+            long target = to.address(x, y, layer) + sample * to.samplePitch();
+            for (long row = 0; row < runs; row++) {
+                Native.copy(source + row * from.rowPitch(), target + row * to.rowPitch(), runBytes);
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package org.bromo.rasterizer.transfer;
+
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.rasterizer.workers.Workers;
+
+/** Writes a whole surface, in bands of rows that the workers share. */
+abstract class Transfer implements Workers.Task {
+    /** Less than this is done sooner than another thread wakes. */
+    private static final int BAND_BYTES = 128 << 10;
+
+    private final Surface target;
+    private final int rowsPerBand;
+    private final int layersPerBand;
+    private final int bandsPerLayer;
+
+    /** The target must not be compressed. */
+    Transfer(Surface target) {
+        this.target = target;
+        long rowBytes = Math.max((long) target.width() * target.format().bytes() * target.samples(), 1);
+        rowsPerBand = (int) Math.max(BAND_BYTES / rowBytes, 1);
+        layersPerBand = Math.max(rowsPerBand / Math.max(target.height(), 1), 1);
+        bandsPerLayer = Math.ceilDiv(target.height(), rowsPerBand);
+    }
+
+    abstract void rows(Frame frame, int y, int count, int layer);
+
+    final void runAll() {
+        if (target.bytes() > 0) {
+            Workers.forEach(bandsPerLayer * Math.ceilDiv(target.layers(), layersPerBand), this);
+        }
+    }
+
+    @Override
+    public final void run(Frame frame, int band) {
+        int y = band % bandsPerLayer * rowsPerBand;
+        int first = band / bandsPerLayer * layersPerBand;
+        for (int layer = first; layer < Math.min(first + layersPerBand, target.layers()); layer++) {
+            rows(frame, y, Math.min(rowsPerBand, target.height() - y), layer);
+        }
+    }
+
+    /** The part of a surface, from its origin, that another one has too. */
+    static Surface overlap(Surface surface, Surface other) {
+        return surface.region(0, 0, 0, other.width(), other.height(), other.layers());
+    }
+}
