@@ -98,7 +98,7 @@ record StructLayout(String name, int size, OptionalInt type, List<Member> member
     private static List<Member> members(Class<?> struct) throws IllegalAccessException {
         List<Member> members = new ArrayList<>();
         for (Method getter : struct.getMethods()) {
-            if (getter.getParameterCount() > 0 || Modifier.isStatic(getter.getModifiers()) || getter.isBridge()) {
+            if (!isGetter(getter)) {
                 continue;
             }
             String constant = getter.getName().toUpperCase(Locale.ROOT);
@@ -110,6 +110,14 @@ record StructLayout(String name, int size, OptionalInt type, List<Member> member
         }
         members.sort(Comparator.comparingInt(Member::offset).thenComparing(Member::name));
         return members;
+    }
+
+    /** Where a structure does not say how many elements a pointer has, the getter asks for that number. */
+    private static boolean isGetter(Method method) {
+        boolean asksCapacity = ELEMENTS.containsKey(method.getReturnType()) && method.getParameterCount() == 1;
+        return (method.getParameterCount() == 0 || asksCapacity)
+                && !Modifier.isStatic(method.getModifiers())
+                && !method.isBridge();
     }
 
     private static Member member(String name, int offset, Class<?> type) {

@@ -1,8 +1,5 @@
 package org.bromo.device.capabilities;
 
-import static org.lwjgl.vulkan.VK10.*;
-import static org.lwjgl.vulkan.VK11.*;
-
 import java.util.ArrayList;
 import java.util.List;
 
@@ -13,7 +10,96 @@ import java.util.List;
 public final class Capabilities {
     public static final int API_VERSION = 1 << 22 | 1 << 12;
 
-    private static final int DRIVER_VERSION = 1 << 12;
+    /** Each name with its revision. */
+    private static final String EXTENSIONS = """
+            VK_EXT_4444_formats 1
+            VK_EXT_descriptor_indexing 2
+            VK_EXT_extended_dynamic_state 1
+            VK_EXT_extended_dynamic_state2 1
+            VK_EXT_host_query_reset 1
+            VK_EXT_image_robustness 1
+            VK_EXT_inline_uniform_block 1
+            VK_EXT_pipeline_creation_cache_control 3
+            VK_EXT_pipeline_creation_feedback 1
+            VK_EXT_private_data 1
+            VK_EXT_sampler_filter_minmax 2
+            VK_EXT_scalar_block_layout 1
+            VK_EXT_separate_stencil_usage 1
+            VK_EXT_shader_demote_to_helper_invocation 1
+            VK_EXT_shader_viewport_index_layer 1
+            VK_EXT_subgroup_size_control 2
+            VK_EXT_texel_buffer_alignment 1
+            VK_KHR_16bit_storage 1
+            VK_KHR_8bit_storage 1
+            VK_KHR_bind_memory2 1
+            VK_KHR_buffer_device_address 1
+            VK_KHR_copy_commands2 1
+            VK_KHR_create_renderpass2 1
+            VK_KHR_dedicated_allocation 3
+            VK_KHR_depth_stencil_resolve 1
+            VK_KHR_descriptor_update_template 1
+            VK_KHR_device_group 4
+            VK_KHR_draw_indirect_count 1
+            VK_KHR_driver_properties 1
+            VK_KHR_dynamic_rendering 1
+            VK_KHR_external_fence 1
+            VK_KHR_external_memory 1
+            VK_KHR_external_semaphore 1
+            VK_KHR_format_feature_flags2 2
+            VK_KHR_get_memory_requirements2 1
+            VK_KHR_image_format_list 1
+            VK_KHR_imageless_framebuffer 1
+            VK_KHR_maintenance1 2
+            VK_KHR_maintenance2 1
+            VK_KHR_maintenance3 1
+            VK_KHR_maintenance4 2
+            VK_KHR_multiview 1
+            VK_KHR_relaxed_block_layout 1
+            VK_KHR_sampler_mirror_clamp_to_edge 3
+            VK_KHR_separate_depth_stencil_layouts 1
+            VK_KHR_shader_atomic_int64 1
+            VK_KHR_shader_draw_parameters 1
+            VK_KHR_shader_float16_int8 1
+            VK_KHR_shader_float_controls 4
+            VK_KHR_shader_integer_dot_product 1
+            VK_KHR_shader_non_semantic_info 1
+            VK_KHR_shader_subgroup_extended_types 1
+            VK_KHR_shader_terminate_invocation 1
+            VK_KHR_spirv_1_4 1
+            VK_KHR_storage_buffer_storage_class 1
+            VK_KHR_swapchain 70
+            VK_KHR_synchronization2 1
+            VK_KHR_timeline_semaphore 2
+            VK_KHR_uniform_buffer_standard_layout 1
+            VK_KHR_variable_pointers 1
+            VK_KHR_vulkan_memory_model 3
+            VK_KHR_zero_initialize_workgroup_memory 1
+            """;
+
+    private static final String CORE_FEATURES = """
+            robustBufferAccess fullDrawIndexUint32 imageCubeArray independentBlend sampleRateShading dualSrcBlend
+            logicOp multiDrawIndirect drawIndirectFirstInstance depthClamp depthBiasClamp fillModeNonSolid depthBounds
+            wideLines largePoints alphaToOne multiViewport samplerAnisotropy occlusionQueryPrecise
+            vertexPipelineStoresAndAtomics fragmentStoresAndAtomics shaderImageGatherExtended
+            shaderStorageImageExtendedFormats shaderStorageImageMultisample shaderStorageImageReadWithoutFormat
+            shaderStorageImageWriteWithoutFormat shaderUniformBufferArrayDynamicIndexing
+            shaderSampledImageArrayDynamicIndexing shaderStorageBufferArrayDynamicIndexing
+            shaderStorageImageArrayDynamicIndexing shaderClipDistance shaderCullDistance shaderFloat64 shaderInt64
+            shaderInt16 shaderResourceMinLod variableMultisampleRate inheritedQueries
+            """;
+
+    private static final String DESCRIPTOR_INDEXING = """
+            shaderInputAttachmentArrayDynamicIndexing shaderUniformTexelBufferArrayDynamicIndexing
+            shaderStorageTexelBufferArrayDynamicIndexing shaderUniformBufferArrayNonUniformIndexing
+            shaderSampledImageArrayNonUniformIndexing shaderStorageBufferArrayNonUniformIndexing
+            shaderStorageImageArrayNonUniformIndexing shaderInputAttachmentArrayNonUniformIndexing
+            shaderUniformTexelBufferArrayNonUniformIndexing shaderStorageTexelBufferArrayNonUniformIndexing
+            descriptorBindingUniformBufferUpdateAfterBind descriptorBindingSampledImageUpdateAfterBind
+            descriptorBindingStorageImageUpdateAfterBind descriptorBindingStorageBufferUpdateAfterBind
+            descriptorBindingUniformTexelBufferUpdateAfterBind descriptorBindingStorageTexelBufferUpdateAfterBind
+            descriptorBindingUpdateUnusedWhilePending descriptorBindingPartiallyBound
+            descriptorBindingVariableDescriptorCount runtimeDescriptorArray
+            """;
 
     private Capabilities() {}
 
@@ -21,92 +107,68 @@ public final class Capabilities {
 
     public static List<Extension> extensions() {
         List<Extension> extensions = new ArrayList<>();
-        for (String line : """
-                VK_KHR_bind_memory2 1
-                VK_KHR_dedicated_allocation 3
-                VK_KHR_descriptor_update_template 1
-                VK_KHR_device_group 4
-                VK_KHR_external_fence 1
-                VK_KHR_external_memory 1
-                VK_KHR_external_semaphore 1
-                VK_KHR_get_memory_requirements2 1
-                VK_KHR_maintenance1 2
-                VK_KHR_maintenance2 1
-                VK_KHR_maintenance3 1
-                VK_KHR_multiview 1
-                VK_KHR_relaxed_block_layout 1
-                VK_KHR_shader_draw_parameters 1
-                VK_KHR_storage_buffer_storage_class 1
-                VK_KHR_swapchain 70
-                """.lines().toList()) {
+        for (String line : EXTENSIONS.lines().toList()) {
             String[] words = line.split(" ", -1);
             extensions.add(new Extension(words[0], Integer.parseInt(words[1])));
         }
         return extensions;
     }
 
+    /** Every feature structure that Bromo knows, with the members that are true. */
     public static List<StructValues> features() {
         return List.of(
-                features("", """
-                        robustBufferAccess fullDrawIndexUint32 imageCubeArray independentBlend multiDrawIndirect
-                        drawIndirectFirstInstance occlusionQueryPrecise vertexPipelineStoresAndAtomics
-                        fragmentStoresAndAtomics inheritedQueries
+                offer("Features", CORE_FEATURES),
+                offer("16BitStorageFeatures", """
+                        storageBuffer16BitAccess uniformAndStorageBuffer16BitAccess storagePushConstant16
+                        storageInputOutput16
                         """),
-                features("16BitStorage", ""),
-                features("Multiview", "multiview"),
-                features("ProtectedMemory", ""),
-                features("SamplerYcbcrConversion", ""),
-                features("ShaderDrawParameters", "shaderDrawParameters"),
-                features("VariablePointers", ""));
+                offer("4444FormatsFeaturesEXT", "formatA4R4G4B4 formatA4B4G4R4"),
+                offer("8BitStorageFeatures", """
+                        storageBuffer8BitAccess uniformAndStorageBuffer8BitAccess storagePushConstant8
+                        """),
+                offer("BufferDeviceAddressFeatures", "bufferDeviceAddress"),
+                offer("DescriptorIndexingFeatures", DESCRIPTOR_INDEXING),
+                offer("DynamicRenderingFeatures", "dynamicRendering"),
+                offer("ExtendedDynamicStateFeaturesEXT", "extendedDynamicState"),
+                offer("ExtendedDynamicState2FeaturesEXT", "extendedDynamicState2 extendedDynamicState2LogicOp"),
+                offer("HostQueryResetFeatures", "hostQueryReset"),
+                offer("ImageRobustnessFeatures", "robustImageAccess"),
+                offer("ImagelessFramebufferFeatures", "imagelessFramebuffer"),
+                offer("InlineUniformBlockFeatures", """
+                        inlineUniformBlock descriptorBindingInlineUniformBlockUpdateAfterBind
+                        """),
+                offer("Maintenance4Features", "maintenance4"),
+                offer("MultiviewFeatures", "multiview"),
+                offer("PipelineCreationCacheControlFeatures", "pipelineCreationCacheControl"),
+                offer("PrivateDataFeatures", "privateData"),
+                offer("ProtectedMemoryFeatures", ""),
+                offer("SamplerYcbcrConversionFeatures", ""),
+                offer("ScalarBlockLayoutFeatures", "scalarBlockLayout"),
+                offer("SeparateDepthStencilLayoutsFeatures", "separateDepthStencilLayouts"),
+                offer("ShaderAtomicInt64Features", "shaderBufferInt64Atomics shaderSharedInt64Atomics"),
+                offer("ShaderDemoteToHelperInvocationFeatures", "shaderDemoteToHelperInvocation"),
+                offer("ShaderDrawParametersFeatures", "shaderDrawParameters"),
+                offer("ShaderFloat16Int8Features", "shaderFloat16 shaderInt8"),
+                offer("ShaderIntegerDotProductFeatures", "shaderIntegerDotProduct"),
+                offer("ShaderSubgroupExtendedTypesFeatures", "shaderSubgroupExtendedTypes"),
+                offer("ShaderTerminateInvocationFeatures", "shaderTerminateInvocation"),
+                offer("SubgroupSizeControlFeatures", "subgroupSizeControl computeFullSubgroups"),
+                offer("Synchronization2Features", "synchronization2"),
+                offer("TexelBufferAlignmentFeaturesEXT", "texelBufferAlignment"),
+                offer("TimelineSemaphoreFeatures", "timelineSemaphore"),
+                offer("UniformBufferStandardLayoutFeatures", "uniformBufferStandardLayout"),
+                offer("VariablePointersFeatures", "variablePointersStorageBuffer variablePointers"),
+                offer("VulkanMemoryModelFeatures", """
+                        vulkanMemoryModel vulkanMemoryModelDeviceScope vulkanMemoryModelAvailabilityVisibilityChains
+                        """),
+                offer("ZeroInitializeWorkgroupMemoryFeatures", "shaderZeroInitializeWorkgroupMemory"));
     }
 
-    private static StructValues features(String group, String offered) {
-        return StructValues.of("VkPhysicalDevice" + group + "Features").withAll(offered, true);
+    private static StructValues offer(String struct, String features) {
+        return StructValues.of("VkPhysicalDevice" + struct).withAll(features, true);
     }
 
     public static List<StructValues> properties() {
-        return List.of(
-                properties("")
-                        .with("apiVersion", API_VERSION)
-                        .with("driverVersion", DRIVER_VERSION)
-                        .with("deviceType", VK_PHYSICAL_DEVICE_TYPE_CPU)
-                        .with("deviceName", "Bromo (CPU)")
-                        .with("pipelineCacheUUID", Identity.PIPELINE_CACHE_UUID)
-                        .withNested("limits", CoreLimits.values()),
-                properties("Memory")
-                        .with("memoryTypeCount", 1)
-                        .with(
-                                "memoryTypes.propertyFlags",
-                                VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
-                                        | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
-                                        | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
-                                        | VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
-                        .with("memoryHeapCount", 1)
-                        .with("memoryHeaps.size", Limits.HEAP_BYTES)
-                        .with("memoryHeaps.flags", VK_MEMORY_HEAP_DEVICE_LOCAL_BIT),
-                StructValues.of("VkQueueFamilyProperties")
-                        .with("queueFlags", VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT)
-                        .with("queueCount", 1)
-                        .with("timestampValidBits", 64)
-                        .with("minImageTransferGranularity.width", 1)
-                        .with("minImageTransferGranularity.height", 1)
-                        .with("minImageTransferGranularity.depth", 1),
-                properties("ID").with("deviceUUID", Identity.DEVICE_UUID).with("driverUUID", Identity.DRIVER_UUID),
-                properties("Maintenance3")
-                        .with("maxPerSetDescriptors", Limits.DESCRIPTORS)
-                        .with("maxMemoryAllocationSize", Limits.ALLOCATION_BYTES),
-                properties("Multiview")
-                        .with("maxMultiviewViewCount", Limits.VIEWS)
-                        .with("maxMultiviewInstanceIndex", Integer.MAX_VALUE),
-                properties("PointClipping").with("pointClippingBehavior", VK_POINT_CLIPPING_BEHAVIOR_ALL_CLIP_PLANES),
-                properties("ProtectedMemory"),
-                properties("Subgroup")
-                        .with("subgroupSize", 8)
-                        .with("supportedStages", VK_SHADER_STAGE_COMPUTE_BIT)
-                        .with("supportedOperations", VK_SUBGROUP_FEATURE_BASIC_BIT));
-    }
-
-    private static StructValues properties(String group) {
-        return StructValues.of("VkPhysicalDevice" + group + "Properties");
+        return Properties.all();
     }
 }

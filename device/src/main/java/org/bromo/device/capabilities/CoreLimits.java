@@ -1,9 +1,11 @@
 package org.bromo.device.capabilities;
 
 import static org.bromo.device.capabilities.Limits.*;
-import static org.lwjgl.vulkan.VK10.VK_SAMPLE_COUNT_1_BIT;
 
 import java.util.List;
+import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.sampling.SamplerRecord;
 
 /** The contents of {@code VkPhysicalDeviceLimits}. Those of geometry and tessellation shaders stay zero. */
 final class CoreLimits {
@@ -19,10 +21,11 @@ final class CoreLimits {
                 .withAll("maxImageArrayLayers maxFramebufferLayers", IMAGE_LAYERS)
                 .with("maxTexelBufferElements", TEXEL_BUFFER_ELEMENTS)
                 .withAll("maxUniformBufferRange maxStorageBufferRange", BUFFER_RANGE)
-                .with("maxPushConstantsSize", PUSH_CONSTANT_BYTES)
-                .withAll("maxMemoryAllocationCount maxSamplerAllocationCount", 1 << 20)
+                .with("maxPushConstantsSize", Resources.MAX_PUSH_CONSTANT_BYTES)
+                .with("maxMemoryAllocationCount", ALLOCATIONS)
+                .with("maxSamplerAllocationCount", 1 << 20)
                 .with("bufferImageGranularity", 1)
-                .with("maxBoundDescriptorSets", DESCRIPTOR_SETS)
+                .with("maxBoundDescriptorSets", Resources.MAX_SETS)
                 .withAll("""
                         maxPerStageDescriptorSamplers maxPerStageDescriptorUniformBuffers
                         maxPerStageDescriptorStorageBuffers maxPerStageDescriptorSampledImages
@@ -31,12 +34,14 @@ final class CoreLimits {
                         maxDescriptorSetSampledImages maxDescriptorSetStorageImages maxDescriptorSetInputAttachments
                         maxFragmentCombinedOutputResources
                         """, DESCRIPTORS)
-                .withAll("maxDescriptorSetUniformBuffersDynamic maxDescriptorSetStorageBuffersDynamic", DYNAMIC_BUFFERS)
+                .withAll(
+                        "maxDescriptorSetUniformBuffersDynamic maxDescriptorSetStorageBuffersDynamic",
+                        Resources.MAX_DYNAMIC_OFFSETS / 2)
                 .with("maxVertexInputAttributes", VERTEX_ATTRIBUTES)
                 .with("maxVertexInputBindings", VERTEX_BINDINGS)
                 .with("maxVertexInputAttributeOffset", 4095)
                 .with("maxVertexInputBindingStride", 4096)
-                .withAll("maxVertexOutputComponents maxFragmentInputComponents", 128)
+                .withAll("maxVertexOutputComponents maxFragmentInputComponents", 4 * VertexRecord.MAX_LOCATIONS)
                 .withAll("maxFragmentOutputAttachments maxColorAttachments", COLOR_ATTACHMENTS)
                 .with("maxComputeSharedMemorySize", SHARED_MEMORY_BYTES)
                 .with("maxComputeWorkGroupCount", List.of(65535, 65535, 65535))
@@ -46,8 +51,8 @@ final class CoreLimits {
                         List.of(WORKGROUP_INVOCATIONS, WORKGROUP_INVOCATIONS, WORKGROUP_INVOCATIONS))
                 .withAll("subPixelPrecisionBits subTexelPrecisionBits mipmapPrecisionBits viewportSubPixelBits", 8)
                 .withAll("maxDrawIndexedIndexValue maxDrawIndirectCount", 0xFFFF_FFFFL)
-                .with("maxSamplerLodBias", 16f)
-                .with("maxSamplerAnisotropy", 1f)
+                .with("maxSamplerLodBias", SamplerRecord.MAX_LOD_BIAS)
+                .with("maxSamplerAnisotropy", SamplerRecord.MAX_ANISOTROPY)
                 .with("maxViewports", VIEWPORTS)
                 .with("maxViewportDimensions", List.of(IMAGE_SIZE, IMAGE_SIZE))
                 .with("viewportBoundsRange", List.of(-2f * IMAGE_SIZE, 2f * IMAGE_SIZE - 1))
@@ -57,17 +62,26 @@ final class CoreLimits {
                         """, BUFFER_ALIGNMENT)
                 .with("minTexelOffset", -8)
                 .with("maxTexelOffset", 7)
+                .with("minTexelGatherOffset", -32)
+                .with("maxTexelGatherOffset", 31)
+                .with("minInterpolationOffset", -0.5f)
+                .with("maxInterpolationOffset", 0.5f)
+                .with("subPixelInterpolationOffsetBits", 8)
+                .withAll(
+                        "maxClipDistances maxCullDistances maxCombinedClipAndCullDistances", VertexRecord.MAX_DISTANCES)
+                .with("maxFragmentDualSrcAttachments", 1)
                 .withAll("""
                         framebufferColorSampleCounts framebufferDepthSampleCounts framebufferStencilSampleCounts
                         framebufferNoAttachmentsSampleCounts sampledImageColorSampleCounts
                         sampledImageIntegerSampleCounts sampledImageDepthSampleCounts sampledImageStencilSampleCounts
+                        storageImageSampleCounts
                         """, SAMPLE_COUNTS)
-                .with("storageImageSampleCounts", VK_SAMPLE_COUNT_1_BIT)
                 .with("maxSampleMaskWords", 1)
-                .withAll("timestampComputeAndGraphics standardSampleLocations", true)
+                .withAll("timestampComputeAndGraphics standardSampleLocations strictLines", true)
                 .with("timestampPeriod", 1f)
                 .with("discreteQueuePriorities", 2)
-                .withAll("pointSizeRange lineWidthRange", List.of(1f, 1f))
+                .withAll("pointSizeRange lineWidthRange", List.of(1f, 1024f))
+                .withAll("pointSizeGranularity lineWidthGranularity", 1f / 128)
                 .withAll("optimalBufferCopyOffsetAlignment optimalBufferCopyRowPitchAlignment", 1);
     }
 }

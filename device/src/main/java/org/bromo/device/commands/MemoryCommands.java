@@ -1,9 +1,11 @@
 package org.bromo.device.commands;
 
 import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.memory.Allocation;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.queue.Device;
+import org.bromo.device.resources.Describable;
 import org.bromo.device.structs.VkMemoryAllocateInfo;
 import org.bromo.device.structs.VkMemoryDedicatedRequirements;
 import org.bromo.device.structs.VkMemoryRequirements;
@@ -38,6 +40,18 @@ public final class MemoryCommands {
 
     public static void vkGetDeviceMemoryCommitment(Device device, DeviceMemory memory, long pBytes) {
         Native.putLong(pBytes, memory.size());
+    }
+
+    public static long vkGetDeviceMemoryOpaqueCaptureAddress(Device device, long pInfo) {
+        return 0;
+    }
+
+    /** Destroys an object that descriptors may point to; submitted work keeps its record. */
+    static <T extends VulkanObject & Describable> void retire(Device device, @Nullable T object) {
+        if (object != null) {
+            object.destroy();
+            device.queue().releaseWhenUnused(object.record());
+        }
     }
 
     static void require(long size, VkMemoryRequirements requirements) {

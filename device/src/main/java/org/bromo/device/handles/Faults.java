@@ -1,10 +1,13 @@
 package org.bromo.device.handles;
 
+import static org.lwjgl.vulkan.NVGLSLShader.VK_ERROR_INVALID_SHADER_NV;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_FEATURE_NOT_PRESENT;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_INITIALIZATION_FAILED;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_HOST_MEMORY;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
 import org.bromo.pipeline.host.Settings.InvalidSettingException;
+import org.bromo.pipeline.spirv.SpirvException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns whatever a command throws into a {@code VkResult} and one line on stderr. */
@@ -16,6 +19,8 @@ public final class Faults {
         System.err.println("bromo: " + where + ": " + describe(fault).replace('\n', ' '));
         return switch (fault) {
             case VulkanException refusal -> refusal.result();
+            case SpirvException shader ->
+                shader.isUnsupported() ? VK_ERROR_FEATURE_NOT_PRESENT : VK_ERROR_INVALID_SHADER_NV;
             case InvalidSettingException _ -> VK_ERROR_INITIALIZATION_FAILED;
             case OutOfMemoryError _ -> VK_ERROR_OUT_OF_HOST_MEMORY;
             default -> VK_ERROR_UNKNOWN;
@@ -31,7 +36,9 @@ public final class Faults {
     }
 
     private static String describe(Throwable fault) {
-        if (fault instanceof VulkanException || fault instanceof InvalidSettingException) {
+        if (fault instanceof VulkanException
+                || fault instanceof SpirvException
+                || fault instanceof InvalidSettingException) {
             return String.valueOf(fault.getMessage());
         }
         if (fault instanceof OutOfMemoryError) {

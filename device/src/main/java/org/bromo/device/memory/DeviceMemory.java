@@ -1,38 +1,76 @@
 package org.bromo.device.memory;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.memory.RecordPool.Slot;
 
 /** One {@code VkDeviceMemory}. It is host memory, so it is always mapped and always coherent. */
 public final class DeviceMemory extends VulkanObject implements Releasable {
+    private static final int FIRST_SWEEP = 64;
+
     private final Heap heap;
     private final Allocation allocation;
     private final long size;
+    private final int index;
+    private List<Slot> records = new ArrayList<>();
+    private int sweepAt = FIRST_SWEEP;
     private volatile boolean released;
 
-    DeviceMemory(Heap heap, Allocation allocation, long size) {
+    DeviceMemory(Heap heap, Allocation allocation, long size, int index) {
         this.heap = heap;
         this.allocation = allocation;
         this.size = size;
+        this.index = index;
     }
 
     public long address() {
         return allocation.address();
     }
 
+    /** The address by which shaders know the first byte: its index in the heap's table, then an offset of zero. */
+    public long deviceAddress() {
+        return (long) index << 32;
+    }
+
     public long size() {
         return size;
     }
 
+    /** Takes note of a filled record that points into this memory, to zero it when the memory goes. */
+    public synchronized void attach(Slot record) {
+        if (released) {
+            record.clear();
+            return;
+        }
+        if (records.size() == sweepAt) {
+            List<Slot> live = new ArrayList<>();
+            for (Slot earlier : records) {
+                if (!earlier.isReleased()) {
+                    live.add(earlier);
+                }
+            }
+            records = live;
+            sweepAt = 2 * live.size() + FIRST_SWEEP;
+        }
+        records.add(record);
+    }
+
+    @Override
     public boolean isReleased() {
         return released;
     }
 
     @Override
-    public void release() {
-        if (!released) {
-            released = true;
-            heap.forget(this);
-            allocation.free();
+    public synchronized void release() {
+        if (released) {
+            return;
         }
+        released = true;
+        for (Slot record : records) {
+            record.clear();
+        }
+        heap.forget(index, size);
+        allocation.free();
     }
 }

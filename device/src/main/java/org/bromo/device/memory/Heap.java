@@ -2,17 +2,21 @@ package org.bromo.device.memory;
 
 import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_DEVICE_MEMORY;
 
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.bromo.device.capabilities.Limits;
 import org.bromo.device.handles.VulkanException;
+import org.bromo.pipeline.records.Range;
 
-/** A device's memory allocations. Releasing the heap frees those that the application forgot. */
-public final class Heap implements Releasable {
-    private final Set<DeviceMemory> live = new HashSet<>();
+/** A device's memory allocations, and the table through which shaders check device addresses. */
+public final class Heap {
+    private static final long TABLE_BYTES = (Limits.ALLOCATIONS + 1L) * Range.BYTES;
+
+    private final Allocation table = new Allocation(TABLE_BYTES);
+    private final Map<Integer, DeviceMemory> live = new HashMap<>();
     private long usedBytes;
-    private volatile long releases;
+    private int lastIndex;
 
     public synchronized DeviceMemory allocate(long size) {
         if (Long.compareUnsigned(size, Limits.ALLOCATION_BYTES) > 0) {
@@ -21,13 +25,22 @@ public final class Heap implements Releasable {
         if (usedBytes + size > Limits.HEAP_BYTES) {
             throw refusal(size, usedBytes + " of the heap's " + Limits.HEAP_BYTES + " are in use");
         }
-        DeviceMemory memory;
+        if (live.size() == Limits.ALLOCATIONS) {
+            throw refusal(size, "maxMemoryAllocationCount is " + Limits.ALLOCATIONS);
+        }
+        Allocation allocation;
         try {
-            memory = new DeviceMemory(this, new Allocation(size), size);
+            allocation = new Allocation(size);
         } catch (OutOfMemoryError e) {
             throw refusal(size, "the system has no room");
         }
-        live.add(memory);
+        // Indices go round, so that a stale device address stays invalid for as long as possible.
+        do {
+            lastIndex = lastIndex % Limits.ALLOCATIONS + 1;
+        } while (live.containsKey(lastIndex));
+        DeviceMemory memory = new DeviceMemory(this, allocation, size, lastIndex);
+        live.put(lastIndex, memory);
+        Range.write(entry(lastIndex), memory.address(), size);
         usedBytes += size;
         return memory;
     }
@@ -37,22 +50,31 @@ public final class Heap implements Releasable {
                 VK_ERROR_OUT_OF_DEVICE_MEMORY, "cannot allocate " + Long.toUnsignedString(size) + " bytes: " + cause);
     }
 
-    synchronized void forget(DeviceMemory memory) {
-        live.remove(memory);
-        usedBytes -= memory.size();
-        releases = releases + 1;
+    private long entry(int index) {
+        return table.address() + (long) index * Range.BYTES;
     }
 
-    /** How many allocations have been released. While it stays the same, no address can have gone stale. */
-    public long releases() {
-        return releases;
+    synchronized void forget(int index, long size) {
+        live.remove(index);
+        Range.write(entry(index), 0, 0);
+        usedBytes -= size;
     }
 
-    @Override
-    public synchronized void release() {
-        for (DeviceMemory memory : List.copyOf(live)) {
+    /** Writes the {@link Range} that covers the table of allocations. */
+    public void describeTable(long range) {
+        Range.write(range, table.address(), TABLE_BYTES);
+    }
+
+    /** Also frees the allocations that the application forgot. */
+    public void free() {
+        List<DeviceMemory> forgotten;
+        synchronized (this) {
+            forgotten = List.copyOf(live.values());
+        }
+        for (DeviceMemory memory : forgotten) {
             memory.destroy();
             memory.release();
         }
+        table.free();
     }
 }

@@ -4,4 +4,6 @@ package org.bromo.device.memory;
 public interface Releasable {
     /** Called between submissions, never during one. */
     void release();
+
+    boolean isReleased();
 }

@@ -2,13 +2,17 @@ package org.bromo.device.queue;
 
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.memory.Heap;
+import org.bromo.device.memory.Releasable;
+import org.bromo.device.resources.Records;
 import org.bromo.device.sync.Monitor;
 
 /** A logical device. It is cheap: workers and compiled code belong to the process. */
-public final class Device extends DispatchableObject {
+public final class Device extends DispatchableObject implements Releasable {
     private final Monitor monitor = new Monitor();
-    private final Queue queue = new Queue(monitor);
     private final Heap heap = new Heap();
+    private final Records records = new Records();
+    private final Queue queue = new Queue(monitor);
+    private volatile boolean released;
 
     public Monitor monitor() {
         return monitor;
@@ -22,9 +26,25 @@ public final class Device extends DispatchableObject {
         return heap;
     }
 
+    public Records records() {
+        return records;
+    }
+
+    @Override
+    public void release() {
+        released = true;
+        heap.free();
+        records.free();
+    }
+
+    @Override
+    public boolean isReleased() {
+        return released;
+    }
+
     @Override
     public void destroy() {
-        queue.releaseWhenUnused(heap);
+        queue.releaseWhenUnused(this);
         queue.destroy();
         super.destroy();
     }

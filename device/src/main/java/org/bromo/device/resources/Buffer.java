@@ -3,10 +3,28 @@ package org.bromo.device.resources;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
 import org.bromo.device.handles.VulkanException;
+import org.bromo.device.memory.DeviceMemory;
+import org.bromo.device.memory.RecordPool.Slot;
+import org.bromo.pipeline.records.Range;
 
-public final class Buffer extends Resource {
-    public Buffer(long size) {
+public final class Buffer extends Resource implements Describable {
+    private final Slot record;
+
+    public Buffer(Records records, long size) {
         super(size);
+        record = records.buffers.take();
+    }
+
+    @Override
+    public void bind(DeviceMemory memory, long offset) {
+        super.bind(memory, offset);
+        Range.write(record.address(), address(), size());
+        memory.attach(record);
+    }
+
+    @Override
+    public Slot record() {
+        return record;
     }
 
     /** The host address of a range that a command names, which must lie inside the buffer. */

@@ -29,7 +29,7 @@ public abstract class Resource extends VulkanObject {
         return size;
     }
 
-    public final void bind(DeviceMemory newMemory, long newOffset) {
+    public void bind(DeviceMemory newMemory, long newOffset) {
         if (newOffset < 0 || newOffset > newMemory.size() - size) {
             throw new VulkanException(
                     VK_ERROR_UNKNOWN,
@@ -49,8 +49,8 @@ public abstract class Resource extends VulkanObject {
         return memory;
     }
 
-    public final long memoryOffset() {
-        return offset;
+    public final long deviceAddress() {
+        return memory().deviceAddress() + offset;
     }
 
     /** The host address of the first byte. */

@@ -8,9 +8,7 @@ import org.bromo.pipeline.host.Native;
  * pointer gives its address without an index, and an element with one.
  */
 public abstract class Struct {
-    /** The size of {@code sType} and {@code pNext}, with which every extensible structure begins. */
-    public static final int HEADER_BYTES = 16;
-
+    private static final int HEADER_BYTES = 16;
     private static final int NEXT_OFFSET = 8;
 
     protected final long address;
@@ -25,6 +23,11 @@ public abstract class Struct {
 
     public final boolean isNull() {
         return address == 0;
+    }
+
+    /** Past {@code sType} and {@code pNext}, many a "2" structure is laid out as the one that it replaced. */
+    public final long afterHeader() {
+        return address + HEADER_BYTES;
     }
 
     /** The address of the structure of that type in this one's {@code pNext} chain, or 0. */
@@ -42,9 +45,13 @@ public abstract class Struct {
         while (Native.getByte(address + length) != 0) {
             length++;
         }
-        byte[] bytes = new byte[length];
-        Native.read(address, bytes, 0, length);
-        return new String(bytes, StandardCharsets.UTF_8);
+        return new String(bytes(address, length), StandardCharsets.UTF_8);
+    }
+
+    public static byte[] bytes(long address, int count) {
+        byte[] bytes = new byte[count];
+        Native.read(address, bytes, 0, count);
+        return bytes;
     }
 
     /** Copies a C array of 32-bit values; a null pointer gives an empty one. */

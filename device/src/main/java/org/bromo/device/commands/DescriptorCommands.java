@@ -1,0 +1,150 @@
+package org.bromo.device.commands;
+
+import static org.lwjgl.vulkan.VK13.VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+
+import org.bromo.device.capabilities.Limits;
+import org.bromo.device.descriptors.DescriptorPool;
+import org.bromo.device.descriptors.DescriptorSet;
+import org.bromo.device.descriptors.DescriptorSetLayout;
+import org.bromo.device.descriptors.DescriptorUpdateTemplate;
+import org.bromo.device.descriptors.PipelineLayout;
+import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.queue.Device;
+import org.bromo.device.structs.VkCopyDescriptorSet;
+import org.bromo.device.structs.VkDescriptorBufferInfo;
+import org.bromo.device.structs.VkDescriptorImageInfo;
+import org.bromo.device.structs.VkDescriptorSetAllocateInfo;
+import org.bromo.device.structs.VkDescriptorSetLayoutCreateInfo;
+import org.bromo.device.structs.VkDescriptorSetLayoutSupport;
+import org.bromo.device.structs.VkDescriptorSetVariableDescriptorCountAllocateInfo;
+import org.bromo.device.structs.VkDescriptorSetVariableDescriptorCountLayoutSupport;
+import org.bromo.device.structs.VkDescriptorUpdateTemplateCreateInfo;
+import org.bromo.device.structs.VkPipelineLayoutCreateInfo;
+import org.bromo.device.structs.VkWriteDescriptorSet;
+import org.bromo.device.structs.VkWriteDescriptorSetInlineUniformBlock;
+import org.bromo.pipeline.host.Native;
+import org.jspecify.annotations.Nullable;
+
+/** Layouts, pools, sets and their updates. */
+public final class DescriptorCommands {
+    private DescriptorCommands() {}
+
+    public static void vkCreateDescriptorSetLayout(
+            Device device, VkDescriptorSetLayoutCreateInfo info, long allocator, long pLayout) {
+        Handles.publish(new DescriptorSetLayout(info), pLayout);
+    }
+
+    public static void vkDestroyDescriptorSetLayout(
+            Device device, @Nullable DescriptorSetLayout layout, long allocator) {
+        VulkanObject.destroy(layout);
+    }
+
+    public static void vkGetDescriptorSetLayoutSupport(
+            Device device, VkDescriptorSetLayoutCreateInfo info, VkDescriptorSetLayoutSupport support) {
+        DescriptorSetLayout.Demand demand = DescriptorSetLayout.Demand.of(info);
+        support.supported(demand.descriptors() <= Limits.DESCRIPTORS);
+        var variable = VkDescriptorSetVariableDescriptorCountLayoutSupport.find(support);
+        if (variable != null) {
+            variable.maxVariableDescriptorCount((int) demand.variableLimit());
+        }
+    }
+
+    public static void vkCreatePipelineLayout(
+            Device device, VkPipelineLayoutCreateInfo info, long allocator, long pLayout) {
+        Handles.publish(new PipelineLayout(info), pLayout);
+    }
+
+    public static void vkDestroyPipelineLayout(Device device, @Nullable PipelineLayout layout, long allocator) {
+        VulkanObject.destroy(layout);
+    }
+
+    public static void vkCreateDescriptorPool(Device device, long pCreateInfo, long allocator, long pPool) {
+        Handles.publish(new DescriptorPool(device.queue()), pPool);
+    }
+
+    public static void vkDestroyDescriptorPool(Device device, @Nullable DescriptorPool pool, long allocator) {
+        VulkanObject.destroy(pool);
+    }
+
+    public static void vkResetDescriptorPool(Device device, DescriptorPool pool, int flags) {
+        pool.reset();
+    }
+
+    public static void vkAllocateDescriptorSets(Device device, VkDescriptorSetAllocateInfo info, long pSets) {
+        int count = info.descriptorSetCount();
+        Native.fill(pSets, (long) Long.BYTES * count, (byte) 0);
+        DescriptorPool pool = Handles.get(info.descriptorPool(), DescriptorPool.class);
+        var variable = VkDescriptorSetVariableDescriptorCountAllocateInfo.find(info);
+        DescriptorSet[] sets = new DescriptorSet[count];
+        for (int i = 0; i < count; i++) {
+            sets[i] = pool.allocate(
+                    Handles.get(info.pSetLayouts(i), DescriptorSetLayout.class),
+                    variable != null && i < variable.descriptorSetCount() ? variable.pDescriptorCounts(i) : 0);
+        }
+        // After a failure, every handle must be null.
+        for (int i = 0; i < count; i++) {
+            Handles.publish(sets[i], pSets + (long) Long.BYTES * i);
+        }
+    }
+
+    public static void vkFreeDescriptorSets(Device device, DescriptorPool pool, int count, long pSets) {
+        for (int i = 0; i < count; i++) {
+            DescriptorSet set = Handles.optional(Native.getLong(pSets + (long) Long.BYTES * i), DescriptorSet.class);
+            if (set != null) {
+                pool.free(set);
+            }
+        }
+    }
+
+    public static void vkUpdateDescriptorSets(
+            Device device, int writeCount, VkWriteDescriptorSet writes, int copyCount, VkCopyDescriptorSet copies) {
+        for (int i = 0; i < writeCount; i++) {
+            write(writes.at(i));
+        }
+        for (int i = 0; i < copyCount; i++) {
+            VkCopyDescriptorSet copy = copies.at(i);
+            Handles.get(copy.dstSet(), DescriptorSet.class)
+                    .copy(
+                            copy.dstBinding(),
+                            copy.dstArrayElement(),
+                            copy.descriptorCount(),
+                            Handles.get(copy.srcSet(), DescriptorSet.class),
+                            copy.srcBinding(),
+                            copy.srcArrayElement());
+        }
+    }
+
+    private static void write(VkWriteDescriptorSet write) {
+        int type = write.descriptorType();
+        long source = write.pImageInfo().address();
+        int stride = VkDescriptorImageInfo.SIZE;
+        var inline = VkWriteDescriptorSetInlineUniformBlock.find(write);
+        if (DescriptorSet.isBuffer(type)) {
+            source = write.pBufferInfo().address();
+            stride = VkDescriptorBufferInfo.SIZE;
+        } else if (DescriptorSet.isTexelBuffer(type)) {
+            source = write.pTexelBufferView();
+            stride = Long.BYTES;
+        } else if (type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK && inline != null) {
+            source = inline.pData();
+        }
+        Handles.get(write.dstSet(), DescriptorSet.class)
+                .write(write.dstBinding(), write.dstArrayElement(), write.descriptorCount(), type, source, stride);
+    }
+
+    public static void vkCreateDescriptorUpdateTemplate(
+            Device device, VkDescriptorUpdateTemplateCreateInfo info, long allocator, long pTemplate) {
+        Handles.publish(new DescriptorUpdateTemplate(info), pTemplate);
+    }
+
+    public static void vkDestroyDescriptorUpdateTemplate(
+            Device device, @Nullable DescriptorUpdateTemplate template, long allocator) {
+        VulkanObject.destroy(template);
+    }
+
+    public static void vkUpdateDescriptorSetWithTemplate(
+            Device device, DescriptorSet set, DescriptorUpdateTemplate template, long pData) {
+        template.apply(set, pData);
+    }
+}

@@ -1,0 +1,112 @@
+package org.bromo.device.commands;
+
+import static org.lwjgl.vulkan.VK10.*;
+
+import org.bromo.device.resources.Formats;
+import org.bromo.device.structs.VkExternalBufferProperties;
+import org.bromo.device.structs.VkExternalFenceProperties;
+import org.bromo.device.structs.VkExternalImageFormatProperties;
+import org.bromo.device.structs.VkExternalSemaphoreProperties;
+import org.bromo.device.structs.VkFormatProperties;
+import org.bromo.device.structs.VkFormatProperties2;
+import org.bromo.device.structs.VkFormatProperties3;
+import org.bromo.device.structs.VkImageFormatProperties;
+import org.bromo.device.structs.VkImageFormatProperties2;
+import org.bromo.device.structs.VkImageStencilUsageCreateInfo;
+import org.bromo.device.structs.VkPhysicalDeviceExternalBufferInfo;
+import org.bromo.device.structs.VkPhysicalDeviceExternalImageFormatInfo;
+import org.bromo.device.structs.VkPhysicalDeviceImageFormatInfo2;
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.FormatFeatures;
+import org.bromo.pipeline.host.Native;
+import org.jspecify.annotations.Nullable;
+
+/** What the physical device can do with formats. It has no sparse resources, and shares nothing with other APIs. */
+public final class FormatCommands {
+    private FormatCommands() {}
+
+    public static void vkGetPhysicalDeviceFormatProperties(long physicalDevice, int number, VkFormatProperties out) {
+        Format format = Format.of(number);
+        out.linearTilingFeatures((int) imageFeatures(format, true) & Integer.MAX_VALUE);
+        out.optimalTilingFeatures((int) imageFeatures(format, false) & Integer.MAX_VALUE);
+        out.bufferFeatures((int) bufferFeatures(format) & Integer.MAX_VALUE);
+    }
+
+    public static void vkGetPhysicalDeviceFormatProperties2(long physicalDevice, int number, VkFormatProperties2 out) {
+        vkGetPhysicalDeviceFormatProperties(physicalDevice, number, out.formatProperties());
+        VkFormatProperties3 wide = VkFormatProperties3.find(out);
+        if (wide != null) {
+            Format format = Format.of(number);
+            wide.linearTilingFeatures(imageFeatures(format, true));
+            wide.optimalTilingFeatures(imageFeatures(format, false));
+            wide.bufferFeatures(bufferFeatures(format));
+        }
+    }
+
+    private static long imageFeatures(@Nullable Format format, boolean linear) {
+        return format == null ? 0 : FormatFeatures.image(format, linear);
+    }
+
+    private static long bufferFeatures(@Nullable Format format) {
+        return format == null ? 0 : FormatFeatures.buffer(format);
+    }
+
+    public static int vkGetPhysicalDeviceImageFormatProperties(
+            long physicalDevice, int format, int type, int tiling, int usage, int flags, VkImageFormatProperties out) {
+        return Formats.describe(format, type, tiling, usage, flags, out) ? VK_SUCCESS : VK_ERROR_FORMAT_NOT_SUPPORTED;
+    }
+
+    public static int vkGetPhysicalDeviceImageFormatProperties2(
+            long physicalDevice, VkPhysicalDeviceImageFormatInfo2 info, VkImageFormatProperties2 out) {
+        VkExternalImageFormatProperties sharing = VkExternalImageFormatProperties.find(out);
+        if (sharing != null) {
+            sharing.externalMemoryProperties().clear();
+        }
+        VkPhysicalDeviceExternalImageFormatInfo external = VkPhysicalDeviceExternalImageFormatInfo.find(info);
+        if (external != null && external.handleType() != 0) {
+            out.imageFormatProperties().clear();
+            return VK_ERROR_FORMAT_NOT_SUPPORTED;
+        }
+        VkImageStencilUsageCreateInfo stencil = VkImageStencilUsageCreateInfo.find(info);
+        int usage = info.usage() | (stencil == null ? 0 : stencil.stencilUsage());
+        return vkGetPhysicalDeviceImageFormatProperties(
+                physicalDevice,
+                info.format(),
+                info.type(),
+                info.tiling(),
+                usage,
+                info.flags(),
+                out.imageFormatProperties());
+    }
+
+    public static void vkGetPhysicalDeviceSparseImageFormatProperties(
+            long physicalDevice, int format, int type, int samples, int usage, int tiling, long pCount, long pOut) {
+        Native.putInt(pCount, 0);
+    }
+
+    public static void vkGetPhysicalDeviceSparseImageFormatProperties2(
+            long physicalDevice, long pInfo, long pCount, long pOut) {
+        Native.putInt(pCount, 0);
+    }
+
+    public static void vkGetPhysicalDeviceExternalBufferProperties(
+            long physicalDevice, VkPhysicalDeviceExternalBufferInfo info, VkExternalBufferProperties out) {
+        out.externalMemoryProperties().clear();
+        // Vulkan requires a handle type to be compatible with itself.
+        out.externalMemoryProperties().compatibleHandleTypes(info.handleType());
+    }
+
+    public static void vkGetPhysicalDeviceExternalFenceProperties(
+            long physicalDevice, long pInfo, VkExternalFenceProperties out) {
+        out.exportFromImportedHandleTypes(0);
+        out.compatibleHandleTypes(0);
+        out.externalFenceFeatures(0);
+    }
+
+    public static void vkGetPhysicalDeviceExternalSemaphoreProperties(
+            long physicalDevice, long pInfo, VkExternalSemaphoreProperties out) {
+        out.exportFromImportedHandleTypes(0);
+        out.compatibleHandleTypes(0);
+        out.externalSemaphoreFeatures(0);
+    }
+}

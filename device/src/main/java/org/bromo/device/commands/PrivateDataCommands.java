@@ -1,0 +1,38 @@
+package org.bromo.device.commands;
+
+import static org.lwjgl.vulkan.VK10.*;
+
+import org.bromo.device.handles.DispatchableObject;
+import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.PrivateDataSlot;
+import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.queue.Device;
+import org.bromo.pipeline.host.Native;
+import org.jspecify.annotations.Nullable;
+
+/** The application's own data on objects. */
+public final class PrivateDataCommands {
+    private PrivateDataCommands() {}
+
+    public static void vkCreatePrivateDataSlot(Device device, long pCreateInfo, long allocator, long pSlot) {
+        Handles.publish(new PrivateDataSlot(), pSlot);
+    }
+
+    public static void vkDestroyPrivateDataSlot(Device device, @Nullable PrivateDataSlot slot, long allocator) {
+        VulkanObject.destroy(slot);
+    }
+
+    public static void vkSetPrivateData(Device device, int type, long handle, PrivateDataSlot slot, long value) {
+        slot.set(object(type, handle), value);
+    }
+
+    public static void vkGetPrivateData(Device device, int type, long handle, PrivateDataSlot slot, long pValue) {
+        Native.putLong(pValue, slot.get(object(type, handle)));
+    }
+
+    private static VulkanObject object(int type, long handle) {
+        return type == VK_OBJECT_TYPE_DEVICE || type == VK_OBJECT_TYPE_QUEUE || type == VK_OBJECT_TYPE_COMMAND_BUFFER
+                ? Handles.dispatchable(handle, DispatchableObject.class)
+                : Handles.get(handle, VulkanObject.class);
+    }
+}

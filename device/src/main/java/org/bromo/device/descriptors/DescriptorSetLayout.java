@@ -1,0 +1,152 @@
+package org.bromo.device.descriptors;
+
+import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK12.VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT;
+import static org.lwjgl.vulkan.VK13.VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.bromo.device.capabilities.Limits;
+import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.memory.Allocation;
+import org.bromo.device.resources.Sampler;
+import org.bromo.device.structs.VkDescriptorSetLayoutBinding;
+import org.bromo.device.structs.VkDescriptorSetLayoutBindingFlagsCreateInfo;
+import org.bromo.device.structs.VkDescriptorSetLayoutCreateInfo;
+import org.bromo.pipeline.records.Descriptor;
+
+/** Lays a set's bindings out one after another, in the order of their numbers. */
+public final class DescriptorSetLayout extends VulkanObject {
+    private final List<Binding> bindings = new ArrayList<>();
+    private final int dynamicCount;
+
+    /**
+     * @param offset in bytes from the set's start
+     * @param count of descriptors, or of an inline block's bytes; the most that a variable binding may have
+     * @param dynamicIndex of its first dynamic offset within the set, or -1
+     * @param samplers the records of its immutable samplers, or none
+     */
+    record Binding(int number, int type, int offset, int count, int dynamicIndex, boolean variable, long[] samplers) {
+        boolean inline() {
+            return type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+        }
+
+        int elementBytes() {
+            return inline() ? 1 : Descriptor.BYTES;
+        }
+
+        /** Where the next binding begins if this one has that many elements. */
+        int end(int elements) {
+            return offset + (int) Allocation.align((long) elements * elementBytes(), Descriptor.BYTES);
+        }
+    }
+
+    public DescriptorSetLayout(VkDescriptorSetLayoutCreateInfo info) {
+        if (Demand.of(info).descriptors() > Limits.DESCRIPTORS) {
+            throw new VulkanException(
+                    VK_ERROR_OUT_OF_DEVICE_MEMORY, "a set may hold at most " + Limits.DESCRIPTORS + " descriptors");
+        }
+        Map<Long, Integer> order = new TreeMap<>();
+        for (int i = 0; i < info.bindingCount(); i++) {
+            order.put(Integer.toUnsignedLong(info.pBindings(i).binding()), i);
+        }
+        int offset = 0;
+        int dynamic = 0;
+        for (int i : order.values()) {
+            VkDescriptorSetLayoutBinding given = info.pBindings(i);
+            int type = given.descriptorType();
+            int count = given.descriptorCount();
+            boolean isDynamic = type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC
+                    || type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+            Binding binding = new Binding(
+                    given.binding(),
+                    type,
+                    offset,
+                    count,
+                    isDynamic ? dynamic : -1,
+                    isVariable(info, i),
+                    samplers(given));
+            bindings.add(binding);
+            offset = binding.end(count);
+            dynamic += isDynamic ? count : 0;
+        }
+        dynamicCount = dynamic;
+    }
+
+    /** How many descriptors a layout asks for in all, and how many more its variable binding could be given. */
+    public record Demand(long descriptors, long variableLimit) {
+        public static Demand of(VkDescriptorSetLayoutCreateInfo info) {
+            long fixed = 0;
+            long variable = -1;
+            long inlineBytes = 0;
+            for (int i = 0; i < info.bindingCount(); i++) {
+                long count = Integer.toUnsignedLong(info.pBindings(i).descriptorCount());
+                if (info.pBindings(i).descriptorType() == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) {
+                    // Its count is in bytes, and the block is one descriptor.
+                    fixed += count > Limits.INLINE_BLOCK_BYTES ? Limits.DESCRIPTORS + 1 : 1;
+                    inlineBytes = isVariable(info, i) ? Limits.INLINE_BLOCK_BYTES : inlineBytes;
+                } else if (isVariable(info, i)) {
+                    variable = count;
+                } else {
+                    fixed += count;
+                }
+            }
+            return variable < 0
+                    ? new Demand(fixed, inlineBytes)
+                    : new Demand(fixed + variable, Math.max(Limits.DESCRIPTORS - fixed, 0));
+        }
+    }
+
+    private static boolean isVariable(VkDescriptorSetLayoutCreateInfo info, int index) {
+        VkDescriptorSetLayoutBindingFlagsCreateInfo flags = VkDescriptorSetLayoutBindingFlagsCreateInfo.find(info);
+        return flags != null
+                && index < flags.bindingCount()
+                && (flags.pBindingFlags(index) & VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT) != 0;
+    }
+
+    private static long[] samplers(VkDescriptorSetLayoutBinding binding) {
+        // For any other type, the pointer is ignored and may be anything.
+        boolean immutable = holdsSampler(binding.descriptorType()) && binding.pImmutableSamplers() != 0;
+        long[] records = new long[immutable ? binding.descriptorCount() : 0];
+        for (int i = 0; i < records.length; i++) {
+            records[i] = Handles.get(binding.pImmutableSamplers(i), Sampler.class)
+                    .record()
+                    .address();
+        }
+        return records;
+    }
+
+    static boolean holdsSampler(int type) {
+        return type == VK_DESCRIPTOR_TYPE_SAMPLER || type == VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    }
+
+    List<Binding> bindings() {
+        return bindings;
+    }
+
+    /** The position of a binding number in {@link #bindings}. */
+    int indexOf(int number) {
+        int low = 0;
+        int high = bindings.size() - 1;
+        while (low <= high) {
+            int middle = (low + high) >>> 1;
+            int comparison = Integer.compareUnsigned(bindings.get(middle).number(), number);
+            if (comparison == 0) {
+                return middle;
+            } else if (comparison < 0) {
+                low = middle + 1;
+            } else {
+                high = middle - 1;
+            }
+        }
+        throw new VulkanException(VK_ERROR_UNKNOWN, "the descriptor set has no binding " + number);
+    }
+
+    int dynamicCount() {
+        return dynamicCount;
+    }
+}

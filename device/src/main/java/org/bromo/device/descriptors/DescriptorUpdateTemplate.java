@@ -1,0 +1,32 @@
+package org.bromo.device.descriptors;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.structs.VkDescriptorUpdateTemplateCreateInfo;
+import org.bromo.device.structs.VkDescriptorUpdateTemplateEntry;
+
+public final class DescriptorUpdateTemplate extends VulkanObject {
+    private final List<Entry> entries = new ArrayList<>();
+
+    private record Entry(int binding, int element, int count, int type, long offset, long stride) {}
+
+    public DescriptorUpdateTemplate(VkDescriptorUpdateTemplateCreateInfo info) {
+        for (int i = 0; i < info.descriptorUpdateEntryCount(); i++) {
+            VkDescriptorUpdateTemplateEntry entry = info.pDescriptorUpdateEntries(i);
+            entries.add(new Entry(
+                    entry.dstBinding(),
+                    entry.dstArrayElement(),
+                    entry.descriptorCount(),
+                    entry.descriptorType(),
+                    entry.offset(),
+                    entry.stride()));
+        }
+    }
+
+    public void apply(DescriptorSet set, long data) {
+        for (Entry entry : entries) {
+            set.write(entry.binding, entry.element, entry.count, entry.type, data + entry.offset, entry.stride);
+        }
+    }
+}

@@ -1,0 +1,61 @@
+package org.bromo.device.descriptors;
+
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.device.descriptors.DescriptorSetLayout.Binding;
+import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.structs.VkPipelineLayoutCreateInfo;
+import org.bromo.pipeline.records.Bindings;
+import org.bromo.pipeline.records.Resources;
+
+/** Push constant ranges are not kept: every stage sees the one block. */
+public final class PipelineLayout extends VulkanObject {
+    private final Bindings bindings;
+    private final int[] firstDynamicOffsets;
+
+    public PipelineLayout(VkPipelineLayoutCreateInfo info) {
+        if (Integer.compareUnsigned(info.setLayoutCount(), Resources.MAX_SETS) > 0) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "maxBoundDescriptorSets is " + Resources.MAX_SETS);
+        }
+        List<Bindings.Binding> all = new ArrayList<>();
+        firstDynamicOffsets = new int[info.setLayoutCount() + 1];
+        int dynamic = 0;
+        for (int set = 0; set < info.setLayoutCount(); set++) {
+            firstDynamicOffsets[set] = dynamic;
+            DescriptorSetLayout layout = Handles.optional(info.pSetLayouts(set), DescriptorSetLayout.class);
+            if (layout == null) {
+                continue;
+            }
+            for (Binding binding : layout.bindings()) {
+                int index = binding.dynamicIndex() < 0 ? -1 : dynamic + binding.dynamicIndex();
+                all.add(new Bindings.Binding(
+                        set, binding.number(), binding.offset(), binding.count(), index, binding.inline()));
+            }
+            dynamic += layout.dynamicCount();
+        }
+        if (dynamic > Resources.MAX_DYNAMIC_OFFSETS) {
+            throw new VulkanException(
+                    VK_ERROR_UNKNOWN,
+                    "a layout may have at most " + Resources.MAX_DYNAMIC_OFFSETS + " dynamic buffers");
+        }
+        firstDynamicOffsets[setCount()] = dynamic;
+        bindings = new Bindings(List.copyOf(all));
+    }
+
+    public Bindings bindings() {
+        return bindings;
+    }
+
+    public int setCount() {
+        return firstDynamicOffsets.length - 1;
+    }
+
+    /** For the set after the last, this is the number of all dynamic offsets. */
+    public int firstDynamicOffset(int set) {
+        return firstDynamicOffsets[set];
+    }
+}

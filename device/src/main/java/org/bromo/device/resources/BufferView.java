@@ -1,0 +1,27 @@
+package org.bromo.device.resources;
+
+import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.memory.RecordPool.Slot;
+import org.bromo.device.structs.VkBufferViewCreateInfo;
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.sampling.ViewRecord;
+
+public final class BufferView extends VulkanObject implements Describable {
+    private final Slot record;
+
+    public BufferView(Records records, VkBufferViewCreateInfo info) {
+        Buffer buffer = Handles.get(info.buffer(), Buffer.class);
+        Format format = Formats.require(info.format());
+        long bytes = buffer.clamp(info.offset(), info.range());
+        long address = buffer.address(info.offset(), bytes);
+        record = records.views.take();
+        ViewRecord.writeBuffer(record.address(), format, address, bytes);
+        buffer.memory().attach(record);
+    }
+
+    @Override
+    public Slot record() {
+        return record;
+    }
+}

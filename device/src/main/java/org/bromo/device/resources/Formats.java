@@ -1,0 +1,96 @@
+package org.bromo.device.resources;
+
+import static org.lwjgl.vulkan.VK11.*;
+
+import org.bromo.device.capabilities.Limits;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.structs.VkImageFormatProperties;
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.FormatFeatures;
+
+/** Which images can be made. The answers follow from the one format table. */
+public final class Formats {
+    private static final int ATTACHMENT =
+            VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
+
+    /** Each usage, and the format features of which it needs one. */
+    private static final int[][] NEEDS = {
+        {VK_IMAGE_USAGE_TRANSFER_SRC_BIT, VK_FORMAT_FEATURE_TRANSFER_SRC_BIT},
+        {VK_IMAGE_USAGE_TRANSFER_DST_BIT, VK_FORMAT_FEATURE_TRANSFER_DST_BIT},
+        {VK_IMAGE_USAGE_SAMPLED_BIT, VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT},
+        {VK_IMAGE_USAGE_STORAGE_BIT, VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT},
+        {VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT, VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT},
+        {VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT},
+        {VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT, ATTACHMENT},
+    };
+
+    private static final int UNSUPPORTED_FLAGS = VK_IMAGE_CREATE_SPARSE_BINDING_BIT
+            | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT
+            | VK_IMAGE_CREATE_SPARSE_ALIASED_BIT
+            | VK_IMAGE_CREATE_PROTECTED_BIT;
+
+    private Formats() {}
+
+    public static Format require(int number) {
+        Format format = Format.of(number);
+        if (format == null) {
+            throw new VulkanException(VK_ERROR_FORMAT_NOT_SUPPORTED, "Bromo does not support VkFormat " + number);
+        }
+        return format;
+    }
+
+    /** Fills in the limits of such an image and returns true, or zeroes them if there can be none. */
+    public static boolean describe(
+            int number, int type, int tiling, int usage, int flags, VkImageFormatProperties out) {
+        out.clear();
+        Format format = Format.of(number);
+        boolean linear = tiling == VK_IMAGE_TILING_LINEAR;
+        if (format == null || (!linear && tiling != VK_IMAGE_TILING_OPTIMAL) || (flags & UNSUPPORTED_FLAGS) != 0) {
+            return false;
+        }
+        long features = FormatFeatures.image(format, linear);
+        boolean extended = (flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) != 0;
+        if (features == 0
+                || !allows(extended ? viewFeatures(format, linear, flags) : features, usage)
+                || (type == VK_IMAGE_TYPE_3D && !format.isColor())
+                || (type == VK_IMAGE_TYPE_1D && format.isCompressed())) {
+            return false;
+        }
+        int size = type == VK_IMAGE_TYPE_3D ? Limits.IMAGE_SIZE_3D : Limits.IMAGE_SIZE;
+        out.maxExtent().width(size);
+        out.maxExtent().height(type == VK_IMAGE_TYPE_1D ? 1 : size);
+        out.maxExtent().depth(type == VK_IMAGE_TYPE_3D ? size : 1);
+        out.maxMipLevels(Integer.numberOfTrailingZeros(size) + 1);
+        out.maxArrayLayers(type == VK_IMAGE_TYPE_3D ? 1 : Limits.IMAGE_LAYERS);
+        boolean multisample = !linear
+                && type == VK_IMAGE_TYPE_2D
+                && (flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) == 0
+                && (features & ATTACHMENT) != 0;
+        out.sampleCounts(multisample ? Limits.SAMPLE_COUNTS : VK_SAMPLE_COUNT_1_BIT);
+        out.maxResourceSize(Limits.ALLOCATION_BYTES);
+        return true;
+    }
+
+    /** With extended usage, it is enough that some format in which the image can be viewed has the feature. */
+    private static long viewFeatures(Format format, boolean linear, int flags) {
+        long features = FormatFeatures.image(format, linear);
+        boolean blocksAsTexels = (flags & VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT) != 0;
+        if (format.isColor() && (!format.isCompressed() || blocksAsTexels)) {
+            for (Format other : Format.values()) {
+                if (other.isColor() && other.bytes() == format.bytes()) {
+                    features |= FormatFeatures.image(other, linear);
+                }
+            }
+        }
+        return features;
+    }
+
+    private static boolean allows(long features, int usage) {
+        for (int[] need : NEEDS) {
+            if ((usage & need[0]) != 0 && (features & need[1]) == 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+}
