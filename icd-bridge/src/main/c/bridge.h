@@ -57,6 +57,9 @@ JNIEnv *launch_jvm(void *library, void (*failed)(void));
 
 /* options.c */
 
+/* The address space that "ulimit -v" leaves, or ULONG_MAX without a limit. */
+unsigned long mebibytes_left(void);
+
 /* The first `spare` options are left for the caller to fill in. Without memory, the list is empty. */
 JavaVMInitArgs jvm_options(int spare);
 
@@ -105,4 +108,4 @@ bool x11_window_fits(const Surface *surface);
 
 /* False when the window is gone. */
 bool x11_geometry(const Surface *surface, Geometry *geometry);
-void x11_show(const Surface *surface, const uint8_t *pixels, uint32_t width, uint32_t height, size_t row_pitch);
+void x11_show(const Surface *surface, const uint8_t *pixels, size_t row_bytes, uint32_t height);

@@ -32,11 +32,11 @@ static jlong JNICALL window_size(JNIEnv *env, jobject self, jlong handle) {
     return x11_geometry(surface, &geometry) ? (jlong)geometry.width << 32 | geometry.height : -1;
 }
 
-static void JNICALL show(JNIEnv *env, jobject self, jlong handle, jlong pixels, jint width, jint height, jlong pitch) {
+static void JNICALL show(JNIEnv *env, jobject self, jlong handle, jlong pixels, jint row_bytes, jint height) {
     (void)env, (void)self;
     const Surface *surface = (const Surface *)handle;
     if (surface->connection) {
-        x11_show(surface, (const uint8_t *)pixels, (uint32_t)width, (uint32_t)height, (size_t)pitch);
+        x11_show(surface, (const uint8_t *)pixels, (size_t)row_bytes, (uint32_t)height);
     }
 }
 
@@ -44,7 +44,7 @@ static const JNINativeMethod natives[] = {
     {"map", "(J)J", map_pages},
     {"unmap", "(JJ)V", unmap_pages},
     {"windowSize", "(J)J", window_size},
-    {"show", "(JJIIJ)V", show},
+    {"show", "(JJII)V", show},
 };
 
 /*

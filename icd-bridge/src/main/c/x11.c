@@ -102,25 +102,24 @@ bool x11_geometry(const Surface *surface, Geometry *geometry) {
     return true;
 }
 
-void x11_show(const Surface *surface, const uint8_t *pixels, uint32_t width, uint32_t height, size_t row_pitch) {
+void x11_show(const Surface *surface, const uint8_t *pixels, size_t row_bytes, uint32_t height) {
     xcb_connection_t *connection = surface->connection;
     Geometry window;
     if (!x11_geometry(surface, &window)) {
         return;
     }
-    size_t row_bytes = (size_t)width * PIXEL_BYTES;
+    uint16_t width = (uint16_t)(row_bytes / PIXEL_BYTES);
     size_t request_bytes = (size_t)xcb.get_maximum_request_length(connection) * 4;
     if (request_bytes < row_bytes + BIG_REQUEST_HEADER_BYTES) {
         return;
     }
-    /* A request has no row pitch of its own. */
-    uint32_t band = row_pitch == row_bytes ? (uint32_t)((request_bytes - BIG_REQUEST_HEADER_BYTES) / row_bytes) : 1;
+    uint32_t band = (uint32_t)((request_bytes - BIG_REQUEST_HEADER_BYTES) / row_bytes);
     xcb.discard_reply(connection, xcb.create_gc_checked(connection, surface->context, surface->window, 0, NULL).sequence);
     for (uint32_t y = 0; y < height; y += band) {
         uint32_t rows = height - y < band ? height - y : band;
         xcb_void_cookie_t request = xcb.put_image_checked(
-            connection, XCB_IMAGE_FORMAT_Z_PIXMAP, surface->window, surface->context, (uint16_t)width, (uint16_t)rows, 0,
-            (int16_t)y, 0, (uint8_t)window.depth, (uint32_t)(rows * row_bytes), pixels + y * row_pitch);
+            connection, XCB_IMAGE_FORMAT_Z_PIXMAP, surface->window, surface->context, width, (uint16_t)rows, 0,
+            (int16_t)y, 0, (uint8_t)window.depth, (uint32_t)(rows * row_bytes), pixels + y * row_bytes);
         xcb.discard_reply(connection, request.sequence);
     }
     xcb.discard_reply(connection, xcb.free_gc_checked(connection, surface->context).sequence);

@@ -39,5 +39,5 @@ final class Bridge implements Pages, WindowSystem {
     public native long windowSize(long surface);
 
     @Override
-    public native void show(long surface, long pixels, int width, int height, long rowPitch);
+    public native void show(long surface, long pixels, int rowPitch, int height);
 }

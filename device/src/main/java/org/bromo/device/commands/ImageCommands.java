@@ -12,6 +12,7 @@ import org.bromo.device.resources.Image;
 import org.bromo.device.resources.ImageView;
 import org.bromo.device.resources.Sampler;
 import org.bromo.device.structs.VkBindImageMemoryInfo;
+import org.bromo.device.structs.VkBindImageMemorySwapchainInfoKHR;
 import org.bromo.device.structs.VkDeviceImageMemoryRequirements;
 import org.bromo.device.structs.VkImageCreateInfo;
 import org.bromo.device.structs.VkImageMemoryRequirementsInfo2;
@@ -21,6 +22,7 @@ import org.bromo.device.structs.VkMemoryRequirements;
 import org.bromo.device.structs.VkMemoryRequirements2;
 import org.bromo.device.structs.VkSamplerCreateInfo;
 import org.bromo.device.structs.VkSubresourceLayout;
+import org.bromo.device.wsi.Swapchain;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.host.Native;
 import org.jspecify.annotations.Nullable;
@@ -70,8 +72,14 @@ public final class ImageCommands {
     public static void vkBindImageMemory2(Device device, int count, VkBindImageMemoryInfo infos) {
         for (int i = 0; i < count; i++) {
             VkBindImageMemoryInfo info = infos.at(i);
-            Handles.get(info.image(), Image.class)
-                    .bind(Handles.get(info.memory(), DeviceMemory.class), info.memoryOffset());
+            Image image = Handles.get(info.image(), Image.class);
+            VkBindImageMemorySwapchainInfoKHR alias = VkBindImageMemorySwapchainInfoKHR.find(info);
+            if (alias != null && alias.swapchain() != 0) {
+                Swapchain swapchain = Handles.get(alias.swapchain(), Swapchain.class);
+                image.bind(swapchain.image(alias.imageIndex()).memory(), 0);
+            } else {
+                image.bind(Handles.get(info.memory(), DeviceMemory.class), info.memoryOffset());
+            }
         }
     }
 

@@ -39,7 +39,8 @@ public final class Image extends Resource {
                 info.tiling() == VK_IMAGE_TILING_LINEAR);
     }
 
-    private static int within(String what, int value, int limit) {
+    /** Returns one of an image's sizes, or refuses it by name. */
+    public static int within(String what, int value, int limit) {
         if (value < 1 || value > limit) {
             throw new VulkanException(
                     value == 0 ? VK_ERROR_UNKNOWN : VK_ERROR_OUT_OF_DEVICE_MEMORY,

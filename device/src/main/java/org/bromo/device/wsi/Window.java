@@ -24,7 +24,7 @@ record Window(long surface, int width, int height) {
         return size == WindowSystem.ANY_SIZE || size == ((long) width << 32 | height) ? VK_SUCCESS : VK_SUBOPTIMAL_KHR;
     }
 
-    void show(long pixels, long rowPitch) {
-        Objects.requireNonNull(system).show(surface, pixels, width, height, rowPitch);
+    void show(long pixels, int rowPitch) {
+        Objects.requireNonNull(system).show(surface, pixels, rowPitch, height);
     }
 }

@@ -11,8 +11,8 @@ public interface WindowSystem {
     /** The width in the upper half and the height in the lower, or one of the constants. */
     long windowSize(long surface);
 
-    /** Copies an image of four bytes a pixel to the window. */
-    void show(long surface, long pixels, int width, int height, long rowPitch);
+    /** Copies rows of four bytes a pixel to the window, which cuts off their padding. */
+    void show(long surface, long pixels, int rowPitch, int height);
 
     static void install(WindowSystem windows) {
         Window.use(windows);

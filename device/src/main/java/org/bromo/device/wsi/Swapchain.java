@@ -1,0 +1,145 @@
+package org.bromo.device.wsi;
+
+import static org.lwjgl.vulkan.KHRSwapchain.VK_ERROR_OUT_OF_DATE_KHR;
+import static org.lwjgl.vulkan.VK10.*;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.queue.Command;
+import org.bromo.device.queue.Device;
+import org.bromo.device.queue.Execution;
+import org.bromo.device.resources.Image;
+import org.bromo.device.sync.Monitor;
+import org.bromo.pipeline.format.ImageLayout;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.host.Native;
+
+/** Ordinary images that take turns: the queue copies a presented one to the window, and then it is free again. */
+public final class Swapchain extends VulkanObject {
+    private final Device device;
+    private final Window window;
+    private final List<Image> images = new ArrayList<>();
+
+    /** The indices of the images that can be acquired, oldest first. Guarded by the device's monitor. */
+    private final ArrayDeque<Integer> free = new ArrayDeque<>();
+
+    /** How many images wait in the queue to be shown. Guarded by the device's monitor. */
+    private int queued;
+
+    private boolean retired;
+    private boolean destroyed;
+
+    public Swapchain(Device device, long surface, ImageLayout layout, int count) {
+        this.device = device;
+        window = new Window(surface, layout.width(), layout.height());
+        try {
+            for (int i = 0; i < count; i++) {
+                Image image = new Image(layout, false);
+                image.bind(device.heap().allocate(image.size()), 0);
+                images.add(image);
+                free.add(i);
+            }
+        } catch (VulkanException e) {
+            releaseImages();
+            throw e;
+        }
+    }
+
+    public int imageCount() {
+        return images.size();
+    }
+
+    public Image image(int index) {
+        if (index < 0 || index >= images.size()) {
+            throw new VulkanException(
+                    VK_ERROR_UNKNOWN, "the swapchain has no image " + Integer.toUnsignedString(index));
+        }
+        return images.get(index);
+    }
+
+    /** {@code VK_SUCCESS}, {@code VK_SUBOPTIMAL_KHR} or {@code VK_ERROR_SURFACE_LOST_KHR}. */
+    public int status() {
+        return window.status();
+    }
+
+    /** Images that are already acquired can still be presented. */
+    public void retire() {
+        retired = true;
+    }
+
+    /** Writes an image's index unless the result is an error, {@code VK_NOT_READY} or {@code VK_TIMEOUT}. */
+    public int acquire(long nanoseconds, long pIndex) {
+        int status = retired ? VK_ERROR_OUT_OF_DATE_KHR : status();
+        if (status < 0) {
+            return status;
+        }
+        Monitor monitor = device.monitor();
+        synchronized (monitor) {
+            if (monitor.await(new NothingToWaitFor(), nanoseconds) == VK_ERROR_DEVICE_LOST) {
+                return VK_ERROR_DEVICE_LOST;
+            }
+            if (free.isEmpty()) {
+                return nanoseconds == 0 ? VK_NOT_READY : VK_TIMEOUT;
+            }
+            Native.putInt(pIndex, free.removeFirst());
+            return status;
+        }
+    }
+
+    /** Takes an image back from the application. The command shows it, and must be submitted. */
+    public Command present(int index) {
+        Command command = new Present(this, index, image(index).surface(VK_IMAGE_ASPECT_COLOR_BIT, 0));
+        synchronized (device.monitor()) {
+            queued++;
+        }
+        return command;
+    }
+
+    private void show(int index, Surface pixels) {
+        // The application may destroy the surface as soon as the swapchain is gone.
+        synchronized (this) {
+            if (!destroyed) {
+                window.show(pixels.address(), pixels.rowPitch());
+            }
+        }
+        synchronized (device.monitor()) {
+            queued--;
+            free.add(index);
+            device.monitor().wake();
+        }
+    }
+
+    @Override
+    public void destroy() {
+        synchronized (this) {
+            destroyed = true;
+        }
+        releaseImages();
+        super.destroy();
+    }
+
+    private void releaseImages() {
+        for (Image image : images) {
+            image.destroy();
+            device.queue().releaseWhenUnused(image.memory());
+        }
+    }
+
+    /** An application that holds every image would otherwise wait for ever. */
+    private final class NothingToWaitFor implements Monitor.Condition {
+        @Override
+        public boolean holds() {
+            return !free.isEmpty() || queued == 0;
+        }
+    }
+
+    private record Present(Swapchain swapchain, int index, Surface pixels) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            swapchain.show(index, pixels);
+        }
+    }
+}
