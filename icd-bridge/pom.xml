@@ -27,6 +27,17 @@
       <classifier>${lwjgl.natives}</classifier>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.lwjgl</groupId>
+      <artifactId>lwjgl-shaderc</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.lwjgl</groupId>
+      <artifactId>lwjgl-shaderc</artifactId>
+      <classifier>${lwjgl.natives}</classifier>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -72,7 +83,24 @@
                 <argument>${bromo.generator}/java/org/bromo/generator/Assemble.java</argument>
                 <argument>${project.basedir}</argument>
                 <classpath/>
-                <argument>true</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>aot-cache</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <classpathScope>compile</classpathScope>
+              <arguments>
+                <argument>@${bromo.generator}/java.options</argument>
+                <argument>-cp</argument>
+                <classpath/>
+                <argument>${bromo.generator}/java/org/bromo/generator/Train.java</argument>
+                <argument>${project.basedir}</argument>
               </arguments>
             </configuration>
           </execution>

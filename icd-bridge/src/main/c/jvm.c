@@ -1,5 +1,6 @@
 /* The life of the process's one JVM: started or joined at first need, and ended before exit() takes it apart. */
 #include <dlfcn.h>
+#include <limits.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdalign.h>
@@ -11,7 +12,7 @@
 
 typedef enum { COLD, STARTING, RUNNING, FAILED, FORKED, EXITED } State;
 
-/* exit() may come from a signal handler that interrupted Java code, so it waits for nothing without a limit. */
+/* exit() may come from a signal handler that interrupted Java code, and that call will never end. */
 enum { CALLS_PATIENCE_MS = 500, JVM_PATIENCE_MS = 5000 };
 
 JavaVM *java_vm;
@@ -46,7 +47,7 @@ static bool is_destroyed(void) {
 }
 
 static void await(bool (*condition)(void), int milliseconds) {
-    for (int i = 0; i < milliseconds * 5 && !condition(); i++) {
+    for (long i = 0; i < milliseconds * 5L && !condition(); i++) {
         nanosleep(&(struct timespec){.tv_nsec = 200000}, NULL);
     }
 }
@@ -59,7 +60,8 @@ static void end_before_exit(void) {
         /* A thread that is still in Java stops for good, and a later destructor may want to join it. */
         await(calls_have_ended, CALLS_PATIENCE_MS);
         sem_post(&exit_requested);
-        await(is_destroyed, JVM_PATIENCE_MS);
+        /* With no call under way, a slow end is the JVM writing out a recording or an AOT cache. */
+        await(is_destroyed, calls_have_ended() ? INT_MAX : JVM_PATIENCE_MS);
     }
 }
 

@@ -11,6 +11,9 @@
 
 #include "bridge.h"
 
+/* With less, HotSpot crashes where it cannot map its modules, or aborts later on. */
+enum { LEAST_MEBIBYTES = 640 };
+
 static atomic_bool launching;
 static void (*on_failure)(void);
 static char **host_environment;
@@ -111,6 +114,11 @@ static void shield_new_threads(void) {
 }
 
 JNIEnv *launch_jvm(void *library, void (*failed)(void)) {
+    unsigned long left = mebibytes_left();
+    if (left < LEAST_MEBIBYTES) {
+        report(0, "the JVM needs %d MiB of address space, and \"ulimit -v\" leaves %lu", LEAST_MEBIBYTES, left);
+        return NULL;
+    }
     const JavaVMOption hooks[] = {{"vfprintf", print}, {"abort", instead_of_ending}, {"exit", instead_of_ending}};
     JavaVMInitArgs arguments = jvm_options(COUNT(hooks));
     transcript = open_memstream(&messages, &message_bytes);

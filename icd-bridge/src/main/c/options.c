@@ -1,4 +1,6 @@
 /* The flags of a JVM that is a guest in someone else's process. */
+#include <limits.h>
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,11 +48,10 @@ __attribute__((format(printf, 2, 3))) static void add(JavaVMInitArgs *list, cons
     va_end(arguments);
 }
 
-/* By default HotSpot reserves a quarter of the machine's memory and 1.25 GiB more, which "ulimit -v" counts. */
-static void fit_address_space(JavaVMInitArgs *list) {
+unsigned long mebibytes_left(void) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
-        return;
+        return ULONG_MAX;
     }
     unsigned long used_pages = 0;
     FILE *status = fopen("/proc/self/statm", "re");
@@ -59,7 +60,18 @@ static void fit_address_space(JavaVMInitArgs *list) {
         fclose(status);
     }
     unsigned long used = used_pages * (unsigned long)getpagesize();
-    unsigned long share = (limit.rlim_cur > used ? (limit.rlim_cur - used) >> 20 : 0) / 32 + 4;
+    return limit.rlim_cur > used ? (limit.rlim_cur - used) >> 20 : 0;
+}
+
+/* By default HotSpot reserves a quarter of the machine's memory and 1.25 GiB more, which "ulimit -v" counts. */
+static void fit_address_space(JavaVMInitArgs *list) {
+    unsigned long left = mebibytes_left();
+    if (left == ULONG_MAX) {
+        return;
+    }
+    /* Each of the JVM's threads would reserve an arena of 64 MiB. */
+    mallopt(M_ARENA_MAX, 2);
+    unsigned long share = left / 32;
     add(list, "-Xmx%lum", 4 * share);
     add(list, "-XX:CompressedClassSpaceSize=%lum", share < 1024 ? share : 1024);
     add(list, "-XX:ReservedCodeCacheSize=%lum", share < 240 ? share : 240);

@@ -24,16 +24,14 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /**
- * Builds {@code target/driver}: one jar, the shared library, the manifest and the AOT cache. The arguments are the
- * module's folder, the driver's class path, and whether to train a cache.
+ * Builds {@code target/driver}: one jar, the shared library and the manifest. The arguments are the module's folder and
+ * the driver's class path.
  */
 public final class Assemble {
     static final String MANIFEST = "bromo_icd.json";
     static final String LIBRARY = "libvulkan_bromo.so";
 
     private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
-    private static final List<String> COMPILER = List.of(
-            System.getenv().getOrDefault("CC", "gcc"), "-std=gnu11", "-O2", "-Wall", "-Wextra", "-Werror", "-pthread");
 
     private final Path sources;
     private final Path generated;
@@ -127,7 +125,7 @@ public final class Assemble {
         }
         // The JVM's threads and the signal handlers outlive a dlclose.
         command.addAll(List.of("-Wl,-z,nodelete,-z,defs,-Bsymbolic", "-ldl"));
-        runCompiler(command);
+        CCompiler.run(objects, command);
         // A program that has the old library open keeps it.
         Files.move(objects.resolve(LIBRARY), driver.resolve(LIBRARY), ATOMIC_MOVE);
     }
@@ -142,33 +140,22 @@ public final class Assemble {
         Path object = objects.resolve(source.getFileName() + ".o");
         FileTime built = Files.exists(object) ? Files.getLastModifiedTime(object) : FileTime.fromMillis(0);
         if (built.compareTo(headers) <= 0 || built.compareTo(Files.getLastModifiedTime(source)) <= 0) {
-            runCompiler(List.of(
-                    "-D_GNU_SOURCE",
-                    "-fPIC",
-                    "-fvisibility=hidden",
-                    "-fno-strict-aliasing",
-                    "-I" + sources,
-                    "-I" + generated,
-                    "-isystem" + JAVA_HOME.resolve("include"),
-                    "-isystem" + JAVA_HOME.resolve("include/linux"),
-                    "-c",
-                    source.toString(),
-                    "-o",
-                    object.toString()));
+            CCompiler.run(
+                    objects,
+                    List.of(
+                            "-D_GNU_SOURCE",
+                            "-fPIC",
+                            "-fvisibility=hidden",
+                            "-fno-strict-aliasing",
+                            "-I" + sources,
+                            "-I" + generated,
+                            "-isystem" + JAVA_HOME.resolve("include"),
+                            "-isystem" + JAVA_HOME.resolve("include/linux"),
+                            "-c",
+                            source.toString(),
+                            "-o",
+                            object.toString()));
         }
         return object.toString();
-    }
-
-    private void runCompiler(List<String> arguments) throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(COMPILER);
-        command.addAll(arguments);
-        if (new ProcessBuilder(command)
-                        .directory(objects.toFile())
-                        .inheritIO()
-                        .start()
-                        .waitFor()
-                != 0) {
-            throw new IOException("failed: " + String.join(" ", command));
-        }
     }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -41,7 +42,7 @@ public final class EntryPoints {
             functions.put(match.group(1), "bromo_" + match.group(1));
             externs.append("extern void bromo_").append(match.group(1)).append("(void);\n");
         });
-        TreeSet<String> rows = rows(functions, registry, answers);
+        Set<String> rows = rows(functions, registry, answers);
 
         Path folder = Path.of(arguments[3]);
         BuildFiles.write(folder.resolve("generated.h"), """
@@ -76,8 +77,8 @@ public final class EntryPoints {
     }
 
     /** One row for each name of a command and each offered version or extension that brings it, sorted by name. */
-    private static TreeSet<String> rows(Map<String, String> functions, Registry registry, Answers answers) {
-        TreeSet<String> rows = new TreeSet<>();
+    private static Set<String> rows(Map<String, String> functions, Registry registry, Answers answers) {
+        Set<String> rows = new TreeSet<>();
         functions.forEach((name, function) -> {
             Signature own =
                     registry.command(name).orElseThrow(() -> new IllegalStateException(name + " is no Vulkan command"));

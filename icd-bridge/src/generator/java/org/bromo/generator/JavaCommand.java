@@ -135,13 +135,13 @@ record JavaCommand(int number, Method method, Signature signature) {
             return type == boolean.class ? value + " != 0" : value;
         }
         if (isA(type, "Struct")) {
-            return "new " + type.getName() + "(" + value + ")";
+            return "new " + type.getCanonicalName() + "(" + value + ")";
         }
         String lookUp = isA(type, "DispatchableObject") ? "dispatchable" : "get";
         if (lookUp.equals("get") && parameter.getAnnotatedType().isAnnotationPresent(Nullable.class)) {
             lookUp = "optional";
         }
-        return "Handles." + lookUp + "(" + value + ", " + type.getName() + ".class)";
+        return "Handles." + lookUp + "(" + value + ", " + type.getCanonicalName() + ".class)";
     }
 
     /** The dispatcher's expression that reports a fault in this command. */

@@ -1,0 +1,79 @@
+package org.bromo.generator;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static org.lwjgl.util.shaderc.Shaderc.*;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Gives the assembled driver its AOT cache, by running {@code src/training} on it. The argument is the module's folder.
+ * The driver works without a cache, so a failed run is only a warning.
+ */
+public final class Train {
+    private static final Map<String, Integer> SHADERS = Map.of(
+            "training.vert", shaderc_vertex_shader,
+            "training.frag", shaderc_fragment_shader,
+            "training.comp", shaderc_compute_shader);
+    private static final int PATIENCE_MINUTES = 3;
+
+    private Train() {}
+
+    public static void main(String[] arguments) throws IOException, InterruptedException {
+        Path module = Path.of(arguments[0]).toAbsolutePath();
+        Path jar = BuildFiles.under(module.resolve("target/driver"), ".jar").getFirst();
+        Path cache = jar.resolveSibling(jar.getFileName().toString().replace(".jar", ".aot"));
+        if (Files.exists(cache) && Files.getLastModifiedTime(cache).equals(Files.getLastModifiedTime(jar))) {
+            return;
+        }
+        Path sources = module.resolve("src/training");
+        Path folder = Files.createDirectories(module.resolve("target/training"));
+        for (Map.Entry<String, Integer> shader : SHADERS.entrySet()) {
+            Files.write(
+                    folder.resolve(shader.getKey() + ".spv"),
+                    compile(sources.resolve(shader.getKey()), shader.getValue()));
+        }
+        CCompiler.run(folder, List.of(sources.resolve("training.c").toString(), "-o", "training", "-lvulkan"));
+
+        Path output = folder.resolve("bromo.aot");
+        Path log = folder.resolve("log");
+        Files.deleteIfExists(output);
+        ProcessBuilder training = new ProcessBuilder("./training")
+                .directory(folder.toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        Map<String, String> environment = training.environment();
+        environment.clear();
+        environment.put("LC_ALL", "C.UTF-8");
+        environment.put(
+                "VK_ICD_FILENAMES", jar.resolveSibling(Assemble.MANIFEST).toString());
+        environment.put("BROMO_JVM_OPTIONS", "-XX:AOTCacheOutput=" + output.getFileName());
+        Process run = training.start();
+        if (run.waitFor(PATIENCE_MINUTES, TimeUnit.MINUTES) && run.exitValue() == 0 && Files.exists(output)) {
+            // The shared library takes another time for damage.
+            Files.setLastModifiedTime(output, Files.getLastModifiedTime(jar));
+            Files.move(output, cache, ATOMIC_MOVE);
+        } else {
+            run.destroyForcibly();
+            System.err.println("bromo: no AOT cache was made, so programs will start more slowly; see " + log);
+        }
+    }
+
+    private static byte[] compile(Path shader, int kind) throws IOException {
+        long result = shaderc_compile_into_spv(
+                shaderc_compiler_initialize(), Files.readString(shader), kind, shader.toString(), "main", 0);
+        if (shaderc_result_get_compilation_status(result) != shaderc_compilation_status_success) {
+            throw new IOException(shaderc_result_get_error_message(result));
+        }
+        ByteBuffer code = Objects.requireNonNull(shaderc_result_get_bytes(result));
+        byte[] bytes = new byte[code.remaining()];
+        code.get(bytes);
+        return bytes;
+    }
+}
