@@ -1,0 +1,109 @@
+/* What the shared library answers by itself. Khronos' headers check the generated layouts from the other side. */
+#include <dlfcn.h>
+
+#include "host.h"
+
+static void look_without_choosing(void) {
+    Client client = open_instance(0, NULL);
+    VkPhysicalDeviceSubgroupProperties subgroups = {TYPE(PHYSICAL_DEVICE_SUBGROUP_PROPERTIES)};
+    struct {
+        VkBaseOutStructure header;
+        uint64_t payload;
+    } unknown = {{(VkStructureType)1999999000, (VkBaseOutStructure *)&subgroups}, 42};
+    VkPhysicalDeviceProperties2 properties = {TYPE(PHYSICAL_DEVICE_PROPERTIES_2), .pNext = &unknown};
+    vkGetPhysicalDeviceProperties2(client.physical, &properties);
+    EXPECT(unknown.payload == 42);
+    EXPECT(properties.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU);
+    EXPECT(strncmp(properties.properties.deviceName, "Bromo", 5) == 0);
+    EXPECT(properties.properties.limits.maxImageDimension2D >= 4096);
+
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(client.physical, &features);
+    EXPECT(features.robustBufferAccess == VK_TRUE);
+    VkPhysicalDeviceMemoryProperties memory;
+    vkGetPhysicalDeviceMemoryProperties(client.physical, &memory);
+    EXPECT(memory.memoryTypes[0].propertyFlags & VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT);
+    VkQueueFamilyProperties2 family = {TYPE(QUEUE_FAMILY_PROPERTIES_2)};
+    vkGetPhysicalDeviceQueueFamilyProperties2(client.physical, &(uint32_t){1}, &family);
+    EXPECT(family.queueFamilyProperties.queueFlags & VK_QUEUE_GRAPHICS_BIT);
+    VkPhysicalDeviceGroupProperties group = {TYPE(PHYSICAL_DEVICE_GROUP_PROPERTIES)};
+    MUST(vkEnumeratePhysicalDeviceGroups, client.instance, &(uint32_t){1}, &group);
+    EXPECT(group.physicalDeviceCount == 1 && group.physicalDevices[0] == client.physical);
+    VkExtensionProperties first;
+    EXPECT(vkEnumerateDeviceExtensionProperties(client.physical, NULL, &(uint32_t){1}, &first) == VK_INCOMPLETE);
+
+    EXPECT(!dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD));
+    EXPECT(!dlopen("libxcb.so.1", RTLD_LAZY | RTLD_NOLOAD));
+    vkDestroyInstance(client.instance, NULL);
+    printf("subgroups of %u\n", subgroups.subgroupSize);
+}
+
+static void ask_for_sparse_binding(void) {
+    Client client = open_instance(0, NULL);
+    open_device(&client, NULL, &(VkPhysicalDeviceFeatures2){TYPE(PHYSICAL_DEVICE_FEATURES_2), .features.sparseBinding = 1});
+}
+
+static void ask_for_protected_memory(void) {
+    Client client = open_instance(0, NULL);
+    VkPhysicalDeviceProtectedMemoryFeatures wanted = {TYPE(PHYSICAL_DEVICE_PROTECTED_MEMORY_FEATURES), .protectedMemory = 1};
+    open_device(&client, NULL, &(VkPhysicalDeviceFeatures2){TYPE(PHYSICAL_DEVICE_FEATURES_2), .pNext = &wanted});
+}
+
+static void look_up_commands(void) {
+    Client client = open_instance(0, NULL);
+    open_device(&client, "VK_KHR_maintenance1", NULL);
+    EXPECT(vkGetDeviceProcAddr(client.device, "vkTrimCommandPool"));
+    EXPECT(vkGetDeviceProcAddr(client.device, "vkTrimCommandPoolKHR"));
+    EXPECT(vkGetDeviceProcAddr(client.device, "vkBindBufferMemory2"));
+    EXPECT(!vkGetDeviceProcAddr(client.device, "vkBindBufferMemory2KHR"));
+    EXPECT(!vkGetDeviceProcAddr(client.device, "vkGetPhysicalDeviceFeatures"));
+    EXPECT(!vkGetDeviceProcAddr(client.device, "vkCmdTraceRaysKHR"));
+    close_client(&client);
+}
+
+static void query_format_then_work(void) {
+    Client client = open_instance(0, NULL);
+    VkFormatProperties properties;
+    memset(&properties, 0xFF, sizeof properties);
+    vkGetPhysicalDeviceFormatProperties(client.physical, VK_FORMAT_R8G8B8A8_UNORM, &properties);
+    printf("features %x\n", properties.optimalTilingFeatures);
+    work();
+}
+
+static void use_stale_handle(void) {
+    Client client = open_client();
+    VkFence fence;
+    MUST(vkCreateFence, client.device, &(VkFenceCreateInfo){TYPE(FENCE_CREATE_INFO)}, NULL, &fence);
+    vkDestroyFence(client.device, fence, NULL);
+    EXPECT(vkGetFenceStatus(client.device, fence) == VK_ERROR_UNKNOWN);
+    fill_and_check(&client);
+}
+
+/* Without the loader, as VK_LUNARG_direct_driver_loading does. */
+static void negotiate(void) {
+    void *library = dlopen(getenv("DRIVER_LIBRARY"), RTLD_NOW);
+    EXPECT(library);
+    PFN_vkGetInstanceProcAddr look_up = (PFN_vkGetInstanceProcAddr)dlsym(library, "vk_icdGetInstanceProcAddr");
+    VkResult (*agree)(uint32_t *) = (VkResult(*)(uint32_t *))look_up(NULL, "vk_icdNegotiateLoaderICDInterfaceVersion");
+    uint32_t version = 99;
+    EXPECT(agree(&version) == VK_SUCCESS && version == 7);
+    version = 5;
+    EXPECT(agree(&version) == VK_SUCCESS && version == 5);
+    EXPECT(look_up(NULL, "vk_icdGetPhysicalDeviceProcAddr"));
+    EXPECT(look_up(NULL, "vkCreateInstance"));
+    EXPECT(!look_up(NULL, "vkCreateDevice"));
+}
+
+int main(int count, char **arguments) {
+    static const Scenario scenarios[] = {
+        SCENARIO(work),
+        SCENARIO(look_without_choosing),
+        SCENARIO(ask_for_sparse_binding),
+        SCENARIO(ask_for_protected_memory),
+        SCENARIO(look_up_commands),
+        SCENARIO(query_format_then_work),
+        SCENARIO(use_stale_handle),
+        SCENARIO(negotiate),
+    };
+    return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
+}

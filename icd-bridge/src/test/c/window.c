@@ -1,0 +1,242 @@
+/* Swapchains on each kind of surface. What is presented is read back from the X server. */
+#define VK_USE_PLATFORM_XCB_KHR
+#define VK_USE_PLATFORM_XLIB_KHR
+
+#include <X11/Xlib-xcb.h>
+#include <dlfcn.h>
+
+#include "host.h"
+
+enum { IMAGES = 3 };
+
+typedef struct {
+    VkSwapchainKHR handle;
+    VkExtent2D extent;
+    VkImage images[IMAGES];
+} Swapchain;
+
+static Client client;
+static VkSurfaceKHR surface;
+static xcb_connection_t *connection;
+static xcb_window_t window;
+
+static void open_instance_for(const char *platform) {
+    client = open_instance(2, (const char *[]){"VK_KHR_surface", platform});
+}
+
+static VkSurfaceCapabilitiesKHR capabilities(void) {
+    VkSurfaceCapabilitiesKHR result;
+    MUST(vkGetPhysicalDeviceSurfaceCapabilitiesKHR, client.physical, surface, &result);
+    return result;
+}
+
+static void choose_device(void) {
+    VkBool32 supported;
+    MUST(vkGetPhysicalDeviceSurfaceSupportKHR, client.physical, 0, surface, &supported);
+    EXPECT(supported && capabilities().minImageCount <= IMAGES);
+    EXPECT(!dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD));
+    open_device(&client, "VK_KHR_swapchain", NULL);
+}
+
+static Swapchain make_swapchain(VkExtent2D extent, VkSwapchainKHR old) {
+    Swapchain swapchain = {.extent = extent};
+    VkSwapchainCreateInfoKHR info = {
+        TYPE(SWAPCHAIN_CREATE_INFO_KHR),
+        .surface = surface,
+        .minImageCount = IMAGES,
+        .imageFormat = VK_FORMAT_B8G8R8A8_UNORM,
+        .imageExtent = extent,
+        .imageArrayLayers = 1,
+        .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+        .preTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
+        .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+        .presentMode = VK_PRESENT_MODE_FIFO_KHR,
+        .oldSwapchain = old,
+    };
+    MUST(vkCreateSwapchainKHR, client.device, &info, NULL, &swapchain.handle);
+    vkDestroySwapchainKHR(client.device, old, NULL);
+    uint32_t count;
+    MUST(vkGetSwapchainImagesKHR, client.device, swapchain.handle, &count, NULL);
+    EXPECT(count == IMAGES);
+    MUST(vkGetSwapchainImagesKHR, client.device, swapchain.handle, &count, swapchain.images);
+    return swapchain;
+}
+
+static uint32_t pattern(uint32_t index, uint32_t frame) {
+    return (index * 2654435761u + frame) & 0xFFFFFF;
+}
+
+/* Returns what acquiring and presenting both gave. */
+static VkResult show_frame(const Swapchain *swapchain, uint32_t frame) {
+    VkSemaphore semaphores[2];
+    for (size_t i = 0; i < COUNT(semaphores); i++) {
+        MUST(vkCreateSemaphore, client.device, &(VkSemaphoreCreateInfo){TYPE(SEMAPHORE_CREATE_INFO)}, NULL, &semaphores[i]);
+    }
+    uint32_t pixels = swapchain->extent.width * swapchain->extent.height;
+    Buffer picture = make_buffer(&client, pixels * 4, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
+    for (uint32_t i = 0; i < pixels; i++) {
+        ((uint32_t *)picture.data)[i] = pattern(i, frame);
+    }
+    uint32_t index;
+    VkResult acquired = vkAcquireNextImageKHR(client.device, swapchain->handle, UINT64_MAX, semaphores[0], NULL, &index);
+    EXPECT(acquired >= VK_SUCCESS);
+    VkCommandBuffer commands = begin_commands(&client);
+    VkImage image = swapchain->images[index];
+    VkBufferImageCopy whole = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+                               .imageExtent = {swapchain->extent.width, swapchain->extent.height, 1}};
+    change_layout(commands, image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+    vkCmdCopyBufferToImage(commands, picture.handle, image, VK_IMAGE_LAYOUT_GENERAL, 1, &whole);
+    change_layout(commands, image, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_PRESENT_SRC_KHR);
+    run_commands(&client, semaphores[0], semaphores[1]);
+    VkResult own_result = VK_ERROR_UNKNOWN;
+    VkPresentInfoKHR present = {TYPE(PRESENT_INFO_KHR), NULL, 1, &semaphores[1], 1, &swapchain->handle, &index, &own_result};
+    EXPECT(vkQueuePresentKHR(client.queue, &present) == acquired && own_result == acquired);
+    MUST(vkQueueWaitIdle, client.queue);
+    free_buffer(&client, picture);
+    for (size_t i = 0; i < COUNT(semaphores); i++) {
+        vkDestroySemaphore(client.device, semaphores[i], NULL);
+    }
+    return acquired;
+}
+
+static void finish(const Swapchain *swapchain) {
+    vkDestroySwapchainKHR(client.device, swapchain->handle, NULL);
+    vkDestroySurfaceKHR(client.instance, surface, NULL);
+    close_client(&client);
+}
+
+static xcb_visualid_t open_window(void) {
+    const xcb_screen_t *screen = xcb_setup_roots_iterator(xcb_get_setup(connection)).data;
+    window = xcb_generate_id(connection);
+    xcb_create_window(connection, XCB_COPY_FROM_PARENT, window, screen->root, 0, 0, 101, 67, 0,
+                      XCB_WINDOW_CLASS_INPUT_OUTPUT, screen->root_visual, 0, NULL);
+    xcb_map_window(connection, window);
+    return screen->root_visual;
+}
+
+static void expect_frames_in_window(const Swapchain *swapchain) {
+    VkExtent2D size = swapchain->extent;
+    for (uint32_t frame = 0; frame <= IMAGES; frame++) {
+        EXPECT(show_frame(swapchain, frame) == VK_SUCCESS);
+        xcb_get_image_cookie_t request =
+            xcb_get_image(connection, XCB_IMAGE_FORMAT_Z_PIXMAP, window, 0, 0, size.width, size.height, 0xFFFFFF);
+        xcb_get_image_reply_t *shown = xcb_get_image_reply(connection, request, NULL);
+        EXPECT(shown);
+        const uint32_t *pixels = (const uint32_t *)xcb_get_image_data(shown);
+        for (uint32_t i = 0; i < size.width * size.height; i++) {
+            EXPECT(pixels[i] == pattern(i, frame));
+        }
+        free(shown);
+    }
+}
+
+static void show_resize_and_close(void) {
+    choose_device();
+    Swapchain swapchain = make_swapchain(capabilities().currentExtent, VK_NULL_HANDLE);
+    EXPECT(swapchain.extent.width == 101 && swapchain.extent.height == 67);
+    expect_frames_in_window(&swapchain);
+
+    xcb_configure_window(connection, window, XCB_CONFIG_WINDOW_WIDTH | XCB_CONFIG_WINDOW_HEIGHT, (uint32_t[]){512, 450});
+    EXPECT(show_frame(&swapchain, 0) == VK_SUBOPTIMAL_KHR);
+    swapchain = make_swapchain(capabilities().currentExtent, swapchain.handle);
+    EXPECT(swapchain.extent.width == 512 && swapchain.extent.height == 450);
+    expect_frames_in_window(&swapchain);
+
+    xcb_destroy_window(connection, window);
+    EXPECT(vkAcquireNextImageKHR(client.device, swapchain.handle, 0, NULL, client.fence, &(uint32_t){0}) ==
+           VK_ERROR_SURFACE_LOST_KHR);
+    finish(&swapchain);
+}
+
+static void open_xcb(void) {
+    connection = xcb_connect(NULL, NULL);
+    EXPECT(!xcb_connection_has_error(connection));
+    open_instance_for("VK_KHR_xcb_surface");
+    EXPECT(vkGetPhysicalDeviceXcbPresentationSupportKHR(client.physical, 0, connection, open_window()));
+    VkXcbSurfaceCreateInfoKHR info = {TYPE(XCB_SURFACE_CREATE_INFO_KHR), .connection = connection, .window = window};
+    MUST(vkCreateXcbSurfaceKHR, client.instance, &info, NULL, &surface);
+}
+
+static void xcb(void) {
+    open_xcb();
+    show_resize_and_close();
+    EXPECT(!xcb_poll_for_event(connection));
+}
+
+static void xlib(void) {
+    XInitThreads();
+    Display *display = XOpenDisplay(NULL);
+    EXPECT(display);
+    connection = XGetXCBConnection(display);
+    open_instance_for("VK_KHR_xlib_surface");
+    EXPECT(vkGetPhysicalDeviceXlibPresentationSupportKHR(client.physical, 0, display, open_window()));
+    VkXlibSurfaceCreateInfoKHR info = {TYPE(XLIB_SURFACE_CREATE_INFO_KHR), .dpy = display, .window = window};
+    MUST(vkCreateXlibSurfaceKHR, client.instance, &info, NULL, &surface);
+    show_resize_and_close();
+    /* Xlib exits here if an error was left in its queue. */
+    XCloseDisplay(display);
+}
+
+static Swapchain open_headless(void) {
+    open_instance_for("VK_EXT_headless_surface");
+    VkHeadlessSurfaceCreateInfoEXT info = {TYPE(HEADLESS_SURFACE_CREATE_INFO_EXT)};
+    MUST(vkCreateHeadlessSurfaceEXT, client.instance, &info, NULL, &surface);
+    choose_device();
+    EXPECT(capabilities().currentExtent.width == UINT32_MAX);
+    return make_swapchain((VkExtent2D){64, 48}, VK_NULL_HANDLE);
+}
+
+static void headless(void) {
+    Swapchain swapchain = open_headless();
+    for (uint32_t frame = 0; frame < 2 * IMAGES; frame++) {
+        EXPECT(show_frame(&swapchain, frame) == VK_SUCCESS);
+    }
+    VkAcquireNextImageInfoKHR next = {TYPE(ACQUIRE_NEXT_IMAGE_INFO_KHR), .swapchain = swapchain.handle,
+                                      .fence = client.fence, .deviceMask = 1};
+    bool held[IMAGES] = {0};
+    uint32_t index;
+    for (int i = 0; i < IMAGES; i++) {
+        MUST(vkAcquireNextImage2KHR, client.device, &next, &index);
+        wait_for_fence(&client);
+        EXPECT(index < IMAGES && !held[index]);
+        held[index] = true;
+    }
+    EXPECT(vkAcquireNextImage2KHR(client.device, &next, &index) == VK_NOT_READY);
+    next.timeout = 1000;
+    EXPECT(vkAcquireNextImage2KHR(client.device, &next, &index) == VK_TIMEOUT);
+    EXPECT(vkGetSwapchainImagesKHR(client.device, swapchain.handle, &(uint32_t){1}, swapchain.images) == VK_INCOMPLETE);
+    finish(&swapchain);
+}
+
+/* Device groups let a program make its own images on a swapchain's memory. */
+static void aliased_images(void) {
+    open_xcb();
+    choose_device();
+    VkDeviceGroupPresentCapabilitiesKHR group = {TYPE(DEVICE_GROUP_PRESENT_CAPABILITIES_KHR)};
+    MUST(vkGetDeviceGroupPresentCapabilitiesKHR, client.device, &group);
+    EXPECT(group.presentMask[0] == 1 && group.modes == VK_DEVICE_GROUP_PRESENT_MODE_LOCAL_BIT_KHR);
+    Swapchain swapchain = make_swapchain(capabilities().currentExtent, VK_NULL_HANDLE);
+    VkImageCreateInfo alias = {
+        TYPE(IMAGE_CREATE_INFO),
+        .pNext = &(VkImageSwapchainCreateInfoKHR){TYPE(IMAGE_SWAPCHAIN_CREATE_INFO_KHR), .swapchain = swapchain.handle},
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = VK_FORMAT_B8G8R8A8_UNORM,
+        .extent = {swapchain.extent.width, swapchain.extent.height, 1},
+        .mipLevels = 1,
+        .arrayLayers = 1,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+    };
+    for (uint32_t i = 0; i < IMAGES; i++) {
+        MUST(vkCreateImage, client.device, &alias, NULL, &swapchain.images[i]);
+        VkBindImageMemorySwapchainInfoKHR memory = {TYPE(BIND_IMAGE_MEMORY_SWAPCHAIN_INFO_KHR), NULL, swapchain.handle, i};
+        VkBindImageMemoryInfo bind = {TYPE(BIND_IMAGE_MEMORY_INFO), .pNext = &memory, .image = swapchain.images[i]};
+        MUST(vkBindImageMemory2, client.device, 1, &bind);
+    }
+    expect_frames_in_window(&swapchain);
+}
+
+int main(int count, char **arguments) {
+    static const Scenario scenarios[] = {SCENARIO(xcb), SCENARIO(xlib), SCENARIO(headless), SCENARIO(aliased_images)};
+    return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
+}

@@ -1,0 +1,130 @@
+package org.bromo.bridge;
+
+import static org.bromo.bridge.Program.Outcome.SILENT_SUCCESS;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_INITIALIZATION_FAILED;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.bromo.bridge.Program.Outcome;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The JVM inside a C program leaves that program as it was. */
+class GoodGuestTest {
+    private static final Program HOST = Program.compile("guest");
+    private static final Program WITH_SAFEPOINTS =
+            HOST.with("BROMO_JVM_OPTIONS", "-XX:+SafepointALot -XX:GuaranteedSafepointInterval=1");
+    private static final String LIBJSIG = System.getProperty("java.home") + "/lib/libjsig.so";
+    private static final int OWN_STATUS = 7;
+    private static final Outcome SEGFAULT = new Outcome(128 + 11, "", "");
+
+    @Test
+    void mainThreadKeepsItsWholeStack() {
+        Program shell = Program.of("sh", "-c", "ulimit -s 8192 && exec \"$0\" deep_stack");
+        assertEquals(SILENT_SUCCESS, shell.run(HOST.command().getFirst()));
+    }
+
+    @Test
+    void exitKeepsItsStatusAndLaterHandlersCanJoinThreadsAndCleanUp() {
+        assertEquals(
+                new Outcome(OWN_STATUS, "cleaned up\n", ""),
+                HOST.with("BROMO_JVM_OPTIONS", "-Xmn1m").run("exit_while_busy"));
+    }
+
+    @Test
+    void signalHandlerCanExitDuringAnEndlessWait() {
+        assertEquals(new Outcome(OWN_STATUS, "", ""), HOST.run("exit_from_signal_during_wait"));
+    }
+
+    @Test
+    void hostsOwnSegfaultStaysASegfault() {
+        assertEquals(SEGFAULT, HOST.run("segfault"));
+        assertEquals(SEGFAULT, HOST.with("LD_PRELOAD", LIBJSIG).run("segfault"));
+    }
+
+    @Test
+    void handlerInstalledEarlierSeesOnlyTheHostsFaults() {
+        assertEquals(SILENT_SUCCESS, WITH_SAFEPOINTS.run("earlier_handler"));
+        assertEquals(SILENT_SUCCESS, WITH_SAFEPOINTS.with("LD_PRELOAD", LIBJSIG).run("earlier_handler"));
+    }
+
+    @Test
+    void handlerInstalledLaterSeesOnlyTheHostsFaults() {
+        assertEquals(SILENT_SUCCESS, WITH_SAFEPOINTS.run("later_handler"));
+        assertEquals(SILENT_SUCCESS, WITH_SAFEPOINTS.with("LD_PRELOAD", LIBJSIG).run("later_handler"));
+    }
+
+    @Test
+    void handlersCanBeChainedAndRestored() {
+        assertEquals(new Outcome(0, "chained\n", ""), HOST.run("swapped_handlers"));
+    }
+
+    @Test
+    void signalsLocaleLimitsAndEnvironmentStayAsTheyWere() {
+        assertEquals(SILENT_SUCCESS, HOST.with("LANG", "C.UTF-8").run("unchanged_process"));
+    }
+
+    @Test
+    void noDriverThreadTakesASignalThatTheHostWaitsFor() {
+        assertEquals(SILENT_SUCCESS, HOST.run("waits_for_signal"));
+    }
+
+    @Test
+    void threadWithASmallStackCanCall() {
+        assertEquals(SILENT_SUCCESS, HOST.run("small_stack"));
+    }
+
+    @Test
+    void fiberCanCall() {
+        assertEquals(SILENT_SUCCESS, HOST.run("fiber"));
+    }
+
+    @Test
+    void threadsLeaveTheJvmWhenTheyEnd(@TempDir Path folder) throws IOException {
+        Path log = folder.resolve("threads");
+        assertEquals(
+                SILENT_SUCCESS,
+                HOST.with("BROMO_JVM_OPTIONS", "-Xlog:os+thread:file=" + log).run("short_lived_threads"));
+        long detached = Files.readAllLines(log).stream()
+                .filter(line -> line.contains("JavaThread detaching"))
+                .count();
+        assertTrue(detached >= 200, detached + " of 200 threads were detached");
+    }
+
+    @Test
+    void driverWorksAgainAfterTheLoaderHasClosedIt() {
+        assertEquals(SILENT_SUCCESS, HOST.run("reopened"));
+    }
+
+    @Test
+    void forkedChildLosesTheDeviceAndTheParentKeepsIt() {
+        Outcome outcome = HOST.run("forked");
+        assertEquals(0, outcome.status(), outcome.toString());
+        outcome.assertOneLine("forked");
+    }
+
+    @Test
+    void optionsMeantForOtherJvmsAreIgnored() {
+        Program host = HOST.with("JAVA_TOOL_OPTIONS", "-Xnonsense").with("_JAVA_OPTIONS", "-Xmx1k");
+        assertEquals(SILENT_SUCCESS, host.run("work"));
+    }
+
+    @Test
+    void jvmFitsALimitedAddressSpace() {
+        assertEquals(SILENT_SUCCESS, HOST.run("little_address_space"));
+    }
+
+    @Test
+    void tooSmallAnAddressSpaceIsAnErrorAndNotAnExit() {
+        HOST.run("too_little_address_space")
+                .assertRefused("vkCreateDevice", VK_ERROR_INITIALIZATION_FAILED, "ulimit -v");
+    }
+
+    @Test
+    void noFileIsMade() {
+        assertEquals(SILENT_SUCCESS, HOST.run("no_files"));
+    }
+}

@@ -1,0 +1,117 @@
+package org.bromo.bridge;
+
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.bromo.bridge.Program.Outcome;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The launcher in a checkout of its own, where a script stands in for Maven and counts its runs. */
+class LauncherTest {
+    private static final String MAVEN = """
+            #!/bin/sh
+            echo "output of the build"
+            echo run >>builds
+            sleep 0.2
+            test ! -e pipeline/src/main/broken || exit 1
+            mkdir -p icd-bridge/target/driver conformance/target
+            touch icd-bridge/target/driver/bromo_icd.json conformance/target/classpath
+            """;
+
+    private Path checkout;
+    private Path source;
+    private String manifest;
+    private Program bromo;
+
+    @BeforeEach
+    void makeCheckout(@TempDir Path folder) throws IOException {
+        checkout = folder.toRealPath().resolve("a checkout");
+        for (String file : List.of("bromo", ".ci/setup.sh", ".mvn/jvm.config", "pom.xml", "pipeline/pom.xml")) {
+            Files.createDirectories(checkout.resolve(file).getParent());
+            Files.copy(Program.ROOT.resolve(file), checkout.resolve(file), COPY_ATTRIBUTES);
+        }
+        source = Files.createDirectories(checkout.resolve("pipeline/src/main")).resolve("Source.java");
+        Files.writeString(source, "one");
+        Path programs = Files.createDirectory(folder.resolve("bin"));
+        assertTrue(Files.writeString(programs.resolve("mvn"), MAVEN).toFile().setExecutable(true));
+        Path link = Files.createSymbolicLink(programs.resolve("bromo"), checkout.resolve("bromo"));
+        manifest = checkout.resolve("icd-bridge/target/driver/bromo_icd.json").toString();
+        bromo = Program.of(link.toString())
+                .with("PATH", programs + ":" + System.getenv("PATH"))
+                .with("JAVA_HOME", System.getProperty("java.home"));
+    }
+
+    private int builds() throws IOException {
+        return Files.readAllLines(checkout.resolve("builds")).size();
+    }
+
+    @Test
+    void manifestPrintsOnlyThePathAndIsSilentOnceBuilt() {
+        Outcome first = bromo.run("manifest");
+        assertEquals(manifest + "\n", first.out());
+        assertTrue(first.err().contains("output of the build"));
+        assertEquals(new Outcome(0, manifest + "\n", ""), bromo.run("manifest"));
+    }
+
+    @Test
+    void changedOrDeletedSourceIsBuiltButAChangedTestIsNot() throws IOException {
+        bromo.run("manifest");
+        Files.writeString(
+                Files.createDirectories(checkout.resolve("pipeline/src/test")).resolve("Test.java"), "");
+        bromo.run("manifest");
+        assertEquals(1, builds());
+        Files.writeString(source, "two");
+        bromo.run("manifest");
+        assertEquals(2, builds());
+        Files.delete(source);
+        bromo.run("manifest");
+        assertEquals(3, builds());
+    }
+
+    @Test
+    void concurrentRunsShareOneBuild() throws IOException {
+        CompletableFuture<Outcome> other =
+                CompletableFuture.supplyAsync(() -> bromo.run("manifest"), task -> new Thread(task).start());
+        assertEquals(manifest + "\n", bromo.run("manifest").out());
+        assertEquals(manifest + "\n", other.join().out());
+        assertEquals(1, builds());
+    }
+
+    @Test
+    void failedBuildGivesNoStaleDriver() throws IOException {
+        bromo.run("manifest");
+        Files.createFile(source.resolveSibling("broken"));
+        for (int attempt = 0; attempt < 2; attempt++) {
+            Outcome outcome = bromo.run("manifest");
+            assertEquals(2, outcome.status());
+            assertEquals("", outcome.out());
+        }
+    }
+
+    @Test
+    void runPassesArgumentsVariablesAndTheExitStatus() {
+        String script = "printf '%s\\n' \"$1\" \"$VK_DRIVER_FILES\" \"$VK_ICD_FILENAMES\"; exit 42";
+        Outcome outcome = bromo.run("run", "--", "sh", "-c", script, "sh", "two  words *");
+        assertEquals(42, outcome.status());
+        assertEquals(
+                List.of("two  words *", manifest, manifest),
+                outcome.out().lines().toList());
+    }
+
+    @Test
+    void wrongUseGetsOneLine() {
+        bromo.run("manifest");
+        bromo.run("run", "--").assertOneLine("needs a program");
+        bromo.run("run", "--", "no-such-program").assertOneLine("no-such-program");
+        bromo.with("BROMO_JAVA_HOME", "/nowhere").run("manifest").assertOneLine("BROMO_JAVA_HOME", "/nowhere");
+        bromo.with("BROMO_JVM_OPTIONS", "-XX:+NoSuchFlag").run("render").assertOneLine("NoSuchFlag");
+    }
+}
