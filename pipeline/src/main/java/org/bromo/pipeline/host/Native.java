@@ -96,4 +96,13 @@ public final class Native {
     public static long pair(int[] array, int index) {
         return UNSAFE.getLong(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4L * index);
     }
+
+    /** Atomic and sequentially consistent; the address must be aligned. Returns what was there. */
+    public static int compareAndExchange(long address, int expected, int value) {
+        return UNSAFE.compareAndExchangeInt(null, address, expected, value);
+    }
+
+    public static long compareAndExchange(long address, long expected, long value) {
+        return UNSAFE.compareAndExchangeLong(null, address, expected, value);
+    }
 }

@@ -205,7 +205,7 @@ final class ControlFlow {
         Value entering = scope.dead ? e.bool(false) : condition;
         Scope inner = new Scope(kind, scope, entering, e.and(scope.mask, entering));
         if (!entering.isConstant()) {
-            Guard guard = new Guard(entering, inner.mask);
+            Guard guard = new Guard(entering, inner.mask, kind == Kind.REST);
             inserter.enter(guard, guard.body);
             inner.guarded = true;
         }

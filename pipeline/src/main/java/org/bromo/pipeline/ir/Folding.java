@@ -23,6 +23,9 @@ final class Folding {
         if (op == Op.SELECT) {
             return select(e, a, b, c);
         }
+        if (op == Op.UCONVERT && a.type != type && !a.type.isWide() && !type.isWide()) {
+            return type == Type.F32 ? fromUnsigned(e, a) : toUnsigned(e, a);
+        }
         if (operands.length == 1) {
             return unary(op, type, a);
         }
@@ -49,6 +52,18 @@ final class Folding {
             case ABS, CANONICAL -> a.op == op ? a : null;
             default -> null;
         };
+    }
+
+    /** Vectors convert only signed integers. Both halves convert exactly, so the sum rounds once. */
+    private static Value fromUnsigned(Expressions e, Value a) {
+        Value high = e.mul(e.convert(Type.F32, e.shr(a, 16)), 0x1p16);
+        return e.add(high, e.convert(Type.F32, e.and(a, 0xffff)));
+    }
+
+    private static Value toUnsigned(Expressions e, Value a) {
+        Value large = e.le(e.f32(0x1p31f), a);
+        Value signed = e.convert(Type.I32, e.select(large, e.add(a, -0x1p31), a));
+        return e.select(large, e.or(signed, e.i32(Integer.MIN_VALUE)), e.max(signed, e.i32(0)));
     }
 
     private static @Nullable Value select(Expressions e, Value condition, Value a, Value b) {

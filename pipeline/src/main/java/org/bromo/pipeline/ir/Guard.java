@@ -16,7 +16,11 @@ public final class Guard implements Node {
 
     public List<Node> body = new ArrayList<>();
 
-    public Guard(Value condition, Value mask) {
+    /** Whether it holds what follows an early exit, and so usually runs. */
+    public final boolean likely;
+
+    Guard(Value condition, Value mask, boolean likely) {
+        this.likely = likely;
         this.condition = condition;
         this.mask = mask;
     }

@@ -36,8 +36,25 @@ public final class Inserter extends Expressions {
 
     @Override
     public Value emit(Op op, Type type, long immediate, @Nullable Object detail, Value... operands) {
+        return insert(op, type, immediate, detail, operands, null);
+    }
+
+    /** Appends an instruction of an earlier region again, or replaces it. Returns whether it stayed. */
+    public boolean reinsert(Value value) {
+        line = value.line;
+        Value[] operands = new Value[value.arity()];
+        for (int i = 0; i < operands.length; i++) {
+            operands[i] = value.operand(i);
+        }
+        Value result = insert(value.op, value.type, value.immediate, value.detail, operands, value);
+        value.replaceWith(result);
+        return result == value;
+    }
+
+    private Value insert(
+            Op op, Type type, long immediate, @Nullable Object detail, Value[] operands, @Nullable Value old) {
         if (op.isCommutative() && goesSecond(operands[0], operands[1])) {
-            return emit(op, type, immediate, detail, operands[1], operands[0]);
+            return insert(op, type, immediate, detail, new Value[] {operands[1], operands[0]}, old);
         }
         Value folded = Folding.fold(this, op, type, immediate, operands);
         if (folded != null) {
@@ -48,7 +65,9 @@ public final class Inserter extends Expressions {
         if (known != null) {
             return known;
         }
-        Value value = program.create(op, type, immediate, detail, line, operands);
+        Value value = old != null ? old : program.create(op, type, immediate, detail, line, operands);
+        System.arraycopy(operands, 0, value.operands, 0, operands.length);
+        value.varying = value.dependsOnLane();
         value.home = home;
         value.total = op.isArithmetic() || op == Op.QUAD_SWIZZLE;
         for (Value operand : operands) {

@@ -49,6 +49,9 @@ final class Printer {
     }
 
     private String use(Value value) {
+        if (value.op == Op.COPY) {
+            return use(value.operand(0));
+        }
         return names.getOrDefault(value.current(), name(value.current()));
     }
 

@@ -2,8 +2,10 @@ package org.bromo.pipeline.ir;
 
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The IR of one routine: a shader, or a piece of fixed function. Passes change it in place. */
@@ -75,5 +77,35 @@ public final class Program {
     @Override
     public String toString() {
         return Printer.print(this);
+    }
+
+    /** The ports that it reads. */
+    public List<Port> inputs() {
+        Set<Port> ports = new LinkedHashSet<>();
+        collectInputs(body, ports);
+        return List.copyOf(ports);
+    }
+
+    private static void collectInputs(List<? extends Node> region, Set<Port> ports) {
+        for (Node node : region) {
+            if (node instanceof Value value) {
+                for (int i = 0; i < value.arity(); i++) {
+                    collectInput(value.operand(i), ports);
+                }
+            } else if (node instanceof Guard guard) {
+                collectInput(guard.mask.current(), ports);
+                collectInputs(guard.body, ports);
+            } else if (node instanceof Loop loop) {
+                collectInput(loop.mask.current(), ports);
+                collectInputs(loop.phis, ports);
+                collectInputs(loop.body, ports);
+            }
+        }
+    }
+
+    private static void collectInput(Value value, Set<Port> ports) {
+        if (value.op == Op.INPUT) {
+            ports.add(value.port());
+        }
     }
 }

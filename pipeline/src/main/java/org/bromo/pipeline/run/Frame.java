@@ -21,6 +21,20 @@ public final class Frame {
 
     private static final int MAX_BLOCK = 64;
 
+    /** One call in so many is counted. */
+    static final int SAMPLING = 8;
+
+    private static final Type[] TYPES = Type.values();
+
+    /** Each lane's own index. */
+    public static final int[] LANE_INDICES = new int[MAX_LANES];
+
+    static {
+        for (int lane = 0; lane < MAX_LANES; lane++) {
+            LANE_INDICES[lane] = lane;
+        }
+    }
+
     // Generated code reads these fields.
     public int[][] ints = new int[Port.LIMIT][];
     public float[][] floats = new float[Port.LIMIT][];
@@ -33,10 +47,12 @@ public final class Frame {
     /** The live lanes at each depth of divergent control flow. */
     public Lanes[] lanes = {new Lanes()};
 
-    /** Counts calls, so that only a sample of them touches a counter that threads share. */
-    public int ticks;
+    public final Gather gather = new Gather();
 
-    private final int[] reserved = new int[Type.values().length];
+    public final Operands operands = new Operands();
+
+    private final int[] reserved = new int[TYPES.length];
+    private int random;
     private int count;
     private int activeLanes = -1;
     private @Nullable Frame callee;
@@ -97,8 +113,24 @@ public final class Frame {
         return callee;
     }
 
+    /** Sends a result that the caller does not want to a spare register: the last port of its type. */
+    public void discard(int type, int number) {
+        switch (TYPES[type]) {
+            case F32 -> floats[number] = floatRegister(Port.LIMIT - 1);
+            case I64 -> longs[number] = longRegister(Port.LIMIT - 1);
+            case F64 -> doubles[number] = doubleRegister(Port.LIMIT - 1);
+            default -> ints[number] = intRegister(Port.LIMIT - 1);
+        }
+    }
+
+    /** Picks calls at random, so that few of them touch a counter that threads share. */
+    boolean sample() {
+        random = random * 1664525 + 1013904223;
+        return (random >>> 16) % SAMPLING == 0;
+    }
+
     /** Makes sure that a varying port has its array. */
-    void reserve(Port port) {
+    public void reserve(Port port) {
         reserve(port.type(), port.number());
     }
 

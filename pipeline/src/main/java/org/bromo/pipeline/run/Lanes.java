@@ -17,6 +17,11 @@ public final class Lanes {
         size = 2;
     }
 
+    public void copy(Lanes other) {
+        System.arraycopy(other.bounds, 0, bounds, 0, other.size);
+        size = other.size;
+    }
+
     /** Keeps the blocks of {@code outer}, which may be this, where a mask has a lane. Returns whether any is left. */
     public boolean narrow(Lanes outer, int[] mask, int block) {
         long low = 0;

@@ -1,14 +1,16 @@
 package org.bromo.pipeline.run;
 
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import org.bromo.pipeline.emit.RoutineEmitter;
+import org.bromo.pipeline.ir.Node;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Program;
-import org.bromo.pipeline.ir.Validator;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.passes.Optimizer;
+import org.bromo.pipeline.schedule.Schedule;
+import org.jspecify.annotations.Nullable;
 
 /** An optimised program, ready to run on any thread. Its bytecode is emitted when it first runs. */
 public final class Routine {
@@ -16,33 +18,39 @@ public final class Routine {
     private final Target target;
     private final List<Port> inputs;
     private final List<Port> outputs;
+    private final Port[] varyingPorts;
+    private @Nullable Schedule schedule;
+    private volatile @Nullable Loaded loaded;
+
+    private record Loaded(Code code, Registers registers, int block) {}
 
     private Routine(Program program, Target target) {
         this.program = program;
         this.target = target;
-        Set<Port> read = new LinkedHashSet<>();
+        inputs = program.inputs();
         List<Port> written = new ArrayList<>();
-        for (Value value : program.instructions()) {
-            for (int i = 0; i < value.arity(); i++) {
-                if (value.operand(i).op == Op.INPUT) {
-                    read.add(value.operand(i).port());
-                }
-            }
-            if (value.op == Op.OUTPUT) {
+        for (Node node : program.body) {
+            if (node instanceof Value value && value.op == Op.OUTPUT) {
                 written.add(value.port());
             }
         }
-        inputs = List.copyOf(read);
         outputs = List.copyOf(written);
+        List<Port> varying = new ArrayList<>(outputs);
+        for (Port port : inputs) {
+            if (port.varying()) {
+                varying.add(port);
+            }
+        }
+        varyingPorts = varying.toArray(new Port[0]);
     }
 
-    /** Optimises the program in place. */
+    /** Optimises the program in place, for the process's settings. */
     public static Routine compile(Program program) {
         return compile(program, Target.current());
     }
 
     public static Routine compile(Program program, Target target) {
-        Validator.validate(program);
+        Optimizer.optimize(program);
         return new Routine(program, target);
     }
 
@@ -59,13 +67,60 @@ public final class Routine {
         return outputs;
     }
 
-    /** The JVM instructions of both forms. */
-    public String disassemble() {
-        throw new UnsupportedOperationException("no emitter for " + target);
+    /** The class files of both forms. */
+    public List<byte[]> classFiles() {
+        return RoutineEmitter.classFiles(schedule(), target);
+    }
+
+    /** Whether every run has its fused form by now. */
+    public boolean isFused() {
+        for (FusedRun run : load().code.runs) {
+            if (!run.isFused()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Runs the frame's batch. */
     public void run(Frame frame) {
-        throw new UnsupportedOperationException("no emitter for " + target);
+        Loaded ready = prepare(frame);
+        for (Port port : varyingPorts) {
+            frame.reserve(port);
+        }
+        frame.lanes[0].cover(frame.laneCount(), ready.block);
+        ready.code.run(frame);
+    }
+
+    void runCalled(Frame frame, Lanes lanes) {
+        Loaded ready = prepare(frame);
+        frame.lanes[0] = lanes;
+        ready.code.run(frame);
+    }
+
+    private Loaded prepare(Frame frame) {
+        Loaded ready = loaded;
+        if (ready == null) {
+            ready = load();
+        }
+        frame.reserve(ready.registers);
+        return ready;
+    }
+
+    private synchronized Loaded load() {
+        Loaded ready = loaded;
+        if (ready == null) {
+            Schedule steps = schedule();
+            ready = new Loaded(RoutineEmitter.load(steps, target), steps.registers, steps.block);
+            loaded = ready;
+        }
+        return ready;
+    }
+
+    private synchronized Schedule schedule() {
+        if (schedule == null) {
+            schedule = new Schedule(program, target.lanes());
+        }
+        return schedule;
     }
 }

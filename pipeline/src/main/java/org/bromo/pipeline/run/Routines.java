@@ -12,13 +12,18 @@ public final class Routines {
     private Routines() {}
 
     public static Routine get(Recipe recipe) {
+        return get(recipe, Target.current());
+    }
+
+    /** A recipe for another target than the process's must include that in its equality. */
+    static Routine get(Recipe recipe, Target target) {
         synchronized (CACHE) {
             Routine known = CACHE.get(recipe);
             if (known != null) {
                 return known;
             }
         }
-        Routine built = Routine.compile(recipe.build());
+        Routine built = Routine.compile(recipe.build(), target);
         synchronized (CACHE) {
             Routine rival = CACHE.putIfAbsent(recipe, built);
             if (CACHE.size() > CAPACITY) {

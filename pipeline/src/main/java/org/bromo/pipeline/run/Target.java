@@ -1,5 +1,6 @@
 package org.bromo.pipeline.run;
 
+import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.host.Settings;
 
 /**
@@ -11,5 +12,10 @@ public record Target(Settings.Jit jit, int vectorBits) {
     public static Target current() {
         Settings settings = Settings.current();
         return new Target(settings.jit(), settings.vectorBits());
+    }
+
+    /** The lanes of one vector. */
+    public int lanes() {
+        return vectorBits == 0 ? Cpu.VECTOR_LANES : vectorBits / 32;
     }
 }

@@ -1,0 +1,43 @@
+package org.bromo.pipeline.emit;
+
+import java.util.List;
+import org.bromo.pipeline.ir.SourceLine;
+import org.bromo.pipeline.ir.Value;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+
+/** Writes a method's line table, with one entry for each change of line. */
+final class LineTable {
+    /** A class file numbers its lines in 16 bits. */
+    private static final int MAX_LINE = 0xffff;
+
+    private final MethodVisitor code;
+    private int current;
+
+    LineTable(MethodVisitor code) {
+        this.code = code;
+    }
+
+    /** A class names one source file: that of the program's last instruction with a line, which is in its main. */
+    static void nameSource(ClassWriter writer, List<Value> values) {
+        for (Value value : values.reversed()) {
+            if (value.line != null) {
+                String file = value.line.file();
+                writer.visitSource(file.substring(Math.max(file.length() - 1000, 0)), null);
+                return;
+            }
+        }
+    }
+
+    void mark(@Nullable SourceLine line) {
+        int number = line == null || line.line() > MAX_LINE ? 0 : Math.max(line.line(), 0);
+        if (number != current) {
+            Label label = new Label();
+            code.visitLabel(label);
+            code.visitLineNumber(number, label);
+            current = number;
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package org.bromo.pipeline.emit;
+
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.run.CallSite;
+import org.bromo.pipeline.run.Code;
+import org.bromo.pipeline.run.FusedRun;
+import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.schedule.Schedule;
+import org.bromo.pipeline.schedule.Step;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * Writes a routine's classes: its control flow, uniform arithmetic and kernel calls. All state is in the frame, so any
+ * series of steps can be a method of its own, and any method can be in another class.
+ */
+public final class RoutineEmitter {
+    /** In estimated bytes. HotSpot never compiles a method of more than 8,000. */
+    private static final int METHOD_BUDGET = 5000;
+
+    /** Keeps a class's constant pool far below its 65,535 entries. */
+    private static final int CLASS_BUDGET = 100_000;
+
+    private static final int STEP_BYTES = 40;
+    private static final int OPERAND_BYTES = 16;
+
+    final Schedule schedule;
+    final List<Step.Run> runs = new ArrayList<>();
+    final List<Value> calls = new ArrayList<>();
+    final List<Value> accesses = new ArrayList<>();
+
+    private final Map<String, ClassWriter> classes = new LinkedHashMap<>();
+    private final IdentityHashMap<Step, Integer> sizes = new IdentityHashMap<>();
+    private final String mainClass;
+    private String currentClass;
+    private int classSize;
+    private int methods;
+
+    private RoutineEmitter(Schedule schedule) {
+        this.schedule = schedule;
+        mainClass = Jvm.className(schedule.program, "0");
+        currentClass = mainClass;
+        MethodVisitor code =
+                beginClass(Jvm.CODE).visitMethod(Opcodes.ACC_PUBLIC, "run", "(" + Jvm.FRAME_TYPE + ")V", null, null);
+        fill(new StepCode(this, code), schedule.steps, 0);
+    }
+
+    public static Code load(Schedule schedule, Target target) {
+        RoutineEmitter emitter = new RoutineEmitter(schedule);
+        GeneratedClasses loader = new GeneratedClasses(Kernel.LOADER);
+        for (Map.Entry<String, ClassWriter> entry : emitter.classes.entrySet()) {
+            loader.add(entry.getKey(), entry.getValue().toByteArray());
+        }
+        Code code = loader.instantiate(emitter.mainClass, Code.class);
+        code.runs = new FusedRun[emitter.runs.size()];
+        for (int i = 0; i < code.runs.length; i++) {
+            code.runs[i] = new FusedRun(schedule, emitter.runs.get(i), target);
+        }
+        code.sites = new CallSite[emitter.calls.size()];
+        for (int i = 0; i < code.sites.length; i++) {
+            code.sites[i] = new CallSite(emitter.calls.get(i).callee(), target);
+        }
+        code.accesses = emitter.accesses.toArray(new Value[0]);
+        return code;
+    }
+
+    /** The routine's own classes, and then the fused form of each run. */
+    public static List<byte[]> classFiles(Schedule schedule, Target target) {
+        RoutineEmitter emitter = new RoutineEmitter(schedule);
+        List<byte[]> files = new ArrayList<>();
+        for (ClassWriter writer : emitter.classes.values()) {
+            files.add(writer.toByteArray());
+        }
+        for (Step.Run run : emitter.runs) {
+            files.add(LoopEmitter.classFile(schedule, run, target.lanes()));
+        }
+        return files;
+    }
+
+    private ClassWriter beginClass(String superclass) {
+        ClassWriter writer = Jvm.beginClass(currentClass, superclass);
+        LineTable.nameSource(writer, schedule.program.instructions());
+        classes.put(currentClass, writer);
+        classSize = 0;
+        return writer;
+    }
+
+    /** Writes steps into a method, or calls to other methods if they are too long for it. */
+    void sequence(StepCode code, List<Step> steps, int depth) {
+        if (size(steps) <= METHOD_BUDGET / 2) {
+            for (Step step : steps) {
+                code.step(step, depth);
+            }
+        } else {
+            fill(outline(code, Math.min(size(steps), METHOD_BUDGET)), steps, depth);
+        }
+    }
+
+    private void fill(StepCode code, List<Step> steps, int depth) {
+        if (steps.size() <= 1 || size(steps) <= METHOD_BUDGET) {
+            for (Step step : steps) {
+                code.step(step, depth);
+            }
+        } else {
+            sequence(code, steps.subList(0, steps.size() / 2), depth);
+            sequence(code, steps.subList(steps.size() / 2, steps.size()), depth);
+        }
+        code.end();
+    }
+
+    /** Begins a new method, and calls it from another. */
+    StepCode outline(StepCode caller, int size) {
+        if (classSize > CLASS_BUDGET) {
+            currentClass = Jvm.className(schedule.program, Integer.toString(classes.size()));
+            beginClass("java/lang/Object");
+        }
+        classSize += size;
+        String name = "part".concat(Integer.toString(methods++));
+        String descriptor = "(" + Jvm.CODE_TYPE + Jvm.FRAME_TYPE + ")V";
+        caller.callPart(currentClass, name, descriptor);
+        ClassWriter writer = Objects.requireNonNull(classes.get(currentClass));
+        return new StepCode(this, writer.visitMethod(Opcodes.ACC_STATIC, name, descriptor, null, null));
+    }
+
+    private int size(List<Step> steps) {
+        int total = 0;
+        for (Step step : steps) {
+            Integer known = sizes.get(step);
+            if (known == null) {
+                known = size(step);
+                sizes.put(step, known);
+            }
+            total += known;
+        }
+        return total;
+    }
+
+    private int size(Step step) {
+        if (step instanceof Step.Branch branch) {
+            return STEP_BYTES + size(branch.body());
+        }
+        if (step instanceof Step.Repeat repeat) {
+            return 2 * STEP_BYTES + size(repeat.head()) + size(repeat.tail());
+        }
+        if (step instanceof Step.Call call) {
+            return STEP_BYTES
+                    + OPERAND_BYTES
+                            * (call.call().arity()
+                                    + call.call().callee().outputs().size());
+        }
+        if (step instanceof Step.Loads loads) {
+            return STEP_BYTES + 2 * OPERAND_BYTES * loads.values().size();
+        }
+        return step instanceof Step.Single single
+                ? STEP_BYTES + OPERAND_BYTES * single.value().arity()
+                : STEP_BYTES;
+    }
+}

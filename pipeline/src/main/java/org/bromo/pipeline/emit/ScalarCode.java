@@ -1,0 +1,105 @@
+package org.bromo.pipeline.emit;
+
+import java.util.Locale;
+import org.bromo.pipeline.host.Cpu;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/** The JVM instructions of one arithmetic operation on scalars: a uniform, or one lane of a kernel. */
+final class ScalarCode {
+    private static final String SCALARS = Jvm.RUN + "Scalars";
+    private static final String IR = "org/bromo/pipeline/ir/";
+
+    /** Pushes an operand, in its own JVM type. */
+    interface Source {
+        void push(int operand);
+    }
+
+    private ScalarCode() {}
+
+    /** Leaves the result on the stack. */
+    static void emit(MethodVisitor code, Op op, Type type, Type[] operands, Source source) {
+        Type from = operands[0];
+        int instruction = instruction(op, type, from);
+        String owner = instruction < 0 ? owner(op, from) : null;
+        if (instruction < 0 && owner == null) {
+            evaluate(code, op, type, operands, source);
+            return;
+        }
+        StringBuilder descriptor = new StringBuilder("(");
+        for (int i = 0; i < operands.length; i++) {
+            source.push(i);
+            descriptor.append(Jvm.scalar(operands[i]));
+        }
+        if (owner != null) {
+            descriptor.append(')').append(Jvm.scalar(type));
+            Jvm.callStatic(code, owner, op.name().toLowerCase(Locale.ROOT), descriptor.toString());
+        } else if (op == Op.BITCAST) {
+            Jvm.toBits(code, from);
+            Jvm.fromBits(code, type);
+        } else if (instruction != Opcodes.NOP) {
+            code.visitInsn(instruction);
+        }
+    }
+
+    /** The instruction that does the operation, or -1. */
+    private static int instruction(Op op, Type type, Type from) {
+        int kind = Jvm.kind(from);
+        return switch (op) {
+            case ADD -> Opcodes.IADD + kind;
+            case SUB -> Opcodes.ISUB + kind;
+            case MUL -> Opcodes.IMUL + kind;
+            case DIV -> from.isFloat() ? Opcodes.IDIV + kind : -1;
+            case NEG -> Opcodes.INEG + kind;
+            case AND -> Opcodes.IAND + kind;
+            case OR -> Opcodes.IOR + kind;
+            case XOR -> Opcodes.IXOR + kind;
+            case SHL -> Opcodes.ISHL + kind;
+            case SHR -> Opcodes.IUSHR + kind;
+            case SAR -> Opcodes.ISHR + kind;
+            case CONVERT -> Opcodes.I2L + 3 * kind + Jvm.kind(type) - (Jvm.kind(type) > kind ? 1 : 0);
+            case COPY, BITCAST -> Opcodes.NOP;
+            default -> -1;
+        };
+    }
+
+    /** The class with a static method of the operation's name, if there is one. */
+    private static @Nullable String owner(Op op, Type from) {
+        return switch (op) {
+            case ABS, MIN, MAX -> "java/lang/Math";
+            case FMA -> Cpu.HAS_FMA || from.isWide() ? "java/lang/Math" : IR + "Arithmetic";
+            case SELECT -> SCALARS;
+            case EQ, NE, LT, LE, ULT, ULE, UMIN, UMAX, DIV, UDIV, UREM, SQRT -> from.isWide() ? null : SCALARS;
+            case REM -> from == Type.I32 ? SCALARS : null;
+            default -> null;
+        };
+    }
+
+    private static void evaluate(MethodVisitor code, Op op, Type type, Type[] operands, Source source) {
+        code.visitFieldInsn(Opcodes.GETSTATIC, IR + "Op", op.name(), "L" + IR + "Op;");
+        code.visitFieldInsn(Opcodes.GETSTATIC, IR + "Type", type.name(), "L" + IR + "Type;");
+        code.visitFieldInsn(Opcodes.GETSTATIC, IR + "Type", operands[0].name(), "L" + IR + "Type;");
+        for (int i = 0; i < 3; i++) {
+            if (i < operands.length) {
+                source.push(i);
+                Jvm.toBits(code, operands[i]);
+            } else {
+                code.visitInsn(Opcodes.LCONST_0);
+            }
+        }
+        Jvm.callStatic(code, IR + "Arithmetic", "evaluate", "(L" + IR + "Op;L" + IR + "Type;L" + IR + "Type;JJJ)J");
+        Jvm.fromBits(code, type);
+    }
+
+    static Type[] operandTypes(Value value) {
+        Type[] types = new Type[value.arity()];
+        for (int i = 0; i < types.length; i++) {
+            types[i] = value.operand(i).type;
+        }
+        return types;
+    }
+}

@@ -1,0 +1,335 @@
+package org.bromo.pipeline.emit;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.schedule.Fusion;
+import org.bromo.pipeline.schedule.Step;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/** Writes steps into one method, whose first two locals are the routine's {@code Code} and the frame. */
+final class StepCode {
+    private static final int CODE = 0;
+    private static final int FRAME = 1;
+    private static final int SCRATCH = 2;
+    private static final int FIRST_LANE = 3;
+
+    private static final String GATHER = Jvm.RUN + "Gather";
+    private static final String OPERANDS = Jvm.RUN + "Operands";
+    private static final String OPERANDS_TYPE = "L" + OPERANDS + ";";
+    private static final String ACCESSES = Jvm.RUN + "Accesses";
+    private static final String CROSS_LANE = Jvm.RUN + "CrossLane";
+    private static final String VALUE_TYPE = "Lorg/bromo/pipeline/ir/Value;";
+    private static final String TWO_OBJECTS = "(" + Jvm.OBJECT_TYPE + Jvm.OBJECT_TYPE;
+
+    /** How many uniforms one method sets to zero. */
+    private static final int ZEROED_AT_ONCE = 200;
+
+    private final RoutineEmitter routine;
+    private final MethodVisitor code;
+    private final RegisterCode registers;
+    private final LineTable lines;
+
+    StepCode(RoutineEmitter routine, MethodVisitor code) {
+        this.routine = routine;
+        this.code = code;
+        registers = new RegisterCode(code, routine.schedule, FRAME);
+        lines = new LineTable(code);
+    }
+
+    void end() {
+        Jvm.endMethod(code);
+    }
+
+    void callPart(String owner, String name, String descriptor) {
+        code.visitVarInsn(Opcodes.ALOAD, CODE);
+        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        Jvm.callStatic(code, owner, name, descriptor);
+    }
+
+    /**
+     * @param depth which of the frame's sets of lanes is live
+     */
+    void step(Step step, int depth) {
+        if (step instanceof Step.Single single) {
+            single(single.value(), depth);
+        } else if (step instanceof Step.Run run) {
+            run(run, depth);
+        } else if (step instanceof Step.Loads loads) {
+            loads(loads.values(), depth);
+        } else if (step instanceof Step.Call call) {
+            call(call, depth);
+        } else if (step instanceof Step.Branch branch) {
+            branch(branch, depth);
+        } else if (step instanceof Step.Repeat repeat) {
+            repeat(repeat, depth);
+        }
+    }
+
+    private void lanes(int depth) {
+        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "lanes", "[" + Jvm.LANES_TYPE);
+        Jvm.push(code, depth);
+        code.visitInsn(Opcodes.AALOAD);
+    }
+
+    /** Pushes an element of one of the arrays of the routine's {@code Code}. */
+    private void member(String array, String type, int index) {
+        code.visitVarInsn(Opcodes.ALOAD, CODE);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.CODE, array, type);
+        Jvm.push(code, index);
+        code.visitInsn(Opcodes.AALOAD);
+    }
+
+    /** Jumps if a mask has no lane. A varying one narrows the lanes at one depth into those at another. */
+    private void jumpIfNone(Value mask, int from, int to, Label target) {
+        if (mask.varying) {
+            lanes(to);
+            lanes(from);
+            registers.push(mask);
+            Jvm.push(code, routine.schedule.block);
+            Jvm.callVirtual(code, Jvm.LANES, "narrow", "(" + Jvm.LANES_TYPE + "[II)Z");
+        } else {
+            registers.push(mask);
+        }
+        code.visitJumpInsn(Opcodes.IFEQ, target);
+    }
+
+    private void branch(Step.Branch branch, int depth) {
+        List<Value> leaving = routine.schedule.uniformsLeaving(branch);
+        for (int from = 0; from < leaving.size(); from += ZEROED_AT_ONCE) {
+            List<Value> some = leaving.subList(from, Math.min(from + ZEROED_AT_ONCE, leaving.size()));
+            if (leaving.size() <= 4) {
+                zero(some);
+            } else {
+                StepCode part = routine.outline(this, 10 * some.size());
+                part.zero(some);
+                part.end();
+            }
+        }
+        int inner = branch.mask().varying ? depth + 1 : depth;
+        Label skipped = new Label();
+        jumpIfNone(branch.mask(), depth, inner, skipped);
+        routine.sequence(this, branch.body(), inner);
+        code.visitLabel(skipped);
+    }
+
+    private void zero(List<Value> uniforms) {
+        for (Value value : uniforms) {
+            registers.uniformElement(value);
+            code.visitInsn(Opcodes.LCONST_0);
+            code.visitInsn(Opcodes.LASTORE);
+        }
+    }
+
+    private void repeat(Step.Repeat repeat, int depth) {
+        int inner = repeat.mask().varying ? depth + 1 : depth;
+        if (inner != depth) {
+            lanes(inner);
+            lanes(depth);
+            Jvm.callVirtual(code, Jvm.LANES, "copy", "(" + Jvm.LANES_TYPE + ")V");
+        }
+        Label head = new Label();
+        Label exit = new Label();
+        code.visitLabel(head);
+        routine.sequence(this, repeat.head(), inner);
+        jumpIfNone(repeat.mask(), inner, inner, exit);
+        routine.sequence(this, repeat.tail(), inner);
+        code.visitJumpInsn(Opcodes.GOTO, head);
+        code.visitLabel(exit);
+    }
+
+    private void run(Step.Run run, int depth) {
+        lines.mark(run.values().getFirst().line);
+        member("runs", "[L" + Jvm.RUN + "FusedRun;", routine.runs.size());
+        routine.runs.add(run);
+        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        lanes(depth);
+        Jvm.callVirtual(code, Jvm.RUN + "FusedRun", "tryRun", "(" + Jvm.FRAME_TYPE + Jvm.LANES_TYPE + ")Z");
+        Label done = new Label();
+        code.visitJumpInsn(Opcodes.IFNE, done);
+        StepCode part = routine.outline(this, 40 * run.values().size());
+        part.kernels(run.values(), depth);
+        part.end();
+        code.visitLabel(done);
+    }
+
+    private void kernels(List<Value> values, int depth) {
+        lanes(depth);
+        code.visitVarInsn(Opcodes.ASTORE, SCRATCH);
+        CountedLoop loop = CountedLoop.overRanges(code, SCRATCH, FIRST_LANE);
+        for (Value value : values) {
+            lines.mark(value.line);
+            kernel(value);
+        }
+        loop.end(0);
+    }
+
+    private void kernel(Value value) {
+        if (value.op != Op.STORE) {
+            registers.push(value);
+        }
+        for (int i = 0; i < value.arity(); i++) {
+            registers.push(value.operand(i));
+        }
+        if (value.op.isCrossLane()) {
+            Jvm.push(code, (int) value.immediate);
+        }
+        code.visitVarInsn(Opcodes.ILOAD, FIRST_LANE);
+        code.visitVarInsn(Opcodes.ILOAD, FIRST_LANE + 1);
+        switch (value.op) {
+            case QUAD_SWIZZLE -> Jvm.callStatic(code, CROSS_LANE, "quadSwizzle", TWO_OBJECTS + "III)V");
+            case SHUFFLE -> Jvm.callStatic(code, CROSS_LANE, "shuffle", TWO_OBJECTS + "[IIII)V");
+            case BALLOT -> Jvm.callStatic(code, CROSS_LANE, "ballot", "([J[IIII)V");
+            case STORE ->
+                Jvm.callStatic(
+                        code,
+                        ACCESSES,
+                        "scatter",
+                        Jvm.join("(JI[II[I", Jvm.array(value.operand(Op.DATA).type), "II)V"));
+            default -> Kernel.call(code, value);
+        }
+    }
+
+    private void single(Value value, int depth) {
+        lines.mark(value.line);
+        if (value.op == Op.BARRIER) {
+            if (value.immediate != 0) {
+                Jvm.callStatic(code, "java/lang/invoke/VarHandle", "fullFence", "()V");
+            }
+        } else if (!value.varying && value.op != Op.OUTPUT) {
+            uniform(value, depth);
+        } else if (value.op.isAccess() && !Fusion.isScatter(value)) {
+            access(value, depth);
+        } else {
+            kernels(List.of(value), depth);
+        }
+    }
+
+    private void uniform(Value value, int depth) {
+        registers.uniformElement(value);
+        if (value.op == Op.LOAD) {
+            for (int i = 0; i < Op.MASK; i++) {
+                registers.push(value.operand(i));
+            }
+            Jvm.push(code, value.width());
+            Jvm.callStatic(code, ACCESSES, "load", "(JIIII)J");
+        } else if (value.op == Op.FIRST) {
+            registers.push(value.operand(0));
+            registers.push(value.operand(1));
+            lanes(depth);
+            Jvm.callStatic(code, CROSS_LANE, "first", "([I" + Jvm.OBJECT_TYPE + Jvm.LANES_TYPE + ")J");
+        } else {
+            ScalarCode.emit(code, value.op, value.type, ScalarCode.operandTypes(value), new ScalarCode.Source() {
+                @Override
+                public void push(int operand) {
+                    registers.push(value.operand(operand));
+                }
+            });
+            Jvm.toBits(code, value.type);
+        }
+        code.visitInsn(Opcodes.LASTORE);
+    }
+
+    private void access(Value value, int depth) {
+        member("accesses", "[" + VALUE_TYPE, routine.accesses.size());
+        routine.accesses.add(value);
+        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "operands", OPERANDS_TYPE);
+        for (int i = 0; i < value.arity(); i++) {
+            Jvm.push(code, i);
+            if (value.operand(i).varying) {
+                registers.push(value.operand(i));
+                Jvm.callVirtual(code, OPERANDS, "varying", "(I" + Jvm.OBJECT_TYPE + ")" + OPERANDS_TYPE);
+            } else {
+                registers.bits(value.operand(i));
+                Jvm.callVirtual(code, OPERANDS, "uniform", "(IJ)" + OPERANDS_TYPE);
+            }
+        }
+        if (value.type == Type.VOID) {
+            code.visitInsn(Opcodes.ACONST_NULL);
+        } else {
+            registers.push(value);
+        }
+        Jvm.callVirtual(code, OPERANDS, "result", "(" + Jvm.OBJECT_TYPE + ")" + OPERANDS_TYPE);
+        lanes(depth);
+        Jvm.callStatic(code, ACCESSES, "perLane", "(" + VALUE_TYPE + OPERANDS_TYPE + Jvm.LANES_TYPE + ")V");
+    }
+
+    private void loads(List<Value> loads, int depth) {
+        lines.mark(loads.getFirst().line);
+        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "gather", "L" + GATHER + ";");
+        code.visitInsn(Opcodes.DUP);
+        for (int i = Op.BASE; i <= Op.OFFSET; i++) {
+            registers.push(loads.getFirst().operand(i));
+        }
+        lanes(depth);
+        Jvm.push(code, loads.size());
+        Jvm.callVirtual(code, GATHER, "begin", "(JI[I" + Jvm.LANES_TYPE + "I)V");
+        for (Value load : loads) {
+            lines.mark(load.line);
+            code.visitInsn(Opcodes.DUP);
+            registers.push(load);
+            registers.push(load.operand(Op.DISPLACEMENT));
+            if (load.width() == 4) {
+                Jvm.callVirtual(code, GATHER, "words", load.type == Type.F32 ? "([FI)V" : "([II)V");
+            } else {
+                Jvm.push(code, load.width());
+                Jvm.callVirtual(code, GATHER, "other", "(" + Jvm.OBJECT_TYPE + "II)V");
+            }
+        }
+        code.visitInsn(Opcodes.POP);
+    }
+
+    /** Arguments and results are not copied: the callee's ports become the caller's own arrays. */
+    private void call(Step.Call step, int depth) {
+        Value call = step.call();
+        lines.mark(call.line);
+        member("sites", "[L" + Jvm.RUN + "CallSite;", routine.calls.size());
+        routine.calls.add(call);
+        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        Jvm.callVirtual(code, Jvm.FRAME, "callee", "()" + Jvm.FRAME_TYPE);
+        bind(Port.ACTIVE, call.operand(0));
+        for (int i = Op.ARGUMENTS; i < call.arity(); i++) {
+            bind(call.callee().inputs().get(i - Op.ARGUMENTS), call.operand(i));
+        }
+        List<Port> unused = new ArrayList<>(call.callee().outputs());
+        for (Value result : step.results()) {
+            Port port = call.callee().outputs().get((int) result.immediate);
+            bind(port, result);
+            unused.remove(port);
+        }
+        for (Port port : unused) {
+            code.visitInsn(Opcodes.DUP);
+            Jvm.push(code, port.type().ordinal());
+            Jvm.push(code, port.number());
+            Jvm.callVirtual(code, Jvm.FRAME, "discard", "(II)V");
+        }
+        registers.bits(call.operand(1));
+        registers.bits(call.operand(2));
+        lanes(depth);
+        Jvm.callVirtual(code, Jvm.RUN + "CallSite", "call", "(" + Jvm.FRAME_TYPE + "JJ" + Jvm.LANES_TYPE + ")V");
+    }
+
+    /** Sets a port of the frame that is on the stack, and leaves the frame there. */
+    private void bind(Port port, Value value) {
+        code.visitInsn(Opcodes.DUP);
+        if (port.varying()) {
+            Jvm.table(code, port.type());
+            Jvm.push(code, port.number());
+            registers.push(value);
+            code.visitInsn(Opcodes.AASTORE);
+        } else {
+            code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "uniforms", "[J");
+            Jvm.push(code, port.number());
+            registers.bits(value);
+            code.visitInsn(Opcodes.LASTORE);
+        }
+    }
+}

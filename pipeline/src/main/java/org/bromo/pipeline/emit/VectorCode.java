@@ -1,0 +1,231 @@
+package org.bromo.pipeline.emit;
+
+import jdk.internal.misc.Unsafe;
+import jdk.internal.vm.vector.VectorSupport;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * Writes Vector API operations as calls to the intrinsics that its methods end in. C2 then has no layers of library
+ * code to inline: it compiles a loop in under half the time, and no inlining limit can make it box a vector. Each call
+ * names a {@code Fallback}, which does the operation through the public API until C2 has compiled the loop.
+ */
+final class VectorCode {
+    private static final String SUPPORT = "jdk/internal/vm/vector/VectorSupport";
+    private static final String FALLBACK = "org/bromo/pipeline/vector/Fallback";
+    private static final String SHAPES = "org/bromo/pipeline/vector/Shapes";
+
+    private static final String CLASS = "Ljava/lang/Class;";
+    private static final String NESTED = "L" + SUPPORT + "$";
+    private static final String PAYLOAD = NESTED + "VectorPayload;";
+    private static final String VECTOR = NESTED + "Vector;";
+    private static final String MASK = NESTED + "VectorMask;";
+    private static final String SPECIES = NESTED + "VectorSpecies;";
+    private static final String TYPED = CLASS + CLASS + CLASS + "I";
+    private static final String ADDRESSED = "(" + CLASS + CLASS + "I" + Jvm.OBJECT_TYPE + "JZ";
+
+    /** By the number of operands, less one. */
+    private static final String[] LANEWISE_NAMES = {"unaryOp", "binaryOp", "ternaryOp"};
+
+    private static final String[] LANEWISE = {
+        "(I" + TYPED + VECTOR + MASK + NESTED + "UnaryOperation;)" + VECTOR,
+        "(I" + TYPED + PAYLOAD + PAYLOAD + MASK + NESTED + "BinaryOperation;)" + PAYLOAD,
+        "(I" + TYPED + VECTOR + VECTOR + VECTOR + MASK + NESTED + "TernaryOperation;)" + VECTOR
+    };
+
+    private final MethodVisitor code;
+    private final int lanes;
+    private final String shape;
+    private final int scalar;
+    private int locals;
+
+    /** A JVM local that holds a vector or a mask. */
+    record Local(VectorKind kind, int index) {}
+
+    VectorCode(MethodVisitor code, int lanes, int firstFreeLocal) {
+        this.code = code;
+        this.lanes = lanes;
+        shape = Jvm.join(SHAPES, "$Bits", Integer.toString(32 * lanes));
+        locals = firstFreeLocal;
+        scalar = newLocal();
+    }
+
+    int newLocal() {
+        return locals++;
+    }
+
+    /** Lets C2 see that the array on the stack is on the heap; an intrinsic's base may otherwise be null. */
+    void requireNonNull() {
+        code.visitInsn(Opcodes.DUP);
+        code.visitInsn(Opcodes.ARRAYLENGTH);
+        code.visitInsn(Opcodes.POP);
+    }
+
+    /** No index is checked: every register has room for all lanes. */
+    Local load(VectorKind kind, int array, int index) {
+        address(kind, array, index);
+        container(array, index);
+        species(kind);
+        fallback("MOVE");
+        return result(kind, "load", ADDRESSED + Jvm.OBJECT_TYPE + "J" + SPECIES + NESTED + "LoadOperation;)" + PAYLOAD);
+    }
+
+    void store(int array, int index, Local value) {
+        address(value.kind, array, index);
+        push(value);
+        container(array, index);
+        fallback("MOVE");
+        Jvm.callStatic(
+                code,
+                SUPPORT,
+                "store",
+                ADDRESSED + PAYLOAD + Jvm.OBJECT_TYPE + "J" + NESTED + "StoreVectorOperation;)V");
+    }
+
+    private void address(VectorKind kind, int array, int index) {
+        shape(kind);
+        container(array, index);
+        code.visitInsn(Opcodes.ICONST_2);
+        code.visitInsn(Opcodes.LSHL);
+        code.visitLdcInsn(Unsafe.ARRAY_INT_BASE_OFFSET);
+        code.visitInsn(Opcodes.LADD);
+        code.visitInsn(Opcodes.ICONST_0);
+    }
+
+    private void container(int array, int index) {
+        code.visitVarInsn(Opcodes.ALOAD, array);
+        code.visitVarInsn(Opcodes.ILOAD, index);
+        code.visitInsn(Opcodes.I2L);
+    }
+
+    /** Takes a lane's bits from the stack. */
+    Local broadcast(VectorKind kind) {
+        code.visitVarInsn(Opcodes.ISTORE, scalar);
+        shape(kind);
+        code.visitVarInsn(Opcodes.ILOAD, scalar);
+        code.visitInsn(Opcodes.I2L);
+        Jvm.push(code, VectorSupport.MODE_BROADCAST);
+        species(kind);
+        fallback("MOVE");
+        return result(
+                kind,
+                "fromBitsCoerced",
+                "(" + CLASS + CLASS + "IJI" + SPECIES + NESTED + "FromBitsCoercedOperation;)" + PAYLOAD);
+    }
+
+    Local lanewise(Intrinsic op, Local... operands) {
+        VectorKind kind = operands[0].kind;
+        Jvm.push(code, op.number);
+        typed(kind);
+        push(operands);
+        code.visitInsn(Opcodes.ACONST_NULL);
+        fallback(op.name());
+        return result(kind, LANEWISE_NAMES[operands.length - 1], LANEWISE[operands.length - 1]);
+    }
+
+    /** Takes the count from the stack. */
+    Local shift(Intrinsic op, Local shifted) {
+        code.visitVarInsn(Opcodes.ISTORE, scalar);
+        Jvm.push(code, op.number);
+        typed(shifted.kind);
+        push(shifted);
+        code.visitVarInsn(Opcodes.ILOAD, scalar);
+        code.visitInsn(Opcodes.ACONST_NULL);
+        fallback(op.name());
+        return result(
+                shifted.kind,
+                "broadcastInt",
+                "(I" + TYPED + VECTOR + "I" + MASK + NESTED + "VectorBroadcastIntOp;)" + VECTOR);
+    }
+
+    Local compare(Intrinsic op, Local a, Local b) {
+        Jvm.push(code, op.number);
+        typed(a.kind);
+        push(a, b);
+        code.visitInsn(Opcodes.ACONST_NULL);
+        fallback(op.name());
+        return result(
+                a.kind.mask(), "compare", "(I" + TYPED + VECTOR + VECTOR + MASK + NESTED + "VectorCompareOp;)" + MASK);
+    }
+
+    Local blend(Local ifFalse, Local ifTrue, Local mask) {
+        typed(ifFalse.kind);
+        push(ifFalse, ifTrue, mask);
+        fallback("MOVE");
+        return result(
+                ifFalse.kind, "blend", "(" + TYPED + VECTOR + VECTOR + MASK + NESTED + "VectorBlendOp;)" + VECTOR);
+    }
+
+    Local convert(Intrinsic op, Local from, VectorKind to) {
+        Jvm.push(code, op.number);
+        shape(from.kind);
+        shape(to);
+        push(from);
+        species(to);
+        fallback(op.name());
+        String descriptor = "(I" + CLASS + CLASS + "I" + CLASS + CLASS + "I" + PAYLOAD + SPECIES + NESTED
+                + "VectorConvertOp;)" + PAYLOAD;
+        return result(to, "convert", descriptor);
+    }
+
+    Local quadSwizzle(Local from, int pattern) {
+        if (from.kind == VectorKind.FLOATS) {
+            Local bits = convert(Intrinsic.BITCAST, from, VectorKind.INTS);
+            return convert(Intrinsic.BITCAST, quadSwizzle(bits, pattern), VectorKind.FLOATS);
+        }
+        int table = newLocal();
+        code.visitFieldInsn(Opcodes.GETSTATIC, SHAPES, "QUAD_SOURCES", "[I");
+        code.visitVarInsn(Opcodes.ASTORE, table);
+        Jvm.push(code, pattern * 16);
+        code.visitVarInsn(Opcodes.ISTORE, scalar);
+        Local sources = load(VectorKind.INTS, table, scalar);
+        typed(from.kind);
+        push(sources, from);
+        code.visitInsn(Opcodes.ACONST_NULL);
+        fallback("SHUFFLE");
+        return result(
+                from.kind,
+                "selectFromOp",
+                "(" + TYPED + VECTOR + VECTOR + MASK + NESTED + "VectorSelectFromOp;)" + VECTOR);
+    }
+
+    /** Pushes a class, its element type and its length. */
+    private void shape(VectorKind kind) {
+        code.visitFieldInsn(Opcodes.GETSTATIC, shape, kind.name(), CLASS);
+        element(kind);
+    }
+
+    /** As {@link #shape}, with the class of its masks after the first. */
+    private void typed(VectorKind kind) {
+        code.visitFieldInsn(Opcodes.GETSTATIC, shape, kind.name(), CLASS);
+        code.visitFieldInsn(Opcodes.GETSTATIC, shape, kind.mask().name(), CLASS);
+        element(kind);
+    }
+
+    private void element(VectorKind kind) {
+        code.visitFieldInsn(Opcodes.GETSTATIC, kind.isFloat() ? "java/lang/Float" : "java/lang/Integer", "TYPE", CLASS);
+        Jvm.push(code, lanes);
+    }
+
+    private void species(VectorKind kind) {
+        code.visitFieldInsn(Opcodes.GETSTATIC, shape, kind.isFloat() ? "FLOAT_SPECIES" : "INT_SPECIES", SPECIES);
+    }
+
+    private void fallback(String name) {
+        code.visitFieldInsn(Opcodes.GETSTATIC, FALLBACK, name, "L" + FALLBACK + ";");
+    }
+
+    private void push(Local... values) {
+        for (Local value : values) {
+            code.visitVarInsn(Opcodes.ALOAD, value.index);
+        }
+    }
+
+    private Local result(VectorKind kind, String intrinsic, String descriptor) {
+        Jvm.callStatic(code, SUPPORT, intrinsic, descriptor);
+        code.visitTypeInsn(Opcodes.CHECKCAST, kind.className);
+        Local local = new Local(kind, newLocal());
+        code.visitVarInsn(Opcodes.ASTORE, local.index);
+        return local;
+    }
+}

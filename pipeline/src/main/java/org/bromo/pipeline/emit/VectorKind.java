@@ -1,0 +1,23 @@
+package org.bromo.pipeline.emit;
+
+/** What a local of a fused loop holds. */
+enum VectorKind {
+    INTS("jdk/incubator/vector/IntVector"),
+    FLOATS("jdk/incubator/vector/FloatVector"),
+    INT_MASK("jdk/incubator/vector/VectorMask"),
+    FLOAT_MASK("jdk/incubator/vector/VectorMask");
+
+    final String className;
+
+    VectorKind(String className) {
+        this.className = className;
+    }
+
+    boolean isFloat() {
+        return this == FLOATS || this == FLOAT_MASK;
+    }
+
+    VectorKind mask() {
+        return isFloat() ? FLOAT_MASK : INT_MASK;
+    }
+}

@@ -1,0 +1,24 @@
+package org.bromo.pipeline.host;
+
+import java.util.List;
+import jdk.internal.vm.vector.VectorSupport;
+
+/** What the JVM may use of the processor, which flags such as {@code -XX:UseAVX} narrow. */
+public final class Cpu {
+    /** Without the instruction, {@code Math.fma} computes in {@code BigDecimal}. */
+    public static final boolean HAS_FMA = hasFma();
+
+    /** The lanes of the widest vector of floats, from 4 to 16. */
+    public static final int VECTOR_LANES = Math.clamp(VectorSupport.getMaxLaneCount(float.class), 4, 16);
+
+    private Cpu() {}
+
+    private static boolean hasFma() {
+        if (!System.getProperty("os.arch").equals("amd64")) {
+            return true;
+        }
+        List<String> features =
+                List.of(VectorSupport.getCPUFeatures().replace(" ", "").split(","));
+        return features.contains("fma") && features.contains("avx");
+    }
+}

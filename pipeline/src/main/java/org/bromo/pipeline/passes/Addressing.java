@@ -1,0 +1,70 @@
+package org.bromo.pipeline.passes;
+
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+
+/**
+ * Moves the uniform terms of each varying offset into the access's displacement, which is exact modulo 2<sup>32</sup>.
+ * Accesses to neighbouring words then share one offset, and a loop's counter leaves the varying arithmetic.
+ */
+public final class Addressing extends Rewriter {
+    private static final int MAX_DEPTH = 6;
+
+    private record Sum(Value varying, Value uniform) {}
+
+    private Addressing(Program program) {
+        super(program);
+    }
+
+    public static boolean run(Program program) {
+        for (Value value : program.instructions()) {
+            if (hasVaryingOffset(value)) {
+                return new Addressing(program).rewrite();
+            }
+        }
+        return false;
+    }
+
+    private static boolean hasVaryingOffset(Value value) {
+        return value.op.isAccess() && value.operand(Op.OFFSET).varying;
+    }
+
+    @Override
+    void instruction(Value value) {
+        if (hasVaryingOffset(value)) {
+            Sum sum = split(value.operand(Op.OFFSET), MAX_DEPTH);
+            changed |= !sum.uniform.is(0);
+            value.setOperand(Op.OFFSET, sum.varying);
+            value.setOperand(Op.DISPLACEMENT, inserter.add(value.operand(Op.DISPLACEMENT), sum.uniform));
+        }
+        inserter.reinsert(value);
+    }
+
+    private Sum split(Value value, int depth) {
+        Value zero = inserter.i32(0);
+        if (!value.varying) {
+            return new Sum(zero, value);
+        }
+        Sum whole = new Sum(value, zero);
+        if (depth == 0) {
+            return whole;
+        }
+        if (value.op == Op.ADD || value.op == Op.SUB) {
+            Sum a = split(value.operand(0), depth - 1);
+            Sum b = split(value.operand(1), depth - 1);
+            return a.uniform.is(0) && b.uniform.is(0) ? whole : combine(value.op, a, b);
+        }
+        if ((value.op == Op.MUL || value.op == Op.SHL) && !value.operand(1).varying) {
+            Sum a = split(value.operand(0), depth - 1);
+            return a.uniform.is(0) ? whole : combine(value.op, a, new Sum(value.operand(1), value.operand(1)));
+        }
+        return whole;
+    }
+
+    private Sum combine(Op op, Sum a, Sum b) {
+        return new Sum(
+                inserter.emit(op, Type.I32, a.varying, b.varying), inserter.emit(op, Type.I32, a.uniform, b.uniform));
+    }
+}

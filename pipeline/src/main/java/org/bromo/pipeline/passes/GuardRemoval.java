@@ -1,0 +1,64 @@
+package org.bromo.pipeline.passes;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.pipeline.ir.Guard;
+import org.bromo.pipeline.ir.Loop;
+import org.bromo.pipeline.ir.Node;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.Value;
+
+/** Lets all lanes run a short branch without effects: testing its mask, and ending a fused loop for it, cost more. */
+public final class GuardRemoval {
+    private static final int BUDGET = 14;
+    private static final int GATHER_COST = 8;
+
+    private boolean changed;
+
+    private GuardRemoval() {}
+
+    public static boolean run(Program program) {
+        GuardRemoval pass = new GuardRemoval();
+        program.body = pass.region(program.body);
+        return pass.changed;
+    }
+
+    private List<Node> region(List<Node> region) {
+        List<Node> result = new ArrayList<>(region.size());
+        for (Node node : region) {
+            if (node instanceof Loop loop) {
+                loop.body = region(loop.body);
+            } else if (node instanceof Guard guard) {
+                guard.body = region(guard.body);
+                if (isCheap(guard.body)) {
+                    result.addAll(guard.body);
+                    changed = true;
+                    continue;
+                }
+            }
+            result.add(node);
+        }
+        return result;
+    }
+
+    private static boolean isCheap(List<Node> body) {
+        int cost = 0;
+        for (Node node : body) {
+            if (!(node instanceof Value value) || !isSafeInAnyLane(value)) {
+                return false;
+            }
+            if (value.varying) {
+                cost += value.op == Op.LOAD || value.type.isWide() ? GATHER_COST : 1;
+            }
+        }
+        return cost <= BUDGET;
+    }
+
+    private static boolean isSafeInAnyLane(Value value) {
+        if (value.op == Op.LOAD) {
+            return !value.operand(Op.BASE).varying && !value.operand(Op.LIMIT).varying;
+        }
+        return value.op.isArithmetic() || value.op == Op.QUAD_SWIZZLE;
+    }
+}

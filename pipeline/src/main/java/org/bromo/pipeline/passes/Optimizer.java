@@ -1,0 +1,42 @@
+package org.bromo.pipeline.passes;
+
+import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.Validator;
+
+/** Runs the passes in their order. With assertions on, it validates the program after each. */
+public final class Optimizer {
+    /** Each round unwraps one more level of loops that never repeat; the rest is only slower. */
+    private static final int MAX_ROUNDS = 6;
+
+    private Optimizer() {}
+
+    public static void optimize(Program program) {
+        DeadCode.run(program);
+        Validator.validate(program);
+        simplify(program);
+        if (checked(program, GuardRemoval.run(program)) | checked(program, ReadMerging.run(program))) {
+            simplify(program);
+        }
+        checked(program, Addressing.run(program));
+        checked(program, NanBits.run(program));
+        checked(program, DeadCode.run(program));
+        checked(program, Hoisting.run(program));
+    }
+
+    private static void simplify(Program program) {
+        boolean again = true;
+        for (int round = 0; again && round < MAX_ROUNDS; round++) {
+            Uniformity.run(program);
+            again = checked(program, Simplification.run(program));
+            checked(program, DeadCode.run(program));
+        }
+        Uniformity.run(program);
+    }
+
+    private static boolean checked(Program program, boolean changed) {
+        if (changed && Optimizer.class.desiredAssertionStatus()) {
+            Validator.validate(program);
+        }
+        return changed;
+    }
+}

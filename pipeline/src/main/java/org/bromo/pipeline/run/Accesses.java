@@ -1,0 +1,131 @@
+package org.bromo.pipeline.run;
+
+import java.lang.invoke.VarHandle;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.ir.Arithmetic;
+import org.bromo.pipeline.ir.Atomic;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+
+/** Checked loads, stores and atomics, lane by lane. {@link Gather} has the fast loads. */
+public final class Accesses {
+    private static final Atomic[] ATOMICS = Atomic.values();
+
+    private Accesses() {}
+
+    /** The offsets at which so many bytes lie inside a range are those below this. */
+    static long offsetsIn(long base, int limit, int bytes) {
+        // An address that a skipped branch did not compute is zero.
+        return base == 0 ? 0 : Math.max(Integer.toUnsignedLong(limit) - bytes + 1, 0);
+    }
+
+    /** Returns zero if the access is out of range. */
+    private static long address(long base, int limit, int offset, int bytes) {
+        long unsigned = Integer.toUnsignedLong(offset);
+        return unsigned < offsetsIn(base, limit, bytes) ? base + unsigned : 0;
+    }
+
+    public static long load(long base, int limit, int offset, int displacement, int bytes) {
+        long address = address(base, limit, offset + displacement, bytes);
+        if (address == 0) {
+            return 0;
+        }
+        if (bytes >= 4) {
+            return bytes == 4 ? Native.getInt(address) : Native.getLong(address);
+        }
+        return bytes == 2 ? Native.getShort(address) & 0xffff : Native.getByte(address) & 0xff;
+    }
+
+    private static void store(long address, int bytes, long bits) {
+        switch (bytes) {
+            case 1 -> Native.putByte(address, (byte) bits);
+            case 2 -> Native.putShort(address, (short) bits);
+            case 4 -> Native.putInt(address, (int) bits);
+            default -> Native.putLong(address, bits);
+        }
+    }
+
+    /** Stores a word from each lane in the mask into one range. */
+    public static void scatter(
+            long base, int limit, int[] offsets, int displacement, int[] mask, int[] data, int first, int end) {
+        long valid = offsetsIn(base, limit, 4);
+        for (int lane = first; lane < end; lane++) {
+            long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
+            if (mask[lane] != 0 && offset < valid) {
+                Native.putInt(base + offset, data[lane]);
+            }
+        }
+    }
+
+    public static void scatter(
+            long base, int limit, int[] offsets, int displacement, int[] mask, float[] data, int first, int end) {
+        long valid = offsetsIn(base, limit, 4);
+        for (int lane = first; lane < end; lane++) {
+            long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
+            if (mask[lane] != 0 && offset < valid) {
+                Native.putFloat(base + offset, data[lane]);
+            }
+        }
+    }
+
+    /** Does any access, with the operands that were put in the frame's {@link Operands}. */
+    public static void perLane(Value access, Operands operands, Lanes lanes) {
+        for (int range = 0; range < lanes.size; range += 2) {
+            for (int lane = lanes.bounds[range]; lane < lanes.bounds[range + 1]; lane++) {
+                long result = operands.get(Op.MASK, lane) == 0 ? 0 : inLane(access, operands, lane);
+                operands.setResult(lane, result);
+            }
+        }
+    }
+
+    private static long inLane(Value access, Operands operands, int lane) {
+        long base = operands.get(Op.BASE, lane);
+        int limit = (int) operands.get(Op.LIMIT, lane);
+        int offset = (int) (operands.get(Op.OFFSET, lane) + operands.get(Op.DISPLACEMENT, lane));
+        int bytes = access.width();
+        if (access.op == Op.LOAD || access.op == Op.LOAD_VOLATILE) {
+            VarHandle.acquireFence();
+            return load(base, limit, offset, 0, bytes);
+        }
+        long address = address(base, limit, offset, bytes);
+        if (address == 0) {
+            return 0;
+        }
+        long data = operands.get(Op.DATA, lane);
+        if (access.op == Op.STORE) {
+            store(address, bytes, data);
+            return 0;
+        }
+        if (address % bytes != 0) {
+            return 0;
+        }
+        Atomic kind = ATOMICS[(int) access.immediate];
+        long comparand = operands.get(Op.COMPARAND, lane);
+        long old = load(base, limit, offset, 0, bytes);
+        while (true) {
+            long next = combine(kind, access.type, old, data, comparand);
+            long seen = bytes == 4
+                    ? Native.compareAndExchange(address, (int) old, (int) next)
+                    : Native.compareAndExchange(address, old, next);
+            if (seen == old) {
+                return old;
+            }
+            old = seen;
+        }
+    }
+
+    private static long combine(Atomic kind, Type type, long old, long data, long comparand) {
+        if (type.isFloat() && (kind == Atomic.MIN || kind == Atomic.MAX)) {
+            double a = Arithmetic.real(type, old);
+            double b = Arithmetic.real(type, data);
+            boolean better = Double.isNaN(a) || Double.compare(b, a) < 0 == (kind == Atomic.MIN);
+            return better && !Double.isNaN(b) ? data : old;
+        }
+        return switch (kind) {
+            case EXCHANGE -> data;
+            case COMPARE_EXCHANGE -> old == comparand ? data : old;
+            default -> Arithmetic.evaluate(Op.valueOf(kind.name()), type, type, old, data, 0);
+        };
+    }
+}

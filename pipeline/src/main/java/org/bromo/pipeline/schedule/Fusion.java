@@ -1,0 +1,40 @@
+package org.bromo.pipeline.schedule;
+
+import org.bromo.pipeline.host.Cpu;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+
+/** Which varying instructions the fused form does itself. The others call the same kernels in both forms. */
+public final class Fusion {
+    private Fusion() {}
+
+    static boolean hasVectorForm(Value value) {
+        if (value.type.isWide() || (value.arity() > 0 && value.operand(0).type.isWide())) {
+            return false;
+        }
+        return switch (value.op) {
+            case DIV -> value.type == Type.F32;
+            case FMA -> Cpu.HAS_FMA;
+            case UDIV, REM, UREM, UCONVERT, BIT_COUNT, LEADING_ZEROS, REVERSE_BITS, TO_HALF, FROM_HALF -> false;
+            case OUTPUT, QUAD_SWIZZLE -> true;
+            default -> value.op.isArithmetic();
+        };
+    }
+
+    /** Whether it loads from one range at an offset for each lane. */
+    static boolean isGather(Value value) {
+        return value.op == Op.LOAD
+                && value.varying
+                && !value.operand(Op.BASE).varying
+                && !value.operand(Op.LIMIT).varying;
+    }
+
+    /** Whether it stores a word from each lane into one range. */
+    public static boolean isScatter(Value value) {
+        return value.op == Op.STORE
+                && value.width() == 4
+                && !value.operand(Op.BASE).varying
+                && !value.operand(Op.LIMIT).varying;
+    }
+}

@@ -1,0 +1,57 @@
+package org.bromo.pipeline.schedule;
+
+import java.util.List;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.run.Registers;
+
+/** A program as steps, with the register of each value. */
+public final class Schedule {
+    public final Program program;
+    public final List<Step> steps;
+    public final Registers registers;
+
+    /** The lanes that are skipped or run together: whole vectors, quads and subgroups. */
+    public final int block;
+
+    private final Allocator allocator;
+
+    /**
+     * @param vectorLanes the lanes of the fused form's vectors
+     */
+    public Schedule(Program program, int vectorLanes) {
+        this.program = program;
+        Scheduler scheduler = new Scheduler(program);
+        steps = scheduler.schedule();
+        allocator = new Allocator(program, steps, scheduler.phiOfCopy);
+        registers = allocator.registers();
+        int lanes = Math.max(8, vectorLanes);
+        for (Value value : program.instructions()) {
+            if (value.op == Op.SHUFFLE || value.op == Op.BALLOT) {
+                lanes = Math.max(lanes, (int) value.immediate);
+            }
+        }
+        block = lanes;
+    }
+
+    /** The index of an input's, an output's or an instruction's register in its table of the frame. */
+    public int register(Value value) {
+        return value.op == Op.INPUT || value.op == Op.OUTPUT ? value.port().number() : allocator.register(value);
+    }
+
+    /** Whether a value of a run is needed after it, so that the fused form must store it. */
+    public boolean leavesItsRun(Value value) {
+        return value.op == Op.OUTPUT || allocator.leavesItsStep(value);
+    }
+
+    /** The uniform values that a branch defines and later code reads. They are zero when it is skipped. */
+    public List<Value> uniformsLeaving(Step.Branch branch) {
+        return allocator.uniformsLeaving(branch);
+    }
+
+    /** A run's position among the routine's runs. */
+    public int number(Step.Run run) {
+        return allocator.number(run);
+    }
+}

@@ -1,0 +1,25 @@
+package org.bromo.pipeline.schedule;
+
+import java.util.List;
+import org.bromo.pipeline.ir.Value;
+
+/** A piece of a routine that runs for all live lanes before the next begins. Both forms have the same steps. */
+public sealed interface Step {
+    /** A uniform instruction, or a varying one that only a kernel can do. */
+    record Single(Value value) implements Step {}
+
+    /** Varying instructions that become one vector loop in the fused form, and one kernel call each before that. */
+    record Run(List<Value> values) implements Step {}
+
+    /** Loads from one uniform range at one varying offset, which differ in their displacements. */
+    record Loads(List<Value> values) implements Step {}
+
+    /** A call, and those of its results that are used. */
+    record Call(Value call, List<Value> results) implements Step {}
+
+    /** Runs its body if a uniform mask is true, or for the blocks in which a varying one has a lane. */
+    record Branch(Value mask, List<Step> body) implements Step {}
+
+    /** Runs the head; then, as long as the mask has a lane, the tail and the head again. The tail sets the phis. */
+    record Repeat(List<Step> head, Value mask, List<Step> tail) implements Step {}
+}

@@ -1,0 +1,266 @@
+package org.bromo.pipeline.schedule;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.SourceLine;
+import org.bromo.pipeline.ir.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Orders straight-line code, a window of instructions at a time, so that few kernels interrupt its vector loops.
+ *
+ * <p>A window is a series of phases: uniform arithmetic, then one run, then the kernels. Kernels come as early as their
+ * operands allow, and accesses to writable memory keep their order. So fusion never reorders memory between lanes.
+ */
+final class Window {
+    /** Longer loops spill, and overlap fewer of their iterations. */
+    private static final int MAX_VARYING = 64;
+
+    private enum Kind {
+        SCALAR,
+        FUSED,
+        KERNEL
+    }
+
+    private static final class Entry {
+        final Value value;
+        final Kind kind;
+        int phase;
+
+        /** The earliest phase of a user. */
+        int needed = Integer.MAX_VALUE;
+
+        Entry(Value value, Kind kind) {
+            this.value = value;
+            this.kind = kind;
+        }
+    }
+
+    private final Program program;
+    private final List<Step> steps = new ArrayList<>();
+    private final Map<Value, Entry> entries = new LinkedHashMap<>();
+    private final Map<Value, Value> broadcasts = new HashMap<>();
+    private final Map<Value, List<Value>> results;
+    private int fused;
+    private int lastPhase;
+    private int lastKernelPhase = -1;
+    private int lastAccessPhase;
+
+    /**
+     * @param results for each call of the program, the results that are used
+     */
+    Window(Program program, Map<Value, List<Value>> results) {
+        this.results = results;
+        this.program = program;
+    }
+
+    static Value copy(Program program, Value source, boolean varying, @Nullable SourceLine line) {
+        Value copy = program.create(Op.COPY, source.type, 0, null, line, source);
+        copy.varying = varying;
+        return copy;
+    }
+
+    List<Step> finish() {
+        flush();
+        return steps;
+    }
+
+    void add(Step step) {
+        flush();
+        steps.add(step);
+    }
+
+    void add(Value value) {
+        if (value.op == Op.RESULT) {
+            Objects.requireNonNull(results.get(value.operand(0))).add(value);
+            return;
+        }
+        if (fused >= MAX_VARYING || entries.size() >= 4 * MAX_VARYING) {
+            flush();
+        }
+        Kind kind = kind(value);
+        if (kind == Kind.KERNEL && !value.op.isArithmetic()) {
+            broadcastOperands(value);
+        }
+        if (value.op == Op.CALL) {
+            results.put(value, new ArrayList<>());
+        }
+        boolean ordered = (value.readSpaces() | value.writtenSpaces()) != 0;
+        Entry entry = place(value, kind, ordered ? lastAccessPhase : 0);
+        if (ordered) {
+            lastAccessPhase = entry.phase;
+        }
+    }
+
+    /** Adds copies that overwrite registers which anything before them may read. */
+    void addLast(List<Value> copies) {
+        for (Value copy : copies) {
+            if (fused >= 2 * MAX_VARYING) {
+                flush();
+            }
+            if (kind(copy) == Kind.FUSED) {
+                place(copy, Kind.FUSED, Math.max(lastPhase, lastKernelPhase + 1));
+            }
+        }
+        for (Value copy : copies) {
+            if (kind(copy) != Kind.FUSED) {
+                place(copy, Kind.KERNEL, lastPhase);
+            }
+        }
+        flush();
+    }
+
+    private static Kind kind(Value value) {
+        if (value.op == Op.OUTPUT || value.varying) {
+            return Fusion.hasVectorForm(value) ? Kind.FUSED : Kind.KERNEL;
+        }
+        return value.op.isArithmetic() || (value.op == Op.LOAD && value.readSpaces() == 0) ? Kind.SCALAR : Kind.KERNEL;
+    }
+
+    private @Nullable Entry producer(Value value) {
+        return entries.get(value.op == Op.RESULT ? value.operand(0) : value);
+    }
+
+    private Entry place(Value value, Kind kind, int earliest) {
+        Entry entry = new Entry(value, kind);
+        entry.phase = earliest;
+        for (int i = 0; i < value.arity(); i++) {
+            Entry source = producer(value.operand(i));
+            if (source != null) {
+                entry.phase = Math.max(entry.phase, source.phase + (source.kind.compareTo(kind) > 0 ? 1 : 0));
+            }
+        }
+        entries.put(value, entry);
+        lastPhase = Math.max(lastPhase, entry.phase);
+        if (kind == Kind.KERNEL) {
+            lastKernelPhase = Math.max(lastKernelPhase, entry.phase);
+        } else if (kind == Kind.FUSED) {
+            fused++;
+        }
+        return entry;
+    }
+
+    /** The kernels that are not generated take their lanes' operands as arrays only. */
+    private void broadcastOperands(Value value) {
+        for (int i = 0; i < value.arity(); i++) {
+            Value operand = value.operand(i);
+            if (!operand.varying && takesArray(value, i)) {
+                Value copy = broadcasts.get(operand);
+                if (copy == null) {
+                    copy = copy(program, operand, true, value.line);
+                    broadcasts.put(operand, copy);
+                    place(copy, kind(copy), 0);
+                }
+                value.setOperand(i, copy);
+            }
+        }
+    }
+
+    private static boolean takesArray(Value value, int operand) {
+        if (value.op == Op.CALL) {
+            return operand == 0
+                    || (operand >= Op.ARGUMENTS
+                            && value.callee()
+                                    .inputs()
+                                    .get(operand - Op.ARGUMENTS)
+                                    .varying());
+        }
+        if (value.op.isAccess()) {
+            return Fusion.isScatter(value) && operand >= Op.OFFSET && operand != Op.DISPLACEMENT;
+        }
+        return value.op != Op.OUTPUT;
+    }
+
+    private void flush() {
+        List<Entry> all = new ArrayList<>(entries.values());
+        sinkArithmetic(all);
+        List<List<Entry>> phases = new ArrayList<>();
+        for (Entry entry : all) {
+            while (phases.size() <= entry.phase) {
+                phases.add(new ArrayList<>());
+            }
+            phases.get(entry.phase).add(entry);
+        }
+        for (List<Entry> phase : phases) {
+            appendPhase(phase);
+        }
+        entries.clear();
+        broadcasts.clear();
+        fused = 0;
+        lastPhase = 0;
+        lastKernelPhase = -1;
+        lastAccessPhase = 0;
+    }
+
+    /** Arithmetic waits for the run in which it is needed, so that its result stays in a CPU register. */
+    private void sinkArithmetic(List<Entry> all) {
+        int lastRun = 0;
+        for (Entry entry : all) {
+            if (entry.kind == Kind.FUSED) {
+                lastRun = Math.max(lastRun, entry.phase);
+            }
+        }
+        for (int i = all.size() - 1; i >= 0; i--) {
+            Entry entry = all.get(i);
+            if (entry.kind == Kind.FUSED) {
+                entry.phase = Math.min(entry.needed, lastRun);
+            }
+            for (int operand = 0; operand < entry.value.arity(); operand++) {
+                Entry source = producer(entry.value.operand(operand));
+                if (source != null) {
+                    source.needed = Math.min(source.needed, entry.phase);
+                }
+            }
+        }
+    }
+
+    private void appendPhase(List<Entry> phase) {
+        List<Value> run = new ArrayList<>();
+        for (Entry entry : phase) {
+            if (entry.kind == Kind.SCALAR) {
+                steps.add(new Step.Single(entry.value));
+            } else if (entry.kind == Kind.FUSED) {
+                run.add(entry.value);
+            }
+        }
+        if (!run.isEmpty()) {
+            steps.add(new Step.Run(run));
+        }
+        List<Step.Loads> open = new ArrayList<>();
+        for (Entry entry : phase) {
+            if (entry.kind == Kind.KERNEL) {
+                appendKernel(entry.value, open);
+            }
+        }
+    }
+
+    private void appendKernel(Value value, List<Step.Loads> open) {
+        if (Fusion.isGather(value)) {
+            for (Step.Loads loads : open) {
+                if (shareOffset(loads.values().getFirst(), value)) {
+                    loads.values().add(value);
+                    return;
+                }
+            }
+            open.add(new Step.Loads(new ArrayList<>(List.of(value))));
+            steps.add(open.getLast());
+            return;
+        }
+        // A later load may neither pass a store nor need a displacement that this step computes.
+        open.clear();
+        List<Value> used = results.get(value);
+        steps.add(used != null ? new Step.Call(value, used) : new Step.Single(value));
+    }
+
+    private static boolean shareOffset(Value a, Value b) {
+        return a.operand(Op.OFFSET) == b.operand(Op.OFFSET)
+                && a.operand(Op.BASE) == b.operand(Op.BASE)
+                && a.operand(Op.LIMIT) == b.operand(Op.LIMIT);
+    }
+}

@@ -1,0 +1,5 @@
+/** Orders an optimised program into the steps that the emitter writes, and gives each value a register. */
+@NullMarked
+package org.bromo.pipeline.schedule;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,169 @@
+package org.bromo.pipeline.vector;
+
+import java.util.IdentityHashMap;
+import java.util.Map;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.Vector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+import jdk.internal.vm.vector.VectorSupport;
+import org.bromo.pipeline.run.Promoter;
+
+/**
+ * What an intrinsic does until C2 has compiled its caller: the same operation through the Vector API's public methods.
+ * While the promoter warms a loop, any object of the right class will do as a result.
+ */
+@SuppressWarnings({"rawtypes", "unchecked", "ImmutableEnumChecker"})
+public enum Fallback
+        implements
+                VectorSupport.UnaryOperation, VectorSupport.BinaryOperation, VectorSupport.TernaryOperation,
+                VectorSupport.VectorBroadcastIntOp, VectorSupport.VectorCompareOp, VectorSupport.VectorBlendOp,
+                VectorSupport.VectorSelectFromOp, VectorSupport.VectorConvertOp, VectorSupport.FromBitsCoercedOperation,
+                VectorSupport.LoadOperation, VectorSupport.StoreVectorOperation {
+    ADD(VectorOperators.ADD),
+    SUB(VectorOperators.SUB),
+    MUL(VectorOperators.MUL),
+    DIV(VectorOperators.DIV),
+    NEG(VectorOperators.NEG),
+    ABS(VectorOperators.ABS),
+    FMA(VectorOperators.FMA),
+    SQRT(VectorOperators.SQRT),
+    MIN(VectorOperators.MIN),
+    MAX(VectorOperators.MAX),
+    UMIN(VectorOperators.UMIN),
+    UMAX(VectorOperators.UMAX),
+    AND(VectorOperators.AND),
+    OR(VectorOperators.OR),
+    XOR(VectorOperators.XOR),
+    SHL(VectorOperators.LSHL),
+    SHR(VectorOperators.LSHR),
+    SAR(VectorOperators.ASHR),
+    EQ(VectorOperators.EQ),
+    NE(VectorOperators.NE),
+    LT(VectorOperators.LT),
+    LE(VectorOperators.LE),
+    ULT(VectorOperators.ULT),
+    ULE(VectorOperators.ULE),
+    CONVERT(VectorOperators.F2I),
+    BITCAST(VectorOperators.REINTERPRET_F2I),
+    SHUFFLE(VectorOperators.ZOMO),
+    /** Loads, stores, broadcasts and blends. */
+    MOVE(VectorOperators.ZOMO);
+
+    /** For each species that the promoter has seen, a vector and a mask. */
+    private static final Map<Object, Object[]> STAND_INS = new IdentityHashMap<>();
+
+    private final VectorOperators.Operator operator;
+
+    Fallback(VectorOperators.Operator operator) {
+        this.operator = operator;
+    }
+
+    private static Object standIn(Object species, boolean mask) {
+        Object[] pair = STAND_INS.get(species);
+        if (pair == null) {
+            pair = new Object[] {((VectorSpecies) species).zero(), ((VectorSpecies) species).maskAll(false)};
+            STAND_INS.put(species, pair);
+        }
+        return pair[mask ? 1 : 0];
+    }
+
+    @Override
+    public VectorSupport.Vector apply(VectorSupport.Vector a, VectorSupport.VectorMask unused) {
+        return Promoter.isWarming() ? a : ((Vector) a).lanewise((VectorOperators.Unary) operator);
+    }
+
+    @Override
+    public VectorSupport.VectorPayload apply(
+            VectorSupport.VectorPayload a, VectorSupport.VectorPayload b, VectorSupport.VectorMask unused) {
+        if (Promoter.isWarming()) {
+            return a;
+        }
+        if (a instanceof VectorMask mask) {
+            VectorMask other = (VectorMask) b;
+            return this == AND ? mask.and(other) : this == OR ? mask.or(other) : mask.xor(other);
+        }
+        return ((Vector) a).lanewise((VectorOperators.Binary) operator, (Vector) b);
+    }
+
+    @Override
+    public VectorSupport.Vector apply(
+            VectorSupport.Vector a, VectorSupport.Vector b, VectorSupport.Vector c, VectorSupport.VectorMask unused) {
+        return Promoter.isWarming()
+                ? a
+                : ((Vector) a).lanewise((VectorOperators.Ternary) operator, (Vector) b, (Vector) c);
+    }
+
+    @Override
+    public VectorSupport.Vector apply(VectorSupport.Vector a, int count, VectorSupport.VectorMask unused) {
+        return Promoter.isWarming() ? a : ((IntVector) a).lanewise((VectorOperators.Binary) operator, count);
+    }
+
+    @Override
+    public VectorSupport.VectorMask apply(
+            int condition, VectorSupport.Vector a, VectorSupport.Vector b, VectorSupport.VectorMask unused) {
+        if (Promoter.isWarming()) {
+            return (VectorMask) standIn(((Vector) a).species(), true);
+        }
+        return ((Vector) a).compare((VectorOperators.Comparison) operator, (Vector) b);
+    }
+
+    @Override
+    public VectorSupport.Vector apply(VectorSupport.Vector a, VectorSupport.Vector b, VectorSupport.VectorMask mask) {
+        if (Promoter.isWarming()) {
+            return a;
+        }
+        return this == SHUFFLE
+                ? ((Vector) a).selectFrom((Vector) b)
+                : ((Vector) a).blend((Vector) b, (VectorMask) mask);
+    }
+
+    @Override
+    public VectorSupport.VectorPayload apply(VectorSupport.VectorPayload from, VectorSupport.VectorSpecies to) {
+        if (Promoter.isWarming()) {
+            return (VectorSupport.VectorPayload) standIn(to, from instanceof VectorMask);
+        }
+        if (from instanceof VectorMask mask) {
+            return mask.cast((VectorSpecies) to);
+        }
+        if (this == CONVERT) {
+            return ((Vector) from).castShape((VectorSpecies) to, 0);
+        }
+        return from instanceof IntVector ints ? ints.reinterpretAsFloats() : ((Vector) from).reinterpretAsInts();
+    }
+
+    @Override
+    public VectorSupport.VectorPayload fromBits(long bits, VectorSupport.VectorSpecies species) {
+        if (Promoter.isWarming()) {
+            return (Vector) standIn(species, false);
+        }
+        VectorSpecies exact = (VectorSpecies) species;
+        return exact.elementType() == int.class
+                ? IntVector.broadcast(exact, (int) bits)
+                : FloatVector.broadcast(exact, Float.intBitsToFloat((int) bits));
+    }
+
+    @Override
+    public VectorSupport.VectorPayload load(Object array, long index, VectorSupport.VectorSpecies species) {
+        if (Promoter.isWarming()) {
+            return (Vector) standIn(species, false);
+        }
+        return array instanceof int[] ints
+                ? IntVector.fromArray((VectorSpecies) species, ints, (int) index)
+                : FloatVector.fromArray((VectorSpecies) species, (float[]) array, (int) index);
+    }
+
+    @Override
+    public void store(Object array, long index, VectorSupport.VectorPayload vector) {
+        if (Promoter.isWarming()) {
+            return;
+        }
+        if (vector instanceof IntVector ints) {
+            ints.intoArray((int[]) array, (int) index);
+        } else {
+            ((FloatVector) vector).intoArray((float[]) array, (int) index);
+        }
+    }
+}

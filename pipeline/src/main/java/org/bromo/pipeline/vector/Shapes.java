@@ -1,0 +1,61 @@
+package org.bromo.pipeline.vector;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorSpecies;
+import jdk.internal.vm.vector.VectorSupport;
+import org.bromo.pipeline.run.CrossLane;
+
+/** The Vector API's classes for each width. C2 needs them as constants, and they are not public. */
+public final class Shapes {
+    /** Sixteen source lanes for each pattern of a quad swizzle. */
+    public static final int[] QUAD_SOURCES = new int[256 * 16];
+
+    static {
+        for (int i = 0; i < QUAD_SOURCES.length; i++) {
+            QUAD_SOURCES[i] = CrossLane.quadSource(i / 16, i % 16);
+        }
+    }
+
+    private Shapes() {}
+    /** 4 lanes. */
+    public static final class Bits128 {
+        public static final VectorSupport.VectorSpecies<Integer> INT_SPECIES = internal(IntVector.SPECIES_128);
+        public static final VectorSupport.VectorSpecies<Float> FLOAT_SPECIES = internal(FloatVector.SPECIES_128);
+        public static final Class<?> INTS = IntVector.SPECIES_128.vectorType();
+        public static final Class<?> FLOATS = FloatVector.SPECIES_128.vectorType();
+        public static final Class<?> INT_MASK = IntVector.SPECIES_128.maskType();
+        public static final Class<?> FLOAT_MASK = FloatVector.SPECIES_128.maskType();
+
+        private Bits128() {}
+    }
+
+    /** 8 lanes. */
+    public static final class Bits256 {
+        public static final VectorSupport.VectorSpecies<Integer> INT_SPECIES = internal(IntVector.SPECIES_256);
+        public static final VectorSupport.VectorSpecies<Float> FLOAT_SPECIES = internal(FloatVector.SPECIES_256);
+        public static final Class<?> INTS = IntVector.SPECIES_256.vectorType();
+        public static final Class<?> FLOATS = FloatVector.SPECIES_256.vectorType();
+        public static final Class<?> INT_MASK = IntVector.SPECIES_256.maskType();
+        public static final Class<?> FLOAT_MASK = FloatVector.SPECIES_256.maskType();
+
+        private Bits256() {}
+    }
+
+    /** 16 lanes. */
+    public static final class Bits512 {
+        public static final VectorSupport.VectorSpecies<Integer> INT_SPECIES = internal(IntVector.SPECIES_512);
+        public static final VectorSupport.VectorSpecies<Float> FLOAT_SPECIES = internal(FloatVector.SPECIES_512);
+        public static final Class<?> INTS = IntVector.SPECIES_512.vectorType();
+        public static final Class<?> FLOATS = FloatVector.SPECIES_512.vectorType();
+        public static final Class<?> INT_MASK = IntVector.SPECIES_512.maskType();
+        public static final Class<?> FLOAT_MASK = FloatVector.SPECIES_512.maskType();
+
+        private Bits512() {}
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <E> VectorSupport.VectorSpecies<E> internal(VectorSpecies<E> species) {
+        return (VectorSupport.VectorSpecies<E>) species;
+    }
+}
