@@ -1,0 +1,4 @@
+package org.bromo.rasterizer.state;
+
+/** A viewport, whose height may be negative, with its scissor. */
+public record Viewport(float x, float y, float width, float height, float minDepth, float maxDepth, Rect scissor) {}
