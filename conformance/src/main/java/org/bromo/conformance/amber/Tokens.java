@@ -13,7 +13,8 @@ final class Tokens {
     private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
     private static final Pattern INTEGER = Pattern.compile("[-+]?\\d+(\\.0*)?");
     private static final Pattern HEX = Pattern.compile("0[xX]\\p{XDigit}+");
-    private static final Pattern END_LINE = Pattern.compile("^[ \\t]*+END(?![^\\s#])", Pattern.MULTILINE);
+    private static final Pattern END_LINE =
+            Pattern.compile("^[ \\t]*+END(?![^\\s#])", Pattern.MULTILINE | Pattern.UNIX_LINES);
     private static final Map<String, Double> SPECIAL_NUMBERS =
             Map.of("nan", Double.NaN, "inf", Double.POSITIVE_INFINITY, "-inf", Double.NEGATIVE_INFINITY);
 

@@ -163,6 +163,9 @@ public final class ShaderCompiler {
         int line = error.group(2) == null ? 1 : Integer.parseInt(error.group(2));
         Failure failure = Failure.badInput(error.group(3).strip());
         boolean included = error.group(2) != null && !error.group(1).equals(source.file());
-        return included ? failure.at(error.group(1), line) : failure.at(source.file(), source.firstLine() + line - 1);
+        if (!included) {
+            return failure.at(source.file(), source.firstLine() + line - 1);
+        }
+        return failure.at(source.virtualFiles().containsKey(error.group(1)) ? source.file() : error.group(1), line);
     }
 }

@@ -7,7 +7,7 @@ import java.util.Map;
  *
  * @param file the name that messages and the module's line information give; includes are relative to it
  * @param firstLine the line of that file on which the text begins
- * @param virtualFiles texts that {@code #include} finds before it looks on disk
+ * @param virtualFiles texts that {@code #include} finds before it looks on disk; their lines count as the file's
  */
 public record ShaderSource(
         Language language, String text, String file, int firstLine, Map<String, String> virtualFiles) {

@@ -33,7 +33,9 @@ final class SourceLines {
             if (each.opcode() == SpvOpString && file == 0 && each.string(1).equals(source.file())) {
                 file = each.operand(0);
             }
-            if (each.opcode() == SpvOpLine && each.operand(0) == file) {
+            if (each.opcode() == SpvOpString && source.virtualFiles().containsKey(each.string(1))) {
+                result.add(Instruction.withString(SpvOpString, each.operand(0), source.file()));
+            } else if (each.opcode() == SpvOpLine && each.operand(0) == file) {
                 result.add(new Instruction(SpvOpLine, file, each.operand(1) + source.firstLine() - 1, each.operand(2)));
             } else if (each.opcode() == SpvOpSource && each.size() > 3) {
                 result.add(new Instruction(SpvOpSource, each.operand(0), each.operand(1), each.operand(2)));

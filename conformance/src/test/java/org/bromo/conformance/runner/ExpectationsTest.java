@@ -1,0 +1,64 @@
+package org.bromo.conformance.runner;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Optional;
+import org.bromo.conformance.amber.Buffer;
+import org.bromo.conformance.amber.Command;
+import org.bromo.conformance.amber.Script;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ExpectationsTest {
+    private static final String BUFFERS = """
+            #!amber
+            BUFFER ints DATA_TYPE int32 DATA -1 5 END
+            BUFFER big DATA_TYPE uint64 DATA 18446744073709551615 END
+            BUFFER floats DATA_TYPE vec2<float> DATA 100 0.1 NaN inf END
+            IMAGE bgra FORMAT B8G8R8A8_UNORM DIM_2D WIDTH 2 HEIGHT 1 DATA 1 2 3 4  1 2 131 4 END
+            IMAGE other FORMAT B8G8R8A8_UNORM DIM_2D WIDTH 2 HEIGHT 1 DATA 1 2 3 4  1 2 3 4 END
+            IMAGE packed FORMAT B10G11R11_UFLOAT_PACK32 DIM_1D WIDTH 1 DATA 0x780003c0 END
+            IMAGE srgb FORMAT R8G8B8A8_SRGB DIM_1D WIDTH 1 DATA 188 0 255 188 END
+            """;
+
+    private static Optional<String> check(String expectation) {
+        Command command =
+                Script.parse(BUFFERS + "EXPECT " + expectation, "x").commands().getFirst();
+        return Expectations.check((Command.Expectation) command, Buffer::initialContents);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            ints IDX 0 EQ -1 5; ints IDX 0 EQ -1 6
+            ints IDX 0 NE 1 1; ints IDX 0 NE 1 5
+            ints IDX 0 LT 0 6; ints IDX 0 LT 0 5
+            ints IDX 4 LE 5; ints IDX 4 LE 4
+            ints IDX 4 GE 5; ints IDX 4 GE 6
+            big IDX 0 GT 18446744073709551614; big IDX 0 EQ 18446744073709551614
+            floats IDX 0 EQ 100 0.1 nan inf; floats IDX 0 EQ 100 0.1000001
+            floats IDX 8 NE 1 -inf; floats IDX 8 GE 1
+            floats IDX 0 TOLERANCE 2% EQ 102; floats IDX 0 TOLERANCE 1 % EQ 102
+            floats IDX 0 TOLERANCE 1 0.1 EQ 101 0.15; floats IDX 0 TOLERANCE 1 0.01 EQ 101 0.15
+            bgra IDX 0 0 SIZE 1 1 EQ_RGBA 3 2 1 4; bgra IDX 0 0 SIZE 1 1 EQ_RGBA 3 2 1 5
+            bgra IDX 0 0 SIZE 1 1 EQ_RGB 4 2 1 TOLERANCE 0.004; bgra IDX 0 0 SIZE 2 1 EQ_RGB 3 2 1
+            packed IDX 0 0 SIZE 1 1 EQ_RGB 255 0 255; packed IDX 0 0 SIZE 1 1 EQ_RGB 255 255 0
+            srgb IDX 0 0 SIZE 1 1 EQ_RGBA 128 0 255 188; srgb IDX 0 0 SIZE 1 1 EQ_RGBA 188 0 255 188
+            floats EQ_BUFFER floats; bgra EQ_BUFFER other
+            bgra RMSE_BUFFER other TOLERANCE 45.3; bgra RMSE_BUFFER other TOLERANCE 45.2
+            bgra EQ_HISTOGRAM_EMD_BUFFER other TOLERANCE 0.25; bgra EQ_HISTOGRAM_EMD_BUFFER other TOLERANCE 0.249
+            """)
+    void theFirstHoldsAndTheSecondFails(String holding, String failing) {
+        assertEquals(Optional.empty(), check(holding));
+        assertTrue(check(failing).isPresent());
+    }
+
+    @Test
+    void aFailureGivesTheCountAndTheFirstWrongValues() {
+        assertEquals(
+                Optional.of("5 of 6 values in 'bgra' are wrong: at byte 1 expected 1, got 2; at byte 2 expected 1,"
+                        + " got 3; at byte 3 expected 1, got 4; at byte 4 expected 0, got 1; ..."),
+                check("bgra IDX 0 EQ 1 1 1 1 0 0"));
+    }
+}
