@@ -134,6 +134,12 @@ class ProgramTest {
     }
 
     @Test
+    void aVeryLongExpressionCompiles() {
+        String text = GLSL.replace("value = 1", "value = value" + " + value".repeat(20_000));
+        assertEquals("x.amber:12", placeOfStore(module(compile(text))));
+    }
+
+    @Test
     void aDrawNeedsDataForEachVertexInput() throws IOException {
         String text = script("indices_and_instances_fetch_their_own_vertices").replace("LOCATION 1", "LOCATION 2");
         assertRefused(text, "x.amber:" + lineOf(text, "RUN draw") + ": the vertex shader reads location 1");
