@@ -105,4 +105,8 @@ public final class Native {
     public static long compareAndExchange(long address, long expected, long value) {
         return UNSAFE.compareAndExchangeLong(null, address, expected, value);
     }
+
+    public static void setPair(int[] array, int index, long pair) {
+        UNSAFE.putLong(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4L * index, pair);
+    }
 }

@@ -83,6 +83,15 @@ public final class Interpolation {
         return b.fma(field(Type.F32, word + 1), dx, b.fma(field(Type.F32, word + 2), dy, field(Type.F32, word)));
     }
 
+    /** As the depth test computes it, which is in plain Java and so without a fused multiply-add. */
+    public Value depth() {
+        Value dx = b.sub(x, field(Type.F32, PrimitiveRecord.ORIGIN));
+        Value dy = b.sub(y, field(Type.F32, PrimitiveRecord.ORIGIN + 1));
+        int word = PrimitiveRecord.DEPTH;
+        Value inRow = b.add(b.mul(field(Type.F32, word + 2), dy), field(Type.F32, word));
+        return b.add(b.mul(field(Type.F32, word + 1), dx), inRow);
+    }
+
     /** The bits of a word of the provoking vertex. */
     public Value flat(int word) {
         return b.load(Type.I32, records, b.add(field(Type.I32, PrimitiveRecord.PROVOKING), 4 * word));

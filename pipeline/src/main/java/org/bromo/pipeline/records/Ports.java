@@ -108,6 +108,21 @@ public final class Ports {
         return Port.varying(name("color", 4 * location + component), type, STAGE_OUTPUTS + 4 * location + component);
     }
 
+    /** Four times the location of a vertex shader's {@link #attribute}, plus its component; -1 for another input. */
+    public static int attributeWord(Port input) {
+        return input.varying() && input.number() >= STAGE_INPUTS ? input.number() - STAGE_INPUTS : -1;
+    }
+
+    /** The word of a {@link #vertexOutput}. */
+    public static int vertexWord(Port output) {
+        return output.number() - STAGE_OUTPUTS;
+    }
+
+    /** Four times the location of a fragment shader's {@link #color}, plus its component; negative for another output. */
+    public static int colorWord(Port output) {
+        return output.number() - STAGE_OUTPUTS;
+    }
+
     private static String name(String prefix, int word) {
         return new StringBuilder(prefix)
                 .append(word / 4)

@@ -92,10 +92,10 @@ public final class Frame {
         count = laneCount;
     }
 
-    /** Begins a batch in which the lanes of a mask are active. The first lane must be one of them. */
-    public void activate(int laneCount, int[] mask) {
+    /** Begins a batch in which the lanes of a mask, from an index on, are active. The first must be one of them. */
+    public void activate(int laneCount, int[] mask, int first) {
         int[] active = ints(Port.ACTIVE);
-        System.arraycopy(mask, 0, active, 0, laneCount);
+        System.arraycopy(mask, first, active, 0, laneCount);
         Arrays.fill(active, laneCount, (laneCount + MAX_BLOCK - 1) & -MAX_BLOCK, 0);
         activeLanes = -1;
         count = laneCount;

@@ -1,0 +1,237 @@
+package org.bromo.rasterizer.draw;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.rasterizer.fragment.BackEnd;
+import org.bromo.rasterizer.fragment.FragmentPlan;
+import org.bromo.rasterizer.fragment.PendingDraw;
+import org.bromo.rasterizer.geometry.Assembly;
+import org.bromo.rasterizer.geometry.Chunk;
+import org.bromo.rasterizer.geometry.FrontEnd;
+import org.bromo.rasterizer.geometry.Piece;
+import org.bromo.rasterizer.geometry.VertexPlan;
+import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.TileTask;
+import org.bromo.rasterizer.workers.Arena;
+import org.bromo.rasterizer.workers.Workers;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A sort-middle renderer for one queue. Draws wait until a flush, so their buffers must not change before that. How
+ * draws are cut into chunks, and when they are flushed, depends on the commands alone.
+ */
+public final class Renderer implements AutoCloseable {
+    /** Bounds the memory of records and bins. */
+    private static final int MAX_CHUNKS = 64;
+
+    /** A draw's last piece is not cut smaller than this to fill a chunk. */
+    private static final int LEAST_ROOM = 64;
+
+    private static final RenderTarget NO_TARGET = new RenderTarget(new Rect(0, 0, 0, 0), 0, 0, List.of(), null, null);
+
+    private final List<Chunk> chunks = new ArrayList<>();
+    private final List<PendingDraw> draws = new ArrayList<>();
+    private final List<AreaTask> before = new ArrayList<>();
+    private final List<AreaTask> after = new ArrayList<>();
+    private final Arena resources = new Arena();
+    private RenderTarget target = NO_TARGET;
+    private int chunksUsed;
+    private int columns;
+    private int tiles;
+    private @Nullable Plans plans;
+
+    private record AreaTask(Rect area, TileTask task) {}
+
+    private record Plans(DrawState state, VertexPlan vertex, FragmentPlan fragment) {}
+
+    /** What lies outside any of the attachments is not drawn. */
+    public void begin(RenderTarget given) {
+        forget();
+        Rect area = given.area();
+        int layers = given.viewMask() == 0 ? given.layers() : Integer.SIZE;
+        List<@Nullable Surface> attachments = new ArrayList<>(given.colors());
+        attachments.add(given.depth());
+        attachments.add(given.stencil());
+        for (Surface surface : attachments) {
+            if (surface != null) {
+                area = area.intersect(new Rect(0, 0, surface.width(), surface.height()));
+                layers = Math.min(layers, surface.layers());
+            }
+        }
+        area = area.intersect(new Rect(0, 0, Short.MAX_VALUE, Short.MAX_VALUE));
+        target = new RenderTarget(area, layers, given.viewMask(), given.colors(), given.depth(), given.stencil());
+        columns = area.isEmpty() ? 0 : Math.ceilDiv(area.x() + area.width(), Chunk.TILE);
+        tiles = columns * Math.ceilDiv(area.y() + area.height(), Chunk.TILE);
+        plans = null;
+    }
+
+    /** Does a task, such as a clear, after the draws so far and before those to come. */
+    public void clear(Rect area, TileTask task) {
+        if (chunksUsed > 0) {
+            flush();
+        }
+        before.add(new AreaTask(area.intersect(target.area()), task));
+    }
+
+    /**
+     * @param bound the address of the draw's {@link Resources}, which are copied
+     * @param occlusion where its samples that pass are counted, by the next flush
+     */
+    @SuppressWarnings("ReferenceEquality")
+    public void draw(Draw draw, long bound, @Nullable AtomicLong occlusion) {
+        Assembly assembly = new Assembly(draw);
+        if (assembly.primitives == 0 || draw.instanceCount() == 0) {
+            return;
+        }
+        DrawState state = draw.state();
+        if (plans == null || plans.state != state) {
+            plans = new Plans(state, new VertexPlan(state, target), new FragmentPlan(state, target));
+        }
+        Splitter splitter =
+                new Splitter(draw, assembly, plans.vertex, new PendingDraw(plans.fragment, occlusion), bound);
+        for (int views = target.viewMask() == 0 ? 1 : target.viewMask(); views != 0; views &= views - 1) {
+            int view = Integer.numberOfTrailingZeros(views);
+            if (view < target.layers()) {
+                splitter.addView(view);
+            }
+        }
+    }
+
+    /** Cuts one draw into pieces that fit the chunks. */
+    private final class Splitter {
+        private final Draw draw;
+        private final Assembly assembly;
+        private final VertexPlan plan;
+        private final PendingDraw pending;
+        private final long bound;
+
+        Splitter(Draw draw, Assembly assembly, VertexPlan plan, PendingDraw pending, long bound) {
+            this.draw = draw;
+            this.assembly = assembly;
+            this.plan = plan;
+            this.pending = pending;
+            this.bound = bound;
+        }
+
+        void addView(int view) {
+            long instances = Integer.toUnsignedLong(draw.instanceCount());
+            long instance = 0;
+            long primitive = 0;
+            while (instance < instances) {
+                Chunk chunk = openChunk();
+                int length = (int) Math.min(assembly.primitives - primitive, chunk.room());
+                int together =
+                        length == assembly.primitives ? (int) Math.min(chunk.room() / length, instances - instance) : 1;
+                chunk.add(new Piece(number(), draw, plan, assembly, view, (int) instance, together, primitive, length));
+                primitive += length;
+                if (primitive == assembly.primitives) {
+                    primitive = 0;
+                    instance += together;
+                }
+            }
+        }
+
+        /** A draw that outlasts a flush is listed again after it. */
+        @SuppressWarnings("ReferenceEquality")
+        private int number() {
+            if (draws.isEmpty() || draws.getLast() != pending) {
+                draws.add(pending);
+                int offset = resources.take(Resources.BYTES);
+                Native.copy(bound, resources.address() + offset, Resources.BYTES);
+            }
+            return draws.size() - 1;
+        }
+    }
+
+    private Chunk openChunk() {
+        if (chunksUsed > 0 && chunks.get(chunksUsed - 1).room() >= LEAST_ROOM) {
+            return chunks.get(chunksUsed - 1);
+        }
+        if (chunksUsed == MAX_CHUNKS) {
+            flush();
+        }
+        if (chunksUsed == chunks.size()) {
+            chunks.add(new Chunk());
+        }
+        return chunks.get(chunksUsed++);
+    }
+
+    /** Returns when everything so far is in the attachments. */
+    public void flush() {
+        if (chunksUsed == 0 && before.isEmpty() && after.isEmpty()) {
+            return;
+        }
+        try {
+            Workers.forEach(chunksUsed, new Workers.Task() {
+                @Override
+                public void run(Frame frame, int chunk) {
+                    FrontEnd.run(frame, chunks.get(chunk), resources.address(), columns, tiles);
+                }
+            });
+            Workers.forEach(tiles, new Workers.Task() {
+                @Override
+                public void run(Frame frame, int tile) {
+                    runTile(frame, tile);
+                }
+            });
+        } finally {
+            forget();
+        }
+    }
+
+    private void runTile(Frame frame, int tile) {
+        int x = tile % columns * Chunk.TILE;
+        int y = tile / columns * Chunk.TILE;
+        runTasks(before, frame, x, y);
+        BackEnd backEnd = BackEnd.of(frame);
+        for (int i = 0; i < chunksUsed; i++) {
+            backEnd.run(chunks.get(i), draws, resources.address(), tile, x, y);
+        }
+        runTasks(after, frame, x, y);
+    }
+
+    private static void runTasks(List<AreaTask> tasks, Frame frame, int x, int y) {
+        for (int i = 0; i < tasks.size(); i++) {
+            Rect part = tasks.get(i).area.intersect(new Rect(x, y, Chunk.TILE, Chunk.TILE));
+            if (!part.isEmpty()) {
+                tasks.get(i).task.run(frame, part);
+            }
+        }
+    }
+
+    private void forget() {
+        for (int i = 0; i < chunksUsed; i++) {
+            chunks.get(i).clear();
+        }
+        chunksUsed = 0;
+        draws.clear();
+        before.clear();
+        after.clear();
+        resources.reset();
+    }
+
+    /** Flushes, and does some tasks, such as resolves, for each tile as it is finished. */
+    public void end(List<TileTask> last) {
+        for (TileTask task : last) {
+            after.add(new AreaTask(target.area(), task));
+        }
+        flush();
+        begin(NO_TARGET);
+    }
+
+    @Override
+    public void close() {
+        resources.release();
+        for (Chunk chunk : chunks) {
+            chunk.records.release();
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package org.bromo.rasterizer.fragment;
+
+import java.util.List;
+import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.rasterizer.geometry.Chunk;
+import org.bromo.rasterizer.workers.PerWorker;
+
+/** One worker's back end: it takes the triangles in a tile's bins through the fragment stage, in their order. */
+public final class BackEnd {
+    private static final PerWorker<BackEnd> ALL = new PerWorker<>() {
+        @Override
+        protected BackEnd create(Frame frame) {
+            return new BackEnd(frame);
+        }
+    };
+
+    private final Coverage coverage = new Coverage();
+    private final FragmentStage stage;
+
+    private BackEnd(Frame frame) {
+        stage = new FragmentStage(frame, coverage);
+    }
+
+    public static BackEnd of(Frame frame) {
+        return ALL.get(frame);
+    }
+
+    /**
+     * @param resources the address of the {@link Resources} of the draws
+     * @param x the tile's first pixel
+     */
+    public void run(Chunk chunk, List<PendingDraw> draws, long resources, int tile, int x, int y) {
+        coverage.tileX = x;
+        coverage.tileY = y;
+        int[] links = chunk.links;
+        int[] triangles = chunk.triangles;
+        int own = chunk.firstIn(tile);
+        int large = chunk.firstLarge();
+        int context = -1;
+        while ((own | large) != 0) {
+            int triangle;
+            if (links[own] < links[large]) {
+                triangle = links[own];
+                own = links[own + 1];
+            } else {
+                triangle = links[large];
+                large = links[large + 1];
+                if (!coverage.mayTouch(triangles, triangle)) {
+                    continue;
+                }
+            }
+            if (triangles[triangle + Chunk.CONTEXT] != context) {
+                if (context != -1) {
+                    stage.end();
+                }
+                context = triangles[triangle + Chunk.CONTEXT];
+                int number = chunk.piece(context).number();
+                stage.begin(draws.get(number), resources + (long) number * Resources.BYTES, chunk, context);
+            }
+            stage.triangle(triangles, triangle);
+        }
+        if (context != -1) {
+            stage.end();
+        }
+    }
+}

@@ -1,0 +1,161 @@
+package org.bromo.rasterizer.fragment;
+
+import org.bromo.pipeline.records.SamplePattern;
+import org.bromo.rasterizer.geometry.Chunk;
+
+/** The samples of one tile that a triangle covers: for each sample and row, a bit for each pixel. */
+final class Coverage {
+    /** For 0 to 64, the bits from that one up. */
+    private static final long[] FROM = new long[Chunk.TILE + 1];
+
+    static {
+        for (int bit = 0; bit < Chunk.TILE; bit++) {
+            FROM[bit] = -1L << bit;
+        }
+    }
+
+    /** At {@link #index}. Only the rows from {@link #top} to {@link #bottom} are the triangle's. */
+    final long[] rows = new long[SamplePattern.MAX_SAMPLES * Chunk.TILE];
+
+    int top;
+    int bottom;
+
+    // The tile's first pixel.
+    int tileX;
+    int tileY;
+
+    static int index(int sample, int row) {
+        return sample * Chunk.TILE + row;
+    }
+
+    /** Whether the bounding box of the triangle at an index reaches the tile. */
+    boolean mayTouch(int[] triangles, int at) {
+        int first = triangles[at + Chunk.FIRST_PIXEL];
+        int last = triangles[at + Chunk.LAST_PIXEL];
+        return (first & 0xffff) < tileX + Chunk.TILE
+                && (last & 0xffff) >= tileX
+                && first >>> 16 < tileY + Chunk.TILE
+                && last >>> 16 >= tileY;
+    }
+
+    /** Returns whether the triangle at an index, which may touch the tile, covers any sample that a mask allows. */
+    boolean find(int[] triangles, int at, int samples, int sampleMask) {
+        int first = triangles[at + Chunk.FIRST_PIXEL];
+        int last = triangles[at + Chunk.LAST_PIXEL];
+        int left = Math.max((first & 0xffff) - tileX, 0);
+        int right = Math.min((last & 0xffff) - tileX, Chunk.TILE - 1);
+        top = Math.max((first >>> 16) - tileY, 0);
+        bottom = Math.min((last >>> 16) - tileY, Chunk.TILE - 1);
+
+        long columns = FROM[left] & ~FROM[right + 1];
+        long any = 0;
+        for (int sample = 0; sample < samples; sample++) {
+            int x = tileX * 256 + 16 * SamplePattern.x(samples, sample);
+            int y = (tileY + top) * 256 + 16 * SamplePattern.y(samples, sample);
+            any |= scan(triangles, at, x, y, (sampleMask >> sample & 1) != 0 ? columns : 0, index(sample, 0));
+        }
+        return any != 0;
+    }
+
+    /**
+     * Each edge is a line that steps across the rows. Its equation is an integer, and moving it by a half, the way that
+     * the top-left rule says, keeps it further from every sample than a double's rounding reaches. So this is exact.
+     *
+     * @param x the position of a sample in the tile's first column and the triangle's first row
+     */
+    private long scan(int[] triangles, int at, int x, int y, long columns, int firstIndex) {
+        int x0 = triangles[at] - x;
+        int y0 = triangles[at + 1] - y;
+        int x1 = triangles[at + 2] - x;
+        int y1 = triangles[at + 3] - y;
+        int x2 = triangles[at + 4] - x;
+        int y2 = triangles[at + 5] - y;
+        double scale0 = scale(y0, y1);
+        double scale1 = scale(y1, y2);
+        double scale2 = scale(y2, y0);
+        double crossing0 = distance(x0, y0, x1, y1) * scale0 + 1;
+        double crossing1 = distance(x1, y1, x2, y2) * scale1 + 1;
+        double crossing2 = distance(x2, y2, x0, y0) * scale2 + 1;
+        double step0 = 256.0 * (x1 - x0) * scale0;
+        double step1 = 256.0 * (x2 - x1) * scale1;
+        double step2 = 256.0 * (x0 - x2) * scale2;
+        // An edge that runs downward has the inside to its left.
+        long flip0 = (y0 - y1) >> 31;
+        long flip1 = (y1 - y2) >> 31;
+        long flip2 = (y2 - y0) >> 31;
+        long any = 0;
+        for (int row = top; row <= bottom; row++) {
+            long bits = columns & (from(crossing0) ^ flip0) & (from(crossing1) ^ flip1) & (from(crossing2) ^ flip2);
+            rows[firstIndex + row] = bits;
+            any |= bits;
+            crossing0 += step0;
+            crossing1 += step1;
+            crossing2 += step2;
+        }
+        return any;
+    }
+
+    /** The equation of an edge at the origin, positive inside. A sample on a top or a left edge is inside. */
+    private static double distance(int xa, int ya, int xb, int yb) {
+        long exact = (long) xa * yb - (long) xb * ya;
+        int topOrLeft = ((yb - ya) | ((xa - xb) & ~(ya - yb))) >>> 31;
+        return (double) (exact + topOrLeft) - 0.5;
+    }
+
+    /** From an edge's equation to columns. A level edge crosses its row far to one side, or far to the other. */
+    private static double scale(int ya, int yb) {
+        return ya == yb ? -256 : 1 / (256.0 * (yb - ya));
+    }
+
+    private static long from(double column) {
+        return FROM[(int) Math.max(Math.min((long) column, Chunk.TILE), 0)];
+    }
+
+    /** The pixels of a row with any of some samples. */
+    long anyOf(int row, int firstSample, int endSample) {
+        long any = 0;
+        if (row >= top && row <= bottom) {
+            for (int sample = firstSample; sample < endSample; sample++) {
+                any |= rows[index(sample, row)];
+            }
+        }
+        return any;
+    }
+
+    /** A bit for each of some samples of one pixel in the triangle's rows. */
+    int samplesAt(int column, int row, int firstSample, int endSample) {
+        int mask = 0;
+        for (int sample = firstSample; sample < endSample; sample++) {
+            mask |= (int) (rows[index(sample, row)] >>> column & 1) << sample;
+        }
+        return mask;
+    }
+
+    long count(int samples) {
+        long count = 0;
+        for (int sample = 0; sample < samples; sample++) {
+            for (int i = index(sample, top); i <= index(sample, bottom); i++) {
+                count += Long.bitCount(rows[i]);
+            }
+        }
+        return count;
+    }
+
+    boolean overlaps(long[] others, int samples) {
+        long both = 0;
+        for (int sample = 0; sample < samples; sample++) {
+            for (int i = index(sample, top); i <= index(sample, bottom); i++) {
+                both |= rows[i] & others[i];
+            }
+        }
+        return both != 0;
+    }
+
+    void addTo(long[] others, int samples) {
+        for (int sample = 0; sample < samples; sample++) {
+            for (int i = index(sample, top); i <= index(sample, bottom); i++) {
+                others[i] |= rows[i];
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+package org.bromo.rasterizer.fragment;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.format.Texels;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.state.Blend;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.jspecify.annotations.Nullable;
+
+/** What the back end derives from a draw's state, its render target and its fragment shader's properties. */
+public final class FragmentPlan {
+    final DrawState state;
+    final int samples;
+
+    /** Null where there is none, or nothing could show that it ran. */
+    final @Nullable Shader shader;
+
+    final @Nullable Routine inputs;
+    final @Nullable Routine inputsOfOnePrimitive;
+    final ColorWriter[] writers;
+
+    /** By viewport. */
+    final DepthStencilUnit[] tests;
+
+    /** Whether depth and stencil are tested and written, and samples counted, after the shader. */
+    final boolean late;
+
+    /** Whether samples that must fail the late test are dropped before the shader. */
+    final boolean cullsEarly;
+
+    final boolean perSample;
+    final Fragments.Layout layout;
+    final boolean readsPrimitive;
+    final boolean readsSampleId;
+    final boolean writesSampleMask;
+    final boolean writesDepth;
+    final boolean writesStencil;
+
+    /** Whether a batch must not hold one sample twice, because the second reads what the first writes. */
+    final boolean readsDestination;
+
+    /** The alpha that becomes coverage. */
+    final @Nullable Port coverageAlpha;
+
+    public FragmentPlan(DrawState state, RenderTarget target) {
+        this.state = state;
+        samples = state.multisample().samples();
+        tests = new DepthStencilUnit[state.viewports().size()];
+        for (int i = 0; i < tests.length; i++) {
+            tests[i] = new DepthStencilUnit(state, target, state.viewports().get(i));
+        }
+        Shader given = state.rasterization().discard() || tests.length == 0 ? null : state.fragment();
+        List<Port> outputs = given == null ? List.of() : given.routine().outputs();
+        writers = writers(state, target, outputs);
+        writesSampleMask = outputs.contains(Ports.SAMPLE_MASK);
+        writesDepth = outputs.contains(Ports.FRAG_DEPTH);
+        writesStencil = outputs.contains(Ports.FRAG_STENCIL);
+        coverageAlpha = state.multisample().alphaToCoverage() ? find(outputs, 0, Texels.ALPHA) : null;
+
+        boolean changesCoverage = writesSampleMask || coverageAlpha != null;
+        boolean sideEffects = given != null && given.properties().hasSideEffects();
+        boolean needsAll = sideEffects || writesDepth || writesStencil;
+        late = given != null && !given.properties().earlyFragmentTests() && (needsAll || changesCoverage);
+        cullsEarly = late && !needsAll && tests[0].canCullEarly();
+        shader = late || sideEffects || writers.length > 0 ? given : null;
+
+        perSample = shader != null
+                && samples > 1
+                && (shader.properties().perSample() || state.multisample().sampleShading());
+        inputs = shader == null ? null : FragmentInputs.routine(shader, samples, perSample, false);
+        inputsOfOnePrimitive = shader == null ? null : FragmentInputs.routine(shader, samples, perSample, true);
+        List<Port> read = shader == null ? List.of() : shader.routine().inputs();
+        readsPrimitive = late || read.contains(Ports.PRIMITIVE);
+        readsSampleId = perSample || read.contains(Ports.SAMPLE_ID);
+        boolean wholePixels = samples == 1 && !late && !changesCoverage && !read.contains(Ports.COVERAGE);
+        boolean reads = false;
+        for (ColorWriter writer : writers) {
+            reads |= writer.readsDestination;
+            wholePixels &= writer.copiesRuns();
+        }
+        readsDestination = reads;
+        if (shader != null && shader.properties().needsQuads()) {
+            layout = Fragments.Layout.QUADS;
+        } else {
+            layout = wholePixels ? Fragments.Layout.RUNS : Fragments.Layout.PIXELS;
+        }
+        requireSamples(target.depth());
+        requireSamples(target.stencil());
+        for (Surface color : target.colors()) {
+            requireSamples(color);
+        }
+    }
+
+    /** Attachments are written without a check of each address. */
+    private void requireSamples(@Nullable Surface attachment) {
+        if (attachment != null
+                && attachment.samples() < samples
+                && !state.rasterization().discard()) {
+            throw new IllegalArgumentException(
+                    "a pipeline with " + samples + " samples draws to an attachment with " + attachment.samples());
+        }
+    }
+
+    private static ColorWriter[] writers(DrawState state, RenderTarget target, List<Port> outputs) {
+        List<ColorWriter> writers = new ArrayList<>();
+        Blend blend = state.blend();
+        for (int location = 0;
+                location < Math.min(target.colors().size(), blend.attachments().size());
+                location++) {
+            Surface surface = target.colors().get(location);
+            Blend.Attachment attachment = blend.attachments().get(location);
+            List<@Nullable Port> sources = new ArrayList<>();
+            for (int i = 0; i < 8; i++) {
+                sources.add(find(outputs, i < 4 ? location : Ports.MAX_COLORS, i % 4));
+            }
+            if (surface != null
+                    && attachment.writeMask() != 0
+                    && Collections.frequency(sources.subList(0, 4), null) < 4) {
+                boolean alphaToOne = state.multisample().alphaToOne();
+                writers.add(new ColorWriter(
+                        surface,
+                        new ColorBlend(surface.format(), location, attachment, blend.logicOp(), alphaToOne, sources)));
+            }
+        }
+        return writers.toArray(new ColorWriter[0]);
+    }
+
+    private static @Nullable Port find(List<Port> outputs, int location, int component) {
+        for (Port port : outputs) {
+            if (Ports.colorWord(port) == 4 * location + component) {
+                return port;
+            }
+        }
+        return null;
+    }
+}

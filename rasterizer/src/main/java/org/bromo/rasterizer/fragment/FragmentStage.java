@@ -1,0 +1,174 @@
+package org.bromo.rasterizer.fragment;
+
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.SamplePattern;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.run.Routine;
+import org.bromo.rasterizer.geometry.Chunk;
+import org.bromo.rasterizer.state.Blend;
+import org.bromo.rasterizer.workers.ShaderRunner;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the fragments of one draw in one tile: the early tests, the shader, the late tests and the colour writes. */
+final class FragmentStage extends Fragments {
+    private final Frame frame;
+    private final ShaderRunner runner;
+    private final Coverage covered;
+    private final DepthPlane plane = new DepthPlane();
+
+    /** The samples that the batch may hold, laid out as {@link Coverage#rows}. */
+    private final long[] held = new long[SamplePattern.MAX_SAMPLES * Chunk.TILE];
+
+    private boolean holdsAny;
+    private @Nullable PendingDraw draw;
+    private long resources;
+    private long records;
+    private int viewport;
+    private int layer;
+    private long passed;
+
+    FragmentStage(Frame frame, Coverage covered) {
+        super(frame);
+        this.frame = frame;
+        this.covered = covered;
+        runner = ShaderRunner.of(frame);
+    }
+
+    /** Begins the triangles of a chunk that share a context. */
+    void begin(PendingDraw next, long nextResources, Chunk chunk, int context) {
+        discard();
+        draw = next;
+        resources = nextResources;
+        records = chunk.records.address();
+        viewport = Chunk.viewport(context);
+        layer = Chunk.layer(context);
+        passed = 0;
+        FragmentPlan plan = next.plan();
+        layout = plan.layout;
+        capacity = plan.shader == null ? Frame.BATCH : Math.min(plan.shader.maxLanes(), Frame.BATCH);
+        frame.set(Ports.VIEW_INDEX, chunk.piece(context).view());
+        frame.set(Ports.SAMPLE_COUNT, plan.samples);
+        frame.set(Ports.PRIMITIVES, records);
+        frame.set(Ports.PRIMITIVE_BYTES, chunk.records.used());
+        Blend blend = plan.state.blend();
+        frame.set(ColorBlend.CONSTANTS.get(0), Float.floatToRawIntBits(blend.red()));
+        frame.set(ColorBlend.CONSTANTS.get(1), Float.floatToRawIntBits(blend.green()));
+        frame.set(ColorBlend.CONSTANTS.get(2), Float.floatToRawIntBits(blend.blue()));
+        frame.set(ColorBlend.CONSTANTS.get(3), Float.floatToRawIntBits(blend.alpha()));
+    }
+
+    void end() {
+        flush();
+        AtomicLong occlusion = Objects.requireNonNull(draw).occlusion();
+        if (occlusion != null && passed != 0) {
+            occlusion.addAndGet(passed);
+        }
+        draw = null;
+    }
+
+    void triangle(int[] triangles, int at) {
+        PendingDraw current = Objects.requireNonNull(draw);
+        FragmentPlan plan = current.plan();
+        if (!covered.find(triangles, at, plan.samples, plan.state.multisample().sampleMask())) {
+            return;
+        }
+        int record = triangles[at + Chunk.RECORD];
+        DepthStencilUnit test = plan.tests[viewport];
+        if (test.isActive() && (!plan.late || plan.cullsEarly)) {
+            plane.load(records + record);
+            if (!test.test(covered, plane, layer, !plan.late)) {
+                return;
+            }
+        }
+        if (!plan.late && current.occlusion() != null) {
+            passed += covered.count(plan.samples);
+        }
+        if (plan.shader == null) {
+            return;
+        }
+        if (plan.readsDestination && holdsAny && covered.overlaps(held, plan.samples)) {
+            flush();
+        }
+        int step = plan.perSample ? 1 : plan.samples;
+        for (int sample = 0; sample < plan.samples; sample += step) {
+            add(covered, record, sample, sample + step);
+        }
+        if (plan.readsDestination) {
+            covered.addTo(held, plan.samples);
+            holdsAny = true;
+        }
+    }
+
+    @Override
+    void shade() {
+        FragmentPlan plan = Objects.requireNonNull(draw).plan();
+        frame.activate(count);
+        int only = onlyPrimitive();
+        if (only < 0 || plan.readsPrimitive) {
+            fillPrimitives();
+        }
+        if (plan.readsSampleId) {
+            fillSampleIds();
+        }
+        frame.set(FragmentInputs.ONLY_PRIMITIVE, only);
+        Routine inputs = only < 0 ? plan.inputs : plan.inputsOfOnePrimitive;
+        if (inputs != null) {
+            inputs.run(frame);
+        }
+        runner.run(Objects.requireNonNull(plan.shader), resources, 0);
+        maskCoverage(plan);
+        if (plan.late) {
+            testLate(plan);
+        }
+        for (ColorWriter writer : plan.writers) {
+            writer.write(frame, this, layer, plan.samples);
+        }
+        if (holdsAny) {
+            Arrays.fill(held, 0, plan.samples * Chunk.TILE, 0);
+            holdsAny = false;
+        }
+    }
+
+    private void maskCoverage(FragmentPlan plan) {
+        if (plan.writesSampleMask) {
+            int[] kept = frame.ints(Ports.SAMPLE_MASK);
+            for (int lane = 0; lane < count; lane++) {
+                coverage[lane] &= kept[lane];
+            }
+        }
+        if (plan.coverageAlpha != null && plan.coverageAlpha.type() == Type.F32) {
+            float[] alpha = frame.floats(plan.coverageAlpha);
+            for (int lane = 0; lane < count; lane++) {
+                coverage[lane] &= (1 << Math.clamp(Math.round(alpha[lane] * plan.samples), 0, plan.samples)) - 1;
+            }
+        }
+    }
+
+    private void testLate(FragmentPlan plan) {
+        DepthStencilUnit test = plan.tests[viewport];
+        float[] depths = frame.floats(Ports.FRAG_DEPTH);
+        int[] references = frame.ints(Ports.FRAG_STENCIL);
+        int loaded = -1;
+        for (int lane = 0; lane < count; lane++) {
+            for (int rest = test.isActive() ? coverage[lane] : 0; rest != 0; rest &= rest - 1) {
+                if (primitives[lane] != loaded) {
+                    loaded = primitives[lane];
+                    plane.load(records + loaded);
+                }
+                int sample = Integer.numberOfTrailingZeros(rest);
+                float x = (pixels[lane] & 0xffff) + SamplePattern.x(plan.samples, sample) / 16f;
+                float y = (pixels[lane] >>> 16) + SamplePattern.y(plan.samples, sample) / 16f;
+                float z = plan.writesDepth ? depths[lane] : plane.at(x, plane.inRow(y));
+                int reference = plan.writesStencil ? references[lane] & 0xff : DepthStencilUnit.STATE_REFERENCE;
+                if (!test.test(pixels[lane], layer, sample, z, plane.front, reference, true)) {
+                    coverage[lane] &= ~(1 << sample);
+                }
+            }
+            passed += Integer.bitCount(coverage[lane]);
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package org.bromo.rasterizer.geometry;
+
+import org.bromo.pipeline.records.VertexRecord;
+
+/**
+ * Cuts a line or a triangle at the planes that its vertices lie outside. A new corner is always found from the inner
+ * end of its edge, so two triangles that share the edge agree on it.
+ */
+final class Clipper {
+    private static final int PLANES = Integer.bitCount(Vertices.CLIP_PLANES);
+
+    /** Rounding can make a polygon a little concave, and a plane then adds more than one corner. */
+    private static final int MAX_CORNERS = 4 * PLANES;
+
+    Corner[] corners = new Corner[MAX_CORNERS];
+
+    private final Vertices vertices;
+    private final Corner[] pool = new Corner[2 * MAX_CORNERS];
+    private final int[] sources = new int[3];
+    private Corner[] spare = new Corner[MAX_CORNERS];
+    private int made;
+    private double sideX;
+    private double sideY;
+
+    Clipper(Vertices vertices) {
+        this.vertices = vertices;
+        for (int i = 0; i < pool.length; i++) {
+            pool[i] = new Corner();
+        }
+    }
+
+    /**
+     * Leaves the projected {@link #corners} and returns how many there are.
+     *
+     * @param count 1, 2 or 3 vertices
+     * @param planes the bits of those to cut at; a triangle is cut at the guard band, and not at the sides
+     */
+    int clip(int count, int a, int b, int c, int planes, Projection projection) {
+        sources[0] = a;
+        sources[1] = b;
+        sources[2] = c;
+        sideX = count == 3 ? projection.guardX : 1;
+        sideY = count == 3 ? projection.guardY : 1;
+        made = 0;
+        for (int i = 0; i < count; i++) {
+            Corner corner = pool[made++];
+            corner.clipX = vertices.number(VertexRecord.POSITION, sources[i]);
+            corner.clipY = vertices.number(VertexRecord.POSITION + 1, sources[i]);
+            corner.clipZ = vertices.number(VertexRecord.POSITION + 2, sources[i]);
+            corner.clipW = vertices.number(VertexRecord.POSITION + 3, sources[i]);
+            corner.second = i == 1 ? 1 : 0;
+            corner.third = i == 2 ? 1 : 0;
+            corners[i] = corner;
+        }
+        int left = count;
+        for (int rest = planes; rest != 0 && left >= count; rest &= rest - 1) {
+            left = cut(left, count == 3, Integer.lowestOneBit(rest));
+        }
+        for (int i = 0; i < left; i++) {
+            if (!(corners[i].clipW > 0)) {
+                return 0;
+            }
+            corners[i].project(projection);
+        }
+        return left < count ? 0 : left;
+    }
+
+    private int cut(int count, boolean closed, int plane) {
+        int kept = 0;
+        for (int i = 0; i < count && kept + 2 <= MAX_CORNERS && made < pool.length; i++) {
+            Corner here = corners[i];
+            Corner next = corners[(i + 1) % count];
+            double distance = distance(here, plane);
+            double nextDistance = distance(next, plane);
+            if (distance >= 0) {
+                spare[kept++] = here;
+            }
+            if ((closed || i + 1 < count) && distance >= 0 != nextDistance >= 0) {
+                Corner crossing = pool[made++];
+                if (distance >= 0) {
+                    crossing.interpolate(here, next, distance / (distance - nextDistance));
+                } else {
+                    crossing.interpolate(next, here, nextDistance / (nextDistance - distance));
+                }
+                spare[kept++] = crossing;
+            }
+        }
+        Corner[] old = corners;
+        corners = spare;
+        spare = old;
+        return kept;
+    }
+
+    private double distance(Corner corner, int plane) {
+        return switch (plane) {
+            case Vertices.LEFT -> sideX * corner.clipW + corner.clipX;
+            case Vertices.RIGHT -> sideX * corner.clipW - corner.clipX;
+            case Vertices.TOP -> sideY * corner.clipW + corner.clipY;
+            case Vertices.BOTTOM -> sideY * corner.clipW - corner.clipY;
+            case Vertices.NEAR -> corner.clipZ;
+            case Vertices.FAR -> corner.clipW - corner.clipZ;
+            case Vertices.BEHIND -> corner.clipW - Vertices.LEAST_W;
+            default -> {
+                int word = VertexRecord.CLIP_DISTANCES
+                        + Integer.numberOfTrailingZeros(plane / Vertices.FIRST_CLIP_DISTANCE);
+                yield (1 - corner.second - corner.third) * vertices.number(word, sources[0])
+                        + corner.second * vertices.number(word, sources[1])
+                        + corner.third * vertices.number(word, sources[2]);
+            }
+        };
+    }
+}

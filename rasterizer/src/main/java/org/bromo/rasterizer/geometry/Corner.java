@@ -1,0 +1,37 @@
+package org.bromo.rasterizer.geometry;
+
+/** A vertex of what is left of a primitive after clipping. */
+final class Corner {
+    // In clip space. Only clipping sets these.
+    double clipX;
+    double clipY;
+    double clipZ;
+    double clipW;
+
+    /** How much of the primitive's second and third vertex it has. */
+    double second;
+
+    double third;
+
+    // In the framebuffer.
+    int x;
+    int y;
+    double z;
+    double inverseW;
+
+    void project(Projection projection) {
+        inverseW = 1 / clipW;
+        x = projection.x(clipX * inverseW);
+        y = projection.y(clipY * inverseW);
+        z = projection.z(clipZ * inverseW);
+    }
+
+    void interpolate(Corner from, Corner to, double t) {
+        clipX = from.clipX + t * (to.clipX - from.clipX);
+        clipY = from.clipY + t * (to.clipY - from.clipY);
+        clipZ = from.clipZ + t * (to.clipZ - from.clipZ);
+        clipW = from.clipW + t * (to.clipW - from.clipW);
+        second = from.second + t * (to.second - from.second);
+        third = from.third + t * (to.third - from.third);
+    }
+}

@@ -1,0 +1,79 @@
+package org.bromo.rasterizer.geometry;
+
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.Viewport;
+
+/** One viewport's map from clip space to the framebuffer, and the pixels that it lets through. */
+final class Projection {
+    /** Positions have 8 fractional bits. */
+    static final int ONE = 256;
+
+    /** In pixels. Inside this band an edge's equation is exact in a double, so only what leaves it is clipped. */
+    private static final double GUARD_BAND = 60_000;
+
+    private static final int FARTHEST = 65_536 * ONE;
+
+    /** The guard band, in multiples of w. */
+    final double guardX;
+
+    final double guardY;
+
+    /** Where wide points and lines may draw: they are clipped by their centres, and may leave the viewport. */
+    final Rect scissor;
+
+    /** Where polygons may draw. */
+    final Rect inside;
+
+    private final double scaleX;
+    private final double scaleY;
+    private final double centreX;
+    private final double centreY;
+    private final double scaleZ;
+    private final double nearZ;
+
+    Projection(Viewport viewport, Rect area) {
+        double halfWidth = viewport.width() / 2.0;
+        double halfHeight = viewport.height() / 2.0;
+        double x = viewport.x() + halfWidth;
+        double y = viewport.y() + halfHeight;
+        scaleX = halfWidth * ONE;
+        scaleY = halfHeight * ONE;
+        centreX = x * ONE;
+        centreY = y * ONE;
+        nearZ = viewport.minDepth();
+        scaleZ = viewport.maxDepth() - nearZ;
+        guardX = guard(x, halfWidth);
+        guardY = guard(y, halfHeight);
+        scissor = viewport.scissor().intersect(area);
+        int left = firstPixel(x - Math.abs(halfWidth));
+        int top = firstPixel(y - Math.abs(halfHeight));
+        int right = firstPixel(x + Math.abs(halfWidth));
+        int bottom = firstPixel(y + Math.abs(halfHeight));
+        inside = scissor.intersect(new Rect(left, top, right - left, bottom - top));
+    }
+
+    private static double guard(double centre, double half) {
+        return Math.clamp((GUARD_BAND - Math.abs(centre)) / Math.abs(half), 1, GUARD_BAND);
+    }
+
+    /** The first pixel whose centre is not before an edge. */
+    private static int firstPixel(double edge) {
+        return (int) Math.ceil(Math.clamp(edge, -GUARD_BAND, GUARD_BAND) - 0.5);
+    }
+
+    int x(double normalised) {
+        return snap(normalised * scaleX + centreX);
+    }
+
+    int y(double normalised) {
+        return snap(normalised * scaleY + centreY);
+    }
+
+    double z(double normalised) {
+        return normalised * scaleZ + nearZ;
+    }
+
+    static int snap(double position) {
+        return Math.max(Math.min((int) Math.rint(position), FARTHEST), -FARTHEST);
+    }
+}

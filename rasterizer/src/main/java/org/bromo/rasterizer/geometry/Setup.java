@@ -1,0 +1,215 @@
+package org.bromo.rasterizer.geometry;
+
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.records.PrimitiveRecord;
+import org.bromo.rasterizer.state.Rasterization;
+import org.bromo.rasterizer.state.Rect;
+import org.jspecify.annotations.Nullable;
+
+/** Writes each visible primitive's {@link PrimitiveRecord}, and bins the triangles that cover it. */
+final class Setup {
+    private static final int ONE = Projection.ONE;
+
+    private Chunk chunk = new Chunk();
+    private Rasterization.@Nullable Bias bias;
+    private double depthUnit;
+    private float lineWidth;
+
+    /** The least and the greatest offset of a sample in its pixel. */
+    private int firstSample;
+
+    private int lastSample;
+
+    // The primitive at hand.
+    private int firstVertex;
+    private int secondVertex;
+    private int thirdVertex;
+    private int id;
+    private int context;
+    private boolean front;
+
+    // The pixels that the triangle at hand may cover.
+    private int left;
+    private int top;
+    private int right;
+    private int bottom;
+
+    /** How the screen-space weights of a second and a third corner change with x and y. */
+    private double secondX;
+
+    private double secondY;
+    private double thirdX;
+    private double thirdY;
+
+    void begin(Chunk into, VertexPlan plan) {
+        chunk = into;
+        bias = plan.state.rasterization().depthBias();
+        depthUnit = plan.depthUnit;
+        lineWidth = plan.state.rasterization().lineWidth();
+        firstSample = ONE / 2 / plan.state.multisample().samples();
+        lastSample = ONE - firstSample;
+    }
+
+    /** Sets what all parts of one primitive share. Its first vertex provokes. */
+    void describe(Vertices vertices, int a, int b, int c, int primitiveId, int primitiveContext, boolean frontFacing) {
+        firstVertex = vertices.record(a);
+        secondVertex = vertices.record(b);
+        thirdVertex = vertices.record(c);
+        id = primitiveId;
+        context = primitiveContext;
+        front = frontFacing;
+    }
+
+    /** Twice the signed area. */
+    static long area(int x0, int y0, int x1, int y1, int x2, int y2) {
+        return (long) (x1 - x0) * (y2 - y0) - (long) (x2 - x0) * (y1 - y0);
+    }
+
+    static long area(Corner a, Corner b, Corner c) {
+        return area(a.x, a.y, b.x, b.y, c.x, c.y);
+    }
+
+    /** Finds the pixels with a sample in a triangle's bounding box, and returns whether there are any. */
+    boolean bound(int x0, int y0, int x1, int y1, int x2, int y2, Rect limits) {
+        left = Math.max((Math.min(x0, Math.min(x1, x2)) - lastSample + ONE - 1) >> 8, limits.x());
+        right = Math.min((Math.max(x0, Math.max(x1, x2)) - firstSample) >> 8, limits.x() + limits.width() - 1);
+        top = Math.max((Math.min(y0, Math.min(y1, y2)) - lastSample + ONE - 1) >> 8, limits.y());
+        bottom = Math.min((Math.max(y0, Math.max(y1, y2)) - firstSample) >> 8, limits.y() + limits.height() - 1);
+        return ((right - left) | (bottom - top)) >= 0;
+    }
+
+    void triangle(Corner a, Corner b, Corner c, long area, Rect limits) {
+        if (bound(a.x, a.y, b.x, b.y, c.x, c.y, limits)) {
+            boundedTriangle(a, b, c, area);
+        }
+    }
+
+    /** Adds the triangle for which {@link #bound} has just found pixels. */
+    void boundedTriangle(Corner a, Corner b, Corner c, long area) {
+        int record = record(a, b, c, depthBias(a, b, c, area));
+        bin(record, area, a.x, a.y, b.x, b.y, c.x, c.y);
+    }
+
+    /** Also sets the slopes of the triangle's weights. */
+    double depthBias(Corner a, Corner b, Corner c, long area) {
+        double scale = (double) ONE / area;
+        secondX = (c.y - a.y) * scale;
+        secondY = (a.x - c.x) * scale;
+        thirdX = (a.y - b.y) * scale;
+        thirdY = (b.x - a.x) * scale;
+        Rasterization.Bias given = bias;
+        if (given == null) {
+            return 0;
+        }
+        double slopeX = (b.z - a.z) * secondX + (c.z - a.z) * thirdX;
+        double slopeY = (b.z - a.z) * secondY + (c.z - a.z) * thirdY;
+        float deepest = (float) Math.max(Math.abs(a.z), Math.max(Math.abs(b.z), Math.abs(c.z)));
+        double unit = depthUnit != 0 ? depthUnit : Math.ulp(deepest);
+        double offset = Math.max(Math.abs(slopeX), Math.abs(slopeY)) * given.slope() + unit * given.constant();
+        return given.clamp() > 0
+                ? Math.min(offset, given.clamp())
+                : given.clamp() < 0 ? Math.max(offset, given.clamp()) : offset;
+    }
+
+    /** A rectangle around the segment, along which alone its values change. */
+    void line(Corner a, Corner b, double depthOffset, Rect limits) {
+        double dx = b.x - a.x;
+        double dy = b.y - a.y;
+        double square = dx * dx + dy * dy;
+        if (square == 0) {
+            return;
+        }
+        secondX = dx * ONE / square;
+        secondY = dy * ONE / square;
+        thirdX = 0;
+        thirdY = 0;
+        double half = lineWidth * (ONE / 2.0) / Math.sqrt(square);
+        int acrossX = Projection.snap(-dy * half);
+        int acrossY = Projection.snap(dx * half);
+        parallelogram(
+                record(a, b, a, depthOffset),
+                a.x - acrossX,
+                a.y - acrossY,
+                b.x - a.x,
+                b.y - a.y,
+                2 * acrossX,
+                2 * acrossY,
+                limits);
+    }
+
+    /**
+     * @param sprite whether it has one vertex, so that its weights' planes are free to hold the point coordinates
+     */
+    void point(Corner centre, float size, boolean sprite, double depthOffset, Rect limits) {
+        secondX = 0;
+        secondY = 0;
+        thirdX = 0;
+        thirdY = 0;
+        int record = record(centre, centre, centre, depthOffset);
+        if (sprite) {
+            long weights = chunk.records.address() + record + 4 * PrimitiveRecord.WEIGHTS;
+            plane(weights, 0.5, 1.0 / size, 0);
+            plane(weights + 12, 0.5, 0, 1.0 / size);
+        }
+        int half = Projection.snap(size * (ONE / 2.0));
+        parallelogram(record, centre.x - half, centre.y - half, 2 * half, 0, 0, 2 * half, limits);
+    }
+
+    /** From a corner, along two sides. */
+    private void parallelogram(int record, int x, int y, int ux, int uy, int vx, int vy, Rect limits) {
+        long area = area(0, 0, ux, uy, vx, vy);
+        int farX = x + ux + vx;
+        int farY = y + uy + vy;
+        if (area != 0 && bound(x, y, x + ux, y + uy, farX, farY, limits)) {
+            bin(record, area, x, y, x + ux, y + uy, farX, farY);
+        }
+        if (area != 0 && bound(x, y, farX, farY, x + vx, y + vy, limits)) {
+            bin(record, area, x, y, farX, farY, x + vx, y + vy);
+        }
+    }
+
+    private int record(Corner a, Corner b, Corner c, double depthOffset) {
+        int offset = chunk.records.take(4 * PrimitiveRecord.WORDS);
+        long record = chunk.records.address() + offset;
+        Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN, a.x * (1f / ONE));
+        Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN + 4, a.y * (1f / ONE));
+        planeThrough(record + 4 * PrimitiveRecord.INVERSE_W, a.inverseW, b.inverseW, c.inverseW);
+        long weights = record + 4 * PrimitiveRecord.WEIGHTS;
+        planeThrough(weights, a.second * a.inverseW, b.second * b.inverseW, c.second * c.inverseW);
+        planeThrough(weights + 12, a.third * a.inverseW, b.third * b.inverseW, c.third * c.inverseW);
+        Native.putInt(record + 4 * PrimitiveRecord.VERTICES, firstVertex);
+        Native.putInt(record + 4 * PrimitiveRecord.VERTICES + 4, secondVertex);
+        Native.putInt(record + 4 * PrimitiveRecord.VERTICES + 8, thirdVertex);
+        Native.putInt(record + 4 * PrimitiveRecord.PROVOKING, firstVertex);
+        planeThrough(record + 4 * PrimitiveRecord.DEPTH, a.z + depthOffset, b.z + depthOffset, c.z + depthOffset);
+        Native.putInt(record + 4 * PrimitiveRecord.FRONT_FACING, front ? -1 : 0);
+        Native.putInt(record + 4 * PrimitiveRecord.ID, id);
+        Native.putInt(record + 4 * PrimitiveRecord.LAYER, Chunk.layer(context));
+        return offset;
+    }
+
+    private void planeThrough(long address, double a, double b, double c) {
+        plane(address, a, (b - a) * secondX + (c - a) * thirdX, (b - a) * secondY + (c - a) * thirdY);
+    }
+
+    private static void plane(long address, double atOrigin, double slopeX, double slopeY) {
+        Native.putFloat(address, (float) atOrigin);
+        Native.putFloat(address + 4, (float) slopeX);
+        Native.putFloat(address + 8, (float) slopeY);
+    }
+
+    private void bin(int record, long area, int x0, int y0, int x1, int y1, int x2, int y2) {
+        int at = chunk.addTriangle(left, top, right, bottom);
+        int[] triangles = chunk.triangles;
+        int second = at + (area > 0 ? 2 : 4);
+        int third = at + (area > 0 ? 4 : 2);
+        triangles[at] = x0;
+        triangles[at + 1] = y0;
+        triangles[second] = x1;
+        triangles[second + 1] = y1;
+        triangles[third] = x2;
+        triangles[third + 1] = y2;
+        triangles[at + Chunk.RECORD] = record;
+        triangles[at + Chunk.CONTEXT] = context;
+    }
+}

@@ -1,0 +1,56 @@
+package org.bromo.rasterizer.geometry;
+
+/** How a run of vertices makes primitives, in the order of {@code VkPrimitiveTopology}. */
+public enum Topology {
+    POINT_LIST(1, 1, 1, 0, 0),
+    LINE_LIST(2, 2, 2, 0, 1),
+    LINE_STRIP(2, 2, 1, 0, 1),
+    TRIANGLE_LIST(3, 3, 3, 0, 1),
+    TRIANGLE_STRIP(3, 3, 1, 0, 1),
+    TRIANGLE_FAN(3, 3, 1, 1, 1),
+    LINE_LIST_WITH_ADJACENCY(2, 4, 4, 1, 1),
+    LINE_STRIP_WITH_ADJACENCY(2, 4, 1, 1, 1),
+    TRIANGLE_LIST_WITH_ADJACENCY(3, 6, 6, 0, 2),
+    TRIANGLE_STRIP_WITH_ADJACENCY(3, 6, 2, 0, 2);
+
+    private static final Topology[] ALL = values();
+
+    public final int corners;
+    private final int needed;
+    private final int advance;
+    private final int offset;
+    private final int spacing;
+
+    /**
+     * @param needed the vertices of the first primitive
+     * @param advance the vertices that each further one adds
+     * @param offset where among its vertices a primitive's first corner is
+     * @param spacing from one corner to the next
+     */
+    Topology(int corners, int needed, int advance, int offset, int spacing) {
+        this.corners = corners;
+        this.needed = needed;
+        this.advance = advance;
+        this.offset = offset;
+        this.spacing = spacing;
+    }
+
+    public static Topology of(int number) {
+        return ALL[number];
+    }
+
+    public long primitives(long vertices) {
+        return vertices < needed ? 0 : (vertices - needed) / advance + 1;
+    }
+
+    /** The position in the run of a primitive's corner. Corner 0 is the provoking vertex. */
+    public long position(long primitive, int corner) {
+        if (this == TRIANGLE_FAN && corner == 2) {
+            return 0;
+        }
+        // Every second triangle of a strip swaps two corners, so that all face the same way.
+        boolean swapped =
+                corners == 3 && advance == spacing && this != TRIANGLE_FAN && (primitive & 1) != 0 && corner != 0;
+        return primitive * advance + offset + (long) spacing * (swapped ? 3 - corner : corner);
+    }
+}

@@ -1,0 +1,118 @@
+package org.bromo.rasterizer.geometry;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.Varying;
+import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.run.Routines;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.VertexAttribute;
+import org.jspecify.annotations.Nullable;
+
+/** What the front end derives from a draw's state and its render target. */
+public final class VertexPlan {
+    final DrawState state;
+    final RenderTarget target;
+    final List<VertexAttribute> attributes = new ArrayList<>();
+    final @Nullable Routine fetch;
+
+    /** For each word of the {@link VertexRecord}, the port in which the shader leaves it, or null. */
+    final @Nullable Port[] outputs = new Port[VertexRecord.WORDS];
+
+    /** The words that the fragment stage reads from a record, and those that setup reads. */
+    final int[] recordWords;
+
+    final int[] setupWords;
+    final int recordBytes;
+    final Projection[] projections;
+
+    /** The least difference of a fixed-point depth, or 0 for a floating-point one. */
+    final double depthUnit;
+
+    public VertexPlan(DrawState state, RenderTarget target) {
+        this.state = state;
+        this.target = target;
+        Routine routine = state.vertex().routine();
+        fetch = planFetch(routine.inputs(), state.attributes(), attributes);
+        BitSet written = new BitSet();
+        for (Port port : routine.outputs()) {
+            outputs[Ports.vertexWord(port)] = port;
+            written.set(Ports.vertexWord(port));
+        }
+        BitSet read = wordsRead(state.fragment(), written);
+        recordWords = toArray(read);
+        recordBytes = 4 * read.length();
+        written.clear(VertexRecord.LOCATIONS, VertexRecord.POINT_SIZE);
+        written.set(VertexRecord.POSITION, VertexRecord.POSITION + 4);
+        written.set(
+                VertexRecord.CLIP_DISTANCES,
+                VertexRecord.CLIP_DISTANCES + state.vertex().clipDistances());
+        written.set(
+                VertexRecord.CULL_DISTANCES,
+                VertexRecord.CULL_DISTANCES + state.vertex().cullDistances());
+        setupWords = toArray(written);
+        projections = new Projection[state.viewports().size()];
+        for (int i = 0; i < projections.length; i++) {
+            projections[i] = new Projection(state.viewports().get(i), target.area());
+        }
+        Surface depth = target.depth();
+        int bits = depth == null ? 32 : depth.format().bits(0);
+        depthUnit = bits == 32 ? 0 : bits == 16 ? 1.0 / 0xffff : 0x1p-23;
+    }
+
+    private static @Nullable Routine planFetch(
+            List<Port> inputs, List<VertexAttribute> bound, List<VertexAttribute> used) {
+        int[] components = new int[Ports.MAX_ATTRIBUTES];
+        boolean any = false;
+        for (Port port : inputs) {
+            int word = Ports.attributeWord(port);
+            if (word >= 0) {
+                components[word / 4] |= 1 << word % 4;
+                any = true;
+            }
+        }
+        for (VertexAttribute attribute : bound) {
+            if (components[attribute.location()] != 0) {
+                used.add(attribute);
+            }
+        }
+        return any ? Routines.get(new VertexFetch(used, components)) : null;
+    }
+
+    private static BitSet wordsRead(@Nullable Shader fragment, BitSet written) {
+        BitSet read = new BitSet();
+        if (fragment == null) {
+            return read;
+        }
+        // A shader that interpolates by itself may read any word.
+        if (fragment.routine().inputs().contains(Ports.PRIMITIVE)) {
+            read.or(written);
+        }
+        for (Varying varying : fragment.varyings()) {
+            read.set(varying.word());
+            if (varying.mode() == Varying.Mode.LINEAR) {
+                read.set(VertexRecord.POSITION + 3);
+            }
+        }
+        return read;
+    }
+
+    private static int[] toArray(BitSet bits) {
+        int[] array = new int[bits.cardinality()];
+        for (int i = 0, bit = bits.nextSetBit(0); bit >= 0; bit = bits.nextSetBit(bit + 1)) {
+            array[i++] = bit;
+        }
+        return array;
+    }
+
+    boolean writes(int word) {
+        return outputs[word] != null;
+    }
+}
