@@ -11,7 +11,7 @@ public final class Device extends DispatchableObject implements Releasable {
     private final Monitor monitor = new Monitor();
     private final Heap heap = new Heap();
     private final Records records = new Records();
-    private final Queue queue = new Queue(monitor);
+    private final Queue queue = new Queue(monitor, heap);
     private volatile boolean released;
 
     public Monitor monitor() {

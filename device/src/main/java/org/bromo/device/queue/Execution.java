@@ -1,17 +1,44 @@
 package org.bromo.device.queue;
 
+import static org.lwjgl.vulkan.VK10.*;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.memory.Allocation;
+import org.bromo.device.memory.Heap;
 import org.bromo.device.sync.Monitor;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.records.Resources;
+import org.bromo.rasterizer.draw.Renderer;
+import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.TileTask;
+import org.jspecify.annotations.Nullable;
 
-/** What commands share while the queue's thread runs them. */
+/** What commands share while the queue's thread runs them. Only work inside a rendering is ever left pending. */
 public final class Execution {
-    private final Monitor monitor;
+    private static final int BIND_POINTS = 2;
 
-    Execution(Monitor monitor) {
+    private final Monitor monitor;
+    private final Heap heap;
+    private final Allocation resources = new Allocation((long) BIND_POINTS * Resources.BYTES);
+    private final List<Command> afterDraws = new ArrayList<>();
+    private @Nullable Renderer renderer;
+    private @Nullable RenderTarget target;
+    private @Nullable AtomicLong occlusion;
+
+    Execution(Monitor monitor, Heap heap) {
         this.monitor = monitor;
+        this.heap = heap;
     }
 
     /** Blocks the queue until the condition holds, or the device is lost. */
     public void await(Monitor.Condition condition) {
+        finish();
         monitor.await(condition, Monitor.FOREVER);
     }
 
@@ -19,6 +46,95 @@ public final class Execution {
         return monitor.isLost();
     }
 
+    /** The address of a bind point's {@link Resources} block. */
+    public long resources(int bindPoint) {
+        return resources.address() + (bindPoint == VK_PIPELINE_BIND_POINT_COMPUTE ? Resources.BYTES : 0);
+    }
+
+    public void unbindResources() {
+        for (int bindPoint = 0; bindPoint < BIND_POINTS; bindPoint++) {
+            Native.fill(resources(bindPoint), Resources.BYTES, (byte) 0);
+            heap.describeTable(resources(bindPoint) + Resources.ALLOCATIONS);
+        }
+    }
+
+    public void beginRendering(RenderTarget newTarget) {
+        if (target != null) {
+            throw new VulkanException(VK_ERROR_DEVICE_LOST, "a render pass began inside another");
+        }
+        if (renderer == null) {
+            renderer = new Renderer();
+        }
+        target = newTarget;
+        renderer.begin(newTarget);
+    }
+
+    public RenderTarget target() {
+        if (target == null) {
+            throw new VulkanException(VK_ERROR_DEVICE_LOST, "a command that needs a render pass ran outside one");
+        }
+        return target;
+    }
+
+    private Renderer renderer() {
+        target();
+        return Objects.requireNonNull(renderer);
+    }
+
+    public void clear(Rect area, TileTask task) {
+        renderer().clear(area, task);
+    }
+
+    public void draw(Draw draw) {
+        renderer().draw(draw, resources(VK_PIPELINE_BIND_POINT_GRAPHICS), occlusion);
+    }
+
+    public void endRendering(List<TileTask> resolves) {
+        renderer().end(resolves);
+        target = null;
+        finish();
+    }
+
+    /** How many queries one query command stands for. */
+    public int viewCount() {
+        return target == null ? 1 : Math.max(Integer.bitCount(target.viewMask()), 1);
+    }
+
+    public void beginOcclusion() {
+        occlusion = new AtomicLong();
+    }
+
+    /** The query's counter, which is complete once the draws so far are. */
+    public AtomicLong endOcclusion() {
+        AtomicLong ended = occlusion == null ? new AtomicLong() : occlusion;
+        occlusion = null;
+        return ended;
+    }
+
+    /** Runs a command when the draws so far have ended, without ending them early for it. */
+    public void afterDraws(Command command) {
+        if (target == null) {
+            command.execute(this);
+        } else {
+            afterDraws.add(command);
+        }
+    }
+
     /** Returns once all earlier commands have taken effect in memory. */
-    public void finish() {}
+    public void finish() {
+        if (target != null) {
+            renderer().flush();
+        }
+        for (Command command : afterDraws) {
+            command.execute(this);
+        }
+        afterDraws.clear();
+    }
+
+    void close() {
+        if (renderer != null) {
+            renderer.close();
+        }
+        resources.free();
+    }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.Faults;
+import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.Releasable;
 import org.bromo.device.sync.Monitor;
 import org.bromo.device.sync.TimePoint;
@@ -18,6 +19,7 @@ public final class Queue extends DispatchableObject {
     private static final long STACK_BYTES = 64L << 20;
 
     private final Monitor monitor;
+    private final Heap heap;
 
     /** Guarded by the monitor. The first entry is the one that is running. */
     private final ArrayDeque<Entry> entries = new ArrayDeque<>();
@@ -27,7 +29,8 @@ public final class Queue extends DispatchableObject {
 
     private record Entry(Submission submission, List<Releasable> releases) {}
 
-    Queue(Monitor monitor) {
+    Queue(Monitor monitor, Heap heap) {
+        this.heap = heap;
         this.monitor = monitor;
     }
 
@@ -86,7 +89,7 @@ public final class Queue extends DispatchableObject {
     }
 
     private final class Runner implements Runnable {
-        private final Execution execution = new Execution(monitor);
+        private final Execution execution = new Execution(monitor, heap);
 
         @Override
         public void run() {
@@ -99,6 +102,7 @@ public final class Queue extends DispatchableObject {
                 }
                 complete(entry);
             }
+            execution.close();
         }
 
         private @Nullable Entry next() {

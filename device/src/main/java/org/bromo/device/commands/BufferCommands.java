@@ -1,0 +1,110 @@
+package org.bromo.device.commands;
+
+import static org.lwjgl.vulkan.VK10.VK_WHOLE_SIZE;
+
+import org.bromo.device.handles.Handles;
+import org.bromo.device.memory.DeviceMemory;
+import org.bromo.device.queue.Device;
+import org.bromo.device.recording.CommandBuffer;
+import org.bromo.device.resources.Buffer;
+import org.bromo.device.resources.BufferView;
+import org.bromo.device.structs.Struct;
+import org.bromo.device.structs.VkBindBufferMemoryInfo;
+import org.bromo.device.structs.VkBufferCopy;
+import org.bromo.device.structs.VkBufferCreateInfo;
+import org.bromo.device.structs.VkBufferDeviceAddressInfo;
+import org.bromo.device.structs.VkBufferMemoryRequirementsInfo2;
+import org.bromo.device.structs.VkBufferViewCreateInfo;
+import org.bromo.device.structs.VkCopyBufferInfo2;
+import org.bromo.device.structs.VkDeviceBufferMemoryRequirements;
+import org.bromo.device.structs.VkMemoryRequirements;
+import org.bromo.device.structs.VkMemoryRequirements2;
+import org.bromo.device.transfer.BufferTransfers;
+import org.jspecify.annotations.Nullable;
+
+/** Buffers, their views, and transfers between them. */
+public final class BufferCommands {
+    private BufferCommands() {}
+
+    public static void vkCreateBuffer(Device device, VkBufferCreateInfo info, long allocator, long pBuffer) {
+        Handles.publish(new Buffer(device.records(), info.size()), pBuffer);
+    }
+
+    public static void vkDestroyBuffer(Device device, @Nullable Buffer buffer, long allocator) {
+        MemoryCommands.retire(device, buffer);
+    }
+
+    public static void vkGetBufferMemoryRequirements(Device device, Buffer buffer, VkMemoryRequirements requirements) {
+        MemoryCommands.require(buffer.size(), requirements);
+    }
+
+    public static void vkGetBufferMemoryRequirements2(
+            Device device, VkBufferMemoryRequirementsInfo2 info, VkMemoryRequirements2 requirements) {
+        MemoryCommands.require(Handles.get(info.buffer(), Buffer.class).size(), requirements);
+    }
+
+    public static void vkGetDeviceBufferMemoryRequirements(
+            Device device, VkDeviceBufferMemoryRequirements info, VkMemoryRequirements2 requirements) {
+        MemoryCommands.require(info.pCreateInfo().size(), requirements);
+    }
+
+    public static void vkBindBufferMemory(Device device, Buffer buffer, DeviceMemory memory, long offset) {
+        buffer.bind(memory, offset);
+    }
+
+    public static void vkBindBufferMemory2(Device device, int count, VkBindBufferMemoryInfo infos) {
+        for (int i = 0; i < count; i++) {
+            VkBindBufferMemoryInfo info = infos.at(i);
+            Handles.get(info.buffer(), Buffer.class)
+                    .bind(Handles.get(info.memory(), DeviceMemory.class), info.memoryOffset());
+        }
+    }
+
+    public static long vkGetBufferDeviceAddress(Device device, VkBufferDeviceAddressInfo info) {
+        return Handles.get(info.buffer(), Buffer.class).deviceAddress();
+    }
+
+    /** Zero says that there is nothing to replay: capture and replay is not offered. */
+    public static long vkGetBufferOpaqueCaptureAddress(Device device, long pInfo) {
+        return 0;
+    }
+
+    public static void vkCreateBufferView(Device device, VkBufferViewCreateInfo info, long allocator, long pView) {
+        Handles.publish(new BufferView(device.records(), info), pView);
+    }
+
+    public static void vkDestroyBufferView(Device device, @Nullable BufferView view, long allocator) {
+        MemoryCommands.retire(device, view);
+    }
+
+    public static void vkCmdCopyBuffer(
+            CommandBuffer commands, Buffer from, Buffer to, int count, VkBufferCopy regions) {
+        for (int i = 0; i < count; i++) {
+            VkBufferCopy region = regions.at(i);
+            long size = region.size();
+            commands.add(new BufferTransfers.Copy(
+                    commands.address(from, region.srcOffset(), size),
+                    commands.address(to, region.dstOffset(), size),
+                    size));
+        }
+    }
+
+    public static void vkCmdCopyBuffer2(CommandBuffer commands, VkCopyBufferInfo2 info) {
+        Buffer from = Handles.get(info.srcBuffer(), Buffer.class);
+        Buffer to = Handles.get(info.dstBuffer(), Buffer.class);
+        for (int i = 0; i < info.regionCount(); i++) {
+            vkCmdCopyBuffer(
+                    commands, from, to, 1, new VkBufferCopy(info.pRegions(i).afterHeader()));
+        }
+    }
+
+    public static void vkCmdUpdateBuffer(CommandBuffer commands, Buffer buffer, long offset, long size, long pData) {
+        long to = commands.address(buffer, offset, size);
+        commands.add(new BufferTransfers.Update(Struct.bytes(pData, (int) size), to));
+    }
+
+    public static void vkCmdFillBuffer(CommandBuffer commands, Buffer buffer, long offset, long size, int word) {
+        long bytes = (size == VK_WHOLE_SIZE ? buffer.clamp(offset, size) : size) & -Integer.BYTES;
+        commands.add(new BufferTransfers.Fill(commands.address(buffer, offset, bytes), bytes, word));
+    }
+}

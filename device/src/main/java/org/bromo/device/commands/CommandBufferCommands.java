@@ -1,0 +1,70 @@
+package org.bromo.device.commands;
+
+import static org.lwjgl.vulkan.VK10.VK_COMMAND_BUFFER_LEVEL_PRIMARY;
+
+import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.queue.Device;
+import org.bromo.device.recording.CommandBuffer;
+import org.bromo.device.recording.CommandPool;
+import org.bromo.device.structs.VkCommandBufferAllocateInfo;
+import org.bromo.pipeline.host.Native;
+import org.jspecify.annotations.Nullable;
+
+/** The life of command pools and buffers. */
+public final class CommandBufferCommands {
+    private CommandBufferCommands() {}
+
+    public static void vkCreateCommandPool(Device device, long pCreateInfo, long allocator, long pPool) {
+        Handles.publish(new CommandPool(), pPool);
+    }
+
+    public static void vkDestroyCommandPool(Device device, @Nullable CommandPool pool, long allocator) {
+        VulkanObject.destroy(pool);
+    }
+
+    public static void vkResetCommandPool(Device device, CommandPool pool, int flags) {
+        pool.reset();
+    }
+
+    public static void vkTrimCommandPool(Device device, CommandPool pool, int flags) {}
+
+    public static void vkAllocateCommandBuffers(Device device, VkCommandBufferAllocateInfo info, long pBuffers) {
+        CommandPool pool = Handles.get(info.commandPool(), CommandPool.class);
+        boolean primary = info.level() == VK_COMMAND_BUFFER_LEVEL_PRIMARY;
+        for (int i = 0; i < info.commandBufferCount(); i++) {
+            Handles.publish(pool.allocate(primary), pBuffers + (long) Long.BYTES * i);
+        }
+    }
+
+    public static void vkFreeCommandBuffers(Device device, CommandPool pool, int count, long pBuffers) {
+        for (int i = 0; i < count; i++) {
+            long handle = Native.getLong(pBuffers + (long) Long.BYTES * i);
+            if (handle != 0) {
+                pool.free(Handles.dispatchable(handle, CommandBuffer.class));
+            }
+        }
+    }
+
+    public static void vkBeginCommandBuffer(CommandBuffer commands, long pBeginInfo) {
+        commands.begin();
+    }
+
+    public static int vkEndCommandBuffer(CommandBuffer commands) {
+        return commands.recording().result();
+    }
+
+    public static void vkResetCommandBuffer(CommandBuffer commands, int flags) {
+        commands.reset();
+    }
+
+    public static void vkCmdExecuteCommands(CommandBuffer commands, int count, long pBuffers) {
+        for (int i = 0; i < count; i++) {
+            long handle = Native.getLong(pBuffers + (long) Long.BYTES * i);
+            commands.add(Handles.dispatchable(handle, CommandBuffer.class).recording());
+        }
+    }
+
+    /** A group of one device has only one mask. */
+    public static void vkCmdSetDeviceMask(CommandBuffer commands, int mask) {}
+}

@@ -1,0 +1,80 @@
+package org.bromo.device.commands;
+
+import static org.lwjgl.vulkan.VK10.*;
+
+import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.query.Queries;
+import org.bromo.device.query.QueryPool;
+import org.bromo.device.query.QueryPool.Range;
+import org.bromo.device.queue.Device;
+import org.bromo.device.recording.CommandBuffer;
+import org.bromo.device.resources.Buffer;
+import org.bromo.device.structs.VkQueryPoolCreateInfo;
+import org.bromo.device.sync.Monitor;
+import org.jspecify.annotations.Nullable;
+
+/** Occlusion and timestamp queries. */
+public final class QueryCommands {
+    private QueryCommands() {}
+
+    public static void vkCreateQueryPool(Device device, VkQueryPoolCreateInfo info, long allocator, long pPool) {
+        if (info.queryType() != VK_QUERY_TYPE_OCCLUSION && info.queryType() != VK_QUERY_TYPE_TIMESTAMP) {
+            throw new VulkanException(
+                    VK_ERROR_FEATURE_NOT_PRESENT, "Bromo does not support query type " + info.queryType());
+        }
+        Handles.publish(new QueryPool(device.monitor(), info.queryCount()), pPool);
+    }
+
+    public static void vkDestroyQueryPool(Device device, @Nullable QueryPool pool, long allocator) {
+        VulkanObject.destroy(pool);
+    }
+
+    public static void vkResetQueryPool(Device device, QueryPool pool, int first, int count) {
+        new Range(pool, first, count).reset();
+    }
+
+    public static int vkGetQueryPoolResults(
+            Device device, QueryPool pool, int first, int count, long size, long pData, long stride, int flags) {
+        Range range = new Range(pool, first, count);
+        if ((flags & VK_QUERY_RESULT_WAIT_BIT) != 0) {
+            device.monitor().await(range, Monitor.FOREVER);
+        }
+        return device.monitor().unlessLost(range.write(pData, stride, flags) ? VK_SUCCESS : VK_NOT_READY);
+    }
+
+    public static void vkCmdResetQueryPool(CommandBuffer commands, QueryPool pool, int first, int count) {
+        commands.add(new Queries.Reset(new Range(pool, first, count)));
+    }
+
+    public static void vkCmdBeginQuery(CommandBuffer commands, QueryPool pool, int query, int flags) {
+        commands.add(new Queries.BeginOcclusion());
+    }
+
+    public static void vkCmdEndQuery(CommandBuffer commands, QueryPool pool, int query) {
+        commands.add(new Queries.EndOcclusion(pool, query));
+    }
+
+    public static void vkCmdWriteTimestamp(CommandBuffer commands, int stage, QueryPool pool, int query) {
+        vkCmdWriteTimestamp2(commands, stage, pool, query);
+    }
+
+    public static void vkCmdWriteTimestamp2(CommandBuffer commands, long stage, QueryPool pool, int query) {
+        commands.add(new Queries.Timestamp(pool, query));
+    }
+
+    public static void vkCmdCopyQueryPoolResults(
+            CommandBuffer commands,
+            QueryPool pool,
+            int first,
+            int count,
+            Buffer buffer,
+            long offset,
+            long stride,
+            int flags) {
+        Range range = new Range(pool, first, count);
+        commands.add(
+                new Queries.Copy(range, commands.address(buffer, offset, range.bytes(stride, flags)), stride, flags));
+    }
+}

@@ -1,0 +1,106 @@
+package org.bromo.device.commands;
+
+import static org.lwjgl.vulkan.VK10.VK_ERROR_FEATURE_NOT_PRESENT;
+import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.queue.Queue;
+import org.bromo.device.queue.Submission;
+import org.bromo.device.recording.CommandBuffer;
+import org.bromo.device.structs.VkSemaphoreSubmitInfo;
+import org.bromo.device.structs.VkSubmitInfo;
+import org.bromo.device.structs.VkSubmitInfo2;
+import org.bromo.device.structs.VkTimelineSemaphoreSubmitInfo;
+import org.bromo.device.sync.Fence;
+import org.bromo.device.sync.Semaphore;
+import org.jspecify.annotations.Nullable;
+
+/** Submission. */
+public final class QueueCommands {
+    private QueueCommands() {}
+
+    public static int vkQueueSubmit(Queue queue, int count, VkSubmitInfo infos, @Nullable Fence fence) {
+        List<Submission> batches = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            VkSubmitInfo info = infos.at(i);
+            VkTimelineSemaphoreSubmitInfo values = VkTimelineSemaphoreSubmitInfo.find(info);
+            Submission batch = emptyBatch();
+            for (int j = 0; j < info.waitSemaphoreCount(); j++) {
+                boolean given = values != null && j < values.waitSemaphoreValueCount();
+                addWait(batch, info.pWaitSemaphores(j), given ? values.pWaitSemaphoreValues(j) : 0);
+            }
+            for (int j = 0; j < info.commandBufferCount(); j++) {
+                addCommands(batch, info.pCommandBuffers(j));
+            }
+            for (int j = 0; j < info.signalSemaphoreCount(); j++) {
+                boolean given = values != null && j < values.signalSemaphoreValueCount();
+                addSignal(batch, info.pSignalSemaphores(j), given ? values.pSignalSemaphoreValues(j) : 0);
+            }
+            batches.add(batch);
+        }
+        return submit(queue, batches, fence);
+    }
+
+    public static int vkQueueSubmit2(Queue queue, int count, VkSubmitInfo2 infos, @Nullable Fence fence) {
+        List<Submission> batches = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            VkSubmitInfo2 info = infos.at(i);
+            Submission batch = emptyBatch();
+            for (int j = 0; j < info.waitSemaphoreInfoCount(); j++) {
+                VkSemaphoreSubmitInfo wait = info.pWaitSemaphoreInfos(j);
+                addWait(batch, wait.semaphore(), wait.value());
+            }
+            for (int j = 0; j < info.commandBufferInfoCount(); j++) {
+                addCommands(batch, info.pCommandBufferInfos(j).commandBuffer());
+            }
+            for (int j = 0; j < info.signalSemaphoreInfoCount(); j++) {
+                VkSemaphoreSubmitInfo signal = info.pSignalSemaphoreInfos(j);
+                addSignal(batch, signal.semaphore(), signal.value());
+            }
+            batches.add(batch);
+        }
+        return submit(queue, batches, fence);
+    }
+
+    public static int vkQueueWaitIdle(Queue queue) {
+        return queue.waitIdle();
+    }
+
+    public static void vkQueueBindSparse(Queue queue, int count, long pBindInfos, @Nullable Fence fence) {
+        throw new VulkanException(VK_ERROR_FEATURE_NOT_PRESENT, "Bromo does not support sparse resources");
+    }
+
+    private static Submission emptyBatch() {
+        return new Submission(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    }
+
+    private static void addWait(Submission batch, long semaphore, long value) {
+        batch.waits().add(Handles.get(semaphore, Semaphore.class).waitPoint(value));
+    }
+
+    private static void addCommands(Submission batch, long commandBuffer) {
+        batch.commands()
+                .add(Handles.dispatchable(commandBuffer, CommandBuffer.class).recording());
+    }
+
+    private static void addSignal(Submission batch, long semaphore, long value) {
+        batch.signals().add(Handles.get(semaphore, Semaphore.class).signalPoint(value));
+    }
+
+    private static int submit(Queue queue, List<Submission> batches, @Nullable Fence fence) {
+        if (fence != null) {
+            if (batches.isEmpty()) {
+                batches.add(emptyBatch());
+            }
+            batches.getLast().signals().add(fence.signalled());
+        }
+        int result = VK_SUCCESS;
+        for (Submission batch : batches) {
+            result = queue.submit(batch);
+        }
+        return result;
+    }
+}

@@ -1,0 +1,95 @@
+package org.bromo.device.commands;
+
+import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.passes.ClearAttachment;
+import org.bromo.device.passes.Framebuffer;
+import org.bromo.device.passes.PassInstance;
+import org.bromo.device.passes.RenderPass;
+import org.bromo.device.passes.RenderPassReader;
+import org.bromo.device.passes.Rendering;
+import org.bromo.device.queue.Device;
+import org.bromo.device.recording.CommandBuffer;
+import org.bromo.device.structs.VkClearAttachment;
+import org.bromo.device.structs.VkClearRect;
+import org.bromo.device.structs.VkExtent2D;
+import org.bromo.device.structs.VkFramebufferCreateInfo;
+import org.bromo.device.structs.VkRenderPassBeginInfo;
+import org.bromo.device.structs.VkRenderPassCreateInfo;
+import org.bromo.device.structs.VkRenderPassCreateInfo2;
+import org.bromo.device.structs.VkRenderingInfo;
+import org.jspecify.annotations.Nullable;
+
+/** Render passes, framebuffers and dynamic rendering. */
+public final class RenderPassCommands {
+    private RenderPassCommands() {}
+
+    public static void vkCreateRenderPass(Device device, VkRenderPassCreateInfo info, long allocator, long pPass) {
+        Handles.publish(RenderPassReader.read(info), pPass);
+    }
+
+    public static void vkCreateRenderPass2(Device device, VkRenderPassCreateInfo2 info, long allocator, long pPass) {
+        Handles.publish(RenderPassReader.read(info), pPass);
+    }
+
+    public static void vkDestroyRenderPass(Device device, @Nullable RenderPass pass, long allocator) {
+        VulkanObject.destroy(pass);
+    }
+
+    public static void vkGetRenderAreaGranularity(Device device, RenderPass pass, VkExtent2D granularity) {
+        granularity.width(1);
+        granularity.height(1);
+    }
+
+    public static void vkCreateFramebuffer(Device device, VkFramebufferCreateInfo info, long allocator, long pOut) {
+        Handles.publish(new Framebuffer(info), pOut);
+    }
+
+    public static void vkDestroyFramebuffer(Device device, @Nullable Framebuffer framebuffer, long allocator) {
+        VulkanObject.destroy(framebuffer);
+    }
+
+    public static void vkCmdBeginRenderPass(CommandBuffer commands, VkRenderPassBeginInfo info, int contents) {
+        vkCmdBeginRenderPass2(commands, info, 0);
+    }
+
+    public static void vkCmdBeginRenderPass2(CommandBuffer commands, VkRenderPassBeginInfo info, long pSubpassBegin) {
+        commands.setPass(new PassInstance(info));
+        commands.beginRendering(commands.pass().nextSubpass());
+    }
+
+    public static void vkCmdNextSubpass(CommandBuffer commands, int contents) {
+        vkCmdNextSubpass2(commands, 0, 0);
+    }
+
+    public static void vkCmdNextSubpass2(CommandBuffer commands, long pSubpassBegin, long pSubpassEnd) {
+        commands.endRendering();
+        commands.beginRendering(commands.pass().nextSubpass());
+    }
+
+    public static void vkCmdEndRenderPass(CommandBuffer commands) {
+        vkCmdEndRenderPass2(commands, 0);
+    }
+
+    public static void vkCmdEndRenderPass2(CommandBuffer commands, long pSubpassEnd) {
+        commands.endRendering();
+        commands.setPass(null);
+    }
+
+    public static void vkCmdBeginRendering(CommandBuffer commands, VkRenderingInfo info) {
+        commands.beginRendering(Rendering.of(info));
+    }
+
+    public static void vkCmdEndRendering(CommandBuffer commands) {
+        commands.endRendering();
+    }
+
+    public static void vkCmdClearAttachments(
+            CommandBuffer commands, int count, VkClearAttachment attachments, int rectCount, VkClearRect rects) {
+        for (int i = 0; i < count; i++) {
+            for (int j = 0; j < rectCount; j++) {
+                commands.add(new ClearAttachment(attachments.at(i), rects.at(j)));
+            }
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package org.bromo.device.passes;
+
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.TileTask;
+import org.bromo.rasterizer.transfer.Clear;
+import org.bromo.rasterizer.transfer.Resolve;
+
+/** Clears and resolves of attachments, which the rasterizer runs tile by tile. */
+final class TileTasks {
+    private TileTasks() {}
+
+    record ClearTile(Clear value, Surface surface, Layers layers) implements TileTask {
+        @Override
+        public void run(Frame frame, Rect part) {
+            for (int layer = layers.first(); layer < layers.end(surface); layer++) {
+                if (layers.has(layer)) {
+                    value.fill(surface, part.x(), part.y(), part.width(), part.height(), layer);
+                }
+            }
+        }
+    }
+
+    record ResolveTile(Surface from, Surface to, int mode, Layers layers) implements TileTask {
+        @Override
+        public void run(Frame frame, Rect part) {
+            for (int layer = layers.first(); layer < Math.min(layers.end(from), layers.end(to)); layer++) {
+                if (layers.has(layer)) {
+                    Resolve.resolve(frame, from, to, mode, part.x(), part.y(), part.width(), part.height(), layer);
+                }
+            }
+        }
+    }
+}

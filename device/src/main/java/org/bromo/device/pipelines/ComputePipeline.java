@@ -1,0 +1,18 @@
+package org.bromo.device.pipelines;
+
+import org.bromo.device.descriptors.PipelineLayout;
+import org.bromo.device.handles.Handles;
+import org.bromo.device.structs.VkComputePipelineCreateInfo;
+import org.bromo.pipeline.shader.Shader;
+
+public final class ComputePipeline extends Pipeline {
+    private final Shader shader;
+
+    public ComputePipeline(VkComputePipelineCreateInfo info) {
+        shader = ShaderModule.shader(info.stage(), Handles.get(info.layout(), PipelineLayout.class));
+    }
+
+    public Shader shader() {
+        return shader;
+    }
+}

@@ -1,0 +1,8 @@
+package org.bromo.device.pipelines;
+
+import org.bromo.device.handles.VulkanObject;
+
+/** Holds analysed shaders and state. Bytecode is emitted at the first draw or dispatch, and shared by the process. */
+public abstract sealed class Pipeline extends VulkanObject permits ComputePipeline, GraphicsPipeline {
+    Pipeline() {}
+}

@@ -1,0 +1,125 @@
+package org.bromo.device.recording;
+
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+
+import org.bromo.device.handles.DispatchableObject;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.memory.Releasable;
+import org.bromo.device.passes.PassInstance;
+import org.bromo.device.passes.Rendering;
+import org.bromo.device.pipelines.ComputePipeline;
+import org.bromo.device.pipelines.GraphicsPipeline;
+import org.bromo.device.pipelines.Pipeline;
+import org.bromo.device.queue.Command;
+import org.bromo.device.resources.Buffer;
+import org.bromo.pipeline.shader.Shader;
+import org.jspecify.annotations.Nullable;
+
+/** A recording, and the state that the next command will be recorded with. */
+public final class CommandBuffer extends DispatchableObject {
+    private final boolean primary;
+    private Recording recording = new Recording();
+    private @Nullable GraphicsState graphics;
+    private @Nullable Shader computeShader;
+    private @Nullable PassInstance pass;
+    private @Nullable Rendering rendering;
+
+    CommandBuffer(boolean primary) {
+        this.primary = primary;
+    }
+
+    public void reset() {
+        recording = new Recording();
+        graphics = null;
+        computeShader = null;
+        pass = null;
+        rendering = null;
+    }
+
+    public void begin() {
+        reset();
+        if (primary) {
+            add(new ResourceWrites.Unbind());
+        }
+    }
+
+    public Recording recording() {
+        return recording;
+    }
+
+    public void add(Command command) {
+        recording.add(command);
+    }
+
+    /** Notes that recorded commands hold addresses in this memory. */
+    public void use(Releasable memory) {
+        recording.use(memory);
+    }
+
+    /** The part of a range that lies inside the buffer, for a binding; empty without a buffer. */
+    public BufferRange use(@Nullable Buffer buffer, long offset, long range) {
+        long size = buffer == null ? 0 : buffer.clamp(offset, range);
+        return buffer == null || size == 0 ? BufferRange.NONE : new BufferRange(address(buffer, offset, size), size);
+    }
+
+    /** The host address of a range that must lie inside the buffer. */
+    public long address(Buffer buffer, long offset, long bytes) {
+        use(buffer.memory());
+        return buffer.address(offset, bytes);
+    }
+
+    public void bind(Pipeline pipeline) {
+        // A pattern switch would cost a new JVM an invokedynamic bootstrap.
+        if (pipeline instanceof GraphicsPipeline drawing) {
+            graphics().bind(drawing);
+        } else {
+            computeShader = ((ComputePipeline) pipeline).shader();
+        }
+    }
+
+    public GraphicsState graphics() {
+        if (graphics == null) {
+            graphics = new GraphicsState();
+        }
+        return graphics;
+    }
+
+    public Shader computeShader() {
+        if (computeShader == null) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "no compute pipeline is bound");
+        }
+        return computeShader;
+    }
+
+    public void beginRendering(Rendering next) {
+        for (Releasable memory : next.memories()) {
+            use(memory);
+        }
+        add(next.begin());
+        rendering = next;
+    }
+
+    public void endRendering() {
+        if (rendering == null) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "no rendering has begun");
+        }
+        add(rendering.end());
+        rendering = null;
+    }
+
+    public PassInstance pass() {
+        if (pass == null) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "no render pass has begun");
+        }
+        return pass;
+    }
+
+    public void setPass(@Nullable PassInstance newPass) {
+        pass = newPass;
+    }
+
+    @Override
+    protected void commandFailed(int result) {
+        recording.fail(result);
+    }
+}

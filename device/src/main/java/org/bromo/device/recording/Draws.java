@@ -1,0 +1,89 @@
+package org.bromo.device.recording;
+
+import static org.lwjgl.vulkan.VK10.VK_PIPELINE_BIND_POINT_COMPUTE;
+
+import org.bromo.device.queue.Command;
+import org.bromo.device.queue.Execution;
+import org.bromo.device.structs.Struct;
+import org.bromo.device.structs.VkDrawIndexedIndirectCommand;
+import org.bromo.device.structs.VkDrawIndirectCommand;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.compute.Dispatch;
+import org.bromo.rasterizer.state.Draw;
+
+/** Draws and dispatches, as commands for the queue. */
+public final class Draws {
+    private Draws() {}
+
+    public record Direct(Draw draw) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            execution.draw(draw);
+        }
+    }
+
+    /**
+     * Draws whose counts are in memory. Those that would be read from beyond the buffer are dropped.
+     *
+     * @param bound the state and the buffers
+     * @param countAddress of the number of draws, or 0 for {@code maxCount}
+     */
+    public record Indirect(Draw bound, BufferRange parameters, long stride, long countAddress, long maxCount)
+            implements Command {
+        @Override
+        public void execute(Execution execution) {
+            long count = maxCount;
+            if (countAddress != 0) {
+                count = Math.min(count, Integer.toUnsignedLong(Native.getInt(countAddress)));
+            }
+            int size = bound.indices() != null ? VkDrawIndexedIndirectCommand.SIZE : VkDrawIndirectCommand.SIZE;
+            for (long i = 0; i < count && i * stride + size <= parameters.size(); i++) {
+                execution.draw(read(parameters.address() + i * stride, (int) i));
+            }
+        }
+
+        private Draw read(long address, int index) {
+            if (bound.indices() == null) {
+                VkDrawIndirectCommand draw = new VkDrawIndirectCommand(address);
+                return with(
+                        draw.firstVertex(), draw.vertexCount(), 0, draw.firstInstance(), draw.instanceCount(), index);
+            }
+            VkDrawIndexedIndirectCommand draw = new VkDrawIndexedIndirectCommand(address);
+            return with(
+                    draw.firstIndex(),
+                    draw.indexCount(),
+                    draw.vertexOffset(),
+                    draw.firstInstance(),
+                    draw.instanceCount(),
+                    index);
+        }
+
+        private Draw with(int first, int count, int offset, int firstInstance, int instances, int index) {
+            return new Draw(
+                    bound.state(),
+                    bound.buffers(),
+                    bound.indices(),
+                    first,
+                    count,
+                    offset,
+                    firstInstance,
+                    instances,
+                    index);
+        }
+    }
+
+    public record Compute(Shader shader, int[] base, int[] count) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            Dispatch.run(shader, execution.resources(VK_PIPELINE_BIND_POINT_COMPUTE), base, count);
+        }
+    }
+
+    public record IndirectCompute(Shader shader, long address) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            new Compute(shader, new int[3], Struct.ints(address, 3)).execute(execution);
+        }
+    }
+}

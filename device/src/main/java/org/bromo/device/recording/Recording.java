@@ -1,0 +1,59 @@
+package org.bromo.device.recording;
+
+import static org.lwjgl.vulkan.VK10.VK_ERROR_DEVICE_LOST;
+import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.memory.Releasable;
+import org.bromo.device.queue.Command;
+import org.bromo.device.queue.Execution;
+
+/**
+ * The contents of a command buffer, from one begin to its end. A reset starts a new one, so it never disturbs the queue.
+ *
+ * <p>Commands hold plain addresses. That is safe because a recording runs only while all that it uses is still there.
+ */
+public final class Recording implements Command {
+    private final List<Command> commands = new ArrayList<>();
+    private final Set<Releasable> used = Collections.newSetFromMap(new IdentityHashMap<>());
+    private int result = VK_SUCCESS;
+
+    void add(Command command) {
+        commands.add(command);
+    }
+
+    void use(Releasable memory) {
+        used.add(memory);
+    }
+
+    void fail(int failure) {
+        result = failure;
+    }
+
+    public int result() {
+        return result;
+    }
+
+    @Override
+    public void execute(Execution execution) {
+        if (result != VK_SUCCESS) {
+            throw new VulkanException(
+                    VK_ERROR_DEVICE_LOST, "a command buffer was submitted after its recording failed");
+        }
+        for (Releasable memory : used) {
+            if (memory.isReleased()) {
+                throw new VulkanException(
+                        VK_ERROR_DEVICE_LOST,
+                        "a command buffer was submitted after memory, a view or a descriptor set that it uses was freed");
+            }
+        }
+        for (int i = 0; i < commands.size() && !execution.isLost(); i++) {
+            commands.get(i).execute(execution);
+        }
+    }
+}
