@@ -1,0 +1,120 @@
+package org.bromo.device;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.lwjgl.vulkan.VK13.*;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.bromo.device.handles.Handles;
+import org.bromo.device.memory.DeviceMemory;
+import org.junit.jupiter.api.Test;
+import org.lwjgl.system.MemoryUtil;
+import org.lwjgl.vulkan.VkBufferCopy;
+import org.lwjgl.vulkan.VkBufferCreateInfo;
+import org.lwjgl.vulkan.VkBufferDeviceAddressInfo;
+import org.lwjgl.vulkan.VkEventCreateInfo;
+import org.lwjgl.vulkan.VkPrivateDataSlotCreateInfo;
+
+class MemoryTest extends DeviceFixture {
+    @Test
+    void newMemoryIsZeroWhereOtherDataWas() {
+        for (int round = 0; round < 20; round++) {
+            long memory = memory(4096);
+            long address = output("vkMapMemory", device, memory, 0, VK_WHOLE_SIZE, 0);
+            assertEquals(0, address % 64);
+            ByteBuffer bytes = MemoryUtil.memByteBuffer(address, 4096);
+            assertEquals(ByteBuffer.allocate(4096), bytes);
+            MemoryUtil.memSet(bytes, 0xff);
+            call("vkFreeMemory", device, memory, 0);
+        }
+    }
+
+    @Test
+    void tooLargeAllocationIsRefusedAndTheDeviceGoesOn() {
+        assertRefused(VK_ERROR_OUT_OF_DEVICE_MEMORY, "maxMemoryAllocationSize", () -> memory(1L << 40));
+        assertRefused(VK_ERROR_OUT_OF_DEVICE_MEMORY, "18446744073709551615", () -> memory(-1));
+        assertNotEquals(0, memory(16));
+    }
+
+    @Test
+    void tooLargeImageIsRefused() {
+        var huge = imageInfo(VK_FORMAT_R32G32B32A32_SFLOAT, 16384, 16384).arrayLayers(2048);
+        assertRefused(VK_ERROR_OUT_OF_DEVICE_MEMORY, "too large", () -> create("vkCreateImage", huge));
+        var wide = imageInfo(VK_FORMAT_R8_UNORM, -1, 1);
+        assertRefused(VK_ERROR_OUT_OF_DEVICE_MEMORY, "width", () -> create("vkCreateImage", wide));
+    }
+
+    @Test
+    void resourceMustFitInItsMemory() {
+        long buffer = create("vkCreateBuffer", VkBufferCreateInfo.calloc(stack).size(128));
+        long memory = memory(128);
+        assertRefused(VK_ERROR_UNKNOWN, "do not fit", () -> call("vkBindBufferMemory", device, buffer, memory, 64));
+    }
+
+    @Test
+    void freedMemoryStaysUntilSubmittedWorkEnds() {
+        Mapped source = buffer(7, 8);
+        Mapped target = buffer(0, 0);
+        long gate = create("vkCreateEvent", VkEventCreateInfo.calloc(stack));
+        record("vkCmdWaitEvents2", 1, stack.longs(gate), 0);
+        record(
+                "vkCmdCopyBuffer",
+                source.buffer(),
+                target.buffer(),
+                1,
+                VkBufferCopy.calloc(stack).size(8));
+        submit(0);
+
+        DeviceMemory memory = Handles.get(source.memory(), DeviceMemory.class);
+        call("vkFreeMemory", device, source.memory(), 0);
+        assertFalse(memory.isReleased());
+
+        call("vkSetEvent", device, gate);
+        assertEquals(VK_SUCCESS, call("vkQueueWaitIdle", queue));
+        assertTrue(memory.isReleased());
+        assertArrayEquals(new int[] {7, 8}, target.contents());
+    }
+
+    @Test
+    void deviceAddressIsTheAllocationsNumberAndAnOffset() {
+        call("vkFreeMemory", device, memory(16), 0);
+        long buffer = create("vkCreateBuffer", VkBufferCreateInfo.calloc(stack).size(16));
+        call("vkBindBufferMemory", device, buffer, memory(1024), 256);
+        var info = VkBufferDeviceAddressInfo.calloc(stack).buffer(buffer);
+        assertEquals(0x2_0000_0100L, call("vkGetBufferDeviceAddress", device, info));
+    }
+
+    @Test
+    void staleHandleIsNotMistakenForItsSuccessor() {
+        long stale = memory(16);
+        call("vkFreeMemory", device, stale, 0);
+        long successor = memory(16);
+        assertNotNull(Handles.find(successor, DeviceMemory.class));
+        assertRefused(VK_ERROR_UNKNOWN, "not a live VkDeviceMemory", () -> call("vkFreeMemory", device, stale, 0));
+        assertRefused(VK_ERROR_UNKNOWN, "not a live VkFence", () -> call("vkGetFenceStatus", device, successor));
+    }
+
+    @Test
+    void handlesSurviveTheTablesGrowth() {
+        long[] handles = new long[2000];
+        Arrays.setAll(handles, i -> memory(i + 1));
+        for (int i = 0; i < handles.length; i++) {
+            assertEquals(i + 1, output("vkGetDeviceMemoryCommitment", device, handles[i]));
+        }
+    }
+
+    @Test
+    void privateDataBelongsToOneSlotAndOneObject() {
+        long slot = create("vkCreatePrivateDataSlot", VkPrivateDataSlotCreateInfo.calloc(stack));
+        long other = create("vkCreatePrivateDataSlot", VkPrivateDataSlotCreateInfo.calloc(stack));
+        call("vkSetPrivateData", device, VK_OBJECT_TYPE_QUEUE, queue, slot, 42);
+        assertEquals(42, output("vkGetPrivateData", device, VK_OBJECT_TYPE_QUEUE, queue, slot));
+        assertEquals(0, output("vkGetPrivateData", device, VK_OBJECT_TYPE_QUEUE, queue, other));
+        assertEquals(0, output("vkGetPrivateData", device, VK_OBJECT_TYPE_COMMAND_POOL, pool, slot));
+    }
+}

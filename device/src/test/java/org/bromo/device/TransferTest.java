@@ -1,0 +1,120 @@
+package org.bromo.device;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.lwjgl.vulkan.VK13.*;
+
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.lwjgl.vulkan.VkBufferCopy;
+import org.lwjgl.vulkan.VkClearDepthStencilValue;
+import org.lwjgl.vulkan.VkCopyImageInfo2;
+import org.lwjgl.vulkan.VkImageBlit;
+import org.lwjgl.vulkan.VkImageCopy2;
+import org.lwjgl.vulkan.VkImageFormatProperties;
+import org.lwjgl.vulkan.VkImageSubresourceRange;
+
+class TransferTest extends DeviceFixture {
+    @Test
+    void fillCoversExactlyItsRange() {
+        Mapped data = buffer(new int[10_000]);
+        record("vkCmdFillBuffer", data.buffer(), 4, 4 * 9_998, 0x01020304);
+        record("vkCmdUpdateBuffer", data.buffer(), 8, 4, stack.ints(9));
+        run();
+        int[] expected = new int[10_000];
+        Arrays.fill(expected, 1, 9_999, 0x01020304);
+        expected[2] = 9;
+        assertArrayEquals(expected, data.contents());
+    }
+
+    @Test
+    void transferOutsideItsBufferIsRefused() {
+        long small = buffer(0, 0).buffer();
+        var bytes = VkBufferCopy.calloc(stack).dstOffset(4).size(8);
+        assertRefused(
+                VK_ERROR_UNKNOWN, "outside a buffer of 8", () -> record("vkCmdCopyBuffer", small, small, 1, bytes));
+        long image = image(imageInfo(VK_FORMAT_R32_UINT, 3, 1));
+        assertRefused(
+                VK_ERROR_UNKNOWN,
+                "outside a buffer of 8",
+                () -> record("vkCmdCopyImageToBuffer", image, 0, small, 1, region(COLOR, 3, 1, 1)));
+    }
+
+    @Test
+    void bufferRowsMayBePadded() {
+        long image = image(imageInfo(VK_FORMAT_R32_UINT, 3, 2));
+        var padded = region(COLOR, 2, 2, 1).bufferOffset(4).bufferRowLength(3).imageOffset(at -> at.x(1));
+        record("vkCmdCopyBufferToImage", buffer(9, 1, 2, 9, 3, 4).buffer(), image, 0, 1, padded);
+        assertArrayEquals(new int[] {0, 1, 2, 0, 3, 4}, read(image, region(COLOR, 3, 2, 1), 6));
+    }
+
+    @Test
+    void layersAreCopiedToTheSlicesOfA3dImage() {
+        long array = image(imageInfo(VK_FORMAT_R32_UINT, 1, 1).arrayLayers(3));
+        long volume = image(imageInfo(VK_FORMAT_R32_SFLOAT, 1, 1)
+                .imageType(VK_IMAGE_TYPE_3D)
+                .extent(e -> e.depth(4)));
+        record("vkCmdCopyBufferToImage", buffer(1, 2, 3).buffer(), array, 0, 1, region(COLOR, 1, 1, 3));
+        var copy = VkImageCopy2.calloc(1, stack)
+                .srcSubresource(part -> part.set(COLOR, 0, 1, 2))
+                .dstSubresource(part -> part.set(COLOR, 0, 0, 1))
+                .dstOffset(at -> at.z(1))
+                .extent(extent -> extent.set(1, 1, 2));
+        record(
+                "vkCmdCopyImage2",
+                VkCopyImageInfo2.calloc(stack).srcImage(array).dstImage(volume).pRegions(copy));
+        assertArrayEquals(
+                new int[] {0, 2, 3, 0}, read(volume, region(COLOR, 1, 1, 1).imageExtent(e -> e.depth(4)), 4));
+    }
+
+    @Test
+    void clearingStencilLeavesDepth() {
+        long image = image(imageInfo(VK_FORMAT_D32_SFLOAT_S8_UINT, 4, 1));
+        var range = VkImageSubresourceRange.calloc(stack)
+                .set(
+                        VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT,
+                        0,
+                        VK_REMAINING_MIP_LEVELS,
+                        0,
+                        VK_REMAINING_ARRAY_LAYERS);
+        var value = VkClearDepthStencilValue.calloc(stack);
+        record("vkCmdClearDepthStencilImage", image, 0, value.set(0.5f, 1), 1, range);
+        record(
+                "vkCmdClearDepthStencilImage",
+                image,
+                0,
+                value.set(1, 7),
+                1,
+                range.aspectMask(VK_IMAGE_ASPECT_STENCIL_BIT));
+        assertArrayEquals(new int[] {0x07070707}, read(image, region(VK_IMAGE_ASPECT_STENCIL_BIT, 4, 1, 1), 1));
+        assertArrayEquals(
+                new int[] {Float.floatToIntBits(0.5f)}, read(image, region(VK_IMAGE_ASPECT_DEPTH_BIT, 1, 1, 1), 1));
+    }
+
+    @Test
+    void blitMirrorsEveryLayer() {
+        long from = image(imageInfo(VK_FORMAT_R32_UINT, 2, 1).arrayLayers(2));
+        long to = image(imageInfo(VK_FORMAT_R32_UINT, 2, 1).arrayLayers(2));
+        record("vkCmdCopyBufferToImage", buffer(1, 2, 3, 4).buffer(), from, 0, 1, region(COLOR, 2, 1, 2));
+        var blit = VkImageBlit.calloc(stack)
+                .srcSubresource(part -> part.set(COLOR, 0, 0, 2))
+                .dstSubresource(part -> part.set(COLOR, 0, 0, 2))
+                .srcOffsets(1, at -> at.set(2, 1, 1))
+                .dstOffsets(0, at -> at.set(2, 0, 0))
+                .dstOffsets(1, at -> at.set(0, 1, 1));
+        record("vkCmdBlitImage", from, 0, to, 0, 1, blit, VK_FILTER_NEAREST);
+        assertArrayEquals(new int[] {2, 1, 4, 3}, read(to, region(COLOR, 2, 1, 2), 4));
+    }
+
+    @Test
+    void usageThatTheFormatLacksIsNotOffered() {
+        var limits = VkImageFormatProperties.calloc(stack);
+        String query = "vkGetPhysicalDeviceImageFormatProperties";
+        int srgb = VK_FORMAT_R8G8B8A8_SRGB;
+        int storage = VK_IMAGE_USAGE_STORAGE_BIT;
+        assertEquals(VK_ERROR_FORMAT_NOT_SUPPORTED, call(query, 0, srgb, VK_IMAGE_TYPE_2D, 0, storage, 0, limits));
+        int viewed = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+        assertEquals(VK_SUCCESS, call(query, 0, srgb, VK_IMAGE_TYPE_2D, 0, storage, viewed, limits));
+        assertEquals(15, limits.maxMipLevels());
+    }
+}
