@@ -20,7 +20,7 @@ public final class CommandBufferCommands {
     }
 
     public static void vkDestroyCommandPool(Device device, @Nullable CommandPool pool, long allocator) {
-        VulkanObject.destroy(pool);
+        VulkanObject.destroyIfAny(pool);
     }
 
     public static void vkResetCommandPool(Device device, CommandPool pool, int flags) {

@@ -37,7 +37,7 @@ public final class DescriptorCommands {
 
     public static void vkDestroyDescriptorSetLayout(
             Device device, @Nullable DescriptorSetLayout layout, long allocator) {
-        VulkanObject.destroy(layout);
+        VulkanObject.destroyIfAny(layout);
     }
 
     public static void vkGetDescriptorSetLayoutSupport(
@@ -56,7 +56,7 @@ public final class DescriptorCommands {
     }
 
     public static void vkDestroyPipelineLayout(Device device, @Nullable PipelineLayout layout, long allocator) {
-        VulkanObject.destroy(layout);
+        VulkanObject.destroyIfAny(layout);
     }
 
     public static void vkCreateDescriptorPool(Device device, long pCreateInfo, long allocator, long pPool) {
@@ -64,7 +64,7 @@ public final class DescriptorCommands {
     }
 
     public static void vkDestroyDescriptorPool(Device device, @Nullable DescriptorPool pool, long allocator) {
-        VulkanObject.destroy(pool);
+        VulkanObject.destroyIfAny(pool);
     }
 
     public static void vkResetDescriptorPool(Device device, DescriptorPool pool, int flags) {
@@ -140,7 +140,7 @@ public final class DescriptorCommands {
 
     public static void vkDestroyDescriptorUpdateTemplate(
             Device device, @Nullable DescriptorUpdateTemplate template, long allocator) {
-        VulkanObject.destroy(template);
+        VulkanObject.destroyIfAny(template);
     }
 
     public static void vkUpdateDescriptorSetWithTemplate(

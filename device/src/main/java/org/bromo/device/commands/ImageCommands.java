@@ -36,7 +36,7 @@ public final class ImageCommands {
     }
 
     public static void vkDestroyImage(Device device, @Nullable Image image, long allocator) {
-        VulkanObject.destroy(image);
+        VulkanObject.destroyIfAny(image);
     }
 
     public static void vkGetImageMemoryRequirements(Device device, Image image, VkMemoryRequirements requirements) {
@@ -109,6 +109,7 @@ public final class ImageCommands {
         MemoryCommands.retire(device, sampler);
     }
 
+    @SuppressWarnings("DoNotCallSuggester")
     public static void vkCreateSamplerYcbcrConversion(Device device, long pInfo, long allocator, long pConversion) {
         throw new VulkanException(VK_ERROR_FEATURE_NOT_PRESENT, "Bromo does not support samplerYcbcrConversion");
     }

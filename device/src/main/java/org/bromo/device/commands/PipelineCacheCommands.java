@@ -21,7 +21,7 @@ public final class PipelineCacheCommands {
     }
 
     public static void vkDestroyPipelineCache(Device device, @Nullable PipelineCache cache, long allocator) {
-        VulkanObject.destroy(cache);
+        VulkanObject.destroyIfAny(cache);
     }
 
     public static void vkMergePipelineCaches(Device device, PipelineCache cache, int count, long pSources) {}

@@ -27,7 +27,7 @@ public final class PipelineCommands {
     }
 
     public static void vkDestroyShaderModule(Device device, @Nullable ShaderModule module, long allocator) {
-        VulkanObject.destroy(module);
+        VulkanObject.destroyIfAny(module);
     }
 
     public static void vkCreateGraphicsPipelines(
@@ -78,6 +78,6 @@ public final class PipelineCommands {
     }
 
     public static void vkDestroyPipeline(Device device, @Nullable Pipeline pipeline, long allocator) {
-        VulkanObject.destroy(pipeline);
+        VulkanObject.destroyIfAny(pipeline);
     }
 }

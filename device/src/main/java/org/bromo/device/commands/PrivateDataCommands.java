@@ -19,7 +19,7 @@ public final class PrivateDataCommands {
     }
 
     public static void vkDestroyPrivateDataSlot(Device device, @Nullable PrivateDataSlot slot, long allocator) {
-        VulkanObject.destroy(slot);
+        VulkanObject.destroyIfAny(slot);
     }
 
     public static void vkSetPrivateData(Device device, int type, long handle, PrivateDataSlot slot, long value) {

@@ -28,7 +28,7 @@ public final class QueryCommands {
     }
 
     public static void vkDestroyQueryPool(Device device, @Nullable QueryPool pool, long allocator) {
-        VulkanObject.destroy(pool);
+        VulkanObject.destroyIfAny(pool);
     }
 
     public static void vkResetQueryPool(Device device, QueryPool pool, int first, int count) {

@@ -29,15 +29,17 @@ public final class QueueCommands {
             VkTimelineSemaphoreSubmitInfo values = VkTimelineSemaphoreSubmitInfo.find(info);
             Submission batch = emptyBatch();
             for (int j = 0; j < info.waitSemaphoreCount(); j++) {
-                boolean given = values != null && j < values.waitSemaphoreValueCount();
-                addWait(batch, info.pWaitSemaphores(j), given ? values.pWaitSemaphoreValues(j) : 0);
+                long value =
+                        values != null && j < values.waitSemaphoreValueCount() ? values.pWaitSemaphoreValues(j) : 0;
+                addWait(batch, info.pWaitSemaphores(j), value);
             }
             for (int j = 0; j < info.commandBufferCount(); j++) {
                 addCommands(batch, info.pCommandBuffers(j));
             }
             for (int j = 0; j < info.signalSemaphoreCount(); j++) {
-                boolean given = values != null && j < values.signalSemaphoreValueCount();
-                addSignal(batch, info.pSignalSemaphores(j), given ? values.pSignalSemaphoreValues(j) : 0);
+                long value =
+                        values != null && j < values.signalSemaphoreValueCount() ? values.pSignalSemaphoreValues(j) : 0;
+                addSignal(batch, info.pSignalSemaphores(j), value);
             }
             batches.add(batch);
         }
@@ -69,6 +71,7 @@ public final class QueueCommands {
         return queue.waitIdle();
     }
 
+    @SuppressWarnings("DoNotCallSuggester")
     public static void vkQueueBindSparse(Queue queue, int count, long pBindInfos, @Nullable Fence fence) {
         throw new VulkanException(VK_ERROR_FEATURE_NOT_PRESENT, "Bromo does not support sparse resources");
     }

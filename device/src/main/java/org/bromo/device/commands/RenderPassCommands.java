@@ -33,7 +33,7 @@ public final class RenderPassCommands {
     }
 
     public static void vkDestroyRenderPass(Device device, @Nullable RenderPass pass, long allocator) {
-        VulkanObject.destroy(pass);
+        VulkanObject.destroyIfAny(pass);
     }
 
     public static void vkGetRenderAreaGranularity(Device device, RenderPass pass, VkExtent2D granularity) {
@@ -46,7 +46,7 @@ public final class RenderPassCommands {
     }
 
     public static void vkDestroyFramebuffer(Device device, @Nullable Framebuffer framebuffer, long allocator) {
-        VulkanObject.destroy(framebuffer);
+        VulkanObject.destroyIfAny(framebuffer);
     }
 
     public static void vkCmdBeginRenderPass(CommandBuffer commands, VkRenderPassBeginInfo info, int contents) {

@@ -69,7 +69,7 @@ public final class SwapchainCommands {
     }
 
     public static void vkDestroySwapchainKHR(Device device, @Nullable Swapchain swapchain, long allocator) {
-        VulkanObject.destroy(swapchain);
+        VulkanObject.destroyIfAny(swapchain);
     }
 
     public static int vkGetSwapchainImagesKHR(Device device, Swapchain swapchain, long pCount, long pImages) {

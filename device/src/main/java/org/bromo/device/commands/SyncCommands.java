@@ -30,7 +30,7 @@ public final class SyncCommands {
     }
 
     public static void vkDestroyFence(Device device, @Nullable Fence fence, long allocator) {
-        VulkanObject.destroy(fence);
+        VulkanObject.destroyIfAny(fence);
     }
 
     public static void vkResetFences(Device device, int count, long pFences) {
@@ -64,7 +64,7 @@ public final class SyncCommands {
     }
 
     public static void vkDestroySemaphore(Device device, @Nullable Semaphore semaphore, long allocator) {
-        VulkanObject.destroy(semaphore);
+        VulkanObject.destroyIfAny(semaphore);
     }
 
     public static int vkGetSemaphoreCounterValue(Device device, Semaphore semaphore, long pValue) {
@@ -90,7 +90,7 @@ public final class SyncCommands {
     }
 
     public static void vkDestroyEvent(Device device, @Nullable Event event, long allocator) {
-        VulkanObject.destroy(event);
+        VulkanObject.destroyIfAny(event);
     }
 
     public static int vkGetEventStatus(Device device, Event event) {

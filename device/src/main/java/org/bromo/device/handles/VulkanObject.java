@@ -25,7 +25,7 @@ public abstract class VulkanObject {
     }
 
     /** Every {@code vkDestroy} command accepts a null handle. */
-    public static void destroy(@Nullable VulkanObject object) {
+    public static void destroyIfAny(@Nullable VulkanObject object) {
         if (object != null) {
             object.destroy();
         }
