@@ -17,6 +17,7 @@ public final class Decorations {
     private final Definitions definitions;
     private final Map<Long, Entry> entries = new HashMap<>();
     private final BitSet decorated = new BitSet();
+    private boolean hasCoherent;
 
     Decorations(Definitions definitions) {
         this.definitions = definitions;
@@ -45,6 +46,7 @@ public final class Decorations {
         if (id > 0 && id < definitions.bound() && matters(kind) && !has(id, member, kind)) {
             entries.put(key(id, member), new Entry(kind, value, entries.get(key(id, member))));
             decorated.set(id);
+            hasCoherent |= kind == SpvDecorationCoherent || kind == SpvDecorationVolatile;
         }
     }
 
@@ -70,6 +72,16 @@ public final class Decorations {
 
     public boolean has(int id, int member, int kind) {
         return find(id, member, kind) != null;
+    }
+
+    /** Whether it is coherent or volatile, so that each read must see what other invocations wrote. */
+    public boolean isCoherent(int id, int member) {
+        return hasCoherent && (has(id, member, SpvDecorationCoherent) || has(id, member, SpvDecorationVolatile));
+    }
+
+    /** Whether anything in the module is coherent or volatile. */
+    public boolean hasCoherent() {
+        return hasCoherent;
     }
 
     /** The decoration's operand, or -1 without it. */

@@ -6,9 +6,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A function with which a stage may start.
  *
+ * @param variables the IDs of its interface
  * @param modes its {@code OpExecutionMode} and {@code OpExecutionModeId} instructions
  */
-public record EntryPoint(String name, Stage stage, Function function, List<Instruction> modes) {
+public record EntryPoint(String name, Stage stage, Function function, List<Integer> variables, List<Instruction> modes) {
     public @Nullable Instruction mode(int kind) {
         for (Instruction mode : modes) {
             if (mode.word(2) == kind) {

@@ -42,6 +42,7 @@ final class FlowGraph {
         private final List<Node> unexplored = new ArrayList<>(4);
         private @Nullable Node dominator;
         private boolean isVisited;
+        private boolean isNamed;
 
         Node(Block block) {
             this.block = block;
@@ -169,14 +170,18 @@ final class FlowGraph {
             for (int word = 1; word <= (node.isLoop() ? 2 : 1); word++) {
                 Node named = node(merge.word(word));
                 if (named.order > node.order) {
-                    named.isJoin = true;
                     precede(node, named);
+                    named.isJoin = true;
+                    named.isNamed = true;
                 }
             }
         }
     }
 
     private static void precede(Node predecessor, Node node) {
+        if (node.isNamed) {
+            return;
+        }
         Node a = node.dominator;
         Node b = predecessor;
         node.isJoin |= a != null;

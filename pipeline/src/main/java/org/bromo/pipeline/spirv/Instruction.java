@@ -38,6 +38,21 @@ public final class Instruction {
         }
     }
 
+    /** The operation within an {@code OpSpecConstantOp}, whose operands are one word further on. */
+    private Instruction(Instruction outer) {
+        words = outer.words;
+        start = outer.start + 1;
+        opcode = outer.word(3);
+        length = outer.length - 1;
+        type = outer.type;
+        result = outer.result;
+    }
+
+    /** What an {@code OpSpecConstantOp} computes, as the ordinary instruction. */
+    public Instruction operation() {
+        return new Instruction(this);
+    }
+
     public int word(int index) {
         if (index >= length) {
             throw malformed("an operand is missing");
@@ -66,6 +81,15 @@ public final class Instruction {
             // Strings end up in messages, each of which is one line.
             bytes.write(next < ' ' || next == 0x7f ? '?' : next);
         }
+    }
+
+    /** The word after the literal string that begins at a word. */
+    int afterString(int index) {
+        int last = index;
+        while (word(last) >>> 24 != 0) {
+            last++;
+        }
+        return last + 1;
     }
 
     public @Nullable SourceLine line() {

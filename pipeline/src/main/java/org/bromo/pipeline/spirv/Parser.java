@@ -224,6 +224,11 @@ final class Parser {
         if (function == null) {
             throw SpirvException.malformed("the function of entry point '" + name + "' is missing; is the module truncated?");
         }
-        return new EntryPoint(name, Stage.ofExecutionModel(entry.word(1)), function, List.copyOf(modesOf(function.id())));
+        List<Integer> variables = new ArrayList<>();
+        for (int i = entry.afterString(3); i < entry.length; i++) {
+            variables.add(entry.word(i));
+        }
+        Stage stage = Stage.ofExecutionModel(entry.word(1));
+        return new EntryPoint(name, stage, function, List.copyOf(variables), List.copyOf(modesOf(function.id())));
     }
 }

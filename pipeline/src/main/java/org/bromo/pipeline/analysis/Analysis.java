@@ -1,0 +1,22 @@
+package org.bromo.pipeline.analysis;
+
+import org.bromo.pipeline.spirv.EntryPoint;
+import org.bromo.pipeline.spirv.SpirvModule;
+/** All that is known of an entry point before it is specialised and lowered. Nothing changes it afterwards. */
+public record Analysis(
+        SpirvModule module,
+        EntryPoint entry,
+        CallGraph calls,
+        VariableUses variables,
+        DeadInserts deadInserts,
+        ShaderProperties properties) {
+
+    /** Throws {@link SpirvException}. */
+    public static Analysis of(SpirvModule module, EntryPoint entry) {
+        CallGraph calls = CallGraph.of(module, entry.function());
+        VariableUses variables = new VariableUses(module, entry, calls);
+        DeadInserts dead = DeadInserts.find(module, calls);
+        ShaderProperties properties = PropertyAnalysis.of(module, entry, calls, variables, dead);
+        return new Analysis(module, entry, calls, variables, dead, properties);
+    }
+}

@@ -1,0 +1,89 @@
+package org.bromo.pipeline.analysis;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import org.bromo.pipeline.spirv.Block;
+import java.util.Deque;
+import org.bromo.pipeline.spirv.Function;
+import java.util.HashMap;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.Limits;
+import java.util.List;
+import java.util.Map;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.SpirvModule;
+import static org.lwjgl.util.spvc.Spv.*;
+/**
+ * The functions that an entry point reaches. Building it refuses recursion, and a shader that is too large to inline.
+ *
+ * @param functions each after all that it calls, so the entry point's is last
+ * @param nesting of control flow and calls together
+ */
+public record CallGraph(List<Function> functions, int nesting) {
+    /** A function whose callees are being explored, and its size with those that are done. */
+    private static final class Visit {
+        final Function function;
+        final Deque<Instruction> calls = new ArrayDeque<>();
+        long size;
+        int calleeNesting;
+        boolean isDone;
+
+        Visit(Function function) {
+            this.function = function;
+            for (Block block : function.blocks()) {
+                size += block.instructions.size();
+                for (Instruction instruction : block.instructions) {
+                    if (instruction.opcode == SpvOpFunctionCall) {
+                        calls.add(instruction);
+                    }
+                }
+            }
+        }
+
+        int nesting() {
+            return function.nesting() + calleeNesting + 1;
+        }
+    }
+
+    static CallGraph of(SpirvModule module, Function entry) {
+        List<Function> functions = new ArrayList<>();
+        Map<Integer, Visit> visits = new HashMap<>();
+        Deque<Visit> path = new ArrayDeque<>();
+        Visit root = new Visit(entry);
+        visits.put(entry.id(), root);
+        path.push(root);
+        while (!path.isEmpty()) {
+            Visit caller = path.element();
+            Instruction call = caller.calls.peek();
+            if (call == null) {
+                Limits.check(caller.size, Limits.OPERATIONS, "instructions once calls are inlined");
+                Limits.check(caller.nesting(), Limits.NESTING, "levels of control flow and calls");
+                caller.isDone = true;
+                functions.add(path.pop().function);
+                continue;
+            }
+            Visit callee = visits.get(call.word(3));
+            if (callee == null) {
+                path.push(new Visit(callee(module, call)));
+                visits.put(call.word(3), path.element());
+            } else if (!callee.isDone) {
+                throw call.malformed("the call is recursive");
+            } else if (callee.function.parameters().size() != call.length - 4) {
+                throw call.malformed("the call has too many or too few arguments");
+            } else {
+                caller.size += callee.size;
+                caller.calleeNesting = Math.max(caller.calleeNesting, callee.nesting());
+                caller.calls.remove();
+            }
+        }
+        return new CallGraph(List.copyOf(functions), root.nesting());
+    }
+
+    private static Function callee(SpirvModule module, Instruction call) {
+        try {
+            return module.function(call.word(3));
+        } catch (SpirvException e) {
+            throw call.locate(e);
+        }
+    }
+}

@@ -1,0 +1,162 @@
+package org.bromo.pipeline.analysis;
+
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import org.bromo.pipeline.spirv.Block;
+import java.util.Deque;
+import org.bromo.pipeline.spirv.Function;
+import org.bromo.pipeline.spirv.Glsl;
+import org.bromo.pipeline.spirv.Grammar;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.SpirvModule;
+import static org.lwjgl.util.spvc.Spv.*;
+/**
+ * Finds the composite inserts that are overwritten or never read, and all that only they use. Demand flows backward,
+ * with one bit for each member of a value. It tells only a value's outermost members apart; scalars within them are
+ * the IR's dead code.
+ */
+public final class DeadInserts {
+    private static final long ALL = -1;
+
+    private final BitSet unused = new BitSet();
+    private final BitSet overwritten = new BitSet();
+
+    private DeadInserts() {}
+
+    static DeadInserts find(SpirvModule module, CallGraph calls) {
+        DeadInserts result = new DeadInserts();
+        Demand demand = null;
+        for (Function function : calls.functions()) {
+            if (inserts(function)) {
+                demand = demand == null ? new Demand(module) : demand;
+                demand.spread(function);
+                result.record(function, demand);
+            }
+        }
+        return result;
+    }
+
+    /** Whether nothing needs the instruction. */
+    public boolean isUnused(Instruction instruction) {
+        return unused.get(instruction.result);
+    }
+
+    /** Whether it is an insert of which only the other members are read, so that it just passes its composite on. */
+    public boolean isOverwritten(Instruction instruction) {
+        return overwritten.get(instruction.result);
+    }
+
+    private static boolean inserts(Function function) {
+        for (Block block : function.blocks()) {
+            for (Instruction instruction : block.instructions) {
+                if (instruction.opcode == SpvOpCompositeInsert) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private void record(Function function, Demand demand) {
+        for (Block block : function.blocks()) {
+            for (Instruction instruction : block.instructions) {
+                long members = demand.members[instruction.result];
+                if (members == 0 && !hasEffect(instruction)) {
+                    unused.set(instruction.result);
+                } else if (instruction.opcode == SpvOpCompositeInsert && (members & member(instruction, 5)) == 0) {
+                    overwritten.set(instruction.result);
+                }
+            }
+        }
+    }
+
+    /** Members from the last bit on share it. */
+    private static long member(Instruction instruction, int word) {
+        return word < instruction.length ? 1L << Math.min(Integer.toUnsignedLong(instruction.word(word)), 63) : ALL;
+    }
+
+    private static boolean hasEffect(Instruction instruction) {
+        return switch (instruction.opcode) {
+            case SpvOpFunctionCall -> true;
+            case SpvOpExtInst -> Glsl.of(instruction).writes();
+            case SpvOpLoad -> (instruction.word(4, 0) & SpvMemoryAccessVolatileMask) != 0;
+            default -> instruction.result == 0 || Grammar.isAtomic(instruction.opcode);
+        };
+    }
+
+    /** The members of each value that are read. */
+    private static final class Demand {
+        final long[] members;
+
+        private final SpirvModule module;
+        private final Deque<Instruction> work = new ArrayDeque<>();
+
+        Demand(SpirvModule module) {
+            this.module = module;
+            members = new long[module.bound()];
+        }
+
+        void spread(Function function) {
+            for (Block block : function.blocks()) {
+                for (Instruction instruction : block.instructions) {
+                    if (hasEffect(instruction)) {
+                        work.add(instruction);
+                    }
+                }
+            }
+            while (!work.isEmpty()) {
+                Instruction instruction = work.pop();
+                try {
+                    visit(instruction, members[instruction.result]);
+                } catch (SpirvException e) {
+                    throw instruction.locate(e);
+                }
+            }
+        }
+
+        private void visit(Instruction instruction, long read) {
+            int opcode = instruction.opcode;
+            if (opcode == SpvOpCompositeInsert) {
+                long member = member(instruction, 5);
+                need(instruction.word(3), (read & member) != 0 ? ALL : 0);
+                need(instruction.word(4), instruction.length == 6 && member > 0 ? read & ~member : read);
+                // The insert starts from its composite, even where it replaces all that is read.
+                need(instruction.word(4), Long.MIN_VALUE);
+            } else if (opcode == SpvOpCompositeExtract) {
+                need(instruction.word(3), member(instruction, 4));
+            } else if (opcode == SpvOpVectorShuffle) {
+                shuffle(instruction, read);
+            } else {
+                for (int i = 1; i < instruction.length; i++) {
+                    if (instruction.uses(i)) {
+                        need(instruction.word(i), opcode == SpvOpPhi || opcode == SpvOpCopyObject ? read : ALL);
+                    }
+                }
+            }
+        }
+
+        private void shuffle(Instruction instruction, long read) {
+            int first = module.typeOf(instruction.word(3)).word(3);
+            need(instruction.word(3), Long.MIN_VALUE);
+            need(instruction.word(4), Long.MIN_VALUE);
+            for (int i = 5; i < instruction.length; i++) {
+                int component = instruction.word(i);
+                if (component >= 0 && ((read >>> (i - 5)) & 1) != 0) {
+                    boolean second = component >= first;
+                    need(instruction.word(second ? 4 : 3), 1L << (second ? component - first : component));
+                }
+            }
+        }
+
+        private void need(int id, long read) {
+            Instruction definition = module.definition(id);
+            if ((read & ~members[id]) != 0) {
+                members[id] |= read;
+                if (!Grammar.isConstant(definition.opcode)) {
+                    work.push(definition);
+                }
+            }
+        }
+    }
+}

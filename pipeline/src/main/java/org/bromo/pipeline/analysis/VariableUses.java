@@ -1,0 +1,173 @@
+package org.bromo.pipeline.analysis;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import org.bromo.pipeline.spirv.Block;
+import java.util.Collections;
+import org.bromo.pipeline.spirv.Decorations;
+import org.bromo.pipeline.spirv.EntryPoint;
+import org.bromo.pipeline.spirv.Function;
+import org.bromo.pipeline.spirv.Grammar;
+import java.util.HashMap;
+import org.bromo.pipeline.spirv.Instruction;
+import java.util.List;
+import java.util.Map;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.SpirvModule;
+import static org.lwjgl.util.spvc.Spv.*;
+/** Which variables an entry point names, and how it uses them. This decides where each one lives. */
+public final class VariableUses {
+    private final SpirvModule module;
+    private final List<Instruction> globals = new ArrayList<>();
+    private final List<Instruction> locals = new ArrayList<>();
+
+    /** For each pointer, the variable or parameter that it points into, where that is plain. */
+    private final int[] roots;
+
+    private final BitSet indexed = new BitSet();
+    private final BitSet changed = new BitSet();
+    private final BitSet results = new BitSet();
+    private final Map<Integer, Integer> constants = new HashMap<>();
+
+    VariableUses(SpirvModule module, EntryPoint entry, CallGraph calls) {
+        this.module = module;
+        roots = new int[module.bound()];
+        for (Function function : calls.functions()) {
+            for (Instruction parameter : function.parameters()) {
+                roots[parameter.result] = parameter.result;
+            }
+            for (Block block : function.blocks()) {
+                for (Instruction instruction : block.instructions) {
+                    try {
+                        visit(instruction);
+                    } catch (SpirvException e) {
+                        throw instruction.locate(e);
+                    }
+                }
+            }
+        }
+        for (int id : entry.variables()) {
+            Instruction variable = module.definition(id);
+            if (variable.opcode == SpvOpVariable && variable.word(3) == SpvStorageClassOutput && variable.length > 4) {
+                declare(variable);
+            }
+        }
+    }
+
+    /** The module's variables that the code names, in the order of first use, and outputs with an initial value. */
+    public List<Instruction> globals() {
+        return Collections.unmodifiableList(globals);
+    }
+
+    /** The variables of all functions. */
+    public List<Instruction> locals() {
+        return Collections.unmodifiableList(locals);
+    }
+
+    /** The variable or parameter that a pointer leads into, or 0 if that is only known at run time. */
+    public int root(int pointer) {
+        return roots[pointer];
+    }
+
+    /** Whether an array within the variable has an index that is no constant, also in a function that receives it. */
+    public boolean isIndexed(Instruction variable) {
+        return indexed.get(variable.result);
+    }
+
+    /** The one constant that a variable holds whenever it is defined, or 0. */
+    public int onlyValue(Instruction variable) {
+        return changed.get(variable.result) ? 0 : constants.getOrDefault(variable.result, 0);
+    }
+
+    /** Whether an image may have been loaded from a coherent or volatile variable. */
+    public boolean isCoherentImage(int image) {
+        Instruction load = module.definition(image);
+        int root = load.opcode == SpvOpLoad ? roots[module.definition(load.word(3)).result] : 0;
+        if (root != 0 && module.storageClass(root) == SpvStorageClassUniformConstant && module.definition(root).opcode == SpvOpVariable) {
+            return module.decorations().isCoherent(root, Decorations.SELF);
+        }
+        return module.decorations().hasCoherent();
+    }
+
+    boolean isResultUsed(Instruction instruction) {
+        return results.get(instruction.result);
+    }
+
+    private void declare(Instruction variable) {
+        if (roots[variable.result] == 0) {
+            roots[variable.result] = variable.result;
+            (variable.word(3) == SpvStorageClassFunction ? locals : globals).add(variable);
+            if (variable.length > 4) {
+                Instruction initial = module.definition(variable.word(4));
+                if (initial.opcode == SpvOpVariable && initial.length == 4) {
+                    declare(initial);
+                }
+                assign(variable.result, initial.result);
+            }
+        }
+    }
+
+    private void visit(Instruction instruction) {
+        int opcode = instruction.opcode;
+        for (int i = 1; i < instruction.length; i++) {
+            if (instruction.uses(i)) {
+                Instruction operand = module.definition(instruction.word(i));
+                results.set(operand.result);
+                if (operand.opcode == SpvOpVariable) {
+                    declare(operand);
+                }
+                if (roots[operand.result] != 0) {
+                    use(instruction, i, roots[operand.result]);
+                }
+            }
+        }
+        if (opcode == SpvOpVariable) {
+            declare(instruction);
+        }
+    }
+
+    private void use(Instruction instruction, int word, int root) {
+        int opcode = instruction.opcode;
+        if (word == 3 && (Grammar.isAccessChain(opcode) || opcode == SpvOpCopyObject || opcode == SpvOpImageTexelPointer)) {
+            roots[instruction.result] = root;
+            if (Grammar.isAccessChain(opcode) && opcode != SpvOpPtrAccessChain && indexesArray(instruction)) {
+                indexed.set(root);
+            }
+        } else if (opcode == SpvOpStore && word == 1 && instruction.word(1) == root) {
+            assign(root, instruction.word(2));
+        } else if (opcode != SpvOpLoad) {
+            changed.set(root);
+            if (opcode == SpvOpFunctionCall) {
+                Function callee = module.function(instruction.word(3));
+                if (indexed.get(callee.parameters().get(word - 4).result)) {
+                    indexed.set(root);
+                }
+            }
+        }
+    }
+
+    private void assign(int variable, int value) {
+        Integer earlier = constants.put(variable, value);
+        if (!Grammar.isConstant(module.definition(value).opcode) || (earlier != null && earlier != value)) {
+            changed.set(variable);
+        }
+    }
+
+    private boolean indexesArray(Instruction chain) {
+        if (module.storageClass(chain.word(3)) < 0) {
+            return false;
+        }
+        Instruction type = module.definition(module.typeOf(chain.word(3)).word(3));
+        for (int i = 4; i < chain.length; i++) {
+            Instruction index = module.definition(chain.word(i));
+            if (type.opcode == SpvOpTypeArray && Grammar.isConstant(index.opcode)) {
+                type = module.definition(type.word(2));
+            } else if (type.opcode == SpvOpTypeStruct && index.opcode == SpvOpConstant) {
+                type = module.definition(type.word(2 + (index.word(3) & 0xffff)));
+            } else {
+                return type.opcode == SpvOpTypeArray || type.opcode == SpvOpTypeStruct;
+            }
+        }
+        return false;
+    }
+}
