@@ -1,0 +1,90 @@
+package org.bromo.pipeline.lower;
+
+import org.bromo.pipeline.lower.DataType.Kind;
+
+/** Atomic operations and barriers. The IR's atomics are sequentially consistent, which meets every order asked for. */
+final class Atomics {
+    private Atomics() {}
+
+    static Value lower(Lowering l, Instruction instruction) {
+        Builder b = l.b;
+        int opcode = instruction.opcode;
+        Pointer pointer = l.pointer(instruction.word(3));
+        Place.Address address = address(pointer);
+        Type scalar = pointer.type.scalar();
+        if (opcode == SpvOpAtomicLoad) {
+            Value loaded = b.loadVolatile(scalar, scalar.bytes(), address.memory(), address.offset());
+            b.barrier(isOrdered(l, instruction, 4));
+            return loaded;
+        }
+        boolean floating = opcode > SpvOpAtomicXor;
+        if (opcode != SpvOpAtomicExchange) {
+            pointer.type.require(floating ? Kind.FLOAT : Kind.INTEGER);
+        }
+        Value real = l.fragment.beginEffect();
+        Value old;
+        if (opcode == SpvOpAtomicCompareExchange || opcode == SpvOpAtomicCompareExchangeWeak) {
+            Value value = l.scalars(instruction.word(7), pointer.type)[0];
+            Value comparand = l.scalars(instruction.word(8), pointer.type)[0];
+            old = b.compareExchange(address.memory(), address.offset(), value, comparand);
+        } else {
+            Value operand = switch (opcode) {
+                case SpvOpAtomicIIncrement -> b.constant(scalar, 1);
+                case SpvOpAtomicIDecrement -> b.constant(scalar, -1);
+                case SpvOpAtomicISub -> b.neg(l.scalars(instruction.word(6), pointer.type)[0]);
+                default -> l.scalars(instruction.word(6), pointer.type)[0];
+            };
+            old = b.atomic(kind(opcode), address.memory(), address.offset(), operand);
+        }
+        b.endIf();
+        return b.select(real, old, b.constant(scalar, 0));
+    }
+
+    static void store(Lowering l, Instruction instruction) {
+        Pointer pointer = l.pointer(instruction.word(1));
+        Place.Address address = address(pointer);
+        Value value = l.scalars(instruction.word(4), pointer.type)[0];
+        l.fragment.beginEffect();
+        l.b.atomic(Atomic.EXCHANGE, address.memory(), address.offset(), value);
+        l.b.endIf();
+    }
+
+    private static Place.Address address(Pointer pointer) {
+        if (pointer.type.kind != Kind.FLOAT) {
+            pointer.type.require(Kind.INTEGER);
+        }
+        if (pointer.type.width() < 32) {
+            throw SpirvException.unsupported("atomic operations on " + pointer.type.width() + " bits");
+        }
+        Place.Address address = pointer.address();
+        if (address.memory().space() != Space.GLOBAL && address.memory().space() != Space.SHARED) {
+            throw pointer.cannot("used atomically");
+        }
+        return address;
+    }
+
+    private static Atomic kind(int opcode) {
+        return switch (opcode) {
+            case SpvOpAtomicExchange -> Atomic.EXCHANGE;
+            case SpvOpAtomicSMin, SpvOpAtomicFMinEXT -> Atomic.MIN;
+            case SpvOpAtomicSMax, SpvOpAtomicFMaxEXT -> Atomic.MAX;
+            case SpvOpAtomicUMin -> Atomic.UMIN;
+            case SpvOpAtomicUMax -> Atomic.UMAX;
+            case SpvOpAtomicAnd -> Atomic.AND;
+            case SpvOpAtomicOr -> Atomic.OR;
+            case SpvOpAtomicXor -> Atomic.XOR;
+            default -> Atomic.ADD;
+        };
+    }
+
+    static void barrier(Lowering l, Instruction instruction) {
+        l.b.barrier(isOrdered(l, instruction, instruction.opcode == SpvOpControlBarrier ? 2 : 1));
+    }
+
+    /** Whether the scope at a word and the semantics after it order accesses as other workgroups see them. */
+    private static boolean isOrdered(Lowering l, Instruction instruction, int word) {
+        Value scope = l.unsigned(instruction.word(word));
+        boolean oneThread = scope.is(SpvScopeWorkgroup) || scope.is(SpvScopeSubgroup) || scope.is(SpvScopeInvocation);
+        return !oneThread && !l.unsigned(instruction.word(word + 1)).is(0);
+    }
+}

@@ -1,0 +1,70 @@
+package org.bromo.pipeline.lower;
+
+/**
+ * How a shader's invocations are put in batches.
+ *
+ * @param workgroup its size in three dimensions; all 1 outside compute shaders
+ * @param lanes the most that a batch may have
+ * @param privateBytes for a batch of that many lanes
+ * @param sharedBytes for each workgroup
+ */
+public record Batch(List<Integer> workgroup, int lanes, int privateBytes, int sharedBytes) {
+    /** A batch shrinks until its arrays fit this, as they are zeroed for each batch and should stay in a cache. */
+    private static final int PREFERRED_BYTES = 256 << 10;
+
+    private static final int FEWEST_LANES = 16;
+
+    static Batch plan(Lowering l, long privateBytesPerLane, long sharedBytes) {
+        Limits.check(sharedBytes, Limits.SHARED_BYTES, "bytes of shared memory");
+        Limits.check(privateBytesPerLane, Limits.PRIVATE_BYTES, "bytes of private arrays in a batch");
+        List<Integer> workgroup = l.stage == Stage.COMPUTE ? workgroup(l) : List.of(1, 1, 1);
+        int lanes = Frame.BATCH;
+        while (lanes > Math.max(FEWEST_LANES, l.subgroupSize) && lanes * privateBytesPerLane > PREFERRED_BYTES) {
+            lanes /= 2;
+        }
+        ShaderProperties properties = l.analysis.properties();
+        if (l.stage == Stage.COMPUTE
+                && (properties.usesControlBarriers() || properties.usesSharedMemory() || properties.spins())) {
+            int padded = padded(workgroup, l.subgroupSize);
+            long workgroups = properties.spins() ? 1 : Math.min(lanes / padded, PREFERRED_BYTES / (sharedBytes + 1));
+            lanes = padded * (int) Math.max(workgroups, 1);
+        }
+        Limits.check(lanes * privateBytesPerLane, Limits.PRIVATE_BYTES, "bytes of private arrays in a batch");
+        return new Batch(workgroup, lanes, (int) (lanes * privateBytesPerLane), (int) sharedBytes);
+    }
+
+    /** The lanes of a workgroup, in whole subgroups. */
+    static int padded(List<Integer> workgroup, int subgroupSize) {
+        return (int) DataType.align((long) workgroup.get(0) * workgroup.get(1) * workgroup.get(2), subgroupSize);
+    }
+
+    private static List<Integer> workgroup(Lowering l) {
+        List<Integer> size = new ArrayList<>();
+        long invocations = 1;
+        for (int axis = 0; axis < 3; axis++) {
+            long length = length(l, axis);
+            if (length == 0) {
+                throw SpirvException.malformed("the workgroup is empty");
+            }
+            invocations *= length < 0 ? Integer.MAX_VALUE : Math.min(length, Integer.MAX_VALUE);
+            Limits.check(invocations, Limits.WORKGROUP_INVOCATIONS, "invocations in a workgroup");
+            size.add((int) length);
+        }
+        return List.copyOf(size);
+    }
+
+    private static long length(Lowering l, int axis) {
+        if (l.module.workgroupSize() != 0) {
+            return l.components(l.module.workgroupSize(), DataType.Kind.INTEGER, 3)[axis].immediate;
+        }
+        Instruction ids = l.analysis.entry().mode(SpvExecutionModeLocalSizeId);
+        Instruction literals = l.analysis.entry().mode(SpvExecutionModeLocalSize);
+        if (ids != null) {
+            return l.constant(ids.word(3 + axis));
+        }
+        if (literals == null) {
+            throw SpirvException.malformed("the compute shader has no workgroup size");
+        }
+        return literals.word(3 + axis);
+    }
+}

@@ -1,0 +1,125 @@
+package org.bromo.pipeline.lower;
+
+import org.bromo.pipeline.lower.DataType.Kind;
+
+/** Builds composites and takes them apart. As a value is a row of scalars, most of this makes no operation. */
+final class Composites {
+    private static final int UNDEFINED_COMPONENT = -1;
+
+    private Composites() {}
+
+    static Value[] construct(Lowering l, Instruction instruction) {
+        Value[] result = new Value[l.type(instruction.type).size()];
+        int filled = 0;
+        for (int word = 3; word < instruction.length && filled <= result.length; word++) {
+            Value[] part = l.scalars(instruction.word(word));
+            if (filled + part.length <= result.length) {
+                System.arraycopy(part, 0, result, filled, part.length);
+            }
+            filled += part.length;
+        }
+        if (filled != result.length) {
+            throw SpirvException.malformed("the constituents do not fill type %" + instruction.type);
+        }
+        return result;
+    }
+
+    static Value[] replicate(Lowering l, Instruction instruction) {
+        DataType type = l.type(instruction.type);
+        Value[] part = l.scalars(instruction.word(3), type.part(0));
+        Value[] result = new Value[part.length == 0 ? 0 : type.size()];
+        for (int i = 0; i < result.length; i++) {
+            result[i] = part[i % part.length];
+        }
+        return result;
+    }
+
+    /** The part of a composite that the literal indices from a word on choose. */
+    private record Part(DataType type, int first) {
+        static Part of(DataType whole, Instruction instruction, int firstWord) {
+            DataType type = whole;
+            long first = 0;
+            for (int word = firstWord; word < instruction.length; word++) {
+                DataType part = type.part(instruction.word(word));
+                first += type.firstScalar(instruction.word(word));
+                type = part;
+            }
+            return new Part(type, (int) first);
+        }
+    }
+
+    static Value[] extract(Lowering l, Instruction instruction) {
+        Value[] whole = l.scalars(instruction.word(3));
+        Part part = Part.of(l.typeOf(instruction.word(3)), instruction, 4);
+        return Arrays.copyOfRange(whole, part.first, part.first + part.type.size());
+    }
+
+    static Value[] insert(Lowering l, Instruction instruction) {
+        Value[] result = l.scalars(instruction.word(4)).clone();
+        Part part = Part.of(l.typeOf(instruction.word(4)), instruction, 5);
+        System.arraycopy(l.scalars(instruction.word(3), part.type), 0, result, part.first, part.type.size());
+        return result;
+    }
+
+    static Value[] shuffle(Lowering l, Instruction instruction) {
+        Type scalar = l.type(instruction.type).require(Kind.VECTOR).scalar();
+        Value[] first = l.scalars(instruction.word(3));
+        Value[] second = l.scalars(instruction.word(4));
+        Value[] result = new Value[Math.max(instruction.length - 5, 0)];
+        for (int i = 0; i < result.length; i++) {
+            int component = instruction.word(5 + i);
+            if (component == UNDEFINED_COMPONENT) {
+                result[i] = l.b.undefined(scalar);
+            } else if (component < 0 || component >= first.length + second.length) {
+                throw SpirvException.malformed("the vectors have no component " + Integer.toUnsignedString(component));
+            } else {
+                result[i] = component < first.length ? first[component] : second[component - first.length];
+            }
+        }
+        return result;
+    }
+
+    static Value[] extractDynamic(Lowering l, Instruction instruction) {
+        l.typeOf(instruction.word(3)).require(Kind.VECTOR);
+        Value[] vector = l.scalars(instruction.word(3));
+        Value index = l.unsigned(instruction.word(4));
+        Value chosen = vector[vector.length - 1];
+        for (int i = vector.length - 2; i >= 0; i--) {
+            chosen = l.b.select(l.b.eq(index, l.b.i32(i)), vector[i], chosen);
+        }
+        return new Value[] {chosen};
+    }
+
+    static Value[] insertDynamic(Lowering l, Instruction instruction) {
+        DataType type = l.type(instruction.type).require(Kind.VECTOR);
+        Value[] result = l.scalars(instruction.word(3), type).clone();
+        Value component = l.scalars(instruction.word(4), type.component())[0];
+        Value index = l.unsigned(instruction.word(5));
+        for (int i = 0; i < result.length; i++) {
+            result[i] = l.b.select(l.b.eq(index, l.b.i32(i)), component, result[i]);
+        }
+        return result;
+    }
+
+    static Value[] select(Lowering l, Instruction instruction) {
+        DataType type = l.type(instruction.type);
+        boolean each = l.typeOf(instruction.word(3)).kind == Kind.VECTOR;
+        Value[] condition = l.components(instruction.word(3), Kind.BOOL, each ? type.size() : 1);
+        Value[] ifTrue = l.scalars(instruction.word(4), type);
+        Value[] ifFalse = l.scalars(instruction.word(5), type);
+        Value[] result = new Value[ifTrue.length];
+        for (int i = 0; i < result.length; i++) {
+            result[i] = l.b.select(condition[each ? i : 0], ifTrue[i], ifFalse[i]);
+        }
+        return result;
+    }
+
+    static Value[] reduce(Lowering l, Instruction instruction) {
+        boolean all = instruction.opcode == SpvOpAll;
+        Value result = l.b.bool(all);
+        for (Value component : l.components(instruction.word(3), Kind.BOOL)) {
+            result = all ? l.b.and(result, component) : l.b.or(result, component);
+        }
+        return new Value[] {result};
+    }
+}

@@ -1,0 +1,204 @@
+package org.bromo.pipeline.lower;
+
+/**
+ * A SPIR-V type, specialised. A value of any type is a row of scalars. An image or a sampler is the address of its
+ * record, a physical pointer is its device address, and a variable pointer is a base, a limit and an offset.
+ */
+final class DataType {
+    /** Sizes stop growing here, far above every limit. */
+    private static final long HUGE = 1L << 40;
+
+    enum Kind {
+        VOID,
+        BOOL,
+        INTEGER,
+        FLOAT,
+        VECTOR,
+        MATRIX,
+        ARRAY,
+        STRUCT,
+        IMAGE,
+        SAMPLER,
+        SAMPLED_IMAGE,
+        POINTER
+    }
+
+    final Kind kind;
+    final Instruction declaration;
+
+    /** The members of a structure, or the one type of all parts of a vector, a matrix or an array. */
+    private final DataType[] parts;
+
+    /** The number of parts. A runtime array has {@link Integer#MAX_VALUE}. */
+    final int length;
+
+    final long scalarCount;
+
+    /** Its size where Bromo chooses the layout: four bytes a scalar, or eight for a wide one. */
+    final long bytes;
+
+    final int alignment;
+
+    private final long[] firstScalars;
+    private final long[] offsets;
+    private Type @Nullable [] scalars;
+
+    /** A type without parts. */
+    DataType(Kind kind, Instruction declaration, Type... scalars) {
+        this.kind = kind;
+        this.declaration = declaration;
+        this.scalars = scalars;
+        parts = new DataType[0];
+        firstScalars = offsets = new long[0];
+        length = 0;
+        scalarCount = scalars.length;
+        long size = 0;
+        for (Type scalar : scalars) {
+            size += scalar.bytes();
+        }
+        bytes = size;
+        alignment = size > 4 ? 8 : 4;
+    }
+
+    DataType(Kind kind, Instruction declaration, DataType element, int length) {
+        this.kind = kind;
+        this.declaration = declaration;
+        this.length = length;
+        parts = new DataType[] {element};
+        firstScalars = offsets = new long[0];
+        scalarCount = (long) Math.min((double) element.scalarCount * length, (double) HUGE);
+        bytes = (long) Math.min((double) element.bytes * length, (double) HUGE);
+        alignment = element.alignment;
+    }
+
+    DataType(Instruction declaration, DataType[] members) {
+        this.kind = Kind.STRUCT;
+        this.declaration = declaration;
+        parts = members;
+        length = members.length;
+        firstScalars = new long[length];
+        offsets = new long[length];
+        long count = 0;
+        long size = 0;
+        int widest = 4;
+        for (int i = 0; i < length; i++) {
+            firstScalars[i] = count;
+            offsets[i] = align(size, members[i].alignment);
+            count = Math.min(count + members[i].scalarCount, HUGE);
+            size = Math.min(offsets[i] + members[i].bytes, HUGE);
+            widest = Math.max(widest, members[i].alignment);
+        }
+        scalarCount = count;
+        bytes = align(size, widest);
+        alignment = widest;
+    }
+
+    static long align(long offset, int alignment) {
+        return (offset + alignment - 1) & -alignment;
+    }
+
+    int id() {
+        return declaration.result;
+    }
+
+    boolean isComposite() {
+        return kind == Kind.VECTOR || kind == Kind.MATRIX || kind == Kind.ARRAY || kind == Kind.STRUCT;
+    }
+
+    boolean isRuntimeArray() {
+        return declaration.opcode == SpvOpTypeRuntimeArray;
+    }
+
+    DataType part(int index) {
+        if (index < 0 || index >= length) {
+            throw SpirvException.malformed("type %" + id() + " has no member " + Integer.toUnsignedString(index));
+        }
+        return parts[kind == Kind.STRUCT ? index : 0];
+    }
+
+    /** Where a part begins among the scalars. */
+    long firstScalar(int index) {
+        return kind == Kind.STRUCT ? firstScalars[index] : part(index).scalarCount * index;
+    }
+
+    /** Where a part begins where Bromo chooses the layout. */
+    long offset(int index) {
+        return kind == Kind.STRUCT ? offsets[index] : part(index).bytes * index;
+    }
+
+    /** The scalar type of a scalar, a vector or a matrix. */
+    DataType component() {
+        return kind == Kind.VECTOR || kind == Kind.MATRIX ? parts[0].component() : this;
+    }
+
+    /** The bits of a component. A Boolean or a physical pointer has those of its IR type. */
+    int width() {
+        DataType component = component();
+        boolean number = component.kind == Kind.INTEGER || component.kind == Kind.FLOAT;
+        return number ? component.declaration.word(2) : (int) component.bytes * 8;
+    }
+
+    boolean isSigned() {
+        return component().kind == Kind.INTEGER && component().declaration.word(3) != 0;
+    }
+
+    /** The IR type of a component. */
+    Type scalar() {
+        Type[] all = component().scalars();
+        if (all.length != 1) {
+            throw SpirvException.malformed("type %" + id() + " is no number, vector or matrix");
+        }
+        return all[0];
+    }
+
+    /** The number of scalars, for a value that is handled as a whole. */
+    int size() {
+        Limits.check(scalarCount, Limits.VALUE_SCALARS, "scalars in one value");
+        return (int) scalarCount;
+    }
+
+    /** The caller must not change the array. */
+    Type[] scalars() {
+        if (scalars == null) {
+            Type[] all = new Type[size()];
+            for (int i = 0; i < length && all.length > 0; i++) {
+                Type[] part = part(i).scalars();
+                System.arraycopy(part, 0, all, (int) firstScalar(i), part.length);
+            }
+            scalars = all;
+        }
+        return scalars;
+    }
+
+    /** Checks that the scalars are a value of this type, and returns them. */
+    Value[] check(Value[] value) {
+        Type[] expected = scalars();
+        boolean fits = value.length == expected.length;
+        for (int i = 0; fits && i < expected.length; i++) {
+            fits = value[i].type == expected[i];
+        }
+        if (!fits) {
+            throw SpirvException.malformed("a value does not have type %" + id());
+        }
+        return value;
+    }
+
+    /** Checks the kind of the type itself, and returns the type. */
+    DataType require(Kind expected) {
+        if (kind != expected) {
+            String name = expected.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+            throw SpirvException.malformed("type %" + id() + " is no " + name + " type");
+        }
+        return this;
+    }
+
+    /** Checks the kind of its components, and returns the type. */
+    DataType of(Kind expected) {
+        component().require(expected);
+        return this;
+    }
+
+    int storageClass() {
+        return require(Kind.POINTER).declaration.word(2);
+    }
+}

@@ -1,0 +1,138 @@
+package org.bromo.pipeline.lower;
+
+import org.bromo.pipeline.lower.DataType.Kind;
+
+/**
+ * Points into a binding's descriptors, which are read as the shader runs. An element that does not exist is a null
+ * descriptor, and so is a binding that the pipeline's layout lacks.
+ */
+final class DescriptorPointer extends Pointer {
+    private final Instruction variable;
+    private final Bindings.Binding binding;
+    private final Memory set;
+
+    /** Of the first descriptor that it points to. */
+    private final Value index;
+
+    private DescriptorPointer(Lowering l, DataType type, Instruction variable, Bindings.Binding binding, Memory set, Value index) {
+        super(l, type);
+        this.variable = variable;
+        this.binding = binding;
+        this.set = set;
+        this.index = index;
+    }
+
+    static Memory resources(Builder b) {
+        return new Memory(Space.CONSTANT, b.input(Ports.RESOURCES), b.i32(Resources.BYTES));
+    }
+
+    static Pointer declare(Lowering l, Bindings bindings, Instruction variable) {
+        Builder b = l.b;
+        DataType type = l.pointee(l.type(variable.type));
+        int storage = variable.word(3);
+        if (storage == SpvStorageClassPushConstant) {
+            Value base = b.add(b.input(Ports.RESOURCES), Resources.PUSH_CONSTANTS);
+            return block(l, type, new Memory(Space.CONSTANT, base, b.i32(Resources.MAX_PUSH_CONSTANT_BYTES)), false);
+        }
+        if (storage != SpvStorageClassUniformConstant
+                && storage != SpvStorageClassUniform
+                && storage != SpvStorageClassStorageBuffer) {
+            throw SpirvException.unsupported("variables of storage class " + Integer.toUnsignedString(storage));
+        }
+        Resource resource = Resource.of(l.module, variable);
+        Bindings.Binding binding = bindings.find(resource.set(), resource.binding());
+        if (binding == null || binding.set() >= Resources.MAX_SETS) {
+            binding = new Bindings.Binding(0, 0, 0, 0, -1, false);
+        }
+        Memory set = Range.read(b, Space.CONSTANT, resources(b), b.i32(Resources.SETS + binding.set() * Range.BYTES));
+        return new DescriptorPointer(l, type, variable, binding, set, b.i32(0)).resolved();
+    }
+
+    private static Pointer block(Lowering l, DataType type, Memory memory, boolean coherent) {
+        return new MemoryPointer(l, type, new Place.Ranged(memory, l.b.i32(0), 0), MemoryPointer.Layout.of(true, coherent));
+    }
+
+    /** Once no array is left to index, a buffer's descriptor becomes its memory. */
+    private Pointer resolved() {
+        if (type.kind == Kind.ARRAY || variable.word(3) == SpvStorageClassUniformConstant) {
+            return this;
+        }
+        type.require(Kind.STRUCT);
+        return block(l, type, binding.inline() ? inline() : buffer(), l.decorations.isCoherent(variable.result, Decorations.SELF));
+    }
+
+    private Memory inline() {
+        Value available = b.sub(set.limit(), b.umin(set.limit(), b.i32(binding.offset())));
+        return new Memory(Space.CONSTANT, b.add(set.base(), binding.offset()), b.umin(available, b.i32(binding.count())));
+    }
+
+    private Memory buffer() {
+        Value record = field(Type.I64, Descriptor.RESOURCE);
+        Value recordBytes = b.select(b.eq(record, b.i64(0)), b.i32(0), b.i32(Range.BYTES));
+        Memory whole = Range.read(b, space(), new Memory(Space.CONSTANT, record, recordBytes), b.i32(0));
+        Value offset = field(Type.I32, Descriptor.BUFFER_OFFSET);
+        if (binding.dynamicIndex() >= 0) {
+            Value entry = b.add(b.shl(index, 2), Resources.DYNAMIC_OFFSETS + 4 * binding.dynamicIndex());
+            offset = b.add(offset, b.load(Type.I32, resources(b), entry));
+        }
+        offset = b.umin(offset, whole.limit());
+        Value range = b.umin(field(Type.I32, Descriptor.BUFFER_RANGE), b.i32(Place.FAR));
+        return new Memory(
+                whole.space(),
+                b.add(whole.base(), b.convertUnsigned(Type.I64, offset)),
+                b.umin(range, b.sub(whole.limit(), offset)));
+    }
+
+    /** SPIR-V lets a variable alias another only if it is decorated so. */
+    private Space space() {
+        ShaderProperties properties = l.analysis.properties();
+        if (variable.word(3) == SpvStorageClassUniform && !l.decorations.has(type.id(), SpvDecorationBufferBlock)) {
+            return Space.CONSTANT;
+        }
+        boolean readOnly = true;
+        boolean shared = properties.spins() || properties.usesAtomics() || l.decorations.isCoherent(variable.result, Decorations.SELF);
+        for (int member = 0; member < type.length; member++) {
+            readOnly &= l.decorations.has(type.id(), member, SpvDecorationNonWritable);
+            shared |= l.decorations.isCoherent(type.id(), member);
+        }
+        readOnly |= l.decorations.has(variable.result, SpvDecorationNonWritable);
+        readOnly &= !l.decorations.has(variable.result, SpvDecorationAliased) && !l.analysis.variables().mayBeWritten(variable);
+        return (readOnly || !properties.hasSideEffects()) && !shared ? Space.CONSTANT : Space.GLOBAL;
+    }
+
+    private Value field(Type fieldType, int field) {
+        Value offset = b.add(b.mul(index, Descriptor.BYTES), binding.offset() + field);
+        Value exists = b.ult(index, b.i32(binding.inline() ? 0 : binding.count()));
+        return b.load(fieldType, set, b.select(exists, offset, b.i32(Place.FAR)));
+    }
+
+    @Override
+    Pointer element(Value element) {
+        type.require(Kind.ARRAY);
+        long descriptors = 1;
+        for (DataType inner = type.part(0); inner.kind == Kind.ARRAY; inner = inner.part(0)) {
+            descriptors = Math.min(descriptors * inner.length, Place.FAR);
+        }
+        Value first = b.mul(Numbers.atMost(b, element, binding.count() / descriptors + 1), b.i32((int) descriptors));
+        return new DescriptorPointer(l, type.part(0), variable, binding, set, b.add(index, first)).resolved();
+    }
+
+    @Override
+    Value[] load(boolean isVolatile) {
+        if (type.kind == Kind.ARRAY) {
+            Value[] all = new Value[type.size()];
+            for (int i = 0; i < type.length && all.length > 0; i++) {
+                Value[] part = element(b.i32(i)).load(isVolatile);
+                l.spend(part.length);
+                System.arraycopy(part, 0, all, i * part.length, part.length);
+            }
+            return all;
+        }
+        return switch (type.kind) {
+            case IMAGE -> new Value[] {field(Type.I64, Descriptor.RESOURCE)};
+            case SAMPLER -> new Value[] {field(Type.I64, Descriptor.SAMPLER)};
+            case SAMPLED_IMAGE -> new Value[] {field(Type.I64, Descriptor.RESOURCE), field(Type.I64, Descriptor.SAMPLER)};
+            default -> throw cannot("loaded from");
+        };
+    }
+}

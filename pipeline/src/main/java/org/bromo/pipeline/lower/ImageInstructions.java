@@ -1,0 +1,209 @@
+package org.bromo.pipeline.lower;
+
+import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.sampling.ImageType.Shape;
+
+/** Decodes one image instruction and its operands for {@link Images}. */
+final class ImageInstructions {
+    private static final int VISIBLE = SpvImageOperandsMakeTexelVisibleMask | SpvImageOperandsVolatileTexelMask;
+
+    private final Lowering l;
+    private final Builder b;
+    private final Instruction instruction;
+    private final DataType texel;
+    private final boolean isAttachment;
+    private final Images images;
+
+    private ImageInstructions(Lowering l, Instruction instruction, DataType type, Value view) {
+        this.l = l;
+        this.b = l.b;
+        this.instruction = instruction;
+        DataType plain = type.kind == Kind.SAMPLED_IMAGE ? l.type(type.declaration.word(2)) : type;
+        Instruction image = plain.require(Kind.IMAGE).declaration;
+        texel = l.type(image.word(2));
+        isAttachment = image.word(3) == SpvDimSubpassData;
+        Shape shape = switch (image.word(3)) {
+            case SpvDim1D, SpvDimBuffer -> Shape.LINE;
+            case SpvDim2D, SpvDimSubpassData -> Shape.PLANE;
+            case SpvDim3D -> Shape.VOLUME;
+            case SpvDimCube -> Shape.CUBE;
+            default -> throw SpirvException.unsupported("images of dimension " + Integer.toUnsignedString(image.word(3)));
+        };
+        boolean arrayed = isAttachment || (image.word(5) != 0 && shape != Shape.VOLUME);
+        images = new Images(b, new ImageType(shape, arrayed, texel.kind == Kind.FLOAT ? Type.F32 : Type.I32), view);
+    }
+
+    private static ImageInstructions on(Lowering l, Instruction instruction, int word) {
+        DataType type = l.typeOf(instruction.word(word));
+        if (type.kind != Kind.SAMPLED_IMAGE) {
+            type.require(Kind.IMAGE);
+        }
+        return new ImageInstructions(l, instruction, type, l.scalars(instruction.word(word))[0]);
+    }
+
+    static Value[] lower(Lowering l, Instruction instruction) {
+        DataType type = l.type(instruction.type);
+        if (instruction.opcode == SpvOpSampledImage) {
+            // A combined image and sampler may stand in for either half.
+            Value view = on(l, instruction, 3).view();
+            return new Value[] {view, l.scalar(instruction.word(4), Kind.SAMPLER)};
+        }
+        if (instruction.opcode == SpvOpImage) {
+            type.require(Kind.IMAGE);
+            return new Value[] {on(l, instruction, 3).view()};
+        }
+        List<Value> values = on(l, instruction, 3).result();
+        if (type.component().kind != Kind.FLOAT) {
+            type.of(Kind.INTEGER);
+        }
+        Value[] result = new Value[type.size()];
+        for (int i = 0; i < result.length; i++) {
+            Value value = values.get(Math.min(i, values.size() - 1));
+            result[i] = Numbers.narrow(l.b, type, l.b.convertUnsigned(type.scalar(), value));
+        }
+        return result;
+    }
+
+    static void write(Lowering l, Instruction instruction) {
+        ImageInstructions image = on(l, instruction, 1);
+        ImageOperands operands = image.operands(image.integers(instruction.word(2)), false);
+        List<Value> texel = image.encode(instruction.word(3));
+        l.fragment.beginEffect();
+        image.images.write(operands, texel);
+        l.b.endIf();
+    }
+
+    static Pointer pointer(Lowering l, Instruction instruction) {
+        Pointer variable = l.pointer(instruction.word(3));
+        DataType type = l.pointee(l.type(instruction.type));
+        ImageInstructions image =
+                new ImageInstructions(l, instruction, variable.type.require(Kind.IMAGE), variable.load(false)[0]);
+        ImageOperands operands = new ImageOperands(image.integers(instruction.word(4)));
+        operands.sample = l.unsigned(instruction.word(5));
+        Images.Pointer texel = image.images.pointer(operands, type.scalar().bytes());
+        return new TexelPointer(l, type, new Place.Address(texel.memory(), texel.offset()));
+    }
+
+    private Value view() {
+        return l.scalars(instruction.word(3))[0];
+    }
+
+    private Value sampler() {
+        l.typeOf(instruction.word(3)).require(Kind.SAMPLED_IMAGE);
+        return l.scalars(instruction.word(3))[1];
+    }
+
+    private List<Value> result() {
+        int opcode = instruction.opcode;
+        return switch (opcode) {
+            case SpvOpImageQuerySize -> images.size(b.i32(0));
+            case SpvOpImageQuerySizeLod -> images.size(l.unsigned(instruction.word(4)));
+            case SpvOpImageQueryLevels -> List.of(images.levels());
+            case SpvOpImageQuerySamples -> List.of(images.samples());
+            case SpvOpImageQueryLod -> images.queryLod(sampler(), floats(instruction.word(4)));
+            case SpvOpImageFetch -> decode(images.fetch(operands(integers(instruction.word(4)), false)));
+            case SpvOpImageRead -> decode(images.read(operands(position(), false)));
+            case SpvOpImageGather -> images.gather(sampler(), filtered(false), (int) l.constant(instruction.word(5)));
+            case SpvOpImageDrefGather -> images.gather(sampler(), filtered(true), 0);
+            case SpvOpImageQueryFormat, SpvOpImageQueryOrder -> throw Operations.unknown(instruction);
+            default -> sample();
+        };
+    }
+
+    private List<Value> sample() {
+        ImageOperands operands = filtered(Grammar.imageOperandsWord(instruction.opcode) == 6);
+        operands.projective = instruction.opcode >= SpvOpImageSampleProjImplicitLod;
+        if (l.stage != Stage.FRAGMENT && operands.lod == null && operands.gradientX.isEmpty()) {
+            operands.lod = b.f32(0);
+        }
+        return images.sample(sampler(), operands);
+    }
+
+    private ImageOperands filtered(boolean compares) {
+        ImageOperands operands = operands(floats(instruction.word(4)), true);
+        operands.reference = compares ? floats(instruction.word(5)).getFirst() : null;
+        return operands;
+    }
+
+    /** An input attachment's coordinates are relative to the fragment. */
+    private List<Value> position() {
+        List<Value> given = integers(instruction.word(4));
+        if (!isAttachment) {
+            return given;
+        }
+        Value pixel = b.input(Ports.PIXEL);
+        return List.of(
+                b.add(b.and(pixel, 0xffff), given.getFirst()),
+                b.add(b.shr(pixel, 16), given.getLast()),
+                b.input(Ports.LAYER));
+    }
+
+    /** The operands follow the mask in the order of its bits. */
+    private ImageOperands operands(List<Value> coordinates, boolean filtered) {
+        ImageOperands operands = new ImageOperands(coordinates);
+        int word = Grammar.imageOperandsWord(instruction.opcode);
+        int mask = instruction.word(word++, 0);
+        for (int rest = mask; rest != 0; rest &= rest - 1) {
+            switch (Integer.lowestOneBit(rest)) {
+                case SpvImageOperandsBiasMask -> operands.bias = floats(instruction.word(word++)).getFirst();
+                case SpvImageOperandsLodMask -> {
+                    int lod = instruction.word(word++);
+                    operands.lod = (filtered ? floats(lod) : integers(lod)).getFirst();
+                }
+                case SpvImageOperandsGradMask -> {
+                    operands.gradientX = floats(instruction.word(word++));
+                    operands.gradientY = floats(instruction.word(word++));
+                }
+                case SpvImageOperandsConstOffsetMask, SpvImageOperandsOffsetMask, SpvImageOperandsConstOffsetsMask, SpvImageOperandsOffsetsMask ->
+                    operands.offset = integers(instruction.word(word++));
+                case SpvImageOperandsSampleMask -> operands.sample = l.unsigned(instruction.word(word++));
+                case SpvImageOperandsMinLodMask -> operands.minLod = floats(instruction.word(word++)).getFirst();
+                case SpvImageOperandsMakeTexelAvailableMask, SpvImageOperandsMakeTexelVisibleMask -> word++;
+                default -> {}
+            }
+        }
+        operands.isVolatile = instruction.opcode == SpvOpImageRead
+                && ((mask & VISIBLE) != 0 || l.analysis.variables().isCoherentImage(instruction.word(3)));
+        return operands;
+    }
+
+    private List<Value> floats(int id) {
+        List<Value> floats = new ArrayList<>();
+        for (Value component : l.components(id, Kind.FLOAT)) {
+            floats.add(b.convert(Type.F32, component));
+        }
+        return floats;
+    }
+
+    /** Also of the array of vectors that holds a gather's four offsets. */
+    private List<Value> integers(int id) {
+        DataType type = l.typeOf(id);
+        int width = (type.kind == Kind.ARRAY ? type.part(0) : type).of(Kind.INTEGER).width();
+        List<Value> integers = new ArrayList<>();
+        for (Value component : l.scalars(id)) {
+            integers.add(b.convert(Type.I32, Numbers.signed(b, width, component)));
+        }
+        return integers;
+    }
+
+    /** A 64-bit texel travels as two 32-bit components. */
+    private List<Value> decode(List<Value> components) {
+        if (texel.width() < 64) {
+            return components;
+        }
+        Value bits = Numbers.join(b, b.rawBits(components.get(0)), b.rawBits(components.get(1)));
+        return List.of(bits, b.i64(0), b.i64(0), b.i64(1));
+    }
+
+    private List<Value> encode(int id) {
+        DataType type = l.typeOf(id);
+        if (type.component().kind == Kind.FLOAT) {
+            return floats(id);
+        }
+        Value[] components = l.components(id, Kind.INTEGER);
+        if (type.width() == 64) {
+            return List.of(Numbers.low(b, components[0]), Numbers.high(b, components[0]));
+        }
+        return type.isSigned() ? integers(id) : List.of(components);
+    }
+}

@@ -1,0 +1,102 @@
+package org.bromo.pipeline.lower;
+
+/** A stage's inputs. All are read before the code starts; the passes drop those that it does not need. */
+final class Inputs {
+    /** A fragment shader's input variable, which {@code InterpolateAt*} may take at another position. */
+    record Source(Inputs inputs, List<Slot> slots) {}
+
+    private final Lowering l;
+    private final Builder b;
+    private final Batch batch;
+    private final Map<Port, Varying> varyings = new LinkedHashMap<>();
+    private final Map<Port, Varying> reinterpolated = new LinkedHashMap<>();
+
+    Inputs(Lowering l, Batch batch) {
+        this.l = l;
+        this.b = l.b;
+        this.batch = batch;
+    }
+
+    List<Varying> varyings() {
+        return List.copyOf(varyings.values());
+    }
+
+    List<Varying> reinterpolated() {
+        return List.copyOf(reinterpolated.values());
+    }
+
+    Pointer declare(Instruction variable) {
+        DataType type = l.pointee(l.type(variable.type));
+        List<Slot> slots = Slot.of(l, variable);
+        if (l.decorations.get(variable.result, SpvDecorationBuiltIn) == SpvBuiltInHelperInvocation) {
+            return RegisterPointer.of(l, type.require(DataType.Kind.BOOL), new Variable[] {l.fragment.helper});
+        }
+        Value[] value = new Value[slots.size()];
+        for (int i = 0; i < value.length; i++) {
+            value[i] = read(slots.get(i));
+        }
+        return RegisterPointer.of(l, type, value, l.stage == Stage.FRAGMENT ? new Source(this, slots) : null);
+    }
+
+    /** Reads through a pointer to an input, as interpolated at another position. */
+    static Value[] interpolate(Pointer pointer, Interpolation position) {
+        if (!(pointer instanceof RegisterPointer input) || input.registers.source == null) {
+            throw pointer.cannot("interpolated");
+        }
+        Source source = input.registers.source;
+        Value[] whole = input.registers.fixed.clone();
+        for (int i = 0; i < whole.length; i++) {
+            Slot slot = source.slots.get(i);
+            if (isInterpolated(slot) && word(slot) >= 0) {
+                Varying varying = new Varying(word(slot), slot.mode(), slot.place());
+                source.inputs.reinterpolated.put(varying.port(), varying);
+                Value value = position.varying(varying.word(), slot.mode() == Varying.Mode.PERSPECTIVE);
+                whole[i] = Numbers.narrow(pointer.b, slot.type(), value);
+            }
+        }
+        return input.within(whole).load(false);
+    }
+
+    private static boolean isInterpolated(Slot slot) {
+        return slot.mode() != Varying.Mode.FLAT && slot.type().scalar() == Type.F32;
+    }
+
+    /** The word of the vertex record that a fragment shader finds it in, or -1. */
+    private static int word(Slot slot) {
+        boolean stored = slot.builtIn() == -1
+                || slot.builtIn() == SpvBuiltInViewportIndex
+                || slot.builtIn() == SpvBuiltInClipDistance
+                || slot.builtIn() == SpvBuiltInCullDistance;
+        return stored ? Outputs.vertexWord(slot) : -1;
+    }
+
+    private Value read(Slot slot) {
+        int word = word(slot);
+        if (slot.builtIn() >= 0 && (word < 0 || l.stage != Stage.FRAGMENT)) {
+            Value value = BuiltIns.read(l, batch, slot.builtIn(), slot.index());
+            boolean resized = value.type == Type.I32 && slot.type().kind == DataType.Kind.INTEGER;
+            return resized ? Numbers.narrow(b, slot.type(), b.convertUnsigned(slot.type().scalar(), value)) : value;
+        }
+        if (l.stage == Stage.COMPUTE) {
+            throw SpirvException.malformed("a compute shader has only built-in inputs");
+        }
+        if (l.stage == Stage.FRAGMENT && isInterpolated(slot)) {
+            return Numbers.narrow(b, slot.type(), varying(new Varying(word, slot.mode(), slot.place())));
+        }
+        Type scalar = slot.type().scalar();
+        Value bits = scalar.isWide() ? Numbers.join(b, bits(word), bits(word + 1)) : bits(word);
+        return scalar.isFloat() ? Numbers.narrow(b, slot.type(), b.fromBits(bits)) : Numbers.fromBits(b, slot.type(), bits);
+    }
+
+    private Value bits(int word) {
+        if (l.stage == Stage.FRAGMENT) {
+            return varying(new Varying(word, Varying.Mode.FLAT, Varying.Place.CENTRE));
+        }
+        return b.input(Ports.attribute((word - VertexRecord.LOCATIONS) / 4, word % 4));
+    }
+
+    private Value varying(Varying varying) {
+        varyings.put(varying.port(), varying);
+        return b.input(varying.port());
+    }
+}

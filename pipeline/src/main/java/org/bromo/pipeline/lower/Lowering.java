@@ -1,0 +1,194 @@
+package org.bromo.pipeline.lower;
+
+import org.bromo.pipeline.lower.DataType.Kind;
+
+/**
+ * The state of one entry point's lowering: what each ID stands for now. Operands are read through it, and it checks
+ * them, so a malformed module gives an error and never bad IR.
+ */
+public final class Lowering {
+    /** Each scalar that an instruction moves counts, also where it makes no operation. */
+    private static final int MAX_MOVES = 20 * Limits.OPERATIONS;
+
+    final Builder b;
+    final Analysis analysis;
+    final SpirvModule module;
+    final Decorations decorations;
+    final Stage stage;
+    final int subgroupSize;
+    final Fragment fragment;
+
+    private final Specialization specialization;
+
+    /** For each ID, a {@link DataType}, a {@link Pointer} or an array of scalars that nobody changes. */
+    private final @Nullable Object[] meanings;
+
+    private @Nullable Storage storage;
+    private long moves;
+
+    private Lowering(Analysis analysis, Specialization specialization, int subgroupSize, String name) {
+        this.analysis = analysis;
+        this.specialization = specialization;
+        this.subgroupSize = subgroupSize;
+        b = new Builder(name);
+        module = analysis.module();
+        decorations = module.decorations();
+        stage = analysis.entry().stage();
+        fragment = new Fragment(b, stage);
+        meanings = new Object[module.bound()];
+    }
+
+    /** Throws {@link SpirvException}. The name shows in stack traces and profiles. */
+    public static Lowered lower(
+            Analysis analysis, Specialization specialization, Bindings bindings, int subgroupSize, String name) {
+        Stage stage = analysis.entry().stage();
+        if (stage != Stage.VERTEX && stage != Stage.FRAGMENT && stage != Stage.COMPUTE) {
+            throw SpirvException.unsupported(stage + " shaders");
+        }
+        return new Lowering(analysis, specialization, subgroupSize, name).run(bindings);
+    }
+
+    private Lowered run(Bindings bindings) {
+        Storage places = new Storage(this);
+        storage = places;
+        Inputs inputs = new Inputs(this, places.batch);
+        Outputs outputs = new Outputs(this);
+        for (Instruction variable : analysis.variables().globals()) {
+            try {
+                b.setLine(variable.line());
+                define(variable.result, switch (variable.word(3)) {
+                    case SpvStorageClassInput -> inputs.declare(variable);
+                    case SpvStorageClassOutput -> outputs.declare(variable);
+                    case SpvStorageClassPrivate, SpvStorageClassWorkgroup -> places.declare(variable);
+                    default -> DescriptorPointer.declare(this, bindings, variable);
+                });
+            } catch (SpirvException e) {
+                throw variable.locate(e);
+            }
+        }
+        new Inliner(this).run(analysis.entry().function());
+        b.setLine(null);
+        outputs.write();
+        return new Lowered(
+                b.finish(),
+                places.batch,
+                places.tables(),
+                inputs.varyings(),
+                inputs.reinterpolated(),
+                outputs.distances(VertexRecord.CLIP_DISTANCES),
+                outputs.distances(VertexRecord.CULL_DISTANCES));
+    }
+
+    Storage storage() {
+        return Objects.requireNonNull(storage);
+    }
+
+    @Nullable
+    Long specialization(Instruction constant) {
+        boolean specializable = constant.opcode >= SpvOpSpecConstantTrue && constant.opcode <= SpvOpSpecConstant;
+        return specializable && decorations.has(constant.result, SpvDecorationSpecId)
+                ? specialization.values().get(decorations.get(constant.result, SpvDecorationSpecId))
+                : null;
+    }
+
+    /** Accounts for scalars that are about to be handled, and refuses a shader that has grown too large. */
+    void spend(long scalars) {
+        moves += scalars;
+        Limits.check(moves, MAX_MOVES, "scalars moved by a shader's instructions");
+        Limits.check(b.size(), Limits.OPERATIONS, "scalar operations once calls are inlined");
+    }
+
+    DataType type(int id) {
+        Instruction declaration = module.definition(id);
+        if (meanings[id] instanceof DataType known) {
+            return known;
+        }
+        DataType type = Declarations.type(this, declaration);
+        meanings[id] = type;
+        return type;
+    }
+
+    DataType typeOf(int id) {
+        return type(module.typeOf(id).result);
+    }
+
+    DataType pointee(DataType pointer) {
+        return type(pointer.require(Kind.POINTER).declaration.word(3));
+    }
+
+    void define(int id, Value[] scalars) {
+        spend(scalars.length);
+        meanings[id] = typeOf(id).check(scalars);
+    }
+
+    void define(int id, Pointer pointer) {
+        typeOf(id).require(Kind.POINTER);
+        meanings[id] = pointer;
+    }
+
+    /** Lets one ID stand for the value of another. A pointer keeps all that is known of it. */
+    void alias(int id, int original) {
+        typeOf(original);
+        if (meanings[original] instanceof Pointer pointer) {
+            define(id, pointer);
+        } else {
+            define(id, scalars(original));
+        }
+    }
+
+    Value[] scalars(int id) {
+        DataType type = typeOf(id);
+        Object meaning = meanings[id];
+        if (meaning instanceof Value[] known) {
+            return known;
+        }
+        if (meaning instanceof Pointer pointer) {
+            return type.check(pointer.scalars());
+        }
+        Value[] constant = Declarations.constant(this, module.definition(id));
+        define(id, constant);
+        return constant;
+    }
+
+    /** The scalars of a value that must look like one of this type. */
+    Value[] scalars(int id, DataType type) {
+        return type.check(scalars(id));
+    }
+
+    /** The components of a scalar or a vector of this kind. */
+    Value[] components(int id, Kind kind) {
+        typeOf(id).of(kind);
+        return scalars(id);
+    }
+
+    Value[] components(int id, Kind kind, int count) {
+        Value[] components = components(id, kind);
+        if (components.length != count) {
+            throw SpirvException.malformed("%" + id + " must have " + count + (count == 1 ? " component" : " components"));
+        }
+        return components;
+    }
+
+    Value scalar(int id, Kind kind) {
+        return components(id, kind, 1)[0];
+    }
+
+    /** An integer scalar of any width, as an {@code I32} that saturates. */
+    Value unsigned(int id) {
+        return Numbers.atMost(b, scalar(id, Kind.INTEGER), 0xffffffffL);
+    }
+
+    /** The unsigned value of an integer that must be a constant. */
+    long constant(int id) {
+        Value value = scalar(id, Kind.INTEGER);
+        if (!value.isConstant()) {
+            throw SpirvException.malformed("%" + id + " is not a constant");
+        }
+        return value.type.isWide() ? value.immediate : value.immediate & 0xffffffffL;
+    }
+
+    Pointer pointer(int id) {
+        DataType type = typeOf(id).require(Kind.POINTER);
+        return meanings[id] instanceof Pointer pointer ? pointer : MemoryPointer.of(this, type, scalars(id));
+    }
+}

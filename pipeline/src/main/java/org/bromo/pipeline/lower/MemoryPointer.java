@@ -1,0 +1,183 @@
+package org.bromo.pipeline.lower;
+
+import org.bromo.pipeline.lower.DataType.Kind;
+
+/** Points into a buffer, push constants, shared memory, a private array or a table. */
+final class MemoryPointer extends Pointer {
+    /**
+     * How what it points to lies in memory.
+     *
+     * @param explicit whether decorations give the layout; otherwise {@link DataType#offset} does
+     * @param matrixStride of the structure member that it points into
+     * @param rowMajor likewise; the components of such a matrix's column lie a matrix stride apart
+     * @param coherent whether each load must see other workgroups' stores
+     */
+    record Layout(boolean explicit, int matrixStride, boolean rowMajor, boolean coherent) {
+        static Layout of(boolean explicit, boolean coherent) {
+            return new Layout(explicit, -1, false, coherent);
+        }
+
+        Layout member(Decorations decorations, DataType structure, int member) {
+            return new Layout(
+                    explicit,
+                    decorations.get(structure.id(), member, SpvDecorationMatrixStride),
+                    decorations.has(structure.id(), member, SpvDecorationRowMajor),
+                    coherent || decorations.isCoherent(structure.id(), member));
+        }
+
+        long offset(Decorations decorations, DataType structure, int member) {
+            int given = explicit ? decorations.get(structure.id(), member, SpvDecorationOffset) : -1;
+            return given == -1 ? structure.offset(member) : Integer.toUnsignedLong(given);
+        }
+
+        /** The distance between the parts of an array, a matrix or a vector. */
+        long stride(Decorations decorations, DataType type) {
+            if (!explicit) {
+                return type.part(0).bytes;
+            }
+            if (type.kind != Kind.ARRAY && rowMajor == (type.kind == Kind.MATRIX)) {
+                return type.width() / 8;
+            }
+            int given = type.kind == Kind.ARRAY ? decorations.get(type.id(), SpvDecorationArrayStride) : matrixStride;
+            return given == -1 ? type.part(0).bytes : Integer.toUnsignedLong(given);
+        }
+    }
+
+    final Place place;
+    final Layout layout;
+
+    MemoryPointer(Lowering l, DataType type, Place place, Layout layout) {
+        super(l, type);
+        this.place = place;
+        this.layout = layout;
+    }
+
+    /** The pointer that a value stands for. */
+    static MemoryPointer of(Lowering l, DataType pointerType, Value[] scalars) {
+        int storage = pointerType.storageClass();
+        boolean shared = storage == SpvStorageClassWorkgroup;
+        Place place;
+        if (storage == SpvStorageClassPhysicalStorageBuffer) {
+            place = new Place.Physical(scalars[0], l.b.i64(0));
+        } else if (shared || storage == SpvStorageClassStorageBuffer) {
+            Memory memory = new Memory(shared ? Space.SHARED : Space.GLOBAL, scalars[0], scalars[1]);
+            place = new Place.Ranged(memory, scalars[2], Place.FAR);
+        } else {
+            throw SpirvException.malformed("a variable pointer must point to a buffer or to shared memory");
+        }
+        return new MemoryPointer(
+                l, l.pointee(pointerType), place, Layout.of(!shared || l.storage().hasSharedBlocks(), false));
+    }
+
+    @Override
+    MemoryPointer member(int index) {
+        DataType member = type.part(index);
+        Place moved = place.plus(b, layout.offset(l.decorations, type, index));
+        return new MemoryPointer(l, member, moved, layout.member(l.decorations, type, index));
+    }
+
+    @Override
+    MemoryPointer element(Value index) {
+        return new MemoryPointer(l, type.part(0), place.element(b, type, index, stride()), layout);
+    }
+
+    long stride() {
+        return layout.stride(l.decorations, type);
+    }
+
+    /** The distance to the next object, as {@code OpPtrAccessChain} counts them. */
+    long pointerStride(DataType pointerType) {
+        int given = layout.explicit ? l.decorations.get(pointerType.id(), SpvDecorationArrayStride) : -1;
+        return given == -1 ? type.bytes : Integer.toUnsignedLong(given);
+    }
+
+    @Override
+    Value[] load(boolean isVolatile) {
+        Value[] value = new Value[type.size()];
+        transfer(value, 0, false, isVolatile);
+        return value;
+    }
+
+    @Override
+    void store(Value[] value) {
+        Space space = place.address(b).memory().space();
+        if (space == Space.CONSTANT) {
+            throw cannot("stored to");
+        }
+        b.beginIf(space == Space.GLOBAL ? b.not(l.fragment.isHelper()) : b.bool(true));
+        transfer(value, 0, true, false);
+        b.endIf();
+    }
+
+    @Override
+    Place.Address address() {
+        return place.address(b);
+    }
+
+    @Override
+    Value[] scalars() {
+        return place.scalars(b);
+    }
+
+    private void transfer(Value[] value, int first, boolean stores, boolean isVolatile) {
+        l.spend(1);
+        if (type.isComposite()) {
+            for (int i = 0; i < type.length && type.scalarCount > 0; i++) {
+                MemoryPointer part = type.kind == Kind.STRUCT ? member(i) : element(b.i32(i));
+                part.transfer(value, first + (int) type.firstScalar(i), stores, isVolatile);
+            }
+            return;
+        }
+        Type[] scalars = type.scalars();
+        Place at = place;
+        for (int i = 0; i < scalars.length; i++) {
+            if (stores) {
+                write(at, value[first + i]);
+            } else {
+                value[first + i] = read(at, scalars[i], isVolatile || layout.coherent);
+            }
+            at = i + 1 < scalars.length ? at.plus(b, scalars[i].bytes()) : at;
+        }
+    }
+
+    private boolean isNarrow() {
+        return layout.explicit && type.width() < 32;
+    }
+
+    private Value read(Place at, Type scalar, boolean isVolatile) {
+        Place.Address address = at.address(b);
+        Memory memory = address.memory();
+        checkOpaque(memory);
+        if (scalar.isWide() && memory.space() == Space.PRIVATE) {
+            Value bits = Numbers.join(b, read(at, Type.I32, false), read(at.plus(b, 4), Type.I32, false));
+            return scalar.isFloat() ? b.fromBits(bits) : bits;
+        }
+        boolean coded = isNarrow() || scalar == Type.BOOL;
+        Type held = coded ? Type.I32 : scalar;
+        int bytes = isNarrow() ? type.width() / 8 : held.bytes();
+        Value loaded = isVolatile && (memory.space() == Space.GLOBAL || memory.space() == Space.SHARED)
+                ? b.loadVolatile(held, bytes, memory, address.offset())
+                : b.load(held, bytes, memory, address.offset());
+        return coded && scalar != Type.I32 ? Numbers.fromBits(b, type, loaded) : loaded;
+    }
+
+    private void write(Place at, Value scalar) {
+        Place.Address address = at.address(b);
+        checkOpaque(address.memory());
+        if (scalar.type.isWide() && address.memory().space() == Space.PRIVATE) {
+            write(at, Numbers.low(b, b.bits(scalar)));
+            write(at.plus(b, 4), Numbers.high(b, b.bits(scalar)));
+        } else if (isNarrow()) {
+            b.store(type.width() / 8, address.memory(), address.offset(), Numbers.bits(b, type, scalar));
+        } else {
+            b.store(address.memory(), address.offset(), scalar.type == Type.BOOL ? Numbers.bits(b, type, scalar) : scalar);
+        }
+    }
+
+    /** A host address may only rest where nothing else can change it. */
+    private void checkOpaque(Memory memory) {
+        if (type.holdsHostAddress && memory.space() != Space.PRIVATE) {
+            throw SpirvException.malformed("a value of type %" + type.id() + " cannot be kept in this storage class");
+        }
+    }
+}

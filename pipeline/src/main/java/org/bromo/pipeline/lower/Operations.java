@@ -1,0 +1,85 @@
+package org.bromo.pipeline.lower;
+
+/** Sends each instruction that is no control flow to the class that lowers it. */
+final class Operations {
+    private Operations() {}
+
+    static void lower(Lowering l, Instruction instruction) {
+        int opcode = instruction.opcode;
+        switch (opcode) {
+            case SpvOpVariable -> l.define(instruction.result, l.storage().declare(instruction));
+            case SpvOpAccessChain, SpvOpInBoundsAccessChain, SpvOpPtrAccessChain ->
+                l.define(instruction.result, Accesses.chain(l, instruction));
+            case SpvOpImageTexelPointer -> l.define(instruction.result, ImageInstructions.pointer(l, instruction));
+            case SpvOpCopyObject, SpvOpCopyLogical, SpvOpExpectKHR -> l.alias(instruction.result, instruction.word(3));
+            case SpvOpLoad -> l.define(instruction.result, Accesses.load(l, instruction));
+            case SpvOpStore -> Accesses.store(l, instruction);
+            case SpvOpCopyMemory -> Accesses.copy(l, instruction);
+            case SpvOpAtomicStore -> Atomics.store(l, instruction);
+            case SpvOpControlBarrier, SpvOpMemoryBarrier -> Atomics.barrier(l, instruction);
+            case SpvOpImageWrite -> ImageInstructions.write(l, instruction);
+            default -> {
+                if (instruction.type == 0) {
+                    throw unknown(instruction);
+                }
+                l.define(instruction.result, result(l, instruction));
+            }
+        }
+    }
+
+    private static Value[] result(Lowering l, Instruction instruction) {
+        int opcode = instruction.opcode;
+        if (opcode >= SpvOpSampledImage && opcode <= SpvOpImageQuerySamples) {
+            return ImageInstructions.lower(l, instruction);
+        }
+        if (Grammar.isAtomic(opcode)) {
+            return new Value[] {Atomics.lower(l, instruction)};
+        }
+        if (Grammar.isSubgroupOperation(opcode)) {
+            return new Subgroups(l, instruction).lower();
+        }
+        if (Grammar.isDerivative(opcode)) {
+            return Derivatives.lower(l, instruction);
+        }
+        return switch (opcode) {
+            case SpvOpExtInst -> GlslInstructions.lower(l, instruction);
+            case SpvOpUndef -> Declarations.blank(l.b, l.type(instruction.type), true);
+            case SpvOpIsHelperInvocationEXT -> new Value[] {l.fragment.isHelper()};
+            case SpvOpArrayLength -> new Value[] {Accesses.arrayLength(l, instruction)};
+            case SpvOpPtrEqual, SpvOpPtrNotEqual, SpvOpPtrDiff -> new Value[] {Accesses.compare(l, instruction)};
+            default -> compute(l, instruction);
+        };
+    }
+
+    /** The instructions whose result follows from their operands alone, which a specialisation constant may use too. */
+    static Value[] compute(Lowering l, Instruction instruction) {
+        int opcode = instruction.opcode;
+        if (opcode >= SpvOpConvertFToU && opcode <= SpvOpBitcast) {
+            return Conversions.lower(l, instruction);
+        }
+        if (opcode >= SpvOpSDot && opcode <= SpvOpSUDotAccSat) {
+            return new Value[] {IntegerProducts.dot(l, instruction)};
+        }
+        return switch (opcode) {
+            case SpvOpCompositeConstruct -> Composites.construct(l, instruction);
+            case SpvOpCompositeConstructReplicateEXT -> Composites.replicate(l, instruction);
+            case SpvOpCompositeExtract -> Composites.extract(l, instruction);
+            case SpvOpCompositeInsert -> Composites.insert(l, instruction);
+            case SpvOpVectorShuffle -> Composites.shuffle(l, instruction);
+            case SpvOpVectorExtractDynamic -> Composites.extractDynamic(l, instruction);
+            case SpvOpVectorInsertDynamic -> Composites.insertDynamic(l, instruction);
+            case SpvOpSelect -> Composites.select(l, instruction);
+            case SpvOpAny, SpvOpAll -> Composites.reduce(l, instruction);
+            case SpvOpTranspose, SpvOpVectorTimesScalar, SpvOpMatrixTimesScalar, SpvOpVectorTimesMatrix,
+                    SpvOpMatrixTimesVector, SpvOpMatrixTimesMatrix, SpvOpOuterProduct, SpvOpDot ->
+                Matrices.lower(l, instruction);
+            case SpvOpIAddCarry, SpvOpISubBorrow, SpvOpUMulExtended, SpvOpSMulExtended ->
+                IntegerProducts.extended(l, instruction);
+            default -> ScalarOperations.lower(l, instruction);
+        };
+    }
+
+    static SpirvException unknown(Instruction instruction) {
+        return SpirvException.unsupported("opcode " + Integer.toUnsignedString(instruction.opcode) + " in this place");
+    }
+}

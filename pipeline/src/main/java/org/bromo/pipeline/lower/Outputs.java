@@ -1,0 +1,137 @@
+package org.bromo.pipeline.lower;
+
+/** A stage's outputs: variables while the code runs, and ports at its end. One that is never set gets no port. */
+final class Outputs {
+    /** @param secondSource whether it is the second colour of dual-source blending */
+    private record Output(Instruction declaration, Slot slot, Variable variable, boolean secondSource) {}
+
+    private final Lowering l;
+    private final Builder b;
+    private final List<Output> outputs = new ArrayList<>();
+    private final Map<Port, Value> ports = new LinkedHashMap<>();
+
+    Outputs(Lowering l) {
+        this.l = l;
+        this.b = l.b;
+    }
+
+    Pointer declare(Instruction variable) {
+        DataType type = l.pointee(l.type(variable.type));
+        List<Slot> slots = Slot.of(l, variable);
+        Variable[] variables = RegisterPointer.variables(type);
+        for (int i = 0; i < variables.length; i++) {
+            Slot slot = slots.get(i);
+            outputs.add(new Output(variable, slot, variables[i], l.decorations.get(variable.result, SpvDecorationIndex) == 1));
+            // On a path that does not write them, these keep what the rasterizer found.
+            if (slot.builtIn() == SpvBuiltInFragDepth && variables[i].type == Type.F32) {
+                b.set(variables[i], b.input(Ports.FRAG_COORD.get(2)));
+            } else if (slot.builtIn() == SpvBuiltInSampleMask && variables[i].type == Type.I32) {
+                b.set(variables[i], b.i32(-1));
+            }
+        }
+        Pointer pointer = RegisterPointer.of(l, type, variables);
+        Storage.initialize(l, variable, pointer);
+        return pointer;
+    }
+
+    /** Its word in a vertex's record, or -1. */
+    static int vertexWord(Slot slot) {
+        boolean distance = slot.builtIn() == SpvBuiltInClipDistance || slot.builtIn() == SpvBuiltInCullDistance;
+        Limits.check(distance ? slot.index() + 1 : 0, VertexRecord.MAX_DISTANCES, "clip or cull distances");
+        return switch (slot.builtIn()) {
+            case -1 -> VertexRecord.LOCATIONS + slot.index();
+            case SpvBuiltInPosition -> VertexRecord.POSITION + slot.index() % 4;
+            case SpvBuiltInPointSize -> VertexRecord.POINT_SIZE;
+            case SpvBuiltInLayer -> VertexRecord.LAYER;
+            case SpvBuiltInViewportIndex -> VertexRecord.VIEWPORT;
+            case SpvBuiltInClipDistance -> VertexRecord.CLIP_DISTANCES + slot.index();
+            case SpvBuiltInCullDistance -> VertexRecord.CULL_DISTANCES + slot.index();
+            default -> -1;
+        };
+    }
+
+    void write() {
+        for (Output output : outputs) {
+            Value value = b.get(output.variable);
+            try {
+                if (value.op != Op.UNDEFINED) {
+                    write(output, value);
+                }
+            } catch (SpirvException e) {
+                throw output.declaration.locate(e);
+            }
+        }
+        if (l.analysis.properties().discards() && l.stage == Stage.FRAGMENT) {
+            Value mask = ports.getOrDefault(Ports.SAMPLE_MASK, b.i32(-1));
+            ports.put(Ports.SAMPLE_MASK, b.select(b.get(l.fragment.discarded), b.i32(0), mask));
+        }
+        fillDistances(VertexRecord.CLIP_DISTANCES);
+        fillDistances(VertexRecord.CULL_DISTANCES);
+        for (Map.Entry<Port, Value> port : ports.entrySet()) {
+            b.output(port.getKey(), port.getValue());
+        }
+    }
+
+    /** How many of the distances from this word on a vertex shader has, up to the last that it sets. */
+    int distances(int firstWord) {
+        int count = l.stage == Stage.VERTEX ? VertexRecord.MAX_DISTANCES : 0;
+        while (count > 0 && !ports.containsKey(Ports.vertexOutput(firstWord + count - 1))) {
+            count--;
+        }
+        return count;
+    }
+
+    private void fillDistances(int firstWord) {
+        for (int i = distances(firstWord) - 1; i >= 0; i--) {
+            ports.putIfAbsent(Ports.vertexOutput(firstWord + i), b.i32(0));
+        }
+    }
+
+    private void write(Output output, Value value) {
+        Slot slot = output.slot;
+        int word = vertexWord(slot);
+        if (l.stage == Stage.FRAGMENT) {
+            fragment(output, value);
+        } else if (word < 0 || l.stage != Stage.VERTEX) {
+            throw unsupported(slot);
+        } else if (value.type.isWide() && slot.builtIn() < 0) {
+            put(Ports.vertexOutput(word), Numbers.low(b, b.bits(value)));
+            put(Ports.vertexOutput(word + 1), Numbers.high(b, b.bits(value)));
+        } else {
+            put(Ports.vertexOutput(word), value.type == Type.BOOL ? Numbers.bits(b, slot.type(), value) : b.bits(value));
+        }
+    }
+
+    private void fragment(Output output, Value value) {
+        Slot slot = output.slot;
+        switch (slot.builtIn()) {
+            case SpvBuiltInFragDepth -> put(Ports.FRAG_DEPTH, value);
+            case SpvBuiltInFragStencilRefEXT -> put(Ports.FRAG_STENCIL, value);
+            case SpvBuiltInSampleMask -> {
+                if (slot.index() == 0) {
+                    put(Ports.SAMPLE_MASK, value);
+                }
+            }
+            case -1 -> {
+                Limits.check(slot.location() + 1, Ports.MAX_COLORS, "colour outputs");
+                int location = output.secondSource ? Ports.MAX_COLORS : slot.location();
+                put(
+                        Ports.color(location, slot.index() % 4, value.type.isFloat() ? Type.F32 : Type.I32),
+                        slot.type().isSigned() ? Numbers.signed(b, slot.type().width(), value) : value);
+            }
+            default -> throw unsupported(slot);
+        }
+    }
+
+    private void put(Port port, Value value) {
+        if (port.type() != value.type) {
+            throw SpirvException.malformed("the output has a type that it cannot have");
+        }
+        ports.put(port, value);
+    }
+
+    private SpirvException unsupported(Slot slot) {
+        String what = slot.builtIn() < 0 ? "a location" : "built-in " + slot.builtIn();
+        return SpirvException.unsupported(what + " as an output of a " + l.stage + " shader");
+    }
+}

@@ -1,0 +1,151 @@
+package org.bromo.pipeline.lower;
+
+import org.bromo.pipeline.lower.DataType.Kind;
+
+/** One subgroup operation, built from shuffles and ballots. A lane that is not active gives zero, or the identity. */
+final class Subgroups {
+    private final Lowering l;
+    private final Builder b;
+    private final Instruction instruction;
+    private final int size;
+
+    /** The word of the first operand after the scope, which the older KHR instructions lack. */
+    private final int first;
+
+    Subgroups(Lowering l, Instruction instruction) {
+        this.l = l;
+        this.b = l.b;
+        this.instruction = instruction;
+        this.size = l.subgroupSize;
+        boolean scoped = instruction.opcode <= SpvOpGroupNonUniformQuadSwap || instruction.opcode == SpvOpGroupNonUniformRotateKHR;
+        this.first = scoped ? 4 : 3;
+    }
+
+    /** The lane's index in its subgroup. */
+    static Value lane(Lowering l) {
+        return l.b.and(l.b.lane(), l.subgroupSize - 1);
+    }
+
+    /** One of the built-in masks, as an {@code I64}. */
+    static Value laneMask(Lowering l, int builtIn) {
+        Builder b = l.b;
+        Value own = b.shl(b.i64(1), lane(l));
+        Value below = b.add(own, -1);
+        return switch (builtIn) {
+            case SpvBuiltInSubgroupEqMask -> own;
+            case SpvBuiltInSubgroupLtMask -> below;
+            case SpvBuiltInSubgroupLeMask -> b.or(below, own);
+            case SpvBuiltInSubgroupGeMask -> b.xor(below, all(l));
+            default -> b.xor(b.or(below, own), all(l));
+        };
+    }
+
+    private static Value all(Lowering l) {
+        return l.b.i64(-1L >>> (64 - l.subgroupSize));
+    }
+
+    static Value[] words(Builder b, Value ballot) {
+        return new Value[] {Numbers.low(b, ballot), Numbers.high(b, ballot), b.i32(0), b.i32(0)};
+    }
+
+    Value[] lower() {
+        int opcode = instruction.opcode;
+        if (opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformLogicalXor) {
+            return SubgroupArithmetic.lower(l, instruction);
+        }
+        return switch (opcode) {
+            case SpvOpGroupNonUniformBallot, SpvOpSubgroupBallotKHR -> words(b, b.ballot(predicate(), size));
+            case SpvOpGroupNonUniformBroadcastFirst, SpvOpSubgroupFirstInvocationKHR -> shuffle(firstActive());
+            case SpvOpGroupNonUniformBroadcast, SpvOpGroupNonUniformShuffle, SpvOpSubgroupReadInvocationKHR -> shuffle(second());
+            case SpvOpGroupNonUniformShuffleXor -> shuffle(b.xor(lane(l), second()));
+            case SpvOpGroupNonUniformShuffleUp -> shuffle(b.sub(lane(l), second()));
+            case SpvOpGroupNonUniformShuffleDown -> shuffle(b.add(lane(l), second()));
+            case SpvOpGroupNonUniformRotateKHR -> {
+                int cluster = instruction.length > 6 ? (int) l.constant(instruction.word(6)) : size;
+                yield shuffle(inCluster(b.add(lane(l), second()), cluster));
+            }
+            case SpvOpGroupNonUniformQuadBroadcast -> shuffle(inCluster(second(), 4));
+            case SpvOpGroupNonUniformQuadSwap -> shuffle(b.xor(lane(l), b.add(second(), 1)));
+            default -> new Value[] {scalar(opcode)};
+        };
+    }
+
+    private Value scalar(int opcode) {
+        Value none = b.i64(0);
+        return switch (opcode) {
+            case SpvOpGroupNonUniformElect -> b.eq(lane(l), firstActive());
+            case SpvOpGroupNonUniformAll, SpvOpSubgroupAllKHR -> b.eq(b.ballot(b.not(predicate()), size), none);
+            case SpvOpGroupNonUniformAny, SpvOpSubgroupAnyKHR -> b.ne(b.ballot(predicate(), size), none);
+            case SpvOpGroupNonUniformAllEqual, SpvOpSubgroupAllEqualKHR -> b.eq(b.ballot(differs(), size), none);
+            case SpvOpGroupNonUniformInverseBallot -> bit(lane(l));
+            case SpvOpGroupNonUniformBallotBitExtract -> b.and(bit(second()), b.ult(second(), b.i32(size)));
+            case SpvOpGroupNonUniformBallotFindLSB -> integer(lowest(ballot(first)));
+            case SpvOpGroupNonUniformBallotFindMSB -> integer(b.sub(b.i64(63), b.leadingZeros(ballot(first))));
+            default -> integer(b.bitCount(b.and(ballot(5), counted())));
+        };
+    }
+
+    private Value counted() {
+        return switch (instruction.word(4)) {
+            case SpvGroupOperationInclusiveScan -> laneMask(l, SpvBuiltInSubgroupLeMask);
+            case SpvGroupOperationExclusiveScan -> laneMask(l, SpvBuiltInSubgroupLtMask);
+            default -> all(l);
+        };
+    }
+
+    private Value integer(Value wide) {
+        DataType type = l.type(instruction.type).require(Kind.INTEGER);
+        return Numbers.narrow(b, type, b.convert(type.scalar(), wide));
+    }
+
+    private Value predicate() {
+        return l.scalar(instruction.word(first), Kind.BOOL);
+    }
+
+    private Value second() {
+        return l.unsigned(instruction.word(first + 1));
+    }
+
+    /** The subgroup's bits of a ballot that an operand gives. */
+    private Value ballot(int word) {
+        Value[] words = l.components(instruction.word(word), Kind.INTEGER, 4);
+        return b.and(Numbers.join(b, words[0], words[1]), all(l));
+    }
+
+    private Value bit(Value index) {
+        return b.ne(b.and(b.shr(ballot(first), index), 1), b.i64(0));
+    }
+
+    private Value lowest(Value bits) {
+        return b.bitCount(b.add(b.and(bits, b.neg(bits)), -1));
+    }
+
+    private Value firstActive() {
+        return b.convert(Type.I32, lowest(b.ballot(b.bool(true), size)));
+    }
+
+    private Value inCluster(Value index, int cluster) {
+        return b.or(b.and(lane(l), -cluster), b.and(index, cluster - 1));
+    }
+
+    private Value differs() {
+        Value[] own = l.scalars(instruction.word(first));
+        Value[] leader = shuffle(firstActive());
+        Value differs = b.bool(false);
+        for (int i = 0; i < own.length; i++) {
+            differs = b.or(differs, b.ne(own[i], leader[i]));
+        }
+        return differs;
+    }
+
+    private Value[] shuffle(Value source) {
+        if (l.typeOf(instruction.word(first)).holdsHostAddress) {
+            throw SpirvException.malformed("only numbers and Booleans can move between invocations");
+        }
+        Value[] result = l.scalars(instruction.word(first)).clone();
+        for (int i = 0; i < result.length; i++) {
+            result[i] = b.shuffle(b.select(b.mask(), result[i], b.constant(result[i].type, 0)), source, size);
+        }
+        return result;
+    }
+}
