@@ -2,6 +2,7 @@ package org.bromo.pipeline.analysis;
 
 import org.bromo.pipeline.spirv.EntryPoint;
 import org.bromo.pipeline.spirv.SpirvModule;
+
 /** All that is known of an entry point before it is specialised and lowered. Nothing changes it afterwards. */
 public record Analysis(
         SpirvModule module,

@@ -1,18 +1,20 @@
 package org.bromo.pipeline.analysis;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import org.bromo.pipeline.spirv.Block;
 import java.util.Deque;
-import org.bromo.pipeline.spirv.Function;
 import java.util.HashMap;
-import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.spirv.Limits;
 import java.util.List;
 import java.util.Map;
+import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.spirv.Function;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.Limits;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
-import static org.lwjgl.util.spvc.Spv.*;
+
 /**
  * The functions that an entry point reaches. Building it refuses recursion, and a shader that is too large to inline.
  *

@@ -1,16 +1,18 @@
 package org.bromo.pipeline.analysis;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
 import java.util.ArrayDeque;
 import java.util.BitSet;
-import org.bromo.pipeline.spirv.Block;
 import java.util.Deque;
+import org.bromo.pipeline.spirv.Block;
 import org.bromo.pipeline.spirv.Function;
 import org.bromo.pipeline.spirv.Glsl;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
-import static org.lwjgl.util.spvc.Spv.*;
+
 /**
  * Finds the composite inserts that are overwritten or never read, and all that only they use. Demand flows backward,
  * with one bit for each member of a value. It tells only a value's outermost members apart; scalars within them are

@@ -1,5 +1,7 @@
 package org.bromo.pipeline.analysis;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
 import java.util.BitSet;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.EntryPoint;
@@ -11,7 +13,7 @@ import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.spirv.Step;
-import static org.lwjgl.util.spvc.Spv.*;
+
 /** Finds an entry point's {@link ShaderProperties}. */
 final class PropertyAnalysis {
     private final SpirvModule module;

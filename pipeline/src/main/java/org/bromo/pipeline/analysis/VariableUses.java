@@ -1,20 +1,22 @@
 package org.bromo.pipeline.analysis;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
 import java.util.ArrayList;
 import java.util.BitSet;
-import org.bromo.pipeline.spirv.Block;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.bromo.pipeline.spirv.Block;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.EntryPoint;
 import org.bromo.pipeline.spirv.Function;
 import org.bromo.pipeline.spirv.Grammar;
-import java.util.HashMap;
 import org.bromo.pipeline.spirv.Instruction;
-import java.util.List;
-import java.util.Map;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
-import static org.lwjgl.util.spvc.Spv.*;
+
 /** Which variables an entry point names, and how it uses them. This decides where each one lives. */
 public final class VariableUses {
     private final SpirvModule module;
@@ -79,11 +81,18 @@ public final class VariableUses {
         return changed.get(variable.result) ? 0 : constants.getOrDefault(variable.result, 0);
     }
 
+    /** False if the code only loads from it. */
+    public boolean mayBeWritten(Instruction variable) {
+        return changed.get(variable.result) || constants.containsKey(variable.result);
+    }
+
     /** Whether an image may have been loaded from a coherent or volatile variable. */
     public boolean isCoherentImage(int image) {
         Instruction load = module.definition(image);
         int root = load.opcode == SpvOpLoad ? roots[module.definition(load.word(3)).result] : 0;
-        if (root != 0 && module.storageClass(root) == SpvStorageClassUniformConstant && module.definition(root).opcode == SpvOpVariable) {
+        if (root != 0
+                && module.storageClass(root) == SpvStorageClassUniformConstant
+                && module.definition(root).opcode == SpvOpVariable) {
             return module.decorations().isCoherent(root, Decorations.SELF);
         }
         return module.decorations().hasCoherent();
@@ -128,14 +137,15 @@ public final class VariableUses {
 
     private void use(Instruction instruction, int word, int root) {
         int opcode = instruction.opcode;
-        if (word == 3 && (Grammar.isAccessChain(opcode) || opcode == SpvOpCopyObject || opcode == SpvOpImageTexelPointer)) {
+        if (word == 3
+                && (Grammar.isAccessChain(opcode) || opcode == SpvOpCopyObject || opcode == SpvOpImageTexelPointer)) {
             roots[instruction.result] = root;
             if (Grammar.isAccessChain(opcode) && opcode != SpvOpPtrAccessChain && indexesArray(instruction)) {
                 indexed.set(root);
             }
         } else if (opcode == SpvOpStore && word == 1 && instruction.word(1) == root) {
             assign(root, instruction.word(2));
-        } else if (opcode != SpvOpLoad) {
+        } else if (opcode != SpvOpLoad && opcode != SpvOpArrayLength) {
             changed.set(root);
             if (opcode == SpvOpFunctionCall) {
                 Function callee = module.function(instruction.word(3));

@@ -1,6 +1,12 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.Instruction;
 
 /** The instructions that make pointers, and that load and store through them. */
 final class Accesses {
@@ -53,7 +59,7 @@ final class Accesses {
     static void store(Lowering l, Instruction store) {
         Pointer pointer = l.pointer(store.word(1));
         if (!l.storage().isFixed(store.word(1))) {
-            pointer.store(l.operand(store.word(2), pointer.type));
+            pointer.store(l.scalars(store.word(2), pointer.type));
         }
     }
 
@@ -81,7 +87,8 @@ final class Accesses {
     static Value compare(Lowering l, Instruction instruction) {
         Builder b = l.b;
         Value[] x = l.pointer(instruction.word(3)).scalars();
-        Value[] y = l.typeOf(instruction.word(3)).check(l.pointer(instruction.word(4)).scalars());
+        Value[] y = l.typeOf(instruction.word(3))
+                .check(l.pointer(instruction.word(4)).scalars());
         l.typeOf(instruction.word(3)).check(x);
         boolean physical = x.length == 1;
         if (instruction.opcode != SpvOpPtrDiff) {

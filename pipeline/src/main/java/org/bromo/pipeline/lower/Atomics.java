@@ -1,6 +1,15 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Atomic;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Space;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
 
 /** Atomic operations and barriers. The IR's atomics are sequentially consistent, which meets every order asked for. */
 final class Atomics {
@@ -28,12 +37,13 @@ final class Atomics {
             Value comparand = l.scalars(instruction.word(8), pointer.type)[0];
             old = b.compareExchange(address.memory(), address.offset(), value, comparand);
         } else {
-            Value operand = switch (opcode) {
-                case SpvOpAtomicIIncrement -> b.constant(scalar, 1);
-                case SpvOpAtomicIDecrement -> b.constant(scalar, -1);
-                case SpvOpAtomicISub -> b.neg(l.scalars(instruction.word(6), pointer.type)[0]);
-                default -> l.scalars(instruction.word(6), pointer.type)[0];
-            };
+            Value operand =
+                    switch (opcode) {
+                        case SpvOpAtomicIIncrement -> b.constant(scalar, 1);
+                        case SpvOpAtomicIDecrement -> b.constant(scalar, -1);
+                        case SpvOpAtomicISub -> b.neg(l.scalars(instruction.word(6), pointer.type)[0]);
+                        default -> l.scalars(instruction.word(6), pointer.type)[0];
+                    };
             old = b.atomic(kind(opcode), address.memory(), address.offset(), operand);
         }
         b.endIf();

@@ -1,5 +1,16 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.pipeline.analysis.ShaderProperties;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.Limits;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.Stage;
+
 /**
  * How a shader's invocations are put in batches.
  *

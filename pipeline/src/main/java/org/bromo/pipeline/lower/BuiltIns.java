@@ -1,16 +1,26 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.SamplePattern;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.jspecify.annotations.Nullable;
+
 /** The built-in inputs, from the ports that the rasterizer fills. */
 final class BuiltIns {
     private BuiltIns() {}
 
     /** One scalar of a built-in. */
     static Value read(Lowering l, Batch batch, int builtIn, int index) {
-        Value value = switch (l.stage) {
-            case VERTEX -> vertex(l.b, builtIn);
-            case FRAGMENT -> fragment(l.b, builtIn, index);
-            default -> compute(l, batch, builtIn, index % 3);
-        };
+        Value value =
+                switch (l.stage) {
+                    case VERTEX -> vertex(l.b, builtIn);
+                    case FRAGMENT -> fragment(l.b, builtIn, index);
+                    default -> compute(l, batch, builtIn, index % 3);
+                };
         return value != null ? value : anyStage(l, builtIn, index);
     }
 
@@ -73,7 +83,8 @@ final class BuiltIns {
             case SpvBuiltInDeviceIndex -> b.i32(0);
             case SpvBuiltInSubgroupSize -> b.i32(l.subgroupSize);
             case SpvBuiltInSubgroupLocalInvocationId -> Subgroups.lane(l);
-            default -> throw SpirvException.unsupported("built-in " + builtIn + " as an input of a " + l.stage + " shader");
+            default ->
+                throw SpirvException.unsupported("built-in " + builtIn + " as an input of a " + l.stage + " shader");
         };
     }
 }

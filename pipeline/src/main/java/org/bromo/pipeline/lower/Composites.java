@@ -1,6 +1,13 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.Arrays;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
 
 /** Builds composites and takes them apart. As a value is a row of scalars, most of this makes no operation. */
 final class Composites {
@@ -9,10 +16,12 @@ final class Composites {
     private Composites() {}
 
     static Value[] construct(Lowering l, Instruction instruction) {
-        Value[] result = new Value[l.type(instruction.type).size()];
+        DataType type = l.type(instruction.type);
+        Value[] result = new Value[type.size()];
         int filled = 0;
         for (int word = 3; word < instruction.length && filled <= result.length; word++) {
-            Value[] part = l.scalars(instruction.word(word));
+            int id = instruction.word(word);
+            Value[] part = type.kind == Kind.VECTOR ? l.scalars(id) : l.scalars(id, type.part(word - 3));
             if (filled + part.length <= result.length) {
                 System.arraycopy(part, 0, result, filled, part.length);
             }
@@ -51,11 +60,13 @@ final class Composites {
     static Value[] extract(Lowering l, Instruction instruction) {
         Value[] whole = l.scalars(instruction.word(3));
         Part part = Part.of(l.typeOf(instruction.word(3)), instruction, 4);
+        l.type(instruction.type).accept(part.type);
         return Arrays.copyOfRange(whole, part.first, part.first + part.type.size());
     }
 
     static Value[] insert(Lowering l, Instruction instruction) {
-        Value[] result = l.scalars(instruction.word(4)).clone();
+        Value[] result =
+                l.scalars(instruction.word(4), l.type(instruction.type)).clone();
         Part part = Part.of(l.typeOf(instruction.word(4)), instruction, 5);
         System.arraycopy(l.scalars(instruction.word(3), part.type), 0, result, part.first, part.type.size());
         return result;

@@ -1,6 +1,13 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
 
 /** Conversions between number types, and bit casts. Each conversion rounds once. */
 final class Conversions {
@@ -26,7 +33,8 @@ final class Conversions {
                 case SpvOpConvertFToS -> Numbers.narrow(b, to, b.convert(scalar, x));
                 case SpvOpConvertSToF, SpvOpSConvert ->
                     Numbers.narrow(b, to, b.convert(scalar, Numbers.signed(b, from.width(), x)));
-                case SpvOpFConvert -> round(b, to, x, l.decorations.get(instruction.result, SpvDecorationFPRoundingMode));
+                case SpvOpFConvert ->
+                    round(b, to, x, l.decorations.get(instruction.result, SpvDecorationFPRoundingMode));
                 case SpvOpQuantizeToF16 -> quantize(b, b.convert(Type.F32, x));
                 default -> Numbers.narrow(b, to, b.convertUnsigned(scalar, x));
             };
@@ -36,17 +44,20 @@ final class Conversions {
 
     private static void checkKinds(Instruction instruction, DataType from, DataType to) {
         int opcode = instruction.opcode;
-        from.of(switch (opcode) {
-            case SpvOpConvertFToU, SpvOpConvertFToS, SpvOpFConvert, SpvOpQuantizeToF16 -> Kind.FLOAT;
-            case SpvOpConvertSToF, SpvOpConvertUToF, SpvOpUConvert, SpvOpSConvert, SpvOpConvertUToPtr -> Kind.INTEGER;
-            case SpvOpConvertPtrToU -> Kind.POINTER;
-            default -> throw Operations.unknown(instruction);
-        });
-        to.of(switch (opcode) {
-            case SpvOpConvertSToF, SpvOpConvertUToF, SpvOpFConvert, SpvOpQuantizeToF16 -> Kind.FLOAT;
-            case SpvOpConvertUToPtr -> Kind.POINTER;
-            default -> Kind.INTEGER;
-        });
+        from.of(
+                switch (opcode) {
+                    case SpvOpConvertFToU, SpvOpConvertFToS, SpvOpFConvert, SpvOpQuantizeToF16 -> Kind.FLOAT;
+                    case SpvOpConvertSToF, SpvOpConvertUToF, SpvOpUConvert, SpvOpSConvert, SpvOpConvertUToPtr ->
+                        Kind.INTEGER;
+                    case SpvOpConvertPtrToU -> Kind.POINTER;
+                    default -> throw Operations.unknown(instruction);
+                });
+        to.of(
+                switch (opcode) {
+                    case SpvOpConvertSToF, SpvOpConvertUToF, SpvOpFConvert, SpvOpQuantizeToF16 -> Kind.FLOAT;
+                    case SpvOpConvertUToPtr -> Kind.POINTER;
+                    default -> Kind.INTEGER;
+                });
     }
 
     /** A result too small for a normal half float is a zero. */
@@ -65,7 +76,8 @@ final class Conversions {
         Value bits = half ? b.toHalf(toOdd(b, x)) : b.bits(b.convert(Type.F32, x));
         Value nearest = b.abs(b.convert(x.type, Numbers.fromBits(b, to, bits)));
         Value negative = b.lt(x, b.number(x.type, 0));
-        Value away = mode == SpvFPRoundingModeRTZ ? b.bool(false) : b.xor(negative, b.bool(mode == SpvFPRoundingModeRTP));
+        Value away =
+                mode == SpvFPRoundingModeRTZ ? b.bool(false) : b.xor(negative, b.bool(mode == SpvFPRoundingModeRTP));
         Value up = b.select(b.lt(nearest, b.abs(x)), b.i32(1), b.i32(0));
         Value down = b.select(b.gt(nearest, b.abs(x)), b.i32(-1), b.i32(0));
         return Numbers.fromBits(b, to, b.add(bits, b.select(away, up, down)));
@@ -97,7 +109,9 @@ final class Conversions {
         int fromWidth = from.width();
         int toWidth = to.width();
         Type integer = to.scalar().integer();
-        if (from.scalar() == Type.BOOL || to.scalar() == Type.BOOL || source.length * fromWidth != to.size() * toWidth) {
+        if (from.scalar() == Type.BOOL
+                || to.scalar() == Type.BOOL
+                || source.length * fromWidth != to.size() * toWidth) {
             throw SpirvException.malformed("types %" + from.id() + " and %" + to.id() + " do not have the same bits");
         }
         requirePlain(from);

@@ -1,5 +1,15 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.Locale;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.Limits;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A SPIR-V type, specialised. A value of any type is a row of scalars. An image or a sampler is the address of its
  * record, a physical pointer is its device address, and a variable pointer is a base, a limit and an offset.
@@ -39,6 +49,12 @@ final class DataType {
 
     final int alignment;
 
+    /** Whether it has an image, a sampler or a variable pointer in it. No shader may make one of those up. */
+    final boolean holdsHostAddress;
+
+    /** A hash of the kinds of all its parts, which types that differ only in decorations share. */
+    private final long shape;
+
     private final long[] firstScalars;
     private final long[] offsets;
     private Type @Nullable [] scalars;
@@ -58,6 +74,8 @@ final class DataType {
         }
         bytes = size;
         alignment = size > 4 ? 8 : 4;
+        holdsHostAddress = kind == Kind.POINTER ? scalars.length > 1 : kind.compareTo(Kind.IMAGE) >= 0;
+        shape = mix(kind.ordinal() + 1, size);
     }
 
     DataType(Kind kind, Instruction declaration, DataType element, int length) {
@@ -69,6 +87,8 @@ final class DataType {
         scalarCount = (long) Math.min((double) element.scalarCount * length, (double) HUGE);
         bytes = (long) Math.min((double) element.bytes * length, (double) HUGE);
         alignment = element.alignment;
+        holdsHostAddress = element.holdsHostAddress;
+        shape = mix(element.shape, length);
     }
 
     DataType(Instruction declaration, DataType[] members) {
@@ -81,16 +101,26 @@ final class DataType {
         long count = 0;
         long size = 0;
         int widest = 4;
+        boolean host = false;
+        long hash = 0;
         for (int i = 0; i < length; i++) {
             firstScalars[i] = count;
             offsets[i] = align(size, members[i].alignment);
             count = Math.min(count + members[i].scalarCount, HUGE);
             size = Math.min(offsets[i] + members[i].bytes, HUGE);
             widest = Math.max(widest, members[i].alignment);
+            host |= members[i].holdsHostAddress;
+            hash = mix(hash, members[i].shape);
         }
+        holdsHostAddress = host;
+        shape = hash;
         scalarCount = count;
         bytes = align(size, widest);
         alignment = widest;
+    }
+
+    private static long mix(long hash, long next) {
+        return Long.rotateLeft(hash * 0x9e3779b97f4a7c15L, 31) + next;
     }
 
     static long align(long offset, int alignment) {
@@ -181,6 +211,13 @@ final class DataType {
             throw SpirvException.malformed("a value does not have type %" + id());
         }
         return value;
+    }
+
+    /** Checks that a value of another type cannot pass a number off as a host address of this one. */
+    void accept(DataType other) {
+        if ((holdsHostAddress || other.holdsHostAddress) && shape != other.shape) {
+            throw SpirvException.malformed("type %" + other.id() + " stands where %" + id() + " must");
+        }
     }
 
     /** Checks the kind of the type itself, and returns the type. */

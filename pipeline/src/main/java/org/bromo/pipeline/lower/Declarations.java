@@ -1,6 +1,13 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
 
 /**
  * Specialises types and constants, each when it is first needed. So those that only debug information names leave no

@@ -1,5 +1,11 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.spirv.Instruction;
+
 /** Differences within a quad. Unless a shader asks for coarse ones, each row and column has its own. */
 final class Derivatives {
     private Derivatives() {}

@@ -1,6 +1,23 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.analysis.Resource;
+import org.bromo.pipeline.analysis.ShaderProperties;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Memory;
+import org.bromo.pipeline.ir.Space;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.records.Bindings;
+import org.bromo.pipeline.records.Descriptor;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.Range;
+import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.spirv.Decorations;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
 
 /**
  * Points into a binding's descriptors, which are read as the shader runs. An element that does not exist is a null
@@ -14,7 +31,8 @@ final class DescriptorPointer extends Pointer {
     /** Of the first descriptor that it points to. */
     private final Value index;
 
-    private DescriptorPointer(Lowering l, DataType type, Instruction variable, Bindings.Binding binding, Memory set, Value index) {
+    private DescriptorPointer(
+            Lowering l, DataType type, Instruction variable, Bindings.Binding binding, Memory set, Value index) {
         super(l, type);
         this.variable = variable;
         this.binding = binding;
@@ -34,9 +52,7 @@ final class DescriptorPointer extends Pointer {
             Value base = b.add(b.input(Ports.RESOURCES), Resources.PUSH_CONSTANTS);
             return block(l, type, new Memory(Space.CONSTANT, base, b.i32(Resources.MAX_PUSH_CONSTANT_BYTES)), false);
         }
-        if (storage != SpvStorageClassUniformConstant
-                && storage != SpvStorageClassUniform
-                && storage != SpvStorageClassStorageBuffer) {
+        if (!Resource.is(variable)) {
             throw SpirvException.unsupported("variables of storage class " + Integer.toUnsignedString(storage));
         }
         Resource resource = Resource.of(l.module, variable);
@@ -49,7 +65,8 @@ final class DescriptorPointer extends Pointer {
     }
 
     private static Pointer block(Lowering l, DataType type, Memory memory, boolean coherent) {
-        return new MemoryPointer(l, type, new Place.Ranged(memory, l.b.i32(0), 0), MemoryPointer.Layout.of(true, coherent));
+        return new MemoryPointer(
+                l, type, new Place.Ranged(memory, l.b.i32(0), 0), MemoryPointer.Layout.of(true, coherent));
     }
 
     /** Once no array is left to index, a buffer's descriptor becomes its memory. */
@@ -58,12 +75,17 @@ final class DescriptorPointer extends Pointer {
             return this;
         }
         type.require(Kind.STRUCT);
-        return block(l, type, binding.inline() ? inline() : buffer(), l.decorations.isCoherent(variable.result, Decorations.SELF));
+        return block(
+                l,
+                type,
+                binding.inline() ? inline() : buffer(),
+                l.decorations.isCoherent(variable.result, Decorations.SELF));
     }
 
     private Memory inline() {
         Value available = b.sub(set.limit(), b.umin(set.limit(), b.i32(binding.offset())));
-        return new Memory(Space.CONSTANT, b.add(set.base(), binding.offset()), b.umin(available, b.i32(binding.count())));
+        return new Memory(
+                Space.CONSTANT, b.add(set.base(), binding.offset()), b.umin(available, b.i32(binding.count())));
     }
 
     private Memory buffer() {
@@ -90,14 +112,16 @@ final class DescriptorPointer extends Pointer {
             return Space.CONSTANT;
         }
         boolean readOnly = true;
-        boolean shared = properties.spins() || properties.usesAtomics() || l.decorations.isCoherent(variable.result, Decorations.SELF);
+        boolean shared = l.decorations.isCoherent(variable.result, Decorations.SELF);
         for (int member = 0; member < type.length; member++) {
             readOnly &= l.decorations.has(type.id(), member, SpvDecorationNonWritable);
             shared |= l.decorations.isCoherent(type.id(), member);
         }
         readOnly |= l.decorations.has(variable.result, SpvDecorationNonWritable);
-        readOnly &= !l.decorations.has(variable.result, SpvDecorationAliased) && !l.analysis.variables().mayBeWritten(variable);
-        return (readOnly || !properties.hasSideEffects()) && !shared ? Space.CONSTANT : Space.GLOBAL;
+        readOnly &= !l.decorations.has(variable.result, SpvDecorationAliased)
+                && !l.analysis.variables().mayBeWritten(variable);
+        boolean nothingChanges = !properties.hasSideEffects() && !properties.usesAtomics() && !properties.spins();
+        return (readOnly || nothingChanges) && !shared ? Space.CONSTANT : Space.GLOBAL;
     }
 
     private Value field(Type fieldType, int field) {
@@ -131,7 +155,8 @@ final class DescriptorPointer extends Pointer {
         return switch (type.kind) {
             case IMAGE -> new Value[] {field(Type.I64, Descriptor.RESOURCE)};
             case SAMPLER -> new Value[] {field(Type.I64, Descriptor.SAMPLER)};
-            case SAMPLED_IMAGE -> new Value[] {field(Type.I64, Descriptor.RESOURCE), field(Type.I64, Descriptor.SAMPLER)};
+            case SAMPLED_IMAGE ->
+                new Value[] {field(Type.I64, Descriptor.RESOURCE), field(Type.I64, Descriptor.SAMPLER)};
             default -> throw cannot("loaded from");
         };
     }

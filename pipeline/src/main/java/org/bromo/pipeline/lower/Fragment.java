@@ -1,5 +1,13 @@
 package org.bromo.pipeline.lower;
 
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.Stage;
+
 /** Whether an invocation is discarded, or a helper. Outside fragment shaders it is neither, and all of this folds. */
 final class Fragment {
     /** Set in lanes that only serve their quad: those without coverage, and those that were demoted. */

@@ -1,6 +1,12 @@
 package org.bromo.pipeline.lower;
 
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.maths.Common;
+import org.bromo.pipeline.spirv.Glsl;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
 
 /** The functions of {@code GLSL.std.450} on whole vectors and matrices, by the formulas of its specification. */
 final class Geometry {
@@ -14,17 +20,19 @@ final class Geometry {
         // The two products of a cross product or a determinant must cancel exactly when they are equal.
         boolean cancels = function == Glsl.CROSS || type.kind == Kind.MATRIX;
         boolean old = b.setContracting(!cancels && ScalarOperations.contracts(l, instruction));
-        Value[] result = switch (function) {
-            case LENGTH -> new Value[] {length(b, x)};
-            case DISTANCE -> new Value[] {length(b, difference(b, x, y))};
-            case NORMALIZE -> scale(b, x, Common.inverseSqrt(b, Matrices.dot(b, x, x)));
-            case CROSS -> cross(b, l.components(instruction.word(5), Kind.FLOAT, 3), y);
-            case FACE_FORWARD -> faceForward(b, x, Matrices.dot(b, l.scalars(instruction.word(7), type), y));
-            case REFLECT -> difference(b, x, scale(b, y, b.mul(Matrices.dot(b, y, x), 2)));
-            case REFRACT -> refract(b, x, y, b.convert(type.scalar(), l.scalar(instruction.word(7), Kind.FLOAT)));
-            case DETERMINANT -> new Value[] {Matrices.determinant(b, x, side(type))};
-            default -> Matrices.inverse(b, x, side(type));
-        };
+        Value[] result =
+                switch (function) {
+                    case LENGTH -> new Value[] {length(b, x)};
+                    case DISTANCE -> new Value[] {length(b, difference(b, x, y))};
+                    case NORMALIZE -> scale(b, x, Common.inverseSqrt(b, Matrices.dot(b, x, x)));
+                    case CROSS -> cross(b, l.components(instruction.word(5), Kind.FLOAT, 3), y);
+                    case FACE_FORWARD -> faceForward(b, x, Matrices.dot(b, l.scalars(instruction.word(7), type), y));
+                    case REFLECT -> difference(b, x, scale(b, y, b.mul(Matrices.dot(b, y, x), 2)));
+                    case REFRACT ->
+                        refract(b, x, y, b.convert(type.scalar(), l.scalar(instruction.word(7), Kind.FLOAT)));
+                    case DETERMINANT -> new Value[] {Matrices.determinant(b, x, side(type))};
+                    default -> Matrices.inverse(b, x, side(type));
+                };
         b.setContracting(old);
         return Numbers.narrow(b, type, result);
     }

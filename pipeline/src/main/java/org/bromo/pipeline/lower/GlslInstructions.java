@@ -1,6 +1,22 @@
 package org.bromo.pipeline.lower;
 
+import java.util.Arrays;
+import org.bromo.pipeline.format.SmallFloats;
+import org.bromo.pipeline.format.Texels;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.maths.Common;
+import org.bromo.pipeline.maths.Exponentials;
+import org.bromo.pipeline.maths.Hyperbolics;
+import org.bromo.pipeline.maths.Rounding;
+import org.bromo.pipeline.maths.Trigonometry;
+import org.bromo.pipeline.records.Interpolation;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.spirv.Glsl;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
 
 /** {@code GLSL.std.450}. Half floats are computed as single ones, and rounded at the end. */
 final class GlslInstructions {
@@ -18,7 +34,11 @@ final class GlslInstructions {
             case UNPACK_SNORM_4X8, UNPACK_UNORM_4X8, UNPACK_SNORM_2X16, UNPACK_UNORM_2X16, UNPACK_HALF_2X16 ->
                 unpack(l.b, function, l.unsigned(instruction.word(FIRST)));
             case PACK_DOUBLE_2X32, UNPACK_DOUBLE_2X32 ->
-                Conversions.bitcast(l.b, l.typeOf(instruction.word(FIRST)), l.type(instruction.type), l.scalars(instruction.word(FIRST)));
+                Conversions.bitcast(
+                        l.b,
+                        l.typeOf(instruction.word(FIRST)),
+                        l.type(instruction.type),
+                        l.scalars(instruction.word(FIRST)));
             case MODF, MODF_STRUCT, FREXP, FREXP_STRUCT -> split(l, instruction, function);
             case INTERPOLATE_AT_CENTROID, INTERPOLATE_AT_SAMPLE, INTERPOLATE_AT_OFFSET ->
                 Inputs.interpolate(l.pointer(instruction.word(FIRST)), position(l, instruction, function));
@@ -122,7 +142,13 @@ final class GlslInstructions {
             case U_CLAMP -> b.umin(b.umax(x, y), z);
             case FIND_U_MSB -> highestBit(b, x);
             case FIND_I_LSB -> highestBit(b, b.and(x, b.neg(x)));
-            default -> signed(b, function, Numbers.signed(b, width, x), Numbers.signed(b, width, y), Numbers.signed(b, width, z));
+            default ->
+                signed(
+                        b,
+                        function,
+                        Numbers.signed(b, width, x),
+                        Numbers.signed(b, width, y),
+                        Numbers.signed(b, width, z));
         };
     }
 
@@ -156,11 +182,12 @@ final class GlslInstructions {
         Value packed = b.i32(0);
         for (int i = 0; i < components.length; i++) {
             Value component = b.convert(Type.F32, components[i]);
-            Value field = switch (function) {
-                case PACK_HALF_2X16 -> SmallFloats.toHalf(b, component);
-                case PACK_SNORM_4X8, PACK_SNORM_2X16 -> Texels.toSnorm(b, component, bits);
-                default -> Texels.toUnorm(b, component, bits);
-            };
+            Value field =
+                    switch (function) {
+                        case PACK_HALF_2X16 -> SmallFloats.toHalf(b, component);
+                        case PACK_SNORM_4X8, PACK_SNORM_2X16 -> Texels.toSnorm(b, component, bits);
+                        default -> Texels.toUnorm(b, component, bits);
+                    };
             packed = b.or(packed, b.shl(field, i * bits));
         }
         return packed;
@@ -185,7 +212,8 @@ final class GlslInstructions {
         Builder b = l.b;
         Value[] x = l.components(instruction.word(FIRST), Kind.FLOAT);
         Pointer pointer = function.writes() ? l.pointer(instruction.word(FIRST + 1)) : null;
-        DataType second = pointer != null ? pointer.type : l.type(instruction.type).part(1);
+        DataType second =
+                pointer != null ? pointer.type : l.type(instruction.type).part(1);
         Value[] parts = new Value[2 * x.length];
         for (int i = 0; i < x.length; i++) {
             if (function == Glsl.MODF || function == Glsl.MODF_STRUCT) {

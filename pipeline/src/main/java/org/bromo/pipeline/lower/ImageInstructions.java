@@ -1,7 +1,22 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.sampling.ImageOperands;
+import org.bromo.pipeline.sampling.ImageType;
 import org.bromo.pipeline.sampling.ImageType.Shape;
+import org.bromo.pipeline.sampling.Images;
+import org.bromo.pipeline.spirv.Grammar;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.Stage;
 
 /** Decodes one image instruction and its operands for {@link Images}. */
 final class ImageInstructions {
@@ -22,13 +37,16 @@ final class ImageInstructions {
         Instruction image = plain.require(Kind.IMAGE).declaration;
         texel = l.type(image.word(2));
         isAttachment = image.word(3) == SpvDimSubpassData;
-        Shape shape = switch (image.word(3)) {
-            case SpvDim1D, SpvDimBuffer -> Shape.LINE;
-            case SpvDim2D, SpvDimSubpassData -> Shape.PLANE;
-            case SpvDim3D -> Shape.VOLUME;
-            case SpvDimCube -> Shape.CUBE;
-            default -> throw SpirvException.unsupported("images of dimension " + Integer.toUnsignedString(image.word(3)));
-        };
+        Shape shape =
+                switch (image.word(3)) {
+                    case SpvDim1D, SpvDimBuffer -> Shape.LINE;
+                    case SpvDim2D, SpvDimSubpassData -> Shape.PLANE;
+                    case SpvDim3D -> Shape.VOLUME;
+                    case SpvDimCube -> Shape.CUBE;
+                    default ->
+                        throw SpirvException.unsupported(
+                                "images of dimension " + Integer.toUnsignedString(image.word(3)));
+                };
         boolean arrayed = isAttachment || (image.word(5) != 0 && shape != Shape.VOLUME);
         images = new Images(b, new ImageType(shape, arrayed, texel.kind == Kind.FLOAT ? Type.F32 : Type.I32), view);
     }
@@ -44,7 +62,7 @@ final class ImageInstructions {
     static Value[] lower(Lowering l, Instruction instruction) {
         DataType type = l.type(instruction.type);
         if (instruction.opcode == SpvOpSampledImage) {
-            // A combined image and sampler may stand in for either half.
+            type.require(Kind.SAMPLED_IMAGE);
             Value view = on(l, instruction, 3).view();
             return new Value[] {view, l.scalar(instruction.word(4), Kind.SAMPLER)};
         }
@@ -145,7 +163,8 @@ final class ImageInstructions {
         int mask = instruction.word(word++, 0);
         for (int rest = mask; rest != 0; rest &= rest - 1) {
             switch (Integer.lowestOneBit(rest)) {
-                case SpvImageOperandsBiasMask -> operands.bias = floats(instruction.word(word++)).getFirst();
+                case SpvImageOperandsBiasMask ->
+                    operands.bias = floats(instruction.word(word++)).getFirst();
                 case SpvImageOperandsLodMask -> {
                     int lod = instruction.word(word++);
                     operands.lod = (filtered ? floats(lod) : integers(lod)).getFirst();
@@ -154,10 +173,13 @@ final class ImageInstructions {
                     operands.gradientX = floats(instruction.word(word++));
                     operands.gradientY = floats(instruction.word(word++));
                 }
-                case SpvImageOperandsConstOffsetMask, SpvImageOperandsOffsetMask, SpvImageOperandsConstOffsetsMask, SpvImageOperandsOffsetsMask ->
-                    operands.offset = integers(instruction.word(word++));
+                case SpvImageOperandsConstOffsetMask,
+                        SpvImageOperandsOffsetMask,
+                        SpvImageOperandsConstOffsetsMask,
+                        SpvImageOperandsOffsetsMask -> operands.offset = integers(instruction.word(word++));
                 case SpvImageOperandsSampleMask -> operands.sample = l.unsigned(instruction.word(word++));
-                case SpvImageOperandsMinLodMask -> operands.minLod = floats(instruction.word(word++)).getFirst();
+                case SpvImageOperandsMinLodMask ->
+                    operands.minLod = floats(instruction.word(word++)).getFirst();
                 case SpvImageOperandsMakeTexelAvailableMask, SpvImageOperandsMakeTexelVisibleMask -> word++;
                 default -> {}
             }
@@ -178,7 +200,8 @@ final class ImageInstructions {
     /** Also of the array of vectors that holds a gather's four offsets. */
     private List<Value> integers(int id) {
         DataType type = l.typeOf(id);
-        int width = (type.kind == Kind.ARRAY ? type.part(0) : type).of(Kind.INTEGER).width();
+        int width =
+                (type.kind == Kind.ARRAY ? type.part(0) : type).of(Kind.INTEGER).width();
         List<Value> integers = new ArrayList<>();
         for (Value component : l.scalars(id)) {
             integers.add(b.convert(Type.I32, Numbers.signed(b, width, component)));

@@ -1,6 +1,22 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.bromo.pipeline.analysis.DeadInserts;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Label;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.spirv.Function;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.Step;
+import org.jspecify.annotations.Nullable;
 
 /** Walks the steps of a function, and of each function that it calls, in place. Code that no lane reaches is skipped. */
 final class Inliner {
@@ -55,7 +71,7 @@ final class Inliner {
         Block block = step.block();
         switch (step.kind()) {
             case CODE -> code(block);
-            case EDGE -> edge(block, l.analysis.module().block(step.target()));
+            case EDGE -> edge(step.target(), block);
             case IF -> b.beginIf(b.isReachable() ? condition(step) : b.bool(false));
             case ELSE -> b.beginElse();
             case END_IF -> b.endIf();
@@ -89,7 +105,7 @@ final class Inliner {
         return any;
     }
 
-    private void edge(Block from, Block to) {
+    private void edge(int from, Block to) {
         for (int i = 0; i < to.phis && b.isReachable(); i++) {
             Instruction phi = to.instructions.get(i);
             if (dead.isUnused(phi)) {
@@ -97,7 +113,7 @@ final class Inliner {
             }
             l.spend(phi.length / 16);
             for (int word = 3; word + 1 < phi.length; word += 2) {
-                if (phi.word(word + 1) == from.label) {
+                if (phi.word(word + 1) == from) {
                     send(phi, phi.word(word));
                 }
             }

@@ -1,5 +1,25 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
+import org.bromo.pipeline.records.Interpolation;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.Varying;
+import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.Stage;
+
 /** A stage's inputs. All are read before the code starts; the passes drop those that it does not need. */
 final class Inputs {
     /** A fragment shader's input variable, which {@code InterpolateAt*} may take at another position. */
@@ -9,7 +29,7 @@ final class Inputs {
     private final Builder b;
     private final Batch batch;
     private final Map<Port, Varying> varyings = new LinkedHashMap<>();
-    private final Map<Port, Varying> reinterpolated = new LinkedHashMap<>();
+    private final Set<Port> reinterpolated = new HashSet<>();
 
     Inputs(Lowering l, Batch batch) {
         this.l = l;
@@ -21,8 +41,8 @@ final class Inputs {
         return List.copyOf(varyings.values());
     }
 
-    List<Varying> reinterpolated() {
-        return List.copyOf(reinterpolated.values());
+    Set<Port> reinterpolated() {
+        return Set.copyOf(reinterpolated);
     }
 
     Pointer declare(Instruction variable) {
@@ -49,7 +69,7 @@ final class Inputs {
             Slot slot = source.slots.get(i);
             if (isInterpolated(slot) && word(slot) >= 0) {
                 Varying varying = new Varying(word(slot), slot.mode(), slot.place());
-                source.inputs.reinterpolated.put(varying.port(), varying);
+                source.inputs.reinterpolated.add(varying.port());
                 Value value = position.varying(varying.word(), slot.mode() == Varying.Mode.PERSPECTIVE);
                 whole[i] = Numbers.narrow(pointer.b, slot.type(), value);
             }
@@ -75,7 +95,10 @@ final class Inputs {
         if (slot.builtIn() >= 0 && (word < 0 || l.stage != Stage.FRAGMENT)) {
             Value value = BuiltIns.read(l, batch, slot.builtIn(), slot.index());
             boolean resized = value.type == Type.I32 && slot.type().kind == DataType.Kind.INTEGER;
-            return resized ? Numbers.narrow(b, slot.type(), b.convertUnsigned(slot.type().scalar(), value)) : value;
+            return resized
+                    ? Numbers.narrow(
+                            b, slot.type(), b.convertUnsigned(slot.type().scalar(), value))
+                    : value;
         }
         if (l.stage == Stage.COMPUTE) {
             throw SpirvException.malformed("a compute shader has only built-in inputs");
@@ -85,7 +108,9 @@ final class Inputs {
         }
         Type scalar = slot.type().scalar();
         Value bits = scalar.isWide() ? Numbers.join(b, bits(word), bits(word + 1)) : bits(word);
-        return scalar.isFloat() ? Numbers.narrow(b, slot.type(), b.fromBits(bits)) : Numbers.fromBits(b, slot.type(), bits);
+        return scalar.isFloat()
+                ? Numbers.narrow(b, slot.type(), b.fromBits(bits))
+                : Numbers.fromBits(b, slot.type(), bits);
     }
 
     private Value bits(int word) {

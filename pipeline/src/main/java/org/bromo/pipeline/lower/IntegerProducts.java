@@ -1,6 +1,13 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
 
 /** Integer arithmetic whose exact result is wider than its operands: carries, extended products and dot products. */
 final class IntegerProducts {
@@ -66,7 +73,9 @@ final class IntegerProducts {
             sum = b.add(sum, b.mul(x[i], y[i]));
         }
         sum = Numbers.narrow(b, type, sum);
-        return accumulates ? saturatingAdd(b, type, plain != SpvOpUDot, sum, l.scalars(instruction.word(5), type)[0]) : sum;
+        return accumulates
+                ? saturatingAdd(b, type, plain != SpvOpUDot, sum, l.scalars(instruction.word(5), type)[0])
+                : sum;
     }
 
     /** A scalar holds four packed bytes. */

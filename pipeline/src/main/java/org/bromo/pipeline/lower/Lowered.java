@@ -1,17 +1,23 @@
 package org.bromo.pipeline.lower;
 
+import java.util.List;
+import java.util.Set;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.records.Varying;
+
 /**
  * An entry point as IR, not yet optimised, with what its caller must provide.
  *
  * @param tables the words at {@link Ports#TABLES}
  * @param varyings all that a fragment shader names
- * @param reinterpolated those that it also interpolates by itself, from the vertices' records
+ * @param reinterpolated the ports of those that it also interpolates by itself, from the vertices' records
  */
 public record Lowered(
         Program program,
         Batch batch,
         List<Integer> tables,
         List<Varying> varyings,
-        List<Varying> reinterpolated,
+        Set<Port> reinterpolated,
         int clipDistances,
         int cullDistances) {}

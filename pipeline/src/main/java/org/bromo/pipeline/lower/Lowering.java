@@ -1,6 +1,22 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.Objects;
+import org.bromo.pipeline.analysis.Analysis;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.records.Bindings;
+import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.spirv.Decorations;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.Limits;
+import org.bromo.pipeline.spirv.Specialization;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.SpirvModule;
+import org.bromo.pipeline.spirv.Stage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The state of one entry point's lowering: what each ID stands for now. Operands are read through it, and it checks
@@ -56,12 +72,14 @@ public final class Lowering {
         for (Instruction variable : analysis.variables().globals()) {
             try {
                 b.setLine(variable.line());
-                define(variable.result, switch (variable.word(3)) {
-                    case SpvStorageClassInput -> inputs.declare(variable);
-                    case SpvStorageClassOutput -> outputs.declare(variable);
-                    case SpvStorageClassPrivate, SpvStorageClassWorkgroup -> places.declare(variable);
-                    default -> DescriptorPointer.declare(this, bindings, variable);
-                });
+                define(
+                        variable.result,
+                        switch (variable.word(3)) {
+                            case SpvStorageClassInput -> inputs.declare(variable);
+                            case SpvStorageClassOutput -> outputs.declare(variable);
+                            case SpvStorageClassPrivate, SpvStorageClassWorkgroup -> places.declare(variable);
+                            default -> DescriptorPointer.declare(this, bindings, variable);
+                        });
             } catch (SpirvException e) {
                 throw variable.locate(e);
             }
@@ -118,7 +136,21 @@ public final class Lowering {
 
     void define(int id, Value[] scalars) {
         spend(scalars.length);
-        meanings[id] = typeOf(id).check(scalars);
+        DataType type = typeOf(id);
+        if (type.holdsHostAddress && !movesValues(module.definition(id).opcode)) {
+            throw SpirvException.malformed("the instruction cannot make a value of type %" + type.id());
+        }
+        meanings[id] = type.check(scalars);
+    }
+
+    private static boolean movesValues(int opcode) {
+        return switch (opcode) {
+            case SpvOpLoad, SpvOpSelect, SpvOpPhi, SpvOpFunctionCall, SpvOpFunctionParameter -> true;
+            case SpvOpCompositeConstruct, SpvOpCompositeExtract, SpvOpCompositeInsert, SpvOpConstantComposite -> true;
+            case SpvOpCopyObject, SpvOpCopyLogical, SpvOpSampledImage, SpvOpImage, SpvOpUndef, SpvOpConstantNull ->
+                true;
+            default -> false;
+        };
     }
 
     void define(int id, Pointer pointer) {
@@ -132,7 +164,7 @@ public final class Lowering {
         if (meanings[original] instanceof Pointer pointer) {
             define(id, pointer);
         } else {
-            define(id, scalars(original));
+            define(id, scalars(original, typeOf(id)));
         }
     }
 
@@ -152,6 +184,7 @@ public final class Lowering {
 
     /** The scalars of a value that must look like one of this type. */
     Value[] scalars(int id, DataType type) {
+        type.accept(typeOf(id));
         return type.check(scalars(id));
     }
 
@@ -164,7 +197,8 @@ public final class Lowering {
     Value[] components(int id, Kind kind, int count) {
         Value[] components = components(id, kind);
         if (components.length != count) {
-            throw SpirvException.malformed("%" + id + " must have " + count + (count == 1 ? " component" : " components"));
+            throw SpirvException.malformed(
+                    "%" + id + " must have " + count + (count == 1 ? " component" : " components"));
         }
         return components;
     }

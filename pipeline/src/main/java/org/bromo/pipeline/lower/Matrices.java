@@ -1,6 +1,12 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
 
 /** Linear algebra. A matrix is its columns, one after another. Half floats are rounded only at the end. */
 final class Matrices {
@@ -19,11 +25,13 @@ final class Matrices {
             throw SpirvException.malformed("the operands differ in width");
         }
         boolean old = b.setContracting(ScalarOperations.contracts(l, instruction));
-        Value[] result = switch (instruction.opcode) {
-            case SpvOpVectorTimesScalar, SpvOpMatrixTimesScalar, SpvOpOuterProduct -> multiply(b, x, y, x.length);
-            case SpvOpVectorTimesMatrix, SpvOpDot -> multiply(b, x, y, 1);
-            default -> multiply(b, x, y, rows);
-        };
+        Value[] result =
+                switch (instruction.opcode) {
+                    case SpvOpVectorTimesScalar, SpvOpMatrixTimesScalar, SpvOpOuterProduct ->
+                        multiply(b, x, y, x.length);
+                    case SpvOpVectorTimesMatrix, SpvOpDot -> multiply(b, x, y, 1);
+                    default -> multiply(b, x, y, rows);
+                };
         b.setContracting(old);
         return Numbers.narrow(b, left, result);
     }

@@ -1,6 +1,14 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Memory;
+import org.bromo.pipeline.ir.Space;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.Decorations;
+import org.bromo.pipeline.spirv.SpirvException;
 
 /** Points into a buffer, push constants, shared memory, a private array or a table. */
 final class MemoryPointer extends Pointer {
@@ -66,7 +74,10 @@ final class MemoryPointer extends Pointer {
             throw SpirvException.malformed("a variable pointer must point to a buffer or to shared memory");
         }
         return new MemoryPointer(
-                l, l.pointee(pointerType), place, Layout.of(!shared || l.storage().hasSharedBlocks(), false));
+                l,
+                l.pointee(pointerType),
+                place,
+                Layout.of(!shared || l.storage().hasSharedBlocks(), false));
     }
 
     @Override
@@ -170,7 +181,10 @@ final class MemoryPointer extends Pointer {
         } else if (isNarrow()) {
             b.store(type.width() / 8, address.memory(), address.offset(), Numbers.bits(b, type, scalar));
         } else {
-            b.store(address.memory(), address.offset(), scalar.type == Type.BOOL ? Numbers.bits(b, type, scalar) : scalar);
+            b.store(
+                    address.memory(),
+                    address.offset(),
+                    scalar.type == Type.BOOL ? Numbers.bits(b, type, scalar) : scalar);
         }
     }
 

@@ -1,5 +1,9 @@
 package org.bromo.pipeline.lower;
 
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
 
 /**

@@ -1,5 +1,12 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.spirv.Grammar;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
+
 /** Sends each instruction that is no control flow to the class that lowers it. */
 final class Operations {
     private Operations() {}
@@ -70,9 +77,14 @@ final class Operations {
             case SpvOpVectorInsertDynamic -> Composites.insertDynamic(l, instruction);
             case SpvOpSelect -> Composites.select(l, instruction);
             case SpvOpAny, SpvOpAll -> Composites.reduce(l, instruction);
-            case SpvOpTranspose, SpvOpVectorTimesScalar, SpvOpMatrixTimesScalar, SpvOpVectorTimesMatrix,
-                    SpvOpMatrixTimesVector, SpvOpMatrixTimesMatrix, SpvOpOuterProduct, SpvOpDot ->
-                Matrices.lower(l, instruction);
+            case SpvOpTranspose,
+                    SpvOpVectorTimesScalar,
+                    SpvOpMatrixTimesScalar,
+                    SpvOpVectorTimesMatrix,
+                    SpvOpMatrixTimesVector,
+                    SpvOpMatrixTimesMatrix,
+                    SpvOpOuterProduct,
+                    SpvOpDot -> Matrices.lower(l, instruction);
             case SpvOpIAddCarry, SpvOpISubBorrow, SpvOpUMulExtended, SpvOpSMulExtended ->
                 IntegerProducts.extended(l, instruction);
             default -> ScalarOperations.lower(l, instruction);

@@ -1,5 +1,24 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.Limits;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.Stage;
+
 /** A stage's outputs: variables while the code runs, and ports at its end. One that is never set gets no port. */
 final class Outputs {
     /** @param secondSource whether it is the second colour of dual-source blending */
@@ -21,7 +40,8 @@ final class Outputs {
         Variable[] variables = RegisterPointer.variables(type);
         for (int i = 0; i < variables.length; i++) {
             Slot slot = slots.get(i);
-            outputs.add(new Output(variable, slot, variables[i], l.decorations.get(variable.result, SpvDecorationIndex) == 1));
+            outputs.add(new Output(
+                    variable, slot, variables[i], l.decorations.get(variable.result, SpvDecorationIndex) == 1));
             // On a path that does not write them, these keep what the rasterizer found.
             if (slot.builtIn() == SpvBuiltInFragDepth && variables[i].type == Type.F32) {
                 b.set(variables[i], b.input(Ports.FRAG_COORD.get(2)));
@@ -98,7 +118,9 @@ final class Outputs {
             put(Ports.vertexOutput(word), Numbers.low(b, b.bits(value)));
             put(Ports.vertexOutput(word + 1), Numbers.high(b, b.bits(value)));
         } else {
-            put(Ports.vertexOutput(word), value.type == Type.BOOL ? Numbers.bits(b, slot.type(), value) : b.bits(value));
+            put(
+                    Ports.vertexOutput(word),
+                    value.type == Type.BOOL ? Numbers.bits(b, slot.type(), value) : b.bits(value));
         }
     }
 

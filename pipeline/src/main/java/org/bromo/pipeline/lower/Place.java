@@ -1,5 +1,14 @@
 package org.bromo.pipeline.lower;
 
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Memory;
+import org.bromo.pipeline.ir.Space;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.records.Range;
+import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.spirv.SpirvException;
+
 /** Where in memory a pointer points. Whatever its indices are, an access stays within the pointer's own memory. */
 sealed interface Place {
     /** No buffer range is larger, so an offset from here on is out of range, and three such offsets add up safely. */

@@ -1,5 +1,9 @@
 package org.bromo.pipeline.lower;
 
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.spirv.SpirvException;
+
 /** A pointer as the compiler knows it. Only a variable or a physical one ever becomes a value. */
 abstract sealed class Pointer permits RegisterPointer, MemoryPointer, DescriptorPointer, TexelPointer {
     final Lowering l;

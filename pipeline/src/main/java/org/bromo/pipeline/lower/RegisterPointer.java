@@ -1,5 +1,10 @@
 package org.bromo.pipeline.lower;
 
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
+import org.jspecify.annotations.Nullable;
+
 /** Points into a variable that is kept as scalars. An index that is no constant becomes a chain of selects. */
 final class RegisterPointer extends Pointer {
     private static final int[] NO_CHOICE = {0};
@@ -62,7 +67,8 @@ final class RegisterPointer extends Pointer {
 
     @Override
     Pointer member(int index) {
-        return new RegisterPointer(l, type.part(index), registers, first + (int) type.firstScalar(index), selector, choices);
+        return new RegisterPointer(
+                l, type.part(index), registers, first + (int) type.firstScalar(index), selector, choices);
     }
 
     @Override

@@ -1,6 +1,14 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.maths.Common;
+import org.bromo.pipeline.maths.Rounding;
+import org.bromo.pipeline.spirv.Instruction;
 
 /** The core instructions that treat each component on its own. */
 final class ScalarOperations {

@@ -1,6 +1,16 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.List;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.records.Varying;
+import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.spirv.Decorations;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.Limits;
+import org.bromo.pipeline.spirv.SpirvException;
 
 /**
  * One scalar of a stage's input or output.
@@ -16,7 +26,12 @@ record Slot(DataType type, int builtIn, int index, Varying.Mode mode, Varying.Pl
         DataType type = l.pointee(l.type(variable.type));
         Limits.check(type.scalarCount, MAX_SCALARS, "scalars in an input or an output");
         Walk walk = new Walk(l.decorations, variable.result);
-        walk.visit(type, walk.decorate(new Slot(type, -1, 0, Varying.Mode.PERSPECTIVE, Varying.Place.CENTRE), variable.result, Decorations.SELF));
+        walk.visit(
+                type,
+                walk.decorate(
+                        new Slot(type, -1, 0, Varying.Mode.PERSPECTIVE, Varying.Place.CENTRE),
+                        variable.result,
+                        Decorations.SELF));
         return walk.slots;
     }
 
@@ -43,8 +58,10 @@ record Slot(DataType type, int builtIn, int index, Varying.Mode mode, Varying.Pl
             if (decorations.has(id, member, SpvDecorationLocation)) {
                 location = Integer.toUnsignedLong(decorations.get(id, member, SpvDecorationLocation));
             }
-            Varying.Mode mode = decorations.has(id, member, SpvDecorationNoPerspective) ? Varying.Mode.LINEAR : outer.mode;
-            Varying.Place place = decorations.has(id, member, SpvDecorationCentroid) ? Varying.Place.CENTROID : outer.place;
+            Varying.Mode mode =
+                    decorations.has(id, member, SpvDecorationNoPerspective) ? Varying.Mode.LINEAR : outer.mode;
+            Varying.Place place =
+                    decorations.has(id, member, SpvDecorationCentroid) ? Varying.Place.CENTROID : outer.place;
             builtInIndex = 0;
             return new Slot(
                     outer.type,

@@ -1,7 +1,25 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.bromo.pipeline.analysis.VariableUses;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Memory;
+import org.bromo.pipeline.ir.Space;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.lower.MemoryPointer.Layout;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.spirv.Decorations;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.Stage;
 
 /**
  * Gives function, private and workgroup variables their places. Shaders never recurse, so each array has one place for
@@ -131,7 +149,7 @@ final class Storage {
 
     static void initialize(Lowering l, Instruction variable, Pointer pointer) {
         if (variable.length > 4) {
-            pointer.store(l.operand(variable.word(4), pointer.type));
+            pointer.store(l.scalars(variable.word(4), pointer.type));
         }
     }
 

@@ -1,6 +1,14 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.maths.Common;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
 
 /**
  * Reductions and scans over a subgroup, in a logarithmic number of shuffles. The order in which floats are combined
@@ -38,7 +46,10 @@ final class SubgroupArithmetic {
 
     private static Kind kind(int opcode) {
         return switch (opcode) {
-            case SpvOpGroupNonUniformFAdd, SpvOpGroupNonUniformFMul, SpvOpGroupNonUniformFMin, SpvOpGroupNonUniformFMax -> Kind.FLOAT;
+            case SpvOpGroupNonUniformFAdd,
+                    SpvOpGroupNonUniformFMul,
+                    SpvOpGroupNonUniformFMin,
+                    SpvOpGroupNonUniformFMax -> Kind.FLOAT;
             default -> opcode >= SpvOpGroupNonUniformLogicalAnd ? Kind.BOOL : Kind.INTEGER;
         };
     }
@@ -73,7 +84,8 @@ final class SubgroupArithmetic {
             case SpvOpGroupNonUniformFMax -> b.number(scalar, Double.NEGATIVE_INFINITY);
             case SpvOpGroupNonUniformSMin -> b.constant(scalar, ones >>> 1);
             case SpvOpGroupNonUniformSMax -> b.constant(scalar, (ones >>> 1) + 1);
-            case SpvOpGroupNonUniformUMin, SpvOpGroupNonUniformBitwiseAnd, SpvOpGroupNonUniformLogicalAnd -> b.constant(scalar, ones);
+            case SpvOpGroupNonUniformUMin, SpvOpGroupNonUniformBitwiseAnd, SpvOpGroupNonUniformLogicalAnd ->
+                b.constant(scalar, ones);
             default -> b.constant(scalar, 0);
         };
     }

@@ -1,6 +1,13 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
 
 /** One subgroup operation, built from shuffles and ballots. A lane that is not active gives zero, or the identity. */
 final class Subgroups {
@@ -17,7 +24,8 @@ final class Subgroups {
         this.b = l.b;
         this.instruction = instruction;
         this.size = l.subgroupSize;
-        boolean scoped = instruction.opcode <= SpvOpGroupNonUniformQuadSwap || instruction.opcode == SpvOpGroupNonUniformRotateKHR;
+        boolean scoped = instruction.opcode <= SpvOpGroupNonUniformQuadSwap
+                || instruction.opcode == SpvOpGroupNonUniformRotateKHR;
         this.first = scoped ? 4 : 3;
     }
 
@@ -56,7 +64,8 @@ final class Subgroups {
         return switch (opcode) {
             case SpvOpGroupNonUniformBallot, SpvOpSubgroupBallotKHR -> words(b, b.ballot(predicate(), size));
             case SpvOpGroupNonUniformBroadcastFirst, SpvOpSubgroupFirstInvocationKHR -> shuffle(firstActive());
-            case SpvOpGroupNonUniformBroadcast, SpvOpGroupNonUniformShuffle, SpvOpSubgroupReadInvocationKHR -> shuffle(second());
+            case SpvOpGroupNonUniformBroadcast, SpvOpGroupNonUniformShuffle, SpvOpSubgroupReadInvocationKHR ->
+                shuffle(second());
             case SpvOpGroupNonUniformShuffleXor -> shuffle(b.xor(lane(l), second()));
             case SpvOpGroupNonUniformShuffleUp -> shuffle(b.sub(lane(l), second()));
             case SpvOpGroupNonUniformShuffleDown -> shuffle(b.add(lane(l), second()));

@@ -1,21 +1,62 @@
 package org.bromo.pipeline.shader;
 
+import java.lang.ref.Cleaner;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.analysis.ShaderProperties;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.lower.Batch;
+import org.bromo.pipeline.lower.Lowered;
+import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.records.Bindings;
 import org.bromo.pipeline.records.Varying;
 import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.spirv.EntryPoint;
 import org.bromo.pipeline.spirv.Specialization;
-import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
 
 /** One stage of a pipeline, compiled. Equal stages of different pipelines share one, and so its warm code. */
-public abstract class Shader {
+public final class Shader {
     /** What the device chooses for a stage. */
     public record Options(int subgroupSize) {}
 
-    /** Throws {@link SpirvException}. */
+    private final String name;
+    private final Stage stage;
+    private final ShaderProperties properties;
+    private final Routine routine;
+    private final List<Varying> varyings;
+    private final Batch batch;
+    private final int clipDistances;
+    private final int cullDistances;
+    private final int subgroupSize;
+    private final long tables;
+
+    Shader(Analysis analysis, Specialization specialization, Bindings bindings, Options options, Target target) {
+        stage = analysis.entry().stage();
+        name = name(analysis.entry());
+        properties = analysis.properties();
+        subgroupSize = options.subgroupSize();
+        Lowered lowered = Lowering.lower(analysis, specialization, bindings, subgroupSize, name);
+        routine = Routine.compile(lowered.program(), target);
+        batch = lowered.batch();
+        clipDistances = lowered.clipDistances();
+        cullDistances = lowered.cullDistances();
+        List<Varying> read = new ArrayList<>();
+        for (Varying varying : lowered.varyings()) {
+            if (routine.inputs().contains(varying.port())
+                    || lowered.reinterpolated().contains(varying.port())) {
+                read.add(varying);
+            }
+        }
+        varyings = List.copyOf(read);
+        tables = lowered.tables().isEmpty() ? 0 : Tables.allocate(this, lowered.tables());
+    }
+
+    /** Returns the process's shader for these arguments; throws {@link SpirvException}. */
     public static Shader of(
             SpirvModule module,
             Stage stage,
@@ -23,32 +64,103 @@ public abstract class Shader {
             Specialization specialization,
             Bindings bindings,
             Options options) {
-        throw SpirvException.unsupported("entry point " + entryPoint);
+        return ShaderCache.get(module, module.entryPoint(stage, entryPoint), specialization, bindings, options);
     }
 
-    public abstract String name();
+    /** Compiles a shader that nothing shares; throws {@link SpirvException}. */
+    public static Shader compile(
+            Analysis analysis, Specialization specialization, Bindings bindings, Options options, Target target) {
+        if (Math.max(analysis.calls().nesting(), analysis.module().declarationNesting()) > DeepCompiler.SHALLOW) {
+            return new DeepCompiler(analysis, specialization, bindings, options, target).compile();
+        }
+        return new Shader(analysis, specialization, bindings, options, target);
+    }
 
-    public abstract Stage stage();
+    /** It depends on no debug information, and can be part of a class's name. */
+    private static String name(EntryPoint entry) {
+        StringBuilder name = new StringBuilder(entry.stage().name().toLowerCase(Locale.ROOT)).append('_');
+        for (int i = 0; i < Math.min(entry.name().length(), 64); i++) {
+            char letter = entry.name().charAt(i);
+            name.append(letter < 128 && Character.isLetterOrDigit(letter) ? letter : '_');
+        }
+        return name.toString();
+    }
 
-    public abstract ShaderProperties properties();
+    public String name() {
+        return name;
+    }
 
-    public abstract Routine routine();
+    public Stage stage() {
+        return stage;
+    }
 
-    public abstract List<Varying> varyings();
+    public ShaderProperties properties() {
+        return properties;
+    }
 
-    public abstract int clipDistances();
+    /** The caller zeroes private and shared memory for each batch. */
+    public Routine routine() {
+        return routine;
+    }
 
-    public abstract int cullDistances();
+    /** The inputs of a fragment shader that its optimised code reads. */
+    public List<Varying> varyings() {
+        return varyings;
+    }
 
-    public abstract long tables();
+    /** How many a vertex shader writes. */
+    public int clipDistances() {
+        return clipDistances;
+    }
 
-    public abstract int maxLanes();
+    public int cullDistances() {
+        return cullDistances;
+    }
 
-    public abstract int privateBytes();
+    /** The address for {@link Ports#TABLES}, which is valid while this shader is reachable. */
+    public long tables() {
+        return tables;
+    }
 
-    public abstract int sharedBytes();
+    /** The most lanes that a batch may have. With barriers or shared memory they are whole, padded workgroups. */
+    public int maxLanes() {
+        return batch.lanes();
+    }
 
-    public abstract int workgroupSize(int axis);
+    /** For a batch, however few lanes it has. */
+    public int privateBytes() {
+        return batch.privateBytes();
+    }
 
-    public abstract int subgroupSize();
+    /** For each workgroup slot. */
+    public int sharedBytes() {
+        return batch.sharedBytes();
+    }
+
+    public int workgroupSize(int axis) {
+        return batch.workgroup().get(axis);
+    }
+
+    public int subgroupSize() {
+        return subgroupSize;
+    }
+
+    /** Native memory that goes when its shader does. */
+    private record Tables(long address) implements Runnable {
+        private static final Cleaner CLEANER = Cleaner.create();
+
+        static long allocate(Shader owner, List<Integer> words) {
+            long address = Native.allocate(4L * words.size());
+            CLEANER.register(owner, new Tables(address));
+            for (int i = 0; i < words.size(); i++) {
+                Native.putInt(address + 4L * i, words.get(i));
+            }
+            return address;
+        }
+
+        @Override
+        public void run() {
+            Native.free(address);
+        }
+    }
 }

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
  * @param variables the IDs of its interface
  * @param modes its {@code OpExecutionMode} and {@code OpExecutionModeId} instructions
  */
-public record EntryPoint(String name, Stage stage, Function function, List<Integer> variables, List<Instruction> modes) {
+public record EntryPoint(
+        String name, Stage stage, Function function, List<Integer> variables, List<Instruction> modes) {
     public @Nullable Instruction mode(int kind) {
         for (Instruction mode : modes) {
             if (mode.word(2) == kind) {

@@ -136,8 +136,12 @@ final class FlowGraph {
             }
         } else if (terminator.opcode == SpvOpSwitch) {
             int selectorType = definitions.get(terminator.word(1)).type;
-            int literalWords =
-                    definitions.get(selectorType, SpvOpTypeInt, "an integer type").word(2) > 32 ? 2 : 1;
+            int literalWords = definitions
+                                    .get(selectorType, SpvOpTypeInt, "an integer type")
+                                    .word(2)
+                            > 32
+                    ? 2
+                    : 1;
             Map<Node, List<Integer>> cases = new LinkedHashMap<>();
             cases.put(node(terminator.word(2)), new ArrayList<>());
             for (int word = 3; word < terminator.length; word += literalWords + 1) {

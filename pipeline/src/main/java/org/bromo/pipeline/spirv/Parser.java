@@ -19,6 +19,7 @@ final class Parser {
     final Map<Integer, Function> functions = new HashMap<>();
     final Map<Integer, Instruction> names = new HashMap<>();
     final List<EntryPoint> entryPoints = new ArrayList<>();
+    final List<Instruction> variables = new ArrayList<>();
     final List<Integer> specializationIds = new ArrayList<>();
     int workgroupSize;
     int declarationNesting;
@@ -102,8 +103,9 @@ final class Parser {
                 decorations.add(instruction);
             case SpvOpName -> names.put(instruction.word(1), instruction);
             case Grammar.OP_ENTRY_POINT -> entries.add(instruction);
-            case SpvOpExecutionMode, SpvOpExecutionModeId -> modesOf(instruction.word(1)).add(instruction);
-            case SpvOpVariable -> variable(instruction, false);
+            case SpvOpExecutionMode, SpvOpExecutionModeId ->
+                modesOf(instruction.word(1)).add(instruction);
+            case SpvOpVariable -> variables.add(variable(instruction, false));
             case SpvOpFunction -> functions.put(instruction.result, function(instruction, rest));
             default -> declaration(instruction);
         }
@@ -118,11 +120,14 @@ final class Parser {
         return list;
     }
 
-    private void variable(Instruction variable, boolean local) {
-        int storage = definitions.get(variable.type, SpvOpTypePointer, "a pointer type").word(2);
+    private Instruction variable(Instruction variable, boolean local) {
+        int storage = definitions
+                .get(variable.type, SpvOpTypePointer, "a pointer type")
+                .word(2);
         if (storage != variable.word(3) || local != (storage == SpvStorageClassFunction)) {
             throw variable.malformed("%" + variable.result + " has the wrong storage class");
         }
+        return variable;
     }
 
     /** Operands must come first, so no type or constant contains itself. Only a pointer may be used ahead. */
@@ -222,7 +227,8 @@ final class Parser {
         String name = entry.string(3);
         Function function = functions.get(entry.word(2));
         if (function == null) {
-            throw SpirvException.malformed("the function of entry point '" + name + "' is missing; is the module truncated?");
+            throw SpirvException.malformed(
+                    "the function of entry point '" + name + "' is missing; is the module truncated?");
         }
         List<Integer> variables = new ArrayList<>();
         for (int i = entry.afterString(3); i < entry.length; i++) {

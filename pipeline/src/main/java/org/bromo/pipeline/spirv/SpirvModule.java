@@ -15,6 +15,7 @@ public final class SpirvModule {
     private final Map<Integer, Function> functions;
     private final Map<Integer, Instruction> names;
     private final List<EntryPoint> entryPoints;
+    private final List<Instruction> variables;
     private final List<Integer> specializationIds;
     private final int workgroupSize;
     private final int declarationNesting;
@@ -27,6 +28,7 @@ public final class SpirvModule {
         functions = parser.functions;
         names = parser.names;
         entryPoints = List.copyOf(parser.entryPoints);
+        variables = List.copyOf(parser.variables);
         specializationIds = List.copyOf(parser.specializationIds);
         workgroupSize = parser.workgroupSize;
         declarationNesting = parser.declarationNesting;
@@ -108,6 +110,11 @@ public final class SpirvModule {
             }
         }
         throw SpirvException.malformed("the module has no " + stage + " entry point named '" + name + "'");
+    }
+
+    /** Those outside functions, whether or not any code uses them. */
+    public List<Instruction> variables() {
+        return variables;
     }
 
     /** The constant IDs by which a pipeline can specialise the module. */

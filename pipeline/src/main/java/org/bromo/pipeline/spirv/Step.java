@@ -16,7 +16,7 @@ public record Step(Kind kind, Block block, int target, List<Integer> cases) {
     public enum Kind {
         /** The block's instructions run. Of its terminator, only what is no branch. */
         CODE,
-        /** The target's phis take their values for the edge from the block. */
+        /** The block's phis take their values for the edge on which it is entered: the one from the target. */
         EDGE,
         /** Invocations that the block's terminator sends to the target go on, up to {@code ELSE} or {@code END_IF}. */
         IF,

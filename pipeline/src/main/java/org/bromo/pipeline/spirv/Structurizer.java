@@ -32,7 +32,8 @@ final class Structurizer {
 
     static Function function(
             Instruction definition, List<Instruction> parameters, List<Block> blocks, Definitions definitions) {
-        List<Step> all = new Structurizer().layOut(FlowGraph.of(blocks, definitions).getFirst());
+        List<Step> all =
+                new Structurizer().layOut(FlowGraph.of(blocks, definitions).getFirst());
         List<Block> reached = new ArrayList<>();
         for (Step step : all) {
             if (step.kind() == Kind.CODE) {
@@ -154,7 +155,7 @@ final class Structurizer {
 
     private void edge(Node from, Node to, int next) {
         if (to.block.phis > 0) {
-            add(Kind.EDGE, from, to.block.label);
+            add(Kind.EDGE, to, from.block.label);
         }
         if (standsElsewhere(from, to)) {
             jump(from, to.block.label, next);
