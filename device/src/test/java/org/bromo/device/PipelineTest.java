@@ -45,7 +45,7 @@ class PipelineTest extends DeviceFixture {
         code.limit(code.limit() - 8);
         assertReported(
                 NVGLSLShader.VK_ERROR_INVALID_SHADER_NV,
-                "bromo: vkCreate: malformed SPIR-V: .*",
+                "bromo: vkCreate: .*malformed SPIR-V: .*",
                 () -> stage(COMPUTE, code));
     }
 

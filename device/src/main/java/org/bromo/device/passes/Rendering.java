@@ -33,7 +33,6 @@ public final class Rendering {
     private final List<DeviceMemory> memories = new ArrayList<>();
     private final int layers;
     private final int viewMask;
-    private int attachmentLayers = Limits.IMAGE_LAYERS;
     private Rect area;
     private @Nullable Surface depth;
     private @Nullable Surface stencil;
@@ -79,7 +78,6 @@ public final class Rendering {
     /** A colour attachment takes the next location, also when there is no view. */
     void attach(@Nullable ImageView view, int aspect) {
         Surface surface = surface(view, aspect);
-        attachmentLayers = surface == null ? attachmentLayers : Math.min(attachmentLayers, surface.layers());
         switch (aspect) {
             case VK_IMAGE_ASPECT_COLOR_BIT -> colors.add(surface);
             case VK_IMAGE_ASPECT_DEPTH_BIT -> depth = surface;
@@ -123,11 +121,7 @@ public final class Rendering {
     }
 
     public Command begin() {
-        if (Integer.SIZE - Integer.numberOfLeadingZeros(viewMask) > attachmentLayers) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "an attachment has fewer layers than the view mask needs");
-        }
-        int count = Math.clamp(layers, 1, attachmentLayers);
-        return new Begin(new RenderTarget(area, count, viewMask, colors, depth, stencil), clears);
+        return new Begin(new RenderTarget(area, layers, viewMask, colors, depth, stencil), clears);
     }
 
     public Command end() {
