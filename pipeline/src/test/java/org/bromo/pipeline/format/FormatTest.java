@@ -1,0 +1,58 @@
+package org.bromo.pipeline.format;
+
+import static org.junit.jupiter.api.Assertions.*;
+import static org.lwjgl.vulkan.VK10.*;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.lwjgl.vulkan.VK14;
+
+class FormatTest {
+    @Test
+    void everyFormatHasTheNumberOfItsVulkanName() throws ReflectiveOperationException {
+        for (Format format : Format.values()) {
+            assertSame(format, Format.of(VK14.class.getField("VK_FORMAT_" + format).getInt(null)));
+        }
+        assertNull(Format.of(VK_FORMAT_UNDEFINED));
+        assertNull(Format.of(-1));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"R8G8B8_UNORM", "D24_UNORM_S8_UINT", "S8_UINT"})
+    void subresourcesFollowEachOtherInsideTheImage(Format format) {
+        ImageLayout layout = new ImageLayout(format, 1024, 37, 1, 11, 3, 4, false);
+        List<Surface> surfaces = new ArrayList<>();
+        for (int aspect = 1; aspect <= VK_IMAGE_ASPECT_STENCIL_BIT; aspect *= 2) {
+            for (int level = 0; (format.aspects() & aspect) != 0 && level < layout.levels(); level++) {
+                surfaces.add(layout.surface(0, aspect, level));
+            }
+        }
+        long end = 0;
+        for (Surface surface : surfaces) {
+            assertTrue(surface.address() >= end);
+            assertTrue(surface.rowPitch() >= surface.width() * surface.format().bytes());
+            assertTrue(surface.samplePitch() >= (long) surface.height() * surface.rowPitch());
+            end = surface.address() + surface.bytes();
+        }
+        assertTrue(end <= layout.bytes());
+    }
+
+    @Test
+    void onlyOptimalRowsArePaddedAwayFromPageMultiples() {
+        for (boolean linear : new boolean[] {false, true}) {
+            ImageLayout layout = new ImageLayout(Format.R8G8B8A8_UNORM, 1024, 1024, 1, 1, 1, 1, linear);
+            assertEquals(linear, layout.surface(0, VK_IMAGE_ASPECT_COLOR_BIT, 0).rowPitch() % 4096 == 0);
+        }
+    }
+
+    @Test
+    void aRegionNeverLeavesItsSurface() {
+        Surface surface = Surface.inBuffer(Format.R8_UINT, 0, 10, 10, 2, 0, 0);
+        assertEquals(new Surface(Format.R8_UINT, 178, 2, 3, 1, 1, 10, 100, 100), surface.region(8, 7, 1, 5, 5, -1));
+        assertEquals(0, surface.region(-1, 0, 0, 5, 5, 1).bytes());
+        assertEquals(0, surface.region(0, 11, 0, 5, 5, 1).bytes());
+    }
+}
