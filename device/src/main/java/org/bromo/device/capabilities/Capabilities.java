@@ -85,7 +85,8 @@ public final class Capabilities {
             shaderStorageImageWriteWithoutFormat shaderUniformBufferArrayDynamicIndexing
             shaderSampledImageArrayDynamicIndexing shaderStorageBufferArrayDynamicIndexing
             shaderStorageImageArrayDynamicIndexing shaderClipDistance shaderCullDistance shaderFloat64 shaderInt64
-            shaderInt16 shaderResourceMinLod variableMultisampleRate inheritedQueries
+            shaderInt16 shaderResourceMinLod variableMultisampleRate inheritedQueries textureCompressionBC
+            textureCompressionETC2
             """;
 
     private static final String DESCRIPTOR_INDEXING = """

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * Every format that Bromo knows, with its {@code VkFormat} number. {@link FormatFeatures} says what each can do.
  *
  * <p>Channels are numbered red, green, blue, alpha; depth and stencil count as red. A format with both of those stands
- * for two planes, and only its {@link #plane}s describe memory.
+ * for two planes, and only its {@link #plane}s describe memory. The channels of a compressed format are those of a
+ * decompressed texel.
  */
 @SuppressWarnings("ImmutableEnumChecker")
 public enum Format {
@@ -139,7 +140,34 @@ public enum Format {
     S8_UINT(127, channels("s8"), UINT, VK_IMAGE_ASPECT_STENCIL_BIT),
     D16_UNORM_S8_UINT(128, D16_UNORM),
     D24_UNORM_S8_UINT(129, X8_D24_UNORM_PACK32),
-    D32_SFLOAT_S8_UINT(130, D32_SFLOAT);
+    D32_SFLOAT_S8_UINT(130, D32_SFLOAT),
+
+    BC1_RGB_UNORM_BLOCK(131, channels("r8 g8 b8"), UNORM, Compression.BC1),
+    BC1_RGB_SRGB_BLOCK(132, channels("r8 g8 b8"), SRGB, Compression.BC1),
+    BC1_RGBA_UNORM_BLOCK(133, channels("r8 g8 b8 a8"), UNORM, Compression.BC1),
+    BC1_RGBA_SRGB_BLOCK(134, channels("r8 g8 b8 a8"), SRGB, Compression.BC1),
+    BC2_UNORM_BLOCK(135, channels("r8 g8 b8 a8"), UNORM, Compression.BC2),
+    BC2_SRGB_BLOCK(136, channels("r8 g8 b8 a8"), SRGB, Compression.BC2),
+    BC3_UNORM_BLOCK(137, channels("r8 g8 b8 a8"), UNORM, Compression.BC3),
+    BC3_SRGB_BLOCK(138, channels("r8 g8 b8 a8"), SRGB, Compression.BC3),
+    BC4_UNORM_BLOCK(139, channels("r16"), UNORM, Compression.BC4),
+    BC4_SNORM_BLOCK(140, channels("r16"), SNORM, Compression.BC4),
+    BC5_UNORM_BLOCK(141, channels("r16 g16"), UNORM, Compression.BC5),
+    BC5_SNORM_BLOCK(142, channels("r16 g16"), SNORM, Compression.BC5),
+    BC6H_UFLOAT_BLOCK(143, channels("r16 g16 b16"), UFLOAT, Compression.BC6H),
+    BC6H_SFLOAT_BLOCK(144, channels("r16 g16 b16"), SFLOAT, Compression.BC6H),
+    BC7_UNORM_BLOCK(145, channels("r8 g8 b8 a8"), UNORM, Compression.BC7),
+    BC7_SRGB_BLOCK(146, channels("r8 g8 b8 a8"), SRGB, Compression.BC7),
+    ETC2_R8G8B8_UNORM_BLOCK(147, channels("r8 g8 b8"), UNORM, Compression.ETC2),
+    ETC2_R8G8B8_SRGB_BLOCK(148, channels("r8 g8 b8"), SRGB, Compression.ETC2),
+    ETC2_R8G8B8A1_UNORM_BLOCK(149, channels("r8 g8 b8 a8"), UNORM, Compression.ETC2_A1),
+    ETC2_R8G8B8A1_SRGB_BLOCK(150, channels("r8 g8 b8 a8"), SRGB, Compression.ETC2_A1),
+    ETC2_R8G8B8A8_UNORM_BLOCK(151, channels("r8 g8 b8 a8"), UNORM, Compression.ETC2_A8),
+    ETC2_R8G8B8A8_SRGB_BLOCK(152, channels("r8 g8 b8 a8"), SRGB, Compression.ETC2_A8),
+    EAC_R11_UNORM_BLOCK(153, channels("r16"), UNORM, Compression.EAC_R),
+    EAC_R11_SNORM_BLOCK(154, channels("r16"), SNORM, Compression.EAC_R),
+    EAC_R11G11_UNORM_BLOCK(155, channels("r16 g16"), UNORM, Compression.EAC_RG),
+    EAC_R11G11_SNORM_BLOCK(156, channels("r16 g16"), SNORM, Compression.EAC_RG);
 
     private static final int CORE_NUMBERS = 185;
     private static final Format[] ALL = values();
@@ -166,6 +194,10 @@ public enum Format {
 
     Format(int number, Channels channels, Numeric numeric, int aspects) {
         this(number, channels, numeric, aspects, Compression.NONE, null);
+    }
+
+    Format(int number, Channels decoded, Numeric numeric, Compression compression) {
+        this(number, decoded, numeric, VK_IMAGE_ASPECT_COLOR_BIT, compression, null);
     }
 
     Format(int number, Format depth) {
@@ -277,7 +309,7 @@ public enum Format {
         return (height + compression.height - 1) / compression.height;
     }
 
-    /** The 32-bit words that hold a texel. */
+    /** The 32-bit words that hold a texel, or a compressed block. */
     public int words() {
         return (bytes() + 3) / 4;
     }

@@ -41,10 +41,10 @@ public final class FormatFeatures {
     }
 
     public static long buffer(Format format) {
-        if (!format.isColor() || format.isCompressed() || format.numeric() == Numeric.SRGB) {
+        if (!format.isColor() || format.isCompressed()) {
             return 0;
         }
-        long features = VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
+        long features = format.numeric() == Numeric.SRGB ? 0 : VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
         if (!isVertexOnly(format)) {
             features |= VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT;
         }

@@ -1,12 +1,9 @@
 package org.bromo.pipeline.format;
 
-import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Expressions;
-import org.bromo.pipeline.ir.Memory;
-import org.bromo.pipeline.ir.Space;
-import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.records.Table;
 
 /** The sRGB transfer function, both ways. */
 public final class Srgb {
@@ -15,14 +12,11 @@ public final class Srgb {
         -0.044969935f, 1.666288f, -2.9753857f, 9.983454f, -23.65024f, 36.053802f, -33.514496f, 17.225096f, -3.743584f
     };
 
-    private static final int TABLE_BYTES = 256 * 4;
-    private static long table;
-
     private Srgb() {}
 
     /** The float nearest to the linear value of an 8-bit level. A look-up costs half of what a polynomial would. */
     public static Value decode(Builder b, Value level) {
-        return b.load(Type.F32, new Memory(Space.CONSTANT, b.i64(table()), b.i32(TABLE_BYTES)), b.shl(level, 2));
+        return Levels.LINEAR.getFloat(b, level);
     }
 
     /** The encoded value of a linear one, not yet clamped or rounded. A NaN gives a NaN. */
@@ -35,15 +29,18 @@ public final class Srgb {
         return e.select(e.le(linear, e.f32(0.0031308f)), e.mul(linear, 12.92), curve);
     }
 
-    private static synchronized long table() {
-        if (table == 0) {
-            table = Native.allocate(TABLE_BYTES);
-            for (int level = 0; level < 256; level++) {
+    /** Made when first needed. */
+    private static final class Levels {
+        static final Table LINEAR = new Table(linearBits());
+
+        private static int[] linearBits() {
+            int[] bits = new int[256];
+            for (int level = 0; level < bits.length; level++) {
                 double x = level / 255.0;
                 double linear = x <= 0.04045 ? x / 12.92 : StrictMath.pow((x + 0.055) / 1.055, 2.4);
-                Native.putFloat(table + 4L * level, (float) linear);
+                bits[level] = Float.floatToRawIntBits((float) linear);
             }
+            return bits;
         }
-        return table;
     }
 }

@@ -62,11 +62,6 @@ public final class Texels {
         return channels;
     }
 
-    /** As {@link #decode}, for the texel at a column and a row of an image, whose format may be compressed. */
-    public static Value[] decode(Builder b, Format format, Value[] words, Value x, Value y) {
-        return decode(b, format, words);
-    }
-
     /** As {@link #decode}, with floats as their {@code I32} bits. A 32-bit NaN keeps its own. */
     public static Value[] decodeBits(Builder b, Format format, Value[] words) {
         Value[] channels = decode(b, format, words);
@@ -100,7 +95,7 @@ public final class Texels {
             case UFLOAT ->
                 format == Format.E5B9G9R9_UFLOAT_PACK32
                         ? b.mul(b.convert(Type.F32, field), SmallFloats.sharedScale(b, words[0]))
-                        : SmallFloats.fromUnsigned(b, field, bits - 5);
+                        : SmallFloats.fromUnsigned(b, field, Math.min(bits, 15) - 5);
         };
     }
 

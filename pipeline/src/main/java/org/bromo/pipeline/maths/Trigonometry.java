@@ -9,8 +9,8 @@ import org.bromo.pipeline.ir.Variable;
 
 /** Circular functions of {@code F32} values. Each polynomial P is a minimax fit of {@code x + x^3 P(x^2)}. */
 public final class Trigonometry {
-    /** Up to a quarter turn. */
-    private static final float[] SIN = {-0.16666658f, 0.00833303f, -0.00019806848f, 2.5994946e-06f};
+    /** Up to a quarter turn. The last term is a little low, so that no result exceeds 1. */
+    private static final float[] SIN = {-0.16666658f, 0.00833303f, -0.00019806848f, 2.599017e-06f};
 
     /** Up to an eighth of a turn. */
     private static final float[] TAN = {

@@ -3,8 +3,8 @@ package org.bromo.pipeline.sampling;
 import static org.lwjgl.vulkan.VK10.VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
 import static org.lwjgl.vulkan.VK10.VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
 
+import org.bromo.pipeline.compressed.Blocks;
 import org.bromo.pipeline.format.Format;
-import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
@@ -43,7 +43,8 @@ record LevelFilter(
         boolean adjacent = false;
         for (int i = 0; i < at.length; i++) {
             Axis axis = axis(level, i, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER);
-            adjacent |= bytes && i == 0 && axis.clampsPlainly();
+            adjacent |=
+                    bytes && i == 0 && axis.clampsPlainly() && !state.format().isCompressed();
             pairs[i] = adjacent && i == 0 ? axis.adjacent(at[i]) : axis.linear(at[i], bytes);
         }
         Value[][] texels;
@@ -135,8 +136,8 @@ record LevelFilter(
         Value offset = b.add(view.start(level), b.mul(view.layerPitch(level), at[2]));
         offset = b.add(offset, b.mul(view.rowPitch(level), b.udiv(at[1], b.i32(format.blockHeight()))));
         offset = b.add(offset, b.mul(b.udiv(at[0], b.i32(format.blockWidth())), format.bytes()));
-        Value[] words = Texels.loadWords(b, format, view.texels(), b.add(offset, step * format.bytes()));
-        return new Loaded(words, at[0], at[1], outside);
+        offset = b.add(offset, step * format.bytes());
+        return new Loaded(Blocks.load(b, format, view.texels(), offset, at[0], at[1]), outside);
     }
 
     /** The specification's "Cube Map Edge Handling". Few lanes are at an edge, so the work stands behind a test. */

@@ -1,5 +1,6 @@
 package org.bromo.pipeline.sampling;
 
+import org.bromo.pipeline.compressed.Blocks;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Builder;
@@ -20,8 +21,8 @@ final class TexelAccess {
         Value offset =
                 offset(b, view, position, level, sample, format.bytes(), format.blockWidth(), format.blockHeight());
         if (!operation.writes()) {
-            Value[] words = Texels.loadWords(b, format, view.texels(), offset);
-            return state.swizzle(b, Texels.decode(b, format, words, position[0], position[1]));
+            Value[] words = Blocks.load(b, format, view.texels(), offset, position[0], position[1]);
+            return state.swizzle(b, Texels.decode(b, format, words));
         }
         if (!format.isCompressed()) {
             Texels.store(b, format, view.texels(), offset, operation.vector(b, Argument.RED, 4));

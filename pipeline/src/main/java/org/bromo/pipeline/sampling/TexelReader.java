@@ -20,8 +20,8 @@ final class TexelReader {
     private final SamplerState sampler;
     private final Value[] border = new Value[4];
 
-    /** The words that hold a texel, its place in its level, and whether the border stands in for it. */
-    record Loaded(Value[] words, Value x, Value y, Value outside) {}
+    /** The words that hold a texel, and whether the border stands in for it. */
+    record Loaded(Value[] words, Value outside) {}
 
     TexelReader(Builder b, ImageOperation operation, Format format, SamplerState sampler, Memory samplerRecord) {
         this.b = b;
@@ -40,7 +40,7 @@ final class TexelReader {
     }
 
     Value[] read(Loaded texel) {
-        Value[] channels = Texels.decode(b, format, texel.words, texel.x, texel.y);
+        Value[] channels = Texels.decode(b, format, texel.words);
         for (int i = 0; i < channels.length; i++) {
             channels[i] = format.has(i) ? b.select(texel.outside, border[i], channels[i]) : channels[i];
         }
@@ -90,7 +90,7 @@ final class TexelReader {
 
     /** Whether {@link #bilinearBytes} applies. */
     boolean filtersBytes() {
-        boolean bytes = format.numeric() == Numeric.UNORM && !format.isCompressed();
+        boolean bytes = format.numeric() == Numeric.UNORM;
         for (int i = 0; i < 4; i++) {
             bytes &= !format.has(i) || format.bits(i) == 8;
         }

@@ -14,7 +14,8 @@ class FormatTest {
     @Test
     void everyFormatHasTheNumberOfItsVulkanName() throws ReflectiveOperationException {
         for (Format format : Format.values()) {
-            assertSame(format, Format.of(VK14.class.getField("VK_FORMAT_" + format).getInt(null)));
+            assertSame(
+                    format, Format.of(VK14.class.getField("VK_FORMAT_" + format).getInt(null)));
         }
         assertNull(Format.of(VK_FORMAT_UNDEFINED));
         assertNull(Format.of(-1));

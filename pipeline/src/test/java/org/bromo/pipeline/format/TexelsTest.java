@@ -42,7 +42,11 @@ class TexelsTest {
                     Texels.store(b, format, memory(b, TARGET), b.mul(in[4], format.bytes()), Arrays.copyOf(in, 4));
                     return List.of();
                 },
-                channels[0], channels[1], channels[2], channels[3], INDICES);
+                channels[0],
+                channels[1],
+                channels[2],
+                channels[3],
+                INDICES);
     }
 
     @ParameterizedTest
@@ -114,7 +118,8 @@ class TexelsTest {
     @Test
     void halvesConvertAsTheJdkDoes() {
         int[] halves = IntStream.range(0, 1 << 16).toArray();
-        int[] floats = IntStream.range(0, 1 << 20).map(i -> (i << 12) + i % 3 - 1).toArray();
+        int[] floats =
+                IntStream.range(0, 1 << 20).map(i -> (i << 12) + i % 3 - 1).toArray();
         int[] widened = Lanewise.run((b, in) -> List.of(SmallFloats.fromHalf(b, in[0])), halves)[0];
         int[] narrowed = Lanewise.run((b, in) -> List.of(SmallFloats.toHalf(b, b.fromBits(in[0]))), floats)[0];
         for (int half : halves) {

@@ -144,7 +144,8 @@ class AccuracyTest {
 
     @Test
     void sineNeverExceedsOne() {
-        int[] peak = IntStream.range(-20_000, 20_000).map(i -> bits(Math.PI / 2) + i).toArray();
+        int[] peak =
+                IntStream.range(-20_000, 20_000).map(i -> bits(Math.PI / 2) + i).toArray();
         int[] sines = Lanewise.run((b, in) -> List.of(Trigonometry.sin(b, b.fromBits(in[0]))), peak)[0];
         assertEquals(1, real(IntStream.of(sines).max().orElseThrow()));
     }

@@ -19,7 +19,20 @@ class ExactFunctionsTest {
     private static double[] numbers(Type type) {
         Random random = new Random(4);
         DoubleStream special = DoubleStream.of(
-                0, 0.3, 0.5, 0.7, 1, 1.5, 2.5, 0x1p23 - 0.5, 0x1p23 + 1, 0x1p52 - 0.5, 0x1p52 + 1, 1e-42, 1e-320, 1e300);
+                0,
+                0.3,
+                0.5,
+                0.7,
+                1,
+                1.5,
+                2.5,
+                0x1p23 - 0.5,
+                0x1p23 + 1,
+                0x1p52 - 0.5,
+                0x1p52 + 1,
+                1e-42,
+                1e-320,
+                1e300);
         DoubleStream spread = DoubleStream.generate(() -> Math.scalb(random.nextDouble(), random.nextInt(-8, 60)));
         return DoubleStream.concat(DoubleStream.concat(special, DoubleStream.of(1 / 0.0, 0 / 0.0)), spread.limit(200))
                 .flatMap(x -> DoubleStream.of(x, -x))

@@ -44,11 +44,15 @@ class ImagesTest {
         for (int quad = 0; quad < points.length; quad += 4) {
             double[] corner = SamplerModel.direction(quad / 4 % 6, random.nextDouble(0.2, 0.8), 0.7);
             for (int lane = 0; lane < 4; lane++) {
-                points[quad + lane] = DoubleStream.of(corner).map(x -> x + random.nextGaussian() / 1024).toArray();
+                points[quad + lane] = DoubleStream.of(corner)
+                        .map(x -> x + random.nextGaussian() / 1024)
+                        .toArray();
             }
         }
         int[][] columns = new int[shape.coordinates][];
-        Arrays.setAll(columns, i -> Stream.of(points).mapToInt(point -> bits(point[i])).toArray());
+        Arrays.setAll(
+                columns,
+                i -> Stream.of(points).mapToInt(point -> bits(point[i])).toArray());
         try (Texture texture = new Texture(shape, false, R8_UNORM, size[0], size[1], size[2], 4)) {
             texture.sampler.mipLodBias = 5;
             texture.sampler.mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR;
@@ -87,18 +91,22 @@ class ImagesTest {
                         (b, in) -> {
                             Value sampler = b.i64(texture.samplerAddress());
                             List<Value> at = floats(b, in);
-                            ImageOperands projected = new ImageOperands(List.of(b.mul(at.get(0), 4), b.mul(at.get(1), 4), b.f32(4)));
+                            ImageOperands projected =
+                                    new ImageOperands(List.of(b.mul(at.get(0), 4), b.mul(at.get(1), 4), b.f32(4)));
                             projected.projective = true;
                             ImageOperands graded = new ImageOperands(at);
                             graded.gradientX = List.of(b.f32((float) (step * 0.6)), b.f32((float) (step * 0.8)));
                             graded.gradientY = List.of(b.f32(0), b.f32(0));
                             return Stream.of(new ImageOperands(at), projected, graded)
-                                    .map(operands -> texture.images(b).sample(sampler, operands).getFirst())
+                                    .map(operands -> texture.images(b)
+                                            .sample(sampler, operands)
+                                            .getFirst())
                                     .toList();
                         },
                         column(0.3, 0.3, 0.3 + step, 0),
                         column(0.7, 0.7, 0.7, 0));
-                double expected = new SamplerModel(texture, new int[2], Double.NaN).sample(new double[] {0.3, 0.7, 0}, lod, 0);
+                double expected =
+                        new SamplerModel(texture, new int[2], Double.NaN).sample(new double[] {0.3, 0.7, 0}, lod, 0);
                 for (int[] result : results) {
                     assertEquals(expected, real(result[0]), 0.005);
                 }
@@ -118,8 +126,14 @@ class ImagesTest {
                         return texture.images(b).sample(b.i64(texture.samplerAddress()), operands);
                     },
                     column(4.0 / 16, 8.0 / 16, 0.5 / 16));
-            double sharp = IntStream.range(6, 10).mapToDouble(y -> texture.texel(0, 4, y, 0, 0)).sum() / 4;
-            double limited = IntStream.range(2, 6).mapToDouble(y -> texture.texel(1, 2, y, 0, 0)).sum() / 4;
+            double sharp = IntStream.range(6, 10)
+                            .mapToDouble(y -> texture.texel(0, 4, y, 0, 0))
+                            .sum()
+                    / 4;
+            double limited = IntStream.range(2, 6)
+                            .mapToDouble(y -> texture.texel(1, 2, y, 0, 0))
+                            .sum()
+                    / 4;
             assertEquals(sharp, real(result[0][0]), 1e-6);
             assertEquals(limited, real(result[0][1]), 1e-6);
             assertEquals(texture.texel(0, 4, 8, 0, 0), real(result[0][2]), 1e-6);
@@ -135,7 +149,8 @@ class ImagesTest {
             int[][] results = Lanewise.run(
                     (b, in) -> {
                         Value other = b.select(b.eq(in[0], b.i32(1)), b.i64(second.view), b.i64(0));
-                        Images images = new Images(b, first.type, b.select(b.eq(in[0], b.i32(0)), b.i64(first.view), other));
+                        Images images =
+                                new Images(b, first.type, b.select(b.eq(in[0], b.i32(0)), b.i64(first.view), other));
                         ImageOperands operands = new ImageOperands(List.of(in[1], b.i32(1), b.i32(1)));
                         operands.lod = in[2];
                         List<Value> all = new ArrayList<>(images.fetch(operands).subList(0, 1));
@@ -187,9 +202,12 @@ class ImagesTest {
             texture.sampler.addressModeU = addressMode;
             texture.sampler.magFilter = VK_FILTER_LINEAR;
             texture.sampler.minFilter = VK_FILTER_LINEAR;
-            int[] nans = IntStream.range(0, 8).map(lane -> lane < 4 ? 0x7fc00000 : 0xffc00000).toArray();
+            int[] nans = IntStream.range(0, 8)
+                    .map(lane -> lane < 4 ? 0x7fc00000 : 0xffc00000)
+                    .toArray();
             int[][] results = Lanewise.run(
-                    (b, in) -> texture.images(b).sample(b.i64(texture.samplerAddress()), new ImageOperands(floats(b, in))),
+                    (b, in) ->
+                            texture.images(b).sample(b.i64(texture.samplerAddress()), new ImageOperands(floats(b, in))),
                     nans,
                     new int[8]);
             assertEquals(results[0][0], results[0][4]);

@@ -21,8 +21,17 @@ import org.junit.jupiter.params.provider.MethodSource;
 class SamplingTest {
     private static final int LANES = 100;
     private static final Format[] FORMATS = {
-        R8G8B8A8_UNORM, B8G8R8A8_UNORM, R8_UNORM, R8G8_UNORM, R8G8B8_UNORM, R8G8B8A8_SRGB, R5G6B5_UNORM_PACK16,
-        R16G16_SFLOAT, R16G16B16A16_SNORM, R8G8_SINT, D16_UNORM
+        R8G8B8A8_UNORM,
+        B8G8R8A8_UNORM,
+        R8_UNORM,
+        R8G8_UNORM,
+        R8G8B8_UNORM,
+        R8G8B8A8_SRGB,
+        R5G6B5_UNORM_PACK16,
+        R16G16_SFLOAT,
+        R16G16B16A16_SNORM,
+        R8G8_SINT,
+        D16_UNORM
     };
 
     static IntStream seeds() {
@@ -57,7 +66,8 @@ class SamplingTest {
                         ImageOperands operands = new ImageOperands(floats.subList(0, texture.type.coordinates()));
                         operands.lod = gathers ? null : floats.get(4);
                         operands.reference = compares ? floats.get(5) : null;
-                        operands.offset = moved ? IntStream.of(offset).mapToObj(b::i32).toList() : List.of();
+                        operands.offset =
+                                moved ? IntStream.of(offset).mapToObj(b::i32).toList() : List.of();
                         Value sampler = b.i64(texture.samplerAddress());
                         return gathers
                                 ? texture.images(b).gather(sampler, operands, component)
@@ -67,7 +77,9 @@ class SamplingTest {
 
             for (int lane = 0; lane < LANES; lane++) {
                 int row = lane;
-                double[] at = Stream.of(lanes).mapToDouble(column -> real(column[row])).toArray();
+                double[] at = Stream.of(lanes)
+                        .mapToDouble(column -> real(column[row]))
+                        .toArray();
                 SamplerModel model = new SamplerModel(texture, offset, at[5]);
                 for (int i = 0; i < results.length; i++) {
                     double expected = gathers ? model.gather(at, component, i) : model.sample(at, at[4], i);
