@@ -113,7 +113,8 @@ final class Folding {
             return e.bool(op != Op.AND);
         }
         if (op != Op.XOR && b.op == op && (b.operand(0) == a || b.operand(1) == a)) {
-            return b;
+            // Not b itself: a guard on a may have skipped it, in just the lanes where a decides the result.
+            return e.emit(op, Type.BOOL, b.operand(0), b.operand(1));
         }
         if (op == Op.OR && b.op == Op.AND) {
             // The lanes that left at a test, or else at a later one.

@@ -1,0 +1,22 @@
+package org.bromo.pipeline.ir;
+
+import static org.bromo.pipeline.passes.Programs.*;
+
+import org.junit.jupiter.api.Test;
+
+class ControlFlowTest {
+    @Test
+    void aConditionThatABranchTestsAgainIsFalseWhereTheBranchWasSkipped() {
+        check(
+                b -> {
+                    Value low = b.lt(b.input(X), b.i32(8));
+                    Variable both = b.variable(b.bool(false));
+                    b.beginIf(low);
+                    b.barrier(false);
+                    b.set(both, b.and(low, b.ne(b.input(X), b.i32(3))));
+                    b.endIf();
+                    return b.select(b.get(both), b.i32(1), b.i32(2));
+                },
+                lane -> lane < 8 && lane != 3 ? 1 : 2);
+    }
+}
