@@ -1,0 +1,142 @@
+package org.bromo.pipeline.fuzz;
+
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.lang.ref.Reference;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import org.bromo.pipeline.analysis.Analysis;
+import org.bromo.pipeline.fuzz.Generator.Dialect;
+import org.bromo.pipeline.fuzz.Tree.Region;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.host.Settings.Jit;
+import org.bromo.pipeline.records.Bindings;
+import org.bromo.pipeline.records.Descriptor;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.Range;
+import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Specialization;
+import org.bromo.pipeline.spirv.SpirvModule;
+import org.bromo.pipeline.spirv.Stage;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Random compute shaders, through the whole compiler. */
+class RandomShaderTest {
+    private static final List<Integer> WORKGROUP_SIZES = List.of(1, 5, 13, 20, 32, 37, 64);
+    private static final Target KERNELS = new Target(Jit.KERNELS, 0);
+
+    private static final Bindings BINDINGS = new Bindings(IntStream.range(0, 4)
+            .mapToObj(i -> new Bindings.Binding(0, i, i * Descriptor.BYTES, 1, -1, false))
+            .toList());
+
+    /** Any fifteen seeds in a row pair each vector width with each subgroup size. */
+    @Test
+    void bothFormsAgreeWithTheModelAtEveryWidthAndSubgroupSize() {
+        for (long seed : Campaign.seeds(75)) {
+            Random random = Campaign.random(seed);
+            int size = WORKGROUP_SIZES.get(random.nextInt(WORKGROUP_SIZES.size()));
+            int subgroupSize = Campaign.SUBGROUP_SIZES.get((int) (seed % 5));
+            Batch batch = Batch.of(random, random.nextInt(1, size < 20 ? 4 : 3), size, subgroupSize, false);
+            Dialect dialect = seed % 7 == 0 ? Dialect.PORTABLE_GLSL : Dialect.GLSL;
+            Tree tree = new Generator(random, dialect, false).program(random.nextInt(5, 25));
+            check(seed, tree, batch, dialect, new Target(Jit.FUSED, 128 << (seed % 3)));
+        }
+    }
+
+    /** C2 replaces the Vector API's Java code by instructions of its own choice. */
+    @Test
+    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    void theFusedFormAgreesWithTheModelOnceC2HasCompiledIt() {
+        for (long seed : Campaign.seeds(4)) {
+            Random random = Campaign.random(seed);
+            Batch batch = Batch.of(random, 4, 64, Campaign.SUBGROUP_SIZES.get((int) (seed % 5)), false);
+            Tree tree = new Generator(random, Dialect.GLSL, true).program(10);
+            check(seed, tree, batch, Dialect.GLSL, new Target(Jit.AUTO, seed % 2 == 0 ? 128 : 0));
+        }
+    }
+
+    private static void check(long seed, Tree tree, Batch batch, Dialect dialect, Target fused) {
+        Campaign.check(seed, tree, batch, List.of(KERNELS, fused), program -> {
+            int[] words = Glsl.compile(GlslWriter.shader(program, batch), dialect == Dialect.PORTABLE_GLSL);
+            SpirvModule module = SpirvModule.parse(words);
+            Analysis analysis = Analysis.of(module, module.entryPoint(Stage.COMPUTE, "main"));
+            Shader.Options options = new Shader.Options(batch.subgroupSize());
+            return target -> {
+                Shader shader = Shader.compile(analysis, Specialization.NONE, BINDINGS, options, target);
+                // Only the first program is sure to reach all of its code; a shrunken one is not.
+                boolean warms = target.jit() == Jit.AUTO && program == tree;
+                return run(program, batch, shader, warms);
+            };
+        });
+    }
+
+    private static Outcome run(Tree tree, Batch batch, Shader shader, boolean warms) {
+        try (Buffers buffers = new Buffers(batch)) {
+            int count = tree.main().interfaces().size();
+            MemorySegment results = buffers.allocate(8L * count * batch.lanes());
+            Frame frame = Campaign.dirtyFrame(batch.lanes());
+            MemorySegment arrays = buffers.allocate(shader.privateBytes());
+            frame.set(Ports.RESOURCES, resources(batch, buffers, results));
+            frame.set(Ports.PRIVATE_MEMORY, arrays.address());
+            frame.set(
+                    Ports.SHARED_MEMORY,
+                    buffers.allocate(shader.sharedBytes() * batch.groups()).address());
+            frame.set(Ports.TABLES, shader.tables());
+            placeLanes(frame, batch);
+            while (warms && !shader.routine().isFused()) {
+                assertFalse(Thread.interrupted(), "some of the code was never fused");
+                shader.routine().run(frame);
+            }
+            List.of(buffers.of(Region.OWN), buffers.of(Region.COMMON), results, arrays)
+                    .forEach(written -> written.fill((byte) 0));
+            shader.routine().run(frame);
+            Reference.reachabilityFence(shader);
+            long[][] variables = new long[count][batch.lanes()];
+            for (int i = 0; i < count; i++) {
+                for (int lane = 0; lane < batch.lanes(); lane++) {
+                    variables[i][lane] = results.getAtIndex(ValueLayout.JAVA_LONG, batch.globalIndex(lane) * count + i);
+                }
+            }
+            return buffers.outcome(variables);
+        }
+    }
+
+    private static long resources(Batch batch, Buffers buffers, MemorySegment results) {
+        List<MemorySegment> bound =
+                List.of(buffers.of(Region.TABLE), buffers.of(Region.COMMON), buffers.of(Region.OWN), results);
+        MemorySegment set = buffers.allocate(bound.size() * Descriptor.BYTES);
+        for (int i = 0; i < bound.size(); i++) {
+            long range = buffers.allocate(Range.BYTES).address();
+            Range.write(range, bound.get(i).address(), bound.get(i).byteSize());
+            long descriptor = set.address() + i * Descriptor.BYTES;
+            Native.putLong(descriptor + Descriptor.RESOURCE, range);
+            Native.putInt(descriptor + Descriptor.BUFFER_RANGE, -1);
+        }
+        long resources = buffers.allocate(Resources.BYTES).address();
+        Native.write(batch.uniforms(), 0, resources + Resources.PUSH_CONSTANTS, batch.uniforms().length);
+        Range.write(resources + Resources.SETS, set.address(), set.byteSize());
+        return resources;
+    }
+
+    private static void placeLanes(Frame frame, Batch batch) {
+        int[] mask = new int[batch.lanes()];
+        for (int lane = 0; lane < mask.length; lane++) {
+            mask[lane] = batch.present()[lane] ? -1 : 0;
+            frame.ints(Ports.WORKGROUP_SLOT)[lane] = lane / batch.stride();
+            frame.ints(Ports.LOCAL_INDEX)[lane] = lane % batch.stride();
+            for (int axis = 0; axis < 3; axis++) {
+                frame.ints(Ports.WORKGROUP_ID.get(axis))[lane] = axis == 0 ? lane / batch.stride() : 0;
+                frame.ints(Ports.LOCAL_ID.get(axis))[lane] = axis == 0 ? lane % batch.stride() : 0;
+            }
+        }
+        frame.activate(mask.length, mask, 0);
+    }
+}
