@@ -14,7 +14,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "bromo",
         description = "Bromo is a Vulkan driver that runs on the CPU.",
-        subcommands = {RenderCommand.class})
+        subcommands = {RenderCommand.class, InspectCommand.class})
 public final class Main {
     @Option(
             names = {"-h", "--help"},

@@ -49,6 +49,10 @@ public final class DeadInserts {
         return overwritten.get(instruction.result);
     }
 
+    boolean isLiveGradient(Instruction instruction) {
+        return Grammar.isGradient(instruction.opcode) && !isUnused(instruction);
+    }
+
     private static boolean inserts(Function function) {
         for (Block block : function.blocks()) {
             for (Instruction instruction : block.instructions) {

@@ -160,7 +160,7 @@ final class PropertyAnalysis {
             }
         }
         usesAtomics |= Grammar.isAtomic(opcode);
-        usesGradients |= Grammar.isGradient(opcode) && !dead.isUnused(instruction);
+        usesGradients |= dead.isLiveGradient(instruction);
         usesSubgroups |= Grammar.isSubgroupOperation(opcode);
     }
 

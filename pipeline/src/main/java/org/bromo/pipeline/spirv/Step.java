@@ -29,7 +29,15 @@ public record Step(Kind kind, Block block, int target, List<Integer> cases) {
         END,
         /** Begins the loop whose header is the block. Invocations that reach {@code END_LOOP} repeat it. */
         LOOP,
-        END_LOOP
+        END_LOOP;
+
+        public boolean begins() {
+            return this == IF || this == BEGIN || this == LOOP;
+        }
+
+        public boolean ends() {
+            return this == END_IF || this == END || this == END_LOOP;
+        }
     }
 
     static Step of(Kind kind, Block block, int target) {

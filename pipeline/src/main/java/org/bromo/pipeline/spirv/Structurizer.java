@@ -187,8 +187,7 @@ final class Structurizer {
             } else if (kind == Kind.EXIT && !open.get(step.target())) {
                 throw step.block().terminator().malformed("the branch to %" + step.target() + " is not structured");
             }
-            depth += kind == Kind.IF || kind == Kind.BEGIN || kind == Kind.LOOP ? 1 : 0;
-            depth -= kind == Kind.END_IF || kind == Kind.END || kind == Kind.END_LOOP ? 1 : 0;
+            depth += kind.begins() ? 1 : kind.ends() ? -1 : 0;
             deepest = Math.max(deepest, depth);
         }
         return deepest;

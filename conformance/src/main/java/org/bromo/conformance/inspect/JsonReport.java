@@ -1,0 +1,88 @@
+package org.bromo.conformance.inspect;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.bromo.pipeline.analysis.Resource;
+import org.bromo.pipeline.shader.Shader;
+
+/** Inspections for programs to read. */
+public final class JsonReport {
+    /** It grows when a field goes or changes its meaning, and not when one is added. */
+    private static final int FORMAT_VERSION = 1;
+
+    private JsonReport() {}
+
+    public static String of(String file, String spirvVersion, List<Inspection> inspections) {
+        Map<String, Object> report = new LinkedHashMap<>();
+        report.put("formatVersion", FORMAT_VERSION);
+        report.put("file", file);
+        report.put("spirvVersion", spirvVersion);
+        report.put(
+                "entryPoints", inspections.stream().map(JsonReport::entryPoint).toList());
+        return json(report, "\n");
+    }
+
+    private static Map<String, Object> entryPoint(Inspection inspection) {
+        Shader shader = inspection.shader();
+        Map<String, Object> entry = new LinkedHashMap<>();
+        entry.put("name", inspection.analysis().entry().name());
+        entry.put("stage", shader.stage().toString());
+        entry.put("properties", inspection.properties());
+        entry.put("workgroupSize", List.of(shader.workgroupSize(0), shader.workgroupSize(1), shader.workgroupSize(2)));
+        entry.put("sharedBytes", shader.sharedBytes());
+        entry.put("privateBytes", shader.privateBytes() / shader.maxLanes());
+        entry.put("pushConstants", inspection.usesPushConstants());
+        entry.put(
+                "resources",
+                inspection.resources().stream()
+                        .map(each -> resource(inspection, each))
+                        .toList());
+        entry.put("gradientFunctions", inspection.gradientFunctions());
+        entry.put("divergentLoops", inspection.divergentLoops());
+        entry.put(
+                "warnings",
+                inspection.warnings().stream().map(JsonReport::warning).toList());
+        return entry;
+    }
+
+    private static Map<String, Object> resource(Inspection inspection, Resource resource) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("set", resource.set());
+        fields.put("binding", resource.binding());
+        fields.put("kind", inspection.kind(resource));
+        fields.put("name", inspection.name(resource));
+        fields.put("array", inspection.isArray(resource));
+        return fields;
+    }
+
+    private static Map<String, Object> warning(Inspection.Warning warning) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("place", warning.place());
+        fields.put("message", warning.message());
+        return fields;
+    }
+
+    /** The margin begins each new line at the value's own depth. */
+    private static String json(Object value, String margin) {
+        String inner = margin + "  ";
+        return switch (value) {
+            case Map<?, ?> map ->
+                map.entrySet().stream()
+                        .map(field -> json(field.getKey(), inner) + ": " + json(field.getValue(), inner))
+                        .collect(joining("," + inner, "{" + inner, margin + "}"));
+            case List<?> list -> list.stream().map(item -> json(item, margin)).collect(joining(", ", "[", "]"));
+            case String text -> text.chars().mapToObj(JsonReport::escape).collect(joining("", "\"", "\""));
+            default -> value.toString();
+        };
+    }
+
+    private static String escape(int character) {
+        if (character == '"' || character == '\\') {
+            return "\\" + (char) character;
+        }
+        return character < ' ' || character > '~' ? "\\u%04x".formatted(character) : Character.toString(character);
+    }
+}

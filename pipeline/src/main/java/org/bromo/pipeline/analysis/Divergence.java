@@ -1,0 +1,75 @@
+package org.bromo.pipeline.analysis;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.spirv.Function;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.Step;
+
+/**
+ * Which loops invocations may leave in different iterations, and which gradients lie inside those, also through calls.
+ * There a gradient reads lanes that have left. It speaks of the source's loops and holds for every specialisation and
+ * every call of a function; the IR's uniformity, which decides where masks are paid for, knows each inlined copy.
+ *
+ * @param gradientFunctions those that take a gradient, or call one that does
+ * @param divergentLoops their headers
+ */
+public record Divergence(List<Function> gradientFunctions, List<Block> divergentLoops, List<Hazard> hazards) {
+    /** A gradient operation, and the header of a divergent loop around it. */
+    public record Hazard(Instruction gradient, Block loop) {}
+
+    public static Divergence of(Analysis analysis) {
+        BitSet divergent = new VaryingValues(analysis).divergentLoops();
+        List<Function> functions = analysis.calls().functions();
+        List<Block> loops = new ArrayList<>();
+        List<Hazard> hazards = new ArrayList<>();
+        Map<Integer, Block> calledIn = new HashMap<>();
+        for (Function function : functions.reversed()) {
+            Deque<Block> around = new ArrayDeque<>();
+            if (calledIn.containsKey(function.id())) {
+                around.push(calledIn.get(function.id()));
+            }
+            for (Step step : function.steps()) {
+                if (step.kind() == Step.Kind.LOOP && divergent.get(step.target())) {
+                    loops.add(step.block());
+                    around.push(step.block());
+                } else if (step.kind() == Step.Kind.END_LOOP && divergent.get(step.target())) {
+                    around.pop();
+                } else if (step.kind() == Step.Kind.CODE && !around.isEmpty()) {
+                    for (Instruction instruction : step.block().instructions) {
+                        if (instruction.opcode == SpvOpFunctionCall) {
+                            calledIn.putIfAbsent(instruction.word(3), around.element());
+                        } else if (analysis.deadInserts().isLiveGradient(instruction)) {
+                            hazards.add(new Hazard(instruction, around.element()));
+                        }
+                    }
+                }
+            }
+        }
+        return new Divergence(gradientFunctions(analysis), List.copyOf(loops), List.copyOf(hazards));
+    }
+
+    private static List<Function> gradientFunctions(Analysis analysis) {
+        Map<Integer, Function> found = new LinkedHashMap<>();
+        for (Function function : analysis.calls().functions()) {
+            for (Block block : function.blocks()) {
+                for (Instruction instruction : block.instructions) {
+                    if (analysis.deadInserts().isLiveGradient(instruction)
+                            || (instruction.opcode == SpvOpFunctionCall && found.containsKey(instruction.word(3)))) {
+                        found.put(function.id(), function);
+                    }
+                }
+            }
+        }
+        return List.copyOf(found.values());
+    }
+}

@@ -1,0 +1,282 @@
+package org.bromo.pipeline.analysis;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.spirv.Function;
+import org.bromo.pipeline.spirv.Glsl;
+import org.bromo.pipeline.spirv.Grammar;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvModule;
+import org.bromo.pipeline.spirv.Step;
+
+/**
+ * Finds the values that may differ between the invocations that compute them together, by scanning all functions until
+ * nothing changes. A variable has one answer for its whole life. A store under a varying condition makes it varying
+ * only if it is also used outside that condition, so a loop's own counter stays uniform inside any branch.
+ */
+final class VaryingValues {
+    /** An open construct. It is split while some of the invocations that entered it are elsewhere. */
+    private static final class Construct {
+        final Step step;
+        final int begin;
+        boolean isSplit;
+
+        Construct(Step step, int begin, boolean isSplit) {
+            this.step = step;
+            this.begin = begin;
+            this.isSplit = isSplit;
+        }
+    }
+
+    private final Analysis analysis;
+    private final SpirvModule module;
+
+    /** Values, and functions whose results vary. */
+    private final BitSet varying = new BitSet();
+
+    /** Variables and pointer parameters whose contents vary. */
+    private final BitSet contents = new BitSet();
+
+    private final BitSet loops = new BitSet();
+    private final BitSet calledSplit = new BitSet();
+    private final BitSet terminating = new BitSet();
+
+    /** For each ID, the first and the last step of its function that use it. */
+    private final int[] firstUse;
+
+    private final int[] lastUse;
+    private boolean changed;
+
+    private final Deque<Construct> open = new ArrayDeque<>();
+
+    /** The results of divergent loops that the scan has left. */
+    private final BitSet left = new BitSet();
+
+    private Function function;
+    private int[] ends = new int[0];
+
+    VaryingValues(Analysis analysis) {
+        this.analysis = analysis;
+        module = analysis.module();
+        function = analysis.entry().function();
+        firstUse = new int[module.bound()];
+        lastUse = new int[module.bound()];
+    }
+
+    /** Their headers' labels. */
+    BitSet divergentLoops() {
+        for (Function each : analysis.calls().functions()) {
+            findUses(each.steps());
+        }
+        do {
+            changed = false;
+            for (Function each : analysis.calls().functions()) {
+                scan(each);
+            }
+        } while (changed);
+        return loops;
+    }
+
+    private void findUses(List<Step> steps) {
+        for (int at = 0; at < steps.size(); at++) {
+            if (steps.get(at).kind() == Step.Kind.CODE) {
+                use(steps.get(at).block().label, at);
+                for (Instruction instruction : steps.get(at).block().instructions) {
+                    for (int word = 1; word < instruction.length; word++) {
+                        use(instruction.uses(word) ? analysis.variables().root(instruction.word(word)) : 0, at);
+                    }
+                }
+            }
+        }
+    }
+
+    private void use(int id, int at) {
+        firstUse[id] = lastUse[id] == 0 ? at : firstUse[id];
+        lastUse[id] = at + 1;
+    }
+
+    private static int[] ends(List<Step> steps) {
+        int[] ends = new int[steps.size()];
+        Deque<Integer> begun = new ArrayDeque<>();
+        for (int at = 0; at < ends.length; at++) {
+            if (steps.get(at).kind().begins()) {
+                begun.push(at);
+            } else if (steps.get(at).kind().ends()) {
+                ends[begun.pop()] = at;
+            }
+        }
+        return ends;
+    }
+
+    private void scan(Function next) {
+        function = next;
+        List<Step> steps = next.steps();
+        ends = ends(steps);
+        left.clear();
+        for (int at = 0; at < steps.size(); at++) {
+            Step step = steps.get(at);
+            switch (step.kind()) {
+                case IF ->
+                    open.push(new Construct(
+                            step, at, varies(step.block().terminator().word(1))));
+                case BEGIN -> open.push(new Construct(step, at, false));
+                case LOOP -> open.push(new Construct(step, at, loops.get(step.target())));
+                case END_IF, END -> open.pop();
+                case END_LOOP -> leave(open.pop(), at);
+                case EXIT -> exit(step.target(), false);
+                case EDGE -> edge(step.block(), step.target(), at);
+                case CODE -> step.block().instructions.forEach(this::instruction);
+                case ELSE -> {}
+            }
+        }
+    }
+
+    private void leave(Construct loop, int end) {
+        for (Step step : function.steps().subList(loop.begin, loop.isSplit ? end : loop.begin)) {
+            if (step.kind() == Step.Kind.CODE) {
+                step.block().instructions.forEach(instruction -> left.set(instruction.result));
+            }
+        }
+    }
+
+    /** An exit that only some take splits every construct from there up to its target. */
+    private void exit(int target, boolean bySome) {
+        boolean some = bySome;
+        for (Construct construct : open) {
+            some |= construct.isSplit;
+            construct.isSplit = some;
+            mark(loops, construct.step.target(), some && construct.step.kind() == Step.Kind.LOOP);
+            if (construct.step.kind() == Step.Kind.BEGIN && construct.step.target() == target) {
+                return;
+            }
+        }
+    }
+
+    private void edge(Block to, int from, int at) {
+        boolean joins = firstUse[to.label] > at && isSplitWithin(at, lastUse[to.label]);
+        for (Instruction phi : to.instructions.subList(0, to.phis)) {
+            for (int word = 3; word + 1 < phi.length; word += 2) {
+                mark(varying, phi.result, phi.word(word + 1) == from && (joins || varies(phi.word(word))));
+            }
+        }
+    }
+
+    /** Whether a construct is split here that does not hold all of these steps. */
+    private boolean isSplitWithin(int first, int end) {
+        for (Construct construct : open) {
+            if (construct.isSplit) {
+                return first < construct.begin || end > ends[construct.begin];
+            }
+        }
+        return false;
+    }
+
+    private boolean isSplit() {
+        return isSplitWithin(-1, 0);
+    }
+
+    private void instruction(Instruction instruction) {
+        int opcode = instruction.opcode;
+        boolean operands = false;
+        for (int word = 1; word < instruction.length; word++) {
+            operands |= instruction.uses(word) && varies(instruction.word(word));
+        }
+        switch (opcode) {
+            case SpvOpPhi -> {}
+            case SpvOpStore -> store(instruction.word(1), operands);
+            case SpvOpCopyMemory -> store(instruction.word(1), operands || holdsVarying(instruction.word(2)));
+            case SpvOpLoad -> mark(varying, instruction.result, operands || holdsVarying(instruction.word(3)));
+            case SpvOpFunctionCall -> call(instruction);
+            case SpvOpReturnValue -> mark(varying, function.id(), operands || isSplit());
+            case SpvOpKill, SpvOpTerminateInvocation -> terminate(false);
+            default -> {
+                mark(varying, instruction.result, instruction.result != 0 && (operands || isSource(instruction)));
+                if (opcode == SpvOpExtInst && Glsl.of(instruction).writes()) {
+                    store(instruction.word(6), operands);
+                }
+            }
+        }
+    }
+
+    private void terminate(boolean bySome) {
+        mark(terminating, function.id(), true);
+        exit(-1, bySome);
+    }
+
+    private void call(Instruction call) {
+        Function callee = module.function(call.word(3));
+        mark(calledSplit, callee.id(), isSplit() || calledSplit.get(function.id()));
+        mark(varying, call.result, varying.get(callee.id()));
+        for (int i = 0; i < callee.parameters().size(); i++) {
+            int parameter = callee.parameters().get(i).result;
+            int argument = call.word(4 + i);
+            mark(varying, parameter, varies(argument));
+            if (module.storageClass(argument) >= 0) {
+                mark(contents, parameter, holdsVarying(argument));
+                store(argument, contents.get(parameter) || varies(argument));
+            }
+        }
+        if (terminating.get(callee.id())) {
+            terminate(true);
+        }
+    }
+
+    private void store(int pointer, boolean differs) {
+        int root = analysis.variables().root(pointer);
+        int storage = module.storageClass(pointer);
+        if (root == 0 || storage == SpvStorageClassUniformConstant) {
+            return;
+        }
+        boolean local = storage == SpvStorageClassFunction;
+        boolean bySome = local && module.definition(root).opcode == SpvOpVariable
+                ? isSplitWithin(firstUse[root], lastUse[root])
+                : isSplit() || (!local && calledSplit.get(function.id()));
+        mark(contents, root, differs || bySome);
+    }
+
+    private boolean holdsVarying(int pointer) {
+        int root = analysis.variables().root(pointer);
+        return switch (module.storageClass(pointer)) {
+            case SpvStorageClassInput -> !isPerDraw(module.decorations().get(root, SpvDecorationBuiltIn));
+            case SpvStorageClassWorkgroup -> true;
+            default -> contents.get(root);
+        };
+    }
+
+    private static boolean isPerDraw(int builtIn) {
+        return switch (builtIn) {
+            case SpvBuiltInNumWorkgroups, SpvBuiltInWorkgroupSize, SpvBuiltInNumSubgroups, SpvBuiltInSubgroupSize ->
+                true;
+            case SpvBuiltInBaseVertex, SpvBuiltInBaseInstance, SpvBuiltInDrawIndex -> true;
+            case SpvBuiltInViewIndex, SpvBuiltInDeviceIndex -> true;
+            default -> false;
+        };
+    }
+
+    private boolean isSource(Instruction instruction) {
+        int opcode = instruction.opcode;
+        if (opcode == SpvOpExtInst) {
+            return module.storageClass(instruction.word(5)) == SpvStorageClassInput;
+        }
+        return Grammar.isAtomic(opcode)
+                || Grammar.isSubgroupOperation(opcode)
+                || opcode == SpvOpIsHelperInvocationEXT
+                || (opcode == SpvOpImageRead && analysis.properties().readsInputAttachments());
+    }
+
+    private boolean varies(int id) {
+        return varying.get(id) || left.get(id);
+    }
+
+    private void mark(BitSet set, int id, boolean holds) {
+        if (holds && !set.get(id)) {
+            set.set(id);
+            changed = true;
+        }
+    }
+}
