@@ -5,6 +5,12 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassFileVersion;
+import java.lang.classfile.ClassHierarchyResolver;
+import java.lang.classfile.ClassModel;
+import java.lang.classfile.ClassTransform;
+import java.lang.classfile.CodeTransform;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -100,9 +106,26 @@ public final class Assemble {
         for (Path file : BuildFiles.under(root, "")) {
             String name = root.relativize(file).toString();
             if (!name.startsWith("META-INF/") && !name.endsWith("-info.class")) {
-                entries.put(name, Files.readAllBytes(file));
+                byte[] bytes = Files.readAllBytes(file);
+                entries.put(name, name.endsWith(".class") ? withStackMaps(bytes) : bytes);
             }
         }
+    }
+
+    /** ASM ships in Java 5's format, which HotSpot verifies slowly and keeps out of an AOT cache. */
+    private static byte[] withStackMaps(byte[] bytes) {
+        ClassModel model = ClassFile.of().parse(bytes);
+        if (model.majorVersion() >= ClassFile.JAVA_7_VERSION) {
+            return bytes;
+        }
+        ClassFile upgrader = ClassFile.of(
+                ClassFile.StackMapsOption.GENERATE_STACK_MAPS,
+                ClassFile.ClassHierarchyResolverOption.of(
+                        ClassHierarchyResolver.ofResourceParsing(Assemble.class.getClassLoader())));
+        ClassTransform newVersion = (builder, element) -> builder.with(
+                element instanceof ClassFileVersion ? ClassFileVersion.of(ClassFile.JAVA_7_VERSION, 0) : element);
+        return upgrader.transformClass(
+                model, newVersion.andThen(ClassTransform.transformingMethodBodies(CodeTransform.ACCEPT_ALL)));
     }
 
     private void link(String hash) throws IOException, InterruptedException {

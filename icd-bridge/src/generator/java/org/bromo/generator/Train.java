@@ -53,6 +53,8 @@ public final class Train {
         environment.put("LC_ALL", "C.UTF-8");
         environment.put(
                 "VK_ICD_FILENAMES", jar.resolveSibling(Assemble.MANIFEST).toString());
+        // HotSpot cannot make a cache from a run that has loaded a module late, as the fused form does.
+        environment.put("BROMO_JIT", "kernels");
         environment.put("BROMO_JVM_OPTIONS", "-XX:AOTCacheOutput=" + output.getFileName());
         Process run = training.start();
         if (run.waitFor(PATIENCE_MINUTES, TimeUnit.MINUTES) && run.exitValue() == 0 && Files.exists(output)) {
