@@ -26,7 +26,9 @@ final class Jvm {
     private static final String[] TABLES = {"[[I", "[[J", "[[F", "[[D"};
     private static final String[] TABLE_NAMES = {"ints", "longs", "floats", "doubles"};
 
-    private Jvm() {}
+    private static final int MAX_INLINED_BYTES = 325;
+
+ private Jvm() {}
 
     /** What to add to an instruction for ints, such as {@code IADD}, to get the one for this type. */
     static int kind(Type type) {
@@ -98,7 +100,15 @@ final class Jvm {
         return writer;
     }
 
+    /**
+     * Pads the method with dead code, past the size up to which C2 inlines. With its kernels inlined, one series of calls
+     * took C2 two seconds. A flag would do the same, but not in a JVM that the host started.
+     */
     static void endMethod(MethodVisitor code) {
+        code.visitInsn(Opcodes.RETURN);
+        for (int bytes = 0; bytes <= MAX_INLINED_BYTES; bytes += 3) {
+            code.visitIntInsn(Opcodes.SIPUSH, 0);
+        }
         code.visitInsn(Opcodes.RETURN);
         code.visitMaxs(0, 0);
         code.visitEnd();

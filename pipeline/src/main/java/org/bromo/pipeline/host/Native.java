@@ -109,4 +109,9 @@ public final class Native {
     public static void setPair(int[] array, int index, long pair) {
         UNSAFE.putLong(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4L * index, pair);
     }
+
+    /** Eight elements as one number, with no check of the index. */
+    public static long octet(byte[] array, int index) {
+        return UNSAFE.getLong(array, Unsafe.ARRAY_BYTE_BASE_OFFSET + index);
+    }
 }

@@ -27,7 +27,7 @@ public final class Frame {
     private static final Type[] TYPES = Type.values();
 
     /** Each lane's own index. */
-    public static final int[] LANE_INDICES = new int[MAX_LANES];
+    public static final int[] LANE_INDICES = new int[LENGTH];
 
     static {
         for (int lane = 0; lane < MAX_LANES; lane++) {

@@ -1,13 +1,38 @@
 package org.bromo.pipeline.run;
 
 import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.vector.RunLoads;
 
 /** Loads from one range at an offset for each lane. One {@link #begin} serves the loads at several displacements. */
 public final class Gather {
+    private static final SharedVectorCode RUN_LOADS = new SharedVectorCode() {
+        private final Gather scratch = new Gather();
+        private final int[] to = new int[Frame.MAX_LANES];
+        private final long memory = Native.allocate(2 * Frame.MAX_LANES);
+
+        @Override
+        public void exercise(Frame frame, Lanes live) {
+            RunLoads.findRuns(Frame.LANE_INDICES, live, 1, scratch.starts);
+            RunLoads.broadcastEach(to, scratch.runs, 8 * live.size, memory);
+            RunLoads.copyEach(to, scratch.runs, 8 * live.size, memory);
+        }
+    };
+
+    private static final int SCATTERED = -1;
+
+    private final byte[] starts = new byte[Frame.MAX_LANES / 8 + 8];
+    private final int[] runs = new int[2 * Frame.MAX_LANES];
     private int[] offsets = Frame.LANE_INDICES;
     private Lanes lanes = new Lanes();
     private long base;
     private int limit;
+
+    /** The difference between neighbouring offsets in a run: 0, 4, or {@link #SCATTERED}. */
+    private int step;
+
+    private int runCount;
+    private long least;
+    private long greatest;
 
     /**
      * @param loads how many loads will follow
@@ -17,19 +42,63 @@ public final class Gather {
         limit = size;
         offsets = laneOffsets;
         lanes = live;
+        int span = live.span();
+        step = span < 16 ? SCATTERED : guessStep(live.bounds[0], loads);
+        if (step == SCATTERED || !RUN_LOADS.isReady(span)) {
+            step = SCATTERED;
+            return;
+        }
+        runCount = RunLoads.findRuns(offsets, live, step, starts);
+        // Listing a run costs as much as gathering two lanes, and loading it as much as one.
+        if (runCount * (loads + 2) >= span * loads) {
+            step = SCATTERED;
+            return;
+        }
+        long extremes = RunLoads.listRuns(offsets, live, starts, runs);
+        least = (int) extremes;
+        greatest = extremes >> 32;
+    }
+
+    /** Looks at a few lanes, so that a scattered load does not pay for a search. */
+    private int guessStep(int lane, int loads) {
+        int first = offsets[lane + 3] - offsets[lane];
+        int second = offsets[lane + 15] - offsets[lane + 12];
+        if (first == 12 || second == 12) {
+            return 4;
+        }
+        return loads > 2 || (first | second) == 0 ? 0 : SCATTERED;
+    }
+
+    /** Returns false if the lanes must be loaded one by one. */
+    private boolean loadRuns(Object to, int displacement) {
+        if (step == SCATTERED
+                || least + displacement < 0
+                || greatest + displacement >= Accesses.offsetsIn(base, limit, 4 + 7 * step)) {
+            return false;
+        }
+        if (step == 0) {
+            RunLoads.broadcastEach(to, runs, runCount, base + displacement);
+        } else {
+            RunLoads.copyEach(to, runs, runCount, base + displacement);
+        }
+        return true;
     }
 
     public void words(int[] to, int displacement) {
-        long valid = Accesses.offsetsIn(base, limit, 4);
-        for (int range = 0; range < lanes.size; range += 2) {
-            words(to, offsets, base, valid, displacement, lanes.bounds[range], lanes.bounds[range + 1]);
+        if (!loadRuns(to, displacement)) {
+            long valid = Accesses.offsetsIn(base, limit, 4);
+            for (int range = 0; range < lanes.size; range += 2) {
+                words(to, offsets, base, valid, displacement, lanes.bounds[range], lanes.bounds[range + 1]);
+            }
         }
     }
 
     public void words(float[] to, int displacement) {
-        long valid = Accesses.offsetsIn(base, limit, 4);
-        for (int range = 0; range < lanes.size; range += 2) {
-            words(to, offsets, base, valid, displacement, lanes.bounds[range], lanes.bounds[range + 1]);
+        if (!loadRuns(to, displacement)) {
+            long valid = Accesses.offsetsIn(base, limit, 4);
+            for (int range = 0; range < lanes.size; range += 2) {
+                words(to, offsets, base, valid, displacement, lanes.bounds[range], lanes.bounds[range + 1]);
+            }
         }
     }
 

@@ -9,7 +9,9 @@ import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 import jdk.internal.vm.vector.VectorSupport;
+import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.run.Promoter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an intrinsic does until C2 has compiled its caller: the same operation through the Vector API's public methods.
@@ -21,7 +23,8 @@ public enum Fallback
                 VectorSupport.UnaryOperation, VectorSupport.BinaryOperation, VectorSupport.TernaryOperation,
                 VectorSupport.VectorBroadcastIntOp, VectorSupport.VectorCompareOp, VectorSupport.VectorBlendOp,
                 VectorSupport.VectorSelectFromOp, VectorSupport.VectorConvertOp, VectorSupport.FromBitsCoercedOperation,
-                VectorSupport.LoadOperation, VectorSupport.StoreVectorOperation {
+                VectorSupport.VectorMaskOp,
+VectorSupport.LoadOperation, VectorSupport.StoreVectorOperation {
     ADD(VectorOperators.ADD),
     SUB(VectorOperators.SUB),
     MUL(VectorOperators.MUL),
@@ -49,7 +52,7 @@ public enum Fallback
     CONVERT(VectorOperators.F2I),
     BITCAST(VectorOperators.REINTERPRET_F2I),
     SHUFFLE(VectorOperators.ZOMO),
-    /** Loads, stores, broadcasts and blends. */
+    /** Loads, stores, broadcasts, blends, and a mask's bits. */
     MOVE(VectorOperators.ZOMO);
 
     /** For each species that the promoter has seen, a vector and a mask. */
@@ -146,9 +149,20 @@ public enum Fallback
     }
 
     @Override
-    public VectorSupport.VectorPayload load(Object array, long index, VectorSupport.VectorSpecies species) {
+    public long apply(VectorSupport.VectorMask mask) {
+        return Promoter.isWarming() ? 0 : ((VectorMask) mask).toLong();
+    }
+
+    /** Without an array, the index is an address. */
+    @Override
+    public VectorSupport.VectorPayload load(@Nullable Object array, long index, VectorSupport.VectorSpecies species) {
         if (Promoter.isWarming()) {
             return (Vector) standIn(species, false);
+        }
+        if (array == null) {
+            int[] words = new int[((VectorSpecies) species).length()];
+            Native.read(index, words, 0, words.length);
+            return IntVector.fromArray((VectorSpecies) species, words, 0);
         }
         return array instanceof int[] ints
                 ? IntVector.fromArray((VectorSpecies) species, ints, (int) index)
@@ -160,10 +174,10 @@ public enum Fallback
         if (Promoter.isWarming()) {
             return;
         }
-        if (vector instanceof IntVector ints) {
-            ints.intoArray((int[]) array, (int) index);
+        if (array instanceof int[] ints) {
+            ((Vector) vector).reinterpretAsInts().intoArray(ints, (int) index);
         } else {
-            ((FloatVector) vector).intoArray((float[]) array, (int) index);
+            ((Vector) vector).reinterpretAsFloats().intoArray((float[]) array, (int) index);
         }
     }
 }

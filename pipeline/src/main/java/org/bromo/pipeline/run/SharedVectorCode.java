@@ -1,0 +1,46 @@
+package org.bromo.pipeline.run;
+
+import org.bromo.pipeline.emit.VectorModule;
+import org.bromo.pipeline.host.Cpu;
+import org.bromo.pipeline.host.Settings;
+
+/** Hand-written vector code that all routines share. Its users do the same work in scalars until it is ready. */
+public abstract class SharedVectorCode implements Promoter.Candidate {
+    /** In lanes, as for a run of a routine. */
+    private static final int HOT = 400_000;
+
+    /** Such code is written for eight lanes. */
+    private final boolean possible = Promoter.CAN_FUSE && Cpu.VECTOR_LANES >= 8 && Settings.current().jit() != Settings.Jit.KERNELS;
+
+    // Threads race on these harmlessly.
+    private boolean ready;
+    private boolean offered;
+    private long work;
+
+    /** Whether the vector code may run. If not, this counts the lanes that could have used it. */
+    public final boolean isReady(int lanes) {
+        if (!ready && !offered && possible) {
+            work += lanes;
+            if (work >= HOT) {
+                offered = true;
+                Promoter.offer(this);
+            }
+        }
+        return ready;
+    }
+
+    @Override
+    public final long heat() {
+        return Long.MAX_VALUE;
+    }
+
+    @Override
+    public final void prepare(Frame scratch) {
+        VectorModule.load();
+    }
+
+    @Override
+    public final void promote() {
+        ready = true;
+    }
+}
