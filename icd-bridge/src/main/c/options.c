@@ -37,6 +37,10 @@ static const char *const fixed_options[] = {
     "-XX:+EnableVectorSupport",
     "-XX:+EnableVectorReboxing",
     "-XX:+EnableVectorAggressiveReboxing",
+    /* C2 gives up at once on code that only makes calls, which leaves it to C1 and C2's time to the vector loops. */
+    "-XX:CompileCommand=quiet",
+    "-XX:CompileCommand=MaxNodeLimit,org.bromo.generated.routines.*::*,10",
+    "-XX:CompileCommand=MaxNodeLimit,org.bromo.pipeline.run.Promoter::takeTurn,10",
 };
 
 __attribute__((format(printf, 2, 3))) static void add(JavaVMInitArgs *list, const char *format, ...) {

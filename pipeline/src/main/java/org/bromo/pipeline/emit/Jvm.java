@@ -17,8 +17,10 @@ final class Jvm {
     static final String CODE_TYPE = "L" + CODE + ";";
     static final String OBJECT_TYPE = "Ljava/lang/Object;";
 
-    /** The package of all generated classes. */
-    static final String GENERATED = "org/bromo/generated/";
+    // The packages of generated classes. The flags of the driver's own JVM name the first.
+    static final String ROUTINES = "org/bromo/generated/routines/";
+    static final String LOOPS = "org/bromo/generated/loops/";
+    static final String KERNELS = "org/bromo/generated/kernels/";
 
     // In the order in which the JVM numbers its typed instructions: int, long, float, double.
     private static final String[] SCALARS = {"I", "J", "F", "D"};
@@ -28,7 +30,7 @@ final class Jvm {
 
     private static final int MAX_INLINED_BYTES = 325;
 
- private Jvm() {}
+    private Jvm() {}
 
     /** What to add to an instruction for ints, such as {@code IADD}, to get the one for this type. */
     static int kind(Type type) {
@@ -115,12 +117,12 @@ final class Jvm {
     }
 
     /** The name of a routine's generated class, which stack traces and profiles show. */
-    static String className(Program program, String suffix) {
-        StringBuilder name = new StringBuilder(GENERATED);
+    static String className(String inPackage, Program program, int number) {
+        StringBuilder name = new StringBuilder(inPackage);
         for (int i = 0; i < Math.min(program.name.length(), 80); i++) {
             char letter = program.name.charAt(i);
             name.append(letter < 128 && Character.isLetterOrDigit(letter) ? letter : '_');
         }
-        return name.append('_').append(suffix).toString();
+        return name.append('_').append(number).toString();
     }
 }

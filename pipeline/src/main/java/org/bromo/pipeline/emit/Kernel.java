@@ -33,7 +33,7 @@ final class Kernel {
         Op op = value.op == Op.OUTPUT ? Op.COPY : value.op;
         Type type = value.op == Op.OUTPUT ? value.port().type() : value.type;
         StringBuilder name =
-                new StringBuilder(Jvm.GENERATED).append(op.name()).append('_').append(Jvm.scalar(type));
+                new StringBuilder(Jvm.KERNELS).append(op.name()).append('_').append(Jvm.scalar(type));
         for (int i = 0; i < value.arity(); i++) {
             name.append(value.operand(i).varying ? "_v" : "_u").append(Jvm.scalar(value.operand(i).type));
         }

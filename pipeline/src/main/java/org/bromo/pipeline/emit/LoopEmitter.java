@@ -49,7 +49,7 @@ public final class LoopEmitter {
     }
 
     private static String className(Schedule schedule, Step.Run run) {
-        return Jvm.className(schedule.program, "fused".concat(Integer.toString(schedule.number(run))));
+        return Jvm.className(Jvm.LOOPS, schedule.program, schedule.number(run));
     }
 
     static byte[] classFile(Schedule schedule, Step.Run run, int lanes) {

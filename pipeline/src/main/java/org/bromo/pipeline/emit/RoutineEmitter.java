@@ -45,7 +45,7 @@ public final class RoutineEmitter {
 
     private RoutineEmitter(Schedule schedule) {
         this.schedule = schedule;
-        mainClass = Jvm.className(schedule.program, "0");
+        mainClass = Jvm.className(Jvm.ROUTINES, schedule.program, 0);
         currentClass = mainClass;
         MethodVisitor code =
                 beginClass(Jvm.CODE).visitMethod(Opcodes.ACC_PUBLIC, "run", "(" + Jvm.FRAME_TYPE + ")V", null, null);
@@ -118,7 +118,7 @@ public final class RoutineEmitter {
     /** Begins a new method, and calls it from another. */
     StepCode outline(StepCode caller, int size) {
         if (classSize > CLASS_BUDGET) {
-            currentClass = Jvm.className(schedule.program, Integer.toString(classes.size()));
+            currentClass = Jvm.className(Jvm.ROUTINES, schedule.program, classes.size());
             beginClass("java/lang/Object");
         }
         classSize += size;

@@ -21,6 +21,6 @@ public final class VectorModule {
             throw new UnsupportedOperationException("BROMO_JIT=fused needs Java 25, and this is " + Runtime.version());
         }
         load();
-Modules.addExports(Object.class.getModule(), "jdk.internal.vm.vector", loader.getUnnamedModule());
+        Modules.addExports(Object.class.getModule(), "jdk.internal.vm.vector", loader.getUnnamedModule());
     }
 }

@@ -10,7 +10,8 @@ public abstract class SharedVectorCode implements Promoter.Candidate {
     private static final int HOT = 400_000;
 
     /** Such code is written for eight lanes. */
-    private final boolean possible = Promoter.CAN_FUSE && Cpu.VECTOR_LANES >= 8 && Settings.current().jit() != Settings.Jit.KERNELS;
+    private final boolean possible =
+            Promoter.CAN_FUSE && Cpu.VECTOR_LANES >= 8 && Settings.current().jit() != Settings.Jit.KERNELS;
 
     // Threads race on these harmlessly.
     private boolean ready;

@@ -23,8 +23,7 @@ public enum Fallback
                 VectorSupport.UnaryOperation, VectorSupport.BinaryOperation, VectorSupport.TernaryOperation,
                 VectorSupport.VectorBroadcastIntOp, VectorSupport.VectorCompareOp, VectorSupport.VectorBlendOp,
                 VectorSupport.VectorSelectFromOp, VectorSupport.VectorConvertOp, VectorSupport.FromBitsCoercedOperation,
-                VectorSupport.VectorMaskOp,
-VectorSupport.LoadOperation, VectorSupport.StoreVectorOperation {
+                VectorSupport.VectorMaskOp, VectorSupport.LoadOperation, VectorSupport.StoreVectorOperation {
     ADD(VectorOperators.ADD),
     SUB(VectorOperators.SUB),
     MUL(VectorOperators.MUL),

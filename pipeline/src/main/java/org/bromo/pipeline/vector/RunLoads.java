@@ -49,7 +49,12 @@ public final class RunLoads {
                         null,
                         Fallback.EQ);
                 long bits = VectorSupport.maskReductionCoerced(
-                        VectorSupport.VECTOR_OP_MASK_TOLONG, (Class) Shapes.Bits256.INT_MASK, int.class, LANES, continues, Fallback.MOVE);
+                        VectorSupport.VECTOR_OP_MASK_TOLONG,
+                        (Class) Shapes.Bits256.INT_MASK,
+                        int.class,
+                        LANES,
+                        continues,
+                        Fallback.MOVE);
                 int begins = ~((int) bits << 1) & 0xff;
                 starts[lane >> 3] = (byte) begins;
                 runs += Integer.bitCount(begins);
@@ -103,16 +108,40 @@ public final class RunLoads {
 
     private static IntVector load(int @Nullable [] array, long offset, long index) {
         return (IntVector) VectorSupport.load(
-                (Class) Shapes.Bits256.INTS, int.class, LANES, array, offset, false, array, index, Shapes.Bits256.INT_SPECIES, Fallback.MOVE);
+                (Class) Shapes.Bits256.INTS,
+                int.class,
+                LANES,
+                array,
+                offset,
+                false,
+                array,
+                index,
+                Shapes.Bits256.INT_SPECIES,
+                Fallback.MOVE);
     }
 
     private static IntVector broadcast(int bits) {
         return (IntVector) VectorSupport.fromBitsCoerced(
-                (Class) Shapes.Bits256.INTS, int.class, LANES, bits, VectorSupport.MODE_BROADCAST, Shapes.Bits256.INT_SPECIES, Fallback.MOVE);
+                (Class) Shapes.Bits256.INTS,
+                int.class,
+                LANES,
+                bits,
+                VectorSupport.MODE_BROADCAST,
+                Shapes.Bits256.INT_SPECIES,
+                Fallback.MOVE);
     }
 
     private static void store(Object to, int lane, IntVector vector) {
         VectorSupport.store(
-                Shapes.Bits256.INTS, int.class, LANES, to, Unsafe.ARRAY_INT_BASE_OFFSET + 4L * lane, false, vector, to, lane, Fallback.MOVE);
+                Shapes.Bits256.INTS,
+                int.class,
+                LANES,
+                to,
+                Unsafe.ARRAY_INT_BASE_OFFSET + 4L * lane,
+                false,
+                vector,
+                to,
+                lane,
+                Fallback.MOVE);
     }
 }
