@@ -12,7 +12,8 @@ final class Channels {
     private Channels(String fields, boolean highestFirst) {
         int total = 0;
         int channel = 0;
-        for (char c : fields.toCharArray()) {
+        for (int i = 0; i < fields.length(); i++) {
+            char c = fields.charAt(i);
             if (c > '9') {
                 channel = Math.max(NAMES.indexOf(c), 0);
                 shift[channel] = total;
