@@ -127,6 +127,9 @@ public enum Format {
     R32G32B32A32_UINT(107, channels("r32 g32 b32 a32"), UINT),
     R32G32B32A32_SINT(108, channels("r32 g32 b32 a32"), SINT),
     R32G32B32A32_SFLOAT(109, channels("r32 g32 b32 a32"), SFLOAT),
+    // Shaders and clears pass a 64-bit channel as its two halves.
+    R64_UINT(110, channels("r32 g32"), UINT),
+    R64_SINT(111, channels("r32 g32"), SINT),
     B10G11R11_UFLOAT_PACK32(122, packed("b10 g11 r11"), UFLOAT),
     E5B9G9R9_UFLOAT_PACK32(123, packed("e5 b9 g9 r9"), UFLOAT),
     A4R4G4B4_UNORM_PACK16(1000340000, packed("a4 r4 g4 b4"), UNORM),
@@ -238,14 +241,19 @@ public enum Format {
         return null;
     }
 
-    /** An unsigned integer format whose texels have this size: 1, 2, 3, 4, 6, 8, 12 or 16 bytes. */
+    /** An unsigned integer format whose texels have this size. */
     public static Format raw(int bytes) {
-        for (Format format : ALL) {
-            if (format.numeric == UINT && format.bytes() == bytes) {
-                return format;
-            }
-        }
-        throw new IllegalArgumentException("no format has texels of " + bytes + " bytes");
+        return switch (bytes) {
+            case 1 -> R8_UINT;
+            case 2 -> R16_UINT;
+            case 3 -> R8G8B8_UINT;
+            case 4 -> R32_UINT;
+            case 6 -> R16G16B16_UINT;
+            case 8 -> R32G32_UINT;
+            case 12 -> R32G32B32_UINT;
+            case 16 -> R32G32B32A32_UINT;
+            default -> throw new IllegalArgumentException("no format has texels of " + bytes + " bytes");
+        };
     }
 
     public int number() {

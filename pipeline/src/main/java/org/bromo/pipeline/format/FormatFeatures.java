@@ -19,6 +19,12 @@ public final class FormatFeatures {
         if ((linear && (!format.isColor() || format.isCompressed())) || isVertexOnly(format)) {
             return 0;
         }
+        if (isWide(format)) {
+            return TRANSFER
+                    | WITHOUT_FORMAT
+                    | VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT
+                    | VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT;
+        }
         long features = READ | (format.isInteger() ? 0 : FILTER);
         if (format.isCompressed()) {
             return features;
@@ -44,6 +50,11 @@ public final class FormatFeatures {
         if (!format.isColor() || format.isCompressed()) {
             return 0;
         }
+        if (isWide(format)) {
+            return WITHOUT_FORMAT
+                    | VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT
+                    | VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT;
+        }
         long features = format.numeric() == Numeric.SRGB ? 0 : VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
         if (!isVertexOnly(format)) {
             features |= VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT;
@@ -53,6 +64,10 @@ public final class FormatFeatures {
             features |= isAtomic(format) ? VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0;
         }
         return features;
+    }
+
+    private static boolean isWide(Format format) {
+        return format == Format.R64_UINT || format == Format.R64_SINT;
     }
 
     private static boolean isVertexOnly(Format format) {

@@ -6,7 +6,7 @@ import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.records.Table;
 
 /** The sRGB transfer function, both ways. */
-public final class Srgb {
+final class Srgb {
     /** A minimax fit of the curved part in the square root of its argument, within 0.01 of an 8-bit level. */
     private static final float[] CURVE = {
         -0.044969935f, 1.666288f, -2.9753857f, 9.983454f, -23.65024f, 36.053802f, -33.514496f, 17.225096f, -3.743584f
@@ -14,9 +14,9 @@ public final class Srgb {
 
     private Srgb() {}
 
-    /** The float nearest to the linear value of an 8-bit level. A look-up costs half of what a polynomial would. */
-    public static Value decode(Builder b, Value level) {
-        return Levels.LINEAR.getFloat(b, level);
+    /** The float nearest to the linear value of the 8-bit level at a position in a word. */
+    static Value decode(Builder b, Value word, int position) {
+        return Levels.LINEAR.getFloat(b, word, position);
     }
 
     /** The encoded value of a linear one, not yet clamped or rounded. A NaN gives a NaN. */

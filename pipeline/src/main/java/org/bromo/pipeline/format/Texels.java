@@ -90,7 +90,7 @@ public final class Texels {
             case USCALED, SSCALED -> b.convert(Type.F32, field);
             case UNORM -> fromUnorm(b, field, bits);
             case SNORM -> fromSnorm(b, field, bits);
-            case SRGB -> channel == ALPHA ? fromUnorm(b, field, bits) : Srgb.decode(b, field);
+            case SRGB -> channel == ALPHA ? fromUnorm(b, field, bits) : Srgb.decode(b, words[0], format.shift(channel));
             case SFLOAT -> bits == 32 ? b.fromBits(field) : SmallFloats.fromHalf(b, field);
             case UFLOAT ->
                 format == Format.E5B9G9R9_UFLOAT_PACK32

@@ -47,6 +47,9 @@ public final class Exponentials {
     private static final int INFINITY = 0x7f800000;
     private static final int MANTISSA = 23;
 
+    /** Up to this constant exponent, no power of a float leaves the normal range. */
+    private static final float ROOT_EXPONENT = 0.83f;
+
     /** Up to this constant exponent, a logarithm of ordinary precision is enough. */
     private static final float SMALL_EXPONENT = 2.5f;
 
@@ -127,7 +130,12 @@ public final class Exponentials {
     private static Value orSpecial(Floats f, Value x, Value logarithm) {
         Value special = f.select(
                 f.eq(x, 0), f.f32(Float.NEGATIVE_INFINITY), f.mul(f.max(x, f.f32(0)), Double.POSITIVE_INFINITY));
-        return f.select(f.ult(f.add(f.rawBits(x), -1), f.i32(INFINITY - 1)), logarithm, special);
+        return f.select(isOrdinary(f, x), logarithm, special);
+    }
+
+    /** Whether it is positive and finite. */
+    private static Value isOrdinary(Floats f, Value x) {
+        return f.ult(f.add(f.rawBits(x), -1), f.i32(INFINITY - 1));
     }
 
     /** As in C, also where GLSL leaves it undefined: a negative base needs a whole exponent. */
@@ -138,16 +146,32 @@ public final class Exponentials {
             return known == -1 ? f.div(1, x) : wholePower(f, x, (int) known);
         }
         Value base = f.abs(x);
-        Value magnitude = known == 0.5f ? f.sqrt(base) : positivePower(f, base, y, Math.abs(known) <= SMALL_EXPONENT);
-        if (Float.isNaN(known) || Float.isInfinite(known)) {
-            Value trivial = f.or(f.eq(y, 0), f.or(f.eq(x, 1), f.and(f.eq(base, 1), Common.isInf(b, y))));
-            magnitude = f.select(trivial, f.f32(1), magnitude);
+        Value magnitude;
+        if (Math.abs(known) <= ROOT_EXPONENT) {
+            magnitude = known == 0.5f ? f.sqrt(base) : root(f, base, known);
+        } else {
+            magnitude = positivePower(f, base, y, Math.abs(known) <= SMALL_EXPONENT);
+        }
+        if (!Float.isFinite(known)) {
+            Value unit = f.eq(f.select(Common.isInf(b, y), base, x), 1);
+            magnitude = f.select(f.or(f.eq(y, 0), unit), f.f32(1), magnitude);
         }
         Value half = f.mul(y, 0.5);
         Value whole = f.eq(Rounding.roundEven(b, y), y);
         Value odd = f.and(whole, f.ne(Rounding.roundEven(b, half), half));
         Value undefined = f.and(f.not(whole), f.and(f.lt(x, 0), f.gt(x, Double.NEGATIVE_INFINITY)));
         return f.select(undefined, f.f32(Float.NaN), f.select(odd, f.timesSign(magnitude, x), magnitude));
+    }
+
+    /** Such a power of a positive number is always a normal float, so it needs no limits. */
+    private static Value root(Floats f, Value x, float y) {
+        Parts parts = split(f, x);
+        Value near = f.polynomial(parts.fraction, LOG2);
+        Value part = f.mul(parts.fraction, y);
+        Value rounded = f.add(f.fma(part, near, f.mul(parts.exponent, y)), Floats.MAGIC);
+        Value rest = f.fma(part, near, f.fma(parts.exponent, y, f.sub(Floats.MAGIC, rounded)));
+        Value power = f.fromBits(f.add(f.rawBits(f.polynomial(rest, EXP2)), f.shl(f.rawBits(rounded), MANTISSA)));
+        return f.select(isOrdinary(f, x), power, y > 0 ? x : f.div(1, x));
     }
 
     private static Value positivePower(Floats f, Value x, Value y, boolean smallExponent) {

@@ -23,8 +23,10 @@ public final class Table {
         return b.load(Type.I32, memory(b), b.add(b.shl(index, 2), 4 * after));
     }
 
-    public Value getFloat(Builder b, Value index) {
-        return b.load(Type.F32, memory(b), b.shl(index, 2));
+    /** The float whose index is the byte at a position in a word. */
+    public Value getFloat(Builder b, Value word, int position) {
+        Value moved = position < 2 ? b.shl(word, 2 - position) : b.shr(word, position - 2);
+        return b.load(Type.F32, memory(b), b.and(moved, 0xff << 2));
     }
 
     private Memory memory(Builder b) {

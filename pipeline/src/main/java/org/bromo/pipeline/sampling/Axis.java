@@ -23,6 +23,11 @@ record Axis(Builder b, int mode, Value size, boolean powerOfTwo, boolean normali
 
     static final int MAGIC_BITS = 0x4b400000;
 
+    /** As {@link #MAGIC}, but it rounds to 256ths. */
+    private static final float FINE = MAGIC / ONE;
+
+    private static final int FINE_BITS = Float.floatToRawIntBits(FINE);
+
     /** Further left than this, every mode that does not repeat reads the same. */
     private static final float FAR_LEFT = -0x1p20f;
 
@@ -37,7 +42,7 @@ record Axis(Builder b, int mode, Value size, boolean powerOfTwo, boolean normali
     }
 
     Tap nearest(Value coordinate) {
-        Value scaled = b.mul(reduce(coordinate), scale(1));
+        Value scaled = b.mul(reduce(coordinate), scale());
         Value sum = b.add(scaled, MAGIC);
         Value rounded = b.add(masks() ? b.rawBits(sum) : b.max(b.rawBits(sum), b.i32(0)), masks() ? 0 : -MAGIC_BITS);
         return wrap(b.select(b.lt(scaled, b.add(sum, -MAGIC)), b.add(rounded, -1), rounded));
@@ -62,26 +67,26 @@ record Axis(Builder b, int mode, Value size, boolean powerOfTwo, boolean normali
 
     /** As {@link #linear}, with the second texel always next in memory. Past the edge it is anything, with weight 0. */
     Pair adjacent(Value coordinate) {
-        Value last = b.add(b.shl(size, FRACTION_BITS), MAGIC_BITS - ONE);
-        Value fixed = b.clamp(fixed(coordinate), b.i32(MAGIC_BITS), last);
+        Value last = b.add(b.shl(size, FRACTION_BITS), FINE_BITS - ONE);
+        Value fixed = b.clamp(fixed(coordinate), b.i32(FINE_BITS), last);
         Tap low = new Tap(index(fixed), b.bool(false));
         return new Pair(low, new Tap(b.add(low.index, 1), low.outside), b.and(fixed, ONE - 1));
     }
 
-    /** Counts from the centre of texel 0, on top of {@link #MAGIC_BITS}. Far outside it still keeps the order. */
+    /** Counts from the centre of texel 0, on top of {@link #FINE_BITS}. Far outside it still keeps the order. */
     private Value fixed(Value coordinate) {
-        return b.rawBits(b.fma(reduce(coordinate), scale(ONE), b.f32(MAGIC - ONE * 0.5f)));
+        return b.rawBits(b.fma(reduce(coordinate), scale(), b.f32(FINE - 0.5f)));
     }
 
     private Value index(Value fixed) {
-        return b.add(b.sar(fixed, FRACTION_BITS), masks() ? 0 : -(MAGIC_BITS >> FRACTION_BITS));
+        return b.add(b.sar(fixed, FRACTION_BITS), masks() ? 0 : -(FINE_BITS >> FRACTION_BITS));
     }
 
-    private Value scale(int unit) {
-        return normalized ? b.convert(Type.F32, b.mul(size, unit)) : b.f32(unit);
+    private Value scale() {
+        return normalized ? b.convert(Type.F32, size) : b.f32(1);
     }
 
-    /** Whether a mask wraps indices. It then also drops {@link #MAGIC_BITS}, a multiple of every size. */
+    /** Whether a mask wraps indices. It then also drops the bits that rounding left above them, a multiple of every size. */
     private boolean masks() {
         return mode == VK_SAMPLER_ADDRESS_MODE_REPEAT && powerOfTwo;
     }

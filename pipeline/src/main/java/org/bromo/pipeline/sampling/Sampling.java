@@ -140,9 +140,14 @@ final class Sampling {
         return sampler.blendsLevels() && filters && !readsOneLevel();
     }
 
-    /** Half-way rounds down, as the specification prefers. */
     private Value nearestLevel(Value lod) {
-        return readsOneLevel() ? b.i32(0) : b.shr(b.add(clamped(lod), ONE / 2 - 1), FRACTION_BITS);
+        Value low = rounded(limit(SamplerRecord.MIN_LOD));
+        return readsOneLevel() ? b.i32(0) : b.clamp(rounded(lod), low, rounded(limit(SamplerRecord.MAX_LOD)));
+    }
+
+    /** Half-way rounds down, as the specification prefers. */
+    private Value rounded(Value lod) {
+        return b.sar(b.add(lod, ONE / 2 - 1), FRACTION_BITS);
     }
 
     /** The mean of evenly spaced probes. */

@@ -14,7 +14,7 @@ public final class TexelModel {
     private int total;
 
     public TexelModel(Format format) {
-        String name = format.name().replace("X8_", "X8");
+        String name = format.name().replace("X8_", "X8").replace("R64", "R32G32");
         String[] parts = name.split("_");
         numeric = parts[1];
         List<MatchResult> fields = new ArrayList<>(

@@ -108,7 +108,7 @@ class AccuracyTest {
     }
 
     @ParameterizedTest
-    @ValueSource(floats = {-2, -1, 0, 1 / 2.2f, 0.5f, 1, 2, 2.4f, 3, 4, 5, 6, 7.5f, 24, 255, 301})
+    @ValueSource(floats = {-2, -1, -0.83f, 0, 0.83f, 1 / 2.2f, 0.5f, 1, 2, 2.4f, 3, 4, 5, 6, 7.5f, 24, 255, 301})
     void powIsWithinFourUlpForAConstantExponent(float exponent) {
         double reach = Math.min(100 / Math.abs(exponent), 100);
         measure(
