@@ -30,7 +30,6 @@ public final class Optimizer {
             again = checked(program, Simplification.run(program));
             checked(program, DeadCode.run(program));
         }
-        Uniformity.run(program);
     }
 
     private static boolean checked(Program program, boolean changed) {
