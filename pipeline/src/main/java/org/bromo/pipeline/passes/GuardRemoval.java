@@ -1,6 +1,7 @@
 package org.bromo.pipeline.passes;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.bromo.pipeline.ir.Guard;
 import org.bromo.pipeline.ir.Loop;
@@ -13,6 +14,12 @@ import org.bromo.pipeline.ir.Value;
 public final class GuardRemoval {
     private static final int BUDGET = 14;
     private static final int GATHER_COST = 8;
+
+    /**
+     * The uniform values that follow from code which may have been skipped. They are right only where some lane is,
+     * so they must not become an address that is read regardless.
+     */
+    private final BitSet skippable = new BitSet();
 
     private boolean changed;
 
@@ -36,13 +43,22 @@ public final class GuardRemoval {
                     changed = true;
                     continue;
                 }
+                for (Value value : Program.instructions(guard.body)) {
+                    skippable.set(value.id, !value.varying);
+                }
+            } else if (node instanceof Value value && !value.varying) {
+                for (int i = 0; i < value.arity(); i++) {
+                    if (skippable.get(value.operand(i).id)) {
+                        skippable.set(value.id);
+                    }
+                }
             }
             result.add(node);
         }
         return result;
     }
 
-    private static boolean isCheap(List<Node> body) {
+    private boolean isCheap(List<Node> body) {
         int cost = 0;
         for (Node node : body) {
             if (!(node instanceof Value value) || !isSafeInAnyLane(value)) {
@@ -55,10 +71,14 @@ public final class GuardRemoval {
         return cost <= BUDGET;
     }
 
-    private static boolean isSafeInAnyLane(Value value) {
+    private boolean isSafeInAnyLane(Value value) {
         if (value.op == Op.LOAD) {
-            return !value.operand(Op.BASE).varying && !value.operand(Op.LIMIT).varying;
+            return isSettled(value.operand(Op.BASE)) && isSettled(value.operand(Op.LIMIT));
         }
         return value.op.isArithmetic() || value.op == Op.QUAD_SWIZZLE;
+    }
+
+    private boolean isSettled(Value value) {
+        return !value.varying && !skippable.get(value.id);
     }
 }
