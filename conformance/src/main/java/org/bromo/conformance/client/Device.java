@@ -120,8 +120,8 @@ public final class Device implements AutoCloseable {
     public <T> long create(Creator<T> creator, T info, Destroyer destroyer) {
         try (MemoryStack stack = stackPush()) {
             LongBuffer result = stack.mallocLong(1);
-            String type = info.getClass().getNestHost().getSimpleName().replace("CreateInfo", "");
-            check(creator.create(handle, info, null, result), "creating a " + type.replace("AllocateInfo", ""));
+            String call = info.getClass().getName().replaceFirst(".*\\.Vk(\\w+)(Create|Allocate)Info.*", "vk$2$1");
+            check(creator.create(handle, info, null, result), call.endsWith("Pipeline") ? call + "s" : call);
             long object = result.get(0);
             owned.push(() -> destroyer.destroy(handle, object, null));
             return object;
