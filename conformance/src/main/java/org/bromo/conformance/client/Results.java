@@ -1,5 +1,6 @@
 package org.bromo.conformance.client;
 
+import static org.lwjgl.vulkan.NVGLSLShader.VK_ERROR_INVALID_SHADER_NV;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.List;
@@ -35,13 +36,14 @@ public final class Results {
                 Failure.unsupported("memory: " + message);
             case VK_ERROR_EXTENSION_NOT_PRESENT, VK_ERROR_FEATURE_NOT_PRESENT, VK_ERROR_FORMAT_NOT_SUPPORTED ->
                 Failure.unsupported("a feature: " + message);
+            case VK_ERROR_INVALID_SHADER_NV -> Failure.badInput(message);
             default -> Failure.driver(message);
         };
     }
 
     public static String name(int result) {
-        if (result == VK_SUCCESS) {
-            return "VK_SUCCESS";
+        if (result == VK_ERROR_INVALID_SHADER_NV) {
+            return "VK_ERROR_INVALID_SHADER_NV";
         }
         return result < 0 && result >= -ERRORS.size() ? "VK_ERROR_" + ERRORS.get(-result - 1) : "VkResult " + result;
     }

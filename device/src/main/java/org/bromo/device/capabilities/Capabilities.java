@@ -21,6 +21,7 @@ public final class Capabilities {
             VK_EXT_inline_uniform_block 1
             VK_EXT_pipeline_creation_cache_control 3
             VK_EXT_pipeline_creation_feedback 1
+            VK_EXT_primitive_topology_list_restart 1
             VK_EXT_private_data 1
             VK_EXT_sampler_filter_minmax 2
             VK_EXT_scalar_block_layout 1
@@ -73,6 +74,7 @@ public final class Capabilities {
             VK_KHR_uniform_buffer_standard_layout 1
             VK_KHR_variable_pointers 1
             VK_KHR_vulkan_memory_model 3
+            VK_KHR_workgroup_memory_explicit_layout 1
             VK_KHR_zero_initialize_workgroup_memory 1
             """;
 
@@ -141,6 +143,7 @@ public final class Capabilities {
                 offer("Maintenance4Features", "maintenance4"),
                 offer("MultiviewFeatures", "multiview"),
                 offer("PipelineCreationCacheControlFeatures", "pipelineCreationCacheControl"),
+                offer("PrimitiveTopologyListRestartFeaturesEXT", "primitiveTopologyListRestart"),
                 offer("PrivateDataFeatures", "privateData"),
                 offer("ProtectedMemoryFeatures", ""),
                 offer("SamplerYcbcrConversionFeatures", ""),
@@ -161,6 +164,10 @@ public final class Capabilities {
                 offer("VariablePointersFeatures", "variablePointersStorageBuffer variablePointers"),
                 offer("VulkanMemoryModelFeatures", """
                         vulkanMemoryModel vulkanMemoryModelDeviceScope vulkanMemoryModelAvailabilityVisibilityChains
+                        """),
+                offer("WorkgroupMemoryExplicitLayoutFeaturesKHR", """
+                        workgroupMemoryExplicitLayout workgroupMemoryExplicitLayoutScalarBlockLayout
+                        workgroupMemoryExplicitLayout8BitAccess workgroupMemoryExplicitLayout16BitAccess
                         """),
                 offer("ZeroInitializeWorkgroupMemoryFeatures", "shaderZeroInitializeWorkgroupMemory"));
     }

@@ -10,6 +10,7 @@ import org.bromo.pipeline.format.FormatFeatures;
 
 /** Which images can be made. The answers follow from the one format table. */
 public final class Formats {
+    private static final int COPIES = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
     private static final int ATTACHMENT =
             VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
 
@@ -66,9 +67,15 @@ public final class Formats {
                 && type == VK_IMAGE_TYPE_2D
                 && (flags & VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT) == 0
                 && (features & ATTACHMENT) != 0;
-        out.sampleCounts(multisample ? Limits.SAMPLE_COUNTS : VK_SAMPLE_COUNT_1_BIT);
+        out.sampleCounts(multisample ? 2 * maxSamples(usage) - 1 : VK_SAMPLE_COUNT_1_BIT);
         out.maxResourceSize(Limits.ALLOCATION_BYTES);
         return true;
+    }
+
+    /** Only drawing limits the count, since it needs the samples' positions. */
+    static int maxSamples(int usage) {
+        boolean onlyStorage = (usage & ~COPIES) == VK_IMAGE_USAGE_STORAGE_BIT;
+        return onlyStorage ? VK_SAMPLE_COUNT_64_BIT : Integer.highestOneBit(Limits.SAMPLE_COUNTS);
     }
 
     /** With extended usage, it is enough that some format in which the image can be viewed has the feature. */

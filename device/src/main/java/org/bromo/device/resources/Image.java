@@ -14,7 +14,6 @@ import org.bromo.pipeline.format.Surface;
 /** An image has one layout in memory, whatever {@code VkImageLayout} a program moves it to. */
 public final class Image extends Resource {
     private static final int MAX_LEVELS = 15;
-    private static final int MAX_SAMPLES = 8;
 
     private final ImageLayout layout;
     private final boolean volume;
@@ -35,7 +34,7 @@ public final class Image extends Resource {
                 within("depth", extent.depth(), Limits.IMAGE_SIZE_3D),
                 within("level count", info.mipLevels(), MAX_LEVELS),
                 within("layer count", info.arrayLayers(), Limits.IMAGE_LAYERS),
-                within("sample count", info.samples(), MAX_SAMPLES),
+                within("sample count", info.samples(), Formats.maxSamples(info.usage())),
                 info.tiling() == VK_IMAGE_TILING_LINEAR);
     }
 

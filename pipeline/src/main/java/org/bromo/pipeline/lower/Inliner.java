@@ -34,6 +34,10 @@ final class Inliner {
     }
 
     void run(Function entry) {
+        if (l.analysis.properties().usesSubgroups() && !l.analysis.properties().needsQuads()) {
+            // The lanes are in quads for the subgroup's sake alone, so those without coverage need not run.
+            b.exitIf(l.fragment.isHelper(), end);
+        }
         inline(entry, null);
         b.endBlock(end);
     }

@@ -20,6 +20,7 @@ final class Operations {
             case SpvOpImageTexelPointer -> l.define(instruction.result, ImageInstructions.pointer(l, instruction));
             case SpvOpCopyObject, SpvOpCopyLogical, SpvOpExpectKHR -> l.alias(instruction.result, instruction.word(3));
             case SpvOpLoad -> l.define(instruction.result, Accesses.load(l, instruction));
+            case SpvOpSelect -> BindingChoice.select(l, instruction);
             case SpvOpStore -> Accesses.store(l, instruction);
             case SpvOpCopyMemory -> Accesses.copy(l, instruction);
             case SpvOpAtomicStore -> Atomics.store(l, instruction);

@@ -86,7 +86,9 @@ public final class FragmentPlan {
             wholePixels &= writer.copiesRuns();
         }
         readsDestination = reads;
-        if (shader != null && shader.properties().needsQuads()) {
+        // In a subgroup, each aligned run of four invocations must be a quad.
+        if (shader != null
+                && (shader.properties().needsQuads() || shader.properties().usesSubgroups())) {
             layout = Fragments.Layout.QUADS;
         } else {
             layout = wholePixels ? Fragments.Layout.RUNS : Fragments.Layout.PIXELS;
