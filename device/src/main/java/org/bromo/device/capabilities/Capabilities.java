@@ -13,12 +13,15 @@ public final class Capabilities {
     /** Each name with its revision. */
     private static final String EXTENSIONS = """
             VK_EXT_4444_formats 1
+            VK_EXT_border_color_swizzle 1
+            VK_EXT_custom_border_color 12
             VK_EXT_descriptor_indexing 2
             VK_EXT_extended_dynamic_state 1
             VK_EXT_extended_dynamic_state2 1
             VK_EXT_host_query_reset 1
             VK_EXT_image_robustness 1
             VK_EXT_inline_uniform_block 1
+            VK_EXT_non_seamless_cube_map 1
             VK_EXT_pipeline_creation_cache_control 3
             VK_EXT_pipeline_creation_feedback 1
             VK_EXT_primitive_topology_list_restart 1
@@ -27,6 +30,7 @@ public final class Capabilities {
             VK_EXT_scalar_block_layout 1
             VK_EXT_separate_stencil_usage 1
             VK_EXT_shader_demote_to_helper_invocation 1
+            VK_EXT_shader_image_atomic_int64 1
             VK_EXT_shader_viewport_index_layer 1
             VK_EXT_subgroup_size_control 2
             VK_EXT_texel_buffer_alignment 1
@@ -129,7 +133,9 @@ public final class Capabilities {
                 offer("8BitStorageFeatures", """
                         storageBuffer8BitAccess uniformAndStorageBuffer8BitAccess storagePushConstant8
                         """),
+                offer("BorderColorSwizzleFeaturesEXT", "borderColorSwizzle borderColorSwizzleFromImage"),
                 offer("BufferDeviceAddressFeatures", "bufferDeviceAddress"),
+                offer("CustomBorderColorFeaturesEXT", "customBorderColors customBorderColorWithoutFormat"),
                 offer("DescriptorIndexingFeatures", DESCRIPTOR_INDEXING),
                 offer("DynamicRenderingFeatures", "dynamicRendering"),
                 offer("ExtendedDynamicStateFeaturesEXT", "extendedDynamicState"),
@@ -142,6 +148,7 @@ public final class Capabilities {
                         """),
                 offer("Maintenance4Features", "maintenance4"),
                 offer("MultiviewFeatures", "multiview"),
+                offer("NonSeamlessCubeMapFeaturesEXT", "nonSeamlessCubeMap"),
                 offer("PipelineCreationCacheControlFeatures", "pipelineCreationCacheControl"),
                 offer("PrimitiveTopologyListRestartFeaturesEXT", "primitiveTopologyListRestart"),
                 offer("PrivateDataFeatures", "privateData"),
@@ -153,6 +160,7 @@ public final class Capabilities {
                 offer("ShaderDemoteToHelperInvocationFeatures", "shaderDemoteToHelperInvocation"),
                 offer("ShaderDrawParametersFeatures", "shaderDrawParameters"),
                 offer("ShaderFloat16Int8Features", "shaderFloat16 shaderInt8"),
+                offer("ShaderImageAtomicInt64FeaturesEXT", "shaderImageInt64Atomics"),
                 offer("ShaderIntegerDotProductFeatures", "shaderIntegerDotProduct"),
                 offer("ShaderSubgroupExtendedTypesFeatures", "shaderSubgroupExtendedTypes"),
                 offer("ShaderTerminateInvocationFeatures", "shaderTerminateInvocation"),

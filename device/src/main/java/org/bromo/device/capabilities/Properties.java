@@ -53,6 +53,8 @@ final class Properties {
                         .with("minImageTransferGranularity.width", 1)
                         .with("minImageTransferGranularity.height", 1)
                         .with("minImageTransferGranularity.depth", 1),
+                StructValues.of("VkPhysicalDeviceCustomBorderColorPropertiesEXT")
+                        .with("maxCustomBorderColorSamplers", 1 << 20),
                 of("DepthStencilResolve")
                         .with("supportedDepthResolveModes", STENCIL_RESOLVES | VK_RESOLVE_MODE_AVERAGE_BIT)
                         .with("supportedStencilResolveModes", STENCIL_RESOLVES)

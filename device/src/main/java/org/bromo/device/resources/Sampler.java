@@ -1,9 +1,13 @@
 package org.bromo.device.resources;
 
+import static org.lwjgl.vulkan.EXTNonSeamlessCubeMap.VK_SAMPLER_CREATE_NON_SEAMLESS_CUBE_MAP_BIT_EXT;
+
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.memory.RecordPool.Slot;
 import org.bromo.device.structs.VkSamplerCreateInfo;
+import org.bromo.device.structs.VkSamplerCustomBorderColorCreateInfoEXT;
 import org.bromo.device.structs.VkSamplerReductionModeCreateInfo;
+import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.sampling.SamplerRecord;
 
 public final class Sampler extends VulkanObject implements Describable {
@@ -27,6 +31,11 @@ public final class Sampler extends VulkanObject implements Describable {
         VkSamplerReductionModeCreateInfo reduction = VkSamplerReductionModeCreateInfo.find(info);
         if (reduction != null) {
             sampler.reductionMode = reduction.reductionMode();
+        }
+        sampler.nonSeamlessCubeMap = (info.flags() & VK_SAMPLER_CREATE_NON_SEAMLESS_CUBE_MAP_BIT_EXT) != 0;
+        VkSamplerCustomBorderColorCreateInfoEXT border = VkSamplerCustomBorderColorCreateInfoEXT.find(info);
+        if (border != null) {
+            Native.read(border.customBorderColor().address(), sampler.customBorderColor, 0, 4);
         }
         record = records.samplers.take();
         sampler.write(record.address());

@@ -5,11 +5,13 @@ import java.util.List;
 import java.util.Locale;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Callee;
+import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
 
 /**
  * One kind of image instruction. Its routines are chosen by the state of a view and of a sampler.
@@ -50,6 +52,53 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
             vector[i] = getOrZero(b, first.plus(i));
         }
         return vector;
+    }
+
+    /** Whether each lane brings its own view and sampler, which then agree only in their keys. */
+    boolean hasVaryingRecords() {
+        return (uniform & Argument.VIEW.bit()) == 0;
+    }
+
+    /**
+     * Lanes that share the first lane's descriptors, which is nearly always all of them, run a routine that reads the
+     * records once. The others run one that reads them for each lane, so that a batch with hundreds of descriptors
+     * takes a call for each state, and not for each descriptor.
+     *
+     * @param arguments one for each input
+     */
+    List<Value> call(Builder b, boolean isVolatile, List<Value> arguments) {
+        List<Value> shared = new ArrayList<>(arguments);
+        Value same = b.bool(true);
+        for (int i = 0; i < (has(Argument.SAMPLER) ? 2 : 1); i++) {
+            shared.set(i, b.emit(Op.FIRST, Type.I64, b.mask(), arguments.get(i)));
+            same = b.and(same, b.eq(arguments.get(i), shared.get(i)));
+        }
+        int records = Argument.VIEW.bit() | Argument.SAMPLER.bit();
+        b.beginIf(same);
+        Variable[] results = new ImageOperation(kind, shape, texel, component, present, uniform | records)
+                .callByKeys(b, isVolatile, shared);
+        b.beginElse();
+        if (b.isReachable()) {
+            Vectors.set(b, results, Vectors.get(b, callByKeys(b, isVolatile, arguments)));
+        }
+        b.endIf();
+        return List.of(Vectors.get(b, results));
+    }
+
+    private Variable[] callByKeys(Builder b, boolean isVolatile, List<Value> arguments) {
+        Value viewKey = b.load(Type.I64, View.record(b, arguments.get(0), ViewRecord.BYTES), ViewRecord.KEY);
+        Value samplerKey = b.i64(0);
+        if (has(Argument.SAMPLER)) {
+            samplerKey = b.load(Type.I64, View.record(b, arguments.get(1), SamplerRecord.BYTES), SamplerRecord.KEY);
+        } else {
+            viewKey = b.and(viewKey, b.i64(ViewState.UNFILTERED));
+        }
+        Builder.Distinct distinct = b.beginDistinct(List.of(viewKey, samplerKey));
+        List<Value> keys = distinct.values();
+        List<Value> results = b.call(this, isVolatile, keys.getFirst(), keys.getLast(), arguments);
+        Variable[] variables = Vectors.variables(b, results.toArray(new Value[0]));
+        b.endDistinct(distinct);
+        return variables;
     }
 
     private Port port(Argument argument) {

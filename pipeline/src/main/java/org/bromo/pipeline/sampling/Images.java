@@ -9,7 +9,6 @@ import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.ir.Variable;
 import org.bromo.pipeline.sampling.ImageOperation.Kind;
 import org.bromo.pipeline.sampling.ImageType.Shape;
 import org.jspecify.annotations.Nullable;
@@ -177,40 +176,20 @@ public final class Images {
 
     private List<Value> call(Kind kind, Type result, int component, boolean isVolatile, Map<Argument, Value> given) {
         int present = Argument.VIEW.bit();
-        int uniform = Argument.VIEW.bit() | Argument.SAMPLER.bit();
-        List<Value> arguments = new ArrayList<>(List.of(view));
+        int uniform = 0;
+        List<Value> arguments = new ArrayList<>(List.of(visible(view)));
         for (Map.Entry<Argument, Value> entry : given.entrySet()) {
             Argument argument = entry.getKey();
-            // The conversion changes nothing, but shows the value as it is here: one that left a loop may vary.
-            Value value = b.convert(argument.type, entry.getValue());
+            arguments.add(visible(entry.getValue()));
             present |= argument.bit();
-            uniform |= argument.mayBeUniform() && !value.varying ? argument.bit() : 0;
-            arguments.add(value);
+            uniform |= argument.mayBeUniform() && !arguments.getLast().varying ? argument.bit() : 0;
         }
-        ImageOperation operation = new ImageOperation(kind, type.shape(), result, component, present, uniform);
-        boolean sampled = operation.has(Argument.SAMPLER);
+        return new ImageOperation(kind, type.shape(), result, component, present, uniform)
+                .call(b, isVolatile, arguments);
+    }
 
-        Builder.Distinct distinct = b.beginDistinct(List.copyOf(arguments.subList(0, sampled ? 2 : 1)));
-        for (int i = 0; i < distinct.values().size(); i++) {
-            arguments.set(i, distinct.values().get(i));
-        }
-        Value viewKey = b.load(Type.I64, View.record(b, arguments.get(0), ViewRecord.BYTES), ViewRecord.KEY);
-        Value samplerKey = b.i64(0);
-        if (sampled) {
-            samplerKey = b.load(Type.I64, View.record(b, arguments.get(1), SamplerRecord.BYTES), SamplerRecord.KEY);
-        } else {
-            viewKey = b.and(viewKey, b.i64(ViewState.UNFILTERED));
-        }
-        List<Variable> variables = new ArrayList<>();
-        for (Value value : b.call(operation, isVolatile, viewKey, samplerKey, arguments)) {
-            variables.add(b.variable(value));
-        }
-        b.endDistinct(distinct);
-
-        List<Value> results = new ArrayList<>();
-        for (Variable variable : variables) {
-            results.add(b.get(variable));
-        }
-        return results;
+    /** The conversion changes nothing, but shows a value as it is here: one that has left a loop may vary. */
+    private Value visible(Value value) {
+        return b.convert(value.type, value);
     }
 }

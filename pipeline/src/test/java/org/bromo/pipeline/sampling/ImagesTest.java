@@ -170,6 +170,32 @@ class ImagesTest {
     }
 
     @Test
+    void lanesOfOneQuadTakeTheLevelOfDetailFromTheirOwnViews() {
+        try (Texture large = new Texture(Shape.PLANE, false, R8_UNORM, 64, 64, 1, 7);
+                Texture medium = new Texture(Shape.PLANE, false, R8_UNORM, 32, 32, 1, 6);
+                Texture small = new Texture(Shape.PLANE, false, R8_UNORM, 8, 8, 1, 4)) {
+            List.of(large, medium, small).forEach(Texture::writeRecords);
+            int[][] results = Lanewise.run(
+                    (b, in) -> {
+                        Value other = b.select(b.eq(in[2], b.i32(1)), b.i64(medium.view), b.i64(small.view));
+                        Value view = b.select(b.eq(in[2], b.i32(0)), b.i64(large.view), other);
+                        return new Images(b, large.type, view)
+                                .sample(b.add(view, ViewRecord.BYTES), new ImageOperands(floats(b, in)));
+                    },
+                    column(0.1, 0.35, 0.1, 0.35),
+                    column(0.1, 0.1, 0.1, 0.1),
+                    new int[] {0, 1, 2, 1});
+            assertArrayEquals(
+                    column(
+                            large.texel(4, 0, 0, 0, 0),
+                            medium.texel(3, 1, 0, 0, 0),
+                            small.texel(1, 0, 0, 0, 0),
+                            medium.texel(3, 1, 0, 0, 0)),
+                    results[0]);
+        }
+    }
+
+    @Test
     void writesAtomicsAndReadsMeetInOneSampleAndNeverLeaveTheView() {
         try (Texture texture = new Texture(Shape.PLANE, false, new ImageLayout(R32_UINT, 3, 3, 1, 1, 1, 4, false))) {
             Surface surface = texture.levels.getFirst();
