@@ -47,7 +47,7 @@ enum Argument {
 
     /** Whether a uniform value saves enough work to deserve a routine of its own. */
     boolean mayBeUniform() {
-        return ordinal() >= LOD.ordinal();
+        return this == SAMPLER || ordinal() >= LOD.ordinal();
     }
 
     int bit() {

@@ -54,8 +54,8 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
         return vector;
     }
 
-    /** Whether each lane brings its own view and sampler, which then agree only in their keys. */
-    boolean hasVaryingRecords() {
+    /** Whether each lane brings its own view. The views then agree only in their keys. */
+    boolean hasVaryingView() {
         return (uniform & Argument.VIEW.bit()) == 0;
     }
 

@@ -176,8 +176,8 @@ public final class Images {
 
     private List<Value> call(Kind kind, Type result, int component, boolean isVolatile, Map<Argument, Value> given) {
         int present = Argument.VIEW.bit();
-        int uniform = 0;
         List<Value> arguments = new ArrayList<>(List.of(visible(view)));
+        int uniform = arguments.getFirst().varying ? 0 : present;
         for (Map.Entry<Argument, Value> entry : given.entrySet()) {
             Argument argument = entry.getKey();
             arguments.add(visible(entry.getValue()));

@@ -105,7 +105,7 @@ final class Sampling {
             Value scale;
             if (footprint != null) {
                 scale = footprint.squaredScale();
-            } else if (cube != null || operation.has(Argument.DS_DX) || operation.hasVaryingRecords()) {
+            } else if (cube != null || operation.has(Argument.DS_DX) || operation.hasVaryingView()) {
                 scale = detail.squaredScale(derivative(0), derivative(1));
             } else {
                 scale = detail.squaredScale(coordinates);
