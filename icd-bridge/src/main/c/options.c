@@ -32,6 +32,8 @@ static const char *const fixed_options[] = {
     /* Every host thread that ever called counts as busy in native code, and would delay exit() by 300 ms. */
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:UserThreadWaitAttemptsAtExit=0",
+    /* A cache that is mapped at a random address must be copied and patched, a tenth of the start. */
+    "-XX:ArchiveRelocationMode=0",
     /* With an AOT cache and a vector module that is loaded late, the intrinsics are otherwise silently off. */
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:+EnableVectorSupport",
