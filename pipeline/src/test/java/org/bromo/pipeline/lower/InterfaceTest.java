@@ -1,0 +1,126 @@
+package org.bromo.pipeline.lower;
+
+import java.util.Arrays;
+import org.bromo.pipeline.run.Frame;
+import java.util.List;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.records.Ports;
+import java.util.Set;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.shader.Shaders;
+import org.bromo.pipeline.spirv.Sources;
+import org.junit.jupiter.api.Test;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.records.Varying;
+import org.bromo.pipeline.records.VertexRecord;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import org.bromo.pipeline.records.Varying.Mode;
+import org.bromo.pipeline.records.Varying.Place;
+
+class InterfaceTest {
+    private static Shader compile(String file, String source) {
+        return Shaders.compile(Sources.glsl(file, "#version 460\n" + source, 6));
+    }
+
+    private static List<String> outputs(Shader shader) {
+        return shader.routine().outputs().stream().map(Port::name).sorted().toList();
+    }
+
+    @Test
+    void locationsAndComponentsAreAssignedAsVulkanSays() {
+        Shader shader = compile("a.vert", """
+                layout(location = 0) out Block { dvec3 wide; mat2 matrix; layout(location = 7, component = 2) float last[2]; };
+                void main() { wide.z = 1; matrix[1].y = 2; last[1] = 3; }
+                """);
+        assertEquals(
+                Set.of(word(1, 0), word(1, 1), word(3, 1), word(8, 2)), Set.copyOf(shader.routine().outputs()));
+    }
+
+    private static Port word(int location, int component) {
+        return Ports.vertexOutput(VertexRecord.word(location, component));
+    }
+
+    @Test
+    void onlyTheDistancesThatAreWrittenCount() {
+        assertEquals(0, compile("a.vert", "void main() { gl_Position = vec4(0); }").clipDistances());
+        Shader shader = compile("a.vert", "void main() { gl_ClipDistance[2] = 1; gl_CullDistance[0] = 1; }");
+        assertEquals(List.of(3, 1), List.of(shader.clipDistances(), shader.cullDistances()));
+        assertEquals(4, shader.routine().outputs().size());
+    }
+
+    @Test
+    void onlyTheInputsThatTheCodeNeedsAreInterpolatedEachAsItIsQualified() {
+        Shader shader = compile("a.frag", """
+                layout(location = 0) centroid in vec4 a;
+                layout(location = 1) noperspective sample in float b;
+                layout(location = 2) flat in ivec2 c;
+                layout(location = 3) in vec4 unread;
+                layout(location = 0, index = 1) out float second;
+                void main() { vec4 dead = unread * a; second = a.z + b + c.y; }
+                """);
+        assertEquals(
+                List.of(
+                        new Varying(VertexRecord.word(0, 2), Mode.PERSPECTIVE, Place.CENTROID),
+                        new Varying(VertexRecord.word(1, 0), Mode.LINEAR, Place.SAMPLE),
+                        new Varying(VertexRecord.word(2, 1), Mode.FLAT, Place.CENTRE)),
+                shader.varyings().stream().sorted((x, y) -> x.word() - y.word()).toList());
+        assertEquals(List.of("color8.x"), outputs(shader));
+    }
+
+    @Test
+    void aDemotedInvocationGoesOnAsAHelperAndATerminatedOneStops() {
+        Shader shader = compile("a.frag", """
+                #extension GL_EXT_demote_to_helper_invocation : require
+                #extension GL_EXT_terminate_invocation : require
+                layout(location = 0) flat in int action;
+                layout(location = 0) out int seen;
+                void main() {
+                    seen = 1;
+                    if (action == 1) demote;
+                    if (action == 2) terminateInvocation;
+                    seen = gl_HelperInvocation ? 2 : 3;
+                }
+                """);
+        Frame frame = new Frame();
+        frame.activate(4);
+        System.arraycopy(new int[] {0, 1, 2, 0}, 0, frame.ints(Ports.flat(VertexRecord.word(0, 0))), 0, 4);
+        System.arraycopy(new int[] {1, 1, 1, 0}, 0, frame.ints(Ports.COVERAGE), 0, 4);
+        shader.routine().run(frame);
+        assertArrayEquals(new int[] {3, 2, 1, 2}, Arrays.copyOf(frame.ints(Ports.color(0, 0, Type.I32)), 4));
+        assertArrayEquals(new int[] {-1, 0, 0}, Arrays.copyOf(frame.ints(Ports.SAMPLE_MASK), 3));
+    }
+
+    @Test
+    void theIrOfAFragmentShaderIsItsArithmeticAndNothingElse() {
+        Shader shader = compile("shade.frag", """
+                layout(push_constant) uniform Push { float gain; };
+                layout(location = 0) in vec2 uv;
+                layout(location = 0) out float colour;
+                float shade(vec2 p) { return p.x * gain + p.y; }
+                void main() {
+                    if (uv.x < 0) discard;
+                    colour = shade(uv);
+                }
+                """);
+        assertEquals("""
+                SNAP1
+                """, shader.routine().program().toString());
+    }
+
+    @Test
+    void theIrOfAUniformLoopHasNoMask() {
+        Shader shader = compile("sum.vert", """
+                layout(push_constant) uniform Push { int count; };
+                layout(location = 0) out int sum;
+                void main() {
+                    int total = 0;
+                    for (int i = 0; i < count; i++) total += i ^ gl_VertexIndex;
+                    sum = total;
+                }
+                """);
+        assertEquals("""
+                SNAP2
+                """, shader.routine().program().toString());
+    }
+}

@@ -1,0 +1,163 @@
+package org.bromo.pipeline.lower;
+
+import java.util.Arrays;
+import org.bromo.pipeline.spirv.Assembly;
+import java.util.List;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.shader.Shaders;
+import org.bromo.pipeline.spirv.Sources;
+import org.junit.jupiter.api.Test;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import java.util.stream.IntStream;
+
+class MemoryTest {
+    private static int[] run(String declarations, String body, int... words) {
+        return Shaders.run(Sources.glsl("a.comp", Shaders.compute(declarations, body)), words);
+    }
+
+    @Test
+    void anIndexThatWouldWrapAroundStaysOutOfItsBuffer() {
+        assertArrayEquals(
+                new int[] {0, 0, 0, 0, 7},
+                run("", "uint far = words[id]; words[id] = words[far]; words[far] = 9;", 5, 0x40000000, 0x40000004, -1, 7));
+    }
+
+    @Test
+    void severalLargeIndicesDoNotAddUpToASmallOne() {
+        String block = "layout(binding = 0) buffer Deep { uint deep[2][2][2][2][2]; };";
+        int[] words = IntStream.range(0, 32).map(i -> i == 0 ? -1 : 1).toArray();
+        assertEquals(0, run(block, "uint i = deep[0][0][0][0][0]; deep[0][0][0][0][1] = deep[i][i][i][i][1];", words)[1]);
+    }
+
+    @Test
+    void aStrayIndexStaysInsideItsPrivateOrSharedArray() {
+        for (String size : List.of("3", "100")) {
+            for (String storage : List.of("", "shared ")) {
+                String arrays = storage + "uint before[" + size + "], middle[" + size + "], after[" + size + "];";
+                assertArrayEquals(new int[] {3, 3, 3, 3}, run(arrays, """
+                        uint stray = words[id];
+                        for (int i = 0; i < before.length(); i++) { before[i] = 1; after[i] = 2; }
+                        middle[stray] = 64;
+                        barrier();
+                        words[id] = before[before.length() - 1 - id % 2] + after[id % 2] + middle[stray] - 64;
+                        """, -1, 100, 0x40000000, 101));
+            }
+        }
+    }
+
+    @Test
+    void eachInvocationHasItsOwnArraysOfAnyType() {
+        assertArrayEquals(new int[] {0, 111, 222, 333}, run("struct S { bool b; double d; uint u; };", """
+                S all[20];
+                all[words[id]] = S(id > 0, 10.0lf * id, id);
+                S copy[20] = all;
+                S s = copy[words[id]];
+                words[id] = (s.b ? 100 * id : 0) + uint(s.d) + s.u;
+                """, 7, 7, 19, 7));
+    }
+
+    @Test
+    void aConstantArrayIsATableThatNoInvocationCopies() {
+        Shader shader = Shaders.compile(Sources.glsl("a.comp", Shaders.compute(
+                "const dvec2 T[9] = dvec2[](dvec2(0), dvec2(1), dvec2(2), dvec2(3), dvec2(4), dvec2(5), dvec2(6), dvec2(7), dvec2(8, 80));",
+                "words[id] = uint(T[words[id]].y);")));
+        assertEquals(0, shader.privateBytes());
+        assertArrayEquals(new int[] {3, 80, 0, 80}, Shaders.run(shader, 3, 8, 0, 1000));
+    }
+
+    @Test
+    void rowMajorAndColumnMajorMatricesLieAsTheirDecorationsSay() {
+        String block = "layout(binding = 0, std430) buffer M { layout(row_major) mat2x3 rows; mat2x3 columns; };";
+        float[] given = {1, 2, 3, 4, 5, 6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
+        int[] after = run(block, "if (id < 2) columns[id] = rows[id];",
+                IntStream.range(0, 16).map(i -> Float.floatToIntBits(given[i])).toArray());
+        assertEquals(
+                List.of(1f, 3f, 5f, 0f, 2f, 4f, 6f, 0f),
+                Arrays.stream(after, 8, 16).mapToObj(Float::intBitsToFloat).toList());
+    }
+
+    @Test
+    void narrowStoresTouchOnlyTheirOwnBytes() {
+        String block = """
+                #extension GL_EXT_shader_explicit_arithmetic_types : require
+                #extension GL_EXT_scalar_block_layout : require
+                layout(binding = 0, scalar) buffer N { i8vec3 bytes; uint8_t kept; float16_t h; int16_t s; };
+                """;
+        assertArrayEquals(
+                new int[] {0x11fefdfc, 0xfffc3e00},
+                run(block, "if (id == 0) { s = bytes.x - int8_t(1); h = 1.5hf; bytes -= int8_t(1); }", 0x11fffefd, 0));
+    }
+
+    @Test
+    void aRuntimeArrayCountsTheWholeElementsInItsRange() {
+        String block = "layout(binding = 0) buffer L { uint count; uvec2 pairs[]; };";
+        assertEquals(2, run(block, "count = pairs.length();", new int[7])[0]);
+        assertEquals(0, run(block, "count = pairs.length();", 9)[0]);
+    }
+
+    @Test
+    void eachInvocationMayChooseItsDescriptorAndAMissingOneIsNull() {
+        String blocks = "#extension GL_EXT_nonuniform_qualifier : require\nlayout(binding = 0) buffer A { uint a[]; } all[];";
+        assertArrayEquals(
+                new int[] {42, 0, 0, 0, 42},
+                run(blocks, "words[id] = all[nonuniformEXT(words[id])].a[4];", 0, 1, 8, 0x10000000, 42));
+    }
+
+    @Test
+    void aDeviceAddressReachesItsAllocationAndNoFurther() {
+        int[] words = Sources.glsl("a.comp", Shaders.compute("""
+                #extension GL_EXT_buffer_reference2 : require
+                #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+                layout(buffer_reference, buffer_reference_align = 4) buffer Word { uint value; };
+                layout(buffer_reference, buffer_reference_align = 4) buffer Row { uint values[]; };
+                """, """
+                Word last = Word(%dul + 20);
+                uint index = words[id];
+                words[id] = id < 2 ? (last - index).value : Row(last).values[index];
+                """.formatted(Shaders.ADDRESS)), 5);
+        assertArrayEquals(new int[] {60, 50, 0, 0, 50, 60}, Shaders.run(words, 0, 1, 1, 0x40000000, 50, 60));
+    }
+
+    @Test
+    void variablePointersAreChosenMovedAndCompared() {
+        Assembly assembly = Assembly.body("""
+                %start = OpAccessChain %to_word %buffer %u0 %u10
+                %odd = OpINotEqual %bool %x %u0
+                %chosen = OpSelect %to_word %odd %start %own
+                %back = OpSNegate %uint %x
+                %moved = OpPtrAccessChain %to_word %chosen %back
+                %loaded = OpLoad %uint %moved
+                %distance = OpPtrDiff %uint %start %moved
+                %result = OpIAdd %uint %loaded %distance
+                """).annotations("OpDecorate %to_word ArrayStride 4");
+        assertArrayEquals(
+                new int[] {10, 901, 802, 6, 0, 0, 0, 0, 800, 900, 0},
+                Shaders.run(assembly.words(5), 0, 1, 2, 6, 0, 0, 0, 0, 800, 900, 0));
+    }
+
+    @Test
+    void blocksInSharedMemoryAlias() {
+        int[] words = Sources.glsl("a.comp", Shaders.compute("""
+                #extension GL_EXT_shared_memory_block : require
+                shared A { uint a[4]; };
+                shared B { uvec2 b[2]; };
+                """, "a[id] = id + 5; barrier(); words[id] = b[1 - id / 2][id % 2];"), 5);
+        assertArrayEquals(new int[] {7, 8, 5, 6}, Shaders.run(words, 0, 0, 0, 0));
+    }
+
+    @Test
+    void wideAndFloatAtomicsWorkInBuffersAndSharedMemory() {
+        assertArrayEquals(new int[] {-4, 3, Float.floatToIntBits(6), 4}, run("""
+                #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+                #extension GL_EXT_shader_atomic_int64 : require
+                #extension GL_EXT_shader_atomic_float : require
+                layout(binding = 0) buffer W { uint64_t wide; float real; uint count; };
+                shared uint odd; shared int64_t lowest;
+                """, """
+                atomicAdd(wide, 0xfffffffful); atomicAdd(real, float(id)); atomicAdd(odd, 1); atomicMin(lowest, -int64_t(id));
+                barrier();
+                count = odd + uint(lowest + 3);
+                """, 0, 0, 0, 0));
+    }
+}
