@@ -13,12 +13,14 @@ import org.bromo.pipeline.spirv.Instruction;
  * indexed, and the choice is made between the two buffers.
  */
 final class BindingChoice extends Pointer {
+    private final DataType pointerType;
     private final Value condition;
     private final Pointer first;
     private final Pointer second;
 
-    private BindingChoice(Lowering l, Value condition, Pointer first, Pointer second) {
+    private BindingChoice(Lowering l, DataType pointerType, Value condition, Pointer first, Pointer second) {
         super(l, first.type);
+        this.pointerType = pointerType;
         this.condition = condition;
         this.first = first;
         this.second = second;
@@ -32,7 +34,7 @@ final class BindingChoice extends Pointer {
             if (!(first instanceof MemoryPointer)) {
                 Pointer second = l.pointer(select.word(5));
                 first.type.accept(second.type);
-                l.define(select.result, new BindingChoice(l, l.scalar(select.word(3), Kind.BOOL), first, second));
+                l.define(select.result, new BindingChoice(l, type, l.scalar(select.word(3), Kind.BOOL), first, second));
                 return;
             }
         }
@@ -45,10 +47,10 @@ final class BindingChoice extends Pointer {
         Pointer one = first.element(index);
         Pointer other = second.element(index);
         if (!(one instanceof MemoryPointer buffer)) {
-            return new BindingChoice(l, condition, one, other);
+            return new BindingChoice(l, pointerType, condition, one, other);
         }
-        Value[] chosen = buffer.scalars();
-        Value[] rejected = other.scalars();
+        Value[] chosen = pointerType.check(buffer.scalars());
+        Value[] rejected = pointerType.check(other.scalars());
         Memory memory = new Memory(
                 Space.GLOBAL, b.select(condition, chosen[0], rejected[0]), b.select(condition, chosen[1], rejected[1]));
         return new MemoryPointer(l, buffer.type, new Place.Ranged(memory, b.i32(0), 0), buffer.layout);

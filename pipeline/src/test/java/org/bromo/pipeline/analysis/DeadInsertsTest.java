@@ -1,15 +1,17 @@
 package org.bromo.pipeline.analysis;
 
-import org.bromo.pipeline.spirv.Assembly;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.lwjgl.util.spvc.Spv.*;
+
 import java.util.List;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
+import org.bromo.pipeline.spirv.Assembly;
 import org.bromo.pipeline.spirv.Sources;
 import org.junit.jupiter.api.Test;
-import static org.lwjgl.util.spvc.Spv.*;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+
 class DeadInsertsTest {
     private static int[] module(String body) {
         return Assembly.body(body).declarations("%blank = OpUndef %uvec2").words();

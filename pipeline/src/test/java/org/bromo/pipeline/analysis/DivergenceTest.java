@@ -1,20 +1,22 @@
 package org.bromo.pipeline.analysis;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import java.util.Arrays;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.ir.Guard;
 import java.util.List;
+import org.bromo.pipeline.ir.Guard;
 import org.bromo.pipeline.ir.Loop;
 import org.bromo.pipeline.ir.Node;
+import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
 import org.bromo.pipeline.spirv.Sources;
 import org.junit.jupiter.api.Test;
-import org.bromo.pipeline.ir.Type;
-import org.bromo.pipeline.records.VertexRecord;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+
 class DivergenceTest {
     /** A test's own lines are numbered from 1. */
     private static int[] module(String code) {
@@ -125,10 +127,15 @@ class DivergenceTest {
         Divergence divergence = Divergence.of(analysis);
         assertEquals(
                 List.of("tap(vf2;", "relay(vf2;", "main"),
-                divergence.gradientFunctions().stream().map(each -> analysis.module().name(each.id())).toList());
+                divergence.gradientFunctions().stream()
+                        .map(each -> analysis.module().name(each.id()))
+                        .toList());
         assertEquals(
                 List.of("a.frag:1 in a.frag:6"),
-                divergence.hazards().stream().map(each -> each.gradient().place() + " in " + each.loop().merge.place()).toList());
+                divergence.hazards().stream()
+                        .map(each -> each.gradient().place() + " in "
+                                + each.loop().merge.place())
+                        .toList());
     }
 
     @Test

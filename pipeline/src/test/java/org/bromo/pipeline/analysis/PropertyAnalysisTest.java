@@ -1,17 +1,18 @@
 package org.bromo.pipeline.analysis;
 
-import org.bromo.pipeline.spirv.Assembly;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
+import org.bromo.pipeline.spirv.Assembly;
 import org.bromo.pipeline.spirv.Sources;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /** Each expectation is a snapshot of all properties that hold. */
 class PropertyAnalysisTest {
@@ -43,7 +44,8 @@ class PropertyAnalysisTest {
     }
 
     private static String compute(String declarations, String body) {
-        return names(Shaders.analyse(Sources.glsl("a.comp", Shaders.compute(declarations, body))).properties());
+        return names(Shaders.analyse(Sources.glsl("a.comp", Shaders.compute(declarations, body)))
+                .properties());
     }
 
     @Test
@@ -67,14 +69,16 @@ class PropertyAnalysisTest {
         assertEquals("writesDepth", fragment("", "gl_FragDepth = 0;"));
         assertEquals("writesStencil", fragment("", "gl_FragStencilRefARB = 0;"));
         assertEquals("writesSampleMask", fragment("", "gl_SampleMask[0] = 1;"));
-        assertEquals("earlyFragmentTests", fragment("layout(early_fragment_tests) in;", "colour.x = gl_SampleMaskIn[0];"));
+        assertEquals(
+                "earlyFragmentTests", fragment("layout(early_fragment_tests) in;", "colour.x = gl_SampleMaskIn[0];"));
     }
 
     @Test
     void qualifiersAreRecordedAlsoOnMembers() {
         assertEquals("usesCentroid", fragment("layout(location = 1) in B { centroid float c; };", "colour.x = c;"));
         assertEquals("usesCentroid", fragment("", "colour.xy = interpolateAtCentroid(uv);"));
-        assertEquals("usesSampleQualifier perSample", fragment("layout(location = 1) sample in float s;", "colour.x = s;"));
+        assertEquals(
+                "usesSampleQualifier perSample", fragment("layout(location = 1) sample in float s;", "colour.x = s;"));
         assertEquals("perSample", fragment("", "colour.x = gl_SampleID;"));
         assertEquals("", fragment("", "colour.xy = interpolateAtSample(uv, 1);"));
     }
@@ -105,7 +109,9 @@ class PropertyAnalysisTest {
     @Test
     void eachEntryPointHasOnlyWhatItReaches() {
         SpirvModule module = SpirvModule.parse(Assembly.body("%result = OpCopyObject %uint %x")
-                .replace("OpExecutionMode", "OpEntryPoint GLCompute %wait \"wait\"\nOpExecutionMode %wait LocalSize 1 1 1\nOpExecutionMode")
+                .replace(
+                        "OpExecutionMode",
+                        "OpEntryPoint GLCompute %wait \"wait\"\nOpExecutionMode %wait LocalSize 1 1 1\nOpExecutionMode")
                 .declarations("""
                         %wait = OpFunction %void None %action
                         %start = OpLabel
@@ -114,13 +120,20 @@ class PropertyAnalysisTest {
                         OpFunctionEnd
                         """)
                 .words());
-        assertEquals("writesBuffers", names(Analysis.of(module, module.entryPoint(Stage.COMPUTE, "main")).properties()));
-        assertEquals("usesControlBarriers", names(Analysis.of(module, module.entryPoint(Stage.COMPUTE, "wait")).properties()));
+        assertEquals(
+                "writesBuffers",
+                names(Analysis.of(module, module.entryPoint(Stage.COMPUTE, "main"))
+                        .properties()));
+        assertEquals(
+                "usesControlBarriers",
+                names(Analysis.of(module, module.entryPoint(Stage.COMPUTE, "wait"))
+                        .properties()));
     }
 
     @Test
     void neitherSpecialisationNorEmissionChangesAProperty() {
-        int[] words = Sources.glsl("a.comp", Shaders.compute("layout(constant_id = 0) const bool ON = false;", "if (ON) words[0] = 1;"));
+        int[] words = Sources.glsl(
+                "a.comp", Shaders.compute("layout(constant_id = 0) const bool ON = false;", "if (ON) words[0] = 1;"));
         Shader shader = Shaders.compile(words);
         assertArrayEquals(new int[] {0}, Shaders.run(shader, 0));
         assertEquals(0, Shaders.count(shader, Op.STORE));

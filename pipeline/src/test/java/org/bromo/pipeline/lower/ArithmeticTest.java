@@ -1,17 +1,18 @@
 package org.bromo.pipeline.lower;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import java.util.Arrays;
-import org.bromo.pipeline.spirv.Assembly;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntBinaryOperator;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
+import org.bromo.pipeline.spirv.Assembly;
 import org.bromo.pipeline.spirv.Sources;
 import org.bromo.pipeline.spirv.Specialization;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import java.util.function.IntBinaryOperator;
 
 /** Operands come from the buffer, so nothing folds. */
 class ArithmeticTest {
@@ -37,8 +38,8 @@ class ArithmeticTest {
                 "uint8_t(a) - uint8_t(b)", (a, b) -> (a - b) & 0xff,
                 "min(int8_t(a), int8_t(b))", (a, b) -> Math.min((byte) a, (byte) b),
                 "int16_t(a) < int16_t(b)", (a, b) -> (short) a < (short) b ? 1 : 0);
-        model.forEach((expression, expected) ->
-                assertEquals(expected.applyAsInt(0x1a3b4, 0x2717), evaluate(expression, 0x1a3b4, 0x2717, 0), expression));
+        model.forEach((expression, expected) -> assertEquals(
+                expected.applyAsInt(0x1a3b4, 0x2717), evaluate(expression, 0x1a3b4, 0x2717, 0), expression));
     }
 
     @Test
@@ -53,7 +54,13 @@ class ArithmeticTest {
     @Test
     void aDoubleBecomesAHalfFloatInOneRounding() {
         long justAboveATie = Double.doubleToLongBits(1 + 0x1p-11 + 0x1p-40);
-        assertEquals(0x3c01, evaluate("float16BitsToUint16(float16_t(packDouble2x32(uvec2(a, b))))", (int) justAboveATie, (int) (justAboveATie >>> 32), 0));
+        assertEquals(
+                0x3c01,
+                evaluate(
+                        "float16BitsToUint16(float16_t(packDouble2x32(uvec2(a, b))))",
+                        (int) justAboveATie,
+                        (int) (justAboveATie >>> 32),
+                        0));
     }
 
     @Test
@@ -70,7 +77,8 @@ class ArithmeticTest {
                 words[1] = floatBitsToUint(d * d + c);
                 """;
         float a = 1 + 0x1p-12f;
-        int[] result = Shaders.run(Sources.glsl("a.comp", Shaders.compute("", "if (id == 0) {" + body + "}")), bits(a), bits(-1), bits(a));
+        int[] result = Shaders.run(
+                Sources.glsl("a.comp", Shaders.compute("", "if (id == 0) {" + body + "}")), bits(a), bits(-1), bits(a));
         assertEquals(bits(a * a - 1), result[0]);
         assertEquals(bits(Math.fma(a, a, -1)), result[1]);
     }
@@ -104,7 +112,8 @@ class ArithmeticTest {
                     .annotations("OpDecorate %rounded FPRoundingMode " + mode)
                     .declarations("%half = OpTypeFloat 16\n%ushort = OpTypeInt 16 0")
                     .words();
-            assertArrayEquals(halves, Shaders.run(words, bits(given[0]), bits(given[1]), bits(given[2]), bits(given[3])), mode);
+            assertArrayEquals(
+                    halves, Shaders.run(words, bits(given[0]), bits(given[1]), bits(given[2]), bits(given[3])), mode);
         });
     }
 
@@ -118,7 +127,8 @@ class ArithmeticTest {
                     %high = OpCompositeExtract %ulong %both 1
                     %result = OpUConvert %uint %high
                     """.replace("OpK", signed ? "OpS" : "OpU"))
-                    .declarations("%ulong = OpTypeInt 64 0\n%pair = OpTypeStruct %ulong %ulong\n%factor = OpConstant %ulong 0xfedcba9876543211")
+                    .declarations(
+                            "%ulong = OpTypeInt 64 0\n%pair = OpTypeStruct %ulong %ulong\n%factor = OpConstant %ulong 0xfedcba9876543211")
                     .words();
             int[] given = {-1, 12_345, Integer.MIN_VALUE, 0};
             int[] expected = Arrays.stream(given)
@@ -137,7 +147,8 @@ class ArithmeticTest {
                 "OpSUDot %uint %x %bytes", new int[] {-2, -128 * 128},
                 "OpSDotAccSat %uint %x %bytes %large", new int[] {0x7ffffefe, Integer.MAX_VALUE});
         expected.forEach((instruction, sums) -> {
-            Assembly assembly = Assembly.body("%result = " + instruction + " PackedVectorFormat4x8Bit").declarations(constants);
+            Assembly assembly = Assembly.body("%result = " + instruction + " PackedVectorFormat4x8Bit")
+                    .declarations(constants);
             assertArrayEquals(sums, Shaders.run(assembly.words(6), 0xff, 0x80000000), instruction);
         });
     }

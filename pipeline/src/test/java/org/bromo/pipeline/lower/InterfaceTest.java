@@ -1,22 +1,23 @@
 package org.bromo.pipeline.lower;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import java.util.Arrays;
-import org.bromo.pipeline.run.Frame;
 import java.util.List;
-import org.bromo.pipeline.ir.Port;
-import org.bromo.pipeline.records.Ports;
 import java.util.Set;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.Varying;
+import org.bromo.pipeline.records.Varying.Mode;
+import org.bromo.pipeline.records.Varying.Place;
+import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
 import org.bromo.pipeline.spirv.Sources;
 import org.junit.jupiter.api.Test;
-import org.bromo.pipeline.ir.Type;
-import org.bromo.pipeline.records.Varying;
-import org.bromo.pipeline.records.VertexRecord;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import org.bromo.pipeline.records.Varying.Mode;
-import org.bromo.pipeline.records.Varying.Place;
 
 class InterfaceTest {
     private static Shader compile(String file, String source) {
@@ -34,7 +35,8 @@ class InterfaceTest {
                 void main() { wide.z = 1; matrix[1].y = 2; last[1] = 3; }
                 """);
         assertEquals(
-                Set.of(word(1, 0), word(1, 1), word(3, 1), word(8, 2)), Set.copyOf(shader.routine().outputs()));
+                Set.of(word(1, 0), word(1, 1), word(3, 1), word(8, 2)),
+                Set.copyOf(shader.routine().outputs()));
     }
 
     private static Port word(int location, int component) {
@@ -43,7 +45,8 @@ class InterfaceTest {
 
     @Test
     void onlyTheDistancesThatAreWrittenCount() {
-        assertEquals(0, compile("a.vert", "void main() { gl_Position = vec4(0); }").clipDistances());
+        assertEquals(
+                0, compile("a.vert", "void main() { gl_Position = vec4(0); }").clipDistances());
         Shader shader = compile("a.vert", "void main() { gl_ClipDistance[2] = 1; gl_CullDistance[0] = 1; }");
         assertEquals(List.of(3, 1), List.of(shader.clipDistances(), shader.cullDistances()));
         assertEquals(4, shader.routine().outputs().size());
@@ -104,7 +107,12 @@ class InterfaceTest {
                 }
                 """);
         assertEquals("""
-                SNAP1
+                v0 = lt.bool $varying1.x, 0.0f  ; shade.frag:7
+                u1 = load.f32 constant[4] $resources, 256, 0, 0, true  ; shade.frag:5
+                v2 = fma.f32 $varying1.x, u1, $varying1.y
+                v3 = select.i32 v0, 0, -1
+                output $color0.x, v2
+                output $sampleMask, v3
                 """, shader.routine().program().toString());
     }
 
@@ -120,7 +128,16 @@ class InterfaceTest {
                 }
                 """);
         assertEquals("""
-                SNAP2
+                u0 = load.i32 constant[4] $resources, 256, 0, 0, true  ; sum.vert:6
+                do {
+                  u1 = phi.i32 0, u6
+                  v2 = phi.i32 0, v5
+                  u3 = lt.bool u1, u0
+                  v4 = xor.i32 $vertexIndex, u1
+                  v5 = add.i32 v4, v2
+                  u6 = add.i32 u1, 1
+                } while u3
+                output $vertex1.x, v2
                 """, shader.routine().program().toString());
     }
 }

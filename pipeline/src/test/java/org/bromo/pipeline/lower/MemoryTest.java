@@ -1,15 +1,16 @@
 package org.bromo.pipeline.lower;
 
-import java.util.Arrays;
-import org.bromo.pipeline.spirv.Assembly;
-import java.util.List;
-import org.bromo.pipeline.shader.Shader;
-import org.bromo.pipeline.shader.Shaders;
-import org.bromo.pipeline.spirv.Sources;
-import org.junit.jupiter.api.Test;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.shader.Shaders;
+import org.bromo.pipeline.spirv.Assembly;
+import org.bromo.pipeline.spirv.Sources;
+import org.junit.jupiter.api.Test;
 
 class MemoryTest {
     private static int[] run(String declarations, String body, int... words) {
@@ -20,14 +21,22 @@ class MemoryTest {
     void anIndexThatWouldWrapAroundStaysOutOfItsBuffer() {
         assertArrayEquals(
                 new int[] {0, 0, 0, 0, 7},
-                run("", "uint far = words[id]; words[id] = words[far]; words[far] = 9;", 5, 0x40000000, 0x40000004, -1, 7));
+                run(
+                        "",
+                        "uint far = words[id]; words[id] = words[far]; words[far] = 9;",
+                        5,
+                        0x40000000,
+                        0x40000004,
+                        -1,
+                        7));
     }
 
     @Test
     void severalLargeIndicesDoNotAddUpToASmallOne() {
         String block = "layout(binding = 0) buffer Deep { uint deep[2][2][2][2][2]; };";
         int[] words = IntStream.range(0, 32).map(i -> i == 0 ? -1 : 1).toArray();
-        assertEquals(0, run(block, "uint i = deep[0][0][0][0][0]; deep[0][0][0][0][1] = deep[i][i][i][i][1];", words)[1]);
+        assertEquals(
+                0, run(block, "uint i = deep[0][0][0][0][0]; deep[0][0][0][0][1] = deep[i][i][i][i][1];", words)[1]);
     }
 
     @Test
@@ -48,7 +57,8 @@ class MemoryTest {
 
     @Test
     void eachInvocationHasItsOwnArraysOfAnyType() {
-        assertArrayEquals(new int[] {0, 111, 222, 333}, run("struct S { bool b; double d; uint u; };", """
+        assertArrayEquals(
+                new int[] {0, 111, 222, 333}, run("struct S { bool b; double d; uint u; };", """
                 S all[20];
                 all[words[id]] = S(id > 0, 10.0lf * id, id);
                 S copy[20] = all;
@@ -59,9 +69,11 @@ class MemoryTest {
 
     @Test
     void aConstantArrayIsATableThatNoInvocationCopies() {
-        Shader shader = Shaders.compile(Sources.glsl("a.comp", Shaders.compute(
-                "const dvec2 T[9] = dvec2[](dvec2(0), dvec2(1), dvec2(2), dvec2(3), dvec2(4), dvec2(5), dvec2(6), dvec2(7), dvec2(8, 80));",
-                "words[id] = uint(T[words[id]].y);")));
+        Shader shader = Shaders.compile(Sources.glsl(
+                "a.comp",
+                Shaders.compute(
+                        "const dvec2 T[9] = dvec2[](dvec2(0), dvec2(1), dvec2(2), dvec2(3), dvec2(4), dvec2(5), dvec2(6), dvec2(7), dvec2(8, 80));",
+                        "words[id] = uint(T[words[id]].y);")));
         assertEquals(0, shader.privateBytes());
         assertArrayEquals(new int[] {3, 80, 0, 80}, Shaders.run(shader, 3, 8, 0, 1000));
     }
@@ -70,7 +82,9 @@ class MemoryTest {
     void rowMajorAndColumnMajorMatricesLieAsTheirDecorationsSay() {
         String block = "layout(binding = 0, std430) buffer M { layout(row_major) mat2x3 rows; mat2x3 columns; };";
         float[] given = {1, 2, 3, 4, 5, 6, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};
-        int[] after = run(block, "if (id < 2) columns[id] = rows[id];",
+        int[] after = run(
+                block,
+                "if (id < 2) columns[id] = rows[id];",
                 IntStream.range(0, 16).map(i -> Float.floatToIntBits(given[i])).toArray());
         assertEquals(
                 List.of(1f, 3f, 5f, 0f, 2f, 4f, 6f, 0f),
@@ -98,7 +112,8 @@ class MemoryTest {
 
     @Test
     void eachInvocationMayChooseItsDescriptorAndAMissingOneIsNull() {
-        String blocks = "#extension GL_EXT_nonuniform_qualifier : require\nlayout(binding = 0) buffer A { uint a[]; } all[];";
+        String blocks =
+                "#extension GL_EXT_nonuniform_qualifier : require\nlayout(binding = 0) buffer A { uint a[]; } all[];";
         assertArrayEquals(
                 new int[] {42, 0, 0, 0, 42},
                 run(blocks, "words[id] = all[nonuniformEXT(words[id])].a[4];", 0, 1, 8, 0x10000000, 42));
@@ -138,7 +153,8 @@ class MemoryTest {
 
     @Test
     void blocksInSharedMemoryAlias() {
-        int[] words = Sources.glsl("a.comp", Shaders.compute("""
+        int[] words = Sources.glsl(
+                "a.comp", Shaders.compute("""
                 #extension GL_EXT_shared_memory_block : require
                 shared A { uint a[4]; };
                 shared B { uvec2 b[2]; };

@@ -1,14 +1,15 @@
 package org.bromo.pipeline.lower;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
 import org.bromo.pipeline.spirv.Sources;
 import org.bromo.pipeline.spirv.Specialization;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import java.util.stream.IntStream;
 
 /** Seventy invocations, of which every third stays out, at each subgroup size. */
 class SubgroupsTest {
@@ -42,16 +43,25 @@ class SubgroupsTest {
     }
 
     private static int[] active(int id, int size) {
-        return IntStream.range(0, INVOCATIONS).filter(other -> other / size == id / size && other % 3 != 0).toArray();
+        return IntStream.range(0, INVOCATIONS)
+                .filter(other -> other / size == id / size && other % 3 != 0)
+                .toArray();
     }
 
     @Test
     void reductionsAndScansCountOnlyActiveInvocations() {
         check("subgroupAdd(id)", (_, active, _) -> IntStream.of(active).sum());
         check("subgroupMin(float(id))", (_, active, _) -> active[0]);
-        check("subgroupInclusiveXor(id)", (id, active, _) -> IntStream.of(active).filter(x -> x <= id).reduce(0, (a, b) -> a ^ b));
-        check("subgroupExclusiveMax(id)", (id, active, _) -> IntStream.of(active).filter(x -> x < id).max().orElse(Integer.MIN_VALUE));
-        check("subgroupClusteredAdd(id, 4)", (id, _, _) -> IntStream.of(active(id, 4)).sum());
+        check(
+                "subgroupInclusiveXor(id)",
+                (id, active, _) -> IntStream.of(active).filter(x -> x <= id).reduce(0, (a, b) -> a ^ b));
+        check(
+                "subgroupExclusiveMax(id)",
+                (id, active, _) ->
+                        IntStream.of(active).filter(x -> x < id).max().orElse(Integer.MIN_VALUE));
+        check(
+                "subgroupClusteredAdd(id, 4)",
+                (id, _, _) -> IntStream.of(active(id, 4)).sum());
     }
 
     @Test
@@ -59,7 +69,9 @@ class SubgroupsTest {
         check("subgroupElect()", (id, active, _) -> id == active[0] ? 1 : 0);
         check("subgroupAll(id % 3 != 0) && subgroupAllEqual(id / gl_SubgroupSize)", (_, _, _) -> 1);
         check("subgroupBallotFindMSB(subgroupBallot(true))", (_, active, size) -> active[active.length - 1] % size);
-        check("subgroupBallotExclusiveBitCount(subgroupBallot(true))", (id, active, _) -> Arrays.binarySearch(active, id));
+        check(
+                "subgroupBallotExclusiveBitCount(subgroupBallot(true))",
+                (id, active, _) -> Arrays.binarySearch(active, id));
         check("subgroupBallotBitCount(gl_SubgroupGtMask)", (id, _, size) -> size - 1 - id % size);
     }
 
@@ -67,6 +79,8 @@ class SubgroupsTest {
     void anInvocationThatIsNotActiveGivesZero() {
         check("subgroupBroadcastFirst(id)", (_, active, _) -> active[0]);
         check("subgroupQuadSwapVertical(id)", (id, active, _) -> Arrays.binarySearch(active, id ^ 2) >= 0 ? id ^ 2 : 0);
-        check("subgroupShuffleUp(id, id % 2)", (id, active, _) -> Arrays.binarySearch(active, id & ~1) >= 0 ? id & ~1 : 0);
+        check(
+                "subgroupShuffleUp(id, id % 2)",
+                (id, active, _) -> Arrays.binarySearch(active, id & ~1) >= 0 ? id & ~1 : 0);
     }
 }

@@ -1,5 +1,7 @@
 package org.bromo.pipeline.lower;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import java.util.List;
 import org.bromo.pipeline.ir.Loop;
 import org.bromo.pipeline.ir.Op;
@@ -8,7 +10,7 @@ import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
 import org.bromo.pipeline.spirv.Sources;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+
 class TextureReadTest {
     private static Shader compile(String body) {
         return Shaders.compile(Sources.glsl("a.frag", """
@@ -38,7 +40,8 @@ class TextureReadTest {
 
     @Test
     void equalReadsAreMerged() {
-        Shader shader = compile("colour = results[texelFetch(tex, p, 0).x % 16].a + results[texelFetch(tex, p, 0).x % 16].b;");
+        Shader shader =
+                compile("colour = results[texelFetch(tex, p, 0).x % 16].a + results[texelFetch(tex, p, 0).x % 16].b;");
         assertEquals(1, Shaders.count(shader, Op.CALL));
     }
 

@@ -1,17 +1,19 @@
 package org.bromo.pipeline.shader;
 
-import org.bromo.pipeline.records.Bindings;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotSame;
+import static org.junit.jupiter.api.Assertions.assertSame;
+
 import java.util.List;
 import java.util.Map;
+import org.bromo.pipeline.records.Bindings;
 import org.bromo.pipeline.spirv.Sources;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertNotSame;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+
 class ShaderTest {
     private static final String SOURCE = Shaders.compute("layout(constant_id = 1) const uint K = 0;", "words[id] = K;");
 
@@ -52,7 +54,8 @@ class ShaderTest {
         assertEquals(256, compute(1000, "", "words[id] = 1;").maxLanes());
         assertEquals(1008, compute(1001, "", "barrier();").maxLanes());
         assertEquals(10 * 24, compute(20, "shared uint s;", "s = 1;").maxLanes());
-        assertEquals(24, compute(20, "", "while (atomicAdd(words[0], 0) == 0) {}").maxLanes());
+        assertEquals(
+                24, compute(20, "", "while (atomicAdd(words[0], 0) == 0) {}").maxLanes());
     }
 
     @Test

@@ -1,24 +1,25 @@
 package org.bromo.pipeline.shader;
 
-import org.bromo.pipeline.analysis.Analysis;
-import java.util.Arrays;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.records.Descriptor;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.ir.Op;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.Range;
-import org.bromo.pipeline.records.Resources;
-import org.bromo.pipeline.host.Settings;
-import org.bromo.pipeline.spirv.Specialization;
-import org.bromo.pipeline.spirv.SpirvModule;
-import org.bromo.pipeline.run.Target;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.ref.Reference;
+import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.bromo.pipeline.analysis.Analysis;
+import org.bromo.pipeline.host.Settings;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.records.Bindings;
+import org.bromo.pipeline.records.Descriptor;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.Range;
+import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.spirv.Specialization;
+import org.bromo.pipeline.spirv.SpirvModule;
 
 /** Compiles a module's first entry point, and runs one workgroup of it on a buffer of words. */
 public final class Shaders {
@@ -51,7 +52,9 @@ public final class Shaders {
 
     /** How often an operation stands in the optimised IR. */
     public static long count(Shader shader, Op op) {
-        return shader.routine().program().instructions().stream().filter(value -> value.op == op).count();
+        return shader.routine().program().instructions().stream()
+                .filter(value -> value.op == op)
+                .count();
     }
 
     /** GLSL of four invocations, each with its index in {@code id}, and binding 0 as {@code uint words[]}. */
@@ -74,8 +77,12 @@ public final class Shaders {
             MemorySegment memory = arena.allocateFrom(ValueLayout.JAVA_INT, fenced);
             Frame frame = workgroup(shader);
             frame.set(Ports.RESOURCES, resources(arena, memory.asSlice(4 * FENCE_WORDS, 4L * words.length)));
-            frame.set(Ports.PRIVATE_MEMORY, arena.allocate(shader.privateBytes(), 16).address());
-            frame.set(Ports.SHARED_MEMORY, arena.allocate(shader.sharedBytes(), 16).address());
+            frame.set(
+                    Ports.PRIVATE_MEMORY,
+                    arena.allocate(shader.privateBytes(), 16).address());
+            frame.set(
+                    Ports.SHARED_MEMORY,
+                    arena.allocate(shader.sharedBytes(), 16).address());
             frame.set(Ports.TABLES, shader.tables());
             shader.routine().run(frame);
             Reference.reachabilityFence(shader);
@@ -92,7 +99,10 @@ public final class Shaders {
         Frame frame = new Frame();
         int size = shader.workgroupSize(0);
         int lanes = Math.ceilDiv(size, shader.subgroupSize()) * shader.subgroupSize();
-        frame.activate(lanes, IntStream.range(0, lanes).map(lane -> lane < size ? -1 : 0).toArray(), 0);
+        frame.activate(
+                lanes,
+                IntStream.range(0, lanes).map(lane -> lane < size ? -1 : 0).toArray(),
+                0);
         Arrays.setAll(frame.ints(Ports.LOCAL_INDEX), lane -> lane);
         Arrays.setAll(frame.ints(Ports.LOCAL_ID.getFirst()), lane -> lane);
         return frame;

@@ -1,16 +1,18 @@
 package org.bromo.pipeline.spirv;
 
-import org.bromo.pipeline.analysis.Analysis;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.lwjgl.util.spvc.Spv.*;
+
 import java.util.ArrayList;
-import org.bromo.pipeline.analysis.Divergence;
 import java.util.List;
+import java.util.SplittableRandom;
+import org.bromo.pipeline.analysis.Analysis;
+import org.bromo.pipeline.analysis.Divergence;
+import org.bromo.pipeline.ir.Validator;
 import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.shader.Shaders;
-import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
-import org.bromo.pipeline.ir.Validator;
-import static org.lwjgl.util.spvc.Spv.*;
-import static org.junit.jupiter.api.Assertions.assertTrue;
+
 /** Damaged modules give valid IR or one clear line, and never another exception. */
 class MutationTest {
     private static final int ROUNDS = Integer.getInteger("bromo.mutations", 1500);
@@ -48,6 +50,7 @@ class MutationTest {
             #extension GL_KHR_shader_subgroup_arithmetic : require
             #extension GL_KHR_shader_subgroup_ballot : require
             layout(constant_id = 1) const int SIZE = 5;
+            layout(buffer_reference) buffer Node;
             layout(buffer_reference) buffer Node { Node next; f16vec2 half2; dmat2 wide; };
             shared u16vec2 tile[SIZE * 2];
             shared uint total;
@@ -99,7 +102,8 @@ class MutationTest {
     private static boolean survives(int[] words, String which) {
         try {
             Analysis analysis = Shaders.analyse(words);
-            Validator.validate(Lowering.lower(analysis, Specialization.NONE, Shaders.BINDINGS, 8, "mutant").program());
+            Validator.validate(Lowering.lower(analysis, Specialization.NONE, Shaders.BINDINGS, 8, "mutant")
+                    .program());
             Divergence.of(analysis);
             return true;
         } catch (SpirvException e) {
@@ -124,7 +128,8 @@ class MutationTest {
             int operand = start + random.nextInt(original[start] >>> 16);
             switch (random.nextInt(8)) {
                 case 0 -> words[operand] ^= 1 << random.nextInt(32);
-                case 1 -> words[operand] = new int[] {0, -1, Integer.MAX_VALUE, Integer.MIN_VALUE, 65536}[random.nextInt(5)];
+                case 1 ->
+                    words[operand] = new int[] {0, -1, Integer.MAX_VALUE, Integer.MIN_VALUE, 65536}[random.nextInt(5)];
                 case 2 -> words[start] = (words[start] & ~0xffff) | random.nextInt(SpvOpPtrDiff + 1);
                 case 3 -> words[start] += random.nextInt(-4, 5);
                 case 4, 5 -> words[operand] += random.nextInt(-3, 4);

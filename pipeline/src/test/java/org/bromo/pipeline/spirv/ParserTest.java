@@ -1,16 +1,18 @@
 package org.bromo.pipeline.spirv;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.lwjgl.util.spvc.Spv.*;
+
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import org.junit.jupiter.api.function.Executable;
 import org.lwjgl.util.spvc.Spv;
 
@@ -66,7 +68,9 @@ class ParserTest {
 
     @Test
     void anUnsupportedCapabilityIsNamed() {
-        assertUnsupported("capability RayQueryKHR;", COPY.header("OpCapability RayQueryKHR").words());
+        assertUnsupported(
+                "capability RayQueryKHR;",
+                COPY.header("OpCapability RayQueryKHR").words());
         assertUnsupported("capability 99999;", with(6, 99_999));
     }
 
@@ -74,14 +78,17 @@ class ParserTest {
     void theNamesOfUnsupportedCapabilitiesAreThoseOfTheHeaders() throws ReflectiveOperationException {
         for (String entry : Capabilities.UNSUPPORTED.strip().split(" ")) {
             String[] parts = entry.split("=");
-            assertEquals(Spv.class.getField("SpvCapability" + parts[1]).getInt(null), Integer.parseInt(parts[0]), entry);
+            assertEquals(
+                    Spv.class.getField("SpvCapability" + parts[1]).getInt(null), Integer.parseInt(parts[0]), entry);
             assertFalse(Capabilities.isSupported(Integer.parseInt(parts[0])), entry);
         }
     }
 
     @Test
     void anUnknownInstructionSetIsNamed() {
-        assertUnsupported("OpenCL.std", COPY.header("%cl = OpExtInstImport \"OpenCL.std\"").words());
+        assertUnsupported(
+                "OpenCL.std",
+                COPY.header("%cl = OpExtInstImport \"OpenCL.std\"").words());
     }
 
     @Test
@@ -93,13 +100,17 @@ class ParserTest {
     @Test
     void anErrorNamesItsSourceLineOrElseItsWord() {
         String wrong = "%result = OpFAdd %uint %x %x";
-        assertMalformed("test.comp:14: malformed SPIR-V: type", Assembly.body("OpLine %file 14 0\n" + wrong).words());
+        assertMalformed(
+                "test.comp:14: malformed SPIR-V: type",
+                Assembly.body("OpLine %file 14 0\n" + wrong).words());
         assertMalformed("(opcode 129): malformed SPIR-V", Assembly.body(wrong).words());
     }
 
     @Test
     void recursionIsMalformed() {
-        assertMalformed("recursive", Assembly.body("%result = OpFunctionCall %void %main").words());
+        assertMalformed(
+                "recursive",
+                Assembly.body("%result = OpFunctionCall %void %main").words());
     }
 
     @Test
@@ -115,13 +126,17 @@ class ParserTest {
 
     @Test
     void aTypeThatContainsItselfIsMalformed() {
-        assertMalformed("declared before", COPY.declarations("%ring = OpTypeStruct %ring").words());
+        assertMalformed(
+                "declared before",
+                COPY.declarations("%ring = OpTypeStruct %ring").words());
     }
 
     @Test
     void aNumberCannotPassForAnImage() {
-        String types = "%image = OpTypeImage %float 2D 0 0 0 1 Unknown\n%ulong = OpTypeInt 64 0\n%wild = OpConstant %ulong 4096";
-        for (String forge : List.of("OpCopyObject %image %wild", "OpBitcast %image %wild", "OpSelect %image %true %wild %wild")) {
+        String types =
+                "%image = OpTypeImage %float 2D 0 0 0 1 Unknown\n%ulong = OpTypeInt 64 0\n%wild = OpConstant %ulong 4096";
+        for (String forge :
+                List.of("OpCopyObject %image %wild", "OpBitcast %image %wild", "OpSelect %image %true %wild %wild")) {
             String body = "%forged = " + forge + "\n%result = OpImageQueryLevels %uint %forged";
             assertMalformed("type %", Assembly.body(body).declarations(types).words());
         }
@@ -129,9 +144,12 @@ class ParserTest {
 
     @Test
     void aWorkgroupOrAnArrayPastItsLimitIsRefused() {
-        assertUnsupported("1024 invocations", COPY.replace("LocalSize 4 1 1", "LocalSize 65536 65536 1").words());
+        assertUnsupported(
+                "1024 invocations",
+                COPY.replace("LocalSize 4 1 1", "LocalSize 65536 65536 1").words());
         String use = "big[words[0]] = 1; words[1] = big[words[2]];";
-        assertUnsupported("bytes of shared memory", Sources.glsl("a.comp", Shaders.compute("shared uint big[1 << 20];", use)));
+        assertUnsupported(
+                "bytes of shared memory", Sources.glsl("a.comp", Shaders.compute("shared uint big[1 << 20];", use)));
         assertUnsupported("private arrays", Sources.glsl("a.comp", Shaders.compute("uint big[1 << 24];", use)));
     }
 
@@ -148,8 +166,9 @@ class ParserTest {
     private static int[] nestedIfs(int depth) {
         StringBuilder body = new StringBuilder("%result = OpIAdd %uint %x %u1\n");
         for (int i = 0; i < depth; i++) {
-            body.append("%c# = OpUGreaterThan %bool %x %k#\nOpSelectionMerge %m# None\nOpBranchConditional %c# %t# %m#\n%t# = OpLabel\n"
-                    .replace("#", Integer.toString(i)));
+            body.append(
+                    "%c# = OpUGreaterThan %bool %x %k#\nOpSelectionMerge %m# None\nOpBranchConditional %c# %t# %m#\n%t# = OpLabel\n"
+                            .replace("#", Integer.toString(i)));
         }
         body.append("%far = OpAccessChain %to_word %buffer %u0 %u10\nOpStore %far %x\n");
         StringBuilder constants = new StringBuilder();
@@ -165,16 +184,23 @@ class ParserTest {
         for (int i = 1; i <= depth; i++) {
             constants.append("%s" + i + " = OpSpecConstantOp %uint IAdd %s" + (i - 1) + " %u1\n");
         }
-        return Assembly.body("%result = OpCopyObject %uint %s" + depth).declarations(constants.toString()).words();
+        return Assembly.body("%result = OpCopyObject %uint %s" + depth)
+                .declarations(constants.toString())
+                .words();
     }
 
     @Test
     void nestingUpToTheLimitCompilesOnASmallStack() throws InterruptedException {
         List<Shader> shaders = new ArrayList<>();
         List<int[]> modules = List.of(nestedIfs(1020), chainedConstants(1020));
-        Thread.ofPlatform().stackSize(256 << 10).start(() -> modules.forEach(words -> shaders.add(Shaders.compile(words)))).join();
+        Thread.ofPlatform()
+                .stackSize(256 << 10)
+                .start(() -> modules.forEach(words -> shaders.add(Shaders.compile(words))))
+                .join();
         assertEquals(2, shaders.size());
-        assertArrayEquals(new int[] {6, 2001, 1020, 1, 0, 0, 0, 0, 0, 0, 2000}, Shaders.run(shaders.get(0), 5, 2000, 1019, 0, 0, 0, 0, 0, 0, 0, 0));
+        assertArrayEquals(
+                new int[] {6, 2001, 1020, 1, 0, 0, 0, 0, 0, 0, 2000},
+                Shaders.run(shaders.get(0), 5, 2000, 1019, 0, 0, 0, 0, 0, 0, 0, 0));
         assertArrayEquals(new int[] {1020}, Shaders.run(shaders.get(1), 0));
     }
 

@@ -1,16 +1,18 @@
 package org.bromo.pipeline.spirv;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.lwjgl.util.spvc.Spv.*;
+
 import java.util.List;
 import java.util.Objects;
 import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.SourceLine;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.passes.Programs;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
-import org.bromo.pipeline.ir.SourceLine;
 import org.junit.jupiter.api.Test;
-import org.bromo.pipeline.ir.Value;
-import static org.lwjgl.util.spvc.Spv.*;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+
 class SourceLinesTest {
     private static final String DEBUG_SET = "%debug = OpExtInstImport \"NonSemantic.Shader.DebugInfo.100\"";
 
@@ -25,7 +27,9 @@ class SourceLinesTest {
 
     @Test
     void aLineHoldsUntilTheNextOneOrNoLineOrTheEndOfTheBlock() {
-        assertEquals(List.of("none", "test.comp:5", "test.comp:5", "none", "test.comp:9", "none"), lines(Assembly.body("""
+        assertEquals(
+                List.of("none", "test.comp:5", "test.comp:5", "none", "test.comp:9", "none"),
+                lines(Assembly.body("""
                 %a = OpIAdd %uint %x %x
                 OpLine %file 5 0
                 %b = OpIAdd %uint %a %x
@@ -42,7 +46,8 @@ class SourceLinesTest {
 
     @Test
     void aDebugLineHasAScopeOfItsOwn() {
-        Assembly assembly = Assembly.body("""
+        Assembly assembly =
+                Assembly.body("""
                 %l1 = OpExtInst %void %debug DebugLine %source %u10 %u10 %u0 %u0
                 %a = OpIAdd %uint %x %x
                 OpNoLine
@@ -74,14 +79,20 @@ class SourceLinesTest {
                 }
                 """));
         List<Value> outsideLoop = Programs.nodes(Value.class, shader.routine().program().body);
-        Value reverse = outsideLoop.stream().filter(value -> value.op == Op.REVERSE_BITS).findFirst().orElseThrow();
+        Value reverse = outsideLoop.stream()
+                .filter(value -> value.op == Op.REVERSE_BITS)
+                .findFirst()
+                .orElseThrow();
         assertEquals(new SourceLine("blur.comp", 5), reverse.line);
-        assertEquals(new SourceLine("blur.comp", 9), Programs.all(Op.STORE, shader.routine().program().body).getFirst().line);
+        assertEquals(
+                new SourceLine("blur.comp", 9),
+                Programs.all(Op.STORE, shader.routine().program().body).getFirst().line);
     }
 
     @Test
     void aFileNameCannotBreakAMessageIntoLines() {
-        Assembly assembly = Assembly.body("OpLine %file 2 0\n%result = OpIAdd %uint %x %x").replace("test.comp", "a\nb");
+        Assembly assembly =
+                Assembly.body("OpLine %file 2 0\n%result = OpIAdd %uint %x %x").replace("test.comp", "a\nb");
         assertEquals(List.of("a?b:2"), lines(assembly));
     }
 }

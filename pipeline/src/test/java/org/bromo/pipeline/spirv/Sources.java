@@ -2,7 +2,9 @@ package org.bromo.pipeline.spirv;
 
 import static org.lwjgl.util.shaderc.Shaderc.*;
 
+import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.function.LongConsumer;
 import java.util.function.LongUnaryOperator;
 
@@ -29,20 +31,26 @@ public final class Sources {
                 file,
                 source,
                 3,
-                options -> shaderc_compile_options_set_optimization_level(options, shaderc_optimization_level_performance));
+                options -> shaderc_compile_options_set_optimization_level(
+                        options, shaderc_optimization_level_performance));
     }
 
     /** Nothing validates the result. */
     public static int[] assemble(String text, int minor) {
-        return words(minor, options -> shaderc_assemble_into_spv(COMPILER, text, options));
+        // A string would go on LWJGL's stack, which is too small for some of these.
+        ByteBuffer encoded = StandardCharsets.UTF_8.encode(text);
+        ByteBuffer direct =
+                ByteBuffer.allocateDirect(encoded.remaining()).put(encoded).flip();
+        return words(minor, options -> shaderc_assemble_into_spv(COMPILER, direct, options));
     }
 
     private static int[] compile(String file, String source, int minor, LongConsumer configure) {
-        int kind = switch (file.substring(file.lastIndexOf('.') + 1)) {
-            case "vert" -> shaderc_vertex_shader;
-            case "frag" -> shaderc_fragment_shader;
-            default -> shaderc_compute_shader;
-        };
+        int kind =
+                switch (file.substring(file.lastIndexOf('.') + 1)) {
+                    case "vert" -> shaderc_vertex_shader;
+                    case "frag" -> shaderc_fragment_shader;
+                    default -> shaderc_compute_shader;
+                };
         return words(minor, options -> {
             configure.accept(options);
             return shaderc_compile_into_spv(COMPILER, source, kind, file, "main", options);
@@ -52,7 +60,8 @@ public final class Sources {
     private static int[] words(int minor, LongUnaryOperator translate) {
         long options = shaderc_compile_options_initialize();
         int vulkanMinor = minor == 0 ? 0 : minor <= 3 ? 1 : minor <= 5 ? 2 : 3;
-        shaderc_compile_options_set_target_env(options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_0 | vulkanMinor << 12);
+        shaderc_compile_options_set_target_env(
+                options, shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_0 | vulkanMinor << 12);
         shaderc_compile_options_set_target_spirv(options, shaderc_spirv_version_1_0 | minor << 8);
         long result = translate.applyAsLong(options);
         try {

@@ -1,8 +1,10 @@
 package org.bromo.pipeline.spirv;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
 import org.bromo.pipeline.shader.Shaders;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+
 /** Control flow that GLSL compilers do not write, or that is easily got wrong. */
 class StructurizerTest {
     private static int[] run(String body) {
@@ -129,7 +131,8 @@ class StructurizerTest {
 
     @Test
     void lanesThatBreakInDifferentIterationsMeetOnlyAtTheMergeBlock() {
-        int[] words = Sources.glsl("a.comp", Shaders.compute("#extension GL_KHR_shader_subgroup_ballot : require", """
+        int[] words =
+                Sources.glsl("a.comp", Shaders.compute("#extension GL_KHR_shader_subgroup_ballot : require", """
                 uint inside;
                 for (uint i = 0; ; i++) {
                     if (i == id / 2) { inside = subgroupBallot(true).x; break; }
