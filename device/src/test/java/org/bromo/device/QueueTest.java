@@ -148,6 +148,15 @@ class QueueTest extends DeviceFixture {
     }
 
     @Test
+    void failedUpdateLosesTheDeviceButADoubleFreeDoesNot() {
+        var fault = new VulkanException(VK_ERROR_UNKNOWN, "stale");
+        stderrOf(() -> Faults.report("vkDestroyBuffer", fault, Handles.findDispatchable(device)));
+        assertEquals(VK_SUCCESS, call("vkDeviceWaitIdle", device));
+        stderrOf(() -> Faults.report("vkUpdateDescriptorSets", fault, Handles.findDispatchable(device)));
+        assertEquals(VK_ERROR_DEVICE_LOST, call("vkDeviceWaitIdle", device));
+    }
+
+    @Test
     void resettingCommandBufferLeavesItsSubmissionAlone() {
         Mapped data = buffer(0);
         long gate = recordGate();

@@ -29,11 +29,14 @@ public final class Capabilities {
             VK_EXT_sampler_filter_minmax 2
             VK_EXT_scalar_block_layout 1
             VK_EXT_separate_stencil_usage 1
+            VK_EXT_shader_atomic_float 1
             VK_EXT_shader_demote_to_helper_invocation 1
             VK_EXT_shader_image_atomic_int64 1
+            VK_EXT_shader_stencil_export 1
             VK_EXT_shader_viewport_index_layer 1
             VK_EXT_subgroup_size_control 2
             VK_EXT_texel_buffer_alignment 1
+            VK_EXT_tooling_info 1
             VK_KHR_16bit_storage 1
             VK_KHR_8bit_storage 1
             VK_KHR_bind_memory2 1
@@ -156,6 +159,12 @@ public final class Capabilities {
                 offer("SamplerYcbcrConversionFeatures", ""),
                 offer("ScalarBlockLayoutFeatures", "scalarBlockLayout"),
                 offer("SeparateDepthStencilLayoutsFeatures", "separateDepthStencilLayouts"),
+                offer("ShaderAtomicFloatFeaturesEXT", """
+                        shaderBufferFloat32Atomics shaderBufferFloat32AtomicAdd shaderBufferFloat64Atomics
+                        shaderBufferFloat64AtomicAdd shaderSharedFloat32Atomics shaderSharedFloat32AtomicAdd
+                        shaderSharedFloat64Atomics shaderSharedFloat64AtomicAdd shaderImageFloat32Atomics
+                        shaderImageFloat32AtomicAdd
+                        """),
                 offer("ShaderAtomicInt64Features", "shaderBufferInt64Atomics shaderSharedInt64Atomics"),
                 offer("ShaderDemoteToHelperInvocationFeatures", "shaderDemoteToHelperInvocation"),
                 offer("ShaderDrawParametersFeatures", "shaderDrawParameters"),

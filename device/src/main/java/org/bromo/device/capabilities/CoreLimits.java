@@ -80,7 +80,8 @@ final class CoreLimits {
                 .withAll("timestampComputeAndGraphics standardSampleLocations strictLines", true)
                 .with("timestampPeriod", 1f)
                 .with("discreteQueuePriorities", 2)
-                .withAll("pointSizeRange lineWidthRange", List.of(1f, 1024f))
+                .with("pointSizeRange", List.of(1f, 1024f))
+                .with("lineWidthRange", List.of(1f, 64f))
                 .withAll("pointSizeGranularity lineWidthGranularity", 1f / 128)
                 .withAll("optimalBufferCopyOffsetAlignment optimalBufferCopyRowPitchAlignment", 1);
     }

@@ -30,7 +30,8 @@ public final class Faults {
     /** For a command without a result: its device, queue or command buffer carries the failure to a later one. */
     public static void report(String where, Throwable fault, @Nullable DispatchableObject subject) {
         int result = report(where, fault);
-        if (subject != null) {
+        // Freeing something twice leaves no work undone.
+        if (subject != null && !where.startsWith("vkDestroy") && !where.startsWith("vkFree")) {
             subject.commandFailed(result);
         }
     }
