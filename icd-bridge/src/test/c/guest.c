@@ -25,15 +25,16 @@ static pthread_t spawn(void *(*run)(void *), size_t stack_bytes) {
     return thread;
 }
 
-static void deep_stack(void) {
-    struct rlimit stack;
-    getrlimit(RLIMIT_STACK, &stack);
-    EXPECT(stack.rlim_cur >= 8 << 20);
-    work();
+__attribute__((noinline)) static void use_stack(void) {
     volatile char frame[7 << 20];
     for (size_t i = sizeof frame; i > 0; i -= 4096) {
         frame[i - 1] = 1;
     }
+}
+
+static void deep_stack(void) {
+    work();
+    use_stack();
 }
 
 static atomic_int rounds;
@@ -124,8 +125,8 @@ static void keep_java_busy(void) {
     for (size_t i = 0; i < FENCES; i++) {
         fences[i] = shared.fence;
     }
-    for (int i = 0; i < 200; i++) {
-        MUST(vkResetFences, shared.device, FENCES, fences);
+    for (int i = 0; i < 500; i++) {
+        EXPECT(vkWaitForFences(shared.device, FENCES, fences, VK_FALSE, 0) == VK_TIMEOUT);
     }
 }
 

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 class GoodGuestTest {
     private static final Program HOST = Program.compile("guest");
     private static final Program WITH_SAFEPOINTS =
-            HOST.with("BROMO_JVM_OPTIONS", "-XX:+SafepointALot -XX:GuaranteedSafepointInterval=1");
+            HOST.with("BROMO_JVM_OPTIONS", "-Xbatch -XX:+SafepointALot -XX:GuaranteedSafepointInterval=1");
     private static final String LIBJSIG = System.getProperty("java.home") + "/lib/libjsig.so";
     private static final int OWN_STATUS = 7;
     private static final Outcome SEGFAULT = new Outcome(128 + 11, "", "");
