@@ -36,7 +36,7 @@ public final class Results {
                 Failure.unsupported("memory: " + message);
             case VK_ERROR_EXTENSION_NOT_PRESENT, VK_ERROR_FEATURE_NOT_PRESENT, VK_ERROR_FORMAT_NOT_SUPPORTED ->
                 Failure.unsupported("a feature: " + message);
-            case VK_ERROR_INVALID_SHADER_NV -> Failure.badInput(message);
+            case VK_ERROR_INVALID_SHADER_NV, VK_ERROR_INITIALIZATION_FAILED -> Failure.badInput(message);
             default -> Failure.driver(message);
         };
     }
