@@ -1,9 +1,9 @@
 package org.bromo.pipeline.sampling;
 
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
@@ -114,7 +114,7 @@ public final class Images {
     }
 
     private Map<Argument, Value> filtered(Value sampler, ImageOperands operands, boolean readsQuad) {
-        Map<Argument, Value> arguments = new EnumMap<>(Argument.class);
+        Map<Argument, Value> arguments = new TreeMap<>();
         int count = type.shape().coordinates;
         List<Value> given = operands.coordinates;
         Value last = given.size() > count ? given.get(count) : null;
@@ -138,7 +138,7 @@ public final class Images {
 
     /** A cube's third integer coordinate already counts faces and elements together. */
     private Map<Argument, Value> unfiltered(ImageOperands operands) {
-        Map<Argument, Value> arguments = new EnumMap<>(Argument.class);
+        Map<Argument, Value> arguments = new TreeMap<>();
         int count = type.shape() == Shape.CUBE ? 3 : Math.min(type.coordinates(), 3);
         for (int i = 0; i < Math.min(count, operands.coordinates.size()); i++) {
             Value coordinate = operands.coordinates.get(i);
@@ -174,6 +174,7 @@ public final class Images {
         return texel;
     }
 
+    /** Arguments come in the order of their ports. An {@code EnumMap} would load reflection at start-up. */
     private List<Value> call(Kind kind, Type result, int component, boolean isVolatile, Map<Argument, Value> given) {
         int present = Argument.VIEW.bit();
         List<Value> arguments = new ArrayList<>(List.of(visible(view)));
