@@ -30,9 +30,13 @@ public final class Capabilities {
             VK_EXT_scalar_block_layout 1
             VK_EXT_separate_stencil_usage 1
             VK_EXT_shader_atomic_float 1
+            VK_EXT_shader_atomic_float2 1
             VK_EXT_shader_demote_to_helper_invocation 1
             VK_EXT_shader_image_atomic_int64 1
+            VK_EXT_shader_replicated_composites 1
             VK_EXT_shader_stencil_export 1
+            VK_EXT_shader_subgroup_ballot 1
+            VK_EXT_shader_subgroup_vote 1
             VK_EXT_shader_viewport_index_layer 1
             VK_EXT_subgroup_size_control 2
             VK_EXT_texel_buffer_alignment 1
@@ -67,11 +71,17 @@ public final class Capabilities {
             VK_KHR_separate_depth_stencil_layouts 1
             VK_KHR_shader_atomic_int64 1
             VK_KHR_shader_draw_parameters 1
+            VK_KHR_shader_expect_assume 1
             VK_KHR_shader_float16_int8 1
             VK_KHR_shader_float_controls 4
+            VK_KHR_shader_float_controls2 1
             VK_KHR_shader_integer_dot_product 1
+            VK_KHR_shader_maximal_reconvergence 1
             VK_KHR_shader_non_semantic_info 1
+            VK_KHR_shader_relaxed_extended_instruction 1
             VK_KHR_shader_subgroup_extended_types 1
+            VK_KHR_shader_subgroup_rotate 2
+            VK_KHR_shader_subgroup_uniform_control_flow 1
             VK_KHR_shader_terminate_invocation 1
             VK_KHR_spirv_1_4 1
             VK_KHR_storage_buffer_storage_class 1
@@ -165,13 +175,24 @@ public final class Capabilities {
                         shaderSharedFloat64Atomics shaderSharedFloat64AtomicAdd shaderImageFloat32Atomics
                         shaderImageFloat32AtomicAdd
                         """),
+                offer("ShaderAtomicFloat2FeaturesEXT", """
+                        shaderBufferFloat32AtomicMinMax shaderBufferFloat64AtomicMinMax shaderSharedFloat32AtomicMinMax
+                        shaderSharedFloat64AtomicMinMax shaderImageFloat32AtomicMinMax
+                        """),
                 offer("ShaderAtomicInt64Features", "shaderBufferInt64Atomics shaderSharedInt64Atomics"),
                 offer("ShaderDemoteToHelperInvocationFeatures", "shaderDemoteToHelperInvocation"),
                 offer("ShaderDrawParametersFeatures", "shaderDrawParameters"),
+                offer("ShaderExpectAssumeFeaturesKHR", "shaderExpectAssume"),
                 offer("ShaderFloat16Int8Features", "shaderFloat16 shaderInt8"),
+                offer("ShaderFloatControls2FeaturesKHR", "shaderFloatControls2"),
                 offer("ShaderImageAtomicInt64FeaturesEXT", "shaderImageInt64Atomics"),
                 offer("ShaderIntegerDotProductFeatures", "shaderIntegerDotProduct"),
+                offer("ShaderMaximalReconvergenceFeaturesKHR", "shaderMaximalReconvergence"),
+                offer("ShaderRelaxedExtendedInstructionFeaturesKHR", "shaderRelaxedExtendedInstruction"),
+                offer("ShaderReplicatedCompositesFeaturesEXT", "shaderReplicatedComposites"),
                 offer("ShaderSubgroupExtendedTypesFeatures", "shaderSubgroupExtendedTypes"),
+                offer("ShaderSubgroupRotateFeaturesKHR", "shaderSubgroupRotate shaderSubgroupRotateClustered"),
+                offer("ShaderSubgroupUniformControlFlowFeaturesKHR", "shaderSubgroupUniformControlFlow"),
                 offer("ShaderTerminateInvocationFeatures", "shaderTerminateInvocation"),
                 offer("SubgroupSizeControlFeatures", "subgroupSizeControl computeFullSubgroups"),
                 offer("Synchronization2Features", "synchronization2"),

@@ -5,6 +5,7 @@ import static org.lwjgl.vulkan.VK12.*;
 
 import java.util.List;
 import org.bromo.pipeline.records.Resources;
+import org.lwjgl.vulkan.KHRShaderSubgroupRotate;
 
 /** The contents of every property structure that Bromo knows. */
 final class Properties {
@@ -23,7 +24,9 @@ final class Properties {
             | VK_SUBGROUP_FEATURE_SHUFFLE_BIT
             | VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT
             | VK_SUBGROUP_FEATURE_CLUSTERED_BIT
-            | VK_SUBGROUP_FEATURE_QUAD_BIT;
+            | VK_SUBGROUP_FEATURE_QUAD_BIT
+            | KHRShaderSubgroupRotate.VK_SUBGROUP_FEATURE_ROTATE_BIT_KHR
+            | KHRShaderSubgroupRotate.VK_SUBGROUP_FEATURE_ROTATE_CLUSTERED_BIT_KHR;
     private static final int MEMORY_TYPE = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
             | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
             | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
