@@ -59,7 +59,7 @@ final class Accesses {
     static void store(Lowering l, Instruction store) {
         Pointer pointer = l.pointer(store.word(1));
         if (!l.storage().isFixed(store.word(1))) {
-            pointer.store(l.scalars(store.word(2), pointer.type));
+            pointer.store(store.word(2));
         }
     }
 

@@ -2,10 +2,12 @@ package org.bromo.pipeline.lower;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
+import org.bromo.pipeline.ir.Label;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.SpirvException;
@@ -50,6 +52,9 @@ final class MemoryPointer extends Pointer {
             return given == -1 ? type.part(0).bytes : Integer.toUnsignedLong(given);
         }
     }
+
+    /** Larger arrays are cleared in a loop. */
+    private static final int MOST_CLEARED_AT_ONCE = 32;
 
     final Place place;
     final Layout layout;
@@ -118,6 +123,29 @@ final class MemoryPointer extends Pointer {
         b.beginIf(space == Space.GLOBAL ? b.not(l.fragment.isHelper()) : b.bool(true));
         transfer(value, 0, true, false);
         b.endIf();
+    }
+
+    @Override
+    void clear() {
+        l.spend(1);
+        if (type.scalarCount <= MOST_CLEARED_AT_ONCE) {
+            super.clear();
+        } else if (type.kind == Kind.STRUCT) {
+            for (int i = 0; i < type.length; i++) {
+                member(i).clear();
+            }
+        } else if (type.isRuntimeArray()) {
+            throw cannot("stored to");
+        } else {
+            Variable index = b.variable(b.i32(0));
+            Label done = b.beginBlock();
+            b.beginLoop();
+            element(b.get(index)).clear();
+            b.set(index, b.add(b.get(index), 1));
+            b.exitIf(b.eq(b.get(index), b.i32(type.length)), done);
+            b.endLoop();
+            b.endBlock(done);
+        }
     }
 
     @Override

@@ -50,7 +50,9 @@ final class Outputs {
             }
         }
         Pointer pointer = RegisterPointer.of(l, type, variables);
-        Storage.initialize(l, variable, pointer);
+        if (variable.length > 4) {
+            pointer.store(variable.word(4));
+        }
         return pointer;
     }
 

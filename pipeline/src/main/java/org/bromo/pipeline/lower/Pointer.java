@@ -1,5 +1,7 @@
 package org.bromo.pipeline.lower;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.spirv.SpirvException;
@@ -35,6 +37,20 @@ abstract sealed class Pointer permits RegisterPointer, MemoryPointer, Descriptor
     /** The value has been checked against the type. */
     void store(Value[] value) {
         throw cannot("stored to");
+    }
+
+    /** Stores zeros. */
+    void clear() {
+        store(Declarations.blank(b, type, false));
+    }
+
+    /** Stores the value of an ID. WGSL and HLSL compilers clear whole arrays with a null constant. */
+    final void store(int id) {
+        if (l.module.definition(id).opcode == SpvOpConstantNull) {
+            clear();
+        } else {
+            store(l.scalars(id, type));
+        }
     }
 
     /** The scalar that it points to, for an atomic operation. */

@@ -143,14 +143,10 @@ final class Storage {
             l.spend(type.size());
             pointer = RegisterPointer.of(l, type, RegisterPointer.variables(type));
         }
-        initialize(l, variable, pointer);
-        return pointer;
-    }
-
-    static void initialize(Lowering l, Instruction variable, Pointer pointer) {
         if (variable.length > 4) {
-            pointer.store(l.scalars(variable.word(4), pointer.type));
+            pointer.store(variable.word(4));
         }
+        return pointer;
     }
 
     /** Its only initial value is zero, which it has anyway. */

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
 import org.bromo.pipeline.spirv.Assembly;
@@ -65,6 +66,26 @@ class MemoryTest {
                 S s = copy[words[id]];
                 words[id] = (s.b ? 100 * id : 0) + uint(s.d) + s.u;
                 """, 7, 7, 19, 7));
+    }
+
+    @Test
+    void aLargeArrayIsClearedInALoop() {
+        Shader shader = Shaders.compile(Assembly.body("""
+                %cell = OpAccessChain %to_cell %array %x
+                OpStore %cell %u10
+                OpStore %array %zeros
+                %cleared = OpLoad %uint %cell
+                %result = OpIAdd %uint %cleared %u1
+                """).declarations("""
+                %length = OpConstant %uint 200000
+                %large = OpTypeArray %uint %length
+                %zeros = OpConstantNull %large
+                %to_large = OpTypePointer Private %large
+                %to_cell = OpTypePointer Private %uint
+                %array = OpVariable %to_large Private
+                """).words());
+        assertEquals(3, Shaders.count(shader, Op.STORE));
+        assertArrayEquals(new int[] {1, 1, 1}, Shaders.run(shader, 0, 777, 199_999));
     }
 
     @Test
