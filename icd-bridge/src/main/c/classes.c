@@ -13,6 +13,10 @@ jmethodID bridge_call;
 static jlong JNICALL map_pages(JNIEnv *env, jobject self, jlong bytes) {
     (void)env, (void)self;
     void *pages = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages != MAP_FAILED) {
+        /* Each row of a tile or a texture is otherwise a page of its own, and a miss in the TLB. */
+        madvise(pages, (size_t)bytes, MADV_HUGEPAGE);
+    }
     return pages == MAP_FAILED ? 0 : (jlong)pages;
 }
 

@@ -43,6 +43,8 @@ static const char *const fixed_options[] = {
     "-XX:CompileCommand=quiet",
     "-XX:CompileCommand=MaxNodeLimit,org.bromo.generated.routines.*::*,10",
     "-XX:CompileCommand=MaxNodeLimit,org.bromo.pipeline.run.Promoter::takeTurn,10",
+    "-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.RunLoads::*",
+    "-XX:CompileCommand=inline,org.bromo.pipeline.vector.Eights::*",
 };
 
 __attribute__((format(printf, 2, 3))) static void add(JavaVMInitArgs *list, const char *format, ...) {

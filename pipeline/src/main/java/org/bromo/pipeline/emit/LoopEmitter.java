@@ -22,7 +22,8 @@ public final class LoopEmitter {
     private static final int FRAME = 1;
     private static final int LANES = 2;
     private static final int LANE = 3;
-    private static final int FIRST_FREE_LOCAL = LANE + 4;
+    private static final int ZERO = LANE + 4;
+ private static final int FIRST_FREE_LOCAL = ZERO + 1;
 
     private final Schedule schedule;
     private final MethodVisitor code;
@@ -62,6 +63,9 @@ public final class LoopEmitter {
     }
 
     private void loop(List<Value> values, int lanes) {
+        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "opaqueZero", "I");
+        code.visitVarInsn(Opcodes.ISTORE, ZERO);
         CountedLoop ranges = CountedLoop.overRanges(code, LANES, LANE);
         fetchSources(values);
         CountedLoop loop = CountedLoop.begin(code, LANE, LANE + 1);
@@ -73,7 +77,14 @@ public final class LoopEmitter {
                 vectors.store(source(value), LANE, vector(value));
             }
         }
-        loop.end(lanes);
+        // With a stride that it cannot know, C2 makes one copy of the loop, not six, and so compiles it sooner.
+        code.visitVarInsn(Opcodes.ILOAD, LANE);
+        code.visitVarInsn(Opcodes.ILOAD, ZERO);
+        Jvm.push(code, lanes);
+        code.visitInsn(Opcodes.IOR);
+        code.visitInsn(Opcodes.IADD);
+        code.visitVarInsn(Opcodes.ISTORE, LANE);
+        loop.end(0);
         ranges.end(0);
         Jvm.endMethod(code);
     }
@@ -152,7 +163,14 @@ public final class LoopEmitter {
             return hold(value, vectors.load(kind, source(value), LANE));
         }
         pushBits(value);
-        return hold(value, vectors.broadcast(kind));
+        if (value.isConstant()) {
+            return hold(value, vectors.broadcast(kind));
+        }
+        // C2 would repeat a bare broadcast in each iteration. The result of an operation it computes once.
+        VectorCode.Local bits = vectors.broadcast(VectorKind.INTS);
+        code.visitVarInsn(Opcodes.ILOAD, ZERO);
+        bits = vectors.lanewise(Intrinsic.OR, bits, vectors.broadcast(VectorKind.INTS));
+        return hold(value, kind == VectorKind.INTS ? bits : vectors.convert(Intrinsic.BITCAST, bits, kind));
     }
 
     private VectorCode.Local ints(int constant) {

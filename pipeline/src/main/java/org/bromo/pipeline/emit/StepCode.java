@@ -191,7 +191,7 @@ final class StepCode {
                         code,
                         ACCESSES,
                         "scatter",
-                        Jvm.join("(JI[II[I", Jvm.array(value.operand(Op.DATA).type), "II)V"));
+                        "(JI[II[I" + Jvm.OBJECT_TYPE + "II)V");
             default -> Kernel.call(code, value);
         }
     }
@@ -217,8 +217,13 @@ final class StepCode {
             for (int i = 0; i < Op.MASK; i++) {
                 registers.push(value.operand(i));
             }
-            Jvm.push(code, value.width());
-            Jvm.callStatic(code, ACCESSES, "load", "(JIIII)J");
+            if (value.width() == 4) {
+                code.visitInsn(Opcodes.IADD);
+                Jvm.callStatic(code, ACCESSES, "loadWord", "(JII)J");
+            } else {
+                Jvm.push(code, value.width());
+                Jvm.callStatic(code, ACCESSES, "load", "(JIIII)J");
+            }
         } else if (value.op == Op.FIRST) {
             registers.push(value.operand(0));
             registers.push(value.operand(1));
@@ -278,7 +283,7 @@ final class StepCode {
             registers.push(load);
             registers.push(load.operand(Op.DISPLACEMENT));
             if (load.width() == 4) {
-                Jvm.callVirtual(code, GATHER, "words", load.type == Type.F32 ? "([FI)V" : "([II)V");
+                Jvm.callVirtual(code, GATHER, "words", "(" + Jvm.OBJECT_TYPE + "I)V");
             } else {
                 Jvm.push(code, load.width());
                 Jvm.callVirtual(code, GATHER, "other", "(" + Jvm.OBJECT_TYPE + "II)V");

@@ -110,8 +110,13 @@ public final class Native {
         UNSAFE.putLong(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4L * index, pair);
     }
 
-    /** Eight elements as one number, with no check of the index. */
-    public static long octet(byte[] array, int index) {
-        return UNSAFE.getLong(array, Unsafe.ARRAY_BYTE_BASE_OFFSET + index);
+
+    /** Sets an element of an array of ints or floats to these bits, with no check of the index. */
+    public static void setWord(Object array, long index, int bits) {
+        UNSAFE.putInt(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4 * index, bits);
+    }
+
+    public static int word(Object array, long index) {
+        return UNSAFE.getInt(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4 * index);
     }
 }

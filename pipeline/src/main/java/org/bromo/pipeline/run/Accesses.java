@@ -10,7 +10,8 @@ import org.bromo.pipeline.ir.Value;
 
 /** Checked loads, stores and atomics, lane by lane. {@link Gather} has the fast loads. */
 public final class Accesses {
-    private static final Atomic[] ATOMICS = Atomic.values();
+    private static final long UNSIGNED = 0xffffffffL;
+ private static final Atomic[] ATOMICS = Atomic.values();
 
     private Accesses() {}
 
@@ -46,25 +47,40 @@ public final class Accesses {
         }
     }
 
-    /** Stores a word from each lane in the mask into one range. */
-    public static void scatter(
-            long base, int limit, int[] offsets, int displacement, int[] mask, int[] data, int first, int end) {
-        long valid = offsetsIn(base, limit, 4);
-        for (int lane = first; lane < end; lane++) {
-            long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
-            if (mask[lane] != 0 && offset < valid) {
-                Native.putInt(base + offset, data[lane]);
-            }
+    /** A uniform load of a word. It and its parts are short enough for C1 to inline. */
+    public static long loadWord(long base, int limit, int offset) {
+        return base != 0 && holdsWord(limit, offset) ? Native.getInt(base + (offset & UNSIGNED)) : 0;
+    }
+
+    private static boolean holdsWord(int limit, int offset) {
+        return (offset & UNSIGNED) + 4 <= (limit & UNSIGNED);
+    }
+
+    /**
+     * Loads a word for each lane, into ints or floats.
+     *
+     * @param valid the offsets that are in range are those below this
+     */
+    public static void gather(Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
+        for (long lane = first; lane < end; lane += 4) {
+            long a = (Native.word(offsets, lane) + displacement) & UNSIGNED;
+            long b = (Native.word(offsets, lane + 1) + displacement) & UNSIGNED;
+            long c = (Native.word(offsets, lane + 2) + displacement) & UNSIGNED;
+            long d = (Native.word(offsets, lane + 3) + displacement) & UNSIGNED;
+            Native.setWord(to, lane, a < valid ? Native.getInt(base + a) : 0);
+            Native.setWord(to, lane + 1, b < valid ? Native.getInt(base + b) : 0);
+            Native.setWord(to, lane + 2, c < valid ? Native.getInt(base + c) : 0);
+            Native.setWord(to, lane + 3, d < valid ? Native.getInt(base + d) : 0);
         }
     }
 
-    public static void scatter(
-            long base, int limit, int[] offsets, int displacement, int[] mask, float[] data, int first, int end) {
+    /** Stores a word from each lane in the mask, of ints or floats, into one range. */
+    public static void scatter(long base, int limit, int[] offsets, int displacement, int[] mask, Object data, int first, int end) {
         long valid = offsetsIn(base, limit, 4);
         for (int lane = first; lane < end; lane++) {
-            long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
+            long offset = (offsets[lane] + displacement) & UNSIGNED;
             if (mask[lane] != 0 && offset < valid) {
-                Native.putFloat(base + offset, data[lane]);
+                Native.putInt(base + offset, Native.word(data, lane));
             }
         }
     }

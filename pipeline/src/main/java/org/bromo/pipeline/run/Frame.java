@@ -47,11 +47,19 @@ public final class Frame {
     /** The live lanes at each depth of divergent control flow. */
     public Lanes[] lanes = {new Lanes()};
 
-    public final Gather gather = new Gather();
+    /** Always zero, which C2 cannot know. */
+ public int opaqueZero;
+
+ public final Gather gather = new Gather();
 
     public final Operands operands = new Operands();
 
     private final int[] reserved = new int[TYPES.length];
+    private final Alignment alignment = new Alignment();
+
+    /** The serial numbers of routines that have their registers, by their low bits. */
+    private final long[] prepared = new long[64];
+
     private int random;
     private int count;
     private int activeLanes = -1;
@@ -76,6 +84,41 @@ public final class Frame {
     /** Sets a uniform port to an integer, or to a float's bits. */
     public void set(Port port, long bits) {
         uniforms[port.number()] = port.type().isWide() ? bits : (int) bits;
+    }
+
+    /**
+     * Replaces the registers that a collection has moved off their cache lines. Their contents are lost, so call it
+     * between jobs, and ask for ports' arrays again afterwards.
+     */
+    public void realign() {
+        if (alignment.mayHaveMoved()) {
+            realign(0);
+            activeLanes = -1;
+        }
+    }
+
+    private void realign(int first) {
+        for (int number = first; number < ints.length; number++) {
+            if (ints[number] != null && !alignment.isAligned(ints[number])) {
+                ints[number] = (int[]) alignment.newRegister(false, LENGTH);
+            }
+        }
+        for (int number = first; number < floats.length; number++) {
+            if (floats[number] != null && !alignment.isAligned(floats[number])) {
+                floats[number] = (float[]) alignment.newRegister(true, LENGTH);
+            }
+        }
+        if (callee != null) {
+            callee.realign(Port.LIMIT - 1);
+        }
+    }
+
+    boolean isPreparedFor(long serial) {
+        return prepared[(int) serial & 63] == serial;
+    }
+
+    void setPreparedFor(long serial) {
+        prepared[(int) serial & 63] = serial;
     }
 
     /** Begins a batch of this many lanes, all active. */
@@ -170,7 +213,7 @@ public final class Frame {
             ints = Arrays.copyOf(ints, 2 * number);
         }
         if (ints[number] == null) {
-            ints[number] = new int[LENGTH];
+            ints[number] = (int[]) alignment.newRegister(false, LENGTH);
         }
         return ints[number];
     }
@@ -180,7 +223,7 @@ public final class Frame {
             floats = Arrays.copyOf(floats, 2 * number);
         }
         if (floats[number] == null) {
-            floats[number] = new float[LENGTH];
+            floats[number] = (float[]) alignment.newRegister(true, LENGTH);
         }
         return floats[number];
     }

@@ -1,38 +1,42 @@
 package org.bromo.pipeline.run;
 
 import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.vector.RunLoads;
 
 /** Loads from one range at an offset for each lane. One {@link #begin} serves the loads at several displacements. */
 public final class Gather {
     private static final SharedVectorCode RUN_LOADS = new SharedVectorCode() {
-        private final Gather scratch = new Gather();
-        private final int[] to = new int[Frame.MAX_LANES];
-        private final long memory = Native.allocate(2 * Frame.MAX_LANES);
+        private final int[] runs = new int[2 * Frame.MAX_LANES];
+        private final int[] offsets = {
+            0, 4, 8, 12, 16, 20, 24, 28, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0, 0, 0, 99, 99, 99, 99, 99, 99, 99, 99, 40, 44, 48, 52, 56, 60, 64, 68
+        };
+        private final long memory = Native.allocate(64);
 
         @Override
         public void exercise(Frame frame, Lanes live) {
-            RunLoads.findRuns(Frame.LANE_INDICES, live, 1, scratch.starts);
-            RunLoads.broadcastEach(to, scratch.runs, 8 * live.size, memory);
-            RunLoads.copyEach(to, scratch.runs, 8 * live.size, memory);
+            int[] to = frame.ints(Port.ACTIVE);
+            RunLoads.load(to, offsets, memory, 61, 0, 0, live.size == 0 ? 0 : offsets.length);
+            RunLoads.loadRuns(to, runs, RunLoads.findRuns(Frame.LANE_INDICES, live, runs), memory, 61, 0);
         }
     };
 
-    private static final int SCATTERED = -1;
+    /** From so many loads on, it pays to list the runs of lanes that read one record. */
+    private static final int MANY_LOADS = 3;
 
-    private final byte[] starts = new byte[Frame.MAX_LANES / 8 + 8];
+    private enum Pattern {
+        SCATTERED,
+        EIGHTS,
+        RUNS
+    }
+
     private final int[] runs = new int[2 * Frame.MAX_LANES];
     private int[] offsets = Frame.LANE_INDICES;
     private Lanes lanes = new Lanes();
     private long base;
     private int limit;
-
-    /** The difference between neighbouring offsets in a run: 0, 4, or {@link #SCATTERED}. */
-    private int step;
-
+    private Pattern pattern = Pattern.SCATTERED;
     private int runCount;
-    private long least;
-    private long greatest;
 
     /**
      * @param loads how many loads will follow
@@ -43,76 +47,38 @@ public final class Gather {
         offsets = laneOffsets;
         lanes = live;
         int span = live.span();
-        step = span < 16 ? SCATTERED : guessStep(live.bounds[0], loads);
-        if (step == SCATTERED || !RUN_LOADS.isReady(span)) {
-            step = SCATTERED;
-            return;
-        }
-        runCount = RunLoads.findRuns(offsets, live, step, starts);
-        // Listing a run costs as much as gathering two lanes, and loading it as much as one.
-        if (runCount * (loads + 2) >= span * loads) {
-            step = SCATTERED;
-            return;
-        }
-        long extremes = RunLoads.listRuns(offsets, live, starts, runs);
-        least = (int) extremes;
-        greatest = extremes >> 32;
-    }
-
-    /** Looks at a few lanes, so that a scattered load does not pay for a search. */
-    private int guessStep(int lane, int loads) {
-        int first = offsets[lane + 3] - offsets[lane];
-        int second = offsets[lane + 15] - offsets[lane + 12];
-        if (first == 12 || second == 12) {
-            return 4;
-        }
-        return loads > 2 || (first | second) == 0 ? 0 : SCATTERED;
-    }
-
-    /** Returns false if the lanes must be loaded one by one. */
-    private boolean loadRuns(Object to, int displacement) {
-        if (step == SCATTERED
-                || least + displacement < 0
-                || greatest + displacement >= Accesses.offsetsIn(base, limit, 4 + 7 * step)) {
-            return false;
-        }
-        if (step == 0) {
-            RunLoads.broadcastEach(to, runs, runCount, base + displacement);
-        } else {
-            RunLoads.copyEach(to, runs, runCount, base + displacement);
-        }
-        return true;
-    }
-
-    public void words(int[] to, int displacement) {
-        if (!loadRuns(to, displacement)) {
-            long valid = Accesses.offsetsIn(base, limit, 4);
-            for (int range = 0; range < lanes.size; range += 2) {
-                words(to, offsets, base, valid, displacement, lanes.bounds[range], lanes.bounds[range + 1]);
+        boolean regular = isRegular(live.bounds[0]) || isRegular(live.bounds[live.size - 1] - 8);
+        pattern = Pattern.SCATTERED;
+        if ((regular || loads >= MANY_LOADS) && RUN_LOADS.isReady(span)) {
+            pattern = regular ? Pattern.EIGHTS : Pattern.SCATTERED;
+            if (loads >= MANY_LOADS) {
+                runCount = RunLoads.findRuns(offsets, live, runs);
+                pattern = 3 * runCount < 2 * span ? Pattern.RUNS : pattern;
             }
         }
     }
 
-    public void words(float[] to, int displacement) {
-        if (!loadRuns(to, displacement)) {
-            long valid = Accesses.offsetsIn(base, limit, 4);
-            for (int range = 0; range < lanes.size; range += 2) {
-                words(to, offsets, base, valid, displacement, lanes.bounds[range], lanes.bounds[range + 1]);
+    /** A guess from three of eight lanes, so that a scattered load does not pay for a search. */
+    private boolean isRegular(int lane) {
+        int step = offsets[lane + 1] - offsets[lane];
+        return (step & ~4) == 0 && offsets[lane + 7] - offsets[lane] == 7 * step;
+    }
+
+    /** Into a register of ints or floats. */
+    public void words(Object to, int displacement) {
+        long valid = Accesses.offsetsIn(base, limit, 4);
+        if (pattern == Pattern.RUNS) {
+            RunLoads.loadRuns(to, runs, runCount, base, valid, displacement);
+            return;
+        }
+        for (int range = 0; range < lanes.size; range += 2) {
+            int first = lanes.bounds[range];
+            int end = lanes.bounds[range + 1];
+            if (pattern == Pattern.EIGHTS) {
+                RunLoads.load(to, offsets, base, valid, displacement, first, end);
+            } else {
+                Accesses.gather(to, offsets, base, valid, displacement, first, end);
             }
-        }
-    }
-
-    private static void words(int[] to, int[] offsets, long base, long valid, int displacement, int first, int end) {
-        for (int lane = first; lane < end; lane++) {
-            long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
-            to[lane] = offset < valid ? Native.getInt(base + offset) : 0;
-        }
-    }
-
-    private static void words(float[] to, int[] offsets, long base, long valid, int displacement, int first, int end) {
-        for (int lane = first; lane < end; lane++) {
-            long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
-            to[lane] = offset < valid ? Native.getFloat(base + offset) : 0;
         }
     }
 

@@ -2,6 +2,7 @@ package org.bromo.pipeline.run;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.pipeline.emit.RoutineEmitter;
 import org.bromo.pipeline.ir.Node;
 import org.bromo.pipeline.ir.Op;
@@ -14,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An optimised program, ready to run on any thread. Its bytecode is emitted when it first runs. */
 public final class Routine {
+    private static final AtomicLong SERIALS = new AtomicLong();
+    private static final Port[] NO_PORTS = {};
+
+    private final long serial = SERIALS.incrementAndGet();
     private final Program program;
     private final Target target;
     private final List<Port> inputs;
@@ -41,7 +46,7 @@ public final class Routine {
                 varying.add(port);
             }
         }
-        varyingPorts = varying.toArray(new Port[0]);
+        varyingPorts = varying.toArray(NO_PORTS);
     }
 
     /** Optimises the program in place, for the process's settings. */
@@ -84,30 +89,36 @@ public final class Routine {
 
     /** Runs the frame's batch. */
     public void run(Frame frame) {
-        Loaded ready = prepare(frame);
-        for (Port port : varyingPorts) {
-            frame.reserve(port);
-        }
+        Loaded ready = prepare(frame, varyingPorts);
         frame.lanes[0].cover(frame.laneCount(), ready.block);
         ready.code.run(frame);
     }
 
     void runCalled(Frame frame, Lanes lanes) {
-        Loaded ready = prepare(frame);
+        Loaded ready = prepare(frame, NO_PORTS);
         frame.lanes[0] = lanes;
         ready.code.run(frame);
     }
 
-    private Loaded prepare(Frame frame) {
+    private Loaded prepare(Frame frame, Port[] ports) {
         Loaded ready = loaded;
-        if (ready == null) {
+        if (ready == null || !frame.isPreparedFor(serial)) {
             ready = load();
+            frame.reserve(ready.registers);
+            for (Port port : ports) {
+                frame.reserve(port);
+            }
+            frame.setPreparedFor(serial);
         }
-        frame.reserve(ready.registers);
         return ready;
     }
 
-    private synchronized Loaded load() {
+    private Loaded load() {
+        Loaded ready = loaded;
+        return ready != null ? ready : emit();
+    }
+
+    private synchronized Loaded emit() {
         Loaded ready = loaded;
         if (ready == null) {
             Schedule steps = schedule();

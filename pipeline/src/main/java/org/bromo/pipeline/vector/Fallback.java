@@ -2,6 +2,7 @@ package org.bromo.pipeline.vector;
 
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Random;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.Vector;
@@ -57,7 +58,9 @@ public enum Fallback
     /** For each species that the promoter has seen, a vector and a mask. */
     private static final Map<Object, Object[]> STAND_INS = new IdentityHashMap<>();
 
-    private final VectorOperators.Operator operator;
+    private static final Random COIN = new Random(0);
+
+ private final VectorOperators.Operator operator;
 
     Fallback(VectorOperators.Operator operator) {
         this.operator = operator;
@@ -149,7 +152,8 @@ public enum Fallback
 
     @Override
     public long apply(VectorSupport.VectorMask mask) {
-        return Promoter.isWarming() ? 0 : ((VectorMask) mask).toLong();
+        // All lanes or none, at random, takes the caller through both sides of its branches.
+        return Promoter.isWarming() ? COIN.nextInt(2) * 0xff : ((VectorMask) mask).toLong();
     }
 
     /** Without an array, the index is an address. */
@@ -169,11 +173,14 @@ public enum Fallback
     }
 
     @Override
-    public void store(Object array, long index, VectorSupport.VectorPayload vector) {
+    public void store(@Nullable Object array, long index, VectorSupport.VectorPayload vector) {
         if (Promoter.isWarming()) {
             return;
         }
-        if (array instanceof int[] ints) {
+        if (array == null) {
+            int[] words = ((IntVector) vector).toArray();
+            Native.write(words, 0, index, words.length);
+        } else if (array instanceof int[] ints) {
             ((Vector) vector).reinterpretAsInts().intoArray(ints, (int) index);
         } else {
             ((Vector) vector).reinterpretAsFloats().intoArray((float[]) array, (int) index);

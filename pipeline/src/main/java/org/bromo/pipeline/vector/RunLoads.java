@@ -2,146 +2,70 @@ package org.bromo.pipeline.vector;
 
 import java.util.Objects;
 import jdk.incubator.vector.IntVector;
-import jdk.internal.misc.Unsafe;
-import jdk.internal.vm.vector.VectorSupport;
 import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.run.Accesses;
 import org.bromo.pipeline.run.Lanes;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Gathers in which neighbouring lanes read one word, or neighbouring words. Each group of eight lanes is cut into runs,
- * and a run is one whole vector store: the next run overwrites what it wrote past its end.
- */
-@SuppressWarnings({"rawtypes", "unchecked"})
+/** Gathers in which neighbouring lanes read one word, or neighbouring words. */
 public final class RunLoads {
-    private static final int LANES = 8;
+    private static final int ALL = 0xff;
+    private static final int[] WORDS = {0, 4, 8, 12, 16, 20, 24, 28};
 
     private RunLoads() {}
 
     /**
-     * Writes a byte for each eight lanes, with a bit for each lane that begins a run.
+     * Loads each eight lanes at once if they read neighbouring words or one word, and else one by one.
      *
-     * @param step the difference between the offsets of a run's neighbours
-     * @return the number of runs
+     * @param valid the offsets that are in range are those below this
      */
-    public static int findRuns(int[] offsets, Lanes lanes, int step, byte[] starts) {
-        int runs = 0;
-        for (int range = 0; range < lanes.size; range += 2) {
-            for (int lane = lanes.bounds[range], end = lanes.bounds[range + 1]; lane < end; lane += LANES) {
-                IntVector expected = (IntVector) VectorSupport.binaryOp(
-                        VectorSupport.VECTOR_OP_ADD,
-                        (Class) Shapes.Bits256.INTS,
-                        (Class) Shapes.Bits256.INT_MASK,
-                        int.class,
-                        LANES,
-                        load(offsets, Unsafe.ARRAY_INT_BASE_OFFSET + 4L * lane, lane),
-                        broadcast(step),
-                        null,
-                        Fallback.ADD);
-                VectorSupport.VectorMask continues = VectorSupport.compare(
-                        VectorSupport.BT_eq,
-                        (Class) Shapes.Bits256.INTS,
-                        (Class) Shapes.Bits256.INT_MASK,
-                        int.class,
-                        LANES,
-                        expected,
-                        load(offsets, Unsafe.ARRAY_INT_BASE_OFFSET + 4L * lane + 4, lane + 1L),
-                        null,
-                        Fallback.EQ);
-                long bits = VectorSupport.maskReductionCoerced(
-                        VectorSupport.VECTOR_OP_MASK_TOLONG,
-                        (Class) Shapes.Bits256.INT_MASK,
-                        int.class,
-                        LANES,
-                        continues,
-                        Fallback.MOVE);
-                int begins = ~((int) bits << 1) & 0xff;
-                starts[lane >> 3] = (byte) begins;
-                runs += Integer.bitCount(begins);
+    public static void load(Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
+        Objects.requireNonNull(to);
+        IntVector words = Eights.load(WORDS, 0);
+        for (int lane = first; lane < end; lane += Eights.LANES) {
+            IntVector start = Eights.broadcast(offsets[lane]);
+            IntVector actual = Eights.load(offsets, lane);
+            long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
+            if (Eights.equal(actual, Eights.add(start, words)) == ALL && offset + 28 < valid) {
+                Eights.store(to, lane, Eights.load(base + offset));
+            } else if (Eights.equal(actual, start) == ALL && offset < valid) {
+                Eights.store(to, lane, Eights.broadcast(Native.getInt(base + offset)));
+            } else {
+                Accesses.gather(to, offsets, base, valid, displacement, lane, lane + Eights.LANES);
             }
         }
-        return runs;
     }
 
     /**
-     * Lists the first lane and the offset of each run.
+     * Cuts each eight lanes into runs with one offset, and lists the first lane and the offset of each.
      *
-     * @return the greatest of the offsets in its upper half and the least in its lower, both signed
+     * @return the number of runs
      */
-    public static long listRuns(int[] offsets, Lanes lanes, byte[] starts, int[] runs) {
-        int least = Integer.MAX_VALUE;
-        int greatest = Integer.MIN_VALUE;
-        int next = 0;
+    public static int findRuns(int[] offsets, Lanes lanes, int[] runs) {
+        Objects.requireNonNull(offsets);
+        int count = 0;
         for (int range = 0; range < lanes.size; range += 2) {
             for (int first = lanes.bounds[range], end = lanes.bounds[range + 1]; first < end; first += 64) {
-                long bits = Native.octet(starts, first >> 3) & (-1L >>> Math.max(64 - (end - first), 0));
-                for (; bits != 0; bits &= bits - 1, next += 2) {
-                    int lane = first + Long.numberOfTrailingZeros(bits);
-                    int offset = offsets[lane];
-                    Native.setPair(runs, next, (long) offset << 32 | lane);
-                    least = Math.min(least, offset);
-                    greatest = Math.max(greatest, offset);
+                long starts = 0;
+                for (int lane = first, stop = Math.min(first + 64, end); lane < stop; lane += Eights.LANES) {
+                    int same = Eights.equal(Eights.load(offsets, lane), Eights.load(offsets, lane + 1));
+                    starts |= (long) (~(same << 1) & ALL) << (lane - first);
+                }
+                for (; starts != 0; starts &= starts - 1) {
+                    int lane = first + Long.numberOfTrailingZeros(starts);
+                    Native.setPair(runs, 2 * count++, (long) offsets[lane] << 32 | lane);
                 }
             }
         }
-        return (long) greatest << 32 | Integer.toUnsignedLong(least);
+        return count;
     }
 
-    /** For runs of one word. The caller has checked all addresses. */
-    public static void broadcastEach(Object to, int[] runs, int count, long base) {
+    /** A run is one whole vector store, and the next overwrites what it wrote past its end. */
+    public static void loadRuns(Object to, int[] runs, int count, long base, long valid, int displacement) {
         Objects.requireNonNull(to);
         for (int run = 0; run < count; run++) {
             long pair = Native.pair(runs, 2 * run);
-            store(to, (int) pair, broadcast(Native.getInt(base + (pair >> 32))));
+            long offset = Integer.toUnsignedLong((int) (pair >> 32) + displacement);
+            Eights.store(to, (int) pair, Eights.broadcast(offset < valid ? Native.getInt(base + offset) : 0));
         }
-    }
-
-    /** For runs of neighbouring words. The caller has checked eight words from each. */
-    public static void copyEach(Object to, int[] runs, int count, long base) {
-        Objects.requireNonNull(to);
-        for (int run = 0; run < count; run++) {
-            long pair = Native.pair(runs, 2 * run);
-            long address = base + (pair >> 32);
-            store(to, (int) pair, load(null, address, address));
-        }
-    }
-
-    private static IntVector load(int @Nullable [] array, long offset, long index) {
-        return (IntVector) VectorSupport.load(
-                (Class) Shapes.Bits256.INTS,
-                int.class,
-                LANES,
-                array,
-                offset,
-                false,
-                array,
-                index,
-                Shapes.Bits256.INT_SPECIES,
-                Fallback.MOVE);
-    }
-
-    private static IntVector broadcast(int bits) {
-        return (IntVector) VectorSupport.fromBitsCoerced(
-                (Class) Shapes.Bits256.INTS,
-                int.class,
-                LANES,
-                bits,
-                VectorSupport.MODE_BROADCAST,
-                Shapes.Bits256.INT_SPECIES,
-                Fallback.MOVE);
-    }
-
-    private static void store(Object to, int lane, IntVector vector) {
-        VectorSupport.store(
-                Shapes.Bits256.INTS,
-                int.class,
-                LANES,
-                to,
-                Unsafe.ARRAY_INT_BASE_OFFSET + 4L * lane,
-                false,
-                vector,
-                to,
-                lane,
-                Fallback.MOVE);
     }
 }

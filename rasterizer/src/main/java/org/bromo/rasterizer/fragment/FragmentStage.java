@@ -32,7 +32,7 @@ final class FragmentStage extends Fragments {
     private long passed;
 
     FragmentStage(Frame frame, Coverage covered) {
-        super(frame);
+        
         this.frame = frame;
         this.covered = covered;
         runner = ShaderRunner.of(frame);
@@ -40,7 +40,7 @@ final class FragmentStage extends Fragments {
 
     /** Begins the triangles of a chunk that share a context. */
     void begin(PendingDraw next, long nextResources, Chunk chunk, int context) {
-        discard();
+        begin(frame);
         draw = next;
         resources = nextResources;
         records = chunk.records.address();

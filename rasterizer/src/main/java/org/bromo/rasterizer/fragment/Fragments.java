@@ -20,10 +20,10 @@ abstract class Fragments {
     private static final long NEXT_ROW = 0x1_0000_0001L << 16;
 
     // The frame's own ports.
-    final int[] pixels;
-    final int[] coverage;
-    final int[] primitives;
-    private final int[] sampleIds;
+    int[] pixels = {};
+    int[] coverage = {};
+    int[] primitives = {};
+    private int[] sampleIds = {};
 
     final int[] runEnds = new int[Frame.BATCH];
     int runs;
@@ -38,7 +38,9 @@ abstract class Fragments {
     private final int[] segmentSamples = new int[Frame.BATCH + 1];
     private int segments;
 
-    Fragments(Frame frame) {
+    /** Begins an empty batch. */
+ final void begin(Frame frame) {
+ discard();
         pixels = frame.ints(Ports.PIXEL);
         coverage = frame.ints(Ports.COVERAGE);
         primitives = frame.ints(Ports.PRIMITIVE);
@@ -55,7 +57,7 @@ abstract class Fragments {
         discard();
     }
 
-    final void discard() {
+    private void discard() {
         count = 0;
         runs = 0;
         segments = 0;

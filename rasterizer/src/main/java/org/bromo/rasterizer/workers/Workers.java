@@ -42,6 +42,7 @@ public final class Workers {
 
         void work(Frame frame) {
             try {
+                frame.realign();
                 for (long index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
                     task.run(frame, (int) index);
                 }
