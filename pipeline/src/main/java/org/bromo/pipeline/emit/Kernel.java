@@ -32,6 +32,14 @@ final class Kernel {
     static void call(MethodVisitor code, Value value) {
         Op op = value.op == Op.OUTPUT ? Op.COPY : value.op;
         Type type = value.op == Op.OUTPUT ? value.port().type() : value.type;
+        if ((op == Op.COPY || op == Op.BITCAST) && value.operand(0).varying && !type.isWide()) {
+            Jvm.callStatic(
+                    code,
+                    "org/bromo/pipeline/host/Native",
+                    "copyWords",
+                    "(" + Jvm.OBJECT_TYPE + Jvm.OBJECT_TYPE + "II)V");
+            return;
+        }
         StringBuilder name =
                 new StringBuilder(Jvm.KERNELS).append(op.name()).append('_').append(Jvm.scalar(type));
         for (int i = 0; i < value.arity(); i++) {

@@ -23,7 +23,7 @@ public final class LoopEmitter {
     private static final int LANES = 2;
     private static final int LANE = 3;
     private static final int ZERO = LANE + 4;
- private static final int FIRST_FREE_LOCAL = ZERO + 1;
+    private static final int FIRST_FREE_LOCAL = ZERO + 1;
 
     private final Schedule schedule;
     private final MethodVisitor code;

@@ -35,6 +35,7 @@ public final class RoutineEmitter {
     final List<Step.Run> runs = new ArrayList<>();
     final List<Value> calls = new ArrayList<>();
     final List<Value> accesses = new ArrayList<>();
+    final List<int[]> fields = new ArrayList<>();
 
     private final Map<String, ClassWriter> classes = new LinkedHashMap<>();
     private final IdentityHashMap<Step, Integer> sizes = new IdentityHashMap<>();
@@ -68,6 +69,7 @@ public final class RoutineEmitter {
             code.sites[i] = new CallSite(emitter.calls.get(i).callee(), target);
         }
         code.accesses = emitter.accesses.toArray(new Value[0]);
+        code.fields = emitter.fields.toArray(new int[0][]);
         return code;
     }
 
@@ -156,7 +158,10 @@ public final class RoutineEmitter {
                                     + call.call().callee().outputs().size());
         }
         if (step instanceof Step.Loads loads) {
-            return STEP_BYTES + 2 * OPERAND_BYTES * loads.values().size();
+            return 2 * STEP_BYTES
+                    + (loads.values().getFirst().varying
+                            ? 2 * OPERAND_BYTES * loads.values().size()
+                            : 0);
         }
         return step instanceof Step.Single single
                 ? STEP_BYTES + OPERAND_BYTES * single.value().arity()

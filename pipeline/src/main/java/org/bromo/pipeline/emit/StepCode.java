@@ -186,12 +186,7 @@ final class StepCode {
             case QUAD_SWIZZLE -> Jvm.callStatic(code, CROSS_LANE, "quadSwizzle", TWO_OBJECTS + "III)V");
             case SHUFFLE -> Jvm.callStatic(code, CROSS_LANE, "shuffle", TWO_OBJECTS + "[IIII)V");
             case BALLOT -> Jvm.callStatic(code, CROSS_LANE, "ballot", "([J[IIII)V");
-            case STORE ->
-                Jvm.callStatic(
-                        code,
-                        ACCESSES,
-                        "scatter",
-                        "(JI[II[I" + Jvm.OBJECT_TYPE + "II)V");
+            case STORE -> Jvm.callStatic(code, ACCESSES, "scatter", "(JI[II[I" + Jvm.OBJECT_TYPE + "II)V");
             default -> Kernel.call(code, value);
         }
     }
@@ -217,13 +212,8 @@ final class StepCode {
             for (int i = 0; i < Op.MASK; i++) {
                 registers.push(value.operand(i));
             }
-            if (value.width() == 4) {
-                code.visitInsn(Opcodes.IADD);
-                Jvm.callStatic(code, ACCESSES, "loadWord", "(JII)J");
-            } else {
-                Jvm.push(code, value.width());
-                Jvm.callStatic(code, ACCESSES, "load", "(JIIII)J");
-            }
+            Jvm.push(code, value.width());
+            Jvm.callStatic(code, ACCESSES, "load", "(JIIII)J");
         } else if (value.op == Op.FIRST) {
             registers.push(value.operand(0));
             registers.push(value.operand(1));
@@ -266,8 +256,27 @@ final class StepCode {
         Jvm.callStatic(code, ACCESSES, "perLane", "(" + VALUE_TYPE + OPERANDS_TYPE + Jvm.LANES_TYPE + ")V");
     }
 
+    private void uniformLoads(List<Value> loads) {
+        int[] fields = new int[2 * loads.size()];
+        for (int i = 0; i < loads.size(); i++) {
+            fields[2 * i] = (int) loads.get(i).operand(Op.DISPLACEMENT).immediate;
+            fields[2 * i + 1] = routine.schedule.register(loads.get(i));
+        }
+        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        for (int i = Op.BASE; i <= Op.OFFSET; i++) {
+            registers.push(loads.getFirst().operand(i));
+        }
+        member("fields", "[[I", routine.fields.size());
+        routine.fields.add(fields);
+        Jvm.callStatic(code, ACCESSES, "loadFields", "(" + Jvm.FRAME_TYPE + "JII[I)V");
+    }
+
     private void loads(List<Value> loads, int depth) {
         lines.mark(loads.getFirst().line);
+        if (!loads.getFirst().varying) {
+            uniformLoads(loads);
+            return;
+        }
         code.visitVarInsn(Opcodes.ALOAD, FRAME);
         code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "gather", "L" + GATHER + ";");
         code.visitInsn(Opcodes.DUP);

@@ -93,7 +93,7 @@ public final class Native {
     }
 
     /** Two neighbouring elements as one number, with no check of the index. */
-    public static long pair(int[] array, int index) {
+    public static long pair(int[] array, long index) {
         return UNSAFE.getLong(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4L * index);
     }
 
@@ -106,10 +106,9 @@ public final class Native {
         return UNSAFE.compareAndExchangeLong(null, address, expected, value);
     }
 
-    public static void setPair(int[] array, int index, long pair) {
+    public static void setPair(int[] array, long index, long pair) {
         UNSAFE.putLong(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4L * index, pair);
     }
-
 
     /** Sets an element of an array of ints or floats to these bits, with no check of the index. */
     public static void setWord(Object array, long index, int bits) {
@@ -118,5 +117,11 @@ public final class Native {
 
     public static int word(Object array, long index) {
         return UNSAFE.getInt(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4 * index);
+    }
+
+    /** Copies the bits of a range between arrays of ints or floats, with no check of the indices. */
+    public static void copyWords(Object to, Object from, int first, int end) {
+        long offset = Unsafe.ARRAY_INT_BASE_OFFSET + 4L * first;
+        UNSAFE.copyMemory(from, offset, to, offset, 4L * (end - first));
     }
 }

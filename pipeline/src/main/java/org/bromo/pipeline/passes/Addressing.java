@@ -19,12 +19,25 @@ public final class Addressing extends Rewriter {
     }
 
     public static boolean run(Program program) {
+        boolean moved = false;
+        boolean anyVarying = false;
         for (Value value : program.instructions()) {
-            if (hasVaryingOffset(value)) {
-                return new Addressing(program).rewrite();
-            }
+            anyVarying |= hasVaryingOffset(value);
+            moved |= value.op == Op.LOAD && !value.varying && moveConstant(program, value);
         }
-        return false;
+        return (anyVarying && new Addressing(program).rewrite()) || moved;
+    }
+
+    /** Of a uniform offset only a constant term moves. */
+    private static boolean moveConstant(Program program, Value load) {
+        Value offset = load.operand(Op.OFFSET);
+        boolean isSum = offset.op == Op.ADD && offset.operand(1).isConstant();
+        if (!load.operand(Op.DISPLACEMENT).is(0) || !(isSum || offset.isConstant())) {
+            return false;
+        }
+        load.setOperand(Op.OFFSET, isSum ? offset.operand(0) : program.constant(Type.I32, 0));
+        load.setOperand(Op.DISPLACEMENT, isSum ? offset.operand(1) : offset);
+        return true;
     }
 
     private static boolean hasVaryingOffset(Value value) {

@@ -11,7 +11,7 @@ import org.bromo.pipeline.ir.Value;
 /** Checked loads, stores and atomics, lane by lane. {@link Gather} has the fast loads. */
 public final class Accesses {
     private static final long UNSIGNED = 0xffffffffL;
- private static final Atomic[] ATOMICS = Atomic.values();
+    private static final Atomic[] ATOMICS = Atomic.values();
 
     private Accesses() {}
 
@@ -47,13 +47,19 @@ public final class Accesses {
         }
     }
 
-    /** A uniform load of a word. It and its parts are short enough for C1 to inline. */
-    public static long loadWord(long base, int limit, int offset) {
-        return base != 0 && holdsWord(limit, offset) ? Native.getInt(base + (offset & UNSIGNED)) : 0;
-    }
-
-    private static boolean holdsWord(int limit, int offset) {
-        return (offset & UNSIGNED) + 4 <= (limit & UNSIGNED);
+    /**
+     * Loads uniform words from one record.
+     *
+     * @param fields pairs of a displacement and a register
+     */
+    public static void loadFields(Frame frame, long base, int limit, int offset, int[] fields) {
+        long valid = offsetsIn(base, limit, 4);
+        long[] uniforms = frame.uniforms;
+        for (int i = 0; i < fields.length; i += 2) {
+            long field = Native.pair(fields, i);
+            long at = (offset + (int) field) & UNSIGNED;
+            uniforms[(int) (field >> 32)] = at < valid ? Native.getInt(base + at) : 0;
+        }
     }
 
     /**
@@ -75,7 +81,8 @@ public final class Accesses {
     }
 
     /** Stores a word from each lane in the mask, of ints or floats, into one range. */
-    public static void scatter(long base, int limit, int[] offsets, int displacement, int[] mask, Object data, int first, int end) {
+    public static void scatter(
+            long base, int limit, int[] offsets, int displacement, int[] mask, Object data, int first, int end) {
         long valid = offsetsIn(base, limit, 4);
         for (int lane = first; lane < end; lane++) {
             long offset = (offsets[lane] + displacement) & UNSIGNED;

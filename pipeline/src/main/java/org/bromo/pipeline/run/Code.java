@@ -7,6 +7,7 @@ public abstract class Code {
     public FusedRun[] runs = {};
     public CallSite[] sites = {};
     public Value[] accesses = {};
+    public int[][] fields = {};
 
     /** Runs the frame's outermost lanes. */
     public abstract void run(Frame frame);

@@ -48,9 +48,9 @@ public final class Frame {
     public Lanes[] lanes = {new Lanes()};
 
     /** Always zero, which C2 cannot know. */
- public int opaqueZero;
+    public int opaqueZero;
 
- public final Gather gather = new Gather();
+    public final Gather gather = new Gather();
 
     public final Operands operands = new Operands();
 

@@ -9,7 +9,8 @@ public final class Gather {
     private static final SharedVectorCode RUN_LOADS = new SharedVectorCode() {
         private final int[] runs = new int[2 * Frame.MAX_LANES];
         private final int[] offsets = {
-            0, 4, 8, 12, 16, 20, 24, 28, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0, 0, 0, 99, 99, 99, 99, 99, 99, 99, 99, 40, 44, 48, 52, 56, 60, 64, 68
+            0, 4, 8, 12, 16, 20, 24, 28, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0, 0, 0, 99, 99, 99, 99, 99, 99, 99, 99,
+            40, 44, 48, 52, 56, 60, 64, 68
         };
         private final long memory = Native.allocate(64);
 

@@ -89,8 +89,16 @@ public final class Routine {
 
     /** Runs the frame's batch. */
     public void run(Frame frame) {
+        run(frame, 0, frame.laneCount());
+    }
+
+    /**
+     * Runs some of the frame's lanes, and may overwrite the outputs of a block after them. Unless the first is lane 0,
+     * the program must be straight code in which no lane reads another.
+     */
+    public void run(Frame frame, int first, int end) {
         Loaded ready = prepare(frame, varyingPorts);
-        frame.lanes[0].cover(frame.laneCount(), ready.block);
+        frame.lanes[0].cover(first, end - first, ready.block);
         ready.code.run(frame);
     }
 

@@ -11,7 +11,7 @@ public sealed interface Step {
     /** Varying instructions that become one vector loop in the fused form, and one kernel call each before that. */
     record Run(List<Value> values) implements Step {}
 
-    /** Loads from one uniform range at one varying offset, which differ in their displacements. */
+    /** Loads from one uniform range at one offset, which differ in their displacements. */
     record Loads(List<Value> values) implements Step {}
 
     /** A call, and those of its results that are used. */

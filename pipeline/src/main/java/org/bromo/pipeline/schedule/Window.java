@@ -222,8 +222,11 @@ final class Window {
 
     private void appendPhase(List<Entry> phase) {
         List<Value> run = new ArrayList<>();
+        List<Step.Loads> records = new ArrayList<>();
         for (Entry entry : phase) {
-            if (entry.kind == Kind.SCALAR) {
+            if (entry.kind == Kind.SCALAR && isField(entry.value)) {
+                appendLoad(entry.value, records);
+            } else if (entry.kind == Kind.SCALAR) {
                 steps.add(new Step.Single(entry.value));
             } else if (entry.kind == Kind.FUSED) {
                 run.add(entry.value);
@@ -242,20 +245,30 @@ final class Window {
 
     private void appendKernel(Value value, List<Step.Loads> open) {
         if (Fusion.isGather(value)) {
-            for (Step.Loads loads : open) {
-                if (shareOffset(loads.values().getFirst(), value)) {
-                    loads.values().add(value);
-                    return;
-                }
-            }
-            open.add(new Step.Loads(new ArrayList<>(List.of(value))));
-            steps.add(open.getLast());
+            appendLoad(value, open);
             return;
         }
         // A later load may neither pass a store nor need a displacement that this step computes.
         open.clear();
         List<Value> used = results.get(value);
         steps.add(used != null ? new Step.Call(value, used) : new Step.Single(value));
+    }
+
+    private static boolean isField(Value value) {
+        return value.op == Op.LOAD
+                && value.width() == 4
+                && value.operand(Op.DISPLACEMENT).isConstant();
+    }
+
+    private void appendLoad(Value load, List<Step.Loads> open) {
+        for (Step.Loads loads : open) {
+            if (shareOffset(loads.values().getFirst(), load)) {
+                loads.values().add(load);
+                return;
+            }
+        }
+        open.add(new Step.Loads(new ArrayList<>(List.of(load))));
+        steps.add(open.getLast());
     }
 
     private static boolean shareOffset(Value a, Value b) {

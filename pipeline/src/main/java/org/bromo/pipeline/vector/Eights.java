@@ -1,8 +1,9 @@
 package org.bromo.pipeline.vector;
 
 import jdk.incubator.vector.IntVector;
-import jdk.internal.vm.vector.VectorSupport;
 import jdk.internal.misc.Unsafe;
+import jdk.internal.vm.vector.VectorSupport;
+
 /**
  * Eight ints at a time, for the vector code that is written by hand. It uses the intrinsics as fused loops do, so that
  * the promoter can tell when C2 has compiled it. Each method is short enough that C2 always inlines it.
@@ -19,16 +20,19 @@ public final class Eights {
 
     /** From a register, with no check of the index. */
     public static IntVector load(int[] register, int lane) {
-        return (IntVector) VectorSupport.load(INTS, int.class, LANES, register, offset(lane), false, register, lane, SPECIES, Fallback.MOVE);
+        return (IntVector) VectorSupport.load(
+                INTS, int.class, LANES, register, offset(lane), false, register, lane, SPECIES, Fallback.MOVE);
     }
 
     public static IntVector load(long address) {
-        return (IntVector) VectorSupport.load(INTS, int.class, LANES, null, address, false, null, address, SPECIES, Fallback.MOVE);
+        return (IntVector)
+                VectorSupport.load(INTS, int.class, LANES, null, address, false, null, address, SPECIES, Fallback.MOVE);
     }
 
     /** Into a register of ints or floats, which C2 must know not to be null. */
     public static void store(Object register, int lane, IntVector vector) {
-        VectorSupport.store(INTS, int.class, LANES, register, offset(lane), true, vector, register, lane, Fallback.MOVE);
+        VectorSupport.store(
+                INTS, int.class, LANES, register, offset(lane), true, vector, register, lane, Fallback.MOVE);
     }
 
     public static void store(long address, IntVector vector) {
@@ -40,11 +44,13 @@ public final class Eights {
     }
 
     public static IntVector broadcast(int bits) {
-        return (IntVector) VectorSupport.fromBitsCoerced(INTS, int.class, LANES, bits, VectorSupport.MODE_BROADCAST, SPECIES, Fallback.MOVE);
+        return (IntVector) VectorSupport.fromBitsCoerced(
+                INTS, int.class, LANES, bits, VectorSupport.MODE_BROADCAST, SPECIES, Fallback.MOVE);
     }
 
     public static IntVector add(IntVector a, IntVector b) {
-        return (IntVector) VectorSupport.binaryOp(VectorSupport.VECTOR_OP_ADD, INTS, MASK, int.class, LANES, a, b, null, Fallback.ADD);
+        return (IntVector) VectorSupport.binaryOp(
+                VectorSupport.VECTOR_OP_ADD, INTS, MASK, int.class, LANES, a, b, null, Fallback.ADD);
     }
 
     /** A bit for each lane in which the two are equal. */
@@ -53,6 +59,7 @@ public final class Eights {
     }
 
     private static int bits(VectorSupport.VectorMask mask) {
-        return (int) VectorSupport.maskReductionCoerced(VectorSupport.VECTOR_OP_MASK_TOLONG, MASK, int.class, LANES, mask, Fallback.MOVE);
+        return (int) VectorSupport.maskReductionCoerced(
+                VectorSupport.VECTOR_OP_MASK_TOLONG, MASK, int.class, LANES, mask, Fallback.MOVE);
     }
 }

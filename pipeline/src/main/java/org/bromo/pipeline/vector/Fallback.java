@@ -60,7 +60,7 @@ public enum Fallback
 
     private static final Random COIN = new Random(0);
 
- private final VectorOperators.Operator operator;
+    private final VectorOperators.Operator operator;
 
     Fallback(VectorOperators.Operator operator) {
         this.operator = operator;

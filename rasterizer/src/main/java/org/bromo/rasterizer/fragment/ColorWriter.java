@@ -9,15 +9,12 @@ import org.bromo.pipeline.run.Routines;
 
 /** Brings a batch's colours into one attachment. Lanes are stored in order, which is that of their primitives. */
 final class ColorWriter {
-    /** From this length on, a run of pixels is worth a call to the JVM's block copy. */
-    private static final int LONG_RUN = 12;
-
     final boolean readsDestination;
 
     private final Surface surface;
     private final Routine routine;
     private final int bytes;
-    private final int pitch;
+    private final long pitch;
 
     ColorWriter(Surface surface, ColorBlend blend) {
         this.surface = surface;
@@ -32,121 +29,68 @@ final class ColorWriter {
     }
 
     /** Whether each texel is one word, so that a run of pixels is a run of lanes. */
-    boolean copiesRuns() {
+    boolean takesSpans() {
         return bytes == 4;
+    }
+
+    void write(Frame frame, Spans spans, int layer) {
+        long plane = surface.address() + layer * surface.layerPitch();
+        if (readsDestination) {
+            spans.load(plane, pitch, frame.ints(ColorBlend.OLD_WORDS.getFirst()));
+        }
+        routine.run(frame);
+        spans.store(plane, pitch, frame.ints(ColorBlend.NEW_WORDS.getFirst()));
     }
 
     void write(Frame frame, Fragments batch, int layer, int samples) {
         for (int sample = 0; sample < samples; sample++) {
             long plane = surface.address() + layer * surface.layerPitch() + sample * surface.samplePitch();
-            for (int word = 0; readsDestination && 4 * word < bytes; word++) {
-                move(
-                        batch,
-                        plane + 4L * word,
-                        Math.min(bytes - 4 * word, 4),
-                        sample,
-                        frame.ints(ColorBlend.OLD_WORDS.get(word)),
-                        false);
+            for (int at = 0; readsDestination && at < bytes; at += 4) {
+                load(batch, plane + at, Math.min(bytes - at, 4), sample, frame.ints(ColorBlend.OLD_WORDS.get(at / 4)));
             }
             if (readsDestination || sample == 0) {
                 routine.run(frame);
             }
-            for (int word = 0; 4 * word < bytes; word++) {
-                move(
-                        batch,
-                        plane + 4L * word,
-                        Math.min(bytes - 4 * word, 4),
-                        sample,
-                        frame.ints(ColorBlend.NEW_WORDS.get(word)),
-                        true);
+            for (int at = 0; at < bytes; at += 4) {
+                store(batch, plane + at, Math.min(bytes - at, 4), sample, frame.ints(ColorBlend.NEW_WORDS.get(at / 4)));
             }
         }
     }
 
-    /** Moves one word, or what is left of a texel, between each covered sample and its lane. */
-    private void move(Fragments batch, long plane, int width, int sample, int[] words, boolean store) {
-        if (batch.layout == Fragments.Layout.RUNS) {
-            moveRuns(batch, plane, words, store);
-        } else if (width != 4) {
-            moveBytes(batch, plane, width, sample, words, store);
-        } else if (batch.layout == Fragments.Layout.QUADS && bytes == 4) {
-            moveQuads(batch, plane, sample, words, store);
-        } else {
-            moveLanes(batch, plane, sample, words, store, 0, batch.count);
-        }
+    /** The address of a lane's sample if it is covered, and else the spare one. Edges make a branch unpredictable. */
+    private long address(Fragments batch, int lane, long plane, int sample) {
+        int pixel = batch.pixels[lane];
+        long covered = -(batch.coverage[lane] >> sample & 1);
+        return ((plane + (pixel >>> 16) * pitch + (long) (pixel & 0xffff) * bytes - batch.spare) & covered)
+                + batch.spare;
     }
 
-    private long offset(int pixel) {
-        return (long) (pixel >>> 16) * pitch + (long) (pixel & 0xffff) * bytes;
-    }
-
-    private void moveRuns(Fragments batch, long plane, int[] words, boolean store) {
-        for (int run = 0, lane = 0; run < batch.runs; run++) {
-            int end = batch.runEnds[run];
-            long address = plane + offset(batch.pixels[lane]);
-            if (end - lane < LONG_RUN) {
-                for (; lane < end; lane++, address += 4) {
-                    moveWord(address, words, lane, store);
-                }
-            } else if (store) {
-                Native.write(words, lane, address, end - lane);
-            } else {
-                Native.read(address, words, lane, end - lane);
-            }
-            lane = end;
-        }
-    }
-
-    private void moveQuads(Fragments batch, long plane, int sample, int[] words, boolean store) {
-        long both = 0x1_0000_0001L << sample;
-        for (int lane = 0; lane < batch.count; lane += 4) {
-            if ((Native.pair(batch.coverage, lane) & Native.pair(batch.coverage, lane + 2) & both) != both) {
-                moveLanes(batch, plane, sample, words, store, lane, lane + 4);
-                continue;
-            }
-            long address = plane + offset(batch.pixels[lane]);
-            if (store) {
-                Native.putLong(address, Native.pair(words, lane));
-                Native.putLong(address + pitch, Native.pair(words, lane + 2));
-            } else {
-                Native.setPair(words, lane, Native.getLong(address));
-                Native.setPair(words, lane + 2, Native.getLong(address + pitch));
-            }
-        }
-    }
-
-    private void moveLanes(Fragments batch, long plane, int sample, int[] words, boolean store, int first, int end) {
-        for (int lane = first; lane < end; lane++) {
-            if ((batch.coverage[lane] >> sample & 1) != 0) {
-                moveWord(plane + offset(batch.pixels[lane]), words, lane, store);
-            }
-        }
-    }
-
-    private static void moveWord(long address, int[] words, int lane, boolean store) {
-        if (store) {
-            Native.putInt(address, words[lane]);
-        } else {
-            words[lane] = Native.getInt(address);
-        }
-    }
-
-    private void moveBytes(Fragments batch, long plane, int width, int sample, int[] words, boolean store) {
+    /** Loads a word, or what is left of a texel, for each lane. */
+    private void load(Fragments batch, long plane, int width, int sample, int[] words) {
         for (int lane = 0; lane < batch.count; lane++) {
-            if ((batch.coverage[lane] >> sample & 1) == 0) {
+            long address = address(batch, lane, plane, sample);
+            if (width == 4) {
+                words[lane] = Native.getInt(address);
+            } else {
+                int even = width >= 2 ? Native.getShort(address) & 0xffff : 0;
+                words[lane] =
+                        width == 2 ? even : even | (Native.getByte(address + width - 1) & 0xff) << 8 * (width - 1);
+            }
+        }
+    }
+
+    private void store(Fragments batch, long plane, int width, int sample, int[] words) {
+        for (int lane = 0; lane < batch.count; lane++) {
+            long address = address(batch, lane, plane, sample);
+            if (width == 4) {
+                Native.putInt(address, words[lane]);
                 continue;
             }
-            long address = plane + offset(batch.pixels[lane]);
-            int word = 0;
-            for (int i = 0; i < width; i++) {
-                if (store) {
-                    Native.putByte(address + i, (byte) (words[lane] >> 8 * i));
-                } else {
-                    word |= (Native.getByte(address + i) & 0xff) << 8 * i;
-                }
+            if (width >= 2) {
+                Native.putShort(address, (short) words[lane]);
             }
-            if (!store) {
-                words[lane] = word;
+            if (width != 2) {
+                Native.putByte(address + width - 1, (byte) (words[lane] >> 8 * (width - 1)));
             }
         }
     }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The routine that fills the input ports of a fragment shader. Shaders that read the same ports share it. */
 final class FragmentInputs extends StateRecipe {
-    /** Stands in for {@link Ports#PRIMITIVE} in a batch of one primitive, whose record is then read as scalars. */
+    /** Stands in for {@link Ports#PRIMITIVE} for the lanes of one primitive, whose record is then read as scalars. */
     static final Port ONLY_PRIMITIVE = Port.uniform("onlyPrimitive", Type.I32, Ports.FIRST_FREE_UNIFORM);
 
     private static final List<Port> BUILT_INS = List.of(

@@ -7,6 +7,7 @@ import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.run.Routine;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Blend;
@@ -36,7 +37,12 @@ public final class FragmentPlan {
     final boolean cullsEarly;
 
     final boolean perSample;
-    final Fragments.Layout layout;
+    final boolean quads;
+    final int lanes;
+
+    /** Whether a pixel that gets a lane is written whole and as one word, so that no lane needs a coverage mask. */
+    final boolean wholePixels;
+
     final boolean readsPrimitive;
     final boolean readsSampleId;
     final boolean writesSampleMask;
@@ -79,20 +85,18 @@ public final class FragmentPlan {
         List<Port> read = shader == null ? List.of() : shader.routine().inputs();
         readsPrimitive = late || read.contains(Ports.PRIMITIVE);
         readsSampleId = perSample || read.contains(Ports.SAMPLE_ID);
-        boolean wholePixels = samples == 1 && !late && !changesCoverage && !read.contains(Ports.COVERAGE);
+        boolean whole = samples == 1 && !late && !changesCoverage && !read.contains(Ports.COVERAGE);
         boolean reads = false;
         for (ColorWriter writer : writers) {
             reads |= writer.readsDestination;
-            wholePixels &= writer.copiesRuns();
+            whole &= writer.takesSpans();
         }
         readsDestination = reads;
+        wholePixels = whole;
         // In a subgroup, each aligned run of four invocations must be a quad.
-        if (shader != null
-                && (shader.properties().needsQuads() || shader.properties().usesSubgroups())) {
-            layout = Fragments.Layout.QUADS;
-        } else {
-            layout = wholePixels ? Fragments.Layout.RUNS : Fragments.Layout.PIXELS;
-        }
+        quads = shader != null
+                && (shader.properties().needsQuads() || shader.properties().usesSubgroups());
+        lanes = shader == null ? Frame.BATCH : Math.min(shader.maxLanes(), Frame.BATCH);
         requireSamples(target.depth());
         requireSamples(target.stencil());
         for (Surface color : target.colors()) {

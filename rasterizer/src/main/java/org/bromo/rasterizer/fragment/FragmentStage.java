@@ -7,7 +7,6 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.records.SamplePattern;
 import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.state.Blend;
 import org.bromo.rasterizer.workers.ShaderRunner;
@@ -15,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the fragments of one draw in one tile: the early tests, the shader, the late tests and the colour writes. */
 final class FragmentStage extends Fragments {
+    /** From so many lanes a triangle on, reading its records as scalars is quicker than gathering them. */
+    private static final int LONG_SEGMENT = 48;
+
     private final Frame frame;
     private final ShaderRunner runner;
     private final Coverage covered;
@@ -32,7 +34,7 @@ final class FragmentStage extends Fragments {
     private long passed;
 
     FragmentStage(Frame frame, Coverage covered) {
-        
+
         this.frame = frame;
         this.covered = covered;
         runner = ShaderRunner.of(frame);
@@ -40,7 +42,7 @@ final class FragmentStage extends Fragments {
 
     /** Begins the triangles of a chunk that share a context. */
     void begin(PendingDraw next, long nextResources, Chunk chunk, int context) {
-        begin(frame);
+        begin(frame, next.plan());
         draw = next;
         resources = nextResources;
         records = chunk.records.address();
@@ -48,8 +50,6 @@ final class FragmentStage extends Fragments {
         layer = Chunk.layer(context);
         passed = 0;
         FragmentPlan plan = next.plan();
-        layout = plan.layout;
-        capacity = plan.shader == null ? Frame.BATCH : Math.min(plan.shader.maxLanes(), Frame.BATCH);
         frame.set(Ports.VIEW_INDEX, chunk.piece(context).view());
         frame.set(Ports.SAMPLE_COUNT, plan.samples);
         frame.set(Ports.PRIMITIVES, records);
@@ -107,29 +107,40 @@ final class FragmentStage extends Fragments {
     void shade() {
         FragmentPlan plan = Objects.requireNonNull(draw).plan();
         frame.activate(count);
-        int only = onlyPrimitive();
-        if (only < 0 || plan.readsPrimitive) {
-            fillPrimitives();
-        }
-        if (plan.readsSampleId) {
-            fillSampleIds();
-        }
-        frame.set(FragmentInputs.ONLY_PRIMITIVE, only);
-        Routine inputs = only < 0 ? plan.inputs : plan.inputsOfOnePrimitive;
-        if (inputs != null) {
-            inputs.run(frame);
-        }
+        interpolate(plan);
         runner.run(Objects.requireNonNull(plan.shader), resources, 0);
         maskCoverage(plan);
         if (plan.late) {
             testLate(plan);
         }
         for (ColorWriter writer : plan.writers) {
-            writer.write(frame, this, layer, plan.samples);
+            if (plan.wholePixels) {
+                writer.write(frame, spans, layer);
+            } else {
+                writer.write(frame, this, layer, plan.samples);
+            }
         }
         if (holdsAny) {
             Arrays.fill(held, 0, plan.samples * Chunk.TILE, 0);
             holdsAny = false;
+        }
+    }
+
+    private void interpolate(FragmentPlan plan) {
+        boolean oneByOne = segments.size() == 1 || count >= LONG_SEGMENT * segments.size();
+        if (!oneByOne || plan.readsPrimitive) {
+            segments.fillRecords(frame.ints(Ports.PRIMITIVE));
+        }
+        if (plan.readsSampleId) {
+            segments.fillSamples(frame.ints(Ports.SAMPLE_ID));
+        }
+        if (!oneByOne && plan.inputs != null) {
+            plan.inputs.run(frame);
+        } else if (plan.inputsOfOnePrimitive != null) {
+            for (int i = 0; i < segments.size(); i++) {
+                frame.set(FragmentInputs.ONLY_PRIMITIVE, segments.record(i));
+                plan.inputsOfOnePrimitive.run(frame, segments.start(i), segments.start(i + 1));
+            }
         }
     }
 
@@ -152,6 +163,7 @@ final class FragmentStage extends Fragments {
         DepthStencilUnit test = plan.tests[viewport];
         float[] depths = frame.floats(Ports.FRAG_DEPTH);
         int[] references = frame.ints(Ports.FRAG_STENCIL);
+        int[] primitives = frame.ints(Ports.PRIMITIVE);
         int loaded = -1;
         for (int lane = 0; lane < count; lane++) {
             for (int rest = test.isActive() ? coverage[lane] : 0; rest != 0; rest &= rest - 1) {

@@ -4,47 +4,42 @@ import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.run.Frame;
 
-/** Packs covered pixels, from as many triangles as it takes, into the lanes of a batch. */
+/**
+ * Packs covered pixels, from as many triangles as it takes, into the lanes of a batch: 2×2 quads with their helper
+ * lanes for a shader that needs those, and else one lane for each covered pixel.
+ */
 abstract class Fragments {
-    /** How lanes are given to pixels. */
-    enum Layout {
-        /** Whole pixels in runs along a row. No coverage is kept. */
-        RUNS,
-        /** A lane for each pixel with a covered sample. */
-        PIXELS,
-        /** 2×2 quads, in which helper lanes have no coverage. */
-        QUADS
-    }
-
     private static final long EVEN_COLUMNS = 0x5555_5555_5555_5555L;
-    private static final long NEXT_ROW = 0x1_0000_0001L << 16;
+
+    /** Adds one to both lanes of a pair. */
+    private static final long BOTH = 0x1_0000_0001L;
 
     // The frame's own ports.
     int[] pixels = {};
     int[] coverage = {};
-    int[] primitives = {};
-    private int[] sampleIds = {};
 
-    final int[] runEnds = new int[Frame.BATCH];
-    int runs;
+    /** A word in a cache line of its own, which stands in for the samples that a lane does not cover. */
+    final long spare = Native.allocate(128) + 64;
+
+    final Segments segments = new Segments();
+    final Spans spans = new Spans();
     int count;
-    Layout layout = Layout.PIXELS;
-    int capacity = Frame.BATCH;
 
-    /** The lanes of one triangle, and of one sample if each has its own invocation, are a segment. */
-    private final int[] segmentStarts = new int[Frame.BATCH + 2];
+    private boolean quads;
+    private boolean wholePixels;
+    private int capacity;
+    private int record;
+    private int firstSample;
+    private int endSample;
 
-    private final int[] segmentRecords = new int[Frame.BATCH + 1];
-    private final int[] segmentSamples = new int[Frame.BATCH + 1];
-    private int segments;
-
-    /** Begins an empty batch. */
- final void begin(Frame frame) {
- discard();
+    /** Begins an empty batch. With {@link FragmentPlan#wholePixels} it keeps {@link #spans}, and else {@link #coverage}. */
+    final void begin(Frame frame, FragmentPlan plan) {
+        discard();
         pixels = frame.ints(Ports.PIXEL);
         coverage = frame.ints(Ports.COVERAGE);
-        primitives = frame.ints(Ports.PRIMITIVE);
-        sampleIds = frame.ints(Ports.SAMPLE_ID);
+        quads = plan.quads;
+        wholePixels = plan.wholePixels;
+        capacity = plan.lanes;
     }
 
     /** Shades the {@link #count} lanes that are packed. */
@@ -52,6 +47,7 @@ abstract class Fragments {
 
     final void flush() {
         if (count > 0) {
+            segments.end(count);
             shade();
         }
         discard();
@@ -59,134 +55,101 @@ abstract class Fragments {
 
     private void discard() {
         count = 0;
-        runs = 0;
-        segments = 0;
+        spans.clear();
+        segments.clear();
     }
 
-    /** Flushes a full batch, and goes on with the same segment in the next. */
-    private void overflow() {
-        int last = segments - 1;
-        int record = segmentRecords[last];
-        int sample = segmentSamples[last];
-        if (segmentStarts[last] == count) {
-            segments--;
+    /** Returns how many lanes are free, after flushing the batch if none is. */
+    private int room() {
+        if (count == capacity) {
+            flush();
+            segments.begin(0, record, firstSample);
         }
-        flush();
-        beginSegment(record, sample);
-    }
-
-    private void beginSegment(int record, int sample) {
-        if (segments > 0 && segmentStarts[segments - 1] == count) {
-            segments--;
-        }
-        segmentStarts[segments] = count;
-        segmentRecords[segments] = record;
-        segmentSamples[segments++] = sample;
-    }
-
-    /** The record of all lanes' primitive, or -1 if they have several. */
-    final int onlyPrimitive() {
-        return segmentRecords[0] == segmentRecords[segments - 1] ? segmentRecords[0] : -1;
-    }
-
-    final void fillPrimitives() {
-        fill(primitives, segmentRecords);
-    }
-
-    final void fillSampleIds() {
-        fill(sampleIds, segmentSamples);
-    }
-
-    private void fill(int[] port, int[] values) {
-        segmentStarts[segments] = count;
-        for (int segment = 0; segment < segments; segment++) {
-            long pair = Integer.toUnsignedLong(values[segment]) * 0x1_0000_0001L;
-            // Writing past a segment's end spares a branch for each lane. The next segment puts it right.
-            for (int lane = segmentStarts[segment], end = segmentStarts[segment + 1]; lane < end; lane += 4) {
-                Native.setPair(port, lane, pair);
-                Native.setPair(port, lane + 2, pair);
-            }
-        }
+        return capacity - count;
     }
 
     /** Adds an invocation for each pixel in which a triangle covers any of some samples. */
-    final void add(Coverage covered, int record, int firstSample, int endSample) {
-        beginSegment(record, firstSample);
-        if (layout == Layout.QUADS) {
-            for (int row = covered.top & ~1; row <= covered.bottom; row += 2) {
-                addQuads(covered, row, firstSample, endSample);
-            }
-            return;
-        }
-        for (int row = covered.top; row <= covered.bottom; row++) {
+    final void add(Coverage covered, int primitive, int first, int end) {
+        record = primitive;
+        firstSample = first;
+        endSample = end;
+        segments.begin(count, primitive, first);
+        for (int row = quads ? covered.top & ~1 : covered.top; row <= covered.bottom; row += quads ? 2 : 1) {
             int rowStart = covered.tileX | (covered.tileY + row) << 16;
-            if (layout == Layout.RUNS) {
+            if (quads) {
+                addQuads(covered, row, rowStart);
+            } else if (wholePixels) {
                 addRuns(covered.rows[row], rowStart);
-                continue;
+            } else {
+                addPixels(covered, row, rowStart);
             }
-            for (long rest = covered.anyOf(row, firstSample, endSample); rest != 0; rest &= rest - 1) {
-                if (count == capacity) {
-                    overflow();
-                }
-                int column = Long.numberOfTrailingZeros(rest);
-                coverage[count] = covered.samplesAt(column, row, firstSample, endSample);
-                pixels[count++] = rowStart + column;
-            }
+        }
+    }
+
+    private void addPixels(Coverage covered, int row, int rowStart) {
+        for (long rest = covered.anyOf(row, firstSample, endSample); rest != 0; rest &= rest - 1) {
+            room();
+            int column = Long.numberOfTrailingZeros(rest);
+            coverage[count] = covered.samplesAt(column, row, firstSample, endSample);
+            pixels[count++] = rowStart + column;
         }
     }
 
     private void addRuns(long bits, int rowStart) {
         for (long rest = bits; rest != 0; ) {
-            if (count == capacity) {
-                overflow();
-            }
             int column = Long.numberOfTrailingZeros(rest);
-            int length = Math.min(Long.numberOfTrailingZeros(~(rest >>> column)), capacity - count);
-            long pair = pairFrom(rowStart + column);
-            for (int lane = count, end = count + length; lane < end; lane += 4, pair += 0x4_0000_0004L) {
-                Native.setPair(pixels, lane, pair);
-                Native.setPair(pixels, lane + 2, pair + 0x2_0000_0002L);
-            }
+            int length = Math.min(Long.numberOfTrailingZeros(~(rest >>> column)), room());
+            place(rowStart + column, length, 2 * BOTH, 4 * BOTH);
+            spans.addPixels(count, rowStart + column, length);
             count += length;
-            runEnds[runs++] = count;
             rest &= -2L << (column + length - 1);
         }
     }
 
-    /** A pixel and the one to its right. */
-    private static long pairFrom(int pixel) {
-        return pixel | (pixel + 1L) << 32;
-    }
-
-    private void addQuads(Coverage covered, int row, int firstSample, int endSample) {
-        long upper = covered.anyOf(row, firstSample, endSample);
-        long lower = covered.anyOf(row + 1, firstSample, endSample);
-        long any = upper | lower;
-        int rowStart = covered.tileX | (covered.tileY + row) << 16;
-        for (long rest = (any | any >>> 1) & EVEN_COLUMNS; rest != 0; rest &= rest - 1) {
-            if (count == capacity) {
-                overflow();
-            }
-            int column = Long.numberOfTrailingZeros(rest);
-            int lane = count;
-            count += 4;
-            long pair = pairFrom(rowStart + column);
-            Native.setPair(pixels, lane, pair);
-            Native.setPair(pixels, lane + 2, pair + NEXT_ROW);
-            if (endSample == firstSample + 1) {
-                Native.setPair(coverage, lane, spread(upper >>> column) << firstSample);
-                Native.setPair(coverage, lane + 2, spread(lower >>> column) << firstSample);
-                continue;
-            }
-            for (int i = 0; i < 4; i++) {
-                boolean some = ((i < 2 ? upper : lower) >>> (column + i % 2) & 1) != 0;
-                coverage[lane + i] = some ? covered.samplesAt(column + i % 2, row + i / 2, firstSample, endSample) : 0;
-            }
+    /**
+     * Sets the pixels of the next lanes, four at a time.
+     *
+     * @param within from the first two of those to the other two
+     */
+    private void place(int firstPixel, int lanes, long within, long step) {
+        int[] to = pixels;
+        long pair = firstPixel | (firstPixel + 1L) << 32;
+        for (long lane = count, end = lane + lanes; lane < end; lane += 4, pair += step) {
+            Native.setPair(to, lane, pair);
+            Native.setPair(to, lane + 2, pair + within);
         }
     }
 
-    /** The two lowest bits, as two lanes. */
-    private static long spread(long bits) {
-        return (bits & 1) | (bits & 2) << 31;
+    private void addQuads(Coverage covered, int row, int rowStart) {
+        long upper = covered.anyOf(row, firstSample, endSample);
+        long lower = covered.anyOf(row + 1, firstSample, endSample);
+        long any = upper | lower;
+        long all = wholePixels ? upper & lower : 0;
+        long full = (all & all >>> 1 & EVEN_COLUMNS) * 3;
+        for (long rest = (any | any >>> 1) & EVEN_COLUMNS; rest != 0; ) {
+            int column = Long.numberOfTrailingZeros(rest);
+            int fullLanes = Math.min(2 * Long.numberOfTrailingZeros(~(full >>> column)), room());
+            int lanes = Math.max(fullLanes, 4);
+            place(rowStart + column, lanes, BOTH << 16, 2 * BOTH);
+            if (fullLanes > 0) {
+                spans.addQuads(count, rowStart + column, lanes);
+            } else {
+                addHalfQuad(covered, column, row, (int) (upper >>> column) & 3, count);
+                addHalfQuad(covered, column, row + 1, (int) (lower >>> column) & 3, count + 2);
+            }
+            count += lanes;
+            rest &= -2L << (column + lanes / 2 - 1);
+        }
+    }
+
+    /** Notes which of two neighbouring pixels are covered. */
+    private void addHalfQuad(Coverage covered, int column, int row, int two, int lane) {
+        if (!wholePixels) {
+            coverage[lane] = (two & 1) == 0 ? 0 : covered.samplesAt(column, row, firstSample, endSample);
+            coverage[lane + 1] = (two & 2) == 0 ? 0 : covered.samplesAt(column + 1, row, firstSample, endSample);
+        } else if (two != 0) {
+            int first = lane + (~two & 1);
+            spans.addPixels(first, pixels[first], Integer.bitCount(two));
+        }
     }
 }
