@@ -57,8 +57,7 @@ public final class Accesses {
         long[] uniforms = frame.uniforms;
         for (int i = 0; i < fields.length; i += 2) {
             long field = Native.pair(fields, i);
-            long at = (offset + (int) field) & UNSIGNED;
-            uniforms[(int) (field >> 32)] = at < valid ? Native.getInt(base + at) : 0;
+            uniforms[(int) (field >> 32)] = word(base, valid, offset + field);
         }
     }
 
@@ -68,16 +67,26 @@ public final class Accesses {
      * @param valid the offsets that are in range are those below this
      */
     public static void gather(Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
-        for (long lane = first; lane < end; lane += 4) {
-            long a = (Native.word(offsets, lane) + displacement) & UNSIGNED;
-            long b = (Native.word(offsets, lane + 1) + displacement) & UNSIGNED;
-            long c = (Native.word(offsets, lane + 2) + displacement) & UNSIGNED;
-            long d = (Native.word(offsets, lane + 3) + displacement) & UNSIGNED;
-            Native.setWord(to, lane, a < valid ? Native.getInt(base + a) : 0);
-            Native.setWord(to, lane + 1, b < valid ? Native.getInt(base + b) : 0);
-            Native.setWord(to, lane + 2, c < valid ? Native.getInt(base + c) : 0);
-            Native.setWord(to, lane + 3, d < valid ? Native.getInt(base + d) : 0);
+        // The displacement goes into the base, so that a lane costs an addition only where its sum wraps around.
+        long start = base + displacement;
+        long plain = displacement >= 0 ? valid - displacement : 0;
+        if (to instanceof int[] ints) {
+            for (int lane = first; lane < end; lane++) {
+                long offset = offsets[lane] & UNSIGNED;
+                ints[lane] = offset < plain ? Native.getInt(start + offset) : word(base, valid, offset + displacement);
+            }
+        } else if (to instanceof float[] floats) {
+            for (int lane = first; lane < end; lane++) {
+                long offset = offsets[lane] & UNSIGNED;
+                floats[lane] = offset < plain
+                        ? Native.getFloat(start + offset)
+                        : Float.intBitsToFloat(word(base, valid, offset + displacement));
+            }
         }
+    }
+
+    private static int word(long base, long valid, long offset) {
+        return (offset & UNSIGNED) < valid ? Native.getInt(base + (offset & UNSIGNED)) : 0;
     }
 
     /** Stores a word from each lane in the mask, of ints or floats, into one range. */
