@@ -224,9 +224,7 @@ public final class Builder extends Expressions {
     }
 
     public void store(int bytes, Memory memory, Value offset, Value value) {
-        if (isReachable()) {
-            access(Op.STORE, Type.VOID, bytes, memory, offset, mask(), canonical(value));
-        }
+        access(Op.STORE, Type.VOID, bytes, memory, offset, mask(), canonical(value));
     }
 
     /** Returns the old value. Sequentially consistent; an offset that is not aligned counts as out of range. */
@@ -240,6 +238,10 @@ public final class Builder extends Expressions {
     }
 
     private Value access(Op op, Type type, int immediate, Memory memory, Value offset, Value... rest) {
+        // Unreachable code has no guard, so an effect there would keep loads at meaningless addresses alive.
+        if (op != Op.LOAD && !isReachable()) {
+            return undefined(type);
+        }
         Value[] operands = new Value[Op.MASK + rest.length];
         operands[Op.BASE] = memory.base();
         operands[Op.LIMIT] = memory.limit();
@@ -267,10 +269,16 @@ public final class Builder extends Expressions {
      * @param isVolatile whether it must run each time, even if it only reads
      */
     public List<Value> call(Callee callee, boolean isVolatile, Value firstKey, Value secondKey, List<Value> arguments) {
+        List<Value> results = new ArrayList<>();
+        if (!isReachable()) {
+            for (Port port : callee.outputs()) {
+                results.add(undefined(port.type()));
+            }
+            return results;
+        }
         List<Value> operands = new ArrayList<>(List.of(mask(), firstKey, secondKey));
         operands.addAll(arguments);
         Value call = emit(Op.CALL, Type.VOID, isVolatile ? 1 : 0, callee, operands.toArray(new Value[0]));
-        List<Value> results = new ArrayList<>();
         for (Port port : callee.outputs()) {
             results.add(emit(Op.RESULT, port.type(), results.size(), null, call));
         }

@@ -43,9 +43,7 @@ public final class GuardRemoval {
                     changed = true;
                     continue;
                 }
-                for (Value value : Program.instructions(guard.body)) {
-                    skippable.set(value.id, !value.varying);
-                }
+                markSkippable(guard.body);
             } else if (node instanceof Value value && !value.varying) {
                 for (int i = 0; i < value.arity(); i++) {
                     if (skippable.get(value.operand(i).id)) {
@@ -56,6 +54,18 @@ public final class GuardRemoval {
             result.add(node);
         }
         return result;
+    }
+
+    /** The guards inside have marked their own values. */
+    private void markSkippable(List<? extends Node> region) {
+        for (Node node : region) {
+            if (node instanceof Value value && !value.varying) {
+                skippable.set(value.id);
+            } else if (node instanceof Loop loop) {
+                markSkippable(loop.phis);
+                markSkippable(loop.body);
+            }
+        }
     }
 
     private boolean isCheap(List<Node> body) {
