@@ -7,7 +7,7 @@ import java.lang.foreign.ValueLayout;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.fuzz.Generator.Dialect;
@@ -53,7 +53,7 @@ class RandomShaderTest {
 
     /** C2 replaces the Vector API's Java code by instructions of its own choice. */
     @Test
-    @Timeout(value = 1, unit = TimeUnit.HOURS)
+    @Timeout(900)
     void theFusedFormAgreesWithTheModelOnceC2HasCompiledIt() {
         for (long seed : Campaign.seeds(4)) {
             Random random = Campaign.random(seed);
@@ -90,14 +90,17 @@ class RandomShaderTest {
                     Ports.SHARED_MEMORY,
                     buffers.allocate(shader.sharedBytes() * batch.groups()).address());
             frame.set(Ports.TABLES, shader.tables());
-            placeLanes(frame, batch);
             while (warms && !shader.routine().isFused()) {
                 assertFalse(Thread.interrupted(), "some of the code was never fused");
-                shader.routine().run(frame);
+                for (int i = 0; i < 100; i++) {
+                    dispatch(shader, frame, batch, arrays);
+                }
+                // Leaves the processor to C2.
+                LockSupport.parkNanos(10_000_000);
             }
-            List.of(buffers.of(Region.OWN), buffers.of(Region.COMMON), results, arrays)
+            List.of(buffers.of(Region.OWN), buffers.of(Region.COMMON), results)
                     .forEach(written -> written.fill((byte) 0));
-            shader.routine().run(frame);
+            dispatch(shader, frame, batch, arrays);
             Reference.reachabilityFence(shader);
             long[][] variables = new long[count][batch.lanes()];
             for (int i = 0; i < count; i++) {
@@ -126,17 +129,24 @@ class RandomShaderTest {
         return resources;
     }
 
-    private static void placeLanes(Frame frame, Batch batch) {
-        int[] mask = new int[batch.lanes()];
-        for (int lane = 0; lane < mask.length; lane++) {
-            mask[lane] = batch.present()[lane] ? -1 : 0;
-            frame.ints(Ports.WORKGROUP_SLOT)[lane] = lane / batch.stride();
-            frame.ints(Ports.LOCAL_INDEX)[lane] = lane % batch.stride();
-            for (int axis = 0; axis < 3; axis++) {
-                frame.ints(Ports.WORKGROUP_ID.get(axis))[lane] = axis == 0 ? lane / batch.stride() : 0;
-                frame.ints(Ports.LOCAL_ID.get(axis))[lane] = axis == 0 ? lane % batch.stride() : 0;
+    private static void dispatch(Shader shader, Frame frame, Batch batch, MemorySegment arrays) {
+        int together = shader.properties().spins() ? 1 : shader.maxLanes() / batch.stride();
+        for (int first = 0; first < batch.groups(); first += together) {
+            int[] mask = new int[Math.min(together, batch.groups() - first) * batch.stride()];
+            for (int lane = 0; lane < mask.length; lane++) {
+                int slot = lane / batch.stride();
+                int local = lane % batch.stride();
+                mask[lane] = batch.present()[lane] ? -1 : 0;
+                frame.ints(Ports.WORKGROUP_SLOT)[lane] = slot;
+                frame.ints(Ports.LOCAL_INDEX)[lane] = local;
+                for (int axis = 0; axis < 3; axis++) {
+                    frame.ints(Ports.WORKGROUP_ID.get(axis))[lane] = axis == 0 ? first + slot : 0;
+                    frame.ints(Ports.LOCAL_ID.get(axis))[lane] = axis == 0 ? local : 0;
+                }
             }
+            frame.activate(mask.length, mask, 0);
+            arrays.fill((byte) 0);
+            shader.routine().run(frame);
         }
-        frame.activate(mask.length, mask, 0);
     }
 }
