@@ -72,8 +72,8 @@ final class ScalarCode {
         return switch (op) {
             case ABS, MIN, MAX -> "java/lang/Math";
             case FMA -> Cpu.HAS_FMA || from.isWide() ? "java/lang/Math" : IR + "Arithmetic";
-            case SELECT -> SCALARS;
-            case EQ, NE, LT, LE, ULT, ULE, UMIN, UMAX, DIV, UDIV, UREM, SQRT -> from.isWide() ? null : SCALARS;
+            case SELECT, EQ, NE, LT, LE -> SCALARS;
+            case ULT, ULE, UMIN, UMAX, DIV, UDIV, UREM, SQRT -> from.isWide() ? null : SCALARS;
             case REM -> from == Type.I32 ? SCALARS : null;
             default -> null;
         };

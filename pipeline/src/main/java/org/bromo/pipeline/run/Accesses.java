@@ -13,6 +13,15 @@ public final class Accesses {
     private static final long UNSIGNED = 0xffffffffL;
     private static final Atomic[] ATOMICS = Atomic.values();
 
+    /** For each kind of atomic that combines two values, the operation of the same name. */
+    private static final Op[] OPERATIONS = new Op[ATOMICS.length];
+
+    static {
+        for (int kind = Atomic.ADD.ordinal(); kind < ATOMICS.length; kind++) {
+            OPERATIONS[kind] = Op.valueOf(ATOMICS[kind].name());
+        }
+    }
+
     private Accesses() {}
 
     /** The offsets at which so many bytes lie inside a range are those below this. */
@@ -157,7 +166,7 @@ public final class Accesses {
         return switch (kind) {
             case EXCHANGE -> data;
             case COMPARE_EXCHANGE -> old == comparand ? data : old;
-            default -> Arithmetic.evaluate(Op.valueOf(kind.name()), type, type, old, data, 0);
+            default -> Arithmetic.evaluate(OPERATIONS[kind.ordinal()], type, type, old, data, 0);
         };
     }
 }

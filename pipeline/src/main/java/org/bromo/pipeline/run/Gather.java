@@ -6,7 +6,7 @@ import org.bromo.pipeline.vector.RunLoads;
 
 /** Loads from one range at an offset for each lane. One {@link #begin} serves the loads at several displacements. */
 public final class Gather {
-    private static final SharedVectorCode RUN_LOADS = new SharedVectorCode() {
+    static final SharedVectorCode RUN_LOADS = new SharedVectorCode() {
         private final int[] runs = new int[2 * Frame.MAX_LANES];
         private final int[] offsets = {
             0, 4, 8, 12, 16, 20, 24, 28, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0, 0, 0, 99, 99, 99, 99, 99, 99, 99, 99,

@@ -69,6 +69,38 @@ public final class Scalars {
         return a <= b ? -1 : 0;
     }
 
+    public static int eq(long a, long b) {
+        return a == b ? -1 : 0;
+    }
+
+    public static int ne(long a, long b) {
+        return a != b ? -1 : 0;
+    }
+
+    public static int lt(long a, long b) {
+        return a < b ? -1 : 0;
+    }
+
+    public static int le(long a, long b) {
+        return a <= b ? -1 : 0;
+    }
+
+    public static int eq(double a, double b) {
+        return a == b ? -1 : 0;
+    }
+
+    public static int ne(double a, double b) {
+        return a != b ? -1 : 0;
+    }
+
+    public static int lt(double a, double b) {
+        return a < b ? -1 : 0;
+    }
+
+    public static int le(double a, double b) {
+        return a <= b ? -1 : 0;
+    }
+
     public static float sqrt(float a) {
         return (float) Math.sqrt(a);
     }

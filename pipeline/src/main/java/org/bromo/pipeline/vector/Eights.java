@@ -49,7 +49,7 @@ public final class Eights {
     }
 
     public static IntVector add(IntVector a, IntVector b) {
-        return (IntVector) VectorSupport.binaryOp(
+        return VectorSupport.binaryOp(
                 VectorSupport.VECTOR_OP_ADD, INTS, MASK, int.class, LANES, a, b, null, Fallback.ADD);
     }
 

@@ -74,7 +74,7 @@ final class ColorWriter {
             } else {
                 int even = width >= 2 ? Native.getShort(address) & 0xffff : 0;
                 words[lane] =
-                        width == 2 ? even : even | (Native.getByte(address + width - 1) & 0xff) << 8 * (width - 1);
+                        width == 2 ? even : even | ((Native.getByte(address + width - 1) & 0xff) << (8 * (width - 1)));
             }
         }
     }
@@ -90,7 +90,7 @@ final class ColorWriter {
                 Native.putShort(address, (short) words[lane]);
             }
             if (width != 2) {
-                Native.putByte(address + width - 1, (byte) (words[lane] >> 8 * (width - 1)));
+                Native.putByte(address + width - 1, (byte) (words[lane] >> (8 * (width - 1))));
             }
         }
     }

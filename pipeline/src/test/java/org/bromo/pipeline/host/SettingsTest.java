@@ -1,0 +1,33 @@
+package org.bromo.pipeline.host;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class SettingsTest {
+    @Test
+    void caseAndBlanksDoNotMatterAndEmptyIsUnset() {
+        Settings settings =
+                Settings.parse(Map.of("BROMO_JIT", " Fused\r", "BROMO_THREADS", "3 ", "BROMO_VECTOR_BITS", ""));
+        assertEquals(new Settings(Settings.Jit.FUSED, 0, 3, 8), settings);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "BROMO_JIT, fast",
+        "BROMO_THREADS, 0",
+        "BROMO_THREADS, 99999999999",
+        "BROMO_VECTOR_BITS, 64",
+        "BROMO_SUBGROUP_SIZE, 12"
+    })
+    void aWrongValueIsNamed(String name, String value) {
+        String message = assertThrows(Settings.InvalidSettingException.class, () -> Settings.parse(Map.of(name, value)))
+                .getMessage();
+        assertTrue(message.startsWith(name + " is \"" + value + "\""), message);
+    }
+}

@@ -1,0 +1,56 @@
+package org.bromo.pipeline.run;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.Random;
+import org.bromo.pipeline.host.Cpu;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Type;
+import org.junit.jupiter.api.Test;
+
+class GatherTest {
+    private static final int WORDS = 700;
+
+    /** Runs of equal, neighbouring and scattered offsets, some of which cross the ends of the range. */
+    private static void randomOffsets(Random random, int[] offsets) {
+        boolean aligned = random.nextBoolean();
+        for (int lane = 0; lane < Frame.MAX_LANES; ) {
+            int offset = 4 * random.nextInt(-12, WORDS + 4);
+            int step = new int[] {0, 0, 4, 4, 20}[random.nextInt(5)];
+            for (int left = aligned ? 16 : random.nextInt(1, 30); left > 0 && lane < Frame.MAX_LANES; left--) {
+                offsets[lane++] = offset;
+                offset += step;
+            }
+        }
+    }
+
+    @Test
+    @org.junit.jupiter.api.Timeout(300)
+    void everyPatternOfOffsetsLoadsWhatEachLaneAsksForBeforeAndAfterPromotion() {
+        long memory = Native.allocate(4 * WORDS);
+        for (int word = 0; word < WORDS; word++) {
+            Native.putInt(memory + 4L * word, word + 1);
+        }
+        Random random = new Random(1);
+        Frame frame = new Frame();
+        int[] offsets = frame.ints(Port.varying("offsets", Type.I32, 1));
+        Object[] registers = {frame.ints(Port.varying("to", Type.I32, 2)), frame.floats(Port.varying("to", Type.F32, 2))
+        };
+        Lanes lanes = new Lanes();
+        for (int warmRounds = 0; warmRounds < 2000 && !Thread.interrupted(); ) {
+            warmRounds += Gather.RUN_LOADS.isReady(0) || Cpu.VECTOR_LANES < 8 ? 1 : 0;
+            randomOffsets(random, offsets);
+            lanes.cover(0, random.nextInt(1, Frame.MAX_LANES), 8);
+            int displacement = 4 * random.nextInt(-3, 9);
+            Object to = registers[random.nextInt(2)];
+            frame.gather.begin(memory, 4 * WORDS, offsets, lanes, random.nextInt(1, 6));
+            frame.gather.words(to, displacement);
+            for (int lane = 0; lane < lanes.span(); lane++) {
+                int word = (offsets[lane] + displacement) / 4;
+                assertEquals(word >= 0 && word < WORDS ? word + 1 : 0, RegisterBits.get(to, lane));
+            }
+        }
+        Native.free(memory);
+    }
+}

@@ -1,0 +1,39 @@
+package org.bromo.pipeline.run;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.BitSet;
+import java.util.Random;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LanesTest {
+    @ParameterizedTest
+    @ValueSource(ints = {8, 16, 64})
+    void narrowingKeepsExactlyTheLiveBlocksThatHaveALane(int block) {
+        Random random = new Random(block);
+        for (int trial = 0; trial < 2000; trial++) {
+            Lanes lanes = new Lanes();
+            int count = random.nextInt(1, Frame.MAX_LANES + 1);
+            lanes.cover(0, count, block);
+            BitSet expected = new BitSet();
+            expected.set(0, Math.ceilDiv(count, block));
+            while (!expected.isEmpty()) {
+                int[] mask = new int[Frame.MAX_LANES];
+                BitSet masked = new BitSet();
+                for (int i = random.nextInt(400); i > 0; i--) {
+                    int lane = random.nextInt(Frame.MAX_LANES);
+                    mask[lane] = -1;
+                    masked.set(lane / block);
+                }
+                expected.and(masked);
+                assertEquals(!expected.isEmpty(), lanes.narrow(lanes, mask, block));
+                BitSet live = new BitSet();
+                for (int range = 0; range < lanes.size; range += 2) {
+                    live.set(lanes.bounds[range] / block, lanes.bounds[range + 1] / block);
+                }
+                assertEquals(expected, live);
+            }
+        }
+    }
+}

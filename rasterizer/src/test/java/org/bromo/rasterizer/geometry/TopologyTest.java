@@ -1,0 +1,36 @@
+package org.bromo.rasterizer.geometry;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class TopologyTest {
+    /** The primitives of eight vertices, from the specification's "Primitive Topologies". */
+    @ParameterizedTest
+    @CsvSource({
+        "POINT_LIST, 0 1 2 3 4 5 6 7",
+        "LINE_LIST, 01 23 45 67",
+        "LINE_STRIP, 01 12 23 34 45 56 67",
+        "TRIANGLE_LIST, 012 345",
+        "TRIANGLE_STRIP, 012 132 234 354 456 576",
+        "TRIANGLE_FAN, 120 230 340 450 560 670",
+        "LINE_LIST_WITH_ADJACENCY, 12 56",
+        "LINE_STRIP_WITH_ADJACENCY, 12 23 34 45 56",
+        "TRIANGLE_LIST_WITH_ADJACENCY, 024",
+        "TRIANGLE_STRIP_WITH_ADJACENCY, 024 264"
+    })
+    void primitivesBeginWithTheirProvokingVertex(Topology topology, String expected) {
+        List<String> primitives = new ArrayList<>();
+        for (int primitive = 0; primitive < topology.primitives(8); primitive++) {
+            StringBuilder corners = new StringBuilder();
+            for (int corner = 0; corner < topology.corners; corner++) {
+                corners.append(topology.position(primitive, corner));
+            }
+            primitives.add(corners.toString());
+        }
+        assertEquals(expected, String.join(" ", primitives));
+    }
+}
