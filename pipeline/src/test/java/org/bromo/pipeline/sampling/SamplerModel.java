@@ -90,7 +90,9 @@ record SamplerModel(Texture texture, int[] offset, double reference) {
                 index[axis] = (int) Math.floor(u) + (tap >> axis & 1);
                 weight *= 1 - Math.abs(u - index[axis]);
             }
-            double value = shape == Shape.CUBE
+            boolean seamless = shape == Shape.CUBE && !texture.sampler.nonSeamlessCubeMap;
+            index[2] += shape == Shape.CUBE && !seamless ? (int) cube[0] : 0;
+            double value = seamless
                     ? onFace(level, index, (int) cube[0], linear, component)
                     : wrapped(level, index, size, component);
             taps.add(new Weighted(weight, value));
@@ -150,6 +152,8 @@ record SamplerModel(Texture texture, int[] offset, double reference) {
             value = texture.texel(level, index[0], index[1], index[2], channel);
         } else if (texture.model.width(channel) == 0) {
             value = channel / 3;
+        } else if (texture.sampler.borderColor > VK_BORDER_COLOR_INT_OPAQUE_WHITE) {
+            value = Math.clamp(Float.intBitsToFloat(texture.sampler.customBorderColor[channel]), 0, 1);
         } else {
             value = new int[][] {{0, 0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1, 1}}[texture.sampler.borderColor / 2][channel];
         }

@@ -4,6 +4,7 @@ import static org.bromo.pipeline.format.Format.*;
 import static org.bromo.pipeline.format.Lanewise.bits;
 import static org.bromo.pipeline.format.Lanewise.real;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.lwjgl.vulkan.EXTCustomBorderColor.VK_BORDER_COLOR_FLOAT_CUSTOM_EXT;
 
 import java.util.Arrays;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Lanewise;
+import org.bromo.pipeline.format.Numeric;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.sampling.ImageType.Shape;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,6 +128,11 @@ class SamplingTest {
         sampler.addressModeV = random.nextInt(5);
         sampler.addressModeW = random.nextInt(5);
         sampler.borderColor = 2 * random.nextInt(3) + (format.isInteger() ? 1 : 0);
+        if (format.numeric() == Numeric.UNORM && random.nextBoolean()) {
+            sampler.borderColor = VK_BORDER_COLOR_FLOAT_CUSTOM_EXT;
+            Arrays.setAll(sampler.customBorderColor, _ -> bits(random.nextInt(-2, 8) / 5.0));
+        }
+        sampler.nonSeamlessCubeMap = random.nextInt(4) == 0;
         sampler.compareOp = random.nextInt(8);
         if (random.nextInt(3) == 0) {
             sampler.mipLodBias = random.nextInt(-8, 8) / 4f;
