@@ -17,7 +17,7 @@ class GoodGuestTest {
     private static final Program HOST = Program.compile("guest");
     private static final Program WITH_SAFEPOINTS =
             HOST.with("BROMO_JVM_OPTIONS", "-Xbatch -XX:+SafepointALot -XX:GuaranteedSafepointInterval=1");
-    private static final String LIBJSIG = System.getProperty("java.home") + "/lib/libjsig.so";
+    private static final Path LIBJSIG = Path.of(System.getProperty("java.home"), "lib/libjsig.so");
     private static final int OWN_STATUS = 7;
     private static final Outcome SEGFAULT = new Outcome(128 + 11, "", "");
 
@@ -42,19 +42,19 @@ class GoodGuestTest {
     @Test
     void hostsOwnSegfaultStaysASegfault() {
         assertEquals(SEGFAULT, HOST.run("segfault"));
-        assertEquals(SEGFAULT, HOST.with("LD_PRELOAD", LIBJSIG).run("segfault"));
+        assertEquals(SEGFAULT, HOST.preloading(LIBJSIG).run("segfault"));
     }
 
     @Test
     void handlerInstalledEarlierSeesOnlyTheHostsFaults() {
         assertEquals(SILENT_SUCCESS, WITH_SAFEPOINTS.run("earlier_handler"));
-        assertEquals(SILENT_SUCCESS, WITH_SAFEPOINTS.with("LD_PRELOAD", LIBJSIG).run("earlier_handler"));
+        assertEquals(SILENT_SUCCESS, WITH_SAFEPOINTS.preloading(LIBJSIG).run("earlier_handler"));
     }
 
     @Test
     void handlerInstalledLaterSeesOnlyTheHostsFaults() {
         assertEquals(SILENT_SUCCESS, WITH_SAFEPOINTS.run("later_handler"));
-        assertEquals(SILENT_SUCCESS, WITH_SAFEPOINTS.with("LD_PRELOAD", LIBJSIG).run("later_handler"));
+        assertEquals(SILENT_SUCCESS, WITH_SAFEPOINTS.preloading(LIBJSIG).run("later_handler"));
     }
 
     @Test

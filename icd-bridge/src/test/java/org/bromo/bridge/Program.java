@@ -63,6 +63,12 @@ record Program(List<String> command, Map<String, String> environment) {
         return new Program(command, changed);
     }
 
+    /** The loader splits LD_PRELOAD at spaces, so the folder goes in another variable. */
+    Program preloading(Path library) {
+        return with("LD_LIBRARY_PATH", library.getParent().toString())
+                .with("LD_PRELOAD", library.getFileName().toString());
+    }
+
     Program and(String... arguments) {
         List<String> longer = new ArrayList<>(command);
         longer.addAll(List.of(arguments));

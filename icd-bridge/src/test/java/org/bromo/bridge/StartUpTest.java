@@ -99,7 +99,7 @@ class StartUpTest {
     @Test
     void hostOnAnOlderJvmIsRefusedWithTheInstance() {
         Program library = Program.compile("old_jvm", "-shared", "-fPIC", "-Wl,-soname,libjvm.so");
-        HOST.with("LD_PRELOAD", library.command().getFirst())
+        HOST.preloading(Path.of(library.command().getFirst()))
                 .run("work")
                 .assertRefused("vkCreateInstance", VK_ERROR_INCOMPATIBLE_DRIVER, "older than Java 25");
     }
