@@ -80,9 +80,9 @@ final class Coverage {
         double step1 = 256.0 * (x2 - x1) * scale1;
         double step2 = 256.0 * (x0 - x2) * scale2;
         // An edge that runs downward has the inside to its left.
-        long flip0 = (y0 - y1) >> 31;
-        long flip1 = (y1 - y2) >> 31;
-        long flip2 = (y2 - y0) >> 31;
+        long flip0 = ((long) y0 - y1) >> 63;
+        long flip1 = ((long) y1 - y2) >> 63;
+        long flip2 = ((long) y2 - y0) >> 63;
         long any = 0;
         for (int row = top; row <= bottom; row++) {
             long bits = columns & (from(crossing0) ^ flip0) & (from(crossing1) ^ flip1) & (from(crossing2) ^ flip2);
