@@ -39,6 +39,9 @@ static const char *const fixed_options[] = {
     "-XX:+EnableVectorSupport",
     "-XX:+EnableVectorReboxing",
     "-XX:+EnableVectorAggressiveReboxing",
+    /* Without these, the kernels that compare and select floats stay scalar, and take half of a cold frame. */
+    "-XX:+UseCMoveUnconditionally",
+    "-XX:+UseVectorCmov",
     /* C2 gives up at once on code that only makes calls, which leaves it to C1 and C2's time to the vector loops. */
     "-XX:CompileCommand=quiet",
     "-XX:CompileCommand=MaxNodeLimit,org.bromo.generated.routines.*::*,10",

@@ -1,15 +1,19 @@
 package org.bromo.pipeline.run;
 
 import java.util.Arrays;
+import org.bromo.pipeline.host.Native;
 
 /** The kernels in which a lane reads another. A subgroup is never split between live and dead blocks. */
 public final class CrossLane {
     private CrossLane() {}
 
     public static void quadSwizzle(Object to, Object from, int pattern, int first, int end) {
-        if (to instanceof float[] floats && from instanceof float[] source) {
-            for (int lane = first; lane < end; lane++) {
-                floats[lane] = source[quadSource(pattern, lane)];
+        if (to instanceof float[] || to instanceof int[]) {
+            for (long quad = first; quad < end; quad += 4) {
+                Native.setWord(to, quad, Native.word(from, quad + quadSource(pattern, 0)));
+                Native.setWord(to, quad + 1, Native.word(from, quad + quadSource(pattern, 1)));
+                Native.setWord(to, quad + 2, Native.word(from, quad + quadSource(pattern, 2)));
+                Native.setWord(to, quad + 3, Native.word(from, quad + quadSource(pattern, 3)));
             }
             return;
         }

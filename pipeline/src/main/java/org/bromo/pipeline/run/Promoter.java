@@ -1,5 +1,6 @@
 package org.bromo.pipeline.run;
 
+import java.lang.module.FindException;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -87,8 +88,8 @@ public final class Promoter extends Thread {
                 }
                 LockSupport.parkNanos(PAUSE_NANOS);
             }
-        } catch (InterruptedException | OutOfMemoryError e) {
-            // The kernels give the same results, so the driver goes on without this thread.
+        } catch (InterruptedException | OutOfMemoryError | FindException e) {
+            // With no memory or no vector module, the driver goes on with the kernels, which give the same results.
             turns.clear();
         }
     }

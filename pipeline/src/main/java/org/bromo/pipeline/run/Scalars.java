@@ -53,20 +53,21 @@ public final class Scalars {
         return b == 0 ? -1 : Integer.remainderUnsigned(a, b);
     }
 
+    // C2 vectorises a choice between floats, and none between ints.
     public static int eq(float a, float b) {
-        return a == b ? -1 : 0;
+        return (int) (a == b ? -1f : 0f);
     }
 
     public static int ne(float a, float b) {
-        return a != b ? -1 : 0;
+        return (int) (a != b ? -1f : 0f);
     }
 
     public static int lt(float a, float b) {
-        return a < b ? -1 : 0;
+        return (int) (a < b ? -1f : 0f);
     }
 
     public static int le(float a, float b) {
-        return a <= b ? -1 : 0;
+        return (int) (a <= b ? -1f : 0f);
     }
 
     public static int eq(long a, long b) {
@@ -110,7 +111,7 @@ public final class Scalars {
     }
 
     public static float select(int mask, float a, float b) {
-        return Float.intBitsToFloat(select(mask, Float.floatToRawIntBits(a), Float.floatToRawIntBits(b)));
+        return mask != 0 ? a : b;
     }
 
     public static long select(int mask, long a, long b) {
