@@ -11,13 +11,11 @@ import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.Releasable;
 import org.bromo.device.sync.Monitor;
 import org.bromo.device.sync.TimePoint;
+import org.bromo.pipeline.run.Routine;
 import org.jspecify.annotations.Nullable;
 
 /** Runs submissions one after another on a thread of its own, which starts with the first. */
 public final class Queue extends DispatchableObject {
-    /** Shaders are compiled on this thread at their first use, and the compiler recurses. */
-    private static final long STACK_BYTES = 64L << 20;
-
     private final Monitor monitor;
     private final Heap heap;
 
@@ -39,7 +37,7 @@ public final class Queue extends DispatchableObject {
         synchronized (monitor) {
             if (!monitor.isLost()) {
                 if (thread == null) {
-                    Thread started = new Thread(null, new Runner(), "bromo-queue", STACK_BYTES, false);
+                    Thread started = new Thread(null, new Runner(), "bromo-queue", Routine.STACK_BYTES, false);
                     started.setDaemon(true);
                     started.start();
                     thread = started;

@@ -39,6 +39,7 @@ public final class RoutineEmitter {
 
     private final Map<String, ClassWriter> classes = new LinkedHashMap<>();
     private final IdentityHashMap<Step, Integer> sizes = new IdentityHashMap<>();
+    private final List<Value> instructions;
     private final String mainClass;
     private String currentClass;
     private int classSize;
@@ -46,6 +47,7 @@ public final class RoutineEmitter {
 
     private RoutineEmitter(Schedule schedule) {
         this.schedule = schedule;
+        instructions = schedule.program.instructions();
         mainClass = Jvm.className(Jvm.ROUTINES, schedule.program, 0);
         currentClass = mainClass;
         MethodVisitor code =
@@ -88,7 +90,7 @@ public final class RoutineEmitter {
 
     private ClassWriter beginClass(String superclass) {
         ClassWriter writer = Jvm.beginClass(currentClass, superclass);
-        LineTable.nameSource(writer, schedule.program.instructions());
+        LineTable.nameSource(writer, instructions);
         classes.put(currentClass, writer);
         classSize = 0;
         return writer;

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An optimised program, ready to run on any thread. Its bytecode is emitted when it first runs. */
 public final class Routine {
+    /** The stack of a thread that compiles or runs routines: both recurse as deep as control flow nests. */
+    public static final long STACK_BYTES = 64L << 20;
+
     private static final AtomicLong SERIALS = new AtomicLong();
     private static final Port[] NO_PORTS = {};
 

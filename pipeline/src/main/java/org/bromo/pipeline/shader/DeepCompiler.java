@@ -4,6 +4,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.records.Bindings;
+import org.bromo.pipeline.run.Routine;
 import org.bromo.pipeline.run.Target;
 import org.bromo.pipeline.spirv.Specialization;
 
@@ -13,13 +14,11 @@ record DeepCompiler(
     /** This much nesting fits any stack on which Java runs. */
     static final int SHALLOW = 32;
 
-    private static final long STACK_BYTES = 64 << 20;
-
     Shader compile() {
         try {
             return CompletableFuture.supplyAsync(
                             () -> new Shader(analysis, specialization, bindings, options, target),
-                            Thread.ofPlatform().name("bromo-compiler").daemon().stackSize(STACK_BYTES)::start)
+                            Thread.ofPlatform().name("bromo-compiler").daemon().stackSize(Routine.STACK_BYTES)::start)
                     .join();
         } catch (CompletionException e) {
             if (e.getCause() instanceof Error error) {

@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.run.Routine;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the parts of a job on all workers. The calling thread is one of them, and all devices share the others. */
@@ -108,7 +109,7 @@ public final class Workers {
         private final Frame frame = new Frame();
 
         Helper(int number) {
-            super("bromo-worker-".concat(Integer.toString(number)));
+            super(null, null, "bromo-worker-".concat(Integer.toString(number)), Routine.STACK_BYTES);
             setDaemon(true);
         }
 
