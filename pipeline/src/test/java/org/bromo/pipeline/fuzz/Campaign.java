@@ -18,6 +18,7 @@ import org.bromo.pipeline.run.Target;
 final class Campaign {
     static final List<Integer> SUBGROUP_SIZES = List.of(4, 8, 16, 32, 64);
 
+    private static final int PROGRESS_EVERY = 500;
     private static final int DIRTY_REGISTERS = 48;
     private static final Frame FRAME = new Frame();
 
@@ -51,6 +52,9 @@ final class Campaign {
                             batch.subgroupSize(),
                             Arrays.toString(batch.uniforms()),
                             GlslWriter.functions(small)));
+        }
+        if (seed % PROGRESS_EVERY == 0) {
+            System.out.println("random programs agree up to seed " + seed);
         }
     }
 
