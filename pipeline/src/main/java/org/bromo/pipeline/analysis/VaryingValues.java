@@ -233,7 +233,7 @@ final class VaryingValues {
             return;
         }
         boolean local = storage == SpvStorageClassFunction;
-        boolean bySome = local && module.definition(root).opcode == SpvOpVariable
+        boolean bySome = (local && module.definition(root).opcode == SpvOpVariable)
                 ? isSplitWithin(firstUse[root], lastUse[root])
                 : isSplit() || (!local && calledSplit.get(function.id()));
         mark(contents, root, differs || bySome);

@@ -182,13 +182,13 @@ final class FlowGraph {
         }
     }
 
-    private static void precede(Node predecessor, Node node) {
-        if (node.isNamed) {
+    private static void precede(Node from, Node to) {
+        if (to.isNamed) {
             return;
         }
-        Node a = node.dominator;
-        Node b = predecessor;
-        node.isJoin |= a != null;
+        Node a = to.dominator;
+        Node b = from;
+        to.isJoin |= a != null;
         while (a != null && b != null && a != b) {
             if (a.order > b.order) {
                 a = a.dominator;
@@ -196,6 +196,6 @@ final class FlowGraph {
                 b = b.dominator;
             }
         }
-        node.dominator = b;
+        to.dominator = b;
     }
 }

@@ -22,6 +22,7 @@ import org.bromo.pipeline.records.Resources;
 import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.run.Target;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Sources;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
@@ -65,7 +66,10 @@ class RandomShaderTest {
 
     private static void check(long seed, Tree tree, Batch batch, Dialect dialect, Target fused) {
         Campaign.check(seed, tree, batch, List.of(KERNELS, fused), program -> {
-            int[] words = Glsl.compile(GlslWriter.shader(program, batch), dialect == Dialect.PORTABLE_GLSL);
+            String source = GlslWriter.shader(program, batch);
+            int[] words = dialect == Dialect.PORTABLE_GLSL
+                    ? Sources.optimised("random.comp", source)
+                    : Sources.glsl("random.comp", source);
             SpirvModule module = SpirvModule.parse(words);
             Analysis analysis = Analysis.of(module, module.entryPoint(Stage.COMPUTE, "main"));
             Shader.Options options = new Shader.Options(batch.subgroupSize());
