@@ -73,7 +73,7 @@ class SourceLinesTest {
                     if (instruction instanceof LineNumberNode entry) {
                         assertNotEquals(previous, entry.line);
                         previous = entry.line;
-                        (node.name.contains("fused") ? fused : kernels).add(entry.line);
+                        (node.superName.endsWith("VectorLoop") ? fused : kernels).add(entry.line);
                     }
                 }
             });
