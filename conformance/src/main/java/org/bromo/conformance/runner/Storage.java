@@ -29,10 +29,14 @@ final class Storage {
         IMAGE
     }
 
-    /** Where an aspect lies in an element, and the stride that Vulkan's copies give it. */
+    private static final int TEXEL_USAGE =
+            VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
+
+    /** Where a part lies in an element, and the stride that it has on the device. */
     private record Plane(int aspect, int offset, int bytes, int stride) {}
 
     private final Buffer declared;
+    private final Plane inBuffer;
     private final @Nullable HostBuffer buffer;
     private final @Nullable Image image;
     private final Set<Place> current = EnumSet.of(Place.HOST);
@@ -49,7 +53,12 @@ final class Storage {
                     + " for the uses of '" + declared.name() + "'");
         }
         host = declared.initialContents();
-        buffer = bufferUsage == 0 ? null : HostBuffer.create(device, declared.size(), bufferUsage);
+        // Texels of three components are not padded.
+        int stride = (bufferUsage & ~TEXEL_USAGE) == 0
+                ? declared.type().texelBytes()
+                : declared.type().size();
+        inBuffer = new Plane(0, 0, stride, stride);
+        buffer = bufferUsage == 0 ? null : HostBuffer.create(device, declared.elements() * stride, bufferUsage);
         image = imageUsage == 0 ? null : new Image(device, shape, imageUsage);
     }
 
@@ -65,7 +74,7 @@ final class Storage {
     ByteBuffer read() {
         if (current.add(Place.HOST)) {
             if (current.contains(Place.BUFFER)) {
-                host.put(0, buffer().bytes(), 0, host.limit());
+                unpack(inBuffer, buffer().bytes());
             } else {
                 download();
             }
@@ -82,11 +91,11 @@ final class Storage {
     void prepare(boolean asImage) {
         Place place = asImage ? Place.IMAGE : Place.BUFFER;
         if (!current.contains(place)) {
-            ByteBuffer bytes = read();
+            read();
             if (asImage) {
                 upload();
             } else {
-                buffer().bytes().put(0, bytes, 0, bytes.limit());
+                pack(inBuffer, buffer().bytes());
             }
             current.add(place);
         }
@@ -119,12 +128,9 @@ final class Storage {
             clearToFirstTexel();
             return;
         }
-        int size = declared.type().size();
         for (Plane plane : planes()) {
             ByteBuffer packed = ByteBuffer.allocate(declared.elements() * plane.stride);
-            for (int i = 0; i < declared.elements(); i++) {
-                packed.put(i * plane.stride, host, i * size + plane.offset, plane.bytes);
-            }
+            pack(plane, packed);
             for (int level = 0; level < (levelsFilled ? 1 : declared.shape().levels()); level++) {
                 image().upload(plane.aspect, level, packed);
             }
@@ -155,12 +161,29 @@ final class Storage {
         if (declared.shape().samples() > 1 && declared.type().isDepthOrStencil()) {
             throw Failure.badInput("multisampled depth or stencil cannot be read back: '" + declared.name() + "'");
         }
+        planes().forEach(plane -> unpack(plane, image().download(plane.aspect, 0, plane.stride)));
+    }
+
+    private void pack(Plane plane, ByteBuffer packed) {
+        forEachRun(plane, (inHost, inPacked, bytes) -> packed.put(inPacked, host, inHost, bytes));
+    }
+
+    private void unpack(Plane plane, ByteBuffer packed) {
+        forEachRun(plane, (inHost, inPacked, bytes) -> host.put(inHost, packed, inPacked, bytes));
+    }
+
+    private interface Run {
+        void copy(int inHost, int inPacked, int bytes);
+    }
+
+    private void forEachRun(Plane plane, Run run) {
         int size = declared.type().size();
-        for (Plane plane : planes()) {
-            ByteBuffer packed = image().download(plane.aspect, 0, plane.stride);
-            for (int i = 0; i < declared.elements(); i++) {
-                host.put(i * size + plane.offset, packed, i * plane.stride, plane.bytes);
-            }
+        if (plane.bytes == size) {
+            run.copy(0, 0, declared.size());
+            return;
+        }
+        for (int i = 0; i < declared.elements(); i++) {
+            run.copy(i * size + plane.offset, i * plane.stride, plane.bytes);
         }
     }
 }

@@ -126,11 +126,15 @@ final class Host implements AutoCloseable {
         return builder.redirectErrorStream(true).start();
     }
 
-    /** A worker also ends by itself when the tests' process does. */
+    /** A host that is never closed ends when the tests' process does. */
     @Override
     public void close() throws IOException {
         if (process != null) {
             process.getOutputStream().close();
+            Process ended = process.onExit()
+                    .completeOnTimeout(process, MINUTES_UNTIL_HUNG, TimeUnit.MINUTES)
+                    .join();
+            assertEquals(0, ended.destroyForcibly().onExit().join().exitValue(), "the host's exit status");
         }
     }
 }

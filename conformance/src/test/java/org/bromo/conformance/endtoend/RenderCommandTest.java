@@ -121,6 +121,28 @@ class RenderCommandTest {
     }
 
     @Test
+    void anEndlessShaderRunsIntoTheScriptsTimeLimit() throws IOException {
+        Path file = Files.writeString(folder.resolve("endless.amber"), """
+                #!amber
+                SET ENGINE_DATA fence_timeout_ms 100
+                SHADER compute spin GLSL
+                #version 450
+                layout(binding = 0) buffer Data { uint value; };
+                void main() { while (atomicAdd(value, 2) != 1) {} }
+                END
+                BUFFER data DATA_TYPE uint32 DATA 0 END
+                PIPELINE compute job
+                  ATTACH spin
+                  BIND BUFFER data AS storage DESCRIPTOR_SET 0 BINDING 0
+                END
+                RUN job 1 1 1
+                """);
+        try (Host host = new Host()) {
+            host.run("render", file).assertOneLine(4, "endless.amber:13: the device did not finish within 100 ms");
+        }
+    }
+
+    @Test
     void aMissingScriptIsBadInput() throws IOException {
         Host.KERNELS.run("render", "missing.amber").assertOneLine(2, "missing.amber", "no such file");
     }
