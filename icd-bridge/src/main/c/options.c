@@ -46,8 +46,9 @@ static const char *const fixed_options[] = {
     "-XX:CompileCommand=quiet",
     "-XX:CompileCommand=MaxNodeLimit,org.bromo.generated.routines.*::*,10",
     "-XX:CompileCommand=MaxNodeLimit,org.bromo.pipeline.run.Promoter::takeTurn,10",
-    "-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.RunLoads::*",
+    "-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.Run*::*",
     "-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Accesses::gather",
+    "-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Scatter::storeEach",
     "-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.MaskScan::*",
     "-XX:CompileCommand=inline,org.bromo.pipeline.vector.Eights::*",
 };

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.schedule.Fusion;
@@ -20,6 +21,7 @@ final class StepCode {
     private static final int FIRST_LANE = 3;
 
     private static final String GATHER = Jvm.RUN + "Gather";
+    private static final String SCATTER = Jvm.RUN + "Scatter";
     private static final String OPERANDS = Jvm.RUN + "Operands";
     private static final String OPERANDS_TYPE = "L" + OPERANDS + ";";
     private static final String ACCESSES = Jvm.RUN + "Accesses";
@@ -177,8 +179,11 @@ final class StepCode {
         for (int i = 0; i < value.arity(); i++) {
             registers.push(value.operand(i));
         }
-        if (value.op.isCrossLane()) {
+        if (value.op.isCrossLane() || value.op == Op.ATOMIC) {
             Jvm.push(code, (int) value.immediate);
+        }
+        if (value.op == Op.ATOMIC) {
+            Jvm.push(code, value.space() == Space.GLOBAL ? 0 : 1);
         }
         code.visitVarInsn(Opcodes.ILOAD, FIRST_LANE);
         code.visitVarInsn(Opcodes.ILOAD, FIRST_LANE + 1);
@@ -186,7 +191,8 @@ final class StepCode {
             case QUAD_SWIZZLE -> Jvm.callStatic(code, CROSS_LANE, "quadSwizzle", TWO_OBJECTS + "III)V");
             case SHUFFLE -> Jvm.callStatic(code, CROSS_LANE, "shuffle", TWO_OBJECTS + "[IIII)V");
             case BALLOT -> Jvm.callStatic(code, CROSS_LANE, "ballot", "([J[IIII)V");
-            case STORE -> Jvm.callStatic(code, ACCESSES, "scatter", "(JI[II[I" + Jvm.OBJECT_TYPE + "II)V");
+            case ATOMIC -> Jvm.callStatic(code, SCATTER, "atomic", "([IJI[II[I[I[IIZII)V");
+            case STORE -> Jvm.callStatic(code, SCATTER, "store", "(JI[II[I" + Jvm.OBJECT_TYPE + "II)V");
             default -> Kernel.call(code, value);
         }
     }

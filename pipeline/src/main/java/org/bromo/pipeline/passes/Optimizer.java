@@ -17,6 +17,7 @@ public final class Optimizer {
         if (checked(program, GuardRemoval.run(program)) | checked(program, ReadMerging.run(program))) {
             simplify(program);
         }
+        checked(program, ConstantDivision.run(program));
         checked(program, Addressing.run(program));
         checked(program, NanBits.run(program));
         checked(program, DeadCode.run(program));

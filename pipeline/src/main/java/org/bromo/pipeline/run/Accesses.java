@@ -8,7 +8,7 @@ import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 
-/** Checked loads, stores and atomics, lane by lane. {@link Gather} has the fast loads. */
+/** Checked loads, stores and atomics, lane by lane. {@link Gather} and {@link Scatter} have the fast forms. */
 public final class Accesses {
     private static final long UNSIGNED = 0xffffffffL;
     private static final Atomic[] ATOMICS = Atomic.values();
@@ -98,18 +98,6 @@ public final class Accesses {
         return (offset & UNSIGNED) < valid ? Native.getInt(base + (offset & UNSIGNED)) : 0;
     }
 
-    /** Stores a word from each lane in the mask, of ints or floats, into one range. */
-    public static void scatter(
-            long base, int limit, int[] offsets, int displacement, int[] mask, Object data, int first, int end) {
-        long valid = offsetsIn(base, limit, 4);
-        for (int lane = first; lane < end; lane++) {
-            long offset = (offsets[lane] + displacement) & UNSIGNED;
-            if (mask[lane] != 0 && offset < valid) {
-                Native.putInt(base + offset, Native.word(data, lane));
-            }
-        }
-    }
-
     /** Does any access, with the operands that were put in the frame's {@link Operands}. */
     public static void perLane(Value access, Operands operands, Lanes lanes) {
         for (int range = 0; range < lanes.size; range += 2) {
@@ -156,7 +144,7 @@ public final class Accesses {
         }
     }
 
-    private static long combine(Atomic kind, Type type, long old, long data, long comparand) {
+    static long combine(Atomic kind, Type type, long old, long data, long comparand) {
         if (type.isFloat() && (kind == Atomic.MIN || kind == Atomic.MAX)) {
             double a = Arithmetic.real(type, old);
             double b = Arithmetic.real(type, data);

@@ -30,9 +30,9 @@ public final class Fusion {
                 && !value.operand(Op.LIMIT).varying;
     }
 
-    /** Whether it stores a word from each lane into one range. */
+    /** Whether it stores a word from each lane into one range, or does an atomic on integer words there. */
     public static boolean isScatter(Value value) {
-        return value.op == Op.STORE
+        return (value.op == Op.STORE || (value.op == Op.ATOMIC && value.type == Type.I32))
                 && value.width() == 4
                 && !value.operand(Op.BASE).varying
                 && !value.operand(Op.LIMIT).varying;

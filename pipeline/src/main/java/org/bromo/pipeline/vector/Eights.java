@@ -12,16 +12,21 @@ import jdk.internal.vm.vector.VectorSupport;
 public final class Eights {
     public static final int LANES = 8;
 
+    /** A bit for each lane. */
+    static final int ALL = 0xff;
+
+    static final int[] WORD_OFFSETS = {0, 4, 8, 12, 16, 20, 24, 28};
+
     private static final Class INTS = Shapes.Bits256.INTS;
     private static final Class MASK = Shapes.Bits256.INT_MASK;
     private static final VectorSupport.VectorSpecies SPECIES = Shapes.Bits256.INT_SPECIES;
 
     private Eights() {}
 
-    /** From a register, with no check of the index. */
-    public static IntVector load(int[] register, int lane) {
+    /** From a register of ints or floats, which C2 must know not to be null. No index is checked. */
+    public static IntVector load(Object register, int lane) {
         return (IntVector) VectorSupport.load(
-                INTS, int.class, LANES, register, offset(lane), false, register, lane, SPECIES, Fallback.MOVE);
+                INTS, int.class, LANES, register, offset(lane), true, register, lane, SPECIES, Fallback.MOVE);
     }
 
     public static IntVector load(long address) {
@@ -29,7 +34,6 @@ public final class Eights {
                 VectorSupport.load(INTS, int.class, LANES, null, address, false, null, address, SPECIES, Fallback.MOVE);
     }
 
-    /** Into a register of ints or floats, which C2 must know not to be null. */
     public static void store(Object register, int lane, IntVector vector) {
         VectorSupport.store(
                 INTS, int.class, LANES, register, offset(lane), true, vector, register, lane, Fallback.MOVE);

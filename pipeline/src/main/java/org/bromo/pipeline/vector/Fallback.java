@@ -167,9 +167,12 @@ public enum Fallback
             Native.read(index, words, 0, words.length);
             return IntVector.fromArray((VectorSpecies) species, words, 0);
         }
-        return array instanceof int[] ints
-                ? IntVector.fromArray((VectorSpecies) species, ints, (int) index)
-                : FloatVector.fromArray((VectorSpecies) species, (float[]) array, (int) index);
+        VectorSpecies wanted = (VectorSpecies) species;
+        if (array instanceof int[] ints) {
+            return IntVector.fromArray(wanted, ints, (int) index);
+        }
+        FloatVector floats = FloatVector.fromArray(wanted.withLanes(float.class), (float[]) array, (int) index);
+        return wanted.elementType() == int.class ? floats.reinterpretAsInts() : floats;
     }
 
     @Override

@@ -13,7 +13,7 @@ public final class MaskScan {
         IntVector none = Eights.broadcast(0);
         long bits = 0;
         for (int lane = first; lane < end; lane += Eights.LANES) {
-            bits |= (long) ((Eights.equal(Eights.load(mask, lane), none) - 0xff) >>> 31) << (lane >> 3);
+            bits |= (long) ((Eights.equal(Eights.load(mask, lane), none) - Eights.ALL) >>> 31) << (lane >> 3);
         }
         return bits;
     }

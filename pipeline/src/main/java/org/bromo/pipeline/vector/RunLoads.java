@@ -8,8 +8,6 @@ import org.bromo.pipeline.run.Lanes;
 
 /** Gathers in which neighbouring lanes read one word, or neighbouring words. */
 public final class RunLoads {
-    private static final int ALL = 0xff;
-    private static final int[] WORDS = {0, 4, 8, 12, 16, 20, 24, 28};
 
     private RunLoads() {}
 
@@ -20,14 +18,14 @@ public final class RunLoads {
      */
     public static void load(Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
         Objects.requireNonNull(to);
-        IntVector words = Eights.load(WORDS, 0);
+        IntVector words = Eights.load(Eights.WORD_OFFSETS, 0);
         for (int lane = first; lane < end; lane += Eights.LANES) {
             IntVector start = Eights.broadcast(offsets[lane]);
             IntVector actual = Eights.load(offsets, lane);
             long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
-            if (Eights.equal(actual, Eights.add(start, words)) == ALL && offset + 28 < valid) {
+            if (Eights.equal(actual, Eights.add(start, words)) == Eights.ALL && offset + 28 < valid) {
                 Eights.store(to, lane, Eights.load(base + offset));
-            } else if (Eights.equal(actual, start) == ALL && offset < valid) {
+            } else if (Eights.equal(actual, start) == Eights.ALL && offset < valid) {
                 Eights.store(to, lane, Eights.broadcast(Native.getInt(base + offset)));
             } else {
                 Accesses.gather(to, offsets, base, valid, displacement, lane, lane + Eights.LANES);
@@ -48,7 +46,7 @@ public final class RunLoads {
                 long starts = 0;
                 for (int lane = first, stop = Math.min(first + 64, end); lane < stop; lane += Eights.LANES) {
                     int same = Eights.equal(Eights.load(offsets, lane), Eights.load(offsets, lane + 1));
-                    starts |= (long) (~(same << 1) & ALL) << (lane - first);
+                    starts |= (long) (~(same << 1) & Eights.ALL) << (lane - first);
                 }
                 for (; starts != 0; starts &= starts - 1) {
                     int lane = first + Long.numberOfTrailingZeros(starts);

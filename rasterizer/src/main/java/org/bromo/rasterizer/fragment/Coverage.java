@@ -122,6 +122,15 @@ final class Coverage {
         return any;
     }
 
+    /** The pixels of a row with all of some samples. */
+    long allOf(int row, int firstSample, int endSample) {
+        long all = row >= top && row <= bottom ? -1 : 0;
+        for (int sample = firstSample; sample < endSample; sample++) {
+            all &= rows[index(sample, row)];
+        }
+        return all;
+    }
+
     /** A bit for each of some samples of one pixel in the triangle's rows. */
     int samplesAt(int column, int row, int firstSample, int endSample) {
         int mask = 0;

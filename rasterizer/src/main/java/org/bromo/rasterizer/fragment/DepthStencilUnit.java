@@ -25,11 +25,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class DepthStencilUnit {
     /** Given in place of a stencil reference that the shader did not write. */
-    static final int STATE_REFERENCE = -1;
+    private static final int STATE_REFERENCE = -1;
 
     private final DepthStencil state;
     private final @Nullable Surface depth;
     private final @Nullable Surface stencil;
+    /** The depth attachment, if the depth test is the only one. */
+    private final @Nullable Surface depthAlone;
+
     private final int samples;
     private final int compare;
     private final boolean writes;
@@ -48,6 +51,7 @@ final class DepthStencilUnit {
         state = draw.depthStencil();
         depth = state.depthTest() || state.boundsTest() ? target.depth() : null;
         stencil = state.stencilTest() ? target.stencil() : null;
+        depthAlone = stencil == null && !state.boundsTest() ? depth : null;
         samples = draw.multisample().samples();
         compare = state.depthTest() ? state.depthCompare() : VK_COMPARE_OP_ALWAYS;
         writes = state.depthTest() && state.depthWrite();
@@ -81,8 +85,9 @@ final class DepthStencilUnit {
                 : (int) Double.doubleToRawLongBits(Float.intBitsToFloat(bits) * (double) levels + 0x1p52);
     }
 
+    /** A NaN is the greatest depth, whatever its sign. */
     private int clampedLevel(float z) {
-        return level(Math.min(Math.max(Float.floatToRawIntBits(z), leastBits), greatestBits));
+        return level(Math.min(Math.max(Float.floatToIntBits(z), leastBits), greatestBits));
     }
 
     /** A {@code VkCompareOp} has a bit each for less, equal and greater. Both numbers are at least zero. */
@@ -104,7 +109,7 @@ final class DepthStencilUnit {
      * @param write false to cull only
      */
     boolean test(Coverage coverage, DepthPlane plane, int layer, boolean write) {
-        Surface simple = stencil == null && !state.boundsTest() ? depth : null;
+
         long any = 0;
         for (int sample = 0; sample < samples; sample++) {
             float x = coverage.tileX + SamplePattern.x(samples, sample) / 16f;
@@ -115,8 +120,9 @@ final class DepthStencilUnit {
                     continue;
                 }
                 float inRow = plane.inRow(y + row);
-                if (simple != null) {
-                    long address = address(simple, coverage.tileX, coverage.tileY + row, layer, sample, narrow ? 2 : 4);
+                if (depthAlone != null) {
+                    long address =
+                            address(depthAlone, coverage.tileX, coverage.tileY + row, layer, sample, narrow ? 2 : 4);
                     bits = testDepths(address, bits, plane, x, inRow, write && writes);
                 } else {
                     for (long rest = bits; rest != 0; rest &= rest - 1) {
@@ -145,16 +151,20 @@ final class DepthStencilUnit {
         long passed = 0;
         for (long rest = bits; rest != 0; rest &= rest - 1) {
             int column = Long.numberOfTrailingZeros(rest);
-            long address = row + (narrow ? 2L : 4L) * column;
-            int level = clampedLevel(plane.at(x + column, inRow));
-            if (passes(compare, level, readDepth(address))) {
+            if (testDepth(row + (narrow ? 2L : 4L) * column, plane.at(x + column, inRow), write)) {
                 passed |= 1L << column;
-                if (write) {
-                    writeDepth(address, level);
-                }
             }
         }
         return passed;
+    }
+
+    private boolean testDepth(long address, float z, boolean write) {
+        int level = clampedLevel(z);
+        boolean passes = passes(compare, level, readDepth(address));
+        if (passes && write) {
+            writeDepth(address, level);
+        }
+        return passes;
     }
 
     private int readDepth(long address) {
@@ -169,8 +179,44 @@ final class DepthStencilUnit {
         }
     }
 
+    /**
+     * Takes the samples that fail out of the coverage of some lanes of one primitive.
+     *
+     * @param depths what the shader wrote, if it did
+     */
+    void testLanes(
+            Fragments batch,
+            int first,
+            int end,
+            DepthPlane plane,
+            int layer,
+            float @Nullable [] depths,
+            int @Nullable [] references) {
+        int[] coverage = batch.coverage;
+        int[] pixels = batch.pixels;
+        for (int sample = 0; sample < samples; sample++) {
+            float sampleX = SamplePattern.x(samples, sample) / 16f;
+            float sampleY = SamplePattern.y(samples, sample) / 16f;
+            long origin = depthAlone == null ? 0 : address(depthAlone, 0, 0, layer, sample, 0);
+            long pitch = depthAlone == null ? 0 : depthAlone.rowPitch();
+            for (int lane = first; lane < end; lane++) {
+                if ((coverage[lane] >> sample & 1) == 0) {
+                    continue;
+                }
+                int x = pixels[lane] & 0xffff;
+                int y = pixels[lane] >>> 16;
+                float z = depths == null ? plane.at(x + sampleX, plane.inRow(y + sampleY)) : depths[lane];
+                int reference = references == null ? STATE_REFERENCE : references[lane] & 0xff;
+                boolean passes = origin != 0
+                        ? testDepth(origin + y * pitch + (narrow ? 2L : 4L) * x, z, writes)
+                        : test(pixels[lane], layer, sample, z, plane.front, reference, true);
+                coverage[lane] &= ~((passes ? 0 : 1) << sample);
+            }
+        }
+    }
+
     /** All three tests, for one sample. */
-    boolean test(int pixel, int layer, int sample, float z, boolean front, int reference, boolean write) {
+    private boolean test(int pixel, int layer, int sample, float z, boolean front, int reference, boolean write) {
         int x = pixel & 0xffff;
         int y = pixel >>> 16;
         long depthAddress = 0;
@@ -182,7 +228,7 @@ final class DepthStencilUnit {
             if (stored < leastBound || stored > greatestBound) {
                 return false;
             }
-            level = clampedLevel(Float.isNaN(z) ? 0 : z);
+            level = clampedLevel(z);
             passes = passes(compare, level, stored);
         }
         if (stencil != null) {

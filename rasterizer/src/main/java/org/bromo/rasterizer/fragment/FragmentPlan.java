@@ -83,7 +83,7 @@ public final class FragmentPlan {
         inputs = shader == null ? null : FragmentInputs.routine(shader, samples, perSample, false);
         inputsOfOnePrimitive = shader == null ? null : FragmentInputs.routine(shader, samples, perSample, true);
         List<Port> read = shader == null ? List.of() : shader.routine().inputs();
-        readsPrimitive = late || read.contains(Ports.PRIMITIVE);
+        readsPrimitive = read.contains(Ports.PRIMITIVE);
         readsSampleId = perSample || read.contains(Ports.SAMPLE_ID);
         boolean whole = samples == 1 && !late && !changesCoverage && !read.contains(Ports.COVERAGE);
         boolean reads = false;

@@ -161,25 +161,13 @@ final class FragmentStage extends Fragments {
 
     private void testLate(FragmentPlan plan) {
         DepthStencilUnit test = plan.tests[viewport];
-        float[] depths = frame.floats(Ports.FRAG_DEPTH);
-        int[] references = frame.ints(Ports.FRAG_STENCIL);
-        int[] primitives = frame.ints(Ports.PRIMITIVE);
-        int loaded = -1;
-        for (int lane = 0; lane < count; lane++) {
-            for (int rest = test.isActive() ? coverage[lane] : 0; rest != 0; rest &= rest - 1) {
-                if (primitives[lane] != loaded) {
-                    loaded = primitives[lane];
-                    plane.load(records + loaded);
-                }
-                int sample = Integer.numberOfTrailingZeros(rest);
-                float x = (pixels[lane] & 0xffff) + SamplePattern.x(plan.samples, sample) / 16f;
-                float y = (pixels[lane] >>> 16) + SamplePattern.y(plan.samples, sample) / 16f;
-                float z = plan.writesDepth ? depths[lane] : plane.at(x, plane.inRow(y));
-                int reference = plan.writesStencil ? references[lane] & 0xff : DepthStencilUnit.STATE_REFERENCE;
-                if (!test.test(pixels[lane], layer, sample, z, plane.front, reference, true)) {
-                    coverage[lane] &= ~(1 << sample);
-                }
-            }
+        float[] depths = plan.writesDepth ? frame.floats(Ports.FRAG_DEPTH) : null;
+        int[] references = plan.writesStencil ? frame.ints(Ports.FRAG_STENCIL) : null;
+        for (int i = 0; test.isActive() && i < segments.size(); i++) {
+            plane.load(records + segments.record(i));
+            test.testLanes(this, segments.start(i), segments.start(i + 1), plane, layer, depths, references);
+        }
+        for (int lane = 0; Objects.requireNonNull(draw).occlusion() != null && lane < count; lane++) {
             passed += Integer.bitCount(coverage[lane]);
         }
     }

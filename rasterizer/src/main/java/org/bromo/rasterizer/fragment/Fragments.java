@@ -1,5 +1,6 @@
 package org.bromo.rasterizer.fragment;
 
+import java.util.Arrays;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.run.Frame;
@@ -124,15 +125,17 @@ abstract class Fragments {
         long upper = covered.anyOf(row, firstSample, endSample);
         long lower = covered.anyOf(row + 1, firstSample, endSample);
         long any = upper | lower;
-        long all = wholePixels ? upper & lower : 0;
+        long all = covered.allOf(row, firstSample, endSample) & covered.allOf(row + 1, firstSample, endSample);
         long full = (all & all >>> 1 & EVEN_COLUMNS) * 3;
         for (long rest = (any | any >>> 1) & EVEN_COLUMNS; rest != 0; ) {
             int column = Long.numberOfTrailingZeros(rest);
             int fullLanes = Math.min(2 * Long.numberOfTrailingZeros(~(full >>> column)), room());
             int lanes = Math.max(fullLanes, 4);
             place(rowStart + column, lanes, BOTH << 16, 2 * BOTH);
-            if (fullLanes > 0) {
+            if (fullLanes > 0 && wholePixels) {
                 spans.addQuads(count, rowStart + column, lanes);
+            } else if (fullLanes > 0) {
+                Arrays.fill(coverage, count, count + lanes, (1 << endSample) - (1 << firstSample));
             } else {
                 addHalfQuad(covered, column, row, (int) (upper >>> column) & 3, count);
                 addHalfQuad(covered, column, row + 1, (int) (lower >>> column) & 3, count + 2);
