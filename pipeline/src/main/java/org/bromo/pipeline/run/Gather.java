@@ -1,7 +1,6 @@
 package org.bromo.pipeline.run;
 
 import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.vector.RunLoads;
 
 /** Loads from one range at an offset for each lane. One {@link #begin} serves the loads at several displacements. */
@@ -14,11 +13,14 @@ public final class Gather {
         };
         private final long memory = Native.allocate(64);
 
+        private final Lanes lanes = new Lanes();
+
         @Override
-        public void exercise(Frame frame, Lanes live) {
-            int[] to = frame.ints(Port.ACTIVE);
-            RunLoads.load(to, offsets, memory, 61, 0, 0, live.size == 0 ? 0 : offsets.length);
-            RunLoads.loadRuns(to, runs, RunLoads.findRuns(Frame.LANE_INDICES, live, runs), memory, 61, 0);
+        protected void exercise(Object register) {
+            RunLoads.load(register, offsets, memory, 61, 0, 0, offsets.length);
+            lanes.cover(0, register instanceof int[] ? 16 : 72, 8);
+            RunLoads.findRuns(Frame.LANE_INDICES, lanes, runs);
+            RunLoads.loadRuns(register, runs, 4, memory, 2, 0);
         }
     };
 

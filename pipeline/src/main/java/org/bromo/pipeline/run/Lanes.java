@@ -10,8 +10,8 @@ public final class Lanes {
 
     private static final SharedVectorCode MASK_SCAN = new SharedVectorCode() {
         @Override
-        public void exercise(Frame scratch, Lanes lanes) {
-            MaskScan.eights(Frame.LANE_INDICES, 0, 32 * lanes.size);
+        protected void exercise(Object register) {
+            MaskScan.eights(Frame.LANE_INDICES, 0, 64);
         }
     };
 

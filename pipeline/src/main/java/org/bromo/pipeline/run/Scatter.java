@@ -11,9 +11,8 @@ public final class Scatter {
         private final long memory = Native.allocate(4 * Frame.MAX_LANES);
 
         @Override
-        public void exercise(Frame scratch, Lanes lanes) {
-            int[] any = Frame.LANE_INDICES;
-            RunStores.store(memory, 64, any, 0, any, any, 0, 16 * lanes.size);
+        protected void exercise(Object register) {
+            RunStores.store(memory, 64, Frame.LANE_INDICES, 0, Frame.LANE_INDICES, register, 0, 64);
         }
     };
 

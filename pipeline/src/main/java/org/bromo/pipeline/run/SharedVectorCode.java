@@ -3,6 +3,7 @@ package org.bromo.pipeline.run;
 import org.bromo.pipeline.emit.VectorModule;
 import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.host.Settings;
+import org.bromo.pipeline.ir.Port;
 
 /** Hand-written vector code that all routines share. Its users do the same work in scalars until it is ready. */
 public abstract class SharedVectorCode implements Promoter.Candidate {
@@ -17,6 +18,8 @@ public abstract class SharedVectorCode implements Promoter.Candidate {
     private boolean ready;
     private boolean offered;
     private long work;
+
+    private boolean floatsNext;
 
     /** Whether the vector code may run. If not, this counts the lanes that could have used it. */
     public final boolean isReady(int lanes) {
@@ -39,6 +42,16 @@ public abstract class SharedVectorCode implements Promoter.Candidate {
     public final void prepare(Frame scratch) {
         VectorModule.load();
     }
+
+    /** Gives every call work, since C2 inlines only where calls are frequent, and takes ints and floats in turn. */
+    @Override
+    public final void exercise(Frame scratch, Lanes lanes) {
+        floatsNext = !floatsNext;
+        exercise(floatsNext ? scratch.floats(Port.ACTIVE) : scratch.ints(Port.ACTIVE));
+    }
+
+    /** Calls the vector code, through all of its branches, with a register that it may overwrite. */
+    protected abstract void exercise(Object register);
 
     @Override
     public final void promote() {

@@ -1,12 +1,14 @@
 package org.bromo.pipeline.vector;
 
+import java.util.Objects;
+import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.vector.VectorSupport;
 
 /**
  * Eight ints at a time, for the vector code that is written by hand. It uses the intrinsics as fused loops do, so that
- * the promoter can tell when C2 has compiled it. Each method is short enough that C2 always inlines it.
+ * the promoter can tell when C2 has compiled it. C2 must inline these methods, so warm each call often.
  */
 @SuppressWarnings({"rawtypes", "unchecked"})
 public final class Eights {
@@ -18,15 +20,35 @@ public final class Eights {
     static final int[] WORD_OFFSETS = {0, 4, 8, 12, 16, 20, 24, 28};
 
     private static final Class INTS = Shapes.Bits256.INTS;
+    private static final Class FLOATS = Shapes.Bits256.FLOATS;
     private static final Class MASK = Shapes.Bits256.INT_MASK;
     private static final VectorSupport.VectorSpecies SPECIES = Shapes.Bits256.INT_SPECIES;
 
     private Eights() {}
 
-    /** From a register of ints or floats, which C2 must know not to be null. No index is checked. */
-    public static IntVector load(Object register, int lane) {
+    /** No index is checked. */
+    public static IntVector load(int[] register, int lane) {
         return (IntVector) VectorSupport.load(
-                INTS, int.class, LANES, register, offset(lane), true, register, lane, SPECIES, Fallback.MOVE);
+                INTS, int.class, LANES, register, offset(lane), false, register, lane, SPECIES, Fallback.MOVE);
+    }
+
+    /** From a register of ints or floats. An intrinsic must name its array's own type. */
+    public static IntVector loadBits(Object register, int lane) {
+        if (register instanceof int[] ints) {
+            return load(ints, lane);
+        }
+        float[] floats = (float[]) Objects.requireNonNull(register);
+        return asInts(VectorSupport.load(
+                FLOATS,
+                float.class,
+                LANES,
+                floats,
+                offset(lane),
+                false,
+                floats,
+                lane,
+                Shapes.Bits256.FLOAT_SPECIES,
+                Fallback.MOVE));
     }
 
     public static IntVector load(long address) {
@@ -35,8 +57,21 @@ public final class Eights {
     }
 
     public static void store(Object register, int lane, IntVector vector) {
-        VectorSupport.store(
-                INTS, int.class, LANES, register, offset(lane), true, vector, register, lane, Fallback.MOVE);
+        if (register instanceof int[] ints) {
+            VectorSupport.store(INTS, int.class, LANES, ints, offset(lane), false, vector, ints, lane, Fallback.MOVE);
+        } else if (register instanceof float[] floats) {
+            VectorSupport.store(
+                    FLOATS,
+                    float.class,
+                    LANES,
+                    floats,
+                    offset(lane),
+                    false,
+                    asFloats(vector),
+                    floats,
+                    lane,
+                    Fallback.MOVE);
+        }
     }
 
     public static void store(long address, IntVector vector) {
@@ -57,9 +92,92 @@ public final class Eights {
                 VectorSupport.VECTOR_OP_ADD, INTS, MASK, int.class, LANES, a, b, null, Fallback.ADD);
     }
 
+    public static IntVector and(IntVector a, IntVector b) {
+        return VectorSupport.binaryOp(
+                VectorSupport.VECTOR_OP_AND, INTS, MASK, int.class, LANES, a, b, null, Fallback.AND);
+    }
+
+    public static IntVector min(IntVector a, IntVector b) {
+        return VectorSupport.binaryOp(
+                VectorSupport.VECTOR_OP_MIN, INTS, MASK, int.class, LANES, a, b, null, Fallback.MIN);
+    }
+
+    public static IntVector max(IntVector a, IntVector b) {
+        return VectorSupport.binaryOp(
+                VectorSupport.VECTOR_OP_MAX, INTS, MASK, int.class, LANES, a, b, null, Fallback.MAX);
+    }
+
+    public static IntVector addFloats(IntVector a, IntVector b) {
+        return asInts(VectorSupport.binaryOp(
+                VectorSupport.VECTOR_OP_ADD,
+                FLOATS,
+                null,
+                float.class,
+                LANES,
+                asFloats(a),
+                asFloats(b),
+                null,
+                Fallback.ADD));
+    }
+
+    public static IntVector multiplyFloats(IntVector a, IntVector b) {
+        return asInts(VectorSupport.binaryOp(
+                VectorSupport.VECTOR_OP_MUL,
+                FLOATS,
+                null,
+                float.class,
+                LANES,
+                asFloats(a),
+                asFloats(b),
+                null,
+                Fallback.MUL));
+    }
+
+    private static FloatVector asFloats(IntVector a) {
+        return (FloatVector) VectorSupport.convert(
+                VectorSupport.VECTOR_OP_REINTERPRET,
+                INTS,
+                int.class,
+                LANES,
+                FLOATS,
+                float.class,
+                LANES,
+                a,
+                Shapes.Bits256.FLOAT_SPECIES,
+                Fallback.BITCAST);
+    }
+
+    private static IntVector asInts(VectorSupport.VectorPayload a) {
+        return (IntVector) VectorSupport.convert(
+                VectorSupport.VECTOR_OP_REINTERPRET,
+                FLOATS,
+                float.class,
+                LANES,
+                INTS,
+                int.class,
+                LANES,
+                a,
+                SPECIES,
+                Fallback.BITCAST);
+    }
+
+    public static IntVector ifZero(IntVector test, IntVector then, IntVector otherwise) {
+        return (IntVector) VectorSupport.blend(
+                INTS, MASK, int.class, LANES, otherwise, then, equalMask(test, broadcast(0)), Fallback.MOVE);
+    }
+
+    /** A bit for each lane in which the first is less. */
+    public static int less(IntVector a, IntVector b) {
+        return bits(VectorSupport.compare(VectorSupport.BT_lt, INTS, MASK, int.class, LANES, a, b, null, Fallback.LT));
+    }
+
+    private static VectorSupport.VectorMask equalMask(IntVector a, IntVector b) {
+        return VectorSupport.compare(VectorSupport.BT_eq, INTS, MASK, int.class, LANES, a, b, null, Fallback.EQ);
+    }
+
     /** A bit for each lane in which the two are equal. */
     public static int equal(IntVector a, IntVector b) {
-        return bits(VectorSupport.compare(VectorSupport.BT_eq, INTS, MASK, int.class, LANES, a, b, null, Fallback.EQ));
+        return bits(equalMask(a, b));
     }
 
     private static int bits(VectorSupport.VectorMask mask) {

@@ -167,12 +167,9 @@ public enum Fallback
             Native.read(index, words, 0, words.length);
             return IntVector.fromArray((VectorSpecies) species, words, 0);
         }
-        VectorSpecies wanted = (VectorSpecies) species;
-        if (array instanceof int[] ints) {
-            return IntVector.fromArray(wanted, ints, (int) index);
-        }
-        FloatVector floats = FloatVector.fromArray(wanted.withLanes(float.class), (float[]) array, (int) index);
-        return wanted.elementType() == int.class ? floats.reinterpretAsInts() : floats;
+        return array instanceof int[] ints
+                ? IntVector.fromArray((VectorSpecies) species, ints, (int) index)
+                : FloatVector.fromArray((VectorSpecies) species, (float[]) array, (int) index);
     }
 
     @Override
@@ -184,9 +181,9 @@ public enum Fallback
             int[] words = ((IntVector) vector).toArray();
             Native.write(words, 0, index, words.length);
         } else if (array instanceof int[] ints) {
-            ((Vector) vector).reinterpretAsInts().intoArray(ints, (int) index);
+            ((IntVector) vector).intoArray(ints, (int) index);
         } else {
-            ((Vector) vector).reinterpretAsFloats().intoArray((float[]) array, (int) index);
+            ((FloatVector) vector).intoArray((float[]) array, (int) index);
         }
     }
 }

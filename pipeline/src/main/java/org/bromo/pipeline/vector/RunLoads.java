@@ -17,7 +17,7 @@ public final class RunLoads {
      * @param valid the offsets that are in range are those below this
      */
     public static void load(Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
-        Objects.requireNonNull(to);
+
         IntVector words = Eights.load(Eights.WORD_OFFSETS, 0);
         for (int lane = first; lane < end; lane += Eights.LANES) {
             IntVector start = Eights.broadcast(offsets[lane]);
@@ -59,7 +59,7 @@ public final class RunLoads {
 
     /** A run is one whole vector store, and the next overwrites what it wrote past its end. */
     public static void loadRuns(Object to, int[] runs, int count, long base, long valid, int displacement) {
-        Objects.requireNonNull(to);
+
         for (int run = 0; run < count; run++) {
             long pair = Native.pair(runs, 2 * run);
             long offset = Integer.toUnsignedLong((int) (pair >> 32) + displacement);

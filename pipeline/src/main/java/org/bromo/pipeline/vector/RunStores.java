@@ -15,7 +15,7 @@ public final class RunStores {
      */
     public static void store(
             long base, long valid, int[] offsets, int displacement, int[] mask, Object data, int first, int end) {
-        Objects.requireNonNull(data);
+
         Objects.requireNonNull(mask);
         long waiting = 0;
         for (int lane = first; lane < end; lane += Eights.LANES) {
@@ -27,7 +27,7 @@ public final class RunStores {
                     Scatter.storeEach(base, valid, offsets, displacement, data, first, waiting);
                     waiting = 0;
                 }
-                Eights.store(base + offset, Eights.load(data, lane));
+                Eights.store(base + offset, Eights.loadBits(data, lane));
             } else {
                 waiting |= (long) live << (lane - first);
             }

@@ -1,12 +1,15 @@
 package org.bromo.pipeline.run;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.Arrays;
 import java.util.Random;
 import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.vector.RunStores;
 import org.junit.jupiter.api.Test;
 
 class GatherTest {
@@ -27,7 +30,7 @@ class GatherTest {
 
     @Test
     @org.junit.jupiter.api.Timeout(300)
-    void everyPatternOfOffsetsLoadsWhatEachLaneAsksForBeforeAndAfterPromotion() {
+    void everyPatternOfOffsetsLoadsWhatEachLaneAsksForAndInTheEndAllocatesNothing() {
         long memory = Native.allocate(4 * WORDS);
         for (int word = 0; word < WORDS; word++) {
             Native.putInt(memory + 4L * word, word + 1);
@@ -51,6 +54,49 @@ class GatherTest {
                 assertEquals(word >= 0 && word < WORDS ? word + 1 : 0, RegisterBits.get(to, lane));
             }
         }
+        // Without the flags of the driver's own JVM, as in a host that is one.
+        var threads = (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
+        for (int lane = 0; lane < 64; lane++) {
+            offsets[lane] = lane < 32 ? 4 * lane : 8;
+        }
+        lanes.cover(0, 64, 8);
+        int[] mask = frame.ints(Port.ACTIVE);
+        Arrays.fill(mask, -1);
+        long allocated = 1;
+        while (allocated != 0 && !Thread.interrupted()) {
+            long before = threads.getCurrentThreadAllocatedBytes();
+            for (int round = 0; round < 100_000; round++) {
+                frame.gather.begin(memory, 4 * WORDS, offsets, lanes, round % 4 + 1);
+                frame.gather.words(registers[round / 4 % 2], 0);
+                Scatter.store(memory, 4 * WORDS, offsets, 0, mask, registers[round / 4 % 2], 0, 64);
+            }
+            allocated = threads.getCurrentThreadAllocatedBytes() - before;
+        }
+        assertEquals(0, allocated);
+        Native.free(memory);
+    }
+
+    @Test
+    void theVectorScatterLeavesWhatTheLastLaneStored() {
+        org.bromo.pipeline.emit.VectorModule.load();
+        long memory = Native.allocate(4 * WORDS);
+        Random random = new Random(2);
+        int[] offsets = new int[Frame.MAX_LANES];
+        int[] expected = new int[WORDS];
+        for (int round = 0; round < 300; round++) {
+            randomOffsets(random, offsets);
+            int[] data = random.ints(64).toArray();
+            int[] mask = random.ints(64, 0, 40).map(draw -> draw == 0 ? 0 : -1).toArray();
+            RunStores.store(memory, 4 * WORDS - 3, offsets, 0, mask, data, 0, 64);
+            for (int lane = 0; lane < 64; lane++) {
+                if (mask[lane] != 0 && offsets[lane] >= 0 && offsets[lane] < 4 * WORDS) {
+                    expected[offsets[lane] / 4] = data[lane];
+                }
+            }
+        }
+        int[] stored = new int[WORDS];
+        Native.read(memory, stored, 0, WORDS);
+        assertArrayEquals(expected, stored);
         Native.free(memory);
     }
 }

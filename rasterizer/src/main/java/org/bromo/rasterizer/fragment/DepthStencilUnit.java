@@ -12,7 +12,11 @@ import static org.lwjgl.vulkan.VK10.VK_STENCIL_OP_ZERO;
 
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.records.DepthRow;
 import org.bromo.pipeline.records.SamplePattern;
+import org.bromo.pipeline.run.SharedVectorCode;
+import org.bromo.pipeline.vector.DepthRows;
+import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.state.DepthStencil;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -27,12 +31,24 @@ final class DepthStencilUnit {
     /** Given in place of a stencil reference that the shader did not write. */
     private static final int STATE_REFERENCE = -1;
 
+    private static final SharedVectorCode DEPTH_ROWS = new SharedVectorCode() {
+        private final long memory = Native.allocate(4 * Chunk.TILE);
+        private final DepthRow test = new DepthRow();
+
+        @Override
+        protected void exercise(Object register) {
+            test.lastStart = Chunk.TILE - 8;
+            DepthRows.test(test, memory, -1L << 43, 0);
+        }
+    };
+
     private final DepthStencil state;
     private final @Nullable Surface depth;
     private final @Nullable Surface stencil;
     /** The depth attachment, if the depth test is the only one. */
     private final @Nullable Surface depthAlone;
 
+    private final int areaEnd;
     private final int samples;
     private final int compare;
     private final boolean writes;
@@ -52,6 +68,7 @@ final class DepthStencilUnit {
         depth = state.depthTest() || state.boundsTest() ? target.depth() : null;
         stencil = state.stencilTest() ? target.stencil() : null;
         depthAlone = stencil == null && !state.boundsTest() ? depth : null;
+        areaEnd = target.area().x() + target.area().width();
         samples = draw.multisample().samples();
         compare = state.depthTest() ? state.depthCompare() : VK_COMPARE_OP_ALWAYS;
         writes = state.depthTest() && state.depthWrite();
@@ -110,6 +127,7 @@ final class DepthStencilUnit {
      */
     boolean test(Coverage coverage, DepthPlane plane, int layer, boolean write) {
 
+        DepthRow vectors = vectorTest(coverage, plane, write);
         long any = 0;
         for (int sample = 0; sample < samples; sample++) {
             float x = coverage.tileX + SamplePattern.x(samples, sample) / 16f;
@@ -123,7 +141,12 @@ final class DepthStencilUnit {
                 if (depthAlone != null) {
                     long address =
                             address(depthAlone, coverage.tileX, coverage.tileY + row, layer, sample, narrow ? 2 : 4);
-                    bits = testDepths(address, bits, plane, x, inRow, write && writes);
+                    if (vectors != null) {
+                        vectors.x = x;
+                        bits = DepthRows.test(vectors, address, bits, inRow);
+                    } else {
+                        bits = testDepths(address, bits, plane, x, inRow, write && writes);
+                    }
                 } else {
                     for (long rest = bits; rest != 0; rest &= rest - 1) {
                         int column = Long.numberOfTrailingZeros(rest);
@@ -145,6 +168,26 @@ final class DepthStencilUnit {
             }
         }
         return any != 0;
+    }
+
+    /** Returns null where the rows are tested in scalars, as they are if a depth may be a NaN. */
+    private @Nullable DepthRow vectorTest(Coverage coverage, DepthPlane plane, boolean write) {
+        DepthRow test = plane.row;
+        test.lastStart = Math.min(areaEnd - coverage.tileX, Chunk.TILE) - 8;
+        if (depthAlone == null
+                || levels != 0
+                || test.lastStart < 0
+                || !plane.isModest()
+                || !DEPTH_ROWS.isReady(8 * (coverage.bottom - coverage.top + 1) * samples)) {
+            return null;
+        }
+        test.origin = plane.originX;
+        test.slope = plane.slopeX;
+        test.least = leastBits;
+        test.greatest = greatestBits;
+        test.compare = compare & VK_COMPARE_OP_ALWAYS;
+        test.write = write && writes ? -1 : 0;
+        return test;
     }
 
     private long testDepths(long row, long bits, DepthPlane plane, float x, float inRow, boolean write) {
