@@ -41,6 +41,10 @@ class DescriptorTest extends DeviceFixture {
     private long set;
 
     private void prepare(int inputType) {
+        prepare(inputType, GATHER);
+    }
+
+    private void prepare(int inputType, String shader) {
         // Out of order on purpose: dynamic offsets and overflowing updates go by binding number.
         var bindings = VkDescriptorSetLayoutBinding.calloc(3, stack);
         bindings.get(0).binding(7).descriptorType(inputType).descriptorCount(1);
@@ -50,7 +54,7 @@ class DescriptorTest extends DeviceFixture {
                 "vkCreateDescriptorSetLayout",
                 VkDescriptorSetLayoutCreateInfo.calloc(stack).pBindings(bindings));
         layout = pipelineLayout(setLayout);
-        var stage = stage(VK_SHADER_STAGE_COMPUTE_BIT, spirv(VK_SHADER_STAGE_COMPUTE_BIT, GATHER));
+        var stage = stage(VK_SHADER_STAGE_COMPUTE_BIT, spirv(VK_SHADER_STAGE_COMPUTE_BIT, shader));
         var info = VkComputePipelineCreateInfo.calloc(stack).stage(stage).layout(layout);
         pipeline = output("vkCreateComputePipelines", device, 0, 1, info, 0);
         set = allocateSet();
@@ -126,6 +130,17 @@ class DescriptorTest extends DeviceFixture {
         call("vkFreeMemory", device, freed.memory(), 0);
         buffer(99);
         assertArrayEquals(new int[] {0, 0, 3, 0}, dispatch());
+    }
+
+    @Test
+    void bufferInPlaceOfASamplerActsAsANullOne() {
+        prepare(STORAGE, """
+                layout(binding = 0) buffer Out { int result[]; };
+                layout(binding = 7) uniform isampler2D wrong;
+                void main() { result[0] = textureLod(wrong, vec2(0), 0).r; }
+                """);
+        write(set, 7, STORAGE, buffer(1, 2, 3, 4));
+        assertEquals(0, dispatch()[0]);
     }
 
     @Test

@@ -68,6 +68,19 @@ class PipelineTest extends DeviceFixture {
     }
 
     @Test
+    void pipelineThatMustNotCompileIsNotMadeAndMayEndTheBatch() {
+        var infos = VkComputePipelineCreateInfo.calloc(3, stack);
+        infos.forEach(info -> info.stage(stage(COMPUTE, emptyShader())).layout(pipelineLayout()));
+        infos.get(1)
+                .flags(VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT
+                        | VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT);
+        LongBuffer pipelines = stack.longs(0, -1, -1);
+        assertEquals(VK_PIPELINE_COMPILE_REQUIRED, call("vkCreateComputePipelines", device, 0, 3, infos, 0, pipelines));
+        assertNotEquals(0, pipelines.get(0));
+        assertEquals(stack.longs(0, 0), pipelines.position(1));
+    }
+
+    @Test
     void unknownStructuresInAChainAreSkipped() {
         var feedback = new VkPipelineCreationFeedback(stack.calloc(8, VkPipelineCreationFeedback.SIZEOF));
         var known = VkPipelineCreationFeedbackCreateInfo.calloc(stack)

@@ -41,6 +41,17 @@ class TransferTest extends DeviceFixture {
     }
 
     @Test
+    void rowLengthThatWouldWrapAroundIsRefused() {
+        long image = image(imageInfo(VK_FORMAT_R32_UINT, 2, 2));
+        long target = buffer(0, 0, 0, 0).buffer();
+        var wrapping = region(COLOR, 2, 2, 1).bufferRowLength((1 << 30) - 1);
+        assertRefused(
+                VK_ERROR_UNKNOWN,
+                "too far apart",
+                () -> record("vkCmdCopyImageToBuffer", image, 0, target, 1, wrapping));
+    }
+
+    @Test
     void bufferRowsMayBePadded() {
         long image = image(imageInfo(VK_FORMAT_R32_UINT, 3, 2));
         var padded = region(COLOR, 2, 2, 1).bufferOffset(4).bufferRowLength(3).imageOffset(at -> at.x(1));

@@ -226,8 +226,15 @@ public final class ImageTransferCommands {
     private static Surface inBuffer(CommandBuffer commands, Buffer buffer, Surface texels, VkBufferImageCopy region) {
         int rowLength = region.bufferRowLength() == 0 ? region.imageExtent().width() : region.bufferRowLength();
         int height = region.bufferImageHeight() == 0 ? region.imageExtent().height() : region.bufferImageHeight();
-        if (rowLength < 0 || height < 0 || texels.samples() > 1) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "the region's rows are too long, or the image is multisampled");
+        long rowBytes =
+                Math.ceilDiv(Integer.toUnsignedLong(rowLength), texels.format().blockWidth())
+                        * texels.format().bytes();
+        boolean layersFit = texels.layers() <= 1 || rowBytes * texels.format().rows(height) <= buffer.size();
+        if (rowLength < 0 || height < 0 || rowBytes > Integer.MAX_VALUE || !layersFit) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "the region's rows or layers are too far apart");
+        }
+        if (texels.samples() > 1) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "a multisampled image cannot be copied to or from a buffer");
         }
         long address = buffer.address() + region.bufferOffset();
         Surface rows = Surface.inBuffer(

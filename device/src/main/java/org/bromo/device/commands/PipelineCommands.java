@@ -1,6 +1,6 @@
 package org.bromo.device.commands;
 
-import static org.lwjgl.vulkan.VK13.VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT;
+import static org.lwjgl.vulkan.VK13.*;
 
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanObject;
@@ -30,30 +30,45 @@ public final class PipelineCommands {
         VulkanObject.destroyIfAny(module);
     }
 
-    public static void vkCreateGraphicsPipelines(
+    public static int vkCreateGraphicsPipelines(
             Device device, long cache, int count, VkGraphicsPipelineCreateInfo infos, long allocator, long pPipelines) {
-        createAll(count, infos, pPipelines);
+        return createAll(count, infos, pPipelines);
     }
 
-    public static void vkCreateComputePipelines(
+    public static int vkCreateComputePipelines(
             Device device, long cache, int count, VkComputePipelineCreateInfo infos, long allocator, long pPipelines) {
-        createAll(count, infos, pPipelines);
+        return createAll(count, infos, pPipelines);
     }
 
-    /** A pipeline that fails gets a null handle, and the others are still made. The first failure is the result. */
-    private static void createAll(int count, Struct infos, long pPipelines) {
+    /**
+     * A pipeline that fails gets a null handle, and the others are still made. The first failure is the result. A
+     * pipeline cache holds nothing, so one that must not be compiled is never made.
+     */
+    private static int createAll(int count, Struct infos, long pPipelines) {
         Native.fill(pPipelines, (long) Long.BYTES * count, (byte) 0);
         RuntimeException failure = null;
+        int result = VK_SUCCESS;
         for (int i = 0; i < count; i++) {
+            int flags = infos instanceof VkGraphicsPipelineCreateInfo graphics
+                    ? graphics.at(i).flags()
+                    : ((VkComputePipelineCreateInfo) infos).at(i).flags();
             try {
-                Handles.publish(create(infos, i), pPipelines + (long) Long.BYTES * i);
+                if ((flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) == 0) {
+                    Handles.publish(create(infos, i), pPipelines + (long) Long.BYTES * i);
+                    continue;
+                }
+                result = VK_PIPELINE_COMPILE_REQUIRED;
             } catch (RuntimeException e) {
                 failure = failure == null ? e : failure;
+            }
+            if ((flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT) != 0) {
+                break;
             }
         }
         if (failure != null) {
             throw failure;
         }
+        return result;
     }
 
     private static Pipeline create(Struct infos, int index) {

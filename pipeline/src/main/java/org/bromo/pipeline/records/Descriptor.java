@@ -14,12 +14,15 @@ public final class Descriptor {
     /** The address of a sampler's record. */
     public static final int SAMPLER = 8;
 
-    /** For a buffer, in place of the sampler: two unsigned ints. The range is cut to the buffer's size when read. */
-    public static final int BUFFER_OFFSET = 8;
+    /**
+     * For a buffer: two unsigned ints. The range is cut to the buffer's size when read. They share no bytes with an
+     * address, so a shader that takes a buffer for a sampler finds a null one.
+     */
+    public static final int BUFFER_OFFSET = 16;
 
-    public static final int BUFFER_RANGE = 12;
+    public static final int BUFFER_RANGE = 20;
 
-    public static final int BYTES = 16;
+    public static final int BYTES = 32;
 
     private Descriptor() {}
 }
