@@ -7,17 +7,16 @@ import org.bromo.pipeline.vector.RunLoads;
 public final class Gather {
     static final SharedVectorCode RUN_LOADS = new SharedVectorCode() {
         private final int[] runs = new int[2 * Frame.MAX_LANES];
-        private final int[] offsets = {
-            0, 4, 8, 12, 16, 20, 24, 28, 0, 0, 0, 0, 0, 0, 0, 0, 0, 8, 0, 0, 0, 0, 0, 0, 99, 99, 99, 99, 99, 99, 99, 99,
-            40, 44, 48, 52, 56, 60, 64, 68
-        };
-        private final long memory = Native.allocate(64);
+        private final long memory = Native.allocate(4 * 64);
 
         private final Lanes lanes = new Lanes();
+        private int calls;
 
         @Override
         protected void exercise(Object register) {
-            RunLoads.load(register, offsets, memory, 61, 0, 0, offsets.length);
+            long valid = ++calls % 3 == 0 ? 0 : 4 * 64;
+            RunLoads.loadNeighbours(register, Frame.LANE_INDICES, memory, valid, 0, 0, 48);
+            RunLoads.loadSame(register, Frame.LANE_INDICES, memory, valid, 0, 0, 48);
             lanes.cover(0, register instanceof int[] ? 16 : 72, 8);
             RunLoads.findRuns(Frame.LANE_INDICES, lanes, runs);
             RunLoads.loadRuns(register, runs, 4, memory, 2, 0);
@@ -29,7 +28,8 @@ public final class Gather {
 
     private enum Pattern {
         SCATTERED,
-        EIGHTS,
+        NEIGHBOURS,
+        SAME,
         RUNS
     }
 
@@ -50,21 +50,25 @@ public final class Gather {
         offsets = laneOffsets;
         lanes = live;
         int span = live.span();
-        boolean regular = isRegular(live.bounds[0]) || isRegular(live.bounds[live.size - 1] - 8);
-        pattern = Pattern.SCATTERED;
-        if ((regular || loads >= MANY_LOADS) && RUN_LOADS.isReady(span)) {
-            pattern = regular ? Pattern.EIGHTS : Pattern.SCATTERED;
-            if (loads >= MANY_LOADS) {
-                runCount = RunLoads.findRuns(offsets, live, runs);
-                pattern = 3 * runCount < 2 * span ? Pattern.RUNS : pattern;
-            }
+        pattern = guess(live.bounds[0]);
+        if (pattern != guess(live.bounds[live.size - 1] - 8)) {
+            pattern = Pattern.SCATTERED;
+        }
+        if ((pattern == Pattern.SCATTERED && loads < MANY_LOADS) || !RUN_LOADS.isReady(span)) {
+            pattern = Pattern.SCATTERED;
+        } else if (pattern != Pattern.NEIGHBOURS && loads >= MANY_LOADS) {
+            runCount = RunLoads.findRuns(offsets, live, runs);
+            pattern = 3 * runCount < 2 * span ? Pattern.RUNS : Pattern.SCATTERED;
         }
     }
 
-    /** A guess from three of eight lanes, so that a scattered load does not pay for a search. */
-    private boolean isRegular(int lane) {
+    /** From three of eight lanes, so that a scattered load does not pay for a search. */
+    private Pattern guess(int lane) {
         int step = offsets[lane + 1] - offsets[lane];
-        return (step & ~4) == 0 && offsets[lane + 7] - offsets[lane] == 7 * step;
+        if ((step & ~4) != 0 || offsets[lane + 7] - offsets[lane] != 7 * step) {
+            return Pattern.SCATTERED;
+        }
+        return step == 0 ? Pattern.SAME : Pattern.NEIGHBOURS;
     }
 
     /** Into a register of ints or floats. */
@@ -77,9 +81,10 @@ public final class Gather {
         for (int range = 0; range < lanes.size; range += 2) {
             int first = lanes.bounds[range];
             int end = lanes.bounds[range + 1];
-            if (pattern == Pattern.EIGHTS) {
-                RunLoads.load(to, offsets, base, valid, displacement, first, end);
-            } else {
+            boolean loaded = pattern == Pattern.NEIGHBOURS
+                    ? RunLoads.loadNeighbours(to, offsets, base, valid, displacement, first, end)
+                    : pattern == Pattern.SAME && RunLoads.loadSame(to, offsets, base, valid, displacement, first, end);
+            if (!loaded) {
                 Accesses.gather(to, offsets, base, valid, displacement, first, end);
             }
         }

@@ -97,6 +97,16 @@ public final class Eights {
                 VectorSupport.VECTOR_OP_AND, INTS, MASK, int.class, LANES, a, b, null, Fallback.AND);
     }
 
+    public static IntVector or(IntVector a, IntVector b) {
+        return VectorSupport.binaryOp(
+                VectorSupport.VECTOR_OP_OR, INTS, MASK, int.class, LANES, a, b, null, Fallback.OR);
+    }
+
+    public static IntVector xor(IntVector a, IntVector b) {
+        return VectorSupport.binaryOp(
+                VectorSupport.VECTOR_OP_XOR, INTS, MASK, int.class, LANES, a, b, null, Fallback.XOR);
+    }
+
     public static IntVector min(IntVector a, IntVector b) {
         return VectorSupport.binaryOp(
                 VectorSupport.VECTOR_OP_MIN, INTS, MASK, int.class, LANES, a, b, null, Fallback.MIN);

@@ -3,7 +3,6 @@ package org.bromo.pipeline.vector;
 import java.util.Objects;
 import jdk.incubator.vector.IntVector;
 import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.run.Accesses;
 import org.bromo.pipeline.run.Lanes;
 
 /** Gathers in which neighbouring lanes read one word, or neighbouring words. */
@@ -12,25 +11,39 @@ public final class RunLoads {
     private RunLoads() {}
 
     /**
-     * Loads each eight lanes at once if they read neighbouring words or one word, and else one by one.
+     * Loads on the guess that each eight lanes read neighbouring words, and returns whether it was right.
      *
      * @param valid the offsets that are in range are those below this
      */
-    public static void load(Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
-
+    public static boolean loadNeighbours(
+            Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
+        IntVector wrong = Eights.broadcast(0);
         IntVector words = Eights.load(Eights.WORD_OFFSETS, 0);
         for (int lane = first; lane < end; lane += Eights.LANES) {
-            IntVector start = Eights.broadcast(offsets[lane]);
-            IntVector actual = Eights.load(offsets, lane);
             long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
-            if (Eights.equal(actual, Eights.add(start, words)) == Eights.ALL && offset + 28 < valid) {
-                Eights.store(to, lane, Eights.load(base + offset));
-            } else if (Eights.equal(actual, start) == Eights.ALL && offset < valid) {
-                Eights.store(to, lane, Eights.broadcast(Native.getInt(base + offset)));
-            } else {
-                Accesses.gather(to, offsets, base, valid, displacement, lane, lane + Eights.LANES);
+            if (offset >= valid - 28) {
+                return false;
             }
+            wrong = Eights.or(
+                    wrong, Eights.xor(Eights.load(offsets, lane), Eights.add(Eights.broadcast(offsets[lane]), words)));
+            Eights.store(to, lane, Eights.load(base + offset));
         }
+        return Eights.equal(wrong, Eights.broadcast(0)) == Eights.ALL;
+    }
+
+    /** The same, on the guess that each eight lanes read one word. */
+    public static boolean loadSame(
+            Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
+        IntVector wrong = Eights.broadcast(0);
+        for (int lane = first; lane < end; lane += Eights.LANES) {
+            long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
+            if (offset >= valid) {
+                return false;
+            }
+            wrong = Eights.or(wrong, Eights.xor(Eights.load(offsets, lane), Eights.broadcast(offsets[lane])));
+            Eights.store(to, lane, Eights.broadcast(Native.getInt(base + offset)));
+        }
+        return Eights.equal(wrong, Eights.broadcast(0)) == Eights.ALL;
     }
 
     /**

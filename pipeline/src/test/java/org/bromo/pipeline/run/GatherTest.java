@@ -44,7 +44,7 @@ class GatherTest {
         for (int warmRounds = 0; warmRounds < 2000 && !Thread.interrupted(); ) {
             warmRounds += Gather.RUN_LOADS.isReady(0) || Cpu.VECTOR_LANES < 8 ? 1 : 0;
             randomOffsets(random, offsets);
-            lanes.cover(0, random.nextInt(1, Frame.MAX_LANES), 8);
+            lanes.cover(0, random.nextInt(1, random.nextBoolean() ? 48 : Frame.MAX_LANES), 8);
             int displacement = 4 * random.nextInt(-3, 9);
             Object to = registers[random.nextInt(2)];
             frame.gather.begin(memory, 4 * WORDS, offsets, lanes, random.nextInt(1, 6));
@@ -59,13 +59,14 @@ class GatherTest {
         for (int lane = 0; lane < 64; lane++) {
             offsets[lane] = lane < 32 ? 4 * lane : 8;
         }
-        lanes.cover(0, 64, 8);
+
         int[] mask = frame.ints(Port.ACTIVE);
         Arrays.fill(mask, -1);
         long allocated = 1;
         while (allocated != 0 && !Thread.interrupted()) {
             long before = threads.getCurrentThreadAllocatedBytes();
             for (int round = 0; round < 100_000; round++) {
+                lanes.cover(round / 8 % 2 * 32, 32, 8);
                 frame.gather.begin(memory, 4 * WORDS, offsets, lanes, round % 4 + 1);
                 frame.gather.words(registers[round / 4 % 2], 0);
                 Scatter.store(memory, 4 * WORDS, offsets, 0, mask, registers[round / 4 % 2], 0, 64);
