@@ -172,6 +172,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <!-- The limit keeps C2 free for vector loops, as in the JVM that the driver starts. -->
             <argLine>
               --add-modules=jdk.incubator.vector
               --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
@@ -180,6 +181,8 @@
               --enable-native-access=ALL-UNNAMED
               --sun-misc-unsafe-memory-access=allow
               -XX:+UseSerialGC
+              -XX:CompileCommand=quiet
+              -XX:CompileCommand=MaxNodeLimit,org.bromo.generated.routines.*::*,10
             </argLine>
             <systemPropertyVariables>
               <bromo.manifest>${bromo.manifest}</bromo.manifest>
