@@ -48,6 +48,7 @@ class RenderingTest extends DeviceFixture {
             void main() { color = value; }
             """;
 
+    private String vertexShader = VERTEX;
     private long target;
     private long pass;
 
@@ -73,7 +74,7 @@ class RenderingTest extends DeviceFixture {
                 .pAttachments(stack.longs(view(target)))
                 .width(WIDTH)
                 .height(1)
-                .layers(1);
+                .layers(viewMasks[0] == 0 ? layers : 1);
         var begin = VkRenderPassBeginInfo.calloc(stack)
                 .renderPass(pass)
                 .framebuffer(create("vkCreateFramebuffer", info))
@@ -102,7 +103,7 @@ class RenderingTest extends DeviceFixture {
 
     private void bindPipeline(VkRect2D.Buffer scissor, int... dynamicStates) {
         var stages = VkPipelineShaderStageCreateInfo.calloc(2, stack)
-                .put(0, stage(VK_SHADER_STAGE_VERTEX_BIT, spirv(VK_SHADER_STAGE_VERTEX_BIT, VERTEX)))
+                .put(0, stage(VK_SHADER_STAGE_VERTEX_BIT, spirv(VK_SHADER_STAGE_VERTEX_BIT, vertexShader)))
                 .put(1, stage(VK_SHADER_STAGE_FRAGMENT_BIT, spirv(VK_SHADER_STAGE_FRAGMENT_BIT, FRAGMENT)));
         var viewports = VkPipelineViewportStateCreateInfo.calloc(stack)
                 .viewportCount(1)
@@ -153,6 +154,25 @@ class RenderingTest extends DeviceFixture {
         bindPipeline(pixels(3, 1));
         draw(3);
         assertArrayEquals(new int[] {1, 2, CLEARED, 3}, end(1));
+    }
+
+    @Test
+    void vertexShaderChoosesItsLayerAndViewport() {
+        vertexShader = "#extension GL_ARB_shader_viewport_layer_array : require\n"
+                + VERTEX.replace(
+                        "value =", "gl_Layer = gl_InstanceIndex / 2; gl_ViewportIndex = gl_InstanceIndex % 2; value =");
+        begin(2, 0);
+        bindPipeline(pixels(0, 0), VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT);
+        var viewports = VkViewport.calloc(2, stack);
+        viewports.get(0).width(1).height(1);
+        viewports.get(1).x(2).width(2).height(1);
+        var scissors = VkRect2D.calloc(2, stack)
+                .put(0, pixels(0, WIDTH).get(0))
+                .put(1, pixels(0, 3).get(0));
+        record("vkCmdSetViewportWithCount", 2, viewports);
+        record("vkCmdSetScissorWithCount", 2, scissors);
+        record("vkCmdDraw", 3, 4, 0, 0);
+        assertArrayEquals(new int[] {0, CLEARED, 1, CLEARED, 2, CLEARED, 3, CLEARED}, end(2));
     }
 
     @Test
