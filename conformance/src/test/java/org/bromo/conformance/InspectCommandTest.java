@@ -77,7 +77,7 @@ class InspectCommandTest {
                 fragment entry point 'main'
                   properties       writesBuffers, usesCentroid, usesGradients, needsQuads
                   private arrays   176 bytes an invocation
-                  batch            up to 256 lanes, in subgroups of 8
+                  batch            up to 512 lanes, in subgroups of 8
                   resource         set 0, binding 0: storage buffer Counts
                   resource         set 1, binding 2: combined image sampler layers[]
                   gradients in     tap, main

@@ -13,11 +13,11 @@ import org.jspecify.annotations.Nullable;
 public final class Frame {
     public static final int MAX_LANES = 1024;
 
-    /** The lanes of an ordinary batch: enough to pay for each call, and few enough for the first-level cache. */
-    public static final int BATCH = 256;
+    /** The lanes of an ordinary batch: enough to pay for each call, and few enough to stay in the nearer caches. */
+    public static final int BATCH = 512;
 
     /** Arrays are made one after another. With this length their first lanes fall in different cache sets. */
-    private static final int LENGTH = MAX_LANES + 268;
+    private static final int LENGTH = MAX_LANES + 524;
 
     private static final int MAX_BLOCK = 64;
 
@@ -27,6 +27,7 @@ public final class Frame {
     private static final Type[] TYPES = Type.values();
 
     /** Each lane's own index. */
+    @SuppressWarnings("MutablePublicArray")
     public static final int[] LANE_INDICES = new int[LENGTH];
 
     static {

@@ -172,7 +172,7 @@ public final class Eights {
     }
 
     public static IntVector ifZero(IntVector test, IntVector then, IntVector otherwise) {
-        return (IntVector) VectorSupport.blend(
+        return VectorSupport.blend(
                 INTS, MASK, int.class, LANES, otherwise, then, equalMask(test, broadcast(0)), Fallback.MOVE);
     }
 

@@ -51,9 +51,9 @@ class ShaderTest {
 
     @Test
     void aBatchHoldsWholePaddedWorkgroupsOnlyWhereTheyCooperate() {
-        assertEquals(256, compute(1000, "", "words[id] = 1;").maxLanes());
+        assertEquals(512, compute(1000, "", "words[id] = 1;").maxLanes());
         assertEquals(1008, compute(1001, "", "barrier();").maxLanes());
-        assertEquals(10 * 24, compute(20, "shared uint s;", "s = 1;").maxLanes());
+        assertEquals(21 * 24, compute(20, "shared uint s;", "s = 1;").maxLanes());
         assertEquals(
                 24, compute(20, "", "while (atomicAdd(words[0], 0) == 0) {}").maxLanes());
     }
