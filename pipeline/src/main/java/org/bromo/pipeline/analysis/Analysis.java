@@ -9,6 +9,7 @@ public record Analysis(
         EntryPoint entry,
         CallGraph calls,
         VariableUses variables,
+        Lifetimes lifetimes,
         DeadInserts deadInserts,
         ShaderProperties properties) {
 
@@ -18,6 +19,6 @@ public record Analysis(
         VariableUses variables = new VariableUses(module, entry, calls);
         DeadInserts dead = DeadInserts.find(module, calls);
         ShaderProperties properties = PropertyAnalysis.of(module, entry, calls, variables, dead);
-        return new Analysis(module, entry, calls, variables, dead, properties);
+        return new Analysis(module, entry, calls, variables, new Lifetimes(calls, variables), dead, properties);
     }
 }

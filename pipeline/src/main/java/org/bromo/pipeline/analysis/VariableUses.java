@@ -16,6 +16,7 @@ import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
+import org.bromo.pipeline.spirv.Step;
 
 /** Which variables an entry point names, and how it uses them. This decides where each one lives. */
 public final class VariableUses {
@@ -26,6 +27,12 @@ public final class VariableUses {
     /** For each pointer, the variable or parameter that it points into, where that is plain. */
     private final int[] roots;
 
+    private final int[] firstUses;
+    private final int[] lastUses;
+    private int step;
+
+    private final BitSet used = new BitSet();
+    private final BitSet storedFirst = new BitSet();
     private final BitSet indexed = new BitSet();
     private final BitSet changed = new BitSet();
     private final BitSet results = new BitSet();
@@ -34,17 +41,15 @@ public final class VariableUses {
     VariableUses(SpirvModule module, EntryPoint entry, CallGraph calls) {
         this.module = module;
         roots = new int[module.bound()];
+        firstUses = new int[module.bound()];
+        lastUses = new int[module.bound()];
         for (Function function : calls.functions()) {
             for (Instruction parameter : function.parameters()) {
                 roots[parameter.result] = parameter.result;
             }
-            for (Block block : function.blocks()) {
-                for (Instruction instruction : block.instructions) {
-                    try {
-                        visit(instruction);
-                    } catch (SpirvException e) {
-                        throw instruction.locate(e);
-                    }
+            for (step = 0; step < function.steps().size(); step++) {
+                if (function.steps().get(step).kind() == Step.Kind.CODE) {
+                    visit(function.steps().get(step).block());
                 }
             }
         }
@@ -98,6 +103,20 @@ public final class VariableUses {
         return module.decorations().hasCoherent();
     }
 
+    /** The first step of its function that uses a variable, or the step of a label's block. */
+    int firstUse(int id) {
+        return firstUses[id];
+    }
+
+    int lastUse(int variable) {
+        return lastUses[variable];
+    }
+
+    /** Whether its first use sets all of it. */
+    boolean beginsWithStore(Instruction variable) {
+        return storedFirst.get(variable.result);
+    }
+
     boolean isResultUsed(Instruction instruction) {
         return results.get(instruction.result);
     }
@@ -112,6 +131,17 @@ public final class VariableUses {
                     declare(initial);
                 }
                 assign(variable.result, initial.result);
+            }
+        }
+    }
+
+    private void visit(Block block) {
+        firstUses[block.label] = step;
+        for (Instruction instruction : block.instructions) {
+            try {
+                visit(instruction);
+            } catch (SpirvException e) {
+                throw instruction.locate(e);
             }
         }
     }
@@ -137,6 +167,12 @@ public final class VariableUses {
 
     private void use(Instruction instruction, int word, int root) {
         int opcode = instruction.opcode;
+        if (!used.get(root)) {
+            used.set(root);
+            firstUses[root] = step;
+            storedFirst.set(root, opcode == SpvOpStore && word == 1 && instruction.word(1) == root);
+        }
+        lastUses[root] = step;
         if (word == 3
                 && (Grammar.isAccessChain(opcode) || opcode == SpvOpCopyObject || opcode == SpvOpImageTexelPointer)) {
             roots[instruction.result] = root;

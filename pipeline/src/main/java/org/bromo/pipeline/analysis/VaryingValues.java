@@ -35,6 +35,7 @@ final class VaryingValues {
 
     private final Analysis analysis;
     private final SpirvModule module;
+    private final VariableUses uses;
 
     /** Values, and functions whose results vary. */
     private final BitSet varying = new BitSet();
@@ -46,10 +47,6 @@ final class VaryingValues {
     private final BitSet calledSplit = new BitSet();
     private final BitSet terminating = new BitSet();
 
-    /** For each ID, the first and the last step of its function that use it. */
-    private final int[] firstUse;
-
-    private final int[] lastUse;
     private boolean changed;
 
     private final Deque<Construct> open = new ArrayDeque<>();
@@ -64,15 +61,11 @@ final class VaryingValues {
         this.analysis = analysis;
         module = analysis.module();
         function = analysis.entry().function();
-        firstUse = new int[module.bound()];
-        lastUse = new int[module.bound()];
+        uses = analysis.variables();
     }
 
     /** Their headers' labels. */
     BitSet divergentLoops() {
-        for (Function each : analysis.calls().functions()) {
-            findUses(each.steps());
-        }
         do {
             changed = false;
             for (Function each : analysis.calls().functions()) {
@@ -82,41 +75,10 @@ final class VaryingValues {
         return loops;
     }
 
-    private void findUses(List<Step> steps) {
-        for (int at = 0; at < steps.size(); at++) {
-            if (steps.get(at).kind() == Step.Kind.CODE) {
-                use(steps.get(at).block().label, at);
-                for (Instruction instruction : steps.get(at).block().instructions) {
-                    for (int word = 1; word < instruction.length; word++) {
-                        use(instruction.uses(word) ? analysis.variables().root(instruction.word(word)) : 0, at);
-                    }
-                }
-            }
-        }
-    }
-
-    private void use(int id, int at) {
-        firstUse[id] = lastUse[id] == 0 ? at : firstUse[id];
-        lastUse[id] = at + 1;
-    }
-
-    private static int[] ends(List<Step> steps) {
-        int[] ends = new int[steps.size()];
-        Deque<Integer> begun = new ArrayDeque<>();
-        for (int at = 0; at < ends.length; at++) {
-            if (steps.get(at).kind().begins()) {
-                begun.push(at);
-            } else if (steps.get(at).kind().ends()) {
-                ends[begun.pop()] = at;
-            }
-        }
-        return ends;
-    }
-
     private void scan(Function next) {
         function = next;
         List<Step> steps = next.steps();
-        ends = ends(steps);
+        ends = next.ends();
         left.clear();
         for (int at = 0; at < steps.size(); at++) {
             Step step = steps.get(at);
@@ -158,7 +120,7 @@ final class VaryingValues {
     }
 
     private void edge(Block to, int from, int at) {
-        boolean joins = firstUse[to.label] > at && isSplitWithin(at, lastUse[to.label]);
+        boolean joins = uses.firstUse(to.label) > at && isSplitWithin(at, uses.firstUse(to.label));
         for (Instruction phi : to.instructions.subList(0, to.phis)) {
             for (int word = 3; word + 1 < phi.length; word += 2) {
                 mark(varying, phi.result, phi.word(word + 1) == from && (joins || varies(phi.word(word))));
@@ -167,10 +129,10 @@ final class VaryingValues {
     }
 
     /** Whether a construct is split here that does not hold all of these steps. */
-    private boolean isSplitWithin(int first, int end) {
+    private boolean isSplitWithin(int first, int last) {
         for (Construct construct : open) {
             if (construct.isSplit) {
-                return first < construct.begin || end > ends[construct.begin];
+                return first < construct.begin || last > ends[construct.begin];
             }
         }
         return false;
@@ -227,20 +189,20 @@ final class VaryingValues {
     }
 
     private void store(int pointer, boolean differs) {
-        int root = analysis.variables().root(pointer);
+        int root = uses.root(pointer);
         int storage = module.storageClass(pointer);
         if (root == 0 || storage == SpvStorageClassUniformConstant) {
             return;
         }
         boolean local = storage == SpvStorageClassFunction;
         boolean bySome = (local && module.definition(root).opcode == SpvOpVariable)
-                ? isSplitWithin(firstUse[root], lastUse[root])
+                ? isSplitWithin(uses.firstUse(root), uses.lastUse(root))
                 : isSplit() || (!local && calledSplit.get(function.id()));
         mark(contents, root, differs || bySome);
     }
 
     private boolean holdsVarying(int pointer) {
-        int root = analysis.variables().root(pointer);
+        int root = uses.root(pointer);
         return switch (module.storageClass(pointer)) {
             case SpvStorageClassInput -> !isPerDraw(module.decorations().get(root, SpvDecorationBuiltIn));
             case SpvStorageClassWorkgroup -> true;

@@ -1,5 +1,6 @@
 package org.bromo.pipeline.ir;
 
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -144,7 +145,7 @@ final class ControlFlow {
 
     void exit(Label label) {
         if (!scope.dead) {
-            addExit(scope, label, new Edge(e.bool(true), new LinkedHashMap<>(scope.values)));
+            addExit(scope, label, new Edge(e.bool(true), copy(scope.values)));
             scope.dead = true;
         }
     }
@@ -184,7 +185,7 @@ final class ControlFlow {
         loop.running.setOperand(1, loop.condition);
         if (!body.dead) {
             for (Edge exit : body.exits.values()) {
-                for (Variable variable : body.values.keySet()) {
+                for (Variable variable : prune(body.values).keySet()) {
                     exit.values.put(variable, valueAtEnd(body, exit.values, variable));
                 }
             }
@@ -249,7 +250,7 @@ final class ControlFlow {
             Edge edge = exit.getValue();
             Value taken = allLeaveOneWay ? inner.condition : e.and(inner.condition, edge.taken);
             if (!taken.is(0)) {
-                Map<Variable, Value> values = new LinkedHashMap<>(scope.values);
+                Map<Variable, Value> values = copy(scope.values);
                 values.putAll(edge.values);
                 addExit(scope, exit.getKey(), new Edge(taken, values));
             }
@@ -270,8 +271,8 @@ final class ControlFlow {
     /** Merges two sets of variables that were set since the entry of one scope. */
     private Map<Variable, Value> choose(
             Scope of, Value condition, Map<Variable, Value> ifTrue, Map<Variable, Value> ifFalse) {
-        Map<Variable, Value> merged = new LinkedHashMap<>(ifTrue);
-        merged.putAll(ifFalse);
+        Map<Variable, Value> merged = copy(ifTrue);
+        merged.putAll(prune(ifFalse));
         for (Map.Entry<Variable, Value> entry : merged.entrySet()) {
             Value a = valueAtEnd(of, ifTrue, entry.getKey());
             Value b = valueAtEnd(of, ifFalse, entry.getKey());
@@ -282,6 +283,19 @@ final class ControlFlow {
             entry.setValue(chosen);
         }
         return merged;
+    }
+
+    private static Map<Variable, Value> copy(Map<Variable, Value> values) {
+        return new LinkedHashMap<>(prune(values));
+    }
+
+    private static Map<Variable, Value> prune(Map<Variable, Value> values) {
+        for (Iterator<Variable> each = values.keySet().iterator(); each.hasNext(); ) {
+            if (each.next().retired) {
+                each.remove();
+            }
+        }
+        return values;
     }
 
     private Value leaving(Scope of) {

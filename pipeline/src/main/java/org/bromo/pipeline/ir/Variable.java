@@ -4,7 +4,14 @@ package org.bromo.pipeline.ir;
 public final class Variable {
     public final Type type;
 
+    boolean retired;
+
     public Variable(Type type) {
         this.type = type;
+    }
+
+    /** Promises that nothing reads it again, not even a loop's next iteration, so that branches need not merge it. */
+    public void retire() {
+        retired = true;
     }
 }

@@ -49,7 +49,8 @@ final class Inliner {
         }
         Map<Integer, Label> labels = new HashMap<>();
         boolean returned = false;
-        for (Step step : function.steps()) {
+        for (int at = 0; at < function.steps().size(); at++) {
+            Step step = function.steps().get(at);
             Instruction terminator = step.block().terminator();
             try {
                 step(step, labels);
@@ -65,16 +66,25 @@ final class Inliner {
             } catch (SpirvException e) {
                 throw terminator.locate(e);
             }
+            for (Instruction variable : l.analysis.lifetimes().endingAt(function, at)) {
+                l.storage().retire(variable);
+            }
         }
         if (call != null && (returns > 1 || !returned)) {
             receive(call);
+            retire(call);
         }
     }
 
     private void step(Step step, Map<Integer, Label> labels) {
         Block block = step.block();
         switch (step.kind()) {
-            case CODE -> code(block);
+            case CODE -> {
+                code(block);
+                if (block.merge == null || block.merge.opcode != SpvOpLoopMerge) {
+                    retirePhis(block);
+                }
+            }
             case EDGE -> edge(step.target(), block);
             case IF -> b.beginIf(b.isReachable() ? condition(step) : b.bool(false));
             case ELSE -> b.beginElse();
@@ -89,6 +99,7 @@ final class Inliner {
             case END_LOOP -> {
                 b.setLine(Objects.requireNonNull(block.merge).line());
                 b.endLoop();
+                retirePhis(block);
             }
         }
     }
@@ -150,6 +161,16 @@ final class Inliner {
             value[i] = b.get(variables[i]);
         }
         l.define(join.result, value);
+    }
+
+    private void retirePhis(Block block) {
+        for (int i = 0; i < block.phis; i++) {
+            retire(block.instructions.get(i));
+        }
+    }
+
+    private void retire(Instruction join) {
+        RegisterPointer.retire(merged.remove(join.result));
     }
 
     private void code(Block block) {

@@ -145,6 +145,7 @@ final class MemoryPointer extends Pointer {
             b.exitIf(b.eq(b.get(index), b.i32(type.length)), done);
             b.endLoop();
             b.endBlock(done);
+            index.retire();
         }
     }
 

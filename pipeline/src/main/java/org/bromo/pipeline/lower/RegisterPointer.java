@@ -60,6 +60,12 @@ final class RegisterPointer extends Pointer {
         return variables;
     }
 
+    static void retire(Variable @Nullable [] variables) {
+        for (int i = 0; variables != null && i < variables.length; i++) {
+            variables[i].retire();
+        }
+    }
+
     /** The same place within other scalars for the whole variable. */
     RegisterPointer within(Value[] fixed) {
         return new RegisterPointer(l, type, new Registers(new Variable[0], fixed, null), first, selector, choices);

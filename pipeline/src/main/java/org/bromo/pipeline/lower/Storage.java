@@ -13,6 +13,7 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.lower.MemoryPointer.Layout;
 import org.bromo.pipeline.records.Ports;
@@ -41,6 +42,7 @@ final class Storage {
     /** The offsets of variables in private or shared memory, and of constants in the tables. */
     private final Map<Integer, Long> offsets = new HashMap<>();
 
+    private final Map<Integer, Variable[]> registers = new HashMap<>();
     private final List<Integer> tables = new ArrayList<>();
     private long privateBytes;
     private long sharedBytes;
@@ -141,12 +143,19 @@ final class Storage {
             pointer = at(type, place, variable.result, false);
         } else {
             l.spend(type.size());
-            pointer = RegisterPointer.of(l, type, RegisterPointer.variables(type));
+            Variable[] variables = RegisterPointer.variables(type);
+            registers.put(variable.result, variables);
+            pointer = RegisterPointer.of(l, type, variables);
         }
         if (variable.length > 4) {
             pointer.store(variable.word(4));
         }
         return pointer;
+    }
+
+    /** Ends the life of a function's variable in this call. */
+    void retire(Instruction variable) {
+        RegisterPointer.retire(registers.remove(variable.result));
     }
 
     /** Its only initial value is zero, which it has anyway. */

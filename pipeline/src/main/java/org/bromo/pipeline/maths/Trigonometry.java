@@ -86,7 +86,10 @@ public final class Trigonometry {
         Value left = f.sub(exact, f.add(f.convert(Type.F64, whole), -8 - lead));
         b.set(rest, f.convert(Type.F32, f.mul(left, step * Math.PI)));
         b.endIf();
-        return new Reduced(b.get(steps), b.get(rest));
+        Reduced reduced = new Reduced(b.get(steps), b.get(rest));
+        steps.retire();
+        rest.retire();
+        return reduced;
     }
 
     public static Value asin(Builder b, Value x) {

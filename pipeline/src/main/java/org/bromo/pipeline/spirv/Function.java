@@ -1,5 +1,7 @@
 package org.bromo.pipeline.spirv;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 
 /**
@@ -14,5 +16,19 @@ public record Function(
         Instruction definition, List<Instruction> parameters, List<Block> blocks, List<Step> steps, int nesting) {
     public int id() {
         return definition.result;
+    }
+
+    /** For each step that begins a construct, the position of the one that ends it. */
+    public int[] ends() {
+        int[] ends = new int[steps.size()];
+        Deque<Integer> begun = new ArrayDeque<>();
+        for (int at = 0; at < ends.length; at++) {
+            if (steps.get(at).kind().begins()) {
+                begun.push(at);
+            } else if (steps.get(at).kind().ends()) {
+                ends[begun.pop()] = at;
+            }
+        }
+        return ends;
     }
 }
