@@ -1,6 +1,7 @@
 package org.bromo.conformance;
 
 import java.io.PrintWriter;
+import org.bromo.conformance.cts.CtsCommand;
 import org.bromo.conformance.status.ExitStatus;
 import org.bromo.conformance.status.Failure;
 import picocli.CommandLine;
@@ -14,7 +15,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "bromo",
         description = "Bromo is a Vulkan driver that runs on the CPU.",
-        subcommands = {RenderCommand.class, InspectCommand.class})
+        subcommands = {RenderCommand.class, InspectCommand.class, CtsCommand.class})
 public final class Main {
     @Option(
             names = {"-h", "--help"},

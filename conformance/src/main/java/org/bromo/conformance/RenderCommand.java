@@ -11,12 +11,12 @@ import org.bromo.conformance.amber.Script;
 import org.bromo.conformance.client.Device;
 import org.bromo.conformance.client.Driver;
 import org.bromo.conformance.client.Features;
+import org.bromo.conformance.client.Manifests;
 import org.bromo.conformance.runner.Program;
 import org.bromo.conformance.runner.Runner;
 import org.bromo.conformance.scene.Scene;
 import org.bromo.conformance.shader.TargetEnvironment;
 import org.bromo.conformance.status.ExitStatus;
-import org.bromo.conformance.status.Failure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
@@ -75,19 +75,8 @@ final class RenderCommand implements Callable<Integer> {
         return run(new Program(Script.read(file), target), png).code();
     }
 
-    private Path manifest() {
-        if (driver != null) {
-            return driver;
-        }
-        String own = System.getProperty("bromo.manifest");
-        if (own == null) {
-            throw Failure.badInput("no driver is known; start this tool with the bromo launcher, or give --driver");
-        }
-        return Path.of(own);
-    }
-
     private ExitStatus renderScene(PngFile png) {
-        try (Driver opened = Driver.open(manifest(), 1, List.of());
+        try (Driver opened = Driver.open(Manifests.choose(driver), 1, List.of());
                 Device device = new Device(new Features(opened))) {
             png.write(Scene.render(device));
             spec.commandLine().getOut().println("Rendered " + png.path() + " on " + opened.deviceName());
@@ -99,7 +88,7 @@ final class RenderCommand implements Callable<Integer> {
         Script script = program.script();
         PrintWriter err = spec.commandLine().getErr();
         Set<Integer> failedLines = new HashSet<>();
-        try (Runner runner = Runner.open(program, manifest())) {
+        try (Runner runner = Runner.open(program, Manifests.choose(driver))) {
             script.steps()
                     .forEach(command -> runner.step(command)
                             .filter(_ -> failedLines.add(command.line()))

@@ -7,30 +7,21 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
-import org.bromo.conformance.status.Failure;
 
 /** Tells the Khronos loader which driver to use. It reads the process's environment for each new instance. */
 final class Loader {
-    /** The second name is for loaders older than 1.3.207. */
-    private static final List<String> VARIABLES = List.of("VK_DRIVER_FILES", "VK_ICD_FILENAMES");
-
     private Loader() {}
 
     @SuppressWarnings("restricted")
     static void select(Path manifest) {
-        if (!Files.isRegularFile(manifest)) {
-            throw Failure.badInput("no driver manifest at " + manifest);
-        }
         Linker linker = Linker.nativeLinker();
         MethodHandle setenv = linker.downcallHandle(
                 linker.defaultLookup().findOrThrow("setenv"),
                 FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_INT));
-        String value = manifest.toAbsolutePath().toString();
+        String value = Manifests.value(manifest);
         try (Arena arena = Arena.ofConfined()) {
-            for (String name : VARIABLES) {
+            for (String name : Manifests.VARIABLES) {
                 int _ = (int) setenv.invokeExact(arena.allocateFrom(name), arena.allocateFrom(value), 1);
             }
         } catch (Throwable e) {

@@ -1,0 +1,45 @@
+package org.bromo.conformance.client;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.bromo.conformance.status.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** Which driver a tool runs on. */
+public final class Manifests {
+    /** What the Khronos loader reads. The second name is for loaders older than 1.3.207. */
+    public static final List<String> VARIABLES = List.of("VK_DRIVER_FILES", "VK_ICD_FILENAMES");
+
+    private static final String OWN = "bromo.manifest";
+
+    private Manifests() {}
+
+    /** The manifest that the user gave, or else Bromo's. */
+    public static Path choose(@Nullable Path given) {
+        if (given != null) {
+            return given;
+        }
+        String own = System.getProperty(OWN);
+        if (own == null) {
+            throw Failure.badInput("no driver is known; start this tool with the bromo launcher, or give --driver");
+        }
+        return Path.of(own);
+    }
+
+    public static boolean isBromo(Path manifest) {
+        String own = System.getProperty(OWN);
+        return own != null
+                && manifest.toAbsolutePath()
+                        .normalize()
+                        .equals(Path.of(own).toAbsolutePath().normalize());
+    }
+
+    /** The value for the {@link #VARIABLES}. */
+    public static String value(Path manifest) {
+        if (!Files.isRegularFile(manifest)) {
+            throw Failure.badInput("no driver manifest at " + manifest);
+        }
+        return manifest.toAbsolutePath().toString();
+    }
+}

@@ -1,0 +1,177 @@
+package org.bromo.conformance.cts;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import org.bromo.conformance.client.Manifests;
+import org.bromo.conformance.status.Failure;
+
+/** The CTS's binary, set up for one driver. It runs in its own folder, where its data lies. */
+final class Deqp {
+    private static final Pattern RESERVED = Pattern.compile(
+            "(-[nfq]|--quiet|--deqp-(case|caselist|caselist-file|caselist-resource|stdin-caselist|log-filename|runmode))(=.*)?");
+    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w./=:,+@-]+");
+
+    private final Path binary;
+    private final String manifest;
+    private final List<String> arguments;
+    private final Duration timeout;
+    private final Path output;
+    private final AtomicInteger processes = new AtomicInteger();
+
+    Deqp(Path binary, Path manifest, List<String> arguments, Duration timeout, Path output) throws IOException {
+        if (!Files.isRegularFile(binary) || !Files.isExecutable(binary)) {
+            throw Failure.badInput((Files.exists(binary) ? binary + " is not a program" : "no such file: " + binary)
+                    + "; --deqp takes the CTS's deqp-vk, see docs/conformance.md");
+        }
+        for (String argument : arguments) {
+            if (RESERVED.matcher(argument).matches()) {
+                throw Failure.badInput("cannot pass " + argument
+                        + " to deqp-vk: bromo cts chooses the cases and reads the output and the log itself");
+            }
+        }
+        this.binary = binary.toRealPath();
+        this.manifest = Manifests.value(manifest);
+        this.arguments = arguments;
+        this.timeout = timeout;
+        this.output = output.toAbsolutePath();
+    }
+
+    /** A checksum of all that a resumed run must share with the interrupted one. */
+    String identity(List<String> cases) {
+        CRC32 sum = new CRC32();
+        Stream.of(List.of(binary.toString(), manifest), arguments, cases)
+                .flatMap(List::stream)
+                .forEach(text -> sum.update((text + "\n").getBytes(UTF_8)));
+        return Long.toHexString(sum.getValue());
+    }
+
+    /** Asks the binary for its cases. The patterns spare it from building the other groups. */
+    List<String> list(List<String> patterns) throws IOException, InterruptedException {
+        String stem = reserve(0);
+        List<String> cases = new ArrayList<>();
+        Transcript transcript = new Transcript(List.of(), stem + ".log", timeout, _ -> {});
+        int code = watch(
+                stem,
+                List.of("--deqp-runmode=stdout-caselist", "--deqp-case=" + String.join(",", patterns)),
+                line -> {
+                    if (line.startsWith("TEST: ")) {
+                        cases.add(line.substring(6).strip());
+                    } else {
+                        transcript.accept(line);
+                    }
+                },
+                // The whole suite takes minutes to list, so each case found extends the time.
+                () -> transcript.deadline() + TimeUnit.MILLISECONDS.toNanos(cases.size()));
+        if (code != 0) {
+            transcript.exited(code);
+            throw cannot("list its cases", transcript);
+        }
+        discard(stem, false);
+        return cases;
+    }
+
+    /** Fails unless deqp-vk gets through a run of no case, which creates a device and no more. */
+    void checkStart() throws IOException, InterruptedException {
+        Transcript transcript = run(List.of("dEQP-VK.no_such_case"), 0, _ -> {}, _ -> false);
+        if (!transcript.isDone()) {
+            throw cannot("start on " + manifest, transcript);
+        }
+    }
+
+    private Failure cannot(String what, Transcript transcript) {
+        return Failure.driver(binary + " cannot " + what + ": " + transcript.lastWords() + "; see "
+                + output.resolve(transcript.log()));
+    }
+
+    /** One process, which may end before its cases do. The logs of the notable results are kept. */
+    Transcript run(List<String> cases, int attempt, Consumer<Result> listener, Predicate<Result> notable)
+            throws IOException, InterruptedException {
+        String stem = reserve(attempt);
+        Path list = Files.write(output.resolve(stem + ".caselist.txt"), cases);
+        Transcript transcript = new Transcript(cases, stem + ".log", timeout, listener);
+        transcript.exited(
+                watch(stem, List.of("--deqp-caselist-file=" + list), transcript::accept, transcript::deadline));
+        Set<String> kept = transcript.results().values().stream()
+                .filter(notable)
+                .map(Result::name)
+                .collect(Collectors.toSet());
+        QpaLog.extract(output.resolve(stem + ".qpa"), kept, output);
+        boolean explainsMissing = transcript.results().isEmpty() && (attempt > 0 || !transcript.isDone());
+        discard(stem, !kept.isEmpty() || explainsMissing);
+        return transcript;
+    }
+
+    /** The shell command that runs one case as this run did. */
+    String repeatCommand(String name) {
+        return shell(command("repeat", List.of("--deqp-case=" + name)));
+    }
+
+    private int watch(String stem, List<String> selection, Consumer<String> lines, LongSupplier deadline)
+            throws IOException, InterruptedException {
+        List<String> command = command(stem, selection);
+        Path log = Files.writeString(output.resolve(stem + ".log"), "command: " + shell(command) + "\n");
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(binary.resolveSibling("").toFile());
+        Manifests.VARIABLES.forEach(name -> builder.environment().put(name, manifest));
+        return Watch.run(builder, log, lines, deadline);
+    }
+
+    private List<String> command(String stem, List<String> selection) {
+        // Processes cannot share the shader cache's file. A later argument overrides an earlier one.
+        List<String> command = new ArrayList<>(List.of(binary.toString(), "--deqp-shadercache=disable"));
+        command.addAll(arguments);
+        command.add("--deqp-log-filename=" + output.resolve(stem + ".qpa"));
+        command.addAll(selection);
+        return command;
+    }
+
+    private String shell(List<String> command) {
+        Map<String, String> variables = new TreeMap<>(System.getenv());
+        variables.keySet().removeIf(name -> !name.matches("(BROMO|VK)_\\w+"));
+        Manifests.VARIABLES.forEach(name -> variables.put(name, manifest));
+        StringBuilder text =
+                new StringBuilder("(cd " + quote(binary.resolveSibling("").toString()) + " &&");
+        variables.forEach(
+                (name, value) -> text.append(' ').append(name).append('=').append(quote(value)));
+        command.forEach(word -> text.append(' ').append(quote(word)));
+        return text.append(')').toString();
+    }
+
+    private static String quote(String word) {
+        return PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+
+    /** A name for a process's files that no earlier run in this folder has left behind. */
+    private String reserve(int attempt) {
+        while (true) {
+            String stem = "c" + processes.incrementAndGet() + ".r" + attempt;
+            if (!Files.exists(output.resolve(stem + ".log"))) {
+                return stem;
+            }
+        }
+    }
+
+    private void discard(String stem, boolean keepLog) throws IOException {
+        for (String ending : keepLog ? List.of(".qpa") : List.of(".qpa", ".log", ".caselist.txt")) {
+            Files.deleteIfExists(output.resolve(stem + ending));
+        }
+    }
+}
