@@ -90,7 +90,9 @@ final class ListFiles {
         if (status.isEmpty() && isFiller(fields, statuses.isEmpty())) {
             return;
         }
-        if (status.isEmpty() || name.isEmpty()) {
+        boolean caseIsNotFirst =
+                !name.contains("dEQP-") && fields.stream().anyMatch(field -> field.startsWith("dEQP-"));
+        if (status.isEmpty() || name.isEmpty() || caseIsNotFirst) {
             throw Failure.badInput(
                     quoted(line) + " is not CASE,STATUS with a status such as Pass, Fail, Crash or Timeout");
         }

@@ -77,7 +77,7 @@ class ListFilesTest {
 
     @Test
     void aBaselineNeedsOneKnownStatusForEachCase() {
-        for (String line : List.of("dEQP-VK.b.y", "dEQP-VK.b.y,Failed", "dEQP-VK.a.x,Crash")) {
+        for (String line : List.of("dEQP-VK.b.y", "dEQP-VK.b.y,Failed", "0.5,Fail,dEQP-VK.b.y", "dEQP-VK.a.x,Crash")) {
             assertTrue(refusal(() -> ListFiles.baseline(write("base", "dEQP-VK.a.x,Fail\n" + line)))
                     .startsWith("base:2: "));
         }
