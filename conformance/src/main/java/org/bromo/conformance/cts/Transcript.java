@@ -63,7 +63,10 @@ final class Transcript {
         String how = code == Watch.LATE
                 ? "no result in time"
                 : code > 128 && code <= 192 ? "killed by signal " + (code - 128) : "exit status " + code;
-        lastWords = lastWords.isEmpty() ? how : how + "; " + lastWords;
+        // After a fatal error deqp-vk kills itself, so the signal explains nothing.
+        if (code == Watch.LATE || !lastWords.startsWith("FATAL ERROR")) {
+            lastWords = lastWords.isEmpty() ? how : how + "; " + lastWords;
+        }
         if (current != null) {
             finish(current, lastWords.contains("Watchdog timer timeout") ? Status.TIMEOUT : status, lastWords);
         } else if (last != null && code != 0 && code != 1) {
