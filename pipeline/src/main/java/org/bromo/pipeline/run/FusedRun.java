@@ -57,7 +57,7 @@ public final class FusedRun implements Promoter.Candidate {
     }
 
     private void count(Lanes lanes) {
-        work += Frame.SAMPLING * (lanes.span() + CALL_COST);
+        work += (long) Frame.SAMPLING * (lanes.span() + CALL_COST);
         if (work >= HOT && !offered) {
             offered = true;
             Promoter.offer(this);

@@ -1,0 +1,20 @@
+/* The flags that tune the JIT compilers. They change no result. The launcher gives them to the tools too. */
+
+/* Without these, the kernels that compare and select floats stay scalar, and take half of a cold frame. */
+"-XX:+UseCMoveUnconditionally",
+"-XX:+UseVectorCmov",
+/* Less inlining and unrolling spare C2 a fifth of its work, and cost warm frames nothing. */
+"-XX:InlineSmallCode=600",
+"-XX:FreqInlineSize=120",
+"-XX:LoopMaxUnroll=8",
+/* C2 gives up at once on code that only makes calls, which leaves it to C1 and C2's time to the vector loops. */
+"-XX:CompileCommand=quiet",
+"-XX:CompileCommand=MaxNodeLimit,org.bromo.generated.routines.*::*,10",
+"-XX:CompileCommand=MaxNodeLimit,org.bromo.pipeline.run.Promoter::takeTurn,10",
+/* The hand-written vector code and the scalar loops beside it are each compiled once, whole and alone. */
+"-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.Run*::*",
+"-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Accesses::gather",
+"-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Scatter::storeEach",
+"-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.MaskScan::*",
+"-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.DepthRows::test",
+"-XX:CompileCommand=inline,org.bromo.pipeline.vector.Eights::*",
