@@ -14,7 +14,8 @@ public final class Optimizer {
         DeadCode.run(program);
         Validator.validate(program);
         simplify(program);
-        if (checked(program, GuardRemoval.run(program)) | checked(program, ReadMerging.run(program))) {
+        boolean unguarded = checked(program, GuardRemoval.run(program));
+        if (checked(program, ReadMerging.run(program)) || unguarded) {
             simplify(program);
         }
         checked(program, ConstantDivision.run(program));

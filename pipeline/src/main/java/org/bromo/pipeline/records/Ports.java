@@ -124,11 +124,7 @@ public final class Ports {
     }
 
     private static String name(String prefix, int word) {
-        return new StringBuilder(prefix)
-                .append(word / 4)
-                .append('.')
-                .append("xyzw".charAt(word % 4))
-                .toString();
+        return prefix + (word / 4) + '.' + "xyzw".charAt(word % 4);
     }
 
     private static List<Port> vector(String name, Type type, boolean varying, int first, int size) {

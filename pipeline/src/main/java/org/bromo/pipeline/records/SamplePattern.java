@@ -15,11 +15,11 @@ public final class SamplePattern {
     private SamplePattern() {}
 
     public static int x(int samples, int sample) {
-        return (int) (X >>> 4 * (samples - 1 + sample)) & 15;
+        return (int) (X >>> (4 * (samples - 1 + sample))) & 15;
     }
 
     public static int y(int samples, int sample) {
-        return (int) (Y >>> 4 * (samples - 1 + sample)) & 15;
+        return (int) (Y >>> (4 * (samples - 1 + sample))) & 15;
     }
 
     /** As a float from 0 to 1. A sample that does not exist wraps around. */

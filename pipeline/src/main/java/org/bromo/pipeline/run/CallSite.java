@@ -46,7 +46,7 @@ public final class CallSite {
 
     /** Runs a member on the caller's live lanes, in a frame whose ports the caller has bound. */
     public void call(Frame frame, long firstKey, long secondKey, Lanes lanes) {
-        int index = (int) ((firstKey * 0x9e3779b97f4a7c15L + secondKey) * 0xbf58476d1ce4e5b9L >>> 61);
+        int index = (int) (((firstKey * 0x9e3779b97f4a7c15L + secondKey) * 0xbf58476d1ce4e5b9L) >>> 61);
         Choice choice = choices[index];
         if (choice == null || choice.firstKey != firstKey || choice.secondKey != secondKey) {
             choice = new Choice(

@@ -24,7 +24,7 @@ public final class CrossLane {
 
     /** The lane that a lane reads under the immediate of {@link Op#QUAD_SWIZZLE}. */
     public static int quadSource(int pattern, int lane) {
-        return (lane & ~3) | (pattern >> 2 * (lane & 3) & 3);
+        return (lane & ~3) | ((pattern >> (2 * (lane & 3))) & 3);
     }
 
     public static void shuffle(Object to, Object from, int[] source, int size, int first, int end) {

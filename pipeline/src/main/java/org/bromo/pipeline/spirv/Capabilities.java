@@ -45,7 +45,10 @@ final class Capabilities {
                 || within(capability, SpvCapabilityStorageBuffer16BitAccess, SpvCapabilityDeviceGroup)
                 || within(capability, SpvCapabilityVariablePointersStorageBuffer, SpvCapabilityVariablePointers)
                 || within(capability, SpvCapabilityStorageBuffer8BitAccess, SpvCapabilityStoragePushConstant8)
-                || within(capability, SpvCapabilityShaderNonUniform, SpvCapabilityStorageTexelBufferArrayNonUniformIndexing)
+                || within(
+                        capability,
+                        SpvCapabilityShaderNonUniform,
+                        SpvCapabilityStorageTexelBufferArrayNonUniformIndexing)
                 || within(capability, SpvCapabilityVulkanMemoryModel, SpvCapabilityPhysicalStorageBufferAddresses)
                 || within(capability, SpvCapabilityDotProductInputAll, SpvCapabilityDotProduct)
                 || within(capability, SpvCapabilityReplicatedCompositesEXT, SpvCapabilityGroupNonUniformRotateKHR)

@@ -88,59 +88,44 @@ public final class Eights {
     }
 
     public static IntVector add(IntVector a, IntVector b) {
-        return VectorSupport.binaryOp(
-                VectorSupport.VECTOR_OP_ADD, INTS, MASK, int.class, LANES, a, b, null, Fallback.ADD);
+        return ints(VectorSupport.VECTOR_OP_ADD, Fallback.ADD, a, b);
     }
 
     public static IntVector and(IntVector a, IntVector b) {
-        return VectorSupport.binaryOp(
-                VectorSupport.VECTOR_OP_AND, INTS, MASK, int.class, LANES, a, b, null, Fallback.AND);
+        return ints(VectorSupport.VECTOR_OP_AND, Fallback.AND, a, b);
     }
 
     public static IntVector or(IntVector a, IntVector b) {
-        return VectorSupport.binaryOp(
-                VectorSupport.VECTOR_OP_OR, INTS, MASK, int.class, LANES, a, b, null, Fallback.OR);
+        return ints(VectorSupport.VECTOR_OP_OR, Fallback.OR, a, b);
     }
 
     public static IntVector xor(IntVector a, IntVector b) {
-        return VectorSupport.binaryOp(
-                VectorSupport.VECTOR_OP_XOR, INTS, MASK, int.class, LANES, a, b, null, Fallback.XOR);
+        return ints(VectorSupport.VECTOR_OP_XOR, Fallback.XOR, a, b);
     }
 
     public static IntVector min(IntVector a, IntVector b) {
-        return VectorSupport.binaryOp(
-                VectorSupport.VECTOR_OP_MIN, INTS, MASK, int.class, LANES, a, b, null, Fallback.MIN);
+        return ints(VectorSupport.VECTOR_OP_MIN, Fallback.MIN, a, b);
     }
 
     public static IntVector max(IntVector a, IntVector b) {
-        return VectorSupport.binaryOp(
-                VectorSupport.VECTOR_OP_MAX, INTS, MASK, int.class, LANES, a, b, null, Fallback.MAX);
+        return ints(VectorSupport.VECTOR_OP_MAX, Fallback.MAX, a, b);
     }
 
     public static IntVector addFloats(IntVector a, IntVector b) {
-        return asInts(VectorSupport.binaryOp(
-                VectorSupport.VECTOR_OP_ADD,
-                FLOATS,
-                null,
-                float.class,
-                LANES,
-                asFloats(a),
-                asFloats(b),
-                null,
-                Fallback.ADD));
+        return floats(VectorSupport.VECTOR_OP_ADD, Fallback.ADD, a, b);
     }
 
     public static IntVector multiplyFloats(IntVector a, IntVector b) {
-        return asInts(VectorSupport.binaryOp(
-                VectorSupport.VECTOR_OP_MUL,
-                FLOATS,
-                null,
-                float.class,
-                LANES,
-                asFloats(a),
-                asFloats(b),
-                null,
-                Fallback.MUL));
+        return floats(VectorSupport.VECTOR_OP_MUL, Fallback.MUL, a, b);
+    }
+
+    private static IntVector ints(int op, Fallback fallback, IntVector a, IntVector b) {
+        return VectorSupport.binaryOp(op, INTS, MASK, int.class, LANES, a, b, null, fallback);
+    }
+
+    private static IntVector floats(int op, Fallback fallback, IntVector a, IntVector b) {
+        return asInts(
+                VectorSupport.binaryOp(op, FLOATS, null, float.class, LANES, asFloats(a), asFloats(b), null, fallback));
     }
 
     private static FloatVector asFloats(IntVector a) {

@@ -1,7 +1,6 @@
 package org.bromo.pipeline.vector;
 
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.Random;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
@@ -56,7 +55,7 @@ public enum Fallback
     MOVE(VectorOperators.ZOMO);
 
     /** For each species that the promoter has seen, a vector and a mask. */
-    private static final Map<Object, Object[]> STAND_INS = new IdentityHashMap<>();
+    private static final IdentityHashMap<Object, Object[]> STAND_INS = new IdentityHashMap<>();
 
     private static final Random COIN = new Random(0);
 
@@ -153,7 +152,7 @@ public enum Fallback
     @Override
     public long apply(VectorSupport.VectorMask mask) {
         // All lanes or none, at random, takes the caller through both sides of its branches.
-        return Promoter.isWarming() ? COIN.nextInt(2) * 0xff : ((VectorMask) mask).toLong();
+        return Promoter.isWarming() ? COIN.nextInt(2) * 0xffL : ((VectorMask) mask).toLong();
     }
 
     /** Without an array, the index is an address. */

@@ -63,7 +63,7 @@ public final class RunLoads {
                 }
                 for (; starts != 0; starts &= starts - 1) {
                     int lane = first + Long.numberOfTrailingZeros(starts);
-                    Native.setPair(runs, 2 * count++, (long) offsets[lane] << 32 | lane);
+                    Native.setPair(runs, 2L * count++, (long) offsets[lane] << 32 | lane);
                 }
             }
         }
@@ -74,7 +74,7 @@ public final class RunLoads {
     public static void loadRuns(Object to, int[] runs, int count, long base, long valid, int displacement) {
 
         for (int run = 0; run < count; run++) {
-            long pair = Native.pair(runs, 2 * run);
+            long pair = Native.pair(runs, 2L * run);
             long offset = Integer.toUnsignedLong((int) (pair >> 32) + displacement);
             Eights.store(to, (int) pair, Eights.broadcast(offset < valid ? Native.getInt(base + offset) : 0));
         }

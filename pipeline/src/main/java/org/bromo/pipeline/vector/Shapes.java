@@ -9,6 +9,7 @@ import org.bromo.pipeline.run.CrossLane;
 /** The Vector API's classes for each width. C2 needs them as constants, and they are not public. */
 public final class Shapes {
     /** Sixteen source lanes for each pattern of a quad swizzle. */
+    @SuppressWarnings("MutablePublicArray")
     public static final int[] QUAD_SOURCES = new int[256 * 16];
 
     static {
