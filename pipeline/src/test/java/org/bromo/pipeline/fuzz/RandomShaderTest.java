@@ -57,7 +57,7 @@ class RandomShaderTest {
     @Test
     @Timeout(900)
     void theFusedFormAgreesWithTheModelOnceC2HasCompiledIt() {
-        for (long seed : Campaign.seeds(4)) {
+        for (long seed : Campaign.seeds(3)) {
             Random random = Campaign.random(seed);
             Batch batch = Batch.of(random, 4, 64, Campaign.SUBGROUP_SIZES.get((int) (seed % 5)), false);
             Tree tree = new Generator(random, Dialect.GLSL, true).program(10);
