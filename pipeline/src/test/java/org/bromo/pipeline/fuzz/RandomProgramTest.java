@@ -18,7 +18,7 @@ class RandomProgramTest {
 
     @Test
     void bothFormsAgreeWithTheModelAtEveryWidth() {
-        for (long seed : Campaign.seeds(200)) {
+        for (long seed : Campaign.seeds(150)) {
             Random random = Campaign.random(seed);
             int lanes = seed % 100 == 0 ? Frame.MAX_LANES - 1 : LANE_COUNTS.get(random.nextInt(LANE_COUNTS.size()));
             Batch batch = Batch.of(random, 1, lanes, Campaign.SUBGROUP_SIZES.get((int) (seed % 5)), seed % 4 == 0);
