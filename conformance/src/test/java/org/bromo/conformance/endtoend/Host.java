@@ -113,6 +113,8 @@ final class Host implements AutoCloseable {
     private Process start() throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
                 ProcessHandle.current().info().command().orElseThrow(),
+                // The jobs are too short to repay C2, which the pipeline's own tests exercise.
+                "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-XX:-UsePerfData",
                 "--enable-native-access=ALL-UNNAMED",

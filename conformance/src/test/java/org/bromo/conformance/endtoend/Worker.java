@@ -32,6 +32,8 @@ final class Worker {
     private Worker() {}
 
     public static void main(String[] arguments) throws IOException {
+        // With an instance open, the loader does not load the validation layer anew for each job.
+        Driver.open(MANIFEST, 1, List.of());
         BufferedReader jobs = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         for (String job = jobs.readLine(); job != null; job = jobs.readLine()) {
             int status;
