@@ -21,12 +21,21 @@ public final class Promoter extends Thread {
     /** Enough to keep C2 busy, and few enough that a hotter candidate soon gets its turn. */
     private static final int AT_ONCE = 3;
 
+    private static final int MAX_AT_ONCE = 32;
+
     /** C2 waits for 5,000 calls. Most are given no lanes, and cost nothing. */
     private static final int EMPTY_CALLS = 60;
 
     private static final int ROUNDS_A_TURN = 30;
     private static final long PAUSE_NANOS = 1_000_000;
-    private static final int MAX_TURNS = 5000;
+    /** After so many turns C2 is busy with other code, as in a host's own JVM, and the pauses grow. */
+    private static final int EAGER_TURNS = 1000;
+
+    /** C2 drops a method from its queue that has not been called for 50 ms. */
+    private static final long PATIENT_PAUSE_NANOS = 20 * PAUSE_NANOS;
+
+    /** About two minutes. */
+    private static final int MAX_TURNS = 7000;
 
     private static final Set<Candidate> WAITING = new LinkedHashSet<>();
     private static @Nullable Promoter thread;
@@ -86,7 +95,7 @@ public final class Promoter extends Thread {
                 for (Candidate candidate : List.copyOf(turns.keySet())) {
                     takeTurn(candidate);
                 }
-                LockSupport.parkNanos(PAUSE_NANOS);
+                LockSupport.parkNanos(!turns.isEmpty() && eager() == 0 ? PATIENT_PAUSE_NANOS : PAUSE_NANOS);
             }
         } catch (InterruptedException | OutOfMemoryError | FindException e) {
             // With no memory or no vector module, the driver goes on with the kernels, which give the same results.
@@ -94,8 +103,17 @@ public final class Promoter extends Thread {
         }
     }
 
+    /** One that C2 cannot compile for this CPU must not keep the others waiting. */
+    private int eager() {
+        int count = 0;
+        for (int taken : turns.values()) {
+            count += taken < EAGER_TURNS ? 1 : 0;
+        }
+        return count;
+    }
+
     private void admit() throws InterruptedException {
-        while (turns.size() < AT_ONCE) {
+        while (eager() < AT_ONCE && turns.size() < MAX_AT_ONCE) {
             Candidate hottest = null;
             synchronized (WAITING) {
                 while (WAITING.isEmpty() && turns.isEmpty()) {

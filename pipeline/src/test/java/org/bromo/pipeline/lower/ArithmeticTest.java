@@ -68,19 +68,19 @@ class ArithmeticTest {
         assertEquals(2048, evaluate("float16_t(a) + float16_t(b) + float16_t(c)", 2048, 1, 1));
     }
 
+    /** One sum a shader: glslang makes precise whatever is stored to a buffer that a precise value reads. */
+    private static int squareLessOne(String qualifier, float a) {
+        String body = "float a = uintBitsToFloat(words[0]), c = uintBitsToFloat(words[1]);" + qualifier
+                + " float sum = a * a + c; words[0] = floatBitsToUint(sum);";
+        return Shaders.run(
+                Sources.glsl("a.comp", Shaders.compute("", "if (id == 0) {" + body + "}")), bits(a), bits(-1))[0];
+    }
+
     @Test
     void aProductFusesWithASumUnlessItIsPrecise() {
-        String body = """
-                float a = uintBitsToFloat(words[0]), c = uintBitsToFloat(words[1]), d = uintBitsToFloat(words[2]);
-                precise float separate = a * a + c;
-                words[0] = floatBitsToUint(separate);
-                words[1] = floatBitsToUint(d * d + c);
-                """;
         float a = 1 + 0x1p-12f;
-        int[] result = Shaders.run(
-                Sources.glsl("a.comp", Shaders.compute("", "if (id == 0) {" + body + "}")), bits(a), bits(-1), bits(a));
-        assertEquals(bits(a * a - 1), result[0]);
-        assertEquals(bits(Math.fma(a, a, -1)), result[1]);
+        assertEquals(bits(a * a - 1), squareLessOne("precise", a));
+        assertEquals(bits(Math.fma(a, a, -1)), squareLessOne("", a));
     }
 
     @Test
