@@ -34,7 +34,13 @@ class LauncherTest {
     @BeforeEach
     void makeCheckout(@TempDir Path folder) throws IOException {
         checkout = folder.toRealPath().resolve("a checkout");
-        for (String file : List.of("bromo", ".ci/setup.sh", ".mvn/jvm.config", "pom.xml", "pipeline/pom.xml")) {
+        for (String file : List.of(
+                "bromo",
+                ".ci/setup.sh",
+                ".mvn/jvm.config",
+                "pom.xml",
+                "pipeline/pom.xml",
+                "icd-bridge/src/main/c/jit_options.h")) {
             Files.createDirectories(checkout.resolve(file).getParent());
             Files.copy(Program.ROOT.resolve(file), checkout.resolve(file), COPY_ATTRIBUTES);
         }
