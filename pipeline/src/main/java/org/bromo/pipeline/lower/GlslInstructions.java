@@ -71,7 +71,7 @@ final class GlslInstructions {
             } else if (function == Glsl.LDEXP) {
                 result[i] = Common.ldexp(b, x[i], exponent(l, instruction.word(FIRST + 1), x.length, i));
             } else {
-                result[i] = floating(b, function, x[i], y[i], z[i]);
+                result[i] = floating(b, function, x[i], y[i], z[i], ScalarOperations.keepsSignedZeros(l, instruction));
             }
         }
         return Numbers.narrow(b, type, result);
@@ -85,7 +85,7 @@ final class GlslInstructions {
                 : exponent;
     }
 
-    private static Value floating(Builder b, Glsl function, Value x, Value y, Value z) {
+    private static Value floating(Builder b, Glsl function, Value x, Value y, Value z, boolean signedZeros) {
         return switch (function) {
             case ROUND, ROUND_EVEN -> Rounding.roundEven(b, x);
             case TRUNC -> Rounding.trunc(b, x);
@@ -98,9 +98,10 @@ final class GlslInstructions {
             case DEGREES -> b.mul(x, 180 / Math.PI);
             case SQRT -> b.sqrt(x);
             case INVERSE_SQRT -> Common.inverseSqrt(b, x);
-            case F_MIN, N_MIN -> Common.min(b, x, y);
-            case F_MAX, N_MAX -> Common.max(b, x, y);
-            case F_CLAMP, N_CLAMP -> Common.clamp(b, x, y, z);
+            case F_MIN, N_MIN -> signedZeros ? Common.ordered(b, true, x, y) : Common.min(b, x, y);
+            case F_MAX, N_MAX -> signedZeros ? Common.ordered(b, false, x, y) : Common.max(b, x, y);
+            case F_CLAMP, N_CLAMP ->
+                signedZeros ? Common.ordered(b, true, Common.ordered(b, false, x, y), z) : Common.clamp(b, x, y, z);
             case F_MIX -> Common.mix(b, x, y, z);
             case STEP -> Common.step(b, x, y);
             case SMOOTH_STEP -> Common.smoothStep(b, x, y, z);

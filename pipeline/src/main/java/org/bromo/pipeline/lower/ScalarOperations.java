@@ -45,6 +45,13 @@ final class ScalarOperations {
         return result;
     }
 
+    /** Whether the module uses float controls here. Without them, Vulkan lets either zero stand for the other. */
+    static boolean keepsSignedZeros(Lowering l, Instruction instruction) {
+        return l.decorations.has(instruction.result, SpvDecorationFPFastMathMode)
+                || l.analysis.entry().mode(SpvExecutionModeFPFastMathDefault) != null
+                || l.analysis.entry().mode(SpvExecutionModeSignedZeroInfNanPreserve) != null;
+    }
+
     /** Whether a product and a sum of this instruction may fuse with others. */
     static boolean contracts(Lowering l, Instruction instruction) {
         int fastMath = l.decorations.get(instruction.result, SpvDecorationFPFastMathMode);

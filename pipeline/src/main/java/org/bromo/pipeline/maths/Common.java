@@ -19,6 +19,13 @@ public final class Common {
         return isNumber(x) ? b.max(y, x) : b.select(isNan(b, y), x, b.max(x, y));
     }
 
+    /** As {@link #min} or {@link #max}, with a negative zero below a positive one. That costs twice as much. */
+    public static Value ordered(Builder b, boolean least, Value x, Value y) {
+        Value negative = b.lt(b.rawBits(x), b.constant(x.type.integer(), 0));
+        Value tie = least ? b.select(negative, x, y) : b.select(negative, y, x);
+        return b.select(b.eq(x, y), tie, least ? min(b, x, y) : max(b, x, y));
+    }
+
     public static Value clamp(Builder b, Value x, Value low, Value high) {
         return min(b, max(b, x, low), high);
     }

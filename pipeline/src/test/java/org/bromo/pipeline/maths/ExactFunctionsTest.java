@@ -105,4 +105,16 @@ class ExactFunctionsTest {
         assertEquals(1, real(Common.step(b, five, five)));
         assertEquals(-1, real(Common.sign(b, b.neg(five))));
     }
+
+    @ParameterizedTest
+    @EnumSource(names = {"F32", "F64"})
+    void orderedExtremesPutANegativeZeroFirstAsTheJdkDoes(Type type) {
+        double[] numbers = {0.0, -0.0, 1, -1};
+        for (double x : numbers) {
+            for (double y : numbers) {
+                assertEquals(Math.min(x, y), real(Common.ordered(b, true, b.number(type, x), b.number(type, y))));
+                assertEquals(Math.max(x, y), real(Common.ordered(b, false, b.number(type, x), b.number(type, y))));
+            }
+        }
+    }
 }

@@ -91,6 +91,10 @@ final class DepthStencilUnit {
         return depth != null || stencil != null;
     }
 
+    boolean mayWrite() {
+        return stencil != null || (depth != null && writes);
+    }
+
     /** Whether a sample that fails now must also fail after the writes of the fragments that wait to be shaded. */
     boolean canCullEarly() {
         return stencil == null && !(writes && (state.boundsTest() || compare == VK_COMPARE_OP_NOT_EQUAL));

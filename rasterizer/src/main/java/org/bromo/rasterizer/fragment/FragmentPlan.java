@@ -73,7 +73,11 @@ public final class FragmentPlan {
         boolean changesCoverage = writesSampleMask || coverageAlpha != null;
         boolean sideEffects = given != null && given.properties().hasSideEffects();
         boolean needsAll = sideEffects || writesDepth || writesStencil;
-        late = given != null && !given.properties().earlyFragmentTests() && (needsAll || changesCoverage);
+        // A shader that reads the attachment which its fragment is tested against must see what was there before.
+        boolean mayReadTested = given != null && given.properties().readsInputAttachments() && tests[0].mayWrite();
+        late = given != null
+                && !given.properties().earlyFragmentTests()
+                && (needsAll || changesCoverage || mayReadTested);
         cullsEarly = late && !needsAll && tests[0].canCullEarly();
         shader = late || sideEffects || writers.length > 0 ? given : null;
 

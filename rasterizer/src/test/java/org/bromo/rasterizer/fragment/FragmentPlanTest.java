@@ -1,0 +1,79 @@
+package org.bromo.rasterizer.fragment;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.lwjgl.util.shaderc.Shaderc.*;
+import static org.lwjgl.vulkan.VK10.*;
+
+import java.util.List;
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.records.Bindings;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Specialization;
+import org.bromo.pipeline.spirv.SpirvModule;
+import org.bromo.pipeline.spirv.Stage;
+import org.bromo.rasterizer.state.Blend;
+import org.bromo.rasterizer.state.DepthStencil;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.Multisample;
+import org.bromo.rasterizer.state.Rasterization;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.Viewport;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The decisions that a fragment shader's properties drive. */
+class FragmentPlanTest {
+    private static Shader shader(String declarations, String body) {
+        String source =
+                "#version 450\nlayout(location = 0) out vec4 color;" + declarations + "void main() {" + body + "}";
+        long compiler = shaderc_compiler_initialize();
+        long result = shaderc_compile_into_spv(compiler, source, shaderc_fragment_shader, "test", "main", 0);
+        assertEquals(0, shaderc_result_get_num_errors(result), shaderc_result_get_error_message(result));
+        int[] words = new int[(int) shaderc_result_get_length(result) / 4];
+        shaderc_result_get_bytes(result).asIntBuffer().get(words);
+        shaderc_result_release(result);
+        shaderc_compiler_release(compiler);
+        Bindings bindings = new Bindings(List.of(new Bindings.Binding(0, 0, 0, 1, -1, false)));
+        return Shader.of(
+                SpirvModule.parse(words), Stage.FRAGMENT, "main", Specialization.NONE, bindings, new Shader.Options(8));
+    }
+
+    private static FragmentPlan plan(Shader shader) {
+        Rect area = new Rect(0, 0, 8, 8);
+        DepthStencil.Stencil keep = new DepthStencil.Stencil(0, 0, 0, 0, 0, 0, 0);
+        DrawState state = new DrawState(
+                shader,
+                shader,
+                List.of(),
+                new Rasterization(VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, false, false, 0, 0, false, false, true, null, 1),
+                List.of(new Viewport(0, 0, 8, 8, 0, 1, area)),
+                new Multisample(4, -1, false, false, false),
+                new DepthStencil(true, true, VK_COMPARE_OP_LESS, false, 0, 1, false, keep, keep),
+                new Blend(List.of(new Blend.Attachment(false, 0, 0, 0, 0, 0, 0, 15)), Blend.NO_LOGIC_OP, 0, 0, 0, 0));
+        Surface color = new Surface(Format.R8G8B8A8_UNORM, 0, 8, 8, 1, 4, 32, 1024, 256);
+        Surface depth = new Surface(Format.D32_SFLOAT, 0, 8, 8, 1, 4, 32, 1024, 256);
+        return new FragmentPlan(state, new RenderTarget(area, 1, 0, List.of(color), depth, null));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            '' | color = vec4(1); | ''
+            '' | if (gl_FragCoord.x > 2) discard; | late culls
+            '' | gl_FragDepth = 0.5; | late
+            layout(r32f) uniform image2D i; | imageStore(i, ivec2(0), vec4(1)); | late
+            layout(r32f) uniform image2D i; layout(early_fragment_tests) in; | imageStore(i, ivec2(0), vec4(1)); | ''
+            layout(input_attachment_index = 0) uniform subpassInputMS z; | color = subpassLoad(z, 0); | late culls
+            '' | color = dFdx(gl_FragCoord); | quads
+            layout(location = 0) sample in vec4 v; | color = v; | perSample
+            """)
+    void theShaderDecidesWhenDepthIsTestedAndHowLanesArePacked(String declarations, String body, String expected) {
+        FragmentPlan plan = plan(shader(declarations.replace(") uniform", ", binding = 0) uniform"), body));
+        String decided = (plan.late ? "late " : "")
+                + (plan.cullsEarly ? "culls " : "")
+                + (plan.quads ? "quads " : "")
+                + (plan.perSample ? "perSample" : "");
+        assertEquals(expected, decided.strip());
+    }
+}
