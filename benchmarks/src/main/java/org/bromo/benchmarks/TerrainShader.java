@@ -39,6 +39,7 @@ import org.openjdk.jmh.annotations.State;
             "-XX:+UseSerialGC",
             "-XX:+UseCMoveUnconditionally",
             "-XX:+UseVectorCmov",
+            "-XX:LoopMaxUnroll=8",
             "-XX:CompileCommand=quiet",
             "-XX:CompileCommand=MaxNodeLimit,org.bromo.generated.routines.*::*,10"
         })
