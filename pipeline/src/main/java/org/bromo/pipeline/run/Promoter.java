@@ -28,6 +28,7 @@ public final class Promoter extends Thread {
 
     private static final int ROUNDS_A_TURN = 30;
     private static final long PAUSE_NANOS = 1_000_000;
+
     /** After so many turns C2 is busy with other code, as in a host's own JVM, and the pauses grow. */
     private static final int EAGER_TURNS = 1000;
 
