@@ -34,7 +34,7 @@ final class DrawStates {
 
     private static Rasterization rasterization(StateWords words) {
         Rasterization.Bias bias = new Rasterization.Bias(
-                words.getFloat(DEPTH_BIAS, 0, 0), words.getFloat(DEPTH_BIAS, 0, 1), words.getFloat(DEPTH_BIAS, 0, 2));
+                words.getFloat(DEPTH_BIAS, 0, 0), words.getFloat(DEPTH_BIAS, 0, 1), words.getFloat(DEPTH_BIAS, 0, 2), 0, false);
         return new Rasterization(
                 words.get(TOPOLOGY),
                 words.is(PRIMITIVE_RESTART),
@@ -45,7 +45,7 @@ final class DrawStates {
                 words.is(DEPTH_CLAMP),
                 !words.is(DEPTH_CLAMP),
                 words.is(DEPTH_BIAS_ENABLE) ? bias : null,
-                words.getFloat(LINE_WIDTH, 0, 0));
+                words.getFloat(LINE_WIDTH, 0, 0), 0, null, false, false);
     }
 
     /** There is always one, which is empty if the application set none. */
@@ -92,7 +92,7 @@ final class DrawStates {
                 words.getFloat(DEPTH_BOUNDS, 0, 1),
                 words.is(STENCIL_TEST),
                 stencil(words, 0),
-                stencil(words, 1));
+                stencil(words, 1), false);
     }
 
     private static DepthStencil.Stencil stencil(StateWords words, int face) {
@@ -120,11 +120,11 @@ final class DrawStates {
                     words.get(BLEND, i, 7)));
         }
         return new Blend(
-                attachments,
+                attachments, List.of(0, 1, 2, 3, 4, 5, 6, 7),
                 words.is(LOGIC_OP_ENABLE) ? words.get(LOGIC_OP) : Blend.NO_LOGIC_OP,
                 words.getFloat(BLEND_CONSTANTS, 0, 0),
                 words.getFloat(BLEND_CONSTANTS, 0, 1),
                 words.getFloat(BLEND_CONSTANTS, 0, 2),
-                words.getFloat(BLEND_CONSTANTS, 0, 3));
+                words.getFloat(BLEND_CONSTANTS, 0, 3), Blend.Advanced.DEFAULT);
     }
 }

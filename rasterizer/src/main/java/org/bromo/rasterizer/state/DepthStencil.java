@@ -4,6 +4,7 @@ package org.bromo.rasterizer.state;
  * The depth, bounds and stencil tests. One whose attachment is missing does not run.
  *
  * @param depthCompare a {@code VkCompareOp}
+ * @param unrestricted whether a floating-point attachment takes depths outside [0, 1]; all others are clamped to that
  */
 public record DepthStencil(
         boolean depthTest,
@@ -14,7 +15,8 @@ public record DepthStencil(
         float maxBound,
         boolean stencilTest,
         Stencil front,
-        Stencil back) {
+        Stencil back,
+        boolean unrestricted) {
     /** The fields of {@code VkStencilOpState}. */
     public record Stencil(
             int failOp, int passOp, int depthFailOp, int compareOp, int compareMask, int writeMask, int reference) {}

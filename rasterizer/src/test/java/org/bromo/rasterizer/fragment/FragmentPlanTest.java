@@ -47,11 +47,11 @@ class FragmentPlanTest {
                 shader,
                 shader,
                 List.of(),
-                new Rasterization(VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, false, false, 0, 0, false, false, true, null, 1),
+                new Rasterization(VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, false, false, 0, 0, false, false, true, null, 1, 0, null, false, false),
                 List.of(new Viewport(0, 0, 8, 8, 0, 1, area)),
                 new Multisample(4, -1, false, false, false),
-                new DepthStencil(true, true, VK_COMPARE_OP_LESS, false, 0, 1, false, keep, keep),
-                new Blend(List.of(new Blend.Attachment(false, 0, 0, 0, 0, 0, 0, 15)), Blend.NO_LOGIC_OP, 0, 0, 0, 0));
+                new DepthStencil(true, true, VK_COMPARE_OP_LESS, false, 0, 1, false, keep, keep, false),
+                new Blend(List.of(new Blend.Attachment(false, 0, 0, 0, 0, 0, 0, 15)), List.of(0), Blend.NO_LOGIC_OP, 0, 0, 0, 0, Blend.Advanced.DEFAULT));
         Surface color = new Surface(Format.R8G8B8A8_UNORM, 0, 8, 8, 1, 4, 32, 1024, 256);
         Surface depth = new Surface(Format.D32_SFLOAT, 0, 8, 8, 1, 4, 32, 1024, 256);
         return new FragmentPlan(state, new RenderTarget(area, 1, 0, List.of(color), depth, null));

@@ -29,7 +29,7 @@ class AssemblyTest {
             Native.putShort(memory + 2L * i, (short) Character.digit(written.charAt(i), 10));
         }
         Rasterization restarting =
-                new Rasterization(topology.ordinal(), true, false, 0, 0, false, false, true, null, 1);
+                new Rasterization(topology.ordinal(), true, false, 0, 0, false, false, true, null, 1, 0, null, false, false);
         DrawState state = new DrawState(null, null, List.of(), restarting, List.of(), null, null, null);
         Indices indices = new Indices(memory, 2L * written.length(), 2);
         Assembly assembly = new Assembly(new Draw(state, List.of(), indices, 0, written.length(), 0, 0, 1, 0));

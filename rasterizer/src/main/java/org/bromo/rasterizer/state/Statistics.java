@@ -1,0 +1,20 @@
+package org.bromo.rasterizer.state;
+
+import java.util.concurrent.atomic.AtomicLongArray;
+
+/** The counters of one pipeline statistics query. Workers add to them once for each chunk, batch or task. */
+public final class Statistics {
+    /** How many counters {@code VkQueryPipelineStatisticFlagBits} has in core Vulkan. */
+    public static final int KINDS = 11;
+
+    private final AtomicLongArray counters = new AtomicLongArray(KINDS);
+
+    /** Adds to the counter of one {@code VkQueryPipelineStatisticFlagBits}. */
+    public void add(int statistic, long amount) {
+        counters.addAndGet(Integer.numberOfTrailingZeros(statistic), amount);
+    }
+
+    public long get(int statistic) {
+        return counters.get(Integer.numberOfTrailingZeros(statistic));
+    }
+}
