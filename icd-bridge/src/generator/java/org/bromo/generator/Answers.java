@@ -12,35 +12,24 @@ import org.bromo.generator.StructLayout.Shape;
 
 /** Turns the device's table of capabilities into the C data from which the shared library answers queries. */
 final class Answers {
-    private static final Map<String, Integer> INSTANCE_EXTENSIONS = Map.of(
-            "VK_EXT_headless_surface", 1,
-            "VK_KHR_device_group_creation", 1,
-            "VK_KHR_external_fence_capabilities", 1,
-            "VK_KHR_external_memory_capabilities", 1,
-            "VK_KHR_external_semaphore_capabilities", 1,
-            "VK_KHR_get_physical_device_properties2", 2,
-            "VK_KHR_get_surface_capabilities2", 1,
-            "VK_KHR_surface", 25,
-            "VK_KHR_xcb_surface", 6,
-            "VK_KHR_xlib_surface", 6);
     private static final Set<String> SUBGROUP_SIZES = Set.of("subgroupSize", "minSubgroupSize", "maxSubgroupSize");
 
     private final StringBuilder declarations = new StringBuilder();
     private final StringBuilder definitions = new StringBuilder();
-    private final Map<String, Integer> deviceExtensions = new LinkedHashMap<>();
+    private final Map<String, Integer> instanceExtensions;
+    private final Map<String, Integer> deviceExtensions;
     private final int minorVersion;
 
     /** The device is read by reflection, since this program also runs before the device is compiled. */
     Answers() throws ReflectiveOperationException {
         Class<?> table = Class.forName("org.bromo.device.capabilities.Capabilities");
         minorVersion = table.getField("API_VERSION").getInt(null) >> 12 & 0x3FF;
-        for (Object extension : (List<?>) table.getMethod("extensions").invoke(null)) {
-            deviceExtensions.put((String) get(extension, "name"), (Integer) get(extension, "revision"));
-        }
-        defineExtensions("instance_extensions", INSTANCE_EXTENSIONS);
+        instanceExtensions = revisions(table.getMethod("instanceExtensions").invoke(null));
+        deviceExtensions = revisions(table.getMethod("extensions").invoke(null));
+        defineExtensions("instance_extensions", instanceExtensions);
         defineExtensions("device_extensions", deviceExtensions);
-        defineFeatures(defineAll((List<?>) table.getMethod("features").invoke(null)));
-        defineProperties(defineAll((List<?>) table.getMethod("properties").invoke(null)));
+        defineFeatures(defineAll(table.getMethod("features").invoke(null), "Features"));
+        defineProperties(defineAll(table.getMethod("properties").invoke(null), "Properties"));
     }
 
     String declarations() {
@@ -58,7 +47,7 @@ final class Answers {
     /** Whether a version, as in {@code VK11}, or an extension is offered. */
     boolean offers(String provider) {
         return provider.matches("VK1[0-" + minorVersion + "]")
-                || INSTANCE_EXTENSIONS.containsKey(provider)
+                || instanceExtensions.containsKey(provider)
                 || deviceExtensions.containsKey(provider);
     }
 
@@ -69,6 +58,14 @@ final class Answers {
 
     private static Object get(Object record, String component) throws ReflectiveOperationException {
         return record.getClass().getMethod(component).invoke(record);
+    }
+
+    private static Map<String, Integer> revisions(Object extensions) throws ReflectiveOperationException {
+        Map<String, Integer> revisions = new LinkedHashMap<>();
+        for (Object extension : (List<?>) extensions) {
+            revisions.put((String) get(extension, "name"), (Integer) get(extension, "revision"));
+        }
+        return revisions;
     }
 
     private void define(String declarator, List<String> initialisers) {
@@ -86,19 +83,23 @@ final class Answers {
                         .toList());
     }
 
-    private List<StructLayout> defineAll(List<?> structs) throws ReflectiveOperationException {
-        List<StructLayout> layouts = new ArrayList<>();
-        for (Object values : structs) {
-            StructLayout layout = StructLayout.of((String) get(values, "struct"));
-            List<String> initialisers = ((Map<?, ?>) get(values, "members"))
-                    .entrySet().stream()
-                            .filter(entry -> !entry.getKey().equals(""))
-                            .map(entry ->
-                                    designator(layout, (String) entry.getKey()) + " = " + literal(entry.getValue()))
-                            .toList();
-            define(layout.name() + " answer_" + layout.name(), initialisers);
-            layouts.add(layout);
+    private List<StructLayout> defineAll(Object table, String kind) throws ReflectiveOperationException {
+        Map<String, Map<String, Object>> structs = new LinkedHashMap<>();
+        for (Object values : (List<?>) table) {
+            Map<String, Object> members = new LinkedHashMap<>();
+            ((Map<?, ?>) get(values, "members")).forEach((name, value) -> members.put((String) name, value));
+            structs.put((String) get(values, "struct"), members);
         }
+        Summaries.addTo(structs, kind, minorVersion);
+        List<StructLayout> layouts = new ArrayList<>();
+        structs.forEach((struct, members) -> {
+            StructLayout layout = StructLayout.of(struct);
+            List<String> initialisers = members.entrySet().stream()
+                    .map(entry -> designator(layout, entry.getKey()) + " = " + literal(entry.getValue()))
+                    .toList();
+            define(struct + " answer_" + struct, initialisers);
+            layouts.add(layout);
+        });
         return layouts;
     }
 

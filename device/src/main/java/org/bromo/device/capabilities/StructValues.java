@@ -16,7 +16,9 @@ public record StructValues(String struct, Map<String, Object> members) {
     }
 
     StructValues with(String member, Object value) {
-        members.put(member, value);
+        if (members.put(member, value) != null) {
+            throw new IllegalStateException(struct + "." + member + " is declared twice");
+        }
         return this;
     }
 

@@ -2,8 +2,11 @@ package org.bromo.device.commands;
 
 import static org.lwjgl.vulkan.VK11.*;
 
+import java.util.HashSet;
+import java.util.Set;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.queue.Device;
+import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkDeviceCreateInfo;
 import org.bromo.device.structs.VkDeviceQueueInfo2;
 import org.bromo.pipeline.host.Native;
@@ -17,7 +20,11 @@ public final class DeviceCommands {
     public static void vkCreateDevice(long physicalDevice, VkDeviceCreateInfo info, long allocator, long pDevice) {
         // Refuses a wrong BROMO_* value now, not at the first draw.
         Settings.current();
-        Device device = new Device();
+        Set<String> extensions = new HashSet<>();
+        for (int i = 0; i < info.enabledExtensionCount(); i++) {
+            extensions.add(Struct.string(info.ppEnabledExtensionNames(i)));
+        }
+        Device device = new Device(extensions);
         device.queue().handle();
         Handles.publish(device, pDevice);
     }

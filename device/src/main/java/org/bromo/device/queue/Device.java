@@ -1,5 +1,6 @@
 package org.bromo.device.queue;
 
+import java.util.Set;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.Releasable;
@@ -12,7 +13,17 @@ public final class Device extends DispatchableObject implements Releasable {
     private final Heap heap = new Heap();
     private final Records records = new Records();
     private final Queue queue = new Queue(monitor, heap);
+    private final Set<String> extensions;
     private volatile boolean released;
+
+    public Device(Set<String> extensions) {
+        this.extensions = extensions;
+    }
+
+    /** Whether the application enabled the extension, whose name begins with {@code VK_}. */
+    public boolean hasExtension(String name) {
+        return extensions.contains(name);
+    }
 
     public Monitor monitor() {
         return monitor;

@@ -1,0 +1,57 @@
+package org.bromo.device.capabilities;
+
+import static org.bromo.device.capabilities.Limits.*;
+import static org.bromo.device.capabilities.Offer.core;
+import static org.bromo.device.capabilities.Offer.extension;
+import static org.lwjgl.vulkan.VK12.*;
+
+import java.util.List;
+
+/** The rows for graphics state, draws, render passes and queries. */
+final class DrawingOffers {
+    private static final int STENCIL_RESOLVES =
+            VK_RESOLVE_MODE_SAMPLE_ZERO_BIT | VK_RESOLVE_MODE_MIN_BIT | VK_RESOLVE_MODE_MAX_BIT;
+
+    private DrawingOffers() {}
+
+    static List<Offer> rows() {
+        return List.of(
+                core().features("Features", """
+                        fullDrawIndexUint32 independentBlend sampleRateShading dualSrcBlend logicOp multiDrawIndirect
+                        drawIndirectFirstInstance depthClamp depthBiasClamp fillModeNonSolid depthBounds wideLines
+                        largePoints alphaToOne multiViewport occlusionQueryPrecise shaderClipDistance
+                        shaderCullDistance variableMultisampleRate inheritedQueries
+                        """),
+                core().properties("Vulkan12Properties").with("framebufferIntegerColorSampleCounts", SAMPLE_COUNTS),
+                extension("EXT_extended_dynamic_state", 1)
+                        .features("ExtendedDynamicStateFeaturesEXT", "extendedDynamicState"),
+                extension("EXT_extended_dynamic_state2", 1).features("ExtendedDynamicState2FeaturesEXT", """
+                        extendedDynamicState2 extendedDynamicState2LogicOp
+                        """),
+                extension("EXT_host_query_reset", 1).features("HostQueryResetFeatures", "hostQueryReset"),
+                extension("EXT_primitive_topology_list_restart", 1)
+                        .features("PrimitiveTopologyListRestartFeaturesEXT", "primitiveTopologyListRestart"),
+                extension("EXT_shader_stencil_export", 1),
+                extension("EXT_shader_viewport_index_layer", 1)
+                        .features("Vulkan12Features", "shaderOutputViewportIndex shaderOutputLayer"),
+                extension("KHR_create_renderpass2", 1),
+                extension("KHR_depth_stencil_resolve", 1)
+                        .properties("DepthStencilResolveProperties")
+                        .with("supportedDepthResolveModes", STENCIL_RESOLVES | VK_RESOLVE_MODE_AVERAGE_BIT)
+                        .with("supportedStencilResolveModes", STENCIL_RESOLVES)
+                        .with("independentResolveNone independentResolve", true),
+                extension("KHR_draw_indirect_count", 1).features("Vulkan12Features", "drawIndirectCount"),
+                extension("KHR_dynamic_rendering", 1).features("DynamicRenderingFeatures", "dynamicRendering"),
+                extension("KHR_imageless_framebuffer", 1)
+                        .features("ImagelessFramebufferFeatures", "imagelessFramebuffer"),
+                extension("KHR_multiview", 1)
+                        .features("MultiviewFeatures", "multiview")
+                        .properties("MultiviewProperties")
+                        .with("maxMultiviewViewCount", VIEWS)
+                        .with("maxMultiviewInstanceIndex", Integer.MAX_VALUE),
+                extension("KHR_separate_depth_stencil_layouts", 1)
+                        .features("SeparateDepthStencilLayoutsFeatures", "separateDepthStencilLayouts"),
+                extension("KHR_shader_draw_parameters", 1)
+                        .features("ShaderDrawParametersFeatures", "shaderDrawParameters"));
+    }
+}
