@@ -1,4 +1,4 @@
-/* The beginnings of an ordinary Vulkan program, for the training run and for the tests' hosts. */
+/* The beginnings of an ordinary Vulkan program, for the training run, the tests' hosts and the benchmarks' player. */
 #pragma once
 
 #include <stdio.h>
@@ -84,12 +84,23 @@ static inline void close_client(const Client *client) {
     vkDestroyInstance(client->instance, NULL);
 }
 
-/* Bromo has one memory type. */
-static inline VkDeviceMemory allocate(const Client *client, const VkMemoryRequirements *needs) {
+/* Vulkan promises a coherent type for any buffer, and orders the types by speed. */
+static inline VkDeviceMemory allocate_with(const Client *client, const VkMemoryRequirements *needs,
+                                           VkMemoryPropertyFlags flags) {
+    VkPhysicalDeviceMemoryProperties types;
+    vkGetPhysicalDeviceMemoryProperties(client->physical, &types);
+    uint32_t type = 0;
+    while (!(needs->memoryTypeBits >> type & 1) || (types.memoryTypes[type].propertyFlags & flags) != flags) {
+        type++;
+    }
     VkDeviceMemory memory;
-    VkMemoryAllocateInfo info = {TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = needs->size};
+    VkMemoryAllocateInfo info = {TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = needs->size, .memoryTypeIndex = type};
     MUST(vkAllocateMemory, client->device, &info, NULL, &memory);
     return memory;
+}
+
+static inline VkDeviceMemory allocate(const Client *client, const VkMemoryRequirements *needs) {
+    return allocate_with(client, needs, 0);
 }
 
 static inline Buffer make_buffer(const Client *client, VkDeviceSize size, VkBufferUsageFlags usage) {
@@ -98,7 +109,7 @@ static inline Buffer make_buffer(const Client *client, VkDeviceSize size, VkBuff
     MUST(vkCreateBuffer, client->device, &info, NULL, &buffer.handle);
     VkMemoryRequirements needs;
     vkGetBufferMemoryRequirements(client->device, buffer.handle, &needs);
-    buffer.memory = allocate(client, &needs);
+    buffer.memory = allocate_with(client, &needs, VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
     MUST(vkBindBufferMemory, client->device, buffer.handle, buffer.memory, 0);
     MUST(vkMapMemory, client->device, buffer.memory, 0, size, 0, &buffer.data);
     return buffer;
