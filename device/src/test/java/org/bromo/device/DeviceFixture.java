@@ -28,6 +28,7 @@ import org.bromo.device.commands.DescriptorCommands;
 import org.bromo.device.commands.DeviceCommands;
 import org.bromo.device.commands.DrawCommands;
 import org.bromo.device.commands.DynamicStateCommands;
+import org.bromo.device.commands.ExtensionStateCommands;
 import org.bromo.device.commands.FormatCommands;
 import org.bromo.device.commands.ImageCommands;
 import org.bromo.device.commands.ImageTransferCommands;
@@ -39,6 +40,7 @@ import org.bromo.device.commands.QueryCommands;
 import org.bromo.device.commands.QueueCommands;
 import org.bromo.device.commands.RenderPassCommands;
 import org.bromo.device.commands.SyncCommands;
+import org.bromo.device.commands.VertexCommands;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
@@ -77,6 +79,7 @@ abstract class DeviceFixture {
                     DeviceCommands.class,
                     DrawCommands.class,
                     DynamicStateCommands.class,
+                    ExtensionStateCommands.class,
                     FormatCommands.class,
                     ImageCommands.class,
                     ImageTransferCommands.class,
@@ -87,7 +90,8 @@ abstract class DeviceFixture {
                     QueryCommands.class,
                     QueueCommands.class,
                     RenderPassCommands.class,
-                    SyncCommands.class)
+                    SyncCommands.class,
+                    VertexCommands.class)
             .flatMap(type -> Arrays.stream(type.getMethods()))
             .filter(method -> method.getName().startsWith("vk"))
             .collect(Collectors.toMap(Method::getName, method -> method));

@@ -1,7 +1,6 @@
 package org.bromo.device.commands;
 
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
-import static org.lwjgl.vulkan.VK10.VK_WHOLE_SIZE;
 
 import org.bromo.device.descriptors.DescriptorSet;
 import org.bromo.device.descriptors.PipelineLayout;
@@ -10,13 +9,11 @@ import org.bromo.device.handles.VulkanException;
 import org.bromo.device.pipelines.Pipeline;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.recording.ResourceWrites;
-import org.bromo.device.resources.Buffer;
 import org.bromo.device.structs.Struct;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.Resources;
-import org.jspecify.annotations.Nullable;
 
-/** Binds pipelines, descriptor sets, push constants, and vertex and index buffers. */
+/** Binds pipelines, descriptor sets and push constants. */
 public final class BindingCommands {
     private BindingCommands() {}
 
@@ -57,27 +54,5 @@ public final class BindingCommands {
             throw new VulkanException(VK_ERROR_UNKNOWN, "maxPushConstantsSize is " + Resources.MAX_PUSH_CONSTANT_BYTES);
         }
         commands.add(new ResourceWrites.PushConstants(stages, offset, Struct.bytes(pValues, size)));
-    }
-
-    public static void vkCmdBindIndexBuffer(CommandBuffer commands, @Nullable Buffer buffer, long offset, int type) {
-        commands.graphics().bindIndices(commands.use(buffer, offset, VK_WHOLE_SIZE), type);
-    }
-
-    public static void vkCmdBindVertexBuffers(
-            CommandBuffer commands, int first, int count, long pBuffers, long pOffsets) {
-        vkCmdBindVertexBuffers2(commands, first, count, pBuffers, pOffsets, 0, 0);
-    }
-
-    public static void vkCmdBindVertexBuffers2(
-            CommandBuffer commands, int first, int count, long pBuffers, long pOffsets, long pSizes, long pStrides) {
-        for (int i = 0; i < count; i++) {
-            long element = (long) Long.BYTES * i;
-            Buffer buffer = Handles.optional(Native.getLong(pBuffers + element), Buffer.class);
-            long size = pSizes == 0 ? VK_WHOLE_SIZE : Native.getLong(pSizes + element);
-            commands.graphics().bindVertices(first + i, commands.use(buffer, Native.getLong(pOffsets + element), size));
-            if (pStrides != 0) {
-                commands.graphics().setStride(first + i, (int) Native.getLong(pStrides + element));
-            }
-        }
     }
 }

@@ -1,23 +1,55 @@
 package org.bromo.device.commands;
 
+import static org.lwjgl.vulkan.EXTConditionalRendering.VK_CONDITIONAL_RENDERING_INVERTED_BIT_EXT;
 import static org.lwjgl.vulkan.VK10.VK_WHOLE_SIZE;
 
+import org.bromo.device.handles.Handles;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.recording.Draws;
 import org.bromo.device.resources.Buffer;
+import org.bromo.device.structs.VkConditionalRenderingBeginInfoEXT;
 import org.bromo.device.structs.VkDispatchIndirectCommand;
+import org.bromo.device.structs.VkMultiDrawIndexedInfoEXT;
+import org.bromo.device.structs.VkMultiDrawInfoEXT;
+import org.bromo.pipeline.host.Native;
 
-/** Draws and dispatches. */
+/** Draws and dispatches, and the condition that can skip them. */
 public final class DrawCommands {
     private DrawCommands() {}
 
     public static void vkCmdDraw(CommandBuffer commands, int count, int instances, int first, int firstInstance) {
-        commands.add(new Draws.Direct(commands.graphics().draw(false, first, count, 0, firstInstance, instances)));
+        commands.add(new Draws.Direct(commands.graphics().draw(false, first, count, 0, firstInstance, instances, 0)));
     }
 
     public static void vkCmdDrawIndexed(
             CommandBuffer commands, int count, int instances, int first, int offset, int firstInstance) {
-        commands.add(new Draws.Direct(commands.graphics().draw(true, first, count, offset, firstInstance, instances)));
+        commands.add(
+                new Draws.Direct(commands.graphics().draw(true, first, count, offset, firstInstance, instances, 0)));
+    }
+
+    public static void vkCmdDrawMultiEXT(
+            CommandBuffer commands, int count, long pDraws, int instances, int firstInstance, int stride) {
+        for (int i = 0; i < count; i++) {
+            VkMultiDrawInfoEXT draw = new VkMultiDrawInfoEXT(pDraws + i * Integer.toUnsignedLong(stride));
+            commands.add(new Draws.Direct(commands.graphics()
+                    .draw(false, draw.firstVertex(), draw.vertexCount(), 0, firstInstance, instances, i)));
+        }
+    }
+
+    public static void vkCmdDrawMultiIndexedEXT(
+            CommandBuffer commands,
+            int count,
+            long pDraws,
+            int instances,
+            int firstInstance,
+            int stride,
+            long pOffset) {
+        for (int i = 0; i < count; i++) {
+            var draw = new VkMultiDrawIndexedInfoEXT(pDraws + i * Integer.toUnsignedLong(stride));
+            int offset = pOffset == 0 ? draw.vertexOffset() : Native.getInt(pOffset);
+            commands.add(new Draws.Direct(commands.graphics()
+                    .draw(true, draw.firstIndex(), draw.indexCount(), offset, firstInstance, instances, i)));
+        }
     }
 
     public static void vkCmdDrawIndirect(CommandBuffer commands, Buffer buffer, long offset, int count, int stride) {
@@ -48,11 +80,22 @@ public final class DrawCommands {
             int max,
             int stride) {
         commands.add(new Draws.Indirect(
-                commands.graphics().draw(indexed, 0, 0, 0, 0, 0),
+                commands.graphics().draw(indexed, 0, 0, 0, 0, 0, 0),
                 commands.use(buffer, offset, VK_WHOLE_SIZE),
                 Integer.toUnsignedLong(stride),
                 countAddress,
                 Integer.toUnsignedLong(max)));
+    }
+
+    public static void vkCmdBeginConditionalRenderingEXT(
+            CommandBuffer commands, VkConditionalRenderingBeginInfoEXT info) {
+        long address = commands.address(Handles.get(info.buffer(), Buffer.class), info.offset(), Integer.BYTES);
+        commands.add(
+                new Draws.BeginCondition(address, (info.flags() & VK_CONDITIONAL_RENDERING_INVERTED_BIT_EXT) != 0));
+    }
+
+    public static void vkCmdEndConditionalRenderingEXT(CommandBuffer commands) {
+        commands.add(new Draws.EndCondition());
     }
 
     public static void vkCmdDispatch(CommandBuffer commands, int x, int y, int z) {

@@ -7,7 +7,7 @@ import static org.lwjgl.vulkan.VK10.VK_STENCIL_FACE_FRONT_BIT;
 import org.bromo.device.pipelines.State;
 import org.bromo.device.recording.CommandBuffer;
 
-/** Dynamic state. It records nothing: the next draw takes the state as it then stands. */
+/** Vulkan 1.3's dynamic state. It records nothing: the next draw takes the state as it then stands. */
 public final class DynamicStateCommands {
     private DynamicStateCommands() {}
 
@@ -34,6 +34,7 @@ public final class DynamicStateCommands {
 
     public static void vkCmdSetDepthBias(CommandBuffer commands, float constant, float clamp, float slope) {
         commands.graphics().change().setFloats(DEPTH_BIAS, constant, clamp, slope);
+        commands.graphics().change().setElement(DEPTH_BIAS_UNIT, 0, 0, 0);
     }
 
     public static void vkCmdSetBlendConstants(CommandBuffer commands, long pConstants) {
@@ -104,13 +105,6 @@ public final class DynamicStateCommands {
     public static void vkCmdSetPrimitiveRestartEnable(CommandBuffer commands, int enable) {
         commands.graphics().change().set(PRIMITIVE_RESTART, enable);
     }
-
-    public static void vkCmdSetLogicOpEXT(CommandBuffer commands, int op) {
-        commands.graphics().change().set(LOGIC_OP, op);
-    }
-
-    /** Only tessellation reads it, and no pipeline has that stage. */
-    public static void vkCmdSetPatchControlPointsEXT(CommandBuffer commands, int points) {}
 
     private static void setFaces(CommandBuffer commands, State state, int faces, int... values) {
         if ((faces & VK_STENCIL_FACE_FRONT_BIT) != 0) {

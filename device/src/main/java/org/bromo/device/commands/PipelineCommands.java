@@ -1,5 +1,6 @@
 package org.bromo.device.commands;
 
+import static org.lwjgl.vulkan.EXTDepthRangeUnrestricted.VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME;
 import static org.lwjgl.vulkan.VK13.*;
 
 import org.bromo.device.handles.Handles;
@@ -12,6 +13,7 @@ import org.bromo.device.queue.Device;
 import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkComputePipelineCreateInfo;
 import org.bromo.device.structs.VkGraphicsPipelineCreateInfo;
+import org.bromo.device.structs.VkPipelineCreateFlags2CreateInfo;
 import org.bromo.device.structs.VkPipelineCreationFeedbackCreateInfo;
 import org.bromo.device.structs.VkShaderModuleCreateInfo;
 import org.bromo.pipeline.host.Native;
@@ -32,29 +34,30 @@ public final class PipelineCommands {
 
     public static int vkCreateGraphicsPipelines(
             Device device, long cache, int count, VkGraphicsPipelineCreateInfo infos, long allocator, long pPipelines) {
-        return createAll(count, infos, pPipelines);
+        return createAll(device, count, infos, pPipelines);
     }
 
     public static int vkCreateComputePipelines(
             Device device, long cache, int count, VkComputePipelineCreateInfo infos, long allocator, long pPipelines) {
-        return createAll(count, infos, pPipelines);
+        return createAll(device, count, infos, pPipelines);
     }
 
     /**
      * A pipeline that fails gets a null handle, and the others are still made. The first failure is the result. A
      * pipeline cache holds nothing, so one that must not be compiled is never made.
      */
-    private static int createAll(int count, Struct infos, long pPipelines) {
+    private static int createAll(Device device, int count, Struct infos, long pPipelines) {
         Native.fill(pPipelines, (long) Long.BYTES * count, (byte) 0);
         RuntimeException failure = null;
         int result = VK_SUCCESS;
         for (int i = 0; i < count; i++) {
-            int flags = infos instanceof VkGraphicsPipelineCreateInfo graphics
-                    ? graphics.at(i).flags()
-                    : ((VkComputePipelineCreateInfo) infos).at(i).flags();
+            Struct info = infos instanceof VkGraphicsPipelineCreateInfo graphics
+                    ? graphics.at(i)
+                    : ((VkComputePipelineCreateInfo) infos).at(i);
+            long flags = flags(info);
             try {
                 if ((flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) == 0) {
-                    Handles.publish(create(infos, i), pPipelines + (long) Long.BYTES * i);
+                    Handles.publish(create(device, info), pPipelines + (long) Long.BYTES * i);
                     continue;
                 }
                 result = VK_PIPELINE_COMPILE_REQUIRED;
@@ -71,16 +74,17 @@ public final class PipelineCommands {
         return result;
     }
 
-    private static Pipeline create(Struct infos, int index) {
-        long start = System.nanoTime();
-        if (infos instanceof VkGraphicsPipelineCreateInfo graphics) {
-            return withFeedback(new GraphicsPipeline(graphics.at(index)), graphics.at(index), start);
-        }
-        VkComputePipelineCreateInfo compute = ((VkComputePipelineCreateInfo) infos).at(index);
-        return withFeedback(new ComputePipeline(compute), compute, start);
+    private static long flags(Struct info) {
+        VkPipelineCreateFlags2CreateInfo wide = VkPipelineCreateFlags2CreateInfo.find(info);
+        // Both kinds of description begin with their flags.
+        return wide != null ? wide.flags() : Native.getInt(info.afterHeader());
     }
 
-    private static Pipeline withFeedback(Pipeline pipeline, Struct info, long start) {
+    private static Pipeline create(Device device, Struct info) {
+        long start = System.nanoTime();
+        Pipeline pipeline = info instanceof VkGraphicsPipelineCreateInfo graphics
+                ? new GraphicsPipeline(graphics, device.hasExtension(VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME))
+                : new ComputePipeline((VkComputePipelineCreateInfo) info);
         VkPipelineCreationFeedbackCreateInfo feedback = VkPipelineCreationFeedbackCreateInfo.find(info);
         if (feedback != null) {
             feedback.pPipelineCreationFeedback().flags(VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT);

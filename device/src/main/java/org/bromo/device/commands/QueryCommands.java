@@ -3,7 +3,6 @@ package org.bromo.device.commands;
 import static org.lwjgl.vulkan.VK10.*;
 
 import org.bromo.device.handles.Handles;
-import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.query.Queries;
 import org.bromo.device.query.QueryPool;
@@ -15,16 +14,12 @@ import org.bromo.device.structs.VkQueryPoolCreateInfo;
 import org.bromo.device.sync.Monitor;
 import org.jspecify.annotations.Nullable;
 
-/** Occlusion and timestamp queries. */
+/** Occlusion, pipeline statistics and timestamp queries. */
 public final class QueryCommands {
     private QueryCommands() {}
 
     public static void vkCreateQueryPool(Device device, VkQueryPoolCreateInfo info, long allocator, long pPool) {
-        if (info.queryType() != VK_QUERY_TYPE_OCCLUSION && info.queryType() != VK_QUERY_TYPE_TIMESTAMP) {
-            throw new VulkanException(
-                    VK_ERROR_FEATURE_NOT_PRESENT, "Bromo does not support query type " + info.queryType());
-        }
-        Handles.publish(new QueryPool(device.monitor(), info.queryCount()), pPool);
+        Handles.publish(new QueryPool(device.monitor(), info), pPool);
     }
 
     public static void vkDestroyQueryPool(Device device, @Nullable QueryPool pool, long allocator) {
@@ -49,11 +44,11 @@ public final class QueryCommands {
     }
 
     public static void vkCmdBeginQuery(CommandBuffer commands, QueryPool pool, int query, int flags) {
-        commands.add(new Queries.BeginOcclusion());
+        commands.add(new Queries.Begin(pool.type()));
     }
 
     public static void vkCmdEndQuery(CommandBuffer commands, QueryPool pool, int query) {
-        commands.add(new Queries.EndOcclusion(pool, query));
+        commands.add(new Queries.End(pool, query));
     }
 
     public static void vkCmdWriteTimestamp(CommandBuffer commands, int stage, QueryPool pool, int query) {

@@ -37,6 +37,10 @@ public final class RenderPassCommands {
     }
 
     public static void vkGetRenderAreaGranularity(Device device, RenderPass pass, VkExtent2D granularity) {
+        vkGetRenderingAreaGranularity(device, 0, granularity);
+    }
+
+    public static void vkGetRenderingAreaGranularity(Device device, long pInfo, VkExtent2D granularity) {
         granularity.width(1);
         granularity.height(1);
     }
@@ -83,6 +87,12 @@ public final class RenderPassCommands {
     public static void vkCmdEndRendering(CommandBuffer commands) {
         commands.endRendering();
     }
+
+    /** Every pipeline that is then used must have been made with the same locations, and draws take them from there. */
+    public static void vkCmdSetRenderingAttachmentLocations(CommandBuffer commands, long pInfo) {}
+
+    /** A shader finds an input attachment through its descriptor, never by its index. */
+    public static void vkCmdSetRenderingInputAttachmentIndices(CommandBuffer commands, long pInfo) {}
 
     public static void vkCmdClearAttachments(
             CommandBuffer commands, int count, VkClearAttachment attachments, int rectCount, VkClearRect rects) {

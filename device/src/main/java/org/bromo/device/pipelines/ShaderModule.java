@@ -51,7 +51,8 @@ public final class ShaderModule extends VulkanObject {
     }
 
     static Shader shader(VkPipelineShaderStageCreateInfo stage, PipelineLayout layout) {
-        ShaderModule module = Handles.get(stage.module(), ShaderModule.class);
+        VkShaderModuleCreateInfo code = stage.module() == 0 ? VkShaderModuleCreateInfo.find(stage) : null;
+        ShaderModule module = code != null ? new ShaderModule(code) : Handles.get(stage.module(), ShaderModule.class);
         return Shader.of(
                 module.parsed != null ? module.parsed : SpirvModule.parse(module.words),
                 Stage.ofVulkanBit(stage.stage()),

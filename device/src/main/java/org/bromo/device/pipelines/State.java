@@ -1,34 +1,58 @@
 package org.bromo.device.pipelines;
 
 import static org.bromo.device.capabilities.Limits.*;
+import static org.lwjgl.vulkan.EXTColorWriteEnable.VK_DYNAMIC_STATE_COLOR_WRITE_ENABLE_EXT;
 import static org.lwjgl.vulkan.EXTExtendedDynamicState2.VK_DYNAMIC_STATE_LOGIC_OP_EXT;
-import static org.lwjgl.vulkan.VK13.*;
+import static org.lwjgl.vulkan.EXTExtendedDynamicState3.*;
+import static org.lwjgl.vulkan.EXTVertexInputDynamicState.VK_DYNAMIC_STATE_VERTEX_INPUT_EXT;
+import static org.lwjgl.vulkan.VK14.*;
 
-/** The pieces of graphics state. Inside the driver each is dynamic; its words are laid out as Vulkan passes them. */
+/**
+ * The pieces of graphics state, with their words laid out as Vulkan passes them. Those of one rasterizer record are
+ * neighbours. A set of pieces is a {@code long} with a bit for each ordinal.
+ */
 public enum State {
-    VIEWPORT_COUNT(1, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT),
-    VIEWPORT(6, VIEWPORTS, VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT),
-    SCISSOR(4, VIEWPORTS, VK_DYNAMIC_STATE_SCISSOR, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT),
-    STRIDE(1, VERTEX_BINDINGS, VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE, -1),
+    /** By location: the format, or 0 for no attribute; the binding; the offset. */
+    ATTRIBUTE(3, VERTEX_ATTRIBUTES, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT, -1),
+    /** By binding: the {@code VkVertexInputRate} and the divisor. */
+    INPUT_RATE(2, VERTEX_BINDINGS, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT, -1),
+
     TOPOLOGY(1, VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY),
     PRIMITIVE_RESTART(1, VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE),
     DISCARD(1, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE),
-    POLYGON_MODE(1, -1),
+    POLYGON_MODE(1, VK_DYNAMIC_STATE_POLYGON_MODE_EXT),
     CULL_MODE(1, VK_DYNAMIC_STATE_CULL_MODE),
     FRONT_FACE(1, VK_DYNAMIC_STATE_FRONT_FACE),
-    DEPTH_CLAMP(1, -1),
+    DEPTH_CLAMP(1, VK_DYNAMIC_STATE_DEPTH_CLAMP_ENABLE_EXT),
+    /** Whether it was given, and if so whether to clip. */
+    DEPTH_CLIP(2, VK_DYNAMIC_STATE_DEPTH_CLIP_ENABLE_EXT),
+    NEGATIVE_ONE_TO_ONE(1, VK_DYNAMIC_STATE_DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT),
+    PROVOKING_VERTEX(1, VK_DYNAMIC_STATE_PROVOKING_VERTEX_MODE_EXT),
     DEPTH_BIAS_ENABLE(1, VK_DYNAMIC_STATE_DEPTH_BIAS_ENABLE),
     /** The constant factor, the clamp and the slope factor. */
     DEPTH_BIAS(3, VK_DYNAMIC_STATE_DEPTH_BIAS),
+    /** The representation, and whether it is exact. */
+    DEPTH_BIAS_UNIT(2, VK_DYNAMIC_STATE_DEPTH_BIAS),
     LINE_WIDTH(1, VK_DYNAMIC_STATE_LINE_WIDTH),
-    SAMPLES(1, -1),
-    SAMPLE_MASK(1, -1),
+    LINE_MODE(1, VK_DYNAMIC_STATE_LINE_RASTERIZATION_MODE_EXT),
+    STIPPLE_ENABLE(1, VK_DYNAMIC_STATE_LINE_STIPPLE_ENABLE_EXT),
+    /** The factor and the pattern. */
+    STIPPLE(2, VK_DYNAMIC_STATE_LINE_STIPPLE),
+
+    VIEWPORT_COUNT(1, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT),
+    VIEWPORT(6, VIEWPORTS, VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT),
+    SCISSOR(4, VIEWPORTS, VK_DYNAMIC_STATE_SCISSOR, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT),
+
+    SAMPLES(1, VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT),
+    SAMPLE_MASK(1, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT),
     MIN_SAMPLE_SHADING(1, -1),
-    ALPHA_TO_COVERAGE(1, -1),
-    ALPHA_TO_ONE(1, -1),
+    ALPHA_TO_COVERAGE(1, VK_DYNAMIC_STATE_ALPHA_TO_COVERAGE_ENABLE_EXT),
+    ALPHA_TO_ONE(1, VK_DYNAMIC_STATE_ALPHA_TO_ONE_ENABLE_EXT),
+
     DEPTH_TEST(1, VK_DYNAMIC_STATE_DEPTH_TEST_ENABLE),
     DEPTH_WRITE(1, VK_DYNAMIC_STATE_DEPTH_WRITE_ENABLE),
     DEPTH_COMPARE(1, VK_DYNAMIC_STATE_DEPTH_COMPARE_OP),
+    UNRESTRICTED_DEPTH(1, -1),
     BOUNDS_TEST(1, VK_DYNAMIC_STATE_DEPTH_BOUNDS_TEST_ENABLE),
     DEPTH_BOUNDS(2, VK_DYNAMIC_STATE_DEPTH_BOUNDS),
     STENCIL_TEST(1, VK_DYNAMIC_STATE_STENCIL_TEST_ENABLE),
@@ -37,11 +61,25 @@ public enum State {
     STENCIL_COMPARE_MASK(1, 2, VK_DYNAMIC_STATE_STENCIL_COMPARE_MASK, -1),
     STENCIL_WRITE_MASK(1, 2, VK_DYNAMIC_STATE_STENCIL_WRITE_MASK, -1),
     STENCIL_REFERENCE(1, 2, VK_DYNAMIC_STATE_STENCIL_REFERENCE, -1),
-    LOGIC_OP_ENABLE(1, -1),
+
+    COLOR_COUNT(1, -1),
+    /** By attachment, the location of the output that it takes. */
+    COLOR_LOCATION(1, COLOR_ATTACHMENTS, -1, -1),
+    LOGIC_OP_ENABLE(1, VK_DYNAMIC_STATE_LOGIC_OP_ENABLE_EXT),
     LOGIC_OP(1, VK_DYNAMIC_STATE_LOGIC_OP_EXT),
-    BLEND_COUNT(1, -1),
-    BLEND(8, COLOR_ATTACHMENTS, -1, -1),
-    BLEND_CONSTANTS(4, VK_DYNAMIC_STATE_BLEND_CONSTANTS);
+    BLEND_ENABLE(1, COLOR_ATTACHMENTS, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT, -1),
+    BLEND_EQUATION(
+            6, COLOR_ATTACHMENTS, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT, VK_DYNAMIC_STATE_COLOR_BLEND_ADVANCED_EXT),
+    /** Whether the source and the destination are premultiplied, and the overlap. */
+    BLEND_ADVANCED(3, VK_DYNAMIC_STATE_COLOR_BLEND_ADVANCED_EXT),
+    WRITE_MASK(1, COLOR_ATTACHMENTS, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT, -1),
+    WRITE_ENABLE(1, COLOR_ATTACHMENTS, VK_DYNAMIC_STATE_COLOR_WRITE_ENABLE_EXT, -1),
+    BLEND_CONSTANTS(4, VK_DYNAMIC_STATE_BLEND_CONSTANTS),
+
+    /** It goes with a draw's buffers, and is in no record of its state. */
+    STRIDE(1, VERTEX_BINDINGS, VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT);
+
+    static final State[] ALL = values();
 
     final int elementWords;
     final int elements;
@@ -60,7 +98,21 @@ public enum State {
         this.otherDynamicState = otherDynamicState;
     }
 
-    boolean isMadeDynamicBy(int vulkanState) {
-        return vulkanState == dynamicState || vulkanState == otherDynamicState;
+    /** The set of pieces that a {@code VkDynamicState} leaves to the command buffer. */
+    static long madeDynamicBy(int vulkanState) {
+        long set = 0;
+        for (State state : ALL) {
+            set |= vulkanState == state.dynamicState || vulkanState == state.otherDynamicState ? state.bit() : 0;
+        }
+        return set;
+    }
+
+    long bit() {
+        return 1L << ordinal();
+    }
+
+    /** The set of the pieces from this one to the last, inclusive. */
+    long through(State last) {
+        return 2 * last.bit() - bit();
     }
 }

@@ -1,5 +1,6 @@
 package org.bromo.device.pipelines;
 
+import static org.bromo.device.pipelines.State.*;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
 import java.util.Arrays;
@@ -8,16 +9,37 @@ import org.bromo.pipeline.host.Native;
 
 /** A value for every {@link State}, in one flat array, so that it is cheap to copy and to compare. */
 public final class StateWords {
-    private static final State[] STATES = State.values();
-    private static final int[] OFFSETS = new int[STATES.length + 1];
+    private static final int[] OFFSETS = new int[ALL.length + 1];
 
     static {
-        for (State state : STATES) {
+        for (State state : ALL) {
             OFFSETS[state.ordinal() + 1] = OFFSETS[state.ordinal()] + state.elements * state.elementWords;
         }
     }
 
-    private final int[] words = new int[OFFSETS[STATES.length]];
+    private final int[] words;
+
+    /** Each piece has the value that Vulkan gives it where a pipeline's description leaves it out. */
+    public StateWords() {
+        words = new int[OFFSETS[ALL.length]];
+        set(SAMPLES, 1);
+        set(SAMPLE_MASK, -1);
+        setElement(BLEND_ADVANCED, 0, 1, 1, 0);
+        fill(WRITE_ENABLE, 1);
+        for (int i = 0; i < COLOR_LOCATION.elements; i++) {
+            setElement(COLOR_LOCATION, i, i);
+        }
+    }
+
+    /** A copy of {@code fixed}, but for a set of pieces, which come from {@code changing}. */
+    StateWords(StateWords fixed, StateWords changing, long set) {
+        words = fixed.words.clone();
+        for (long rest = set; rest != 0; rest &= rest - 1) {
+            int piece = Long.numberOfTrailingZeros(rest);
+            int start = OFFSETS[piece];
+            System.arraycopy(changing.words, start, words, start, OFFSETS[piece + 1] - start);
+        }
+    }
 
     public void set(State state, int value) {
         words[OFFSETS[state.ordinal()]] = value;
@@ -25,6 +47,10 @@ public final class StateWords {
 
     void set(State state, boolean value) {
         set(state, value ? 1 : 0);
+    }
+
+    void fill(State state, int value) {
+        Arrays.fill(words, OFFSETS[state.ordinal()], OFFSETS[state.ordinal() + 1], value);
     }
 
     public void setFloats(State state, float... values) {
@@ -57,7 +83,7 @@ public final class StateWords {
         return get(state) != 0;
     }
 
-    public int get(State state, int element, int word) {
+    int get(State state, int element, int word) {
         return words[OFFSETS[state.ordinal()] + element * state.elementWords + word];
     }
 
@@ -65,16 +91,15 @@ public final class StateWords {
         return Float.intBitsToFloat(get(state, element, word));
     }
 
-    /** Takes over every state but those whose bit, by ordinal, is set in {@code kept}. */
-    void copyFrom(StateWords source, long kept) {
-        for (int first = 0; first < STATES.length; ) {
-            int end = Math.min(first + Long.numberOfTrailingZeros(kept >>> first), STATES.length);
-            System.arraycopy(source.words, OFFSETS[first], words, OFFSETS[first], OFFSETS[end] - OFFSETS[first]);
-            first = end + 1;
+    /** Those of a set of pieces in which the two differ. */
+    long differences(StateWords other, long set) {
+        long different = 0;
+        for (long rest = set; rest != 0; rest &= rest - 1) {
+            int piece = Long.numberOfTrailingZeros(rest);
+            int start = OFFSETS[piece];
+            int end = OFFSETS[piece + 1];
+            different |= Arrays.equals(words, start, end, other.words, start, end) ? 0 : 1L << piece;
         }
-    }
-
-    boolean sameAs(StateWords other) {
-        return Arrays.equals(words, other.words);
+        return different;
     }
 }

@@ -2,21 +2,31 @@ package org.bromo.device.pipelines;
 
 import static org.bromo.device.pipelines.State.*;
 import static org.lwjgl.vulkan.VK10.VK_ATTACHMENT_UNUSED;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 import static org.lwjgl.vulkan.VK10.VK_FORMAT_UNDEFINED;
 
+import org.bromo.device.capabilities.Limits;
 import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
 import org.bromo.device.passes.RenderPass;
+import org.bromo.device.structs.VkDepthBiasRepresentationInfoEXT;
 import org.bromo.device.structs.VkGraphicsPipelineCreateInfo;
+import org.bromo.device.structs.VkPipelineColorBlendAdvancedStateCreateInfoEXT;
+import org.bromo.device.structs.VkPipelineColorBlendAttachmentState;
 import org.bromo.device.structs.VkPipelineColorBlendStateCreateInfo;
+import org.bromo.device.structs.VkPipelineColorWriteCreateInfoEXT;
 import org.bromo.device.structs.VkPipelineDepthStencilStateCreateInfo;
 import org.bromo.device.structs.VkPipelineDynamicStateCreateInfo;
 import org.bromo.device.structs.VkPipelineMultisampleStateCreateInfo;
+import org.bromo.device.structs.VkPipelineRasterizationDepthClipStateCreateInfoEXT;
+import org.bromo.device.structs.VkPipelineRasterizationLineStateCreateInfo;
+import org.bromo.device.structs.VkPipelineRasterizationProvokingVertexStateCreateInfoEXT;
 import org.bromo.device.structs.VkPipelineRasterizationStateCreateInfo;
 import org.bromo.device.structs.VkPipelineRenderingCreateInfo;
-import org.bromo.device.structs.VkPipelineVertexInputStateCreateInfo;
+import org.bromo.device.structs.VkPipelineViewportDepthClipControlCreateInfoEXT;
 import org.bromo.device.structs.VkPipelineViewportStateCreateInfo;
+import org.bromo.device.structs.VkRenderingAttachmentLocationInfo;
 import org.bromo.device.structs.VkStencilOpState;
-import org.bromo.device.structs.VkVertexInputBindingDescription;
 
 /** The state in a graphics pipeline's description. A pointer that Vulkan says is ignored may be wild, and is not read. */
 final class StaticState {
@@ -25,14 +35,14 @@ final class StaticState {
 
     StaticState(VkGraphicsPipelineCreateInfo info) {
         dynamic = dynamicStates(info.pDynamicState());
-        readStrides(info.pVertexInputState());
+        if (!isDynamic(ATTRIBUTE) && !info.pVertexInputState().isNull()) {
+            VertexInput.read(words, info.pVertexInputState());
+        }
         if (!info.pInputAssemblyState().isNull()) {
             words.set(TOPOLOGY, info.pInputAssemblyState().topology());
             words.set(PRIMITIVE_RESTART, info.pInputAssemblyState().primitiveRestartEnable());
         }
         readRasterization(info.pRasterizationState());
-        words.set(SAMPLES, 1);
-        words.set(SAMPLE_MASK, -1);
         if (words.is(DISCARD) && !isDynamic(DISCARD)) {
             return;
         }
@@ -45,30 +55,21 @@ final class StaticState {
         return words;
     }
 
-    /** A bit, by ordinal, for each {@link State} that the command buffer sets. */
+    /** The set of {@link State}s that the command buffer sets. */
     long dynamic() {
         return dynamic;
     }
 
     private boolean isDynamic(State state) {
-        return (dynamic >>> state.ordinal() & 1) != 0;
+        return (dynamic & state.bit()) != 0;
     }
 
     private static long dynamicStates(VkPipelineDynamicStateCreateInfo info) {
         long mask = 0;
         for (int i = 0; !info.isNull() && i < info.dynamicStateCount(); i++) {
-            for (State state : State.values()) {
-                mask |= state.isMadeDynamicBy(info.pDynamicStates(i)) ? 1L << state.ordinal() : 0;
-            }
+            mask |= State.madeDynamicBy(info.pDynamicStates(i));
         }
         return mask;
-    }
-
-    private void readStrides(VkPipelineVertexInputStateCreateInfo info) {
-        for (int i = 0; !info.isNull() && i < info.vertexBindingDescriptionCount(); i++) {
-            VkVertexInputBindingDescription binding = info.pVertexBindingDescriptions(i);
-            words.setElement(STRIDE, binding.binding(), binding.stride());
-        }
     }
 
     private void readRasterization(VkPipelineRasterizationStateCreateInfo info) {
@@ -83,6 +84,28 @@ final class StaticState {
         words.set(DEPTH_BIAS_ENABLE, info.depthBiasEnable());
         words.setFloats(DEPTH_BIAS, info.depthBiasConstantFactor(), info.depthBiasClamp(), info.depthBiasSlopeFactor());
         words.setFloats(LINE_WIDTH, info.lineWidth());
+        readRasterizationChain(info);
+    }
+
+    private void readRasterizationChain(VkPipelineRasterizationStateCreateInfo info) {
+        var clip = VkPipelineRasterizationDepthClipStateCreateInfoEXT.find(info);
+        if (clip != null) {
+            words.setElement(DEPTH_CLIP, 0, 1, clip.depthClipEnable() ? 1 : 0);
+        }
+        var provoking = VkPipelineRasterizationProvokingVertexStateCreateInfoEXT.find(info);
+        if (provoking != null) {
+            words.set(PROVOKING_VERTEX, provoking.provokingVertexMode());
+        }
+        var unit = VkDepthBiasRepresentationInfoEXT.find(info);
+        if (unit != null) {
+            words.read(DEPTH_BIAS_UNIT, 0, 1, unit.afterHeader());
+        }
+        var lines = VkPipelineRasterizationLineStateCreateInfo.find(info);
+        if (lines != null) {
+            words.set(LINE_MODE, lines.lineRasterizationMode());
+            words.set(STIPPLE_ENABLE, lines.stippledLineEnable());
+            words.setElement(STIPPLE, 0, lines.lineStippleFactor(), lines.lineStipplePattern());
+        }
     }
 
     private void readViewports(VkPipelineViewportStateCreateInfo info) {
@@ -90,6 +113,8 @@ final class StaticState {
             return;
         }
         words.set(VIEWPORT_COUNT, info.viewportCount());
+        var control = VkPipelineViewportDepthClipControlCreateInfoEXT.find(info);
+        words.set(NEGATIVE_ONE_TO_ONE, control != null && control.negativeOneToOne());
         if (!isDynamic(VIEWPORT) && !info.pViewports().isNull()) {
             words.read(VIEWPORT, 0, info.viewportCount(), info.pViewports().address());
         }
@@ -103,29 +128,34 @@ final class StaticState {
             return;
         }
         words.set(SAMPLES, info.rasterizationSamples());
-        words.set(SAMPLE_MASK, info.pSampleMask() == 0 ? -1 : info.pSampleMask(0));
+        words.set(SAMPLE_MASK, isDynamic(SAMPLE_MASK) || info.pSampleMask() == 0 ? -1 : info.pSampleMask(0));
         words.setFloats(MIN_SAMPLE_SHADING, info.sampleShadingEnable() ? info.minSampleShading() : 0);
         words.set(ALPHA_TO_COVERAGE, info.alphaToCoverageEnable());
         words.set(ALPHA_TO_ONE, info.alphaToOneEnable());
     }
 
     private void readOutputs(VkGraphicsPipelineCreateInfo info) {
-        boolean hasColor = false;
+        int colors = 0;
         boolean hasDepthStencil = false;
         RenderPass pass = Handles.optional(info.renderPass(), RenderPass.class);
         VkPipelineRenderingCreateInfo rendering = VkPipelineRenderingCreateInfo.find(info);
         if (pass != null) {
             RenderPass.Subpass subpass = pass.subpass(info.subpass());
             for (int color : subpass.colors()) {
-                hasColor |= color != VK_ATTACHMENT_UNUSED;
+                colors = color != VK_ATTACHMENT_UNUSED ? subpass.colors().length : colors;
             }
             hasDepthStencil = subpass.depthStencil() != VK_ATTACHMENT_UNUSED;
         } else if (rendering != null) {
-            hasColor = rendering.colorAttachmentCount() > 0;
+            colors = rendering.colorAttachmentCount();
+            readLocations(info);
             hasDepthStencil = rendering.depthAttachmentFormat() != VK_FORMAT_UNDEFINED
                     || rendering.stencilAttachmentFormat() != VK_FORMAT_UNDEFINED;
         }
-        if (hasColor && !info.pColorBlendState().isNull()) {
+        if (colors < 0 || colors > Limits.COLOR_ATTACHMENTS) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "maxColorAttachments is " + Limits.COLOR_ATTACHMENTS);
+        }
+        words.set(COLOR_COUNT, colors);
+        if (colors > 0 && !info.pColorBlendState().isNull()) {
             readBlend(info.pColorBlendState());
         }
         if (hasDepthStencil && !info.pDepthStencilState().isNull()) {
@@ -137,9 +167,27 @@ final class StaticState {
         words.set(LOGIC_OP_ENABLE, info.logicOpEnable());
         words.set(LOGIC_OP, info.logicOp());
         words.read(BLEND_CONSTANTS, 0, 1, info.blendConstants());
-        if (!info.pAttachments().isNull()) {
-            words.read(BLEND, 0, info.attachmentCount(), info.pAttachments().address());
-            words.set(BLEND_COUNT, info.attachmentCount());
+        boolean ignored = isDynamic(BLEND_ENABLE) && isDynamic(BLEND_EQUATION) && isDynamic(WRITE_MASK);
+        for (int i = 0; !ignored && !info.pAttachments().isNull() && i < info.attachmentCount(); i++) {
+            VkPipelineColorBlendAttachmentState attachment = info.pAttachments(i);
+            words.read(BLEND_ENABLE, i, 1, attachment.address());
+            words.read(BLEND_EQUATION, i, 1, attachment.address() + Integer.BYTES);
+            words.setElement(WRITE_MASK, i, attachment.colorWriteMask());
+        }
+        var enables = VkPipelineColorWriteCreateInfoEXT.find(info);
+        if (enables != null && !isDynamic(WRITE_ENABLE)) {
+            words.read(WRITE_ENABLE, 0, enables.attachmentCount(), enables.pColorWriteEnables());
+        }
+        var advanced = VkPipelineColorBlendAdvancedStateCreateInfoEXT.find(info);
+        if (advanced != null) {
+            words.read(BLEND_ADVANCED, 0, 1, advanced.afterHeader());
+        }
+    }
+
+    private void readLocations(VkGraphicsPipelineCreateInfo info) {
+        VkRenderingAttachmentLocationInfo given = VkRenderingAttachmentLocationInfo.find(info);
+        if (given != null && given.pColorAttachmentLocations() != 0) {
+            words.read(COLOR_LOCATION, 0, given.colorAttachmentCount(), given.pColorAttachmentLocations());
         }
     }
 

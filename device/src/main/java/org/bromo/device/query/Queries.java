@@ -1,11 +1,15 @@
 package org.bromo.device.query;
 
+import static org.lwjgl.vulkan.VK10.VK_QUERY_TYPE_OCCLUSION;
+
 import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.device.query.QueryPool.Range;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
+import org.bromo.rasterizer.state.Statistics;
+import org.jspecify.annotations.Nullable;
 
-/** The queue's work on queries. */
+/** The queue's work on queries. One of each type can be active, and stays so through secondary command buffers. */
 public final class Queries {
     private Queries() {}
 
@@ -16,24 +20,45 @@ public final class Queries {
         }
     }
 
-    public record BeginOcclusion() implements Command {
+    public record Begin(int type) implements Command {
         @Override
         public void execute(Execution execution) {
-            execution.beginOcclusion();
+            if (type == VK_QUERY_TYPE_OCCLUSION) {
+                execution.countSamples(new AtomicLong());
+            } else {
+                execution.countStatistics(new Statistics());
+            }
         }
     }
 
-    public record EndOcclusion(QueryPool pool, int query) implements Command {
+    public record End(QueryPool pool, int query) implements Command {
         @Override
         public void execute(Execution execution) {
-            execution.afterDraws(new Count(new Range(pool, query, execution.viewCount()), execution.endOcclusion()));
+            Range range = new Range(pool, query, execution.viewCount());
+            execution.afterDraws(
+                    pool.type() == VK_QUERY_TYPE_OCCLUSION
+                            ? new SampleResult(range, execution.countSamples(null))
+                            : new StatisticsResult(range, execution.countStatistics(null)));
         }
     }
 
-    private record Count(Range range, AtomicLong samples) implements Command {
+    /** A query that never began has counted nothing. */
+    private record SampleResult(Range range, @Nullable AtomicLong samples) implements Command {
         @Override
         public void execute(Execution execution) {
-            range.complete(samples.get());
+            range.complete(samples == null ? 0 : samples.get());
+        }
+    }
+
+    private record StatisticsResult(Range range, @Nullable Statistics counters) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            int wanted = range.pool().statistics();
+            long[] values = new long[Integer.bitCount(wanted)];
+            for (int i = 0; counters != null && wanted != 0; i++, wanted &= wanted - 1) {
+                values[i] = counters.get(Integer.lowestOneBit(wanted));
+            }
+            range.complete(values);
         }
     }
 

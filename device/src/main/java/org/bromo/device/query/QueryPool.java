@@ -5,28 +5,53 @@ import static org.lwjgl.vulkan.VK10.*;
 import java.util.Arrays;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.structs.VkQueryPoolCreateInfo;
 import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.host.Native;
+import org.bromo.rasterizer.state.Statistics;
 
-/** Occlusion or timestamp queries: one value each, guarded by the device's monitor. */
+/** Occlusion, pipeline statistics or timestamp queries, guarded by the device's monitor. */
 public final class QueryPool extends VulkanObject {
     private final Monitor monitor;
+    private final int type;
+    private final int statistics;
+    private final int valuesAQuery;
     private final long[] values;
     private final boolean[] available;
 
-    public QueryPool(Monitor monitor, int count) {
+    public QueryPool(Monitor monitor, VkQueryPoolCreateInfo info) {
         this.monitor = monitor;
-        values = new long[count];
-        available = new boolean[count];
+        type = info.queryType();
+        if (type < VK_QUERY_TYPE_OCCLUSION || type > VK_QUERY_TYPE_TIMESTAMP) {
+            throw new VulkanException(VK_ERROR_FEATURE_NOT_PRESENT, "Bromo does not support query type " + type);
+        }
+        boolean several = type == VK_QUERY_TYPE_PIPELINE_STATISTICS;
+        statistics = several ? info.pipelineStatistics() : 0;
+        if (statistics >>> Statistics.KINDS != 0) {
+            throw new VulkanException(
+                    VK_ERROR_FEATURE_NOT_PRESENT,
+                    "Bromo does not count all of the statistics 0x" + Integer.toHexString(statistics));
+        }
+        valuesAQuery = several ? Integer.bitCount(statistics) : 1;
+        values = new long[Math.multiplyExact(info.queryCount(), valuesAQuery)];
+        available = new boolean[info.queryCount()];
+    }
+
+    public int type() {
+        return type;
+    }
+
+    int statistics() {
+        return statistics;
     }
 
     /** Consecutive queries. As a condition, it holds once all of them are available. */
     public record Range(QueryPool pool, int first, int count) implements Monitor.Condition {
         public Range {
-            if (first < 0 || count < 0 || first > pool.values.length - count) {
+            if (first < 0 || count < 0 || first > pool.available.length - count) {
                 throw new VulkanException(
                         VK_ERROR_UNKNOWN,
-                        count + " queries from " + first + " lie outside a pool of " + pool.values.length);
+                        count + " queries from " + first + " lie outside a pool of " + pool.available.length);
             }
         }
 
@@ -41,41 +66,43 @@ public final class QueryPool extends VulkanObject {
         }
 
         public void reset() {
-            set(false, 0);
+            set(false);
         }
 
         /** With several views a query takes one slot for each; Vulkan lets the first hold the whole result. */
-        public void complete(long value) {
-            set(true, value);
+        public void complete(long... result) {
+            set(true, result);
         }
 
-        private void set(boolean availability, long value) {
+        private void set(boolean availability, long... result) {
             synchronized (pool.monitor) {
                 Arrays.fill(pool.available, first, first + count, availability);
-                for (int i = 0; i < count; i++) {
-                    pool.values[first + i] = i == 0 ? value : 0;
-                }
+                int start = first * pool.valuesAQuery;
+                Arrays.fill(pool.values, start, start + count * pool.valuesAQuery, 0);
+                System.arraycopy(result, 0, pool.values, start, Math.min(result.length, pool.valuesAQuery));
                 pool.monitor.wake();
             }
         }
 
         /** How many bytes {@link #write} spans. */
         public long bytes(long stride, int flags) {
-            int values = (flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0 ? 2 : 1;
+            int values = pool.valuesAQuery + ((flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0 ? 1 : 0);
             return count == 0 ? 0 : Math.multiplyExact(stride, count - 1L) + (long) values * width(flags);
         }
 
         /** Writes results as {@code VkQueryResultFlags} ask, and returns whether all were available. */
         public boolean write(long address, long stride, int flags) {
             int width = width(flags);
+            int values = pool.valuesAQuery;
             synchronized (pool.monitor) {
                 for (int i = 0; i < count; i++) {
                     boolean ready = pool.available[first + i];
-                    if (ready || (flags & VK_QUERY_RESULT_PARTIAL_BIT) != 0) {
-                        put(address + stride * i, width, pool.values[first + i]);
+                    boolean wanted = ready || (flags & VK_QUERY_RESULT_PARTIAL_BIT) != 0;
+                    for (int j = 0; wanted && j < values; j++) {
+                        put(address + stride * i + (long) width * j, width, pool.values[(first + i) * values + j]);
                     }
                     if ((flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0) {
-                        put(address + stride * i + width, width, ready ? 1 : 0);
+                        put(address + stride * i + (long) width * values, width, ready ? 1 : 0);
                     }
                 }
                 return holds();

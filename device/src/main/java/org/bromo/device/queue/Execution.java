@@ -12,10 +12,13 @@ import org.bromo.device.memory.Heap;
 import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.compute.Dispatch;
 import org.bromo.rasterizer.draw.Renderer;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.state.TileTask;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +33,8 @@ public final class Execution {
     private @Nullable Renderer renderer;
     private @Nullable RenderTarget target;
     private @Nullable AtomicLong occlusion;
+    private @Nullable Statistics statistics;
+    private boolean skipping;
 
     Execution(Monitor monitor, Heap heap) {
         this.monitor = monitor;
@@ -86,7 +91,15 @@ public final class Execution {
     }
 
     public void draw(Draw draw) {
-        renderer().draw(draw, resources(VK_PIPELINE_BIND_POINT_GRAPHICS), occlusion);
+        if (!skipping) {
+            renderer().draw(draw, resources(VK_PIPELINE_BIND_POINT_GRAPHICS), occlusion);
+        }
+    }
+
+    public void dispatch(Shader shader, int[] base, int[] count) {
+        if (!skipping) {
+            Dispatch.run(shader, resources(VK_PIPELINE_BIND_POINT_COMPUTE), base, count);
+        }
     }
 
     public void endRendering(List<TileTask> resolves) {
@@ -100,15 +113,27 @@ public final class Execution {
         return target == null ? 1 : Math.max(Integer.bitCount(target.viewMask()), 1);
     }
 
-    public void beginOcclusion() {
-        occlusion = new AtomicLong();
+    /** Changes where the samples that pass are counted. Returns the last place, complete once the draws so far are. */
+    public @Nullable AtomicLong countSamples(@Nullable AtomicLong counter) {
+        AtomicLong last = occlusion;
+        occlusion = counter;
+        return last;
     }
 
-    /** The query's counter, which is complete once the draws so far are. */
-    public AtomicLong endOcclusion() {
-        AtomicLong ended = occlusion == null ? new AtomicLong() : occlusion;
-        occlusion = null;
-        return ended;
+    /** As {@link #countSamples}, for pipeline statistics. */
+    public @Nullable Statistics countStatistics(@Nullable Statistics counters) {
+        Statistics last = statistics;
+        statistics = counters;
+        return last;
+    }
+
+    /** Whether conditional rendering drops draws, dispatches and clears of attachments. */
+    public boolean isSkipping() {
+        return skipping;
+    }
+
+    public void setSkipping(boolean skip) {
+        skipping = skip;
     }
 
     /** Runs a command when the draws so far have ended, without ending them early for it. */

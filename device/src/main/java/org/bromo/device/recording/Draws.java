@@ -1,7 +1,5 @@
 package org.bromo.device.recording;
 
-import static org.lwjgl.vulkan.VK10.VK_PIPELINE_BIND_POINT_COMPUTE;
-
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
 import org.bromo.device.structs.Struct;
@@ -9,7 +7,6 @@ import org.bromo.device.structs.VkDrawIndexedIndirectCommand;
 import org.bromo.device.structs.VkDrawIndirectCommand;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.shader.Shader;
-import org.bromo.rasterizer.compute.Dispatch;
 import org.bromo.rasterizer.state.Draw;
 
 /** Draws and dispatches, as commands for the queue. */
@@ -76,14 +73,29 @@ public final class Draws {
     public record Compute(Shader shader, int[] base, int[] count) implements Command {
         @Override
         public void execute(Execution execution) {
-            Dispatch.run(shader, execution.resources(VK_PIPELINE_BIND_POINT_COMPUTE), base, count);
+            execution.dispatch(shader, base, count);
         }
     }
 
     public record IndirectCompute(Shader shader, long address) implements Command {
         @Override
         public void execute(Execution execution) {
-            new Compute(shader, new int[3], Struct.ints(address, 3)).execute(execution);
+            execution.dispatch(shader, new int[3], Struct.ints(address, 3));
+        }
+    }
+
+    /** Vulkan lets the condition be read once, here. */
+    public record BeginCondition(long address, boolean inverted) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            execution.setSkipping((Native.getInt(address) == 0) != inverted);
+        }
+    }
+
+    public record EndCondition() implements Command {
+        @Override
+        public void execute(Execution execution) {
+            execution.setSkipping(false);
         }
     }
 }

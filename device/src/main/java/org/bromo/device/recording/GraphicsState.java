@@ -1,8 +1,7 @@
 package org.bromo.device.recording;
 
-import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK14.*;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.bromo.device.capabilities.Limits;
@@ -10,9 +9,11 @@ import org.bromo.device.handles.VulkanException;
 import org.bromo.device.pipelines.GraphicsPipeline;
 import org.bromo.device.pipelines.State;
 import org.bromo.device.pipelines.StateWords;
+import org.bromo.device.pipelines.VertexInput;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Indices;
+import org.bromo.rasterizer.state.VertexAttribute;
 import org.bromo.rasterizer.state.VertexBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,40 +32,44 @@ public final class GraphicsState {
 
     void bind(GraphicsPipeline newPipeline) {
         pipeline = newPipeline;
-        newPipeline.copyStaticState(change());
+        state = null;
         buffers = null;
     }
 
-    /** The state, for the caller to change. */
+    /** The dynamic state, for the caller to change. */
     public StateWords change() {
         state = null;
         return words;
     }
 
+    /** As {@link #change}, for the state that says how vertex buffers are read. */
+    public StateWords changeVertexInput() {
+        buffers = null;
+        return change();
+    }
+
     public void bindIndices(BufferRange range, int type) {
         int width =
                 switch (type) {
+                    case VK_INDEX_TYPE_UINT8 -> Byte.BYTES;
                     case VK_INDEX_TYPE_UINT16 -> Short.BYTES;
                     case VK_INDEX_TYPE_UINT32 -> Integer.BYTES;
-                    default -> Byte.BYTES;
+                    default -> throw new VulkanException(VK_ERROR_UNKNOWN, type + " is no type of index");
                 };
         indices = new Indices(range.address(), range.size(), width);
     }
 
     public void bindVertices(int binding, BufferRange range) {
-        if (binding < 0 || binding >= vertexRanges.length) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "maxVertexInputBindings is " + vertexRanges.length);
-        }
-        vertexRanges[binding] = range;
+        vertexRanges[VertexInput.checked(binding)] = range;
         buffers = null;
     }
 
     public void setStride(int binding, int stride) {
-        change().setElement(State.STRIDE, binding, stride);
-        buffers = null;
+        changeVertexInput().setElement(State.STRIDE, binding, stride);
     }
 
-    public Draw draw(boolean indexed, int first, int count, int vertexOffset, int firstInstance, int instanceCount) {
+    public Draw draw(
+            boolean indexed, int first, int count, int vertexOffset, int firstInstance, int instances, int drawIndex) {
         if (pipeline == null) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "no graphics pipeline is bound");
         }
@@ -72,18 +77,30 @@ public final class GraphicsState {
             state = pipeline.drawState(words);
         }
         if (buffers == null) {
-            buffers = vertexBuffers(pipeline.bindingCount());
+            buffers = vertexBuffers(pipeline, state.attributes());
         }
         return new Draw(
-                state, buffers, indexed ? indices : null, first, count, vertexOffset, firstInstance, instanceCount, 0);
+                state,
+                buffers,
+                indexed ? indices : null,
+                first,
+                count,
+                vertexOffset,
+                firstInstance,
+                instances,
+                drawIndex);
     }
 
-    private List<VertexBuffer> vertexBuffers(int count) {
-        List<VertexBuffer> list = new ArrayList<>(count);
-        for (int i = 0; i < count; i++) {
-            BufferRange range = vertexRanges[i];
-            list.add(new VertexBuffer(range.address(), range.size(), words.get(State.STRIDE, i, 0)));
+    /** The bindings up to the last that an attribute reads. */
+    private List<VertexBuffer> vertexBuffers(GraphicsPipeline bound, List<VertexAttribute> attributes) {
+        int count = 0;
+        for (int i = 0; i < attributes.size(); i++) {
+            count = Math.max(count, attributes.get(i).binding() + 1);
         }
-        return list;
+        VertexBuffer[] list = new VertexBuffer[count];
+        for (int i = 0; i < count; i++) {
+            list[i] = new VertexBuffer(vertexRanges[i].address(), vertexRanges[i].size(), bound.stride(words, i));
+        }
+        return Arrays.asList(list);
     }
 }
