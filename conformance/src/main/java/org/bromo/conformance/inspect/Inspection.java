@@ -44,7 +44,7 @@ public record Inspection(Analysis analysis, Divergence divergence, List<Resource
         int offset = 0;
         for (Resource resource : resources) {
             int count = isArray(module, resource) ? ARRAY_LENGTH : 1;
-            bindings.add(new Bindings.Binding(resource.set(), resource.binding(), offset, count, -1, false));
+            bindings.add(new Bindings.Binding(resource.set(), resource.binding(), offset, count, -1));
             offset += count * Descriptor.BYTES;
         }
         Shader.Options options = new Shader.Options(Settings.current().subgroupSize());

@@ -3,6 +3,7 @@ package org.bromo.device.capabilities;
 import static org.bromo.device.capabilities.Limits.*;
 import static org.bromo.device.capabilities.Offer.core;
 import static org.bromo.device.capabilities.Offer.extension;
+import static org.lwjgl.vulkan.VK14.*;
 
 import java.util.List;
 import org.bromo.pipeline.records.Resources;
@@ -35,6 +36,23 @@ final class DescriptorOffers {
                                 """, INLINE_BLOCKS)
                         .properties("Vulkan13Properties")
                         .with("maxInlineUniformTotalSize", INLINE_BLOCKS * INLINE_BLOCK_BYTES),
+                extension("EXT_mutable_descriptor_type", 1)
+                        .alias("VALVE_mutable_descriptor_type", 1)
+                        .features("MutableDescriptorTypeFeaturesEXT", "mutableDescriptorType"),
+                // Every access is checked whatever the application asks for, so the strictest behaviour is the only
+                // one.
+                extension("EXT_pipeline_robustness", 1)
+                        .features("PipelineRobustnessFeaturesEXT", "pipelineRobustness")
+                        .properties("PipelineRobustnessPropertiesEXT")
+                        .with("""
+                                defaultRobustnessStorageBuffers defaultRobustnessUniformBuffers
+                                defaultRobustnessVertexInputs
+                                """, VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2)
+                        .with("defaultRobustnessImages", VK_PIPELINE_ROBUSTNESS_IMAGE_BEHAVIOR_ROBUST_IMAGE_ACCESS_2),
+                extension("EXT_robustness2", 1)
+                        .features("Robustness2FeaturesEXT", "robustBufferAccess2 robustImageAccess2 nullDescriptor")
+                        .properties("Robustness2PropertiesEXT")
+                        .with("robustStorageBufferAccessSizeAlignment robustUniformBufferAccessSizeAlignment", 1),
                 extension("KHR_descriptor_update_template", 1));
     }
 

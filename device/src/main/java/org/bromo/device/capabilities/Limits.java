@@ -20,6 +20,7 @@ public final class Limits {
     public static final int TEXEL_BUFFER_ELEMENTS = 1 << 27;
 
     public static final int DESCRIPTORS = 1 << 20;
+    public static final int PUSH_DESCRIPTORS = 32;
     public static final int INLINE_BLOCK_BYTES = 4096;
 
     public static final int VERTEX_BINDINGS = 32;

@@ -1,7 +1,5 @@
 package org.bromo.device.commands;
 
-import static org.lwjgl.vulkan.VK13.VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
-
 import org.bromo.device.capabilities.Limits;
 import org.bromo.device.descriptors.DescriptorPool;
 import org.bromo.device.descriptors.DescriptorSet;
@@ -12,8 +10,6 @@ import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.queue.Device;
 import org.bromo.device.structs.VkCopyDescriptorSet;
-import org.bromo.device.structs.VkDescriptorBufferInfo;
-import org.bromo.device.structs.VkDescriptorImageInfo;
 import org.bromo.device.structs.VkDescriptorSetAllocateInfo;
 import org.bromo.device.structs.VkDescriptorSetLayoutCreateInfo;
 import org.bromo.device.structs.VkDescriptorSetLayoutSupport;
@@ -22,7 +18,6 @@ import org.bromo.device.structs.VkDescriptorSetVariableDescriptorCountLayoutSupp
 import org.bromo.device.structs.VkDescriptorUpdateTemplateCreateInfo;
 import org.bromo.device.structs.VkPipelineLayoutCreateInfo;
 import org.bromo.device.structs.VkWriteDescriptorSet;
-import org.bromo.device.structs.VkWriteDescriptorSetInlineUniformBlock;
 import org.bromo.pipeline.host.Native;
 import org.jspecify.annotations.Nullable;
 
@@ -100,7 +95,7 @@ public final class DescriptorCommands {
     public static void vkUpdateDescriptorSets(
             Device device, int writeCount, VkWriteDescriptorSet writes, int copyCount, VkCopyDescriptorSet copies) {
         for (int i = 0; i < writeCount; i++) {
-            write(writes.at(i));
+            Handles.get(writes.at(i).dstSet(), DescriptorSet.class).write(writes.at(i));
         }
         for (int i = 0; i < copyCount; i++) {
             VkCopyDescriptorSet copy = copies.at(i);
@@ -113,24 +108,6 @@ public final class DescriptorCommands {
                             copy.srcBinding(),
                             copy.srcArrayElement());
         }
-    }
-
-    private static void write(VkWriteDescriptorSet write) {
-        int type = write.descriptorType();
-        long source = write.pImageInfo().address();
-        int stride = VkDescriptorImageInfo.SIZE;
-        var inline = VkWriteDescriptorSetInlineUniformBlock.find(write);
-        if (DescriptorSet.isBuffer(type)) {
-            source = write.pBufferInfo().address();
-            stride = VkDescriptorBufferInfo.SIZE;
-        } else if (DescriptorSet.isTexelBuffer(type)) {
-            source = write.pTexelBufferView();
-            stride = Long.BYTES;
-        } else if (type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK && inline != null) {
-            source = inline.pData();
-        }
-        Handles.get(write.dstSet(), DescriptorSet.class)
-                .write(write.dstBinding(), write.dstArrayElement(), write.descriptorCount(), type, source, stride);
     }
 
     public static void vkCreateDescriptorUpdateTemplate(

@@ -1,8 +1,10 @@
 package org.bromo.device.descriptors;
 
 import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK13.VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
 
 import java.util.List;
+import org.bromo.device.capabilities.Limits;
 import org.bromo.device.descriptors.DescriptorSetLayout.Binding;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
@@ -14,10 +16,14 @@ import org.bromo.device.resources.BufferView;
 import org.bromo.device.resources.Describable;
 import org.bromo.device.resources.ImageView;
 import org.bromo.device.resources.Sampler;
+import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkDescriptorBufferInfo;
 import org.bromo.device.structs.VkDescriptorImageInfo;
+import org.bromo.device.structs.VkWriteDescriptorSet;
+import org.bromo.device.structs.VkWriteDescriptorSetInlineUniformBlock;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.Descriptor;
+import org.bromo.pipeline.records.Range;
 import org.jspecify.annotations.Nullable;
 
 /** Every descriptor is null until it is written, and writing a handle that is not live makes it null again. */
@@ -33,24 +39,62 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
         this.variableCount = variableCount;
         List<Binding> bindings = layout.bindings();
         bytes = bindings.isEmpty() ? 0 : bindings.getLast().end(count(bindings.getLast()));
-        allocation = new Allocation(bytes);
-        for (Binding binding : bindings) {
+        allocation = new Allocation(bytes + layout.inlineBytes());
+        writeFixedParts();
+    }
+
+    /**
+     * A set in which to prepare a push, and which the caller releases.
+     *
+     * @param earlier the {@link #contents} of the last push, which stay where this one writes nothing
+     */
+    public static DescriptorSet forPush(DescriptorSetLayout layout, byte[] earlier) {
+        DescriptorSet set = new DescriptorSet(layout, 0);
+        if (set.bytes > Limits.PUSH_DESCRIPTORS * Descriptor.BYTES || layout.inlineBytes() > 0) {
+            set.release();
+            throw new VulkanException(
+                    VK_ERROR_UNKNOWN,
+                    "a pushed set may hold " + Limits.PUSH_DESCRIPTORS + " descriptors, and no inline uniform block");
+        }
+        if (earlier.length == set.bytes) {
+            Native.write(earlier, 0, set.address(), earlier.length);
+            set.writeFixedParts();
+        }
+        return set;
+    }
+
+    private void writeFixedParts() {
+        for (Binding binding : layout.bindings()) {
+            long first = address() + binding.offset();
             for (int i = 0; i < Math.min(binding.samplers().length, count(binding)); i++) {
                 Native.putLong(address(binding, i) + Descriptor.SAMPLER, binding.samplers()[i]);
             }
+            if (binding.inline()) {
+                long range = address(binding, 0) - Range.BYTES;
+                Range.write(range, address(binding, 0), count(binding));
+                Native.putLong(first + Descriptor.BUFFER, range);
+                Native.putInt(first + Descriptor.BUFFER_RANGE, count(binding));
+            }
         }
+    }
+
+    public byte[] contents() {
+        return Struct.bytes(address(), bytes);
     }
 
     public long address() {
         return allocation.address();
     }
 
+    /** Of the descriptors alone. */
     public int bytes() {
         return bytes;
     }
 
     private long address(Binding binding, int element) {
-        return address() + binding.offset() + (long) element * binding.elementBytes();
+        return binding.inline()
+                ? address() + bytes + binding.inlineOffset() + Range.BYTES + element
+                : address() + binding.offset() + (long) element * Descriptor.BYTES;
     }
 
     private int count(Binding binding) {
@@ -86,11 +130,29 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
         }
     }
 
+    /** The structure's {@code dstSet} is not read. */
+    public void write(VkWriteDescriptorSet write) {
+        int type = write.descriptorType();
+        long source = write.pImageInfo().address();
+        int stride = VkDescriptorImageInfo.SIZE;
+        var inline = VkWriteDescriptorSetInlineUniformBlock.find(write);
+        if (isBuffer(type)) {
+            source = write.pBufferInfo().address();
+            stride = VkDescriptorBufferInfo.SIZE;
+        } else if (isTexelBuffer(type)) {
+            source = write.pTexelBufferView();
+            stride = Long.BYTES;
+        } else if (type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK && inline != null) {
+            source = inline.pData();
+        }
+        write(write.dstBinding(), write.dstArrayElement(), write.descriptorCount(), type, source, stride);
+    }
+
     /**
      * Writes descriptors from what the application describes at {@code source}: image infos, buffer infos, buffer view
      * handles, or the bytes of an inline block, as the type says.
      */
-    public void write(int binding, int element, int count, int type, long source, long stride) {
+    void write(int binding, int element, int count, int type, long source, long stride) {
         Cursor cursor = new Cursor(binding, element);
         for (int i = 0; i < count; i++) {
             long to = cursor.next();
@@ -100,32 +162,32 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
             } else if (isBuffer(type)) {
                 writeBuffer(to, new VkDescriptorBufferInfo(from));
             } else if (isTexelBuffer(type)) {
-                Native.putLong(to + Descriptor.RESOURCE, record(Handles.find(Native.getLong(from), BufferView.class)));
+                Native.putLong(to + Descriptor.VIEW, record(Handles.find(Native.getLong(from), BufferView.class)));
             } else {
                 writeImage(to, type, new VkDescriptorImageInfo(from), cursor.hasImmutableSampler());
             }
         }
     }
 
-    public static boolean isBuffer(int type) {
+    private static boolean isBuffer(int type) {
         return type >= VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER && type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
     }
 
-    public static boolean isTexelBuffer(int type) {
+    private static boolean isTexelBuffer(int type) {
         return type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
     }
 
     private static void writeBuffer(long to, VkDescriptorBufferInfo info) {
         Buffer buffer = Handles.find(info.buffer(), Buffer.class);
         long range = buffer == null ? 0 : buffer.clamp(info.offset(), info.range());
-        Native.putLong(to + Descriptor.RESOURCE, record(buffer));
+        Native.putLong(to + Descriptor.BUFFER, record(buffer));
         Native.putInt(to + Descriptor.BUFFER_OFFSET, range == 0 ? 0 : (int) info.offset());
         Native.putInt(to + Descriptor.BUFFER_RANGE, (int) range);
     }
 
     private static void writeImage(long to, int type, VkDescriptorImageInfo info, boolean immutableSampler) {
         if (type != VK_DESCRIPTOR_TYPE_SAMPLER) {
-            Native.putLong(to + Descriptor.RESOURCE, record(Handles.find(info.imageView(), ImageView.class)));
+            Native.putLong(to + Descriptor.VIEW, record(Handles.find(info.imageView(), ImageView.class)));
         }
         if (DescriptorSetLayout.holdsSampler(type) && !immutableSampler) {
             Native.putLong(to + Descriptor.SAMPLER, record(Handles.find(info.sampler(), Sampler.class)));
@@ -142,10 +204,14 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
         for (int i = 0; i < count; i++) {
             long from = reader.next();
             long to = writer.next();
-            if (reader.binding.type() != writer.binding.type()) {
-                throw new VulkanException(VK_ERROR_UNKNOWN, "descriptors are copied between bindings of two types");
+            if (reader.binding.inline() != writer.binding.inline()) {
+                throw new VulkanException(VK_ERROR_UNKNOWN, "an inline uniform block is copied to or from descriptors");
             }
-            Native.copy(from, to, writer.hasImmutableSampler() ? Descriptor.SAMPLER : writer.binding.elementBytes());
+            if (writer.hasImmutableSampler()) {
+                Native.putLong(to + Descriptor.VIEW, Native.getLong(from + Descriptor.VIEW));
+            } else {
+                Native.copy(from, to, writer.binding.inline() ? 1 : Descriptor.BYTES);
+            }
         }
     }
 

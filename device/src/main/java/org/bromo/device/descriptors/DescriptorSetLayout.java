@@ -18,30 +18,45 @@ import org.bromo.device.structs.VkDescriptorSetLayoutBinding;
 import org.bromo.device.structs.VkDescriptorSetLayoutBindingFlagsCreateInfo;
 import org.bromo.device.structs.VkDescriptorSetLayoutCreateInfo;
 import org.bromo.pipeline.records.Descriptor;
+import org.bromo.pipeline.records.Range;
 
-/** Lays a set's bindings out one after another, in the order of their numbers. */
+/**
+ * Lays a set's descriptors out one after another, in the order of their bindings' numbers. An inline uniform block is
+ * one buffer descriptor. Its bytes lie behind all descriptors, where no shader can take them for addresses, whatever
+ * layout its pipeline was made with.
+ */
 public final class DescriptorSetLayout extends VulkanObject {
     private final List<Binding> bindings = new ArrayList<>();
     private final int dynamicCount;
+    private final long inlineBytes;
 
     /**
-     * @param offset in bytes from the set's start
+     * @param offset of its first descriptor, in bytes from the set's start
      * @param count of descriptors, or of an inline block's bytes; the most that a variable binding may have
      * @param dynamicIndex of its first dynamic offset within the set, or -1
      * @param samplers the records of its immutable samplers, or none
+     * @param inlineOffset from the end of the descriptors to an inline block's {@link Range}, which its bytes follow
      */
-    record Binding(int number, int type, int offset, int count, int dynamicIndex, boolean variable, long[] samplers) {
+    record Binding(
+            int number,
+            int type,
+            int offset,
+            int count,
+            int dynamicIndex,
+            boolean variable,
+            long[] samplers,
+            long inlineOffset) {
         boolean inline() {
             return type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
         }
 
-        int elementBytes() {
-            return inline() ? 1 : Descriptor.BYTES;
+        int descriptors(int elements) {
+            return inline() ? 1 : elements;
         }
 
         /** Where the next binding begins if this one has that many elements. */
         int end(int elements) {
-            return offset + (int) Allocation.align((long) elements * elementBytes(), Descriptor.BYTES);
+            return offset + descriptors(elements) * Descriptor.BYTES;
         }
     }
 
@@ -56,6 +71,7 @@ public final class DescriptorSetLayout extends VulkanObject {
         }
         int offset = 0;
         int dynamic = 0;
+        long inline = 0;
         for (int i : order.values()) {
             VkDescriptorSetLayoutBinding given = info.pBindings(i);
             int type = given.descriptorType();
@@ -69,11 +85,14 @@ public final class DescriptorSetLayout extends VulkanObject {
                     count,
                     isDynamic ? dynamic : -1,
                     isVariable(info, i),
-                    samplers(given));
+                    samplers(given),
+                    inline);
             bindings.add(binding);
             offset = binding.end(count);
             dynamic += isDynamic ? count : 0;
+            inline += binding.inline() ? Range.BYTES + Allocation.align(count, Range.BYTES) : 0;
         }
+        inlineBytes = inline;
         dynamicCount = dynamic;
     }
 
@@ -148,5 +167,9 @@ public final class DescriptorSetLayout extends VulkanObject {
 
     int dynamicCount() {
         return dynamicCount;
+    }
+
+    long inlineBytes() {
+        return inlineBytes;
     }
 }

@@ -8,10 +8,12 @@ import org.bromo.device.structs.VkDescriptorUpdateTemplateEntry;
 
 public final class DescriptorUpdateTemplate extends VulkanObject {
     private final List<Entry> entries = new ArrayList<>();
+    private final int bindPoint;
 
     private record Entry(int binding, int element, int count, int type, long offset, long stride) {}
 
     public DescriptorUpdateTemplate(VkDescriptorUpdateTemplateCreateInfo info) {
+        bindPoint = info.pipelineBindPoint();
         for (int i = 0; i < info.descriptorUpdateEntryCount(); i++) {
             VkDescriptorUpdateTemplateEntry entry = info.pDescriptorUpdateEntries(i);
             entries.add(new Entry(
@@ -22,6 +24,11 @@ public final class DescriptorUpdateTemplate extends VulkanObject {
                     entry.offset(),
                     entry.stride()));
         }
+    }
+
+    /** Has a meaning only in a template for pushed descriptors. */
+    public int bindPoint() {
+        return bindPoint;
     }
 
     public void apply(DescriptorSet set, long data) {

@@ -11,11 +11,13 @@ import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.structs.VkPipelineLayoutCreateInfo;
 import org.bromo.pipeline.records.Bindings;
 import org.bromo.pipeline.records.Resources;
+import org.jspecify.annotations.Nullable;
 
 /** Push constant ranges are not kept: every stage sees the one block. */
 public final class PipelineLayout extends VulkanObject {
     private final Bindings bindings;
     private final int[] firstDynamicOffsets;
+    private final @Nullable DescriptorSetLayout[] setLayouts = new DescriptorSetLayout[Resources.MAX_SETS];
 
     public PipelineLayout(VkPipelineLayoutCreateInfo info) {
         if (Integer.compareUnsigned(info.setLayoutCount(), Resources.MAX_SETS) > 0) {
@@ -27,13 +29,14 @@ public final class PipelineLayout extends VulkanObject {
         for (int set = 0; set < info.setLayoutCount(); set++) {
             firstDynamicOffsets[set] = dynamic;
             DescriptorSetLayout layout = Handles.optional(info.pSetLayouts(set), DescriptorSetLayout.class);
+            setLayouts[set] = layout;
             if (layout == null) {
                 continue;
             }
             for (Binding binding : layout.bindings()) {
                 int index = binding.dynamicIndex() < 0 ? -1 : dynamic + binding.dynamicIndex();
                 all.add(new Bindings.Binding(
-                        set, binding.number(), binding.offset(), binding.count(), index, binding.inline()));
+                        set, binding.number(), binding.offset(), binding.descriptors(binding.count()), index));
             }
             dynamic += layout.dynamicCount();
         }
@@ -57,5 +60,13 @@ public final class PipelineLayout extends VulkanObject {
     /** For the set after the last, this is the number of all dynamic offsets. */
     public int firstDynamicOffset(int set) {
         return firstDynamicOffsets[set];
+    }
+
+    public DescriptorSetLayout setLayout(int set) {
+        DescriptorSetLayout layout = set >= 0 && set < setCount() ? setLayouts[set] : null;
+        if (layout == null) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "the layout has no set " + Integer.toUnsignedString(set));
+        }
+        return layout;
     }
 }

@@ -58,7 +58,7 @@ final class DescriptorPointer extends Pointer {
         Resource resource = Resource.of(l.module, variable);
         Bindings.Binding binding = bindings.find(resource.set(), resource.binding());
         if (binding == null || binding.set() >= Resources.MAX_SETS) {
-            binding = new Bindings.Binding(0, 0, 0, 0, -1, false);
+            binding = new Bindings.Binding(0, 0, 0, 0, -1);
         }
         Memory set = Range.read(b, Space.CONSTANT, resources(b), b.i32(Resources.SETS + binding.set() * Range.BYTES));
         return new DescriptorPointer(l, type, variable, binding, set, b.i32(0)).resolved();
@@ -75,21 +75,11 @@ final class DescriptorPointer extends Pointer {
             return this;
         }
         type.require(Kind.STRUCT);
-        return block(
-                l,
-                type,
-                binding.inline() ? inline() : buffer(),
-                l.decorations.isCoherent(variable.result, Decorations.SELF));
-    }
-
-    private Memory inline() {
-        Value available = b.sub(set.limit(), b.umin(set.limit(), b.i32(binding.offset())));
-        return new Memory(
-                Space.CONSTANT, b.add(set.base(), binding.offset()), b.umin(available, b.i32(binding.count())));
+        return block(l, type, buffer(), l.decorations.isCoherent(variable.result, Decorations.SELF));
     }
 
     private Memory buffer() {
-        Value record = field(Type.I64, Descriptor.RESOURCE);
+        Value record = field(Type.I64, Descriptor.BUFFER);
         Value recordBytes = b.select(b.eq(record, b.i64(0)), b.i32(0), b.i32(Range.BYTES));
         Memory whole = Range.read(b, space(), new Memory(Space.CONSTANT, record, recordBytes), b.i32(0));
         Value offset = field(Type.I32, Descriptor.BUFFER_OFFSET);
@@ -126,7 +116,7 @@ final class DescriptorPointer extends Pointer {
 
     private Value field(Type fieldType, int field) {
         Value offset = b.add(b.mul(index, Descriptor.BYTES), binding.offset() + field);
-        Value exists = b.ult(index, b.i32(binding.inline() ? 0 : binding.count()));
+        Value exists = b.ult(index, b.i32(binding.count()));
         return b.load(fieldType, set, b.select(exists, offset, b.i32(Place.FAR)));
     }
 
@@ -153,10 +143,9 @@ final class DescriptorPointer extends Pointer {
             return all;
         }
         return switch (type.kind) {
-            case IMAGE -> new Value[] {field(Type.I64, Descriptor.RESOURCE)};
+            case IMAGE -> new Value[] {field(Type.I64, Descriptor.VIEW)};
             case SAMPLER -> new Value[] {field(Type.I64, Descriptor.SAMPLER)};
-            case SAMPLED_IMAGE ->
-                new Value[] {field(Type.I64, Descriptor.RESOURCE), field(Type.I64, Descriptor.SAMPLER)};
+            case SAMPLED_IMAGE -> new Value[] {field(Type.I64, Descriptor.VIEW), field(Type.I64, Descriptor.SAMPLER)};
             default -> throw cannot("loaded from");
         };
     }

@@ -8,11 +8,11 @@ public record Bindings(List<Binding> all) {
     /**
      * One binding of one set.
      *
-     * @param offset of its first {@link Descriptor}, or of an inline block's data, in bytes from the set's start
-     * @param count of its descriptors, or of an inline block's bytes
+     * @param offset of its first {@link Descriptor}, in bytes from the set's start
+     * @param count of its descriptors; an inline uniform block is one buffer
      * @param dynamicIndex its first entry in {@link Resources#DYNAMIC_OFFSETS}, or -1
      */
-    public record Binding(int set, int binding, int offset, int count, int dynamicIndex, boolean inline) {}
+    public record Binding(int set, int binding, int offset, int count, int dynamicIndex) {}
 
     public @Nullable Binding find(int set, int binding) {
         for (Binding candidate : all) {

@@ -97,9 +97,7 @@ final class ShaderCache {
                 Resource resource = Resource.of(module, variable);
                 Bindings.Binding binding = bindings.find(resource.set(), resource.binding());
                 key.rest.add(
-                        binding == null
-                                ? null
-                                : List.of(binding.offset(), binding.count(), binding.dynamicIndex(), binding.inline()));
+                        binding == null ? null : List.of(binding.offset(), binding.count(), binding.dynamicIndex()));
             }
         }
         return key;

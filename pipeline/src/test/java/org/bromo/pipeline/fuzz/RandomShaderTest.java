@@ -36,7 +36,7 @@ class RandomShaderTest {
     private static final Target KERNELS = new Target(Jit.KERNELS, 0);
 
     private static final Bindings BINDINGS = new Bindings(IntStream.range(0, 4)
-            .mapToObj(i -> new Bindings.Binding(0, i, i * Descriptor.BYTES, 1, -1, false))
+            .mapToObj(i -> new Bindings.Binding(0, i, i * Descriptor.BYTES, 1, -1))
             .toList());
 
     /** Any fifteen seeds in a row pair each vector width with each subgroup size. */
@@ -132,7 +132,7 @@ class RandomShaderTest {
             long range = buffers.allocate(Range.BYTES).address();
             Range.write(range, bound.get(i).address(), bound.get(i).byteSize());
             long descriptor = set.address() + i * Descriptor.BYTES;
-            Native.putLong(descriptor + Descriptor.RESOURCE, range);
+            Native.putLong(descriptor + Descriptor.BUFFER, range);
             Native.putInt(descriptor + Descriptor.BUFFER_RANGE, -1);
         }
         long resources = buffers.allocate(Resources.BYTES).address();

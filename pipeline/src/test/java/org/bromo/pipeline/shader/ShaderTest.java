@@ -28,7 +28,7 @@ class ShaderTest {
     }
 
     private static Bindings.Binding binding(int number, int offset) {
-        return new Bindings.Binding(0, number, offset, 1, -1, false);
+        return new Bindings.Binding(0, number, offset, 1, -1);
     }
 
     private static Shader compute(int size, String declarations, String body) {

@@ -25,7 +25,7 @@ import org.bromo.pipeline.spirv.SpirvModule;
 public final class Shaders {
     /** Eight descriptors for each of the bindings 0 to 3 of set 0. */
     public static final Bindings BINDINGS = new Bindings(IntStream.range(0, 4)
-            .mapToObj(i -> new Bindings.Binding(0, i, 8 * i * Descriptor.BYTES, 8, -1, false))
+            .mapToObj(i -> new Bindings.Binding(0, i, 8 * i * Descriptor.BYTES, 8, -1))
             .toList());
 
     /** The device address of the buffer's first word. */
@@ -112,7 +112,7 @@ public final class Shaders {
         MemorySegment allocations = arena.allocate(2 * Range.BYTES, 16);
         Range.write(allocations.address() + Range.BYTES, buffer.address(), buffer.byteSize());
         MemorySegment set = arena.allocate(32 * Descriptor.BYTES, 16);
-        set.set(ValueLayout.JAVA_LONG, Descriptor.RESOURCE, allocations.address() + Range.BYTES);
+        set.set(ValueLayout.JAVA_LONG, Descriptor.BUFFER, allocations.address() + Range.BYTES);
         set.set(ValueLayout.JAVA_INT, Descriptor.BUFFER_RANGE, -1);
         long resources = arena.allocate(Resources.BYTES, 16).address();
         Range.write(resources + Resources.SETS, set.address(), set.byteSize());

@@ -35,7 +35,7 @@ class FragmentPlanTest {
         shaderc_result_get_bytes(result).asIntBuffer().get(words);
         shaderc_result_release(result);
         shaderc_compiler_release(compiler);
-        Bindings bindings = new Bindings(List.of(new Bindings.Binding(0, 0, 0, 1, -1, false)));
+        Bindings bindings = new Bindings(List.of(new Bindings.Binding(0, 0, 0, 1, -1)));
         return Shader.of(
                 SpirvModule.parse(words), Stage.FRAGMENT, "main", Specialization.NONE, bindings, new Shader.Options(8));
     }
@@ -47,11 +47,33 @@ class FragmentPlanTest {
                 shader,
                 shader,
                 List.of(),
-                new Rasterization(VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST, false, false, 0, 0, false, false, true, null, 1, 0, null, false, false),
+                new Rasterization(
+                        VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
+                        false,
+                        false,
+                        0,
+                        0,
+                        false,
+                        false,
+                        true,
+                        null,
+                        1,
+                        0,
+                        null,
+                        false,
+                        false),
                 List.of(new Viewport(0, 0, 8, 8, 0, 1, area)),
                 new Multisample(4, -1, false, false, false),
                 new DepthStencil(true, true, VK_COMPARE_OP_LESS, false, 0, 1, false, keep, keep, false),
-                new Blend(List.of(new Blend.Attachment(false, 0, 0, 0, 0, 0, 0, 15)), List.of(0), Blend.NO_LOGIC_OP, 0, 0, 0, 0, Blend.Advanced.DEFAULT));
+                new Blend(
+                        List.of(new Blend.Attachment(false, 0, 0, 0, 0, 0, 0, 15)),
+                        List.of(0),
+                        Blend.NO_LOGIC_OP,
+                        0,
+                        0,
+                        0,
+                        0,
+                        Blend.Advanced.DEFAULT));
         Surface color = new Surface(Format.R8G8B8A8_UNORM, 0, 8, 8, 1, 4, 32, 1024, 256);
         Surface depth = new Surface(Format.D32_SFLOAT, 0, 8, 8, 1, 4, 32, 1024, 256);
         return new FragmentPlan(state, new RenderTarget(area, 1, 0, List.of(color), depth, null));
