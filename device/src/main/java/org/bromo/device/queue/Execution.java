@@ -92,13 +92,13 @@ public final class Execution {
 
     public void draw(Draw draw) {
         if (!skipping) {
-            renderer().draw(draw, resources(VK_PIPELINE_BIND_POINT_GRAPHICS), occlusion);
+            renderer().draw(draw, resources(VK_PIPELINE_BIND_POINT_GRAPHICS), occlusion, statistics);
         }
     }
 
     public void dispatch(Shader shader, int[] base, int[] count) {
         if (!skipping) {
-            Dispatch.run(shader, resources(VK_PIPELINE_BIND_POINT_COMPUTE), base, count);
+            Dispatch.run(shader, resources(VK_PIPELINE_BIND_POINT_COMPUTE), base, count, statistics);
         }
     }
 

@@ -1,5 +1,7 @@
 package org.bromo.pipeline.records;
 
+import org.bromo.pipeline.host.Native;
+
 /**
  * What setup leaves for interpolation: 32-bit words in the same memory as the vertex records. A <em>plane</em> is three
  * floats: its value at the origin, and its slopes in x and y. Points and lines are triangles with constant or missing
@@ -30,5 +32,24 @@ public final class PrimitiveRecord {
     public static final int LAYER = 20;
     public static final int WORDS = 21;
 
+    /** Six more floats of a smooth line alone: its middle, its direction, its length and its width, in pixels. */
+    public static final int LINE_SHAPE = WORDS;
+
     private PrimitiveRecord() {}
+
+    /** About how much of the pixel with this centre a smooth line covers, from 0 to 1. */
+    public static float lineCoverage(long record, float x, float y) {
+        long shape = record + 4 * LINE_SHAPE;
+        float dx = x - Native.getFloat(shape);
+        float dy = y - Native.getFloat(shape + 4);
+        float alongX = Native.getFloat(shape + 8);
+        float alongY = Native.getFloat(shape + 12);
+        return overlap(dx * alongX + dy * alongY, Native.getFloat(shape + 16))
+                * overlap(dy * alongX - dx * alongY, Native.getFloat(shape + 20));
+    }
+
+    /** Of a pixel with an interval of some length, whose middle is a distance from the pixel's. */
+    private static float overlap(float distance, float length) {
+        return Math.clamp((length + 1) / 2 - Math.abs(distance), 0, Math.min(length, 1));
+    }
 }

@@ -1,11 +1,15 @@
 package org.bromo.rasterizer.compute;
 
+import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT;
+
 import java.util.Arrays;
 import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.workers.ShaderRunner;
 import org.bromo.rasterizer.workers.Workers;
+import org.jspecify.annotations.Nullable;
 
 /** One dispatch. Which workgroups share a batch depends on the shader alone, never on the number of workers. */
 public final class Dispatch implements Workers.Task {
@@ -69,8 +73,13 @@ public final class Dispatch implements Workers.Task {
      * @param resources the address of the bound {@link Resources}
      * @param base the first workgroup on each axis
      */
-    public static void run(Shader shader, long resources, int[] base, int[] count) {
+    public static void run(Shader shader, long resources, int[] base, int[] count, @Nullable Statistics statistics) {
         Dispatch dispatch = new Dispatch(shader, resources, base, count);
+        if (statistics != null) {
+            statistics.add(
+                    VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT,
+                    dispatch.workgroups * dispatch.invocations);
+        }
         Workers.forEach(
                 (int) Math.ceilDiv(dispatch.workgroups, dispatch.batchesATask * dispatch.workgroupsABatch), dispatch);
     }

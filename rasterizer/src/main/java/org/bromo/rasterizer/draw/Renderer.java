@@ -1,5 +1,7 @@
 package org.bromo.rasterizer.draw;
 
+import static org.lwjgl.vulkan.VK10.*;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -13,12 +15,14 @@ import org.bromo.rasterizer.fragment.PendingDraw;
 import org.bromo.rasterizer.geometry.Assembly;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.geometry.FrontEnd;
+import org.bromo.rasterizer.geometry.Lines;
 import org.bromo.rasterizer.geometry.Piece;
 import org.bromo.rasterizer.geometry.VertexPlan;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.state.TileTask;
 import org.bromo.rasterizer.workers.Arena;
 import org.bromo.rasterizer.workers.Workers;
@@ -86,7 +90,7 @@ public final class Renderer implements AutoCloseable {
      * @param occlusion where its samples that pass are counted, by the next flush
      */
     @SuppressWarnings("ReferenceEquality")
-    public void draw(Draw draw, long bound, @Nullable AtomicLong occlusion) {
+    public void draw(Draw draw, long bound, @Nullable AtomicLong occlusion, @Nullable Statistics statistics) {
         Assembly assembly = new Assembly(draw);
         if (assembly.primitives == 0 || draw.instanceCount() == 0) {
             return;
@@ -95,8 +99,13 @@ public final class Renderer implements AutoCloseable {
         if (plans == null || plans.state != state) {
             plans = new Plans(state, new VertexPlan(state, target), new FragmentPlan(state, target));
         }
-        Splitter splitter =
-                new Splitter(draw, assembly, plans.vertex, new PendingDraw(plans.fragment, occlusion), bound);
+        Splitter splitter = new Splitter(
+                draw,
+                assembly,
+                plans.vertex,
+                new PendingDraw(plans.fragment, occlusion, statistics),
+                bound,
+                statistics);
         for (int views = target.viewMask() == 0 ? 1 : target.viewMask(); views != 0; views &= views - 1) {
             int view = Integer.numberOfTrailingZeros(views);
             if (view < target.layers()) {
@@ -112,8 +121,16 @@ public final class Renderer implements AutoCloseable {
         private final VertexPlan plan;
         private final PendingDraw pending;
         private final long bound;
+        private final @Nullable Statistics statistics;
 
-        Splitter(Draw draw, Assembly assembly, VertexPlan plan, PendingDraw pending, long bound) {
+        Splitter(
+                Draw draw,
+                Assembly assembly,
+                VertexPlan plan,
+                PendingDraw pending,
+                long bound,
+                @Nullable Statistics statistics) {
+            this.statistics = statistics;
             this.draw = draw;
             this.assembly = assembly;
             this.plan = plan;
@@ -123,20 +140,47 @@ public final class Renderer implements AutoCloseable {
 
         void addView(int view) {
             long instances = Integer.toUnsignedLong(draw.instanceCount());
+            if (statistics != null) {
+                count(statistics, instances);
+            }
             long instance = 0;
             long primitive = 0;
             while (instance < instances) {
-                Chunk chunk = openChunk();
-                int length = (int) Math.min(assembly.primitives - primitive, chunk.room());
-                int together =
-                        length == assembly.primitives ? (int) Math.min(chunk.room() / length, instances - instance) : 1;
-                chunk.add(new Piece(number(), draw, plan, assembly, view, (int) instance, together, primitive, length));
+                double phase = primitive > 0
+                                && Lines.carryStipple(draw.state().rasterization())
+                                && assembly.continues(primitive)
+                        ? finishStipple()
+                        : 0;
+                Chunk chunk = openChunk(Math.max(LEAST_ROOM, plan.weight));
+                int room = chunk.room() / plan.weight;
+                int length = (int) Math.min(assembly.primitives - primitive, room);
+                int together = length == assembly.primitives ? (int) Math.min(room / length, instances - instance) : 1;
+                chunk.add(new Piece(
+                        number(),
+                        draw,
+                        plan,
+                        assembly,
+                        view,
+                        (int) instance,
+                        together,
+                        primitive,
+                        length,
+                        phase,
+                        statistics));
                 primitive += length;
                 if (primitive == assembly.primitives) {
                     primitive = 0;
                     instance += together;
                 }
             }
+        }
+
+        /** Vulkan lets clipping count a primitive that it drops. */
+        private void count(Statistics counters, long instances) {
+            counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT, instances * assembly.vertices());
+            counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT, instances * assembly.primitives);
+            counters.add(VK_QUERY_PIPELINE_STATISTIC_CLIPPING_INVOCATIONS_BIT, instances * assembly.primitives);
+            counters.add(VK_QUERY_PIPELINE_STATISTIC_CLIPPING_PRIMITIVES_BIT, instances * assembly.primitives);
         }
 
         /** A draw that outlasts a flush is listed again after it. */
@@ -151,8 +195,15 @@ public final class Renderer implements AutoCloseable {
         }
     }
 
-    private Chunk openChunk() {
-        if (chunksUsed > 0 && chunks.get(chunksUsed - 1).room() >= LEAST_ROOM) {
+    /** Where a stipple has got to is known only once the lines before have been through the front end. */
+    private double finishStipple() {
+        Chunk last = chunks.get(chunksUsed - 1);
+        flush();
+        return last.stipplePhase;
+    }
+
+    private Chunk openChunk(int room) {
+        if (chunksUsed > 0 && chunks.get(chunksUsed - 1).room() >= room) {
             return chunks.get(chunksUsed - 1);
         }
         if (chunksUsed == MAX_CHUNKS) {

@@ -1,6 +1,7 @@
 package org.bromo.rasterizer.fragment;
 
 import java.util.concurrent.atomic.AtomicLong;
+import org.bromo.rasterizer.state.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,4 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param occlusion where the samples that pass are counted
  */
-public record PendingDraw(FragmentPlan plan, @Nullable AtomicLong occlusion) {}
+public record PendingDraw(
+        FragmentPlan plan,
+        @Nullable AtomicLong occlusion,
+        @Nullable Statistics statistics) {}

@@ -11,6 +11,7 @@ public final class Assembly {
     public final long primitives;
 
     private final Draw draw;
+    private long restarts;
 
     /** With primitive restart: for each run that has a primitive, its first one's number, and its first position. */
     private long[] runPrimitives = {0};
@@ -48,8 +49,19 @@ public final class Assembly {
                 total += inRun;
             }
             start = position + 1;
+            restarts += position < count ? 1 : 0;
         }
         return total;
+    }
+
+    /** How many vertices it reads. */
+    public long vertices() {
+        return Integer.toUnsignedLong(draw.count()) - restarts;
+    }
+
+    /** Whether a primitive goes on from the one before it in a strip. */
+    public boolean continues(long primitive) {
+        return topology.isConnected() && Arrays.binarySearch(runPrimitives, 0, runs, primitive) < 0;
     }
 
     /** Writes the vertex index of each corner of some primitives. */
@@ -63,12 +75,14 @@ public final class Assembly {
         int found = Arrays.binarySearch(runPrimitives, 0, runs, firstPrimitive);
         int run = found >= 0 ? found : -found - 2;
         int next = 0;
+        boolean last = draw.state().rasterization().provokingLast();
         for (long primitive = firstPrimitive; primitive < firstPrimitive + count; primitive++) {
             if (run + 1 < runs && primitive == runPrimitives[run + 1]) {
                 run++;
             }
             for (int corner = 0; corner < topology.corners; corner++) {
-                long position = first + runPositions[run] + topology.position(primitive - runPrimitives[run], corner);
+                long position =
+                        first + runPositions[run] + topology.position(primitive - runPrimitives[run], corner, last);
                 to[next++] = indices == null ? (int) position : indices.get(position) + draw.vertexOffset();
             }
         }

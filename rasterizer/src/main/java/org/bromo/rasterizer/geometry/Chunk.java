@@ -42,6 +42,9 @@ public final class Chunk {
     /** Pairs of a triangle's index and the next pair's. Pair 0 ends every list. */
     public int[] links = {NONE, 0};
 
+    /** Where its last line left off in the stipple's pattern. */
+    public double stipplePhase;
+
     private int primitives;
     private int used;
     private int linksUsed;
@@ -74,7 +77,7 @@ public final class Chunk {
 
     public void add(Piece piece) {
         pieces.add(piece);
-        primitives += piece.instances() * piece.primitives();
+        primitives += piece.instances() * piece.primitives() * piece.plan().weight;
     }
 
     public void clear() {

@@ -21,6 +21,7 @@ final class Clipper {
     private int made;
     private double sideX;
     private double sideY;
+    private double near;
 
     Clipper(Vertices vertices) {
         this.vertices = vertices;
@@ -41,6 +42,7 @@ final class Clipper {
         sources[2] = c;
         sideX = count == 3 ? projection.guardX : 1;
         sideY = count == 3 ? projection.guardY : 1;
+        near = projection.near;
         made = 0;
         for (int i = 0; i < count; i++) {
             Corner corner = pool[made++];
@@ -97,16 +99,24 @@ final class Clipper {
             case Vertices.RIGHT -> sideX * corner.clipW - corner.clipX;
             case Vertices.TOP -> sideY * corner.clipW + corner.clipY;
             case Vertices.BOTTOM -> sideY * corner.clipW - corner.clipY;
-            case Vertices.NEAR -> corner.clipZ;
+            case Vertices.NEAR -> corner.clipZ - near * corner.clipW;
             case Vertices.FAR -> corner.clipW - corner.clipZ;
             case Vertices.BEHIND -> corner.clipW - Vertices.LEAST_W;
-            default -> {
-                int word = VertexRecord.CLIP_DISTANCES
-                        + Integer.numberOfTrailingZeros(plane / Vertices.FIRST_CLIP_DISTANCE);
-                yield (1 - corner.second - corner.third) * vertices.number(word, sources[0])
-                        + corner.second * vertices.number(word, sources[1])
-                        + corner.third * vertices.number(word, sources[2]);
-            }
+            default ->
+                number(
+                        corner,
+                        VertexRecord.CLIP_DISTANCES
+                                + Integer.numberOfTrailingZeros(plane / Vertices.FIRST_CLIP_DISTANCE));
         };
+    }
+
+    /** A float of the {@link VertexRecord}, at a corner of the last primitive. */
+    double number(Corner corner, int word) {
+        if (corner.second == 0 && corner.third == 0) {
+            return vertices.number(word, sources[0]);
+        }
+        return (1 - corner.second - corner.third) * vertices.number(word, sources[0])
+                + corner.second * vertices.number(word, sources[1])
+                + corner.third * vertices.number(word, sources[2]);
     }
 }

@@ -1,5 +1,7 @@
 package org.bromo.rasterizer.geometry;
 
+import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_VERTEX_SHADER_INVOCATIONS_BIT;
+
 import java.util.Arrays;
 import java.util.List;
 import org.bromo.pipeline.host.Native;
@@ -9,6 +11,7 @@ import org.bromo.pipeline.records.Resources;
 import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.run.Routine;
 import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.state.VertexAttribute;
 import org.bromo.rasterizer.workers.PerWorker;
 import org.bromo.rasterizer.workers.ShaderRunner;
@@ -54,6 +57,7 @@ public final class FrontEnd {
         for (int i = 0; i < chunk.pieces.size(); i++) {
             frontEnd.piece(chunk, i, resources);
         }
+        chunk.stipplePhase = frontEnd.primitives.stipplePhase();
     }
 
     private void piece(Chunk chunk, int index, long resources) {
@@ -70,6 +74,10 @@ public final class FrontEnd {
             int lanes = Math.min(batch, count - first);
             shade(piece, resources + (long) piece.number() * Resources.BYTES, first, lanes, perInstance);
             keep(plan, chunk.records.address() + vertices.record(first), first, lanes);
+        }
+        Statistics statistics = piece.statistics();
+        if (statistics != null) {
+            statistics.add(VK_QUERY_PIPELINE_STATISTIC_VERTEX_SHADER_INVOCATIONS_BIT, count);
         }
         if (plan.state.rasterization().discard() || plan.projections.length == 0) {
             return;

@@ -1,12 +1,15 @@
 package org.bromo.rasterizer.geometry;
 
 import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.state.Statistics;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some primitives of some instances of one view of a draw.
  *
  * @param number the draw's among those that wait to be rasterized
  * @param firstInstance counted from the draw's own first
+ * @param stipplePhase where the piece before it left off, if it goes on with a strip of lines
  */
 public record Piece(
         int number,
@@ -17,4 +20,6 @@ public record Piece(
         int firstInstance,
         int instances,
         long firstPrimitive,
-        int primitives) {}
+        int primitives,
+        double stipplePhase,
+        @Nullable Statistics statistics) {}

@@ -22,6 +22,7 @@ final class Primitives {
     private final Vertices vertices;
     private final Clipper clipper;
     private final Setup setup = new Setup();
+    private final Lines lines = new Lines(setup);
     private final Corner[] triangle = {new Corner(), new Corner(), new Corner()};
     private @Nullable Piece current;
     private int pieceIndex;
@@ -37,6 +38,12 @@ final class Primitives {
         current = chunk.pieces.get(index);
         pieceIndex = index;
         setup.begin(chunk, current.plan());
+        lines.begin(current.plan().state.rasterization());
+        lines.phase = current.stipplePhase();
+    }
+
+    double stipplePhase() {
+        return lines.phase;
     }
 
     /** Adds one instance, whose vertices are those of the corners plus a base. */
@@ -49,12 +56,16 @@ final class Primitives {
                 && !plan.writes(VertexRecord.LAYER)
                 && !plan.writes(VertexRecord.VIEWPORT);
         int plainContext = Chunk.context(pieceIndex, 0, piece.view());
+        boolean stippled = plan.state.rasterization().stipple() != null;
         int[] codes = vertices.codes;
         for (int i = 0; i < piece.primitives(); i++) {
             int a = base + corners[size * i];
             int b = base + corners[size * i + Math.min(size - 1, 1)];
             int c = base + corners[size * i + size - 1];
             int id = (int) piece.firstPrimitive() + i;
+            if (stippled && (size == 3 || !piece.assembly().continues(piece.firstPrimitive() + i))) {
+                lines.phase = 0;
+            }
             if ((codes[a] & codes[b] & codes[c] & Vertices.REJECTING) != 0) {
                 continue;
             }
@@ -102,9 +113,10 @@ final class Primitives {
         VertexPlan plan = piece.plan();
         int size = piece.assembly().topology.corners;
         int outside = vertices.codes[a] | vertices.codes[b] | vertices.codes[c];
-        int viewport = plan.writes(VertexRecord.VIEWPORT) ? vertices.words(VertexRecord.VIEWPORT)[a] : 0;
+        int provoking = plan.state.rasterization().provokingLast() ? c : a;
+        int viewport = plan.writes(VertexRecord.VIEWPORT) ? vertices.words(VertexRecord.VIEWPORT)[provoking] : 0;
         boolean choosesLayer = plan.writes(VertexRecord.LAYER) && plan.target.viewMask() == 0;
-        int layer = choosesLayer ? vertices.words(VertexRecord.LAYER)[a] : piece.view();
+        int layer = choosesLayer ? vertices.words(VertexRecord.LAYER)[provoking] : piece.view();
         if ((outside & Vertices.NOT_FINITE) != 0
                 || Integer.compareUnsigned(viewport, plan.projections.length) >= 0
                 || (choosesLayer && Integer.compareUnsigned(layer, plan.target.layers()) >= 0)) {
@@ -126,16 +138,22 @@ final class Primitives {
         setup.describe(
                 vertices, a, b, c, id, Chunk.context(pieceIndex, viewport, layer), size < 3 || isFront(state, area));
         if (size == 1) {
-            float given = plan.writes(VertexRecord.POINT_SIZE) ? vertices.number(VertexRecord.POINT_SIZE, a) : 1;
-            setup.point(corners[0], given > 1 ? Math.min(given, MAX_POINT_SIZE) : 1, true, 0, projection.scissor);
+            setup.point(corners[0], pointSize(plan, corners[0]), true, 0, projection.scissor);
         } else if (size == 2) {
-            setup.line(corners[0], corners[1], 0, projection.scissor);
+            lines.add(corners[0], corners[1], 0, projection.inside);
         } else if (!isCulled(state, area)) {
-            polygon(state.polygonMode(), corners, count, area, projection);
+            polygon(plan, corners, count, area, projection);
         }
     }
 
-    private void polygon(int mode, Corner[] corners, int count, long area, Projection projection) {
+    private float pointSize(VertexPlan plan, Corner corner) {
+        float given =
+                plan.writes(VertexRecord.POINT_SIZE) ? (float) clipper.number(corner, VertexRecord.POINT_SIZE) : 1;
+        return given > 1 ? Math.min(given, MAX_POINT_SIZE) : 1;
+    }
+
+    private void polygon(VertexPlan plan, Corner[] corners, int count, long area, Projection projection) {
+        int mode = plan.state.rasterization().polygonMode();
         double bias = 0;
         for (int i = 2; i < count; i++) {
             long part = Setup.area(corners[0], corners[i - 1], corners[i]);
@@ -151,9 +169,9 @@ final class Primitives {
         }
         for (int i = 0; i < count; i++) {
             if (mode == VK_POLYGON_MODE_LINE) {
-                setup.line(corners[i], corners[(i + 1) % count], bias, projection.scissor);
+                lines.add(corners[i], corners[(i + 1) % count], bias, projection.inside);
             } else if (mode == VK_POLYGON_MODE_POINT) {
-                setup.point(corners[i], 1, false, bias, projection.scissor);
+                setup.point(corners[i], pointSize(plan, corners[i]), false, bias, projection.scissor);
             }
         }
     }

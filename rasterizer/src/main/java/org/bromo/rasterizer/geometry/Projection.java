@@ -18,10 +18,13 @@ final class Projection {
 
     final double guardY;
 
-    /** Where wide points and lines may draw: they are clipped by their centres, and may leave the viewport. */
+    /** The near plane is at z = {@code near} times w. */
+    final double near;
+
+    /** Where wide points may draw: they are clipped by their centres, and may leave the viewport. */
     final Rect scissor;
 
-    /** Where polygons may draw. */
+    /** Where lines and polygons may draw. */
     final Rect inside;
 
     private final double scaleX;
@@ -29,9 +32,9 @@ final class Projection {
     private final double centreX;
     private final double centreY;
     private final double scaleZ;
-    private final double nearZ;
+    private final double originZ;
 
-    Projection(Viewport viewport, Rect area) {
+    Projection(Viewport viewport, Rect area, boolean negativeOneToOne) {
         double halfWidth = viewport.width() / 2.0;
         double halfHeight = viewport.height() / 2.0;
         double x = viewport.x() + halfWidth;
@@ -40,8 +43,9 @@ final class Projection {
         scaleY = halfHeight * ONE;
         centreX = x * ONE;
         centreY = y * ONE;
-        nearZ = viewport.minDepth();
-        scaleZ = viewport.maxDepth() - nearZ;
+        near = negativeOneToOne ? -1 : 0;
+        scaleZ = ((double) viewport.maxDepth() - viewport.minDepth()) / (1 - near);
+        originZ = viewport.minDepth() - near * scaleZ;
         guardX = guard(x, halfWidth);
         guardY = guard(y, halfHeight);
         scissor = viewport.scissor().intersect(area);
@@ -70,7 +74,7 @@ final class Projection {
     }
 
     double z(double normalised) {
-        return normalised * scaleZ + nearZ;
+        return normalised * scaleZ + originZ;
     }
 
     static int snap(double position) {

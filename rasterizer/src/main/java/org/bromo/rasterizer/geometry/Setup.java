@@ -11,9 +11,8 @@ final class Setup {
     private static final int ONE = Projection.ONE;
 
     private Chunk chunk = new Chunk();
-    private Rasterization.@Nullable Bias bias;
-    private double depthUnit;
-    private float lineWidth;
+    private @Nullable DepthBias bias;
+    private boolean provokingLast;
 
     /** The least and the greatest offset of a sample in its pixel. */
     private int firstSample;
@@ -43,14 +42,16 @@ final class Setup {
 
     void begin(Chunk into, VertexPlan plan) {
         chunk = into;
-        bias = plan.state.rasterization().depthBias();
-        depthUnit = plan.depthUnit;
-        lineWidth = plan.state.rasterization().lineWidth();
-        firstSample = ONE / 2 / plan.state.multisample().samples();
+        Rasterization state = plan.state.rasterization();
+        bias = plan.bias;
+        provokingLast = state.provokingLast();
+        firstSample = ONE
+                / 2
+                / (Lines.coverWholePixels(state) ? 1 : plan.state.multisample().samples());
         lastSample = ONE - firstSample;
     }
 
-    /** Sets what all parts of one primitive share. Its first vertex provokes. */
+    /** Sets what all parts of one primitive share. */
     void describe(Vertices vertices, int a, int b, int c, int primitiveId, int primitiveContext, boolean frontFacing) {
         firstVertex = vertices.record(a);
         secondVertex = vertices.record(b);
@@ -97,44 +98,32 @@ final class Setup {
         secondY = (a.x - c.x) * scale;
         thirdX = (a.y - b.y) * scale;
         thirdY = (b.x - a.x) * scale;
-        Rasterization.Bias given = bias;
-        if (given == null) {
+        if (bias == null) {
             return 0;
         }
         double slopeX = (b.z - a.z) * secondX + (c.z - a.z) * thirdX;
         double slopeY = (b.z - a.z) * secondY + (c.z - a.z) * thirdY;
-        float deepest = (float) Math.max(Math.abs(a.z), Math.max(Math.abs(b.z), Math.abs(c.z)));
-        double unit = depthUnit != 0 ? depthUnit : Math.ulp(deepest);
-        double offset = Math.max(Math.abs(slopeX), Math.abs(slopeY)) * given.slope() + unit * given.constant();
-        return given.clamp() > 0
-                ? Math.min(offset, given.clamp())
-                : given.clamp() < 0 ? Math.max(offset, given.clamp()) : offset;
+        return bias.offset(slopeX, slopeY, a.z, b.z, c.z);
     }
 
-    /** A rectangle around the segment, along which alone its values change. */
-    void line(Corner a, Corner b, double depthOffset, Rect limits) {
+    /** Returns the record of a line, along which alone its values change. */
+    int lineRecord(Corner a, Corner b, double depthOffset) {
         double dx = b.x - a.x;
         double dy = b.y - a.y;
         double square = dx * dx + dy * dy;
-        if (square == 0) {
-            return;
-        }
         secondX = dx * ONE / square;
         secondY = dy * ONE / square;
         thirdX = 0;
         thirdY = 0;
-        double half = lineWidth * (ONE / 2.0) / Math.sqrt(square);
-        int acrossX = Projection.snap(-dy * half);
-        int acrossY = Projection.snap(dx * half);
-        parallelogram(
-                record(a, b, a, depthOffset),
-                a.x - acrossX,
-                a.y - acrossY,
-                b.x - a.x,
-                b.y - a.y,
-                2 * acrossX,
-                2 * acrossY,
-                limits);
+        return record(a, b, a, depthOffset);
+    }
+
+    /** Ends the last record with its {@link PrimitiveRecord#LINE_SHAPE}. */
+    void addLineShape(double... shape) {
+        int offset = chunk.records.take(4 * shape.length);
+        for (int i = 0; i < shape.length; i++) {
+            Native.putFloat(chunk.records.address() + offset + 4L * i, (float) shape[i]);
+        }
     }
 
     /**
@@ -156,7 +145,7 @@ final class Setup {
     }
 
     /** From a corner, along two sides. */
-    private void parallelogram(int record, int x, int y, int ux, int uy, int vx, int vy, Rect limits) {
+    void parallelogram(int record, int x, int y, int ux, int uy, int vx, int vy, Rect limits) {
         long area = area(0, 0, ux, uy, vx, vy);
         int farX = x + ux + vx;
         int farY = y + uy + vy;
@@ -180,7 +169,7 @@ final class Setup {
         Native.putInt(record + 4 * PrimitiveRecord.VERTICES, firstVertex);
         Native.putInt(record + 4 * PrimitiveRecord.VERTICES + 4, secondVertex);
         Native.putInt(record + 4 * PrimitiveRecord.VERTICES + 8, thirdVertex);
-        Native.putInt(record + 4 * PrimitiveRecord.PROVOKING, firstVertex);
+        Native.putInt(record + 4 * PrimitiveRecord.PROVOKING, provokingLast ? thirdVertex : firstVertex);
         planeThrough(record + 4 * PrimitiveRecord.DEPTH, a.z + depthOffset, b.z + depthOffset, c.z + depthOffset);
         Native.putInt(record + 4 * PrimitiveRecord.FRONT_FACING, front ? -1 : 0);
         Native.putInt(record + 4 * PrimitiveRecord.ID, id);

@@ -7,7 +7,7 @@ public enum Topology {
     LINE_STRIP(2, 2, 1, 0, 1),
     TRIANGLE_LIST(3, 3, 3, 0, 1),
     TRIANGLE_STRIP(3, 3, 1, 0, 1),
-    TRIANGLE_FAN(3, 3, 1, 1, 1),
+    TRIANGLE_FAN(3, 3, 1, 0, 1),
     LINE_LIST_WITH_ADJACENCY(2, 4, 4, 1, 1),
     LINE_STRIP_WITH_ADJACENCY(2, 4, 1, 1, 1),
     TRIANGLE_LIST_WITH_ADJACENCY(3, 6, 6, 0, 2),
@@ -43,14 +43,20 @@ public enum Topology {
         return vertices < needed ? 0 : (vertices - needed) / advance + 1;
     }
 
-    /** The position in the run of a primitive's corner. Corner 0 is the provoking vertex. */
-    public long position(long primitive, int corner) {
-        if (this == TRIANGLE_FAN && corner == 2) {
-            return 0;
+    /** Whether a primitive may share vertices with the one before it. */
+    boolean isConnected() {
+        return advance < needed;
+    }
+
+    /** The position in the run of a primitive's corner. The provoking vertex is the first corner, or else the last. */
+    public long position(long primitive, int corner, boolean provokingLast) {
+        if (this == TRIANGLE_FAN) {
+            int fromHub = provokingLast ? corner : (corner + 1) % 3;
+            return fromHub == 0 ? 0 : primitive + fromHub;
         }
-        // Every second triangle of a strip swaps two corners, so that all face the same way.
-        boolean swapped =
-                corners == 3 && advance == spacing && this != TRIANGLE_FAN && (primitive & 1) != 0 && corner != 0;
-        return primitive * advance + offset + (long) spacing * (swapped ? 3 - corner : corner);
+        // Every second triangle of a strip swaps its other two corners, so that all face the same way.
+        boolean swapped = corners == 3 && isConnected() && (primitive & 1) != 0;
+        int place = swapped ? ((provokingLast ? 4 : 3) - corner) % 3 : corner;
+        return primitive * advance + offset + (long) spacing * place;
     }
 }

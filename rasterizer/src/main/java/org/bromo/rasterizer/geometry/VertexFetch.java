@@ -18,8 +18,10 @@ import org.bromo.rasterizer.state.VertexBuffer;
 
 /** The routine that reads the attributes that a vertex shader uses, and converts them to 32 bits. */
 final class VertexFetch extends StateRecipe {
-    /** Each attribute has four uniform ports: address, size, stride and divisor. */
+    /** Each attribute has five uniform ports: address, size, stride, last whole element and divisor. */
     private static final int FIRST_UNIFORM = 64;
+
+    private static final int UNIFORMS = 5;
 
     private final List<VertexAttribute> attributes;
     private final int[] components;
@@ -44,15 +46,18 @@ final class VertexFetch extends StateRecipe {
 
     /** Sets the routine's uniform ports for one attribute of a draw. */
     static void bind(Frame frame, VertexAttribute attribute, List<VertexBuffer> buffers) {
-        int port = FIRST_UNIFORM + 4 * attribute.location();
-        Arrays.fill(frame.uniforms, port, port + 4, 0);
+        int port = FIRST_UNIFORM + UNIFORMS * attribute.location();
+        Arrays.fill(frame.uniforms, port, port + UNIFORMS, 0);
         if (attribute.binding() < buffers.size()) {
             VertexBuffer buffer = buffers.get(attribute.binding());
             long offset = Integer.toUnsignedLong(attribute.offset());
             frame.uniforms[port] = buffer.address() + offset;
-            frame.uniforms[port + 1] = Math.clamp(buffer.size() - offset, 0, Integer.MAX_VALUE);
+            int size = Math.clamp(buffer.size() - offset, 0, Integer.MAX_VALUE);
+            int spare = size - attribute.format().bytes();
+            frame.uniforms[port + 1] = spare < 0 ? 0 : size;
             frame.uniforms[port + 2] = buffer.stride();
-            frame.uniforms[port + 3] = (int) attribute.divisor();
+            frame.uniforms[port + 3] = buffer.stride() == 0 ? -1 : Integer.divideUnsigned(spare, buffer.stride());
+            frame.uniforms[port + 4] = (int) attribute.divisor();
         }
     }
 
@@ -76,13 +81,14 @@ final class VertexFetch extends StateRecipe {
     }
 
     private static Value[] fetch(Builder b, VertexAttribute attribute) {
-        int port = FIRST_UNIFORM + 4 * attribute.location();
+        int port = FIRST_UNIFORM + UNIFORMS * attribute.location();
         Value address = b.input(Port.uniform("address", Type.I64, port));
         Value size = b.input(Port.uniform("size", Type.I32, port + 1));
         Value stride = b.input(Port.uniform("stride", Type.I32, port + 2));
-        Value element = element(b, attribute.divisor(), b.input(Port.uniform("divisor", Type.I32, port + 3)));
-        // An element far past the end must not wrap back into the buffer.
-        Value offset = b.mul(b.umin(element, b.add(b.udiv(size, b.umax(stride, b.i32(1))), 1)), stride);
+        Value element = element(b, attribute.divisor(), b.input(Port.uniform("divisor", Type.I32, port + 4)));
+        Value last = b.input(Port.uniform("last", Type.I32, port + 3));
+        // An element that is partly past the end reads as all zeros, and one far past it must not wrap back.
+        Value offset = b.select(b.ule(element, last), b.mul(element, stride), size);
         Memory buffer = new Memory(Space.CONSTANT, address, size);
         return Texels.decodeBits(b, attribute.format(), Texels.loadWords(b, attribute.format(), buffer, offset));
     }

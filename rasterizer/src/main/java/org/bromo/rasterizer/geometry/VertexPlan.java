@@ -3,7 +3,6 @@ package org.bromo.rasterizer.geometry;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
-import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.records.Varying;
@@ -33,8 +32,10 @@ public final class VertexPlan {
     final int recordBytes;
     final Projection[] projections;
 
-    /** The least difference of a fixed-point depth, or 0 for a floating-point one. */
-    final double depthUnit;
+    final @Nullable DepthBias bias;
+
+    /** How many plain triangles one primitive counts as, for the room that it may take in a chunk. */
+    public final int weight;
 
     public VertexPlan(DrawState state, RenderTarget target) {
         this.state = state;
@@ -60,11 +61,13 @@ public final class VertexPlan {
         setupWords = toArray(written);
         projections = new Projection[state.viewports().size()];
         for (int i = 0; i < projections.length; i++) {
-            projections[i] = new Projection(state.viewports().get(i), target.area());
+            projections[i] = new Projection(
+                    state.viewports().get(i),
+                    target.area(),
+                    state.rasterization().negativeOneToOne());
         }
-        Surface depth = target.depth();
-        int bits = depth == null ? 32 : depth.format().bits(0);
-        depthUnit = bits == 32 ? 0 : bits == 16 ? 1.0 / 0xffff : 0x1p-23;
+        bias = DepthBias.of(state.rasterization().depthBias(), target.depth());
+        weight = Lines.weight(state.rasterization(), target.area());
     }
 
     private static @Nullable Routine planFetch(

@@ -68,7 +68,7 @@ final class Vertices {
             double clipY = Float.intBitsToFloat(ys[i]);
             double clipZ = Float.intBitsToFloat(zs[i]);
             double w = Float.intBitsToFloat(ws[i]);
-            boolean inside = Math.abs(clipX) <= w && Math.abs(clipY) <= w && clipZ >= 0 && clipZ <= w;
+            boolean inside = Math.abs(clipX) <= w && Math.abs(clipY) <= w && clipZ >= projection.near * w && clipZ <= w;
             codes[i] = inside && w >= LEAST_W && w <= Float.MAX_VALUE
                     ? 0
                     : code(projection, depthPlanes, clipX, clipY, clipZ, w);
@@ -91,7 +91,7 @@ final class Vertices {
                 | (x > w ? RIGHT : 0)
                 | (y < -w ? TOP : 0)
                 | (y > w ? BOTTOM : 0)
-                | (((z < 0 ? NEAR : 0) | (z > w ? FAR : 0)) & depthPlanes)
+                | (((z < projection.near * w ? NEAR : 0) | (z > w ? FAR : 0)) & depthPlanes)
                 | (w < LEAST_W ? BEHIND : 0)
                 | (far ? OUTSIDE_GUARD_BAND : 0);
     }

@@ -23,14 +23,30 @@ class TopologyTest {
         "TRIANGLE_STRIP_WITH_ADJACENCY, 024 264"
     })
     void primitivesBeginWithTheirProvokingVertex(Topology topology, String expected) {
+        assertEquals(expected, primitives(topology, false));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "LINE_STRIP, 01 12 23 34 45 56 67",
+        "TRIANGLE_LIST, 012 345",
+        "TRIANGLE_STRIP, 012 213 234 435 456 657",
+        "TRIANGLE_FAN, 012 023 034 045 056 067",
+        "TRIANGLE_STRIP_WITH_ADJACENCY, 024 426"
+    })
+    void orEndWithIt(Topology topology, String expected) {
+        assertEquals(expected, primitives(topology, true));
+    }
+
+    private static String primitives(Topology topology, boolean provokingLast) {
         List<String> primitives = new ArrayList<>();
         for (int primitive = 0; primitive < topology.primitives(8); primitive++) {
             StringBuilder corners = new StringBuilder();
             for (int corner = 0; corner < topology.corners; corner++) {
-                corners.append(topology.position(primitive, corner));
+                corners.append(topology.position(primitive, corner, provokingLast));
             }
             primitives.add(corners.toString());
         }
-        assertEquals(expected, String.join(" ", primitives));
+        return String.join(" ", primitives);
     }
 }

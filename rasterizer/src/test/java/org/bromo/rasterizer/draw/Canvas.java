@@ -1,0 +1,171 @@
+package org.bromo.rasterizer.draw;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.lwjgl.util.shaderc.Shaderc.*;
+import static org.lwjgl.vulkan.VK10.*;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.ValueLayout;
+import java.util.List;
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.records.Bindings;
+import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Specialization;
+import org.bromo.pipeline.spirv.SpirvModule;
+import org.bromo.pipeline.spirv.Stage;
+import org.bromo.rasterizer.state.Blend;
+import org.bromo.rasterizer.state.DepthStencil;
+import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.Indices;
+import org.bromo.rasterizer.state.Multisample;
+import org.bromo.rasterizer.state.Rasterization;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.Statistics;
+import org.bromo.rasterizer.state.VertexAttribute;
+import org.bromo.rasterizer.state.VertexBuffer;
+import org.bromo.rasterizer.state.Viewport;
+
+/** Draws with a renderer. A vertex is x and y in pixels, z, and a flat value that each fragment adds to its pixel. */
+public final class Canvas {
+    public static final int SIZE = 128;
+
+    static final String VERTEX = """
+            layout(location = 0) in vec4 given;
+            layout(location = 0) out float value;
+            void main() { gl_Position = vec4(given.xy / 64 - 1, given.z, 1); value = given.w; }""";
+    static final String FRAGMENT = """
+            layout(location = 0) flat in float value;
+            layout(location = 0) out vec4 color;
+            void main() { color = vec4(value, 0, 0, 1); }""";
+
+    private static final Rect AREA = new Rect(0, 0, SIZE, SIZE);
+    private static final Shader PLACE = shader(Stage.VERTEX, VERTEX);
+    private static final Shader ADD = shader(Stage.FRAGMENT, FRAGMENT);
+
+    Shader vertex = PLACE;
+    Shader fragment = ADD;
+    int topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+    int polygonMode;
+    int cullMode;
+    int lineMode;
+    float lineWidth = 1;
+    boolean provokingLast;
+    boolean negativeOneToOne;
+    Rasterization.Stipple stipple;
+    Rasterization.Bias bias;
+    Viewport viewport = new Viewport(0, 0, SIZE, SIZE, 0, 1, AREA);
+    final Statistics statistics = new Statistics();
+    final long resources;
+
+    private final Arena memory = Arena.ofAuto();
+    private final Renderer renderer = new Renderer();
+    private final Surface color = surface(Format.R32_SFLOAT);
+    private final Surface depth = surface(Format.D32_SFLOAT);
+
+    Canvas() {
+        resources = memory.allocate(Resources.BYTES, 16).address();
+        renderer.begin(new RenderTarget(AREA, 1, 0, List.of(color), depth, null));
+    }
+
+    /** Compiles GLSL that has at most one descriptor, at binding 0. */
+    public static Shader shader(Stage stage, String source) {
+        long compiler = shaderc_compiler_initialize();
+        int kind = stage == Stage.VERTEX ? shaderc_vertex_shader : shaderc_fragment_shader;
+        long result = shaderc_compile_into_spv(compiler, "#version 460\n" + source, kind, "test", "main", 0);
+        assertEquals(0, shaderc_result_get_num_errors(result), shaderc_result_get_error_message(result));
+        int[] words = new int[(int) shaderc_result_get_length(result) / 4];
+        shaderc_result_get_bytes(result).asIntBuffer().get(words);
+        shaderc_result_release(result);
+        shaderc_compiler_release(compiler);
+        Bindings bindings = new Bindings(List.of(new Bindings.Binding(0, 0, 0, 1, -1, false)));
+        return Shader.of(SpirvModule.parse(words), stage, "main", Specialization.NONE, bindings, new Shader.Options(8));
+    }
+
+    private Surface surface(Format format) {
+        return Surface.inBuffer(format, memory.allocate(4L * SIZE * SIZE, 64).address(), SIZE, SIZE, 1, 0, 0);
+    }
+
+    DrawState state() {
+        DepthStencil.Stencil keep = new DepthStencil.Stencil(0, 0, 0, 0, 0, 0, 0);
+        int one = VK_BLEND_FACTOR_ONE;
+        Blend.Attachment add = new Blend.Attachment(true, VK_BLEND_FACTOR_SRC_ALPHA, one, 0, one, one, 0, 15);
+        return new DrawState(
+                vertex,
+                fragment,
+                List.of(new VertexAttribute(0, Format.R32G32B32A32_SFLOAT, 0, 0, VertexAttribute.PER_VERTEX)),
+                new Rasterization(
+                        topology,
+                        false,
+                        false,
+                        polygonMode,
+                        cullMode,
+                        false,
+                        false,
+                        true,
+                        bias,
+                        lineWidth,
+                        lineMode,
+                        stipple,
+                        provokingLast,
+                        negativeOneToOne),
+                List.of(viewport),
+                new Multisample(1, -1, false, false, false),
+                new DepthStencil(true, true, VK_COMPARE_OP_ALWAYS, false, 0, 1, false, keep, keep, false),
+                new Blend(List.of(add), List.of(0), Blend.NO_LOGIC_OP, 0, 0, 0, 0, Blend.Advanced.DEFAULT));
+    }
+
+    List<VertexBuffer> buffer(float... vertices) {
+        return List.of(new VertexBuffer(
+                memory.allocateFrom(ValueLayout.JAVA_FLOAT, vertices).address(), 4L * vertices.length, 16));
+    }
+
+    Indices indices(int... indices) {
+        return new Indices(memory.allocateFrom(ValueLayout.JAVA_INT, indices).address(), 4L * indices.length, 4);
+    }
+
+    void add(Draw draw) {
+        renderer.draw(draw, resources, null, statistics);
+    }
+
+    /** Draws the vertices, of which the last may be cut short, and finishes. */
+    Canvas draw(float... vertices) {
+        add(new Draw(state(), buffer(vertices), null, 0, Math.ceilDiv(vertices.length, 4), 0, 0, 1, 0));
+        return finish();
+    }
+
+    Canvas finish() {
+        renderer.end(List.of());
+        renderer.close();
+        return this;
+    }
+
+    float value(int x, int y) {
+        return Native.getFloat(color.address(x, y, 0));
+    }
+
+    float depth(int x, int y) {
+        return Native.getFloat(depth.address(x, y, 0));
+    }
+
+    /** A digit for each of the first pixels of a row. */
+    String row(int y, int pixels) {
+        StringBuilder digits = new StringBuilder();
+        for (int x = 0; x < pixels; x++) {
+            digits.append(Math.round(value(x, y)));
+        }
+        return digits.toString();
+    }
+
+    double sum() {
+        double sum = 0;
+        for (int pixel = 0; pixel < SIZE * SIZE; pixel++) {
+            sum += value(pixel % SIZE, pixel / SIZE);
+        }
+        return sum;
+    }
+}
