@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.format.Compression;
 import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.Numeric;
 import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Callee;
@@ -17,7 +18,7 @@ import org.bromo.pipeline.ir.Variable;
 
 /**
  * The decoders of one compression. Each is a routine of its own, which all taps of all samplers share; its keys are
- * whether the format is signed, and for BC6H the block's mode.
+ * whether the format is signed (for ASTC, sRGB), and for BC6H the block's mode.
  */
 public final class Blocks implements Callee {
     private static final Port TEXEL = Port.varying("texel", Type.I32, 1);
@@ -26,10 +27,16 @@ public final class Blocks implements Callee {
 
     private final Compression compression;
     private final int words;
+    private final int results;
+    private final int width;
+    private final int height;
 
     private Blocks(Format format) {
         compression = format.compression();
         words = format.words();
+        results = compression == Compression.BC6H || compression.isAstc() ? 2 : 1;
+        width = format.blockWidth();
+        height = format.blockHeight();
     }
 
     /**
@@ -43,13 +50,15 @@ public final class Blocks implements Callee {
             return block;
         }
         List<Value> arguments = new ArrayList<>(List.of(block));
-        arguments.addFirst(b.or(b.shl(b.and(y, 3), 2), b.and(x, 3)));
-        Value signed = b.i64(format.numeric().isSigned() ? 1 : 0);
+        boolean astc = format.compression().isAstc();
+        Value row = b.shl(b.urem(y, b.i32(format.blockHeight())), astc ? Astc.ROW_SHIFT : 2);
+        arguments.addFirst(b.or(row, b.urem(x, b.i32(format.blockWidth()))));
+        Value variant = b.i64((astc ? format.numeric() == Numeric.SRGB : format.numeric().isSigned()) ? 1 : 0);
         Value mode = format.compression() == Compression.BC6H ? Bc6h.mode(b, block[0]) : b.i32(0);
 
         Builder.Distinct distinct = b.beginDistinct(List.of(mode));
         Value key = b.convert(Type.I64, distinct.values().getFirst());
-        List<Value> results = b.call(new Blocks(format), false, signed, key, arguments);
+        List<Value> results = b.call(new Blocks(format), false, variant, key, arguments);
         Variable first = b.variable(results.getFirst());
         Variable last = b.variable(results.getLast());
         b.endDistinct(distinct);
@@ -65,7 +74,7 @@ public final class Blocks implements Callee {
 
     @Override
     public List<Port> outputs() {
-        return ports(FIRST_RESULT, compression == Compression.BC6H ? 2 : 1);
+        return ports(FIRST_RESULT, results);
     }
 
     private static List<Port> ports(int first, int count) {
@@ -87,16 +96,21 @@ public final class Blocks implements Callee {
     }
 
     @Override
-    public Program build(long signed, long mode) {
+    public Program build(long variant, long mode) {
         Builder b = new Builder("decode_".concat(compression.name()));
         Value[] given = new Value[words];
         for (int i = 0; i < words; i++) {
             given[i] = b.input(inputs().get(1 + i));
         }
         Block block = new Block(b, given, b.input(TEXEL));
-        Value[] texel = compression == Compression.BC6H
-                ? Bc6h.decode(b, block, signed != 0, (int) mode)
-                : new Value[] {word(b, block, signed != 0)};
+        Value[] texel;
+        if (compression.isAstc()) {
+            texel = new Astc(b, block, width, height).texel(variant != 0);
+        } else if (compression == Compression.BC6H) {
+            texel = Bc6h.decode(b, block, variant != 0, (int) mode);
+        } else {
+            texel = new Value[] {word(b, block, variant != 0)};
+        }
         for (int i = 0; i < texel.length; i++) {
             b.output(outputs().get(i), texel[i]);
         }
@@ -117,7 +131,7 @@ public final class Blocks implements Callee {
             case EAC_R -> Eac.channel(b, block, signed);
             case EAC_RG ->
                 Block.pack(b, 16, Eac.channel(b, block.half(0), signed), Eac.channel(b, block.half(1), signed));
-            case NONE, BC6H -> throw new IllegalStateException(compression + " has no texel of one word");
+            default -> throw new IllegalStateException(compression + " has no texel of one word");
         };
     }
 

@@ -17,6 +17,7 @@ final class Channels {
             if (c > '9') {
                 channel = Math.max(NAMES.indexOf(c), 0);
                 shift[channel] = total;
+                bits[channel] = 0;
             } else if (c == ' ') {
                 total += bits[channel];
             } else {

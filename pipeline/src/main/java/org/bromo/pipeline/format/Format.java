@@ -2,9 +2,12 @@ package org.bromo.pipeline.format;
 
 import static org.bromo.pipeline.format.Channels.*;
 import static org.bromo.pipeline.format.Numeric.*;
+import static org.bromo.pipeline.format.YcbcrPlanes.interleaved;
+import static org.bromo.pipeline.format.YcbcrPlanes.planar;
 import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_COLOR_BIT;
 import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_DEPTH_BIT;
 import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_STENCIL_BIT;
+import static org.lwjgl.vulkan.VK11.VK_IMAGE_ASPECT_PLANE_0_BIT;
 
 import org.bromo.pipeline.ir.Type;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * Every format that Bromo knows, with its {@code VkFormat} number. {@link FormatFeatures} says what each can do.
  *
  * <p>Channels are numbered red, green, blue, alpha; depth and stencil count as red. A format with both of those stands
- * for two planes, and only its {@link #plane}s describe memory. The channels of a compressed format are those of a
- * decompressed texel.
+ * for two planes, and only its {@link #plane}s describe memory; so it is with a multi-planar Y′CbCr format. The channels
+ * of a compressed format are those of a decompressed texel.
  */
 @SuppressWarnings("ImmutableEnumChecker")
 public enum Format {
@@ -136,6 +139,12 @@ public enum Format {
     A4B4G4R4_UNORM_PACK16(1000340001, packed("a4 b4 g4 r4"), UNORM),
     A1B5G5R5_UNORM_PACK16(1000470000, packed("a1 b5 g5 r5"), UNORM),
     A8_UNORM(1000470001, channels("a8"), UNORM),
+    R10X6_UNORM_PACK16(1000156007, channels("x6 r10"), UNORM),
+    R10X6G10X6_UNORM_2PACK16(1000156008, channels("x6 r10 x6 g10"), UNORM),
+    R10X6G10X6B10X6A10X6_UNORM_4PACK16(1000156009, channels("x6 r10 x6 g10 x6 b10 x6 a10"), UNORM),
+    R12X4_UNORM_PACK16(1000156017, channels("x4 r12"), UNORM),
+    R12X4G12X4_UNORM_2PACK16(1000156018, channels("x4 r12 x4 g12"), UNORM),
+    R12X4G12X4B12X4A12X4_UNORM_4PACK16(1000156019, channels("x4 r12 x4 g12 x4 b12 x4 a12"), UNORM),
 
     D16_UNORM(124, channels("d16"), UNORM, VK_IMAGE_ASPECT_DEPTH_BIT),
     X8_D24_UNORM_PACK32(125, packed("x8 d24"), UNORM, VK_IMAGE_ASPECT_DEPTH_BIT),
@@ -170,7 +179,69 @@ public enum Format {
     EAC_R11_UNORM_BLOCK(153, channels("r16"), UNORM, Compression.EAC_R),
     EAC_R11_SNORM_BLOCK(154, channels("r16"), SNORM, Compression.EAC_R),
     EAC_R11G11_UNORM_BLOCK(155, channels("r16 g16"), UNORM, Compression.EAC_RG),
-    EAC_R11G11_SNORM_BLOCK(156, channels("r16 g16"), SNORM, Compression.EAC_RG);
+    EAC_R11G11_SNORM_BLOCK(156, channels("r16 g16"), SNORM, Compression.EAC_RG),
+    // Without sRGB, ASTC decodes to half floats.
+    ASTC_4x4_UNORM_BLOCK(157, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_4X4),
+    ASTC_4x4_SRGB_BLOCK(158, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_4X4),
+    ASTC_5x4_UNORM_BLOCK(159, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_5X4),
+    ASTC_5x4_SRGB_BLOCK(160, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_5X4),
+    ASTC_5x5_UNORM_BLOCK(161, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_5X5),
+    ASTC_5x5_SRGB_BLOCK(162, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_5X5),
+    ASTC_6x5_UNORM_BLOCK(163, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_6X5),
+    ASTC_6x5_SRGB_BLOCK(164, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_6X5),
+    ASTC_6x6_UNORM_BLOCK(165, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_6X6),
+    ASTC_6x6_SRGB_BLOCK(166, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_6X6),
+    ASTC_8x5_UNORM_BLOCK(167, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_8X5),
+    ASTC_8x5_SRGB_BLOCK(168, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_8X5),
+    ASTC_8x6_UNORM_BLOCK(169, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_8X6),
+    ASTC_8x6_SRGB_BLOCK(170, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_8X6),
+    ASTC_8x8_UNORM_BLOCK(171, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_8X8),
+    ASTC_8x8_SRGB_BLOCK(172, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_8X8),
+    ASTC_10x5_UNORM_BLOCK(173, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_10X5),
+    ASTC_10x5_SRGB_BLOCK(174, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_10X5),
+    ASTC_10x6_UNORM_BLOCK(175, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_10X6),
+    ASTC_10x6_SRGB_BLOCK(176, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_10X6),
+    ASTC_10x8_UNORM_BLOCK(177, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_10X8),
+    ASTC_10x8_SRGB_BLOCK(178, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_10X8),
+    ASTC_10x10_UNORM_BLOCK(179, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_10X10),
+    ASTC_10x10_SRGB_BLOCK(180, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_10X10),
+    ASTC_12x10_UNORM_BLOCK(181, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_12X10),
+    ASTC_12x10_SRGB_BLOCK(182, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_12X10),
+    ASTC_12x12_UNORM_BLOCK(183, channels("r16 g16 b16 a16"), UFLOAT, Compression.ASTC_12X12),
+    ASTC_12x12_SRGB_BLOCK(184, channels("r8 g8 b8 a8"), SRGB, Compression.ASTC_12X12),
+
+    G8B8G8R8_422_UNORM(1000156000, interleaved(R8G8_UNORM, R8G8B8A8_UNORM, "gbgr")),
+    B8G8R8G8_422_UNORM(1000156001, interleaved(R8G8_UNORM, R8G8B8A8_UNORM, "bgrg")),
+    G8_B8_R8_3PLANE_420_UNORM(1000156002, planar(420, R8_UNORM, R8_UNORM)),
+    G8_B8R8_2PLANE_420_UNORM(1000156003, planar(420, R8_UNORM, R8G8_UNORM)),
+    G8_B8_R8_3PLANE_422_UNORM(1000156004, planar(422, R8_UNORM, R8_UNORM)),
+    G8_B8R8_2PLANE_422_UNORM(1000156005, planar(422, R8_UNORM, R8G8_UNORM)),
+    G8_B8_R8_3PLANE_444_UNORM(1000156006, planar(444, R8_UNORM, R8_UNORM)),
+    G8_B8R8_2PLANE_444_UNORM(1000330000, planar(444, R8_UNORM, R8G8_UNORM)),
+    G10X6B10X6G10X6R10X6_422_UNORM_4PACK16(1000156010, interleaved(R10X6G10X6_UNORM_2PACK16, R10X6G10X6B10X6A10X6_UNORM_4PACK16, "gbgr")),
+    B10X6G10X6R10X6G10X6_422_UNORM_4PACK16(1000156011, interleaved(R10X6G10X6_UNORM_2PACK16, R10X6G10X6B10X6A10X6_UNORM_4PACK16, "bgrg")),
+    G10X6_B10X6_R10X6_3PLANE_420_UNORM_3PACK16(1000156012, planar(420, R10X6_UNORM_PACK16, R10X6_UNORM_PACK16)),
+    G10X6_B10X6R10X6_2PLANE_420_UNORM_3PACK16(1000156013, planar(420, R10X6_UNORM_PACK16, R10X6G10X6_UNORM_2PACK16)),
+    G10X6_B10X6_R10X6_3PLANE_422_UNORM_3PACK16(1000156014, planar(422, R10X6_UNORM_PACK16, R10X6_UNORM_PACK16)),
+    G10X6_B10X6R10X6_2PLANE_422_UNORM_3PACK16(1000156015, planar(422, R10X6_UNORM_PACK16, R10X6G10X6_UNORM_2PACK16)),
+    G10X6_B10X6_R10X6_3PLANE_444_UNORM_3PACK16(1000156016, planar(444, R10X6_UNORM_PACK16, R10X6_UNORM_PACK16)),
+    G10X6_B10X6R10X6_2PLANE_444_UNORM_3PACK16(1000330001, planar(444, R10X6_UNORM_PACK16, R10X6G10X6_UNORM_2PACK16)),
+    G12X4B12X4G12X4R12X4_422_UNORM_4PACK16(1000156020, interleaved(R12X4G12X4_UNORM_2PACK16, R12X4G12X4B12X4A12X4_UNORM_4PACK16, "gbgr")),
+    B12X4G12X4R12X4G12X4_422_UNORM_4PACK16(1000156021, interleaved(R12X4G12X4_UNORM_2PACK16, R12X4G12X4B12X4A12X4_UNORM_4PACK16, "bgrg")),
+    G12X4_B12X4_R12X4_3PLANE_420_UNORM_3PACK16(1000156022, planar(420, R12X4_UNORM_PACK16, R12X4_UNORM_PACK16)),
+    G12X4_B12X4R12X4_2PLANE_420_UNORM_3PACK16(1000156023, planar(420, R12X4_UNORM_PACK16, R12X4G12X4_UNORM_2PACK16)),
+    G12X4_B12X4_R12X4_3PLANE_422_UNORM_3PACK16(1000156024, planar(422, R12X4_UNORM_PACK16, R12X4_UNORM_PACK16)),
+    G12X4_B12X4R12X4_2PLANE_422_UNORM_3PACK16(1000156025, planar(422, R12X4_UNORM_PACK16, R12X4G12X4_UNORM_2PACK16)),
+    G12X4_B12X4_R12X4_3PLANE_444_UNORM_3PACK16(1000156026, planar(444, R12X4_UNORM_PACK16, R12X4_UNORM_PACK16)),
+    G12X4_B12X4R12X4_2PLANE_444_UNORM_3PACK16(1000330002, planar(444, R12X4_UNORM_PACK16, R12X4G12X4_UNORM_2PACK16)),
+    G16B16G16R16_422_UNORM(1000156027, interleaved(R16G16_UNORM, R16G16B16A16_UNORM, "gbgr")),
+    B16G16R16G16_422_UNORM(1000156028, interleaved(R16G16_UNORM, R16G16B16A16_UNORM, "bgrg")),
+    G16_B16_R16_3PLANE_420_UNORM(1000156029, planar(420, R16_UNORM, R16_UNORM)),
+    G16_B16R16_2PLANE_420_UNORM(1000156030, planar(420, R16_UNORM, R16G16_UNORM)),
+    G16_B16_R16_3PLANE_422_UNORM(1000156031, planar(422, R16_UNORM, R16_UNORM)),
+    G16_B16R16_2PLANE_422_UNORM(1000156032, planar(422, R16_UNORM, R16G16_UNORM)),
+    G16_B16_R16_3PLANE_444_UNORM(1000156033, planar(444, R16_UNORM, R16_UNORM)),
+    G16_B16R16_2PLANE_444_UNORM(1000330003, planar(444, R16_UNORM, R16G16_UNORM));
 
     private static final int CORE_NUMBERS = 185;
     private static final Format[] ALL = values();
@@ -190,17 +261,19 @@ public enum Format {
     private final int aspects;
     private final Compression compression;
     private final @Nullable Format depthPlane;
+    private final @Nullable YcbcrPlanes ycbcr;
+    private final int blockWidth;
 
     Format(int number, Channels channels, Numeric numeric) {
         this(number, channels, numeric, VK_IMAGE_ASPECT_COLOR_BIT);
     }
 
     Format(int number, Channels channels, Numeric numeric, int aspects) {
-        this(number, channels, numeric, aspects, Compression.NONE, null);
+        this(number, channels, numeric, aspects, Compression.NONE, null, null);
     }
 
     Format(int number, Channels decoded, Numeric numeric, Compression compression) {
-        this(number, decoded, numeric, VK_IMAGE_ASPECT_COLOR_BIT, compression, null);
+        this(number, decoded, numeric, VK_IMAGE_ASPECT_COLOR_BIT, compression, null, null);
     }
 
     Format(int number, Format depth) {
@@ -210,7 +283,11 @@ public enum Format {
                 depth.numeric,
                 depth.aspects | VK_IMAGE_ASPECT_STENCIL_BIT,
                 Compression.NONE,
-                depth);
+                depth, null);
+    }
+
+    Format(int number, YcbcrPlanes ycbcr) {
+        this(number, ycbcr.block().channels, UNORM, VK_IMAGE_ASPECT_COLOR_BIT, Compression.NONE, null, ycbcr);
     }
 
     Format(
@@ -219,13 +296,16 @@ public enum Format {
             Numeric numeric,
             int aspects,
             Compression compression,
-            @Nullable Format depth) {
+            @Nullable Format depth,
+            @Nullable YcbcrPlanes ycbcr) {
         this.number = number;
         this.channels = channels;
         this.numeric = numeric;
         this.aspects = aspects;
         this.compression = compression;
         this.depthPlane = depth;
+        this.ycbcr = ycbcr;
+        blockWidth = ycbcr != null && ycbcr.interleaved() ? 2 : compression.width;
     }
 
     /** The format with a {@code VkFormat} number, or null for {@code VK_FORMAT_UNDEFINED} and those not offered. */
@@ -281,9 +361,40 @@ public enum Format {
         return (aspects & VK_IMAGE_ASPECT_STENCIL_BIT) != 0;
     }
 
-    /** The format of one aspect's plane. Given both depth and stencil, it is that of depth. */
+    /** How many parts of an image lie apart in memory. */
+    public int planes() {
+        return depthPlane != null ? 2 : ycbcr == null || ycbcr.interleaved() ? 1 : ycbcr.count();
+    }
+
+    /** The plane that holds an aspect. Given several, or one that the format lacks, it is the first. */
+    public int planeOf(int aspect) {
+        if (depthPlane != null) {
+            return aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? 1 : 0;
+        }
+        int plane = Integer.numberOfTrailingZeros(aspect / VK_IMAGE_ASPECT_PLANE_0_BIT);
+        return plane < planes() ? plane : 0;
+    }
+
+    /** The format of one aspect's plane. */
     public Format plane(int aspect) {
-        return depthPlane == null ? this : aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? S8_UINT : depthPlane;
+        return planeAt(planeOf(aspect));
+    }
+
+    Format planeAt(int plane) {
+        if (depthPlane != null) {
+            return plane == 0 ? depthPlane : S8_UINT;
+        }
+        return ycbcr == null || ycbcr.interleaved() ? this : ycbcr.format(plane);
+    }
+
+    /** Null unless luma and chroma lie apart, or differ in resolution. */
+    public @Nullable YcbcrPlanes ycbcr() {
+        return ycbcr;
+    }
+
+    /** Whether each texel has bytes of its own, in one plane. */
+    public boolean isPlain() {
+        return !isCompressed() && depthPlane == null && ycbcr == null;
     }
 
     public Compression compression() {
@@ -300,7 +411,7 @@ public enum Format {
     }
 
     public int blockWidth() {
-        return compression.width;
+        return blockWidth;
     }
 
     public int blockHeight() {
@@ -309,7 +420,7 @@ public enum Format {
 
     /** The blocks that cover a row of texels. */
     public int columns(int width) {
-        return (width + compression.width - 1) / compression.width;
+        return (width + blockWidth - 1) / blockWidth;
     }
 
     /** The blocks that cover a column of texels. */

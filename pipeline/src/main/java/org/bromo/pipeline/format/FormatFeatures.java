@@ -1,16 +1,20 @@
 package org.bromo.pipeline.format;
 
-import static org.lwjgl.vulkan.VK13.*;
+import static org.lwjgl.vulkan.VK14.*;
 
 /** What each format can be used for, as {@code VkFormatFeatureFlags2}. The older flags are the low 31 bits. */
 public final class FormatFeatures {
-    private static final long TRANSFER = VK_FORMAT_FEATURE_2_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_2_TRANSFER_DST_BIT;
+    private static final long TRANSFER = VK_FORMAT_FEATURE_2_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_2_TRANSFER_DST_BIT | VK_FORMAT_FEATURE_2_HOST_IMAGE_TRANSFER_BIT;
     private static final long READ =
             TRANSFER | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_2_BLIT_SRC_BIT;
     private static final long FILTER =
             VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_MINMAX_BIT;
     private static final long WITHOUT_FORMAT =
             VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT | VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+    private static final long CONVERSION = VK_FORMAT_FEATURE_2_MIDPOINT_CHROMA_SAMPLES_BIT
+            | VK_FORMAT_FEATURE_2_COSITED_CHROMA_SAMPLES_BIT
+            | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_YCBCR_CONVERSION_LINEAR_FILTER_BIT
+            | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_YCBCR_CONVERSION_SEPARATE_RECONSTRUCTION_FILTER_BIT;
 
     private FormatFeatures() {}
 
@@ -25,6 +29,13 @@ public final class FormatFeatures {
                     | VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT
                     | VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT;
         }
+        if (needsConversion(format)) {
+            return TRANSFER
+                    | CONVERSION
+                    | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT
+                    | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT
+                    | (format.planes() > 1 ? VK_FORMAT_FEATURE_2_DISJOINT_BIT : 0);
+        }
         long features = READ | (format.isInteger() ? 0 : FILTER);
         if (format.isCompressed()) {
             return features;
@@ -35,6 +46,7 @@ public final class FormatFeatures {
                     | VK_FORMAT_FEATURE_2_DEPTH_STENCIL_ATTACHMENT_BIT
                     | (format.hasDepth() ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT : 0);
         }
+        features |= format.numeric() == Numeric.UNORM && format.has(2) ? CONVERSION : 0;
         if (Integer.bitCount(format.bytes()) == 1 && format != Format.E5B9G9R9_UFLOAT_PACK32) {
             features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT;
             features |= format.isInteger() ? 0 : VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BLEND_BIT;
@@ -47,7 +59,7 @@ public final class FormatFeatures {
     }
 
     public static long buffer(Format format) {
-        if (!format.isColor() || format.isCompressed()) {
+        if (!format.isColor() || format.isCompressed() || needsConversion(format)) {
             return 0;
         }
         if (isWide(format)) {
@@ -64,6 +76,13 @@ public final class FormatFeatures {
             features |= isAtomic(format) ? VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0;
         }
         return features;
+    }
+
+    /** The specification's "Formats Requiring Sampler Y′CbCr Conversion", which may have few other uses. */
+    public static boolean needsConversion(Format format) {
+        return format.ycbcr() != null
+                || format == Format.R10X6G10X6B10X6A10X6_UNORM_4PACK16
+                || format == Format.R12X4G12X4B12X4A12X4_UNORM_4PACK16;
     }
 
     private static boolean isWide(Format format) {

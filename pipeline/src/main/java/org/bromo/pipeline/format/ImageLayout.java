@@ -1,10 +1,7 @@
 package org.bromo.pipeline.format;
 
-import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_DEPTH_BIT;
-import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_STENCIL_BIT;
-
 /**
- * Where the texels of an image lie. From the outside in: planes (depth, then stencil), mip levels, layers or slices,
+ * Where the texels of an image lie. From the outside in: planes (depth before stencil), mip levels, layers or slices,
  * samples, rows. The layout depends on the size of a format's blocks alone, so compatible images may alias.
  *
  * @param depth of a 3D image, and otherwise 1
@@ -23,37 +20,52 @@ public record ImageLayout(
 
     /** The size of the whole image, which the caller compares with {@link #MAX_BYTES}. */
     public long bytes() {
-        long first = offset(format.plane(VK_IMAGE_ASPECT_DEPTH_BIT), levels);
-        return format.hasDepth() && format.hasStencil() ? first + offset(Format.S8_UINT, levels) : first;
+        return start(format.planes());
+    }
+
+    /** The offset of a plane, where all lie in one allocation. */
+    public long start(int plane) {
+        long start = 0;
+        for (int i = 0; i < plane; i++) {
+            start += plane(i).offset(levels);
+        }
+        return start;
+    }
+
+    /** One plane as an image of its own. */
+    public ImageLayout plane(int plane) {
+        YcbcrPlanes ycbcr = format.ycbcr();
+        int planeWidth = ycbcr == null ? width : ycbcr.extent(plane, 0, width);
+        int planeHeight = ycbcr == null ? height : ycbcr.extent(plane, 1, height);
+        return new ImageLayout(format.planeAt(plane), planeWidth, planeHeight, depth, levels, layers, samples, linear);
     }
 
     /** All layers of one aspect of one level, in an image that starts at an address. */
     public Surface surface(long address, int aspect, int level) {
-        Format plane = format.plane(aspect);
-        boolean second = aspect == VK_IMAGE_ASPECT_STENCIL_BIT && format.hasDepth();
-        long start = second ? offset(format.plane(VK_IMAGE_ASPECT_DEPTH_BIT), levels) : 0;
-        return level(plane, address + start + offset(plane, level), level);
+        int index = format.planeOf(aspect);
+        ImageLayout plane = plane(index);
+        return plane.level(address + start(index) + plane.offset(level), level);
     }
 
-    private long offset(Format plane, int level) {
+    private long offset(int level) {
         long offset = 0;
         for (int i = 0; i < level; i++) {
-            Surface surface = level(plane, 0, i);
+            Surface surface = level(0, i);
             offset += (surface.layerPitch() * surface.layers() + ALIGNMENT - 1) & -ALIGNMENT;
         }
         return offset;
     }
 
-    private Surface level(Format plane, long address, int level) {
+    private Surface level(long address, int level) {
         int levelWidth = Math.max(width >> level, 1);
         int levelHeight = Math.max(height >> level, 1);
-        int rowPitch = plane.columns(levelWidth) * plane.bytes();
-        rowPitch = linear || plane.rows(levelHeight) == 1 ? rowPitch : (int) padded(rowPitch);
-        long samplePitch = (long) rowPitch * plane.rows(levelHeight);
+        int rowPitch = format.columns(levelWidth) * format.bytes();
+        rowPitch = linear || format.rows(levelHeight) == 1 ? rowPitch : (int) padded(rowPitch);
+        long samplePitch = (long) rowPitch * format.rows(levelHeight);
         samplePitch = samples == 1 ? samplePitch : padded(samplePitch);
         int slices = layers * Math.max(depth >> level, 1);
         return new Surface(
-                plane, address, levelWidth, levelHeight, slices, samples, rowPitch, samplePitch * samples, samplePitch);
+                format, address, levelWidth, levelHeight, slices, samples, rowPitch, samplePitch * samples, samplePitch);
     }
 
     private static long padded(long pitch) {

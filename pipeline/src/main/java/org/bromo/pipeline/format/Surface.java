@@ -66,6 +66,10 @@ public record Surface(
         boolean alike = other.blockWidth() == format.blockWidth() && other.blockHeight() == format.blockHeight();
         int newWidth = alike ? width : format.columns(width) * other.blockWidth();
         int newHeight = alike ? height : format.rows(height) * other.blockHeight();
+        return with(other, newWidth, newHeight);
+    }
+
+    Surface with(Format other, int newWidth, int newHeight) {
         return new Surface(other, address, newWidth, newHeight, layers, samples, rowPitch, layerPitch, samplePitch);
     }
 
