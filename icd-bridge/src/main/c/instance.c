@@ -113,11 +113,44 @@ VkResult bromo_vkEnumerateDeviceExtensionProperties(VkPhysicalDevice device, con
                  : enumerate(device_extensions, COUNT(device_extensions), sizeof *out, count, out);
 }
 
+/* An image's memory is the same in every layout, so the host can copy in all of them. */
+static const uint32_t host_copy_layouts[] = {
+    VK_IMAGE_LAYOUT_GENERAL,
+    VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL,
+    VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
+    VK_IMAGE_LAYOUT_DEPTH_STENCIL_READ_ONLY_OPTIMAL,
+    VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL,
+    VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+    VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL,
+    VK_IMAGE_LAYOUT_PREINITIALIZED,
+    VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_STENCIL_ATTACHMENT_OPTIMAL,
+    VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_STENCIL_READ_ONLY_OPTIMAL,
+    VK_IMAGE_LAYOUT_DEPTH_ATTACHMENT_OPTIMAL,
+    VK_IMAGE_LAYOUT_DEPTH_READ_ONLY_OPTIMAL,
+    VK_IMAGE_LAYOUT_STENCIL_ATTACHMENT_OPTIMAL,
+    VK_IMAGE_LAYOUT_STENCIL_READ_ONLY_OPTIMAL,
+    VK_IMAGE_LAYOUT_READ_ONLY_OPTIMAL,
+    VK_IMAGE_LAYOUT_ATTACHMENT_OPTIMAL,
+    VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
+};
+
+/* The caller's structure brings two arrays to be filled. */
+static void fill_host_copy(VkPhysicalDeviceHostImageCopyProperties *out) {
+    VkPhysicalDeviceHostImageCopyProperties filled = answer_VkPhysicalDeviceHostImageCopyProperties;
+    memcpy(&filled, out, offsetof(VkPhysicalDeviceHostImageCopyProperties, optimalTilingLayoutUUID));
+    uint32_t count = COUNT(host_copy_layouts);
+    enumerate(host_copy_layouts, count, sizeof(uint32_t), &filled.copySrcLayoutCount, filled.pCopySrcLayouts);
+    enumerate(host_copy_layouts, count, sizeof(uint32_t), &filled.copyDstLayoutCount, filled.pCopyDstLayouts);
+    *out = filled;
+}
+
 /* Structures that Bromo does not know are left as they are. */
 static void fill_chain(const Answer *answers, void *chain) {
     for (VkBaseOutStructure *out = chain; out; out = out->pNext) {
         const Answer *answer = find_answer(answers, out->sType);
-        if (answer) {
+        if (answer && answer->contents == &answer_VkPhysicalDeviceHostImageCopyProperties) {
+            fill_host_copy((VkPhysicalDeviceHostImageCopyProperties *)out);
+        } else if (answer) {
             memcpy((char *)out + HEADER_BYTES, (const char *)answer->contents + HEADER_BYTES,
                    answer->bytes - HEADER_BYTES);
         }

@@ -1,27 +1,34 @@
 package org.bromo.device.commands;
 
-import static org.lwjgl.vulkan.VK10.VK_ERROR_FEATURE_NOT_PRESENT;
-import static org.lwjgl.vulkan.VK10.VK_IMAGE_TYPE_3D;
+import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 
 import org.bromo.device.handles.Handles;
-import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.queue.Device;
 import org.bromo.device.resources.Image;
 import org.bromo.device.resources.ImageView;
 import org.bromo.device.resources.Sampler;
+import org.bromo.device.resources.SamplerYcbcrConversion;
 import org.bromo.device.structs.VkBindImageMemoryInfo;
 import org.bromo.device.structs.VkBindImageMemorySwapchainInfoKHR;
+import org.bromo.device.structs.VkBindImagePlaneMemoryInfo;
+import org.bromo.device.structs.VkBindMemoryStatus;
 import org.bromo.device.structs.VkDeviceImageMemoryRequirements;
+import org.bromo.device.structs.VkDeviceImageSubresourceInfo;
 import org.bromo.device.structs.VkImageCreateInfo;
 import org.bromo.device.structs.VkImageMemoryRequirementsInfo2;
+import org.bromo.device.structs.VkImagePlaneMemoryRequirementsInfo;
 import org.bromo.device.structs.VkImageSubresource;
+import org.bromo.device.structs.VkImageSubresource2;
 import org.bromo.device.structs.VkImageViewCreateInfo;
 import org.bromo.device.structs.VkMemoryRequirements;
 import org.bromo.device.structs.VkMemoryRequirements2;
 import org.bromo.device.structs.VkSamplerCreateInfo;
+import org.bromo.device.structs.VkSamplerYcbcrConversionCreateInfo;
+import org.bromo.device.structs.VkSubresourceHostMemcpySize;
 import org.bromo.device.structs.VkSubresourceLayout;
+import org.bromo.device.structs.VkSubresourceLayout2;
 import org.bromo.device.wsi.Swapchain;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.host.Native;
@@ -32,7 +39,7 @@ public final class ImageCommands {
     private ImageCommands() {}
 
     public static void vkCreateImage(Device device, VkImageCreateInfo info, long allocator, long pImage) {
-        Handles.publish(new Image(Image.layoutOf(info), info.imageType() == VK_IMAGE_TYPE_3D), pImage);
+        Handles.publish(new Image(info), pImage);
     }
 
     public static void vkDestroyImage(Device device, @Nullable Image image, long allocator) {
@@ -45,12 +52,15 @@ public final class ImageCommands {
 
     public static void vkGetImageMemoryRequirements2(
             Device device, VkImageMemoryRequirementsInfo2 info, VkMemoryRequirements2 requirements) {
-        MemoryCommands.require(Handles.get(info.image(), Image.class).size(), requirements);
+        VkImagePlaneMemoryRequirementsInfo plane = VkImagePlaneMemoryRequirementsInfo.find(info);
+        Image image = Handles.get(info.image(), Image.class);
+        MemoryCommands.require((plane == null ? image : image.binding(plane.planeAspect())).size(), requirements);
     }
 
     public static void vkGetDeviceImageMemoryRequirements(
             Device device, VkDeviceImageMemoryRequirements info, VkMemoryRequirements2 requirements) {
-        MemoryCommands.require(Image.layoutOf(info.pCreateInfo()).bytes(), requirements);
+        MemoryCommands.require(
+                new Image(info.pCreateInfo()).binding(info.planeAspect()).size(), requirements);
     }
 
     public static void vkGetImageSparseMemoryRequirements(Device device, Image image, long pCount, long pOut) {
@@ -71,26 +81,57 @@ public final class ImageCommands {
 
     public static void vkBindImageMemory2(Device device, int count, VkBindImageMemoryInfo infos) {
         for (int i = 0; i < count; i++) {
-            VkBindImageMemoryInfo info = infos.at(i);
-            Image image = Handles.get(info.image(), Image.class);
-            VkBindImageMemorySwapchainInfoKHR alias = VkBindImageMemorySwapchainInfoKHR.find(info);
-            if (alias != null && alias.swapchain() != 0) {
-                Swapchain swapchain = Handles.get(alias.swapchain(), Swapchain.class);
-                image.bind(swapchain.image(alias.imageIndex()).memory(), 0);
-            } else {
-                image.bind(Handles.get(info.memory(), DeviceMemory.class), info.memoryOffset());
-            }
+            bind(infos.at(i));
+        }
+    }
+
+    private static void bind(VkBindImageMemoryInfo info) {
+        Image image = Handles.get(info.image(), Image.class);
+        VkBindImageMemorySwapchainInfoKHR alias = VkBindImageMemorySwapchainInfoKHR.find(info);
+        if (alias != null && alias.swapchain() != 0) {
+            Swapchain swapchain = Handles.get(alias.swapchain(), Swapchain.class);
+            image.bind(swapchain.image(alias.imageIndex()).memory(), 0);
+        } else {
+            VkBindImagePlaneMemoryInfo plane = VkBindImagePlaneMemoryInfo.find(info);
+            image.binding(plane == null ? 0 : plane.planeAspect())
+                    .bind(Handles.get(info.memory(), DeviceMemory.class), info.memoryOffset());
+        }
+        VkBindMemoryStatus status = VkBindMemoryStatus.find(info);
+        if (status != null) {
+            Native.putInt(status.pResult(), VK_SUCCESS);
         }
     }
 
     public static void vkGetImageSubresourceLayout(
             Device device, Image image, VkImageSubresource subresource, VkSubresourceLayout out) {
-        Surface level = image.layout().surface(0, subresource.aspectMask(), subresource.mipLevel());
-        out.offset(level.address(0, 0, subresource.arrayLayer()));
-        out.size(level.layerPitch() * (image.isVolume() ? level.layers() : 1));
-        out.rowPitch(level.rowPitch());
-        out.arrayPitch(level.layerPitch());
-        out.depthPitch(level.layerPitch());
+        Surface part = subresource(image, subresource);
+        out.offset(part.address());
+        out.size(part.layerPitch() * part.layers());
+        out.rowPitch(part.rowPitch());
+        out.arrayPitch(part.layerPitch());
+        out.depthPitch(part.layerPitch());
+    }
+
+    public static void vkGetImageSubresourceLayout2(
+            Device device, Image image, VkImageSubresource2 subresource, VkSubresourceLayout2 out) {
+        vkGetImageSubresourceLayout(device, image, subresource.imageSubresource(), out.subresourceLayout());
+        VkSubresourceHostMemcpySize memcpy = VkSubresourceHostMemcpySize.find(out);
+        if (memcpy != null) {
+            Surface part = subresource(image, subresource.imageSubresource());
+            memcpy.size(Surface.inBuffer(part.format(), 0, part.width(), part.height(), part.layers(), 0, 0)
+                    .bytes());
+        }
+    }
+
+    public static void vkGetDeviceImageSubresourceLayout(
+            Device device, VkDeviceImageSubresourceInfo info, VkSubresourceLayout2 out) {
+        vkGetImageSubresourceLayout2(device, new Image(info.pCreateInfo()), info.pSubresource(), out);
+    }
+
+    /** Its address counts from the start of what is bound. */
+    private static Surface subresource(Image image, VkImageSubresource which) {
+        Surface level = image.surface(0, which.aspectMask(), which.mipLevel());
+        return image.isVolume() ? level : level.layers(which.arrayLayer(), 1);
     }
 
     public static void vkCreateImageView(Device device, VkImageViewCreateInfo info, long allocator, long pView) {
@@ -109,11 +150,13 @@ public final class ImageCommands {
         MemoryCommands.retire(device, sampler);
     }
 
-    @SuppressWarnings("DoNotCallSuggester")
-    public static void vkCreateSamplerYcbcrConversion(Device device, long pInfo, long allocator, long pConversion) {
-        throw new VulkanException(VK_ERROR_FEATURE_NOT_PRESENT, "Bromo does not support samplerYcbcrConversion");
+    public static void vkCreateSamplerYcbcrConversion(
+            Device device, VkSamplerYcbcrConversionCreateInfo info, long allocator, long pConversion) {
+        Handles.publish(new SamplerYcbcrConversion(info), pConversion);
     }
 
-    /** None can be made, so the handle is null. */
-    public static void vkDestroySamplerYcbcrConversion(Device device, long conversion, long allocator) {}
+    public static void vkDestroySamplerYcbcrConversion(
+            Device device, @Nullable SamplerYcbcrConversion conversion, long allocator) {
+        VulkanObject.destroyIfAny(conversion);
+    }
 }

@@ -187,7 +187,9 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
 
     private static void writeImage(long to, int type, VkDescriptorImageInfo info, boolean immutableSampler) {
         if (type != VK_DESCRIPTOR_TYPE_SAMPLER) {
-            Native.putLong(to + Descriptor.VIEW, record(Handles.find(info.imageView(), ImageView.class)));
+            ImageView view = Handles.find(info.imageView(), ImageView.class);
+            boolean storage = type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+            Native.putLong(to + Descriptor.VIEW, view != null && storage ? view.storageRecord() : record(view));
         }
         if (DescriptorSetLayout.holdsSampler(type) && !immutableSampler) {
             Native.putLong(to + Descriptor.SAMPLER, record(Handles.find(info.sampler(), Sampler.class)));

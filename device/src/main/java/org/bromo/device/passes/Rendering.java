@@ -111,7 +111,7 @@ public final class Rendering {
         }
         Surface surface = view.surface(aspect);
         area = area.intersect(new Rect(0, 0, surface.width(), surface.height()));
-        memories.add(view.image().memory());
+        memories.add(view.memory());
         return surface;
     }
 

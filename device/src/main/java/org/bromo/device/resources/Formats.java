@@ -1,6 +1,6 @@
 package org.bromo.device.resources;
 
-import static org.lwjgl.vulkan.VK11.*;
+import static org.lwjgl.vulkan.VK14.*;
 
 import org.bromo.device.capabilities.Limits;
 import org.bromo.device.handles.VulkanException;
@@ -10,7 +10,8 @@ import org.bromo.pipeline.format.FormatFeatures;
 
 /** Which images can be made. The answers follow from the one format table. */
 public final class Formats {
-    private static final int COPIES = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    private static final int COPIES =
+            VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_HOST_TRANSFER_BIT;
     private static final int ATTACHMENT =
             VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
 
@@ -51,17 +52,18 @@ public final class Formats {
         }
         long features = FormatFeatures.image(format, linear);
         boolean extended = (flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) != 0;
+        boolean converts = FormatFeatures.needsConversion(format);
         if (features == 0
                 || !allows(extended ? viewFeatures(format, linear, flags) : features, usage)
                 || (type == VK_IMAGE_TYPE_3D && !format.isColor())
-                || (type == VK_IMAGE_TYPE_1D && format.isCompressed())) {
+                || (type != VK_IMAGE_TYPE_2D && converts)) {
             return false;
         }
         int size = type == VK_IMAGE_TYPE_3D ? Limits.IMAGE_SIZE_3D : Limits.IMAGE_SIZE;
         out.maxExtent().width(size);
         out.maxExtent().height(type == VK_IMAGE_TYPE_1D ? 1 : size);
         out.maxExtent().depth(type == VK_IMAGE_TYPE_3D ? size : 1);
-        out.maxMipLevels(Integer.numberOfTrailingZeros(size) + 1);
+        out.maxMipLevels(converts ? 1 : Integer.numberOfTrailingZeros(size) + 1);
         out.maxArrayLayers(type == VK_IMAGE_TYPE_3D ? 1 : Limits.IMAGE_LAYERS);
         boolean multisample = !linear
                 && type == VK_IMAGE_TYPE_2D
@@ -82,14 +84,28 @@ public final class Formats {
     private static long viewFeatures(Format format, boolean linear, int flags) {
         long features = FormatFeatures.image(format, linear);
         boolean blocksAsTexels = (flags & VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT) != 0;
-        if (format.isColor() && (!format.isCompressed() || blocksAsTexels)) {
+        if (!format.isColor() || (format.isCompressed() && !blocksAsTexels)) {
+            return features;
+        }
+        for (int plane = 0; plane < format.planes(); plane++) {
+            Format own = format.plane(VK_IMAGE_ASPECT_PLANE_0_BIT << plane);
             for (Format other : Format.values()) {
-                if (other.isColor() && other.bytes() == format.bytes()) {
+                if (hasSharedClass(other)
+                        && other.bytes() == own.bytes()
+                        && (own.isCompressed() || hasSharedClass(own))) {
                     features |= FormatFeatures.image(other, linear);
                 }
             }
         }
         return features;
+    }
+
+    /** Whether it is compatible with all other such formats of its size. */
+    private static boolean hasSharedClass(Format format) {
+        return format.isColor()
+                && !format.isCompressed()
+                && !FormatFeatures.needsConversion(format)
+                && format != Format.A8_UNORM;
     }
 
     private static boolean allows(long features, int usage) {

@@ -1,9 +1,12 @@
 package org.bromo.device.resources;
 
-import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK11.*;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.bromo.device.capabilities.Limits;
 import org.bromo.device.handles.VulkanException;
+import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.structs.VkExtent3D;
 import org.bromo.device.structs.VkImageCreateInfo;
 import org.bromo.device.structs.VkImageSubresourceRange;
@@ -18,6 +21,15 @@ public final class Image extends Resource {
     private final ImageLayout layout;
     private final boolean volume;
 
+    /** Those of a disjoint image, which are bound one by one; and otherwise none. */
+    private final List<Resource> planes = new ArrayList<>();
+
+    private static final class Plane extends Resource {
+        Plane(long size) {
+            super(size);
+        }
+    }
+
     /** {@code volume} says that it is a 3D image, whose slices stand where others have layers. */
     public Image(ImageLayout layout, boolean volume) {
         super(layout.bytes());
@@ -25,7 +37,17 @@ public final class Image extends Resource {
         this.volume = volume;
     }
 
-    public static ImageLayout layoutOf(VkImageCreateInfo info) {
+    public Image(VkImageCreateInfo info) {
+        this(layoutOf(info), info.imageType() == VK_IMAGE_TYPE_3D);
+        boolean disjoint = (info.flags() & VK_IMAGE_CREATE_DISJOINT_BIT) != 0;
+        if (disjoint && format().isColor() && format().planes() > 1) {
+            for (int plane = 0; plane < format().planes(); plane++) {
+                planes.add(new Plane(layout.plane(plane).bytes()));
+            }
+        }
+    }
+
+    private static ImageLayout layoutOf(VkImageCreateInfo info) {
         VkExtent3D extent = info.extent();
         return new ImageLayout(
                 Formats.require(info.format()),
@@ -48,10 +70,6 @@ public final class Image extends Resource {
         return value;
     }
 
-    public ImageLayout layout() {
-        return layout;
-    }
-
     public Format format() {
         return layout.format();
     }
@@ -60,13 +78,35 @@ public final class Image extends Resource {
         return volume;
     }
 
+    /** What is bound to the memory of an aspect: the image, or one plane of a disjoint one. */
+    public Resource binding(int aspect) {
+        return planes.isEmpty() ? this : planes.get(format().planeOf(aspect));
+    }
+
+    /** All that it is bound to. */
+    public List<DeviceMemory> memories() {
+        if (planes.isEmpty()) {
+            return List.of(memory());
+        }
+        List<DeviceMemory> memories = new ArrayList<>();
+        for (Resource plane : planes) {
+            memories.add(plane.memory());
+        }
+        return memories;
+    }
+
     /** All layers or slices of one aspect of one level. */
     public Surface surface(int aspect, int level) {
+        return surface(binding(aspect).address(), aspect, level);
+    }
+
+    /** The same, if the aspect's {@link #binding} began at an address. */
+    public Surface surface(long address, int aspect, int level) {
         if (level < 0 || level >= layout.levels()) {
             throw new VulkanException(
                     VK_ERROR_UNKNOWN, "the image has no mip level " + Integer.toUnsignedString(level));
         }
-        return layout.surface(address(), aspect, level);
+        return (planes.isEmpty() ? layout : layout.plane(format().planeOf(aspect))).surface(address, aspect, level);
     }
 
     /** One past the last level of a range that exists, so {@code VK_REMAINING_MIP_LEVELS} works. */

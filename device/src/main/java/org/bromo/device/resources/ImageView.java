@@ -1,42 +1,57 @@
 package org.bromo.device.resources;
 
-import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK11.*;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.memory.RecordPool.Slot;
-import org.bromo.device.structs.VkComponentMapping;
 import org.bromo.device.structs.VkImageSubresourceRange;
 import org.bromo.device.structs.VkImageViewCreateInfo;
+import org.bromo.device.structs.VkImageViewMinLodCreateInfoEXT;
+import org.bromo.device.structs.VkImageViewSlicedCreateInfoEXT;
+import org.bromo.device.structs.VkSamplerYcbcrConversionInfo;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.format.YcbcrPlanes;
 import org.bromo.pipeline.sampling.ViewRecord;
+import org.bromo.pipeline.sampling.YcbcrConversion;
 
 public final class ImageView extends VulkanObject implements Describable {
     private final Image image;
     private final Format format;
+
+    /** The one that shaders see. */
+    private final int aspect;
+
     private final int baseLevel;
     private final int baseLayer;
     private final int layers;
     private final Slot record;
+    private final boolean sliced;
 
     public ImageView(Records records, VkImageViewCreateInfo info) {
         image = Handles.get(info.image(), Image.class);
-        format = image.format().isColor() ? Formats.require(info.format()) : image.format();
-        if (format.bytes() != image.format().bytes()) {
+        VkImageSubresourceRange range = info.subresourceRange();
+        boolean color = image.format().isColor();
+        aspect = Integer.lowestOneBit(
+                color ? range.aspectMask() : range.aspectMask() & image.format().aspects());
+        format = color ? Formats.require(info.format()) : image.format();
+        boolean fits = format.ycbcr() == null
+                ? format.plane(aspect).bytes() == image.format().plane(aspect).bytes()
+                : format == image.format();
+        if (!fits) {
             throw new VulkanException(
                     VK_ERROR_FORMAT_NOT_SUPPORTED, "an image in " + image.format() + " cannot be viewed as " + format);
         }
-        VkImageSubresourceRange range = info.subresourceRange();
         boolean allSlices = info.viewType() == VK_IMAGE_VIEW_TYPE_3D;
         baseLevel = range.baseMipLevel();
         baseLayer = allSlices ? 0 : range.baseArrayLayer();
         layers = allSlices ? VK_REMAINING_ARRAY_LAYERS : range.layerCount();
 
-        int aspect = Integer.lowestOneBit(range.aspectMask() & format.aspects());
         List<Surface> levels = new ArrayList<>(List.of(surface(aspect)));
         if (levels.getFirst().layers() == 0) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "the image has none of the view's layers");
@@ -44,14 +59,51 @@ public final class ImageView extends VulkanObject implements Describable {
         for (int level = baseLevel + 1; level < image.endLevel(range); level++) {
             levels.add(surface(aspect, level));
         }
-        VkComponentMapping swizzle = info.components();
+        List<DeviceMemory> memories = image.memories();
+        VkSamplerYcbcrConversionInfo chained = VkSamplerYcbcrConversionInfo.find(info);
+        SamplerYcbcrConversion ycbcr =
+                chained == null ? null : Handles.optional(chained.conversion(), SamplerYcbcrConversion.class);
+        int[] swizzle = ycbcr == null ? SamplerYcbcrConversion.swizzle(info.components()) : ycbcr.swizzle;
+
         record = records.views.take();
-        ViewRecord.writeImage(record.address(), levels, swizzle.r(), swizzle.g(), swizzle.b(), swizzle.a());
-        image.memory().attach(record);
+        YcbcrPlanes planes = format.ycbcr();
+        if (planes == null) {
+            ViewRecord.writeImage(record.address(), levels, swizzle);
+        } else {
+            ViewRecord.writePictures(record.address(), pictures(planes), swizzle);
+        }
+        if (ycbcr != null || planes != null) {
+            (ycbcr == null ? YcbcrConversion.identity(format) : ycbcr.conversion.of(format)).write(record.address());
+        }
+        VkImageViewMinLodCreateInfoEXT minimum = VkImageViewMinLodCreateInfoEXT.find(info);
+        if (minimum != null) {
+            ViewRecord.writeMinLevel(record.address(), (int) minimum.minLod() - baseLevel);
+        }
+        VkImageViewSlicedCreateInfoEXT slices = VkImageViewSlicedCreateInfoEXT.find(info);
+        sliced = slices != null && levels.size() == 1 && planes == null;
+        if (slices != null && sliced) {
+            Surface part = levels.getFirst().layers(slices.sliceOffset(), slices.sliceCount());
+            ViewRecord.writeImage(storageRecord(), List.of(part));
+        }
+        for (DeviceMemory memory : memories) {
+            memory.attach(record);
+        }
     }
 
-    public Image image() {
-        return image;
+    private List<Surface> pictures(YcbcrPlanes planes) {
+        if (planes.interleaved()) {
+            return planes.pictures(surface(aspect));
+        }
+        List<Surface> pictures = new ArrayList<>();
+        for (int plane = 0; plane < planes.count(); plane++) {
+            pictures.add(surface(VK_IMAGE_ASPECT_PLANE_0_BIT << plane));
+        }
+        return pictures;
+    }
+
+    /** That of an attachment, which may be one plane of a disjoint image. */
+    public DeviceMemory memory() {
+        return image.binding(aspect).memory();
     }
 
     public Format format() {
@@ -59,12 +111,17 @@ public final class ImageView extends VulkanObject implements Describable {
     }
 
     /** The first level, as an attachment. There, either aspect of a depth and stencil image may be asked for. */
-    public Surface surface(int aspect) {
-        return surface(aspect, baseLevel);
+    public Surface surface(int wanted) {
+        return surface(wanted == VK_IMAGE_ASPECT_COLOR_BIT ? aspect : wanted, baseLevel);
     }
 
-    private Surface surface(int aspect, int level) {
-        return image.surface(aspect, level).layers(baseLayer, layers).as(format.plane(aspect));
+    private Surface surface(int wanted, int level) {
+        return image.surface(wanted, level).layers(baseLayer, layers).as(format.plane(wanted));
+    }
+
+    /** The address of the record for storage descriptors. They alone see a sliced view as some of the slices. */
+    public long storageRecord() {
+        return record.address() + (sliced ? ViewRecord.INNER_BYTES : 0);
     }
 
     @Override

@@ -8,7 +8,10 @@ import org.bromo.pipeline.sampling.ViewRecord;
 /** A device's pools of the records that descriptors point to, one for each kind. */
 public final class Records {
     final RecordPool buffers = new RecordPool(Range.BYTES);
-    final RecordPool views = new RecordPool(ViewRecord.BYTES);
+
+    /** A descriptor may point to the first inner record, and shaders may read a whole record's bytes from there. */
+    final RecordPool views = new RecordPool(ViewRecord.INNER_BYTES + ViewRecord.BYTES);
+
     final RecordPool samplers = new RecordPool(SamplerRecord.BYTES);
 
     public void free() {

@@ -78,7 +78,8 @@ final class Astc {
         }
         return srgb
                 ? new Value[] {Block.pack(b, 8, channels), b.i32(0)}
-                : new Value[] {Block.pack(b, 16, channels[0], channels[1]), Block.pack(b, 16, channels[2], channels[3])};
+                : new Value[] {Block.pack(b, 16, channels[0], channels[1]), Block.pack(b, 16, channels[2], channels[3])
+                };
     }
 
     private Colors colors() {

@@ -39,7 +39,8 @@ record AstcRange(int index, int bits, int radix) {
 
     /** The bits that a sequence of values takes. */
     int length(int values) {
-        return values * bits + (radix == 3 ? Math.ceilDiv(8 * values, 5) : radix == 5 ? Math.ceilDiv(7 * values, 3) : 0);
+        return values * bits
+                + (radix == 3 ? Math.ceilDiv(8 * values, 5) : radix == 5 ? Math.ceilDiv(7 * values, 3) : 0);
     }
 
     /** From 0 to 255. */

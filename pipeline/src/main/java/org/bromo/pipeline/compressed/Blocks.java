@@ -53,7 +53,8 @@ public final class Blocks implements Callee {
         boolean astc = format.compression().isAstc();
         Value row = b.shl(b.urem(y, b.i32(format.blockHeight())), astc ? Astc.ROW_SHIFT : 2);
         arguments.addFirst(b.or(row, b.urem(x, b.i32(format.blockWidth()))));
-        Value variant = b.i64((astc ? format.numeric() == Numeric.SRGB : format.numeric().isSigned()) ? 1 : 0);
+        Value variant = b.i64(
+                (astc ? format.numeric() == Numeric.SRGB : format.numeric().isSigned()) ? 1 : 0);
         Value mode = format.compression() == Compression.BC6H ? Bc6h.mode(b, block[0]) : b.i32(0);
 
         Builder.Distinct distinct = b.beginDistinct(List.of(mode));

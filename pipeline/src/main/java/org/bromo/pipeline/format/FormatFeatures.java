@@ -4,7 +4,9 @@ import static org.lwjgl.vulkan.VK14.*;
 
 /** What each format can be used for, as {@code VkFormatFeatureFlags2}. The older flags are the low 31 bits. */
 public final class FormatFeatures {
-    private static final long TRANSFER = VK_FORMAT_FEATURE_2_TRANSFER_SRC_BIT | VK_FORMAT_FEATURE_2_TRANSFER_DST_BIT | VK_FORMAT_FEATURE_2_HOST_IMAGE_TRANSFER_BIT;
+    private static final long TRANSFER = VK_FORMAT_FEATURE_2_TRANSFER_SRC_BIT
+            | VK_FORMAT_FEATURE_2_TRANSFER_DST_BIT
+            | VK_FORMAT_FEATURE_2_HOST_IMAGE_TRANSFER_BIT;
     private static final long READ =
             TRANSFER | VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT | VK_FORMAT_FEATURE_2_BLIT_SRC_BIT;
     private static final long FILTER =

@@ -65,7 +65,15 @@ public record ImageLayout(
         samplePitch = samples == 1 ? samplePitch : padded(samplePitch);
         int slices = layers * Math.max(depth >> level, 1);
         return new Surface(
-                format, address, levelWidth, levelHeight, slices, samples, rowPitch, samplePitch * samples, samplePitch);
+                format,
+                address,
+                levelWidth,
+                levelHeight,
+                slices,
+                samples,
+                rowPitch,
+                samplePitch * samples,
+                samplePitch);
     }
 
     private static long padded(long pitch) {

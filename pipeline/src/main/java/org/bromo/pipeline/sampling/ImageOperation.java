@@ -148,9 +148,14 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
         Value[] results = {b.i32(0), b.i32(0), b.i32(0), b.i32(0)};
         if (!state.isNull() && !(has(Argument.SAMPLER) && sampler.isNull())) {
             View view = new View(b, get(b, Argument.VIEW), space());
-            results = has(Argument.SAMPLER)
-                    ? new Sampling(b, this, view, state, sampler).results()
-                    : TexelAccess.results(b, this, view, state);
+            YcbcrConversion ycbcr = kind == Kind.SAMPLE ? state.conversion() : null;
+            if (ycbcr != null) {
+                results = new YcbcrSampling(b, this, view, state, sampler, ycbcr).results();
+            } else if (has(Argument.SAMPLER)) {
+                results = new Sampling(b, this, view, state, sampler).results();
+            } else {
+                results = TexelAccess.results(b, this, view, state);
+            }
         }
         List<Port> outputs = outputs();
         for (int i = 0; i < outputs.size(); i++) {

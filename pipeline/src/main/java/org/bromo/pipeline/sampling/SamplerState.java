@@ -42,6 +42,12 @@ record SamplerState(long bits) {
                 | (sampler.reductionMode & 7) << REDUCTION);
     }
 
+    /** With one filter for every level of detail. */
+    SamplerState withFilter(boolean linear) {
+        int both = MAGNIFIES_LINEARLY | MINIFIES_LINEARLY;
+        return new SamplerState(linear ? bits | both : bits & ~both);
+    }
+
     boolean isNull() {
         return bits == 0;
     }

@@ -32,13 +32,17 @@ final class Sampling {
     private final boolean filters;
 
     Sampling(Builder b, ImageOperation operation, View view, ViewState state, SamplerState sampler) {
+        this(b, operation, view, state, sampler, operation.vector(b, Argument.S, operation.shape().coordinates));
+    }
+
+    /** Samples at other coordinates than the instruction's. */
+    Sampling(Builder b, ImageOperation operation, View view, ViewState state, SamplerState sampler, Value[] given) {
         this.b = b;
         this.operation = operation;
         this.view = view;
         this.state = state;
         this.sampler = sampler;
         record = View.record(b, operation.get(b, Argument.SAMPLER), SamplerRecord.BYTES);
-        Value[] given = operation.vector(b, Argument.S, operation.shape().coordinates);
         cube = operation.shape() == Shape.CUBE ? new Cube(b, given) : null;
         coordinates = cube == null ? given : cube.coordinates();
         reader = new TexelReader(b, operation, state.format(), sampler, record);
@@ -54,6 +58,8 @@ final class Sampling {
             Value[] results = new Value[order.length];
             for (int i = 0; i < order.length; i++) {
                 results[i] = state.component(b, texels[order[i]], operation.component());
+                // A gather reads the first level, which the view's minimum hides.
+                results[i] = state.hasMinLevel() ? b.constant(results[i].type, 0) : results[i];
             }
             return results;
         }
@@ -129,11 +135,12 @@ final class Sampling {
 
     private Value limit(int field) {
         Value last = b.shl(b.add(view.field(ViewRecord.LEVELS), -1), FRACTION_BITS);
-        return b.clamp(LevelOfDetail.fixed(b, b.load(Type.F32, record, field)), b.i32(0), last);
+        Value first = state.hasMinLevel() ? b.shl(view.field(ViewRecord.MIN_LEVEL), FRACTION_BITS) : b.i32(0);
+        return b.clamp(LevelOfDetail.fixed(b, b.load(Type.F32, record, field)), first, last);
     }
 
     private boolean readsOneLevel() {
-        return state.hasOneLevel() || sampler.readsOneLevel();
+        return state.hasOneLevel() || (sampler.readsOneLevel() && !state.hasMinLevel());
     }
 
     private boolean blendsLevels() {
@@ -186,7 +193,7 @@ final class Sampling {
         b.beginIf(b.gt(lod, b.i32(0)));
         Variable[] texel = Vectors.variables(b, levels(at, lod, linear));
         b.beginElse();
-        Vectors.set(b, texel, filter.sample(at, b.i32(0), !linear));
+        Vectors.set(b, texel, filter.sample(at, state.hasMinLevel() ? nearestLevel(lod) : b.i32(0), !linear));
         b.endIf();
         return Vectors.get(b, texel);
     }

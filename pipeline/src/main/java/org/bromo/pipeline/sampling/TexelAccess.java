@@ -20,6 +20,9 @@ final class TexelAccess {
         Value sample = operation.getOrZero(b, Argument.SAMPLE);
         Value offset =
                 offset(b, view, position, level, sample, format.bytes(), format.blockWidth(), format.blockHeight());
+        if (state.hasMinLevel()) {
+            offset = b.select(b.lt(level, view.field(ViewRecord.MIN_LEVEL)), b.i32(OUTSIDE), offset);
+        }
         if (!operation.writes()) {
             Value[] words = Blocks.load(b, format, view.texels(), offset, position[0], position[1]);
             return state.swizzle(b, Texels.decode(b, format, words));

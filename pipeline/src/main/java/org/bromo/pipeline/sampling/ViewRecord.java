@@ -22,6 +22,7 @@ public final class ViewRecord {
     static final int LEVELS = KEY + 8;
     static final int SAMPLES = LEVELS + 4;
     static final int SAMPLE_PITCH = SAMPLES + 4;
+    static final int MIN_LEVEL = SAMPLE_PITCH + 4;
 
     /** Each level has these ints. Its offset counts from the start of {@link #TEXELS}. */
     static final int OFFSET = 64;
@@ -34,6 +35,9 @@ public final class ViewRecord {
     static final int LEVEL_BYTES = 32;
 
     public static final int BYTES = OFFSET + MAX_LEVELS * LEVEL_BYTES;
+
+    /** A record of one level leaves room in itself for further such records, this far apart. */
+    public static final int INNER_BYTES = 128;
 
     private ViewRecord() {}
 
@@ -61,6 +65,26 @@ public final class ViewRecord {
         Native.putInt(record + SAMPLES, first.samples());
         Native.putInt(record + SAMPLE_PITCH, (int) first.samplePitch());
         Native.putLong(record + KEY, ViewState.of(first, count, swizzle).bits());
+    }
+
+    /** One level of a Y′CbCr format. Luma has the record itself, and each picture of chroma an inner one. */
+    public static void writePictures(long record, List<Surface> pictures, int... swizzle) {
+        for (int i = 0; i < pictures.size(); i++) {
+            writeImage(record + (long) i * INNER_BYTES, List.of(pictures.get(i)), swizzle);
+        }
+    }
+
+    /** Keeps shaders away from a written view's levels before this one. The last always remains. */
+    public static void writeMinLevel(long record, int level) {
+        int first = Math.min(level, Native.getInt(record + LEVELS) - 1);
+        if (first > 0) {
+            Native.putInt(record + MIN_LEVEL, first);
+            addToKey(record, ViewState.MIN_LEVEL);
+        }
+    }
+
+    static void addToKey(long record, long bits) {
+        Native.putLong(record + KEY, Native.getLong(record + KEY) | bits);
     }
 
     /** A texel buffer is a row of as many texels as fit. */

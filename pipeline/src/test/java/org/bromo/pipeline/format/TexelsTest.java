@@ -25,7 +25,7 @@ class TexelsTest {
     private static final int[] INDICES = IntStream.range(0, COUNT).toArray();
 
     static Stream<Format> planes() {
-        return Stream.of(Format.values()).filter(f -> !f.isCompressed() && !(f.hasDepth() && f.hasStencil()));
+        return Stream.of(Format.values()).filter(Format::isPlain);
     }
 
     static Stream<Format> inexact() {

@@ -1,0 +1,75 @@
+package org.bromo.device.commands;
+
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+
+import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.memory.DeviceMemory;
+import org.bromo.device.queue.Device;
+import org.bromo.device.resources.Image;
+import org.bromo.device.structs.VkBufferImageCopy;
+import org.bromo.device.structs.VkCopyImageToImageInfo;
+import org.bromo.device.structs.VkCopyImageToMemoryInfo;
+import org.bromo.device.structs.VkCopyMemoryToImageInfo;
+import org.bromo.device.structs.VkImageCopy;
+import org.bromo.device.transfer.ImageTransfers.CopyTexels;
+import org.bromo.device.transfer.Regions;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.rasterizer.transfer.Copy;
+
+/**
+ * Copies that the calling thread makes at once. A region in host memory is laid out as one in a buffer at address 0.
+ * The form of {@code VK_HOST_IMAGE_COPY_MEMCPY_BIT} is rows without padding, so that flag changes nothing.
+ */
+public final class HostImageCommands {
+    private HostImageCommands() {}
+
+    public static void vkCopyMemoryToImage(Device device, VkCopyMemoryToImageInfo info) {
+        Image image = withMemory(info.dstImage());
+        for (int i = 0; i < info.regionCount(); i++) {
+            VkBufferImageCopy region = new VkBufferImageCopy(info.pRegions(i).afterHeader());
+            Surface texels = Regions.inImage(image, region);
+            Copy.copy(onHost(texels, region), texels);
+        }
+    }
+
+    public static void vkCopyImageToMemory(Device device, VkCopyImageToMemoryInfo info) {
+        Image image = withMemory(info.srcImage());
+        for (int i = 0; i < info.regionCount(); i++) {
+            VkBufferImageCopy region = new VkBufferImageCopy(info.pRegions(i).afterHeader());
+            Surface texels = Regions.inImage(image, region);
+            Copy.copy(texels, onHost(texels, region));
+        }
+    }
+
+    public static void vkCopyImageToImage(Device device, VkCopyImageToImageInfo info) {
+        Image from = withMemory(info.srcImage());
+        Image to = withMemory(info.dstImage());
+        for (int i = 0; i < info.regionCount(); i++) {
+            for (CopyTexels copy :
+                    Regions.copies(from, to, new VkImageCopy(info.pRegions(i).afterHeader()))) {
+                Copy.copy(copy.from(), copy.to());
+            }
+        }
+    }
+
+    /** An image's memory is the same in every layout. */
+    public static void vkTransitionImageLayout(Device device, int count, long pTransitions) {}
+
+    private static Surface onHost(Surface texels, VkBufferImageCopy region) {
+        if (region.bufferOffset() == 0) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "a region's pHostPointer is null");
+        }
+        return Regions.inMemory(0, texels, region);
+    }
+
+    private static Image withMemory(long handle) {
+        Image image = Handles.get(handle, Image.class);
+        for (DeviceMemory memory : image.memories()) {
+            if (memory.isReleased()) {
+                throw new VulkanException(VK_ERROR_UNKNOWN, "the image's memory has been freed");
+            }
+        }
+        return image;
+    }
+}
