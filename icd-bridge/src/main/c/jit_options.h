@@ -15,6 +15,5 @@
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.Run*::*",
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Accesses::gather",
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Scatter::storeEach",
-"-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.MaskScan::*",
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.DepthRows::test",
 "-XX:CompileCommand=inline,org.bromo.pipeline.vector.Eights::*",

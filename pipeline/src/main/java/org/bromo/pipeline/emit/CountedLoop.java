@@ -21,7 +21,7 @@ record CountedLoop(MethodVisitor code, int counter, Label head, Label exit) {
         code.visitInsn(Opcodes.ICONST_0);
         code.visitVarInsn(Opcodes.ISTORE, range);
         code.visitVarInsn(Opcodes.ALOAD, lanes);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.LANES, "size", "I");
+        Jvm.callVirtual(code, Jvm.LANES, "ranges", "()I");
         code.visitVarInsn(Opcodes.ISTORE, range + 1);
         CountedLoop loop = begin(code, range, range + 1);
         for (int side = 0; side < 2; side++) {

@@ -102,12 +102,16 @@ final class Jvm {
         return writer;
     }
 
-    /**
-     * Pads the method with dead code, past the size up to which C2 inlines. With its kernels inlined, one series of calls
-     * took C2 two seconds. A flag would do the same, but not in a JVM that the host started.
-     */
     static void endMethod(MethodVisitor code) {
         code.visitInsn(Opcodes.RETURN);
+        pad(code);
+    }
+
+    /**
+     * Ends a method with dead code, past the size up to which C2 inlines. With its kernels inlined, one series of calls
+     * took C2 two seconds. A flag would do the same, but not in a JVM that the host started.
+     */
+    static void pad(MethodVisitor code) {
         for (int bytes = 0; bytes <= MAX_INLINED_BYTES; bytes += 3) {
             code.visitIntInsn(Opcodes.SIPUSH, 0);
         }

@@ -1,29 +1,31 @@
 package org.bromo.pipeline.emit;
 
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.run.VectorLoop;
+import org.bromo.pipeline.schedule.RunShape;
 import org.bromo.pipeline.schedule.Schedule;
 import org.bromo.pipeline.schedule.Step;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /** Writes the fused form of a run: one Vector API loop over the live lanes, with its values in CPU registers. */
 public final class LoopEmitter {
     private static final int FRAME = 1;
-    private static final int LANES = 2;
-    private static final int LANE = 3;
-    private static final int ZERO = LANE + 4;
-    private static final int FIRST_FREE_LOCAL = ZERO + 1;
+    private static final int REGISTERS = 2;
+    private static final int FIRST = 3;
+    private static final int VECTORS = 4;
+    private static final int FOUND = 6;
+    private static final int LANE = 8;
+    private static final int ZERO = 9;
+    private static final int FIRST_FREE_LOCAL = 10;
 
     private final Schedule schedule;
     private final MethodVisitor code;
@@ -56,62 +58,94 @@ public final class LoopEmitter {
     static byte[] classFile(Schedule schedule, Step.Run run, int lanes) {
         ClassWriter writer = Jvm.beginClass(className(schedule, run), Jvm.RUN + "VectorLoop");
         LineTable.nameSource(writer, run.values());
-        String descriptor = "(" + Jvm.FRAME_TYPE + Jvm.LANES_TYPE + ")V";
-        MethodVisitor code = writer.visitMethod(Opcodes.ACC_PUBLIC, "run", descriptor, null, null);
-        new LoopEmitter(schedule, code, lanes).loop(run.values(), lanes);
+        MethodVisitor code = writer.visitMethod(Opcodes.ACC_PUBLIC, "run", "(" + Jvm.FRAME_TYPE + "[IIJ)J", null, null);
+        new LoopEmitter(schedule, code, lanes).loop(run);
         return writer.toByteArray();
     }
 
-    private void loop(List<Value> values, int lanes) {
+    /** C2 would make six copies of a counted loop. Of one over bits it makes one, and so compiles it sooner. */
+    private void loop(Step.Run run) {
         code.visitVarInsn(Opcodes.ALOAD, FRAME);
         code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "opaqueZero", "I");
         code.visitVarInsn(Opcodes.ISTORE, ZERO);
-        CountedLoop ranges = CountedLoop.overRanges(code, LANES, LANE);
-        fetchSources(values);
-        CountedLoop loop = CountedLoop.begin(code, LANE, LANE + 1);
+        fetchSources(new RunShape(schedule, run).operands);
+        code.visitInsn(Opcodes.LCONST_0);
+        code.visitVarInsn(Opcodes.LSTORE, FOUND);
+        Label head = new Label();
+        Label exit = new Label();
+        code.visitLabel(head);
+        code.visitVarInsn(Opcodes.LLOAD, VECTORS);
+        code.visitInsn(Opcodes.LCONST_0);
+        code.visitInsn(Opcodes.LCMP);
+        code.visitJumpInsn(Opcodes.IFEQ, exit);
+        code.visitVarInsn(Opcodes.LLOAD, VECTORS);
+        Jvm.callStatic(code, "java/lang/Long", "numberOfTrailingZeros", "(J)I");
+        code.visitInsn(Opcodes.ICONST_3);
+        code.visitInsn(Opcodes.ISHL);
+        code.visitVarInsn(Opcodes.ILOAD, FIRST);
+        code.visitInsn(Opcodes.IADD);
+        code.visitVarInsn(Opcodes.ISTORE, LANE);
         LineTable lines = new LineTable(code);
-        for (Value value : values) {
+        for (Value value : run.values()) {
             lines.mark(value.line);
             hold(value, compute(value));
             if (schedule.leavesItsRun(value)) {
                 vectors.store(source(value), LANE, vector(value));
             }
         }
-        // With a stride that it cannot know, C2 makes one copy of the loop, not six, and so compiles it sooner.
-        code.visitVarInsn(Opcodes.ILOAD, LANE);
-        code.visitVarInsn(Opcodes.ILOAD, ZERO);
-        Jvm.push(code, lanes);
-        code.visitInsn(Opcodes.IOR);
-        code.visitInsn(Opcodes.IADD);
-        code.visitVarInsn(Opcodes.ISTORE, LANE);
-        loop.end(0);
-        ranges.end(0);
-        Jvm.endMethod(code);
+        if (run.test() != null) {
+            noteIfAny(run.test());
+        }
+        code.visitVarInsn(Opcodes.LLOAD, VECTORS);
+        code.visitInsn(Opcodes.DUP2);
+        code.visitInsn(Opcodes.LCONST_1);
+        code.visitInsn(Opcodes.LSUB);
+        code.visitInsn(Opcodes.LAND);
+        code.visitVarInsn(Opcodes.LSTORE, VECTORS);
+        code.visitJumpInsn(Opcodes.GOTO, head);
+        code.visitLabel(exit);
+        code.visitVarInsn(Opcodes.LLOAD, FOUND);
+        code.visitInsn(Opcodes.LRETURN);
+        Jvm.pad(code);
     }
 
-    private void fetchSources(List<Value> values) {
-        RegisterCode registers = new RegisterCode(code, schedule, FRAME);
-        Set<Value> inRun = new HashSet<>(values);
-        Set<Value> needed = new LinkedHashSet<>();
-        for (Value value : values) {
-            for (int i = 0; i < value.arity(); i++) {
-                if (!inRun.contains(value.operand(i)) && !value.operand(i).isConstant()) {
-                    needed.add(value.operand(i));
-                }
-            }
-            if (schedule.leavesItsRun(value)) {
-                needed.add(value);
-            }
-        }
-        for (Value value : needed) {
+    /** Without a branch: {@code found |= (-bits >> 63) & vectors & -vectors}. */
+    private void noteIfAny(Value test) {
+        vectors.bits(mask(test, VectorKind.INT_MASK));
+        code.visitInsn(Opcodes.LNEG);
+        Jvm.push(code, 63);
+        code.visitInsn(Opcodes.LSHR);
+        code.visitVarInsn(Opcodes.LLOAD, VECTORS);
+        code.visitInsn(Opcodes.DUP2);
+        code.visitInsn(Opcodes.LNEG);
+        code.visitInsn(Opcodes.LAND);
+        code.visitInsn(Opcodes.LAND);
+        code.visitVarInsn(Opcodes.LLOAD, FOUND);
+        code.visitInsn(Opcodes.LOR);
+        code.visitVarInsn(Opcodes.LSTORE, FOUND);
+    }
+
+    private void fetchSources(List<Value> operands) {
+        for (int i = 0; i < operands.size(); i++) {
+            Value value = operands.get(i);
             int local = vectors.newLocal();
             sources.put(value, local);
-            if (value.varying || value.op == Op.OUTPUT) {
-                registers.push(value);
+            boolean array = value.varying || value.op == Op.OUTPUT;
+            code.visitVarInsn(Opcodes.ALOAD, FRAME);
+            if (array) {
+                Jvm.table(code, Schedule.typeOf(value));
+            } else {
+                code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "uniforms", "[J");
+            }
+            code.visitVarInsn(Opcodes.ALOAD, REGISTERS);
+            Jvm.push(code, i);
+            code.visitInsn(Opcodes.IALOAD);
+            if (array) {
+                code.visitInsn(Opcodes.AALOAD);
                 vectors.requireNonNull();
                 code.visitVarInsn(Opcodes.ASTORE, local);
             } else {
-                registers.bits(value);
+                code.visitInsn(Opcodes.LALOAD);
                 code.visitInsn(Opcodes.L2I);
                 code.visitVarInsn(Opcodes.ISTORE, local);
             }
@@ -145,9 +179,7 @@ public final class LoopEmitter {
     }
 
     private static VectorKind kindOf(Value value) {
-        return (value.op == Op.OUTPUT ? value.port().type() : value.type) == Type.F32
-                ? VectorKind.FLOATS
-                : VectorKind.INTS;
+        return Schedule.typeOf(value) == Type.F32 ? VectorKind.FLOATS : VectorKind.INTS;
     }
 
     private VectorCode.Local vector(Value value) {
@@ -158,6 +190,11 @@ public final class LoopEmitter {
         }
         if (isMask(value)) {
             return hold(value, vectors.blend(ints(0), ints(-1), mask(value, VectorKind.INT_MASK)));
+        }
+        if (value.op == Op.LANE) {
+            sources.put(value, vectors.newLocal());
+            code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.FRAME, "LANE_INDICES", "[I");
+            code.visitVarInsn(Opcodes.ASTORE, source(value));
         }
         if (value.varying) {
             return hold(value, vectors.load(kind, source(value), LANE));

@@ -93,9 +93,8 @@ final class StepCode {
         if (mask.varying) {
             lanes(to);
             lanes(from);
-            registers.push(mask);
             Jvm.push(code, routine.schedule.block);
-            Jvm.callVirtual(code, Jvm.LANES, "narrow", "(" + Jvm.LANES_TYPE + "[II)Z");
+            Jvm.callVirtual(code, Jvm.LANES, "narrow", "(" + Jvm.LANES_TYPE + "I)Z");
         } else {
             registers.push(mask);
         }
@@ -147,7 +146,9 @@ final class StepCode {
     }
 
     private void run(Step.Run run, int depth) {
-        lines.mark(run.values().getFirst().line);
+        if (!run.values().isEmpty()) {
+            lines.mark(run.values().getFirst().line);
+        }
         member("runs", "[L" + Jvm.RUN + "FusedRun;", routine.runs.size());
         routine.runs.add(run);
         code.visitVarInsn(Opcodes.ALOAD, FRAME);
@@ -155,9 +156,16 @@ final class StepCode {
         Jvm.callVirtual(code, Jvm.RUN + "FusedRun", "tryRun", "(" + Jvm.FRAME_TYPE + Jvm.LANES_TYPE + ")Z");
         Label done = new Label();
         code.visitJumpInsn(Opcodes.IFNE, done);
-        StepCode part = routine.outline(this, 40 * run.values().size());
-        part.kernels(run.values(), depth);
-        part.end();
+        if (!run.values().isEmpty()) {
+            StepCode part = routine.outline(this, 40 * run.values().size());
+            part.kernels(run.values(), depth);
+            part.end();
+        }
+        if (run.test() != null) {
+            lanes(depth);
+            registers.push(run.test());
+            Jvm.callVirtual(code, Jvm.LANES, "scan", "([I)V");
+        }
         code.visitLabel(done);
     }
 

@@ -156,6 +156,16 @@ final class VectorCode {
                 ifFalse.kind, "blend", "(" + TYPED + VECTOR + VECTOR + MASK + NESTED + "VectorBlendOp;)" + VECTOR);
     }
 
+    /** Pushes a long with a bit for each lane of a mask. */
+    void bits(Local mask) {
+        Jvm.push(code, VectorSupport.VECTOR_OP_MASK_TOLONG);
+        shape(mask.kind);
+        push(mask);
+        fallback("MOVE");
+        Jvm.callStatic(
+                code, SUPPORT, "maskReductionCoerced", "(I" + CLASS + CLASS + "I" + MASK + NESTED + "VectorMaskOp;)J");
+    }
+
     Local convert(Intrinsic op, Local from, VectorKind to) {
         Jvm.push(code, op.number);
         shape(from.kind);

@@ -15,6 +15,9 @@ public final class GuardRemoval {
     private static final int BUDGET = 14;
     private static final int GATHER_COST = 8;
 
+    /** For what follows an exit from a divergent loop. Its test would cost in every iteration, and pay in the last. */
+    private static final int BUDGET_IN_LOOP = 100;
+
     /**
      * The uniform values that follow from code which may have been skipped. They are right only where some lane is,
      * so they must not become an address that is read regardless.
@@ -27,18 +30,18 @@ public final class GuardRemoval {
 
     public static boolean run(Program program) {
         GuardRemoval pass = new GuardRemoval();
-        program.body = pass.region(program.body);
+        program.body = pass.region(program.body, false);
         return pass.changed;
     }
 
-    private List<Node> region(List<Node> region) {
+    private List<Node> region(List<Node> region, boolean repeated) {
         List<Node> result = new ArrayList<>(region.size());
         for (Node node : region) {
             if (node instanceof Loop loop) {
-                loop.body = region(loop.body);
+                loop.body = region(loop.body, loop.mask.current().varying);
             } else if (node instanceof Guard guard) {
-                guard.body = region(guard.body);
-                if (isCheap(guard.body)) {
+                guard.body = region(guard.body, repeated && guard.likely);
+                if (isCheap(guard.body, repeated && guard.likely ? BUDGET_IN_LOOP : BUDGET)) {
                     result.addAll(guard.body);
                     changed = true;
                     continue;
@@ -68,17 +71,17 @@ public final class GuardRemoval {
         }
     }
 
-    private boolean isCheap(List<Node> body) {
+    private boolean isCheap(List<Node> body, int budget) {
         int cost = 0;
         for (Node node : body) {
             if (!(node instanceof Value value) || !isSafeInAnyLane(value)) {
                 return false;
             }
-            if (value.varying) {
+            if (value.varying && value.op != Op.BITCAST) {
                 cost += value.op == Op.LOAD || value.type.isWide() ? GATHER_COST : 1;
             }
         }
-        return cost <= BUDGET;
+        return cost <= budget;
     }
 
     private boolean isSafeInAnyLane(Value value) {

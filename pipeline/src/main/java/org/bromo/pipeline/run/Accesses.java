@@ -100,7 +100,7 @@ public final class Accesses {
 
     /** Does any access, with the operands that were put in the frame's {@link Operands}. */
     public static void perLane(Value access, Operands operands, Lanes lanes) {
-        for (int range = 0; range < lanes.size; range += 2) {
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             for (int lane = lanes.bounds[range]; lane < lanes.bounds[range + 1]; lane++) {
                 long result = operands.get(Op.MASK, lane) == 0 ? 0 : inLane(access, operands, lane);
                 operands.setResult(lane, result);

@@ -44,7 +44,7 @@ public final class CrossLane {
     }
 
     public static long first(int[] mask, Object from, Lanes lanes) {
-        for (int range = 0; range < lanes.size; range += 2) {
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             for (int lane = lanes.bounds[range]; lane < lanes.bounds[range + 1]; lane++) {
                 if (mask[lane] != 0) {
                     return RegisterBits.get(from, lane);

@@ -1,33 +1,29 @@
 package org.bromo.pipeline.run;
 
-import java.util.Objects;
-import org.bromo.pipeline.emit.LoopEmitter;
 import org.bromo.pipeline.host.Settings;
-import org.bromo.pipeline.ir.Op;
-import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.schedule.RunShape;
 import org.bromo.pipeline.schedule.Schedule;
 import org.bromo.pipeline.schedule.Step;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a routine. It counts its work in the kernel form, until its vector loop is ready to take over. */
-public final class FusedRun implements Promoter.Candidate {
-    /** In lanes. C2 needs about as long for a run as the kernels need for ten times this. */
-    private static final int HOT = 200_000;
-
+/** One run of a routine. It counts its work in the kernel form, until the loop of its shape is ready to take over. */
+public final class FusedRun {
     /** What a round of kernel calls costs before any lane, in lanes. */
     private static final int CALL_COST = 32;
+
+    /** In lanes. A run that does less is not worth the search for its shape. */
+    private static final int NOTICED = 10_000;
 
     private final Schedule schedule;
     private final Step.Run run;
     private final int vectorLanes;
     private final boolean promotes;
 
-    // Threads race on these harmlessly: a loop has no state, and the count need not be exact.
-    private @Nullable VectorLoop loop;
-    private long work;
-    private boolean offered;
+    // Threads race on these harmlessly: the count need not be exact, and a record's fields are final.
+    private @Nullable Binding binding;
+    private int work;
 
-    private @Nullable VectorLoop warming;
+    private record Binding(SharedLoop shared, int[] registers) {}
 
     public FusedRun(Schedule schedule, Step.Run run, Target target) {
         this.schedule = schedule;
@@ -35,63 +31,46 @@ public final class FusedRun implements Promoter.Candidate {
         vectorLanes = target.lanes();
         promotes = target.jit() == Settings.Jit.AUTO && Promoter.CAN_FUSE;
         if (target.jit() == Settings.Jit.FUSED) {
-            loop = LoopEmitter.load(schedule, run, vectorLanes);
+            binding = bind(true);
         }
     }
 
+    private Binding bind(boolean atOnce) {
+        RunShape shape = new RunShape(schedule, run);
+        return new Binding(SharedLoop.of(schedule, run, shape, vectorLanes, atOnce), shape.registers());
+    }
+
     boolean isFused() {
-        return loop != null;
+        Binding bound = binding;
+        return bound != null && bound.shared.loop != null;
     }
 
     /** Runs the fused form if it is ready; otherwise the caller runs the kernels. */
     public boolean tryRun(Frame frame, Lanes lanes) {
-        VectorLoop ready = loop;
-        if (ready != null) {
-            ready.run(frame, lanes);
-            return true;
+        Binding bound = binding;
+        if (bound != null) {
+            VectorLoop ready = bound.shared.loop;
+            if (ready != null) {
+                lanes.run(ready, frame, bound.registers, vectorLanes);
+                return true;
+            }
         }
         if (promotes && frame.sample()) {
-            count(lanes);
+            count(bound, Frame.SAMPLING * (lanes.count() + CALL_COST));
         }
         return false;
     }
 
-    private void count(Lanes lanes) {
-        work += (long) Frame.SAMPLING * (lanes.span() + CALL_COST);
-        if (work >= HOT && !offered) {
-            offered = true;
-            Promoter.offer(this);
+    private void count(@Nullable Binding bound, int lanes) {
+        if (bound != null) {
+            bound.shared.count(lanes);
+            return;
         }
-    }
-
-    @Override
-    public long heat() {
-        return work;
-    }
-
-    @Override
-    public void prepare(Frame scratch) {
-        scratch.reserve(schedule.registers);
-        for (Value value : run.values()) {
-            if (value.op == Op.OUTPUT) {
-                scratch.reserve(value.port());
-            }
-            for (int i = 0; i < value.arity(); i++) {
-                if (value.operand(i).op == Op.INPUT && value.operand(i).varying) {
-                    scratch.reserve(value.operand(i).port());
-                }
-            }
+        work += lanes;
+        if (work >= NOTICED) {
+            Binding made = bind(false);
+            binding = made;
+            made.shared.count(work);
         }
-        warming = LoopEmitter.load(schedule, run, vectorLanes);
-    }
-
-    @Override
-    public void exercise(Frame scratch, Lanes lanes) {
-        Objects.requireNonNull(warming).run(scratch, lanes);
-    }
-
-    @Override
-    public void promote() {
-        loop = warming;
     }
 }

@@ -49,9 +49,10 @@ public final class Gather {
         limit = size;
         offsets = laneOffsets;
         lanes = live;
-        int span = live.span();
+        int span = live.count();
+        int last = live.ranges() - 1;
         pattern = guess(live.bounds[0]);
-        if (pattern != guess(live.bounds[live.size - 1] - 8)) {
+        if (pattern != guess(live.bounds[last] - 8)) {
             pattern = Pattern.SCATTERED;
         }
         if ((pattern == Pattern.SCATTERED && loads < MANY_LOADS) || !RUN_LOADS.isReady(span)) {
@@ -78,7 +79,7 @@ public final class Gather {
             RunLoads.loadRuns(to, runs, runCount, base, valid, displacement);
             return;
         }
-        for (int range = 0; range < lanes.size; range += 2) {
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             int first = lanes.bounds[range];
             int end = lanes.bounds[range + 1];
             boolean loaded = pattern == Pattern.NEIGHBOURS
@@ -92,7 +93,7 @@ public final class Gather {
 
     /** Loads 1, 2 or 8 bytes. */
     public void other(Object to, int displacement, int bytes) {
-        for (int range = 0; range < lanes.size; range += 2) {
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             int end = lanes.bounds[range + 1];
             for (int lane = lanes.bounds[range]; lane < end; lane++) {
                 RegisterBits.set(to, lane, Accesses.load(base, limit, offsets[lane], displacement, bytes));

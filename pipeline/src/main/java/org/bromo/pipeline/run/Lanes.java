@@ -1,90 +1,123 @@
 package org.bromo.pipeline.run;
 
 import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.vector.MaskScan;
 
-/** The blocks of a batch that hold a live lane, as ascending ranges. Lanes outside them are never touched. */
+/**
+ * The blocks of a batch that hold a live lane. Lanes outside them are never touched. Fused loops walk the set bits,
+ * which costs one mispredicted branch however ragged they are; kernels take {@link #ranges}.
+ */
 public final class Lanes {
     /** The lanes for which a long has a bit each eight. */
-    private static final int HALF = 512;
+    static final int HALF = 512;
 
-    private static final SharedVectorCode MASK_SCAN = new SharedVectorCode() {
-        @Override
-        protected void exercise(Object register) {
-            MaskScan.eights(Frame.LANE_INDICES, 0, 64);
-        }
-    };
+    /** For pairs, fours and so on of bits, the lower half of each. */
+    private static final long[] LOWER = {0x5555555555555555L, 0x3333333333333333L, 0x0f0f0f0f0f0f0f0fL};
 
-    /** Pairs of a first lane and an end. */
+    /** Pairs of a first lane and an end, as many as {@link #ranges} says. */
     public final int[] bounds = new int[Frame.MAX_LANES / 8 + 2];
 
-    /** How many elements of {@link #bounds} are in use. */
-    public int size;
+    private int size;
+    private int origin;
+    private long low;
+    private long high;
+
+    /** Where the last mask that was tested has a lane. */
+    private long foundLow;
+
+    private long foundHigh;
 
     /** So many lanes, rounded up to whole blocks. */
     public void cover(int first, int count, int block) {
+        int whole = (count + block - 1) & -block;
+        origin = first;
+        low = firstBits(whole);
+        high = firstBits(whole - HALF);
         bounds[0] = first;
-        bounds[1] = first + ((count + block - 1) & -block);
+        bounds[1] = first + whole;
         size = 2;
     }
 
+    private static long firstBits(int lanes) {
+        return lanes >= HALF ? -1 : (1L << (Math.max(lanes, 0) >> 3)) - 1;
+    }
+
     public void copy(Lanes other) {
-        System.arraycopy(other.bounds, 0, bounds, 0, other.size);
-        size = other.size;
+        set(other.origin, other.low, other.high);
     }
 
-    /** Keeps the blocks of {@code outer}, which may be this, where a mask has a lane. Returns whether any is left. */
-    public boolean narrow(Lanes outer, int[] mask, int block) {
-        long low = 0;
-        long high = 0;
-        boolean vectors = MASK_SCAN.isReady(outer.span());
-        for (int range = 0; range < outer.size; range += 2) {
-            int first = outer.bounds[range];
-            int end = outer.bounds[range + 1];
-            low |= eights(mask, first, Math.min(end, HALF), vectors);
-            if (end > HALF) {
-                high |= eights(mask, Math.max(first, HALF), end, vectors);
-            }
-        }
-        size = 0;
-        append(low, 0, block);
-        append(high, HALF, block);
-        return size > 0;
+    private void set(int first, long lowBits, long highBits) {
+        origin = first;
+        low = lowBits;
+        high = highBits;
+        size = -1;
     }
 
-    private static long eights(int[] mask, int first, int end, boolean vectors) {
-        if (vectors) {
-            return MaskScan.eights(mask, first, end);
-        }
-        long bits = 0;
-        for (int lane = first; lane < end; lane += 8) {
+    /** Runs a fused loop on the live lanes, and keeps what it found for {@link #narrow}. */
+    void run(VectorLoop loop, Frame frame, int[] registers, int vectorLanes) {
+        foundLow = run(loop, frame, registers, vectorLanes, origin, low);
+        foundHigh = high == 0 ? 0 : run(loop, frame, registers, vectorLanes, origin + HALF, high);
+    }
+
+    private static long run(VectorLoop loop, Frame frame, int[] registers, int vectorLanes, int first, long eights) {
+        long found = loop.run(frame, registers, first, vectorLanes == 16 ? eights & LOWER[0] : eights);
+        return vectorLanes == 4 ? found | loop.run(frame, registers, first + 4, eights) : found;
+    }
+
+    /** The kernel form of a run's test: finds where a mask has a lane, for {@link #narrow}. */
+    public void scan(int[] mask) {
+        foundLow = scan(mask, origin, low);
+        foundHigh = scan(mask, origin + HALF, high);
+    }
+
+    private static long scan(int[] mask, int first, long eights) {
+        long found = 0;
+        for (long rest = eights; rest != 0; rest &= rest - 1) {
+            int lane = first + 8 * Long.numberOfTrailingZeros(rest);
             long any = Native.pair(mask, lane)
                     | Native.pair(mask, lane + 2)
                     | Native.pair(mask, lane + 4)
                     | Native.pair(mask, lane + 6);
-            bits |= ((any | -any) >>> 63) << (lane >> 3);
+            found |= ((any | -any) >> 63) & rest & -rest;
+        }
+        return found;
+    }
+
+    /** Keeps the blocks of {@code outer}, which may be this, where its last test found a lane. Returns whether any is left. */
+    public boolean narrow(Lanes outer, int block) {
+        set(outer.origin, wholeBlocks(outer.foundLow, block), wholeBlocks(outer.foundHigh, block));
+        return (low | high) != 0;
+    }
+
+    private static long wholeBlocks(long eights, int block) {
+        long bits = eights;
+        for (int step = 0; 16 << step <= block; step++) {
+            bits |= ((bits & LOWER[step]) << (1 << step)) | ((bits >>> (1 << step)) & LOWER[step]);
         }
         return bits;
     }
 
-    /** Appends the runs of a bit set in which each bit stands for eight lanes. */
-    private void append(long eights, int first, int block) {
+    /** Fills {@link #bounds} with ascending ranges, and returns how many of its elements are in use. */
+    public int ranges() {
+        if (size < 0) {
+            size = 0;
+            append(low, origin);
+            append(high, origin + HALF);
+        }
+        return size;
+    }
+
+    private void append(long eights, int first) {
         long left = eights;
         while (left != 0) {
             long carried = left + Long.lowestOneBit(left);
-            int from = (first + 8 * Long.numberOfTrailingZeros(left)) & -block;
-            int to = (first + 8 * Long.numberOfTrailingZeros(carried) + block - 1) & -block;
-            if (size == 0 || bounds[size - 1] < from) {
-                bounds[size] = from;
-                size += 2;
-            }
-            bounds[size - 1] = to;
+            bounds[size++] = first + 8 * Long.numberOfTrailingZeros(left);
+            bounds[size++] = first + 8 * Long.numberOfTrailingZeros(carried);
             left &= carried;
         }
     }
 
-    /** From the first live lane to the last. */
-    public int span() {
-        return bounds[size - 1] - bounds[0];
+    /** The lanes in all live blocks. */
+    public int count() {
+        return 8 * (Long.bitCount(low) + Long.bitCount(high));
     }
 }

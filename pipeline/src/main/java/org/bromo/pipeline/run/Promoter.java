@@ -42,8 +42,6 @@ public final class Promoter extends Thread {
     private static @Nullable Promoter thread;
 
     private final Frame scratch = new Frame();
-    private final Lanes none = new Lanes();
-    private final Lanes some = new Lanes();
     private final Map<Candidate, Integer> turns = new LinkedHashMap<>();
     private int fallbacks;
 
@@ -54,7 +52,7 @@ public final class Promoter extends Thread {
 
         void prepare(Frame scratch);
 
-        void exercise(Frame scratch, Lanes lanes);
+        void exercise(Frame scratch, boolean withLanes);
 
         void promote();
     }
@@ -62,10 +60,6 @@ public final class Promoter extends Thread {
     private Promoter() {
         super("bromo-promoter");
         setDaemon(true);
-        some.bounds[1] = 16;
-        some.bounds[2] = 32;
-        some.bounds[3] = 96;
-        some.size = 4;
     }
 
     static void offer(Candidate candidate) {
@@ -140,10 +134,10 @@ public final class Promoter extends Thread {
         // After the first turns it is in C2's queue, where it only has to show that it is still in use.
         for (int round = turn < 8 ? ROUNDS_A_TURN : 1; round > 0; round--) {
             for (int call = 0; call < EMPTY_CALLS; call++) {
-                candidate.exercise(scratch, none);
+                candidate.exercise(scratch, false);
             }
             fallbacks = 0;
-            candidate.exercise(scratch, some);
+            candidate.exercise(scratch, true);
             if (fallbacks == 0) {
                 candidate.promote();
                 turns.remove(candidate);

@@ -45,7 +45,7 @@ public abstract class SharedVectorCode implements Promoter.Candidate {
 
     /** Gives every call work, since C2 inlines only where calls are frequent, and takes ints and floats in turn. */
     @Override
-    public final void exercise(Frame scratch, Lanes lanes) {
+    public final void exercise(Frame scratch, boolean withLanes) {
         floatsNext = !floatsNext;
         exercise(floatsNext ? scratch.floats(Port.ACTIVE) : scratch.ints(Port.ACTIVE));
     }

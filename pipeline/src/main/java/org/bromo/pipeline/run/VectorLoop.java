@@ -1,6 +1,11 @@
 package org.bromo.pipeline.run;
 
-/** The superclass of the generated class that is the fused form of one run. */
+/** The superclass of the generated class that is the fused form of all runs of one shape. */
 public abstract class VectorLoop {
-    public abstract void run(Frame frame, Lanes lanes);
+    /**
+     * @param registers those of the shape's operands
+     * @param vectors bit {@code n} asks for the vector that begins at lane {@code first + 8 * n}
+     * @return those of the bits in whose vectors the run's test has a lane
+     */
+    public abstract long run(Frame frame, int[] registers, int first, long vectors);
 }

@@ -111,6 +111,10 @@ final class Allocator {
                 for (Value value : run.values()) {
                     together(step, List.of(value));
                 }
+                if (run.test() != null) {
+                    time++;
+                    use(run.test(), step);
+                }
             } else if (step instanceof Step.Loads loads) {
                 together(step, loads.values());
             } else if (step instanceof Step.Call call) {
@@ -118,7 +122,7 @@ final class Allocator {
                 values.add(call.call());
                 together(step, values);
             } else if (step instanceof Step.Branch branch) {
-                use(branch.mask(), step);
+                useIfUniform(branch.mask(), step);
                 open(step);
                 walk(branch.body(), branch.mask().varying ? depth + 1 : depth);
                 close();
@@ -126,10 +130,17 @@ final class Allocator {
                 int inner = repeat.mask().varying ? depth + 1 : depth;
                 open(step);
                 walk(repeat.head(), inner);
-                use(repeat.mask(), step);
+                useIfUniform(repeat.mask(), step);
                 walk(repeat.tail(), inner);
                 close();
             }
+        }
+    }
+
+    /** A varying mask is read by the run that tests it. */
+    private void useIfUniform(Value mask, Step step) {
+        if (!mask.varying) {
+            use(mask, step);
         }
     }
 

@@ -3,6 +3,7 @@ package org.bromo.pipeline.schedule;
 import java.util.List;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.run.Registers;
 
@@ -38,6 +39,11 @@ public final class Schedule {
     /** The index of an input's, an output's or an instruction's register in its table of the frame. */
     public int register(Value value) {
         return value.op == Op.INPUT || value.op == Op.OUTPUT ? value.port().number() : allocator.register(value);
+    }
+
+    /** The type of a value's register. */
+    public static Type typeOf(Value value) {
+        return value.op == Op.OUTPUT ? value.port().type() : value.type;
     }
 
     /** Whether a value of a run is needed after it, so that the fused form must store it. */

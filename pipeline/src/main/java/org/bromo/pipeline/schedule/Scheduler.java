@@ -11,6 +11,7 @@ import org.bromo.pipeline.ir.Loop;
 import org.bromo.pipeline.ir.Node;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
+import org.jspecify.annotations.Nullable;
 
 /** Turns regions into steps, and phis into copies to their registers. */
 final class Scheduler {
@@ -19,27 +20,34 @@ final class Scheduler {
 
     private final Program program;
     private final Map<Value, List<Value>> results = new HashMap<>();
+    private final Set<@Nullable Loop> readAfterwards = new HashSet<>();
 
     Scheduler(Program program) {
         this.program = program;
     }
 
     List<Step> schedule() {
+        findReads(program.body, new HashMap<>());
         Window window = new Window(program, results);
         region(program.body, window);
         return window.finish();
     }
 
     private void region(List<Node> region, Window window) {
-        for (Node node : region) {
-            if (node instanceof Value value) {
-                window.add(value);
-            } else if (node instanceof Guard guard) {
+        int straightEnd = 0;
+        for (int i = 0; i < region.size(); i++) {
+            while (straightEnd < i || (straightEnd < region.size() && region.get(straightEnd) instanceof Value)) {
+                straightEnd++;
+            }
+            if (region.get(i) instanceof Value value) {
+                window.add(value, straightEnd - i - 1);
+            } else if (region.get(i) instanceof Guard guard) {
                 Window inner = new Window(program, results);
                 region(guard.body, inner);
+                window.test(guard.mask.current());
                 window.add(new Step.Branch(guard.mask.current(), inner.finish()));
-            } else if (node instanceof Loop loop) {
-                copyToPhis(loop, 0, window);
+            } else if (region.get(i) instanceof Loop loop) {
+                copyToPhis(loop, loop.phis, 0, window);
                 window.add(loop(loop));
             }
         }
@@ -49,6 +57,7 @@ final class Scheduler {
         Value mask = loop.mask.current();
         Window head = new Window(program, results);
         Window tail = new Window(program, results);
+        List<Value> late = loop.phis;
         // A uniform loop that tests at its top ends with a guard on its own condition, which can join the tail.
         if (!mask.varying
                 && !loop.body.isEmpty()
@@ -58,19 +67,50 @@ final class Scheduler {
             region(guard.body, tail);
         } else {
             region(loop.body, head);
+            if (!readAfterwards.contains(loop)) {
+                // The head's last run sets the varying phis too, which saves a pass over the lanes.
+                late = new ArrayList<>();
+                List<Value> early = new ArrayList<>();
+                for (Value phi : loop.phis) {
+                    (phi.varying ? early : late).add(phi);
+                }
+                copyToPhis(loop, early, 1, head);
+            }
         }
-        copyToPhis(loop, 1, tail);
+        head.test(mask);
+        copyToPhis(loop, late, 1, tail);
         return new Step.Repeat(head.finish(), mask, tail.finish());
     }
 
-    private void copyToPhis(Loop loop, int operand, Window window) {
+    /** Finds the loops with a phi that is read after their body, by their own mask or by later code. */
+    private void findReads(List<Node> region, Map<Value, Loop> closed) {
+        for (Node node : region) {
+            if (node instanceof Value value) {
+                for (int i = 0; i < value.arity(); i++) {
+                    readAfterwards.add(closed.get(value.operand(i)));
+                }
+            } else if (node instanceof Guard guard) {
+                readAfterwards.add(closed.get(guard.mask.current()));
+                findReads(guard.body, closed);
+            } else if (node instanceof Loop loop) {
+                findReads(loop.body, closed);
+                findReads(new ArrayList<>(loop.phis), closed);
+                for (Value phi : loop.phis) {
+                    closed.put(phi, loop);
+                }
+                readAfterwards.add(closed.get(loop.mask.current()));
+            }
+        }
+    }
+
+    private void copyToPhis(Loop loop, List<Value> targets, int operand, Window window) {
         Set<Value> phis = new HashSet<>(loop.phis);
         List<Value> copies = new ArrayList<>();
-        for (Value phi : loop.phis) {
+        for (Value phi : targets) {
             Value source = phi.operand(operand);
             if (phis.contains(source)) {
                 source = Window.copy(program, source, source.varying, loop.line);
-                window.add(source);
+                window.add(source, 0);
             }
             Value copy = Window.copy(program, source, phi.varying, loop.line);
             phiOfCopy.put(copy, phi);

@@ -2,14 +2,19 @@ package org.bromo.pipeline.schedule;
 
 import java.util.List;
 import org.bromo.pipeline.ir.Value;
+import org.jspecify.annotations.Nullable;
 
 /** A piece of a routine that runs for all live lanes before the next begins. Both forms have the same steps. */
 public sealed interface Step {
     /** A uniform instruction, or a varying one that only a kernel can do. */
     record Single(Value value) implements Step {}
 
-    /** Varying instructions that become one vector loop in the fused form, and one kernel call each before that. */
-    record Run(List<Value> values) implements Step {}
+    /**
+     * Varying instructions that become one vector loop in the fused form, and one kernel call each before that.
+     *
+     * @param test the varying mask of the branch or the repetition that follows, whose blocks the run finds
+     */
+    record Run(List<Value> values, @Nullable Value test) implements Step {}
 
     /** Loads from one uniform range at one offset, which differ in their displacements. */
     record Loads(List<Value> values) implements Step {}

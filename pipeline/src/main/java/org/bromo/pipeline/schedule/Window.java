@@ -76,12 +76,28 @@ final class Window {
         steps.add(step);
     }
 
-    void add(Value value) {
+    /** Has the last run, or a new one, find the blocks in which a mask has a lane. */
+    void test(Value mask) {
+        flush();
+        if (!mask.varying) {
+            return;
+        }
+        if (!steps.isEmpty() && steps.getLast() instanceof Step.Run run) {
+            steps.set(steps.size() - 1, new Step.Run(run.values(), mask));
+        } else {
+            steps.add(new Step.Run(List.of(), mask));
+        }
+    }
+
+    /**
+     * @param following how many instructions follow it before the next guard or loop
+     */
+    void add(Value value, int following) {
         if (value.op == Op.RESULT) {
             Objects.requireNonNull(results.get(value.operand(0))).add(value);
             return;
         }
-        if (fused >= MAX_VARYING || entries.size() >= 4 * MAX_VARYING) {
+        if ((fused >= MAX_VARYING && following > MAX_VARYING / 2) || entries.size() >= 4 * MAX_VARYING) {
             flush();
         }
         Kind kind = kind(value);
@@ -140,7 +156,7 @@ final class Window {
         lastPhase = Math.max(lastPhase, entry.phase);
         if (kind == Kind.KERNEL) {
             lastKernelPhase = Math.max(lastKernelPhase, entry.phase);
-        } else if (kind == Kind.FUSED) {
+        } else if (kind == Kind.FUSED && value.op != Op.BITCAST) {
             fused++;
         }
         return entry;
@@ -233,7 +249,7 @@ final class Window {
             }
         }
         if (!run.isEmpty()) {
-            steps.add(new Step.Run(run));
+            steps.add(new Step.Run(run, null));
         }
         List<Step.Loads> open = new ArrayList<>();
         for (Entry entry : phase) {

@@ -54,7 +54,7 @@ public final class RunLoads {
     public static int findRuns(int[] offsets, Lanes lanes, int[] runs) {
         Objects.requireNonNull(offsets);
         int count = 0;
-        for (int range = 0; range < lanes.size; range += 2) {
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             for (int first = lanes.bounds[range], end = lanes.bounds[range + 1]; first < end; first += 64) {
                 long starts = 0;
                 for (int lane = first, stop = Math.min(first + 64, end); lane < stop; lane += Eights.LANES) {

@@ -49,7 +49,7 @@ class GatherTest {
             Object to = registers[random.nextInt(2)];
             frame.gather.begin(memory, 4 * WORDS, offsets, lanes, random.nextInt(1, 6));
             frame.gather.words(to, displacement);
-            for (int lane = 0; lane < lanes.span(); lane++) {
+            for (int lane = 0; lane < lanes.count(); lane++) {
                 int word = (offsets[lane] + displacement) / 4;
                 assertEquals(word >= 0 && word < WORDS ? word + 1 : 0, RegisterBits.get(to, lane));
             }

@@ -27,9 +27,10 @@ class LanesTest {
                     masked.set(lane / block);
                 }
                 expected.and(masked);
-                assertEquals(!expected.isEmpty(), lanes.narrow(lanes, mask, block));
+                lanes.scan(mask);
+                assertEquals(!expected.isEmpty(), lanes.narrow(lanes, block));
                 BitSet live = new BitSet();
-                for (int range = 0; range < lanes.size; range += 2) {
+                for (int range = 0; range < lanes.ranges(); range += 2) {
                     live.set(lanes.bounds[range] / block, lanes.bounds[range + 1] / block);
                 }
                 assertEquals(expected, live);

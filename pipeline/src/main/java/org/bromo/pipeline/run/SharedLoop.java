@@ -1,0 +1,114 @@
+package org.bromo.pipeline.run;
+
+import java.lang.ref.WeakReference;
+import java.util.Map;
+import java.util.Objects;
+import java.util.WeakHashMap;
+import org.bromo.pipeline.emit.LoopEmitter;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.schedule.RunShape;
+import org.bromo.pipeline.schedule.Schedule;
+import org.bromo.pipeline.schedule.Step;
+import org.jspecify.annotations.Nullable;
+
+/** The fused form of all runs of one shape, and the work that they have done without it. It goes with the last of them. */
+final class SharedLoop implements Promoter.Candidate {
+    /** In lanes. C2 needs about as long for a run as the kernels need for ten times this. */
+    private static final int HOT = 200_000;
+
+    private static final Map<RunShape.Key, WeakReference<SharedLoop>> ALL = new WeakHashMap<>();
+
+    /** Threads race on this harmlessly, as a loop has no state. */
+    @Nullable
+    VectorLoop loop;
+
+    private final RunShape.Key key;
+    private final int vectorLanes;
+    private final int[] registers;
+
+    /** The first run of this shape, until the loop has been written from it. */
+    private @Nullable Example example;
+
+    private @Nullable VectorLoop warming;
+    private long work;
+    private boolean offered;
+
+    private record Example(Schedule schedule, Step.Run run, RunShape shape) {}
+
+    private SharedLoop(RunShape.Key key, Example example, int vectorLanes) {
+        this.key = key;
+        this.example = example;
+        this.vectorLanes = vectorLanes;
+        registers = example.shape.registers();
+    }
+
+    /**
+     * @param atOnce whether to use the loop before C2 has compiled it; such loops are kept apart from the others
+     */
+    static SharedLoop of(Schedule schedule, Step.Run run, RunShape shape, int vectorLanes, boolean atOnce) {
+        RunShape.Key key = shape.key(atOnce ? -vectorLanes : vectorLanes);
+        synchronized (ALL) {
+            WeakReference<SharedLoop> known = ALL.get(key);
+            SharedLoop shared = known == null ? null : known.get();
+            if (shared == null) {
+                shared = new SharedLoop(key, new Example(schedule, run, shape), vectorLanes);
+                if (atOnce) {
+                    shared.loop = shared.write();
+                }
+                // The map would keep an equal key that is about to be collected.
+                ALL.remove(key);
+                ALL.put(shared.key, new WeakReference<>(shared));
+            }
+            return shared;
+        }
+    }
+
+    private VectorLoop write() {
+        Example from = Objects.requireNonNull(example);
+        example = null;
+        return LoopEmitter.load(from.schedule, from.run, vectorLanes);
+    }
+
+    /** The count need not be exact. */
+    void count(int lanes) {
+        work += lanes;
+        if (work >= HOT && !offered) {
+            offer();
+        }
+    }
+
+    private synchronized void offer() {
+        if (!offered) {
+            offered = true;
+            Promoter.offer(this);
+        }
+    }
+
+    @Override
+    public long heat() {
+        return work;
+    }
+
+    @Override
+    public void prepare(Frame scratch) {
+        Example from = Objects.requireNonNull(example);
+        scratch.reserve(from.schedule.registers);
+        for (Value value : from.shape.operands) {
+            if (value.op == Op.OUTPUT || (value.op == Op.INPUT && value.varying)) {
+                scratch.reserve(value.port());
+            }
+        }
+        warming = write();
+    }
+
+    @Override
+    public void exercise(Frame scratch, boolean withLanes) {
+        Objects.requireNonNull(warming).run(scratch, registers, 0, withLanes ? 0b1010001 : 0);
+    }
+
+    @Override
+    public void promote() {
+        loop = warming;
+    }
+}

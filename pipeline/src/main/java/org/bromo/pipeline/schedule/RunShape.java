@@ -1,0 +1,98 @@
+package org.bromo.pipeline.schedule;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Value;
+
+/**
+ * What a run computes, apart from the registers that it uses. Runs of one shape share a fused loop, so C2 compiles the
+ * code that many shaders have in common only once.
+ */
+public final class RunShape {
+    /** The values whose registers the loop reads or writes, in the order in which it is given their numbers. */
+    public final List<Value> operands = new ArrayList<>();
+
+    private final Schedule schedule;
+    private final Map<Value, Integer> numbers = new HashMap<>();
+    private long[] words = new long[64];
+    private int size;
+
+    /** Equal for runs whose loops are the same. It holds nothing of the program. */
+    public static final class Key {
+        private final long[] words;
+
+        private Key(long[] words) {
+            this.words = words;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Key that && Arrays.equals(words, that.words);
+        }
+
+        @Override
+        public int hashCode() {
+            return Arrays.hashCode(words);
+        }
+    }
+
+    public RunShape(Schedule schedule, Step.Run run) {
+        this.schedule = schedule;
+        for (Value value : run.values()) {
+            for (int i = 0; i < value.arity(); i++) {
+                read(value.operand(i));
+            }
+            boolean stored = schedule.leavesItsRun(value);
+            describe(value, value.op, stored);
+            if (stored) {
+                operands.add(value);
+            }
+        }
+        if (run.test() != null) {
+            read(run.test());
+        }
+    }
+
+    private void read(Value value) {
+        if (!numbers.containsKey(value)) {
+            boolean known = value.isConstant() || value.op == Op.LANE;
+            describe(value, known ? value.op : Op.INPUT, false);
+            if (!known) {
+                operands.add(value);
+            }
+        }
+        add(-1L - numbers.getOrDefault(value, 0));
+    }
+
+    private void describe(Value value, Op op, boolean stored) {
+        numbers.put(value, numbers.size());
+        long traits =
+                op.ordinal() << 8 | Schedule.typeOf(value).ordinal() << 2 | (value.varying ? 2 : 0) | (stored ? 1 : 0);
+        add(traits << 32 | (op == Op.INPUT ? 0 : Integer.toUnsignedLong((int) value.immediate)));
+    }
+
+    private void add(long word) {
+        if (size + 1 == words.length) {
+            words = Arrays.copyOf(words, 2 * words.length);
+        }
+        words[size++] = word;
+    }
+
+    public Key key(int vectorLanes) {
+        words[size] = vectorLanes;
+        return new Key(Arrays.copyOf(words, size + 1));
+    }
+
+    /** The register of each operand. */
+    public int[] registers() {
+        int[] registers = new int[operands.size()];
+        for (int i = 0; i < registers.length; i++) {
+            registers[i] = schedule.register(operands.get(i));
+        }
+        return registers;
+    }
+}
