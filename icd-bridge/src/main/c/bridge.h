@@ -26,9 +26,33 @@ VkResult enumerate(const void *elements, uint32_t available, size_t size, uint32
 int find_extension(const VkExtensionProperties *list, uint32_t count, const char *name);
 const Answer *find_answer(const Answer *answers, uint32_t type);
 
+VkPhysicalDevice physical_device_of(VkInstance instance);
+
+/* The version of Vulkan 1.x that the application asked for. */
+int minor_version_of(VkPhysicalDevice physical);
+
 /* device.c */
 
-bool device_has_extension(VkDevice device, int extension);
+bool device_offers(VkDevice device, const EntryPoint *command);
+
+/* allocation.c */
+
+/* Zeroed memory from the application's callbacks or, if they are NULL, from the C heap. NULL if there is none. */
+void *host_allocate(const VkAllocationCallbacks *callbacks, size_t bytes, uint32_t scope);
+void host_free(const VkAllocationCallbacks *callbacks, void *memory);
+
+/* settings.c */
+
+/* Changes a filled chain of property structures. */
+void apply_settings(void *chain);
+VkResult check_settings(void);
+
+/* messengers.c */
+
+void tell_messengers(VkPhysicalDevice physical, uint32_t severity, uint32_t types, const void *data);
+
+/* Those that the application forgot must not hear from the next instance at the same address. */
+void orphan_messengers(VkPhysicalDevice physical);
 
 /* jdk.c */
 

@@ -44,7 +44,13 @@ static void JNICALL show(JNIEnv *env, jobject self, jlong handle, jlong pixels, 
     }
 }
 
+static void JNICALL deliver(JNIEnv *env, jobject self, jlong physical, jint severity, jint types, jlong data) {
+    (void)env, (void)self;
+    tell_messengers((VkPhysicalDevice)physical, (uint32_t)severity, (uint32_t)types, (const void *)data);
+}
+
 static const JNINativeMethod natives[] = {
+    {"deliver", "(JIIJ)V", deliver},
     {"map", "(J)J", map_pages},
     {"unmap", "(JJ)V", unmap_pages},
     {"windowSize", "(J)J", window_size},

@@ -1,12 +1,14 @@
 /* The part of a device's life that needs the generated tables: what it may enable, and what it did. */
+#include <limits.h>
 #include <pthread.h>
-#include <stdlib.h>
 
 #include "bridge.h"
 
 typedef struct Device {
     struct Device *next;
     VkDevice handle;
+    /* The newest version of Vulkan 1.x whose commands can be looked up. */
+    int minor_version;
     bool extensions[COUNT(device_extensions)];
 } Device;
 
@@ -21,10 +23,11 @@ static Device **link_to(VkDevice handle) {
     return link;
 }
 
-bool device_has_extension(VkDevice device, int extension) {
+bool device_offers(VkDevice device, const EntryPoint *command) {
     pthread_mutex_lock(&devices_lock);
     const Device *found = *link_to(device);
-    bool enabled = found && found->extensions[extension];
+    bool enabled = command->extension < 0 ? !found || command->minor_version <= found->minor_version
+                                          : found && found->extensions[command->extension];
     pthread_mutex_unlock(&devices_lock);
     return enabled;
 }
@@ -70,16 +73,19 @@ static VkResult enable(const VkDeviceCreateInfo *info, Device *device) {
 
 VkResult bromo_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info, const void *allocator,
                               VkDevice *out) {
-    Device *device = calloc(1, sizeof *device);
+    Device *device = host_allocate(allocator, sizeof *device, VK_SYSTEM_ALLOCATION_SCOPE_DEVICE);
     VkResult result = device ? enable(info, device) : VK_ERROR_OUT_OF_HOST_MEMORY;
-    if (result == VK_SUCCESS) {
-        result = java_vkCreateDevice(physical, (uintptr_t)info, (uintptr_t)allocator, (uintptr_t)out);
+    if (result == VK_SUCCESS && (result = check_settings()) == VK_SUCCESS) {
+        result = java_vkCreateDevice(physical, (uintptr_t)info, 0, (uintptr_t)out);
     }
     if (result != VK_SUCCESS) {
-        free(device);
+        host_free(allocator, device);
         return result;
     }
     device->handle = *out;
+    /* Only this extension demands it, and sloppy programs do use newer commands than they asked for. */
+    int strict = find_extension(device_extensions, COUNT(device_extensions), "VK_KHR_maintenance5");
+    device->minor_version = device->extensions[strict] ? minor_version_of(physical) : INT_MAX;
     pthread_mutex_lock(&devices_lock);
     device->next = devices;
     devices = device;
@@ -96,7 +102,7 @@ void bromo_vkDestroyDevice(VkDevice handle, const void *allocator) {
     }
     pthread_mutex_unlock(&devices_lock);
     if (device) {
-        free(device);
-        java_vkDestroyDevice(handle, (uintptr_t)allocator);
+        host_free(allocator, device);
+        java_vkDestroyDevice(handle, 0);
     }
 }

@@ -2,8 +2,8 @@
  * The loader makes an instance of every installed driver, and programs look at every device before they choose. So all
  * of that is answered here, from the tables that the build generates, without a JVM.
  */
-#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "bridge.h"
 
@@ -13,6 +13,7 @@ enum { LOADER_MAGIC = 0x01CDC0DE, HEADER_BYTES = sizeof(VkBaseOutStructure) };
 typedef struct {
     uintptr_t instance_word;
     uintptr_t physical_device_word;
+    int minor_version;
 } Instance;
 
 VkResult fit(uint32_t available, uint32_t *count, const void *array) {
@@ -60,7 +61,6 @@ VkResult bromo_vkEnumerateInstanceExtensionProperties(const char *layer, uint32_
 }
 
 VkResult bromo_vkCreateInstance(const VkInstanceCreateInfo *info, const void *allocator, VkInstance *out) {
-    (void)allocator;
     const char *const *names = info->ppEnabledExtensionNames;
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++) {
         if (find_extension(instance_extensions, COUNT(instance_extensions), names[i]) < 0) {
@@ -71,22 +71,29 @@ VkResult bromo_vkCreateInstance(const VkInstanceCreateInfo *info, const void *al
     if (result != VK_SUCCESS) {
         return result;
     }
-    Instance *instance = malloc(sizeof *instance);
+    Instance *instance = host_allocate(allocator, sizeof *instance, VK_SYSTEM_ALLOCATION_SCOPE_INSTANCE);
     if (!instance) {
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    *instance = (Instance){LOADER_MAGIC, LOADER_MAGIC};
+    const VkApplicationInfo *application = info->pApplicationInfo;
+    *instance = (Instance){LOADER_MAGIC, LOADER_MAGIC, application ? application->apiVersion >> 12 & 0x3FF : 0};
     *out = (VkInstance)instance;
     return VK_SUCCESS;
 }
 
 void bromo_vkDestroyInstance(VkInstance instance, const void *allocator) {
-    (void)allocator;
-    free((Instance *)instance);
+    if (instance) {
+        orphan_messengers(physical_device_of(instance));
+        host_free(allocator, (Instance *)instance);
+    }
 }
 
-static VkPhysicalDevice physical_device_of(VkInstance instance) {
+VkPhysicalDevice physical_device_of(VkInstance instance) {
     return (VkPhysicalDevice) & ((Instance *)instance)->physical_device_word;
+}
+
+int minor_version_of(VkPhysicalDevice physical) {
+    return ((const Instance *)(physical - offsetof(Instance, physical_device_word)))->minor_version;
 }
 
 VkResult bromo_vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *count, VkPhysicalDevice *out) {
@@ -172,26 +179,10 @@ void bromo_vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDevi
     *out = answer_VkPhysicalDeviceProperties;
 }
 
-/* A wrong value leaves the default here; vkCreateDevice then refuses it by name. */
-static void apply_subgroup_size(void *chain) {
-    const char *setting = getenv("BROMO_SUBGROUP_SIZE");
-    long size = setting ? strtol(setting, NULL, 10) : 0;
-    if (size < 4 || size > 64 || (size & (size - 1))) {
-        return;
-    }
-    for (VkBaseOutStructure *out = chain; out; out = out->pNext) {
-        for (const Place *place = subgroup_size_places; place->offset; place++) {
-            if (place->type == out->sType) {
-                *(uint32_t *)((char *)out + place->offset) = (uint32_t)size;
-            }
-        }
-    }
-}
-
 void bromo_vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *out) {
     bromo_vkGetPhysicalDeviceProperties(device, &out->properties);
     fill_chain(property_answers, out->pNext);
-    apply_subgroup_size(out->pNext);
+    apply_settings(out->pNext);
 }
 
 void bromo_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties *out) {
@@ -200,8 +191,18 @@ void bromo_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device, VkPhysic
 }
 
 void bromo_vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties2 *out) {
-    bromo_vkGetPhysicalDeviceMemoryProperties(device, &out->memoryProperties);
     fill_chain(property_answers, out->pNext);
+    for (VkPhysicalDeviceMemoryBudgetPropertiesEXT *budget = out->pNext; budget; budget = budget->pNext) {
+        if (budget->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT) {
+            uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize();
+            budget->heapBudget[0] = installed < budget->heapBudget[0] ? installed : budget->heapBudget[0];
+            /* Without a JVM, nothing has been allocated. */
+            if (jvm_is_running()) {
+                java_vkGetPhysicalDeviceMemoryProperties2(device, (uintptr_t)out);
+            }
+        }
+    }
+    bromo_vkGetPhysicalDeviceMemoryProperties(device, &out->memoryProperties);
 }
 
 void bromo_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice device, uint32_t *count,

@@ -20,8 +20,8 @@ static uint32_t format_count(const Surface *surface) {
     return surface->connection ? 2 : COUNT(formats);
 }
 
-static VkResult create(void *connection, uint32_t window, Surface **out) {
-    Surface *surface = malloc(sizeof *surface);
+static VkResult create(void *connection, uint32_t window, const void *allocator, Surface **out) {
+    Surface *surface = host_allocate(allocator, sizeof *surface, VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
     if (!surface) {
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
@@ -31,26 +31,26 @@ static VkResult create(void *connection, uint32_t window, Surface **out) {
 }
 
 VkResult bromo_vkCreateHeadlessSurfaceEXT(VkInstance instance, const void *info, const void *allocator, Surface **out) {
-    (void)instance, (void)info, (void)allocator;
-    return create(NULL, 0, out);
+    (void)instance, (void)info;
+    return create(NULL, 0, allocator, out);
 }
 
 VkResult bromo_vkCreateXcbSurfaceKHR(VkInstance instance, const VkXcbSurfaceCreateInfoKHR *info, const void *allocator,
                                      Surface **out) {
-    (void)instance, (void)allocator;
-    return x11_load() ? create((void *)info->connection, info->window, out) : VK_ERROR_INITIALIZATION_FAILED;
+    (void)instance;
+    return x11_load() ? create((void *)info->connection, info->window, allocator, out) : VK_ERROR_INITIALIZATION_FAILED;
 }
 
 VkResult bromo_vkCreateXlibSurfaceKHR(VkInstance instance, const VkXlibSurfaceCreateInfoKHR *info,
                                       const void *allocator, Surface **out) {
-    (void)instance, (void)allocator;
+    (void)instance;
     void *connection = x11_connection_of((void *)info->dpy);
-    return connection ? create(connection, (uint32_t)info->window, out) : VK_ERROR_INITIALIZATION_FAILED;
+    return connection ? create(connection, (uint32_t)info->window, allocator, out) : VK_ERROR_INITIALIZATION_FAILED;
 }
 
 void bromo_vkDestroySurfaceKHR(VkInstance instance, Surface *surface, const void *allocator) {
-    (void)instance, (void)allocator;
-    free(surface);
+    (void)instance;
+    host_free(allocator, surface);
 }
 
 uint32_t bromo_vkGetPhysicalDeviceXcbPresentationSupportKHR(VkPhysicalDevice device, uint32_t family, void *connection,

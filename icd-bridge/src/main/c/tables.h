@@ -14,6 +14,8 @@ typedef struct {
     enum { GLOBAL_LEVEL, INSTANCE_LEVEL, PHYSICAL_DEVICE_LEVEL, DEVICE_LEVEL } level;
     /* The index of the device extension that brings the command, or -1. */
     int extension;
+    /* The version of Vulkan 1.x that brings it, or 0. */
+    int minor_version;
 } EntryPoint;
 
 /* What a query finds in one structure. A list of these ends with one that has no contents. */
@@ -44,6 +46,12 @@ VkResult call_java(int command, Slot *slots);
 
 /* The same without the check of the signal handlers, a system call that would cost a vkCmd command most of its time. */
 VkResult record_in_java(int command, Slot *slots);
+
+/* For a command that makes objects and is given allocation callbacks. The result is the command's own. */
+VkResult create_in_java(int command, Slot *slots, const void *callbacks, uint32_t count, uint64_t *handles);
+
+/* Gives back whatever create_in_java took for an object. */
+void forget_object(uint64_t handle, const void *callbacks);
 
 /* True in the exit handlers that run after the JVM has ended. */
 bool jvm_has_exited(void);

@@ -23,7 +23,9 @@ import java.util.stream.Stream;
 import org.bromo.device.commands.BarrierCommands;
 import org.bromo.device.commands.BindingCommands;
 import org.bromo.device.commands.BufferCommands;
+import org.bromo.device.commands.ClockCommands;
 import org.bromo.device.commands.CommandBufferCommands;
+import org.bromo.device.commands.DebugCommands;
 import org.bromo.device.commands.DescriptorCommands;
 import org.bromo.device.commands.DeviceCommands;
 import org.bromo.device.commands.DrawCommands;
@@ -39,6 +41,7 @@ import org.bromo.device.commands.PrivateDataCommands;
 import org.bromo.device.commands.QueryCommands;
 import org.bromo.device.commands.QueueCommands;
 import org.bromo.device.commands.RenderPassCommands;
+import org.bromo.device.commands.SharingCommands;
 import org.bromo.device.commands.SyncCommands;
 import org.bromo.device.commands.VertexCommands;
 import org.bromo.device.handles.DispatchableObject;
@@ -74,7 +77,9 @@ abstract class DeviceFixture {
                     BarrierCommands.class,
                     BindingCommands.class,
                     BufferCommands.class,
+                    ClockCommands.class,
                     CommandBufferCommands.class,
+                    DebugCommands.class,
                     DescriptorCommands.class,
                     DeviceCommands.class,
                     DrawCommands.class,
@@ -90,6 +95,7 @@ abstract class DeviceFixture {
                     QueryCommands.class,
                     QueueCommands.class,
                     RenderPassCommands.class,
+                    SharingCommands.class,
                     SyncCommands.class,
                     VertexCommands.class)
             .flatMap(type -> Arrays.stream(type.getMethods()))

@@ -36,7 +36,7 @@ class PipelineTest extends DeviceFixture {
 
     private static void assertReported(int result, String line, Runnable command) {
         RuntimeException fault = assertThrows(RuntimeException.class, command::run);
-        assertLinesMatch(List.of(line), stderrOf(() -> assertEquals(result, Faults.report("vkCreate", fault))));
+        assertLinesMatch(List.of(line), stderrOf(() -> assertEquals(result, Faults.report("vkCreate", fault, null))));
     }
 
     @Test

@@ -140,7 +140,8 @@ class QueueTest extends DeviceFixture {
     @Test
     void failedCommandIsReportedWhenTheRecordingEnds() {
         var fault = assertThrows(VulkanException.class, () -> record("vkCmdDispatch", 1, 1, 1));
-        List<String> lines = stderrOf(() -> Faults.report("vkCmdDispatch", fault, Handles.findDispatchable(commands)));
+        List<String> lines =
+                stderrOf(() -> Faults.reportWithoutResult("vkCmdDispatch", fault, Handles.findDispatchable(commands)));
         assertEquals(List.of("bromo: vkCmdDispatch: no compute pipeline is bound"), lines);
         assertEquals(VK_ERROR_UNKNOWN, call("vkEndCommandBuffer", commands));
         call("vkBeginCommandBuffer", commands, 0);
@@ -150,9 +151,9 @@ class QueueTest extends DeviceFixture {
     @Test
     void failedUpdateLosesTheDeviceButADoubleFreeDoesNot() {
         var fault = new VulkanException(VK_ERROR_UNKNOWN, "stale");
-        stderrOf(() -> Faults.report("vkDestroyBuffer", fault, Handles.findDispatchable(device)));
+        stderrOf(() -> Faults.reportWithoutResult("vkDestroyBuffer", fault, Handles.findDispatchable(device)));
         assertEquals(VK_SUCCESS, call("vkDeviceWaitIdle", device));
-        stderrOf(() -> Faults.report("vkUpdateDescriptorSets", fault, Handles.findDispatchable(device)));
+        stderrOf(() -> Faults.reportWithoutResult("vkUpdateDescriptorSets", fault, Handles.findDispatchable(device)));
         assertEquals(VK_ERROR_DEVICE_LOST, call("vkDeviceWaitIdle", device));
     }
 

@@ -6,14 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.bromo.generator.StructLayout.Kind;
 import org.bromo.generator.StructLayout.Member;
 import org.bromo.generator.StructLayout.Shape;
 
 /** Turns the device's table of capabilities into the C data from which the shared library answers queries. */
 final class Answers {
-    private static final Set<String> SUBGROUP_SIZES = Set.of("subgroupSize", "minSubgroupSize", "maxSubgroupSize");
-
     private final StringBuilder declarations = new StringBuilder();
     private final StringBuilder definitions = new StringBuilder();
     private final Map<String, Integer> instanceExtensions;
@@ -49,6 +48,11 @@ final class Answers {
         return provider.matches("VK1[0-" + minorVersion + "]")
                 || instanceExtensions.containsKey(provider)
                 || deviceExtensions.containsKey(provider);
+    }
+
+    /** The x of a provider that is Vulkan 1.x, or 0 for an extension. */
+    static int minorVersionOf(String provider) {
+        return provider.startsWith("VK_") ? 0 : Integer.parseInt(provider.substring("VK1".length()));
     }
 
     /** The position in the C table, or -1 for anything else than a device extension. */
@@ -144,23 +148,30 @@ final class Answers {
     }
 
     private void defineProperties(List<StructLayout> layouts) {
-        List<String> chained = new ArrayList<>();
-        List<String> subgroupSizes = new ArrayList<>();
-        for (StructLayout layout : layouts) {
-            layout.type().ifPresent(type -> {
-                chained.add("{" + answer(layout, "NULL") + "}");
-                layout.members().stream()
-                        .filter(member -> SUBGROUP_SIZES.contains(member.name()))
-                        .forEach(member -> subgroupSizes.add("{" + type + ", " + member.offset() + "}"));
-            });
-        }
-        defineList("Answer property_answers[]", chained);
-        defineList("Place subgroup_size_places[]", subgroupSizes);
+        List<StructLayout> chained =
+                layouts.stream().filter(layout -> layout.type().isPresent()).toList();
+        defineList(
+                "Answer property_answers[]",
+                chained.stream()
+                        .map(layout -> "{" + answer(layout, "NULL") + "}")
+                        .toList());
+        definePlaces("subgroup_size_places", chained, Set.of("subgroupSize", "minSubgroupSize", "maxSubgroupSize"));
+        definePlaces("conformance_version_places", chained, Set.of("conformanceVersion"));
+    }
+
+    /** Lists the members that a setting replaces. */
+    private void definePlaces(String name, List<StructLayout> layouts, Set<String> members) {
+        defineList(
+                "Place " + name + "[]",
+                layouts.stream()
+                        .flatMap(layout -> layout.members().stream()
+                                .filter(member -> members.contains(member.name()))
+                                .map(member -> "{" + layout.type().orElseThrow() + ", " + member.offset() + "}"))
+                        .toList());
     }
 
     private void defineList(String declarator, List<String> elements) {
-        elements.add("{0}");
-        define(declarator, elements);
+        define(declarator, Stream.concat(elements.stream(), Stream.of("{0}")).toList());
     }
 
     private static String answer(StructLayout layout, String members) {

@@ -82,18 +82,21 @@ public final class EntryPoints {
         functions.forEach((name, function) -> {
             Signature own =
                     registry.command(name).orElseThrow(() -> new IllegalStateException(name + " is no Vulkan command"));
+            String stem = name.replaceFirst("(" + String.join("|", SUFFIXES) + ")$", "");
             SUFFIXES.stream()
-                    .filter(suffix -> suffix.isEmpty() || !functions.containsKey(name + suffix))
-                    .flatMap(suffix -> registry.command(name + suffix).stream())
+                    .map(suffix -> stem + suffix)
+                    .filter(alias -> alias.equals(name) || !functions.containsKey(alias))
+                    .flatMap(alias -> registry.command(alias).stream())
                     .filter(alias -> alias.parameters().equals(own.parameters()))
                     .forEach(alias -> alias.providers().stream()
                             .filter(answers::offers)
-                            .forEach(provider -> rows.add("    {\"%s\", (Function)%s, %s, %d},\n"
+                            .forEach(provider -> rows.add("    {\"%s\", (Function)%s, %s, %d, %d},\n"
                                     .formatted(
                                             alias.name(),
                                             function,
                                             alias.level(),
-                                            answers.deviceExtensionIndex(provider)))));
+                                            answers.deviceExtensionIndex(provider),
+                                            Answers.minorVersionOf(provider)))));
         });
         return rows;
     }
@@ -118,12 +121,12 @@ public final class EntryPoints {
 
                     static long fail(int command, long slots, Throwable fault) {
                         return switch (command) {
-                %s            default -> Faults.report("dispatch", fault);
+                %s            default -> Faults.report("dispatch", fault, null);
                         };
                     }
 
                     private static long withoutResult(String command, Throwable fault, long handle) {
-                        Faults.report(command, fault, Handles.findDispatchable(handle));
+                        Faults.reportWithoutResult(command, fault, Handles.findDispatchable(handle));
                         return 0;
                     }
 

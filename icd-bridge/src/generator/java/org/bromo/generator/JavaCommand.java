@@ -102,7 +102,22 @@ record JavaCommand(int number, Method method, Signature signature) {
             // Static destructors wait like this before they clean up, and by then nothing runs any more.
             body = "if (jvm_has_exited()) { return 0; } " + body;
         }
-        return prototype() + " {\n    Slot slots[] = {" + slots + "};\n    " + body + "\n}\n";
+        return prototype() + " {\n    Slot slots[] = {" + slots + "};\n    " + callbacks() + body + "\n}\n";
+    }
+
+    /** Allocation callbacks come before the output in a command that creates, and after the handle in one that destroys. */
+    private String callbacks() {
+        if (!signature.nativeTypes().contains("VkAllocationCallbacks const *")) {
+            return "";
+        }
+        int last = method.getParameterCount() - 1;
+        if (!signature.returnsVkResult()) {
+            return "forget_object(a%d, (void *)a%d); ".formatted(last - 1, last);
+        }
+        // Where several are created, their number precedes their descriptions.
+        String count = signature.parameters().get(last - 3) == Passed.INT ? "a" + (last - 3) : "1";
+        return "if (a%1$d) { return create_in_java(%2$d, slots, (void *)a%1$d, %3$s, (uint64_t *)a%4$d); } "
+                .formatted(last - 1, number, count, last);
     }
 
     /** A query that has no result to fail with must not leave its output uninitialised when there is no JVM. */
@@ -146,10 +161,9 @@ record JavaCommand(int number, Method method, Signature signature) {
 
     /** The dispatcher's expression that reports a fault in this command. */
     String reporter() {
-        if (signature.returnsVkResult()) {
-            return "Faults.report(\"" + name() + "\", fault)";
-        }
         String handle = signature.level().equals("DEVICE_LEVEL") ? "Native.getLong(slots)" : "0";
-        return "withoutResult(\"" + name() + "\", fault, " + handle + ")";
+        return signature.returnsVkResult()
+                ? "Faults.report(\"%s\", fault, Handles.findDispatchable(%s))".formatted(name(), handle)
+                : "withoutResult(\"%s\", fault, %s)".formatted(name(), handle);
     }
 }

@@ -1,13 +1,15 @@
 package org.bromo.bridge;
 
+import org.bromo.device.handles.Messengers;
 import org.bromo.device.memory.Pages;
 import org.bromo.device.wsi.WindowSystem;
 import org.bromo.pipeline.host.Native;
 
 /** The shared library loads this class, registers its native methods, and sends every command through it. */
-final class Bridge implements Pages, WindowSystem {
+final class Bridge implements Messengers, Pages, WindowSystem {
     static {
         Bridge bridge = new Bridge();
+        Messengers.install(bridge);
         Pages.install(bridge);
         WindowSystem.install(bridge);
     }
@@ -40,4 +42,7 @@ final class Bridge implements Pages, WindowSystem {
 
     @Override
     public native void show(long surface, long pixels, int rowPitch, int height);
+
+    @Override
+    public native void deliver(long physicalDevice, int severity, int types, long data);
 }

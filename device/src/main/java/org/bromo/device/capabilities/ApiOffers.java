@@ -10,6 +10,7 @@ import java.util.List;
 /** The rows for the device itself, and for objects, memory, queues and synchronisation. */
 final class ApiOffers {
     private static final int DRIVER_VERSION = 1 << 12;
+    private static final int PAGE_BYTES = 4096;
     private static final int MEMORY_TYPE = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
             | VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT
             | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
@@ -19,6 +20,7 @@ final class ApiOffers {
 
     static List<Offer> ofInstance() {
         return List.of(
+                extension("EXT_debug_utils", 2),
                 extension("EXT_headless_surface", 1),
                 extension("KHR_device_group_creation", 1),
                 extension("KHR_external_fence_capabilities", 1),
@@ -43,6 +45,16 @@ final class ApiOffers {
                         .with("deviceUUID", Identity.DEVICE_UUID)
                         .with("driverUUID", Identity.DRIVER_UUID),
                 core().features("ProtectedMemoryFeatures", "").properties("ProtectedMemoryProperties"),
+                extension("AMD_buffer_marker", 1),
+                extension("EXT_external_memory_host", 1)
+                        .properties("ExternalMemoryHostPropertiesEXT")
+                        .with("minImportedHostPointerAlignment", PAGE_BYTES),
+                extension("EXT_memory_budget", 1)
+                        .properties("MemoryBudgetPropertiesEXT")
+                        .with("heapBudget", List.of(HEAP_BYTES)),
+                extension("EXT_memory_priority", 1).features("MemoryPriorityFeaturesEXT", "memoryPriority"),
+                extension("EXT_pageable_device_local_memory", 1)
+                        .features("PageableDeviceLocalMemoryFeaturesEXT", "pageableDeviceLocalMemory"),
                 extension("EXT_pipeline_creation_cache_control", 3)
                         .features("PipelineCreationCacheControlFeatures", "pipelineCreationCacheControl"),
                 extension("EXT_pipeline_creation_feedback", 1),
@@ -51,6 +63,7 @@ final class ApiOffers {
                 extension("KHR_bind_memory2", 1),
                 extension("KHR_buffer_device_address", 1)
                         .features("BufferDeviceAddressFeatures", "bufferDeviceAddress"),
+                extension("KHR_calibrated_timestamps", 1).alias("EXT_calibrated_timestamps", 2),
                 extension("KHR_dedicated_allocation", 3),
                 extension("KHR_device_group", 4),
                 extension("KHR_driver_properties", 1)
@@ -73,6 +86,16 @@ final class ApiOffers {
                         .features("Maintenance4Features", "maintenance4")
                         .properties("Maintenance4Properties")
                         .with("maxBufferSize", ALLOCATION_BYTES),
+                extension("KHR_maintenance5", 1)
+                        .features("Maintenance5FeaturesKHR", "maintenance5")
+                        .properties("Maintenance5PropertiesKHR")
+                        .with("depthStencilSwizzleOneSupport polygonModePointSize", true),
+                extension("KHR_maintenance6", 1)
+                        .features("Maintenance6FeaturesKHR", "maintenance6")
+                        .properties("Maintenance6PropertiesKHR")
+                        .with("blockTexelViewCompatibleMultipleLayers", true)
+                        .with("maxCombinedImageSamplerDescriptorCount", 1),
+                extension("KHR_map_memory2", 1),
                 extension("KHR_swapchain", 70),
                 extension("KHR_synchronization2", 1).features("Synchronization2Features", "synchronization2"),
                 extension("KHR_timeline_semaphore", 2)

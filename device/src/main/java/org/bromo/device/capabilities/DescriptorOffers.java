@@ -53,7 +53,10 @@ final class DescriptorOffers {
                         .features("Robustness2FeaturesEXT", "robustBufferAccess2 robustImageAccess2 nullDescriptor")
                         .properties("Robustness2PropertiesEXT")
                         .with("robustStorageBufferAccessSizeAlignment robustUniformBufferAccessSizeAlignment", 1),
-                extension("KHR_descriptor_update_template", 1));
+                extension("KHR_descriptor_update_template", 1),
+                extension("KHR_push_descriptor", 2)
+                        .properties("PushDescriptorPropertiesKHR")
+                        .with("maxPushDescriptors", PUSH_DESCRIPTORS));
     }
 
     private static Offer descriptorIndexing() {

@@ -1,8 +1,9 @@
 package org.bromo.device.commands;
 
-import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+import static org.lwjgl.vulkan.VK10.*;
 
 import org.bromo.device.descriptors.DescriptorSet;
+import org.bromo.device.descriptors.DescriptorUpdateTemplate;
 import org.bromo.device.descriptors.PipelineLayout;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
@@ -10,6 +11,11 @@ import org.bromo.device.pipelines.Pipeline;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.recording.ResourceWrites;
 import org.bromo.device.structs.Struct;
+import org.bromo.device.structs.VkBindDescriptorSetsInfo;
+import org.bromo.device.structs.VkPushConstantsInfo;
+import org.bromo.device.structs.VkPushDescriptorSetInfo;
+import org.bromo.device.structs.VkPushDescriptorSetWithTemplateInfo;
+import org.bromo.device.structs.VkWriteDescriptorSet;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.Resources;
 
@@ -54,5 +60,83 @@ public final class BindingCommands {
             throw new VulkanException(VK_ERROR_UNKNOWN, "maxPushConstantsSize is " + Resources.MAX_PUSH_CONSTANT_BYTES);
         }
         commands.add(new ResourceWrites.PushConstants(stages, offset, Struct.bytes(pValues, size)));
+    }
+
+    public static void vkCmdPushDescriptorSet(
+            CommandBuffer commands,
+            int bindPoint,
+            PipelineLayout layout,
+            int set,
+            int count,
+            VkWriteDescriptorSet writes) {
+        DescriptorSet draft = DescriptorSet.forPush(layout.setLayout(set), commands.pushed(bindPoint));
+        try {
+            for (int i = 0; i < count; i++) {
+                draft.write(writes.at(i));
+            }
+            commands.push(bindPoint, set, draft.contents());
+        } finally {
+            draft.release();
+        }
+    }
+
+    public static void vkCmdPushDescriptorSetWithTemplate(
+            CommandBuffer commands, DescriptorUpdateTemplate template, PipelineLayout layout, int set, long pData) {
+        DescriptorSet draft = DescriptorSet.forPush(layout.setLayout(set), commands.pushed(template.bindPoint()));
+        try {
+            template.apply(draft, pData);
+            commands.push(template.bindPoint(), set, draft.contents());
+        } finally {
+            draft.release();
+        }
+    }
+
+    public static void vkCmdBindDescriptorSets2(CommandBuffer commands, VkBindDescriptorSetsInfo info) {
+        for (int bindPoint : bindPoints(info.stageFlags())) {
+            vkCmdBindDescriptorSets(
+                    commands,
+                    bindPoint,
+                    Handles.get(info.layout(), PipelineLayout.class),
+                    info.firstSet(),
+                    info.descriptorSetCount(),
+                    info.pDescriptorSets(),
+                    info.dynamicOffsetCount(),
+                    info.pDynamicOffsets());
+        }
+    }
+
+    public static void vkCmdPushConstants2(CommandBuffer commands, VkPushConstantsInfo info) {
+        vkCmdPushConstants(commands, info.layout(), info.stageFlags(), info.offset(), info.size(), info.pValues());
+    }
+
+    public static void vkCmdPushDescriptorSet2(CommandBuffer commands, VkPushDescriptorSetInfo info) {
+        for (int bindPoint : bindPoints(info.stageFlags())) {
+            vkCmdPushDescriptorSet(
+                    commands,
+                    bindPoint,
+                    Handles.get(info.layout(), PipelineLayout.class),
+                    info.set(),
+                    info.descriptorWriteCount(),
+                    info.pDescriptorWrites());
+        }
+    }
+
+    public static void vkCmdPushDescriptorSetWithTemplate2(
+            CommandBuffer commands, VkPushDescriptorSetWithTemplateInfo info) {
+        vkCmdPushDescriptorSetWithTemplate(
+                commands,
+                Handles.get(info.descriptorUpdateTemplate(), DescriptorUpdateTemplate.class),
+                Handles.get(info.layout(), PipelineLayout.class),
+                info.set(),
+                info.pData());
+    }
+
+    private static int[] bindPoints(int stages) {
+        if ((stages & VK_SHADER_STAGE_COMPUTE_BIT) == 0) {
+            return new int[] {VK_PIPELINE_BIND_POINT_GRAPHICS};
+        }
+        return (stages & VK_SHADER_STAGE_ALL_GRAPHICS) == 0
+                ? new int[] {VK_PIPELINE_BIND_POINT_COMPUTE}
+                : new int[] {VK_PIPELINE_BIND_POINT_GRAPHICS, VK_PIPELINE_BIND_POINT_COMPUTE};
     }
 }

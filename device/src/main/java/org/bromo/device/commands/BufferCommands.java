@@ -3,6 +3,8 @@ package org.bromo.device.commands;
 import static org.lwjgl.vulkan.VK10.VK_WHOLE_SIZE;
 
 import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.memory.Allocation;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.queue.Device;
 import org.bromo.device.recording.CommandBuffer;
@@ -17,6 +19,7 @@ import org.bromo.device.structs.VkBufferMemoryRequirementsInfo2;
 import org.bromo.device.structs.VkBufferViewCreateInfo;
 import org.bromo.device.structs.VkCopyBufferInfo2;
 import org.bromo.device.structs.VkDeviceBufferMemoryRequirements;
+import org.bromo.device.structs.VkExternalMemoryBufferCreateInfo;
 import org.bromo.device.structs.VkMemoryRequirements;
 import org.bromo.device.structs.VkMemoryRequirements2;
 import org.bromo.device.transfer.BufferTransfers;
@@ -27,7 +30,13 @@ public final class BufferCommands {
     private BufferCommands() {}
 
     public static void vkCreateBuffer(Device device, VkBufferCreateInfo info, long allocator, long pBuffer) {
-        Handles.publish(new Buffer(device.records(), info.size()), pBuffer);
+        Handles.publish(new Buffer(device.records(), info.size(), padding(info)), pBuffer);
+    }
+
+    /** The application's own memory has no spare bytes at its end, so a buffer that may be bound to it asks for them. */
+    private static int padding(VkBufferCreateInfo info) {
+        VkExternalMemoryBufferCreateInfo external = VkExternalMemoryBufferCreateInfo.find(info);
+        return external == null || external.handleTypes() == 0 ? 0 : Allocation.OVERREAD;
     }
 
     public static void vkDestroyBuffer(Device device, @Nullable Buffer buffer, long allocator) {
@@ -35,17 +44,17 @@ public final class BufferCommands {
     }
 
     public static void vkGetBufferMemoryRequirements(Device device, Buffer buffer, VkMemoryRequirements requirements) {
-        MemoryCommands.require(buffer.size(), requirements);
+        MemoryCommands.require(buffer.requiredBytes(), requirements);
     }
 
     public static void vkGetBufferMemoryRequirements2(
             Device device, VkBufferMemoryRequirementsInfo2 info, VkMemoryRequirements2 requirements) {
-        MemoryCommands.require(Handles.get(info.buffer(), Buffer.class).size(), requirements);
+        MemoryCommands.require(Handles.get(info.buffer(), Buffer.class).requiredBytes(), requirements);
     }
 
     public static void vkGetDeviceBufferMemoryRequirements(
             Device device, VkDeviceBufferMemoryRequirements info, VkMemoryRequirements2 requirements) {
-        MemoryCommands.require(info.pCreateInfo().size(), requirements);
+        MemoryCommands.require(info.pCreateInfo().size() + padding(info.pCreateInfo()), requirements);
     }
 
     public static void vkBindBufferMemory(Device device, Buffer buffer, DeviceMemory memory, long offset) {
@@ -53,10 +62,17 @@ public final class BufferCommands {
     }
 
     public static void vkBindBufferMemory2(Device device, int count, VkBindBufferMemoryInfo infos) {
+        VulkanException failure = null;
         for (int i = 0; i < count; i++) {
             VkBindBufferMemoryInfo info = infos.at(i);
-            Handles.get(info.buffer(), Buffer.class)
-                    .bind(Handles.get(info.memory(), DeviceMemory.class), info.memoryOffset());
+            try {
+                MemoryCommands.bind(Handles.get(info.buffer(), Buffer.class), info.memory(), info.memoryOffset(), info);
+            } catch (VulkanException refusal) {
+                failure = refusal;
+            }
+        }
+        if (failure != null) {
+            throw failure;
         }
     }
 

@@ -33,7 +33,7 @@ public final class CommandBufferCommands {
         CommandPool pool = Handles.get(info.commandPool(), CommandPool.class);
         boolean primary = info.level() == VK_COMMAND_BUFFER_LEVEL_PRIMARY;
         for (int i = 0; i < info.commandBufferCount(); i++) {
-            Handles.publish(pool.allocate(primary), pBuffers + (long) Long.BYTES * i);
+            Handles.publish(pool.allocate(device.physicalDevice(), primary), pBuffers + (long) Long.BYTES * i);
         }
     }
 

@@ -24,7 +24,7 @@ public final class DeviceCommands {
         for (int i = 0; i < info.enabledExtensionCount(); i++) {
             extensions.add(Struct.string(info.ppEnabledExtensionNames(i)));
         }
-        Device device = new Device(extensions);
+        Device device = new Device(physicalDevice, extensions);
         device.queue().handle();
         Handles.publish(device, pDevice);
     }

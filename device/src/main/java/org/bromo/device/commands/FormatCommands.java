@@ -3,17 +3,13 @@ package org.bromo.device.commands;
 import static org.lwjgl.vulkan.VK10.*;
 
 import org.bromo.device.resources.Formats;
-import org.bromo.device.structs.VkExternalBufferProperties;
-import org.bromo.device.structs.VkExternalFenceProperties;
 import org.bromo.device.structs.VkExternalImageFormatProperties;
-import org.bromo.device.structs.VkExternalSemaphoreProperties;
 import org.bromo.device.structs.VkFormatProperties;
 import org.bromo.device.structs.VkFormatProperties2;
 import org.bromo.device.structs.VkFormatProperties3;
 import org.bromo.device.structs.VkImageFormatProperties;
 import org.bromo.device.structs.VkImageFormatProperties2;
 import org.bromo.device.structs.VkImageStencilUsageCreateInfo;
-import org.bromo.device.structs.VkPhysicalDeviceExternalBufferInfo;
 import org.bromo.device.structs.VkPhysicalDeviceExternalImageFormatInfo;
 import org.bromo.device.structs.VkPhysicalDeviceImageFormatInfo2;
 import org.bromo.pipeline.format.Format;
@@ -87,26 +83,5 @@ public final class FormatCommands {
     public static void vkGetPhysicalDeviceSparseImageFormatProperties2(
             long physicalDevice, long pInfo, long pCount, long pOut) {
         Native.putInt(pCount, 0);
-    }
-
-    public static void vkGetPhysicalDeviceExternalBufferProperties(
-            long physicalDevice, VkPhysicalDeviceExternalBufferInfo info, VkExternalBufferProperties out) {
-        out.externalMemoryProperties().clear();
-        // Vulkan requires a handle type to be compatible with itself.
-        out.externalMemoryProperties().compatibleHandleTypes(info.handleType());
-    }
-
-    public static void vkGetPhysicalDeviceExternalFenceProperties(
-            long physicalDevice, long pInfo, VkExternalFenceProperties out) {
-        out.exportFromImportedHandleTypes(0);
-        out.compatibleHandleTypes(0);
-        out.externalFenceFeatures(0);
-    }
-
-    public static void vkGetPhysicalDeviceExternalSemaphoreProperties(
-            long physicalDevice, long pInfo, VkExternalSemaphoreProperties out) {
-        out.exportFromImportedHandleTypes(0);
-        out.compatibleHandleTypes(0);
-        out.externalSemaphoreFeatures(0);
     }
 }

@@ -1,15 +1,26 @@
 package org.bromo.device.commands;
 
+import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
+
 import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.memory.Allocation;
 import org.bromo.device.memory.DeviceMemory;
+import org.bromo.device.memory.Heap;
 import org.bromo.device.queue.Device;
 import org.bromo.device.resources.Describable;
+import org.bromo.device.resources.Resource;
+import org.bromo.device.structs.Struct;
+import org.bromo.device.structs.VkBindMemoryStatus;
+import org.bromo.device.structs.VkImportMemoryHostPointerInfoEXT;
 import org.bromo.device.structs.VkMemoryAllocateInfo;
 import org.bromo.device.structs.VkMemoryDedicatedRequirements;
+import org.bromo.device.structs.VkMemoryMapInfo;
 import org.bromo.device.structs.VkMemoryRequirements;
 import org.bromo.device.structs.VkMemoryRequirements2;
+import org.bromo.device.structs.VkPhysicalDeviceMemoryBudgetPropertiesEXT;
+import org.bromo.device.structs.VkPhysicalDeviceMemoryProperties2;
 import org.bromo.pipeline.host.Native;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +29,15 @@ public final class MemoryCommands {
     private MemoryCommands() {}
 
     public static void vkAllocateMemory(Device device, VkMemoryAllocateInfo info, long allocator, long pMemory) {
-        Handles.publish(device.heap().allocate(info.allocationSize()), pMemory);
+        var imported = VkImportMemoryHostPointerInfoEXT.find(info);
+        Handles.publish(
+                imported == null || imported.handleType() == 0
+                        ? device.heap().allocate(info.allocationSize())
+                        : device.heap()
+                                .adopt(
+                                        SharingCommands.importable(imported.handleType(), imported.pHostPointer()),
+                                        info.allocationSize()),
+                pMemory);
     }
 
     public static void vkFreeMemory(Device device, @Nullable DeviceMemory memory, long allocator) {
@@ -33,6 +52,30 @@ public final class MemoryCommands {
     }
 
     public static void vkUnmapMemory(Device device, DeviceMemory memory) {}
+
+    public static void vkMapMemory2(Device device, VkMemoryMapInfo info, long ppData) {
+        vkMapMemory(
+                device,
+                Handles.get(info.memory(), DeviceMemory.class),
+                info.offset(),
+                info.size(),
+                info.flags(),
+                ppData);
+    }
+
+    public static void vkUnmapMemory2(Device device, long pInfo) {}
+
+    /** A priority is a hint. The operating system pages this memory, by its use. */
+    public static void vkSetDeviceMemoryPriorityEXT(Device device, DeviceMemory memory, float priority) {}
+
+    /** The bridge gives all other answers. */
+    public static void vkGetPhysicalDeviceMemoryProperties2(
+            long physicalDevice, VkPhysicalDeviceMemoryProperties2 out) {
+        var budget = VkPhysicalDeviceMemoryBudgetPropertiesEXT.find(out);
+        if (budget != null) {
+            Native.putLong(budget.heapUsage(), Heap.usedByProcess());
+        }
+    }
 
     public static void vkFlushMappedMemoryRanges(Device device, int count, long pRanges) {}
 
@@ -51,6 +94,22 @@ public final class MemoryCommands {
         if (object != null) {
             object.destroy();
             device.queue().releaseWhenUnused(object.record());
+        }
+    }
+
+    /** Binds one of several resources, and gives its own result where the application asks for it. */
+    static void bind(Resource resource, long memory, long offset, Struct info) {
+        VkBindMemoryStatus status = VkBindMemoryStatus.find(info);
+        int result = VK_SUCCESS;
+        try {
+            resource.bind(Handles.get(memory, DeviceMemory.class), offset);
+        } catch (VulkanException refusal) {
+            result = refusal.result();
+            throw refusal;
+        } finally {
+            if (status != null) {
+                Native.putInt(status.pResult(), result);
+            }
         }
     }
 

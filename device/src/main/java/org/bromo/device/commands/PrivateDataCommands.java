@@ -2,9 +2,9 @@ package org.bromo.device.commands;
 
 import static org.lwjgl.vulkan.VK10.*;
 
-import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.PrivateDataSlot;
+import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.queue.Device;
 import org.bromo.pipeline.host.Native;
@@ -31,8 +31,10 @@ public final class PrivateDataCommands {
     }
 
     private static VulkanObject object(int type, long handle) {
-        return type == VK_OBJECT_TYPE_DEVICE || type == VK_OBJECT_TYPE_QUEUE || type == VK_OBJECT_TYPE_COMMAND_BUFFER
-                ? Handles.dispatchable(handle, DispatchableObject.class)
-                : Handles.get(handle, VulkanObject.class);
+        VulkanObject object = Handles.findOfType(type, handle);
+        if (object == null) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "0x" + Long.toHexString(handle) + " is not a live object");
+        }
+        return object;
     }
 }

@@ -8,9 +8,17 @@ public abstract class DispatchableObject extends VulkanObject {
     private static final int BLOCK_BYTES = 16;
     private static final long LOADER_MAGIC = 0x01CDC0DE;
 
+    private final long physicalDevice;
     private long block;
 
-    protected DispatchableObject() {}
+    protected DispatchableObject(long physicalDevice) {
+        this.physicalDevice = physicalDevice;
+    }
+
+    /** The bridge's handle, by which it finds the instance. */
+    public final long physicalDevice() {
+        return physicalDevice;
+    }
 
     @Override
     public final long handle() {

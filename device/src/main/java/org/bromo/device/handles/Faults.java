@@ -6,6 +6,7 @@ import static org.lwjgl.vulkan.VK10.VK_ERROR_INITIALIZATION_FAILED;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_HOST_MEMORY;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
+import java.util.List;
 import org.bromo.pipeline.host.Settings.InvalidSettingException;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class Faults {
     private Faults() {}
 
-    /** Prints {@code bromo: WHERE: cause}, and returns the result that fits. */
-    public static int report(String where, Throwable fault) {
-        System.err.println("bromo: " + where + ": " + describe(fault).replace('\n', ' '));
+    /** Prints {@code bromo: WHERE: cause}, tells the subject's messengers, and returns the result that fits. */
+    public static int report(String where, Throwable fault, @Nullable DispatchableObject subject) {
+        new Message(where + ": " + describe(fault), subject, List.of(), List.of()).send();
         return switch (fault) {
             case VulkanException refusal -> refusal.result();
             case SpirvException shader ->
@@ -28,15 +29,15 @@ public final class Faults {
     }
 
     /** For a command without a result: its device, queue or command buffer carries the failure to a later one. */
-    public static void report(String where, Throwable fault, @Nullable DispatchableObject subject) {
-        int result = report(where, fault);
+    public static void reportWithoutResult(String where, Throwable fault, @Nullable DispatchableObject subject) {
+        int result = report(where, fault, subject);
         // Freeing something twice leaves no work undone.
         if (subject != null && !where.startsWith("vkDestroy") && !where.startsWith("vkFree")) {
             subject.commandFailed(result);
         }
     }
 
-    private static String describe(Throwable fault) {
+    public static String describe(Throwable fault) {
         if (fault instanceof VulkanException
                 || fault instanceof SpirvException
                 || fault instanceof InvalidSettingException) {

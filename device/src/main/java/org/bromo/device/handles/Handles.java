@@ -1,6 +1,6 @@
 package org.bromo.device.handles;
 
-import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.Arrays;
 import org.bromo.pipeline.host.Native;
@@ -86,6 +86,13 @@ public final class Handles {
 
     public static @Nullable DispatchableObject findDispatchable(long handle) {
         return find(entryOf(handle), DispatchableObject.class);
+    }
+
+    /** The object that a {@code VkObjectType} and a handle stand for, or null if there is none on this side of the bridge. */
+    public static @Nullable VulkanObject findOfType(int type, long handle) {
+        return type == VK_OBJECT_TYPE_DEVICE || type == VK_OBJECT_TYPE_QUEUE || type == VK_OBJECT_TYPE_COMMAND_BUFFER
+                ? findDispatchable(handle)
+                : find(handle, VulkanObject.class);
     }
 
     private static long entryOf(long dispatchable) {

@@ -5,8 +5,20 @@ import org.jspecify.annotations.Nullable;
 /** Anything that an application refers to by a handle. */
 public abstract class VulkanObject {
     private long handle;
+    private @Nullable Name name;
 
     protected VulkanObject() {}
+
+    /** What the application calls an object of that {@code VkObjectType} and handle. */
+    public record Name(int type, long handle, String text) {}
+
+    public final @Nullable Name name() {
+        return name;
+    }
+
+    public final void setName(@Nullable Name newName) {
+        name = newName;
+    }
 
     /** The value that the application holds; the first call enters the object in the table. */
     public long handle() {

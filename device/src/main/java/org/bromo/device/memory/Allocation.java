@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 public final class Allocation {
     public static final int ALIGNMENT = 64;
 
+    /** A vector load of the last element may read this far past it. */
+    public static final int OVERREAD = 64;
+
     /** Below this, clearing the block is quicker than two system calls and the page faults. */
     private static final long SMALLEST_MAPPING = 128 << 10;
 
@@ -18,8 +21,7 @@ public final class Allocation {
 
     /** Throws {@link OutOfMemoryError} when the system has no room. */
     public Allocation(long size) {
-        // A vector load of the last element may read a little past it.
-        bytes = size + 2 * ALIGNMENT;
+        bytes = ALIGNMENT + size + OVERREAD;
         pages = size >= SMALLEST_MAPPING ? installedPages : null;
         base = pages != null ? pages.map(bytes) : Native.allocate(bytes);
         if (base == 0) {

@@ -4,28 +4,34 @@ import java.util.ArrayList;
 import java.util.List;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.memory.RecordPool.Slot;
+import org.jspecify.annotations.Nullable;
 
 /** One {@code VkDeviceMemory}. It is host memory, so it is always mapped and always coherent. */
 public final class DeviceMemory extends VulkanObject implements Releasable {
     private static final int FIRST_SWEEP = 64;
 
     private final Heap heap;
-    private final Allocation allocation;
+
+    /** Null if the application imported the memory, and owns it. */
+    private final @Nullable Allocation allocation;
+
+    private final long address;
     private final long size;
     private final int index;
     private List<Slot> records = new ArrayList<>();
     private int sweepAt = FIRST_SWEEP;
     private volatile boolean released;
 
-    DeviceMemory(Heap heap, Allocation allocation, long size, int index) {
+    DeviceMemory(Heap heap, @Nullable Allocation allocation, long address, long size, int index) {
         this.heap = heap;
         this.allocation = allocation;
+        this.address = address;
         this.size = size;
         this.index = index;
     }
 
     public long address() {
-        return allocation.address();
+        return address;
     }
 
     /** The address by which shaders know the first byte: its index in the heap's table, then an offset of zero. */
@@ -70,7 +76,9 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
         for (Slot record : records) {
             record.clear();
         }
-        heap.forget(index, size);
-        allocation.free();
+        heap.forget(index, allocation == null ? 0 : size);
+        if (allocation != null) {
+            allocation.free();
+        }
     }
 }

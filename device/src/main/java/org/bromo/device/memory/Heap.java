@@ -5,28 +5,30 @@ import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_DEVICE_MEMORY;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.device.capabilities.Limits;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.pipeline.records.Range;
+import org.jspecify.annotations.Nullable;
 
 /** A device's memory allocations, and the table through which shaders check device addresses. */
 public final class Heap {
     private static final long TABLE_BYTES = (Limits.ALLOCATIONS + 1L) * Range.BYTES;
+    private static final AtomicLong PROCESS_BYTES = new AtomicLong();
 
     private final Allocation table = new Allocation(TABLE_BYTES);
     private final Map<Integer, DeviceMemory> live = new HashMap<>();
     private long usedBytes;
     private int lastIndex;
 
+    public static long usedByProcess() {
+        return PROCESS_BYTES.get();
+    }
+
     public synchronized DeviceMemory allocate(long size) {
-        if (Long.compareUnsigned(size, Limits.ALLOCATION_BYTES) > 0) {
-            throw refusal(size, "maxMemoryAllocationSize is " + Limits.ALLOCATION_BYTES);
-        }
+        checkLimits(size);
         if (usedBytes + size > Limits.HEAP_BYTES) {
             throw refusal(size, usedBytes + " of the heap's " + Limits.HEAP_BYTES + " are in use");
-        }
-        if (live.size() == Limits.ALLOCATIONS) {
-            throw refusal(size, "maxMemoryAllocationCount is " + Limits.ALLOCATIONS);
         }
         Allocation allocation;
         try {
@@ -34,15 +36,39 @@ public final class Heap {
         } catch (OutOfMemoryError e) {
             throw refusal(size, "the system has no room");
         }
+        count(size);
+        return enter(allocation, allocation.address(), size);
+    }
+
+    /** Wraps the application's own memory. Nothing can be bound to its last bytes, since what follows may be unmapped. */
+    public synchronized DeviceMemory adopt(long address, long size) {
+        checkLimits(size);
+        return enter(null, address, Math.max(size - Allocation.OVERREAD, 0));
+    }
+
+    private void checkLimits(long size) {
+        if (Long.compareUnsigned(size, Limits.ALLOCATION_BYTES) > 0) {
+            throw refusal(size, "maxMemoryAllocationSize is " + Limits.ALLOCATION_BYTES);
+        }
+        if (live.size() == Limits.ALLOCATIONS) {
+            throw refusal(size, "maxMemoryAllocationCount is " + Limits.ALLOCATIONS);
+        }
+    }
+
+    private DeviceMemory enter(@Nullable Allocation allocation, long address, long size) {
         // Indices go round, so that a stale device address stays invalid for as long as possible.
         do {
             lastIndex = lastIndex % Limits.ALLOCATIONS + 1;
         } while (live.containsKey(lastIndex));
-        DeviceMemory memory = new DeviceMemory(this, allocation, size, lastIndex);
+        DeviceMemory memory = new DeviceMemory(this, allocation, address, size, lastIndex);
         live.put(lastIndex, memory);
-        Range.write(entry(lastIndex), memory.address(), size);
-        usedBytes += size;
+        Range.write(entry(lastIndex), address, size);
         return memory;
+    }
+
+    private void count(long bytes) {
+        usedBytes += bytes;
+        PROCESS_BYTES.addAndGet(bytes);
     }
 
     private static VulkanException refusal(long size, String cause) {
@@ -57,7 +83,7 @@ public final class Heap {
     synchronized void forget(int index, long size) {
         live.remove(index);
         Range.write(entry(index), 0, 0);
-        usedBytes -= size;
+        count(-size);
     }
 
     /** Writes the {@link Range} that covers the table of allocations. */

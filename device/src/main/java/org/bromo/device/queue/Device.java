@@ -12,11 +12,13 @@ public final class Device extends DispatchableObject implements Releasable {
     private final Monitor monitor = new Monitor();
     private final Heap heap = new Heap();
     private final Records records = new Records();
-    private final Queue queue = new Queue(monitor, heap);
+    private final Queue queue;
     private final Set<String> extensions;
     private volatile boolean released;
 
-    public Device(Set<String> extensions) {
+    public Device(long physicalDevice, Set<String> extensions) {
+        super(physicalDevice);
+        queue = new Queue(physicalDevice, monitor, heap);
         this.extensions = extensions;
     }
 

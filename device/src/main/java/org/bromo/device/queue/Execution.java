@@ -30,6 +30,8 @@ public final class Execution {
     private final Heap heap;
     private final Allocation resources = new Allocation((long) BIND_POINTS * Resources.BYTES);
     private final List<Command> afterDraws = new ArrayList<>();
+    private final PushedSets[] pushedSets = {new PushedSets(), new PushedSets()};
+    private Labels labels = Labels.NONE;
     private @Nullable Renderer renderer;
     private @Nullable RenderTarget target;
     private @Nullable AtomicLong occlusion;
@@ -56,10 +58,25 @@ public final class Execution {
         return resources.address() + (bindPoint == VK_PIPELINE_BIND_POINT_COMPUTE ? Resources.BYTES : 0);
     }
 
+    public PushedSets pushedSets(int bindPoint) {
+        return pushedSets[bindPoint == VK_PIPELINE_BIND_POINT_COMPUTE ? 1 : 0];
+    }
+
+    public Labels labels() {
+        return labels;
+    }
+
+    void setLabels(Labels newLabels) {
+        labels = newLabels;
+    }
+
     public void unbindResources() {
         for (int bindPoint = 0; bindPoint < BIND_POINTS; bindPoint++) {
             Native.fill(resources(bindPoint), Resources.BYTES, (byte) 0);
             heap.describeTable(resources(bindPoint) + Resources.ALLOCATIONS);
+            if (target == null) {
+                pushedSets(bindPoint).rewind();
+            }
         }
     }
 
@@ -159,6 +176,9 @@ public final class Execution {
     void close() {
         if (renderer != null) {
             renderer.close();
+        }
+        for (PushedSets sets : pushedSets) {
+            sets.free();
         }
         resources.free();
     }

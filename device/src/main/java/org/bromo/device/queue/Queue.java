@@ -27,7 +27,8 @@ public final class Queue extends DispatchableObject {
 
     private record Entry(Submission submission, List<Releasable> releases) {}
 
-    Queue(Monitor monitor, Heap heap) {
+    Queue(long physicalDevice, Monitor monitor, Heap heap) {
+        super(physicalDevice);
         this.heap = heap;
         this.monitor = monitor;
     }
@@ -95,12 +96,23 @@ public final class Queue extends DispatchableObject {
                 try {
                     execute(entry.submission());
                 } catch (Throwable fault) {
-                    Faults.report("device lost", fault);
-                    monitor.lose();
+                    lose(fault);
                 }
                 complete(entry);
             }
             execution.close();
+        }
+
+        /** The message comes first, since the program may exit as soon as it learns of the loss. */
+        private void lose(Throwable fault) {
+            try {
+                execution
+                        .labels()
+                        .message("device lost: " + Faults.describe(fault), Queue.this)
+                        .send();
+            } finally {
+                monitor.lose();
+            }
         }
 
         private @Nullable Entry next() {

@@ -1,6 +1,7 @@
 package org.bromo.device.recording;
 
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+import static org.lwjgl.vulkan.VK10.VK_PIPELINE_BIND_POINT_COMPUTE;
 
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.VulkanException;
@@ -17,19 +18,26 @@ import org.jspecify.annotations.Nullable;
 
 /** A recording, and the state that the next command will be recorded with. */
 public final class CommandBuffer extends DispatchableObject {
+    private static final byte[] NOTHING_PUSHED = {};
+
     private final boolean primary;
+    private byte[] pushedForGraphics = NOTHING_PUSHED;
+    private byte[] pushedForCompute = NOTHING_PUSHED;
     private Recording recording = new Recording();
     private @Nullable GraphicsState graphics;
     private @Nullable Shader computeShader;
     private @Nullable PassInstance pass;
     private @Nullable Rendering rendering;
 
-    CommandBuffer(boolean primary) {
+    CommandBuffer(long physicalDevice, boolean primary) {
+        super(physicalDevice);
         this.primary = primary;
     }
 
     public void reset() {
         recording = new Recording();
+        pushedForGraphics = NOTHING_PUSHED;
+        pushedForCompute = NOTHING_PUSHED;
         graphics = null;
         computeShader = null;
         pass = null;
@@ -75,6 +83,20 @@ public final class CommandBuffer extends DispatchableObject {
         } else {
             computeShader = ((ComputePipeline) pipeline).shader();
         }
+    }
+
+    /** The descriptors of the bind point's last push. */
+    public byte[] pushed(int bindPoint) {
+        return bindPoint == VK_PIPELINE_BIND_POINT_COMPUTE ? pushedForCompute : pushedForGraphics;
+    }
+
+    public void push(int bindPoint, int set, byte[] descriptors) {
+        if (bindPoint == VK_PIPELINE_BIND_POINT_COMPUTE) {
+            pushedForCompute = descriptors;
+        } else {
+            pushedForGraphics = descriptors;
+        }
+        add(new ResourceWrites.PushSet(bindPoint, set, descriptors));
     }
 
     public GraphicsState graphics() {

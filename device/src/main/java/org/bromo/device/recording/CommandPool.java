@@ -8,8 +8,8 @@ import org.bromo.device.handles.VulkanObject;
 public final class CommandPool extends VulkanObject {
     private final Set<CommandBuffer> buffers = new HashSet<>();
 
-    public CommandBuffer allocate(boolean primary) {
-        CommandBuffer buffer = new CommandBuffer(primary);
+    public CommandBuffer allocate(long physicalDevice, boolean primary) {
+        CommandBuffer buffer = new CommandBuffer(physicalDevice, primary);
         buffers.add(buffer);
         return buffer;
     }

@@ -47,4 +47,15 @@ public final class ResourceWrites {
             Native.write(dynamicOffsets, 0, offsets, dynamicOffsets.length);
         }
     }
+
+    record PushSet(int bindPoint, int index, byte[] descriptors) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            long set = execution.pushedSets(bindPoint).add(descriptors, execution);
+            Range.write(
+                    execution.resources(bindPoint) + Resources.SETS + (long) index * Range.BYTES,
+                    set,
+                    descriptors.length);
+        }
+    }
 }

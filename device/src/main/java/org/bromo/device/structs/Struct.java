@@ -5,7 +5,7 @@ import org.bromo.pipeline.host.Native;
 
 /**
  * A structure in the application's memory, valid only during the command that passed it. A getter of an array or a
- * pointer gives its address without an index, and an element with one.
+ * pointer gives its address without an index, and an element with one. A pointer {@code pName} is set with {@code pNameAt}.
  */
 public abstract class Struct {
     private static final int HEADER_BYTES = 16;

@@ -1,0 +1,40 @@
+package org.bromo.device.commands;
+
+import static org.lwjgl.vulkan.KHRCalibratedTimestamps.*;
+import static org.lwjgl.vulkan.VK10.*;
+
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.queue.Device;
+import org.bromo.device.structs.VkCalibratedTimestampInfoKHR;
+import org.bromo.pipeline.host.Native;
+
+/** Timestamps are {@link System#nanoTime}, which on Linux is {@code CLOCK_MONOTONIC}, so the two domains are one clock. */
+public final class ClockCommands {
+    private static final int[] DOMAINS = {VK_TIME_DOMAIN_DEVICE_KHR, VK_TIME_DOMAIN_CLOCK_MONOTONIC_KHR};
+
+    private ClockCommands() {}
+
+    public static int vkGetPhysicalDeviceCalibrateableTimeDomainsKHR(long physicalDevice, long pCount, long pDomains) {
+        int count = DOMAINS.length;
+        if (pDomains != 0) {
+            count = (int) Math.min(count, Integer.toUnsignedLong(Native.getInt(pCount)));
+            Native.write(DOMAINS, 0, pDomains, count);
+        }
+        Native.putInt(pCount, count);
+        return count < DOMAINS.length ? VK_INCOMPLETE : VK_SUCCESS;
+    }
+
+    public static void vkGetCalibratedTimestampsKHR(
+            Device device, int count, VkCalibratedTimestampInfoKHR infos, long pTimestamps, long pMaxDeviation) {
+        long now = System.nanoTime();
+        for (int i = 0; i < count; i++) {
+            int domain = infos.at(i).timeDomain();
+            if (domain != VK_TIME_DOMAIN_DEVICE_KHR && domain != VK_TIME_DOMAIN_CLOCK_MONOTONIC_KHR) {
+                throw new VulkanException(VK_ERROR_UNKNOWN, "Bromo does not offer time domain " + domain);
+            }
+            Native.putLong(pTimestamps + (long) Long.BYTES * i, now);
+        }
+        // One tick is the least that Vulkan allows.
+        Native.putLong(pMaxDeviation, 1);
+    }
+}

@@ -1,0 +1,110 @@
+package org.bromo.device.handles;
+
+import static org.lwjgl.vulkan.EXTDebugUtils.VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT;
+import static org.lwjgl.vulkan.EXTDebugUtils.VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.device.structs.VkDebugUtilsLabelEXT;
+import org.bromo.device.structs.VkDebugUtilsMessengerCallbackDataEXT;
+import org.bromo.device.structs.VkDebugUtilsObjectNameInfoEXT;
+import org.bromo.pipeline.host.Native;
+import org.jspecify.annotations.Nullable;
+
+/** An error, for stderr and for the application's messengers. Labels go from the outermost to the innermost. */
+public record Message(
+        String text, @Nullable DispatchableObject subject, List<Label> queueLabels, List<Label> commandLabels) {
+    private static volatile @Nullable Messengers installed;
+
+    static void deliverTo(Messengers messengers) {
+        installed = messengers;
+    }
+
+    public void send() {
+        VulkanObject.Name name = subject == null ? null : subject.name();
+        String line = "bromo: " + (text + context(name)).replace('\n', ' ');
+        System.err.println(line);
+        Messengers messengers = installed;
+        if (messengers == null || subject == null) {
+            return;
+        }
+        try (Scratch scratch = new Scratch()) {
+            var data =
+                    new VkDebugUtilsMessengerCallbackDataEXT(scratch.take(VkDebugUtilsMessengerCallbackDataEXT.SIZE));
+            data.sType(VkDebugUtilsMessengerCallbackDataEXT.TYPE);
+            data.pMessageIdNameAt(scratch.string("Bromo"));
+            data.pMessageAt(scratch.string(line));
+            data.queueLabelCount(queueLabels.size());
+            data.pQueueLabelsAt(scratch.labels(queueLabels));
+            data.cmdBufLabelCount(commandLabels.size());
+            data.pCmdBufLabelsAt(scratch.labels(commandLabels));
+            if (name != null) {
+                data.objectCount(1);
+                data.pObjectsAt(scratch.object(name));
+            }
+            messengers.deliver(
+                    subject.physicalDevice(),
+                    VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+                    VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
+                    data.address());
+        }
+    }
+
+    private String context(VulkanObject.@Nullable Name name) {
+        List<String> path = new ArrayList<>();
+        if (name != null) {
+            path.add(name.text());
+        }
+        for (List<Label> labels : List.of(queueLabels, commandLabels)) {
+            for (Label label : labels) {
+                path.add(label.text());
+            }
+        }
+        return path.isEmpty() ? "" : " (in " + String.join(" > ", path) + ")";
+    }
+
+    /** The native form of a message's parts. */
+    private static final class Scratch implements AutoCloseable {
+        private final List<Long> blocks = new ArrayList<>();
+
+        long take(int bytes) {
+            blocks.add(Native.allocate(bytes));
+            return blocks.getLast();
+        }
+
+        long string(String text) {
+            byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+            long address = take(bytes.length + 1);
+            Native.write(bytes, 0, address, bytes.length);
+            return address;
+        }
+
+        long labels(List<Label> labels) {
+            var array =
+                    new VkDebugUtilsLabelEXT(labels.isEmpty() ? 0 : take(labels.size() * VkDebugUtilsLabelEXT.SIZE));
+            for (int i = 0; i < labels.size(); i++) {
+                array.at(i).sType(VkDebugUtilsLabelEXT.TYPE);
+                array.at(i).pLabelNameAt(string(labels.get(i).text()));
+                Native.write(labels.get(i).color(), 0, array.at(i).color(), 4);
+            }
+            return array.address();
+        }
+
+        long object(VulkanObject.Name name) {
+            var info = new VkDebugUtilsObjectNameInfoEXT(take(VkDebugUtilsObjectNameInfoEXT.SIZE));
+            info.sType(VkDebugUtilsObjectNameInfoEXT.TYPE);
+            info.objectType(name.type());
+            info.objectHandle(name.handle());
+            info.pObjectNameAt(string(name.text()));
+            return info.address();
+        }
+
+        @Override
+        public void close() {
+            for (long block : blocks) {
+                Native.free(block);
+            }
+        }
+    }
+}

@@ -1,0 +1,71 @@
+/* The messengers of VK_EXT_debug_utils. They belong to an instance, so they live without a JVM. */
+#include <pthread.h>
+
+#include "bridge.h"
+
+typedef uint32_t (*Callback)(uint32_t severity, uint32_t types, const void *data, uint64_t user);
+
+typedef struct Messenger {
+    struct Messenger *next;
+    VkPhysicalDevice physical;
+    VkDebugUtilsMessengerCreateInfoEXT wishes;
+} Messenger;
+
+/* Held while a callback runs, which may not call Vulkan, so that none is called after it has been destroyed. */
+static pthread_rwlock_t messengers_lock = PTHREAD_RWLOCK_INITIALIZER;
+static Messenger *messengers;
+
+VkResult bromo_vkCreateDebugUtilsMessengerEXT(VkInstance instance, const VkDebugUtilsMessengerCreateInfoEXT *info,
+                                              const void *allocator, Messenger **out) {
+    Messenger *messenger = host_allocate(allocator, sizeof *messenger, VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
+    if (!messenger) {
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    pthread_rwlock_wrlock(&messengers_lock);
+    *messenger = (Messenger){messengers, physical_device_of(instance), *info};
+    *out = messengers = messenger;
+    pthread_rwlock_unlock(&messengers_lock);
+    return VK_SUCCESS;
+}
+
+void bromo_vkDestroyDebugUtilsMessengerEXT(VkInstance instance, Messenger *messenger, const void *allocator) {
+    (void)instance;
+    pthread_rwlock_wrlock(&messengers_lock);
+    Messenger **link = &messengers;
+    while (*link && *link != messenger) {
+        link = &(*link)->next;
+    }
+    Messenger *found = *link;
+    if (found) {
+        *link = found->next;
+    }
+    pthread_rwlock_unlock(&messengers_lock);
+    host_free(allocator, found);
+}
+
+void orphan_messengers(VkPhysicalDevice physical) {
+    pthread_rwlock_wrlock(&messengers_lock);
+    for (Messenger **link = &messengers; *link;) {
+        if ((*link)->physical == physical) {
+            *link = (*link)->next;
+        } else {
+            link = &(*link)->next;
+        }
+    }
+    pthread_rwlock_unlock(&messengers_lock);
+}
+
+void tell_messengers(VkPhysicalDevice physical, uint32_t severity, uint32_t types, const void *data) {
+    pthread_rwlock_rdlock(&messengers_lock);
+    for (const Messenger *each = messengers; each; each = each->next) {
+        if (each->physical == physical && (each->wishes.messageSeverity & severity) &&
+            (each->wishes.messageType & types)) {
+            ((Callback)each->wishes.pfnUserCallback)(severity, types, data, each->wishes.pUserData);
+        }
+    }
+    pthread_rwlock_unlock(&messengers_lock);
+}
+
+void bromo_vkSubmitDebugUtilsMessageEXT(VkInstance instance, uint32_t severity, uint32_t types, const void *data) {
+    tell_messengers(physical_device_of(instance), severity, types, data);
+}

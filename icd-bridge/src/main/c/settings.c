@@ -1,0 +1,59 @@
+/* The BROMO_* variables that change what the queries answer. A wrong value leaves the default; vkCreateDevice refuses it. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bridge.h"
+
+#define BLANKS " \t\r\n"
+#define CONFORMANCE_VERSION "BROMO_CONFORMANCE_VERSION"
+
+static void overwrite(void *chain, const Place *places, const void *value, size_t bytes) {
+    for (VkBaseOutStructure *out = chain; out; out = out->pNext) {
+        for (const Place *place = places; place->offset; place++) {
+            if (place->type == out->sType) {
+                memcpy((char *)out + place->offset, value, bytes);
+            }
+        }
+    }
+}
+
+/* False if the value is wrong. Without one, the parts stay as they are. */
+static bool read_conformance_version(uint8_t parts[static sizeof(VkConformanceVersion)]) {
+    char *text = getenv(CONFORMANCE_VERSION);
+    if (!text || !*(text += strspn(text, BLANKS))) {
+        return true;
+    }
+    for (size_t i = 0; i < sizeof(VkConformanceVersion); i++) {
+        if ((i > 0 && *text++ != '.') || !isdigit((unsigned char)*text)) {
+            return false;
+        }
+        unsigned long part = strtoul(text, &text, 10);
+        if (part > UINT8_MAX) {
+            return false;
+        }
+        parts[i] = (uint8_t)part;
+    }
+    return !text[strspn(text, BLANKS)];
+}
+
+void apply_settings(void *chain) {
+    const char *setting = getenv("BROMO_SUBGROUP_SIZE");
+    long size = setting ? strtol(setting, NULL, 10) : 0;
+    if (size >= 4 && size <= 64 && !(size & (size - 1))) {
+        overwrite(chain, subgroup_size_places, &(uint32_t){(uint32_t)size}, sizeof(uint32_t));
+    }
+    uint8_t version[sizeof(VkConformanceVersion)] = {0};
+    if (read_conformance_version(version)) {
+        overwrite(chain, conformance_version_places, version, sizeof version);
+    }
+}
+
+VkResult check_settings(void) {
+    uint8_t version[sizeof(VkConformanceVersion)];
+    return read_conformance_version(version)
+               ? VK_SUCCESS
+               : report(VK_ERROR_INITIALIZATION_FAILED,
+                        "vkCreateDevice: %s is \"%s\"; it must be four numbers from 0 to 255, such as 1.3.0.0",
+                        CONFORMANCE_VERSION, getenv(CONFORMANCE_VERSION));
+}
