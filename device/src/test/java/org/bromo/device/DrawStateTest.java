@@ -12,7 +12,11 @@ import org.junit.jupiter.api.Test;
 import org.lwjgl.system.MemoryUtil;
 import org.lwjgl.vulkan.VkConditionalRenderingBeginInfoEXT;
 import org.lwjgl.vulkan.VkGraphicsPipelineCreateInfo;
+import org.lwjgl.vulkan.VkPipelineCacheCreateInfo;
 import org.lwjgl.vulkan.VkPipelineCreateFlags2CreateInfo;
+import org.lwjgl.vulkan.VkPipelineCreationFeedback;
+import org.lwjgl.vulkan.VkPipelineCreationFeedbackCreateInfo;
+import org.lwjgl.vulkan.VkQueryPoolCreateInfo;
 import org.lwjgl.vulkan.VkShaderModuleCreateInfo;
 import org.lwjgl.vulkan.VkVertexInputAttributeDescription2EXT;
 import org.lwjgl.vulkan.VkVertexInputBindingDescription2EXT;
@@ -171,6 +175,68 @@ class DrawStateTest extends DrawingFixture {
         bind(info);
         draw(1);
         assertArrayEquals(new int[] {42, CLEARED, CLEARED, CLEARED}, end(1));
+    }
+
+    @Test
+    void pipelineThatMustNotCompileComesFromAMergedCache() {
+        begin(1, 0);
+        long first = create("vkCreatePipelineCache", VkPipelineCacheCreateInfo.calloc(stack));
+        long second = create("vkCreatePipelineCache", VkPipelineCacheCreateInfo.calloc(stack));
+        output("vkCreateGraphicsPipelines", device, first, 1, pipelineInfo(pixels(0, 1)), 0);
+        var feedback = VkPipelineCreationFeedbackCreateInfo.calloc(stack)
+                .sType$Default()
+                .pPipelineCreationFeedback(
+                        new VkPipelineCreationFeedback(stack.calloc(8, VkPipelineCreationFeedback.SIZEOF)));
+        var info = pipelineInfo(pixels(1, 1))
+                .flags(VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)
+                .pNext(feedback);
+        assertEquals(0, output("vkCreateGraphicsPipelines", device, second, 1, info, 0));
+        call("vkMergePipelineCaches", device, second, 1, stack.longs(first));
+        record(
+                "vkCmdBindPipeline",
+                VK_PIPELINE_BIND_POINT_GRAPHICS,
+                output("vkCreateGraphicsPipelines", device, second, 1, info, 0));
+        draw(1);
+        assertArrayEquals(new int[] {CLEARED, 1, CLEARED, CLEARED}, end(1));
+        assertEquals(
+                VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT
+                        | VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT,
+                feedback.pPipelineCreationFeedback().flags());
+    }
+
+    @Test
+    void statisticsComeInTheOrderOfTheirBitsAndBesideAnOcclusionQuery() {
+        var info = VkQueryPoolCreateInfo.calloc(stack).queryCount(2);
+        long occlusion = create("vkCreateQueryPool", info);
+        long statistics = create(
+                "vkCreateQueryPool",
+                info.queryType(VK_QUERY_TYPE_PIPELINE_STATISTICS)
+                        .pipelineStatistics(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT
+                                | VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT
+                                | VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT));
+        begin(1, 0);
+        bindPipeline(pixels(0, 3));
+        record("vkCmdBeginQuery", statistics, 1, 0);
+        draw(1);
+        record("vkCmdBeginQuery", occlusion, 0, 0);
+        draw(1);
+        record("vkCmdEndQuery", occlusion, 0);
+        record("vkCmdEndQuery", statistics, 1);
+        draw(1);
+        end(1);
+        Mapped results = buffer(-1, -1, -1, -1, -1, -1, -1, -1, -1);
+        record(
+                "vkCmdCopyQueryPoolResults",
+                statistics,
+                0,
+                2,
+                results.buffer(),
+                0,
+                16,
+                VK_QUERY_RESULT_WITH_AVAILABILITY_BIT);
+        record("vkCmdCopyQueryPoolResults", occlusion, 0, 1, results.buffer(), 32, 0, 0);
+        run();
+        assertArrayEquals(new int[] {-1, -1, -1, 0, 6, 2, 0, 1, 3}, results.contents());
     }
 
     @Test

@@ -27,7 +27,7 @@ public final class Limits {
     public static final int VERTEX_ATTRIBUTES = 32;
     public static final int COLOR_ATTACHMENTS = 8;
     public static final int VIEWPORTS = 16;
-    public static final int VIEWS = 8;
+    public static final int VIEWS = 16;
 
     public static final int WORKGROUP_INVOCATIONS = 1024;
     public static final int SHARED_MEMORY_BYTES = 64 << 10;

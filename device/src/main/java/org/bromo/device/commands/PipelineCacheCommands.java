@@ -24,7 +24,11 @@ public final class PipelineCacheCommands {
         VulkanObject.destroyIfAny(cache);
     }
 
-    public static void vkMergePipelineCaches(Device device, PipelineCache cache, int count, long pSources) {}
+    public static void vkMergePipelineCaches(Device device, PipelineCache cache, int count, long pSources) {
+        for (int i = 0; i < count; i++) {
+            cache.merge(Handles.element(pSources, i, PipelineCache.class));
+        }
+    }
 
     public static int vkGetPipelineCacheData(Device device, PipelineCache cache, long pSize, long pData) {
         VkPipelineCacheHeaderVersionOne data = new VkPipelineCacheHeaderVersionOne(pData);

@@ -4,11 +4,14 @@ import static org.lwjgl.vulkan.EXTDepthRangeUnrestricted.VK_EXT_DEPTH_RANGE_UNRE
 import static org.lwjgl.vulkan.VK13.*;
 
 import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.pipelines.ComputePipeline;
 import org.bromo.device.pipelines.GraphicsPipeline;
 import org.bromo.device.pipelines.Pipeline;
+import org.bromo.device.pipelines.PipelineCache;
 import org.bromo.device.pipelines.ShaderModule;
+import org.bromo.device.pipelines.ShaderSource;
 import org.bromo.device.queue.Device;
 import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkComputePipelineCreateInfo;
@@ -33,20 +36,28 @@ public final class PipelineCommands {
     }
 
     public static int vkCreateGraphicsPipelines(
-            Device device, long cache, int count, VkGraphicsPipelineCreateInfo infos, long allocator, long pPipelines) {
-        return createAll(device, count, infos, pPipelines);
+            Device device,
+            @Nullable PipelineCache cache,
+            int count,
+            VkGraphicsPipelineCreateInfo infos,
+            long allocator,
+            long pPipelines) {
+        return createAll(device, cache, count, infos, pPipelines);
     }
 
     public static int vkCreateComputePipelines(
-            Device device, long cache, int count, VkComputePipelineCreateInfo infos, long allocator, long pPipelines) {
-        return createAll(device, count, infos, pPipelines);
+            Device device,
+            @Nullable PipelineCache cache,
+            int count,
+            VkComputePipelineCreateInfo infos,
+            long allocator,
+            long pPipelines) {
+        return createAll(device, cache, count, infos, pPipelines);
     }
 
-    /**
-     * A pipeline that fails gets a null handle, and the others are still made. The first failure is the result. A
-     * pipeline cache holds nothing, so one that must not be compiled is never made.
-     */
-    private static int createAll(Device device, int count, Struct infos, long pPipelines) {
+    /** A pipeline that fails gets a null handle, and the others are still made. The first failure is the result. */
+    private static int createAll(
+            Device device, @Nullable PipelineCache cache, int count, Struct infos, long pPipelines) {
         Native.fill(pPipelines, (long) Long.BYTES * count, (byte) 0);
         RuntimeException failure = null;
         int result = VK_SUCCESS;
@@ -55,14 +66,17 @@ public final class PipelineCommands {
                     ? graphics.at(i)
                     : ((VkComputePipelineCreateInfo) infos).at(i);
             long flags = flags(info);
+            boolean mayCompile = (flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) == 0;
             try {
-                if ((flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) == 0) {
-                    Handles.publish(create(device, info), pPipelines + (long) Long.BYTES * i);
-                    continue;
-                }
-                result = VK_PIPELINE_COMPILE_REQUIRED;
+                Handles.publish(
+                        create(device, info, new ShaderSource(cache, mayCompile)), pPipelines + (long) Long.BYTES * i);
+                continue;
             } catch (RuntimeException e) {
-                failure = failure == null ? e : failure;
+                if (e instanceof VulkanException refusal && refusal.result() == VK_PIPELINE_COMPILE_REQUIRED) {
+                    result = VK_PIPELINE_COMPILE_REQUIRED;
+                } else if (failure == null) {
+                    failure = e;
+                }
             }
             if ((flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT) != 0) {
                 break;
@@ -80,14 +94,16 @@ public final class PipelineCommands {
         return wide != null ? wide.flags() : Native.getInt(info.afterHeader());
     }
 
-    private static Pipeline create(Device device, Struct info) {
+    private static Pipeline create(Device device, Struct info, ShaderSource source) {
         long start = System.nanoTime();
         Pipeline pipeline = info instanceof VkGraphicsPipelineCreateInfo graphics
-                ? new GraphicsPipeline(graphics, device.hasExtension(VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME))
-                : new ComputePipeline((VkComputePipelineCreateInfo) info);
+                ? new GraphicsPipeline(
+                        graphics, source, device.hasExtension(VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME))
+                : new ComputePipeline((VkComputePipelineCreateInfo) info, source);
         VkPipelineCreationFeedbackCreateInfo feedback = VkPipelineCreationFeedbackCreateInfo.find(info);
         if (feedback != null) {
-            feedback.pPipelineCreationFeedback().flags(VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT);
+            int hit = source.allCached() ? VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT : 0;
+            feedback.pPipelineCreationFeedback().flags(VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT | hit);
             feedback.pPipelineCreationFeedback().duration(System.nanoTime() - start);
             for (int i = 0; i < feedback.pipelineStageCreationFeedbackCount(); i++) {
                 feedback.pPipelineStageCreationFeedbacks(i).clear();

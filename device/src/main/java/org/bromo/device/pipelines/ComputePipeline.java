@@ -8,8 +8,8 @@ import org.bromo.pipeline.shader.Shader;
 public final class ComputePipeline extends Pipeline {
     private final Shader shader;
 
-    public ComputePipeline(VkComputePipelineCreateInfo info) {
-        shader = ShaderModule.shader(info.stage(), Handles.get(info.layout(), PipelineLayout.class));
+    public ComputePipeline(VkComputePipelineCreateInfo info, ShaderSource source) {
+        shader = source.shader(info.stage(), Handles.get(info.layout(), PipelineLayout.class));
     }
 
     public Shader shader() {

@@ -20,15 +20,15 @@ public final class GraphicsPipeline extends Pipeline {
     private record Snapshot(StateWords words, DrawState state) {}
 
     /** {@code unrestrictedDepth} says that the device has {@code VK_EXT_depth_range_unrestricted} enabled. */
-    public GraphicsPipeline(VkGraphicsPipelineCreateInfo info, boolean unrestrictedDepth) {
+    public GraphicsPipeline(VkGraphicsPipelineCreateInfo info, ShaderSource source, boolean unrestrictedDepth) {
         PipelineLayout layout = Handles.get(info.layout(), PipelineLayout.class);
         Shader vertex = null;
         Shader fragment = null;
         for (int i = 0; i < info.stageCount(); i++) {
             VkPipelineShaderStageCreateInfo stage = info.pStages(i);
             switch (stage.stage()) {
-                case VK_SHADER_STAGE_VERTEX_BIT -> vertex = ShaderModule.shader(stage, layout);
-                case VK_SHADER_STAGE_FRAGMENT_BIT -> fragment = ShaderModule.shader(stage, layout);
+                case VK_SHADER_STAGE_VERTEX_BIT -> vertex = source.shader(stage, layout);
+                case VK_SHADER_STAGE_FRAGMENT_BIT -> fragment = source.shader(stage, layout);
                 default ->
                     throw new VulkanException(
                             VK_ERROR_FEATURE_NOT_PRESENT,

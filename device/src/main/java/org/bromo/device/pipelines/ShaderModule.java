@@ -16,6 +16,7 @@ import org.bromo.device.structs.VkSpecializationInfo;
 import org.bromo.device.structs.VkSpecializationMapEntry;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.shader.ShaderKey;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
@@ -50,13 +51,13 @@ public final class ShaderModule extends VulkanObject {
         }
     }
 
-    static Shader shader(VkPipelineShaderStageCreateInfo stage, PipelineLayout layout) {
+    static ShaderKey key(VkPipelineShaderStageCreateInfo stage, PipelineLayout layout) {
         VkShaderModuleCreateInfo code = stage.module() == 0 ? VkShaderModuleCreateInfo.find(stage) : null;
         ShaderModule module = code != null ? new ShaderModule(code) : Handles.get(stage.module(), ShaderModule.class);
-        return Shader.of(
-                module.parsed != null ? module.parsed : SpirvModule.parse(module.words),
-                Stage.ofVulkanBit(stage.stage()),
-                Struct.string(stage.pName()),
+        SpirvModule spirv = module.parsed != null ? module.parsed : SpirvModule.parse(module.words);
+        return new ShaderKey(
+                spirv,
+                spirv.entryPoint(Stage.ofVulkanBit(stage.stage()), Struct.string(stage.pName())),
                 specialization(stage.pSpecializationInfo()),
                 layout.bindings(),
                 new Shader.Options(Settings.current().subgroupSize()));

@@ -64,7 +64,7 @@ public final class Shader {
             Specialization specialization,
             Bindings bindings,
             Options options) {
-        return ShaderCache.get(module, module.entryPoint(stage, entryPoint), specialization, bindings, options);
+        return new ShaderKey(module, module.entryPoint(stage, entryPoint), specialization, bindings, options).shader();
     }
 
     /** Compiles a shader that nothing shares; throws {@link SpirvException}. */

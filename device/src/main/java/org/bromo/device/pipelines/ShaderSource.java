@@ -1,0 +1,45 @@
+package org.bromo.device.pipelines;
+
+import static org.lwjgl.vulkan.VK13.VK_PIPELINE_COMPILE_REQUIRED;
+
+import org.bromo.device.descriptors.PipelineLayout;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.structs.VkPipelineShaderStageCreateInfo;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.shader.ShaderKey;
+import org.jspecify.annotations.Nullable;
+
+/** Where one new pipeline gets its shaders: from the application's cache, or else from the compiler. */
+public final class ShaderSource {
+    private final @Nullable PipelineCache cache;
+    private final boolean mayCompile;
+    private boolean missed;
+
+    public ShaderSource(@Nullable PipelineCache cache, boolean mayCompile) {
+        this.cache = cache;
+        this.mayCompile = mayCompile;
+    }
+
+    /** Fails with {@code VK_PIPELINE_COMPILE_REQUIRED} for a shader that it would have to compile and must not. */
+    Shader shader(VkPipelineShaderStageCreateInfo stage, PipelineLayout layout) {
+        ShaderKey key = ShaderModule.key(stage, layout);
+        Shader shader = cache == null ? null : cache.shaders.get(key);
+        if (shader != null) {
+            return shader;
+        }
+        if (!mayCompile) {
+            throw new VulkanException(VK_PIPELINE_COMPILE_REQUIRED, "the pipeline cache lacks a shader");
+        }
+        missed = true;
+        shader = key.shader();
+        if (cache != null) {
+            cache.shaders.put(key, shader);
+        }
+        return shader;
+    }
+
+    /** Whether the cache has had every shader so far. */
+    public boolean allCached() {
+        return !missed;
+    }
+}

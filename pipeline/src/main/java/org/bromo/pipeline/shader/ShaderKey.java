@@ -1,0 +1,75 @@
+package org.bromo.pipeline.shader;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.bromo.pipeline.analysis.Analysis;
+import org.bromo.pipeline.analysis.Resource;
+import org.bromo.pipeline.records.Bindings;
+import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.spirv.EntryPoint;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.Specialization;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.SpirvModule;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names a shader. Keys are equal where the code is, so pipelines share a shader even where their layouts differ in
+ * bindings that it does not use. It is not a record, whose generated methods are slow to link in a new JVM.
+ */
+public final class ShaderKey {
+    private final SpirvModule module;
+    private final EntryPoint entry;
+    private final Specialization specialization;
+    private final Bindings bindings;
+    private final Shader.Options options;
+    private final List<@Nullable Object> rest = new ArrayList<>();
+
+    public ShaderKey(
+            SpirvModule module,
+            EntryPoint entry,
+            Specialization specialization,
+            Bindings bindings,
+            Shader.Options options) {
+        this.module = module;
+        this.entry = entry;
+        this.specialization = specialization;
+        this.bindings = bindings;
+        this.options = options;
+        Collections.addAll(rest, entry.stage(), entry.name(), options.subgroupSize());
+        for (int id : module.specializationIds()) {
+            rest.add(specialization.values().get(id));
+        }
+        for (Instruction variable : module.variables()) {
+            if (Resource.is(variable)) {
+                Resource resource = Resource.of(module, variable);
+                Bindings.Binding binding = bindings.find(resource.set(), resource.binding());
+                rest.add(binding == null ? null : List.of(binding.offset(), binding.count(), binding.dynamicIndex()));
+            }
+        }
+    }
+
+    /** The process's shader for this key; throws {@link SpirvException}. */
+    public Shader shader() {
+        return ShaderCache.get(this);
+    }
+
+    Shader compile() {
+        return Shader.compile(Analysis.of(module, entry), specialization, bindings, options, Target.current());
+    }
+
+    int wordCount() {
+        return module.wordCount();
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof ShaderKey key && key.rest.equals(rest) && key.module.equals(module);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * module.hashCode() + rest.hashCode();
+    }
+}
