@@ -75,11 +75,24 @@ __attribute__((format(printf, 2, 0))) static jint JNICALL print(FILE *stream, co
     return vfprintf(kept ? transcript : stream, format, arguments);
 }
 
+/* HotSpot announces its compiler directives, whatever its flags say. */
+static const char *kept_messages(void) {
+    static const char notice[] = " compiler directives added\n";
+    fflush(transcript);
+    char *found = message_bytes ? strstr(messages, notice) : NULL;
+    if (found) {
+        char *line = memrchr(messages, '\n', (size_t)(found - messages));
+        char *rest = found + strlen(notice);
+        memmove(line ? line + 1 : messages, rest, strlen(rest) + 1);
+    }
+    return message_bytes ? messages : "";
+}
+
 static void give_up(void) {
     restore_host();
     signals_forget_jvm();
-    fflush(transcript);
-    const char *cause = message_bytes ? messages : "it gave no reason";
+    const char *cause = kept_messages();
+    cause = *cause ? cause : "it gave no reason";
     if (users_options()) {
         report(0, "the JVM did not start with BROMO_JVM_OPTIONS=\"%s\": %s", users_options(), cause);
     } else {
@@ -148,8 +161,8 @@ JNIEnv *launch_jvm(void *library, void (*failed)(void)) {
     }
     restore_host();
     /* Someone who asked for a log wants its beginning too. */
-    if (users_options() && fflush(transcript) == 0) {
-        fwrite(messages, 1, message_bytes, stderr);
+    if (users_options()) {
+        fputs(kept_messages(), stderr);
     }
     shield_new_threads();
     return env;

@@ -13,7 +13,7 @@
 
 #define BLANKS " \t\r\n"
 
-enum { MOST_COMPUTED_OPTIONS = 8 };
+enum { MOST_COMPUTED_OPTIONS = 10 };
 
 static const char *const fixed_options[] = {
     /* Without a launcher's name, HotSpot cuts the main thread's stack down to the size of its own. */
@@ -39,6 +39,15 @@ static const char *const fixed_options[] = {
     "-XX:+EnableVectorSupport",
     "-XX:+EnableVectorReboxing",
     "-XX:+EnableVectorAggressiveReboxing",
+    /* The Vector API's classes are on the boot class path, where their module's rights do not reach. */
+    "--add-exports=java.base/jdk.internal.foreign=ALL-UNNAMED",
+    "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
+    "--add-exports=java.base/jdk.internal.vm.vector=ALL-UNNAMED",
+    /* Code that the training run met goes to C1 without a profile, and stays there until it has paid for C2. */
+    "-XX:Tier0ProfileDelayFactor=1",
+    "-XX:Tier2ProfileDelayFactor=1000",
+    "-XX:Tier0BackedgeNotifyFreqLog=13",
+    "-XX:Tier2BackedgeNotifyFreqLog=21",
 #include "jit_options.h"
 };
 
@@ -90,6 +99,15 @@ static bool is_intact(const char *cache, const char *jar) {
     return stat(cache, &of_cache) == 0 && stat(jar, &of_jar) == 0 && of_cache.st_mtime == of_jar.st_mtime;
 }
 
+/* The driver works without either file, and starts more slowly. */
+static void add_if_installed(JavaVMInitArgs *list, const char *option, const char *extension) {
+    char *file = installed_file(extension);
+    if (file && access(file, R_OK) == 0) {
+        add(list, "%s%s", option, file);
+    }
+    free(file);
+}
+
 static bool is_collector(const char *option, size_t length) {
     return strncmp(option, "-XX:+Use", 8) == 0 && strncmp(option + length - 2, "GC", 2) == 0;
 }
@@ -108,6 +126,8 @@ JavaVMInitArgs jvm_options(int spare) {
         }
         fit_address_space(&list);
         add(&list, "-Djava.class.path=%s", jar);
+        add_if_installed(&list, "-Xbootclasspath/a:", "vector");
+        add_if_installed(&list, "-XX:CompilerDirectivesFile=", "directives");
         /* HotSpot refuses two choices of an archive or of a collector. */
         if (!strstr(users, "-XX:AOT") && !strstr(users, "-Xshare") && !strstr(users, "-XX:Shared") &&
             is_intact(cache, jar)) {

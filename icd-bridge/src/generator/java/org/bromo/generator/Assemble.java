@@ -11,6 +11,7 @@ import java.lang.classfile.ClassHierarchyResolver;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.ClassTransform;
 import java.lang.classfile.CodeTransform;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -59,10 +60,11 @@ public final class Assemble {
         MessageDigest digest = MessageDigest.getInstance("SHA-256");
         digest.update((JAVA_HOME + " " + Runtime.version()).getBytes(StandardCharsets.UTF_8));
         String hash = HexFormat.of().formatHex(digest.digest(jar), 0, 8);
-        Path installed = build.driver.resolve("bromo-" + hash + ".jar");
-        if (!Files.exists(installed)) {
-            Files.move(Files.write(build.objects.resolve("bromo.jar"), jar), installed, ATOMIC_MOVE);
-        }
+        build.install(hash, "jar", jar);
+        build.install(hash, "vector", vectorApi());
+        BuildFiles.write(
+                build.driver.resolve("bromo-" + hash + ".directives"),
+                Files.readString(build.sources.resolve("jit_directives.json")));
         build.link(hash);
         BuildFiles.write(build.driver.resolve(MANIFEST), Files.readString(build.generated.resolve(MANIFEST)));
         for (Path file : BuildFiles.under(build.driver, "")) {
@@ -73,7 +75,20 @@ public final class Assemble {
         }
     }
 
-    /** The entries are stored, since inflating them would slow every start that has no cache. */
+    private void install(String hash, String extension, byte[] bytes) throws IOException {
+        Path installed = driver.resolve("bromo-" + hash + "." + extension);
+        if (!Files.exists(installed)) {
+            Files.move(Files.write(objects.resolve(extension), bytes), installed, ATOMIC_MOVE);
+        }
+    }
+
+    /** HotSpot keeps an incubator module out of an AOT cache, but takes the same classes from the boot class path. */
+    private static byte[] vectorApi() throws IOException {
+        Map<String, byte[]> entries = new TreeMap<>();
+        collect(Path.of(URI.create("jrt:/jdk.incubator.vector")), entries);
+        return archive(entries);
+    }
+
     private static byte[] merge(String[] classPath) throws IOException {
         Map<String, byte[]> entries = new TreeMap<>();
         for (String element : classPath) {
@@ -85,6 +100,11 @@ public final class Assemble {
                 }
             }
         }
+        return archive(entries);
+    }
+
+    /** The entries are stored, since inflating them would slow every start that has no cache. */
+    private static byte[] archive(Map<String, byte[]> entries) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ZipOutputStream jar = new ZipOutputStream(bytes)) {
             for (Map.Entry<String, byte[]> file : entries.entrySet()) {

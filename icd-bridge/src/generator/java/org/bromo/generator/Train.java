@@ -21,6 +21,13 @@ public final class Train {
             "training.vert", shaderc_vertex_shader,
             "training.frag", shaderc_fragment_shader,
             "training.comp", shaderc_compute_shader);
+
+    /**
+     * HotSpot starts a method that C1 alone compiled in training on C1's code without a profile, which is several times
+     * faster than the code with one. So training gives nearly every method to C1, and none to C2.
+     */
+    private static final String PROFILING = "-XX:TieredStopAtLevel=3 -XX:CompileThresholdScaling=0.02 -Xbatch";
+
     private static final int PATIENCE_MINUTES = 3;
 
     private Train() {}
@@ -53,9 +60,7 @@ public final class Train {
         environment.put("LC_ALL", "C.UTF-8");
         environment.put(
                 "VK_ICD_FILENAMES", jar.resolveSibling(Assemble.MANIFEST).toString());
-        // HotSpot cannot make a cache from a run that has loaded a module late, as the fused form does.
-        environment.put("BROMO_JIT", "kernels");
-        environment.put("BROMO_JVM_OPTIONS", "-XX:AOTCacheOutput=" + output.getFileName());
+        environment.put("BROMO_JVM_OPTIONS", "-XX:AOTCacheOutput=" + output.getFileName() + " " + PROFILING);
         Process run = training.start();
         if (run.waitFor(PATIENCE_MINUTES, TimeUnit.MINUTES) && run.exitValue() == 0 && Files.exists(output)) {
             // The shared library takes another time for damage.

@@ -1,5 +1,6 @@
 package org.bromo.pipeline.emit;
 
+import jdk.internal.misc.CDS;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Type;
 import org.objectweb.asm.ClassWriter;
@@ -99,6 +100,10 @@ final class Jvm {
     static ClassWriter beginClass(String name, String superclass) {
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_FRAMES);
         writer.visit(Opcodes.V25, Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL, name, null, superclass, null);
+        if (CDS.isDumpingArchive()) {
+            // A class that equals one of the training run inherits its profile, and would wait for C1 for ever.
+            writer.newUTF8("training");
+        }
         return writer;
     }
 

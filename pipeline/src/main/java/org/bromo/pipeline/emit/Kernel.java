@@ -1,94 +1,51 @@
 package org.bromo.pipeline.emit;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.objectweb.asm.ClassWriter;
+import org.bromo.pipeline.schedule.Fusion;
 import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Opcodes;
 
 /**
- * A plain loop that does one operation over a range of lanes, which C2 vectorises where it can. There is one for each
- * operation, type, and choice of uniform operands. All routines share them, so they are warm for a new shader.
+ * A loop that does one operation over a range of lanes. There is one for each operation, type, and choice of uniform
+ * operands. All routines share them, so they are warm for a new shader.
+ *
+ * @param method what a routine calls
  */
-final class Kernel {
-    private static final Map<String, Kernel> ALL = new ConcurrentHashMap<>();
+record Kernel(String className, String method, String descriptor) {
+    private static final Map<Integer, Kernel> ALL = new HashMap<>();
 
     /** The parent of every routine's loader. */
     static final GeneratedClasses LOADER = new GeneratedClasses(Objects.requireNonNull(Kernel.class.getClassLoader()));
 
-    private final String className;
-    private final String descriptor;
-
-    private Kernel(String className, String descriptor) {
-        this.className = className;
-        this.descriptor = descriptor;
+    /**
+     * Calls the kernel of an instruction, given its result's array, its operands, a first lane and an end.
+     *
+     * @param vectorLanes the lanes of a vector, of which ranges hold a whole number, or 0 to keep to a plain loop
+     */
+    static void call(MethodVisitor code, Value value, int vectorLanes) {
+        Kernel kernel = of(value, Fusion.hasVectorForm(value) ? vectorLanes : 0);
+        Jvm.callStatic(code, kernel.className, kernel.method, kernel.descriptor);
     }
 
-    /** Calls the kernel of an instruction, given its result's array, its operands, a first lane and an end. */
-    static void call(MethodVisitor code, Value value) {
+    private static synchronized Kernel of(Value value, int vectorLanes) {
         Op op = value.op == Op.OUTPUT ? Op.COPY : value.op;
         Type type = value.op == Op.OUTPUT ? value.port().type() : value.type;
-        if ((op == Op.COPY || op == Op.BITCAST) && value.operand(0).varying && !type.isWide()) {
-            Jvm.callStatic(
-                    code,
-                    "org/bromo/pipeline/host/Native",
-                    "copyWords",
-                    "(" + Jvm.OBJECT_TYPE + Jvm.OBJECT_TYPE + "II)V");
-            return;
+        int key = (op.ordinal() * 32 + vectorLanes) * 4 + Jvm.kind(type);
+        for (int i = 0; i < 3; i++) {
+            key *= 8;
+            key += i < value.arity() ? 2 * Jvm.kind(value.operand(i).type) + (value.operand(i).varying ? 1 : 0) : 0;
         }
-        StringBuilder name =
-                new StringBuilder(Jvm.KERNELS).append(op.name()).append('_').append(Jvm.scalar(type));
-        for (int i = 0; i < value.arity(); i++) {
-            name.append(value.operand(i).varying ? "_v" : "_u").append(Jvm.scalar(value.operand(i).type));
-        }
-        String key = name.toString();
         Kernel kernel = ALL.get(key);
         if (kernel == null) {
-            kernel = generate(key, op, type, value);
+            KernelEmitter emitter = new KernelEmitter(op, type, value, vectorLanes);
+            kernel = emitter.kernel();
+            LOADER.add(kernel.className, emitter.classFile());
             ALL.put(key, kernel);
         }
-        Jvm.callStatic(code, kernel.className, "run", kernel.descriptor);
-    }
-
-    private static Kernel generate(String name, Op op, Type type, Value example) {
-        Type[] types = ScalarCode.operandTypes(example);
-        int[] locals = new int[types.length];
-        int next = 1;
-        StringBuilder parameters = new StringBuilder("(").append(Jvm.array(type));
-        for (int i = 0; i < types.length; i++) {
-            boolean varying = example.operand(i).varying;
-            parameters.append(varying ? Jvm.array(types[i]) : Jvm.scalar(types[i]));
-            locals[i] = next;
-            next += !varying && types[i].isWide() ? 2 : 1;
-        }
-        String descriptor = parameters.append("II)V").toString();
-        int lane = next;
-        ClassWriter writer = Jvm.beginClass(name, "java/lang/Object");
-        MethodVisitor code = writer.visitMethod(Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC, "run", descriptor, null, null);
-        CountedLoop loop = CountedLoop.begin(code, lane, lane + 1);
-        code.visitVarInsn(Opcodes.ALOAD, 0);
-        code.visitVarInsn(Opcodes.ILOAD, lane);
-        ScalarCode.emit(code, op, type, types, new ScalarCode.Source() {
-            @Override
-            public void push(int operand) {
-                int kind = Jvm.kind(types[operand]);
-                if (example.operand(operand).varying) {
-                    code.visitVarInsn(Opcodes.ALOAD, locals[operand]);
-                    code.visitVarInsn(Opcodes.ILOAD, lane);
-                    code.visitInsn(Opcodes.IALOAD + kind);
-                } else {
-                    code.visitVarInsn(Opcodes.ILOAD + kind, locals[operand]);
-                }
-            }
-        });
-        code.visitInsn(Opcodes.IASTORE + Jvm.kind(type));
-        loop.end(1);
-        Jvm.endMethod(code);
-        LOADER.add(name, writer.toByteArray());
-        return new Kernel(name, descriptor);
+        return kernel;
     }
 }

@@ -1,11 +1,7 @@
 package org.bromo.pipeline.emit;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.bromo.pipeline.ir.Op;
-import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.run.VectorLoop;
 import org.bromo.pipeline.schedule.RunShape;
@@ -30,22 +26,18 @@ public final class LoopEmitter {
     private final Schedule schedule;
     private final MethodVisitor code;
     private final VectorCode vectors;
-
-    /** The local that holds a varying value's array, or a uniform value's bits, from before the loop. */
-    private final Map<Value, Integer> sources = new HashMap<>();
-
-    /** A condition may be held as a vector and as either kind of mask, and is converted when needed. */
-    private final Map<Value, Map<VectorKind, VectorCode.Local>> held = new HashMap<>();
+    private final LaneCode body;
 
     private LoopEmitter(Schedule schedule, MethodVisitor code, int lanes) {
         this.schedule = schedule;
         this.code = code;
         vectors = new VectorCode(code, lanes, FIRST_FREE_LOCAL);
+        body = new LaneCode(code, vectors, LANE, ZERO);
     }
 
     public static VectorLoop load(Schedule schedule, Step.Run run, int lanes) {
         GeneratedClasses loader = new GeneratedClasses(Kernel.LOADER);
-        VectorModule.openTo(loader);
+        VectorModule.require();
         String name = className(schedule, run);
         loader.add(name, classFile(schedule, run, lanes));
         return loader.instantiate(name, VectorLoop.class);
@@ -88,9 +80,9 @@ public final class LoopEmitter {
         LineTable lines = new LineTable(code);
         for (Value value : run.values()) {
             lines.mark(value.line);
-            hold(value, compute(value));
+            body.evaluate(value);
             if (schedule.leavesItsRun(value)) {
-                vectors.store(source(value), LANE, vector(value));
+                body.store(value);
             }
         }
         if (run.test() != null) {
@@ -111,7 +103,7 @@ public final class LoopEmitter {
 
     /** Without a branch: {@code found |= (-bits >> 63) & vectors & -vectors}. */
     private void noteIfAny(Value test) {
-        vectors.bits(mask(test, VectorKind.INT_MASK));
+        vectors.bits(body.mask(test, VectorKind.INT_MASK));
         code.visitInsn(Opcodes.LNEG);
         Jvm.push(code, 63);
         code.visitInsn(Opcodes.LSHR);
@@ -128,8 +120,6 @@ public final class LoopEmitter {
     private void fetchSources(List<Value> operands) {
         for (int i = 0; i < operands.size(); i++) {
             Value value = operands.get(i);
-            int local = vectors.newLocal();
-            sources.put(value, local);
             boolean array = value.varying || value.op == Op.OUTPUT;
             code.visitVarInsn(Opcodes.ALOAD, FRAME);
             if (array) {
@@ -142,136 +132,11 @@ public final class LoopEmitter {
             code.visitInsn(Opcodes.IALOAD);
             if (array) {
                 code.visitInsn(Opcodes.AALOAD);
-                vectors.requireNonNull();
-                code.visitVarInsn(Opcodes.ASTORE, local);
             } else {
                 code.visitInsn(Opcodes.LALOAD);
                 code.visitInsn(Opcodes.L2I);
-                code.visitVarInsn(Opcodes.ISTORE, local);
             }
+            body.bind(value);
         }
-    }
-
-    private int source(Value value) {
-        return Objects.requireNonNull(sources.get(value));
-    }
-
-    private void pushBits(Value uniform) {
-        if (uniform.isConstant()) {
-            Jvm.push(code, (int) uniform.immediate);
-        } else {
-            code.visitVarInsn(Opcodes.ILOAD, source(uniform));
-        }
-    }
-
-    private VectorCode.Local hold(Value value, VectorCode.Local local) {
-        forms(value).put(local.kind(), local);
-        return local;
-    }
-
-    private Map<VectorKind, VectorCode.Local> forms(Value value) {
-        Map<VectorKind, VectorCode.Local> forms = held.get(value);
-        if (forms == null) {
-            forms = new HashMap<>();
-            held.put(value, forms);
-        }
-        return forms;
-    }
-
-    private static VectorKind kindOf(Value value) {
-        return Schedule.typeOf(value) == Type.F32 ? VectorKind.FLOATS : VectorKind.INTS;
-    }
-
-    private VectorCode.Local vector(Value value) {
-        VectorKind kind = kindOf(value);
-        VectorCode.Local known = forms(value).get(kind);
-        if (known != null) {
-            return known;
-        }
-        if (isMask(value)) {
-            return hold(value, vectors.blend(ints(0), ints(-1), mask(value, VectorKind.INT_MASK)));
-        }
-        if (value.op == Op.LANE) {
-            sources.put(value, vectors.newLocal());
-            code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.FRAME, "LANE_INDICES", "[I");
-            code.visitVarInsn(Opcodes.ASTORE, source(value));
-        }
-        if (value.varying) {
-            return hold(value, vectors.load(kind, source(value), LANE));
-        }
-        pushBits(value);
-        if (value.isConstant()) {
-            return hold(value, vectors.broadcast(kind));
-        }
-        // C2 would repeat a bare broadcast in each iteration. The result of an operation it computes once.
-        VectorCode.Local bits = vectors.broadcast(VectorKind.INTS);
-        code.visitVarInsn(Opcodes.ILOAD, ZERO);
-        bits = vectors.lanewise(Intrinsic.OR, bits, vectors.broadcast(VectorKind.INTS));
-        return hold(value, kind == VectorKind.INTS ? bits : vectors.convert(Intrinsic.BITCAST, bits, kind));
-    }
-
-    private VectorCode.Local ints(int constant) {
-        Jvm.push(code, constant);
-        return vectors.broadcast(VectorKind.INTS);
-    }
-
-    private boolean isMask(Value value) {
-        return forms(value).containsKey(VectorKind.INT_MASK) || forms(value).containsKey(VectorKind.FLOAT_MASK);
-    }
-
-    private VectorCode.Local mask(Value condition, VectorKind kind) {
-        if (!isMask(condition)) {
-            hold(condition, vectors.compare(Intrinsic.LT, vector(condition), ints(0)));
-        }
-        VectorCode.Local known = forms(condition).get(kind);
-        if (known != null) {
-            return known;
-        }
-        VectorKind other = kind == VectorKind.INT_MASK ? VectorKind.FLOAT_MASK : VectorKind.INT_MASK;
-        return hold(
-                condition,
-                vectors.convert(
-                        Intrinsic.CONVERT,
-                        Objects.requireNonNull(forms(condition).get(other)),
-                        kind));
-    }
-
-    private VectorCode.Local compute(Value value) {
-        Value a = value.operand(0);
-        Value b = value.operand(Math.min(1, value.arity() - 1));
-        VectorKind kind = kindOf(value);
-        if (value.op.isComparison()) {
-            return vectors.compare(Intrinsic.of(value.op), vector(a), vector(b));
-        }
-        return switch (value.op) {
-            case COPY, OUTPUT -> vector(a);
-            case SELECT -> vectors.blend(vector(value.operand(2)), vector(b), mask(a, kind.mask()));
-            case BITCAST, CONVERT -> vectors.convert(Intrinsic.of(value.op), vector(a), kind);
-            case QUAD_SWIZZLE -> vectors.quadSwizzle(vector(a), (int) value.immediate);
-            case SHL, SHR, SAR -> shift(Intrinsic.of(value.op), vector(a), b);
-            default -> lanewise(value);
-        };
-    }
-
-    private VectorCode.Local shift(Intrinsic op, VectorCode.Local shifted, Value count) {
-        if (count.varying) {
-            return vectors.lanewise(op, shifted, vectors.lanewise(Intrinsic.AND, vector(count), ints(31)));
-        }
-        pushBits(count);
-        Jvm.push(code, 31);
-        code.visitInsn(Opcodes.IAND);
-        return vectors.shift(op, shifted);
-    }
-
-    private VectorCode.Local lanewise(Value value) {
-        boolean onMasks = value.type == Type.BOOL;
-        for (int i = 0; i < value.arity(); i++) {
-            onMasks &= !value.operand(i).varying || isMask(value.operand(i));
-        }
-        VectorCode.Local[] operands = new VectorCode.Local[value.arity()];
-        for (int i = 0; i < operands.length; i++) {
-            operands[i] = onMasks ? mask(value.operand(i), VectorKind.INT_MASK) : vector(value.operand(i));
-        }
-        return vectors.lanewise(Intrinsic.of(value.op), operands);
     }
 }

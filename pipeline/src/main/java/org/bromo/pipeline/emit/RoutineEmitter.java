@@ -32,6 +32,10 @@ public final class RoutineEmitter {
     private static final int OPERAND_BYTES = 16;
 
     final Schedule schedule;
+
+    /** The lanes of the vectors that kernels may use, or 0. */
+    final int kernelLanes;
+
     final List<Step.Run> runs = new ArrayList<>();
     final List<Value> calls = new ArrayList<>();
     final List<Value> accesses = new ArrayList<>();
@@ -45,8 +49,9 @@ public final class RoutineEmitter {
     private int classSize;
     private int methods;
 
-    private RoutineEmitter(Schedule schedule) {
+    private RoutineEmitter(Schedule schedule, Target target) {
         this.schedule = schedule;
+        kernelLanes = target.promotes() ? target.lanes() : 0;
         instructions = schedule.program.instructions();
         mainClass = Jvm.className(Jvm.ROUTINES, schedule.program, 0);
         currentClass = mainClass;
@@ -56,7 +61,7 @@ public final class RoutineEmitter {
     }
 
     public static Code load(Schedule schedule, Target target) {
-        RoutineEmitter emitter = new RoutineEmitter(schedule);
+        RoutineEmitter emitter = new RoutineEmitter(schedule, target);
         GeneratedClasses loader = new GeneratedClasses(Kernel.LOADER);
         for (Map.Entry<String, ClassWriter> entry : emitter.classes.entrySet()) {
             loader.add(entry.getKey(), entry.getValue().toByteArray());
@@ -77,7 +82,7 @@ public final class RoutineEmitter {
 
     /** The routine's own classes, and then the fused form of each run. */
     public static List<byte[]> classFiles(Schedule schedule, Target target) {
-        RoutineEmitter emitter = new RoutineEmitter(schedule);
+        RoutineEmitter emitter = new RoutineEmitter(schedule, target);
         List<byte[]> files = new ArrayList<>();
         for (ClassWriter writer : emitter.classes.values()) {
             files.add(writer.toByteArray());

@@ -201,7 +201,7 @@ final class StepCode {
             case BALLOT -> Jvm.callStatic(code, CROSS_LANE, "ballot", "([J[IIII)V");
             case ATOMIC -> Jvm.callStatic(code, SCATTER, "atomic", "([IJI[II[I[I[IIZII)V");
             case STORE -> Jvm.callStatic(code, SCATTER, "store", "(JI[II[I" + Jvm.OBJECT_TYPE + "II)V");
-            default -> Kernel.call(code, value);
+            default -> Kernel.call(code, value, routine.kernelLanes);
         }
     }
 

@@ -1,26 +1,45 @@
 package org.bromo.pipeline.emit;
 
+import java.lang.module.FindException;
 import jdk.internal.module.Modules;
 import org.bromo.pipeline.run.Promoter;
 
-/** Loads the Vector API when the first fused loop needs it. Asking for it at start-up would print a warning. */
+/**
+ * Makes the Vector API's classes available. The driver's own JVM has them in its AOT cache. Any other loads their module
+ * now, since asking for that at start-up would print a warning.
+ */
 public final class VectorModule {
-    private static boolean loaded;
+    private static final boolean USABLE = Promoter.CAN_FUSE && load();
 
     private VectorModule() {}
 
-    public static synchronized void load() {
-        if (!loaded) {
-            Modules.loadModule("jdk.incubator.vector");
-            loaded = true;
+    /** Without the Vector API the driver keeps to plain loops, which give the same results. */
+    public static boolean isUsable() {
+        return USABLE;
+    }
+
+    private static boolean load() {
+        try {
+            Class.forName("jdk.incubator.vector.Vector", false, null);
+            return true;
+        } catch (ClassNotFoundException e) {
+            return loadModule();
         }
     }
 
-    static void openTo(ClassLoader loader) {
-        if (!Promoter.CAN_FUSE) {
-            throw new UnsupportedOperationException("BROMO_JIT=fused needs Java 25, and this is " + Runtime.version());
+    private static boolean loadModule() {
+        try {
+            Modules.loadModule("jdk.incubator.vector");
+            return true;
+        } catch (FindException e) {
+            return false;
         }
-        load();
-        Modules.addExports(Object.class.getModule(), "jdk.internal.vm.vector", loader.getUnnamedModule());
+    }
+
+    static void require() {
+        if (!USABLE) {
+            throw new UnsupportedOperationException(
+                    "BROMO_JIT=fused needs the Vector API of Java 25, and this is " + Runtime.version());
+        }
     }
 }

@@ -118,10 +118,4 @@ public final class Native {
     public static int word(Object array, long index) {
         return UNSAFE.getInt(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4 * index);
     }
-
-    /** Copies the bits of a range between arrays of ints or floats, with no check of the indices. */
-    public static void copyWords(Object to, Object from, int first, int end) {
-        long offset = Unsafe.ARRAY_INT_BASE_OFFSET + 4L * first;
-        UNSAFE.copyMemory(from, offset, to, offset, 4L * (end - first));
-    }
 }

@@ -29,7 +29,7 @@ public final class FusedRun {
         this.schedule = schedule;
         this.run = run;
         vectorLanes = target.lanes();
-        promotes = target.jit() == Settings.Jit.AUTO && Promoter.CAN_FUSE;
+        promotes = target.promotes();
         if (target.jit() == Settings.Jit.FUSED) {
             binding = bind(true);
         }

@@ -1,6 +1,5 @@
 package org.bromo.pipeline.run;
 
-import java.lang.module.FindException;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,10 +22,8 @@ public final class Promoter extends Thread {
 
     private static final int MAX_AT_ONCE = 32;
 
-    /** C2 waits for 5,000 calls. Most are given no lanes, and cost nothing. */
-    private static final int EMPTY_CALLS = 60;
-
     private static final int ROUNDS_A_TURN = 30;
+    private static final int HURRIED_ROUNDS = 12;
     private static final long PAUSE_NANOS = 1_000_000;
 
     /** After so many turns C2 is busy with other code, as in a host's own JVM, and the pauses grow. */
@@ -39,11 +36,11 @@ public final class Promoter extends Thread {
     private static final int MAX_TURNS = 7000;
 
     private static final Set<Candidate> WAITING = new LinkedHashSet<>();
+    private static final ThreadLocal<@Nullable Rehearsal> BORROWED = new ThreadLocal<>();
     private static @Nullable Promoter thread;
 
-    private final Frame scratch = new Frame();
+    private final Rehearsal rehearsal = new Rehearsal();
     private final Map<Candidate, Integer> turns = new LinkedHashMap<>();
-    private int fallbacks;
 
     /** Vector code that has earned its compilation. */
     public interface Candidate {
@@ -52,7 +49,8 @@ public final class Promoter extends Thread {
 
         void prepare(Frame scratch);
 
-        void exercise(Frame scratch, boolean withLanes);
+        /** Runs a loop for so many vectors, from none to 63. */
+        void exercise(Frame scratch, int vectors);
 
         void promote();
     }
@@ -75,11 +73,28 @@ public final class Promoter extends Thread {
 
     /** Every fallback asks this first. While warming, its result does not matter and it may skip its work. */
     public static boolean isWarming() {
-        if (Thread.currentThread() instanceof Promoter promoter) {
-            promoter.fallbacks++;
-            return true;
+        Rehearsal rehearsal = Thread.currentThread() instanceof Promoter promoter ? promoter.rehearsal : BORROWED.get();
+        if (rehearsal != null) {
+            rehearsal.noteFallback();
         }
-        return false;
+        return rehearsal != null;
+    }
+
+    /**
+     * Promotes a small candidate on this thread, if the JVM's directives make its caller wait for C2. In any other JVM
+     * those few calls are not enough, and the candidate waits for its turn.
+     */
+    static void hurry(Candidate candidate) {
+        Rehearsal rehearsal = new Rehearsal();
+        BORROWED.set(rehearsal);
+        try {
+            rehearsal.begin(candidate);
+            if (!rehearsal.promotes(candidate, HURRIED_ROUNDS)) {
+                offer(candidate);
+            }
+        } finally {
+            BORROWED.remove();
+        }
     }
 
     @Override
@@ -92,8 +107,8 @@ public final class Promoter extends Thread {
                 }
                 LockSupport.parkNanos(!turns.isEmpty() && eager() == 0 ? PATIENT_PAUSE_NANOS : PAUSE_NANOS);
             }
-        } catch (InterruptedException | OutOfMemoryError | FindException e) {
-            // With no memory or no vector module, the driver goes on with the kernels, which give the same results.
+        } catch (InterruptedException | OutOfMemoryError e) {
+            // With no memory, the driver goes on with the kernels, which give the same results.
             turns.clear();
         }
     }
@@ -124,7 +139,7 @@ public final class Promoter extends Thread {
             if (hottest == null) {
                 return;
             }
-            hottest.prepare(scratch);
+            rehearsal.begin(hottest);
             turns.put(hottest, 0);
         }
     }
@@ -132,19 +147,7 @@ public final class Promoter extends Thread {
     private void takeTurn(Candidate candidate) {
         int turn = turns.getOrDefault(candidate, 0);
         // After the first turns it is in C2's queue, where it only has to show that it is still in use.
-        for (int round = turn < 8 ? ROUNDS_A_TURN : 1; round > 0; round--) {
-            for (int call = 0; call < EMPTY_CALLS; call++) {
-                candidate.exercise(scratch, false);
-            }
-            fallbacks = 0;
-            candidate.exercise(scratch, true);
-            if (fallbacks == 0) {
-                candidate.promote();
-                turns.remove(candidate);
-                return;
-            }
-        }
-        if (turn < MAX_TURNS) {
+        if (!rehearsal.promotes(candidate, turn < 8 ? ROUNDS_A_TURN : 1) && turn < MAX_TURNS) {
             turns.put(candidate, turn + 1);
         } else {
             turns.remove(candidate);

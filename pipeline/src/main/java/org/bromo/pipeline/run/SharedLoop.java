@@ -103,8 +103,8 @@ final class SharedLoop implements Promoter.Candidate {
     }
 
     @Override
-    public void exercise(Frame scratch, boolean withLanes) {
-        Objects.requireNonNull(warming).run(scratch, registers, 0, withLanes ? 0b1010001 : 0);
+    public void exercise(Frame scratch, int vectors) {
+        Objects.requireNonNull(warming).run(scratch, registers, 0, (1L << vectors) - 1);
     }
 
     @Override

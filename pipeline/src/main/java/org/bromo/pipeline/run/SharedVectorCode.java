@@ -12,7 +12,7 @@ public abstract class SharedVectorCode implements Promoter.Candidate {
 
     /** Such code is written for eight lanes. */
     private final boolean possible =
-            Promoter.CAN_FUSE && Cpu.VECTOR_LANES >= 8 && Settings.current().jit() != Settings.Jit.KERNELS;
+            Cpu.VECTOR_LANES >= 8 && Settings.current().jit() != Settings.Jit.KERNELS && VectorModule.isUsable();
 
     // Threads race on these harmlessly.
     private boolean ready;
@@ -39,13 +39,11 @@ public abstract class SharedVectorCode implements Promoter.Candidate {
     }
 
     @Override
-    public final void prepare(Frame scratch) {
-        VectorModule.load();
-    }
+    public final void prepare(Frame scratch) {}
 
     /** Gives every call work, since C2 inlines only where calls are frequent, and takes ints and floats in turn. */
     @Override
-    public final void exercise(Frame scratch, boolean withLanes) {
+    public final void exercise(Frame scratch, int vectors) {
         floatsNext = !floatsNext;
         exercise(floatsNext ? scratch.floats(Port.ACTIVE) : scratch.ints(Port.ACTIVE));
     }

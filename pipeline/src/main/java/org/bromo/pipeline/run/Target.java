@@ -1,5 +1,6 @@
 package org.bromo.pipeline.run;
 
+import org.bromo.pipeline.emit.VectorModule;
 import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.host.Settings;
 
@@ -12,6 +13,11 @@ public record Target(Settings.Jit jit, int vectorBits) {
     public static Target current() {
         Settings settings = Settings.current();
         return new Target(settings.jit(), settings.vectorBits());
+    }
+
+    /** Whether hot code becomes vector code. */
+    public boolean promotes() {
+        return jit == Settings.Jit.AUTO && VectorModule.isUsable();
     }
 
     /** The lanes of one vector. */

@@ -9,7 +9,7 @@ import org.bromo.pipeline.ir.Value;
 public final class Fusion {
     private Fusion() {}
 
-    static boolean hasVectorForm(Value value) {
+    public static boolean hasVectorForm(Value value) {
         if (value.type.isWide() || (value.arity() > 0 && value.operand(0).type.isWide())) {
             return false;
         }

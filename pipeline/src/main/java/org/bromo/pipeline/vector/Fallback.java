@@ -1,7 +1,8 @@
 package org.bromo.pipeline.vector;
 
-import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.Vector;
@@ -55,7 +56,7 @@ public enum Fallback
     MOVE(VectorOperators.ZOMO);
 
     /** For each species that the promoter has seen, a vector and a mask. */
-    private static final IdentityHashMap<Object, Object[]> STAND_INS = new IdentityHashMap<>();
+    private static final Map<Class<?>, Object[]> STAND_INS = new ConcurrentHashMap<>();
 
     private static final Random COIN = new Random(0);
 
@@ -66,10 +67,10 @@ public enum Fallback
     }
 
     private static Object standIn(Object species, boolean mask) {
-        Object[] pair = STAND_INS.get(species);
+        Object[] pair = STAND_INS.get(((VectorSpecies) species).vectorType());
         if (pair == null) {
             pair = new Object[] {((VectorSpecies) species).zero(), ((VectorSpecies) species).maskAll(false)};
-            STAND_INS.put(species, pair);
+            STAND_INS.put(((VectorSpecies) species).vectorType(), pair);
         }
         return pair[mask ? 1 : 0];
     }

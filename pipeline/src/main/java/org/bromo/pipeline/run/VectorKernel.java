@@ -1,0 +1,67 @@
+package org.bromo.pipeline.run;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/**
+ * The superclass of a generated kernel that has both a plain loop and a vector loop. It counts the work of the first,
+ * until C2 has compiled the second.
+ */
+public abstract class VectorKernel implements Promoter.Candidate {
+    /** In lanes. The interpreter needs a third as long for them as C2 needs for the vector loop. */
+    private static final int HOT = 16_000;
+
+    /** What a call counts as, in lanes, so that the vector loop has run before calls alone make C2 compile it. */
+    private static final int CALL_COST = 256;
+
+    // What a rehearsal writes means nothing, so threads share these.
+    private static final int[] INTS = new int[2 * Frame.MAX_LANES];
+    private static final float[] FLOATS = new float[2 * Frame.MAX_LANES];
+
+    /**
+     * A range that begins at this lane or later takes the vector loop. Until promotion only a rehearsal's does, so
+     * promotion takes no branch that C2 has not seen.
+     */
+    public int vectorsFrom = Frame.MAX_LANES;
+
+    /** Always zero, which C2 cannot know. */
+    public int opaqueZero;
+
+    private final AtomicBoolean offered = new AtomicBoolean();
+
+    /** Threads race on this harmlessly. */
+    private int work;
+
+    /** Calls the kernel with these arrays for its result and its varying operands. */
+    protected abstract void call(int[] ints, float[] floats, int first, int end);
+
+    /** Counts a range that the plain loop is about to do. */
+    public final void count(int lanes) {
+        if (work < HOT) {
+            work += lanes + CALL_COST;
+        } else if (!offered.get() && offered.compareAndSet(false, true)) {
+            Promoter.hurry(this);
+        }
+    }
+
+    @Override
+    public final long heat() {
+        return Long.MAX_VALUE;
+    }
+
+    @Override
+    public final void prepare(Frame scratch) {}
+
+    @Override
+    public final void exercise(Frame scratch, int vectors) {
+        if (vectors == 0) {
+            call(INTS, FLOATS, 0, 0);
+        } else {
+            call(INTS, FLOATS, Frame.MAX_LANES, Frame.MAX_LANES + 16 * vectors);
+        }
+    }
+
+    @Override
+    public final void promote() {
+        vectorsFrom = 0;
+    }
+}
