@@ -1,16 +1,21 @@
 package org.bromo.pipeline.vector;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.Random;
 import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.DepthRow;
+import org.bromo.pipeline.records.DepthRule;
+import org.bromo.pipeline.records.DepthSheet;
+import org.bromo.pipeline.records.PrimitiveRecord;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class DepthRowsTest {
+    private static final int ROWS = 3;
+
     /** The operations in the order of {@code VkCompareOp}. */
-    private static boolean passes(int compare, float depth, float stored) {
+    private static boolean passes(int compare, double depth, double stored) {
         return new boolean[] {
                     false,
                     depth < stored,
@@ -24,38 +29,66 @@ class DepthRowsTest {
                 [compare];
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {0, 1, 2, 3, 4, 5, 6, 7})
-    void aRowIsTestedAndWrittenAsItsPixelsWouldBeOneByOne(int compare) {
-        Random random = new Random(compare);
-        long row = Native.allocate(4 * 64);
-        for (int trial = 0; trial < 100; trial++) {
-            int width = random.nextInt(8, 65);
-            long covered = random.nextLong() >>> (64 - width);
-            DepthRow test = new DepthRow();
-            test.x = 64.5f;
-            test.origin = 70.5f;
-            test.slope = random.nextInt(-2, 3) / 8f;
-            test.least = Float.floatToIntBits(0.125f);
-            test.greatest = Float.floatToIntBits(0.875f);
-            test.compare = compare;
-            test.write = -(trial & 1);
-            test.lastStart = width - 8;
-            float[] expected = new float[64];
-            long expectedPasses = 0;
-            for (int column = 0; column < 64; column++) {
-                float stored = random.nextInt(9) / 8f;
-                Native.putFloat(row + 4L * column, stored);
-                float depth = Math.clamp(test.slope * (column - 6) + 0.5f, 0.125f, 0.875f);
-                boolean passes = (covered >>> column & 1) != 0 && passes(compare, depth, stored);
-                expectedPasses |= passes ? 1L << column : 0;
-                expected[column] = passes && test.write != 0 ? depth : stored;
-            }
-            assertEquals(expectedPasses, DepthRows.test(test, row, covered, 0.5f));
-            for (int column = 0; column < 64; column++) {
-                assertEquals(expected[column], Native.getFloat(row + 4L * column));
-            }
+    private static double rounded(int bits, float depth) {
+        return bits == 32 ? depth : Math.rint(depth * (double) ((1 << bits) - 1));
+    }
+
+    private static void put(int bits, long row, int column, double value) {
+        if (bits == 16) {
+            Native.putShort(row + 2L * column, (short) value);
+        } else {
+            Native.putInt(row + 4L * column, bits == 32 ? Float.floatToIntBits((float) value) : (int) value);
         }
-        Native.free(row);
+    }
+
+    private static int[] words(long address) {
+        int[] words = new int[64 * ROWS];
+        Native.read(address, words, 0, words.length);
+        return words;
+    }
+
+    @ParameterizedTest
+    @CsvSource({"16, 0, 1", "24, 0, 1", "24, 0.125, 0.875", "32, 0.125, 0.875", "32, -2, Infinity"})
+    void bothFormsTestAndWriteAsTheSpecificationSays(int bits, float least, float greatest) {
+        Random random = new Random(bits);
+        long memory = Native.allocate(2 * 256 * ROWS + 4 * PrimitiveRecord.WORDS);
+        long expected = memory + 256 * ROWS;
+        long record = expected + 256 * ROWS;
+        for (int trial = 0; trial < 128; trial++) {
+            DepthRule rule = new DepthRule(bits, least, greatest, trial & 7);
+            float slope = random.nextBoolean() ? random.nextInt(-2, 3) / 8f : random.nextFloat() / 64;
+            Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN, 70.5f);
+            Native.putFloat(record + 4 * PrimitiveRecord.DEPTH, 0.5f);
+            Native.putFloat(record + 4 * PrimitiveRecord.DEPTH + 4, slope);
+            Native.putFloat(record + 4 * PrimitiveRecord.DEPTH + 8, -0.125f);
+            DepthSheet sheet = new DepthSheet();
+            sheet.load(record);
+            sheet.x = 64.5f;
+            sheet.address = memory;
+            sheet.pitch = 256;
+            sheet.columns = 2 * random.nextInt(16, 33);
+            sheet.write = (trial & 8) != 0;
+            long[] rows = new long[ROWS];
+            long[] left = new long[ROWS];
+            for (int row = 0; row < ROWS; row++) {
+                rows[row] = random.nextLong() >>> (64 - sheet.columns);
+                for (int column = 0; column < 64; column++) {
+                    double stored = rounded(bits, Math.clamp(random.nextInt(-4, 13) / 8f, least, greatest));
+                    double depth = rounded(bits, Math.clamp(slope * (column - 6) + (0.5f - row / 8f), least, greatest));
+                    boolean passes = (rows[row] >>> column & 1) != 0 && passes(trial & 7, depth, stored);
+                    left[row] |= passes ? 1L << column : 0;
+                    put(bits, memory + 256L * row, column, stored);
+                    put(bits, expected + 256L * row, column, passes && sheet.write ? depth : stored);
+                }
+            }
+            long any = (trial & 16) == 0 ? sheet.test(rule, rows, 0, ROWS) : 0;
+            for (int half = 0; (trial & 16) != 0 && half < 4 / rule.bytes(); half++) {
+                any = DepthRows.test(rule, sheet, rows, 0, ROWS, half);
+            }
+            assertArrayEquals(left, rows);
+            assertEquals(left[0] | left[1] | left[2], any);
+            assertArrayEquals(words(expected), words(memory));
+        }
+        Native.free(memory);
     }
 }

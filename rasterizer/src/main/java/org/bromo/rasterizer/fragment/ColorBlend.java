@@ -1,13 +1,13 @@
 package org.bromo.rasterizer.fragment;
 
 import static org.lwjgl.vulkan.VK10.VK_BLEND_FACTOR_SRC_ALPHA_SATURATE;
-import static org.lwjgl.vulkan.VK10.VK_BLEND_FACTOR_ZERO;
 import static org.lwjgl.vulkan.VK10.VK_BLEND_OP_MAX;
 import static org.lwjgl.vulkan.VK10.VK_BLEND_OP_MIN;
 import static org.lwjgl.vulkan.VK10.VK_BLEND_OP_REVERSE_SUBTRACT;
 import static org.lwjgl.vulkan.VK10.VK_BLEND_OP_SUBTRACT;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Numeric;
@@ -43,45 +43,55 @@ final class ColorBlend extends StateRecipe {
         SECOND_SOURCE_ALPHA
     }
 
+    /** Adding this to a level rounds it to an integer, which the sum holds in its low bits. */
+    private static final float ROUND = 0x1p23f;
+
     private final Format format;
-    private final int location;
     private final Blend.Attachment state;
+    private final Blend.Advanced advanced;
     private final int logicOp;
     private final boolean alphaToOne;
 
-    /** The ports that the shader writes: this location's four, and then the second source's. */
-    private final List<@Nullable Port> sources;
+    /** The ports that the shader writes: this attachment's four, and then the second source's. */
+    private final @Nullable Port[] sources;
 
-    ColorBlend(
-            Format format,
-            int location,
-            Blend.Attachment state,
-            int logicOp,
-            boolean alphaToOne,
-            List<@Nullable Port> sources) {
-        super(format.ordinal(), location, pack(state), state.writeMask(), logicOp, alphaToOne ? 1 : 0, pack(sources));
+    ColorBlend(Format format, Blend blend, int attachment, boolean alphaToOne, @Nullable Port[] sources) {
+        super(key(format, blend, blend.attachments().get(attachment), alphaToOne, sources));
         this.format = format;
-        this.location = location;
-        this.state = state;
-        this.logicOp = logicOp;
+        state = blend.attachments().get(attachment);
+        advanced = blend.advanced();
+        logicOp = blend.logicOp();
         this.alphaToOne = alphaToOne;
         this.sources = sources;
     }
 
-    private static int pack(Blend.Attachment state) {
-        int factors = state.sourceColor()
-                | state.destinationColor() << 5
-                | state.sourceAlpha() << 10
-                | state.destinationAlpha() << 15;
-        return state.enabled() ? factors | state.colorOp() << 20 | state.alphaOp() << 24 : -1;
-    }
-
-    private static int pack(List<@Nullable Port> sources) {
-        int packed = 0;
-        for (Port port : sources) {
-            packed = packed << 3 | (port == null ? 0 : port.type().ordinal());
+    private static int[] key(
+            Format format, Blend blend, Blend.Attachment state, boolean alphaToOne, @Nullable Port[] sources) {
+        int written = 0;
+        int location = 0;
+        for (int i = sources.length - 1; i >= 0; i--) {
+            Port port = sources[i];
+            written = written << 2 | (port == null ? 0 : port.type() == Type.F32 ? 1 : 2);
+            location = port == null ? location : port.number();
         }
-        return packed;
+        Blend.Advanced advanced = blend.advanced();
+        int equation = AdvancedBlend.isAdvanced(state.colorOp())
+                ? advanced.overlap() << 2
+                        | (advanced.sourcePremultiplied() ? 2 : 0)
+                        | (advanced.destinationPremultiplied() ? 1 : 0)
+                : state.sourceColor()
+                        | state.destinationColor() << 5
+                        | state.sourceAlpha() << 10
+                        | state.destinationAlpha() << 15
+                        | state.alphaOp() << 20;
+        return new int[] {
+            format.ordinal(),
+            location << 17 | written << 1 | (alphaToOne ? 1 : 0),
+            state.writeMask(),
+            blend.logicOp(),
+            state.enabled() ? state.colorOp() : -1,
+            state.enabled() ? equation : 0
+        };
     }
 
     private static List<Port> ports(String name, Type type, boolean varying, int first) {
@@ -94,18 +104,14 @@ final class ColorBlend extends StateRecipe {
 
     @Override
     public Program build() {
-        Builder b = new Builder(
-                "colour ".concat(Integer.toString(location)).concat(" as ").concat(format.name()));
+        Builder b = new Builder("colour as ".concat(format.name()));
         b.setContracting(true);
         Value[] old = new Value[format.words()];
         for (int i = 0; i < old.length; i++) {
             old[i] = b.input(OLD_WORDS.get(i));
         }
-        Value[] color = source(b, 0);
-        if (state.enabled() && logicOp == Blend.NO_LOGIC_OP && !format.isInteger()) {
-            color = blend(b, color, Texels.decode(b, format, old));
-        }
-        Value[] words = Texels.encode(b, format, color);
+        boolean blends = state.enabled() && logicOp == Blend.NO_LOGIC_OP && !format.isInteger();
+        Value[] words = blends ? blend(b, old) : Texels.encode(b, format, source(b, 0));
         Numeric numeric = format.numeric();
         boolean logic = logicOp != Blend.NO_LOGIC_OP
                 && (format.isInteger() || numeric == Numeric.UNORM || numeric == Numeric.SNORM);
@@ -121,7 +127,7 @@ final class ColorBlend extends StateRecipe {
     private Value[] source(Builder b, int which) {
         Value[] color = new Value[4];
         for (int i = 0; i < 4; i++) {
-            Port port = sources.get(4 * which + i);
+            Port port = sources[4 * which + i];
             Value given = port == null ? b.i32(0) : b.input(port);
             color[i] = format.isInteger() ? b.bits(given) : b.fromBits(given);
         }
@@ -156,33 +162,97 @@ final class ColorBlend extends StateRecipe {
 
     private record Inputs(Value[] source, Value[] second, Value[] destination, Value[] constant) {}
 
-    private Value[] blend(Builder b, Value[] color, Value[] destination) {
+    /** Returns the words of the blended texel. */
+    private Value[] blend(Builder b, Value[] old) {
         Value[] constant = new Value[4];
         for (int i = 0; i < 4; i++) {
             constant[i] = b.input(CONSTANTS.get(i));
         }
-        Inputs in = new Inputs(clamped(b, color), clamped(b, source(b, 1)), destination, clamped(b, constant));
+        Inputs in = new Inputs(
+                clamped(b, source(b, 0)),
+                clamped(b, source(b, 1)),
+                Texels.decode(b, format, old),
+                clamped(b, constant));
+        if (AdvancedBlend.isAdvanced(state.colorOp())) {
+            AdvancedBlend equation = new AdvancedBlend(b, state.colorOp(), advanced);
+            return Texels.encode(b, format, equation.blend(in.source, in.destination));
+        }
+        if (format.numeric() == Numeric.UNORM) {
+            return blendLevels(b, in, old);
+        }
         Value[] result = new Value[4];
         for (int i = 0; i < 4; i++) {
-            Value source = weighted(b, in, in.source[i], i == ALPHA ? state.sourceAlpha() : state.sourceColor(), i);
-            Value old = weighted(
-                    b, in, destination[i], i == ALPHA ? state.destinationAlpha() : state.destinationColor(), i);
-            result[i] = switch (i == ALPHA ? state.alphaOp() : state.colorOp()) {
-                case VK_BLEND_OP_SUBTRACT -> b.sub(source, old);
-                case VK_BLEND_OP_REVERSE_SUBTRACT -> b.sub(old, source);
-                case VK_BLEND_OP_MIN -> b.min(in.source[i], destination[i]);
-                case VK_BLEND_OP_MAX -> b.max(in.source[i], destination[i]);
-                default -> old.is(0) ? source : b.add(source, old);
-            };
+            result[i] = combine(b, in, i, in.destination[i], 1);
         }
-        return result;
+        return Texels.encode(b, format, result);
+    }
+
+    /**
+     * Blends in units of one level, so that nothing scales the old colour or the result. All inputs are clamped, so the
+     * result is never a NaN, and most equations keep it in range. That saves a third of the operations.
+     */
+    private Value[] blendLevels(Builder b, Inputs in, Value[] old) {
+        Value[] words = new Value[old.length];
+        Arrays.fill(words, b.i32(0));
+        int zero = Float.floatToRawIntBits(ROUND);
+        for (int i = 0; i < 4; i++) {
+            if (!format.has(i)) {
+                continue;
+            }
+            int largest = (1 << format.bits(i)) - 1;
+            Value before = b.convert(Type.F32, Texels.field(b, format, old, i));
+            Value level = b.rawBits(b.add(combine(b, in, i, before, largest), b.f32(ROUND)));
+            if (op(i) == VK_BLEND_OP_SUBTRACT || op(i) == VK_BLEND_OP_REVERSE_SUBTRACT) {
+                level = b.max(level, b.i32(zero));
+            } else if (!areComplements(sourceFactor(i), destinationFactor(i))) {
+                level = b.min(level, b.i32(zero + largest));
+            }
+            int shift = format.shift(i) % 32;
+            // A shift by 8 or more drops the exponent.
+            Value field = b.shl(shift >= 8 ? level : b.and(level, largest), shift);
+            words[format.shift(i) / 32] = b.or(words[format.shift(i) / 32], field);
+        }
+        return words;
+    }
+
+    private static boolean areComplements(int a, int b) {
+        return (a ^ b) == 1 && Math.max(a, b) < VK_BLEND_FACTOR_SRC_ALPHA_SATURATE;
+    }
+
+    private int op(int channel) {
+        return channel == ALPHA ? state.alphaOp() : state.colorOp();
+    }
+
+    private int sourceFactor(int channel) {
+        return channel == ALPHA ? state.sourceAlpha() : state.sourceColor();
+    }
+
+    private int destinationFactor(int channel) {
+        return channel == ALPHA ? state.destinationAlpha() : state.destinationColor();
+    }
+
+    /** One channel's equation, in which the old value and the result are in units of {@code 1 / scale}. */
+    private Value combine(Builder b, Inputs in, int channel, Value before, int scale) {
+        Value source = weighted(b, in.source[channel], b.mul(factor(b, in, sourceFactor(channel), channel), scale));
+        Value old = weighted(b, before, factor(b, in, destinationFactor(channel), channel));
+        return switch (op(channel)) {
+            case VK_BLEND_OP_SUBTRACT -> b.sub(source, old);
+            case VK_BLEND_OP_REVERSE_SUBTRACT -> b.sub(old, source);
+            case VK_BLEND_OP_MIN -> b.min(b.mul(in.source[channel], scale), before);
+            case VK_BLEND_OP_MAX -> b.max(b.mul(in.source[channel], scale), before);
+            default -> old.is(0) ? source : b.add(source, old);
+        };
     }
 
     /** A factor of zero gives zero, also for an infinity or a NaN. */
-    private static Value weighted(Builder b, Inputs in, Value value, int factor, int channel) {
+    private static Value weighted(Builder b, Value value, Value factor) {
+        return factor.is(0) ? factor : b.mul(value, factor);
+    }
+
+    private static Value factor(Builder b, Inputs in, int factor, int channel) {
         Value one = b.f32(1);
         if (factor == VK_BLEND_FACTOR_SRC_ALPHA_SATURATE) {
-            return channel == ALPHA ? value : b.mul(value, b.min(in.source[ALPHA], b.sub(one, in.destination[ALPHA])));
+            return channel == ALPHA ? one : b.min(in.source[ALPHA], b.sub(one, in.destination[ALPHA]));
         }
         int paired = factor > VK_BLEND_FACTOR_SRC_ALPHA_SATURATE ? factor - 1 : factor;
         Value plain =
@@ -197,6 +267,6 @@ final class ColorBlend extends StateRecipe {
                     case SECOND_SOURCE -> in.second[channel];
                     case SECOND_SOURCE_ALPHA -> in.second[ALPHA];
                 };
-        return factor == VK_BLEND_FACTOR_ZERO ? plain : b.mul(value, paired % 2 == 0 ? plain : b.sub(one, plain));
+        return paired % 2 == 0 ? plain : b.sub(one, plain);
     }
 }

@@ -17,6 +17,9 @@ final class Coverage {
     /** At {@link #index}. Only the rows from {@link #top} to {@link #bottom} are the triangle's. */
     final long[] rows = new long[SamplePattern.MAX_SAMPLES * Chunk.TILE];
 
+    /** Scratch for one sample's rows. */
+    final long[] saved = new long[Chunk.TILE];
+
     int top;
     int bottom;
 
@@ -38,8 +41,12 @@ final class Coverage {
                 && last >>> 16 >= tileY;
     }
 
-    /** Returns whether the triangle at an index, which may touch the tile, covers any sample that a mask allows. */
-    boolean find(int[] triangles, int at, int samples, int sampleMask) {
+    /**
+     * Returns whether the triangle at an index, which may touch the tile, covers any sample that a mask allows.
+     *
+     * @param pattern the number of samples, or 1 to put them all at the pixel's centre
+     */
+    boolean find(int[] triangles, int at, int samples, int pattern, int sampleMask) {
         int first = triangles[at + Chunk.FIRST_PIXEL];
         int last = triangles[at + Chunk.LAST_PIXEL];
         int left = Math.max((first & 0xffff) - tileX, 0);
@@ -50,8 +57,8 @@ final class Coverage {
         long columns = FROM[left] & ~FROM[right + 1];
         long any = 0;
         for (int sample = 0; sample < samples; sample++) {
-            int x = tileX * 256 + 16 * SamplePattern.x(samples, sample);
-            int y = (tileY + top) * 256 + 16 * SamplePattern.y(samples, sample);
+            int x = tileX * 256 + 16 * SamplePattern.x(pattern, sample & (pattern - 1));
+            int y = (tileY + top) * 256 + 16 * SamplePattern.y(pattern, sample & (pattern - 1));
             any |= scan(triangles, at, x, y, (sampleMask >> sample & 1) != 0 ? columns : 0, index(sample, 0));
         }
         return any != 0;
@@ -146,6 +153,14 @@ final class Coverage {
             for (int i = index(sample, top); i <= index(sample, bottom); i++) {
                 count += Long.bitCount(rows[i]);
             }
+        }
+        return count;
+    }
+
+    long countPixels(int samples) {
+        long count = 0;
+        for (int row = top; row <= bottom; row++) {
+            count += Long.bitCount(anyOf(row, 0, samples));
         }
         return count;
     }

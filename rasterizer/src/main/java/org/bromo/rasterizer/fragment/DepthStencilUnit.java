@@ -1,18 +1,16 @@
 package org.bromo.rasterizer.fragment;
 
 import static org.lwjgl.vulkan.VK10.VK_COMPARE_OP_ALWAYS;
+import static org.lwjgl.vulkan.VK10.VK_COMPARE_OP_LESS;
 import static org.lwjgl.vulkan.VK10.VK_COMPARE_OP_NOT_EQUAL;
-import static org.lwjgl.vulkan.VK10.VK_STENCIL_OP_DECREMENT_AND_CLAMP;
-import static org.lwjgl.vulkan.VK10.VK_STENCIL_OP_DECREMENT_AND_WRAP;
-import static org.lwjgl.vulkan.VK10.VK_STENCIL_OP_INCREMENT_AND_CLAMP;
-import static org.lwjgl.vulkan.VK10.VK_STENCIL_OP_INCREMENT_AND_WRAP;
-import static org.lwjgl.vulkan.VK10.VK_STENCIL_OP_INVERT;
-import static org.lwjgl.vulkan.VK10.VK_STENCIL_OP_REPLACE;
-import static org.lwjgl.vulkan.VK10.VK_STENCIL_OP_ZERO;
 
+import java.util.Arrays;
 import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.DepthRow;
+import org.bromo.pipeline.records.DepthRule;
+import org.bromo.pipeline.records.DepthSheet;
+import org.bromo.pipeline.records.PrimitiveRecord;
 import org.bromo.pipeline.records.SamplePattern;
 import org.bromo.pipeline.run.SharedVectorCode;
 import org.bromo.pipeline.vector.DepthRows;
@@ -23,68 +21,67 @@ import org.bromo.rasterizer.state.RenderTarget;
 import org.bromo.rasterizer.state.Viewport;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The bounds, stencil and depth tests of one viewport, sample by sample in primitive order. Depths are compared as
- * integers: the levels of a fixed-point format, or the bits of a float, which order alike from 0 to 1.
- */
+/** The bounds, stencil and depth tests of one viewport, in primitive order. */
 final class DepthStencilUnit {
-    /** Given in place of a stencil reference that the shader did not write. */
-    private static final int STATE_REFERENCE = -1;
-
     private static final SharedVectorCode DEPTH_ROWS = new SharedVectorCode() {
+        private final DepthRule[] rules = {
+            new DepthRule(16, 0, 1, VK_COMPARE_OP_LESS), new DepthRule(32, 0, 1, VK_COMPARE_OP_LESS)
+        };
         private final long memory = Native.allocate(4 * Chunk.TILE);
-        private final DepthRow test = new DepthRow();
+        private final DepthSheet sheet = new DepthSheet();
+        private final long[] rows = new long[4];
+        private int calls;
 
         @Override
         protected void exercise(Object register) {
-            test.lastStart = Chunk.TILE - 8;
-            DepthRows.test(test, memory, -1L << 43, 0);
+            sheet.address = memory;
+            sheet.columns = Chunk.TILE;
+            sheet.write = ++calls % 3 == 0;
+            Arrays.fill(rows, 0);
+            rows[1] = 0x8100_0000_0000_0003L;
+            DepthRows.test(rules[calls & 1], sheet, rows, 1, 2 + calls % 3, 0);
         }
     };
 
     private final DepthStencil state;
     private final @Nullable Surface depth;
     private final @Nullable Surface stencil;
-    /** The depth attachment, if the depth test is the only one. */
-    private final @Nullable Surface depthAlone;
-
+    private final DepthRule rule;
+    private final StencilFace front;
+    private final StencilFace back;
+    private final boolean writes;
+    private final boolean bounded;
+    private final float leastBound;
+    private final float greatestBound;
     private final int areaEnd;
     private final int samples;
-    private final int compare;
-    private final boolean writes;
-    private final boolean narrow;
-
-    /** The greatest level, or 0 for floats. */
-    private final int levels;
-
-    private final int depthMask;
-    private final int leastBits;
-    private final int greatestBits;
-    private final int leastBound;
-    private final int greatestBound;
 
     DepthStencilUnit(DrawState draw, RenderTarget target, Viewport viewport) {
         state = draw.depthStencil();
         depth = state.depthTest() || state.boundsTest() ? target.depth() : null;
         stencil = state.stencilTest() ? target.stencil() : null;
-        depthAlone = stencil == null && !state.boundsTest() ? depth : null;
+        front = new StencilFace(state.front());
+        back = new StencilFace(state.back());
         areaEnd = target.area().x() + target.area().width();
         samples = draw.multisample().samples();
-        compare = state.depthTest() ? state.depthCompare() : VK_COMPARE_OP_ALWAYS;
-        writes = state.depthTest() && state.depthWrite();
+        writes = depth != null && state.depthTest() && state.depthWrite();
+        bounded = depth != null && state.boundsTest();
         int bits = depth == null ? 32 : depth.format().bits(0);
-        narrow = bits == 16;
-        levels = bits == 32 ? 0 : (1 << bits) - 1;
-        depthMask = bits == 32 ? Integer.MAX_VALUE : levels;
         boolean clamps = draw.rasterization().depthClamp();
-        leastBits = unitBits(clamps ? Math.min(viewport.minDepth(), viewport.maxDepth()) : 0);
-        greatestBits = unitBits(clamps ? Math.max(viewport.minDepth(), viewport.maxDepth()) : 1);
-        leastBound = state.boundsTest() ? level(unitBits(state.minBound())) : 0;
-        greatestBound = state.boundsTest() ? level(unitBits(state.maxBound())) : Integer.MAX_VALUE;
+        float least = clamps ? Math.min(viewport.minDepth(), viewport.maxDepth()) : Float.NEGATIVE_INFINITY;
+        float greatest = clamps ? Math.max(viewport.minDepth(), viewport.maxDepth()) : Float.POSITIVE_INFINITY;
+        boolean free = state.unrestricted() && bits == 32;
+        rule = new DepthRule(
+                bits,
+                free ? least : unit(least),
+                free ? greatest : unit(greatest),
+                state.depthTest() ? state.depthCompare() : VK_COMPARE_OP_ALWAYS);
+        leastBound = rule.bound(state.minBound());
+        greatestBound = rule.bound(state.maxBound());
     }
 
-    private static int unitBits(float value) {
-        return Math.clamp(Float.floatToIntBits(value), 0, Float.floatToIntBits(1));
+    private static float unit(float value) {
+        return value > 0 ? Math.min(value, 1) : 0;
     }
 
     boolean isActive() {
@@ -92,28 +89,12 @@ final class DepthStencilUnit {
     }
 
     boolean mayWrite() {
-        return stencil != null || (depth != null && writes);
+        return stencil != null || writes;
     }
 
     /** Whether a sample that fails now must also fail after the writes of the fragments that wait to be shaded. */
     boolean canCullEarly() {
-        return stencil == null && !(writes && (state.boundsTest() || compare == VK_COMPARE_OP_NOT_EQUAL));
-    }
-
-    private int level(int bits) {
-        return levels == 0
-                ? bits
-                : (int) Double.doubleToRawLongBits(Float.intBitsToFloat(bits) * (double) levels + 0x1p52);
-    }
-
-    /** A NaN is the greatest depth, whatever its sign. */
-    private int clampedLevel(float z) {
-        return level(Math.min(Math.max(Float.floatToIntBits(z), leastBits), greatestBits));
-    }
-
-    /** A {@code VkCompareOp} has a bit each for less, equal and greater. Both numbers are at least zero. */
-    private static boolean passes(int op, int value, int stored) {
-        return (op >> (1 + ((value - stored) >> 31) + ((stored - value) >>> 31)) & 1) != 0;
+        return stencil == null && !(writes && (bounded || rule.compare == VK_COMPARE_OP_NOT_EQUAL));
     }
 
     private static long address(Surface surface, int x, int y, int layer, int sample, int bytes) {
@@ -124,186 +105,134 @@ final class DepthStencilUnit {
                 + (long) x * bytes;
     }
 
+    private StencilFace face(long record) {
+        return Native.getInt(record + 4 * PrimitiveRecord.FRONT_FACING) != 0 ? front : back;
+    }
+
     /**
      * Takes the samples that fail out of a triangle's coverage, and returns whether any are left.
      *
      * @param write false to cull only
      */
-    boolean test(Coverage coverage, DepthPlane plane, int layer, boolean write) {
-
-        DepthRow vectors = vectorTest(coverage, plane, write);
+    boolean test(Coverage coverage, DepthSheet sheet, long record, int layer, boolean write) {
+        sheet.load(record);
+        sheet.write = write && writes;
+        sheet.columns = Math.min(areaEnd - coverage.tileX, Chunk.TILE);
         long any = 0;
         for (int sample = 0; sample < samples; sample++) {
-            float x = coverage.tileX + SamplePattern.x(samples, sample) / 16f;
-            float y = coverage.tileY + SamplePattern.y(samples, sample) / 16f;
-            for (int row = coverage.top; row <= coverage.bottom; row++) {
-                long bits = coverage.rows[Coverage.index(sample, row)];
-                if (bits == 0) {
-                    continue;
-                }
-                float inRow = plane.inRow(y + row);
-                if (depthAlone != null) {
-                    long address =
-                            address(depthAlone, coverage.tileX, coverage.tileY + row, layer, sample, narrow ? 2 : 4);
-                    if (vectors != null) {
-                        vectors.x = x;
-                        bits = DepthRows.test(vectors, address, bits, inRow);
-                    } else {
-                        bits = testDepths(address, bits, plane, x, inRow, write && writes);
-                    }
-                } else {
-                    for (long rest = bits; rest != 0; rest &= rest - 1) {
-                        int column = Long.numberOfTrailingZeros(rest);
-                        int pixel = (coverage.tileX + column) | (coverage.tileY + row) << 16;
-                        if (!test(
-                                pixel,
-                                layer,
-                                sample,
-                                plane.at(x + column, inRow),
-                                plane.front,
-                                STATE_REFERENCE,
-                                write)) {
-                            bits &= ~(1L << column);
-                        }
-                    }
-                }
-                coverage.rows[Coverage.index(sample, row)] = bits;
-                any |= bits;
+            if (depth != null) {
+                int y = coverage.tileY + coverage.top;
+                sheet.x = coverage.tileX + SamplePattern.x(samples, sample) / 16f;
+                sheet.y = y + SamplePattern.y(samples, sample) / 16f;
+                sheet.address = address(depth, coverage.tileX, y, layer, sample, rule.bytes());
+                sheet.pitch = depth.rowPitch();
             }
+            int first = Coverage.index(sample, coverage.top);
+            int end = Coverage.index(sample, coverage.bottom) + 1;
+            if (bounded) {
+                testBounds(sheet, coverage.rows, first, end);
+            }
+            any |= stencil == null
+                    ? testDepth(sheet, coverage.rows, first, end)
+                    : testBoth(coverage, sheet, stencil, face(record), layer, sample);
         }
         return any != 0;
     }
 
-    /** Returns null where the rows are tested in scalars, as they are if a depth may be a NaN. */
-    private @Nullable DepthRow vectorTest(Coverage coverage, DepthPlane plane, boolean write) {
-        DepthRow test = plane.row;
-        test.lastStart = Math.min(areaEnd - coverage.tileX, Chunk.TILE) - 8;
-        if (depthAlone == null
-                || levels != 0
-                || test.lastStart < 0
-                || !plane.isModest()
-                || !DEPTH_ROWS.isReady(8 * (coverage.bottom - coverage.top + 1) * samples)) {
-            return null;
+    private long testDepth(DepthSheet sheet, long[] rows, int first, int end) {
+        if (!Cpu.HAS_FMA || !DEPTH_ROWS.isReady(16 * (end - first)) || !DepthRows.fits(rule, sheet.columns)) {
+            return sheet.test(rule, rows, first, end);
         }
-        test.origin = plane.originX;
-        test.slope = plane.slopeX;
-        test.least = leastBits;
-        test.greatest = greatestBits;
-        test.compare = compare & VK_COMPARE_OP_ALWAYS;
-        test.write = write && writes ? -1 : 0;
-        return test;
+        long any = DepthRows.test(rule, sheet, rows, first, end, 0);
+        return rule.narrow ? DepthRows.test(rule, sheet, rows, first, end, 1) : any;
     }
 
-    private long testDepths(long row, long bits, DepthPlane plane, float x, float inRow, boolean write) {
-        long passed = 0;
-        for (long rest = bits; rest != 0; rest &= rest - 1) {
-            int column = Long.numberOfTrailingZeros(rest);
-            if (testDepth(row + (narrow ? 2L : 4L) * column, plane.at(x + column, inRow), write)) {
-                passed |= 1L << column;
+    private void testBounds(DepthSheet sheet, long[] rows, int first, int end) {
+        for (int row = first; row < end; row++) {
+            for (long rest = rows[row]; rest != 0; rest &= rest - 1) {
+                long column = Long.numberOfTrailingZeros(rest);
+                if (!isInBounds(sheet.address + (row - first) * sheet.pitch + column * rule.bytes())) {
+                    rows[row] ^= 1L << column;
+                }
             }
         }
-        return passed;
     }
 
-    private boolean testDepth(long address, float z, boolean write) {
-        int level = clampedLevel(z);
-        boolean passes = passes(compare, level, readDepth(address));
-        if (passes && write) {
-            writeDepth(address, level);
+    private boolean isInBounds(long address) {
+        float stored = rule.stored(address);
+        return stored >= leastBound && stored <= greatestBound;
+    }
+
+    private long testBoth(Coverage coverage, DepthSheet sheet, Surface plane, StencilFace face, int layer, int sample) {
+        long[] rows = coverage.rows;
+        int origin = Coverage.index(sample, 0);
+        long start = address(plane, coverage.tileX, coverage.tileY, layer, sample, 1);
+        for (int row = coverage.top; row <= coverage.bottom; row++) {
+            rows[origin + row] = face.test(start + (long) row * plane.rowPitch(), rows[origin + row], face.reference);
+            coverage.saved[row] = rows[origin + row];
         }
-        return passes;
-    }
-
-    private int readDepth(long address) {
-        return (narrow ? Native.getShort(address) : Native.getInt(address)) & depthMask;
-    }
-
-    private void writeDepth(long address, int level) {
-        if (narrow) {
-            Native.putShort(address, (short) level);
-        } else {
-            Native.putInt(address, level);
+        if (depth != null) {
+            testDepth(sheet, rows, origin + coverage.top, origin + coverage.bottom + 1);
         }
+        long any = 0;
+        for (int row = coverage.top; row <= coverage.bottom; row++) {
+            face.finish(start + (long) row * plane.rowPitch(), coverage.saved[row], rows[origin + row], face.reference);
+            any |= rows[origin + row];
+        }
+        return any;
     }
 
     /**
-     * Takes the samples that fail out of the coverage of some lanes of one primitive.
+     * Takes the samples that fail out of the coverage of the lanes of one segment.
      *
      * @param depths what the shader wrote, if it did
      */
     void testLanes(
             Fragments batch,
-            int first,
-            int end,
-            DepthPlane plane,
+            int segment,
+            DepthSheet sheet,
+            long record,
             int layer,
             float @Nullable [] depths,
             int @Nullable [] references) {
         int[] coverage = batch.coverage;
         int[] pixels = batch.pixels;
+        StencilFace face = face(record);
+        sheet.load(record);
+        long pitch = depth == null ? 0 : depth.rowPitch();
+        long bytes = rule.bytes();
         for (int sample = 0; sample < samples; sample++) {
             float sampleX = SamplePattern.x(samples, sample) / 16f;
             float sampleY = SamplePattern.y(samples, sample) / 16f;
-            long origin = depthAlone == null ? 0 : address(depthAlone, 0, 0, layer, sample, 0);
-            long pitch = depthAlone == null ? 0 : depthAlone.rowPitch();
-            for (int lane = first; lane < end; lane++) {
+            long origin = depth == null ? 0 : address(depth, 0, 0, layer, sample, 0);
+            for (int lane = batch.segments.start(segment), end = batch.segments.start(segment + 1);
+                    lane < end;
+                    lane++) {
                 if ((coverage[lane] >> sample & 1) == 0) {
                     continue;
                 }
                 int x = pixels[lane] & 0xffff;
                 int y = pixels[lane] >>> 16;
-                float z = depths == null ? plane.at(x + sampleX, plane.inRow(y + sampleY)) : depths[lane];
-                int reference = references == null ? STATE_REFERENCE : references[lane] & 0xff;
-                boolean passes = origin != 0
-                        ? testDepth(origin + y * pitch + (narrow ? 2L : 4L) * x, z, writes)
-                        : test(pixels[lane], layer, sample, z, plane.front, reference, true);
-                coverage[lane] &= ~((passes ? 0 : 1) << sample);
+                float z = depths == null ? sheet.at(x + sampleX, sheet.inRow(y + sampleY)) : depths[lane];
+                long address = origin + y * pitch + x * bytes;
+                int passes;
+                if (bounded && !isInBounds(address)) {
+                    passes = 0;
+                } else if (stencil == null) {
+                    passes = rule.test(address, z, writes);
+                } else {
+                    int reference = references == null ? face.reference : references[lane];
+                    passes = testBoth(face, address(stencil, x, y, layer, sample, 1), reference, address, z);
+                }
+                coverage[lane] ^= (passes ^ 1) << sample;
             }
         }
     }
 
-    /** All three tests, for one sample. */
-    private boolean test(int pixel, int layer, int sample, float z, boolean front, int reference, boolean write) {
-        int x = pixel & 0xffff;
-        int y = pixel >>> 16;
-        long depthAddress = 0;
-        int level = 0;
-        boolean passes = true;
-        if (depth != null) {
-            depthAddress = address(depth, x, y, layer, sample, narrow ? 2 : 4);
-            int stored = readDepth(depthAddress);
-            if (stored < leastBound || stored > greatestBound) {
-                return false;
-            }
-            level = clampedLevel(z);
-            passes = passes(compare, level, stored);
-        }
-        if (stencil != null) {
-            passes = testStencil(
-                    address(stencil, x, y, layer, sample, 1), front ? state.front() : state.back(), reference, passes);
-        }
-        if (passes && write && writes && depth != null) {
-            writeDepth(depthAddress, level);
-        }
-        return passes;
-    }
-
-    private static boolean testStencil(long address, DepthStencil.Stencil face, int given, boolean depthPasses) {
-        int reference = (given == STATE_REFERENCE ? face.reference() : given) & 0xff;
-        int stored = Native.getByte(address) & 0xff;
-        boolean passes = passes(face.compareOp(), reference & face.compareMask(), stored & face.compareMask());
-        int updated =
-                switch (passes ? (depthPasses ? face.passOp() : face.depthFailOp()) : face.failOp()) {
-                    case VK_STENCIL_OP_ZERO -> 0;
-                    case VK_STENCIL_OP_REPLACE -> reference;
-                    case VK_STENCIL_OP_INCREMENT_AND_CLAMP -> Math.min(stored + 1, 0xff);
-                    case VK_STENCIL_OP_DECREMENT_AND_CLAMP -> Math.max(stored - 1, 0);
-                    case VK_STENCIL_OP_INVERT -> ~stored;
-                    case VK_STENCIL_OP_INCREMENT_AND_WRAP -> stored + 1;
-                    case VK_STENCIL_OP_DECREMENT_AND_WRAP -> stored - 1;
-                    default -> stored;
-                };
-        Native.putByte(address, (byte) ((updated & face.writeMask()) | (stored & ~face.writeMask())));
-        return passes && depthPasses;
+    private int testBoth(StencilFace face, long stencilAddress, int reference, long depthAddress, float z) {
+        int passed = (int) face.test(stencilAddress, 1, reference);
+        int deepEnough = passed == 0 || depth == null ? passed : rule.test(depthAddress, z, writes);
+        face.finish(stencilAddress, passed, deepEnough, reference);
+        return deepEnough;
     }
 }

@@ -1,15 +1,16 @@
 package org.bromo.rasterizer.fragment;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.run.Routine;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.geometry.Lines;
 import org.bromo.rasterizer.state.Blend;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 public final class FragmentPlan {
     final DrawState state;
     final int samples;
+
+    /** The number of samples whose positions decide coverage: 1 for lines that cover whole pixels. */
+    final int pattern;
 
     /** Null where there is none, or nothing could show that it ran. */
     final @Nullable Shader shader;
@@ -55,9 +59,13 @@ public final class FragmentPlan {
     /** The alpha that becomes coverage. */
     final @Nullable Port coverageAlpha;
 
+    /** The alpha that a smooth line's coverage scales. */
+    final @Nullable Port lineAlpha;
+
     public FragmentPlan(DrawState state, RenderTarget target) {
         this.state = state;
         samples = state.multisample().samples();
+        pattern = Lines.coverWholePixels(state.rasterization()) ? 1 : samples;
         tests = new DepthStencilUnit[state.viewports().size()];
         for (int i = 0; i < tests.length; i++) {
             tests[i] = new DepthStencilUnit(state, target, state.viewports().get(i));
@@ -68,7 +76,10 @@ public final class FragmentPlan {
         writesSampleMask = outputs.contains(Ports.SAMPLE_MASK);
         writesDepth = outputs.contains(Ports.FRAG_DEPTH);
         writesStencil = outputs.contains(Ports.FRAG_STENCIL);
-        coverageAlpha = state.multisample().alphaToCoverage() ? find(outputs, 0, Texels.ALPHA) : null;
+        Port alpha = find(outputs, 0, Texels.ALPHA);
+        alpha = alpha != null && alpha.type() == Type.F32 ? alpha : null;
+        coverageAlpha = state.multisample().alphaToCoverage() ? alpha : null;
+        lineAlpha = Lines.areSmooth(state.rasterization()) ? alpha : null;
 
         boolean changesCoverage = writesSampleMask || coverageAlpha != null;
         boolean sideEffects = given != null && given.properties().hasSideEffects();
@@ -121,22 +132,24 @@ public final class FragmentPlan {
     private static ColorWriter[] writers(DrawState state, RenderTarget target, List<Port> outputs) {
         List<ColorWriter> writers = new ArrayList<>();
         Blend blend = state.blend();
-        for (int location = 0;
-                location < Math.min(target.colors().size(), blend.attachments().size());
-                location++) {
-            Surface surface = target.colors().get(location);
-            Blend.Attachment attachment = blend.attachments().get(location);
-            List<@Nullable Port> sources = new ArrayList<>();
-            for (int i = 0; i < 8; i++) {
-                sources.add(find(outputs, i < 4 ? location : Ports.MAX_COLORS, i % 4));
+        for (int i = 0; i < Math.min(target.colors().size(), blend.attachments().size()); i++) {
+            Surface surface = target.colors().get(i);
+            int location = i < blend.locations().size() ? blend.locations().get(i) : i;
+            if (surface == null || location < 0 || blend.attachments().get(i).writeMask() == 0) {
+                continue;
             }
-            if (surface != null
-                    && attachment.writeMask() != 0
-                    && Collections.frequency(sources.subList(0, 4), null) < 4) {
+            @Nullable Port[] sources = new Port[8];
+            boolean any = false;
+            for (Port port : outputs) {
+                int word = Ports.colorWord(port);
+                if (word >> 2 == location || word >> 2 == Ports.MAX_COLORS) {
+                    sources[word % 4 + (word >> 2 == location ? 0 : 4)] = port;
+                    any |= word >> 2 == location;
+                }
+            }
+            if (any) {
                 boolean alphaToOne = state.multisample().alphaToOne();
-                writers.add(new ColorWriter(
-                        surface,
-                        new ColorBlend(surface.format(), location, attachment, blend.logicOp(), alphaToOne, sources)));
+                writers.add(new ColorWriter(surface, new ColorBlend(surface.format(), blend, i, alphaToOne, sources)));
             }
         }
         return writers.toArray(new ColorWriter[0]);

@@ -1,14 +1,18 @@
 package org.bromo.rasterizer.fragment;
 
+import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT;
+
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.records.DepthSheet;
 import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.PrimitiveRecord;
 import org.bromo.pipeline.records.SamplePattern;
 import org.bromo.pipeline.run.Frame;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.state.Blend;
+import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.workers.ShaderRunner;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +24,7 @@ final class FragmentStage extends Fragments {
     private final Frame frame;
     private final ShaderRunner runner;
     private final Coverage covered;
-    private final DepthPlane plane = new DepthPlane();
+    private final DepthSheet sheet = new DepthSheet();
 
     /** The samples that the batch may hold, laid out as {@link Coverage#rows}. */
     private final long[] held = new long[SamplePattern.MAX_SAMPLES * Chunk.TILE];
@@ -32,6 +36,7 @@ final class FragmentStage extends Fragments {
     private int viewport;
     private int layer;
     private long passed;
+    private long invocations;
 
     FragmentStage(Frame frame, Coverage covered) {
 
@@ -49,6 +54,7 @@ final class FragmentStage extends Fragments {
         viewport = Chunk.viewport(context);
         layer = Chunk.layer(context);
         passed = 0;
+        invocations = 0;
         FragmentPlan plan = next.plan();
         frame.set(Ports.VIEW_INDEX, chunk.piece(context).view());
         frame.set(Ports.SAMPLE_COUNT, plan.samples);
@@ -67,25 +73,36 @@ final class FragmentStage extends Fragments {
         if (occlusion != null && passed != 0) {
             occlusion.addAndGet(passed);
         }
+        Statistics statistics = draw.statistics();
+        if (statistics != null) {
+            statistics.add(VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT, invocations);
+        }
         draw = null;
     }
 
     void triangle(int[] triangles, int at) {
         PendingDraw current = Objects.requireNonNull(draw);
         FragmentPlan plan = current.plan();
-        if (!covered.find(triangles, at, plan.samples, plan.state.multisample().sampleMask())) {
+        if (!covered.find(
+                triangles,
+                at,
+                plan.samples,
+                plan.pattern,
+                plan.state.multisample().sampleMask())) {
             return;
         }
         int record = triangles[at + Chunk.RECORD];
         DepthStencilUnit test = plan.tests[viewport];
         if (test.isActive() && (!plan.late || plan.cullsEarly)) {
-            plane.load(records + record);
-            if (!test.test(covered, plane, layer, !plan.late)) {
+            if (!test.test(covered, sheet, records + record, layer, !plan.late)) {
                 return;
             }
         }
         if (!plan.late && current.occlusion() != null) {
             passed += covered.count(plan.samples);
+        }
+        if (current.statistics() != null && plan.state.fragment() != null) {
+            invocations += plan.perSample ? covered.count(plan.samples) : covered.countPixels(plan.samples);
         }
         if (plan.shader == null) {
             return;
@@ -109,6 +126,9 @@ final class FragmentStage extends Fragments {
         frame.activate(count);
         interpolate(plan);
         runner.run(Objects.requireNonNull(plan.shader), resources, 0);
+        if (plan.lineAlpha != null) {
+            smoothLines(frame.floats(plan.lineAlpha));
+        }
         maskCoverage(plan);
         if (plan.late) {
             testLate(plan);
@@ -144,6 +164,16 @@ final class FragmentStage extends Fragments {
         }
     }
 
+    private void smoothLines(float[] alpha) {
+        for (int i = 0; i < segments.size(); i++) {
+            long record = records + segments.record(i);
+            for (int lane = segments.start(i); lane < segments.start(i + 1); lane++) {
+                alpha[lane] *= PrimitiveRecord.lineCoverage(
+                        record, (pixels[lane] & 0xffff) + 0.5f, (pixels[lane] >>> 16) + 0.5f);
+            }
+        }
+    }
+
     private void maskCoverage(FragmentPlan plan) {
         if (plan.writesSampleMask) {
             int[] kept = frame.ints(Ports.SAMPLE_MASK);
@@ -151,7 +181,7 @@ final class FragmentStage extends Fragments {
                 coverage[lane] &= kept[lane];
             }
         }
-        if (plan.coverageAlpha != null && plan.coverageAlpha.type() == Type.F32) {
+        if (plan.coverageAlpha != null) {
             float[] alpha = frame.floats(plan.coverageAlpha);
             for (int lane = 0; lane < count; lane++) {
                 coverage[lane] &= (1 << Math.clamp(Math.round(alpha[lane] * plan.samples), 0, plan.samples)) - 1;
@@ -164,8 +194,7 @@ final class FragmentStage extends Fragments {
         float[] depths = plan.writesDepth ? frame.floats(Ports.FRAG_DEPTH) : null;
         int[] references = plan.writesStencil ? frame.ints(Ports.FRAG_STENCIL) : null;
         for (int i = 0; test.isActive() && i < segments.size(); i++) {
-            plane.load(records + segments.record(i));
-            test.testLanes(this, segments.start(i), segments.start(i + 1), plane, layer, depths, references);
+            test.testLanes(this, i, sheet, records + segments.record(i), layer, depths, references);
         }
         for (int lane = 0; Objects.requireNonNull(draw).occlusion() != null && lane < count; lane++) {
             passed += Integer.bitCount(coverage[lane]);

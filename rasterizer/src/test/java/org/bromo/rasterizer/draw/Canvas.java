@@ -82,7 +82,7 @@ public final class Canvas {
         shaderc_result_get_bytes(result).asIntBuffer().get(words);
         shaderc_result_release(result);
         shaderc_compiler_release(compiler);
-        Bindings bindings = new Bindings(List.of(new Bindings.Binding(0, 0, 0, 1, -1, false)));
+        Bindings bindings = new Bindings(List.of(new Bindings.Binding(0, 0, 0, 1, -1)));
         return Shader.of(SpirvModule.parse(words), stage, "main", Specialization.NONE, bindings, new Shader.Options(8));
     }
 

@@ -50,7 +50,7 @@ class CoverageTest {
                 continue;
             }
             triangle[Chunk.LAST_PIXEL] = 0x7fff_7fff;
-            coverage.find(triangle, 0, samples, -1);
+            coverage.find(triangle, 0, samples, samples, -1);
             for (int sample = 0; sample < samples; sample++) {
                 for (int row = 0; row < Chunk.TILE; row++) {
                     long expected = 0;

@@ -1,0 +1,178 @@
+package org.bromo.pipeline.vector;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.internal.misc.Unsafe;
+import jdk.internal.vm.vector.VectorSupport;
+import org.bromo.pipeline.host.Cpu;
+
+/** As {@link Eights}, for the processor's widest vectors. No index is checked, and no array may be null. */
+@SuppressWarnings({"rawtypes", "unchecked"})
+final class Widest {
+    /** Eight on a narrower processor too, where only tests come here. */
+    static final int LANES = Math.max(Cpu.VECTOR_LANES, 8);
+
+    private static final boolean WIDE = LANES == 16;
+    private static final Class INTS = WIDE ? Shapes.Bits512.INTS : Shapes.Bits256.INTS;
+    private static final Class FLOATS = WIDE ? Shapes.Bits512.FLOATS : Shapes.Bits256.FLOATS;
+    private static final Class INT_MASK = WIDE ? Shapes.Bits512.INT_MASK : Shapes.Bits256.INT_MASK;
+    private static final Class FLOAT_MASK = WIDE ? Shapes.Bits512.FLOAT_MASK : Shapes.Bits256.FLOAT_MASK;
+    private static final VectorSupport.VectorSpecies INT_SPECIES =
+            WIDE ? Shapes.Bits512.INT_SPECIES : Shapes.Bits256.INT_SPECIES;
+    private static final VectorSupport.VectorSpecies FLOAT_SPECIES =
+            WIDE ? Shapes.Bits512.FLOAT_SPECIES : Shapes.Bits256.FLOAT_SPECIES;
+
+    @SuppressWarnings("FieldCanBeFinal")
+    private static int opaqueZero = 0;
+
+    private Widest() {}
+
+    /** {@link #LANES}, which C2 cannot know. It compiles a loop with this stride once, and not six times. */
+    static int stride() {
+        return LANES | opaqueZero;
+    }
+
+    private static long offset(int lane) {
+        return Unsafe.ARRAY_INT_BASE_OFFSET + 4L * lane;
+    }
+
+    static IntVector load(int[] from, int lane) {
+        return (IntVector) VectorSupport.load(
+                INTS, int.class, LANES, from, offset(lane), false, from, lane, INT_SPECIES, Fallback.MOVE);
+    }
+
+    static FloatVector load(float[] from, int lane) {
+        return (FloatVector) VectorSupport.load(
+                FLOATS, float.class, LANES, from, offset(lane), false, from, lane, FLOAT_SPECIES, Fallback.MOVE);
+    }
+
+    static IntVector load(long from) {
+        return (IntVector)
+                VectorSupport.load(INTS, int.class, LANES, null, from, false, null, from, INT_SPECIES, Fallback.MOVE);
+    }
+
+    static void store(int[] to, int lane, IntVector value) {
+        VectorSupport.store(INTS, int.class, LANES, to, offset(lane), false, value, to, lane, Fallback.MOVE);
+    }
+
+    static void store(float[] to, int lane, FloatVector value) {
+        VectorSupport.store(FLOATS, float.class, LANES, to, offset(lane), false, value, to, lane, Fallback.MOVE);
+    }
+
+    static void store(long to, IntVector value) {
+        VectorSupport.store(INTS, int.class, LANES, null, to, false, value, null, to, Fallback.MOVE);
+    }
+
+    static IntVector ints(int value) {
+        return (IntVector) VectorSupport.fromBitsCoerced(
+                INTS, int.class, LANES, value, VectorSupport.MODE_BROADCAST, INT_SPECIES, Fallback.MOVE);
+    }
+
+    static FloatVector floats(float value) {
+        long bits = Float.floatToRawIntBits(value);
+        return (FloatVector) VectorSupport.fromBitsCoerced(
+                FLOATS, float.class, LANES, bits, VectorSupport.MODE_BROADCAST, FLOAT_SPECIES, Fallback.MOVE);
+    }
+
+    /** For use in a loop: C2 repeats a bare broadcast in each iteration, but computes the result of an operation once. */
+    static IntVector held(int value) {
+        return xor(ints(value), ints(opaqueZero));
+    }
+
+    static FloatVector held(float value) {
+        return add(floats(value), floats(-0f));
+    }
+
+    static IntVector add(IntVector a, IntVector b) {
+        return binary(VectorSupport.VECTOR_OP_ADD, Fallback.ADD, a, b);
+    }
+
+    static IntVector and(IntVector a, IntVector b) {
+        return binary(VectorSupport.VECTOR_OP_AND, Fallback.AND, a, b);
+    }
+
+    static IntVector xor(IntVector a, IntVector b) {
+        return binary(VectorSupport.VECTOR_OP_XOR, Fallback.XOR, a, b);
+    }
+
+    static FloatVector add(FloatVector a, FloatVector b) {
+        return binary(VectorSupport.VECTOR_OP_ADD, Fallback.ADD, a, b);
+    }
+
+    static FloatVector mul(FloatVector a, FloatVector b) {
+        return binary(VectorSupport.VECTOR_OP_MUL, Fallback.MUL, a, b);
+    }
+
+    static FloatVector div(FloatVector a, FloatVector b) {
+        return binary(VectorSupport.VECTOR_OP_DIV, Fallback.DIV, a, b);
+    }
+
+    private static IntVector binary(int op, Fallback fallback, IntVector a, IntVector b) {
+        return VectorSupport.binaryOp(op, INTS, INT_MASK, int.class, LANES, a, b, null, fallback);
+    }
+
+    private static FloatVector binary(int op, Fallback fallback, FloatVector a, FloatVector b) {
+        return VectorSupport.binaryOp(op, FLOATS, FLOAT_MASK, float.class, LANES, a, b, null, fallback);
+    }
+
+    static FloatVector fma(FloatVector a, FloatVector b, FloatVector c) {
+        return VectorSupport.ternaryOp(
+                VectorSupport.VECTOR_OP_FMA, FLOATS, FLOAT_MASK, float.class, LANES, a, b, c, null, Fallback.FMA);
+    }
+
+    static IntVector shl(IntVector a, int count) {
+        return VectorSupport.broadcastInt(
+                VectorSupport.VECTOR_OP_LSHIFT, INTS, INT_MASK, int.class, LANES, a, count, null, Fallback.SHL);
+    }
+
+    static IntVector shr(IntVector a, int count) {
+        return VectorSupport.broadcastInt(
+                VectorSupport.VECTOR_OP_URSHIFT, INTS, INT_MASK, int.class, LANES, a, count, null, Fallback.SHR);
+    }
+
+    /** Each lane takes the lane that it names. */
+    static IntVector permute(IntVector from, IntVector lanes) {
+        return VectorSupport.selectFromOp(INTS, INT_MASK, int.class, LANES, lanes, from, null, Fallback.SHUFFLE);
+    }
+
+    static FloatVector convert(IntVector a) {
+        return toFloats(VectorSupport.VECTOR_OP_CAST, Fallback.CONVERT, a);
+    }
+
+    static FloatVector fromBits(IntVector a) {
+        return toFloats(VectorSupport.VECTOR_OP_REINTERPRET, Fallback.BITCAST, a);
+    }
+
+    private static FloatVector toFloats(int op, Fallback fallback, IntVector a) {
+        return (FloatVector) VectorSupport.convert(
+                op, INTS, int.class, LANES, FLOATS, float.class, LANES, a, FLOAT_SPECIES, fallback);
+    }
+
+    static IntVector bits(FloatVector a) {
+        int op = VectorSupport.VECTOR_OP_REINTERPRET;
+        return (IntVector) VectorSupport.convert(
+                op, FLOATS, float.class, LANES, INTS, int.class, LANES, a, INT_SPECIES, Fallback.BITCAST);
+    }
+
+    static FloatVector ifLess(FloatVector a, FloatVector b, FloatVector then, FloatVector otherwise) {
+        return VectorSupport.blend(
+                FLOATS, FLOAT_MASK, float.class, LANES, otherwise, then, lessMask(a, b), Fallback.MOVE);
+    }
+
+    static IntVector ifEqual(IntVector a, IntVector b, IntVector then, IntVector otherwise) {
+        VectorSupport.VectorMask equal =
+                VectorSupport.compare(VectorSupport.BT_eq, INTS, INT_MASK, int.class, LANES, a, b, null, Fallback.EQ);
+        return VectorSupport.blend(INTS, INT_MASK, int.class, LANES, otherwise, then, equal, Fallback.MOVE);
+    }
+
+    /** A bit for each lane in which the first is less. */
+    static int less(FloatVector a, FloatVector b) {
+        return (int) VectorSupport.maskReductionCoerced(
+                VectorSupport.VECTOR_OP_MASK_TOLONG, FLOAT_MASK, int.class, LANES, lessMask(a, b), Fallback.MOVE);
+    }
+
+    private static VectorSupport.VectorMask lessMask(FloatVector a, FloatVector b) {
+        return VectorSupport.compare(
+                VectorSupport.BT_lt, FLOATS, FLOAT_MASK, float.class, LANES, a, b, null, Fallback.LT);
+    }
+}
