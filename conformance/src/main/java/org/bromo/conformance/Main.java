@@ -1,6 +1,7 @@
 package org.bromo.conformance;
 
 import java.io.PrintWriter;
+import org.bromo.conformance.bench.BenchCommand;
 import org.bromo.conformance.cts.CtsCommand;
 import org.bromo.conformance.status.ExitStatus;
 import org.bromo.conformance.status.Failure;
@@ -15,7 +16,7 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "bromo",
         description = "Bromo is a Vulkan driver that runs on the CPU.",
-        subcommands = {RenderCommand.class, InspectCommand.class, CtsCommand.class})
+        subcommands = {RenderCommand.class, InspectCommand.class, CtsCommand.class, BenchCommand.class})
 public final class Main {
     @Option(
             names = {"-h", "--help"},

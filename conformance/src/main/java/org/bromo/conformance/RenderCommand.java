@@ -12,6 +12,7 @@ import org.bromo.conformance.client.Device;
 import org.bromo.conformance.client.Driver;
 import org.bromo.conformance.client.Features;
 import org.bromo.conformance.client.Manifests;
+import org.bromo.conformance.output.OutputFile;
 import org.bromo.conformance.runner.Program;
 import org.bromo.conformance.runner.Runner;
 import org.bromo.conformance.scene.Scene;
@@ -68,14 +69,14 @@ final class RenderCommand implements Callable<Integer> {
     public Integer call() {
         TargetEnvironment target = TargetEnvironment.named(targetEnvironment);
         if (file == null) {
-            return renderScene(new PngFile(output == null ? Path.of("bromo.png") : output))
+            return renderScene(new OutputFile(output == null ? Path.of("bromo.png") : output))
                     .code();
         }
-        PngFile png = output == null ? null : new PngFile(output);
+        OutputFile png = output == null ? null : new OutputFile(output);
         return run(new Program(Script.read(file), target), png).code();
     }
 
-    private ExitStatus renderScene(PngFile png) {
+    private ExitStatus renderScene(OutputFile png) {
         try (Driver opened = Driver.open(Manifests.choose(driver), 1, List.of());
                 Device device = new Device(new Features(opened))) {
             png.write(Scene.render(device));
@@ -84,7 +85,7 @@ final class RenderCommand implements Callable<Integer> {
         return ExitStatus.PASSED;
     }
 
-    private ExitStatus run(Program program, @Nullable PngFile png) {
+    private ExitStatus run(Program program, @Nullable OutputFile png) {
         Script script = program.script();
         PrintWriter err = spec.commandLine().getErr();
         Set<Integer> failedLines = new HashSet<>();

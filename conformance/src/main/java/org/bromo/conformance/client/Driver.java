@@ -61,7 +61,7 @@ public final class Driver implements AutoCloseable {
             PointerBuffer handle = stack.callocPointer(1);
             int result = vkCreateInstance(info, null, handle);
             if (result != VK_SUCCESS) {
-                throw Failure.badInput("cannot start the driver " + manifest + ": " + Results.name(result));
+                throw Manifests.cannotStart(manifest, Results.name(result));
             }
             VkInstance instance = new VkInstance(handle.get(0), info);
             IntBuffer count = stack.ints(1);

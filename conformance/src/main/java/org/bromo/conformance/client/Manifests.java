@@ -3,6 +3,7 @@ package org.bromo.conformance.client;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.bromo.conformance.shader.InputFiles;
 import org.bromo.conformance.status.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +34,13 @@ public final class Manifests {
                 && manifest.toAbsolutePath()
                         .normalize()
                         .equals(Path.of(own).toAbsolutePath().normalize());
+    }
+
+    /** The loader blames a lack of memory for a file that is not JSON, so that case gets words of its own. */
+    public static Failure cannotStart(Path manifest, String cause) {
+        boolean isManifest = InputFiles.text(manifest).contains("\"library_path\"");
+        return Failure.badInput("cannot start the driver " + manifest + ": "
+                + (isManifest ? cause : "it is not an ICD manifest, which is JSON with a library_path"));
     }
 
     /** The value for the {@link #VARIABLES}. */

@@ -1,5 +1,7 @@
 package org.bromo.conformance.cts;
 
+import static org.bromo.conformance.status.Failure.require;
+
 import java.io.Console;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -15,12 +17,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Stack;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Semaphore;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bromo.conformance.client.Manifests;
 import org.bromo.conformance.status.ExitStatus;
 import org.bromo.conformance.status.Failure;
+import org.bromo.conformance.status.Interruption;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterConsumer;
@@ -138,14 +140,7 @@ public final class CtsCommand implements Callable<Integer> {
     /** A signal interrupts the run, and the JVM waits until no deqp-vk is left. */
     @Override
     public Integer call() {
-        Thread main = Thread.currentThread();
-        Semaphore stopped = new Semaphore(0);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-            if (!stopped.tryAcquire()) {
-                main.interrupt();
-                stopped.acquireUninterruptibly();
-            }
-        }));
+        Interruption interruption = new Interruption();
         try {
             return run().code();
         } catch (InterruptedException | ClosedByInterruptException e) {
@@ -156,7 +151,7 @@ public final class CtsCommand implements Callable<Integer> {
         } catch (IOException | UncheckedIOException e) {
             throw Failure.badInput("cannot run " + binary + " with its results in " + output + ": " + e);
         } finally {
-            stopped.release();
+            interruption.close();
         }
     }
 
@@ -225,11 +220,5 @@ public final class CtsCommand implements Callable<Integer> {
         List<String> listed = new ArrayList<>();
         caseLists.forEach(file -> ListFiles.cases(file, listed::add));
         return Selection.matching(listed, patterns, "the list");
-    }
-
-    private static void require(boolean condition, String otherwise) {
-        if (!condition) {
-            throw Failure.badInput(otherwise);
-        }
     }
 }

@@ -1,10 +1,9 @@
 package org.bromo.conformance.inspect;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.bromo.conformance.output.Json;
 import org.bromo.pipeline.analysis.Resource;
 import org.bromo.pipeline.shader.Shader;
 
@@ -22,7 +21,7 @@ public final class JsonReport {
         report.put("spirvVersion", spirvVersion);
         report.put(
                 "entryPoints", inspections.stream().map(JsonReport::entryPoint).toList());
-        return json(report, "\n");
+        return Json.of(report);
     }
 
     private static Map<String, Object> entryPoint(Inspection inspection) {
@@ -63,26 +62,5 @@ public final class JsonReport {
         fields.put("place", warning.place());
         fields.put("message", warning.message());
         return fields;
-    }
-
-    /** The margin begins each new line at the value's own depth. */
-    private static String json(Object value, String margin) {
-        String inner = margin + "  ";
-        return switch (value) {
-            case Map<?, ?> map ->
-                map.entrySet().stream()
-                        .map(field -> json(field.getKey(), inner) + ": " + json(field.getValue(), inner))
-                        .collect(joining("," + inner, "{" + inner, margin + "}"));
-            case List<?> list -> list.stream().map(item -> json(item, margin)).collect(joining(", ", "[", "]"));
-            case String text -> text.chars().mapToObj(JsonReport::escape).collect(joining("", "\"", "\""));
-            default -> value.toString();
-        };
-    }
-
-    private static String escape(int character) {
-        if (character == '"' || character == '\\') {
-            return "\\" + (char) character;
-        }
-        return character < ' ' || character > '~' ? "\\u%04x".formatted(character) : Character.toString(character);
     }
 }

@@ -3,8 +3,8 @@ package org.bromo.conformance.scene;
 import java.nio.ByteBuffer;
 
 /** Value noise from 0 to 1 that repeats with a chosen period. */
-final class Noise {
-    static final int TEXTURE_SIDE = 256;
+public final class Noise {
+    public static final int TEXTURE_SIDE = 256;
 
     /** A period that nothing in the scene reaches. */
     private static final int ENDLESS = 1 << 16;
@@ -12,7 +12,7 @@ final class Noise {
     private Noise() {}
 
     /** A tiling RGBA texture whose channels are four unrelated fractals. */
-    static ByteBuffer texture() {
+    public static ByteBuffer texture() {
         ByteBuffer texels = ByteBuffer.allocate(4 * TEXTURE_SIDE * TEXTURE_SIDE);
         for (int i = 0; i < texels.limit(); i++) {
             double x = (i / 4 % TEXTURE_SIDE) * 8.0 / TEXTURE_SIDE;

@@ -4,15 +4,9 @@ import static org.bromo.conformance.client.Setting.*;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.awt.image.BufferedImage;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import org.bromo.conformance.client.Bindings;
 import org.bromo.conformance.client.Descriptor;
 import org.bromo.conformance.client.Device;
@@ -27,11 +21,8 @@ import org.bromo.conformance.client.RenderTarget.Attachment;
 import org.bromo.conformance.client.RenderTarget.Role;
 import org.bromo.conformance.client.Settings;
 import org.bromo.conformance.client.ShaderStage;
-import org.bromo.conformance.shader.Language;
-import org.bromo.conformance.shader.ShaderCompiler;
-import org.bromo.conformance.shader.ShaderSource;
+import org.bromo.conformance.shader.BundledShaders;
 import org.bromo.conformance.shader.Stage;
-import org.bromo.conformance.shader.TargetEnvironment;
 
 /** Draws the land, the sky behind it and two plumes of steam, with four samples a pixel. */
 public final class Scene {
@@ -137,17 +128,6 @@ public final class Scene {
     }
 
     private ShaderStage stage(String file, Stage stage) {
-        ShaderSource source =
-                new ShaderSource(Language.GLSL, resource(file), file, 1, Map.of("world.glsl", resource("world.glsl")));
-        return ShaderStage.plain(
-                device, stage, ShaderCompiler.compile(source, stage, "main", TargetEnvironment.named("vulkan1.1")));
-    }
-
-    private static String resource(String name) {
-        try (InputStream in = Objects.requireNonNull(Scene.class.getResourceAsStream(name))) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return ShaderStage.plain(device, stage, BundledShaders.compile(Scene.class, file, stage, "world.glsl"));
     }
 }

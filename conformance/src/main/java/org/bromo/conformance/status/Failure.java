@@ -21,6 +21,12 @@ public final class Failure extends RuntimeException {
         return new Failure(ExitStatus.BAD_INPUT, cause, false);
     }
 
+    public static void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw badInput(otherwise);
+        }
+    }
+
     /** The device lacks {@code what}. */
     public static Failure unsupported(String what) {
         return new Failure(ExitStatus.UNSUPPORTED, "the device lacks " + what, false);

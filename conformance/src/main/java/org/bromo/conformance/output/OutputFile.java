@@ -1,8 +1,9 @@
-package org.bromo.conformance;
+package org.bromo.conformance.output;
 
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.imageio.ImageIO;
@@ -10,8 +11,8 @@ import javax.imageio.stream.MemoryCacheImageOutputStream;
 import org.bromo.conformance.status.Failure;
 
 /** A picture to be written. Its place is checked when it is named, before any long work. */
-record PngFile(Path path) {
-    PngFile {
+public record OutputFile(Path path) {
+    public OutputFile {
         Path folder = path.toAbsolutePath().getParent();
         if (folder == null || Files.isDirectory(path)) {
             throw Failure.badInput("cannot write " + path + ": it is a folder");
@@ -24,13 +25,20 @@ record PngFile(Path path) {
         }
     }
 
-    void write(BufferedImage picture) {
+    /** Writes a PNG. */
+    public void write(BufferedImage picture) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (var stream = new MemoryCacheImageOutputStream(bytes)) {
+            ImageIO.write(picture, "png", stream);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        write(bytes.toByteArray());
+    }
+
+    public void write(byte[] bytes) {
         try {
-            try (var stream = new MemoryCacheImageOutputStream(bytes)) {
-                ImageIO.write(picture, "png", stream);
-            }
-            Files.write(path, bytes.toByteArray());
+            Files.write(path, bytes);
         } catch (IOException e) {
             throw Failure.badInput("cannot write " + path + ": " + e);
         }

@@ -1,0 +1,160 @@
+/*
+ * The program that "bromo bench" measures: a native host, as users' programs are, which knows no scene.
+ *
+ *     player FOLDER SECONDS [PICTURE]
+ *
+ * It makes the objects of FOLDER/plan, and then records, submits and reads back the plan's frame until SECONDS have
+ * passed since the first. It prints one "name value" a line, and writes the first frame's RGBA bytes to PICTURE.
+ */
+#include "player.h"
+
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { LEAST_FRAMES = 3, MOST_FRAMES = 1 << 16 };
+
+Client client;
+Step *steps;
+
+static size_t object_count, step_count;
+static int32_t picture;
+
+static _Noreturn void fail(const char *what) {
+    perror(what);
+    exit(EXIT_FAILURE);
+}
+
+static double milliseconds(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec * 1e3 + now.tv_nsec * 1e-6;
+}
+
+static void read_steps(FILE *plan, const Verb *verbs, size_t end, size_t at) {
+    for (char name[16]; at < end; at++) {
+        Step *step = &steps[at];
+        const Verb *verb = verbs;
+        if (fscanf(plan, "%15s", name) != 1) {
+            fail("a step of the plan");
+        }
+        while (verb->name && strcmp(verb->name, name) != 0) {
+            verb++;
+        }
+        if (!(step->run = verb->run)) {
+            fail(name);
+        }
+        while (step->count < MOST_ARGUMENTS && fscanf(plan, "%d", &step->arguments[step->count]) == 1) {
+            step->count++;
+        }
+    }
+}
+
+static void read_plan(void) {
+    FILE *plan = fopen("plan", "r");
+    if (!plan || fscanf(plan, "plan 1 objects %zu steps %zu picture %d", &object_count, &step_count, &picture) != 3 ||
+        !(steps = calloc(step_count + 1, sizeof *steps))) {
+        fail("plan");
+    }
+    read_steps(plan, OBJECT_VERBS, object_count, 0);
+    read_steps(plan, COMMAND_VERBS, step_count, object_count);
+    fclose(plan);
+}
+
+static void run_steps(size_t from, size_t to) {
+    for (Step *step = steps + from; step < steps + to; step++) {
+        step->run(step);
+    }
+}
+
+static void run_frame(void) {
+    begin_commands(&client);
+    run_steps(object_count, step_count);
+    run_commands(&client, VK_NULL_HANDLE, VK_NULL_HANDLE);
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+/* A copy of the first frame would count as the driver's memory. */
+static uint64_t fingerprint(const Object *frame) {
+    uint64_t hash = 0;
+    for (const uint32_t *word = frame->buffer.data, *end = word + frame->size / 4; word < end; word++) {
+        hash = ((hash << 23 | hash >> 41) ^ *word) * 0x9e3779b97f4a7c15;
+    }
+    return hash;
+}
+
+static void run_steady_frames(double seconds) {
+    static double times[MOST_FRAMES];
+    const Object *frame = &steps[picture].made;
+    uint64_t first = fingerprint(frame);
+    size_t count = 0, changed = 0;
+    double end = milliseconds(CLOCK_MONOTONIC) + 1e3 * seconds;
+    while (count < LEAST_FRAMES || (count < MOST_FRAMES && milliseconds(CLOCK_MONOTONIC) < end)) {
+        /* So that a frame which draws nothing cannot pass for the one before. */
+        memset(frame->buffer.data, 0, frame->size);
+        double began = milliseconds(CLOCK_MONOTONIC);
+        run_frame();
+        times[count++] = milliseconds(CLOCK_MONOTONIC) - began;
+        changed += fingerprint(frame) != first;
+    }
+    size_t third = count / 3;
+    double *last = times + count - third;
+    qsort(last, third, sizeof *last, ascending);
+    printf("frames %zu\nchanged_frames %zu\nsteady_ms %f\n", count, changed, last[third / 2]);
+}
+
+/* getrusage would give the peak of the process that started this one, if that was higher. */
+static void print_peak_memory(void) {
+    FILE *status = fopen("/proc/self/status", "r");
+    char line[256];
+    for (unsigned long kib; status && fgets(line, sizeof line, status);) {
+        if (sscanf(line, "VmHWM: %lu", &kib) == 1) {
+            printf("peak_mib %f\n", kib / 1024.0);
+        }
+    }
+}
+
+int main(int count, char **arguments) {
+    if (count < 3 || count > 4) {
+        fputs("usage: player FOLDER SECONDS [PICTURE]\n", stderr);
+        return EXIT_FAILURE;
+    }
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setlinebuf(stdout);
+    const char *picture_path = count == 4 ? arguments[3] : "/dev/null";
+    FILE *picture_file = fopen(picture_path, "wb");
+    if (!picture_file) {
+        fail(picture_path);
+    }
+    if (chdir(arguments[1]) != 0) {
+        fail(arguments[1]);
+    }
+    read_plan();
+
+    double began = milliseconds(CLOCK_MONOTONIC);
+    client = open_client();
+    printf("device_cpu_ms %f\n", milliseconds(CLOCK_PROCESS_CPUTIME_ID));
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(client.physical, &properties);
+    printf("device %s\n", properties.deviceName);
+    if (picture == NONE) {
+        close_client(&client);
+        return EXIT_SUCCESS;
+    }
+    make_layout();
+    run_steps(0, object_count);
+    run_frame();
+    printf("first_ms %f\n", milliseconds(CLOCK_MONOTONIC) - began);
+    const Object *frame = &steps[picture].made;
+    if (fwrite(frame->buffer.data, frame->size, 1, picture_file) != 1 || fclose(picture_file) != 0) {
+        fail(picture_path);
+    }
+    run_steady_frames(atof(arguments[2]));
+    print_peak_memory();
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,61 @@
+/* What the parts of the player share. Plan.java writes the plans that it runs, and describes each step. */
+#pragma once
+
+#include "client.h"
+
+enum { NONE = -1, MOST_ARGUMENTS = 16, TEXTURES = 3, BUFFERS = 2 };
+
+/* Whatever a step makes. Later steps name it by the number of that step, counted from 0. */
+typedef union {
+    struct {
+        Buffer buffer;
+        size_t size;
+    };
+    struct {
+        VkImage handle;
+        VkImageView view;
+        VkSampler sampler;
+        VkFormat format;
+        VkExtent2D extent;
+        uint32_t levels;
+        VkSampleCountFlagBits samples;
+    } image;
+    struct {
+        VkRenderPass handle;
+        VkFramebuffer framebuffer;
+        VkRect2D area;
+        VkSampleCountFlagBits samples;
+    } pass;
+    struct {
+        VkPipeline handle;
+        VkPipelineBindPoint point;
+    } pipeline;
+    VkDescriptorSet set;
+    VkShaderModule shader;
+} Object;
+
+typedef struct Step {
+    void (*run)(struct Step *step);
+    uint32_t count;
+    int32_t arguments[MOST_ARGUMENTS];
+    Object made;
+} Step;
+
+/* A table of verbs ends with one that has no name. */
+typedef struct {
+    const char *name;
+    void (*run)(Step *step);
+} Verb;
+
+extern const Verb OBJECT_VERBS[], COMMAND_VERBS[];
+
+extern Client client;
+extern Step *steps;
+extern VkPipelineLayout layout;
+
+static inline Object *object(const Step *step, int argument) {
+    return &steps[step->arguments[argument]].made;
+}
+
+/* Makes the one layout that all pipelines have. */
+void make_layout(void);
