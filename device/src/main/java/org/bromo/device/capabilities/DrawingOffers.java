@@ -18,7 +18,9 @@ final class DrawingOffers {
             extendedDynamicState3AlphaToCoverageEnable extendedDynamicState3AlphaToOneEnable
             extendedDynamicState3LogicOpEnable extendedDynamicState3ColorBlendEnable
             extendedDynamicState3ColorBlendEquation extendedDynamicState3ColorWriteMask
-            extendedDynamicState3DepthClipEnable
+            extendedDynamicState3DepthClipEnable extendedDynamicState3DepthClipNegativeOneToOne
+            extendedDynamicState3ProvokingVertexMode extendedDynamicState3LineRasterizationMode
+            extendedDynamicState3LineStippleEnable extendedDynamicState3ColorBlendAdvanced
             """;
 
     private DrawingOffers() {}
@@ -29,7 +31,7 @@ final class DrawingOffers {
                         fullDrawIndexUint32 independentBlend sampleRateShading dualSrcBlend logicOp multiDrawIndirect
                         drawIndirectFirstInstance depthClamp depthBiasClamp fillModeNonSolid depthBounds wideLines
                         largePoints alphaToOne multiViewport occlusionQueryPrecise shaderClipDistance
-                        shaderCullDistance variableMultisampleRate inheritedQueries
+                        shaderCullDistance variableMultisampleRate inheritedQueries pipelineStatisticsQuery
                         """),
                 core().properties("Vulkan12Properties").with("framebufferIntegerColorSampleCounts", SAMPLE_COUNTS),
                 extension("EXT_attachment_feedback_loop_dynamic_state", 1)
@@ -37,12 +39,28 @@ final class DrawingOffers {
                                 "AttachmentFeedbackLoopDynamicStateFeaturesEXT", "attachmentFeedbackLoopDynamicState"),
                 extension("EXT_attachment_feedback_loop_layout", 2)
                         .features("AttachmentFeedbackLoopLayoutFeaturesEXT", "attachmentFeedbackLoopLayout"),
+                extension("EXT_blend_operation_advanced", 2)
+                        .features("BlendOperationAdvancedFeaturesEXT", "advancedBlendCoherentOperations")
+                        .properties("BlendOperationAdvancedPropertiesEXT")
+                        .with("advancedBlendMaxColorAttachments", COLOR_ATTACHMENTS)
+                        .with("""
+                                advancedBlendIndependentBlend advancedBlendNonPremultipliedSrcColor
+                                advancedBlendNonPremultipliedDstColor advancedBlendCorrelatedOverlap
+                                advancedBlendAllOperations
+                                """, true),
                 extension("EXT_color_write_enable", 1).features("ColorWriteEnableFeaturesEXT", "colorWriteEnable"),
                 extension("EXT_conditional_rendering", 2)
                         .features(
                                 "ConditionalRenderingFeaturesEXT",
                                 "conditionalRendering inheritedConditionalRendering"),
+                extension("EXT_depth_bias_control", 1).features("DepthBiasControlFeaturesEXT", """
+                        depthBiasControl leastRepresentableValueForceUnormRepresentation floatRepresentation
+                        depthBiasExact
+                        """),
+                extension("EXT_depth_clamp_zero_one", 1).features("DepthClampZeroOneFeaturesEXT", "depthClampZeroOne"),
+                extension("EXT_depth_clip_control", 1).features("DepthClipControlFeaturesEXT", "depthClipControl"),
                 extension("EXT_depth_clip_enable", 1).features("DepthClipEnableFeaturesEXT", "depthClipEnable"),
+                extension("EXT_depth_range_unrestricted", 1),
                 extension("EXT_dynamic_rendering_unused_attachments", 1)
                         .features("DynamicRenderingUnusedAttachmentsFeaturesEXT", "dynamicRenderingUnusedAttachments"),
                 extension("EXT_extended_dynamic_state", 1)
@@ -67,6 +85,10 @@ final class DrawingOffers {
                         .with("maxCommandBufferNestingLevel", 256),
                 extension("EXT_primitive_topology_list_restart", 1)
                         .features("PrimitiveTopologyListRestartFeaturesEXT", "primitiveTopologyListRestart"),
+                extension("EXT_provoking_vertex", 1)
+                        .features("ProvokingVertexFeaturesEXT", "provokingVertexLast")
+                        .properties("ProvokingVertexPropertiesEXT")
+                        .with("provokingVertexModePerPipeline", true),
                 extension("EXT_shader_stencil_export", 1),
                 extension("EXT_shader_viewport_index_layer", 1)
                         .features("Vulkan12Features", "shaderOutputViewportIndex shaderOutputLayer"),
@@ -83,11 +105,21 @@ final class DrawingOffers {
                         .with("independentResolveNone independentResolve", true),
                 extension("KHR_draw_indirect_count", 1).features("Vulkan12Features", "drawIndirectCount"),
                 extension("KHR_dynamic_rendering", 1).features("DynamicRenderingFeatures", "dynamicRendering"),
+                extension("KHR_dynamic_rendering_local_read", 1)
+                        .features("DynamicRenderingLocalReadFeatures", "dynamicRenderingLocalRead"),
                 extension("KHR_imageless_framebuffer", 1)
                         .features("ImagelessFramebufferFeatures", "imagelessFramebuffer"),
                 extension("KHR_index_type_uint8", 1)
                         .alias("EXT_index_type_uint8", 1)
                         .features("IndexTypeUint8Features", "indexTypeUint8"),
+                extension("KHR_line_rasterization", 1)
+                        .alias("EXT_line_rasterization", 1)
+                        .features("LineRasterizationFeatures", """
+                        rectangularLines bresenhamLines smoothLines stippledRectangularLines stippledBresenhamLines
+                        stippledSmoothLines
+                        """)
+                        .properties("LineRasterizationProperties")
+                        .with("lineSubPixelPrecisionBits", 8),
                 extension("KHR_load_store_op_none", 1).alias("EXT_load_store_op_none", 1),
                 extension("KHR_multiview", 1)
                         .features("MultiviewFeatures", "multiview")
