@@ -79,7 +79,6 @@ class GatherTest {
 
     @Test
     void theVectorScatterLeavesWhatTheLastLaneStored() {
-        org.bromo.pipeline.emit.VectorModule.load();
         long memory = Native.allocate(4 * WORDS);
         Random random = new Random(2);
         int[] offsets = new int[Frame.MAX_LANES];
