@@ -48,6 +48,11 @@ final class DescriptorPointer extends Pointer {
         Builder b = l.b;
         DataType type = l.pointee(l.type(variable.type));
         int storage = variable.word(3);
+        if (storage == SpvStorageClassPushConstant && bindings.manyDraws()) {
+            Memory all = new Memory(Space.CONSTANT, b.input(Ports.DRAW_CONSTANTS), b.input(Ports.DRAW_CONSTANT_BYTES));
+            Place own = new Place.Ranged(all, b.input(Ports.DRAW), Place.FAR);
+            return new MemoryPointer(l, type, own, MemoryPointer.Layout.of(true, false));
+        }
         if (storage == SpvStorageClassPushConstant) {
             Value base = b.add(b.input(Ports.RESOURCES), Resources.PUSH_CONSTANTS);
             return block(l, type, new Memory(Space.CONSTANT, base, b.i32(Resources.MAX_PUSH_CONSTANT_BYTES)), false);

@@ -3,8 +3,16 @@ package org.bromo.pipeline.records;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A pipeline layout, as the compiler needs it. Equal layouts are {@code equals}, so that pipelines share shaders. */
-public record Bindings(List<Binding> all) {
+/**
+ * A pipeline layout, as the compiler needs it. Equal layouts are {@code equals}, so that pipelines share shaders.
+ *
+ * @param manyDraws whether each lane has the push constants of its own {@link Ports#DRAW}
+ */
+public record Bindings(List<Binding> all, boolean manyDraws) {
+    public Bindings(List<Binding> all) {
+        this(all, false);
+    }
+
     /**
      * One binding of one set.
      *

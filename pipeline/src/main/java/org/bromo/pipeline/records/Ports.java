@@ -26,6 +26,12 @@ public final class Ports {
     public static final Port VERTEX_INDEX = Port.varying("vertexIndex", Type.I32, 1);
     public static final Port INSTANCE_INDEX = Port.varying("instanceIndex", Type.I32, 2);
 
+    /** In a vertex shader's form for many draws: where the lane's push constants begin in {@link #DRAW_CONSTANTS}. */
+    public static final Port DRAW = Port.varying("draw", Type.I32, 3);
+
+    public static final Port DRAW_CONSTANTS = Port.uniform("drawConstants", Type.I64, 7);
+    public static final Port DRAW_CONSTANT_BYTES = Port.uniform("drawConstantBytes", Type.I32, 8);
+
     public static final List<Port> WORKGROUP_COUNT = vector("workgroupCount", Type.I32, false, 7, 3);
     public static final List<Port> WORKGROUP_ID = vector("workgroupId", Type.I32, true, 3, 3);
     public static final List<Port> LOCAL_ID = vector("localId", Type.I32, true, 6, 3);

@@ -4,6 +4,7 @@ import java.lang.ref.Cleaner;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.analysis.ShaderProperties;
 import org.bromo.pipeline.host.Native;
@@ -18,6 +19,7 @@ import org.bromo.pipeline.spirv.EntryPoint;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
+import org.jspecify.annotations.Nullable;
 
 /** One stage of a pipeline, compiled. Equal stages of different pipelines share one, and so its warm code. */
 public final class Shader {
@@ -34,6 +36,9 @@ public final class Shader {
     private final int cullDistances;
     private final int subgroupSize;
     private final long tables;
+    private final Footprint footprint;
+    private final @Nullable DeepCompiler manyDrawsSource;
+    private @Nullable Shader manyDraws;
 
     Shader(Analysis analysis, Specialization specialization, Bindings bindings, Options options, Target target) {
         stage = analysis.entry().stage();
@@ -54,6 +59,10 @@ public final class Shader {
         }
         varyings = List.copyOf(read);
         tables = lowered.tables().isEmpty() ? 0 : Tables.allocate(this, lowered.tables());
+        footprint = new Footprint(routine.program());
+        manyDrawsSource = stage == Stage.VERTEX && footprint.readsPushConstants()
+                ? new DeepCompiler(analysis, specialization, new Bindings(bindings.all(), true), options, target)
+                : null;
     }
 
     /** Returns the process's shader for these arguments; throws {@link SpirvException}. */
@@ -101,6 +110,24 @@ public final class Shader {
     /** The caller zeroes private and shared memory for each batch. */
     public Routine routine() {
         return routine;
+    }
+
+    public Footprint footprint() {
+        return footprint;
+    }
+
+    /** Whether it is a vertex shader that reads push constants. */
+    public boolean hasFormForManyDraws() {
+        return manyDrawsSource != null;
+    }
+
+    /** The same shader for a batch whose lanes come from draws with different push constants. */
+    public synchronized Shader forManyDraws() {
+        if (manyDraws == null) {
+            DeepCompiler from = Objects.requireNonNull(manyDrawsSource);
+            manyDraws = compile(from.analysis(), from.specialization(), from.bindings(), from.options(), from.target());
+        }
+        return manyDraws;
     }
 
     /** The inputs of a fragment shader that its optimised code reads. */

@@ -1,7 +1,5 @@
 package org.bromo.rasterizer.draw;
 
-import static org.lwjgl.vulkan.VK10.*;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -9,6 +7,8 @@ import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.Resources;
 import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.shader.Footprint;
+import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.fragment.BackEnd;
 import org.bromo.rasterizer.fragment.FragmentPlan;
 import org.bromo.rasterizer.fragment.PendingDraw;
@@ -46,11 +46,13 @@ public final class Renderer implements AutoCloseable {
     private final List<AreaTask> before = new ArrayList<>();
     private final List<AreaTask> after = new ArrayList<>();
     private final Arena resources = new Arena();
+    private final Arena constants = new Arena();
     private RenderTarget target = NO_TARGET;
     private int chunksUsed;
     private int columns;
     private int tiles;
     private @Nullable Plans plans;
+    private @Nullable PendingDraw pending;
 
     private record AreaTask(Rect area, TileTask task) {}
 
@@ -75,6 +77,7 @@ public final class Renderer implements AutoCloseable {
         columns = area.isEmpty() ? 0 : Math.ceilDiv(area.x() + area.width(), Chunk.TILE);
         tiles = columns * Math.ceilDiv(area.y() + area.height(), Chunk.TILE);
         plans = null;
+        pending = null;
     }
 
     /** Does a task, such as a clear, after the draws so far and before those to come. */
@@ -99,100 +102,76 @@ public final class Renderer implements AutoCloseable {
         if (plans == null || plans.state != state) {
             plans = new Plans(state, new VertexPlan(state, target), new FragmentPlan(state, target));
         }
-        Splitter splitter = new Splitter(
-                draw,
-                assembly,
-                plans.vertex,
-                new PendingDraw(plans.fragment, occlusion, statistics),
-                bound,
-                statistics);
+        PendingDraw last = pending;
+        if (last == null
+                || last.plan() != plans.fragment
+                || last.occlusion() != occlusion
+                || last.statistics() != statistics) {
+            last = new PendingDraw(plans.fragment, occlusion, statistics);
+            pending = last;
+        }
         for (int views = target.viewMask() == 0 ? 1 : target.viewMask(); views != 0; views &= views - 1) {
             int view = Integer.numberOfTrailingZeros(views);
             if (view < target.layers()) {
-                splitter.addView(view);
+                split(draw, assembly, view, plans.vertex, last, bound);
             }
         }
     }
 
-    /** Cuts one draw into pieces that fit the chunks. */
-    private final class Splitter {
-        private final Draw draw;
-        private final Assembly assembly;
-        private final VertexPlan plan;
-        private final PendingDraw pending;
-        private final long bound;
-        private final @Nullable Statistics statistics;
-
-        Splitter(
-                Draw draw,
-                Assembly assembly,
-                VertexPlan plan,
-                PendingDraw pending,
-                long bound,
-                @Nullable Statistics statistics) {
-            this.statistics = statistics;
-            this.draw = draw;
-            this.assembly = assembly;
-            this.plan = plan;
-            this.pending = pending;
-            this.bound = bound;
+    /** Cuts one view of a draw into pieces that fit the chunks. */
+    private void split(Draw draw, Assembly assembly, int view, VertexPlan plan, PendingDraw fragments, long bound) {
+        long instances = Integer.toUnsignedLong(draw.instanceCount());
+        Statistics statistics = fragments.statistics();
+        if (statistics != null) {
+            assembly.count(statistics);
         }
-
-        void addView(int view) {
-            long instances = Integer.toUnsignedLong(draw.instanceCount());
-            if (statistics != null) {
-                count(statistics, instances);
-            }
-            long instance = 0;
-            long primitive = 0;
-            while (instance < instances) {
-                double phase = primitive > 0
-                                && Lines.carryStipple(draw.state().rasterization())
-                                && assembly.continues(primitive)
-                        ? finishStipple()
-                        : 0;
-                Chunk chunk = openChunk(Math.max(LEAST_ROOM, plan.weight));
-                int room = chunk.room() / plan.weight;
-                int length = (int) Math.min(assembly.primitives - primitive, room);
-                int together = length == assembly.primitives ? (int) Math.min(room / length, instances - instance) : 1;
-                chunk.add(new Piece(
-                        number(),
-                        draw,
-                        plan,
-                        assembly,
-                        view,
-                        (int) instance,
-                        together,
-                        primitive,
-                        length,
-                        phase,
-                        statistics));
-                primitive += length;
-                if (primitive == assembly.primitives) {
-                    primitive = 0;
-                    instance += together;
-                }
+        long instance = 0;
+        long primitive = 0;
+        while (instance < instances) {
+            boolean carries =
+                    primitive > 0 && Lines.carryStipple(draw.state().rasterization()) && assembly.continues(primitive);
+            double phase = carries ? finishStipple() : 0;
+            Chunk chunk = openChunk(Math.max(LEAST_ROOM, plan.weight));
+            int room = chunk.room() / plan.weight;
+            int length = (int) Math.min(assembly.primitives - primitive, room);
+            int together = length == assembly.primitives ? (int) Math.min(room / length, instances - instance) : 1;
+            int number = list(fragments, draw.state().fragment(), bound);
+            Footprint footprint = draw.state().vertex().footprint();
+            int packed = constants.take(footprint.packedBytes());
+            footprint.pack(bound, constants.address() + packed);
+            chunk.add(new Piece(
+                    number,
+                    packed,
+                    draw,
+                    plan,
+                    assembly,
+                    view,
+                    (int) instance,
+                    together,
+                    primitive,
+                    length,
+                    phase,
+                    statistics));
+            primitive += length;
+            if (primitive == assembly.primitives) {
+                primitive = 0;
+                instance += together;
             }
         }
+    }
 
-        /** Vulkan lets clipping count a primitive that it drops. */
-        private void count(Statistics counters, long instances) {
-            counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT, instances * assembly.vertices());
-            counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT, instances * assembly.primitives);
-            counters.add(VK_QUERY_PIPELINE_STATISTIC_CLIPPING_INVOCATIONS_BIT, instances * assembly.primitives);
-            counters.add(VK_QUERY_PIPELINE_STATISTIC_CLIPPING_PRIMITIVES_BIT, instances * assembly.primitives);
+    /** Returns a draw's number, which is the last one's if the fragment stage cannot tell the two apart. */
+    @SuppressWarnings("ReferenceEquality")
+    private int list(PendingDraw fragments, @Nullable Shader shader, long bound) {
+        long last = resources.address() + resources.used() - Resources.BYTES;
+        if (draws.isEmpty()
+                || draws.getLast() != fragments
+                || (shader != null && !shader.footprint().agree(bound, last))) {
+            draws.add(fragments);
+            int offset = resources.take(Resources.BYTES);
+            Native.copy(bound, resources.address() + offset, Resources.BYTES);
         }
-
-        /** A draw that outlasts a flush is listed again after it. */
-        @SuppressWarnings("ReferenceEquality")
-        private int number() {
-            if (draws.isEmpty() || draws.getLast() != pending) {
-                draws.add(pending);
-                int offset = resources.take(Resources.BYTES);
-                Native.copy(bound, resources.address() + offset, Resources.BYTES);
-            }
-            return draws.size() - 1;
-        }
+        return draws.size() - 1;
     }
 
     /** Where a stipple has got to is known only once the lines before have been through the front end. */
@@ -224,7 +203,7 @@ public final class Renderer implements AutoCloseable {
             Workers.forEach(chunksUsed, new Workers.Task() {
                 @Override
                 public void run(Frame frame, int chunk) {
-                    FrontEnd.run(frame, chunks.get(chunk), resources.address(), columns, tiles);
+                    FrontEnd.run(frame, chunks.get(chunk), constants, columns, tiles);
                 }
             });
             Workers.forEach(tiles, new Workers.Task() {
@@ -267,6 +246,7 @@ public final class Renderer implements AutoCloseable {
         before.clear();
         after.clear();
         resources.reset();
+        constants.reset();
     }
 
     /** Flushes, and does some tasks, such as resolves, for each tile as it is finished. */
@@ -281,6 +261,7 @@ public final class Renderer implements AutoCloseable {
     @Override
     public void close() {
         resources.release();
+        constants.release();
         for (Chunk chunk : chunks) {
             chunk.records.release();
         }

@@ -1,12 +1,17 @@
 package org.bromo.rasterizer.geometry;
 
+import static org.lwjgl.vulkan.VK10.*;
+
 import java.util.Arrays;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Indices;
 import org.bromo.rasterizer.state.Rasterization;
+import org.bromo.rasterizer.state.Statistics;
 
 /** The primitives of one instance of a draw, any of which can be asked for its vertex indices. */
 public final class Assembly {
+    private static final long[] ONE_RUN = {0};
+
     public final Topology topology;
     public final long primitives;
 
@@ -14,9 +19,9 @@ public final class Assembly {
     private long restarts;
 
     /** With primitive restart: for each run that has a primitive, its first one's number, and its first position. */
-    private long[] runPrimitives = {0};
+    private long[] runPrimitives = ONE_RUN;
 
-    private long[] runPositions = {0};
+    private long[] runPositions = ONE_RUN;
     private int runs = 1;
 
     public Assembly(Draw draw) {
@@ -34,6 +39,8 @@ public final class Assembly {
         long total = 0;
         long start = 0;
         runs = 0;
+        runPrimitives = new long[1];
+        runPositions = new long[1];
         for (long position = 0; position <= count; position++) {
             if (position < count && indices.get(first + position) != indices.restart()) {
                 continue;
@@ -54,9 +61,14 @@ public final class Assembly {
         return total;
     }
 
-    /** How many vertices it reads. */
-    public long vertices() {
-        return Integer.toUnsignedLong(draw.count()) - restarts;
+    /** Counts all instances of one view. Vulkan lets clipping count a primitive that it drops. */
+    public void count(Statistics counters) {
+        long instances = Integer.toUnsignedLong(draw.instanceCount());
+        long vertices = Integer.toUnsignedLong(draw.count()) - restarts;
+        counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT, instances * vertices);
+        counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT, instances * primitives);
+        counters.add(VK_QUERY_PIPELINE_STATISTIC_CLIPPING_INVOCATIONS_BIT, instances * primitives);
+        counters.add(VK_QUERY_PIPELINE_STATISTIC_CLIPPING_PRIMITIVES_BIT, instances * primitives);
     }
 
     /** Whether a primitive goes on from the one before it in a strip. */
@@ -65,16 +77,21 @@ public final class Assembly {
     }
 
     /** Writes the vertex index of each corner of some primitives. */
-    void corners(long firstPrimitive, int count, int[] to) {
+    void corners(long firstPrimitive, int count, int[] to, int at) {
         Indices indices = draw.indices();
         long first = Integer.toUnsignedLong(draw.first());
-        if (topology == Topology.TRIANGLE_LIST && runs == 1 && indices != null) {
-            indices.read(first + runPositions[0] + 3 * firstPrimitive, 3 * count, draw.vertexOffset(), to);
+        if (topology.isPlainList() && runs == 1) {
+            long start = first + runPositions[0] + topology.corners * firstPrimitive;
+            if (indices == null) {
+                ascend(to, at, topology.corners * count, (int) start);
+            } else {
+                indices.read(start, topology.corners * count, draw.vertexOffset(), to, at);
+            }
             return;
         }
         int found = Arrays.binarySearch(runPrimitives, 0, runs, firstPrimitive);
         int run = found >= 0 ? found : -found - 2;
-        int next = 0;
+        int next = at;
         boolean last = draw.state().rasterization().provokingLast();
         for (long primitive = firstPrimitive; primitive < firstPrimitive + count; primitive++) {
             if (run + 1 < runs && primitive == runPrimitives[run + 1]) {
@@ -85,6 +102,12 @@ public final class Assembly {
                         first + runPositions[run] + topology.position(primitive - runPrimitives[run], corner, last);
                 to[next++] = indices == null ? (int) position : indices.get(position) + draw.vertexOffset();
             }
+        }
+    }
+
+    static void ascend(int[] to, int at, int length, int first) {
+        for (int i = 0; i < length; i++) {
+            to[at + i] = first + i;
         }
     }
 }

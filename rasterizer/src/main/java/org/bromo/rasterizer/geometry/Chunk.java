@@ -3,6 +3,7 @@ package org.bromo.rasterizer.geometry;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.bromo.pipeline.host.Native;
 import org.bromo.rasterizer.workers.Arena;
 
 /**
@@ -11,7 +12,7 @@ import org.bromo.rasterizer.workers.Arena;
  */
 public final class Chunk {
     public static final int MAX_PRIMITIVES = 2048;
-    public static final int MAX_PIECES = 128;
+    public static final int MAX_PIECES = 1024;
 
     public static final int TILE_SHIFT = 6;
     public static final int TILE = 1 << TILE_SHIFT;
@@ -19,7 +20,10 @@ public final class Chunk {
     /** A triangle's ints: x and y of three corners in 1/256 pixels, clockwise on the screen, and then these. */
     public static final int RECORD = 6;
 
-    /** The piece, the viewport and the layer. Fragments share a batch only where this is equal. */
+    /**
+     * The viewport, the layer, and the first of the pieces that look alike to the fragment stage. Fragments share a
+     * batch only where this is equal.
+     */
     public static final int CONTEXT = 7;
 
     /** The first and the last pixel that it may cover, each as x and, above that, y. */
@@ -27,10 +31,16 @@ public final class Chunk {
 
     public static final int LAST_PIXEL = 9;
 
+    /**
+     * A long: the coverage of a triangle of one sample a pixel, whose pixels lie in one tile and within 8×8, as a bit
+     * for each: 8 times its row from {@link #FIRST_PIXEL}, plus its column. It is zero where the corners must tell.
+     */
+    public static final int MASK = 10;
+
     /** Ends a list of triangles. */
     public static final int NONE = Integer.MAX_VALUE;
 
-    private static final int TRIANGLE_INTS = 10;
+    private static final int TRIANGLE_INTS = 12;
 
     /** A triangle over more tiles goes in one list that all tiles read, which bounds the memory of the bins. */
     private static final int MAX_BINS_A_TRIANGLE = 16;
@@ -54,20 +64,21 @@ public final class Chunk {
     /** For each bin, its first pair and its last. */
     private int[] bins = {};
 
+    /** Takes a piece's index, or another context of that piece. */
     public static int context(int piece, int viewport, int layer) {
-        return piece | viewport << 8 | layer << 12;
+        return (piece & (MAX_PIECES - 1)) | viewport << 10 | layer << 14;
     }
 
     public static int viewport(int context) {
-        return context >> 8 & 15;
+        return context >> 10 & 15;
     }
 
     public static int layer(int context) {
-        return context >>> 12;
+        return context >>> 14;
     }
 
     public Piece piece(int context) {
-        return pieces.get(context & 0xff);
+        return pieces.get(context & (MAX_PIECES - 1));
     }
 
     /** How many more primitives it takes. */
@@ -106,21 +117,60 @@ public final class Chunk {
         return bins[2 * largeBin];
     }
 
-    /** Returns the index of a new triangle, whose corners, record and context the caller fills in. */
-    int addTriangle(int left, int top, int right, int bottom) {
+    static long pair(int low, int high) {
+        return Integer.toUnsignedLong(low) | (long) high << 32;
+    }
+
+    /** The {@link #FIRST_PIXEL} and the {@link #LAST_PIXEL}. */
+    static long box(int left, int top, int right, int bottom) {
+        return pair(left | top << 16, right | bottom << 16);
+    }
+
+    /** Each corner is a {@link #pair} of x and y. A mask may reach over several tiles. */
+    void addTriangle(long first, long second, long third, int record, int context, long box, long mask) {
+        boolean inOneTile = ((int) (box ^ box >>> 32) & ~((TILE - 1) * 0x1_0001)) == 0;
+        if (!inOneTile && mask != 0) {
+            addParts(first, second, third, record, context, box, mask);
+            return;
+        }
         int triangle = used;
         used += TRIANGLE_INTS;
         if (used > triangles.length) {
             triangles = Arrays.copyOf(triangles, 2 * triangles.length);
         }
-        triangles[triangle + FIRST_PIXEL] = left | top << 16;
-        triangles[triangle + LAST_PIXEL] = right | bottom << 16;
-        if (((left ^ right) | (top ^ bottom)) < TILE) {
-            link((top >> TILE_SHIFT) * columns + (left >> TILE_SHIFT), triangle);
+        int[] to = triangles;
+        Native.setPair(to, triangle, first);
+        Native.setPair(to, triangle + 2L, second);
+        Native.setPair(to, triangle + 4L, third);
+        Native.setPair(to, (long) triangle + RECORD, pair(record, context));
+        Native.setPair(to, (long) triangle + FIRST_PIXEL, box);
+        Native.setPair(to, (long) triangle + MASK, mask);
+        int column = field(box, 0) >> TILE_SHIFT;
+        int row = field(box, 1) >> TILE_SHIFT;
+        if (inOneTile) {
+            link(row * columns + column, triangle);
         } else {
-            linkAll(triangle, left >> TILE_SHIFT, top >> TILE_SHIFT, right >> TILE_SHIFT, bottom >> TILE_SHIFT);
+            linkAll(triangle, column, row, field(box, 2) >> TILE_SHIFT, field(box, 3) >> TILE_SHIFT);
         }
-        return triangle;
+    }
+
+    private static int field(long box, int index) {
+        return (int) (box >>> 16 * index) & 0xffff;
+    }
+
+    private void addParts(long first, long second, long third, int record, int context, long box, long mask) {
+        int left = field(box, 0);
+        int top = field(box, 1);
+        for (int y = top; y <= field(box, 3); y = (y | (TILE - 1)) + 1) {
+            int bottom = Math.min(y | (TILE - 1), field(box, 3));
+            for (int x = left; x <= field(box, 2); x = (x | (TILE - 1)) + 1) {
+                int right = Math.min(x | (TILE - 1), field(box, 2));
+                long part = Stamp.part(mask, x - left, y - top, right - left, bottom - top);
+                if (part != 0) {
+                    addTriangle(first, second, third, record, context, box(x, y, right, bottom), part);
+                }
+            }
+        }
     }
 
     private void linkAll(int triangle, int left, int top, int right, int bottom) {

@@ -6,97 +6,59 @@ import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_FILL;
 import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_LINE;
 import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_POINT;
 
-import java.util.Objects;
 import org.bromo.pipeline.records.VertexRecord;
 import org.bromo.rasterizer.state.Rasterization;
-import org.jspecify.annotations.Nullable;
 
-/** Culls and clips the primitives of a piece, and gives what is left to {@link Setup}. */
+/** Culls and clips the primitives of a gang, and gives what is left to setup. */
 final class Primitives {
     private static final float MAX_POINT_SIZE = 1024;
 
-    /** A triangle with none of these in its vertices' codes needs no clipping. */
-    private static final int NEEDS_CLIPPING =
-            (Vertices.CLIP_PLANES & ~Vertices.SIDES) | Vertices.OUTSIDE_GUARD_BAND | Vertices.NOT_FINITE;
-
+    private final Corners lists;
     private final Vertices vertices;
     private final Clipper clipper;
+    private final Triangles triangles;
     private final Setup setup = new Setup();
     private final Lines lines = new Lines(setup);
-    private final Corner[] triangle = {new Corner(), new Corner(), new Corner()};
-    private @Nullable Piece current;
-    private int pieceIndex;
 
-    Primitives(Vertices vertices) {
+    Primitives(Corners lists, Vertices vertices) {
+        this.lists = lists;
         this.vertices = vertices;
         clipper = new Clipper(vertices);
-        triangle[1].second = 1;
-        triangle[2].third = 1;
+        triangles = new Triangles(lists, vertices);
     }
 
-    void begin(Chunk chunk, int index) {
-        current = chunk.pieces.get(index);
-        pieceIndex = index;
-        setup.begin(chunk, current.plan());
-        lines.begin(current.plan().state.rasterization());
-        lines.phase = current.stipplePhase();
-    }
-
-    double stipplePhase() {
-        return lines.phase;
-    }
-
-    /** Adds one instance, whose vertices are those of the corners plus a base. */
-    void add(int[] corners, int base) {
-        Piece piece = Objects.requireNonNull(current);
-        VertexPlan plan = piece.plan();
-        int size = piece.assembly().topology.corners;
-        boolean plain = size == 3
-                && plan.state.rasterization().polygonMode() == VK_POLYGON_MODE_FILL
-                && !plan.writes(VertexRecord.LAYER)
-                && !plan.writes(VertexRecord.VIEWPORT);
-        int plainContext = Chunk.context(pieceIndex, 0, piece.view());
-        boolean stippled = plan.state.rasterization().stipple() != null;
-        int[] codes = vertices.codes;
-        for (int i = 0; i < piece.primitives(); i++) {
-            int a = base + corners[size * i];
-            int b = base + corners[size * i + Math.min(size - 1, 1)];
-            int c = base + corners[size * i + size - 1];
-            int id = (int) piece.firstPrimitive() + i;
-            if (stippled && (size == 3 || !piece.assembly().continues(piece.firstPrimitive() + i))) {
-                lines.phase = 0;
-            }
-            if ((codes[a] & codes[b] & codes[c] & Vertices.REJECTING) != 0) {
-                continue;
-            }
-            if (plain && ((codes[a] | codes[b] | codes[c]) & NEEDS_CLIPPING) == 0) {
-                plainTriangle(plan, a, b, c, id, plainContext);
-            } else {
-                general(piece, a, b, c, id);
-            }
-        }
-    }
-
-    private void plainTriangle(VertexPlan plan, int a, int b, int c, int id, int context) {
-        int[] x = vertices.x;
-        int[] y = vertices.y;
-        long area = Setup.area(x[a], y[a], x[b], y[b], x[c], y[c]);
-        Rasterization state = plan.state.rasterization();
-        if (isCulled(state, area) || !setup.bound(x[a], y[a], x[b], y[b], x[c], y[c], plan.projections[0].inside)) {
+    /** Adds the gang that a piece leads. */
+    void add(Chunk chunk, Piece leader) {
+        VertexPlan plan = leader.plan();
+        setup.begin(chunk, plan);
+        if (plan.plainTriangles) {
+            addTriangles(chunk, leader);
             return;
         }
-        load(triangle[0], a);
-        load(triangle[1], b);
-        load(triangle[2], c);
-        setup.describe(vertices, a, b, c, id, context, isFront(state, area));
-        setup.boundedTriangle(triangle[0], triangle[1], triangle[2], area);
+        Assembly assembly = leader.assembly();
+        boolean stippled = plan.state.rasterization().stipple() != null;
+        lines.begin(plan.state.rasterization());
+        lines.phase = leader.stipplePhase();
+        for (int number = 0; number < lists.primitives; number++) {
+            if (stippled
+                    && (assembly.topology.corners == 3
+                            || !assembly.continues(Integer.toUnsignedLong(lists.ids[number])))) {
+                lines.phase = 0;
+            }
+            general(leader, number);
+        }
+        chunk.stipplePhase = lines.phase;
     }
 
-    private void load(Corner corner, int vertex) {
-        corner.x = vertices.x[vertex];
-        corner.y = vertices.y[vertex];
-        corner.z = vertices.z[vertex];
-        corner.inverseW = vertices.inverseW[vertex];
+    private void addTriangles(Chunk chunk, Piece leader) {
+        triangles.begin(chunk, leader.plan());
+        for (int number = 0; number < lists.primitives; ) {
+            int end = Math.min(number + Triangles.BLOCK, lists.primitives);
+            number = triangles.add(number, end);
+            if (number < end) {
+                general(leader, number++);
+            }
+        }
     }
 
     /** With y downward, a positive area is clockwise. */
@@ -109,9 +71,15 @@ final class Primitives {
                 || (state.cullMode() & (isFront(state, area) ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT)) != 0;
     }
 
-    private void general(Piece piece, int a, int b, int c, int id) {
+    private void general(Piece piece, int number) {
         VertexPlan plan = piece.plan();
         int size = piece.assembly().topology.corners;
+        int a = lists.corners[size * number];
+        int b = lists.corners[size * number + Math.min(size - 1, 1)];
+        int c = lists.corners[size * number + size - 1];
+        if ((vertices.codes[a] & vertices.codes[b] & vertices.codes[c] & Vertices.REJECTING) != 0) {
+            return;
+        }
         int outside = vertices.codes[a] | vertices.codes[b] | vertices.codes[c];
         int provoking = plan.state.rasterization().provokingLast() ? c : a;
         int viewport = plan.writes(VertexRecord.VIEWPORT) ? vertices.words(VertexRecord.VIEWPORT)[provoking] : 0;
@@ -136,7 +104,13 @@ final class Primitives {
             area += Setup.area(corners[0], corners[i - 1], corners[i]);
         }
         setup.describe(
-                vertices, a, b, c, id, Chunk.context(pieceIndex, viewport, layer), size < 3 || isFront(state, area));
+                vertices,
+                a,
+                b,
+                c,
+                lists.ids[number],
+                Chunk.context(lists.contexts[number], viewport, layer),
+                size < 3 || isFront(state, area));
         if (size == 1) {
             setup.point(corners[0], pointSize(plan, corners[0]), true, 0, projection.scissor);
         } else if (size == 2) {

@@ -77,7 +77,8 @@ final class Projection {
         return normalised * scaleZ + originZ;
     }
 
+    /** The sum rounds to an integer, which its low bits hold. What is far outside the guard band gives any position. */
     static int snap(double position) {
-        return Math.max(Math.min((int) Math.rint(position), FARTHEST), -FARTHEST);
+        return Math.max(Math.min((int) Double.doubleToRawLongBits(position + 0x1.8p52), FARTHEST), -FARTHEST);
     }
 }

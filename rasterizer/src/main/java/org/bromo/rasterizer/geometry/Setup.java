@@ -2,7 +2,6 @@ package org.bromo.rasterizer.geometry;
 
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.PrimitiveRecord;
-import org.bromo.rasterizer.state.Rasterization;
 import org.bromo.rasterizer.state.Rect;
 import org.jspecify.annotations.Nullable;
 
@@ -13,11 +12,7 @@ final class Setup {
     private Chunk chunk = new Chunk();
     private @Nullable DepthBias bias;
     private boolean provokingLast;
-
-    /** The least and the greatest offset of a sample in its pixel. */
     private int firstSample;
-
-    private int lastSample;
 
     // The primitive at hand.
     private int firstVertex;
@@ -42,13 +37,9 @@ final class Setup {
 
     void begin(Chunk into, VertexPlan plan) {
         chunk = into;
-        Rasterization state = plan.state.rasterization();
         bias = plan.bias;
-        provokingLast = state.provokingLast();
-        firstSample = ONE
-                / 2
-                / (Lines.coverWholePixels(state) ? 1 : plan.state.multisample().samples());
-        lastSample = ONE - firstSample;
+        provokingLast = plan.state.rasterization().provokingLast();
+        firstSample = plan.firstSample;
     }
 
     /** Sets what all parts of one primitive share. */
@@ -71,24 +62,19 @@ final class Setup {
     }
 
     /** Finds the pixels with a sample in a triangle's bounding box, and returns whether there are any. */
-    boolean bound(int x0, int y0, int x1, int y1, int x2, int y2, Rect limits) {
-        left = Math.max((Math.min(x0, Math.min(x1, x2)) - lastSample + ONE - 1) >> 8, limits.x());
+    private boolean bound(int x0, int y0, int x1, int y1, int x2, int y2, Rect limits) {
+        left = Math.max((Math.min(x0, Math.min(x1, x2)) + firstSample - 1) >> 8, limits.x());
         right = Math.min((Math.max(x0, Math.max(x1, x2)) - firstSample) >> 8, limits.x() + limits.width() - 1);
-        top = Math.max((Math.min(y0, Math.min(y1, y2)) - lastSample + ONE - 1) >> 8, limits.y());
+        top = Math.max((Math.min(y0, Math.min(y1, y2)) + firstSample - 1) >> 8, limits.y());
         bottom = Math.min((Math.max(y0, Math.max(y1, y2)) - firstSample) >> 8, limits.y() + limits.height() - 1);
         return ((right - left) | (bottom - top)) >= 0;
     }
 
     void triangle(Corner a, Corner b, Corner c, long area, Rect limits) {
         if (bound(a.x, a.y, b.x, b.y, c.x, c.y, limits)) {
-            boundedTriangle(a, b, c, area);
+            int record = record(a, b, c, depthBias(a, b, c, area));
+            bin(record, area, a.x, a.y, b.x, b.y, c.x, c.y);
         }
-    }
-
-    /** Adds the triangle for which {@link #bound} has just found pixels. */
-    void boundedTriangle(Corner a, Corner b, Corner c, long area) {
-        int record = record(a, b, c, depthBias(a, b, c, area));
-        bin(record, area, a.x, a.y, b.x, b.y, c.x, c.y);
     }
 
     /** Also sets the slopes of the triangle's weights. */
@@ -98,12 +84,7 @@ final class Setup {
         secondY = (a.x - c.x) * scale;
         thirdX = (a.y - b.y) * scale;
         thirdY = (b.x - a.x) * scale;
-        if (bias == null) {
-            return 0;
-        }
-        double slopeX = (b.z - a.z) * secondX + (c.z - a.z) * thirdX;
-        double slopeY = (b.z - a.z) * secondY + (c.z - a.z) * thirdY;
-        return bias.offset(slopeX, slopeY, a.z, b.z, c.z);
+        return bias == null ? 0 : bias.offset(slopeX(a.z, b.z, c.z), slopeY(a.z, b.z, c.z), a.z, b.z, c.z);
     }
 
     /** Returns the record of a line, along which alone its values change. */
@@ -166,39 +147,44 @@ final class Setup {
         long weights = record + 4 * PrimitiveRecord.WEIGHTS;
         planeThrough(weights, a.second * a.inverseW, b.second * b.inverseW, c.second * c.inverseW);
         planeThrough(weights + 12, a.third * a.inverseW, b.third * b.inverseW, c.third * c.inverseW);
-        Native.putInt(record + 4 * PrimitiveRecord.VERTICES, firstVertex);
-        Native.putInt(record + 4 * PrimitiveRecord.VERTICES + 4, secondVertex);
-        Native.putInt(record + 4 * PrimitiveRecord.VERTICES + 8, thirdVertex);
-        Native.putInt(record + 4 * PrimitiveRecord.PROVOKING, provokingLast ? thirdVertex : firstVertex);
-        planeThrough(record + 4 * PrimitiveRecord.DEPTH, a.z + depthOffset, b.z + depthOffset, c.z + depthOffset);
+        identify(record, firstVertex, secondVertex, thirdVertex, provokingLast);
+        plane(record + 4 * PrimitiveRecord.DEPTH, a.z + depthOffset, slopeX(a.z, b.z, c.z), slopeY(a.z, b.z, c.z));
         Native.putInt(record + 4 * PrimitiveRecord.FRONT_FACING, front ? -1 : 0);
         Native.putInt(record + 4 * PrimitiveRecord.ID, id);
         Native.putInt(record + 4 * PrimitiveRecord.LAYER, Chunk.layer(context));
         return offset;
     }
 
-    private void planeThrough(long address, double a, double b, double c) {
-        plane(address, a, (b - a) * secondX + (c - a) * thirdX, (b - a) * secondY + (c - a) * thirdY);
+    static void identify(long record, int first, int second, int third, boolean provokingLast) {
+        Native.putInt(record + 4 * PrimitiveRecord.VERTICES, first);
+        Native.putInt(record + 4 * PrimitiveRecord.VERTICES + 4, second);
+        Native.putInt(record + 4 * PrimitiveRecord.VERTICES + 8, third);
+        Native.putInt(record + 4 * PrimitiveRecord.PROVOKING, provokingLast ? third : first);
     }
 
-    private static void plane(long address, double atOrigin, double slopeX, double slopeY) {
+    private void planeThrough(long address, double a, double b, double c) {
+        plane(address, a, slopeX(a, b, c), slopeY(a, b, c));
+    }
+
+    private double slopeX(double a, double b, double c) {
+        return (b - a) * secondX + (c - a) * thirdX;
+    }
+
+    private double slopeY(double a, double b, double c) {
+        return (b - a) * secondY + (c - a) * thirdY;
+    }
+
+    static void plane(long address, double atOrigin, double slopeX, double slopeY) {
         Native.putFloat(address, (float) atOrigin);
         Native.putFloat(address + 4, (float) slopeX);
         Native.putFloat(address + 8, (float) slopeY);
     }
 
     private void bin(int record, long area, int x0, int y0, int x1, int y1, int x2, int y2) {
-        int at = chunk.addTriangle(left, top, right, bottom);
-        int[] triangles = chunk.triangles;
-        int second = at + (area > 0 ? 2 : 4);
-        int third = at + (area > 0 ? 4 : 2);
-        triangles[at] = x0;
-        triangles[at + 1] = y0;
-        triangles[second] = x1;
-        triangles[second + 1] = y1;
-        triangles[third] = x2;
-        triangles[third + 1] = y2;
-        triangles[at + Chunk.RECORD] = record;
-        triangles[at + Chunk.CONTEXT] = context;
+        long second = Chunk.pair(x1, y1);
+        long third = Chunk.pair(x2, y2);
+        long box = Chunk.box(left, top, right, bottom);
+        chunk.addTriangle(
+                Chunk.pair(x0, y0), area > 0 ? second : third, area > 0 ? third : second, record, context, box, 0);
     }
 }

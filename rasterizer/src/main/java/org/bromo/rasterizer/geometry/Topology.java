@@ -43,6 +43,11 @@ public enum Topology {
         return vertices < needed ? 0 : (vertices - needed) / advance + 1;
     }
 
+    /** Whether each vertex of a run is the next corner. */
+    boolean isPlainList() {
+        return needed == corners && advance == corners;
+    }
+
     /** Whether a primitive may share vertices with the one before it. */
     boolean isConnected() {
         return advance < needed;

@@ -1,5 +1,7 @@
 package org.bromo.rasterizer.geometry;
 
+import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_FILL;
+
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -10,7 +12,9 @@ import org.bromo.pipeline.records.VertexRecord;
 import org.bromo.pipeline.run.Routine;
 import org.bromo.pipeline.run.Routines;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.Rasterization;
 import org.bromo.rasterizer.state.RenderTarget;
 import org.bromo.rasterizer.state.VertexAttribute;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +33,10 @@ public final class VertexPlan {
     final int[] recordWords;
 
     final int[] setupWords;
+
+    /** A record leaves out the words before the first that is read. */
+    final int skippedBytes;
+
     final int recordBytes;
     final Projection[] projections;
 
@@ -36,6 +44,16 @@ public final class VertexPlan {
 
     /** How many plain triangles one primitive counts as, for the room that it may take in a chunk. */
     public final int weight;
+
+    /** Whether the primitives are filled triangles, all in the first viewport and in one layer. */
+    final boolean plainTriangles;
+
+    /** The least distance of a sample from its pixel's edges. */
+    final int firstSample;
+
+    private final boolean readsBaseVertex;
+    private final boolean readsBaseInstance;
+    private final boolean readsDrawIndex;
 
     public VertexPlan(DrawState state, RenderTarget target) {
         this.state = state;
@@ -49,7 +67,8 @@ public final class VertexPlan {
         }
         BitSet read = wordsRead(state.fragment(), written);
         recordWords = toArray(read);
-        recordBytes = 4 * read.length();
+        skippedBytes = 4 * Math.max(read.nextSetBit(0), 0);
+        recordBytes = 4 * read.length() - skippedBytes;
         written.clear(VertexRecord.LOCATIONS, VertexRecord.POINT_SIZE);
         written.set(VertexRecord.POSITION, VertexRecord.POSITION + 4);
         written.set(
@@ -68,6 +87,33 @@ public final class VertexPlan {
         }
         bias = DepthBias.of(state.rasterization().depthBias(), target.depth());
         weight = Lines.weight(state.rasterization(), target.area());
+        Rasterization rasterization = state.rasterization();
+        plainTriangles = Topology.of(rasterization.topology()).corners == 3
+                && rasterization.polygonMode() == VK_POLYGON_MODE_FILL
+                && !writes(VertexRecord.LAYER)
+                && !writes(VertexRecord.VIEWPORT);
+        int samples =
+                Lines.coverWholePixels(rasterization) ? 1 : state.multisample().samples();
+        firstSample = Projection.ONE / 2 / samples;
+        readsBaseVertex = routine.inputs().contains(Ports.BASE_VERTEX);
+        readsBaseInstance = routine.inputs().contains(Ports.BASE_INSTANCE)
+                || (fetch != null && fetch.inputs().contains(Ports.BASE_INSTANCE));
+        readsDrawIndex = routine.inputs().contains(Ports.DRAW_INDEX);
+    }
+
+    static int baseVertex(Draw draw) {
+        return draw.indices() == null ? draw.first() : draw.vertexOffset();
+    }
+
+    /** Whether the vertices of two draws may share a batch, if their resources allow it. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean sharesBatches(Draw a, Draw b) {
+        return (a.buffers() == b.buffers() || attributes.isEmpty())
+                && state.rasterization().stipple() == null
+                && !state.vertex().properties().usesSubgroups()
+                && (!readsBaseVertex || baseVertex(a) == baseVertex(b))
+                && (!readsBaseInstance || a.firstInstance() == b.firstInstance())
+                && (!readsDrawIndex || a.drawIndex() == b.drawIndex());
     }
 
     private static @Nullable Routine planFetch(

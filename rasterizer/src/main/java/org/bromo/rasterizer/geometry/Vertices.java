@@ -2,7 +2,7 @@ package org.bromo.rasterizer.geometry;
 
 import org.bromo.pipeline.records.VertexRecord;
 
-/** The shaded vertices of one piece: what setup needs of each, and where its record is. */
+/** The shaded vertices of one gang: what setup needs of each, and where its record is. */
 final class Vertices {
     // The bits of a vertex's code. The first ones are those of the planes that it lies outside.
     static final int LEFT = 1;
@@ -23,16 +23,26 @@ final class Vertices {
     /** A primitive whose vertices share one of these bits is dropped. */
     static final int REJECTING = OUTSIDE_GUARD_BAND - 1;
 
+    /** A triangle with none of these in its vertices' codes needs no clipping. */
+    static final int NEEDS_CLIPPING = (CLIP_PLANES & ~SIDES) | OUTSIDE_GUARD_BAND | NOT_FINITE;
+
     /** Where w must stay above, when no near plane keeps it there. */
     static final double LEAST_W = 0x1p-120;
 
     static final int CAPACITY = 3 * Chunk.MAX_PRIMITIVES;
 
+    private static final int LEAST_W_BITS = Float.floatToRawIntBits((float) LEAST_W);
+    private static final int INFINITY_BITS = Float.floatToRawIntBits(Float.POSITIVE_INFINITY);
+
     final int[] codes = new int[CAPACITY];
-    final int[] x = new int[CAPACITY];
-    final int[] y = new int[CAPACITY];
-    final double[] z = new double[CAPACITY];
-    final double[] inverseW = new double[CAPACITY];
+
+    // In the first viewport: the pair of x and y, the depth, and 1/w.
+    final long[] positions = new long[CAPACITY];
+    final double[] depths = new double[CAPACITY];
+    final double[] inverses = new double[CAPACITY];
+
+    /** Whether every code is zero. */
+    boolean allInside;
 
     int firstRecord;
     int recordBytes;
@@ -57,29 +67,44 @@ final class Vertices {
 
     /** Finds each vertex's code, and its position in the first viewport. */
     void project(VertexPlan plan, int count) {
+        int clipDistances = plan.state.vertex().clipDistances();
+        int cullDistances = plan.state.vertex().cullDistances();
+        allInside = clipDistances + cullDistances == 0;
+        for (int first = 0; first < count; first += Triangles.BLOCK) {
+            project(plan, first, Math.min(first + Triangles.BLOCK, count));
+        }
+        addDistances(VertexRecord.CLIP_DISTANCES, clipDistances, FIRST_CLIP_DISTANCE, count);
+        addDistances(VertexRecord.CULL_DISTANCES, cullDistances, FIRST_CULL_DISTANCE, count);
+    }
+
+    private void project(VertexPlan plan, int first, int end) {
         Projection projection = plan.projections[0];
         int depthPlanes = plan.state.rasterization().depthClip() ? NEAR | FAR : 0;
-        int[] xs = words(VertexRecord.POSITION);
-        int[] ys = words(VertexRecord.POSITION + 1);
-        int[] zs = words(VertexRecord.POSITION + 2);
-        int[] ws = words(VertexRecord.POSITION + 3);
-        for (int i = 0; i < count; i++) {
+        int depthBits = projection.near < 0 ? Integer.MAX_VALUE : -1;
+        int[] xs = words[VertexRecord.POSITION];
+        int[] ys = words[VertexRecord.POSITION + 1];
+        int[] zs = words[VertexRecord.POSITION + 2];
+        int[] ws = words[VertexRecord.POSITION + 3];
+        for (int i = first; i < end; i++) {
+            // The bits of floats that are not negative order as the floats do.
+            int z = zs[i] & depthBits;
+            int largest =
+                    Math.max(Math.max(xs[i] & Integer.MAX_VALUE, ys[i] & Integer.MAX_VALUE), Math.max(z, LEAST_W_BITS));
+            boolean inside = (z | ws[i] | (ws[i] - largest) | (INFINITY_BITS - 1 - ws[i])) >= 0;
             double clipX = Float.intBitsToFloat(xs[i]);
             double clipY = Float.intBitsToFloat(ys[i]);
             double clipZ = Float.intBitsToFloat(zs[i]);
             double w = Float.intBitsToFloat(ws[i]);
-            boolean inside = Math.abs(clipX) <= w && Math.abs(clipY) <= w && clipZ >= projection.near * w && clipZ <= w;
-            codes[i] = inside && w >= LEAST_W && w <= Float.MAX_VALUE
-                    ? 0
-                    : code(projection, depthPlanes, clipX, clipY, clipZ, w);
             double inverse = 1 / w;
-            inverseW[i] = inverse;
-            x[i] = projection.x(clipX * inverse);
-            y[i] = projection.y(clipY * inverse);
-            z[i] = projection.z(clipZ * inverse);
+            inverses[i] = inverse;
+            positions[i] = Chunk.pair(projection.x(clipX * inverse), projection.y(clipY * inverse));
+            depths[i] = projection.z(clipZ * inverse);
+            codes[i] = 0;
+            if (!inside) {
+                codes[i] = code(projection, depthPlanes, clipX, clipY, clipZ, w);
+                allInside = false;
+            }
         }
-        addDistances(VertexRecord.CLIP_DISTANCES, plan.state.vertex().clipDistances(), FIRST_CLIP_DISTANCE, count);
-        addDistances(VertexRecord.CULL_DISTANCES, plan.state.vertex().cullDistances(), FIRST_CULL_DISTANCE, count);
     }
 
     private static int code(Projection projection, int depthPlanes, double x, double y, double z, double w) {

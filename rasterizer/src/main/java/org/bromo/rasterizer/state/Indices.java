@@ -16,16 +16,22 @@ public record Indices(long address, long size, int width) {
         return width == 4 ? Native.getInt(at) : width == 2 ? Native.getShort(at) & 0xffff : Native.getByte(at) & 0xff;
     }
 
-    /** Reads consecutive indices, and adds an offset to each. */
-    public void read(long position, int count, int offset, int[] to) {
-        if (width == 4 && (position + count) * width <= size) {
+    /** Reads consecutive indices into part of an array, and adds an offset to each. */
+    public void read(long position, int count, int offset, int[] to, int at) {
+        long first = address + position * width;
+        if (width == 1 || (position + count) * width > size) {
             for (int i = 0; i < count; i++) {
-                to[i] = Native.getInt(address + 4 * position + 4L * i) + offset;
+                to[at + i] = get(position + i) + offset;
             }
-            return;
-        }
-        for (int i = 0; i < count; i++) {
-            to[i] = get(position + i) + offset;
+        } else if (width == 2) {
+            for (int i = 0; i < count; i++) {
+                to[at + i] = (Native.getShort(first + 2L * i) & 0xffff) + offset;
+            }
+        } else {
+            Native.read(first, to, at, count);
+            for (int i = at; offset != 0 && i < at + count; i++) {
+                to[i] += offset;
+            }
         }
     }
 

@@ -28,8 +28,8 @@ class AssemblyTest {
         for (int i = 0; i < written.length(); i++) {
             Native.putShort(memory + 2L * i, (short) Character.digit(written.charAt(i), 10));
         }
-        Rasterization restarting =
-                new Rasterization(topology.ordinal(), true, false, 0, 0, false, false, true, null, 1, 0, null, false, false);
+        Rasterization restarting = new Rasterization(
+                topology.ordinal(), true, false, 0, 0, false, false, true, null, 1, 0, null, false, false);
         DrawState state = new DrawState(null, null, List.of(), restarting, List.of(), null, null, null);
         Indices indices = new Indices(memory, 2L * written.length(), 2);
         Assembly assembly = new Assembly(new Draw(state, List.of(), indices, 0, written.length(), 0, 0, 1, 0));
@@ -38,11 +38,11 @@ class AssemblyTest {
         StringBuilder found = new StringBuilder();
         int[] corners = new int[topology.corners];
         for (int primitive = 0; primitive < assembly.primitives; primitive++) {
-            assembly.corners(primitive, 1, corners);
+            assembly.corners(primitive, 1, corners, 0);
             Arrays.stream(corners).forEach(found::append);
         }
         int[] all = new int[expected.length()];
-        assembly.corners(0, (int) assembly.primitives, all);
+        assembly.corners(0, (int) assembly.primitives, all, 0);
         Native.free(memory);
         assertEquals(expected, found.toString());
         assertArrayEquals(expected.chars().map(digit -> digit - '0').toArray(), all);
