@@ -17,7 +17,9 @@
 "-XX:CompileCommand=CompileThresholdScaling,org.bromo.generated.kernels.*::run,0.02",
 /* The hand-written vector code and the scalar loops beside it are each compiled once, whole and alone. */
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.Run*::*",
-"-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Accesses::gather",
+"-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Words::one",
+"-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Words::two",
+"-XX:CompileCommand=inline,org.bromo.pipeline.run.Words::split",
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Scatter::storeEach",
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.DepthRows::test",
 "-XX:CompileCommand=inline,org.bromo.pipeline.vector.Eights::*",

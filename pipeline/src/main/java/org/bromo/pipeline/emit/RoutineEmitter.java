@@ -37,7 +37,7 @@ public final class RoutineEmitter {
     final int kernelLanes;
 
     final List<Step.Run> runs = new ArrayList<>();
-    final List<Value> calls = new ArrayList<>();
+    final List<Step.Call> calls = new ArrayList<>();
     final List<Value> accesses = new ArrayList<>();
     final List<int[]> fields = new ArrayList<>();
 
@@ -73,7 +73,7 @@ public final class RoutineEmitter {
         }
         code.sites = new CallSite[emitter.calls.size()];
         for (int i = 0; i < code.sites.length; i++) {
-            code.sites[i] = new CallSite(emitter.calls.get(i).callee(), target);
+            code.sites[i] = new CallSite(emitter.calls.get(i), target);
         }
         code.accesses = emitter.accesses.toArray(new Value[0]);
         code.fields = emitter.fields.toArray(new int[0][]);

@@ -37,7 +37,7 @@ final class ScalarCode {
         }
         if (owner != null) {
             descriptor.append(')').append(Jvm.scalar(type));
-            Jvm.callStatic(code, owner, op.name().toLowerCase(Locale.ROOT), descriptor.toString());
+            Jvm.callStatic(code, owner, op.name().replace("_", "").toLowerCase(Locale.ROOT), descriptor.toString());
         } else if (op == Op.BITCAST) {
             Jvm.toBits(code, from);
             Jvm.fromBits(code, type);
@@ -73,7 +73,19 @@ final class ScalarCode {
             case ABS, MIN, MAX -> "java/lang/Math";
             case FMA -> Cpu.HAS_FMA || from.isWide() ? "java/lang/Math" : IR + "Arithmetic";
             case SELECT, EQ, NE, LT, LE -> SCALARS;
-            case ULT, ULE, UMIN, UMAX, DIV, UDIV, UREM, SQRT -> from.isWide() ? null : SCALARS;
+            case ULT,
+                    ULE,
+                    UMIN,
+                    UMAX,
+                    DIV,
+                    UDIV,
+                    UREM,
+                    SQRT,
+                    BIT_COUNT,
+                    LEADING_ZEROS,
+                    REVERSE_BITS,
+                    TO_HALF,
+                    FROM_HALF -> from.isWide() ? null : SCALARS;
             case REM -> from == Type.I32 ? SCALARS : null;
             default -> null;
         };

@@ -1,6 +1,5 @@
 package org.bromo.pipeline.emit;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
@@ -21,6 +20,7 @@ final class StepCode {
     private static final int FIRST_LANE = 3;
 
     private static final String GATHER = Jvm.RUN + "Gather";
+    private static final String WORDS = Jvm.RUN + "Words";
     private static final String SCATTER = Jvm.RUN + "Scatter";
     private static final String OPERANDS = Jvm.RUN + "Operands";
     private static final String OPERANDS_TYPE = "L" + OPERANDS + ";";
@@ -190,6 +190,9 @@ final class StepCode {
         if (value.op.isCrossLane() || value.op == Op.ATOMIC) {
             Jvm.push(code, (int) value.immediate);
         }
+        if (value.op == Op.LOOK_UP) {
+            code.visitLdcInsn(value.immediate);
+        }
         if (value.op == Op.ATOMIC) {
             Jvm.push(code, value.space() == Space.GLOBAL ? 0 : 1);
         }
@@ -198,6 +201,7 @@ final class StepCode {
         switch (value.op) {
             case QUAD_SWIZZLE -> Jvm.callStatic(code, CROSS_LANE, "quadSwizzle", TWO_OBJECTS + "III)V");
             case SHUFFLE -> Jvm.callStatic(code, CROSS_LANE, "shuffle", TWO_OBJECTS + "[IIII)V");
+            case LOOK_UP -> Jvm.callStatic(code, WORDS, "lookUp", "([F[IJII)V");
             case BALLOT -> Jvm.callStatic(code, CROSS_LANE, "ballot", "([J[IIII)V");
             case ATOMIC -> Jvm.callStatic(code, SCATTER, "atomic", "([IJI[II[I[I[IIZII)V");
             case STORE -> Jvm.callStatic(code, SCATTER, "store", "(JI[II[I" + Jvm.OBJECT_TYPE + "II)V");
@@ -228,6 +232,10 @@ final class StepCode {
             }
             Jvm.push(code, value.width());
             Jvm.callStatic(code, ACCESSES, "load", "(JIIII)J");
+        } else if (value.op == Op.LOOK_UP) {
+            registers.push(value.operand(0));
+            code.visitLdcInsn(value.immediate);
+            Jvm.callStatic(code, WORDS, "lookUp", "(IJ)J");
         } else if (value.op == Op.FIRST) {
             registers.push(value.operand(0));
             registers.push(value.operand(1));
@@ -300,16 +308,22 @@ final class StepCode {
         lanes(depth);
         Jvm.push(code, loads.size());
         Jvm.callVirtual(code, GATHER, "begin", "(JI[I" + Jvm.LANES_TYPE + "I)V");
-        for (Value load : loads) {
+        for (int next = 0; next < loads.size(); ) {
+            Value load = loads.get(next++);
             lines.mark(load.line);
             code.visitInsn(Opcodes.DUP);
             registers.push(load);
-            registers.push(load.operand(Op.DISPLACEMENT));
-            if (load.width() == 4) {
-                Jvm.callVirtual(code, GATHER, "words", "(" + Jvm.OBJECT_TYPE + "I)V");
+            if (next < loads.size() && Fusion.areNeighbours(load, loads.get(next))) {
+                registers.push(loads.get(next++));
+                registers.push(load.operand(Op.DISPLACEMENT));
+                Jvm.callVirtual(code, GATHER, "pair", TWO_OBJECTS + "I)V");
+            } else if (load.type.isWide()) {
+                registers.push(load.operand(Op.DISPLACEMENT));
+                Jvm.callVirtual(code, GATHER, "wide", "(" + Jvm.OBJECT_TYPE + "I)V");
             } else {
+                registers.push(load.operand(Op.DISPLACEMENT));
                 Jvm.push(code, load.width());
-                Jvm.callVirtual(code, GATHER, "other", "(" + Jvm.OBJECT_TYPE + "II)V");
+                Jvm.callVirtual(code, GATHER, "words", "(" + Jvm.OBJECT_TYPE + "II)V");
             }
         }
         code.visitInsn(Opcodes.POP);
@@ -320,24 +334,15 @@ final class StepCode {
         Value call = step.call();
         lines.mark(call.line);
         member("sites", "[L" + Jvm.RUN + "CallSite;", routine.calls.size());
-        routine.calls.add(call);
+        routine.calls.add(step);
         code.visitVarInsn(Opcodes.ALOAD, FRAME);
         Jvm.callVirtual(code, Jvm.FRAME, "callee", "()" + Jvm.FRAME_TYPE);
         bind(Port.ACTIVE, call.operand(0));
         for (int i = Op.ARGUMENTS; i < call.arity(); i++) {
             bind(call.callee().inputs().get(i - Op.ARGUMENTS), call.operand(i));
         }
-        List<Port> unused = new ArrayList<>(call.callee().outputs());
         for (Value result : step.results()) {
-            Port port = call.callee().outputs().get((int) result.immediate);
-            bind(port, result);
-            unused.remove(port);
-        }
-        for (Port port : unused) {
-            code.visitInsn(Opcodes.DUP);
-            Jvm.push(code, port.type().ordinal());
-            Jvm.push(code, port.number());
-            Jvm.callVirtual(code, Jvm.FRAME, "discard", "(II)V");
+            bind(call.callee().outputs().get((int) result.immediate), result);
         }
         registers.bits(call.operand(1));
         registers.bits(call.operand(2));

@@ -115,6 +115,15 @@ public final class Native {
         UNSAFE.putInt(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4 * index, bits);
     }
 
+    public static void setFloat(float[] array, long index, float value) {
+        UNSAFE.putFloat(array, Unsafe.ARRAY_FLOAT_BASE_OFFSET + 4 * index, value);
+    }
+
+    /** One of an array's bytes, unsigned, with no check of the index. */
+    public static int byteOf(int[] array, long index) {
+        return UNSAFE.getByte(array, Unsafe.ARRAY_INT_BASE_OFFSET + index) & 0xff;
+    }
+
     public static int word(Object array, long index) {
         return UNSAFE.getInt(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4 * index);
     }

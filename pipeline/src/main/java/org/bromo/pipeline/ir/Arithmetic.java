@@ -28,7 +28,7 @@ public final class Arithmetic {
         return type.isWide() ? result : (int) result;
     }
 
-    private static int toHalf(float value) {
+    public static int toHalf(float value) {
         return Float.isNaN(value) ? HALF_NAN : Float.floatToFloat16(value) & 0xffff;
     }
 

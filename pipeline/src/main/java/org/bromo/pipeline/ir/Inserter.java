@@ -69,7 +69,7 @@ public final class Inserter extends Expressions {
         System.arraycopy(operands, 0, value.operands, 0, operands.length);
         value.varying = value.dependsOnLane();
         value.home = home;
-        value.total = op.isArithmetic() || op == Op.QUAD_SWIZZLE;
+        value.total = op.isArithmetic() || op == Op.QUAD_SWIZZLE || op == Op.LOOK_UP;
         for (Value operand : operands) {
             value.total &= operand.total;
         }

@@ -68,6 +68,8 @@ public enum Op {
     LOAD(Kind.MEMORY, 5),
     /** As {@link #LOAD}, but never merged, moved or removed. */
     LOAD_VOLATILE(Kind.MEMORY, 5),
+    /** One of 256 constant floats, by a byte of the operand. The immediate is their address plus the byte's number. */
+    LOOK_UP(Kind.MEMORY, 1),
     /** As {@link #LOAD}, and then the value. */
     STORE(Kind.MEMORY, 6),
     /** As {@link #STORE}, and then a comparand. The immediate is the ordinal of an {@link Atomic}. */

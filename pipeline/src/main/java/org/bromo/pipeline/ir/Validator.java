@@ -86,7 +86,7 @@ public final class Validator {
             case SELECT, FIRST, BALLOT -> index == 0 ? Type.BOOL : value.type;
             case SHL, SHR, SAR, SHUFFLE -> index == 1 ? Type.I32 : value.type;
             case TO_HALF -> Type.F32;
-            case FROM_HALF -> Type.I32;
+            case FROM_HALF, LOOK_UP -> Type.I32;
             case OUTPUT -> value.port().type();
             case CONVERT, UCONVERT, BITCAST, RESULT -> null;
             default -> value.type;

@@ -70,7 +70,7 @@ public final class NanBits {
         }
         return switch (value.op) {
             case CONSTANT -> Double.isNaN(Arithmetic.real(value.type, value.immediate)) ? EXACT : 0;
-            case LOAD, LOAD_VOLATILE, ATOMIC, BITCAST, CANONICAL, FROM_HALF -> EXACT;
+            case LOAD, LOAD_VOLATILE, LOOK_UP, ATOMIC, BITCAST, CANONICAL, FROM_HALF -> EXACT;
             case CONVERT, UCONVERT -> value.operand(0).type.isFloat() ? COMPUTED : 0;
             default -> isMove(value) ? origins[value.id] : COMPUTED;
         };

@@ -1,8 +1,10 @@
 package org.bromo.pipeline.records;
 
+import java.util.Objects;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
+import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
@@ -23,10 +25,10 @@ public final class Table {
         return b.load(Type.I32, memory(b), b.add(b.shl(index, 2), 4 * after));
     }
 
-    /** The float whose index is the byte at a position in a word. */
+    /** Of a table of 256 floats, the one whose index is the byte at a position in a word. */
     public Value getFloat(Builder b, Value word, int position) {
-        Value moved = position < 2 ? b.shl(word, 2 - position) : b.shr(word, position - 2);
-        return b.load(Type.F32, memory(b), b.and(moved, 0xff << 2));
+        Objects.checkIndex(0xff * 4, bytes);
+        return b.emit(Op.LOOK_UP, Type.F32, address + position / 8, null, word);
     }
 
     private Memory memory(Builder b) {

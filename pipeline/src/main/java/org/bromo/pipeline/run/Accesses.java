@@ -70,30 +70,6 @@ public final class Accesses {
         }
     }
 
-    /**
-     * Loads a word for each lane, into ints or floats.
-     *
-     * @param valid the offsets that are in range are those below this
-     */
-    public static void gather(Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
-        // The displacement goes into the base, so that a lane costs an addition only where its sum wraps around.
-        long start = base + displacement;
-        long plain = displacement >= 0 ? valid - displacement : 0;
-        if (to instanceof int[] ints) {
-            for (int lane = first; lane < end; lane++) {
-                long offset = offsets[lane] & UNSIGNED;
-                ints[lane] = offset < plain ? Native.getInt(start + offset) : word(base, valid, offset + displacement);
-            }
-        } else if (to instanceof float[] floats) {
-            for (int lane = first; lane < end; lane++) {
-                long offset = offsets[lane] & UNSIGNED;
-                floats[lane] = offset < plain
-                        ? Native.getFloat(start + offset)
-                        : Float.intBitsToFloat(word(base, valid, offset + displacement));
-            }
-        }
-    }
-
     private static int word(long base, long valid, long offset) {
         return (offset & UNSIGNED) < valid ? Native.getInt(base + (offset & UNSIGNED)) : 0;
     }

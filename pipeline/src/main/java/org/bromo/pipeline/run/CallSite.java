@@ -1,7 +1,13 @@
 package org.bromo.pipeline.run;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.bromo.pipeline.ir.Callee;
+import org.bromo.pipeline.ir.Node;
+import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.schedule.Step;
 import org.jspecify.annotations.Nullable;
 
 /** One call in a routine. It remembers the last few members that its keys chose. */
@@ -9,16 +15,29 @@ public final class CallSite {
     private static final int REMEMBERED = 8;
 
     private final Callee callee;
+    private final int wanted;
 
     /** Threads race on this harmlessly, as its elements are immutable. */
     private final @Nullable Choice[] choices = new Choice[REMEMBERED];
 
     private record Choice(long firstKey, long secondKey, Routine routine) {}
 
-    private record Member(Callee callee, long firstKey, long secondKey, Target target) implements Recipe {
+    /**
+     * @param wanted a bit for each of the callee's outputs that the caller reads; the others are not computed
+     */
+    private record Member(Callee callee, long firstKey, long secondKey, int wanted, Target target) implements Recipe {
         @Override
         public Program build() {
-            return callee.build(firstKey, secondKey);
+            Program program = callee.build(firstKey, secondKey);
+            List<Node> kept = new ArrayList<>();
+            for (Node node : program.body) {
+                if (!(node instanceof Value value && value.op == Op.OUTPUT)
+                        || (wanted >> callee.outputs().indexOf(value.port()) & 1) != 0) {
+                    kept.add(node);
+                }
+            }
+            program.body = kept;
+            return program;
         }
 
         @Override
@@ -26,6 +45,7 @@ public final class CallSite {
             return other instanceof Member that
                     && firstKey == that.firstKey
                     && secondKey == that.secondKey
+                    && wanted == that.wanted
                     && target.jit() == that.target.jit()
                     && target.vectorBits() == that.target.vectorBits()
                     && callee.equals(that.callee);
@@ -39,8 +59,13 @@ public final class CallSite {
 
     private final Target target;
 
-    public CallSite(Callee callee, Target target) {
-        this.callee = callee;
+    public CallSite(Step.Call step, Target target) {
+        callee = step.call().callee();
+        int read = 0;
+        for (Value result : step.results()) {
+            read |= 1 << result.immediate;
+        }
+        wanted = read;
         this.target = target;
     }
 
@@ -50,7 +75,7 @@ public final class CallSite {
         Choice choice = choices[index];
         if (choice == null || choice.firstKey != firstKey || choice.secondKey != secondKey) {
             choice = new Choice(
-                    firstKey, secondKey, Routines.get(new Member(callee, firstKey, secondKey, target), target));
+                    firstKey, secondKey, Routines.get(new Member(callee, firstKey, secondKey, wanted, target), target));
             choices[index] = choice;
         }
         choice.routine.runCalled(frame, lanes);

@@ -110,7 +110,7 @@ public final class Frame {
             }
         }
         if (callee != null) {
-            callee.realign(Port.LIMIT - 1);
+            callee.realign(Port.LIMIT);
         }
     }
 
@@ -155,16 +155,6 @@ public final class Frame {
             callee = new Frame();
         }
         return callee;
-    }
-
-    /** Sends a result that the caller does not want to a spare register: the last port of its type. */
-    public void discard(int type, int number) {
-        switch (TYPES[type]) {
-            case F32 -> floats[number] = floatRegister(Port.LIMIT - 1);
-            case I64 -> longs[number] = longRegister(Port.LIMIT - 1);
-            case F64 -> doubles[number] = doubleRegister(Port.LIMIT - 1);
-            default -> ints[number] = intRegister(Port.LIMIT - 1);
-        }
     }
 
     /** Picks calls at random, so that few of them touch a counter that threads share. */

@@ -2,6 +2,7 @@ package org.bromo.pipeline.run;
 
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.vector.RunLoads;
+import org.jspecify.annotations.Nullable;
 
 /** Loads from one range at an offset for each lane. One {@link #begin} serves the loads at several displacements. */
 public final class Gather {
@@ -72,31 +73,69 @@ public final class Gather {
         return step == 0 ? Pattern.SAME : Pattern.NEIGHBOURS;
     }
 
-    /** Into a register of ints or floats. */
-    public void words(Object to, int displacement) {
+    /** Loads 1, 2 or 4 bytes into a register of ints or floats. */
+    public void words(Object to, int displacement, int bytes) {
         long valid = Accesses.offsetsIn(base, limit, 4);
-        if (pattern == Pattern.RUNS) {
+        Pattern regular = bytes == 4 ? pattern : Pattern.SCATTERED;
+        if (regular == Pattern.RUNS) {
             RunLoads.loadRuns(to, runs, runCount, base, valid, displacement);
             return;
         }
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             int first = lanes.bounds[range];
             int end = lanes.bounds[range + 1];
-            boolean loaded = pattern == Pattern.NEIGHBOURS
+            boolean loaded = regular == Pattern.NEIGHBOURS
                     ? RunLoads.loadNeighbours(to, offsets, base, valid, displacement, first, end)
-                    : pattern == Pattern.SAME && RunLoads.loadSame(to, offsets, base, valid, displacement, first, end);
+                    : regular == Pattern.SAME && RunLoads.loadSame(to, offsets, base, valid, displacement, first, end);
             if (!loaded) {
-                Accesses.gather(to, offsets, base, valid, displacement, first, end);
+                scattered(to, null, displacement, bytes, first, end);
+            }
+            if (bytes < 4) {
+                Words.mask((int[]) to, (1 << 8 * bytes) - 1, first, end);
             }
         }
     }
 
-    /** Loads 1, 2 or 8 bytes. */
-    public void other(Object to, int displacement, int bytes) {
+    /** Loads a word and the next. */
+    public void pair(Object low, Object high, int displacement) {
+        if (pattern != Pattern.SCATTERED) {
+            words(low, displacement, 4);
+            words(high, displacement + 4, 4);
+            return;
+        }
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
+            scattered(low, high, displacement, 4, lanes.bounds[range], lanes.bounds[range + 1]);
+        }
+    }
+
+    private void scattered(Object low, @Nullable Object high, int displacement, int bytes, int first, int end) {
+        // The displacement goes into the base, unless a lane's sum with it must wrap around.
+        long start = base + displacement;
+        long valid = Accesses.offsetsIn(base, limit, high == null ? 4 : 8);
+        int plain = displacement >= 0 ? Math.clamp(valid - displacement, 0, Integer.MAX_VALUE) : 0;
+        int lane = first;
+        while (true) {
+            lane = high == null
+                    ? Words.one(low, offsets, start, plain, lane, end)
+                    : Words.two(low, high, offsets, start, plain, lane, end);
+            if (lane == end) {
+                return;
+            }
+            for (int stop = plain > 0 ? lane + 4 : end; lane < stop; lane++) {
+                Native.setWord(low, lane, (int) Accesses.load(base, limit, offsets[lane], displacement, bytes));
+                if (high != null) {
+                    Native.setWord(high, lane, (int) Accesses.load(base, limit, offsets[lane], displacement + 4, 4));
+                }
+            }
+        }
+    }
+
+    /** Into a register of longs or doubles. */
+    public void wide(Object to, int displacement) {
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             int end = lanes.bounds[range + 1];
             for (int lane = lanes.bounds[range]; lane < end; lane++) {
-                RegisterBits.set(to, lane, Accesses.load(base, limit, offsets[lane], displacement, bytes));
+                RegisterBits.set(to, lane, Accesses.load(base, limit, offsets[lane], displacement, 8));
             }
         }
     }

@@ -1,5 +1,7 @@
 package org.bromo.pipeline.run;
 
+import org.bromo.pipeline.ir.Arithmetic;
+
 /** One lane of the frequent operations that no single JVM instruction does. Generated code calls them by name. */
 public final class Scalars {
     private Scalars() {}
@@ -100,6 +102,26 @@ public final class Scalars {
 
     public static int le(double a, double b) {
         return a <= b ? -1 : 0;
+    }
+
+    public static int bitcount(int a) {
+        return Integer.bitCount(a);
+    }
+
+    public static int leadingzeros(int a) {
+        return Integer.numberOfLeadingZeros(a);
+    }
+
+    public static int reversebits(int a) {
+        return Integer.reverse(a);
+    }
+
+    public static int tohalf(float a) {
+        return Arithmetic.toHalf(a);
+    }
+
+    public static float fromhalf(int a) {
+        return Float.intBitsToFloat(Float.floatToIntBits(Float.float16ToFloat((short) a)));
     }
 
     public static float sqrt(float a) {

@@ -2,6 +2,7 @@ package org.bromo.pipeline.sampling;
 
 import static org.lwjgl.vulkan.VK10.VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
 import static org.lwjgl.vulkan.VK10.VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+import static org.lwjgl.vulkan.VK10.VK_SAMPLER_ADDRESS_MODE_REPEAT;
 
 import org.bromo.pipeline.compressed.Blocks;
 import org.bromo.pipeline.format.Format;
@@ -39,23 +40,25 @@ record LevelFilter(
             return reader.read(load(level, taps));
         }
         boolean bytes = at.length > 1 && reader.filtersBytes() && !crossesFaces();
+        boolean neighbours = !crossesFaces() && !state.format().isCompressed() && reader.ignoresUnweighted();
         Pair[] pairs = new Pair[at.length];
-        boolean adjacent = false;
         for (int i = 0; i < at.length; i++) {
             Axis axis = axis(level, i, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER);
-            adjacent |=
-                    bytes && i == 0 && axis.clampsPlainly() && !state.format().isCompressed();
-            pairs[i] = adjacent && i == 0 ? axis.adjacent(at[i]) : axis.linear(at[i], bytes);
+            pairs[i] = neighbours && i == 0 && axis.clampsPlainly()
+                    ? axis.adjacent(at[i])
+                    : axis.linear(at[i], bytes || neighbours);
         }
+        Loaded[] loaded = neighbours && sampler.addressMode(0) == VK_SAMPLER_ADDRESS_MODE_REPEAT
+                ? loadRepeating(level, pairs)
+                : load(level, pairs);
         Value[][] texels;
         if (bytes) {
-            Loaded[] loaded = load(level, pairs, adjacent);
             texels = new Value[loaded.length / 4][];
             for (int i = 0; i < texels.length; i++) {
                 texels[i] = reader.bilinearBytes(loaded, 4 * i, pairs[0].weight(), pairs[1].weight());
             }
         } else {
-            texels = read(level, pairs);
+            texels = read(loaded, pairs);
         }
         for (int axis = bytes ? 2 : 0; axis < at.length; axis++) {
             for (int i = 0; i < 1 << (at.length - 1 - axis); i++) {
@@ -72,7 +75,7 @@ record LevelFilter(
             pairs[i] =
                     axis(b.i32(0), i, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER).linear(at[i % at.length], true);
         }
-        return read(b.i32(0), pairs);
+        return read(load(b.i32(0), pairs), pairs);
     }
 
     private boolean crossesFaces() {
@@ -90,8 +93,7 @@ record LevelFilter(
                 operation.getOrZero(b, Argument.OFFSET_X.plus(axis)));
     }
 
-    private Value[][] read(Value level, Pair[] pairs) {
-        Loaded[] loaded = crossesFaces() ? loadOverEdges(level, pairs) : load(level, pairs, false);
+    private Value[][] read(Loaded[] loaded, Pair[] pairs) {
         Value[][] texels = new Value[loaded.length][];
         for (int i = 0; i < texels.length; i++) {
             texels[i] = reader.read(loaded[i]);
@@ -99,11 +101,35 @@ record LevelFilter(
         return crossesFaces() ? withCorners(texels, pairs) : texels;
     }
 
-    private Loaded[] load(Value level, Pair[] pairs, boolean adjacent) {
+    private Loaded[] load(Value level, Pair[] pairs) {
+        if (crossesFaces()) {
+            return loadOverEdges(level, pairs);
+        }
         Loaded[] loaded = new Loaded[1 << pairs.length];
         for (int i = 0; i < loaded.length; i++) {
-            int step = adjacent ? i & 1 : 0;
-            loaded[i] = load(level, taps(pairs, i - step), step);
+            loaded[i] = load(level, taps(pairs, i));
+        }
+        return loaded;
+    }
+
+    /** Neighbours in memory are gathered together. Few lanes wrap around between two, so that stands behind a test. */
+    private Loaded[] loadRepeating(Value level, Pair[] pairs) {
+        Pair across = pairs[0];
+        Pair[] inLine = pairs.clone();
+        Tap next = new Tap(b.add(across.low().index(), 1), across.high().outside());
+        inLine[0] = new Pair(across.low(), next, across.weight());
+        Loaded[] loaded = load(level, inLine);
+        Variable[][] seconds = new Variable[loaded.length][];
+        for (int i = 1; i < loaded.length; i += 2) {
+            seconds[i] = Vectors.variables(b, loaded[i].words());
+        }
+        b.beginIf(b.ne(across.high().index(), next.index()));
+        for (int i = 1; i < loaded.length; i += 2) {
+            Vectors.set(b, seconds[i], load(level, taps(pairs, i)).words());
+        }
+        b.endIf();
+        for (int i = 1; i < loaded.length; i += 2) {
+            loaded[i] = new Loaded(Vectors.get(b, seconds[i]), loaded[i].outside());
         }
         return loaded;
     }
@@ -117,26 +143,20 @@ record LevelFilter(
     }
 
     private Loaded load(Value level, Tap[] taps) {
-        return load(level, taps, 0);
-    }
-
-    /** Loads at a constant step from one offset are gathered together. */
-    private Loaded load(Value level, Tap[] taps, int step) {
         Value outside = b.bool(false);
         for (Tap tap : taps) {
             outside = b.or(outside, tap.outside());
         }
         Value y = taps.length > 1 ? taps[1].index() : b.i32(0);
         Value z = taps.length > 2 ? taps[2].index() : b.add(layer, face);
-        return load(level, new Value[] {taps[0].index(), y, z}, step, outside);
+        return load(level, new Value[] {taps[0].index(), y, z}, outside);
     }
 
-    private Loaded load(Value level, Value[] at, int step, Value outside) {
+    private Loaded load(Value level, Value[] at, Value outside) {
         Format format = state.format();
         Value offset = b.add(view.start(level), b.mul(view.layerPitch(level), at[2]));
         offset = b.add(offset, b.mul(view.rowPitch(level), b.udiv(at[1], b.i32(format.blockHeight()))));
         offset = b.add(offset, b.mul(b.udiv(at[0], b.i32(format.blockWidth())), format.bytes()));
-        offset = b.add(offset, step * format.bytes());
         return new Loaded(Blocks.load(b, format, view.texels(), offset, at[0], at[1]), outside);
     }
 
@@ -159,7 +179,7 @@ record LevelFilter(
         for (int i = 0; i < loaded.length; i++) {
             Value[] at = Vectors.get(b, places[i]);
             at[2] = b.add(layer, at[2]);
-            loaded[i] = load(level, at, 0, b.bool(false));
+            loaded[i] = load(level, at, b.bool(false));
         }
         return loaded;
     }

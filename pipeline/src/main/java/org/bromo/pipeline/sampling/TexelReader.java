@@ -88,6 +88,13 @@ final class TexelReader {
         return b.select(b.eq(mixed, mixed), mixed, b.add(first, second));
     }
 
+    /** Whether a texel of weight 0 may be any at all, as every one is finite. */
+    boolean ignoresUnweighted() {
+        boolean floats = format.numeric() == Numeric.SFLOAT || format.numeric() == Numeric.UFLOAT;
+        return (!floats || operation.has(Argument.REFERENCE))
+                && sampler.reduction() == VK_SAMPLER_REDUCTION_MODE_WEIGHTED_AVERAGE;
+    }
+
     /** Whether {@link #bilinearBytes} applies. */
     boolean filtersBytes() {
         boolean bytes = format.numeric() == Numeric.UNORM;
@@ -100,8 +107,8 @@ final class TexelReader {
     }
 
     /**
-     * Filters four texels of 8-bit channels in integers, two channels to a multiplication along the rows. No bit is
-     * dropped: the sum has 24, so its float is exact too.
+     * Filters four texels of 8-bit channels, along the rows in integers with two channels to a multiplication. No bit is
+     * dropped: the sum has 24, so it is exact in floats too.
      */
     Value[] bilinearBytes(Loaded[] texels, int first, Value weightX, Value weightY) {
         Value borderWord = Texels.encode(b, format, border)[0];
@@ -109,12 +116,14 @@ final class TexelReader {
         for (int i = 0; i < words.length; i++) {
             words[i] = b.select(texels[first + i].outside, borderWord, texels[first + i].words[0]);
         }
+        Value below = b.convert(Type.F32, weightY);
         Value[] channels = {b.f32(0), b.f32(0), b.f32(0), b.f32(1)};
         for (int i = 0; i < channels.length; i++) {
             if (format.has(i)) {
-                Value top = row(words[0], words[1], weightX, format.shift(i));
-                Value sum = weigh(top, row(words[2], words[3], weightX, format.shift(i)), weightY);
-                channels[i] = b.mul(b.convert(Type.F32, sum), 1.0 / (255 * Axis.ONE * Axis.ONE));
+                Value top = b.convert(Type.F32, row(words[0], words[1], weightX, format.shift(i)));
+                Value bottom = b.convert(Type.F32, row(words[2], words[3], weightX, format.shift(i)));
+                Value sum = b.fma(bottom, below, b.mul(top, b.sub(b.f32(Axis.ONE), below)));
+                channels[i] = b.mul(sum, 1.0 / (255 * Axis.ONE * Axis.ONE));
             }
         }
         return channels;

@@ -4,6 +4,7 @@ import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.jspecify.annotations.Nullable;
 
 /** Which varying instructions the fused form does itself. The others call the same kernels in both forms. */
 public final class Fusion {
@@ -28,6 +29,24 @@ public final class Fusion {
                 && value.varying
                 && !value.operand(Op.BASE).varying
                 && !value.operand(Op.LIMIT).varying;
+    }
+
+    /** Of two loads at one offset, whether the second reads the word after the first's. */
+    public static boolean areNeighbours(Value first, Value second) {
+        Value a = first.operand(Op.DISPLACEMENT);
+        Value b = second.operand(Op.DISPLACEMENT);
+        return first.width() == 4
+                && second.width() == 4
+                && variablePart(a) == variablePart(b)
+                && constantPart(b) - constantPart(a) == 4;
+    }
+
+    private static @Nullable Value variablePart(Value sum) {
+        return sum.isConstant() ? null : sum.op == Op.ADD && sum.operand(1).isConstant() ? sum.operand(0) : sum;
+    }
+
+    private static long constantPart(Value sum) {
+        return sum.isConstant() ? sum.immediate : variablePart(sum) == sum ? 0 : sum.operand(1).immediate;
     }
 
     /** Whether it stores a word from each lane into one range, or does an atomic on integer words there. */

@@ -28,12 +28,16 @@ class GatherTest {
         }
     }
 
+    private static int content(int word) {
+        return word >= 0 && word < WORDS ? (word + 1) * 0x10001 : 0;
+    }
+
     @Test
     @org.junit.jupiter.api.Timeout(300)
     void everyPatternOfOffsetsLoadsWhatEachLaneAsksForAndInTheEndAllocatesNothing() {
         long memory = Native.allocate(4 * WORDS);
         for (int word = 0; word < WORDS; word++) {
-            Native.putInt(memory + 4L * word, word + 1);
+            Native.putInt(memory + 4L * word, content(word));
         }
         Random random = new Random(1);
         Frame frame = new Frame();
@@ -46,12 +50,22 @@ class GatherTest {
             randomOffsets(random, offsets);
             lanes.cover(0, random.nextInt(1, random.nextBoolean() ? 48 : Frame.MAX_LANES), 8);
             int displacement = 4 * random.nextInt(-3, 9);
-            Object to = registers[random.nextInt(2)];
+            int bytes = 1 << random.nextInt(4);
+            Object to = registers[bytes < 4 ? 0 : random.nextInt(2)];
             frame.gather.begin(memory, 4 * WORDS, offsets, lanes, random.nextInt(1, 6));
-            frame.gather.words(to, displacement);
+            if (bytes == 8) {
+                frame.gather.pair(registers[0], registers[1], displacement);
+            } else {
+                frame.gather.words(to, displacement, bytes);
+            }
             for (int lane = 0; lane < lanes.count(); lane++) {
                 int word = (offsets[lane] + displacement) / 4;
-                assertEquals(word >= 0 && word < WORDS ? word + 1 : 0, RegisterBits.get(to, lane));
+                if (bytes == 8) {
+                    assertEquals(content(word), RegisterBits.get(registers[0], lane));
+                    assertEquals(content(word + 1), RegisterBits.get(registers[1], lane));
+                } else {
+                    assertEquals(content(word) & (-1 >>> (32 - 8 * bytes)), RegisterBits.get(to, lane));
+                }
             }
         }
         // Without the flags of the driver's own JVM, as in a host that is one.
@@ -68,7 +82,7 @@ class GatherTest {
             for (int round = 0; round < 100_000; round++) {
                 lanes.cover(round / 8 % 2 * 32, 32, 8);
                 frame.gather.begin(memory, 4 * WORDS, offsets, lanes, round % 4 + 1);
-                frame.gather.words(registers[round / 4 % 2], 0);
+                frame.gather.words(registers[round / 4 % 2], 0, 4);
                 Scatter.store(memory, 4 * WORDS, offsets, 0, mask, registers[round / 4 % 2], 0, 64);
             }
             allocated = threads.getCurrentThreadAllocatedBytes() - before;

@@ -1,0 +1,93 @@
+package org.bromo.pipeline.run;
+
+import java.util.Objects;
+import org.bromo.pipeline.host.Native;
+
+/**
+ * The scalar loops of gathers, into registers of ints or floats. The CPU's gather instructions are no faster.
+ *
+ * <p>A loop holds no slow path, with which C2 spills. It stops at a group of four lanes with an offset that is not below
+ * {@code plain}, and returns the group's first lane. Offsets stay signed ints, which C2 folds into an address.
+ */
+public final class Words {
+    private Words() {}
+
+    private static boolean outside(int offset, int plain) {
+        return offset + Integer.MIN_VALUE >= plain + Integer.MIN_VALUE;
+    }
+
+    static int one(Object to, int[] offsets, long start, int plain, int first, int end) {
+        Objects.requireNonNull(to);
+        Objects.requireNonNull(offsets);
+        for (long lane = first; lane < end; lane += 4) {
+            int a = Native.word(offsets, lane);
+            int b = Native.word(offsets, lane + 1);
+            int c = Native.word(offsets, lane + 2);
+            int d = Native.word(offsets, lane + 3);
+            if (outside(a, plain) || outside(b, plain) || outside(c, plain) || outside(d, plain)) {
+                return (int) lane;
+            }
+            Native.setWord(to, lane, Native.getInt(start + a));
+            Native.setWord(to, lane + 1, Native.getInt(start + b));
+            Native.setWord(to, lane + 2, Native.getInt(start + c));
+            Native.setWord(to, lane + 3, Native.getInt(start + d));
+        }
+        return end;
+    }
+
+    /** Loads two neighbouring words for each lane. */
+    static int two(Object low, Object high, int[] offsets, long start, int plain, int first, int end) {
+        Objects.requireNonNull(low);
+        Objects.requireNonNull(high);
+        Objects.requireNonNull(offsets);
+        for (long lane = first; lane < end; lane += 4) {
+            int a = Native.word(offsets, lane);
+            int b = Native.word(offsets, lane + 1);
+            int c = Native.word(offsets, lane + 2);
+            int d = Native.word(offsets, lane + 3);
+            if (outside(a, plain) || outside(b, plain) || outside(c, plain) || outside(d, plain)) {
+                return (int) lane;
+            }
+            split(low, high, lane, Native.getLong(start + a), Native.getLong(start + b));
+            split(low, high, lane + 2, Native.getLong(start + c), Native.getLong(start + d));
+        }
+        return end;
+    }
+
+    private static void split(Object low, Object high, long lane, long first, long second) {
+        Native.setWord(low, lane, (int) first);
+        Native.setWord(low, lane + 1, (int) second);
+        Native.setWord(high, lane, (int) (first >> 32));
+        Native.setWord(high, lane + 1, (int) (second >> 32));
+    }
+
+    /** Keeps only some bits of each word. */
+    static void mask(int[] words, int kept, int first, int end) {
+        for (int lane = first; lane < end; lane++) {
+            words[lane] &= kept;
+        }
+    }
+
+    /** The kernel of {@code LOOK_UP}. */
+    public static void lookUp(float[] to, int[] words, long immediate, int first, int end) {
+        Objects.requireNonNull(to);
+        Objects.requireNonNull(words);
+        long table = immediate & -4;
+        int which = (int) immediate & 3;
+        for (long lane = first; lane < end; lane += 4) {
+            int a = Native.byteOf(words, 4 * lane + which);
+            int b = Native.byteOf(words, 4 * lane + which + 4);
+            int c = Native.byteOf(words, 4 * lane + which + 8);
+            int d = Native.byteOf(words, 4 * lane + which + 12);
+            Native.setFloat(to, lane, Native.getFloat(table + 4L * a));
+            Native.setFloat(to, lane + 1, Native.getFloat(table + 4L * b));
+            Native.setFloat(to, lane + 2, Native.getFloat(table + 4L * c));
+            Native.setFloat(to, lane + 3, Native.getFloat(table + 4L * d));
+        }
+    }
+
+    /** The bits of a uniform {@code LOOK_UP}. */
+    public static long lookUp(int word, long immediate) {
+        return Native.getInt((immediate & -4) + 4L * (word >> 8 * (immediate & 3) & 0xff));
+    }
+}
