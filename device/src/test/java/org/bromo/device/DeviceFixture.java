@@ -32,6 +32,7 @@ import org.bromo.device.commands.DrawCommands;
 import org.bromo.device.commands.DynamicStateCommands;
 import org.bromo.device.commands.ExtensionStateCommands;
 import org.bromo.device.commands.FormatCommands;
+import org.bromo.device.commands.HostImageCommands;
 import org.bromo.device.commands.ImageCommands;
 import org.bromo.device.commands.ImageTransferCommands;
 import org.bromo.device.commands.MemoryCommands;
@@ -86,6 +87,7 @@ abstract class DeviceFixture {
                     DynamicStateCommands.class,
                     ExtensionStateCommands.class,
                     FormatCommands.class,
+                    HostImageCommands.class,
                     ImageCommands.class,
                     ImageTransferCommands.class,
                     MemoryCommands.class,

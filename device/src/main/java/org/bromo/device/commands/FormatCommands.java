@@ -7,11 +7,13 @@ import org.bromo.device.structs.VkExternalImageFormatProperties;
 import org.bromo.device.structs.VkFormatProperties;
 import org.bromo.device.structs.VkFormatProperties2;
 import org.bromo.device.structs.VkFormatProperties3;
+import org.bromo.device.structs.VkHostImageCopyDevicePerformanceQuery;
 import org.bromo.device.structs.VkImageFormatProperties;
 import org.bromo.device.structs.VkImageFormatProperties2;
 import org.bromo.device.structs.VkImageStencilUsageCreateInfo;
 import org.bromo.device.structs.VkPhysicalDeviceExternalImageFormatInfo;
 import org.bromo.device.structs.VkPhysicalDeviceImageFormatInfo2;
+import org.bromo.device.structs.VkSamplerYcbcrConversionImageFormatProperties;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.FormatFeatures;
 import org.bromo.pipeline.host.Native;
@@ -23,8 +25,8 @@ public final class FormatCommands {
 
     public static void vkGetPhysicalDeviceFormatProperties(long physicalDevice, int number, VkFormatProperties out) {
         Format format = Format.of(number);
-        out.linearTilingFeatures((int) imageFeatures(format, true) & Integer.MAX_VALUE);
-        out.optimalTilingFeatures((int) imageFeatures(format, false) & Integer.MAX_VALUE);
+        out.linearTilingFeatures((int) imageFeatures(format) & Integer.MAX_VALUE);
+        out.optimalTilingFeatures((int) imageFeatures(format) & Integer.MAX_VALUE);
         out.bufferFeatures((int) bufferFeatures(format) & Integer.MAX_VALUE);
     }
 
@@ -33,14 +35,14 @@ public final class FormatCommands {
         VkFormatProperties3 wide = VkFormatProperties3.find(out);
         if (wide != null) {
             Format format = Format.of(number);
-            wide.linearTilingFeatures(imageFeatures(format, true));
-            wide.optimalTilingFeatures(imageFeatures(format, false));
+            wide.linearTilingFeatures(imageFeatures(format));
+            wide.optimalTilingFeatures(imageFeatures(format));
             wide.bufferFeatures(bufferFeatures(format));
         }
     }
 
-    private static long imageFeatures(@Nullable Format format, boolean linear) {
-        return format == null ? 0 : FormatFeatures.image(format, linear);
+    private static long imageFeatures(@Nullable Format format) {
+        return format == null ? 0 : FormatFeatures.image(format);
     }
 
     private static long bufferFeatures(@Nullable Format format) {
@@ -57,6 +59,15 @@ public final class FormatCommands {
         VkExternalImageFormatProperties sharing = VkExternalImageFormatProperties.find(out);
         if (sharing != null) {
             sharing.externalMemoryProperties().clear();
+        }
+        VkSamplerYcbcrConversionImageFormatProperties ycbcr = VkSamplerYcbcrConversionImageFormatProperties.find(out);
+        if (ycbcr != null) {
+            ycbcr.combinedImageSamplerDescriptorCount(1);
+        }
+        VkHostImageCopyDevicePerformanceQuery hostCopy = VkHostImageCopyDevicePerformanceQuery.find(out);
+        if (hostCopy != null) {
+            hostCopy.optimalDeviceAccess(true);
+            hostCopy.identicalMemoryLayout(true);
         }
         VkPhysicalDeviceExternalImageFormatInfo external = VkPhysicalDeviceExternalImageFormatInfo.find(info);
         if (external != null && external.handleType() != 0) {

@@ -50,12 +50,11 @@ public final class Formats {
         if (format == null || (!linear && tiling != VK_IMAGE_TILING_OPTIMAL) || (flags & UNSUPPORTED_FLAGS) != 0) {
             return false;
         }
-        long features = FormatFeatures.image(format, linear);
+        long features = FormatFeatures.image(format);
         boolean extended = (flags & VK_IMAGE_CREATE_EXTENDED_USAGE_BIT) != 0;
         boolean converts = FormatFeatures.needsConversion(format);
         if (features == 0
-                || !allows(extended ? viewFeatures(format, linear, flags) : features, usage)
-                || (type == VK_IMAGE_TYPE_3D && !format.isColor())
+                || !allows(extended ? viewFeatures(format, flags) : features, usage)
                 || (type != VK_IMAGE_TYPE_2D && converts)) {
             return false;
         }
@@ -81,8 +80,8 @@ public final class Formats {
     }
 
     /** With extended usage, it is enough that some format in which the image can be viewed has the feature. */
-    private static long viewFeatures(Format format, boolean linear, int flags) {
-        long features = FormatFeatures.image(format, linear);
+    private static long viewFeatures(Format format, int flags) {
+        long features = FormatFeatures.image(format);
         boolean blocksAsTexels = (flags & VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT) != 0;
         if (!format.isColor() || (format.isCompressed() && !blocksAsTexels)) {
             return features;
@@ -93,7 +92,7 @@ public final class Formats {
                 if (hasSharedClass(other)
                         && other.bytes() == own.bytes()
                         && (own.isCompressed() || hasSharedClass(own))) {
-                    features |= FormatFeatures.image(other, linear);
+                    features |= FormatFeatures.image(other);
                 }
             }
         }

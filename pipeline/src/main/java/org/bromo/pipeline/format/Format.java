@@ -130,9 +130,19 @@ public enum Format {
     R32G32B32A32_UINT(107, channels("r32 g32 b32 a32"), UINT),
     R32G32B32A32_SINT(108, channels("r32 g32 b32 a32"), SINT),
     R32G32B32A32_SFLOAT(109, channels("r32 g32 b32 a32"), SFLOAT),
-    // Shaders and clears pass a 64-bit channel as its two halves.
+    // Shaders and clears pass a 64-bit channel as its two halves. Those past the second fill another vertex location.
     R64_UINT(110, channels("r32 g32"), UINT),
     R64_SINT(111, channels("r32 g32"), SINT),
+    R64_SFLOAT(112, channels("r32 g32"), UINT),
+    R64G64_UINT(113, channels("r32 g32 b32 a32"), UINT),
+    R64G64_SINT(114, channels("r32 g32 b32 a32"), UINT),
+    R64G64_SFLOAT(115, channels("r32 g32 b32 a32"), UINT),
+    R64G64B64_UINT(116, channels("r32 g32 b32 a32 x64"), UINT),
+    R64G64B64_SINT(117, channels("r32 g32 b32 a32 x64"), UINT),
+    R64G64B64_SFLOAT(118, channels("r32 g32 b32 a32 x64"), UINT),
+    R64G64B64A64_UINT(119, channels("r32 g32 b32 a32 x128"), UINT),
+    R64G64B64A64_SINT(120, channels("r32 g32 b32 a32 x128"), UINT),
+    R64G64B64A64_SFLOAT(121, channels("r32 g32 b32 a32 x128"), UINT),
     B10G11R11_UFLOAT_PACK32(122, packed("b10 g11 r11"), UFLOAT),
     E5B9G9R9_UFLOAT_PACK32(123, packed("e5 b9 g9 r9"), UFLOAT),
     A4R4G4B4_UNORM_PACK16(1000340000, packed("a4 r4 g4 b4"), UNORM),
@@ -397,9 +407,9 @@ public enum Format {
         return ycbcr;
     }
 
-    /** Whether each texel has bytes of its own, in one plane. */
-    public boolean isPlain() {
-        return !isCompressed() && depthPlane == null && ycbcr == null;
+    /** Whether its channels have 64 bits. */
+    public boolean isWide() {
+        return compareTo(R64_UINT) >= 0 && compareTo(R64G64B64A64_SFLOAT) <= 0;
     }
 
     public Compression compression() {

@@ -20,16 +20,15 @@ public final class FormatFeatures {
 
     private FormatFeatures() {}
 
-    /** Images have the same layout in both tilings, so only depth, stencil and compressed formats tell them apart. */
-    public static long image(Format format, boolean linear) {
-        if ((linear && (!format.isColor() || format.isCompressed())) || isVertexOnly(format)) {
-            return 0;
-        }
-        if (isWide(format)) {
-            return TRANSFER
-                    | WITHOUT_FORMAT
-                    | VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT
-                    | VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT;
+    /** The same for both tilings, which both store plain rows. */
+    public static long image(Format format) {
+        if (format.isWide()) {
+            return isAtomic(format)
+                    ? TRANSFER
+                            | WITHOUT_FORMAT
+                            | VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT
+                            | VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT
+                    : 0;
         }
         if (needsConversion(format)) {
             return TRANSFER
@@ -49,7 +48,7 @@ public final class FormatFeatures {
                     | (format.hasDepth() ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT : 0);
         }
         features |= format.numeric() == Numeric.UNORM && format.has(2) ? CONVERSION : 0;
-        if (Integer.bitCount(format.bytes()) == 1 && format != Format.E5B9G9R9_UFLOAT_PACK32) {
+        if (isWritable(format)) {
             features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT;
             features |= format.isInteger() ? 0 : VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BLEND_BIT;
         }
@@ -64,15 +63,8 @@ public final class FormatFeatures {
         if (!format.isColor() || format.isCompressed() || needsConversion(format)) {
             return 0;
         }
-        if (isWide(format)) {
-            return WITHOUT_FORMAT
-                    | VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT
-                    | VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT;
-        }
         long features = format.numeric() == Numeric.SRGB ? 0 : VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
-        if (!isVertexOnly(format)) {
-            features |= VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT;
-        }
+        features |= format.isWide() ? 0 : VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT;
         if (isStorage(format)) {
             features |= VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | WITHOUT_FORMAT;
             features |= isAtomic(format) ? VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0;
@@ -87,22 +79,19 @@ public final class FormatFeatures {
                 || format == Format.R12X4G12X4B12X4A12X4_UNORM_4PACK16;
     }
 
-    private static boolean isWide(Format format) {
-        return format == Format.R64_UINT || format == Format.R64_SINT;
-    }
-
-    private static boolean isVertexOnly(Format format) {
-        return format.numeric() == Numeric.USCALED || format.numeric() == Numeric.SSCALED;
-    }
-
-    private static boolean isStorage(Format format) {
+    /** Whether shaders can write its texels. */
+    private static boolean isWritable(Format format) {
         return Integer.bitCount(format.bytes()) == 1
-                && !isVertexOnly(format)
-                && format.numeric() != Numeric.SRGB
+                && format.numeric() != Numeric.USCALED
+                && format.numeric() != Numeric.SSCALED
                 && format != Format.E5B9G9R9_UFLOAT_PACK32;
     }
 
+    private static boolean isStorage(Format format) {
+        return format.isWide() ? isAtomic(format) : isWritable(format) && format.numeric() != Numeric.SRGB;
+    }
+
     private static boolean isAtomic(Format format) {
-        return format.bytes() == 4 && format.bits(0) == 32;
+        return (format.bytes() == 4 && format.bits(0) == 32) || format == Format.R64_UINT || format == Format.R64_SINT;
     }
 }

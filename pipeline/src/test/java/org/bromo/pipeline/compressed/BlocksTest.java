@@ -23,28 +23,76 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BlocksTest {
-    /** The four channels of each texel of a square image, row by row. */
-    private static int[][] decode(Format format, int side, byte[] blocks) {
+    /** The four channels of each texel of a square of blocks, row by row. */
+    private static int[][] decode(Format format, int blocksAcross, byte[] blocks) {
+        int width = blocksAcross * format.blockWidth();
+        int height = blocksAcross * format.blockHeight();
         long view = Native.allocate(ViewRecord.BYTES + blocks.length);
         Native.write(blocks, 0, view + ViewRecord.BYTES, blocks.length);
-        ViewRecord.writeImage(view, List.of(Surface.inBuffer(format, view + ViewRecord.BYTES, side, side, 1, 0, 0)));
+        ViewRecord.writeImage(view, List.of(Surface.inBuffer(format, view + ViewRecord.BYTES, width, height, 1, 0, 0)));
         int[][] channels = Lanewise.run(
                 (b, in) -> new Images(b, new ImageType(ImageType.Shape.PLANE, false, Type.F32), b.i64(view))
                         .fetch(new ImageOperands(List.of(in))),
-                IntStream.range(0, side * side).map(i -> i % side).toArray(),
-                IntStream.range(0, side * side).map(i -> i / side).toArray());
+                IntStream.range(0, width * height).map(i -> i % width).toArray(),
+                IntStream.range(0, width * height).map(i -> i / width).toArray());
         Native.free(view);
         return channels;
     }
 
     /** The first texels of one channel of a block, times a scale. */
     private static void expect(Format format, String block, int channel, int scale, double... expected) {
-        int[] texels = decode(format, 4, HexFormat.of().parseHex(block))[channel];
+        int[] texels = decode(format, 1, HexFormat.of().parseHex(block))[channel];
         double[] got = IntStream.of(texels)
                 .limit(expected.length)
                 .mapToDouble(t -> real(t) * scale)
                 .toArray();
         assertArrayEquals(expected, got, 0.02);
+    }
+
+    private static byte[] noise(int blocks) {
+        byte[] bytes = new byte[16 * blocks];
+        int seed = 1;
+        for (int i = 0; i < bytes.length; i++) {
+            seed = seed * 1664525 + 1013904223;
+            bytes[i] = (byte) (seed >> 24);
+        }
+        return bytes;
+    }
+
+    /** The hashes are those of astcenc 4.2's half floats, with its two error colours made exact magenta. The mask on the block mode keeps about a tenth of the texels legal. */
+    @ParameterizedTest
+    @CsvSource({
+        "ASTC_4x4_UNORM_BLOCK, 48, 0xfe73, -1344175000",
+        "ASTC_5x4_UNORM_BLOCK, 48, 0xfef3, -999058135",
+        "ASTC_6x6_UNORM_BLOCK, 40, 0xfff3, 1644388412",
+        "ASTC_10x6_UNORM_BLOCK, 32, 0xffff, 4463098",
+        "ASTC_12x12_UNORM_BLOCK, 32, 0xffff, 1765755445",
+        "ASTC_12x12_UNORM_BLOCK, 16, 0xfffc, 397906102"
+    })
+    void randomAstcBlocksDecodeAsInArmsCodec(Format format, int across, int modeMask, int expected) {
+        byte[] blocks = noise(across * across);
+        for (int i = 0; i < blocks.length; i += 16) {
+            blocks[i] &= (byte) modeMask;
+            blocks[i + 1] &= (byte) (modeMask >> 8);
+        }
+        int[][] channels = decode(format, across, blocks);
+        int hash = 1;
+        for (int i = 0; i < 4 * channels[0].length; i++) {
+            hash = hash * 31 + Float.floatToFloat16(real(channels[i % 4][i / 4]));
+        }
+        assertEquals(expected, hash);
+    }
+
+    @Test
+    void anAstcBlockOfOneColourNeedsALegalExtentAndLowRange() {
+        String color = "0040" + "0080" + "0000" + "00c0";
+        expect(ASTC_8x5_UNORM_BLOCK, "fcfdffffffffffff" + color, 1, 1000, 500, 500);
+        expect(ASTC_8x5_SRGB_BLOCK, "fcfdffffffffffff" + color, 1, 1000, 215.86, 215.86);
+        expect(ASTC_8x5_SRGB_BLOCK, "fc0d000200000800" + color, 3, 255, 192, 192);
+        for (String illegal : List.of("fcffffffffffffff", "fcf1ffffffffffff", "fc0d000000000800")) {
+            expect(ASTC_8x5_SRGB_BLOCK, illegal + color, 1, 1, 0);
+            expect(ASTC_8x5_SRGB_BLOCK, illegal + color, 2, 1, 1);
+        }
     }
 
     /** These formats have one right result. The hashes are those of SwiftShader's texels for the same blocks. */
@@ -58,14 +106,11 @@ class BlocksTest {
         "ETC2_R8G8B8A8_UNORM_BLOCK, -1962642970"
     })
     void aThousandRandomBlocksDecodeAsOnAPeer(Format format, int expected) {
-        byte[] blocks = new byte[1024 * 16];
-        int seed = 1;
-        for (int i = 0; i < blocks.length; i++) {
-            seed = seed * 1664525 + 1013904223;
-            boolean choosesMode = format == BC7_UNORM_BLOCK && i % 16 == 0;
-            blocks[i] = (byte) (choosesMode ? (seed >> 24 | 1) << (i / 16 % 8) : seed >> 24);
+        byte[] blocks = noise(1024);
+        for (int i = 0; format == BC7_UNORM_BLOCK && i < 1024; i++) {
+            blocks[16 * i] = (byte) ((blocks[16 * i] | 1) << (i % 8));
         }
-        int[][] channels = decode(format, 128, blocks);
+        int[][] channels = decode(format, 32, blocks);
         int hash = 1;
         for (int i = 0; i < 4 * 128 * 128; i++) {
             float value = real(channels[i % 4][i / 4]);

@@ -22,13 +22,14 @@ class FormatTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"R8G8B8_UNORM", "D24_UNORM_S8_UINT", "S8_UINT"})
+    @EnumSource(names = {"R8G8B8_UNORM", "D24_UNORM_S8_UINT", "S8_UINT", "G8_B8_R8_3PLANE_420_UNORM"})
     void subresourcesFollowEachOtherInsideTheImage(Format format) {
         ImageLayout layout = new ImageLayout(format, 1024, 37, 1, 11, 3, 4, false);
         List<Surface> surfaces = new ArrayList<>();
-        for (int aspect = 1; aspect <= VK_IMAGE_ASPECT_STENCIL_BIT; aspect *= 2) {
-            for (int level = 0; (format.aspects() & aspect) != 0 && level < layout.levels(); level++) {
-                surfaces.add(layout.surface(0, aspect, level));
+        int first = format.ycbcr() == null ? Integer.lowestOneBit(format.aspects()) : VK14.VK_IMAGE_ASPECT_PLANE_0_BIT;
+        for (int plane = 0; plane < format.planes(); plane++) {
+            for (int level = 0; level < layout.levels(); level++) {
+                surfaces.add(layout.surface(0, first << plane, level));
             }
         }
         long end = 0;

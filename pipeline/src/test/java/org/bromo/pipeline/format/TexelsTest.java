@@ -25,7 +25,8 @@ class TexelsTest {
     private static final int[] INDICES = IntStream.range(0, COUNT).toArray();
 
     static Stream<Format> planes() {
-        return Stream.of(Format.values()).filter(Format::isPlain);
+        return Stream.of(Format.values())
+                .filter(f -> !f.isCompressed() && f.planes() == 1 && f.ycbcr() == null && !f.isWide());
     }
 
     static Stream<Format> inexact() {

@@ -19,6 +19,7 @@ import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.ir.Atomic;
 import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.sampling.ImageType.Shape;
 import org.junit.jupiter.api.Test;
@@ -65,6 +66,32 @@ class ImagesTest {
                 double expected = Math.log(Math.max(alongX, alongY)) / Math.log(2) + 5;
                 assertEquals(expected, real(lods[1][lane]), 0.01);
                 assertEquals(Math.clamp(expected, 0, 3), real(lods[0][lane]), 0.01);
+            }
+        }
+    }
+
+    @Test
+    void noInstructionReadsBelowAViewsMinimumLevel() {
+        try (Texture texture = new Texture(Shape.PLANE, false, R8_UNORM, 8, 8, 1, 4)) {
+            texture.sampler.minFilter = VK_FILTER_LINEAR;
+            int[][] results = Lanewise.run(
+                    (b, in) -> {
+                        Images images = texture.images(b);
+                        ViewRecord.writeMinLevel(texture.view, 2);
+                        ImageOperands sample = new ImageOperands(List.of(b.f32(0.25f), b.f32(0.25f)));
+                        sample.lod = b.convert(Type.F32, in[0]);
+                        ImageOperands fetch = new ImageOperands(List.of(b.i32(0), b.i32(0)));
+                        fetch.lod = in[0];
+                        return List.of(
+                                images.sample(b.i64(texture.samplerAddress()), sample)
+                                        .getFirst(),
+                                images.fetch(fetch).getFirst());
+                    },
+                    new int[] {0, 1, 2, 3});
+            for (int level = 0; level < 4; level++) {
+                double texel = texture.texel(Math.max(level, 2), 0, 0, 0, 0);
+                assertEquals(texel, real(results[0][level]), 1e-6);
+                assertEquals(level < 2 ? 0 : texel, real(results[1][level]), 1e-6);
             }
         }
     }

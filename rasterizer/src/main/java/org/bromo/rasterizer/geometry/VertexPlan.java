@@ -127,9 +127,11 @@ public final class VertexPlan {
                 any = true;
             }
         }
-        for (VertexAttribute attribute : bound) {
-            if (components[attribute.location()] != 0) {
-                used.add(attribute);
+        for (VertexAttribute whole : bound) {
+            for (VertexAttribute attribute : whole.parts()) {
+                if (attribute.location() < components.length && components[attribute.location()] != 0) {
+                    used.add(attribute);
+                }
             }
         }
         return any ? Routines.get(new VertexFetch(used, components)) : null;

@@ -1,5 +1,6 @@
 package org.bromo.rasterizer.state;
 
+import java.util.List;
 import org.bromo.pipeline.format.Format;
 
 /**
@@ -9,4 +10,17 @@ import org.bromo.pipeline.format.Format;
  */
 public record VertexAttribute(int location, Format format, int binding, int offset, long divisor) {
     public static final long PER_VERTEX = -1;
+
+    private static final int LOCATION_BYTES = 16;
+
+    /** One for each location that it fills. Three or four 64-bit channels take two. */
+    public List<VertexAttribute> parts() {
+        if (format.bytes() <= LOCATION_BYTES) {
+            return List.of(this);
+        }
+        Format rest = Format.raw(format.bytes() - LOCATION_BYTES);
+        return List.of(
+                new VertexAttribute(location, Format.raw(LOCATION_BYTES), binding, offset, divisor),
+                new VertexAttribute(location + 1, rest, binding, offset + LOCATION_BYTES, divisor));
+    }
 }
