@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef int32_t VkResult;
@@ -46,6 +47,9 @@ VkResult call_java(int command, Slot *slots);
 
 /* The same without the check of the signal handlers, a system call that would cost a vkCmd command most of its time. */
 VkResult record_in_java(int command, Slot *slots);
+
+/* For a vkCmd command that can wait. Unless `bytes` is 0, slot `pointer` holds the address of that much data. */
+void record_later(int command, Slot *slots, size_t count, size_t pointer, uint64_t bytes);
 
 /* For a command that makes objects and is given allocation callbacks. The result is the command's own. */
 VkResult create_in_java(int command, Slot *slots, const void *callbacks, uint32_t count, uint64_t *handles);

@@ -20,6 +20,14 @@ import org.jspecify.annotations.Nullable;
 record JavaCommand(int number, Method method, Signature signature) {
     private static final String PACKAGE = "org.bromo.device.commands";
 
+    /** The commands that can wait although their last argument is a pointer, with C's expression for its bytes. */
+    private static final Map<String, String> DATA_BYTES = Map.of(
+            "vkCmdPushConstants", "a4",
+            "vkCmdSetViewport", "24ull * a2",
+            "vkCmdSetViewportWithCount", "24ull * a1",
+            "vkCmdSetScissor", "16ull * a2",
+            "vkCmdSetScissorWithCount", "16ull * a1");
+
     /** Finds the public static methods that are named as commands, and checks them against Vulkan's signatures. */
     static List<JavaCommand> findAll(Path deviceClasses, Registry registry) throws IOException, ClassNotFoundException {
         Map<String, Method> methods = new TreeMap<>();
@@ -95,6 +103,9 @@ record JavaCommand(int number, Method method, Signature signature) {
             body = "return " + call + " ? 0 : (" + signature.result().cType + ")slots[0].l;";
         } else if (signature.isPhysicalDeviceLevel()) {
             body = "if (" + call + ") { " + emptyAnswer() + " }";
+        } else if (canWait()) {
+            body = "record_later(%d, slots, %d, %d, %s);"
+                    .formatted(number, parameters.size(), parameters.size() - 1, DATA_BYTES.getOrDefault(name(), "0"));
         } else {
             body = call + ";";
         }
@@ -103,6 +114,12 @@ record JavaCommand(int number, Method method, Signature signature) {
             body = "if (jvm_has_exited()) { return 0; } " + body;
         }
         return prototype() + " {\n    Slot slots[] = {" + slots + "};\n    " + callbacks() + body + "\n}\n";
+    }
+
+    /** A handle cannot wait: it might be destroyed first. */
+    private boolean canWait() {
+        return name().startsWith("vkCmd")
+                && (DATA_BYTES.containsKey(name()) || signature.parameters().lastIndexOf(Passed.LONG) == 0);
     }
 
     /** Allocation callbacks come before the output in a command that creates, and after the handle in one that destroys. */
@@ -139,6 +156,9 @@ record JavaCommand(int number, Method method, Signature signature) {
                         .mapToObj(this::argument)
                         .collect(Collectors.joining(", ", "(", ")"));
         String body = method.getReturnType() == void.class ? call + "; return 0;" : "return " + call + ";";
+        if (isA(method.getParameterTypes()[0], "CommandBuffer")) {
+            body = "Bridge.catchUp(Native.getLong(slots)); " + body;
+        }
         return "    private static long " + name() + "(long slots) { " + body + " }\n";
     }
 

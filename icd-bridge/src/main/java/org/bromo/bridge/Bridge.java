@@ -1,5 +1,6 @@
 package org.bromo.bridge;
 
+import org.bromo.device.handles.Backlog;
 import org.bromo.device.handles.Messengers;
 import org.bromo.device.memory.Pages;
 import org.bromo.device.wsi.WindowSystem;
@@ -29,6 +30,14 @@ final class Bridge implements Messengers, Pages, WindowSystem {
         }
         Native.putLong(slots, result);
         return true;
+    }
+
+    /** Runs the commands that C has left for a command buffer. */
+    static void catchUp(long commandBuffer) {
+        long end = Backlog.take(commandBuffer);
+        for (long entry = commandBuffer + Backlog.ENTRIES; entry < end; entry += Native.getInt(entry + Integer.BYTES)) {
+            call(Native.getInt(entry), entry + Long.BYTES);
+        }
     }
 
     @Override

@@ -2,10 +2,12 @@ package org.bromo.device.handles;
 
 import org.bromo.pipeline.host.Native;
 
-/** A device, queue or command buffer. Its handle points to a word that the loader owns, then its table entry. */
+/**
+ * A device, queue or command buffer. Its handle points to a word that the loader owns, then its table entry, then a
+ * {@link Backlog}.
+ */
 public abstract class DispatchableObject extends VulkanObject {
     static final int ENTRY_OFFSET = 8;
-    private static final int BLOCK_BYTES = 16;
     private static final long LOADER_MAGIC = 0x01CDC0DE;
 
     private final long physicalDevice;
@@ -23,9 +25,10 @@ public abstract class DispatchableObject extends VulkanObject {
     @Override
     public final long handle() {
         if (block == 0) {
-            block = Native.allocate(BLOCK_BYTES);
+            block = Native.allocate(Backlog.END);
             Native.putLong(block, LOADER_MAGIC);
             Native.putLong(block + ENTRY_OFFSET, super.handle());
+            Backlog.open(block);
         }
         return block;
     }
@@ -34,6 +37,7 @@ public abstract class DispatchableObject extends VulkanObject {
     public void destroy() {
         super.destroy();
         if (block != 0) {
+            Backlog.close(block);
             Native.free(block);
             block = 0;
         }

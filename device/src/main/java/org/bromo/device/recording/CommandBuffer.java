@@ -3,6 +3,7 @@ package org.bromo.device.recording;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 import static org.lwjgl.vulkan.VK10.VK_PIPELINE_BIND_POINT_COMPUTE;
 
+import org.bromo.device.handles.Backlog;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.Releasable;
@@ -35,6 +36,7 @@ public final class CommandBuffer extends DispatchableObject {
     }
 
     public void reset() {
+        Backlog.take(handle());
         recording = new Recording();
         pushedForGraphics = NOTHING_PUSHED;
         pushedForCompute = NOTHING_PUSHED;
