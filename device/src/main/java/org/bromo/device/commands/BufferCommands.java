@@ -3,7 +3,6 @@ package org.bromo.device.commands;
 import static org.lwjgl.vulkan.VK10.VK_WHOLE_SIZE;
 
 import org.bromo.device.handles.Handles;
-import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.Allocation;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.queue.Device;
@@ -11,7 +10,6 @@ import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.resources.Buffer;
 import org.bromo.device.resources.BufferView;
 import org.bromo.device.structs.Struct;
-import org.bromo.device.structs.VkBindBufferMemoryInfo;
 import org.bromo.device.structs.VkBufferCopy;
 import org.bromo.device.structs.VkBufferCreateInfo;
 import org.bromo.device.structs.VkBufferDeviceAddressInfo;
@@ -59,21 +57,6 @@ public final class BufferCommands {
 
     public static void vkBindBufferMemory(Device device, Buffer buffer, DeviceMemory memory, long offset) {
         buffer.bind(memory, offset);
-    }
-
-    public static void vkBindBufferMemory2(Device device, int count, VkBindBufferMemoryInfo infos) {
-        VulkanException failure = null;
-        for (int i = 0; i < count; i++) {
-            VkBindBufferMemoryInfo info = infos.at(i);
-            try {
-                MemoryCommands.bind(Handles.get(info.buffer(), Buffer.class), info.memory(), info.memoryOffset(), info);
-            } catch (VulkanException refusal) {
-                failure = refusal;
-            }
-        }
-        if (failure != null) {
-            throw failure;
-        }
     }
 
     public static long vkGetBufferDeviceAddress(Device device, VkBufferDeviceAddressInfo info) {

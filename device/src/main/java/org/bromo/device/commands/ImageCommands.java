@@ -1,7 +1,5 @@
 package org.bromo.device.commands;
 
-import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
-
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.memory.DeviceMemory;
@@ -13,7 +11,6 @@ import org.bromo.device.resources.SamplerYcbcrConversion;
 import org.bromo.device.structs.VkBindImageMemoryInfo;
 import org.bromo.device.structs.VkBindImageMemorySwapchainInfoKHR;
 import org.bromo.device.structs.VkBindImagePlaneMemoryInfo;
-import org.bromo.device.structs.VkBindMemoryStatus;
 import org.bromo.device.structs.VkDeviceImageMemoryRequirements;
 import org.bromo.device.structs.VkDeviceImageSubresourceInfo;
 import org.bromo.device.structs.VkImageCreateInfo;
@@ -79,13 +76,7 @@ public final class ImageCommands {
         image.bind(memory, offset);
     }
 
-    public static void vkBindImageMemory2(Device device, int count, VkBindImageMemoryInfo infos) {
-        for (int i = 0; i < count; i++) {
-            bind(infos.at(i));
-        }
-    }
-
-    private static void bind(VkBindImageMemoryInfo info) {
+    static void bind(VkBindImageMemoryInfo info) {
         Image image = Handles.get(info.image(), Image.class);
         VkBindImageMemorySwapchainInfoKHR alias = VkBindImageMemorySwapchainInfoKHR.find(info);
         if (alias != null && alias.swapchain() != 0) {
@@ -95,10 +86,6 @@ public final class ImageCommands {
             VkBindImagePlaneMemoryInfo plane = VkBindImagePlaneMemoryInfo.find(info);
             image.binding(plane == null ? 0 : plane.planeAspect())
                     .bind(Handles.get(info.memory(), DeviceMemory.class), info.memoryOffset());
-        }
-        VkBindMemoryStatus status = VkBindMemoryStatus.find(info);
-        if (status != null) {
-            Native.putInt(status.pResult(), VK_SUCCESS);
         }
     }
 

@@ -9,9 +9,11 @@ import org.bromo.device.memory.Allocation;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.memory.Heap;
 import org.bromo.device.queue.Device;
+import org.bromo.device.resources.Buffer;
 import org.bromo.device.resources.Describable;
-import org.bromo.device.resources.Resource;
 import org.bromo.device.structs.Struct;
+import org.bromo.device.structs.VkBindBufferMemoryInfo;
+import org.bromo.device.structs.VkBindImageMemoryInfo;
 import org.bromo.device.structs.VkBindMemoryStatus;
 import org.bromo.device.structs.VkImportMemoryHostPointerInfoEXT;
 import org.bromo.device.structs.VkMemoryAllocateInfo;
@@ -97,19 +99,44 @@ public final class MemoryCommands {
         }
     }
 
-    /** Binds one of several resources, and gives its own result where the application asks for it. */
-    static void bind(Resource resource, long memory, long offset, Struct info) {
-        VkBindMemoryStatus status = VkBindMemoryStatus.find(info);
-        int result = VK_SUCCESS;
-        try {
-            resource.bind(Handles.get(memory, DeviceMemory.class), offset);
-        } catch (VulkanException refusal) {
-            result = refusal.result();
-            throw refusal;
-        } finally {
+    public static void vkBindBufferMemory2(Device device, int count, VkBindBufferMemoryInfo infos) {
+        bindAll(count, infos);
+    }
+
+    public static void vkBindImageMemory2(Device device, int count, VkBindImageMemoryInfo infos) {
+        bindAll(count, infos);
+    }
+
+    /** A failure does not keep the others from being bound, and each gets its own result if it asks for one. */
+    private static void bindAll(int count, Struct infos) {
+        VulkanException failure = null;
+        for (int i = 0; i < count; i++) {
+            Struct info = infos instanceof VkBindImageMemoryInfo images
+                    ? images.at(i)
+                    : ((VkBindBufferMemoryInfo) infos).at(i);
+            int result = VK_SUCCESS;
+            try {
+                bind(info);
+            } catch (VulkanException refusal) {
+                failure = refusal;
+                result = refusal.result();
+            }
+            VkBindMemoryStatus status = VkBindMemoryStatus.find(info);
             if (status != null) {
                 Native.putInt(status.pResult(), result);
             }
+        }
+        if (failure != null) {
+            throw failure;
+        }
+    }
+
+    private static void bind(Struct info) {
+        if (info instanceof VkBindBufferMemoryInfo buffer) {
+            Handles.get(buffer.buffer(), Buffer.class)
+                    .bind(Handles.get(buffer.memory(), DeviceMemory.class), buffer.memoryOffset());
+        } else {
+            ImageCommands.bind((VkBindImageMemoryInfo) info);
         }
     }
 

@@ -209,13 +209,13 @@ final class ImageInstructions {
         return integers;
     }
 
-    /** A 64-bit texel travels as two 32-bit components. */
+    /** A 64-bit texel travels as two 32-bit components. Its alpha is one, unless the descriptor is null. */
     private List<Value> decode(List<Value> components) {
         if (texel.width() < 64) {
             return components;
         }
         Value bits = Numbers.join(b, b.rawBits(components.get(0)), b.rawBits(components.get(1)));
-        return List.of(bits, b.i64(0), b.i64(0), b.i64(1));
+        return List.of(bits, b.i64(0), b.i64(0), b.select(b.eq(images.levels(), b.i32(0)), b.i64(0), b.i64(1)));
     }
 
     private List<Value> encode(int id) {

@@ -18,7 +18,7 @@ public final class Optimizer {
         if (checked(program, ReadMerging.run(program)) || unguarded) {
             simplify(program);
         }
-        checked(program, ConstantDivision.run(program));
+        checked(program, UniformDivision.run(program));
         checked(program, Addressing.run(program));
         checked(program, NanBits.run(program));
         checked(program, DeadCode.run(program));
