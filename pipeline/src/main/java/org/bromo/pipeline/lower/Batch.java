@@ -25,6 +25,9 @@ public record Batch(List<Integer> workgroup, int lanes, int privateBytes, int sh
 
     private static final int FEWEST_LANES = 16;
 
+    /** From this size on a workgroup with shared memory has a batch to itself, so that uniform indices load scalars. */
+    private static final int LONE_WORKGROUP = 128;
+
     static Batch plan(Lowering l, long privateBytesPerLane, long sharedBytes) {
         Limits.check(sharedBytes, Limits.SHARED_BYTES, "bytes of shared memory");
         Limits.check(privateBytesPerLane, Limits.PRIVATE_BYTES, "bytes of private arrays in a batch");
@@ -37,7 +40,8 @@ public record Batch(List<Integer> workgroup, int lanes, int privateBytes, int sh
         if (l.stage == Stage.COMPUTE
                 && (properties.usesControlBarriers() || properties.usesSharedMemory() || properties.spins())) {
             int padded = padded(workgroup, l.subgroupSize);
-            long workgroups = properties.spins() ? 1 : Math.min(lanes / padded, PREFERRED_BYTES / (sharedBytes + 1));
+            boolean alone = properties.spins() || (sharedBytes > 0 && padded >= LONE_WORKGROUP);
+            long workgroups = alone ? 1 : Math.min(lanes / padded, PREFERRED_BYTES / (sharedBytes + 1));
             lanes = padded * (int) Math.max(workgroups, 1);
         }
         Limits.check(lanes * privateBytesPerLane, Limits.PRIVATE_BYTES, "bytes of private arrays in a batch");

@@ -109,19 +109,16 @@ public final class Gather {
     }
 
     private void scattered(Object low, @Nullable Object high, int displacement, int bytes, int first, int end) {
-        // The displacement goes into the base, unless a lane's sum with it must wrap around.
-        long start = base + displacement;
-        long valid = Accesses.offsetsIn(base, limit, high == null ? 4 : 8);
-        int plain = displacement >= 0 ? Math.clamp(valid - displacement, 0, Integer.MAX_VALUE) : 0;
+        int valid = (int) Math.min(Accesses.offsetsIn(base, limit, high == null ? 4 : 8), Integer.MAX_VALUE);
         int lane = first;
         while (true) {
             lane = high == null
-                    ? Words.one(low, offsets, start, plain, lane, end)
-                    : Words.two(low, high, offsets, start, plain, lane, end);
+                    ? Words.one(low, offsets, base, valid, displacement, lane, end)
+                    : Words.two(low, high, offsets, base, valid, displacement, lane, end);
             if (lane == end) {
                 return;
             }
-            for (int stop = plain > 0 ? lane + 4 : end; lane < stop; lane++) {
+            for (int stop = lane + 4; lane < stop; lane++) {
                 Native.setWord(low, lane, (int) Accesses.load(base, limit, offsets[lane], displacement, bytes));
                 if (high != null) {
                     Native.setWord(high, lane, (int) Accesses.load(base, limit, offsets[lane], displacement + 4, 4));

@@ -7,49 +7,49 @@ import org.bromo.pipeline.host.Native;
  * The scalar loops of gathers, into registers of ints or floats. The CPU's gather instructions are no faster.
  *
  * <p>A loop holds no slow path, with which C2 spills. It stops at a group of four lanes with an offset that is not below
- * {@code plain}, and returns the group's first lane. Offsets stay signed ints, which C2 folds into an address.
+ * {@code valid}, and returns the group's first lane. Offsets stay signed ints, which C2 folds into an address.
  */
 public final class Words {
     private Words() {}
 
-    private static boolean outside(int offset, int plain) {
-        return offset + Integer.MIN_VALUE >= plain + Integer.MIN_VALUE;
+    private static boolean outside(int offset, int valid) {
+        return offset + Integer.MIN_VALUE >= valid + Integer.MIN_VALUE;
     }
 
-    static int one(Object to, int[] offsets, long start, int plain, int first, int end) {
+    static int one(Object to, int[] offsets, long base, int valid, int displacement, int first, int end) {
         Objects.requireNonNull(to);
         Objects.requireNonNull(offsets);
         for (long lane = first; lane < end; lane += 4) {
-            int a = Native.word(offsets, lane);
-            int b = Native.word(offsets, lane + 1);
-            int c = Native.word(offsets, lane + 2);
-            int d = Native.word(offsets, lane + 3);
-            if (outside(a, plain) || outside(b, plain) || outside(c, plain) || outside(d, plain)) {
+            int a = Native.word(offsets, lane) + displacement;
+            int b = Native.word(offsets, lane + 1) + displacement;
+            int c = Native.word(offsets, lane + 2) + displacement;
+            int d = Native.word(offsets, lane + 3) + displacement;
+            if (outside(a, valid) || outside(b, valid) || outside(c, valid) || outside(d, valid)) {
                 return (int) lane;
             }
-            Native.setWord(to, lane, Native.getInt(start + a));
-            Native.setWord(to, lane + 1, Native.getInt(start + b));
-            Native.setWord(to, lane + 2, Native.getInt(start + c));
-            Native.setWord(to, lane + 3, Native.getInt(start + d));
+            Native.setWord(to, lane, Native.getInt(base + a));
+            Native.setWord(to, lane + 1, Native.getInt(base + b));
+            Native.setWord(to, lane + 2, Native.getInt(base + c));
+            Native.setWord(to, lane + 3, Native.getInt(base + d));
         }
         return end;
     }
 
     /** Loads two neighbouring words for each lane. */
-    static int two(Object low, Object high, int[] offsets, long start, int plain, int first, int end) {
+    static int two(Object low, Object high, int[] offsets, long base, int valid, int displacement, int first, int end) {
         Objects.requireNonNull(low);
         Objects.requireNonNull(high);
         Objects.requireNonNull(offsets);
         for (long lane = first; lane < end; lane += 4) {
-            int a = Native.word(offsets, lane);
-            int b = Native.word(offsets, lane + 1);
-            int c = Native.word(offsets, lane + 2);
-            int d = Native.word(offsets, lane + 3);
-            if (outside(a, plain) || outside(b, plain) || outside(c, plain) || outside(d, plain)) {
+            int a = Native.word(offsets, lane) + displacement;
+            int b = Native.word(offsets, lane + 1) + displacement;
+            int c = Native.word(offsets, lane + 2) + displacement;
+            int d = Native.word(offsets, lane + 3) + displacement;
+            if (outside(a, valid) || outside(b, valid) || outside(c, valid) || outside(d, valid)) {
                 return (int) lane;
             }
-            split(low, high, lane, Native.getLong(start + a), Native.getLong(start + b));
-            split(low, high, lane + 2, Native.getLong(start + c), Native.getLong(start + d));
+            split(low, high, lane, Native.getLong(base + a), Native.getLong(base + b));
+            split(low, high, lane + 2, Native.getLong(base + c), Native.getLong(base + d));
         }
         return end;
     }
