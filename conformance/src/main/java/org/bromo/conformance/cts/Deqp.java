@@ -107,15 +107,19 @@ final class Deqp {
         String stem = reserve(attempt);
         Path list = Files.write(output.resolve(stem + ".caselist.txt"), cases);
         Transcript transcript = new Transcript(cases, stem + ".log", timeout, listener);
-        transcript.exited(
-                watch(stem, List.of("--deqp-caselist-file=" + list), transcript::accept, transcript::deadline));
-        Set<String> kept = transcript.results().values().stream()
-                .filter(notable)
-                .map(Result::name)
-                .collect(Collectors.toSet());
-        QpaLog.extract(output.resolve(stem + ".qpa"), kept, output);
-        boolean explainsMissing = transcript.results().isEmpty() && (attempt > 0 || !transcript.isDone());
-        discard(stem, !kept.isEmpty() || explainsMissing);
+        try {
+            transcript.exited(
+                    watch(stem, List.of("--deqp-caselist-file=" + list), transcript::accept, transcript::deadline));
+        } finally {
+            // Also when the run is interrupted, since no resumed one looks at this process's files.
+            Set<String> kept = transcript.results().values().stream()
+                    .filter(notable)
+                    .map(Result::name)
+                    .collect(Collectors.toSet());
+            QpaLog.extract(output.resolve(stem + ".qpa"), kept, output);
+            boolean explainsMissing = transcript.results().isEmpty() && (attempt > 0 || !transcript.isDone());
+            discard(stem, !kept.isEmpty() || explainsMissing);
+        }
         return transcript;
     }
 
@@ -135,8 +139,11 @@ final class Deqp {
     }
 
     private List<String> command(String stem, List<String> selection) {
-        // Processes cannot share the shader cache's file. A later argument overrides an earlier one.
-        List<String> command = new ArrayList<>(List.of(binary.toString(), "--deqp-shadercache=disable"));
+        List<String> command = new ArrayList<>(List.of(binary.toString()));
+        // Processes cannot share the shader cache's file, but deqp-vk refuses an option that comes twice.
+        if (arguments.stream().noneMatch(argument -> argument.matches("--deqp-shadercache(=.*)?"))) {
+            command.add("--deqp-shadercache=disable");
+        }
         command.addAll(arguments);
         command.add("--deqp-log-filename=" + output.resolve(stem + ".qpa"));
         command.addAll(selection);

@@ -27,7 +27,7 @@ import org.bromo.conformance.status.Failure;
 /** Reads case lists, baselines and lists of regular expressions, line by line: the CTS's are hundreds of megabytes. */
 final class ListFiles {
     private static final Pattern SEPARATOR = Pattern.compile("[,;\t]");
-    private static final Pattern COMMENT = Pattern.compile("\\s#.*");
+    private static final Pattern COMMENT = Pattern.compile("\\s+#.*");
     private static final Pattern CASE = Pattern.compile("dEQP-[^\\s*.]+\\.[^\\s*]*[^\\s*.]");
 
     private ListFiles() {}
@@ -107,7 +107,7 @@ final class ListFiles {
         for (Path file : files) {
             lines(file, line -> {
                 try {
-                    patterns.add(Pattern.compile(line));
+                    patterns.add(Pattern.compile(uncommented(line)));
                 } catch (PatternSyntaxException e) {
                     throw Failure.badInput(quoted(line) + " is not a regular expression: " + e.getDescription());
                 }
@@ -125,9 +125,14 @@ final class ListFiles {
                         && fields.stream().noneMatch(field -> field.contains("dEQP-VK.")));
     }
 
+    /** No case's name holds a blank, so neither does a name or an expression that is meant to match one. */
+    private static String uncommented(String line) {
+        return line.contains("#") ? COMMENT.matcher(line).replaceFirst("") : line;
+    }
+
     private static List<String> fields(String line) {
         List<String> fields = new ArrayList<>();
-        for (String field : SEPARATOR.split(COMMENT.matcher(line).replaceFirst(""), -1)) {
+        for (String field : SEPARATOR.split(uncommented(line), -1)) {
             String bare = field.strip();
             boolean inQuotes = bare.length() > 1 && bare.startsWith("\"") && bare.endsWith("\"");
             fields.add(inQuotes ? bare.substring(1, bare.length() - 1).strip() : bare);

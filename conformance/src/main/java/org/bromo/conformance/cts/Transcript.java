@@ -18,6 +18,11 @@ final class Transcript {
     /** Starting the driver and building a large group's tree of cases take longer than a case does. */
     private static final int TIMEOUTS_BETWEEN_CASES = 10;
 
+    private static final long LEAST_NANOS_BETWEEN_CASES = TimeUnit.SECONDS.toNanos(20);
+
+    /** Bromo's reason for an error, or deqp-vk's for refusing an argument. Later lines only tell the effect. */
+    private static final Pattern CAUSE = Pattern.compile("bromo: .*|.*[Cc]ommand line option '.*");
+
     private final Map<String, Result> results = new HashMap<>();
     private final Set<String> wanted;
     private final String log;
@@ -27,6 +32,7 @@ final class Transcript {
     private @Nullable String current;
     private @Nullable Result last;
     private String lastWords = "";
+    private String cause = "";
     private boolean done;
 
     Transcript(List<String> cases, String log, Duration timeout, Consumer<Result> listener) {
@@ -43,9 +49,15 @@ final class Transcript {
             current = start.group(1);
             since = System.nanoTime();
             lastWords = "";
+            cause = "";
         } else if (current != null && end.find() && Status.OF_DEQP.containsKey(end.group(1))) {
             // Millions of cases share a few thousand messages.
-            finish(current, Status.OF_DEQP.get(end.group(1)), end.group(2).intern());
+            finish(
+                    current,
+                    Status.OF_DEQP.get(end.group(1)),
+                    explained(end.group(2)).intern());
+        } else if (CAUSE.matcher(line).matches()) {
+            cause = cause.isEmpty() ? line.strip() : cause;
         } else if (line.equals("DONE!")) {
             done = true;
         } else if (!done && !line.isBlank()) {
@@ -54,7 +66,12 @@ final class Transcript {
     }
 
     long deadline() {
-        return since + timeout.toNanos() * (current == null ? TIMEOUTS_BETWEEN_CASES : 1);
+        long limit = timeout.toNanos();
+        return since + (current == null ? Math.max(TIMEOUTS_BETWEEN_CASES * limit, LEAST_NANOS_BETWEEN_CASES) : limit);
+    }
+
+    private String explained(String effect) {
+        return cause.isEmpty() ? effect : effect + "; " + cause;
     }
 
     /** deqp-vk ends with 0 or 1. Any other end is charged to the case that ran last, as deqp-runner does. */
@@ -67,6 +84,7 @@ final class Transcript {
         if (code == Watch.LATE || !lastWords.startsWith("FATAL ERROR")) {
             lastWords = lastWords.isEmpty() ? how : how + "; " + lastWords;
         }
+        lastWords = explained(lastWords);
         if (current != null) {
             finish(current, lastWords.contains("Watchdog timer timeout") ? Status.TIMEOUT : status, lastWords);
         } else if (last != null && code != 0 && code != 1) {
@@ -80,6 +98,7 @@ final class Transcript {
             report(new Result(name, status, TimeUnit.NANOSECONDS.toMillis(now - since), log, message));
         }
         current = null;
+        cause = "";
         since = now;
     }
 

@@ -120,7 +120,7 @@ class CtsCommandTest {
                 "--flakes",
                 suite.write("flakes", "a\\.(fail|pass)$"),
                 "--skips",
-                suite.write("one", "# slow\r\n\r\nhang\r\n"),
+                suite.write("one", "# slow\r\n\r\nhang  # for ever\r\n"),
                 suite.write("two", ".*crash.*"),
                 "dEQP-VK.a.*");
 
@@ -228,6 +228,7 @@ class CtsCommandTest {
         assertEquals(143, first.waitFor());
         assertTrue(Files.readString(suite.file("said")).contains("--resume"));
         awaitDeath(suite);
+        assertFalse(Files.exists(suite.file("out/c2.r1.qpa")));
 
         suite.write("go", "");
         suite.write("out/journal.tsv", Files.readString(suite.file("out/journal.tsv")) + "FIRST\tdEQP-VK.d.pass\tFa");
@@ -269,6 +270,31 @@ class CtsCommandTest {
 
         assertEquals(4, outcome.status());
         assertTrue(outcome.err().contains("VK_ERROR_INCOMPATIBLE_DRIVER"), outcome.err());
+    }
+
+    @Test
+    void aShortTimeoutLeavesTimeToStart() throws IOException {
+        FakeSuite suite = FakeSuite.of(folder, "a.hang");
+        suite.write("slow", "");
+
+        assertEquals(1, suite.run("--timeout", "0.01").status());
+        assertEquals(List.of("a.hang,Timeout"), suite.results());
+    }
+
+    @Test
+    void theUserMayChooseTheShaderCache() throws IOException {
+        FakeSuite suite = FakeSuite.of(folder, "a.pass");
+
+        assertEquals(0, suite.run("--", "--deqp-shadercache=enable").status());
+        assertTrue(suite.lines("arguments").contains("--deqp-shadercache=enable"));
+    }
+
+    @Test
+    void aMessageGivesTheCauseBesideTheEffect() throws IOException {
+        FakeSuite suite = FakeSuite.of(folder, "a.lost");
+
+        assertTrue(suite.run().out().contains("a.lost: gone; bromo: the reason\n"));
+        assertTrue(suite.run("--", "--deqp-x", "--deqp-x").err().contains("'--deqp-x' specified multiple times"));
     }
 
     @Test
