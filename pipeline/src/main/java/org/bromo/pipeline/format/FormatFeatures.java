@@ -22,6 +22,9 @@ public final class FormatFeatures {
 
     /** The same for both tilings, which both store plain rows. */
     public static long image(Format format) {
+        if (isScaled(format)) {
+            return 0;
+        }
         if (format.isWide()) {
             return isAtomic(format)
                     ? TRANSFER
@@ -64,7 +67,7 @@ public final class FormatFeatures {
             return 0;
         }
         long features = format.numeric() == Numeric.SRGB ? 0 : VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
-        features |= format.isWide() ? 0 : VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT;
+        features |= format.isWide() || isScaled(format) ? 0 : VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT;
         if (isStorage(format)) {
             features |= VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | WITHOUT_FORMAT;
             features |= isAtomic(format) ? VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0;
@@ -79,12 +82,13 @@ public final class FormatFeatures {
                 || format == Format.R12X4G12X4B12X4A12X4_UNORM_4PACK16;
     }
 
+    private static boolean isScaled(Format format) {
+        return format.numeric() == Numeric.USCALED || format.numeric() == Numeric.SSCALED;
+    }
+
     /** Whether shaders can write its texels. */
     private static boolean isWritable(Format format) {
-        return Integer.bitCount(format.bytes()) == 1
-                && format.numeric() != Numeric.USCALED
-                && format.numeric() != Numeric.SSCALED
-                && format != Format.E5B9G9R9_UFLOAT_PACK32;
+        return Integer.bitCount(format.bytes()) == 1 && !isScaled(format) && format != Format.E5B9G9R9_UFLOAT_PACK32;
     }
 
     private static boolean isStorage(Format format) {
