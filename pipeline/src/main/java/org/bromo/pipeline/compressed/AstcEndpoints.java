@@ -1,79 +1,85 @@
 package org.bromo.pipeline.compressed;
 
-import org.bromo.pipeline.ir.Builder;
-import org.bromo.pipeline.ir.Value;
-
-/** ASTC's "LDR Endpoint Decoding". Neighbouring blocks mix their modes freely, so one path serves all ten. */
+/** ASTC's "LDR Endpoint Decoding". A pair of ends is two colours of four 8-bit channels, the first and red lowest. */
 final class AstcEndpoints {
-    // Sets of colour endpoint modes, with a bit for each.
-    private static final int HDR = 1 << 2 | 1 << 3 | 1 << 7 | 1 << 11 | 1 << 14 | 1 << 15;
-    private static final int LUMINANCE = 1 | 1 << 1 | 1 << 4 | 1 << 5;
-    private static final int SMALL_OFFSET = 1 << 1;
-    private static final int SIGNED_OFFSET = 1 << 5 | 1 << 9 | 1 << 13;
-    private static final int SCALED = 1 << 6 | 1 << 10;
-    private static final int CONTRACTIBLE = 1 << 8 | 1 << 9 | 1 << 12 | 1 << 13;
-    private static final int OPAQUE = 1 | 1 << 1 | 1 << 6 | 1 << 8 | 1 << 9;
+    private static final int HDR_MODES = 1 << 2 | 1 << 3 | 1 << 7 | 1 << 11 | 1 << 14 | 1 << 15;
 
-    private final Builder b;
-    private final Value mode;
+    /** Both ends of a channel that is not stored. */
+    private static final int OPAQUE = both(255, 255);
 
-    AstcEndpoints(Builder b, Value mode) {
-        this.b = b;
-        this.mode = mode;
+    private AstcEndpoints() {}
+
+    static boolean isHdr(int mode) {
+        return (HDR_MODES >> mode & 1) != 0;
     }
 
-    Value isHdr() {
-        return is(HDR);
+    /** How many a mode stores. */
+    static int values(int mode) {
+        return 2 * (mode / 4 + 1);
     }
 
-    /** Both ends, with four 8-bit channels each, from four pairs of values. A mode ignores the pairs that it lacks. */
-    Value[][] decode(Value[][] stored) {
-        Value[][] pairs = new Value[stored.length][];
-        for (int i = 0; i < pairs.length; i++) {
-            pairs[i] = withOffset(stored[i][0], stored[i][1]);
-        }
-        Value base = b.or(b.shr(stored[0][0], 2), b.and(stored[0][1], 0xc0));
-        Value[] luminance = {base, b.add(base, b.and(stored[0][1], 0x3f))};
-        Value[] full = {stored[0][0], stored[0][1], stored[1][0]};
-
-        Value[][] ends = new Value[2][4];
-        for (int end = 0; end < 2; end++) {
-            Value grey = b.select(is(SMALL_OFFSET), luminance[end], pairs[0][end]);
-            for (int i = 0; i < 3; i++) {
-                Value scaled = end == 1 ? full[i] : b.shr(b.mul(full[i], stored[1][1]), 8);
-                ends[end][i] = b.select(is(LUMINANCE), grey, b.select(is(SCALED), scaled, pairs[i][end]));
+    /** The result means nothing for an HDR mode. */
+    static long decode(int mode, byte[] values, int first) {
+        boolean offsets = mode % 4 == 1;
+        int pairs = values(mode) / 2;
+        int one = pair(values, first, offsets && mode != 1);
+        int two = pairs > 1 ? pair(values, first + 2, offsets) : OPAQUE;
+        int three = pairs > 2 ? pair(values, first + 4, offsets) : OPAQUE;
+        int four = pairs > 3 ? pair(values, first + 6, offsets) : OPAQUE;
+        return switch (mode) {
+            case 0, 4, 5 -> ends(one, one, one, two);
+            case 1 -> {
+                int base = end(one, 0) >> 2 | (end(one, 1) & 0xc0);
+                int grey = both(base, base + (end(one, 1) & 0x3f));
+                yield ends(grey, grey, grey, OPAQUE);
             }
-            Value alpha = b.select(is(LUMINANCE), pairs[1][end], b.select(is(SCALED), pairs[2][end], pairs[3][end]));
-            ends[end][3] = b.select(is(OPAQUE), b.i32(255), alpha);
-        }
-        return contracted(ends);
+            case 6, 10 -> {
+                int scale = end(two, 1);
+                yield ends(scaled(end(one, 0), scale), scaled(end(one, 1), scale), scaled(end(two, 0), scale), three);
+            }
+            default -> colors(one, two, three, four);
+        };
     }
 
-    private Value[] withOffset(Value first, Value second) {
-        Value base = b.or(b.shr(first, 1), b.and(second, 0x80));
-        Value moved = b.add(base, Block.extend(b, b.shr(second, 1), 6));
-        return new Value[] {b.select(is(SIGNED_OFFSET), base, first), b.select(is(SIGNED_OFFSET), moved, second)};
+    /** Two values as they are, or as a base and a signed offset, which lends the base its highest bit. */
+    private static int pair(byte[] values, int first, boolean offset) {
+        if (!offset) {
+            return both(values[first] & 255, values[first + 1] & 255);
+        }
+        int base = (values[first] & 255) >> 1 | (values[first + 1] & 0x80);
+        return both(base, base + (values[first + 1] << 25 >> 26));
+    }
+
+    private static int scaled(int value, int scale) {
+        return both(value * scale >> 8, value);
     }
 
     /** Ends that are stored with the brighter one first change places, and their red and green move towards blue. */
-    private Value[][] contracted(Value[][] ends) {
-        Value swaps = b.and(is(CONTRACTIBLE), b.lt(brightness(ends[1]), brightness(ends[0])));
-        Value[][] result = new Value[2][4];
-        for (int end = 0; end < 2; end++) {
-            Value[] other = ends[1 - end];
-            for (int i = 0; i < 4; i++) {
-                Value swapped = i < 2 ? b.sar(b.add(other[i], other[2]), 1) : other[i];
-                result[end][i] = b.clamp(b.select(swaps, swapped, ends[end][i]), b.i32(0), b.i32(255));
-            }
+    private static long colors(int red, int green, int blue, int alpha) {
+        if (end(red, 1) + end(green, 1) + end(blue, 1) >= end(red, 0) + end(green, 0) + end(blue, 0)) {
+            return ends(red, green, blue, alpha);
         }
-        return result;
+        return Long.rotateLeft(ends(mean(red, blue), mean(green, blue), blue, alpha), 32);
     }
 
-    private Value brightness(Value[] color) {
-        return b.add(b.add(color[0], color[1]), color[2]);
+    private static int mean(int first, int second) {
+        return both((end(first, 0) + end(second, 0)) >> 1, (end(first, 1) + end(second, 1)) >> 1);
     }
 
-    private Value is(int modes) {
-        return b.ne(b.and(b.shl(b.i32(1), mode), modes), b.i32(0));
+    private static long ends(int red, int green, int blue, int alpha) {
+        return clamped(red) | clamped(green) << 8 | clamped(blue) << 16 | clamped(alpha) << 24;
+    }
+
+    private static long clamped(int channel) {
+        return Math.clamp(end(channel, 0), 0, 255) | (long) Math.clamp(end(channel, 1), 0, 255) << 32;
+    }
+
+    /** One channel of both ends. The second may lie outside 0 to 255. */
+    private static int both(int first, int second) {
+        return first | second << 16;
+    }
+
+    private static int end(int channel, int which) {
+        return which == 0 ? channel & 0xffff : channel >> 16;
     }
 }

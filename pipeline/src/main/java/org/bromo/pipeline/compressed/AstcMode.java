@@ -1,42 +1,36 @@
 package org.bromo.pipeline.compressed;
 
-import org.bromo.pipeline.ir.Builder;
-import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.records.Table;
-
 /**
  * What the lowest 11 bits of an ASTC block say about its grid of weights.
  *
- * @param weights the description of their sequence
- * @param dual 1 if each point of the grid has two weights, and otherwise 0
+ * @param planes the weights at each point of the grid: 1 or 2
  */
-record AstcMode(Value weights, Value gridWidth, Value gridHeight, Value dual) {
-    private static final int GRID = AstcSequence.DESCRIPTION_BITS;
-    private static final int MAX_WEIGHTS = 64;
+record AstcMode(int width, int height, int planes, AstcRange range) {
+    static final int MAX_WEIGHTS = 64;
+
+    /** Its grid is wider than any block. */
+    static final AstcMode ILLEGAL = new AstcMode(Integer.MAX_VALUE, 0, 1, AstcRange.of(0));
+
     private static final int MIN_WEIGHT_BITS = 24;
     private static final int MAX_WEIGHT_BITS = 96;
+    private static final AstcMode[] ALL = new AstcMode[1 << 11];
 
-    /** A grid that is wider than any block. */
-    private static final int ILLEGAL = 15 << GRID;
-
-    private static final Table MODES = new Table(all());
-
-    static AstcMode read(Builder b, Block block) {
-        Value word = MODES.get(b, block.bits(0, 11), 0);
-        return new AstcMode(
-                word, b.and(b.shr(word, GRID), 15), b.and(b.shr(word, GRID + 4), 15), b.shr(word, GRID + 8));
+    static {
+        for (int mode = 0; mode < ALL.length; mode++) {
+            ALL[mode] = decode(mode);
+        }
     }
 
-    private static int[] all() {
-        int[] modes = new int[1 << 11];
-        for (int mode = 0; mode < modes.length; mode++) {
-            modes[mode] = decode(mode);
-        }
-        return modes;
+    static AstcMode of(int bits) {
+        return ALL[bits];
+    }
+
+    int weights() {
+        return width * height * planes;
     }
 
     /** The specification's "ASTC 2D block mode layout". */
-    private static int decode(int mode) {
+    private static AstcMode decode(int mode) {
         int low = mode >> 5 & 3;
         int high = mode >> 7 & 3;
         int flags = mode >> 9;
@@ -59,16 +53,12 @@ record AstcMode(Value weights, Value gridWidth, Value gridHeight, Value dual) {
     }
 
     /** The low flag asks for the finer ranges, and the high one for two planes. */
-    private static int entry(int width, int height, int range, int flags) {
-        int dual = flags >> 1;
-        int count = width * height << dual;
-        if (range < 2 || count > MAX_WEIGHTS) {
+    private static AstcMode entry(int width, int height, int range, int flags) {
+        if (range < 2) {
             return ILLEGAL;
         }
-        AstcRange levels = AstcRange.of(range - 2 + 6 * (flags & 1));
-        if (levels.length(count) < MIN_WEIGHT_BITS || levels.length(count) > MAX_WEIGHT_BITS) {
-            return ILLEGAL;
-        }
-        return AstcSequence.describe(levels, count) | (width | height << 4 | dual << 8) << GRID;
+        AstcMode mode = new AstcMode(width, height, 1 + (flags >> 1), AstcRange.of(range - 2 + 6 * (flags & 1)));
+        int length = mode.range.length(mode.weights());
+        return mode.weights() > MAX_WEIGHTS || length < MIN_WEIGHT_BITS || length > MAX_WEIGHT_BITS ? ILLEGAL : mode;
     }
 }

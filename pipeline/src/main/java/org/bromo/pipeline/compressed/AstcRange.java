@@ -1,19 +1,16 @@
 package org.bromo.pipeline.compressed;
 
-/**
- * One of the 21 ranges in which ASTC stores integers: some plain bits, under a trit, a quint or nothing.
- *
- * @param index its place among all, from the smallest
- * @param radix 3, 5 or 1
- */
-record AstcRange(int index, int bits, int radix) {
-    static final int COUNT = 21;
+import org.jspecify.annotations.Nullable;
+
+/** One of the 21 ranges in which ASTC stores integers: some plain bits, under a trit, a quint or nothing. */
+final class AstcRange {
+    private static final int COUNT = 21;
 
     /** 0..5. Colours have none smaller. */
-    static final int FIRST_FOR_COLORS = 4;
+    private static final int FIRST_FOR_COLORS = 4;
 
     /** Weights have the ranges up to 0..31. */
-    static final int COUNT_FOR_WEIGHTS = 12;
+    private static final int COUNT_FOR_WEIGHTS = 12;
 
     /** The specification's unquantization parameters B and C, for one plain bit and then for each further one. */
     private static final String[] COLOR_TRITS = {"0", "b000b0bb0", "cb000cbcb", "dcb000dcb", "edcb000ed", "fedcb000f"};
@@ -26,43 +23,98 @@ record AstcRange(int index, int bits, int radix) {
     private static final String[] WEIGHT_QUINTS = {"0", "b0000b0"};
     private static final int[] WEIGHT_QUINT_STEPS = {28, 13};
 
-    /** They have 2 and 3 levels, and then 4, 5 and 6 times each power of two. */
-    static AstcRange of(int index) {
-        int levels = index < 2 ? index + 2 : (4 + (index - 2) % 3) << ((index - 2) / 3);
-        int bits = Integer.numberOfTrailingZeros(levels);
-        return new AstcRange(index, bits, levels >> bits);
+    private static final AstcRange[] ALL = new AstcRange[COUNT];
+
+    static {
+        for (int index = 0; index < COUNT; index++) {
+            ALL[index] = new AstcRange(index);
+        }
     }
 
-    int levels() {
-        return radix << bits;
+    private final int bits;
+    private final AstcPacking packing;
+    private final byte[] colors;
+    private final byte[] weights;
+
+    /** They have 2 and 3 levels, and then 4, 5 and 6 times each power of two. */
+    private AstcRange(int index) {
+        int levels = index < 2 ? index + 2 : (4 + (index - 2) % 3) << ((index - 2) / 3);
+        bits = Integer.numberOfTrailingZeros(levels);
+        packing = AstcPacking.values()[(levels >> bits) / 2];
+        colors = new byte[levels];
+        weights = new byte[levels];
+        for (int value = 0; value < levels; value++) {
+            colors[value] = (byte) (index >= FIRST_FOR_COLORS ? color(value) : 0);
+            weights[value] = (byte) (index < COUNT_FOR_WEIGHTS ? weight(value) : 0);
+        }
+    }
+
+    /** By its place among all, from the smallest. */
+    static AstcRange of(int index) {
+        return ALL[index];
+    }
+
+    /** The largest in which some values fit into some bits, if there is one. */
+    static @Nullable AstcRange finestForColors(int values, int room) {
+        for (int index = COUNT - 1; index >= FIRST_FOR_COLORS; index--) {
+            if (ALL[index].length(values) <= room) {
+                return ALL[index];
+            }
+        }
+        return null;
+    }
+
+    /** Of 128 bits, the 64 from a position on. Those past the end are zero. */
+    static long window(long low, long high, int position) {
+        return position < Long.SIZE ? low >>> position | high << 1 << ~position : high >>> position;
     }
 
     /** The bits that a sequence of values takes. */
     int length(int values) {
-        return values * bits
-                + (radix == 3 ? Math.ceilDiv(8 * values, 5) : radix == 5 ? Math.ceilDiv(7 * values, 3) : 0);
+        return values * bits + Math.ceilDiv(values * packing.sharedBits, packing.pieces.length);
+    }
+
+    /** Unquantizes a sequence that begins at the lowest of 128 bits. Its last group may be cut short. */
+    void read(long low, long high, int count, boolean asWeights, byte[] out) {
+        byte[] levels = asWeights ? weights : colors;
+        int[] pieces = packing.pieces;
+        for (int first = 0, start = 0; first < count; first += pieces.length) {
+            int members = Math.min(pieces.length, count - first);
+            long rest = window(low, high, start);
+            int shared = 0;
+            for (int i = 0, filled = 0; i < members; filled += pieces[i++]) {
+                out[first + i] = (byte) rest;
+                shared |= ((int) (rest >> bits) & ((1 << pieces[i]) - 1)) << filled;
+                rest >>>= bits + pieces[i];
+            }
+            for (int i = 0; i < members; i++) {
+                int digit = packing.digits[shared] >> 4 * i & 15;
+                out[first + i] = levels[digit << bits | (out[first + i] & ((1 << bits) - 1))];
+            }
+            start += pieces.length * bits + packing.sharedBits;
+        }
     }
 
     /** From 0 to 255. */
-    int color(int value) {
-        return radix == 3
+    private int color(int value) {
+        return packing == AstcPacking.TRITS
                 ? unquantize(value, 8, COLOR_TRITS, COLOR_TRIT_STEPS)
                 : unquantize(value, 8, COLOR_QUINTS, COLOR_QUINT_STEPS);
     }
 
     /** From 0 to 64. */
-    int weight(int value) {
+    private int weight(int value) {
         if (bits == 0) {
-            return value * 64 / (radix - 1);
+            return value * 64 / (packing.radix - 1);
         }
-        int weight = radix == 3
+        int weight = packing == AstcPacking.TRITS
                 ? unquantize(value, 6, WEIGHT_TRITS, WEIGHT_TRIT_STEPS)
                 : unquantize(value, 6, WEIGHT_QUINTS, WEIGHT_QUINT_STEPS);
         return weight > 32 ? weight + 1 : weight;
     }
 
     private int unquantize(int value, int width, String[] patterns, int[] steps) {
-        if (radix == 1) {
+        if (packing == AstcPacking.PLAIN) {
             int repeated = value << (width - bits);
             for (int filled = bits; filled < width; filled *= 2) {
                 repeated |= repeated >> filled;

@@ -7,7 +7,7 @@ import org.bromo.pipeline.ir.Value;
 /**
  * The bits of a block, lowest first.
  *
- * @param texel the one that is wanted, counted along rows; in ASTC each row counts as 16
+ * @param texel the one that is wanted, counted along rows
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Block(Builder b, Value[] words, Value texel) {
@@ -38,11 +38,6 @@ record Block(Builder b, Value[] words, Value texel) {
 
     /** Fewer than 32 bits, from a place that varies. */
     Value bits(Value position, Value count) {
-        return lowest(b, window(position), count);
-    }
-
-    /** The 32 bits from a place that varies. Those past the last word mean nothing, unless that word is zero. */
-    Value window(Value position) {
         Value low = words[0];
         Value high = words[1];
         for (int i = 1; i < words.length; i++) {
@@ -50,12 +45,8 @@ record Block(Builder b, Value[] words, Value texel) {
             low = b.select(reached, words[i], low);
             high = i + 1 < words.length ? b.select(reached, words[i + 1], high) : high;
         }
-        return b.or(b.shr(low, position), b.shl(b.shl(high, 1), b.not(position)));
-    }
-
-    /** Fewer than 32 of a word's lowest bits. */
-    static Value lowest(Builder b, Value word, Value count) {
-        return b.and(word, b.add(b.shl(b.i32(1), count), -1));
+        Value window = b.or(b.shr(low, position), b.shl(b.shl(high, 1), b.not(position)));
+        return b.and(window, b.add(b.shl(b.i32(1), count), -1));
     }
 
     static Value extend(Builder b, Value field, int bits) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.format.Compression;
 import org.bromo.pipeline.format.Format;
-import org.bromo.pipeline.format.Numeric;
 import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Callee;
@@ -18,7 +17,7 @@ import org.bromo.pipeline.ir.Variable;
 
 /**
  * The decoders of one compression. Each is a routine of its own, which all taps of all samplers share; its keys are
- * whether the format is signed (for ASTC, sRGB), and for BC6H the block's mode.
+ * whether the format is signed, and for BC6H the block's mode.
  */
 public final class Blocks implements Callee {
     private static final Port TEXEL = Port.varying("texel", Type.I32, 1);
@@ -27,16 +26,10 @@ public final class Blocks implements Callee {
 
     private final Compression compression;
     private final int words;
-    private final int results;
-    private final int width;
-    private final int height;
 
     private Blocks(Format format) {
         compression = format.compression();
         words = format.words();
-        results = compression == Compression.BC6H || compression.isAstc() ? 2 : 1;
-        width = format.blockWidth();
-        height = format.blockHeight();
     }
 
     /**
@@ -49,17 +42,17 @@ public final class Blocks implements Callee {
         if (!format.isCompressed()) {
             return block;
         }
+        if (format.compression().isAstc()) {
+            return Astc.texel(b, format, block, x, y);
+        }
         List<Value> arguments = new ArrayList<>(List.of(block));
-        boolean astc = format.compression().isAstc();
-        Value row = b.shl(b.urem(y, b.i32(format.blockHeight())), astc ? Astc.ROW_SHIFT : 2);
-        arguments.addFirst(b.or(row, b.urem(x, b.i32(format.blockWidth()))));
-        Value variant = b.i64(
-                (astc ? format.numeric() == Numeric.SRGB : format.numeric().isSigned()) ? 1 : 0);
+        arguments.addFirst(b.or(b.shl(b.and(y, 3), 2), b.and(x, 3)));
+        Value signed = b.i64(format.numeric().isSigned() ? 1 : 0);
         Value mode = format.compression() == Compression.BC6H ? Bc6h.mode(b, block[0]) : b.i32(0);
 
         Builder.Distinct distinct = b.beginDistinct(List.of(mode));
         Value key = b.convert(Type.I64, distinct.values().getFirst());
-        List<Value> results = b.call(new Blocks(format), false, variant, key, arguments);
+        List<Value> results = b.call(new Blocks(format), false, signed, key, arguments);
         Variable first = b.variable(results.getFirst());
         Variable last = b.variable(results.getLast());
         b.endDistinct(distinct);
@@ -75,7 +68,7 @@ public final class Blocks implements Callee {
 
     @Override
     public List<Port> outputs() {
-        return ports(FIRST_RESULT, results);
+        return ports(FIRST_RESULT, compression == Compression.BC6H ? 2 : 1);
     }
 
     private static List<Port> ports(int first, int count) {
@@ -97,21 +90,16 @@ public final class Blocks implements Callee {
     }
 
     @Override
-    public Program build(long variant, long mode) {
+    public Program build(long signed, long mode) {
         Builder b = new Builder("decode_".concat(compression.name()));
         Value[] given = new Value[words];
         for (int i = 0; i < words; i++) {
             given[i] = b.input(inputs().get(1 + i));
         }
         Block block = new Block(b, given, b.input(TEXEL));
-        Value[] texel;
-        if (compression.isAstc()) {
-            texel = new Astc(b, block, width, height).texel(variant != 0);
-        } else if (compression == Compression.BC6H) {
-            texel = Bc6h.decode(b, block, variant != 0, (int) mode);
-        } else {
-            texel = new Value[] {word(b, block, variant != 0)};
-        }
+        Value[] texel = compression == Compression.BC6H
+                ? Bc6h.decode(b, block, signed != 0, (int) mode)
+                : new Value[] {word(b, block, signed != 0)};
         for (int i = 0; i < texel.length; i++) {
             b.output(outputs().get(i), texel[i]);
         }

@@ -1,4 +1,4 @@
-/** IR that decodes one texel of a compressed block. Images stay compressed, so no copy of them can go stale. */
+/** Decodes one texel of a compressed block. Images stay compressed, so no copy of them can go stale. */
 @NullMarked
 package org.bromo.pipeline.compressed;
 

@@ -71,6 +71,10 @@ public final class CallSite {
 
     /** Runs a member on the caller's live lanes, in a frame whose ports the caller has bound. */
     public void call(Frame frame, long firstKey, long secondKey, Lanes lanes) {
+        if (callee instanceof PlainCallee plain) {
+            plain.run(frame, lanes, wanted);
+            return;
+        }
         int index = (int) (((firstKey * 0x9e3779b97f4a7c15L + secondKey) * 0xbf58476d1ce4e5b9L) >>> 61);
         Choice choice = choices[index];
         if (choice == null || choice.firstKey != firstKey || choice.secondKey != secondKey) {

@@ -1,0 +1,193 @@
+package org.bromo.pipeline.compressed;
+
+import java.util.Arrays;
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.Numeric;
+
+/**
+ * A 2D ASTC block in the LDR profile, unpacked. It works out each texel when that is first wanted. Illegal blocks and
+ * HDR texels are opaque magenta.
+ */
+final class AstcBlock {
+    private static final int BITS = 128;
+    private static final int MAX_TEXELS = 12 * 12;
+    private static final int MAX_PARTITIONS = 4;
+    private static final int MAX_COLOR_VALUES = 18;
+    private static final int ONE = 0xffff;
+
+    /** Colours have four channels of 16 bits, red lowest. */
+    private static final long ERROR = 0xffff_ffff_0000_ffffL;
+
+    /** No texel has these bits. */
+    private static final long UNKNOWN = -1;
+
+    /** The lowest 12 bits of a block of one LDR colour. */
+    private static final int VOID_EXTENT = 0xdfc;
+
+    private final long[] texels = new long[MAX_TEXELS];
+
+    /** The infill reads a row past the grid, with a share of zero. */
+    private final byte[] weights = new byte[AstcMode.MAX_WEIGHTS + 2 * 13];
+
+    private final byte[] colorValues = new byte[MAX_COLOR_VALUES];
+
+    /** For each partition, two colours of 8-bit channels. */
+    private final long[] endpoints = new long[MAX_PARTITIONS];
+
+    private Format format;
+    private long low;
+    private long high;
+    private AstcMode mode = AstcMode.ILLEGAL;
+    private int partitions;
+    private int hdrPartitions;
+
+    /** The channel that takes the second of each pair of weights, if there are pairs. */
+    private int secondPlane;
+
+    AstcBlock(Format format, long low, long high) {
+        unpack(format, low, high);
+    }
+
+    boolean is(Format otherFormat, long otherLow, long otherHigh) {
+        return low == otherLow && high == otherHigh && format == otherFormat;
+    }
+
+    /** Four 8-bit channels for sRGB, and otherwise four half floats. Texels are counted along rows. */
+    long texel(int index) {
+        long texel = texels[index];
+        if (texel == UNKNOWN) {
+            texel = encode(blend(index % format.blockWidth(), index / format.blockWidth()));
+            texels[index] = texel;
+        }
+        return texel;
+    }
+
+    /** Becomes another block. */
+    void unpack(Format newFormat, long newLow, long newHigh) {
+        format = newFormat;
+        low = newLow;
+        high = newHigh;
+        mode = AstcMode.of(bits(0, 11));
+        partitions = bits(11, 2) + 1;
+        boolean legal = mode.width() <= format.blockWidth()
+                && mode.height() <= format.blockHeight()
+                && partitions + mode.planes() <= MAX_PARTITIONS + 1
+                && unpackColors();
+        if (legal) {
+            // The weights run down from the top of the block.
+            mode.range().read(Long.reverse(high), Long.reverse(low), mode.weights(), true, weights);
+        }
+        long all = legal ? UNKNOWN : encode(isVoidExtent() ? high : ERROR);
+        Arrays.fill(texels, 0, format.blockWidth() * format.blockHeight(), all);
+    }
+
+    /** Returns whether they are legal. */
+    private boolean unpackColors() {
+        int start = partitions == 1 ? 17 : 29;
+        int end = BITS - mode.range().length(mode.weights());
+        int modes = partitions == 1 ? bits(13, 4) : bits(25, 4) * 0x1111;
+        if (partitions > 1 && bits(23, 2) != 0) {
+            int overflow = 3 * partitions - 4;
+            end -= overflow;
+            modes = ownModes(bits(25, 4) | bits(end, overflow) << 4);
+        }
+        end -= 2 * (mode.planes() - 1);
+        secondPlane = bits(end, 2);
+
+        int count = 0;
+        for (int i = 0; i < partitions; i++) {
+            count += AstcEndpoints.values(modes >> 4 * i & 15);
+        }
+        AstcRange range = count > MAX_COLOR_VALUES ? null : AstcRange.finestForColors(count, end - start);
+        if (range == null) {
+            return false;
+        }
+        range.read(AstcRange.window(low, high, start), high >>> start, count, false, colorValues);
+        hdrPartitions = 0;
+        int first = 0;
+        for (int i = 0; i < partitions; i++) {
+            int endpointMode = modes >> 4 * i & 15;
+            hdrPartitions |= AstcEndpoints.isHdr(endpointMode) ? 1 << i : 0;
+            endpoints[i] = AstcEndpoints.decode(endpointMode, colorValues, first);
+            first += AstcEndpoints.values(endpointMode);
+        }
+        return true;
+    }
+
+    /** A digit for each partition, from a bit of each one's class, and after those two more bits of each. */
+    private int ownModes(int field) {
+        int modes = 0;
+        for (int i = 0; i < partitions; i++) {
+            int modeClass = bits(23, 2) - 1 + (field >> i & 1);
+            modes |= (modeClass << 2 | (field >> (partitions + 2 * i) & 3)) << 4 * i;
+        }
+        return modes;
+    }
+
+    private long blend(int x, int y) {
+        int partition = partitions == 1 ? 0 : AstcPartitions.select(format, bits(13, 10), partitions, x, y);
+        if ((hdrPartitions >> partition & 1) != 0) {
+            return ERROR;
+        }
+        int column = inGrid(x, format.blockWidth(), mode.width());
+        int row = inGrid(y, format.blockHeight(), mode.height());
+        int first = infill(column, row, 0);
+        int second = mode.planes() == 1 ? first : infill(column, row, 1);
+        long color = 0;
+        for (int i = 0; i < 4; i++) {
+            int weight = i == secondPlane ? second : first;
+            long ends = endpoints[partition] >> 8 * i;
+            int sum = ((int) ends & 255) * (64 - weight) + ((int) (ends >> 32) & 255) * weight;
+            // An sRGB end widens to the middle of its level, and any other by repeating its bits.
+            int wide = isSrgb() ? (sum << 8) + 0x80 * 64 : sum * 0x101;
+            color |= (long) ((wide + 32) >> 6) << 16 * i;
+        }
+        return color;
+    }
+
+    /** A texel's place among the weights, in 16ths. */
+    private static int inGrid(int texel, int size, int gridSize) {
+        return (texel * ((1024 + size / 2) / (size - 1)) * (gridSize - 1) + 32) >> 6;
+    }
+
+    /** The specification's "Weight Infill". */
+    private int infill(int column, int row, int plane) {
+        int step = mode.planes();
+        int above = ((column >> 4) + (row >> 4) * mode.width()) * step + plane;
+        int below = above + mode.width() * step;
+        int across = column & 15;
+        int down = row & 15;
+        int both = (across * down + 8) >> 4;
+        int top = weights[above] * (16 - across - down + both) + weights[above + step] * (across - both);
+        return (top + weights[below] * (down - both) + weights[below + step] * both + 8) >> 4;
+    }
+
+    private long encode(long color) {
+        long texel = 0;
+        for (int i = 0; i < 4; i++) {
+            int channel = (int) (color >> 16 * i) & ONE;
+            texel |= isSrgb() ? (long) (channel >> 8) << 8 * i : (long) half(channel) << 16 * i;
+        }
+        return texel;
+    }
+
+    /** The half float of a number of 65,536ths, rounded down. All ones stand for 1. */
+    private static int half(int fraction) {
+        int normal = Float.floatToRawIntBits(fraction == ONE ? ONE + 1 : fraction) >> 13;
+        return fraction < 4 ? fraction << 8 : normal + ((15 - 16 - Float.MAX_EXPONENT) << 10);
+    }
+
+    /** Its extent must be all ones, or have some area. */
+    private boolean isVoidExtent() {
+        boolean hasArea = bits(12, 13) < bits(25, 13) && bits(38, 13) < bits(51, 13);
+        return bits(0, 12) == VOID_EXTENT && (hasArea || low >> 12 == -1);
+    }
+
+    private boolean isSrgb() {
+        return format.numeric() == Numeric.SRGB;
+    }
+
+    private int bits(int position, int count) {
+        return (int) AstcRange.window(low, high, position) & ((1 << count) - 1);
+    }
+}
