@@ -7,6 +7,7 @@ import org.bromo.pipeline.ir.Atomic;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.jspecify.annotations.Nullable;
 
 /** Checked loads, stores and atomics, lane by lane. {@link Gather} and {@link Scatter} have the fast forms. */
 public final class Accesses {
@@ -31,13 +32,16 @@ public final class Accesses {
     }
 
     /** Returns zero if the access is out of range. */
-    private static long address(long base, int limit, int offset, int bytes) {
+    static long address(long base, int limit, int offset, int bytes) {
         long unsigned = Integer.toUnsignedLong(offset);
         return unsigned < offsetsIn(base, limit, bytes) ? base + unsigned : 0;
     }
 
     public static long load(long base, int limit, int offset, int displacement, int bytes) {
-        long address = address(base, limit, offset + displacement, bytes);
+        return load(address(base, limit, offset + displacement, bytes), bytes);
+    }
+
+    private static long load(long address, int bytes) {
         if (address == 0) {
             return 0;
         }
@@ -76,27 +80,47 @@ public final class Accesses {
 
     /** Does any access, with the operands that were put in the frame's {@link Operands}. */
     public static void perLane(Value access, Operands operands, Lanes lanes) {
+        int bytes = access.width();
+        boolean loads = access.op == Op.LOAD || access.op == Op.LOAD_VOLATILE;
+        VarHandle.acquireFence();
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
-            for (int lane = lanes.bounds[range]; lane < lanes.bounds[range + 1]; lane++) {
-                long result = operands.get(Op.MASK, lane) == 0 ? 0 : inLane(access, operands, lane);
-                operands.setResult(lane, result);
+            int first = lanes.bounds[range];
+            int end = lanes.bounds[range + 1];
+            long[] addresses = operands.addresses(bytes, first, end);
+            if (!loads || !loadWhole(operands.result(), addresses, bytes, first, end)) {
+                for (int lane = first; lane < end; lane++) {
+                    long address = addresses[lane];
+                    operands.setResult(lane, loads ? load(address, bytes) : change(access, operands, address, lane));
+                }
             }
         }
     }
 
-    private static long inLane(Value access, Operands operands, int lane) {
-        long base = operands.get(Op.BASE, lane);
-        int limit = (int) operands.get(Op.LIMIT, lane);
-        int offset = (int) (operands.get(Op.OFFSET, lane) + operands.get(Op.DISPLACEMENT, lane));
-        int bytes = access.width();
-        if (access.op == Op.LOAD || access.op == Op.LOAD_VOLATILE) {
-            VarHandle.acquireFence();
-            return load(base, limit, offset, 0, bytes);
+    /** The usual loads, through descriptors or device addresses that differ from lane to lane. False for any other. */
+    private static boolean loadWhole(@Nullable Object to, long[] addresses, int bytes, int first, int end) {
+        if (bytes == 4 && to instanceof int[] ints) {
+            for (int lane = first; lane < end; lane++) {
+                ints[lane] = addresses[lane] == 0 ? 0 : Native.getInt(addresses[lane]);
+            }
+        } else if (bytes == 4 && to instanceof float[] floats) {
+            for (int lane = first; lane < end; lane++) {
+                floats[lane] = addresses[lane] == 0 ? 0 : Native.getFloat(addresses[lane]);
+            }
+        } else if (bytes == 8 && to instanceof long[] longs) {
+            for (int lane = first; lane < end; lane++) {
+                longs[lane] = addresses[lane] == 0 ? 0 : Native.getLong(addresses[lane]);
+            }
+        } else {
+            return false;
         }
-        long address = address(base, limit, offset, bytes);
+        return true;
+    }
+
+    private static long change(Value access, Operands operands, long address, int lane) {
         if (address == 0) {
             return 0;
         }
+        int bytes = access.width();
         long data = operands.get(Op.DATA, lane);
         if (access.op == Op.STORE) {
             store(address, bytes, data);
@@ -107,7 +131,7 @@ public final class Accesses {
         }
         Atomic kind = ATOMICS[(int) access.immediate];
         long comparand = operands.get(Op.COMPARAND, lane);
-        long old = load(base, limit, offset, 0, bytes);
+        long old = load(address, bytes);
         while (true) {
             long next = combine(kind, access.type, old, data, comparand);
             long seen = bytes == 4
