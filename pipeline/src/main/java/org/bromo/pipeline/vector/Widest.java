@@ -5,6 +5,7 @@ import jdk.incubator.vector.IntVector;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.vector.VectorSupport;
 import org.bromo.pipeline.host.Cpu;
+import org.bromo.pipeline.host.Native;
 
 /** As {@link Eights}, for the processor's widest vectors. No index is checked, and no array may be null. */
 @SuppressWarnings({"rawtypes", "unchecked"})
@@ -27,9 +28,9 @@ final class Widest {
 
     private Widest() {}
 
-    /** {@link #LANES}, which C2 cannot know. It compiles a loop with this stride once, and not six times. */
-    static int stride() {
-        return LANES | opaqueZero;
+    /** Hides a constant from C2, which compiles a loop with such a stride once, and not six times. */
+    static int opaque(int stride) {
+        return stride | opaqueZero;
     }
 
     private static long offset(int lane) {
@@ -83,6 +84,10 @@ final class Widest {
         return add(floats(value), floats(-0f));
     }
 
+    static FloatVector heldAt(long address) {
+        return held(Native.getFloat(address));
+    }
+
     static IntVector add(IntVector a, IntVector b) {
         return binary(VectorSupport.VECTOR_OP_ADD, Fallback.ADD, a, b);
     }
@@ -97,6 +102,10 @@ final class Widest {
 
     static FloatVector add(FloatVector a, FloatVector b) {
         return binary(VectorSupport.VECTOR_OP_ADD, Fallback.ADD, a, b);
+    }
+
+    static FloatVector sub(FloatVector a, FloatVector b) {
+        return binary(VectorSupport.VECTOR_OP_SUB, Fallback.SUB, a, b);
     }
 
     static FloatVector mul(FloatVector a, FloatVector b) {
@@ -130,8 +139,13 @@ final class Widest {
                 VectorSupport.VECTOR_OP_URSHIFT, INTS, INT_MASK, int.class, LANES, a, count, null, Fallback.SHR);
     }
 
-    /** Each lane takes the lane that it names. */
-    static IntVector permute(IntVector from, IntVector lanes) {
+    /** Each lane takes the lane that it names: of the second vector where a mask is all ones, and else of the first. */
+    static IntVector weave(IntVector first, IntVector second, IntVector lanes, IntVector mask) {
+        IntVector taken = permute(first, lanes);
+        return xor(taken, and(xor(taken, permute(second, lanes)), mask));
+    }
+
+    private static IntVector permute(IntVector from, IntVector lanes) {
         return VectorSupport.selectFromOp(INTS, INT_MASK, int.class, LANES, lanes, from, null, Fallback.SHUFFLE);
     }
 

@@ -1,11 +1,11 @@
 package org.bromo.rasterizer.fragment;
 
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.run.Routine;
 import org.bromo.pipeline.run.Routines;
+import org.bromo.rasterizer.geometry.Chunk;
 
 /** Brings a batch's colours into one attachment. Lanes are stored in order, which is that of their primitives. */
 final class ColorWriter {
@@ -33,65 +33,76 @@ final class ColorWriter {
         return bytes == 4;
     }
 
-    void write(Frame frame, Spans spans, int layer) {
-        long plane = surface.address() + layer * surface.layerPitch();
-        if (readsDestination) {
-            spans.load(plane, pitch, frame.ints(ColorBlend.OLD_WORDS.getFirst()));
-        }
-        routine.run(frame);
-        spans.store(plane, pitch, frame.ints(ColorBlend.NEW_WORDS.getFirst()));
-    }
-
     void write(Frame frame, Fragments batch, int layer, int samples) {
+        long first = surface.address() + layer * surface.layerPitch();
+        if (!readsDestination) {
+            routine.run(frame);
+            copy(frame, batch, first, 0, samples, true);
+            return;
+        }
         for (int sample = 0; sample < samples; sample++) {
-            long plane = surface.address() + layer * surface.layerPitch() + sample * surface.samplePitch();
-            for (int at = 0; readsDestination && at < bytes; at += 4) {
-                load(batch, plane + at, Math.min(bytes - at, 4), sample, frame.ints(ColorBlend.OLD_WORDS.get(at / 4)));
-            }
-            if (readsDestination || sample == 0) {
-                routine.run(frame);
-            }
-            for (int at = 0; at < bytes; at += 4) {
-                store(batch, plane + at, Math.min(bytes - at, 4), sample, frame.ints(ColorBlend.NEW_WORDS.get(at / 4)));
+            copy(frame, batch, first, sample, sample + 1, false);
+            routine.run(frame);
+            copy(frame, batch, first, sample, sample + 1, true);
+        }
+    }
+
+    /** Loads the old words of one sample, or stores the new words in some. */
+    private void copy(Frame frame, Fragments batch, long origin, int firstSample, int endSample, boolean stores) {
+        for (int at = 0; at < bytes; at += 4) {
+            int[] words = frame.ints((stores ? ColorBlend.NEW_WORDS : ColorBlend.OLD_WORDS).get(at / 4));
+            Spans spans = batch.spans;
+            int runs = spans.count();
+            // Two triangles may have one pixel in a batch, so the spans and the lanes between them take turns.
+            for (int run = 0, lane = 0; lane < batch.count; ) {
+                int end = run < runs ? spans.start(run) : batch.count;
+                if (lane < end) {
+                    lanes(batch, origin + at, Math.min(bytes - at, 4), firstSample, endSample, words, lane, end, stores);
+                    lane = end;
+                }
+                int firstRun = run;
+                for (; run < runs && spans.start(run) == lane; run++) {
+                    lane = spans.end(run);
+                }
+                for (int sample = firstSample; run > firstRun && sample < endSample; sample++) {
+                    spans.copy(firstRun, run, origin + sample * surface.samplePitch(), pitch, words, stores);
+                }
             }
         }
     }
 
-    /** The address of a lane's sample if it is covered, and else the spare one. Edges make a branch unpredictable. */
-    private long address(Fragments batch, int lane, long plane, int sample) {
-        int pixel = batch.pixels[lane];
-        long covered = -(batch.coverage[lane] >> sample & 1);
-        return ((plane + (pixel >>> 16) * pitch + (long) (pixel & 0xffff) * bytes - batch.spare) & covered)
-                + batch.spare;
-    }
-
-    /** Loads a word, or what is left of a texel, for each lane. */
-    private void load(Fragments batch, long plane, int width, int sample, int[] words) {
-        for (int lane = 0; lane < batch.count; lane++) {
-            long address = address(batch, lane, plane, sample);
-            if (width == 4) {
-                words[lane] = Native.getInt(address);
+    private void lanes(
+            Fragments batch,
+            long origin,
+            int width,
+            int firstSample,
+            int endSample,
+            int[] words,
+            int first,
+            int end,
+            boolean stores) {
+        boolean inQuads = batch.quads && bytes == 4 && holdsQuads(batch.pixels[first]);
+        for (int sample = firstSample; sample < endSample; sample++) {
+            long plane = origin + sample * surface.samplePitch();
+            if (inQuads && stores) {
+                LaneCopies.storeQuads(batch, plane, pitch, sample, words, first, end);
+            } else if (inQuads) {
+                LaneCopies.loadQuads(batch.pixels, plane, pitch, words, first, end);
+            } else if (width == 4 && !batch.masked) {
+                LaneCopies.copyAll(batch.pixels, plane, pitch, bytes, words, first, end, stores);
+            } else if (bytes == 4 && endSample - sample >= 4) {
+                LaneCopies.storeFourSamples(batch, plane, pitch, surface.samplePitch(), sample, words, first, end);
+                sample += 3;
             } else {
-                int even = width >= 2 ? Native.getShort(address) & 0xffff : 0;
-                words[lane] =
-                        width == 2 ? even : even | ((Native.getByte(address + width - 1) & 0xff) << (8 * (width - 1)));
+                LaneCopies.copyCovered(batch, plane, pitch, bytes, width, sample, words, first, end, stores);
             }
         }
     }
 
-    private void store(Fragments batch, long plane, int width, int sample, int[] words) {
-        for (int lane = 0; lane < batch.count; lane++) {
-            long address = address(batch, lane, plane, sample);
-            if (width == 4) {
-                Native.putInt(address, words[lane]);
-                continue;
-            }
-            if (width >= 2) {
-                Native.putShort(address, (short) words[lane]);
-            }
-            if (width != 2) {
-                Native.putByte(address + width - 1, (byte) (words[lane] >> (8 * (width - 1))));
-            }
-        }
+    /** Whether every quad that touches the attachment in a pixel's tile lies wholly inside it. */
+    private boolean holdsQuads(int pixel) {
+        int last = pixel | (Chunk.TILE - 1) * 0x1_0001;
+        return (surface.width() % 2 == 0 || (last & 0xffff) < surface.width())
+                && (surface.height() % 2 == 0 || last >>> 16 < surface.height());
     }
 }

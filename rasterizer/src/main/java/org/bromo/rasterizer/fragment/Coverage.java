@@ -1,5 +1,6 @@
 package org.bromo.rasterizer.fragment;
 
+import java.util.Arrays;
 import org.bromo.pipeline.records.SamplePattern;
 import org.bromo.rasterizer.geometry.Chunk;
 
@@ -8,13 +9,22 @@ final class Coverage {
     /** For 0 to 64, the bits from that one up. */
     private static final long[] FROM = new long[Chunk.TILE + 1];
 
+    /** For each byte, its bits in the lowest bits of eight bytes. */
+    private static final long[] SPREAD = new long[256];
+
+    /** From so many rows on, it pays to look whether a triangle covers all or none of its box in the tile. */
+    private static final int TALL = 24;
+
     static {
+        for (int bits = 1; bits < SPREAD.length; bits++) {
+            SPREAD[bits] = SPREAD[bits >> 1] << 8 | (bits & 1);
+        }
         for (int bit = 0; bit < Chunk.TILE; bit++) {
             FROM[bit] = -1L << bit;
         }
     }
 
-    /** At {@link #index}. Only the rows from {@link #top} to {@link #bottom} are the triangle's. */
+    /** At {@link #index}. Only the rows from {@link #top} to {@link #bottom}, and the others of their quads, are set. */
     final long[] rows = new long[SamplePattern.MAX_SAMPLES * Chunk.TILE];
 
     /** Scratch for one sample's rows. */
@@ -64,6 +74,19 @@ final class Coverage {
         return any != 0;
     }
 
+    /** Takes the pixels of a mask, which has eight bits a row from a pixel on, as those of the one sample. */
+    void take(long mask, int firstPixel) {
+        int column = (firstPixel & 0xffff) - tileX;
+        int firstRow = (firstPixel >>> 16) - tileY;
+        top = firstRow + (Long.numberOfTrailingZeros(mask) >> 3);
+        bottom = firstRow + (63 - Long.numberOfLeadingZeros(mask) >> 3);
+        rows[top & ~1] = 0;
+        rows[bottom | 1] = 0;
+        for (int row = top; row <= bottom; row++) {
+            rows[row] = (mask >>> 8 * (row - firstRow) & 0xff) << column;
+        }
+    }
+
     /**
      * Each edge is a line that steps across the rows. Its equation is an integer, and moving it by a half, the way that
      * the top-left rule says, keeps it further from every sample than a double's rounding reaches. So this is exact.
@@ -90,6 +113,22 @@ final class Coverage {
         long flip0 = ((long) y0 - y1) >> 63;
         long flip1 = ((long) y1 - y2) >> 63;
         long flip2 = ((long) y2 - y0) >> 63;
+        rows[firstIndex + (top & ~1)] = 0;
+        rows[firstIndex + (bottom | 1)] = 0;
+        int span = bottom - top;
+        if (span >= TALL) {
+            long first0 = from(crossing0) ^ flip0;
+            long first1 = from(crossing1) ^ flip1;
+            long first2 = from(crossing2) ^ flip2;
+            long last0 = from(crossing0 + span * step0) ^ flip0;
+            long last1 = from(crossing1 + span * step1) ^ flip1;
+            long last2 = from(crossing2 + span * step2) ^ flip2;
+            long sure = columns & first0 & first1 & first2 & last0 & last1 & last2;
+            if (sure == (columns & (first0 | last0) & (first1 | last1) & (first2 | last2))) {
+                Arrays.fill(rows, firstIndex + top, firstIndex + bottom + 1, sure);
+                return sure;
+            }
+        }
         long any = 0;
         for (int row = top; row <= bottom; row++) {
             long bits = columns & (from(crossing0) ^ flip0) & (from(crossing1) ^ flip1) & (from(crossing2) ^ flip2);
@@ -120,31 +159,29 @@ final class Coverage {
 
     /** The pixels of a row with any of some samples. */
     long anyOf(int row, int firstSample, int endSample) {
-        long any = 0;
-        if (row >= top && row <= bottom) {
-            for (int sample = firstSample; sample < endSample; sample++) {
-                any |= rows[index(sample, row)];
-            }
+        long any = rows[index(firstSample, row)];
+        for (int sample = firstSample + 1; sample < endSample; sample++) {
+            any |= rows[index(sample, row)];
         }
         return any;
     }
 
     /** The pixels of a row with all of some samples. */
     long allOf(int row, int firstSample, int endSample) {
-        long all = row >= top && row <= bottom ? -1 : 0;
-        for (int sample = firstSample; sample < endSample; sample++) {
+        long all = rows[index(firstSample, row)];
+        for (int sample = firstSample + 1; sample < endSample; sample++) {
             all &= rows[index(sample, row)];
         }
         return all;
     }
 
-    /** A bit for each of some samples of one pixel in the triangle's rows. */
-    int samplesAt(int column, int row, int firstSample, int endSample) {
-        int mask = 0;
-        for (int sample = firstSample; sample < endSample; sample++) {
-            mask |= (int) (rows[index(sample, row)] >>> column & 1) << sample;
+    /** A byte for each of eight pixels from a column on, with a bit for each of some samples. */
+    long samplesFrom(int column, int row, int firstSample, int endSample) {
+        long bytes = SPREAD[(int) (rows[index(firstSample, row)] >>> column) & 0xff] << firstSample;
+        for (int sample = firstSample + 1; sample < endSample; sample++) {
+            bytes |= SPREAD[(int) (rows[index(sample, row)] >>> column) & 0xff] << sample;
         }
-        return mask;
+        return bytes;
     }
 
     long count(int samples) {

@@ -5,6 +5,7 @@ import static org.lwjgl.vulkan.VK10.VK_COMPARE_OP_LESS;
 import static org.lwjgl.vulkan.VK10.VK_COMPARE_OP_NOT_EQUAL;
 
 import java.util.Arrays;
+import java.util.Objects;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.host.Native;
@@ -139,6 +140,30 @@ final class DepthStencilUnit {
         return any != 0;
     }
 
+    /** Whether the depth test is the only one. */
+    boolean testsDepthAlone() {
+        return stencil == null && !bounded;
+    }
+
+    /** Returns what passes that test of a mask with eight bits a row from a pixel on, for one sample a pixel. */
+    long testSmall(long mask, int firstPixel, DepthSheet sheet, long record, int layer, boolean write) {
+        Surface plane = Objects.requireNonNull(depth);
+        int x = firstPixel & 0xffff;
+        int y = firstPixel >>> 16;
+        long start = address(plane, x, y, layer, 0, rule.bytes());
+        long pitch = plane.rowPitch();
+        sheet.load(record);
+        long passed = 0;
+        for (long rest = mask; rest != 0; rest &= rest - 1) {
+            int bit = Long.numberOfTrailingZeros(rest);
+            int column = bit & 7;
+            int row = bit >> 3;
+            float z = sheet.at(x + column + 0.5f, sheet.inRow(y + row + 0.5f));
+            passed |= (long) rule.test(start + row * pitch + column * rule.bytes(), z, write && writes) << bit;
+        }
+        return passed;
+    }
+
     private long testDepth(DepthSheet sheet, long[] rows, int first, int end) {
         if (!Cpu.HAS_FMA || !DEPTH_ROWS.isReady(16 * (end - first)) || !DepthRows.fits(rule, sheet.columns)) {
             return sheet.test(rule, rows, first, end);
@@ -191,14 +216,13 @@ final class DepthStencilUnit {
             Fragments batch,
             int segment,
             DepthSheet sheet,
-            long record,
             int layer,
             float @Nullable [] depths,
             int @Nullable [] references) {
         int[] coverage = batch.coverage;
         int[] pixels = batch.pixels;
-        StencilFace face = face(record);
-        sheet.load(record);
+        StencilFace face = face(batch.segments.record(segment));
+        sheet.load(batch.segments.record(segment));
         long pitch = depth == null ? 0 : depth.rowPitch();
         long bytes = rule.bytes();
         for (int sample = 0; sample < samples; sample++) {

@@ -8,7 +8,6 @@ import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.geometry.Lines;
 import org.bromo.rasterizer.state.Blend;
@@ -27,8 +26,7 @@ public final class FragmentPlan {
     /** Null where there is none, or nothing could show that it ran. */
     final @Nullable Shader shader;
 
-    final @Nullable Routine inputs;
-    final @Nullable Routine inputsOfOnePrimitive;
+    final @Nullable FragmentInputs inputs;
     final ColorWriter[] writers;
 
     /** By viewport. */
@@ -44,11 +42,12 @@ public final class FragmentPlan {
     final boolean quads;
     final int lanes;
 
-    /** Whether a pixel that gets a lane is written whole and as one word, so that no lane needs a coverage mask. */
-    final boolean wholePixels;
+    /** Whether lanes need their coverage, apart from those in spans. */
+    final boolean masked;
 
-    final boolean readsPrimitive;
-    final boolean readsSampleId;
+    /** Whether a pixel with all its samples covered is written whole and as one word, with no need of its coverage. */
+    final boolean takesSpans;
+
     final boolean writesSampleMask;
     final boolean writesDepth;
     final boolean writesStencil;
@@ -95,22 +94,25 @@ public final class FragmentPlan {
         perSample = shader != null
                 && samples > 1
                 && (shader.properties().perSample() || state.multisample().sampleShading());
-        inputs = shader == null ? null : FragmentInputs.routine(shader, samples, perSample, false);
-        inputsOfOnePrimitive = shader == null ? null : FragmentInputs.routine(shader, samples, perSample, true);
-        List<Port> read = shader == null ? List.of() : shader.routine().inputs();
-        readsPrimitive = read.contains(Ports.PRIMITIVE);
-        readsSampleId = perSample || read.contains(Ports.SAMPLE_ID);
-        boolean whole = samples == 1 && !late && !changesCoverage && !read.contains(Ports.COVERAGE);
+        boolean hasCentroid =
+                shader != null && samples > 1 && !perSample && shader.properties().usesCentroid();
+        inputs = shader == null ? null : new FragmentInputs(shader, hasCentroid);
+        // In a subgroup, each aligned run of four invocations must be a quad.
+        quads = shader != null
+                && (shader.properties().needsQuads() || shader.properties().usesSubgroups());
+        boolean usesCoverage = late
+                || changesCoverage
+                || hasCentroid
+                || (shader != null && shader.routine().inputs().contains(Ports.COVERAGE));
+        masked = usesCoverage || quads || samples > 1;
+        boolean whole = !usesCoverage && !perSample;
         boolean reads = false;
         for (ColorWriter writer : writers) {
             reads |= writer.readsDestination;
             whole &= writer.takesSpans();
         }
         readsDestination = reads;
-        wholePixels = whole;
-        // In a subgroup, each aligned run of four invocations must be a quad.
-        quads = shader != null
-                && (shader.properties().needsQuads() || shader.properties().usesSubgroups());
+        takesSpans = whole;
         lanes = shader == null ? Frame.BATCH : Math.min(shader.maxLanes(), Frame.BATCH);
         requireSamples(target.depth());
         requireSamples(target.stencil());

@@ -18,12 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the fragments of one draw in one tile: the early tests, the shader, the late tests and the colour writes. */
 final class FragmentStage extends Fragments {
-    /** From so many lanes a triangle on, reading its records as scalars is quicker than gathering them. */
-    private static final int LONG_SEGMENT = 48;
-
     private final Frame frame;
     private final ShaderRunner runner;
     private final Coverage covered;
+    private final Interpolator interpolator;
     private final DepthSheet sheet = new DepthSheet();
 
     /** The samples that the batch may hold, laid out as {@link Coverage#rows}. */
@@ -32,17 +30,16 @@ final class FragmentStage extends Fragments {
     private boolean holdsAny;
     private @Nullable PendingDraw draw;
     private long resources;
-    private long records;
     private int viewport;
     private int layer;
     private long passed;
     private long invocations;
 
     FragmentStage(Frame frame, Coverage covered) {
-
         this.frame = frame;
         this.covered = covered;
         runner = ShaderRunner.of(frame);
+        interpolator = new Interpolator(frame, this);
     }
 
     /** Begins the triangles of a chunk that share a context. */
@@ -50,7 +47,7 @@ final class FragmentStage extends Fragments {
         begin(frame, next.plan());
         draw = next;
         resources = nextResources;
-        records = chunk.records.address();
+        segments.records = chunk.records.address();
         viewport = Chunk.viewport(context);
         layer = Chunk.layer(context);
         passed = 0;
@@ -58,7 +55,7 @@ final class FragmentStage extends Fragments {
         FragmentPlan plan = next.plan();
         frame.set(Ports.VIEW_INDEX, chunk.piece(context).view());
         frame.set(Ports.SAMPLE_COUNT, plan.samples);
-        frame.set(Ports.PRIMITIVES, records);
+        frame.set(Ports.PRIMITIVES, segments.records);
         frame.set(Ports.PRIMITIVE_BYTES, chunk.records.used());
         Blend blend = plan.state.blend();
         frame.set(ColorBlend.CONSTANTS.get(0), Float.floatToRawIntBits(blend.red()));
@@ -94,7 +91,7 @@ final class FragmentStage extends Fragments {
         int record = triangles[at + Chunk.RECORD];
         DepthStencilUnit test = plan.tests[viewport];
         if (test.isActive() && (!plan.late || plan.cullsEarly)) {
-            if (!test.test(covered, sheet, records + record, layer, !plan.late)) {
+            if (!test.test(covered, sheet, segments.records + record, layer, !plan.late)) {
                 return;
             }
         }
@@ -124,7 +121,7 @@ final class FragmentStage extends Fragments {
     void shade() {
         FragmentPlan plan = Objects.requireNonNull(draw).plan();
         frame.activate(count);
-        interpolate(plan);
+        interpolator.run(Objects.requireNonNull(plan.inputs), plan.samples);
         runner.run(Objects.requireNonNull(plan.shader), resources, 0);
         if (plan.lineAlpha != null) {
             smoothLines(frame.floats(plan.lineAlpha));
@@ -134,11 +131,7 @@ final class FragmentStage extends Fragments {
             testLate(plan);
         }
         for (ColorWriter writer : plan.writers) {
-            if (plan.wholePixels) {
-                writer.write(frame, spans, layer);
-            } else {
-                writer.write(frame, this, layer, plan.samples);
-            }
+            writer.write(frame, this, layer, plan.samples);
         }
         if (holdsAny) {
             Arrays.fill(held, 0, plan.samples * Chunk.TILE, 0);
@@ -146,27 +139,9 @@ final class FragmentStage extends Fragments {
         }
     }
 
-    private void interpolate(FragmentPlan plan) {
-        boolean oneByOne = segments.size() == 1 || count >= LONG_SEGMENT * segments.size();
-        if (!oneByOne || plan.readsPrimitive) {
-            segments.fillRecords(frame.ints(Ports.PRIMITIVE));
-        }
-        if (plan.readsSampleId) {
-            segments.fillSamples(frame.ints(Ports.SAMPLE_ID));
-        }
-        if (!oneByOne && plan.inputs != null) {
-            plan.inputs.run(frame);
-        } else if (plan.inputsOfOnePrimitive != null) {
-            for (int i = 0; i < segments.size(); i++) {
-                frame.set(FragmentInputs.ONLY_PRIMITIVE, segments.record(i));
-                plan.inputsOfOnePrimitive.run(frame, segments.start(i), segments.start(i + 1));
-            }
-        }
-    }
-
     private void smoothLines(float[] alpha) {
         for (int i = 0; i < segments.size(); i++) {
-            long record = records + segments.record(i);
+            long record = segments.record(i);
             for (int lane = segments.start(i); lane < segments.start(i + 1); lane++) {
                 alpha[lane] *= PrimitiveRecord.lineCoverage(
                         record, (pixels[lane] & 0xffff) + 0.5f, (pixels[lane] >>> 16) + 0.5f);
@@ -194,7 +169,7 @@ final class FragmentStage extends Fragments {
         float[] depths = plan.writesDepth ? frame.floats(Ports.FRAG_DEPTH) : null;
         int[] references = plan.writesStencil ? frame.ints(Ports.FRAG_STENCIL) : null;
         for (int i = 0; test.isActive() && i < segments.size(); i++) {
-            test.testLanes(this, i, sheet, records + segments.record(i), layer, depths, references);
+            test.testLanes(this, i, sheet, layer, depths, references);
         }
         for (int lane = 0; Objects.requireNonNull(draw).occlusion() != null && lane < count; lane++) {
             passed += Integer.bitCount(coverage[lane]);

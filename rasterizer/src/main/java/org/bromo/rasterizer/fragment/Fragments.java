@@ -1,19 +1,22 @@
 package org.bromo.rasterizer.fragment;
 
-import java.util.Arrays;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.Segments;
 import org.bromo.pipeline.run.Frame;
 
 /**
  * Packs covered pixels, from as many triangles as it takes, into the lanes of a batch: 2×2 quads with their helper
  * lanes for a shader that needs those, and else one lane for each covered pixel.
+ *
+ * <p>What is not in a span is packed eight columns at a time, whether or not all are wanted. The next lanes overwrite
+ * the rest, and no branch depends on the length.
  */
 abstract class Fragments {
-    private static final long EVEN_COLUMNS = 0x5555_5555_5555_5555L;
-
     /** Adds one to both lanes of a pair. */
-    private static final long BOTH = 0x1_0000_0001L;
+    static final long BOTH = 0x1_0000_0001L;
+
+    private static final long EVEN_COLUMNS = 0x5555_5555_5555_5555L;
 
     // The frame's own ports.
     int[] pixels = {};
@@ -25,22 +28,33 @@ abstract class Fragments {
     final Segments segments = new Segments();
     final Spans spans = new Spans();
     int count;
+    boolean quads;
 
-    private boolean quads;
-    private boolean wholePixels;
+    /** Whether the lanes outside the spans have their {@link #coverage}. If not, each covers its pixel's one sample. */
+    boolean masked;
+
+    /** All ones if there may be spans. */
+    private long spansAllowed;
+
     private int capacity;
-    private int record;
+    private int primitive;
     private int firstSample;
     private int endSample;
 
-    /** Begins an empty batch. With {@link FragmentPlan#wholePixels} it keeps {@link #spans}, and else {@link #coverage}. */
+    /** Whether the last segment is that of the triangle at hand. */
+    private boolean open;
+
+    /** Begins an empty batch. */
     final void begin(Frame frame, FragmentPlan plan) {
         discard();
         pixels = frame.ints(Ports.PIXEL);
         coverage = frame.ints(Ports.COVERAGE);
         quads = plan.quads;
-        wholePixels = plan.wholePixels;
+        masked = plan.masked;
+        spansAllowed = plan.takesSpans ? -1 : 0;
         capacity = plan.lanes;
+        spans.begin(quads);
+        segments.pattern = plan.perSample ? plan.samples : 1;
     }
 
     /** Shades the {@link #count} lanes that are packed. */
@@ -49,6 +63,7 @@ abstract class Fragments {
     final void flush() {
         if (count > 0) {
             segments.end(count);
+            spans.place(pixels, count);
             shade();
         }
         discard();
@@ -60,99 +75,118 @@ abstract class Fragments {
         segments.clear();
     }
 
-    /** Returns how many lanes are free, after flushing the batch if none is. */
-    private int room() {
-        if (count == capacity) {
-            flush();
-            segments.begin(0, record, firstSample);
+    /** A pixel and the one to its right. */
+    static long pair(int pixel) {
+        return pixel | (pixel + 1L) << 32;
+    }
+
+    /** Adds a lane for each pixel of a mask with eight bits a row, and returns true, unless they do not fit. */
+    final boolean addSmall(long mask, int firstPixel, int record) {
+        int lane = count;
+        if (lane + Long.bitCount(mask) > capacity) {
+            return false;
         }
-        return capacity - count;
+        segments.begin(lane, record, 0);
+        for (long rest = mask; rest != 0; rest &= rest - 1, lane++) {
+            int bit = Long.numberOfTrailingZeros(rest);
+            Native.setWord(pixels, lane, firstPixel + (bit & 7) + (bit >> 3 << 16));
+            Native.setWord(coverage, lane, 1);
+        }
+        count = lane;
+        return true;
     }
 
     /** Adds an invocation for each pixel in which a triangle covers any of some samples. */
-    final void add(Coverage covered, int primitive, int first, int end) {
-        record = primitive;
+    final void add(Coverage covered, int record, int first, int end) {
+        primitive = record;
         firstSample = first;
         endSample = end;
-        segments.begin(count, primitive, first);
-        for (int row = quads ? covered.top & ~1 : covered.top; row <= covered.bottom; row += quads ? 2 : 1) {
-            int rowStart = covered.tileX | (covered.tileY + row) << 16;
-            if (quads) {
-                addQuads(covered, row, rowStart);
-            } else if (wholePixels) {
-                addRuns(covered.rows[row], rowStart);
-            } else {
-                addPixels(covered, row, rowStart);
+        open = false;
+        if (quads) {
+            for (int row = covered.top & ~1; row <= covered.bottom; row += 2) {
+                addQuads(covered, row, covered.tileX | (covered.tileY + row) << 16);
+            }
+        } else {
+            for (int row = covered.top; row <= covered.bottom; row++) {
+                addPixels(covered, row, covered.tileX | (covered.tileY + row) << 16);
             }
         }
     }
 
-    private void addPixels(Coverage covered, int row, int rowStart) {
-        for (long rest = covered.anyOf(row, firstSample, endSample); rest != 0; rest &= rest - 1) {
-            room();
-            int column = Long.numberOfTrailingZeros(rest);
-            coverage[count] = covered.samplesAt(column, row, firstSample, endSample);
-            pixels[count++] = rowStart + column;
+    /** Returns how many lanes are free, after flushing the batch if none is, and makes sure of a segment for them. */
+    private int room() {
+        if (count == capacity) {
+            flush();
+            open = false;
         }
+        if (!open) {
+            segments.begin(count, primitive, firstSample);
+            open = true;
+        }
+        return capacity - count;
     }
 
-    private void addRuns(long bits, int rowStart) {
-        for (long rest = bits; rest != 0; ) {
+    private void addPixels(Coverage covered, int row, int rowStart) {
+        long whole = covered.allOf(row, firstSample, endSample) & spansAllowed;
+        for (long rest = covered.anyOf(row, firstSample, endSample); rest != 0; ) {
             int column = Long.numberOfTrailingZeros(rest);
-            int length = Math.min(Long.numberOfTrailingZeros(~(rest >>> column)), room());
-            place(rowStart + column, length, 2 * BOTH, 4 * BOTH);
-            spans.addPixels(count, rowStart + column, length);
+            int room = room();
+            int length = Math.min(Long.numberOfTrailingZeros(~(whole >>> column)), room);
+            if (length >= Spans.SHORTEST) {
+                spans.add(count, rowStart + column, length);
+            } else {
+                length = Math.min(Long.numberOfTrailingZeros(~(rest >>> column) | 0x100), room);
+                place(count, 2, pair(rowStart + column));
+                if (masked) {
+                    cover(count, 2, covered.samplesFrom(column, row, firstSample, endSample));
+                }
+            }
             count += length;
             rest &= -2L << (column + length - 1);
         }
     }
 
-    /**
-     * Sets the pixels of the next lanes, four at a time.
-     *
-     * @param within from the first two of those to the other two
-     */
-    private void place(int firstPixel, int lanes, long within, long step) {
-        int[] to = pixels;
-        long pair = firstPixel | (firstPixel + 1L) << 32;
-        for (long lane = count, end = lane + lanes; lane < end; lane += 4, pair += step) {
-            Native.setPair(to, lane, pair);
-            Native.setPair(to, lane + 2, pair + within);
-        }
-    }
-
     private void addQuads(Coverage covered, int row, int rowStart) {
-        long upper = covered.anyOf(row, firstSample, endSample);
-        long lower = covered.anyOf(row + 1, firstSample, endSample);
-        long any = upper | lower;
-        long all = covered.allOf(row, firstSample, endSample) & covered.allOf(row + 1, firstSample, endSample);
-        long full = (all & all >>> 1 & EVEN_COLUMNS) * 3;
-        for (long rest = (any | any >>> 1) & EVEN_COLUMNS; rest != 0; ) {
+        long any = covered.anyOf(row, firstSample, endSample) | covered.anyOf(row + 1, firstSample, endSample);
+        long whole = covered.allOf(row, firstSample, endSample) & covered.allOf(row + 1, firstSample, endSample);
+        whole = (whole & whole >>> 1 & EVEN_COLUMNS) * 3 & spansAllowed;
+        for (long rest = ((any | any >>> 1) & EVEN_COLUMNS) * 3; rest != 0; ) {
             int column = Long.numberOfTrailingZeros(rest);
-            int fullLanes = Math.min(2 * Long.numberOfTrailingZeros(~(full >>> column)), room());
-            int lanes = Math.max(fullLanes, 4);
-            place(rowStart + column, lanes, BOTH << 16, 2 * BOTH);
-            if (fullLanes > 0 && wholePixels) {
-                spans.addQuads(count, rowStart + column, lanes);
-            } else if (fullLanes > 0) {
-                Arrays.fill(coverage, count, count + lanes, (1 << endSample) - (1 << firstSample));
+            int room = room() >> 1;
+            int columns = Math.min(Long.numberOfTrailingZeros(~(whole >>> column)), room);
+            if (columns >= Spans.SHORTEST) {
+                spans.add(count, rowStart + column, columns);
             } else {
-                addHalfQuad(covered, column, row, (int) (upper >>> column) & 3, count);
-                addHalfQuad(covered, column, row + 1, (int) (lower >>> column) & 3, count + 2);
+                columns = Math.min(Long.numberOfTrailingZeros(~(rest >>> column) | 0x100), room);
+                for (int lower = 0; lower < 2; lower++) {
+                    place(count + 2 * lower, 4, pair(rowStart + column + (lower << 16)));
+                    cover(count + 2 * lower, 4, covered.samplesFrom(column, row + lower, firstSample, endSample));
+                }
             }
-            count += lanes;
-            rest &= -2L << (column + lanes / 2 - 1);
+            count += 2 * columns;
+            rest &= -2L << (column + columns - 1);
         }
     }
 
-    /** Notes which of two neighbouring pixels are covered. */
-    private void addHalfQuad(Coverage covered, int column, int row, int two, int lane) {
-        if (!wholePixels) {
-            coverage[lane] = (two & 1) == 0 ? 0 : covered.samplesAt(column, row, firstSample, endSample);
-            coverage[lane + 1] = (two & 2) == 0 ? 0 : covered.samplesAt(column + 1, row, firstSample, endSample);
-        } else if (two != 0) {
-            int first = lane + (~two & 1);
-            spans.addPixels(first, pixels[first], Integer.bitCount(two));
-        }
+    /** Sets eight neighbouring pixels, in pairs of lanes that are a step apart. */
+    private void place(long lane, long step, long pair) {
+        int[] to = pixels;
+        Native.setPair(to, lane, pair);
+        Native.setPair(to, lane + step, pair + 2 * BOTH);
+        Native.setPair(to, lane + 2 * step, pair + 4 * BOTH);
+        Native.setPair(to, lane + 3 * step, pair + 6 * BOTH);
+    }
+
+    /** Sets their coverage from a byte each. */
+    private void cover(long lane, long step, long samples) {
+        int[] to = coverage;
+        Native.setPair(to, lane, widened(samples));
+        Native.setPair(to, lane + step, widened(samples >>> 16));
+        Native.setPair(to, lane + 2 * step, widened(samples >>> 32));
+        Native.setPair(to, lane + 3 * step, widened(samples >>> 48));
+    }
+
+    private static long widened(long bytes) {
+        return (bytes & 0xffff) * 0x100_0001L & 0xff * BOTH;
     }
 }

@@ -1,0 +1,223 @@
+package org.bromo.rasterizer.fragment;
+
+import org.bromo.pipeline.host.Cpu;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.ir.Arithmetic;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.records.DepthSheet;
+import org.bromo.pipeline.records.Interpolation;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.PrimitiveRecord;
+import org.bromo.pipeline.records.SamplePattern;
+import org.bromo.pipeline.records.Segments;
+import org.bromo.pipeline.records.Varying;
+import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.run.SharedVectorCode;
+import org.bromo.pipeline.vector.RunVaryings;
+import org.bromo.rasterizer.fragment.FragmentInputs.BuiltIn;
+import org.bromo.rasterizer.fragment.FragmentInputs.Group;
+
+/**
+ * Fills a fragment shader's input ports, one segment at a time, with the same bits as {@link Interpolation} computes.
+ * All shaders share these few loops, so a new one needs no routine for its inputs.
+ */
+final class Interpolator {
+    private static final Port SECOND = Port.varying("secondWeight", Type.F32, Ports.FIRST_FREE_VARYING);
+    private static final Port THIRD = Port.varying("thirdWeight", Type.F32, Ports.FIRST_FREE_VARYING + 1);
+
+    private static final SharedVectorCode RUN_VARYINGS = new SharedVectorCode() {
+        private final long memory = Native.allocate(4 * PrimitiveRecord.WORDS);
+        private final Segments some = new Segments();
+        private final int[][] words = {{0}, {0, 1, 2}};
+        private final float[] scratch = new float[128];
+        private final float[][] results = {scratch, scratch, scratch};
+        private int calls;
+
+        @Override
+        protected void exercise(Object register) {
+            some.records = memory;
+            some.clear();
+            some.begin(0, 0, 0);
+            if (++calls % 3 == 0) {
+                some.begin(1, 0, 0);
+            }
+            some.end(calls % 5 == 0 ? 96 : 2);
+            RunVaryings.interpolate(some, Frame.LANE_INDICES, words[calls & 1], results, scratch, scratch);
+        }
+    };
+
+    private final Frame frame;
+    private final Fragments batch;
+    private final Segments segments;
+    private final DepthSheet sheet = new DepthSheet();
+    private final float[][] outputs = new float[VertexRecord.WORDS][];
+
+    // Where the lanes are taken.
+    private float[] x = {};
+    private float[] y = {};
+
+    Interpolator(Frame frame, Fragments batch) {
+        this.frame = frame;
+        this.batch = batch;
+        segments = batch.segments;
+    }
+
+    void run(FragmentInputs inputs, int samples) {
+        for (Group group : inputs.groups) {
+            if (group.mode == Varying.Mode.FLAT) {
+                flat(group);
+                continue;
+            }
+            for (int i = 0; i < group.ports.length; i++) {
+                outputs[i] = frame.floats(group.ports[i]);
+            }
+            boolean usual = group.mode == Varying.Mode.PERSPECTIVE && !group.centroid && Cpu.HAS_FMA;
+            if (usual && RUN_VARYINGS.isReady(batch.count * group.words.length)) {
+                RunVaryings.interpolate(
+                        segments, batch.pixels, group.words, outputs, frame.floats(SECOND), frame.floats(THIRD));
+            } else {
+                locate(group.centroid ? samples : 0);
+                for (int segment = 0; segment < segments.size(); segment++) {
+                    varyings(group, segment);
+                }
+            }
+        }
+        if (inputs.needsPosition) {
+            locate(0);
+        }
+        for (BuiltIn builtIn : inputs.builtIns) {
+            for (int segment = 0; builtIn.compareTo(BuiltIn.Y) > 0 && segment < segments.size(); segment++) {
+                builtIn(builtIn, segment);
+            }
+        }
+    }
+
+    private void flat(Group group) {
+        for (int i = 0; i < group.words.length; i++) {
+            int[] port = frame.ints(group.ports[i]);
+            for (int segment = 0; segment < segments.size(); segment++) {
+                long vertex = segments.vertex(segments.record(segment), PrimitiveRecord.PROVOKING);
+                segments.fill(port, segment, Native.getInt(vertex + 4L * group.words[i]));
+            }
+        }
+    }
+
+    /**
+     * Leaves each lane's position in the ports of {@code FragCoord}.
+     *
+     * @param samples how many there are, to take the centroid; or 0
+     */
+    private void locate(int samples) {
+        x = frame.floats(BuiltIn.X.port);
+        y = frame.floats(BuiltIn.Y.port);
+        int step = segments.pattern == 1 ? segments.size() : 1;
+        for (int segment = 0; segment < segments.size(); segment += step) {
+            int first = segments.start(segment);
+            int end = segments.start(segment + step);
+            position(x, batch.pixels, 0, segments.offsetX(segment), first, end);
+            position(y, batch.pixels, 16, segments.offsetY(segment), first, end);
+        }
+        for (int lane = 0; samples != 0 && lane < batch.count; lane++) {
+            int covered = batch.coverage[lane];
+            if (covered != 0 && covered != (1 << samples) - 1) {
+                int sample = Integer.numberOfTrailingZeros(covered);
+                x[lane] += SamplePattern.x(samples, sample) / 16f - 0.5f;
+                y[lane] += SamplePattern.y(samples, sample) / 16f - 0.5f;
+            }
+        }
+    }
+
+    private static void position(float[] to, int[] pixels, int shift, float offset, int first, int end) {
+        for (int lane = first; lane < end; lane++) {
+            to[lane] = (pixels[lane] >>> shift & 0xffff) + offset;
+        }
+    }
+
+    private void varyings(Group group, int segment) {
+        int first = segments.start(segment);
+        int end = segments.start(segment + 1);
+        long record = segments.record(segment);
+        long vertex0 = segments.vertex(record, PrimitiveRecord.VERTICES);
+        long vertex1 = segments.vertex(record, PrimitiveRecord.VERTICES + 1);
+        long vertex2 = segments.vertex(record, PrimitiveRecord.VERTICES + 2);
+        float[] second = frame.floats(SECOND);
+        float[] third = frame.floats(THIRD);
+        plane(second, segment, PrimitiveRecord.WEIGHTS);
+        plane(third, segment, PrimitiveRecord.WEIGHTS + 3);
+        if (group.mode == Varying.Mode.PERSPECTIVE) {
+            plane(outputs[0], segment, PrimitiveRecord.INVERSE_W);
+            divide(second, third, outputs[0], first, end);
+        } else {
+            scale(second, Native.getFloat(vertex1 + 4 * (VertexRecord.POSITION + 3)), first, end);
+            scale(third, Native.getFloat(vertex2 + 4 * (VertexRecord.POSITION + 3)), first, end);
+        }
+        for (int i = 0; i < group.words.length; i++) {
+            long word = 4L * group.words[i];
+            float value = Native.getFloat(vertex0 + word);
+            float toSecond = Native.getFloat(vertex1 + word) - value;
+            float toThird = Native.getFloat(vertex2 + word) - value;
+            affine(outputs[i], second, 0, toSecond, third, 0, toThird, value, first, end);
+        }
+    }
+
+    /** Evaluates the plane that starts at a word of a primitive's record. */
+    private void plane(float[] to, int segment, int word) {
+        long record = segments.record(segment);
+        long plane = record + 4L * word;
+        affine(
+                to,
+                y,
+                Native.getFloat(record + 4 * PrimitiveRecord.ORIGIN + 4),
+                Native.getFloat(plane + 8),
+                x,
+                Native.getFloat(record + 4 * PrimitiveRecord.ORIGIN),
+                Native.getFloat(plane + 4),
+                Native.getFloat(plane),
+                segments.start(segment),
+                segments.start(segment + 1));
+    }
+
+    /** A value, and then two variables, each from its origin and with its slope. */
+    private static void affine(
+            float[] to, float[] u, float u0, float du, float[] v, float v0, float dv, float value, int first, int end) {
+        for (int lane = first; lane < end; lane++) {
+            to[lane] = Cpu.HAS_FMA
+                    ? Math.fma(v[lane] - v0, dv, Math.fma(u[lane] - u0, du, value))
+                    : Arithmetic.fma(v[lane] - v0, dv, Arithmetic.fma(u[lane] - u0, du, value));
+        }
+    }
+
+    private static void divide(float[] second, float[] third, float[] inverseW, int first, int end) {
+        for (int lane = first; lane < end; lane++) {
+            float w = 1 / inverseW[lane];
+            second[lane] *= w;
+            third[lane] *= w;
+        }
+    }
+
+    private static void scale(float[] weights, float w, int first, int end) {
+        for (int lane = first; lane < end; lane++) {
+            weights[lane] *= w;
+        }
+    }
+
+    private void builtIn(BuiltIn builtIn, int segment) {
+        long record = segments.record(segment);
+        if (builtIn == BuiltIn.DEPTH) {
+            float[] depths = frame.floats(builtIn.port);
+            sheet.load(record);
+            for (int lane = segments.start(segment), end = segments.start(segment + 1); lane < end; lane++) {
+                depths[lane] = sheet.at(x[lane], sheet.inRow(y[lane]));
+            }
+        } else if (builtIn.needsPosition()) {
+            plane(frame.floats(builtIn.port), segment, builtIn.word);
+        } else {
+            int value = builtIn == BuiltIn.PRIMITIVE
+                    ? segments.primitive(segment)
+                    : builtIn == BuiltIn.SAMPLE_ID ? segments.sample(segment) : Native.getInt(record + 4L * builtIn.word);
+            segments.fill(frame.ints(builtIn.port), segment, value);
+        }
+    }
+}
