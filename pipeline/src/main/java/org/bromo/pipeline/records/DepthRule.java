@@ -13,6 +13,9 @@ public final class DepthRule {
     /** The greatest level, or 0 for floats. */
     public final int levels;
 
+    /** The same as a float. */
+    public final float scale;
+
     /** The bits of a texel that hold its depth. */
     public final int mask;
 
@@ -30,6 +33,7 @@ public final class DepthRule {
         narrow = bits == 16;
         mask = -1 >>> (32 - bits);
         levels = bits == 32 ? 0 : mask;
+        scale = levels;
         this.least = least;
         this.greatest = greatest;
         this.compare = compare & 7;

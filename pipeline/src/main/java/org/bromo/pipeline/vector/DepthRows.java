@@ -33,61 +33,67 @@ public final class DepthRows {
     }
 
     /**
-     * Takes the samples that fail out of some rows, and returns the union of what is left. It may write back what it
-     * read in any of the sheet's columns.
+     * Takes the samples that fail out of some rows, and returns the union of those that pass. It goes down one strip of
+     * columns after another, and may write back what it read anywhere in those rows and the sheet's columns.
      *
+     * @param reach the union of the rows, or more
      * @param half with two texels a word, which of them is tested; else 0
      */
-    public static long test(DepthRule rule, DepthSheet sheet, long[] rows, int first, int end, int half) {
+    public static long test(DepthRule rule, DepthSheet sheet, long[] rows, int first, int end, long reach, int half) {
         int narrow = rule.narrow ? 1 : 0;
-        long lanes = narrow == 0 ? -1 : 0x5555_5555_5555_5555L;
-        long window = -1L >>> (64 - (LANES << narrow));
-        int lastStart = sheet.columns - (LANES << narrow);
-        FloatVector columns = add(load(COLUMNS, narrow * LANES), floats(sheet.x + half));
+        int lanes = narrow == 0 ? -1 : 0x5555_5555;
+        int width = LANES << narrow;
         IntVector bits = load(BITS, narrow * LANES);
-        FloatVector origin = held(-sheet.originX);
-        FloatVector slope = held(sheet.slopeX);
-        FloatVector least = held(rule.least);
-        FloatVector greatest = held(rule.greatest);
-        IntVector mask = held(rule.mask);
-        // From 2^23 on, a product is rounded to an integer as it is, and its exponent supplies the top bit.
-        FloatVector scale = held((float) Math.max(rule.levels, 1));
-        FloatVector large = held(rule.levels == 0 ? Float.NEGATIVE_INFINITY : Math.nextUp(ROUND / (rule.levels + 1)));
-        FloatVector rounding = held(ROUND);
-        IntVector top = held(rule.levels == 0 ? 0 : 1 << 23);
+        FloatVector least = held(floats(rule.least));
+        FloatVector greatest = held(floats(rule.greatest));
         int write = sheet.write ? -1 : 0;
         int onEqual = -(rule.compare >> 1 & 1);
         int onLess = -(rule.compare & 1) ^ onEqual;
         int onGreater = -(rule.compare >> 2) ^ onEqual;
+        long all = reach >>> half & (lanes | (long) lanes << 32);
+        // Skipping the empty rows of a lone strip would cost more in wrong guesses than it saves.
+        int lone = all >>> Long.numberOfTrailingZeros(all) >>> width == 0 ? 1 : 0;
         long any = 0;
-        long address = sheet.address;
-        float y = sheet.y;
-        for (int row = first; row != end; row++, y++, address += sheet.pitch) {
-            long left = rows[row];
-            float inRow = sheet.inRow(y);
-            for (long rest = left >>> half & lanes; rest != 0; ) {
-                int column = Math.min(Long.numberOfTrailingZeros(rest), lastStart);
-                long at = address + (column << (2 - narrow));
-                FloatVector exact = add(mul(add(add(columns, floats(column)), origin), slope), floats(inRow));
+        for (long rest = all; rest != 0; ) {
+            int column = Math.min(Long.numberOfTrailingZeros(rest), sheet.columns - width);
+            int strip = (int) (rest >>> column & -1L >>> (64 - width));
+            int shift = column + half;
+            FloatVector x = add(load(COLUMNS, narrow * LANES), floats(sheet.x + shift));
+            FloatVector along = mul(sub(x, floats(sheet.originX)), floats(sheet.slopeX));
+            long at = sheet.address + (column << (2 - narrow));
+            float y = sheet.y;
+            for (int row = first, one = opaque(1); row < end; row += one, y++, at += sheet.pitch) {
+                int covered = (int) (rows[row] >>> shift) & strip;
+                if ((covered | lone) == 0) {
+                    continue;
+                }
+                FloatVector exact = add(along, floats(sheet.inRow(y)));
                 FloatVector raised = ifLess(least, exact, exact, least);
                 FloatVector depth = ifLess(raised, greatest, raised, greatest);
-                IntVector plain = xor(bits(mul(depth, scale)), top);
-                IntVector rounded = bits(fma(depth, scale, rounding));
-                IntVector level = and(bits(ifLess(depth, large, fromBits(rounded), fromBits(plain))), mask);
                 IntVector old = load(at);
-                IntVector stored = and(shr(old, 16 * half), mask);
-                int less = less(fromBits(level), fromBits(stored));
-                int greater = less(fromBits(stored), fromBits(level));
-                int passes = (less & onLess) ^ (greater & onGreater) ^ onEqual;
-                long covered = rest >>> column & window;
-                long passed = covered & (narrow == 0 ? passes : Integer.expand(passes, (int) lanes));
-                IntVector changed = xor(old, shl(xor(stored, level), 16 * half));
-                store(at, ifEqual(and(ints((int) passed & write), bits), bits, changed, old));
-                left ^= (covered ^ passed) << (column + half);
-                rest ^= covered << column;
+                int passed;
+                if (rule.levels == 0) {
+                    passed = (less(depth, fromBits(old)) & onLess) ^ (less(fromBits(old), depth) & onGreater) ^ onEqual;
+                    passed &= covered;
+                    store(at, ifEqual(and(ints(passed & write), bits), bits, bits(depth), old));
+                } else {
+                    // From 2^23 on, a product is rounded to an integer as it is, and lacks only its top bit.
+                    FloatVector product = mul(depth, floats(rule.scale));
+                    FloatVector plain = fromBits(xor(bits(product), ints(1 << 23)));
+                    FloatVector rounded = fma(depth, floats(rule.scale), floats(ROUND));
+                    IntVector level = and(bits(ifLess(product, floats(ROUND), rounded, plain)), ints(rule.mask));
+                    IntVector stored = and(shr(old, 16 * half), ints(rule.mask));
+                    passed = (less(fromBits(level), fromBits(stored)) & onLess)
+                            ^ (less(fromBits(stored), fromBits(level)) & onGreater)
+                            ^ onEqual;
+                    passed = (narrow == 0 ? passed : Integer.expand(passed, lanes)) & covered;
+                    IntVector changed = xor(old, shl(xor(stored, level), 16 * half));
+                    store(at, ifEqual(and(ints(passed & write), bits), bits, changed, old));
+                }
+                rows[row] ^= (long) (covered ^ passed) << shift;
+                any |= (long) passed << shift;
             }
-            rows[row] = left;
-            any |= left;
+            rest ^= (long) strip << column;
         }
         return any;
     }

@@ -75,17 +75,14 @@ final class Widest {
                 FLOATS, float.class, LANES, bits, VectorSupport.MODE_BROADCAST, FLOAT_SPECIES, Fallback.MOVE);
     }
 
+    /** The float at an address, in all lanes. */
+    static FloatVector at(long address) {
+        return floats(Native.getFloat(address));
+    }
+
     /** For use in a loop: C2 repeats a bare broadcast in each iteration, but computes the result of an operation once. */
-    static IntVector held(int value) {
-        return xor(ints(value), ints(opaqueZero));
-    }
-
-    static FloatVector held(float value) {
-        return add(floats(value), floats(-0f));
-    }
-
-    static FloatVector heldAt(long address) {
-        return held(Native.getFloat(address));
+    static FloatVector held(FloatVector broadcast) {
+        return add(broadcast, floats(-0f));
     }
 
     static IntVector add(IntVector a, IntVector b) {

@@ -83,7 +83,7 @@ class DepthRowsTest {
             }
             long any = (trial & 16) == 0 ? sheet.test(rule, rows, 0, ROWS) : 0;
             for (int half = 0; (trial & 16) != 0 && half < 4 / rule.bytes(); half++) {
-                any = DepthRows.test(rule, sheet, rows, 0, ROWS, half);
+                any |= DepthRows.test(rule, sheet, rows, 0, ROWS, rows[0] | rows[1] | rows[2], half);
             }
             assertArrayEquals(left, rows);
             assertEquals(left[0] | left[1] | left[2], any);

@@ -57,7 +57,16 @@ final class ColorWriter {
             for (int run = 0, lane = 0; lane < batch.count; ) {
                 int end = run < runs ? spans.start(run) : batch.count;
                 if (lane < end) {
-                    lanes(batch, origin + at, Math.min(bytes - at, 4), firstSample, endSample, words, lane, end, stores);
+                    lanes(
+                            batch,
+                            origin + at,
+                            Math.min(bytes - at, 4),
+                            firstSample,
+                            endSample,
+                            words,
+                            lane,
+                            end,
+                            stores);
                     lane = end;
                 }
                 int firstRun = run;

@@ -1,6 +1,7 @@
 package org.bromo.rasterizer.fragment;
 
 import java.util.Arrays;
+import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.SamplePattern;
 import org.bromo.rasterizer.geometry.Chunk;
 
@@ -32,6 +33,9 @@ final class Coverage {
 
     int top;
     int bottom;
+
+    /** The columns in which it may have a sample. */
+    long reach;
 
     // The tile's first pixel.
     int tileX;
@@ -71,6 +75,7 @@ final class Coverage {
             int y = (tileY + top) * 256 + 16 * SamplePattern.y(pattern, sample & (pattern - 1));
             any |= scan(triangles, at, x, y, (sampleMask >> sample & 1) != 0 ? columns : 0, index(sample, 0));
         }
+        reach = any;
         return any != 0;
     }
 
@@ -82,9 +87,39 @@ final class Coverage {
         bottom = firstRow + (63 - Long.numberOfLeadingZeros(mask) >> 3);
         rows[top & ~1] = 0;
         rows[bottom | 1] = 0;
+        reach = 0;
         for (int row = top; row <= bottom; row++) {
             rows[row] = (mask >>> 8 * (row - firstRow) & 0xff) << column;
+            reach |= rows[row];
         }
+    }
+
+    /** Takes what the quads in a range of lanes, which come row by row, still cover. Returns whether that is anything. */
+    boolean takeQuads(int[] pixels, int[] coverage, int first, int end, int samples) {
+        tileX = pixels[first] & 0xffff & -Chunk.TILE;
+        tileY = pixels[first] >>> 16 & -Chunk.TILE;
+        top = (pixels[first] >>> 16) - tileY;
+        bottom = (pixels[end - 1] >>> 16) - tileY;
+        long any = 0;
+        for (int sample = 0; sample < samples; sample++) {
+            Arrays.fill(rows, index(sample, top), index(sample, bottom + 1), 0);
+            for (int lane = first; lane < end; lane += 4) {
+                int row = index(sample, pixels[lane] >>> 16 & (Chunk.TILE - 1));
+                long upper = twoBits(Native.pair(coverage, lane) >> sample) << pixels[lane];
+                long lower = twoBits(Native.pair(coverage, lane + 2) >> sample) << pixels[lane];
+                rows[row] |= upper;
+                rows[row + 1] |= lower;
+                any |= upper | lower;
+            }
+        }
+        // Helper lanes may lie below the attachment.
+        bottom -= anyOf(bottom, 0, samples) == 0 ? 1 : 0;
+        reach = any;
+        return any != 0;
+    }
+
+    private static long twoBits(long pair) {
+        return (pair & 1) | (pair >>> 31 & 2);
     }
 
     /**
@@ -157,13 +192,15 @@ final class Coverage {
         return FROM[(int) Math.max(Math.min((long) column, Chunk.TILE), 0)];
     }
 
-    /** The pixels of a row with any of some samples. */
+    /** The pixels of a row with any of one, two, four or eight samples. A loop would cost more than its work. */
     long anyOf(int row, int firstSample, int endSample) {
-        long any = rows[index(firstSample, row)];
-        for (int sample = firstSample + 1; sample < endSample; sample++) {
-            any |= rows[index(sample, row)];
+        int at = index(firstSample, row);
+        int samples = endSample - firstSample;
+        if (samples <= 2) {
+            return rows[at] | rows[at + (samples - 1) * Chunk.TILE];
         }
-        return any;
+        long any = rows[at] | rows[at + Chunk.TILE] | rows[at + 2 * Chunk.TILE] | rows[at + 3 * Chunk.TILE];
+        return samples == 4 ? any : any | anyOf(row, 4, 8);
     }
 
     /** The pixels of a row with all of some samples. */
@@ -175,13 +212,21 @@ final class Coverage {
         return all;
     }
 
-    /** A byte for each of eight pixels from a column on, with a bit for each of some samples. */
+    /** A byte for each of eight pixels from a column on, with a bit for each of such samples. */
     long samplesFrom(int column, int row, int firstSample, int endSample) {
-        long bytes = SPREAD[(int) (rows[index(firstSample, row)] >>> column) & 0xff] << firstSample;
-        for (int sample = firstSample + 1; sample < endSample; sample++) {
-            bytes |= SPREAD[(int) (rows[index(sample, row)] >>> column) & 0xff] << sample;
+        int samples = endSample - firstSample;
+        long bytes = spread(column, row, firstSample);
+        if (samples > 1) {
+            bytes |= spread(column, row, firstSample + 1);
         }
-        return bytes;
+        if (samples > 2) {
+            bytes |= spread(column, row, firstSample + 2) | spread(column, row, firstSample + 3);
+        }
+        return samples == 8 ? bytes | samplesFrom(column, row, 4, 8) : bytes;
+    }
+
+    private long spread(int column, int row, int sample) {
+        return SPREAD[(int) (rows[index(sample, row)] >>> column) & 0xff] << sample;
     }
 
     long count(int samples) {

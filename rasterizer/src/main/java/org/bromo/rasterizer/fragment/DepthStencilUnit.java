@@ -25,12 +25,17 @@ import org.jspecify.annotations.Nullable;
 /** The bounds, stencil and depth tests of one viewport, in primitive order. */
 final class DepthStencilUnit {
     private static final SharedVectorCode DEPTH_ROWS = new SharedVectorCode() {
+        private final DepthRule floats = new DepthRule(32, 0, 1, VK_COMPARE_OP_LESS);
         private final DepthRule[] rules = {
-            new DepthRule(16, 0, 1, VK_COMPARE_OP_LESS), new DepthRule(32, 0, 1, VK_COMPARE_OP_LESS)
+            new DepthRule(16, 0, 1, VK_COMPARE_OP_LESS),
+            new DepthRule(24, 0, 1, VK_COMPARE_OP_LESS),
+            floats,
+            floats,
+            floats
         };
         private final long memory = Native.allocate(4 * Chunk.TILE);
         private final DepthSheet sheet = new DepthSheet();
-        private final long[] rows = new long[4];
+        private final long[] rows = new long[8];
         private int calls;
 
         @Override
@@ -39,8 +44,9 @@ final class DepthStencilUnit {
             sheet.columns = Chunk.TILE;
             sheet.write = ++calls % 3 == 0;
             Arrays.fill(rows, 0);
-            rows[1] = 0x8100_0000_0000_0003L;
-            DepthRows.test(rules[calls & 1], sheet, rows, 1, 2 + calls % 3, 0);
+            long reach = calls % 7 == 0 ? 0 : calls % 4 == 0 ? 0x8100_0000_0000_0003L : 1;
+            rows[calls % 11 / 4] = reach;
+            DepthRows.test(rules[calls % rules.length], sheet, rows, 0, calls % 13 % 4 * 2 + 1, reach, 0);
         }
     };
 
@@ -134,7 +140,7 @@ final class DepthStencilUnit {
                 testBounds(sheet, coverage.rows, first, end);
             }
             any |= stencil == null
-                    ? testDepth(sheet, coverage.rows, first, end)
+                    ? testDepth(sheet, coverage, first, end)
                     : testBoth(coverage, sheet, stencil, face(record), layer, sample);
         }
         return any != 0;
@@ -164,12 +170,13 @@ final class DepthStencilUnit {
         return passed;
     }
 
-    private long testDepth(DepthSheet sheet, long[] rows, int first, int end) {
+    private long testDepth(DepthSheet sheet, Coverage coverage, int first, int end) {
+        long[] rows = coverage.rows;
         if (!Cpu.HAS_FMA || !DEPTH_ROWS.isReady(16 * (end - first)) || !DepthRows.fits(rule, sheet.columns)) {
             return sheet.test(rule, rows, first, end);
         }
-        long any = DepthRows.test(rule, sheet, rows, first, end, 0);
-        return rule.narrow ? DepthRows.test(rule, sheet, rows, first, end, 1) : any;
+        long any = DepthRows.test(rule, sheet, rows, first, end, coverage.reach, 0);
+        return rule.narrow ? any | DepthRows.test(rule, sheet, rows, first, end, coverage.reach, 1) : any;
     }
 
     private void testBounds(DepthSheet sheet, long[] rows, int first, int end) {
@@ -197,7 +204,7 @@ final class DepthStencilUnit {
             coverage.saved[row] = rows[origin + row];
         }
         if (depth != null) {
-            testDepth(sheet, rows, origin + coverage.top, origin + coverage.bottom + 1);
+            testDepth(sheet, coverage, origin + coverage.top, origin + coverage.bottom + 1);
         }
         long any = 0;
         for (int row = coverage.top; row <= coverage.bottom; row++) {

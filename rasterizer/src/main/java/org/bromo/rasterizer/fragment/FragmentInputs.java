@@ -7,6 +7,7 @@ import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.records.PrimitiveRecord;
 import org.bromo.pipeline.records.Varying;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.vector.RunVaryings;
 
 /** The input ports that a fragment shader reads, sorted by how they are filled. */
 final class FragmentInputs {
@@ -45,17 +46,22 @@ final class FragmentInputs {
     static final class Group {
         final Varying.Mode mode;
         final boolean centroid;
+        final int size;
+
+        /** These two repeat their last element up to a multiple of {@link RunVaryings#WORDS}. */
         final int[] words;
+
         final Port[] ports;
 
         Group(List<Varying> varyings, boolean centroid) {
             mode = varyings.getFirst().mode();
             this.centroid = centroid;
-            words = new int[varyings.size()];
+            size = varyings.size();
+            words = new int[Math.ceilDiv(size, RunVaryings.WORDS) * RunVaryings.WORDS];
             ports = new Port[words.length];
             for (int i = 0; i < words.length; i++) {
-                words[i] = varyings.get(i).word();
-                ports[i] = varyings.get(i).port();
+                words[i] = varyings.get(Math.min(i, size - 1)).word();
+                ports[i] = varyings.get(Math.min(i, size - 1)).port();
             }
         }
     }

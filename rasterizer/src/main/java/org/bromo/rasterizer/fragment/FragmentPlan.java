@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class FragmentPlan {
     final DrawState state;
     final int samples;
+    final int sampleMask;
 
     /** The number of samples whose positions decide coverage: 1 for lines that cover whole pixels. */
     final int pattern;
@@ -37,6 +38,9 @@ public final class FragmentPlan {
 
     /** Whether samples that must fail the late test are dropped before the shader. */
     final boolean cullsEarly;
+
+    /** Whether any test runs before the shader. */
+    final boolean testsEarly;
 
     final boolean perSample;
     final boolean quads;
@@ -64,6 +68,7 @@ public final class FragmentPlan {
     public FragmentPlan(DrawState state, RenderTarget target) {
         this.state = state;
         samples = state.multisample().samples();
+        sampleMask = state.multisample().sampleMask();
         pattern = Lines.coverWholePixels(state.rasterization()) ? 1 : samples;
         tests = new DepthStencilUnit[state.viewports().size()];
         for (int i = 0; i < tests.length; i++) {
@@ -89,13 +94,16 @@ public final class FragmentPlan {
                 && !given.properties().earlyFragmentTests()
                 && (needsAll || changesCoverage || mayReadTested);
         cullsEarly = late && !needsAll && tests[0].canCullEarly();
+        testsEarly = tests.length > 0 && tests[0].isActive() && (!late || cullsEarly);
         shader = late || sideEffects || writers.length > 0 ? given : null;
 
         perSample = shader != null
                 && samples > 1
                 && (shader.properties().perSample() || state.multisample().sampleShading());
-        boolean hasCentroid =
-                shader != null && samples > 1 && !perSample && shader.properties().usesCentroid();
+        boolean hasCentroid = shader != null
+                && samples > 1
+                && !perSample
+                && shader.properties().usesCentroid();
         inputs = shader == null ? null : new FragmentInputs(shader, hasCentroid);
         // In a subgroup, each aligned run of four invocations must be a quad.
         quads = shader != null

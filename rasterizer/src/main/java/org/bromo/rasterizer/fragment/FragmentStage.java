@@ -5,6 +5,7 @@ import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.DepthSheet;
 import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.records.PrimitiveRecord;
@@ -18,9 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the fragments of one draw in one tile: the early tests, the shader, the late tests and the colour writes. */
 final class FragmentStage extends Fragments {
+    /** From so many lanes on, a segment's late tests are quicker in rows. */
+    private static final int MANY_LANES = 16;
+
     private final Frame frame;
     private final ShaderRunner runner;
     private final Coverage covered;
+    private final Coverage shaded = new Coverage();
     private final Interpolator interpolator;
     private final DepthSheet sheet = new DepthSheet();
 
@@ -28,6 +33,10 @@ final class FragmentStage extends Fragments {
     private final long[] held = new long[SamplePattern.MAX_SAMPLES * Chunk.TILE];
 
     private boolean holdsAny;
+
+    /** Whether a pixel that passes the early tests needs nothing but a lane. */
+    private boolean plain;
+
     private @Nullable PendingDraw draw;
     private long resources;
     private int viewport;
@@ -53,6 +62,11 @@ final class FragmentStage extends Fragments {
         passed = 0;
         invocations = 0;
         FragmentPlan plan = next.plan();
+        plain = plan.shader != null
+                && !plan.quads
+                && !plan.readsDestination
+                && next.occlusion() == null
+                && next.statistics() == null;
         frame.set(Ports.VIEW_INDEX, chunk.piece(context).view());
         frame.set(Ports.SAMPLE_COUNT, plan.samples);
         frame.set(Ports.PRIMITIVES, segments.records);
@@ -78,23 +92,42 @@ final class FragmentStage extends Fragments {
     }
 
     void triangle(int[] triangles, int at) {
-        PendingDraw current = Objects.requireNonNull(draw);
-        FragmentPlan plan = current.plan();
-        if (!covered.find(
-                triangles,
-                at,
-                plan.samples,
-                plan.pattern,
-                plan.state.multisample().sampleMask())) {
+        FragmentPlan plan = Objects.requireNonNull(draw).plan();
+        long mask = Native.pair(triangles, (long) at + Chunk.MASK);
+        int record = triangles[at + Chunk.RECORD];
+        if (mask == 0) {
+            if (covered.find(triangles, at, plan.samples, plan.pattern, plan.sampleMask) && testEarly(plan, record)) {
+                accept(plan, record);
+            }
+        } else if ((plan.sampleMask & 1) != 0) {
+            small(plan, mask, triangles[at + Chunk.FIRST_PIXEL], record);
+        }
+    }
+
+    /** A triangle of a few pixels, whose coverage the front end found, needs no rows in the usual states. */
+    private void small(FragmentPlan plan, long mask, int firstPixel, int record) {
+        DepthStencilUnit test = plan.tests[viewport];
+        boolean direct = plan.testsEarly && test.testsDepthAlone();
+        long left =
+                direct ? test.testSmall(mask, firstPixel, sheet, segments.records + record, layer, !plan.late) : mask;
+        boolean tested = direct || !plan.testsEarly;
+        if (left == 0 || (tested && plain && addSmall(left, firstPixel, record))) {
             return;
         }
-        int record = triangles[at + Chunk.RECORD];
-        DepthStencilUnit test = plan.tests[viewport];
-        if (test.isActive() && (!plan.late || plan.cullsEarly)) {
-            if (!test.test(covered, sheet, segments.records + record, layer, !plan.late)) {
-                return;
-            }
+        covered.take(left, firstPixel);
+        if (tested || testEarly(plan, record)) {
+            accept(plan, record);
         }
+    }
+
+    private boolean testEarly(FragmentPlan plan, int record) {
+        return !plan.testsEarly
+                || plan.tests[viewport].test(covered, sheet, segments.records + record, layer, !plan.late);
+    }
+
+    /** Counts and packs what the early tests left. */
+    private void accept(FragmentPlan plan, int record) {
+        PendingDraw current = Objects.requireNonNull(draw);
         if (!plan.late && current.occlusion() != null) {
             passed += covered.count(plan.samples);
         }
@@ -169,10 +202,34 @@ final class FragmentStage extends Fragments {
         float[] depths = plan.writesDepth ? frame.floats(Ports.FRAG_DEPTH) : null;
         int[] references = plan.writesStencil ? frame.ints(Ports.FRAG_STENCIL) : null;
         for (int i = 0; test.isActive() && i < segments.size(); i++) {
-            test.testLanes(this, i, sheet, layer, depths, references);
+            if (quads
+                    && depths == null
+                    && references == null
+                    && segments.start(i + 1) - segments.start(i) >= MANY_LANES) {
+                testQuads(test, i, plan.samples);
+            } else {
+                test.testLanes(this, i, sheet, layer, depths, references);
+            }
         }
         for (int lane = 0; Objects.requireNonNull(draw).occlusion() != null && lane < count; lane++) {
             passed += Integer.bitCount(coverage[lane]);
+        }
+    }
+
+    /** Tests a segment's lanes as rows. After an early pass, few fail. */
+    private void testQuads(DepthStencilUnit test, int segment, int samples) {
+        int first = segments.start(segment);
+        int end = segments.start(segment + 1);
+        if (!shaded.takeQuads(pixels, coverage, first, end, samples)) {
+            return;
+        }
+        long before = shaded.count(samples);
+        test.test(shaded, sheet, segments.record(segment), layer, true);
+        if (shaded.count(samples) != before) {
+            for (int lane = first; lane < end; lane++) {
+                int row = (pixels[lane] >>> 16) - shaded.tileY;
+                coverage[lane] &= (int) shaded.samplesFrom((pixels[lane] & 0xffff) - shaded.tileX, row, 0, samples);
+            }
         }
     }
 }

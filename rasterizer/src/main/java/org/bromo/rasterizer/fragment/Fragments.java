@@ -33,8 +33,10 @@ abstract class Fragments {
     /** Whether the lanes outside the spans have their {@link #coverage}. If not, each covers its pixel's one sample. */
     boolean masked;
 
-    /** All ones if there may be spans. */
-    private long spansAllowed;
+    private boolean takesSpans;
+
+    /** Whether the triangle at hand may have spans. */
+    private boolean wide;
 
     private int capacity;
     private int primitive;
@@ -51,7 +53,7 @@ abstract class Fragments {
         coverage = frame.ints(Ports.COVERAGE);
         quads = plan.quads;
         masked = plan.masked;
-        spansAllowed = plan.takesSpans ? -1 : 0;
+        takesSpans = plan.takesSpans;
         capacity = plan.lanes;
         spans.begin(quads);
         segments.pattern = plan.perSample ? plan.samples : 1;
@@ -102,6 +104,7 @@ abstract class Fragments {
         firstSample = first;
         endSample = end;
         open = false;
+        wide = takesSpans && Long.bitCount(covered.reach) > Spans.SHORTEST;
         if (quads) {
             for (int row = covered.top & ~1; row <= covered.bottom; row += 2) {
                 addQuads(covered, row, covered.tileX | (covered.tileY + row) << 16);
@@ -127,7 +130,7 @@ abstract class Fragments {
     }
 
     private void addPixels(Coverage covered, int row, int rowStart) {
-        long whole = covered.allOf(row, firstSample, endSample) & spansAllowed;
+        long whole = wide ? covered.allOf(row, firstSample, endSample) : 0;
         for (long rest = covered.anyOf(row, firstSample, endSample); rest != 0; ) {
             int column = Long.numberOfTrailingZeros(rest);
             int room = room();
@@ -148,8 +151,9 @@ abstract class Fragments {
 
     private void addQuads(Coverage covered, int row, int rowStart) {
         long any = covered.anyOf(row, firstSample, endSample) | covered.anyOf(row + 1, firstSample, endSample);
-        long whole = covered.allOf(row, firstSample, endSample) & covered.allOf(row + 1, firstSample, endSample);
-        whole = (whole & whole >>> 1 & EVEN_COLUMNS) * 3 & spansAllowed;
+        long whole =
+                wide ? covered.allOf(row, firstSample, endSample) & covered.allOf(row + 1, firstSample, endSample) : 0;
+        whole = (whole & whole >>> 1 & EVEN_COLUMNS) * 3;
         for (long rest = ((any | any >>> 1) & EVEN_COLUMNS) * 3; rest != 0; ) {
             int column = Long.numberOfTrailingZeros(rest);
             int room = room() >> 1;

@@ -30,9 +30,9 @@ final class Interpolator {
     private static final SharedVectorCode RUN_VARYINGS = new SharedVectorCode() {
         private final long memory = Native.allocate(4 * PrimitiveRecord.WORDS);
         private final Segments some = new Segments();
-        private final int[][] words = {{0}, {0, 1, 2}};
+        private final int[] words = new int[RunVaryings.WORDS];
         private final float[] scratch = new float[128];
-        private final float[][] results = {scratch, scratch, scratch};
+        private final float[][] results = {scratch, scratch, scratch, scratch};
         private int calls;
 
         @Override
@@ -44,7 +44,7 @@ final class Interpolator {
                 some.begin(1, 0, 0);
             }
             some.end(calls % 5 == 0 ? 96 : 2);
-            RunVaryings.interpolate(some, Frame.LANE_INDICES, words[calls & 1], results, scratch, scratch);
+            RunVaryings.interpolate(some, Frame.LANE_INDICES, words, results, 0);
         }
     };
 
@@ -52,7 +52,7 @@ final class Interpolator {
     private final Fragments batch;
     private final Segments segments;
     private final DepthSheet sheet = new DepthSheet();
-    private final float[][] outputs = new float[VertexRecord.WORDS][];
+    private final float[][] outputs = new float[VertexRecord.WORDS + RunVaryings.WORDS][];
 
     // Where the lanes are taken.
     private float[] x = {};
@@ -74,9 +74,10 @@ final class Interpolator {
                 outputs[i] = frame.floats(group.ports[i]);
             }
             boolean usual = group.mode == Varying.Mode.PERSPECTIVE && !group.centroid && Cpu.HAS_FMA;
-            if (usual && RUN_VARYINGS.isReady(batch.count * group.words.length)) {
-                RunVaryings.interpolate(
-                        segments, batch.pixels, group.words, outputs, frame.floats(SECOND), frame.floats(THIRD));
+            if (usual && RUN_VARYINGS.isReady(batch.count * group.size)) {
+                for (int i = 0; i < group.size; i += RunVaryings.WORDS) {
+                    RunVaryings.interpolate(segments, batch.pixels, group.words, outputs, i);
+                }
             } else {
                 locate(group.centroid ? samples : 0);
                 for (int segment = 0; segment < segments.size(); segment++) {
@@ -95,7 +96,7 @@ final class Interpolator {
     }
 
     private void flat(Group group) {
-        for (int i = 0; i < group.words.length; i++) {
+        for (int i = 0; i < group.size; i++) {
             int[] port = frame.ints(group.ports[i]);
             for (int segment = 0; segment < segments.size(); segment++) {
                 long vertex = segments.vertex(segments.record(segment), PrimitiveRecord.PROVOKING);
@@ -153,7 +154,7 @@ final class Interpolator {
             scale(second, Native.getFloat(vertex1 + 4 * (VertexRecord.POSITION + 3)), first, end);
             scale(third, Native.getFloat(vertex2 + 4 * (VertexRecord.POSITION + 3)), first, end);
         }
-        for (int i = 0; i < group.words.length; i++) {
+        for (int i = 0; i < group.size; i++) {
             long word = 4L * group.words[i];
             float value = Native.getFloat(vertex0 + word);
             float toSecond = Native.getFloat(vertex1 + word) - value;
@@ -216,7 +217,9 @@ final class Interpolator {
         } else {
             int value = builtIn == BuiltIn.PRIMITIVE
                     ? segments.primitive(segment)
-                    : builtIn == BuiltIn.SAMPLE_ID ? segments.sample(segment) : Native.getInt(record + 4L * builtIn.word);
+                    : builtIn == BuiltIn.SAMPLE_ID
+                            ? segments.sample(segment)
+                            : Native.getInt(record + 4L * builtIn.word);
             segments.fill(frame.ints(builtIn.port), segment, value);
         }
     }

@@ -19,7 +19,8 @@ final class LaneCopies {
     }
 
     /** For lanes that all cover their pixels. */
-    static void copyAll(int[] pixels, long plane, long pitch, int bytes, int[] words, int first, int end, boolean stores) {
+    static void copyAll(
+            int[] pixels, long plane, long pitch, int bytes, int[] words, int first, int end, boolean stores) {
         for (long lane = first; lane < end; lane++) {
             long address = address(plane, pitch, bytes, Native.word(pixels, lane));
             if (stores) {

@@ -62,6 +62,7 @@ final class Spans {
             int lane = start(run);
             int end = end(run);
             for (; lane < end - 1; lane += 2 << quads, pair += 2 * Fragments.BOTH) {
+                // Without quads the second pair replaces the first.
                 Native.setPair(pixels, lane + 2 * quads, pair + (Fragments.BOTH << 16));
                 Native.setPair(pixels, lane, pair);
             }
