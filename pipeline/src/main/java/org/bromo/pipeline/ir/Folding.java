@@ -18,7 +18,11 @@ final class Folding {
         Value b = operands[operands.length > 1 ? 1 : 0];
         Value c = operands[operands.length - 1];
         if (a.isConstant() && b.isConstant() && c.isConstant()) {
-            return e.constant(type, Arithmetic.evaluate(op, type, a.type, a.immediate, b.immediate, c.immediate));
+            long result = Arithmetic.evaluate(op, type, a.type, a.immediate, b.immediate, c.immediate);
+            // A half NaN that is stored again takes its bits from this operand.
+            boolean losesBits = op == Op.FROM_HALF
+                    && Arithmetic.toHalf(Float.intBitsToFloat((int) result)) != (a.immediate & 0xffff);
+            return losesBits ? null : e.constant(type, result);
         }
         if (op == Op.SELECT) {
             return select(e, a, b, c);
