@@ -46,6 +46,7 @@ static const char *const fixed_options[] = {
     /* Code that the training run met goes to C1 without a profile, and stays there until it has paid for C2. */
     "-XX:Tier0ProfileDelayFactor=1",
     "-XX:Tier2ProfileDelayFactor=1000",
+    "-XX:Tier0InvokeNotifyFreqLog=9",
     "-XX:Tier0BackedgeNotifyFreqLog=13",
     "-XX:Tier2BackedgeNotifyFreqLog=21",
 #include "jit_options.h"

@@ -16,8 +16,18 @@ import org.objectweb.asm.Opcodes;
  * compiles the second in a tenth of the time that it needs to vectorise the first.
  */
 final class KernelEmitter implements ScalarCode.Source {
+    /** The static field that holds the class's one object. */
+    static final String SELF = "SELF";
+
+    /** By {@link Jvm#kind}. */
+    private static final Type[] TYPES = {Type.I32, Type.I64, Type.F32, Type.F64};
+
+    /** Holds the instructions that kernels are written from. */
+    private static final Program VALUES = new Builder("kernels").finish();
+
     private static final String SUPERCLASS = Jvm.RUN + "VectorKernel";
     private static final String SELF_TYPE = Jvm.join("L", SUPERCLASS, ";");
+    private static final String QUAD_SWIZZLE_TYPE = "(" + Jvm.OBJECT_TYPE + Jvm.OBJECT_TYPE + "III)V";
     private static final String PLAIN = "plain";
     private static final String RUN = "run";
 
@@ -33,28 +43,29 @@ final class KernelEmitter implements ScalarCode.Source {
 
     private MethodVisitor code;
 
-    KernelEmitter(Op op, Type type, Value example, int vectorLanes) {
+    /**
+     * @param signature in {@link Kernel#LETTERS}
+     */
+    KernelEmitter(Op op, char[] signature, int vectorLanes) {
         this.vectorLanes = vectorLanes;
-        Program program = new Builder("kernel").finish();
-        Value[] operands = new Value[example.arity()];
+        Type type = TYPES[Kernel.LETTERS.indexOf(signature[0])];
+        Value[] operands = new Value[signature.length - 1];
         locals = new int[operands.length];
         int next = 1;
-        StringBuilder spelled =
-                new StringBuilder(Jvm.KERNELS).append(op.name()).append('_').append(Jvm.scalar(type));
         StringBuilder parameters = new StringBuilder("(").append(Jvm.array(type));
         for (int i = 0; i < operands.length; i++) {
-            Type from = example.operand(i).type;
-            boolean varying = example.operand(i).varying;
-            operands[i] = program.create(Op.INPUT, from, 0, new Port("operand", from, varying, i), null);
-            spelled.append(varying ? "_v" : "_u").append(Jvm.scalar(from));
+            int letter = Kernel.LETTERS.indexOf(signature[i + 1]);
+            Type from = TYPES[letter % TYPES.length];
+            boolean varying = letter < TYPES.length;
+            operands[i] = VALUES.create(Op.INPUT, from, 0, new Port("operand", from, varying, i), null);
             parameters.append(varying ? Jvm.array(from) : Jvm.scalar(from));
             locals[i] = next;
             next += !varying && from.isWide() ? 2 : 1;
         }
         lane = next;
-        value = program.create(op, type, 0, null, null, operands);
+        value = VALUES.create(op, type, 0, null, null, operands);
         value.varying = true;
-        name = spelled.append('_').append(vectorLanes).toString();
+        name = Jvm.join(Jvm.KERNELS, op.name(), "_", new String(signature), "_", Integer.toString(vectorLanes));
         descriptor = parameters.append("II)V").toString();
         writer = Jvm.beginClass(name, vectorLanes == 0 ? "java/lang/Object" : SUPERCLASS);
         code = method(Opcodes.ACC_STATIC, PLAIN, descriptor);
@@ -79,7 +90,7 @@ final class KernelEmitter implements ScalarCode.Source {
     }
 
     private void self() {
-        code.visitFieldInsn(Opcodes.GETSTATIC, name, "SELF", SELF_TYPE);
+        code.visitFieldInsn(Opcodes.GETSTATIC, name, SELF, SELF_TYPE);
     }
 
     private void plainLoop() {
@@ -90,12 +101,17 @@ final class KernelEmitter implements ScalarCode.Source {
             code.visitInsn(Opcodes.ISUB);
             Jvm.callVirtual(code, SUPERCLASS, "count", "(I)V");
         }
-        CountedLoop loop = CountedLoop.begin(code, lane, lane + 1);
-        code.visitVarInsn(Opcodes.ALOAD, 0);
-        code.visitVarInsn(Opcodes.ILOAD, lane);
-        ScalarCode.emit(code, value.op, value.type, ScalarCode.operandTypes(value), this);
-        code.visitInsn(Opcodes.IASTORE + Jvm.kind(value.type));
-        loop.end(1);
+        if (value.op == Op.QUAD_SWIZZLE) {
+            parameters();
+            callWithRange(Jvm.RUN + "CrossLane", "quadSwizzle", QUAD_SWIZZLE_TYPE, lane);
+        } else {
+            CountedLoop loop = CountedLoop.begin(code, lane, lane + 1);
+            code.visitVarInsn(Opcodes.ALOAD, 0);
+            code.visitVarInsn(Opcodes.ILOAD, lane);
+            ScalarCode.emit(code, value.op, value.type, ScalarCode.operandTypes(value), this);
+            code.visitInsn(Opcodes.IASTORE + Jvm.kind(value.type));
+            loop.end(1);
+        }
         Jvm.endMethod(code);
     }
 
@@ -120,7 +136,7 @@ final class KernelEmitter implements ScalarCode.Source {
         self();
         code.visitFieldInsn(Opcodes.GETFIELD, SUPERCLASS, "opaqueZero", "I");
         code.visitVarInsn(Opcodes.ISTORE, zero);
-        LaneCode body = new LaneCode(code, new VectorCode(code, vectorLanes, zero + 1), lane, zero);
+        LaneCode body = new LaneCode(code, new VectorCode(code, vectorLanes, zero + 1), lane, -1);
         code.visitVarInsn(Opcodes.ALOAD, 0);
         body.bind(value);
         for (int i = 0; i < value.arity(); i++) {
@@ -150,19 +166,23 @@ final class KernelEmitter implements ScalarCode.Source {
         self();
         code.visitFieldInsn(Opcodes.GETFIELD, SUPERCLASS, "vectorsFrom", "I");
         code.visitJumpInsn(Opcodes.IF_ICMPGE, vectors);
-        code.visitVarInsn(Opcodes.ALOAD, 0);
-        for (int i = 0; i < value.arity(); i++) {
-            parameter(i);
-        }
-        callWithRange(PLAIN, lane);
+        parameters();
+        callWithRange(name, PLAIN, descriptor, lane);
         code.visitInsn(Opcodes.RETURN);
         code.visitLabel(vectors);
     }
 
-    private void callWithRange(String method, int first) {
+    private void parameters() {
+        code.visitVarInsn(Opcodes.ALOAD, 0);
+        for (int i = 0; i < value.arity(); i++) {
+            parameter(i);
+        }
+    }
+
+    private void callWithRange(String owner, String method, String type, int first) {
         code.visitVarInsn(Opcodes.ILOAD, first);
         code.visitVarInsn(Opcodes.ILOAD, first + 1);
-        Jvm.callStatic(code, name, method, descriptor);
+        Jvm.callStatic(code, owner, method, type);
     }
 
     private void rehearsalCall() {
@@ -176,13 +196,12 @@ final class KernelEmitter implements ScalarCode.Source {
                 code.visitInsn(isFloat ? Opcodes.FCONST_1 : Opcodes.ICONST_1);
             }
         }
-        callWithRange(RUN, 3);
+        callWithRange(name, RUN, descriptor, 3);
         endShortMethod();
     }
 
-    /** The class's one object, which holds its counts. */
     private void instance() {
-        writer.visitField(Opcodes.ACC_STATIC | Opcodes.ACC_FINAL, "SELF", SELF_TYPE, null, null);
+        writer.visitField(Opcodes.ACC_STATIC | Opcodes.ACC_FINAL, SELF, SELF_TYPE, null, null);
         code = method(0, "<init>", "()V");
         code.visitVarInsn(Opcodes.ALOAD, 0);
         code.visitMethodInsn(Opcodes.INVOKESPECIAL, SUPERCLASS, "<init>", "()V", false);
@@ -191,7 +210,7 @@ final class KernelEmitter implements ScalarCode.Source {
         code.visitTypeInsn(Opcodes.NEW, name);
         code.visitInsn(Opcodes.DUP);
         code.visitMethodInsn(Opcodes.INVOKESPECIAL, name, "<init>", "()V", false);
-        code.visitFieldInsn(Opcodes.PUTSTATIC, name, "SELF", SELF_TYPE);
+        code.visitFieldInsn(Opcodes.PUTSTATIC, name, SELF, SELF_TYPE);
         endShortMethod();
     }
 

@@ -25,7 +25,7 @@ final class LaneCode {
 
     /**
      * @param lane the local that holds the vector's first lane
-     * @param zero a local that is always zero, which C2 cannot know
+     * @param zero a local that is always zero, which C2 cannot know, or -1 to let it broadcast uniforms in each iteration
      */
     LaneCode(MethodVisitor code, VectorCode vectors, int lane, int zero) {
         this.code = code;
@@ -102,7 +102,7 @@ final class LaneCode {
             return hold(value, vectors.load(kind, source(value), lane));
         }
         pushBits(value);
-        if (value.isConstant()) {
+        if (value.isConstant() || zero < 0) {
             return hold(value, vectors.broadcast(kind));
         }
         // C2 would repeat a bare broadcast in each iteration. The result of an operation it computes once.
@@ -149,10 +149,20 @@ final class LaneCode {
             case COPY, OUTPUT -> vector(a);
             case SELECT -> vectors.blend(vector(value.operand(2)), vector(b), mask(a, kind.mask()));
             case BITCAST, CONVERT -> vectors.convert(Intrinsic.of(value.op), vector(a), kind);
-            case QUAD_SWIZZLE -> vectors.quadSwizzle(vector(a), (int) value.immediate);
+            case QUAD_SWIZZLE -> quadSwizzle(vector(a), value);
             case SHL, SHR, SAR -> shift(Intrinsic.of(value.op), vector(a), b);
             default -> lanewise(value);
         };
+    }
+
+    /** A kernel has its pattern as a second operand. */
+    private VectorCode.Local quadSwizzle(VectorCode.Local from, Value swizzle) {
+        if (swizzle.arity() > 1) {
+            pushBits(swizzle.operand(1));
+        } else {
+            Jvm.push(code, (int) swizzle.immediate);
+        }
+        return vectors.quadSwizzle(from);
     }
 
     private VectorCode.Local shift(Intrinsic op, VectorCode.Local shifted, Value count) {

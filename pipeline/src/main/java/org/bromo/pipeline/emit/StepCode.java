@@ -185,7 +185,7 @@ final class StepCode {
             registers.push(value);
         }
         for (int i = 0; i < value.arity(); i++) {
-            registers.push(value.operand(i));
+            registers.push(Kernel.operand(value, i));
         }
         if (value.op.isCrossLane() || value.op == Op.ATOMIC) {
             Jvm.push(code, (int) value.immediate);
@@ -199,7 +199,6 @@ final class StepCode {
         code.visitVarInsn(Opcodes.ILOAD, FIRST_LANE);
         code.visitVarInsn(Opcodes.ILOAD, FIRST_LANE + 1);
         switch (value.op) {
-            case QUAD_SWIZZLE -> Jvm.callStatic(code, CROSS_LANE, "quadSwizzle", TWO_OBJECTS + "III)V");
             case SHUFFLE -> Jvm.callStatic(code, CROSS_LANE, "shuffle", TWO_OBJECTS + "[IIII)V");
             case LOOK_UP -> Jvm.callStatic(code, WORDS, "lookUp", "([F[IJII)V");
             case BALLOT -> Jvm.callStatic(code, CROSS_LANE, "ballot", "([J[IIII)V");

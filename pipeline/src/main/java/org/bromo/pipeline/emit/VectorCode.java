@@ -178,15 +178,17 @@ final class VectorCode {
         return result(to, "convert", descriptor);
     }
 
-    Local quadSwizzle(Local from, int pattern) {
+    /** Takes the pattern from the stack. */
+    Local quadSwizzle(Local from) {
         if (from.kind == VectorKind.FLOATS) {
             Local bits = convert(Intrinsic.BITCAST, from, VectorKind.INTS);
-            return convert(Intrinsic.BITCAST, quadSwizzle(bits, pattern), VectorKind.FLOATS);
+            return convert(Intrinsic.BITCAST, quadSwizzle(bits), VectorKind.FLOATS);
         }
         int table = newLocal();
         code.visitFieldInsn(Opcodes.GETSTATIC, SHAPES, "QUAD_SOURCES", "[I");
         code.visitVarInsn(Opcodes.ASTORE, table);
-        Jvm.push(code, pattern * 16);
+        Jvm.push(code, 16);
+        code.visitInsn(Opcodes.IMUL);
         code.visitVarInsn(Opcodes.ISTORE, scalar);
         Local sources = load(VectorKind.INTS, table, scalar);
         typed(from.kind);

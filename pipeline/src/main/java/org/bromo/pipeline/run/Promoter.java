@@ -84,14 +84,16 @@ public final class Promoter extends Thread {
      * Promotes a small candidate on this thread, if the JVM's directives make its caller wait for C2. In any other JVM
      * those few calls are not enough, and the candidate waits for its turn.
      */
-    static void hurry(Candidate candidate) {
+    static boolean hurry(Candidate candidate) {
         Rehearsal rehearsal = new Rehearsal();
         BORROWED.set(rehearsal);
         try {
             rehearsal.begin(candidate);
-            if (!rehearsal.promotes(candidate, HURRIED_ROUNDS)) {
+            boolean promoted = rehearsal.promotes(candidate, HURRIED_ROUNDS);
+            if (!promoted) {
                 offer(candidate);
             }
+            return promoted;
         } finally {
             BORROWED.remove();
         }

@@ -14,8 +14,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The fused form of all runs of one shape, and the work that they have done without it. It goes with the last of them. */
 final class SharedLoop implements Promoter.Candidate {
-    /** In lanes. C2 needs about as long for a run as the kernels need for ten times this. */
-    private static final int HOT = 200_000;
+    /** In lanes. C2 needs as long for a run as the fused form saves on so many. */
+    private static final int HOT = 5_000_000;
+
+    /** With this much work, a run that is still in use some time later will probably get there. */
+    private static final int WARM = 200_000;
+
+    private static final long LATER_NANOS = 500_000_000;
 
     private static final Map<RunShape.Key, WeakReference<SharedLoop>> ALL = new WeakHashMap<>();
 
@@ -32,6 +37,7 @@ final class SharedLoop implements Promoter.Candidate {
 
     private @Nullable VectorLoop warming;
     private long work;
+    private long warmSince;
     private boolean offered;
 
     private record Example(Schedule schedule, Step.Run run, RunShape shape) {}
@@ -73,7 +79,14 @@ final class SharedLoop implements Promoter.Candidate {
     /** The count need not be exact. */
     void count(int lanes) {
         work += lanes;
-        if (work >= HOT && !offered) {
+        if (work < WARM || offered) {
+            return;
+        }
+        long now = System.nanoTime();
+        if (warmSince == 0) {
+            warmSince = now;
+        }
+        if (work >= HOT || now - warmSince >= LATER_NANOS) {
             offer();
         }
     }

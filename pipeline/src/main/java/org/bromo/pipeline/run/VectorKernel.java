@@ -38,9 +38,14 @@ public abstract class VectorKernel implements Promoter.Candidate {
     public final void count(int lanes) {
         if (work < HOT) {
             work += lanes + CALL_COST;
-        } else if (!offered.get() && offered.compareAndSet(false, true)) {
-            Promoter.hurry(this);
+        } else if (!offered.get()) {
+            hurry();
         }
+    }
+
+    /** Has C2 compile the vector loop, unless another thread does. Returns false if that must wait for the promoter. */
+    public final boolean hurry() {
+        return offered.getAndSet(true) || Promoter.hurry(this);
     }
 
     @Override
