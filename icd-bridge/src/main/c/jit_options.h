@@ -15,6 +15,8 @@
 "-XX:CompileCommand=MaxNodeLimit,org.bromo.pipeline.run.Rehearsal::*,10",
 "-XX:CompileCommand=CompileThresholdScaling,org.bromo.generated.loops.*::run,0.02",
 "-XX:CompileCommand=CompileThresholdScaling,org.bromo.generated.kernels.*::run,0.02",
+"-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.vector.Run*::*,0.02",
+"-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.vector.DepthRows::test,0.02",
 /* The hand-written vector code and the scalar loops beside it are each compiled once, whole and alone. */
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.Run*::*",
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Words::one",

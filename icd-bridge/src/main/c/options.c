@@ -13,7 +13,7 @@
 
 #define BLANKS " \t\r\n"
 
-enum { MOST_COMPUTED_OPTIONS = 10 };
+enum { MOST_COMPUTED_OPTIONS = 12 };
 
 static const char *const fixed_options[] = {
     /* Without a launcher's name, HotSpot cuts the main thread's stack down to the size of its own. */
@@ -101,12 +101,14 @@ static bool is_intact(const char *cache, const char *jar) {
 }
 
 /* The driver works without either file, and starts more slowly. */
-static void add_if_installed(JavaVMInitArgs *list, const char *option, const char *extension) {
+static bool add_if_installed(JavaVMInitArgs *list, const char *option, const char *extension) {
     char *file = installed_file(extension);
-    if (file && access(file, R_OK) == 0) {
+    bool installed = file && access(file, R_OK) == 0;
+    if (installed) {
         add(list, "%s%s", option, file);
     }
     free(file);
+    return installed;
 }
 
 static bool is_collector(const char *option, size_t length) {
@@ -128,7 +130,9 @@ JavaVMInitArgs jvm_options(int spare) {
         fit_address_space(&list);
         add(&list, "-Djava.class.path=%s", jar);
         add_if_installed(&list, "-Xbootclasspath/a:", "vector");
-        add_if_installed(&list, "-XX:CompilerDirectivesFile=", "directives");
+        if (add_if_installed(&list, "-XX:CompilerDirectivesFile=", "directives")) {
+            add(&list, "-Dbromo.jit.directed=true");
+        }
         /* HotSpot refuses two choices of an archive or of a collector. */
         if (!strstr(users, "-XX:AOT") && !strstr(users, "-Xshare") && !strstr(users, "-XX:Shared") &&
             is_intact(cache, jar)) {

@@ -1,5 +1,6 @@
 package org.bromo.bridge;
 
+import jdk.internal.misc.CDS;
 import org.bromo.device.handles.Backlog;
 import org.bromo.device.handles.Messengers;
 import org.bromo.device.memory.Pages;
@@ -13,6 +14,9 @@ final class Bridge implements Messengers, Pages, WindowSystem {
         Messengers.install(bridge);
         Pages.install(bridge);
         WindowSystem.install(bridge);
+        if (CDS.isDumpingArchive()) {
+            Training.loadEveryClass();
+        }
     }
 
     private Bridge() {}

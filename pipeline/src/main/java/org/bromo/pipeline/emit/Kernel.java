@@ -17,8 +17,11 @@ import org.objectweb.asm.MethodVisitor;
  * @param method what a routine calls
  */
 record Kernel(String className, String method, String descriptor) {
-    /** A signature has one of these for the result and for each operand, by {@link Jvm#kind}, varying ones first. */
-    static final String LETTERS = "IJFDijfd";
+    /**
+     * A signature has one of these for the result and for each operand: varying values by {@link Jvm#kind}, then uniform
+     * ones, then the lane's index.
+     */
+    static final String LETTERS = "IJFDijfdL";
 
     /** The parent of every routine's loader. */
     static final GeneratedClasses LOADER = new GeneratedClasses(Objects.requireNonNull(Kernel.class.getClassLoader()));
@@ -26,7 +29,7 @@ record Kernel(String className, String method, String descriptor) {
     private static final Map<Long, Kernel> ALL = new HashMap<>();
 
     /** What to pass in a position. Where the order is free a uniform goes second, which makes for fewer kernels. */
-    static Value operand(Value value, int position) {
+    private static Value operand(Value value, int position) {
         boolean swaps = position < 2
                 && (value.op.isCommutative() || value.op == Op.FMA)
                 && !value.operand(0).varying
@@ -35,22 +38,36 @@ record Kernel(String className, String method, String descriptor) {
     }
 
     /**
-     * Calls the kernel of an instruction, given its result's array, its operands, a quad swizzle's pattern, a first
-     * lane and an end.
+     * Pushes an instruction's arguments, which go between the frame and the range of lanes, and returns its kernel. A
+     * varying value is passed as its register's number: C1 takes four times as long over a call that looks arrays up.
      *
      * @param vectorLanes the lanes of a vector, of which ranges hold a whole number, or 0 to keep to a plain loop
      */
-    static void call(MethodVisitor code, Value value, int vectorLanes) {
+    static Kernel pushArguments(MethodVisitor code, RegisterCode registers, Value value, int vectorLanes) {
         char[] signature = new char[value.arity() + (value.op == Op.QUAD_SWIZZLE ? 2 : 1)];
-        signature[signature.length - 1] = 'i';
         signature[0] = LETTERS.charAt(Jvm.kind(Schedule.typeOf(value)));
+        registers.number(value);
         for (int i = 0; i < value.arity(); i++) {
             Value operand = operand(value, i);
             signature[i + 1] = LETTERS.charAt(Jvm.kind(operand.type) + (operand.varying ? 0 : 4));
+            if (operand.op == Op.LANE) {
+                signature[i + 1] = 'L';
+                Jvm.push(code, 0);
+            } else if (operand.varying) {
+                registers.number(operand);
+            } else {
+                registers.push(operand);
+            }
         }
-        Op op = value.op == Op.OUTPUT ? Op.COPY : value.op;
-        Kernel kernel = of(op, signature, Fusion.hasVectorForm(value) ? vectorLanes : 0);
-        Jvm.callStatic(code, kernel.className, kernel.method, kernel.descriptor);
+        if (value.op == Op.QUAD_SWIZZLE) {
+            signature[2] = 'i';
+            Jvm.push(code, (int) value.immediate);
+        }
+        return of(value.op == Op.OUTPUT ? Op.COPY : value.op, signature, Fusion.hasVectorForm(value) ? vectorLanes : 0);
+    }
+
+    void call(MethodVisitor code) {
+        Jvm.callStatic(code, className, method, descriptor);
     }
 
     static synchronized Kernel of(Op op, char[] signature, int vectorLanes) {

@@ -1,5 +1,6 @@
 package org.bromo.pipeline.emit;
 
+import java.util.Arrays;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
@@ -37,7 +38,10 @@ final class KernelEmitter implements ScalarCode.Source {
     private final String descriptor;
     private final ClassWriter writer;
 
-    // The parameters: the result's array, then the operands, then the first lane and the end.
+    /** The result, and then the operands. */
+    private final Value[] arguments;
+
+    // The parameters: the frame, then the arguments, then the first lane and the end.
     private final int[] locals;
     private final int lane;
 
@@ -48,23 +52,24 @@ final class KernelEmitter implements ScalarCode.Source {
      */
     KernelEmitter(Op op, char[] signature, int vectorLanes) {
         this.vectorLanes = vectorLanes;
-        Type type = TYPES[Kernel.LETTERS.indexOf(signature[0])];
-        Value[] operands = new Value[signature.length - 1];
-        locals = new int[operands.length];
+        arguments = new Value[signature.length];
+        locals = new int[signature.length];
         int next = 1;
-        StringBuilder parameters = new StringBuilder("(").append(Jvm.array(type));
-        for (int i = 0; i < operands.length; i++) {
-            int letter = Kernel.LETTERS.indexOf(signature[i + 1]);
-            Type from = TYPES[letter % TYPES.length];
-            boolean varying = letter < TYPES.length;
-            operands[i] = VALUES.create(Op.INPUT, from, 0, new Port("operand", from, varying, i), null);
-            parameters.append(varying ? Jvm.array(from) : Jvm.scalar(from));
+        StringBuilder parameters = new StringBuilder("(").append(Jvm.FRAME_TYPE);
+        for (int i = 0; i < signature.length; i++) {
+            int letter = Kernel.LETTERS.indexOf(signature[i]);
+            Type type = TYPES[letter % TYPES.length];
+            arguments[i] = signature[i] == 'L'
+                    ? VALUES.create(Op.LANE, type, 0, null, null)
+                    : VALUES.create(Op.INPUT, type, 0, new Port("operand", type, letter < TYPES.length, i), null);
+            parameters.append(arguments[i].varying ? "I" : Jvm.scalar(type));
             locals[i] = next;
-            next += !varying && from.isWide() ? 2 : 1;
+            next += !arguments[i].varying && type.isWide() ? 2 : 1;
         }
         lane = next;
-        value = VALUES.create(op, type, 0, null, null, operands);
+        value = VALUES.create(op, arguments[0].type, 0, null, null, Arrays.copyOfRange(arguments, 1, arguments.length));
         value.varying = true;
+        arguments[0] = value;
         name = Jvm.join(Jvm.KERNELS, op.name(), "_", new String(signature), "_", Integer.toString(vectorLanes));
         descriptor = parameters.append("II)V").toString();
         writer = Jvm.beginClass(name, vectorLanes == 0 ? "java/lang/Object" : SUPERCLASS);
@@ -102,57 +107,87 @@ final class KernelEmitter implements ScalarCode.Source {
             Jvm.callVirtual(code, SUPERCLASS, "count", "(I)V");
         }
         if (value.op == Op.QUAD_SWIZZLE) {
-            parameters();
+            for (int i = 0; i < arguments.length; i++) {
+                fetch(i);
+            }
             callWithRange(Jvm.RUN + "CrossLane", "quadSwizzle", QUAD_SWIZZLE_TYPE, lane);
         } else {
-            CountedLoop loop = CountedLoop.begin(code, lane, lane + 1);
-            code.visitVarInsn(Opcodes.ALOAD, 0);
-            code.visitVarInsn(Opcodes.ILOAD, lane);
-            ScalarCode.emit(code, value.op, value.type, ScalarCode.operandTypes(value), this);
-            code.visitInsn(Opcodes.IASTORE + Jvm.kind(value.type));
-            loop.end(1);
+            eachLane();
         }
         Jvm.endMethod(code);
     }
 
+    /** An array takes the place of its register's number. */
+    private void eachLane() {
+        for (int i = 0; i < arguments.length; i++) {
+            if (arguments[i].varying) {
+                fetch(i);
+                code.visitVarInsn(Opcodes.ASTORE, locals[i]);
+            }
+        }
+        CountedLoop loop = CountedLoop.begin(code, lane, lane + 1);
+        element(0);
+        ScalarCode.emit(code, value.op, value.type, ScalarCode.operandTypes(value), this);
+        code.visitInsn(Opcodes.IASTORE + Jvm.kind(value.type));
+        loop.end(1);
+    }
+
+    private void element(int argument) {
+        code.visitVarInsn(Opcodes.ALOAD, locals[argument]);
+        code.visitVarInsn(Opcodes.ILOAD, lane);
+    }
+
     @Override
     public void push(int operand) {
-        parameter(operand);
         if (value.operand(operand).varying) {
-            code.visitVarInsn(Opcodes.ILOAD, lane);
+            element(operand + 1);
             code.visitInsn(Opcodes.IALOAD + Jvm.kind(value.operand(operand).type));
+        } else {
+            parameter(operand + 1);
         }
     }
 
-    private void parameter(int operand) {
-        Value source = value.operand(operand);
-        code.visitVarInsn(source.varying ? Opcodes.ALOAD : Opcodes.ILOAD + Jvm.kind(source.type), locals[operand]);
+    private void parameter(int argument) {
+        int kind = arguments[argument].varying ? 0 : Jvm.kind(arguments[argument].type);
+        code.visitVarInsn(Opcodes.ILOAD + kind, locals[argument]);
+    }
+
+    /** Pushes a varying argument's array, or a uniform one itself. */
+    private void fetch(int argument) {
+        if (arguments[argument].op == Op.LANE) {
+            code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.FRAME, "LANE_INDICES", "[I");
+        } else if (arguments[argument].varying) {
+            code.visitVarInsn(Opcodes.ALOAD, 0);
+            Jvm.table(code, arguments[argument].type);
+            parameter(argument);
+            code.visitInsn(Opcodes.AALOAD);
+        } else {
+            parameter(argument);
+        }
     }
 
     private void vectorLoop() {
         code = method(Opcodes.ACC_STATIC, RUN, descriptor);
         leaveIfCold();
-        int zero = lane + 2;
-        self();
-        code.visitFieldInsn(Opcodes.GETFIELD, SUPERCLASS, "opaqueZero", "I");
-        code.visitVarInsn(Opcodes.ISTORE, zero);
-        LaneCode body = new LaneCode(code, new VectorCode(code, vectorLanes, zero + 1), lane, -1);
+        // With a stride that it cannot know, C2 makes one copy of the loop, not six, and so compiles it sooner.
+        int stride = lane + 2;
         code.visitVarInsn(Opcodes.ALOAD, 0);
-        body.bind(value);
-        for (int i = 0; i < value.arity(); i++) {
-            parameter(i);
-            if (!value.operand(i).varying && value.operand(i).type == Type.F32) {
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "opaqueZero", "I");
+        Jvm.push(code, vectorLanes);
+        code.visitInsn(Opcodes.IOR);
+        code.visitVarInsn(Opcodes.ISTORE, stride);
+        LaneCode body = new LaneCode(code, new VectorCode(code, vectorLanes, stride + 1), lane, -1);
+        for (int i = 0; i < arguments.length; i++) {
+            fetch(i);
+            if (!arguments[i].varying && arguments[i].type == Type.F32) {
                 Jvm.callStatic(code, "java/lang/Float", "floatToRawIntBits", "(F)I");
             }
-            body.bind(value.operand(i));
+            body.bind(arguments[i]);
         }
         CountedLoop loop = CountedLoop.begin(code, lane, lane + 1);
         body.evaluate(value);
         body.store(value);
-        // With a stride that it cannot know, C2 makes one copy of the loop, not six, and so compiles it sooner.
-        code.visitVarInsn(Opcodes.ILOAD, zero);
-        Jvm.push(code, vectorLanes);
-        code.visitInsn(Opcodes.IOR);
+        code.visitVarInsn(Opcodes.ILOAD, stride);
         code.visitVarInsn(Opcodes.ILOAD, lane);
         code.visitInsn(Opcodes.IADD);
         code.visitVarInsn(Opcodes.ISTORE, lane);
@@ -166,17 +201,13 @@ final class KernelEmitter implements ScalarCode.Source {
         self();
         code.visitFieldInsn(Opcodes.GETFIELD, SUPERCLASS, "vectorsFrom", "I");
         code.visitJumpInsn(Opcodes.IF_ICMPGE, vectors);
-        parameters();
+        code.visitVarInsn(Opcodes.ALOAD, 0);
+        for (int i = 0; i < arguments.length; i++) {
+            parameter(i);
+        }
         callWithRange(name, PLAIN, descriptor, lane);
         code.visitInsn(Opcodes.RETURN);
         code.visitLabel(vectors);
-    }
-
-    private void parameters() {
-        code.visitVarInsn(Opcodes.ALOAD, 0);
-        for (int i = 0; i < value.arity(); i++) {
-            parameter(i);
-        }
     }
 
     private void callWithRange(String owner, String method, String type, int first) {
@@ -186,17 +217,12 @@ final class KernelEmitter implements ScalarCode.Source {
     }
 
     private void rehearsalCall() {
-        code = method(0, "call", "([I[FII)V");
-        code.visitVarInsn(Opcodes.ALOAD, value.type.isFloat() ? 2 : 1);
-        for (int i = 0; i < value.arity(); i++) {
-            boolean isFloat = value.operand(i).type.isFloat();
-            if (value.operand(i).varying) {
-                code.visitVarInsn(Opcodes.ALOAD, isFloat ? 2 : 1);
-            } else {
-                code.visitInsn(isFloat ? Opcodes.FCONST_1 : Opcodes.ICONST_1);
-            }
+        code = method(0, "call", "(" + Jvm.FRAME_TYPE + "II)V");
+        code.visitVarInsn(Opcodes.ALOAD, 1);
+        for (Value argument : arguments) {
+            code.visitInsn(!argument.varying && argument.type.isFloat() ? Opcodes.FCONST_0 : Opcodes.ICONST_0);
         }
-        callWithRange(name, RUN, descriptor, 3);
+        callWithRange(name, RUN, descriptor, 2);
         endShortMethod();
     }
 

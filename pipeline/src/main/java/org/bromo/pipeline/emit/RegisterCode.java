@@ -45,8 +45,13 @@ final class RegisterCode {
         }
         code.visitVarInsn(Opcodes.ALOAD, frame);
         Jvm.table(code, value.op == Op.OUTPUT ? value.port().type() : value.type);
-        Jvm.push(code, schedule.register(value));
+        number(value);
         code.visitInsn(Opcodes.AALOAD);
+    }
+
+    /** Pushes the index of a value's register in its table. */
+    void number(Value value) {
+        Jvm.push(code, schedule.register(value));
     }
 
     /** Pushes a uniform value's bits as a long. */

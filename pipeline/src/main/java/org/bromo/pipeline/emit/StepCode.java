@@ -175,17 +175,33 @@ final class StepCode {
         CountedLoop loop = CountedLoop.overRanges(code, SCRATCH, FIRST_LANE);
         for (Value value : values) {
             lines.mark(value.line);
-            kernel(value);
+            if (value.op.isArithmetic() || value.op == Op.OUTPUT || value.op == Op.QUAD_SWIZZLE) {
+                kernel(value);
+            } else {
+                handWritten(value);
+            }
         }
         loop.end(0);
     }
 
     private void kernel(Value value) {
+        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        Kernel kernel = Kernel.pushArguments(code, registers, value, routine.kernelLanes);
+        range();
+        kernel.call(code);
+    }
+
+    private void range() {
+        code.visitVarInsn(Opcodes.ILOAD, FIRST_LANE);
+        code.visitVarInsn(Opcodes.ILOAD, FIRST_LANE + 1);
+    }
+
+    private void handWritten(Value value) {
         if (value.op != Op.STORE) {
             registers.push(value);
         }
         for (int i = 0; i < value.arity(); i++) {
-            registers.push(Kernel.operand(value, i));
+            registers.push(value.operand(i));
         }
         if (value.op.isCrossLane() || value.op == Op.ATOMIC) {
             Jvm.push(code, (int) value.immediate);
@@ -196,15 +212,14 @@ final class StepCode {
         if (value.op == Op.ATOMIC) {
             Jvm.push(code, value.space() == Space.GLOBAL ? 0 : 1);
         }
-        code.visitVarInsn(Opcodes.ILOAD, FIRST_LANE);
-        code.visitVarInsn(Opcodes.ILOAD, FIRST_LANE + 1);
+        range();
         switch (value.op) {
             case SHUFFLE -> Jvm.callStatic(code, CROSS_LANE, "shuffle", TWO_OBJECTS + "[IIII)V");
             case LOOK_UP -> Jvm.callStatic(code, WORDS, "lookUp", "([F[IJII)V");
             case BALLOT -> Jvm.callStatic(code, CROSS_LANE, "ballot", "([J[IIII)V");
             case ATOMIC -> Jvm.callStatic(code, SCATTER, "atomic", "([IJI[II[I[I[IIZII)V");
             case STORE -> Jvm.callStatic(code, SCATTER, "store", "(JI[II[I" + Jvm.OBJECT_TYPE + "II)V");
-            default -> Kernel.call(code, value, routine.kernelLanes);
+            default -> throw new IllegalArgumentException(value.op.name());
         }
     }
 

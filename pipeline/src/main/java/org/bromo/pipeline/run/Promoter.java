@@ -22,18 +22,18 @@ public final class Promoter extends Thread {
 
     private static final int MAX_AT_ONCE = 32;
 
-    private static final int ROUNDS_A_TURN = 30;
-    private static final int HURRIED_ROUNDS = 12;
-    private static final long PAUSE_NANOS = 1_000_000;
+    private static final int ROUNDS_A_TURN = Rehearsal.IS_SHORT ? 2 : 30;
+    private static final int HURRIED_ROUNDS = 100;
+    private static final long PAUSE_NANOS = 2_000_000;
 
     /** After so many turns C2 is busy with other code, as in a host's own JVM, and the pauses grow. */
-    private static final int EAGER_TURNS = 1000;
+    private static final int EAGER_TURNS = 500;
 
     /** C2 drops a method from its queue that has not been called for 50 ms. */
-    private static final long PATIENT_PAUSE_NANOS = 20 * PAUSE_NANOS;
+    private static final long PATIENT_PAUSE_NANOS = 10 * PAUSE_NANOS;
 
     /** About two minutes. */
-    private static final int MAX_TURNS = 7000;
+    private static final int MAX_TURNS = 6500;
 
     private static final Set<Candidate> WAITING = new LinkedHashSet<>();
     private static final ThreadLocal<@Nullable Rehearsal> BORROWED = new ThreadLocal<>();
@@ -81,22 +81,24 @@ public final class Promoter extends Thread {
     }
 
     /**
-     * Promotes a small candidate on this thread, if the JVM's directives make its caller wait for C2. In any other JVM
-     * those few calls are not enough, and the candidate waits for its turn.
+     * Promotes a small candidate on this thread, where the JVM's directives make its caller wait for C2. Returns false
+     * if it must wait for its turn instead.
      */
     static boolean hurry(Candidate candidate) {
-        Rehearsal rehearsal = new Rehearsal();
-        BORROWED.set(rehearsal);
-        try {
-            rehearsal.begin(candidate);
-            boolean promoted = rehearsal.promotes(candidate, HURRIED_ROUNDS);
-            if (!promoted) {
-                offer(candidate);
+        if (Rehearsal.IS_SHORT) {
+            Rehearsal rehearsal = new Rehearsal();
+            BORROWED.set(rehearsal);
+            try {
+                rehearsal.begin(candidate);
+                if (rehearsal.promotes(candidate, HURRIED_ROUNDS)) {
+                    return true;
+                }
+            } finally {
+                BORROWED.remove();
             }
-            return promoted;
-        } finally {
-            BORROWED.remove();
         }
+        offer(candidate);
+        return false;
     }
 
     @Override

@@ -5,10 +5,13 @@ package org.bromo.pipeline.run;
  * That shows that C2 has compiled it, and that it allocates nothing.
  */
 final class Rehearsal {
-    /** C2 counts calls, and most need no lanes. */
-    private static final int EMPTY_CALLS = 60;
+    /** Whether the JVM has the driver's flags and directives, with which C2 takes vector code after 100 calls, not 5,000. */
+    static final boolean IS_SHORT = Boolean.getBoolean("bromo.jit.directed");
 
-    /** After so many the interpreter keeps a profile, if the JVM has the driver's flags. */
+    /** C2 counts calls, and most need no lanes. */
+    private static final int EMPTY_CALLS = IS_SHORT ? 15 : 60;
+
+    /** After so many the interpreter keeps a profile, if rehearsals are short. */
     private static final int UNPROFILED_CALLS = 24;
 
     private static final int MANY_VECTORS = 48;

@@ -1,6 +1,8 @@
 package org.bromo.pipeline.run;
 
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.bromo.pipeline.ir.Port;
 
 /**
  * The superclass of a generated kernel that has both a plain loop and a vector loop. It counts the work of the first,
@@ -13,26 +15,19 @@ public abstract class VectorKernel implements Promoter.Candidate {
     /** What a call counts as, in lanes, so that the vector loop has run before calls alone make C2 compile it. */
     private static final int CALL_COST = 256;
 
-    // What a rehearsal writes means nothing, so threads share these.
-    private static final int[] INTS = new int[2 * Frame.MAX_LANES];
-    private static final float[] FLOATS = new float[2 * Frame.MAX_LANES];
-
     /**
      * A range that begins at this lane or later takes the vector loop. Until promotion only a rehearsal's does, so
      * promotion takes no branch that C2 has not seen.
      */
     public int vectorsFrom = Frame.MAX_LANES;
 
-    /** Always zero, which C2 cannot know. */
-    public int opaqueZero;
-
     private final AtomicBoolean offered = new AtomicBoolean();
 
     /** Threads race on this harmlessly. */
     private int work;
 
-    /** Calls the kernel with these arrays for its result and its varying operands. */
-    protected abstract void call(int[] ints, float[] floats, int first, int end);
+    /** Calls the kernel with register 0 for its result and its varying operands. */
+    protected abstract void call(Frame frame, int first, int end);
 
     /** Counts a range that the plain loop is about to do. */
     public final void count(int lanes) {
@@ -54,15 +49,16 @@ public abstract class VectorKernel implements Promoter.Candidate {
     }
 
     @Override
-    public final void prepare(Frame scratch) {}
+    public final void prepare(Frame scratch) {
+        scratch.ints(Port.ACTIVE);
+        scratch.floats(Port.ACTIVE);
+    }
 
+    /** An empty call takes the plain loop, and any other the spare elements past a register's last lane. */
     @Override
     public final void exercise(Frame scratch, int vectors) {
-        if (vectors == 0) {
-            call(INTS, FLOATS, 0, 0);
-        } else {
-            call(INTS, FLOATS, Frame.MAX_LANES, Frame.MAX_LANES + 16 * vectors);
-        }
+        int first = vectors == 0 ? 0 : Frame.MAX_LANES;
+        call(scratch, first, Objects.checkIndex(first + 16 * Math.min(vectors, 31), Frame.LANE_INDICES.length));
     }
 
     @Override

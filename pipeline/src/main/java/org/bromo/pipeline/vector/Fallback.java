@@ -9,6 +9,7 @@ import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
+import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.vector.VectorSupport;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.run.Promoter;
@@ -55,8 +56,8 @@ public enum Fallback
     /** Loads, stores, broadcasts, blends, and a mask's bits. */
     MOVE(VectorOperators.ZOMO);
 
-    /** For each species that the promoter has seen, a vector and a mask. */
-    private static final Map<Class<?>, Object[]> STAND_INS = new ConcurrentHashMap<>();
+    /** An object of each class of vector and mask that a rehearsal has needed. */
+    private static final Map<Class<?>, Object> STAND_INS = new ConcurrentHashMap<>();
 
     private static final Random COIN = new Random(0);
 
@@ -67,12 +68,18 @@ public enum Fallback
     }
 
     private static Object standIn(Object species, boolean mask) {
-        Object[] pair = STAND_INS.get(((VectorSpecies) species).vectorType());
-        if (pair == null) {
-            pair = new Object[] {((VectorSpecies) species).zero(), ((VectorSpecies) species).maskAll(false)};
-            STAND_INS.put(((VectorSpecies) species).vectorType(), pair);
+        VectorSpecies shape = (VectorSpecies) species;
+        Class<?> type = mask ? shape.maskType() : shape.vectorType();
+        Object known = STAND_INS.get(type);
+        if (known == null) {
+            try {
+                known = Unsafe.getUnsafe().allocateInstance(type);
+            } catch (InstantiationException e) {
+                throw new LinkageError(type.getName(), e);
+            }
+            STAND_INS.put(type, known);
         }
-        return pair[mask ? 1 : 0];
+        return known;
     }
 
     @Override
