@@ -2,11 +2,12 @@
  * The run from which the JVM learns what to put in the AOT cache. It does once, on a small picture, what most programs
  * do: uploads, mipmaps, textured draws with depth, blending and multisampling, a dispatch and a read-back.
  */
+#include <stddef.h>
 #include <string.h>
 
 #include "client.h"
 
-enum { SIDE = 128, MOST_SHADER_BYTES = 1 << 16 };
+enum { SIDE = 128, GRID = 12, SPRITES = 8, MOST_SHADER_BYTES = 1 << 16 };
 
 #define COLOR VK_FORMAT_R8G8B8A8_UNORM
 #define DEPTH VK_FORMAT_D32_SFLOAT
@@ -50,7 +51,7 @@ static Image make_image(VkFormat format, uint32_t levels, VkSampleCountFlagBits 
 }
 
 static VkImageView make_texture(void) {
-    Image texture = make_image(COLOR, 2, VK_SAMPLE_COUNT_1_BIT, VK_IMAGE_USAGE_SAMPLED_BIT);
+    Image texture = make_image(VK_FORMAT_R8G8B8A8_SRGB, 2, VK_SAMPLE_COUNT_1_BIT, VK_IMAGE_USAGE_SAMPLED_BIT);
     VkCommandBuffer commands = begin_commands(&client);
     vkCmdFillBuffer(commands, data.handle, 0, VK_WHOLE_SIZE, 0xFF80C0FF);
     change_layout(commands, texture.handle, VK_IMAGE_LAYOUT_UNDEFINED, GENERAL);
@@ -115,11 +116,11 @@ static void make_descriptors(void) {
     }
 }
 
-static VkPipelineShaderStageCreateInfo load_stage(const char *path, VkShaderStageFlagBits stage) {
+static VkPipelineShaderStageCreateInfo load_stage(const char *path, VkShaderStageFlagBits stage, const int32_t *lights) {
     static uint32_t code[MOST_SHADER_BYTES / 4];
     static const VkSpecializationMapEntry entry = {0, 0, sizeof(int32_t)};
-    static const int32_t steps = 3;
-    static const VkSpecializationInfo constants = {1, &entry, sizeof steps, &steps};
+    static VkSpecializationInfo constants;
+    constants = (VkSpecializationInfo){1, &entry, sizeof *lights, lights};
     FILE *file = fopen(path, "rb");
     if (!file) {
         perror(path);
@@ -152,9 +153,9 @@ static VkRenderPass make_pass(VkSampleCountFlagBits samples, uint32_t count) {
     return pass;
 }
 
-static VkPipeline make_pipeline(VkRenderPass pass, VkSampleCountFlagBits samples, VkBool32 blends) {
-    VkPipelineShaderStageCreateInfo stages[] = {load_stage("training.vert.spv", VK_SHADER_STAGE_VERTEX_BIT),
-                                                load_stage("training.frag.spv", VK_SHADER_STAGE_FRAGMENT_BIT)};
+static VkPipeline make_pipeline(VkRenderPass pass, VkSampleCountFlagBits samples, VkBool32 blends, int32_t lights) {
+    VkPipelineShaderStageCreateInfo stages[] = {load_stage("training.vert.spv", VK_SHADER_STAGE_VERTEX_BIT, &lights),
+                                                load_stage("training.frag.spv", VK_SHADER_STAGE_FRAGMENT_BIT, &lights)};
     VkPipelineVertexInputStateCreateInfo input = {
         TYPE(PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO),
         .vertexBindingDescriptionCount = 1,
@@ -200,14 +201,32 @@ static void bind(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline
     vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0, sizeof(float), &(float){0.75f});
 }
 
-static void draw(VkSampleCountFlagBits samples) {
-    /* The second triangle crosses the near plane. */
-    static const struct {
-        float corners[4][3];
-        uint16_t indices[6];
-    } mesh = {{{-0.9f, -0.9f, 0.5f}, {0.9f, -0.8f, 0.5f}, {0, 0.9f, 0.4f}, {1.5f, 1, -0.5f}}, {0, 1, 2, 2, 1, 3}};
-    Buffer geometry = make_buffer(&client, sizeof mesh, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
-    memcpy(geometry.data, &mesh, sizeof mesh);
+typedef struct {
+    float corners[4 + GRID * GRID][3];
+    uint16_t indices[6 * GRID * GRID];
+} Mesh;
+
+/* Two large triangles, of which the second crosses the near plane, and then a grid that goes from tiny to small. */
+static void write_mesh(Mesh *mesh) {
+    *mesh = (Mesh){{{-0.9f, -0.9f, 0.5f}, {0.9f, -0.8f, 0.5f}, {0, 0.9f, 0.4f}, {1.5f, 1, -0.5f}}, {0, 1, 2, 2, 1, 3}};
+    uint16_t *next = mesh->indices + 6;
+    for (int i = 0; i < GRID * GRID; i++) {
+        float x = (float)(i % GRID) / GRID;
+        float y = (float)(i / GRID) / GRID;
+        memcpy(mesh->corners[4 + i], (float[]){x * x - 0.5f, y * y + x / 9 - 0.5f, 0.3f + x / 3}, sizeof *mesh->corners);
+        if (i % GRID > 0 && i / GRID > 0) {
+            const int cell[] = {-GRID - 1, -GRID, -1, -GRID, 0, -1};
+            for (size_t j = 0; j < COUNT(cell); j++) {
+                *next++ = (uint16_t)(4 + i + cell[j]);
+            }
+        }
+    }
+}
+
+/* Without lights the fragment shader discards nothing, and depth is tested early. */
+static void draw(VkSampleCountFlagBits samples, int32_t lights) {
+    Buffer geometry = make_buffer(&client, sizeof(Mesh), VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT);
+    write_mesh(geometry.data);
 
     Image images[] = {make_image(COLOR, 1, samples, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT),
                       make_image(DEPTH, 1, samples, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT),
@@ -225,11 +244,15 @@ static void draw(VkSampleCountFlagBits samples) {
     vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
     vkCmdSetViewport(commands, 0, 1, &(VkViewport){0, 0, SIDE, SIDE, 0, 1});
     vkCmdBindVertexBuffers(commands, 0, 1, &geometry.handle, &(VkDeviceSize){0});
-    vkCmdBindIndexBuffer(commands, geometry.handle, sizeof mesh.corners, VK_INDEX_TYPE_UINT16);
-    bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, make_pipeline(begin.renderPass, samples, VK_FALSE));
-    vkCmdDrawIndexed(commands, COUNT(mesh.indices), 1, 0, 0, 0);
-    bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, make_pipeline(begin.renderPass, samples, VK_TRUE));
+    vkCmdBindIndexBuffer(commands, geometry.handle, offsetof(Mesh, indices), VK_INDEX_TYPE_UINT16);
+    bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, make_pipeline(begin.renderPass, samples, VK_FALSE, lights));
+    vkCmdDrawIndexed(commands, 6 + 6 * (GRID - 1) * (GRID - 1), 1, 0, 0, 0);
+    bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, make_pipeline(begin.renderPass, samples, VK_TRUE, lights));
     vkCmdDraw(commands, 3, 2, 0, 0);
+    for (uint32_t i = 0; i < SPRITES; i++) {
+        vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0, sizeof(float), &(float){0.5f});
+        vkCmdDrawIndexed(commands, 6, 1, 6 * ((GRID - 1) * (GRID - 1) - i), 0, 0);
+    }
     vkCmdEndRenderPass(commands);
     VkImage picture = images[samples > 1 ? 2 : 0].handle;
     change_layout(commands, picture, GENERAL, GENERAL);
@@ -242,7 +265,7 @@ static void draw(VkSampleCountFlagBits samples) {
 
 static void dispatch(void) {
     VkComputePipelineCreateInfo info = {TYPE(COMPUTE_PIPELINE_CREATE_INFO), .layout = layout,
-                                        .stage = load_stage("training.comp.spv", VK_SHADER_STAGE_COMPUTE_BIT)};
+                                        .stage = load_stage("training.comp.spv", VK_SHADER_STAGE_COMPUTE_BIT, &(int32_t){0})};
     VkPipeline pipeline;
     MUST(vkCreateComputePipelines, client.device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline);
     bind(begin_commands(&client), VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
@@ -257,8 +280,10 @@ int main(void) {
                        VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                            VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
     make_descriptors();
-    draw(VK_SAMPLE_COUNT_1_BIT);
-    draw(VK_SAMPLE_COUNT_4_BIT);
+    for (int32_t lights = 0; lights <= 3; lights += 3) {
+        draw(VK_SAMPLE_COUNT_1_BIT, lights);
+        draw(VK_SAMPLE_COUNT_4_BIT, lights);
+    }
     dispatch();
     close_client(&client);
 }

@@ -18,7 +18,7 @@ float shine(vec3 n, vec3 light) {
 void main() {
     vec4 base = texture(albedo, coordinates);
     float edge = smoothstep(0.0, fwidth(coordinates.x), abs(fract(coordinates.x) - 0.5));
-    if (length(gl_FragCoord.xy - 64.0) < 4.0) {
+    if (LIGHTS > 0 && length(gl_FragCoord.xy - 64.0) < 4.0) {
         discard;
     }
     float light = 0.1;

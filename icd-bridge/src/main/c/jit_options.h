@@ -7,16 +7,20 @@
 "-XX:InlineSmallCode=600",
 "-XX:FreqInlineSize=120",
 "-XX:LoopMaxUnroll=8",
+/* C1 would otherwise call, not inline, the methods of Native, whose longs take much of the JVM's stack. */
+"-XX:C1InlineStackLimit=16",
 /* A loop over a batch soon ends, so a second compilation that could enter it halfway would be wasted. */
 "-XX:Tier4BackEdgeThreshold=1000000",
 /* C2 gives up at once on code that only makes calls, which leaves it to C1 and C2's time to the vector loops. */
 "-XX:CompileCommand=quiet",
 "-XX:CompileCommand=MaxNodeLimit,org.bromo.generated.routines.*::*,10",
 "-XX:CompileCommand=MaxNodeLimit,org.bromo.pipeline.run.Rehearsal::*,10",
-"-XX:CompileCommand=CompileThresholdScaling,org.bromo.generated.loops.*::run,0.02",
-"-XX:CompileCommand=CompileThresholdScaling,org.bromo.generated.kernels.*::run,0.02",
+/* Vector code goes to C2 after 100 calls. A pattern that ends in a star would slow every call that HotSpot counts. */
+"-XX:CompileCommand=CompileThresholdScaling,*::runVectors,0.02",
 "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.vector.Run*::*,0.02",
 "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.vector.DepthRows::test,0.02",
+"-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.vector.Eights::*,0.02",
+"-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.vector.Widest::*,0.02",
 /* The hand-written vector code and the scalar loops beside it are each compiled once, whole and alone. */
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.Run*::*",
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Words::one",

@@ -71,7 +71,7 @@ record Kernel(String className, String method, String descriptor) {
     }
 
     static synchronized Kernel of(Op op, char[] signature, int vectorLanes) {
-        long key = op.ordinal() << 8 | vectorLanes;
+        long key = (long) op.ordinal() << 8 | vectorLanes;
         for (char letter : signature) {
             key = key << 8 | letter;
         }

@@ -30,7 +30,7 @@ final class KernelEmitter implements ScalarCode.Source {
     private static final String SELF_TYPE = Jvm.join("L", SUPERCLASS, ";");
     private static final String QUAD_SWIZZLE_TYPE = "(" + Jvm.OBJECT_TYPE + Jvm.OBJECT_TYPE + "III)V";
     private static final String PLAIN = "plain";
-    private static final String RUN = "run";
+    private static final String RUN = "runVectors";
 
     private final Value value;
     private final int vectorLanes;

@@ -50,7 +50,8 @@ public final class LoopEmitter {
     static byte[] classFile(Schedule schedule, Step.Run run, int lanes) {
         ClassWriter writer = Jvm.beginClass(className(schedule, run), Jvm.RUN + "VectorLoop");
         LineTable.nameSource(writer, run.values());
-        MethodVisitor code = writer.visitMethod(Opcodes.ACC_PUBLIC, "run", "(" + Jvm.FRAME_TYPE + "[IIJ)J", null, null);
+        MethodVisitor code =
+                writer.visitMethod(Opcodes.ACC_PUBLIC, "runVectors", "(" + Jvm.FRAME_TYPE + "[IIJ)J", null, null);
         new LoopEmitter(schedule, code, lanes).loop(run);
         return writer.toByteArray();
     }

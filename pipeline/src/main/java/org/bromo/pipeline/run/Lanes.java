@@ -59,8 +59,8 @@ public final class Lanes {
     }
 
     private static long run(VectorLoop loop, Frame frame, int[] registers, int vectorLanes, int first, long eights) {
-        long found = loop.run(frame, registers, first, vectorLanes == 16 ? eights & LOWER[0] : eights);
-        return vectorLanes == 4 ? found | loop.run(frame, registers, first + 4, eights) : found;
+        long found = loop.runVectors(frame, registers, first, vectorLanes == 16 ? eights & LOWER[0] : eights);
+        return vectorLanes == 4 ? found | loop.runVectors(frame, registers, first + 4, eights) : found;
     }
 
     /** The kernel form of a run's test: finds where a mask has a lane, for {@link #narrow}. */

@@ -81,24 +81,23 @@ public final class Promoter extends Thread {
     }
 
     /**
-     * Promotes a small candidate on this thread, where the JVM's directives make its caller wait for C2. Returns false
-     * if it must wait for its turn instead.
+     * Promotes a small candidate on this thread, where the JVM's directives make its caller wait for C2. In any other
+     * JVM it waits for its turn.
      */
-    static boolean hurry(Candidate candidate) {
+    static void hurry(Candidate candidate) {
         if (Rehearsal.IS_SHORT) {
             Rehearsal rehearsal = new Rehearsal();
             BORROWED.set(rehearsal);
             try {
                 rehearsal.begin(candidate);
                 if (rehearsal.promotes(candidate, HURRIED_ROUNDS)) {
-                    return true;
+                    return;
                 }
             } finally {
                 BORROWED.remove();
             }
         }
         offer(candidate);
-        return false;
     }
 
     @Override

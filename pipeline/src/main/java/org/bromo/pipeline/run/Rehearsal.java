@@ -34,8 +34,8 @@ final class Rehearsal {
     /** Returns whether the candidate was promoted within so many rounds of calls. */
     boolean promotes(Promoter.Candidate candidate, int rounds) {
         for (int round = 0; round < rounds; round++) {
-            idle(candidate, EMPTY_CALLS);
             fallbacks = 0;
+            idle(candidate, EMPTY_CALLS);
             candidate.exercise(scratch, FEW_VECTORS);
             if (fallbacks == 0) {
                 candidate.promote();

@@ -117,7 +117,7 @@ final class SharedLoop implements Promoter.Candidate {
 
     @Override
     public void exercise(Frame scratch, int vectors) {
-        Objects.requireNonNull(warming).run(scratch, registers, 0, (1L << vectors) - 1);
+        Objects.requireNonNull(warming).runVectors(scratch, registers, 0, (1L << vectors) - 1);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package org.bromo.pipeline.run;
 
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.bromo.pipeline.ir.Port;
 
 /**
@@ -21,26 +20,38 @@ public abstract class VectorKernel implements Promoter.Candidate {
      */
     public int vectorsFrom = Frame.MAX_LANES;
 
-    private final AtomicBoolean offered = new AtomicBoolean();
-
-    /** Threads race on this harmlessly. */
+    // Threads race on these harmlessly.
     private int work;
+    private boolean settled;
+
+    private boolean offered;
 
     /** Calls the kernel with register 0 for its result and its varying operands. */
     protected abstract void call(Frame frame, int first, int end);
 
     /** Counts a range that the plain loop is about to do. */
     public final void count(int lanes) {
+        if (lanes == 0) {
+            return;
+        }
         if (work < HOT) {
             work += lanes + CALL_COST;
-        } else if (!offered.get()) {
+        } else if (!settled) {
             hurry();
         }
     }
 
-    /** Has C2 compile the vector loop, unless another thread does. Returns false if that must wait for the promoter. */
-    public final boolean hurry() {
-        return offered.getAndSet(true) || Promoter.hurry(this);
+    /**
+     * Has C2 compile the vector loop. Other threads that need it wait, and leave their cores to the compilers. Returns
+     * false if it is left to the promoter instead.
+     */
+    public final synchronized boolean hurry() {
+        if (!offered) {
+            offered = true;
+            Promoter.hurry(this);
+            settled = true;
+        }
+        return vectorsFrom == 0;
     }
 
     @Override

@@ -7,5 +7,5 @@ public abstract class VectorLoop {
      * @param vectors bit {@code n} asks for the vector that begins at lane {@code first + 8 * n}
      * @return those of the bits in whose vectors the run's test has a lane
      */
-    public abstract long run(Frame frame, int[] registers, int first, long vectors);
+    public abstract long runVectors(Frame frame, int[] registers, int first, long vectors);
 }
