@@ -37,6 +37,8 @@ public final class Chunk {
      */
     public static final int MASK = 10;
 
+    public static final int MASK_SIZE = 8;
+
     /** Ends a list of triangles. */
     public static final int NONE = Integer.MAX_VALUE;
 
@@ -155,7 +157,7 @@ public final class Chunk {
     }
 
     private static int field(long box, int index) {
-        return (int) (box >>> 16 * index) & 0xffff;
+        return (int) (box >>> (16 * index)) & 0xffff;
     }
 
     private void addParts(long first, long second, long third, int record, int context, long box, long mask) {
@@ -165,12 +167,19 @@ public final class Chunk {
             int bottom = Math.min(y | (TILE - 1), field(box, 3));
             for (int x = left; x <= field(box, 2); x = (x | (TILE - 1)) + 1) {
                 int right = Math.min(x | (TILE - 1), field(box, 2));
-                long part = Stamp.part(mask, x - left, y - top, right - left, bottom - top);
-                if (part != 0) {
-                    addTriangle(first, second, third, record, context, box(x, y, right, bottom), part);
+                long kept = part(mask, x - left, y - top, right - left, bottom - top);
+                if (kept != 0) {
+                    addTriangle(first, second, third, record, context, box(x, y, right, bottom), kept);
                 }
             }
         }
+    }
+
+    /** Of a mask, from one column and row to another, and moved to the first of them. */
+    private static long part(long mask, int left, int top, int right, int bottom) {
+        long columns = ((2L << right) - (1L << left)) * 0x0101_0101_0101_0101L;
+        long rows = -1L >>> (MASK_SIZE * (MASK_SIZE - 1 - bottom));
+        return (mask & columns & rows) >>> (MASK_SIZE * top + left);
     }
 
     private void linkAll(int triangle, int left, int top, int right, int bottom) {

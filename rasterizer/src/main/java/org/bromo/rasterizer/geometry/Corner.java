@@ -21,8 +21,8 @@ final class Corner {
 
     void project(Projection projection) {
         inverseW = 1 / clipW;
-        x = projection.x(clipX * inverseW);
-        y = projection.y(clipY * inverseW);
+        x = Projection.limited(projection.x(clipX * inverseW));
+        y = Projection.limited(projection.y(clipY * inverseW));
         z = projection.z(clipZ * inverseW);
     }
 

@@ -26,13 +26,14 @@ public final class FrontEnd {
 
     private final Corners lists = new Corners();
     private final Vertices vertices = new Vertices();
-    private final Primitives primitives = new Primitives(lists, vertices);
+    private final Primitives primitives;
     private final VertexStage stage;
 
     /** The first of the pieces that the fragment stage cannot tell from the one at hand. */
     private int contextPiece;
 
     private FrontEnd(Frame frame) {
+        primitives = new Primitives(frame, lists, vertices);
         stage = new VertexStage(frame, lists, vertices);
     }
 
@@ -60,7 +61,6 @@ public final class FrontEnd {
             VertexPlan plan = pieces.get(first).plan();
             stage.run(pieces.get(first), many, constants, chunk.records);
             if (!plan.state.rasterization().discard() && plan.projections.length > 0) {
-                vertices.project(plan, lists.vertices);
                 primitives.add(chunk, pieces.get(first));
             }
         }

@@ -7,11 +7,16 @@ import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_LINE;
 import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_POINT;
 
 import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.run.Routine;
 import org.bromo.rasterizer.state.Rasterization;
 
 /** Culls and clips the primitives of a gang, and gives what is left to setup. */
 final class Primitives {
     private static final float MAX_POINT_SIZE = 1024;
+
+    /** Fewer are set up one by one, which needs no routine to be compiled or called. */
+    private static final int MANY_TRIANGLES = 32;
 
     private final Corners lists;
     private final Vertices vertices;
@@ -20,18 +25,20 @@ final class Primitives {
     private final Setup setup = new Setup();
     private final Lines lines = new Lines(setup);
 
-    Primitives(Corners lists, Vertices vertices) {
+    Primitives(Frame frame, Corners lists, Vertices vertices) {
         this.lists = lists;
         this.vertices = vertices;
         clipper = new Clipper(vertices);
-        triangles = new Triangles(lists, vertices);
+        triangles = new Triangles(frame, lists, vertices);
     }
 
     /** Adds the gang that a piece leads. */
     void add(Chunk chunk, Piece leader) {
         VertexPlan plan = leader.plan();
         setup.begin(chunk, plan);
-        if (plan.plainTriangles) {
+        boolean inBatches = plan.plainTriangles && lists.primitives >= MANY_TRIANGLES;
+        vertices.project(plan, lists.vertices, inBatches);
+        if (inBatches) {
             addTriangles(chunk, leader);
             return;
         }
@@ -52,11 +59,11 @@ final class Primitives {
 
     private void addTriangles(Chunk chunk, Piece leader) {
         triangles.begin(chunk, leader.plan());
+        Routine boxes = leader.plan().boxes();
         for (int number = 0; number < lists.primitives; ) {
-            int end = Math.min(number + Triangles.BLOCK, lists.primitives);
-            number = triangles.add(number, end);
-            if (number < end) {
-                general(leader, number++);
+            number = triangles.fill(number, boxes);
+            for (int lane = triangles.add(0); lane < triangles.count; lane = triangles.add(lane + 1)) {
+                general(leader, triangles.number(lane));
             }
         }
     }

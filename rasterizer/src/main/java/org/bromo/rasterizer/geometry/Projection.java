@@ -65,20 +65,30 @@ final class Projection {
         return (int) Math.ceil(Math.clamp(edge, -GUARD_BAND, GUARD_BAND) - 0.5);
     }
 
-    int x(double normalised) {
-        return snap(normalised * scaleX + centreX);
+    /** Returns a position as {@link #rounded} does. */
+    long x(double normalised) {
+        return rounded(normalised * scaleX + centreX);
     }
 
-    int y(double normalised) {
-        return snap(normalised * scaleY + centreY);
+    long y(double normalised) {
+        return rounded(normalised * scaleY + centreY);
     }
 
     double z(double normalised) {
         return normalised * scaleZ + originZ;
     }
 
-    /** The sum rounds to an integer, which its low bits hold. What is far outside the guard band gives any position. */
+    /** The bits of a double that is a constant more than the nearest integer, which the low word then holds. */
+    private static long rounded(double position) {
+        return Double.doubleToRawLongBits(position + 0x1.8p52);
+    }
+
     static int snap(double position) {
-        return Math.max(Math.min((int) Double.doubleToRawLongBits(position + 0x1.8p52), FARTHEST), -FARTHEST);
+        return limited(rounded(position));
+    }
+
+    /** What is far outside the guard band gives any position. */
+    static int limited(long rounded) {
+        return Math.max(Math.min((int) rounded, FARTHEST), -FARTHEST);
     }
 }

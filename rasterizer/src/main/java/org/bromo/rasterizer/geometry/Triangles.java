@@ -5,47 +5,44 @@ import static org.lwjgl.vulkan.VK10.VK_CULL_MODE_FRONT_BIT;
 
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.PrimitiveRecord;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.run.Routine;
 import org.bromo.rasterizer.state.Rasterization;
-import org.bromo.rasterizer.state.Rect;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The setup of filled triangles that need no clipping, with the same results as {@link Setup}'s. Four small loops take
- * a block of them in turn, and each passes on only those that can still show.
+ * The setup of many filled triangles, a batch at a time, with the same bits as {@link Setup}'s. Those that face the
+ * right way get a lane of {@link Boxes}, and only those that can still show get a record.
  */
 final class Triangles {
     /** With loops this short, the JIT compiles each method once and early, and never just its loop. */
     static final int BLOCK = 64;
 
     private static final int ONE = Projection.ONE;
-    private static final int RECORD_BYTES = 4 * PrimitiveRecord.WORDS;
 
+    /** Marks the number of a triangle that needs clipping. It keeps its lane, and so its turn. */
+    private static final int CLIPPED = Integer.MIN_VALUE;
+
+    /** The lanes of the batch. */
+    int count;
+
+    private final Frame frame;
     private final Corners lists;
     private final Vertices vertices;
-
-    // For each triangle of the block that is left.
-    private final int[] numbers = new int[BLOCK];
-    private final long[] areas = new long[BLOCK];
-    private final long[] masks = new long[BLOCK];
-    private final long[] boxes = new long[BLOCK];
-    private int count;
+    private final int[] numbers = new int[Frame.BATCH];
 
     private Chunk chunk = new Chunk();
     private @Nullable DepthBias bias;
-    private boolean frontIsClockwise;
     private boolean provokingLast;
+
+    /** Turns -1 for clockwise into -1 for the front. */
+    private int frontFlip;
+
     private int keepsClockwise;
     private int keepsAnticlockwise;
-    private int firstSample;
-    private boolean stamps;
 
-    // The pixels that may be drawn.
-    private int leastX;
-    private int leastY;
-    private int greatestX;
-    private int greatestY;
-
-    Triangles(Corners lists, Vertices vertices) {
+    Triangles(Frame frame, Corners lists, Vertices vertices) {
+        this.frame = frame;
         this.lists = lists;
         this.vertices = vertices;
     }
@@ -54,167 +51,174 @@ final class Triangles {
         Rasterization state = plan.state.rasterization();
         chunk = into;
         bias = plan.bias;
-        frontIsClockwise = state.frontIsClockwise();
         provokingLast = state.provokingLast();
+        frontFlip = state.frontIsClockwise() ? 0 : -1;
         int keepsFront = (state.cullMode() & VK_CULL_MODE_FRONT_BIT) == 0 ? 1 : 0;
         int keepsBack = (state.cullMode() & VK_CULL_MODE_BACK_BIT) == 0 ? 1 : 0;
-        keepsClockwise = frontIsClockwise ? keepsFront : keepsBack;
-        keepsAnticlockwise = frontIsClockwise ? keepsBack : keepsFront;
-        firstSample = plan.firstSample;
-        stamps = plan.state.multisample().samples() == 1;
-        Rect limits = plan.projections[0].inside;
-        leastX = limits.x();
-        leastY = limits.y();
-        greatestX = limits.x() + limits.width() - 1;
-        greatestY = limits.y() + limits.height() - 1;
+        keepsClockwise = state.frontIsClockwise() ? keepsFront : keepsBack;
+        keepsAnticlockwise = state.frontIsClockwise() ? keepsBack : keepsFront;
+        Boxes.limit(frame, plan.projections[0].inside);
     }
 
-    /** Adds at most a block, and returns where it stopped: at the end, or at a triangle that needs clipping. */
-    int add(int first, int end) {
-        int stop = cull(first, end);
-        cover();
+    /** Fills a batch with the triangles from a number on, and returns the number of the next. */
+    int fill(int first, Routine boxes) {
+        count = 0;
+        int next = first;
+        while (next < lists.primitives && count + BLOCK <= Frame.BATCH) {
+            int end = Math.min(next + BLOCK, lists.primitives);
+            count = vertices.allInside ? cull(next, end, count) : cullNearPlanes(next, end, count);
+            next = end;
+        }
+        for (int corner = 0; corner < 3; corner++) {
+            int[] x = frame.ints(Boxes.CORNERS[2 * corner]);
+            int[] y = frame.ints(Boxes.CORNERS[2 * corner + 1]);
+            for (int lane = 0; lane < count; lane += BLOCK) {
+                gather(corner, x, y, lane, Math.min(lane + BLOCK, count));
+            }
+        }
         if (count > 0) {
-            int firstRecord = chunk.records.take(count * RECORD_BYTES);
-            record(chunk.records.address() + firstRecord);
-            bin(firstRecord);
+            frame.activate(count);
+            boxes.run(frame);
         }
-        return stop;
+        return next;
     }
 
-    private int cull(int first, int end) {
+    private int cull(int first, int end, int firstLane) {
+        int lane = firstLane;
+        for (int number = first; number < end; number++) {
+            long a = spot(number, 0);
+            long b = spot(number, 1);
+            long c = spot(number, 2);
+            // The sum has no negative zero.
+            long bits = Double.doubleToRawLongBits(area(a, b, c) + 0.0);
+            Native.setWord(numbers, lane, number);
+            lane += ((int) ((-bits & ~bits) >> 63) & keepsClockwise) | ((int) (bits >> 63) & keepsAnticlockwise);
+        }
+        return lane;
+    }
+
+    private int cullNearPlanes(int first, int end, int firstLane) {
         int[] corners = lists.corners;
-        long[] positions = vertices.positions;
         int[] codes = vertices.codes;
-        boolean allInside = vertices.allInside;
-        int kept = 0;
-        int number = first;
-        for (; number < end; number++) {
-            int a = corners[3 * number];
-            int b = corners[3 * number + 1];
-            int c = corners[3 * number + 2];
-            if (!allInside && (codes[a] & codes[b] & codes[c] & Vertices.REJECTING) != 0) {
-                continue;
+        int lane = firstLane;
+        int plain = first;
+        for (int number = first; number < end; number++) {
+            int a = codes[corners[3 * number]];
+            int b = codes[corners[3 * number + 1]];
+            int c = codes[corners[3 * number + 2]];
+            int rejected = a & b & c & Vertices.REJECTING;
+            if ((rejected | ((a | b | c) & Vertices.NEEDS_CLIPPING)) != 0) {
+                lane = cull(plain, number, lane);
+                numbers[lane] = number | CLIPPED;
+                lane += rejected == 0 ? 1 : 0;
+                plain = number + 1;
             }
-            if (!allInside && ((codes[a] | codes[b] | codes[c]) & Vertices.NEEDS_CLIPPING) != 0) {
-                break;
+        }
+        return cull(plain, end, lane);
+    }
+
+    private long spot(int number, int corner) {
+        return vertices.spot(Native.word(lists.corners, 3L * number + corner));
+    }
+
+    private static double real(long address) {
+        return Double.longBitsToDouble(Native.getLong(address));
+    }
+
+    private static double span(long from, long to, int field) {
+        return real(to + field) - real(from + field);
+    }
+
+    /** Twice the signed area, which is exact inside the guard band. */
+    private static double area(long a, long b, long c) {
+        return span(a, b, Vertices.X) * span(a, c, Vertices.Y) - span(a, c, Vertices.X) * span(a, b, Vertices.Y);
+    }
+
+    private void gather(int corner, int[] x, int[] y, int first, int end) {
+        for (int lane = first; lane < end; lane++) {
+            long spot = spot(numbers[lane] & ~CLIPPED, corner);
+            x[lane] = Native.getInt(spot + Vertices.X);
+            y[lane] = Native.getInt(spot + Vertices.Y);
+        }
+    }
+
+    /** Adds the batch's triangles from a lane on, and returns where it stopped: at the end, or at one to be clipped. */
+    int add(int first) {
+        int[] firstPixels = frame.ints(Boxes.FIRST_PIXEL);
+        int[] lastPixels = frame.ints(Boxes.LAST_PIXEL);
+        int[] upperRows = frame.ints(Boxes.UPPER_ROWS);
+        int[] lowerRows = frame.ints(Boxes.LOWER_ROWS);
+        int lane = first;
+        for (; lane < count && numbers[lane] >= 0; lane++) {
+            if (lastPixels[lane] >= 0) {
+                add(
+                        numbers[lane],
+                        Chunk.pair(firstPixels[lane], lastPixels[lane]),
+                        Chunk.pair(upperRows[lane], lowerRows[lane]));
             }
-            long p = positions[a];
-            long q = positions[b];
-            long r = positions[c];
-            long area = Setup.area(x(p), y(p), x(q), y(q), x(r), y(r));
-            numbers[kept] = number;
-            areas[kept] = area;
-            kept += ((int) (-area >> 63) & keepsClockwise) | ((int) (area >> 63) & keepsAnticlockwise);
         }
-        count = kept;
-        return number;
+        return lane;
     }
 
-    private static int x(long position) {
-        return (int) position;
+    int number(int lane) {
+        return numbers[lane] & ~CLIPPED;
     }
 
-    private static int y(long position) {
-        return (int) (position >> 32);
-    }
-
-    /** Finds the pixels with a sample in each bounding box, and the coverage of the small ones. */
-    private void cover() {
+    private void add(int number, long box, long mask) {
+        int offset = chunk.records.take(4 * PrimitiveRecord.WORDS);
+        long record = chunk.records.address() + offset;
+        long a = spot(number, 0);
+        long b = spot(number, 1);
+        long c = spot(number, 2);
+        int clockwise = planes(record, a, b, c);
+        int context = lists.contexts[number];
         int[] corners = lists.corners;
-        long[] positions = vertices.positions;
-        int kept = 0;
-        for (int i = 0; i < count; i++) {
-            int number = numbers[i];
-            long area = areas[i];
-            int turned = (int) (area >>> 63);
-            long p = positions[corners[3 * number]];
-            long q = positions[corners[3 * number + 1 + turned]];
-            long r = positions[corners[3 * number + 2 - turned]];
-            int left = (Math.min(x(p), Math.min(x(q), x(r))) + firstSample - 1) >> 8;
-            int right = (Math.max(x(p), Math.max(x(q), x(r))) - firstSample) >> 8;
-            int top = (Math.min(y(p), Math.min(y(q), y(r))) + firstSample - 1) >> 8;
-            int bottom = (Math.max(y(p), Math.max(y(q), y(r))) - firstSample) >> 8;
-            long mask = 0;
-            int shows;
-            int margins = (left - leastX) | (top - leastY) | (greatestX - right) | (greatestY - bottom);
-            if (stamps && (margins >>> 31 | ((right - left) | (bottom - top)) & -Stamp.SIZE) == 0) {
-                int x = left * ONE + ONE / 2;
-                int y = top * ONE + ONE / 2;
-                mask = Stamp.cover(x(p) - x, y(p) - y, x(q) - x, y(q) - y, x(r) - x, y(r) - y, right - left + 1);
-                shows = (int) ((mask | -mask) >>> 63);
-            } else {
-                left = Math.max(left, leastX);
-                right = Math.min(right, greatestX);
-                top = Math.max(top, leastY);
-                bottom = Math.min(bottom, greatestY);
-                shows = ~((right - left) | (bottom - top)) >>> 31;
-            }
-            numbers[kept] = number;
-            areas[kept] = area;
-            masks[kept] = mask;
-            boxes[kept] = Chunk.box(left, top, right, bottom);
-            kept += shows;
-        }
-        count = kept;
+        Setup.identify(
+                record,
+                vertices.record(corners[3 * number]),
+                vertices.record(corners[3 * number + 1]),
+                vertices.record(corners[3 * number + 2]),
+                provokingLast);
+        Native.putInt(record + 4 * PrimitiveRecord.FRONT_FACING, clockwise ^ frontFlip);
+        Native.putInt(record + 4 * PrimitiveRecord.ID, lists.ids[number]);
+        Native.putInt(record + 4 * PrimitiveRecord.LAYER, Chunk.layer(context));
+        long swap = (b ^ c) & ~clockwise;
+        chunk.addTriangle(position(a), position(b ^ swap), position(c ^ swap), offset, context, box, mask);
     }
 
-    private void record(long firstRecord) {
-        int[] corners = lists.corners;
-        long[] positions = vertices.positions;
-        double[] depths = vertices.depths;
-        double[] inverses = vertices.inverses;
-        long record = firstRecord;
-        for (int i = 0; i < count; i++, record += RECORD_BYTES) {
-            int number = numbers[i];
-            int a = corners[3 * number];
-            int b = corners[3 * number + 1];
-            int c = corners[3 * number + 2];
-            long p = positions[a];
-            long q = positions[b];
-            long r = positions[c];
-            double scale = (double) ONE / areas[i];
-            double secondX = (y(r) - y(p)) * scale;
-            double secondY = (x(p) - x(r)) * scale;
-            double thirdX = (y(p) - y(q)) * scale;
-            double thirdY = (x(q) - x(p)) * scale;
-            Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN, x(p) * (1f / ONE));
-            Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN + 4, y(p) * (1f / ONE));
-
-            double z = depths[a];
-            double slopeX = (depths[b] - z) * secondX + (depths[c] - z) * thirdX;
-            double slopeY = (depths[b] - z) * secondY + (depths[c] - z) * thirdY;
-            double offset = bias == null ? 0 : bias.offset(slopeX, slopeY, z, depths[b], depths[c]);
-            Setup.plane(record + 4 * PrimitiveRecord.DEPTH, z + offset, slopeX, slopeY);
-
-            double first = inverses[a];
-            double second = inverses[b];
-            double third = inverses[c];
-            Setup.plane(
-                    record + 4 * PrimitiveRecord.INVERSE_W,
-                    first,
-                    (second - first) * secondX + (third - first) * thirdX,
-                    (second - first) * secondY + (third - first) * thirdY);
-            Setup.plane(record + 4 * PrimitiveRecord.WEIGHTS, 0, second * secondX, second * secondY);
-            Setup.plane(record + 4 * PrimitiveRecord.WEIGHTS + 12, 0, third * thirdX, third * thirdY);
-            Setup.identify(record, vertices.record(a), vertices.record(b), vertices.record(c), provokingLast);
-            int clockwise = (int) (-areas[i] >> 63);
-            Native.putInt(record + 4 * PrimitiveRecord.FRONT_FACING, frontIsClockwise ? clockwise : ~clockwise);
-            Native.putInt(record + 4 * PrimitiveRecord.ID, lists.ids[number]);
-            Native.putInt(record + 4 * PrimitiveRecord.LAYER, Chunk.layer(lists.contexts[number]));
-        }
+    private static long position(long spot) {
+        return Chunk.pair(Native.getInt(spot + Vertices.X), Native.getInt(spot + Vertices.Y));
     }
 
-    private void bin(int firstRecord) {
-        int[] corners = lists.corners;
-        long[] positions = vertices.positions;
-        for (int i = 0; i < count; i++) {
-            int number = numbers[i];
-            int record = firstRecord + i * RECORD_BYTES;
-            int turned = (int) (areas[i] >>> 63);
-            long p = positions[corners[3 * number]];
-            long q = positions[corners[3 * number + 1 + turned]];
-            long r = positions[corners[3 * number + 2 - turned]];
-            chunk.addTriangle(p, q, r, record, lists.contexts[number], boxes[i], masks[i]);
-        }
+    /** Returns -1 if the corners are clockwise, and else 0. */
+    private int planes(long record, long a, long b, long c) {
+        double area = area(a, b, c);
+        double scale = ONE / area;
+        double secondX = span(a, c, Vertices.Y) * scale;
+        double secondY = span(c, a, Vertices.X) * scale;
+        double thirdX = span(b, a, Vertices.Y) * scale;
+        double thirdY = span(a, b, Vertices.X) * scale;
+        Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN, Native.getInt(a + Vertices.X) * (1f / ONE));
+        Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN + 4, Native.getInt(a + Vertices.Y) * (1f / ONE));
+
+        double z = real(a + Vertices.Z);
+        double secondZ = real(b + Vertices.Z);
+        double thirdZ = real(c + Vertices.Z);
+        double slopeX = (secondZ - z) * secondX + (thirdZ - z) * thirdX;
+        double slopeY = (secondZ - z) * secondY + (thirdZ - z) * thirdY;
+        double offset = bias == null ? 0 : bias.offset(slopeX, slopeY, z, secondZ, thirdZ);
+        Setup.plane(record + 4 * PrimitiveRecord.DEPTH, z + offset, slopeX, slopeY);
+
+        double first = real(a + Vertices.INVERSE_W);
+        double second = real(b + Vertices.INVERSE_W);
+        double third = real(c + Vertices.INVERSE_W);
+        Setup.plane(
+                record + 4 * PrimitiveRecord.INVERSE_W,
+                first,
+                (second - first) * secondX + (third - first) * thirdX,
+                (second - first) * secondY + (third - first) * thirdY);
+        Setup.plane(record + 4 * PrimitiveRecord.WEIGHTS, 0, second * secondX, second * secondY);
+        Setup.plane(record + 4 * PrimitiveRecord.WEIGHTS + 12, 0, third * thirdX, third * thirdY);
+        return (int) ~(Double.doubleToRawLongBits(area) >> 63);
     }
 }

@@ -45,7 +45,7 @@ public final class VertexPlan {
     /** How many plain triangles one primitive counts as, for the room that it may take in a chunk. */
     public final int weight;
 
-    /** Whether the primitives are filled triangles, all in the first viewport and in one layer. */
+    /** Whether the primitives are filled triangles, all in one layer and in a first viewport that fits the guard band. */
     final boolean plainTriangles;
 
     /** The least distance of a sample from its pixel's edges. */
@@ -54,6 +54,7 @@ public final class VertexPlan {
     private final boolean readsBaseVertex;
     private final boolean readsBaseInstance;
     private final boolean readsDrawIndex;
+    private volatile @Nullable Routine boxes;
 
     public VertexPlan(DrawState state, RenderTarget target) {
         this.state = state;
@@ -91,7 +92,9 @@ public final class VertexPlan {
         plainTriangles = Topology.of(rasterization.topology()).corners == 3
                 && rasterization.polygonMode() == VK_POLYGON_MODE_FILL
                 && !writes(VertexRecord.LAYER)
-                && !writes(VertexRecord.VIEWPORT);
+                && !writes(VertexRecord.VIEWPORT)
+                && projections.length > 0
+                && Math.min(projections[0].guardX, projections[0].guardY) > 1;
         int samples =
                 Lines.coverWholePixels(rasterization) ? 1 : state.multisample().samples();
         firstSample = Projection.ONE / 2 / samples;
@@ -99,6 +102,16 @@ public final class VertexPlan {
         readsBaseInstance = routine.inputs().contains(Ports.BASE_INSTANCE)
                 || (fetch != null && fetch.inputs().contains(Ports.BASE_INSTANCE));
         readsDrawIndex = routine.inputs().contains(Ports.DRAW_INDEX);
+    }
+
+    Routine boxes() {
+        // Workers race here harmlessly.
+        Routine known = boxes;
+        if (known == null) {
+            known = Routines.get(new Boxes(state.multisample().samples()));
+            boxes = known;
+        }
+        return known;
     }
 
     static int baseVertex(Draw draw) {

@@ -1,5 +1,7 @@
 package org.bromo.rasterizer.geometry;
 
+import java.util.Arrays;
+import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.VertexRecord;
 
 /** The shaded vertices of one gang: what setup needs of each, and where its record is. */
@@ -31,15 +33,17 @@ final class Vertices {
 
     static final int CAPACITY = 3 * Chunk.MAX_PRIMITIVES;
 
+    // The doubles of a vertex's spot in the first viewport. The first two are rounded, with their ints as low words.
+    static final int X = 0;
+    static final int Y = 8;
+    static final int Z = 16;
+    static final int INVERSE_W = 24;
+
+    private static final int SPOT_BYTES = 32;
     private static final int LEAST_W_BITS = Float.floatToRawIntBits((float) LEAST_W);
     private static final int INFINITY_BITS = Float.floatToRawIntBits(Float.POSITIVE_INFINITY);
 
     final int[] codes = new int[CAPACITY];
-
-    // In the first viewport: the pair of x and y, the depth, and 1/w.
-    final long[] positions = new long[CAPACITY];
-    final double[] depths = new double[CAPACITY];
-    final double[] inverses = new double[CAPACITY];
 
     /** Whether every code is zero. */
     boolean allInside;
@@ -47,6 +51,7 @@ final class Vertices {
     int firstRecord;
     int recordBytes;
 
+    private final long spots = Native.allocate((long) SPOT_BYTES * CAPACITY);
     private final int[][] words = new int[VertexRecord.WORDS][];
 
     /** One word of the {@link VertexRecord}, for all vertices. */
@@ -61,49 +66,81 @@ final class Vertices {
         return Float.intBitsToFloat(words[word][vertex]);
     }
 
+    long spot(int vertex) {
+        return spots + (long) SPOT_BYTES * vertex;
+    }
+
     int record(int vertex) {
         return firstRecord + vertex * recordBytes;
     }
 
-    /** Finds each vertex's code, and its position in the first viewport. */
-    void project(VertexPlan plan, int count) {
+    /** Finds each vertex's code, and perhaps its spot. */
+    void project(VertexPlan plan, int count, boolean withSpots) {
         int clipDistances = plan.state.vertex().clipDistances();
         int cullDistances = plan.state.vertex().cullDistances();
         allInside = clipDistances + cullDistances == 0;
         for (int first = 0; first < count; first += Triangles.BLOCK) {
-            project(plan, first, Math.min(first + Triangles.BLOCK, count));
+            int end = Math.min(first + Triangles.BLOCK, count);
+            if (withSpots) {
+                place(plan.projections[0], first, end);
+            }
+            if (areInside(plan.projections[0], first, end)) {
+                Arrays.fill(codes, first, end, 0);
+            } else {
+                classify(plan, first, end);
+                allInside = false;
+            }
         }
         addDistances(VertexRecord.CLIP_DISTANCES, clipDistances, FIRST_CLIP_DISTANCE, count);
         addDistances(VertexRecord.CULL_DISTANCES, cullDistances, FIRST_CULL_DISTANCE, count);
     }
 
-    private void project(VertexPlan plan, int first, int end) {
-        Projection projection = plan.projections[0];
-        int depthPlanes = plan.state.rasterization().depthClip() ? NEAR | FAR : 0;
-        int depthBits = projection.near < 0 ? Integer.MAX_VALUE : -1;
+    private void place(Projection projection, int first, int end) {
         int[] xs = words[VertexRecord.POSITION];
         int[] ys = words[VertexRecord.POSITION + 1];
         int[] zs = words[VertexRecord.POSITION + 2];
         int[] ws = words[VertexRecord.POSITION + 3];
         for (int i = first; i < end; i++) {
-            // The bits of floats that are not negative order as the floats do.
+            double inverse = 1.0 / Float.intBitsToFloat(ws[i]);
+            long spot = spot(i);
+            Native.putLong(spot + X, projection.x(Float.intBitsToFloat(xs[i]) * inverse));
+            Native.putLong(spot + Y, projection.y(Float.intBitsToFloat(ys[i]) * inverse));
+            Native.putLong(spot + Z, Double.doubleToRawLongBits(projection.z(Float.intBitsToFloat(zs[i]) * inverse)));
+            Native.putLong(spot + INVERSE_W, Double.doubleToRawLongBits(inverse));
+        }
+    }
+
+    /** Whether some vertices are all in the view volume. The bits of floats that are not negative order as they do. */
+    private boolean areInside(Projection projection, int first, int end) {
+        int depthBits = projection.near < 0 ? Integer.MAX_VALUE : -1;
+        int[] xs = words[VertexRecord.POSITION];
+        int[] ys = words[VertexRecord.POSITION + 1];
+        int[] zs = words[VertexRecord.POSITION + 2];
+        int[] ws = words[VertexRecord.POSITION + 3];
+        int signs = 0;
+        for (int i = first; i < end; i++) {
+            int w = ws[i];
             int z = zs[i] & depthBits;
-            int largest =
-                    Math.max(Math.max(xs[i] & Integer.MAX_VALUE, ys[i] & Integer.MAX_VALUE), Math.max(z, LEAST_W_BITS));
-            boolean inside = (z | ws[i] | (ws[i] - largest) | (INFINITY_BITS - 1 - ws[i])) >= 0;
-            double clipX = Float.intBitsToFloat(xs[i]);
-            double clipY = Float.intBitsToFloat(ys[i]);
-            double clipZ = Float.intBitsToFloat(zs[i]);
-            double w = Float.intBitsToFloat(ws[i]);
-            double inverse = 1 / w;
-            inverses[i] = inverse;
-            positions[i] = Chunk.pair(projection.x(clipX * inverse), projection.y(clipY * inverse));
-            depths[i] = projection.z(clipZ * inverse);
-            codes[i] = 0;
-            if (!inside) {
-                codes[i] = code(projection, depthPlanes, clipX, clipY, clipZ, w);
-                allInside = false;
-            }
+            signs |= (w - (xs[i] & Integer.MAX_VALUE))
+                    | (w - (ys[i] & Integer.MAX_VALUE))
+                    | z
+                    | (w - z)
+                    | (w - LEAST_W_BITS)
+                    | (INFINITY_BITS - 1 - w);
+        }
+        return signs >= 0;
+    }
+
+    private void classify(VertexPlan plan, int first, int end) {
+        int depthPlanes = plan.state.rasterization().depthClip() ? NEAR | FAR : 0;
+        for (int i = first; i < end; i++) {
+            codes[i] = code(
+                    plan.projections[0],
+                    depthPlanes,
+                    number(VertexRecord.POSITION, i),
+                    number(VertexRecord.POSITION + 1, i),
+                    number(VertexRecord.POSITION + 2, i),
+                    number(VertexRecord.POSITION + 3, i));
         }
     }
 

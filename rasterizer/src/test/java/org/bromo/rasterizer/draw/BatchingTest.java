@@ -85,7 +85,7 @@ class BatchingTest {
             for (int corner = at; corner < at + 12; corner += 4) {
                 vertices[corner] = x + random.nextInt((int) steps * size) / steps;
                 vertices[corner + 1] = y + random.nextInt((int) steps * size) / steps;
-                vertices[corner + 2] = random.nextFloat();
+                vertices[corner + 2] = random.nextFloat(-0.05f, 1.05f);
                 vertices[corner + 3] = random.nextInt(1, 1000);
             }
         }
@@ -96,7 +96,6 @@ class BatchingTest {
                         + Canvas.VERTEX.replace("value =", "gl_Layer = 0; value ="));
         general.draw(vertices);
         Canvas plain = new Canvas().draw(vertices);
-        // The general way also cuts triangles at the sides, but only far outside, so even their depths agree.
         for (int pixel = 0; pixel < Canvas.SIZE * Canvas.SIZE; pixel++) {
             int x = pixel % Canvas.SIZE;
             int y = pixel / Canvas.SIZE;
