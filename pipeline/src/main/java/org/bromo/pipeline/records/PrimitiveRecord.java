@@ -35,6 +35,8 @@ public final class PrimitiveRecord {
     /** Six more floats of a smooth line alone: its middle, its direction, its length and its width, in pixels. */
     public static final int LINE_SHAPE = WORDS;
 
+    public static final int SMOOTH_LINE_WORDS = LINE_SHAPE + 6;
+
     private PrimitiveRecord() {}
 
     /** About how much of the pixel with this centre a smooth line covers, from 0 to 1. */

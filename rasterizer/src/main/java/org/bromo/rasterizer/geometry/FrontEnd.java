@@ -26,6 +26,7 @@ public final class FrontEnd {
 
     private final Corners lists = new Corners();
     private final Vertices vertices = new Vertices();
+    private final Binner binner = new Binner();
     private final Primitives primitives;
     private final VertexStage stage;
 
@@ -33,7 +34,7 @@ public final class FrontEnd {
     private int contextPiece;
 
     private FrontEnd(Frame frame) {
-        primitives = new Primitives(frame, lists, vertices);
+        primitives = new Primitives(frame, lists, vertices, binner);
         stage = new VertexStage(frame, lists, vertices);
     }
 
@@ -41,8 +42,9 @@ public final class FrontEnd {
      * @param constants what the pieces' vertex shaders read of their resources
      */
     public static void run(Frame frame, Chunk chunk, Arena constants, int columns, int tiles) {
-        chunk.beginBinning(columns, tiles);
-        ALL.get(frame).run(chunk, constants);
+        FrontEnd frontEnd = ALL.get(frame);
+        frontEnd.binner.begin(chunk, columns, tiles);
+        frontEnd.run(chunk, constants);
     }
 
     private void run(Chunk chunk, Arena constants) {

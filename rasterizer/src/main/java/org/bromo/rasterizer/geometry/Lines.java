@@ -156,7 +156,8 @@ public final class Lines {
     /** It reaches half a pixel further on each side, where its coverage falls to zero. */
     private void smoothDash(int record, double from, double to, Rect limits) {
         double middle = (from + to) / 2;
-        setup.addLineShape(
+        setup.setLineShape(
+                record,
                 (startX + middle * stepX) / ONE,
                 (startY + middle * stepY) / ONE,
                 stepX / ONE,

@@ -22,24 +22,26 @@ final class Primitives {
     private final Vertices vertices;
     private final Clipper clipper;
     private final Triangles triangles;
-    private final Setup setup = new Setup();
-    private final Lines lines = new Lines(setup);
+    private final Setup setup;
+    private final Lines lines;
 
-    Primitives(Frame frame, Corners lists, Vertices vertices) {
+    Primitives(Frame frame, Corners lists, Vertices vertices, Binner binner) {
         this.lists = lists;
         this.vertices = vertices;
         clipper = new Clipper(vertices);
-        triangles = new Triangles(frame, lists, vertices);
+        triangles = new Triangles(frame, lists, vertices, binner);
+        setup = new Setup(binner);
+        lines = new Lines(setup);
     }
 
     /** Adds the gang that a piece leads. */
     void add(Chunk chunk, Piece leader) {
         VertexPlan plan = leader.plan();
-        setup.begin(chunk, plan);
+        setup.begin(plan);
         boolean inBatches = plan.plainTriangles && lists.primitives >= MANY_TRIANGLES;
         vertices.project(plan, lists.vertices, inBatches);
         if (inBatches) {
-            addTriangles(chunk, leader);
+            addTriangles(leader);
             return;
         }
         Assembly assembly = leader.assembly();
@@ -57,8 +59,8 @@ final class Primitives {
         chunk.stipplePhase = lines.phase;
     }
 
-    private void addTriangles(Chunk chunk, Piece leader) {
-        triangles.begin(chunk, leader.plan());
+    private void addTriangles(Piece leader) {
+        triangles.begin(leader.plan());
         Routine boxes = leader.plan().boxes();
         for (int number = 0; number < lists.primitives; ) {
             number = triangles.fill(number, boxes);

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 final class Setup {
     private static final int ONE = Projection.ONE;
 
-    private Chunk chunk = new Chunk();
+    private final Binner binner;
+    private int recordBytes;
     private @Nullable DepthBias bias;
     private boolean provokingLast;
     private int firstSample;
@@ -35,8 +36,15 @@ final class Setup {
     private double thirdX;
     private double thirdY;
 
-    void begin(Chunk into, VertexPlan plan) {
-        chunk = into;
+    Setup(Binner binner) {
+        this.binner = binner;
+    }
+
+    void begin(VertexPlan plan) {
+        recordBytes = 4
+                * (Lines.areSmooth(plan.state.rasterization())
+                        ? PrimitiveRecord.SMOOTH_LINE_WORDS
+                        : PrimitiveRecord.WORDS);
         bias = plan.bias;
         provokingLast = plan.state.rasterization().provokingLast();
         firstSample = plan.firstSample;
@@ -99,11 +107,10 @@ final class Setup {
         return record(a, b, a, depthOffset);
     }
 
-    /** Ends the last record with its {@link PrimitiveRecord#LINE_SHAPE}. */
-    void addLineShape(double... shape) {
-        int offset = chunk.records.take(4 * shape.length);
+    /** Sets a record's {@link PrimitiveRecord#LINE_SHAPE}. */
+    void setLineShape(int record, double... shape) {
         for (int i = 0; i < shape.length; i++) {
-            Native.putFloat(chunk.records.address() + offset + 4L * i, (float) shape[i]);
+            Native.putFloat(binner.address(record) + 4L * (PrimitiveRecord.LINE_SHAPE + i), (float) shape[i]);
         }
     }
 
@@ -117,7 +124,7 @@ final class Setup {
         thirdY = 0;
         int record = record(centre, centre, centre, depthOffset);
         if (sprite) {
-            long weights = chunk.records.address() + record + 4 * PrimitiveRecord.WEIGHTS;
+            long weights = binner.address(record) + 4 * PrimitiveRecord.WEIGHTS;
             plane(weights, 0.5, 1.0 / size, 0);
             plane(weights + 12, 0.5, 0, 1.0 / size);
         }
@@ -139,8 +146,8 @@ final class Setup {
     }
 
     private int record(Corner a, Corner b, Corner c, double depthOffset) {
-        int offset = chunk.records.take(4 * PrimitiveRecord.WORDS);
-        long record = chunk.records.address() + offset;
+        int offset = binner.record(recordBytes);
+        long record = binner.address(offset);
         Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN, a.x * (1f / ONE));
         Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN + 4, a.y * (1f / ONE));
         planeThrough(record + 4 * PrimitiveRecord.INVERSE_W, a.inverseW, b.inverseW, c.inverseW);
@@ -181,10 +188,9 @@ final class Setup {
     }
 
     private void bin(int record, long area, int x0, int y0, int x1, int y1, int x2, int y2) {
-        long second = Chunk.pair(x1, y1);
-        long third = Chunk.pair(x2, y2);
-        long box = Chunk.box(left, top, right, bottom);
-        chunk.addTriangle(
-                Chunk.pair(x0, y0), area > 0 ? second : third, area > 0 ? third : second, record, context, box, 0);
+        long second = Binner.pair(x1, y1);
+        long third = Binner.pair(x2, y2);
+        long box = Binner.box(left, top, right, bottom);
+        binner.add(Binner.pair(x0, y0), area > 0 ? second : third, area > 0 ? third : second, record, context, box);
     }
 }

@@ -29,9 +29,9 @@ final class Triangles {
     private final Frame frame;
     private final Corners lists;
     private final Vertices vertices;
+    private final Binner binner;
     private final int[] numbers = new int[Frame.BATCH];
 
-    private Chunk chunk = new Chunk();
     private @Nullable DepthBias bias;
     private boolean provokingLast;
 
@@ -41,15 +41,15 @@ final class Triangles {
     private int keepsClockwise;
     private int keepsAnticlockwise;
 
-    Triangles(Frame frame, Corners lists, Vertices vertices) {
+    Triangles(Frame frame, Corners lists, Vertices vertices, Binner binner) {
+        this.binner = binner;
         this.frame = frame;
         this.lists = lists;
         this.vertices = vertices;
     }
 
-    void begin(Chunk into, VertexPlan plan) {
+    void begin(VertexPlan plan) {
         Rasterization state = plan.state.rasterization();
-        chunk = into;
         bias = plan.bias;
         provokingLast = state.provokingLast();
         frontFlip = state.frontIsClockwise() ? 0 : -1;
@@ -153,8 +153,8 @@ final class Triangles {
             if (lastPixels[lane] >= 0) {
                 add(
                         numbers[lane],
-                        Chunk.pair(firstPixels[lane], lastPixels[lane]),
-                        Chunk.pair(upperRows[lane], lowerRows[lane]));
+                        Binner.pair(firstPixels[lane], lastPixels[lane]),
+                        Binner.pair(upperRows[lane], lowerRows[lane]));
             }
         }
         return lane;
@@ -165,8 +165,8 @@ final class Triangles {
     }
 
     private void add(int number, long box, long mask) {
-        int offset = chunk.records.take(4 * PrimitiveRecord.WORDS);
-        long record = chunk.records.address() + offset;
+        int offset = binner.record(4 * PrimitiveRecord.WORDS);
+        long record = binner.address(offset);
         long a = spot(number, 0);
         long b = spot(number, 1);
         long c = spot(number, 2);
@@ -182,12 +182,16 @@ final class Triangles {
         Native.putInt(record + 4 * PrimitiveRecord.FRONT_FACING, clockwise ^ frontFlip);
         Native.putInt(record + 4 * PrimitiveRecord.ID, lists.ids[number]);
         Native.putInt(record + 4 * PrimitiveRecord.LAYER, Chunk.layer(context));
-        long swap = (b ^ c) & ~clockwise;
-        chunk.addTriangle(position(a), position(b ^ swap), position(c ^ swap), offset, context, box, mask);
+        if (mask != 0) {
+            binner.addSmall(offset, context, box, mask);
+        } else {
+            long swap = (b ^ c) & ~clockwise;
+            binner.add(position(a), position(b ^ swap), position(c ^ swap), offset, context, box);
+        }
     }
 
     private static long position(long spot) {
-        return Chunk.pair(Native.getInt(spot + Vertices.X), Native.getInt(spot + Vertices.Y));
+        return Binner.pair(Native.getInt(spot + Vertices.X), Native.getInt(spot + Vertices.Y));
     }
 
     /** Returns -1 if the corners are clockwise, and else 0. */

@@ -1,6 +1,8 @@
 package org.bromo.rasterizer.workers;
 
 import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -14,12 +16,15 @@ public final class Workers {
     /** About 30 µs: the next phase of a frame usually begins sooner than a parked thread could wake. */
     private static final int SPINS = 1000;
 
+    /** Each thread that joins a job wakes so many more, so that many wake in a few steps. */
+    private static final int WAKES = 2;
+
+    /** Only the owners of jobs and the start of a thread take it. Helpers read the arrays, which are replaced whole. */
     private static final Object LOCK = new Object();
-    private static final ArrayDeque<Job> OPEN = new ArrayDeque<>();
-    private static final ArrayDeque<Thread> PARKED = new ArrayDeque<>();
+
     private static final ArrayDeque<Frame> SPARE_FRAMES = new ArrayDeque<>();
-    private static final AtomicInteger POSTED = new AtomicInteger();
-    private static int threads;
+    private static volatile Job[] open = {};
+    private static volatile Helper[] helpers = {};
 
     private Workers() {}
 
@@ -33,7 +38,7 @@ public final class Workers {
         final int count;
         final Thread owner = Thread.currentThread();
         final AtomicLong next = new AtomicLong();
-        final AtomicInteger helpers = new AtomicInteger();
+        final AtomicInteger joined = new AtomicInteger();
         volatile @Nullable Throwable fault;
 
         Job(Task task, int count) {
@@ -41,8 +46,13 @@ public final class Workers {
             this.count = count;
         }
 
+        long left() {
+            return count - next.get();
+        }
+
         void work(Frame frame) {
             try {
+                wake(Math.min(left() - 1, WAKES));
                 frame.realign();
                 for (long index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
                     task.run(frame, (int) index);
@@ -63,21 +73,14 @@ public final class Workers {
      * throws, the rest are dropped and this throws the same.
      */
     public static void forEach(int count, Task task) {
+        if (count == 0) {
+            return;
+        }
         Job job = new Job(task, count);
-        int helpers = Math.min(count, count()) - 1;
-        Frame frame;
-        synchronized (LOCK) {
-            frame = SPARE_FRAMES.isEmpty() ? new Frame() : SPARE_FRAMES.pop();
-            if (helpers > 0) {
-                post(job, helpers);
-            }
-        }
+        Frame frame = post(job);
         job.work(frame);
-        synchronized (LOCK) {
-            OPEN.remove(job);
-            SPARE_FRAMES.push(frame);
-        }
-        for (int spins = 0; job.helpers.get() > 0; spins++) {
+        withdraw(job, frame);
+        for (int spins = 0; job.joined.get() > 0; spins++) {
             if (spins < SPINS) {
                 Thread.onSpinWait();
             } else {
@@ -93,69 +96,100 @@ public final class Workers {
         }
     }
 
-    private static void post(Job job, int helpers) {
-        while (threads < helpers) {
-            new Helper(threads + 1).start();
-            threads++;
+    /** Returns a frame for the job's owner. */
+    private static Frame post(Job job) {
+        synchronized (LOCK) {
+            Frame frame = SPARE_FRAMES.isEmpty() ? new Frame() : SPARE_FRAMES.pop();
+            Job[] more = Arrays.copyOf(open, open.length + 1);
+            more[open.length] = job;
+            open = more;
+            return frame;
         }
-        OPEN.add(job);
-        POSTED.incrementAndGet();
-        for (int i = 0; i < helpers && !PARKED.isEmpty(); i++) {
-            LockSupport.unpark(PARKED.pop());
+    }
+
+    private static void withdraw(Job job, Frame frame) {
+        synchronized (LOCK) {
+            Job[] rest = new Job[open.length - 1];
+            int kept = 0;
+            for (Job other : open) {
+                if (!other.equals(job)) {
+                    rest[kept++] = other;
+                }
+            }
+            open = rest;
+            SPARE_FRAMES.push(frame);
+        }
+    }
+
+    /** Wakes idle helpers, and starts new ones while there are too few. */
+    private static void wake(long wanted) {
+        long left = wanted;
+        Helper[] known = helpers;
+        for (int i = 0; i < known.length && left > 0; i++) {
+            left -= known[i].wake() ? 1 : 0;
+        }
+        for (; left > 0 && helpers.length < count() - 1; left--) {
+            synchronized (LOCK) {
+                if (helpers.length < count() - 1) {
+                    Helper[] more = Arrays.copyOf(helpers, helpers.length + 1);
+                    more[helpers.length] = new Helper(more.length);
+                    more[helpers.length].start();
+                    helpers = more;
+                }
+            }
         }
     }
 
     private static final class Helper extends Thread {
         private final Frame frame = new Frame();
+        private final AtomicBoolean parked = new AtomicBoolean();
 
         Helper(int number) {
             super(null, null, "bromo-worker-".concat(Integer.toString(number)), Routine.STACK_BYTES);
             setDaemon(true);
         }
 
+        boolean wake() {
+            boolean woken = parked.get() && parked.compareAndSet(true, false);
+            if (woken) {
+                LockSupport.unpark(this);
+            }
+            return woken;
+        }
+
         @Override
         public void run() {
             while (true) {
-                int posted = POSTED.get();
-                Job job = takeJob();
-                if (job == null) {
-                    awaitPost(posted);
-                    continue;
-                }
+                Job job = awaitJob();
+                // One that joins after the owner has stopped waiting finds no index left.
+                job.joined.incrementAndGet();
                 job.work(frame);
-                if (job.helpers.decrementAndGet() == 0) {
+                if (job.joined.decrementAndGet() == 0) {
                     LockSupport.unpark(job.owner);
                 }
             }
         }
 
-        private @Nullable Job takeJob() {
-            synchronized (LOCK) {
-                for (Job job : OPEN) {
-                    if (job.next.get() < job.count) {
-                        job.helpers.incrementAndGet();
+        private Job awaitJob() {
+            for (int spins = 0; ; spins++) {
+                for (Job job : open) {
+                    if (job.left() > 0) {
+                        parked.set(false);
                         return job;
                     }
                 }
-                return null;
-            }
-        }
-
-        private void awaitPost(int posted) {
-            for (int spins = 0; spins < SPINS; spins++) {
-                if (POSTED.get() != posted) {
-                    return;
+                if (spins < SPINS) {
+                    Thread.onSpinWait();
+                } else if (spins == SPINS) {
+                    // It looks once more, for a job that was posted before this could be seen.
+                    parked.set(true);
+                } else {
+                    while (parked.get()) {
+                        LockSupport.park(LOCK);
+                    }
+                    spins = 0;
                 }
-                Thread.onSpinWait();
             }
-            synchronized (LOCK) {
-                if (POSTED.get() != posted) {
-                    return;
-                }
-                PARKED.remove(this);
-                PARKED.push(this);
-            }
-            LockSupport.park(LOCK);
         }
     }
 }

@@ -47,7 +47,7 @@ class BoxesTest {
                     expected |= (isInside(triangles[lane], bit % 8, bit / 8) ? 1L : 0) << bit;
                 }
                 int first = frame.ints(Boxes.FIRST_PIXEL)[lane];
-                long mask = Chunk.pair(frame.ints(Boxes.UPPER_ROWS)[lane], frame.ints(Boxes.LOWER_ROWS)[lane]);
+                long mask = Binner.pair(frame.ints(Boxes.UPPER_ROWS)[lane], frame.ints(Boxes.LOWER_ROWS)[lane]);
                 assertEquals(expected, mask << (8 * (first >> 16) + (first & 0xffff)));
                 assertEquals(expected == 0, frame.ints(Boxes.LAST_PIXEL)[lane] < 0);
             }

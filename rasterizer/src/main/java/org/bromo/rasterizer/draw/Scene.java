@@ -1,0 +1,131 @@
+package org.bromo.rasterizer.draw;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.shader.Footprint;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.fragment.BackEnd;
+import org.bromo.rasterizer.fragment.PendingDraw;
+import org.bromo.rasterizer.geometry.Chunk;
+import org.bromo.rasterizer.geometry.FrontEnd;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.TileTask;
+import org.bromo.rasterizer.workers.Arena;
+import org.jspecify.annotations.Nullable;
+
+/** What each tile does in one visit: some tasks, then some chunks, then some more tasks. */
+final class Scene {
+    private final List<Chunk> chunks = new ArrayList<>();
+    private final List<PendingDraw> draws = new ArrayList<>();
+    private final List<AreaTask> before = new ArrayList<>();
+    private final List<AreaTask> after = new ArrayList<>();
+    private final Arena resources = new Arena();
+    private final Arena constants = new Arena();
+    private int chunksUsed;
+    private int columns;
+    private int tiles;
+
+    private record AreaTask(Rect area, TileTask task) {}
+
+    void cover(Rect area) {
+        columns = area.isEmpty() ? 0 : Math.ceilDiv(area.x() + area.width(), Chunk.TILE);
+        tiles = columns * Math.ceilDiv(area.y() + area.height(), Chunk.TILE);
+    }
+
+    int chunks() {
+        return chunksUsed;
+    }
+
+    /** How many tiles it must visit. */
+    int tiles() {
+        return chunksUsed == 0 && before.isEmpty() && after.isEmpty() ? 0 : tiles;
+    }
+
+    Chunk lastChunk() {
+        return chunks.get(chunksUsed - 1);
+    }
+
+    Chunk addChunk() {
+        if (chunksUsed == chunks.size()) {
+            chunks.add(new Chunk());
+        }
+        return chunks.get(chunksUsed++);
+    }
+
+    void addBefore(Rect area, TileTask task) {
+        before.add(new AreaTask(area, task));
+    }
+
+    void addAfter(Rect area, TileTask task) {
+        after.add(new AreaTask(area, task));
+    }
+
+    /** Returns a draw's number, which is the last one's if the fragment stage cannot tell the two apart. */
+    @SuppressWarnings("ReferenceEquality")
+    int keepForFragments(PendingDraw draw, @Nullable Shader shader, long bound) {
+        long last = resources.address() + resources.used() - Resources.BYTES;
+        if (draws.isEmpty()
+                || draws.getLast() != draw
+                || (shader != null && !shader.footprint().agree(bound, last))) {
+            draws.add(draw);
+            int offset = resources.take(Resources.BYTES);
+            Native.copy(bound, resources.address() + offset, Resources.BYTES);
+        }
+        return draws.size() - 1;
+    }
+
+    /** Returns the offset of a packed copy of what a vertex shader reads of the resources. */
+    int keepForVertices(Footprint footprint, long bound) {
+        int offset = constants.take(footprint.packedBytes());
+        footprint.pack(bound, constants.address() + offset);
+        return offset;
+    }
+
+    void runChunk(Frame frame, int chunk) {
+        FrontEnd.run(frame, chunks.get(chunk), constants, columns, tiles);
+    }
+
+    void runTile(Frame frame, int tile) {
+        int x = tile % columns * Chunk.TILE;
+        int y = tile / columns * Chunk.TILE;
+        runTasks(before, frame, x, y);
+        BackEnd backEnd = BackEnd.of(frame);
+        for (int i = 0; i < chunksUsed; i++) {
+            backEnd.run(chunks.get(i), draws, resources.address(), tile, x, y);
+        }
+        runTasks(after, frame, x, y);
+    }
+
+    private static void runTasks(List<AreaTask> tasks, Frame frame, int x, int y) {
+        for (int i = 0; i < tasks.size(); i++) {
+            Rect part = tasks.get(i).area.intersect(new Rect(x, y, Chunk.TILE, Chunk.TILE));
+            if (!part.isEmpty()) {
+                tasks.get(i).task.run(frame, part);
+            }
+        }
+    }
+
+    void clear() {
+        for (int i = 0; i < chunksUsed; i++) {
+            chunks.get(i).clear();
+        }
+        chunksUsed = 0;
+        draws.clear();
+        before.clear();
+        after.clear();
+        resources.reset();
+        constants.reset();
+    }
+
+    /** Frees its native memory. */
+    void release() {
+        resources.release();
+        constants.release();
+        for (Chunk chunk : chunks) {
+            chunk.records.release();
+        }
+    }
+}
