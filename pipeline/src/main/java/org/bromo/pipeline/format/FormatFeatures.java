@@ -56,7 +56,7 @@ public final class FormatFeatures {
             features |= format.isInteger() ? 0 : VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BLEND_BIT;
         }
         if (isStorage(format)) {
-            features |= VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | WITHOUT_FORMAT;
+            features |= VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | withoutFormat(format);
             features |= isAtomic(format) ? VK_FORMAT_FEATURE_2_STORAGE_IMAGE_ATOMIC_BIT : 0;
         }
         return features;
@@ -69,7 +69,7 @@ public final class FormatFeatures {
         long features = format.numeric() == Numeric.SRGB ? 0 : VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
         features |= format.isWide() || isScaled(format) ? 0 : VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT;
         if (isStorage(format)) {
-            features |= VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | WITHOUT_FORMAT;
+            features |= VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | withoutFormat(format);
             features |= isAtomic(format) ? VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0;
         }
         return features;
@@ -80,6 +80,15 @@ public final class FormatFeatures {
         return format.ycbcr() != null
                 || format == Format.R10X6G10X6B10X6A10X6_UNORM_4PACK16
                 || format == Format.R12X4G12X4B12X4A12X4_UNORM_4PACK16;
+    }
+
+    /**
+     * Writing a signed 2-bit integer is not promised, since the CTS cannot prove it: its shader stores values that the
+     * channel cannot hold, for which Vulkan defines no result.
+     */
+    private static long withoutFormat(Format format) {
+        boolean provable = format.numeric() != Numeric.SINT || format.bits(Texels.ALPHA) != 2;
+        return provable ? WITHOUT_FORMAT : VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT;
     }
 
     private static boolean isScaled(Format format) {
