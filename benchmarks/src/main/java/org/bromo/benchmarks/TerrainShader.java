@@ -1,11 +1,8 @@
 package org.bromo.benchmarks;
 
-import static org.lwjgl.util.shaderc.Shaderc.*;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.IntBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -21,34 +18,14 @@ import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.State;
 
-/** What the benchmarks share: an arithmetic-heavy fragment shader, one batch of its lanes, and the driver's flags. */
-@State(Scope.Thread)
-@Fork(
-        value = 1,
-        jvmArgsAppend = {
-            "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
-            "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED",
-            "--add-exports=java.base/jdk.internal.vm.vector=ALL-UNNAMED",
-            "--enable-native-access=ALL-UNNAMED",
-            "--sun-misc-unsafe-memory-access=allow",
-            // The flags of the driver's own JVM that bear on these results.
-            "-XX:+UseSerialGC",
-            "-XX:+UseCMoveUnconditionally",
-            "-XX:+UseVectorCmov",
-            "-XX:LoopMaxUnroll=8",
-            "-XX:CompileCommand=quiet",
-            "-XX:CompileCommand=MaxNodeLimit,org.bromo.generated.routines.*::*,10"
-        })
-public abstract class TerrainShader {
+/** What the benchmarks of the compiler share: an arithmetic-heavy fragment shader, and one batch of its lanes. */
+public abstract class TerrainShader extends Forked {
     private static final String FILE = "terrain.frag";
 
     final Frame frame = new Frame();
 
-    private final int[] words = toSpirv(source());
+    private final int[] words = Glsl.compile(Stage.FRAGMENT, source());
 
     protected TerrainShader() {
         for (int lane = 0; lane < Frame.BATCH; lane++) {
@@ -77,24 +54,6 @@ public abstract class TerrainShader {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        }
-    }
-
-    private static int[] toSpirv(String source) {
-        long compiler = shaderc_compiler_initialize();
-        long result = shaderc_compile_into_spv(compiler, source, shaderc_fragment_shader, FILE, "main", 0);
-        try {
-            if (shaderc_result_get_num_errors(result) > 0) {
-                throw new IllegalStateException(shaderc_result_get_error_message(result));
-            }
-            IntBuffer spirv =
-                    Objects.requireNonNull(shaderc_result_get_bytes(result)).asIntBuffer();
-            int[] copy = new int[spirv.remaining()];
-            spirv.get(copy);
-            return copy;
-        } finally {
-            shaderc_result_release(result);
-            shaderc_compiler_release(compiler);
         }
     }
 }

@@ -1,4 +1,4 @@
-/** JMH benchmarks of the shader compiler, and of the code that it generates. */
+/** JMH benchmarks of the shader compiler, its code and the rasterizer, and the check of the fused loops. */
 @NullMarked
 package org.bromo.benchmarks;
 

@@ -8,8 +8,8 @@ public final class Cpu {
     /** Without the instruction, {@code Math.fma} computes in {@code BigDecimal}. */
     public static final boolean HAS_FMA = hasFma();
 
-    /** The lanes of the widest vector of floats, from 4 to 16. */
-    public static final int VECTOR_LANES = Math.clamp(VectorSupport.getMaxLaneCount(float.class), 4, 16);
+    /** The lanes of the widest vector of ints, from 4 to 16. Before AVX2 only floats are wider, and most loops need both. */
+    public static final int VECTOR_LANES = Math.clamp(VectorSupport.getMaxLaneCount(int.class), 4, 16);
 
     private Cpu() {}
 

@@ -1,0 +1,57 @@
+package org.bromo.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+
+/** Runs {@link LoopCheck} in a JVM of its own, with the flags that the driver gives the JIT compilers. */
+class LoopCheckTest {
+    private static final Path BRIDGE = Path.of(System.getProperty("bromo.root"), "icd-bridge/src/main/c");
+
+    private record Outcome(int status, String output) {}
+
+    private static Outcome check(List<String> flags, String... arguments) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of(
+                System.getProperty("java.home") + "/bin/java",
+                "-XX:+UseSerialGC",
+                "-XX:-UsePerfData",
+                "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
+                "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED",
+                "--add-exports=java.base/jdk.internal.vm.vector=ALL-UNNAMED",
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:CompilerDirectivesFile=" + BRIDGE.resolve("jit_directives.json")));
+        Pattern.compile("-XX:[^\"]*")
+                .matcher(Files.readString(BRIDGE.resolve("jit_options.h")))
+                .results()
+                .map(MatchResult::group)
+                .forEach(command::add);
+        command.addAll(flags);
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), LoopCheck.class.getName()));
+        command.addAll(List.of(arguments));
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        return new Outcome(process.waitFor(), output);
+    }
+
+    @Test
+    void everyShapeIsIntrinsifiedAndAllocatesNothing() throws Exception {
+        Outcome outcome = check(List.of(), "60");
+        assertEquals(0, outcome.status(), outcome.output());
+    }
+
+    @Test
+    void aShapeWithoutItsIntrinsicFailsTheCheck() throws Exception {
+        Outcome outcome = check(List.of("-XX:DisableIntrinsic=_VectorUnaryOp", "-XX:MaxVectorSize=16"), "1", "SQRT");
+        assertEquals(1, outcome.status(), outcome.output());
+        assertTrue(outcome.output().contains("SQRT [F32] to F32: is not intrinsified"), outcome.output());
+    }
+}
