@@ -7,6 +7,11 @@
 "-XX:InlineSmallCode=600",
 "-XX:FreqInlineSize=120",
 "-XX:LoopMaxUnroll=8",
+/* Otherwise C2 puts each intrinsic off until the rest is parsed, and takes up to three times as long. */
+"-XX:+UnlockDiagnosticVMOptions",
+"-XX:-IncrementalInline",
+/* A test that is hoisted from a branch on a short profile fails, and the method is compiled twice. */
+"-XX:-UseProfiledLoopPredicate",
 /* C1 would otherwise call, not inline, the methods of Native, whose longs take much of the JVM's stack. */
 "-XX:C1InlineStackLimit=16",
 /* A loop over a batch soon ends, so a second compilation that could enter it halfway would be wasted. */

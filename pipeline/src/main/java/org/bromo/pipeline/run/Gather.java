@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Loads from one range at an offset for each lane. One {@link #begin} serves the loads at several displacements. */
 public final class Gather {
-    static final SharedVectorCode RUN_LOADS = new SharedVectorCode() {
+    static final SharedVectorCode RUN_LOADS = new SharedVectorCode(SharedVectorCode.MOVING) {
         private final int[] runs = new int[2 * Frame.MAX_LANES];
         private final long memory = Native.allocate(4 * 64);
 

@@ -7,7 +7,7 @@ import org.bromo.pipeline.vector.RunStores;
 
 /** Stores and atomics on words of one range, at an offset for each lane. Lanes take their turns in order. */
 public final class Scatter {
-    private static final SharedVectorCode RUN_STORES = new SharedVectorCode() {
+    private static final SharedVectorCode RUN_STORES = new SharedVectorCode(SharedVectorCode.MOVING) {
         private final long memory = Native.allocate(4 * Frame.MAX_LANES);
 
         @Override

@@ -17,11 +17,6 @@ final class SharedLoop implements Promoter.Candidate {
     /** In lanes. C2 needs as long for a run as the fused form saves on so many. */
     private static final int HOT = 5_000_000;
 
-    /** With this much work, a run that is still in use some time later will probably get there. */
-    private static final int WARM = 200_000;
-
-    private static final long LATER_NANOS = 500_000_000;
-
     private static final Map<RunShape.Key, WeakReference<SharedLoop>> ALL = new WeakHashMap<>();
 
     /** Threads race on this harmlessly, as a loop has no state. */
@@ -29,6 +24,7 @@ final class SharedLoop implements Promoter.Candidate {
     VectorLoop loop;
 
     private final RunShape.Key key;
+    private final Heat heat = new Heat(HOT);
     private final int vectorLanes;
     private final int[] registers;
 
@@ -36,9 +32,6 @@ final class SharedLoop implements Promoter.Candidate {
     private @Nullable Example example;
 
     private @Nullable VectorLoop warming;
-    private long work;
-    private long warmSince;
-    private boolean offered;
 
     private record Example(Schedule schedule, Step.Run run, RunShape shape) {}
 
@@ -76,31 +69,15 @@ final class SharedLoop implements Promoter.Candidate {
         return LoopEmitter.load(from.schedule, from.run, vectorLanes);
     }
 
-    /** The count need not be exact. */
     void count(int lanes) {
-        work += lanes;
-        if (work < WARM || offered) {
-            return;
-        }
-        long now = System.nanoTime();
-        if (warmSince == 0) {
-            warmSince = now;
-        }
-        if (work >= HOT || now - warmSince >= LATER_NANOS) {
-            offer();
-        }
-    }
-
-    private synchronized void offer() {
-        if (!offered) {
-            offered = true;
+        if (heat.add(lanes)) {
             Promoter.offer(this);
         }
     }
 
     @Override
     public long heat() {
-        return work;
+        return heat.work();
     }
 
     @Override

@@ -7,28 +7,35 @@ import org.bromo.pipeline.ir.Port;
 
 /** Hand-written vector code that all routines share. Its users do the same work in scalars until it is ready. */
 public abstract class SharedVectorCode implements Promoter.Candidate {
-    /** In lanes, as for a run of a routine. */
-    private static final int HOT = 400_000;
+    /** The lanes that pay for C2's time, where scalar code does much arithmetic for each. */
+    private static final int COMPUTING = 1_000_000;
+
+    /** The same, where it only moves a word. */
+    protected static final int MOVING = 15_000_000;
 
     /** Such code is written for eight lanes. */
     private final boolean possible =
             Cpu.VECTOR_LANES >= 8 && Settings.current().jit() != Settings.Jit.KERNELS && VectorModule.isUsable();
 
-    // Threads race on these harmlessly.
+    private final Heat heat;
+
+    /** Threads race on this harmlessly. */
     private boolean ready;
-    private boolean offered;
-    private long work;
 
     private boolean floatsNext;
 
+    protected SharedVectorCode() {
+        this(COMPUTING);
+    }
+
+    protected SharedVectorCode(int hotLanes) {
+        heat = new Heat(hotLanes);
+    }
+
     /** Whether the vector code may run. If not, this counts the lanes that could have used it. */
     public final boolean isReady(int lanes) {
-        if (!ready && !offered && possible) {
-            work += lanes;
-            if (work >= HOT) {
-                offered = true;
-                Promoter.offer(this);
-            }
+        if (!ready && possible && heat.add(lanes)) {
+            Promoter.hurry(this);
         }
         return ready;
     }

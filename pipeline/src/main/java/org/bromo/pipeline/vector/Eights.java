@@ -119,8 +119,13 @@ public final class Eights {
         return floats(VectorSupport.VECTOR_OP_MUL, Fallback.MUL, a, b);
     }
 
+    /** An intrinsic needs its operands' own class, which C2 forgets for a vector that a loop changes. */
+    private static IntVector exact(IntVector a) {
+        return (IntVector) INTS.cast(a);
+    }
+
     private static IntVector ints(int op, Fallback fallback, IntVector a, IntVector b) {
-        return VectorSupport.binaryOp(op, INTS, MASK, int.class, LANES, a, b, null, fallback);
+        return VectorSupport.binaryOp(op, INTS, MASK, int.class, LANES, exact(a), exact(b), null, fallback);
     }
 
     private static IntVector floats(int op, Fallback fallback, IntVector a, IntVector b) {
@@ -167,7 +172,8 @@ public final class Eights {
     }
 
     private static VectorSupport.VectorMask equalMask(IntVector a, IntVector b) {
-        return VectorSupport.compare(VectorSupport.BT_eq, INTS, MASK, int.class, LANES, a, b, null, Fallback.EQ);
+        return VectorSupport.compare(
+                VectorSupport.BT_eq, INTS, MASK, int.class, LANES, exact(a), exact(b), null, Fallback.EQ);
     }
 
     /** A bit for each lane in which the two are equal. */
