@@ -38,6 +38,45 @@ static void look_without_choosing(void) {
     printf("subgroups of %u\n", subgroups.subgroupSize);
 }
 
+static void compare_summaries(void) {
+    Client client = open_instance(0, NULL);
+    VkPhysicalDeviceSubgroupProperties subgroups = {TYPE(PHYSICAL_DEVICE_SUBGROUP_PROPERTIES)};
+    VkPhysicalDeviceDriverProperties driver = {TYPE(PHYSICAL_DEVICE_DRIVER_PROPERTIES), .pNext = &subgroups};
+    VkPhysicalDeviceVulkan11Properties one = {TYPE(PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES), .pNext = &driver};
+    VkPhysicalDeviceVulkan12Properties two = {TYPE(PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES), .pNext = &one};
+    VkPhysicalDeviceProperties2 properties = {TYPE(PHYSICAL_DEVICE_PROPERTIES_2), .pNext = &two};
+    vkGetPhysicalDeviceProperties2(client.physical, &properties);
+    EXPECT(one.subgroupSize == subgroups.subgroupSize && one.subgroupSupportedStages == subgroups.supportedStages);
+    EXPECT(strcmp(two.driverName, "Bromo") == 0);
+    VkConformanceVersion version = driver.conformanceVersion;
+    EXPECT(memcmp(&two.conformanceVersion, &version, sizeof version) == 0);
+    VkPhysicalDeviceVulkan13Features three = {TYPE(PHYSICAL_DEVICE_VULKAN_1_3_FEATURES)};
+    VkPhysicalDeviceFeatures2 features = {TYPE(PHYSICAL_DEVICE_FEATURES_2), .pNext = &three};
+    vkGetPhysicalDeviceFeatures2(client.physical, &features);
+    EXPECT(three.dynamicRendering && !three.textureCompressionASTC_HDR);
+    EXPECT(!dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD));
+    printf("%d.%d.%d.%d\n", version.major, version.minor, version.subminor, version.patch);
+}
+
+static VkDeviceSize heap_usage(const Client *client) {
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {TYPE(PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT)};
+    VkPhysicalDeviceMemoryProperties2 all = {TYPE(PHYSICAL_DEVICE_MEMORY_PROPERTIES_2), .pNext = &budget};
+    vkGetPhysicalDeviceMemoryProperties2(client->physical, &all);
+    EXPECT(budget.heapBudget[0] > 0 && budget.heapBudget[0] <= all.memoryProperties.memoryHeaps[0].size);
+    return budget.heapUsage[0];
+}
+
+static void watch_the_budget(void) {
+    Client client = open_instance(0, NULL);
+    EXPECT(heap_usage(&client) == 0);
+    EXPECT(!dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD));
+    open_device(&client, NULL, NULL);
+    Buffer buffer = make_buffer(&client, 4096, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    EXPECT(heap_usage(&client) == 4096);
+    free_buffer(&client, buffer);
+    EXPECT(heap_usage(&client) == 0);
+}
+
 static void ask_for_sparse_binding(void) {
     Client client = open_instance(0, NULL);
     open_device(&client, NULL, &(VkPhysicalDeviceFeatures2){TYPE(PHYSICAL_DEVICE_FEATURES_2), .features.sparseBinding = 1});
@@ -58,6 +97,13 @@ static void look_up_commands(void) {
     EXPECT(!vkGetDeviceProcAddr(client.device, "vkBindBufferMemory2KHR"));
     EXPECT(!vkGetDeviceProcAddr(client.device, "vkGetPhysicalDeviceFeatures"));
     EXPECT(!vkGetDeviceProcAddr(client.device, "vkCmdTraceRaysKHR"));
+    /* The client asks for Vulkan 1.1. */
+    EXPECT(vkGetDeviceProcAddr(client.device, "vkQueueSubmit2"));
+    Client strict = client;
+    open_device(&strict, "VK_KHR_maintenance5", NULL);
+    EXPECT(vkGetDeviceProcAddr(strict.device, "vkTrimCommandPool"));
+    EXPECT(!vkGetDeviceProcAddr(strict.device, "vkQueueSubmit2"));
+    vkDestroyDevice(strict.device, NULL);
     close_client(&client);
 }
 
@@ -98,6 +144,8 @@ int main(int count, char **arguments) {
     static const Scenario scenarios[] = {
         SCENARIO(work),
         SCENARIO(look_without_choosing),
+        SCENARIO(compare_summaries),
+        SCENARIO(watch_the_budget),
         SCENARIO(ask_for_sparse_binding),
         SCENARIO(ask_for_protected_memory),
         SCENARIO(look_up_commands),

@@ -6,7 +6,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.lwjgl.vulkan.VK13.*;
 
+import java.util.Arrays;
 import org.junit.jupiter.api.Test;
+import org.lwjgl.system.MemoryUtil;
+import org.lwjgl.vulkan.EXTMutableDescriptorType;
 import org.lwjgl.vulkan.VkComputePipelineCreateInfo;
 import org.lwjgl.vulkan.VkCopyDescriptorSet;
 import org.lwjgl.vulkan.VkDescriptorBufferInfo;
@@ -18,10 +21,12 @@ import org.lwjgl.vulkan.VkDescriptorSetLayoutSupport;
 import org.lwjgl.vulkan.VkDescriptorUpdateTemplateCreateInfo;
 import org.lwjgl.vulkan.VkDescriptorUpdateTemplateEntry;
 import org.lwjgl.vulkan.VkWriteDescriptorSet;
+import org.lwjgl.vulkan.VkWriteDescriptorSetInlineUniformBlock;
 
 class DescriptorTest extends DeviceFixture {
     private static final int COMPUTE = VK_PIPELINE_BIND_POINT_COMPUTE;
     private static final int STORAGE = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    private static final int INLINE = VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
 
     /** Copies the first word of three input buffers, and a push constant, to binding 0. */
     private static final String GATHER = """
@@ -78,12 +83,46 @@ class DescriptorTest extends DeviceFixture {
     }
 
     private void write(long target, int binding, int type, Mapped... buffers) {
-        var write = VkWriteDescriptorSet.calloc(stack)
-                .dstSet(target)
+        call(
+                "vkUpdateDescriptorSets",
+                device,
+                1,
+                writing(binding, type, buffers).dstSet(target),
+                0,
+                0);
+    }
+
+    private VkWriteDescriptorSet writing(int binding, int type, Mapped... buffers) {
+        return VkWriteDescriptorSet.calloc(stack)
                 .dstBinding(binding)
                 .descriptorType(type)
                 .descriptorCount(buffers.length)
                 .pBufferInfo(infos(buffers));
+    }
+
+    private void push(int binding, Mapped... buffers) {
+        record("vkCmdPushDescriptorSet", COMPUTE, layout, 0, 1, writing(binding, STORAGE, buffers));
+    }
+
+    /** Replaces the set by one whose binding 0 is the result, and whose binding 2 is an inline block of these words. */
+    private void useInlineSet(int... words) {
+        var bindings = VkDescriptorSetLayoutBinding.calloc(2, stack);
+        bindings.get(0).descriptorType(STORAGE).descriptorCount(1);
+        bindings.get(1).binding(2).descriptorType(INLINE).descriptorCount(4 * words.length);
+        setLayout = create(
+                "vkCreateDescriptorSetLayout",
+                VkDescriptorSetLayoutCreateInfo.calloc(stack).pBindings(bindings));
+        set = allocateSet();
+        write(set, 0, STORAGE, result);
+        var data = VkWriteDescriptorSetInlineUniformBlock.calloc(stack)
+                .sType$Default()
+                .pData(MemoryUtil.memByteBuffer(stack.ints(words)));
+        var write = VkWriteDescriptorSet.calloc(stack)
+                .pNext(data)
+                .dstSet(set)
+                .dstBinding(2)
+                .descriptorType(INLINE)
+                .descriptorCount(4 * words.length);
         call("vkUpdateDescriptorSets", device, 1, write, 0, 0);
     }
 
@@ -193,5 +232,72 @@ class DescriptorTest extends DeviceFixture {
         bindings.get(0).descriptorCount(1 << 20);
         call("vkGetDescriptorSetLayoutSupport", device, info, support);
         assertFalse(support.supported());
+    }
+
+    @Test
+    void inlineBytesAreNeverTakenForDescriptors() {
+        prepare(STORAGE);
+        int[] wild = new int[32];
+        Arrays.fill(wild, 0x7654_3210);
+        useInlineSet(wild);
+        assertArrayEquals(new int[] {0x7654_3210, 0, 0, 0}, dispatch());
+    }
+
+    @Test
+    void pushKeepsWhatItDoesNotWriteAndLeavesEarlierWorkAlone() {
+        prepare(STORAGE);
+        Mapped second = buffer(-1, -1, -1, -1);
+        record("vkCmdBindPipeline", COMPUTE, pipeline);
+        push(0, result, buffer(1), buffer(2), buffer(3));
+        record("vkCmdDispatch", 1, 1, 1);
+        push(0, second);
+        push(7, buffer(4));
+        record("vkCmdDispatch", 1, 1, 1);
+        run();
+        assertArrayEquals(new int[] {1, 2, 3, 0}, result.contents());
+        assertArrayEquals(new int[] {1, 2, 4, 0}, second.contents());
+    }
+
+    @Test
+    void pushesOutlastTheirRing() {
+        prepare(STORAGE);
+        record("vkCmdBindPipeline", COMPUTE, pipeline);
+        push(0, result, buffer(1), buffer(2), buffer(3));
+        var again = writing(7, STORAGE, buffer(5));
+        for (int i = 0; i < 10_000; i++) {
+            record("vkCmdPushDescriptorSet", COMPUTE, layout, 0, 1, again);
+        }
+        record("vkCmdDispatch", 1, 1, 1);
+        run();
+        assertArrayEquals(new int[] {1, 2, 5, 0}, result.contents());
+    }
+
+    @Test
+    void mutableDescriptorIsCopiedToAPlainOne() {
+        prepare(EXTMutableDescriptorType.VK_DESCRIPTOR_TYPE_MUTABLE_EXT);
+        write(set, 2, STORAGE, buffer(8), buffer(9));
+        long mutable = set;
+        assertArrayEquals(new int[] {8, 9, 0, 0}, dispatch());
+        prepare(STORAGE);
+        var copy = VkCopyDescriptorSet.calloc(stack)
+                .srcSet(mutable)
+                .srcBinding(2)
+                .dstSet(set)
+                .dstBinding(7);
+        call("vkUpdateDescriptorSets", device, 0, 0, 1, copy.descriptorCount(1));
+        assertArrayEquals(new int[] {0, 0, 8, 0}, dispatch());
+    }
+
+    @Test
+    void nullImageOfLongsHasNoAlpha() {
+        prepare(VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, """
+                #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
+                #extension GL_EXT_shader_image_int64 : require
+                #extension GL_EXT_shader_image_load_formatted : require
+                layout(binding = 0) buffer Out { int result[]; };
+                layout(binding = 7) readonly uniform i64image2D unwritten;
+                void main() { result[0] = int(imageLoad(unwritten, ivec2(0)).a); }
+                """);
+        assertEquals(0, dispatch()[0]);
     }
 }

@@ -9,18 +9,29 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.lwjgl.vulkan.VK13.*;
 
 import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.memory.DeviceMemory;
 import org.junit.jupiter.api.Test;
 import org.lwjgl.system.MemoryUtil;
+import org.lwjgl.vulkan.EXTExternalMemoryHost;
+import org.lwjgl.vulkan.VkBindBufferMemoryInfo;
+import org.lwjgl.vulkan.VkBindMemoryStatus;
 import org.lwjgl.vulkan.VkBufferCopy;
 import org.lwjgl.vulkan.VkBufferCreateInfo;
 import org.lwjgl.vulkan.VkBufferDeviceAddressInfo;
 import org.lwjgl.vulkan.VkEventCreateInfo;
+import org.lwjgl.vulkan.VkExternalMemoryBufferCreateInfo;
+import org.lwjgl.vulkan.VkImportMemoryHostPointerInfoEXT;
+import org.lwjgl.vulkan.VkMemoryAllocateInfo;
+import org.lwjgl.vulkan.VkMemoryRequirements;
 import org.lwjgl.vulkan.VkPrivateDataSlotCreateInfo;
 
 class MemoryTest extends DeviceFixture {
+    private static final int HOST_ALLOCATION =
+            EXTExternalMemoryHost.VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+
     @Test
     void newMemoryIsZeroWhereOtherDataWas() {
         for (int round = 0; round < 20; round++) {
@@ -116,5 +127,56 @@ class MemoryTest extends DeviceFixture {
         assertEquals(42, output("vkGetPrivateData", device, VK_OBJECT_TYPE_QUEUE, queue, slot));
         assertEquals(0, output("vkGetPrivateData", device, VK_OBJECT_TYPE_QUEUE, queue, other));
         assertEquals(0, output("vkGetPrivateData", device, VK_OBJECT_TYPE_COMMAND_POOL, pool, slot));
+    }
+
+    private long sharedBuffer(int bytes, int handleTypes) {
+        var external =
+                VkExternalMemoryBufferCreateInfo.calloc(stack).sType$Default().handleTypes(handleTypes);
+        return create(
+                "vkCreateBuffer",
+                VkBufferCreateInfo.calloc(stack).pNext(external).size(bytes));
+    }
+
+    private long imported(long address, long bytes) {
+        var pointer = VkImportMemoryHostPointerInfoEXT.calloc(stack)
+                .sType$Default()
+                .handleType(HOST_ALLOCATION)
+                .pHostPointer(address);
+        return create(
+                "vkAllocateMemory",
+                VkMemoryAllocateInfo.calloc(stack).pNext(pointer).allocationSize(bytes));
+    }
+
+    @Test
+    void markerLandsInImportedMemory() {
+        ByteBuffer own = stack.calloc(4096, 4096);
+        long buffer = sharedBuffer(8, HOST_ALLOCATION);
+        call("vkBindBufferMemory", device, buffer, imported(MemoryUtil.memAddress(own), 4096), 64);
+        record("vkCmdWriteBufferMarkerAMD", VK_PIPELINE_STAGE_TRANSFER_BIT, buffer, 4, 77);
+        run();
+        assertEquals(77, own.getInt(68));
+        assertRefused(
+                VK_ERROR_INVALID_EXTERNAL_HANDLE, "aligned", () -> imported(MemoryUtil.memAddress(own) + 1, 4096));
+    }
+
+    @Test
+    void nothingIsBoundWhereAVectorLoadWouldLeaveImportedMemory() {
+        long memory = imported(stack.ncalloc(4096, 1, 4096), 4096);
+        var requirements = VkMemoryRequirements.calloc(stack);
+        long fitting = sharedBuffer(4032, HOST_ALLOCATION);
+        call("vkGetBufferMemoryRequirements", device, fitting, requirements);
+        assertEquals(4096, requirements.size());
+
+        var binds = VkBindBufferMemoryInfo.calloc(2, stack);
+        IntBuffer results = stack.ints(1, 1);
+        for (int i = 0; i < 2; i++) {
+            var status = VkBindMemoryStatus.calloc(stack).sType$Default().pResult(results.slice(i, 1));
+            binds.get(i)
+                    .pNext(status)
+                    .buffer(i == 0 ? sharedBuffer(4096, 0) : fitting)
+                    .memory(memory);
+        }
+        assertRefused(VK_ERROR_UNKNOWN, "do not fit", () -> call("vkBindBufferMemory2", device, 2, binds));
+        assertEquals(IntBuffer.wrap(new int[] {VK_ERROR_UNKNOWN, VK_SUCCESS}), results);
     }
 }

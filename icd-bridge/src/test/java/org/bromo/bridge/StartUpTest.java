@@ -38,6 +38,19 @@ class StartUpTest {
                 HOST.with("BROMO_SUBGROUP_SIZE", " 32").run("look_without_choosing"));
     }
 
+    @ParameterizedTest
+    @CsvSource({"'', 0.0.0.0", "' 1.3.0.255 ', 1.3.0.255", "1.3.0.256, 0.0.0.0", "1.3.0.0.0, 0.0.0.0"})
+    void summariesAgreeAndOnlyTheUserClaimsAConformanceVersion(String setting, String reported) {
+        assertEquals(
+                new Outcome(0, reported + "\n", ""),
+                HOST.with("BROMO_CONFORMANCE_VERSION", setting).run("compare_summaries"));
+    }
+
+    @Test
+    void budgetFollowsAllocations() {
+        assertEquals(SILENT_SUCCESS, HOST.run("watch_the_budget"));
+    }
+
     @Test
     void loaderInterfaceGoesUpToVersionSeven() {
         Program host =
@@ -64,7 +77,7 @@ class StartUpTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"BROMO_JIT, fast", "BROMO_SUBGROUP_SIZE, 7"})
+    @CsvSource({"BROMO_JIT, fast", "BROMO_SUBGROUP_SIZE, 7", "BROMO_CONFORMANCE_VERSION, 1.3"})
     void wrongSettingIsRefusedByName(String variable, String value) {
         HOST.with(variable, value)
                 .run("work")
