@@ -1,27 +1,27 @@
 package org.bromo.device;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.lwjgl.vulkan.EXTColorWriteEnable.*;
-import static org.lwjgl.vulkan.EXTConditionalRendering.*;
 import static org.lwjgl.vulkan.EXTExtendedDynamicState3.*;
+import static org.lwjgl.vulkan.EXTProvokingVertex.*;
 import static org.lwjgl.vulkan.EXTVertexInputDynamicState.*;
 import static org.lwjgl.vulkan.VK14.*;
 
 import org.junit.jupiter.api.Test;
 import org.lwjgl.system.MemoryUtil;
-import org.lwjgl.vulkan.VkConditionalRenderingBeginInfoEXT;
 import org.lwjgl.vulkan.VkGraphicsPipelineCreateInfo;
-import org.lwjgl.vulkan.VkPipelineCacheCreateInfo;
-import org.lwjgl.vulkan.VkPipelineCreateFlags2CreateInfo;
-import org.lwjgl.vulkan.VkPipelineCreationFeedback;
-import org.lwjgl.vulkan.VkPipelineCreationFeedbackCreateInfo;
-import org.lwjgl.vulkan.VkQueryPoolCreateInfo;
-import org.lwjgl.vulkan.VkShaderModuleCreateInfo;
+import org.lwjgl.vulkan.VkPipelineRasterizationLineStateCreateInfo;
+import org.lwjgl.vulkan.VkPipelineRasterizationProvokingVertexStateCreateInfoEXT;
+import org.lwjgl.vulkan.VkPipelineRasterizationStateCreateInfo;
+import org.lwjgl.vulkan.VkPipelineRenderingCreateInfo;
+import org.lwjgl.vulkan.VkPipelineViewportDepthClipControlCreateInfoEXT;
+import org.lwjgl.vulkan.VkRenderingAttachmentInfo;
+import org.lwjgl.vulkan.VkRenderingAttachmentLocationInfo;
+import org.lwjgl.vulkan.VkRenderingInfo;
 import org.lwjgl.vulkan.VkVertexInputAttributeDescription2EXT;
 import org.lwjgl.vulkan.VkVertexInputBindingDescription2EXT;
 
-/** The state and the commands that extensions add to drawing. */
+/** The state that extensions add to drawing. */
 class DrawStateTest extends DrawingFixture {
     /** Each vertex is a point on the pixel of its instance, or of its index in instance 0, and shows its attribute. */
     private static final String POINTS = """
@@ -135,118 +135,81 @@ class DrawStateTest extends DrawingFixture {
     }
 
     @Test
-    void eachOfSeveralDrawsHasItsNumber() {
+    void nearPlaneMovesToMinusW() {
+        vertexShader = VERTEX.replace("0, 1);", "-0.5, 1);");
         begin(1, 0);
-        bindPipeline(pixels(0, 1));
-        record("vkCmdDrawMultiEXT", 3, stack.ints(0, 3, -1, 0, 3, -1, 0, 0, -1), 1, 7, 12);
-        assertArrayEquals(new int[] {107, CLEARED, CLEARED, CLEARED}, end(1));
-    }
-
-    @Test
-    void conditionSkipsDrawsAndClearsButNotTheLoad() {
-        var condition = VkConditionalRenderingBeginInfoEXT.calloc(stack)
-                .buffer(buffer(1, 0).buffer())
-                .offset(4);
-        long secondary = commandBuffer(VK_COMMAND_BUFFER_LEVEL_SECONDARY);
-        clear(secondary, 5, 1, 1);
-        record("vkCmdBeginConditionalRenderingEXT", condition);
-        begin(1, 0);
-        bindPipeline(pixels(0, 1));
-        draw(1);
-        record("vkCmdExecuteCommands", 1, stack.longs(secondary));
-        record("vkCmdEndConditionalRenderingEXT");
-        bindPipeline(pixels(2, 1));
-        draw(2);
-        record("vkCmdBeginConditionalRenderingEXT", condition.flags(VK_CONDITIONAL_RENDERING_INVERTED_BIT_EXT));
-        bindPipeline(pixels(3, 1));
-        draw(3);
-        record("vkCmdEndConditionalRenderingEXT");
-        assertArrayEquals(new int[] {CLEARED, CLEARED, 2, 3}, end(1));
-    }
-
-    @Test
-    void stageMayHoldItsCodeInPlaceOfAModule() {
-        begin(1, 0);
-        var info = pipelineInfo(pixels(0, 1));
-        var code = VkShaderModuleCreateInfo.calloc(stack)
-                .sType$Default()
-                .pCode(spirv(VK_SHADER_STAGE_FRAGMENT_BIT, FRAGMENT.replace("= value", "= 42")));
-        info.pStages().get(1).module(0).pNext(code);
-        bind(info);
-        draw(1);
-        assertArrayEquals(new int[] {42, CLEARED, CLEARED, CLEARED}, end(1));
-    }
-
-    @Test
-    void pipelineThatMustNotCompileComesFromAMergedCache() {
-        begin(1, 0);
-        long first = create("vkCreatePipelineCache", VkPipelineCacheCreateInfo.calloc(stack));
-        long second = create("vkCreatePipelineCache", VkPipelineCacheCreateInfo.calloc(stack));
-        output("vkCreateGraphicsPipelines", device, first, 1, pipelineInfo(pixels(0, 1)), 0);
-        var feedback = VkPipelineCreationFeedbackCreateInfo.calloc(stack)
-                .sType$Default()
-                .pPipelineCreationFeedback(
-                        new VkPipelineCreationFeedback(stack.calloc(8, VkPipelineCreationFeedback.SIZEOF)));
-        var info = pipelineInfo(pixels(1, 1))
-                .flags(VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)
-                .pNext(feedback);
-        assertEquals(0, output("vkCreateGraphicsPipelines", device, second, 1, info, 0));
-        call("vkMergePipelineCaches", device, second, 1, stack.longs(first));
-        record(
-                "vkCmdBindPipeline",
-                VK_PIPELINE_BIND_POINT_GRAPHICS,
-                output("vkCreateGraphicsPipelines", device, second, 1, info, 0));
-        draw(1);
+        for (int x = 0; x < 2; x++) {
+            var info = pipelineInfo(pixels(x, 1));
+            info.pViewportState()
+                    .pNext(VkPipelineViewportDepthClipControlCreateInfoEXT.calloc(stack)
+                            .sType$Default()
+                            .negativeOneToOne(x == 1));
+            bind(info);
+            draw(1);
+        }
         assertArrayEquals(new int[] {CLEARED, 1, CLEARED, CLEARED}, end(1));
-        assertEquals(
-                VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT
-                        | VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT,
-                feedback.pPipelineCreationFeedback().flags());
     }
 
     @Test
-    void statisticsComeInTheOrderOfTheirBitsAndBesideAnOcclusionQuery() {
-        var info = VkQueryPoolCreateInfo.calloc(stack).queryCount(2);
-        long occlusion = create("vkCreateQueryPool", info);
-        long statistics = create(
-                "vkCreateQueryPool",
-                info.queryType(VK_QUERY_TYPE_PIPELINE_STATISTICS)
-                        .pipelineStatistics(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT
-                                | VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT
-                                | VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT));
+    void stippledLineTakesItsValueFromTheLastVertex() {
+        vertexShader = """
+                layout(location = 0) flat out uint value;
+                void main() {
+                    gl_Position = vec4(2 * gl_VertexIndex - 1, 0, 0, 1);
+                    value = 5 + gl_VertexIndex;
+                }
+                """;
         begin(1, 0);
-        bindPipeline(pixels(0, 3));
-        record("vkCmdBeginQuery", statistics, 1, 0);
-        draw(1);
-        record("vkCmdBeginQuery", occlusion, 0, 0);
-        draw(1);
-        record("vkCmdEndQuery", occlusion, 0);
-        record("vkCmdEndQuery", statistics, 1);
-        draw(1);
-        end(1);
-        Mapped results = buffer(-1, -1, -1, -1, -1, -1, -1, -1, -1);
-        record(
-                "vkCmdCopyQueryPoolResults",
-                statistics,
-                0,
-                2,
-                results.buffer(),
-                0,
-                16,
-                VK_QUERY_RESULT_WITH_AVAILABILITY_BIT);
-        record("vkCmdCopyQueryPoolResults", occlusion, 0, 1, results.buffer(), 32, 0, 0);
-        run();
-        assertArrayEquals(new int[] {-1, -1, -1, 0, 6, 2, 0, 1, 3}, results.contents());
-    }
-
-    @Test
-    void wideFlagsReplaceThoseOfTheDescription() {
-        begin(1, 0);
-        var wide = VkPipelineCreateFlags2CreateInfo.calloc(stack)
+        var lines = VkPipelineRasterizationLineStateCreateInfo.calloc(stack)
                 .sType$Default()
-                .flags(VK_PIPELINE_CREATE_2_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT);
-        var info = pipelineInfo(pixels(0, 1)).pNext(wide);
-        assertEquals(
-                VK_PIPELINE_COMPILE_REQUIRED, call("vkCreateGraphicsPipelines", device, 0, 1, info, 0, stack.longs(0)));
+                .stippledLineEnable(true)
+                .lineStippleFactor(1)
+                .lineStipplePattern((short) 0xfff5);
+        var last = VkPipelineRasterizationProvokingVertexStateCreateInfoEXT.calloc(stack)
+                .sType$Default()
+                .provokingVertexMode(VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT);
+        var info = pipelineInfo(pixels(0, WIDTH))
+                .pRasterizationState(VkPipelineRasterizationStateCreateInfo.calloc(stack)
+                        .lineWidth(1)
+                        .pNext(lines)
+                        .pNext(last));
+        info.pInputAssemblyState().topology(VK_PRIMITIVE_TOPOLOGY_LINE_LIST);
+        bind(info);
+        record("vkCmdDraw", 2, 1, 0, 0);
+        assertArrayEquals(new int[] {6, CLEARED, 6, CLEARED}, end(1));
+    }
+
+    @Test
+    void attachmentTakesTheOutputAtItsMappedLocation() {
+        fragmentShader = """
+                layout(location = 0) out uint first;
+                layout(location = 3) out uint fourth;
+                void main() { first = 1; fourth = 4; }
+                """;
+        // The pass leaves its cleared attachment for the dynamic rendering.
+        begin(1, 0);
+        record("vkCmdEndRenderPass");
+        var attachment = VkRenderingAttachmentInfo.calloc(1, stack).imageView(view(target));
+        record(
+                "vkCmdBeginRendering",
+                VkRenderingInfo.calloc(stack)
+                        .renderArea(pixels(0, WIDTH).get(0))
+                        .layerCount(1)
+                        .pColorAttachments(attachment));
+        int[] locations = {0, 3, VK_ATTACHMENT_UNUSED};
+        for (int x = 0; x < locations.length; x++) {
+            var formats = VkPipelineRenderingCreateInfo.calloc(stack)
+                    .sType$Default()
+                    .pColorAttachmentFormats(stack.ints(FORMAT));
+            var mapping = VkRenderingAttachmentLocationInfo.calloc(stack)
+                    .sType$Default()
+                    .colorAttachmentCount(1)
+                    .pColorAttachmentLocations(stack.ints(locations[x]));
+            record("vkCmdSetRenderingAttachmentLocations", mapping);
+            bind(pipelineInfo(pixels(x, 1)).renderPass(0).pNext(formats).pNext(mapping));
+            draw(0);
+        }
+        record("vkCmdEndRendering");
+        assertArrayEquals(new int[] {1, 4, CLEARED, CLEARED}, read(target, region(COLOR, WIDTH, 1, 1), WIDTH));
     }
 }

@@ -1,0 +1,77 @@
+package org.bromo.device;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.lwjgl.vulkan.EXTConditionalRendering.*;
+import static org.lwjgl.vulkan.VK14.*;
+
+import org.junit.jupiter.api.Test;
+import org.lwjgl.vulkan.VkConditionalRenderingBeginInfoEXT;
+import org.lwjgl.vulkan.VkQueryPoolCreateInfo;
+
+/** Commands that repeat, skip or count draws. */
+class DrawCommandsTest extends DrawingFixture {
+    @Test
+    void statisticsComeInTheOrderOfTheirBitsAndBesideAnOcclusionQuery() {
+        var info = VkQueryPoolCreateInfo.calloc(stack).queryCount(2);
+        long occlusion = create("vkCreateQueryPool", info);
+        long statistics = create(
+                "vkCreateQueryPool",
+                info.queryType(VK_QUERY_TYPE_PIPELINE_STATISTICS)
+                        .pipelineStatistics(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT
+                                | VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT
+                                | VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT));
+        begin(1, 0);
+        bindPipeline(pixels(0, 3));
+        record("vkCmdBeginQuery", statistics, 1, 0);
+        draw(1);
+        record("vkCmdBeginQuery", occlusion, 0, 0);
+        draw(1);
+        record("vkCmdEndQuery", occlusion, 0);
+        record("vkCmdEndQuery", statistics, 1);
+        draw(1);
+        end(1);
+        Mapped results = buffer(-1, -1, -1, -1, -1, -1, -1, -1, -1);
+        record(
+                "vkCmdCopyQueryPoolResults",
+                statistics,
+                0,
+                2,
+                results.buffer(),
+                0,
+                16,
+                VK_QUERY_RESULT_WITH_AVAILABILITY_BIT);
+        record("vkCmdCopyQueryPoolResults", occlusion, 0, 1, results.buffer(), 32, 0, 0);
+        run();
+        assertArrayEquals(new int[] {-1, -1, -1, 0, 6, 2, 0, 1, 3}, results.contents());
+    }
+
+    @Test
+    void conditionSkipsDrawsAndClearsButNotTheLoad() {
+        var condition = VkConditionalRenderingBeginInfoEXT.calloc(stack)
+                .buffer(buffer(1, 0).buffer())
+                .offset(4);
+        long secondary = commandBuffer(VK_COMMAND_BUFFER_LEVEL_SECONDARY);
+        clear(secondary, 5, 1, 1);
+        record("vkCmdBeginConditionalRenderingEXT", condition);
+        begin(1, 0);
+        bindPipeline(pixels(0, 1));
+        draw(1);
+        record("vkCmdExecuteCommands", 1, stack.longs(secondary));
+        record("vkCmdEndConditionalRenderingEXT");
+        bindPipeline(pixels(2, 1));
+        draw(2);
+        record("vkCmdBeginConditionalRenderingEXT", condition.flags(VK_CONDITIONAL_RENDERING_INVERTED_BIT_EXT));
+        bindPipeline(pixels(3, 1));
+        draw(3);
+        record("vkCmdEndConditionalRenderingEXT");
+        assertArrayEquals(new int[] {CLEARED, CLEARED, 2, 3}, end(1));
+    }
+
+    @Test
+    void eachOfSeveralDrawsHasItsNumber() {
+        begin(1, 0);
+        bindPipeline(pixels(0, 1));
+        record("vkCmdDrawMultiEXT", 3, stack.ints(0, 3, -1, 0, 3, -1, 0, 0, -1), 1, 7, 12);
+        assertArrayEquals(new int[] {107, CLEARED, CLEARED, CLEARED}, end(1));
+    }
+}
