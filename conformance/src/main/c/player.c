@@ -108,13 +108,16 @@ static void run_steady_frames(double seconds) {
     printf("frames %zu\nchanged_frames %zu\nsteady_ms %f\n", count, changed, last[third / 2]);
 }
 
-/* getrusage would give the peak of the process that started this one, if that was higher. */
+/*
+ * getrusage would give the peak of the process that started this one, if that was higher. The steps are left out: a
+ * program would have a loop in their place.
+ */
 static void print_peak_memory(void) {
     FILE *status = fopen("/proc/self/status", "r");
     char line[256];
     for (unsigned long kib; status && fgets(line, sizeof line, status);) {
         if (sscanf(line, "VmHWM: %lu", &kib) == 1) {
-            printf("peak_mib %f\n", kib / 1024.0);
+            printf("peak_mib %f\n", (kib * 1024 - step_count * sizeof *steps) / 0x1p20);
         }
     }
 }
