@@ -19,6 +19,11 @@ public final class Native {
         return address;
     }
 
+    /** Like C's {@code realloc}: new bytes are not zeroed, so their pages cost nothing until they are used. */
+    public static long resize(long address, long bytes) {
+        return UNSAFE.reallocateMemory(address, bytes);
+    }
+
     public static void free(long address) {
         UNSAFE.freeMemory(address);
     }

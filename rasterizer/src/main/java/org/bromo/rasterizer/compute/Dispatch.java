@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class Dispatch implements Workers.Task {
     private static final int TASKS_A_WORKER = 32;
 
+    private static volatile @Nullable Layout lastLayout;
+
     private final Shader shader;
     private final long resources;
     private final int[] base;
@@ -28,11 +30,49 @@ public final class Dispatch implements Workers.Task {
     private final int workgroupsABatch;
     private final long batchesATask;
 
-    // What each lane of a full batch is, by its port.
-    private final int[] active;
-    private final int[] slots;
-    private final int[] indices;
-    private final int[][] localIds;
+    private final Layout layout;
+
+    /** For each axis, whether the shader reads the workgroup's ID. */
+    private final boolean[] readsId = new boolean[3];
+
+    /** What each lane of a full batch is, by its port. */
+    private static final class Layout {
+        final int[] active;
+        final int[] slots;
+        final int[] indices;
+        final int[][] localIds;
+
+        private final int[] shape;
+
+        /** The shape is a workgroup's width, height and invocations, its lanes, and those of the batch. */
+        private Layout(int[] shape) {
+            this.shape = shape;
+            int lanes = shape[4];
+            active = new int[lanes];
+            slots = new int[lanes];
+            indices = new int[lanes];
+            localIds = new int[3][lanes];
+            for (int lane = 0; lane < lanes; lane++) {
+                int index = lane % shape[3];
+                active[lane] = index < shape[2] ? -1 : 0;
+                slots[lane] = lane / shape[3];
+                indices[lane] = index;
+                localIds[0][lane] = index % shape[0];
+                localIds[1][lane] = index / shape[0] % shape[1];
+                localIds[2][lane] = index / shape[0] / shape[1];
+            }
+        }
+
+        /** A series of dispatches mostly has one shape, and the workers wait while a layout is made. */
+        static Layout of(int... shape) {
+            Layout layout = lastLayout;
+            if (layout == null || !Arrays.equals(layout.shape, shape)) {
+                layout = new Layout(shape);
+                lastLayout = layout;
+            }
+            return layout;
+        }
+    }
 
     private Dispatch(Shader shader, long resources, int[] base, int[] count) {
         this.shader = shader;
@@ -50,20 +90,9 @@ public final class Dispatch implements Workers.Task {
         workgroupsABatch = spins ? 1 : Math.clamp(workgroups, 1, Math.max(shader.maxLanes() / lanesAWorkgroup, 1));
         long tasks = spins ? Integer.MAX_VALUE : (long) TASKS_A_WORKER * Workers.count();
         batchesATask = Math.max(Math.ceilDiv(Math.ceilDiv(workgroups, workgroupsABatch), tasks), 1);
-
-        int lanes = workgroupsABatch * lanesAWorkgroup;
-        active = new int[lanes];
-        slots = new int[lanes];
-        indices = new int[lanes];
-        localIds = new int[3][lanes];
-        for (int lane = 0; lane < lanes; lane++) {
-            int index = lane % lanesAWorkgroup;
-            active[lane] = index < invocations ? -1 : 0;
-            slots[lane] = lane / lanesAWorkgroup;
-            indices[lane] = index;
-            localIds[0][lane] = index % width;
-            localIds[1][lane] = index / width % height;
-            localIds[2][lane] = index / width / height;
+        layout = Layout.of(width, height, invocations, lanesAWorkgroup, workgroupsABatch * lanesAWorkgroup);
+        for (int axis = 0; axis < 3; axis++) {
+            readsId[axis] = shader.routine().inputs().contains(Ports.WORKGROUP_ID.get(axis));
         }
     }
 
@@ -94,10 +123,13 @@ public final class Dispatch implements Workers.Task {
         long start = task * batchesATask * workgroupsABatch;
         long end = Math.min(start + batchesATask * workgroupsABatch, workgroups);
         int placed = 0;
+        long width = Integer.toUnsignedLong(count[0]);
+        long height = Integer.toUnsignedLong(count[1]);
+        int[] next = {(int) (start % width), (int) (start / width % height), (int) (start / width / height)};
         for (long first = start; first < end; first += workgroupsABatch) {
             int batch = (int) Math.min(workgroupsABatch, end - first);
             int lanes = batch * lanesAWorkgroup;
-            setWorkgroupIds(frame, first, batch);
+            setWorkgroupIds(frame, next, batch);
             // Only a workgroup that is larger than a batch takes several turns.
             for (int lane = 0; lane < lanes; lane += shader.maxLanes()) {
                 if (placed != lanes || lanes > shader.maxLanes()) {
@@ -110,23 +142,25 @@ public final class Dispatch implements Workers.Task {
     }
 
     private void placeLanes(Frame frame, int first, int lanes) {
-        frame.activate(lanes, active, first);
-        System.arraycopy(slots, first, frame.ints(Ports.WORKGROUP_SLOT), 0, lanes);
-        System.arraycopy(indices, first, frame.ints(Ports.LOCAL_INDEX), 0, lanes);
+        frame.activate(lanes, layout.active, first);
+        System.arraycopy(layout.slots, first, frame.ints(Ports.WORKGROUP_SLOT), 0, lanes);
+        System.arraycopy(layout.indices, first, frame.ints(Ports.LOCAL_INDEX), 0, lanes);
         for (int axis = 0; axis < 3; axis++) {
-            System.arraycopy(localIds[axis], first, frame.ints(Ports.LOCAL_ID.get(axis)), 0, lanes);
+            System.arraycopy(layout.localIds[axis], first, frame.ints(Ports.LOCAL_ID.get(axis)), 0, lanes);
         }
     }
 
-    private void setWorkgroupIds(Frame frame, long first, int batch) {
+    /** Also moves the position of the next workgroup on. */
+    private void setWorkgroupIds(Frame frame, int[] next, int batch) {
         for (int slot = 0; slot < batch; slot++) {
-            long rest = first + slot;
             for (int axis = 0; axis < 3; axis++) {
-                long size = Integer.toUnsignedLong(count[axis]);
-                int[] ids = frame.ints(Ports.WORKGROUP_ID.get(axis));
-                Arrays.fill(
-                        ids, slot * lanesAWorkgroup, (slot + 1) * lanesAWorkgroup, base[axis] + (int) (rest % size));
-                rest /= size;
+                if (readsId[axis]) {
+                    int[] ids = frame.ints(Ports.WORKGROUP_ID.get(axis));
+                    Arrays.fill(ids, slot * lanesAWorkgroup, (slot + 1) * lanesAWorkgroup, base[axis] + next[axis]);
+                }
+            }
+            for (int axis = 0; axis < 3 && ++next[axis] == count[axis]; axis++) {
+                next[axis] = 0;
             }
         }
     }

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.run.Frame;
-import org.bromo.rasterizer.fragment.FragmentPlan;
 import org.bromo.rasterizer.fragment.PendingDraw;
 import org.bromo.rasterizer.geometry.Assembly;
 import org.bromo.rasterizer.geometry.Chunk;
@@ -13,7 +12,6 @@ import org.bromo.rasterizer.geometry.Lines;
 import org.bromo.rasterizer.geometry.Piece;
 import org.bromo.rasterizer.geometry.VertexPlan;
 import org.bromo.rasterizer.state.Draw;
-import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
 import org.bromo.rasterizer.state.Statistics;
@@ -34,6 +32,7 @@ public final class Renderer implements AutoCloseable {
 
     private static final RenderTarget NO_TARGET = new RenderTarget(new Rect(0, 0, 0, 0), 0, 0, List.of(), null, null);
 
+    private final Plans known = new Plans();
     private final int maxChunks = CHUNKS_A_WORKER * Math.max(Workers.count(), 2);
 
     /** The one that takes new work, and the one before it, which has been through the front end. */
@@ -41,10 +40,7 @@ public final class Renderer implements AutoCloseable {
 
     private Scene binned = new Scene();
     private RenderTarget target = NO_TARGET;
-    private @Nullable Plans plans;
     private @Nullable PendingDraw pending;
-
-    private record Plans(DrawState state, VertexPlan vertex, FragmentPlan fragment) {}
 
     /** What lies outside any of the attachments is not drawn. */
     public void begin(RenderTarget given) {
@@ -62,10 +58,10 @@ public final class Renderer implements AutoCloseable {
             }
         }
         area = area.intersect(new Rect(0, 0, Short.MAX_VALUE, Short.MAX_VALUE));
-        target = new RenderTarget(area, layers, given.viewMask(), given.colors(), given.depth(), given.stencil());
+        target = known.share(
+                new RenderTarget(area, layers, given.viewMask(), given.colors(), given.depth(), given.stencil()));
         open.cover(area);
         binned.cover(area);
-        plans = null;
         pending = null;
     }
 
@@ -87,22 +83,19 @@ public final class Renderer implements AutoCloseable {
         if (assembly.primitives == 0 || draw.instanceCount() == 0) {
             return;
         }
-        DrawState state = draw.state();
-        if (plans == null || plans.state != state) {
-            plans = new Plans(state, new VertexPlan(state, target), new FragmentPlan(state, target));
-        }
+        Plans.Both plans = known.get(draw.state(), target);
         PendingDraw last = pending;
         if (last == null
-                || last.plan() != plans.fragment
+                || last.plan() != plans.fragment()
                 || last.occlusion() != occlusion
                 || last.statistics() != statistics) {
-            last = new PendingDraw(plans.fragment, occlusion, statistics);
+            last = new PendingDraw(plans.fragment(), occlusion, statistics);
             pending = last;
         }
         for (int views = target.viewMask() == 0 ? 1 : target.viewMask(); views != 0; views &= views - 1) {
             int view = Integer.numberOfTrailingZeros(views);
             if (view < target.layers()) {
-                split(draw, assembly, view, plans.vertex, last, bound);
+                split(draw, assembly, view, plans.vertex(), last, bound);
             }
         }
     }
@@ -206,7 +199,8 @@ public final class Renderer implements AutoCloseable {
             open.addAfter(target.area(), task);
         }
         flush();
-        begin(NO_TARGET);
+        target = NO_TARGET;
+        pending = null;
     }
 
     @Override

@@ -44,6 +44,9 @@ public final class Chunk {
 
     static final int TRIANGLE_INTS = 12;
 
+    /** What a change of state costs the front end, in triangles. Counting it spreads small draws over the workers. */
+    private static final int CHANGE_WEIGHT = 32;
+
     public final List<Piece> pieces = new ArrayList<>();
     public final Arena records = new Arena();
     public int[] triangles = new int[64 * TRIANGLE_INTS];
@@ -78,14 +81,18 @@ public final class Chunk {
         return pieces.get(context & (MAX_PIECES - 1));
     }
 
-    /** How many more primitives it takes. */
+    /** How many more primitives it takes, which may be fewer than none. */
     public int room() {
         return pieces.size() == MAX_PIECES ? 0 : MAX_PRIMITIVES - primitives;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     public void add(Piece piece) {
+        Piece last = pieces.isEmpty() ? piece : pieces.getLast();
+        boolean changes = last.plan() != piece.plan()
+                || last.draw().buffers() != piece.draw().buffers();
         pieces.add(piece);
-        primitives += piece.instances() * piece.primitives() * piece.plan().weight;
+        primitives += piece.instances() * piece.primitives() * piece.plan().weight + (changes ? CHANGE_WEIGHT : 0);
     }
 
     public void clear() {

@@ -77,7 +77,8 @@ public final class FrontEnd {
             Piece piece = pieces.get(end);
             if (piece.plan() != leader.plan()
                     || piece.view() != leader.view()
-                    || !leader.plan().sharesBatches(leader.draw(), piece.draw())
+                    || leader.plan().state.rasterization().stipple() != null
+                    || !leader.plan().linkage.sharesBatches(leader.draw(), piece.draw())
                     || !footprint.agreePacked(
                             constants + leader.constants(), constants + piece.constants(), samePushConstants)) {
                 break;

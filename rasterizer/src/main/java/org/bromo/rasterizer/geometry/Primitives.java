@@ -91,8 +91,9 @@ final class Primitives {
         }
         int outside = vertices.codes[a] | vertices.codes[b] | vertices.codes[c];
         int provoking = plan.state.rasterization().provokingLast() ? c : a;
-        int viewport = plan.writes(VertexRecord.VIEWPORT) ? vertices.words(VertexRecord.VIEWPORT)[provoking] : 0;
-        boolean choosesLayer = plan.writes(VertexRecord.LAYER) && plan.target.viewMask() == 0;
+        int viewport =
+                plan.linkage.writes(VertexRecord.VIEWPORT) ? vertices.words(VertexRecord.VIEWPORT)[provoking] : 0;
+        boolean choosesLayer = plan.linkage.writes(VertexRecord.LAYER) && plan.target.viewMask() == 0;
         int layer = choosesLayer ? vertices.words(VertexRecord.LAYER)[provoking] : piece.view();
         if ((outside & Vertices.NOT_FINITE) != 0
                 || Integer.compareUnsigned(viewport, plan.projections.length) >= 0
@@ -130,8 +131,9 @@ final class Primitives {
     }
 
     private float pointSize(VertexPlan plan, Corner corner) {
-        float given =
-                plan.writes(VertexRecord.POINT_SIZE) ? (float) clipper.number(corner, VertexRecord.POINT_SIZE) : 1;
+        float given = plan.linkage.writes(VertexRecord.POINT_SIZE)
+                ? (float) clipper.number(corner, VertexRecord.POINT_SIZE)
+                : 1;
         return given > 1 ? Math.min(given, MAX_POINT_SIZE) : 1;
     }
 

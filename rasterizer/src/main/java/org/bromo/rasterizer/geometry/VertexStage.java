@@ -34,8 +34,8 @@ final class VertexStage {
      * @param many whether the gang's push constants differ
      */
     void run(Piece leader, boolean many, Arena constants, Arena records) {
-        VertexPlan plan = leader.plan();
-        Shader shader = plan.state.vertex();
+        Linkage linkage = leader.plan().linkage;
+        Shader shader = leader.plan().state.vertex();
         if (many) {
             // The other form may keep a load that this one lost, which must not find a stale address.
             Native.fill(resources, Resources.BYTES, (byte) 0);
@@ -47,9 +47,9 @@ final class VertexStage {
         bind(leader);
         int count = lists.vertices;
         // A record begins with the first word that is read, and its offset is where word 0 would be.
-        records.take(Math.max(plan.skippedBytes - records.used(), 0));
-        vertices.recordBytes = plan.recordBytes;
-        vertices.firstRecord = records.take(count * plan.recordBytes) - plan.skippedBytes;
+        records.take(Math.max(linkage.skippedBytes - records.used(), 0));
+        vertices.recordBytes = linkage.recordBytes;
+        vertices.firstRecord = records.take(count * linkage.recordBytes) - linkage.skippedBytes;
         int batch = Math.min(shader.maxLanes(), Frame.BATCH);
         for (int first = 0; first < count; first += batch) {
             int lanes = Math.min(batch, count - first);
@@ -59,34 +59,34 @@ final class VertexStage {
                 System.arraycopy(lists.constants, first, frame.ints(Ports.DRAW), 0, lanes);
             }
             frame.activate(lanes);
-            Routine fetch = plan.fetch;
+            Routine fetch = linkage.fetch;
             if (fetch != null) {
                 fetch.run(frame);
             }
             runner.run(shader, resources, 0);
-            keep(plan, records.address() + vertices.record(first), first, lanes);
+            keep(linkage, records.address() + vertices.record(first), first, lanes);
         }
     }
 
     private void bind(Piece piece) {
         Draw draw = piece.draw();
         frame.set(Ports.VIEW_INDEX, piece.view());
-        frame.set(Ports.BASE_VERTEX, VertexPlan.baseVertex(draw));
+        frame.set(Ports.BASE_VERTEX, Linkage.baseVertex(draw));
         frame.set(Ports.BASE_INSTANCE, draw.firstInstance());
         frame.set(Ports.DRAW_INDEX, draw.drawIndex());
-        List<VertexAttribute> attributes = piece.plan().attributes;
+        List<VertexAttribute> attributes = piece.plan().linkage.attributes;
         for (int i = 0; i < attributes.size(); i++) {
             VertexFetch.bind(frame, attributes.get(i), draw.buffers());
         }
     }
 
     /** Takes a batch's outputs from their ports. A word that the shader does not write is zero. */
-    private void keep(VertexPlan plan, long records, int first, int lanes) {
-        for (int word : plan.setupWords) {
-            System.arraycopy(output(plan, word), 0, vertices.words(word), first, lanes);
+    private void keep(Linkage linkage, long records, int first, int lanes) {
+        for (int word : linkage.setupWords) {
+            System.arraycopy(output(linkage, word), 0, vertices.words(word), first, lanes);
         }
-        for (int word : plan.recordWords) {
-            spread(output(plan, word), lanes, records + 4L * word, plan.recordBytes);
+        for (int word : linkage.recordWords) {
+            spread(output(linkage, word), lanes, records + 4L * word, linkage.recordBytes);
         }
     }
 
@@ -97,8 +97,8 @@ final class VertexStage {
         }
     }
 
-    private int[] output(VertexPlan plan, int word) {
-        Port port = plan.outputs[word];
+    private int[] output(Linkage linkage, int word) {
+        Port port = linkage.outputs[word];
         return port == null ? ZEROS : frame.ints(port);
     }
 }

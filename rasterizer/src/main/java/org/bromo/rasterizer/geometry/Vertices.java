@@ -51,7 +51,7 @@ final class Vertices {
     int firstRecord;
     int recordBytes;
 
-    private final long spots = Native.allocate((long) SPOT_BYTES * CAPACITY);
+    private final long spots = Native.resize(0, (long) SPOT_BYTES * CAPACITY);
     private final int[][] words = new int[VertexRecord.WORDS][];
 
     /** One word of the {@link VertexRecord}, for all vertices. */

@@ -31,10 +31,7 @@ public final class Arena {
 
     private void grow(int needed) {
         long size = Math.max(Math.max(needed, 2 * capacity), SMALLEST);
-        long larger = Native.allocate(size);
-        Native.copy(address, larger, used);
-        Native.free(address);
-        address = larger;
+        address = Native.resize(address, size);
         capacity = size;
     }
 

@@ -58,6 +58,17 @@ class BatchingTest {
         }
     }
 
+    @Test
+    void oneStateDrawsToEachOfTwoTargetsThatDifferOnlyInTheirMemory() {
+        Renderer renderer = new Renderer();
+        DrawState state = points().state();
+        for (int value = 1; value <= 2; value++) {
+            Canvas canvas = new Canvas(renderer);
+            canvas.add(new Draw(state, canvas.buffer(0.5f, 0.5f, 0, value), null, 0, 1, 0, 0, 1, 0));
+            assertEquals(value, canvas.finish().sum());
+        }
+    }
+
     /** They are dense, have gaps, lie far apart, or share their low bits. */
     @ParameterizedTest
     @ValueSource(ints = {1, 3, 1000, 8192})

@@ -63,11 +63,16 @@ public final class Canvas {
     final long resources;
 
     private final Arena memory = Arena.ofAuto();
-    private final Renderer renderer = new Renderer();
+    private final Renderer renderer;
     private final Surface color = surface(Format.R32_SFLOAT);
     private final Surface depth = surface(Format.D32_SFLOAT);
 
     Canvas() {
+        this(new Renderer());
+    }
+
+    Canvas(Renderer renderer) {
+        this.renderer = renderer;
         resources = memory.allocate(Resources.BYTES, 16).address();
         renderer.begin(new RenderTarget(AREA, 1, 0, List.of(color), depth, null));
     }

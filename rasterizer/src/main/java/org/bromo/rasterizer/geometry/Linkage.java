@@ -1,0 +1,138 @@
+package org.bromo.rasterizer.geometry;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.Varying;
+import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.run.Routines;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.VertexAttribute;
+import org.jspecify.annotations.Nullable;
+
+/** Which words go from the vertex buffers to a vertex shader, and from that to setup and a fragment shader. */
+final class Linkage {
+    final List<VertexAttribute> attributes = new ArrayList<>();
+    final @Nullable Routine fetch;
+
+    /** For each word of the {@link VertexRecord}, the port in which the shader leaves it, or null. */
+    final @Nullable Port[] outputs = new Port[VertexRecord.WORDS];
+
+    /** The words that the fragment stage reads from a record, and those that setup reads. */
+    final int[] recordWords;
+
+    final int[] setupWords;
+
+    /** A record leaves out the words before the first that is read. */
+    final int skippedBytes;
+
+    final int recordBytes;
+
+    private final Shader vertex;
+    private final @Nullable Shader fragment;
+    private final List<VertexAttribute> bound;
+    private final boolean readsBaseVertex;
+    private final boolean readsBaseInstance;
+    private final boolean readsDrawIndex;
+
+    Linkage(DrawState state) {
+        vertex = state.vertex();
+        fragment = state.fragment();
+        bound = state.attributes();
+        Routine routine = vertex.routine();
+        fetch = planFetch(routine.inputs(), bound, attributes);
+        BitSet written = new BitSet();
+        for (Port port : routine.outputs()) {
+            outputs[Ports.vertexWord(port)] = port;
+            written.set(Ports.vertexWord(port));
+        }
+        BitSet read = wordsRead(fragment, written);
+        recordWords = toArray(read);
+        skippedBytes = 4 * Math.max(read.nextSetBit(0), 0);
+        recordBytes = 4 * read.length() - skippedBytes;
+        written.clear(VertexRecord.LOCATIONS, VertexRecord.POINT_SIZE);
+        written.set(VertexRecord.POSITION, VertexRecord.POSITION + 4);
+        written.set(VertexRecord.CLIP_DISTANCES, VertexRecord.CLIP_DISTANCES + vertex.clipDistances());
+        written.set(VertexRecord.CULL_DISTANCES, VertexRecord.CULL_DISTANCES + vertex.cullDistances());
+        setupWords = toArray(written);
+        readsBaseVertex = routine.inputs().contains(Ports.BASE_VERTEX);
+        readsBaseInstance = routine.inputs().contains(Ports.BASE_INSTANCE)
+                || (fetch != null && fetch.inputs().contains(Ports.BASE_INSTANCE));
+        readsDrawIndex = routine.inputs().contains(Ports.DRAW_INDEX);
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    boolean fits(DrawState state) {
+        return state.vertex() == vertex && state.fragment() == fragment && state.attributes() == bound;
+    }
+
+    static int baseVertex(Draw draw) {
+        return draw.indices() == null ? draw.first() : draw.vertexOffset();
+    }
+
+    /** Whether the vertices of two draws may share a batch, if their resources allow it. */
+    @SuppressWarnings("ReferenceEquality")
+    boolean sharesBatches(Draw a, Draw b) {
+        return (a.buffers() == b.buffers() || attributes.isEmpty())
+                && !vertex.properties().usesSubgroups()
+                && (!readsBaseVertex || baseVertex(a) == baseVertex(b))
+                && (!readsBaseInstance || a.firstInstance() == b.firstInstance())
+                && (!readsDrawIndex || a.drawIndex() == b.drawIndex());
+    }
+
+    private static @Nullable Routine planFetch(
+            List<Port> inputs, List<VertexAttribute> given, List<VertexAttribute> used) {
+        int[] components = new int[Ports.MAX_ATTRIBUTES];
+        boolean any = false;
+        for (Port port : inputs) {
+            int word = Ports.attributeWord(port);
+            if (word >= 0) {
+                components[word / 4] |= 1 << word % 4;
+                any = true;
+            }
+        }
+        for (VertexAttribute whole : given) {
+            for (VertexAttribute attribute : whole.parts()) {
+                if (attribute.location() < components.length && components[attribute.location()] != 0) {
+                    used.add(attribute);
+                }
+            }
+        }
+        return any ? Routines.get(new VertexFetch(used, components)) : null;
+    }
+
+    private static BitSet wordsRead(@Nullable Shader shader, BitSet written) {
+        BitSet read = new BitSet();
+        if (shader == null) {
+            return read;
+        }
+        // A shader that interpolates by itself may read any word.
+        if (shader.routine().inputs().contains(Ports.PRIMITIVE)) {
+            read.or(written);
+        }
+        for (Varying varying : shader.varyings()) {
+            read.set(varying.word());
+            if (varying.mode() == Varying.Mode.LINEAR) {
+                read.set(VertexRecord.POSITION + 3);
+            }
+        }
+        return read;
+    }
+
+    private static int[] toArray(BitSet bits) {
+        int[] array = new int[bits.cardinality()];
+        for (int i = 0, bit = bits.nextSetBit(0); bit >= 0; bit = bits.nextSetBit(bit + 1)) {
+            array[i++] = bit;
+        }
+        return array;
+    }
+
+    boolean writes(int word) {
+        return outputs[word] != null;
+    }
+}
