@@ -17,7 +17,7 @@ final class LaneCode {
     private final int lane;
     private final int zero;
 
-    /** The local that holds a varying value's array, or a uniform value's bits, from before the loop. */
+    /** The local that holds a varying value's array, or a uniform value's bits. A constant needs none. */
     private final Map<Value, Integer> sources = new HashMap<>();
 
     /** A condition may be held as a vector and as either kind of mask, and is converted when needed. */
@@ -59,7 +59,7 @@ final class LaneCode {
     }
 
     private void pushBits(Value uniform) {
-        if (uniform.isConstant()) {
+        if (!sources.containsKey(uniform)) {
             Jvm.push(code, (int) uniform.immediate);
         } else {
             code.visitVarInsn(Opcodes.ILOAD, source(uniform));
@@ -102,7 +102,7 @@ final class LaneCode {
             return hold(value, vectors.load(kind, source(value), lane));
         }
         pushBits(value);
-        if (value.isConstant() || zero < 0) {
+        if (!sources.containsKey(value) || zero < 0) {
             return hold(value, vectors.broadcast(kind));
         }
         // C2 would repeat a bare broadcast in each iteration. The result of an operation it computes once.

@@ -1,5 +1,6 @@
 package org.bromo.pipeline.emit;
 
+import java.util.BitSet;
 import java.util.List;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Value;
@@ -15,7 +16,7 @@ import org.objectweb.asm.Opcodes;
 /** Writes the fused form of a run: one Vector API loop over the live lanes, with its values in CPU registers. */
 public final class LoopEmitter {
     private static final int FRAME = 1;
-    private static final int REGISTERS = 2;
+    private static final int ARGUMENTS = 2;
     private static final int FIRST = 3;
     private static final int VECTORS = 4;
     private static final int FOUND = 6;
@@ -35,11 +36,14 @@ public final class LoopEmitter {
         body = new LaneCode(code, vectors, LANE, ZERO);
     }
 
-    public static VectorLoop load(Schedule schedule, Step.Run run, int lanes) {
+    /**
+     * @param open which of the shape's constants are arguments of the loop, and not part of its code
+     */
+    public static VectorLoop load(Schedule schedule, Step.Run run, BitSet open, int lanes) {
         GeneratedClasses loader = new GeneratedClasses(Kernel.LOADER);
         VectorModule.require();
         String name = className(schedule, run);
-        loader.add(name, classFile(schedule, run, lanes));
+        loader.add(name, classFile(schedule, run, open, lanes));
         return loader.instantiate(name, VectorLoop.class);
     }
 
@@ -47,21 +51,21 @@ public final class LoopEmitter {
         return Jvm.className(Jvm.LOOPS, schedule.program, schedule.number(run));
     }
 
-    static byte[] classFile(Schedule schedule, Step.Run run, int lanes) {
+    static byte[] classFile(Schedule schedule, Step.Run run, BitSet open, int lanes) {
         ClassWriter writer = Jvm.beginClass(className(schedule, run), Jvm.RUN + "VectorLoop");
         LineTable.nameSource(writer, run.values());
         MethodVisitor code =
                 writer.visitMethod(Opcodes.ACC_PUBLIC, "runVectors", "(" + Jvm.FRAME_TYPE + "[IIJ)J", null, null);
-        new LoopEmitter(schedule, code, lanes).loop(run);
+        new LoopEmitter(schedule, code, lanes).loop(run, open);
         return writer.toByteArray();
     }
 
     /** C2 would make six copies of a counted loop. Of one over bits it makes one, and so compiles it sooner. */
-    private void loop(Step.Run run) {
+    private void loop(Step.Run run, BitSet open) {
         code.visitVarInsn(Opcodes.ALOAD, FRAME);
         code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "opaqueZero", "I");
         code.visitVarInsn(Opcodes.ISTORE, ZERO);
-        fetchSources(new RunShape(schedule, run).operands);
+        fetchSources(new RunShape(schedule, run).operands, open);
         code.visitInsn(Opcodes.LCONST_0);
         code.visitVarInsn(Opcodes.LSTORE, FOUND);
         Label head = new Label();
@@ -118,26 +122,33 @@ public final class LoopEmitter {
         code.visitVarInsn(Opcodes.LSTORE, FOUND);
     }
 
-    private void fetchSources(List<Value> operands) {
+    private void fetchSources(List<Value> operands, BitSet open) {
         for (int i = 0; i < operands.size(); i++) {
             Value value = operands.get(i);
-            boolean array = value.varying || value.op == Op.OUTPUT;
-            code.visitVarInsn(Opcodes.ALOAD, FRAME);
-            if (array) {
+            if (value.isConstant()) {
+                if (!open.get(i)) {
+                    continue;
+                }
+                argument(i);
+            } else if (value.varying || value.op == Op.OUTPUT) {
+                code.visitVarInsn(Opcodes.ALOAD, FRAME);
                 Jvm.table(code, Schedule.typeOf(value));
-            } else {
-                code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "uniforms", "[J");
-            }
-            code.visitVarInsn(Opcodes.ALOAD, REGISTERS);
-            Jvm.push(code, i);
-            code.visitInsn(Opcodes.IALOAD);
-            if (array) {
+                argument(i);
                 code.visitInsn(Opcodes.AALOAD);
             } else {
+                code.visitVarInsn(Opcodes.ALOAD, FRAME);
+                code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "uniforms", "[J");
+                argument(i);
                 code.visitInsn(Opcodes.LALOAD);
                 code.visitInsn(Opcodes.L2I);
             }
             body.bind(value);
         }
+    }
+
+    private void argument(int index) {
+        code.visitVarInsn(Opcodes.ALOAD, ARGUMENTS);
+        Jvm.push(code, index);
+        code.visitInsn(Opcodes.IALOAD);
     }
 }

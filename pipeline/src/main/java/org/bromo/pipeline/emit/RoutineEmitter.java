@@ -1,6 +1,7 @@
 package org.bromo.pipeline.emit;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -88,7 +89,7 @@ public final class RoutineEmitter {
             files.add(writer.toByteArray());
         }
         for (Step.Run run : emitter.runs) {
-            files.add(LoopEmitter.classFile(schedule, run, target.lanes()));
+            files.add(LoopEmitter.classFile(schedule, run, new BitSet(), target.lanes()));
         }
         return files;
     }

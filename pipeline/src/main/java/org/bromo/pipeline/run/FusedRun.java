@@ -23,7 +23,7 @@ public final class FusedRun {
     private @Nullable Binding binding;
     private int work;
 
-    private record Binding(SharedLoop shared, int[] registers) {}
+    private record Binding(SharedLoop shared, int[] arguments) {}
 
     public FusedRun(Schedule schedule, Step.Run run, Target target) {
         this.schedule = schedule;
@@ -37,7 +37,7 @@ public final class FusedRun {
 
     private Binding bind(boolean atOnce) {
         RunShape shape = new RunShape(schedule, run);
-        return new Binding(SharedLoop.of(schedule, run, shape, vectorLanes, atOnce), shape.registers());
+        return new Binding(SharedLoop.of(schedule, run, shape, vectorLanes, atOnce), shape.arguments());
     }
 
     boolean isFused() {
@@ -51,7 +51,7 @@ public final class FusedRun {
         if (bound != null) {
             VectorLoop ready = bound.shared.loop;
             if (ready != null) {
-                lanes.run(ready, frame, bound.registers, vectorLanes);
+                lanes.run(ready, frame, bound.arguments, vectorLanes);
                 return true;
             }
         }

@@ -53,14 +53,14 @@ public final class Lanes {
     }
 
     /** Runs a fused loop on the live lanes, and keeps what it found for {@link #narrow}. */
-    void run(VectorLoop loop, Frame frame, int[] registers, int vectorLanes) {
-        foundLow = run(loop, frame, registers, vectorLanes, origin, low);
-        foundHigh = high == 0 ? 0 : run(loop, frame, registers, vectorLanes, origin + HALF, high);
+    void run(VectorLoop loop, Frame frame, int[] arguments, int vectorLanes) {
+        foundLow = run(loop, frame, arguments, vectorLanes, origin, low);
+        foundHigh = high == 0 ? 0 : run(loop, frame, arguments, vectorLanes, origin + HALF, high);
     }
 
-    private static long run(VectorLoop loop, Frame frame, int[] registers, int vectorLanes, int first, long eights) {
-        long found = loop.runVectors(frame, registers, first, vectorLanes == 16 ? eights & LOWER[0] : eights);
-        return vectorLanes == 4 ? found | loop.runVectors(frame, registers, first + 4, eights) : found;
+    private static long run(VectorLoop loop, Frame frame, int[] arguments, int vectorLanes, int first, long eights) {
+        long found = loop.runVectors(frame, arguments, first, vectorLanes == 16 ? eights & LOWER[0] : eights);
+        return vectorLanes == 4 ? found | loop.runVectors(frame, arguments, first + 4, eights) : found;
     }
 
     /** The kernel form of a run's test: finds where a mask has a lane, for {@link #narrow}. */

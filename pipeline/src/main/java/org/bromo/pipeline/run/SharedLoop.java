@@ -1,6 +1,7 @@
 package org.bromo.pipeline.run;
 
 import java.lang.ref.WeakReference;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
@@ -26,7 +27,10 @@ final class SharedLoop implements Promoter.Candidate {
     private final RunShape.Key key;
     private final Heat heat = new Heat(HOT);
     private final int vectorLanes;
-    private final int[] registers;
+    private final int[] arguments;
+
+    /** The constants in which its runs differ. The others become part of the loop's code. */
+    private final BitSet open;
 
     /** The first run of this shape, until the loop has been written from it. */
     private @Nullable Example example;
@@ -35,11 +39,12 @@ final class SharedLoop implements Promoter.Candidate {
 
     private record Example(Schedule schedule, Step.Run run, RunShape shape) {}
 
-    private SharedLoop(RunShape.Key key, Example example, int vectorLanes) {
+    private SharedLoop(RunShape.Key key, Example example, BitSet open, int vectorLanes) {
         this.key = key;
         this.example = example;
         this.vectorLanes = vectorLanes;
-        registers = example.shape.registers();
+        this.open = open;
+        arguments = example.shape.arguments();
     }
 
     /**
@@ -50,23 +55,41 @@ final class SharedLoop implements Promoter.Candidate {
         synchronized (ALL) {
             WeakReference<SharedLoop> known = ALL.get(key);
             SharedLoop shared = known == null ? null : known.get();
-            if (shared == null) {
-                shared = new SharedLoop(key, new Example(schedule, run, shape), vectorLanes);
-                if (atOnce) {
-                    shared.loop = shared.write();
-                }
-                // The map would keep an equal key that is about to be collected.
-                ALL.remove(key);
-                ALL.put(shared.key, new WeakReference<>(shared));
+            BitSet open = shared == null ? new BitSet() : shared.openFor(shape);
+            if (shared != null && (shared.example != null || open.equals(shared.open))) {
+                shared.open.or(open);
+                return shared;
             }
+            shared = new SharedLoop(key, new Example(schedule, run, shape), open, vectorLanes);
+            if (atOnce) {
+                shared.loop = shared.write();
+            }
+            // The map would keep an equal key that is about to be collected.
+            ALL.remove(key);
+            ALL.put(shared.key, new WeakReference<>(shared));
             return shared;
         }
     }
 
+    /** The constants that must be open for another run to join. */
+    private BitSet openFor(RunShape other) {
+        BitSet wanted = (BitSet) open.clone();
+        int[] others = other.arguments();
+        for (int i = 0; i < others.length; i++) {
+            if (others[i] != arguments[i] && other.operands.get(i).isConstant()) {
+                wanted.set(i);
+            }
+        }
+        return wanted;
+    }
+
     private VectorLoop write() {
-        Example from = Objects.requireNonNull(example);
-        example = null;
-        return LoopEmitter.load(from.schedule, from.run, vectorLanes);
+        Example from;
+        synchronized (ALL) {
+            from = Objects.requireNonNull(example);
+            example = null;
+        }
+        return LoopEmitter.load(from.schedule, from.run, open, vectorLanes);
     }
 
     void count(int lanes) {
@@ -94,7 +117,7 @@ final class SharedLoop implements Promoter.Candidate {
 
     @Override
     public void exercise(Frame scratch, int vectors) {
-        Objects.requireNonNull(warming).runVectors(scratch, registers, 0, (1L << vectors) - 1);
+        Objects.requireNonNull(warming).runVectors(scratch, arguments, 0, (1L << vectors) - 1);
     }
 
     @Override

@@ -9,11 +9,11 @@ import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Value;
 
 /**
- * What a run computes, apart from the registers that it uses. Runs of one shape share a fused loop, so C2 compiles the
+ * What a run computes, apart from its registers and its constants. Runs of one shape share a fused loop, so C2 compiles the
  * code that many shaders have in common only once.
  */
 public final class RunShape {
-    /** The values whose registers the loop reads or writes, in the order in which it is given their numbers. */
+    /** The values whose registers the loop reads or writes, and its constants, in the order of its arguments. */
     public final List<Value> operands = new ArrayList<>();
 
     private final Schedule schedule;
@@ -59,9 +59,8 @@ public final class RunShape {
 
     private void read(Value value) {
         if (!numbers.containsKey(value)) {
-            boolean known = value.isConstant() || value.op == Op.LANE;
-            describe(value, known ? value.op : Op.INPUT, false);
-            if (!known) {
+            describe(value, value.isConstant() || value.op == Op.LANE ? value.op : Op.INPUT, false);
+            if (value.op != Op.LANE) {
                 operands.add(value);
             }
         }
@@ -72,7 +71,7 @@ public final class RunShape {
         numbers.put(value, numbers.size());
         long traits =
                 op.ordinal() << 8 | Schedule.typeOf(value).ordinal() << 2 | (value.varying ? 2 : 0) | (stored ? 1 : 0);
-        add(traits << 32 | (op == Op.INPUT ? 0 : Integer.toUnsignedLong((int) value.immediate)));
+        add(traits << 32 | (op == Op.QUAD_SWIZZLE ? value.immediate : 0));
     }
 
     private void add(long word) {
@@ -87,12 +86,13 @@ public final class RunShape {
         return new Key(Arrays.copyOf(words, size + 1));
     }
 
-    /** The register of each operand. */
-    public int[] registers() {
-        int[] registers = new int[operands.size()];
-        for (int i = 0; i < registers.length; i++) {
-            registers[i] = schedule.register(operands.get(i));
+    /** For each operand its register, or a constant's bits. */
+    public int[] arguments() {
+        int[] arguments = new int[operands.size()];
+        for (int i = 0; i < arguments.length; i++) {
+            Value operand = operands.get(i);
+            arguments[i] = operand.isConstant() ? (int) operand.immediate : schedule.register(operand);
         }
-        return registers;
+        return arguments;
     }
 }

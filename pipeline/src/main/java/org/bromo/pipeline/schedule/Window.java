@@ -260,7 +260,7 @@ final class Window {
     }
 
     private void appendKernel(Value value, List<Step.Loads> open) {
-        if (Fusion.isGather(value)) {
+        if (Fusion.isGather(value) || (!value.varying && isField(value))) {
             appendLoad(value, open);
             return;
         }

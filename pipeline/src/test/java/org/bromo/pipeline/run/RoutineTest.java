@@ -84,6 +84,23 @@ class RoutineTest {
     }
 
     @Test
+    void routinesThatDifferOnlyInConstantsEachKeepTheirOwn() {
+        int[][] constants = {{3, 7, 2}, {5, 7, 2}, {3, 7, 2}, {5, 9, 2}, {11, 13, 4}};
+        for (Target target : TARGETS) {
+            List<Routine> routines = new java.util.ArrayList<>();
+            for (int[] k : constants) {
+                routines.add(compile(b -> b.shr(b.add(b.mul(b.input(X), k[0]), k[1]), k[2]), target));
+                for (int i = 0; i < routines.size(); i++) {
+                    Frame frame = frame();
+                    routines.get(i).run(frame);
+                    int[] own = constants[i];
+                    assertEquals((100 * own[0] + own[1]) >> own[2], frame.ints(OUT)[100]);
+                }
+            }
+        }
+    }
+
+    @Test
     void lanesLeaveADivergentLoopWithTheirOwnValues() {
         check(RoutineTest::collatzSteps, RoutineTest::collatzSteps);
     }
