@@ -124,15 +124,22 @@ public final class VariableUses {
     private void declare(Instruction variable) {
         if (roots[variable.result] == 0) {
             roots[variable.result] = variable.result;
-            (variable.word(3) == SpvStorageClassFunction ? locals : globals).add(variable);
             if (variable.length > 4) {
-                Instruction initial = module.definition(variable.word(4));
-                if (initial.opcode == SpvOpVariable && initial.length == 4) {
-                    declare(initial);
-                }
-                assign(variable.result, initial.result);
+                initialise(variable, module.definition(variable.word(4)));
             }
+            (variable.word(3) == SpvStorageClassFunction ? locals : globals).add(variable);
         }
+    }
+
+    /** A variable that is another's initial value comes before it, and may be written through it. */
+    private void initialise(Instruction variable, Instruction initial) {
+        boolean endsChain = initial.opcode == SpvOpVariable
+                && (initial.length == 4 || module.definition(initial.word(4)).opcode != SpvOpVariable);
+        if (endsChain) {
+            declare(initial);
+            changed.set(initial.result);
+        }
+        assign(variable.result, initial.result);
     }
 
     private void visit(Block block) {

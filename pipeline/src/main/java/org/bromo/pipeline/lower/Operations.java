@@ -14,6 +14,8 @@ final class Operations {
     static void lower(Lowering l, Instruction instruction) {
         int opcode = instruction.opcode;
         switch (opcode) {
+            // Like a constant, it is made where it is used. One that is not may have a type of no size.
+            case SpvOpUndef -> {}
             case SpvOpVariable -> l.define(instruction.result, l.storage().declare(instruction));
             case SpvOpAccessChain, SpvOpInBoundsAccessChain, SpvOpPtrAccessChain ->
                 l.define(instruction.result, Accesses.chain(l, instruction));
@@ -51,7 +53,6 @@ final class Operations {
         }
         return switch (opcode) {
             case SpvOpExtInst -> GlslInstructions.lower(l, instruction);
-            case SpvOpUndef -> Declarations.blank(l.b, l.type(instruction.type), true);
             case SpvOpIsHelperInvocationEXT -> new Value[] {l.fragment.isHelper()};
             case SpvOpArrayLength -> new Value[] {Accesses.arrayLength(l, instruction)};
             case SpvOpPtrEqual, SpvOpPtrNotEqual, SpvOpPtrDiff -> new Value[] {Accesses.compare(l, instruction)};
