@@ -75,7 +75,7 @@ public final class DepthRows {
                 if (rule.levels == 0) {
                     passed = (less(depth, fromBits(old)) & onLess) ^ (less(fromBits(old), depth) & onGreater) ^ onEqual;
                     passed &= covered;
-                    store(at, ifEqual(and(ints(passed & write), bits), bits, bits(depth), old));
+                    store(at, ifHas(ints(passed & write), bits, bits(depth), old));
                 } else {
                     // From 2^23 on, a product is rounded to an integer as it is, and lacks only its top bit.
                     FloatVector product = mul(depth, floats(rule.scale));
@@ -88,7 +88,7 @@ public final class DepthRows {
                             ^ onEqual;
                     passed = (narrow == 0 ? passed : Integer.expand(passed, lanes)) & covered;
                     IntVector changed = xor(old, shl(xor(stored, level), 16 * half));
-                    store(at, ifEqual(and(ints(passed & write), bits), bits, changed, old));
+                    store(at, ifHas(ints(passed & write), bits, changed, old));
                 }
                 rows[row] ^= (long) (covered ^ passed) << shift;
                 any |= (long) passed << shift;

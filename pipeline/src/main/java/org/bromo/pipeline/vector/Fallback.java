@@ -25,7 +25,7 @@ public enum Fallback
                 VectorSupport.UnaryOperation, VectorSupport.BinaryOperation, VectorSupport.TernaryOperation,
                 VectorSupport.VectorBroadcastIntOp, VectorSupport.VectorCompareOp, VectorSupport.VectorBlendOp,
                 VectorSupport.VectorSelectFromOp, VectorSupport.VectorConvertOp, VectorSupport.FromBitsCoercedOperation,
-                VectorSupport.VectorMaskOp, VectorSupport.LoadOperation, VectorSupport.StoreVectorOperation {
+                VectorSupport.VectorMaskOp, VectorSupport.LoadOperation, VectorSupport.StoreVectorOperation, VectorSupport.LoadVectorMaskedOperation, VectorSupport.StoreVectorMaskedOperation {
     ADD(VectorOperators.ADD),
     SUB(VectorOperators.SUB),
     MUL(VectorOperators.MUL),
@@ -191,6 +191,28 @@ public enum Fallback
             ((IntVector) vector).intoArray(ints, (int) index);
         } else {
             ((FloatVector) vector).intoArray((float[]) array, (int) index);
+        }
+    }
+
+    /** Masked accesses are of ints at an address. */
+    @Override
+    public VectorSupport.Vector load(
+            @Nullable Object none, long address, VectorSupport.VectorSpecies species, VectorSupport.VectorMask mask) {
+        if (Promoter.isWarming()) {
+            return (Vector) standIn(species, false);
+        }
+        int[] words = new int[((VectorMask) mask).length()];
+        for (int lane = 0; lane < words.length; lane++) {
+            words[lane] = ((VectorMask) mask).laneIsSet(lane) ? Native.getInt(address + 4L * lane) : 0;
+        }
+        return IntVector.fromArray((VectorSpecies) species, words, 0);
+    }
+
+    @Override
+    public void store(@Nullable Object none, long address, VectorSupport.Vector vector, VectorSupport.VectorMask mask) {
+        for (long rest = Promoter.isWarming() ? 0 : ((VectorMask) mask).toLong(); rest != 0; rest &= rest - 1) {
+            int lane = Long.numberOfTrailingZeros(rest);
+            Native.putInt(address + 4L * lane, ((IntVector) vector).lane(lane));
         }
     }
 }

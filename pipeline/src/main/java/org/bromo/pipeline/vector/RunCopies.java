@@ -4,26 +4,26 @@ import static org.bromo.pipeline.vector.Widest.*;
 
 import java.util.Objects;
 import jdk.incubator.vector.IntVector;
+import org.bromo.pipeline.records.Planes;
+import org.bromo.pipeline.records.Spans;
 
 /**
- * Moves words between a register and runs of pixels, or of 2×2 quads, that are at least {@link #SHORTEST} columns long.
- * A run is three ints: its first lane, its first pixel and its columns. Its last vector may overlap the one before.
+ * Moves words between a register and the texels that some runs cover in an attachment. A load fills whole vectors, and the
+ * next run overwrites what it wrote past its end.
  */
 public final class RunCopies {
-    public static final int SHORTEST = 16;
-
-    /** Each lane's pixel from the first lane's: in a row, and then in quads. */
-    private static final int[] PLACES = new int[2 * LANES];
+    /** Two vectors of all ones, and then two of zeros. A vector from it keeps the lanes before a run's end. */
+    private static final int[] FADE = new int[4 * LANES];
 
     /** For two rows from two vectors of quads, and then the reverse: the lanes to take, and where from the second. */
     private static final int[] WEAVES = new int[6 * LANES];
 
     static {
         for (int lane = 0; lane < LANES; lane++) {
-            int column = lane >> 2 << 1 | (lane & 1);
+            int column = Spans.place(lane, 1) & 0xffff;
             int inQuads = lane >> 1 << 2 | (lane & 1);
-            PLACES[lane] = lane;
-            PLACES[LANES + lane] = column | (lane & 2) << 15;
+            FADE[lane] = -1;
+            FADE[LANES + lane] = -1;
             WEAVES[lane] = inQuads % LANES;
             WEAVES[LANES + lane] = inQuads % LANES + 2;
             WEAVES[2 * LANES + lane] = -(inQuads / LANES);
@@ -35,73 +35,90 @@ public final class RunCopies {
 
     private RunCopies() {}
 
-    /**
-     * Gives each lane its pixel.
-     *
-     * @param quads 1 or 0
-     */
-    public static void place(int[] runs, int size, int quads, int[] pixels) {
-        Objects.requireNonNull(pixels);
-        IntVector places = load(PLACES, quads * LANES);
-        int step = opaque(LANES) >> quads;
-        for (int run = 0, three = opaque(3); run < size; run += three) {
-            int lane = runs[run];
-            int pixel = runs[run + 1];
-            int last = runs[run + 2] - step;
-            for (int column = 0; column < last; column += step) {
-                store(pixels, lane + (column << quads), add(places, ints(pixel + column)));
+    /** For runs of pixels without coverage. */
+    public static void whole(Spans spans, int first, int end, Planes planes, int[] words, boolean stores) {
+        Objects.requireNonNull(words);
+        long plane = planes.address;
+        long pitch = planes.rowPitch;
+        int stride = opaque(LANES);
+        for (int run = first, one = opaque(1); run < end; run += one) {
+            long at = spans.address(run, plane, pitch);
+            int lane = spans.start(run);
+            int left = spans.columns(run);
+            for (; left >= LANES; left -= stride, lane += stride, at += 4 * LANES) {
+                if (stores) {
+                    store(at, load(words, lane));
+                } else {
+                    store(words, lane, load(at));
+                }
             }
-            store(pixels, lane + (last << quads), add(places, ints(pixel + last)));
+            if (left > 0 && stores) {
+                storeIfHas(load(FADE, 2 * LANES - left), ints(1), at, load(words, lane));
+            } else if (left > 0) {
+                store(words, lane, loadIfHas(load(FADE, 2 * LANES - left), ints(1), at));
+            }
         }
     }
 
-    /** Copies the runs of pixels in a range of ints to a register, or from it. */
-    public static void rows(int[] runs, int first, int end, long plane, long pitch, int[] words, boolean stores) {
+    /** For runs of pixels, in the planes of a range of samples. A load takes one. */
+    public static void rows(
+            Spans spans, int first, int end, Planes planes, int[] coverage, int[] words, boolean stores) {
+        Objects.requireNonNull(coverage);
         Objects.requireNonNull(words);
-        int stride = opaque(LANES);
-        for (int run = first, three = opaque(3); run < end; run += three) {
-            int lane = runs[run];
-            long row = plane + (runs[run + 1] >>> 16) * pitch + 4L * (runs[run + 1] & 0xffff);
-            int last = runs[run + 2] - LANES;
-            if (stores) {
-                for (int column = 0; column < last; column += stride) {
-                    store(row + 4L * column, load(words, lane + column));
+        int one = opaque(1);
+        for (int run = first; run < end; run += one) {
+            long start = spans.address(run, planes.address, planes.rowPitch);
+            int last = spans.end(run);
+            for (int lane = spans.start(run); lane < last; lane += LANES * one, start += 4 * LANES) {
+                IntVector covered = and(load(coverage, lane), load(FADE, 2 * LANES - Math.min(last - lane, LANES)));
+                if (!stores) {
+                    store(words, lane, loadIfHas(covered, ints(planes.firstBit), start));
+                    continue;
                 }
-                store(row + 4L * last, load(words, lane + last));
-            } else {
-                for (int column = 0; column < last; column += stride) {
-                    store(words, lane + column, load(row + 4L * column));
+                IntVector texels = load(words, lane);
+                long at = start;
+                for (int bit = planes.firstBit; bit < planes.endBit; bit += bit, at += planes.samplePitch) {
+                    storeIfHas(covered, ints(bit), at, texels);
                 }
-                store(words, lane + last, load(row + 4L * last));
             }
         }
     }
 
     /** The same for runs of quads. */
-    public static void quads(int[] runs, int first, int end, long plane, long pitch, int[] words, boolean stores) {
+    public static void quads(
+            Spans spans, int first, int end, Planes planes, int[] coverage, int[] words, boolean stores) {
+        Objects.requireNonNull(coverage);
         Objects.requireNonNull(words);
-        int table = stores ? 0 : 3 * LANES;
-        IntVector low = load(WEAVES, table);
-        IntVector high = load(WEAVES, table + LANES);
-        IntVector second = load(WEAVES, table + 2 * LANES);
-        int stride = opaque(LANES);
-        for (int run = first, three = opaque(3); run < end; run += three) {
-            long row = plane + (runs[run + 1] >>> 16) * pitch + 4L * (runs[run + 1] & 0xffff);
-            int last = runs[run + 2] - LANES;
-            for (int next = 0; next < last + LANES; next += stride) {
-                int column = Math.min(next, last);
-                int lane = runs[run] + 2 * column;
-                long at = row + 4L * column;
-                if (stores) {
-                    IntVector left = load(words, lane);
-                    IntVector right = load(words, lane + LANES);
-                    store(at, weave(left, right, low, second));
-                    store(at + pitch, weave(left, right, high, second));
-                } else {
-                    IntVector upper = load(at);
-                    IntVector lower = load(at + pitch);
-                    store(words, lane, weave(upper, lower, low, second));
-                    store(words, lane + LANES, weave(upper, lower, high, second));
+        IntVector toUpper = load(WEAVES, 0);
+        IntVector toLower = load(WEAVES, LANES);
+        IntVector fromRight = load(WEAVES, 2 * LANES);
+        long pitch = planes.rowPitch;
+        int one = opaque(1);
+        for (int run = first; run < end; run += one) {
+            long start = spans.address(run, planes.address, pitch);
+            int last = spans.end(run);
+            for (int lane = spans.start(run); lane < last; lane += 2 * LANES * one, start += 4 * LANES) {
+                int fade = 2 * LANES - Math.min(last - lane, 2 * LANES);
+                IntVector left = and(load(coverage, lane), load(FADE, fade));
+                IntVector right = and(load(coverage, lane + LANES), load(FADE, fade + LANES));
+                IntVector upperCovered = weave(left, right, toUpper, fromRight);
+                IntVector lowerCovered = weave(left, right, toLower, fromRight);
+                if (!stores) {
+                    IntVector upper = loadIfHas(upperCovered, ints(planes.firstBit), start);
+                    IntVector lower = loadIfHas(lowerCovered, ints(planes.firstBit), start + pitch);
+                    IntVector fromLower = load(WEAVES, 5 * LANES);
+                    store(words, lane, weave(upper, lower, load(WEAVES, 3 * LANES), fromLower));
+                    store(words, lane + LANES, weave(upper, lower, load(WEAVES, 4 * LANES), fromLower));
+                    continue;
+                }
+                left = load(words, lane);
+                right = load(words, lane + LANES);
+                IntVector upper = weave(left, right, toUpper, fromRight);
+                IntVector lower = weave(left, right, toLower, fromRight);
+                long at = start;
+                for (int bit = planes.firstBit; bit < planes.endBit; bit += bit, at += planes.samplePitch) {
+                    storeIfHas(upperCovered, ints(bit), at, upper);
+                    storeIfHas(lowerCovered, ints(bit), at + pitch, lower);
                 }
             }
         }

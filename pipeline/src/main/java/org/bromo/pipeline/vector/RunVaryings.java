@@ -65,7 +65,7 @@ public final class RunVaryings {
             int lane = segments.start(segment);
             int end = segments.start(segment + 1);
             int stride = opaque(LANES);
-            do {
+            while (true) {
                 IntVector pixel = load(pixels, lane);
                 FloatVector x = add(convert(and(pixel, ints(0xffff))), fromX);
                 FloatVector y = add(convert(shr(pixel, 16)), fromY);
@@ -76,8 +76,12 @@ public final class RunVaryings {
                 store(b, lane, fma(weight2, b2, fma(weight1, b1, b0)));
                 store(c, lane, fma(weight2, c2, fma(weight1, c1, c0)));
                 store(d, lane, fma(weight2, d2, fma(weight1, d1, d0)));
-                lane += stride;
-            } while (lane < end);
+                if (lane + stride >= end) {
+                    break;
+                }
+                // A store across two cache lines costs more than doing a few lanes again.
+                lane = (lane + stride) & -stride;
+            }
         }
     }
 }

@@ -170,10 +170,25 @@ final class Widest {
                 FLOATS, FLOAT_MASK, float.class, LANES, otherwise, then, lessMask(a, b), Fallback.MOVE);
     }
 
-    static IntVector ifEqual(IntVector a, IntVector b, IntVector then, IntVector otherwise) {
-        VectorSupport.VectorMask equal =
-                VectorSupport.compare(VectorSupport.BT_eq, INTS, INT_MASK, int.class, LANES, a, b, null, Fallback.EQ);
-        return VectorSupport.blend(INTS, INT_MASK, int.class, LANES, otherwise, then, equal, Fallback.MOVE);
+    /** Chooses by whether a lane has all of some bits. */
+    static IntVector ifHas(IntVector a, IntVector bits, IntVector then, IntVector otherwise) {
+        return VectorSupport.blend(INTS, INT_MASK, int.class, LANES, otherwise, then, has(a, bits), Fallback.MOVE);
+    }
+
+    /** Touches only the words whose lanes have all of some bits, and gives zero for the others. */
+    static IntVector loadIfHas(IntVector a, IntVector bits, long from) {
+        return (IntVector) VectorSupport.loadMasked(
+                INTS, INT_MASK, int.class, LANES, null, from, false, has(a, bits), 0, null, from, INT_SPECIES, Fallback.MOVE);
+    }
+
+    static void storeIfHas(IntVector a, IntVector bits, long to, IntVector value) {
+        VectorSupport.storeMasked(
+                INTS, INT_MASK, int.class, LANES, null, to, false, value, has(a, bits), null, to, Fallback.MOVE);
+    }
+
+    private static VectorSupport.VectorMask has(IntVector a, IntVector bits) {
+        return VectorSupport.compare(
+                VectorSupport.BT_eq, INTS, INT_MASK, int.class, LANES, and(a, bits), bits, null, Fallback.EQ);
     }
 
     /** A bit for each lane in which the first is less. */

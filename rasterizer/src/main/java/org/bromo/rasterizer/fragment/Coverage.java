@@ -10,16 +10,10 @@ final class Coverage {
     /** For 0 to 64, the bits from that one up. */
     private static final long[] FROM = new long[Chunk.TILE + 1];
 
-    /** For each byte, its bits in the lowest bits of eight bytes. */
-    private static final long[] SPREAD = new long[256];
-
     /** From so many rows on, it pays to look whether a triangle covers all or none of its box in the tile. */
     private static final int TALL = 24;
 
     static {
-        for (int bits = 1; bits < SPREAD.length; bits++) {
-            SPREAD[bits] = SPREAD[bits >> 1] << 8 | (bits & 1);
-        }
         for (int bit = 0; bit < Chunk.TILE; bit++) {
             FROM[bit] = -1L << bit;
         }
@@ -28,8 +22,8 @@ final class Coverage {
     /** At {@link #index}. Only the rows from {@link #top} to {@link #bottom}, and the others of their quads, are set. */
     final long[] rows = new long[SamplePattern.MAX_SAMPLES * Chunk.TILE];
 
-    /** Scratch for one sample's rows. */
-    final long[] saved = new long[Chunk.TILE];
+    /** Scratch: for each row, the pixels with any of some samples. */
+    final long[] united = new long[Chunk.TILE];
 
     int top;
     int bottom;
@@ -101,6 +95,7 @@ final class Coverage {
         top = (pixels[first] >>> 16) - tileY;
         bottom = (pixels[end - 1] >>> 16) - tileY;
         long any = 0;
+        long last = 0;
         for (int sample = 0; sample < samples; sample++) {
             Arrays.fill(rows, index(sample, top), index(sample, bottom + 1), 0);
             for (int lane = first; lane < end; lane += 4) {
@@ -111,9 +106,10 @@ final class Coverage {
                 rows[row + 1] |= lower;
                 any |= upper | lower;
             }
+            last |= rows[index(sample, bottom)];
         }
         // Helper lanes may lie below the attachment.
-        bottom -= anyOf(bottom, 0, samples) == 0 ? 1 : 0;
+        bottom -= last == 0 ? 1 : 0;
         reach = any;
         return any != 0;
     }
@@ -192,41 +188,26 @@ final class Coverage {
         return FROM[(int) Math.max(Math.min((long) column, Chunk.TILE), 0)];
     }
 
-    /** The pixels of a row with any of one, two, four or eight samples. A loop would cost more than its work. */
-    long anyOf(int row, int firstSample, int endSample) {
-        int at = index(firstSample, row);
-        int samples = endSample - firstSample;
-        if (samples <= 2) {
-            return rows[at] | rows[at + (samples - 1) * Chunk.TILE];
-        }
-        long any = rows[at] | rows[at + Chunk.TILE] | rows[at + 2 * Chunk.TILE] | rows[at + 3 * Chunk.TILE];
-        return samples == 4 ? any : any | anyOf(row, 4, 8);
-    }
-
-    /** The pixels of a row with all of some samples. */
-    long allOf(int row, int firstSample, int endSample) {
-        long all = rows[index(firstSample, row)];
+    /** Fills {@link #united} from some samples. */
+    void unite(int firstSample, int endSample) {
+        int first = top & ~1;
+        int end = (bottom | 1) + 1;
+        System.arraycopy(rows, index(firstSample, first), united, first, end - first);
         for (int sample = firstSample + 1; sample < endSample; sample++) {
-            all &= rows[index(sample, row)];
+            for (int row = first; row < end; row += 2) {
+                united[row] |= rows[index(sample, row)];
+                united[row + 1] |= rows[index(sample, row + 1)];
+            }
         }
-        return all;
     }
 
-    /** A byte for each of eight pixels from a column on, with a bit for each of such samples. */
-    long samplesFrom(int column, int row, int firstSample, int endSample) {
-        int samples = endSample - firstSample;
-        long bytes = spread(column, row, firstSample);
-        if (samples > 1) {
-            bytes |= spread(column, row, firstSample + 1);
+    /** A bit for each of some samples of a pixel in the triangle's rows. */
+    int samplesAt(int pixel, int firstSample, int endSample) {
+        int mask = 0;
+        for (int sample = firstSample; sample < endSample; sample++) {
+            mask |= (int) (rows[index(sample, pixel >>> 16 & (Chunk.TILE - 1))] >>> pixel & 1) << sample;
         }
-        if (samples > 2) {
-            bytes |= spread(column, row, firstSample + 2) | spread(column, row, firstSample + 3);
-        }
-        return samples == 8 ? bytes | samplesFrom(column, row, 4, 8) : bytes;
-    }
-
-    private long spread(int column, int row, int sample) {
-        return SPREAD[(int) (rows[index(sample, row)] >>> column) & 0xff] << sample;
+        return mask;
     }
 
     long count(int samples) {
@@ -241,8 +222,9 @@ final class Coverage {
 
     long countPixels(int samples) {
         long count = 0;
+        unite(0, samples);
         for (int row = top; row <= bottom; row++) {
-            count += Long.bitCount(anyOf(row, 0, samples));
+            count += Long.bitCount(united[row]);
         }
         return count;
     }

@@ -201,14 +201,14 @@ final class DepthStencilUnit {
         long start = address(plane, coverage.tileX, coverage.tileY, layer, sample, 1);
         for (int row = coverage.top; row <= coverage.bottom; row++) {
             rows[origin + row] = face.test(start + (long) row * plane.rowPitch(), rows[origin + row], face.reference);
-            coverage.saved[row] = rows[origin + row];
+            coverage.united[row] = rows[origin + row];
         }
         if (depth != null) {
             testDepth(sheet, coverage, origin + coverage.top, origin + coverage.bottom + 1);
         }
         long any = 0;
         for (int row = coverage.top; row <= coverage.bottom; row++) {
-            face.finish(start + (long) row * plane.rowPitch(), coverage.saved[row], rows[origin + row], face.reference);
+            face.finish(start + (long) row * plane.rowPitch(), coverage.united[row], rows[origin + row], face.reference);
             any |= rows[origin + row];
         }
         return any;

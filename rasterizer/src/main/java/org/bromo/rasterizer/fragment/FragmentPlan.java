@@ -46,11 +46,8 @@ public final class FragmentPlan {
     final boolean quads;
     final int lanes;
 
-    /** Whether lanes need their coverage, apart from those in spans. */
+    /** Whether lanes need their coverage. */
     final boolean masked;
-
-    /** Whether a pixel with all its samples covered is written whole and as one word, with no need of its coverage. */
-    final boolean takesSpans;
 
     final boolean writesSampleMask;
     final boolean writesDepth;
@@ -108,19 +105,16 @@ public final class FragmentPlan {
         // In a subgroup, each aligned run of four invocations must be a quad.
         quads = shader != null
                 && (shader.properties().needsQuads() || shader.properties().usesSubgroups());
-        boolean usesCoverage = late
+        masked = late
                 || changesCoverage
-                || hasCentroid
+                || quads
+                || samples > 1
                 || (shader != null && shader.routine().inputs().contains(Ports.COVERAGE));
-        masked = usesCoverage || quads || samples > 1;
-        boolean whole = !usesCoverage && !perSample;
         boolean reads = false;
         for (ColorWriter writer : writers) {
             reads |= writer.readsDestination;
-            whole &= writer.takesSpans();
         }
         readsDestination = reads;
-        takesSpans = whole;
         lanes = shader == null ? Frame.BATCH : Math.min(shader.maxLanes(), Frame.BATCH);
         requireSamples(target.depth());
         requireSamples(target.stencil());

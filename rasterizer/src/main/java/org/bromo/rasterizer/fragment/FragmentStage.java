@@ -26,6 +26,7 @@ final class FragmentStage extends Fragments {
     private final ShaderRunner runner;
     private final Coverage covered;
     private final Coverage shaded = new Coverage();
+    private final TexelMover mover = new TexelMover(this);
     private final Interpolator interpolator;
     private final DepthSheet sheet = new DepthSheet();
 
@@ -164,7 +165,7 @@ final class FragmentStage extends Fragments {
             testLate(plan);
         }
         for (ColorWriter writer : plan.writers) {
-            writer.write(frame, this, layer, plan.samples);
+            writer.write(frame, mover, layer, plan.samples);
         }
         if (holdsAny) {
             Arrays.fill(held, 0, plan.samples * Chunk.TILE, 0);
@@ -202,7 +203,7 @@ final class FragmentStage extends Fragments {
         float[] depths = plan.writesDepth ? frame.floats(Ports.FRAG_DEPTH) : null;
         int[] references = plan.writesStencil ? frame.ints(Ports.FRAG_STENCIL) : null;
         for (int i = 0; test.isActive() && i < segments.size(); i++) {
-            if (quads
+            if (plan.quads
                     && depths == null
                     && references == null
                     && segments.start(i + 1) - segments.start(i) >= MANY_LANES) {
@@ -227,8 +228,7 @@ final class FragmentStage extends Fragments {
         test.test(shaded, sheet, segments.record(segment), layer, true);
         if (shaded.count(samples) != before) {
             for (int lane = first; lane < end; lane++) {
-                int row = (pixels[lane] >>> 16) - shaded.tileY;
-                coverage[lane] &= (int) shaded.samplesFrom((pixels[lane] & 0xffff) - shaded.tileX, row, 0, samples);
+                coverage[lane] &= shaded.samplesAt(pixels[lane], 0, samples);
             }
         }
     }

@@ -3,59 +3,48 @@ package org.bromo.rasterizer.fragment;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.records.Segments;
+import org.bromo.pipeline.records.Spans;
 import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.run.SharedVectorCode;
+import org.bromo.pipeline.vector.RunLanes;
 
 /**
  * Packs covered pixels, from as many triangles as it takes, into the lanes of a batch: 2×2 quads with their helper
  * lanes for a shader that needs those, and else one lane for each covered pixel.
- *
- * <p>What is not in a span is packed eight columns at a time, whether or not all are wanted. The next lanes overwrite
- * the rest, and no branch depends on the length.
  */
 abstract class Fragments {
-    /** Adds one to both lanes of a pair. */
-    static final long BOTH = 0x1_0000_0001L;
-
     private static final long EVEN_COLUMNS = 0x5555_5555_5555_5555L;
+
+    private static final SharedVectorCode RUN_LANES = new RehearsedSpans() {
+        private final long[] rows = new long[4 * Spans.ROWS];
+
+        @Override
+        void exercise(Spans some, int[] words, int call) {
+            RunLanes.fill(some, 0, rows, 0, call % 3 == 0 ? 4 : 1, words, words);
+        }
+    };
 
     // The frame's own ports.
     int[] pixels = {};
     int[] coverage = {};
 
-    /** A word in a cache line of its own, which stands in for the samples that a lane does not cover. */
-    final long spare = Native.allocate(128) + 64;
-
     final Segments segments = new Segments();
     final Spans spans = new Spans();
     int count;
-    boolean quads;
 
-    /** Whether the lanes outside the spans have their {@link #coverage}. If not, each covers its pixel's one sample. */
-    boolean masked;
-
-    private boolean takesSpans;
-
-    /** Whether the triangle at hand may have spans. */
-    private boolean wide;
+    /** Whether some lanes, those of small triangles, are in no run. */
+    boolean hasLooseLanes;
 
     private int capacity;
-    private int primitive;
-    private int firstSample;
-    private int endSample;
-
-    /** Whether the last segment is that of the triangle at hand. */
-    private boolean open;
 
     /** Begins an empty batch. */
     final void begin(Frame frame, FragmentPlan plan) {
         discard();
         pixels = frame.ints(Ports.PIXEL);
         coverage = frame.ints(Ports.COVERAGE);
-        quads = plan.quads;
-        masked = plan.masked;
-        takesSpans = plan.takesSpans;
         capacity = plan.lanes;
-        spans.begin(quads);
+        spans.quads = plan.quads ? 1 : 0;
+        spans.masked = plan.masked;
         segments.pattern = plan.perSample ? plan.samples : 1;
     }
 
@@ -65,7 +54,6 @@ abstract class Fragments {
     final void flush() {
         if (count > 0) {
             segments.end(count);
-            spans.place(pixels, count);
             shade();
         }
         discard();
@@ -73,13 +61,9 @@ abstract class Fragments {
 
     private void discard() {
         count = 0;
-        spans.clear();
+        spans.size = 0;
+        hasLooseLanes = false;
         segments.clear();
-    }
-
-    /** A pixel and the one to its right. */
-    static long pair(int pixel) {
-        return pixel | (pixel + 1L) << 32;
     }
 
     /** Adds a lane for each pixel of a mask with eight bits a row, and returns true, unless they do not fit. */
@@ -95,102 +79,94 @@ abstract class Fragments {
             Native.setWord(coverage, lane, 1);
         }
         count = lane;
+        hasLooseLanes = true;
         return true;
     }
 
     /** Adds an invocation for each pixel in which a triangle covers any of some samples. */
-    final void add(Coverage covered, int record, int first, int end) {
-        primitive = record;
-        firstSample = first;
-        endSample = end;
-        open = false;
-        wide = takesSpans && Long.bitCount(covered.reach) > Spans.SHORTEST;
-        if (quads) {
-            for (int row = covered.top & ~1; row <= covered.bottom; row += 2) {
-                addQuads(covered, row, covered.tileX | (covered.tileY + row) << 16);
+    final void add(Coverage covered, int record, int firstSample, int endSample) {
+        covered.unite(firstSample, endSample);
+        int row = covered.top & ~spans.quads;
+        while (true) {
+            int firstLane = count;
+            int firstRun = spans.size;
+            row = list(covered, row);
+            if (count > firstLane) {
+                segments.begin(firstLane, record, firstSample);
+                if (RUN_LANES.isReady(count - firstLane)) {
+                    RunLanes.fill(spans, firstRun, covered.rows, firstSample, endSample, pixels, coverage);
+                } else {
+                    fill(firstRun, covered, firstSample, endSample);
+                }
             }
-        } else {
-            for (int row = covered.top; row <= covered.bottom; row++) {
-                addPixels(covered, row, covered.tileX | (covered.tileY + row) << 16);
+            if (row > covered.bottom) {
+                return;
             }
-        }
-    }
-
-    /** Returns how many lanes are free, after flushing the batch if none is, and makes sure of a segment for them. */
-    private int room() {
-        if (count == capacity) {
             flush();
-            open = false;
-        }
-        if (!open) {
-            segments.begin(count, primitive, firstSample);
-            open = true;
-        }
-        return capacity - count;
-    }
-
-    private void addPixels(Coverage covered, int row, int rowStart) {
-        long whole = wide ? covered.allOf(row, firstSample, endSample) : 0;
-        for (long rest = covered.anyOf(row, firstSample, endSample); rest != 0; ) {
-            int column = Long.numberOfTrailingZeros(rest);
-            int room = room();
-            int length = Math.min(Long.numberOfTrailingZeros(~(whole >>> column)), room);
-            if (length >= Spans.SHORTEST) {
-                spans.add(count, rowStart + column, length);
-            } else {
-                length = Math.min(Long.numberOfTrailingZeros(~(rest >>> column) | 0x100), room);
-                place(count, 2, pair(rowStart + column));
-                if (masked) {
-                    cover(count, 2, covered.samplesFrom(column, row, firstSample, endSample));
-                }
-            }
-            count += length;
-            rest &= -2L << (column + length - 1);
         }
     }
 
-    private void addQuads(Coverage covered, int row, int rowStart) {
-        long any = covered.anyOf(row, firstSample, endSample) | covered.anyOf(row + 1, firstSample, endSample);
-        long whole =
-                wide ? covered.allOf(row, firstSample, endSample) & covered.allOf(row + 1, firstSample, endSample) : 0;
-        whole = (whole & whole >>> 1 & EVEN_COLUMNS) * 3;
-        for (long rest = ((any | any >>> 1) & EVEN_COLUMNS) * 3; rest != 0; ) {
-            int column = Long.numberOfTrailingZeros(rest);
-            int room = room() >> 1;
-            int columns = Math.min(Long.numberOfTrailingZeros(~(whole >>> column)), room);
-            if (columns >= Spans.SHORTEST) {
-                spans.add(count, rowStart + column, columns);
-            } else {
-                columns = Math.min(Long.numberOfTrailingZeros(~(rest >>> column) | 0x100), room);
-                for (int lower = 0; lower < 2; lower++) {
-                    place(count + 2 * lower, 4, pair(rowStart + column + (lower << 16)));
-                    cover(count + 2 * lower, 4, covered.samplesFrom(column, row + lower, firstSample, endSample));
+    /** Takes runs out of {@link Coverage#united} from a row on, and returns the row in which the batch became full. */
+    private int list(Coverage covered, int firstRow) {
+        long[] united = covered.united;
+        int quads = spans.quads;
+        int lane = count;
+        int row = firstRow;
+        int rowStart = covered.tileX | (covered.tileY + row) << 16;
+        long rest = columns(united, row, quads);
+        while (true) {
+            if (rest == 0) {
+                row += 1 + quads;
+                if (row > covered.bottom) {
+                    break;
+                }
+                rowStart += 0x1_0000 << quads;
+                rest = columns(united, row, quads);
+                if (rest == 0) {
+                    continue;
                 }
             }
-            count += 2 * columns;
+            if (lane == capacity) {
+                united[row] = rest;
+                united[row + quads] = rest;
+                break;
+            }
+            int column = Long.numberOfTrailingZeros(rest);
+            int columns = Math.min(Long.numberOfTrailingZeros(~(rest >>> column)), capacity - lane >> quads);
+            spans.add(lane, rowStart + column, columns);
+            lane += columns << quads;
             rest &= -2L << (column + columns - 1);
         }
+        count = lane;
+        return row;
     }
 
-    /** Sets eight neighbouring pixels, in pairs of lanes that are a step apart. */
-    private void place(long lane, long step, long pair) {
-        int[] to = pixels;
-        Native.setPair(to, lane, pair);
-        Native.setPair(to, lane + step, pair + 2 * BOTH);
-        Native.setPair(to, lane + 2 * step, pair + 4 * BOTH);
-        Native.setPair(to, lane + 3 * step, pair + 6 * BOTH);
+    private static long columns(long[] united, int row, int quads) {
+        long any = united[row] | united[row + quads];
+        return quads == 0 ? any : ((any | any >>> 1) & EVEN_COLUMNS) * 3;
     }
 
-    /** Sets their coverage from a byte each. */
-    private void cover(long lane, long step, long samples) {
-        int[] to = coverage;
-        Native.setPair(to, lane, widened(samples));
-        Native.setPair(to, lane + step, widened(samples >>> 16));
-        Native.setPair(to, lane + 2 * step, widened(samples >>> 32));
-        Native.setPair(to, lane + 3 * step, widened(samples >>> 48));
+    /** Gives the lanes of the runs from one on their pixels and their coverage. */
+    private void fill(int firstRun, Coverage covered, int firstSample, int endSample) {
+        for (int run = firstRun; run < spans.size; run++) {
+            int first = spans.start(run);
+            int end = spans.end(run);
+            place(pixels, first, end, spans.pixel(run), spans.quads);
+            for (int lane = first; spans.masked && lane < end; lane++) {
+                coverage[lane] = covered.samplesAt(pixels[lane], firstSample, endSample);
+            }
+        }
     }
 
-    private static long widened(long bytes) {
-        return (bytes & 0xffff) * 0x100_0001L & 0xff * BOTH;
+    /** Four lanes at a time. */
+    private static void place(int[] pixels, int first, int end, int pixel, int quads) {
+        long both = 0x1_0000_0001L;
+        long within = Spans.place(2, quads) * both;
+        long step = Spans.place(4, quads) * both;
+        long pair = pixel | (pixel + 1L) << 32;
+        for (int lane = first; lane < end; lane += 4, pair += step) {
+            Native.setPair(pixels, lane, pair);
+            Native.setPair(pixels, lane + 2L, pair + within);
+        }
     }
 }

@@ -1,0 +1,182 @@
+package org.bromo.rasterizer.fragment;
+
+import java.util.List;
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.records.Planes;
+import org.bromo.pipeline.records.Spans;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.run.SharedVectorCode;
+import org.bromo.pipeline.vector.RunCopies;
+
+/** Moves the texels that a batch covers to registers and back. Lanes take their turns in the order of their primitives. */
+final class TexelMover {
+    private static final SharedVectorCode WHOLE = new Rehearsed(false, 0);
+    private static final SharedVectorCode ROWS = new Rehearsed(true, 0);
+    private static final SharedVectorCode QUADS = new Rehearsed(true, 1);
+
+    /** From this length on, a run of pixels is worth a call to the JVM's block copy. */
+    private static final int LONG_RUN = 16;
+
+    /** Where the texels are. */
+    final Planes planes = new Planes();
+
+    private final Fragments batch;
+    private final Spans spans;
+
+    /** A word in a cache line of its own, which stands in for the samples that a lane does not cover. */
+    private final long spare = Native.allocate(128) + 64;
+
+    TexelMover(Fragments batch) {
+        this.batch = batch;
+        spans = batch.spans;
+    }
+
+    /**
+     * @param address of the first texel of the first of the {@link #planes}
+     * @param ports one for each word of a texel
+     */
+    void move(Frame frame, long address, List<Port> ports, boolean stores) {
+        for (int at = 0; at < planes.bytes; at += 4) {
+            int[] words = frame.ints(ports.get(at / 4));
+            planes.address = address + at;
+            planes.width = Math.min(planes.bytes - at, 4);
+            if (planes.bytes != 4 || spans.size == 0) {
+                lanes(words, 0, batch.count, stores);
+            } else if ((!spans.masked ? WHOLE : spans.quads == 0 ? ROWS : QUADS).isReady(batch.count)) {
+                inVectors(words, stores);
+            } else {
+                inBlocks(words, stores);
+            }
+        }
+    }
+
+    private void inVectors(int[] words, boolean stores) {
+        if (!batch.hasLooseLanes) {
+            copy(spans, 0, spans.size, planes, batch.coverage, words, stores);
+            return;
+        }
+        int lane = 0;
+        for (int run = 0; run < spans.size; ) {
+            lanes(words, lane, spans.start(run), stores);
+            int first = run;
+            do {
+                lane = spans.end(run++);
+            } while (run < spans.size && spans.start(run) == lane);
+            copy(spans, first, run, planes, batch.coverage, words, stores);
+        }
+        lanes(words, lane, batch.count, stores);
+    }
+
+    private static void copy(Spans spans, int first, int end, Planes planes, int[] coverage, int[] words, boolean stores) {
+        if (!spans.masked) {
+            RunCopies.whole(spans, first, end, planes, words, stores);
+        } else if (spans.quads == 0) {
+            RunCopies.rows(spans, first, end, planes, coverage, words, stores);
+        } else {
+            RunCopies.quads(spans, first, end, planes, coverage, words, stores);
+        }
+    }
+
+    private void inBlocks(int[] words, boolean stores) {
+        int lane = 0;
+        for (int run = 0; !spans.masked && run < spans.size; run++) {
+            if (spans.columns(run) >= LONG_RUN) {
+                lanes(words, lane, spans.start(run), stores);
+                long address = spans.address(run, planes.address, planes.rowPitch);
+                if (stores) {
+                    Native.write(words, spans.start(run), address, spans.columns(run));
+                } else {
+                    Native.read(address, words, spans.start(run), spans.columns(run));
+                }
+                lane = spans.end(run);
+            }
+        }
+        lanes(words, lane, batch.count, stores);
+    }
+
+    private void lanes(int[] words, int first, int end, boolean stores) {
+        long plane = planes.address;
+        for (int bit = planes.firstBit; first < end && bit < planes.endBit; bit += bit, plane += planes.samplePitch) {
+            if (planes.width == 4 && !spans.masked) {
+                everyLane(plane, words, first, end, stores);
+            } else {
+                coveredLanes(plane, spans.masked ? bit : 0, words, first, end, stores);
+            }
+        }
+    }
+
+    private void everyLane(long plane, int[] words, int first, int end, boolean stores) {
+        int[] pixels = batch.pixels;
+        long pitch = planes.rowPitch;
+        long bytes = planes.bytes;
+        for (int lane = first; lane < end; lane++) {
+            long address = plane + (pixels[lane] >>> 16) * pitch + (pixels[lane] & 0xffff) * bytes;
+            if (stores) {
+                Native.putInt(address, words[lane]);
+            } else {
+                words[lane] = Native.getInt(address);
+            }
+        }
+    }
+
+    /** Edges make coverage unpredictable, so nothing branches on it. */
+    private void coveredLanes(long plane, int bit, int[] words, int first, int end, boolean stores) {
+        int[] pixels = batch.pixels;
+        int[] coverage = batch.coverage;
+        long pitch = planes.rowPitch;
+        long bytes = planes.bytes;
+        int width = planes.width;
+        for (int lane = first; lane < end; lane++) {
+            long fromSpare = plane - spare + (pixels[lane] >>> 16) * pitch + (pixels[lane] & 0xffff) * bytes;
+            long address = spare + (fromSpare & ((bit & ~coverage[lane]) - 1 >> 31));
+            if (stores) {
+                store(address, width, words[lane]);
+            } else {
+                words[lane] = load(address, width);
+            }
+        }
+    }
+
+    private static int load(long address, int width) {
+        if (width == 4) {
+            return Native.getInt(address);
+        }
+        int even = width >= 2 ? Native.getShort(address) & 0xffff : 0;
+        return width == 2 ? even : even | ((Native.getByte(address + width - 1) & 0xff) << (8 * (width - 1)));
+    }
+
+    private static void store(long address, int width, int word) {
+        if (width == 4) {
+            Native.putInt(address, word);
+            return;
+        }
+        if (width >= 2) {
+            Native.putShort(address, (short) word);
+        }
+        if (width != 2) {
+            Native.putByte(address + width - 1, (byte) (word >> (8 * (width - 1))));
+        }
+    }
+
+    private static final class Rehearsed extends RehearsedSpans {
+        private final Planes some = new Planes();
+        private final boolean masked;
+        private final int quads;
+
+        Rehearsed(boolean masked, int quads) {
+            this.masked = masked;
+            this.quads = quads;
+            some.address = Native.allocate(4 * Spans.ROWS);
+            some.firstBit = 1;
+        }
+
+        @Override
+        void exercise(Spans runs, int[] words, int call) {
+            runs.masked = masked;
+            runs.quads = quads;
+            some.endBit = call % 3 == 0 ? 16 : 2;
+            copy(runs, 0, runs.size, some, words, words, (call & 1) == 0);
+        }
+    }
+}
