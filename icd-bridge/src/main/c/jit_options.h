@@ -35,3 +35,10 @@
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.DepthRows::test",
 "-XX:CompileCommand=inline,org.bromo.pipeline.vector.Eights::*",
 "-XX:CompileCommand=inline,org.bromo.pipeline.vector.Widest::*",
+/* A short rehearsal leaves C2 no profile of the accessors that vector code calls, and a call spills every vector. */
+"-XX:CompileCommand=inline,org.bromo.pipeline.records.Spans::*",
+"-XX:CompileCommand=inline,org.bromo.pipeline.records.Segments::*",
+"-XX:CompileCommand=inline,org.bromo.pipeline.records.DepthSheet::inRow",
+"-XX:CompileCommand=inline,org.bromo.pipeline.records.SamplePattern::x",
+"-XX:CompileCommand=inline,org.bromo.pipeline.records.SamplePattern::y",
+"-XX:CompileCommand=inline,org.bromo.pipeline.host.Native::*",

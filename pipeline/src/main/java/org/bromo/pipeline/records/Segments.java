@@ -1,10 +1,14 @@
 package org.bromo.pipeline.records;
 
+import java.util.Arrays;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.run.Frame;
 
 /** A batch's lanes, divided by the primitive that they come from, and by sample if each has its own invocation. */
 public final class Segments {
+    /** Beyond so many lanes, a loop that C2 has vectorised is the quicker. */
+    private static final int LONG = 48;
+
     /** The address of the memory that holds vertex and primitive records. */
     public long records;
 
@@ -67,8 +71,12 @@ public final class Segments {
         return SamplePattern.y(pattern, samples[segment]) * 0.0625f;
     }
 
-    /** Gives a segment's lanes one value. It writes past their end, which spares branches, so fill in order. */
+    /** Gives a segment's lanes one value. It may write past their end, which spares branches, so fill in order. */
     public void fill(int[] port, int segment, int value) {
+        if (starts[segment + 1] - starts[segment] > LONG) {
+            Arrays.fill(port, starts[segment], starts[segment + 1], value);
+            return;
+        }
         long pair = Integer.toUnsignedLong(value) * 0x1_0000_0001L;
         for (long lane = starts[segment], end = starts[segment + 1]; lane < end; lane += 8) {
             Native.setPair(port, lane, pair);

@@ -16,12 +16,16 @@ public final class Spans {
 
     public int size;
 
-    /** A run's first pixel, and above that 16 bits each for its first lane and its columns. */
+    /** A run's first pixel, and above that its first lane in 16 bits, its columns and its rows in 8 each. */
     private final int[] runs = new int[2 * Frame.BATCH];
 
-    /** A batch has room for a run in each lane. */
-    public void add(int lane, int pixel, int columns) {
-        Native.setPair(runs, 2L * size++, pixel | (long) (lane | columns << 16) << 32);
+    /**
+     * A batch has room for a run in each lane.
+     *
+     * @param rows how many rows in turn have those columns; one, unless lanes have no coverage
+     */
+    public void add(int lane, int pixel, int columns, int rows) {
+        Native.setPair(runs, 2L * size++, pixel | (long) (lane | columns << 16 | rows << 24) << 32);
     }
 
     public int pixel(int run) {
@@ -33,11 +37,21 @@ public final class Spans {
     }
 
     public int columns(int run) {
-        return Native.word(runs, 2L * run + 1) >>> 16;
+        return Native.word(runs, 2L * run + 1) >>> 16 & 0xff;
+    }
+
+    public int rows(int run) {
+        return Native.word(runs, 2L * run + 1) >>> 24;
     }
 
     public int end(int run) {
-        return start(run) + (columns(run) << quads);
+        return start(run) + (columns(run) * rows(run) << quads);
+    }
+
+    /** Sixteen columns from a pixel on of one sample's row of coverage, and above them those of its quads' other row. */
+    public int window(long[] coverage, int pixel, int sample) {
+        int row = sample * ROWS + (pixel >>> 16 & (ROWS - 1));
+        return ((int) (coverage[row] >>> pixel) & 0xffff) | (int) (coverage[row + quads] >>> pixel) << 16;
     }
 
     /** Of its first texel, in a plane with one word for each. */

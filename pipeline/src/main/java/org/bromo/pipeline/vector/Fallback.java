@@ -25,7 +25,8 @@ public enum Fallback
                 VectorSupport.UnaryOperation, VectorSupport.BinaryOperation, VectorSupport.TernaryOperation,
                 VectorSupport.VectorBroadcastIntOp, VectorSupport.VectorCompareOp, VectorSupport.VectorBlendOp,
                 VectorSupport.VectorSelectFromOp, VectorSupport.VectorConvertOp, VectorSupport.FromBitsCoercedOperation,
-                VectorSupport.VectorMaskOp, VectorSupport.LoadOperation, VectorSupport.StoreVectorOperation, VectorSupport.LoadVectorMaskedOperation, VectorSupport.StoreVectorMaskedOperation {
+                VectorSupport.VectorMaskOp, VectorSupport.LoadOperation, VectorSupport.StoreVectorOperation,
+                VectorSupport.LoadVectorMaskedOperation, VectorSupport.StoreVectorMaskedOperation {
     ADD(VectorOperators.ADD),
     SUB(VectorOperators.SUB),
     MUL(VectorOperators.MUL),

@@ -42,21 +42,29 @@ public final class RunCopies {
         long pitch = planes.rowPitch;
         int stride = opaque(LANES);
         for (int run = first, one = opaque(1); run < end; run += one) {
-            long at = spans.address(run, plane, pitch);
+            long row = spans.address(run, plane, pitch);
+            int columns = spans.columns(run);
+            int whole = columns & -LANES;
             int lane = spans.start(run);
-            int left = spans.columns(run);
-            for (; left >= LANES; left -= stride, lane += stride, at += 4 * LANES) {
-                if (stores) {
-                    store(at, load(words, lane));
-                } else {
-                    store(words, lane, load(at));
+            int last = spans.end(run);
+            do {
+                for (int column = 0; stores && column < whole; column += stride) {
+                    store(row + 4L * column, load(words, lane + column));
                 }
-            }
-            if (left > 0 && stores) {
-                storeIfHas(load(FADE, 2 * LANES - left), ints(1), at, load(words, lane));
-            } else if (left > 0) {
-                store(words, lane, loadIfHas(load(FADE, 2 * LANES - left), ints(1), at));
-            }
+                for (int column = 0; !stores && column < whole; column += stride) {
+                    store(words, lane + column, load(row + 4L * column));
+                }
+                if (whole != columns) {
+                    IntVector wanted = load(FADE, 2 * LANES - (columns - whole));
+                    if (stores) {
+                        storeIfHas(wanted, ints(1), row + 4L * whole, load(words, lane + whole));
+                    } else {
+                        store(words, lane + whole, loadIfHas(wanted, ints(1), row + 4L * whole));
+                    }
+                }
+                row += pitch;
+                lane += columns;
+            } while (lane < last);
         }
     }
 

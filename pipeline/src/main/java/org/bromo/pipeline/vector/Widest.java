@@ -175,10 +175,27 @@ final class Widest {
         return VectorSupport.blend(INTS, INT_MASK, int.class, LANES, otherwise, then, has(a, bits), Fallback.MOVE);
     }
 
+    /** A value in the lanes whose bits a number has, and zero in the others. */
+    static IntVector spread(int number, IntVector bits, int value) {
+        return ifHas(ints(number), bits, ints(value), ints(0));
+    }
+
     /** Touches only the words whose lanes have all of some bits, and gives zero for the others. */
     static IntVector loadIfHas(IntVector a, IntVector bits, long from) {
         return (IntVector) VectorSupport.loadMasked(
-                INTS, INT_MASK, int.class, LANES, null, from, false, has(a, bits), 0, null, from, INT_SPECIES, Fallback.MOVE);
+                INTS,
+                INT_MASK,
+                int.class,
+                LANES,
+                null,
+                from,
+                false,
+                has(a, bits),
+                0,
+                null,
+                from,
+                INT_SPECIES,
+                Fallback.MOVE);
     }
 
     static void storeIfHas(IntVector a, IntVector bits, long to, IntVector value) {

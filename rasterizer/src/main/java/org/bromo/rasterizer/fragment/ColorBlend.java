@@ -52,7 +52,7 @@ final class ColorBlend extends StateRecipe {
     private final int logicOp;
     private final boolean alphaToOne;
 
-    /** The ports that the shader writes: this attachment's four, and then the second source's. */
+    /** The ports that hold the colours: this attachment's four, and then the second source's. */
     private final @Nullable Port[] sources;
 
     ColorBlend(Format format, Blend blend, int attachment, boolean alphaToOne, @Nullable Port[] sources) {
@@ -67,13 +67,6 @@ final class ColorBlend extends StateRecipe {
 
     private static int[] key(
             Format format, Blend blend, Blend.Attachment state, boolean alphaToOne, @Nullable Port[] sources) {
-        int written = 0;
-        int location = 0;
-        for (int i = sources.length - 1; i >= 0; i--) {
-            Port port = sources[i];
-            written = written << 2 | (port == null ? 0 : port.type() == Type.F32 ? 1 : 2);
-            location = port == null ? location : port.number();
-        }
         Blend.Advanced advanced = blend.advanced();
         int equation = AdvancedBlend.isAdvanced(state.colorOp())
                 ? advanced.overlap() << 2
@@ -84,14 +77,17 @@ final class ColorBlend extends StateRecipe {
                         | state.sourceAlpha() << 10
                         | state.destinationAlpha() << 15
                         | state.alphaOp() << 20;
-        return new int[] {
-            format.ordinal(),
-            location << 17 | written << 1 | (alphaToOne ? 1 : 0),
-            state.writeMask(),
-            blend.logicOp(),
-            state.enabled() ? state.colorOp() : -1,
-            state.enabled() ? equation : 0
-        };
+        int[] key = new int[sources.length + 5];
+        for (int i = 0; i < sources.length; i++) {
+            Port port = sources[i];
+            key[i] = port == null ? -1 : port.number() << 8 | port.type().ordinal() << 1 | (port.varying() ? 1 : 0);
+        }
+        key[sources.length] = format.ordinal() << 1 | (alphaToOne ? 1 : 0);
+        key[sources.length + 1] = state.writeMask();
+        key[sources.length + 2] = blend.logicOp();
+        key[sources.length + 3] = state.enabled() ? state.colorOp() : -1;
+        key[sources.length + 4] = state.enabled() ? equation : 0;
+        return key;
     }
 
     private static List<Port> ports(String name, Type type, boolean varying, int first) {

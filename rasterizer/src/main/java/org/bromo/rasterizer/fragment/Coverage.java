@@ -31,6 +31,9 @@ final class Coverage {
     /** The columns in which it may have a sample. */
     long reach;
 
+    /** Whether each row of the last sample has just those columns, which are neighbours. */
+    boolean solid;
+
     // The tile's first pixel.
     int tileX;
     int tileY;
@@ -82,6 +85,7 @@ final class Coverage {
         rows[top & ~1] = 0;
         rows[bottom | 1] = 0;
         reach = 0;
+        solid = false;
         for (int row = top; row <= bottom; row++) {
             rows[row] = (mask >>> 8 * (row - firstRow) & 0xff) << column;
             reach |= rows[row];
@@ -146,6 +150,7 @@ final class Coverage {
         long flip2 = ((long) y2 - y0) >> 63;
         rows[firstIndex + (top & ~1)] = 0;
         rows[firstIndex + (bottom | 1)] = 0;
+        solid = false;
         int span = bottom - top;
         if (span >= TALL) {
             long first0 = from(crossing0) ^ flip0;
@@ -157,6 +162,7 @@ final class Coverage {
             long sure = columns & first0 & first1 & first2 & last0 & last1 & last2;
             if (sure == (columns & (first0 | last0) & (first1 | last1) & (first2 | last2))) {
                 Arrays.fill(rows, firstIndex + top, firstIndex + bottom + 1, sure);
+                solid = true;
                 return sure;
             }
         }
@@ -208,6 +214,16 @@ final class Coverage {
             mask |= (int) (rows[index(sample, pixel >>> 16 & (Chunk.TILE - 1))] >>> pixel & 1) << sample;
         }
         return mask;
+    }
+
+    /** Notes the columns in which the tests have left samples. */
+    void tested(long left) {
+        long all = left;
+        for (int row = top; solid && row <= bottom; row++) {
+            all &= rows[row];
+        }
+        solid &= all == reach;
+        reach = left;
     }
 
     long count(int samples) {

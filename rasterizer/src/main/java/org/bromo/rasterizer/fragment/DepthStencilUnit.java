@@ -143,6 +143,7 @@ final class DepthStencilUnit {
                     ? testDepth(sheet, coverage, first, end)
                     : testBoth(coverage, sheet, stencil, face(record), layer, sample);
         }
+        coverage.tested(any);
         return any != 0;
     }
 
@@ -208,7 +209,8 @@ final class DepthStencilUnit {
         }
         long any = 0;
         for (int row = coverage.top; row <= coverage.bottom; row++) {
-            face.finish(start + (long) row * plane.rowPitch(), coverage.united[row], rows[origin + row], face.reference);
+            face.finish(
+                    start + (long) row * plane.rowPitch(), coverage.united[row], rows[origin + row], face.reference);
             any |= rows[origin + row];
         }
         return any;

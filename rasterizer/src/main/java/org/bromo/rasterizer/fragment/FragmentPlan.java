@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the back end derives from a draw's state, its render target and its fragment shader's properties. */
 public final class FragmentPlan {
+    private static final Port FIRST_ALPHA = Ports.color(0, Texels.ALPHA, Type.F32);
+
     final DrawState state;
     final int samples;
     final int sampleMask;
@@ -28,6 +30,7 @@ public final class FragmentPlan {
     final @Nullable Shader shader;
 
     final @Nullable FragmentInputs inputs;
+    final @Nullable ColorSources sources;
     final ColorWriter[] writers;
 
     /** By viewport. */
@@ -73,14 +76,14 @@ public final class FragmentPlan {
         }
         Shader given = state.rasterization().discard() || tests.length == 0 ? null : state.fragment();
         List<Port> outputs = given == null ? List.of() : given.routine().outputs();
-        writers = writers(state, target, outputs);
         writesSampleMask = outputs.contains(Ports.SAMPLE_MASK);
         writesDepth = outputs.contains(Ports.FRAG_DEPTH);
         writesStencil = outputs.contains(Ports.FRAG_STENCIL);
-        Port alpha = find(outputs, 0, Texels.ALPHA);
-        alpha = alpha != null && alpha.type() == Type.F32 ? alpha : null;
+        Port alpha = outputs.contains(FIRST_ALPHA) ? FIRST_ALPHA : null;
         coverageAlpha = state.multisample().alphaToCoverage() ? alpha : null;
         lineAlpha = Lines.areSmooth(state.rasterization()) ? alpha : null;
+        sources = given == null ? null : new ColorSources(given.routine(), coverageAlpha == null && lineAlpha == null);
+        writers = sources == null ? new ColorWriter[0] : writers(state, target, sources);
 
         boolean changesCoverage = writesSampleMask || coverageAlpha != null;
         boolean sideEffects = given != null && given.properties().hasSideEffects();
@@ -133,38 +136,20 @@ public final class FragmentPlan {
         }
     }
 
-    private static ColorWriter[] writers(DrawState state, RenderTarget target, List<Port> outputs) {
+    private static ColorWriter[] writers(DrawState state, RenderTarget target, ColorSources sources) {
         List<ColorWriter> writers = new ArrayList<>();
         Blend blend = state.blend();
+        boolean alphaToOne = state.multisample().alphaToOne();
         for (int i = 0; i < Math.min(target.colors().size(), blend.attachments().size()); i++) {
             Surface surface = target.colors().get(i);
             int location = i < blend.locations().size() ? blend.locations().get(i) : i;
-            if (surface == null || location < 0 || blend.attachments().get(i).writeMask() == 0) {
-                continue;
-            }
-            @Nullable Port[] sources = new Port[8];
-            boolean any = false;
-            for (Port port : outputs) {
-                int word = Ports.colorWord(port);
-                if (word >> 2 == location || word >> 2 == Ports.MAX_COLORS) {
-                    sources[word % 4 + (word >> 2 == location ? 0 : 4)] = port;
-                    any |= word >> 2 == location;
-                }
-            }
-            if (any) {
-                boolean alphaToOne = state.multisample().alphaToOne();
-                writers.add(new ColorWriter(surface, new ColorBlend(surface.format(), blend, i, alphaToOne, sources)));
+            if (surface != null
+                    && sources.writes(location)
+                    && blend.attachments().get(i).writeMask() != 0) {
+                writers.add(new ColorWriter(
+                        surface, new ColorBlend(surface.format(), blend, i, alphaToOne, sources.of(location))));
             }
         }
         return writers.toArray(new ColorWriter[0]);
-    }
-
-    private static @Nullable Port find(List<Port> outputs, int location, int component) {
-        for (Port port : outputs) {
-            if (Ports.colorWord(port) == 4 * location + component) {
-                return port;
-            }
-        }
-        return null;
     }
 }

@@ -72,6 +72,9 @@ final class FragmentStage extends Fragments {
         frame.set(Ports.SAMPLE_COUNT, plan.samples);
         frame.set(Ports.PRIMITIVES, segments.records);
         frame.set(Ports.PRIMITIVE_BYTES, chunk.records.used());
+        if (plan.sources != null) {
+            plan.sources.setConstants(frame);
+        }
         Blend blend = plan.state.blend();
         frame.set(ColorBlend.CONSTANTS.get(0), Float.floatToRawIntBits(blend.red()));
         frame.set(ColorBlend.CONSTANTS.get(1), Float.floatToRawIntBits(blend.green()));
@@ -156,7 +159,9 @@ final class FragmentStage extends Fragments {
         FragmentPlan plan = Objects.requireNonNull(draw).plan();
         frame.activate(count);
         interpolator.run(Objects.requireNonNull(plan.inputs), plan.samples);
-        runner.run(Objects.requireNonNull(plan.shader), resources, 0);
+        if (!Objects.requireNonNull(plan.sources).bypassed) {
+            runner.run(Objects.requireNonNull(plan.shader), resources, 0);
+        }
         if (plan.lineAlpha != null) {
             smoothLines(frame.floats(plan.lineAlpha));
         }

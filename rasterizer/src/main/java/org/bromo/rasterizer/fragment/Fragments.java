@@ -2,11 +2,13 @@ package org.bromo.rasterizer.fragment;
 
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.SamplePattern;
 import org.bromo.pipeline.records.Segments;
 import org.bromo.pipeline.records.Spans;
 import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.run.SharedVectorCode;
 import org.bromo.pipeline.vector.RunLanes;
+import org.bromo.rasterizer.geometry.Chunk;
 
 /**
  * Packs covered pixels, from as many triangles as it takes, into the lanes of a batch: 2×2 quads with their helper
@@ -15,12 +17,19 @@ import org.bromo.pipeline.vector.RunLanes;
 abstract class Fragments {
     private static final long EVEN_COLUMNS = 0x5555_5555_5555_5555L;
 
-    private static final SharedVectorCode RUN_LANES = new RehearsedSpans() {
-        private final long[] rows = new long[4 * Spans.ROWS];
+    private static final SharedVectorCode PLACE = new RehearsedSpans(false) {
+        @Override
+        void exercise(Spans some, int[] words, int call) {
+            RunLanes.place(some, 0, words);
+        }
+    };
+
+    private static final SharedVectorCode COVER = new RehearsedSpans(true) {
+        private final long[] rows = new long[SamplePattern.MAX_SAMPLES * Spans.ROWS];
 
         @Override
         void exercise(Spans some, int[] words, int call) {
-            RunLanes.fill(some, 0, rows, 0, call % 3 == 0 ? 4 : 1, words, words);
+            RunLanes.cover(some, 0, rows, 0, call % 3 == 0 ? 1 : call % 7 == 0 ? 8 : 4, words, words);
         }
     };
 
@@ -85,18 +94,24 @@ abstract class Fragments {
 
     /** Adds an invocation for each pixel in which a triangle covers any of some samples. */
     final void add(Coverage covered, int record, int firstSample, int endSample) {
-        covered.unite(firstSample, endSample);
+        boolean block = covered.solid && !spans.masked && capacity >= Chunk.TILE;
+        if (!block) {
+            covered.unite(firstSample, endSample);
+        }
         int row = covered.top & ~spans.quads;
         while (true) {
             int firstLane = count;
             int firstRun = spans.size;
-            row = list(covered, row);
+            row = block ? listBlock(covered, row) : list(covered, row);
             if (count > firstLane) {
                 segments.begin(firstLane, record, firstSample);
-                if (RUN_LANES.isReady(count - firstLane)) {
-                    RunLanes.fill(spans, firstRun, covered.rows, firstSample, endSample, pixels, coverage);
-                } else {
+                if (!(spans.masked ? COVER : PLACE).isReady(count - firstLane)) {
                     fill(firstRun, covered, firstSample, endSample);
+                } else if (spans.masked) {
+                    RunLanes.cover(
+                            spans, firstRun, covered.rows, firstSample, endSample - firstSample, pixels, coverage);
+                } else {
+                    RunLanes.place(spans, firstRun, pixels);
                 }
             }
             if (row > covered.bottom) {
@@ -104,6 +119,18 @@ abstract class Fragments {
             }
             flush();
         }
+    }
+
+    /** Lists as many rows of a solid rectangle as fit, from one on, and returns the next. */
+    private int listBlock(Coverage covered, int row) {
+        int columns = Long.bitCount(covered.reach);
+        int rows = Math.min((capacity - count) / columns, covered.bottom + 1 - row);
+        if (rows > 0) {
+            int x = covered.tileX + Long.numberOfTrailingZeros(covered.reach);
+            spans.add(count, x | (covered.tileY + row) << 16, columns, rows);
+            count += rows * columns;
+        }
+        return row + rows;
     }
 
     /** Takes runs out of {@link Coverage#united} from a row on, and returns the row in which the batch became full. */
@@ -133,7 +160,7 @@ abstract class Fragments {
             }
             int column = Long.numberOfTrailingZeros(rest);
             int columns = Math.min(Long.numberOfTrailingZeros(~(rest >>> column)), capacity - lane >> quads);
-            spans.add(lane, rowStart + column, columns);
+            spans.add(lane, rowStart + column, columns, 1);
             lane += columns << quads;
             rest &= -2L << (column + columns - 1);
         }
@@ -151,7 +178,10 @@ abstract class Fragments {
         for (int run = firstRun; run < spans.size; run++) {
             int first = spans.start(run);
             int end = spans.end(run);
-            place(pixels, first, end, spans.pixel(run), spans.quads);
+            int lanes = spans.columns(run) << spans.quads;
+            for (int row = 0; row < spans.rows(run); row++) {
+                place(pixels, first + row * lanes, lanes, spans.pixel(run) + (row << 16), spans.quads);
+            }
             for (int lane = first; spans.masked && lane < end; lane++) {
                 coverage[lane] = covered.samplesAt(pixels[lane], firstSample, endSample);
             }
@@ -159,12 +189,12 @@ abstract class Fragments {
     }
 
     /** Four lanes at a time. */
-    private static void place(int[] pixels, int first, int end, int pixel, int quads) {
+    private static void place(int[] pixels, int first, int lanes, int pixel, int quads) {
         long both = 0x1_0000_0001L;
         long within = Spans.place(2, quads) * both;
         long step = Spans.place(4, quads) * both;
         long pair = pixel | (pixel + 1L) << 32;
-        for (int lane = first; lane < end; lane += 4, pair += step) {
+        for (int lane = first; lane < first + lanes; lane += 4, pair += step) {
             Native.setPair(pixels, lane, pair);
             Native.setPair(pixels, lane + 2L, pair + within);
         }

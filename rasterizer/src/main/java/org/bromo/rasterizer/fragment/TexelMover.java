@@ -68,7 +68,8 @@ final class TexelMover {
         lanes(words, lane, batch.count, stores);
     }
 
-    private static void copy(Spans spans, int first, int end, Planes planes, int[] coverage, int[] words, boolean stores) {
+    private static void copy(
+            Spans spans, int first, int end, Planes planes, int[] coverage, int[] words, boolean stores) {
         if (!spans.masked) {
             RunCopies.whole(spans, first, end, planes, words, stores);
         } else if (spans.quads == 0) {
@@ -81,15 +82,17 @@ final class TexelMover {
     private void inBlocks(int[] words, boolean stores) {
         int lane = 0;
         for (int run = 0; !spans.masked && run < spans.size; run++) {
-            if (spans.columns(run) >= LONG_RUN) {
+            int columns = spans.columns(run);
+            if (columns >= LONG_RUN) {
                 lanes(words, lane, spans.start(run), stores);
-                long address = spans.address(run, planes.address, planes.rowPitch);
-                if (stores) {
-                    Native.write(words, spans.start(run), address, spans.columns(run));
-                } else {
-                    Native.read(address, words, spans.start(run), spans.columns(run));
+                long row = spans.address(run, planes.address, planes.rowPitch);
+                for (lane = spans.start(run); lane < spans.end(run); lane += columns, row += planes.rowPitch) {
+                    if (stores) {
+                        Native.write(words, lane, row, columns);
+                    } else {
+                        Native.read(row, words, lane, columns);
+                    }
                 }
-                lane = spans.end(run);
             }
         }
         lanes(words, lane, batch.count, stores);
@@ -161,11 +164,10 @@ final class TexelMover {
 
     private static final class Rehearsed extends RehearsedSpans {
         private final Planes some = new Planes();
-        private final boolean masked;
         private final int quads;
 
         Rehearsed(boolean masked, int quads) {
-            this.masked = masked;
+            super(masked);
             this.quads = quads;
             some.address = Native.allocate(4 * Spans.ROWS);
             some.firstBit = 1;
@@ -173,7 +175,6 @@ final class TexelMover {
 
         @Override
         void exercise(Spans runs, int[] words, int call) {
-            runs.masked = masked;
             runs.quads = quads;
             some.endBit = call % 3 == 0 ? 16 : 2;
             copy(runs, 0, runs.size, some, words, words, (call & 1) == 0);

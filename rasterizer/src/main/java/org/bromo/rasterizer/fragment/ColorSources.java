@@ -1,0 +1,93 @@
+package org.bromo.rasterizer.fragment;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.pipeline.ir.Node;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.run.Routine;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ports in which blending finds a fragment shader's colours. A shader that only passes on inputs and constants, as
+ * for vertex colours and solid fills, need not run: blending reads those itself.
+ */
+final class ColorSources {
+    private static final int FIRST_CONSTANT = ColorBlend.CONSTANTS.getLast().number() + 1;
+
+    /** Whether the ports are the shader's inputs, and not its outputs. */
+    final boolean bypassed;
+
+    /** By {@link Ports#colorWord}. */
+    private final @Nullable Port[] ports = new Port[4 * Ports.MAX_COLORS + 4];
+
+    private final List<Constant> constants = new ArrayList<>();
+
+    private record Constant(Port port, long bits) {}
+
+    /**
+     * @param mayBypass false if anything but blending reads the outputs
+     */
+    ColorSources(Routine shader, boolean mayBypass) {
+        bypassed = mayBypass && onlyPassesOn(shader.program().body);
+        for (Port output : shader.outputs()) {
+            if (Ports.colorWord(output) >= 0) {
+                ports[Ports.colorWord(output)] = output;
+            }
+        }
+        for (int i = 0; bypassed && i < shader.program().body.size(); i++) {
+            if (shader.program().body.get(i) instanceof Value value && value.op == Op.OUTPUT) {
+                bypass(Ports.colorWord(value.port()), origin(value));
+            }
+        }
+    }
+
+    private static Value origin(Value move) {
+        return move.operand(0).op == Op.BITCAST ? move.operand(0).operand(0) : move.operand(0);
+    }
+
+    private static boolean onlyPassesOn(List<Node> body) {
+        for (Node node : body) {
+            if (!(node instanceof Value value)
+                    || !(value.op == Op.BITCAST || (value.op == Op.OUTPUT && Ports.colorWord(value.port()) >= 0))
+                    || !(origin(value).isConstant() || origin(value).op == Op.INPUT)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void bypass(int word, Value origin) {
+        Port port = origin.isConstant() ? Port.uniform("given", origin.type, FIRST_CONSTANT + word) : origin.port();
+        ports[word] = port;
+        if (origin.isConstant()) {
+            constants.add(new Constant(port, origin.immediate));
+        }
+    }
+
+    /** A location's four components and then the second source's, with null for each that is not written. */
+    @Nullable
+    Port[] of(int location) {
+        @Nullable Port[] sources = new Port[8];
+        System.arraycopy(ports, 4 * location, sources, 0, 4);
+        System.arraycopy(ports, 4 * Ports.MAX_COLORS, sources, 4, 4);
+        return sources;
+    }
+
+    boolean writes(int location) {
+        boolean any = false;
+        for (int i = 0; location >= 0 && location < Ports.MAX_COLORS && i < 4; i++) {
+            any |= ports[4 * location + i] != null;
+        }
+        return any;
+    }
+
+    void setConstants(Frame frame) {
+        for (int i = 0; i < constants.size(); i++) {
+            frame.set(constants.get(i).port, constants.get(i).bits);
+        }
+    }
+}
