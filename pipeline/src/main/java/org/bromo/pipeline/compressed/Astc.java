@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * keeps the blocks that it has unpacked, and finds them by their bits, which cannot go stale.
  */
 final class Astc implements PlainCallee {
-    /** A texel's number within its block, counted along rows; and then the block. */
+    /** A texel's number within its block, and then the block. */
     private static final List<Port> INPUTS = List.of(port(1), port(2), port(3), port(4), port(5));
 
     private static final List<Port> OUTPUTS = List.of(port(8), port(9));
@@ -40,7 +40,7 @@ final class Astc implements PlainCallee {
 
     /** The words of the texel in column x and row y of an image, given those of its block. */
     static Value[] texel(Builder b, Format format, Value[] block, Value x, Value y) {
-        Value row = b.mul(b.urem(y, b.i32(format.blockHeight())), format.blockWidth());
+        Value row = b.shl(b.urem(y, b.i32(format.blockHeight())), AstcBlock.ROW_SHIFT);
         Value texel = b.add(row, b.urem(x, b.i32(format.blockWidth())));
         List<Value> arguments = List.of(texel, block[0], block[1], block[2], block[3]);
         return b.call(new Astc(format), false, b.i64(0), b.i64(0), arguments).toArray(new Value[0]);

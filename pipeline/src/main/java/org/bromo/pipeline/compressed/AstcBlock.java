@@ -5,12 +5,25 @@ import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Numeric;
 
 /**
- * A 2D ASTC block in the LDR profile, unpacked. It works out each texel when that is first wanted. Illegal blocks and
+ * A 2D ASTC block in the LDR profile, unpacked. It works out each row when that is first wanted. Illegal blocks and
  * HDR texels are opaque magenta.
  */
 final class AstcBlock {
+    /** A texel's number is its column, and above that its row. */
+    static final int ROW_SHIFT = 4;
+
     private static final int BITS = 128;
-    private static final int MAX_TEXELS = 12 * 12;
+    private static final int MAX_SIDE = 12;
+
+    /** By a block's width or height, the specification's scale factor for the infill. */
+    private static final int[] INFILL_SCALES = new int[MAX_SIDE + 1];
+
+    static {
+        for (int side = 2; side <= MAX_SIDE; side++) {
+            INFILL_SCALES[side] = (1024 + side / 2) / (side - 1);
+        }
+    }
+
     private static final int MAX_PARTITIONS = 4;
     private static final int MAX_COLOR_VALUES = 18;
     private static final int ONE = 0xffff;
@@ -18,31 +31,32 @@ final class AstcBlock {
     /** Colours have four channels of 16 bits, red lowest. */
     private static final long ERROR = 0xffff_ffff_0000_ffffL;
 
-    /** No texel has these bits. */
-    private static final long UNKNOWN = -1;
+    private static final long EACH_CHANNEL = 0x0001_0001_0001_0001L;
 
     /** The lowest 12 bits of a block of one LDR colour. */
     private static final int VOID_EXTENT = 0xdfc;
 
-    private final long[] texels = new long[MAX_TEXELS];
+    private final long[] texels = new long[MAX_SIDE << ROW_SHIFT];
 
     /** The infill reads a row past the grid, with a share of zero. */
-    private final byte[] weights = new byte[AstcMode.MAX_WEIGHTS + 2 * 13];
+    private final byte[] weights = new byte[AstcMode.MAX_WEIGHTS + 2 * (MAX_SIDE + 1)];
 
     private final byte[] colorValues = new byte[MAX_COLOR_VALUES];
 
-    /** For each partition, two colours of 8-bit channels. */
+    /** Those of each partition, as {@link AstcEndpoints} gives them. */
     private final long[] endpoints = new long[MAX_PARTITIONS];
 
     private Format format;
     private long low;
     private long high;
     private AstcMode mode = AstcMode.ILLEGAL;
+    private boolean legal;
+    private int knownRows;
     private int partitions;
     private int hdrPartitions;
 
-    /** The channel that takes the second of each pair of weights, if there are pairs. */
-    private int secondPlane;
+    /** The bits of the channel that takes the second of each pair of weights, if there are pairs. */
+    private long secondPlane;
 
     AstcBlock(Format format, long low, long high) {
         unpack(format, low, high);
@@ -52,14 +66,14 @@ final class AstcBlock {
         return low == otherLow && high == otherHigh && format == otherFormat;
     }
 
-    /** Four 8-bit channels for sRGB, and otherwise four half floats. Texels are counted along rows. */
-    long texel(int index) {
-        long texel = texels[index];
-        if (texel == UNKNOWN) {
-            texel = encode(blend(index % format.blockWidth(), index / format.blockWidth()));
-            texels[index] = texel;
+    /** Four 8-bit channels for sRGB, and otherwise four half floats. */
+    long texel(int number) {
+        int y = number >> ROW_SHIFT;
+        if ((knownRows >> y & 1) == 0) {
+            knownRows |= 1 << y;
+            decodeRow(y);
         }
-        return texel;
+        return texels[number];
     }
 
     /** Becomes another block. */
@@ -69,7 +83,8 @@ final class AstcBlock {
         high = newHigh;
         mode = AstcMode.of(bits(0, 11));
         partitions = bits(11, 2) + 1;
-        boolean legal = mode.width() <= format.blockWidth()
+        knownRows = 0;
+        legal = mode.width() <= format.blockWidth()
                 && mode.height() <= format.blockHeight()
                 && partitions + mode.planes() <= MAX_PARTITIONS + 1
                 && unpackColors();
@@ -77,8 +92,6 @@ final class AstcBlock {
             // The weights run down from the top of the block.
             mode.range().read(Long.reverse(high), Long.reverse(low), mode.weights(), true, weights);
         }
-        long all = legal ? UNKNOWN : encode(isVoidExtent() ? high : ERROR);
-        Arrays.fill(texels, 0, format.blockWidth() * format.blockHeight(), all);
     }
 
     /** Returns whether they are legal. */
@@ -92,7 +105,7 @@ final class AstcBlock {
             modes = ownModes(bits(25, 4) | bits(end, overflow) << 4);
         }
         end -= 2 * (mode.planes() - 1);
-        secondPlane = bits(end, 2);
+        secondPlane = (long) ONE << 16 * bits(end, 2);
 
         int count = 0;
         for (int i = 0; i < partitions; i++) {
@@ -124,30 +137,39 @@ final class AstcBlock {
         return modes;
     }
 
-    private long blend(int x, int y) {
-        int partition = partitions == 1 ? 0 : AstcPartitions.select(format, bits(13, 10), partitions, x, y);
-        if ((hdrPartitions >> partition & 1) != 0) {
-            return ERROR;
+    private void decodeRow(int y) {
+        int first = y << ROW_SHIFT;
+        int width = format.blockWidth();
+        if (!legal) {
+            Arrays.fill(texels, first, first + width, encode(isVoidExtent() ? high : ERROR));
+            return;
         }
-        int column = inGrid(x, format.blockWidth(), mode.width());
         int row = inGrid(y, format.blockHeight(), mode.height());
-        int first = infill(column, row, 0);
-        int second = mode.planes() == 1 ? first : infill(column, row, 1);
-        long color = 0;
-        for (int i = 0; i < 4; i++) {
-            int weight = i == secondPlane ? second : first;
-            long ends = endpoints[partition] >> 8 * i;
-            int sum = ((int) ends & 255) * (64 - weight) + ((int) (ends >> 32) & 255) * weight;
-            // An sRGB end widens to the middle of its level, and any other by repeating its bits.
-            int wide = isSrgb() ? (sum << 8) + 0x80 * 64 : sum * 0x101;
-            color |= (long) ((wide + 32) >> 6) << 16 * i;
+        for (int x = 0; x < width; x++) {
+            int partition = partitions == 1 ? 0 : AstcPartitions.select(format, bits(13, 10), partitions, x, y);
+            boolean hdr = (hdrPartitions >> partition & 1) != 0;
+            texels[first + x] = hdr ? encode(ERROR) : blend(endpoints[partition], inGrid(x, width, mode.width()), row);
         }
-        return color;
+    }
+
+    /** All four channels at once, in 64ths of a level. */
+    private long blend(long ends, int column, int row) {
+        long from = ends & (0xff * EACH_CHANNEL);
+        long change = (ends >> 8 & (0xff * EACH_CHANNEL)) - from;
+        long sums = from * 64 + change * infill(column, row, 0);
+        if (mode.planes() == 2) {
+            sums = (sums & ~secondPlane) | ((from * 64 + change * infill(column, row, 1)) & secondPlane);
+        }
+        // An sRGB end widens to the middle of its level, and any other by repeating its bits.
+        if (isSrgb()) {
+            return encode((sums + 32 * EACH_CHANNEL) << 2);
+        }
+        return encode(sums * 4 + ((sums + 32 * EACH_CHANNEL) >> 6 & (0xff * EACH_CHANNEL)));
     }
 
     /** A texel's place among the weights, in 16ths. */
-    private static int inGrid(int texel, int size, int gridSize) {
-        return (texel * ((1024 + size / 2) / (size - 1)) * (gridSize - 1) + 32) >> 6;
+    private static int inGrid(int texel, int side, int gridSide) {
+        return (texel * INFILL_SCALES[side] * (gridSide - 1) + 32) >> 6;
     }
 
     /** The specification's "Weight Infill". */
@@ -163,10 +185,14 @@ final class AstcBlock {
     }
 
     private long encode(long color) {
+        if (isSrgb()) {
+            long bytes = color >>> 8 & (0xff * EACH_CHANNEL);
+            long pairs = bytes | bytes >>> 8;
+            return (pairs & ONE) | (pairs >>> 16 & 0xffff0000L);
+        }
         long texel = 0;
-        for (int i = 0; i < 4; i++) {
-            int channel = (int) (color >> 16 * i) & ONE;
-            texel |= isSrgb() ? (long) (channel >> 8) << 8 * i : (long) half(channel) << 16 * i;
+        for (int shift = 0; shift < Long.SIZE; shift += 16) {
+            texel |= (long) half((int) (color >> shift) & ONE) << shift;
         }
         return texel;
     }

@@ -1,6 +1,6 @@
 package org.bromo.pipeline.compressed;
 
-/** ASTC's "LDR Endpoint Decoding". A pair of ends is two colours of four 8-bit channels, the first and red lowest. */
+/** ASTC's "LDR Endpoint Decoding". A pair of ends is a byte of each, the first lower, for red, green, blue and alpha. */
 final class AstcEndpoints {
     private static final int HDR_MODES = 1 << 2 | 1 << 3 | 1 << 7 | 1 << 11 | 1 << 14 | 1 << 15;
 
@@ -59,7 +59,7 @@ final class AstcEndpoints {
         if (end(red, 1) + end(green, 1) + end(blue, 1) >= end(red, 0) + end(green, 0) + end(blue, 0)) {
             return ends(red, green, blue, alpha);
         }
-        return Long.rotateLeft(ends(mean(red, blue), mean(green, blue), blue, alpha), 32);
+        return Long.reverseBytes(ends(alpha, blue, mean(green, blue), mean(red, blue)));
     }
 
     private static int mean(int first, int second) {
@@ -67,11 +67,11 @@ final class AstcEndpoints {
     }
 
     private static long ends(int red, int green, int blue, int alpha) {
-        return clamped(red) | clamped(green) << 8 | clamped(blue) << 16 | clamped(alpha) << 24;
+        return clamped(red) | clamped(green) << 16 | clamped(blue) << 32 | clamped(alpha) << 48;
     }
 
     private static long clamped(int channel) {
-        return Math.clamp(end(channel, 0), 0, 255) | (long) Math.clamp(end(channel, 1), 0, 255) << 32;
+        return Math.clamp(end(channel, 0), 0, 255) | Math.clamp(end(channel, 1), 0, 255) << 8;
     }
 
     /** One channel of both ends. The second may lie outside 0 to 255. */

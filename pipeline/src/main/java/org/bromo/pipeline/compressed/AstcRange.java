@@ -71,7 +71,8 @@ final class AstcRange {
 
     /** The bits that a sequence of values takes. */
     int length(int values) {
-        return values * bits + Math.ceilDiv(values * packing.sharedBits, packing.pieces.length);
+        int shared = packing == AstcPacking.TRITS ? (8 * values + 4) / 5 : (packing.sharedBits * values + 2) / 3;
+        return values * bits + shared;
     }
 
     /** Unquantizes a sequence that begins at the lowest of 128 bits. Its last group may be cut short. */

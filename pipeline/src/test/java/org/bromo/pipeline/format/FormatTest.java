@@ -43,6 +43,21 @@ class FormatTest {
     }
 
     @Test
+    void formatsThatShadersCannotWriteHaveNoUseThatWrites() {
+        long writes = VK14.VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+        assertEquals(writes, FormatFeatures.image(Format.A2B10G10R10_UINT_PACK32) & writes);
+        assertEquals(0, FormatFeatures.image(Format.A2B10G10R10_SINT_PACK32) & writes);
+        assertEquals(0, FormatFeatures.image(Format.R8_USCALED));
+        writes |= VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_BLIT_DST_BIT;
+        for (Format format : Format.values()) {
+            if (format.isCompressed() || format.ycbcr() != null) {
+                assertEquals(0, FormatFeatures.image(format) & writes, format.name());
+                assertEquals(0, FormatFeatures.buffer(format), format.name());
+            }
+        }
+    }
+
+    @Test
     void onlyOptimalRowsArePaddedAwayFromPageMultiples() {
         for (boolean linear : new boolean[] {false, true}) {
             ImageLayout layout = new ImageLayout(Format.R8G8B8A8_UNORM, 1024, 1024, 1, 1, 1, 1, linear);

@@ -15,6 +15,10 @@ public final class TexelModel {
 
     public TexelModel(Format format) {
         String name = format.name().replace("X8_", "X8").replace("R64", "R32G32");
+        if (name.matches(".*\\dPACK16")) {
+            // The words come in the order of their addresses, and each has its padding in its low bits.
+            name = name.replaceAll("([RGBA]\\d+)(X\\d)", "$2$1").replace("PACK", "");
+        }
         String[] parts = name.split("_");
         numeric = parts[1];
         List<MatchResult> fields = new ArrayList<>(
