@@ -166,7 +166,7 @@ final class DepthStencilUnit {
             int column = bit & 7;
             int row = bit >> 3;
             float z = sheet.at(x + column + 0.5f, sheet.inRow(y + row + 0.5f));
-            passed |= (long) rule.test(start + row * pitch + column * rule.bytes(), z, write && writes) << bit;
+            passed |= (long) rule.test(start + row * pitch + column * (long) rule.bytes(), z, write && writes) << bit;
         }
         return passed;
     }
