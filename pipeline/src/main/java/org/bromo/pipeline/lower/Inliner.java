@@ -183,11 +183,21 @@ final class Inliner {
                 if (dead.isOverwritten(instruction)) {
                     l.alias(instruction.result, instruction.word(4));
                 } else if (!dead.isUnused(instruction)) {
-                    instruction(instruction);
+                    watched(instruction);
                 }
             } catch (SpirvException e) {
                 throw instruction.locate(e);
             }
+        }
+    }
+
+    private void watched(Instruction instruction) {
+        for (int i = 0; i < l.instruments.size(); i++) {
+            l.instruments.get(i).before(instruction);
+        }
+        instruction(instruction);
+        for (int i = 0; i < l.instruments.size(); i++) {
+            l.instruments.get(i).after(instruction);
         }
     }
 

@@ -2,6 +2,8 @@ package org.bromo.pipeline.lower;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.ir.Builder;
@@ -33,6 +35,9 @@ public final class Lowering {
     final Stage stage;
     final int subgroupSize;
     final Fragment fragment;
+
+    /** Empty, unless the shader is checked or traced. */
+    final List<Instrument> instruments = new ArrayList<>();
 
     private final Specialization specialization;
 

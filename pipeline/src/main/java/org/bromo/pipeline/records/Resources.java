@@ -23,7 +23,10 @@ public final class Resources {
      */
     public static final int ALLOCATIONS = DYNAMIC_OFFSETS + MAX_DYNAMIC_OFFSETS * 4;
 
-    public static final int BYTES = ALLOCATIONS + Range.BYTES;
+    /** A long that tells this draw or dispatch from all others. Only a shader with probes reads it. */
+    public static final int COMMAND = ALLOCATIONS + Range.BYTES;
+
+    public static final int BYTES = COMMAND + Long.BYTES;
 
     private Resources() {}
 }
