@@ -25,15 +25,6 @@ JDK_URL=https://conda.anaconda.org/conda-forge/linux-64/$JDK_BUILD.conda
 JDK_SHA256=703aa71462f1b7b8804e1ba6f2663073c47808c693e8a912eb0ce3191ebe90fb
 JDK_CACHE=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/bromo
 
-say() {
-  printf 'bromo: %s\n' "$*" >&2
-}
-
-fail() {
-  say "$@"
-  exit 2
-}
-
 can_write() {
   mkdir -p "$1" 2>/dev/null && [[ -w $1 ]]
 }

@@ -36,6 +36,7 @@ class LauncherTest {
         checkout = folder.toRealPath().resolve("a checkout");
         for (String file : List.of(
                 "bromo",
+                "launcher/commands.sh",
                 ".ci/setup.sh",
                 ".mvn/jvm.config",
                 "pom.xml",

@@ -1,0 +1,100 @@
+# The commands that a checkout's ./bromo and an archive's bin/bromo share. The script that sources this file defines:
+#   prepare      a function that makes the driver ready, and sets $jdk and $class_path
+#   manifest     the driver's manifest
+#   jit_options  the C header that lists the driver's JIT flags
+#   player       the program that "bench" measures
+# shellcheck shell=bash disable=SC2154
+
+say() {
+  printf 'bromo: %s\n' "$*" >&2
+}
+
+fail() {
+  say "$@"
+  exit 2
+}
+
+# Prints the text on stdin and ends the script, if the argument asks for help.
+help_if_asked() {
+  if [[ ${1-} == -h || ${1-} == --help ]]; then
+    cat
+    exit 0
+  fi
+}
+
+# The arguments are the lines of further commands.
+usage() {
+  cat <<'EOF'
+Usage: bromo COMMAND [ARGUMENTS]
+
+Bromo is a Vulkan driver that runs on the CPU.
+
+  run -- COMMAND...     run any program on Bromo, and return its exit status
+  manifest              print the driver manifest's path, for VK_DRIVER_FILES
+  render [FILE.amber]   render the built-in scene to bromo.png, or run an Amber script
+  inspect SHADER        show what the compiler makes of a shader
+  cts --deqp PATH ...   run a subset of the Khronos CTS
+  bench [SCENE...]      measure speed and memory, beside any driver named with --against
+EOF
+  (($# == 0)) || printf '  %s\n' "$@"
+  cat <<'EOF'
+  help                  show this text
+
+Every command takes --help. docs/settings.md lists the BROMO_* variables.
+EOF
+}
+
+print_manifest() {
+  help_if_asked "$@" <<'EOF'
+Usage: bromo manifest
+Print the path of the driver's manifest, as in: export VK_DRIVER_FILES=$(bromo manifest)
+EOF
+  (($# == 0)) || fail "manifest takes no arguments"
+  prepare
+  printf '%s\n' "$manifest"
+}
+
+run() {
+  while [[ ${1-} == -* ]]; do
+    help_if_asked "$1" <<'EOF'
+Usage: bromo run [OPTIONS] [--] COMMAND...
+Run any program on Bromo, and return its exit status.
+  -h, --help   Show this help.
+EOF
+    case $1 in
+      --) shift && break ;;
+      *) fail "run has no option $1; see 'bromo run --help'" ;;
+    esac
+  done
+  (($# > 0)) || fail "run needs a program, as in: bromo run -- vulkaninfo"
+  prepare
+  command -v -- "$1" >/dev/null || { say "$1: no such program" && exit 127; }
+  # Loaders before 1.3.207 know only the second name.
+  VK_DRIVER_FILES=$manifest VK_ICD_FILENAMES=$manifest exec -- "$@"
+}
+
+# Runs a main class from $class_path, with the flags that the driver gives its own JIT compilers.
+run_java() {
+  local users=() jit complaint
+  mapfile -t jit < <(grep --only-matching -- '-XX:[^"]*' "$jit_options")
+  read -r -d '' -a users <<<"${BROMO_JVM_OPTIONS-}" || true
+  if ((${#users[@]} > 0)) && ! complaint=$("$jdk/bin/java" "${users[@]}" -version 2>&1); then
+    fail "the JVM did not start with BROMO_JVM_OPTIONS=\"${users[*]}\": ${complaint//$'\n'/ }"
+  fi
+  [[ " ${users[*]} " =~ \ -XX:\+Use[A-Za-z0-9]+GC\  ]] || users+=(-XX:+UseSerialGC)
+  LC_ALL=C.UTF-8 exec "$jdk/bin/java" \
+    -XX:-UsePerfData --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
+    --add-exports=java.base/jdk.internal.{misc,module,vm.vector}=ALL-UNNAMED \
+    "${jit[@]}" "${users[@]}" "-Dbromo.manifest=$manifest" "-Dbromo.player=$player" -cp "$class_path" "$@"
+}
+
+shared_command() {
+  case $1 in
+    manifest) print_manifest "${@:2}" ;;
+    run) run "${@:2}" ;;
+    *)
+      prepare
+      run_java org.bromo.conformance.Main "$@"
+      ;;
+  esac
+}
