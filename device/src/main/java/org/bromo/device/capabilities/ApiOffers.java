@@ -6,6 +6,7 @@ import static org.bromo.device.capabilities.Offer.extension;
 import static org.lwjgl.vulkan.VK12.*;
 
 import java.util.List;
+import org.bromo.pipeline.host.RenderingVersion;
 
 /** The rows for the device itself, and for objects, memory, queues and synchronisation. */
 final class ApiOffers {
@@ -69,7 +70,7 @@ final class ApiOffers {
                 extension("KHR_driver_properties", 1)
                         .properties("DriverProperties")
                         .with("driverName", "Bromo")
-                        .with("driverInfo", "Bromo 0.1.0"),
+                        .with("driverInfo", "Bromo 0.1.0, rendering version " + RenderingVersion.CURRENT),
                 extension("KHR_external_fence", 1),
                 extension("KHR_external_memory", 1),
                 extension("KHR_external_semaphore", 1),

@@ -1,0 +1,8 @@
+package org.bromo.pipeline.host;
+
+/** Builds of one rendering version give the same bytes for the same commands. docs/triage.md says when it grows. */
+public final class RenderingVersion {
+    public static final int CURRENT = 1;
+
+    private RenderingVersion() {}
+}
