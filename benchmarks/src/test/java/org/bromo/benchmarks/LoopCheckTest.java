@@ -19,7 +19,8 @@ class LoopCheckTest {
 
     private record Outcome(int status, String output) {}
 
-    private static Outcome check(List<String> flags, String... arguments) throws IOException, InterruptedException {
+    private static Outcome check(Class<?> main, List<String> flags, String... arguments)
+            throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(
                 System.getProperty("java.home") + "/bin/java",
                 "-XX:+UseSerialGC",
@@ -35,7 +36,7 @@ class LoopCheckTest {
                 .map(MatchResult::group)
                 .forEach(command::add);
         command.addAll(flags);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), LoopCheck.class.getName()));
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(List.of(arguments));
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8);
@@ -44,13 +45,20 @@ class LoopCheckTest {
 
     @Test
     void everyShapeIsIntrinsifiedAndAllocatesNothing() throws Exception {
-        Outcome outcome = check(List.of(), "60");
+        Outcome outcome = check(LoopCheck.class, List.of(), "60");
+        assertEquals(0, outcome.status(), outcome.output());
+    }
+
+    @Test
+    void theHandWrittenLoopsAreIntrinsified() throws Exception {
+        Outcome outcome = check(SharedCodeCheck.class, List.of("-Dbromo.jit.directed=true"), "120");
         assertEquals(0, outcome.status(), outcome.output());
     }
 
     @Test
     void aShapeWithoutItsIntrinsicFailsTheCheck() throws Exception {
-        Outcome outcome = check(List.of("-XX:DisableIntrinsic=_VectorUnaryOp", "-XX:MaxVectorSize=16"), "1", "SQRT");
+        Outcome outcome = check(
+                LoopCheck.class, List.of("-XX:DisableIntrinsic=_VectorUnaryOp", "-XX:MaxVectorSize=16"), "1", "SQRT");
         assertEquals(1, outcome.status(), outcome.output());
         assertTrue(outcome.output().contains("SQRT [F32] to F32: is not intrinsified"), outcome.output());
     }

@@ -11,13 +11,14 @@ public final class Gather {
         private final long memory = Native.allocate(4 * 64);
 
         private final Lanes lanes = new Lanes();
+        private final int[] windows = new int[48];
         private int calls;
 
         @Override
         protected void exercise(Object register) {
             long valid = ++calls % 3 == 0 ? 0 : 4 * 64;
-            RunLoads.loadNeighbours(register, Frame.LANE_INDICES, memory, valid, 0, 0, 48);
-            RunLoads.loadSame(register, Frame.LANE_INDICES, memory, valid, 0, 0, 48);
+            windows[47] = calls % 5 == 0 ? 32 : 0;
+            RunLoads.loadWindows(register, windows, memory, valid, 0, 0, 48);
             lanes.cover(0, register instanceof int[] ? 16 : 72, 8);
             RunLoads.findRuns(Frame.LANE_INDICES, lanes, runs);
             RunLoads.loadRuns(register, runs, 4, memory, 2, 0);
@@ -27,10 +28,12 @@ public final class Gather {
     /** From so many loads on, it pays to list the runs of lanes that read one record. */
     private static final int MANY_LOADS = 3;
 
+    /** The offset of the last of eight neighbouring words. */
+    private static final int WINDOW = 28;
+
     private enum Pattern {
         SCATTERED,
-        NEIGHBOURS,
-        SAME,
+        WINDOWS,
         RUNS
     }
 
@@ -51,26 +54,21 @@ public final class Gather {
         offsets = laneOffsets;
         lanes = live;
         int span = live.count();
-        int last = live.ranges() - 1;
-        pattern = guess(live.bounds[0]);
-        if (pattern != guess(live.bounds[last] - 8)) {
-            pattern = Pattern.SCATTERED;
-        }
-        if ((pattern == Pattern.SCATTERED && loads < MANY_LOADS) || !RUN_LOADS.isReady(span)) {
-            pattern = Pattern.SCATTERED;
-        } else if (pattern != Pattern.NEIGHBOURS && loads >= MANY_LOADS) {
+        int reach = Math.max(reach(live.bounds[live.ranges() - 1] - 8), reach(live.bounds[0]));
+        pattern = Pattern.SCATTERED;
+        if (loads >= MANY_LOADS && reach != WINDOW && RUN_LOADS.isReady(span)) {
             runCount = RunLoads.findRuns(offsets, live, runs);
             pattern = 3 * runCount < 2 * span ? Pattern.RUNS : Pattern.SCATTERED;
         }
+        if (pattern == Pattern.SCATTERED && reach <= WINDOW && RUN_LOADS.isReady(span)) {
+            pattern = Pattern.WINDOWS;
+        }
     }
 
-    /** From three of eight lanes, so that a scattered load does not pay for a search. */
-    private Pattern guess(int lane) {
-        int step = offsets[lane + 1] - offsets[lane];
-        if ((step & ~4) != 0 || offsets[lane + 7] - offsets[lane] != 7 * step) {
-            return Pattern.SCATTERED;
-        }
-        return step == 0 ? Pattern.SAME : Pattern.NEIGHBOURS;
+    /** How far apart eight lanes seem to read. It asks three, so that a scattered load does not pay for a search. */
+    private int reach(int lane) {
+        int places = (offsets[lane + 2] - offsets[lane]) | (offsets[lane + 7] - offsets[lane]);
+        return (places & ~WINDOW) == 0 ? places : Integer.MAX_VALUE;
     }
 
     /** Loads 1, 2 or 4 bytes into a register of ints or floats. */
@@ -84,14 +82,23 @@ public final class Gather {
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             int first = lanes.bounds[range];
             int end = lanes.bounds[range + 1];
-            boolean loaded = regular == Pattern.NEIGHBOURS
-                    ? RunLoads.loadNeighbours(to, offsets, base, valid, displacement, first, end)
-                    : regular == Pattern.SAME && RunLoads.loadSame(to, offsets, base, valid, displacement, first, end);
-            if (!loaded) {
+            if (regular == Pattern.WINDOWS) {
+                windows(to, valid, displacement, first, end);
+            } else {
                 scattered(to, null, displacement, bytes, first, end);
             }
             if (bytes < 4) {
                 Words.mask((int[]) to, (1 << 8 * bytes) - 1, first, end);
+            }
+        }
+    }
+
+    /** After lanes that fit no window, ever more are loaded one by one before the next try. */
+    private void windows(Object to, long valid, int displacement, int first, int end) {
+        for (int lane = first, apart = 8; lane < end; lane += apart, apart += apart) {
+            lane = RunLoads.loadWindows(to, offsets, base, valid, displacement, lane, end);
+            if (lane < end) {
+                scattered(to, null, displacement, 4, lane, Math.min(lane + apart, end));
             }
         }
     }

@@ -1,5 +1,7 @@
 package org.bromo.pipeline.run;
 
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.bromo.pipeline.emit.VectorModule;
 import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.host.Settings;
@@ -13,6 +15,8 @@ public abstract class SharedVectorCode implements Promoter.Candidate {
     /** The same, where it only moves a word. */
     protected static final int MOVING = 15_000_000;
 
+    private static final List<SharedVectorCode> ALL = new CopyOnWriteArrayList<>();
+
     /** Such code is written for eight lanes. */
     private final boolean possible =
             Cpu.VECTOR_LANES >= 8 && Settings.current().jit() != Settings.Jit.KERNELS && VectorModule.isUsable();
@@ -24,12 +28,22 @@ public abstract class SharedVectorCode implements Promoter.Candidate {
 
     private boolean floatsNext;
 
+    @SuppressWarnings("this-escape")
     protected SharedVectorCode() {
         this(COMPUTING);
     }
 
+    @SuppressWarnings("this-escape")
     protected SharedVectorCode(int hotLanes) {
         heat = new Heat(hotLanes);
+        if (possible) {
+            ALL.add(this);
+        }
+    }
+
+    /** The code of the classes that are initialised, if it can run here. */
+    public static List<SharedVectorCode> all() {
+        return List.copyOf(ALL);
     }
 
     /** Whether the vector code may run. If not, this counts the lanes that could have used it. */

@@ -8,7 +8,8 @@ import jdk.internal.vm.vector.VectorSupport;
 
 /**
  * Eight ints at a time, for the vector code that is written by hand. It uses the intrinsics as fused loops do, so that
- * the promoter can tell when C2 has compiled it. C2 must inline these methods, so warm each call often.
+ * the promoter can tell when C2 has compiled it. C2 must inline these methods, so warm each call often, and it boxes a
+ * vector that a loop carries, so carry none.
  */
 @SuppressWarnings({"rawtypes", "unchecked"})
 public final class Eights {
@@ -95,47 +96,21 @@ public final class Eights {
         return ints(VectorSupport.VECTOR_OP_AND, Fallback.AND, a, b);
     }
 
-    public static IntVector or(IntVector a, IntVector b) {
-        return ints(VectorSupport.VECTOR_OP_OR, Fallback.OR, a, b);
-    }
-
-    public static IntVector xor(IntVector a, IntVector b) {
-        return ints(VectorSupport.VECTOR_OP_XOR, Fallback.XOR, a, b);
-    }
-
-    public static IntVector min(IntVector a, IntVector b) {
-        return ints(VectorSupport.VECTOR_OP_MIN, Fallback.MIN, a, b);
-    }
-
-    public static IntVector max(IntVector a, IntVector b) {
-        return ints(VectorSupport.VECTOR_OP_MAX, Fallback.MAX, a, b);
-    }
-
-    public static IntVector addFloats(IntVector a, IntVector b) {
-        return floats(VectorSupport.VECTOR_OP_ADD, Fallback.ADD, a, b);
-    }
-
-    public static IntVector multiplyFloats(IntVector a, IntVector b) {
-        return floats(VectorSupport.VECTOR_OP_MUL, Fallback.MUL, a, b);
-    }
-
-    /** An intrinsic needs its operands' own class, which C2 forgets for a vector that a loop changes. */
-    private static IntVector exact(IntVector a) {
-        return (IntVector) INTS.cast(a);
+    /** Each lane takes the word that lies so many bytes into a vector. */
+    static IntVector wordsAt(IntVector words, IntVector offsets) {
+        IntVector lanes = VectorSupport.broadcastInt(
+                VectorSupport.VECTOR_OP_URSHIFT, INTS, MASK, int.class, LANES, offsets, 2, null, Fallback.SHR);
+        return VectorSupport.selectFromOp(INTS, MASK, int.class, LANES, lanes, words, null, Fallback.SHUFFLE);
     }
 
     private static IntVector ints(int op, Fallback fallback, IntVector a, IntVector b) {
-        return VectorSupport.binaryOp(op, INTS, MASK, int.class, LANES, exact(a), exact(b), null, fallback);
-    }
-
-    private static IntVector floats(int op, Fallback fallback, IntVector a, IntVector b) {
-        return asInts(
-                VectorSupport.binaryOp(op, FLOATS, null, float.class, LANES, asFloats(a), asFloats(b), null, fallback));
+        return VectorSupport.binaryOp(op, INTS, MASK, int.class, LANES, a, b, null, fallback);
     }
 
     private static FloatVector asFloats(IntVector a) {
+        int op = VectorSupport.VECTOR_OP_REINTERPRET;
         return (FloatVector) VectorSupport.convert(
-                VectorSupport.VECTOR_OP_REINTERPRET,
+                op,
                 INTS,
                 int.class,
                 LANES,
@@ -148,40 +123,15 @@ public final class Eights {
     }
 
     private static IntVector asInts(VectorSupport.VectorPayload a) {
+        int op = VectorSupport.VECTOR_OP_REINTERPRET;
         return (IntVector) VectorSupport.convert(
-                VectorSupport.VECTOR_OP_REINTERPRET,
-                FLOATS,
-                float.class,
-                LANES,
-                INTS,
-                int.class,
-                LANES,
-                a,
-                SPECIES,
-                Fallback.BITCAST);
-    }
-
-    public static IntVector ifZero(IntVector test, IntVector then, IntVector otherwise) {
-        return VectorSupport.blend(
-                INTS, MASK, int.class, LANES, otherwise, then, equalMask(test, broadcast(0)), Fallback.MOVE);
-    }
-
-    /** A bit for each lane in which the first is less. */
-    public static int less(IntVector a, IntVector b) {
-        return bits(VectorSupport.compare(VectorSupport.BT_lt, INTS, MASK, int.class, LANES, a, b, null, Fallback.LT));
-    }
-
-    private static VectorSupport.VectorMask equalMask(IntVector a, IntVector b) {
-        return VectorSupport.compare(
-                VectorSupport.BT_eq, INTS, MASK, int.class, LANES, exact(a), exact(b), null, Fallback.EQ);
+                op, FLOATS, float.class, LANES, INTS, int.class, LANES, a, SPECIES, Fallback.BITCAST);
     }
 
     /** A bit for each lane in which the two are equal. */
     public static int equal(IntVector a, IntVector b) {
-        return bits(equalMask(a, b));
-    }
-
-    private static int bits(VectorSupport.VectorMask mask) {
+        VectorSupport.VectorMask mask =
+                VectorSupport.compare(VectorSupport.BT_eq, INTS, MASK, int.class, LANES, a, b, null, Fallback.EQ);
         return (int) VectorSupport.maskReductionCoerced(
                 VectorSupport.VECTOR_OP_MASK_TOLONG, MASK, int.class, LANES, mask, Fallback.MOVE);
     }

@@ -8,42 +8,30 @@ import org.bromo.pipeline.run.Lanes;
 /** Gathers in which neighbouring lanes read one word, or neighbouring words. */
 public final class RunLoads {
 
+    private static final int LAST_WORD = 4 * (Eights.LANES - 1);
+
     private RunLoads() {}
 
     /**
-     * Loads on the guess that each eight lanes read neighbouring words, and returns whether it was right.
+     * Loads each eight lanes with one vector, if they read among the eight words from the first lane's on. Returns the
+     * first lane of the eight that do not, or the end.
      *
      * @param valid the offsets that are in range are those below this
      */
-    public static boolean loadNeighbours(
+    public static int loadWindows(
             Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
-        IntVector wrong = Eights.broadcast(0);
-        IntVector words = Eights.load(Eights.WORD_OFFSETS, 0);
-        for (int lane = first; lane < end; lane += Eights.LANES) {
-            long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
-            if (offset >= valid - 28) {
-                return false;
+        Objects.requireNonNull(offsets);
+        for (int lane = first, stride = Widest.opaque(Eights.LANES); lane < end; lane += stride) {
+            int start = Native.word(offsets, lane);
+            long offset = Integer.toUnsignedLong(start + displacement);
+            IntVector places = Eights.add(Eights.load(offsets, lane), Eights.broadcast(-start));
+            IntVector within = Eights.and(places, Eights.broadcast(LAST_WORD));
+            if (Eights.equal(places, within) != Eights.ALL || offset >= valid - LAST_WORD) {
+                return lane;
             }
-            wrong = Eights.or(
-                    wrong, Eights.xor(Eights.load(offsets, lane), Eights.add(Eights.broadcast(offsets[lane]), words)));
-            Eights.store(to, lane, Eights.load(base + offset));
+            Eights.store(to, lane, Eights.wordsAt(Eights.load(base + offset), places));
         }
-        return Eights.equal(wrong, Eights.broadcast(0)) == Eights.ALL;
-    }
-
-    /** The same, on the guess that each eight lanes read one word. */
-    public static boolean loadSame(
-            Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
-        IntVector wrong = Eights.broadcast(0);
-        for (int lane = first; lane < end; lane += Eights.LANES) {
-            long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
-            if (offset >= valid) {
-                return false;
-            }
-            wrong = Eights.or(wrong, Eights.xor(Eights.load(offsets, lane), Eights.broadcast(offsets[lane])));
-            Eights.store(to, lane, Eights.broadcast(Native.getInt(base + offset)));
-        }
-        return Eights.equal(wrong, Eights.broadcast(0)) == Eights.ALL;
+        return end;
     }
 
     /**
