@@ -105,11 +105,11 @@ final class AstcBlock {
             modes = ownModes(bits(25, 4) | bits(end, overflow) << 4);
         }
         end -= 2 * (mode.planes() - 1);
-        secondPlane = (long) ONE << 16 * bits(end, 2);
+        secondPlane = (long) ONE << (16 * bits(end, 2));
 
         int count = 0;
         for (int i = 0; i < partitions; i++) {
-            count += AstcEndpoints.values(modes >> 4 * i & 15);
+            count += AstcEndpoints.values(modes >> (4 * i) & 15);
         }
         AstcRange range = count > MAX_COLOR_VALUES ? null : AstcRange.finestForColors(count, end - start);
         if (range == null) {
@@ -119,7 +119,7 @@ final class AstcBlock {
         hdrPartitions = 0;
         int first = 0;
         for (int i = 0; i < partitions; i++) {
-            int endpointMode = modes >> 4 * i & 15;
+            int endpointMode = modes >> (4 * i) & 15;
             hdrPartitions |= AstcEndpoints.isHdr(endpointMode) ? 1 << i : 0;
             endpoints[i] = AstcEndpoints.decode(endpointMode, colorValues, first);
             first += AstcEndpoints.values(endpointMode);
@@ -132,7 +132,7 @@ final class AstcBlock {
         int modes = 0;
         for (int i = 0; i < partitions; i++) {
             int modeClass = bits(23, 2) - 1 + (field >> i & 1);
-            modes |= (modeClass << 2 | (field >> (partitions + 2 * i) & 3)) << 4 * i;
+            modes |= (modeClass << 2 | (field >> (partitions + 2 * i) & 3)) << (4 * i);
         }
         return modes;
     }

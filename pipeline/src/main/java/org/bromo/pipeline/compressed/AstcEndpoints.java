@@ -51,7 +51,7 @@ final class AstcEndpoints {
     }
 
     private static int scaled(int value, int scale) {
-        return both(value * scale >> 8, value);
+        return both((value * scale) >> 8, value);
     }
 
     /** Ends that are stored with the brighter one first change places, and their red and green move towards blue. */

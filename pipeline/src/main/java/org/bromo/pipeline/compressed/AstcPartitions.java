@@ -29,8 +29,8 @@ final class AstcPartitions {
     }
 
     private static int slope(int random, int digit, int shift) {
-        int root = random >>> 4 * digit & 15;
-        return root * root >> shift;
+        int root = random >>> (4 * digit) & 15;
+        return (root * root) >> shift;
     }
 
     /** The specification's {@code hash52}. A seed is too short for its first step, and its sums are products. */

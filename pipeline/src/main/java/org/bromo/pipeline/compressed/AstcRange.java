@@ -89,7 +89,7 @@ final class AstcRange {
                 rest >>>= bits + pieces[i];
             }
             for (int i = 0; i < members; i++) {
-                int digit = packing.digits[shared] >> 4 * i & 15;
+                int digit = packing.digits[shared] >> (4 * i) & 15;
                 out[first + i] = levels[digit << bits | (out[first + i] & ((1 << bits) - 1))];
             }
             start += pieces.length * bits + packing.sharedBits;

@@ -45,7 +45,7 @@ public final class Spans {
     }
 
     public int end(int run) {
-        return start(run) + (columns(run) * rows(run) << quads);
+        return start(run) + ((columns(run) * rows(run)) << quads);
     }
 
     /** Sixteen columns from a pixel on of one sample's row of coverage, and above them those of its quads' other row. */

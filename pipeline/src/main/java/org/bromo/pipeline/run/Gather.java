@@ -88,7 +88,7 @@ public final class Gather {
                 scattered(to, null, displacement, bytes, first, end);
             }
             if (bytes < 4) {
-                Words.mask((int[]) to, (1 << 8 * bytes) - 1, first, end);
+                Words.mask((int[]) to, (1 << (8 * bytes)) - 1, first, end);
             }
         }
     }

@@ -88,6 +88,6 @@ public final class Words {
 
     /** The bits of a uniform {@code LOOK_UP}. */
     public static long lookUp(int word, long immediate) {
-        return Native.getInt((immediate & -4) + 4L * (word >> 8 * (immediate & 3) & 0xff));
+        return Native.getInt((immediate & -4) + 4L * (word >> (8 * (immediate & 3)) & 0xff));
     }
 }

@@ -69,8 +69,10 @@ public final class RunShape {
 
     private void describe(Value value, Op op, boolean stored) {
         numbers.put(value, numbers.size());
-        long traits =
-                op.ordinal() << 8 | Schedule.typeOf(value).ordinal() << 2 | (value.varying ? 2 : 0) | (stored ? 1 : 0);
+        long traits = (long) op.ordinal() << 8
+                | Schedule.typeOf(value).ordinal() << 2
+                | (value.varying ? 2 : 0)
+                | (stored ? 1 : 0);
         add(traits << 32 | (op == Op.QUAD_SWIZZLE ? value.immediate : 0));
     }
 

@@ -77,7 +77,7 @@ public final class RunCopies {
         for (int run = first; run < end; run += one) {
             long start = spans.address(run, planes.address, planes.rowPitch);
             int last = spans.end(run);
-            for (int lane = spans.start(run); lane < last; lane += LANES * one, start += 4 * LANES) {
+            for (int lane = spans.start(run); lane < last; lane += LANES * one, start += 4L * LANES) {
                 IntVector covered = and(load(coverage, lane), load(FADE, 2 * LANES - Math.min(last - lane, LANES)));
                 if (!stores) {
                     store(words, lane, loadIfHas(covered, ints(planes.firstBit), start));
@@ -105,7 +105,7 @@ public final class RunCopies {
         for (int run = first; run < end; run += one) {
             long start = spans.address(run, planes.address, pitch);
             int last = spans.end(run);
-            for (int lane = spans.start(run); lane < last; lane += 2 * LANES * one, start += 4 * LANES) {
+            for (int lane = spans.start(run); lane < last; lane += 2 * LANES * one, start += 4L * LANES) {
                 int fade = 2 * LANES - Math.min(last - lane, 2 * LANES);
                 IntVector left = and(load(coverage, lane), load(FADE, fade));
                 IntVector right = and(load(coverage, lane + LANES), load(FADE, fade + LANES));

@@ -81,13 +81,13 @@ final class Coverage {
         int column = (firstPixel & 0xffff) - tileX;
         int firstRow = (firstPixel >>> 16) - tileY;
         top = firstRow + (Long.numberOfTrailingZeros(mask) >> 3);
-        bottom = firstRow + (63 - Long.numberOfLeadingZeros(mask) >> 3);
+        bottom = firstRow + ((63 - Long.numberOfLeadingZeros(mask)) >> 3);
         rows[top & ~1] = 0;
         rows[bottom | 1] = 0;
         reach = 0;
         solid = false;
         for (int row = top; row <= bottom; row++) {
-            rows[row] = (mask >>> 8 * (row - firstRow) & 0xff) << column;
+            rows[row] = (mask >>> (8 * (row - firstRow)) & 0xff) << column;
             reach |= rows[row];
         }
     }

@@ -159,7 +159,7 @@ abstract class Fragments {
                 break;
             }
             int column = Long.numberOfTrailingZeros(rest);
-            int columns = Math.min(Long.numberOfTrailingZeros(~(rest >>> column)), capacity - lane >> quads);
+            int columns = Math.min(Long.numberOfTrailingZeros(~(rest >>> column)), (capacity - lane) >> quads);
             spans.add(lane, rowStart + column, columns, 1);
             lane += columns << quads;
             rest &= -2L << (column + columns - 1);

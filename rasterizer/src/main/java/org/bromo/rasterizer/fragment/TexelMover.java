@@ -132,7 +132,7 @@ final class TexelMover {
         int width = planes.width;
         for (int lane = first; lane < end; lane++) {
             long fromSpare = plane - spare + (pixels[lane] >>> 16) * pitch + (pixels[lane] & 0xffff) * bytes;
-            long address = spare + (fromSpare & ((bit & ~coverage[lane]) - 1 >> 31));
+            long address = spare + (fromSpare & (((bit & ~coverage[lane]) - 1) >> 31));
             if (stores) {
                 store(address, width, words[lane]);
             } else {
