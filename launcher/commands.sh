@@ -1,9 +1,12 @@
 # The commands that a checkout's ./bromo and an archive's bin/bromo share. The script that sources this file defines:
-#   prepare      a function that makes the driver ready, and sets $jdk and $class_path
+#   prepare      a function that makes the driver ready, and sets $jdk, $class_path and perhaps $java_flags
 #   manifest     the driver's manifest
+#   driver       the folder of the driver's files
 #   jit_options  the C header that lists the driver's JIT flags
 #   player       the program that "bench" measures
 # shellcheck shell=bash disable=SC2154
+
+java_flags=()
 
 say() {
   printf 'bromo: %s\n' "$*" >&2
@@ -38,6 +41,8 @@ Bromo is a Vulkan driver that runs on the CPU.
 EOF
   (($# == 0)) || printf '  %s\n' "$@"
   cat <<'EOF'
+  doctor                check that Bromo works here, and say what to fix
+  --version             show the release and the rendering version
   help                  show this text
 
 Every command takes --help. docs/settings.md lists the BROMO_* variables.
@@ -85,6 +90,7 @@ run_java() {
   LC_ALL=C.UTF-8 exec "$jdk/bin/java" \
     -XX:-UsePerfData --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
     --add-exports=java.base/jdk.internal.{misc,module,vm.vector}=ALL-UNNAMED \
+    -Djava.awt.headless=true "${java_flags[@]}" \
     "${jit[@]}" "${users[@]}" "-Dbromo.manifest=$manifest" "-Dbromo.player=$player" -cp "$class_path" "$@"
 }
 

@@ -47,6 +47,11 @@ void host_free(const VkAllocationCallbacks *callbacks, void *memory);
 void apply_settings(void *chain);
 VkResult check_settings(void);
 
+/* names.c */
+
+/* Prints a line for each BROMO_* variable that means nothing, once in a process. */
+void hint_at_unknown_settings(void);
+
 /* messengers.c */
 
 void tell_messengers(VkPhysicalDevice physical, uint32_t severity, uint32_t types, const void *data);

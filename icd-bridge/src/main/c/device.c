@@ -73,6 +73,7 @@ static VkResult enable(const VkDeviceCreateInfo *info, Device *device) {
 
 VkResult bromo_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info, const void *allocator,
                               VkDevice *out) {
+    hint_at_unknown_settings();
     Device *device = host_allocate(allocator, sizeof *device, VK_SYSTEM_ALLOCATION_SCOPE_DEVICE);
     VkResult result = device ? enable(info, device) : VK_ERROR_OUT_OF_HOST_MEMORY;
     if (result == VK_SUCCESS && (result = check_settings()) == VK_SUCCESS) {

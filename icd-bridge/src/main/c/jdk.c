@@ -14,11 +14,17 @@ enum { OLDEST_JAVA = 25 };
 
 static char *own_path;
 
+/* Where an installed Bromo has its runtime. */
+static char *own_java_home;
+
 /* The loader may have opened this library by a relative path, and the host may change its directory later. */
 __attribute__((constructor)) static void remember_own_path(void) {
     Dl_info self;
     if (dladdr(&own_path, &self)) {
         own_path = realpath(self.dli_fname, NULL);
+    }
+    if (own_path && asprintf(&own_java_home, "%.*s/runtime", (int)(strrchr(own_path, '/') - own_path), own_path) < 0) {
+        own_java_home = NULL;
     }
 }
 
@@ -58,7 +64,7 @@ static const char *find_java_home(void) {
         return NULL;
     }
     /* The AOT cache fits only the JDK that built it. */
-    const char *homes[] = {build_java_home, getenv("JAVA_HOME")};
+    const char *homes[] = {own_java_home, build_java_home, getenv("JAVA_HOME")};
     for (size_t i = 0; i < COUNT(homes); i++) {
         if (homes[i] && java_version(homes[i]) >= OLDEST_JAVA) {
             return homes[i];

@@ -34,6 +34,8 @@ static const char *const fixed_options[] = {
     "-XX:UserThreadWaitAttemptsAtExit=0",
     /* A cache that is mapped at a random address must be copied and patched, a tenth of the start. */
     "-XX:ArchiveRelocationMode=0",
+    /* HotSpot would run a cache's machine code without asking whether this CPU has its instructions. */
+    "-XX:-AOTAdapterCaching",
     /* With an AOT cache and a vector module that is loaded late, the intrinsics are otherwise silently off. */
     "-XX:+UnlockExperimentalVMOptions",
     "-XX:+EnableVectorSupport",

@@ -3,8 +3,10 @@ package org.bromo.conformance;
 import java.io.PrintWriter;
 import org.bromo.conformance.bench.BenchCommand;
 import org.bromo.conformance.cts.CtsCommand;
+import org.bromo.conformance.doctor.DoctorCommand;
 import org.bromo.conformance.status.ExitStatus;
 import org.bromo.conformance.status.Failure;
+import org.bromo.pipeline.host.RenderingVersion;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,7 +18,14 @@ import picocli.CommandLine.ScopeType;
 @Command(
         name = "bromo",
         description = "Bromo is a Vulkan driver that runs on the CPU.",
-        subcommands = {RenderCommand.class, InspectCommand.class, CtsCommand.class, BenchCommand.class})
+        version = RenderingVersion.DESCRIPTION,
+        subcommands = {
+            RenderCommand.class,
+            InspectCommand.class,
+            CtsCommand.class,
+            BenchCommand.class,
+            DoctorCommand.class
+        })
 public final class Main {
     @Option(
             names = {"-h", "--help"},
@@ -25,10 +34,18 @@ public final class Main {
             description = "Show this help.")
     boolean help;
 
+    @Option(names = "--version", versionHelp = true, description = "Show the release and the rendering version.")
+    boolean version;
+
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(commandLine().execute(arguments));
+        try {
+            System.exit(commandLine().execute(arguments));
+        } catch (UnsatisfiedLinkError e) {
+            System.err.println("bromo: " + e.getMessage() + "; 'bromo doctor' says what to install");
+            System.exit(ExitStatus.BAD_INPUT.code());
+        }
     }
 
     public static CommandLine commandLine() {

@@ -13,8 +13,8 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Gives the assembled driver its AOT cache, by running {@code src/training} on it. The argument is the module's folder.
- * The driver works without a cache, so a failed run is only a warning.
+ * Gives the assembled driver its AOT cache, by running {@code src/training} on it. The arguments are the module's folder
+ * and, for an archive, the driver's. The driver works without a cache, so a failed run is only a warning.
  */
 public final class Train {
     private static final Map<String, Integer> SHADERS = Map.of(
@@ -34,7 +34,8 @@ public final class Train {
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Path module = Path.of(arguments[0]).toAbsolutePath();
-        Path jar = BuildFiles.under(module.resolve("target/driver"), ".jar").getFirst();
+        Path driver = module.resolve(arguments.length > 1 ? arguments[1] : "target/driver");
+        Path jar = BuildFiles.under(driver, ".jar").getFirst();
         Path cache = jar.resolveSibling(jar.getFileName().toString().replace(".jar", ".aot"));
         if (Files.exists(cache) && Files.getLastModifiedTime(cache).equals(Files.getLastModifiedTime(jar))) {
             return;

@@ -18,7 +18,8 @@ public final class BundledShaders {
         return ShaderCompiler.compile(source, stage, "main", TargetEnvironment.named("vulkan1.1"));
     }
 
-    private static String text(Class<?> owner, String name) {
+    /** A resource that lies beside the class. */
+    public static String text(Class<?> owner, String name) {
         try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name))) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         } catch (IOException e) {

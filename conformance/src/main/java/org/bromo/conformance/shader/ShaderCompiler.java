@@ -92,6 +92,9 @@ public final class ShaderCompiler {
                             compilation, task -> new Thread(null, task, "shaderc", STACK_BYTES).start())
                     .join();
         } catch (CompletionException e) {
+            if (e.getCause() instanceof LinkageError missingLibrary) {
+                throw missingLibrary;
+            }
             throw e.getCause() instanceof Failure failure ? failure : e;
         }
     }

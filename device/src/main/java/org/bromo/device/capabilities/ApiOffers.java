@@ -70,7 +70,7 @@ final class ApiOffers {
                 extension("KHR_driver_properties", 1)
                         .properties("DriverProperties")
                         .with("driverName", "Bromo")
-                        .with("driverInfo", "Bromo 0.1.0, rendering version " + RenderingVersion.CURRENT),
+                        .with("driverInfo", RenderingVersion.DESCRIPTION),
                 extension("KHR_external_fence", 1),
                 extension("KHR_external_memory", 1),
                 extension("KHR_external_semaphore", 1),

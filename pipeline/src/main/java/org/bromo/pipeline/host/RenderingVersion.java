@@ -4,5 +4,8 @@ package org.bromo.pipeline.host;
 public final class RenderingVersion {
     public static final int CURRENT = 1;
 
+    /** What {@code bromo --version} and {@code driverInfo} say. */
+    public static final String DESCRIPTION = "Bromo 0.1.0, rendering version " + CURRENT;
+
     private RenderingVersion() {}
 }
