@@ -86,10 +86,11 @@ public abstract class Drawing extends Forked {
         int triangles = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
         DrawState state = new DrawState(
                 shader(Stage.VERTEX, VERTEX),
+                null,
                 shader(Stage.FRAGMENT, FRAGMENT.replace("%s", color)),
                 List.of(new VertexAttribute(0, Format.R32G32_SFLOAT, 0, 0, VertexAttribute.PER_VERTEX)),
                 new Rasterization(
-                        triangles, false, false, 0, cullMode, true, false, true, null, 1, 0, null, false, false),
+                        triangles, false, false, 0, cullMode, true, false, true, null, 1, 0, null, false, false, 0),
                 List.of(new Viewport(0, 0, SIDE, SIDE, 0, 1, AREA)),
                 new Multisample(1, -1, false, false, false),
                 new DepthStencil(false, false, 0, false, 0, 1, false, keep, keep, false),

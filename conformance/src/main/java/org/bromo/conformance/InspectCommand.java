@@ -36,7 +36,8 @@ final class InspectCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SHADER",
-            description = "A SPIR-V binary, assembly (.spvasm), GLSL (.vert, .frag, .comp) or HLSL (.frag.hlsl).")
+            description =
+                    "A SPIR-V binary, assembly (.spvasm), GLSL (.vert, .geom, .frag, .comp) or HLSL (.frag.hlsl).")
     @SuppressWarnings("NullAway.Init")
     Path file;
 
@@ -55,7 +56,7 @@ final class InspectCommand implements Callable<Integer> {
     @Option(
             names = "--stage",
             paramLabel = "STAGE",
-            description = "vertex, fragment or compute, for a source file whose name does not say.")
+            description = "vertex, geometry, fragment or compute, for a source file whose name does not say.")
     @Nullable
     Stage stage;
 

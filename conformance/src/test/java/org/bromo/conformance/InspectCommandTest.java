@@ -70,6 +70,30 @@ class InspectCommandTest {
     }
 
     @Test
+    void itDescribesAGeometryShaderAndRefusesOnePastALimit() throws IOException {
+        String source = """
+                #version 450
+                layout(triangles_adjacency, invocations = 3) in;
+                layout(line_strip, max_vertices = 5) out;
+                layout(location = 0, xfb_buffer = 2, xfb_offset = 4) out vec2 kept;
+                void main() { kept = gl_in[5].gl_Position.xy; EmitVertex(); }
+                """;
+        assertEquals(new Result(0, """
+                fins.geom: SPIR-V 1.3
+
+                geometry entry point 'main'
+                  properties       none
+                  input            vertices 6, invocations 3
+                  output           line strips, vertices up to 5
+                  feedback         buffer 2: stream 0, stride 12
+                  batch            up to 512 lanes, in subgroups of 8
+                """, ""), inspect(write("fins.geom", source)));
+        Result refused = inspect(write("fins.geom", source.replace("invocations = 3", "invocations = 33")));
+        assertEquals(2, refused.status());
+        assertTrue(refused.err().contains("more than 32 invocations"), refused.err());
+    }
+
+    @Test
     void itPrintsPropertiesResourcesAndWarnings() throws IOException {
         assertEquals(new Result(0, """
                 march.frag: SPIR-V 1.3

@@ -31,6 +31,7 @@ import org.bromo.device.commands.DeviceCommands;
 import org.bromo.device.commands.DrawCommands;
 import org.bromo.device.commands.DynamicStateCommands;
 import org.bromo.device.commands.ExtensionStateCommands;
+import org.bromo.device.commands.FeedbackCommands;
 import org.bromo.device.commands.FormatCommands;
 import org.bromo.device.commands.HostImageCommands;
 import org.bromo.device.commands.ImageCommands;
@@ -84,6 +85,7 @@ abstract class DeviceFixture {
                     DescriptorCommands.class,
                     DeviceCommands.class,
                     DrawCommands.class,
+                    FeedbackCommands.class,
                     DynamicStateCommands.class,
                     ExtensionStateCommands.class,
                     FormatCommands.class,

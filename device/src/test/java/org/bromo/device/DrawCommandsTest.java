@@ -2,6 +2,8 @@ package org.bromo.device;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.lwjgl.vulkan.EXTConditionalRendering.*;
+import static org.lwjgl.vulkan.EXTPrimitivesGeneratedQuery.VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT;
+import static org.lwjgl.vulkan.EXTTransformFeedback.VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT;
 import static org.lwjgl.vulkan.VK14.*;
 
 import org.junit.jupiter.api.Test;
@@ -65,6 +67,39 @@ class DrawCommandsTest extends DrawingFixture {
         draw(3);
         record("vkCmdEndConditionalRenderingEXT");
         assertArrayEquals(new int[] {CLEARED, CLEARED, 2, 3}, end(1));
+    }
+
+    @Test
+    void feedbackResumesAndDrawsFromItsCounterAndIsCountedByBothQueries() {
+        vertexShader = VERTEX.replace("location = 0", "location = 0, xfb_buffer = 1, xfb_offset = 0");
+        var info = VkQueryPoolCreateInfo.calloc(stack).queryCount(1);
+        long captured = create("vkCreateQueryPool", info.queryType(VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT));
+        long generated = create("vkCreateQueryPool", info.queryType(VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT));
+        Mapped values = buffer(0, 0, 0, 0, 0, 0, 0, 0, 0);
+        Mapped counts = buffer(-1, -1, -1, -1);
+        var counter = stack.longs(counts.buffer());
+        begin(1, 0);
+        bindPipeline(pixels(0, 1));
+        record("vkCmdBindTransformFeedbackBuffersEXT", 1, 1, stack.longs(values.buffer()), stack.longs(4), 0);
+        record("vkCmdBeginQuery", generated, 0, 0);
+        record("vkCmdBeginQueryIndexedEXT", captured, 0, 0, 0);
+        record("vkCmdBeginTransformFeedbackEXT", 0, 0, 0, 0);
+        draw(1);
+        record("vkCmdEndTransformFeedbackEXT", 1, 1, counter, 0);
+        draw(2);
+        record("vkCmdBeginTransformFeedbackEXT", 1, 1, counter, 0);
+        draw(3);
+        draw(4);
+        record("vkCmdEndTransformFeedbackEXT", 1, 1, counter, 0);
+        record("vkCmdDrawIndirectByteCountEXT", 1, 5, counts.buffer(), 0, 12, 4);
+        record("vkCmdEndQueryIndexedEXT", captured, 0, 0);
+        record("vkCmdEndQuery", generated, 0);
+        assertArrayEquals(new int[] {5, CLEARED, CLEARED, CLEARED}, end(1));
+        record("vkCmdCopyQueryPoolResults", captured, 0, 1, counts.buffer(), 4, 0, 0);
+        record("vkCmdCopyQueryPoolResults", generated, 0, 1, counts.buffer(), 12, 0, 0);
+        run();
+        assertArrayEquals(new int[] {0, 1, 1, 1, 3, 3, 3, 0, 0}, values.contents());
+        assertArrayEquals(new int[] {24, 2, 3, 5}, counts.contents());
     }
 
     @Test

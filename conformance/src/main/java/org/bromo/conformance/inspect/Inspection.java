@@ -112,6 +112,12 @@ public record Inspection(Analysis analysis, Divergence divergence, List<Resource
         };
     }
 
+    /** What a geometry shader emits. */
+    String outputPrimitive() {
+        return List.of("points", "line strips", "triangle strips")
+                .get(shader.geometry().outputCorners() - 1);
+    }
+
     boolean usesPushConstants() {
         return analysis.variables().globals().stream().anyMatch(each -> each.word(3) == SpvStorageClassPushConstant);
     }

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Map;
 import org.bromo.conformance.output.Json;
 import org.bromo.pipeline.analysis.Resource;
+import org.bromo.pipeline.records.FeedbackLayout;
+import org.bromo.pipeline.records.GeometryLayout;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 
 /** Inspections for programs to read. */
 public final class JsonReport {
@@ -31,6 +34,11 @@ public final class JsonReport {
         entry.put("stage", shader.stage().toString());
         entry.put("properties", inspection.properties());
         entry.put("workgroupSize", List.of(shader.workgroupSize(0), shader.workgroupSize(1), shader.workgroupSize(2)));
+        if (shader.stage() == Stage.GEOMETRY) {
+            entry.put("geometry", geometry(inspection));
+        }
+        entry.put(
+                "feedback", shader.feedback().stream().map(JsonReport::feedback).toList());
         entry.put("sharedBytes", shader.sharedBytes());
         entry.put("privateBytes", shader.privateBytes() / shader.maxLanes());
         entry.put("pushConstants", inspection.usesPushConstants());
@@ -45,6 +53,24 @@ public final class JsonReport {
                 "warnings",
                 inspection.warnings().stream().map(JsonReport::warning).toList());
         return entry;
+    }
+
+    private static Map<String, Object> geometry(Inspection inspection) {
+        GeometryLayout layout = inspection.shader().geometry();
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("inputVertices", layout.inputVertices());
+        fields.put("invocations", layout.invocations());
+        fields.put("output", inspection.outputPrimitive());
+        fields.put("maxVertices", layout.maxVertices());
+        return fields;
+    }
+
+    private static Map<String, Object> feedback(FeedbackLayout layout) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("buffer", layout.buffer());
+        fields.put("stream", layout.stream());
+        fields.put("stride", layout.stride());
+        return fields;
     }
 
     private static Map<String, Object> resource(Inspection inspection, Resource resource) {

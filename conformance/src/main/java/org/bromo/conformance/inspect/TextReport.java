@@ -4,6 +4,8 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
 import org.bromo.pipeline.analysis.Resource;
+import org.bromo.pipeline.records.FeedbackLayout;
+import org.bromo.pipeline.records.GeometryLayout;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
 import org.objectweb.asm.ClassReader;
@@ -31,13 +33,24 @@ public final class TextReport {
                     "workgroup",
                     shader.workgroupSize(0) + " x " + shader.workgroupSize(1) + " x " + shader.workgroupSize(2));
         }
+        if (shader.stage() == Stage.GEOMETRY) {
+            GeometryLayout layout = shader.geometry();
+            row("input", "vertices " + layout.inputVertices() + ", invocations " + layout.invocations());
+            row("output", inspection.outputPrimitive() + ", vertices up to " + layout.maxVertices());
+        }
+        for (FeedbackLayout layout : shader.feedback()) {
+            row(
+                    "feedback",
+                    "buffer " + layout.buffer() + ": stream " + layout.stream() + ", stride " + layout.stride());
+        }
         if (shader.sharedBytes() > 0) {
             row("shared memory", shader.sharedBytes() + " bytes a workgroup");
         }
         if (shader.privateBytes() > 0) {
             row("private arrays", shader.privateBytes() / shader.maxLanes() + " bytes an invocation");
         }
-        row("batch", "up to " + shader.maxLanes() + " lanes, in subgroups of " + shader.subgroupSize());
+        int lanes = shader.stage() == Stage.GEOMETRY ? shader.geometry().lanes() : shader.maxLanes();
+        row("batch", "up to " + lanes + " lanes, in subgroups of " + shader.subgroupSize());
         if (inspection.usesPushConstants()) {
             row("resource", "push constants");
         }

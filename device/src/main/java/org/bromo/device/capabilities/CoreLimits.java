@@ -3,11 +3,12 @@ package org.bromo.device.capabilities;
 import static org.bromo.device.capabilities.Limits.*;
 
 import java.util.List;
+import org.bromo.pipeline.records.GeometryLayout;
 import org.bromo.pipeline.records.Resources;
 import org.bromo.pipeline.records.VertexRecord;
 import org.bromo.pipeline.sampling.SamplerRecord;
 
-/** The contents of {@code VkPhysicalDeviceLimits}. Those of geometry and tessellation shaders stay zero. */
+/** The contents of {@code VkPhysicalDeviceLimits}. Those of tessellation shaders stay zero. */
 final class CoreLimits {
     private CoreLimits() {}
 
@@ -41,7 +42,13 @@ final class CoreLimits {
                 .with("maxVertexInputBindings", VERTEX_BINDINGS)
                 .with("maxVertexInputAttributeOffset", 4095)
                 .with("maxVertexInputBindingStride", 4096)
-                .withAll("maxVertexOutputComponents maxFragmentInputComponents", 4 * VertexRecord.MAX_LOCATIONS)
+                .withAll("""
+                        maxVertexOutputComponents maxGeometryInputComponents maxGeometryOutputComponents
+                        maxFragmentInputComponents
+                        """, 4 * VertexRecord.MAX_LOCATIONS)
+                .with("maxGeometryShaderInvocations", GeometryLayout.MAX_INVOCATIONS)
+                .with("maxGeometryOutputVertices", GeometryLayout.MAX_VERTICES)
+                .with("maxGeometryTotalOutputComponents", 1024)
                 .withAll("maxFragmentOutputAttachments maxColorAttachments", COLOR_ATTACHMENTS)
                 .with("maxComputeSharedMemorySize", SHARED_MEMORY_BYTES)
                 .with("maxComputeWorkGroupCount", List.of(65535, 65535, 65535))

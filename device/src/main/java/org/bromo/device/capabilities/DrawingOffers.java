@@ -6,6 +6,8 @@ import static org.bromo.device.capabilities.Offer.extension;
 import static org.lwjgl.vulkan.VK12.*;
 
 import java.util.List;
+import org.bromo.pipeline.records.FeedbackLayout;
+import org.bromo.pipeline.records.GeometryLayout;
 
 /** The rows for graphics state, draws, render passes and queries. */
 final class DrawingOffers {
@@ -21,6 +23,7 @@ final class DrawingOffers {
             extendedDynamicState3DepthClipEnable extendedDynamicState3DepthClipNegativeOneToOne
             extendedDynamicState3ProvokingVertexMode extendedDynamicState3LineRasterizationMode
             extendedDynamicState3LineStippleEnable extendedDynamicState3ColorBlendAdvanced
+            extendedDynamicState3RasterizationStream
             """;
 
     private DrawingOffers() {}
@@ -32,6 +35,7 @@ final class DrawingOffers {
                         drawIndirectFirstInstance depthClamp depthBiasClamp fillModeNonSolid depthBounds wideLines
                         largePoints alphaToOne multiViewport occlusionQueryPrecise shaderClipDistance
                         shaderCullDistance variableMultisampleRate inheritedQueries pipelineStatisticsQuery
+                        geometryShader shaderTessellationAndGeometryPointSize
                         """),
                 core().properties("Vulkan12Properties").with("framebufferIntegerColorSampleCounts", SAMPLE_COUNTS),
                 extension("EXT_attachment_feedback_loop_dynamic_state", 1)
@@ -85,13 +89,22 @@ final class DrawingOffers {
                         .with("maxCommandBufferNestingLevel", 256),
                 extension("EXT_primitive_topology_list_restart", 1)
                         .features("PrimitiveTopologyListRestartFeaturesEXT", "primitiveTopologyListRestart"),
+                extension("EXT_primitives_generated_query", 1).features("PrimitivesGeneratedQueryFeaturesEXT", """
+                        primitivesGeneratedQuery primitivesGeneratedQueryWithRasterizerDiscard
+                        primitivesGeneratedQueryWithNonZeroStreams
+                        """),
                 extension("EXT_provoking_vertex", 1)
-                        .features("ProvokingVertexFeaturesEXT", "provokingVertexLast")
+                        .features(
+                                "ProvokingVertexFeaturesEXT",
+                                "provokingVertexLast transformFeedbackPreservesProvokingVertex")
                         .properties("ProvokingVertexPropertiesEXT")
-                        .with("provokingVertexModePerPipeline", true),
+                        .with(
+                                "provokingVertexModePerPipeline transformFeedbackPreservesTriangleFanProvokingVertex",
+                                true),
                 extension("EXT_shader_stencil_export", 1),
                 extension("EXT_shader_viewport_index_layer", 1)
                         .features("Vulkan12Features", "shaderOutputViewportIndex shaderOutputLayer"),
+                transformFeedback(),
                 extension("EXT_vertex_attribute_divisor", 3)
                         .properties("VertexAttributeDivisorPropertiesEXT")
                         .with("maxVertexAttribDivisor", 0xFFFF_FFFFL),
@@ -122,7 +135,7 @@ final class DrawingOffers {
                         .with("lineSubPixelPrecisionBits", 8),
                 extension("KHR_load_store_op_none", 1).alias("EXT_load_store_op_none", 1),
                 extension("KHR_multiview", 1)
-                        .features("MultiviewFeatures", "multiview")
+                        .features("MultiviewFeatures", "multiview multiviewGeometryShader")
                         .properties("MultiviewProperties")
                         .with("maxMultiviewViewCount", VIEWS)
                         .with("maxMultiviewInstanceIndex", Integer.MAX_VALUE),
@@ -137,5 +150,22 @@ final class DrawingOffers {
                         .properties("VertexAttributeDivisorProperties")
                         .with("maxVertexAttribDivisor", 0xFFFF_FFFFL)
                         .with("supportsNonZeroFirstInstance", true));
+    }
+
+    private static Offer transformFeedback() {
+        return extension("EXT_transform_feedback", 1)
+                .features("TransformFeedbackFeaturesEXT", "transformFeedback geometryStreams")
+                .properties("TransformFeedbackPropertiesEXT")
+                .with("maxTransformFeedbackStreams", GeometryLayout.STREAMS)
+                .with("maxTransformFeedbackBuffers", FeedbackLayout.BUFFERS)
+                .with("maxTransformFeedbackBufferSize", Limits.ALLOCATION_BYTES)
+                .with("""
+                        maxTransformFeedbackStreamDataSize maxTransformFeedbackBufferDataSize
+                        maxTransformFeedbackBufferDataStride
+                        """, FeedbackLayout.MAX_STRIDE)
+                .with("""
+                        transformFeedbackQueries transformFeedbackStreamsLinesTriangles
+                        transformFeedbackRasterizationStreamSelect transformFeedbackDraw
+                        """, true);
     }
 }

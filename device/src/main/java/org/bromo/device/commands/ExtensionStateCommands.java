@@ -32,6 +32,10 @@ public final class ExtensionStateCommands {
         commands.graphics().change().set(POLYGON_MODE, mode);
     }
 
+    public static void vkCmdSetRasterizationStreamEXT(CommandBuffer commands, int stream) {
+        commands.graphics().change().set(RASTERIZATION_STREAM, stream);
+    }
+
     public static void vkCmdSetProvokingVertexModeEXT(CommandBuffer commands, int mode) {
         commands.graphics().change().set(PROVOKING_VERTEX, mode);
     }

@@ -3,6 +3,7 @@ package org.bromo.device.commands;
 import static org.lwjgl.vulkan.VK10.*;
 
 import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.query.Queries;
 import org.bromo.device.query.QueryPool;
@@ -12,9 +13,10 @@ import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.resources.Buffer;
 import org.bromo.device.structs.VkQueryPoolCreateInfo;
 import org.bromo.device.sync.Monitor;
+import org.bromo.pipeline.records.GeometryLayout;
 import org.jspecify.annotations.Nullable;
 
-/** Occlusion, pipeline statistics and timestamp queries. */
+/** Queries of samples, statistics, times and the primitives of vertex streams. */
 public final class QueryCommands {
     private QueryCommands() {}
 
@@ -44,11 +46,31 @@ public final class QueryCommands {
     }
 
     public static void vkCmdBeginQuery(CommandBuffer commands, QueryPool pool, int query, int flags) {
-        commands.add(new Queries.Begin(pool.type()));
+        vkCmdBeginQueryIndexedEXT(commands, pool, query, flags, 0);
+    }
+
+    public static void vkCmdBeginQueryIndexedEXT(
+            CommandBuffer commands, QueryPool pool, int query, int flags, int index) {
+        commands.add(
+                pool.watchesStream() ? new Queries.BeginStream(pool, stream(index)) : new Queries.Begin(pool.type()));
     }
 
     public static void vkCmdEndQuery(CommandBuffer commands, QueryPool pool, int query) {
-        commands.add(new Queries.End(pool, query));
+        vkCmdEndQueryIndexedEXT(commands, pool, query, 0);
+    }
+
+    public static void vkCmdEndQueryIndexedEXT(CommandBuffer commands, QueryPool pool, int query, int index) {
+        commands.add(
+                pool.watchesStream()
+                        ? new Queries.EndStream(pool, query, stream(index))
+                        : new Queries.End(pool, query));
+    }
+
+    private static int stream(int index) {
+        if (index < 0 || index >= GeometryLayout.STREAMS) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "maxTransformFeedbackStreams is " + GeometryLayout.STREAMS);
+        }
+        return index;
     }
 
     public static void vkCmdWriteTimestamp(CommandBuffer commands, int stage, QueryPool pool, int query) {

@@ -20,9 +20,10 @@ import org.jspecify.annotations.Nullable;
 final class DrawStates {
     private DrawStates() {}
 
-    static DrawState of(Shader vertex, @Nullable Shader fragment, StateWords words) {
+    static DrawState of(Shader vertex, @Nullable Shader geometry, @Nullable Shader fragment, StateWords words) {
         return new DrawState(
                 vertex,
+                geometry,
                 fragment,
                 VertexInput.attributes(words),
                 rasterization(words),
@@ -36,6 +37,7 @@ final class DrawStates {
     static DrawState update(DrawState old, StateWords words, long changed) {
         return new DrawState(
                 old.vertex(),
+                old.geometry(),
                 old.fragment(),
                 (changed & ATTRIBUTE.through(INPUT_RATE)) == 0 ? old.attributes() : VertexInput.attributes(words),
                 (changed & TOPOLOGY.through(STIPPLE)) == 0 ? old.rasterization() : rasterization(words),
@@ -60,7 +62,8 @@ final class DrawStates {
                 words.get(LINE_MODE),
                 words.is(STIPPLE_ENABLE) ? stipple(words) : null,
                 words.get(PROVOKING_VERTEX) == VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT,
-                words.is(NEGATIVE_ONE_TO_ONE));
+                words.is(NEGATIVE_ONE_TO_ONE),
+                words.get(RASTERIZATION_STREAM));
     }
 
     private static Rasterization.Bias bias(StateWords words) {

@@ -23,16 +23,18 @@ public final class GraphicsPipeline extends Pipeline {
     public GraphicsPipeline(VkGraphicsPipelineCreateInfo info, ShaderSource source, boolean unrestrictedDepth) {
         PipelineLayout layout = Handles.get(info.layout(), PipelineLayout.class);
         Shader vertex = null;
+        Shader geometry = null;
         Shader fragment = null;
         for (int i = 0; i < info.stageCount(); i++) {
             VkPipelineShaderStageCreateInfo stage = info.pStages(i);
             switch (stage.stage()) {
                 case VK_SHADER_STAGE_VERTEX_BIT -> vertex = source.shader(stage, layout);
+                case VK_SHADER_STAGE_GEOMETRY_BIT -> geometry = source.shader(stage, layout);
                 case VK_SHADER_STAGE_FRAGMENT_BIT -> fragment = source.shader(stage, layout);
                 default ->
                     throw new VulkanException(
                             VK_ERROR_FEATURE_NOT_PRESENT,
-                            "Bromo draws with vertex and fragment shaders only, not stage 0x"
+                            "Bromo draws with vertex, geometry and fragment shaders only, not stage 0x"
                                     + Integer.toHexString(stage.stage()));
             }
         }
@@ -43,7 +45,7 @@ public final class GraphicsPipeline extends Pipeline {
         StateWords words = fixed.words();
         words.set(State.UNRESTRICTED_DEPTH, unrestrictedDepth);
         dynamic = fixed.dynamic();
-        latest = new Snapshot(words, DrawStates.of(vertex, fragment, words));
+        latest = new Snapshot(words, DrawStates.of(vertex, geometry, fragment, words));
     }
 
     /** The stride of a vertex binding, given what a command buffer has set. */

@@ -22,6 +22,7 @@ import org.bromo.device.structs.VkPipelineRasterizationDepthClipStateCreateInfoE
 import org.bromo.device.structs.VkPipelineRasterizationLineStateCreateInfo;
 import org.bromo.device.structs.VkPipelineRasterizationProvokingVertexStateCreateInfoEXT;
 import org.bromo.device.structs.VkPipelineRasterizationStateCreateInfo;
+import org.bromo.device.structs.VkPipelineRasterizationStateStreamCreateInfoEXT;
 import org.bromo.device.structs.VkPipelineRenderingCreateInfo;
 import org.bromo.device.structs.VkPipelineViewportDepthClipControlCreateInfoEXT;
 import org.bromo.device.structs.VkPipelineViewportStateCreateInfo;
@@ -95,6 +96,10 @@ final class StaticState {
         var provoking = VkPipelineRasterizationProvokingVertexStateCreateInfoEXT.find(info);
         if (provoking != null) {
             words.set(PROVOKING_VERTEX, provoking.provokingVertexMode());
+        }
+        var stream = VkPipelineRasterizationStateStreamCreateInfoEXT.find(info);
+        if (stream != null) {
+            words.set(RASTERIZATION_STREAM, stream.rasterizationStream());
         }
         var unit = VkDepthBiasRepresentationInfoEXT.find(info);
         if (unit != null) {

@@ -7,9 +7,10 @@ import org.bromo.device.query.QueryPool.Range;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
 import org.bromo.rasterizer.state.Statistics;
+import org.bromo.rasterizer.state.Streams;
 import org.jspecify.annotations.Nullable;
 
-/** The queue's work on queries. One of each type can be active, and stays so through secondary command buffers. */
+/** The queue's work on queries. One of each type and stream can be active, and stays so through secondary command buffers. */
 public final class Queries {
     private Queries() {}
 
@@ -59,6 +60,37 @@ public final class Queries {
                 values[i] = counters.get(Integer.lowestOneBit(wanted));
             }
             range.complete(values);
+        }
+    }
+
+    public record BeginStream(QueryPool pool, int stream) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            Streams.Counts counts = new Streams.Counts(new AtomicLong(), new AtomicLong());
+            execution.setStreams(execution.streams().with(stream, pool.watchesFeedback(), counts));
+        }
+    }
+
+    public record EndStream(QueryPool pool, int query, int stream) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            Streams streams = execution.streams();
+            execution.setStreams(streams.with(stream, pool.watchesFeedback(), null));
+            execution.afterDraws(new StreamResult(
+                    new Range(pool, query, execution.viewCount()), streams.counts(stream, pool.watchesFeedback())));
+        }
+    }
+
+    private record StreamResult(Range range, Streams.@Nullable Counts counts) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            if (counts == null) {
+                range.complete();
+            } else if (range.pool().watchesFeedback()) {
+                range.complete(counts.written().get(), counts.arrived().get());
+            } else {
+                range.complete(counts.arrived().get());
+            }
         }
     }
 

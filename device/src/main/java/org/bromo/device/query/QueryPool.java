@@ -1,5 +1,7 @@
 package org.bromo.device.query;
 
+import static org.lwjgl.vulkan.EXTPrimitivesGeneratedQuery.VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT;
+import static org.lwjgl.vulkan.EXTTransformFeedback.VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.Arrays;
@@ -10,7 +12,7 @@ import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.host.Native;
 import org.bromo.rasterizer.state.Statistics;
 
-/** Occlusion, pipeline statistics or timestamp queries, guarded by the device's monitor. */
+/** Queries of one type, guarded by the device's monitor. */
 public final class QueryPool extends VulkanObject {
     private final Monitor monitor;
     private final int type;
@@ -22,7 +24,7 @@ public final class QueryPool extends VulkanObject {
     public QueryPool(Monitor monitor, VkQueryPoolCreateInfo info) {
         this.monitor = monitor;
         type = info.queryType();
-        if (type < VK_QUERY_TYPE_OCCLUSION || type > VK_QUERY_TYPE_TIMESTAMP) {
+        if ((type < VK_QUERY_TYPE_OCCLUSION || type > VK_QUERY_TYPE_TIMESTAMP) && !watchesStream()) {
             throw new VulkanException(VK_ERROR_FEATURE_NOT_PRESENT, "Bromo does not support query type " + type);
         }
         boolean several = type == VK_QUERY_TYPE_PIPELINE_STATISTICS;
@@ -32,13 +34,22 @@ public final class QueryPool extends VulkanObject {
                     VK_ERROR_FEATURE_NOT_PRESENT,
                     "Bromo does not count all of the statistics 0x" + Integer.toHexString(statistics));
         }
-        valuesAQuery = several ? Integer.bitCount(statistics) : 1;
+        valuesAQuery = several ? Integer.bitCount(statistics) : watchesFeedback() ? 2 : 1;
         values = new long[Math.multiplyExact(info.queryCount(), valuesAQuery)];
         available = new boolean[info.queryCount()];
     }
 
     public int type() {
         return type;
+    }
+
+    /** Whether its queries count the primitives of a vertex stream. */
+    public boolean watchesStream() {
+        return watchesFeedback() || type == VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT;
+    }
+
+    boolean watchesFeedback() {
+        return type == VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT;
     }
 
     int statistics() {

@@ -19,6 +19,7 @@ import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
 import org.bromo.rasterizer.state.Statistics;
+import org.bromo.rasterizer.state.Streams;
 import org.bromo.rasterizer.state.TileTask;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,7 @@ public final class Execution {
     private @Nullable RenderTarget target;
     private @Nullable AtomicLong occlusion;
     private @Nullable Statistics statistics;
+    private Streams streams = Streams.NONE;
     private boolean skipping;
 
     Execution(Monitor monitor, Heap heap) {
@@ -89,6 +91,7 @@ public final class Execution {
         }
         target = newTarget;
         renderer.begin(newTarget);
+        renderer.watch(streams);
     }
 
     public RenderTarget target() {
@@ -144,6 +147,18 @@ public final class Execution {
         return last;
     }
 
+    /** The transform feedback and the queries of streams that are active. */
+    public Streams streams() {
+        return streams;
+    }
+
+    public void setStreams(Streams newStreams) {
+        streams = newStreams;
+        if (renderer != null) {
+            renderer.watch(streams);
+        }
+    }
+
     /** Whether conditional rendering drops draws, dispatches and clears of attachments. */
     public boolean isSkipping() {
         return skipping;
@@ -159,6 +174,13 @@ public final class Execution {
             command.execute(this);
         } else {
             afterDraws.add(command);
+        }
+    }
+
+    /** Finishes if any command waits {@link #afterDraws}, since the next one may read what that writes. */
+    public void catchUp() {
+        if (!afterDraws.isEmpty()) {
+            finish();
         }
     }
 

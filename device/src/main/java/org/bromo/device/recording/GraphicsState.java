@@ -10,6 +10,7 @@ import org.bromo.device.pipelines.GraphicsPipeline;
 import org.bromo.device.pipelines.State;
 import org.bromo.device.pipelines.StateWords;
 import org.bromo.device.pipelines.VertexInput;
+import org.bromo.pipeline.records.FeedbackLayout;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Indices;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class GraphicsState {
     private final StateWords words = new StateWords();
     private final BufferRange[] vertexRanges = new BufferRange[Limits.VERTEX_BINDINGS];
+    private final BufferRange[] feedbackRanges = new BufferRange[FeedbackLayout.BUFFERS];
     private @Nullable GraphicsPipeline pipeline;
     private Indices indices = new Indices(0, 0, Integer.BYTES);
     private @Nullable DrawState state;
@@ -28,6 +30,7 @@ public final class GraphicsState {
 
     GraphicsState() {
         Arrays.fill(vertexRanges, BufferRange.NONE);
+        Arrays.fill(feedbackRanges, BufferRange.NONE);
     }
 
     void bind(GraphicsPipeline newPipeline) {
@@ -62,6 +65,14 @@ public final class GraphicsState {
     public void bindVertices(int binding, BufferRange range) {
         vertexRanges[VertexInput.checked(binding)] = range;
         buffers = null;
+    }
+
+    public void bindFeedback(int binding, BufferRange range) {
+        feedbackRanges[binding] = range;
+    }
+
+    public List<BufferRange> feedbackBuffers() {
+        return List.of(feedbackRanges);
     }
 
     public void setStride(int binding, int stride) {

@@ -6,6 +6,8 @@ public enum Space {
     CONSTANT,
     PRIVATE,
     SHARED,
+    /** The vertices that a geometry shader emits. */
+    EMITTED,
     /** Storage buffers, storage images and attachments. */
     GLOBAL;
 

@@ -32,10 +32,7 @@ public record Batch(List<Integer> workgroup, int lanes, int privateBytes, int sh
         Limits.check(sharedBytes, Limits.SHARED_BYTES, "bytes of shared memory");
         Limits.check(privateBytesPerLane, Limits.PRIVATE_BYTES, "bytes of private arrays in a batch");
         List<Integer> workgroup = l.stage == Stage.COMPUTE ? workgroup(l) : List.of(1, 1, 1);
-        int lanes = Frame.BATCH;
-        while (lanes > Math.max(FEWEST_LANES, l.subgroupSize) && lanes * privateBytesPerLane > PREFERRED_BYTES) {
-            lanes /= 2;
-        }
+        int lanes = lanesFor(l, privateBytesPerLane);
         ShaderProperties properties = l.analysis.properties();
         if (l.stage == Stage.COMPUTE
                 && (properties.usesControlBarriers() || properties.usesSharedMemory() || properties.spins())) {
@@ -46,6 +43,15 @@ public record Batch(List<Integer> workgroup, int lanes, int privateBytes, int sh
         }
         Limits.check(lanes * privateBytesPerLane, Limits.PRIVATE_BYTES, "bytes of private arrays in a batch");
         return new Batch(workgroup, lanes, (int) (lanes * privateBytesPerLane), (int) sharedBytes);
+    }
+
+    /** How many lanes a batch should have if each needs so much memory. */
+    static int lanesFor(Lowering l, long bytesPerLane) {
+        int lanes = Frame.BATCH;
+        while (lanes > Math.max(FEWEST_LANES, l.subgroupSize) && lanes * bytesPerLane > PREFERRED_BYTES) {
+            lanes /= 2;
+        }
+        return lanes;
     }
 
     /** The lanes of a workgroup, in whole subgroups. */

@@ -18,6 +18,7 @@ final class BuiltIns {
         Value value =
                 switch (l.stage) {
                     case VERTEX -> vertex(l.b, builtIn);
+                    case GEOMETRY -> geometry(l.b, builtIn);
                     case FRAGMENT -> fragment(l.b, builtIn, index);
                     default -> compute(l, batch, builtIn, index % 3);
                 };
@@ -31,6 +32,15 @@ final class BuiltIns {
             case SpvBuiltInBaseVertex -> b.input(Ports.BASE_VERTEX);
             case SpvBuiltInBaseInstance -> b.input(Ports.BASE_INSTANCE);
             case SpvBuiltInDrawIndex -> b.input(Ports.DRAW_INDEX);
+            case SpvBuiltInViewIndex -> b.input(Ports.VIEW_INDEX);
+            default -> null;
+        };
+    }
+
+    private static @Nullable Value geometry(Builder b, int builtIn) {
+        return switch (builtIn) {
+            case SpvBuiltInPrimitiveId -> b.input(Ports.PRIMITIVE_ID);
+            case SpvBuiltInInvocationId -> b.input(Ports.INVOCATION_ID);
             case SpvBuiltInViewIndex -> b.input(Ports.VIEW_INDEX);
             default -> null;
         };

@@ -2,6 +2,7 @@ package org.bromo.pipeline.lower;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -30,6 +31,7 @@ final class Inputs {
     private final Batch batch;
     private final Map<Port, Varying> varyings = new LinkedHashMap<>();
     private final Set<Port> reinterpolated = new HashSet<>();
+    private final List<Integer> cornerWords = new ArrayList<>();
 
     Inputs(Lowering l, Batch batch) {
         this.l = l;
@@ -45,10 +47,19 @@ final class Inputs {
         return Set.copyOf(reinterpolated);
     }
 
+    /** The words that a geometry shader reads of each vertex, once all of its code is lowered. */
+    List<Integer> cornerWords() {
+        return List.copyOf(cornerWords);
+    }
+
     Pointer declare(Instruction variable) {
         DataType type = l.pointee(l.type(variable.type));
-        List<Slot> slots = Slot.of(l, variable);
-        if (l.decorations.get(variable.result, SpvDecorationBuiltIn) == SpvBuiltInHelperInvocation) {
+        int builtIn = l.decorations.get(variable.result, SpvDecorationBuiltIn);
+        if (l.stage == Stage.GEOMETRY && CornersPointer.fits(builtIn)) {
+            return new CornersPointer(l, type, variable, cornerWords);
+        }
+        List<Slot> slots = Slot.of(l, variable, type);
+        if (builtIn == SpvBuiltInHelperInvocation) {
             return RegisterPointer.of(l, type.require(DataType.Kind.BOOL), new Variable[] {l.fragment.helper});
         }
         Value[] value = new Value[slots.size()];
@@ -106,9 +117,13 @@ final class Inputs {
         if (l.stage == Stage.FRAGMENT && isInterpolated(slot)) {
             return Numbers.narrow(b, slot.type(), varying(new Varying(word, slot.mode(), slot.place())));
         }
-        Type scalar = slot.type().scalar();
-        Value bits = scalar.isWide() ? Numbers.join(b, bits(word), bits(word + 1)) : bits(word);
-        return scalar.isFloat()
+        return fromBits(
+                b, slot, slot.type().scalar().isWide() ? Numbers.join(b, bits(word), bits(word + 1)) : bits(word));
+    }
+
+    /** Between stages, a half float travels as a whole one. */
+    static Value fromBits(Builder b, Slot slot, Value bits) {
+        return slot.type().scalar().isFloat()
                 ? Numbers.narrow(b, slot.type(), b.fromBits(bits))
                 : Numbers.fromBits(b, slot.type(), bits);
     }

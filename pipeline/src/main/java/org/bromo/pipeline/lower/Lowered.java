@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Set;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.records.FeedbackLayout;
+import org.bromo.pipeline.records.GeometryLayout;
 import org.bromo.pipeline.records.Varying;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An entry point as IR, not yet optimised, with what its caller must provide.
@@ -20,4 +23,6 @@ public record Lowered(
         List<Varying> varyings,
         Set<Port> reinterpolated,
         int clipDistances,
-        int cullDistances) {}
+        int cullDistances,
+        @Nullable GeometryLayout geometry,
+        List<FeedbackLayout> feedback) {}

@@ -10,6 +10,8 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.records.Bindings;
+import org.bromo.pipeline.records.FeedbackLayout;
+import org.bromo.pipeline.records.GeometryLayout;
 import org.bromo.pipeline.records.VertexRecord;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.Instruction;
@@ -45,6 +47,7 @@ public final class Lowering {
     private final @Nullable Object[] meanings;
 
     private @Nullable Storage storage;
+    private @Nullable Emission emission;
     private long moves;
 
     private Lowering(Analysis analysis, Specialization specialization, int subgroupSize, String name) {
@@ -63,7 +66,7 @@ public final class Lowering {
     public static Lowered lower(
             Analysis analysis, Specialization specialization, Bindings bindings, int subgroupSize, String name) {
         Stage stage = analysis.entry().stage();
-        if (stage != Stage.VERTEX && stage != Stage.FRAGMENT && stage != Stage.COMPUTE) {
+        if (stage == Stage.TESSELLATION_CONTROL || stage == Stage.TESSELLATION_EVALUATION) {
             throw SpirvException.unsupported(stage + " shaders");
         }
         return new Lowering(analysis, specialization, subgroupSize, name).run(bindings);
@@ -89,9 +92,15 @@ public final class Lowering {
                 throw variable.locate(e);
             }
         }
+        emission = stage == Stage.GEOMETRY ? new Emission(this, outputs, places.batch) : null;
         new Inliner(this).run(analysis.entry().function());
         b.setLine(null);
-        outputs.write();
+        GeometryLayout geometry = emission == null ? null : emission.finish(inputs.cornerWords());
+        if (geometry == null) {
+            outputs.write();
+        }
+        List<FeedbackLayout> feedback =
+                analysis.entry().mode(SpvExecutionModeXfb) == null ? List.of() : FeedbackLayouts.of(this);
         return new Lowered(
                 b.finish(),
                 places.batch,
@@ -99,7 +108,16 @@ public final class Lowering {
                 inputs.varyings(),
                 inputs.reinterpolated(),
                 outputs.distances(VertexRecord.CLIP_DISTANCES),
-                outputs.distances(VertexRecord.CULL_DISTANCES));
+                outputs.distances(VertexRecord.CULL_DISTANCES),
+                geometry,
+                feedback);
+    }
+
+    Emission emission() {
+        if (emission == null) {
+            throw SpirvException.malformed("only a geometry shader emits vertices");
+        }
+        return emission;
     }
 
     Storage storage() {

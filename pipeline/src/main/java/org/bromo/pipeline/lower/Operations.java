@@ -28,6 +28,8 @@ final class Operations {
             case SpvOpAtomicStore -> Atomics.store(l, instruction);
             case SpvOpControlBarrier, SpvOpMemoryBarrier -> Atomics.barrier(l, instruction);
             case SpvOpImageWrite -> ImageInstructions.write(l, instruction);
+            case SpvOpEmitVertex, SpvOpEndPrimitive, SpvOpEmitStreamVertex, SpvOpEndStreamPrimitive ->
+                l.emission().lower(instruction);
             default -> {
                 if (instruction.type == 0) {
                     throw unknown(instruction);

@@ -3,9 +3,11 @@ package org.bromo.pipeline.lower;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.bromo.pipeline.analysis.MemberUses;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
@@ -19,7 +21,10 @@ import org.bromo.pipeline.spirv.Limits;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.Stage;
 
-/** A stage's outputs: variables while the code runs, and ports at its end. One that is never set gets no port. */
+/**
+ * A stage's outputs: variables while the code runs, and ports at its end. One that is never set gets no port. A geometry
+ * shader's go to its {@link Emission} instead.
+ */
 final class Outputs {
     /** @param secondSource whether it is the second colour of dual-source blending */
     private record Output(Instruction declaration, Slot slot, Variable variable, boolean secondSource) {}
@@ -36,9 +41,10 @@ final class Outputs {
 
     Pointer declare(Instruction variable) {
         DataType type = l.pointee(l.type(variable.type));
-        List<Slot> slots = Slot.of(l, variable);
+        List<Slot> slots = Slot.of(l, variable, type);
         Variable[] variables = RegisterPointer.variables(type);
-        for (int i = 0; i < variables.length; i++) {
+        BitSet settable = settable(variable, type);
+        for (int i = settable.nextSetBit(0); i >= 0; i = settable.nextSetBit(i + 1)) {
             Slot slot = slots.get(i);
             outputs.add(new Output(
                     variable, slot, variables[i], l.decorations.get(variable.result, SpvDecorationIndex) == 1));
@@ -56,6 +62,20 @@ final class Outputs {
         return pointer;
     }
 
+    /** The scalars that the code may set. A geometry shader must know them before it emits its first vertex. */
+    private BitSet settable(Instruction variable, DataType type) {
+        BitSet scalars = new BitSet();
+        scalars.set(0, type.size());
+        if (l.stage == Stage.GEOMETRY && type.kind == DataType.Kind.STRUCT) {
+            BitSet named = MemberUses.of(l.analysis, variable, type.length);
+            for (int member = named.nextClearBit(0); member < type.length; member = named.nextClearBit(member + 1)) {
+                int first = (int) type.firstScalar(member);
+                scalars.clear(first, first + type.part(member).size());
+            }
+        }
+        return scalars;
+    }
+
     /** Its word in a vertex's record, or -1. */
     static int vertexWord(Slot slot) {
         boolean distance = slot.builtIn() == SpvBuiltInClipDistance || slot.builtIn() == SpvBuiltInCullDistance;
@@ -68,19 +88,28 @@ final class Outputs {
             case SpvBuiltInViewportIndex -> VertexRecord.VIEWPORT;
             case SpvBuiltInClipDistance -> VertexRecord.CLIP_DISTANCES + slot.index();
             case SpvBuiltInCullDistance -> VertexRecord.CULL_DISTANCES + slot.index();
+            case SpvBuiltInPrimitiveId -> VertexRecord.PRIMITIVE_ID;
             default -> -1;
         };
     }
 
+    /** The bits that each port would get now, always in the same order. Where streams share a word, this one has it. */
+    Map<Port, Value> vertex(int stream) {
+        for (Output output : outputs) {
+            write(output);
+        }
+        for (Output output : outputs) {
+            if (Math.max(l.decorations.get(output.declaration.result, SpvDecorationStream), 0) == stream) {
+                write(output);
+            }
+        }
+        return ports;
+    }
+
     void write() {
         for (Output output : outputs) {
-            Value value = b.get(output.variable);
-            try {
-                if (value.op != Op.UNDEFINED) {
-                    write(output, value);
-                }
-            } catch (SpirvException e) {
-                throw output.declaration.locate(e);
+            if (b.get(output.variable).op != Op.UNDEFINED) {
+                write(output);
             }
         }
         if (l.analysis.properties().discards() && l.stage == Stage.FRAGMENT) {
@@ -94,9 +123,9 @@ final class Outputs {
         }
     }
 
-    /** How many of the distances from this word on a vertex shader has, up to the last that it sets. */
+    /** How many of the distances from this word on a vertex has, up to the last that it sets. */
     int distances(int firstWord) {
-        int count = l.stage == Stage.VERTEX ? VertexRecord.MAX_DISTANCES : 0;
+        int count = l.stage == Stage.FRAGMENT ? 0 : VertexRecord.MAX_DISTANCES;
         while (count > 0 && !ports.containsKey(Ports.vertexOutput(firstWord + count - 1))) {
             count--;
         }
@@ -109,12 +138,20 @@ final class Outputs {
         }
     }
 
+    private void write(Output output) {
+        try {
+            write(output, b.get(output.variable));
+        } catch (SpirvException e) {
+            throw output.declaration.locate(e);
+        }
+    }
+
     private void write(Output output, Value value) {
         Slot slot = output.slot;
         int word = vertexWord(slot);
         if (l.stage == Stage.FRAGMENT) {
             fragment(output, value);
-        } else if (word < 0 || l.stage != Stage.VERTEX) {
+        } else if (word < 0 || l.stage == Stage.COMPUTE) {
             throw unsupported(slot);
         } else if (value.type.isWide() && slot.builtIn() < 0) {
             put(Ports.vertexOutput(word), Numbers.low(b, b.bits(value)));

@@ -7,7 +7,8 @@ import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /** A pointer as the compiler knows it. Only a variable or a physical one ever becomes a value. */
-abstract sealed class Pointer permits RegisterPointer, MemoryPointer, DescriptorPointer, BindingChoice, TexelPointer {
+abstract sealed class Pointer
+        permits RegisterPointer, MemoryPointer, DescriptorPointer, BindingChoice, CornersPointer, TexelPointer {
     final Lowering l;
     final Builder b;
 

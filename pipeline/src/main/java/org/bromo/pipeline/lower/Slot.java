@@ -21,9 +21,12 @@ import org.bromo.pipeline.spirv.SpirvException;
 record Slot(DataType type, int builtIn, int index, Varying.Mode mode, Varying.Place place) {
     private static final int MAX_SCALARS = 4 * VertexRecord.WORDS;
 
-    /** The slots of a variable's scalars, in order. */
-    static List<Slot> of(Lowering l, Instruction variable) {
-        DataType type = l.pointee(l.type(variable.type));
+    /**
+     * The slots of a variable's scalars, in order.
+     *
+     * @param type the variable's, or that of its elements if it has one for each vertex
+     */
+    static List<Slot> of(Lowering l, Instruction variable, DataType type) {
         Limits.check(type.scalarCount, MAX_SCALARS, "scalars in an input or an output");
         Walk walk = new Walk(l.decorations, variable.result);
         walk.visit(

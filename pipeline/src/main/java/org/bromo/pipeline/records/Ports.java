@@ -32,6 +32,22 @@ public final class Ports {
     public static final Port DRAW_CONSTANTS = Port.uniform("drawConstants", Type.I64, 7);
     public static final Port DRAW_CONSTANT_BYTES = Port.uniform("drawConstantBytes", Type.I32, 8);
 
+    /** The memory that holds a geometry shader's input vertices, and the lists of its primitives' corners. */
+    public static final Port INPUTS = Port.uniform("inputs", Type.I64, 7);
+
+    public static final Port INPUT_BYTES = Port.uniform("inputBytes", Type.I32, 8);
+
+    /** Where in {@link #INPUTS} the lane's list begins, which has the offset of each vertex of its primitive. */
+    public static final Port CORNERS = Port.varying("corners", Type.I32, 2);
+
+    public static final Port INVOCATION_ID = Port.varying("invocationId", Type.I32, 1);
+
+    /** The memory for a geometry shader's vertices, as its {@link GeometryLayout} describes it. */
+    public static final Port EMITTED = Port.uniform("emitted", Type.I64, 9);
+
+    /** An output: how many vertices the lane has emitted. */
+    public static final Port EMITTED_COUNT = Port.varying("emittedCount", Type.I32, 3);
+
     public static final List<Port> WORKGROUP_COUNT = vector("workgroupCount", Type.I32, false, 7, 3);
     public static final List<Port> WORKGROUP_ID = vector("workgroupId", Type.I32, true, 3, 3);
     public static final List<Port> LOCAL_ID = vector("localId", Type.I32, true, 6, 3);
@@ -54,7 +70,7 @@ public final class Ports {
     public static final Port FRONT_FACING = Port.varying("frontFacing", Type.BOOL, 14);
     public static final Port PRIMITIVE_ID = Port.varying("primitiveId", Type.I32, 15);
 
-    /** The framebuffer layer: what the vertex shader chose, or else the view's index. */
+    /** The framebuffer layer: what the shaders before chose, or else the view's index. */
     public static final Port LAYER = Port.varying("layer", Type.I32, 16);
 
     /** The offset of the fragment's {@link PrimitiveRecord} in {@link #PRIMITIVES}. */

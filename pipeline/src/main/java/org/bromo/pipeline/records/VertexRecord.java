@@ -16,7 +16,11 @@ public final class VertexRecord {
     public static final int VIEWPORT = LAYER + 1;
     public static final int CLIP_DISTANCES = VIEWPORT + 1;
     public static final int CULL_DISTANCES = CLIP_DISTANCES + MAX_DISTANCES;
-    public static final int WORDS = CULL_DISTANCES + MAX_DISTANCES;
+
+    /** Only a geometry shader writes it. */
+    public static final int PRIMITIVE_ID = CULL_DISTANCES + MAX_DISTANCES;
+
+    public static final int WORDS = PRIMITIVE_ID + 1;
 
     private VertexRecord() {}
 

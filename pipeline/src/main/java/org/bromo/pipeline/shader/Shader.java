@@ -12,6 +12,8 @@ import org.bromo.pipeline.lower.Batch;
 import org.bromo.pipeline.lower.Lowered;
 import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.records.Bindings;
+import org.bromo.pipeline.records.FeedbackLayout;
+import org.bromo.pipeline.records.GeometryLayout;
 import org.bromo.pipeline.records.Varying;
 import org.bromo.pipeline.run.Routine;
 import org.bromo.pipeline.run.Target;
@@ -34,6 +36,8 @@ public final class Shader {
     private final Batch batch;
     private final int clipDistances;
     private final int cullDistances;
+    private final @Nullable GeometryLayout geometry;
+    private final List<FeedbackLayout> feedback;
     private final int subgroupSize;
     private final long tables;
     private final Footprint footprint;
@@ -50,6 +54,8 @@ public final class Shader {
         batch = lowered.batch();
         clipDistances = lowered.clipDistances();
         cullDistances = lowered.cullDistances();
+        geometry = lowered.geometry();
+        feedback = lowered.feedback();
         List<Varying> read = new ArrayList<>();
         for (Varying varying : lowered.varyings()) {
             if (routine.inputs().contains(varying.port())
@@ -135,13 +141,23 @@ public final class Shader {
         return varyings;
     }
 
-    /** How many a vertex shader writes. */
+    /** How many a vertex or a geometry shader writes. */
     public int clipDistances() {
         return clipDistances;
     }
 
     public int cullDistances() {
         return cullDistances;
+    }
+
+    /** Only a geometry shader has one. */
+    public GeometryLayout geometry() {
+        return Objects.requireNonNull(geometry);
+    }
+
+    /** For each buffer to which transform feedback would write its outputs. */
+    public List<FeedbackLayout> feedback() {
+        return feedback;
     }
 
     /** The address for {@link Ports#TABLES}, which is valid while this shader is reachable. */

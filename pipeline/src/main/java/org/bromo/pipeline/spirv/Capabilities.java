@@ -7,7 +7,7 @@ final class Capabilities {
     /** Names for messages, each after its number. One string costs a process that never needs it nothing. */
     static final String UNSUPPORTED = " 4=Addresses 5=Linkage 6=Kernel 7=Vector16 8=Float16Buffer 18=Groups"
             + " 21=AtomicStorage 36=ImageRect 37=SampledRect 38=GenericPointer 41=SparseResidency"
-            + " 53=TransformFeedback 54=GeometryStreams 4166=TileImageColorReadAccessEXT 4212=Float8EXT"
+            + " 4166=TileImageColorReadAccessEXT 4212=Float8EXT"
             + " 4422=FragmentShadingRateKHR 4447=SampleMaskPostDepthCoverage 4465=DenormFlushToZero"
             + " 4468=RoundingModeRTZ 4472=RayQueryKHR 4473=UntypedPointersKHR 4478=RayTraversalPrimitiveCullingKHR"
             + " 4479=RayTracingKHR 5008=Float16ImageAMD 5009=ImageGatherBiasLodAMD 5010=FragmentMaskAMD"
@@ -31,14 +31,14 @@ final class Capabilities {
         }
     }
 
-    /** A fragment shader declares the geometry or tessellation capability to read a primitive's ID or layer. */
+    /** A fragment shader may declare the tessellation capability to read a primitive's ID. */
     static boolean isSupported(int capability) {
         return within(capability, SpvCapabilityMatrix, SpvCapabilityTessellation)
                 || within(capability, SpvCapabilityFloat16, SpvCapabilityInt64Atomics)
                 || within(capability, SpvCapabilityInt16, SpvCapabilityImageGatherExtended)
                 || within(capability, SpvCapabilityStorageImageMultisample, SpvCapabilitySampleRateShading)
                 || within(capability, SpvCapabilityInt8, SpvCapabilityInputAttachment)
-                || within(capability, SpvCapabilityMinLod, SpvCapabilityInterpolationFunction)
+                || within(capability, SpvCapabilityMinLod, SpvCapabilityGeometryStreams)
                 || within(capability, SpvCapabilityStorageImageReadWithoutFormat, SpvCapabilityMultiViewport)
                 || within(capability, SpvCapabilityGroupNonUniform, SpvCapabilityUniformDecoration)
                 || within(capability, SpvCapabilityDrawParameters, SpvCapabilitySubgroupVoteKHR)

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.fragment.PendingDraw;
 import org.bromo.rasterizer.geometry.Assembly;
 import org.bromo.rasterizer.geometry.Chunk;
@@ -15,6 +16,7 @@ import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
 import org.bromo.rasterizer.state.Statistics;
+import org.bromo.rasterizer.state.Streams;
 import org.bromo.rasterizer.state.TileTask;
 import org.bromo.rasterizer.workers.Workers;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,7 @@ public final class Renderer implements AutoCloseable {
     private Scene binned = new Scene();
     private RenderTarget target = NO_TARGET;
     private @Nullable PendingDraw pending;
+    private @Nullable Streams streams;
 
     /** What lies outside any of the attachments is not drawn. */
     public void begin(RenderTarget given) {
@@ -71,6 +74,11 @@ public final class Renderer implements AutoCloseable {
             advance();
         }
         open.addBefore(area.intersect(target.area()), task);
+    }
+
+    /** Sets what watches the primitives of the draws to come. Its buffers and counts are complete after a flush. */
+    public void watch(Streams watchers) {
+        streams = watchers.isIdle() ? null : watchers;
     }
 
     /**
@@ -107,11 +115,11 @@ public final class Renderer implements AutoCloseable {
         if (statistics != null) {
             assembly.count(statistics);
         }
+        Shader geometry = draw.state().geometry();
         long instance = 0;
         long primitive = 0;
         while (instance < instances) {
-            boolean carries =
-                    primitive > 0 && Lines.carryStipple(draw.state().rasterization()) && assembly.continues(primitive);
+            boolean carries = primitive > 0 && Lines.carryStipple(draw.state()) && assembly.continues(primitive);
             double phase = carries ? finishStipple() : 0;
             Chunk chunk = openChunk(Math.max(LEAST_ROOM, plan.weight));
             int room = chunk.room() / plan.weight;
@@ -119,6 +127,12 @@ public final class Renderer implements AutoCloseable {
             int together = length == assembly.primitives ? (int) Math.min(room / length, instances - instance) : 1;
             int number = open.keepForFragments(fragments, draw.state().fragment(), bound);
             int packed = open.keepForVertices(draw.state().vertex().footprint(), bound);
+            if (geometry != null) {
+                open.keepForVertices(geometry.footprint(), bound);
+            }
+            if (streams != null) {
+                open.expectCaptures();
+            }
             chunk.add(new Piece(
                     number,
                     packed,
@@ -131,7 +145,8 @@ public final class Renderer implements AutoCloseable {
                     primitive,
                     length,
                     phase,
-                    statistics));
+                    statistics,
+                    streams));
             primitive += length;
             if (primitive == assembly.primitives) {
                 primitive = 0;
@@ -176,6 +191,7 @@ public final class Renderer implements AutoCloseable {
                     }
                 }
             });
+            later.writeCaptures();
             done = true;
         } finally {
             earlier.clear();

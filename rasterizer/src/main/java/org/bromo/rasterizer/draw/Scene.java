@@ -14,6 +14,7 @@ import org.bromo.rasterizer.geometry.FrontEnd;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.TileTask;
 import org.bromo.rasterizer.workers.Arena;
+import org.bromo.rasterizer.workers.Workers;
 import org.jspecify.annotations.Nullable;
 
 /** What each tile does in one visit: some tasks, then some chunks, then some more tasks. */
@@ -24,6 +25,7 @@ final class Scene {
     private final List<AreaTask> after = new ArrayList<>();
     private final Arena resources = new Arena();
     private final Arena constants = new Arena();
+    private boolean captures;
     private int chunksUsed;
     private int columns;
     private int tiles;
@@ -77,7 +79,7 @@ final class Scene {
         return draws.size() - 1;
     }
 
-    /** Returns the offset of a packed copy of what a vertex shader reads of the resources. */
+    /** Returns the offset of a packed copy of what a vertex or a geometry shader reads of the resources. */
     int keepForVertices(Footprint footprint, long bound) {
         int offset = constants.take(footprint.packedBytes());
         footprint.pack(bound, constants.address() + offset);
@@ -86,6 +88,26 @@ final class Scene {
 
     void runChunk(Frame frame, int chunk) {
         FrontEnd.run(frame, chunks.get(chunk), constants, columns, tiles);
+    }
+
+    void expectCaptures() {
+        captures = true;
+    }
+
+    /** Does the transform feedback of chunks that have been through the front end. */
+    void writeCaptures() {
+        if (!captures) {
+            return;
+        }
+        for (int i = 0; i < chunksUsed; i++) {
+            chunks.get(i).captures().reserve();
+        }
+        Workers.forEach(chunksUsed, new Workers.Task() {
+            @Override
+            public void run(Frame frame, int index) {
+                chunks.get(index).captures().write();
+            }
+        });
     }
 
     void runTile(Frame frame, int tile) {
@@ -113,6 +135,7 @@ final class Scene {
             chunks.get(i).clear();
         }
         chunksUsed = 0;
+        captures = false;
         draws.clear();
         before.clear();
         after.clear();
@@ -125,7 +148,7 @@ final class Scene {
         resources.release();
         constants.release();
         for (Chunk chunk : chunks) {
-            chunk.records.release();
+            chunk.release();
         }
     }
 }

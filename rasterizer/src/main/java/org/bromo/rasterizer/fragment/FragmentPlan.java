@@ -69,7 +69,7 @@ public final class FragmentPlan {
         this.state = state;
         samples = state.multisample().samples();
         sampleMask = state.multisample().sampleMask();
-        pattern = Lines.coverWholePixels(state.rasterization()) ? 1 : samples;
+        pattern = Lines.coverWholePixels(state) ? 1 : samples;
         tests = new DepthStencilUnit[state.viewports().size()];
         for (int i = 0; i < tests.length; i++) {
             tests[i] = new DepthStencilUnit(state, target, state.viewports().get(i));
@@ -81,7 +81,7 @@ public final class FragmentPlan {
         writesStencil = outputs.contains(Ports.FRAG_STENCIL);
         Port alpha = outputs.contains(FIRST_ALPHA) ? FIRST_ALPHA : null;
         coverageAlpha = state.multisample().alphaToCoverage() ? alpha : null;
-        lineAlpha = Lines.areSmooth(state.rasterization()) ? alpha : null;
+        lineAlpha = Lines.areSmooth(state) ? alpha : null;
         sources = given == null ? null : new ColorSources(given.routine(), coverageAlpha == null && lineAlpha == null);
         writers = sources == null ? new ColorWriter[0] : writers(state, target, sources);
 

@@ -61,14 +61,15 @@ public final class Assembly {
         return total;
     }
 
-    /** Counts all instances of one view. Vulkan lets clipping count a primitive that it drops. */
+    /** Counts all instances of one view. */
     public void count(Statistics counters) {
         long instances = Integer.toUnsignedLong(draw.instanceCount());
         long vertices = Integer.toUnsignedLong(draw.count()) - restarts;
         counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT, instances * vertices);
         counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT, instances * primitives);
-        counters.add(VK_QUERY_PIPELINE_STATISTIC_CLIPPING_INVOCATIONS_BIT, instances * primitives);
-        counters.add(VK_QUERY_PIPELINE_STATISTIC_CLIPPING_PRIMITIVES_BIT, instances * primitives);
+        if (draw.state().geometry() == null) {
+            counters.addClipped(instances * primitives);
+        }
     }
 
     /** Whether a primitive goes on from the one before it in a strip. */
@@ -76,8 +77,12 @@ public final class Assembly {
         return topology.isConnected() && Arrays.binarySearch(runPrimitives, 0, runs, primitive) < 0;
     }
 
-    /** Writes the vertex index of each corner of some primitives. */
-    void corners(long firstPrimitive, int count, int[] to, int at) {
+    /**
+     * Writes the vertex index of each corner of some primitives.
+     *
+     * @param size the topology's corners, or its vertices with the adjacent ones
+     */
+    void corners(long firstPrimitive, int count, int size, int[] to, int at) {
         Indices indices = draw.indices();
         long first = Integer.toUnsignedLong(draw.first());
         if (topology.isPlainList() && runs == 1) {
@@ -97,12 +102,20 @@ public final class Assembly {
             if (run + 1 < runs && primitive == runPrimitives[run + 1]) {
                 run++;
             }
-            for (int corner = 0; corner < topology.corners; corner++) {
-                long position =
-                        first + runPositions[run] + topology.position(primitive - runPrimitives[run], corner, last);
+            long inRun = primitive - runPrimitives[run];
+            for (int corner = 0; corner < size; corner++) {
+                long position = first
+                        + runPositions[run]
+                        + (size == topology.corners
+                                ? topology.position(inRun, corner, last)
+                                : topology.positionWithAdjacency(inRun, corner, last, endsRun(primitive, run)));
                 to[next++] = indices == null ? (int) position : indices.get(position) + draw.vertexOffset();
             }
         }
+    }
+
+    private boolean endsRun(long primitive, int run) {
+        return primitive + 1 == (run + 1 < runs ? runPrimitives[run + 1] : primitives);
     }
 
     static void ascend(int[] to, int at, int length, int first) {

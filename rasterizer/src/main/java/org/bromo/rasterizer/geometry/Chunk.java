@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.bromo.rasterizer.workers.Arena;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Consecutive pieces that one worker takes through the front end, and what that leaves for the tiles: records, and
@@ -63,6 +64,7 @@ public final class Chunk {
     int largeBin;
 
     private int primitives;
+    private @Nullable Captures captures;
 
     /** Takes a piece's index, or another context of that piece. */
     public static int context(int piece, int viewport, int layer) {
@@ -98,6 +100,24 @@ public final class Chunk {
     public void clear() {
         pieces.clear();
         primitives = 0;
+        if (captures != null) {
+            captures.clear();
+        }
+    }
+
+    public Captures captures() {
+        if (captures == null) {
+            captures = new Captures();
+        }
+        return captures;
+    }
+
+    /** Frees its native memory. */
+    public void release() {
+        records.release();
+        if (captures != null) {
+            captures.release();
+        }
     }
 
     void emptyBins(int tiles) {

@@ -2,7 +2,10 @@ package org.bromo.rasterizer.geometry;
 
 import java.util.Arrays;
 
-/** The primitives of the pieces that are shaded together, and the distinct vertices that their corners name. */
+/**
+ * The primitives of the pieces that are shaded together, and the distinct vertices that their corners name. A geometry
+ * shader's primitives then take their place.
+ */
 final class Corners {
     private static final int CAPACITY = Vertices.CAPACITY;
 
@@ -34,11 +37,11 @@ final class Corners {
 
     /** Returns how many vertices that adds. */
     int add(Piece piece, int context) {
-        int size = piece.assembly().topology.corners;
+        int size = piece.plan().assembledCorners;
         int count = piece.primitives();
         int first = size * primitives;
         int start = vertices;
-        piece.assembly().corners(piece.firstPrimitive(), count, corners, first);
+        piece.assembly().corners(piece.firstPrimitive(), count, size, corners, first);
         int distinct = number(first, first + size * count);
         int instance = piece.draw().firstInstance() + piece.firstInstance();
         describe(piece, context, instance, distinct);

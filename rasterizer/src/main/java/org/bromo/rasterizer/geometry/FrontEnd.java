@@ -5,13 +5,16 @@ import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_VERTEX_SHADER_IN
 import java.util.List;
 import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.shader.Footprint;
+import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Statistics;
+import org.bromo.rasterizer.state.Streams;
 import org.bromo.rasterizer.workers.Arena;
 import org.bromo.rasterizer.workers.PerWorker;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One worker's front end. It takes a chunk's pieces in <em>gangs</em>: neighbours that look alike to their vertex
- * shader, and so can share its batches.
+ * and geometry shaders, and so can share their batches.
  */
 public final class FrontEnd {
     private static final PerWorker<FrontEnd> ALL = new PerWorker<>() {
@@ -29,17 +32,20 @@ public final class FrontEnd {
     private final Binner binner = new Binner();
     private final Primitives primitives;
     private final VertexStage stage;
+    private final Frame frame;
+    private @Nullable GeometryStage geometry;
 
     /** The first of the pieces that the fragment stage cannot tell from the one at hand. */
     private int contextPiece;
 
     private FrontEnd(Frame frame) {
+        this.frame = frame;
         primitives = new Primitives(frame, lists, vertices, binner);
         stage = new VertexStage(frame, lists, vertices);
     }
 
     /**
-     * @param constants what the pieces' vertex shaders read of their resources
+     * @param constants what the pieces' vertex and geometry shaders read of their resources
      */
     public static void run(Frame frame, Chunk chunk, Arena constants, int columns, int tiles) {
         FrontEnd frontEnd = ALL.get(frame);
@@ -60,12 +66,45 @@ public final class FrontEnd {
                 end = gangEnd(pieces, first, pieces.size(), constants.address(), false);
             }
             list(pieces, first, end);
-            VertexPlan plan = pieces.get(first).plan();
-            stage.run(pieces.get(first), many, constants, chunk.records);
-            if (!plan.state.rasterization().discard() && plan.projections.length > 0) {
-                primitives.add(chunk, pieces.get(first));
-            }
+            shade(chunk, pieces.get(first), many, constants);
         }
+    }
+
+    private void shade(Chunk chunk, Piece leader, boolean many, Arena constants) {
+        Shader shader = leader.plan().state.geometry();
+        if (shader != null) {
+            if (geometry == null) {
+                geometry = new GeometryStage(frame, lists, new Strips(lists, vertices, primitives));
+            }
+            geometry.inputs.reset();
+            stage.run(leader, many, constants, geometry.inputs);
+            geometry.run(chunk, leader, shader, geometryConstants(leader, constants.address()));
+            return;
+        }
+        stage.run(leader, many, constants, chunk.records);
+        Streams streams = leader.streams();
+        if (streams != null) {
+            chunk.captures().add(streams, leader.plan(), 0, lists, vertices);
+        }
+        if (leader.plan().rasterizes) {
+            primitives.add(chunk, leader);
+        }
+    }
+
+    private static long geometryConstants(Piece piece, long constants) {
+        return constants
+                + piece.constants()
+                + piece.plan().state.vertex().footprint().packedBytes();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean shareGeometryBatches(Piece a, Piece b, long constants) {
+        Shader shader = a.plan().state.geometry();
+        return shader == null
+                || (a.statistics() == b.statistics()
+                        && !shader.properties().usesSubgroups()
+                        && shader.footprint()
+                                .agreePacked(geometryConstants(a, constants), geometryConstants(b, constants), true));
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -77,6 +116,8 @@ public final class FrontEnd {
             Piece piece = pieces.get(end);
             if (piece.plan() != leader.plan()
                     || piece.view() != leader.view()
+                    || piece.streams() != leader.streams()
+                    || !shareGeometryBatches(leader, piece, constants)
                     || leader.plan().state.rasterization().stipple() != null
                     || !leader.plan().linkage.sharesBatches(leader.draw(), piece.draw())
                     || !footprint.agreePacked(

@@ -4,6 +4,7 @@ import static org.lwjgl.vulkan.KHRLineRasterization.VK_LINE_RASTERIZATION_MODE_B
 import static org.lwjgl.vulkan.KHRLineRasterization.VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_KHR;
 import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_LINE;
 
+import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Rasterization;
 import org.bromo.rasterizer.state.Rect;
 
@@ -42,29 +43,33 @@ public final class Lines {
         this.setup = setup;
     }
 
-    private static boolean drawsLines(Rasterization state) {
-        int corners = Topology.of(state.topology()).corners;
-        return corners == 2 || (corners == 3 && state.polygonMode() == VK_POLYGON_MODE_LINE);
+    private static boolean drawsLines(DrawState state) {
+        int corners = Topology.drawn(state).corners;
+        return corners == 2 || (corners == 3 && state.rasterization().polygonMode() == VK_POLYGON_MODE_LINE);
     }
 
     /** Whether the primitives are lines whose records give each pixel a share of coverage. */
-    public static boolean areSmooth(Rasterization state) {
-        return state.lineMode() == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_KHR && drawsLines(state);
+    public static boolean areSmooth(DrawState state) {
+        return state.rasterization().lineMode() == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_KHR
+                && drawsLines(state);
     }
 
     /** Whether the primitives are lines that cover all samples of each pixel whose centre they cover. */
-    public static boolean coverWholePixels(Rasterization state) {
-        return (state.lineMode() == VK_LINE_RASTERIZATION_MODE_BRESENHAM_KHR && drawsLines(state)) || areSmooth(state);
+    public static boolean coverWholePixels(DrawState state) {
+        return (state.rasterization().lineMode() == VK_LINE_RASTERIZATION_MODE_BRESENHAM_KHR && drawsLines(state))
+                || areSmooth(state);
     }
 
-    /** Whether a stipple goes on from each line to the next. */
-    public static boolean carryStipple(Rasterization state) {
-        return state.stipple() != null && Topology.of(state.topology()).corners == 2;
+    /** Whether a stipple goes on from each of the draw's lines to the next. A geometry shader begins its own strips. */
+    public static boolean carryStipple(DrawState state) {
+        return state.rasterization().stipple() != null
+                && state.geometry() == null
+                && Topology.drawn(state).corners == 2;
     }
 
     /** See {@link VertexPlan#weight}. */
-    static int weight(Rasterization state, Rect area) {
-        Rasterization.Stipple stipple = state.stipple();
+    static int weight(DrawState state, Rect area) {
+        Rasterization.Stipple stipple = state.rasterization().stipple();
         if (stipple == null || !drawsLines(state)) {
             return 1;
         }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.records.FeedbackLayout;
 import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.records.Varying;
 import org.bromo.pipeline.records.VertexRecord;
@@ -15,12 +16,12 @@ import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.VertexAttribute;
 import org.jspecify.annotations.Nullable;
 
-/** Which words go from the vertex buffers to a vertex shader, and from that to setup and a fragment shader. */
+/** Which words go from the vertex buffers to a vertex shader, and from the last shader before rasterization to setup, transform feedback and a fragment shader. */
 final class Linkage {
     final List<VertexAttribute> attributes = new ArrayList<>();
     final @Nullable Routine fetch;
 
-    /** For each word of the {@link VertexRecord}, the port in which the shader leaves it, or null. */
+    /** For each word of the {@link VertexRecord}, the port in which the vertex shader leaves it, or null. */
     final @Nullable Port[] outputs = new Port[VertexRecord.WORDS];
 
     /** The words that the fragment stage reads from a record, and those that setup reads. */
@@ -28,12 +29,17 @@ final class Linkage {
 
     final int[] setupWords;
 
+    /** The words that transform feedback reads. */
+    final int[] capturedWords;
+
     /** A record leaves out the words before the first that is read. */
     final int skippedBytes;
 
     final int recordBytes;
 
+    private final BitSet written = new BitSet();
     private final Shader vertex;
+    private final @Nullable Shader geometry;
     private final @Nullable Shader fragment;
     private final List<VertexAttribute> bound;
     private final boolean readsBaseVertex;
@@ -42,24 +48,25 @@ final class Linkage {
 
     Linkage(DrawState state) {
         vertex = state.vertex();
+        geometry = state.geometry();
         fragment = state.fragment();
         bound = state.attributes();
         Routine routine = vertex.routine();
         fetch = planFetch(routine.inputs(), bound, attributes);
-        BitSet written = new BitSet();
         for (Port port : routine.outputs()) {
             outputs[Ports.vertexWord(port)] = port;
-            written.set(Ports.vertexWord(port));
+            written.set(Ports.vertexWord(port), geometry == null);
+        }
+        for (int word :
+                geometry == null ? List.<Integer>of() : geometry.geometry().outputWords()) {
+            written.set(word);
         }
         BitSet read = wordsRead(fragment, written);
         recordWords = toArray(read);
         skippedBytes = 4 * Math.max(read.nextSetBit(0), 0);
         recordBytes = 4 * read.length() - skippedBytes;
-        written.clear(VertexRecord.LOCATIONS, VertexRecord.POINT_SIZE);
-        written.set(VertexRecord.POSITION, VertexRecord.POSITION + 4);
-        written.set(VertexRecord.CLIP_DISTANCES, VertexRecord.CLIP_DISTANCES + vertex.clipDistances());
-        written.set(VertexRecord.CULL_DISTANCES, VertexRecord.CULL_DISTANCES + vertex.cullDistances());
-        setupWords = toArray(written);
+        setupWords = toArray(wordsSetUp(state.lastBeforeRasterization(), written));
+        capturedWords = toArray(wordsCaptured(state.lastBeforeRasterization()));
         readsBaseVertex = routine.inputs().contains(Ports.BASE_VERTEX);
         readsBaseInstance = routine.inputs().contains(Ports.BASE_INSTANCE)
                 || (fetch != null && fetch.inputs().contains(Ports.BASE_INSTANCE));
@@ -68,7 +75,10 @@ final class Linkage {
 
     @SuppressWarnings("ReferenceEquality")
     boolean fits(DrawState state) {
-        return state.vertex() == vertex && state.fragment() == fragment && state.attributes() == bound;
+        return state.vertex() == vertex
+                && state.geometry() == geometry
+                && state.fragment() == fragment
+                && state.attributes() == bound;
     }
 
     static int baseVertex(Draw draw) {
@@ -106,6 +116,25 @@ final class Linkage {
         return any ? Routines.get(new VertexFetch(used, components)) : null;
     }
 
+    private static BitSet wordsSetUp(Shader shader, BitSet written) {
+        BitSet words = (BitSet) written.clone();
+        words.clear(VertexRecord.LOCATIONS, VertexRecord.POINT_SIZE);
+        words.set(VertexRecord.POSITION, VertexRecord.POSITION + 4);
+        words.set(VertexRecord.CLIP_DISTANCES, VertexRecord.CLIP_DISTANCES + shader.clipDistances());
+        words.set(VertexRecord.CULL_DISTANCES, VertexRecord.CULL_DISTANCES + shader.cullDistances());
+        return words;
+    }
+
+    private static BitSet wordsCaptured(Shader shader) {
+        BitSet words = new BitSet();
+        for (FeedbackLayout layout : shader.feedback()) {
+            for (FeedbackLayout.Field field : layout.fields()) {
+                words.set(field.word());
+            }
+        }
+        return words;
+    }
+
     private static BitSet wordsRead(@Nullable Shader shader, BitSet written) {
         BitSet read = new BitSet();
         if (shader == null) {
@@ -133,6 +162,6 @@ final class Linkage {
     }
 
     boolean writes(int word) {
-        return outputs[word] != null;
+        return written.get(word);
     }
 }

@@ -44,19 +44,23 @@ final class Primitives {
             addTriangles(leader);
             return;
         }
-        Assembly assembly = leader.assembly();
         boolean stippled = plan.state.rasterization().stipple() != null;
         lines.begin(plan.state.rasterization());
         lines.phase = leader.stipplePhase();
         for (int number = 0; number < lists.primitives; number++) {
-            if (stippled
-                    && (assembly.topology.corners == 3
-                            || !assembly.continues(Integer.toUnsignedLong(lists.ids[number])))) {
+            if (stippled && (plan.drawnCorners != 2 || !continues(leader, number))) {
                 lines.phase = 0;
             }
             general(leader, number);
         }
         chunk.stipplePhase = lines.phase;
+    }
+
+    /** Whether a line goes on from the one before it in a strip. */
+    private boolean continues(Piece piece, int number) {
+        return piece.plan().state.geometry() == null
+                ? piece.assembly().continues(Integer.toUnsignedLong(lists.ids[number]))
+                : number > 0 && lists.corners[2 * number] == lists.corners[2 * number - 1];
     }
 
     private void addTriangles(Piece leader) {
@@ -82,7 +86,7 @@ final class Primitives {
 
     private void general(Piece piece, int number) {
         VertexPlan plan = piece.plan();
-        int size = piece.assembly().topology.corners;
+        int size = plan.drawnCorners;
         int a = lists.corners[size * number];
         int b = lists.corners[size * number + Math.min(size - 1, 1)];
         int c = lists.corners[size * number + size - 1];

@@ -41,10 +41,7 @@ final class Setup {
     }
 
     void begin(VertexPlan plan) {
-        recordBytes = 4
-                * (Lines.areSmooth(plan.state.rasterization())
-                        ? PrimitiveRecord.SMOOTH_LINE_WORDS
-                        : PrimitiveRecord.WORDS);
+        recordBytes = 4 * (Lines.areSmooth(plan.state) ? PrimitiveRecord.SMOOTH_LINE_WORDS : PrimitiveRecord.WORDS);
         bias = plan.bias;
         provokingLast = plan.state.rasterization().provokingLast();
         firstSample = plan.firstSample;

@@ -1,5 +1,8 @@
 package org.bromo.rasterizer.geometry;
 
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.state.DrawState;
+
 /** How a run of vertices makes primitives, in the order of {@code VkPrimitiveTopology}. */
 public enum Topology {
     POINT_LIST(1, 1, 1, 0, 0),
@@ -16,7 +19,10 @@ public enum Topology {
     private static final Topology[] ALL = values();
 
     public final int corners;
-    private final int needed;
+
+    /** The vertices of a primitive, with the adjacent ones. */
+    final int needed;
+
     private final int advance;
     private final int offset;
     private final int spacing;
@@ -37,6 +43,16 @@ public enum Topology {
 
     public static Topology of(int number) {
         return ALL[number];
+    }
+
+    /** That of the primitives which a draw rasterizes. */
+    static Topology drawn(DrawState state) {
+        Shader shader = state.geometry();
+        if (shader == null) {
+            return of(state.rasterization().topology());
+        }
+        int size = shader.geometry().outputCorners();
+        return size == 1 ? POINT_LIST : size == 2 ? LINE_STRIP : TRIANGLE_STRIP;
     }
 
     public long primitives(long vertices) {
@@ -63,5 +79,25 @@ public enum Topology {
         boolean swapped = corners == 3 && isConnected() && (primitive & 1) != 0;
         int place = swapped ? ((provokingLast ? 4 : 3) - corner) % 3 : corner;
         return primitive * advance + offset + (long) spacing * place;
+    }
+
+    /**
+     * As {@link #position}, among all of a primitive's vertices. Each corner of a triangle is followed by the vertex
+     * beyond its edge to the next corner.
+     *
+     * @param endsRun whether no primitive follows in the strip
+     */
+    long positionWithAdjacency(long primitive, int vertex, boolean provokingLast, boolean endsRun) {
+        long first = primitive * advance;
+        if (this != TRIANGLE_STRIP_WITH_ADJACENCY) {
+            return first + vertex;
+        }
+        long corner = position(primitive, vertex / 2, provokingLast);
+        if (vertex % 2 == 0) {
+            return corner;
+        }
+        // An edge is shared with the triangle before, with the one after, or with none.
+        long ends = corner + position(primitive, (vertex / 2 + 1) % 3, provokingLast) - 2 * first;
+        return first + (ends == 2 ? (primitive == 0 ? 1 : -2) : ends == 6 ? (endsRun ? 5 : 6) : 3);
     }
 }

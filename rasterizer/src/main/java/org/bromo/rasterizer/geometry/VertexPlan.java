@@ -5,6 +5,7 @@ import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_FILL;
 import org.bromo.pipeline.records.VertexRecord;
 import org.bromo.pipeline.run.Routine;
 import org.bromo.pipeline.run.Routines;
+import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Rasterization;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -12,12 +13,23 @@ import org.jspecify.annotations.Nullable;
 
 /** What the front end derives from a draw's state and its render target. */
 public final class VertexPlan {
+    /** Few invocations emit all that they may, so a chunk takes as many as would fill it so many times over. */
+    private static final int EMITTED_A_TRIANGLE = 4;
+
     final DrawState state;
     final RenderTarget target;
     final Linkage linkage;
     final Projection[] projections;
 
     final @Nullable DepthBias bias;
+
+    /** The vertices of each primitive as it is assembled, and as it is drawn. */
+    final int assembledCorners;
+
+    final int drawnCorners;
+
+    /** Whether anything is drawn at all. */
+    final boolean rasterizes;
 
     /** How many plain triangles one primitive counts as, for the room that it may take in a chunk. */
     public final int weight;
@@ -45,16 +57,23 @@ public final class VertexPlan {
                     state.rasterization().negativeOneToOne());
         }
         bias = DepthBias.of(state.rasterization().depthBias(), target.depth());
-        weight = Lines.weight(state.rasterization(), target.area());
+        Topology topology = Topology.of(state.rasterization().topology());
+        Shader geometry = state.geometry();
+        boolean adjacency = geometry != null && geometry.geometry().inputVertices() > 3;
+        assembledCorners = adjacency ? topology.needed : topology.corners;
+        drawnCorners = Topology.drawn(state).corners;
+        rasterizes = !state.rasterization().discard() && projections.length > 0;
+        int emitted = geometry == null ? 1 : Math.ceilDiv(geometry.geometry().maxPrimitives(), EMITTED_A_TRIANGLE);
+        weight = Math.clamp(
+                (long) emitted * Lines.weight(state, target.area()), adjacency ? 2 : 1, Chunk.MAX_PRIMITIVES);
         Rasterization rasterization = state.rasterization();
-        plainTriangles = Topology.of(rasterization.topology()).corners == 3
+        plainTriangles = drawnCorners == 3
                 && rasterization.polygonMode() == VK_POLYGON_MODE_FILL
                 && !linkage.writes(VertexRecord.LAYER)
                 && !linkage.writes(VertexRecord.VIEWPORT)
                 && projections.length > 0
                 && Math.min(projections[0].guardX, projections[0].guardY) > 1;
-        int samples =
-                Lines.coverWholePixels(rasterization) ? 1 : state.multisample().samples();
+        int samples = Lines.coverWholePixels(state) ? 1 : state.multisample().samples();
         firstSample = Projection.ONE / 2 / samples;
     }
 

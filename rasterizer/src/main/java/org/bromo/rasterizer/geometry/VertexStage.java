@@ -13,7 +13,7 @@ import org.bromo.rasterizer.state.VertexAttribute;
 import org.bromo.rasterizer.workers.Arena;
 import org.bromo.rasterizer.workers.ShaderRunner;
 
-/** Fetches and shades the vertices of a gang, and keeps what setup and the fragment stage read of them. */
+/** Fetches and shades the vertices of a gang, and keeps what the later stages read of them. */
 final class VertexStage {
     private static final int[] ZEROS = new int[Frame.BATCH];
 
@@ -32,6 +32,7 @@ final class VertexStage {
 
     /**
      * @param many whether the gang's push constants differ
+     * @param records the chunk's, or else the inputs of a geometry shader
      */
     void run(Piece leader, boolean many, Arena constants, Arena records) {
         Linkage linkage = leader.plan().linkage;
@@ -46,10 +47,10 @@ final class VertexStage {
         shader = many ? shader.forManyDraws() : shader;
         bind(leader);
         int count = lists.vertices;
-        // A record begins with the first word that is read, and its offset is where word 0 would be.
-        records.take(Math.max(linkage.skippedBytes - records.used(), 0));
-        vertices.recordBytes = linkage.recordBytes;
-        vertices.firstRecord = records.take(count * linkage.recordBytes) - linkage.skippedBytes;
+        Shader geometry = leader.plan().state.geometry();
+        if (geometry == null) {
+            vertices.takeRecords(linkage, count, records);
+        }
         int batch = Math.min(shader.maxLanes(), Frame.BATCH);
         for (int first = 0; first < count; first += batch) {
             int lanes = Math.min(batch, count - first);
@@ -64,7 +65,11 @@ final class VertexStage {
                 fetch.run(frame);
             }
             runner.run(shader, resources, 0);
-            keep(linkage, records.address() + vertices.record(first), first, lanes);
+            if (geometry == null) {
+                keep(leader, records.address() + vertices.record(first), first, lanes);
+            } else {
+                pass(linkage, geometry.geometry().inputWords(), records, lanes);
+            }
         }
     }
 
@@ -81,12 +86,25 @@ final class VertexStage {
     }
 
     /** Takes a batch's outputs from their ports. A word that the shader does not write is zero. */
-    private void keep(Linkage linkage, long records, int first, int lanes) {
+    private void keep(Piece leader, long records, int first, int lanes) {
+        Linkage linkage = leader.plan().linkage;
+        for (int i = 0; leader.streams() != null && i < linkage.capturedWords.length; i++) {
+            int word = linkage.capturedWords[i];
+            System.arraycopy(output(linkage, word), 0, vertices.words(word), first, lanes);
+        }
         for (int word : linkage.setupWords) {
             System.arraycopy(output(linkage, word), 0, vertices.words(word), first, lanes);
         }
         for (int word : linkage.recordWords) {
             spread(output(linkage, word), lanes, records + 4L * word, linkage.recordBytes);
+        }
+    }
+
+    /** Appends a batch's vertices to the inputs of the next shader. */
+    private void pass(Linkage linkage, List<Integer> words, Arena inputs, int lanes) {
+        int offset = inputs.take(4 * words.size() * lanes);
+        for (int i = 0; i < words.size(); i++) {
+            spread(output(linkage, words.get(i)), lanes, inputs.address() + offset + 4L * i, 4L * words.size());
         }
     }
 

@@ -3,6 +3,7 @@ package org.bromo.rasterizer.geometry;
 import java.util.Arrays;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.rasterizer.workers.Arena;
 
 /** The shaded vertices of one gang: what setup needs of each, and where its record is. */
 final class Vertices {
@@ -74,10 +75,18 @@ final class Vertices {
         return firstRecord + vertex * recordBytes;
     }
 
+    /** Takes room for the records of so many vertices. */
+    void takeRecords(Linkage linkage, int count, Arena records) {
+        // A record begins with the first word that is read, and its offset is where word 0 would be.
+        records.take(Math.max(linkage.skippedBytes - records.used(), 0));
+        recordBytes = linkage.recordBytes;
+        firstRecord = records.take(count * recordBytes) - linkage.skippedBytes;
+    }
+
     /** Finds each vertex's code, and perhaps its spot. */
     void project(VertexPlan plan, int count, boolean withSpots) {
-        int clipDistances = plan.state.vertex().clipDistances();
-        int cullDistances = plan.state.vertex().cullDistances();
+        int clipDistances = plan.state.lastBeforeRasterization().clipDistances();
+        int cullDistances = plan.state.lastBeforeRasterization().cullDistances();
         allInside = clipDistances + cullDistances == 0;
         for (int first = 0; first < count; first += Triangles.BLOCK) {
             int end = Math.min(first + Triangles.BLOCK, count);

@@ -10,10 +10,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record DrawState(
         Shader vertex,
+        @Nullable Shader geometry,
         @Nullable Shader fragment,
         List<VertexAttribute> attributes,
         Rasterization rasterization,
         List<Viewport> viewports,
         Multisample multisample,
         DepthStencil depthStencil,
-        Blend blend) {}
+        Blend blend) {
+    /** The shader whose vertices are captured and drawn. */
+    public Shader lastBeforeRasterization() {
+        return geometry == null ? vertex : geometry;
+    }
+}

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param lineMode a {@code VkLineRasterizationMode}
  * @param provokingLast whether flat values come from a primitive's last vertex
  * @param negativeOneToOne whether the near plane is at z = -w, as in OpenGL
+ * @param stream which of a geometry shader's streams is drawn
  */
 public record Rasterization(
         int topology,
@@ -27,7 +28,8 @@ public record Rasterization(
         int lineMode,
         @Nullable Stipple stipple,
         boolean provokingLast,
-        boolean negativeOneToOne) {
+        boolean negativeOneToOne,
+        int stream) {
     /**
      * Depth bias.
      *

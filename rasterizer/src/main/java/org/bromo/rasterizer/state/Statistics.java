@@ -1,5 +1,8 @@
 package org.bromo.rasterizer.state;
 
+import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_CLIPPING_INVOCATIONS_BIT;
+import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_CLIPPING_PRIMITIVES_BIT;
+
 import java.util.concurrent.atomic.AtomicLongArray;
 
 /** The counters of one pipeline statistics query. Workers add to them once for each chunk, batch or task. */
@@ -12,6 +15,12 @@ public final class Statistics {
     /** Adds to the counter of one {@code VkQueryPipelineStatisticFlagBits}. */
     public void add(int statistic, long amount) {
         counters.addAndGet(Integer.numberOfTrailingZeros(statistic), amount);
+    }
+
+    /** Counts primitives that reach clipping. Vulkan lets those that it drops count as its output too. */
+    public void addClipped(long primitives) {
+        add(VK_QUERY_PIPELINE_STATISTIC_CLIPPING_INVOCATIONS_BIT, primitives);
+        add(VK_QUERY_PIPELINE_STATISTIC_CLIPPING_PRIMITIVES_BIT, primitives);
     }
 
     public long get(int statistic) {

@@ -48,11 +48,13 @@ public final class Canvas {
     private static final Shader ADD = shader(Stage.FRAGMENT, FRAGMENT);
 
     Shader vertex = PLACE;
+    Shader geometry;
     Shader fragment = ADD;
     int topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
     int polygonMode;
     int cullMode;
     int lineMode;
+    int stream;
     float lineWidth = 1;
     boolean provokingLast;
     boolean negativeOneToOne;
@@ -63,7 +65,7 @@ public final class Canvas {
     final long resources;
 
     private final Arena memory = Arena.ofAuto();
-    private final Renderer renderer;
+    final Renderer renderer;
     private final Surface color = surface(Format.R32_SFLOAT);
     private final Surface depth = surface(Format.D32_SFLOAT);
 
@@ -80,7 +82,12 @@ public final class Canvas {
     /** Compiles GLSL that has at most one descriptor, at binding 0. */
     public static Shader shader(Stage stage, String source) {
         long compiler = shaderc_compiler_initialize();
-        int kind = stage == Stage.VERTEX ? shaderc_vertex_shader : shaderc_fragment_shader;
+        int kind =
+                switch (stage) {
+                    case VERTEX -> shaderc_vertex_shader;
+                    case GEOMETRY -> shaderc_geometry_shader;
+                    default -> shaderc_fragment_shader;
+                };
         long result = shaderc_compile_into_spv(compiler, "#version 460\n" + source, kind, "test", "main", 0);
         assertEquals(0, shaderc_result_get_num_errors(result), shaderc_result_get_error_message(result));
         int[] words = new int[(int) shaderc_result_get_length(result) / 4];
@@ -101,6 +108,7 @@ public final class Canvas {
         Blend.Attachment add = new Blend.Attachment(true, VK_BLEND_FACTOR_SRC_ALPHA, one, 0, one, one, 0, 15);
         return new DrawState(
                 vertex,
+                geometry,
                 fragment,
                 List.of(new VertexAttribute(0, Format.R32G32B32A32_SFLOAT, 0, 0, VertexAttribute.PER_VERTEX)),
                 new Rasterization(
@@ -117,7 +125,8 @@ public final class Canvas {
                         lineMode,
                         stipple,
                         provokingLast,
-                        negativeOneToOne),
+                        negativeOneToOne,
+                        stream),
                 List.of(viewport),
                 new Multisample(1, -1, false, false, false),
                 new DepthStencil(true, true, VK_COMPARE_OP_ALWAYS, false, 0, 1, false, keep, keep, false),

@@ -45,6 +45,7 @@ class FragmentPlanTest {
         DepthStencil.Stencil keep = new DepthStencil.Stencil(0, 0, 0, 0, 0, 0, 0);
         DrawState state = new DrawState(
                 shader,
+                null,
                 shader,
                 List.of(),
                 new Rasterization(
@@ -61,7 +62,8 @@ class FragmentPlanTest {
                         0,
                         null,
                         false,
-                        false),
+                        false,
+                        0),
                 List.of(new Viewport(0, 0, 8, 8, 0, 1, area)),
                 new Multisample(4, -1, false, false, false),
                 new DepthStencil(true, true, VK_COMPARE_OP_LESS, false, 0, 1, false, keep, keep, false),

@@ -21,7 +21,9 @@ class AssemblyTest {
         "TRIANGLE_FAN, -0123--456, 120230564",
         "TRIANGLE_LIST, 01-2345-678-, 234678",
         "TRIANGLE_LIST, 9-012345, 012345",
-        "LINE_LIST, 012-34, 0134"
+        "LINE_LIST, 012-34, 0134",
+        "LINE_STRIP_WITH_ADJACENCY, 01234-567, 01231234",
+        "TRIANGLE_STRIP_WITH_ADJACENCY, 01234567-012345, 012643256740012543"
     })
     void aRestartDropsWhatIsIncompleteAndBeginsAgain(Topology topology, String written, String expected) {
         long memory = Native.allocate(2L * written.length());
@@ -29,20 +31,20 @@ class AssemblyTest {
             Native.putShort(memory + 2L * i, (short) Character.digit(written.charAt(i), 10));
         }
         Rasterization restarting = new Rasterization(
-                topology.ordinal(), true, false, 0, 0, false, false, true, null, 1, 0, null, false, false);
-        DrawState state = new DrawState(null, null, List.of(), restarting, List.of(), null, null, null);
+                topology.ordinal(), true, false, 0, 0, false, false, true, null, 1, 0, null, false, false, 0);
+        DrawState state = new DrawState(null, null, null, List.of(), restarting, List.of(), null, null, null);
         Indices indices = new Indices(memory, 2L * written.length(), 2);
         Assembly assembly = new Assembly(new Draw(state, List.of(), indices, 0, written.length(), 0, 0, 1, 0));
 
         // One primitive at a time, as when a chunk ends inside the draw.
         StringBuilder found = new StringBuilder();
-        int[] corners = new int[topology.corners];
+        int[] corners = new int[topology.needed];
         for (int primitive = 0; primitive < assembly.primitives; primitive++) {
-            assembly.corners(primitive, 1, corners, 0);
+            assembly.corners(primitive, 1, topology.needed, corners, 0);
             Arrays.stream(corners).forEach(found::append);
         }
         int[] all = new int[expected.length()];
-        assembly.corners(0, (int) assembly.primitives, all, 0);
+        assembly.corners(0, (int) assembly.primitives, topology.needed, all, 0);
         Native.free(memory);
         assertEquals(expected, found.toString());
         assertArrayEquals(expected.chars().map(digit -> digit - '0').toArray(), all);

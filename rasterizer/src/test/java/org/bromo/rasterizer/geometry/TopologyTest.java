@@ -38,6 +38,19 @@ class TopologyTest {
         assertEquals(expected, primitives(topology, true));
     }
 
+    /** With the last vertex provoking, every second triangle is the specification's, rotated. */
+    @ParameterizedTest
+    @CsvSource({"false, 012643 256840 426987", "true, 012643 402568 426987"})
+    void aStripGivesEachEdgeItsNeighbour(boolean provokingLast, String expected) {
+        StringBuilder found = new StringBuilder();
+        for (int i = 0; i < 18; i++) {
+            found.append(i > 0 && i % 6 == 0 ? " " : "")
+                    .append(Topology.TRIANGLE_STRIP_WITH_ADJACENCY.positionWithAdjacency(
+                            i / 6, i % 6, provokingLast, i / 6 == 2));
+        }
+        assertEquals(expected, found.toString());
+    }
+
     private static String primitives(Topology topology, boolean provokingLast) {
         List<String> primitives = new ArrayList<>();
         for (int primitive = 0; primitive < topology.primitives(8); primitive++) {

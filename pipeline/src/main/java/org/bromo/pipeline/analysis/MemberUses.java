@@ -1,0 +1,43 @@
+package org.bromo.pipeline.analysis;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.BitSet;
+import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.spirv.Function;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvModule;
+
+/** Which members of a structure an entry point names. Compilers declare all of {@code gl_PerVertex}, whatever is set. */
+public final class MemberUses {
+    private MemberUses() {}
+
+    /** A bit for each of so many members of a variable. */
+    public static BitSet of(Analysis analysis, Instruction variable, int members) {
+        BitSet named = new BitSet();
+        named.set(0, members, variable.length > 4);
+        for (Function function : analysis.calls().functions()) {
+            for (Block block : function.blocks()) {
+                for (Instruction instruction : block.instructions) {
+                    for (int i = 1; i < instruction.length; i++) {
+                        if (instruction.word(i) == variable.result && instruction.uses(i)) {
+                            int member = i == 3 ? member(analysis.module(), instruction) : -1;
+                            boolean isOne = member >= 0 && member < members;
+                            named.set(isOne ? member : 0, isOne ? member + 1 : members);
+                        }
+                    }
+                }
+            }
+        }
+        return named;
+    }
+
+    /** The member that an instruction points into, or -1. */
+    private static int member(SpirvModule module, Instruction chain) {
+        if (chain.opcode != SpvOpAccessChain || chain.length == 4) {
+            return -1;
+        }
+        Instruction index = module.definition(chain.word(4));
+        return index.opcode == SpvOpConstant ? index.word(3) : -1;
+    }
+}

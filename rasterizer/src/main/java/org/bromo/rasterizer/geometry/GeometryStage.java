@@ -1,0 +1,101 @@
+package org.bromo.rasterizer.geometry;
+
+import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_GEOMETRY_SHADER_INVOCATIONS_BIT;
+
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.records.GeometryLayout;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.state.Statistics;
+import org.bromo.rasterizer.workers.Arena;
+import org.bromo.rasterizer.workers.ShaderRunner;
+
+/** Runs a geometry shader on the primitives of a gang, with an invocation in each lane. */
+final class GeometryStage {
+    /** The shaded vertices of the gang, and then the list of each primitive's corners. */
+    final Arena inputs = new Arena();
+
+    private final Frame frame;
+    private final ShaderRunner runner;
+    private final Corners lists;
+    private final Strips strips;
+    private final Arena emitted = new Arena();
+    private final long resources = Native.allocate(Resources.BYTES);
+
+    // For each input primitive. The lists themselves are needed for the emitted ones.
+    private final int[] ids = new int[Chunk.MAX_PRIMITIVES];
+    private final int[] contexts = new int[Chunk.MAX_PRIMITIVES];
+
+    GeometryStage(Frame frame, Corners lists, Strips strips) {
+        this.frame = frame;
+        this.lists = lists;
+        this.strips = strips;
+        runner = ShaderRunner.of(frame);
+    }
+
+    /**
+     * @param constants the address of the packed copy of what the shader reads of the resources
+     */
+    void run(Chunk chunk, Piece leader, Shader shader, long constants) {
+        GeometryLayout layout = shader.geometry();
+        int firstList = listCorners(layout, leader.plan().assembledCorners);
+        int invocations = lists.primitives * layout.invocations();
+        System.arraycopy(lists.ids, 0, ids, 0, lists.primitives);
+        System.arraycopy(lists.contexts, 0, contexts, 0, lists.primitives);
+        shader.footprint().unpack(constants, resources);
+        emitted.reset();
+        emitted.take(layout.maxVertices() * layout.vertexBytes());
+        strips.begin(layout, emitted.address());
+        for (int first = 0; first < invocations; first += layout.lanes()) {
+            int lanes = Math.min(layout.lanes(), invocations - first);
+            bind(layout, firstList, first, lanes);
+            frame.set(Ports.VIEW_INDEX, leader.view());
+            runner.run(shader, resources, 0);
+            int[] counts = frame.ints(Ports.EMITTED_COUNT);
+            for (int lane = 0; lane < lanes; lane++) {
+                int primitive = (first + lane) / layout.invocations();
+                if (!strips.hasRoom(counts[lane])) {
+                    strips.flush(chunk, leader);
+                }
+                strips.add(lane, counts[lane], ids[primitive], contexts[primitive]);
+            }
+            strips.flush(chunk, leader);
+        }
+        Statistics statistics = leader.statistics();
+        if (statistics != null) {
+            statistics.add(VK_QUERY_PIPELINE_STATISTIC_GEOMETRY_SHADER_INVOCATIONS_BIT, invocations);
+        }
+    }
+
+    /** Returns the offset of the first list. A topology with too few vertices for the shader repeats its last. */
+    private int listCorners(GeometryLayout layout, int size) {
+        int wanted = layout.inputVertices();
+        int vertexBytes = 4 * layout.inputWords().size();
+        int first = inputs.take(4 * wanted * lists.primitives);
+        long address = inputs.address() + first;
+        for (int primitive = 0; primitive < lists.primitives; primitive++) {
+            for (int corner = 0; corner < wanted; corner++, address += 4) {
+                Native.putInt(address, vertexBytes * lists.corners[size * primitive + Math.min(corner, size - 1)]);
+            }
+        }
+        return first;
+    }
+
+    private void bind(GeometryLayout layout, int firstList, int firstInvocation, int lanes) {
+        int[] corners = frame.ints(Ports.CORNERS);
+        int[] primitiveIds = frame.ints(Ports.PRIMITIVE_ID);
+        int[] invocationIds = frame.ints(Ports.INVOCATION_ID);
+        for (int lane = 0; lane < lanes; lane++) {
+            int primitive = (firstInvocation + lane) / layout.invocations();
+            corners[lane] = firstList + 4 * layout.inputVertices() * primitive;
+            primitiveIds[lane] = ids[primitive];
+            invocationIds[lane] = firstInvocation + lane - primitive * layout.invocations();
+        }
+        frame.set(Ports.INPUTS, inputs.address());
+        frame.set(Ports.INPUT_BYTES, inputs.used());
+        frame.set(Ports.EMITTED, emitted.address());
+        frame.activate(lanes);
+    }
+}
