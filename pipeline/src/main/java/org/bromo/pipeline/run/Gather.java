@@ -1,6 +1,7 @@
 package org.bromo.pipeline.run;
 
 import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.vector.RunGathers;
 import org.bromo.pipeline.vector.RunLoads;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,20 @@ public final class Gather {
         }
     };
 
+    static final SharedVectorCode RUN_GATHERS = new SharedVectorCode(SharedVectorCode.MOVING) {
+        private final long memory = Native.allocate(2 * 64);
+        private final int[] places = new int[64];
+        private final int[] pairs = new int[2 * 64];
+
+        @Override
+        protected void exercise(Object register) {
+            RunGathers.place(places, Frame.LANE_INDICES, 0, 64, 0, 64);
+            RunGathers.words(register, Frame.LANE_INDICES, memory, 0, 64);
+            RunGathers.pairs(pairs, Frame.LANE_INDICES, memory, 0, 64);
+            RunGathers.part(register, pairs, 0, 0, 64);
+        }
+    };
+
     /** From so many loads on, it pays to list the runs of lanes that read one record. */
     private static final int MANY_LOADS = 3;
 
@@ -38,6 +53,8 @@ public final class Gather {
     }
 
     private final int[] runs = new int[2 * Frame.MAX_LANES];
+    private final int[] places = new int[Frame.MAX_LANES];
+    private final int[] pairs = new int[2 * Frame.MAX_LANES];
     private int[] offsets = Frame.LANE_INDICES;
     private Lanes lanes = new Lanes();
     private long base;
@@ -117,6 +134,21 @@ public final class Gather {
 
     private void scattered(Object low, @Nullable Object high, int displacement, int bytes, int first, int end) {
         int valid = (int) Math.min(Accesses.offsetsIn(base, limit, high == null ? 4 : 8), Integer.MAX_VALUE);
+        if ((end - first) % RunGathers.LANES != 0
+                || !RUN_GATHERS.isReady(end - first)
+                || !RunGathers.place(places, offsets, displacement, valid, first, end)) {
+            checkingEach(low, high, displacement, bytes, valid, first, end);
+        } else if (high == null) {
+            RunGathers.words(low, places, base, first, end);
+        } else {
+            RunGathers.pairs(pairs, places, base, first, end);
+            RunGathers.part(low, pairs, 0, first, end);
+            RunGathers.part(high, pairs, 1, first, end);
+        }
+    }
+
+    private void checkingEach(
+            Object low, @Nullable Object high, int displacement, int bytes, int valid, int first, int end) {
         int lane = first;
         while (true) {
             lane = high == null

@@ -4,7 +4,7 @@ import java.util.Objects;
 import org.bromo.pipeline.host.Native;
 
 /**
- * The scalar loops of gathers, into registers of ints or floats. The CPU's gather instructions are no faster.
+ * The scalar loops of gathers, into registers of ints or floats.
  *
  * <p>A loop holds no slow path, with which C2 spills. It stops at a group of four lanes with an offset that is not below
  * {@code valid}, and returns the group's first lane. Offsets stay signed ints, which C2 folds into an address.

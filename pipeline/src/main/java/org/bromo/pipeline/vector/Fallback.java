@@ -25,8 +25,9 @@ public enum Fallback
                 VectorSupport.UnaryOperation, VectorSupport.BinaryOperation, VectorSupport.TernaryOperation,
                 VectorSupport.VectorBroadcastIntOp, VectorSupport.VectorCompareOp, VectorSupport.VectorBlendOp,
                 VectorSupport.VectorSelectFromOp, VectorSupport.VectorConvertOp, VectorSupport.FromBitsCoercedOperation,
-                VectorSupport.VectorMaskOp, VectorSupport.LoadOperation, VectorSupport.StoreVectorOperation,
-                VectorSupport.LoadVectorMaskedOperation, VectorSupport.StoreVectorMaskedOperation {
+                VectorSupport.VectorMaskOp, VectorSupport.SelectFromTwoVector, VectorSupport.LoadOperation,
+                VectorSupport.StoreVectorOperation, VectorSupport.LoadVectorMaskedOperation,
+                VectorSupport.StoreVectorMaskedOperation {
     ADD(VectorOperators.ADD),
     SUB(VectorOperators.SUB),
     MUL(VectorOperators.MUL),
@@ -131,6 +132,11 @@ public enum Fallback
         return this == SHUFFLE
                 ? ((Vector) a).selectFrom((Vector) b)
                 : ((Vector) a).blend((Vector) b, (VectorMask) mask);
+    }
+
+    @Override
+    public VectorSupport.Vector apply(VectorSupport.Vector lanes, VectorSupport.Vector a, VectorSupport.Vector b) {
+        return Promoter.isWarming() ? a : ((Vector) lanes).selectFrom((Vector) a, (Vector) b);
     }
 
     @Override

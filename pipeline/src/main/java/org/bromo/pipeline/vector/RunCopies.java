@@ -15,8 +15,8 @@ public final class RunCopies {
     /** Two vectors of all ones, and then two of zeros. A vector from it keeps the lanes before a run's end. */
     private static final int[] FADE = new int[4 * LANES];
 
-    /** For two rows from two vectors of quads, and then the reverse: the lanes to take, and where from the second. */
-    private static final int[] WEAVES = new int[6 * LANES];
+    /** For two rows from two vectors of quads, and then the reverse: the lanes to take. */
+    private static final int[] WEAVES = new int[4 * LANES];
 
     static {
         for (int lane = 0; lane < LANES; lane++) {
@@ -24,12 +24,10 @@ public final class RunCopies {
             int inQuads = lane >> 1 << 2 | (lane & 1);
             FADE[lane] = -1;
             FADE[LANES + lane] = -1;
-            WEAVES[lane] = inQuads % LANES;
-            WEAVES[LANES + lane] = inQuads % LANES + 2;
-            WEAVES[2 * LANES + lane] = -(inQuads / LANES);
-            WEAVES[3 * LANES + lane] = column;
-            WEAVES[4 * LANES + lane] = column + LANES / 2;
-            WEAVES[5 * LANES + lane] = -(lane >> 1 & 1);
+            WEAVES[lane] = inQuads;
+            WEAVES[LANES + lane] = inQuads + 2;
+            WEAVES[2 * LANES + lane] = column + (lane >> 1 & 1) * LANES;
+            WEAVES[3 * LANES + lane] = WEAVES[2 * LANES + lane] + LANES / 2;
         }
     }
 
@@ -99,7 +97,7 @@ public final class RunCopies {
         Objects.requireNonNull(words);
         IntVector toUpper = load(WEAVES, 0);
         IntVector toLower = load(WEAVES, LANES);
-        IntVector fromRight = load(WEAVES, 2 * LANES);
+
         long pitch = planes.rowPitch;
         int one = opaque(1);
         for (int run = first; run < end; run += one) {
@@ -109,20 +107,20 @@ public final class RunCopies {
                 int fade = 2 * LANES - Math.min(last - lane, 2 * LANES);
                 IntVector left = and(load(coverage, lane), load(FADE, fade));
                 IntVector right = and(load(coverage, lane + LANES), load(FADE, fade + LANES));
-                IntVector upperCovered = weave(left, right, toUpper, fromRight);
-                IntVector lowerCovered = weave(left, right, toLower, fromRight);
+                IntVector upperCovered = weave(left, right, toUpper);
+                IntVector lowerCovered = weave(left, right, toLower);
                 if (!stores) {
                     IntVector upper = loadIfHas(upperCovered, ints(planes.firstBit), start);
                     IntVector lower = loadIfHas(lowerCovered, ints(planes.firstBit), start + pitch);
-                    IntVector fromLower = load(WEAVES, 5 * LANES);
-                    store(words, lane, weave(upper, lower, load(WEAVES, 3 * LANES), fromLower));
-                    store(words, lane + LANES, weave(upper, lower, load(WEAVES, 4 * LANES), fromLower));
+
+                    store(words, lane, weave(upper, lower, load(WEAVES, 2 * LANES)));
+                    store(words, lane + LANES, weave(upper, lower, load(WEAVES, 3 * LANES)));
                     continue;
                 }
                 left = load(words, lane);
                 right = load(words, lane + LANES);
-                IntVector upper = weave(left, right, toUpper, fromRight);
-                IntVector lower = weave(left, right, toLower, fromRight);
+                IntVector upper = weave(left, right, toUpper);
+                IntVector lower = weave(left, right, toLower);
                 long at = start;
                 for (int bit = planes.firstBit; bit < planes.endBit; bit += bit, at += planes.samplePitch) {
                     storeIfHas(upperCovered, ints(bit), at, upper);

@@ -136,14 +136,9 @@ final class Widest {
                 VectorSupport.VECTOR_OP_URSHIFT, INTS, INT_MASK, int.class, LANES, a, count, null, Fallback.SHR);
     }
 
-    /** Each lane takes the lane that it names: of the second vector where a mask is all ones, and else of the first. */
-    static IntVector weave(IntVector first, IntVector second, IntVector lanes, IntVector mask) {
-        IntVector taken = permute(first, lanes);
-        return xor(taken, and(xor(taken, permute(second, lanes)), mask));
-    }
-
-    private static IntVector permute(IntVector from, IntVector lanes) {
-        return VectorSupport.selectFromOp(INTS, INT_MASK, int.class, LANES, lanes, from, null, Fallback.SHUFFLE);
+    /** Each lane takes the lane that it names, counting through the first vector and then the second. */
+    static IntVector weave(IntVector first, IntVector second, IntVector lanes) {
+        return VectorSupport.selectFromTwoVectorOp(INTS, int.class, LANES, lanes, first, second, Fallback.SHUFFLE);
     }
 
     static FloatVector convert(IntVector a) {
@@ -206,6 +201,14 @@ final class Widest {
     private static VectorSupport.VectorMask has(IntVector a, IntVector bits) {
         return VectorSupport.compare(
                 VectorSupport.BT_eq, INTS, INT_MASK, int.class, LANES, and(a, bits), bits, null, Fallback.EQ);
+    }
+
+    /** A bit for each lane in which the first, without a sign, is not less. */
+    static int notBelow(IntVector a, IntVector b) {
+        VectorSupport.VectorMask mask =
+                VectorSupport.compare(VectorSupport.BT_ule, INTS, INT_MASK, int.class, LANES, b, a, null, Fallback.ULE);
+        return (int) VectorSupport.maskReductionCoerced(
+                VectorSupport.VECTOR_OP_MASK_TOLONG, INT_MASK, int.class, LANES, mask, Fallback.MOVE);
     }
 
     /** A bit for each lane in which the first is less. */

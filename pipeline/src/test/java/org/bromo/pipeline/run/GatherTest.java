@@ -46,7 +46,8 @@ class GatherTest {
         };
         Lanes lanes = new Lanes();
         for (int warmRounds = 0; warmRounds < 2000 && !Thread.interrupted(); ) {
-            warmRounds += Gather.RUN_LOADS.isReady(0) || Cpu.VECTOR_LANES < 8 ? 1 : 0;
+            warmRounds +=
+                    (Gather.RUN_LOADS.isReady(0) && Gather.RUN_GATHERS.isReady(0)) || Cpu.VECTOR_LANES < 8 ? 1 : 0;
             randomOffsets(random, offsets);
             lanes.cover(0, random.nextInt(1, random.nextBoolean() ? 48 : Frame.MAX_LANES), 8);
             int displacement = 4 * random.nextInt(-3, 9);
