@@ -30,6 +30,8 @@ public final class Gather {
         private final long memory = Native.allocate(2 * 64);
         private final int[] places = new int[64];
         private final int[] pairs = new int[2 * 64];
+        private final int[] rows = new int[64];
+        private int calls;
 
         @Override
         protected void exercise(Object register) {
@@ -37,6 +39,9 @@ public final class Gather {
             RunGathers.words(register, Frame.LANE_INDICES, memory, 0, 64);
             RunGathers.pairs(pairs, Frame.LANE_INDICES, memory, 0, 64);
             RunGathers.part(register, pairs, 0, 0, 64);
+            RunGathers.touch(Frame.LANE_INDICES, memory, 0, 64);
+            rows[63] = ++calls % 5 == 0 ? 1 : 0;
+            RunLoads.loadRows(places, pairs, rows, memory, calls % 3 == 0 ? 0 : 1, 0, 0, 64);
         }
     };
 
@@ -45,6 +50,9 @@ public final class Gather {
 
     /** The offset of the last of eight neighbouring words. */
     private static final int WINDOW = 28;
+
+    /** A range up to this size probably stays in the second-level cache. */
+    private static final int CACHED_BYTES = 512 << 10;
 
     private enum Pattern {
         SCATTERED,
@@ -122,23 +130,57 @@ public final class Gather {
 
     /** Loads a word and the next. */
     public void pair(Object low, Object high, int displacement) {
-        if (pattern != Pattern.SCATTERED) {
+        if (pattern != Pattern.SCATTERED && (pattern == Pattern.RUNS || !(low instanceof int[]))) {
             words(low, displacement, 4);
             words(high, displacement + 4, 4);
             return;
         }
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
-            scattered(low, high, displacement, 4, lanes.bounds[range], lanes.bounds[range + 1]);
+            int first = lanes.bounds[range];
+            int end = lanes.bounds[range + 1];
+            if (low instanceof int[] lows && high instanceof int[] highs && seemsInRows(first, end)) {
+                rows(lows, highs, displacement, first, end);
+            } else {
+                scattered(low, high, displacement, 4, first, end);
+            }
         }
     }
 
+    private boolean seemsInRows(int first, int end) {
+        int lane = (first + end) / 2 & -8;
+        int apart = (offsets[lane + 5] - offsets[lane]) | (offsets[lane + 7] - offsets[lane + 2]);
+        return (apart & ~WINDOW) == 0 && hasVectors(first, end);
+    }
+
+    private boolean hasVectors(int first, int end) {
+        return (end - first) % RunGathers.LANES == 0 && RUN_GATHERS.isReady(end - first);
+    }
+
+    /** As {@link #windows}. */
+    private void rows(int[] low, int[] high, int displacement, int first, int end) {
+        int valid = offsetsFor(4 * RunGathers.LANES);
+        for (int lane = first, apart = RunGathers.LANES; lane < end; lane += apart, apart += apart) {
+            lane = RunLoads.loadRows(low, high, offsets, base, valid, displacement, lane, end);
+            if (lane < end) {
+                scattered(low, high, displacement, 4, lane, Math.min(lane + apart, end));
+            }
+        }
+    }
+
+    private int offsetsFor(int bytes) {
+        return (int) Math.min(Accesses.offsetsIn(base, limit, bytes), Integer.MAX_VALUE);
+    }
+
     private void scattered(Object low, @Nullable Object high, int displacement, int bytes, int first, int end) {
-        int valid = (int) Math.min(Accesses.offsetsIn(base, limit, high == null ? 4 : 8), Integer.MAX_VALUE);
-        if ((end - first) % RunGathers.LANES != 0
-                || !RUN_GATHERS.isReady(end - first)
-                || !RunGathers.place(places, offsets, displacement, valid, first, end)) {
+        int valid = offsetsFor(high == null ? 4 : 8);
+        if (!hasVectors(first, end) || !RunGathers.place(places, offsets, displacement, valid, first, end)) {
             checkingEach(low, high, displacement, bytes, valid, first, end);
-        } else if (high == null) {
+            return;
+        }
+        if (valid > CACHED_BYTES) {
+            pairs[0] = RunGathers.touch(places, base, first, end);
+        }
+        if (high == null) {
             RunGathers.words(low, places, base, first, end);
         } else {
             RunGathers.pairs(pairs, places, base, first, end);

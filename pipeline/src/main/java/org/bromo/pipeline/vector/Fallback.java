@@ -9,7 +9,6 @@ import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
-import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.vector.VectorSupport;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.run.Promoter;
@@ -74,11 +73,8 @@ public enum Fallback
         Class<?> type = mask ? shape.maskType() : shape.vectorType();
         Object known = STAND_INS.get(type);
         if (known == null) {
-            try {
-                known = Unsafe.getUnsafe().allocateInstance(type);
-            } catch (InstantiationException e) {
-                throw new LinkageError(type.getName(), e);
-            }
+            // A compiled callee may take it apart, so it must be whole.
+            known = mask ? shape.maskAll(false) : shape.zero();
             STAND_INS.put(type, known);
         }
         return known;

@@ -37,6 +37,20 @@ public final class RunGathers {
         return outside == 0;
     }
 
+    /**
+     * Reads for one lane of each quad, and returns a sum that must be kept. With no store between them, many more of
+     * these reads can wait for memory at once than those of a gather.
+     */
+    public static int touch(int[] places, long base, int first, int end) {
+        Objects.requireNonNull(places);
+        int sum = 0;
+        for (long lane = first, stride = opaque(8); lane < end; lane += stride) {
+            sum += Native.getInt(base + Native.word(places, lane))
+                    + Native.getInt(base + Native.word(places, lane + 7));
+        }
+        return sum;
+    }
+
     /** Into a register of ints or floats. */
     public static void words(Object to, int[] places, long base, int first, int end) {
         Objects.requireNonNull(to);

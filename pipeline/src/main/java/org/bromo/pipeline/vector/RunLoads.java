@@ -1,14 +1,26 @@
 package org.bromo.pipeline.vector;
 
+import static org.bromo.pipeline.vector.Widest.*;
+
 import java.util.Objects;
 import jdk.incubator.vector.IntVector;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.run.Lanes;
 
-/** Gathers in which neighbouring lanes read one word, or neighbouring words. */
+/** Gathers in which neighbouring lanes read one word, or words that lie close together. */
 public final class RunLoads {
 
     private static final int LAST_WORD = 4 * (Eights.LANES - 1);
+
+    /** For each lane of quads, the first lane in its row of pixels, and then where that row's window begins. */
+    private static final int[] QUAD_ROWS = new int[2 * LANES];
+
+    static {
+        for (int lane = 0; lane < LANES; lane++) {
+            QUAD_ROWS[lane] = lane & 2;
+            QUAD_ROWS[LANES + lane] = (lane & 2) * LANES / 2;
+        }
+    }
 
     private RunLoads() {}
 
@@ -21,7 +33,7 @@ public final class RunLoads {
     public static int loadWindows(
             Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
         Objects.requireNonNull(offsets);
-        for (int lane = first, stride = Widest.opaque(Eights.LANES); lane < end; lane += stride) {
+        for (int lane = first, stride = opaque(Eights.LANES); lane < end; lane += stride) {
             int start = Native.word(offsets, lane);
             long offset = Integer.toUnsignedLong(start + displacement);
             IntVector places = Eights.add(Eights.load(offsets, lane), Eights.broadcast(-start));
@@ -30,6 +42,38 @@ public final class RunLoads {
                 return lane;
             }
             Eights.store(to, lane, Eights.wordsAt(Eights.load(base + offset), places));
+        }
+        return end;
+    }
+
+    /**
+     * As {@link #loadWindows}, for a word and the next, in the widest vectors. The upper and the lower pixels of quads
+     * each have a window, as they need in a texture that is not rotated. The range must be whole vectors.
+     *
+     * @param valid the offsets at which a whole vector is in range are those below this
+     */
+    public static int loadRows(
+            int[] low, int[] high, int[] offsets, long base, int valid, int displacement, int first, int end) {
+        Objects.requireNonNull(low);
+        Objects.requireNonNull(high);
+        Objects.requireNonNull(offsets);
+        IntVector leaders = load(QUAD_ROWS, 0);
+        IntVector windows = load(QUAD_ROWS, LANES);
+        for (int lane = first, stride = opaque(LANES); lane < end; lane += stride) {
+            IntVector own = load(offsets, lane);
+            // Rotated, so that an offset which is not a whole word is too large.
+            IntVector bytes = sub(own, permute(own, leaders));
+            IntVector words = xor(shr(bytes, 2), shl(bytes, 30));
+            int upper = Native.word(offsets, lane) + displacement;
+            int lower = Native.word(offsets, lane + 2L) + displacement;
+            if ((notBelow(words, ints(LANES - 1)) | (upper | lower) >> 31) != 0 || Math.max(upper, lower) >= valid) {
+                return lane;
+            }
+            IntVector above = load(base + upper);
+            IntVector below = load(base + lower);
+            IntVector lanes = add(words, windows);
+            store(low, lane, weave(above, below, lanes));
+            store(high, lane, weave(above, below, add(lanes, ints(1))));
         }
         return end;
     }

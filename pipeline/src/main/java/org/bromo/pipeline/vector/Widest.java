@@ -89,6 +89,10 @@ final class Widest {
         return binary(VectorSupport.VECTOR_OP_ADD, Fallback.ADD, a, b);
     }
 
+    static IntVector sub(IntVector a, IntVector b) {
+        return binary(VectorSupport.VECTOR_OP_SUB, Fallback.SUB, a, b);
+    }
+
     static IntVector and(IntVector a, IntVector b) {
         return binary(VectorSupport.VECTOR_OP_AND, Fallback.AND, a, b);
     }
@@ -139,6 +143,10 @@ final class Widest {
     /** Each lane takes the lane that it names, counting through the first vector and then the second. */
     static IntVector weave(IntVector first, IntVector second, IntVector lanes) {
         return VectorSupport.selectFromTwoVectorOp(INTS, int.class, LANES, lanes, first, second, Fallback.SHUFFLE);
+    }
+
+    static IntVector permute(IntVector from, IntVector lanes) {
+        return VectorSupport.selectFromOp(INTS, INT_MASK, int.class, LANES, lanes, from, null, Fallback.SHUFFLE);
     }
 
     static FloatVector convert(IntVector a) {

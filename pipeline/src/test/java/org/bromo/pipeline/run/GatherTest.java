@@ -21,8 +21,9 @@ class GatherTest {
         for (int lane = 0; lane < Frame.MAX_LANES; ) {
             int offset = 4 * random.nextInt(-12, WORDS + 4);
             int step = new int[] {0, 0, 4, 4, 20}[random.nextInt(5)];
+            int below = random.nextInt(3) == 0 ? 4 * random.nextInt(40) : 0;
             for (int left = aligned ? 16 : random.nextInt(1, 30); left > 0 && lane < Frame.MAX_LANES; left--) {
-                offsets[lane++] = offset;
+                offsets[lane] = offset + (lane++ & 2) / 2 * below;
                 offset += step;
             }
         }
@@ -49,13 +50,17 @@ class GatherTest {
             warmRounds +=
                     (Gather.RUN_LOADS.isReady(0) && Gather.RUN_GATHERS.isReady(0)) || Cpu.VECTOR_LANES < 8 ? 1 : 0;
             randomOffsets(random, offsets);
+            if (random.nextBoolean()) {
+                Arrays.setAll(offsets, lane -> Math.clamp(offsets[lane], 12, 4 * WORDS - 48));
+            }
             lanes.cover(0, random.nextInt(1, random.nextBoolean() ? 48 : Frame.MAX_LANES), 8);
             int displacement = 4 * random.nextInt(-3, 9);
             int bytes = 1 << random.nextInt(4);
             Object to = registers[bytes < 4 ? 0 : random.nextInt(2)];
+            Object next = random.nextBoolean() ? registers[1] : frame.ints(Port.varying("next", Type.I32, 3));
             frame.gather.begin(memory, 4 * WORDS, offsets, lanes, random.nextInt(1, 6));
             if (bytes == 8) {
-                frame.gather.pair(registers[0], registers[1], displacement);
+                frame.gather.pair(registers[0], next, displacement);
             } else {
                 frame.gather.words(to, displacement, bytes);
             }
@@ -63,7 +68,7 @@ class GatherTest {
                 int word = (offsets[lane] + displacement) / 4;
                 if (bytes == 8) {
                     assertEquals(content(word), RegisterBits.get(registers[0], lane));
-                    assertEquals(content(word + 1), RegisterBits.get(registers[1], lane));
+                    assertEquals(content(word + 1), RegisterBits.get(next, lane));
                 } else {
                     assertEquals(content(word) & (-1 >>> (32 - 8 * bytes)), RegisterBits.get(to, lane));
                 }
