@@ -50,15 +50,16 @@ static inline Client open_instance(uint32_t extension_count, const char *const *
 }
 
 /* The extension and the features may be NULL. */
-static inline void open_device(Client *client, const char *extension, const VkPhysicalDeviceFeatures2 *features) {
+static inline void open_device_with(Client *client, uint32_t count, const char *const *extensions,
+                                    const VkPhysicalDeviceFeatures2 *features) {
     VkDeviceQueueCreateInfo queue = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 1, .pQueuePriorities = &(float){1}};
     VkDeviceCreateInfo info = {
         TYPE(DEVICE_CREATE_INFO),
         .pNext = features,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = extension != NULL,
-        .ppEnabledExtensionNames = &extension,
+        .enabledExtensionCount = count,
+        .ppEnabledExtensionNames = extensions,
     };
     MUST(vkCreateDevice, client->physical, &info, NULL, &client->device);
     vkGetDeviceQueue(client->device, 0, 0, &client->queue);
@@ -68,6 +69,10 @@ static inline void open_device(Client *client, const char *extension, const VkPh
                                        .commandBufferCount = 1};
     MUST(vkAllocateCommandBuffers, client->device, &one, &client->commands);
     MUST(vkCreateFence, client->device, &(VkFenceCreateInfo){TYPE(FENCE_CREATE_INFO)}, NULL, &client->fence);
+}
+
+static inline void open_device(Client *client, const char *extension, const VkPhysicalDeviceFeatures2 *features) {
+    open_device_with(client, extension != NULL, &extension, features);
 }
 
 static inline Client open_client(void) {

@@ -38,9 +38,8 @@ static void choose_device(void) {
     open_device(&client, "VK_KHR_swapchain", NULL);
 }
 
-static Swapchain make_swapchain(VkExtent2D extent, VkSwapchainKHR old) {
-    Swapchain swapchain = {.extent = extent};
-    VkSwapchainCreateInfoKHR info = {
+static VkSwapchainCreateInfoKHR swapchain_info(VkExtent2D extent, VkSwapchainKHR old) {
+    return (VkSwapchainCreateInfoKHR){
         TYPE(SWAPCHAIN_CREATE_INFO_KHR),
         .surface = surface,
         .minImageCount = IMAGES,
@@ -53,13 +52,21 @@ static Swapchain make_swapchain(VkExtent2D extent, VkSwapchainKHR old) {
         .presentMode = VK_PRESENT_MODE_FIFO_KHR,
         .oldSwapchain = old,
     };
+}
+
+static Swapchain create_swapchain(VkSwapchainCreateInfoKHR info) {
+    Swapchain swapchain = {.extent = info.imageExtent};
     MUST(vkCreateSwapchainKHR, client.device, &info, NULL, &swapchain.handle);
-    vkDestroySwapchainKHR(client.device, old, NULL);
+    vkDestroySwapchainKHR(client.device, info.oldSwapchain, NULL);
     uint32_t count;
     MUST(vkGetSwapchainImagesKHR, client.device, swapchain.handle, &count, NULL);
     EXPECT(count == IMAGES);
     MUST(vkGetSwapchainImagesKHR, client.device, swapchain.handle, &count, swapchain.images);
     return swapchain;
+}
+
+static Swapchain make_swapchain(VkExtent2D extent, VkSwapchainKHR old) {
+    return create_swapchain(swapchain_info(extent, old));
 }
 
 static uint32_t pattern(uint32_t index, uint32_t frame) {
@@ -236,7 +243,52 @@ static void aliased_images(void) {
     expect_frames_in_window(&swapchain);
 }
 
+static void clear_through_view(VkImage image, VkExtent2D size, VkFormat format, VkClearValue colour) {
+    VkImageViewCreateInfo view_info = {TYPE(IMAGE_VIEW_CREATE_INFO), .image = image, .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                       .format = format, .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1}};
+    VkImageView view;
+    MUST(vkCreateImageView, client.device, &view_info, NULL, &view);
+    VkAttachmentDescription attachment = {.format = format, .samples = 1, .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
+                                          .finalLayout = VK_IMAGE_LAYOUT_PRESENT_SRC_KHR};
+    VkSubpassDescription subpass = {.colorAttachmentCount = 1,
+                                    .pColorAttachments = &(VkAttachmentReference){0, VK_IMAGE_LAYOUT_GENERAL}};
+    VkRenderPassCreateInfo pass = {TYPE(RENDER_PASS_CREATE_INFO), .attachmentCount = 1, .pAttachments = &attachment,
+                                   .subpassCount = 1, .pSubpasses = &subpass};
+    VkRenderPassBeginInfo begin = {TYPE(RENDER_PASS_BEGIN_INFO), .renderArea.extent = size, .clearValueCount = 1,
+                                   .pClearValues = &colour};
+    MUST(vkCreateRenderPass, client.device, &pass, NULL, &begin.renderPass);
+    VkFramebufferCreateInfo target = {TYPE(FRAMEBUFFER_CREATE_INFO), NULL, 0, begin.renderPass, 1, &view,
+                                      size.width, size.height, 1};
+    MUST(vkCreateFramebuffer, client.device, &target, NULL, &begin.framebuffer);
+    vkCmdBeginRenderPass(begin_commands(&client), &begin, VK_SUBPASS_CONTENTS_INLINE);
+    vkCmdEndRenderPass(client.commands);
+    run_commands(&client, VK_NULL_HANDLE, VK_NULL_HANDLE);
+}
+
+/* wgpu and zink draw in sRGB into a swapchain that is not. */
+static void srgb_view(void) {
+    open_xcb();
+    const char *extensions[] = {"VK_KHR_swapchain", "VK_KHR_swapchain_mutable_format", "VK_KHR_image_format_list"};
+    open_device_with(&client, COUNT(extensions), extensions, NULL);
+    VkFormat formats[] = {VK_FORMAT_B8G8R8A8_UNORM, VK_FORMAT_B8G8R8A8_SRGB};
+    VkSwapchainCreateInfoKHR info = swapchain_info(capabilities().currentExtent, VK_NULL_HANDLE);
+    info.pNext = &(VkImageFormatListCreateInfo){TYPE(IMAGE_FORMAT_LIST_CREATE_INFO), NULL, COUNT(formats), formats};
+    info.flags = VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR;
+    info.imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    Swapchain swapchain = create_swapchain(info);
+    uint32_t index;
+    MUST(vkAcquireNextImageKHR, client.device, swapchain.handle, UINT64_MAX, NULL, client.fence, &index);
+    wait_for_fence(&client);
+    clear_through_view(swapchain.images[index], swapchain.extent, formats[1], (VkClearValue){{{0.2f, 1, 0, 1}}});
+    VkPresentInfoKHR present = {TYPE(PRESENT_INFO_KHR), NULL, 0, NULL, 1, &swapchain.handle, &index, NULL};
+    MUST(vkQueuePresentKHR, client.queue, &present);
+    MUST(vkQueueWaitIdle, client.queue);
+    xcb_get_image_cookie_t request = xcb_get_image(connection, XCB_IMAGE_FORMAT_Z_PIXMAP, window, 9, 9, 1, 1, 0xFFFFFF);
+    EXPECT(*(uint32_t *)xcb_get_image_data(xcb_get_image_reply(connection, request, NULL)) == 0x7CFF00);
+}
+
 int main(int count, char **arguments) {
-    static const Scenario scenarios[] = {SCENARIO(xcb), SCENARIO(xlib), SCENARIO(headless), SCENARIO(aliased_images)};
+    static const Scenario scenarios[] = {SCENARIO(xcb), SCENARIO(xlib), SCENARIO(headless), SCENARIO(aliased_images),
+                                         SCENARIO(srgb_view)};
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

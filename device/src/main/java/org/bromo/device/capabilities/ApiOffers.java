@@ -98,6 +98,7 @@ final class ApiOffers {
                         .with("maxCombinedImageSamplerDescriptorCount", 1),
                 extension("KHR_map_memory2", 1),
                 extension("KHR_swapchain", 70),
+                extension("KHR_swapchain_mutable_format", 1),
                 extension("KHR_synchronization2", 1).features("Synchronization2Features", "synchronization2"),
                 extension("KHR_timeline_semaphore", 2)
                         .features("TimelineSemaphoreFeatures", "timelineSemaphore")
