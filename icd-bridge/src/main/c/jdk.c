@@ -79,11 +79,18 @@ static void *host_jvm_library(void) {
     return dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD);
 }
 
+/* Zero when the library lies in no runtime that states its version. */
+static int stated_version(void *library) {
+    char folder[PATH_MAX + sizeof "/../.."];
+    return dlinfo(library, RTLD_DI_ORIGIN, folder) == 0 ? java_version(strcat(folder, "/../..")) : 0;
+}
+
 static bool is_new_enough(void *library) {
-    /* Java 25 added no JNI version, so Java 24 is refused only when it meets the driver's class files. */
+    /* Java 25 added no JNI version, so only its release file gives Java 24 away. */
+    int stated = stated_version(library);
     jint (*defaults)(void *) = (jint(*)(void *))dlsym(library, "JNI_GetDefaultJavaVMInitArgs");
     JavaVMInitArgs arguments = {.version = JNI_VERSION_24};
-    if (defaults && defaults(&arguments) == JNI_OK) {
+    if (stated ? stated >= OLDEST_JAVA : defaults && defaults(&arguments) == JNI_OK) {
         return true;
     }
     report(0, "this program runs on a JVM older than Java %d, and a process can hold only one; run it on Java %d",

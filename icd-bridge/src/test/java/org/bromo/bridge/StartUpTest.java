@@ -111,8 +111,20 @@ class StartUpTest {
 
     @Test
     void hostOnAnOlderJvmIsRefusedWithTheInstance() {
-        Program library = Program.compile("old_jvm", "-shared", "-fPIC", "-Wl,-soname,libjvm.so");
+        Program library = Program.compile("old_jvm", "-shared", "-fPIC", "-Wl,-soname,libjvm.so", "-DJAVA=21");
         HOST.preloading(Path.of(library.command().getFirst()))
+                .run("work")
+                .assertRefused("vkCreateInstance", VK_ERROR_INCOMPATIBLE_DRIVER, "older than Java 25");
+    }
+
+    /** JNI cannot tell Java 24 from 25. */
+    @Test
+    void hostOnJava24IsRefusedWithTheInstance() throws IOException {
+        Path library = Files.createDirectories(folder.resolve("lib/server")).resolve("libjvm.so");
+        Program built = Program.compile("old_jvm", "-shared", "-fPIC", "-Wl,-soname,libjvm.so", "-DJAVA=24");
+        Files.copy(Path.of(built.command().getFirst()), library);
+        Files.writeString(folder.resolve("release"), "JAVA_VERSION=\"24.0.2\"\n");
+        HOST.preloading(library)
                 .run("work")
                 .assertRefused("vkCreateInstance", VK_ERROR_INCOMPATIBLE_DRIVER, "older than Java 25");
     }
