@@ -17,6 +17,13 @@ TEST_NEEDS=(
   vulkan-validationlayers:/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json
   xvfb:Xvfb
   libx11-xcb-dev:/usr/include/X11/Xlib-xcb.h
+  mesa-vulkan-drivers:/usr/share/vulkan/implicit_layer.d/VkLayer_MESA_device_select.json
+  mesa-utils:glxinfo
+  libegl-dev:/usr/include/EGL/egl.h
+  "libopengl-dev:/usr/lib/$HOSTTYPE-linux-gnu/libOpenGL.so"
+  glmark2-x11:glmark2
+  gfxreconstruct:gfxrecon-replay
+  vkd3d-demos:vkd3d-gears
 )
 FETCH_NEEDS=(curl:curl ca-certificates:/etc/ssl/certs/ca-certificates.crt unzip:unzip zstd:zstd)
 

@@ -1,0 +1,39 @@
+package org.bromo.bridge;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import com.sun.security.auth.module.UnixSystem;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** WebGL, through Chromium's ANGLE. The page compares every pixel with a model, and refuses any other renderer. */
+class ChromiumClientIT {
+    @Test
+    void webGlPagesDrawTheRightPixels(@TempDir Path home) {
+        Program chromium = Program.of("chromium", "--headless", "--use-angle=vulkan", "--ignore-gpu-blocklist")
+                .and("--no-first-run", "--disable-background-networking", "--disable-component-update")
+                .and("--disable-sync", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND")
+                .and("--user-data-dir=" + home)
+                .with("HOME", home.toString())
+                .with("DBUS_SYSTEM_BUS_ADDRESS", "disabled:")
+                .with("DBUS_SESSION_BUS_ADDRESS", "disabled:");
+        if (new UnixSystem().getUid() == 0) {
+            chromium = chromium.and("--no-sandbox");
+        }
+        String page = Clients.succeed(chromium.and(
+                "--dump-dom",
+                Clients.INSTALLED.resolve("webgl/index.html").toUri().toString()));
+        assertEquals(
+                List.of(
+                        "webgl interpolation: ok",
+                        "webgl mipmaps: ok",
+                        "webgl depthStencilAndBlending: ok",
+                        "webgl2 instancesAndUniformBlocks: ok",
+                        "webgl2 volumeTextures: ok",
+                        "webgl2 multisampling: ok",
+                        "webgl2 transformFeedback: ok"),
+                page.replaceAll("(?s).*<pre[^>]*>|</pre>.*", "").lines().toList());
+    }
+}
