@@ -15,6 +15,7 @@ TEST_NEEDS=(
   spirv-tools:spirv-as
   vulkan-tools:vulkaninfo
   vulkan-validationlayers:/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json
+  mesa-vulkan-drivers:/usr/share/doc/mesa-vulkan-drivers/copyright
   xvfb:Xvfb
   libx11-xcb-dev:/usr/include/X11/Xlib-xcb.h
   mesa-vulkan-drivers:/usr/share/vulkan/implicit_layer.d/VkLayer_MESA_device_select.json

@@ -59,14 +59,35 @@ EOF
   printf '%s\n' "$manifest"
 }
 
+# Adds a word to the front of a list in the environment, so that the user's own settings come later and win.
+prepend() {
+  export "$1=$2${!1:+:${!1}}"
+}
+
+# docs/embedding.md says what these protect against.
+protect_host() {
+  # LD_PRELOAD is split at blanks.
+  if [[ $driver == *[[:space:]]* ]]; then
+    export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$driver
+    export LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}libbromo_signals.so
+  else
+    export LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}$driver/libbromo_signals.so
+  fi
+  prepend ASAN_OPTIONS verify_asan_link_order=0
+  prepend LSAN_OPTIONS "suppressions=\"$driver/lsan.supp\":print_suppressions=0"
+}
+
 run() {
+  local fallback=false
   while [[ ${1-} == -* ]]; do
     help_if_asked "$1" <<'EOF'
 Usage: bromo run [OPTIONS] [--] COMMAND...
 Run any program on Bromo, and return its exit status.
+  --fallback   Use Bromo only if the machine has no working GPU.
   -h, --help   Show this help.
 EOF
     case $1 in
+      --fallback) fallback=true && shift ;;
       --) shift && break ;;
       *) fail "run has no option $1; see 'bromo run --help'" ;;
     esac
@@ -74,6 +95,10 @@ EOF
   (($# > 0)) || fail "run needs a program, as in: bromo run -- vulkaninfo"
   prepare
   command -v -- "$1" >/dev/null || { say "$1: no such program" && exit 127; }
+  if $fallback && "$driver/has_gpu" &>/dev/null </dev/null; then
+    exec -- "$@"
+  fi
+  protect_host
   # Loaders before 1.3.207 know only the second name.
   VK_DRIVER_FILES=$manifest VK_ICD_FILENAMES=$manifest exec -- "$@"
 }

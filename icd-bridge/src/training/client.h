@@ -11,7 +11,9 @@
 enum { CALL_FAILED = 10 };
 
 /* Calls a command; on any other result than success, prints its name and the result, and exits. */
+#ifndef MUST
 #define MUST(command, ...) must(#command, command(__VA_ARGS__))
+#endif
 
 static inline void must(const char *command, VkResult result) {
     if (result != VK_SUCCESS) {

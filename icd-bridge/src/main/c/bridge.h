@@ -22,7 +22,7 @@ __attribute__((format(printf, 2, 3))) VkResult report(VkResult result, const cha
 VkResult fit(uint32_t available, uint32_t *count, const void *array);
 VkResult enumerate(const void *elements, uint32_t available, size_t size, uint32_t *count, void *array);
 
-/* The index of an extension in the list, or -1. */
+/* The index of an extension in the list, or -1 if it is missing or hidden. */
 int find_extension(const VkExtensionProperties *list, uint32_t count, const char *name);
 const Answer *find_answer(const Answer *answers, uint32_t type);
 
@@ -51,6 +51,29 @@ VkResult check_settings(void);
 
 /* Prints a line for each BROMO_* variable that means nothing, once in a process. */
 void hint_at_unknown_settings(void);
+
+/* hiding.c */
+
+bool is_hidden(const char *name);
+
+/* `flags` is the first VkBool32 of a structure that the answer has filled. */
+void hide_features(const Answer *answer, uint32_t *flags);
+bool is_hidden_feature(const char *name);
+VkResult check_hidden_names(void);
+
+/* The words before the name of a missing extension or feature. */
+const char *why_missing(bool hidden);
+
+/* memory.c */
+
+/* How many more bytes the program may be given, if it holds so many of device memory. */
+uint64_t memory_room(uint64_t held);
+
+/* The address space that "ulimit -v" leaves, or ULONG_MAX without a limit. */
+unsigned long mebibytes_left(void);
+
+/* Keeps address space from the program, for threads that have yet to start. */
+void set_aside(unsigned long mebibytes);
 
 /* messengers.c */
 
@@ -85,9 +108,6 @@ bool jvm_is_running(void);
 JNIEnv *launch_jvm(void *library, void (*failed)(void));
 
 /* options.c */
-
-/* The address space that "ulimit -v" leaves, or ULONG_MAX without a limit. */
-unsigned long mebibytes_left(void);
 
 /* The first `spare` options are left for the caller to fill in. Without memory, the list is empty. */
 JavaVMInitArgs jvm_options(int spare);

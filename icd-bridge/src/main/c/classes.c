@@ -25,6 +25,11 @@ static void JNICALL unmap_pages(JNIEnv *env, jobject self, jlong address, jlong 
     munmap((void *)address, (size_t)bytes);
 }
 
+static jlong JNICALL room(JNIEnv *env, jobject self, jlong held) {
+    (void)env, (void)self;
+    return (jlong)memory_room((uint64_t)held);
+}
+
 /* The values are those of org.bromo.device.wsi.WindowSystem. */
 static jlong JNICALL window_size(JNIEnv *env, jobject self, jlong handle) {
     (void)env, (void)self;
@@ -53,6 +58,7 @@ static const JNINativeMethod natives[] = {
     {"deliver", "(JIIJ)V", deliver},
     {"map", "(J)J", map_pages},
     {"unmap", "(JJ)V", unmap_pages},
+    {"room", "(J)J", room},
     {"windowSize", "(J)J", window_size},
     {"show", "(JJII)V", show},
 };

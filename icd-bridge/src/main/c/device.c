@@ -37,7 +37,7 @@ static const char *missing_feature(const Answer *offered, const void *wanted, si
     const uint32_t *have = (const uint32_t *)((const char *)offered->contents + header);
     const uint32_t *want = (const uint32_t *)((const char *)wanted + header);
     for (size_t i = 0; i < (offered->bytes - header) / sizeof *have; i++) {
-        if (want[i] && !have[i]) {
+        if (want[i] && (!have[i] || is_hidden_feature(offered->members[i]))) {
             return offered->members[i];
         }
     }
@@ -62,12 +62,14 @@ static VkResult enable(const VkDeviceCreateInfo *info, Device *device) {
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++) {
         int extension = find_extension(device_extensions, COUNT(device_extensions), names[i]);
         if (extension < 0) {
-            return report(VK_ERROR_EXTENSION_NOT_PRESENT, "vkCreateDevice: Bromo does not offer %s", names[i]);
+            return report(VK_ERROR_EXTENSION_NOT_PRESENT, "vkCreateDevice: %s %s", why_missing(is_hidden(names[i])),
+                          names[i]);
         }
         device->extensions[extension] = true;
     }
     const char *feature = first_missing_feature(info);
-    return feature ? report(VK_ERROR_FEATURE_NOT_PRESENT, "vkCreateDevice: Bromo does not offer feature %s", feature)
+    return feature ? report(VK_ERROR_FEATURE_NOT_PRESENT, "vkCreateDevice: %s feature %s",
+                            why_missing(is_hidden_feature(feature)), feature)
                    : VK_SUCCESS;
 }
 
@@ -76,7 +78,8 @@ VkResult bromo_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInf
     hint_at_unknown_settings();
     Device *device = host_allocate(allocator, sizeof *device, VK_SYSTEM_ALLOCATION_SCOPE_DEVICE);
     VkResult result = device ? enable(info, device) : VK_ERROR_OUT_OF_HOST_MEMORY;
-    if (result == VK_SUCCESS && (result = check_settings()) == VK_SUCCESS) {
+    if (result == VK_SUCCESS && (result = check_settings()) == VK_SUCCESS &&
+        (result = check_hidden_names()) == VK_SUCCESS) {
         result = java_vkCreateDevice(physical, (uintptr_t)info, 0, (uintptr_t)out);
     }
     if (result != VK_SUCCESS) {
@@ -86,7 +89,7 @@ VkResult bromo_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInf
     device->handle = *out;
     /* Only this extension demands it, and sloppy programs do use newer commands than they asked for. */
     int strict = find_extension(device_extensions, COUNT(device_extensions), "VK_KHR_maintenance5");
-    device->minor_version = device->extensions[strict] ? minor_version_of(physical) : INT_MAX;
+    device->minor_version = strict >= 0 && device->extensions[strict] ? minor_version_of(physical) : INT_MAX;
     pthread_mutex_lock(&devices_lock);
     device->next = devices;
     devices = device;

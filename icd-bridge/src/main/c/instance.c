@@ -3,7 +3,7 @@
  * of that is answered here, from the tables that the build generates, without a JVM.
  */
 #include <string.h>
-#include <unistd.h>
+#include <sys/param.h>
 
 #include "bridge.h"
 
@@ -35,10 +35,24 @@ VkResult enumerate(const void *elements, uint32_t available, size_t size, uint32
 int find_extension(const VkExtensionProperties *list, uint32_t count, const char *name) {
     for (uint32_t i = 0; i < count; i++) {
         if (strcmp((const char *)list[i].extensionName, name) == 0) {
-            return (int)i;
+            return is_hidden(name) ? -1 : (int)i;
         }
     }
     return -1;
+}
+
+static VkResult enumerate_extensions(const VkExtensionProperties *list, uint32_t listed, uint32_t *count,
+                                     VkExtensionProperties *out) {
+    uint32_t shown = 0;
+    for (uint32_t i = 0; i < listed; i++) {
+        if (!is_hidden((const char *)list[i].extensionName)) {
+            if (out && shown < *count) {
+                out[shown] = list[i];
+            }
+            shown++;
+        }
+    }
+    return fit(shown, count, out);
 }
 
 const Answer *find_answer(const Answer *answers, uint32_t type) {
@@ -57,14 +71,15 @@ VkResult bromo_vkEnumerateInstanceVersion(uint32_t *version) {
 
 VkResult bromo_vkEnumerateInstanceExtensionProperties(const char *layer, uint32_t *count, VkExtensionProperties *out) {
     return layer ? VK_ERROR_LAYER_NOT_PRESENT
-                 : enumerate(instance_extensions, COUNT(instance_extensions), sizeof *out, count, out);
+                 : enumerate_extensions(instance_extensions, COUNT(instance_extensions), count, out);
 }
 
 VkResult bromo_vkCreateInstance(const VkInstanceCreateInfo *info, const void *allocator, VkInstance *out) {
     const char *const *names = info->ppEnabledExtensionNames;
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++) {
         if (find_extension(instance_extensions, COUNT(instance_extensions), names[i]) < 0) {
-            return report(VK_ERROR_EXTENSION_NOT_PRESENT, "vkCreateInstance: Bromo does not offer %s", names[i]);
+            return report(VK_ERROR_EXTENSION_NOT_PRESENT, "vkCreateInstance: %s %s", why_missing(is_hidden(names[i])),
+                          names[i]);
         }
     }
     VkResult result = check_java();
@@ -117,7 +132,7 @@ VkResult bromo_vkEnumerateDeviceExtensionProperties(VkPhysicalDevice device, con
                                                     VkExtensionProperties *out) {
     (void)device;
     return layer ? VK_ERROR_LAYER_NOT_PRESENT
-                 : enumerate(device_extensions, COUNT(device_extensions), sizeof *out, count, out);
+                 : enumerate_extensions(device_extensions, COUNT(device_extensions), count, out);
 }
 
 /* An image's memory is the same in every layout, so the host can copy in all of them. */
@@ -160,6 +175,7 @@ static void fill_chain(const Answer *answers, void *chain) {
         } else if (answer) {
             memcpy((char *)out + HEADER_BYTES, (const char *)answer->contents + HEADER_BYTES,
                    answer->bytes - HEADER_BYTES);
+            hide_features(answer, (uint32_t *)(out + 1));
         }
     }
 }
@@ -167,6 +183,7 @@ static void fill_chain(const Answer *answers, void *chain) {
 void bromo_vkGetPhysicalDeviceFeatures(VkPhysicalDevice device, VkPhysicalDeviceFeatures *out) {
     (void)device;
     *out = answer_VkPhysicalDeviceFeatures;
+    hide_features(&core_features, (uint32_t *)out);
 }
 
 void bromo_vkGetPhysicalDeviceFeatures2(VkPhysicalDevice device, VkPhysicalDeviceFeatures2 *out) {
@@ -194,12 +211,13 @@ void bromo_vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice device, VkPhysi
     fill_chain(property_answers, out->pNext);
     for (VkPhysicalDeviceMemoryBudgetPropertiesEXT *budget = out->pNext; budget; budget = budget->pNext) {
         if (budget->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT) {
-            uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize();
-            budget->heapBudget[0] = installed < budget->heapBudget[0] ? installed : budget->heapBudget[0];
             /* Without a JVM, nothing has been allocated. */
             if (jvm_is_running()) {
                 java_vkGetPhysicalDeviceMemoryProperties2(device, (uintptr_t)out);
             }
+            uint64_t possible = budget->heapUsage[0] + memory_room(budget->heapUsage[0]);
+            /* Vulkan forbids a budget of zero. */
+            budget->heapBudget[0] = MAX(MIN(possible, budget->heapBudget[0]), 1);
         }
     }
     bromo_vkGetPhysicalDeviceMemoryProperties(device, &out->memoryProperties);

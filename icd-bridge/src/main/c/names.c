@@ -13,11 +13,13 @@ enum { LONGEST_NAME = 64 };
 /* SettingsTest keeps this list, the sources and docs/settings.md in step. */
 static const char *const names[] = {
     "BROMO_CONFORMANCE_VERSION",
+    "BROMO_HIDE",
     "BROMO_JAVA_HOME",
     "BROMO_JIT",
     "BROMO_JVM_OPTIONS",
     "BROMO_SUBGROUP_SIZE",
     "BROMO_THREADS",
+    "BROMO_TIMEOUT",
     "BROMO_VECTOR_BITS",
 };
 

@@ -1,11 +1,12 @@
 /* The flags of a JVM that is a guest in someone else's process. */
 #include <limits.h>
 #include <malloc.h>
+#include <sched.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -14,6 +15,9 @@
 #define BLANKS " \t\r\n"
 
 enum { MOST_COMPUTED_OPTIONS = 12 };
+
+/* As Routine.STACK_BYTES. */
+enum { RENDER_STACK_MEBIBYTES = 64 };
 
 static const char *const fixed_options[] = {
     /* Without a launcher's name, HotSpot cuts the main thread's stack down to the size of its own. */
@@ -63,21 +67,6 @@ __attribute__((format(printf, 2, 3))) static void add(JavaVMInitArgs *list, cons
     va_end(arguments);
 }
 
-unsigned long mebibytes_left(void) {
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) {
-        return ULONG_MAX;
-    }
-    unsigned long used_pages = 0;
-    FILE *status = fopen("/proc/self/statm", "re");
-    if (status) {
-        used_pages = fscanf(status, "%lu", &used_pages) == 1 ? used_pages : 0;
-        fclose(status);
-    }
-    unsigned long used = used_pages * (unsigned long)getpagesize();
-    return limit.rlim_cur > used ? (limit.rlim_cur - used) >> 20 : 0;
-}
-
 /* By default HotSpot reserves a quarter of the machine's memory and 1.25 GiB more, which "ulimit -v" counts. */
 static void fit_address_space(JavaVMInitArgs *list) {
     unsigned long left = mebibytes_left();
@@ -90,6 +79,14 @@ static void fit_address_space(JavaVMInitArgs *list) {
     add(list, "-Xmx%lum", 4 * share);
     add(list, "-XX:CompressedClassSpaceSize=%lum", share < 1024 ? share : 1024);
     add(list, "-XX:ReservedCodeCacheSize=%lum", share < 240 ? share : 240);
+    /* The stacks of the threads that render may take an eighth. */
+    cpu_set_t usable;
+    unsigned long cpus = sched_getaffinity(0, sizeof usable, &usable) == 0 ? (unsigned long)CPU_COUNT(&usable) : ULONG_MAX;
+    unsigned long threads = MIN(cpus, left / 8 / RENDER_STACK_MEBIBYTES);
+    if (threads < cpus) {
+        add(list, "-XX:ActiveProcessorCount=%lu", threads);
+    }
+    set_aside(threads * RENDER_STACK_MEBIBYTES);
 }
 
 /*

@@ -7,13 +7,15 @@
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 #include "bridge.h"
+#include "sigaction_hook.h"
 
 typedef void (*Handler)(int, siginfo_t *, void *);
 typedef int (*JvmHandler)(int, siginfo_t *, void *, int abort_if_unknown);
 
-/* The C library's own sigaction, which libjsig does not intercept. */
+/* The C library's own sigaction, which no preloaded library intercepts. */
 extern int __sigaction(int, const struct sigaction *, struct sigaction *);
 
 enum { LAYERS = 8 };
@@ -25,6 +27,8 @@ static _Atomic JvmHandler jvm_handler;
 static struct sigaction borrowed_actions[COUNT(borrowed)];
 static pthread_mutex_t claim_lock = PTHREAD_MUTEX_INITIALIZER;
 static bool libjsig_chains;
+static pid_t own_process;
+static pthread_t launching_thread;
 
 /*
  * A host that installs a handler keeps the one that it replaced, to call or restore later. So each host action that
@@ -32,6 +36,15 @@ static bool libjsig_chains;
  */
 static struct sigaction covered[COUNT(faults)][LAYERS];
 static unsigned covered_count[COUNT(faults)];
+
+/* COUNT(faults) for any other signal. */
+static size_t index_of(int number) {
+    size_t fault = 0;
+    while (fault < COUNT(faults) && faults[fault] != number) {
+        fault++;
+    }
+    return fault;
+}
 
 static void pass_on(struct sigaction *host, int number, siginfo_t *info, void *context) {
     struct sigaction action = *host;
@@ -61,13 +74,9 @@ static void handle(unsigned layer, int number, siginfo_t *info, void *context) {
     int saved_errno = errno;
     JvmHandler jvm = jvm_handler;
     if (!jvm || !jvm(number, info, context, false)) {
-        size_t fault = 0;
-        while (faults[fault] != number) {
-            fault++;
-        }
         /* With libjsig, the JVM has already tried the host's handler. */
         struct sigaction none = {.sa_handler = SIG_DFL};
-        pass_on(libjsig_chains && jvm ? &none : &covered[fault][layer], number, info, context);
+        pass_on(libjsig_chains && jvm ? &none : &covered[index_of(number)][layer], number, info, context);
     }
     errno = saved_errno;
 }
@@ -81,14 +90,13 @@ LAYER(0) LAYER(1) LAYER(2) LAYER(3) LAYER(4) LAYER(5) LAYER(6) LAYER(7)
 static const Handler handlers[LAYERS] = {handle_0, handle_1, handle_2, handle_3,
                                          handle_4, handle_5, handle_6, handle_7};
 
-static bool is_claimed(int number, struct sigaction *current) {
-    sigaction(number, NULL, current);
-    for (size_t i = 0; i < LAYERS; i++) {
-        if (current->sa_sigaction == handlers[i]) {
-            return true;
-        }
+/* LAYERS for a handler that is not Bromo's. */
+static unsigned layer_of(const struct sigaction *action) {
+    unsigned layer = 0;
+    while (layer < LAYERS && action->sa_sigaction != handlers[layer]) {
+        layer++;
     }
-    return false;
+    return layer;
 }
 
 static unsigned layer_for(size_t fault, const struct sigaction *host) {
@@ -102,26 +110,80 @@ static unsigned layer_for(size_t fault, const struct sigaction *host) {
     return next < LAYERS ? next : 1 + next % (LAYERS - 1);
 }
 
-static void claim(void) {
-    pthread_mutex_lock(&claim_lock);
-    for (size_t i = 0; i < COUNT(faults); i++) {
-        struct sigaction action;
-        bool claimed = is_claimed(faults[i], &action);
-        if (!claimed) {
-            unsigned layer = layer_for(i, &action);
-            covered[i][layer] = action;
-            action.sa_sigaction = handlers[layer];
-        }
-        /* A host that restores Bromo's handler with signal() drops SA_SIGINFO. */
-        action.sa_flags = (action.sa_flags & (SA_ONSTACK | SA_NODEFER)) | SA_SIGINFO | SA_RESTART;
-        sigaction(faults[i], &action, NULL);
+/* Installs Bromo's handler in front of an action, with that action's mask and stack. */
+static void cover(size_t fault, struct sigaction action) {
+    if (layer_of(&action) == LAYERS) {
+        unsigned layer = layer_for(fault, &action);
+        covered[fault][layer] = action;
+        action.sa_sigaction = handlers[layer];
     }
+    /* A host that restores Bromo's handler with signal() drops SA_SIGINFO. */
+    action.sa_flags = (action.sa_flags & (SA_ONSTACK | SA_NODEFER)) | SA_SIGINFO | SA_RESTART;
+    __sigaction(faults[fault], &action, NULL);
+}
+
+/* A handler may call sigaction, so none may run on a thread that holds the lock. */
+static sigset_t lock_actions(void) {
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    pthread_mutex_lock(&claim_lock);
+    return before;
+}
+
+static void unlock_actions(sigset_t before) {
     pthread_mutex_unlock(&claim_lock);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+static void claim(void) {
+    sigset_t mask = lock_actions();
+    for (size_t i = 0; i < COUNT(faults); i++) {
+        struct sigaction current;
+        __sigaction(faults[i], NULL, &current);
+        cover(i, current);
+    }
+    unlock_actions(mask);
+}
+
+/*
+ * The host's sigaction, when libbromo_signals.so is preloaded: it sets and reads what lies behind Bromo's handler. The
+ * JVM must see the real handler, or it would install its own, and a child of vfork must not write to these tables.
+ */
+static bool intercept(int number, const struct sigaction *action, struct sigaction *previous) {
+    size_t fault = index_of(number);
+    if (fault == COUNT(faults) || getpid() != own_process || pthread_equal(pthread_self(), launching_thread)) {
+        return false;
+    }
+    sigset_t mask = lock_actions();
+    struct sigaction current;
+    __sigaction(number, NULL, &current);
+    unsigned layer = layer_of(&current);
+    if (layer < LAYERS) {
+        current = covered[fault][layer];
+    }
+    if (action) {
+        cover(fault, *action);
+    }
+    unlock_actions(mask);
+    if (previous) {
+        *previous = current;
+    }
+    return true;
+}
+
+static void set_hook(SigactionHook hook) {
+    _Atomic SigactionHook *preloaded = dlsym(RTLD_DEFAULT, "bromo_sigaction_hook");
+    if (preloaded && !dlsym(RTLD_DEFAULT, "JVM_begin_signal_setting")) {
+        *preloaded = hook;
+    }
 }
 
 void signals_reclaim(void) {
     struct sigaction current;
-    if (jvm_handler && !libjsig_chains && !(is_claimed(SIGSEGV, &current) && current.sa_flags & SA_SIGINFO)) {
+    if (jvm_handler && !libjsig_chains && __sigaction(SIGSEGV, NULL, &current) == 0 &&
+        (layer_of(&current) == LAYERS || !(current.sa_flags & SA_SIGINFO))) {
         claim();
     }
 }
@@ -131,6 +193,9 @@ void signals_before_launch(void *library) {
         sigaction(borrowed[i], NULL, &borrowed_actions[i]);
     }
     jvm_handler = (JvmHandler)dlsym(library, "JVM_handle_linux_signal");
+    own_process = getpid();
+    launching_thread = pthread_self();
+    set_hook(intercept);
     claim();
 }
 

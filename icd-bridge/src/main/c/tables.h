@@ -25,9 +25,16 @@ typedef struct {
     /* Up to the end of the last member. */
     uint32_t bytes;
     const void *contents;
-    /* The names of a feature structure's flags. */
+    /* The names of a feature structure's flags, and then NULL. */
     const char *const *members;
 } Answer;
+
+/* A feature that is in no version of Vulkan that Bromo reports. A list of these ends with one that has no name. */
+typedef struct {
+    const char *name;
+    /* The names of the extension that brings it, and then NULL. */
+    const char *const *extensions;
+} ExtensionFeature;
 
 /* A member of a structure. A list of these ends with offset 0. */
 typedef struct {

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <ucontext.h>
 
-#include "host.h"
+#include "rig.h"
 
 enum { OWN_STATUS = 7 };
 
@@ -160,6 +160,40 @@ static void swapped_handlers(void) {
     fault_and_recover();
 }
 
+static void never_called(int number) {
+    EXPECT(number == 0);
+}
+
+static void expect_handler(void (*handler)(int, siginfo_t *, void *)) {
+    struct sigaction current;
+    EXPECT(sigaction(SIGSEGV, NULL, &current) == 0 && current.sa_sigaction == handler);
+}
+
+/* No Vulkan command comes between a swap and the JVM's next fault. */
+static void swapped_during_a_submission(void) {
+    handle_segfaults(recover);
+    Rig rig = furnish(open_client());
+    start_spinning(&rig);
+    for (int i = 0; i < 20; i++) {
+        handle_segfaults(chain);
+        usleep(10000);
+        expect_handler(chain);
+        sigaction(SIGSEGV, &replaced, NULL);
+        signal(SIGSEGV, i % 2 ? SIG_DFL : never_called);
+        usleep(10000);
+        sigaction(SIGSEGV, &replaced, NULL);
+    }
+    /* As a library does that starts a program. */
+    if (vfork() == 0) {
+        signal(SIGSEGV, SIG_DFL);
+        _exit(0);
+    }
+    expect_handler(recover);
+    handle_segfaults(chain);
+    fault_and_recover();
+    stop_spinning(&rig);
+}
+
 static void unchanged_process(void) {
     static const int watched[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE, SIGXFSZ, SIGUSR1, SIGUSR2, SIGCHLD};
     struct rlimit files;
@@ -284,6 +318,7 @@ int main(int count, char **arguments) {
         SCENARIO(earlier_handler),
         SCENARIO(later_handler),
         SCENARIO(swapped_handlers),
+        SCENARIO(swapped_during_a_submission),
         SCENARIO(unchanged_process),
         SCENARIO(waits_for_signal),
         SCENARIO(small_stack),

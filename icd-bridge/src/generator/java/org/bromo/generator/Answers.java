@@ -20,14 +20,18 @@ final class Answers {
     private final int minorVersion;
 
     /** The device is read by reflection, since this program also runs before the device is compiled. */
-    Answers() throws ReflectiveOperationException {
+    Answers(Registry registry) throws ReflectiveOperationException {
         Class<?> table = Class.forName("org.bromo.device.capabilities.Capabilities");
         minorVersion = table.getField("API_VERSION").getInt(null) >> 12 & 0x3FF;
         instanceExtensions = revisions(table.getMethod("instanceExtensions").invoke(null));
         deviceExtensions = revisions(table.getMethod("extensions").invoke(null));
         defineExtensions("instance_extensions", instanceExtensions);
         defineExtensions("device_extensions", deviceExtensions);
-        defineFeatures(defineAll(table.getMethod("features").invoke(null), "Features"));
+        List<StructLayout> features = defineAll(table.getMethod("features").invoke(null), "Features");
+        defineFeatures(features);
+        defineExtensionFeatures(
+                features, (Map<?, ?>) table.getMethod("extensionsOfFeatures").invoke(null));
+        define("char vulkan_names[]", List.of('"' + String.join(" ", registry.extensionsAndFeatures()) + '"'));
         defineProperties(defineAll(table.getMethod("properties").invoke(null), "Properties"));
     }
 
@@ -132,12 +136,7 @@ final class Answers {
     private void defineFeatures(List<StructLayout> layouts) {
         List<String> chained = new ArrayList<>();
         for (StructLayout layout : layouts) {
-            String answer = answer(
-                    layout,
-                    layout.members().stream()
-                            .filter(member -> member.kind() == Kind.BOOLEAN)
-                            .map(member -> '"' + member.name() + '"')
-                            .collect(Collectors.joining(", ", "(const char *const[]){", "}")));
+            String answer = answer(layout, strings(flags(layout)));
             if (layout.type().isPresent()) {
                 chained.add("{" + answer + "}");
             } else {
@@ -145,6 +144,31 @@ final class Answers {
             }
         }
         defineList("Answer feature_answers[]", chained);
+    }
+
+    private static Stream<String> flags(StructLayout layout) {
+        return layout.members().stream()
+                .filter(member -> member.kind() == Kind.BOOLEAN)
+                .map(Member::name);
+    }
+
+    private static String strings(Stream<?> texts) {
+        return texts.map(text -> "\"" + text + "\", ")
+                .collect(Collectors.joining("", "(const char *const[]){", "NULL}"));
+    }
+
+    private void defineExtensionFeatures(List<StructLayout> layouts, Map<?, ?> extensionsOfFeatures) {
+        Set<String> core = layouts.stream()
+                .filter(layout -> layout.name().matches("VkPhysicalDevice(Vulkan1\\d)?Features"))
+                .flatMap(Answers::flags)
+                .collect(Collectors.toSet());
+        defineList(
+                "ExtensionFeature extension_features[]",
+                extensionsOfFeatures.entrySet().stream()
+                        .filter(entry -> !core.contains(entry.getKey()))
+                        .map(entry ->
+                                "{\"" + entry.getKey() + "\", " + strings(((List<?>) entry.getValue()).stream()) + "}")
+                        .toList());
     }
 
     private void defineProperties(List<StructLayout> layouts) {

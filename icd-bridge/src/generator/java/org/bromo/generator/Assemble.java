@@ -31,7 +31,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /**
- * Builds {@code target/driver}: one jar, the shared library and the manifest. The arguments are the module's folder and
+ * Builds {@code target/driver}: one jar, the shared library, the manifest and their companions. The arguments are the module's folder and
  * the driver's class path.
  */
 public final class Assemble {
@@ -66,6 +66,7 @@ public final class Assemble {
                 build.driver.resolve("bromo-" + hash + ".directives"),
                 Files.readString(build.sources.resolve("jit_directives.json")));
         build.link(hash);
+        new Companions(module.resolve("src/run"), build.sources, build.objects, build.driver).install();
         BuildFiles.write(build.driver.resolve(MANIFEST), Files.readString(build.generated.resolve(MANIFEST)));
         for (Path file : BuildFiles.under(build.driver, "")) {
             String name = file.getFileName().toString();

@@ -28,7 +28,7 @@ public final class EntryPoints {
 
     public static void main(String[] arguments) throws IOException, ReflectiveOperationException, URISyntaxException {
         Registry registry = new Registry();
-        Answers answers = new Answers();
+        Answers answers = new Answers(registry);
         List<JavaCommand> commands = JavaCommand.findAll(Path.of(arguments[0]), registry);
         StringBuilder handWritten = new StringBuilder();
         for (Path file : BuildFiles.under(Path.of(arguments[1]), ".c")) {

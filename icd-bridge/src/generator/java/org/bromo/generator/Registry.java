@@ -11,7 +11,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.jar.JarFile;
 import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
@@ -20,7 +22,10 @@ import org.lwjgl.vulkan.VK10;
 /** Vulkan's constants and commands, as LWJGL declares them in one class for each version and extension. */
 final class Registry {
     private static final Pattern HOLDER = Pattern.compile("org/lwjgl/vulkan/(VK1\\d|(KHR|EXT|AMD|GOOGLE)\\w+)\\.class");
+    private static final Pattern OFFER =
+            Pattern.compile("org/lwjgl/vulkan/([A-Z]{2}\\w+|VkPhysicalDevice\\w*Features[A-Z]*)\\.class");
 
+    private final List<Class<?>> offers = new ArrayList<>();
     private final Map<String, Field> constants = new HashMap<>();
     private final Map<String, List<Method>> methods = new TreeMap<>();
     private final Map<Class<?>, String> extensions = new HashMap<>();
@@ -30,8 +35,12 @@ final class Registry {
                 VK10.class.getProtectionDomain().getCodeSource().getLocation().toURI());
         try (JarFile entries = new JarFile(jar.toFile())) {
             for (String file : entries.stream().map(ZipEntry::getName).toList()) {
+                String name = file.replace(".class", "").replace('/', '.');
+                if (OFFER.matcher(file).matches()) {
+                    offers.add(Class.forName(name, false, Registry.class.getClassLoader()));
+                }
                 if (HOLDER.matcher(file).matches()) {
-                    read(Class.forName(file.replace(".class", "").replace('/', '.')));
+                    read(Class.forName(name));
                 }
             }
         }
@@ -50,6 +59,24 @@ final class Registry {
                         .add(method);
             }
         }
+    }
+
+    /** The names of all that Vulkan has, whether or not Bromo offers them. */
+    Set<String> extensionsAndFeatures() throws IllegalAccessException {
+        Set<String> names = new TreeSet<>();
+        for (Class<?> offer : offers) {
+            for (Field field : offer.getDeclaredFields()) {
+                if (field.getName().endsWith("_EXTENSION_NAME")) {
+                    names.add((String) field.get(null));
+                }
+            }
+            for (Method method : offer.getDeclaredMethods()) {
+                if (method.getReturnType() == boolean.class && method.getParameterCount() == 0) {
+                    names.add(method.getName());
+                }
+            }
+        }
+        return names;
     }
 
     Optional<Object> constant(String name) throws IllegalAccessException {

@@ -6,9 +6,14 @@ import org.bromo.device.handles.Messengers;
 import org.bromo.device.memory.Pages;
 import org.bromo.device.wsi.WindowSystem;
 import org.bromo.pipeline.host.Native;
+import org.jspecify.annotations.Nullable;
 
 /** The shared library loads this class, registers its native methods, and sends every command through it. */
 final class Bridge implements Messengers, Pages, WindowSystem {
+    /** Given up when the heap is first full, so that the code that says so can be loaded. */
+    @SuppressWarnings("UnusedVariable")
+    private static byte @Nullable [] reserve = new byte[128 << 10];
+
     static {
         Bridge bridge = new Bridge();
         Messengers.install(bridge);
@@ -30,6 +35,9 @@ final class Bridge implements Messengers, Pages, WindowSystem {
         try {
             result = Dispatch.run(command, slots);
         } catch (Throwable fault) {
+            if (fault instanceof OutOfMemoryError) {
+                reserve = null;
+            }
             result = Dispatch.fail(command, slots, fault);
         }
         Native.putLong(slots, result);
@@ -49,6 +57,9 @@ final class Bridge implements Messengers, Pages, WindowSystem {
 
     @Override
     public native void unmap(long address, long bytes);
+
+    @Override
+    public native long room(long held);
 
     @Override
     public native long windowSize(long surface);

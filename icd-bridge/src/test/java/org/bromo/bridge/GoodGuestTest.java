@@ -2,6 +2,7 @@ package org.bromo.bridge;
 
 import static org.bromo.bridge.Program.Outcome.SILENT_SUCCESS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_INITIALIZATION_FAILED;
 
@@ -14,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The JVM inside a C program leaves that program as it was. */
 class GoodGuestTest {
-    private static final Program HOST = Program.compile("guest");
+    private static final Program HOST = Program.compile("guest").withShaders();
     private static final Program WITH_SAFEPOINTS =
             HOST.with("BROMO_JVM_OPTIONS", "-Xbatch -XX:+SafepointALot -XX:GuaranteedSafepointInterval=1");
     private static final Path LIBJSIG = Path.of(System.getProperty("java.home"), "lib/libjsig.so");
@@ -43,6 +44,7 @@ class GoodGuestTest {
     void hostsOwnSegfaultStaysASegfault() {
         assertEquals(SEGFAULT, HOST.run("segfault"));
         assertEquals(SEGFAULT, HOST.preloading(LIBJSIG).run("segfault"));
+        assertEquals(SEGFAULT, HOST.underRun().run("segfault"));
     }
 
     @Test
@@ -63,8 +65,23 @@ class GoodGuestTest {
     }
 
     @Test
+    void handlerCanBeSwappedDuringASubmissionUnderRun() {
+        String scenario = "swapped_during_a_submission";
+        assertEquals(new Outcome(0, "chained\n", ""), WITH_SAFEPOINTS.underRun().run(scenario));
+        assertNotEquals(0, WITH_SAFEPOINTS.run(scenario).status());
+    }
+
+    @Test
+    void runLeavesTheSignalsOfAProgramThatIsAJvmAlone() {
+        Program java = Program.of(System.getProperty("java.home") + "/bin/java", "-Xcheck:jni")
+                .and("-XX:+UnlockDiagnosticVMOptions", "-XX:+SafepointALot", "-XX:GuaranteedSafepointInterval=1");
+        assertEquals(java.run("--version"), java.underRun().run("--version"));
+    }
+
+    @Test
     void signalsLocaleLimitsAndEnvironmentStayAsTheyWere() {
         assertEquals(SILENT_SUCCESS, HOST.with("LANG", "C.UTF-8").run("unchanged_process"));
+        assertEquals(SILENT_SUCCESS, HOST.underRun().run("unchanged_process"));
     }
 
     @Test

@@ -19,6 +19,9 @@ record Program(List<String> command, Map<String, String> environment) {
     static final Path MANIFEST = Path.of(System.getProperty("bromo.manifest"));
     static final Path MODULE = ROOT.resolve("icd-bridge");
 
+    /** Whether the tests of load run at their full length. */
+    static final boolean FULL_LOAD = Boolean.getBoolean("bromo.load.full");
+
     /** How a program ended. */
     record Outcome(int status, String out, String err) {
         static final Outcome SILENT_SUCCESS = new Outcome(0, "", "");
@@ -45,6 +48,33 @@ record Program(List<String> command, Map<String, String> environment) {
                 .with("NODEVICE_SELECT", "1");
     }
 
+    /** The program under {@code bromo run}, with these options, on the driver that is already built. */
+    Program underRun(String... options) {
+        String script =
+                "set -euo pipefail; manifest=$0; driver=${0%/*}; prepare() { :; }; source \"$1\"; run \"${@:2}\"";
+        List<String> launcher = new ArrayList<>(List.of("bash", "-c", script, MANIFEST.toString()));
+        launcher.add(ROOT.resolve("launcher/commands.sh").toString());
+        launcher.addAll(List.of(options));
+        return new Program(launcher, environment).and(command.toArray(String[]::new));
+    }
+
+    /** Tells the program where the shaders of src/test/glsl are, compiled. */
+    Program withShaders() {
+        return with("SHADERS", Shaders.FOLDER.toString());
+    }
+
+    private static final class Shaders {
+        static final Path FOLDER = MODULE.resolve("target/test-shaders");
+
+        static {
+            String script =
+                    "mkdir -p \"$1\" && cd \"$0\" && for f in *; do glslangValidator -g -V -o \"$1/$f.spv\" $f || exit; done";
+            Outcome outcome =
+                    of("sh", "-c", script).run(MODULE.resolve("src/test/glsl").toString(), FOLDER.toString());
+            assertEquals(0, outcome.status(), outcome.toString());
+        }
+    }
+
     /** Compiles a file of src/test/c. */
     static Program compile(String name, String... options) {
         Path output = MODULE.resolve("target/test-" + name);
@@ -60,6 +90,12 @@ record Program(List<String> command, Map<String, String> environment) {
     Program with(String variable, String value) {
         Map<String, String> changed = new HashMap<>(environment);
         changed.put(variable, value);
+        return new Program(command, changed);
+    }
+
+    Program without(String variable) {
+        Map<String, String> changed = new HashMap<>(environment);
+        changed.remove(variable);
         return new Program(command, changed);
     }
 
@@ -93,7 +129,7 @@ record Program(List<String> command, Map<String, String> environment) {
                     .redirectOutput(out.toFile())
                     .redirectError(err.toFile())
                     .start();
-            boolean ended = process.waitFor(2, TimeUnit.MINUTES);
+            boolean ended = process.waitFor(FULL_LOAD ? 30 : 2, TimeUnit.MINUTES);
             process.destroyForcibly();
             assertTrue(ended, () -> command + " hangs");
             return new Outcome(process.exitValue(), Files.readString(out), Files.readString(err));

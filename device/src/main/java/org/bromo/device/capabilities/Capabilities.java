@@ -31,6 +31,16 @@ public final class Capabilities {
         return merged(Offer::features);
     }
 
+    /** For each feature that an extension brings, all the names of that extension. */
+    public static Map<String, List<String>> extensionsOfFeatures() {
+        Map<String, List<String>> extensions = new TreeMap<>();
+        rows().filter(row -> !row.extensions().isEmpty()).forEach(row -> {
+            List<String> names = row.extensions().stream().map(Extension::name).toList();
+            row.features().forEach(struct -> struct.members().keySet().forEach(name -> extensions.put(name, names)));
+        });
+        return extensions;
+    }
+
     public static List<StructValues> properties() {
         return merged(Offer::properties);
     }

@@ -39,7 +39,7 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
         this.variableCount = variableCount;
         List<Binding> bindings = layout.bindings();
         bytes = bindings.isEmpty() ? 0 : bindings.getLast().end(count(bindings.getLast()));
-        allocation = new Allocation(bytes + layout.inlineBytes());
+        allocation = Allocation.forProgram(bytes + layout.inlineBytes());
         writeFixedParts();
     }
 

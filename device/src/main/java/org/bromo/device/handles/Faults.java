@@ -18,22 +18,32 @@ public final class Faults {
     /** Prints {@code bromo: WHERE: cause}, tells the subject's messengers, and returns the result that fits. */
     public static int report(String where, Throwable fault, @Nullable DispatchableObject subject) {
         new Message(where + ": " + describe(fault), subject, List.of(), List.of()).send();
-        return switch (fault) {
-            case VulkanException refusal -> refusal.result();
-            case SpirvException shader ->
-                shader.isUnsupported() ? VK_ERROR_FEATURE_NOT_PRESENT : VK_ERROR_INVALID_SHADER_NV;
-            case InvalidSettingException _ -> VK_ERROR_INITIALIZATION_FAILED;
-            case OutOfMemoryError _ -> VK_ERROR_OUT_OF_HOST_MEMORY;
-            default -> VK_ERROR_UNKNOWN;
-        };
+        return resultOf(fault);
+    }
+
+    /** A pattern switch would have to be linked, perhaps with no memory left. */
+    private static int resultOf(Throwable fault) {
+        if (fault instanceof VulkanException refusal) {
+            return refusal.result();
+        }
+        if (fault instanceof SpirvException shader) {
+            return shader.isUnsupported() ? VK_ERROR_FEATURE_NOT_PRESENT : VK_ERROR_INVALID_SHADER_NV;
+        }
+        if (fault instanceof InvalidSettingException) {
+            return VK_ERROR_INITIALIZATION_FAILED;
+        }
+        return fault instanceof OutOfMemoryError ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_ERROR_UNKNOWN;
     }
 
     /** For a command without a result: its device, queue or command buffer carries the failure to a later one. */
     public static void reportWithoutResult(String where, Throwable fault, @Nullable DispatchableObject subject) {
-        int result = report(where, fault, subject);
-        // Freeing something twice leaves no work undone.
-        if (subject != null && !where.startsWith("vkDestroy") && !where.startsWith("vkFree")) {
-            subject.commandFailed(result);
+        try {
+            report(where, fault, subject);
+        } finally {
+            // Freeing something twice leaves no work undone.
+            if (subject != null && !where.startsWith("vkDestroy") && !where.startsWith("vkFree")) {
+                subject.commandFailed(resultOf(fault));
+            }
         }
     }
 

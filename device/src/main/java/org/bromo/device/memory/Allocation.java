@@ -15,6 +15,11 @@ public final class Allocation {
 
     private static volatile @Nullable Pages installedPages;
 
+    /** How much may be given out before the system is asked for its room again. */
+    private static final long MOST_UNASKED = 16 << 20;
+
+    private static long unasked;
+
     private final @Nullable Pages pages;
     private final long base;
     private final long bytes;
@@ -27,6 +32,25 @@ public final class Allocation {
         if (base == 0) {
             throw new OutOfMemoryError("the system refused " + size + " bytes");
         }
+    }
+
+    /** For what a program can ask for without end. It is refused while the driver still has room for its own needs. */
+    public static Allocation forProgram(long size) {
+        Pages system = installedPages;
+        if (system != null) {
+            admit(system, ALIGNMENT + size + OVERREAD);
+        }
+        return new Allocation(size);
+    }
+
+    private static synchronized void admit(Pages system, long bytes) {
+        if (bytes > unasked) {
+            unasked = Math.min(system.room(Heap.usedByProcess()), bytes + MOST_UNASKED);
+        }
+        if (bytes > unasked) {
+            throw new OutOfMemoryError("the limits of this process leave room for " + unasked + " bytes");
+        }
+        unasked -= bytes;
     }
 
     static void usePages(Pages pages) {

@@ -32,9 +32,9 @@ public final class Heap {
         }
         Allocation allocation;
         try {
-            allocation = new Allocation(size);
+            allocation = Allocation.forProgram(size);
         } catch (OutOfMemoryError e) {
-            throw refusal(size, "the system has no room");
+            throw refusal(size, String.valueOf(e.getMessage()));
         }
         count(size);
         return enter(allocation, allocation.address(), size);

@@ -7,6 +7,9 @@ public interface Pages {
 
     void unmap(long address, long bytes);
 
+    /** How many more bytes fit the limits of the process, if it holds so many of device memory. It reads files. */
+    long room(long held);
+
     /** Until this is called, large allocations come from the C heap and are zeroed at once. */
     static void install(Pages pages) {
         Allocation.usePages(pages);

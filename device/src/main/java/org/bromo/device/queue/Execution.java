@@ -29,6 +29,7 @@ public final class Execution {
 
     private final Monitor monitor;
     private final Heap heap;
+    private final TimeLimit timeLimit;
     private final Allocation resources = new Allocation((long) BIND_POINTS * Resources.BYTES);
     private final List<Command> afterDraws = new ArrayList<>();
     private final PushedSets[] pushedSets = {new PushedSets(), new PushedSets()};
@@ -40,7 +41,8 @@ public final class Execution {
     private Streams streams = Streams.NONE;
     private boolean skipping;
 
-    Execution(Monitor monitor, Heap heap) {
+    Execution(Monitor monitor, Heap heap, TimeLimit timeLimit) {
+        this.timeLimit = timeLimit;
         this.monitor = monitor;
         this.heap = heap;
     }
@@ -49,6 +51,7 @@ public final class Execution {
     public void await(Monitor.Condition condition) {
         finish();
         monitor.await(condition, Monitor.FOREVER);
+        timeLimit.restart();
     }
 
     public boolean isLost() {

@@ -12,12 +12,14 @@ import org.bromo.device.memory.Releasable;
 import org.bromo.device.sync.Monitor;
 import org.bromo.device.sync.TimePoint;
 import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.run.Watch;
 import org.jspecify.annotations.Nullable;
 
 /** Runs submissions one after another on a thread of its own, which starts with the first. */
 public final class Queue extends DispatchableObject {
     private final Monitor monitor;
     private final Heap heap;
+    private final Watch watch = new Watch();
 
     /** Guarded by the monitor. The first entry is the one that is running. */
     private final ArrayDeque<Entry> entries = new ArrayDeque<>();
@@ -38,8 +40,7 @@ public final class Queue extends DispatchableObject {
         synchronized (monitor) {
             if (!monitor.isLost()) {
                 if (thread == null) {
-                    Thread started = new Thread(null, new Runner(), "bromo-queue", Routine.STACK_BYTES, false);
-                    started.setDaemon(true);
+                    Thread started = new Runner();
                     started.start();
                     thread = started;
                 }
@@ -72,6 +73,7 @@ public final class Queue extends DispatchableObject {
             // A program that left work waiting for a signal that will never come must not hang here.
             monitor.lose();
         }
+        watch.cancel();
         super.destroy();
     }
 
@@ -87,8 +89,19 @@ public final class Queue extends DispatchableObject {
         }
     }
 
-    private final class Runner implements Runnable {
-        private final Execution execution = new Execution(monitor, heap);
+    private final class Runner extends Thread implements Watch.Keeper {
+        private final TimeLimit timeLimit = new TimeLimit(watch);
+        private final Execution execution = new Execution(monitor, heap, timeLimit);
+
+        Runner() {
+            super(null, null, "bromo-queue", Routine.STACK_BYTES, false);
+            setDaemon(true);
+        }
+
+        @Override
+        public Watch watch() {
+            return watch;
+        }
 
         @Override
         public void run() {
@@ -98,6 +111,7 @@ public final class Queue extends DispatchableObject {
                 } catch (Throwable fault) {
                     lose(fault);
                 }
+                timeLimit.stop();
                 complete(entry);
             }
             execution.close();
@@ -106,13 +120,18 @@ public final class Queue extends DispatchableObject {
         /** The message comes first, since the program may exit as soon as it learns of the loss. */
         private void lose(Throwable fault) {
             try {
-                execution
-                        .labels()
-                        .message("device lost: " + Faults.describe(fault), Queue.this)
-                        .send();
+                if (!(fault instanceof Watch.StoppedException stop)) {
+                    tell(Faults.describe(fault));
+                } else if (!monitor.isLost()) {
+                    tell(timeLimit.describe(stop));
+                }
             } finally {
                 monitor.lose();
             }
+        }
+
+        private void tell(String cause) {
+            execution.labels().message("device lost: " + cause, Queue.this).send();
         }
 
         private @Nullable Entry next() {
@@ -129,6 +148,7 @@ public final class Queue extends DispatchableObject {
         }
 
         private void execute(Submission submission) {
+            timeLimit.restart();
             for (TimePoint point : submission.waits()) {
                 execution.await(point);
             }

@@ -19,19 +19,23 @@ import org.bromo.device.queue.Execution;
  * <p>Commands hold plain addresses. That is safe because a recording runs only while all that it uses is still there.
  */
 public final class Recording implements Command {
-    private final List<Command> commands = new ArrayList<>();
+    private List<Command> commands = new ArrayList<>();
     private final Set<Releasable> used = Collections.newSetFromMap(new IdentityHashMap<>());
     private int result = VK_SUCCESS;
 
     void add(Command command) {
-        commands.add(command);
+        if (result == VK_SUCCESS) {
+            commands.add(command);
+        }
     }
 
     void use(Releasable memory) {
         used.add(memory);
     }
 
+    /** It will never run, and its commands may be what has filled the heap. */
     void fail(int failure) {
+        commands = List.of();
         result = failure;
     }
 

@@ -24,11 +24,15 @@ final class LineTable {
     static void nameSource(ClassWriter writer, List<Value> values) {
         for (Value value : values.reversed()) {
             if (value.line != null) {
-                String file = value.line.file();
-                writer.visitSource(file.substring(Math.max(file.length() - 1000, 0)), null);
+                writer.visitSource(fileOf(value.line), null);
                 return;
             }
         }
+    }
+
+    /** As much of its end as surely fits in a class file. */
+    static String fileOf(SourceLine line) {
+        return line.file().substring(Math.max(line.file().length() - 1000, 0));
     }
 
     void mark(@Nullable SourceLine line) {

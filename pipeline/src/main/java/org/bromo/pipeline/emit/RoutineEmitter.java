@@ -42,6 +42,9 @@ public final class RoutineEmitter {
     final List<Value> accesses = new ArrayList<>();
     final List<int[]> fields = new ArrayList<>();
 
+    /** How many loops are around the step that is being written. */
+    int loopNesting;
+
     private final Map<String, ClassWriter> classes = new LinkedHashMap<>();
     private final IdentityHashMap<Step, Integer> sizes = new IdentityHashMap<>();
     private final List<Value> instructions;

@@ -3,11 +3,13 @@ package org.bromo.pipeline.emit;
 import java.util.List;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.SourceLine;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.schedule.Fusion;
 import org.bromo.pipeline.schedule.Step;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -26,6 +28,7 @@ final class StepCode {
     private static final String OPERANDS_TYPE = "L" + OPERANDS + ";";
     private static final String ACCESSES = Jvm.RUN + "Accesses";
     private static final String CROSS_LANE = Jvm.RUN + "CrossLane";
+    private static final String WATCH = Jvm.RUN + "Watch";
     private static final String VALUE_TYPE = "Lorg/bromo/pipeline/ir/Value;";
     private static final String TWO_OBJECTS = "(" + Jvm.OBJECT_TYPE + Jvm.OBJECT_TYPE;
 
@@ -138,11 +141,25 @@ final class StepCode {
         Label head = new Label();
         Label exit = new Label();
         code.visitLabel(head);
+        routine.loopNesting++;
         routine.sequence(this, repeat.head(), inner);
         jumpIfNone(repeat.mask(), inner, inner, exit);
         routine.sequence(this, repeat.tail(), inner);
+        routine.loopNesting--;
+        poll(repeat.line());
         code.visitJumpInsn(Opcodes.GOTO, head);
         code.visitLabel(exit);
+    }
+
+    private void poll(@Nullable SourceLine line) {
+        String loop = line == null
+                ? "a loop; compile the shader with -g to see its line"
+                : "the loop at " + LineTable.fileOf(line) + ":" + line.line();
+        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "watch", "L" + WATCH + ";");
+        code.visitLdcInsn(routine.schedule.program.name + ", in " + loop);
+        Jvm.push(code, routine.loopNesting);
+        Jvm.callVirtual(code, WATCH, "poll", "(Ljava/lang/String;I)V");
     }
 
     private void run(Step.Run run, int depth) {

@@ -1,5 +1,7 @@
 package org.bromo.pipeline.host;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -9,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  * The {@code BROMO_*} variables that the Java side reads.
  *
  * @param vectorBits the width of fused loops, or 0 for the CPU's own
+ * @param timeoutNanos how long a submission may run, or 0 for any time
  */
-public record Settings(Jit jit, int vectorBits, int threads, int subgroupSize) {
+public record Settings(Jit jit, int vectorBits, int threads, int subgroupSize, long timeoutNanos) {
     public static final int MAX_THREADS = 256;
 
     private static @Nullable Settings current;
@@ -48,7 +51,8 @@ public record Settings(Jit jit, int vectorBits, int threads, int subgroupSize) {
                 Jit.valueOf(jit.toUpperCase(Locale.ROOT)),
                 Integer.parseInt(bits),
                 threads(environment),
-                Integer.parseInt(subgroup));
+                Integer.parseInt(subgroup),
+                timeoutNanos(environment));
     }
 
     private static String choice(Map<String, String> environment, String name, List<String> allowed, String unset) {
@@ -61,6 +65,20 @@ public record Settings(Jit jit, int vectorBits, int threads, int subgroupSize) {
             throw new InvalidSettingException(name, value, "one of " + String.join(", ", allowed));
         }
         return chosen;
+    }
+
+    private static long timeoutNanos(Map<String, String> environment) {
+        String value = environment.getOrDefault("BROMO_TIMEOUT", "").strip();
+        if (value.isEmpty()) {
+            return 0;
+        }
+        if (!value.matches("\\d{1,9}(\\.\\d*)?|\\.\\d+")) {
+            throw new InvalidSettingException("BROMO_TIMEOUT", value, "a number of seconds, such as 30 or 0.5");
+        }
+        return new BigDecimal(value)
+                .movePointRight(9)
+                .setScale(0, RoundingMode.UP)
+                .longValue();
     }
 
     private static int threads(Map<String, String> environment) {

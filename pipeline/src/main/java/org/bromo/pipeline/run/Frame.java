@@ -51,6 +51,9 @@ public final class Frame {
     /** Always zero, which C2 cannot know. */
     public int opaqueZero;
 
+    /** That of the job at hand. */
+    public Watch watch = Watch.NONE;
+
     public final Gather gather = new Gather();
 
     public final Operands operands = new Operands();

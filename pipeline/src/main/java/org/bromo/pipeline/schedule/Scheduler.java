@@ -79,7 +79,7 @@ final class Scheduler {
         }
         head.test(mask);
         copyToPhis(loop, late, 1, tail);
-        return new Step.Repeat(head.finish(), mask, tail.finish());
+        return new Step.Repeat(head.finish(), mask, tail.finish(), loop.line);
     }
 
     /** Finds the loops with a phi that is read after their body, by their own mask or by later code. */

@@ -1,6 +1,7 @@
 package org.bromo.pipeline.schedule;
 
 import java.util.List;
+import org.bromo.pipeline.ir.SourceLine;
 import org.bromo.pipeline.ir.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -26,5 +27,9 @@ public sealed interface Step {
     record Branch(Value mask, List<Step> body) implements Step {}
 
     /** Runs the head; then, as long as the mask has a lane, the tail and the head again. The tail sets the phis. */
-    record Repeat(List<Step> head, Value mask, List<Step> tail) implements Step {}
+    record Repeat(
+            List<Step> head,
+            Value mask,
+            List<Step> tail,
+            @Nullable SourceLine line) implements Step {}
 }

@@ -14,7 +14,13 @@ class SettingsTest {
     void caseAndBlanksDoNotMatterAndEmptyIsUnset() {
         Settings settings =
                 Settings.parse(Map.of("BROMO_JIT", " Fused\r", "BROMO_THREADS", "3 ", "BROMO_VECTOR_BITS", ""));
-        assertEquals(new Settings(Settings.Jit.FUSED, 0, 3, 8), settings);
+        assertEquals(new Settings(Settings.Jit.FUSED, 0, 3, 8, 0), settings);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 0", "30, 30000000000", "' .5 ', 500000000", "0.0000000001, 1"})
+    void timeoutIsInSeconds(String value, long nanoseconds) {
+        assertEquals(nanoseconds, Settings.parse(Map.of("BROMO_TIMEOUT", value)).timeoutNanos());
     }
 
     @ParameterizedTest
@@ -23,6 +29,9 @@ class SettingsTest {
         "BROMO_THREADS, 0",
         "BROMO_THREADS, 99999999999",
         "BROMO_VECTOR_BITS, 64",
+        "BROMO_TIMEOUT, -1",
+        "BROMO_TIMEOUT, 5s",
+        "BROMO_TIMEOUT, 99999999999",
         "BROMO_SUBGROUP_SIZE, 12"
     })
     void aWrongValueIsNamed(String name, String value) {

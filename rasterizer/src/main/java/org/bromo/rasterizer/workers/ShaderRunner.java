@@ -3,6 +3,7 @@ package org.bromo.rasterizer.workers;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.run.Watch;
 import org.bromo.pipeline.shader.Shader;
 
 /** Runs shaders on one worker, with the private and shared memory that they need. */
@@ -31,6 +32,7 @@ public final class ShaderRunner {
      * @param workgroups how many are in the batch, or 0 outside compute
      */
     public void run(Shader shader, long resources, int workgroups) {
+        frame.watch.poll(shader.name(), Watch.NO_LOOP);
         frame.set(Ports.RESOURCES, resources);
         frame.set(Ports.TABLES, shader.tables());
         // Atomics on shared memory need its natural alignment.

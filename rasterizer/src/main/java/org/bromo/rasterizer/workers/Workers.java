@@ -9,6 +9,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.run.Watch;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the parts of a job on all workers. The calling thread is one of them, and all devices share the others. */
@@ -37,6 +38,7 @@ public final class Workers {
         final Task task;
         final int count;
         final Thread owner = Thread.currentThread();
+        final Watch watch = Watch.ofThisThread();
         final AtomicLong next = new AtomicLong();
         final AtomicInteger joined = new AtomicInteger();
         volatile @Nullable Throwable fault;
@@ -53,6 +55,7 @@ public final class Workers {
         void work(Frame frame) {
             try {
                 wake(Math.min(left() - 1, WAKES));
+                frame.watch = watch;
                 frame.realign();
                 for (long index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
                     task.run(frame, (int) index);
