@@ -17,6 +17,7 @@ TEST_NEEDS=(
   vulkan-validationlayers:/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json
   mesa-vulkan-drivers:/usr/share/doc/mesa-vulkan-drivers/copyright
   xvfb:Xvfb
+  xauth:xauth
   libx11-xcb-dev:/usr/include/X11/Xlib-xcb.h
   mesa-vulkan-drivers:/usr/share/vulkan/implicit_layer.d/VkLayer_MESA_device_select.json
   mesa-utils:glxinfo

@@ -13,6 +13,7 @@ enum { LONGEST_NAME = 64 };
 /* SettingsTest keeps this list, the sources and docs/settings.md in step. */
 static const char *const names[] = {
     "BROMO_CONFORMANCE_VERSION",
+    "BROMO_EXPLAIN",
     "BROMO_HIDE",
     "BROMO_JAVA_HOME",
     "BROMO_JIT",

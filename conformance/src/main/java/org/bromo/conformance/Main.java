@@ -21,6 +21,7 @@ import picocli.CommandLine.ScopeType;
         version = RenderingVersion.DESCRIPTION,
         subcommands = {
             RenderCommand.class,
+            ExplainCommand.class,
             InspectCommand.class,
             CtsCommand.class,
             BenchCommand.class,

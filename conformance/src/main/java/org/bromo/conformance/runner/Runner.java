@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.bromo.conformance.amber.Buffer;
 import org.bromo.conformance.amber.Command;
 import org.bromo.conformance.amber.Pictures;
@@ -18,6 +19,7 @@ import org.bromo.conformance.amber.Script;
 import org.bromo.conformance.client.Device;
 import org.bromo.conformance.client.Driver;
 import org.bromo.conformance.client.Features;
+import org.bromo.conformance.client.Image;
 import org.bromo.conformance.client.ImageShape;
 import org.bromo.conformance.client.ShaderStage;
 import org.bromo.conformance.status.Failure;
@@ -40,11 +42,13 @@ public final class Runner implements AutoCloseable {
     }
 
     /** Opens the driver of this manifest, and creates the program's buffers and pipelines. */
-    public static Runner open(Program program, Path manifest) {
+    public static Runner open(Program program, Path manifest, String... moreInstanceExtensions) {
         Script script = program.script();
-        List<String> instanceExtensions = script.requirements().stream()
-                .filter(each -> each.need() == Script.Need.INSTANCE_EXTENSION)
-                .map(Script.Requirement::name)
+        List<String> instanceExtensions = Stream.concat(
+                        script.requirements().stream()
+                                .filter(each -> each.need() == Script.Need.INSTANCE_EXTENSION)
+                                .map(Script.Requirement::name),
+                        Stream.of(moreInstanceExtensions))
                 .distinct()
                 .toList();
         Driver driver = Driver.open(manifest, MINOR_VERSION, instanceExtensions);
@@ -102,6 +106,15 @@ public final class Runner implements AutoCloseable {
 
     private Storage storage(Buffer buffer) {
         return Objects.requireNonNull(storage.get(buffer));
+    }
+
+    public Device device() {
+        return device;
+    }
+
+    /** Of a buffer that the script uses as an image. */
+    public Image image(Buffer buffer) {
+        return storage(buffer).image();
     }
 
     public String deviceName() {

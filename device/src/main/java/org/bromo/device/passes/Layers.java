@@ -3,7 +3,7 @@ package org.bromo.device.passes;
 import org.bromo.pipeline.format.Surface;
 
 /** The layers that an operation on attachments touches: a range, or with multiview those of a view mask. */
-record Layers(int first, int count, int viewMask) {
+public record Layers(int first, int count, int viewMask) {
     static Layers of(int first, int count, int viewMask) {
         return viewMask == 0
                 ? new Layers(Math.max(first, 0), count, 0)

@@ -31,6 +31,7 @@ public final class Rendering {
     private final List<TileTask> clears = new ArrayList<>();
     private final List<TileTask> resolves = new ArrayList<>();
     private final List<DeviceMemory> memories = new ArrayList<>();
+    private final List<ImageView> views = new ArrayList<>();
     private final int layers;
     private final int viewMask;
     private Rect area;
@@ -85,11 +86,11 @@ public final class Rendering {
         }
     }
 
-    void clear(ImageView view, int aspect, int[] value, int views) {
+    void clear(ImageView view, int aspect, int[] value, int mask) {
         Surface surface = surface(view, aspect);
         if (surface != null) {
             clears.add(new TileTasks.ClearTile(
-                    ClearValues.of(surface.format(), value), surface, Layers.of(0, layers, views)));
+                    ClearValues.of(surface.format(), value), surface, Layers.of(0, layers, mask)));
         }
     }
 
@@ -112,6 +113,7 @@ public final class Rendering {
         Surface surface = view.surface(aspect);
         area = area.intersect(new Rect(0, 0, surface.width(), surface.height()));
         memories.add(view.memory());
+        views.add(view);
         return surface;
     }
 
@@ -121,17 +123,17 @@ public final class Rendering {
     }
 
     public Command begin() {
-        return new Begin(new RenderTarget(area, layers, viewMask, colors, depth, stencil), clears);
+        return new Begin(new RenderTarget(area, layers, viewMask, colors, depth, stencil), clears, views);
     }
 
     public Command end() {
         return new End(resolves);
     }
 
-    private record Begin(RenderTarget target, List<TileTask> clears) implements Command {
+    private record Begin(RenderTarget target, List<TileTask> clears, List<ImageView> views) implements Command {
         @Override
         public void execute(Execution execution) {
-            execution.beginRendering(target);
+            execution.beginRendering(target, views);
             for (TileTask clear : clears) {
                 execution.clear(target.area(), clear);
             }

@@ -8,10 +8,14 @@ import org.bromo.rasterizer.transfer.Clear;
 import org.bromo.rasterizer.transfer.Resolve;
 
 /** Clears and resolves of attachments, which the rasterizer runs tile by tile. */
-final class TileTasks {
+public final class TileTasks {
     private TileTasks() {}
 
-    record ClearTile(Clear value, Surface surface, Layers layers) implements TileTask {
+    public record ClearTile(Clear value, Surface surface, Layers layers) implements TileTask {
+        public boolean reaches(int layer) {
+            return layer >= layers.first() && layer < layers.end(surface) && layers.has(layer);
+        }
+
         @Override
         public void run(Frame frame, Rect part) {
             for (int layer = layers.first(); layer < layers.end(surface); layer++) {
@@ -22,7 +26,7 @@ final class TileTasks {
         }
     }
 
-    record ResolveTile(Surface from, Surface to, int mode, Layers layers) implements TileTask {
+    public record ResolveTile(Surface from, Surface to, int mode, Layers layers) implements TileTask {
         @Override
         public void run(Frame frame, Rect part) {
             for (int layer = layers.first(); layer < Math.min(layers.end(from), layers.end(to)); layer++) {

@@ -6,9 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import org.bromo.device.explain.FrameTracer;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.Allocation;
 import org.bromo.device.memory.Heap;
+import org.bromo.device.resources.Image;
+import org.bromo.device.resources.ImageView;
 import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.Resources;
@@ -33,6 +36,10 @@ public final class Execution {
     private final Allocation resources = new Allocation((long) BIND_POINTS * Resources.BYTES);
     private final List<Command> afterDraws = new ArrayList<>();
     private final PushedSets[] pushedSets = {new PushedSets(), new PushedSets()};
+
+    /** Null, unless a pixel is being explained. */
+    private final @Nullable FrameTracer tracer;
+
     private Labels labels = Labels.NONE;
     private @Nullable Renderer renderer;
     private @Nullable RenderTarget target;
@@ -41,7 +48,8 @@ public final class Execution {
     private Streams streams = Streams.NONE;
     private boolean skipping;
 
-    Execution(Monitor monitor, Heap heap, TimeLimit timeLimit) {
+    Execution(Monitor monitor, Heap heap, TimeLimit timeLimit, @Nullable FrameTracer tracer) {
+        this.tracer = tracer;
         this.timeLimit = timeLimit;
         this.monitor = monitor;
         this.heap = heap;
@@ -85,12 +93,15 @@ public final class Execution {
         }
     }
 
-    public void beginRendering(RenderTarget newTarget) {
+    public void beginRendering(RenderTarget newTarget, List<ImageView> views) {
         if (target != null) {
             throw new VulkanException(VK_ERROR_DEVICE_LOST, "a render pass began inside another");
         }
         if (renderer == null) {
             renderer = new Renderer();
+        }
+        if (tracer != null) {
+            tracer.begin(newTarget, views, labels);
         }
         target = newTarget;
         renderer.begin(newTarget);
@@ -111,11 +122,19 @@ public final class Execution {
 
     public void clear(Rect area, TileTask task) {
         renderer().clear(area, task);
+        if (tracer != null) {
+            tracer.cleared(renderer(), area, task, labels);
+        }
     }
 
     public void draw(Draw draw) {
-        if (!skipping) {
+        if (skipping) {
+            return;
+        }
+        if (tracer == null) {
             renderer().draw(draw, resources(VK_PIPELINE_BIND_POINT_GRAPHICS), occlusion, statistics);
+        } else {
+            tracer.draw(renderer(), draw, resources(VK_PIPELINE_BIND_POINT_GRAPHICS), occlusion, statistics, labels);
         }
     }
 
@@ -127,8 +146,18 @@ public final class Execution {
 
     public void endRendering(List<TileTask> resolves) {
         renderer().end(resolves);
+        if (tracer != null) {
+            tracer.ended(resolves);
+        }
         target = null;
         finish();
+    }
+
+    /** Ends a frame. */
+    public void present(Image image) {
+        if (tracer != null) {
+            tracer.presented(image);
+        }
     }
 
     /** How many queries one query command stands for. */
@@ -206,5 +235,8 @@ public final class Execution {
             sets.free();
         }
         resources.free();
+        if (tracer != null) {
+            tracer.close();
+        }
     }
 }

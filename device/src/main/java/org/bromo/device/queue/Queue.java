@@ -5,6 +5,7 @@ import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.device.explain.FrameTracer;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.Faults;
 import org.bromo.device.memory.Heap;
@@ -13,6 +14,7 @@ import org.bromo.device.sync.Monitor;
 import org.bromo.device.sync.TimePoint;
 import org.bromo.pipeline.run.Routine;
 import org.bromo.pipeline.run.Watch;
+import org.bromo.pipeline.trace.TraceRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Runs submissions one after another on a thread of its own, which starts with the first. */
@@ -20,6 +22,7 @@ public final class Queue extends DispatchableObject {
     private final Monitor monitor;
     private final Heap heap;
     private final Watch watch = new Watch();
+    private final @Nullable FrameTracer tracer;
 
     /** Guarded by the monitor. The first entry is the one that is running. */
     private final ArrayDeque<Entry> entries = new ArrayDeque<>();
@@ -33,6 +36,8 @@ public final class Queue extends DispatchableObject {
         super(physicalDevice);
         this.heap = heap;
         this.monitor = monitor;
+        String request = System.getProperty(TraceRequest.PROPERTY, System.getenv(TraceRequest.VARIABLE));
+        tracer = request == null || request.isEmpty() ? null : new FrameTracer(request);
     }
 
     /** Returns {@code VK_SUCCESS} or {@code VK_ERROR_DEVICE_LOST}. */
@@ -91,7 +96,7 @@ public final class Queue extends DispatchableObject {
 
     private final class Runner extends Thread implements Watch.Keeper {
         private final TimeLimit timeLimit = new TimeLimit(watch);
-        private final Execution execution = new Execution(monitor, heap, timeLimit);
+        private final Execution execution = new Execution(monitor, heap, timeLimit, tracer);
 
         Runner() {
             super(null, null, "bromo-queue", Routine.STACK_BYTES, false);

@@ -106,6 +106,10 @@ public final class ImageView extends VulkanObject implements Describable {
         return image.binding(aspect).memory();
     }
 
+    public Image image() {
+        return image;
+    }
+
     public Format format() {
         return format;
     }

@@ -139,6 +139,7 @@ public final class Swapchain extends VulkanObject {
     private record Present(Swapchain swapchain, int index, Surface pixels) implements Command {
         @Override
         public void execute(Execution execution) {
+            execution.present(swapchain.image(index));
             swapchain.show(index, pixels);
         }
     }

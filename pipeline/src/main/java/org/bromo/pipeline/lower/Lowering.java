@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * them, so a malformed module gives an error and never bad IR.
  */
 public final class Lowering {
+    public static final int NO_PIXEL = -1;
+
     /** Each scalar that an instruction moves counts, also where it makes no operation. */
     private static final int MAX_MOVES = 20 * Limits.OPERATIONS;
 
@@ -40,6 +42,10 @@ public final class Lowering {
 
     /** Empty, unless the shader is checked or traced. */
     final List<Instrument> instruments = new ArrayList<>();
+
+    /** Null, unless the shader is traced. */
+    @Nullable
+    Tracing tracing;
 
     private final Specialization specialization;
 
@@ -65,14 +71,25 @@ public final class Lowering {
     /** Throws {@link SpirvException}. The name shows in stack traces and profiles. */
     public static Lowered lower(
             Analysis analysis, Specialization specialization, Bindings bindings, int subgroupSize, String name) {
+        return lower(analysis, specialization, bindings, subgroupSize, name, NO_PIXEL);
+    }
+
+    /** @param tracedPixel where a fragment shader records what it does: x, and above that y; or {@link #NO_PIXEL} */
+    public static Lowered lower(
+            Analysis analysis,
+            Specialization specialization,
+            Bindings bindings,
+            int subgroupSize,
+            String name,
+            int tracedPixel) {
         Stage stage = analysis.entry().stage();
         if (stage == Stage.TESSELLATION_CONTROL || stage == Stage.TESSELLATION_EVALUATION) {
             throw SpirvException.unsupported(stage + " shaders");
         }
-        return new Lowering(analysis, specialization, subgroupSize, name).run(bindings);
+        return new Lowering(analysis, specialization, subgroupSize, name).run(bindings, tracedPixel);
     }
 
-    private Lowered run(Bindings bindings) {
+    private Lowered run(Bindings bindings, int tracedPixel) {
         Storage places = new Storage(this);
         storage = places;
         Inputs inputs = new Inputs(this, places.batch);
@@ -93,8 +110,16 @@ public final class Lowering {
             }
         }
         emission = stage == Stage.GEOMETRY ? new Emission(this, outputs, places.batch) : null;
+        if (tracedPixel != NO_PIXEL) {
+            tracing = new Tracing(this, tracedPixel);
+            instruments.add(tracing);
+            tracing.begin();
+        }
         new Inliner(this).run(analysis.entry().function());
         b.setLine(null);
+        if (tracing != null) {
+            tracing.end();
+        }
         GeometryLayout geometry = emission == null ? null : emission.finish(inputs.cornerWords());
         if (geometry == null) {
             outputs.write();

@@ -31,7 +31,9 @@ enum Argument {
     OFFSET_Y(Type.I32),
     OFFSET_Z(Type.I32),
     LEVEL(Type.I32),
-    SAMPLE(Type.I32);
+    SAMPLE(Type.I32),
+    /** See {@link TapTrace}. */
+    WATCHED(Type.I32);
 
     private static final Argument[] ALL = values();
 

@@ -30,6 +30,9 @@ public final class ImageOperands {
     /** Whether a read must happen each time it runs. */
     public boolean isVolatile;
 
+    /** In a traced shader: not zero in the lanes whose texels are recorded. */
+    public @Nullable Value watched;
+
     public ImageOperands(List<Value> coordinates) {
         this.coordinates = coordinates;
     }

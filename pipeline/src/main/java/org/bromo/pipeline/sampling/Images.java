@@ -128,6 +128,7 @@ public final class Images {
         put(arguments, Argument.ELEMENT, type.arrayed() ? last : null);
         put(arguments, Argument.REFERENCE, operands.reference == null ? null : b.div(operands.reference, divisor));
         put(arguments, Argument.LOD, operands.lod);
+        put(arguments, Argument.WATCHED, operands.watched);
         put(arguments, Argument.BIAS, operands.bias);
         put(arguments, Argument.MIN_LOD, operands.minLod);
         put(arguments, Argument.DS_DX, operands.gradientX, count);
@@ -186,7 +187,7 @@ public final class Images {
             uniform |= argument.mayBeUniform() && !arguments.getLast().varying ? argument.bit() : 0;
         }
         return new ImageOperation(kind, type.shape(), result, component, present, uniform)
-                .call(b, isVolatile, arguments);
+                .call(b, isVolatile || given.containsKey(Argument.WATCHED), arguments);
     }
 
     /** The conversion changes nothing, but shows a value as it is here: one that has left a loop may vary. */

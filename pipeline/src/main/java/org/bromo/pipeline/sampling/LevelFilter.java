@@ -37,7 +37,11 @@ record LevelFilter(
             for (int i = 0; i < at.length; i++) {
                 taps[i] = axis(level, i, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE).nearest(at[i]);
             }
-            return reader.read(load(level, taps));
+            Loaded texel = load(level, taps);
+            if (operation.has(Argument.WATCHED)) {
+                new TapTrace(b, operation, state.format()).nearest(level, b.add(layer, face), taps, texel);
+            }
+            return reader.read(texel);
         }
         boolean bytes = at.length > 1 && reader.filtersBytes() && !crossesFaces();
         boolean neighbours = !crossesFaces() && !state.format().isCompressed() && reader.ignoresUnweighted();
@@ -51,6 +55,7 @@ record LevelFilter(
         Loaded[] loaded = neighbours && sampler.addressMode(0) == VK_SAMPLER_ADDRESS_MODE_REPEAT
                 ? loadRepeating(level, pairs)
                 : load(level, pairs);
+        trace(level, pairs, loaded);
         Value[][] texels;
         if (bytes) {
             texels = new Value[loaded.length / 4][];
@@ -75,7 +80,15 @@ record LevelFilter(
             pairs[i] =
                     axis(b.i32(0), i, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER).linear(at[i % at.length], true);
         }
-        return read(load(b.i32(0), pairs), pairs);
+        Loaded[] loaded = load(b.i32(0), pairs);
+        trace(b.i32(0), pairs, loaded);
+        return read(loaded, pairs);
+    }
+
+    private void trace(Value level, Pair[] pairs, Loaded[] loaded) {
+        if (operation.has(Argument.WATCHED)) {
+            new TapTrace(b, operation, state.format()).linear(level, b.add(layer, face), pairs, loaded);
+        }
     }
 
     private boolean crossesFaces() {

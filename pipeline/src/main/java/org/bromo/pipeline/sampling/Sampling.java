@@ -66,6 +66,9 @@ final class Sampling {
         LevelOfDetail detail = new LevelOfDetail(b, view, coordinates.length);
         Footprint footprint = footprint(detail);
         Value lod = lod(detail, footprint);
+        if (operation.has(Argument.WATCHED)) {
+            new TapTrace(b, operation, state.format()).lod(lod);
+        }
         if (operation.kind() == Kind.QUERY_LOD) {
             Value level = sampler.blendsLevels() ? clamped(lod) : b.shl(nearestLevel(lod), FRACTION_BITS);
             return new Value[] {TexelReader.fraction(b, level), TexelReader.fraction(b, lod)};

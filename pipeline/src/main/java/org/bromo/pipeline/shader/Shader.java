@@ -26,7 +26,15 @@ import org.jspecify.annotations.Nullable;
 /** One stage of a pipeline, compiled. Equal stages of different pipelines share one, and so its warm code. */
 public final class Shader {
     /** What the device chooses for a stage. */
-    public record Options(int subgroupSize) {}
+    public record Options(int subgroupSize, int tracedPixel) {
+        public Options(int subgroupSize) {
+            this(subgroupSize, Lowering.NO_PIXEL);
+        }
+
+        Options tracing(int pixel) {
+            return new Options(subgroupSize, pixel);
+        }
+    }
 
     private final String name;
     private final Stage stage;
@@ -44,12 +52,15 @@ public final class Shader {
     private final @Nullable DeepCompiler manyDrawsSource;
     private @Nullable Shader manyDraws;
 
+    /** Known only after {@link ShaderKey#keepForTracing}. */
+    volatile @Nullable ShaderKey key;
+
     Shader(Analysis analysis, Specialization specialization, Bindings bindings, Options options, Target target) {
         stage = analysis.entry().stage();
         name = name(analysis.entry());
         properties = analysis.properties();
         subgroupSize = options.subgroupSize();
-        Lowered lowered = Lowering.lower(analysis, specialization, bindings, subgroupSize, name);
+        Lowered lowered = Lowering.lower(analysis, specialization, bindings, subgroupSize, name, options.tracedPixel());
         routine = Routine.compile(lowered.program(), target);
         batch = lowered.batch();
         clipDistances = lowered.clipDistances();
@@ -134,6 +145,11 @@ public final class Shader {
             manyDraws = compile(from.analysis(), from.specialization(), from.bindings(), from.options(), from.target());
         }
         return manyDraws;
+    }
+
+    /** Compiles the same fragment shader, with probes that record what it does at a pixel; throws {@link SpirvException}. */
+    public Shader traced(int x, int y) {
+        return Objects.requireNonNull(key).traced(x | y << 16);
     }
 
     /** The inputs of a fragment shader that its optimised code reads. */

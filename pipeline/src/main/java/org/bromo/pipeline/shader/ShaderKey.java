@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * bindings that it does not use. It is not a record, whose generated methods are slow to link in a new JVM.
  */
 public final class ShaderKey {
+    private static volatile boolean keptForTracing;
+
     private final SpirvModule module;
     private final EntryPoint entry;
     private final Specialization specialization;
@@ -52,7 +54,21 @@ public final class ShaderKey {
 
     /** The process's shader for this key; throws {@link SpirvException}. */
     public Shader shader() {
-        return ShaderCache.get(this);
+        Shader shader = ShaderCache.get(this);
+        if (keptForTracing) {
+            shader.key = this;
+        }
+        return shader;
+    }
+
+    /** From now on a shader keeps its module, as {@link Shader#traced} needs. */
+    public static void keepForTracing() {
+        keptForTracing = true;
+    }
+
+    Shader traced(int pixel) {
+        return Shader.compile(
+                Analysis.of(module, entry), specialization, bindings, options.tracing(pixel), Target.current());
     }
 
     Shader compile() {

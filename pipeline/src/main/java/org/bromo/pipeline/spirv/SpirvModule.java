@@ -99,6 +99,11 @@ public final class SpirvModule {
         return name == null ? "" : name.string(2);
     }
 
+    /** It is read anew on each call. */
+    public DebugText debugText() {
+        return new DebugText(words);
+    }
+
     public List<EntryPoint> entryPoints() {
         return entryPoints;
     }

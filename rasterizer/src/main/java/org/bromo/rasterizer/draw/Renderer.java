@@ -7,6 +7,7 @@ import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.fragment.PendingDraw;
+import org.bromo.rasterizer.fragment.PixelWatch;
 import org.bromo.rasterizer.geometry.Assembly;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.geometry.Lines;
@@ -44,6 +45,12 @@ public final class Renderer implements AutoCloseable {
     private RenderTarget target = NO_TARGET;
     private @Nullable PendingDraw pending;
     private @Nullable Streams streams;
+    private @Nullable PixelWatch watch;
+
+    /** Shows the draws to come to a watch, or to none. Each instance then gets its own piece, which names it. */
+    public void watchPixel(@Nullable PixelWatch next) {
+        watch = next;
+    }
 
     /** What lies outside any of the attachments is not drawn. */
     public void begin(RenderTarget given) {
@@ -97,7 +104,7 @@ public final class Renderer implements AutoCloseable {
                 || last.plan() != plans.fragment()
                 || last.occlusion() != occlusion
                 || last.statistics() != statistics) {
-            last = new PendingDraw(plans.fragment(), occlusion, statistics);
+            last = new PendingDraw(plans.fragment(), occlusion, statistics, null);
             pending = last;
         }
         for (int views = target.viewMask() == 0 ? 1 : target.viewMask(); views != 0; views &= views - 1) {
@@ -124,8 +131,11 @@ public final class Renderer implements AutoCloseable {
             Chunk chunk = openChunk(Math.max(LEAST_ROOM, plan.weight));
             int room = chunk.room() / plan.weight;
             int length = (int) Math.min(assembly.primitives - primitive, room);
-            int together = length == assembly.primitives ? (int) Math.min(room / length, instances - instance) : 1;
-            int number = open.keepForFragments(fragments, draw.state().fragment(), bound);
+            int together = length == assembly.primitives && watch == null
+                    ? (int) Math.min(room / length, instances - instance)
+                    : 1;
+            PendingDraw own = watch == null ? fragments : fragments.watchedBy(watch);
+            int number = open.keepForFragments(own, draw.state().fragment(), bound);
             int packed = open.keepForVertices(draw.state().vertex().footprint(), bound);
             if (geometry != null) {
                 open.keepForVertices(geometry.footprint(), bound);

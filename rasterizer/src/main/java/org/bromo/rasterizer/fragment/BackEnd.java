@@ -38,6 +38,7 @@ public final class BackEnd {
         int own = chunk.firstIn(tile);
         int large = chunk.firstLarge();
         int context = -1;
+        PixelWatch watch = null;
         while ((own | large) != 0) {
             int triangle;
             if (links[own] < links[large]) {
@@ -57,8 +58,18 @@ public final class BackEnd {
                 context = triangles[triangle + Chunk.CONTEXT];
                 int number = chunk.piece(context).number();
                 stage.begin(draws.get(number), resources + (long) number * Resources.BYTES, chunk, context);
+                watch = draws.get(number).watch();
             }
-            stage.triangle(triangles, triangle);
+            if (watch == null) {
+                stage.triangle(triangles, triangle);
+            } else {
+                watch.triangle(
+                        stage,
+                        coverage,
+                        draws.get(chunk.piece(context).number()).plan(),
+                        chunk,
+                        triangle);
+            }
         }
         if (context != -1) {
             stage.end();

@@ -53,7 +53,7 @@ final class DepthStencilUnit {
     private final DepthStencil state;
     private final @Nullable Surface depth;
     private final @Nullable Surface stencil;
-    private final DepthRule rule;
+    final DepthRule rule;
     private final StencilFace front;
     private final StencilFace back;
     private final boolean writes;

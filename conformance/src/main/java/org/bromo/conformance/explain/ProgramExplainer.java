@@ -1,0 +1,94 @@
+package org.bromo.conformance.explain;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.bromo.conformance.client.Manifests;
+import org.bromo.conformance.status.Failure;
+import org.bromo.conformance.status.Interruption;
+import org.bromo.pipeline.trace.Event;
+import org.bromo.pipeline.trace.TraceRequest;
+import org.jspecify.annotations.Nullable;
+
+/** Explains a pixel of any program. It runs until it has presented the frame, or until it ends by itself. */
+public record ProgramExplainer(List<String> command, int x, int y, int layer, int frame) {
+    private static final int POLL_MILLISECONDS = 20;
+    private static final int SECONDS_TO_END = 3;
+
+    /** @param attachment a debug name or a number, or null for the one that is presented */
+    public Explanation explain(@Nullable String attachment) {
+        try (Interruption _ = new Interruption();
+                TraceFolder folder = new TraceFolder(x, y, layer, frame)) {
+            int status = run(folder.request);
+            List<Event> events = folder.events();
+            History history = new History(events);
+            String ended = command.getFirst() + " ended with status " + status;
+            if (folder.traces().isEmpty()) {
+                throw Failure.badInput(ended + ", and made no device on Bromo");
+            }
+            if (history.isEmpty()) {
+                throw Failure.badInput(ended + ", and rendered nothing in frame " + frame
+                        + (frame > 1 ? "; a frame ends when an image is presented" : ""));
+            }
+            boolean complete = status == 0 || Files.exists(folder.request.endMark());
+            return history.of(
+                    attachment == null ? history.usual() : history.find(attachment),
+                    folder.request,
+                    complete ? List.of() : List.of(ended + " before it presented the frame"));
+        }
+    }
+
+    /** The program's own output goes to stderr, which leaves stdout to the report. */
+    private int run(TraceRequest request) {
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .redirectInput(ProcessBuilder.Redirect.INHERIT)
+                .redirectErrorStream(true);
+        String manifest = Manifests.value(Manifests.choose(null));
+        Manifests.VARIABLES.forEach(name -> builder.environment().put(name, manifest));
+        builder.environment().put(TraceRequest.VARIABLE, request.text());
+        Process process;
+        try {
+            process = builder.start();
+        } catch (IOException e) {
+            throw Failure.badInput(
+                    "cannot run " + command.getFirst() + ": " + (e.getCause() == null ? e : e.getCause()).getMessage());
+        }
+        Thread copier = Thread.ofPlatform().daemon().start(() -> copy(process.getInputStream()));
+        try {
+            while (!process.waitFor(POLL_MILLISECONDS, TimeUnit.MILLISECONDS)) {
+                String mark = Files.exists(request.endMark()) ? Files.readString(request.endMark()) : "";
+                if (mark.endsWith("\n")) {
+                    stop(process, each -> mark.equals(each.pid() + "\n"));
+                }
+            }
+            copier.join(1000L * SECONDS_TO_END);
+            return process.exitValue();
+        } catch (InterruptedException | IOException e) {
+            stop(process, _ -> true);
+            throw Failure.badInput("stopped before frame " + frame + " had ended: " + e);
+        }
+    }
+
+    private static void copy(InputStream output) {
+        try {
+            output.transferTo(System.err);
+        } catch (IOException e) {
+            // The program has been stopped.
+        }
+    }
+
+    /** The program may be a script such as xvfb-run, which tidies up if only its renderer is asked to end. */
+    private static void stop(Process process, Predicate<ProcessHandle> asked) {
+        List<ProcessHandle> all = new ArrayList<>(process.descendants().toList());
+        all.add(process.toHandle());
+        all.stream().filter(asked).forEach(ProcessHandle::destroy);
+        process.onExit()
+                .completeOnTimeout(process, SECONDS_TO_END, TimeUnit.SECONDS)
+                .join();
+        all.forEach(ProcessHandle::destroyForcibly);
+    }
+}

@@ -1,0 +1,204 @@
+package org.bromo.device.explain;
+
+import static org.lwjgl.vulkan.VK10.*;
+
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.bromo.device.handles.Label;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.passes.TileTasks;
+import org.bromo.device.queue.Labels;
+import org.bromo.device.resources.Image;
+import org.bromo.device.resources.ImageView;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.shader.ShaderKey;
+import org.bromo.pipeline.trace.Attachment;
+import org.bromo.pipeline.trace.Attachment.Aspect;
+import org.bromo.pipeline.trace.Event;
+import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.rasterizer.draw.Renderer;
+import org.bromo.rasterizer.explain.DrawTracer;
+import org.bromo.rasterizer.explain.Spot;
+import org.bromo.rasterizer.explain.Spots;
+import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.Statistics;
+import org.bromo.rasterizer.state.TileTask;
+import org.jspecify.annotations.Nullable;
+
+/** Is told of one queue's renderings, and writes what those of one frame do to one pixel. Other frames run as ever. */
+public final class FrameTracer {
+    private final TraceRequest request;
+    private final TraceFile file;
+    private final DrawTracer draws;
+    private final Map<Part, String> keys = new HashMap<>();
+    private List<ImageView> views = List.of();
+    private int frame = 1;
+    private int renderingCount;
+    private int drawCount;
+
+    /** Null unless a rendering of the frame is under way, and holds the pixel. */
+    private @Nullable Spots spots;
+
+    /** Images may share memory, and a view shows any part of one. */
+    private record Part(@Nullable Image image, long address) {}
+
+    /** @param text of a {@link TraceRequest} */
+    public FrameTracer(String text) {
+        try {
+            request = TraceRequest.parse(text);
+            file = new TraceFile(request);
+        } catch (IllegalArgumentException | UncheckedIOException e) {
+            throw new VulkanException(
+                    VK_ERROR_INITIALIZATION_FAILED,
+                    TraceRequest.VARIABLE + " is for \"bromo explain\" to set, and cannot be used: " + e);
+        }
+        draws = new DrawTracer(request);
+        ShaderKey.keepForTracing();
+    }
+
+    private boolean isRecording() {
+        return frame == request.frame() && !file.hasEnded();
+    }
+
+    /** @param used the views of its attachments, and of those that they are resolved to */
+    public void begin(RenderTarget target, List<ImageView> used, Labels labels) {
+        spots = null;
+        if (!isRecording()) {
+            return;
+        }
+        renderingCount++;
+        views = used;
+        List<@Nullable Spot> colors = new ArrayList<>();
+        target.colors().forEach(color -> colors.add(spotIfAny(color)));
+        Spots all = new Spots(colors, spotIfAny(target.depth()), spotIfAny(target.stencil()));
+        boolean hasLayer = target.viewMask() == 0
+                ? request.layer() < target.layers()
+                : request.layer() < Integer.SIZE && (target.viewMask() >> request.layer() & 1) != 0;
+        if (hasLayer && holdsPixel(target.area())) {
+            spots = all;
+            draws.begin(target);
+        }
+        file.add(new Event.Rendering(
+                renderingCount,
+                texts(labels),
+                all.all().stream().map(Spot::read).toList()));
+    }
+
+    /** The clear has been given to the renderer. */
+    public void cleared(Renderer renderer, Rect area, TileTask task, Labels labels) {
+        if (spots != null
+                && holdsPixel(area)
+                && task instanceof TileTasks.ClearTile clear
+                && clear.reaches(request.layer())) {
+            renderer.flush();
+            file.add(
+                    new Event.Clear(texts(labels), List.of(spot(clear.surface()).read())));
+        }
+    }
+
+    /** It takes the place of {@link Renderer#draw}. */
+    public void draw(
+            Renderer renderer,
+            Draw draw,
+            long bound,
+            @Nullable AtomicLong occlusion,
+            @Nullable Statistics statistics,
+            Labels labels) {
+        drawCount += isRecording() ? 1 : 0;
+        if (spots == null || !isRecording()) {
+            renderer.draw(draw, bound, occlusion, statistics);
+            return;
+        }
+        DrawTracer.Result result = draws.draw(renderer, spots, draw, bound, occlusion, statistics);
+        if (!result.fragments().isEmpty()) {
+            file.add(new Event.Draw(drawCount, texts(labels), call(draw), result.fragments(), result.remarks()));
+        }
+    }
+
+    private static String call(Draw draw) {
+        String counts = Integer.toUnsignedString(draw.count()) + ", " + Integer.toUnsignedString(draw.instanceCount())
+                + ", " + Integer.toUnsignedString(draw.first()) + ", ";
+        return (draw.indices() == null
+                        ? "vkCmdDraw(" + counts
+                        : "vkCmdDrawIndexed(" + counts + draw.vertexOffset() + ", ")
+                + Integer.toUnsignedString(draw.firstInstance()) + ")";
+    }
+
+    /** The renderer has done the resolves. */
+    public void ended(List<TileTask> resolves) {
+        for (TileTask task : resolves) {
+            if (spots != null && task instanceof TileTasks.ResolveTile resolve) {
+                file.add(new Event.Resolve(
+                        spot(resolve.from()).attachment(), spot(resolve.to()).read()));
+            }
+        }
+        spots = null;
+    }
+
+    public void presented(Image image) {
+        if (isRecording()) {
+            Surface pixels = image.surface(VK_IMAGE_ASPECT_COLOR_BIT, 0);
+            file.add(new Event.Present(spot(image, name(image), pixels).read()));
+        }
+        frame++;
+    }
+
+    public void close() {
+        draws.close();
+        file.close();
+    }
+
+    private boolean holdsPixel(Rect area) {
+        return !area.intersect(new Rect(request.x(), request.y(), 1, 1)).isEmpty();
+    }
+
+    private @Nullable Spot spotIfAny(@Nullable Surface surface) {
+        return surface == null ? null : spot(surface);
+    }
+
+    private Spot spot(Surface surface) {
+        int aspect = surface.format().aspects();
+        for (ImageView view : views) {
+            if ((view.format().aspects() & aspect) != 0 && view.surface(aspect).equals(surface)) {
+                return spot(view.image(), name(view.name() == null ? view.image() : view), surface);
+            }
+        }
+        return spot(null, "", surface);
+    }
+
+    private Spot spot(@Nullable Image image, String name, Surface surface) {
+        Aspect aspect = surface.format().hasDepth() ? Aspect.DEPTH : Aspect.STENCIL;
+        return new Spot(
+                new Attachment(
+                        keys.computeIfAbsent(new Part(image, surface.address()), _ -> file.name() + "#" + keys.size()),
+                        name,
+                        surface.format().isColor() ? Aspect.COLOR : aspect,
+                        surface.format().name(),
+                        surface.width(),
+                        surface.height(),
+                        surface.samples()),
+                surface,
+                request);
+    }
+
+    private static String name(VulkanObject object) {
+        VulkanObject.Name name = object.name();
+        return name == null ? "" : name.text();
+    }
+
+    private static List<String> texts(Labels labels) {
+        return Stream.concat(
+                        Label.outermostFirst(labels.ofQueue()).stream(),
+                        Label.outermostFirst(labels.ofCommands()).stream())
+                .map(Label::text)
+                .toList();
+    }
+}

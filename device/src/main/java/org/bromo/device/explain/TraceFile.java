@@ -1,0 +1,66 @@
+package org.bromo.device.explain;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.bromo.pipeline.trace.Event;
+import org.bromo.pipeline.trace.TraceRequest;
+
+/** One device's events. Each is in the file as soon as it has happened, since the program may crash after it. */
+final class TraceFile {
+    private final TraceRequest request;
+    private final Path path;
+    private final ObjectOutputStream out;
+    private boolean ended;
+
+    /** The names of files sort by the time when they were made. */
+    TraceFile(TraceRequest request) {
+        this.request = request;
+        try {
+            path = Files.createTempFile(request.folder(), System.currentTimeMillis() + "-", TraceRequest.SUFFIX);
+            out = new ObjectOutputStream(new BufferedOutputStream(Files.newOutputStream(path)));
+            out.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    String name() {
+        return String.valueOf(path.getFileName());
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    void add(Event event) {
+        if (ended) {
+            return;
+        }
+        try {
+            out.writeObject(event);
+            out.reset();
+            out.flush();
+            if (event instanceof Event.Present || event instanceof Event.Cut) {
+                close();
+                Files.writeString(request.endMark(), ProcessHandle.current().pid() + "\n");
+            } else if (Files.size(path) > TraceRequest.MAX_BYTES) {
+                add(new Event.Cut());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void close() {
+        ended = true;
+        try {
+            out.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package org.bromo.pipeline.lower;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.DebugText;
+import org.bromo.pipeline.spirv.Grammar;
+import org.bromo.pipeline.spirv.Instruction;
+
+/** What a trace calls a shader's pointers and values: {@code lights[2].color}, or else {@code %17}. */
+record TraceNames(Lowering l, DebugText debug) {
+    /** Texts with an index between each two, which is known only as the shader runs. */
+    record Name(List<String> texts, List<Value> indices) {
+        static Name of(String text) {
+            return new Name(List.of(text), List.of());
+        }
+
+        Name plus(String text) {
+            List<String> more = new ArrayList<>(texts);
+            // The members of a block without a name stand alone.
+            boolean first = texts.size() == 1 && texts.getFirst().isEmpty() && text.startsWith(".");
+            more.add(more.removeLast() + text.substring(first ? 1 : 0));
+            return new Name(more, indices);
+        }
+
+        Name at(Value index) {
+            List<String> moreTexts = new ArrayList<>(plus("[").texts);
+            moreTexts.add("]");
+            List<Value> moreIndices = new ArrayList<>(indices);
+            moreIndices.add(index);
+            return new Name(moreTexts, moreIndices);
+        }
+
+        String text(IntFunction<Long> index) {
+            StringBuilder text = new StringBuilder(texts.getFirst());
+            for (int i = 1; i < texts.size(); i++) {
+                text.append(index.apply(i - 1)).append(texts.get(i));
+            }
+            return text.toString();
+        }
+    }
+
+    /** A value that was loaded, or an image, has the name of where it came from. */
+    Name of(int id) {
+        Instruction definition = l.module.definition(id);
+        if (Grammar.isAccessChain(definition.opcode)) {
+            return chain(definition);
+        }
+        if (!debug.name(id).isEmpty()) {
+            return Name.of(debug.name(id));
+        }
+        return switch (definition.opcode) {
+            case SpvOpLoad, SpvOpCopyObject, SpvOpSampledImage, SpvOpImage -> of(definition.word(3));
+            case SpvOpVariable -> Name.of(unnamed(definition));
+            default -> Name.of("%" + id);
+        };
+    }
+
+    private String unnamed(Instruction variable) {
+        int id = variable.result;
+        DataType type = l.pointee(l.type(variable.type));
+        if (type.kind == Kind.STRUCT && !debug.member(type.id(), 0).isEmpty()) {
+            return "";
+        }
+        if (l.decorations.has(id, SpvDecorationLocation)) {
+            return (variable.word(3) == SpvStorageClassInput ? "input" : "output")
+                    + l.decorations.get(id, SpvDecorationLocation);
+        }
+        if (l.decorations.has(id, SpvDecorationBinding)) {
+            return "set" + Math.max(l.decorations.get(id, SpvDecorationDescriptorSet), 0) + ".binding"
+                    + l.decorations.get(id, SpvDecorationBinding);
+        }
+        return switch (l.decorations.get(id, SpvDecorationBuiltIn)) {
+            case SpvBuiltInFragCoord -> "FragCoord";
+            case SpvBuiltInFragDepth -> "FragDepth";
+            case SpvBuiltInFrontFacing -> "FrontFacing";
+            default -> variable.word(3) == SpvStorageClassPushConstant ? "pushConstants" : "%" + id;
+        };
+    }
+
+    private Name chain(Instruction chain) {
+        Name name = of(chain.word(3));
+        DataType type = l.pointee(l.typeOf(chain.word(3)));
+        for (int word = 4; word < chain.length; word++) {
+            Value index = l.scalar(chain.word(word), Kind.INTEGER);
+            if (word == 4 && chain.opcode == SpvOpPtrAccessChain) {
+                name = name.at(index);
+            } else {
+                name = index.isConstant() ? part(name, type, index.immediate) : name.at(index);
+                type = type.part(type.kind == Kind.STRUCT ? (int) index.immediate : 0);
+            }
+        }
+        return name;
+    }
+
+    Name part(Name whole, DataType type, long index) {
+        if (type.kind == Kind.STRUCT) {
+            String member = debug.member(type.id(), (int) index);
+            return whole.plus("." + (member.isEmpty() ? Long.toString(index) : member));
+        }
+        boolean component = type.kind == Kind.VECTOR && index >= 0 && index < 4;
+        return whole.plus(component ? "." + "xyzw".charAt((int) index) : "[" + index + "]");
+    }
+}

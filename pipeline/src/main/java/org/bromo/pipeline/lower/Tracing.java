@@ -1,0 +1,254 @@
+package org.bromo.pipeline.lower;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.SourceLine;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.TraceNames.Name;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.run.Probe;
+import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.spirv.DebugText;
+import org.bromo.pipeline.spirv.Function;
+import org.bromo.pipeline.spirv.Grammar;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.trace.Invocation.Kind;
+import org.bromo.pipeline.trace.Invocation.Note;
+import org.bromo.pipeline.trace.Invocation.Place;
+import org.bromo.pipeline.trace.Recorder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shows the {@link Recorder} what a fragment shader does at one pixel: what each line reads from outside the function,
+ * stores, samples and decides, and each result that has a name or that another line uses.
+ */
+final class Tracing implements Instrument {
+    /** Of a larger array or structure, only the first parts are shown. */
+    private static final int MAX_SCALARS = 64;
+
+    private static final Place NOWHERE = new Place("", 0, "");
+
+    /** The coverage of an invocation at the pixel, and zero in all other lanes. */
+    final Value watched;
+
+    private final Lowering l;
+    private final Builder b;
+    private final DebugText debug;
+    private final TraceNames names;
+    private final Value isWatched;
+
+    /** The results that leave their line, and the variables that only carry an argument to a call. */
+    private final BitSet leaving = new BitSet();
+
+    private final BitSet arguments = new BitSet();
+    private boolean hasLines;
+    private Place place = NOWHERE;
+
+    /** @param pixel as in {@link Ports#PIXEL} */
+    Tracing(Lowering l, int pixel) {
+        this.l = l;
+        b = l.b;
+        debug = l.module.debugText();
+        names = new TraceNames(l, debug);
+        watched = b.select(b.eq(b.input(Ports.PIXEL), b.i32(pixel)), b.input(Ports.COVERAGE), b.i32(0));
+        isWatched = b.ne(watched, b.i32(0));
+        for (Function function : l.analysis.calls().functions()) {
+            for (Block block : function.blocks()) {
+                block.instructions.forEach(this::findUses);
+            }
+        }
+    }
+
+    private void findUses(Instruction user) {
+        hasLines |= user.line() != null;
+        for (int word = 1; word < user.length; word++) {
+            int id = user.word(word);
+            if (user.uses(word) && !Objects.equals(l.module.definition(id).line(), user.line())) {
+                leaving.set(id);
+            }
+            // This is glslang's name for such a variable.
+            if (user.opcode == SpvOpFunctionCall && word >= 4 && debug.name(id).equals("param")) {
+                arguments.set(id);
+            }
+        }
+    }
+
+    /** The stage's variables are declared, and no code has run. */
+    void begin() {
+        for (Instruction variable : l.analysis.variables().globals()) {
+            if (variable.word(3) == SpvStorageClassInput) {
+                Pointer input = l.pointer(variable.result);
+                show(Kind.INPUT, names.of(variable.result), input.type, input.load(false));
+            }
+        }
+    }
+
+    void end() {
+        for (Instruction variable : l.analysis.variables().globals()) {
+            if (variable.word(3) == SpvStorageClassOutput) {
+                Pointer output = l.pointer(variable.result);
+                Value[] value = output.load(false);
+                show(Kind.OUTPUT, names.of(variable.result), output.type, value);
+                List<Slot> slots = Slot.of(l, variable, output.type);
+                for (int i = 0; i < value.length; i++) {
+                    if (value[i].op != Op.UNDEFINED && l.decorations.get(variable.result, SpvDecorationIndex) != 1) {
+                        passOn(slots.get(i), value[i]);
+                    }
+                }
+            }
+        }
+    }
+
+    /** Notes an output on which the fate of samples depends. */
+    private void passOn(Slot slot, Value value) {
+        int builtIn = slot.builtIn();
+        if (builtIn >= 0 ? slot.index() > 0 : slot.index() != 3 || value.type != Type.F32) {
+            return;
+        }
+        Probe.insert(b, isWatched, List.of(watched, value), (view, lane) -> {
+            Recorder.Run run = Recorder.run((int) view.bits(0, lane));
+            int bits = (int) view.bits(1, lane);
+            switch (builtIn) {
+                case SpvBuiltInFragDepth -> run.depth = Float.intBitsToFloat(bits);
+                case SpvBuiltInFragStencilRefEXT -> run.stencil = bits;
+                case SpvBuiltInSampleMask -> run.sampleMask = bits;
+                default -> run.alpha = Float.intBitsToFloat(bits);
+            }
+        });
+    }
+
+    @Override
+    public void before(Instruction instruction) {
+        moveTo(instruction.line());
+        switch (instruction.opcode) {
+            case SpvOpBranchConditional, SpvOpSwitch -> {
+                // The test of a loop that always repeats says nothing.
+                if (!Grammar.isConstant(l.module.definition(instruction.word(1)).opcode)) {
+                    show(Kind.BRANCH, Name.of(""), instruction.word(1));
+                }
+            }
+            case SpvOpReturnValue -> show(Kind.RETURN, Name.of(""), instruction.word(1));
+            case SpvOpKill, SpvOpTerminateInvocation, SpvOpDemoteToHelperInvocation ->
+                probe(Kind.DISCARD, Name.of(""), List.of(), null);
+            default -> {}
+        }
+    }
+
+    @Override
+    public void after(Instruction instruction) {
+        moveTo(instruction.line());
+        int opcode = instruction.opcode;
+        int result = instruction.result;
+        if (opcode == SpvOpStore) {
+            if (!arguments.get(instruction.word(1))) {
+                show(Kind.WRITE, names.of(instruction.word(1)), instruction.word(2));
+            }
+        } else if (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageRead) {
+            probe(Kind.IMAGE, names.of(instruction.word(3)), scalars(result), scalars(instruction.word(4)));
+        } else if (opcode == SpvOpLoad && (comesFromOutside(instruction.word(3)) || leaving.get(result))) {
+            show(Kind.READ, names.of(instruction.word(3)), result);
+        } else if (instruction.type != 0 && opcode != SpvOpUndef && isWorthShowing(instruction)) {
+            show(Kind.VALUE, names.of(result), result);
+        }
+    }
+
+    private boolean isWorthShowing(Instruction value) {
+        boolean ends = value.line() == null ? !hasLines && value.opcode != SpvOpLoad : leaving.get(value.result);
+        return ends || !debug.name(value.result).isEmpty();
+    }
+
+    /** Inputs are shown once, and other variables where they are written. */
+    private boolean comesFromOutside(int pointer) {
+        Instruction definition = l.module.definition(pointer);
+        if (Grammar.isAccessChain(definition.opcode)) {
+            return comesFromOutside(definition.word(3))
+                    || !names.of(pointer).indices().isEmpty();
+        }
+        return switch (l.module.storageClass(pointer)) {
+            case SpvStorageClassInput, SpvStorageClassOutput, SpvStorageClassPrivate, SpvStorageClassFunction ->
+                definition.opcode == SpvOpFunctionParameter;
+            default -> true;
+        };
+    }
+
+    /** An instruction without a line of its own counts for the last. */
+    private void moveTo(@Nullable SourceLine line) {
+        if (line != null) {
+            place = new Place(line.file(), line.line(), debug.text(line));
+        }
+    }
+
+    private void show(Kind kind, Name name, int id) {
+        DataType type = l.typeOf(id);
+        // A null constant may clear an array that is too large to be a value.
+        boolean huge = type.scalarCount > MAX_SCALARS && l.module.definition(id).opcode == SpvOpConstantNull;
+        if (type.kind != DataType.Kind.POINTER && type.scalarCount > 0 && !type.holdsHostAddress && !huge) {
+            show(kind, name, type, l.scalars(id));
+        }
+    }
+
+    private void show(Kind kind, Name name, DataType type, Value[] value) {
+        if (type.kind != DataType.Kind.ARRAY && type.kind != DataType.Kind.STRUCT) {
+            probe(kind, name, scalars(type, value), null);
+            return;
+        }
+        for (int i = 0; i < type.length && type.firstScalar(i) < MAX_SCALARS && type.scalarCount > 0; i++) {
+            int first = (int) type.firstScalar(i);
+            DataType part = type.part(i);
+            show(kind, names.part(name, type, i), part, Arrays.copyOfRange(value, first, first + part.size()));
+        }
+    }
+
+    /** A value, with what gives its bits their meaning. */
+    private record Scalar(Value value, int width, boolean signed) {}
+
+    private List<Scalar> scalars(int id) {
+        return scalars(l.typeOf(id), l.scalars(id));
+    }
+
+    private static List<Scalar> scalars(DataType type, Value[] value) {
+        return Arrays.stream(value)
+                .map(each -> new Scalar(each, type.width(), type.isSigned()))
+                .toList();
+    }
+
+    /** @param coordinates of an image instruction */
+    private void probe(Kind kind, Name name, List<Scalar> value, @Nullable List<Scalar> coordinates) {
+        List<Value> shown = new ArrayList<>(List.of(watched));
+        shown.addAll(name.indices());
+        int valueAt = shown.size();
+        value.forEach(each -> shown.add(each.value));
+        int coordinatesAt = shown.size();
+        if (coordinates != null) {
+            coordinates.forEach(each -> shown.add(each.value));
+        }
+        Place where = place;
+        Probe.insert(b, isWatched, shown, (view, lane) -> {
+            Recorder.Run run = Recorder.run((int) view.bits(0, lane));
+            run.add(
+                    where,
+                    new Note(
+                            kind,
+                            name.text(index -> view.bits(1 + index, lane)),
+                            read(value, view, valueAt, lane),
+                            coordinates == null ? null : run.lookup(read(coordinates, view, coordinatesAt, lane))));
+        });
+    }
+
+    private static List<Object> read(List<Scalar> scalars, Probe.View view, int first, int lane) {
+        List<Object> numbers = new ArrayList<>();
+        for (Scalar each : scalars) {
+            numbers.add(
+                    Recorder.scalar(each.value.type, view.bits(first + numbers.size(), lane), each.width, each.signed));
+        }
+        return numbers;
+    }
+}

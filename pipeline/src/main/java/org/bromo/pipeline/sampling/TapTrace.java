@@ -1,0 +1,73 @@
+package org.bromo.pipeline.sampling;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.Texels;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.run.Probe;
+import org.bromo.pipeline.sampling.Axis.Pair;
+import org.bromo.pipeline.sampling.Axis.Tap;
+import org.bromo.pipeline.sampling.TexelReader.Loaded;
+import org.bromo.pipeline.trace.Invocation;
+import org.bromo.pipeline.trace.Recorder;
+
+/** Shows the {@link Recorder} which texels a routine reads, in the lanes where {@link Argument#WATCHED} is not zero. */
+record TapTrace(Builder b, ImageOperation operation, Format format) {
+    /** @param lod in 256ths */
+    void lod(Value lod) {
+        Value watched = operation.get(b, Argument.WATCHED);
+        Probe.insert(b, b.ne(watched, b.i32(0)), List.of(watched, lod), (view, lane) -> {
+            Recorder.run((int) view.bits(0, lane)).lod = (float) view.bits(1, lane) / Axis.ONE;
+        });
+    }
+
+    void nearest(Value level, Value layer, Tap[] taps, Loaded texel) {
+        show(level, layer, taps, b.f32(1), texel);
+    }
+
+    /** A gather gives each texel the weight that a linear filter would. */
+    void linear(Value level, Value layer, Pair[] pairs, Loaded[] texels) {
+        for (int i = 0; i < texels.length; i++) {
+            Tap[] taps = new Tap[pairs.length];
+            Value weight = b.f32(1);
+            for (int axis = 0; axis < taps.length; axis++) {
+                boolean second = (i >> axis & 1) != 0;
+                Value share = pairs[axis].weight();
+                taps[axis] = pairs[axis].tap(second ? 1 : 0);
+                weight = b.mul(weight, TexelReader.fraction(b, second ? share : b.sub(b.i32(Axis.ONE), share)));
+            }
+            show(level, layer, taps, weight, texels[i]);
+        }
+    }
+
+    private void show(Value level, Value layer, Tap[] taps, Value weight, Loaded texel) {
+        Value watched = operation.get(b, Argument.WATCHED);
+        Value y = taps.length > 1 ? taps[1].index() : b.i32(0);
+        Value z = taps.length > 2 ? taps[2].index() : layer;
+        List<Value> shown = new ArrayList<>(List.of(watched, level, taps[0].index(), y, z, weight, texel.outside()));
+        int first = shown.size();
+        shown.addAll(List.of(Texels.decode(b, format, texel.words())));
+        // A filter may load any texel at all in place of one without weight.
+        Value counts = operation.kind() == ImageOperation.Kind.GATHER ? b.bool(true) : b.ne(weight, b.f32(0));
+        Probe.insert(b, b.and(b.ne(watched, b.i32(0)), counts), shown, (view, lane) -> {
+            List<Object> value = new ArrayList<>();
+            for (int channel = 0; channel < 4 && view.bits(first - 1, lane) == 0; channel++) {
+                if (format.has(channel)) {
+                    long bits = view.bits(first + channel, lane);
+                    value.add(Recorder.scalar(
+                            format.type(), bits, 32, format.numeric().isSigned()));
+                }
+            }
+            Recorder.run((int) view.bits(0, lane))
+                    .add(new Invocation.Tap(
+                            (int) view.bits(1, lane),
+                            (int) view.bits(2, lane),
+                            (int) view.bits(3, lane),
+                            (int) view.bits(4, lane),
+                            Float.intBitsToFloat((int) view.bits(5, lane)),
+                            value));
+        });
+    }
+}

@@ -1,0 +1,46 @@
+package org.bromo.pipeline.trace;
+
+import java.nio.file.Path;
+
+/**
+ * What {@code bromo explain} asks of each new device. The device writes the frame's {@link Event}s to a new file in the
+ * folder, as serialised objects: the tool and the driver are always of one build.
+ *
+ * @param frame counted from 1; presenting an image ends one
+ */
+public record TraceRequest(int x, int y, int layer, int frame, Path folder) {
+    /** For another process. */
+    public static final String VARIABLE = "BROMO_EXPLAIN";
+
+    /** For the tool's own process. */
+    public static final String PROPERTY = "bromo.explain";
+
+    public static final String SUFFIX = ".trace";
+
+    /** A device writes no more than about this much. */
+    public static final int MAX_BYTES = 64 << 20;
+
+    /** Throws {@link IllegalArgumentException}. */
+    public static TraceRequest parse(String text) {
+        String[] parts = text.split(",", 5);
+        if (parts.length < 5) {
+            throw new IllegalArgumentException(text);
+        }
+        return new TraceRequest(
+                Integer.parseUnsignedInt(parts[0]),
+                Integer.parseUnsignedInt(parts[1]),
+                Integer.parseUnsignedInt(parts[2]),
+                Integer.parseUnsignedInt(parts[3]),
+                Path.of(parts[4]));
+    }
+
+    /** The value of the {@link #VARIABLE} or the {@link #PROPERTY}. */
+    public String text() {
+        return x + "," + y + "," + layer + "," + frame + "," + folder;
+    }
+
+    /** A device writes its process's ID to this file when its trace has ended. */
+    public Path endMark() {
+        return folder.resolve("end");
+    }
+}

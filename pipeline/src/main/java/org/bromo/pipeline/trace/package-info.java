@@ -1,0 +1,5 @@
+/** What happened to one pixel, as the driver records it and {@code bromo explain} reads it. */
+@NullMarked
+package org.bromo.pipeline.trace;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,147 @@
+package org.bromo.rasterizer.explain;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.trace.Fragment;
+import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.rasterizer.draw.Renderer;
+import org.bromo.rasterizer.fragment.PixelWatch;
+import org.bromo.rasterizer.state.DepthStencil;
+import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.Rasterization;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.Statistics;
+import org.bromo.rasterizer.state.Viewport;
+import org.jspecify.annotations.Nullable;
+
+/** Does a draw, with probes in its fragment shader if it reaches the pixel, and tells what happened there. */
+public final class DrawTracer {
+    static final int MAX_FRAGMENTS = 1000;
+
+    private final TraceRequest request;
+    private final Map<Shader, Shader> tracedShaders = new WeakHashMap<>();
+
+    /** It counts and captures nothing. */
+    private final Renderer surveyor = new Renderer();
+
+    /** @param remarks what the fragments lack, and why */
+    public record Result(List<Fragment> fragments, List<String> remarks) {}
+
+    public DrawTracer(TraceRequest request) {
+        this.request = request;
+    }
+
+    public void begin(RenderTarget target) {
+        surveyor.begin(target);
+    }
+
+    public void close() {
+        surveyor.close();
+    }
+
+    /** It takes the place of {@link Renderer#draw}. */
+    public Result draw(
+            Renderer renderer,
+            Spots spots,
+            Draw draw,
+            long bound,
+            @Nullable AtomicLong occlusion,
+            @Nullable Statistics statistics) {
+        DrawState state = draw.state();
+        List<String> remarks = new ArrayList<>();
+        Survey survey = new Survey(request, state);
+        if (survey.isHarmless()) {
+            watch(surveyor, survey, () -> surveyor.draw(with(draw, survey.state()), bound, null, null));
+        } else {
+            remarks.add("its vertices have side effects, so culled, clipped and scissored primitives are not listed");
+        }
+
+        Shader shader = state.fragment();
+        boolean traced = shader == null;
+        if (shader != null && (survey.foundAny || !survey.isHarmless())) {
+            try {
+                shader = tracedShaders.computeIfAbsent(shader, plain -> plain.traced(request.x(), request.y()));
+                traced = true;
+            } catch (SpirvException e) {
+                remarks.add("its fragment shader cannot be traced: " + e.getMessage());
+            }
+        }
+        Draw probed = with(draw, with(state, shader, state.rasterization(), state.viewports(), state.depthStencil()));
+        FragmentLog log = new FragmentLog(request, state, spots, traced);
+        watch(renderer, log, () -> renderer.draw(probed, bound, occlusion, statistics));
+
+        List<Fragment> all = merge(log.fragments, survey.lost);
+        if (all.size() > MAX_FRAGMENTS) {
+            remarks.add("only the first " + MAX_FRAGMENTS + " of its primitives at the pixel are listed");
+        }
+        return new Result(all.stream().limit(MAX_FRAGMENTS).toList(), remarks);
+    }
+
+    private static Draw with(Draw draw, DrawState state) {
+        return new Draw(
+                state,
+                draw.buffers(),
+                draw.indices(),
+                draw.first(),
+                draw.count(),
+                draw.vertexOffset(),
+                draw.firstInstance(),
+                draw.instanceCount(),
+                draw.drawIndex());
+    }
+
+    static DrawState with(
+            DrawState state,
+            @Nullable Shader fragment,
+            Rasterization rasterization,
+            List<Viewport> viewports,
+            DepthStencil tests) {
+        return new DrawState(
+                state.vertex(),
+                state.geometry(),
+                fragment,
+                state.attributes(),
+                rasterization,
+                viewports,
+                state.multisample(),
+                tests,
+                state.blend());
+    }
+
+    private static void watch(Renderer renderer, PixelWatch watch, Runnable drawing) {
+        renderer.watchPixel(watch);
+        try {
+            drawing.run();
+            renderer.flush();
+        } finally {
+            renderer.watchPixel(null);
+        }
+    }
+
+    private static List<Fragment> merge(List<Fragment> drawn, List<Fragment> lost) {
+        Set<Long> seen = new HashSet<>();
+        drawn.forEach(fragment -> seen.add(number(fragment)));
+        List<Fragment> all = new ArrayList<>(drawn);
+        lost.stream()
+                .filter(fragment -> fragment.samples().getFirst().fate() != Fragment.Fate.DEPTH_CLIP
+                        || !seen.contains(number(fragment)))
+                .forEach(all::add);
+        if (all.size() > drawn.size()) {
+            all.sort(Comparator.comparingLong(DrawTracer::number));
+        }
+        return all;
+    }
+
+    private static long number(Fragment fragment) {
+        return (long) fragment.instance() << 32 | Integer.toUnsignedLong(fragment.primitive());
+    }
+}

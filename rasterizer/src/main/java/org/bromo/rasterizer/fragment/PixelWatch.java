@@ -1,0 +1,95 @@
+package org.bromo.rasterizer.fragment;
+
+import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.records.DepthRule;
+import org.bromo.pipeline.records.DepthSheet;
+import org.bromo.pipeline.records.PrimitiveRecord;
+import org.bromo.pipeline.records.SamplePattern;
+import org.bromo.rasterizer.geometry.Chunk;
+import org.bromo.rasterizer.geometry.Piece;
+
+/** Gives each triangle that covers one pixel its own batches, so that the pixel can be seen before and after it. */
+public abstract class PixelWatch {
+    private final int x;
+    private final int y;
+    private final int layer;
+
+    /**
+     * A triangle at the pixel.
+     *
+     * @param coverage a bit for each sample, before any mask or test
+     * @param depths by sample
+     * @param late whether the depth and stencil tests follow the shader
+     */
+    @SuppressWarnings("ArrayRecordComponent")
+    public record Hit(
+            int instance,
+            int primitive,
+            boolean frontFacing,
+            int viewport,
+            int coverage,
+            float[] depths,
+            DepthRule rule,
+            boolean late) {}
+
+    protected PixelWatch(int x, int y, int layer) {
+        this.x = x;
+        this.y = y;
+        this.layer = layer;
+    }
+
+    /** Called on the worker that has the pixel's tile. It must run {@code drawing} once. */
+    protected abstract void hit(Hit hit, Runnable drawing);
+
+    final void triangle(FragmentStage stage, Coverage covered, FragmentPlan plan, Chunk chunk, int at) {
+        int[] triangles = chunk.triangles;
+        int context = triangles[at + Chunk.CONTEXT];
+        int coverage = Chunk.layer(context) == layer ? coverage(covered, plan, triangles, at) : 0;
+        if (coverage == 0) {
+            stage.triangle(triangles, at);
+            return;
+        }
+        long record = chunk.records.address() + triangles[at + Chunk.RECORD];
+        Piece piece = chunk.piece(context);
+        stage.flush();
+        hit(
+                new Hit(
+                        piece.draw().firstInstance() + piece.firstInstance(),
+                        Native.getInt(record + 4 * PrimitiveRecord.ID),
+                        Native.getInt(record + 4 * PrimitiveRecord.FRONT_FACING) != 0,
+                        Chunk.viewport(context),
+                        coverage,
+                        depths(record, plan.samples),
+                        plan.tests[Chunk.viewport(context)].rule,
+                        plan.late),
+                () -> {
+                    stage.triangle(triangles, at);
+                    stage.flush();
+                });
+    }
+
+    private int coverage(Coverage covered, FragmentPlan plan, int[] triangles, int at) {
+        if (covered.tileX != (x & -Chunk.TILE) || covered.tileY != (y & -Chunk.TILE)) {
+            return 0;
+        }
+        long mask = Native.pair(triangles, (long) at + Chunk.MASK);
+        if (mask != 0) {
+            covered.take(mask, triangles[at + Chunk.FIRST_PIXEL]);
+        } else if (!covered.find(triangles, at, plan.samples, plan.pattern, -1)) {
+            return 0;
+        }
+        int row = y - covered.tileY;
+        return row < covered.top || row > covered.bottom ? 0 : covered.samplesAt(x | y << 16, 0, plan.samples);
+    }
+
+    private float[] depths(long record, int samples) {
+        DepthSheet sheet = new DepthSheet();
+        sheet.load(record);
+        float[] depths = new float[samples];
+        for (int i = 0; i < samples; i++) {
+            float inRow = sheet.inRow(y + SamplePattern.y(samples, i) / 16f);
+            depths[i] = sheet.at(x + SamplePattern.x(samples, i) / 16f, inRow);
+        }
+        return depths;
+    }
+}

@@ -1,0 +1,185 @@
+package org.bromo.rasterizer.draw;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.lwjgl.vulkan.VK10.*;
+
+import java.lang.foreign.Arena;
+import java.nio.file.Path;
+import java.util.List;
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.ImageLayout;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.shader.ShaderKey;
+import org.bromo.pipeline.spirv.Stage;
+import org.bromo.pipeline.trace.Attachment;
+import org.bromo.pipeline.trace.Fragment;
+import org.bromo.pipeline.trace.Fragment.Fate;
+import org.bromo.pipeline.trace.Invocation;
+import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.rasterizer.explain.DrawTracer;
+import org.bromo.rasterizer.explain.Spot;
+import org.bromo.rasterizer.explain.Spots;
+import org.bromo.rasterizer.state.DepthStencil;
+import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.Multisample;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.Viewport;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** What Amber scripts cannot set up. The pixel lies in the last of four tiles. */
+class DrawTracerTest {
+    private static final TraceRequest PIXEL = new TraceRequest(70, 66, 0, 1, Path.of(""));
+    private static final float[] LARGE = {0, 0, 0.5f, 1, 200, 0, 0.5f, 1, 0, 200, 0.5f, 1};
+
+    @AutoClose
+    private final Arena memory = Arena.ofShared();
+
+    private final Canvas canvas = new Canvas();
+    private Multisample multisample = new Multisample(1, -1, false, false, false);
+    private DepthStencil tests = canvas.state().depthStencil();
+    private int instances = 1;
+
+    DrawTracerTest() {
+        ShaderKey.keepForTracing();
+        shade("color = vec4(value, 0, 0, 1);");
+    }
+
+    private void shade(String body) {
+        canvas.fragment = Canvas.shader(Stage.FRAGMENT, Canvas.FRAGMENT.replace("color = vec4(value, 0, 0, 1);", body));
+    }
+
+    private Spot spot(Format format, Attachment.Aspect aspect) {
+        var layout = new ImageLayout(format, Canvas.SIZE, Canvas.SIZE, 1, 1, 1, multisample.samples(), false);
+        Surface surface = layout.surface(memory.allocate(layout.bytes(), 64).address(), format.aspects(), 0);
+        return new Spot(new Attachment(format.name(), "", aspect, "", 0, 0, 0), surface, PIXEL);
+    }
+
+    private DrawTracer.Result trace(float... vertices) {
+        Spot color = spot(Format.R32_SFLOAT, Attachment.Aspect.COLOR);
+        Spot depth = spot(Format.D16_UNORM, Attachment.Aspect.DEPTH);
+        var target = new RenderTarget(
+                new Rect(0, 0, Canvas.SIZE, Canvas.SIZE), 1, 0, List.of(color.surface()), depth.surface(), null);
+        DrawState plain = canvas.state();
+        DrawState state = new DrawState(
+                plain.vertex(),
+                null,
+                plain.fragment(),
+                plain.attributes(),
+                plain.rasterization(),
+                plain.viewports(),
+                multisample,
+                tests,
+                plain.blend());
+        Draw draw = new Draw(state, canvas.buffer(vertices), null, 0, vertices.length / 4, 0, 5, instances, 0);
+        DrawTracer tracer = new DrawTracer(PIXEL);
+        tracer.begin(target);
+        canvas.renderer.begin(target);
+        var result = tracer.draw(
+                canvas.renderer,
+                new Spots(List.of(color), depth, null),
+                draw,
+                canvas.resources,
+                null,
+                canvas.statistics);
+        tracer.close();
+        canvas.finish();
+        return result;
+    }
+
+    private static List<Fate> fates(DrawTracer.Result result) {
+        return result.fragments().stream()
+                .flatMap(fragment -> fragment.samples().stream())
+                .map(Fragment.Sample::fate)
+                .toList();
+    }
+
+    @Test
+    void aScissoredPrimitiveIsListedAndWritesNothing() {
+        canvas.viewport = new Viewport(0, 0, Canvas.SIZE, Canvas.SIZE, 0, 1, new Rect(0, 0, 70, 100));
+        var result = trace(LARGE);
+        assertEquals(List.of(Fate.SCISSOR), fates(result));
+        assertEquals(List.of(), result.fragments().getFirst().writes());
+    }
+
+    @Test
+    void culledPrimitivesKeepTheirPlaceInTheOrder() {
+        canvas.cullMode = VK_CULL_MODE_BACK_BIT;
+        canvas.topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP;
+        // The strip folds back over the pixel.
+        var result = trace(0, 0, 0, 1, 200, 0, 0, 1, 0, 200, 0, 1, 1, 1, 0, 1);
+        assertEquals(List.of(Fate.CULLED, Fate.PASSED), fates(result));
+    }
+
+    @Test
+    void eachOfManySmallTrianglesAndInstancesBlendsOnTheOneBefore() {
+        instances = 2;
+        float[] vertices = new float[12 * 40];
+        for (int i = 0; i < 40; i++) {
+            int left = i % 2 == 0 ? 70 : 71;
+            System.arraycopy(new float[] {left, 66, 0, 1, left + 3, 66, 0, 1, left, 69, 0, 1}, 0, vertices, 12 * i, 12);
+        }
+        List<Fragment> fragments = trace(vertices).fragments();
+        assertEquals(40, fragments.size());
+        for (int i = 0; i < 40; i++) {
+            Fragment fragment = fragments.get(i);
+            Fragment.Write write = fragment.writes().getFirst();
+            assertEquals(List.of(5 + i / 20, 2 * (i % 20)), List.of(fragment.instance(), fragment.primitive()));
+            assertEquals(List.of((float) i), write.before().samples().getFirst().value());
+            assertEquals(List.of(i + 1f), write.after().samples().getFirst().value());
+        }
+        assertEquals(80, canvas.statistics.get(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT));
+    }
+
+    @Test
+    void eachSampleHasItsOwnFate() {
+        multisample = new Multisample(4, 0b1110, false, true, false);
+        shade("gl_SampleMask[0] = ~2; color = vec4(1, 0, 0, 0.75);");
+        var result = trace(LARGE);
+        assertEquals(List.of(Fate.SAMPLE_MASK, Fate.SAMPLE_MASK, Fate.PASSED, Fate.ALPHA_TO_COVERAGE), fates(result));
+        assertEquals(
+                List.of(0f, 0f, 0.75f, 0f),
+                result.fragments().getFirst().writes().getFirst().after().samples().stream()
+                        .map(texel -> texel.value().getFirst())
+                        .toList());
+    }
+
+    @Test
+    void sampleShadingGivesAnInvocationForEachSample() {
+        multisample = new Multisample(4, -1, true, false, false);
+        shade("if (gl_SampleID == 1) discard; color = vec4(gl_SampleID);");
+        var result = trace(LARGE);
+        assertEquals(List.of(Fate.PASSED, Fate.DISCARD, Fate.PASSED, Fate.PASSED), fates(result));
+        Invocation last = result.fragments().getFirst().invocations().get(3);
+        assertEquals(List.of(3f, 3f, 3f, 3f), last.outputs().getFirst().value());
+    }
+
+    @Test
+    void theDepthThatAShaderWritesIsTestedAsTheFormatRoundsIt() {
+        tests = new DepthStencil(
+                true, false, VK_COMPARE_OP_EQUAL, false, 0, 1, false, tests.front(), tests.back(), false);
+        shade("gl_FragDepth = 1e-7; color = vec4(1);");
+        assertEquals(
+                List.of(new Fragment.Test(Fate.DEPTH, 0f, "EQUAL", 0f, true)),
+                trace(LARGE).fragments().getFirst().samples().getFirst().tests());
+    }
+
+    @Test
+    void theBoundsTestLooksAtTheStoredDepth() {
+        tests = new DepthStencil(false, false, 0, true, 0.25f, 1, false, tests.front(), tests.back(), false);
+        assertEquals(List.of(Fate.DEPTH_BOUNDS), fates(trace(LARGE)));
+    }
+
+    @Test
+    void aLongLoopIsCutButItsResultIsNot() {
+        shade("float sum = 0; for (int i = 0; i < 20000; i++) { sum += value; } color = vec4(sum);");
+        canvas.viewport = new Viewport(0, 0, Canvas.SIZE, Canvas.SIZE, 0, 1, new Rect(70, 66, 1, 1));
+        Invocation invocation =
+                trace(LARGE).fragments().getFirst().invocations().getFirst();
+        assertTrue(invocation.omitted() > 0);
+        assertEquals(20000f, invocation.outputs().getFirst().value().getFirst());
+    }
+}
