@@ -54,7 +54,21 @@ static const char *const fixed_options[] = {
     "-XX:Tier2ProfileDelayFactor=1000",
     "-XX:Tier0InvokeNotifyFreqLog=9",
     "-XX:Tier0BackedgeNotifyFreqLog=13",
-    "-XX:Tier2BackedgeNotifyFreqLog=21",
+    /* A method without branches goes to C2 when it is first noticed. */
+    "-XX:Tier2InvokeNotifyFreqLog=15",
+    /* With the factor above, a loop has paid after 500,000 turns, in however few calls. */
+    "-XX:Tier2BackedgeNotifyFreqLog=17",
+    "-XX:Tier3MinInvocationThreshold=1",
+    "-XX:Tier3CompileThreshold=500",
+    "-XX:CompileCommand=quiet",
+    /* C1 needs as long for one of the shader compiler's many small methods as the interpreter for 2,000 calls. */
+    "-XX:CompileCommand=CompileThresholdScaling,java*::*,4.0",
+    "-XX:CompileCommand=CompileThresholdScaling,org.objectweb.*::*,4.0",
+    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.ir.*::*,4.0",
+    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.s*::*,4.0",
+    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.passes.*::*,4.0",
+    /* With every command inlined, the dispatcher would hold C1 up for 25 ms. */
+    "-XX:CompileCommand=dontinline,org.bromo.bridge.Dispatch::*",
 #include "jit_options.h"
 };
 

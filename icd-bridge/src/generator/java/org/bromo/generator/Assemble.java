@@ -52,7 +52,7 @@ public final class Assemble {
         driver = Files.createDirectories(module.resolve("target/driver"));
     }
 
-    public static void main(String[] arguments) throws IOException, InterruptedException, NoSuchAlgorithmException {
+    public static void main(String[] arguments) throws IOException, InterruptedException, NoSuchAlgorithmException, ReflectiveOperationException {
         Path module = Path.of(arguments[0]).toAbsolutePath();
         Assemble build = new Assemble(module);
         byte[] jar = merge(arguments[1].split(File.pathSeparator, -1));
@@ -90,8 +90,13 @@ public final class Assemble {
         return archive(entries);
     }
 
-    private static byte[] merge(String[] classPath) throws IOException {
-        Map<String, byte[]> entries = new TreeMap<>();
+    @SuppressWarnings("unchecked")
+    private static Map<String, byte[]> kernels() throws ReflectiveOperationException {
+        return (Map<String, byte[]>) Class.forName("org.bromo.pipeline.emit.CommonKernels").getMethod("classFiles").invoke(null);
+    }
+
+    private static byte[] merge(String[] classPath) throws IOException, ReflectiveOperationException {
+        Map<String, byte[]> entries = new TreeMap<>(kernels());
         for (String element : classPath) {
             if (Files.isDirectory(Path.of(element))) {
                 collect(Path.of(element), entries);

@@ -24,9 +24,10 @@ public final class Train {
 
     /**
      * HotSpot starts a method that C1 alone compiled in training on C1's code without a profile, which is several times
-     * faster than the code with one. So training gives nearly every method to C1, and none to C2.
+     * faster than the code with one. So training gives every method to C1, and none to C2. It collects no profile, which
+     * would stay in each later run's, and changes no threshold, since the cache keeps those too.
      */
-    private static final String PROFILING = "-XX:TieredStopAtLevel=3 -XX:CompileThresholdScaling=0.02 -Xbatch";
+    private static final String PROFILING = "-XX:TieredStopAtLevel=2 -XX:-UseInterpreter -XX:-ProfileInterpreter -Xbatch";
 
     private static final int PATIENCE_MINUTES = 3;
 

@@ -136,6 +136,7 @@ class StartUpTest {
                 SILENT_SUCCESS,
                 HOST.with("BROMO_JVM_OPTIONS", "-Xlog:class+load:file=" + log).run("work"));
         assertTrue(Files.readString(log).contains("org.bromo.bridge.Dispatch source: shared objects file"));
+        assertTrue(Files.readString(log).contains("kernels.FMA_FFFF source: shared objects file"));
     }
 
     @Test

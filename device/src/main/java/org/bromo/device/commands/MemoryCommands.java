@@ -23,7 +23,7 @@ import org.bromo.device.structs.VkMemoryRequirements;
 import org.bromo.device.structs.VkMemoryRequirements2;
 import org.bromo.device.structs.VkPhysicalDeviceMemoryBudgetPropertiesEXT;
 import org.bromo.device.structs.VkPhysicalDeviceMemoryProperties2;
-import org.bromo.pipeline.emit.CommonKernels;
+import org.bromo.pipeline.emit.Warmer;
 import org.bromo.pipeline.host.Native;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,7 @@ public final class MemoryCommands {
     private MemoryCommands() {}
 
     public static void vkAllocateMemory(Device device, VkMemoryAllocateInfo info, long allocator, long pMemory) {
-        CommonKernels.expectWorkOn(info.allocationSize());
+        Warmer.expectWorkOn(info.allocationSize());
         var imported = VkImportMemoryHostPointerInfoEXT.find(info);
         Handles.publish(
                 imported == null || imported.handleType() == 0

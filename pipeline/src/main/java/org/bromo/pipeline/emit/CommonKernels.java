@@ -1,59 +1,72 @@
 package org.bromo.pipeline.emit;
 
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.bromo.pipeline.host.Cpu;
-import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.ir.Op;
-import org.bromo.pipeline.run.Target;
 
-/** Compiles the kernels that most draws and dispatches need, on a core that is idle while the program sets itself up. */
-public final class CommonKernels extends Thread {
-    /** In bytes of one allocation. A program with nothing so large is done before the kernels would pay. */
-    private static final long LARGE = 1 << 20;
-
-    /** Operations and their signatures, the most widely used first. */
-    private static final String[] TABLE = {
-        "SHL IIi", "SELECT FIFf", "OR III", "MIN IIi", "LT IfF", "FMA FFff",
-        "COPY FF", "BITCAST IF", "AND IIi", "SUB FFf", "MUL FFf", "FMA FFfF",
-        "FMA FFFF", "SHR IIi", "MUL FFF", "DIV FfF", "COPY II", "COPY Ff",
-        "CONVERT FI", "BITCAST FI", "ADD FFf", "SUB FfF", "SUB FFF", "FMA FFFf",
-        "AND III", "ADD IIi", "ADD III", "DIV FFf", "UMIN IIi", "SQRT FF",
-        "SELECT FIFF", "EQ IFF", "SAR IIi", "MUL IIi", "MAX IIi", "NEG FF",
+/**
+ * The kernels that the build puts in the driver's jar, and so in its AOT cache. Writing, defining and verifying one at
+ * run time takes as long as C2 needs for it.
+ */
+public final class CommonKernels {
+    /** Operations with their signatures, the most widely used first. */
+    private static final String[] ROWS = {
+        "SHL_IIi", "SELECT_FIFf", "OR_III", "MIN_IIi", "LT_IfF", "BITCAST_IF", "AND_IIi", "MUL_FFf",
+        "COPY_FF", "FMA_FFff", "FMA_FFfF", "FMA_FFFF", "DIV_FFf", "COPY_II", "BITCAST_FI", "ADD_IIi",
+        "ADD_FFf", "SUB_FfF", "SUB_FFf", "MUL_FFF", "FMA_FFFf", "COPY_Ff", "AND_III", "ADD_III",
+        "SQRT_FF", "SHR_IIi", "SELECT_IIII", "SELECT_FIFF", "SAR_IIi", "MAX_IIi", "EQ_IFF", "CONVERT_FI",
+        "XOR_III", "UMIN_IIi", "SUB_III", "SUB_FFF", "NEG_FF", "MUL_IIi", "DIV_FfF", "ADD_FFF",
+        "ABS_FF", "ABS_II", "NEG_II", "COPY_Ii", "CONVERT_IF", "DIV_FFF", "FMA_FffF", "MUL_III",
+        "SUB_IIi", "SUB_IiI", "MIN_III", "MAX_III", "UMIN_III", "UMAX_III", "UMAX_IIi", "OR_IIi",
+        "XOR_IIi", "SHL_III", "SHL_IiI", "SHR_III", "SHR_IiI", "SAR_III", "QUAD_SWIZZLE_FFi", "QUAD_SWIZZLE_IIi",
+        "EQ_III", "EQ_IIi", "EQ_IFf", "NE_III", "NE_IIi", "NE_IFF", "NE_IFf", "LT_III",
+        "LT_IIi", "LT_IiI", "LT_IFF", "LT_IFf", "LE_III", "LE_IIi", "LE_IiI", "LE_IFF",
+        "LE_IFf", "LE_IfF", "ULT_III", "ULT_IIi", "ULT_IiI", "ULE_III", "ULE_IIi", "ULE_IiI",
+        "SELECT_IIIi", "SELECT_IIiI", "SELECT_IIii", "SELECT_FIfF", "SELECT_FIff", "SELECT_IiII", "SELECT_FiFF",
     };
 
-    private static final AtomicBoolean STARTED = new AtomicBoolean();
+    /** Empty when the classes do not come from the driver's jar. */
+    private static final Set<String> BUILT = exists(ROWS[0]) ? Set.of(ROWS) : Set.of();
 
-    private CommonKernels() {
-        super("bromo-warmer");
-        setDaemon(true);
-    }
+    private CommonKernels() {}
 
-    /** Takes the size of a program's allocation as a sign of how much work will follow. */
-    public static void expectWorkOn(long bytes) {
-        if (bytes >= LARGE && Settings.current().threads() > 1 && !STARTED.getAndSet(true)) {
-            new CommonKernels().start();
+    /** The class files, by their names in a jar. */
+    public static Map<String, byte[]> classFiles() {
+        Map<String, byte[]> files = new TreeMap<>();
+        for (String row : ROWS) {
+            byte[] file = new KernelEmitter(op(row), signature(row), VectorCode.CPU_LANES).classFile();
+            files.put(Jvm.join(Jvm.KERNELS, row, ".class"), file);
         }
+        return files;
     }
 
-    @Override
-    public void run() {
-        Target target = Target.current();
-        try {
-            for (int i = 0; i < TABLE.length && target.promotes() && compile(TABLE[i], target.lanes()); ) {
-                i++;
-            }
-        } catch (OutOfMemoryError e) {
-            // Each kernel is still compiled when it gets hot.
-        }
+    static boolean isBuilt(Kernel kernel) {
+        return BUILT.contains(kernel.className().substring(Jvm.KERNELS.length()));
     }
 
-    /** Returns false in a JVM that does not compile a kernel at once. */
-    private static boolean compile(String row, int lanes) {
-        int blank = row.indexOf(' ');
-        Op op = Op.valueOf(row.substring(0, blank));
+    /** Has C2 compile the kernel of a rank. Returns false in a JVM that does not do that at once. */
+    static boolean compile(int rank, int lanes) {
+        Op op = op(ROWS[rank]);
         return (op == Op.FMA && !Cpu.HAS_FMA)
-                || Kernel.of(op, row.substring(blank + 1).toCharArray(), lanes)
-                        .instance()
-                        .hurry();
+                || Kernel.of(op, signature(ROWS[rank]), lanes).instance().hurry();
+    }
+
+    private static Op op(String row) {
+        return Op.valueOf(row.substring(0, row.lastIndexOf('_')));
+    }
+
+    private static char[] signature(String row) {
+        return row.substring(row.lastIndexOf('_') + 1).toCharArray();
+    }
+
+    private static boolean exists(String row) {
+        try {
+            Class.forName(Jvm.KERNELS.replace('/', '.').concat(row), false, CommonKernels.class.getClassLoader());
+            return true;
+        } catch (ClassNotFoundException e) {
+            return false;
+        }
     }
 }

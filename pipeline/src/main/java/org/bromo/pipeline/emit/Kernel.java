@@ -3,6 +3,7 @@ package org.bromo.pipeline.emit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.run.VectorKernel;
@@ -78,12 +79,28 @@ record Kernel(String className, String method, String descriptor) {
         key = key << 3 | signature.length;
         Kernel kernel = ALL.get(key);
         if (kernel == null) {
-            KernelEmitter emitter = new KernelEmitter(op, signature, vectorLanes);
-            kernel = emitter.kernel();
-            LOADER.add(kernel.className, emitter.classFile());
+            int lanes = vectorLanes == Cpu.VECTOR_LANES ? VectorCode.CPU_LANES : vectorLanes;
+            kernel = named(op, signature, lanes);
+            if (!CommonKernels.isBuilt(kernel)) {
+                LOADER.add(kernel.className, new KernelEmitter(op, signature, lanes).classFile());
+            }
             ALL.put(key, kernel);
         }
         return kernel;
+    }
+
+    /** Only names a kernel, whose class may not exist. */
+    static Kernel named(Op op, char[] signature, int vectorLanes) {
+        StringBuilder name = new StringBuilder(Jvm.KERNELS).append(op.name()).append('_').append(signature);
+        if (vectorLanes != VectorCode.CPU_LANES) {
+            name.append('_').append(vectorLanes);
+        }
+        StringBuilder descriptor = new StringBuilder("(").append(Jvm.FRAME_TYPE);
+        for (char letter : signature) {
+            descriptor.append(Character.isLowerCase(letter) ? Character.toUpperCase(letter) : 'I');
+        }
+        String method = vectorLanes == 0 ? KernelEmitter.PLAIN : KernelEmitter.RUN;
+        return new Kernel(name.toString(), method, descriptor.append("II)V").toString());
     }
 
     /** The counts of a kernel that has a vector loop. */

@@ -20,6 +20,9 @@ final class KernelEmitter implements ScalarCode.Source {
     /** The static field that holds the class's one object. */
     static final String SELF = "SELF";
 
+    static final String PLAIN = "plain";
+    static final String RUN = "runVectors";
+
     /** By {@link Jvm#kind}. */
     private static final Type[] TYPES = {Type.I32, Type.I64, Type.F32, Type.F64};
 
@@ -29,8 +32,6 @@ final class KernelEmitter implements ScalarCode.Source {
     private static final String SUPERCLASS = Jvm.RUN + "VectorKernel";
     private static final String SELF_TYPE = Jvm.join("L", SUPERCLASS, ";");
     private static final String QUAD_SWIZZLE_TYPE = "(" + Jvm.OBJECT_TYPE + Jvm.OBJECT_TYPE + "III)V";
-    private static final String PLAIN = "plain";
-    private static final String RUN = "runVectors";
 
     private final Value value;
     private final int vectorLanes;
@@ -55,14 +56,12 @@ final class KernelEmitter implements ScalarCode.Source {
         arguments = new Value[signature.length];
         locals = new int[signature.length];
         int next = 1;
-        StringBuilder parameters = new StringBuilder("(").append(Jvm.FRAME_TYPE);
         for (int i = 0; i < signature.length; i++) {
             int letter = Kernel.LETTERS.indexOf(signature[i]);
             Type type = TYPES[letter % TYPES.length];
             arguments[i] = signature[i] == 'L'
                     ? VALUES.create(Op.LANE, type, 0, null, null)
                     : VALUES.create(Op.INPUT, type, 0, new Port("operand", type, letter < TYPES.length, i), null);
-            parameters.append(arguments[i].varying ? "I" : Jvm.scalar(type));
             locals[i] = next;
             next += !arguments[i].varying && type.isWide() ? 2 : 1;
         }
@@ -70,14 +69,11 @@ final class KernelEmitter implements ScalarCode.Source {
         value = VALUES.create(op, arguments[0].type, 0, null, null, Arrays.copyOfRange(arguments, 1, arguments.length));
         value.varying = true;
         arguments[0] = value;
-        name = Jvm.join(Jvm.KERNELS, op.name(), "_", new String(signature), "_", Integer.toString(vectorLanes));
-        descriptor = parameters.append("II)V").toString();
+        Kernel kernel = Kernel.named(op, signature, vectorLanes);
+        name = kernel.className();
+        descriptor = kernel.descriptor();
         writer = Jvm.beginClass(name, vectorLanes == 0 ? "java/lang/Object" : SUPERCLASS);
         code = method(Opcodes.ACC_STATIC, PLAIN, descriptor);
-    }
-
-    Kernel kernel() {
-        return new Kernel(name, vectorLanes == 0 ? PLAIN : RUN, descriptor);
     }
 
     byte[] classFile() {
@@ -171,12 +167,13 @@ final class KernelEmitter implements ScalarCode.Source {
         leaveIfCold();
         // With a stride that it cannot know, C2 makes one copy of the loop, not six, and so compiles it sooner.
         int stride = lane + 2;
+        VectorCode vectors = new VectorCode(code, vectorLanes, stride + 1);
         code.visitVarInsn(Opcodes.ALOAD, 0);
         code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "opaqueZero", "I");
-        Jvm.push(code, vectorLanes);
+        vectors.pushLanes();
         code.visitInsn(Opcodes.IOR);
         code.visitVarInsn(Opcodes.ISTORE, stride);
-        LaneCode body = new LaneCode(code, new VectorCode(code, vectorLanes, stride + 1), lane, -1);
+        LaneCode body = new LaneCode(code, vectors, lane, -1);
         for (int i = 0; i < arguments.length; i++) {
             fetch(i);
             if (!arguments[i].varying && arguments[i].type == Type.F32) {

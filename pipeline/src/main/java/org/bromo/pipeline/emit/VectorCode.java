@@ -1,6 +1,5 @@
 package org.bromo.pipeline.emit;
 
-import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.vector.VectorSupport;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -11,6 +10,9 @@ import org.objectweb.asm.Opcodes;
  * names a {@code Fallback}, which does the operation through the public API until C2 has compiled the loop.
  */
 final class VectorCode {
+    /** In place of a number of lanes: the code suits any JVM on any CPU, and so the build can write it. */
+    static final int CPU_LANES = -1;
+
     private static final String SUPPORT = "jdk/internal/vm/vector/VectorSupport";
     private static final String FALLBACK = "org/bromo/pipeline/vector/Fallback";
     private static final String SHAPES = "org/bromo/pipeline/vector/Shapes";
@@ -45,7 +47,7 @@ final class VectorCode {
     VectorCode(MethodVisitor code, int lanes, int firstFreeLocal) {
         this.code = code;
         this.lanes = lanes;
-        shape = Jvm.join(SHAPES, "$Bits", Integer.toString(32 * lanes));
+        shape = lanes == CPU_LANES ? SHAPES + "$OfCpu" : Jvm.join(SHAPES, "$Bits", Integer.toString(32 * lanes));
         locals = firstFreeLocal;
         scalar = newLocal();
     }
@@ -87,7 +89,7 @@ final class VectorCode {
         container(array, index);
         code.visitInsn(Opcodes.ICONST_2);
         code.visitInsn(Opcodes.LSHL);
-        code.visitLdcInsn(Unsafe.ARRAY_INT_BASE_OFFSET);
+        code.visitFieldInsn(Opcodes.GETSTATIC, "jdk/internal/misc/Unsafe", "ARRAY_INT_BASE_OFFSET", "J");
         code.visitInsn(Opcodes.LADD);
         code.visitInsn(Opcodes.ICONST_0);
     }
@@ -185,7 +187,7 @@ final class VectorCode {
             return convert(Intrinsic.BITCAST, quadSwizzle(bits), VectorKind.FLOATS);
         }
         int table = newLocal();
-        code.visitFieldInsn(Opcodes.GETSTATIC, SHAPES, "QUAD_SOURCES", "[I");
+        code.visitFieldInsn(Opcodes.GETSTATIC, SHAPES + "$Quads", "SOURCES", "[I");
         code.visitVarInsn(Opcodes.ASTORE, table);
         Jvm.push(code, 16);
         code.visitInsn(Opcodes.IMUL);
@@ -216,7 +218,15 @@ final class VectorCode {
 
     private void element(VectorKind kind) {
         code.visitFieldInsn(Opcodes.GETSTATIC, kind.isFloat() ? "java/lang/Float" : "java/lang/Integer", "TYPE", CLASS);
-        Jvm.push(code, lanes);
+        pushLanes();
+    }
+
+    void pushLanes() {
+        if (lanes == CPU_LANES) {
+            code.visitFieldInsn(Opcodes.GETSTATIC, shape, "LANES", "I");
+        } else {
+            Jvm.push(code, lanes);
+        }
     }
 
     private void species(VectorKind kind) {

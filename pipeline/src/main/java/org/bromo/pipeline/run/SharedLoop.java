@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The fused form of all runs of one shape, and the work that they have done without it. It goes with the last of them. */
 final class SharedLoop implements Promoter.Candidate {
     /** In lanes. C2 needs as long for a run as the fused form saves on so many. */
-    private static final int HOT = 5_000_000;
+    private static final int HOT = 12_000_000;
 
     private static final Map<RunShape.Key, WeakReference<SharedLoop>> ALL = new WeakHashMap<>();
 

@@ -14,6 +14,8 @@ public abstract class VectorKernel implements Promoter.Candidate {
     /** What a call counts as, in lanes, so that the vector loop has run before calls alone make C2 compile it. */
     private static final int CALL_COST = 256;
 
+    private static volatile boolean anyIsHot;
+
     /**
      * A range that begins at this lane or later takes the vector loop. Until promotion only a rehearsal's does, so
      * promotion takes no branch that C2 has not seen.
@@ -22,12 +24,15 @@ public abstract class VectorKernel implements Promoter.Candidate {
 
     // Threads race on these harmlessly.
     private int work;
-    private boolean settled;
-
     private boolean offered;
 
     /** Calls the kernel with register 0 for its result and its varying operands. */
     protected abstract void call(Frame frame, int first, int end);
+
+    /** Whether the workers have begun to ask for vector loops. */
+    public static boolean anyIsHot() {
+        return anyIsHot;
+    }
 
     /** Counts a range that the plain loop is about to do. */
     public final void count(int lanes) {
@@ -36,21 +41,24 @@ public abstract class VectorKernel implements Promoter.Candidate {
         }
         if (work < HOT) {
             work += lanes + CALL_COST;
-        } else if (!settled) {
+        } else if (!offered) {
+            anyIsHot = true;
             hurry();
         }
     }
 
     /**
-     * Has C2 compile the vector loop. Other threads that need it wait, and leave their cores to the compilers. Returns
-     * false if it is left to the promoter instead.
+     * Waits while C2 compiles the vector loop, unless another thread does. That one's neighbours go on to the next
+     * kernels, so that several are compiled at once. Returns false if the loop is left to the promoter instead.
      */
-    public final synchronized boolean hurry() {
-        if (!offered) {
+    public final boolean hurry() {
+        synchronized (this) {
+            if (offered) {
+                return true;
+            }
             offered = true;
-            Promoter.hurry(this);
-            settled = true;
         }
+        Promoter.hurry(this);
         return vectorsFrom == 0;
     }
 

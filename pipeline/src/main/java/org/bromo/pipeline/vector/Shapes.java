@@ -2,23 +2,31 @@ package org.bromo.pipeline.vector;
 
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 import jdk.internal.vm.vector.VectorSupport;
+import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.run.CrossLane;
 
 /** The Vector API's classes for each width. C2 needs them as constants, and they are not public. */
 public final class Shapes {
-    /** Sixteen source lanes for each pattern of a quad swizzle. */
-    @SuppressWarnings("MutablePublicArray")
-    public static final int[] QUAD_SOURCES = new int[256 * 16];
+    private Shapes() {}
 
-    static {
-        for (int i = 0; i < QUAD_SOURCES.length; i++) {
-            QUAD_SOURCES[i] = CrossLane.quadSource(i / 16, i % 16);
+    /** Apart, since few programs need it. */
+    public static final class Quads {
+        /** Sixteen source lanes for each pattern of a quad swizzle. */
+        @SuppressWarnings("MutablePublicArray")
+        public static final int[] SOURCES = new int[256 * 16];
+
+        static {
+            for (int i = 0; i < SOURCES.length; i++) {
+                SOURCES[i] = CrossLane.quadSource(i / 16, i % 16);
+            }
         }
+
+        private Quads() {}
     }
 
-    private Shapes() {}
     /** 4 lanes. */
     public static final class Bits128 {
         public static final VectorSupport.VectorSpecies<Integer> INT_SPECIES = internal(IntVector.SPECIES_128);
@@ -53,6 +61,24 @@ public final class Shapes {
         public static final Class<?> FLOAT_MASK = FloatVector.SPECIES_512.maskType();
 
         private Bits512() {}
+    }
+
+    /** The CPU's own width, for code that was written before the CPU was known. */
+    public static final class OfCpu {
+        public static final int LANES = Cpu.VECTOR_LANES;
+
+        private static final VectorShape SHAPE = VectorShape.forBitSize(Integer.SIZE * LANES);
+        private static final VectorSpecies<Integer> OF_INTS = VectorSpecies.of(int.class, SHAPE);
+        private static final VectorSpecies<Float> OF_FLOATS = VectorSpecies.of(float.class, SHAPE);
+
+        public static final VectorSupport.VectorSpecies<Integer> INT_SPECIES = internal(OF_INTS);
+        public static final VectorSupport.VectorSpecies<Float> FLOAT_SPECIES = internal(OF_FLOATS);
+        public static final Class<?> INTS = OF_INTS.vectorType();
+        public static final Class<?> FLOATS = OF_FLOATS.vectorType();
+        public static final Class<?> INT_MASK = OF_INTS.maskType();
+        public static final Class<?> FLOAT_MASK = OF_FLOATS.maskType();
+
+        private OfCpu() {}
     }
 
     @SuppressWarnings("unchecked")

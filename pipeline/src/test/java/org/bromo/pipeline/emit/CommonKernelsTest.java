@@ -1,0 +1,73 @@
+package org.bromo.pipeline.emit;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.bromo.pipeline.host.Cpu;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.run.Frame;
+import org.junit.jupiter.api.Test;
+
+class CommonKernelsTest {
+    /** Until promotion, only lanes from here on take the vector loop. */
+    private static final int FIRST = Frame.MAX_LANES;
+
+    private static final int END = FIRST + 32;
+
+    @Test
+    void eachHasTheNameThatRoutinesCallAndTwoLoopsThatAgree() throws ReflectiveOperationException {
+        VectorModule.require();
+        GeneratedClasses loader = new GeneratedClasses(getClass().getClassLoader());
+        for (Map.Entry<String, byte[]> file : CommonKernels.classFiles().entrySet()) {
+            String name = file.getKey().replace(".class", "");
+            int split = name.lastIndexOf('_');
+            Op op = Op.valueOf(name.substring(Jvm.KERNELS.length(), split));
+            char[] signature = name.substring(split + 1).toCharArray();
+            assertEquals(name, Kernel.of(op, signature, Cpu.VECTOR_LANES).className());
+
+            loader.add(name, file.getValue());
+            Class<?> kernel = loader.loadClass(name.replace('/', '.'));
+            int[] plain = results(kernel, KernelEmitter.PLAIN, op, signature);
+            assertFalse(Arrays.stream(plain).allMatch(bits -> bits == 12345), name);
+            assertArrayEquals(plain, results(kernel, KernelEmitter.RUN, op, signature), name);
+        }
+    }
+
+    private static int[] results(Class<?> kernel, String loop, Op op, char[] signature)
+            throws ReflectiveOperationException {
+        Frame frame = new Frame();
+        List<Object> arguments = new ArrayList<>(List.of(frame));
+        for (int number = 0; number < signature.length; number++) {
+            int[] ints = frame.ints(new Port("operand", Type.I32, true, number));
+            float[] floats = frame.floats(new Port("operand", Type.F32, true, number));
+            boolean chooses = op == Op.SELECT && number == 1;
+            for (int lane = FIRST; lane < END; lane++) {
+                ints[lane] = number == 0 ? 12345 : chooses ? -(lane & 1) : lane * (2 * number + 1) % 11 - 4;
+                floats[lane] = number == 0 ? Float.intBitsToFloat(12345) : ints[lane] / 2f;
+            }
+            arguments.add(
+                    switch (signature[number]) {
+                        case 'f' -> (Object) (number / 2f);
+                        case 'i' -> (Object) (chooses ? -1 : number);
+                        default -> (Object) number;
+                    });
+        }
+        arguments.addAll(List.of(FIRST, END));
+        for (Method method : kernel.getMethods()) {
+            if (method.getName().equals(loop)) {
+                method.invoke(null, arguments.toArray());
+            }
+        }
+        int[] results = new int[END - FIRST];
+        Arrays.setAll(results, i -> signature[0] == 'F' ? Float.floatToIntBits(frame.floats[0][FIRST + i]) : frame.ints[0][FIRST + i]);
+        return results;
+    }
+}
