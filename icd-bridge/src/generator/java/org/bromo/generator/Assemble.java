@@ -52,7 +52,8 @@ public final class Assemble {
         driver = Files.createDirectories(module.resolve("target/driver"));
     }
 
-    public static void main(String[] arguments) throws IOException, InterruptedException, NoSuchAlgorithmException, ReflectiveOperationException {
+    public static void main(String[] arguments)
+            throws IOException, InterruptedException, NoSuchAlgorithmException, ReflectiveOperationException {
         Path module = Path.of(arguments[0]).toAbsolutePath();
         Assemble build = new Assemble(module);
         byte[] jar = merge(arguments[1].split(File.pathSeparator, -1));
@@ -92,7 +93,9 @@ public final class Assemble {
 
     @SuppressWarnings("unchecked")
     private static Map<String, byte[]> kernels() throws ReflectiveOperationException {
-        return (Map<String, byte[]>) Class.forName("org.bromo.pipeline.emit.CommonKernels").getMethod("classFiles").invoke(null);
+        return (Map<String, byte[]>) Class.forName("org.bromo.pipeline.emit.CommonKernels")
+                .getMethod("classFiles")
+                .invoke(null);
     }
 
     private static byte[] merge(String[] classPath) throws IOException, ReflectiveOperationException {

@@ -27,7 +27,8 @@ public final class Train {
      * faster than the code with one. So training gives every method to C1, and none to C2. It collects no profile, which
      * would stay in each later run's, and changes no threshold, since the cache keeps those too.
      */
-    private static final String PROFILING = "-XX:TieredStopAtLevel=2 -XX:-UseInterpreter -XX:-ProfileInterpreter -Xbatch";
+    private static final String PROFILING =
+            "-XX:TieredStopAtLevel=2 -XX:-UseInterpreter -XX:-ProfileInterpreter -Xbatch";
 
     private static final int PATIENCE_MINUTES = 3;
 

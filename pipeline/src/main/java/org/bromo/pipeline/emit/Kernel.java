@@ -91,7 +91,8 @@ record Kernel(String className, String method, String descriptor) {
 
     /** Only names a kernel, whose class may not exist. */
     static Kernel named(Op op, char[] signature, int vectorLanes) {
-        StringBuilder name = new StringBuilder(Jvm.KERNELS).append(op.name()).append('_').append(signature);
+        StringBuilder name =
+                new StringBuilder(Jvm.KERNELS).append(op.name()).append('_').append(signature);
         if (vectorLanes != VectorCode.CPU_LANES) {
             name.append('_').append(vectorLanes);
         }

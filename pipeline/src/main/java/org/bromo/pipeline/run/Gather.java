@@ -153,7 +153,7 @@ public final class Gather {
     }
 
     private boolean hasVectors(int first, int end) {
-        return (end - first) % RunGathers.LANES == 0 && RUN_GATHERS.isReady(end - first);
+        return RUN_GATHERS.isReady(end - first) && (end - first) % RunGathers.LANES == 0;
     }
 
     /** As {@link #windows}. */

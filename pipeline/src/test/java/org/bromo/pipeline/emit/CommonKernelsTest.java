@@ -67,7 +67,9 @@ class CommonKernelsTest {
             }
         }
         int[] results = new int[END - FIRST];
-        Arrays.setAll(results, i -> signature[0] == 'F' ? Float.floatToIntBits(frame.floats[0][FIRST + i]) : frame.ints[0][FIRST + i]);
+        Arrays.setAll(
+                results,
+                i -> signature[0] == 'F' ? Float.floatToIntBits(frame.floats[0][FIRST + i]) : frame.ints[0][FIRST + i]);
         return results;
     }
 }
