@@ -94,6 +94,11 @@ final class Binner {
         }
     }
 
+    /** Adds every pixel of a box that fits in a mask. */
+    void addBlock(int record, int context, long box) {
+        addSmall(record, context, box, part(-1L, 0, 0, field(box, 2) - field(box, 0), field(box, 3) - field(box, 1)));
+    }
+
     private void addInOneTile(int record, int context, long box, long mask) {
         link(
                 (field(box, 1) >> TILE_SHIFT) * columns + (field(box, 0) >> TILE_SHIFT),

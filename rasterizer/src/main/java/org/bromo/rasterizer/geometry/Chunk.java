@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Consecutive pieces that one worker takes through the front end, and what that leaves for the tiles: records, and
- * triangles sorted into bins. Points and lines arrive as two triangles each.
+ * triangles sorted into bins. Lines and large points arrive as two triangles each.
  */
 public final class Chunk {
     public static final int MAX_PRIMITIVES = 2048;

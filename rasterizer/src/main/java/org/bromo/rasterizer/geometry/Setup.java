@@ -14,6 +14,7 @@ final class Setup {
     private @Nullable DepthBias bias;
     private boolean provokingLast;
     private int firstSample;
+    private boolean oneSample;
 
     // The primitive at hand.
     private int firstVertex;
@@ -45,6 +46,7 @@ final class Setup {
         bias = plan.bias;
         provokingLast = plan.state.rasterization().provokingLast();
         firstSample = plan.firstSample;
+        oneSample = plan.state.multisample().samples() == 1;
     }
 
     /** Sets what all parts of one primitive share. */
@@ -126,7 +128,18 @@ final class Setup {
             plane(weights + 12, 0.5, 0, 1.0 / size);
         }
         int half = Projection.snap(size * (ONE / 2.0));
-        parallelogram(record, centre.x - half, centre.y - half, 2 * half, 0, 0, 2 * half, limits);
+        if (oneSample && 2 * half <= Chunk.MASK_SIZE * ONE) {
+            smallSquare(record, centre.x - half, centre.y - half, 2 * half, limits);
+        } else {
+            parallelogram(record, centre.x - half, centre.y - half, 2 * half, 0, 0, 2 * half, limits);
+        }
+    }
+
+    /** Under the top-left rule a square covers the whole of its box, less the samples on its far edges. */
+    private void smallSquare(int record, int x, int y, int side, Rect limits) {
+        if (bound(x, y, x, y, x + side - 1, y + side - 1, limits)) {
+            binner.addBlock(record, context, Binner.box(left, top, right, bottom));
+        }
     }
 
     /** From a corner, along two sides. */

@@ -57,6 +57,25 @@ class PrimitivesTest {
         assertEquals("1010", canvas.draw(2, 0, 0, 0, 3, 0, 0).row(0, 4));
     }
 
+    /** Around a corner of four tiles, with edges on and off the pixels' centres, and on both sides of a mask's size. */
+    @ParameterizedTest
+    @CsvSource({"64, 64, 1", "63.5, 20.5, 2", "61.25, 66, 7.5", "62.5, 63, 8", "64, 62.5, 8.5", "1, 127.5, 5"})
+    void aPointCoversEachCentreInItsSquareOnce(float x, float y, float size) {
+        Canvas canvas = new Canvas();
+        canvas.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
+        canvas.vertex = Canvas.shader(
+                Stage.VERTEX, Canvas.VERTEX.replace("value = given.w", "value = 1; gl_PointSize = given.w"));
+        canvas.draw(x, y, 0, size);
+        for (int row = 0; row < Canvas.SIZE; row++) {
+            for (int column = 0; column < Canvas.SIZE; column++) {
+                float across = column + 0.5f - (x - size / 2);
+                float down = row + 0.5f - (y - size / 2);
+                boolean inside = across >= 0 && across < size && down >= 0 && down < size;
+                assertEquals(inside ? 1 : 0, canvas.value(column, row), column + "," + row);
+            }
+        }
+    }
+
     @Test
     void theCornersOfAPolygonDrawnAsPointsHaveTheirOwnSize() {
         Canvas canvas = new Canvas();
