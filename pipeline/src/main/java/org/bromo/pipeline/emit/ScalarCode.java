@@ -24,6 +24,12 @@ final class ScalarCode {
     /** Leaves the result on the stack. */
     static void emit(MethodVisitor code, Op op, Type type, Type[] operands, Source source) {
         Type from = operands[0];
+        if (op == Op.UCONVERT && from == Type.I32 && type != Type.I32) {
+            source.push(0);
+            Jvm.callStatic(code, "java/lang/Integer", "toUnsignedLong", "(I)J");
+            code.visitInsn(type.isFloat() ? instruction(Op.CONVERT, type, Type.I64) : Opcodes.NOP);
+            return;
+        }
         int instruction = instruction(op, type, from);
         String owner = instruction < 0 ? owner(op, from) : null;
         if (instruction < 0 && owner == null) {
