@@ -71,7 +71,7 @@ class BadInputTest {
     @Test
     void aWrongSettingIsNamedAndTheHostLivesOn() throws IOException {
         try (Host host = new Host("BROMO_THREADS", "many")) {
-            Host.Outcome outcome = host.run("render", Host.resource("endtoend/busy.amber"));
+            Host.Outcome outcome = host.run("render", Host.resource("frames/busy.amber"));
             assertEquals(2, outcome.status(), outcome.output());
             assertTrue(outcome.output().matches("(?s)bromo: [^\n]*BROMO_THREADS[^\n]*many.*"), outcome.output());
             assertEquals(0, host.run("render", "--help").status());

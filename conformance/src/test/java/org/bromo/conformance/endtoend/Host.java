@@ -123,6 +123,10 @@ final class Host implements AutoCloseable {
                 "-cp",
                 System.getProperty("java.class.path"),
                 Worker.class.getName());
+        // As the launcher does for the tools.
+        String flags = environment.getOrDefault("BROMO_JVM_OPTIONS", "");
+        builder.command()
+                .addAll(1, flags.isBlank() ? List.of() : List.of(flags.strip().split(" +")));
         builder.environment().keySet().removeIf(name -> name.matches("(BROMO|VK)_.*|.*JAVA_(TOOL_)?OPTIONS"));
         builder.environment().putAll(environment);
         return builder.redirectErrorStream(true).start();

@@ -1,27 +1,16 @@
 package org.bromo.conformance.endtoend;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
-
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
 import org.bromo.conformance.Main;
-import org.bromo.conformance.amber.Buffer;
-import org.bromo.conformance.amber.Script;
 import org.bromo.conformance.client.Device;
 import org.bromo.conformance.client.Driver;
 import org.bromo.conformance.client.Features;
-import org.bromo.conformance.runner.Program;
-import org.bromo.conformance.runner.Runner;
-import org.bromo.conformance.shader.TargetEnvironment;
 
 /** The process behind a {@link Host}. It takes one job a line, and ends each job's output with its status. */
 final class Worker {
@@ -56,21 +45,6 @@ final class Worker {
                     Class.forName(job[1])
                             .getDeclaredMethod(job[2], Device.class)
                             .invoke(null, device);
-                }
-            }
-            case "digest" -> {
-                Script script = Script.read(Path.of(job[1]));
-                try (Runner runner = Runner.open(new Program(script, TargetEnvironment.named("spv1.0")), MANIFEST)) {
-                    script.steps().forEach(command -> assertEquals(Optional.empty(), runner.step(command)));
-                    for (String name : Arrays.copyOfRange(job, 2, job.length)) {
-                        Buffer buffer = script.buffers().stream()
-                                .filter(each -> each.name().equals(name))
-                                .findFirst()
-                                .orElseThrow();
-                        byte[] digest = MessageDigest.getInstance("SHA-256")
-                                .digest(runner.contents(buffer).array());
-                        System.out.println(name + " " + HexFormat.of().formatHex(digest));
-                    }
                 }
             }
             default -> {

@@ -1,6 +1,7 @@
 package org.bromo.pipeline.host;
 
 import java.util.List;
+import jdk.internal.misc.VM;
 import jdk.internal.vm.vector.VectorSupport;
 
 /** What the JVM may use of the processor, which flags such as {@code -XX:UseAVX} narrow. */
@@ -14,6 +15,12 @@ public final class Cpu {
     private Cpu() {}
 
     private static boolean hasFma() {
+        // This flag leaves the feature in the list.
+        String[] flags = VM.getRuntimeArguments();
+        if (flags != null
+                && List.of(flags).lastIndexOf("-XX:-UseFMA") > List.of(flags).lastIndexOf("-XX:+UseFMA")) {
+            return false;
+        }
         if (!System.getProperty("os.arch").equals("amd64")) {
             return true;
         }
