@@ -103,6 +103,21 @@ class DrawCommandsTest extends DrawingFixture {
     }
 
     @Test
+    void feedbackThatIsNeverEndedStopsWithItsCommandBuffer() {
+        vertexShader = VERTEX.replace("location = 0", "location = 0, xfb_buffer = 0, xfb_offset = 0");
+        Mapped values = buffer(0, 0, 0, 0, 0, 0);
+        record("vkCmdBindTransformFeedbackBuffersEXT", 0, 1, stack.longs(values.buffer()), stack.longs(0), 0);
+        record("vkCmdBeginTransformFeedbackEXT", 0, 0, 0, 0);
+        for (int value = 1; value <= 2; value++) {
+            begin(1, 0);
+            bindPipeline(pixels(0, 1));
+            draw(value);
+            end(1);
+        }
+        assertArrayEquals(new int[] {1, 1, 1, 0, 0, 0}, values.contents());
+    }
+
+    @Test
     void eachOfSeveralDrawsHasItsNumber() {
         begin(1, 0);
         bindPipeline(pixels(0, 1));

@@ -84,6 +84,8 @@ public final class Execution {
     }
 
     public void unbindResources() {
+        // Feedback that an earlier command buffer never ended may name memory that is gone.
+        setStreams(Streams.NONE);
         for (int bindPoint = 0; bindPoint < BIND_POINTS; bindPoint++) {
             Native.fill(resources(bindPoint), Resources.BYTES, (byte) 0);
             heap.describeTable(resources(bindPoint) + Resources.ALLOCATIONS);

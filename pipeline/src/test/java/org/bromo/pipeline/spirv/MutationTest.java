@@ -79,6 +79,26 @@ class MutationTest {
             }
             """;
 
+    private static final String GEOMETRY = """
+            #version 460
+            layout(lines_adjacency, invocations = 2) in;
+            layout(points, max_vertices = 3) out;
+            struct Pair { float a; dvec2 b; };
+            layout(location = 0) in Block { Pair pair; } given[];
+            layout(location = 0, xfb_buffer = 1, xfb_offset = 0) out Kept { Pair pair; } kept[2];
+            layout(location = 4, stream = 2, xfb_buffer = 0, xfb_offset = 4) out ivec2 ids;
+            void main() {
+                for (int i = 0; i < gl_PrimitiveIDIn; i++) {
+                    kept[i].pair = given[i].pair;
+                    gl_CullDistance[1] = gl_in[gl_InvocationID].gl_Position.w;
+                    EmitVertex();
+                    ids = ivec2(gl_Layer = i);
+                    EmitStreamVertex(2);
+                }
+                EndStreamPrimitive(2);
+            }
+            """;
+
     @Test
     void aDamagedModuleGivesValidIrOrAClearError() {
         List<int[]> seeds = List.of(
@@ -86,7 +106,8 @@ class MutationTest {
                 Sources.optimised("a.frag", FRAGMENT),
                 Sources.glsl("a.comp", COMPUTE, 5),
                 Sources.optimised("a.comp", COMPUTE),
-                Sources.glsl("a.vert", VERTEX, 0));
+                Sources.glsl("a.vert", VERTEX, 0),
+                Sources.glsl("a.geom", GEOMETRY));
         int compiled = 0;
         for (int seed = 0; seed < seeds.size(); seed++) {
             assertTrue(survives(seeds.get(seed), "no mutation"));
