@@ -79,20 +79,23 @@ protect_host() {
 }
 
 run() {
-  local fallback=false
+  local check=false fallback=false
   while [[ ${1-} == -* ]]; do
     help_if_asked "$1" <<'EOF'
 Usage: bromo run [OPTIONS] [--] COMMAND...
 Run any program on Bromo, and return its exit status.
+  --check      Check its shaders, and return 1 if it succeeds but a fault was found.
   --fallback   Use Bromo only if the machine has no working GPU.
   -h, --help   Show this help.
 EOF
     case $1 in
+      --check) check=true && shift ;;
       --fallback) fallback=true && shift ;;
       --) shift && break ;;
       *) fail "run has no option $1; see 'bromo run --help'" ;;
     esac
   done
+  ! { $check && $fallback; } || fail "only Bromo can check shaders, so run takes --check or --fallback, not both"
   (($# > 0)) || fail "run needs a program, as in: bromo run -- vulkaninfo"
   prepare
   command -v -- "$1" >/dev/null || { say "$1: no such program" && exit 127; }
@@ -101,7 +104,26 @@ EOF
   fi
   protect_host
   # Loaders before 1.3.207 know only the second name.
-  VK_DRIVER_FILES=$manifest VK_ICD_FILENAMES=$manifest exec -- "$@"
+  export VK_DRIVER_FILES=$manifest VK_ICD_FILENAMES=$manifest
+  if $check; then
+    run_checked "$@"
+  fi
+  exec -- "$@"
+}
+
+# The findings come through a file, since the program may hide its stderr or start other processes.
+run_checked() {
+  local log status=0
+  log=$(mktemp) || fail "run --check cannot make a temporary file"
+  # shellcheck disable=SC2064
+  trap "rm -f -- ${log@Q}" EXIT
+  (BROMO_CHECK=1 BROMO_CHECK_LOG=$log exec -- "$@") || status=$?
+  if [[ -s $log ]]; then
+    say "findings: $(wc -l <"$log")"
+    [[ -z ${BROMO_CHECK_LOG-} ]] || cat -- "$log" >>"$BROMO_CHECK_LOG"
+    ((status != 0)) || status=1
+  fi
+  exit "$status"
 }
 
 # Runs a main class from $class_path, with the flags that the driver gives its own JIT compilers.

@@ -12,12 +12,15 @@ enum { LONGEST_NAME = 64 };
 
 /* SettingsTest keeps this list, the sources and docs/settings.md in step. */
 static const char *const names[] = {
+    "BROMO_CHECK",
+    "BROMO_CHECK_LOG",
     "BROMO_CONFORMANCE_VERSION",
     "BROMO_EXPLAIN",
     "BROMO_HIDE",
     "BROMO_JAVA_HOME",
     "BROMO_JIT",
     "BROMO_JVM_OPTIONS",
+    "BROMO_RELAXED",
     "BROMO_SUBGROUP_SIZE",
     "BROMO_THREADS",
     "BROMO_TIMEOUT",

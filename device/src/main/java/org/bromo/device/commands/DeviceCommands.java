@@ -4,6 +4,7 @@ import static org.lwjgl.vulkan.VK11.*;
 
 import java.util.HashSet;
 import java.util.Set;
+import org.bromo.device.check.RobustFeatures;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.queue.Device;
 import org.bromo.device.structs.Struct;
@@ -24,7 +25,8 @@ public final class DeviceCommands {
         for (int i = 0; i < info.enabledExtensionCount(); i++) {
             extensions.add(Struct.string(info.ppEnabledExtensionNames(i)));
         }
-        Device device = new Device(physicalDevice, extensions);
+        Device device =
+                new Device(physicalDevice, extensions, Settings.current().check() ? RobustFeatures.of(info) : null);
         device.queue().handle();
         Handles.publish(device, pDevice);
     }

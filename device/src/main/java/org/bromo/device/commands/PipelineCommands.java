@@ -3,6 +3,7 @@ package org.bromo.device.commands;
 import static org.lwjgl.vulkan.EXTDepthRangeUnrestricted.VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME;
 import static org.lwjgl.vulkan.VK13.*;
 
+import org.bromo.device.check.RobustFeatures;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
@@ -19,6 +20,7 @@ import org.bromo.device.structs.VkGraphicsPipelineCreateInfo;
 import org.bromo.device.structs.VkPipelineCreateFlags2CreateInfo;
 import org.bromo.device.structs.VkPipelineCreationFeedbackCreateInfo;
 import org.bromo.device.structs.VkShaderModuleCreateInfo;
+import org.bromo.pipeline.check.Robustness;
 import org.bromo.pipeline.host.Native;
 import org.jspecify.annotations.Nullable;
 
@@ -66,10 +68,13 @@ public final class PipelineCommands {
                     ? graphics.at(i)
                     : ((VkComputePipelineCreateInfo) infos).at(i);
             long flags = flags(info);
+            Robustness robustness =
+                    device.robustness() == null ? null : RobustFeatures.within(device.robustness(), info);
             boolean mayCompile = (flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) == 0;
             try {
                 Handles.publish(
-                        create(device, info, new ShaderSource(cache, mayCompile)), pPipelines + (long) Long.BYTES * i);
+                        create(device, info, new ShaderSource(cache, mayCompile, robustness)),
+                        pPipelines + (long) Long.BYTES * i);
                 continue;
             } catch (RuntimeException e) {
                 if (e instanceof VulkanException refusal && refusal.result() == VK_PIPELINE_COMPILE_REQUIRED) {

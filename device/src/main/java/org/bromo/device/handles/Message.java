@@ -22,12 +22,17 @@ public record Message(
     }
 
     public void send() {
+        send(VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT);
+    }
+
+    /** Returns the line. */
+    public String send(int severity) {
         VulkanObject.Name name = subject == null ? null : subject.name();
         String line = "bromo: " + (text + context(name)).replace('\n', ' ');
         System.err.println(line);
         Messengers messengers = installed;
         if (messengers == null || subject == null) {
-            return;
+            return line;
         }
         try (Scratch scratch = new Scratch()) {
             var data =
@@ -44,11 +49,9 @@ public record Message(
                 data.pObjectsAt(scratch.object(name));
             }
             messengers.deliver(
-                    subject.physicalDevice(),
-                    VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-                    VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT,
-                    data.address());
+                    subject.physicalDevice(), severity, VK_DEBUG_UTILS_MESSAGE_TYPE_GENERAL_BIT_EXT, data.address());
         }
+        return line;
     }
 
     private String context(VulkanObject.@Nullable Name name) {

@@ -14,7 +14,7 @@ public final class RenderPass extends VulkanObject {
     }
 
     /** The framebuffer's view says the rest. */
-    record Attachment(int clearedAspects) {}
+    record Attachment(int clearedAspects, int unloadedAspects, int unstoredAspects) {}
 
     /** Attachments are indices, or {@code VK_ATTACHMENT_UNUSED}. {@code resolves} may be empty. */
     public record Subpass(
@@ -70,5 +70,14 @@ public final class RenderPass extends VulkanObject {
             }
         }
         return views;
+    }
+
+    boolean isLastUse(int attachment, int subpass) {
+        for (Subpass later : subpasses.subList(subpass + 1, subpasses.size())) {
+            if (later.uses(attachment)) {
+                return false;
+            }
+        }
+        return true;
     }
 }

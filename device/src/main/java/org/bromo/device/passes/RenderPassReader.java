@@ -76,12 +76,18 @@ public final class RenderPassReader {
     }
 
     private static Attachment attachment(VkAttachmentDescription description) {
-        boolean clear = description.loadOp() == VK_ATTACHMENT_LOAD_OP_CLEAR;
-        boolean clearStencil = description.stencilLoadOp() == VK_ATTACHMENT_LOAD_OP_CLEAR;
-        int aspects = (clear ? VK_IMAGE_ASPECT_COLOR_BIT | VK_IMAGE_ASPECT_DEPTH_BIT : 0)
-                | (clearStencil ? VK_IMAGE_ASPECT_STENCIL_BIT : 0);
         Format format = Format.of(description.format());
-        return new Attachment(format == null ? 0 : aspects & format.aspects());
+        int all = format == null ? 0 : format.aspects();
+        return new Attachment(
+                all & aspects(description.loadOp(), description.stencilLoadOp(), VK_ATTACHMENT_LOAD_OP_CLEAR),
+                all & aspects(description.loadOp(), description.stencilLoadOp(), VK_ATTACHMENT_LOAD_OP_DONT_CARE),
+                all & aspects(description.storeOp(), description.stencilStoreOp(), VK_ATTACHMENT_STORE_OP_DONT_CARE));
+    }
+
+    /** Those that have an operation. */
+    private static int aspects(int ofOthers, int ofStencil, int operation) {
+        return (ofOthers == operation ? VK_IMAGE_ASPECT_COLOR_BIT | VK_IMAGE_ASPECT_DEPTH_BIT : 0)
+                | (ofStencil == operation ? VK_IMAGE_ASPECT_STENCIL_BIT : 0);
     }
 
     private static int index(VkAttachmentReference2 reference) {

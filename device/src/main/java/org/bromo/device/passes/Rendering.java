@@ -19,7 +19,6 @@ import org.bromo.device.transfer.ClearValues;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
-import org.bromo.rasterizer.state.TileTask;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,8 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Rendering {
     private final List<@Nullable Surface> colors = new ArrayList<>();
-    private final List<TileTask> clears = new ArrayList<>();
-    private final List<TileTask> resolves = new ArrayList<>();
+    private final List<TileTasks.ClearTile> clears = new ArrayList<>();
+    private final List<TileTasks.ResolveTile> resolves = new ArrayList<>();
+    private final List<Surface> discardedFirst = new ArrayList<>();
+    private final List<Surface> discardedLast = new ArrayList<>();
     private final List<DeviceMemory> memories = new ArrayList<>();
     private final List<ImageView> views = new ArrayList<>();
     private final int layers;
@@ -71,6 +72,12 @@ public final class Rendering {
         if (info.loadOp() == VK_ATTACHMENT_LOAD_OP_CLEAR && (flags & VK_RENDERING_RESUMING_BIT) == 0) {
             clear(view, aspect, Struct.ints(info.clearValue().address(), ClearValues.WORDS), viewMask);
         }
+        if (info.loadOp() == VK_ATTACHMENT_LOAD_OP_DONT_CARE && (flags & VK_RENDERING_RESUMING_BIT) == 0) {
+            discard(view, aspect, true);
+        }
+        if (info.storeOp() == VK_ATTACHMENT_STORE_OP_DONT_CARE && (flags & VK_RENDERING_SUSPENDING_BIT) == 0) {
+            discard(view, aspect, false);
+        }
         if (info.resolveMode() != VK_RESOLVE_MODE_NONE && (flags & VK_RENDERING_SUSPENDING_BIT) == 0) {
             resolve(view, Handles.optional(info.resolveImageView(), ImageView.class), aspect, info.resolveMode());
         }
@@ -91,6 +98,19 @@ public final class Rendering {
         if (surface != null) {
             clears.add(new TileTasks.ClearTile(
                     ClearValues.of(surface.format(), value), surface, Layers.of(0, layers, mask)));
+        }
+    }
+
+    /** Notes aspects that a load or a store leaves undefined. Only the sanitizer cares, and only for whole surfaces. */
+    void discard(ImageView view, int aspects, boolean atLoad) {
+        for (int rest = aspects & view.format().aspects(); rest != 0 && viewMask == 0; rest &= rest - 1) {
+            Surface surface = view.surface(Integer.lowestOneBit(rest));
+            if (area.x() == 0
+                    && area.y() == 0
+                    && area.width() >= surface.width()
+                    && area.height() >= surface.height()) {
+                (atLoad ? discardedFirst : discardedLast).add(surface.layers(0, layers));
+            }
         }
     }
 
@@ -123,27 +143,40 @@ public final class Rendering {
     }
 
     public Command begin() {
-        return new Begin(new RenderTarget(area, layers, viewMask, colors, depth, stencil), clears, views);
+        return new Begin(
+                new RenderTarget(area, layers, viewMask, colors, depth, stencil), clears, views, discardedFirst);
     }
 
     public Command end() {
-        return new End(resolves);
+        return new End(resolves, discardedLast);
     }
 
-    private record Begin(RenderTarget target, List<TileTask> clears, List<ImageView> views) implements Command {
+    private record Begin(
+            RenderTarget target, List<TileTasks.ClearTile> clears, List<ImageView> views, List<Surface> discarded)
+            implements Command {
         @Override
         public void execute(Execution execution) {
             execution.beginRendering(target, views);
-            for (TileTask clear : clears) {
+            for (Surface surface : discarded) {
+                execution.noteDiscarded(surface);
+            }
+            for (TileTasks.ClearTile clear : clears) {
+                execution.noteWritten(clear.surface());
                 execution.clear(target.area(), clear);
             }
         }
     }
 
-    private record End(List<TileTask> resolves) implements Command {
+    private record End(List<TileTasks.ResolveTile> resolves, List<Surface> discarded) implements Command {
         @Override
         public void execute(Execution execution) {
-            execution.endRendering(resolves);
+            execution.endRendering(List.copyOf(resolves));
+            for (TileTasks.ResolveTile resolve : resolves) {
+                execution.noteWritten(resolve.to());
+            }
+            for (Surface surface : discarded) {
+                execution.noteDiscarded(surface);
+            }
         }
     }
 }

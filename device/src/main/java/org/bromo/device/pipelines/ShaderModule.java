@@ -14,6 +14,7 @@ import org.bromo.device.structs.VkPipelineShaderStageCreateInfo;
 import org.bromo.device.structs.VkShaderModuleCreateInfo;
 import org.bromo.device.structs.VkSpecializationInfo;
 import org.bromo.device.structs.VkSpecializationMapEntry;
+import org.bromo.pipeline.check.Checks;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.ShaderKey;
@@ -42,7 +43,7 @@ public final class ShaderModule extends VulkanObject {
     /** Programs load modules that they use only where a feature exists, so it is the pipeline that gets the refusal. */
     private static @Nullable SpirvModule parseIfSupported(int[] words) {
         try {
-            return SpirvModule.parse(words);
+            return SpirvModule.parse(words, Settings.current().check());
         } catch (SpirvException e) {
             if (e.isUnsupported()) {
                 return null;
@@ -51,7 +52,7 @@ public final class ShaderModule extends VulkanObject {
         }
     }
 
-    static ShaderKey key(VkPipelineShaderStageCreateInfo stage, PipelineLayout layout) {
+    static ShaderKey key(VkPipelineShaderStageCreateInfo stage, PipelineLayout layout, Checks checks) {
         VkShaderModuleCreateInfo code = stage.module() == 0 ? VkShaderModuleCreateInfo.find(stage) : null;
         ShaderModule module = code != null ? new ShaderModule(code) : Handles.get(stage.module(), ShaderModule.class);
         SpirvModule spirv = module.parsed != null ? module.parsed : SpirvModule.parse(module.words);
@@ -60,7 +61,7 @@ public final class ShaderModule extends VulkanObject {
                 spirv.entryPoint(Stage.ofVulkanBit(stage.stage()), Struct.string(stage.pName())),
                 specialization(stage.pSpecializationInfo()),
                 layout.bindings(),
-                new Shader.Options(Settings.current().subgroupSize()));
+                new Shader.Options(Settings.current().subgroupSize(), checks));
     }
 
     private static Specialization specialization(VkSpecializationInfo info) {

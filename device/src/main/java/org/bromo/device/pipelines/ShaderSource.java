@@ -2,9 +2,13 @@ package org.bromo.device.pipelines;
 
 import static org.lwjgl.vulkan.VK13.VK_PIPELINE_COMPILE_REQUIRED;
 
+import org.bromo.device.check.RobustFeatures;
 import org.bromo.device.descriptors.PipelineLayout;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.structs.VkPipelineShaderStageCreateInfo;
+import org.bromo.pipeline.check.Checks;
+import org.bromo.pipeline.check.Robustness;
+import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.ShaderKey;
 import org.jspecify.annotations.Nullable;
@@ -13,16 +17,22 @@ import org.jspecify.annotations.Nullable;
 public final class ShaderSource {
     private final @Nullable PipelineCache cache;
     private final boolean mayCompile;
+    private final @Nullable Robustness robustness;
     private boolean missed;
 
-    public ShaderSource(@Nullable PipelineCache cache, boolean mayCompile) {
+    /** The robustness is the pipeline's, or null if shaders are not checked. */
+    public ShaderSource(@Nullable PipelineCache cache, boolean mayCompile, @Nullable Robustness robustness) {
+        this.robustness = robustness;
         this.cache = cache;
         this.mayCompile = mayCompile;
     }
 
     /** Fails with {@code VK_PIPELINE_COMPILE_REQUIRED} for a shader that it would have to compile and must not. */
     Shader shader(VkPipelineShaderStageCreateInfo stage, PipelineLayout layout) {
-        ShaderKey key = ShaderModule.key(stage, layout);
+        Checks checks = new Checks(
+                robustness == null ? null : RobustFeatures.within(robustness, stage),
+                Settings.current().relaxed());
+        ShaderKey key = ShaderModule.key(stage, layout, checks);
         Shader shader = cache == null ? null : cache.shaders.get(key);
         if (shader != null) {
             return shader;

@@ -6,6 +6,8 @@ import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.Releasable;
 import org.bromo.device.resources.Records;
 import org.bromo.device.sync.Monitor;
+import org.bromo.pipeline.check.Robustness;
+import org.jspecify.annotations.Nullable;
 
 /** A logical device. It is cheap: workers and compiled code belong to the process. */
 public final class Device extends DispatchableObject implements Releasable {
@@ -14,10 +16,12 @@ public final class Device extends DispatchableObject implements Releasable {
     private final Records records = new Records();
     private final Queue queue;
     private final Set<String> extensions;
+    private final @Nullable Robustness robustness;
     private volatile boolean released;
 
-    public Device(long physicalDevice, Set<String> extensions) {
+    public Device(long physicalDevice, Set<String> extensions, @Nullable Robustness robustness) {
         super(physicalDevice);
+        this.robustness = robustness;
         queue = new Queue(physicalDevice, monitor, heap);
         this.extensions = extensions;
     }
@@ -25,6 +29,11 @@ public final class Device extends DispatchableObject implements Releasable {
     /** Whether the application enabled the extension, whose name begins with {@code VK_}. */
     public boolean hasExtension(String name) {
         return extensions.contains(name);
+    }
+
+    /** What its features define, or null if shaders are not checked. */
+    public @Nullable Robustness robustness() {
+        return robustness;
     }
 
     public Monitor monitor() {

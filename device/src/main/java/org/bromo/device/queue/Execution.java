@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import org.bromo.device.check.Checker;
 import org.bromo.device.explain.FrameTracer;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.Allocation;
@@ -13,6 +14,7 @@ import org.bromo.device.memory.Heap;
 import org.bromo.device.resources.Image;
 import org.bromo.device.resources.ImageView;
 import org.bromo.device.sync.Monitor;
+import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.Resources;
 import org.bromo.pipeline.shader.Shader;
@@ -33,6 +35,7 @@ public final class Execution {
     private final Monitor monitor;
     private final Heap heap;
     private final TimeLimit timeLimit;
+    private final @Nullable Checker checker;
     private final Allocation resources = new Allocation((long) BIND_POINTS * Resources.BYTES);
     private final List<Command> afterDraws = new ArrayList<>();
     private final PushedSets[] pushedSets = {new PushedSets(), new PushedSets()};
@@ -48,7 +51,9 @@ public final class Execution {
     private Streams streams = Streams.NONE;
     private boolean skipping;
 
-    Execution(Monitor monitor, Heap heap, TimeLimit timeLimit, @Nullable FrameTracer tracer) {
+    Execution(
+            Monitor monitor, Heap heap, TimeLimit timeLimit, @Nullable FrameTracer tracer, @Nullable Checker checker) {
+        this.checker = checker;
         this.tracer = tracer;
         this.timeLimit = timeLimit;
         this.monitor = monitor;
@@ -122,6 +127,20 @@ public final class Execution {
         return Objects.requireNonNull(renderer);
     }
 
+    /** Tells the sanitizer, if it is on, of texels that are written by something other than a draw. */
+    public void noteWritten(Surface surface) {
+        if (checker != null) {
+            checker.undefined().write(surface);
+        }
+    }
+
+    /** Likewise of texels that become undefined. */
+    public void noteDiscarded(Surface surface) {
+        if (checker != null) {
+            checker.undefined().discard(surface);
+        }
+    }
+
     public void clear(Rect area, TileTask task) {
         renderer().clear(area, task);
         if (tracer != null) {
@@ -133,6 +152,9 @@ public final class Execution {
         if (skipping) {
             return;
         }
+        if (checker != null) {
+            checker.draw(draw, target(), resources(VK_PIPELINE_BIND_POINT_GRAPHICS), labels);
+        }
         if (tracer == null) {
             renderer().draw(draw, resources(VK_PIPELINE_BIND_POINT_GRAPHICS), occlusion, statistics);
         } else {
@@ -142,6 +164,9 @@ public final class Execution {
 
     public void dispatch(Shader shader, int[] base, int[] count) {
         if (!skipping) {
+            if (checker != null) {
+                checker.dispatch(shader, resources(VK_PIPELINE_BIND_POINT_COMPUTE), labels);
+            }
             Dispatch.run(shader, resources(VK_PIPELINE_BIND_POINT_COMPUTE), base, count, statistics);
         }
     }
@@ -222,6 +247,9 @@ public final class Execution {
     public void finish() {
         if (target != null) {
             renderer().flush();
+        }
+        if (checker != null) {
+            checker.flush();
         }
         for (Command command : afterDraws) {
             command.execute(this);

@@ -5,6 +5,7 @@ import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.device.check.Checker;
 import org.bromo.device.explain.FrameTracer;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.Faults;
@@ -12,6 +13,7 @@ import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.Releasable;
 import org.bromo.device.sync.Monitor;
 import org.bromo.device.sync.TimePoint;
+import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.run.Routine;
 import org.bromo.pipeline.run.Watch;
 import org.bromo.pipeline.trace.TraceRequest;
@@ -22,6 +24,7 @@ public final class Queue extends DispatchableObject {
     private final Monitor monitor;
     private final Heap heap;
     private final Watch watch = new Watch();
+    private final @Nullable Checker checker = Settings.current().check() ? new Checker(this) : null;
     private final @Nullable FrameTracer tracer;
 
     /** Guarded by the monitor. The first entry is the one that is running. */
@@ -73,6 +76,9 @@ public final class Queue extends DispatchableObject {
 
     @Override
     public void destroy() {
+        if (checker != null) {
+            checker.close();
+        }
         synchronized (monitor) {
             closed = true;
             // A program that left work waiting for a signal that will never come must not hang here.
@@ -96,7 +102,7 @@ public final class Queue extends DispatchableObject {
 
     private final class Runner extends Thread implements Watch.Keeper {
         private final TimeLimit timeLimit = new TimeLimit(watch);
-        private final Execution execution = new Execution(monitor, heap, timeLimit, tracer);
+        private final Execution execution = new Execution(monitor, heap, timeLimit, tracer, checker);
 
         Runner() {
             super(null, null, "bromo-queue", Routine.STACK_BYTES, false);
@@ -125,6 +131,7 @@ public final class Queue extends DispatchableObject {
         /** The message comes first, since the program may exit as soon as it learns of the loss. */
         private void lose(Throwable fault) {
             try {
+                endChecks();
                 if (!(fault instanceof Watch.StoppedException stop)) {
                     tell(Faults.describe(fault));
                 } else if (!monitor.isLost()) {
@@ -163,6 +170,13 @@ public final class Queue extends DispatchableObject {
                 }
             }
             execution.finish();
+            endChecks();
+        }
+
+        private void endChecks() {
+            if (checker != null) {
+                checker.endSubmission();
+            }
         }
 
         /** One critical section, so that a program that sees its fence also finds the queue idle. */

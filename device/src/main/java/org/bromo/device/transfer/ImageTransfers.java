@@ -25,6 +25,7 @@ public final class ImageTransfers {
         @Override
         public void execute(Execution execution) {
             Copy.copy(from, to);
+            execution.noteWritten(to);
         }
     }
 
@@ -32,6 +33,7 @@ public final class ImageTransfers {
         @Override
         public void execute(Execution execution) {
             value.fill(surface);
+            execution.noteWritten(surface);
         }
     }
 
@@ -39,6 +41,7 @@ public final class ImageTransfers {
         @Override
         public void execute(Execution execution) {
             Resolve.resolve(from, to, colorResolveMode(from.format()));
+            execution.noteWritten(to);
         }
     }
 
@@ -47,6 +50,7 @@ public final class ImageTransfers {
         @Override
         public void execute(Execution execution) {
             Blit.blit(from, fromBox, to, toBox, linear);
+            execution.noteWritten(to);
         }
     }
 }

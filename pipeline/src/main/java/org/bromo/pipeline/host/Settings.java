@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param vectorBits the width of fused loops, or 0 for the CPU's own
  * @param timeoutNanos how long a submission may run, or 0 for any time
+ * @param check whether shaders are checked, and may print
+ * @param relaxed whether results with {@code RelaxedPrecision} are rounded to half floats
  */
-public record Settings(Jit jit, int vectorBits, int threads, int subgroupSize, long timeoutNanos) {
+public record Settings(
+        Jit jit, int vectorBits, int threads, int subgroupSize, long timeoutNanos, boolean check, boolean relaxed) {
     public static final int MAX_THREADS = 256;
 
     private static @Nullable Settings current;
@@ -52,7 +55,9 @@ public record Settings(Jit jit, int vectorBits, int threads, int subgroupSize, l
                 Integer.parseInt(bits),
                 threads(environment),
                 Integer.parseInt(subgroup),
-                timeoutNanos(environment));
+                timeoutNanos(environment),
+                choice(environment, "BROMO_CHECK", List.of("0", "1"), "0").equals("1"),
+                choice(environment, "BROMO_RELAXED", List.of("16", "32"), "32").equals("16"));
     }
 
     private static String choice(Map<String, String> environment, String name, List<String> allowed, String unset) {

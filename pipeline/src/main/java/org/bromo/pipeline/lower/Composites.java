@@ -55,21 +55,34 @@ final class Composites {
             }
             return new Part(type, (int) first);
         }
+
+        Value[] replace(Value[] whole, Value[] with) {
+            Value[] result = whole.clone();
+            System.arraycopy(with, 0, result, first, type.size());
+            return result;
+        }
     }
 
     static Value[] extract(Lowering l, Instruction instruction) {
-        Value[] whole = l.scalars(instruction.word(3));
+        return extract(l, instruction, l.scalars(instruction.word(3)));
+    }
+
+    /** From any row that is laid out as the operand is. */
+    static Value[] extract(Lowering l, Instruction instruction, Value[] whole) {
         Part part = Part.of(l.typeOf(instruction.word(3)), instruction, 4);
         l.type(instruction.type).accept(part.type);
         return Arrays.copyOfRange(whole, part.first, part.first + part.type.size());
     }
 
     static Value[] insert(Lowering l, Instruction instruction) {
-        Value[] result =
-                l.scalars(instruction.word(4), l.type(instruction.type)).clone();
+        Value[] whole = l.scalars(instruction.word(4), l.type(instruction.type));
         Part part = Part.of(l.typeOf(instruction.word(4)), instruction, 5);
-        System.arraycopy(l.scalars(instruction.word(3), part.type), 0, result, part.first, part.type.size());
-        return result;
+        return part.replace(whole, l.scalars(instruction.word(3), part.type));
+    }
+
+    /** With any rows that are laid out as the operands are. */
+    static Value[] insert(Lowering l, Instruction instruction, Value[] whole, Value[] inserted) {
+        return Part.of(l.typeOf(instruction.word(4)), instruction, 5).replace(whole, inserted);
     }
 
     static Value[] shuffle(Lowering l, Instruction instruction) {

@@ -29,7 +29,7 @@ final class DescriptorPointer extends Pointer {
     private final Memory set;
 
     /** Of the first descriptor that it points to. */
-    private final Value index;
+    final Value index;
 
     private DescriptorPointer(
             Lowering l, DataType type, Instruction variable, Bindings.Binding binding, Memory set, Value index) {
@@ -60,13 +60,19 @@ final class DescriptorPointer extends Pointer {
         if (!Resource.is(variable)) {
             throw SpirvException.unsupported("variables of storage class " + Integer.toUnsignedString(storage));
         }
+        return of(l, bindings, variable).resolved();
+    }
+
+    /** Points to a resource's descriptors, also where it is one buffer. */
+    static DescriptorPointer of(Lowering l, Bindings bindings, Instruction variable) {
+        Builder b = l.b;
         Resource resource = Resource.of(l.module, variable);
         Bindings.Binding binding = bindings.find(resource.set(), resource.binding());
         if (binding == null || binding.set() >= Resources.MAX_SETS) {
             binding = new Bindings.Binding(0, 0, 0, 0, -1);
         }
         Memory set = Range.read(b, Space.CONSTANT, resources(b), b.i32(Resources.SETS + binding.set() * Range.BYTES));
-        return new DescriptorPointer(l, type, variable, binding, set, b.i32(0)).resolved();
+        return new DescriptorPointer(l, l.pointee(l.type(variable.type)), variable, binding, set, b.i32(0));
     }
 
     private static Pointer block(Lowering l, DataType type, Memory memory, boolean coherent) {
@@ -119,7 +125,14 @@ final class DescriptorPointer extends Pointer {
         return (readOnly || nothingChanges) && !shared ? Space.CONSTANT : Space.GLOBAL;
     }
 
-    private Value field(Type fieldType, int field) {
+    /** How many descriptors its binding has in the set that is bound. */
+    Value available() {
+        Value first = b.i32(binding.offset());
+        Value inSet = b.udiv(b.sub(b.umax(set.limit(), first), first), b.i32(Descriptor.BYTES));
+        return b.umin(inSet, b.i32(binding.count()));
+    }
+
+    Value field(Type fieldType, int field) {
         Value offset = b.add(b.mul(index, Descriptor.BYTES), binding.offset() + field);
         Value exists = b.ult(index, b.i32(binding.count()));
         return b.load(fieldType, set, b.select(exists, offset, b.i32(Place.FAR)));
@@ -127,13 +140,17 @@ final class DescriptorPointer extends Pointer {
 
     @Override
     Pointer element(Value element) {
+        return at(element).resolved();
+    }
+
+    DescriptorPointer at(Value element) {
         type.require(Kind.ARRAY);
         long descriptors = 1;
         for (DataType inner = type.part(0); inner.kind == Kind.ARRAY; inner = inner.part(0)) {
             descriptors = Math.min(descriptors * inner.length, Place.FAR);
         }
         Value first = b.mul(Numbers.atMost(b, element, binding.count() / descriptors + 1), b.i32((int) descriptors));
-        return new DescriptorPointer(l, type.part(0), variable, binding, set, b.add(index, first)).resolved();
+        return new DescriptorPointer(l, type.part(0), variable, binding, set, b.add(index, first));
     }
 
     @Override

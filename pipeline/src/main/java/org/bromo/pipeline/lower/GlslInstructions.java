@@ -48,7 +48,7 @@ final class GlslInstructions {
         };
     }
 
-    private static int arity(Glsl function) {
+    static int arity(Glsl function) {
         return switch (function) {
             case F_CLAMP, N_CLAMP, S_CLAMP, U_CLAMP, F_MIX, SMOOTH_STEP, FMA -> 3;
             case F_MIN, N_MIN, S_MIN, U_MIN, F_MAX, N_MAX, S_MAX, U_MAX, ATAN2, POW, STEP -> 2;

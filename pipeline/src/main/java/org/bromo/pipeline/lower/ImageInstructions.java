@@ -49,6 +49,9 @@ final class ImageInstructions {
                 };
         boolean arrayed = isAttachment || (image.word(5) != 0 && shape != Shape.VOLUME);
         images = new Images(b, new ImageType(shape, arrayed, texel.kind == Kind.FLOAT ? Type.F32 : Type.I32), view);
+        if (l.sanitizer != null) {
+            l.sanitizer.images.decoded(images);
+        }
     }
 
     private static ImageInstructions on(Lowering l, Instruction instruction, int word) {
@@ -98,6 +101,7 @@ final class ImageInstructions {
                 new ImageInstructions(l, instruction, variable.type.require(Kind.IMAGE), variable.load(false)[0]);
         ImageOperands operands = new ImageOperands(image.integers(instruction.word(4)));
         operands.sample = l.unsigned(instruction.word(5));
+        image.addressed(operands);
         Images.Pointer texel = image.images.pointer(operands, type.scalar().bytes());
         return new TexelPointer(l, type, new Place.Address(texel.memory(), texel.offset()));
     }
@@ -187,7 +191,16 @@ final class ImageInstructions {
         }
         operands.isVolatile = instruction.opcode == SpvOpImageRead
                 && ((mask & VISIBLE) != 0 || l.analysis.variables().isCoherentImage(instruction.word(3)));
+        if (!filtered) {
+            addressed(operands);
+        }
         return operands;
+    }
+
+    private void addressed(ImageOperands operands) {
+        if (l.sanitizer != null) {
+            l.sanitizer.images.addressed(operands);
+        }
     }
 
     private List<Value> floats(int id) {

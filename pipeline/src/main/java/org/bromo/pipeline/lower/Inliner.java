@@ -68,6 +68,9 @@ final class Inliner {
             }
             for (Instruction variable : l.analysis.lifetimes().endingAt(function, at)) {
                 l.storage().retire(variable);
+                if (l.sanitizer != null) {
+                    l.sanitizer.trails.retire(variable);
+                }
             }
         }
         if (call != null && (returns > 1 || !returned)) {
@@ -152,6 +155,9 @@ final class Inliner {
         for (int i = 0; i < value.length; i++) {
             b.set(variables[i], value[i]);
         }
+        if (l.sanitizer != null) {
+            l.sanitizer.shadows.send(join, id);
+        }
     }
 
     private void receive(Instruction join) {
@@ -161,6 +167,9 @@ final class Inliner {
             value[i] = b.get(variables[i]);
         }
         l.define(join.result, value);
+        if (l.sanitizer != null) {
+            l.sanitizer.shadows.receive(join);
+        }
     }
 
     private void retirePhis(Block block) {
@@ -171,6 +180,9 @@ final class Inliner {
 
     private void retire(Instruction join) {
         RegisterPointer.retire(merged.remove(join.result));
+        if (l.sanitizer != null) {
+            l.sanitizer.shadows.retire(join);
+        }
     }
 
     private void code(Block block) {

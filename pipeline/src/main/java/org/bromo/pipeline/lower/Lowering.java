@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.bromo.pipeline.analysis.Analysis;
+import org.bromo.pipeline.check.Checks;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
@@ -47,6 +48,10 @@ public final class Lowering {
     @Nullable
     Tracing tracing;
 
+    /** Null unless the shader is checked. It is among the instruments, and must know more than they are told. */
+    @Nullable
+    Sanitizer sanitizer;
+
     private final Specialization specialization;
 
     /** For each ID, a {@link DataType}, a {@link Pointer} or an array of scalars that nobody changes. */
@@ -71,7 +76,7 @@ public final class Lowering {
     /** Throws {@link SpirvException}. The name shows in stack traces and profiles. */
     public static Lowered lower(
             Analysis analysis, Specialization specialization, Bindings bindings, int subgroupSize, String name) {
-        return lower(analysis, specialization, bindings, subgroupSize, name, NO_PIXEL);
+        return lower(analysis, specialization, bindings, subgroupSize, name, Checks.NONE, NO_PIXEL);
     }
 
     /** @param tracedPixel where a fragment shader records what it does: x, and above that y; or {@link #NO_PIXEL} */
@@ -81,17 +86,25 @@ public final class Lowering {
             Bindings bindings,
             int subgroupSize,
             String name,
+            Checks checks,
             int tracedPixel) {
         Stage stage = analysis.entry().stage();
         if (stage == Stage.TESSELLATION_CONTROL || stage == Stage.TESSELLATION_EVALUATION) {
             throw SpirvException.unsupported(stage + " shaders");
         }
-        return new Lowering(analysis, specialization, subgroupSize, name).run(bindings, tracedPixel);
+        return new Lowering(analysis, specialization, subgroupSize, name).run(bindings, checks, tracedPixel);
     }
 
-    private Lowered run(Bindings bindings, int tracedPixel) {
+    private Lowered run(Bindings bindings, Checks checks, int tracedPixel) {
         Storage places = new Storage(this);
         storage = places;
+        if (checks.relaxes()) {
+            instruments.addFirst(new RelaxedPrecision(this));
+        }
+        if (checks.robustness() != null) {
+            sanitizer = new Sanitizer(this, checks.robustness(), bindings);
+            instruments.add(sanitizer);
+        }
         Inputs inputs = new Inputs(this, places.batch);
         Outputs outputs = new Outputs(this);
         for (Instruction variable : analysis.variables().globals()) {
@@ -105,6 +118,9 @@ public final class Lowering {
                             case SpvStorageClassPrivate, SpvStorageClassWorkgroup -> places.declare(variable);
                             default -> DescriptorPointer.declare(this, bindings, variable);
                         });
+                if (sanitizer != null) {
+                    sanitizer.after(variable);
+                }
             } catch (SpirvException e) {
                 throw variable.locate(e);
             }
@@ -116,6 +132,9 @@ public final class Lowering {
             tracing.begin();
         }
         new Inliner(this).run(analysis.entry().function());
+        if (sanitizer != null && emission == null) {
+            CheckedOutputs.check(sanitizer);
+        }
         b.setLine(null);
         if (tracing != null) {
             tracing.end();
@@ -128,7 +147,7 @@ public final class Lowering {
                 analysis.entry().mode(SpvExecutionModeXfb) == null ? List.of() : FeedbackLayouts.of(this);
         return new Lowered(
                 b.finish(),
-                places.batch,
+                sanitizer == null ? places.batch : sanitizer.memory.batch(),
                 places.tables(),
                 inputs.varyings(),
                 inputs.reinterpolated(),
@@ -213,6 +232,9 @@ public final class Lowering {
             define(id, pointer);
         } else {
             define(id, scalars(original, typeOf(id)));
+        }
+        if (sanitizer != null) {
+            sanitizer.aliased(id, original);
         }
     }
 

@@ -36,7 +36,7 @@ final class Matrices {
         return Numbers.narrow(b, left, result);
     }
 
-    private static Value[] transpose(Value[] matrix, int rows) {
+    static Value[] transpose(Value[] matrix, int rows) {
         int columns = matrix.length / rows;
         Value[] result = new Value[matrix.length];
         for (int i = 0; i < result.length; i++) {

@@ -54,7 +54,7 @@ final class MemoryPointer extends Pointer {
     }
 
     /** Larger arrays are cleared in a loop. */
-    private static final int MOST_CLEARED_AT_ONCE = 32;
+    static final int MOST_CLEARED_AT_ONCE = 32;
 
     final Place place;
     final Layout layout;

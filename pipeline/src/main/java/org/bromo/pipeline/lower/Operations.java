@@ -16,6 +16,8 @@ final class Operations {
         switch (opcode) {
             // Like a constant, it is made where it is used. One that is not may have a type of no size.
             case SpvOpUndef -> {}
+            // Only a checked shader prints.
+            case Grammar.OP_PRINT -> {}
             case SpvOpVariable -> l.define(instruction.result, l.storage().declare(instruction));
             case SpvOpAccessChain, SpvOpInBoundsAccessChain, SpvOpPtrAccessChain ->
                 l.define(instruction.result, Accesses.chain(l, instruction));

@@ -68,6 +68,11 @@ final class Storage {
         return List.copyOf(tables);
     }
 
+    /** Of a variable in shared memory. */
+    int offset(Instruction variable) {
+        return offsets.getOrDefault(variable.result, 0L).intValue();
+    }
+
     /** Whether shared memory has an explicit layout, in which all its variables alias. */
     boolean hasSharedBlocks() {
         return hasSharedBlocks;
@@ -92,7 +97,7 @@ final class Storage {
     }
 
     /** The bytes up to the end of the last scalar of an explicit layout, or more than the limit. */
-    private long extent(DataType type, Layout layout) {
+    long extent(DataType type, Layout layout) {
         l.spend(1);
         if (!type.isComposite()) {
             return type.width() / 8;

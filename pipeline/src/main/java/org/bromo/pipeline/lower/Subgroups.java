@@ -8,6 +8,7 @@ import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
+import org.jspecify.annotations.Nullable;
 
 /** One subgroup operation, built from shuffles and ballots. A lane that is not active gives zero, or the identity. */
 final class Subgroups {
@@ -17,7 +18,7 @@ final class Subgroups {
     private final int size;
 
     /** The word of the first operand after the scope, which the older KHR instructions lack. */
-    private final int first;
+    final int first;
 
     Subgroups(Lowering l, Instruction instruction) {
         this.l = l;
@@ -61,21 +62,29 @@ final class Subgroups {
         if (opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformLogicalXor) {
             return SubgroupArithmetic.lower(l, instruction);
         }
-        return switch (opcode) {
-            case SpvOpGroupNonUniformBallot, SpvOpSubgroupBallotKHR -> words(b, b.ballot(predicate(), size));
-            case SpvOpGroupNonUniformBroadcastFirst, SpvOpSubgroupFirstInvocationKHR -> shuffle(firstActive());
-            case SpvOpGroupNonUniformBroadcast, SpvOpGroupNonUniformShuffle, SpvOpSubgroupReadInvocationKHR ->
-                shuffle(second());
-            case SpvOpGroupNonUniformShuffleXor -> shuffle(b.xor(lane(l), second()));
-            case SpvOpGroupNonUniformShuffleUp -> shuffle(b.sub(lane(l), second()));
-            case SpvOpGroupNonUniformShuffleDown -> shuffle(b.add(lane(l), second()));
+        if (opcode == SpvOpGroupNonUniformBallot || opcode == SpvOpSubgroupBallotKHR) {
+            return words(b, b.ballot(predicate(), size));
+        }
+        Value source = source();
+        return source != null ? shuffle(source) : new Value[] {scalar(opcode)};
+    }
+
+    /** The lane that it takes a value from, or null if it is no kind of shuffle. */
+    @Nullable
+    Value source() {
+        return switch (instruction.opcode) {
+            case SpvOpGroupNonUniformBroadcastFirst, SpvOpSubgroupFirstInvocationKHR -> firstActive();
+            case SpvOpGroupNonUniformBroadcast, SpvOpGroupNonUniformShuffle, SpvOpSubgroupReadInvocationKHR -> second();
+            case SpvOpGroupNonUniformShuffleXor -> b.xor(lane(l), second());
+            case SpvOpGroupNonUniformShuffleUp -> b.sub(lane(l), second());
+            case SpvOpGroupNonUniformShuffleDown -> b.add(lane(l), second());
             case SpvOpGroupNonUniformRotateKHR -> {
                 int cluster = instruction.length > 6 ? (int) l.constant(instruction.word(6)) : size;
-                yield shuffle(inCluster(b.add(lane(l), second()), cluster));
+                yield inCluster(b.add(lane(l), second()), cluster);
             }
-            case SpvOpGroupNonUniformQuadBroadcast -> shuffle(inCluster(second(), 4));
-            case SpvOpGroupNonUniformQuadSwap -> shuffle(b.xor(lane(l), b.add(second(), 1)));
-            default -> new Value[] {scalar(opcode)};
+            case SpvOpGroupNonUniformQuadBroadcast -> inCluster(second(), 4);
+            case SpvOpGroupNonUniformQuadSwap -> b.xor(lane(l), b.add(second(), 1));
+            default -> null;
         };
     }
 

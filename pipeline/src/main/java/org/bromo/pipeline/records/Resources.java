@@ -23,10 +23,13 @@ public final class Resources {
      */
     public static final int ALLOCATIONS = DYNAMIC_OFFSETS + MAX_DYNAMIC_OFFSETS * 4;
 
-    /** A long that tells this draw or dispatch from all others. Only a shader with probes reads it. */
+    /** An int that tells this draw or dispatch from all others. Only a shader with probes reads it. */
     public static final int COMMAND = ALLOCATIONS + Range.BYTES;
 
-    public static final int BYTES = COMMAND + Long.BYTES;
+    /** The fields of {@link org.bromo.pipeline.check.Facts}, which only a checked shader reads. */
+    public static final int CHECK_FACTS = COMMAND + Long.BYTES;
+
+    public static final int BYTES = CHECK_FACTS + 144;
 
     private Resources() {}
 }

@@ -1,6 +1,7 @@
 package org.bromo.pipeline.run;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Port;
@@ -21,14 +22,52 @@ public final class Probe implements PlainCallee {
         void see(View values, int lane);
     }
 
+    /** What a probe calls once for a batch, for work that compares lanes or must be quick. */
+    public interface BatchListener {
+        /** It may be called for a batch in which no lane reaches the probe. */
+        void see(View values);
+    }
+
     /** The values that were given to {@link #insert}, by their index. */
     public static final class View {
         private final Frame frame;
         private final List<Port> ports;
 
-        private View(Frame frame, List<Port> ports) {
+        private final Lanes blocks;
+
+        private View(Frame frame, List<Port> ports, Lanes blocks) {
+            this.blocks = blocks;
             this.frame = frame;
             this.ports = ports;
+        }
+
+        /** The lanes that reach the probe, in order. */
+        public int[] lanes() {
+            int[] mask = mask();
+            int[] lanes = new int[blocks.count()];
+            int count = 0;
+            for (int range = 0, used = blocks.ranges(); range < used; range += 2) {
+                for (int lane = blocks.bounds[range]; lane < blocks.bounds[range + 1]; lane++) {
+                    lanes[count] = lane;
+                    count -= mask[lane];
+                }
+            }
+            return count == lanes.length ? lanes : Arrays.copyOf(lanes, count);
+        }
+
+        /** The blocks that hold those lanes. */
+        public Lanes blocks() {
+            return blocks;
+        }
+
+        /** Within the blocks, not zero for those lanes. */
+        public int[] mask() {
+            return frame.ints[Port.ACTIVE.number()];
+        }
+
+        /** All lanes of an {@code I32} or a {@code BOOL}. */
+        public int[] ints(int index) {
+            return frame.ints[index + 1];
         }
 
         /** The bits of a value of any type, 32-bit ones sign-extended. */
@@ -44,9 +83,9 @@ public final class Probe implements PlainCallee {
     }
 
     private final List<Port> inputs = new ArrayList<>();
-    private final Listener listener;
+    private final BatchListener listener;
 
-    private Probe(List<Value> values, Listener listener) {
+    private Probe(List<Value> values, BatchListener listener) {
         this.listener = listener;
         for (Value value : values) {
             inputs.add(Port.varying("shown", value.type, inputs.size() + 1));
@@ -55,6 +94,14 @@ public final class Probe implements PlainCallee {
 
     /** Shows the values of the lanes that are here and meet a condition. A batch without such a lane pays one test. */
     public static void insert(Builder b, Value condition, List<Value> values, Listener listener) {
+        insertForBatch(b, condition, values, view -> {
+            for (int lane : view.lanes()) {
+                listener.see(view, lane);
+            }
+        });
+    }
+
+    public static void insertForBatch(Builder b, Value condition, List<Value> values, BatchListener listener) {
         if (!condition.is(0)) {
             b.beginIf(condition);
             b.call(new Probe(values, listener), true, b.i64(0), b.i64(0), values);
@@ -64,15 +111,7 @@ public final class Probe implements PlainCallee {
 
     @Override
     public void run(Frame frame, Lanes lanes, int wanted) {
-        View view = new View(frame, inputs);
-        int[] active = frame.ints[Port.ACTIVE.number()];
-        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
-            for (int lane = lanes.bounds[range]; lane < lanes.bounds[range + 1]; lane++) {
-                if (active[lane] != 0) {
-                    listener.see(view, lane);
-                }
-            }
-        }
+        listener.see(new View(frame, inputs, lanes));
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.bromo.pipeline.sampling;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
@@ -103,6 +104,36 @@ public final class Images {
             size.add(type.shape() == Shape.CUBE ? b.udiv(layers, b.i32(Cube.FACES)) : layers);
         }
         return size;
+    }
+
+    /** The coordinates of the texel that a fetch, a read or a write names, with the layer last. */
+    public List<Value> position(ImageOperands operands) {
+        Map<Argument, Value> arguments = unfiltered(operands);
+        return axes(arguments).stream()
+                .map(axis -> Objects.requireNonNull(arguments.get(Argument.X.plus(axis))))
+                .toList();
+    }
+
+    /** What each part of that {@link #position} must stay below. */
+    public List<Value> extent(ImageOperands operands) {
+        Map<Argument, Value> arguments = unfiltered(operands);
+        View record = new View(b, view, Space.CONSTANT);
+        Value level = arguments.getOrDefault(Argument.LEVEL, b.i32(0));
+        return axes(arguments).stream().map(axis -> record.size(level, axis)).toList();
+    }
+
+    private static List<Integer> axes(Map<Argument, Value> arguments) {
+        return List.of(0, 1, 2).stream()
+                .filter(axis -> arguments.containsKey(Argument.X.plus(axis)))
+                .toList();
+    }
+
+    public Value view() {
+        return view;
+    }
+
+    public Memory texels() {
+        return new View(b, view, Space.CONSTANT).texels();
     }
 
     public Value levels() {

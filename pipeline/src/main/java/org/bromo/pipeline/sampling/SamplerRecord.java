@@ -3,6 +3,9 @@ package org.bromo.pipeline.sampling;
 import static org.lwjgl.vulkan.VK10.*;
 
 import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 
 /**
  * The native record of a sampler; all zero is a null one. Set the fields, which are those of {@code
@@ -59,6 +62,11 @@ public final class SamplerRecord {
             Native.putInt(record + BORDER + 4L * i, border(i));
         }
         Native.putLong(record + KEY, SamplerState.of(this).bits());
+    }
+
+    /** Whether the record at an address is that of no sampler: a written one has an anisotropy of at least 1. */
+    public static Value isCleared(Builder b, Value address) {
+        return b.eq(b.load(Type.I32, View.record(b, address, BYTES), ANISOTROPY), b.i32(0));
     }
 
     private int border(int channel) {

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Objects;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.analysis.ShaderProperties;
+import org.bromo.pipeline.check.Checks;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.lower.Batch;
 import org.bromo.pipeline.lower.Lowered;
@@ -26,13 +27,18 @@ import org.jspecify.annotations.Nullable;
 /** One stage of a pipeline, compiled. Equal stages of different pipelines share one, and so its warm code. */
 public final class Shader {
     /** What the device chooses for a stage. */
-    public record Options(int subgroupSize, int tracedPixel) {
+    public record Options(int subgroupSize, Checks checks, int tracedPixel) {
         public Options(int subgroupSize) {
-            this(subgroupSize, Lowering.NO_PIXEL);
+            this(subgroupSize, Checks.NONE);
         }
 
+        public Options(int subgroupSize, Checks checks) {
+            this(subgroupSize, checks, Lowering.NO_PIXEL);
+        }
+
+        /** A trace runs fragments a second time, so it reports no findings. */
         Options tracing(int pixel) {
-            return new Options(subgroupSize, pixel);
+            return new Options(subgroupSize, new Checks(null, checks.relaxes()), pixel);
         }
     }
 
@@ -47,6 +53,7 @@ public final class Shader {
     private final @Nullable GeometryLayout geometry;
     private final List<FeedbackLayout> feedback;
     private final int subgroupSize;
+    private final Checks checks;
     private final long tables;
     private final Footprint footprint;
     private final @Nullable DeepCompiler manyDrawsSource;
@@ -60,7 +67,9 @@ public final class Shader {
         name = name(analysis.entry());
         properties = analysis.properties();
         subgroupSize = options.subgroupSize();
-        Lowered lowered = Lowering.lower(analysis, specialization, bindings, subgroupSize, name, options.tracedPixel());
+        checks = options.checks();
+        Lowered lowered =
+                Lowering.lower(analysis, specialization, bindings, subgroupSize, name, checks, options.tracedPixel());
         routine = Routine.compile(lowered.program(), target);
         batch = lowered.batch();
         clipDistances = lowered.clipDistances();
@@ -127,6 +136,10 @@ public final class Shader {
     /** The caller zeroes private and shared memory for each batch. */
     public Routine routine() {
         return routine;
+    }
+
+    public Checks checks() {
+        return checks;
     }
 
     public Footprint footprint() {

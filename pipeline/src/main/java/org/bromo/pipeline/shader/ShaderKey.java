@@ -39,7 +39,12 @@ public final class ShaderKey {
         this.specialization = specialization;
         this.bindings = bindings;
         this.options = options;
-        Collections.addAll(rest, entry.stage(), entry.name(), options.subgroupSize());
+        Collections.addAll(
+                rest,
+                entry.stage(),
+                entry.name(),
+                options.subgroupSize(),
+                options.checks().key());
         for (int id : module.specializationIds()) {
             rest.add(specialization.values().get(id));
         }

@@ -12,11 +12,13 @@ import java.util.List;
 final class DebugInformation {
     private DebugInformation() {}
 
-    static List<Instruction> strip(List<Instruction> instructions, InstructionSets sets) {
+    static List<Instruction> strip(List<Instruction> instructions, InstructionSets sets, boolean keepsPrints) {
         List<Instruction> kept = new ArrayList<>(instructions.size());
         for (Instruction instruction : instructions) {
             if (!describes(instruction.opcode) && !sets.isDescriptive(instruction)) {
                 kept.add(instruction);
+            } else if (keepsPrints && sets.isPrint(instruction)) {
+                kept.add(new Instruction(instruction, Grammar.OP_PRINT));
             }
         }
         return kept;

@@ -17,6 +17,7 @@ public final class Decorations {
     private final Definitions definitions;
     private final Map<Long, Entry> entries = new HashMap<>();
     private final BitSet decorated = new BitSet();
+    private final BitSet relaxed = new BitSet();
     private boolean hasCoherent;
 
     Decorations(Definitions definitions) {
@@ -47,11 +48,14 @@ public final class Decorations {
             entries.put(key(id, member), new Entry(kind, value, entries.get(key(id, member))));
             decorated.set(id);
             hasCoherent |= kind == SpvDecorationCoherent || kind == SpvDecorationVolatile;
+        } else if (kind == SpvDecorationRelaxedPrecision && member == SELF && id > 0 && id < definitions.bound()) {
+            relaxed.set(id);
         }
     }
 
     private static boolean matters(int kind) {
-        return kind > SpvDecorationRelaxedPrecision && kind <= SpvDecorationInputAttachmentIndex;
+        return (kind > SpvDecorationRelaxedPrecision && kind <= SpvDecorationInputAttachmentIndex)
+                || kind == SpvDecorationNonUniform;
     }
 
     private static long key(int id, int member) {
@@ -77,6 +81,15 @@ public final class Decorations {
     /** Whether it is coherent or volatile, so that each read must see what other invocations wrote. */
     public boolean isCoherent(int id, int member) {
         return hasCoherent && (has(id, member, SpvDecorationCoherent) || has(id, member, SpvDecorationVolatile));
+    }
+
+    /** Some shaders decorate every result so, which is why it is kept apart from the rest. */
+    public boolean isRelaxed(int id) {
+        return relaxed.get(id);
+    }
+
+    public boolean isNonUniform(int id) {
+        return has(id, SpvDecorationNonUniform);
     }
 
     /** Whether anything in the module is coherent or volatile. */

@@ -7,6 +7,9 @@ public final class Grammar {
     /** LWJGL has no constant for it. */
     static final int OP_ENTRY_POINT = 15;
 
+    /** What a {@code DebugPrintf} that is kept becomes. No module can hold this opcode. Word 5 names the format. */
+    public static final int OP_PRINT = 1 << 16;
+
     private Grammar() {}
 
     /** The word that holds the result's ID: 2 after a type, 1 without one, or 0 if there is no result. */
@@ -104,6 +107,7 @@ public final class Grammar {
             case SpvOpSDotAccSat, SpvOpUDotAccSat, SpvOpSUDotAccSat -> index <= 5;
             case SpvOpVariable, SpvOpFunctionCall -> index >= 4;
             case SpvOpExtInst -> index >= 5;
+            case OP_PRINT -> index >= 6;
             case SpvOpPhi -> index % 2 == 1;
             case SpvOpGroupNonUniformBallotBitCount -> index != 4;
             default -> index != imageOperandsWord(opcode);

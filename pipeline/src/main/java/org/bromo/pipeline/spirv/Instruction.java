@@ -48,6 +48,17 @@ public final class Instruction {
         result = outer.result;
     }
 
+    /** The same words under another opcode, without a result. */
+    Instruction(Instruction original, int opcode) {
+        words = original.words;
+        start = original.start;
+        this.opcode = opcode;
+        length = original.length;
+        type = 0;
+        result = 0;
+        line = original.line;
+    }
+
     /** What an {@code OpSpecConstantOp} computes, as the ordinary instruction. */
     public Instruction operation() {
         return new Instruction(this);
@@ -72,6 +83,15 @@ public final class Instruction {
 
     /** The literal string that begins at a word. */
     public String string(int index) {
+        return literal(index, '?');
+    }
+
+    /** As {@link #string}, with a blank for each line break or other control character. */
+    public String text(int index) {
+        return literal(index, ' ');
+    }
+
+    private String literal(int index, char control) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         for (int i = 0; ; i++) {
             int next = (word(index + i / 4) >>> (8 * (i % 4))) & 0xff;
@@ -79,7 +99,7 @@ public final class Instruction {
                 return bytes.toString(StandardCharsets.UTF_8);
             }
             // Strings end up in messages, each of which is one line.
-            bytes.write(next < ' ' || next == 0x7f ? '?' : next);
+            bytes.write(next < ' ' || next == 0x7f ? control : next);
         }
     }
 

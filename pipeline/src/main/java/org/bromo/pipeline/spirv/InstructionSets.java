@@ -10,6 +10,7 @@ final class InstructionSets {
     private final BitSet glsl = new BitSet();
     private final BitSet descriptive = new BitSet();
     private final BitSet shaderDebugInfo = new BitSet();
+    private final BitSet printf = new BitSet();
 
     void add(Instruction instruction) {
         String name = instruction.string(2);
@@ -17,6 +18,7 @@ final class InstructionSets {
             glsl.set(instruction.result);
         } else if (name.startsWith("NonSemantic.") || name.equals("OpenCL.DebugInfo.100") || name.equals("DebugInfo")) {
             descriptive.set(instruction.result);
+            printf.set(instruction.result, name.equals("NonSemantic.DebugPrintf"));
             shaderDebugInfo.set(instruction.result, name.startsWith("NonSemantic.Shader.DebugInfo."));
         } else {
             throw SpirvException.unsupported("the instruction set " + name);
@@ -33,6 +35,10 @@ final class InstructionSets {
 
     boolean isShaderDebugInfo(Instruction instruction) {
         return belongs(instruction, shaderDebugInfo);
+    }
+
+    boolean isPrint(Instruction instruction) {
+        return belongs(instruction, printf);
     }
 
     private static boolean belongs(Instruction instruction, BitSet sets) {

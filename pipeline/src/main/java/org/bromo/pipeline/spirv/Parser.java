@@ -31,14 +31,16 @@ final class Parser {
     /** For each type and constant so far, 1 more than the depth of its deepest operand. */
     private final short[] depths;
 
-    Parser(int[] words) {
+    Parser(int[] words, boolean keepsPrints) {
         checkHeader(words);
         definitions = new Definitions(words[3]);
         decorations = new Decorations(definitions);
         depths = new short[words[3]];
         List<Instruction> all = split(words);
         SourceLines.assign(all, definitions, sets);
-        for (Iterator<Instruction> rest = DebugInformation.strip(all, sets).iterator(); rest.hasNext(); ) {
+        for (Iterator<Instruction> rest =
+                        DebugInformation.strip(all, sets, keepsPrints).iterator();
+                rest.hasNext(); ) {
             Instruction instruction = rest.next();
             try {
                 global(instruction, rest);

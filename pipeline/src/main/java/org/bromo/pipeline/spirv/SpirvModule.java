@@ -36,7 +36,12 @@ public final class SpirvModule {
 
     /** Takes ownership of the words; throws {@link SpirvException}. */
     public static SpirvModule parse(int[] words) {
-        return new SpirvModule(words, new Parser(words));
+        return parse(words, false);
+    }
+
+    /** A module that keeps its {@code DebugPrintf}s is for checked shaders only. */
+    public static SpirvModule parse(int[] words, boolean keepsPrints) {
+        return new SpirvModule(words, new Parser(words, keepsPrints));
     }
 
     /** The version as its header gives it, such as {@code 0x10300} for 1.3. */

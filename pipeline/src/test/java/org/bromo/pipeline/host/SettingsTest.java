@@ -14,7 +14,7 @@ class SettingsTest {
     void caseAndBlanksDoNotMatterAndEmptyIsUnset() {
         Settings settings =
                 Settings.parse(Map.of("BROMO_JIT", " Fused\r", "BROMO_THREADS", "3 ", "BROMO_VECTOR_BITS", ""));
-        assertEquals(new Settings(Settings.Jit.FUSED, 0, 3, 8, 0), settings);
+        assertEquals(new Settings(Settings.Jit.FUSED, 0, 3, 8, 0, false, false), settings);
     }
 
     @ParameterizedTest

@@ -1,0 +1,197 @@
+package org.bromo.pipeline.lower;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.bromo.pipeline.check.Category;
+import org.bromo.pipeline.check.Fault;
+import org.bromo.pipeline.check.Phrase;
+import org.bromo.pipeline.check.Shown;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.sampling.ImageOperands;
+import org.bromo.pipeline.sampling.Images;
+import org.bromo.pipeline.sampling.SamplerRecord;
+import org.bromo.pipeline.spirv.Instruction;
+import org.jspecify.annotations.Nullable;
+
+/** Checks image instructions. A descriptor may be loaded and never used, so it is checked where it is used. */
+final class CheckedImages {
+    /** For each {@code ImageFormat}, how many components it keeps. An unknown one keeps at least the first. */
+    private static final String COMPONENTS = "144144223144221142211444122211444142221111";
+
+    private record Source(@Nullable Trail view, @Nullable Trail sampler) {}
+
+    private static final Source UNKNOWN = new Source(null, null);
+
+    private final Sanitizer s;
+    private final Lowering l;
+    private final Builder b;
+    private final Map<Integer, Source> sources = new HashMap<>();
+
+    /** Of the instruction that is being lowered. */
+    private @Nullable Images images;
+
+    private @Nullable ImageOperands texel;
+
+    CheckedImages(Sanitizer s) {
+        this.s = s;
+        l = s.l;
+        b = l.b;
+    }
+
+    static boolean handles(int opcode) {
+        return (opcode >= SpvOpSampledImage && opcode <= SpvOpImageQuerySamples) || opcode == SpvOpImageTexelPointer;
+    }
+
+    /** The lowering has found the image of an instruction. */
+    void decoded(Images image) {
+        images = image;
+        texel = null;
+    }
+
+    /** And also the one texel that it names. */
+    void addressed(ImageOperands operands) {
+        texel = operands;
+    }
+
+    void loaded(Instruction load, Trail trail) {
+        define(load.result, new Source(trail, trail));
+    }
+
+    void alias(int id, int original) {
+        define(id, sources.getOrDefault(original, UNKNOWN));
+    }
+
+    private void define(int id, Source source) {
+        boolean nonUniform = l.decorations.isNonUniform(id);
+        sources.put(id, nonUniform ? new Source(nonUniform(source.view), nonUniform(source.sampler)) : source);
+    }
+
+    private static @Nullable Trail nonUniform(@Nullable Trail trail) {
+        if (trail == null) {
+            return null;
+        }
+        Trail copy = trail.copy();
+        copy.nonUniform = true;
+        return copy;
+    }
+
+    void after(Instruction at) {
+        int id = at.word(at.opcode == SpvOpImageWrite ? 1 : 3);
+        Source source = sources.getOrDefault(id, UNKNOWN);
+        switch (at.opcode) {
+            case SpvOpSampledImage -> {
+                define(at.result, new Source(source.view, sources.getOrDefault(at.word(4), UNKNOWN).sampler));
+                s.shadows.define(at, s.shadows.joined(at, false));
+            }
+            case SpvOpImage -> {
+                define(at.result, source);
+                s.shadows.define(at, s.shadows.joined(at, false));
+            }
+            case SpvOpImageTexelPointer -> {
+                Trail image = s.trails.of(id, at).copy();
+                image.nonUniform |= l.decorations.isNonUniform(at.result);
+                check(at, "an atomic operation on", new Source(image, null), l.pointer(id).type);
+                s.trails.define(at.result, new Trail(null, image.name, s.shadows.joined(at, false)[0]));
+            }
+            case SpvOpImageWrite -> write(at, source, l.typeOf(id));
+            default -> read(at, source, l.typeOf(id));
+        }
+    }
+
+    private void write(Instruction at, Source source, DataType type) {
+        s.sink(
+                at,
+                "an address",
+                s.taints.join(s.shadows.of(at.word(1), at)),
+                s.taints.join(s.shadows.of(at.word(2), at)));
+        check(at, "a store to", source, type);
+        int format = declaration(type).word(8);
+        Value[] shadow = s.shadows.of(at.word(3), at);
+        int kept = format >= 0 && format < COMPONENTS.length() ? COMPONENTS.charAt(format) - '0' : 1;
+        s.sink(
+                at,
+                "a store to " + name(source),
+                Arrays.copyOf(shadow, Math.min(kept, shadow.length)),
+                l.scalars(at.word(3)));
+    }
+
+    private void read(Instruction at, Source source, DataType type) {
+        boolean query = at.opcode >= SpvOpImageQueryFormat;
+        s.sink(at, "an address", s.shadows.of(at.word(3), at));
+        Value sound = check(at, query ? "a query of" : texel != null ? "a load from" : "a sample of", source, type);
+        Value[] shadow = s.shadows.joined(at, false);
+        Value taint = shadow[0];
+        if (texel != null) {
+            s.sink(at, "an address", taint);
+        } else if (source.sampler != null && (!query || at.opcode == SpvOpImageQueryLod)) {
+            Value record = l.scalars(at.word(3))[1];
+            s.trails.checkDescriptor(
+                    at,
+                    "a sample with",
+                    source.sampler,
+                    b.select(sound, record, b.i64(1)),
+                    b.and(sound, SamplerRecord.isCleared(b, record)));
+        }
+        if (!query) {
+            Value undefined = s.facts.isUndefined(Objects.requireNonNull(images).texels());
+            Fault fault = s.reporter.fault(Category.UNINITIALISED, at, name(source));
+            Phrase phrase = new Phrase(name(source) + " is read after a DONT_CARE load or store left it undefined");
+            taint = s.taints.join(taint, s.taints.origin(fault, undefined, phrase));
+        }
+        s.shadows.define(at, Shadows.filled(shadow.length, taint));
+    }
+
+    private Instruction declaration(DataType type) {
+        return (type.kind == Kind.SAMPLED_IMAGE ? l.type(type.declaration.word(2)) : type).declaration;
+    }
+
+    private static String name(Source source) {
+        return source.view == null ? "an image" : source.view.name;
+    }
+
+    /** Returns the lanes that have an image. */
+    private Value check(Instruction at, String verb, Source source, DataType type) {
+        Images image = Objects.requireNonNull(images);
+        Value isStale = b.eq(image.levels(), b.i32(0));
+        Value sound = source.view == null
+                ? b.not(isStale)
+                : s.trails.checkDescriptor(at, verb, source.view, image.view(), isStale);
+        Instruction declaration = declaration(type);
+        boolean robust = declaration.word(3) != SpvDimBuffer
+                ? s.robustness.images()
+                : declaration.word(7) == 2 ? s.robustness.storageBuffers() : s.robustness.uniformBuffers();
+        if (texel != null && !robust) {
+            String subject = verb + " " + name(source);
+            Value zero = b.i32(0);
+            Value level = Objects.requireNonNullElse(texel.lod, zero);
+            Value inside = within(at, subject, "level", List.of(level), List.of(image.levels()), sound);
+            Value sample = Objects.requireNonNullElse(texel.sample, zero);
+            inside = within(at, subject, "sample", List.of(sample), List.of(image.samples()), inside);
+            within(at, subject, "texel", image.position(texel), image.extent(texel), inside);
+        }
+        return sound;
+    }
+
+    private Value within(Instruction at, String subject, String noun, List<Value> given, List<Value> ends, Value when) {
+        Value outside = b.bool(false);
+        for (int i = 0; i < given.size(); i++) {
+            outside = b.or(outside, given.get(i).is(0) ? b.bool(false) : b.ule(ends.get(i), given.get(i)));
+        }
+        s.outOfBounds(
+                at,
+                subject,
+                b.and(when, outside),
+                subject + " names " + noun + " ",
+                Phrase.tuple(given.stream().map(Shown::signed).toList(), ", "),
+                ", where the view has ",
+                Phrase.tuple(ends.stream().map(Shown::signed).toList(), " x "));
+        return b.and(when, b.not(outside));
+    }
+}

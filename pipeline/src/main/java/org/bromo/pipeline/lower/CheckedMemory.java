@@ -1,0 +1,340 @@
+package org.bromo.pipeline.lower;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.bromo.pipeline.check.Category;
+import org.bromo.pipeline.check.Phrase;
+import org.bromo.pipeline.check.Races;
+import org.bromo.pipeline.check.Shown;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Memory;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Space;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.records.Descriptor;
+import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.Stage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Checks loads, stores and atomics, and keeps the shadows of variables. Private arrays and shared memory have theirs in
+ * private memory, after the arrays themselves: a word there is zero until it is written, and then one more than a taint.
+ */
+final class CheckedMemory {
+    private static final int ORDERED = SpvMemorySemanticsAcquireMask
+            | SpvMemorySemanticsReleaseMask
+            | SpvMemorySemanticsAcquireReleaseMask
+            | SpvMemorySemanticsSequentiallyConsistentMask;
+
+    private final Sanitizer s;
+    private final Lowering l;
+    private final Builder b;
+    private final Batch batch;
+    private final int workgroupLanes;
+    private final int sharedBytes;
+    private final @Nullable Races races;
+
+    /** The variables in memory in which a word of zero counts as written, because they were cleared as a whole. */
+    private final BitSet cleared = new BitSet();
+
+    /** For each variable, the store to it that was lowered last. */
+    private final Map<Integer, Instruction> lastStores = new HashMap<>();
+
+    CheckedMemory(Sanitizer s) {
+        this.s = s;
+        l = s.l;
+        b = l.b;
+        batch = l.storage().batch;
+        workgroupLanes = Batch.padded(batch.workgroup(), l.subgroupSize);
+        int workgroups = batch.lanes() / workgroupLanes;
+        sharedBytes = workgroups * batch.sharedBytes();
+        int cellBytes = l.storage().hasSharedBlocks() ? 1 : 4;
+        races = sharedBytes == 0 || l.stage != Stage.COMPUTE
+                ? null
+                : new Races(
+                        s.reporter,
+                        new Races.Layout(workgroupLanes, l.subgroupSize, workgroups, batch.sharedBytes(), cellBytes));
+    }
+
+    /** The batch, with room for the shadows. */
+    Batch batch() {
+        return new Batch(batch.workgroup(), batch.lanes(), 2 * batch.privateBytes() + sharedBytes, batch.sharedBytes());
+    }
+
+    Instruction lastStore(Instruction variable) {
+        return lastStores.getOrDefault(variable.result, variable);
+    }
+
+    /** Returns the shadow of what it reads. */
+    Value[] load(Instruction at, int id) {
+        Trail trail = s.trails.of(id, at);
+        Pointer pointer = l.pointer(id);
+        if (pointer instanceof DescriptorPointer) {
+            s.images.loaded(at, trail);
+            return Shadows.filled(pointer.type.size(), trail.taint);
+        }
+        return read(at, trail, pointer, check(at, "a load from", Races.Access.READ, id, trail));
+    }
+
+    private Value[] read(Instruction at, Trail trail, Pointer pointer, Value sound) {
+        Value[] shadow = Shadows.filled(pointer.type.size(), b.i32(0));
+        Value[] unwritten = Shadows.filled(shadow.length, b.bool(false));
+        if (trail.taints != null && trail.unwritten != null) {
+            shadow = trail.taints.load(false);
+            unwritten = trail.unwritten.load(false);
+        } else if (hasShadow(pointer)) {
+            Instruction variable = trail.variable;
+            boolean written = variable == null || variable.length > 4 || cleared.get(variable.result);
+            List<Place.Address> words = shadowWords((MemoryPointer) pointer);
+            for (int i = 0; i < shadow.length; i++) {
+                Value word =
+                        b.load(Type.I32, words.get(i).memory(), words.get(i).offset());
+                shadow[i] = b.max(b.add(word, -1), b.i32(0));
+                unwritten[i] = written ? b.bool(false) : b.eq(word, b.i32(0));
+            }
+        }
+        Value origin = null;
+        for (int i = 0; i < shadow.length; i++) {
+            if (mayHold(unwritten[i])) {
+                origin = origin != null ? origin : unwrittenRead(at, trail);
+                shadow[i] = b.select(b.and(sound, unwritten[i]), origin, shadow[i]);
+            }
+        }
+        return shadow;
+    }
+
+    private Value unwrittenRead(Instruction at, Trail trail) {
+        String cause = " is read before it is written";
+        if (trail.variable != null && trail.variable.word(3) == SpvStorageClassInput) {
+            cause = l.stage == Stage.VERTEX
+                    ? " is read, but the pipeline has no vertex attribute for it"
+                    : " is read, but the stage before never writes it";
+        }
+        return s.taints.origin(
+                s.reporter.fault(Category.UNINITIALISED, at, trail.name), b.bool(true), new Phrase(trail.name + cause));
+    }
+
+    /** A variable never becomes unwritten again, so one that was written before a loop needs no flag inside it. */
+    private static boolean mayHold(Value unwritten) {
+        Value entry = unwritten;
+        while (entry.op == Op.PHI) {
+            entry = entry.operand(0);
+        }
+        return !entry.is(0);
+    }
+
+    void store(Instruction store) {
+        int id = store.word(1);
+        Trail trail = s.trails.of(id, store);
+        Pointer pointer = l.pointer(id);
+        if (l.module.definition(store.word(2)).opcode == SpvOpConstantNull
+                && pointer instanceof MemoryPointer inMemory
+                && pointer.type.scalarCount > MemoryPointer.MOST_CLEARED_AT_ONCE) {
+            check(store, "a store to", Races.Access.WRITE, id, trail);
+            if (hasShadow(pointer) && trail.variable != null) {
+                cleared.set(trail.variable.result);
+                shadow(inMemory).clear();
+            }
+        } else if (!l.storage().isFixed(id) || trail.taints != null) {
+            store(store, id, s.shadows.of(store.word(2), store), l.scalars(store.word(2)));
+        }
+    }
+
+    /** Takes the shadow of what it writes, and the values if they are at hand. */
+    void store(Instruction at, int id, Value[] shadow, Value @Nullable [] values) {
+        Trail trail = s.trails.of(id, at);
+        check(at, "a store to", Races.Access.WRITE, id, trail);
+        write(at, trail, l.pointer(id), shadow, values);
+    }
+
+    private void write(Instruction at, Trail trail, Pointer pointer, Value[] shadow, Value @Nullable [] values) {
+        if (trail.variable != null) {
+            lastStores.put(trail.variable.result, at);
+        }
+        if (trail.taints != null && trail.unwritten != null) {
+            trail.taints.store(shadow);
+            if (Arrays.stream(trail.unwritten.load(false)).anyMatch(CheckedMemory::mayHold)) {
+                trail.unwritten.store(Shadows.filled(shadow.length, b.bool(false)));
+            }
+        } else if (hasShadow(pointer)) {
+            List<Place.Address> words = shadowWords((MemoryPointer) pointer);
+            for (int i = 0; i < shadow.length; i++) {
+                b.store(words.get(i).memory(), words.get(i).offset(), b.add(shadow[i], 1));
+            }
+        } else if (values == null) {
+            s.sink(at, "a store to " + trail.name, shadow);
+        } else {
+            s.sink(at, "a store to " + trail.name, shadow, values);
+        }
+    }
+
+    void atomic(Instruction at) {
+        boolean stores = at.opcode == SpvOpAtomicStore;
+        int first = stores ? 1 : 3;
+        int id = at.word(first);
+        Trail trail = s.trails.of(id, at);
+        Pointer pointer = l.pointer(id);
+        // What it releases or acquires is not followed, so it orders everything rather than cause a false report.
+        Value semantics = l.unsigned(at.word(first + 2));
+        if (races != null && !b.and(semantics, ORDERED).is(0)) {
+            races.barrier(true);
+        }
+        Races.Access access = at.opcode == SpvOpAtomicLoad ? Races.Access.ATOMIC_READ : Races.Access.ATOMIC;
+        Value sound = check(at, "an atomic operation on", access, id, trail);
+        if (!stores) {
+            s.shadows.define(at, read(at, trail, pointer, sound));
+        }
+        for (int word = first + 3; word < at.length; word++) {
+            s.sink(
+                    at,
+                    "an atomic operation on " + trail.name,
+                    s.shadows.of(at.word(word), at),
+                    l.scalars(at.word(word)));
+        }
+        if (stores || at.opcode == SpvOpAtomicExchange) {
+            write(at, trail, pointer, new Value[] {b.i32(0)}, null);
+        }
+    }
+
+    void barrier(Instruction at) {
+        boolean ofWorkgroup = !l.unsigned(at.word(1)).is(SpvScopeSubgroup);
+        if (ofWorkgroup && l.stage == Stage.COMPUTE) {
+            List<Integer> size = batch.workgroup();
+            s.convergence.barrier(at, size.get(0) * size.get(1) * size.get(2), workgroupLanes);
+        }
+        if (races != null) {
+            races.barrier(ofWorkgroup);
+        }
+    }
+
+    /** Reports what is wrong with an access's address, and returns the lanes in which nothing is. */
+    private Value check(Instruction at, String verb, Races.Access access, int id, Trail trail) {
+        s.sink(at, "an address", trail.taint);
+        if (!(l.pointer(id) instanceof MemoryPointer pointer)) {
+            return s.trails.checkIndices(at, verb, trail, b.bool(true));
+        }
+        int storage = l.module.storageClass(id);
+        boolean inBuffer = storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
+        Place.Address address = pointer.address();
+        Value sound = b.bool(true);
+        if (trail.descriptor != null) {
+            Value record = trail.descriptor.field(Type.I64, Descriptor.BUFFER);
+            sound = s.trails.checkDescriptor(
+                    at, verb, trail, record, b.eq(address.memory().base(), b.i64(0)));
+        } else if (pointer.place instanceof Place.Physical physical) {
+            sound = b.ne(address.memory().base(), b.i64(0));
+            s.outOfBounds(
+                    at,
+                    trail.name,
+                    b.not(sound),
+                    verb + " device address ",
+                    Shown.unsigned(physical.scalars(b)[0]),
+                    " finds no allocation: the address is stale or was never valid");
+        }
+        if (inBuffer && isRobust(storage, trail)) {
+            return sound;
+        }
+        sound = s.trails.checkIndices(at, verb, trail, sound);
+        int bytes = (int) Math.min(
+                pointer.layout.explicit() ? l.storage().extent(pointer.type, pointer.layout) : pointer.type.bytes,
+                Place.FAR);
+        if (!(pointer.place instanceof Place.Clamped)) {
+            sound = checkRange(at, verb, trail, pointer, bytes, sound);
+        }
+        if (races != null && storage == SpvStorageClassWorkgroup) {
+            Value base = b.convert(Type.I32, b.sub(address.memory().base(), b.input(Ports.SHARED_MEMORY)));
+            Value offset = pointer.place instanceof Place.Clamped ? address.offset() : b.add(base, address.offset());
+            int start = trail.variable == null ? 0 : l.storage().offset(trail.variable);
+            races.access(at, access, trail.name, start, offset, bytes, sound);
+        }
+        return sound;
+    }
+
+    private boolean isRobust(int storage, Trail trail) {
+        boolean uniform = storage == SpvStorageClassUniform
+                && trail.variable != null
+                && !l.decorations.has(l.module.elementType(trail.variable).result, SpvDecorationBufferBlock);
+        return uniform ? s.robustness.uniformBuffers() : s.robustness.storageBuffers();
+    }
+
+    private Value checkRange(Instruction at, String verb, Trail trail, MemoryPointer pointer, int bytes, Value when) {
+        Place.Address address = pointer.address();
+        Value limit = address.memory().limit();
+        Value size = b.i32(bytes);
+        Value outside = b.ule(b.sub(b.umax(b.add(limit, 1), size), size), address.offset());
+        b.beginIf(b.and(when, outside));
+        boolean physical = pointer.place instanceof Place.Physical;
+        Value offset = b.convertUnsigned(Type.I64, address.offset());
+        Shown index = trail.unbounded;
+        if (index != null && !physical) {
+            // The lowering has cut a wild index short.
+            Value given =
+                    index.signed() ? b.convert(Type.I64, index.value()) : b.convertUnsigned(Type.I64, index.value());
+            Value cut = b.convert(Type.I64, Numbers.atMost(b, index.value(), Math.ceilDiv(Place.FAR, trail.stride)));
+            offset = b.add(offset, b.mul(b.sub(given, cut), trail.stride));
+        }
+        s.outOfBounds(
+                at,
+                trail.name,
+                b.bool(true),
+                verb + " " + trail.name,
+                index == null ? "" : new Phrase(" at index ", index),
+                " touches " + bytes + " bytes at offset ",
+                Shown.signed(offset),
+                physical ? ", where the allocation has " : ", where the bound range has ",
+                Shown.unsigned(limit),
+                " bytes");
+        b.endIf();
+        return b.and(when, b.not(outside));
+    }
+
+    /** Blocks of shared memory may alias each other in narrow types, so what is stored there is reported at once. */
+    private boolean hasShadow(Pointer pointer) {
+        if (!(pointer instanceof MemoryPointer inMemory) || inMemory.place instanceof Place.Physical) {
+            return false;
+        }
+        Space space = inMemory.address().memory().space();
+        return space == Space.PRIVATE || (space == Space.SHARED && !inMemory.layout.explicit());
+    }
+
+    private MemoryPointer shadow(MemoryPointer pointer) {
+        Memory memory = pointer.address().memory();
+        Value base = b.add(b.input(Ports.PRIVATE_MEMORY), batch.privateBytes());
+        if (memory.space() == Space.SHARED) {
+            base = b.add(b.add(base, batch.privateBytes()), b.sub(memory.base(), b.input(Ports.SHARED_MEMORY)));
+        }
+        Memory moved = new Memory(memory.space(), base, memory.limit());
+        Place place = pointer.place instanceof Place.Clamped clamped
+                ? new Place.Clamped(moved, clamped.origin(), clamped.size(), clamped.offset(), clamped.scale())
+                : new Place.Ranged(moved, pointer.address().offset(), Place.FAR);
+        return new MemoryPointer(l, pointer.type, place, pointer.layout);
+    }
+
+    /** One for each scalar. */
+    private List<Place.Address> shadowWords(MemoryPointer pointer) {
+        List<Place.Address> words = new ArrayList<>();
+        addWords(shadow(pointer), words);
+        return words;
+    }
+
+    private void addWords(MemoryPointer pointer, List<Place.Address> words) {
+        DataType type = pointer.type;
+        l.spend(1);
+        if (!type.isComposite()) {
+            words.addAll(Collections.nCopies(type.size(), pointer.address()));
+        }
+        for (int i = 0; i < type.length && type.scalarCount > 0; i++) {
+            addWords(type.kind == Kind.STRUCT ? pointer.member(i) : pointer.element(b.i32(i)), words);
+        }
+    }
+}

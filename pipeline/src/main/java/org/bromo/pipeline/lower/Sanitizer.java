@@ -1,0 +1,129 @@
+package org.bromo.pipeline.lower;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.pipeline.check.Category;
+import org.bromo.pipeline.check.Convergence;
+import org.bromo.pipeline.check.Facts;
+import org.bromo.pipeline.check.Phrase;
+import org.bromo.pipeline.check.Printf;
+import org.bromo.pipeline.check.Reporter;
+import org.bromo.pipeline.check.Robustness;
+import org.bromo.pipeline.check.Taints;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Memory;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.records.Bindings;
+import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.spirv.Grammar;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.Stage;
+
+/** Adds the checks of {@code BROMO_CHECK} to a shader as it is lowered: it sends each instruction to those that it needs. */
+final class Sanitizer implements Instrument {
+    final Lowering l;
+    final Robustness robustness;
+    final Reporter reporter;
+    final Taints taints;
+    final Convergence convergence;
+    final Facts facts;
+    final Shadows shadows;
+    final Trails trails;
+    final CheckedMemory memory;
+    final CheckedImages images;
+
+    private final Builder b;
+
+    Sanitizer(Lowering l, Robustness robustness, Bindings bindings) {
+        this.l = l;
+        this.robustness = robustness;
+        b = l.b;
+        Memory resources = DescriptorPointer.resources(b);
+        Value command = b.load(Type.I32, resources, Resources.COMMAND);
+        reporter = new Reporter(b, l.analysis, l.storage().batch.workgroup(), command, l.fragment::isHelper);
+        taints = new Taints(reporter);
+        convergence = new Convergence(reporter);
+        facts = new Facts(b, resources);
+        shadows = new Shadows(this);
+        trails = new Trails(this, bindings);
+        memory = new CheckedMemory(this);
+        images = new CheckedImages(this);
+    }
+
+    @Override
+    public void after(Instruction instruction) {
+        int opcode = instruction.opcode;
+        if (Grammar.isGradient(opcode) && l.stage == Stage.FRAGMENT) {
+            convergence.gradient(instruction);
+        }
+        switch (opcode) {
+            // These move values through the lowering, which tells of it.
+            case SpvOpPhi, SpvOpFunctionCall, SpvOpCopyObject, SpvOpCopyLogical, SpvOpExpectKHR, SpvOpUndef -> {}
+            case SpvOpVariable -> trails.declare(instruction);
+            case SpvOpAccessChain, SpvOpInBoundsAccessChain, SpvOpPtrAccessChain -> trails.chain(instruction);
+            case SpvOpBranchConditional, SpvOpSwitch ->
+                sink(instruction, "a branch", shadows.of(instruction.word(1), instruction));
+            case SpvOpLoad -> shadows.define(instruction, memory.load(instruction, instruction.word(3)));
+            case SpvOpStore -> memory.store(instruction);
+            case SpvOpCopyMemory ->
+                memory.store(instruction, instruction.word(1), memory.load(instruction, instruction.word(2)), null);
+            case SpvOpEmitVertex -> CheckedOutputs.check(this);
+            case SpvOpControlBarrier -> memory.barrier(instruction);
+            case Grammar.OP_PRINT -> print(instruction);
+            default -> {
+                if (Grammar.isAtomic(opcode)) {
+                    memory.atomic(instruction);
+                } else if (CheckedImages.handles(opcode)) {
+                    images.after(instruction);
+                } else if (instruction.result != 0) {
+                    shadows.compute(instruction);
+                }
+            }
+        }
+    }
+
+    /** Reports the taints of values that are no floats. */
+    void sink(Instruction at, String what, Value... shadow) {
+        taints.sink(taints.lasting(taints.join(shadow)), what + " at " + reporter.place(at));
+    }
+
+    /** Reports the taints of some values. */
+    void sink(Instruction at, String what, Value[] shadow, Value[] values) {
+        Value all = b.i32(0);
+        for (int i = 0; i < shadow.length; i++) {
+            all = taints.join(all, taints.remaining(shadow[i], values[i]));
+        }
+        taints.sink(all, what + " at " + reporter.place(at));
+    }
+
+    void outOfBounds(Instruction at, String subject, Value condition, Object... words) {
+        reporter.report(reporter.fault(Category.OUT_OF_BOUNDS, at, subject), condition, new Phrase(words));
+    }
+
+    void aliased(int id, int original) {
+        shadows.alias(id, original);
+        trails.alias(id, original);
+        images.alias(id, original);
+    }
+
+    private void print(Instruction instruction) {
+        List<Value[]> arguments = new ArrayList<>();
+        for (int word = 6; word < instruction.length; word++) {
+            DataType type = l.typeOf(instruction.word(word));
+            if (type.holdsHostAddress || type.component().size() != 1) {
+                throw SpirvException.malformed("debugPrintfEXT takes only numbers");
+            }
+            Value[] components = l.scalars(instruction.word(word)).clone();
+            for (int i = 0; type.isSigned() && i < components.length; i++) {
+                components[i] = Numbers.signed(b, type.width(), components[i]);
+            }
+            arguments.add(components);
+        }
+        Printf.insert(
+                reporter, instruction, l.module.definition(instruction.word(5)).text(2), arguments);
+    }
+}

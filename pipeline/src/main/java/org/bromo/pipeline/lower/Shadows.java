@@ -1,0 +1,311 @@
+package org.bromo.pipeline.lower;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.bromo.pipeline.check.Category;
+import org.bromo.pipeline.check.Domains;
+import org.bromo.pipeline.check.Phrase;
+import org.bromo.pipeline.check.Shown;
+import org.bromo.pipeline.check.Taints;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
+import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.Glsl;
+import org.bromo.pipeline.spirv.Grammar;
+import org.bromo.pipeline.spirv.Instruction;
+
+/** Gives each value a <em>shadow</em>: one of the {@link Taints} for each of its scalars. Most fold to zero at once. */
+final class Shadows {
+    private final Sanitizer s;
+    private final Lowering l;
+    private final Builder b;
+    private final Taints taints;
+    private final Map<Integer, Value[]> known = new HashMap<>();
+
+    /** For each phi and call, the variables through which the shadows of its values come. */
+    private final Map<Integer, Variable[]> merged = new HashMap<>();
+
+    Shadows(Sanitizer s) {
+        this.s = s;
+        l = s.l;
+        b = l.b;
+        taints = s.taints;
+    }
+
+    /** The shadow of an operand of an instruction. Nobody may change the array. */
+    Value[] of(int id, Instruction user) {
+        Value[] shadow = known.get(id);
+        if (shadow != null) {
+            return shadow;
+        }
+        Instruction definition = l.module.definition(id);
+        if (definition.opcode == SpvOpConstantComposite) {
+            return construct(definition, user);
+        }
+        Value taint = definition.opcode != SpvOpUndef
+                ? s.trails.addressTaint(id)
+                : taints.origin(
+                        s.reporter.fault(Category.UNINITIALISED, user, "OpUndef"),
+                        b.bool(true),
+                        new Phrase("%" + id + " is an OpUndef, as for a variable that was never written"));
+        return filled(l.typeOf(id).size(), taint);
+    }
+
+    static Value[] filled(int size, Value value) {
+        Value[] all = new Value[size];
+        Arrays.fill(all, value);
+        return all;
+    }
+
+    static Variable[] variables(int size, Type type) {
+        Variable[] all = new Variable[size];
+        Arrays.setAll(all, _ -> new Variable(type));
+        return all;
+    }
+
+    void define(Instruction instruction, Value[] shadow) {
+        known.put(instruction.result, shadow);
+    }
+
+    void alias(int id, int original) {
+        known.put(id, of(original, l.module.definition(id)));
+    }
+
+    void send(Instruction join, int id) {
+        Value[] shadow = of(id, join);
+        Variable[] variables = merged.computeIfAbsent(join.result, _ -> variables(shadow.length, Type.I32));
+        for (int i = 0; i < shadow.length; i++) {
+            b.set(variables[i], shadow[i]);
+        }
+    }
+
+    void receive(Instruction join) {
+        Variable[] variables = merged.computeIfAbsent(
+                join.result, _ -> variables(l.type(join.type).size(), Type.I32));
+        define(join, Arrays.stream(variables).map(b::get).toArray(Value[]::new));
+    }
+
+    void retire(Instruction join) {
+        RegisterPointer.retire(merged.remove(join.result));
+    }
+
+    /** Of an instruction that has been lowered, and so is well formed. */
+    void compute(Instruction at) {
+        define(
+                at,
+                switch (at.opcode) {
+                    case SpvOpCompositeConstruct -> construct(at, at);
+                    case SpvOpCompositeExtract -> Composites.extract(l, at, operand(at, 3));
+                    case SpvOpCompositeInsert -> Composites.insert(l, at, operand(at, 4), operand(at, 3));
+                    case SpvOpVectorShuffle -> shuffle(at);
+                    case SpvOpVectorExtractDynamic, SpvOpVectorInsertDynamic -> indexed(at);
+                    case SpvOpTranspose ->
+                        Matrices.transpose(operand(at, 3), l.typeOf(at.word(3)).part(0).length);
+                    case SpvOpSelect -> select(at);
+                    case SpvOpBitcast ->
+                        l.typeOf(at.word(3)).component().kind == Kind.FLOAT ? bits(at, 3) : joined(at, true);
+                    case SpvOpLogicalAnd, SpvOpBitwiseAnd, SpvOpIMul -> absorbing(at, 0);
+                    case SpvOpLogicalOr, SpvOpBitwiseOr -> absorbing(at, -1);
+                    case SpvOpExtInst -> extended(at);
+                    default -> Grammar.isSubgroupOperation(at.opcode) ? subgroup(at) : arithmetic(at);
+                });
+    }
+
+    private Value[] operand(Instruction at, int word) {
+        return of(at.word(word), at);
+    }
+
+    private Value[] construct(Instruction at, Instruction user) {
+        List<Value> all = new ArrayList<>();
+        for (int word = 3; word < at.length; word++) {
+            Collections.addAll(all, of(at.word(word), user));
+        }
+        return all.toArray(new Value[0]);
+    }
+
+    private Value[] shuffle(Instruction at) {
+        Value[] first = operand(at, 3);
+        Value[] second = operand(at, 4);
+        Value[] shadow = new Value[at.length - 5];
+        for (int i = 0; i < shadow.length; i++) {
+            int from = at.word(5 + i);
+            shadow[i] = from < 0 ? b.i32(0) : from < first.length ? first[from] : second[from - first.length];
+        }
+        return shadow;
+    }
+
+    private Value[] indexed(Instruction at) {
+        boolean inserts = at.opcode == SpvOpVectorInsertDynamic;
+        Value[] vector = operand(at, 3).clone();
+        Value index = l.unsigned(at.word(at.length - 1));
+        s.sink(at, "an address", operand(at, at.length - 1));
+        s.outOfBounds(
+                at,
+                "vector",
+                b.ule(b.i32(vector.length), index),
+                "index ",
+                Shown.signed(index),
+                " is outside a vector of " + vector.length + " components");
+        Value chosen = b.i32(0);
+        for (int i = 0; i < vector.length; i++) {
+            Value here = b.eq(index, b.i32(i));
+            chosen = b.select(here, vector[i], chosen);
+            vector[i] = inserts ? b.select(here, operand(at, 4)[0], vector[i]) : vector[i];
+        }
+        return inserts ? vector : new Value[] {chosen};
+    }
+
+    private Value[] select(Instruction at) {
+        Value[] condition = l.scalars(at.word(3));
+        Value[] ofCondition = operand(at, 3);
+        Value[] ifTrue = operand(at, 4);
+        Value[] ifFalse = operand(at, 5);
+        Value[] shadow = new Value[ifTrue.length];
+        for (int i = 0; i < shadow.length; i++) {
+            int each = i % condition.length;
+            shadow[i] = taints.join(ofCondition[each], b.select(condition[each], ifTrue[i], ifFalse[i]));
+        }
+        return shadow;
+    }
+
+    private Value[] bits(Instruction at, int word) {
+        Value[] shadow = operand(at, word).clone();
+        for (int i = 0; i < shadow.length; i++) {
+            shadow[i] = taints.ofBits(shadow[i], component(at, word, i));
+        }
+        int size = l.type(at.type).size();
+        return size == shadow.length ? shadow : filled(size, taints.join(shadow));
+    }
+
+    /** An operand that is defined and has these bits decides the result alone. */
+    private Value[] absorbing(Instruction at, int bits) {
+        Value[] shadow = joined(at, true);
+        for (int word = 3; word <= 4; word++) {
+            Value[] value = l.scalars(at.word(word));
+            Value[] own = operand(at, word);
+            for (int i = 0; i < shadow.length; i++) {
+                shadow[i] = b.select(b.eq(value[i], b.constant(value[i].type, bits)), own[i], shadow[i]);
+            }
+        }
+        return shadow;
+    }
+
+    /** Joins the shadows of all operands: component by component if that is asked for and they fit, and else whole. */
+    Value[] joined(Instruction at, boolean byComponent) {
+        Value[] shadow = filled(l.type(at.type).size(), b.i32(0));
+        // Bits may be inserted one field at a time into a value that has none yet.
+        for (int word = at.opcode == SpvOpBitFieldInsert ? 4 : 3; word < at.length; word++) {
+            if (at.uses(word) && l.module.definition(at.word(word)).type != 0) {
+                Value[] own = operand(at, word);
+                Value whole = byComponent && own.length == shadow.length ? null : taints.join(own);
+                for (int i = 0; i < shadow.length; i++) {
+                    shadow[i] = taints.join(shadow[i], whole == null ? own[i] : whole);
+                }
+            }
+        }
+        return shadow;
+    }
+
+    private Value[] arithmetic(Instruction at) {
+        boolean mixes = at.opcode >= SpvOpVectorTimesMatrix && at.opcode <= SpvOpOuterProduct;
+        Value[] shadow = joined(at, !mixes);
+        Domains domains = new Domains(s.reporter, taints, at);
+        for (int i = 0; i < shadow.length; i++) {
+            shadow[i] = taints.join(shadow[i], domain(domains, at, i));
+        }
+        return shadow;
+    }
+
+    private Value domain(Domains domains, Instruction at, int i) {
+        return switch (at.opcode) {
+            case SpvOpUDiv, SpvOpUMod -> domains.integerDivision(component(at, 3, i), component(at, 4, i), width(at));
+            case SpvOpSDiv, SpvOpSRem, SpvOpSMod ->
+                domains.integerDivision(signed(at, 3, i), signed(at, 4, i), width(at));
+            // A module that uses float controls has asked for IEEE's infinities.
+            case SpvOpFDiv, SpvOpFRem, SpvOpFMod ->
+                at.opcode == SpvOpFDiv && ScalarOperations.keepsSignedZeros(l, at)
+                        ? b.i32(0)
+                        : domains.floatDivision(component(at, 3, i), component(at, 4, i));
+            case SpvOpShiftLeftLogical, SpvOpShiftRightLogical, SpvOpShiftRightArithmetic ->
+                domains.shift(component(at, 4, i), width(at));
+            case SpvOpBitFieldInsert, SpvOpBitFieldSExtract, SpvOpBitFieldUExtract -> {
+                int word = at.opcode == SpvOpBitFieldInsert ? 5 : 4;
+                yield domains.bitField(l.unsigned(at.word(word)), l.unsigned(at.word(word + 1)), width(at));
+            }
+            case SpvOpConvertFToS, SpvOpConvertFToU -> domains.conversion(component(at, 3, i), width(at));
+            default -> b.i32(0);
+        };
+    }
+
+    private int width(Instruction at) {
+        return l.type(at.type).width();
+    }
+
+    private Value component(Instruction at, int word, int i) {
+        return l.scalars(at.word(word))[i];
+    }
+
+    private Value signed(Instruction at, int word, int i) {
+        return Numbers.signed(b, l.typeOf(at.word(word)).width(), component(at, word, i));
+    }
+
+    private Value[] extended(Instruction at) {
+        Glsl function = Glsl.of(at);
+        Domains domains = new Domains(s.reporter, taints, at);
+        return switch (function) {
+            case INTERPOLATE_AT_CENTROID, INTERPOLATE_AT_SAMPLE, INTERPOLATE_AT_OFFSET -> s.memory.load(at, at.word(5));
+            case MODF, FREXP -> {
+                s.memory.store(at, at.word(6), operand(at, 5), null);
+                yield operand(at, 5);
+            }
+            case NORMALIZE -> {
+                Value[] shadow = joined(at, false);
+                yield filled(shadow.length, taints.join(shadow[0], domains.normalize(l.scalars(at.word(5)))));
+            }
+            case PACK_SNORM_4X8, PACK_UNORM_4X8, PACK_SNORM_2X16, PACK_UNORM_2X16, PACK_HALF_2X16 -> bits(at, 5);
+            case CROSS, FACE_FORWARD, REFLECT, REFRACT, MATRIX_INVERSE -> joined(at, false);
+            default -> {
+                Value[] shadow = joined(at, true);
+                int arity = GlslInstructions.arity(function);
+                for (int i = 0; i < Math.min(shadow.length, operand(at, 5).length); i++) {
+                    Value[] x = new Value[3];
+                    for (int j = 0; j < x.length; j++) {
+                        int word = 5 + Math.min(j, arity - 1);
+                        x[j] = function == Glsl.S_CLAMP ? signed(at, word, i) : component(at, word, i);
+                    }
+                    shadow[i] = taints.join(shadow[i], domains.function(function, x[0], x[1], x[2]));
+                }
+                yield shadow;
+            }
+        };
+    }
+
+    /** A shuffle moves shadows too. Other operations keep each lane's own, so that one lane at least reports it. */
+    private Value[] subgroup(Instruction at) {
+        Subgroups operation = new Subgroups(l, at);
+        Value source = operation.source();
+        if (source == null) {
+            return joined(at, true);
+        }
+        Value here = b.select(b.mask(), b.i32(1), b.i32(0));
+        Value absent =
+                b.or(b.eq(b.shuffle(here, source, l.subgroupSize), b.i32(0)), b.ule(b.i32(l.subgroupSize), source));
+        Value stray = taints.origin(
+                s.reporter.fault(Category.UNDEFINED, at, "shuffle"),
+                absent,
+                new Phrase("a subgroup operation reads invocation ", Shown.signed(source), ", which is not active"));
+        Value[] shadow = operand(at, operation.first).clone();
+        for (int i = 0; i < shadow.length; i++) {
+            shadow[i] = b.select(absent, stray, b.shuffle(shadow[i], source, l.subgroupSize));
+        }
+        return shadow;
+    }
+}
