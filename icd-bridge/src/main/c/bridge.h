@@ -75,6 +75,12 @@ unsigned long mebibytes_left(void);
 /* Keeps address space from the program, for threads that have yet to start. */
 void set_aside(unsigned long mebibytes);
 
+/* pages.c */
+
+/* Zeroed memory that costs nothing until it is touched, or NULL. */
+void *map_pages(size_t bytes);
+void unmap_pages(void *start, size_t bytes);
+
 /* messengers.c */
 
 void tell_messengers(VkPhysicalDevice physical, uint32_t severity, uint32_t types, const void *data);

@@ -2,7 +2,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "bridge.h"
@@ -10,19 +9,14 @@
 jclass bridge_class;
 jmethodID bridge_call;
 
-static jlong JNICALL map_pages(JNIEnv *env, jobject self, jlong bytes) {
+static jlong JNICALL map(JNIEnv *env, jobject self, jlong bytes) {
     (void)env, (void)self;
-    void *pages = mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pages != MAP_FAILED) {
-        /* Each row of a tile or a texture is otherwise a page of its own, and a miss in the TLB. */
-        madvise(pages, (size_t)bytes, MADV_HUGEPAGE);
-    }
-    return pages == MAP_FAILED ? 0 : (jlong)pages;
+    return (jlong)map_pages((size_t)bytes);
 }
 
-static void JNICALL unmap_pages(JNIEnv *env, jobject self, jlong address, jlong bytes) {
+static void JNICALL unmap(JNIEnv *env, jobject self, jlong address, jlong bytes) {
     (void)env, (void)self;
-    munmap((void *)address, (size_t)bytes);
+    unmap_pages((void *)address, (size_t)bytes);
 }
 
 static jlong JNICALL room(JNIEnv *env, jobject self, jlong held) {
@@ -56,8 +50,8 @@ static void JNICALL deliver(JNIEnv *env, jobject self, jlong physical, jint seve
 
 static const JNINativeMethod natives[] = {
     {"deliver", "(JIIJ)V", deliver},
-    {"map", "(J)J", map_pages},
-    {"unmap", "(JJ)V", unmap_pages},
+    {"map", "(J)J", map},
+    {"unmap", "(JJ)V", unmap},
     {"room", "(J)J", room},
     {"windowSize", "(J)J", window_size},
     {"show", "(JJII)V", show},

@@ -56,10 +56,9 @@ static const char *const fixed_options[] = {
     "-XX:Tier0BackedgeNotifyFreqLog=13",
     /* A method without branches goes to C2 when it is first noticed. */
     "-XX:Tier2InvokeNotifyFreqLog=15",
-    /* With the factor above, a loop has paid after 500,000 turns, in however few calls. */
+    /* With the factor above, a loop has paid after two million turns, in however few calls. */
     "-XX:Tier2BackedgeNotifyFreqLog=17",
     "-XX:Tier3MinInvocationThreshold=1",
-    "-XX:Tier3CompileThreshold=500",
     "-XX:CompileCommand=quiet",
     /* C1 needs as long for one of the shader compiler's many small methods as the interpreter for 2,000 calls. */
     "-XX:CompileCommand=CompileThresholdScaling,java*::*,4.0",
@@ -67,6 +66,8 @@ static const char *const fixed_options[] = {
     "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.ir.*::*,4.0",
     "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.s*::*,4.0",
     "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.passes.*::*,4.0",
+    /* These loops are small, and several times slower until C2 has them. */
+    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.run.Words::*,0.1",
     /* With every command inlined, the dispatcher would hold C1 up for 25 ms. */
     "-XX:CompileCommand=dontinline,org.bromo.bridge.Dispatch::*",
 #include "jit_options.h"

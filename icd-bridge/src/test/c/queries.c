@@ -77,6 +77,36 @@ static void watch_the_budget(void) {
     EXPECT(heap_usage(&client) == 0);
 }
 
+static bool wants_huge_pages(const void *address) {
+    FILE *maps = fopen("/proc/self/smaps", "r");
+    bool inside = false;
+    bool wants = false;
+    unsigned long start, end;
+    for (char line[512]; fgets(line, sizeof line, maps);) {
+        if (sscanf(line, "%lx-%lx", &start, &end) == 2) {
+            inside = start <= (unsigned long)address && (unsigned long)address < end;
+        }
+        wants |= inside && strstr(line, "VmFlags:") && strstr(line, " hg");
+    }
+    fclose(maps);
+    return wants;
+}
+
+static void keep_one_of_two_buffers(void) {
+    enum { BYTES = 7 << 20 };
+    Client client = open_client();
+    Buffer brief = make_buffer(&client, BYTES, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    Buffer lasting = make_buffer(&client, BYTES, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    free_buffer(&client, brief);
+    char *bytes = memset(lasting.data, 7, BYTES);
+    for (int tenths = 0; !wants_huge_pages(bytes); tenths++) {
+        EXPECT(tenths < 300);
+        usleep(100000);
+    }
+    EXPECT(bytes[0] == 7 && memcmp(bytes, bytes + 1, BYTES - 1) == 0);
+    free_buffer(&client, lasting);
+}
+
 static void ask_for_sparse_binding(void) {
     Client client = open_instance(0, NULL);
     open_device(&client, NULL, &(VkPhysicalDeviceFeatures2){TYPE(PHYSICAL_DEVICE_FEATURES_2), .features.sparseBinding = 1});
@@ -146,6 +176,7 @@ int main(int count, char **arguments) {
         SCENARIO(look_without_choosing),
         SCENARIO(compare_summaries),
         SCENARIO(watch_the_budget),
+        SCENARIO(keep_one_of_two_buffers),
         SCENARIO(ask_for_sparse_binding),
         SCENARIO(ask_for_protected_memory),
         SCENARIO(look_up_commands),

@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static org.bromo.bridge.Program.Outcome.SILENT_SUCCESS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.io.IOException;
@@ -49,6 +50,12 @@ class StartUpTest {
     @Test
     void budgetFollowsAllocations() {
         assertEquals(SILENT_SUCCESS, HOST.run("watch_the_budget"));
+    }
+
+    @Test
+    void memoryThatLastsMovesToHugePagesWithItsContents() {
+        assumeTrue(Files.exists(Path.of("/sys/kernel/mm/transparent_hugepage")));
+        assertEquals(SILENT_SUCCESS, HOST.run("keep_one_of_two_buffers"));
     }
 
     @Test
