@@ -75,7 +75,7 @@ protect_host() {
     export LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}$driver/libbromo_signals.so
   fi
   prepend ASAN_OPTIONS verify_asan_link_order=0
-  prepend LSAN_OPTIONS "suppressions=\"$driver/lsan.supp\":print_suppressions=0"
+  prepend LSAN_OPTIONS "suppressions=\"$driver/lsan.supp\":print_suppressions=0:intercept_tls_get_addr=0"
 }
 
 run() {

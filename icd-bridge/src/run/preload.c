@@ -49,3 +49,8 @@ sighandler_t signal(int number, sighandler_t handler) {
 sighandler_t __sysv_signal(int number, sighandler_t handler) {
     return set_handler(number, handler, (int)(SA_RESETHAND | SA_NODEFER), &next_sysv_signal);
 }
+
+/* LeakSanitizer reads one file of suppressions, and a program's own replaces lsan.supp. These come on top of either. */
+const char *__lsan_default_suppressions(void) {
+    return "leak:libjvm.so\n";
+}

@@ -33,6 +33,8 @@ static const char *const fixed_options[] = {
     /* Warm code allocates almost nothing, and every page of the young generation ends up resident. */
     "-Xmn16m",
     "-XX:MetaspaceSize=96m",
+    /* The class Garbage sets its limit by what a full collection leaves. */
+    "-XX:MarkSweepDeadRatio=0",
     /* Every host thread that ever called counts as busy in native code, and would delay exit() by 300 ms. */
     "-XX:+UnlockDiagnosticVMOptions",
     "-XX:UserThreadWaitAttemptsAtExit=0",

@@ -122,6 +122,27 @@ static void frames(void) {
     repeat(one_frame);
 }
 
+static void one_large_recording(uint32_t round) {
+    static const uint32_t data[8192];
+    static VkCommandBuffer kept[6];
+    VkCommandBuffer *commands = &kept[round % COUNT(kept)];
+    VkCommandBufferAllocateInfo one = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = rig.client.pool,
+                                       .commandBufferCount = 1};
+    vkFreeCommandBuffers(rig.client.device, rig.client.pool, 1, commands);
+    MUST(vkAllocateCommandBuffers, rig.client.device, &one, commands);
+    rig.client.commands = *commands;
+    MUST(vkBeginCommandBuffer, *commands, &(VkCommandBufferBeginInfo){TYPE(COMMAND_BUFFER_BEGIN_INFO)});
+    for (int i = 0; i < 128; i++) {
+        vkCmdUpdateBuffer(*commands, rig.words.handle, 0, sizeof data, data);
+    }
+    run_commands(&rig.client, VK_NULL_HANDLE, VK_NULL_HANDLE);
+}
+
+static void large_recordings(void) {
+    rig = furnish(open_client());
+    repeat(one_large_recording);
+}
+
 static Client shared[DEVICES];
 static pthread_mutex_t queue_locks[DEVICES];
 static pthread_barrier_t all_ready;
@@ -169,7 +190,8 @@ static void crowd(void) {
 
 int main(int count, char **arguments) {
     static const Scenario scenarios[] = {
-        SCENARIO(devices), SCENARIO(pipelines), SCENARIO(threads), SCENARIO(frames), SCENARIO(crowd),
+        SCENARIO(devices), SCENARIO(pipelines), SCENARIO(threads), SCENARIO(frames),
+        SCENARIO(large_recordings), SCENARIO(crowd),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

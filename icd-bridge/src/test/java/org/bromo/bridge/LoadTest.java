@@ -31,12 +31,12 @@ class LoadTest {
     @ParameterizedTest
     @CsvSource({"devices, 200, 1000", "pipelines, 1000, 10000", "threads, 1000, 10000", "frames, 2000, 36000"})
     void secondHalfHoldsNoMoreThanTheFirst(String scenario, String shortRounds, String longRounds) {
-        // Without C2, whose work comes and goes, and with no garbage left lying, a short run is both quick and exact.
+        // Without C2, whose work comes and goes, a short run is both quick and exact.
         Program host = Program.FULL_LOAD
                 ? HOST.with("ROUNDS", longRounds)
                 : HOST.with("ROUNDS", shortRounds)
                         .with("COLLECT", "1")
-                        .with("BROMO_JVM_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:MarkSweepDeadRatio=0");
+                        .with("BROMO_JVM_OPTIONS", "-XX:TieredStopAtLevel=1");
         Outcome outcome = host.run(scenario);
         assertEquals(new Outcome(0, outcome.out(), ""), outcome);
         List<Held> halves = outcome.out().lines().map(Held::parse).toList();
@@ -52,6 +52,15 @@ class LoadTest {
             assertTrue(second.javaHeap <= first.javaHeap + 512, halves.toString());
             assertTrue(second.cHeap <= first.cHeap + 8192, halves.toString());
         }
+    }
+
+    /** Each recording outlives a young collection, and together they take 400 MiB. */
+    @Test
+    void deadRecordingsAreCollected() {
+        Outcome outcome = HOST.with("ROUNDS", "100").run("large_recordings");
+        assertEquals(0, outcome.status(), outcome.toString());
+        Held second = Held.parse(outcome.out().lines().toList().getLast());
+        assertTrue(second.javaHeap < 128 << 10, second.toString());
     }
 
     @Test

@@ -6,8 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.bromo.bridge.Program.Outcome;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -22,8 +26,19 @@ class SanitizerTest {
     }
 
     @Test
-    void bareManifestNeedsOnlyTheSuppressions() {
-        String options = "print_suppressions=0:suppressions='" + Program.MANIFEST.resolveSibling("lsan.supp") + "'";
+    void hostMayHaveItsOwnSuppressions(@TempDir Path folder) throws IOException {
+        Path own = Files.writeString(folder.resolve("own.supp"), "leak:^leak$\n");
+        assertEquals(
+                SILENT_SUCCESS,
+                HOST.with("LSAN_OPTIONS", "suppressions='" + own + "'")
+                        .underRun()
+                        .run("leak"));
+    }
+
+    @Test
+    void bareManifestNeedsOnlyTheDocumentedOptions() {
+        String options = "intercept_tls_get_addr=0:print_suppressions=0:suppressions='"
+                + Program.MANIFEST.resolveSibling("lsan.supp") + "'";
         assertEquals(SILENT_SUCCESS, HOST.with("LSAN_OPTIONS", options).run("many_draws"));
     }
 

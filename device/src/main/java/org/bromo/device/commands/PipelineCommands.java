@@ -7,6 +7,7 @@ import org.bromo.device.check.RobustFeatures;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.memory.Garbage;
 import org.bromo.device.pipelines.ComputePipeline;
 import org.bromo.device.pipelines.GraphicsPipeline;
 import org.bromo.device.pipelines.Pipeline;
@@ -61,6 +62,7 @@ public final class PipelineCommands {
     private static int createAll(
             Device device, @Nullable PipelineCache cache, int count, Struct infos, long pPipelines) {
         Native.fill(pPipelines, (long) Long.BYTES * count, (byte) 0);
+        Garbage.collectIfDue();
         RuntimeException failure = null;
         int result = VK_SUCCESS;
         for (int i = 0; i < count; i++) {

@@ -9,6 +9,7 @@ import org.bromo.device.check.Checker;
 import org.bromo.device.explain.FrameTracer;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.Faults;
+import org.bromo.device.memory.Garbage;
 import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.Releasable;
 import org.bromo.device.sync.Monitor;
@@ -124,6 +125,7 @@ public final class Queue extends DispatchableObject {
                 }
                 timeLimit.stop();
                 complete(entry);
+                Garbage.collectIfDue();
             }
             execution.close();
         }
