@@ -38,6 +38,7 @@ class LauncherTest {
                 "bromo",
                 "launcher/commands.sh",
                 ".ci/setup.sh",
+                ".ci/clients.sh",
                 ".mvn/jvm.config",
                 "pom.xml",
                 "pipeline/pom.xml",
