@@ -17,6 +17,10 @@ final class Folding {
         Value a = operands[0];
         Value b = operands[operands.length > 1 ? 1 : 0];
         Value c = operands[operands.length - 1];
+        // Evaluating it would take a constant NaN's bits.
+        if ((op == Op.CONVERT || op == Op.UCONVERT) && a.type == type) {
+            return a;
+        }
         if (a.isConstant() && b.isConstant() && c.isConstant()) {
             long result = Arithmetic.evaluate(op, type, a.type, a.immediate, b.immediate, c.immediate);
             // A half NaN that is stored again takes its bits from this operand.
@@ -27,7 +31,7 @@ final class Folding {
         if (op == Op.SELECT) {
             return select(e, a, b, c);
         }
-        if (op == Op.UCONVERT && a.type != type && !a.type.isWide() && !type.isWide()) {
+        if (op == Op.UCONVERT && !a.type.isWide() && !type.isWide()) {
             return type == Type.F32 ? fromUnsigned(e, a) : toUnsigned(e, a);
         }
         if (operands.length == 1) {
@@ -50,7 +54,6 @@ final class Folding {
 
     private static @Nullable Value unary(Op op, Type type, Value a) {
         return switch (op) {
-            case CONVERT, UCONVERT -> a.type == type ? a : null;
             case BITCAST -> a.type == type ? a : a.op == Op.BITCAST && type == type.integer() ? a.operand(0) : null;
             case NEG -> a.op == Op.NEG ? a.operand(0) : null;
             case ABS, CANONICAL -> a.op == op ? a : null;
