@@ -148,11 +148,15 @@ public final class Lines {
         return Math.max((double) (boundary(b, alongX, forward) - start) / direction, 0);
     }
 
-    /** The edge of the first column or row whose diamond a line has not left by a point. Ties go left, and then up. */
+    /**
+     * The edge of the first column or row whose diamond a line has not left by a point. Ties go left, and then up,
+     * except that a line along x has left a diamond at its right corner: GPUs draw x = 2 to 5 as the pixels 2, 3 and 4.
+     */
     private static int boundary(Corner point, boolean alongX, boolean forward) {
         int x = ((point.x - 1) & (ONE - 1)) + 1 - HALF;
         int y = ((point.y - 1) & (ONE - 1)) + 1 - HALF;
-        boolean inDiamond = Math.abs(x) + Math.abs(y) < (x > 0 ? HALF + 1 : HALF);
+        boolean ownsEdge = x > 0 && !(alongX && x == HALF);
+        boolean inDiamond = Math.abs(x) + Math.abs(y) < (ownsEdge ? HALF + 1 : HALF);
         int offset = alongX ? x : y;
         boolean left = !inDiamond && offset > 0 == forward;
         return (alongX ? point.x : point.y) - offset + (left == forward ? HALF : -HALF);

@@ -55,6 +55,13 @@ class LinesTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"2, 5", "5, 2"})
+    void aBresenhamLineBetweenTheEdgesOfPixelsCoversThoseBetween(float from, float to) {
+        Canvas canvas = lines(VK_PRIMITIVE_TOPOLOGY_LINE_LIST, VK_LINE_RASTERIZATION_MODE_BRESENHAM_KHR);
+        assertEquals("0011100", canvas.draw(from, 0.5f, 0, 1, to, 0.5f, 0, 1).row(0, 7));
+    }
+
+    @ParameterizedTest
     @CsvSource({"1, 1100111100110011110000", "2, 1100111100000000000000"})
     void aStippleRestartsForEachLineOfAListAndGoesOnAlongAStrip(int topology, String expected) {
         for (int mode :
