@@ -13,6 +13,8 @@ enum { SIZE = 16, LAYERS = 3 };
 
 static const char PLAIN_COLOUR[] = GLSL(flat in vec4 tint; out vec4 colour; void main() { colour = tint; });
 
+static GLuint texture;
+
 static void open_context(void) {
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
     EXPECT(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
@@ -22,15 +24,15 @@ static void open_context(void) {
     EXPECT(context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context));
     puts((const char *)glGetString(GL_RENDERER));
 
-    GLuint vertices, target, framebuffer;
+    GLuint vertices, framebuffer;
     glGenVertexArrays(1, &vertices);
     glBindVertexArray(vertices);
-    glGenTextures(1, &target);
-    glBindTexture(GL_TEXTURE_2D_ARRAY, target);
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, texture);
     glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, SIZE, SIZE, LAYERS, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target, 0);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
     glViewport(0, 0, SIZE, SIZE);
 }
 
@@ -167,10 +169,34 @@ static void instances_are_clipped_and_blended_from_two_sources(void) {
     expect_pixels(stripes);
 }
 
+static uint32_t white_in_second_layer(int x, int y, int layer) {
+    (void)x, (void)y;
+    return layer == 1 ? 0xFFFFFFFF : 0;
+}
+
+static void layer_is_ignored_in_a_target_without_layers(void) {
+    use(GLSL(void main() {}),
+        GLSL(layout(points) in; layout(triangle_strip, max_vertices = 4) out; flat out vec4 tint;
+             void main() {
+                 for (int i = 0; i < 4; i++) {
+                     gl_Layer = 2;
+                     gl_Position = vec4(vec2(i & 1, i >> 1) * 2 - 1, 0, 1);
+                     tint = vec4(1);
+                     EmitVertex();
+                 }
+             }),
+        PLAIN_COLOUR, NULL);
+    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0, 1);
+    glDrawArrays(GL_POINTS, 0, 1);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
+    expect_pixels(white_in_second_layer);
+}
+
 int main(void) {
     open_context();
     glClear(GL_COLOR_BUFFER_BIT);
     geometry_shader_makes_squares_in_each_layer();
+    layer_is_ignored_in_a_target_without_layers();
     feedback_captures_what_a_geometry_shader_keeps();
     instances_are_clipped_and_blended_from_two_sources();
     return EXIT_SUCCESS;

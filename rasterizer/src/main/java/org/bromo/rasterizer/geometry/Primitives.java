@@ -97,7 +97,9 @@ final class Primitives {
         int provoking = plan.state.rasterization().provokingLast() ? c : a;
         int viewport =
                 plan.linkage.writes(VertexRecord.VIEWPORT) ? vertices.words(VertexRecord.VIEWPORT)[provoking] : 0;
-        boolean choosesLayer = plan.linkage.writes(VertexRecord.LAYER) && plan.target.viewMask() == 0;
+        // OpenGL ignores the layer in a target that has only one, and zink expects the same of Vulkan.
+        boolean choosesLayer =
+                plan.linkage.writes(VertexRecord.LAYER) && plan.target.viewMask() == 0 && plan.target.layers() != 1;
         int layer = choosesLayer ? vertices.words(VertexRecord.LAYER)[provoking] : piece.view();
         if ((outside & Vertices.NOT_FINITE) != 0
                 || Integer.compareUnsigned(viewport, plan.projections.length) >= 0
