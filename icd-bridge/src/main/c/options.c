@@ -62,12 +62,10 @@ static const char *const fixed_options[] = {
     "-XX:Tier2BackedgeNotifyFreqLog=17",
     "-XX:Tier3MinInvocationThreshold=1",
     "-XX:CompileCommand=quiet",
-    /* C1 needs as long for one of the shader compiler's many small methods as the interpreter for 2,000 calls. */
-    "-XX:CompileCommand=CompileThresholdScaling,java*::*,4.0",
-    "-XX:CompileCommand=CompileThresholdScaling,org.objectweb.*::*,4.0",
-    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.ir.*::*,4.0",
-    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.s*::*,4.0",
-    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.passes.*::*,4.0",
+    /* C1 needs as long for one of the shader compiler's many small methods as the interpreter for 1,000 calls. */
+    "-XX:CompileCommand=CompileThresholdScaling,java*::*,2.0",
+    "-XX:CompileCommand=CompileThresholdScaling,org.objectweb.*::*,2.0",
+    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.ir.*::*,2.0",
     /* These loops are small, and several times slower until C2 has them. */
     "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.run.Words::*,0.1",
     /* With every command inlined, the dispatcher would hold C1 up for 25 ms. */

@@ -36,21 +36,21 @@ public final class CommonKernels {
     public static Map<String, byte[]> classFiles() {
         Map<String, byte[]> files = new TreeMap<>();
         for (String row : ROWS) {
-            byte[] file = new KernelEmitter(op(row), signature(row), VectorCode.CPU_LANES).classFile();
+            byte[] file = KernelEmitter.object(op(row), signature(row), VectorCode.CPU_LANES);
             files.put(Jvm.join(Jvm.KERNELS, row, ".class"), file);
         }
         return files;
     }
 
-    static boolean isBuilt(Kernel kernel) {
-        return BUILT.contains(kernel.className().substring(Jvm.KERNELS.length()));
+    static boolean isBuilt(String className) {
+        return BUILT.contains(className.substring(Jvm.KERNELS.length()));
     }
 
     /** Has C2 compile the kernel of a rank. Returns false in a JVM that does not do that at once. */
     static boolean compile(int rank, int lanes) {
         Op op = op(ROWS[rank]);
         return (op == Op.FMA && !Cpu.HAS_FMA)
-                || Kernel.of(op, signature(ROWS[rank]), lanes).instance().hurry();
+                || Kernel.object(op, signature(ROWS[rank]), lanes).hurry();
     }
 
     private static Op op(String row) {

@@ -27,18 +27,6 @@ final class GeneratedClasses extends ClassLoader {
         return known != null ? known : defineClass(name, file, 0, file.length);
     }
 
-    /** Reads a static field, without the method handles that reflection would spin. */
-    <T> T constant(String internalName, String field, Class<T> type) {
-        try {
-            Class<?> generated = Class.forName(internalName.replace('/', '.'), true, this);
-            Unsafe unsafe = Unsafe.getUnsafe();
-            return type.cast(
-                    unsafe.getReference(generated, unsafe.staticFieldOffset(generated.getDeclaredField(field))));
-        } catch (ReflectiveOperationException e) {
-            throw new LinkageError(internalName, e);
-        }
-    }
-
     /** Runs no constructor: reflection would spin method handles for each class. */
     <T> T instantiate(String internalName, Class<T> superclass) {
         try {

@@ -8,7 +8,6 @@ import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.objectweb.asm.ClassWriter;
-import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
@@ -17,9 +16,6 @@ import org.objectweb.asm.Opcodes;
  * compiles the second in a tenth of the time that it needs to vectorise the first.
  */
 final class KernelEmitter implements ScalarCode.Source {
-    /** The static field that holds the class's one object. */
-    static final String SELF = "SELF";
-
     static final String PLAIN = "plain";
     static final String RUN = "runVectors";
 
@@ -30,32 +26,27 @@ final class KernelEmitter implements ScalarCode.Source {
     private static final Program VALUES = new Builder("kernels").finish();
 
     private static final String SUPERCLASS = Jvm.RUN + "VectorKernel";
-    private static final String SELF_TYPE = Jvm.join("L", SUPERCLASS, ";");
+    private static final String VIRTUAL_TYPE = "(" + Jvm.FRAME_TYPE + "IIIIII)V";
     private static final String QUAD_SWIZZLE_TYPE = "(" + Jvm.OBJECT_TYPE + Jvm.OBJECT_TYPE + "III)V";
 
     private final Value value;
-    private final int vectorLanes;
-    private final String name;
-    private final String descriptor;
     private final ClassWriter writer;
 
     /** The result, and then the operands. */
     private final Value[] arguments;
 
     // The parameters: the frame, then the arguments, then the first lane and the end.
+    private final int frame;
     private final int[] locals;
     private final int lane;
 
     private MethodVisitor code;
 
-    /**
-     * @param signature in {@link Kernel#LETTERS}
-     */
-    KernelEmitter(Op op, char[] signature, int vectorLanes) {
-        this.vectorLanes = vectorLanes;
+    private KernelEmitter(Op op, char[] signature, int vectorLanes, boolean isObject) {
         arguments = new Value[signature.length];
         locals = new int[signature.length];
-        int next = 1;
+        frame = isObject ? 1 : 0;
+        int next = frame + 1;
         for (int i = 0; i < signature.length; i++) {
             int letter = Kernel.LETTERS.indexOf(signature[i]);
             Type type = TYPES[letter % TYPES.length];
@@ -65,48 +56,70 @@ final class KernelEmitter implements ScalarCode.Source {
             locals[i] = next;
             next += !arguments[i].varying && type.isWide() ? 2 : 1;
         }
-        lane = next;
+        lane = isObject ? frame + 5 : next;
         value = VALUES.create(op, arguments[0].type, 0, null, null, Arrays.copyOfRange(arguments, 1, arguments.length));
         value.varying = true;
         arguments[0] = value;
-        Kernel kernel = Kernel.named(op, signature, vectorLanes);
-        name = kernel.className();
-        descriptor = kernel.descriptor();
-        writer = Jvm.beginClass(name, vectorLanes == 0 ? "java/lang/Object" : SUPERCLASS);
-        code = method(Opcodes.ACC_STATIC, PLAIN, descriptor);
+        writer = Jvm.beginClass(Kernel.className(op, signature, vectorLanes), isObject ? SUPERCLASS : "java/lang/Object");
+        code = isObject ? begin(0, PLAIN, VIRTUAL_TYPE) : begin(Opcodes.ACC_STATIC, PLAIN, descriptor(signature));
     }
 
-    byte[] classFile() {
-        plainLoop();
-        if (vectorLanes != 0) {
-            vectorLoop();
-            rehearsalCall();
-            instance();
+    /**
+     * A class with a plain loop in a static method.
+     *
+     * @param signature in {@link Kernel#LETTERS}
+     */
+    static byte[] method(Op op, char[] signature) {
+        KernelEmitter emitter = new KernelEmitter(op, signature, 0, false);
+        emitter.plainLoop();
+        return emitter.writer.toByteArray();
+    }
+
+    static String descriptor(char[] signature) {
+        StringBuilder descriptor = new StringBuilder("(").append(Jvm.FRAME_TYPE);
+        for (char letter : signature) {
+            descriptor.append(Character.isLowerCase(letter) ? Character.toUpperCase(letter) : 'I');
         }
-        return writer.toByteArray();
+        return descriptor.append("II)V").toString();
     }
 
-    private MethodVisitor method(int access, String method, String type) {
+    /**
+     * A {@code VectorKernel}.
+     *
+     * @param vectorLanes may be {@link VectorCode#CPU_LANES}, or 0 for no vector loop
+     */
+    static byte[] object(Op op, char[] signature, int vectorLanes) {
+        KernelEmitter emitter = new KernelEmitter(op, signature, vectorLanes, true);
+        emitter.floatsFromBits();
+        emitter.plainLoop();
+        if (vectorLanes != 0) {
+            emitter.vectorLoop(vectorLanes);
+        }
+        return emitter.writer.toByteArray();
+    }
+
+    private MethodVisitor begin(int access, String method, String type) {
         return writer.visitMethod(Opcodes.ACC_PUBLIC | access, method, type, null, null);
     }
 
-    private void self() {
-        code.visitFieldInsn(Opcodes.GETSTATIC, name, SELF, SELF_TYPE);
+    private void floatsFromBits() {
+        for (int i = 0; i < arguments.length; i++) {
+            if (!arguments[i].varying && arguments[i].type == Type.F32) {
+                code.visitVarInsn(Opcodes.ILOAD, locals[i]);
+                Jvm.callStatic(code, "java/lang/Float", "intBitsToFloat", "(I)F");
+                code.visitVarInsn(Opcodes.FSTORE, locals[i]);
+            }
+        }
     }
 
     private void plainLoop() {
-        if (vectorLanes != 0) {
-            self();
-            code.visitVarInsn(Opcodes.ILOAD, lane + 1);
-            code.visitVarInsn(Opcodes.ILOAD, lane);
-            code.visitInsn(Opcodes.ISUB);
-            Jvm.callVirtual(code, SUPERCLASS, "count", "(I)V");
-        }
         if (value.op == Op.QUAD_SWIZZLE) {
             for (int i = 0; i < arguments.length; i++) {
                 fetch(i);
             }
-            callWithRange(Jvm.RUN + "CrossLane", "quadSwizzle", QUAD_SWIZZLE_TYPE, lane);
+            code.visitVarInsn(Opcodes.ILOAD, lane);
+            code.visitVarInsn(Opcodes.ILOAD, lane + 1);
+            Jvm.callStatic(code, Jvm.RUN + "CrossLane", "quadSwizzle", QUAD_SWIZZLE_TYPE);
         } else {
             eachLane();
         }
@@ -153,7 +166,7 @@ final class KernelEmitter implements ScalarCode.Source {
         if (arguments[argument].op == Op.LANE) {
             code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.FRAME, "LANE_INDICES", "[I");
         } else if (arguments[argument].varying) {
-            code.visitVarInsn(Opcodes.ALOAD, 0);
+            code.visitVarInsn(Opcodes.ALOAD, frame);
             Jvm.table(code, arguments[argument].type);
             parameter(argument);
             code.visitInsn(Opcodes.AALOAD);
@@ -162,22 +175,22 @@ final class KernelEmitter implements ScalarCode.Source {
         }
     }
 
-    private void vectorLoop() {
-        code = method(Opcodes.ACC_STATIC, RUN, descriptor);
-        leaveIfCold();
+    private void vectorLoop(int vectorLanes) {
+        code = begin(0, RUN, VIRTUAL_TYPE);
         // With a stride that it cannot know, C2 makes one copy of the loop, not six, and so compiles it sooner.
         int stride = lane + 2;
         VectorCode vectors = new VectorCode(code, vectorLanes, stride + 1);
-        code.visitVarInsn(Opcodes.ALOAD, 0);
+        code.visitVarInsn(Opcodes.ALOAD, frame);
         code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "opaqueZero", "I");
         vectors.pushLanes();
         code.visitInsn(Opcodes.IOR);
         code.visitVarInsn(Opcodes.ISTORE, stride);
         LaneCode body = new LaneCode(code, vectors, lane, -1);
         for (int i = 0; i < arguments.length; i++) {
-            fetch(i);
-            if (!arguments[i].varying && arguments[i].type == Type.F32) {
-                Jvm.callStatic(code, "java/lang/Float", "floatToRawIntBits", "(F)I");
+            if (arguments[i].varying) {
+                fetch(i);
+            } else {
+                code.visitVarInsn(Opcodes.ILOAD, locals[i]);
             }
             body.bind(arguments[i]);
         }
@@ -190,55 +203,5 @@ final class KernelEmitter implements ScalarCode.Source {
         code.visitVarInsn(Opcodes.ISTORE, lane);
         loop.end(0);
         Jvm.endMethod(code);
-    }
-
-    private void leaveIfCold() {
-        Label vectors = new Label();
-        code.visitVarInsn(Opcodes.ILOAD, lane);
-        self();
-        code.visitFieldInsn(Opcodes.GETFIELD, SUPERCLASS, "vectorsFrom", "I");
-        code.visitJumpInsn(Opcodes.IF_ICMPGE, vectors);
-        code.visitVarInsn(Opcodes.ALOAD, 0);
-        for (int i = 0; i < arguments.length; i++) {
-            parameter(i);
-        }
-        callWithRange(name, PLAIN, descriptor, lane);
-        code.visitInsn(Opcodes.RETURN);
-        code.visitLabel(vectors);
-    }
-
-    private void callWithRange(String owner, String method, String type, int first) {
-        code.visitVarInsn(Opcodes.ILOAD, first);
-        code.visitVarInsn(Opcodes.ILOAD, first + 1);
-        Jvm.callStatic(code, owner, method, type);
-    }
-
-    private void rehearsalCall() {
-        code = method(0, "call", "(" + Jvm.FRAME_TYPE + "II)V");
-        code.visitVarInsn(Opcodes.ALOAD, 1);
-        for (Value argument : arguments) {
-            code.visitInsn(!argument.varying && argument.type.isFloat() ? Opcodes.FCONST_0 : Opcodes.ICONST_0);
-        }
-        callWithRange(name, RUN, descriptor, 2);
-        endShortMethod();
-    }
-
-    private void instance() {
-        writer.visitField(Opcodes.ACC_STATIC | Opcodes.ACC_FINAL, SELF, SELF_TYPE, null, null);
-        code = method(0, "<init>", "()V");
-        code.visitVarInsn(Opcodes.ALOAD, 0);
-        code.visitMethodInsn(Opcodes.INVOKESPECIAL, SUPERCLASS, "<init>", "()V", false);
-        endShortMethod();
-        code = method(Opcodes.ACC_STATIC, "<clinit>", "()V");
-        code.visitTypeInsn(Opcodes.NEW, name);
-        code.visitInsn(Opcodes.DUP);
-        code.visitMethodInsn(Opcodes.INVOKESPECIAL, name, "<init>", "()V", false);
-        code.visitFieldInsn(Opcodes.PUTSTATIC, name, SELF, SELF_TYPE);
-        endShortMethod();
-    }
-
-    private void endShortMethod() {
-        code.visitInsn(Opcodes.RETURN);
-        code.visitMaxs(0, 0);
     }
 }

@@ -19,7 +19,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Writes a routine's classes: its control flow, uniform arithmetic and kernel calls. All state is in the frame, so any
+ * Writes a routine's classes: its control flow, uniform arithmetic and calls of runs. All state is in the frame, so any
  * series of steps can be a method of its own, and any method can be in another class.
  */
 public final class RoutineEmitter {
@@ -33,9 +33,6 @@ public final class RoutineEmitter {
     private static final int OPERAND_BYTES = 16;
 
     final Schedule schedule;
-
-    /** The lanes of the vectors that kernels may use, or 0. */
-    final int kernelLanes;
 
     final List<Step.Run> runs = new ArrayList<>();
     final List<Step.Call> calls = new ArrayList<>();
@@ -53,9 +50,8 @@ public final class RoutineEmitter {
     private int classSize;
     private int methods;
 
-    private RoutineEmitter(Schedule schedule, Target target) {
+    private RoutineEmitter(Schedule schedule) {
         this.schedule = schedule;
-        kernelLanes = target.promotes() ? target.lanes() : 0;
         instructions = schedule.program.instructions();
         mainClass = Jvm.className(Jvm.ROUTINES, schedule.program, 0);
         currentClass = mainClass;
@@ -65,7 +61,7 @@ public final class RoutineEmitter {
     }
 
     public static Code load(Schedule schedule, Target target) {
-        RoutineEmitter emitter = new RoutineEmitter(schedule, target);
+        RoutineEmitter emitter = new RoutineEmitter(schedule);
         GeneratedClasses loader = new GeneratedClasses(Kernel.LOADER);
         for (Map.Entry<String, ClassWriter> entry : emitter.classes.entrySet()) {
             loader.add(entry.getKey(), entry.getValue().toByteArray());
@@ -86,7 +82,7 @@ public final class RoutineEmitter {
 
     /** The routine's own classes, and then the fused form of each run. */
     public static List<byte[]> classFiles(Schedule schedule, Target target) {
-        RoutineEmitter emitter = new RoutineEmitter(schedule, target);
+        RoutineEmitter emitter = new RoutineEmitter(schedule);
         List<byte[]> files = new ArrayList<>();
         for (ClassWriter writer : emitter.classes.values()) {
             files.add(writer.toByteArray());

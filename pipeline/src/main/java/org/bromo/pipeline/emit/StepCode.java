@@ -170,40 +170,24 @@ final class StepCode {
         routine.runs.add(run);
         code.visitVarInsn(Opcodes.ALOAD, FRAME);
         lanes(depth);
-        Jvm.callVirtual(code, Jvm.RUN + "FusedRun", "tryRun", "(" + Jvm.FRAME_TYPE + Jvm.LANES_TYPE + ")Z");
-        Label done = new Label();
-        code.visitJumpInsn(Opcodes.IFNE, done);
-        if (!run.values().isEmpty()) {
-            StepCode part = routine.outline(this, 40 * run.values().size());
-            part.kernels(run.values(), depth);
-            part.end();
-        }
-        if (run.test() != null) {
-            lanes(depth);
-            registers.push(run.test());
-            Jvm.callVirtual(code, Jvm.LANES, "scan", "([I)V");
-        }
-        code.visitLabel(done);
+        Jvm.callVirtual(code, Jvm.RUN + "FusedRun", "run", "(" + Jvm.FRAME_TYPE + Jvm.LANES_TYPE + ")V");
     }
 
-    private void kernels(List<Value> values, int depth) {
+    private void overRanges(Value value, int depth) {
         lanes(depth);
         code.visitVarInsn(Opcodes.ASTORE, SCRATCH);
         CountedLoop loop = CountedLoop.overRanges(code, SCRATCH, FIRST_LANE);
-        for (Value value : values) {
-            lines.mark(value.line);
-            if (value.op.isArithmetic() || value.op == Op.OUTPUT || value.op == Op.QUAD_SWIZZLE) {
-                kernel(value);
-            } else {
-                handWritten(value);
-            }
+        if (value.op.isArithmetic() || value.op == Op.OUTPUT || value.op == Op.QUAD_SWIZZLE) {
+            kernel(value);
+        } else {
+            handWritten(value);
         }
         loop.end(0);
     }
 
     private void kernel(Value value) {
         code.visitVarInsn(Opcodes.ALOAD, FRAME);
-        Kernel kernel = Kernel.pushArguments(code, registers, value, routine.kernelLanes);
+        Kernel kernel = Kernel.pushArguments(code, registers, value);
         range();
         kernel.call(code);
     }
@@ -251,7 +235,7 @@ final class StepCode {
         } else if (value.op.isAccess() && !Fusion.isScatter(value)) {
             access(value, depth);
         } else {
-            kernels(List.of(value), depth);
+            overRanges(value, depth);
         }
     }
 

@@ -19,8 +19,12 @@ public final class FusedRun {
     private final int vectorLanes;
     private final boolean promotes;
 
-    // Threads race on these harmlessly: the count need not be exact, and a record's fields are final.
+    /** The register of the run's test, or -1. */
+    private final int test;
+
+    // Threads race on these harmlessly: the count need not be exact, and the objects' fields are final.
     private @Nullable Binding binding;
+    private @Nullable KernelCalls calls;
     private int work;
 
     private record Binding(SharedLoop shared, int[] arguments) {}
@@ -30,6 +34,7 @@ public final class FusedRun {
         this.run = run;
         vectorLanes = target.lanes();
         promotes = target.promotes();
+        test = run.test() == null ? -1 : schedule.register(run.test());
         if (target.jit() == Settings.Jit.FUSED) {
             binding = bind(true);
         }
@@ -45,20 +50,32 @@ public final class FusedRun {
         return bound != null && bound.shared.loop != null;
     }
 
-    /** Runs the fused form if it is ready; otherwise the caller runs the kernels. */
-    public boolean tryRun(Frame frame, Lanes lanes) {
+    /** Also finds the blocks in which the run's test has a lane. */
+    public void run(Frame frame, Lanes lanes) {
         Binding bound = binding;
-        if (bound != null) {
-            VectorLoop ready = bound.shared.loop;
-            if (ready != null) {
-                lanes.run(ready, frame, bound.arguments, vectorLanes);
-                return true;
-            }
+        VectorLoop ready = bound == null ? null : bound.shared.loop;
+        if (bound != null && ready != null) {
+            lanes.run(ready, frame, bound.arguments, vectorLanes);
+        } else {
+            runKernels(frame, lanes);
         }
+    }
+
+    private void runKernels(Frame frame, Lanes lanes) {
         if (promotes && frame.sample()) {
-            count(bound, Frame.SAMPLING * (lanes.count() + CALL_COST));
+            count(binding, Frame.SAMPLING * (lanes.count() + CALL_COST));
         }
-        return false;
+        KernelCalls known = calls;
+        if (known == null) {
+            known = new KernelCalls(schedule, run.values(), promotes ? vectorLanes : 0);
+            calls = known;
+        }
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
+            known.run(frame, lanes.bounds[range], lanes.bounds[range + 1]);
+        }
+        if (test >= 0) {
+            lanes.scan(frame.ints[test]);
+        }
     }
 
     private void count(@Nullable Binding bound, int lanes) {

@@ -1,49 +1,52 @@
 package org.bromo.pipeline.run;
 
-import java.util.Objects;
 import org.bromo.pipeline.ir.Port;
 
 /**
- * The superclass of a generated kernel that has both a plain loop and a vector loop. It counts the work of the first,
- * until C2 has compiled the second.
+ * The superclass of the generated kernel of an operation that has a vector form. It counts the work of its plain loop,
+ * until C2 has compiled its vector loop. An operand is a register's number, or a uniform value's bits.
  */
 public abstract class VectorKernel implements Promoter.Candidate {
-    /** In lanes. The interpreter needs a third as long for them as C2 needs for the vector loop. */
-    private static final int HOT = 16_000;
+    /** In lanes. After 8,192, C1 would compile the plain loop, only for the vector loop to replace it. */
+    private static final int HOT = 7_000;
 
-    /** What a call counts as, in lanes, so that the vector loop has run before calls alone make C2 compile it. */
-    private static final int CALL_COST = 256;
+    /** What a call counts as, in lanes. */
+    private static final int CALL_COST = 16;
 
     private static volatile boolean anyIsHot;
 
-    /**
-     * A range that begins at this lane or later takes the vector loop. Until promotion only a rehearsal's does, so
-     * promotion takes no branch that C2 has not seen.
-     */
-    public int vectorsFrom = Frame.MAX_LANES;
-
-    // Threads race on these harmlessly.
+    // No constructor runs. Threads race on these harmlessly.
     private int work;
     private boolean offered;
+    private boolean promoted;
 
-    /** Calls the kernel with register 0 for its result and its varying operands. */
-    protected abstract void call(Frame frame, int first, int end);
+    protected abstract void plain(Frame frame, int result, int a, int b, int c, int first, int end);
+
+    /** The range holds whole vectors. */
+    protected abstract void runVectors(Frame frame, int result, int a, int b, int c, int first, int end);
 
     /** Whether the workers have begun to ask for vector loops. */
     public static boolean anyIsHot() {
         return anyIsHot;
     }
 
-    /** Counts a range that the plain loop is about to do. */
-    public final void count(int lanes) {
-        if (lanes == 0) {
-            return;
-        }
-        if (work < HOT) {
-            work += lanes + CALL_COST;
-        } else if (!offered) {
-            anyIsHot = true;
-            hurry();
+    /** For a class that has no vector loop. */
+    public final void keepPlain() {
+        offered = true;
+    }
+
+    final boolean isPromoted() {
+        return promoted;
+    }
+
+    final void runCold(Frame frame, int result, int a, int b, int c, int first, int end) {
+        plain(frame, result, a, b, c, first, end);
+        if (!offered) {
+            work += end - first + CALL_COST;
+            if (work >= HOT) {
+                anyIsHot = true;
+                hurry();
+            }
         }
     }
 
@@ -59,7 +62,7 @@ public abstract class VectorKernel implements Promoter.Candidate {
             offered = true;
         }
         Promoter.hurry(this);
-        return vectorsFrom == 0;
+        return promoted;
     }
 
     @Override
@@ -73,15 +76,13 @@ public abstract class VectorKernel implements Promoter.Candidate {
         scratch.floats(Port.ACTIVE);
     }
 
-    /** An empty call takes the plain loop, and any other the spare elements past a register's last lane. */
     @Override
     public final void exercise(Frame scratch, int vectors) {
-        int first = vectors == 0 ? 0 : Frame.MAX_LANES;
-        call(scratch, first, Objects.checkIndex(first + 16 * Math.min(vectors, 31), Frame.LANE_INDICES.length));
+        runVectors(scratch, 0, 0, 0, 0, 0, 16 * Math.min(vectors, 31));
     }
 
     @Override
     public final void promote() {
-        vectorsFrom = 0;
+        promoted = true;
     }
 }

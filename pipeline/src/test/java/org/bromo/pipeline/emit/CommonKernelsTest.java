@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.bromo.pipeline.host.Cpu;
@@ -17,9 +18,7 @@ import org.bromo.pipeline.run.Frame;
 import org.junit.jupiter.api.Test;
 
 class CommonKernelsTest {
-    /** Until promotion, only lanes from here on take the vector loop. */
-    private static final int FIRST = Frame.MAX_LANES;
-
+    private static final int FIRST = 16;
     private static final int END = FIRST + 32;
 
     @Test
@@ -31,17 +30,17 @@ class CommonKernelsTest {
             int split = name.lastIndexOf('_');
             Op op = Op.valueOf(name.substring(Jvm.KERNELS.length(), split));
             char[] signature = name.substring(split + 1).toCharArray();
-            assertEquals(name, Kernel.of(op, signature, Cpu.VECTOR_LANES).className());
+            assertEquals(name.replace('/', '.'), Kernel.object(op, signature, Cpu.VECTOR_LANES).getClass().getName());
 
             loader.add(name, file.getValue());
-            Class<?> kernel = loader.loadClass(name.replace('/', '.'));
+            Object kernel = loader.instantiate(name, Object.class);
             int[] plain = results(kernel, KernelEmitter.PLAIN, op, signature);
             assertFalse(Arrays.stream(plain).allMatch(bits -> bits == 12345), name);
             assertArrayEquals(plain, results(kernel, KernelEmitter.RUN, op, signature), name);
         }
     }
 
-    private static int[] results(Class<?> kernel, String loop, Op op, char[] signature)
+    private static int[] results(Object kernel, String loop, Op op, char[] signature)
             throws ReflectiveOperationException {
         Frame frame = new Frame();
         List<Object> arguments = new ArrayList<>(List.of(frame));
@@ -55,15 +54,16 @@ class CommonKernelsTest {
             }
             arguments.add(
                     switch (signature[number]) {
-                        case 'f' -> (Object) (number / 2f);
-                        case 'i' -> (Object) (chooses ? -1 : number);
-                        default -> (Object) number;
+                        case 'f' -> Float.floatToIntBits(number / 2f);
+                        case 'i' -> chooses ? -1 : number;
+                        default -> number;
                     });
         }
+        arguments.addAll(Collections.nCopies(4 - signature.length, 0));
         arguments.addAll(List.of(FIRST, END));
-        for (Method method : kernel.getMethods()) {
+        for (Method method : kernel.getClass().getMethods()) {
             if (method.getName().equals(loop)) {
-                method.invoke(null, arguments.toArray());
+                method.invoke(kernel, arguments.toArray());
             }
         }
         int[] results = new int[END - FIRST];
