@@ -73,7 +73,8 @@ public final class Kernel {
 
     /** @param vectorLanes as for {@link KernelEmitter#object} */
     static String className(Op op, char[] signature, int vectorLanes) {
-        StringBuilder name = new StringBuilder(Jvm.KERNELS).append(op.name()).append('_').append(signature);
+        StringBuilder name =
+                new StringBuilder(Jvm.KERNELS).append(op.name()).append('_').append(signature);
         return (vectorLanes == VectorCode.CPU_LANES ? name : name.append('_').append(vectorLanes)).toString();
     }
 

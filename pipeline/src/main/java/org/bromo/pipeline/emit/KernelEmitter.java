@@ -60,7 +60,8 @@ final class KernelEmitter implements ScalarCode.Source {
         value = VALUES.create(op, arguments[0].type, 0, null, null, Arrays.copyOfRange(arguments, 1, arguments.length));
         value.varying = true;
         arguments[0] = value;
-        writer = Jvm.beginClass(Kernel.className(op, signature, vectorLanes), isObject ? SUPERCLASS : "java/lang/Object");
+        writer = Jvm.beginClass(
+                Kernel.className(op, signature, vectorLanes), isObject ? SUPERCLASS : "java/lang/Object");
         code = isObject ? begin(0, PLAIN, VIRTUAL_TYPE) : begin(Opcodes.ACC_STATIC, PLAIN, descriptor(signature));
     }
 

@@ -38,6 +38,7 @@ public final class RoutineEmitter {
     final List<Step.Call> calls = new ArrayList<>();
     final List<Value> accesses = new ArrayList<>();
     final List<int[]> fields = new ArrayList<>();
+    final List<String> loops = new ArrayList<>();
 
     /** How many loops are around the step that is being written. */
     int loopNesting;
@@ -77,6 +78,7 @@ public final class RoutineEmitter {
         }
         code.accesses = emitter.accesses.toArray(new Value[0]);
         code.fields = emitter.fields.toArray(new int[0][]);
+        code.loops = emitter.loops.toArray(new String[0]);
         return code;
     }
 

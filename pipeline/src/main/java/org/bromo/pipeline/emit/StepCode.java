@@ -157,7 +157,8 @@ final class StepCode {
                 : "the loop at " + LineTable.fileOf(line) + ":" + line.line();
         code.visitVarInsn(Opcodes.ALOAD, FRAME);
         code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "watch", "L" + WATCH + ";");
-        code.visitLdcInsn(routine.schedule.program.name + ", in " + loop);
+        member("loops", "[Ljava/lang/String;", routine.loops.size());
+        routine.loops.add(routine.schedule.program.name + ", in " + loop);
         Jvm.push(code, routine.loopNesting);
         Jvm.callVirtual(code, WATCH, "poll", "(Ljava/lang/String;I)V");
     }

@@ -9,6 +9,9 @@ public abstract class Code {
     public Value[] accesses = {};
     public int[][] fields = {};
 
+    /** Where each loop is. As constants, these would let debug information change the bytecode. */
+    public String[] loops = {};
+
     /** Runs the frame's outermost lanes. */
     public abstract void run(Frame frame);
 }

@@ -30,7 +30,9 @@ class CommonKernelsTest {
             int split = name.lastIndexOf('_');
             Op op = Op.valueOf(name.substring(Jvm.KERNELS.length(), split));
             char[] signature = name.substring(split + 1).toCharArray();
-            assertEquals(name.replace('/', '.'), Kernel.object(op, signature, Cpu.VECTOR_LANES).getClass().getName());
+            assertEquals(
+                    name.replace('/', '.'),
+                    Kernel.object(op, signature, Cpu.VECTOR_LANES).getClass().getName());
 
             loader.add(name, file.getValue());
             Object kernel = loader.instantiate(name, Object.class);
