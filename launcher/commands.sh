@@ -36,6 +36,7 @@ Bromo is a Vulkan driver that runs on the CPU.
   manifest              print the driver manifest's path, for VK_DRIVER_FILES
   render [FILE.amber]   render the built-in scene to bromo.png, or run an Amber script
   explain --pixel X,Y   tell how a pixel of a script or a program got its colour
+  compare INPUT...      compare a script on two drivers, or two pictures or folders
   inspect SHADER        show what the compiler makes of a shader
   cts --deqp PATH ...   run a subset of the Khronos CTS
   bench [SCENE...]      measure speed and memory, beside any driver named with --against

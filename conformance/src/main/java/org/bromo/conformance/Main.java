@@ -2,6 +2,7 @@ package org.bromo.conformance;
 
 import java.io.PrintWriter;
 import org.bromo.conformance.bench.BenchCommand;
+import org.bromo.conformance.compare.CompareCommand;
 import org.bromo.conformance.cts.CtsCommand;
 import org.bromo.conformance.doctor.DoctorCommand;
 import org.bromo.conformance.status.ExitStatus;
@@ -22,6 +23,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             RenderCommand.class,
             ExplainCommand.class,
+            CompareCommand.class,
             InspectCommand.class,
             CtsCommand.class,
             BenchCommand.class,

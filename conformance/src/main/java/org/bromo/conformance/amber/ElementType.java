@@ -22,7 +22,7 @@ public record ElementType(String name, int size, List<Field> fields, List<Field>
     private static final Pattern PART = Pattern.compile("([RGBAXDS])(\\d+)");
 
     /** The type of one of Vulkan 1.0's uncompressed formats, by its name without the prefix. */
-    static Optional<ElementType> ofFormat(String name) {
+    public static Optional<ElementType> ofFormat(String name) {
         if (name.contains("BLOCK")
                 || name.startsWith("E5")
                 || !PART.matcher(name).lookingAt()) {

@@ -50,6 +50,17 @@ public record Script(
                         : Stream.of(command));
     }
 
+    /** The script that ends after so many of these {@link #steps()}. */
+    public Script firstSteps(long count) {
+        return new Script(
+                file,
+                requirements,
+                timeout,
+                buffers,
+                pipelines,
+                steps().limit(count).toList());
+    }
+
     /** The commands as they are written, inside REPEAT blocks too. */
     public List<Command> statements() {
         return commands.stream()

@@ -23,8 +23,11 @@ import org.lwjgl.vulkan.VkPhysicalDevice;
 import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
 import org.lwjgl.vulkan.VkPhysicalDeviceProperties;
 
-/** An instance on one driver, and that driver's first physical device. */
+/** An instance, and one of its physical devices. */
 public final class Driver implements AutoCloseable {
+    private static final String NO_GPU = "this machine has no working GPU; name another driver with --against MANIFEST";
+    private static final int MOST_DEVICES = 64;
+
     private final VkInstance instance;
     private final VkPhysicalDevice physical;
     private final VkPhysicalDeviceProperties properties = VkPhysicalDeviceProperties.create();
@@ -38,9 +41,15 @@ public final class Driver implements AutoCloseable {
         minorVersion = Math.min(requestedMinor, VK_API_VERSION_MINOR(properties.apiVersion()));
     }
 
-    /** Opens the driver of this manifest, for a program that uses Vulkan up to 1.{@code minorVersion}. */
-    public static Driver open(Path manifest, int minorVersion, Collection<String> instanceExtensions) {
-        Loader.select(manifest);
+    /**
+     * Opens a driver for a program that uses Vulkan up to 1.{@code minorVersion}.
+     *
+     * @param manifest none for the machine's first GPU
+     */
+    public static Driver open(@Nullable Path manifest, int minorVersion, Collection<String> instanceExtensions) {
+        if (manifest != null) {
+            Loader.select(manifest);
+        }
         if (!instanceExtensions.isEmpty()) {
             Set<String> offered =
                     names((count, list) -> vkEnumerateInstanceExtensionProperties((String) null, count, list));
@@ -61,15 +70,22 @@ public final class Driver implements AutoCloseable {
             PointerBuffer handle = stack.callocPointer(1);
             int result = vkCreateInstance(info, null, handle);
             if (result != VK_SUCCESS) {
-                throw Manifests.cannotStart(manifest, Results.name(result));
+                throw manifest == null
+                        ? Failure.badInput(NO_GPU)
+                        : Manifests.cannotStart(manifest, Results.name(result));
             }
             VkInstance instance = new VkInstance(handle.get(0), info);
-            IntBuffer count = stack.ints(1);
-            if (vkEnumeratePhysicalDevices(instance, count, handle) < 0 || count.get(0) == 0) {
-                vkDestroyInstance(instance, null);
-                throw Failure.badInput("the driver " + manifest + " offers no device");
+            IntBuffer count = stack.ints(MOST_DEVICES);
+            PointerBuffer devices = stack.callocPointer(MOST_DEVICES);
+            int found = vkEnumeratePhysicalDevices(instance, count, devices) < 0 ? 0 : count.get(0);
+            for (int i = 0; i < found; i++) {
+                Driver driver = new Driver(instance, new VkPhysicalDevice(devices.get(i), instance), minorVersion);
+                if (manifest != null || driver.properties.deviceType() != VK_PHYSICAL_DEVICE_TYPE_CPU) {
+                    return driver;
+                }
             }
-            return new Driver(instance, new VkPhysicalDevice(handle.get(0), instance), minorVersion);
+            vkDestroyInstance(instance, null);
+            throw Failure.badInput(manifest == null ? NO_GPU : "the driver " + manifest + " offers no device");
         }
     }
 

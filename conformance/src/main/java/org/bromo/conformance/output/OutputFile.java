@@ -27,13 +27,17 @@ public record OutputFile(Path path) {
 
     /** Writes a PNG. */
     public void write(BufferedImage picture) {
+        write(png(picture));
+    }
+
+    public static byte[] png(BufferedImage picture) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (var stream = new MemoryCacheImageOutputStream(bytes)) {
             ImageIO.write(picture, "png", stream);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        write(bytes.toByteArray());
+        return bytes.toByteArray();
     }
 
     public void write(byte[] bytes) {

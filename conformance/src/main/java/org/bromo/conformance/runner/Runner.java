@@ -23,6 +23,7 @@ import org.bromo.conformance.client.Image;
 import org.bromo.conformance.client.ImageShape;
 import org.bromo.conformance.client.ShaderStage;
 import org.bromo.conformance.status.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** One run of a program on one driver. The caller steps it, and may look at any buffer between two steps. */
 public final class Runner implements AutoCloseable {
@@ -41,8 +42,8 @@ public final class Runner implements AutoCloseable {
         this.device = device;
     }
 
-    /** Opens the driver of this manifest, and creates the program's buffers and pipelines. */
-    public static Runner open(Program program, Path manifest, String... moreInstanceExtensions) {
+    /** Opens a driver as {@link Driver#open} does, and creates the program's buffers and pipelines. */
+    public static Runner open(Program program, @Nullable Path manifest, String... moreInstanceExtensions) {
         Script script = program.script();
         List<String> instanceExtensions = Stream.concat(
                         script.requirements().stream()
@@ -137,6 +138,20 @@ public final class Runner implements AutoCloseable {
         } catch (Failure e) {
             throw e.at(script.file(), command.line());
         }
+    }
+
+    /** The buffers that a step may change. */
+    public static List<Buffer> written(Command command) {
+        return switch (command) {
+            case Command.SetClearValues _, Command.Expectation _, Command.Repeat _ -> List.of();
+            case Command.OfPipeline run ->
+                Use.of(run.pipeline()).stream()
+                        .filter(Use::writes)
+                        .map(Use::buffer)
+                        .distinct()
+                        .toList();
+            case Command.Copy copy -> List.of(copy.to());
+        };
     }
 
     /** A buffer's bytes as they are now. They are valid until the next step. */
