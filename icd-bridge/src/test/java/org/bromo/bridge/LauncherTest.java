@@ -20,6 +20,7 @@ class LauncherTest {
             #!/bin/sh
             echo "output of the build"
             echo run >>builds
+            printenv PATH >/dev/null || exit 1
             sleep 0.2
             test ! -e pipeline/src/main/broken || exit 1
             mkdir -p icd-bridge/target/driver conformance/target
@@ -112,6 +113,15 @@ class LauncherTest {
         assertEquals(
                 List.of("two  words *", manifest, manifest),
                 outcome.out().lines().toList());
+    }
+
+    @Test
+    void inAnEmptyEnvironmentTheBuildGetsAPath() {
+        String script = "PATH=$1; export -n PATH; source \"$0\" manifest";
+        String path = bromo.environment().get("PATH");
+        Outcome outcome = Program.of("env", "-i", "JAVA_HOME=" + System.getProperty("java.home"), "/bin/bash", "-c")
+                .run(script, checkout.resolve("bromo").toString(), path);
+        assertEquals(manifest + "\n", outcome.out(), outcome.toString());
     }
 
     @Test
