@@ -72,10 +72,10 @@ public final class PipelineCommands {
             long flags = flags(info);
             Robustness robustness =
                     device.robustness() == null ? null : RobustFeatures.within(device.robustness(), info);
-            boolean mayCompile = (flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) == 0;
+
             try {
                 Handles.publish(
-                        create(device, info, new ShaderSource(cache, mayCompile, robustness)),
+                        create(device, info, new ShaderSource(cache, flags, robustness)),
                         pPipelines + (long) Long.BYTES * i);
                 continue;
             } catch (RuntimeException e) {

@@ -14,7 +14,6 @@ import org.bromo.device.structs.VkPipelineShaderStageCreateInfo;
 import org.bromo.device.structs.VkShaderModuleCreateInfo;
 import org.bromo.device.structs.VkSpecializationInfo;
 import org.bromo.device.structs.VkSpecializationMapEntry;
-import org.bromo.pipeline.check.Checks;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.ShaderKey;
@@ -52,7 +51,7 @@ public final class ShaderModule extends VulkanObject {
         }
     }
 
-    static ShaderKey key(VkPipelineShaderStageCreateInfo stage, PipelineLayout layout, Checks checks) {
+    static ShaderKey key(VkPipelineShaderStageCreateInfo stage, PipelineLayout layout, Shader.Options options) {
         VkShaderModuleCreateInfo code = stage.module() == 0 ? VkShaderModuleCreateInfo.find(stage) : null;
         ShaderModule module = code != null ? new ShaderModule(code) : Handles.get(stage.module(), ShaderModule.class);
         SpirvModule spirv = module.parsed != null ? module.parsed : SpirvModule.parse(module.words);
@@ -61,7 +60,7 @@ public final class ShaderModule extends VulkanObject {
                 spirv.entryPoint(Stage.ofVulkanBit(stage.stage()), Struct.string(stage.pName())),
                 specialization(stage.pSpecializationInfo()),
                 layout.bindings(),
-                new Shader.Options(Settings.current().subgroupSize(), checks));
+                options);
     }
 
     private static Specialization specialization(VkSpecializationInfo info) {

@@ -1,6 +1,8 @@
 package org.bromo.device.pipelines;
 
+import static org.lwjgl.vulkan.VK11.VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT;
 import static org.lwjgl.vulkan.VK13.VK_PIPELINE_COMPILE_REQUIRED;
+import static org.lwjgl.vulkan.VK13.VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
 
 import org.bromo.device.check.RobustFeatures;
 import org.bromo.device.descriptors.PipelineLayout;
@@ -16,15 +18,15 @@ import org.jspecify.annotations.Nullable;
 /** Where one new pipeline gets its shaders: from the application's cache, or else from the compiler. */
 public final class ShaderSource {
     private final @Nullable PipelineCache cache;
-    private final boolean mayCompile;
+    private final long flags;
     private final @Nullable Robustness robustness;
     private boolean missed;
 
-    /** The robustness is the pipeline's, or null if shaders are not checked. */
-    public ShaderSource(@Nullable PipelineCache cache, boolean mayCompile, @Nullable Robustness robustness) {
+    /** The flags and the robustness are the pipeline's, and the second is null if shaders are not checked. */
+    public ShaderSource(@Nullable PipelineCache cache, long flags, @Nullable Robustness robustness) {
         this.robustness = robustness;
         this.cache = cache;
-        this.mayCompile = mayCompile;
+        this.flags = flags;
     }
 
     /** Fails with {@code VK_PIPELINE_COMPILE_REQUIRED} for a shader that it would have to compile and must not. */
@@ -32,12 +34,14 @@ public final class ShaderSource {
         Checks checks = new Checks(
                 robustness == null ? null : RobustFeatures.within(robustness, stage),
                 Settings.current().relaxed());
-        ShaderKey key = ShaderModule.key(stage, layout, checks);
+        boolean viewIsDevice = (flags & VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT) != 0;
+        ShaderKey key = ShaderModule.key(
+                stage, layout, new Shader.Options(Settings.current().subgroupSize(), viewIsDevice, checks));
         Shader shader = cache == null ? null : cache.shaders.get(key);
         if (shader != null) {
             return shader;
         }
-        if (!mayCompile) {
+        if ((flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) != 0) {
             throw new VulkanException(VK_PIPELINE_COMPILE_REQUIRED, "the pipeline cache lacks a shader");
         }
         missed = true;

@@ -15,6 +15,9 @@ final class BuiltIns {
 
     /** One scalar of a built-in. */
     static Value read(Lowering l, Batch batch, int builtIn, int index) {
+        if (builtIn == SpvBuiltInViewIndex && l.viewIsDevice) {
+            return anyStage(l, SpvBuiltInDeviceIndex, index);
+        }
         Value value =
                 switch (l.stage) {
                     case VERTEX -> vertex(l.b, builtIn);

@@ -39,6 +39,7 @@ public final class Lowering {
     final Decorations decorations;
     final Stage stage;
     final int subgroupSize;
+    final boolean viewIsDevice;
     final Fragment fragment;
 
     /** Empty, unless the shader is checked or traced. */
@@ -61,10 +62,12 @@ public final class Lowering {
     private @Nullable Emission emission;
     private long moves;
 
-    private Lowering(Analysis analysis, Specialization specialization, int subgroupSize, String name) {
+    private Lowering(
+            Analysis analysis, Specialization specialization, int subgroupSize, boolean viewIsDevice, String name) {
         this.analysis = analysis;
         this.specialization = specialization;
         this.subgroupSize = subgroupSize;
+        this.viewIsDevice = viewIsDevice;
         b = new Builder(name);
         module = analysis.module();
         decorations = module.decorations();
@@ -76,7 +79,7 @@ public final class Lowering {
     /** Throws {@link SpirvException}. The name shows in stack traces and profiles. */
     public static Lowered lower(
             Analysis analysis, Specialization specialization, Bindings bindings, int subgroupSize, String name) {
-        return lower(analysis, specialization, bindings, subgroupSize, name, Checks.NONE, NO_PIXEL);
+        return lower(analysis, specialization, bindings, subgroupSize, false, name, Checks.NONE, NO_PIXEL);
     }
 
     /** @param tracedPixel where a fragment shader records what it does: x, and above that y; or {@link #NO_PIXEL} */
@@ -85,6 +88,7 @@ public final class Lowering {
             Specialization specialization,
             Bindings bindings,
             int subgroupSize,
+            boolean viewIsDevice,
             String name,
             Checks checks,
             int tracedPixel) {
@@ -92,7 +96,8 @@ public final class Lowering {
         if (stage == Stage.TESSELLATION_CONTROL || stage == Stage.TESSELLATION_EVALUATION) {
             throw SpirvException.unsupported(stage + " shaders");
         }
-        return new Lowering(analysis, specialization, subgroupSize, name).run(bindings, checks, tracedPixel);
+        return new Lowering(analysis, specialization, subgroupSize, viewIsDevice, name)
+                .run(bindings, checks, tracedPixel);
     }
 
     private Lowered run(Bindings bindings, Checks checks, int tracedPixel) {

@@ -26,19 +26,23 @@ import org.jspecify.annotations.Nullable;
 
 /** One stage of a pipeline, compiled. Equal stages of different pipelines share one, and so its warm code. */
 public final class Shader {
-    /** What the device chooses for a stage. */
-    public record Options(int subgroupSize, Checks checks, int tracedPixel) {
+    /**
+     * What the device chooses for a stage.
+     *
+     * @param viewIsDevice whether {@code ViewIndex} reads as {@code DeviceIndex}
+     */
+    public record Options(int subgroupSize, boolean viewIsDevice, Checks checks, int tracedPixel) {
         public Options(int subgroupSize) {
-            this(subgroupSize, Checks.NONE);
+            this(subgroupSize, false, Checks.NONE);
         }
 
-        public Options(int subgroupSize, Checks checks) {
-            this(subgroupSize, checks, Lowering.NO_PIXEL);
+        public Options(int subgroupSize, boolean viewIsDevice, Checks checks) {
+            this(subgroupSize, viewIsDevice, checks, Lowering.NO_PIXEL);
         }
 
         /** A trace runs fragments a second time, so it reports no findings. */
         Options tracing(int pixel) {
-            return new Options(subgroupSize, new Checks(null, checks.relaxes()), pixel);
+            return new Options(subgroupSize, viewIsDevice, new Checks(null, checks.relaxes()), pixel);
         }
     }
 
@@ -68,8 +72,15 @@ public final class Shader {
         properties = analysis.properties();
         subgroupSize = options.subgroupSize();
         checks = options.checks();
-        Lowered lowered =
-                Lowering.lower(analysis, specialization, bindings, subgroupSize, name, checks, options.tracedPixel());
+        Lowered lowered = Lowering.lower(
+                analysis,
+                specialization,
+                bindings,
+                subgroupSize,
+                options.viewIsDevice(),
+                name,
+                checks,
+                options.tracedPixel());
         routine = Routine.compile(lowered.program(), target);
         batch = lowered.batch();
         clipDistances = lowered.clipDistances();

@@ -44,6 +44,7 @@ public final class ShaderKey {
                 entry.stage(),
                 entry.name(),
                 options.subgroupSize(),
+                options.viewIsDevice(),
                 options.checks().key());
         for (int id : module.specializationIds()) {
             rest.add(specialization.values().get(id));

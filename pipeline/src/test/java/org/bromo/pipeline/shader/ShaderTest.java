@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 
 import java.util.List;
 import java.util.Map;
+import org.bromo.pipeline.check.Checks;
 import org.bromo.pipeline.records.Bindings;
+import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.spirv.Sources;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
@@ -47,6 +49,19 @@ class ShaderTest {
         assertNotSame(first, of(Map.of(1, 6L), 8, binding(0, 0)));
         assertNotSame(first, of(Map.of(1, 5L), 8, binding(0, 16)));
         assertNotSame(first, of(Map.of(1, 5L), 16, binding(0, 0)));
+    }
+
+    @Test
+    void aViewIndexThatIsTheDevicesDoesNotFollowTheView() {
+        String source =
+                "#version 450\n#extension GL_EXT_multiview : require\nvoid main() { gl_Position = vec4(gl_ViewIndex); }";
+        SpirvModule module = SpirvModule.parse(Sources.glsl("a.vert", source));
+        for (boolean viewIsDevice : new boolean[] {false, true}) {
+            Shader.Options options = new Shader.Options(8, viewIsDevice, Checks.NONE);
+            Shader shader =
+                    Shader.of(module, Stage.VERTEX, "main", Specialization.NONE, new Bindings(List.of()), options);
+            assertEquals(!viewIsDevice, shader.routine().inputs().contains(Ports.VIEW_INDEX));
+        }
     }
 
     @Test
