@@ -55,8 +55,12 @@ final class ColorBlend extends StateRecipe {
     /** The ports that hold the colours: this attachment's four, and then the second source's. */
     private final @Nullable Port[] sources;
 
-    ColorBlend(Format format, Blend blend, int attachment, boolean alphaToOne, @Nullable Port[] sources) {
-        super(key(format, blend, blend.attachments().get(attachment), alphaToOne, sources));
+    /** See {@link ColorSources#exact}. */
+    private final int exact;
+
+    ColorBlend(Format format, Blend blend, int attachment, boolean alphaToOne, @Nullable Port[] sources, int exact) {
+        super(key(format, blend, blend.attachments().get(attachment), alphaToOne, sources, shown(format, exact)));
+        this.exact = shown(format, exact);
         this.format = format;
         state = blend.attachments().get(attachment);
         advanced = blend.advanced();
@@ -65,8 +69,18 @@ final class ColorBlend extends StateRecipe {
         this.sources = sources;
     }
 
+    /** Most formats cannot show a NaN's bits, and need no further routines for them. */
+    private static int shown(Format format, int exact) {
+        return format.isInteger() || format.bits(0) == Float.SIZE ? exact : 0;
+    }
+
     private static int[] key(
-            Format format, Blend blend, Blend.Attachment state, boolean alphaToOne, @Nullable Port[] sources) {
+            Format format,
+            Blend blend,
+            Blend.Attachment state,
+            boolean alphaToOne,
+            @Nullable Port[] sources,
+            int exact) {
         Blend.Advanced advanced = blend.advanced();
         int equation = AdvancedBlend.isAdvanced(state.colorOp())
                 ? advanced.overlap() << 2
@@ -83,7 +97,7 @@ final class ColorBlend extends StateRecipe {
             key[i] = port == null ? -1 : port.number() << 8 | port.type().ordinal() << 1 | (port.varying() ? 1 : 0);
         }
         key[sources.length] = format.ordinal() << 1 | (alphaToOne ? 1 : 0);
-        key[sources.length + 1] = state.writeMask();
+        key[sources.length + 1] = state.writeMask() << 4 | exact;
         key[sources.length + 2] = blend.logicOp();
         key[sources.length + 3] = state.enabled() ? state.colorOp() : -1;
         key[sources.length + 4] = state.enabled() ? equation : 0;
@@ -125,7 +139,8 @@ final class ColorBlend extends StateRecipe {
         for (int i = 0; i < 4; i++) {
             Port port = sources[4 * which + i];
             Value given = port == null ? b.i32(0) : b.input(port);
-            color[i] = format.isInteger() ? b.bits(given) : b.fromBits(given);
+            given = which == 0 && (exact >> i & 1) != 0 ? b.rawBits(given) : given;
+            color[i] = format.isInteger() ? Texels.saturate(b, format, i, b.bits(given)) : b.fromBits(given);
         }
         if (alphaToOne && !format.isInteger()) {
             color[ALPHA] = b.f32(1);

@@ -26,6 +26,9 @@ final class ColorSources {
 
     private final List<Constant> constants = new ArrayList<>();
 
+    /** A bit for each word that the shader casts from bits, as it does a fetched texel. Such a NaN may keep its own. */
+    private long cast;
+
     private record Constant(Port port, long bits) {}
 
     /**
@@ -38,9 +41,16 @@ final class ColorSources {
                 ports[Ports.colorWord(output)] = output;
             }
         }
-        for (int i = 0; bypassed && i < shader.program().body.size(); i++) {
-            if (shader.program().body.get(i) instanceof Value value && value.op == Op.OUTPUT) {
-                bypass(Ports.colorWord(value.port()), origin(value));
+        for (Node node : shader.program().body) {
+            if (node instanceof Value value && value.op == Op.OUTPUT && Ports.colorWord(value.port()) >= 0) {
+                int word = Ports.colorWord(value.port());
+                cast |= value.operand(0).op == Op.BITCAST
+                                && value.operand(0).type.isFloat()
+                        ? 1L << word
+                        : 0;
+                if (bypassed) {
+                    bypass(word, origin(value));
+                }
             }
         }
     }
@@ -75,6 +85,11 @@ final class ColorSources {
         System.arraycopy(ports, 4 * location, sources, 0, 4);
         System.arraycopy(ports, 4 * Ports.MAX_COLORS, sources, 4, 4);
         return sources;
+    }
+
+    /** A bit for each of a location's components whose bits are the same in every run, even as a NaN. */
+    int exact(int location) {
+        return (int) (cast >> (4 * location)) & 15;
     }
 
     boolean writes(int location) {

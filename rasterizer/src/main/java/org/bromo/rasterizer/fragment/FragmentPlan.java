@@ -147,7 +147,14 @@ public final class FragmentPlan {
                     && sources.writes(location)
                     && blend.attachments().get(i).writeMask() != 0) {
                 writers.add(new ColorWriter(
-                        surface, new ColorBlend(surface.format(), blend, i, alphaToOne, sources.of(location))));
+                        surface,
+                        new ColorBlend(
+                                surface.format(),
+                                blend,
+                                i,
+                                alphaToOne,
+                                sources.of(location),
+                                sources.exact(location))));
             }
         }
         return writers.toArray(new ColorWriter[0]);
