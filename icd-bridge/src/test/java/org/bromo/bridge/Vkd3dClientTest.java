@@ -13,9 +13,9 @@ class Vkd3dClientTest {
         try (Screen screen = new Screen()) {
             String output = screen.await(
                     Program.of("vkd3d-gears"),
-                    pixels -> showsGear(pixels, 16, 100, 195, 17_000)
-                            && showsGear(pixels, 8, 205, 172, 4_000)
-                            && showsGear(pixels, 0, 95, 80, 3_500));
+                    pixels -> showsGear(pixels, 16, 97, 194, 17_000)
+                            && showsGear(pixels, 8, 201, 173, 4_500)
+                            && showsGear(pixels, 0, 94, 80, 3_500));
             assertFalse(output.contains("bromo:") || output.contains("err:"), output);
         }
     }
