@@ -227,6 +227,12 @@ final class ScriptComparison {
                 false,
                 "the drivers disagree on a program in which no fault was found"
                         + (findings.isEmpty() ? "" : " up to that command") + beyond + ". Not checked:",
-                NOT_CHECKED);
+                Stream.concat(
+                                bromo
+                                        .end()
+                                        .map(_ -> "the command that Bromo did not finish, and all after it")
+                                        .stream(),
+                                NOT_CHECKED.stream())
+                        .toList());
     }
 }
