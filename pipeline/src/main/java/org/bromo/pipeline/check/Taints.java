@@ -3,6 +3,7 @@ package org.bromo.pipeline.check;
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.run.Probe;
@@ -77,22 +78,23 @@ public final class Taints {
         return all;
     }
 
-    /** What is left of a taint, given the value that has it. */
+    /** What is left of a taint, given the value that has it. An integer may hold a float's bits. */
     public Value remaining(Value taint, Value value) {
-        if (taint.is(0) || !value.type.isFloat()) {
+        if (taint.is(0) || value.type == Type.BOOL) {
             return lasting(taint);
         }
-        Value finite = b.lt(b.abs(value), b.number(value.type, Double.POSITIVE_INFINITY));
+        Value real = value.type.isFloat() ? value : b.fromBits(value);
+        Value finite = b.lt(b.abs(real), b.number(real.type, Double.POSITIVE_INFINITY));
         return b.select(finite, lasting(taint), taint);
     }
 
-    /** The taint of a float's bits, or of a packed form of it, from which nothing removes an infinity any more. */
-    public Value ofBits(Value taint, Value value) {
+    /** The taint of a packed float, from which nothing removes an infinity any more. */
+    public Value ofPacked(Value taint, Value value) {
         Value remaining = remaining(taint, value);
         return b.select(b.eq(remaining, b.i32(0)), remaining, b.or(remaining, b.i32(LASTING)));
     }
 
-    /** What is left of the taint of a value that is no float. */
+    /** What is left of the taint of a condition, an address or a converted float. */
     public Value lasting(Value taint) {
         return b.select(b.lt(taint, b.i32(LASTING)), b.i32(0), taint);
     }

@@ -86,7 +86,7 @@ final class Sanitizer implements Instrument {
         }
     }
 
-    /** Reports the taints of values that are no floats. */
+    /** Reports the taints of conditions and addresses. */
     void sink(Instruction at, String what, Value... shadow) {
         taints.sink(taints.lasting(taints.join(shadow)), what + " at " + reporter.place(at));
     }

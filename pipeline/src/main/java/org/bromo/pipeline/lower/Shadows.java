@@ -17,7 +17,6 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
-import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Glsl;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
@@ -110,8 +109,6 @@ final class Shadows {
                     case SpvOpTranspose ->
                         Matrices.transpose(operand(at, 3), l.typeOf(at.word(3)).part(0).length);
                     case SpvOpSelect -> select(at);
-                    case SpvOpBitcast ->
-                        l.typeOf(at.word(3)).component().kind == Kind.FLOAT ? bits(at, 3) : joined(at, true);
                     case SpvOpLogicalAnd, SpvOpBitwiseAnd, SpvOpIMul -> absorbing(at, 0);
                     case SpvOpLogicalOr, SpvOpBitwiseOr -> absorbing(at, -1);
                     case SpvOpExtInst -> extended(at);
@@ -171,18 +168,19 @@ final class Shadows {
         Value[] shadow = new Value[ifTrue.length];
         for (int i = 0; i < shadow.length; i++) {
             int each = i % condition.length;
-            shadow[i] = taints.join(ofCondition[each], b.select(condition[each], ifTrue[i], ifFalse[i]));
+            shadow[i] =
+                    taints.join(taints.lasting(ofCondition[each]), b.select(condition[each], ifTrue[i], ifFalse[i]));
         }
         return shadow;
     }
 
-    private Value[] bits(Instruction at, int word) {
-        Value[] shadow = operand(at, word).clone();
+    private Value[] packed(Instruction at) {
+        Value[] shadow = operand(at, 5);
+        Value all = b.i32(0);
         for (int i = 0; i < shadow.length; i++) {
-            shadow[i] = taints.ofBits(shadow[i], component(at, word, i));
+            all = taints.join(all, taints.ofPacked(shadow[i], component(at, 5, i)));
         }
-        int size = l.type(at.type).size();
-        return size == shadow.length ? shadow : filled(size, taints.join(shadow));
+        return new Value[] {all};
     }
 
     /** An operand that is defined and has these bits decides the result alone. */
@@ -216,10 +214,11 @@ final class Shadows {
 
     private Value[] arithmetic(Instruction at) {
         boolean mixes = at.opcode >= SpvOpVectorTimesMatrix && at.opcode <= SpvOpOuterProduct;
+        boolean converts = at.opcode == SpvOpConvertFToS || at.opcode == SpvOpConvertFToU;
         Value[] shadow = joined(at, !mixes);
         Domains domains = new Domains(s.reporter, taints, at);
         for (int i = 0; i < shadow.length; i++) {
-            shadow[i] = taints.join(shadow[i], domain(domains, at, i));
+            shadow[i] = taints.join(converts ? taints.lasting(shadow[i]) : shadow[i], domain(domains, at, i));
         }
         return shadow;
     }
@@ -270,7 +269,7 @@ final class Shadows {
                 Value[] shadow = joined(at, false);
                 yield filled(shadow.length, taints.join(shadow[0], domains.normalize(l.scalars(at.word(5)))));
             }
-            case PACK_SNORM_4X8, PACK_UNORM_4X8, PACK_SNORM_2X16, PACK_UNORM_2X16, PACK_HALF_2X16 -> bits(at, 5);
+            case PACK_SNORM_4X8, PACK_UNORM_4X8, PACK_SNORM_2X16, PACK_UNORM_2X16, PACK_HALF_2X16 -> packed(at);
             case CROSS, FACE_FORWARD, REFLECT, REFRACT, MATRIX_INVERSE -> joined(at, false);
             default -> {
                 Value[] shadow = joined(at, true);
