@@ -137,6 +137,8 @@ final class History {
         long[] ownOthers = others[source.access.ordinal()];
         long[] writes = firsts[Access.WRITE.ordinal()];
         long[] atomics = firsts[Access.ATOMIC.ordinal()];
+        long[] reads = firsts[Access.READ.ordinal()];
+        long[] atomicReads = firsts[Access.ATOMIC_READ.ordinal()];
         boolean changes = source.access == Access.WRITE || source.access == Access.ATOMIC;
         int cellBits = Integer.numberOfTrailingZeros(layout.cellBytes());
         long stamp = now | (long) source.number << LANE_BITS;
@@ -147,7 +149,10 @@ final class History {
                 }
                 int cell = (offsets[shift + lane] + part) >> cellBits;
                 long since = workgroupBarriers[lane];
-                if (witness != null && (changes || writes[cell] >= since || atomics[cell] >= since)) {
+                boolean touched = writes[cell] >= since
+                        || atomics[cell] >= since
+                        || (changes && (reads[cell] >= since || atomicReads[cell] >= since));
+                if (witness != null && touched) {
                     compare(source, cell, lane, witness);
                 }
                 long earliest = ownFirsts[cell];

@@ -208,6 +208,10 @@ final class CheckedMemory {
 
     void barrier(Instruction at) {
         boolean ofWorkgroup = !l.unsigned(at.word(1)).is(SpvScopeSubgroup);
+        // A subgroup runs in step on GPUs too, so code for subgroups orders it with a memory barrier alone.
+        if (ofWorkgroup && at.opcode == SpvOpMemoryBarrier) {
+            return;
+        }
         if (ofWorkgroup && l.stage == Stage.COMPUTE) {
             List<Integer> size = batch.workgroup();
             s.convergence.barrier(at, size.get(0) * size.get(1) * size.get(2), workgroupLanes);

@@ -72,7 +72,7 @@ final class Sanitizer implements Instrument {
             case SpvOpCopyMemory ->
                 memory.store(instruction, instruction.word(1), memory.load(instruction, instruction.word(2)), null);
             case SpvOpEmitVertex -> CheckedOutputs.check(this);
-            case SpvOpControlBarrier -> memory.barrier(instruction);
+            case SpvOpControlBarrier, SpvOpMemoryBarrier -> memory.barrier(instruction);
             case Grammar.OP_PRINT -> print(instruction);
             default -> {
                 if (Grammar.isAtomic(opcode)) {
