@@ -94,7 +94,7 @@ public final class Taints {
         return b.select(b.eq(remaining, b.i32(0)), remaining, b.or(remaining, b.i32(LASTING)));
     }
 
-    /** What is left of the taint of a condition, an address or a converted float. */
+    /** What is left of the taint of a condition, an address or a computed integer. */
     public Value lasting(Value taint) {
         return b.select(b.lt(taint, b.i32(LASTING)), b.i32(0), taint);
     }

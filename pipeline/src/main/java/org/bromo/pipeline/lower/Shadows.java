@@ -209,16 +209,20 @@ final class Shadows {
                 }
             }
         }
+        boolean mayHoldFloats = at.opcode == SpvOpBitcast || l.type(at.type).component().kind != DataType.Kind.INTEGER;
+        for (int i = 0; !mayHoldFloats && i < shadow.length; i++) {
+            shadow[i] = taints.lasting(shadow[i]);
+        }
         return shadow;
     }
 
     private Value[] arithmetic(Instruction at) {
         boolean mixes = at.opcode >= SpvOpVectorTimesMatrix && at.opcode <= SpvOpOuterProduct;
-        boolean converts = at.opcode == SpvOpConvertFToS || at.opcode == SpvOpConvertFToU;
+
         Value[] shadow = joined(at, !mixes);
         Domains domains = new Domains(s.reporter, taints, at);
         for (int i = 0; i < shadow.length; i++) {
-            shadow[i] = taints.join(converts ? taints.lasting(shadow[i]) : shadow[i], domain(domains, at, i));
+            shadow[i] = taints.join(shadow[i], domain(domains, at, i));
         }
         return shadow;
     }
