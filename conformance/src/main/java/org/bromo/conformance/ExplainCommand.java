@@ -68,6 +68,11 @@ final class ExplainCommand implements Callable<Integer> {
             description = "Which of a program's frames, from 1 (the default). The program is stopped after it.")
     int frame = 1;
 
+    @Option(
+            names = "--offscreen",
+            description = "For a program that presents no image: each submission that renders is a frame.")
+    boolean offscreen;
+
     @Option(names = "--layer", paramLabel = "N", description = "A program's layer or view, from 0 (the default).")
     int layer;
 
@@ -88,8 +93,9 @@ final class ExplainCommand implements Callable<Integer> {
         int x = Integer.parseInt(place.group(1));
         int y = Integer.parseInt(place.group(2));
         boolean isProgram = spec.commandLine().getParseResult().originalArgs().contains("--");
-        Explanation explanation =
-                isProgram ? new ProgramExplainer(subject, x, y, layer, frame).explain(attachment) : script(x, y);
+        Explanation explanation = isProgram
+                ? new ProgramExplainer(subject, x, y, layer, frame, offscreen).explain(attachment)
+                : script(x, y);
         spec.commandLine().getOut().print(json ? JsonReport.of(explanation) + "\n" : TextReport.of(explanation));
         spec.commandLine().getOut().flush();
         return ExitStatus.PASSED.code();
@@ -97,7 +103,7 @@ final class ExplainCommand implements Callable<Integer> {
 
     private Explanation script(int x, int y) {
         Failure.require(subject.size() == 1, "explain takes one script; put -- before a program and its arguments");
-        Failure.require(frame == 1 && layer == 0, "a script has one frame and one layer");
+        Failure.require(frame == 1 && layer == 0 && !offscreen, "a script has one frame and one layer");
         Script script = Script.read(Path.of(subject.getFirst()));
         String name = attachment != null
                 ? attachment

@@ -14,15 +14,17 @@ import org.bromo.pipeline.trace.Event;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.jspecify.annotations.Nullable;
 
-/** Explains a pixel of any program. It runs until it has presented the frame, or until it ends by itself. */
-public record ProgramExplainer(List<String> command, int x, int y, int layer, int frame) {
+/** Explains a pixel of any program. It runs until it has ended the frame, or until it ends by itself. */
+public record ProgramExplainer(List<String> command, int x, int y, int layer, int frame, boolean offscreen) {
     private static final int POLL_MILLISECONDS = 20;
     private static final int SECONDS_TO_END = 3;
+    private static final int POLLS_UNTIL_HINT = 10_000 / POLL_MILLISECONDS;
+    private static final String HINT = "; a frame ends when an image is presented, so use --offscreen if none ever is";
 
     /** @param attachment a debug name or a number, or null for the one that is presented */
     public Explanation explain(@Nullable String attachment) {
         try (Interruption _ = new Interruption();
-                TraceFolder folder = new TraceFolder(x, y, layer, frame)) {
+                TraceFolder folder = new TraceFolder(x, y, layer, frame, offscreen)) {
             int status = run(folder.request);
             List<Event> events = folder.events();
             History history = new History(events);
@@ -31,14 +33,14 @@ public record ProgramExplainer(List<String> command, int x, int y, int layer, in
                 throw Failure.badInput(ended + ", and made no device on Bromo");
             }
             if (history.isEmpty()) {
-                throw Failure.badInput(ended + ", and rendered nothing in frame " + frame
-                        + (frame > 1 ? "; a frame ends when an image is presented" : ""));
+                throw Failure.badInput(
+                        ended + ", and rendered nothing in frame " + frame + (frame > 1 && !offscreen ? HINT : ""));
             }
             boolean complete = status == 0 || Files.exists(folder.request.endMark());
             return history.of(
                     attachment == null ? history.usual() : history.find(attachment),
                     folder.request,
-                    complete ? List.of() : List.of(ended + " before it presented the frame"));
+                    complete ? List.of() : List.of(ended + " before the frame did"));
         }
     }
 
@@ -59,7 +61,10 @@ public record ProgramExplainer(List<String> command, int x, int y, int layer, in
         }
         Thread copier = Thread.ofPlatform().daemon().start(() -> copy(process.getInputStream()));
         try {
-            while (!process.waitFor(POLL_MILLISECONDS, TimeUnit.MILLISECONDS)) {
+            for (int polls = 0; !process.waitFor(POLL_MILLISECONDS, TimeUnit.MILLISECONDS); polls++) {
+                if (polls == POLLS_UNTIL_HINT && !offscreen) {
+                    System.err.println("bromo: still waiting for frame " + frame + HINT);
+                }
                 String mark = Files.exists(request.endMark()) ? Files.readString(request.endMark()) : "";
                 if (mark.endsWith("\n")) {
                     stop(process, each -> mark.equals(each.pid() + "\n"));
@@ -69,7 +74,8 @@ public record ProgramExplainer(List<String> command, int x, int y, int layer, in
             return process.exitValue();
         } catch (InterruptedException | IOException e) {
             stop(process, _ -> true);
-            throw Failure.badInput("stopped before frame " + frame + " had ended: " + e);
+            throw Failure.badInput(
+                    "stopped before frame " + frame + " had ended" + (e instanceof IOException ? ": " + e : ""));
         }
     }
 

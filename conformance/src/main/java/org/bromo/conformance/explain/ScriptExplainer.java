@@ -28,7 +28,7 @@ public final class ScriptExplainer {
 
     /** @param attachment a buffer's name, or an attachment's number */
     public static Explanation explain(Program program, int x, int y, String attachment) {
-        try (TraceFolder folder = new TraceFolder(x, y, 0, 1)) {
+        try (TraceFolder folder = new TraceFolder(x, y, 0, 1, false)) {
             run(program, folder.request);
             History history = new History(folder.events());
             if (history.isEmpty()) {

@@ -19,9 +19,9 @@ import org.bromo.pipeline.trace.TraceRequest;
 final class TraceFolder implements AutoCloseable {
     final TraceRequest request;
 
-    TraceFolder(int x, int y, int layer, int frame) {
+    TraceFolder(int x, int y, int layer, int frame, boolean offscreen) {
         try {
-            request = new TraceRequest(x, y, layer, frame, Files.createTempDirectory("bromo-explain-"));
+            request = new TraceRequest(x, y, layer, frame, offscreen, Files.createTempDirectory("bromo-explain-"));
         } catch (IOException e) {
             throw Failure.badInput("cannot make a temporary folder: " + e);
         }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.bromo.conformance.bench.scenes.Scene;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -187,6 +188,16 @@ class ExplainCommandTest {
                 weight 1.0
                 2 (D16_UNORM, 500x500)""");
         assertFalse(output.contains("Draw 2"), output);
+    }
+
+    /** The player renders one frame after another, for longer than a host may hang. */
+    @Test
+    void anOffscreenProgramsFramesAreItsSubmissions() throws IOException {
+        Scene.PANELS.plan(0.01).write(folder);
+        String player = System.getProperty("bromo.player");
+        String output = explain("--pixel", "5,5", "--frame", "3", "--offscreen", "--", player, folder, "1000");
+        assertInOrder(output, "in frame 3\nRendering 1\nResult");
+        assertFalse(output.contains("Rendering 2"), output);
     }
 
     @ParameterizedTest

@@ -72,7 +72,7 @@ final class Frames {
     /** With the probes of {@code bromo explain}, at a pixel that every script covers. */
     static void printTraced(Device unused) throws IOException, NoSuchAlgorithmException {
         Path folder = Files.createTempDirectory("bromo-frames-");
-        System.setProperty(TraceRequest.PROPERTY, new TraceRequest(35, 15, 0, 1, folder).text());
+        System.setProperty(TraceRequest.PROPERTY, new TraceRequest(35, 15, 0, 1, false, folder).text());
         try {
             print(unused);
             assertTrue(

@@ -43,6 +43,7 @@ public final class FrameTracer {
     private int frame = 1;
     private int renderingCount;
     private int drawCount;
+    private boolean hasRendered;
 
     /** Null unless a rendering of the frame is under way, and holds the pixel. */
     private @Nullable Spots spots;
@@ -71,6 +72,7 @@ public final class FrameTracer {
     /** @param used the views of its attachments, and of those that they are resolved to */
     public void begin(RenderTarget target, List<ImageView> used, Labels labels) {
         spots = null;
+        hasRendered = true;
         if (!isRecording()) {
             return;
         }
@@ -148,7 +150,23 @@ public final class FrameTracer {
             Surface pixels = image.surface(VK_IMAGE_ASPECT_COLOR_BIT, 0);
             file.add(new Event.Present(spot(image, name(image), pixels).read()));
         }
+        if (!request.offscreen()) {
+            endFrame();
+        }
+    }
+
+    public void submissionEnded() {
+        if (request.offscreen() && hasRendered) {
+            endFrame();
+        }
+    }
+
+    private void endFrame() {
+        if (isRecording()) {
+            file.end();
+        }
         frame++;
+        hasRendered = false;
     }
 
     public void close() {

@@ -44,12 +44,20 @@ final class TraceFile {
             out.writeObject(event);
             out.reset();
             out.flush();
-            if (event instanceof Event.Present || event instanceof Event.Cut) {
-                close();
-                Files.writeString(request.endMark(), ProcessHandle.current().pid() + "\n");
-            } else if (Files.size(path) > TraceRequest.MAX_BYTES) {
-                add(new Event.Cut());
+            if (Files.size(path) > TraceRequest.MAX_BYTES) {
+                out.writeObject(new Event.Cut());
+                end();
             }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Tells the tool that it need not wait for more. */
+    void end() {
+        close();
+        try {
+            Files.writeString(request.endMark(), ProcessHandle.current().pid() + "\n");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -173,6 +173,9 @@ public final class Queue extends DispatchableObject {
             }
             execution.finish();
             endChecks();
+            if (tracer != null) {
+                tracer.submissionEnded();
+            }
         }
 
         private void endChecks() {

@@ -40,9 +40,8 @@ public final class Shader {
             this(subgroupSize, viewIsDevice, checks, Lowering.NO_PIXEL);
         }
 
-        /** A trace runs fragments a second time, so it reports no findings. */
         Options tracing(int pixel) {
-            return new Options(subgroupSize, viewIsDevice, new Checks(null, checks.relaxes()), pixel);
+            return new Options(subgroupSize, viewIsDevice, checks, pixel);
         }
     }
 

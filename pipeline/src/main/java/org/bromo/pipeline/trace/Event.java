@@ -29,7 +29,7 @@ public sealed interface Event extends Serializable {
     /** It ends a rendering. */
     record Resolve(Attachment from, Content resolved) implements Event {}
 
-    /** It ends the frame. */
+    /** The image that the program shows. */
     record Present(Content shown) implements Event {}
 
     /** The trace has reached {@link TraceRequest#MAX_BYTES}, and ends. */

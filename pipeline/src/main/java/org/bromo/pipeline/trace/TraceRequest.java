@@ -7,8 +7,9 @@ import java.nio.file.Path;
  * folder, as serialised objects: the tool and the driver are always of one build.
  *
  * @param frame counted from 1; presenting an image ends one
+ * @param offscreen whether each submission that renders ends a frame instead
  */
-public record TraceRequest(int x, int y, int layer, int frame, Path folder) {
+public record TraceRequest(int x, int y, int layer, int frame, boolean offscreen, Path folder) {
     /** For another process. */
     public static final String VARIABLE = "BROMO_EXPLAIN";
 
@@ -22,8 +23,8 @@ public record TraceRequest(int x, int y, int layer, int frame, Path folder) {
 
     /** Throws {@link IllegalArgumentException}. */
     public static TraceRequest parse(String text) {
-        String[] parts = text.split(",", 5);
-        if (parts.length < 5) {
+        String[] parts = text.split(",", 6);
+        if (parts.length < 6) {
             throw new IllegalArgumentException(text);
         }
         return new TraceRequest(
@@ -31,12 +32,13 @@ public record TraceRequest(int x, int y, int layer, int frame, Path folder) {
                 Integer.parseUnsignedInt(parts[1]),
                 Integer.parseUnsignedInt(parts[2]),
                 Integer.parseUnsignedInt(parts[3]),
-                Path.of(parts[4]));
+                Boolean.parseBoolean(parts[4]),
+                Path.of(parts[5]));
     }
 
     /** The value of the {@link #VARIABLE} or the {@link #PROPERTY}. */
     public String text() {
-        return x + "," + y + "," + layer + "," + frame + "," + folder;
+        return x + "," + y + "," + layer + "," + frame + "," + offscreen + "," + folder;
     }
 
     /** A device writes its process's ID to this file when its trace has ended. */

@@ -32,7 +32,7 @@ import org.junit.jupiter.api.Test;
 
 /** What Amber scripts cannot set up. The pixel lies in the last of four tiles. */
 class DrawTracerTest {
-    private static final TraceRequest PIXEL = new TraceRequest(70, 66, 0, 1, Path.of(""));
+    private static final TraceRequest PIXEL = new TraceRequest(70, 66, 0, 1, false, Path.of(""));
     private static final float[] LARGE = {0, 0, 0.5f, 1, 200, 0, 0.5f, 1, 0, 200, 0.5f, 1};
 
     @AutoClose
