@@ -24,11 +24,10 @@ final class DepthBias {
         } else if (bits == 32
                 && factors.representation() == VK_DEPTH_BIAS_REPRESENTATION_LEAST_REPRESENTABLE_VALUE_FORMAT_EXT) {
             unit = 0;
-        } else if (factors.exact()) {
+        } else if (factors.exact() || precision == FLOAT_PRECISION) {
             unit = 1.0 / (1 << precision);
         } else {
-            // Depths are computed in floats, whose rounding could swallow a single level of 24 bits.
-            unit = precision == FLOAT_PRECISION ? 0x1p-23 : 1.0 / ((1 << precision) - 1);
+            unit = 1.0 / ((1 << precision) - 1);
         }
     }
 

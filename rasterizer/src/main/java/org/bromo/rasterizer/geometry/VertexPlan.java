@@ -62,7 +62,9 @@ public final class VertexPlan {
         boolean adjacency = geometry != null && geometry.geometry().inputVertices() > 3;
         assembledCorners = adjacency ? topology.needed : topology.corners;
         drawnCorners = Topology.drawn(state).corners;
-        rasterizes = !state.rasterization().discard() && projections.length > 0;
+        // A vertex shader has only the first stream.
+        boolean hasStream = state.geometry() != null || state.rasterization().stream() == 0;
+        rasterizes = !state.rasterization().discard() && hasStream && projections.length > 0;
         int emitted = geometry == null ? 1 : Math.ceilDiv(geometry.geometry().maxPrimitives(), EMITTED_A_TRIANGLE);
         weight = Math.clamp(
                 (long) emitted * Lines.weight(state, target.area()), adjacency ? 2 : 1, Chunk.MAX_PRIMITIVES);

@@ -124,4 +124,20 @@ class FeedbackTest {
         assertEquals(2, generated.arrived().get());
         assertEquals("2020", canvas.row(0, 4));
     }
+
+    @Test
+    void withoutAGeometryShaderOnlyTheFirstStreamHasPrimitives() {
+        canvas.vertex = Canvas.shader(Stage.VERTEX, """
+                layout(location = 0) out float value;
+                void main() {
+                    gl_Position = vec4(gl_VertexIndex / 64.0 - 1, 0.5 / 64 - 1, 0, 1);
+                    value = 1;
+                }""");
+        canvas.stream = 1;
+        draw(VK_PRIMITIVE_TOPOLOGY_LINE_LIST, 2, 0);
+        assertEquals("00", canvas.row(0, 2));
+        canvas.stream = 0;
+        draw(VK_PRIMITIVE_TOPOLOGY_LINE_LIST, 2, 0);
+        assertEquals("10", canvas.row(0, 2));
+    }
 }

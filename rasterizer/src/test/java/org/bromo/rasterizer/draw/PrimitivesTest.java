@@ -40,7 +40,7 @@ class PrimitivesTest {
 
     /** The representations are the format's own, a forced fixed point, and the float 1. */
     @ParameterizedTest
-    @CsvSource({"0, false, 0x1p-26", "1, true, 0x1p-24", "1, false, 0x1p-23", "2, false, 1"})
+    @CsvSource({"0, false, 0x1p-26", "1, true, 0x1p-24", "1, false, 0x1p-24", "2, false, 1"})
     void theRepresentationGivesTheUnitOfDepthBias(int representation, boolean exact, double unit) {
         Canvas canvas = new Canvas();
         canvas.bias = new Rasterization.Bias((float) (0.25 / unit), 0, 0, representation, exact);
