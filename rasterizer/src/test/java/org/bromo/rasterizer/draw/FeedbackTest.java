@@ -15,6 +15,8 @@ import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Feedback;
 import org.bromo.rasterizer.state.Streams;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class FeedbackTest {
     private static final int UNTOUCHED = -1;
@@ -125,19 +127,17 @@ class FeedbackTest {
         assertEquals("2020", canvas.row(0, 4));
     }
 
-    @Test
-    void withoutAGeometryShaderOnlyTheFirstStreamHasPrimitives() {
+    @ParameterizedTest
+    @CsvSource({"0, 10", "1, 00"})
+    void withoutAGeometryShaderOnlyTheFirstStreamHasPrimitives(int stream, String drawn) {
         canvas.vertex = Canvas.shader(Stage.VERTEX, """
                 layout(location = 0) out float value;
                 void main() {
                     gl_Position = vec4(gl_VertexIndex / 64.0 - 1, 0.5 / 64 - 1, 0, 1);
                     value = 1;
                 }""");
-        canvas.stream = 1;
+        canvas.stream = stream;
         draw(VK_PRIMITIVE_TOPOLOGY_LINE_LIST, 2, 0);
-        assertEquals("00", canvas.row(0, 2));
-        canvas.stream = 0;
-        draw(VK_PRIMITIVE_TOPOLOGY_LINE_LIST, 2, 0);
-        assertEquals("10", canvas.row(0, 2));
+        assertEquals(drawn, canvas.row(0, 2));
     }
 }
