@@ -5,6 +5,7 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.run.Lanes;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 
@@ -40,6 +41,11 @@ public final class Convergence {
         }
         Fault fault = reporter.fault(Category.DIVERGENT, at, "barrier");
         reporter.probe(b.bool(true), List.of(), (values, tally) -> {
+            Lanes blocks = values.blocks();
+            int last = blocks.bounds[blocks.ranges() - 1] - 1;
+            if (blocks.bounds[0] / lanes == last / lanes && values.count() == invocations) {
+                return;
+            }
             int[] here = values.lanes();
             for (int first = 0, end = 0; first < here.length; first = end) {
                 int limit = (here[first] / lanes + 1) * lanes;

@@ -6,6 +6,7 @@ import java.util.List;
 import org.bromo.pipeline.check.Races.Access;
 import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.run.Lanes;
+import org.bromo.pipeline.run.Probe;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +21,11 @@ final class History {
     private static final int MOST_DEFERRED_LANES = 1 << 16;
 
     /** An instruction that touches so many bytes. */
-    record Source(int number, Access access, int bytes) {}
+    record Source(int number, Access access, int bytes) {
+        boolean writes() {
+            return access == Access.WRITE || access == Access.ATOMIC;
+        }
+    }
 
     /** Is told of each race. */
     interface Witness {
@@ -45,10 +50,15 @@ final class History {
     private long[][] others = new long[ACCESSES.length][0];
 
     /**
-     * Whether nothing was written since the whole batch met at a barrier. Reads are then only copied aside, and most are
-     * dropped at the next barrier; entering each one made a tiled matrix product 16 times slower.
+     * Whether accesses are entered as they come. From each barrier of the whole batch they are only copied aside, until the
+     * owners suspect a race; entering all of them made tiled products and sorts 15 times slower.
      */
-    private boolean unchanged;
+    private boolean entering;
+
+    private final Owners owners = new Owners();
+
+    /** How many deferred accesses the owners have seen. They need none before the first write. */
+    private int filtered;
 
     private final List<Deferred> deferred = new ArrayList<>();
     private final int[] deferredOffsets = new int[MOST_DEFERRED_LANES];
@@ -69,19 +79,22 @@ final class History {
             Arrays.fill(subgroupBarriers, 0);
             now = 0;
         }
+        owners.reserve(cells);
         meetAll();
     }
 
     private void meetAll() {
         now += 1L << 32;
         Arrays.fill(workgroupBarriers, now);
-        unchanged = true;
+        entering = false;
+        owners.forget();
+        filtered = 0;
         deferred.clear();
         deferredLanes = 0;
     }
 
-    void barrier(boolean ofWorkgroup, int[] lanes) {
-        if (ofWorkgroup && lanes.length == invocations) {
+    void barrier(boolean ofWorkgroup, Probe.View values) {
+        if (ofWorkgroup && values.count() == invocations) {
             meetAll();
             return;
         }
@@ -89,7 +102,7 @@ final class History {
         now += 1L << 32;
         long[] times = ofWorkgroup ? workgroupBarriers : subgroupBarriers;
         int group = ofWorkgroup ? layout.workgroupLanes() : layout.subgroupSize();
-        for (int lane : lanes) {
+        for (int lane : values.lanes()) {
             if (times[lane] != now) {
                 Arrays.fill(times, lane / group * group, (lane / group + 1) * group, now);
             }
@@ -97,34 +110,51 @@ final class History {
     }
 
     void access(Source source, int[] offsets, int[] mask, Lanes blocks, Witness witness) {
-        if (source.access == Access.WRITE || source.access == Access.ATOMIC) {
-            enterDeferred();
-            unchanged = false;
-        }
         for (int range = 0, used = blocks.ranges(); range < used; range += 2) {
             int first = blocks.bounds[range];
             int end = blocks.bounds[range + 1];
-            if (unchanged) {
-                defer(source, offsets, mask, first, end);
-            } else {
+            if (entering || !defer(source, offsets, mask, first, end)) {
+                enterDeferred();
                 enter(source, offsets, mask, 0, first, end, witness);
             }
         }
     }
 
-    private void defer(Source source, int[] offsets, int[] mask, int first, int end) {
+    /** Returns false if there is no room, or if the access may race. */
+    private boolean defer(Source source, int[] offsets, int[] mask, int first, int end) {
         if (deferredLanes + end - first > MOST_DEFERRED_LANES) {
-            enterDeferred();
+            return false;
+        }
+        if (source.writes() || filtered > 0) {
+            for (; filtered < deferred.size(); filtered++) {
+                Deferred read = deferred.get(filtered);
+                mayRace(read.source, deferredOffsets, deferredMask, read.position - read.first, read.first, read.end);
+            }
+            if (mayRace(source, offsets, mask, 0, first, end)) {
+                return false;
+            }
+            filtered++;
         }
         System.arraycopy(offsets, first, deferredOffsets, deferredLanes, end - first);
         System.arraycopy(mask, first, deferredMask, deferredLanes, end - first);
         deferred.add(new Deferred(source, first, end, deferredLanes));
         deferredLanes += end - first;
+        return true;
+    }
+
+    private boolean mayRace(Source source, int[] offsets, int[] mask, int shift, int first, int end) {
+        int cellBits = Integer.numberOfTrailingZeros(layout.cellBytes());
+        boolean contested = false;
+        for (int part = 0; part < source.bytes; part += layout.cellBytes()) {
+            contested |= owners.touch(offsets, mask, shift, first, end, part, cellBits, source.writes());
+        }
+        return contested;
     }
 
     private void enterDeferred() {
-        for (Deferred read : deferred) {
-            enter(read.source, deferredOffsets, deferredMask, read.position - read.first, read.first, read.end, null);
+        entering = true;
+        for (Deferred each : deferred) {
+            enter(each.source, deferredOffsets, deferredMask, each.position - each.first, each.first, each.end, null);
         }
         deferred.clear();
         deferredLanes = 0;
@@ -139,7 +169,7 @@ final class History {
         long[] atomics = firsts[Access.ATOMIC.ordinal()];
         long[] reads = firsts[Access.READ.ordinal()];
         long[] atomicReads = firsts[Access.ATOMIC_READ.ordinal()];
-        boolean changes = source.access == Access.WRITE || source.access == Access.ATOMIC;
+        boolean changes = source.writes();
         int cellBits = Integer.numberOfTrailingZeros(layout.cellBytes());
         long stamp = now | (long) source.number << LANE_BITS;
         for (int part = 0; part < source.bytes; part += layout.cellBytes()) {

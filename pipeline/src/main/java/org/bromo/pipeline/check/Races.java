@@ -52,7 +52,7 @@ public final class Races {
                 reporter.b,
                 reporter.b.bool(true),
                 List.of(),
-                values -> History.ofThread().begin(layout, values.lanes().length));
+                values -> History.ofThread().begin(layout, values.count()));
     }
 
     /** Orders what came before it with what follows, in each workgroup or subgroup that has a lane here. */
@@ -61,7 +61,7 @@ public final class Races {
                 reporter.b,
                 reporter.b.bool(true),
                 List.of(),
-                values -> History.ofThread().barrier(ofWorkgroup, values.lanes()));
+                values -> History.ofThread().barrier(ofWorkgroup, values));
     }
 
     /**

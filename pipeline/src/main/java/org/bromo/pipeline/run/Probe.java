@@ -55,6 +55,18 @@ public final class Probe implements PlainCallee {
             return count == lanes.length ? lanes : Arrays.copyOf(lanes, count);
         }
 
+        /** How many there are. */
+        public int count() {
+            int[] mask = mask();
+            int count = 0;
+            for (int range = 0, used = blocks.ranges(); range < used; range += 2) {
+                for (int lane = blocks.bounds[range], end = blocks.bounds[range + 1]; lane < end; lane++) {
+                    count -= mask[lane];
+                }
+            }
+            return count;
+        }
+
         /** The blocks that hold those lanes. */
         public Lanes blocks() {
             return blocks;
