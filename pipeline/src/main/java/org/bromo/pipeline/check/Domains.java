@@ -5,6 +5,7 @@ import static org.lwjgl.util.spvc.Spv.*;
 import java.util.Arrays;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
 import org.bromo.pipeline.spirv.Glsl;
 import org.bromo.pipeline.spirv.Instruction;
 
@@ -115,10 +116,19 @@ public final class Domains {
         return nonFinite(zero, new Phrase("normalize"), " is given a vector of length zero");
     }
 
+    /** Its two faults share one test in the usual case, since each test ends a fused loop. */
     private Value positive(String name, Value x) {
-        return taints.join(
-                undefined(b.lt(x, number(x, 0)), call(name, x), " has a negative operand"),
-                nonFinite(b.eq(x, number(x, 0)), call(name, x), " has no finite value"));
+        Variable taint = b.variable(b.i32(0));
+        b.beginIf(b.le(x, number(x, 0)));
+        b.set(
+                taint,
+                taints.join(
+                        undefined(b.lt(x, number(x, 0)), call(name, x), " has a negative operand"),
+                        nonFinite(b.eq(x, number(x, 0)), call(name, x), " has no finite value")));
+        b.endIf();
+        Value result = b.get(taint);
+        taint.retire();
+        return result;
     }
 
     private Value outside(Value condition, Phrase call) {

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.bromo.pipeline.analysis.Phases;
 import org.bromo.pipeline.check.Category;
 import org.bromo.pipeline.check.Phrase;
 import org.bromo.pipeline.check.Races;
@@ -43,6 +44,7 @@ final class CheckedMemory {
     private final int workgroupLanes;
     private final int sharedBytes;
     private final @Nullable Races races;
+    private final @Nullable Phases phases;
 
     /** The variables in memory in which a word of zero counts as written, because they were cleared as a whole. */
     private final BitSet cleared = new BitSet();
@@ -64,6 +66,7 @@ final class CheckedMemory {
                 : new Races(
                         s.reporter,
                         new Races.Layout(workgroupLanes, l.subgroupSize, workgroups, batch.sharedBytes(), cellBytes));
+        phases = races == null ? null : new Phases(l.analysis);
     }
 
     /** The batch, with room for the shadows. */
@@ -255,7 +258,7 @@ final class CheckedMemory {
         if (!(pointer.place instanceof Place.Clamped)) {
             sound = checkRange(at, verb, trail, pointer, bytes, sound);
         }
-        if (races != null && storage == SpvStorageClassWorkgroup) {
+        if (races != null && phases != null && storage == SpvStorageClassWorkgroup && phases.mayMeetWrite(at)) {
             Value base = b.convert(Type.I32, b.sub(address.memory().base(), b.input(Ports.SHARED_MEMORY)));
             Value offset = pointer.place instanceof Place.Clamped ? address.offset() : b.add(base, address.offset());
             int start = trail.variable == null ? 0 : l.storage().offset(trail.variable);
