@@ -81,6 +81,11 @@ void set_aside(unsigned long mebibytes);
 void *map_pages(size_t bytes);
 void unmap_pages(void *start, size_t bytes);
 
+/* prefault.c */
+
+/* Call it just before the JVM starts. */
+void prefault_cache(void);
+
 /* messengers.c */
 
 void tell_messengers(VkPhysicalDevice physical, uint32_t severity, uint32_t types, const void *data);

@@ -145,6 +145,7 @@ JNIEnv *launch_jvm(void *library, void (*failed)(void)) {
     swap_environment();
     signals_before_launch(library);
 
+    prefault_cache();
     launching = true;
     JNIEnv *env = NULL;
     typeof(&JNI_CreateJavaVM) create = dlsym(library, "JNI_CreateJavaVM");
