@@ -17,8 +17,8 @@ public final class Gather {
 
         @Override
         protected void exercise(Object register) {
-            long valid = ++calls % 3 == 0 ? 0 : 4 * 64;
-            windows[47] = calls % 5 == 0 ? 32 : 0;
+            int valid = ++calls % 3 == 0 ? 0 : 1;
+            windows[47] = calls % 5 == 0 ? 1 : 0;
             RunLoads.loadWindows(register, windows, memory, valid, 0, 0, 48);
             lanes.cover(0, register instanceof int[] ? 16 : 72, 8);
             RunLoads.findRuns(Frame.LANE_INDICES, lanes, runs);
@@ -98,17 +98,17 @@ public final class Gather {
 
     /** Loads 1, 2 or 4 bytes into a register of ints or floats. */
     public void words(Object to, int displacement, int bytes) {
-        long valid = Accesses.offsetsIn(base, limit, 4);
+
         Pattern regular = bytes == 4 ? pattern : Pattern.SCATTERED;
         if (regular == Pattern.RUNS) {
-            RunLoads.loadRuns(to, runs, runCount, base, valid, displacement);
+            RunLoads.loadRuns(to, runs, runCount, base, Accesses.offsetsIn(base, limit, 4), displacement);
             return;
         }
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             int first = lanes.bounds[range];
             int end = lanes.bounds[range + 1];
-            if (regular == Pattern.WINDOWS) {
-                windows(to, valid, displacement, first, end);
+            if (regular == Pattern.WINDOWS && (end - first) % RunGathers.LANES == 0) {
+                windows(to, displacement, first, end);
             } else {
                 scattered(to, null, displacement, bytes, first, end);
             }
@@ -119,8 +119,9 @@ public final class Gather {
     }
 
     /** After lanes that fit no window, ever more are loaded one by one before the next try. */
-    private void windows(Object to, long valid, int displacement, int first, int end) {
-        for (int lane = first, apart = 8; lane < end; lane += apart, apart += apart) {
+    private void windows(Object to, int displacement, int first, int end) {
+        int valid = offsetsFor(4 * RunGathers.LANES);
+        for (int lane = first, apart = RunGathers.LANES; lane < end; lane += apart, apart += apart) {
             lane = RunLoads.loadWindows(to, offsets, base, valid, displacement, lane, end);
             if (lane < end) {
                 scattered(to, null, displacement, 4, lane, Math.min(lane + apart, end));

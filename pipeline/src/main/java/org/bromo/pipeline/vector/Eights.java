@@ -52,11 +52,6 @@ public final class Eights {
                 Fallback.MOVE));
     }
 
-    public static IntVector load(long address) {
-        return (IntVector)
-                VectorSupport.load(INTS, int.class, LANES, null, address, false, null, address, SPECIES, Fallback.MOVE);
-    }
-
     public static void store(Object register, int lane, IntVector vector) {
         if (register instanceof int[] ints) {
             VectorSupport.store(INTS, int.class, LANES, ints, offset(lane), false, vector, ints, lane, Fallback.MOVE);
@@ -90,17 +85,6 @@ public final class Eights {
 
     public static IntVector add(IntVector a, IntVector b) {
         return ints(VectorSupport.VECTOR_OP_ADD, Fallback.ADD, a, b);
-    }
-
-    public static IntVector and(IntVector a, IntVector b) {
-        return ints(VectorSupport.VECTOR_OP_AND, Fallback.AND, a, b);
-    }
-
-    /** Each lane takes the word that lies so many bytes into a vector. */
-    static IntVector wordsAt(IntVector words, IntVector offsets) {
-        IntVector lanes = VectorSupport.broadcastInt(
-                VectorSupport.VECTOR_OP_URSHIFT, INTS, MASK, int.class, LANES, offsets, 2, null, Fallback.SHR);
-        return VectorSupport.selectFromOp(INTS, MASK, int.class, LANES, lanes, words, null, Fallback.SHUFFLE);
     }
 
     private static IntVector ints(int op, Fallback fallback, IntVector a, IntVector b) {

@@ -88,12 +88,7 @@ public final class RunGathers {
         Objects.requireNonNull(pairs);
         IntVector lanes = load(EVEN_AND_ODD, which * LANES);
         for (int lane = first, stride = opaque(LANES); lane < end; lane += stride) {
-            IntVector words = weave(load(pairs, 2 * lane), load(pairs, 2 * lane + LANES), lanes);
-            if (to instanceof int[] ints) {
-                store(ints, lane, words);
-            } else if (to instanceof float[] floats) {
-                store(floats, lane, fromBits(words));
-            }
+            storeBits(to, lane, weave(load(pairs, 2 * lane), load(pairs, 2 * lane + LANES), lanes));
         }
     }
 }

@@ -10,13 +10,16 @@ import org.bromo.pipeline.run.Lanes;
 /** Gathers in which neighbouring lanes read one word, or words that lie close together. */
 public final class RunLoads {
 
-    private static final int LAST_WORD = 4 * (Eights.LANES - 1);
+    /** For each lane, the first of its eight, and then where their window begins. */
+    private static final int[] EIGHTS = new int[2 * LANES];
 
-    /** For each lane of quads, the first lane in its row of pixels, and then where that row's window begins. */
+    /** The same for the lanes of quads, whose windows are their rows of pixels. */
     private static final int[] QUAD_ROWS = new int[2 * LANES];
 
     static {
         for (int lane = 0; lane < LANES; lane++) {
+            EIGHTS[lane] = lane & 8;
+            EIGHTS[LANES + lane] = 2 * (lane & 8);
             QUAD_ROWS[lane] = lane & 2;
             QUAD_ROWS[LANES + lane] = (lane & 2) * LANES / 2;
         }
@@ -25,30 +28,35 @@ public final class RunLoads {
     private RunLoads() {}
 
     /**
-     * Loads each eight lanes with one vector, if they read among the eight words from the first lane's on. Returns the
-     * first lane of the eight that do not, or the end.
+     * Loads each eight lanes with one vector, if they read within it from the first lane's word on. Returns the first
+     * lane of the vector that does not, or the end. The range must be whole vectors.
      *
-     * @param valid the offsets that are in range are those below this
+     * @param valid the offsets at which a whole vector is in range are those below this
      */
     public static int loadWindows(
-            Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
+            Object to, int[] offsets, long base, int valid, int displacement, int first, int end) {
         Objects.requireNonNull(offsets);
-        for (int lane = first, stride = opaque(Eights.LANES); lane < end; lane += stride) {
-            int start = Native.word(offsets, lane);
-            long offset = Integer.toUnsignedLong(start + displacement);
-            IntVector places = Eights.add(Eights.load(offsets, lane), Eights.broadcast(-start));
-            IntVector within = Eights.and(places, Eights.broadcast(LAST_WORD));
-            if (Eights.equal(places, within) != Eights.ALL || offset >= valid - LAST_WORD) {
+        IntVector leaders = load(EIGHTS, 0);
+        IntVector windows = load(EIGHTS, LANES);
+        for (int lane = first, stride = opaque(LANES); lane < end; lane += stride) {
+            IntVector words = wordsAfter(load(offsets, lane), leaders);
+            int lower = Native.word(offsets, lane) + displacement;
+            int upper = Native.word(offsets, lane + LANES - 8L) + displacement;
+            if ((notBelow(words, ints(LANES)) | (lower | upper) >> 31) != 0 || Math.max(lower, upper) >= valid) {
                 return lane;
             }
-            Eights.store(to, lane, Eights.wordsAt(Eights.load(base + offset), places));
+            IntVector window = load(base + lower);
+            storeBits(
+                    to,
+                    lane,
+                    LANES == 8 ? permute(window, words) : weave(window, load(base + upper), add(words, windows)));
         }
         return end;
     }
 
     /**
-     * As {@link #loadWindows}, for a word and the next, in the widest vectors. The upper and the lower pixels of quads
-     * each have a window, as they need in a texture that is not rotated. The range must be whole vectors.
+     * As {@link #loadWindows}, for a word and the next. The upper and the lower pixels of quads each have a window, as
+     * they need in a texture that is not rotated.
      *
      * @param valid the offsets at which a whole vector is in range are those below this
      */
@@ -60,10 +68,7 @@ public final class RunLoads {
         IntVector leaders = load(QUAD_ROWS, 0);
         IntVector windows = load(QUAD_ROWS, LANES);
         for (int lane = first, stride = opaque(LANES); lane < end; lane += stride) {
-            IntVector own = load(offsets, lane);
-            // Rotated, so that an offset which is not a whole word is too large.
-            IntVector bytes = sub(own, permute(own, leaders));
-            IntVector words = xor(shr(bytes, 2), shl(bytes, 30));
+            IntVector words = wordsAfter(load(offsets, lane), leaders);
             int upper = Native.word(offsets, lane) + displacement;
             int lower = Native.word(offsets, lane + 2L) + displacement;
             if ((notBelow(words, ints(LANES - 1)) | (upper | lower) >> 31) != 0 || Math.max(upper, lower) >= valid) {

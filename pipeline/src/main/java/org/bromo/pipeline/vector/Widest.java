@@ -60,6 +60,15 @@ final class Widest {
         VectorSupport.store(FLOATS, float.class, LANES, to, offset(lane), false, value, to, lane, Fallback.MOVE);
     }
 
+    /** Into a register of ints or floats. An intrinsic must name its array's own type. */
+    static void storeBits(Object register, int lane, IntVector value) {
+        if (register instanceof int[] ints) {
+            store(ints, lane, value);
+        } else if (register instanceof float[] floats) {
+            store(floats, lane, fromBits(value));
+        }
+    }
+
     static void store(long to, IntVector value) {
         VectorSupport.store(INTS, int.class, LANES, null, to, false, value, null, to, Fallback.MOVE);
     }
@@ -143,6 +152,12 @@ final class Widest {
     /** Each lane takes the lane that it names, counting through the first vector and then the second. */
     static IntVector weave(IntVector first, IntVector second, IntVector lanes) {
         return VectorSupport.selectFromTwoVectorOp(INTS, int.class, LANES, lanes, first, second, Fallback.SHUFFLE);
+    }
+
+    /** How many words each offset lies after that of another lane. One that is no whole word away gives a huge number. */
+    static IntVector wordsAfter(IntVector offsets, IntVector lanes) {
+        IntVector bytes = sub(offsets, permute(offsets, lanes));
+        return xor(shr(bytes, 2), shl(bytes, 30));
     }
 
     static IntVector permute(IntVector from, IntVector lanes) {
