@@ -68,6 +68,10 @@ final class GlslInstructions {
                 result[i] = integer(b, function, type.width(), x[i], y[i], z[i]);
             } else if (function == Glsl.FMA) {
                 result[i] = Conversions.fma(b, type, x[i], y[i], z[i]);
+            } else if (function == Glsl.RADIANS || function == Glsl.DEGREES) {
+                // Vulkan defines these as products with a constant of the operand's own precision.
+                Value factor = b.number(x[i].type, function == Glsl.RADIANS ? Math.PI / 180 : 180 / Math.PI);
+                result[i] = b.mul(x[i], Numbers.narrow(b, type, factor));
             } else if (function == Glsl.LDEXP) {
                 result[i] = Common.ldexp(b, x[i], exponent(l, instruction.word(FIRST + 1), x.length, i));
             } else {
@@ -94,8 +98,7 @@ final class GlslInstructions {
             case FRACT -> Rounding.fract(b, x);
             case F_ABS -> b.abs(x);
             case F_SIGN -> Common.sign(b, x);
-            case RADIANS -> b.mul(x, Math.PI / 180);
-            case DEGREES -> b.mul(x, 180 / Math.PI);
+
             case SQRT -> b.sqrt(x);
             case INVERSE_SQRT -> Common.inverseSqrt(b, x);
             case F_MIN, N_MIN -> signedZeros ? Common.ordered(b, true, x, y) : Common.min(b, x, y);

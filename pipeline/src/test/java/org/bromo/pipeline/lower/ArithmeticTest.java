@@ -68,6 +68,12 @@ class ArithmeticTest {
         assertEquals(2048, evaluate("float16_t(a) + float16_t(b) + float16_t(c)", 2048, 1, 1));
     }
 
+    @Test
+    void theDegreesOfAHalfFloatUseAHalfFloatsFactor() {
+        // 1008 times 57.28125 is nearest to 57728, and times 57.29578 to 57760.
+        assertEquals(57728, evaluate("degrees(float16_t(a))", 1008, 0, 0));
+    }
+
     /** One sum a shader: glslang makes precise whatever is stored to a buffer that a precise value reads. */
     private static int squareLessOne(String qualifier, float a) {
         String body = "float a = uintBitsToFloat(words[0]), c = uintBitsToFloat(words[1]);" + qualifier
