@@ -1,30 +1,53 @@
 package org.bromo.pipeline.emit;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.WeakHashMap;
 import jdk.internal.misc.Unsafe;
 
-/** Defines generated classes on demand. Each routine has its own, so that its classes are unloaded with it. */
+/** Defines generated classes on demand. They are unloaded together, with the last routine that uses them. */
 final class GeneratedClasses extends ClassLoader {
-    private final Map<String, byte[]> files = new HashMap<>();
+    /** Each key is its loader's own map of files. */
+    private static final Map<Map<String, String>, WeakReference<GeneratedClasses>> SHARED = new WeakHashMap<>();
+
+    /** Each byte is a character, since a string compares by its contents and keeps its hash. */
+    private final Map<String, String> files = new HashMap<>();
 
     GeneratedClasses(ClassLoader parent) {
         super(parent);
     }
 
     synchronized void add(String internalName, byte[] file) {
-        files.put(internalName.replace('/', '.'), file);
+        files.put(internalName.replace('/', '.'), new String(file, ISO_8859_1));
+    }
+
+    /** Returns a loader of equal files if one is in use, so that the JVM interprets and compiles them only once. */
+    GeneratedClasses share() {
+        synchronized (SHARED) {
+            WeakReference<GeneratedClasses> reference = SHARED.get(files);
+            GeneratedClasses known = reference == null ? null : reference.get();
+            if (known != null) {
+                return known;
+            }
+            // The map would keep an equal key that is about to be collected.
+            SHARED.remove(files);
+            SHARED.put(files, new WeakReference<>(this));
+            return this;
+        }
     }
 
     /** Looks here first: asking the parent would search its jars and build an exception for each class. */
     @Override
     protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-        byte[] file = files.get(name);
+        String file = files.get(name);
         if (file == null) {
             return getParent().loadClass(name);
         }
         Class<?> known = findLoadedClass(name);
-        return known != null ? known : defineClass(name, file, 0, file.length);
+        return known != null ? known : defineClass(name, file.getBytes(ISO_8859_1), 0, file.length());
     }
 
     /** Runs no constructor: reflection would spin method handles for each class. */

@@ -66,6 +66,11 @@ final class Jvm {
         code.visitFieldInsn(Opcodes.GETFIELD, FRAME, TABLE_NAMES[kind(type)], TABLES[kind(type)]);
     }
 
+    /** Replaces a {@code Code} on the stack by its constants as values of a type. */
+    static void constants(MethodVisitor code, Type type) {
+        code.visitFieldInsn(Opcodes.GETFIELD, CODE, TABLE_NAMES[kind(type)], array(type));
+    }
+
     /** Replaces a value on the stack by its bits as a long. */
     static void toBits(MethodVisitor code, Type type) {
         if (type == Type.F32) {

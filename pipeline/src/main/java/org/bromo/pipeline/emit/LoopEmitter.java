@@ -86,7 +86,7 @@ public final class LoopEmitter {
         for (Value value : run.values()) {
             lines.mark(value.line);
             body.evaluate(value);
-            if (schedule.leavesItsRun(value)) {
+            if (schedule.leavesItsStep(value)) {
                 body.store(value);
             }
         }

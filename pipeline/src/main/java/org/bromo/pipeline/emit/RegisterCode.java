@@ -1,5 +1,6 @@
 package org.bromo.pipeline.emit;
 
+import java.util.List;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
@@ -11,31 +12,36 @@ import org.objectweb.asm.Opcodes;
 final class RegisterCode {
     private final MethodVisitor code;
     private final Schedule schedule;
-    private final int frame;
+    private final List<Long> constants;
 
     /**
-     * @param frame the local that holds the frame
+     * @param constants gains the bits of each constant that the code reads from its {@code Code}
      */
-    RegisterCode(MethodVisitor code, Schedule schedule, int frame) {
+    RegisterCode(MethodVisitor code, Schedule schedule, List<Long> constants) {
         this.code = code;
         this.schedule = schedule;
-        this.frame = frame;
+        this.constants = constants;
     }
 
     /** Pushes a varying value's array, or a uniform value itself. */
     void push(Value value) {
         if (value.varying || value.op == Op.OUTPUT) {
             array(value);
-        } else if (value.isConstant() && Jvm.kind(value.type) == 0) {
-            Jvm.push(code, (int) value.immediate);
-        } else if (value.isConstant()
-                && value.type == Type.F32
-                && !Float.isNaN(Float.intBitsToFloat((int) value.immediate))) {
-            code.visitLdcInsn(Float.intBitsToFloat((int) value.immediate));
+        } else if (value.isConstant()) {
+            constant(value, value.type);
         } else {
             bits(value);
             Jvm.fromBits(code, value.type);
         }
+    }
+
+    /** Constants are data, so that routines which differ only in them have the same class. */
+    private void constant(Value value, Type as) {
+        code.visitVarInsn(Opcodes.ALOAD, StepCode.CODE);
+        Jvm.constants(code, as);
+        Jvm.push(code, constants.size());
+        code.visitInsn(Opcodes.IALOAD + Jvm.kind(as));
+        constants.add(value.immediate);
     }
 
     private void array(Value value) {
@@ -43,7 +49,7 @@ final class RegisterCode {
             code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.FRAME, "LANE_INDICES", "[I");
             return;
         }
-        code.visitVarInsn(Opcodes.ALOAD, frame);
+        code.visitVarInsn(Opcodes.ALOAD, StepCode.FRAME);
         Jvm.table(code, value.op == Op.OUTPUT ? value.port().type() : value.type);
         number(value);
         code.visitInsn(Opcodes.AALOAD);
@@ -57,7 +63,7 @@ final class RegisterCode {
     /** Pushes a uniform value's bits as a long. */
     void bits(Value value) {
         if (value.isConstant()) {
-            code.visitLdcInsn(value.immediate);
+            constant(value, Type.I64);
         } else {
             uniformElement(value);
             code.visitInsn(Opcodes.LALOAD);
@@ -66,7 +72,7 @@ final class RegisterCode {
 
     /** Pushes the array and the index that hold a uniform value. */
     void uniformElement(Value value) {
-        code.visitVarInsn(Opcodes.ALOAD, frame);
+        code.visitVarInsn(Opcodes.ALOAD, StepCode.FRAME);
         code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "uniforms", "[J");
         Jvm.push(code, schedule.register(value));
     }

@@ -39,6 +39,7 @@ public final class RoutineEmitter {
     final List<Value> accesses = new ArrayList<>();
     final List<int[]> fields = new ArrayList<>();
     final List<String> loops = new ArrayList<>();
+    final List<Long> constants = new ArrayList<>();
 
     /** How many loops are around the step that is being written. */
     int loopNesting;
@@ -67,7 +68,8 @@ public final class RoutineEmitter {
         for (Map.Entry<String, ClassWriter> entry : emitter.classes.entrySet()) {
             loader.add(entry.getKey(), entry.getValue().toByteArray());
         }
-        Code code = loader.instantiate(emitter.mainClass, Code.class);
+        Code code = loader.share().instantiate(emitter.mainClass, Code.class);
+        code.setConstants(emitter.constants);
         code.runs = new FusedRun[emitter.runs.size()];
         for (int i = 0; i < code.runs.length; i++) {
             code.runs[i] = new FusedRun(schedule, emitter.runs.get(i), target);
@@ -165,6 +167,9 @@ public final class RoutineEmitter {
                     + OPERAND_BYTES
                             * (call.call().arity()
                                     + call.call().callee().outputs().size());
+        }
+        if (step instanceof Step.Scalars scalars) {
+            return (STEP_BYTES + OPERAND_BYTES) * scalars.values().size();
         }
         if (step instanceof Step.Loads loads) {
             return 2 * STEP_BYTES

@@ -16,8 +16,8 @@ import org.objectweb.asm.Opcodes;
 
 /** Writes steps into one method, whose first two locals are the routine's {@code Code} and the frame. */
 final class StepCode {
-    private static final int CODE = 0;
-    private static final int FRAME = 1;
+    static final int CODE = 0;
+    static final int FRAME = 1;
     private static final int SCRATCH = 2;
     private static final int FIRST_LANE = 3;
 
@@ -43,7 +43,7 @@ final class StepCode {
     StepCode(RoutineEmitter routine, MethodVisitor code) {
         this.routine = routine;
         this.code = code;
-        registers = new RegisterCode(code, routine.schedule, FRAME);
+        registers = new RegisterCode(code, routine.schedule, routine.constants);
         lines = new LineTable(code);
     }
 
@@ -63,6 +63,8 @@ final class StepCode {
     void step(Step step, int depth) {
         if (step instanceof Step.Single single) {
             single(single.value(), depth);
+        } else if (step instanceof Step.Scalars scalars) {
+            new UniformCode(code, registers, SCRATCH).emit(scalars, routine.schedule, lines);
         } else if (step instanceof Step.Run run) {
             run(run, depth);
         } else if (step instanceof Step.Loads loads) {
@@ -242,28 +244,15 @@ final class StepCode {
 
     private void uniform(Value value, int depth) {
         registers.uniformElement(value);
-        if (value.op == Op.LOAD) {
-            for (int i = 0; i < Op.MASK; i++) {
-                registers.push(value.operand(i));
-            }
-            Jvm.push(code, value.width());
-            Jvm.callStatic(code, ACCESSES, "load", "(JIIII)J");
-        } else if (value.op == Op.LOOK_UP) {
-            registers.push(value.operand(0));
-            code.visitLdcInsn(value.immediate);
-            Jvm.callStatic(code, WORDS, "lookUp", "(IJ)J");
-        } else if (value.op == Op.FIRST) {
+        if (value.op == Op.FIRST) {
             registers.push(value.operand(0));
             registers.push(value.operand(1));
             lanes(depth);
             Jvm.callStatic(code, CROSS_LANE, "first", "([I" + Jvm.OBJECT_TYPE + Jvm.LANES_TYPE + ")J");
+        } else if (value.op == Op.COPY) {
+            registers.bits(value.operand(0));
         } else {
-            ScalarCode.emit(code, value.op, value.type, ScalarCode.operandTypes(value), new ScalarCode.Source() {
-                @Override
-                public void push(int operand) {
-                    registers.push(value.operand(operand));
-                }
-            });
+            new UniformCode(code, registers, SCRATCH).compute(value);
             Jvm.toBits(code, value.type);
         }
         code.visitInsn(Opcodes.LASTORE);

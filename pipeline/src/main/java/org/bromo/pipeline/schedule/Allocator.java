@@ -115,6 +115,8 @@ final class Allocator {
                     time++;
                     use(run.test(), step);
                 }
+            } else if (step instanceof Step.Scalars scalars) {
+                together(step, scalars.values());
             } else if (step instanceof Step.Loads loads) {
                 together(step, loads.values());
             } else if (step instanceof Step.Call call) {

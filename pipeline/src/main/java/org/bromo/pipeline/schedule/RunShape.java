@@ -46,7 +46,7 @@ public final class RunShape {
             for (int i = 0; i < value.arity(); i++) {
                 read(value.operand(i));
             }
-            boolean stored = schedule.leavesItsRun(value);
+            boolean stored = schedule.leavesItsStep(value);
             describe(value, value.op, stored);
             if (stored) {
                 operands.add(value);

@@ -46,8 +46,8 @@ public final class Schedule {
         return value.op == Op.OUTPUT ? value.port().type() : value.type;
     }
 
-    /** Whether a value of a run is needed after it, so that the fused form must store it. */
-    public boolean leavesItsRun(Value value) {
+    /** Whether a value is needed after its step, so that it must be stored in its register. */
+    public boolean leavesItsStep(Value value) {
         return value.op == Op.OUTPUT || allocator.leavesItsStep(value);
     }
 

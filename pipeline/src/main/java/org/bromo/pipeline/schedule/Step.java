@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A piece of a routine that runs for all live lanes before the next begins. Both forms have the same steps. */
 public sealed interface Step {
-    /** A uniform instruction, or a varying one that only a kernel can do. */
+    /** Uniform arithmetic and reads of constant memory. Only the values that later steps need go to the frame. */
+    record Scalars(List<Value> values) implements Step {}
+
+    /** An instruction that keeps its place among the accesses and the phis' copies, or that only a kernel can do. */
     record Single(Value value) implements Step {}
 
     /**

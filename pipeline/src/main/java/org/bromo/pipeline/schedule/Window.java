@@ -22,6 +22,9 @@ final class Window {
     /** Longer loops spill, and overlap fewer of their iterations. */
     private static final int MAX_VARYING = 64;
 
+    /** So many scalar instructions surely fit in a method. */
+    private static final int MAX_SCALARS = 64;
+
     private enum Kind {
         SCALAR,
         FUSED,
@@ -243,7 +246,7 @@ final class Window {
             if (entry.kind == Kind.SCALAR && isField(entry.value)) {
                 appendLoad(entry.value, records);
             } else if (entry.kind == Kind.SCALAR) {
-                steps.add(new Step.Single(entry.value));
+                appendScalar(entry.value);
             } else if (entry.kind == Kind.FUSED) {
                 run.add(entry.value);
             }
@@ -256,6 +259,16 @@ final class Window {
             if (entry.kind == Kind.KERNEL) {
                 appendKernel(entry.value, open);
             }
+        }
+    }
+
+    private void appendScalar(Value value) {
+        if (!steps.isEmpty()
+                && steps.getLast() instanceof Step.Scalars last
+                && last.values().size() < MAX_SCALARS) {
+            last.values().add(value);
+        } else {
+            steps.add(new Step.Scalars(new ArrayList<>(List.of(value))));
         }
     }
 
