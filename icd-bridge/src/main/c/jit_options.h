@@ -28,6 +28,7 @@
 "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.vector.Widest::*,0.02",
 /* The hand-written vector code and the scalar loops beside it are each compiled once, whole and alone. */
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.Run*::*",
+"-XX:CompileCommand=dontinline,org.bromo.pipeline.run.LookUps::each",
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Words::one",
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Words::two",
 "-XX:CompileCommand=inline,org.bromo.pipeline.run.Words::split",

@@ -22,7 +22,7 @@ final class StepCode {
     private static final int FIRST_LANE = 3;
 
     private static final String GATHER = Jvm.RUN + "Gather";
-    private static final String WORDS = Jvm.RUN + "Words";
+    private static final String LOOK_UPS = Jvm.RUN + "LookUps";
     private static final String SCATTER = Jvm.RUN + "Scatter";
     private static final String OPERANDS = Jvm.RUN + "Operands";
     private static final String OPERANDS_TYPE = "L" + OPERANDS + ";";
@@ -219,7 +219,7 @@ final class StepCode {
         range();
         switch (value.op) {
             case SHUFFLE -> Jvm.callStatic(code, CROSS_LANE, "shuffle", TWO_OBJECTS + "[IIII)V");
-            case LOOK_UP -> Jvm.callStatic(code, WORDS, "lookUp", "([F[IJII)V");
+            case LOOK_UP -> Jvm.callStatic(code, LOOK_UPS, "lookUp", "([F[IJII)V");
             case BALLOT -> Jvm.callStatic(code, CROSS_LANE, "ballot", "([J[IIII)V");
             case ATOMIC -> Jvm.callStatic(code, SCATTER, "atomic", "([IJI[II[I[I[IIZII)V");
             case STORE -> Jvm.callStatic(code, SCATTER, "store", "(JI[II[I" + Jvm.OBJECT_TYPE + "II)V");

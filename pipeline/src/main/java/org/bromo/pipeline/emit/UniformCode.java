@@ -48,7 +48,7 @@ final class UniformCode {
         } else if (value.op == Op.LOOK_UP) {
             push(value.operand(0));
             code.visitLdcInsn(value.immediate);
-            Jvm.callStatic(code, Jvm.RUN + "Words", "lookUp", "(IJ)J");
+            Jvm.callStatic(code, Jvm.RUN + "LookUps", "lookUp", "(IJ)J");
             Jvm.fromBits(code, value.type);
         } else {
             ScalarCode.emit(code, value.op, value.type, ScalarCode.operandTypes(value), new ScalarCode.Source() {

@@ -67,27 +67,4 @@ public final class Words {
             words[lane] &= kept;
         }
     }
-
-    /** The kernel of {@code LOOK_UP}. */
-    public static void lookUp(float[] to, int[] words, long immediate, int first, int end) {
-        Objects.requireNonNull(to);
-        Objects.requireNonNull(words);
-        long table = immediate & -4;
-        int which = (int) immediate & 3;
-        for (long lane = first; lane < end; lane += 4) {
-            int a = Native.byteOf(words, 4 * lane + which);
-            int b = Native.byteOf(words, 4 * lane + which + 4);
-            int c = Native.byteOf(words, 4 * lane + which + 8);
-            int d = Native.byteOf(words, 4 * lane + which + 12);
-            Native.setFloat(to, lane, Native.getFloat(table + 4L * a));
-            Native.setFloat(to, lane + 1, Native.getFloat(table + 4L * b));
-            Native.setFloat(to, lane + 2, Native.getFloat(table + 4L * c));
-            Native.setFloat(to, lane + 3, Native.getFloat(table + 4L * d));
-        }
-    }
-
-    /** The bits of a uniform {@code LOOK_UP}. */
-    public static long lookUp(int word, long immediate) {
-        return Native.getInt((immediate & -4) + 4L * (word >> (8 * (immediate & 3)) & 0xff));
-    }
 }
