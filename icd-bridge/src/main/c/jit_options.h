@@ -16,6 +16,8 @@
 "-XX:C1InlineStackLimit=16",
 /* A loop over a batch soon ends, so a second compilation that could enter it halfway would be wasted. */
 "-XX:Tier4BackEdgeThreshold=1000000",
+/* A fused loop fits the limit, unless many of its constants differ between the shaders that share it. */
+"-XX:-DontCompileHugeMethods",
 /* C2 gives up at once on code that only makes calls, which leaves it to C1 and C2's time to the vector loops. */
 "-XX:CompileCommand=quiet",
 "-XX:CompileCommand=MaxNodeLimit,org.bromo.generated.routines.*::*,10",

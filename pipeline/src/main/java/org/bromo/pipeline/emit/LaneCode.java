@@ -7,6 +7,7 @@ import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.schedule.Schedule;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
@@ -16,6 +17,7 @@ final class LaneCode {
     private final VectorCode vectors;
     private final int lane;
     private final int zero;
+    private VectorCode.@Nullable Local zeros;
 
     /** The local that holds a varying value's array, or a uniform value's bits. A constant needs none. */
     private final Map<Value, Integer> sources = new HashMap<>();
@@ -107,8 +109,11 @@ final class LaneCode {
         }
         // C2 would repeat a bare broadcast in each iteration. The result of an operation it computes once.
         VectorCode.Local bits = vectors.broadcast(VectorKind.INTS);
-        code.visitVarInsn(Opcodes.ILOAD, zero);
-        bits = vectors.lanewise(Intrinsic.OR, bits, vectors.broadcast(VectorKind.INTS));
+        if (zeros == null) {
+            code.visitVarInsn(Opcodes.ILOAD, zero);
+            zeros = vectors.broadcast(VectorKind.INTS);
+        }
+        bits = vectors.lanewise(Intrinsic.OR, bits, zeros);
         return hold(value, kind == VectorKind.INTS ? bits : vectors.convert(Intrinsic.BITCAST, bits, kind));
     }
 

@@ -19,7 +19,7 @@ public final class Guard implements Node {
     /** Whether it holds what follows an early exit, and so usually runs. */
     public final boolean likely;
 
-    Guard(Value condition, Value mask, boolean likely) {
+    public Guard(Value condition, Value mask, boolean likely) {
         this.likely = likely;
         this.condition = condition;
         this.mask = mask;

@@ -24,7 +24,7 @@ public final class Loop implements Node {
 
     public final @Nullable SourceLine line;
 
-    Loop(Value running, @Nullable SourceLine line) {
+    public Loop(Value running, @Nullable SourceLine line) {
         this.running = running;
         this.condition = running;
         this.mask = running;

@@ -25,4 +25,5 @@ public record Lowered(
         int clipDistances,
         int cullDistances,
         @Nullable GeometryLayout geometry,
-        List<FeedbackLayout> feedback) {}
+        List<FeedbackLayout> feedback,
+        SelectedArrays selected) {}

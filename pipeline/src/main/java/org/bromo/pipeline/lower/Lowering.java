@@ -5,6 +5,7 @@ import static org.lwjgl.util.spvc.Spv.*;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.check.Checks;
 import org.bromo.pipeline.ir.Builder;
@@ -79,10 +80,13 @@ public final class Lowering {
     /** Throws {@link SpirvException}. The name shows in stack traces and profiles. */
     public static Lowered lower(
             Analysis analysis, Specialization specialization, Bindings bindings, int subgroupSize, String name) {
-        return lower(analysis, specialization, bindings, subgroupSize, false, name, Checks.NONE, NO_PIXEL);
+        return lower(analysis, specialization, bindings, subgroupSize, false, name, Checks.NONE, NO_PIXEL, Set.of());
     }
 
-    /** @param tracedPixel where a fragment shader records what it does: x, and above that y; or {@link #NO_PIXEL} */
+    /**
+     * @param tracedPixel where a fragment shader records what it does: x, and above that y; or {@link #NO_PIXEL}
+     * @param inMemory the IDs of small arrays that go in private memory all the same
+     */
     public static Lowered lower(
             Analysis analysis,
             Specialization specialization,
@@ -91,17 +95,18 @@ public final class Lowering {
             boolean viewIsDevice,
             String name,
             Checks checks,
-            int tracedPixel) {
+            int tracedPixel,
+            Set<Integer> inMemory) {
         Stage stage = analysis.entry().stage();
         if (stage == Stage.TESSELLATION_CONTROL || stage == Stage.TESSELLATION_EVALUATION) {
             throw SpirvException.unsupported(stage + " shaders");
         }
         return new Lowering(analysis, specialization, subgroupSize, viewIsDevice, name)
-                .run(bindings, checks, tracedPixel);
+                .run(bindings, checks, tracedPixel, inMemory);
     }
 
-    private Lowered run(Bindings bindings, Checks checks, int tracedPixel) {
-        Storage places = new Storage(this);
+    private Lowered run(Bindings bindings, Checks checks, int tracedPixel, Set<Integer> inMemory) {
+        Storage places = new Storage(this, inMemory);
         storage = places;
         if (checks.relaxes()) {
             instruments.addFirst(new RelaxedPrecision(this));
@@ -159,7 +164,8 @@ public final class Lowering {
                 outputs.distances(VertexRecord.CLIP_DISTANCES),
                 outputs.distances(VertexRecord.CULL_DISTANCES),
                 geometry,
-                feedback);
+                feedback,
+                places.selected);
     }
 
     Emission emission() {

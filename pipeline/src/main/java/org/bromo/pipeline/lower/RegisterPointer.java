@@ -19,7 +19,15 @@ final class RegisterPointer extends Pointer {
         /** For a fragment shader's input, what can interpolate it anew. */
         final Inputs.@Nullable Source source;
 
+        /** The ID of a variable that could be in private memory instead, or 0. */
+        final int movable;
+
         Registers(Variable[] variables, Value[] fixed, Inputs.@Nullable Source source) {
+            this(variables, fixed, source, 0);
+        }
+
+        Registers(Variable[] variables, Value[] fixed, Inputs.@Nullable Source source, int movable) {
+            this.movable = movable;
             this.variables = variables;
             this.fixed = fixed;
             this.source = source;
@@ -43,7 +51,12 @@ final class RegisterPointer extends Pointer {
     }
 
     static RegisterPointer of(Lowering l, DataType type, Variable[] variables) {
-        return new RegisterPointer(l, type, new Registers(variables, new Value[0], null), 0, l.b.i32(0), NO_CHOICE);
+        return of(l, type, variables, 0);
+    }
+
+    static RegisterPointer of(Lowering l, DataType type, Variable[] variables, int movable) {
+        Registers registers = new Registers(variables, new Value[0], null, movable);
+        return new RegisterPointer(l, type, registers, 0, l.b.i32(0), NO_CHOICE);
     }
 
     static RegisterPointer of(Lowering l, DataType type, Value[] fixed, Inputs.@Nullable Source source) {
@@ -83,6 +96,9 @@ final class RegisterPointer extends Pointer {
         int stride = type.part(0).size();
         if (clamped.isConstant() || stride == 0) {
             return member(stride == 0 ? 0 : (int) clamped.immediate);
+        }
+        if (registers.movable != 0) {
+            l.storage().selected.note(registers.movable, type.size(), clamped);
         }
         int[] more = new int[choices.length * type.length];
         l.spend(more.length);

@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.bromo.pipeline.analysis.VariableUses;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
@@ -34,10 +35,12 @@ final class Storage {
     private static final int MOST_REGISTERS = 1024;
 
     final Batch batch;
+    final SelectedArrays selected = new SelectedArrays();
 
     private final Lowering l;
     private final Builder b;
     private final VariableUses uses;
+    private final Set<Integer> inMemory;
 
     /** The offsets of variables in private or shared memory, and of constants in the tables. */
     private final Map<Integer, Long> offsets = new HashMap<>();
@@ -48,8 +51,9 @@ final class Storage {
     private long sharedBytes;
     private boolean hasSharedBlocks;
 
-    Storage(Lowering l) {
+    Storage(Lowering l, Set<Integer> inMemory) {
         this.l = l;
+        this.inMemory = inMemory;
         b = l.b;
         uses = l.analysis.variables();
         List<Instruction> variables = new ArrayList<>(uses.globals());
@@ -115,7 +119,8 @@ final class Storage {
     }
 
     private boolean isLarge(Instruction variable, DataType type) {
-        return type.scalarCount > (uses.isIndexed(variable) ? MOST_SELECTED : MOST_REGISTERS);
+        return inMemory.contains(variable.result)
+                || type.scalarCount > (uses.isIndexed(variable) ? MOST_SELECTED : MOST_REGISTERS);
     }
 
     private boolean isTable(Instruction variable, DataType type) {
@@ -150,7 +155,7 @@ final class Storage {
             l.spend(type.size());
             Variable[] variables = RegisterPointer.variables(type);
             registers.put(variable.result, variables);
-            pointer = RegisterPointer.of(l, type, variables);
+            pointer = RegisterPointer.of(l, type, variables, uses.isIndexed(variable) ? variable.result : 0);
         }
         if (variable.length > 4) {
             pointer.store(variable.word(4));

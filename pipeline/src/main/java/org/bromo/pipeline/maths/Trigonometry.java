@@ -65,16 +65,9 @@ public final class Trigonometry {
     /** Writes x as {@code (steps - lead) * step * pi + rest}. */
     private static Reduced reduce(Builder b, Value x, double step, double lead) {
         Floats f = new Floats(b);
-        double scale = 1 / (step * Math.PI);
-        Value rounded = lead == 0 ? f.fma(x, scale, f.f32(MAGIC)) : f.add(f.fma(x, scale, f.f32((float) lead)), MAGIC);
-        Value count = f.sub(f.add(rounded, -MAGIC), f.f32((float) lead));
-        Value near = x;
-        for (float part : PI_PARTS) {
-            near = f.fma(count, -step * part, near);
-        }
-        Variable steps = b.variable(f.rawBits(rounded));
-        Variable rest = b.variable(near);
-
+        Variable steps = new Variable(Type.I32);
+        Variable rest = new Variable(Type.F32);
+        // The rare case comes first, so that the usual one loses its guard and stays in CPU registers.
         b.beginIf(f.gt(f.abs(x), LARGE));
         Value turns = f.f64(0);
         for (double part : TURN_PARTS) {
@@ -85,6 +78,16 @@ public final class Trigonometry {
         b.set(steps, whole);
         Value left = f.sub(exact, f.add(f.convert(Type.F64, whole), -8 - lead));
         b.set(rest, f.convert(Type.F32, f.mul(left, step * Math.PI)));
+        b.beginElse();
+        double scale = 1 / (step * Math.PI);
+        Value rounded = lead == 0 ? f.fma(x, scale, f.f32(MAGIC)) : f.add(f.fma(x, scale, f.f32((float) lead)), MAGIC);
+        Value count = f.sub(f.add(rounded, -MAGIC), f.f32((float) lead));
+        Value near = x;
+        for (float part : PI_PARTS) {
+            near = f.fma(count, -step * part, near);
+        }
+        b.set(steps, f.rawBits(rounded));
+        b.set(rest, near);
         b.endIf();
         Reduced reduced = new Reduced(b.get(steps), b.get(rest));
         steps.retire();

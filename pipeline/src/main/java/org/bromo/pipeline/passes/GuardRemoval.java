@@ -9,6 +9,7 @@ import org.bromo.pipeline.ir.Node;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
+import org.jspecify.annotations.Nullable;
 
 /** Lets all lanes run a short branch without effects: testing its mask, and ending a fused loop for it, cost more. */
 public final class GuardRemoval {
@@ -30,18 +31,22 @@ public final class GuardRemoval {
 
     public static boolean run(Program program) {
         GuardRemoval pass = new GuardRemoval();
-        program.body = pass.region(program.body, false);
+        program.body = pass.region(program.body, false, null);
         return pass.changed;
     }
 
-    private List<Node> region(List<Node> region, boolean repeated) {
+    /**
+     * @param test the mask of the loop whose body this is. A uniform one's guard costs nothing, and spares an iteration.
+     */
+    private List<Node> region(List<Node> region, boolean repeated, @Nullable Value test) {
         List<Node> result = new ArrayList<>(region.size());
         for (Node node : region) {
             if (node instanceof Loop loop) {
-                loop.body = region(loop.body, loop.mask.current().varying);
+                loop.body = region(loop.body, loop.mask.current().varying, loop.mask.current());
             } else if (node instanceof Guard guard) {
-                guard.body = region(guard.body, repeated && guard.likely);
-                if (isCheap(guard.body, repeated && guard.likely ? BUDGET_IN_LOOP : BUDGET)) {
+                guard.body = region(guard.body, repeated && guard.likely, null);
+                boolean isLoopTest = guard.mask.current() == test && !repeated && guard == region.getLast();
+                if (!isLoopTest && isCheap(guard.body, repeated && guard.likely ? BUDGET_IN_LOOP : BUDGET)) {
                     result.addAll(guard.body);
                     changed = true;
                     continue;
@@ -79,6 +84,8 @@ public final class GuardRemoval {
             }
             if (value.varying && value.op != Op.BITCAST) {
                 cost += value.op == Op.LOAD || value.type.isWide() ? GATHER_COST : 1;
+            } else if (value.op == Op.REM && value.type.isFloat()) {
+                cost += GATHER_COST;
             }
         }
         return cost <= budget;

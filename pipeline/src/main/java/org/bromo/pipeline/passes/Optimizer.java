@@ -13,16 +13,24 @@ public final class Optimizer {
     public static void optimize(Program program) {
         DeadCode.run(program);
         Validator.validate(program);
+        tidy(program);
+        // From here on folding cannot change which NaNs count as computed.
+        checked(program, NanBits.run(program));
+        if (checked(program, Unrolling.run(program))) {
+            tidy(program);
+        }
+        checked(program, UniformDivision.run(program));
+        checked(program, Addressing.run(program));
+        checked(program, DeadCode.run(program));
+        checked(program, Hoisting.run(program));
+    }
+
+    private static void tidy(Program program) {
         simplify(program);
         boolean unguarded = checked(program, GuardRemoval.run(program));
         if (checked(program, ReadMerging.run(program)) || unguarded) {
             simplify(program);
         }
-        checked(program, UniformDivision.run(program));
-        checked(program, Addressing.run(program));
-        checked(program, NanBits.run(program));
-        checked(program, DeadCode.run(program));
-        checked(program, Hoisting.run(program));
     }
 
     private static void simplify(Program program) {

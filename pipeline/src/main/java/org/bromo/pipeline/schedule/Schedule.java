@@ -25,7 +25,11 @@ public final class Schedule {
         this.program = program;
         Scheduler scheduler = new Scheduler(program);
         steps = scheduler.schedule();
-        allocator = new Allocator(program, steps, scheduler.phiOfCopy);
+        Allocator fitting;
+        do {
+            fitting = new Allocator(program, steps, scheduler.phiOfCopy);
+        } while (RunSplitter.split(program, steps, fitting));
+        allocator = fitting;
         registers = allocator.registers();
         int lanes = Math.max(8, vectorLanes);
         for (Value value : program.instructions()) {

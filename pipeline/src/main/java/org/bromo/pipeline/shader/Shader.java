@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.analysis.ShaderProperties;
 import org.bromo.pipeline.check.Checks;
@@ -71,16 +72,14 @@ public final class Shader {
         properties = analysis.properties();
         subgroupSize = options.subgroupSize();
         checks = options.checks();
-        Lowered lowered = Lowering.lower(
-                analysis,
-                specialization,
-                bindings,
-                subgroupSize,
-                options.viewIsDevice(),
-                name,
-                checks,
-                options.tracedPixel());
-        routine = Routine.compile(lowered.program(), target);
+        Lowered lowered = lower(analysis, specialization, bindings, options, Set.of());
+        Routine compiled = Routine.compile(lowered.program(), target);
+        Set<Integer> inMemory = lowered.selected().betterInMemory();
+        if (!inMemory.isEmpty()) {
+            lowered = lower(analysis, specialization, bindings, options, inMemory);
+            compiled = Routine.compile(lowered.program(), target);
+        }
+        routine = compiled;
         batch = lowered.batch();
         clipDistances = lowered.clipDistances();
         cullDistances = lowered.cullDistances();
@@ -99,6 +98,24 @@ public final class Shader {
         manyDrawsSource = stage == Stage.VERTEX && footprint.readsPushConstants()
                 ? new DeepCompiler(analysis, specialization, new Bindings(bindings.all(), true), options, target)
                 : null;
+    }
+
+    private static Lowered lower(
+            Analysis analysis,
+            Specialization specialization,
+            Bindings bindings,
+            Options options,
+            Set<Integer> inMemory) {
+        return Lowering.lower(
+                analysis,
+                specialization,
+                bindings,
+                options.subgroupSize(),
+                options.viewIsDevice(),
+                name(analysis.entry()),
+                options.checks(),
+                options.tracedPixel(),
+                inMemory);
     }
 
     /** Returns the process's shader for these arguments; throws {@link SpirvException}. */

@@ -70,8 +70,21 @@ public final class Eights {
         }
     }
 
-    public static void store(long address, IntVector vector) {
-        VectorSupport.store(INTS, int.class, LANES, null, address, false, vector, null, address, Fallback.MOVE);
+    /** Touches only the words whose lanes are true in a mask. */
+    public static void storeIf(IntVector mask, long address, IntVector vector) {
+        VectorSupport.storeMasked(
+                INTS,
+                MASK,
+                int.class,
+                LANES,
+                null,
+                address,
+                false,
+                vector,
+                same(mask, broadcast(-1)),
+                null,
+                address,
+                Fallback.MOVE);
     }
 
     private static long offset(int lane) {
@@ -114,9 +127,12 @@ public final class Eights {
 
     /** A bit for each lane in which the two are equal. */
     public static int equal(IntVector a, IntVector b) {
-        VectorSupport.VectorMask mask =
-                VectorSupport.compare(VectorSupport.BT_eq, INTS, MASK, int.class, LANES, a, b, null, Fallback.EQ);
+
         return (int) VectorSupport.maskReductionCoerced(
-                VectorSupport.VECTOR_OP_MASK_TOLONG, MASK, int.class, LANES, mask, Fallback.MOVE);
+                VectorSupport.VECTOR_OP_MASK_TOLONG, MASK, int.class, LANES, same(a, b), Fallback.MOVE);
+    }
+
+    private static VectorSupport.VectorMask same(IntVector a, IntVector b) {
+        return VectorSupport.compare(VectorSupport.BT_eq, INTS, MASK, int.class, LANES, a, b, null, Fallback.EQ);
     }
 }

@@ -9,7 +9,7 @@ public final class RunStores {
     private RunStores() {}
 
     /**
-     * Stores up to 64 lanes in order, each eight at once if all are in the mask and write neighbouring words.
+     * Stores up to 64 lanes in order, each eight at once if their offsets are those of neighbouring words.
      *
      * @param valid the offsets that are in range are those below this
      */
@@ -19,17 +19,17 @@ public final class RunStores {
         Objects.requireNonNull(mask);
         long waiting = 0;
         for (int lane = first; lane < end; lane += Eights.LANES) {
-            int live = Eights.equal(Eights.load(mask, lane), Eights.broadcast(-1));
+            IntVector live = Eights.load(mask, lane);
             long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
             IntVector neighbours = Eights.add(Eights.broadcast(offsets[lane]), Eights.load(Eights.WORD_OFFSETS, 0));
-            if ((live & Eights.equal(Eights.load(offsets, lane), neighbours)) == Eights.ALL && offset + 28 < valid) {
+            if (Eights.equal(Eights.load(offsets, lane), neighbours) == Eights.ALL && offset + 28 < valid) {
                 if (waiting != 0) {
                     Scatter.storeEach(base, valid, offsets, displacement, data, first, waiting);
                     waiting = 0;
                 }
-                Eights.store(base + offset, Eights.loadBits(data, lane));
+                Eights.storeIf(live, base + offset, Eights.loadBits(data, lane));
             } else {
-                waiting |= (long) live << (lane - first);
+                waiting |= (long) Eights.equal(live, Eights.broadcast(-1)) << (lane - first);
             }
         }
         Scatter.storeEach(base, valid, offsets, displacement, data, first, waiting);

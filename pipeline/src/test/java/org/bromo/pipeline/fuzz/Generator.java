@@ -201,7 +201,9 @@ final class Generator {
     }
 
     private Statement loop(int depth) {
-        Expression trips = allReached ? scattered() : expression(I32, 1, oneIn(2));
+        Expression trips = allReached
+                ? scattered()
+                : oneIn(3) ? new Literal(I32, random.nextInt(6)) : expression(I32, 1, oneIn(2));
         Loop loop = new Loop(labels, local(I32), trips, !oneIn(3), new ArrayList<>());
         labels += 2;
         around.add(loop);

@@ -133,9 +133,11 @@ class InterfaceTest {
                   u1 = phi.i32 0, u6
                   v2 = phi.i32 0, v5
                   u3 = lt.bool u1, u0
-                  v4 = xor.i32 $vertexIndex, u1
-                  v5 = add.i32 v4, v2
-                  u6 = add.i32 u1, 1
+                  if u3 {
+                    v4 = xor.i32 $vertexIndex, u1
+                    v5 = add.i32 v4, v2
+                    u6 = add.i32 u1, 1
+                  }
                 } while u3
                 output $vertex1.x, v2
                 """, shader.routine().program().toString());

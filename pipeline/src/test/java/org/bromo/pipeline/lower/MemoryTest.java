@@ -2,6 +2,7 @@ package org.bromo.pipeline.lower;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 
 import java.util.Arrays;
 import java.util.List;
@@ -38,6 +39,31 @@ class MemoryTest {
         int[] words = IntStream.range(0, 32).map(i -> i == 0 ? -1 : 1).toArray();
         assertEquals(
                 0, run(block, "uint i = deep[0][0][0][0][0]; deep[0][0][0][0][1] = deep[i][i][i][i][1];", words)[1]);
+    }
+
+    private static Shader sorter(String count) {
+        return Shaders.compile(Sources.glsl("a.comp", Shaders.compute("", """
+                uint v[9];
+                for (int i = 0; i < COUNT; i++) v[i] = words[(i * 4 + id) % 9];
+                for (int i = 1; i < COUNT; i++)
+                    for (int j = 0; j < COUNT - i; j++)
+                        if (v[j] > v[j + 1]) { uint t = v[j]; v[j] = v[j + 1]; v[j + 1] = t; }
+                barrier();
+                words[id] = v[2 * id + 1];
+                """.replace("COUNT", count))));
+    }
+
+    @Test
+    void aSmallArrayIsInRegistersIfItsLoopsAreUnrolledAndElseInMemory() {
+        Shader unrolled = sorter("9");
+        Shader looping = sorter("int(words[9])");
+        assertEquals(0, unrolled.privateBytes());
+        assertNotEquals(0, looping.privateBytes());
+        for (Shader shader : List.of(unrolled, looping)) {
+            assertArrayEquals(
+                    new int[] {20, 40, 60, 80},
+                    Arrays.copyOf(Shaders.run(shader, 50, 90, 10, 70, 30, 80, 20, 60, 40, 9), 4));
+        }
     }
 
     @Test

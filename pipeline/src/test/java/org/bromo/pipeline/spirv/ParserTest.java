@@ -10,6 +10,8 @@ import static org.lwjgl.util.spvc.Spv.*;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.FutureTask;
+import org.bromo.pipeline.run.Routine;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
 import org.junit.jupiter.api.Test;
@@ -190,7 +192,7 @@ class ParserTest {
     }
 
     @Test
-    void nestingUpToTheLimitCompilesOnASmallStack() throws InterruptedException {
+    void nestingUpToTheLimitCompilesOnASmallStack() throws Exception {
         List<Shader> shaders = new ArrayList<>();
         List<int[]> modules = List.of(nestedIfs(1020), chainedConstants(1020));
         Thread.ofPlatform()
@@ -198,9 +200,10 @@ class ParserTest {
                 .start(() -> modules.forEach(words -> shaders.add(Shaders.compile(words))))
                 .join();
         assertEquals(2, shaders.size());
-        assertArrayEquals(
-                new int[] {6, 2001, 1020, 1, 0, 0, 0, 0, 0, 0, 2000},
-                Shaders.run(shaders.get(0), 5, 2000, 1019, 0, 0, 0, 0, 0, 0, 0, 0));
+        FutureTask<int[]> nested =
+                new FutureTask<>(() -> Shaders.run(shaders.get(0), 5, 2000, 1019, 0, 0, 0, 0, 0, 0, 0, 0));
+        Thread.ofPlatform().stackSize(Routine.STACK_BYTES).start(nested);
+        assertArrayEquals(new int[] {6, 2001, 1020, 1, 0, 0, 0, 0, 0, 0, 2000}, nested.get());
         assertArrayEquals(new int[] {1020}, Shaders.run(shaders.get(1), 0));
     }
 
