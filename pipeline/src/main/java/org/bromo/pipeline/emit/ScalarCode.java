@@ -92,7 +92,7 @@ final class ScalarCode {
                     REVERSE_BITS,
                     TO_HALF,
                     FROM_HALF -> from.isWide() ? null : SCALARS;
-            case REM -> from == Type.I32 ? SCALARS : null;
+            case REM -> from == Type.I32 || from == Type.F64 ? SCALARS : null;
             default -> null;
         };
     }
