@@ -26,6 +26,7 @@
 "-XX:CompileCommand=CompileThresholdScaling,*::runVectors,0.02",
 "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.vector.Run*::*,0.02",
 "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.vector.DepthRows::test,0.02",
+"-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.vector.Bytes::*,0.02",
 "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.vector.Eights::*,0.02",
 "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.vector.Widest::*,0.02",
 /* The hand-written vector code and the scalar loops beside it are each compiled once, whole and alone. */
@@ -36,6 +37,7 @@
 "-XX:CompileCommand=inline,org.bromo.pipeline.run.Words::split",
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.run.Scatter::storeEach",
 "-XX:CompileCommand=dontinline,org.bromo.pipeline.vector.DepthRows::test",
+"-XX:CompileCommand=inline,org.bromo.pipeline.vector.Bytes::*",
 "-XX:CompileCommand=inline,org.bromo.pipeline.vector.Eights::*",
 "-XX:CompileCommand=inline,org.bromo.pipeline.vector.Widest::*",
 /* A short rehearsal leaves C2 no profile of the accessors that vector code calls, and a call spills every vector. */

@@ -12,6 +12,7 @@ import org.bromo.pipeline.run.SharedVectorCode;
 public final class SharedCodeCheck {
     private static final List<String> OWNERS = List.of(
             "pipeline.run.Gather",
+            "pipeline.run.LookUps",
             "pipeline.run.Scatter",
             "rasterizer.fragment.DepthStencilUnit",
             "rasterizer.fragment.Fragments",

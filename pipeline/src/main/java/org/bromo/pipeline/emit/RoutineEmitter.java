@@ -171,6 +171,9 @@ public final class RoutineEmitter {
         if (step instanceof Step.Scalars scalars) {
             return (STEP_BYTES + OPERAND_BYTES) * scalars.values().size();
         }
+        if (step instanceof Step.LookUps) {
+            return 2 * STEP_BYTES;
+        }
         if (step instanceof Step.Loads loads) {
             return 2 * STEP_BYTES
                     + (loads.values().getFirst().varying

@@ -69,6 +69,8 @@ final class StepCode {
             run(run, depth);
         } else if (step instanceof Step.Loads loads) {
             loads(loads.values(), depth);
+        } else if (step instanceof Step.LookUps lookUps) {
+            lookUps(lookUps.values(), depth);
         } else if (step instanceof Step.Call call) {
             call(call, depth);
         } else if (step instanceof Step.Branch branch) {
@@ -210,16 +212,14 @@ final class StepCode {
         if (value.op.isCrossLane() || value.op == Op.ATOMIC) {
             Jvm.push(code, (int) value.immediate);
         }
-        if (value.op == Op.LOOK_UP) {
-            code.visitLdcInsn(value.immediate);
-        }
+
         if (value.op == Op.ATOMIC) {
             Jvm.push(code, value.space() == Space.GLOBAL ? 0 : 1);
         }
         range();
         switch (value.op) {
             case SHUFFLE -> Jvm.callStatic(code, CROSS_LANE, "shuffle", TWO_OBJECTS + "[IIII)V");
-            case LOOK_UP -> Jvm.callStatic(code, LOOK_UPS, "lookUp", "([F[IJII)V");
+
             case BALLOT -> Jvm.callStatic(code, CROSS_LANE, "ballot", "([J[IIII)V");
             case ATOMIC -> Jvm.callStatic(code, SCATTER, "atomic", "([IJI[II[I[I[IIZII)V");
             case STORE -> Jvm.callStatic(code, SCATTER, "store", "(JI[II[I" + Jvm.OBJECT_TYPE + "II)V");
@@ -332,6 +332,26 @@ final class StepCode {
             }
         }
         code.visitInsn(Opcodes.POP);
+    }
+
+    private void lookUps(List<Value> lookUps, int depth) {
+        lines.mark(lookUps.getFirst().line);
+        Value[] byByte = new Value[3];
+        for (Value lookUp : lookUps) {
+            byByte[(int) lookUp.immediate & 3] = lookUp;
+        }
+        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        for (Value lookUp : byByte) {
+            if (lookUp == null) {
+                code.visitInsn(Opcodes.ACONST_NULL);
+            } else {
+                registers.push(lookUp);
+            }
+        }
+        registers.push(lookUps.getFirst().operand(0));
+        code.visitLdcInsn(lookUps.getFirst().immediate & -4);
+        lanes(depth);
+        Jvm.callStatic(code, LOOK_UPS, "lookUp", "(" + Jvm.FRAME_TYPE + "[F[F[F[IJ" + Jvm.LANES_TYPE + ")V");
     }
 
     /** Arguments and results are not copied: the callee's ports become the caller's own arrays. */

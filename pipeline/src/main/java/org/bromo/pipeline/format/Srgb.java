@@ -3,7 +3,7 @@ package org.bromo.pipeline.format;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Expressions;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.records.Table;
+import org.bromo.pipeline.records.FloatTable;
 
 /** The sRGB transfer function, both ways. */
 final class Srgb {
@@ -16,7 +16,7 @@ final class Srgb {
 
     /** The float nearest to the linear value of the 8-bit level at a position in a word. */
     static Value decode(Builder b, Value word, int position) {
-        return Levels.LINEAR.getFloat(b, word, position);
+        return Levels.LINEAR.get(b, word, position);
     }
 
     /** The encoded value of a linear one, not yet clamped or rounded. A NaN gives a NaN. */
@@ -31,10 +31,10 @@ final class Srgb {
 
     /** Made when first needed. */
     private static final class Levels {
-        static final Table LINEAR = new Table(linearBits());
+        static final FloatTable LINEAR = new FloatTable(linearBits());
 
         private static int[] linearBits() {
-            int[] bits = new int[256];
+            int[] bits = new int[FloatTable.ENTRIES];
             for (int level = 0; level < bits.length; level++) {
                 double x = level / 255.0;
                 double linear = x <= 0.04045 ? x / 12.92 : StrictMath.pow((x + 0.055) / 1.055, 2.4);

@@ -12,6 +12,9 @@ public final class Cpu {
     /** The lanes of the widest vector of ints, from 4 to 16. Before AVX2 only floats are wider, and most loops need both. */
     public static final int VECTOR_LANES = Math.clamp(VectorSupport.getMaxLaneCount(int.class), 4, 16);
 
+    /** Whether one instruction permutes the bytes of vectors of 16 ints. */
+    public static final boolean PERMUTES_BYTES = VECTOR_LANES == 16 && has("avx512_vbmi");
+
     private Cpu() {}
 
     private static boolean hasFma() {
@@ -24,8 +27,11 @@ public final class Cpu {
         if (!System.getProperty("os.arch").equals("amd64")) {
             return true;
         }
-        List<String> features =
-                List.of(VectorSupport.getCPUFeatures().replace(" ", "").split(","));
-        return features.contains("fma") && features.contains("avx");
+        return has("fma") && has("avx");
+    }
+
+    private static boolean has(String feature) {
+        return List.of(VectorSupport.getCPUFeatures().replace(" ", "").split(","))
+                .contains(feature);
     }
 }

@@ -1,10 +1,8 @@
 package org.bromo.pipeline.records;
 
-import java.util.Objects;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
-import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
@@ -23,12 +21,6 @@ public final class Table {
     /** The word that lies some words after the one at an index. */
     public Value get(Builder b, Value index, int after) {
         return b.load(Type.I32, memory(b), b.add(b.shl(index, 2), 4 * after));
-    }
-
-    /** Of a table of 256 floats, the one whose index is the byte at a position in a word. */
-    public Value getFloat(Builder b, Value word, int position) {
-        Objects.checkIndex(0xff * 4, bytes);
-        return b.emit(Op.LOOK_UP, Type.F32, address + position / 8, null, word);
     }
 
     private Memory memory(Builder b) {

@@ -68,6 +68,7 @@ public final class Frame {
     private int count;
     private int activeLanes = -1;
     private @Nullable Frame callee;
+    private float @Nullable [] unwanted;
 
     public int[] ints(Port port) {
         return intRegister(port.number());
@@ -112,6 +113,7 @@ public final class Frame {
                 floats[number] = (float[]) alignment.newRegister(true, LENGTH);
             }
         }
+        unwanted = null;
         if (callee != null) {
             callee.realign(Port.LIMIT);
         }
@@ -158,6 +160,17 @@ public final class Frame {
             callee = new Frame();
         }
         return callee;
+    }
+
+    /** In place of no register, one that nothing reads. */
+    float[] orUnwanted(float @Nullable [] register) {
+        if (register != null) {
+            return register;
+        }
+        if (unwanted == null) {
+            unwanted = (float[]) alignment.newRegister(true, LENGTH);
+        }
+        return unwanted;
     }
 
     /** Picks calls at random, so that few of them touch a counter that threads share. */

@@ -108,7 +108,7 @@ public final class Gather {
             int first = lanes.bounds[range];
             int end = lanes.bounds[range + 1];
             if (regular == Pattern.WINDOWS && (end - first) % RunGathers.LANES == 0) {
-                windows(to, displacement, first, end);
+                windows(to, null, displacement, first, end);
             } else {
                 scattered(to, null, displacement, bytes, first, end);
             }
@@ -118,13 +118,19 @@ public final class Gather {
         }
     }
 
-    /** After lanes that fit no window, ever more are loaded one by one before the next try. */
-    private void windows(Object to, int displacement, int first, int end) {
+    /**
+     * After lanes that fit no window, ever more are loaded one by one before the next try.
+     *
+     * @param high for the words after those of {@code low}, which is then a register of ints too
+     */
+    private void windows(Object low, int @Nullable [] high, int displacement, int first, int end) {
         int valid = offsetsFor(4 * RunGathers.LANES);
         for (int lane = first, apart = RunGathers.LANES; lane < end; lane += apart, apart += apart) {
-            lane = RunLoads.loadWindows(to, offsets, base, valid, displacement, lane, end);
+            lane = high == null
+                    ? RunLoads.loadWindows(low, offsets, base, valid, displacement, lane, end)
+                    : RunLoads.loadRows((int[]) low, high, offsets, base, valid, displacement, lane, end);
             if (lane < end) {
-                scattered(to, null, displacement, 4, lane, Math.min(lane + apart, end));
+                scattered(low, high, displacement, 4, lane, Math.min(lane + apart, end));
             }
         }
     }
@@ -140,7 +146,7 @@ public final class Gather {
             int first = lanes.bounds[range];
             int end = lanes.bounds[range + 1];
             if (low instanceof int[] lows && high instanceof int[] highs && seemsInRows(first, end)) {
-                rows(lows, highs, displacement, first, end);
+                windows(lows, highs, displacement, first, end);
             } else {
                 scattered(low, high, displacement, 4, first, end);
             }
@@ -155,17 +161,6 @@ public final class Gather {
 
     private boolean hasVectors(int first, int end) {
         return RUN_GATHERS.isReady(end - first) && (end - first) % RunGathers.LANES == 0;
-    }
-
-    /** As {@link #windows}. */
-    private void rows(int[] low, int[] high, int displacement, int first, int end) {
-        int valid = offsetsFor(4 * RunGathers.LANES);
-        for (int lane = first, apart = RunGathers.LANES; lane < end; lane += apart, apart += apart) {
-            lane = RunLoads.loadRows(low, high, offsets, base, valid, displacement, lane, end);
-            if (lane < end) {
-                scattered(low, high, displacement, 4, lane, Math.min(lane + apart, end));
-            }
-        }
     }
 
     private int offsetsFor(int bytes) {

@@ -3,35 +3,66 @@ package org.bromo.pipeline.run;
 import java.util.Objects;
 import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.records.FloatTable;
 import org.bromo.pipeline.vector.RunLookUps;
+import org.jspecify.annotations.Nullable;
 
 /** The kernels of {@code LOOK_UP}. */
 public final class LookUps {
-    static final SharedVectorCode RUN_LOOK_UPS = new SharedVectorCode(SharedVectorCode.MOVING) {
-        private final long table = Native.allocate(4 * 256);
-        private final float[] results = new float[64];
+    /** Null where it would be no quicker. */
+    static final @Nullable SharedVectorCode RUN_LOOK_UPS = !Cpu.PERMUTES_BYTES
+            ? null
+            : new SharedVectorCode(SharedVectorCode.MOVING) {
+                private final long planes = Native.allocate(FloatTable.PLANES);
+                private final float[] results = new float[64];
 
-        @Override
-        protected void exercise(Object register) {
-            RunLookUps.lookUp(results, Frame.LANE_INDICES, table, 0, 0, results.length);
-        }
-    };
+                @Override
+                protected void exercise(Object register) {
+                    RunLookUps.lookUp(results, results, results, Frame.LANE_INDICES, planes, 0, results.length);
+                }
+            };
 
     private LookUps() {}
 
-    public static void lookUp(float[] to, int[] words, long immediate, int first, int end) {
-        int lanes = end - first;
-        if (Cpu.VECTOR_LANES == RunLookUps.TABLE_LANES
-                && lanes % RunLookUps.TABLE_LANES == 0
-                && RUN_LOOK_UPS.isReady(lanes)) {
-            RunLookUps.lookUp(to, words, immediate & -4, 8 * ((int) immediate & 3), first, end);
-        } else {
-            each(to, words, immediate & -4, (int) immediate & 3, first, end);
+    /**
+     * Looks up those of the lower three bytes of each word that have a register.
+     *
+     * @param table the address of a {@link FloatTable}
+     */
+    public static void lookUp(
+            Frame frame,
+            float @Nullable [] a,
+            float @Nullable [] b,
+            float @Nullable [] c,
+            int[] words,
+            long table,
+            Lanes lanes) {
+        int wanted = (a == null ? 0 : 1) + (b == null ? 0 : 1) + (c == null ? 0 : 1);
+        boolean vectors = RUN_LOOK_UPS != null && RUN_LOOK_UPS.isReady(wanted * lanes.count());
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
+            int first = lanes.bounds[range];
+            int end = lanes.bounds[range + 1];
+            if (vectors && (end - first) % Cpu.VECTOR_LANES == 0) {
+                RunLookUps.lookUp(
+                        frame.orUnwanted(a),
+                        frame.orUnwanted(b),
+                        frame.orUnwanted(c),
+                        words,
+                        table + FloatTable.PLANES,
+                        first,
+                        end);
+            } else {
+                each(a, words, table, 0, first, end);
+                each(b, words, table, 1, first, end);
+                each(c, words, table, 2, first, end);
+            }
         }
     }
 
-    private static void each(float[] to, int[] words, long table, int which, int first, int end) {
-        Objects.requireNonNull(to);
+    private static void each(float @Nullable [] to, int[] words, long table, int which, int first, int end) {
+        if (to == null) {
+            return;
+        }
         Objects.requireNonNull(words);
         for (long lane = first; lane < end; lane += 4) {
             int a = Native.byteOf(words, 4 * lane + which);

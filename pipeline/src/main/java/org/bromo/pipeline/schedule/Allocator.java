@@ -117,6 +117,8 @@ final class Allocator {
                 }
             } else if (step instanceof Step.Scalars scalars) {
                 together(step, scalars.values());
+            } else if (step instanceof Step.LookUps lookUps) {
+                together(step, lookUps.values());
             } else if (step instanceof Step.Loads loads) {
                 together(step, loads.values());
             } else if (step instanceof Step.Call call) {

@@ -23,6 +23,9 @@ public sealed interface Step {
     /** Loads from one uniform range at one offset, which differ in their displacements. */
     record Loads(List<Value> values) implements Step {}
 
+    /** Varying look-ups in one table, by different bytes of one word. */
+    record LookUps(List<Value> values) implements Step {}
+
     /** A call, and those of its results that are used. */
     record Call(Value call, List<Value> results) implements Step {}
 

@@ -277,10 +277,34 @@ final class Window {
             appendLoad(value, open);
             return;
         }
+        if (value.op == Op.LOOK_UP && value.varying) {
+            appendLookUp(value);
+            return;
+        }
         // A later load may neither pass a store nor need a displacement that this step computes.
         open.clear();
         List<Value> used = results.get(value);
         steps.add(used != null ? new Step.Call(value, used) : new Step.Single(value));
+    }
+
+    /** Whether it takes a further byte of the same word to the same table. */
+    private static boolean joins(Step.LookUps others, Value lookUp) {
+        for (Value other : others.values()) {
+            if (other.operand(0) != lookUp.operand(0)
+                    || other.immediate == lookUp.immediate
+                    || other.immediate >> 2 != lookUp.immediate >> 2) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void appendLookUp(Value lookUp) {
+        if (!steps.isEmpty() && steps.getLast() instanceof Step.LookUps last && joins(last, lookUp)) {
+            last.values().add(lookUp);
+        } else {
+            steps.add(new Step.LookUps(new ArrayList<>(List.of(lookUp))));
+        }
     }
 
     private static boolean isField(Value value) {

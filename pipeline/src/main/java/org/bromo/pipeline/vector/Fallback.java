@@ -146,7 +146,7 @@ public enum Fallback
         if (this == CONVERT) {
             return ((Vector) from).castShape((VectorSpecies) to, 0);
         }
-        return from instanceof IntVector ints ? ints.reinterpretAsFloats() : ((Vector) from).reinterpretAsInts();
+        return ((Vector) from).reinterpretShape((VectorSpecies) to, 0);
     }
 
     @Override

@@ -2,10 +2,9 @@ package org.bromo.pipeline.run;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.util.Arrays;
 import java.util.Random;
-import org.bromo.pipeline.host.Cpu;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.vector.RunLookUps;
+import org.bromo.pipeline.records.FloatTable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -15,21 +14,23 @@ class LookUpsTest {
     void eachByteOfAWordFindsItsEntryBeforeAndAfterPromotion() {
         Random random = new Random(1);
         int[] entries = random.ints(256).toArray();
-        long table = Native.allocate(4L * entries.length);
-        Native.write(entries, 0, table, entries.length);
-        float[] found = new float[Frame.BATCH];
+        long table = new FloatTable(entries).address;
+        Frame frame = new Frame();
+        Lanes lanes = new Lanes();
         for (int warmRounds = 0; warmRounds < 200 && !Thread.interrupted(); ) {
-            boolean isFinal = Cpu.VECTOR_LANES != RunLookUps.TABLE_LANES || LookUps.RUN_LOOK_UPS.isReady(50_000);
-            warmRounds += isFinal ? 1 : 0;
-            int[] words = random.ints(found.length).toArray();
-            int which = random.nextInt(4);
+            warmRounds += LookUps.RUN_LOOK_UPS == null || LookUps.RUN_LOOK_UPS.isReady(50_000) ? 1 : 0;
+            int[] words = random.ints(Frame.BATCH).toArray();
+            float[][] found = new float[3][];
+            Arrays.setAll(found, _ -> random.nextInt(4) == 0 ? null : new float[Frame.BATCH]);
             int first = 8 * random.nextInt(8);
-            int end = first + 8 * random.nextInt(1, 50);
-            LookUps.lookUp(found, words, table + which, first, end);
-            for (int lane = first; lane < end; lane++) {
-                assertEquals(entries[words[lane] >>> (8 * which) & 0xff], Float.floatToRawIntBits(found[lane]));
+            lanes.cover(first, random.nextInt(1, 400), 8);
+            LookUps.lookUp(frame, found[0], found[1], found[2], words, table, lanes);
+            for (int which = 0; which < found.length; which++) {
+                for (int lane = first; found[which] != null && lane < first + lanes.count(); lane++) {
+                    assertEquals(
+                            entries[words[lane] >>> (8 * which) & 0xff], Float.floatToRawIntBits(found[which][lane]));
+                }
             }
         }
-        Native.free(table);
     }
 }
