@@ -7,6 +7,7 @@ import java.util.concurrent.Callable;
 import org.bromo.conformance.inspect.Inspection;
 import org.bromo.conformance.inspect.JsonReport;
 import org.bromo.conformance.inspect.TextReport;
+import org.bromo.conformance.shader.LargeStack;
 import org.bromo.conformance.shader.ShaderCompiler;
 import org.bromo.conformance.shader.Stage;
 import org.bromo.conformance.shader.TargetEnvironment;
@@ -82,14 +83,16 @@ final class InspectCommand implements Callable<Integer> {
         TargetEnvironment target = TargetEnvironment.named(targetEnvironment);
         int[] words = ShaderCompiler.compile(file, stage, entry == null ? "main" : entry, target);
         try {
-            report(SpirvModule.parse(words));
+            return LargeStack.get(() -> {
+                report(SpirvModule.parse(words));
+                return ExitStatus.PASSED.code();
+            });
         } catch (SpirvException e) {
             String message = String.valueOf(e.getMessage());
             throw Failure.badInput(message.startsWith(file + ":") ? message : file + ": " + message);
         } catch (Settings.InvalidSettingException e) {
             throw Failure.badInput(String.valueOf(e.getMessage()));
         }
-        return ExitStatus.PASSED.code();
     }
 
     private void report(SpirvModule module) {

@@ -112,6 +112,15 @@ class InspectCommandTest {
     }
 
     @Test
+    void itPrintsTheBytecodeOfAThousandNestedBranches() throws IOException {
+        String source = "#version 450\nlayout(binding = 0) buffer B { uint w[]; };\nvoid main() {"
+                + "if (w[gl_LocalInvocationIndex]++ > 1u) {".repeat(1000) + "}".repeat(1001);
+        Result result = inspect(write("deep.comp", source), "--bytecode");
+        assertEquals(
+                1000, result.out.lines().filter(line -> line.contains("narrow")).count(), 1, result.err);
+    }
+
+    @Test
     void lineEndsAndAByteOrderMarkChangeNothing() throws IOException {
         Result clean = inspect(write("march.frag", MARCH), "--ir");
         assertTrue(clean.out.contains("; march.frag:8"), clean.out);

@@ -11,9 +11,6 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bromo.conformance.status.Failure;
@@ -21,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles a shader to SPIR-V with line information. Every fault of the shader is a {@link Failure}. */
 public final class ShaderCompiler {
-    private static final long STACK_BYTES = 512 << 20;
+
     private static final Pattern ERROR = Pattern.compile("^(.*?)(?::(\\d{1,9}))?: error: *(.*)$", Pattern.MULTILINE);
 
     /** A storage class means nothing on a relaxed atomic. glslang long accepted one there, and now refuses it. */
@@ -82,21 +79,7 @@ public final class ShaderCompiler {
                 source.firstLine() + (int) blank.chars().filter(c -> c == '\n').count();
         ShaderSource trimmed =
                 new ShaderSource(source.language(), text, source.file(), firstLine, source.virtualFiles());
-        return SourceLines.shift(onLargeStack(() -> shaderc(trimmed, stage, entryPoint, target)), trimmed);
-    }
-
-    /** glslang recurses along an expression: a sum of 8,000 terms overflows a Java thread's usual stack. */
-    private static int[] onLargeStack(Supplier<int[]> compilation) {
-        try {
-            return CompletableFuture.supplyAsync(
-                            compilation, task -> new Thread(null, task, "shaderc", STACK_BYTES).start())
-                    .join();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof LinkageError missingLibrary) {
-                throw missingLibrary;
-            }
-            throw e.getCause() instanceof Failure failure ? failure : e;
-        }
+        return SourceLines.shift(LargeStack.get(() -> shaderc(trimmed, stage, entryPoint, target)), trimmed);
     }
 
     /** The words of a binary module in either byte order. */
