@@ -83,8 +83,8 @@ void unmap_pages(void *start, size_t bytes);
 
 /* prefault.c */
 
-/* Call it just before the JVM starts. */
-void prefault_cache(void);
+/* Call it just before the JVM starts. It does nothing without an AOT cache or a second CPU. */
+void prefault_cache(const JavaVMInitArgs *arguments);
 
 /* messengers.c */
 

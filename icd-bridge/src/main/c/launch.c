@@ -145,7 +145,7 @@ JNIEnv *launch_jvm(void *library, void (*failed)(void)) {
     swap_environment();
     signals_before_launch(library);
 
-    prefault_cache();
+    prefault_cache(&arguments);
     launching = true;
     JNIEnv *env = NULL;
     typeof(&JNI_CreateJavaVM) create = dlsym(library, "JNI_CreateJavaVM");

@@ -3,6 +3,7 @@
  * and a copy, so an idle core makes the copies ahead of it.
  */
 #include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,6 +51,13 @@ static void *await_cache(void *unused) {
     return unused;
 }
 
-void prefault_cache(void) {
-    start_thread(await_cache, NULL);
+void prefault_cache(const JavaVMInitArgs *arguments) {
+    bool has_cache = false;
+    for (int i = 0; i < arguments->nOptions; i++) {
+        has_cache |= strstr(arguments->options[i].optionString, "-XX:AOTCache=") != NULL;
+    }
+    cpu_set_t usable;
+    if (has_cache && (sched_getaffinity(0, sizeof usable, &usable) != 0 || CPU_COUNT(&usable) > 1)) {
+        start_thread(await_cache, NULL);
+    }
 }
