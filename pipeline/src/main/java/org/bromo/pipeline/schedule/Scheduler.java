@@ -9,6 +9,7 @@ import java.util.Set;
 import org.bromo.pipeline.ir.Guard;
 import org.bromo.pipeline.ir.Loop;
 import org.bromo.pipeline.ir.Node;
+import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,9 @@ final class Scheduler {
     private final Program program;
     private final Map<Value, List<Value>> results = new HashMap<>();
     private final Set<@Nullable Loop> readAfterwards = new HashSet<>();
+
+    /** Of the loops that have ended, the values that are still in a phi's register, and so need none of their own. */
+    private final Map<Value, Value> leftInPhi = new HashMap<>();
 
     Scheduler(Program program) {
         this.program = program;
@@ -40,6 +44,9 @@ final class Scheduler {
                 straightEnd++;
             }
             if (region.get(i) instanceof Value value) {
+                for (int operand = 0; !leftInPhi.isEmpty() && operand < value.arity(); operand++) {
+                    value.setOperand(operand, held(value.operand(operand)));
+                }
                 window.add(value, straightEnd - i - 1);
             } else if (region.get(i) instanceof Guard guard) {
                 Window inner = new Window(program, results);
@@ -51,6 +58,10 @@ final class Scheduler {
                 window.add(loop(loop));
             }
         }
+    }
+
+    private Value held(Value value) {
+        return leftInPhi.getOrDefault(value, value);
     }
 
     private Step loop(Loop loop) {
@@ -75,6 +86,12 @@ final class Scheduler {
                     (phi.varying ? early : late).add(phi);
                 }
                 copyToPhis(loop, early, 1, head);
+                for (Value phi : early) {
+                    Value last = phi.operand(1);
+                    if (last.op == Op.SELECT && last.varying && last.operand(2) == phi) {
+                        leftInPhi.put(last, phi);
+                    }
+                }
             }
         }
         head.test(mask);
@@ -107,7 +124,7 @@ final class Scheduler {
         Set<Value> phis = new HashSet<>(loop.phis);
         List<Value> copies = new ArrayList<>();
         for (Value phi : targets) {
-            Value source = phi.operand(operand);
+            Value source = held(phi.operand(operand));
             if (phis.contains(source)) {
                 source = Window.copy(program, source, source.varying, loop.line);
                 window.add(source, 0);
