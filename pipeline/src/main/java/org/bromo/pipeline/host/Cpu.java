@@ -6,6 +6,9 @@ import jdk.internal.vm.vector.VectorSupport;
 
 /** What the JVM may use of the processor, which flags such as {@code -XX:UseAVX} narrow. */
 public final class Cpu {
+    private static final List<String> FEATURES =
+            List.of(VectorSupport.getCPUFeatures().replace(" ", "").split(","));
+
     /** Without the instruction, {@code Math.fma} computes in {@code BigDecimal}. */
     public static final boolean HAS_FMA = hasFma();
 
@@ -13,7 +16,7 @@ public final class Cpu {
     public static final int VECTOR_LANES = Math.clamp(VectorSupport.getMaxLaneCount(int.class), 4, 16);
 
     /** Whether one instruction permutes the bytes of vectors of 16 ints. */
-    public static final boolean PERMUTES_BYTES = VECTOR_LANES == 16 && has("avx512_vbmi");
+    public static final boolean PERMUTES_BYTES = VECTOR_LANES == 16 && FEATURES.contains("avx512_vbmi");
 
     private Cpu() {}
 
@@ -27,11 +30,6 @@ public final class Cpu {
         if (!System.getProperty("os.arch").equals("amd64")) {
             return true;
         }
-        return has("fma") && has("avx");
-    }
-
-    private static boolean has(String feature) {
-        return List.of(VectorSupport.getCPUFeatures().replace(" ", "").split(","))
-                .contains(feature);
+        return FEATURES.contains("fma") && FEATURES.contains("avx");
     }
 }

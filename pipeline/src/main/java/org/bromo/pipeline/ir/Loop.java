@@ -30,4 +30,12 @@ public final class Loop implements Node {
         this.mask = running;
         this.line = line;
     }
+
+    /** The guard on its own condition with which a uniform loop ends if it tests at its top. */
+    public @Nullable Guard tail() {
+        Value test = mask.current();
+        return !test.varying && !body.isEmpty() && body.getLast() instanceof Guard guard && guard.mask.current() == test
+                ? guard
+                : null;
+    }
 }

@@ -36,17 +36,16 @@ public final class GuardRemoval {
     }
 
     /**
-     * @param test the mask of the loop whose body this is. A uniform one's guard costs nothing, and spares an iteration.
+     * @param tail of the loop whose body this is. That guard costs nothing, and spares an iteration.
      */
-    private List<Node> region(List<Node> region, boolean repeated, @Nullable Value test) {
+    private List<Node> region(List<Node> region, boolean repeated, @Nullable Guard tail) {
         List<Node> result = new ArrayList<>(region.size());
         for (Node node : region) {
             if (node instanceof Loop loop) {
-                loop.body = region(loop.body, loop.mask.current().varying, loop.mask.current());
+                loop.body = region(loop.body, loop.mask.current().varying, loop.tail());
             } else if (node instanceof Guard guard) {
                 guard.body = region(guard.body, repeated && guard.likely, null);
-                boolean isLoopTest = guard.mask.current() == test && !repeated && guard == region.getLast();
-                if (!isLoopTest && isCheap(guard.body, repeated && guard.likely ? BUDGET_IN_LOOP : BUDGET)) {
+                if (guard != tail && isCheap(guard.body, repeated && guard.likely ? BUDGET_IN_LOOP : BUDGET)) {
                     result.addAll(guard.body);
                     changed = true;
                     continue;

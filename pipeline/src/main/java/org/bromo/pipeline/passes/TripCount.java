@@ -16,8 +16,7 @@ import org.bromo.pipeline.ir.Value;
 final class TripCount {
     private final BitSet unknown = new BitSet();
 
-    TripCount(Program program) {
-        List<Value> all = program.instructions();
+    TripCount(List<Value> all) {
         for (int before = -1; before != unknown.cardinality(); ) {
             before = unknown.cardinality();
             for (Value value : all) {
@@ -42,9 +41,6 @@ final class TripCount {
      * @param copies what stands for values from before the loop
      */
     int of(Loop loop, Map<Value, Value> copies, int limit) {
-        if (!isCounted(loop.mask.current())) {
-            return 0;
-        }
         List<Value> slice = new ArrayList<>();
         Map<Value, Long> outside = new HashMap<>();
         for (Value value : Program.instructions(List.of(loop))) {

@@ -36,15 +36,21 @@ public final class Unrolling {
     private int valueLimit;
     private boolean changed;
 
-    private Unrolling(Program program) {
+    private Unrolling(Program program, TripCount trips) {
         this.program = program;
-        trips = new TripCount(program);
+        this.trips = trips;
     }
 
     public static boolean run(Program program) {
-        Unrolling pass = new Unrolling(program);
-        program.body = pass.region(program.body);
-        return pass.changed;
+        List<Value> all = program.instructions();
+        for (Value value : all) {
+            if (value.op == Op.PHI) {
+                Unrolling pass = new Unrolling(program, new TripCount(all));
+                program.body = pass.region(program.body);
+                return pass.changed;
+            }
+        }
+        return false;
     }
 
     private List<Node> region(List<Node> region) {

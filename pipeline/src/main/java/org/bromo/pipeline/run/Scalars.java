@@ -47,7 +47,7 @@ public final class Scalars {
         return b == 0 ? -1 : a % b;
     }
 
-    /** The JVM's remainder takes a hundred cycles, and reducing a large angle takes seven by 1. */
+    /** The JVM's remainder is a slow call, and reducing a large angle takes seven by 1. */
     public static double rem(double a, double b) {
         return b == 1 && Math.abs(a) < 0x1p62 ? Math.copySign(a - (double) (long) a, a) : a % b;
     }

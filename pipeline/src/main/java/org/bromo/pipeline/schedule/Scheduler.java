@@ -69,11 +69,8 @@ final class Scheduler {
         Window head = new Window(program, results);
         Window tail = new Window(program, results);
         List<Value> late = loop.phis;
-        // A uniform loop that tests at its top ends with a guard on its own condition, which can join the tail.
-        if (!mask.varying
-                && !loop.body.isEmpty()
-                && loop.body.getLast() instanceof Guard guard
-                && guard.mask.current() == mask) {
+        Guard guard = loop.tail();
+        if (guard != null) {
             region(loop.body.subList(0, loop.body.size() - 1), head);
             region(guard.body, tail);
         } else {
