@@ -48,6 +48,9 @@ abstract class DrawingFixture extends DeviceFixture {
     long target;
     long pass;
 
+    /** What {@link #begin} chains to its description. */
+    long beginChain;
+
     /** Every subpass draws to the one attachment, which is cleared on load. */
     void begin(int layers, int... viewMasks) {
         target = image(imageInfo(FORMAT, WIDTH, 1).arrayLayers(layers));
@@ -72,6 +75,7 @@ abstract class DrawingFixture extends DeviceFixture {
                 .height(1)
                 .layers(viewMasks[0] == 0 ? layers : 1);
         var begin = VkRenderPassBeginInfo.calloc(stack)
+                .pNext(beginChain)
                 .renderPass(pass)
                 .framebuffer(create("vkCreateFramebuffer", info))
                 .renderArea(pixels(0, WIDTH).get(0))

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.lwjgl.vulkan.VK13.*;
 
 import org.junit.jupiter.api.Test;
+import org.lwjgl.vulkan.VkDeviceGroupRenderPassBeginInfo;
 import org.lwjgl.vulkan.VkQueryPoolCreateInfo;
 import org.lwjgl.vulkan.VkRect2D;
 import org.lwjgl.vulkan.VkRenderingAttachmentInfo;
@@ -98,6 +99,39 @@ class RenderingTest extends DrawingFixture {
                 VK_QUERY_RESULT_WITH_AVAILABILITY_BIT);
         run();
         assertArrayEquals(new int[] {2, 1, 3, 1}, counts.contents());
+    }
+
+    private VkDeviceGroupRenderPassBeginInfo deviceAreas(VkRect2D.Buffer areas) {
+        return VkDeviceGroupRenderPassBeginInfo.calloc(stack)
+                .sType$Default()
+                .deviceMask(1)
+                .pDeviceRenderAreas(areas);
+    }
+
+    @Test
+    void devicesAreaReplacesThatOfARenderPassIfThereIsOne() {
+        beginChain = deviceAreas(pixels(1, 2)).address();
+        begin(1, 0);
+        assertArrayEquals(new int[] {0, CLEARED, CLEARED, 0}, end(1));
+        beginChain = deviceAreas(null).address();
+        begin(1, 0);
+        assertArrayEquals(new int[] {CLEARED, CLEARED, CLEARED, CLEARED}, end(1));
+    }
+
+    @Test
+    void devicesAreaReplacesTheEmptyOneOfARendering() {
+        long image = image(imageInfo(FORMAT, WIDTH, 1));
+        var attachment = VkRenderingAttachmentInfo.calloc(1, stack)
+                .imageView(view(image))
+                .loadOp(VK_ATTACHMENT_LOAD_OP_CLEAR)
+                .clearValue(value -> value.color().uint32(0, CLEARED));
+        var info = VkRenderingInfo.calloc(stack)
+                .pNext(deviceAreas(pixels(2, 2)))
+                .layerCount(1)
+                .pColorAttachments(attachment);
+        record("vkCmdBeginRendering", info);
+        record("vkCmdEndRendering");
+        assertArrayEquals(new int[] {0, 0, CLEARED, CLEARED}, read(image, region(COLOR, WIDTH, 1, 1), WIDTH));
     }
 
     @Test

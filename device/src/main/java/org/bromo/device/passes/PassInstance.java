@@ -33,7 +33,7 @@ public final class PassInstance {
                     VK_ERROR_UNKNOWN,
                     "the render pass has " + pass.attachmentCount() + " attachments, the framebuffer " + views.size());
         }
-        area = Rendering.rect(info.renderArea()).intersect(framebuffer.area());
+        area = Rendering.area(info, info.renderArea()).intersect(framebuffer.area());
         layers = framebuffer.layers();
         clearValues = new int[views.size()][ClearValues.WORDS];
         for (int i = 0; i < Math.min(info.clearValueCount(), views.size()); i++) {

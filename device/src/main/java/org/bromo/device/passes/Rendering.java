@@ -12,6 +12,7 @@ import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
 import org.bromo.device.resources.ImageView;
 import org.bromo.device.structs.Struct;
+import org.bromo.device.structs.VkDeviceGroupRenderPassBeginInfo;
 import org.bromo.device.structs.VkRect2D;
 import org.bromo.device.structs.VkRenderingAttachmentInfo;
 import org.bromo.device.structs.VkRenderingInfo;
@@ -46,13 +47,19 @@ public final class Rendering {
     }
 
     public static Rendering of(VkRenderingInfo info) {
-        Rendering rendering = new Rendering(rect(info.renderArea()), info.layerCount(), info.viewMask());
+        Rendering rendering = new Rendering(area(info, info.renderArea()), info.layerCount(), info.viewMask());
         for (int i = 0; i < info.colorAttachmentCount(); i++) {
             rendering.read(info.pColorAttachments(i), VK_IMAGE_ASPECT_COLOR_BIT, info.flags());
         }
         rendering.read(info.pDepthAttachment(), VK_IMAGE_ASPECT_DEPTH_BIT, info.flags());
         rendering.read(info.pStencilAttachment(), VK_IMAGE_ASPECT_STENCIL_BIT, info.flags());
         return rendering;
+    }
+
+    /** A device's own area overrides the common one, also in a group of one (Vulkan, "Render Pass Commands"). */
+    static Rect area(Struct info, VkRect2D common) {
+        VkDeviceGroupRenderPassBeginInfo group = VkDeviceGroupRenderPassBeginInfo.find(info);
+        return rect(group == null || group.deviceRenderAreaCount() == 0 ? common : group.pDeviceRenderAreas(0));
     }
 
     static Rect rect(VkRect2D rect) {
