@@ -148,6 +148,8 @@ void signals_forget_jvm(void);
 /* surface.c and x11.c */
 
 typedef struct {
+    /* The loader's own surfaces begin with the number of their platform, which is never this tag. */
+    uint32_t tag;
     /* NULL for a headless surface. */
     void *connection;
     uint32_t window;
@@ -159,6 +161,9 @@ typedef struct {
     uint32_t height;
     uint32_t depth;
 } Geometry;
+
+/* False for a surface of a platform that only another driver offers. The loader then passes its own structure. */
+bool is_own_surface(const Surface *surface);
 
 bool x11_load(void);
 void *x11_connection_of(void *display);

@@ -29,6 +29,9 @@ static jlong JNICALL window_size(JNIEnv *env, jobject self, jlong handle) {
     (void)env, (void)self;
     const Surface *surface = (const Surface *)handle;
     Geometry geometry;
+    if (!is_own_surface(surface)) {
+        return -1;
+    }
     if (!surface->connection) {
         return 0;
     }

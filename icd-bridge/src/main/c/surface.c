@@ -16,7 +16,16 @@ static const VkSurfaceFormatKHR formats[] = {
 static const uint32_t present_modes[] = {VK_PRESENT_MODE_FIFO_KHR, VK_PRESENT_MODE_FIFO_RELAXED_KHR,
                                          VK_PRESENT_MODE_MAILBOX_KHR, VK_PRESENT_MODE_IMMEDIATE_KHR};
 
+enum { SURFACE_TAG = 0x42524F4D };
+
+bool is_own_surface(const Surface *surface) {
+    return surface && surface->tag == SURFACE_TAG;
+}
+
 static uint32_t format_count(const Surface *surface) {
+    if (!is_own_surface(surface)) {
+        return 0;
+    }
     return surface->connection ? 2 : COUNT(formats);
 }
 
@@ -25,7 +34,7 @@ static VkResult create(void *connection, uint32_t window, const void *allocator,
     if (!surface) {
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    *surface = (Surface){connection, window, connection ? x11_new_id(connection) : 0};
+    *surface = (Surface){SURFACE_TAG, connection, window, connection ? x11_new_id(connection) : 0};
     *out = surface;
     return VK_SUCCESS;
 }
@@ -50,7 +59,7 @@ VkResult bromo_vkCreateXlibSurfaceKHR(VkInstance instance, const VkXlibSurfaceCr
 
 void bromo_vkDestroySurfaceKHR(VkInstance instance, Surface *surface, const void *allocator) {
     (void)instance;
-    host_free(allocator, surface);
+    host_free(allocator, is_own_surface(surface) ? surface : NULL);
 }
 
 uint32_t bromo_vkGetPhysicalDeviceXcbPresentationSupportKHR(VkPhysicalDevice device, uint32_t family, void *connection,
@@ -69,13 +78,17 @@ uint32_t bromo_vkGetPhysicalDeviceXlibPresentationSupportKHR(VkPhysicalDevice de
 VkResult bromo_vkGetPhysicalDeviceSurfaceSupportKHR(VkPhysicalDevice device, uint32_t family, const Surface *surface,
                                                     uint32_t *supported) {
     (void)device, (void)family;
-    *supported = !surface->connection || x11_window_fits(surface);
+    *supported = is_own_surface(surface) && (!surface->connection || x11_window_fits(surface));
     return VK_SUCCESS;
 }
 
 VkResult bromo_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice device, const Surface *surface,
                                                          VkSurfaceCapabilitiesKHR *out) {
     (void)device;
+    if (!is_own_surface(surface)) {
+        *out = (VkSurfaceCapabilitiesKHR){0};
+        return VK_ERROR_SURFACE_LOST_KHR;
+    }
     uint32_t largest = answer_VkPhysicalDeviceProperties.limits.maxImageDimension2D;
     *out = (VkSurfaceCapabilitiesKHR){
         .minImageCount = 2,
@@ -128,8 +141,8 @@ VkResult bromo_vkGetPhysicalDeviceSurfaceFormats2KHR(VkPhysicalDevice device,
 
 VkResult bromo_vkGetPhysicalDeviceSurfacePresentModesKHR(VkPhysicalDevice device, const Surface *surface,
                                                          uint32_t *count, uint32_t *out) {
-    (void)device, (void)surface;
-    return enumerate(present_modes, COUNT(present_modes), sizeof *out, count, out);
+    (void)device;
+    return enumerate(present_modes, is_own_surface(surface) ? COUNT(present_modes) : 0, sizeof *out, count, out);
 }
 
 VkResult bromo_vkGetPhysicalDevicePresentRectanglesKHR(VkPhysicalDevice device, const Surface *surface, uint32_t *count,
@@ -149,7 +162,7 @@ VkResult bromo_vkGetDeviceGroupPresentCapabilitiesKHR(VkDevice device, VkDeviceG
 }
 
 VkResult bromo_vkGetDeviceGroupSurfacePresentModesKHR(VkDevice device, const Surface *surface, uint32_t *modes) {
-    (void)device, (void)surface;
-    *modes = VK_DEVICE_GROUP_PRESENT_MODE_LOCAL_BIT_KHR;
+    (void)device;
+    *modes = is_own_surface(surface) ? VK_DEVICE_GROUP_PRESENT_MODE_LOCAL_BIT_KHR : 0;
     return VK_SUCCESS;
 }

@@ -33,6 +33,11 @@ class WindowSystemTest {
     }
 
     @Test
+    void surfaceOfAnotherDriversPlatformIsNotSupported() {
+        assertEquals(SILENT_SUCCESS, HOST.without("VK_INSTANCE_LAYERS").run("foreign_surface"));
+    }
+
+    @Test
     void imageBoundToASwapchainsMemoryIsPresented() {
         assertEquals(SILENT_SUCCESS, SCREEN.showing(HOST).run("aliased_images"));
     }

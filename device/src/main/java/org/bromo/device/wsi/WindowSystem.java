@@ -5,7 +5,7 @@ public interface WindowSystem {
     /** The size of a headless surface, which takes that of its swapchain. */
     long ANY_SIZE = 0;
 
-    /** The size of a window that no longer exists. */
+    /** The size of a window that no longer exists, or that only another driver can draw to. */
     long LOST = -1;
 
     /** The width in the upper half and the height in the lower, or one of the constants. */
