@@ -218,6 +218,37 @@ static void headless(void) {
     finish(&swapchain);
 }
 
+static int64_t nanoseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+static void *present_later(void *swapchain) {
+    usleep(50000);
+    VkPresentInfoKHR present = {TYPE(PRESENT_INFO_KHR), NULL, 0, NULL, 1, swapchain, &(uint32_t){1}, NULL};
+    MUST(vkQueuePresentKHR, client.queue, &present);
+    return NULL;
+}
+
+static void acquire_with_every_image_held(void) {
+    enum { TIMEOUT = 100000000 };
+    VkSwapchainKHR swapchain = open_headless().handle;
+    uint32_t index;
+    for (int i = 0; i < IMAGES; i++) {
+        MUST(vkAcquireNextImageKHR, client.device, swapchain, 0, NULL, client.fence, &index);
+        wait_for_fence(&client);
+    }
+    int64_t start = nanoseconds();
+    EXPECT(vkAcquireNextImageKHR(client.device, swapchain, TIMEOUT, NULL, client.fence, &index) == VK_TIMEOUT);
+    EXPECT(nanoseconds() - start >= TIMEOUT);
+    pthread_t presenter;
+    EXPECT(pthread_create(&presenter, NULL, present_later, &swapchain) == 0);
+    MUST(vkAcquireNextImageKHR, client.device, swapchain, UINT64_MAX, NULL, client.fence, &index);
+    EXPECT(index == 1);
+    pthread_join(presenter, NULL);
+}
+
 /* Device groups let a program make its own images on a swapchain's memory. */
 static void aliased_images(void) {
     open_xcb();
@@ -318,6 +349,7 @@ static void foreign_surface(void) {
 
 int main(int count, char **arguments) {
     static const Scenario scenarios[] = {SCENARIO(xcb), SCENARIO(xlib), SCENARIO(headless), SCENARIO(aliased_images),
-                                         SCENARIO(srgb_view), SCENARIO(foreign_surface)};
+                                         SCENARIO(srgb_view), SCENARIO(foreign_surface),
+                                         SCENARIO(acquire_with_every_image_held)};
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

@@ -33,6 +33,11 @@ class WindowSystemTest {
     }
 
     @Test
+    void acquireWaitsUntilItsTimeoutOrUntilAnImageIsFree() {
+        assertEquals(SILENT_SUCCESS, HOST.without("VK_INSTANCE_LAYERS").run("acquire_with_every_image_held"));
+    }
+
+    @Test
     void surfaceOfAnotherDriversPlatformIsNotSupported() {
         assertEquals(SILENT_SUCCESS, HOST.without("VK_INSTANCE_LAYERS").run("foreign_surface"));
     }

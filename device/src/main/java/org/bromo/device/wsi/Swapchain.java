@@ -26,9 +26,6 @@ public final class Swapchain extends VulkanObject {
     /** The indices of the images that can be acquired, oldest first. Guarded by the device's monitor. */
     private final ArrayDeque<Integer> free = new ArrayDeque<>();
 
-    /** How many images wait in the queue to be shown. Guarded by the device's monitor. */
-    private int queued;
-
     private boolean retired;
     private boolean destroyed;
 
@@ -78,7 +75,7 @@ public final class Swapchain extends VulkanObject {
         }
         Monitor monitor = device.monitor();
         synchronized (monitor) {
-            if (monitor.await(new NothingToWaitFor(), nanoseconds) == VK_ERROR_DEVICE_LOST) {
+            if (monitor.await(new ImageIsFree(), nanoseconds) == VK_ERROR_DEVICE_LOST) {
                 return VK_ERROR_DEVICE_LOST;
             }
             if (free.isEmpty()) {
@@ -91,11 +88,7 @@ public final class Swapchain extends VulkanObject {
 
     /** Takes an image back from the application. The command shows it, and must be submitted. */
     public Command present(int index) {
-        Command command = new Present(this, index, image(index).surface(VK_IMAGE_ASPECT_COLOR_BIT, 0));
-        synchronized (device.monitor()) {
-            queued++;
-        }
-        return command;
+        return new Present(this, index, image(index).surface(VK_IMAGE_ASPECT_COLOR_BIT, 0));
     }
 
     private void show(int index, Surface pixels) {
@@ -106,7 +99,6 @@ public final class Swapchain extends VulkanObject {
             }
         }
         synchronized (device.monitor()) {
-            queued--;
             free.add(index);
             device.monitor().wake();
         }
@@ -128,11 +120,10 @@ public final class Swapchain extends VulkanObject {
         }
     }
 
-    /** An application that holds every image would otherwise wait for ever. */
-    private final class NothingToWaitFor implements Monitor.Condition {
+    private final class ImageIsFree implements Monitor.Condition {
         @Override
         public boolean holds() {
-            return !free.isEmpty() || queued == 0;
+            return !free.isEmpty();
         }
     }
 
