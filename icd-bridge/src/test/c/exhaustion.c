@@ -93,10 +93,47 @@ static void endless_objects(void) {
     draw_and_check(&rig, 1);
 }
 
+static void too_many_command_buffers(void) {
+    enum { MANY = 400000 };
+    static VkCommandBuffer buffers[MANY];
+    Rig rig = furnish(open_client());
+    VkCommandBufferAllocateInfo info = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = rig.client.pool,
+                                        .commandBufferCount = MANY};
+    memset(buffers, 0xFF, sizeof buffers);
+    EXPECT(vkAllocateCommandBuffers(rig.client.device, &info, buffers) == VK_ERROR_OUT_OF_HOST_MEMORY);
+    for (size_t i = 0; i < MANY; i++) {
+        EXPECT(!buffers[i]);
+    }
+    /* These fit only if the failure has left the heap as it was. */
+    info.commandBufferCount = MANY / 20;
+    MUST(vkAllocateCommandBuffers, rig.client.device, &info, buffers);
+    draw_and_check(&rig, 1);
+}
+
+static void too_many_descriptor_sets(void) {
+    enum { MANY = 600000 };
+    static VkDescriptorSetLayout layouts[MANY];
+    static VkDescriptorSet sets[MANY];
+    Rig rig = furnish(open_client());
+    for (size_t i = 0; i < MANY; i++) {
+        layouts[i] = rig.set_layout;
+    }
+    VkDescriptorSetAllocateInfo info = {TYPE(DESCRIPTOR_SET_ALLOCATE_INFO), NULL, rig.descriptors, MANY, layouts};
+    memset(sets, 0xFF, sizeof sets);
+    EXPECT(vkAllocateDescriptorSets(rig.client.device, &info, sets) == VK_ERROR_OUT_OF_HOST_MEMORY);
+    for (size_t i = 0; i < MANY; i++) {
+        EXPECT(!sets[i]);
+    }
+    info.descriptorSetCount = MANY / 20;
+    MUST(vkAllocateDescriptorSets, rig.client.device, &info, sets);
+    draw_and_check(&rig, 1);
+}
+
 int main(int count, char **arguments) {
     static const Scenario scenarios[] = {
         SCENARIO(whole_heap),        SCENARIO(address_space),   SCENARIO(container),
-        SCENARIO(endless_recording), SCENARIO(endless_objects),
+        SCENARIO(endless_recording), SCENARIO(endless_objects), SCENARIO(too_many_command_buffers),
+        SCENARIO(too_many_descriptor_sets),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

@@ -53,7 +53,12 @@ class ExhaustionTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"endless_recording, vkCmdUpdateBuffer", "endless_objects, vkCreateCommandPool"})
+    @CsvSource({
+        "endless_recording, vkCmdUpdateBuffer",
+        "endless_objects, vkCreateCommandPool",
+        "too_many_command_buffers, vkAllocateCommandBuffers",
+        "too_many_descriptor_sets, vkAllocateDescriptorSets"
+    })
     void jvmsHeapRunsOut(String scenario, String command) {
         Outcome outcome = HOST.with("BROMO_JVM_OPTIONS", "-Xmx40m").run(scenario);
         assertSurvived(outcome, "bromo: " + command + ": out of memory");

@@ -30,11 +30,11 @@ public final class CommandBufferCommands {
     public static void vkTrimCommandPool(Device device, CommandPool pool, int flags) {}
 
     public static void vkAllocateCommandBuffers(Device device, VkCommandBufferAllocateInfo info, long pBuffers) {
+        int count = info.commandBufferCount();
+        Native.fill(pBuffers, (long) Long.BYTES * count, (byte) 0);
         CommandPool pool = Handles.get(info.commandPool(), CommandPool.class);
         boolean primary = info.level() == VK_COMMAND_BUFFER_LEVEL_PRIMARY;
-        for (int i = 0; i < info.commandBufferCount(); i++) {
-            Handles.publish(pool.allocate(device.physicalDevice(), primary), pBuffers + (long) Long.BYTES * i);
-        }
+        Handles.publishAll(pool.allocate(device.physicalDevice(), primary, count), pBuffers);
     }
 
     public static void vkFreeCommandBuffers(Device device, CommandPool pool, int count, long pBuffers) {

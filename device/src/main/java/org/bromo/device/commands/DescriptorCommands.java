@@ -13,7 +13,6 @@ import org.bromo.device.structs.VkCopyDescriptorSet;
 import org.bromo.device.structs.VkDescriptorSetAllocateInfo;
 import org.bromo.device.structs.VkDescriptorSetLayoutCreateInfo;
 import org.bromo.device.structs.VkDescriptorSetLayoutSupport;
-import org.bromo.device.structs.VkDescriptorSetVariableDescriptorCountAllocateInfo;
 import org.bromo.device.structs.VkDescriptorSetVariableDescriptorCountLayoutSupport;
 import org.bromo.device.structs.VkDescriptorUpdateTemplateCreateInfo;
 import org.bromo.device.structs.VkPipelineLayoutCreateInfo;
@@ -67,20 +66,8 @@ public final class DescriptorCommands {
     }
 
     public static void vkAllocateDescriptorSets(Device device, VkDescriptorSetAllocateInfo info, long pSets) {
-        int count = info.descriptorSetCount();
-        Native.fill(pSets, (long) Long.BYTES * count, (byte) 0);
-        DescriptorPool pool = Handles.get(info.descriptorPool(), DescriptorPool.class);
-        var variable = VkDescriptorSetVariableDescriptorCountAllocateInfo.find(info);
-        DescriptorSet[] sets = new DescriptorSet[count];
-        for (int i = 0; i < count; i++) {
-            sets[i] = pool.allocate(
-                    Handles.get(info.pSetLayouts(i), DescriptorSetLayout.class),
-                    variable != null && i < variable.descriptorSetCount() ? variable.pDescriptorCounts(i) : 0);
-        }
-        // After a failure, every handle must be null.
-        for (int i = 0; i < count; i++) {
-            Handles.publish(sets[i], pSets + (long) Long.BYTES * i);
-        }
+        Native.fill(pSets, (long) Long.BYTES * info.descriptorSetCount(), (byte) 0);
+        Handles.publishAll(Handles.get(info.descriptorPool(), DescriptorPool.class).allocate(info), pSets);
     }
 
     public static void vkFreeDescriptorSets(Device device, DescriptorPool pool, int count, long pSets) {

@@ -2,8 +2,12 @@ package org.bromo.device.descriptors;
 
 import java.util.HashSet;
 import java.util.Set;
+import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.queue.Queue;
+import org.bromo.device.structs.VkDescriptorSetAllocateInfo;
+import org.bromo.device.structs.VkDescriptorSetVariableDescriptorCountAllocateInfo;
 
 /** Owns sets. It never runs out, as on many GPUs, so a program that sized its pool too small still works. */
 public final class DescriptorPool extends VulkanObject {
@@ -14,10 +18,27 @@ public final class DescriptorPool extends VulkanObject {
         this.queue = queue;
     }
 
-    public DescriptorSet allocate(DescriptorSetLayout layout, int variableCount) {
-        DescriptorSet set = new DescriptorSet(layout, variableCount);
-        sets.add(set);
-        return set;
+    /** Gives each set its handle. A failure leaves none of them (Vulkan, "Allocation of Descriptor Sets"). */
+    public DescriptorSet[] allocate(VkDescriptorSetAllocateInfo info) {
+        var variable = VkDescriptorSetVariableDescriptorCountAllocateInfo.find(info);
+        DescriptorSet[] batch = new DescriptorSet[info.descriptorSetCount()];
+        try {
+            for (int i = 0; i < batch.length; i++) {
+                batch[i] = new DescriptorSet(
+                        Handles.get(info.pSetLayouts(i), DescriptorSetLayout.class),
+                        variable != null && i < variable.descriptorSetCount() ? variable.pDescriptorCounts(i) : 0);
+                sets.add(batch[i]);
+                batch[i].handle();
+            }
+            return batch;
+        } catch (VulkanException | OutOfMemoryError failure) {
+            for (int i = 0; i < batch.length && batch[i] != null; i++) {
+                sets.remove(batch[i]);
+                batch[i].destroy();
+                batch[i].release();
+            }
+            throw failure;
+        }
     }
 
     public void free(DescriptorSet set) {

@@ -103,4 +103,11 @@ public final class Handles {
     public static void publish(VulkanObject object, long pointer) {
         Native.putLong(pointer, object.handle());
     }
+
+    /** Likewise for a C array. It cannot fail halfway if the objects already have their handles. */
+    public static void publishAll(VulkanObject[] objects, long array) {
+        for (int i = 0; i < objects.length; i++) {
+            publish(objects[i], array + (long) Long.BYTES * i);
+        }
+    }
 }

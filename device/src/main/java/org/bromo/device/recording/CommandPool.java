@@ -8,10 +8,22 @@ import org.bromo.device.handles.VulkanObject;
 public final class CommandPool extends VulkanObject {
     private final Set<CommandBuffer> buffers = new HashSet<>();
 
-    public CommandBuffer allocate(long physicalDevice, boolean primary) {
-        CommandBuffer buffer = new CommandBuffer(physicalDevice, primary);
-        buffers.add(buffer);
-        return buffer;
+    /** Gives each buffer its handle. A failure leaves none of them (Vulkan, "Command Buffer Allocation"). */
+    public CommandBuffer[] allocate(long physicalDevice, boolean primary, int count) {
+        CommandBuffer[] batch = new CommandBuffer[count];
+        try {
+            for (int i = 0; i < count; i++) {
+                batch[i] = new CommandBuffer(physicalDevice, primary);
+                buffers.add(batch[i]);
+                batch[i].handle();
+            }
+            return batch;
+        } catch (OutOfMemoryError failure) {
+            for (int i = 0; i < count && batch[i] != null; i++) {
+                free(batch[i]);
+            }
+            throw failure;
+        }
     }
 
     public void free(CommandBuffer buffer) {

@@ -39,9 +39,10 @@ public final class Swapchain extends VulkanObject {
                 images.add(image);
                 free.add(i);
             }
-        } catch (VulkanException e) {
+            handle();
+        } catch (VulkanException | OutOfMemoryError failure) {
             releaseImages();
-            throw e;
+            throw failure;
         }
     }
 
