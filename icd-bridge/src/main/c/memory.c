@@ -23,13 +23,14 @@ typedef struct {
     const char *marker;
     const char *root;
     const char *limit_file;
-    /* Scans the line of memory.stat that counts what the kernel cannot drop. */
-    const char *usage_format;
+    /* These scan the lines of memory.stat that count what the kernel cannot drop. A tmpfs counts as shared memory. */
+    const char *anonymous_format;
+    const char *shared_format;
 } Hierarchy;
 
 static const Hierarchy hierarchies[] = {
-    {"::", "/sys/fs/cgroup", "memory.max", "anon %" SCNu64},
-    {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss %" SCNu64},
+    {"::", "/sys/fs/cgroup", "memory.max", "anon %" SCNu64, "shmem %" SCNu64},
+    {":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss %" SCNu64, "total_shmem %" SCNu64},
 };
 
 static atomic_ulong stack_mebibytes;
@@ -60,7 +61,8 @@ static uint64_t room_in_group(const Hierarchy *hierarchy, const char *group, uin
     for (; strlen(folder) >= strlen(hierarchy->root); *strrchr(folder, '/') = '\0') {
         uint64_t limit = read_number(folder, hierarchy->limit_file, "%" SCNu64, UINT64_MAX);
         if (limit < installed) {
-            uint64_t used = read_number(folder, "memory.stat", hierarchy->usage_format, 0);
+            uint64_t used = read_number(folder, "memory.stat", hierarchy->anonymous_format, 0) +
+                            read_number(folder, "memory.stat", hierarchy->shared_format, 0);
             room = MIN(room, less(limit, used + MIN(limit / 4, MOST_SPARE_BYTES)));
         }
     }

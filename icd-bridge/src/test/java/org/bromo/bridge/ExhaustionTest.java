@@ -18,7 +18,8 @@ class ExhaustionTest {
     private static final Program HOST =
             Program.compile("exhaustion", "-rdynamic").withShaders();
     private static final int LIMIT_MEBIBYTES = 400;
-    private static final int USED_MEBIBYTES = 100;
+    private static final int USED_MEBIBYTES = 60;
+    private static final int SHARED_MEBIBYTES = 40;
 
     @TempDir
     private Path root;
@@ -32,21 +33,22 @@ class ExhaustionTest {
     /** The groups are mock ones, and the limit is on the one above the process's own. */
     @ParameterizedTest
     @CsvSource({
-        "0::/jobs/one, sys/fs/cgroup, memory.max, max, anon",
-        "4:memory:/jobs/one, sys/fs/cgroup/memory, memory.limit_in_bytes, 9223372036854771712, total_rss"
+        "0::/jobs/one, sys/fs/cgroup, memory.max, max, anon, shmem",
+        "4:memory:/jobs/one, sys/fs/cgroup/memory, memory.limit_in_bytes, 9223372036854771712, total_rss, total_shmem"
     })
-    void containersLimitIsKept(String membership, String mount, String limit, String unlimited, String usage)
+    void containersLimitIsKept(
+            String membership, String mount, String limit, String unlimited, String usage, String shared)
             throws IOException {
         write("proc/self/cgroup", "5:cpu:/elsewhere\n" + membership);
         write(mount + "/jobs/one/" + limit, unlimited);
         write(mount + "/jobs/" + limit, Integer.toString(LIMIT_MEBIBYTES << 20));
-        write(mount + "/jobs/memory.stat", "file 999999999\n" + usage + " " + (USED_MEBIBYTES << 20));
+        write(mount + "/jobs/memory.stat", "file 999999999\nshmem_thp 999999999\n%s %d\n%s %d".formatted(usage, USED_MEBIBYTES << 20, shared, SHARED_MEBIBYTES << 20));
         Outcome outcome = HOST.with("GROUPS_ROOT", root.toString()).run("container");
         assertSurvived(outcome, "bromo: vkAllocateMemory: cannot allocate");
         int[] figures = Arrays.stream(outcome.out().strip().split(" "))
                 .mapToInt(Integer::parseInt)
                 .toArray();
-        int room = LIMIT_MEBIBYTES * 3 / 4 - USED_MEBIBYTES;
+        int room = LIMIT_MEBIBYTES * 3 / 4 - USED_MEBIBYTES - SHARED_MEBIBYTES;
         assertEquals(room, figures[0], "the budget");
         assertEquals(room, figures[1], 1, "what was allocated");
         assertTrue(figures[2] < LIMIT_MEBIBYTES, figures[2] + " MiB were resident");
