@@ -18,7 +18,6 @@ static atomic_bool launching;
 static void (*on_failure)(void);
 static char **host_environment;
 static char **jvm_environment;
-static char *host_locale;
 static FILE *transcript;
 static char *messages;
 static size_t message_bytes;
@@ -43,8 +42,8 @@ static void swap_environment(void) {
     /* HotSpot would take SIGUSR2. */
     snprintf(suspend_signal, sizeof suspend_signal, "_JAVA_SR_SIGNUM=%d", spare_signal());
     *next++ = suspend_signal;
-    /* In the C locale, Java could not open a jar whose path is not ASCII. */
-    *next++ = "LC_ALL=C.UTF-8";
+    /* Java calls setlocale(LC_ALL, ""), which fails and leaves the host's locale alone if there is none of this name. */
+    *next++ = "LC_ALL=unchanged";
     for (size_t i = 0; i < count; i++) {
         bool shown = true;
         for (size_t j = 0; j < COUNT(hidden); j++) {
@@ -58,13 +57,18 @@ static void swap_environment(void) {
     environ = jvm_environment;
 }
 
+/*
+ * HotSpot parses its flags in this thread's locale, and with a decimal comma would read 0.02 as 0. Java takes the encoding
+ * of paths from it, and in "C" could not open a jar whose path is not ASCII.
+ */
+static void use_own_locale(void) {
+    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    uselocale(unicode ? unicode : newlocale(LC_ALL_MASK, "C", NULL));
+}
+
 static void restore_host(void) {
     if (environ == jvm_environment) {
         environ = host_environment;
-    }
-    if (host_locale) {
-        setlocale(LC_ALL, host_locale);
-        free(host_locale);
     }
     signals_after_launch();
 }
@@ -141,7 +145,7 @@ JNIEnv *launch_jvm(void *library, void (*failed)(void)) {
     }
     memcpy(arguments.options, hooks, sizeof hooks);
     on_failure = failed;
-    host_locale = strdup(setlocale(LC_ALL, NULL));
+    use_own_locale();
     swap_environment();
     signals_before_launch(library);
 

@@ -22,6 +22,9 @@ enum { RENDER_STACK_MEBIBYTES = 64 };
 static const char *const fixed_options[] = {
     /* Without a launcher's name, HotSpot cuts the main thread's stack down to the size of its own. */
     "-Dsun.java.launcher=bromo",
+    /* Java would take its language from the host's locale. */
+    "-Duser.language=en",
+    "-Duser.country=US",
     "-Xrs",
     "-XX:+AllowUserSignalHandlers",
     "-XX:-MaxFDLimit",

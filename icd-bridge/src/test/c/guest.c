@@ -224,6 +224,35 @@ static void unchanged_process(void) {
     EXPECT(environ == environment);
 }
 
+static bool has_decimal_comma(void) {
+    char text[8];
+    snprintf(text, sizeof text, "%.1f", 0.5);
+    return strcmp(text, "0,5") == 0;
+}
+
+static void *watch_the_comma(void *unused) {
+    while (rounds == 0) {
+        EXPECT(has_decimal_comma());
+        usleep(100);
+    }
+    return unused;
+}
+
+static void comma_in_the_process(void) {
+    EXPECT(setlocale(LC_ALL, "comma"));
+    pthread_t watcher = spawn(watch_the_comma, 1 << 20);
+    work();
+    rounds = 1;
+    pthread_join(watcher, NULL);
+    EXPECT(has_decimal_comma() && strcmp(setlocale(LC_ALL, NULL), "comma") == 0);
+}
+
+static void comma_in_the_thread(void) {
+    uselocale(newlocale(LC_ALL_MASK, "comma", NULL));
+    work();
+    EXPECT(has_decimal_comma() && strcmp(setlocale(LC_ALL, NULL), "C") == 0);
+}
+
 /* If any of Bromo's threads left the signal unblocked, it would end the process. */
 static void waits_for_signal(void) {
     shared = open_client();
@@ -320,6 +349,8 @@ int main(int count, char **arguments) {
         SCENARIO(swapped_handlers),
         SCENARIO(swapped_during_a_submission),
         SCENARIO(unchanged_process),
+        SCENARIO(comma_in_the_process),
+        SCENARIO(comma_in_the_thread),
         SCENARIO(waits_for_signal),
         SCENARIO(small_stack),
         SCENARIO(fiber),

@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import org.bromo.bridge.Program.Outcome;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The JVM inside a C program leaves that program as it was. */
 class GoodGuestTest {
@@ -84,6 +86,26 @@ class GoodGuestTest {
         assertEquals(SILENT_SUCCESS, HOST.underRun().run("unchanged_process"));
     }
 
+    /** HotSpot refuses the flag if it reads it with a decimal comma. */
+    @ParameterizedTest
+    @ValueSource(strings = {"comma_in_the_process", "comma_in_the_thread"})
+    void hostsLocaleNeitherReachesTheJvmNorChangesForAMoment(String scenario, @TempDir Path folder) throws IOException {
+        Path characters =
+                Files.writeString(folder.resolve("characters"), "CHARMAP\n<U0000>..<U007F> \\x00\nEND CHARMAP\n");
+        Path numbers = Files.writeString(folder.resolve("numbers"), """
+                LC_NUMERIC
+                decimal_point ","
+                thousands_sep "."
+                grouping 3
+                END LC_NUMERIC
+                """);
+        // It warns of the categories that are left out, and the host checks that the locale was made.
+        Program.of("localedef", "-c", "-f", characters.toString(), "-i", numbers.toString())
+                .run(folder.resolve("comma").toString());
+        Program host = HOST.with("LOCPATH", folder.toString()).with("BROMO_JVM_OPTIONS", "-XX:MaxRAMPercentage=12.5");
+        assertEquals(SILENT_SUCCESS, host.run(scenario));
+    }
+
     @Test
     void noDriverThreadTakesASignalThatTheHostWaitsFor() {
         assertEquals(SILENT_SUCCESS, HOST.run("waits_for_signal"));
@@ -123,9 +145,10 @@ class GoodGuestTest {
         outcome.assertOneLine("forked");
     }
 
-    @Test
-    void optionsMeantForOtherJvmsAreIgnored() {
-        Program host = HOST.with("JAVA_TOOL_OPTIONS", "-Xnonsense").with("_JAVA_OPTIONS", "-Xmx1k");
+    @ParameterizedTest
+    @ValueSource(strings = {"-Xnonsense", "-Xmx1k", "-XX:+UseG1GC"})
+    void optionsMeantForOtherJvmsAreIgnored(String option) {
+        Program host = HOST.with("JAVA_TOOL_OPTIONS", option).with("_JAVA_OPTIONS", option).with("JDK_JAVA_OPTIONS", option);
         assertEquals(SILENT_SUCCESS, host.run("work"));
     }
 
