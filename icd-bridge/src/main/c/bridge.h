@@ -16,6 +16,21 @@
 /* Prints one line that begins "bromo: ", and returns the result. */
 __attribute__((format(printf, 2, 3))) VkResult report(VkResult result, const char *format, ...);
 
+/* settings.c */
+
+/* The value of a variable that an instance reports and its devices obey. It is read once, so that the two agree. */
+typedef struct {
+    /* Zero if the value is wrong. */
+    uint32_t size;
+    char text[32];
+} SubgroupSetting;
+
+SubgroupSetting read_subgroup_setting(void);
+
+/* Changes a filled chain of property structures. */
+void apply_settings(const SubgroupSetting *subgroups, void *chain);
+VkResult check_settings(const SubgroupSetting *subgroups);
+
 /* instance.c */
 
 /* The second half of Vulkan's two-call idiom: sets *count to the number of elements to write, if there is an array. */
@@ -30,6 +45,7 @@ VkPhysicalDevice physical_device_of(VkInstance instance);
 
 /* The version of Vulkan 1.x that the application asked for. */
 int minor_version_of(VkPhysicalDevice physical);
+const SubgroupSetting *subgroups_of(VkPhysicalDevice physical);
 
 /* device.c */
 
@@ -40,12 +56,6 @@ bool device_offers(VkDevice device, const EntryPoint *command);
 /* Zeroed memory from the application's callbacks or, if they are NULL, from the C heap. NULL if there is none. */
 void *host_allocate(const VkAllocationCallbacks *callbacks, size_t bytes, uint32_t scope);
 void host_free(const VkAllocationCallbacks *callbacks, void *memory);
-
-/* settings.c */
-
-/* Changes a filled chain of property structures. */
-void apply_settings(void *chain);
-VkResult check_settings(void);
 
 /* names.c */
 

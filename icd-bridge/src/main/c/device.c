@@ -73,14 +73,23 @@ static VkResult enable(const VkDeviceCreateInfo *info, Device *device) {
                    : VK_SUCCESS;
 }
 
+/* Java learns the subgroup size that the host was told from a structure at the head of the chain. */
+static VkResult create_in_java_with_settings(VkPhysicalDevice physical, VkDeviceCreateInfo info, VkDevice *out) {
+    VkPhysicalDeviceSubgroupProperties told = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
+                                               .pNext = info.pNext,
+                                               .subgroupSize = subgroups_of(physical)->size};
+    info.pNext = &told;
+    return java_vkCreateDevice(physical, (uintptr_t)&info, 0, (uintptr_t)out);
+}
+
 VkResult bromo_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo *info, const void *allocator,
                               VkDevice *out) {
     hint_at_unknown_settings();
     Device *device = host_allocate(allocator, sizeof *device, VK_SYSTEM_ALLOCATION_SCOPE_DEVICE);
     VkResult result = device ? enable(info, device) : VK_ERROR_OUT_OF_HOST_MEMORY;
-    if (result == VK_SUCCESS && (result = check_settings()) == VK_SUCCESS &&
+    if (result == VK_SUCCESS && (result = check_settings(subgroups_of(physical))) == VK_SUCCESS &&
         (result = check_hidden_names()) == VK_SUCCESS) {
-        result = java_vkCreateDevice(physical, (uintptr_t)info, 0, (uintptr_t)out);
+        result = create_in_java_with_settings(physical, *info, out);
     }
     if (result != VK_SUCCESS) {
         host_free(allocator, device);

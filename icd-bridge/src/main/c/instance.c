@@ -14,6 +14,7 @@ typedef struct {
     uintptr_t instance_word;
     uintptr_t physical_device_word;
     int minor_version;
+    SubgroupSetting subgroups;
 } Instance;
 
 VkResult fit(uint32_t available, uint32_t *count, const void *array) {
@@ -91,7 +92,8 @@ VkResult bromo_vkCreateInstance(const VkInstanceCreateInfo *info, const void *al
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
     const VkApplicationInfo *application = info->pApplicationInfo;
-    *instance = (Instance){LOADER_MAGIC, LOADER_MAGIC, application ? application->apiVersion >> 12 & 0x3FF : 0};
+    *instance = (Instance){LOADER_MAGIC, LOADER_MAGIC, application ? application->apiVersion >> 12 & 0x3FF : 0,
+                           read_subgroup_setting()};
     *out = (VkInstance)instance;
     return VK_SUCCESS;
 }
@@ -107,8 +109,16 @@ VkPhysicalDevice physical_device_of(VkInstance instance) {
     return (VkPhysicalDevice) & ((Instance *)instance)->physical_device_word;
 }
 
+static const Instance *instance_of(VkPhysicalDevice physical) {
+    return (const Instance *)(physical - offsetof(Instance, physical_device_word));
+}
+
 int minor_version_of(VkPhysicalDevice physical) {
-    return ((const Instance *)(physical - offsetof(Instance, physical_device_word)))->minor_version;
+    return instance_of(physical)->minor_version;
+}
+
+const SubgroupSetting *subgroups_of(VkPhysicalDevice physical) {
+    return &instance_of(physical)->subgroups;
 }
 
 VkResult bromo_vkEnumeratePhysicalDevices(VkInstance instance, uint32_t *count, VkPhysicalDevice *out) {
@@ -199,7 +209,7 @@ void bromo_vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDevi
 void bromo_vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *out) {
     bromo_vkGetPhysicalDeviceProperties(device, &out->properties);
     fill_chain(property_answers, out->pNext);
-    apply_settings(out->pNext);
+    apply_settings(subgroups_of(device), out->pNext);
 }
 
 void bromo_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties *out) {

@@ -1,5 +1,6 @@
 /* The BROMO_* variables that change what the queries answer. A wrong value leaves the default; vkCreateDevice refuses it. */
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,6 +8,7 @@
 
 #define BLANKS " \t\r\n"
 #define CONFORMANCE_VERSION "BROMO_CONFORMANCE_VERSION"
+#define SUBGROUP_SIZE "BROMO_SUBGROUP_SIZE"
 
 static void overwrite(void *chain, const Place *places, const void *value, size_t bytes) {
     for (VkBaseOutStructure *out = chain; out; out = out->pNext) {
@@ -37,11 +39,21 @@ static bool read_conformance_version(uint8_t parts[static sizeof(VkConformanceVe
     return !text[strspn(text, BLANKS)];
 }
 
-void apply_settings(void *chain) {
-    const char *setting = getenv("BROMO_SUBGROUP_SIZE");
-    long size = setting ? strtol(setting, NULL, 10) : 0;
-    if (size >= 4 && size <= 64 && !(size & (size - 1))) {
-        overwrite(chain, subgroup_size_places, &(uint32_t){(uint32_t)size}, sizeof(uint32_t));
+SubgroupSetting read_subgroup_setting(void) {
+    SubgroupSetting setting = {.size = answer_VkPhysicalDeviceSubgroupProperties.subgroupSize};
+    char *text = getenv(SUBGROUP_SIZE);
+    if (text && *(text += strspn(text, BLANKS))) {
+        snprintf(setting.text, sizeof setting.text, "%s", text);
+        long size = strtol(text, &text, 10);
+        bool is_right = size >= 4 && size <= 64 && !(size & (size - 1)) && !text[strspn(text, BLANKS)];
+        setting.size = is_right ? (uint32_t)size : 0;
+    }
+    return setting;
+}
+
+void apply_settings(const SubgroupSetting *subgroups, void *chain) {
+    if (subgroups->size) {
+        overwrite(chain, subgroup_size_places, &subgroups->size, sizeof subgroups->size);
     }
     uint8_t version[sizeof(VkConformanceVersion)] = {0};
     if (read_conformance_version(version)) {
@@ -49,7 +61,11 @@ void apply_settings(void *chain) {
     }
 }
 
-VkResult check_settings(void) {
+VkResult check_settings(const SubgroupSetting *subgroups) {
+    if (!subgroups->size) {
+        return report(VK_ERROR_INITIALIZATION_FAILED, "vkCreateDevice: %s is \"%s\"; it must be one of 4, 8, 16, 32, 64",
+                      SUBGROUP_SIZE, subgroups->text);
+    }
     uint8_t version[sizeof(VkConformanceVersion)];
     return read_conformance_version(version)
                ? VK_SUCCESS

@@ -146,6 +146,6 @@ public abstract class Drawing extends Forked {
                 "main",
                 Specialization.NONE,
                 new Bindings(List.of(new Bindings.Binding(0, 0, 0, 1, -1))),
-                new Shader.Options(Settings.current().subgroupSize()));
+                new Shader.Options(Settings.subgroupSize(System.getenv())));
     }
 }

@@ -44,7 +44,7 @@ public abstract class TerrainShader extends Forked {
                         Analysis.of(module, module.entryPoint(Stage.FRAGMENT, "main")),
                         Specialization.NONE,
                         new Bindings(List.of()),
-                        new Shader.Options(settings.subgroupSize()),
+                        new Shader.Options(Settings.subgroupSize(System.getenv())),
                         new Target(jit, settings.vectorBits()))
                 .routine();
     }

@@ -68,7 +68,7 @@ record Program(List<String> command, Map<String, String> environment) {
 
         static {
             String script =
-                    "mkdir -p \"$1\" && cd \"$0\" && for f in *; do glslangValidator -g -V -o \"$1/$f.spv\" $f || exit; done";
+                    "mkdir -p \"$1\" && cd \"$0\" && for f in *; do glslangValidator -g --target-env vulkan1.1 -o \"$1/$f.spv\" $f || exit; done";
             Outcome outcome =
                     of("sh", "-c", script).run(MODULE.resolve("src/test/glsl").toString(), FOLDER.toString());
             assertEquals(0, outcome.status(), outcome.toString());

@@ -45,6 +45,11 @@ class SettingsTest {
     }
 
     @Test
+    void eachInstanceReportsAndRunsTheSubgroupSizeThatItWasCreatedWith() {
+        assertEquals(Outcome.SILENT_SUCCESS, Program.compile("settings").withShaders().run());
+    }
+
+    @Test
     void anUnknownVariableGetsTheNearestNameAndTheProgramGoesOn() {
         Map<String, String> nearest = Map.of(
                 "BROMO_THREAD",

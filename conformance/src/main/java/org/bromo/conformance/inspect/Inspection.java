@@ -47,7 +47,7 @@ public record Inspection(Analysis analysis, Divergence divergence, List<Resource
             bindings.add(new Bindings.Binding(resource.set(), resource.binding(), offset, count, -1));
             offset += count * Descriptor.BYTES;
         }
-        Shader.Options options = new Shader.Options(Settings.current().subgroupSize());
+        Shader.Options options = new Shader.Options(Settings.subgroupSize(System.getenv()));
         Shader shader =
                 Shader.compile(analysis, Specialization.NONE, new Bindings(bindings), options, Target.current());
         return new Inspection(analysis, Divergence.of(analysis), resources, shader);

@@ -10,6 +10,7 @@ import org.bromo.device.queue.Device;
 import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkDeviceCreateInfo;
 import org.bromo.device.structs.VkDeviceQueueInfo2;
+import org.bromo.device.structs.VkPhysicalDeviceSubgroupProperties;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.host.Settings;
 
@@ -17,7 +18,7 @@ import org.bromo.pipeline.host.Settings;
 public final class DeviceCommands {
     private DeviceCommands() {}
 
-    /** The bridge has already checked the features and extensions against the table. */
+    /** The bridge has already checked the features and extensions against the table, and chains the subgroup size. */
     public static void vkCreateDevice(long physicalDevice, VkDeviceCreateInfo info, long allocator, long pDevice) {
         // Refuses a wrong BROMO_* value now, not at the first draw.
         Settings.current();
@@ -25,8 +26,10 @@ public final class DeviceCommands {
         for (int i = 0; i < info.enabledExtensionCount(); i++) {
             extensions.add(Struct.string(info.ppEnabledExtensionNames(i)));
         }
+        var told = VkPhysicalDeviceSubgroupProperties.find(info);
+        int subgroupSize = told == null ? Settings.DEFAULT_SUBGROUP_SIZE : told.subgroupSize();
         Device device =
-                new Device(physicalDevice, extensions, Settings.current().check() ? RobustFeatures.of(info) : null);
+                new Device(physicalDevice, extensions, subgroupSize, Settings.current().check() ? RobustFeatures.of(info) : null);
         device.queue().handle();
         Handles.publish(device, pDevice);
     }

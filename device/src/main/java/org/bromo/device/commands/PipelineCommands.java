@@ -75,7 +75,7 @@ public final class PipelineCommands {
 
             try {
                 Handles.publish(
-                        create(device, info, new ShaderSource(cache, flags, robustness)),
+                        create(device, info, new ShaderSource(cache, flags, device.subgroupSize(), robustness)),
                         pPipelines + (long) Long.BYTES * i);
                 continue;
             } catch (RuntimeException e) {

@@ -19,14 +19,16 @@ import org.jspecify.annotations.Nullable;
 public final class ShaderSource {
     private final @Nullable PipelineCache cache;
     private final long flags;
+    private final int subgroupSize;
     private final @Nullable Robustness robustness;
     private boolean missed;
 
     /** The flags and the robustness are the pipeline's, and the second is null if shaders are not checked. */
-    public ShaderSource(@Nullable PipelineCache cache, long flags, @Nullable Robustness robustness) {
+    public ShaderSource(@Nullable PipelineCache cache, long flags, int subgroupSize, @Nullable Robustness robustness) {
         this.robustness = robustness;
         this.cache = cache;
         this.flags = flags;
+        this.subgroupSize = subgroupSize;
     }
 
     /** Fails with {@code VK_PIPELINE_COMPILE_REQUIRED} for a shader that it would have to compile and must not. */
@@ -36,7 +38,7 @@ public final class ShaderSource {
                 Settings.current().relaxed());
         boolean viewIsDevice = (flags & VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT) != 0;
         ShaderKey key = ShaderModule.key(
-                stage, layout, new Shader.Options(Settings.current().subgroupSize(), viewIsDevice, checks));
+                stage, layout, new Shader.Options(subgroupSize, viewIsDevice, checks));
         Shader shader = cache == null ? null : cache.shaders.get(key);
         if (shader != null) {
             return shader;

@@ -16,11 +16,13 @@ public final class Device extends DispatchableObject implements Releasable {
     private final Records records = new Records();
     private final Queue queue;
     private final Set<String> extensions;
+    private final int subgroupSize;
     private final @Nullable Robustness robustness;
     private volatile boolean released;
 
-    public Device(long physicalDevice, Set<String> extensions, @Nullable Robustness robustness) {
+    public Device(long physicalDevice, Set<String> extensions, int subgroupSize, @Nullable Robustness robustness) {
         super(physicalDevice);
+        this.subgroupSize = subgroupSize;
         this.robustness = robustness;
         queue = new Queue(physicalDevice, monitor, heap);
         this.extensions = extensions;
@@ -29,6 +31,10 @@ public final class Device extends DispatchableObject implements Releasable {
     /** Whether the application enabled the extension, whose name begins with {@code VK_}. */
     public boolean hasExtension(String name) {
         return extensions.contains(name);
+    }
+
+    public int subgroupSize() {
+        return subgroupSize;
     }
 
     /** What its features define, or null if shaders are not checked. */

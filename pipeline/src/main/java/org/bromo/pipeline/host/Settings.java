@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param relaxed whether results with {@code RelaxedPrecision} are rounded to half floats
  */
 public record Settings(
-        Jit jit, int vectorBits, int threads, int subgroupSize, long timeoutNanos, boolean check, boolean relaxed) {
+        Jit jit, int vectorBits, int threads, long timeoutNanos, boolean check, boolean relaxed) {
     public static final int MAX_THREADS = 256;
+    public static final int DEFAULT_SUBGROUP_SIZE = 8;
 
     private static @Nullable Settings current;
 
@@ -49,15 +50,20 @@ public record Settings(
     public static Settings parse(Map<String, String> environment) {
         String jit = choice(environment, "BROMO_JIT", List.of("auto", "kernels", "fused"), "auto");
         String bits = choice(environment, "BROMO_VECTOR_BITS", List.of("128", "256", "512"), "0");
-        String subgroup = choice(environment, "BROMO_SUBGROUP_SIZE", List.of("4", "8", "16", "32", "64"), "8");
         return new Settings(
                 Jit.valueOf(jit.toUpperCase(Locale.ROOT)),
                 Integer.parseInt(bits),
                 threads(environment),
-                Integer.parseInt(subgroup),
                 timeoutNanos(environment),
                 choice(environment, "BROMO_CHECK", List.of("0", "1"), "0").equals("1"),
                 choice(environment, "BROMO_RELAXED", List.of("16", "32"), "32").equals("16"));
+    }
+
+    /** For tools that compile without a device. A device has the size that its instance reports. */
+    public static int subgroupSize(Map<String, String> environment) {
+        List<String> sizes = List.of("4", "8", "16", "32", "64");
+        return Integer.parseInt(
+                choice(environment, "BROMO_SUBGROUP_SIZE", sizes, Integer.toString(DEFAULT_SUBGROUP_SIZE)));
     }
 
     private static String choice(Map<String, String> environment, String name, List<String> allowed, String unset) {

@@ -14,7 +14,15 @@ class SettingsTest {
     void caseAndBlanksDoNotMatterAndEmptyIsUnset() {
         Settings settings =
                 Settings.parse(Map.of("BROMO_JIT", " Fused\r", "BROMO_THREADS", "3 ", "BROMO_VECTOR_BITS", ""));
-        assertEquals(new Settings(Settings.Jit.FUSED, 0, 3, 8, 0, false, false), settings);
+        assertEquals(new Settings(Settings.Jit.FUSED, 0, 3, 0, false, false), settings);
+    }
+
+    @Test
+    void subgroupSizeIsOneOfTheOfferedOnes() {
+        assertEquals(32, Settings.subgroupSize(Map.of("BROMO_SUBGROUP_SIZE", " 32")));
+        assertThrows(
+                Settings.InvalidSettingException.class,
+                () -> Settings.subgroupSize(Map.of("BROMO_SUBGROUP_SIZE", "12")));
     }
 
     @ParameterizedTest
@@ -31,8 +39,7 @@ class SettingsTest {
         "BROMO_VECTOR_BITS, 64",
         "BROMO_TIMEOUT, -1",
         "BROMO_TIMEOUT, 5s",
-        "BROMO_TIMEOUT, 99999999999",
-        "BROMO_SUBGROUP_SIZE, 12"
+        "BROMO_TIMEOUT, 99999999999"
     })
     void aWrongValueIsNamed(String name, String value) {
         String message = assertThrows(Settings.InvalidSettingException.class, () -> Settings.parse(Map.of(name, value)))
