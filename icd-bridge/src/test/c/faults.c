@@ -136,6 +136,25 @@ static void free_while_spinning(void) {
     free_buffer(&rig.client, small);
 }
 
+/* The shader holds the buffer's address, although no descriptor leads there any more. */
+static void overwrite_and_free_while_spinning(void) {
+    rig = furnish(open_client());
+    Buffer small = rig.words;
+    rig.words = make_buffer(&rig.client, 1 << 20, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    point_at(&rig, rig.words.handle);
+    start_spinning(&rig);
+    ((uint32_t *)small.data)[1] = 0;
+    point_at(&rig, small.handle);
+    free_buffer(&rig.client, rig.words);
+    /* Together these exceed the heap, and no shader can reach them. */
+    for (int i = 0; i < 100; i++) {
+        free_buffer(&rig.client, make_buffer(&rig.client, 128 << 20, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT));
+    }
+    ((volatile uint32_t *)rig.words.data)[1] = 1;
+    rig.words = small;
+    stop_spinning(&rig);
+}
+
 static void damaged_pipeline_cache(void) {
     rig = furnish(open_client());
     VkPipelineCacheCreateInfo info = {TYPE(PIPELINE_CACHE_CREATE_INFO)};
@@ -167,6 +186,7 @@ int main(int count, char **arguments) {
         SCENARIO(destroy_while_spinning),
         SCENARIO(stray_accesses),
         SCENARIO(free_while_spinning),
+        SCENARIO(overwrite_and_free_while_spinning),
         SCENARIO(damaged_pipeline_cache),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);

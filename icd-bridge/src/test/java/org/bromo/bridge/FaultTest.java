@@ -52,6 +52,7 @@ class FaultTest {
     @Test
     void whatARunningShaderUsesCanBeFreed() {
         assertEquals(SILENT_SUCCESS, HOST.run("free_while_spinning"));
+        assertEquals(SILENT_SUCCESS, HOST.run("overwrite_and_free_while_spinning"));
     }
 
     @Test

@@ -61,7 +61,7 @@ public final class CommandBufferCommands {
     public static void vkCmdExecuteCommands(CommandBuffer commands, int count, long pBuffers) {
         for (int i = 0; i < count; i++) {
             long handle = Native.getLong(pBuffers + (long) Long.BYTES * i);
-            commands.add(Handles.dispatchable(handle, CommandBuffer.class).recording());
+            commands.execute(Handles.dispatchable(handle, CommandBuffer.class));
         }
     }
 

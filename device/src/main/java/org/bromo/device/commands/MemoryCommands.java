@@ -36,7 +36,7 @@ public final class MemoryCommands {
         var imported = VkImportMemoryHostPointerInfoEXT.find(info);
         Handles.publish(
                 imported == null || imported.handleType() == 0
-                        ? device.heap().allocate(info.allocationSize())
+                        ? device.allocate(info.allocationSize())
                         : device.heap()
                                 .adopt(
                                         SharingCommands.importable(imported.handleType(), imported.pHostPointer()),

@@ -10,6 +10,7 @@ import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.memory.Allocation;
+import org.bromo.device.memory.Freed;
 import org.bromo.device.memory.Releasable;
 import org.bromo.device.resources.Buffer;
 import org.bromo.device.resources.BufferView;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Every descriptor is null until it is written, and writing a handle that is not live makes it null again. */
 public final class DescriptorSet extends VulkanObject implements Releasable {
+    /** Searching a larger set would take longer than freeing the memory. */
+    private static final int MOST_SEARCHED_BYTES = 4096 * Descriptor.BYTES;
+
     private final DescriptorSetLayout layout;
     private final int variableCount;
     private final int bytes;
@@ -197,7 +201,7 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
     }
 
     private static long record(@Nullable Describable object) {
-        return object == null ? 0 : object.record().address();
+        return object == null ? 0 : object.record().describe();
     }
 
     public void copy(int binding, int element, int count, DescriptorSet source, int sourceBinding, int sourceElement) {
@@ -215,6 +219,16 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
                 Native.copy(from, to, writer.binding.inline() ? 1 : Descriptor.BYTES);
             }
         }
+    }
+
+    /** Whether one of its descriptors, as they are now, may lead to that memory. */
+    public boolean mayLeadTo(Freed memory) {
+        boolean found = bytes > MOST_SEARCHED_BYTES;
+        for (long at = address(); at < address() + bytes && !found && !released; at += Descriptor.BYTES) {
+            found = memory.isBehind(Native.getLong(at + Descriptor.BUFFER))
+                    || memory.isBehind(Native.getLong(at + Descriptor.VIEW));
+        }
+        return found;
     }
 
     @Override

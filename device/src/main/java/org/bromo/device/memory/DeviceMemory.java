@@ -20,6 +20,7 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
     private final int index;
     private List<Slot> records = new ArrayList<>();
     private int sweepAt = FIRST_SWEEP;
+    private volatile boolean addressKnown;
     private volatile boolean released;
 
     DeviceMemory(Heap heap, @Nullable Allocation allocation, long address, long size, int index) {
@@ -36,7 +37,13 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
 
     /** The address by which shaders know the first byte: its index in the heap's table, then an offset of zero. */
     public long deviceAddress() {
+        addressKnown = true;
         return (long) index << 32;
+    }
+
+    /** Whether the application has asked for a device address in it. */
+    public boolean isAddressKnown() {
+        return addressKnown;
     }
 
     public long size() {
@@ -60,6 +67,17 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
             sweepAt = 2 * live.size() + FIRST_SWEEP;
         }
         records.add(record);
+    }
+
+    /** The records through which a descriptor may lead into this memory. */
+    synchronized List<Slot> describedRecords() {
+        List<Slot> described = new ArrayList<>();
+        for (Slot record : records) {
+            if (record.isDescribed() && !record.isReleased()) {
+                described.add(record);
+            }
+        }
+        return described;
     }
 
     @Override

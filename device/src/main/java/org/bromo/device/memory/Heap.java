@@ -20,6 +20,7 @@ public final class Heap {
     private final Map<Integer, DeviceMemory> live = new HashMap<>();
     private long usedBytes;
     private int lastIndex;
+    private long releases;
 
     public static long usedByProcess() {
         return PROCESS_BYTES.get();
@@ -82,8 +83,14 @@ public final class Heap {
 
     synchronized void forget(int index, long size) {
         live.remove(index);
+        releases++;
         Range.write(entry(index), 0, 0);
         count(-size);
+    }
+
+    /** How many allocations have gone, by which a caller that was refused can tell whether to try again. */
+    public synchronized long releases() {
+        return releases;
     }
 
     /** Writes the {@link Range} that covers the table of allocations. */

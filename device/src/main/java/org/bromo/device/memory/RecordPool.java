@@ -27,14 +27,31 @@ public final class RecordPool {
     /** One record, all zero at first. */
     public final class Slot implements Releasable {
         private final long address;
+        private boolean described;
         private volatile boolean released;
 
-        private Slot(long address) {
+        /** Stale descriptors may point to a record that is reused. */
+        private Slot(long address, boolean reused) {
             this.address = address;
+            described = reused;
         }
 
         public long address() {
             return address;
+        }
+
+        /** The address, for a descriptor that is about to point here. */
+        public long describe() {
+            described = true;
+            return address;
+        }
+
+        boolean isDescribed() {
+            return described;
+        }
+
+        long lastByte() {
+            return address + recordBytes - 1;
         }
 
         void clear() {
@@ -58,13 +75,13 @@ public final class RecordPool {
 
     public synchronized Slot take() {
         if (spare.size() > QUARANTINE) {
-            return new Slot(spare.removeFirst());
+            return new Slot(spare.removeFirst(), true);
         }
         if (usedInChunk == RECORDS_IN_CHUNK) {
             chunks.add(new Allocation((long) RECORDS_IN_CHUNK * recordBytes));
             usedInChunk = 0;
         }
-        return new Slot(chunks.getLast().address() + (long) recordBytes * usedInChunk++);
+        return new Slot(chunks.getLast().address() + (long) recordBytes * usedInChunk++, false);
     }
 
     private synchronized void giveBack(long address) {

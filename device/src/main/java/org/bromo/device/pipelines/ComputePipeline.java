@@ -12,6 +12,11 @@ public final class ComputePipeline extends Pipeline {
         shader = source.shader(info.stage(), Handles.get(info.layout(), PipelineLayout.class));
     }
 
+    @Override
+    public boolean followsDeviceAddresses() {
+        return shader.footprint().readsAllocations();
+    }
+
     public Shader shader() {
         return shader;
     }

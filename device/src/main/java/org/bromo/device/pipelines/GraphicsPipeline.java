@@ -12,6 +12,7 @@ import org.bromo.rasterizer.state.DrawState;
 
 public final class GraphicsPipeline extends Pipeline {
     private final long dynamic;
+    private final boolean followsDeviceAddresses;
 
     /** Command buffers on several threads may replace it; any of their entries is right. */
     private volatile Snapshot latest;
@@ -41,11 +42,19 @@ public final class GraphicsPipeline extends Pipeline {
         if (vertex == null) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "the pipeline has no vertex shader");
         }
+        followsDeviceAddresses = vertex.footprint().readsAllocations()
+                || (geometry != null && geometry.footprint().readsAllocations())
+                || (fragment != null && fragment.footprint().readsAllocations());
         StaticState fixed = new StaticState(info);
         StateWords words = fixed.words();
         words.set(State.UNRESTRICTED_DEPTH, unrestrictedDepth);
         dynamic = fixed.dynamic();
         latest = new Snapshot(words, DrawStates.of(vertex, geometry, fragment, words));
+    }
+
+    @Override
+    public boolean followsDeviceAddresses() {
+        return followsDeviceAddresses;
     }
 
     /** The stride of a vertex binding, given what a command buffer has set. */

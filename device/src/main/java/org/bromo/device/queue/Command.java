@@ -1,9 +1,17 @@
 package org.bromo.device.queue;
 
+import org.bromo.device.memory.Freed;
+import org.bromo.device.memory.Use;
+
 /**
  * One step of work for the queue's thread. Whatever it throws loses the device. Implementations are records, not
  * lambdas: linking a lambda costs a new JVM milliseconds.
  */
 public interface Command {
     void execute(Execution execution);
+
+    /** The queue asks the commands of a submission. A recording answers for all that it holds. */
+    default Use use(Freed freed) {
+        return Use.NONE;
+    }
 }

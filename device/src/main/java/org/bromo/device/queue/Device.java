@@ -1,7 +1,10 @@
 package org.bromo.device.queue;
 
 import java.util.Set;
+import org.bromo.device.capabilities.Limits;
 import org.bromo.device.handles.DispatchableObject;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.Releasable;
 import org.bromo.device.resources.Records;
@@ -54,6 +57,21 @@ public final class Device extends DispatchableObject implements Releasable {
         return heap;
     }
 
+    /** Memory that the application has freed never makes this fail, unless a pending command names it. */
+    public DeviceMemory allocate(long size) {
+        while (true) {
+            long before = heap.releases();
+            try {
+                return heap.allocate(size);
+            } catch (VulkanException refusal) {
+                boolean possible = Long.compareUnsigned(size, Limits.ALLOCATION_BYTES) <= 0;
+                if (!possible || (!queue.reclaim() && heap.releases() == before)) {
+                    throw refusal;
+                }
+            }
+        }
+    }
+
     public Records records() {
         return records;
     }
@@ -72,7 +90,7 @@ public final class Device extends DispatchableObject implements Releasable {
 
     @Override
     public void destroy() {
-        queue.releaseWhenUnused(this);
+        queue.releaseWhenIdle(this);
         queue.destroy();
         super.destroy();
     }

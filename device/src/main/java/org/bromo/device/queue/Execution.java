@@ -33,6 +33,7 @@ public final class Execution {
     private static final int BIND_POINTS = 2;
 
     private final Monitor monitor;
+    private final PendingWork pending;
     private final Heap heap;
     private final TimeLimit timeLimit;
     private final @Nullable Checker checker;
@@ -52,18 +53,27 @@ public final class Execution {
     private boolean skipping;
 
     Execution(
-            Monitor monitor, Heap heap, TimeLimit timeLimit, @Nullable FrameTracer tracer, @Nullable Checker checker) {
+            Monitor monitor, PendingWork pending, Heap heap, TimeLimit timeLimit, @Nullable FrameTracer tracer, @Nullable Checker checker) {
         this.checker = checker;
         this.tracer = tracer;
         this.timeLimit = timeLimit;
         this.monitor = monitor;
+        this.pending = pending;
         this.heap = heap;
     }
 
     /** Blocks the queue until the condition holds, or the device is lost. */
     public void await(Monitor.Condition condition) {
         finish();
-        monitor.await(condition, Monitor.FOREVER);
+        synchronized (monitor) {
+            if (!condition.holds()) {
+                boolean wasRunning = pending.isRunning();
+                pending.setRunning(false);
+                monitor.wake();
+                monitor.await(condition, Monitor.FOREVER);
+                pending.setRunning(wasRunning);
+            }
+        }
         timeLimit.restart();
     }
 

@@ -2,9 +2,6 @@ package org.bromo.device.queue;
 
 import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
 import org.bromo.device.check.Checker;
 import org.bromo.device.explain.FrameTracer;
 import org.bromo.device.handles.DispatchableObject;
@@ -28,13 +25,10 @@ public final class Queue extends DispatchableObject {
     private final @Nullable Checker checker = Settings.current().check() ? new Checker(this) : null;
     private final @Nullable FrameTracer tracer;
 
-    /** Guarded by the monitor. The first entry is the one that is running. */
-    private final ArrayDeque<Entry> entries = new ArrayDeque<>();
+    private final PendingWork pending = new PendingWork();
 
     private @Nullable Thread thread;
     private boolean closed;
-
-    private record Entry(Submission submission, List<Releasable> releases) {}
 
     Queue(long physicalDevice, Monitor monitor, Heap heap) {
         super(physicalDevice);
@@ -53,21 +47,44 @@ public final class Queue extends DispatchableObject {
                     started.start();
                     thread = started;
                 }
-                entries.add(new Entry(submission, new ArrayList<>()));
+                pending.add(submission);
                 monitor.wake();
             }
             return monitor.unlessLost(VK_SUCCESS);
         }
     }
 
-    /** Releases native memory as soon as all work that was submitted before now has ended. */
+    /** Releases native memory as soon as all work that was submitted before now, and can use it, has ended. */
     public void releaseWhenUnused(Releasable memory) {
         synchronized (monitor) {
-            if (entries.isEmpty()) {
-                memory.release();
+            if (tracer == null) {
+                pending.releaseWhenUnused(memory);
             } else {
-                entries.getLast().releases().add(memory);
+                // A trace reads the attachments of earlier submissions.
+                pending.releaseAfterAll(memory);
             }
+        }
+    }
+
+    void releaseWhenIdle(Releasable memory) {
+        synchronized (monitor) {
+            pending.releaseAfterAll(memory);
+        }
+    }
+
+    /**
+     * Gets some freed device memory released early, or waits for running work that may keep some. Returns false if
+     * there is nothing more to gain.
+     */
+    boolean reclaim() {
+        synchronized (monitor) {
+            if (!pending.keepsDeviceMemory()) {
+                return false;
+            }
+            if (pending.isRunning()) {
+                return monitor.await(new Paused(pending, pending.first()), Monitor.FOREVER) == VK_SUCCESS;
+            }
+            return tracer == null && pending.releaseSpare();
         }
     }
 
@@ -97,13 +114,22 @@ public final class Queue extends DispatchableObject {
     private final class Idle implements Monitor.Condition {
         @Override
         public boolean holds() {
-            return entries.isEmpty();
+            return pending.first() == null;
+        }
+    }
+
+    /** Holds once the submission has ended, or waits for an event. */
+    private record Paused(PendingWork pending, @Nullable Submission submission) implements Monitor.Condition {
+        @Override
+        @SuppressWarnings("ReferenceEquality")
+        public boolean holds() {
+            return !pending.isRunning() || pending.first() != submission;
         }
     }
 
     private final class Runner extends Thread implements Watch.Keeper {
         private final TimeLimit timeLimit = new TimeLimit(watch);
-        private final Execution execution = new Execution(monitor, heap, timeLimit, tracer, checker);
+        private final Execution execution = new Execution(monitor, pending, heap, timeLimit, tracer, checker);
 
         Runner() {
             super(null, null, "bromo-queue", Routine.STACK_BYTES, false);
@@ -117,14 +143,14 @@ public final class Queue extends DispatchableObject {
 
         @Override
         public void run() {
-            for (Entry entry = next(); entry != null; entry = next()) {
+            for (Submission submission = next(); submission != null; submission = next()) {
                 try {
-                    execute(entry.submission());
+                    execute(submission);
                 } catch (Throwable fault) {
                     lose(fault);
                 }
                 timeLimit.stop();
-                complete(entry);
+                complete(submission);
                 Garbage.collectIfDue();
             }
             execution.close();
@@ -148,16 +174,16 @@ public final class Queue extends DispatchableObject {
             execution.labels().message("device lost: " + cause, Queue.this).send();
         }
 
-        private @Nullable Entry next() {
+        private @Nullable Submission next() {
             synchronized (monitor) {
-                while (entries.isEmpty() && !closed) {
+                while (pending.first() == null && !closed) {
                     try {
                         monitor.wait();
                     } catch (InterruptedException e) {
                         // Only a Java host that interrupts every thread gets here, and its work must still run.
                     }
                 }
-                return entries.peekFirst();
+                return pending.first();
             }
         }
 
@@ -165,6 +191,9 @@ public final class Queue extends DispatchableObject {
             timeLimit.restart();
             for (TimePoint point : submission.waits()) {
                 execution.await(point);
+            }
+            synchronized (monitor) {
+                pending.setRunning(true);
             }
             for (Command command : submission.commands()) {
                 if (!execution.isLost()) {
@@ -185,13 +214,10 @@ public final class Queue extends DispatchableObject {
         }
 
         /** One critical section, so that a program that sees its fence also finds the queue idle. */
-        private void complete(Entry entry) {
+        private void complete(Submission submission) {
             synchronized (monitor) {
-                entries.removeFirst();
-                for (Releasable memory : entry.releases()) {
-                    memory.release();
-                }
-                for (TimePoint point : entry.submission().signals()) {
+                pending.endFirst();
+                for (TimePoint point : submission.signals()) {
                     point.signal();
                 }
                 monitor.wake();

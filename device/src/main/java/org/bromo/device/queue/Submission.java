@@ -1,7 +1,17 @@
 package org.bromo.device.queue;
 
 import java.util.List;
+import org.bromo.device.memory.Freed;
+import org.bromo.device.memory.Use;
 import org.bromo.device.sync.TimePoint;
 
 /** Work that starts once all the waits are over; the signals follow when it has ended. */
-public record Submission(List<TimePoint> waits, List<Command> commands, List<TimePoint> signals) {}
+public record Submission(List<TimePoint> waits, List<Command> commands, List<TimePoint> signals) {
+    Use use(Freed freed) {
+        Use use = Use.NONE;
+        for (Command command : commands) {
+            use = use.or(command.use(freed));
+        }
+        return use;
+    }
+}

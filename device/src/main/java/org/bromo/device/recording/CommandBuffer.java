@@ -63,7 +63,12 @@ public final class CommandBuffer extends DispatchableObject {
 
     /** Notes that recorded commands hold addresses in this memory. */
     public void use(Releasable memory) {
-        recording.use(memory);
+        recording.references().add(memory);
+    }
+
+    public void execute(CommandBuffer secondary) {
+        recording.references().addSecondary(secondary.recording.references());
+        add(secondary.recording);
     }
 
     /** The part of a range that lies inside the buffer, for a binding; empty without a buffer. */
@@ -79,6 +84,9 @@ public final class CommandBuffer extends DispatchableObject {
     }
 
     public void bind(Pipeline pipeline) {
+        if (pipeline.followsDeviceAddresses()) {
+            recording.references().addDeviceAddresses();
+        }
         // A pattern switch would cost a new JVM an invokedynamic bootstrap.
         if (pipeline instanceof GraphicsPipeline drawing) {
             graphics().bind(drawing);
@@ -98,6 +106,7 @@ public final class CommandBuffer extends DispatchableObject {
         } else {
             pushedForGraphics = descriptors;
         }
+        recording.references().addPushedDescriptors();
         add(new ResourceWrites.PushSet(bindPoint, set, descriptors));
     }
 

@@ -4,12 +4,10 @@ import static org.lwjgl.vulkan.VK10.VK_ERROR_DEVICE_LOST;
 import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import org.bromo.device.handles.VulkanException;
-import org.bromo.device.memory.Releasable;
+import org.bromo.device.memory.Freed;
+import org.bromo.device.memory.Use;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
 
@@ -20,7 +18,7 @@ import org.bromo.device.queue.Execution;
  */
 public final class Recording implements Command {
     private List<Command> commands = new ArrayList<>();
-    private final Set<Releasable> used = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final References references = new References();
     private int result = VK_SUCCESS;
 
     void add(Command command) {
@@ -29,8 +27,13 @@ public final class Recording implements Command {
         }
     }
 
-    void use(Releasable memory) {
-        used.add(memory);
+    References references() {
+        return references;
+    }
+
+    @Override
+    public Use use(Freed freed) {
+        return references.use(freed);
     }
 
     /** It will never run, and its commands may be what has filled the heap. */
@@ -49,12 +52,10 @@ public final class Recording implements Command {
             throw new VulkanException(
                     VK_ERROR_DEVICE_LOST, "a command buffer was submitted after its recording failed");
         }
-        for (Releasable memory : used) {
-            if (memory.isReleased()) {
-                throw new VulkanException(
-                        VK_ERROR_DEVICE_LOST,
-                        "a command buffer was submitted after memory, a view or a descriptor set that it uses was freed");
-            }
+        if (references.anyIsReleased()) {
+            throw new VulkanException(
+                    VK_ERROR_DEVICE_LOST,
+                    "a command buffer was submitted after memory, a view or a descriptor set that it uses was freed");
         }
         for (int i = 0; i < commands.size() && !execution.isLost(); i++) {
             commands.get(i).execute(execution);

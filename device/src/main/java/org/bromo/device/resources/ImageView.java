@@ -125,7 +125,7 @@ public final class ImageView extends VulkanObject implements Describable {
 
     /** The address of the record for storage descriptors. They alone see a sliced view as some of the slices. */
     public long storageRecord() {
-        return record.address() + (sliced ? ViewRecord.INNER_BYTES : 0);
+        return record.describe() + (sliced ? ViewRecord.INNER_BYTES : 0);
     }
 
     @Override

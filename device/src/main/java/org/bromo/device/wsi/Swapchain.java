@@ -35,7 +35,7 @@ public final class Swapchain extends VulkanObject {
         try {
             for (int i = 0; i < count; i++) {
                 Image image = new Image(layout, false);
-                image.bind(device.heap().allocate(image.size()), 0);
+                image.bind(device.allocate(image.size()), 0);
                 images.add(image);
                 free.add(i);
             }

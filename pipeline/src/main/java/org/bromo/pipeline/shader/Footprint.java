@@ -18,6 +18,7 @@ public final class Footprint {
 
     private final int[] offsets;
     private final int pushed;
+    private final boolean readsAllocations;
 
     Footprint(Program program) {
         boolean[] read = new boolean[LONGS];
@@ -41,6 +42,7 @@ public final class Footprint {
         }
         offsets = Arrays.copyOf(found, count);
         pushed = pushEnd;
+        readsAllocations = read[Resources.ALLOCATIONS / Long.BYTES];
     }
 
     private static void mark(boolean[] read, Value user, int operand) {
@@ -62,6 +64,11 @@ public final class Footprint {
 
     boolean readsPushConstants() {
         return pushed > 0;
+    }
+
+    /** Whether it may look up a device address. */
+    public boolean readsAllocations() {
+        return readsAllocations;
     }
 
     public int packedBytes() {
