@@ -321,30 +321,39 @@ static void srgb_view(void) {
     EXPECT(*(uint32_t *)xcb_get_image_data(xcb_get_image_reply(connection, request, NULL)) == 0x7CFF00);
 }
 
-/* The loader hands a driver this structure for a platform that the driver does not offer. */
+#define DIRECTLY(command) ((PFN_##command)look_up(client.instance, #command))
+
+/* This stands in for the loader, which passes its own structure for a platform that a driver does not offer. */
 static void foreign_surface(void) {
-    client = open_instance(2, (const char *[]){"VK_KHR_surface", "VK_KHR_get_surface_capabilities2"});
-    open_device(&client, "VK_KHR_swapchain", NULL);
+    void *library = dlopen(getenv("DRIVER_LIBRARY"), RTLD_NOW);
+    EXPECT(library);
+    PFN_vkGetInstanceProcAddr look_up = (PFN_vkGetInstanceProcAddr)dlsym(library, "vk_icdGetInstanceProcAddr");
+    MUST(DIRECTLY(vkCreateInstance), &(VkInstanceCreateInfo){TYPE(INSTANCE_CREATE_INFO)}, NULL, &client.instance);
+    MUST(DIRECTLY(vkEnumeratePhysicalDevices), client.instance, &(uint32_t){1}, &client.physical);
+    MUST(DIRECTLY(vkCreateDevice), client.physical, &(VkDeviceCreateInfo){TYPE(DEVICE_CREATE_INFO)}, NULL, &client.device);
     static struct {
         VkIcdSurfaceBase base;
-        void *display_surface_and_loaders_own[32];
-    } wayland = {.base = {VK_ICD_WSI_PLATFORM_WAYLAND}, .display_surface_and_loaders_own = {&client, &client}};
+        void *display;
+        void *surface;
+    } wayland = {{VK_ICD_WSI_PLATFORM_WAYLAND}, &client, &client};
     surface = (VkSurfaceKHR)&wayland;
     VkPhysicalDeviceSurfaceInfo2KHR info = {TYPE(PHYSICAL_DEVICE_SURFACE_INFO_2_KHR), .surface = surface};
     uint32_t answers[] = {1, 1, 1, 1, 1, 1};
-    MUST(vkGetPhysicalDeviceSurfaceSupportKHR, client.physical, 0, surface, &answers[0]);
-    MUST(vkGetPhysicalDeviceSurfaceFormatsKHR, client.physical, surface, &answers[1], NULL);
-    MUST(vkGetPhysicalDeviceSurfaceFormats2KHR, client.physical, &info, &answers[2], NULL);
-    MUST(vkGetPhysicalDeviceSurfacePresentModesKHR, client.physical, surface, &answers[3], NULL);
-    MUST(vkGetPhysicalDevicePresentRectanglesKHR, client.physical, surface, &answers[4], NULL);
-    MUST(vkGetDeviceGroupSurfacePresentModesKHR, client.device, surface, &answers[5]);
+    MUST(DIRECTLY(vkGetPhysicalDeviceSurfaceSupportKHR), client.physical, 0, surface, &answers[0]);
+    MUST(DIRECTLY(vkGetPhysicalDeviceSurfaceFormatsKHR), client.physical, surface, &answers[1], NULL);
+    MUST(DIRECTLY(vkGetPhysicalDeviceSurfaceFormats2KHR), client.physical, &info, &answers[2], NULL);
+    MUST(DIRECTLY(vkGetPhysicalDeviceSurfacePresentModesKHR), client.physical, surface, &answers[3], NULL);
+    MUST(DIRECTLY(vkGetPhysicalDevicePresentRectanglesKHR), client.physical, surface, &answers[4], NULL);
+    MUST(DIRECTLY(vkGetDeviceGroupSurfacePresentModesKHR), client.device, surface, &answers[5]);
     EXPECT(memcmp(answers, (uint32_t[COUNT(answers)]){0}, sizeof answers) == 0);
     VkSurfaceCapabilities2KHR out = {TYPE(SURFACE_CAPABILITIES_2_KHR)};
-    EXPECT(vkGetPhysicalDeviceSurfaceCapabilities2KHR(client.physical, &info, &out) == VK_ERROR_SURFACE_LOST_KHR);
-    EXPECT(vkGetPhysicalDeviceSurfaceCapabilitiesKHR(client.physical, surface, &out.surfaceCapabilities) ==
+    EXPECT(DIRECTLY(vkGetPhysicalDeviceSurfaceCapabilities2KHR)(client.physical, &info, &out) ==
+           VK_ERROR_SURFACE_LOST_KHR);
+    EXPECT(DIRECTLY(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)(client.physical, surface, &out.surfaceCapabilities) ==
            VK_ERROR_SURFACE_LOST_KHR);
     VkSwapchainCreateInfoKHR chain = swapchain_info((VkExtent2D){64, 48}, VK_NULL_HANDLE);
-    EXPECT(vkCreateSwapchainKHR(client.device, &chain, NULL, &(VkSwapchainKHR){0}) == VK_ERROR_SURFACE_LOST_KHR);
+    EXPECT(DIRECTLY(vkCreateSwapchainKHR)(client.device, &chain, NULL, &(VkSwapchainKHR){0}) ==
+           VK_ERROR_SURFACE_LOST_KHR);
 }
 
 int main(int count, char **arguments) {

@@ -39,7 +39,8 @@ class WindowSystemTest {
 
     @Test
     void surfaceOfAnotherDriversPlatformIsNotSupported() {
-        assertEquals(SILENT_SUCCESS, HOST.without("VK_INSTANCE_LAYERS").run("foreign_surface"));
+        String library = Program.MANIFEST.resolveSibling("libvulkan_bromo.so").toString();
+        assertEquals(SILENT_SUCCESS, HOST.with("DRIVER_LIBRARY", library).run("foreign_surface"));
     }
 
     @Test
