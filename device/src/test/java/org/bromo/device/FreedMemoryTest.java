@@ -52,8 +52,12 @@ class FreedMemoryTest extends DeviceFixture {
 
     @BeforeEach
     void makeSet() {
-        var binding = VkDescriptorSetLayoutBinding.calloc(1, stack).descriptorType(STORAGE).descriptorCount(2);
-        setLayout = create("vkCreateDescriptorSetLayout", VkDescriptorSetLayoutCreateInfo.calloc(stack).pBindings(binding));
+        var binding = VkDescriptorSetLayoutBinding.calloc(1, stack)
+                .descriptorType(STORAGE)
+                .descriptorCount(2);
+        setLayout = create(
+                "vkCreateDescriptorSetLayout",
+                VkDescriptorSetLayoutCreateInfo.calloc(stack).pBindings(binding));
         layout = pipelineLayout(setLayout);
         sets = create("vkCreateDescriptorPool", VkDescriptorPoolCreateInfo.calloc(stack));
         set = allocateSet();
@@ -62,7 +66,8 @@ class FreedMemoryTest extends DeviceFixture {
     }
 
     private long allocateSet() {
-        var info = VkDescriptorSetAllocateInfo.calloc(stack).descriptorPool(sets).pSetLayouts(stack.longs(setLayout));
+        var info =
+                VkDescriptorSetAllocateInfo.calloc(stack).descriptorPool(sets).pSetLayouts(stack.longs(setLayout));
         return output("vkAllocateDescriptorSets", device, info);
     }
 
@@ -71,7 +76,9 @@ class FreedMemoryTest extends DeviceFixture {
                 .dstArrayElement(element)
                 .descriptorType(STORAGE)
                 .descriptorCount(1)
-                .pBufferInfo(VkDescriptorBufferInfo.calloc(1, stack).buffer(buffer.buffer()).range(VK_WHOLE_SIZE));
+                .pBufferInfo(VkDescriptorBufferInfo.calloc(1, stack)
+                        .buffer(buffer.buffer())
+                        .range(VK_WHOLE_SIZE));
     }
 
     private void point(long target, int element, Mapped buffer) {
@@ -79,7 +86,10 @@ class FreedMemoryTest extends DeviceFixture {
     }
 
     private long addressOf(Mapped buffer) {
-        return call("vkGetBufferDeviceAddress", device, VkBufferDeviceAddressInfo.calloc(stack).buffer(buffer.buffer()));
+        return call(
+                "vkGetBufferDeviceAddress",
+                device,
+                VkBufferDeviceAddressInfo.calloc(stack).buffer(buffer.buffer()));
     }
 
     private void bindPipeline(String shader) {
@@ -99,7 +109,9 @@ class FreedMemoryTest extends DeviceFixture {
         var type = VkSemaphoreTypeCreateInfo.calloc(stack).sType$Default().semaphoreType(VK_SEMAPHORE_TYPE_TIMELINE);
         gate = create("vkCreateSemaphore", VkSemaphoreCreateInfo.calloc(stack).pNext(type));
         var info = VkSubmitInfo.calloc(stack)
-                .pNext(VkTimelineSemaphoreSubmitInfo.calloc(stack).sType$Default().pWaitSemaphoreValues(stack.longs(1)))
+                .pNext(VkTimelineSemaphoreSubmitInfo.calloc(stack)
+                        .sType$Default()
+                        .pWaitSemaphoreValues(stack.longs(1)))
                 .waitSemaphoreCount(1)
                 .pWaitSemaphores(stack.longs(gate))
                 .pCommandBuffers(stack.pointers(commands));
@@ -107,7 +119,10 @@ class FreedMemoryTest extends DeviceFixture {
     }
 
     private int finish() {
-        call("vkSignalSemaphore", device, VkSemaphoreSignalInfo.calloc(stack).semaphore(gate).value(1));
+        call(
+                "vkSignalSemaphore",
+                device,
+                VkSemaphoreSignalInfo.calloc(stack).semaphore(gate).value(1));
         assertEquals(VK_SUCCESS, call("vkQueueWaitIdle", queue));
         return result.ints().get(0);
     }

@@ -42,7 +42,10 @@ class ExhaustionTest {
         write("proc/self/cgroup", "5:cpu:/elsewhere\n" + membership);
         write(mount + "/jobs/one/" + limit, unlimited);
         write(mount + "/jobs/" + limit, Integer.toString(LIMIT_MEBIBYTES << 20));
-        write(mount + "/jobs/memory.stat", "file 999999999\nshmem_thp 999999999\n%s %d\n%s %d".formatted(usage, USED_MEBIBYTES << 20, shared, SHARED_MEBIBYTES << 20));
+        write(
+                mount + "/jobs/memory.stat",
+                "file 999999999\nshmem_thp 999999999\n%s %d\n%s %d"
+                        .formatted(usage, USED_MEBIBYTES << 20, shared, SHARED_MEBIBYTES << 20));
         Outcome outcome = HOST.with("GROUPS_ROOT", root.toString()).run("container");
         assertSurvived(outcome, "bromo: vkAllocateMemory: cannot allocate");
         int[] figures = Arrays.stream(outcome.out().strip().split(" "))

@@ -148,7 +148,9 @@ class GoodGuestTest {
     @ParameterizedTest
     @ValueSource(strings = {"-Xnonsense", "-Xmx1k", "-XX:+UseG1GC"})
     void optionsMeantForOtherJvmsAreIgnored(String option) {
-        Program host = HOST.with("JAVA_TOOL_OPTIONS", option).with("_JAVA_OPTIONS", option).with("JDK_JAVA_OPTIONS", option);
+        Program host = HOST.with("JAVA_TOOL_OPTIONS", option)
+                .with("_JAVA_OPTIONS", option)
+                .with("JDK_JAVA_OPTIONS", option);
         assertEquals(SILENT_SUCCESS, host.run("work"));
     }
 

@@ -46,7 +46,9 @@ class SettingsTest {
 
     @Test
     void eachInstanceReportsAndRunsTheSubgroupSizeThatItWasCreatedWith() {
-        assertEquals(Outcome.SILENT_SUCCESS, Program.compile("settings").withShaders().run());
+        assertEquals(
+                Outcome.SILENT_SUCCESS,
+                Program.compile("settings").withShaders().run());
     }
 
     @Test

@@ -84,7 +84,12 @@ class StartUpTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"BROMO_JIT, fast", "BROMO_SUBGROUP_SIZE, 7", "BROMO_SUBGROUP_SIZE, 16x", "BROMO_CONFORMANCE_VERSION, 1.3"})
+    @CsvSource({
+        "BROMO_JIT, fast",
+        "BROMO_SUBGROUP_SIZE, 7",
+        "BROMO_SUBGROUP_SIZE, 16x",
+        "BROMO_CONFORMANCE_VERSION, 1.3"
+    })
     void wrongSettingIsRefusedByName(String variable, String value) {
         HOST.with(variable, value)
                 .run("work")

@@ -67,7 +67,8 @@ public final class DescriptorCommands {
 
     public static void vkAllocateDescriptorSets(Device device, VkDescriptorSetAllocateInfo info, long pSets) {
         Native.fill(pSets, (long) Long.BYTES * info.descriptorSetCount(), (byte) 0);
-        Handles.publishAll(Handles.get(info.descriptorPool(), DescriptorPool.class).allocate(info), pSets);
+        Handles.publishAll(
+                Handles.get(info.descriptorPool(), DescriptorPool.class).allocate(info), pSets);
     }
 
     public static void vkFreeDescriptorSets(Device device, DescriptorPool pool, int count, long pSets) {

@@ -28,8 +28,8 @@ public final class DeviceCommands {
         }
         var told = VkPhysicalDeviceSubgroupProperties.find(info);
         int subgroupSize = told == null ? Settings.DEFAULT_SUBGROUP_SIZE : told.subgroupSize();
-        Device device =
-                new Device(physicalDevice, extensions, subgroupSize, Settings.current().check() ? RobustFeatures.of(info) : null);
+        Device device = new Device(
+                physicalDevice, extensions, subgroupSize, Settings.current().check() ? RobustFeatures.of(info) : null);
         device.queue().handle();
         Handles.publish(device, pDevice);
     }

@@ -37,8 +37,7 @@ public final class ShaderSource {
                 robustness == null ? null : RobustFeatures.within(robustness, stage),
                 Settings.current().relaxed());
         boolean viewIsDevice = (flags & VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT) != 0;
-        ShaderKey key = ShaderModule.key(
-                stage, layout, new Shader.Options(subgroupSize, viewIsDevice, checks));
+        ShaderKey key = ShaderModule.key(stage, layout, new Shader.Options(subgroupSize, viewIsDevice, checks));
         Shader shader = cache == null ? null : cache.shaders.get(key);
         if (shader != null) {
             return shader;

@@ -53,7 +53,12 @@ public final class Execution {
     private boolean skipping;
 
     Execution(
-            Monitor monitor, PendingWork pending, Heap heap, TimeLimit timeLimit, @Nullable FrameTracer tracer, @Nullable Checker checker) {
+            Monitor monitor,
+            PendingWork pending,
+            Heap heap,
+            TimeLimit timeLimit,
+            @Nullable FrameTracer tracer,
+            @Nullable Checker checker) {
         this.checker = checker;
         this.tracer = tracer;
         this.timeLimit = timeLimit;

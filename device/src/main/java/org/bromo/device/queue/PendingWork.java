@@ -28,7 +28,8 @@ final class PendingWork {
         entries.add(new Entry(submission, new ArrayList<>()));
     }
 
-    @Nullable Submission first() {
+    @Nullable
+    Submission first() {
         return entries.isEmpty() ? null : entries.getFirst().submission();
     }
 

@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param check whether shaders are checked, and may print
  * @param relaxed whether results with {@code RelaxedPrecision} are rounded to half floats
  */
-public record Settings(
-        Jit jit, int vectorBits, int threads, long timeoutNanos, boolean check, boolean relaxed) {
+public record Settings(Jit jit, int vectorBits, int threads, long timeoutNanos, boolean check, boolean relaxed) {
     public static final int MAX_THREADS = 256;
     public static final int DEFAULT_SUBGROUP_SIZE = 8;
 
