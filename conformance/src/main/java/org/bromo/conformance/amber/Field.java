@@ -55,11 +55,16 @@ public record Field(char channel, int bitOffset, int bits, Kind kind) {
     }
 
     public long read(ByteBuffer bytes, int element) {
+        return fromBits(readBits(bytes, element));
+    }
+
+    /** The field as it is stored. A value keeps neither the payload nor the sign of a narrow NaN. */
+    public long readBits(ByteBuffer bytes, int element) {
         long raw = 0;
         for (int i = (bitOffset + bits - 1) / 8; i >= bitOffset / 8; i--) {
             raw = raw << 8 | Byte.toUnsignedLong(bytes.get(element + i));
         }
-        return fromBits(raw >>> (bitOffset % 8));
+        return raw >>> (bitOffset % 8) & -1L >>> (Long.SIZE - bits);
     }
 
     /** Writes a field of whole bytes. */
@@ -124,6 +129,12 @@ public record Field(char channel, int bitOffset, int bits, Kind kind) {
             return number;
         }
         return number <= 0.04045 ? number / 12.92 : Math.pow((number + 0.055) / 1.055, 2.4);
+    }
+
+    /** As {@link #text}, and tells one NaN from another. */
+    public String textOfBits(long raw) {
+        long value = fromBits(raw);
+        return text(value) + (Double.isNaN(toDouble(value)) ? " (0x" + Long.toHexString(raw) + ")" : "");
     }
 
     public String text(long value) {

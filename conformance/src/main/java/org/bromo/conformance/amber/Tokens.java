@@ -180,7 +180,8 @@ final class Tokens {
         if (HEX.matcher(word).matches()) {
             value = new BigInteger(word.substring(2), 16).doubleValue();
         } else if (DECIMAL.matcher(word).matches()) {
-            value = Double.parseDouble(word);
+            // Amber reads a word without a point as an integer, and those have no negative zero.
+            value = word.matches("-0+") ? 0 : Double.parseDouble(word);
         }
         if (value == null) {
             throw expected(what + ", a number");

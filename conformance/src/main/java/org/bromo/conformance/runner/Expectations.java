@@ -91,13 +91,14 @@ public final class Expectations {
         int order = field.isSigned() ? Long.compare(actual, expected) : Long.compareUnsigned(actual, expected);
         boolean less = field.isFloat() ? number < reference : order < 0;
         boolean greater = field.isFloat() ? number > reference : order > 0;
+        boolean level = field.isFloat() ? number == reference : order == 0;
         return switch (expect.relation()) {
             case EQ -> equal;
             case NE -> !equal;
             case LT -> less;
-            case LE -> less || equal;
+            case LE -> less || level;
             case GT -> greater;
-            case GE -> greater || equal;
+            case GE -> greater || level;
         };
     }
 
@@ -150,20 +151,13 @@ public final class Expectations {
 
     private static Optional<String> buffers(Command.ExpectBuffer expect, ByteBuffer bytes, ByteBuffer other) {
         Buffer buffer = expect.buffer();
+        if (expect.metric() == Command.Metric.EQ_BUFFER) {
+            return sameBytes(buffer, bytes, other);
+        }
         ElementType type = buffer.type();
         int count = buffer.elements() * type.fields().size();
         IntToLongFunction left = i -> type.field(i).read(bytes, type.elementOf(i));
         IntToLongFunction right = i -> type.field(i).read(other, type.elementOf(i));
-        if (expect.metric() == Command.Metric.EQ_BUFFER) {
-            return report(
-                    buffer,
-                    count,
-                    "values",
-                    i -> left.applyAsLong(i) == right.applyAsLong(i),
-                    i -> "at byte " + byteOf(type, i) + " expected "
-                            + type.field(i).text(right.applyAsLong(i)) + ", got "
-                            + type.field(i).text(left.applyAsLong(i)));
-        }
         boolean squares = expect.metric() == Command.Metric.RMSE_BUFFER;
         double distance = squares ? rootMeanSquare(type, count, left, right) : earthMovers(buffer, left, right);
         if (distance <= expect.tolerance()) {
@@ -174,11 +168,36 @@ public final class Expectations {
                 + ", above the tolerance of " + expect.tolerance());
     }
 
+    /** Amber compares bytes, so the payload of a NaN, the sign of a zero and the padding all count. */
+    private static Optional<String> sameBytes(Buffer buffer, ByteBuffer bytes, ByteBuffer other) {
+        ElementType type = buffer.type();
+        IntToLongFunction left = i -> type.field(i).readBits(bytes, type.elementOf(i));
+        IntToLongFunction right = i -> type.field(i).readBits(other, type.elementOf(i));
+        return report(
+                        buffer,
+                        buffer.elements() * type.fields().size(),
+                        "values",
+                        i -> left.applyAsLong(i) == right.applyAsLong(i),
+                        i -> "at byte " + byteOf(type, i) + " expected "
+                                + type.field(i).textOfBits(right.applyAsLong(i)) + ", got "
+                                + type.field(i).textOfBits(left.applyAsLong(i)))
+                .or(() -> report(
+                        buffer,
+                        buffer.size(),
+                        "bytes",
+                        i -> bytes.get(i) == other.get(i),
+                        i -> "in the padding at byte " + i + " expected " + Byte.toUnsignedInt(other.get(i)) + ", got "
+                                + Byte.toUnsignedInt(bytes.get(i))));
+    }
+
     private static double rootMeanSquare(ElementType type, int count, IntToLongFunction left, IntToLongFunction right) {
         double sum = 0;
         for (int i = 0; i < count; i++) {
             Field field = type.field(i);
-            double difference = field.toDouble(left.applyAsLong(i)) - field.toDouble(right.applyAsLong(i));
+            double number = field.toDouble(left.applyAsLong(i));
+            double reference = field.toDouble(right.applyAsLong(i));
+            // Two NaNs, or two like infinities, agree, although their difference is not a number.
+            double difference = Double.compare(number, reference) == 0 ? 0 : number - reference;
             sum += difference * difference;
         }
         return Math.sqrt(sum / count);

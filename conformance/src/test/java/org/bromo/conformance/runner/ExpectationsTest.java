@@ -3,6 +3,8 @@ package org.bromo.conformance.runner;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
 import java.util.Optional;
 import org.bromo.conformance.amber.Buffer;
 import org.bromo.conformance.amber.Command;
@@ -17,6 +19,11 @@ class ExpectationsTest {
             BUFFER ints DATA_TYPE int32 DATA -1 5 END
             BUFFER big DATA_TYPE uint64 DATA 18446744073709551615 END
             BUFFER floats DATA_TYPE vec2<float> DATA 100 0.1 NaN inf END
+            BUFFER zero DATA_TYPE float DATA 0 END
+            BUFFER integer_zero DATA_TYPE float DATA -0 END
+            BUFFER negative_zero DATA_TYPE float DATA -0.0 END
+            BUFFER finite DATA_TYPE vec2<float> DATA 100 0.1 0 0 END
+            BUFFER double DATA_TYPE double DATA 1.000000001 END
             IMAGE bgra FORMAT B8G8R8A8_UNORM DIM_2D WIDTH 2 HEIGHT 1 DATA 1 2 3 4  1 2 131 4 END
             IMAGE other FORMAT B8G8R8A8_UNORM DIM_2D WIDTH 2 HEIGHT 1 DATA 1 2 3 4  1 2 3 4 END
             IMAGE packed FORMAT B10G11R11_UFLOAT_PACK32 DIM_1D WIDTH 1 DATA 0x780003c0 END
@@ -45,6 +52,10 @@ class ExpectationsTest {
             bgra IDX 0 0 SIZE 1 1 EQ_RGB 4 2 1 TOLERANCE 0.004; bgra IDX 0 0 SIZE 2 1 EQ_RGB 3 2 1
             packed IDX 0 0 SIZE 1 1 EQ_RGB 255 0 255; packed IDX 0 0 SIZE 1 1 EQ_RGB 255 255 0
             srgb IDX 0 0 SIZE 1 1 EQ_RGBA 128 0 255 188; srgb IDX 0 0 SIZE 1 1 EQ_RGBA 188 0 255 188
+            zero EQ_BUFFER integer_zero; zero EQ_BUFFER negative_zero
+            negative_zero IDX 0 GE 0; negative_zero IDX 0 LT 0
+            double IDX 0 EQ 1; double IDX 0 LE 1
+            floats RMSE_BUFFER floats TOLERANCE 0; floats RMSE_BUFFER finite TOLERANCE 1000
             floats EQ_BUFFER floats; bgra EQ_BUFFER other
             bgra RMSE_BUFFER other TOLERANCE 45.3; bgra RMSE_BUFFER other TOLERANCE 45.2
             bgra EQ_HISTOGRAM_EMD_BUFFER other TOLERANCE 0.25; bgra EQ_HISTOGRAM_EMD_BUFFER other TOLERANCE 0.249
@@ -52,6 +63,22 @@ class ExpectationsTest {
     void theFirstHoldsAndTheSecondFails(String holding, String failing) {
         assertEquals(Optional.empty(), check(holding));
         assertTrue(check(failing).isPresent());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            float; 0000c07f; 4523c1ff; expected NaN (0xffc12345), got NaN (0x7fc00000)
+            float16; 007e; 017e; expected NaN (0x7e01), got NaN (0x7e00)
+            double; 000000000000f87f; 000000000000f8ff; expected NaN (0xfff8000000000000), got NaN (0x7ff8000000000000)
+            vec3<int8>; 01020300; 01020309; in the padding at byte 3 expected 9, got 0
+            """)
+    void equalBuffersHaveEqualBytes(String type, String left, String right, String message) {
+        String buffers = "#!amber\nBUFFER a DATA_TYPE %s SIZE 1 FILL 0\nBUFFER b DATA_TYPE %<s SIZE 1 FILL 0\n";
+        Script script = Script.parse(buffers.formatted(type) + "EXPECT a EQ_BUFFER b", "x");
+        Optional<String> wrong = Expectations.check(
+                (Command.Expectation) script.commands().getFirst(),
+                buffer -> ByteBuffer.wrap(HexFormat.of().parseHex(buffer.name().equals("a") ? left : right)));
+        assertTrue(wrong.orElseThrow().endsWith(message), wrong.toString());
     }
 
     @Test
