@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +15,8 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class InspectCommandTest {
     private static final String MARCH = """
@@ -125,6 +128,31 @@ class InspectCommandTest {
         Result clean = inspect(write("march.frag", MARCH), "--ir");
         assertTrue(clean.out.contains("; march.frag:8"), clean.out);
         assertEquals(clean, inspect(write("march.frag", "\uFEFF" + MARCH.replace("\n", "\r\n")), "--ir"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a.comp | // #version 450\\nvoid main() {} | a.comp:2: GLSL must begin with a #version line, such as #version 450
+            a.comp | /* old */ #version 140\\nvoid main() {} | a.comp:1: #version 140 is too old for this shader; use #version 450
+            a.comp | '' | a.comp: the file is empty
+            a.spv | '' | a.spv: the file is empty
+            a.frag.hlsl | \\n\\n | a.frag.hlsl:1: the shader is empty
+            """)
+    void aFileThatIsNoShaderGetsOneLine(String name, String text, String message) throws IOException {
+        assertEquals(new Result(2, "", "bromo: " + message + "\n"), inspect(write(name, text.replace("\\n", "\n"))));
+    }
+
+    @Test
+    void utf16IsNamedAsTheCause() throws IOException {
+        assertEquals(
+                new Result(2, "", "bromo: a.frag: this is not UTF-8 text; save the file as UTF-8, not UTF-16\n"),
+                inspect(Files.writeString(folder.resolve("a.frag"), MARCH, StandardCharsets.UTF_16)));
+    }
+
+    @Test
+    void anExtensionMayBeInUpperCaseAndCommentsMayComeFirst() throws IOException {
+        assertEquals(0, inspect(write("A.COMP", "// a\n/* b\n */\n # version 450\nvoid main() {}")).status);
+        assertEquals(0, inspect(write("A.Frag.HLSL", "float4 main() : SV_Target { return 1; }")).status);
     }
 
     @Test

@@ -12,6 +12,7 @@ import org.bromo.conformance.amber.Script;
 import org.bromo.conformance.client.Manifests;
 import org.bromo.conformance.output.OutputFile;
 import org.bromo.conformance.runner.Program;
+import org.bromo.conformance.shader.InputFiles;
 import org.bromo.conformance.shader.TargetEnvironment;
 import org.bromo.conformance.status.ExitStatus;
 import org.bromo.conformance.status.Failure;
@@ -107,7 +108,7 @@ public final class CompareCommand implements Callable<Integer> {
     }
 
     private OutputFile page() throws IOException {
-        boolean isInput = PictureFile.isNamedSo(output) || output.toString().endsWith(".amber");
+        boolean isInput = PictureFile.isNamedSo(output) || InputFiles.hasExtension(output.toString(), ".amber");
         for (Path input : inputs) {
             Failure.require(Files.exists(input), "cannot read " + input + ": no such file");
             isInput |= Files.exists(output) && Files.isSameFile(input, output);
@@ -136,7 +137,8 @@ public final class CompareCommand implements Callable<Integer> {
         Path second = inputs.getLast();
         Failure.require(against == null, "--against is for one script, not for two pictures or folders");
         Failure.require(
-                !first.toString().endsWith(".amber"), "a script is compared with another driver: --against MANIFEST");
+                !InputFiles.hasExtension(first.toString(), ".amber"),
+                "a script is compared with another driver: --against MANIFEST");
         Failure.require(
                 Files.isDirectory(first) == Files.isDirectory(second),
                 "cannot compare a folder with a file: " + first + " and " + second);

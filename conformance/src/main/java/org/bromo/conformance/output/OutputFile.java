@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.bromo.conformance.shader.InputFiles;
 import org.bromo.conformance.status.Failure;
 
 /** A picture to be written. Its place is checked when it is named, before any long work. */
@@ -20,7 +21,7 @@ public record OutputFile(Path path) {
         if (!Files.isDirectory(folder)) {
             throw Failure.badInput("cannot write " + path + ": there is no folder " + folder);
         }
-        if (path.toString().endsWith(".amber")) {
+        if (InputFiles.hasExtension(path.toString(), ".amber")) {
             throw Failure.badInput("will not write a picture over the script " + path);
         }
     }

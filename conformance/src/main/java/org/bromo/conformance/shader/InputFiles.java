@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Locale;
 import org.bromo.conformance.status.Failure;
 
 /** Reads the files that users name, up to a limit. */
@@ -21,6 +22,11 @@ public final class InputFiles {
         } catch (InvalidPathException e) {
             throw Failure.badInput("not a file name: " + e.getReason());
         }
+    }
+
+    /** Whether the name ends with this lower-case extension, in any case. */
+    public static boolean hasExtension(String name, String extension) {
+        return name.toLowerCase(Locale.ROOT).endsWith(extension);
     }
 
     public static byte[] bytes(Path file) {
@@ -42,6 +48,10 @@ public final class InputFiles {
     /** The file as UTF-8, without a byte-order mark, and with each line ended by a line feed. */
     public static String text(Path file) {
         String text = new String(bytes(file), StandardCharsets.UTF_8);
+        if (text.indexOf(0) >= 0) {
+            throw Failure.badInput("this is not UTF-8 text; save the file as UTF-8, not UTF-16")
+                    .at(file.toString(), 0);
+        }
         return text.substring(text.startsWith("\uFEFF") ? 1 : 0)
                 .replace("\r\n", "\n")
                 .replace('\r', '\n');

@@ -10,6 +10,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -36,11 +37,11 @@ public final class ShaderCompiler {
      */
     public static int[] compile(Path file, @Nullable Stage stage, String entryPoint, TargetEnvironment target) {
         byte[] bytes = InputFiles.bytes(file);
-        List<String> suffixes = Arrays.stream(String.valueOf(file.getFileName()).split("\\.", -1))
-                .skip(1)
-                .toList();
+        String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+        List<String> suffixes = Arrays.stream(name.split("\\.", -1)).skip(1).toList();
         try {
-            if (byteOrder(bytes) != null || file.toString().endsWith(".spv")) {
+            Failure.require(bytes.length > 0, "the file is empty");
+            if (byteOrder(bytes) != null || name.endsWith(".spv")) {
                 return words(bytes);
             }
             Language language = suffixes.contains("hlsl") ? Language.HLSL : Language.GLSL;
@@ -66,6 +67,12 @@ public final class ShaderCompiler {
      */
     public static int[] compile(
             ShaderSource source, @Nullable Stage stage, String entryPoint, TargetEnvironment target) {
+        if (source.text().isBlank()) {
+            throw Failure.badInput("the shader is empty").at(source.file(), source.firstLine());
+        }
+        if (source.language() == Language.GLSL) {
+            GlslVersion.check(source, stage);
+        }
         if (source.language() == Language.SPIRV_ASM) {
             int[] module = SpirvTools.assemble(source, target);
             List<Integer> lines = SourceLines.ofAssembly(source);
@@ -159,7 +166,8 @@ public final class ShaderCompiler {
     private static Failure firstError(ShaderSource source, String log) {
         Matcher error = ERROR.matcher(log);
         if (!error.find()) {
-            return Failure.badInput(log.strip()).at(source.file(), source.firstLine());
+            return Failure.badInput(log.strip().lines().findFirst().orElse("the shader does not compile"))
+                    .at(source.file(), source.firstLine());
         }
         int line = error.group(2) == null ? 1 : Integer.parseInt(error.group(2));
         Failure failure = Failure.badInput(error.group(3).strip());

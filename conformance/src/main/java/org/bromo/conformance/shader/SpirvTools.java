@@ -122,7 +122,7 @@ public final class SpirvTools implements AutoCloseable {
         if (fields.address() == 0) {
             return new Diagnostic(0, 0, "the SPIR-V tools refused the shader");
         }
-        String message = MemoryUtil.memUTF8(fields.get(JAVA_LONG, 24)).strip();
+        String message = MemoryUtil.memUTF8(fields.get(JAVA_LONG, 24)).strip().replaceAll("\\s*\n\\s*", " ");
         return new Diagnostic(fields.get(JAVA_INT, 0), fields.get(JAVA_INT, 16), message);
     }
 
