@@ -27,34 +27,45 @@ TEST_NEEDS=(
   gfxreconstruct:gfxrecon-replay
   vkd3d-demos:vkd3d-gears
 )
-FETCH_NEEDS=(curl:curl ca-certificates:/etc/ssl/certs/ca-certificates.crt unzip:unzip zstd:zstd)
+FETCH_NEEDS=(curl:curl ca-certificates:/etc/ssl/certs/ca-certificates.crt)
 
-JDK_BUILD=openjdk-25.0.2-h1602c4f_26
-JDK_URL=https://conda.anaconda.org/conda-forge/linux-64/$JDK_BUILD.conda
-JDK_SHA256=703aa71462f1b7b8804e1ba6f2663073c47808c693e8a912eb0ce3191ebe90fb
+JDK_PACKAGE=openjdk-25-jdk-headless
+TEMURIN_RELEASE=25.0.3+9
+TEMURIN_SHA256_X64=69264a7a211bf5029830d07bc3370f879769d62ebc5b5488e90c9343a2da0e1f
+TEMURIN_SHA256_AARCH64=3e4287cb98870ba824ed698854bdc27cff984254caf66dd12cc291e7bfdde26b
 JDK_CACHE=${XDG_CACHE_HOME:-${HOME:-/nonexistent}/.cache}/bromo
 
 can_write() {
   mkdir -p "$1" 2>/dev/null && [[ -w $1 ]]
 }
 
+apt_get() {
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo --non-interactive)
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@" >&2 </dev/null
+}
+
+# Fails silently where apt-get cannot be used.
+apt_update() {
+  apt_get --version &>/dev/null || return 1
+  # One unreachable source fails the update, and the packages may well come from another.
+  apt_get update || true
+}
+
+apt_install() {
+  say "installing $*"
+  apt_get install --yes --no-install-recommends "$@"
+}
+
 require() {
-  local need missing=() as_root=()
+  local need missing=()
   for need in "$@"; do
     [[ ${need#*:} == /* && -e ${need#*:} ]] || command -v "${need#*:}" >/dev/null || missing+=("${need%%:*}")
   done
   ((${#missing[@]} > 0)) || return 0
-  ((EUID == 0)) || as_root=(sudo --non-interactive)
-  local apt=("${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
-  if "${apt[@]}" --version &>/dev/null; then
-    say "installing ${missing[*]}"
-    # One unreachable source fails the update, and the packages may well come from another.
-    "${apt[@]}" update >&2 </dev/null || true
-    if "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2 </dev/null; then
-      return
-    fi
+  if ! { apt_update && apt_install "${missing[@]}"; }; then
+    fail "some packages are missing; install them with: sudo apt-get install ${missing[*]}"
   fi
-  fail "some packages are missing; install them with: sudo apt-get install ${missing[*]}"
 }
 
 # Exactly 25: the Vector API is still incubating, and changes between releases.
@@ -66,7 +77,7 @@ find_jdk() {
   local home javac
   javac=$(readlink -f "$(command -v javac)") || true
   for home in "${BROMO_JAVA_HOME-}" "${JAVA_HOME-}" /usr/lib/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
-    "${javac%/bin/javac}" "${HOME-}"/{.sdkman/candidates/java,.jdks}/* "$JDK_CACHE/$JDK_BUILD/lib/jvm"; do
+    "${javac%/bin/javac}" "${HOME-}"/{.sdkman/candidates/java,.jdks}/* "$JDK_CACHE/jdk"; do
     if is_jdk "$home"; then
       readlink -f "$home"
       return
@@ -75,25 +86,51 @@ find_jdk() {
   return 1
 }
 
-# Runs in a subshell, which owns the lock and the trap.
-fetch_jdk() (
-  [[ $(uname -m) == x86_64 ]] || fail "no JDK 25 found; install one and set JAVA_HOME"
+jdk_from_apt() {
+  apt_update && apt_get install --simulate "$JDK_PACKAGE" &>/dev/null && apt_install "$JDK_PACKAGE"
+}
+
+# The argument is the client. The link comes last, so that an interrupted installation is never taken for a JDK.
+jdk_from_conda() {
+  command -v "$1" >/dev/null || return 1
+  say "installing conda-forge's openjdk 25 with $1 into $JDK_CACHE"
+  rm -rf "$JDK_CACHE/conda"
+  "$1" create --quiet --yes --prefix "$JDK_CACHE/conda" --override-channels --channel conda-forge openjdk=25 \
+    >&2 </dev/null 9>&- && is_jdk "$JDK_CACHE/conda/lib/jvm" && ln -s conda/lib/jvm "$JDK_CACHE/jdk"
+}
+
+# Runs in a subshell, which owns the trap.
+jdk_from_temurin() (
+  case $(uname -m) in
+    x86_64) cpu=x64 sum=$TEMURIN_SHA256_X64 ;;
+    aarch64) cpu=aarch64 sum=$TEMURIN_SHA256_AARCH64 ;;
+    *) fail "no JDK 25 found; install one and set JAVA_HOME" ;;
+  esac
+  url=https://github.com/adoptium/temurin25-binaries/releases/download/jdk-${TEMURIN_RELEASE/+/%2B}
+  url+=/OpenJDK25U-jdk_${cpu}_linux_hotspot_${TEMURIN_RELEASE/+/_}.tar.gz
   require "${FETCH_NEEDS[@]}"
+  say "fetching Temurin $TEMURIN_RELEASE into $JDK_CACHE"
+  partial=$JDK_CACHE/partial
+  trap 'rm -rf "$partial"' EXIT
+  rm -rf "$partial"
+  mkdir -p "$partial/jdk"
+  curl --fail --silent --show-error --location --retry 3 --output "$partial/archive" "$url" ||
+    fail "cannot fetch $url; install a JDK 25 and set JAVA_HOME"
+  [[ $(sha256sum <"$partial/archive") == "$sum  -" ]] || fail "$url has the wrong checksum"
+  tar --extract --gzip --no-same-owner --strip-components=1 --file "$partial/archive" --directory "$partial/jdk" ||
+    fail "cannot unpack the JDK into $JDK_CACHE"
+  mv "$partial/jdk" "$JDK_CACHE/jdk"
+)
+
+# Installs a JDK by the first route that works, and prints its folder. Runs in a subshell, which owns the lock.
+fetch_jdk() (
+  jdk_from_apt && find_jdk && exit
   can_write "$JDK_CACHE" || fail "no JDK 25 found, and $JDK_CACHE cannot hold one; set JAVA_HOME or XDG_CACHE_HOME"
   exec 9>"$JDK_CACHE/lock"
   flock 9
-  if ! is_jdk "$JDK_CACHE/$JDK_BUILD/lib/jvm"; then
-    say "no JDK 25 found; fetching $JDK_BUILD (120 MB) into $JDK_CACHE"
-    partial=$JDK_CACHE/partial
-    trap 'rm -rf "$partial"' EXIT
-    rm -rf "$partial" "${JDK_CACHE:?}/$JDK_BUILD"
-    mkdir -p "$partial/jdk"
-    curl --fail --silent --show-error --location --retry 3 --output "$partial/archive" "$JDK_URL" ||
-      fail "cannot fetch $JDK_URL; install a JDK 25 and set JAVA_HOME"
-    [[ $(sha256sum <"$partial/archive") == "$JDK_SHA256  -" ]] || fail "$JDK_URL has the wrong checksum"
-    unzip -p "$partial/archive" 'pkg-*' | tar --extract --zstd --no-same-owner --directory "$partial/jdk" ||
-      fail "cannot unpack the JDK into $JDK_CACHE"
-    mv "$partial/jdk" "$JDK_CACHE/$JDK_BUILD"
+  if ! is_jdk "$JDK_CACHE/jdk"; then
+    rm -rf "$JDK_CACHE/jdk"
+    jdk_from_conda micromamba || jdk_from_conda conda || jdk_from_temurin || exit
   fi
-  readlink -f "$JDK_CACHE/$JDK_BUILD/lib/jvm"
+  readlink -f "$JDK_CACHE/jdk"
 )
