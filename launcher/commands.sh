@@ -6,6 +6,19 @@
 #   player       the program that "bench" measures
 # shellcheck shell=bash disable=SC2154
 
+# shellcheck source=launcher/environment.sh
+source "${BASH_SOURCE[0]%/*}/environment.sh"
+
+# Every JVM reads these and says so on stderr. They are meant for the user's programs, not for the tools or the build.
+JAVA_VARIABLES=(JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS)
+export -n "${JAVA_VARIABLES[@]}"
+
+# These add another driver or hide a device, whatever VK_DRIVER_FILES says. The class Manifests has the same list.
+DRIVER_FILTERS=(
+  VK_ADD_DRIVER_FILES VK_LOADER_DRIVERS_SELECT VK_LOADER_DRIVERS_DISABLE
+  VK_LOADER_VENDOR_ID_FILTER VK_LOADER_DEVICE_ID_FILTER VK_LOADER_DRIVER_ID_FILTER __VK_LAYER_NV_optimus
+)
+
 java_flags=()
 
 say() {
@@ -63,17 +76,21 @@ EOF
 
 # Adds a word to the front of a list in the environment, so that the user's own settings come later and win.
 prepend() {
-  export "$1=$2${!1:+:${!1}}"
+  set_variable "$1" "$2${!1:+:${!1}}"
+}
+
+append() {
+  set_variable "$1" "${!1:+${!1}:}$2"
 }
 
 # docs/embedding.md says what these protect against.
 protect_host() {
   # LD_PRELOAD is split at blanks.
   if [[ $driver == *[[:space:]]* ]]; then
-    export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$driver
-    export LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}libbromo_signals.so
+    append LD_LIBRARY_PATH "$driver"
+    append LD_PRELOAD libbromo_signals.so
   else
-    export LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}$driver/libbromo_signals.so
+    append LD_PRELOAD "$driver/libbromo_signals.so"
   fi
   prepend ASAN_OPTIONS verify_asan_link_order=0
   prepend LSAN_OPTIONS "suppressions=\"$driver/lsan.supp\":print_suppressions=0:intercept_tls_get_addr=0"
@@ -99,17 +116,19 @@ EOF
   ! { $check && $fallback; } || fail "only Bromo can check shaders, so run takes --check or --fallback, not both"
   (($# > 0)) || fail "run needs a program, as in: bromo run -- vulkaninfo"
   prepare
-  command -v -- "$1" >/dev/null || { say "$1: no such program" && exit 127; }
-  if $fallback && "$driver/has_gpu" &>/dev/null </dev/null; then
-    exec -- "$@"
+  type -P -- "$1" >/dev/null || { say "$1: no such program" && exit 127; }
+  if $fallback && (start "$driver/has_gpu") &>/dev/null </dev/null; then
+    start "$@"
   fi
   protect_host
-  # Loaders before 1.3.207 know only the second name.
-  export VK_DRIVER_FILES=$manifest VK_ICD_FILENAMES=$manifest
+  drop_variables "${DRIVER_FILTERS[@]}"
+  set_variable VK_DRIVER_FILES "$manifest"
+  # Loaders before 1.3.207 know only this name.
+  set_variable VK_ICD_FILENAMES "$manifest"
   if $check; then
     run_checked "$@"
   fi
-  exec -- "$@"
+  start "$@"
 }
 
 # The findings come through a file, since the program may hide its stderr or start other processes.
@@ -118,7 +137,9 @@ run_checked() {
   log=$(mktemp) || fail "run --check cannot make a temporary file"
   # shellcheck disable=SC2064
   trap "rm -f -- ${log@Q}" EXIT
-  (BROMO_CHECK=1 BROMO_CHECK_LOG=$log exec -- "$@") || status=$?
+  set_variable BROMO_CHECK 1
+  set_variable BROMO_CHECK_LOG "$log"
+  (start "$@") || status=$?
   if [[ -s $log ]]; then
     say "findings: $(wc -l <"$log")"
     [[ -z ${BROMO_CHECK_LOG-} ]] || cat -- "$log" >>"$BROMO_CHECK_LOG"
@@ -129,18 +150,25 @@ run_checked() {
 
 # Runs a main class from $class_path, with the flags that the driver gives its own JIT compilers.
 run_java() {
-  local users=() jit complaint
+  local users=() jit flags complaint
   mapfile -t jit < <(grep --only-matching -- '-XX:[^"]*' "$jit_options")
   read -r -d '' -a users <<<"${BROMO_JVM_OPTIONS-}" || true
-  if ((${#users[@]} > 0)) && ! complaint=$("$jdk/bin/java" "${users[@]}" -version 2>&1); then
-    fail "the JVM did not start with BROMO_JVM_OPTIONS=\"${users[*]}\": ${complaint//$'\n'/ }"
+  flags=(
+    -XX:-UsePerfData --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
+    --add-exports=java.base/jdk.internal.{misc,module,vm.vector}"=ALL-UNNAMED"
+    -Djava.awt.headless=true "${java_flags[@]}" "${jit[@]}" "${users[@]}"
+    "-Dbromo.manifest=$manifest" "-Dbromo.player=$player" -cp "$class_path"
+  )
+  [[ " ${users[*]} " =~ \ -XX:\+Use[A-Za-z0-9]+GC\  ]] || flags+=(-XX:+UseSerialGC)
+  save_variables LC_ALL "${JAVA_VARIABLES[@]}"
+  # In the C locale, Java cannot open a path that is not ASCII.
+  set_variable LC_ALL C.UTF-8
+  # A JVM that cannot start ends with status 1, which is that of a failed expectation.
+  if ! complaint=$(start "$jdk/bin/java" "${flags[@]}" -XX:ErrorFile=/dev/null --dry-run "$1" 2>&1 </dev/null); then
+    complaint=${complaint//$'\n'/ }
+    fail "the JVM did not start${users[*]:+ with BROMO_JVM_OPTIONS=\"${users[*]}\"}: ${complaint:0:400}"
   fi
-  [[ " ${users[*]} " =~ \ -XX:\+Use[A-Za-z0-9]+GC\  ]] || users+=(-XX:+UseSerialGC)
-  LC_ALL=C.UTF-8 exec "$jdk/bin/java" \
-    -XX:-UsePerfData --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow \
-    --add-exports=java.base/jdk.internal.{misc,module,vm.vector}=ALL-UNNAMED \
-    -Djava.awt.headless=true "${java_flags[@]}" \
-    "${jit[@]}" "${users[@]}" "-Dbromo.manifest=$manifest" "-Dbromo.player=$player" -cp "$class_path" "$@"
+  start "$jdk/bin/java" "${flags[@]}" "$@"
 }
 
 shared_command() {

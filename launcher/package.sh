@@ -85,7 +85,7 @@ HELP
     cp "$root/launcher/installed" "$folder/bin/bromo"
     cp -R "$driver" "$folder/lib"
     rm -f "$folder"/lib/bromo-*.aot
-    cp "$root/launcher/commands.sh" "$folder/lib"
+    cp "$root"/launcher/{commands,environment}.sh "$folder/lib"
     pack_tools "$folder/lib/tools"
     pack_runtime "$folder/lib"
     pack_licences "$folder"

@@ -48,6 +48,10 @@ public final class Main {
         } catch (UnsatisfiedLinkError e) {
             System.err.println("bromo: " + e.getMessage() + "; 'bromo doctor' says what to install");
             System.exit(ExitStatus.BAD_INPUT.code());
+        } catch (Error e) {
+            // The JVM would end with status 1, which is that of a failed expectation.
+            System.err.println("bromo: the tool's JVM failed: " + e);
+            System.exit(ExitStatus.DRIVER_FAILED.code());
         }
     }
 

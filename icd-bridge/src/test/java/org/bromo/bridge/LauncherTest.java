@@ -8,7 +8,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.bromo.bridge.Program.Outcome;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -21,6 +24,7 @@ class LauncherTest {
             echo "output of the build"
             echo run >>builds
             printenv PATH >/dev/null || exit 1
+            echo "$JAVA_TOOL_OPTIONS$JDK_JAVA_OPTIONS$_JAVA_OPTIONS|$MAVEN_OPTS" >java-options
             sleep 0.2
             test ! -e pipeline/src/main/broken || exit 1
             mkdir -p icd-bridge/target/driver conformance/target
@@ -38,6 +42,7 @@ class LauncherTest {
         for (String file : List.of(
                 "bromo",
                 "launcher/commands.sh",
+                "launcher/environment.sh",
                 ".ci/setup.sh",
                 ".ci/clients.sh",
                 ".mvn/jvm.config",
@@ -113,6 +118,58 @@ class LauncherTest {
         assertEquals(
                 List.of("two  words *", manifest, manifest),
                 outcome.out().lines().toList());
+    }
+
+    @Test
+    void runHandsOnEveryVariableAndFunctionWhateverItsName() throws IOException {
+        Program user = bromo.with("SHELLOPTS", "noglob:xtrace")
+                .with("PS1", "> ")
+                .with("IFS", "x")
+                .with("OLDPWD", "/nowhere")
+                .with("LC_ALL", "C")
+                .with("JAVA_TOOL_OPTIONS", "-Xnonsense")
+                .with("not.a name", " two\nlines ${HOME} \\ ' \" ")
+                .with("e1", "");
+        for (String script : List.of("bromo", "launcher/commands.sh", "launcher/environment.sh", ".ci/setup.sh")) {
+            for (String word : Files.readString(checkout.resolve(script)).split("\\W+")) {
+                if (word.matches("[a-z_]+")) {
+                    user = user.with(word, "mine").with("BASH_FUNC_" + word + "%%", "() { exit 9; }");
+                }
+            }
+        }
+        for (List<String> options : List.of(List.of("run"), List.of("run", "--check"))) {
+            Outcome outcome = user.and(options.toArray(String[]::new)).run("env", "-0");
+            Map<String, String> got = Stream.of(outcome.out().split("\0"))
+                    .map(entry -> entry.split("=", 2))
+                    .filter(entry -> !entry[0].matches("VK_DRIVER_FILES|LD_\\w+|.SAN_OPTIONS|BROMO_CHECK.*"))
+                    .collect(Collectors.toMap(entry -> entry[0], entry -> entry[1]));
+            assertEquals(user.with("VK_ICD_FILENAMES", manifest).environment(), got, outcome.err());
+        }
+    }
+
+    @Test
+    void runFindsAProgramWithAnyName() throws IOException {
+        Path program = Files.writeString(checkout.resolve("os=linux"), "#!/bin/sh\necho \"$1\"");
+        assertTrue(program.toFile().setExecutable(true));
+        assertEquals("a=b\n", bromo.run("run", program.toString(), "a=b").out());
+        assertEquals(127, bromo.run("run", "prepare").status());
+    }
+
+    @Test
+    void ofJavasOptionsTheBuildGetsOnlyThoseForTheNetwork() throws IOException {
+        bromo.with("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC -Dhttps.proxyPort=8")
+                .with("JDK_JAVA_OPTIONS", "-Xa")
+                .with("_JAVA_OPTIONS", "-Xb")
+                .run("manifest");
+        assertEquals("| -Dhttps.proxyPort=8\n", Files.readString(checkout.resolve("java-options")));
+    }
+
+    @Test
+    void aJvmThatCannotStartIsNoFailedExpectation() {
+        bromo.run("manifest");
+        Outcome outcome = bromo.run("render");
+        assertEquals(2, outcome.status());
+        outcome.assertOneLine("the JVM did not start", "org.bromo.conformance.Main");
     }
 
     @Test

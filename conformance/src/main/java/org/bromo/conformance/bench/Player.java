@@ -44,9 +44,9 @@ record Player(Path scratch, double seconds, Duration patience) {
                         program(), plan.toString(), Double.toString(seconds), pixels.toString())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
+        Manifests.select(manifest, builder);
         Map<String, String> environment = builder.environment();
         environment.putAll(settings);
-        Manifests.VARIABLES.forEach(name -> environment.put(name, Manifests.value(manifest)));
         List.of("HOME", "XDG_CACHE_HOME").forEach(name -> environment.put(name, home.toString()));
         // Writing a cache that is never read would count against Mesa.
         environment.put("MESA_SHADER_CACHE_DISABLE", "true");

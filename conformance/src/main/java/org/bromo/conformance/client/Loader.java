@@ -19,13 +19,18 @@ final class Loader {
         MethodHandle setenv = linker.downcallHandle(
                 linker.defaultLookup().findOrThrow("setenv"),
                 FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_INT));
+        MethodHandle unsetenv = linker.downcallHandle(
+                linker.defaultLookup().findOrThrow("unsetenv"), FunctionDescriptor.of(JAVA_INT, ADDRESS));
         String value = Manifests.value(manifest);
         try (Arena arena = Arena.ofConfined()) {
             for (String name : Manifests.VARIABLES) {
                 int _ = (int) setenv.invokeExact(arena.allocateFrom(name), arena.allocateFrom(value), 1);
             }
+            for (String name : Manifests.FILTERS) {
+                int _ = (int) unsetenv.invokeExact(arena.allocateFrom(name));
+            }
         } catch (Throwable e) {
-            throw new IllegalStateException("cannot call setenv", e);
+            throw new IllegalStateException("cannot change the environment", e);
         }
     }
 }

@@ -3,6 +3,7 @@ package org.bromo.conformance.client;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.bromo.conformance.shader.InputFiles;
 import org.bromo.conformance.status.Failure;
 import org.jspecify.annotations.Nullable;
@@ -11,6 +12,16 @@ import org.jspecify.annotations.Nullable;
 public final class Manifests {
     /** What the Khronos loader reads. The second name is for loaders older than 1.3.207. */
     public static final List<String> VARIABLES = List.of("VK_DRIVER_FILES", "VK_ICD_FILENAMES");
+
+    /** These add another driver or hide a device, whatever the others say. The launcher has the same list. */
+    public static final List<String> FILTERS = List.of(
+            "VK_ADD_DRIVER_FILES",
+            "VK_LOADER_DRIVERS_SELECT",
+            "VK_LOADER_DRIVERS_DISABLE",
+            "VK_LOADER_VENDOR_ID_FILTER",
+            "VK_LOADER_DEVICE_ID_FILTER",
+            "VK_LOADER_DRIVER_ID_FILTER",
+            "__VK_LAYER_NV_optimus");
 
     private static final String OWN = "bromo.manifest";
 
@@ -41,6 +52,14 @@ public final class Manifests {
         boolean isManifest = InputFiles.text(manifest).contains("\"library_path\"");
         return Failure.badInput("cannot start the driver " + manifest + ": "
                 + (isManifest ? cause : "it is not an ICD manifest, which is JSON with a library_path"));
+    }
+
+    /** Gives a program the user's environment, in which the loader finds this driver and no other. */
+    public static void select(Path manifest, ProcessBuilder program) {
+        Map<String, String> environment = program.environment();
+        UserEnvironment.restore(environment);
+        FILTERS.forEach(environment::remove);
+        VARIABLES.forEach(name -> environment.put(name, value(manifest)));
     }
 
     /** The value for the {@link #VARIABLES}. */

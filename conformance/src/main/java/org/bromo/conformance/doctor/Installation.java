@@ -96,11 +96,20 @@ final class Installation {
             String value = System.getenv().getOrDefault(variable, "");
             if (!value.isEmpty()) {
                 return Stream.of(value.split(":", -1)).map(Path::of).anyMatch(Manifests::isBromo)
-                        ? Diagnosis.ok(variable + " names this Bromo")
+                        ? unfiltered(variable + " names this Bromo")
                         : Diagnosis.note(variable + " is " + value + ", not " + manifest, export);
             }
         }
         return Diagnosis.note("no variable leads other programs to Bromo", export);
+    }
+
+    private static Diagnosis unfiltered(String fact) {
+        return Manifests.FILTERS.stream()
+                .filter(name -> !name.equals("VK_ADD_DRIVER_FILES"))
+                .filter(name -> !System.getenv().getOrDefault(name, "").isEmpty())
+                .findFirst()
+                .map(name -> Diagnosis.note(fact + ", but " + name + " may hide it", "unset it, or use bromo run"))
+                .orElse(Diagnosis.ok(fact));
     }
 
     static Diagnosis conformance() {

@@ -47,8 +47,8 @@ final class TestRuns {
     private static Diagnosis openDevice(Path manifest, Path plan) throws IOException, InterruptedException {
         ProcessBuilder builder =
                 new ProcessBuilder(System.getProperty("bromo.player"), plan.toString(), "0").redirectErrorStream(true);
+        Manifests.select(manifest, builder);
         Map<String, String> environment = builder.environment();
-        Manifests.VARIABLES.forEach(name -> environment.put(name, Manifests.value(manifest)));
         environment.put("VK_LOADER_DEBUG", "error");
         environment.merge("BROMO_JVM_OPTIONS", " -Xlog:class+load:stdout:none", String::concat);
         Process process;

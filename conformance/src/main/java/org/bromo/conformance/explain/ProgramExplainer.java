@@ -49,8 +49,7 @@ public record ProgramExplainer(List<String> command, int x, int y, int layer, in
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectInput(ProcessBuilder.Redirect.INHERIT)
                 .redirectErrorStream(true);
-        String manifest = Manifests.value(Manifests.choose(null));
-        Manifests.VARIABLES.forEach(name -> builder.environment().put(name, manifest));
+        Manifests.select(Manifests.choose(null), builder);
         builder.environment().put(TraceRequest.VARIABLE, request.text());
         Process process;
         try {

@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.bromo.conformance.Main;
+import org.bromo.conformance.client.Manifests;
 import org.bromo.pipeline.host.RenderingVersion;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -100,6 +101,35 @@ class PackageTest {
                 .assertHolds(0, "driverInfo += " + Pattern.quote(RenderingVersion.DESCRIPTION));
         assertTrue(Files.readString(log).contains("org.bromo.bridge.Dispatch source: shared objects file"));
         assertFalse(Files.readString(log).contains(System.getProperty("java.home")));
+    }
+
+    /** Java's options would stop any JVM that read them, and the filters would hide Bromo. */
+    private static Outcome amongLeftovers(String... arguments) throws Exception {
+        List<String> words = new ArrayList<>(
+                List.of("root=a", "jdk=b", "JAVA_TOOL_OPTIONS=-Xc", "JDK_JAVA_OPTIONS=-Xd", "_JAVA_OPTIONS=-Xe"));
+        Manifests.FILTERS.forEach(name -> words.add(name + (name.endsWith("DISABLE") ? "=*" : "=1")));
+        words.add(bromo);
+        words.addAll(List.of(arguments));
+        return asUser(words.toArray(String[]::new));
+    }
+
+    @Test
+    void leftoverVariablesStopNoTool() throws Exception {
+        Outcome outcome = amongLeftovers("doctor");
+        outcome.assertHolds(0, "ok +runtime", "ok +rendering");
+        assertEquals("", outcome.err());
+    }
+
+    @Test
+    void programsGetTheUsersVariablesWithoutTheFilters() throws Exception {
+        String ours = "(VK_DRIVER_FILES|VK_ICD_FILENAMES|LD_\\w+|.SAN_OPTIONS|BROMO_EXPLAIN)=.*|bromo: .*";
+        for (String listed : List.of(
+                amongLeftovers("run", "env").out(),
+                amongLeftovers("explain", "--pixel", "0,0", "--", "env").err())) {
+            assertEquals(
+                    List.of("JAVA_TOOL_OPTIONS=-Xc", "JDK_JAVA_OPTIONS=-Xd", "_JAVA_OPTIONS=-Xe", "jdk=b", "root=a"),
+                    listed.lines().filter(line -> !line.matches(ours)).sorted().toList());
+        }
     }
 
     @Test
