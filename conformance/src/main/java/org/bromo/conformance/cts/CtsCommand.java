@@ -9,7 +9,6 @@ import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -17,8 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Stack;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.function.Predicate;
 import org.bromo.conformance.client.Manifests;
 import org.bromo.conformance.status.ExitStatus;
 import org.bromo.conformance.status.Failure;
@@ -26,6 +24,7 @@ import org.bromo.conformance.status.Interruption;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterConsumer;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -47,9 +46,6 @@ import picocli.CommandLine.Spec;
             "4:deqp-vk cannot start on the driver"
         })
 public final class CtsCommand implements Callable<Integer> {
-    private static final int LONGEST_TIMEOUT = 1_000_000;
-    private static final int MOST_JOBS = 4096;
-
     @Spec
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
@@ -69,10 +65,6 @@ public final class CtsCommand implements Callable<Integer> {
             parameterConsumer = SeveralFiles.class,
             description = "Lists of cases, or of other lists. Patterns choose among them.")
     List<Path> caseLists = new ArrayList<>();
-
-    @Option(names = "--driver", paramLabel = "MANIFEST", description = "Another driver's ICD manifest, to run on that.")
-    @Nullable
-    Path driver;
 
     @Option(names = "--baseline", paramLabel = "FILE", description = "An earlier failures.csv or results.csv.")
     @Nullable
@@ -98,28 +90,20 @@ public final class CtsCommand implements Callable<Integer> {
             description = "Where results and logs go; by default cts-results.")
     Path output = Path.of("cts-results");
 
-    @Option(
-            names = {"-j", "--jobs"},
-            paramLabel = "N",
-            description = "Processes at once; by default, or with 0, one for each CPU.")
-    int jobs;
-
-    @Option(names = "--timeout", paramLabel = "SECONDS", description = "The limit for one case; by default 60.")
-    double timeout = 60;
-
-    @Option(names = "--sample", paramLabel = "N", description = "Run N of the cases, drawn at random.")
-    @Nullable
-    Integer sample;
-
-    @Option(names = "--seed", paramLabel = "S", description = "The seed of --sample; by default 0.")
-    @Nullable
-    Long seed;
-
-    @Option(names = "--shard", paramLabel = "I/N", description = "Run part I of N, counted from 1.")
-    String shard = "1/1";
-
     @Option(names = "--resume", description = "Continue the interrupted run in the output folder.")
     boolean resume;
+
+    @Mixin
+    SelectionOptions selection = new SelectionOptions();
+
+    @Mixin
+    ProcessOptions process = new ProcessOptions();
+
+    @Mixin
+    ScheduleOptions schedule = new ScheduleOptions();
+
+    @Mixin
+    LogOptions logs = new LogOptions();
 
     /** deqp-runner takes several files after one option. Here a pattern ends them too. */
     static final class SeveralFiles implements IParameterConsumer {
@@ -127,7 +111,7 @@ public final class CtsCommand implements Callable<Integer> {
         public void consumeParameters(Stack<String> arguments, ArgSpec option, CommandSpec command) {
             if (arguments.isEmpty() || arguments.peek().startsWith("-")) {
                 throw new ParameterException(
-                        command.commandLine(), "--caselist, --skips and --flakes each need a FILE");
+                        command.commandLine(), "--caselist, --skips, --flakes and --single-thread each need a FILE");
             }
             List<Path> files = new ArrayList<>(option.<List<Path>>getValue());
             do {
@@ -156,47 +140,51 @@ public final class CtsCommand implements Callable<Integer> {
     }
 
     private ExitStatus run() throws IOException, InterruptedException {
-        require(jobs >= 0 && jobs <= MOST_JOBS, "--jobs must be from 0 to " + MOST_JOBS);
-        require(timeout > 0 && timeout <= LONGEST_TIMEOUT, "--timeout must be above 0 and at most " + LONGEST_TIMEOUT);
-        require(sample == null || sample > 0, "--sample must be at least 1");
-        require(seed == null || sample != null, "--seed needs --sample");
-        Matcher part = Pattern.compile("([1-9]\\d{0,8})/([1-9]\\d{0,8})").matcher(shard);
-        require(
-                part.matches() && Integer.parseInt(part.group(1)) <= Integer.parseInt(part.group(2)),
-                "--shard must be I/N with I from 1 to N, not " + shard);
+        selection.check();
+        process.check();
+        schedule.check();
+        logs.check();
 
         // picocli gives the words on both sides of "--" as one list.
         List<String> typed = spec.root().commandLine().getParseResult().originalArgs();
         int split = words.size() - (typed.contains("--") ? typed.size() - typed.indexOf("--") - 1 : 0);
-        Path manifest = Manifests.choose(driver);
-        Deqp deqp = new Deqp(
-                binary, manifest, words.subList(split, words.size()), Duration.ofNanos((long) (timeout * 1e9)), output);
-        Rules rules = rules(manifest);
-        List<String> cases = cases(deqp, words.subList(0, split));
-        if (sample != null) {
-            cases = Selection.sample(cases, sample, seed == null ? 0 : seed);
-        }
-        return run(
-                deqp, rules, Selection.shard(cases, Integer.parseInt(part.group(1)), Integer.parseInt(part.group(2))));
+        Deqp deqp = new Deqp(binary, process, words.subList(split, words.size()), output);
+        Rules rules = rules(process.manifest());
+        return run(deqp, rules, selection.narrow(cases(deqp, words.subList(0, split))));
     }
 
     @SuppressWarnings("SystemConsoleNull") // Since Java 25 it is null again without a terminal.
     private ExitStatus run(Deqp deqp, Rules rules, List<String> cases) throws IOException, InterruptedException {
         PrintWriter out = spec.commandLine().getOut();
         Console console = System.console();
-        Progress progress = new Progress(out, console != null && console.isTerminal());
-        Reports reports = new Reports(output, deqp, rules);
-        int processes = jobs == 0 ? Runtime.getRuntime().availableProcessors() : jobs;
+        Progress progress = new Progress(out, console != null && console.isTerminal(), logs.timestamp);
+        Reports reports = new Reports(output, deqp, rules, logs);
         try (Journal journal = new Journal(Files.createDirectories(output))) {
+            if (!process.renderer.isEmpty()) {
+                checkRenderer(deqp.deviceName(), progress);
+            }
             journal.begin(deqp.identity(cases), resume);
             progress.print("Cases: " + cases.size() + (resume ? ", run already: " + journal.size() : "") + ", jobs: "
-                    + processes);
-            List<Result> results = new Run(deqp, rules, journal, reports, progress).complete(cases, processes);
+                    + schedule.processes());
+            List<Result> results = new Run(deqp, rules, schedule, journal, reports, progress).complete(cases);
+            if (results.size() < cases.size()) {
+                progress.print("Stopped by --max-fails; cases without a result: " + (cases.size() - results.size()));
+            }
             reports.write(results, out);
             return results.stream().allMatch(result -> result.status().succeeds())
                     ? ExitStatus.PASSED
                     : ExitStatus.EXPECTATION_FAILED;
         }
+    }
+
+    /** deqp-runner searches the log's whole line. */
+    private void checkRenderer(String device, Progress progress) {
+        String line = "deviceName: " + device;
+        Predicate<String> found = ListFiles.expression(process.renderer).asPredicate();
+        require(
+                found.test(device) || found.test(line),
+                "the device is " + device + ", which does not match --renderer-check " + process.renderer);
+        progress.print(line);
     }
 
     private Rules rules(Path manifest) throws IOException {

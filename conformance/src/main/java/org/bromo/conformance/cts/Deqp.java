@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,12 +17,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.bromo.conformance.client.Manifests;
 import org.bromo.conformance.status.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** The CTS's binary, set up for one driver. It runs in its own folder, where its data lies. */
 final class Deqp {
@@ -29,14 +32,20 @@ final class Deqp {
             "(-[nfq]|--quiet|--deqp-(case|caselist|caselist-file|caselist-resource|stdin-caselist|log-filename|runmode))(=.*)?");
     private static final Pattern PLAIN_WORD = Pattern.compile("[\\w./=:,+@-]+");
 
+    private static final String DEVICE_CASE = "dEQP-VK.info.device";
+    private static final Pattern DEVICE_NAME = Pattern.compile("deviceName: ([^<\\n]*)");
+
     private final Path binary;
-    private final String manifest;
+    private final Path manifest;
+    private final Map<String, String> variables;
+    private final @Nullable Path shaderCache;
     private final List<String> arguments;
     private final Duration timeout;
     private final Path output;
     private final AtomicInteger processes = new AtomicInteger();
+    private final BitSet cachesInUse = new BitSet();
 
-    Deqp(Path binary, Path manifest, List<String> arguments, Duration timeout, Path output) throws IOException {
+    Deqp(Path binary, ProcessOptions options, List<String> arguments, Path output) throws IOException {
         if (!Files.isRegularFile(binary) || !Files.isExecutable(binary)) {
             throw Failure.badInput((Files.exists(binary) ? binary + " is not a program" : "no such file: " + binary)
                     + "; --deqp takes the CTS's deqp-vk, see docs/conformance.md");
@@ -48,16 +57,21 @@ final class Deqp {
             }
         }
         this.binary = binary.toRealPath();
-        this.manifest = Manifests.value(manifest);
+        this.manifest = Path.of(Manifests.value(options.manifest()));
+        this.variables = options.otherVariables();
+        this.shaderCache =
+                options.shaderCache == null ? null : Files.createDirectories(options.shaderCache.toAbsolutePath());
         this.arguments = arguments;
-        this.timeout = timeout;
+        this.timeout = options.timeout();
         this.output = output.toAbsolutePath();
     }
 
     /** A checksum of all that a resumed run must share with the interrupted one. */
     String identity(List<String> cases) {
         CRC32 sum = new CRC32();
-        Stream.of(List.of(binary.toString(), manifest), arguments, cases)
+        List<String> entries =
+                variables.entrySet().stream().map(Object::toString).toList();
+        Stream.of(List.of(binary.toString(), manifest.toString()), entries, arguments, cases)
                 .flatMap(List::stream)
                 .forEach(text -> sum.update((text + "\n").getBytes(UTF_8)));
         return Long.toHexString(sum.getValue());
@@ -96,6 +110,17 @@ final class Deqp {
         }
     }
 
+    String deviceName() throws IOException, InterruptedException {
+        Path log = QpaLog.file(output, DEVICE_CASE);
+        Files.deleteIfExists(log);
+        Transcript transcript = run(List.of(DEVICE_CASE), 0, _ -> {}, _ -> true);
+        Matcher name = DEVICE_NAME.matcher(Files.exists(log) ? Files.readString(log) : "");
+        if (!name.find()) {
+            throw cannot("name its device on " + manifest, transcript);
+        }
+        return name.group(1);
+    }
+
     private Failure cannot(String what, Transcript transcript) {
         return Failure.driver(binary + " cannot " + what + ": " + transcript.lastWords() + "; see "
                 + output.resolve(transcript.log()));
@@ -125,24 +150,48 @@ final class Deqp {
 
     /** The shell command that runs one case as this run did. */
     String repeatCommand(String name) {
-        return shell(command("repeat", List.of("--deqp-case=" + name)));
+        return shell(command("repeat", List.of("--deqp-case=" + name), null));
     }
 
     private int watch(String stem, List<String> selection, Consumer<String> lines, LongSupplier deadline)
             throws IOException, InterruptedException {
-        List<String> command = command(stem, selection);
-        Path log = Files.writeString(output.resolve(stem + ".log"), "command: " + shell(command) + "\n");
-        ProcessBuilder builder =
-                new ProcessBuilder(command).directory(binary.resolveSibling("").toFile());
-        Manifests.VARIABLES.forEach(name -> builder.environment().put(name, manifest));
-        return Watch.run(builder, log, lines, deadline);
+        int job = takeCache();
+        try {
+            Path cache = shaderCache == null ? null : shaderCache.resolve("t" + job + ".shader_cache");
+            List<String> command = command(stem, selection, cache);
+            Path log = Files.writeString(output.resolve(stem + ".log"), "command: " + shell(command) + "\n");
+            ProcessBuilder builder = new ProcessBuilder(command)
+                    .directory(binary.resolveSibling("").toFile());
+            Manifests.select(manifest, builder);
+            builder.environment().putAll(variables);
+            return Watch.run(builder, log, lines, deadline);
+        } finally {
+            returnCache(job);
+        }
     }
 
-    private List<String> command(String stem, List<String> selection) {
+    /** Processes cannot share a shader cache's file, so each takes the first that no other is using. */
+    private synchronized int takeCache() {
+        int job = cachesInUse.nextClearBit(0);
+        cachesInUse.set(job);
+        return job;
+    }
+
+    private synchronized void returnCache(int job) {
+        cachesInUse.clear(job);
+    }
+
+    private List<String> command(String stem, List<String> selection, @Nullable Path cache) {
         List<String> command = new ArrayList<>(List.of(binary.toString()));
-        // Processes cannot share the shader cache's file, but deqp-vk refuses an option that comes twice.
-        if (arguments.stream().noneMatch(argument -> argument.matches("--deqp-shadercache(=.*)?"))) {
-            command.add("--deqp-shadercache=disable");
+        List<String> defaults = cache == null
+                ? List.of("--deqp-shadercache=disable")
+                : List.of("--deqp-shadercache-filename=" + cache, "--deqp-shadercache-truncate=disable");
+        for (String option : defaults) {
+            // deqp-vk refuses an option that comes twice.
+            String name = option.substring(0, option.indexOf('='));
+            if (arguments.stream().noneMatch(argument -> argument.matches(name + "(=.*)?"))) {
+                command.add(option);
+            }
         }
         command.addAll(arguments);
         command.add("--deqp-log-filename=" + output.resolve(stem + ".qpa"));
@@ -151,13 +200,19 @@ final class Deqp {
     }
 
     private String shell(List<String> command) {
-        Map<String, String> variables = new TreeMap<>(System.getenv());
-        variables.keySet().removeIf(name -> !name.matches("(BROMO|VK)_\\w+"));
-        Manifests.VARIABLES.forEach(name -> variables.put(name, manifest));
+        Map<String, String> shown = new TreeMap<>(System.getenv());
+        shown.keySet().removeIf(name -> !name.matches("(BROMO|VK)_\\w+"));
+        // The shell that repeats the command may hold the same filters.
+        List<String> filters =
+                Manifests.FILTERS.stream().filter(System.getenv()::containsKey).toList();
+        filters.forEach(shown::remove);
+        Manifests.VARIABLES.forEach(name -> shown.put(name, manifest.toString()));
+        shown.putAll(variables);
         StringBuilder text =
                 new StringBuilder("(cd " + quote(binary.resolveSibling("").toString()) + " &&");
-        variables.forEach(
-                (name, value) -> text.append(' ').append(name).append('=').append(quote(value)));
+        filters.forEach(name -> text.append(" unset ").append(name).append(" &&"));
+        shown.forEach((name, value) ->
+                text.append(' ').append(quote(name)).append('=').append(quote(value)));
         command.forEach(word -> text.append(' ').append(quote(word)));
         return text.append(')').toString();
     }

@@ -75,8 +75,9 @@ final class Journal implements Closeable {
             throw Failure.badInput("cannot resume: " + path + " is not a " + FORMAT);
         }
         if (!header.equals(FORMAT + "\t" + identity)) {
-            throw Failure.badInput("cannot resume: the run in " + path.getParent()
-                    + " had other cases, or another deqp-vk, driver or DEQP-ARGS; repeat its command with --resume");
+            throw Failure.badInput(
+                    "cannot resume: the run in " + path.getParent()
+                            + " had other cases, or another deqp-vk, driver, --env or DEQP-ARGS; repeat its command with --resume");
         }
         int number = 1;
         for (String line = in.readLine(); line != null; line = in.readLine()) {

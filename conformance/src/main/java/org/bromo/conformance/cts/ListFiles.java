@@ -51,7 +51,7 @@ final class ListFiles {
             }
             String entry = fields.getFirst();
             entries.incrementAndGet();
-            if (entry.endsWith(".txt")) {
+            if (InputFiles.hasExtension(entry, ".txt")) {
                 cases(InputFiles.sibling(file.toString(), entry), cases, open);
             } else if (CASE.matcher(entry).matches()) {
                 cases.accept(entry);
@@ -105,16 +105,22 @@ final class ListFiles {
     static Predicate<String> expressions(List<Path> files) {
         List<Pattern> patterns = new ArrayList<>();
         for (Path file : files) {
-            lines(file, line -> {
-                try {
-                    patterns.add(Pattern.compile(uncommented(line)));
-                } catch (PatternSyntaxException e) {
-                    throw Failure.badInput(quoted(line) + " is not a regular expression: " + e.getDescription());
-                }
-            });
+            lines(file, line -> patterns.add(expression(uncommented(line))));
         }
+        return anyFound(patterns);
+    }
+
+    static Predicate<String> anyFound(List<Pattern> patterns) {
         return name ->
                 patterns.stream().anyMatch(pattern -> pattern.matcher(name).find());
+    }
+
+    static Pattern expression(String text) {
+        try {
+            return Pattern.compile(text);
+        } catch (PatternSyntaxException e) {
+            throw Failure.badInput(quoted(text) + " is not a regular expression: " + e.getDescription());
+        }
     }
 
     /** An empty row, or a title or header: every case and every file name has a dot. */

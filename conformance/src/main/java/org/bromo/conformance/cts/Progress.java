@@ -12,15 +12,17 @@ final class Progress {
 
     private final PrintWriter out;
     private final boolean terminal;
+    private final LogOptions.Timestamp timestamp;
     private int total;
     private int open;
     private int finished;
     private long began;
     private long drawn;
 
-    Progress(PrintWriter out, boolean terminal) {
+    Progress(PrintWriter out, boolean terminal, LogOptions.Timestamp timestamp) {
         this.out = out;
         this.terminal = terminal;
+        this.timestamp = timestamp;
     }
 
     /** Of {@code all} cases, {@code toRun} have no result yet. */
@@ -49,7 +51,7 @@ final class Progress {
 
     synchronized void print(String text) {
         erase();
-        out.println(text);
+        out.println(timestamp.now() + text);
         out.flush();
     }
 

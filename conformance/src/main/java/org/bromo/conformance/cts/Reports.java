@@ -18,8 +18,7 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
 /** What a finished run leaves: its files in the output folder, and a summary. */
-record Reports(Path folder, Deqp deqp, Rules rules) {
-    private static final int LISTED = 25;
+record Reports(Path folder, Deqp deqp, Rules rules, LogOptions options) {
     private static final Pattern NOT_XML = Pattern.compile("[\\x00-\\x08\\x0B-\\x1F\\x7F\\uFFFE\\uFFFF]");
 
     /** Why a case is notable, where its logs are, and how to run it again. */
@@ -77,12 +76,13 @@ record Reports(Path folder, Deqp deqp, Rules rules) {
     }
 
     private void list(String title, List<String> lines, String file, PrintWriter out) {
+        int listed = options.summaryLimit == 0 ? lines.size() : options.summaryLimit;
         if (!lines.isEmpty()) {
             out.println(title + ":");
-            lines.stream().limit(LISTED).forEach(line -> out.println("  " + line));
+            lines.stream().limit(listed).forEach(line -> out.println("  " + line));
         }
-        if (lines.size() > LISTED) {
-            out.println("  and " + (lines.size() - LISTED) + " more in " + folder.resolve(file));
+        if (lines.size() > listed) {
+            out.println("  and " + (lines.size() - listed) + " more in " + folder.resolve(file));
         }
     }
 

@@ -1,40 +1,49 @@
 package org.bromo.conformance.cts;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 
 /** Gives every case a result: in batches, several at once, and once more alone if the result is unexpected. */
 final class Run {
-    private static final int LARGEST_BATCH = 500;
-    private static final int SMALLEST_BATCH = 50;
-
     private final Deqp deqp;
     private final Rules rules;
+    private final ScheduleOptions schedule;
     private final Journal journal;
     private final Reports reports;
     private final Progress progress;
+    private final LogOptions logs;
+    private final AtomicInteger failures = new AtomicInteger();
+    private final Set<String> concluded = ConcurrentHashMap.newKeySet();
     private volatile boolean starts;
 
-    Run(Deqp deqp, Rules rules, Journal journal, Reports reports, Progress progress) {
+    Run(Deqp deqp, Rules rules, ScheduleOptions schedule, Journal journal, Reports reports, Progress progress) {
         this.deqp = deqp;
         this.rules = rules;
+        this.schedule = schedule;
         this.journal = journal;
         this.reports = reports;
         this.progress = progress;
+        this.logs = reports.options();
     }
 
-    /** Returns the final results, in the order of the cases. */
-    List<Result> complete(List<String> cases, int jobs) throws IOException, InterruptedException {
+    /** Returns the final results, in the order of the cases. After too many failures some cases have none. */
+    List<Result> complete(List<String> cases) throws IOException, InterruptedException {
         List<String> open = new ArrayList<>();
         Set<String> skipped = new HashSet<>();
         for (String name : cases) {
@@ -43,33 +52,27 @@ final class Run {
             } else if (journal.get(Journal.Attempt.FIRST, name) == null || awaitsRepeat(name)) {
                 open.add(name);
             } else {
-                announce(name);
+                conclude(name);
             }
         }
         progress.begin(cases.size(), open.size());
-        runInParallel(batches(open, jobs), jobs);
+        try {
+            Map<Boolean, List<String>> alone = open.stream().collect(Collectors.partitioningBy(schedule::runsAlone));
+            runInParallel(alone.getOrDefault(false, List.of()), schedule.processes());
+            runInParallel(alone.getOrDefault(true, List.of()), 1);
+        } finally {
+            progress.end();
+        }
         return cases.stream()
+                .filter(name -> skipped.contains(name) || concluded.contains(name))
                 .map(name -> skipped.contains(name)
                         ? new Result(name, Status.SKIP, 0, "", "named by --skips")
                         : verdict(name))
                 .toList();
     }
 
-    /** Neighbours share a process, which then builds few groups. Batches shrink so that all jobs end together. */
-    private static List<List<String>> batches(List<String> cases, int jobs) {
-        int smallest = jobs == 1 ? LARGEST_BATCH : Math.min(SMALLEST_BATCH, Math.ceilDiv(cases.size(), jobs));
-        List<List<String>> batches = new ArrayList<>();
-        int from = 0;
-        while (from < cases.size()) {
-            int left = cases.size() - from;
-            int size = Math.min(left, Math.clamp(left / 2 / jobs, smallest, LARGEST_BATCH));
-            batches.add(cases.subList(from, from + size));
-            from += size;
-        }
-        return batches;
-    }
-
-    private void runInParallel(List<List<String>> batches, int jobs) throws IOException, InterruptedException {
+    private void runInParallel(List<String> cases, int jobs) throws IOException, InterruptedException {
+        List<List<String>> batches = schedule.batches(cases, jobs);
         try (ExecutorService pool = Executors.newFixedThreadPool(jobs)) {
             ExecutorCompletionService<Boolean> finished = new ExecutorCompletionService<>(pool);
             try {
@@ -97,26 +100,33 @@ final class Run {
                 case RuntimeException cause -> throw cause;
                 case null, default -> throw new IllegalStateException(e);
             }
-        } finally {
-            progress.end();
         }
     }
 
     private void runBatch(List<String> batch) throws IOException, InterruptedException {
+        if (schedule.stopsAfter(failures.get())) {
+            return;
+        }
+        if (logs.verbose.length > 0) {
+            progress.print("Batch of " + batch.size() + " from " + batch.getFirst());
+        }
         runFirst(batch);
         for (String name : batch) {
             if (awaitsRepeat(name)) {
-                Transcript alone = deqp.run(List.of(name), 2, _ -> {}, this::isNotable);
+                if (schedule.stopsAfter(failures.get())) {
+                    continue;
+                }
+                Transcript alone = deqp.run(List.of(name), 2, _ -> {}, this::keepsLogs);
                 journal.add(Journal.Attempt.REPEAT, alone.results().getOrDefault(name, missing(name, alone)));
                 progress.advance();
             }
-            announce(name);
+            conclude(name);
         }
     }
 
     private void runFirst(List<String> cases) throws IOException, InterruptedException {
         for (List<String> left = notRun(cases); !left.isEmpty(); left = notRun(left)) {
-            Transcript transcript = deqp.run(left, 1, this::recordFirst, this::isNotable);
+            Transcript transcript = deqp.run(left, 1, this::recordFirst, this::keepsLogs);
             if (!transcript.results().isEmpty()) {
                 starts = true;
                 continue;
@@ -154,8 +164,8 @@ final class Run {
         }
     }
 
-    private boolean isNotable(Result result) {
-        return rules.judge(result).isNotable();
+    private boolean keepsLogs(Result result) {
+        return logs.keepsLogsOf(rules.judge(result));
     }
 
     private boolean awaitsRepeat(String name) {
@@ -169,10 +179,28 @@ final class Run {
                 journal.get(Journal.Attempt.REPEAT, name));
     }
 
-    private void announce(String name) {
+    /** Counts the final result of a case, and tells the user of it. */
+    private void conclude(String name) throws InterruptedException {
         Result verdict = verdict(name);
+        concluded.add(name);
+        if (!verdict.status().succeeds()) {
+            failures.incrementAndGet();
+        }
         if (verdict.status().isNotable()) {
             progress.print(verdict.status() + " " + name + ": " + reports.details(verdict));
+        } else if (logs.verbose.length > 1) {
+            progress.print(verdict.status() + " " + name + ": " + verdict.message());
+        }
+        if (logs.converter != null && logs.keepsLogsOf(verdict.status())) {
+            convert(logs.converter, QpaLog.file(reports.folder(), name));
+        }
+    }
+
+    /** As in deqp-runner, a converter that fails does not change the run's results. */
+    private void convert(Path converter, Path qpa) throws InterruptedException {
+        if (Files.exists(qpa)) {
+            XmlConverter.convert(converter, qpa)
+                    .ifPresent(why -> progress.print("bromo: --testlog-to-xml cannot convert " + qpa + ": " + why));
         }
     }
 }

@@ -47,7 +47,7 @@ final class Selection {
     /** The cases are dealt out in turn, so that slow groups are shared. {@code index} counts from 1. */
     static List<String> shard(List<String> cases, int index, int count) {
         return IntStream.range(0, cases.size())
-                .filter(i -> i % count == index - 1)
+                .filter(i -> i >= index - 1 && (i - index + 1) % count == 0)
                 .mapToObj(cases::get)
                 .toList();
     }
