@@ -135,6 +135,7 @@ class InspectCommandTest {
             a.comp | // #version 450\\nvoid main() {} | a.comp:2: GLSL must begin with a #version line, such as #version 450
             a.comp | /* old */ #version 140\\nvoid main() {} | a.comp:1: #version 140 is too old for this shader; use #version 450
             a.comp | '' | a.comp: the file is empty
+            a.frag.hlsl | void other() {} | a.frag.hlsl: the shader has no function 'main' to be its entry point
             a.spv | '' | a.spv: the file is empty
             a.frag.hlsl | \\n\\n | a.frag.hlsl:1: the shader is empty
             """)

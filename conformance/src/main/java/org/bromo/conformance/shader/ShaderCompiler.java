@@ -133,7 +133,11 @@ public final class ShaderCompiler {
                 throw Failure.badInput("cannot tell the shader's stage; name the file .vert, .frag or .comp");
             }
             if (status != shaderc_compilation_status_success) {
-                throw firstError(source, String.valueOf(shaderc_result_get_error_message(result)));
+                String log = String.valueOf(shaderc_result_get_error_message(result));
+                // glslang reports a missing entry point of HLSL as a warning, and those are switched off.
+                throw log.isBlank() && source.language() == Language.HLSL
+                        ? Failure.badInput("the shader has no function '" + entryPoint + "' to be its entry point")
+                        : firstError(source, log);
             }
             return words(Objects.requireNonNull(shaderc_result_get_bytes(result)));
         } finally {
