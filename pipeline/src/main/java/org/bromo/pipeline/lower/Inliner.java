@@ -24,6 +24,10 @@ final class Inliner {
     private final Builder b;
     private final DeadInserts dead;
     private final Map<Integer, Variable[]> merged = new HashMap<>();
+
+    /** By the label of a case, the condition on which it was last entered. */
+    private final Map<Integer, Value> enteredCases = new HashMap<>();
+
     private final Label end;
 
     Inliner(Lowering l) {
@@ -120,7 +124,12 @@ final class Inliner {
         for (int word : step.cases()) {
             any = b.or(any, b.eq(selector, Declarations.number(b, type, Declarations.literal(branch, word, type))));
         }
-        return any;
+        Value enters = step.target() == branch.word(2) ? b.not(any) : any;
+        if (step.fallsFrom() != Step.NO_CASE) {
+            enters = b.or(Objects.requireNonNull(enteredCases.get(step.fallsFrom())), enters);
+        }
+        enteredCases.put(step.target(), enters);
+        return enters;
     }
 
     private void edge(int from, Block to) {

@@ -24,10 +24,19 @@ final class FlowGraph {
         final List<Node> successors = new ArrayList<>(2);
 
         /** For a switch, the words of the literals that lead to each successor. */
-        final List<List<Integer>> cases = new ArrayList<>(0);
+        Map<Node, List<Integer>> cases = Map.of();
 
         /** The joins that it dominates immediately, in order. */
         final List<Node> followers = new ArrayList<>(0);
+
+        /** The blocks before it that branch to it. */
+        final List<Node> predecessors = new ArrayList<>(2);
+
+        @Nullable
+        Node dominator;
+
+        /** Whether a header names it as its merge block or its continue target. */
+        boolean isNamed;
 
         /** A loop's merge block. */
         @Nullable
@@ -40,9 +49,7 @@ final class FlowGraph {
         int order;
 
         private final List<Node> unexplored = new ArrayList<>(4);
-        private @Nullable Node dominator;
         private boolean isVisited;
-        private boolean isNamed;
 
         Node(Block block) {
             this.block = block;
@@ -154,7 +161,7 @@ final class FlowGraph {
                 literals.add(word);
             }
             node.successors.addAll(cases.keySet());
-            node.cases.addAll(cases.values());
+            node.cases = cases;
         }
     }
 
@@ -166,6 +173,7 @@ final class FlowGraph {
         for (Node successor : node.successors) {
             if (successor.order > node.order) {
                 successor.isReached = true;
+                successor.predecessors.add(node);
                 precede(node, successor);
             }
         }

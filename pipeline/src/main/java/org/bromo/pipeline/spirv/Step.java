@@ -6,9 +6,13 @@ import java.util.List;
  * A piece of structured control flow. Steps that begin and end constructs nest properly, so a walk needs no recursion.
  *
  * @param target the label of the block that the step leads to, or {@link #FUNCTION_END}
- * @param cases for an {@code IF} on a switch, the words at which the literals that lead to the target begin
+ * @param cases for an {@code IF} on a switch, the words at which the literals that lead to the target begin. For the
+ *     default they are those that lead elsewhere.
+ * @param fallsFrom for an {@code IF} on a switch, the label of the case whose invocations enter too, or {@link #NO_CASE}
  */
-public record Step(Kind kind, Block block, int target, List<Integer> cases) {
+public record Step(Kind kind, Block block, int target, List<Integer> cases, int fallsFrom) {
+    public static final int NO_CASE = 0;
+
     /** The target of a return. */
     public static final int FUNCTION_END = 0;
 
@@ -41,6 +45,6 @@ public record Step(Kind kind, Block block, int target, List<Integer> cases) {
     }
 
     static Step of(Kind kind, Block block, int target) {
-        return new Step(kind, block, target, List.of());
+        return new Step(kind, block, target, List.of(), NO_CASE);
     }
 }

@@ -7,13 +7,15 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import org.bromo.pipeline.spirv.FlowGraph.Node;
 import org.bromo.pipeline.spirv.Step.Kind;
 
 /**
  * Turns a function's graph into {@link Step}s. A block with one way in stands where that branch is; a join stands after
- * the code of its dominator, and is reached by falling off the end of that code or by an exit. Breaks, continues,
- * fall-through and returns all follow from this one rule.
+ * the code of its dominator, and is reached by falling off the end of that code or by an exit. Breaks, continues
+ * and returns all follow from this one rule. Only cases that fall through depart from it, since it would nest each of
+ * them one level deeper.
  */
 final class Structurizer {
     /** No label: where the end of the code leads to no block. */
@@ -85,10 +87,17 @@ final class Structurizer {
         end(after, next);
     }
 
-    private void region(Node node, List<Node> followers, int next) {
+    private void region(Node node, List<Node> joins, int next) {
+        FallThrough fallThrough = FallThrough.of(node);
+        List<Node> followers = new ArrayList<>();
+        for (Node join : joins) {
+            if (!fallThrough.isFallenInto(join)) {
+                followers.add(join);
+            }
+        }
         begin(followers);
         add(Kind.CODE, node, node.block.label);
-        branch(node, followers.isEmpty() ? next : followers.getFirst().block.label);
+        branch(node, fallThrough, followers.isEmpty() ? next : followers.getFirst().block.label);
         end(followers, next);
     }
 
@@ -106,7 +115,7 @@ final class Structurizer {
         }
     }
 
-    private void branch(Node node, int next) {
+    private void branch(Node node, FallThrough fallThrough, int next) {
         int opcode = node.block.terminator().opcode;
         List<Node> successors = node.successors;
         if (successors.size() == 1) {
@@ -114,15 +123,66 @@ final class Structurizer {
         } else if (opcode == SpvOpBranchConditional) {
             conditional(node, successors.get(0), successors.get(1), next);
         } else if (opcode == SpvOpSwitch) {
-            for (int i = 1; i < successors.size(); i++) {
-                expansion.add(new Step(Kind.IF, node.block, successors.get(i).block.label, node.cases.get(i)));
-                leave(node, successors.get(i));
-            }
-            edge(node, successors.getFirst(), next);
+            cases(node, fallThrough, next);
         } else if (opcode != SpvOpKill && opcode != SpvOpTerminateInvocation) {
             // No invocation may reach OpUnreachable. One that does, returns.
             jump(node, Step.FUNCTION_END, next);
         }
+    }
+
+    /** Each chain of cases but the default's ends in an exit, so the default's comes last and takes all who are left. */
+    private void cases(Node header, FallThrough fallThrough, int next) {
+        List<Node> last = List.of();
+        for (Node first : header.successors) {
+            List<Node> chain = fallThrough.isFallenInto(first) ? List.of() : fallThrough.chainFrom(first);
+            if (chain.contains(header.successors.getFirst())) {
+                last = chain;
+            } else if (!chain.isEmpty()) {
+                chain(header, chain, false, NOWHERE);
+            }
+        }
+        chain(header, last, true, next);
+    }
+
+    /** Lays out cases one after another. Each is entered by its own invocations and by what is left of the one before. */
+    private void chain(Node header, List<Node> chain, boolean takesAll, int next) {
+        for (int i = 0; i < chain.size(); i++) {
+            Node target = chain.get(i);
+            boolean last = i + 1 == chain.size();
+            if (i > 0 && target.block.phis > 0) {
+                beginCase(header, target, Step.NO_CASE);
+                add(Kind.EDGE, target, header.block.label);
+                add(Kind.END_IF, header, NOWHERE);
+            }
+            if (!(last && takesAll)) {
+                beginCase(header, target, i == 0 ? Step.NO_CASE : chain.get(i - 1).block.label);
+            }
+            List<Node> following = last ? List.of() : chain.subList(i + 1, i + 2);
+            int end = last ? next : following.getFirst().block.label;
+            begin(following);
+            if (i == 0) {
+                edge(header, target, end);
+            } else {
+                expansion.add(new Pending(target, end));
+            }
+            if (!last) {
+                add(Kind.END, following.getFirst(), end);
+            }
+            if (!(last && takesAll)) {
+                add(Kind.END_IF, header, NOWHERE);
+            }
+        }
+    }
+
+    private void beginCase(Node header, Node target, int fallsFrom) {
+        List<Integer> literals = Objects.requireNonNull(header.cases.get(target));
+        if (target == header.successors.getFirst()) {
+            literals = new ArrayList<>();
+            for (Node other : header.successors.subList(1, header.successors.size())) {
+                literals.addAll(Objects.requireNonNull(header.cases.get(other)));
+            }
+        }
+        expansion.add(new Step(Kind.IF, header.block, target.block.label, literals, fallsFrom));
     }
 
     /** A branch that leaves becomes a test and an exit, so that a series of them nests no deeper. */

@@ -2,6 +2,7 @@ package org.bromo.pipeline.spirv;
 
 import static org.lwjgl.util.shaderc.Shaderc.*;
 
+import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.nio.charset.StandardCharsets;
@@ -54,7 +55,17 @@ public final class Sources {
                 };
         return words(minor, options -> {
             configure.accept(options);
-            return shaderc_compile_into_spv(COMPILER, source, kind, file, "main", options);
+            // LWJGL's own conversion of a string uses its small stack.
+            try (Arena arena = Arena.ofConfined()) {
+                ByteBuffer text = arena.allocateFrom(source).asByteBuffer();
+                return shaderc_compile_into_spv(
+                        COMPILER,
+                        text.limit(text.limit() - 1),
+                        kind,
+                        arena.allocateFrom(file).asByteBuffer(),
+                        arena.allocateFrom("main").asByteBuffer(),
+                        options);
+            }
         });
     }
 

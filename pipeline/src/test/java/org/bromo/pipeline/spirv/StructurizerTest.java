@@ -2,8 +2,12 @@ package org.bromo.pipeline.spirv;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
+import java.util.Arrays;
+import java.util.concurrent.FutureTask;
 import org.bromo.pipeline.shader.Shaders;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Control flow that GLSL compilers do not write, or that is easily got wrong. */
 class StructurizerTest {
@@ -30,6 +34,47 @@ class StructurizerTest {
                 OpBranch %done
                 %done = OpLabel
                 %result = OpPhi %uint %c2 %third %u1 %first
+                """));
+    }
+
+    /** More cases are fallen into than constructs may nest. The default stands among them, and some cases break. */
+    @ParameterizedTest
+    @CsvSource({"4000, 100000", "2500, 2", "2500, 7"})
+    void aLongSwitchThatFallsThroughIsNotNested(int cases, int chain) throws Exception {
+        StringBuilder body = new StringBuilder("uint x = 0; switch (words[id]) {");
+        for (int i = 0; i < cases; i++) {
+            body.append(i == 1400 ? "default: " : "").append("case %du: x++;".formatted(i));
+            body.append(i % chain == chain - 1 ? "break;\n" : "\n");
+        }
+        int[] selectors = {0, 1001, cases - 1, 99_999};
+        int[] expected = Arrays.stream(selectors)
+                .map(selector -> selector < cases ? selector : 1400)
+                .map(first -> Math.min((first / chain + 1) * chain, cases) - first)
+                .toArray();
+        // The GLSL compiler recurses once for each case, and Bromo must not.
+        FutureTask<int[]> words =
+                new FutureTask<>(() -> Sources.glsl("a.comp", Shaders.compute("", body + "} words[id] = x;")));
+        Thread.ofPlatform().stackSize(256 << 20).start(words);
+        assertArrayEquals(expected, Shaders.run(words.get(), selectors));
+    }
+
+    @Test
+    void aCaseMayFallThroughFromInsideABranch() {
+        assertArrayEquals(new int[] {12, 1, 10, 3}, run("""
+                OpSelectionMerge %done None
+                OpSwitch %x %done 0 %first 1 %first 2 %second
+                %first = OpLabel
+                %zero = OpIEqual %bool %x %u0
+                OpSelectionMerge %stay None
+                OpBranchConditional %zero %second %stay
+                %stay = OpLabel
+                OpBranch %done
+                %second = OpLabel
+                %b = OpPhi %uint %u0 %entry %u2 %first
+                %b2 = OpIAdd %uint %b %u10
+                OpBranch %done
+                %done = OpLabel
+                %result = OpPhi %uint %x %entry %u1 %stay %b2 %second
                 """));
     }
 
