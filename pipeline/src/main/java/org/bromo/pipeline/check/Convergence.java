@@ -43,7 +43,7 @@ public final class Convergence {
         reporter.probe(b.bool(true), List.of(), (values, tally) -> {
             Lanes blocks = values.blocks();
             int last = blocks.bounds[blocks.ranges() - 1] - 1;
-            if (blocks.bounds[0] / lanes == last / lanes && values.count() == invocations) {
+            if (values.isBatchSplit() || (blocks.bounds[0] / lanes == last / lanes && values.count() == invocations)) {
                 return;
             }
             int[] here = values.lanes();

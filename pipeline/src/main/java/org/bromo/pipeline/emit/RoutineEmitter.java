@@ -14,6 +14,7 @@ import org.bromo.pipeline.run.FusedRun;
 import org.bromo.pipeline.run.Target;
 import org.bromo.pipeline.schedule.Schedule;
 import org.bromo.pipeline.schedule.Step;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -32,7 +33,13 @@ public final class RoutineEmitter {
     private static final int STEP_BYTES = 40;
     private static final int OPERAND_BYTES = 16;
 
+    /** What a step's test takes in a routine that can be resumed. */
+    private static final int SKIP_BYTES = 16;
+
     final Schedule schedule;
+
+    /** It is null unless a loop may wait for other lanes. */
+    final @Nullable ResumePoints resumePoints;
 
     final List<Step.Run> runs = new ArrayList<>();
     final List<Step.Call> calls = new ArrayList<>();
@@ -54,6 +61,7 @@ public final class RoutineEmitter {
 
     private RoutineEmitter(Schedule schedule) {
         this.schedule = schedule;
+        resumePoints = schedule.mayWait ? new ResumePoints(schedule.steps) : null;
         instructions = schedule.program.instructions();
         mainClass = Jvm.className(Jvm.ROUTINES, schedule.program, 0);
         currentClass = mainClass;
@@ -147,7 +155,7 @@ public final class RoutineEmitter {
         for (Step step : steps) {
             Integer known = sizes.get(step);
             if (known == null) {
-                known = size(step);
+                known = size(step) + (resumePoints == null ? 0 : SKIP_BYTES);
                 sizes.put(step, known);
             }
             total += known;

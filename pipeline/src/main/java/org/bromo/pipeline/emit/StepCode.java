@@ -9,6 +9,7 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.schedule.Fusion;
 import org.bromo.pipeline.schedule.Step;
+import org.bromo.pipeline.schedule.Wait;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -39,12 +40,14 @@ final class StepCode {
     private final MethodVisitor code;
     private final RegisterCode registers;
     private final LineTable lines;
+    private final SplitCode splits;
 
     StepCode(RoutineEmitter routine, MethodVisitor code) {
         this.routine = routine;
         this.code = code;
         registers = new RegisterCode(code, routine.schedule, routine.constants);
         lines = new LineTable(code);
+        splits = new SplitCode(code, routine.resumePoints);
     }
 
     void end() {
@@ -61,8 +64,11 @@ final class StepCode {
      * @param depth which of the frame's sets of lanes is live
      */
     void step(Step step, int depth) {
+        Label skipped = new Label();
+        splits.jumpIfSkipped(step, skipped);
         if (step instanceof Step.Single single) {
             single(single.value(), depth);
+            splits.meet(single);
         } else if (step instanceof Step.Scalars scalars) {
             new UniformCode(code, registers, SCRATCH).emit(scalars, routine.schedule, lines);
         } else if (step instanceof Step.Run run) {
@@ -78,6 +84,7 @@ final class StepCode {
         } else if (step instanceof Step.Repeat repeat) {
             repeat(repeat, depth);
         }
+        code.visitLabel(skipped);
     }
 
     private void lanes(int depth) {
@@ -109,6 +116,8 @@ final class StepCode {
     }
 
     private void branch(Step.Branch branch, int depth) {
+        Label body = new Label();
+        splits.jumpIfSkipping(branch, body);
         List<Value> leaving = routine.schedule.uniformsLeaving(branch);
         for (int from = 0; from < leaving.size(); from += ZEROED_AT_ONCE) {
             List<Value> some = leaving.subList(from, Math.min(from + ZEROED_AT_ONCE, leaving.size()));
@@ -123,6 +132,7 @@ final class StepCode {
         int inner = branch.mask().varying ? depth + 1 : depth;
         Label skipped = new Label();
         jumpIfNone(branch.mask(), depth, inner, skipped);
+        code.visitLabel(body);
         routine.sequence(this, branch.body(), inner);
         code.visitLabel(skipped);
     }
@@ -137,18 +147,33 @@ final class StepCode {
 
     private void repeat(Step.Repeat repeat, int depth) {
         int inner = repeat.mask().varying ? depth + 1 : depth;
+        Wait wait = repeat.mayWait();
+        Label head = new Label();
+        Label tested = new Label();
+        Label exit = new Label();
+        splits.jumpIfSkipping(repeat, head);
         if (inner != depth) {
             lanes(inner);
             lanes(depth);
             Jvm.callVirtual(code, Jvm.LANES, "copy", "(" + Jvm.LANES_TYPE + ")V");
         }
-        Label head = new Label();
-        Label exit = new Label();
+        if (wait != null) {
+            splits.beginWait(repeat, wait);
+        }
         code.visitLabel(head);
         routine.loopNesting++;
         routine.sequence(this, repeat.head(), inner);
+        splits.jumpIfSkipping(repeat, tested);
         jumpIfNone(repeat.mask(), inner, inner, exit);
+        code.visitLabel(tested);
+        if (wait != null) {
+            splits.point(repeat);
+            registers.push(wait.lanes());
+            lanes(inner);
+            splits.jumpUnlessRepeats(exit);
+        }
         routine.sequence(this, repeat.tail(), inner);
+        splits.jumpIfSkipping(repeat, exit);
         routine.loopNesting--;
         poll(repeat.line());
         code.visitJumpInsn(Opcodes.GOTO, head);
@@ -230,7 +255,7 @@ final class StepCode {
     private void single(Value value, int depth) {
         lines.mark(value.line);
         if (value.op == Op.BARRIER) {
-            if (value.immediate != 0) {
+            if ((value.immediate & Op.FENCE) != 0) {
                 Jvm.callStatic(code, "java/lang/invoke/VarHandle", "fullFence", "()V");
             }
         } else if (!value.varying && value.op != Op.OUTPUT) {

@@ -28,7 +28,7 @@ public final class Builder extends Expressions {
     public Builder(String name) {
         program = new Program(name);
         inserter = new Inserter(program, program.body);
-        active = program.leaf(Op.INPUT, Type.BOOL, 0, Port.ACTIVE);
+        active = program.active();
         flow = new ControlFlow(program, inserter, this, active);
     }
 
@@ -252,13 +252,22 @@ public final class Builder extends Expressions {
     }
 
     /**
-     * A control barrier, or a memory barrier of any scope.
+     * A memory barrier of any scope, or a control barrier of a subgroup.
      *
      * @param betweenThreads whether it also orders accesses as other workgroups see them
      */
     public void barrier(boolean betweenThreads) {
+        barrier(betweenThreads ? Op.FENCE : 0);
+    }
+
+    /** A {@link #barrier} that is also the control barrier of a workgroup. */
+    public void workgroupBarrier(boolean betweenThreads) {
+        barrier(Op.WORKGROUP | (betweenThreads ? Op.FENCE : 0));
+    }
+
+    private void barrier(int flags) {
         if (isReachable()) {
-            emit(Op.BARRIER, Type.VOID, betweenThreads ? 1 : 0, null);
+            emit(Op.BARRIER, Type.VOID, flags, null);
         }
     }
 

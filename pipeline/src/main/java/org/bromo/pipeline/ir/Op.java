@@ -74,7 +74,7 @@ public enum Op {
     STORE(Kind.MEMORY, 6),
     /** As {@link #STORE}, and then a comparand. The immediate is the ordinal of an {@link Atomic}. */
     ATOMIC(Kind.MEMORY, 7),
-    /** No access moves across it, and every lane finishes what precedes it. */
+    /** No access moves across it. The immediate has the bits {@link #FENCE} and {@link #WORKGROUP}. */
     BARRIER(Kind.MEMORY, 0),
     /** Mask, two keys, and one argument for each input of a {@link Callee}. The immediate is 1 if it is volatile. */
     CALL(Kind.MEMORY, -1),
@@ -94,6 +94,12 @@ public enum Op {
 
     /** The position of a call's first argument. */
     public static final int ARGUMENTS = 3;
+
+    /** The barrier also orders accesses as other threads see them. */
+    public static final int FENCE = 1;
+
+    /** The lanes of a workgroup wait at the barrier for one another, which in lockstep costs nothing. */
+    public static final int WORKGROUP = 2;
 
     private enum Kind {
         LEAF,

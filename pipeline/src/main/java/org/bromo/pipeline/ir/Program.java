@@ -15,6 +15,9 @@ public final class Program {
     public final String name;
     public List<Node> body = new ArrayList<>();
 
+    /** It is null unless the program is a shader whose lanes could wait for one another. */
+    public @Nullable LaneGroups laneGroups;
+
     private final Map<Expression, Value> leaves = new HashMap<>();
     private int values;
 
@@ -37,6 +40,11 @@ public final class Program {
 
     public Value constant(Type type, long bits) {
         return leaf(Op.CONSTANT, type, type.isWide() ? bits : (int) bits, null);
+    }
+
+    /** The mask of the lanes that exist. */
+    public Value active() {
+        return leaf(Op.INPUT, Type.BOOL, 0, Port.ACTIVE);
     }
 
     Value leaf(Op op, Type type, long immediate, @Nullable Port port) {

@@ -116,6 +116,10 @@ public final class Value implements Node {
         return op == Op.CONSTANT && immediate == bits;
     }
 
+    public boolean isWorkgroupBarrier() {
+        return op == Op.BARRIER && (immediate & Op.WORKGROUP) != 0;
+    }
+
     /** Whether it must run even if nothing uses its result. */
     public boolean hasEffect() {
         return op == Op.OUTPUT || writtenSpaces() != 0;

@@ -88,7 +88,13 @@ final class Atomics {
     }
 
     static void barrier(Lowering l, Instruction instruction) {
-        l.b.barrier(isOrdered(l, instruction, instruction.opcode == SpvOpControlBarrier ? 2 : 1));
+        if (instruction.opcode != SpvOpControlBarrier) {
+            l.b.barrier(isOrdered(l, instruction, 1));
+        } else if (l.unsigned(instruction.word(1)).is(SpvScopeSubgroup)) {
+            l.b.barrier(isOrdered(l, instruction, 2));
+        } else {
+            l.b.workgroupBarrier(isOrdered(l, instruction, 2));
+        }
     }
 
     /** Whether the scope at a word and the semantics after it order accesses as other workgroups see them. */

@@ -5,11 +5,13 @@ import static org.lwjgl.util.spvc.Spv.*;
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.analysis.ShaderProperties;
+import org.bromo.pipeline.ir.LaneGroups;
 import org.bromo.pipeline.run.Frame;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.Limits;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.Stage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a shader's invocations are put in batches.
@@ -43,6 +45,18 @@ public record Batch(List<Integer> workgroup, int lanes, int privateBytes, int sh
         }
         Limits.check(lanes * privateBytesPerLane, Limits.PRIVATE_BYTES, "bytes of private arrays in a batch");
         return new Batch(workgroup, lanes, (int) (lanes * privateBytesPerLane), (int) sharedBytes);
+    }
+
+    /** Returns null for a shader that reads nothing for which its lanes could wait. */
+    @Nullable
+    LaneGroups laneGroups(ShaderProperties properties, int subgroupSize) {
+        if (!properties.spins() && !properties.usesSharedMemory()) {
+            return null;
+        }
+        boolean barriers = properties.usesControlBarriers();
+        return new LaneGroups(
+                barriers || properties.usesSubgroups() ? subgroupSize : properties.needsQuads() ? 4 : 1,
+                barriers ? padded(workgroup, subgroupSize) : Frame.MAX_LANES);
     }
 
     /** How many lanes a batch should have if each needs so much memory. */

@@ -9,6 +9,7 @@ import java.util.Set;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.check.Checks;
 import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.records.Bindings;
@@ -155,8 +156,10 @@ public final class Lowering {
         }
         List<FeedbackLayout> feedback =
                 analysis.entry().mode(SpvExecutionModeXfb) == null ? List.of() : FeedbackLayouts.of(this);
+        Program program = b.finish();
+        program.laneGroups = places.batch.laneGroups(analysis.properties(), subgroupSize);
         return new Lowered(
-                b.finish(),
+                program,
                 sanitizer == null ? places.batch : sanitizer.memory.batch(),
                 places.tables(),
                 inputs.varyings(),

@@ -58,6 +58,9 @@ public final class Frame {
 
     public final Operands operands = new Operands();
 
+    /** A callee's frame shares its caller's. */
+    public final BatchSplitter splitter;
+
     private final int[] reserved = new int[TYPES.length];
     private final Alignment alignment = new Alignment();
 
@@ -69,6 +72,14 @@ public final class Frame {
     private int activeLanes = -1;
     private @Nullable Frame callee;
     private float @Nullable [] unwanted;
+
+    public Frame() {
+        splitter = new BatchSplitter(this);
+    }
+
+    private Frame(Frame caller) {
+        splitter = caller.splitter;
+    }
 
     public int[] ints(Port port) {
         return intRegister(port.number());
@@ -84,6 +95,16 @@ public final class Frame {
 
     public double[] doubles(Port port) {
         return doubleRegister(port.number());
+    }
+
+    /** A varying port's array, of whatever type. */
+    Object register(Port port) {
+        return switch (port.type()) {
+            case F32 -> floats(port);
+            case I64 -> longs(port);
+            case F64 -> doubles(port);
+            default -> ints(port);
+        };
     }
 
     /** Sets a uniform port to an integer, or to a float's bits. */
@@ -157,7 +178,7 @@ public final class Frame {
     /** The frame in which a routine that is called from this one runs. Its ports are this frame's registers. */
     public Frame callee() {
         if (callee == null) {
-            callee = new Frame();
+            callee = new Frame(this);
         }
         return callee;
     }

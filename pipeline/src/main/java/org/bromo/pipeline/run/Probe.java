@@ -67,6 +67,11 @@ public final class Probe implements PlainCallee {
             return count;
         }
 
+        /** Whether other lanes of the batch may come here at another time, although they take the same path. */
+        public boolean isBatchSplit() {
+            return frame.splitter.isSplit();
+        }
+
         /** The blocks that hold those lanes. */
         public Lanes blocks() {
             return blocks;

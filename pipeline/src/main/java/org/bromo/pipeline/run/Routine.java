@@ -2,6 +2,7 @@ package org.bromo.pipeline.run;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.pipeline.emit.RoutineEmitter;
 import org.bromo.pipeline.ir.Node;
@@ -30,7 +31,7 @@ public final class Routine {
     private @Nullable Schedule schedule;
     private volatile @Nullable Loaded loaded;
 
-    private record Loaded(Code code, Registers registers, int block) {}
+    private record Loaded(Code code, Registers registers, int block, BatchSplitter.@Nullable Shape splitting) {}
 
     private Routine(Program program, Target target) {
         this.program = program;
@@ -102,7 +103,11 @@ public final class Routine {
     public void run(Frame frame, int first, int end) {
         Loaded ready = prepare(frame, varyingPorts);
         frame.lanes[0].cover(first, end - first, ready.block);
-        ready.code.run(frame);
+        if (ready.splitting == null) {
+            ready.code.run(frame);
+        } else {
+            frame.splitter.run(ready.code, ready.splitting);
+        }
     }
 
     void runCalled(Frame frame, Lanes lanes) {
@@ -133,7 +138,11 @@ public final class Routine {
         Loaded ready = loaded;
         if (ready == null) {
             Schedule steps = schedule();
-            ready = new Loaded(RoutineEmitter.load(steps, target), steps.registers, steps.block);
+            BatchSplitter.Shape splitting = steps.mayWait
+                    ? new BatchSplitter.Shape(
+                            Objects.requireNonNull(program.laneGroups), steps.registers, steps.block, outputs)
+                    : null;
+            ready = new Loaded(RoutineEmitter.load(steps, target), steps.registers, steps.block, splitting);
             loaded = ready;
         }
         return ready;

@@ -135,6 +135,9 @@ final class Allocator {
                 open(step);
                 walk(repeat.head(), inner);
                 useIfUniform(repeat.mask(), step);
+                if (repeat.mayWait() != null) {
+                    use(repeat.mayWait().lanes(), step);
+                }
                 walk(repeat.tail(), inner);
                 close();
             }

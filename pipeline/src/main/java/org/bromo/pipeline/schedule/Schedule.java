@@ -16,6 +16,9 @@ public final class Schedule {
     /** The lanes that are skipped or run together: whole vectors, quads and subgroups. */
     public final int block;
 
+    /** Whether a loop may wait for other lanes of its batch, so that the batch may have to be split. */
+    public final boolean mayWait;
+
     private final Allocator allocator;
 
     /**
@@ -25,6 +28,7 @@ public final class Schedule {
         this.program = program;
         Scheduler scheduler = new Scheduler(program);
         steps = scheduler.schedule();
+        mayWait = scheduler.waits > 0;
         Allocator fitting;
         do {
             fitting = new Allocator(program, steps, scheduler.phiOfCopy);

@@ -26,8 +26,15 @@ final class Scheduler {
     /** Of the loops that have ended, the values that are still in a phi's register, and so need none of their own. */
     private final Map<Value, Value> leftInPhi = new HashMap<>();
 
+    /** The mask of the innermost varying guard around the code at hand. */
+    private Value around;
+
+    /** How many loops may wait for other lanes. */
+    int waits;
+
     Scheduler(Program program) {
         this.program = program;
+        around = program.active();
     }
 
     List<Step> schedule() {
@@ -50,7 +57,10 @@ final class Scheduler {
                 window.add(value, straightEnd - i - 1);
             } else if (region.get(i) instanceof Guard guard) {
                 Window inner = new Window(program, results);
+                Value outer = around;
+                around = guard.mask.current().varying ? guard.mask.current() : outer;
                 region(guard.body, inner);
+                around = outer;
                 window.test(guard.mask.current());
                 window.add(new Step.Branch(guard.mask.current(), inner.finish()));
             } else if (region.get(i) instanceof Loop loop) {
@@ -66,6 +76,7 @@ final class Scheduler {
 
     private Step loop(Loop loop) {
         Value mask = loop.mask.current();
+        int earlierWaits = waits;
         Window head = new Window(program, results);
         Window tail = new Window(program, results);
         List<Value> late = loop.phis;
@@ -93,7 +104,9 @@ final class Scheduler {
         }
         head.test(mask);
         copyToPhis(loop, late, 1, tail);
-        return new Step.Repeat(head.finish(), mask, tail.finish(), loop.line);
+        Wait wait = program.laneGroups == null ? null : Wait.of(loop, around, waits > earlierWaits);
+        waits += wait == null ? 0 : 1;
+        return new Step.Repeat(head.finish(), mask, tail.finish(), wait, loop.line);
     }
 
     /** Finds the loops with a phi that is read after their body, by their own mask or by later code. */

@@ -37,5 +37,6 @@ public sealed interface Step {
             List<Step> head,
             Value mask,
             List<Step> tail,
+            @Nullable Wait mayWait,
             @Nullable SourceLine line) implements Step {}
 }

@@ -59,6 +59,9 @@ public final class FragmentPlan {
     /** Whether a batch must not hold one sample twice, because the second reads what the first writes. */
     final boolean readsDestination;
 
+    /** Whether two fragments of one pixel must not share a subgroup, since one may wait for a lock that the other holds. */
+    final boolean separatesOverlaps;
+
     /** The alpha that becomes coverage. */
     final @Nullable Port coverageAlpha;
 
@@ -113,7 +116,10 @@ public final class FragmentPlan {
                 || quads
                 || samples > 1
                 || (shader != null && shader.routine().inputs().contains(Ports.COVERAGE));
-        boolean reads = false;
+        separatesOverlaps = shader != null
+                && shader.properties().spins()
+                && shader.properties().usesSubgroups();
+        boolean reads = separatesOverlaps;
         for (ColorWriter writer : writers) {
             reads |= writer.readsDestination;
         }

@@ -146,6 +146,10 @@ final class FragmentStage extends Fragments {
         }
         int step = plan.perSample ? 1 : plan.samples;
         for (int sample = 0; sample < plan.samples; sample += step) {
+            // The batch knows which samples it holds, but not which pixels.
+            if (plan.separatesOverlaps && plan.samples > 1) {
+                flush();
+            }
             add(covered, record, sample, sample + step);
         }
         if (plan.readsDestination) {

@@ -1,0 +1,80 @@
+package org.bromo.pipeline.emit;
+
+import org.bromo.pipeline.schedule.Step;
+import org.bromo.pipeline.schedule.Wait;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * Writes the calls by which a routine lets the {@code BatchSplitter} suspend and resume it. A routine is resumed by
+ * running it again while it skips every step before the point, and suspended by skipping every step after it. For a
+ * routine that cannot wait, nothing is written.
+ */
+final class SplitCode {
+    private static final String SPLITTER = Jvm.RUN + "BatchSplitter";
+
+    private final MethodVisitor code;
+    private final @Nullable ResumePoints points;
+
+    SplitCode(MethodVisitor code, @Nullable ResumePoints points) {
+        this.code = code;
+        this.points = points;
+    }
+
+    /** Jumps if the routine is on its way to a point outside a step. */
+    void jumpIfSkipped(Step step, Label target) {
+        if (points != null) {
+            splitter();
+            Jvm.push(code, range(step).first());
+            Jvm.push(code, range(step).last());
+            Jvm.callVirtual(code, SPLITTER, "enters", "(II)Z");
+            code.visitJumpInsn(Opcodes.IFEQ, target);
+        }
+    }
+
+    /** Within a step, jumps if the routine is being resumed or suspended. */
+    void jumpIfSkipping(Step step, Label target) {
+        if (!range(step).isEmpty()) {
+            splitter();
+            Jvm.callVirtual(code, SPLITTER, "isSkipping", "()Z");
+            code.visitJumpInsn(Opcodes.IFNE, target);
+        }
+    }
+
+    void beginWait(Step.Repeat repeat, Wait wait) {
+        point(repeat);
+        Jvm.push(code, wait.pollsOnePlace() ? 1 : 0);
+        Jvm.callVirtual(code, SPLITTER, "beginWait", "(IZ)V");
+    }
+
+    /** Pushes the splitter and a step's own point, which are the first arguments of {@link #jumpUnlessRepeats}. */
+    void point(Step step) {
+        splitter();
+        Jvm.push(code, range(step).first());
+    }
+
+    /** The stack must hold the point, the mask of the waiting lanes and the live blocks. */
+    void jumpUnlessRepeats(Label exit) {
+        Jvm.callVirtual(code, SPLITTER, "repeats", "(I[I" + Jvm.LANES_TYPE + ")Z");
+        code.visitJumpInsn(Opcodes.IFEQ, exit);
+    }
+
+    /** Lets a step that is a workgroup barrier wait for the workgroup's other splits. */
+    void meet(Step.Single step) {
+        if (!range(step).isEmpty()) {
+            point(step);
+            Jvm.callVirtual(code, SPLITTER, "barrier", "(I)V");
+        }
+    }
+
+    private ResumePoints.Range range(Step step) {
+        return points == null ? ResumePoints.NONE : points.within(step);
+    }
+
+    private void splitter() {
+        code.visitVarInsn(Opcodes.ALOAD, StepCode.FRAME);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "splitter", "L" + SPLITTER + ";");
+    }
+}
