@@ -18,15 +18,23 @@ public final class Hyperbolics {
 
     public static Value sinh(Builder b, Value x) {
         Floats f = new Floats(b);
-        Value half = Exponentials.exp(f, f.abs(x), -1);
+        Value half = halfExp(f, x);
         Value far = f.timesSign(f.sub(half, f.div(0.25, half)), x);
         return f.select(f.lt(f.abs(x), SINH_RANGE), f.odd(x, f.mul(x, x), SINH), far);
     }
 
     public static Value cosh(Builder b, Value x) {
         Floats f = new Floats(b);
-        Value half = Exponentials.exp(f, f.abs(x), -1);
+        Value half = halfExp(f, x);
         return f.add(half, f.div(0.25, half));
+    }
+
+    /**
+     * Vulkan's "Precision and Operation of SPIR-V Instructions" derives both functions from {@code exp}, and the CTS
+     * expects an infinity wherever that overflows, although half of it would still fit.
+     */
+    private static Value halfExp(Floats f, Value x) {
+        return f.mul(Exponentials.exp(f, f.abs(x), 0), 0.5);
     }
 
     public static Value tanh(Builder b, Value x) {

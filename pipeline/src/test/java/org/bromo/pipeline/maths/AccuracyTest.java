@@ -45,8 +45,8 @@ class AccuracyTest {
         ASIN(Trigonometry::asin, StrictMath::asin),
         ACOS(Trigonometry::acos, StrictMath::acos),
         ATAN(Trigonometry::atan, StrictMath::atan),
-        SINH(Hyperbolics::sinh, StrictMath::sinh),
-        COSH(Hyperbolics::cosh, StrictMath::cosh),
+        SINH(Hyperbolics::sinh, x -> overflowingWithExp(StrictMath.sinh(x))),
+        COSH(Hyperbolics::cosh, x -> overflowingWithExp(StrictMath.cosh(x))),
         TANH(Hyperbolics::tanh, StrictMath::tanh),
         ASINH(Hyperbolics::asinh, x -> Math.copySign(areaSine(Math.abs(x)), x)),
         ACOSH(Hyperbolics::acosh, x -> x < 1 ? Double.NaN : StrictMath.log(x + StrictMath.sqrt(x * x - 1))),
@@ -63,6 +63,10 @@ class AccuracyTest {
         float at(double x) {
             Builder b = new Builder("constant");
             return real((int) code.apply(b, b.f32((float) x)).immediate);
+        }
+
+        private static double overflowingWithExp(double half) {
+            return Float.isInfinite((float) (2 * half)) ? half * Double.POSITIVE_INFINITY : half;
         }
 
         private static double areaSine(double x) {

@@ -2,6 +2,8 @@ package org.bromo.rasterizer.fragment;
 
 import static org.lwjgl.vulkan.EXTBlendOperationAdvanced.*;
 
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.Numeric;
 import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
@@ -19,12 +21,14 @@ final class AdvancedBlend {
     private final Builder b;
     private final int op;
     private final Blend.Advanced state;
+    private final Format format;
     private final Value zero;
     private final Value half;
     private final Value one;
 
-    AdvancedBlend(Builder b, int op, Blend.Advanced state) {
+    AdvancedBlend(Builder b, int op, Blend.Advanced state, Format format) {
         this.b = b;
+        this.format = format;
         this.op = op;
         this.state = state;
         zero = b.f32(0);
@@ -90,8 +94,19 @@ final class AdvancedBlend {
             case VK_BLEND_OP_HSL_SATURATION_EXT -> withLuminosity(withSaturation(d, s), d)[channel];
             case VK_BLEND_OP_HSL_COLOR_EXT -> withLuminosity(s, d)[channel];
             case VK_BLEND_OP_HSL_LUMINOSITY_EXT -> withLuminosity(d, s)[channel];
+            case VK_BLEND_OP_HARDMIX_EXT -> hardMix(s[channel], d[channel], channel);
             default -> mixed(s[channel], d[channel]);
         };
+    }
+
+    /**
+     * The step is taken at the attachment's precision, which Vulkan's "Blending" allows. Otherwise 0.25 over a stored
+     * 0.75, which eight bits hold as 0.749, would give 0 instead of 1.
+     */
+    private Value hardMix(Value s, Value d, int channel) {
+        boolean hasLevels = format.numeric() == Numeric.UNORM && format.bits(channel) > 0;
+        float halfLevel = hasLevels ? 0.5f / ((1 << format.bits(channel)) - 1) : 0;
+        return b.select(b.lt(b.add(s, d), b.f32(1 - halfLevel)), zero, one);
     }
 
     private Value mixed(Value s, Value d) {
@@ -118,7 +133,6 @@ final class AdvancedBlend {
             case VK_BLEND_OP_LINEARLIGHT_EXT -> b.clamp(b.sub(b.add(twice, d), one), zero, one);
             case VK_BLEND_OP_PINLIGHT_EXT ->
                 b.select(b.gt(b.sub(twice, one), d), b.max(b.sub(twice, one), zero), b.min(twice, d));
-            case VK_BLEND_OP_HARDMIX_EXT -> b.select(b.lt(b.add(s, d), one), zero, one);
             default -> s;
         };
     }

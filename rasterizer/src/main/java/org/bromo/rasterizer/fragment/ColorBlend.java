@@ -185,7 +185,7 @@ final class ColorBlend extends StateRecipe {
                 Texels.decode(b, format, old),
                 clamped(b, constant));
         if (AdvancedBlend.isAdvanced(state.colorOp())) {
-            AdvancedBlend equation = new AdvancedBlend(b, state.colorOp(), advanced);
+            AdvancedBlend equation = new AdvancedBlend(b, state.colorOp(), advanced, format);
             return Texels.encode(b, format, equation.blend(in.source, in.destination));
         }
         if (format.numeric() == Numeric.UNORM) {
