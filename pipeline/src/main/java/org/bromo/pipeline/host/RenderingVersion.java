@@ -2,7 +2,7 @@ package org.bromo.pipeline.host;
 
 /** Builds of one rendering version give the same bytes for the same commands. docs/triage.md says when it grows. */
 public final class RenderingVersion {
-    public static final int CURRENT = 2;
+    public static final int CURRENT = 3;
 
     /** What {@code bromo --version} and {@code driverInfo} say. */
     public static final String DESCRIPTION = "Bromo 0.1.0, rendering version " + CURRENT;

@@ -5,7 +5,7 @@ import org.bromo.pipeline.host.Native;
 /**
  * What setup leaves for interpolation: 32-bit words in the same memory as the vertex records. A <em>plane</em> is three
  * floats: its value at the origin, and its slopes in x and y. Points and lines are triangles with constant or missing
- * weights, and a clipped triangle's planes refer to its original vertices, so no attribute is ever clipped.
+ * weights. A large or clipped primitive refers to three vertices that setup made for it, apart from its provoking one.
  */
 public final class PrimitiveRecord {
     /** Two floats: the framebuffer position to which the planes refer. */

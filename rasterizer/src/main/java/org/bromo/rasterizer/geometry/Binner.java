@@ -58,6 +58,11 @@ final class Binner {
         return record;
     }
 
+    /** Returns the offset of room for further vertex records. All records may move. */
+    int vertexRecords(int bytes) {
+        return chunk.records.take(bytes);
+    }
+
     long address(int record) {
         return chunk.records.address() + record;
     }

@@ -14,6 +14,9 @@ final class Clipper {
 
     Corner[] corners = new Corner[MAX_CORNERS];
 
+    /** Whether a plane went through the last primitive. */
+    boolean hasCut;
+
     private final Vertices vertices;
     private final Corner[] pool = new Corner[2 * MAX_CORNERS];
     private final int[] sources = new int[3];
@@ -34,14 +37,15 @@ final class Clipper {
      * Leaves the projected {@link #corners} and returns how many there are.
      *
      * @param count 1, 2 or 3 vertices
-     * @param planes the bits of those to cut at; a triangle is cut at the guard band, and not at the sides
+     * @param planes the bits of those to cut at
+     * @param guardBand whether the sides are those of the guard band, and not those of the viewport
      */
-    int clip(int count, int a, int b, int c, int planes, Projection projection) {
+    int clip(int count, int a, int b, int c, int planes, Projection projection, boolean guardBand) {
         sources[0] = a;
         sources[1] = b;
         sources[2] = c;
-        sideX = count == 3 ? projection.guardX : 1;
-        sideY = count == 3 ? projection.guardY : 1;
+        sideX = guardBand ? projection.guardX : 1;
+        sideY = guardBand ? projection.guardY : 1;
         near = projection.near;
         made = 0;
         for (int i = 0; i < count; i++) {
@@ -58,6 +62,7 @@ final class Clipper {
         for (int rest = planes; rest != 0 && left >= count; rest &= rest - 1) {
             left = cut(left, count == 3, Integer.lowestOneBit(rest));
         }
+        hasCut = made > count;
         for (int i = 0; i < left; i++) {
             if (!(corners[i].clipW > 0)) {
                 return 0;

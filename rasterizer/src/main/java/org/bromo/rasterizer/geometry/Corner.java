@@ -19,6 +19,15 @@ final class Corner {
     double z;
     double inverseW;
 
+    /** The one of some corners that is nearest to the eye. */
+    static Corner nearest(Corner[] corners, int count) {
+        Corner nearest = corners[0];
+        for (int i = 1; i < count; i++) {
+            nearest = corners[i].inverseW > nearest.inverseW ? corners[i] : nearest;
+        }
+        return nearest;
+    }
+
     void project(Projection projection) {
         inverseW = 1 / clipW;
         x = Projection.limited(projection.x(clipX * inverseW));

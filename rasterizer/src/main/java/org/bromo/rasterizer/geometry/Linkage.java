@@ -29,6 +29,11 @@ final class Linkage {
 
     final int[] setupWords;
 
+    /** The words that the fragment stage interpolates with perspective, and those that it interpolates without. */
+    final int[] perspectiveWords;
+
+    final int[] linearWords;
+
     /** The words that transform feedback reads. */
     final int[] capturedWords;
 
@@ -63,6 +68,8 @@ final class Linkage {
         }
         BitSet read = wordsRead(fragment, written);
         recordWords = toArray(read);
+        perspectiveWords = toArray(wordsInterpolated(fragment, Varying.Mode.PERSPECTIVE));
+        linearWords = toArray(wordsInterpolated(fragment, Varying.Mode.LINEAR));
         skippedBytes = 4 * Math.max(read.nextSetBit(0), 0);
         recordBytes = 4 * read.length() - skippedBytes;
         setupWords = toArray(wordsSetUp(state.lastBeforeRasterization(), written));
@@ -151,6 +158,16 @@ final class Linkage {
             }
         }
         return read;
+    }
+
+    private static BitSet wordsInterpolated(@Nullable Shader shader, Varying.Mode mode) {
+        BitSet words = new BitSet();
+        for (Varying varying : shader == null ? List.<Varying>of() : shader.varyings()) {
+            if (varying.mode() == mode) {
+                words.set(varying.word());
+            }
+        }
+        return words;
     }
 
     private static int[] toArray(BitSet bits) {

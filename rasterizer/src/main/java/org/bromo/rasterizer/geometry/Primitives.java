@@ -21,6 +21,10 @@ final class Primitives {
     private final Corners lists;
     private final Vertices vertices;
     private final Clipper clipper;
+
+    /** It finds the part of a polygon that lies in the viewport, while the other clipper keeps the whole. */
+    private final Clipper visiblePart;
+
     private final Triangles triangles;
     private final Setup setup;
     private final Lines lines;
@@ -29,8 +33,9 @@ final class Primitives {
         this.lists = lists;
         this.vertices = vertices;
         clipper = new Clipper(vertices);
+        visiblePart = new Clipper(vertices);
         triangles = new Triangles(frame, lists, vertices, binner);
-        setup = new Setup(binner);
+        setup = new Setup(binner, vertices);
         lines = new Lines(setup);
     }
 
@@ -107,9 +112,8 @@ final class Primitives {
             return;
         }
         Projection projection = plan.projections[viewport];
-        int planes = outside & Vertices.CLIP_PLANES;
-        int count = clipper.clip(
-                size, a, b, c, (planes & Vertices.BEHIND) != 0 ? planes | Vertices.SIDES : planes, projection);
+        int planes = (outside & Vertices.CLIP_PLANES) | ((outside & Vertices.BEHIND) != 0 ? Vertices.SIDES : 0);
+        int count = clipper.clip(size, a, b, c, planes, projection, size == 3);
         if (count == 0) {
             return;
         }
@@ -120,19 +124,29 @@ final class Primitives {
             area += Setup.area(corners[0], corners[i - 1], corners[i]);
         }
         setup.describe(
-                vertices,
                 a,
                 b,
                 c,
                 lists.ids[number],
                 Chunk.context(lists.contexts[number], viewport, layer),
-                size < 3 || isFront(state, area));
+                size < 3 || isFront(state, area),
+                clipper.hasCut);
+        if (size == 3 && isCulled(state, area)) {
+            return;
+        }
         if (size == 1) {
             setup.point(corners[0], pointSize(plan, corners[0]), true, 0, projection.scissor);
         } else if (size == 2) {
             lines.add(corners[0], corners[1], 0, projection.inside);
-        } else if (!isCulled(state, area)) {
-            polygon(plan, corners, count, area, projection);
+        } else if (state.polygonMode() != VK_POLYGON_MODE_FILL) {
+            outline(plan, corners, count, projection);
+        } else if (clipper.hasCut || Rebasing.isNeeded(corners[0], corners[1], corners[2])) {
+            // The scissor has no say in the origin, so that passes with different scissors get the same depths.
+            int visible = visiblePart.clip(size, a, b, c, planes, projection, false);
+            Corner origin = visible > 0 ? Corner.nearest(visiblePart.corners, visible) : corners[0];
+            setup.polygon(corners, count, area, origin, projection.inside);
+        } else {
+            setup.triangle(corners[0], corners[1], corners[2], area, projection.inside);
         }
     }
 
@@ -143,21 +157,10 @@ final class Primitives {
         return given > 1 ? Math.min(given, MAX_POINT_SIZE) : 1;
     }
 
-    private void polygon(VertexPlan plan, Corner[] corners, int count, long area, Projection projection) {
+    /** Draws a polygon's edges or its corners. */
+    private void outline(VertexPlan plan, Corner[] corners, int count, Projection projection) {
         int mode = plan.state.rasterization().polygonMode();
-        double bias = 0;
-        for (int i = 2; i < count; i++) {
-            long part = Setup.area(corners[0], corners[i - 1], corners[i]);
-            // Snapping can turn a sliver of the fan over, onto pixels that its neighbours cover.
-            if (Long.signum(part) != Long.signum(area)) {
-                continue;
-            }
-            if (mode == VK_POLYGON_MODE_FILL) {
-                setup.triangle(corners[0], corners[i - 1], corners[i], part, projection.inside);
-            } else {
-                bias = setup.depthBias(corners[0], corners[i - 1], corners[i], part);
-            }
-        }
+        double bias = setup.depthBias(corners, count);
         for (int i = 0; i < count; i++) {
             if (mode == VK_POLYGON_MODE_LINE) {
                 lines.add(corners[i], corners[(i + 1) % count], bias, projection.inside);

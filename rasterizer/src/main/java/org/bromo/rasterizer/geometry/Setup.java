@@ -1,15 +1,25 @@
 package org.bromo.rasterizer.geometry;
 
+import java.util.Objects;
 import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.records.PrimitiveRecord;
+import org.bromo.rasterizer.geometry.Rebasing.Plane;
 import org.bromo.rasterizer.state.Rect;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each visible primitive's {@link PrimitiveRecord}, and bins the triangles that cover it. */
 final class Setup {
     private static final int ONE = Projection.ONE;
+    private static final int NO_RECORD = -1;
 
     private final Binner binner;
+    private final Vertices vertices;
+    private final Rebasing rebasing;
+
+    /** The corners through which the planes of a rebased primitive go. */
+    private final Corner[] basis = new Corner[3];
+
+    private @Nullable Linkage linkage;
     private int recordBytes;
     private @Nullable DepthBias bias;
     private boolean provokingLast;
@@ -23,6 +33,7 @@ final class Setup {
     private int id;
     private int context;
     private boolean front;
+    private boolean cut;
 
     // The pixels that the triangle at hand may cover.
     private int left;
@@ -37,12 +48,15 @@ final class Setup {
     private double thirdX;
     private double thirdY;
 
-    Setup(Binner binner) {
+    Setup(Binner binner, Vertices vertices) {
         this.binner = binner;
+        this.vertices = vertices;
+        rebasing = new Rebasing(binner, vertices);
     }
 
     void begin(VertexPlan plan) {
         recordBytes = 4 * (Lines.areSmooth(plan.state) ? PrimitiveRecord.SMOOTH_LINE_WORDS : PrimitiveRecord.WORDS);
+        linkage = plan.linkage;
         bias = plan.bias;
         provokingLast = plan.state.rasterization().provokingLast();
         firstSample = plan.firstSample;
@@ -50,13 +64,14 @@ final class Setup {
     }
 
     /** Sets what all parts of one primitive share. */
-    void describe(Vertices vertices, int a, int b, int c, int primitiveId, int primitiveContext, boolean frontFacing) {
+    void describe(int a, int b, int c, int primitiveId, int primitiveContext, boolean frontFacing, boolean wasCut) {
         firstVertex = vertices.record(a);
         secondVertex = vertices.record(b);
         thirdVertex = vertices.record(c);
         id = primitiveId;
         context = primitiveContext;
         front = frontFacing;
+        cut = wasCut;
     }
 
     /** Twice the signed area. */
@@ -84,14 +99,74 @@ final class Setup {
         }
     }
 
+    /**
+     * Sets up a fan of triangles that share one rebased record.
+     *
+     * @param origin the visible point that is nearest to the eye
+     */
+    void polygon(Corner[] corners, int count, long area, Corner origin, Rect limits) {
+        double offset = depthBias(corners, count);
+        // Within a snapping error of the horizon, one plane of 1/w may not stay positive at all corners.
+        boolean shared = true;
+        for (int i = 0; i < count; i++) {
+            shared &= inverseW(corners[i]).value() > 0;
+        }
+        int record = NO_RECORD;
+        for (int i = 2; i < count; i++) {
+            Corner a = corners[0];
+            Corner b = corners[i - 1];
+            Corner c = corners[i];
+            long part = area(a, b, c);
+            // Snapping can turn a sliver of the fan over, onto pixels that its neighbours cover.
+            if (Long.signum(part) != Long.signum(area) || !bound(a.x, a.y, b.x, b.y, c.x, c.y, limits)) {
+                continue;
+            }
+            if (!shared) {
+                setBasis(a, b, c);
+                setSlopes(a, b, c, part);
+                record = rebasedRecord(basis, basis.length, origin, offset);
+            } else if (record == NO_RECORD) {
+                record = rebasedRecord(corners, count, origin, offset);
+            }
+            bin(record, part, a.x, a.y, b.x, b.y, c.x, c.y);
+        }
+    }
+
+    /** Also makes the polygon's largest triangle the basis, since snapping bends its planes the least. */
+    double depthBias(Corner[] corners, int count) {
+        long largest = 0;
+        for (int k = 2; k < count; k++) {
+            for (int j = 1; j < k; j++) {
+                for (int i = 0; i < j; i++) {
+                    long area = area(corners[i], corners[j], corners[k]);
+                    if (Math.abs(area) > Math.abs(largest)) {
+                        largest = area;
+                        setBasis(corners[i], corners[j], corners[k]);
+                    }
+                }
+            }
+        }
+        return depthBias(basis[0], basis[1], basis[2], largest);
+    }
+
+    private void setBasis(Corner a, Corner b, Corner c) {
+        basis[0] = a;
+        basis[1] = b;
+        basis[2] = c;
+    }
+
     /** Also sets the slopes of the triangle's weights. */
-    double depthBias(Corner a, Corner b, Corner c, long area) {
+    private double depthBias(Corner a, Corner b, Corner c, long area) {
+        setSlopes(a, b, c, area);
+        return bias == null ? 0 : bias.offset(slopeX(a.z, b.z, c.z), slopeY(a.z, b.z, c.z), a.z, b.z, c.z);
+    }
+
+    private void setSlopes(Corner a, Corner b, Corner c, long area) {
         double scale = (double) ONE / area;
         secondX = (c.y - a.y) * scale;
         secondY = (a.x - c.x) * scale;
         thirdX = (a.y - b.y) * scale;
         thirdY = (b.x - a.x) * scale;
-        return bias == null ? 0 : bias.offset(slopeX(a.z, b.z, c.z), slopeY(a.z, b.z, c.z), a.z, b.z, c.z);
     }
 
     /** Returns the record of a line, along which alone its values change. */
@@ -103,6 +178,10 @@ final class Setup {
         secondY = dy * ONE / square;
         thirdX = 0;
         thirdY = 0;
+        if (cut || Rebasing.isNeeded(a, b, a)) {
+            setBasis(a, b, a);
+            return rebasedRecord(basis, 2, Corner.nearest(basis, 2), depthOffset);
+        }
         return record(a, b, a, depthOffset);
     }
 
@@ -158,8 +237,7 @@ final class Setup {
     private int record(Corner a, Corner b, Corner c, double depthOffset) {
         int offset = binner.record(recordBytes);
         long record = binner.address(offset);
-        Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN, a.x * (1f / ONE));
-        Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN + 4, a.y * (1f / ONE));
+        setOrigin(record, a);
         planeThrough(record + 4 * PrimitiveRecord.INVERSE_W, a.inverseW, b.inverseW, c.inverseW);
         long weights = record + 4 * PrimitiveRecord.WEIGHTS;
         planeThrough(weights, a.second * a.inverseW, b.second * b.inverseW, c.second * c.inverseW);
@@ -170,6 +248,57 @@ final class Setup {
         Native.putInt(record + 4 * PrimitiveRecord.ID, id);
         Native.putInt(record + 4 * PrimitiveRecord.LAYER, Chunk.layer(context));
         return offset;
+    }
+
+    /**
+     * Returns a record with the planes through the {@link #basis}, taken from another origin and with new vertices.
+     *
+     * @param corners those of the area in which the record is used
+     */
+    private int rebasedRecord(Corner[] corners, int count, Corner preferred, double depthOffset) {
+        // Snapping can put the preferred point far outside a sliver, as the sliver's planes see it.
+        double agreement = inverseW(preferred).value() / preferred.inverseW;
+        Corner origin = agreement > 0.5 && agreement < 2 ? preferred : Corner.nearest(basis, basis.length);
+        Plane inverseW = inverseW(origin);
+        double step = 0;
+        for (int i = 0; i < count; i++) {
+            double distance = (Math.abs(corners[i].x - origin.x) + Math.abs(corners[i].y - origin.y)) / (double) ONE;
+            step = Math.max(step, (distance + 1) * inverseW.value() / corners[i].inverseW);
+        }
+        Corner a = basis[0];
+        Corner b = basis[1];
+        Corner c = basis[2];
+        int offset = record(a, b, c, depthOffset);
+        long record = binner.address(offset);
+        setOrigin(record, origin);
+        plane(record + 4 * PrimitiveRecord.INVERSE_W, inverseW.value(), inverseW.slopeX(), inverseW.slopeY());
+        Plane depth = planeFrom(origin, a.z, b.z, c.z);
+        plane(record + 4 * PrimitiveRecord.DEPTH, depth.value() + depthOffset, depth.slopeX(), depth.slopeY());
+        rebasing.replaceVertices(
+                offset,
+                Objects.requireNonNull(linkage),
+                inverseW,
+                planeFrom(origin, a.second * a.inverseW, b.second * b.inverseW, c.second * c.inverseW),
+                planeFrom(origin, a.third * a.inverseW, b.third * b.inverseW, c.third * c.inverseW),
+                step);
+        return offset;
+    }
+
+    private Plane inverseW(Corner origin) {
+        return planeFrom(origin, basis[0].inverseW, basis[1].inverseW, basis[2].inverseW);
+    }
+
+    /** The plane with these values at the corners of the {@link #basis}. */
+    private Plane planeFrom(Corner origin, double a, double b, double c) {
+        double slopeX = slopeX(a, b, c);
+        double slopeY = slopeY(a, b, c);
+        return new Plane(
+                a + (slopeX * (origin.x - basis[0].x) + slopeY * (origin.y - basis[0].y)) / ONE, slopeX, slopeY);
+    }
+
+    private static void setOrigin(long record, Corner origin) {
+        Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN, origin.x * (1f / ONE));
+        Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN + 4, origin.y * (1f / ONE));
     }
 
     static void identify(long record, int first, int second, int third, boolean provokingLast) {

@@ -142,7 +142,7 @@ final class Triangles {
         }
     }
 
-    /** Adds the batch's triangles from a lane on, and returns where it stopped: at the end, or at one to be clipped. */
+    /** Adds the batch's triangles from a lane on, and returns where it stopped: at the end, or at one that {@link Setup} must take. */
     int add(int first) {
         int[] firstPixels = frame.ints(Boxes.FIRST_PIXEL);
         int[] lastPixels = frame.ints(Boxes.LAST_PIXEL);
@@ -151,13 +151,29 @@ final class Triangles {
         int lane = first;
         for (; lane < count && numbers[lane] >= 0; lane++) {
             if (lastPixels[lane] >= 0) {
-                add(
-                        numbers[lane],
-                        Binner.pair(firstPixels[lane], lastPixels[lane]),
-                        Binner.pair(upperRows[lane], lowerRows[lane]));
+                long mask = Binner.pair(upperRows[lane], lowerRows[lane]);
+                if (mask == 0 && needsRebasing(numbers[lane])) {
+                    break;
+                }
+                add(numbers[lane], Binner.pair(firstPixels[lane], lastPixels[lane]), mask);
             }
         }
         return lane;
+    }
+
+    private boolean needsRebasing(int number) {
+        long a = spot(number, 0);
+        long b = spot(number, 1);
+        long c = spot(number, 2);
+        int extent = Rebasing.extent(
+                Native.getInt(a + Vertices.X),
+                Native.getInt(a + Vertices.Y),
+                Native.getInt(b + Vertices.X),
+                Native.getInt(b + Vertices.Y),
+                Native.getInt(c + Vertices.X),
+                Native.getInt(c + Vertices.Y));
+        return Rebasing.isNeeded(
+                extent, real(a + Vertices.INVERSE_W), real(b + Vertices.INVERSE_W), real(c + Vertices.INVERSE_W));
     }
 
     int number(int lane) {
