@@ -160,10 +160,10 @@ class MemoryTest extends DeviceFixture {
     }
 
     @Test
-    void nothingIsBoundWhereAVectorLoadWouldLeaveImportedMemory() {
+    void aBufferBindsToAnImportOfExactlyItsSize() {
         long memory = imported(stack.ncalloc(4096, 1, 4096), 4096);
         var requirements = VkMemoryRequirements.calloc(stack);
-        long fitting = sharedBuffer(4032, HOST_ALLOCATION);
+        long fitting = sharedBuffer(4096, HOST_ALLOCATION);
         call("vkGetBufferMemoryRequirements", device, fitting, requirements);
         assertEquals(4096, requirements.size());
 
@@ -173,7 +173,7 @@ class MemoryTest extends DeviceFixture {
             var status = VkBindMemoryStatus.calloc(stack).sType$Default().pResult(results.slice(i, 1));
             binds.get(i)
                     .pNext(status)
-                    .buffer(i == 0 ? sharedBuffer(4096, 0) : fitting)
+                    .buffer(i == 0 ? sharedBuffer(4097, HOST_ALLOCATION) : fitting)
                     .memory(memory);
         }
         assertRefused(VK_ERROR_UNKNOWN, "do not fit", () -> call("vkBindBufferMemory2", device, 2, binds));

@@ -3,7 +3,6 @@ package org.bromo.device.commands;
 import static org.lwjgl.vulkan.VK10.VK_WHOLE_SIZE;
 
 import org.bromo.device.handles.Handles;
-import org.bromo.device.memory.Allocation;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.queue.Device;
 import org.bromo.device.recording.CommandBuffer;
@@ -17,7 +16,6 @@ import org.bromo.device.structs.VkBufferMemoryRequirementsInfo2;
 import org.bromo.device.structs.VkBufferViewCreateInfo;
 import org.bromo.device.structs.VkCopyBufferInfo2;
 import org.bromo.device.structs.VkDeviceBufferMemoryRequirements;
-import org.bromo.device.structs.VkExternalMemoryBufferCreateInfo;
 import org.bromo.device.structs.VkMemoryRequirements;
 import org.bromo.device.structs.VkMemoryRequirements2;
 import org.bromo.device.transfer.BufferTransfers;
@@ -28,13 +26,7 @@ public final class BufferCommands {
     private BufferCommands() {}
 
     public static void vkCreateBuffer(Device device, VkBufferCreateInfo info, long allocator, long pBuffer) {
-        Handles.publish(new Buffer(device.records(), info.size(), padding(info)), pBuffer);
-    }
-
-    /** The application's own memory has no spare bytes at its end, so a buffer that may be bound to it asks for them. */
-    private static int padding(VkBufferCreateInfo info) {
-        VkExternalMemoryBufferCreateInfo external = VkExternalMemoryBufferCreateInfo.find(info);
-        return external == null || external.handleTypes() == 0 ? 0 : Allocation.OVERREAD;
+        Handles.publish(new Buffer(device.records(), info.size()), pBuffer);
     }
 
     public static void vkDestroyBuffer(Device device, @Nullable Buffer buffer, long allocator) {
@@ -42,17 +34,17 @@ public final class BufferCommands {
     }
 
     public static void vkGetBufferMemoryRequirements(Device device, Buffer buffer, VkMemoryRequirements requirements) {
-        MemoryCommands.require(buffer.requiredBytes(), requirements);
+        MemoryCommands.require(buffer.size(), requirements);
     }
 
     public static void vkGetBufferMemoryRequirements2(
             Device device, VkBufferMemoryRequirementsInfo2 info, VkMemoryRequirements2 requirements) {
-        MemoryCommands.require(Handles.get(info.buffer(), Buffer.class).requiredBytes(), requirements);
+        MemoryCommands.require(Handles.get(info.buffer(), Buffer.class).size(), requirements);
     }
 
     public static void vkGetDeviceBufferMemoryRequirements(
             Device device, VkDeviceBufferMemoryRequirements info, VkMemoryRequirements2 requirements) {
-        MemoryCommands.require(info.pCreateInfo().size() + padding(info.pCreateInfo()), requirements);
+        MemoryCommands.require(info.pCreateInfo().size(), requirements);
     }
 
     public static void vkBindBufferMemory(Device device, Buffer buffer, DeviceMemory memory, long offset) {

@@ -7,9 +7,6 @@ import org.jspecify.annotations.Nullable;
 public final class Allocation {
     public static final int ALIGNMENT = 64;
 
-    /** A vector load of the last element may read this far past it. */
-    public static final int OVERREAD = 64;
-
     /** Below this, clearing the block is quicker than two system calls and the page faults. */
     private static final long SMALLEST_MAPPING = 128 << 10;
 
@@ -26,7 +23,7 @@ public final class Allocation {
 
     /** Throws {@link OutOfMemoryError} when the system has no room. */
     public Allocation(long size) {
-        bytes = ALIGNMENT + size + OVERREAD;
+        bytes = ALIGNMENT + size;
         pages = size >= SMALLEST_MAPPING ? installedPages : null;
         base = pages != null ? pages.map(bytes) : Native.allocate(bytes);
         if (base == 0) {
@@ -38,7 +35,7 @@ public final class Allocation {
     public static Allocation forProgram(long size) {
         Pages system = installedPages;
         if (system != null) {
-            admit(system, ALIGNMENT + size + OVERREAD);
+            admit(system, ALIGNMENT + size);
         }
         return new Allocation(size);
     }

@@ -41,10 +41,10 @@ public final class Heap {
         return enter(allocation, allocation.address(), size);
     }
 
-    /** Wraps the application's own memory. Nothing can be bound to its last bytes, since what follows may be unmapped. */
+    /** Wraps the application's own memory, whose neighbours may be unmapped. */
     public synchronized DeviceMemory adopt(long address, long size) {
         checkLimits(size);
-        return enter(null, address, Math.max(size - Allocation.OVERREAD, 0));
+        return enter(null, address, size);
     }
 
     private void checkLimits(long size) {

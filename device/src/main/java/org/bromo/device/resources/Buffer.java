@@ -9,16 +9,10 @@ import org.bromo.pipeline.records.Range;
 
 public final class Buffer extends Resource implements Describable {
     private final Slot record;
-    private final int padding;
 
-    public Buffer(Records records, long size, int padding) {
+    public Buffer(Records records, long size) {
         super(size);
-        this.padding = padding;
         record = records.buffers.take();
-    }
-
-    public long requiredBytes() {
-        return size() + padding;
     }
 
     @Override

@@ -1,8 +1,12 @@
 package org.bromo.pipeline.run;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
 import java.util.Arrays;
 import java.util.Random;
 import org.bromo.pipeline.host.Cpu;
@@ -13,7 +17,24 @@ import org.bromo.pipeline.vector.RunStores;
 import org.junit.jupiter.api.Test;
 
 class GatherTest {
-    private static final int WORDS = 700;
+    private static final int WORDS = 1024;
+
+    /** Words that end at a page which no access survives. With pages of 4 KiB they begin at one too. */
+    private static long guarded() throws Throwable {
+        Linker linker = Linker.nativeLinker();
+        long page = (int) linker.downcallHandle(
+                        linker.defaultLookup().findOrThrow("getpagesize"), FunctionDescriptor.of(JAVA_INT))
+                .invoke();
+        var map = linker.downcallHandle(
+                linker.defaultLookup().findOrThrow("mmap"),
+                FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_INT, JAVA_INT, JAVA_INT, JAVA_LONG));
+        int privateAndAnonymous = 0x22;
+        int fixed = 0x10;
+        int readAndWrite = 3;
+        long middle = (long) map.invoke(0L, 3 * page, 0, privateAndAnonymous, -1, 0L) + page;
+        assertEquals(middle, (long) map.invoke(middle, page, readAndWrite, privateAndAnonymous | fixed, -1, 0L));
+        return middle + page - 4 * WORDS;
+    }
 
     /** Runs of equal, neighbouring and scattered offsets, some of which cross the ends of the range. */
     private static void randomOffsets(Random random, int[] offsets) {
@@ -35,8 +56,8 @@ class GatherTest {
 
     @Test
     @org.junit.jupiter.api.Timeout(300)
-    void everyPatternOfOffsetsLoadsWhatEachLaneAsksForAndInTheEndAllocatesNothing() {
-        long memory = Native.allocate(4 * WORDS);
+    void everyPatternOfOffsetsLoadsWhatEachLaneAsksForAndInTheEndAllocatesNothing() throws Throwable {
+        long memory = guarded();
         for (int word = 0; word < WORDS; word++) {
             Native.putInt(memory + 4L * word, content(word));
         }
@@ -94,12 +115,11 @@ class GatherTest {
             allocated = threads.getCurrentThreadAllocatedBytes() - before;
         }
         assertEquals(0, allocated);
-        Native.free(memory);
     }
 
     @Test
-    void theVectorScatterLeavesWhatTheLastLaneStored() {
-        long memory = Native.allocate(4 * WORDS);
+    void theVectorScatterLeavesWhatTheLastLaneStored() throws Throwable {
+        long memory = guarded();
         Random random = new Random(2);
         int[] offsets = new int[Frame.MAX_LANES];
         int[] expected = new int[WORDS];
@@ -117,6 +137,5 @@ class GatherTest {
         int[] stored = new int[WORDS];
         Native.read(memory, stored, 0, WORDS);
         assertArrayEquals(expected, stored);
-        Native.free(memory);
     }
 }
