@@ -47,7 +47,7 @@ class CheckTest {
             layout(binding = 2) uniform Table { uvec4 table[2]; };
             layout(binding = 3, rgba8) uniform image2D picture;
             layout(binding = 4) uniform sampler2D textures[2];
-            layout(buffer_reference) buffer Word { uint word; };
+            layout(buffer_reference) buffer Word { uint word; }; layout(buffer_reference) buffer Row { uint words[]; };
             shared uint tile[16], counter;
             uint twice(uint x) { return 2 * x; }
             void main() {

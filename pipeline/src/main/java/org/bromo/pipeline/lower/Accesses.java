@@ -24,12 +24,18 @@ final class Accesses {
             if (pointer.type.kind == Kind.STRUCT) {
                 pointer = pointer.member((int) l.constant(chain.word(word)));
             } else if (pointer.type.isComposite()) {
-                pointer = pointer.element(l.scalar(chain.word(word), Kind.INTEGER));
+                pointer = pointer.element(index(l, chain.word(word)));
             } else {
                 throw pointer.cannot("indexed");
             }
         }
         return pointer;
+    }
+
+    /** A negative index leads back from a device address, so a narrow one must keep its sign. */
+    private static Value index(Lowering l, int id) {
+        Value index = l.scalar(id, Kind.INTEGER);
+        return l.typeOf(id).isSigned() ? Numbers.signed(l.b, l.typeOf(id).width(), index) : index;
     }
 
     private static Pointer neighbour(Lowering l, Pointer base, DataType pointerType, int element) {

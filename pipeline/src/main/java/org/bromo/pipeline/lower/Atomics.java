@@ -16,9 +16,15 @@ final class Atomics {
     private Atomics() {}
 
     static Value lower(Lowering l, Instruction instruction) {
+        Pointer pointer = l.pointer(instruction.word(3));
+        return pointer instanceof MemoryPointer inMemory && inMemory.mayStray()
+                ? inMemory.withStrays(each -> new Value[] {lower(l, instruction, each)})[0]
+                : lower(l, instruction, pointer);
+    }
+
+    private static Value lower(Lowering l, Instruction instruction, Pointer pointer) {
         Builder b = l.b;
         int opcode = instruction.opcode;
-        Pointer pointer = l.pointer(instruction.word(3));
         Place.Address address = address(pointer);
         Type scalar = pointer.type.scalar();
         if (opcode == SpvOpAtomicLoad) {
@@ -52,11 +58,20 @@ final class Atomics {
 
     static void store(Lowering l, Instruction instruction) {
         Pointer pointer = l.pointer(instruction.word(1));
+        if (pointer instanceof MemoryPointer inMemory && inMemory.mayStray()) {
+            inMemory.withStrays(each -> store(l, instruction, each));
+        } else {
+            store(l, instruction, pointer);
+        }
+    }
+
+    private static Value[] store(Lowering l, Instruction instruction, Pointer pointer) {
         Place.Address address = address(pointer);
         Value value = l.scalars(instruction.word(4), pointer.type)[0];
         l.fragment.beginEffect();
         l.b.atomic(Atomic.EXCHANGE, address.memory(), address.offset(), value);
         l.b.endIf();
+        return new Value[0];
     }
 
     private static Place.Address address(Pointer pointer) {

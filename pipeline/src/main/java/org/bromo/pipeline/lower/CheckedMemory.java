@@ -227,9 +227,10 @@ final class CheckedMemory {
     /** Reports what is wrong with an access's address, and returns the lanes in which nothing is. */
     private Value check(Instruction at, String verb, Races.Access access, int id, Trail trail) {
         s.sink(at, "an address", trail.taint);
-        if (!(l.pointer(id) instanceof MemoryPointer pointer)) {
+        if (!(l.pointer(id) instanceof MemoryPointer given)) {
             return s.trails.checkIndices(at, verb, trail, b.bool(true));
         }
+        MemoryPointer pointer = given.exact();
         int storage = l.module.storageClass(id);
         boolean inBuffer = storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
         Place.Address address = pointer.address();
@@ -283,7 +284,10 @@ final class CheckedMemory {
         boolean physical = pointer.place instanceof Place.Physical;
         Value offset = b.convertUnsigned(Type.I64, address.offset());
         Shown index = trail.unbounded;
-        if (index != null && !physical) {
+        if (physical) {
+            // An address just before its allocation has a negative offset.
+            offset = b.add(b.convertUnsigned(Type.I64, b.add(address.offset(), Place.FAR)), -Place.FAR);
+        } else if (index != null) {
             // The lowering has cut a wild index short.
             Value given =
                     index.signed() ? b.convert(Type.I64, index.value()) : b.convertUnsigned(Type.I64, index.value());

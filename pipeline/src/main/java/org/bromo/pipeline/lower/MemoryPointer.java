@@ -2,8 +2,10 @@ package org.bromo.pipeline.lower;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
+import java.util.function.Function;
 import org.bromo.pipeline.ir.Label;
 import org.bromo.pipeline.ir.Memory;
+import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
@@ -71,7 +73,7 @@ final class MemoryPointer extends Pointer {
         boolean shared = storage == SpvStorageClassWorkgroup;
         Place place;
         if (storage == SpvStorageClassPhysicalStorageBuffer) {
-            place = new Place.Physical(scalars[0], l.b.i64(0));
+            place = new Place.Physical(scalars[0], l.b.i64(0), 0);
         } else if (shared || storage == SpvStorageClassStorageBuffer) {
             Memory memory = new Memory(shared ? Space.SHARED : Space.GLOBAL, scalars[0], scalars[1]);
             place = new Place.Ranged(memory, scalars[2], Place.FAR);
@@ -109,6 +111,10 @@ final class MemoryPointer extends Pointer {
 
     @Override
     Value[] load(boolean isVolatile) {
+        return mayStray() ? withStrays(pointer -> pointer.loadNearby(isVolatile)) : loadNearby(isVolatile);
+    }
+
+    private Value[] loadNearby(boolean isVolatile) {
         Value[] value = new Value[type.size()];
         transfer(value, 0, false, isVolatile);
         return value;
@@ -116,6 +122,14 @@ final class MemoryPointer extends Pointer {
 
     @Override
     void store(Value[] value) {
+        if (mayStray()) {
+            withStrays(pointer -> pointer.storeNearby(value));
+        } else {
+            storeNearby(value);
+        }
+    }
+
+    private Value[] storeNearby(Value[] value) {
         Space space = place.address(b).memory().space();
         if (space == Space.CONSTANT) {
             throw cannot("stored to");
@@ -123,6 +137,47 @@ final class MemoryPointer extends Pointer {
         b.beginIf(space == Space.GLOBAL ? b.not(l.fragment.isHelper()) : b.bool(true));
         transfer(value, 0, true, false);
         b.endIf();
+        return new Value[0];
+    }
+
+    /** Whether an access must go through {@link #withStrays}. */
+    boolean mayStray() {
+        return place instanceof Place.Physical physical
+                && !physical.displacement().is(0);
+    }
+
+    /** The same pointer, with an {@link #address} that is right for every lane. */
+    MemoryPointer exact() {
+        return place instanceof Place.Physical physical ? new MemoryPointer(l, type, physical.exact(b), layout) : this;
+    }
+
+    /** Lowers an access through a device address, and again behind a test for the lanes that stray. Returns its results. */
+    Value[] withStrays(Function<MemoryPointer, Value[]> access) {
+        Place.Physical physical = (Place.Physical) place;
+        if (physical.ahead() + l.storage().extent(type, layout) >= Place.FAR) {
+            return access.apply(exact());
+        }
+        Value[] results = access.apply(this);
+        Variable[] joined = new Variable[results.length];
+        for (int i = 0; i < joined.length; i++) {
+            joined[i] = b.variable(stored(results[i]));
+        }
+        b.beginIf(physical.strays(b));
+        Value[] strays = access.apply(exact());
+        for (int i = 0; i < joined.length; i++) {
+            b.set(joined[i], stored(strays[i]));
+        }
+        b.endIf();
+        for (int i = 0; i < joined.length; i++) {
+            results[i] = results[i].op == Op.FROM_HALF ? b.fromHalf(b.get(joined[i])) : b.get(joined[i]);
+            joined[i].retire();
+        }
+        return results;
+    }
+
+    /** Half floats are joined as bits, so that a NaN which is only moved keeps its own. */
+    private static Value stored(Value loaded) {
+        return loaded.op == Op.FROM_HALF ? loaded.operand(0) : loaded;
     }
 
     @Override

@@ -116,11 +116,26 @@ sealed interface Place {
         }
     }
 
-    /** At a device address. The address alone chooses the allocation, so no index leads into another one. */
-    record Physical(Value start, Value displacement) implements Place {
+    /**
+     * At a device address, which is the sum of three parts. Only that sum decides what an access reaches. But lanes
+     * gather fastest from one allocation, so {@link #address} names the one nearest the start, and the lanes for which
+     * that is wrong {@link #strays} and go through {@link #exact}.
+     *
+     * @param displacement the part that is not constant
+     * @param ahead a constant of at most {@link #FAR}
+     */
+    record Physical(Value start, Value displacement, long ahead) implements Place {
+        /**
+         * Allocations begin at multiples of this, and fill at most half of it. Each one's window begins {@link #FAR} before
+         * it, so {@code ahead} never leads from one window into the allocation of the next.
+         */
+        private static final long WINDOW = 1L << 32;
+
         @Override
         public Place plus(Builder b, long bytes) {
-            return move(b, b.i64(bytes));
+            return bytes >= -ahead && bytes <= FAR - ahead
+                    ? new Physical(start, displacement, ahead + bytes)
+                    : new Physical(b.add(start, b.i64(ahead + bytes)), displacement, 0);
         }
 
         @Override
@@ -130,20 +145,41 @@ sealed interface Place {
 
         @Override
         public Place move(Builder b, Value bytes) {
-            return new Physical(start, b.add(displacement, bytes));
+            return bytes.isConstant()
+                    ? plus(b, bytes.immediate)
+                    : new Physical(start, b.add(displacement, bytes), ahead);
         }
 
+        /** The offset of a lane that strays lies outside the memory. */
         @Override
         public Address address(Builder b) {
             Memory table = Range.read(b, Space.CONSTANT, DescriptorPointer.resources(b), b.i32(Resources.ALLOCATIONS));
-            Value entry = b.mul(Numbers.atMost(b, b.shr(start, 32), FAR / Range.BYTES), Range.BYTES);
-            Value offset = b.add(b.and(start, b.i64(0xffffffffL)), displacement);
-            return new Address(Range.read(b, Space.GLOBAL, table, entry), Numbers.atMost(b, offset, 3L * FAR));
+            Value window = b.shr(b.add(start, b.i64(FAR)), 32);
+            Value entry = b.mul(Numbers.atMost(b, window, FAR / Range.BYTES), Range.BYTES);
+            return new Address(Range.read(b, Space.GLOBAL, table, entry), b.add(inWindow(b), b.i32((int) ahead - FAR)));
+        }
+
+        private Value inWindow(Builder b) {
+            if (displacement.is(0)) {
+                return b.add(Numbers.low(b, start), FAR);
+            }
+            Value from = b.and(b.add(start, b.i64(FAR)), b.i64(WINDOW - 1));
+            return Numbers.atMost(b, b.add(from, displacement), WINDOW - 1);
+        }
+
+        /** Whether the displacement leads out of the start's window. */
+        Value strays(Builder b) {
+            return b.eq(inWindow(b), b.i32(-1));
+        }
+
+        /** The same place, from which no lane strays. */
+        Physical exact(Builder b) {
+            return new Physical(b.add(start, displacement), b.i64(0), ahead);
         }
 
         @Override
         public Value[] scalars(Builder b) {
-            return new Value[] {b.add(start, displacement)};
+            return new Value[] {b.add(b.add(start, displacement), b.i64(ahead))};
         }
     }
 }

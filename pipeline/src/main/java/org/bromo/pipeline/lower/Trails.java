@@ -140,6 +140,12 @@ final class Trails {
         Trail trail = of(chain.word(3), chain).copy();
         trail.nonUniform |= l.decorations.isNonUniform(chain.result);
         DataType type = l.pointer(chain.word(3)).type;
+        if (chain.opcode == SpvOpPtrAccessChain
+                && l.module.storageClass(chain.word(3)) == SpvStorageClassPhysicalStorageBuffer) {
+            // The address moves on, and only where it ends counts.
+            trail.indices.clear();
+            trail.unbounded = null;
+        }
         for (int word = 4; word < chain.length; word++) {
             int id = chain.word(word);
             trail.taint = s.taints.join(trail.taint, s.shadows.of(id, chain)[0]);

@@ -13,6 +13,8 @@ import org.bromo.pipeline.shader.Shaders;
 import org.bromo.pipeline.spirv.Assembly;
 import org.bromo.pipeline.spirv.Sources;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MemoryTest {
     private static int[] run(String declarations, String body, int... words) {
@@ -167,18 +169,57 @@ class MemoryTest {
     }
 
     @Test
-    void aDeviceAddressReachesItsAllocationAndNoFurther() {
-        int[] words = Sources.glsl("a.comp", Shaders.compute("""
-                #extension GL_EXT_buffer_reference2 : require
-                #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
-                layout(buffer_reference, buffer_reference_align = 4) buffer Word { uint value; };
-                layout(buffer_reference, buffer_reference_align = 4) buffer Row { uint values[]; };
-                """, """
+    void aDeviceAddressPastItsAllocationReadsZero() {
+        int[] words = Sources.glsl("a.comp", Shaders.compute(REFERENCES, """
                 Word last = Word(%dul + 20);
                 uint index = words[id];
                 words[id] = id < 2 ? (last - index).value : Row(last).values[index];
                 """.formatted(Shaders.ADDRESS)), 5);
         assertArrayEquals(new int[] {60, 50, 0, 0, 50, 60}, Shaders.run(words, 0, 1, 1, 0x40000000, 50, 60));
+    }
+
+    private static final String REFERENCES = """
+            #extension GL_EXT_buffer_reference2 : require
+            #extension GL_EXT_shader_explicit_arithmetic_types : require
+            layout(buffer_reference, buffer_reference_align = 4) buffer Word { uint value; };
+            layout(buffer_reference, buffer_reference_align = 4) buffer Row { uint values[]; };
+            layout(buffer_reference, buffer_reference_align = 16) buffer Rows { uvec4 rows[]; };
+            """;
+
+    /** Words 0 and 1 hold an address that lies so many rows of 16 bytes from the buffer, and word 2 holds the way back. */
+    @ParameterizedTest
+    @ValueSource(
+            ints = {-1, 3, 1 << 26, -(1 << 26), -1 - (1 << 26), 1 << 27, 3 << 26, 1 << 28, -(1 << 28), 0x7000_0000})
+    void onlyTheFinalDeviceAddressCounts(int rows) {
+        int[] module = Sources.glsl("a.comp", Shaders.compute(REFERENCES, """
+                Rows far = Rows(pack64(uvec2(words[0], words[1])));
+                int back = int(words[2]);
+                uvec4 row = far.rows[back + 1 + int(id & 1)];
+                int constant = %d;
+                uint fixedIndex = far.rows[constant].y;
+                far.rows[back + 3][id] = row[id] + fixedIndex;
+                atomicAdd(far.rows[back + int(id >> 2)].w, 1);
+                """.formatted(1 - rows)), 5);
+        long far = Shaders.ADDRESS + 16L * rows;
+        int[] words = {(int) far, (int) (far >> 32), -rows, 0, 1, 100, 3, 4, 5, 6, 7, 8, 0, 0, 0, 0};
+        int[] after = Shaders.run(module, words);
+        assertEquals(4, after[3]);
+        assertArrayEquals(new int[] {101, 106, 103, 108}, Arrays.copyOfRange(after, 12, 16));
+    }
+
+    /** Each lane starts at its own distance, and the last does not come back. */
+    @Test
+    void lanesReturnFromTheirOwnDistances() {
+        int[] module = Sources.glsl("a.comp", Shaders.compute(REFERENCES, """
+                int away = int(words[id]);
+                Row far = Row(%dul + 4 * int64_t(away));
+                int home = id < 3 ? 4 - away : 4;
+                Row end = Row(%1$dul + 24);
+                int16_t back = int16_t(-1) - int16_t(id & 1);
+                words[id] = far.values[home] + end.values[back];
+                """.formatted(Shaders.ADDRESS)), 5);
+        assertArrayEquals(
+                new int[] {57, 100, 57, 50, 50, 7}, Shaders.run(module, -1, 1 << 30, -(1 << 30), 1 << 30, 50, 7));
     }
 
     @Test
