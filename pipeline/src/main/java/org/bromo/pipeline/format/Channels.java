@@ -5,6 +5,8 @@ final class Channels {
     /** Depth and stencil count as red. A shared exponent and padding come after the four that shaders see. */
     private static final String NAMES = "rgbaex";
 
+    static final int UNUSED = 5;
+
     final int[] shift = new int[NAMES.length()];
     final int[] bits = new int[NAMES.length()];
     final int bytes;

@@ -458,6 +458,11 @@ public enum Format {
         return channels.shift[channel];
     }
 
+    /** How many unused bits lie below each channel in its 16: 6 for {@code R10X6} and its kin, 4 for {@code R12X4}'s. */
+    public int unusedBits() {
+        return numeric == UNORM && isColor() ? channels.bits[Channels.UNUSED] : 0;
+    }
+
     public boolean has(int channel) {
         return channels.bits[channel] != 0;
     }
@@ -479,7 +484,7 @@ public enum Format {
         int mask = 0;
         for (int channel = 0; channel < 4; channel++) {
             if ((channelFlags >> channel & 1) != 0 && has(channel) && shift(channel) / 32 == word) {
-                mask |= -1 >>> (32 - bits(channel)) << shift(channel);
+                mask |= -1 >>> (32 - bits(channel) - unusedBits()) << (shift(channel) - unusedBits());
             }
         }
         return mask;

@@ -14,7 +14,7 @@ public final class Texels {
     public static final int ALPHA = 3;
 
     /** Adding this to a float from 0 to 2^23 rounds it to an integer, which the sum holds in its low bits. */
-    private static final float ROUND_UNSIGNED = 0x1p23f;
+    static final float ROUND_UNSIGNED = 0x1p23f;
 
     /** The same for a float within 2^22 of zero. */
     private static final float ROUND_SIGNED = 0x1.8p23f;
@@ -82,7 +82,17 @@ public final class Texels {
         return shift + bits == 32 ? e.shr(word, shift) : e.and(e.shr(word, shift), (1 << bits) - 1);
     }
 
+    /** A UNORM channel as a float that counts its levels. */
+    public static Value levels(Expressions e, Format format, Value[] words, int channel) {
+        return format.unusedBits() == 0
+                ? e.convert(Type.F32, field(e, format, words, channel))
+                : UnusedBits.levels(e, format, words, channel);
+    }
+
     private static Value decode(Builder b, Format format, Value[] words, int channel) {
+        if (format.unusedBits() > 0) {
+            return UnusedBits.decode(b, format, words, channel);
+        }
         int bits = format.bits(channel);
         Value field = field(b, format, words, channel);
         return switch (format.numeric()) {
@@ -101,9 +111,13 @@ public final class Texels {
 
     /** The float nearest to {@code field / (2^bits - 1)}, for up to 24 bits. */
     public static Value fromUnorm(Expressions e, Value field, int bits) {
-        double scale = 1.0 / ((1 << bits) - 1);
         Value number = e.convert(Type.F32, field);
-        return bits == 1 ? number : e.fma(number, e.f32((float) scale), e.mul(number, scale - (float) scale));
+        return bits == 1 ? number : quotient(e, number, (1 << bits) - 1);
+    }
+
+    static Value quotient(Expressions e, Value number, int divisor) {
+        double scale = 1.0 / divisor;
+        return e.fma(number, e.f32((float) scale), e.mul(number, scale - (float) scale));
     }
 
     /** Takes a sign-extended field. */
@@ -171,7 +185,12 @@ public final class Texels {
         for (int i = 0; i < 4; i++) {
             if (format.has(i)) {
                 int word = format.shift(i) / 32;
-                words[word] = e.or(words[word], e.shl(encode(e, format, channels[i], i), format.shift(i) % 32));
+                Value placed = e.shl(encode(e, format, channels[i], i), format.shift(i) % 32);
+                if (format.unusedBits() > 0) {
+                    Value levels = e.mul(e.fromBits(channels[i]), e.f32((1 << format.bits(i)) - 1));
+                    placed = UnusedBits.keepFraction(e, format, i, levels, placed);
+                }
+                words[word] = e.or(words[word], placed);
             }
         }
         return words;

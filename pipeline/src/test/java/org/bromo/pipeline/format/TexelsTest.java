@@ -13,6 +13,7 @@ import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
+import org.bromo.pipeline.ir.Value;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -26,7 +27,11 @@ class TexelsTest {
 
     static Stream<Format> planes() {
         return Stream.of(Format.values())
-                .filter(f -> !f.isCompressed() && f.planes() == 1 && f.ycbcr() == null && !f.isWide());
+                .filter(f -> !f.isCompressed()
+                        && f.planes() == 1
+                        && f.ycbcr() == null
+                        && !f.isWide()
+                        && f.unusedBits() == 0);
     }
 
     static Stream<Format> inexact() {
@@ -116,6 +121,37 @@ class TexelsTest {
         assertArrayEquals(Texels.pack(format, bits(-1)), Texels.pack(format, bits(Float.NEGATIVE_INFINITY)));
     }
 
+    /** Every pattern of 16 bits is read, and written back. */
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = "R1[02]X.*")
+    void unusedBitsAreAFractionOfALevelWhichOnlySmallValuesKeep(Format format) {
+        int bits = new TexelModel(format).width(0);
+        int step = 1 << (16 - bits);
+        int highest = 0x1_0000 - step;
+        int channel = format.bytes() / 2 - 1;
+        int shift = 16 * (channel & 1);
+        int[][] results = Lanewise.run(
+                (b, in) -> {
+                    Value word = b.shl(in[0], shift);
+                    Value[] texel = Texels.decode(b, format, new Value[] {word, word});
+                    return List.of(texel[channel], Texels.encode(b, format, texel)[channel / 2]);
+                },
+                IntStream.range(0, 1 << 16).toArray());
+        for (int stored = 0; stored < 1 << 16; stored++) {
+            assertEquals((float) Math.min((double) stored / highest, 1), real(results[0][stored]));
+            int written = results[1][stored] >>> shift;
+            if (stored < 1 << 14) {
+                assertEquals(stored, written);
+            } else {
+                assertEquals(0, written % step);
+                assertEquals(Math.min(stored, highest), written, step / 2.0);
+            }
+        }
+        assertEquals(0, Texels.pack(format, bits(Float.NaN))[0]);
+        assertEquals(0, Texels.pack(format, bits(-1))[0]);
+        assertEquals(highest, Texels.pack(format, bits(7))[0]);
+    }
+
     @Test
     void halvesConvertAsTheJdkDoes() {
         int[] halves = IntStream.range(0, 1 << 16).toArray();
@@ -149,5 +185,6 @@ class TexelsTest {
         assertEquals(0xff00_00ff, Format.B8G8R8A8_UNORM.mask(0, 0b1100));
         assertEquals(0x0000_ffff, Format.R16G16B16A16_SFLOAT.mask(1, 0b0111));
         assertEquals(-1, Format.R32G32_UINT.mask(1, 0b0010));
+        assertEquals(0xffff_0000, Format.R10X6G10X6_UNORM_2PACK16.mask(0, 0b0010));
     }
 }

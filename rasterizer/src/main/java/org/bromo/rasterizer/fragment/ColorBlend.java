@@ -12,6 +12,7 @@ import java.util.List;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Numeric;
 import org.bromo.pipeline.format.Texels;
+import org.bromo.pipeline.format.UnusedBits;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Program;
@@ -126,7 +127,9 @@ final class ColorBlend extends StateRecipe {
         boolean logic = logicOp != Blend.NO_LOGIC_OP
                 && (format.isInteger() || numeric == Numeric.UNORM || numeric == Numeric.SNORM);
         for (int i = 0; i < words.length; i++) {
-            Value word = logic ? logic(b, words[i], old[i]) : words[i];
+            Value word = logic
+                    ? UnusedBits.cleared(b, format, logic(b, UnusedBits.rounded(b, format, words[i]), old[i]))
+                    : words[i];
             int kept = format.mask(i, 15) & ~format.mask(i, state.writeMask());
             b.output(NEW_WORDS.get(i), b.or(b.and(word, ~kept), b.and(old[i], kept)));
         }
@@ -211,8 +214,8 @@ final class ColorBlend extends StateRecipe {
                 continue;
             }
             int largest = (1 << format.bits(i)) - 1;
-            Value before = b.convert(Type.F32, Texels.field(b, format, old, i));
-            Value level = b.rawBits(b.add(combine(b, in, i, before, largest), b.f32(ROUND)));
+            Value levels = combine(b, in, i, Texels.levels(b, format, old, i), largest);
+            Value level = b.rawBits(b.add(levels, b.f32(ROUND)));
             if (op(i) == VK_BLEND_OP_SUBTRACT || op(i) == VK_BLEND_OP_REVERSE_SUBTRACT) {
                 level = b.max(level, b.i32(zero));
             } else if (!areComplements(sourceFactor(i), destinationFactor(i))) {
@@ -221,6 +224,7 @@ final class ColorBlend extends StateRecipe {
             int shift = format.shift(i) % 32;
             // A shift by 8 or more drops the exponent.
             Value field = b.shl(shift >= 8 ? level : b.and(level, largest), shift);
+            field = UnusedBits.keepFraction(b, format, i, levels, field);
             words[format.shift(i) / 32] = b.or(words[format.shift(i) / 32], field);
         }
         return words;
