@@ -22,18 +22,21 @@ public final class Image extends Resource {
     private final boolean volume;
 
     /** Those of a disjoint image, which are bound one by one; and otherwise none. */
-    private final List<Resource> planes = new ArrayList<>();
+    private final List<Plane> planes = new ArrayList<>();
 
     private static final class Plane extends Resource {
-        Plane(long size) {
-            super(size);
+        private final ImageLayout layout;
+
+        Plane(ImageLayout layout) {
+            super(layout.requiredBytes());
+            this.layout = layout.fitted();
         }
     }
 
     /** {@code volume} says that it is a 3D image, whose slices stand where others have layers. */
     public Image(ImageLayout layout, boolean volume) {
-        super(layout.bytes());
-        this.layout = layout;
+        super(layout.requiredBytes());
+        this.layout = layout.fitted();
         this.volume = volume;
     }
 
@@ -42,7 +45,7 @@ public final class Image extends Resource {
         boolean disjoint = (info.flags() & VK_IMAGE_CREATE_DISJOINT_BIT) != 0;
         if (disjoint && format().isColor() && format().planes() > 1) {
             for (int plane = 0; plane < format().planes(); plane++) {
-                planes.add(new Plane(layout.plane(plane).bytes()));
+                planes.add(new Plane(layoutOf(info).plane(plane)));
             }
         }
     }
@@ -106,7 +109,8 @@ public final class Image extends Resource {
             throw new VulkanException(
                     VK_ERROR_UNKNOWN, "the image has no mip level " + Integer.toUnsignedString(level));
         }
-        return (planes.isEmpty() ? layout : layout.plane(format().planeOf(aspect))).surface(address, aspect, level);
+        return (planes.isEmpty() ? layout : planes.get(format().planeOf(aspect)).layout)
+                .surface(address, aspect, level);
     }
 
     /** One past the last level of a range that exists, so {@code VK_REMAINING_MIP_LEVELS} works. */

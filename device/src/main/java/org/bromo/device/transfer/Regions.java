@@ -66,7 +66,9 @@ public final class Regions {
     /** Its other side, whose offset counts from an address. */
     public static Surface inMemory(long base, Surface texels, VkBufferImageCopy region) {
         int rowLength = region.bufferRowLength() == 0 ? region.imageExtent().width() : region.bufferRowLength();
-        int height = region.bufferImageHeight() == 0 ? region.imageExtent().height() : region.bufferImageHeight();
+        // A single layer may be given any image height.
+        boolean tight = region.bufferImageHeight() == 0 || texels.layers() <= 1;
+        int height = tight ? region.imageExtent().height() : region.bufferImageHeight();
         Format format = texels.format();
         long rowBytes = Math.ceilDiv(Integer.toUnsignedLong(rowLength), format.blockWidth()) * format.bytes();
         boolean layersFit = texels.layers() <= 1 || rowBytes * format.rows(height) <= Limits.ALLOCATION_BYTES;

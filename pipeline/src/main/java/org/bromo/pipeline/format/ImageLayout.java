@@ -5,10 +5,10 @@ package org.bromo.pipeline.format;
  * samples, rows. The layout depends on the size of a format's blocks alone, so compatible images may alias.
  *
  * @param depth of a 3D image, and otherwise 1
- * @param linear whether the tiling is linear, whose rows are not padded
+ * @param tight whether rows and samples go without padding, as those of a linear image do
  */
 public record ImageLayout(
-        Format format, int width, int height, int depth, int levels, int layers, int samples, boolean linear) {
+        Format format, int width, int height, int depth, int levels, int layers, int samples, boolean tight) {
     /** Generated code addresses an image with 32-bit offsets. */
     public static final long MAX_BYTES = 1L << 31;
 
@@ -21,6 +21,21 @@ public record ImageLayout(
     /** The size of the whole image, which the caller compares with {@link #MAX_BYTES}. */
     public long bytes() {
         return start(format.planes());
+    }
+
+    /** The same image without padding, if it is too large with it. */
+    public ImageLayout fitted() {
+        return bytes() <= MAX_BYTES
+                ? this
+                : new ImageLayout(format, width, height, depth, levels, layers, samples, true);
+    }
+
+    /**
+     * The memory that the {@link #fitted} image asks for. By "Resource Memory Association" a larger extent never needs
+     * less, so an image that has lost its padding takes all that one may have.
+     */
+    public long requiredBytes() {
+        return Math.max(fitted().bytes(), Math.min(bytes(), MAX_BYTES));
     }
 
     /** The offset of a plane, where all lie in one allocation. */
@@ -37,7 +52,7 @@ public record ImageLayout(
         YcbcrPlanes ycbcr = format.ycbcr();
         int planeWidth = ycbcr == null ? width : ycbcr.extent(plane, 0, width);
         int planeHeight = ycbcr == null ? height : ycbcr.extent(plane, 1, height);
-        return new ImageLayout(format.planeAt(plane), planeWidth, planeHeight, depth, levels, layers, samples, linear);
+        return new ImageLayout(format.planeAt(plane), planeWidth, planeHeight, depth, levels, layers, samples, tight);
     }
 
     /** All layers of one aspect of one level, in an image that starts at an address. */
@@ -60,9 +75,9 @@ public record ImageLayout(
         int levelWidth = Math.max(width >> level, 1);
         int levelHeight = Math.max(height >> level, 1);
         int rowPitch = format.columns(levelWidth) * format.bytes();
-        rowPitch = linear || format.rows(levelHeight) == 1 ? rowPitch : (int) padded(rowPitch);
+        rowPitch = tight || format.rows(levelHeight) == 1 ? rowPitch : (int) padded(rowPitch);
         long samplePitch = (long) rowPitch * format.rows(levelHeight);
-        samplePitch = samples == 1 ? samplePitch : padded(samplePitch);
+        samplePitch = tight || samples == 1 ? samplePitch : padded(samplePitch);
         int slices = layers * Math.max(depth >> level, 1);
         return new Surface(
                 format,
@@ -76,7 +91,8 @@ public record ImageLayout(
                 samplePitch);
     }
 
+    /** Pitches just past a conflicting one grow with it, so that a wider image is never the smaller. */
     private static long padded(long pitch) {
-        return pitch % CONFLICTING_PITCH == 0 ? pitch + ALIGNMENT : pitch;
+        return pitch < CONFLICTING_PITCH ? pitch : Math.max(pitch, (pitch & -CONFLICTING_PITCH) + ALIGNMENT);
     }
 }

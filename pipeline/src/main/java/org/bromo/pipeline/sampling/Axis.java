@@ -54,7 +54,19 @@ record Axis(Builder b, int mode, Value size, boolean powerOfTwo, boolean normali
      * @param distinct whether the second is the next texel even where its weight is 0; otherwise it is the first again
      */
     Pair linear(Value coordinate, boolean distinct) {
-        Value fixed = fixed(coordinate);
+        if (mode > VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT && !offset.is(0)) {
+            // The 256ths end with the largest image, so an offset that leads back into it must be added before.
+            Value moved = fixed(coordinate, b.add(b.convert(Type.F32, offset), FINE - 0.5f));
+            return new Axis(b, mode, size, powerOfTwo, normalized, b.i32(0)).neighbours(moved, distinct);
+        }
+        if (mode == VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT && !offset.is(0)) {
+            // A period of the largest image takes all the 256ths, and leaves no room for the half texel.
+            return neighbours(b.add(fixed(coordinate, b.f32(FINE)), -ONE / 2), distinct);
+        }
+        return neighbours(fixed(coordinate), distinct);
+    }
+
+    private Pair neighbours(Value fixed, boolean distinct) {
         Value low = index(fixed);
         Value high = distinct ? b.add(low, 1) : index(b.add(fixed, ONE - 1));
         return new Pair(wrap(low), wrap(high), b.and(fixed, ONE - 1));
@@ -75,7 +87,11 @@ record Axis(Builder b, int mode, Value size, boolean powerOfTwo, boolean normali
 
     /** Counts from the centre of texel 0, on top of {@link #FINE_BITS}. Far outside it still keeps the order. */
     private Value fixed(Value coordinate) {
-        return b.rawBits(b.fma(reduce(coordinate), scale(), b.f32(FINE - 0.5f)));
+        return fixed(coordinate, b.f32(FINE - 0.5f));
+    }
+
+    private Value fixed(Value coordinate, Value origin) {
+        return b.rawBits(b.fma(reduce(coordinate), scale(), origin));
     }
 
     private Value index(Value fixed) {

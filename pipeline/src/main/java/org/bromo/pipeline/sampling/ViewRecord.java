@@ -89,7 +89,7 @@ public final class ViewRecord {
 
     /** A texel buffer is a row of as many texels as fit. */
     public static void writeBuffer(long record, Format format, long address, long bytes) {
-        int texels = (int) (Math.min(bytes, Integer.MAX_VALUE) / format.bytes());
+        int texels = (int) Math.min(bytes / format.bytes(), Integer.MAX_VALUE);
         writeImage(record, List.of(Surface.inBuffer(format, address, texels, 1, 1, 0, 0)));
     }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.lwjgl.vulkan.VK14;
 
@@ -62,6 +63,27 @@ class FormatTest {
         for (boolean linear : new boolean[] {false, true}) {
             ImageLayout layout = new ImageLayout(Format.R8G8B8A8_UNORM, 1024, 1024, 1, 1, 1, 1, linear);
             assertEquals(linear, layout.surface(0, VK_IMAGE_ASPECT_COLOR_BIT, 0).rowPitch() % 4096 == 0);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"16384, 16384, 1, 1, 1", "2048, 2048, 64, 1, 1", "512, 256, 1, 2048, 1", "8192, 4096, 1, 1, 8"})
+    void texelsOfExactlyTheLargestSizeFit(int width, int height, int depth, int layers, int samples) {
+        var layout = new ImageLayout(Format.R16G16B16A16_UNORM, width, height, depth, 1, layers, samples, false);
+        assertEquals(1L << 31, layout.requiredBytes());
+        assertEquals(
+                1L << 31,
+                layout.fitted().surface(0, VK_IMAGE_ASPECT_COLOR_BIT, 0).bytes());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"R8_UNORM, 3, 4", "R8G8B8_UNORM, 100, 1", "R16G16B16A16_UNORM, 16384, 1"})
+    void aWiderImageNeverNeedsLessMemory(Format format, int height, int samples) {
+        long before = 0;
+        for (int width = 1; width <= 16384; width++) {
+            long bytes = new ImageLayout(format, width, height, 1, 1, 1, samples, false).requiredBytes();
+            assertTrue(bytes >= before, "width " + width);
+            before = bytes;
         }
     }
 

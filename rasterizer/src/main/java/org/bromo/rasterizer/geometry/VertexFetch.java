@@ -52,11 +52,11 @@ final class VertexFetch extends StateRecipe {
             VertexBuffer buffer = buffers.get(attribute.binding());
             long offset = Integer.toUnsignedLong(attribute.offset());
             frame.uniforms[port] = buffer.address() + offset;
-            int size = Math.clamp(buffer.size() - offset, 0, Integer.MAX_VALUE);
-            int spare = size - attribute.format().bytes();
-            frame.uniforms[port + 1] = spare < 0 ? 0 : size;
+            long size = Math.max(buffer.size() - offset, 0);
+            long spare = size - attribute.format().bytes();
+            frame.uniforms[port + 1] = spare < 0 ? 0 : (int) size;
             frame.uniforms[port + 2] = buffer.stride();
-            frame.uniforms[port + 3] = buffer.stride() == 0 ? -1 : Integer.divideUnsigned(spare, buffer.stride());
+            frame.uniforms[port + 3] = buffer.stride() == 0 ? -1 : Integer.divideUnsigned((int) spare, buffer.stride());
             frame.uniforms[port + 4] = (int) attribute.divisor();
         }
     }
