@@ -6,8 +6,9 @@ import org.bromo.pipeline.ir.Value;
 
 /**
  * The low bits of {@code R10X6}, {@code R12X4} and their kin. "Format Definition" calls them unused, but other drivers treat
- * such a channel as one of 16 bits, and libplacebo keeps its video at the low end. So Bromo takes them as a
- * fraction of a level, which changes nothing where they are zero.
+ * such a channel as one of 16 bits, and libplacebo keeps its video at the low end. So in small values Bromo takes
+ * them as a fraction of a level. Reads and writes agree on which are small, so a texel that passes through a shader keeps
+ * its level whatever those bits hold.
  */
 public final class UnusedBits {
     /** Video that leaves a channel's high bits empty has at most 14. */
@@ -28,11 +29,11 @@ public final class UnusedBits {
         return e.fma(number, e.f32(1f / (1 << format.unusedBits())), e.f32(0));
     }
 
-    /** All 16 bits of a channel, up to its highest level. */
+    /** The 16 bits of a channel, with the unused ones zero unless the value is small. */
     private static Value fixedPoint(Expressions e, Format format, Value[] words, int channel) {
         int shift = format.shift(channel) - format.unusedBits();
         Value all = e.and(e.shr(words[shift / 32], shift % 32), 0xffff);
-        return e.min(all, e.i32(0x1_0000 - (1 << format.unusedBits())));
+        return e.select(e.lt(all, e.i32(1 << LOW_END_BITS)), all, cleared(e, format, all));
     }
 
     /**

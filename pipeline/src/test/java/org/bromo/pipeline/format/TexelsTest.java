@@ -124,7 +124,7 @@ class TexelsTest {
     /** Every pattern of 16 bits is read, and written back. */
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.MATCH_ALL, names = "R1[02]X.*")
-    void unusedBitsAreAFractionOfALevelWhichOnlySmallValuesKeep(Format format) {
+    void unusedBitsAreAFractionOfALevelInSmallValuesAndIgnoredInOthers(Format format) {
         int bits = new TexelModel(format).width(0);
         int step = 1 << (16 - bits);
         int highest = 0x1_0000 - step;
@@ -138,15 +138,11 @@ class TexelsTest {
                 },
                 IntStream.range(0, 1 << 16).toArray());
         for (int stored = 0; stored < 1 << 16; stored++) {
-            assertEquals((float) Math.min((double) stored / highest, 1), real(results[0][stored]));
-            int written = results[1][stored] >>> shift;
-            if (stored < 1 << 14) {
-                assertEquals(stored, written);
-            } else {
-                assertEquals(0, written % step);
-                assertEquals(Math.min(stored, highest), written, step / 2.0);
-            }
+            int meant = stored < 1 << 14 ? stored : stored & -step;
+            assertEquals((float) ((double) meant / highest), real(results[0][stored]));
+            assertEquals(meant, results[1][stored] >>> shift);
         }
+        assertEquals(0x8000, Texels.pack(format, bits((0x8000 - 0.4 * step) / highest))[0]);
         assertEquals(0, Texels.pack(format, bits(Float.NaN))[0]);
         assertEquals(0, Texels.pack(format, bits(-1))[0]);
         assertEquals(highest, Texels.pack(format, bits(7))[0]);
