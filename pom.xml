@@ -34,6 +34,7 @@
 
     <bromo.root>${maven.multiModuleProjectDirectory}</bromo.root>
     <bromo.generator>${bromo.root}/icd-bridge/src/generator</bromo.generator>
+    <bromo.jvm.options>${bromo.root}/icd-bridge/src/main/jvm.options</bromo.jvm.options>
     <bromo.generated>${project.build.directory}/generated-sources</bromo.generated>
     <bromo.manifest>${bromo.root}/icd-bridge/target/driver/bromo_icd.json</bromo.manifest>
   </properties>
@@ -159,6 +160,7 @@
           <configuration>
             <compilerArgs>
               <arg>--add-modules=jdk.incubator.vector</arg>
+              <!-- These repeat the exports of jvm.options, because javac refuses the other flags of that file. -->
               <arg>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED</arg>
               <arg>--add-exports=java.base/jdk.internal.module=ALL-UNNAMED</arg>
               <arg>--add-exports=java.base/jdk.internal.vm.vector=ALL-UNNAMED</arg>
@@ -172,19 +174,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <!-- The limit keeps C2 free for vector loops, as in the JVM that the driver starts. -->
-            <argLine>
-              --add-modules=jdk.incubator.vector
-              --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
-              --add-exports=java.base/jdk.internal.module=ALL-UNNAMED
-              --add-exports=java.base/jdk.internal.vm.vector=ALL-UNNAMED
-              --enable-native-access=ALL-UNNAMED
-              --sun-misc-unsafe-memory-access=allow
-              -XX:+UseSerialGC
-              -XX:CompileCommand=quiet
-              -XX:CompileCommand=MaxNodeLimit,org.bromo.generated.routines.*::*,10
-            </argLine>
+            <argLine>"@${bromo.jvm.options}" --add-modules=jdk.incubator.vector -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
+              <bromo.jvm.options>${bromo.jvm.options}</bromo.jvm.options>
               <bromo.manifest>${bromo.manifest}</bromo.manifest>
               <bromo.root>${bromo.root}</bromo.root>
             </systemPropertyVariables>

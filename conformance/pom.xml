@@ -62,6 +62,7 @@
             <configuration>
               <executable>${java.home}/bin/java</executable>
               <arguments>
+                <argument>@${bromo.jvm.options}</argument>
                 <argument>@${bromo.generator}/java.options</argument>
                 <argument>${bromo.generator}/java/org/bromo/generator/BenchPlayer.java</argument>
                 <argument>${project.basedir}</argument>

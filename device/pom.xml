@@ -56,6 +56,7 @@
               <executable>${java.home}/bin/java</executable>
               <classpathScope>compile</classpathScope>
               <arguments>
+                <argument>@${bromo.jvm.options}</argument>
                 <argument>@${bromo.generator}/java.options</argument>
                 <argument>-cp</argument>
                 <classpath/>

@@ -56,6 +56,7 @@
               <executable>${java.home}/bin/java</executable>
               <classpathScope>compile</classpathScope>
               <arguments>
+                <argument>@${bromo.jvm.options}</argument>
                 <argument>@${bromo.generator}/java.options</argument>
                 <argument>-cp</argument>
                 <classpath/>
@@ -77,6 +78,7 @@
               <executable>${java.home}/bin/java</executable>
               <classpathScope>runtime</classpathScope>
               <arguments>
+                <argument>@${bromo.jvm.options}</argument>
                 <argument>@${bromo.generator}/java.options</argument>
                 <argument>-cp</argument>
                 <classpath/>
@@ -96,6 +98,7 @@
               <executable>${java.home}/bin/java</executable>
               <classpathScope>compile</classpathScope>
               <arguments>
+                <argument>@${bromo.jvm.options}</argument>
                 <argument>@${bromo.generator}/java.options</argument>
                 <argument>-cp</argument>
                 <classpath/>

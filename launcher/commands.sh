@@ -2,7 +2,7 @@
 #   prepare      a function that makes the driver ready, and sets $jdk, $class_path and perhaps $java_flags
 #   manifest     the driver's manifest
 #   driver       the folder of the driver's files
-#   jit_options  the C header that lists the driver's JIT flags
+#   jvm_options  the file of flags that the tools' JVM shares with the driver's
 #   player       the program that "bench" measures
 # shellcheck shell=bash disable=SC2154
 
@@ -150,13 +150,10 @@ run_checked() {
 
 # Runs a main class from $class_path, with the flags that the driver gives its own JIT compilers.
 run_java() {
-  local users=() jit flags complaint
-  mapfile -t jit < <(grep --only-matching -- '-XX:[^"]*' "$jit_options")
+  local users=() flags complaint
   read -r -d '' -a users <<<"${BROMO_JVM_OPTIONS-}" || true
   flags=(
-    -XX:-UsePerfData --enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow
-    --add-exports=java.base/jdk.internal.{misc,module,vm.vector}"=ALL-UNNAMED"
-    -Djava.awt.headless=true "${java_flags[@]}" "${jit[@]}" "${users[@]}"
+    "@$jvm_options" -Djava.awt.headless=true "${java_flags[@]}" "${users[@]}"
     "-Dbromo.manifest=$manifest" "-Dbromo.player=$player" -cp "$class_path"
   )
   [[ " ${users[*]} " =~ \ -XX:\+Use[A-Za-z0-9]+GC\  ]] || flags+=(-XX:+UseSerialGC)

@@ -15,7 +15,7 @@ jdk_tool() {
 pack_tools() {
   local element elements count=0
   mkdir "$1"
-  cp "$jit_options" "$player" "$1"
+  cp "$jvm_options" "$player" "$1"
   IFS=: read -r -a elements <<<"$class_path"
   for element in "${elements[@]}"; do
     if [[ -d $element ]]; then
@@ -52,7 +52,7 @@ pack_runtime() {
 # An AOT cache fits only the runtime that made it, so the checkout's is of no use.
 train() {
   local generator=$root/icd-bridge/src/generator
-  LC_ALL=C.UTF-8 "$jdk/bin/java" "@$generator/java.options" -XX:-UsePerfData -cp "$class_path" \
+  LC_ALL=C.UTF-8 "$jdk/bin/java" "@$jvm_options" "@$generator/java.options" -cp "$class_path" \
     "$generator/java/org/bromo/generator/Train.java" "$root/icd-bridge" "$1"
   [[ -n $(find "$1" -name 'bromo-*.aot') ]] || fail "the driver does not run on the archive's runtime"
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "bridge.h"
+#include "jvm_options.h"
 
 jclass bridge_class;
 jmethodID bridge_call;
@@ -94,9 +95,9 @@ static jstring string(JNIEnv *env, const char *text) {
     return (*env)->ExceptionCheck(env) ? NULL : (*env)->NewStringUTF(env, text);
 }
 
-/* As --add-exports would, which a host's JVM has not been given. JNI checks no access. */
+/* A host's JVM has not been given the exports of jvm.options, so this adds them. JNI checks no access. */
 static void export_internals(JNIEnv *env) {
-    static const char *const packages[] = {"jdk.internal.misc", "jdk.internal.module", "jdk.internal.vm.vector"};
+    static const char *const packages[] = {EXPORTED_PACKAGES};
     jobject base = (*env)->GetModule(env, (*env)->FindClass(env, "java/lang/Object"));
     for (size_t i = 0; i < COUNT(packages); i++) {
         invoke(env, base, "java/lang/Module", "implAddExportsToAllUnnamed", "(Ljava/lang/String;)V",

@@ -1,4 +1,7 @@
-/* The flags of a JVM that is a guest in someone else's process. */
+/*
+ * A JVM that is a guest in someone else's process, and starts from an AOT cache, needs these flags beside the ones in
+ * jvm.options. JitPatternsTest fails if a CompileCommand matches no method.
+ */
 #include <limits.h>
 #include <malloc.h>
 #include <sched.h>
@@ -11,6 +14,7 @@
 #include <unistd.h>
 
 #include "bridge.h"
+#include "jvm_options.h"
 
 #define BLANKS " \t\r\n"
 
@@ -28,8 +32,7 @@ static const char *const fixed_options[] = {
     "-Xrs",
     "-XX:+AllowUserSignalHandlers",
     "-XX:-MaxFDLimit",
-    /* These two would leave files in /tmp. */
-    "-XX:-UsePerfData",
+    /* The attach mechanism would leave a file in /tmp. */
     "-XX:+DisableAttachMechanism",
     "-Xlog:disable",
     "-XX:+DisplayVMOutputToStderr",
@@ -52,8 +55,6 @@ static const char *const fixed_options[] = {
     "-XX:+EnableVectorAggressiveReboxing",
     /* The Vector API's classes are on the boot class path, where their module's rights do not reach. */
     "--add-exports=java.base/jdk.internal.foreign=ALL-UNNAMED",
-    "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
-    "--add-exports=java.base/jdk.internal.vm.vector=ALL-UNNAMED",
     /* Code that the training run met goes to C1 without a profile, and stays there until it has paid for C2. */
     "-XX:Tier0ProfileDelayFactor=1",
     "-XX:Tier2ProfileDelayFactor=1000",
@@ -74,7 +75,7 @@ static const char *const fixed_options[] = {
     "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.run.LookUps::each,0.1",
     /* With every command inlined, the dispatcher would hold C1 up for 25 ms. */
     "-XX:CompileCommand=dontinline,org.bromo.bridge.Dispatch::*",
-#include "jit_options.h"
+    SHARED_JVM_OPTIONS
 };
 
 __attribute__((format(printf, 2, 3))) static void add(JavaVMInitArgs *list, const char *format, ...) {

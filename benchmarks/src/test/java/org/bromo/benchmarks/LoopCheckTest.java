@@ -5,12 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** Runs {@link LoopCheck} in a JVM of its own, with the flags that the driver gives the JIT compilers. */
@@ -24,17 +21,8 @@ class LoopCheckTest {
         List<String> command = new ArrayList<>(List.of(
                 System.getProperty("java.home") + "/bin/java",
                 "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED",
-                "--add-exports=java.base/jdk.internal.module=ALL-UNNAMED",
-                "--add-exports=java.base/jdk.internal.vm.vector=ALL-UNNAMED",
-                "-XX:+UnlockDiagnosticVMOptions",
+                "@" + System.getProperty("bromo.jvm.options"),
                 "-XX:CompilerDirectivesFile=" + BRIDGE.resolve("jit_directives.json")));
-        Pattern.compile("-XX:[^\"]*")
-                .matcher(Files.readString(BRIDGE.resolve("jit_options.h")))
-                .results()
-                .map(MatchResult::group)
-                .forEach(command::add);
         command.addAll(flags);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(List.of(arguments));

@@ -57,9 +57,11 @@ public final class Assemble {
         Path module = Path.of(arguments[0]).toAbsolutePath();
         Assemble build = new Assemble(module);
         byte[] jar = merge(arguments[1].split(File.pathSeparator, -1));
-        // HotSpot has run old code from a stale cache, so the names say which code the files hold.
+        String options = JvmOptions.header(module.resolve("src/main/jvm.options"));
+        BuildFiles.write(build.generated.resolve("jvm_options.h"), options);
+        // HotSpot has run old code from a stale cache, so the names say which code and flags the files are for.
         MessageDigest digest = MessageDigest.getInstance("SHA-256");
-        digest.update((JAVA_HOME + " " + Runtime.version()).getBytes(StandardCharsets.UTF_8));
+        digest.update((JAVA_HOME + " " + Runtime.version() + options).getBytes(StandardCharsets.UTF_8));
         String hash = HexFormat.of().formatHex(digest.digest(jar), 0, 8);
         build.install(hash, "jar", jar);
         build.install(hash, "vector", vectorApi());

@@ -48,7 +48,7 @@ class LauncherTest {
                 ".mvn/jvm.config",
                 "pom.xml",
                 "pipeline/pom.xml",
-                "icd-bridge/src/main/c/jit_options.h")) {
+                "icd-bridge/src/main/jvm.options")) {
             Files.createDirectories(checkout.resolve(file).getParent());
             Files.copy(Program.ROOT.resolve(file), checkout.resolve(file), COPY_ATTRIBUTES);
         }
