@@ -60,25 +60,24 @@ static void transfer(void) {
     EXPECT(holds(small, (Texels){{3000, 4000, 5000, 6000}, {1000, 2000, 3000, 4000}}));
 }
 
-/* The last two texels are those that transfer() leaves. The third read lies half-way between them. */
-static void sample_and_store(const VkDescriptorType *types) {
+/* The last two texels are those that transfer() leaves. Two reads lie between them, and come from past the edge. */
+static void sample(const VkDescriptorType *types, VkSamplerAddressMode mode, VkBool32 stores) {
     bool volume = info.imageType == VK_IMAGE_TYPE_3D;
-    VkSamplerAddressMode clamp = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
     VkSamplerCreateInfo linear = {TYPE(SAMPLER_CREATE_INFO), .magFilter = VK_FILTER_LINEAR, .minFilter = VK_FILTER_LINEAR,
-                                  .addressModeU = clamp, .addressModeV = clamp, .addressModeW = clamp};
+                                  .addressModeU = mode, .addressModeV = mode, .addressModeW = mode};
     VkDescriptorImageInfo image = {0, view_as(volume ? VK_IMAGE_VIEW_TYPE_3D : VK_IMAGE_VIEW_TYPE_2D_ARRAY), GENERAL};
     MUST(vkCreateSampler, rig.client.device, &linear, NULL, &image.sampler);
     describe(0, 0, types[0], &(VkDescriptorBufferInfo){results.handle, 0, VK_WHOLE_SIZE});
     for (uint32_t binding = volume ? 3 : 1, i = 0; i < 2; i++) {
         describe(binding + i, 0, types[binding + i], &image);
     }
-    vkCmdDispatch(begin_dispatch(compute_pipeline(&rig, "corner.comp", volume), &(uint32_t){0}, 4), 1, 1, 1);
+    vkCmdDispatch(begin_dispatch(compute_pipeline(&rig, "corner.comp", volume), &stores, sizeof stores), 1, 1, 1);
     finish();
     const float *read = results.data;
-    for (int i = 0; i < 16; i++) {
-        EXPECT((int)(read[i] * 65535 + 0.5f) == (i / 4 == 2 ? 3000 : 5000) + 1000 * (i % 4));
+    const int reds[] = {5000, 5000, 3000, 5000, 4000};
+    for (size_t i = 0; i < 4 * COUNT(reds); i++) {
+        EXPECT((int)(read[i] * 65535 + 0.5f) == reds[i / 4] + 1000 * (int)(i % 4));
     }
-    EXPECT(holds(large, (Texels){{1000, 2000, 3000, 4000}, {8000, 7000, 6000, 5000}}));
 }
 
 /* The last pixels are drawn through the last viewport, into the last attachment and the last layer or slice. */
@@ -155,12 +154,15 @@ int main(int count, char **arguments) {
     }
     large = make_image(info);
     small = make_image(plain_image(FORMAT, 2, 1));
-    results = addressable_buffer(64, NULL);
+    results = addressable_buffer(128, NULL);
     last_layer = (VkImageSubresourceLayers){VK_IMAGE_ASPECT_COLOR_BIT, 0, info.arrayLayers - 1, 1};
     corner = (VkOffset3D){info.extent.width - 2, info.extent.height - 1, info.extent.depth - 1};
     if (info.samples == 1) {
         transfer();
-        sample_and_store(types);
+        sample(types, VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT, false);
+        sample(types, VK_SAMPLER_ADDRESS_MODE_MIRROR_CLAMP_TO_EDGE, false);
+        sample(types, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE, true);
+        EXPECT(holds(large, (Texels){{1000, 2000, 3000, 4000}, {8000, 7000, 6000, 5000}}));
     }
     render();
     return EXIT_SUCCESS;

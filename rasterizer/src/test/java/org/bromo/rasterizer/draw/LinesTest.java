@@ -97,6 +97,15 @@ class LinesTest {
     }
 
     @Test
+    void theWidestLineHasItsWholeWidth() {
+        Canvas canvas = lines(VK_PRIMITIVE_TOPOLOGY_LINE_LIST, VK_LINE_RASTERIZATION_MODE_DEFAULT_KHR);
+        canvas.lineWidth = 64;
+        assertEquals(
+                "00" + "1".repeat(64) + "00",
+                canvas.draw(34, 0, 0, 1, 34, 128, 0, 1).row(1, 68));
+    }
+
+    @Test
     void aWideLineIsCutToTheViewport() {
         Canvas canvas = lines(VK_PRIMITIVE_TOPOLOGY_LINE_LIST, VK_LINE_RASTERIZATION_MODE_DEFAULT_KHR);
         canvas.lineWidth = 20;
