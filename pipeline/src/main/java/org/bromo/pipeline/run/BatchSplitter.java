@@ -196,12 +196,8 @@ public final class BatchSplitter {
 
     /** Suspends the lanes at hand, unless the waiting ones are all that could run. */
     private boolean yieldAt(int point, BitSet waiting) {
-        int inseparable = Objects.requireNonNull(shape).groups.inseparable();
         BitSet others = lanesOf(frame.ints(Port.ACTIVE), frame.lanes[0]);
-        BitSet stuck = new BitSet();
-        for (int lane = waiting.nextSetBit(0); lane >= 0; lane = waiting.nextSetBit(lane + 1)) {
-            stuck.set(lane & -inseparable, (lane & -inseparable) + inseparable);
-        }
+        BitSet stuck = withInseparable(waiting);
         stuck.and(others);
         others.andNot(stuck);
         // Where yielding frees no lanes of this split, it is done ever more rarely.
@@ -218,6 +214,15 @@ public final class BatchSplitter {
         return true;
     }
 
+    private BitSet withInseparable(BitSet lanes) {
+        int size = Objects.requireNonNull(shape).groups.inseparable();
+        BitSet groups = new BitSet();
+        for (int lane = lanes.nextSetBit(0); lane >= 0; lane = lanes.nextSetBit((lane & -size) + size)) {
+            groups.set(lane & -size, (lane & -size) + size);
+        }
+        return groups;
+    }
+
     private void addByWorkgroup(BitSet lanes, int point, boolean repeats) {
         int size = Objects.requireNonNull(shape).groups.workgroup();
         for (int first = 0; first < lanes.length(); first += size) {
@@ -232,7 +237,8 @@ public final class BatchSplitter {
 
     private Split save(BitSet members, int point, boolean repeats) {
         Registers registers = Objects.requireNonNull(shape).registers;
-        return new Split(members, new SavedRegisters(frame, registers, members), loops.clone(), point, repeats);
+        SavedRegisters saved = new SavedRegisters(frame, registers, members, withInseparable(members));
+        return new Split(members, saved, loops.clone(), point, repeats);
     }
 
     /** Is called at a workgroup barrier. */

@@ -11,18 +11,23 @@ import org.bromo.pipeline.ir.Port;
 final class SavedRegisters {
     private final Registers registers;
     private final BitSet members;
+    private final BitSet groups;
     private final int first;
     private final List<Object> varying = new ArrayList<>();
     private final long[] uniforms;
     private final Lanes[] live;
 
-    SavedRegisters(Frame frame, Registers registers, BitSet members) {
+    /**
+     * @param groups the members, and the inactive lanes of their subgroups or quads, through which a reduction passes
+     */
+    SavedRegisters(Frame frame, Registers registers, BitSet members, BitSet groups) {
         this.registers = registers;
         this.members = members;
-        first = members.nextSetBit(0);
+        this.groups = groups;
+        first = groups.nextSetBit(0);
         for (Object register : own(frame)) {
-            Object copy = Array.newInstance(register.getClass().componentType(), members.length() - first);
-            System.arraycopy(register, first, copy, 0, members.length() - first);
+            Object copy = Array.newInstance(register.getClass().componentType(), groups.length() - first);
+            System.arraycopy(register, first, copy, 0, groups.length() - first);
             varying.add(copy);
         }
         uniforms = Arrays.copyOfRange(frame.uniforms, Port.LIMIT, Port.LIMIT + registers.uniforms());
@@ -43,7 +48,7 @@ final class SavedRegisters {
     }
 
     /**
-     * Makes the members the only lanes of the frame. The others get zero in every register that may hold a mask, and
+     * Makes the members the only lanes of the frame. Other groups get zero in every register that may hold a mask, and
      * since each later mask is part of an earlier one, they have no further effect.
      *
      * @param block the lanes that run or are skipped together
@@ -51,7 +56,7 @@ final class SavedRegisters {
     void restore(Frame frame, int block) {
         List<Object> own = own(frame);
         for (int i = 0; i < own.size(); i++) {
-            System.arraycopy(varying.get(i), 0, own.get(i), first, members.length() - first);
+            System.arraycopy(varying.get(i), 0, own.get(i), first, groups.length() - first);
         }
         System.arraycopy(uniforms, 0, frame.uniforms, Port.LIMIT, uniforms.length);
         int[] active = frame.ints(Port.ACTIVE);
@@ -61,8 +66,8 @@ final class SavedRegisters {
         }
         for (int number = Port.LIMIT; number < Port.LIMIT + registers.ints(); number++) {
             int[] register = frame.ints[number];
-            for (int lane = 0; lane < end; lane++) {
-                register[lane] &= active[lane];
+            for (int lane = groups.nextClearBit(0); lane < end; lane = groups.nextClearBit(lane + 1)) {
+                register[lane] = 0;
             }
         }
         for (int depth = 0; depth < live.length; depth++) {

@@ -8,6 +8,7 @@ import java.util.List;
 import org.bromo.pipeline.ir.Loop;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.jspecify.annotations.Nullable;
@@ -28,15 +29,19 @@ public record Wait(Value lanes, boolean pollsOnePlace) {
      */
     static @Nullable Wait of(Loop loop, Value around, boolean holdsWait) {
         BitSet inside = new BitSet();
+        List<Value> privateStores = new ArrayList<>();
         boolean synchronises = holdsWait;
         for (Value value : Program.instructions(List.of(loop))) {
             inside.set(value.id);
             synchronises |= value.op == Op.BARRIER && !value.isWorkgroupBarrier();
+            if (value.op == Op.STORE && value.space() == Space.PRIVATE) {
+                privateStores.add(value);
+            }
         }
         Value mask = loop.mask.current();
         boolean polls = false;
         List<Value> addresses = new ArrayList<>();
-        for (Value value : slice(List.of(mask), inside)) {
+        for (Value value : slice(List.of(mask), inside, privateStores)) {
             boolean isVolatile = value.op == Op.CALL && value.immediate != 0;
             if (isVolatile
                     || value.op == Op.ATOMIC
@@ -53,17 +58,18 @@ public record Wait(Value lanes, boolean pollsOnePlace) {
             return null;
         }
         boolean moves = false;
-        for (Value value : slice(addresses, inside)) {
+        for (Value value : slice(addresses, inside, privateStores)) {
             moves |= value.op == Op.PHI && value.type != Type.BOOL;
         }
         return new Wait(mask.varying ? mask : around, !moves);
     }
 
-    /** The values of a loop on which some roots depend, with those roots. */
-    private static List<Value> slice(List<Value> roots, BitSet inside) {
+    /** The values of a loop on which some roots depend, also through its private arrays, with those roots. */
+    private static List<Value> slice(List<Value> roots, BitSet inside, List<Value> privateStores) {
         List<Value> found = new ArrayList<>();
         BitSet left = (BitSet) inside.clone();
         Deque<Value> work = new ArrayDeque<>(roots);
+        boolean readsPrivate = false;
         while (!work.isEmpty()) {
             Value value = work.pop();
             if (left.get(value.id)) {
@@ -71,6 +77,10 @@ public record Wait(Value lanes, boolean pollsOnePlace) {
                 found.add(value);
                 for (int i = 0; i < value.arity(); i++) {
                     work.push(value.operand(i));
+                }
+                if (!readsPrivate && value.op == Op.LOAD && value.space() == Space.PRIVATE) {
+                    readsPrivate = true;
+                    work.addAll(privateStores);
                 }
             }
         }

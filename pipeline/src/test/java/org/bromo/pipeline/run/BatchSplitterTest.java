@@ -16,16 +16,20 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class BatchSplitterTest {
     private static int[] module(String declarations, String body) {
+        return module(64, declarations, body);
+    }
+
+    private static int[] module(int invocations, String declarations, String body) {
         return Sources.glsl("a.comp", """
                 #version 460
                 #extension GL_KHR_shader_subgroup_arithmetic : require
                 #extension GL_KHR_memory_scope_semantics : require
-                layout(local_size_x = 64) in;
+                layout(local_size_x = %d) in;
                 layout(binding = 0) coherent buffer Words { uint lock; uint sum; uint words[]; };
                 %s
                 void main() { uint id = gl_LocalInvocationIndex;
                 %s
-                }""".formatted(declarations, body));
+                }""".formatted(invocations, declarations, body));
     }
 
     private static int[] run(String declarations, String body) {
@@ -49,6 +53,31 @@ class BatchSplitterTest {
                 words[id] = kept;""");
         assertEquals(5 * 63 * 32, buffer[1]);
         assertArrayEquals(IntStream.range(0, 64).map(id -> id * 3 + 10).toArray(), words(buffer));
+    }
+
+    @Test
+    void aSubgroupWithMissingInvocationsStillReducesAfterALock() {
+        int[] module = module(20, "", """
+                if (subgroupElect()) {
+                    while (atomicCompSwap(lock, 0, 1) != 0) {}
+                    sum++;
+                    atomicExchange(lock, 0);
+                }
+                words[id] = subgroupAdd(1);""");
+        int[] buffer = Shaders.run(module, new int[22]);
+        assertEquals(3, buffer[1]);
+        assertArrayEquals(IntStream.range(0, 20).map(id -> id < 16 ? 8 : 4).toArray(), words(buffer));
+    }
+
+    @Test
+    void whatALockReturnsMayPassThroughAPrivateArray() {
+        int[] buffer = run("", """
+                uint seen[40];
+                seen[id % 40] = 1;
+                while (seen[id % 40] != 0) { seen[id % 40] = atomicCompSwap(lock, 0, 1); }
+                sum++;
+                atomicExchange(lock, 0);""");
+        assertEquals(64, buffer[1]);
     }
 
     @Test
