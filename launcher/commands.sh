@@ -174,7 +174,7 @@ shared_command() {
     run) run "${@:2}" ;;
     *)
       prepare
-      run_java org.bromo.conformance.Main "$@"
+      run_java org.bromo.tools.Main "$@"
       ;;
   esac
 }

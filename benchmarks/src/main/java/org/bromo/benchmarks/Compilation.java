@@ -2,7 +2,7 @@ package org.bromo.benchmarks;
 
 import java.util.concurrent.TimeUnit;
 import org.bromo.pipeline.host.Settings;
-import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.jit.Routine;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
@@ -23,7 +23,7 @@ public class Compilation extends TerrainShader {
     @Benchmark
     public Routine toFirstBatch() {
         Routine routine = toIr();
-        routine.run(frame);
+        routine.run(registers);
         return routine;
     }
 }

@@ -7,12 +7,12 @@ import java.lang.foreign.ValueLayout;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.Bindings;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.host.Settings;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
@@ -58,7 +58,7 @@ public abstract class Drawing extends Forked {
     private final Arena memory = Arena.ofAuto();
     private final Renderer renderer = new Renderer();
 
-    final long resources = allocate(Resources.BYTES);
+    final long resources = allocate(BindingBlock.BYTES);
 
     @SuppressWarnings("NullAway.Init")
     private RenderTarget target;
@@ -141,7 +141,7 @@ public abstract class Drawing extends Forked {
 
     private static Shader shader(Stage stage, String source) {
         return Shader.of(
-                SpirvModule.parse(Glsl.compile(stage, "#version 450\n" + source)),
+                SpirvModule.parse(GlslCompiler.compile(stage, "#version 450\n" + source)),
                 stage,
                 "main",
                 Specialization.NONE,

@@ -8,13 +8,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
-import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.jdk.Cpu;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.JitTarget;
+import org.bromo.pipeline.runtime.RegisterFile;
 
 /**
  * Checks that C2 turns every shape of fused loop into vector instructions, at each width that the CPU has. The driver
@@ -26,7 +26,7 @@ import org.bromo.pipeline.run.Target;
 public final class LoopCheck {
     private static final int BATCHES = 3;
 
-    private final Frame frame = new Frame();
+    private final RegisterFile registers = new RegisterFile();
     private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     private final List<String> faults = new ArrayList<>();
 
@@ -39,7 +39,7 @@ public final class LoopCheck {
         shapes.keySet().removeIf(chosen.asPredicate().negate());
         boolean sound = !shapes.isEmpty();
         for (int bits = 128; bits <= 32 * Cpu.VECTOR_LANES; bits *= 2) {
-            Target target = new Target(Settings.Jit.AUTO, bits);
+            JitTarget target = new JitTarget(Settings.Jit.AUTO, bits);
             Map<String, Routine> routines = new LinkedHashMap<>();
             shapes.forEach((name, program) -> routines.put(name, Routine.compile(program.get(), target)));
             List<String> faults = new LoopCheck().check(routines, patience);
@@ -51,7 +51,7 @@ public final class LoopCheck {
     }
 
     private List<String> check(Map<String, Routine> routines, Duration patience) throws InterruptedException {
-        frame.activate(Frame.BATCH);
+        registers.activate(RegisterFile.BATCH);
         routines.forEach((name, routine) -> {
             if (routine.isFused()) {
                 faults.add(name + ": has no loop to check");
@@ -63,7 +63,7 @@ public final class LoopCheck {
             for (Routine routine : waiting) {
                 fillInputs(routine);
                 for (int batch = 0; batch < 100; batch++) {
-                    routine.run(frame);
+                    routine.run(registers);
                 }
             }
             if (waiting.removeIf(Routine::isFused)) {
@@ -87,7 +87,7 @@ public final class LoopCheck {
         long least = Long.MAX_VALUE;
         for (int batch = 0; batch < BATCHES; batch++) {
             long before = threads.getCurrentThreadAllocatedBytes();
-            routine.run(frame);
+            routine.run(registers);
             least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
         }
         return least;
@@ -96,13 +96,13 @@ public final class LoopCheck {
     /** The lanes differ, so that masks are mixed, unlike those on which the loop was warmed. */
     private void fillInputs(Routine routine) {
         for (Port port : routine.inputs()) {
-            for (int lane = 0; port.varying() && !port.equals(Port.ACTIVE) && lane < Frame.BATCH; lane++) {
+            for (int lane = 0; port.varying() && !port.equals(Port.ACTIVE) && lane < RegisterFile.BATCH; lane++) {
                 int value = lane * port.number() % 13;
                 switch (port.type()) {
-                    case F32 -> frame.floats(port)[lane] = value;
-                    case F64 -> frame.doubles(port)[lane] = value;
-                    case I64 -> frame.longs(port)[lane] = value;
-                    default -> frame.ints(port)[lane] = port.type() == Type.BOOL ? -(value & 1) : value;
+                    case F32 -> registers.floats(port)[lane] = value;
+                    case F64 -> registers.doubles(port)[lane] = value;
+                    case I64 -> registers.longs(port)[lane] = value;
+                    default -> registers.ints(port)[lane] = port.type() == Type.BOOL ? -(value & 1) : value;
                 }
             }
         }

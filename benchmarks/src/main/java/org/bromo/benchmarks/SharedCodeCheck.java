@@ -3,7 +3,7 @@ package org.bromo.benchmarks;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.bromo.pipeline.run.SharedVectorCode;
+import org.bromo.pipeline.runtime.SharedVectorCode;
 
 /**
  * As {@link LoopCheck}, for the vector code that is written by hand. The argument is how many seconds it may all take,
@@ -11,11 +11,11 @@ import org.bromo.pipeline.run.SharedVectorCode;
  */
 public final class SharedCodeCheck {
     private static final List<String> OWNERS = List.of(
-            "pipeline.run.Gather",
-            "pipeline.run.LookUps",
-            "pipeline.run.Scatter",
+            "pipeline.runtime.Gather",
+            "pipeline.runtime.LookUps",
+            "pipeline.runtime.Scatter",
             "rasterizer.fragment.DepthStencilUnit",
-            "rasterizer.fragment.Fragments",
+            "rasterizer.fragment.FragmentBatch",
             "rasterizer.fragment.Interpolator",
             "rasterizer.fragment.TexelMover");
 

@@ -7,13 +7,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.bromo.pipeline.abi.Bindings;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.host.Settings;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
-import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.JitTarget;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
@@ -23,17 +23,17 @@ import org.bromo.pipeline.spirv.Stage;
 public abstract class TerrainShader extends Forked {
     private static final String FILE = "terrain.frag";
 
-    final Frame frame = new Frame();
+    final RegisterFile registers = new RegisterFile();
 
-    private final int[] words = Glsl.compile(Stage.FRAGMENT, source());
+    private final int[] words = GlslCompiler.compile(Stage.FRAGMENT, source());
 
     protected TerrainShader() {
-        for (int lane = 0; lane < Frame.BATCH; lane++) {
-            frame.floats(Ports.FRAG_COORD.get(0))[lane] = (lane & 15) + 0.5f;
-            frame.floats(Ports.FRAG_COORD.get(1))[lane] = (lane >> 4) + 0.5f;
+        for (int lane = 0; lane < RegisterFile.BATCH; lane++) {
+            registers.floats(Ports.FRAG_COORD.get(0))[lane] = (lane & 15) + 0.5f;
+            registers.floats(Ports.FRAG_COORD.get(1))[lane] = (lane >> 4) + 0.5f;
         }
-        Arrays.fill(frame.ints(Ports.COVERAGE), 1);
-        frame.activate(Frame.BATCH);
+        Arrays.fill(registers.ints(Ports.COVERAGE), 1);
+        registers.activate(RegisterFile.BATCH);
     }
 
     /** From SPIR-V to optimised IR, past every cache. */
@@ -45,7 +45,7 @@ public abstract class TerrainShader extends Forked {
                         Specialization.NONE,
                         new Bindings(List.of()),
                         new Shader.Options(Settings.subgroupSize(System.getenv())),
-                        new Target(jit, settings.vectorBits()))
+                        new JitTarget(jit, settings.vectorBits()))
                 .routine();
     }
 

@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import org.bromo.pipeline.host.Settings;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
@@ -36,13 +36,13 @@ public class Throughput extends TerrainShader {
             if (Instant.now().isAfter(deadline)) {
                 throw new IllegalStateException("the shader was not fused within " + PATIENCE);
             }
-            routine.run(frame);
+            routine.run(registers);
         }
     }
 
     @Benchmark
-    public Frame batch() {
-        routine.run(frame);
-        return frame;
+    public RegisterFile batch() {
+        routine.run(registers);
+        return registers;
     }
 }

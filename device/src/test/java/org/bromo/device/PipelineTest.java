@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.LongBuffer;
 import java.util.List;
 import org.bromo.device.capabilities.Identity;
-import org.bromo.device.handles.Faults;
+import org.bromo.device.handles.CommandErrors;
 import org.junit.jupiter.api.Test;
 import org.lwjgl.system.MemoryUtil;
 import org.lwjgl.vulkan.NVGLSLShader;
@@ -36,7 +36,8 @@ class PipelineTest extends DeviceFixture {
 
     private static void assertReported(int result, String line, Runnable command) {
         RuntimeException fault = assertThrows(RuntimeException.class, command::run);
-        assertLinesMatch(List.of(line), stderrOf(() -> assertEquals(result, Faults.report("vkCreate", fault, null))));
+        assertLinesMatch(
+                List.of(line), stderrOf(() -> assertEquals(result, CommandErrors.report("vkCreate", fault, null))));
     }
 
     @Test

@@ -9,7 +9,7 @@ import static org.lwjgl.vulkan.VK13.*;
 import java.nio.LongBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.bromo.device.handles.Faults;
+import org.bromo.device.handles.CommandErrors;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.recording.CommandBuffer;
@@ -140,8 +140,8 @@ class QueueTest extends DeviceFixture {
     @Test
     void failedCommandIsReportedWhenTheRecordingEnds() {
         var fault = assertThrows(VulkanException.class, () -> record("vkCmdDispatch", 1, 1, 1));
-        List<String> lines =
-                stderrOf(() -> Faults.reportWithoutResult("vkCmdDispatch", fault, Handles.findDispatchable(commands)));
+        List<String> lines = stderrOf(
+                () -> CommandErrors.reportWithoutResult("vkCmdDispatch", fault, Handles.findDispatchable(commands)));
         assertEquals(List.of("bromo: vkCmdDispatch: no compute pipeline is bound"), lines);
         assertEquals(VK_ERROR_UNKNOWN, call("vkEndCommandBuffer", commands));
         call("vkBeginCommandBuffer", commands, 0);
@@ -151,9 +151,10 @@ class QueueTest extends DeviceFixture {
     @Test
     void failedUpdateLosesTheDeviceButADoubleFreeDoesNot() {
         var fault = new VulkanException(VK_ERROR_UNKNOWN, "stale");
-        stderrOf(() -> Faults.reportWithoutResult("vkDestroyBuffer", fault, Handles.findDispatchable(device)));
+        stderrOf(() -> CommandErrors.reportWithoutResult("vkDestroyBuffer", fault, Handles.findDispatchable(device)));
         assertEquals(VK_SUCCESS, call("vkDeviceWaitIdle", device));
-        stderrOf(() -> Faults.reportWithoutResult("vkUpdateDescriptorSets", fault, Handles.findDispatchable(device)));
+        stderrOf(() ->
+                CommandErrors.reportWithoutResult("vkUpdateDescriptorSets", fault, Handles.findDispatchable(device)));
         assertEquals(VK_ERROR_DEVICE_LOST, call("vkDeviceWaitIdle", device));
     }
 

@@ -183,7 +183,7 @@ record JavaCommand(int number, Method method, Signature signature) {
     String reporter() {
         String handle = signature.level().equals("DEVICE_LEVEL") ? "Native.getLong(slots)" : "0";
         return signature.returnsVkResult()
-                ? "Faults.report(\"%s\", fault, Handles.findDispatchable(%s))".formatted(name(), handle)
+                ? "CommandErrors.report(\"%s\", fault, Handles.findDispatchable(%s))".formatted(name(), handle)
                 : "withoutResult(\"%s\", fault, %s)".formatted(name(), handle);
     }
 }

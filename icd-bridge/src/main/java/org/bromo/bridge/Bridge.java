@@ -5,7 +5,7 @@ import org.bromo.device.handles.Backlog;
 import org.bromo.device.handles.Messengers;
 import org.bromo.device.memory.Pages;
 import org.bromo.device.wsi.WindowSystem;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** The shared library loads this class, registers its native methods, and sends every command through it. */

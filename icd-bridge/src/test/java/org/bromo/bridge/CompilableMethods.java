@@ -22,10 +22,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.bromo.pipeline.abi.Bindings;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.host.Settings;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
@@ -97,7 +97,7 @@ final class CompilableMethods {
                         Specialization.NONE,
                         new Bindings(List.of()),
                         new Shader.Options(8),
-                        new Target(Settings.Jit.AUTO, 128))
+                        new JitTarget(Settings.Jit.AUTO, 128))
                 .routine()
                 .classFiles();
     }

@@ -169,7 +169,7 @@ class LauncherTest {
         bromo.run("manifest");
         Outcome outcome = bromo.run("render");
         assertEquals(2, outcome.status());
-        outcome.assertOneLine("the JVM did not start", "org.bromo.conformance.Main");
+        outcome.assertOneLine("the JVM did not start", "org.bromo.tools.Main");
     }
 
     @Test

@@ -19,7 +19,7 @@ public final class Capabilities {
     public record Extension(String name, int revision) {}
 
     public static List<Extension> instanceExtensions() {
-        return sortedExtensions(ApiOffers.ofInstance().stream());
+        return sortedExtensions(ApiFeatures.ofInstance().stream());
     }
 
     public static List<Extension> extensions() {
@@ -28,7 +28,7 @@ public final class Capabilities {
 
     /** Every feature structure that Bromo knows, with the members that are true. */
     public static List<StructValues> features() {
-        return merged(Offer::features);
+        return merged(FeatureSet::features);
     }
 
     /** For each feature that an extension brings, all the names of that extension. */
@@ -42,26 +42,26 @@ public final class Capabilities {
     }
 
     public static List<StructValues> properties() {
-        return merged(Offer::properties);
+        return merged(FeatureSet::properties);
     }
 
-    private static Stream<Offer> rows() {
+    private static Stream<FeatureSet> rows() {
         return Stream.of(
-                        ApiOffers.rows(),
-                        DescriptorOffers.rows(),
-                        ShaderOffers.rows(),
-                        DrawingOffers.rows(),
-                        ImageOffers.rows())
+                        ApiFeatures.rows(),
+                        DescriptorFeatures.rows(),
+                        ShaderFeatures.rows(),
+                        DrawingFeatures.rows(),
+                        ImageFeatures.rows())
                 .flatMap(List::stream);
     }
 
-    private static List<Extension> sortedExtensions(Stream<Offer> rows) {
+    private static List<Extension> sortedExtensions(Stream<FeatureSet> rows) {
         return rows.flatMap(row -> row.extensions().stream())
                 .sorted(Comparator.comparing(Extension::name))
                 .toList();
     }
 
-    private static List<StructValues> merged(Function<Offer, List<StructValues>> parts) {
+    private static List<StructValues> merged(Function<FeatureSet, List<StructValues>> parts) {
         Map<String, StructValues> structs = new TreeMap<>();
         rows().flatMap(row -> parts.apply(row).stream())
                 .forEach(

@@ -1,11 +1,11 @@
 package org.bromo.device.capabilities;
 
-import static org.bromo.device.capabilities.Limits.*;
+import static org.bromo.device.capabilities.DeviceLimits.*;
 
 import java.util.List;
-import org.bromo.pipeline.records.GeometryLayout;
-import org.bromo.pipeline.records.Resources;
-import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.GeometryLayout;
+import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.sampling.SamplerRecord;
 
 /** The contents of {@code VkPhysicalDeviceLimits}. Those of tessellation shaders stay zero. */
@@ -22,11 +22,11 @@ final class CoreLimits {
                 .withAll("maxImageArrayLayers maxFramebufferLayers", IMAGE_LAYERS)
                 .with("maxTexelBufferElements", TEXEL_BUFFER_ELEMENTS)
                 .withAll("maxUniformBufferRange maxStorageBufferRange", BUFFER_RANGE)
-                .with("maxPushConstantsSize", Resources.MAX_PUSH_CONSTANT_BYTES)
+                .with("maxPushConstantsSize", BindingBlock.MAX_PUSH_CONSTANT_BYTES)
                 .with("maxMemoryAllocationCount", ALLOCATIONS)
                 .with("maxSamplerAllocationCount", 1 << 20)
                 .with("bufferImageGranularity", 1)
-                .with("maxBoundDescriptorSets", Resources.MAX_SETS)
+                .with("maxBoundDescriptorSets", BindingBlock.MAX_SETS)
                 .withAll("""
                         maxPerStageDescriptorSamplers maxPerStageDescriptorUniformBuffers
                         maxPerStageDescriptorStorageBuffers maxPerStageDescriptorSampledImages
@@ -37,7 +37,7 @@ final class CoreLimits {
                         """, DESCRIPTORS)
                 .withAll(
                         "maxDescriptorSetUniformBuffersDynamic maxDescriptorSetStorageBuffersDynamic",
-                        Resources.MAX_DYNAMIC_OFFSETS / 2)
+                        BindingBlock.MAX_DYNAMIC_OFFSETS / 2)
                 .with("maxVertexInputAttributes", VERTEX_ATTRIBUTES)
                 .with("maxVertexInputBindings", VERTEX_BINDINGS)
                 .with("maxVertexInputAttributeOffset", 4095)

@@ -16,8 +16,8 @@ import org.bromo.device.structs.VkPushConstantsInfo;
 import org.bromo.device.structs.VkPushDescriptorSetInfo;
 import org.bromo.device.structs.VkPushDescriptorSetWithTemplateInfo;
 import org.bromo.device.structs.VkWriteDescriptorSet;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.jdk.Native;
 
 /** Binds pipelines, descriptor sets and push constants. */
 public final class BindingCommands {
@@ -56,8 +56,9 @@ public final class BindingCommands {
 
     public static void vkCmdPushConstants(
             CommandBuffer commands, long layout, int stages, int offset, int size, long pValues) {
-        if (offset < 0 || size < 0 || offset > Resources.MAX_PUSH_CONSTANT_BYTES - size) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "maxPushConstantsSize is " + Resources.MAX_PUSH_CONSTANT_BYTES);
+        if (offset < 0 || size < 0 || offset > BindingBlock.MAX_PUSH_CONSTANT_BYTES - size) {
+            throw new VulkanException(
+                    VK_ERROR_UNKNOWN, "maxPushConstantsSize is " + BindingBlock.MAX_PUSH_CONSTANT_BYTES);
         }
         commands.add(new ResourceWrites.PushConstants(stages, offset, Struct.bytes(pValues, size)));
     }

@@ -6,7 +6,7 @@ import static org.lwjgl.vulkan.VK10.*;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.queue.Device;
 import org.bromo.device.structs.VkCalibratedTimestampInfoKHR;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 
 /** Timestamps are {@link System#nanoTime}, which on Linux is {@code CLOCK_MONOTONIC}, so the two domains are one clock. */
 public final class ClockCommands {

@@ -8,7 +8,7 @@ import org.bromo.device.queue.Device;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.recording.CommandPool;
 import org.bromo.device.structs.VkCommandBufferAllocateInfo;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** The life of command pools and buffers. */

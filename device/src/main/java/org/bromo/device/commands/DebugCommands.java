@@ -1,11 +1,11 @@
 package org.bromo.device.commands;
 
 import java.util.List;
+import org.bromo.device.handles.DebugLabel;
 import org.bromo.device.handles.Handles;
-import org.bromo.device.handles.Label;
 import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.queue.DebugLabelStack;
 import org.bromo.device.queue.Device;
-import org.bromo.device.queue.Labels;
 import org.bromo.device.queue.Queue;
 import org.bromo.device.queue.Submission;
 import org.bromo.device.recording.CommandBuffer;
@@ -32,31 +32,31 @@ public final class DebugCommands {
     public static void vkSetDebugUtilsObjectTagEXT(Device device, long pTagInfo) {}
 
     public static void vkQueueBeginDebugUtilsLabelEXT(Queue queue, VkDebugUtilsLabelEXT label) {
-        change(queue, Label.of(label, false));
+        change(queue, DebugLabel.of(label, false));
     }
 
     public static void vkQueueInsertDebugUtilsLabelEXT(Queue queue, VkDebugUtilsLabelEXT label) {
-        change(queue, Label.of(label, true));
+        change(queue, DebugLabel.of(label, true));
     }
 
     public static void vkQueueEndDebugUtilsLabelEXT(Queue queue) {
         change(queue, null);
     }
 
-    private static void change(Queue queue, @Nullable Label label) {
-        queue.submit(new Submission(List.of(), List.of(new Labels.Change(true, label)), List.of()));
+    private static void change(Queue queue, @Nullable DebugLabel label) {
+        queue.submit(new Submission(List.of(), List.of(new DebugLabelStack.Change(true, label)), List.of()));
     }
 
     public static void vkCmdBeginDebugUtilsLabelEXT(CommandBuffer commands, VkDebugUtilsLabelEXT label) {
-        commands.add(new Labels.Change(false, Label.of(label, false)));
+        commands.add(new DebugLabelStack.Change(false, DebugLabel.of(label, false)));
     }
 
     public static void vkCmdInsertDebugUtilsLabelEXT(CommandBuffer commands, VkDebugUtilsLabelEXT label) {
-        commands.add(new Labels.Change(false, Label.of(label, true)));
+        commands.add(new DebugLabelStack.Change(false, DebugLabel.of(label, true)));
     }
 
     public static void vkCmdEndDebugUtilsLabelEXT(CommandBuffer commands) {
-        commands.add(new Labels.Change(false, null));
+        commands.add(new DebugLabelStack.Change(false, null));
     }
 
     public static void vkCmdWriteBufferMarkerAMD(

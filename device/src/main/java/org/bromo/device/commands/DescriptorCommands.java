@@ -1,6 +1,6 @@
 package org.bromo.device.commands;
 
-import org.bromo.device.capabilities.Limits;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.descriptors.DescriptorPool;
 import org.bromo.device.descriptors.DescriptorSet;
 import org.bromo.device.descriptors.DescriptorSetLayout;
@@ -17,7 +17,7 @@ import org.bromo.device.structs.VkDescriptorSetVariableDescriptorCountLayoutSupp
 import org.bromo.device.structs.VkDescriptorUpdateTemplateCreateInfo;
 import org.bromo.device.structs.VkPipelineLayoutCreateInfo;
 import org.bromo.device.structs.VkWriteDescriptorSet;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** Layouts, pools, sets and their updates. */
@@ -37,7 +37,7 @@ public final class DescriptorCommands {
     public static void vkGetDescriptorSetLayoutSupport(
             Device device, VkDescriptorSetLayoutCreateInfo info, VkDescriptorSetLayoutSupport support) {
         DescriptorSetLayout.Demand demand = DescriptorSetLayout.Demand.of(info);
-        support.supported(demand.descriptors() <= Limits.DESCRIPTORS);
+        support.supported(demand.descriptors() <= DeviceLimits.DESCRIPTORS);
         var variable = VkDescriptorSetVariableDescriptorCountLayoutSupport.find(support);
         if (variable != null) {
             variable.maxVariableDescriptorCount((int) demand.variableLimit());

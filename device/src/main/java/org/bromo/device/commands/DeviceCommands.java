@@ -4,15 +4,15 @@ import static org.lwjgl.vulkan.VK11.*;
 
 import java.util.HashSet;
 import java.util.Set;
-import org.bromo.device.check.RobustFeatures;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.queue.Device;
+import org.bromo.device.sanitizer.RobustFeatures;
 import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkDeviceCreateInfo;
 import org.bromo.device.structs.VkDeviceQueueInfo2;
 import org.bromo.device.structs.VkPhysicalDeviceSubgroupProperties;
-import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.host.Settings;
+import org.bromo.pipeline.jdk.Native;
 
 /** The logical device, which is a device group of one, with one queue. */
 public final class DeviceCommands {

@@ -11,7 +11,7 @@ import org.bromo.device.structs.VkConditionalRenderingBeginInfoEXT;
 import org.bromo.device.structs.VkDispatchIndirectCommand;
 import org.bromo.device.structs.VkMultiDrawIndexedInfoEXT;
 import org.bromo.device.structs.VkMultiDrawInfoEXT;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 
 /** Draws and dispatches, and the condition that can skip them. */
 public final class DrawCommands {

@@ -9,8 +9,8 @@ import org.bromo.device.recording.BufferRange;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.recording.TransformFeedback;
 import org.bromo.device.resources.Buffer;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.FeedbackLayout;
+import org.bromo.pipeline.abi.FeedbackLayout;
+import org.bromo.pipeline.jdk.Native;
 
 /** Transform feedback. */
 public final class FeedbackCommands {

@@ -2,7 +2,7 @@ package org.bromo.device.commands;
 
 import static org.lwjgl.vulkan.VK10.*;
 
-import org.bromo.device.resources.Formats;
+import org.bromo.device.resources.ImageFormatSupport;
 import org.bromo.device.structs.VkExternalImageFormatProperties;
 import org.bromo.device.structs.VkFormatProperties;
 import org.bromo.device.structs.VkFormatProperties2;
@@ -16,7 +16,7 @@ import org.bromo.device.structs.VkPhysicalDeviceImageFormatInfo2;
 import org.bromo.device.structs.VkSamplerYcbcrConversionImageFormatProperties;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.FormatFeatures;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** What the physical device can do with formats. It has no sparse resources, and shares nothing with other APIs. */
@@ -51,7 +51,9 @@ public final class FormatCommands {
 
     public static int vkGetPhysicalDeviceImageFormatProperties(
             long physicalDevice, int format, int type, int tiling, int usage, int flags, VkImageFormatProperties out) {
-        return Formats.describe(format, type, tiling, usage, flags, out) ? VK_SUCCESS : VK_ERROR_FORMAT_NOT_SUPPORTED;
+        return ImageFormatSupport.describe(format, type, tiling, usage, flags, out)
+                ? VK_SUCCESS
+                : VK_ERROR_FORMAT_NOT_SUPPORTED;
     }
 
     public static int vkGetPhysicalDeviceImageFormatProperties2(

@@ -28,7 +28,7 @@ import org.bromo.device.structs.VkSubresourceLayout;
 import org.bromo.device.structs.VkSubresourceLayout2;
 import org.bromo.device.wsi.Swapchain;
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** Images, their views, and samplers. */

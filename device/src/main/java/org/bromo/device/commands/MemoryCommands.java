@@ -23,8 +23,8 @@ import org.bromo.device.structs.VkMemoryRequirements;
 import org.bromo.device.structs.VkMemoryRequirements2;
 import org.bromo.device.structs.VkPhysicalDeviceMemoryBudgetPropertiesEXT;
 import org.bromo.device.structs.VkPhysicalDeviceMemoryProperties2;
-import org.bromo.pipeline.emit.Warmer;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.jit.KernelWarmup;
 import org.jspecify.annotations.Nullable;
 
 /** Device memory. It is the host's own, so unmapping, flushing and invalidating have nothing to do. */
@@ -32,7 +32,7 @@ public final class MemoryCommands {
     private MemoryCommands() {}
 
     public static void vkAllocateMemory(Device device, VkMemoryAllocateInfo info, long allocator, long pMemory) {
-        Warmer.expectWorkOn(info.allocationSize());
+        KernelWarmup.expectWorkOn(info.allocationSize());
         var imported = VkImportMemoryHostPointerInfoEXT.find(info);
         Handles.publish(
                 imported == null || imported.handleType() == 0

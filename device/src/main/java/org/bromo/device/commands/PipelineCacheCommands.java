@@ -9,7 +9,7 @@ import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.pipelines.PipelineCache;
 import org.bromo.device.queue.Device;
 import org.bromo.device.structs.VkPipelineCacheHeaderVersionOne;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** A cache's data is its header alone, and initial data is never read, so damaged data does no harm. */

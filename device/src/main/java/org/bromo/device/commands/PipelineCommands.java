@@ -3,11 +3,10 @@ package org.bromo.device.commands;
 import static org.lwjgl.vulkan.EXTDepthRangeUnrestricted.VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME;
 import static org.lwjgl.vulkan.VK13.*;
 
-import org.bromo.device.check.RobustFeatures;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
-import org.bromo.device.memory.Garbage;
+import org.bromo.device.memory.JavaHeapTrimmer;
 import org.bromo.device.pipelines.ComputePipeline;
 import org.bromo.device.pipelines.GraphicsPipeline;
 import org.bromo.device.pipelines.Pipeline;
@@ -15,14 +14,15 @@ import org.bromo.device.pipelines.PipelineCache;
 import org.bromo.device.pipelines.ShaderModule;
 import org.bromo.device.pipelines.ShaderSource;
 import org.bromo.device.queue.Device;
+import org.bromo.device.sanitizer.RobustFeatures;
 import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkComputePipelineCreateInfo;
 import org.bromo.device.structs.VkGraphicsPipelineCreateInfo;
 import org.bromo.device.structs.VkPipelineCreateFlags2CreateInfo;
 import org.bromo.device.structs.VkPipelineCreationFeedbackCreateInfo;
 import org.bromo.device.structs.VkShaderModuleCreateInfo;
-import org.bromo.pipeline.check.Robustness;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.abi.Robustness;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** Shader modules and pipelines. */
@@ -62,7 +62,7 @@ public final class PipelineCommands {
     private static int createAll(
             Device device, @Nullable PipelineCache cache, int count, Struct infos, long pPipelines) {
         Native.fill(pPipelines, (long) Long.BYTES * count, (byte) 0);
-        Garbage.collectIfDue();
+        JavaHeapTrimmer.collectIfDue();
         RuntimeException failure = null;
         int result = VK_SUCCESS;
         for (int i = 0; i < count; i++) {

@@ -7,7 +7,7 @@ import org.bromo.device.handles.PrivateDataSlot;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.queue.Device;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** The application's own data on objects. */

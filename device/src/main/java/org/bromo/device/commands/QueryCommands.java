@@ -5,7 +5,7 @@ import static org.lwjgl.vulkan.VK10.*;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
-import org.bromo.device.query.Queries;
+import org.bromo.device.query.ActiveQueries;
 import org.bromo.device.query.QueryPool;
 import org.bromo.device.query.QueryPool.Range;
 import org.bromo.device.queue.Device;
@@ -13,7 +13,7 @@ import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.resources.Buffer;
 import org.bromo.device.structs.VkQueryPoolCreateInfo;
 import org.bromo.device.sync.Monitor;
-import org.bromo.pipeline.records.GeometryLayout;
+import org.bromo.pipeline.abi.GeometryLayout;
 import org.jspecify.annotations.Nullable;
 
 /** Queries of samples, statistics, times and the primitives of vertex streams. */
@@ -42,7 +42,7 @@ public final class QueryCommands {
     }
 
     public static void vkCmdResetQueryPool(CommandBuffer commands, QueryPool pool, int first, int count) {
-        commands.add(new Queries.Reset(new Range(pool, first, count)));
+        commands.add(new ActiveQueries.Reset(new Range(pool, first, count)));
     }
 
     public static void vkCmdBeginQuery(CommandBuffer commands, QueryPool pool, int query, int flags) {
@@ -52,7 +52,9 @@ public final class QueryCommands {
     public static void vkCmdBeginQueryIndexedEXT(
             CommandBuffer commands, QueryPool pool, int query, int flags, int index) {
         commands.add(
-                pool.watchesStream() ? new Queries.BeginStream(pool, stream(index)) : new Queries.Begin(pool.type()));
+                pool.watchesStream()
+                        ? new ActiveQueries.BeginStream(pool, stream(index))
+                        : new ActiveQueries.Begin(pool.type()));
     }
 
     public static void vkCmdEndQuery(CommandBuffer commands, QueryPool pool, int query) {
@@ -62,8 +64,8 @@ public final class QueryCommands {
     public static void vkCmdEndQueryIndexedEXT(CommandBuffer commands, QueryPool pool, int query, int index) {
         commands.add(
                 pool.watchesStream()
-                        ? new Queries.EndStream(pool, query, stream(index))
-                        : new Queries.End(pool, query));
+                        ? new ActiveQueries.EndStream(pool, query, stream(index))
+                        : new ActiveQueries.End(pool, query));
     }
 
     private static int stream(int index) {
@@ -78,7 +80,7 @@ public final class QueryCommands {
     }
 
     public static void vkCmdWriteTimestamp2(CommandBuffer commands, long stage, QueryPool pool, int query) {
-        commands.add(new Queries.Timestamp(pool, query));
+        commands.add(new ActiveQueries.Timestamp(pool, query));
     }
 
     public static void vkCmdCopyQueryPoolResults(
@@ -91,7 +93,7 @@ public final class QueryCommands {
             long stride,
             int flags) {
         Range range = new Range(pool, first, count);
-        commands.add(
-                new Queries.Copy(range, commands.address(buffer, offset, range.bytes(stride, flags)), stride, flags));
+        commands.add(new ActiveQueries.Copy(
+                range, commands.address(buffer, offset, range.bytes(stride, flags)), stride, flags));
     }
 }

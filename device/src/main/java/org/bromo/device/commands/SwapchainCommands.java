@@ -5,7 +5,7 @@ import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.bromo.device.capabilities.Limits;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
@@ -13,8 +13,8 @@ import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Device;
 import org.bromo.device.queue.Queue;
 import org.bromo.device.queue.Submission;
-import org.bromo.device.resources.Formats;
 import org.bromo.device.resources.Image;
+import org.bromo.device.resources.ImageFormatSupport;
 import org.bromo.device.structs.VkAcquireNextImageInfoKHR;
 import org.bromo.device.structs.VkExtent2D;
 import org.bromo.device.structs.VkPresentInfoKHR;
@@ -25,7 +25,7 @@ import org.bromo.device.sync.TimePoint;
 import org.bromo.device.wsi.Swapchain;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.ImageLayout;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** {@code VK_KHR_swapchain}. The bridge answers the queries about surfaces. */
@@ -42,7 +42,7 @@ public final class SwapchainCommands {
         if (old != null) {
             old.retire();
         }
-        Format format = Formats.require(info.imageFormat());
+        Format format = ImageFormatSupport.require(info.imageFormat());
         if (format.bytes() != PIXEL_BYTES || info.surface() == VK_NULL_HANDLE) {
             throw new VulkanException(
                     VK_ERROR_INITIALIZATION_FAILED, "a swapchain needs a surface, and one of its formats");
@@ -50,8 +50,8 @@ public final class SwapchainCommands {
         VkExtent2D extent = info.imageExtent();
         ImageLayout layout = new ImageLayout(
                 format,
-                Image.within("width", extent.width(), Limits.IMAGE_SIZE),
-                Image.within("height", extent.height(), Limits.IMAGE_SIZE),
+                Image.within("width", extent.width(), DeviceLimits.IMAGE_SIZE),
+                Image.within("height", extent.height(), DeviceLimits.IMAGE_SIZE),
                 1,
                 1,
                 1,

@@ -18,7 +18,7 @@ import org.bromo.device.sync.Event;
 import org.bromo.device.sync.Fence;
 import org.bromo.device.sync.Semaphore;
 import org.bromo.device.sync.TimePoint;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** Fences, semaphores and events, as the host sees them. */

@@ -8,7 +8,7 @@ import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.resources.Buffer;
 import org.bromo.device.structs.VkVertexInputAttributeDescription2EXT;
 import org.bromo.device.structs.VkVertexInputBindingDescription2EXT;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** Where draws find their indices and vertices. A null buffer is an empty one, so it reads as zeros. */

@@ -4,13 +4,13 @@ import static org.lwjgl.vulkan.VK10.*;
 import static org.lwjgl.vulkan.VK13.VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
 
 import java.util.List;
-import org.bromo.device.capabilities.Limits;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.descriptors.DescriptorSetLayout.Binding;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.memory.Allocation;
-import org.bromo.device.memory.Freed;
+import org.bromo.device.memory.FreedResource;
 import org.bromo.device.memory.Releasable;
 import org.bromo.device.resources.Buffer;
 import org.bromo.device.resources.BufferView;
@@ -22,15 +22,15 @@ import org.bromo.device.structs.VkDescriptorBufferInfo;
 import org.bromo.device.structs.VkDescriptorImageInfo;
 import org.bromo.device.structs.VkWriteDescriptorSet;
 import org.bromo.device.structs.VkWriteDescriptorSetInlineUniformBlock;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.Descriptor;
-import org.bromo.pipeline.records.Range;
+import org.bromo.pipeline.abi.DescriptorRecord;
+import org.bromo.pipeline.abi.Range;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** Every descriptor is null until it is written, and writing a handle that is not live makes it null again. */
 public final class DescriptorSet extends VulkanObject implements Releasable {
     /** Searching a larger set would take longer than freeing the memory. */
-    private static final int MOST_SEARCHED_BYTES = 4096 * Descriptor.BYTES;
+    private static final int MOST_SEARCHED_BYTES = 4096 * DescriptorRecord.BYTES;
 
     private final DescriptorSetLayout layout;
     private final int variableCount;
@@ -54,11 +54,12 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
      */
     public static DescriptorSet forPush(DescriptorSetLayout layout, byte[] earlier) {
         DescriptorSet set = new DescriptorSet(layout, 0);
-        if (set.bytes > Limits.PUSH_DESCRIPTORS * Descriptor.BYTES || layout.inlineBytes() > 0) {
+        if (set.bytes > DeviceLimits.PUSH_DESCRIPTORS * DescriptorRecord.BYTES || layout.inlineBytes() > 0) {
             set.release();
             throw new VulkanException(
                     VK_ERROR_UNKNOWN,
-                    "a pushed set may hold " + Limits.PUSH_DESCRIPTORS + " descriptors, and no inline uniform block");
+                    "a pushed set may hold " + DeviceLimits.PUSH_DESCRIPTORS
+                            + " descriptors, and no inline uniform block");
         }
         if (earlier.length == set.bytes) {
             Native.write(earlier, 0, set.address(), earlier.length);
@@ -71,13 +72,13 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
         for (Binding binding : layout.bindings()) {
             long first = address() + binding.offset();
             for (int i = 0; i < Math.min(binding.samplers().length, count(binding)); i++) {
-                Native.putLong(address(binding, i) + Descriptor.SAMPLER, binding.samplers()[i]);
+                Native.putLong(address(binding, i) + DescriptorRecord.SAMPLER, binding.samplers()[i]);
             }
             if (binding.inline()) {
                 long range = address(binding, 0) - Range.BYTES;
                 Range.write(range, address(binding, 0), count(binding));
-                Native.putLong(first + Descriptor.BUFFER, range);
-                Native.putInt(first + Descriptor.BUFFER_RANGE, count(binding));
+                Native.putLong(first + DescriptorRecord.BUFFER, range);
+                Native.putInt(first + DescriptorRecord.BUFFER_RANGE, count(binding));
             }
         }
     }
@@ -98,7 +99,7 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
     private long address(Binding binding, int element) {
         return binding.inline()
                 ? address() + bytes + binding.inlineOffset() + Range.BYTES + element
-                : address() + binding.offset() + (long) element * Descriptor.BYTES;
+                : address() + binding.offset() + (long) element * DescriptorRecord.BYTES;
     }
 
     private int count(Binding binding) {
@@ -166,7 +167,8 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
             } else if (isBuffer(type)) {
                 writeBuffer(to, new VkDescriptorBufferInfo(from));
             } else if (isTexelBuffer(type)) {
-                Native.putLong(to + Descriptor.VIEW, record(Handles.find(Native.getLong(from), BufferView.class)));
+                Native.putLong(
+                        to + DescriptorRecord.VIEW, record(Handles.find(Native.getLong(from), BufferView.class)));
             } else {
                 writeImage(to, type, new VkDescriptorImageInfo(from), cursor.hasImmutableSampler());
             }
@@ -184,19 +186,19 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
     private static void writeBuffer(long to, VkDescriptorBufferInfo info) {
         Buffer buffer = Handles.find(info.buffer(), Buffer.class);
         long range = buffer == null ? 0 : buffer.clamp(info.offset(), info.range());
-        Native.putLong(to + Descriptor.BUFFER, record(buffer));
-        Native.putInt(to + Descriptor.BUFFER_OFFSET, range == 0 ? 0 : (int) info.offset());
-        Native.putInt(to + Descriptor.BUFFER_RANGE, (int) range);
+        Native.putLong(to + DescriptorRecord.BUFFER, record(buffer));
+        Native.putInt(to + DescriptorRecord.BUFFER_OFFSET, range == 0 ? 0 : (int) info.offset());
+        Native.putInt(to + DescriptorRecord.BUFFER_RANGE, (int) range);
     }
 
     private static void writeImage(long to, int type, VkDescriptorImageInfo info, boolean immutableSampler) {
         if (type != VK_DESCRIPTOR_TYPE_SAMPLER) {
             ImageView view = Handles.find(info.imageView(), ImageView.class);
             boolean storage = type == VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-            Native.putLong(to + Descriptor.VIEW, view != null && storage ? view.storageRecord() : record(view));
+            Native.putLong(to + DescriptorRecord.VIEW, view != null && storage ? view.storageRecord() : record(view));
         }
         if (DescriptorSetLayout.holdsSampler(type) && !immutableSampler) {
-            Native.putLong(to + Descriptor.SAMPLER, record(Handles.find(info.sampler(), Sampler.class)));
+            Native.putLong(to + DescriptorRecord.SAMPLER, record(Handles.find(info.sampler(), Sampler.class)));
         }
     }
 
@@ -214,19 +216,19 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
                 throw new VulkanException(VK_ERROR_UNKNOWN, "an inline uniform block is copied to or from descriptors");
             }
             if (writer.hasImmutableSampler()) {
-                Native.putLong(to + Descriptor.VIEW, Native.getLong(from + Descriptor.VIEW));
+                Native.putLong(to + DescriptorRecord.VIEW, Native.getLong(from + DescriptorRecord.VIEW));
             } else {
-                Native.copy(from, to, writer.binding.inline() ? 1 : Descriptor.BYTES);
+                Native.copy(from, to, writer.binding.inline() ? 1 : DescriptorRecord.BYTES);
             }
         }
     }
 
     /** Whether one of its descriptors, as they are now, may lead to that memory. */
-    public boolean mayLeadTo(Freed memory) {
+    public boolean mayLeadTo(FreedResource memory) {
         boolean found = bytes > MOST_SEARCHED_BYTES;
-        for (long at = address(); at < address() + bytes && !found && !released; at += Descriptor.BYTES) {
-            found = memory.isBehind(Native.getLong(at + Descriptor.BUFFER))
-                    || memory.isBehind(Native.getLong(at + Descriptor.VIEW));
+        for (long at = address(); at < address() + bytes && !found && !released; at += DescriptorRecord.BYTES) {
+            found = memory.isBehind(Native.getLong(at + DescriptorRecord.BUFFER))
+                    || memory.isBehind(Native.getLong(at + DescriptorRecord.VIEW));
         }
         return found;
     }

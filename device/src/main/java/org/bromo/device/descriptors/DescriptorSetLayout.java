@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import org.bromo.device.capabilities.Limits;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
@@ -17,8 +17,8 @@ import org.bromo.device.resources.Sampler;
 import org.bromo.device.structs.VkDescriptorSetLayoutBinding;
 import org.bromo.device.structs.VkDescriptorSetLayoutBindingFlagsCreateInfo;
 import org.bromo.device.structs.VkDescriptorSetLayoutCreateInfo;
-import org.bromo.pipeline.records.Descriptor;
-import org.bromo.pipeline.records.Range;
+import org.bromo.pipeline.abi.DescriptorRecord;
+import org.bromo.pipeline.abi.Range;
 
 /**
  * Lays a set's descriptors out one after another, in the order of their bindings' numbers. An inline uniform block is
@@ -56,14 +56,15 @@ public final class DescriptorSetLayout extends VulkanObject {
 
         /** Where the next binding begins if this one has that many elements. */
         int end(int elements) {
-            return offset + descriptors(elements) * Descriptor.BYTES;
+            return offset + descriptors(elements) * DescriptorRecord.BYTES;
         }
     }
 
     public DescriptorSetLayout(VkDescriptorSetLayoutCreateInfo info) {
-        if (Demand.of(info).descriptors() > Limits.DESCRIPTORS) {
+        if (Demand.of(info).descriptors() > DeviceLimits.DESCRIPTORS) {
             throw new VulkanException(
-                    VK_ERROR_OUT_OF_DEVICE_MEMORY, "a set may hold at most " + Limits.DESCRIPTORS + " descriptors");
+                    VK_ERROR_OUT_OF_DEVICE_MEMORY,
+                    "a set may hold at most " + DeviceLimits.DESCRIPTORS + " descriptors");
         }
         Map<Long, Integer> order = new TreeMap<>();
         for (int i = 0; i < info.bindingCount(); i++) {
@@ -106,8 +107,8 @@ public final class DescriptorSetLayout extends VulkanObject {
                 long count = Integer.toUnsignedLong(info.pBindings(i).descriptorCount());
                 if (info.pBindings(i).descriptorType() == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) {
                     // Its count is in bytes, and the block is one descriptor.
-                    fixed += count > Limits.INLINE_BLOCK_BYTES ? Limits.DESCRIPTORS + 1 : 1;
-                    inlineBytes = isVariable(info, i) ? Limits.INLINE_BLOCK_BYTES : inlineBytes;
+                    fixed += count > DeviceLimits.INLINE_BLOCK_BYTES ? DeviceLimits.DESCRIPTORS + 1 : 1;
+                    inlineBytes = isVariable(info, i) ? DeviceLimits.INLINE_BLOCK_BYTES : inlineBytes;
                 } else if (isVariable(info, i)) {
                     variable = count;
                 } else {
@@ -116,7 +117,7 @@ public final class DescriptorSetLayout extends VulkanObject {
             }
             return variable < 0
                     ? new Demand(fixed, inlineBytes)
-                    : new Demand(fixed + variable, Math.max(Limits.DESCRIPTORS - fixed, 0));
+                    : new Demand(fixed + variable, Math.max(DeviceLimits.DESCRIPTORS - fixed, 0));
         }
     }
 

@@ -9,19 +9,19 @@ import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.structs.VkPipelineLayoutCreateInfo;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.Bindings;
 import org.jspecify.annotations.Nullable;
 
 /** Push constant ranges are not kept: every stage sees the one block. */
 public final class PipelineLayout extends VulkanObject {
     private final Bindings bindings;
     private final int[] firstDynamicOffsets;
-    private final @Nullable DescriptorSetLayout[] setLayouts = new DescriptorSetLayout[Resources.MAX_SETS];
+    private final @Nullable DescriptorSetLayout[] setLayouts = new DescriptorSetLayout[BindingBlock.MAX_SETS];
 
     public PipelineLayout(VkPipelineLayoutCreateInfo info) {
-        if (Integer.compareUnsigned(info.setLayoutCount(), Resources.MAX_SETS) > 0) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "maxBoundDescriptorSets is " + Resources.MAX_SETS);
+        if (Integer.compareUnsigned(info.setLayoutCount(), BindingBlock.MAX_SETS) > 0) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "maxBoundDescriptorSets is " + BindingBlock.MAX_SETS);
         }
         List<Bindings.Binding> all = new ArrayList<>();
         firstDynamicOffsets = new int[info.setLayoutCount() + 1];
@@ -40,10 +40,10 @@ public final class PipelineLayout extends VulkanObject {
             }
             dynamic += layout.dynamicCount();
         }
-        if (dynamic > Resources.MAX_DYNAMIC_OFFSETS) {
+        if (dynamic > BindingBlock.MAX_DYNAMIC_OFFSETS) {
             throw new VulkanException(
                     VK_ERROR_UNKNOWN,
-                    "a layout may have at most " + Resources.MAX_DYNAMIC_OFFSETS + " dynamic buffers");
+                    "a layout may have at most " + BindingBlock.MAX_DYNAMIC_OFFSETS + " dynamic buffers");
         }
         firstDynamicOffsets[setCount()] = dynamic;
         bindings = new Bindings(List.copyOf(all));

@@ -9,23 +9,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
-import org.bromo.device.handles.Label;
+import org.bromo.device.handles.DebugLabel;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
-import org.bromo.device.passes.TileTasks;
-import org.bromo.device.queue.Labels;
+import org.bromo.device.queue.DebugLabelStack;
+import org.bromo.device.renderpass.TileTasks;
 import org.bromo.device.resources.Image;
 import org.bromo.device.resources.ImageView;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.shader.ShaderKey;
-import org.bromo.pipeline.trace.Attachment;
-import org.bromo.pipeline.trace.Attachment.Aspect;
-import org.bromo.pipeline.trace.Event;
+import org.bromo.pipeline.trace.PixelEvent;
 import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.pipeline.trace.TracedAttachment;
+import org.bromo.pipeline.trace.TracedAttachment.Aspect;
 import org.bromo.rasterizer.draw.Renderer;
 import org.bromo.rasterizer.explain.DrawTracer;
-import org.bromo.rasterizer.explain.Spot;
-import org.bromo.rasterizer.explain.Spots;
+import org.bromo.rasterizer.explain.WatchedAttachments;
+import org.bromo.rasterizer.explain.WatchedTexel;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -46,7 +46,7 @@ public final class FrameTracer {
     private boolean hasRendered;
 
     /** Null unless a rendering of the frame is under way, and holds the pixel. */
-    private @Nullable Spots spots;
+    private @Nullable WatchedAttachments spots;
 
     /** Images may share memory, and a view shows any part of one. */
     private record Part(@Nullable Image image, long address) {}
@@ -70,7 +70,7 @@ public final class FrameTracer {
     }
 
     /** @param used the views of its attachments, and of those that they are resolved to */
-    public void begin(RenderTarget target, List<ImageView> used, Labels labels) {
+    public void begin(RenderTarget target, List<ImageView> used, DebugLabelStack labels) {
         spots = null;
         hasRendered = true;
         if (!isRecording()) {
@@ -78,9 +78,9 @@ public final class FrameTracer {
         }
         renderingCount++;
         views = used;
-        List<@Nullable Spot> colors = new ArrayList<>();
+        List<@Nullable WatchedTexel> colors = new ArrayList<>();
         target.colors().forEach(color -> colors.add(spotIfAny(color)));
-        Spots all = new Spots(colors, spotIfAny(target.depth()), spotIfAny(target.stencil()));
+        WatchedAttachments all = new WatchedAttachments(colors, spotIfAny(target.depth()), spotIfAny(target.stencil()));
         boolean hasLayer = target.viewMask() == 0
                 ? request.layer() < target.layers()
                 : request.layer() < Integer.SIZE && (target.viewMask() >> request.layer() & 1) != 0;
@@ -88,21 +88,21 @@ public final class FrameTracer {
             spots = all;
             draws.begin(target);
         }
-        file.add(new Event.Rendering(
+        file.add(new PixelEvent.Rendering(
                 renderingCount,
                 texts(labels),
-                all.all().stream().map(Spot::read).toList()));
+                all.all().stream().map(WatchedTexel::read).toList()));
     }
 
     /** The clear has been given to the renderer. */
-    public void cleared(Renderer renderer, Rect area, TileTask task, Labels labels) {
+    public void cleared(Renderer renderer, Rect area, TileTask task, DebugLabelStack labels) {
         if (spots != null
                 && holdsPixel(area)
                 && task instanceof TileTasks.ClearTile clear
                 && clear.reaches(request.layer())) {
             renderer.flush();
-            file.add(
-                    new Event.Clear(texts(labels), List.of(spot(clear.surface()).read())));
+            file.add(new PixelEvent.Clear(
+                    texts(labels), List.of(spot(clear.surface()).read())));
         }
     }
 
@@ -113,7 +113,7 @@ public final class FrameTracer {
             long bound,
             @Nullable AtomicLong occlusion,
             @Nullable Statistics statistics,
-            Labels labels) {
+            DebugLabelStack labels) {
         drawCount += isRecording() ? 1 : 0;
         if (spots == null || !isRecording()) {
             renderer.draw(draw, bound, occlusion, statistics);
@@ -121,7 +121,7 @@ public final class FrameTracer {
         }
         DrawTracer.Result result = draws.draw(renderer, spots, draw, bound, occlusion, statistics);
         if (!result.fragments().isEmpty()) {
-            file.add(new Event.Draw(drawCount, texts(labels), call(draw), result.fragments(), result.remarks()));
+            file.add(new PixelEvent.Draw(drawCount, texts(labels), call(draw), result.fragments(), result.remarks()));
         }
     }
 
@@ -138,7 +138,7 @@ public final class FrameTracer {
     public void ended(List<TileTask> resolves) {
         for (TileTask task : resolves) {
             if (spots != null && task instanceof TileTasks.ResolveTile resolve) {
-                file.add(new Event.Resolve(
+                file.add(new PixelEvent.Resolve(
                         spot(resolve.from()).attachment(), spot(resolve.to()).read()));
             }
         }
@@ -148,7 +148,7 @@ public final class FrameTracer {
     public void presented(Image image) {
         if (isRecording()) {
             Surface pixels = image.surface(VK_IMAGE_ASPECT_COLOR_BIT, 0);
-            file.add(new Event.Present(spot(image, name(image), pixels).read()));
+            file.add(new PixelEvent.Present(spot(image, name(image), pixels).read()));
         }
         if (!request.offscreen()) {
             endFrame();
@@ -178,11 +178,11 @@ public final class FrameTracer {
         return !area.intersect(new Rect(request.x(), request.y(), 1, 1)).isEmpty();
     }
 
-    private @Nullable Spot spotIfAny(@Nullable Surface surface) {
+    private @Nullable WatchedTexel spotIfAny(@Nullable Surface surface) {
         return surface == null ? null : spot(surface);
     }
 
-    private Spot spot(Surface surface) {
+    private WatchedTexel spot(Surface surface) {
         int aspect = surface.format().aspects();
         for (ImageView view : views) {
             if ((view.format().aspects() & aspect) != 0 && view.surface(aspect).equals(surface)) {
@@ -192,10 +192,10 @@ public final class FrameTracer {
         return spot(null, "", surface);
     }
 
-    private Spot spot(@Nullable Image image, String name, Surface surface) {
+    private WatchedTexel spot(@Nullable Image image, String name, Surface surface) {
         Aspect aspect = surface.format().hasDepth() ? Aspect.DEPTH : Aspect.STENCIL;
-        return new Spot(
-                new Attachment(
+        return new WatchedTexel(
+                new TracedAttachment(
                         keys.computeIfAbsent(new Part(image, surface.address()), _ -> file.name() + "#" + keys.size()),
                         name,
                         surface.format().isColor() ? Aspect.COLOR : aspect,
@@ -212,11 +212,11 @@ public final class FrameTracer {
         return name == null ? "" : name.text();
     }
 
-    private static List<String> texts(Labels labels) {
+    private static List<String> texts(DebugLabelStack labels) {
         return Stream.concat(
-                        Label.outermostFirst(labels.ofQueue()).stream(),
-                        Label.outermostFirst(labels.ofCommands()).stream())
-                .map(Label::text)
+                        DebugLabel.outermostFirst(labels.ofQueue()).stream(),
+                        DebugLabel.outermostFirst(labels.ofCommands()).stream())
+                .map(DebugLabel::text)
                 .toList();
     }
 }

@@ -6,7 +6,7 @@ import java.io.ObjectOutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.bromo.pipeline.trace.Event;
+import org.bromo.pipeline.trace.PixelEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 
 /** One device's events. Each is in the file as soon as it has happened, since the program may crash after it. */
@@ -36,7 +36,7 @@ final class TraceFile {
         return ended;
     }
 
-    void add(Event event) {
+    void add(PixelEvent event) {
         if (ended) {
             return;
         }
@@ -45,7 +45,7 @@ final class TraceFile {
             out.reset();
             out.flush();
             if (Files.size(path) > TraceRequest.MAX_BYTES) {
-                out.writeObject(new Event.Cut());
+                out.writeObject(new PixelEvent.Cut());
                 end();
             }
         } catch (IOException e) {

@@ -1,6 +1,6 @@
 package org.bromo.device.handles;
 
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 
 /**
  * The part of a command buffer's native block where the bridge leaves commands until its next call into Java, since a

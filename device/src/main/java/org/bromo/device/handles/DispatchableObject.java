@@ -1,6 +1,6 @@
 package org.bromo.device.handles;
 
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 
 /**
  * A device, queue or command buffer. Its handle points to a word that the loader owns, then its table entry, then a

@@ -3,7 +3,7 @@ package org.bromo.device.handles;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.Arrays;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -9,12 +9,15 @@ import java.util.List;
 import org.bromo.device.structs.VkDebugUtilsLabelEXT;
 import org.bromo.device.structs.VkDebugUtilsMessengerCallbackDataEXT;
 import org.bromo.device.structs.VkDebugUtilsObjectNameInfoEXT;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** An error, for stderr and for the application's messengers. Labels go from the outermost to the innermost. */
 public record Message(
-        String text, @Nullable DispatchableObject subject, List<Label> queueLabels, List<Label> commandLabels) {
+        String text,
+        @Nullable DispatchableObject subject,
+        List<DebugLabel> queueLabels,
+        List<DebugLabel> commandLabels) {
     private static volatile @Nullable Messengers installed;
 
     static void deliverTo(Messengers messengers) {
@@ -59,8 +62,8 @@ public record Message(
         if (name != null) {
             path.add(name.text());
         }
-        for (List<Label> labels : List.of(queueLabels, commandLabels)) {
-            for (Label label : labels) {
+        for (List<DebugLabel> labels : List.of(queueLabels, commandLabels)) {
+            for (DebugLabel label : labels) {
                 path.add(label.text());
             }
         }
@@ -83,7 +86,7 @@ public record Message(
             return address;
         }
 
-        long labels(List<Label> labels) {
+        long labels(List<DebugLabel> labels) {
             var array =
                     new VkDebugUtilsLabelEXT(labels.isEmpty() ? 0 : take(labels.size() * VkDebugUtilsLabelEXT.SIZE));
             for (int i = 0; i < labels.size(); i++) {

@@ -1,6 +1,6 @@
 package org.bromo.device.memory;
 
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** A block of zeroed native memory, aligned for any vector. */

@@ -6,14 +6,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import org.bromo.device.capabilities.Limits;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
-import org.bromo.pipeline.records.Range;
+import org.bromo.pipeline.abi.Range;
 import org.jspecify.annotations.Nullable;
 
 /** A device's memory allocations, and the table through which shaders check device addresses. */
 public final class Heap {
-    private static final long TABLE_BYTES = (Limits.ALLOCATIONS + 1L) * Range.BYTES;
+    private static final long TABLE_BYTES = (DeviceLimits.ALLOCATIONS + 1L) * Range.BYTES;
     private static final AtomicLong PROCESS_BYTES = new AtomicLong();
 
     private final Allocation table = new Allocation(TABLE_BYTES);
@@ -28,8 +28,8 @@ public final class Heap {
 
     public synchronized DeviceMemory allocate(long size) {
         checkLimits(size);
-        if (usedBytes + size > Limits.HEAP_BYTES) {
-            throw refusal(size, usedBytes + " of the heap's " + Limits.HEAP_BYTES + " are in use");
+        if (usedBytes + size > DeviceLimits.HEAP_BYTES) {
+            throw refusal(size, usedBytes + " of the heap's " + DeviceLimits.HEAP_BYTES + " are in use");
         }
         Allocation allocation;
         try {
@@ -48,18 +48,18 @@ public final class Heap {
     }
 
     private void checkLimits(long size) {
-        if (Long.compareUnsigned(size, Limits.ALLOCATION_BYTES) > 0) {
-            throw refusal(size, "maxMemoryAllocationSize is " + Limits.ALLOCATION_BYTES);
+        if (Long.compareUnsigned(size, DeviceLimits.ALLOCATION_BYTES) > 0) {
+            throw refusal(size, "maxMemoryAllocationSize is " + DeviceLimits.ALLOCATION_BYTES);
         }
-        if (live.size() == Limits.ALLOCATIONS) {
-            throw refusal(size, "maxMemoryAllocationCount is " + Limits.ALLOCATIONS);
+        if (live.size() == DeviceLimits.ALLOCATIONS) {
+            throw refusal(size, "maxMemoryAllocationCount is " + DeviceLimits.ALLOCATIONS);
         }
     }
 
     private DeviceMemory enter(@Nullable Allocation allocation, long address, long size) {
         // Indices go round, so that a stale device address stays invalid for as long as possible.
         do {
-            lastIndex = lastIndex % Limits.ALLOCATIONS + 1;
+            lastIndex = lastIndex % DeviceLimits.ALLOCATIONS + 1;
         } while (live.containsKey(lastIndex));
         DeviceMemory memory = new DeviceMemory(this, allocation, address, size, lastIndex);
         live.put(lastIndex, memory);

@@ -3,7 +3,7 @@ package org.bromo.device.memory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 
 /**
  * The native records of one kind of object, which descriptors point to. A record is zeroed when its object goes, and

@@ -49,7 +49,7 @@ public final class GraphicsPipeline extends Pipeline {
         StateWords words = fixed.words();
         words.set(State.UNRESTRICTED_DEPTH, unrestrictedDepth);
         dynamic = fixed.dynamic();
-        latest = new Snapshot(words, DrawStates.of(vertex, geometry, fragment, words));
+        latest = new Snapshot(words, DrawStateBuilder.of(vertex, geometry, fragment, words));
     }
 
     @Override
@@ -71,7 +71,7 @@ public final class GraphicsPipeline extends Pipeline {
         long changed = snapshot.words().differences(set, dynamic & ~State.STRIDE.bit());
         if (changed != 0) {
             StateWords words = new StateWords(snapshot.words(), set, changed);
-            snapshot = new Snapshot(words, DrawStates.update(snapshot.state(), words, changed));
+            snapshot = new Snapshot(words, DrawStateBuilder.update(snapshot.state(), words, changed));
             latest = snapshot;
         }
         return snapshot.state();

@@ -4,12 +4,12 @@ import static org.lwjgl.vulkan.VK11.VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_IN
 import static org.lwjgl.vulkan.VK13.VK_PIPELINE_COMPILE_REQUIRED;
 import static org.lwjgl.vulkan.VK13.VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
 
-import org.bromo.device.check.RobustFeatures;
 import org.bromo.device.descriptors.PipelineLayout;
 import org.bromo.device.handles.VulkanException;
+import org.bromo.device.sanitizer.RobustFeatures;
 import org.bromo.device.structs.VkPipelineShaderStageCreateInfo;
-import org.bromo.pipeline.check.Checks;
-import org.bromo.pipeline.check.Robustness;
+import org.bromo.pipeline.abi.Checks;
+import org.bromo.pipeline.abi.Robustness;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.ShaderKey;

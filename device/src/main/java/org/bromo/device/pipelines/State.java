@@ -1,6 +1,6 @@
 package org.bromo.device.pipelines;
 
-import static org.bromo.device.capabilities.Limits.*;
+import static org.bromo.device.capabilities.DeviceLimits.*;
 import static org.lwjgl.vulkan.EXTColorWriteEnable.VK_DYNAMIC_STATE_COLOR_WRITE_ENABLE_EXT;
 import static org.lwjgl.vulkan.EXTExtendedDynamicState2.VK_DYNAMIC_STATE_LOGIC_OP_EXT;
 import static org.lwjgl.vulkan.EXTExtendedDynamicState3.*;

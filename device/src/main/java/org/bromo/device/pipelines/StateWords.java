@@ -5,7 +5,7 @@ import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
 import java.util.Arrays;
 import org.bromo.device.handles.VulkanException;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 
 /** A value for every {@link State}, in one flat array, so that it is cheap to copy and to compare. */
 public final class StateWords {

@@ -5,10 +5,10 @@ import static org.lwjgl.vulkan.VK10.VK_ATTACHMENT_UNUSED;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 import static org.lwjgl.vulkan.VK10.VK_FORMAT_UNDEFINED;
 
-import org.bromo.device.capabilities.Limits;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
-import org.bromo.device.passes.RenderPass;
+import org.bromo.device.renderpass.RenderPass;
 import org.bromo.device.structs.VkDepthBiasRepresentationInfoEXT;
 import org.bromo.device.structs.VkGraphicsPipelineCreateInfo;
 import org.bromo.device.structs.VkPipelineColorBlendAdvancedStateCreateInfoEXT;
@@ -156,8 +156,8 @@ final class StaticState {
             hasDepthStencil = rendering.depthAttachmentFormat() != VK_FORMAT_UNDEFINED
                     || rendering.stencilAttachmentFormat() != VK_FORMAT_UNDEFINED;
         }
-        if (colors < 0 || colors > Limits.COLOR_ATTACHMENTS) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "maxColorAttachments is " + Limits.COLOR_ATTACHMENTS);
+        if (colors < 0 || colors > DeviceLimits.COLOR_ATTACHMENTS) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "maxColorAttachments is " + DeviceLimits.COLOR_ATTACHMENTS);
         }
         words.set(COLOR_COUNT, colors);
         if (colors > 0 && !info.pColorBlendState().isNull()) {

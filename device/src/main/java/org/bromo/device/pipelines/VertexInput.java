@@ -5,9 +5,9 @@ import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.bromo.device.capabilities.Limits;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
-import org.bromo.device.resources.Formats;
+import org.bromo.device.resources.ImageFormatSupport;
 import org.bromo.device.structs.VkPipelineVertexInputDivisorStateCreateInfo;
 import org.bromo.device.structs.VkPipelineVertexInputStateCreateInfo;
 import org.bromo.device.structs.VkVertexInputAttributeDescription;
@@ -61,15 +61,15 @@ public final class VertexInput {
     }
 
     private static void setAttribute(StateWords words, VkVertexInputAttributeDescription attribute) {
-        Formats.require(attribute.format());
+        ImageFormatSupport.require(attribute.format());
         words.setElement(
                 ATTRIBUTE, attribute.location(), attribute.format(), checked(attribute.binding()), attribute.offset());
     }
 
     /** Returns a binding's number, or refuses it. */
     public static int checked(int binding) {
-        if (binding < 0 || binding >= Limits.VERTEX_BINDINGS) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "maxVertexInputBindings is " + Limits.VERTEX_BINDINGS);
+        if (binding < 0 || binding >= DeviceLimits.VERTEX_BINDINGS) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "maxVertexInputBindings is " + DeviceLimits.VERTEX_BINDINGS);
         }
         return binding;
     }
@@ -84,7 +84,11 @@ public final class VertexInput {
                         ? Integer.toUnsignedLong(words.get(INPUT_RATE, binding, 1))
                         : VertexAttribute.PER_VERTEX;
                 attributes.add(new VertexAttribute(
-                        location, Formats.require(format), binding, words.get(ATTRIBUTE, location, 2), divisor));
+                        location,
+                        ImageFormatSupport.require(format),
+                        binding,
+                        words.get(ATTRIBUTE, location, 2),
+                        divisor));
             }
         }
         return attributes;

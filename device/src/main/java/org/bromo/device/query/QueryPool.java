@@ -9,7 +9,7 @@ import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.structs.VkQueryPoolCreateInfo;
 import org.bromo.device.sync.Monitor;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.state.Statistics;
 
 /** Queries of one type, guarded by the device's monitor. */

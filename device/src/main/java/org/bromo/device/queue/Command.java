@@ -1,7 +1,7 @@
 package org.bromo.device.queue;
 
-import org.bromo.device.memory.Freed;
-import org.bromo.device.memory.Use;
+import org.bromo.device.memory.FreedResource;
+import org.bromo.device.memory.MemoryUse;
 
 /**
  * One step of work for the queue's thread. Whatever it throws loses the device. Implementations are records, not
@@ -11,7 +11,7 @@ public interface Command {
     void execute(Execution execution);
 
     /** The queue asks the commands of a submission. A recording answers for all that it holds. */
-    default Use use(Freed freed) {
-        return Use.NONE;
+    default MemoryUse use(FreedResource freed) {
+        return MemoryUse.NONE;
     }
 }

@@ -1,22 +1,22 @@
 package org.bromo.device.queue;
 
 import java.util.Set;
-import org.bromo.device.capabilities.Limits;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.Releasable;
-import org.bromo.device.resources.Records;
+import org.bromo.device.resources.RecordPools;
 import org.bromo.device.sync.Monitor;
-import org.bromo.pipeline.check.Robustness;
+import org.bromo.pipeline.abi.Robustness;
 import org.jspecify.annotations.Nullable;
 
 /** A logical device. It is cheap: workers and compiled code belong to the process. */
 public final class Device extends DispatchableObject implements Releasable {
     private final Monitor monitor = new Monitor();
     private final Heap heap = new Heap();
-    private final Records records = new Records();
+    private final RecordPools records = new RecordPools();
     private final Queue queue;
     private final Set<String> extensions;
     private final int subgroupSize;
@@ -64,7 +64,7 @@ public final class Device extends DispatchableObject implements Releasable {
             try {
                 return heap.allocate(size);
             } catch (VulkanException refusal) {
-                boolean possible = Long.compareUnsigned(size, Limits.ALLOCATION_BYTES) <= 0;
+                boolean possible = Long.compareUnsigned(size, DeviceLimits.ALLOCATION_BYTES) <= 0;
                 if (!possible || (!queue.reclaim() && heap.releases() == before)) {
                     throw refusal;
                 }
@@ -72,7 +72,7 @@ public final class Device extends DispatchableObject implements Releasable {
         }
     }
 
-    public Records records() {
+    public RecordPools records() {
         return records;
     }
 

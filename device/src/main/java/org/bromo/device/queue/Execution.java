@@ -6,17 +6,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import org.bromo.device.check.Checker;
 import org.bromo.device.explain.FrameTracer;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.Allocation;
 import org.bromo.device.memory.Heap;
 import org.bromo.device.resources.Image;
 import org.bromo.device.resources.ImageView;
+import org.bromo.device.sanitizer.QueueSanitizer;
 import org.bromo.device.sync.Monitor;
+import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.compute.Dispatch;
 import org.bromo.rasterizer.draw.Renderer;
@@ -36,15 +36,15 @@ public final class Execution {
     private final PendingWork pending;
     private final Heap heap;
     private final TimeLimit timeLimit;
-    private final @Nullable Checker checker;
-    private final Allocation resources = new Allocation((long) BIND_POINTS * Resources.BYTES);
+    private final @Nullable QueueSanitizer checker;
+    private final Allocation resources = new Allocation((long) BIND_POINTS * BindingBlock.BYTES);
     private final List<Command> afterDraws = new ArrayList<>();
     private final PushedSets[] pushedSets = {new PushedSets(), new PushedSets()};
 
     /** Null, unless a pixel is being explained. */
     private final @Nullable FrameTracer tracer;
 
-    private Labels labels = Labels.NONE;
+    private DebugLabelStack labels = DebugLabelStack.NONE;
     private @Nullable Renderer renderer;
     private @Nullable RenderTarget target;
     private @Nullable AtomicLong occlusion;
@@ -58,7 +58,7 @@ public final class Execution {
             Heap heap,
             TimeLimit timeLimit,
             @Nullable FrameTracer tracer,
-            @Nullable Checker checker) {
+            @Nullable QueueSanitizer checker) {
         this.checker = checker;
         this.tracer = tracer;
         this.timeLimit = timeLimit;
@@ -86,20 +86,20 @@ public final class Execution {
         return monitor.isLost();
     }
 
-    /** The address of a bind point's {@link Resources} block. */
+    /** The address of a bind point's {@link BindingBlock} block. */
     public long resources(int bindPoint) {
-        return resources.address() + (bindPoint == VK_PIPELINE_BIND_POINT_COMPUTE ? Resources.BYTES : 0);
+        return resources.address() + (bindPoint == VK_PIPELINE_BIND_POINT_COMPUTE ? BindingBlock.BYTES : 0);
     }
 
     public PushedSets pushedSets(int bindPoint) {
         return pushedSets[bindPoint == VK_PIPELINE_BIND_POINT_COMPUTE ? 1 : 0];
     }
 
-    public Labels labels() {
+    public DebugLabelStack labels() {
         return labels;
     }
 
-    void setLabels(Labels newLabels) {
+    void setLabels(DebugLabelStack newLabels) {
         labels = newLabels;
     }
 
@@ -107,8 +107,8 @@ public final class Execution {
         // Feedback that an earlier command buffer never ended may name memory that is gone.
         setStreams(Streams.NONE);
         for (int bindPoint = 0; bindPoint < BIND_POINTS; bindPoint++) {
-            Native.fill(resources(bindPoint), Resources.BYTES, (byte) 0);
-            heap.describeTable(resources(bindPoint) + Resources.ALLOCATIONS);
+            Native.fill(resources(bindPoint), BindingBlock.BYTES, (byte) 0);
+            heap.describeTable(resources(bindPoint) + BindingBlock.ALLOCATIONS);
             if (target == null) {
                 pushedSets(bindPoint).rewind();
             }

@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import org.bromo.device.memory.DeviceMemory;
-import org.bromo.device.memory.Freed;
+import org.bromo.device.memory.FreedResource;
+import org.bromo.device.memory.MemoryUse;
 import org.bromo.device.memory.Releasable;
-import org.bromo.device.memory.Use;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,7 +54,7 @@ final class PendingWork {
     }
 
     void releaseWhenUnused(Releasable memory) {
-        releaseAfter(entries.isEmpty() ? null : lastUser(new Freed(memory), Use.INDIRECT), memory);
+        releaseAfter(entries.isEmpty() ? null : lastUser(new FreedResource(memory), MemoryUse.INDIRECT), memory);
     }
 
     private static void releaseAfter(@Nullable Entry entry, Releasable memory) {
@@ -66,10 +66,10 @@ final class PendingWork {
     }
 
     /** For the submission that is running, any use counts. */
-    private @Nullable Entry lastUser(Freed freed, Use least) {
+    private @Nullable Entry lastUser(FreedResource freed, MemoryUse least) {
         for (Iterator<Entry> earlier = entries.descendingIterator(); earlier.hasNext(); ) {
             Entry entry = earlier.next();
-            if (entry.submission().use(freed).isAtLeast(running && !earlier.hasNext() ? Use.STRAY : least)) {
+            if (entry.submission().use(freed).isAtLeast(running && !earlier.hasNext() ? MemoryUse.STRAY : least)) {
                 return entry;
             }
         }
@@ -93,7 +93,7 @@ final class PendingWork {
         for (Entry entry : entries) {
             for (int i = entry.kept().size() - 1; i >= 0; i--) {
                 if (entry.kept().get(i) instanceof DeviceMemory memory
-                        && lastUser(new Freed(memory), Use.DIRECT) == null) {
+                        && lastUser(new FreedResource(memory), MemoryUse.DIRECT) == null) {
                     entry.kept().remove(i).release();
                     any = true;
                 }

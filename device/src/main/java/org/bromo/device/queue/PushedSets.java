@@ -1,7 +1,7 @@
 package org.bromo.device.queue;
 
 import org.bromo.device.memory.Allocation;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /**

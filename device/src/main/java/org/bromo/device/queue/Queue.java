@@ -2,18 +2,18 @@ package org.bromo.device.queue;
 
 import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 
-import org.bromo.device.check.Checker;
 import org.bromo.device.explain.FrameTracer;
+import org.bromo.device.handles.CommandErrors;
 import org.bromo.device.handles.DispatchableObject;
-import org.bromo.device.handles.Faults;
-import org.bromo.device.memory.Garbage;
 import org.bromo.device.memory.Heap;
+import org.bromo.device.memory.JavaHeapTrimmer;
 import org.bromo.device.memory.Releasable;
+import org.bromo.device.sanitizer.QueueSanitizer;
 import org.bromo.device.sync.Monitor;
 import org.bromo.device.sync.TimePoint;
 import org.bromo.pipeline.host.Settings;
-import org.bromo.pipeline.run.Routine;
-import org.bromo.pipeline.run.Watch;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.Watchdog;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class Queue extends DispatchableObject {
     private final Monitor monitor;
     private final Heap heap;
-    private final Watch watch = new Watch();
-    private final @Nullable Checker checker = Settings.current().check() ? new Checker(this) : null;
+    private final Watchdog watch = new Watchdog();
+    private final @Nullable QueueSanitizer checker = Settings.current().check() ? new QueueSanitizer(this) : null;
     private final @Nullable FrameTracer tracer;
 
     private final PendingWork pending = new PendingWork();
@@ -127,7 +127,7 @@ public final class Queue extends DispatchableObject {
         }
     }
 
-    private final class Runner extends Thread implements Watch.Keeper {
+    private final class Runner extends Thread implements Watchdog.Keeper {
         private final TimeLimit timeLimit = new TimeLimit(watch);
         private final Execution execution = new Execution(monitor, pending, heap, timeLimit, tracer, checker);
 
@@ -137,7 +137,7 @@ public final class Queue extends DispatchableObject {
         }
 
         @Override
-        public Watch watch() {
+        public Watchdog watch() {
             return watch;
         }
 
@@ -151,7 +151,7 @@ public final class Queue extends DispatchableObject {
                 }
                 timeLimit.stop();
                 complete(submission);
-                Garbage.collectIfDue();
+                JavaHeapTrimmer.collectIfDue();
             }
             execution.close();
         }
@@ -160,8 +160,8 @@ public final class Queue extends DispatchableObject {
         private void lose(Throwable fault) {
             try {
                 endChecks();
-                if (!(fault instanceof Watch.StoppedException stop)) {
-                    tell(Faults.describe(fault));
+                if (!(fault instanceof Watchdog.StoppedException stop)) {
+                    tell(CommandErrors.describe(fault));
                 } else if (!monitor.isLost()) {
                     tell(timeLimit.describe(stop));
                 }

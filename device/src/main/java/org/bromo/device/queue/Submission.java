@@ -1,14 +1,14 @@
 package org.bromo.device.queue;
 
 import java.util.List;
-import org.bromo.device.memory.Freed;
-import org.bromo.device.memory.Use;
+import org.bromo.device.memory.FreedResource;
+import org.bromo.device.memory.MemoryUse;
 import org.bromo.device.sync.TimePoint;
 
 /** Work that starts once all the waits are over; the signals follow when it has ended. */
 public record Submission(List<TimePoint> waits, List<Command> commands, List<TimePoint> signals) {
-    Use use(Freed freed) {
-        Use use = Use.NONE;
+    MemoryUse use(FreedResource freed) {
+        MemoryUse use = MemoryUse.NONE;
         for (Command command : commands) {
             use = use.or(command.use(freed));
         }

@@ -5,13 +5,13 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.bromo.pipeline.host.Settings;
-import org.bromo.pipeline.run.Watch;
+import org.bromo.pipeline.runtime.Watchdog;
 import org.jspecify.annotations.Nullable;
 
 /** Holds one queue to {@code BROMO_TIMEOUT}. Without that setting it does nothing, and no thread starts. */
 final class TimeLimit {
     private final long nanoseconds = Settings.current().timeoutNanos();
-    private final Watch watch;
+    private final Watchdog watch;
     private @Nullable Future<?> alarm;
 
     private static final class Alarms {
@@ -22,12 +22,12 @@ final class TimeLimit {
             CLOCK.setRemoveOnCancelPolicy(true);
         }
 
-        static Future<?> set(Watch watch, long nanoseconds) {
+        static Future<?> set(Watchdog watch, long nanoseconds) {
             return CLOCK.schedule(watch::alarm, nanoseconds, TimeUnit.NANOSECONDS);
         }
     }
 
-    TimeLimit(Watch watch) {
+    TimeLimit(Watchdog watch) {
         this.watch = watch;
     }
 
@@ -46,7 +46,7 @@ final class TimeLimit {
         }
     }
 
-    String describe(Watch.StoppedException stop) {
+    String describe(Watchdog.StoppedException stop) {
         String seconds = BigDecimal.valueOf(nanoseconds, 9).stripTrailingZeros().toPlainString();
         return "a submission ran for longer than BROMO_TIMEOUT=" + seconds + ", in shader " + stop.getMessage();
     }

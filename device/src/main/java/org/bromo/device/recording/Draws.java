@@ -5,7 +5,7 @@ import org.bromo.device.queue.Execution;
 import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkDrawIndexedIndirectCommand;
 import org.bromo.device.structs.VkDrawIndirectCommand;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Draw;
 

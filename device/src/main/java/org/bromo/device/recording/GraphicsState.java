@@ -4,13 +4,13 @@ import static org.lwjgl.vulkan.VK14.*;
 
 import java.util.Arrays;
 import java.util.List;
-import org.bromo.device.capabilities.Limits;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.pipelines.GraphicsPipeline;
 import org.bromo.device.pipelines.State;
 import org.bromo.device.pipelines.StateWords;
 import org.bromo.device.pipelines.VertexInput;
-import org.bromo.pipeline.records.FeedbackLayout;
+import org.bromo.pipeline.abi.FeedbackLayout;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Indices;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** What a command buffer has bound and set so far. Draws share its snapshots until something changes. */
 public final class GraphicsState {
     private final StateWords words = new StateWords();
-    private final BufferRange[] vertexRanges = new BufferRange[Limits.VERTEX_BINDINGS];
+    private final BufferRange[] vertexRanges = new BufferRange[DeviceLimits.VERTEX_BINDINGS];
     private final BufferRange[] feedbackRanges = new BufferRange[FeedbackLayout.BUFFERS];
     private @Nullable GraphicsPipeline pipeline;
     private Indices indices = new Indices(0, 0, Integer.BYTES);

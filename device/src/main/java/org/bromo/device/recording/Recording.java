@@ -6,8 +6,8 @@ import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.device.handles.VulkanException;
-import org.bromo.device.memory.Freed;
-import org.bromo.device.memory.Use;
+import org.bromo.device.memory.FreedResource;
+import org.bromo.device.memory.MemoryUse;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
 
@@ -32,7 +32,7 @@ public final class Recording implements Command {
     }
 
     @Override
-    public Use use(Freed freed) {
+    public MemoryUse use(FreedResource freed) {
         return references.use(freed);
     }
 

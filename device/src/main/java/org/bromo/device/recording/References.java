@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Set;
 import org.bromo.device.descriptors.DescriptorSet;
 import org.bromo.device.memory.DeviceMemory;
-import org.bromo.device.memory.Freed;
+import org.bromo.device.memory.FreedResource;
+import org.bromo.device.memory.MemoryUse;
 import org.bromo.device.memory.RecordPool.Slot;
 import org.bromo.device.memory.Releasable;
-import org.bromo.device.memory.Use;
 
 /** The native memory that a recording names, and the ways by which its shaders can reach more. */
 final class References {
@@ -48,35 +48,35 @@ final class References {
         return false;
     }
 
-    Use use(Freed freed) {
-        Use use = named.contains(freed.object())
-                ? Use.DIRECT
+    MemoryUse use(FreedResource freed) {
+        MemoryUse use = named.contains(freed.object())
+                ? MemoryUse.DIRECT
                 : throughDescriptors(freed).or(throughAddresses(freed));
-        for (int i = 0; i < secondaries.size() && use != Use.DIRECT; i++) {
+        for (int i = 0; i < secondaries.size() && use != MemoryUse.DIRECT; i++) {
             use = use.or(secondaries.get(i).use(freed));
         }
         return use;
     }
 
     /** The sets are read now, since they may have been updated after they were bound. */
-    private Use throughDescriptors(Freed freed) {
+    private MemoryUse throughDescriptors(FreedResource freed) {
         if (sets.isEmpty() && !pushesDescriptors) {
-            return Use.NONE;
+            return MemoryUse.NONE;
         }
         if (!freed.isDescribed()) {
-            return freed.object() instanceof Slot ? Use.INDIRECT : Use.NONE;
+            return freed.object() instanceof Slot ? MemoryUse.INDIRECT : MemoryUse.NONE;
         }
         boolean reached = pushesDescriptors;
         for (int i = 0; i < sets.size() && !reached; i++) {
             reached = sets.get(i).mayLeadTo(freed);
         }
-        return reached ? Use.INDIRECT : Use.STRAY;
+        return reached ? MemoryUse.INDIRECT : MemoryUse.STRAY;
     }
 
-    private Use throughAddresses(Freed freed) {
+    private MemoryUse throughAddresses(FreedResource freed) {
         if (followsAddresses && freed.object() instanceof DeviceMemory memory) {
-            return memory.isAddressKnown() ? Use.INDIRECT : Use.STRAY;
+            return memory.isAddressKnown() ? MemoryUse.INDIRECT : MemoryUse.STRAY;
         }
-        return Use.NONE;
+        return MemoryUse.NONE;
     }
 }

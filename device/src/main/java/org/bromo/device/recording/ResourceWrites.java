@@ -5,11 +5,11 @@ import static org.lwjgl.vulkan.VK10.*;
 import org.bromo.device.descriptors.DescriptorSet;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.Range;
-import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.Range;
+import org.bromo.pipeline.jdk.Native;
 
-/** Commands that change a bind point's {@link Resources} block. */
+/** Commands that change a bind point's {@link BindingBlock} block. */
 public final class ResourceWrites {
     private ResourceWrites() {}
 
@@ -33,7 +33,7 @@ public final class ResourceWrites {
         }
 
         private void write(long resources) {
-            Native.write(data, 0, resources + Resources.PUSH_CONSTANTS + offset, data.length);
+            Native.write(data, 0, resources + BindingBlock.PUSH_CONSTANTS + offset, data.length);
         }
     }
 
@@ -42,8 +42,8 @@ public final class ResourceWrites {
         @Override
         public void execute(Execution execution) {
             long resources = execution.resources(bindPoint);
-            Range.write(resources + Resources.SETS + (long) index * Range.BYTES, set.address(), set.bytes());
-            long offsets = resources + Resources.DYNAMIC_OFFSETS + (long) Integer.BYTES * firstDynamic;
+            Range.write(resources + BindingBlock.SETS + (long) index * Range.BYTES, set.address(), set.bytes());
+            long offsets = resources + BindingBlock.DYNAMIC_OFFSETS + (long) Integer.BYTES * firstDynamic;
             Native.write(dynamicOffsets, 0, offsets, dynamicOffsets.length);
         }
     }
@@ -53,7 +53,7 @@ public final class ResourceWrites {
         public void execute(Execution execution) {
             long set = execution.pushedSets(bindPoint).add(descriptors, execution);
             Range.write(
-                    execution.resources(bindPoint) + Resources.SETS + (long) index * Range.BYTES,
+                    execution.resources(bindPoint) + BindingBlock.SETS + (long) index * Range.BYTES,
                     set,
                     descriptors.length);
         }

@@ -3,7 +3,7 @@ package org.bromo.device.recording;
 import java.util.List;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Feedback;
 

@@ -5,12 +5,12 @@ import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.memory.RecordPool.Slot;
-import org.bromo.pipeline.records.Range;
+import org.bromo.pipeline.abi.Range;
 
 public final class Buffer extends Resource implements Describable {
     private final Slot record;
 
-    public Buffer(Records records, long size) {
+    public Buffer(RecordPools records, long size) {
         super(size);
         record = records.buffers.take();
     }

@@ -10,9 +10,9 @@ import org.bromo.pipeline.sampling.ViewRecord;
 public final class BufferView extends VulkanObject implements Describable {
     private final Slot record;
 
-    public BufferView(Records records, VkBufferViewCreateInfo info) {
+    public BufferView(RecordPools records, VkBufferViewCreateInfo info) {
         Buffer buffer = Handles.get(info.buffer(), Buffer.class);
-        Format format = Formats.require(info.format());
+        Format format = ImageFormatSupport.require(info.format());
         long bytes = buffer.clamp(info.offset(), info.range());
         long address = buffer.address(info.offset(), bytes);
         record = records.views.take();

@@ -4,7 +4,7 @@ import static org.lwjgl.vulkan.VK11.*;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.bromo.device.capabilities.Limits;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.structs.VkExtent3D;
@@ -53,13 +53,13 @@ public final class Image extends Resource {
     private static ImageLayout layoutOf(VkImageCreateInfo info) {
         VkExtent3D extent = info.extent();
         return new ImageLayout(
-                Formats.require(info.format()),
-                within("width", extent.width(), Limits.IMAGE_SIZE),
-                within("height", extent.height(), Limits.IMAGE_SIZE),
-                within("depth", extent.depth(), Limits.IMAGE_SIZE_3D),
+                ImageFormatSupport.require(info.format()),
+                within("width", extent.width(), DeviceLimits.IMAGE_SIZE),
+                within("height", extent.height(), DeviceLimits.IMAGE_SIZE),
+                within("depth", extent.depth(), DeviceLimits.IMAGE_SIZE_3D),
                 within("level count", info.mipLevels(), MAX_LEVELS),
-                within("layer count", info.arrayLayers(), Limits.IMAGE_LAYERS),
-                within("sample count", info.samples(), Formats.maxSamples(info.usage())),
+                within("layer count", info.arrayLayers(), DeviceLimits.IMAGE_LAYERS),
+                within("sample count", info.samples(), ImageFormatSupport.maxSamples(info.usage())),
                 info.tiling() == VK_IMAGE_TILING_LINEAR);
     }
 

@@ -33,13 +33,13 @@ public final class ImageView extends VulkanObject implements Describable {
     private final Slot record;
     private final boolean sliced;
 
-    public ImageView(Records records, VkImageViewCreateInfo info) {
+    public ImageView(RecordPools records, VkImageViewCreateInfo info) {
         image = Handles.get(info.image(), Image.class);
         VkImageSubresourceRange range = info.subresourceRange();
         boolean color = image.format().isColor();
         aspect = Integer.lowestOneBit(
                 color ? range.aspectMask() : range.aspectMask() & image.format().aspects());
-        format = color ? Formats.require(info.format()) : image.format();
+        format = color ? ImageFormatSupport.require(info.format()) : image.format();
         boolean fits = format.ycbcr() == null
                 ? format.plane(aspect).bytes() == image.format().plane(aspect).bytes()
                 : format == image.format();

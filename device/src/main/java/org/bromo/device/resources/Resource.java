@@ -3,7 +3,7 @@ package org.bromo.device.resources;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_DEVICE_MEMORY;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
-import org.bromo.device.capabilities.Limits;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.memory.DeviceMemory;
@@ -16,11 +16,11 @@ public abstract class Resource extends VulkanObject {
     private long offset;
 
     Resource(long size) {
-        if (Long.compareUnsigned(size, Limits.ALLOCATION_BYTES) > 0) {
+        if (Long.compareUnsigned(size, DeviceLimits.ALLOCATION_BYTES) > 0) {
             throw new VulkanException(
                     VK_ERROR_OUT_OF_DEVICE_MEMORY,
                     "a resource of " + Long.toUnsignedString(size) + " bytes is too large: the limit is "
-                            + Limits.ALLOCATION_BYTES);
+                            + DeviceLimits.ALLOCATION_BYTES);
         }
         this.size = size;
     }

@@ -7,13 +7,13 @@ import org.bromo.device.memory.RecordPool.Slot;
 import org.bromo.device.structs.VkSamplerCreateInfo;
 import org.bromo.device.structs.VkSamplerCustomBorderColorCreateInfoEXT;
 import org.bromo.device.structs.VkSamplerReductionModeCreateInfo;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.sampling.SamplerRecord;
 
 public final class Sampler extends VulkanObject implements Describable {
     private final Slot record;
 
-    public Sampler(Records records, VkSamplerCreateInfo info) {
+    public Sampler(RecordPools records, VkSamplerCreateInfo info) {
         SamplerRecord sampler = new SamplerRecord();
         sampler.magFilter = info.magFilter();
         sampler.minFilter = info.minFilter();

@@ -19,7 +19,7 @@ public final class SamplerYcbcrConversion extends VulkanObject {
             throw new VulkanException(VK_ERROR_UNKNOWN, "there is no VkSamplerYcbcrModelConversion " + model);
         }
         conversion = new YcbcrConversion(
-                Formats.require(info.format()),
+                ImageFormatSupport.require(info.format()),
                 model,
                 info.ycbcrRange() == VK_SAMPLER_YCBCR_RANGE_ITU_NARROW,
                 info.xChromaOffset() == VK_CHROMA_LOCATION_COSITED_EVEN,

@@ -1,7 +1,7 @@
 package org.bromo.device.structs;
 
 import java.nio.charset.StandardCharsets;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 
 /**
  * A structure in the application's memory, valid only during the command that passed it. A getter of an array or a

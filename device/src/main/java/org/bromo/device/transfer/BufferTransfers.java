@@ -2,7 +2,7 @@ package org.bromo.device.transfer;
 
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 
 /** Transfers to buffers. Their addresses were checked when they were recorded. */
 public final class BufferTransfers {

@@ -5,7 +5,7 @@ import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_COLOR_BIT;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.bromo.device.capabilities.Limits;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.resources.Image;
 import org.bromo.device.structs.VkBufferImageCopy;
@@ -71,7 +71,7 @@ public final class Regions {
         int height = tight ? region.imageExtent().height() : region.bufferImageHeight();
         Format format = texels.format();
         long rowBytes = Math.ceilDiv(Integer.toUnsignedLong(rowLength), format.blockWidth()) * format.bytes();
-        boolean layersFit = texels.layers() <= 1 || rowBytes * format.rows(height) <= Limits.ALLOCATION_BYTES;
+        boolean layersFit = texels.layers() <= 1 || rowBytes * format.rows(height) <= DeviceLimits.ALLOCATION_BYTES;
         if (rowLength < 0 || height < 0 || rowBytes > Integer.MAX_VALUE || !layersFit) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "the region's rows or layers are too far apart");
         }

@@ -15,7 +15,7 @@ import org.bromo.device.resources.Image;
 import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.format.ImageLayout;
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 
 /** Ordinary images that take turns: the queue copies a presented one to the window, and then it is free again. */
 public final class Swapchain extends VulkanObject {

@@ -8,10 +8,10 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.spirv.BasicBlock;
 import org.bromo.pipeline.spirv.Function;
 import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.spirv.Limits;
+import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
 
@@ -32,7 +32,7 @@ public record CallGraph(List<Function> functions, int nesting) {
 
         Visit(Function function) {
             this.function = function;
-            for (Block block : function.blocks()) {
+            for (BasicBlock block : function.blocks()) {
                 size += block.instructions.size();
                 for (Instruction instruction : block.instructions) {
                     if (instruction.opcode == SpvOpFunctionCall) {
@@ -58,8 +58,8 @@ public record CallGraph(List<Function> functions, int nesting) {
             Visit caller = path.element();
             Instruction call = caller.calls.peek();
             if (call == null) {
-                Limits.check(caller.size, Limits.OPERATIONS, "instructions once calls are inlined");
-                Limits.check(caller.nesting(), Limits.NESTING, "levels of control flow and calls");
+                ShaderLimits.check(caller.size, ShaderLimits.OPERATIONS, "instructions once calls are inlined");
+                ShaderLimits.check(caller.nesting(), ShaderLimits.NESTING, "levels of control flow and calls");
                 caller.isDone = true;
                 functions.add(path.pop().function);
                 continue;

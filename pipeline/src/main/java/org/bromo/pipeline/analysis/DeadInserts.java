@@ -5,9 +5,9 @@ import static org.lwjgl.util.spvc.Spv.*;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
-import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.spirv.BasicBlock;
 import org.bromo.pipeline.spirv.Function;
-import org.bromo.pipeline.spirv.Glsl;
+import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
@@ -54,7 +54,7 @@ public final class DeadInserts {
     }
 
     private static boolean inserts(Function function) {
-        for (Block block : function.blocks()) {
+        for (BasicBlock block : function.blocks()) {
             for (Instruction instruction : block.instructions) {
                 if (instruction.opcode == SpvOpCompositeInsert) {
                     return true;
@@ -65,7 +65,7 @@ public final class DeadInserts {
     }
 
     private void record(Function function, Demand demand) {
-        for (Block block : function.blocks()) {
+        for (BasicBlock block : function.blocks()) {
             for (Instruction instruction : block.instructions) {
                 long members = demand.members[instruction.result];
                 if (members == 0 && !hasEffect(instruction)) {
@@ -85,7 +85,7 @@ public final class DeadInserts {
     private static boolean hasEffect(Instruction instruction) {
         return switch (instruction.opcode) {
             case SpvOpFunctionCall -> true;
-            case SpvOpExtInst -> Glsl.of(instruction).writes();
+            case SpvOpExtInst -> GlslOp.of(instruction).writes();
             case SpvOpLoad -> (instruction.word(4, 0) & SpvMemoryAccessVolatileMask) != 0;
             default -> instruction.result == 0 || Grammar.isAtomic(instruction.opcode);
         };
@@ -104,7 +104,7 @@ public final class DeadInserts {
         }
 
         void spread(Function function) {
-            for (Block block : function.blocks()) {
+            for (BasicBlock block : function.blocks()) {
                 for (Instruction instruction : block.instructions) {
                     if (hasEffect(instruction)) {
                         work.add(instruction);

@@ -10,10 +10,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.spirv.BasicBlock;
+import org.bromo.pipeline.spirv.FlowStep;
 import org.bromo.pipeline.spirv.Function;
 import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.spirv.Step;
 
 /**
  * Which loops invocations may leave in different iterations, and which gradients lie inside those, also through calls.
@@ -23,28 +23,28 @@ import org.bromo.pipeline.spirv.Step;
  * @param gradientFunctions those that take a gradient, or call one that does
  * @param divergentLoops their headers
  */
-public record Divergence(List<Function> gradientFunctions, List<Block> divergentLoops, List<Hazard> hazards) {
+public record Divergence(List<Function> gradientFunctions, List<BasicBlock> divergentLoops, List<Hazard> hazards) {
     /** A gradient operation, and the header of a divergent loop around it. */
-    public record Hazard(Instruction gradient, Block loop) {}
+    public record Hazard(Instruction gradient, BasicBlock loop) {}
 
     public static Divergence of(Analysis analysis) {
         BitSet divergent = new VaryingValues(analysis).divergentLoops();
         List<Function> functions = analysis.calls().functions();
-        List<Block> loops = new ArrayList<>();
+        List<BasicBlock> loops = new ArrayList<>();
         List<Hazard> hazards = new ArrayList<>();
-        Map<Integer, Block> calledIn = new HashMap<>();
+        Map<Integer, BasicBlock> calledIn = new HashMap<>();
         for (Function function : functions.reversed()) {
-            Deque<Block> around = new ArrayDeque<>();
+            Deque<BasicBlock> around = new ArrayDeque<>();
             if (calledIn.containsKey(function.id())) {
                 around.push(calledIn.get(function.id()));
             }
-            for (Step step : function.steps()) {
-                if (step.kind() == Step.Kind.LOOP && divergent.get(step.target())) {
+            for (FlowStep step : function.steps()) {
+                if (step.kind() == FlowStep.Kind.LOOP && divergent.get(step.target())) {
                     loops.add(step.block());
                     around.push(step.block());
-                } else if (step.kind() == Step.Kind.END_LOOP && divergent.get(step.target())) {
+                } else if (step.kind() == FlowStep.Kind.END_LOOP && divergent.get(step.target())) {
                     around.pop();
-                } else if (step.kind() == Step.Kind.CODE && !around.isEmpty()) {
+                } else if (step.kind() == FlowStep.Kind.CODE && !around.isEmpty()) {
                     for (Instruction instruction : step.block().instructions) {
                         if (instruction.opcode == SpvOpFunctionCall) {
                             calledIn.putIfAbsent(instruction.word(3), around.element());
@@ -61,7 +61,7 @@ public record Divergence(List<Function> gradientFunctions, List<Block> divergent
     private static List<Function> gradientFunctions(Analysis analysis) {
         Map<Integer, Function> found = new LinkedHashMap<>();
         for (Function function : analysis.calls().functions()) {
-            for (Block block : function.blocks()) {
+            for (BasicBlock block : function.blocks()) {
                 for (Instruction instruction : block.instructions) {
                     if (analysis.deadInserts().isLiveGradient(instruction)
                             || (instruction.opcode == SpvOpFunctionCall && found.containsKey(instruction.word(3)))) {

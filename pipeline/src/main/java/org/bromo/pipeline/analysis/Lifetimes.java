@@ -9,10 +9,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.bromo.pipeline.spirv.FlowStep;
 import org.bromo.pipeline.spirv.Function;
 import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.spirv.Limits;
-import org.bromo.pipeline.spirv.Step;
+import org.bromo.pipeline.spirv.ShaderLimits;
 
 /**
  * Finds the step after which each function variable is never read again. Without it, every branch would merge every
@@ -48,28 +48,28 @@ public final class Lifetimes {
     }
 
     /** For each step, the start of the innermost loop around it or -1, and the end of its branch or construct. */
-    private static void surroundings(List<Step> steps, int[] loops, int[] arms) {
+    private static void surroundings(List<FlowStep> steps, int[] loops, int[] arms) {
         int loop = -1;
         for (int at = 0; at < loops.length; at++) {
             loops[at] = loop;
-            Step.Kind kind = steps.get(at).kind();
-            loop = kind == Step.Kind.LOOP ? at : kind == Step.Kind.END_LOOP ? loops[loop] : loop;
+            FlowStep.Kind kind = steps.get(at).kind();
+            loop = kind == FlowStep.Kind.LOOP ? at : kind == FlowStep.Kind.END_LOOP ? loops[loop] : loop;
         }
         Deque<Integer> ends = new ArrayDeque<>(List.of(arms.length));
         for (int at = arms.length - 1; at >= 0; at--) {
-            Step.Kind kind = steps.get(at).kind();
+            FlowStep.Kind kind = steps.get(at).kind();
             arms[at] = ends.element();
-            if (kind.begins() || kind == Step.Kind.ELSE) {
+            if (kind.begins() || kind == FlowStep.Kind.ELSE) {
                 ends.pop();
             }
-            if (kind.ends() || kind == Step.Kind.ELSE) {
+            if (kind.ends() || kind == FlowStep.Kind.ELSE) {
                 ends.push(at);
             }
         }
     }
 
     private static long key(Function function, int step) {
-        return (long) step * Limits.ID_BOUND + function.id();
+        return (long) step * ShaderLimits.ID_BOUND + function.id();
     }
 
     /** The variables that nothing reads after a step. */

@@ -3,7 +3,7 @@ package org.bromo.pipeline.analysis;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.BitSet;
-import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.spirv.BasicBlock;
 import org.bromo.pipeline.spirv.Function;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvModule;
@@ -17,7 +17,7 @@ public final class MemberUses {
         BitSet named = new BitSet();
         named.set(0, members, variable.length > 4);
         for (Function function : analysis.calls().functions()) {
-            for (Block block : function.blocks()) {
+            for (BasicBlock block : function.blocks()) {
                 for (Instruction instruction : block.instructions) {
                     for (int i = 1; i < instruction.length; i++) {
                         if (instruction.word(i) == variable.result && instruction.uses(i)) {

@@ -7,9 +7,9 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.spirv.BasicBlock;
 import org.bromo.pipeline.spirv.Function;
-import org.bromo.pipeline.spirv.Glsl;
+import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvModule;
@@ -35,7 +35,7 @@ public final class Phases {
         for (Function function : analysis.calls().functions()) {
             BitSet labels = new BitSet();
             function.blocks().forEach(block -> labels.set(block.label));
-            for (Block block : function.blocks()) {
+            for (BasicBlock block : function.blocks()) {
                 visit(function, block, labels);
             }
         }
@@ -48,7 +48,7 @@ public final class Phases {
         return stretch == null || writing.get(root(stretch));
     }
 
-    private void visit(Function function, Block block, BitSet labels) {
+    private void visit(Function function, BasicBlock block, BitSet labels) {
         int stretch = block.label;
         for (Instruction instruction : block.instructions) {
             if (instruction.opcode == SpvOpLoad) {
@@ -87,7 +87,7 @@ public final class Phases {
         int word =
                 switch (instruction.opcode) {
                     case SpvOpStore, SpvOpCopyMemory, SpvOpAtomicStore -> 1;
-                    case SpvOpExtInst -> Glsl.of(instruction).writes() ? 6 : 0;
+                    case SpvOpExtInst -> GlslOp.of(instruction).writes() ? 6 : 0;
                     default -> Grammar.isAtomic(instruction.opcode) ? 3 : 0;
                 };
         return word != 0 && module.storageClass(instruction.word(word)) == SpvStorageClassWorkgroup;

@@ -5,14 +5,14 @@ import static org.lwjgl.util.spvc.Spv.*;
 import java.util.BitSet;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.EntryPoint;
+import org.bromo.pipeline.spirv.FlowStep;
 import org.bromo.pipeline.spirv.Function;
-import org.bromo.pipeline.spirv.Glsl;
+import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
-import org.bromo.pipeline.spirv.Step;
 
 /** Finds an entry point's {@link ShaderProperties}. */
 final class PropertyAnalysis {
@@ -120,9 +120,9 @@ final class PropertyAnalysis {
 
     private void function(Function function) {
         int loops = 0;
-        for (Step step : function.steps()) {
-            loops += step.kind() == Step.Kind.LOOP ? 1 : step.kind() == Step.Kind.END_LOOP ? -1 : 0;
-            if (step.kind() != Step.Kind.CODE) {
+        for (FlowStep step : function.steps()) {
+            loops += step.kind() == FlowStep.Kind.LOOP ? 1 : step.kind() == FlowStep.Kind.END_LOOP ? -1 : 0;
+            if (step.kind() != FlowStep.Kind.CODE) {
                 continue;
             }
             for (Instruction instruction : step.block().instructions) {
@@ -148,8 +148,8 @@ final class PropertyAnalysis {
             case SpvOpKill, SpvOpTerminateInvocation, SpvOpDemoteToHelperInvocation -> discards = true;
             case SpvOpGroupNonUniformQuadBroadcast, SpvOpGroupNonUniformQuadSwap -> usesQuads = true;
             case SpvOpExtInst -> {
-                usesCentroid |= Glsl.of(instruction) == Glsl.INTERPOLATE_AT_CENTROID;
-                if (Glsl.of(instruction).writes()) {
+                usesCentroid |= GlslOp.of(instruction) == GlslOp.INTERPOLATE_AT_CENTROID;
+                if (GlslOp.of(instruction).writes()) {
                     write(instruction.word(6));
                 }
             }

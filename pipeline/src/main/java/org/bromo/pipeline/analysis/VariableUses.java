@@ -8,15 +8,15 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.spirv.BasicBlock;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.EntryPoint;
+import org.bromo.pipeline.spirv.FlowStep;
 import org.bromo.pipeline.spirv.Function;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
-import org.bromo.pipeline.spirv.Step;
 
 /** Which variables an entry point names, and how it uses them. This decides where each one lives. */
 public final class VariableUses {
@@ -48,7 +48,7 @@ public final class VariableUses {
                 roots[parameter.result] = parameter.result;
             }
             for (step = 0; step < function.steps().size(); step++) {
-                if (function.steps().get(step).kind() == Step.Kind.CODE) {
+                if (function.steps().get(step).kind() == FlowStep.Kind.CODE) {
                     visit(function.steps().get(step).block());
                 }
             }
@@ -142,7 +142,7 @@ public final class VariableUses {
         assign(variable.result, initial.result);
     }
 
-    private void visit(Block block) {
+    private void visit(BasicBlock block) {
         firstUses[block.label] = step;
         for (Instruction instruction : block.instructions) {
             try {

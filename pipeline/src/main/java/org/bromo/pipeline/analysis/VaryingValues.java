@@ -6,13 +6,13 @@ import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
-import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.spirv.BasicBlock;
+import org.bromo.pipeline.spirv.FlowStep;
 import org.bromo.pipeline.spirv.Function;
-import org.bromo.pipeline.spirv.Glsl;
+import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvModule;
-import org.bromo.pipeline.spirv.Step;
 
 /**
  * Finds the values that may differ between the invocations that compute them together, by scanning all functions until
@@ -22,11 +22,11 @@ import org.bromo.pipeline.spirv.Step;
 final class VaryingValues {
     /** An open construct. It is split while some of the invocations that entered it are elsewhere. */
     private static final class Construct {
-        final Step step;
+        final FlowStep step;
         final int begin;
         boolean isSplit;
 
-        Construct(Step step, int begin, boolean isSplit) {
+        Construct(FlowStep step, int begin, boolean isSplit) {
             this.step = step;
             this.begin = begin;
             this.isSplit = isSplit;
@@ -77,11 +77,11 @@ final class VaryingValues {
 
     private void scan(Function next) {
         function = next;
-        List<Step> steps = next.steps();
+        List<FlowStep> steps = next.steps();
         ends = next.ends();
         left.clear();
         for (int at = 0; at < steps.size(); at++) {
-            Step step = steps.get(at);
+            FlowStep step = steps.get(at);
             switch (step.kind()) {
                 case IF ->
                     open.push(new Construct(
@@ -99,8 +99,8 @@ final class VaryingValues {
     }
 
     private void leave(Construct loop, int end) {
-        for (Step step : function.steps().subList(loop.begin, loop.isSplit ? end : loop.begin)) {
-            if (step.kind() == Step.Kind.CODE) {
+        for (FlowStep step : function.steps().subList(loop.begin, loop.isSplit ? end : loop.begin)) {
+            if (step.kind() == FlowStep.Kind.CODE) {
                 step.block().instructions.forEach(instruction -> left.set(instruction.result));
             }
         }
@@ -112,14 +112,14 @@ final class VaryingValues {
         for (Construct construct : open) {
             some |= construct.isSplit;
             construct.isSplit = some;
-            mark(loops, construct.step.target(), some && construct.step.kind() == Step.Kind.LOOP);
-            if (construct.step.kind() == Step.Kind.BEGIN && construct.step.target() == target) {
+            mark(loops, construct.step.target(), some && construct.step.kind() == FlowStep.Kind.LOOP);
+            if (construct.step.kind() == FlowStep.Kind.BEGIN && construct.step.target() == target) {
                 return;
             }
         }
     }
 
-    private void edge(Block to, int from, int at) {
+    private void edge(BasicBlock to, int from, int at) {
         boolean joins = uses.firstUse(to.label) > at && isSplitWithin(at, uses.firstUse(to.label));
         for (Instruction phi : to.instructions.subList(0, to.phis)) {
             for (int word = 3; word + 1 < phi.length; word += 2) {
@@ -158,7 +158,7 @@ final class VaryingValues {
             case SpvOpKill, SpvOpTerminateInvocation -> terminate(false);
             default -> {
                 mark(varying, instruction.result, instruction.result != 0 && (operands || isSource(instruction)));
-                if (opcode == SpvOpExtInst && Glsl.of(instruction).writes()) {
+                if (opcode == SpvOpExtInst && GlslOp.of(instruction).writes()) {
                     store(instruction.word(6), operands);
                 }
             }

@@ -7,9 +7,9 @@ import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Lanes;
-import org.bromo.pipeline.run.PlainCallee;
+import org.bromo.pipeline.runtime.LiveLanes;
+import org.bromo.pipeline.runtime.PlainCallee;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,23 +47,23 @@ final class Astc implements PlainCallee {
     }
 
     @Override
-    public void run(Frame frame, Lanes lanes, int wanted) {
+    public void run(RegisterFile registers, LiveLanes lanes, int wanted) {
         int ranges = lanes.ranges();
         for (int range = 0; range < ranges; range += 2) {
-            run(frame, lanes.bounds[range], lanes.bounds[range + 1], wanted);
+            run(registers, lanes.bounds[range], lanes.bounds[range + 1], wanted);
         }
     }
 
-    private void run(Frame frame, int first, int end, int wanted) {
+    private void run(RegisterFile registers, int first, int end, int wanted) {
         @Nullable AstcBlock[] cache = CACHE.get();
-        int[] active = frame.ints(Port.ACTIVE);
-        int[] texels = frame.ints(INPUTS.get(0));
-        int[] word0 = frame.ints(INPUTS.get(1));
-        int[] word1 = frame.ints(INPUTS.get(2));
-        int[] word2 = frame.ints(INPUTS.get(3));
-        int[] word3 = frame.ints(INPUTS.get(4));
-        int[] lower = frame.ints(OUTPUTS.get(0));
-        int[] upper = frame.ints(OUTPUTS.get(1));
+        int[] active = registers.ints(Port.ACTIVE);
+        int[] texels = registers.ints(INPUTS.get(0));
+        int[] word0 = registers.ints(INPUTS.get(1));
+        int[] word1 = registers.ints(INPUTS.get(2));
+        int[] word2 = registers.ints(INPUTS.get(3));
+        int[] word3 = registers.ints(INPUTS.get(4));
+        int[] lower = registers.ints(OUTPUTS.get(0));
+        int[] upper = registers.ints(OUTPUTS.get(1));
         for (int lane = first; lane < end; lane++) {
             long texel = 0;
             if (active[lane] != 0) {

@@ -44,7 +44,7 @@ final class Bc6h {
     }
 
     /** Three half floats in two words. A reserved mode gives zeros. */
-    static Value[] decode(Builder b, Block block, boolean signed, int mode) {
+    static Value[] decode(Builder b, CompressedBlock block, boolean signed, int mode) {
         if (layout(mode).isEmpty()) {
             return new Value[] {b.i32(0), b.i32(0)};
         }
@@ -62,20 +62,20 @@ final class Bc6h {
             int bits = widths[0];
             // End points that are narrower than the first are differences from it.
             for (int i = 1; widths[1] < bits && i < (two ? 4 : 2); i++) {
-                ends[i] = b.and(b.add(ends[0], Block.extend(b, ends[i], widths[i])), (1 << bits) - 1);
+                ends[i] = b.and(b.add(ends[0], CompressedBlock.extend(b, ends[i], widths[i])), (1 << bits) - 1);
             }
             Value from = unquantize(b, b.select(second, ends[2], ends[0]), bits, signed);
             Value to = unquantize(b, b.select(second, ends[3], ends[1]), bits, signed);
-            Value blend = Block.interpolate(b, from, to, index, indexBits);
+            Value blend = CompressedBlock.interpolate(b, from, to, index, indexBits);
             Value magnitude = b.shr(b.mul(b.abs(blend), 31), signed ? 5 : 6);
             Value negative = b.and(b.lt(blend, b.i32(0)), b.ne(magnitude, b.i32(0)));
             halves[channel] = signed ? b.select(negative, b.or(magnitude, b.i32(0x8000)), magnitude) : magnitude;
         }
-        return new Value[] {Block.pack(b, 16, halves[0], halves[1]), halves[2]};
+        return new Value[] {CompressedBlock.pack(b, 16, halves[0], halves[1]), halves[2]};
     }
 
     /** Collects one channel's four end points, and counts the bits of each. */
-    private static Value[] fields(Builder b, Block block, int mode, char channel, int[] widths) {
+    private static Value[] fields(Builder b, CompressedBlock block, int mode, char channel, int[] widths) {
         Value[] ends = new Value[widths.length];
         Arrays.fill(ends, b.i32(0));
         int position = mode < 2 ? 2 : 5;
@@ -97,7 +97,7 @@ final class Bc6h {
     }
 
     private static Value unquantize(Builder b, Value field, int bits, boolean signed) {
-        Value value = signed ? Block.extend(b, field, bits) : field;
+        Value value = signed ? CompressedBlock.extend(b, field, bits) : field;
         if (bits == 16) {
             return value;
         }

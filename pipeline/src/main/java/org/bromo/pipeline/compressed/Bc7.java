@@ -19,11 +19,11 @@ final class Bc7 {
     private static final int SECOND_INDEX_BITS = 0x0023_0000;
 
     private final Builder b;
-    private final Block block;
+    private final CompressedBlock block;
     private final Value mode;
     private Value position;
 
-    private Bc7(Builder b, Block block) {
+    private Bc7(Builder b, CompressedBlock block) {
         this.b = b;
         this.block = block;
         // The mode is the place of the lowest set bit, which is the exponent of that bit as a float.
@@ -33,7 +33,7 @@ final class Bc7 {
     }
 
     /** Four 8-bit channels, which are zero for the reserved mode. */
-    static Value decode(Builder b, Block block) {
+    static Value decode(Builder b, CompressedBlock block) {
         return b.select(b.eq(block.bits(0, 8), b.i32(0)), b.i32(0), new Bc7(b, block).texel());
     }
 
@@ -63,11 +63,12 @@ final class Bc7 {
         for (int i = 0; i < channels.length; i++) {
             Value[] pair = {b.and(ends[i], b.add(b.shl(b.i32(1), width(i)), -1)), b.shr(ends[i], width(i))};
             for (int end = 0; end < pair.length; end++) {
-                pair[end] = Block.widen(b, b.or(b.shl(pair[end], extra), low[end]), b.add(width(i), extra));
+                pair[end] = CompressedBlock.widen(b, b.or(b.shl(pair[end], extra), low[end]), b.add(width(i), extra));
             }
             Value takesSecond = i == 3 ? b.not(swapsIndices) : swapsIndices;
             Value index = b.select(takesSecond, second, first);
-            channels[i] = Block.interpolate(b, pair[0], pair[1], index, b.select(takesSecond, secondBits, firstBits));
+            channels[i] = CompressedBlock.interpolate(
+                    b, pair[0], pair[1], index, b.select(takesSecond, secondBits, firstBits));
         }
         Value alpha = b.select(b.eq(width(3), b.i32(0)), b.i32(255), channels[3]);
         channels[3] = alpha;
@@ -76,7 +77,7 @@ final class Bc7 {
             channels[3] = b.select(swaps, channels[i], channels[3]);
             channels[i] = b.select(swaps, alpha, channels[i]);
         }
-        return Block.pack(b, 8, channels);
+        return CompressedBlock.pack(b, 8, channels);
     }
 
     private Value column(int digits) {

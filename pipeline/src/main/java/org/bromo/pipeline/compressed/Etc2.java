@@ -1,16 +1,17 @@
 package org.bromo.pipeline.compressed;
 
+import org.bromo.pipeline.abi.ConstantTable;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
-import org.bromo.pipeline.records.Table;
 
 /** ETC2's colour block. Bit positions are the specification's, in a 64-bit number that is stored highest byte first. */
 final class Etc2 {
     /** For each table, its small modifier and its large one. */
-    private static final Table MODIFIERS = new Table(2, 8, 5, 17, 9, 29, 13, 42, 18, 60, 24, 80, 33, 106, 47, 183);
+    private static final ConstantTable MODIFIERS =
+            new ConstantTable(2, 8, 5, 17, 9, 29, 13, 42, 18, 60, 24, 80, 33, 106, 47, 183);
 
-    private static final Table DISTANCES = new Table(3, 6, 11, 16, 23, 32, 41, 64);
+    private static final ConstantTable DISTANCES = new ConstantTable(3, 6, 11, 16, 23, 32, 41, 64);
 
     // Where the channels of each colour lie: pairs of a position and a width, from the highest bits down.
     private static final int[][] T_FIRST = {{59, 2, 56, 2}, {52, 4}, {48, 4}};
@@ -22,7 +23,7 @@ final class Etc2 {
     private static final int[][] BELOW = {{13, 6}, {6, 7}, {0, 6}};
 
     private final Builder b;
-    private final Block block;
+    private final CompressedBlock block;
     private final Value x;
     private final Value y;
 
@@ -31,7 +32,7 @@ final class Etc2 {
 
     private final Value high;
 
-    private Etc2(Builder b, Block block) {
+    private Etc2(Builder b, CompressedBlock block) {
         this.b = b;
         this.block = block;
         x = b.shr(block.texel(), 2);
@@ -42,7 +43,7 @@ final class Etc2 {
     }
 
     /** Four 8-bit channels. With punch-through alpha, the bit that means "differential" means "opaque" instead. */
-    static Value color(Builder b, Block stored, boolean punchThrough) {
+    static Value color(Builder b, CompressedBlock stored, boolean punchThrough) {
         return new Etc2(b, stored.bigEndian()).decode(punchThrough);
     }
 
@@ -76,7 +77,7 @@ final class Etc2 {
         for (int i = 0; i < base.length; i++) {
             Value five = b.select(second, moved(i), block.bits(59 - 8 * i, 5));
             Value four = b.select(second, block.bits(56 - 8 * i, 4), block.bits(60 - 8 * i, 4));
-            base[i] = b.select(differential, Block.widen(b, five, b.i32(5)), b.mul(four, 17));
+            base[i] = b.select(differential, CompressedBlock.widen(b, five, b.i32(5)), b.mul(four, 17));
         }
         Value table = b.select(second, block.bits(34, 3), block.bits(37, 3));
         Value size = b.select(b.or(opaque, isSet(low)), MODIFIERS.get(b, b.or(b.shl(table, 1), low), 0), b.i32(0));
@@ -92,8 +93,9 @@ final class Etc2 {
     private Value modeH() {
         Value[] first = color(H_FIRST);
         Value[] second = color(H_SECOND);
-        Value ordered =
-                b.ge(Block.pack(b, 8, first[2], first[1], first[0]), Block.pack(b, 8, second[2], second[1], second[0]));
+        Value ordered = b.ge(
+                CompressedBlock.pack(b, 8, first[2], first[1], first[0]),
+                CompressedBlock.pack(b, 8, second[2], second[1], second[0]));
         Value distance =
                 DISTANCES.get(b, b.or(b.shl(field(34, 1, 32, 1), 1), b.select(ordered, b.i32(1), b.i32(0))), 0);
         return shaded(choose(high, second, first), b.select(isSet(low), b.neg(distance), distance));
@@ -116,7 +118,7 @@ final class Etc2 {
         for (int i = 0; i < color.length; i++) {
             channels[i] = b.clamp(b.add(color[i], change), b.i32(0), b.i32(255));
         }
-        return Block.pack(b, 8, channels);
+        return CompressedBlock.pack(b, 8, channels);
     }
 
     private Value[] choose(Value condition, Value[] ifTrue, Value[] ifFalse) {
@@ -134,7 +136,7 @@ final class Etc2 {
             for (int piece = 1; piece < places[i].length; piece += 2) {
                 bits += places[i][piece];
             }
-            channels[i] = Block.widen(b, field(places[i]), b.i32(bits));
+            channels[i] = CompressedBlock.widen(b, field(places[i]), b.i32(bits));
         }
         return channels;
     }

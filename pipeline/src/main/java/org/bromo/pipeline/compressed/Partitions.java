@@ -1,8 +1,8 @@
 package org.bromo.pipeline.compressed;
 
+import org.bromo.pipeline.abi.ConstantTable;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.records.Table;
 
 /** The shapes into which BC6H and BC7 divide a block, from the Khronos Data Format Specification. */
 final class Partitions {
@@ -147,7 +147,7 @@ final class Partitions {
     private static final String THIRD_OF_THREE = "f883ff38fffffff8f8f3f8f83f6affa8f3faa89a6f8f3668f3ffffffffff3ff8";
 
     /** By the number of subsets and the shape: the subsets, and then a bit for each anchor. */
-    private static final Table TABLE = new Table(entries());
+    private static final ConstantTable TABLE = new ConstantTable(entries());
 
     private Partitions() {}
 
@@ -159,7 +159,7 @@ final class Partitions {
      */
     record Member(Value subset, Value anchorsBefore, Value anchor) {
         /** Its index, in a list that starts at a bit of the block. */
-        Value index(Builder b, Block block, Value start, Value bits) {
+        Value index(Builder b, CompressedBlock block, Value start, Value bits) {
             return block.bits(b.sub(b.add(start, b.mul(block.texel(), bits)), anchorsBefore), b.sub(bits, anchor));
         }
     }

@@ -19,26 +19,26 @@ final class S3tc {
     private S3tc() {}
 
     /** Four 8-bit channels. Only BC1 has the mode with three colours and transparent black. */
-    static Value color(Builder b, Block block, boolean mayBeTransparent) {
+    static Value color(Builder b, CompressedBlock block, boolean mayBeTransparent) {
         Value index = b.and(b.shr(block.words()[1], b.shl(block.texel(), 1)), 3);
         Value three = mayBeTransparent ? b.le(block.bits(0, 16), block.bits(16, 16)) : b.bool(false);
         Value weight = b.and(b.shr(b.select(three, b.i32(THREE_COLORS), b.i32(FOUR_COLORS)), b.shl(index, 2)), 7);
         Value[] channels = {b.i32(0), b.i32(0), b.i32(0), b.i32(255)};
         for (int i = 0; i < SHIFTS.length; i++) {
-            Value first = Block.widen(b, block.bits(SHIFTS[i], WIDTHS[i]), b.i32(WIDTHS[i]));
-            Value second = Block.widen(b, block.bits(16 + SHIFTS[i], WIDTHS[i]), b.i32(WIDTHS[i]));
+            Value first = CompressedBlock.widen(b, block.bits(SHIFTS[i], WIDTHS[i]), b.i32(WIDTHS[i]));
+            Value second = CompressedBlock.widen(b, block.bits(16 + SHIFTS[i], WIDTHS[i]), b.i32(WIDTHS[i]));
             Value sixths = b.add(b.mul(first, b.sub(b.i32(6), weight)), b.mul(second, weight));
             channels[i] = b.shr(b.mul(b.add(sixths, 3), SIXTH), 16);
         }
-        return b.select(b.and(three, b.eq(index, b.i32(3))), b.i32(0), Block.pack(b, 8, channels));
+        return b.select(b.and(three, b.eq(index, b.i32(3))), b.i32(0), CompressedBlock.pack(b, 8, channels));
     }
 
-    static Value explicitAlpha(Builder b, Block block) {
+    static Value explicitAlpha(Builder b, CompressedBlock block) {
         return b.mul(block.bits(b.shl(block.texel(), 2), b.i32(4)), 17);
     }
 
     /** One channel between two 8-bit ends, as a normalised number of some bits. */
-    static Value ramp(Builder b, Block block, boolean signed, int bits) {
+    static Value ramp(Builder b, CompressedBlock block, boolean signed, int bits) {
         int lowest = signed ? -127 : 0;
         int highest = signed ? 127 : 255;
         Value first = signed ? block.signedBits(0, 8) : block.bits(0, 8);
@@ -52,6 +52,6 @@ final class S3tc {
         Value extreme = b.select(b.eq(index, b.i32(6)), b.i32(5 * lowest), b.i32(5 * highest));
         sum = b.select(b.or(eight, b.lt(index, b.i32(6))), sum, extreme);
         float unit = ((1 << (signed ? bits - 1 : bits)) - 1f) / highest;
-        return b.and(Block.scale(b, sum, b.select(eight, b.f32(unit / 7), b.f32(unit / 5))), (1 << bits) - 1);
+        return b.and(CompressedBlock.scale(b, sum, b.select(eight, b.f32(unit / 7), b.f32(unit / 5))), (1 << bits) - 1);
     }
 }

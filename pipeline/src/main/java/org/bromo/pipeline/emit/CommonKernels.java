@@ -3,8 +3,8 @@ package org.bromo.pipeline.emit;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.jdk.Cpu;
 
 /**
  * The kernels that the build puts in the driver's jar, and so in its AOT cache. Writing, defining and verifying one at
@@ -47,7 +47,7 @@ public final class CommonKernels {
     }
 
     /** Has C2 compile the kernel of a rank. Returns false in a JVM that does not do that at once. */
-    static boolean compile(int rank, int lanes) {
+    public static boolean compile(int rank, int lanes) {
         Op op = op(ROWS[rank]);
         return (op == Op.FMA && !Cpu.HAS_FMA)
                 || Kernel.object(op, signature(ROWS[rank]), lanes).hurry();

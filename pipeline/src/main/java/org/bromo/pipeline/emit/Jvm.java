@@ -9,11 +9,12 @@ import org.objectweb.asm.Opcodes;
 
 /** How the IR's types and the run-time classes appear in bytecode. */
 final class Jvm {
-    static final String RUN = "org/bromo/pipeline/run/";
-    static final String FRAME = RUN + "Frame";
-    static final String LANES = RUN + "Lanes";
-    static final String CODE = RUN + "Code";
-    static final String FRAME_TYPE = "L" + FRAME + ";";
+    static final String RUNTIME = "org/bromo/pipeline/runtime/";
+    static final String JIT = "org/bromo/pipeline/jit/";
+    static final String REGISTER_FILE = RUNTIME + "RegisterFile";
+    static final String LANES = RUNTIME + "LiveLanes";
+    static final String CODE = JIT + "RoutineCode";
+    static final String REGISTER_FILE_TYPE = "L" + REGISTER_FILE + ";";
     static final String LANES_TYPE = "L" + LANES + ";";
     static final String CODE_TYPE = "L" + CODE + ";";
     static final String OBJECT_TYPE = "Ljava/lang/Object;";
@@ -63,7 +64,7 @@ final class Jvm {
 
     /** Replaces a frame on the stack by its table of registers for a type. */
     static void table(MethodVisitor code, Type type) {
-        code.visitFieldInsn(Opcodes.GETFIELD, FRAME, TABLE_NAMES[kind(type)], TABLES[kind(type)]);
+        code.visitFieldInsn(Opcodes.GETFIELD, REGISTER_FILE, TABLE_NAMES[kind(type)], TABLES[kind(type)]);
     }
 
     /** Replaces a {@code Code} on the stack by its constants as values of a type. */

@@ -3,10 +3,10 @@ package org.bromo.pipeline.emit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.run.VectorKernel;
+import org.bromo.pipeline.jdk.Cpu;
+import org.bromo.pipeline.runtime.VectorKernel;
 import org.bromo.pipeline.schedule.Schedule;
 import org.objectweb.asm.MethodVisitor;
 

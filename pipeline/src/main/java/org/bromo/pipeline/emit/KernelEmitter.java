@@ -25,8 +25,8 @@ final class KernelEmitter implements ScalarCode.Source {
     /** Holds the instructions that kernels are written from. */
     private static final Program VALUES = new Builder("kernels").finish();
 
-    private static final String SUPERCLASS = Jvm.RUN + "VectorKernel";
-    private static final String VIRTUAL_TYPE = "(" + Jvm.FRAME_TYPE + "IIIIII)V";
+    private static final String SUPERCLASS = Jvm.RUNTIME + "VectorKernel";
+    private static final String VIRTUAL_TYPE = "(" + Jvm.REGISTER_FILE_TYPE + "IIIIII)V";
     private static final String QUAD_SWIZZLE_TYPE = "(" + Jvm.OBJECT_TYPE + Jvm.OBJECT_TYPE + "III)V";
 
     private final Value value;
@@ -77,7 +77,7 @@ final class KernelEmitter implements ScalarCode.Source {
     }
 
     static String descriptor(char[] signature) {
-        StringBuilder descriptor = new StringBuilder("(").append(Jvm.FRAME_TYPE);
+        StringBuilder descriptor = new StringBuilder("(").append(Jvm.REGISTER_FILE_TYPE);
         for (char letter : signature) {
             descriptor.append(Character.isLowerCase(letter) ? Character.toUpperCase(letter) : 'I');
         }
@@ -120,7 +120,7 @@ final class KernelEmitter implements ScalarCode.Source {
             }
             code.visitVarInsn(Opcodes.ILOAD, lane);
             code.visitVarInsn(Opcodes.ILOAD, lane + 1);
-            Jvm.callStatic(code, Jvm.RUN + "CrossLane", "quadSwizzle", QUAD_SWIZZLE_TYPE);
+            Jvm.callStatic(code, Jvm.RUNTIME + "CrossLane", "quadSwizzle", QUAD_SWIZZLE_TYPE);
         } else {
             eachLane();
         }
@@ -165,7 +165,7 @@ final class KernelEmitter implements ScalarCode.Source {
     /** Pushes a varying argument's array, or a uniform one itself. */
     private void fetch(int argument) {
         if (arguments[argument].op == Op.LANE) {
-            code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.FRAME, "LANE_INDICES", "[I");
+            code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.REGISTER_FILE, "LANE_INDICES", "[I");
         } else if (arguments[argument].varying) {
             code.visitVarInsn(Opcodes.ALOAD, frame);
             Jvm.table(code, arguments[argument].type);
@@ -182,7 +182,7 @@ final class KernelEmitter implements ScalarCode.Source {
         int stride = lane + 2;
         VectorCode vectors = new VectorCode(code, vectorLanes, stride + 1);
         code.visitVarInsn(Opcodes.ALOAD, frame);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "opaqueZero", "I");
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "opaqueZero", "I");
         vectors.pushLanes();
         code.visitInsn(Opcodes.IOR);
         code.visitVarInsn(Opcodes.ISTORE, stride);

@@ -97,7 +97,7 @@ final class LaneCode {
         }
         if (value.op == Op.LANE) {
             sources.put(value, vectors.newLocal());
-            code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.FRAME, "LANE_INDICES", "[I");
+            code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.REGISTER_FILE, "LANE_INDICES", "[I");
             code.visitVarInsn(Opcodes.ASTORE, source(value));
         }
         if (value.varying) {

@@ -4,8 +4,9 @@ import java.util.BitSet;
 import java.util.List;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.run.VectorLoop;
-import org.bromo.pipeline.schedule.RunShape;
+import org.bromo.pipeline.jdk.VectorModule;
+import org.bromo.pipeline.runtime.VectorLoop;
+import org.bromo.pipeline.schedule.FusionShape;
 import org.bromo.pipeline.schedule.Schedule;
 import org.bromo.pipeline.schedule.Step;
 import org.objectweb.asm.ClassWriter;
@@ -15,7 +16,7 @@ import org.objectweb.asm.Opcodes;
 
 /** Writes the fused form of a run: one Vector API loop over the live lanes, with its values in CPU registers. */
 public final class LoopEmitter {
-    private static final int FRAME = 1;
+    private static final int REGISTER_FILE = 1;
     private static final int ARGUMENTS = 2;
     private static final int FIRST = 3;
     private static final int VECTORS = 4;
@@ -39,33 +40,33 @@ public final class LoopEmitter {
     /**
      * @param open which of the shape's constants are arguments of the loop, and not part of its code
      */
-    public static VectorLoop load(Schedule schedule, Step.Run run, BitSet open, int lanes) {
+    public static VectorLoop load(Schedule schedule, Step.FusionGroup group, BitSet open, int lanes) {
         GeneratedClasses loader = new GeneratedClasses(Kernel.LOADER);
         VectorModule.require();
-        String name = className(schedule, run);
-        loader.add(name, classFile(schedule, run, open, lanes));
+        String name = className(schedule, group);
+        loader.add(name, classFile(schedule, group, open, lanes));
         return loader.instantiate(name, VectorLoop.class);
     }
 
-    private static String className(Schedule schedule, Step.Run run) {
-        return Jvm.className(Jvm.LOOPS, schedule.program, schedule.number(run));
+    private static String className(Schedule schedule, Step.FusionGroup group) {
+        return Jvm.className(Jvm.LOOPS, schedule.program, schedule.number(group));
     }
 
-    static byte[] classFile(Schedule schedule, Step.Run run, BitSet open, int lanes) {
-        ClassWriter writer = Jvm.beginClass(className(schedule, run), Jvm.RUN + "VectorLoop");
-        LineTable.nameSource(writer, run.values());
-        MethodVisitor code =
-                writer.visitMethod(Opcodes.ACC_PUBLIC, "runVectors", "(" + Jvm.FRAME_TYPE + "[IIJ)J", null, null);
-        new LoopEmitter(schedule, code, lanes).loop(run, open);
+    static byte[] classFile(Schedule schedule, Step.FusionGroup group, BitSet open, int lanes) {
+        ClassWriter writer = Jvm.beginClass(className(schedule, group), Jvm.RUNTIME + "VectorLoop");
+        LineTable.nameSource(writer, group.values());
+        MethodVisitor code = writer.visitMethod(
+                Opcodes.ACC_PUBLIC, "runVectors", "(" + Jvm.REGISTER_FILE_TYPE + "[IIJ)J", null, null);
+        new LoopEmitter(schedule, code, lanes).loop(group, open);
         return writer.toByteArray();
     }
 
     /** C2 would make six copies of a counted loop. Of one over bits it makes one, and so compiles it sooner. */
-    private void loop(Step.Run run, BitSet open) {
-        code.visitVarInsn(Opcodes.ALOAD, FRAME);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "opaqueZero", "I");
+    private void loop(Step.FusionGroup group, BitSet open) {
+        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "opaqueZero", "I");
         code.visitVarInsn(Opcodes.ISTORE, ZERO);
-        fetchSources(new RunShape(schedule, run).operands, open);
+        fetchSources(new FusionShape(schedule, group).operands, open);
         code.visitInsn(Opcodes.LCONST_0);
         code.visitVarInsn(Opcodes.LSTORE, FOUND);
         Label head = new Label();
@@ -83,15 +84,15 @@ public final class LoopEmitter {
         code.visitInsn(Opcodes.IADD);
         code.visitVarInsn(Opcodes.ISTORE, LANE);
         LineTable lines = new LineTable(code);
-        for (Value value : run.values()) {
+        for (Value value : group.values()) {
             lines.mark(value.line);
             body.evaluate(value);
             if (schedule.leavesItsStep(value)) {
                 body.store(value);
             }
         }
-        if (run.test() != null) {
-            noteIfAny(run.test());
+        if (group.test() != null) {
+            noteIfAny(group.test());
         }
         code.visitVarInsn(Opcodes.LLOAD, VECTORS);
         code.visitInsn(Opcodes.DUP2);
@@ -131,13 +132,13 @@ public final class LoopEmitter {
                 }
                 argument(i);
             } else if (value.varying || value.op == Op.OUTPUT) {
-                code.visitVarInsn(Opcodes.ALOAD, FRAME);
+                code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
                 Jvm.table(code, Schedule.typeOf(value));
                 argument(i);
                 code.visitInsn(Opcodes.AALOAD);
             } else {
-                code.visitVarInsn(Opcodes.ALOAD, FRAME);
-                code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "uniforms", "[J");
+                code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
+                code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "uniforms", "[J");
                 argument(i);
                 code.visitInsn(Opcodes.LALOAD);
                 code.visitInsn(Opcodes.L2I);

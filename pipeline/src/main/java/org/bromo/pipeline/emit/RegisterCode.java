@@ -46,10 +46,10 @@ final class RegisterCode {
 
     private void array(Value value) {
         if (value.op == Op.LANE) {
-            code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.FRAME, "LANE_INDICES", "[I");
+            code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.REGISTER_FILE, "LANE_INDICES", "[I");
             return;
         }
-        code.visitVarInsn(Opcodes.ALOAD, StepCode.FRAME);
+        code.visitVarInsn(Opcodes.ALOAD, StepCode.REGISTER_FILE);
         Jvm.table(code, value.op == Op.OUTPUT ? value.port().type() : value.type);
         number(value);
         code.visitInsn(Opcodes.AALOAD);
@@ -72,8 +72,8 @@ final class RegisterCode {
 
     /** Pushes the array and the index that hold a uniform value. */
     void uniformElement(Value value) {
-        code.visitVarInsn(Opcodes.ALOAD, StepCode.FRAME);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "uniforms", "[J");
+        code.visitVarInsn(Opcodes.ALOAD, StepCode.REGISTER_FILE);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "uniforms", "[J");
         Jvm.push(code, schedule.register(value));
     }
 }

@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.run.CallSite;
-import org.bromo.pipeline.run.Code;
-import org.bromo.pipeline.run.FusedRun;
-import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.jit.CallSite;
+import org.bromo.pipeline.jit.RoutineCode;
+import org.bromo.pipeline.jit.TieredGroup;
+import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.schedule.Schedule;
 import org.bromo.pipeline.schedule.Step;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +41,7 @@ public final class RoutineEmitter {
     /** It is null unless a loop may wait for other lanes. */
     final @Nullable ResumePoints resumePoints;
 
-    final List<Step.Run> runs = new ArrayList<>();
+    final List<Step.FusionGroup> runs = new ArrayList<>();
     final List<Step.Call> calls = new ArrayList<>();
     final List<Value> accesses = new ArrayList<>();
     final List<int[]> fields = new ArrayList<>();
@@ -65,22 +65,22 @@ public final class RoutineEmitter {
         instructions = schedule.program.instructions();
         mainClass = Jvm.className(Jvm.ROUTINES, schedule.program, 0);
         currentClass = mainClass;
-        MethodVisitor code =
-                beginClass(Jvm.CODE).visitMethod(Opcodes.ACC_PUBLIC, "run", "(" + Jvm.FRAME_TYPE + ")V", null, null);
+        MethodVisitor code = beginClass(Jvm.CODE)
+                .visitMethod(Opcodes.ACC_PUBLIC, "run", "(" + Jvm.REGISTER_FILE_TYPE + ")V", null, null);
         fill(new StepCode(this, code), schedule.steps, 0);
     }
 
-    public static Code load(Schedule schedule, Target target) {
+    public static RoutineCode load(Schedule schedule, JitTarget target) {
         RoutineEmitter emitter = new RoutineEmitter(schedule);
         GeneratedClasses loader = new GeneratedClasses(Kernel.LOADER);
         for (Map.Entry<String, ClassWriter> entry : emitter.classes.entrySet()) {
             loader.add(entry.getKey(), entry.getValue().toByteArray());
         }
-        Code code = loader.share().instantiate(emitter.mainClass, Code.class);
+        RoutineCode code = loader.share().instantiate(emitter.mainClass, RoutineCode.class);
         code.setConstants(emitter.constants);
-        code.runs = new FusedRun[emitter.runs.size()];
+        code.runs = new TieredGroup[emitter.runs.size()];
         for (int i = 0; i < code.runs.length; i++) {
-            code.runs[i] = new FusedRun(schedule, emitter.runs.get(i), target);
+            code.runs[i] = new TieredGroup(schedule, emitter.runs.get(i), target);
         }
         code.sites = new CallSite[emitter.calls.size()];
         for (int i = 0; i < code.sites.length; i++) {
@@ -93,14 +93,14 @@ public final class RoutineEmitter {
     }
 
     /** The routine's own classes, and then the fused form of each run. */
-    public static List<byte[]> classFiles(Schedule schedule, Target target) {
+    public static List<byte[]> classFiles(Schedule schedule, JitTarget target) {
         RoutineEmitter emitter = new RoutineEmitter(schedule);
         List<byte[]> files = new ArrayList<>();
         for (ClassWriter writer : emitter.classes.values()) {
             files.add(writer.toByteArray());
         }
-        for (Step.Run run : emitter.runs) {
-            files.add(LoopEmitter.classFile(schedule, run, new BitSet(), target.lanes()));
+        for (Step.FusionGroup group : emitter.runs) {
+            files.add(LoopEmitter.classFile(schedule, group, new BitSet(), target.lanes()));
         }
         return files;
     }
@@ -144,7 +144,7 @@ public final class RoutineEmitter {
         }
         classSize += size;
         String name = "part".concat(Integer.toString(methods++));
-        String descriptor = "(" + Jvm.CODE_TYPE + Jvm.FRAME_TYPE + ")V";
+        String descriptor = "(" + Jvm.CODE_TYPE + Jvm.REGISTER_FILE_TYPE + ")V";
         caller.callPart(currentClass, name, descriptor);
         ClassWriter writer = Objects.requireNonNull(classes.get(currentClass));
         return new StepCode(this, writer.visitMethod(Opcodes.ACC_STATIC, name, descriptor, null, null));

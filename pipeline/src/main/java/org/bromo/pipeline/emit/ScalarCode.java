@@ -1,17 +1,17 @@
 package org.bromo.pipeline.emit;
 
 import java.util.Locale;
-import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.jdk.Cpu;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /** The JVM instructions of one arithmetic operation on scalars: a uniform, or one lane of a kernel. */
 final class ScalarCode {
-    private static final String SCALARS = Jvm.RUN + "Scalars";
+    private static final String SCALARS = Jvm.RUNTIME + "ScalarOps";
     private static final String IR = "org/bromo/pipeline/ir/";
 
     /** Pushes an operand, in its own JVM type. */

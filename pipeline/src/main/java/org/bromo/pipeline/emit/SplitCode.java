@@ -1,7 +1,7 @@
 package org.bromo.pipeline.emit;
 
 import org.bromo.pipeline.schedule.Step;
-import org.bromo.pipeline.schedule.Wait;
+import org.bromo.pipeline.schedule.WaitLoop;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -13,7 +13,7 @@ import org.objectweb.asm.Opcodes;
  * routine that cannot wait, nothing is written.
  */
 final class SplitCode {
-    private static final String SPLITTER = Jvm.RUN + "BatchSplitter";
+    private static final String SPLITTER = Jvm.RUNTIME + "BatchSplitter";
 
     private final MethodVisitor code;
     private final @Nullable ResumePoints points;
@@ -43,7 +43,7 @@ final class SplitCode {
         }
     }
 
-    void beginWait(Step.Repeat repeat, Wait wait) {
+    void beginWait(Step.Repeat repeat, WaitLoop wait) {
         point(repeat);
         Jvm.push(code, wait.pollsOnePlace() ? 1 : 0);
         Jvm.callVirtual(code, SPLITTER, "beginWait", "(IZ)V");
@@ -74,7 +74,7 @@ final class SplitCode {
     }
 
     private void splitter() {
-        code.visitVarInsn(Opcodes.ALOAD, StepCode.FRAME);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "splitter", "L" + SPLITTER + ";");
+        code.visitVarInsn(Opcodes.ALOAD, StepCode.REGISTER_FILE);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "splitter", "L" + SPLITTER + ";");
     }
 }

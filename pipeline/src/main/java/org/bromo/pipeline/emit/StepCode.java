@@ -9,7 +9,7 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.schedule.Fusion;
 import org.bromo.pipeline.schedule.Step;
-import org.bromo.pipeline.schedule.Wait;
+import org.bromo.pipeline.schedule.WaitLoop;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -18,18 +18,18 @@ import org.objectweb.asm.Opcodes;
 /** Writes steps into one method, whose first two locals are the routine's {@code Code} and the frame. */
 final class StepCode {
     static final int CODE = 0;
-    static final int FRAME = 1;
+    static final int REGISTER_FILE = 1;
     private static final int SCRATCH = 2;
     private static final int FIRST_LANE = 3;
 
-    private static final String GATHER = Jvm.RUN + "Gather";
-    private static final String LOOK_UPS = Jvm.RUN + "LookUps";
-    private static final String SCATTER = Jvm.RUN + "Scatter";
-    private static final String OPERANDS = Jvm.RUN + "Operands";
+    private static final String GATHER = Jvm.RUNTIME + "Gather";
+    private static final String LOOK_UPS = Jvm.RUNTIME + "LookUps";
+    private static final String SCATTER = Jvm.RUNTIME + "Scatter";
+    private static final String OPERANDS = Jvm.RUNTIME + "Operands";
     private static final String OPERANDS_TYPE = "L" + OPERANDS + ";";
-    private static final String ACCESSES = Jvm.RUN + "Accesses";
-    private static final String CROSS_LANE = Jvm.RUN + "CrossLane";
-    private static final String WATCH = Jvm.RUN + "Watch";
+    private static final String ACCESSES = Jvm.RUNTIME + "CheckedAccess";
+    private static final String CROSS_LANE = Jvm.RUNTIME + "CrossLane";
+    private static final String WATCH = Jvm.RUNTIME + "Watchdog";
     private static final String VALUE_TYPE = "Lorg/bromo/pipeline/ir/Value;";
     private static final String TWO_OBJECTS = "(" + Jvm.OBJECT_TYPE + Jvm.OBJECT_TYPE;
 
@@ -56,7 +56,7 @@ final class StepCode {
 
     void callPart(String owner, String name, String descriptor) {
         code.visitVarInsn(Opcodes.ALOAD, CODE);
-        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
         Jvm.callStatic(code, owner, name, descriptor);
     }
 
@@ -71,8 +71,8 @@ final class StepCode {
             splits.meet(single);
         } else if (step instanceof Step.Scalars scalars) {
             new UniformCode(code, registers, SCRATCH).emit(scalars, routine.schedule, lines);
-        } else if (step instanceof Step.Run run) {
-            run(run, depth);
+        } else if (step instanceof Step.FusionGroup group) {
+            run(group, depth);
         } else if (step instanceof Step.Loads loads) {
             loads(loads.values(), depth);
         } else if (step instanceof Step.LookUps lookUps) {
@@ -88,8 +88,8 @@ final class StepCode {
     }
 
     private void lanes(int depth) {
-        code.visitVarInsn(Opcodes.ALOAD, FRAME);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "lanes", "[" + Jvm.LANES_TYPE);
+        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "lanes", "[" + Jvm.LANES_TYPE);
         Jvm.push(code, depth);
         code.visitInsn(Opcodes.AALOAD);
     }
@@ -147,7 +147,7 @@ final class StepCode {
 
     private void repeat(Step.Repeat repeat, int depth) {
         int inner = repeat.mask().varying ? depth + 1 : depth;
-        Wait wait = repeat.mayWait();
+        WaitLoop wait = repeat.mayWait();
         Label head = new Label();
         Label tested = new Label();
         Label exit = new Label();
@@ -184,23 +184,23 @@ final class StepCode {
         String loop = line == null
                 ? "a loop; compile the shader with -g to see its line"
                 : "the loop at " + LineTable.fileOf(line) + ":" + line.line();
-        code.visitVarInsn(Opcodes.ALOAD, FRAME);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "watch", "L" + WATCH + ";");
+        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "watch", "L" + WATCH + ";");
         member("loops", "[Ljava/lang/String;", routine.loops.size());
         routine.loops.add(routine.schedule.program.name + ", in " + loop);
         Jvm.push(code, routine.loopNesting);
         Jvm.callVirtual(code, WATCH, "poll", "(Ljava/lang/String;I)V");
     }
 
-    private void run(Step.Run run, int depth) {
-        if (!run.values().isEmpty()) {
-            lines.mark(run.values().getFirst().line);
+    private void run(Step.FusionGroup group, int depth) {
+        if (!group.values().isEmpty()) {
+            lines.mark(group.values().getFirst().line);
         }
-        member("runs", "[L" + Jvm.RUN + "FusedRun;", routine.runs.size());
-        routine.runs.add(run);
-        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        member("runs", "[L" + Jvm.JIT + "TieredGroup;", routine.runs.size());
+        routine.runs.add(group);
+        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
         lanes(depth);
-        Jvm.callVirtual(code, Jvm.RUN + "FusedRun", "run", "(" + Jvm.FRAME_TYPE + Jvm.LANES_TYPE + ")V");
+        Jvm.callVirtual(code, Jvm.JIT + "TieredGroup", "run", "(" + Jvm.REGISTER_FILE_TYPE + Jvm.LANES_TYPE + ")V");
     }
 
     private void overRanges(Value value, int depth) {
@@ -216,7 +216,7 @@ final class StepCode {
     }
 
     private void kernel(Value value) {
-        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
         Kernel kernel = Kernel.pushArguments(code, registers, value);
         range();
         kernel.call(code);
@@ -286,8 +286,8 @@ final class StepCode {
     private void access(Value value, int depth) {
         member("accesses", "[" + VALUE_TYPE, routine.accesses.size());
         routine.accesses.add(value);
-        code.visitVarInsn(Opcodes.ALOAD, FRAME);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "operands", OPERANDS_TYPE);
+        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "operands", OPERANDS_TYPE);
         for (int i = 0; i < value.arity(); i++) {
             Jvm.push(code, i);
             if (value.operand(i).varying) {
@@ -314,13 +314,13 @@ final class StepCode {
             fields[2 * i] = (int) loads.get(i).operand(Op.DISPLACEMENT).immediate;
             fields[2 * i + 1] = routine.schedule.register(loads.get(i));
         }
-        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
         for (int i = Op.BASE; i <= Op.OFFSET; i++) {
             registers.push(loads.getFirst().operand(i));
         }
         member("fields", "[[I", routine.fields.size());
         routine.fields.add(fields);
-        Jvm.callStatic(code, ACCESSES, "loadFields", "(" + Jvm.FRAME_TYPE + "JII[I)V");
+        Jvm.callStatic(code, ACCESSES, "loadFields", "(" + Jvm.REGISTER_FILE_TYPE + "JII[I)V");
     }
 
     private void loads(List<Value> loads, int depth) {
@@ -329,8 +329,8 @@ final class StepCode {
             uniformLoads(loads);
             return;
         }
-        code.visitVarInsn(Opcodes.ALOAD, FRAME);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "gather", "L" + GATHER + ";");
+        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
+        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "gather", "L" + GATHER + ";");
         code.visitInsn(Opcodes.DUP);
         for (int i = Op.BASE; i <= Op.OFFSET; i++) {
             registers.push(loads.getFirst().operand(i));
@@ -365,7 +365,7 @@ final class StepCode {
         for (Value lookUp : lookUps) {
             byByte[(int) lookUp.immediate & 3] = lookUp;
         }
-        code.visitVarInsn(Opcodes.ALOAD, FRAME);
+        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
         for (Value lookUp : byByte) {
             if (lookUp == null) {
                 code.visitInsn(Opcodes.ACONST_NULL);
@@ -376,17 +376,17 @@ final class StepCode {
         registers.push(lookUps.getFirst().operand(0));
         code.visitLdcInsn(lookUps.getFirst().immediate & -4);
         lanes(depth);
-        Jvm.callStatic(code, LOOK_UPS, "lookUp", "(" + Jvm.FRAME_TYPE + "[F[F[F[IJ" + Jvm.LANES_TYPE + ")V");
+        Jvm.callStatic(code, LOOK_UPS, "lookUp", "(" + Jvm.REGISTER_FILE_TYPE + "[F[F[F[IJ" + Jvm.LANES_TYPE + ")V");
     }
 
     /** Arguments and results are not copied: the callee's ports become the caller's own arrays. */
     private void call(Step.Call step, int depth) {
         Value call = step.call();
         lines.mark(call.line);
-        member("sites", "[L" + Jvm.RUN + "CallSite;", routine.calls.size());
+        member("sites", "[L" + Jvm.JIT + "CallSite;", routine.calls.size());
         routine.calls.add(step);
-        code.visitVarInsn(Opcodes.ALOAD, FRAME);
-        Jvm.callVirtual(code, Jvm.FRAME, "callee", "()" + Jvm.FRAME_TYPE);
+        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
+        Jvm.callVirtual(code, Jvm.REGISTER_FILE, "callee", "()" + Jvm.REGISTER_FILE_TYPE);
         bind(Port.ACTIVE, call.operand(0));
         for (int i = Op.ARGUMENTS; i < call.arity(); i++) {
             bind(call.callee().inputs().get(i - Op.ARGUMENTS), call.operand(i));
@@ -397,7 +397,8 @@ final class StepCode {
         registers.bits(call.operand(1));
         registers.bits(call.operand(2));
         lanes(depth);
-        Jvm.callVirtual(code, Jvm.RUN + "CallSite", "call", "(" + Jvm.FRAME_TYPE + "JJ" + Jvm.LANES_TYPE + ")V");
+        Jvm.callVirtual(
+                code, Jvm.JIT + "CallSite", "call", "(" + Jvm.REGISTER_FILE_TYPE + "JJ" + Jvm.LANES_TYPE + ")V");
     }
 
     /** Sets a port of the frame that is on the stack, and leaves the frame there. */
@@ -409,7 +410,7 @@ final class StepCode {
             registers.push(value);
             code.visitInsn(Opcodes.AASTORE);
         } else {
-            code.visitFieldInsn(Opcodes.GETFIELD, Jvm.FRAME, "uniforms", "[J");
+            code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "uniforms", "[J");
             Jvm.push(code, port.number());
             registers.bits(value);
             code.visitInsn(Opcodes.LASTORE);

@@ -43,12 +43,12 @@ final class UniformCode {
                 push(value.operand(i));
             }
             Jvm.push(code, value.width());
-            Jvm.callStatic(code, Jvm.RUN + "Accesses", "load", "(JIIII)J");
+            Jvm.callStatic(code, Jvm.RUNTIME + "CheckedAccess", "load", "(JIIII)J");
             Jvm.fromBits(code, value.type);
         } else if (value.op == Op.LOOK_UP) {
             push(value.operand(0));
             code.visitLdcInsn(value.immediate);
-            Jvm.callStatic(code, Jvm.RUN + "LookUps", "lookUp", "(IJ)J");
+            Jvm.callStatic(code, Jvm.RUNTIME + "LookUps", "lookUp", "(IJ)J");
             Jvm.fromBits(code, value.type);
         } else {
             ScalarCode.emit(code, value.op, value.type, ScalarCode.operandTypes(value), new ScalarCode.Source() {

@@ -14,8 +14,8 @@ final class VectorCode {
     static final int CPU_LANES = -1;
 
     private static final String SUPPORT = "jdk/internal/vm/vector/VectorSupport";
-    private static final String FALLBACK = "org/bromo/pipeline/vector/Fallback";
-    private static final String SHAPES = "org/bromo/pipeline/vector/Shapes";
+    private static final String FALLBACK = "org/bromo/pipeline/jdk/IntrinsicFallback";
+    private static final String SHAPES = "org/bromo/pipeline/jdk/VectorClasses";
 
     private static final String CLASS = "Ljava/lang/Class;";
     private static final String NESTED = "L" + SUPPORT + "$";

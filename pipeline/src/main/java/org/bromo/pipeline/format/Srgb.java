@@ -1,9 +1,9 @@
 package org.bromo.pipeline.format;
 
+import org.bromo.pipeline.abi.FloatTable;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Expressions;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.records.FloatTable;
 
 /** The sRGB transfer function, both ways. */
 final class Srgb {

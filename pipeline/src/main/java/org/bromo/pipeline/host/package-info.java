@@ -1,4 +1,4 @@
-/** What the driver takes from the process around it: native memory, and the user's settings. */
+/** This package holds the user's settings and the rendering version. */
 @NullMarked
 package org.bromo.pipeline.host;
 

@@ -73,7 +73,7 @@ public final class Builder extends Expressions {
         }
         Value value = inserter.emit(op, type, immediate, detail, visible);
         if (flow.mask() == active && value.id == program.valueCount() - 1) {
-            value.total = true;
+            value.validInInactiveLanes = true;
         }
         return value;
     }
@@ -209,7 +209,7 @@ public final class Builder extends Expressions {
         boolean uniform = !Iteration.visible(memory.base()).varying && !Iteration.visible(memory.limit()).varying;
         // A uniform range is safe to read in every lane; a varying one may be stale in lanes that are masked off.
         Value value = access(Op.LOAD, type, bytes, memory, offset, uniform ? bool(true) : mask());
-        value.total |= uniform && offset.total && memory.space() == Space.CONSTANT;
+        value.validInInactiveLanes |= uniform && offset.validInInactiveLanes && memory.space() == Space.CONSTANT;
         return value;
     }
 
@@ -351,7 +351,7 @@ public final class Builder extends Expressions {
 
     private Value defined(Value value) {
         Value visible = Iteration.visible(value);
-        if (visible.total || !visible.varying || mask() == active) {
+        if (visible.validInInactiveLanes || !visible.varying || mask() == active) {
             return visible;
         }
         return select(mask(), visible, constant(value.type, 0));

@@ -278,7 +278,7 @@ final class ControlFlow {
             Value b = valueAtEnd(of, ifFalse, entry.getKey());
             Value chosen = e.select(condition, a, b);
             if (chosen != a && chosen != b) {
-                chosen.total = mask().op == Op.INPUT;
+                chosen.validInInactiveLanes = mask().op == Op.INPUT;
             }
             entry.setValue(chosen);
         }

@@ -69,9 +69,9 @@ public final class Inserter extends Expressions {
         System.arraycopy(operands, 0, value.operands, 0, operands.length);
         value.varying = value.dependsOnLane();
         value.home = home;
-        value.total = op.isArithmetic() || op == Op.QUAD_SWIZZLE || op == Op.LOOK_UP;
+        value.validInInactiveLanes = op.isArithmetic() || op == Op.QUAD_SWIZZLE || op == Op.LOOK_UP;
         for (Value operand : operands) {
-            value.total &= operand.total;
+            value.validInInactiveLanes &= operand.validInInactiveLanes;
         }
         scope.region.add(value);
         if (!value.hasEffect() && value.readSpaces() == 0) {

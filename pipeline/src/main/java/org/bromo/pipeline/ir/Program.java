@@ -52,7 +52,7 @@ public final class Program {
         Value leaf = leaves.get(key);
         if (leaf == null) {
             leaf = create(op, type, immediate, port, null, NONE);
-            leaf.total = true;
+            leaf.validInInactiveLanes = true;
             leaves.put(key, leaf);
         }
         return leaf;

@@ -25,7 +25,7 @@ public final class Value implements Node {
     final Value[] operands;
 
     /** Whether it is right in lanes that are masked off too, so that a derivative may read those. */
-    boolean total;
+    boolean validInInactiveLanes;
 
     /** Whether a sum may fuse this product into an {@code FMA}. */
     boolean contractible;

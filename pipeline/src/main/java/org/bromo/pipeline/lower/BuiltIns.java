@@ -2,10 +2,10 @@ package org.bromo.pipeline.lower;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.SamplePattern;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +14,7 @@ final class BuiltIns {
     private BuiltIns() {}
 
     /** One scalar of a built-in. */
-    static Value read(Lowering l, Batch batch, int builtIn, int index) {
+    static Value read(Lowering l, BatchLayout batch, int builtIn, int index) {
         if (builtIn == SpvBuiltInViewIndex && l.viewIsDevice) {
             return anyStage(l, SpvBuiltInDeviceIndex, index);
         }
@@ -66,7 +66,7 @@ final class BuiltIns {
         };
     }
 
-    private static @Nullable Value compute(Lowering l, Batch batch, int builtIn, int axis) {
+    private static @Nullable Value compute(Lowering l, BatchLayout batch, int builtIn, int axis) {
         Builder b = l.b;
         int size = batch.workgroup().get(axis);
         return switch (builtIn) {
@@ -77,7 +77,8 @@ final class BuiltIns {
             case SpvBuiltInGlobalInvocationId ->
                 b.add(b.mul(b.input(Ports.WORKGROUP_ID.get(axis)), size), localId(b, size, axis));
             case SpvBuiltInLocalInvocationIndex -> b.input(Ports.LOCAL_INDEX);
-            case SpvBuiltInNumSubgroups -> b.i32(Batch.padded(batch.workgroup(), l.subgroupSize) / l.subgroupSize);
+            case SpvBuiltInNumSubgroups ->
+                b.i32(BatchLayout.padded(batch.workgroup(), l.subgroupSize) / l.subgroupSize);
             case SpvBuiltInSubgroupId -> b.udiv(b.input(Ports.LOCAL_INDEX), b.i32(l.subgroupSize));
             default -> null;
         };

@@ -7,16 +7,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.bromo.pipeline.check.Category;
-import org.bromo.pipeline.check.Fault;
-import org.bromo.pipeline.check.Phrase;
-import org.bromo.pipeline.check.Shown;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.sampling.ImageOperands;
 import org.bromo.pipeline.sampling.Images;
 import org.bromo.pipeline.sampling.SamplerRecord;
+import org.bromo.pipeline.sanitizer.Category;
+import org.bromo.pipeline.sanitizer.FaultSite;
+import org.bromo.pipeline.sanitizer.MessageTemplate;
+import org.bromo.pipeline.sanitizer.MessageValue;
 import org.bromo.pipeline.spirv.Instruction;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,8 @@ final class CheckedImages {
     /** For each {@code ImageFormat}, how many components it keeps. An unknown one keeps at least the first. */
     private static final String COMPONENTS = "144144223144221142211444122211444142221111";
 
-    private record Source(@Nullable Trail view, @Nullable Trail sampler) {}
+    private record Source(
+            @Nullable PointerOrigin view, @Nullable PointerOrigin sampler) {}
 
     private static final Source UNKNOWN = new Source(null, null);
 
@@ -60,8 +61,8 @@ final class CheckedImages {
         texel = operands;
     }
 
-    void loaded(Instruction load, Trail trail) {
-        define(load.result, new Source(trail, trail));
+    void loaded(Instruction load, PointerOrigin pointerOrigin) {
+        define(load.result, new Source(pointerOrigin, pointerOrigin));
     }
 
     void alias(int id, int original) {
@@ -73,11 +74,11 @@ final class CheckedImages {
         sources.put(id, nonUniform ? new Source(nonUniform(source.view), nonUniform(source.sampler)) : source);
     }
 
-    private static @Nullable Trail nonUniform(@Nullable Trail trail) {
-        if (trail == null) {
+    private static @Nullable PointerOrigin nonUniform(@Nullable PointerOrigin pointerOrigin) {
+        if (pointerOrigin == null) {
             return null;
         }
-        Trail copy = trail.copy();
+        PointerOrigin copy = pointerOrigin.copy();
         copy.nonUniform = true;
         return copy;
     }
@@ -95,10 +96,11 @@ final class CheckedImages {
                 s.shadows.define(at, s.shadows.joined(at, false));
             }
             case SpvOpImageTexelPointer -> {
-                Trail image = s.trails.of(id, at).copy();
+                PointerOrigin image = s.trails.of(id, at).copy();
                 image.nonUniform |= l.decorations.isNonUniform(at.result);
                 check(at, "an atomic operation on", new Source(image, null), l.pointer(id).type);
-                s.trails.define(at.result, new Trail(null, image.name, s.shadows.joined(at, false)[0]));
+                s.trails.define(
+                        at.result, new PointerOrigin(null, image.name, s.shadows.joined(at, false)[0]));
             }
             case SpvOpImageWrite -> write(at, source, l.typeOf(id));
             default -> read(at, source, l.typeOf(id));
@@ -141,8 +143,9 @@ final class CheckedImages {
         }
         if (!query) {
             Value undefined = s.facts.isUndefined(Objects.requireNonNull(images).texels());
-            Fault fault = s.reporter.fault(Category.UNINITIALISED, at, name(source));
-            Phrase phrase = new Phrase(name(source) + " is read after a DONT_CARE load or store left it undefined");
+            FaultSite fault = s.reporter.fault(Category.UNINITIALISED, at, name(source));
+            MessageTemplate phrase =
+                    new MessageTemplate(name(source) + " is read after a DONT_CARE load or store left it undefined");
             taint = s.taints.join(taint, s.taints.origin(fault, undefined, phrase));
         }
         s.shadows.define(at, Shadows.filled(shadow.length, taint));
@@ -189,9 +192,9 @@ final class CheckedImages {
                 subject,
                 b.and(when, outside),
                 subject + " names " + noun + " ",
-                Phrase.tuple(given.stream().map(Shown::signed).toList(), ", "),
+                MessageTemplate.tuple(given.stream().map(MessageValue::signed).toList(), ", "),
                 ", where the view has ",
-                Phrase.tuple(ends.stream().map(Shown::signed).toList(), " x "));
+                MessageTemplate.tuple(ends.stream().map(MessageValue::signed).toList(), " x "));
         return b.and(when, b.not(outside));
     }
 }

@@ -9,11 +9,9 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.bromo.pipeline.abi.DescriptorRecord;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.analysis.Phases;
-import org.bromo.pipeline.check.Category;
-import org.bromo.pipeline.check.Phrase;
-import org.bromo.pipeline.check.Races;
-import org.bromo.pipeline.check.Shown;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Op;
@@ -21,8 +19,10 @@ import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
-import org.bromo.pipeline.records.Descriptor;
-import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.sanitizer.Category;
+import org.bromo.pipeline.sanitizer.MessageTemplate;
+import org.bromo.pipeline.sanitizer.MessageValue;
+import org.bromo.pipeline.sanitizer.Races;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.Stage;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +40,7 @@ final class CheckedMemory {
     private final Sanitizer s;
     private final Lowering l;
     private final Builder b;
-    private final Batch batch;
+    private final BatchLayout batch;
     private final int workgroupLanes;
     private final int sharedBytes;
     private final @Nullable Races races;
@@ -57,7 +57,7 @@ final class CheckedMemory {
         l = s.l;
         b = l.b;
         batch = l.storage().batch;
-        workgroupLanes = Batch.padded(batch.workgroup(), l.subgroupSize);
+        workgroupLanes = BatchLayout.padded(batch.workgroup(), l.subgroupSize);
         int workgroups = batch.lanes() / workgroupLanes;
         sharedBytes = workgroups * batch.sharedBytes();
         int cellBytes = l.storage().hasSharedBlocks() ? 1 : 4;
@@ -70,8 +70,9 @@ final class CheckedMemory {
     }
 
     /** The batch, with room for the shadows. */
-    Batch batch() {
-        return new Batch(batch.workgroup(), batch.lanes(), 2 * batch.privateBytes() + sharedBytes, batch.sharedBytes());
+    BatchLayout batch() {
+        return new BatchLayout(
+                batch.workgroup(), batch.lanes(), 2 * batch.privateBytes() + sharedBytes, batch.sharedBytes());
     }
 
     Instruction lastStore(Instruction variable) {
@@ -80,23 +81,23 @@ final class CheckedMemory {
 
     /** Returns the shadow of what it reads. */
     Value[] load(Instruction at, int id) {
-        Trail trail = s.trails.of(id, at);
+        PointerOrigin pointerOrigin = s.trails.of(id, at);
         Pointer pointer = l.pointer(id);
         if (pointer instanceof DescriptorPointer) {
-            s.images.loaded(at, trail);
-            return Shadows.filled(pointer.type.size(), trail.taint);
+            s.images.loaded(at, pointerOrigin);
+            return Shadows.filled(pointer.type.size(), pointerOrigin.taint);
         }
-        return read(at, trail, pointer, check(at, "a load from", Races.Access.READ, id, trail));
+        return read(at, pointerOrigin, pointer, check(at, "a load from", Races.Access.READ, id, pointerOrigin));
     }
 
-    private Value[] read(Instruction at, Trail trail, Pointer pointer, Value sound) {
+    private Value[] read(Instruction at, PointerOrigin pointerOrigin, Pointer pointer, Value sound) {
         Value[] shadow = Shadows.filled(pointer.type.size(), b.i32(0));
         Value[] unwritten = Shadows.filled(shadow.length, b.bool(false));
-        if (trail.taints != null && trail.unwritten != null) {
-            shadow = trail.taints.load(false);
-            unwritten = trail.unwritten.load(false);
+        if (pointerOrigin.taints != null && pointerOrigin.unwritten != null) {
+            shadow = pointerOrigin.taints.load(false);
+            unwritten = pointerOrigin.unwritten.load(false);
         } else if (hasShadow(pointer)) {
-            Instruction variable = trail.variable;
+            Instruction variable = pointerOrigin.variable;
             boolean written = variable == null || variable.length > 4 || cleared.get(variable.result);
             List<Place.Address> words = shadowWords((MemoryPointer) pointer);
             for (int i = 0; i < shadow.length; i++) {
@@ -109,22 +110,24 @@ final class CheckedMemory {
         Value origin = null;
         for (int i = 0; i < shadow.length; i++) {
             if (mayHold(unwritten[i])) {
-                origin = origin != null ? origin : unwrittenRead(at, trail);
+                origin = origin != null ? origin : unwrittenRead(at, pointerOrigin);
                 shadow[i] = b.select(b.and(sound, unwritten[i]), origin, shadow[i]);
             }
         }
         return shadow;
     }
 
-    private Value unwrittenRead(Instruction at, Trail trail) {
+    private Value unwrittenRead(Instruction at, PointerOrigin pointerOrigin) {
         String cause = " is read before it is written";
-        if (trail.variable != null && trail.variable.word(3) == SpvStorageClassInput) {
+        if (pointerOrigin.variable != null && pointerOrigin.variable.word(3) == SpvStorageClassInput) {
             cause = l.stage == Stage.VERTEX
                     ? " is read, but the pipeline has no vertex attribute for it"
                     : " is read, but the stage before never writes it";
         }
         return s.taints.origin(
-                s.reporter.fault(Category.UNINITIALISED, at, trail.name), b.bool(true), new Phrase(trail.name + cause));
+                s.reporter.fault(Category.UNINITIALISED, at, pointerOrigin.name),
+                b.bool(true),
+                new MessageTemplate(pointerOrigin.name + cause));
     }
 
     /** A variable never becomes unwritten again, so one that was written before a loop needs no flag inside it. */
@@ -138,36 +141,37 @@ final class CheckedMemory {
 
     void store(Instruction store) {
         int id = store.word(1);
-        Trail trail = s.trails.of(id, store);
+        PointerOrigin pointerOrigin = s.trails.of(id, store);
         Pointer pointer = l.pointer(id);
         if (l.module.definition(store.word(2)).opcode == SpvOpConstantNull
                 && pointer instanceof MemoryPointer inMemory
                 && pointer.type.scalarCount > MemoryPointer.MOST_CLEARED_AT_ONCE) {
-            check(store, "a store to", Races.Access.WRITE, id, trail);
-            if (hasShadow(pointer) && trail.variable != null) {
-                cleared.set(trail.variable.result);
+            check(store, "a store to", Races.Access.WRITE, id, pointerOrigin);
+            if (hasShadow(pointer) && pointerOrigin.variable != null) {
+                cleared.set(pointerOrigin.variable.result);
                 shadow(inMemory).clear();
             }
-        } else if (!l.storage().isFixed(id) || trail.taints != null) {
+        } else if (!l.storage().isFixed(id) || pointerOrigin.taints != null) {
             store(store, id, s.shadows.of(store.word(2), store), l.scalars(store.word(2)));
         }
     }
 
     /** Takes the shadow of what it writes, and the values if they are at hand. */
     void store(Instruction at, int id, Value[] shadow, Value @Nullable [] values) {
-        Trail trail = s.trails.of(id, at);
-        check(at, "a store to", Races.Access.WRITE, id, trail);
-        write(at, trail, l.pointer(id), shadow, values);
+        PointerOrigin pointerOrigin = s.trails.of(id, at);
+        check(at, "a store to", Races.Access.WRITE, id, pointerOrigin);
+        write(at, pointerOrigin, l.pointer(id), shadow, values);
     }
 
-    private void write(Instruction at, Trail trail, Pointer pointer, Value[] shadow, Value @Nullable [] values) {
-        if (trail.variable != null) {
-            lastStores.put(trail.variable.result, at);
+    private void write(
+            Instruction at, PointerOrigin pointerOrigin, Pointer pointer, Value[] shadow, Value @Nullable [] values) {
+        if (pointerOrigin.variable != null) {
+            lastStores.put(pointerOrigin.variable.result, at);
         }
-        if (trail.taints != null && trail.unwritten != null) {
-            trail.taints.store(shadow);
-            if (Arrays.stream(trail.unwritten.load(false)).anyMatch(CheckedMemory::mayHold)) {
-                trail.unwritten.store(Shadows.filled(shadow.length, b.bool(false)));
+        if (pointerOrigin.taints != null && pointerOrigin.unwritten != null) {
+            pointerOrigin.taints.store(shadow);
+            if (Arrays.stream(pointerOrigin.unwritten.load(false)).anyMatch(CheckedMemory::mayHold)) {
+                pointerOrigin.unwritten.store(Shadows.filled(shadow.length, b.bool(false)));
             }
         } else if (hasShadow(pointer)) {
             List<Place.Address> words = shadowWords((MemoryPointer) pointer);
@@ -175,9 +179,9 @@ final class CheckedMemory {
                 b.store(words.get(i).memory(), words.get(i).offset(), b.add(shadow[i], 1));
             }
         } else if (values == null) {
-            s.sink(at, "a store to " + trail.name, shadow);
+            s.sink(at, "a store to " + pointerOrigin.name, shadow);
         } else {
-            s.sink(at, "a store to " + trail.name, shadow, values);
+            s.sink(at, "a store to " + pointerOrigin.name, shadow, values);
         }
     }
 
@@ -185,7 +189,7 @@ final class CheckedMemory {
         boolean stores = at.opcode == SpvOpAtomicStore;
         int first = stores ? 1 : 3;
         int id = at.word(first);
-        Trail trail = s.trails.of(id, at);
+        PointerOrigin pointerOrigin = s.trails.of(id, at);
         Pointer pointer = l.pointer(id);
         // What it releases or acquires is not followed, so it orders everything rather than cause a false report.
         Value semantics = l.unsigned(at.word(first + 2));
@@ -193,19 +197,19 @@ final class CheckedMemory {
             races.barrier(true);
         }
         Races.Access access = at.opcode == SpvOpAtomicLoad ? Races.Access.ATOMIC_READ : Races.Access.ATOMIC;
-        Value sound = check(at, "an atomic operation on", access, id, trail);
+        Value sound = check(at, "an atomic operation on", access, id, pointerOrigin);
         if (!stores) {
-            s.shadows.define(at, read(at, trail, pointer, sound));
+            s.shadows.define(at, read(at, pointerOrigin, pointer, sound));
         }
         for (int word = first + 3; word < at.length; word++) {
             s.sink(
                     at,
-                    "an atomic operation on " + trail.name,
+                    "an atomic operation on " + pointerOrigin.name,
                     s.shadows.of(at.word(word), at),
                     l.scalars(at.word(word)));
         }
         if (stores || at.opcode == SpvOpAtomicExchange) {
-            write(at, trail, pointer, new Value[] {b.i32(0)}, null);
+            write(at, pointerOrigin, pointer, new Value[] {b.i32(0)}, null);
         }
     }
 
@@ -225,57 +229,58 @@ final class CheckedMemory {
     }
 
     /** Reports what is wrong with an access's address, and returns the lanes in which nothing is. */
-    private Value check(Instruction at, String verb, Races.Access access, int id, Trail trail) {
-        s.sink(at, "an address", trail.taint);
+    private Value check(Instruction at, String verb, Races.Access access, int id, PointerOrigin pointerOrigin) {
+        s.sink(at, "an address", pointerOrigin.taint);
         if (!(l.pointer(id) instanceof MemoryPointer given)) {
-            return s.trails.checkIndices(at, verb, trail, b.bool(true));
+            return s.trails.checkIndices(at, verb, pointerOrigin, b.bool(true));
         }
         MemoryPointer pointer = given.exact();
         int storage = l.module.storageClass(id);
         boolean inBuffer = storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
         Place.Address address = pointer.address();
         Value sound = b.bool(true);
-        if (trail.descriptor != null) {
-            Value record = trail.descriptor.field(Type.I64, Descriptor.BUFFER);
+        if (pointerOrigin.descriptor != null) {
+            Value record = pointerOrigin.descriptor.field(Type.I64, DescriptorRecord.BUFFER);
             sound = s.trails.checkDescriptor(
-                    at, verb, trail, record, b.eq(address.memory().base(), b.i64(0)));
+                    at, verb, pointerOrigin, record, b.eq(address.memory().base(), b.i64(0)));
         } else if (pointer.place instanceof Place.Physical physical) {
             sound = b.ne(address.memory().base(), b.i64(0));
             s.outOfBounds(
                     at,
-                    trail.name,
+                    pointerOrigin.name,
                     b.not(sound),
                     verb + " device address ",
-                    Shown.unsigned(physical.scalars(b)[0]),
+                    MessageValue.unsigned(physical.scalars(b)[0]),
                     " finds no allocation: the address is stale or was never valid");
         }
-        if (inBuffer && isRobust(storage, trail)) {
+        if (inBuffer && isRobust(storage, pointerOrigin)) {
             return sound;
         }
-        sound = s.trails.checkIndices(at, verb, trail, sound);
+        sound = s.trails.checkIndices(at, verb, pointerOrigin, sound);
         int bytes = (int) Math.min(
                 pointer.layout.explicit() ? l.storage().extent(pointer.type, pointer.layout) : pointer.type.bytes,
                 Place.FAR);
         if (!(pointer.place instanceof Place.Clamped)) {
-            sound = checkRange(at, verb, trail, pointer, bytes, sound);
+            sound = checkRange(at, verb, pointerOrigin, pointer, bytes, sound);
         }
         if (races != null && phases != null && storage == SpvStorageClassWorkgroup && phases.mayMeetWrite(at)) {
             Value base = b.convert(Type.I32, b.sub(address.memory().base(), b.input(Ports.SHARED_MEMORY)));
             Value offset = pointer.place instanceof Place.Clamped ? address.offset() : b.add(base, address.offset());
-            int start = trail.variable == null ? 0 : l.storage().offset(trail.variable);
-            races.access(at, access, trail.name, start, offset, bytes, sound);
+            int start = pointerOrigin.variable == null ? 0 : l.storage().offset(pointerOrigin.variable);
+            races.access(at, access, pointerOrigin.name, start, offset, bytes, sound);
         }
         return sound;
     }
 
-    private boolean isRobust(int storage, Trail trail) {
+    private boolean isRobust(int storage, PointerOrigin pointerOrigin) {
         boolean uniform = storage == SpvStorageClassUniform
-                && trail.variable != null
-                && !l.decorations.has(l.module.elementType(trail.variable).result, SpvDecorationBufferBlock);
+                && pointerOrigin.variable != null
+                && !l.decorations.has(l.module.elementType(pointerOrigin.variable).result, SpvDecorationBufferBlock);
         return uniform ? s.robustness.uniformBuffers() : s.robustness.storageBuffers();
     }
 
-    private Value checkRange(Instruction at, String verb, Trail trail, MemoryPointer pointer, int bytes, Value when) {
+    private Value checkRange(
+            Instruction at, String verb, PointerOrigin pointerOrigin, MemoryPointer pointer, int bytes, Value when) {
         Place.Address address = pointer.address();
         Value limit = address.memory().limit();
         Value size = b.i32(bytes);
@@ -283,7 +288,7 @@ final class CheckedMemory {
         b.beginIf(b.and(when, outside));
         boolean physical = pointer.place instanceof Place.Physical;
         Value offset = b.convertUnsigned(Type.I64, address.offset());
-        Shown index = trail.unbounded;
+        MessageValue index = pointerOrigin.unbounded;
         if (physical) {
             // An address just before its allocation has a negative offset.
             offset = b.add(b.convertUnsigned(Type.I64, b.add(address.offset(), Place.FAR)), -Place.FAR);
@@ -291,19 +296,20 @@ final class CheckedMemory {
             // The lowering has cut a wild index short.
             Value given =
                     index.signed() ? b.convert(Type.I64, index.value()) : b.convertUnsigned(Type.I64, index.value());
-            Value cut = b.convert(Type.I64, Numbers.atMost(b, index.value(), Math.ceilDiv(Place.FAR, trail.stride)));
-            offset = b.add(offset, b.mul(b.sub(given, cut), trail.stride));
+            Value cut = b.convert(
+                    Type.I64, Numbers.atMost(b, index.value(), Math.ceilDiv(Place.FAR, pointerOrigin.stride)));
+            offset = b.add(offset, b.mul(b.sub(given, cut), pointerOrigin.stride));
         }
         s.outOfBounds(
                 at,
-                trail.name,
+                pointerOrigin.name,
                 b.bool(true),
-                verb + " " + trail.name,
-                index == null ? "" : new Phrase(" at index ", index),
+                verb + " " + pointerOrigin.name,
+                index == null ? "" : new MessageTemplate(" at index ", index),
                 " touches " + bytes + " bytes at offset ",
-                Shown.signed(offset),
+                MessageValue.signed(offset),
                 physical ? ", where the allocation has " : ", where the bound range has ",
-                Shown.unsigned(limit),
+                MessageValue.unsigned(limit),
                 " bytes");
         b.endIf();
         return b.and(when, b.not(outside));

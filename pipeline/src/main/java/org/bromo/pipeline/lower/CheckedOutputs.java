@@ -4,14 +4,14 @@ import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.List;
 import java.util.Objects;
-import org.bromo.pipeline.check.Category;
-import org.bromo.pipeline.check.Facts;
-import org.bromo.pipeline.check.Phrase;
+import org.bromo.pipeline.abi.DrawFacts;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.sanitizer.Category;
+import org.bromo.pipeline.sanitizer.MessageTemplate;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.Stage;
 
@@ -44,7 +44,7 @@ final class CheckedOutputs {
     private Value isInView(List<Instruction> outputs) {
         Value[] position = Shadows.filled(4, b.f32(0));
         for (Instruction variable : outputs) {
-            List<Slot> slots = Slot.of(l, variable, l.pointer(variable.result).type);
+            List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, l.pointer(variable.result).type);
             Value[] values = l.pointer(variable.result).load(false);
             for (int i = 0; i < slots.size(); i++) {
                 if (slots.get(i).builtIn() == SpvBuiltInPosition && values[i].type == Type.F32) {
@@ -60,58 +60,59 @@ final class CheckedOutputs {
     }
 
     private void variable(Instruction variable, Value shows) {
-        Trail trail = s.trails.of(variable.result, variable);
-        List<Slot> slots = Slot.of(l, variable, l.pointer(variable.result).type);
+        PointerOrigin pointerOrigin = s.trails.of(variable.result, variable);
+        List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, l.pointer(variable.result).type);
         Value[] values = l.pointer(variable.result).load(false);
-        Value[] shadow = Objects.requireNonNull(trail.taints).load(false);
-        Value[] unwritten = Objects.requireNonNull(trail.unwritten).load(false);
+        Value[] shadow = Objects.requireNonNull(pointerOrigin.taints).load(false);
+        Value[] unwritten = Objects.requireNonNull(pointerOrigin.unwritten).load(false);
         Instruction store = s.memory.lastStore(variable);
         Value taint = b.i32(0);
         for (int i = 0; i < slots.size(); i++) {
-            Slot slot = slots.get(i);
+            InterfaceSlot slot = slots.get(i);
             Value used = isUsed(variable, slot, values[i]);
             taint = s.taints.join(taint, b.select(used, s.taints.remaining(shadow[i], values[i]), b.i32(0)));
             Value matters = slot.builtIn() == SpvBuiltInPosition ? used : b.and(used, shows);
             s.reporter.report(
-                    s.reporter.fault(Category.UNINITIALISED, store, trail.name),
+                    s.reporter.fault(Category.UNINITIALISED, store, pointerOrigin.name),
                     b.and(unwritten[i], matters),
-                    new Phrase("the shader ends without writing component " + i + " of " + trail.name));
+                    new MessageTemplate(
+                            "the shader ends without writing component " + i + " of " + pointerOrigin.name));
         }
-        s.taints.sink(taint, trail.name + " at " + s.reporter.place(store));
+        s.taints.sink(taint, pointerOrigin.name + " at " + s.reporter.place(store));
         if (l.stage == Stage.FRAGMENT && isColor(variable, slots.getFirst())) {
-            blending(store, trail.name, slots, values);
+            blending(store, pointerOrigin.name, slots, values);
         }
     }
 
-    private boolean isColor(Instruction variable, Slot slot) {
+    private boolean isColor(Instruction variable, InterfaceSlot slot) {
         return slot.builtIn() < 0
                 && slot.location() < Ports.MAX_COLORS
                 && l.decorations.get(variable.result, SpvDecorationIndex) != 1;
     }
 
-    private Value isUsed(Instruction variable, Slot slot, Value value) {
+    private Value isUsed(Instruction variable, InterfaceSlot slot, Value value) {
         if (l.stage != Stage.FRAGMENT) {
             int word = Outputs.vertexWord(slot);
-            return word < 0 ? b.bool(false) : s.facts.has(Facts.usedOutputs(l.stage), word);
+            return word < 0 ? b.bool(false) : s.facts.has(DrawFacts.usedOutputs(l.stage), word);
         }
         if (slot.builtIn() >= 0) {
             return b.bool(value.op != Op.UNDEFINED && slot.index() == 0);
         }
-        return isColor(variable, slot) ? s.facts.has(Facts.USED_COLORS, slot.index()) : b.bool(false);
+        return isColor(variable, slot) ? s.facts.has(DrawFacts.USED_COLORS, slot.index()) : b.bool(false);
     }
 
-    private void blending(Instruction store, String name, List<Slot> slots, Value[] values) {
+    private void blending(Instruction store, String name, List<InterfaceSlot> slots, Value[] values) {
         for (int i = 0; i < slots.size(); i++) {
-            Slot slot = slots.get(i);
+            InterfaceSlot slot = slots.get(i);
             boolean last = i + 1 == slots.size() || slots.get(i + 1).location() != slot.location();
             if (last && values[i].type == Type.F32 && slot.location() < Ports.MAX_COLORS) {
                 Value translucent = slot.index() % 4 == 3 ? b.lt(values[i], b.f32(1)) : b.bool(false);
                 s.reporter.report(
                         s.reporter.fault(Category.UNINITIALISED, store, "blending"),
                         b.or(
-                                s.facts.has(Facts.BLENDED_WITH_UNDEFINED, slot.location()),
-                                b.and(s.facts.has(Facts.OVER_UNDEFINED, slot.location()), translucent)),
-                        new Phrase(
+                                s.facts.has(DrawFacts.BLENDED_WITH_UNDEFINED, slot.location()),
+                                b.and(s.facts.has(DrawFacts.OVER_UNDEFINED, slot.location()), translucent)),
+                        new MessageTemplate(
                                 name + " is blended with an attachment that a DONT_CARE load or store left undefined"));
             }
         }

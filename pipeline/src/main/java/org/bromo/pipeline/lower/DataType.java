@@ -6,7 +6,7 @@ import java.util.Locale;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.spirv.Limits;
+import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.jspecify.annotations.Nullable;
 
@@ -183,7 +183,7 @@ final class DataType {
 
     /** The number of scalars, for a value that is handled as a whole. */
     int size() {
-        Limits.check(scalarCount, Limits.VALUE_SCALARS, "scalars in one value");
+        ShaderLimits.check(scalarCount, ShaderLimits.VALUE_SCALARS, "scalars in one value");
         return (int) scalarCount;
     }
 

@@ -2,19 +2,19 @@ package org.bromo.pipeline.lower;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
-import org.bromo.pipeline.analysis.Resource;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.Bindings;
+import org.bromo.pipeline.abi.DescriptorRecord;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.analysis.ShaderProperties;
+import org.bromo.pipeline.analysis.ShaderResource;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.records.Descriptor;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.Range;
-import org.bromo.pipeline.records.Resources;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
@@ -41,7 +41,7 @@ final class DescriptorPointer extends Pointer {
     }
 
     static Memory resources(Builder b) {
-        return new Memory(Space.CONSTANT, b.input(Ports.RESOURCES), b.i32(Resources.BYTES));
+        return new Memory(Space.CONSTANT, b.input(Ports.RESOURCES), b.i32(BindingBlock.BYTES));
     }
 
     static Pointer declare(Lowering l, Bindings bindings, Instruction variable) {
@@ -54,10 +54,10 @@ final class DescriptorPointer extends Pointer {
             return new MemoryPointer(l, type, own, MemoryPointer.Layout.of(true, false));
         }
         if (storage == SpvStorageClassPushConstant) {
-            Value base = b.add(b.input(Ports.RESOURCES), Resources.PUSH_CONSTANTS);
-            return block(l, type, new Memory(Space.CONSTANT, base, b.i32(Resources.MAX_PUSH_CONSTANT_BYTES)), false);
+            Value base = b.add(b.input(Ports.RESOURCES), BindingBlock.PUSH_CONSTANTS);
+            return block(l, type, new Memory(Space.CONSTANT, base, b.i32(BindingBlock.MAX_PUSH_CONSTANT_BYTES)), false);
         }
-        if (!Resource.is(variable)) {
+        if (!ShaderResource.is(variable)) {
             throw SpirvException.unsupported("variables of storage class " + Integer.toUnsignedString(storage));
         }
         return of(l, bindings, variable).resolved();
@@ -66,12 +66,13 @@ final class DescriptorPointer extends Pointer {
     /** Points to a resource's descriptors, also where it is one buffer. */
     static DescriptorPointer of(Lowering l, Bindings bindings, Instruction variable) {
         Builder b = l.b;
-        Resource resource = Resource.of(l.module, variable);
+        ShaderResource resource = ShaderResource.of(l.module, variable);
         Bindings.Binding binding = bindings.find(resource.set(), resource.binding());
-        if (binding == null || binding.set() >= Resources.MAX_SETS) {
+        if (binding == null || binding.set() >= BindingBlock.MAX_SETS) {
             binding = new Bindings.Binding(0, 0, 0, 0, -1);
         }
-        Memory set = Range.read(b, Space.CONSTANT, resources(b), b.i32(Resources.SETS + binding.set() * Range.BYTES));
+        Memory set =
+                Range.read(b, Space.CONSTANT, resources(b), b.i32(BindingBlock.SETS + binding.set() * Range.BYTES));
         return new DescriptorPointer(l, l.pointee(l.type(variable.type)), variable, binding, set, b.i32(0));
     }
 
@@ -90,16 +91,16 @@ final class DescriptorPointer extends Pointer {
     }
 
     private Memory buffer() {
-        Value record = field(Type.I64, Descriptor.BUFFER);
+        Value record = field(Type.I64, DescriptorRecord.BUFFER);
         Value recordBytes = b.select(b.eq(record, b.i64(0)), b.i32(0), b.i32(Range.BYTES));
         Memory whole = Range.read(b, space(), new Memory(Space.CONSTANT, record, recordBytes), b.i32(0));
-        Value offset = field(Type.I32, Descriptor.BUFFER_OFFSET);
+        Value offset = field(Type.I32, DescriptorRecord.BUFFER_OFFSET);
         if (binding.dynamicIndex() >= 0) {
-            Value entry = b.add(b.shl(index, 2), Resources.DYNAMIC_OFFSETS + 4 * binding.dynamicIndex());
+            Value entry = b.add(b.shl(index, 2), BindingBlock.DYNAMIC_OFFSETS + 4 * binding.dynamicIndex());
             offset = b.add(offset, b.load(Type.I32, resources(b), entry));
         }
         offset = b.umin(offset, whole.limit());
-        Value range = b.umin(field(Type.I32, Descriptor.BUFFER_RANGE), b.i32(Place.FAR));
+        Value range = b.umin(field(Type.I32, DescriptorRecord.BUFFER_RANGE), b.i32(Place.FAR));
         return new Memory(
                 whole.space(),
                 b.add(whole.base(), b.convertUnsigned(Type.I64, offset)),
@@ -128,12 +129,12 @@ final class DescriptorPointer extends Pointer {
     /** How many descriptors its binding has in the set that is bound. */
     Value available() {
         Value first = b.i32(binding.offset());
-        Value inSet = b.udiv(b.sub(b.umax(set.limit(), first), first), b.i32(Descriptor.BYTES));
+        Value inSet = b.udiv(b.sub(b.umax(set.limit(), first), first), b.i32(DescriptorRecord.BYTES));
         return b.umin(inSet, b.i32(binding.count()));
     }
 
     Value field(Type fieldType, int field) {
-        Value offset = b.add(b.mul(index, Descriptor.BYTES), binding.offset() + field);
+        Value offset = b.add(b.mul(index, DescriptorRecord.BYTES), binding.offset() + field);
         Value exists = b.ult(index, b.i32(binding.count()));
         return b.load(fieldType, set, b.select(exists, offset, b.i32(Place.FAR)));
     }
@@ -165,9 +166,10 @@ final class DescriptorPointer extends Pointer {
             return all;
         }
         return switch (type.kind) {
-            case IMAGE -> new Value[] {field(Type.I64, Descriptor.VIEW)};
-            case SAMPLER -> new Value[] {field(Type.I64, Descriptor.SAMPLER)};
-            case SAMPLED_IMAGE -> new Value[] {field(Type.I64, Descriptor.VIEW), field(Type.I64, Descriptor.SAMPLER)};
+            case IMAGE -> new Value[] {field(Type.I64, DescriptorRecord.VIEW)};
+            case SAMPLER -> new Value[] {field(Type.I64, DescriptorRecord.SAMPLER)};
+            case SAMPLED_IMAGE ->
+                new Value[] {field(Type.I64, DescriptorRecord.VIEW), field(Type.I64, DescriptorRecord.SAMPLER)};
             default -> throw cannot("loaded from");
         };
     }

@@ -6,12 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.bromo.pipeline.abi.FeedbackLayout;
+import org.bromo.pipeline.abi.GeometryLayout;
 import org.bromo.pipeline.lower.DataType.Kind;
-import org.bromo.pipeline.records.FeedbackLayout;
-import org.bromo.pipeline.records.GeometryLayout;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.spirv.Limits;
+import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /** Finds where transform feedback puts an entry point's outputs. */
@@ -64,7 +64,7 @@ final class FeedbackLayouts {
 
     private void variable(Instruction variable) {
         DataType type = l.pointee(l.type(variable.type));
-        List<Slot> slots = Slot.of(l, variable, type);
+        List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, type);
         Destination whole = within(new Destination(-1, -1, 0, -1), variable.result, Decorations.SELF);
         DataType block = type;
         while (block.kind == Kind.ARRAY) {
@@ -79,7 +79,7 @@ final class FeedbackLayouts {
         // Each block of an array goes to a buffer of its own.
         for (int first = 0; first < slots.size(); first += block.size()) {
             for (int member = 0; member < block.length; member++) {
-                List<Slot> rest = slots.subList(first + (int) block.firstScalar(member), slots.size());
+                List<InterfaceSlot> rest = slots.subList(first + (int) block.firstScalar(member), slots.size());
                 capture(block.part(member), within(whole, block.id(), member), first / block.size(), rest);
             }
         }
@@ -97,14 +97,15 @@ final class FeedbackLayouts {
         return l.decorations.has(id, member, kind) ? l.decorations.get(id, member, kind) : otherwise;
     }
 
-    private void capture(DataType type, Destination to, int element, List<Slot> slots) {
+    private void capture(DataType type, Destination to, int element, List<InterfaceSlot> slots) {
         if (to.buffer == -1 || to.offset == -1) {
             return;
         }
-        Limits.check(Integer.toUnsignedLong(to.buffer) + element + 1, strides.length, "transform feedback buffers");
-        Limits.check(Integer.toUnsignedLong(to.stream) + 1, GeometryLayout.STREAMS, "vertex streams");
+        ShaderLimits.check(
+                Integer.toUnsignedLong(to.buffer) + element + 1, strides.length, "transform feedback buffers");
+        ShaderLimits.check(Integer.toUnsignedLong(to.stream) + 1, GeometryLayout.STREAMS, "vertex streams");
         long reach = Math.max(Integer.toUnsignedLong(to.offset) + type.bytes, to.stride);
-        Limits.check(reach, FeedbackLayout.MAX_STRIDE, "bytes a vertex in a transform feedback buffer");
+        ShaderLimits.check(reach, FeedbackLayout.MAX_STRIDE, "bytes a vertex in a transform feedback buffer");
         int buffer = to.buffer + element;
         strides[buffer] = Math.max(strides[buffer], to.stride);
         streams[buffer] = to.stream;
@@ -112,10 +113,10 @@ final class FeedbackLayouts {
     }
 
     /** Parts are packed tightly, but whatever holds a 64-bit number is aligned and padded to 8 bytes. */
-    private void place(DataType type, int buffer, int offset, List<Slot> slots) {
+    private void place(DataType type, int buffer, int offset, List<InterfaceSlot> slots) {
         if (type.isComposite()) {
             for (int i = 0; i < type.length && type.scalarCount > 0; i++) {
-                List<Slot> rest = slots.subList((int) type.firstScalar(i), slots.size());
+                List<InterfaceSlot> rest = slots.subList((int) type.firstScalar(i), slots.size());
                 place(type.part(i), buffer, offset + (int) type.offset(i), rest);
             }
             return;

@@ -1,6 +1,8 @@
 package org.bromo.pipeline.lower;
 
 import java.util.Arrays;
+import org.bromo.pipeline.abi.Interpolation;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.format.SmallFloats;
 import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Builder;
@@ -12,9 +14,7 @@ import org.bromo.pipeline.maths.Exponentials;
 import org.bromo.pipeline.maths.Hyperbolics;
 import org.bromo.pipeline.maths.Rounding;
 import org.bromo.pipeline.maths.Trigonometry;
-import org.bromo.pipeline.records.Interpolation;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.spirv.Glsl;
+import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
@@ -25,10 +25,10 @@ final class GlslInstructions {
     private GlslInstructions() {}
 
     static Value[] lower(Lowering l, Instruction instruction) {
-        Glsl function = Glsl.of(instruction);
+        GlslOp function = GlslOp.of(instruction);
         return switch (function) {
             case LENGTH, DISTANCE, CROSS, NORMALIZE, FACE_FORWARD, REFLECT, REFRACT, DETERMINANT, MATRIX_INVERSE ->
-                Geometry.lower(l, instruction, function);
+                GlslVectorMaths.lower(l, instruction, function);
             case PACK_SNORM_4X8, PACK_UNORM_4X8, PACK_SNORM_2X16, PACK_UNORM_2X16, PACK_HALF_2X16 ->
                 new Value[] {pack(l, function, instruction.word(FIRST))};
             case UNPACK_SNORM_4X8, UNPACK_UNORM_4X8, UNPACK_SNORM_2X16, UNPACK_UNORM_2X16, UNPACK_HALF_2X16 ->
@@ -48,7 +48,7 @@ final class GlslInstructions {
         };
     }
 
-    static int arity(Glsl function) {
+    static int arity(GlslOp function) {
         return switch (function) {
             case F_CLAMP, N_CLAMP, S_CLAMP, U_CLAMP, F_MIX, SMOOTH_STEP, FMA -> 3;
             case F_MIN, N_MIN, S_MIN, U_MIN, F_MAX, N_MAX, S_MAX, U_MAX, ATAN2, POW, STEP -> 2;
@@ -56,7 +56,7 @@ final class GlslInstructions {
         };
     }
 
-    private static Value[] eachComponent(Lowering l, Instruction instruction, Glsl function, Kind kind) {
+    private static Value[] eachComponent(Lowering l, Instruction instruction, GlslOp function, Kind kind) {
         Builder b = l.b;
         DataType type = l.type(instruction.type).of(kind);
         Value[] x = l.scalars(instruction.word(FIRST), type);
@@ -66,13 +66,13 @@ final class GlslInstructions {
         for (int i = 0; i < result.length; i++) {
             if (kind == Kind.INTEGER) {
                 result[i] = integer(b, function, type.width(), x[i], y[i], z[i]);
-            } else if (function == Glsl.FMA) {
+            } else if (function == GlslOp.FMA) {
                 result[i] = Conversions.fma(b, type, x[i], y[i], z[i]);
-            } else if (function == Glsl.RADIANS || function == Glsl.DEGREES) {
+            } else if (function == GlslOp.RADIANS || function == GlslOp.DEGREES) {
                 // Vulkan defines these as products with a constant of the operand's own precision.
-                Value factor = b.number(x[i].type, function == Glsl.RADIANS ? Math.PI / 180 : 180 / Math.PI);
+                Value factor = b.number(x[i].type, function == GlslOp.RADIANS ? Math.PI / 180 : 180 / Math.PI);
                 result[i] = b.mul(x[i], Numbers.narrow(b, type, factor));
-            } else if (function == Glsl.LDEXP) {
+            } else if (function == GlslOp.LDEXP) {
                 result[i] = Common.ldexp(b, x[i], exponent(l, instruction.word(FIRST + 1), x.length, i));
             } else {
                 result[i] = floating(b, function, x[i], y[i], z[i], ScalarOperations.keepsSignedZeros(l, instruction));
@@ -89,7 +89,7 @@ final class GlslInstructions {
                 : exponent;
     }
 
-    private static Value floating(Builder b, Glsl function, Value x, Value y, Value z, boolean signedZeros) {
+    private static Value floating(Builder b, GlslOp function, Value x, Value y, Value z, boolean signedZeros) {
         return switch (function) {
             case ROUND, ROUND_EVEN -> Rounding.roundEven(b, x);
             case TRUNC -> Rounding.trunc(b, x);
@@ -112,7 +112,7 @@ final class GlslInstructions {
         };
     }
 
-    private static Value transcendental(Builder b, Glsl function, Value x, Value y) {
+    private static Value transcendental(Builder b, GlslOp function, Value x, Value y) {
         if (x.type != Type.F32) {
             throw SpirvException.malformed(function + " takes no 64-bit operand");
         }
@@ -139,7 +139,7 @@ final class GlslInstructions {
         };
     }
 
-    private static Value integer(Builder b, Glsl function, int width, Value x, Value y, Value z) {
+    private static Value integer(Builder b, GlslOp function, int width, Value x, Value y, Value z) {
         return switch (function) {
             case U_MIN -> b.umin(x, y);
             case U_MAX -> b.umax(x, y);
@@ -156,7 +156,7 @@ final class GlslInstructions {
         };
     }
 
-    private static Value signed(Builder b, Glsl function, Value x, Value y, Value z) {
+    private static Value signed(Builder b, GlslOp function, Value x, Value y, Value z) {
         return switch (function) {
             case S_ABS -> b.abs(x);
             case S_SIGN -> b.clamp(x, b.constant(x.type, -1), b.constant(x.type, 1));
@@ -172,14 +172,14 @@ final class GlslInstructions {
         return b.sub(b.constant(x.type, x.type.bytes() * 8L - 1), b.leadingZeros(x));
     }
 
-    private static int fields(Glsl function) {
+    private static int fields(GlslOp function) {
         return switch (function) {
             case PACK_SNORM_4X8, PACK_UNORM_4X8, UNPACK_SNORM_4X8, UNPACK_UNORM_4X8 -> 4;
             default -> 2;
         };
     }
 
-    private static Value pack(Lowering l, Glsl function, int id) {
+    private static Value pack(Lowering l, GlslOp function, int id) {
         Builder b = l.b;
         Value[] components = l.components(id, Kind.FLOAT, fields(function));
         int bits = 32 / components.length;
@@ -197,7 +197,7 @@ final class GlslInstructions {
         return packed;
     }
 
-    private static Value[] unpack(Builder b, Glsl function, Value packed) {
+    private static Value[] unpack(Builder b, GlslOp function, Value packed) {
         Value[] components = new Value[fields(function)];
         int bits = 32 / components.length;
         for (int i = 0; i < components.length; i++) {
@@ -212,7 +212,7 @@ final class GlslInstructions {
     }
 
     /** The second part is stored through a pointer, or else follows the first in a structure. */
-    private static Value[] split(Lowering l, Instruction instruction, Glsl function) {
+    private static Value[] split(Lowering l, Instruction instruction, GlslOp function) {
         Builder b = l.b;
         Value[] x = l.components(instruction.word(FIRST), Kind.FLOAT);
         Pointer pointer = function.writes() ? l.pointer(instruction.word(FIRST + 1)) : null;
@@ -220,7 +220,7 @@ final class GlslInstructions {
                 pointer != null ? pointer.type : l.type(instruction.type).part(1);
         Value[] parts = new Value[2 * x.length];
         for (int i = 0; i < x.length; i++) {
-            if (function == Glsl.MODF || function == Glsl.MODF_STRUCT) {
+            if (function == GlslOp.MODF || function == GlslOp.MODF_STRUCT) {
                 parts[i] = Rounding.modfFraction(b, x[i]);
                 parts[x.length + i] = Rounding.trunc(b, x[i]);
             } else {
@@ -236,13 +236,13 @@ final class GlslInstructions {
         return Arrays.copyOf(parts, x.length);
     }
 
-    private static Interpolation position(Lowering l, Instruction instruction, Glsl function) {
+    private static Interpolation position(Lowering l, Instruction instruction, GlslOp function) {
         Builder b = l.b;
         Value primitive = b.input(Ports.PRIMITIVE);
-        if (function == Glsl.INTERPOLATE_AT_CENTROID) {
+        if (function == GlslOp.INTERPOLATE_AT_CENTROID) {
             return Interpolation.atCentroid(b, primitive);
         }
-        if (function == Glsl.INTERPOLATE_AT_SAMPLE) {
+        if (function == GlslOp.INTERPOLATE_AT_SAMPLE) {
             return Interpolation.atSample(b, primitive, l.unsigned(instruction.word(FIRST + 1)));
         }
         Value[] offset = l.components(instruction.word(FIRST + 1), Kind.FLOAT, 2);

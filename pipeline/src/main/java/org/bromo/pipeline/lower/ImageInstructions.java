@@ -4,11 +4,11 @@ import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
-import org.bromo.pipeline.records.Ports;
 import org.bromo.pipeline.sampling.ImageOperands;
 import org.bromo.pipeline.sampling.ImageType;
 import org.bromo.pipeline.sampling.ImageType.Shape;

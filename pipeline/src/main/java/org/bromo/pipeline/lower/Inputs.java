@@ -8,15 +8,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.bromo.pipeline.abi.Interpolation;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.Varying;
+import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
-import org.bromo.pipeline.records.Interpolation;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.Varying;
-import org.bromo.pipeline.records.VertexRecord;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.Stage;
@@ -24,16 +24,16 @@ import org.bromo.pipeline.spirv.Stage;
 /** A stage's inputs. All are read before the code starts; the passes drop those that it does not need. */
 final class Inputs {
     /** A fragment shader's input variable, which {@code InterpolateAt*} may take at another position. */
-    record Source(Inputs inputs, List<Slot> slots) {}
+    record Source(Inputs inputs, List<InterfaceSlot> slots) {}
 
     private final Lowering l;
     private final Builder b;
-    private final Batch batch;
+    private final BatchLayout batch;
     private final Map<Port, Varying> varyings = new LinkedHashMap<>();
     private final Set<Port> reinterpolated = new HashSet<>();
     private final List<Integer> cornerWords = new ArrayList<>();
 
-    Inputs(Lowering l, Batch batch) {
+    Inputs(Lowering l, BatchLayout batch) {
         this.l = l;
         this.b = l.b;
         this.batch = batch;
@@ -55,10 +55,10 @@ final class Inputs {
     Pointer declare(Instruction variable) {
         DataType type = l.pointee(l.type(variable.type));
         int builtIn = l.decorations.get(variable.result, SpvDecorationBuiltIn);
-        if (l.stage == Stage.GEOMETRY && CornersPointer.fits(builtIn)) {
-            return new CornersPointer(l, type, variable, cornerWords);
+        if (l.stage == Stage.GEOMETRY && PerVertexInputPointer.fits(builtIn)) {
+            return new PerVertexInputPointer(l, type, variable, cornerWords);
         }
-        List<Slot> slots = Slot.of(l, variable, type);
+        List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, type);
         if (builtIn == SpvBuiltInHelperInvocation) {
             return RegisterPointer.of(l, type.require(DataType.Kind.BOOL), new Variable[] {l.fragment.helper});
         }
@@ -77,7 +77,7 @@ final class Inputs {
         Source source = input.registers.source;
         Value[] whole = input.registers.fixed.clone();
         for (int i = 0; i < whole.length; i++) {
-            Slot slot = source.slots.get(i);
+            InterfaceSlot slot = source.slots.get(i);
             if (isInterpolated(slot) && word(slot) >= 0) {
                 Varying varying = new Varying(word(slot), slot.mode(), slot.place());
                 source.inputs.reinterpolated.add(varying.port());
@@ -88,12 +88,12 @@ final class Inputs {
         return input.within(whole).load(false);
     }
 
-    private static boolean isInterpolated(Slot slot) {
+    private static boolean isInterpolated(InterfaceSlot slot) {
         return slot.mode() != Varying.Mode.FLAT && slot.type().scalar() == Type.F32;
     }
 
     /** The word of the vertex record that a fragment shader finds it in, or -1. */
-    private static int word(Slot slot) {
+    private static int word(InterfaceSlot slot) {
         boolean stored = slot.builtIn() == -1
                 || slot.builtIn() == SpvBuiltInViewportIndex
                 || slot.builtIn() == SpvBuiltInClipDistance
@@ -101,7 +101,7 @@ final class Inputs {
         return stored ? Outputs.vertexWord(slot) : -1;
     }
 
-    private Value read(Slot slot) {
+    private Value read(InterfaceSlot slot) {
         int word = word(slot);
         if (slot.builtIn() >= 0 && (word < 0 || l.stage != Stage.FRAGMENT)) {
             Value value = BuiltIns.read(l, batch, slot.builtIn(), slot.index());
@@ -122,7 +122,7 @@ final class Inputs {
     }
 
     /** Between stages, a half float travels as a whole one. */
-    static Value fromBits(Builder b, Slot slot, Value bits) {
+    static Value fromBits(Builder b, InterfaceSlot slot, Value bits) {
         return slot.type().scalar().isFloat()
                 ? Numbers.narrow(b, slot.type(), b.fromBits(bits))
                 : Numbers.fromBits(b, slot.type(), bits);

@@ -6,19 +6,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import org.bromo.pipeline.abi.Bindings;
+import org.bromo.pipeline.abi.Checks;
+import org.bromo.pipeline.abi.FeedbackLayout;
+import org.bromo.pipeline.abi.GeometryLayout;
+import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.analysis.Analysis;
-import org.bromo.pipeline.check.Checks;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.records.FeedbackLayout;
-import org.bromo.pipeline.records.GeometryLayout;
-import org.bromo.pipeline.records.VertexRecord;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.spirv.Limits;
+import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
@@ -33,7 +33,7 @@ public final class Lowering {
     public static final int NO_PIXEL = -1;
 
     /** Each scalar that an instruction moves counts, also where it makes no operation. */
-    private static final int MAX_MOVES = 20 * Limits.OPERATIONS;
+    private static final int MAX_MOVES = 20 * ShaderLimits.OPERATIONS;
 
     final Builder b;
     final Analysis analysis;
@@ -42,10 +42,10 @@ public final class Lowering {
     final Stage stage;
     final int subgroupSize;
     final boolean viewIsDevice;
-    final Fragment fragment;
+    final HelperState fragment;
 
     /** Empty, unless the shader is checked or traced. */
-    final List<Instrument> instruments = new ArrayList<>();
+    final List<LoweringObserver> instruments = new ArrayList<>();
 
     /** Null, unless the shader is traced. */
     @Nullable
@@ -60,8 +60,8 @@ public final class Lowering {
     /** For each ID, a {@link DataType}, a {@link Pointer} or an array of scalars that nobody changes. */
     private final @Nullable Object[] meanings;
 
-    private @Nullable Storage storage;
-    private @Nullable Emission emission;
+    private @Nullable VariableStorage storage;
+    private @Nullable GeometryOutputs geometryOutputs;
     private long moves;
 
     private Lowering(
@@ -74,12 +74,12 @@ public final class Lowering {
         module = analysis.module();
         decorations = module.decorations();
         stage = analysis.entry().stage();
-        fragment = new Fragment(b, stage);
+        fragment = new HelperState(b, stage);
         meanings = new Object[module.bound()];
     }
 
     /** Throws {@link SpirvException}. The name shows in stack traces and profiles. */
-    public static Lowered lower(
+    public static LoweredShader lower(
             Analysis analysis, Specialization specialization, Bindings bindings, int subgroupSize, String name) {
         return lower(analysis, specialization, bindings, subgroupSize, false, name, Checks.NONE, NO_PIXEL, Set.of());
     }
@@ -88,7 +88,7 @@ public final class Lowering {
      * @param tracedPixel where a fragment shader records what it does: x, and above that y; or {@link #NO_PIXEL}
      * @param inMemory the IDs of small arrays that go in private memory all the same
      */
-    public static Lowered lower(
+    public static LoweredShader lower(
             Analysis analysis,
             Specialization specialization,
             Bindings bindings,
@@ -106,8 +106,8 @@ public final class Lowering {
                 .run(bindings, checks, tracedPixel, inMemory);
     }
 
-    private Lowered run(Bindings bindings, Checks checks, int tracedPixel, Set<Integer> inMemory) {
-        Storage places = new Storage(this, inMemory);
+    private LoweredShader run(Bindings bindings, Checks checks, int tracedPixel, Set<Integer> inMemory) {
+        VariableStorage places = new VariableStorage(this, inMemory);
         storage = places;
         if (checks.relaxes()) {
             instruments.addFirst(new RelaxedPrecision(this));
@@ -136,21 +136,21 @@ public final class Lowering {
                 throw variable.locate(e);
             }
         }
-        emission = stage == Stage.GEOMETRY ? new Emission(this, outputs, places.batch) : null;
+        geometryOutputs = stage == Stage.GEOMETRY ? new GeometryOutputs(this, outputs, places.batch) : null;
         if (tracedPixel != NO_PIXEL) {
             tracing = new Tracing(this, tracedPixel);
             instruments.add(tracing);
             tracing.begin();
         }
-        new Inliner(this).run(analysis.entry().function());
-        if (sanitizer != null && emission == null) {
+        new FunctionLowering(this).run(analysis.entry().function());
+        if (sanitizer != null && geometryOutputs == null) {
             CheckedOutputs.check(sanitizer);
         }
         b.setLine(null);
         if (tracing != null) {
             tracing.end();
         }
-        GeometryLayout geometry = emission == null ? null : emission.finish(inputs.cornerWords());
+        GeometryLayout geometry = geometryOutputs == null ? null : geometryOutputs.finish(inputs.cornerWords());
         if (geometry == null) {
             outputs.write();
         }
@@ -158,7 +158,7 @@ public final class Lowering {
                 analysis.entry().mode(SpvExecutionModeXfb) == null ? List.of() : FeedbackLayouts.of(this);
         Program program = b.finish();
         program.laneGroups = places.batch.laneGroups(analysis.properties(), subgroupSize);
-        return new Lowered(
+        return new LoweredShader(
                 program,
                 sanitizer == null ? places.batch : sanitizer.memory.batch(),
                 places.tables(),
@@ -171,14 +171,14 @@ public final class Lowering {
                 places.selected);
     }
 
-    Emission emission() {
-        if (emission == null) {
+    GeometryOutputs emission() {
+        if (geometryOutputs == null) {
             throw SpirvException.malformed("only a geometry shader emits vertices");
         }
-        return emission;
+        return geometryOutputs;
     }
 
-    Storage storage() {
+    VariableStorage storage() {
         return Objects.requireNonNull(storage);
     }
 
@@ -193,8 +193,8 @@ public final class Lowering {
     /** Accounts for scalars that are about to be handled, and refuses a shader that has grown too large. */
     void spend(long scalars) {
         moves += scalars;
-        Limits.check(moves, MAX_MOVES, "scalars moved by a shader's instructions");
-        Limits.check(b.size(), Limits.OPERATIONS, "scalar operations once calls are inlined");
+        ShaderLimits.check(moves, MAX_MOVES, "scalars moved by a shader's instructions");
+        ShaderLimits.check(b.size(), ShaderLimits.OPERATIONS, "scalar operations once calls are inlined");
     }
 
     DataType type(int id) {

@@ -20,13 +20,13 @@ final class Operations {
             case Grammar.OP_PRINT -> {}
             case SpvOpVariable -> l.define(instruction.result, l.storage().declare(instruction));
             case SpvOpAccessChain, SpvOpInBoundsAccessChain, SpvOpPtrAccessChain ->
-                l.define(instruction.result, Accesses.chain(l, instruction));
+                l.define(instruction.result, MemoryInstructions.chain(l, instruction));
             case SpvOpImageTexelPointer -> l.define(instruction.result, ImageInstructions.pointer(l, instruction));
             case SpvOpCopyObject, SpvOpCopyLogical, SpvOpExpectKHR -> l.alias(instruction.result, instruction.word(3));
-            case SpvOpLoad -> l.define(instruction.result, Accesses.load(l, instruction));
+            case SpvOpLoad -> l.define(instruction.result, MemoryInstructions.load(l, instruction));
             case SpvOpSelect -> BindingChoice.select(l, instruction);
-            case SpvOpStore -> Accesses.store(l, instruction);
-            case SpvOpCopyMemory -> Accesses.copy(l, instruction);
+            case SpvOpStore -> MemoryInstructions.store(l, instruction);
+            case SpvOpCopyMemory -> MemoryInstructions.copy(l, instruction);
             case SpvOpAtomicStore -> Atomics.store(l, instruction);
             case SpvOpControlBarrier, SpvOpMemoryBarrier -> Atomics.barrier(l, instruction);
             case SpvOpImageWrite -> ImageInstructions.write(l, instruction);
@@ -58,8 +58,9 @@ final class Operations {
         return switch (opcode) {
             case SpvOpExtInst -> GlslInstructions.lower(l, instruction);
             case SpvOpIsHelperInvocationEXT -> new Value[] {l.fragment.isHelper()};
-            case SpvOpArrayLength -> new Value[] {Accesses.arrayLength(l, instruction)};
-            case SpvOpPtrEqual, SpvOpPtrNotEqual, SpvOpPtrDiff -> new Value[] {Accesses.compare(l, instruction)};
+            case SpvOpArrayLength -> new Value[] {MemoryInstructions.arrayLength(l, instruction)};
+            case SpvOpPtrEqual, SpvOpPtrNotEqual, SpvOpPtrDiff ->
+                new Value[] {MemoryInstructions.compare(l, instruction)};
             default -> compute(l, instruction);
         };
     }

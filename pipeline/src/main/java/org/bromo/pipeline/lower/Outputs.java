@@ -7,6 +7,8 @@ import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.analysis.MemberUses;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Op;
@@ -14,20 +16,18 @@ import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.VertexRecord;
 import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.spirv.Limits;
+import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.Stage;
 
 /**
  * A stage's outputs: variables while the code runs, and ports at its end. One that is never set gets no port. A geometry
- * shader's go to its {@link Emission} instead.
+ * shader's go to its {@link GeometryOutputs} instead.
  */
 final class Outputs {
     /** @param secondSource whether it is the second colour of dual-source blending */
-    private record Output(Instruction declaration, Slot slot, Variable variable, boolean secondSource) {}
+    private record Output(Instruction declaration, InterfaceSlot slot, Variable variable, boolean secondSource) {}
 
     private final Lowering l;
     private final Builder b;
@@ -41,11 +41,11 @@ final class Outputs {
 
     Pointer declare(Instruction variable) {
         DataType type = l.pointee(l.type(variable.type));
-        List<Slot> slots = Slot.of(l, variable, type);
+        List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, type);
         Variable[] variables = RegisterPointer.variables(type);
         BitSet settable = settable(variable, type);
         for (int i = settable.nextSetBit(0); i >= 0; i = settable.nextSetBit(i + 1)) {
-            Slot slot = slots.get(i);
+            InterfaceSlot slot = slots.get(i);
             outputs.add(new Output(
                     variable, slot, variables[i], l.decorations.get(variable.result, SpvDecorationIndex) == 1));
             // On a path that does not write them, these keep what the rasterizer found.
@@ -77,9 +77,9 @@ final class Outputs {
     }
 
     /** Its word in a vertex's record, or -1. */
-    static int vertexWord(Slot slot) {
+    static int vertexWord(InterfaceSlot slot) {
         boolean distance = slot.builtIn() == SpvBuiltInClipDistance || slot.builtIn() == SpvBuiltInCullDistance;
-        Limits.check(distance ? slot.index() + 1 : 0, VertexRecord.MAX_DISTANCES, "clip or cull distances");
+        ShaderLimits.check(distance ? slot.index() + 1 : 0, VertexRecord.MAX_DISTANCES, "clip or cull distances");
         return switch (slot.builtIn()) {
             case -1 -> VertexRecord.LOCATIONS + slot.index();
             case SpvBuiltInPosition -> VertexRecord.POSITION + slot.index() % 4;
@@ -147,7 +147,7 @@ final class Outputs {
     }
 
     private void write(Output output, Value value) {
-        Slot slot = output.slot;
+        InterfaceSlot slot = output.slot;
         int word = vertexWord(slot);
         if (l.stage == Stage.FRAGMENT) {
             fragment(output, value);
@@ -164,7 +164,7 @@ final class Outputs {
     }
 
     private void fragment(Output output, Value value) {
-        Slot slot = output.slot;
+        InterfaceSlot slot = output.slot;
         switch (slot.builtIn()) {
             case SpvBuiltInFragDepth -> put(Ports.FRAG_DEPTH, value);
             case SpvBuiltInFragStencilRefEXT -> put(Ports.FRAG_STENCIL, value);
@@ -174,7 +174,7 @@ final class Outputs {
                 }
             }
             case -1 -> {
-                Limits.check(slot.location() + 1, Ports.MAX_COLORS, "colour outputs");
+                ShaderLimits.check(slot.location() + 1, Ports.MAX_COLORS, "colour outputs");
                 int location = output.secondSource ? Ports.MAX_COLORS : slot.location();
                 put(
                         Ports.color(location, slot.index() % 4, value.type.isFloat() ? Type.F32 : Type.I32),
@@ -191,7 +191,7 @@ final class Outputs {
         ports.put(port, value);
     }
 
-    private SpirvException unsupported(Slot slot) {
+    private SpirvException unsupported(InterfaceSlot slot) {
         String what = slot.builtIn() < 0 ? "a location" : "built-in " + slot.builtIn();
         return SpirvException.unsupported(what + " as an output of a " + l.stage + " shader");
     }

@@ -1,12 +1,12 @@
 package org.bromo.pipeline.lower;
 
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.records.Range;
-import org.bromo.pipeline.records.Resources;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /** Where in memory a pointer points. Whatever its indices are, an access stays within the pointer's own memory. */
@@ -153,7 +153,8 @@ sealed interface Place {
         /** The offset of a lane that strays lies outside the memory. */
         @Override
         public Address address(Builder b) {
-            Memory table = Range.read(b, Space.CONSTANT, DescriptorPointer.resources(b), b.i32(Resources.ALLOCATIONS));
+            Memory table =
+                    Range.read(b, Space.CONSTANT, DescriptorPointer.resources(b), b.i32(BindingBlock.ALLOCATIONS));
             Value window = b.shr(b.add(start, b.i64(FAR)), 32);
             Value entry = b.mul(Numbers.atMost(b, window, FAR / Range.BYTES), Range.BYTES);
             return new Address(Range.read(b, Space.GLOBAL, table, entry), b.add(inWindow(b), b.i32((int) ahead - FAR)));

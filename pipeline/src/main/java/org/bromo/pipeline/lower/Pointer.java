@@ -8,7 +8,7 @@ import org.bromo.pipeline.spirv.SpirvException;
 
 /** A pointer as the compiler knows it. Only a variable or a physical one ever becomes a value. */
 abstract sealed class Pointer
-        permits RegisterPointer, MemoryPointer, DescriptorPointer, BindingChoice, CornersPointer, TexelPointer {
+        permits RegisterPointer, MemoryPointer, DescriptorPointer, BindingChoice, PerVertexInputPointer, TexelPointer {
     final Lowering l;
     final Builder b;
 

@@ -4,35 +4,35 @@ import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.bromo.pipeline.check.Category;
-import org.bromo.pipeline.check.Convergence;
-import org.bromo.pipeline.check.Facts;
-import org.bromo.pipeline.check.Phrase;
-import org.bromo.pipeline.check.Printf;
-import org.bromo.pipeline.check.Reporter;
-import org.bromo.pipeline.check.Robustness;
-import org.bromo.pipeline.check.Taints;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.Bindings;
+import org.bromo.pipeline.abi.DrawFacts;
+import org.bromo.pipeline.abi.Robustness;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.sanitizer.Category;
+import org.bromo.pipeline.sanitizer.Convergence;
+import org.bromo.pipeline.sanitizer.MessageTemplate;
+import org.bromo.pipeline.sanitizer.Printf;
+import org.bromo.pipeline.sanitizer.Reporter;
+import org.bromo.pipeline.sanitizer.Taints;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.Stage;
 
 /** Adds the checks of {@code BROMO_CHECK} to a shader as it is lowered: it sends each instruction to those that it needs. */
-final class Sanitizer implements Instrument {
+final class Sanitizer implements LoweringObserver {
     final Lowering l;
     final Robustness robustness;
     final Reporter reporter;
     final Taints taints;
     final Convergence convergence;
-    final Facts facts;
+    final DrawFacts facts;
     final Shadows shadows;
-    final Trails trails;
+    final PointerChecks trails;
     final CheckedMemory memory;
     final CheckedImages images;
 
@@ -43,13 +43,13 @@ final class Sanitizer implements Instrument {
         this.robustness = robustness;
         b = l.b;
         Memory resources = DescriptorPointer.resources(b);
-        Value command = b.load(Type.I32, resources, Resources.COMMAND);
+        Value command = b.load(Type.I32, resources, BindingBlock.COMMAND);
         reporter = new Reporter(b, l.analysis, l.storage().batch.workgroup(), command, l.fragment::isHelper);
         taints = new Taints(reporter);
         convergence = new Convergence(reporter);
-        facts = new Facts(b, resources);
+        facts = new DrawFacts(b, resources);
         shadows = new Shadows(this);
-        trails = new Trails(this, bindings);
+        trails = new PointerChecks(this, bindings);
         memory = new CheckedMemory(this);
         images = new CheckedImages(this);
     }
@@ -101,7 +101,7 @@ final class Sanitizer implements Instrument {
     }
 
     void outOfBounds(Instruction at, String subject, Value condition, Object... words) {
-        reporter.report(reporter.fault(Category.OUT_OF_BOUNDS, at, subject), condition, new Phrase(words));
+        reporter.report(reporter.fault(Category.OUT_OF_BOUNDS, at, subject), condition, new MessageTemplate(words));
     }
 
     void aliased(int id, int original) {

@@ -8,16 +8,16 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.bromo.pipeline.check.Category;
-import org.bromo.pipeline.check.Domains;
-import org.bromo.pipeline.check.Phrase;
-import org.bromo.pipeline.check.Shown;
-import org.bromo.pipeline.check.Taints;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
-import org.bromo.pipeline.spirv.Glsl;
+import org.bromo.pipeline.sanitizer.Category;
+import org.bromo.pipeline.sanitizer.Domains;
+import org.bromo.pipeline.sanitizer.MessageTemplate;
+import org.bromo.pipeline.sanitizer.MessageValue;
+import org.bromo.pipeline.sanitizer.Taints;
+import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 
@@ -54,7 +54,7 @@ final class Shadows {
                 : taints.origin(
                         s.reporter.fault(Category.UNINITIALISED, user, "OpUndef"),
                         b.bool(true),
-                        new Phrase("%" + id + " is an OpUndef, as for a variable that was never written"));
+                        new MessageTemplate("%" + id + " is an OpUndef, as for a variable that was never written"));
         return filled(l.typeOf(id).size(), taint);
     }
 
@@ -149,7 +149,7 @@ final class Shadows {
                 "vector",
                 b.ule(b.i32(vector.length), index),
                 "index ",
-                Shown.signed(index),
+                MessageValue.signed(index),
                 " is outside a vector of " + vector.length + " components");
         Value chosen = b.i32(0);
         for (int i = 0; i < vector.length; i++) {
@@ -261,7 +261,7 @@ final class Shadows {
     }
 
     private Value[] extended(Instruction at) {
-        Glsl function = Glsl.of(at);
+        GlslOp function = GlslOp.of(at);
         Domains domains = new Domains(s.reporter, taints, at);
         return switch (function) {
             case INTERPOLATE_AT_CENTROID, INTERPOLATE_AT_SAMPLE, INTERPOLATE_AT_OFFSET -> s.memory.load(at, at.word(5));
@@ -282,7 +282,7 @@ final class Shadows {
                     Value[] x = new Value[3];
                     for (int j = 0; j < x.length; j++) {
                         int word = 5 + Math.min(j, arity - 1);
-                        x[j] = function == Glsl.S_CLAMP ? signed(at, word, i) : component(at, word, i);
+                        x[j] = function == GlslOp.S_CLAMP ? signed(at, word, i) : component(at, word, i);
                     }
                     shadow[i] = taints.join(shadow[i], domains.function(function, x[0], x[1], x[2]));
                 }
@@ -304,7 +304,10 @@ final class Shadows {
         Value stray = taints.origin(
                 s.reporter.fault(Category.UNDEFINED, at, "shuffle"),
                 absent,
-                new Phrase("a subgroup operation reads invocation ", Shown.signed(source), ", which is not active"));
+                new MessageTemplate(
+                        "a subgroup operation reads invocation ",
+                        MessageValue.signed(source),
+                        ", which is not active"));
         Value[] shadow = operand(at, operation.first).clone();
         for (int i = 0; i < shadow.length; i++) {
             shadow[i] = b.select(absent, stray, b.shuffle(shadow[i], source, l.subgroupSize));

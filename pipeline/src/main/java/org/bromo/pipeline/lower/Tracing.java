@@ -7,30 +7,30 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.SourceLine;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.TraceNames.Name;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.run.Probe;
-import org.bromo.pipeline.spirv.Block;
+import org.bromo.pipeline.runtime.Probe;
+import org.bromo.pipeline.spirv.BasicBlock;
 import org.bromo.pipeline.spirv.DebugText;
 import org.bromo.pipeline.spirv.Function;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.trace.Invocation.Kind;
-import org.bromo.pipeline.trace.Invocation.Note;
-import org.bromo.pipeline.trace.Invocation.Place;
-import org.bromo.pipeline.trace.Recorder;
+import org.bromo.pipeline.trace.InvocationTrace.Kind;
+import org.bromo.pipeline.trace.InvocationTrace.Note;
+import org.bromo.pipeline.trace.InvocationTrace.Place;
+import org.bromo.pipeline.trace.TraceRecorder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows the {@link Recorder} what a fragment shader does at one pixel: what each line reads from outside the function,
+ * Shows the {@link TraceRecorder} what a fragment shader does at one pixel: what each line reads from outside the function,
  * stores, samples and decides, and each result that has a name or that another line uses.
  */
-final class Tracing implements Instrument {
+final class Tracing implements LoweringObserver {
     /** Of a larger array or structure, only the first parts are shown. */
     private static final int MAX_SCALARS = 64;
 
@@ -61,7 +61,7 @@ final class Tracing implements Instrument {
         watched = b.select(b.eq(b.input(Ports.PIXEL), b.i32(pixel)), b.input(Ports.COVERAGE), b.i32(0));
         isWatched = b.ne(watched, b.i32(0));
         for (Function function : l.analysis.calls().functions()) {
-            for (Block block : function.blocks()) {
+            for (BasicBlock block : function.blocks()) {
                 block.instructions.forEach(this::findUses);
             }
         }
@@ -97,7 +97,7 @@ final class Tracing implements Instrument {
                 Pointer output = l.pointer(variable.result);
                 Value[] value = output.load(false);
                 show(Kind.OUTPUT, names.of(variable.result), output.type, value);
-                List<Slot> slots = Slot.of(l, variable, output.type);
+                List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, output.type);
                 for (int i = 0; i < value.length; i++) {
                     if (value[i].op != Op.UNDEFINED && l.decorations.get(variable.result, SpvDecorationIndex) != 1) {
                         passOn(slots.get(i), value[i]);
@@ -108,13 +108,13 @@ final class Tracing implements Instrument {
     }
 
     /** Notes an output on which the fate of samples depends. */
-    private void passOn(Slot slot, Value value) {
+    private void passOn(InterfaceSlot slot, Value value) {
         int builtIn = slot.builtIn();
         if (builtIn >= 0 ? slot.index() > 0 : slot.index() != 3 || value.type != Type.F32) {
             return;
         }
         Probe.insert(b, isWatched, List.of(watched, value), (view, lane) -> {
-            Recorder.Run run = Recorder.run((int) view.bits(0, lane));
+            TraceRecorder.Run run = TraceRecorder.run((int) view.bits(0, lane));
             int bits = (int) view.bits(1, lane);
             switch (builtIn) {
                 case SpvBuiltInFragDepth -> run.depth = Float.intBitsToFloat(bits);
@@ -232,7 +232,7 @@ final class Tracing implements Instrument {
         }
         Place where = place;
         Probe.insert(b, isWatched, shown, (view, lane) -> {
-            Recorder.Run run = Recorder.run((int) view.bits(0, lane));
+            TraceRecorder.Run run = TraceRecorder.run((int) view.bits(0, lane));
             run.add(
                     where,
                     new Note(
@@ -246,8 +246,8 @@ final class Tracing implements Instrument {
     private static List<Object> read(List<Scalar> scalars, Probe.View view, int first, int lane) {
         List<Object> numbers = new ArrayList<>();
         for (Scalar each : scalars) {
-            numbers.add(
-                    Recorder.scalar(each.value.type, view.bits(first + numbers.size(), lane), each.width, each.signed));
+            numbers.add(TraceRecorder.scalar(
+                    each.value.type, view.bits(first + numbers.size(), lane), each.width, each.signed));
         }
         return numbers;
     }

@@ -4,7 +4,7 @@ import static org.lwjgl.vulkan.VK10.VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
 import static org.lwjgl.vulkan.VK10.VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
 import static org.lwjgl.vulkan.VK10.VK_SAMPLER_ADDRESS_MODE_REPEAT;
 
-import org.bromo.pipeline.compressed.Blocks;
+import org.bromo.pipeline.compressed.BlockDecoder;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
@@ -170,7 +170,7 @@ record LevelFilter(
         Value offset = b.add(view.start(level), b.mul(view.layerPitch(level), at[2]));
         offset = b.add(offset, b.mul(view.rowPitch(level), b.udiv(at[1], b.i32(format.blockHeight()))));
         offset = b.add(offset, b.mul(b.udiv(at[0], b.i32(format.blockWidth())), format.bytes()));
-        return new Loaded(Blocks.load(b, format, view.texels(), offset, at[0], at[1]), outside);
+        return new Loaded(BlockDecoder.load(b, format, view.texels(), offset, at[0], at[1]), outside);
     }
 
     /** The specification's "Cube Map Edge Handling". Few lanes are at an edge, so the work stands behind a test. */

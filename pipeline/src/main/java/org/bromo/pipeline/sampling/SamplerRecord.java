@@ -2,10 +2,10 @@ package org.bromo.pipeline.sampling;
 
 import static org.lwjgl.vulkan.VK10.*;
 
-import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.jdk.Native;
 
 /**
  * The native record of a sampler; all zero is a null one. Set the fields, which are those of {@code

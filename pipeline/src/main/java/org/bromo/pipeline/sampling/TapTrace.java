@@ -6,20 +6,20 @@ import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.run.Probe;
+import org.bromo.pipeline.runtime.Probe;
 import org.bromo.pipeline.sampling.Axis.Pair;
 import org.bromo.pipeline.sampling.Axis.Tap;
 import org.bromo.pipeline.sampling.TexelReader.Loaded;
-import org.bromo.pipeline.trace.Invocation;
-import org.bromo.pipeline.trace.Recorder;
+import org.bromo.pipeline.trace.InvocationTrace;
+import org.bromo.pipeline.trace.TraceRecorder;
 
-/** Shows the {@link Recorder} which texels a routine reads, in the lanes where {@link Argument#WATCHED} is not zero. */
+/** Shows the {@link TraceRecorder} which texels a routine reads, in the lanes where {@link Argument#WATCHED} is not zero. */
 record TapTrace(Builder b, ImageOperation operation, Format format) {
     /** @param lod in 256ths */
     void lod(Value lod) {
         Value watched = operation.get(b, Argument.WATCHED);
         Probe.insert(b, b.ne(watched, b.i32(0)), List.of(watched, lod), (view, lane) -> {
-            Recorder.run((int) view.bits(0, lane)).lod = (float) view.bits(1, lane) / Axis.ONE;
+            TraceRecorder.run((int) view.bits(0, lane)).lod = (float) view.bits(1, lane) / Axis.ONE;
         });
     }
 
@@ -56,12 +56,12 @@ record TapTrace(Builder b, ImageOperation operation, Format format) {
             for (int channel = 0; channel < 4 && view.bits(first - 1, lane) == 0; channel++) {
                 if (format.has(channel)) {
                     long bits = view.bits(first + channel, lane);
-                    value.add(Recorder.scalar(
+                    value.add(TraceRecorder.scalar(
                             format.type(), bits, 32, format.numeric().isSigned()));
                 }
             }
-            Recorder.run((int) view.bits(0, lane))
-                    .add(new Invocation.Tap(
+            TraceRecorder.run((int) view.bits(0, lane))
+                    .add(new InvocationTrace.Tap(
                             (int) view.bits(1, lane),
                             (int) view.bits(2, lane),
                             (int) view.bits(3, lane),

@@ -1,6 +1,6 @@
 package org.bromo.pipeline.sampling;
 
-import org.bromo.pipeline.compressed.Blocks;
+import org.bromo.pipeline.compressed.BlockDecoder;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Builder;
@@ -24,7 +24,7 @@ final class TexelAccess {
             offset = b.select(b.lt(level, view.field(ViewRecord.MIN_LEVEL)), b.i32(OUTSIDE), offset);
         }
         if (!operation.writes()) {
-            Value[] words = Blocks.load(b, format, view.texels(), offset, position[0], position[1]);
+            Value[] words = BlockDecoder.load(b, format, view.texels(), offset, position[0], position[1]);
             return state.swizzle(b, Texels.decode(b, format, words));
         }
         if (!format.isCompressed()) {

@@ -1,11 +1,11 @@
 package org.bromo.pipeline.sampling;
 
+import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.records.Range;
 
 /** IR that reads a {@link ViewRecord}. */
 final class View {

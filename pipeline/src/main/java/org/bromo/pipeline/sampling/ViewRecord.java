@@ -1,10 +1,10 @@
 package org.bromo.pipeline.sampling;
 
 import java.util.List;
+import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.Range;
+import org.bromo.pipeline.jdk.Native;
 
 /**
  * The native record of an image view or a buffer view. All zero is a null view. It holds no view type: the shader's

@@ -14,7 +14,6 @@ import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.run.Registers;
 import org.jspecify.annotations.Nullable;
 
 /** Gives varying values their registers by liveness, the most recently freed first, as that one is in the cache. */
@@ -71,8 +70,8 @@ final class Allocator {
         scan();
     }
 
-    Registers registers() {
-        return new Registers(
+    RegisterCounts registers() {
+        return new RegisterCounts(
                 counts[Type.I32.ordinal()],
                 counts[Type.F32.ordinal()],
                 counts[Type.I64.ordinal()],
@@ -106,14 +105,14 @@ final class Allocator {
         for (Step step : steps) {
             if (step instanceof Step.Single single) {
                 together(step, List.of(single.value()));
-            } else if (step instanceof Step.Run run) {
+            } else if (step instanceof Step.FusionGroup group) {
                 runNumbers.put(step, runNumbers.size());
-                for (Value value : run.values()) {
+                for (Value value : group.values()) {
                     together(step, List.of(value));
                 }
-                if (run.test() != null) {
+                if (group.test() != null) {
                     time++;
-                    use(run.test(), step);
+                    use(group.test(), step);
                 }
             } else if (step instanceof Step.Scalars scalars) {
                 together(step, scalars.values());

@@ -1,9 +1,9 @@
 package org.bromo.pipeline.schedule;
 
-import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.jdk.Cpu;
 import org.jspecify.annotations.Nullable;
 
 /** Which varying instructions the fused form does itself. The others call the same kernels in both forms. */

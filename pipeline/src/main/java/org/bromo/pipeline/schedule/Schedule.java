@@ -5,13 +5,12 @@ import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.run.Registers;
 
 /** A program as steps, with the register of each value. */
 public final class Schedule {
     public final Program program;
     public final List<Step> steps;
-    public final Registers registers;
+    public final RegisterCounts counts;
 
     /** The lanes that are skipped or run together: whole vectors, quads and subgroups. */
     public final int block;
@@ -32,9 +31,9 @@ public final class Schedule {
         Allocator fitting;
         do {
             fitting = new Allocator(program, steps, scheduler.phiOfCopy);
-        } while (RunSplitter.split(program, steps, fitting));
+        } while (FusionSplitter.split(program, steps, fitting));
         allocator = fitting;
-        registers = allocator.registers();
+        counts = allocator.registers();
         int lanes = Math.max(8, vectorLanes);
         for (Value value : program.instructions()) {
             if (value.op == Op.SHUFFLE || value.op == Op.BALLOT) {
@@ -65,7 +64,7 @@ public final class Schedule {
     }
 
     /** A run's position among the routine's runs. */
-    public int number(Step.Run run) {
-        return allocator.number(run);
+    public int number(Step.FusionGroup group) {
+        return allocator.number(group);
     }
 }

@@ -39,12 +39,12 @@ final class Scheduler {
 
     List<Step> schedule() {
         findReads(program.body, new HashMap<>());
-        Window window = new Window(program, results);
+        BlockScheduler window = new BlockScheduler(program, results);
         region(program.body, window);
         return window.finish();
     }
 
-    private void region(List<Node> region, Window window) {
+    private void region(List<Node> region, BlockScheduler window) {
         int straightEnd = 0;
         for (int i = 0; i < region.size(); i++) {
             while (straightEnd < i || (straightEnd < region.size() && region.get(straightEnd) instanceof Value)) {
@@ -56,7 +56,7 @@ final class Scheduler {
                 }
                 window.add(value, straightEnd - i - 1);
             } else if (region.get(i) instanceof Guard guard) {
-                Window inner = new Window(program, results);
+                BlockScheduler inner = new BlockScheduler(program, results);
                 Value outer = around;
                 around = guard.mask.current().varying ? guard.mask.current() : outer;
                 region(guard.body, inner);
@@ -77,8 +77,8 @@ final class Scheduler {
     private Step loop(Loop loop) {
         Value mask = loop.mask.current();
         int earlierWaits = waits;
-        Window head = new Window(program, results);
-        Window tail = new Window(program, results);
+        BlockScheduler head = new BlockScheduler(program, results);
+        BlockScheduler tail = new BlockScheduler(program, results);
         List<Value> late = loop.phis;
         Guard guard = loop.tail();
         if (guard != null) {
@@ -104,7 +104,7 @@ final class Scheduler {
         }
         head.test(mask);
         copyToPhis(loop, late, 1, tail);
-        Wait wait = program.laneGroups == null ? null : Wait.of(loop, around, waits > earlierWaits);
+        WaitLoop wait = program.laneGroups == null ? null : WaitLoop.of(loop, around, waits > earlierWaits);
         waits += wait == null ? 0 : 1;
         return new Step.Repeat(head.finish(), mask, tail.finish(), wait, loop.line);
     }
@@ -130,16 +130,16 @@ final class Scheduler {
         }
     }
 
-    private void copyToPhis(Loop loop, List<Value> targets, int operand, Window window) {
+    private void copyToPhis(Loop loop, List<Value> targets, int operand, BlockScheduler window) {
         Set<Value> phis = new HashSet<>(loop.phis);
         List<Value> copies = new ArrayList<>();
         for (Value phi : targets) {
             Value source = held(phi.operand(operand));
             if (phis.contains(source)) {
-                source = Window.copy(program, source, source.varying, loop.line);
+                source = BlockScheduler.copy(program, source, source.varying, loop.line);
                 window.add(source, 0);
             }
-            Value copy = Window.copy(program, source, phi.varying, loop.line);
+            Value copy = BlockScheduler.copy(program, source, phi.varying, loop.line);
             phiOfCopy.put(copy, phi);
             copies.add(copy);
         }

@@ -18,7 +18,7 @@ public sealed interface Step {
      *
      * @param test the varying mask of the branch or the repetition that follows, whose blocks the run finds
      */
-    record Run(List<Value> values, @Nullable Value test) implements Step {}
+    record FusionGroup(List<Value> values, @Nullable Value test) implements Step {}
 
     /** Loads from one uniform range at one offset, which differ in their displacements. */
     record Loads(List<Value> values) implements Step {}
@@ -37,6 +37,6 @@ public sealed interface Step {
             List<Step> head,
             Value mask,
             List<Step> tail,
-            @Nullable Wait mayWait,
+            @Nullable WaitLoop mayWait,
             @Nullable SourceLine line) implements Step {}
 }

@@ -6,19 +6,19 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import org.bromo.pipeline.abi.Bindings;
+import org.bromo.pipeline.abi.Checks;
+import org.bromo.pipeline.abi.FeedbackLayout;
+import org.bromo.pipeline.abi.GeometryLayout;
+import org.bromo.pipeline.abi.Varying;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.analysis.ShaderProperties;
-import org.bromo.pipeline.check.Checks;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.lower.Batch;
-import org.bromo.pipeline.lower.Lowered;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.lower.BatchLayout;
+import org.bromo.pipeline.lower.LoweredShader;
 import org.bromo.pipeline.lower.Lowering;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.records.FeedbackLayout;
-import org.bromo.pipeline.records.GeometryLayout;
-import org.bromo.pipeline.records.Varying;
-import org.bromo.pipeline.run.Routine;
-import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.spirv.EntryPoint;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
@@ -51,7 +51,7 @@ public final class Shader {
     private final ShaderProperties properties;
     private final Routine routine;
     private final List<Varying> varyings;
-    private final Batch batch;
+    private final BatchLayout batch;
     private final int clipDistances;
     private final int cullDistances;
     private final @Nullable GeometryLayout geometry;
@@ -59,20 +59,20 @@ public final class Shader {
     private final int subgroupSize;
     private final Checks checks;
     private final long tables;
-    private final Footprint footprint;
-    private final @Nullable DeepCompiler manyDrawsSource;
+    private final BindingUsage footprint;
+    private final @Nullable CompileRequest manyDrawsSource;
     private @Nullable Shader manyDraws;
 
     /** Known only after {@link ShaderKey#keepForTracing}. */
     volatile @Nullable ShaderKey key;
 
-    Shader(Analysis analysis, Specialization specialization, Bindings bindings, Options options, Target target) {
+    Shader(Analysis analysis, Specialization specialization, Bindings bindings, Options options, JitTarget target) {
         stage = analysis.entry().stage();
         name = name(analysis.entry());
         properties = analysis.properties();
         subgroupSize = options.subgroupSize();
         checks = options.checks();
-        Lowered lowered = lower(analysis, specialization, bindings, options, Set.of());
+        LoweredShader lowered = lower(analysis, specialization, bindings, options, Set.of());
         Routine compiled = Routine.compile(lowered.program(), target);
         Set<Integer> inMemory = lowered.selected().betterInMemory();
         if (!inMemory.isEmpty()) {
@@ -94,13 +94,13 @@ public final class Shader {
         }
         varyings = List.copyOf(read);
         tables = lowered.tables().isEmpty() ? 0 : Tables.allocate(this, lowered.tables());
-        footprint = new Footprint(routine.program());
+        footprint = new BindingUsage(routine.program());
         manyDrawsSource = stage == Stage.VERTEX && footprint.readsPushConstants()
-                ? new DeepCompiler(analysis, specialization, new Bindings(bindings.all(), true), options, target)
+                ? new CompileRequest(analysis, specialization, new Bindings(bindings.all(), true), options, target)
                 : null;
     }
 
-    private static Lowered lower(
+    private static LoweredShader lower(
             Analysis analysis,
             Specialization specialization,
             Bindings bindings,
@@ -131,9 +131,9 @@ public final class Shader {
 
     /** Compiles a shader that nothing shares; throws {@link SpirvException}. */
     public static Shader compile(
-            Analysis analysis, Specialization specialization, Bindings bindings, Options options, Target target) {
-        if (Math.max(analysis.calls().nesting(), analysis.module().declarationNesting()) > DeepCompiler.SHALLOW) {
-            return new DeepCompiler(analysis, specialization, bindings, options, target).compile();
+            Analysis analysis, Specialization specialization, Bindings bindings, Options options, JitTarget target) {
+        if (Math.max(analysis.calls().nesting(), analysis.module().declarationNesting()) > CompileRequest.SHALLOW) {
+            return new CompileRequest(analysis, specialization, bindings, options, target).compile();
         }
         return new Shader(analysis, specialization, bindings, options, target);
     }
@@ -169,7 +169,7 @@ public final class Shader {
         return checks;
     }
 
-    public Footprint footprint() {
+    public BindingUsage footprint() {
         return footprint;
     }
 
@@ -181,7 +181,7 @@ public final class Shader {
     /** The same shader for a batch whose lanes come from draws with different push constants. */
     public synchronized Shader forManyDraws() {
         if (manyDraws == null) {
-            DeepCompiler from = Objects.requireNonNull(manyDrawsSource);
+            CompileRequest from = Objects.requireNonNull(manyDrawsSource);
             manyDraws = compile(from.analysis(), from.specialization(), from.bindings(), from.options(), from.target());
         }
         return manyDraws;

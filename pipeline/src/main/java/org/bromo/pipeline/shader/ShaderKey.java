@@ -3,10 +3,10 @@ package org.bromo.pipeline.shader;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.bromo.pipeline.abi.Bindings;
 import org.bromo.pipeline.analysis.Analysis;
-import org.bromo.pipeline.analysis.Resource;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.analysis.ShaderResource;
+import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.spirv.EntryPoint;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.Specialization;
@@ -50,8 +50,8 @@ public final class ShaderKey {
             rest.add(specialization.values().get(id));
         }
         for (Instruction variable : module.variables()) {
-            if (Resource.is(variable)) {
-                Resource resource = Resource.of(module, variable);
+            if (ShaderResource.is(variable)) {
+                ShaderResource resource = ShaderResource.of(module, variable);
                 Bindings.Binding binding = bindings.find(resource.set(), resource.binding());
                 rest.add(binding == null ? null : List.of(binding.offset(), binding.count(), binding.dynamicIndex()));
             }
@@ -74,11 +74,11 @@ public final class ShaderKey {
 
     Shader traced(int pixel) {
         return Shader.compile(
-                Analysis.of(module, entry), specialization, bindings, options.tracing(pixel), Target.current());
+                Analysis.of(module, entry), specialization, bindings, options.tracing(pixel), JitTarget.current());
     }
 
     Shader compile() {
-        return Shader.compile(Analysis.of(module, entry), specialization, bindings, options, Target.current());
+        return Shader.compile(Analysis.of(module, entry), specialization, bindings, options, JitTarget.current());
     }
 
     int wordCount() {

@@ -59,7 +59,7 @@ public final class Decorations {
     }
 
     private static long key(int id, int member) {
-        return Integer.toUnsignedLong(member) * Limits.ID_BOUND + id;
+        return Integer.toUnsignedLong(member) * ShaderLimits.ID_BOUND + id;
     }
 
     private @Nullable Entry find(int id, int member, int kind) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class FlowGraph {
     /** A block in the graph. */
     static final class Node {
-        final Block block;
+        final BasicBlock block;
 
         /** Where its terminator leads, each place once. The default of a switch is the first. */
         final List<Node> successors = new ArrayList<>(2);
@@ -51,7 +51,7 @@ final class FlowGraph {
         private final List<Node> unexplored = new ArrayList<>(4);
         private boolean isVisited;
 
-        Node(Block block) {
+        Node(BasicBlock block) {
             this.block = block;
         }
 
@@ -68,9 +68,9 @@ final class FlowGraph {
     }
 
     /** Returns the nodes that the first block reaches, in reverse postorder. */
-    static List<Node> of(List<Block> blocks, Definitions definitions) {
+    static List<Node> of(List<BasicBlock> blocks, Definitions definitions) {
         FlowGraph graph = new FlowGraph(definitions);
-        for (Block block : blocks) {
+        for (BasicBlock block : blocks) {
             graph.nodes.put(block.label, new Node(block));
         }
         List<Node> ordered = graph.order(graph.node(blocks.getFirst().label));

@@ -13,7 +13,11 @@ import java.util.List;
  * @param nesting the greatest number of constructs that are open at once
  */
 public record Function(
-        Instruction definition, List<Instruction> parameters, List<Block> blocks, List<Step> steps, int nesting) {
+        Instruction definition,
+        List<Instruction> parameters,
+        List<BasicBlock> blocks,
+        List<FlowStep> steps,
+        int nesting) {
     public int id() {
         return definition.result;
     }

@@ -69,8 +69,8 @@ final class Parser {
         if (words[1] >>> 16 != 1 || words[1] > NEWEST_VERSION) {
             throw SpirvException.unsupported("SPIR-V " + (words[1] >>> 16) + "." + ((words[1] >>> 8) & 0xff));
         }
-        Limits.check(words.length, Limits.MODULE_WORDS, "words in a module");
-        Limits.check(Integer.toUnsignedLong(words[3]), Limits.ID_BOUND, "IDs");
+        ShaderLimits.check(words.length, ShaderLimits.MODULE_WORDS, "words in a module");
+        ShaderLimits.check(Integer.toUnsignedLong(words[3]), ShaderLimits.ID_BOUND, "IDs");
     }
 
     /** Capabilities come first, so an unsupported one is named before any instruction that it brings. */
@@ -89,7 +89,7 @@ final class Parser {
                 definitions.add(instruction);
             }
             if (instruction.opcode == SpvOpCapability) {
-                Capabilities.require(instruction.word(1));
+                SpirvCapabilities.require(instruction.word(1));
             } else if (instruction.opcode == SpvOpExtInstImport) {
                 sets.add(instruction);
             }
@@ -143,7 +143,7 @@ final class Parser {
         for (int i = first; i < declaredOperandsEnd(instruction); i++) {
             depth = Math.max(depth, depth(instruction.word(i)));
         }
-        Limits.check(depth + 1, Limits.NESTING, "levels of types and constants within each other");
+        ShaderLimits.check(depth + 1, ShaderLimits.NESTING, "levels of types and constants within each other");
         depths[instruction.result] = (short) (depth + 1);
         declarationNesting = Math.max(declarationNesting, depth + 1);
         if (decorations.has(instruction.result, SpvDecorationSpecId)) {
@@ -181,7 +181,7 @@ final class Parser {
         for (; next.opcode == SpvOpFunctionParameter; next = next(rest)) {
             parameters.add(next);
         }
-        List<Block> blocks = new ArrayList<>();
+        List<BasicBlock> blocks = new ArrayList<>();
         for (; next.opcode == SpvOpLabel; next = next(rest)) {
             blocks.add(block(next.result, rest));
         }
@@ -191,7 +191,7 @@ final class Parser {
         return Structurizer.function(definition, parameters, blocks, definitions);
     }
 
-    private Block block(int label, Iterator<Instruction> rest) {
+    private BasicBlock block(int label, Iterator<Instruction> rest) {
         List<Instruction> instructions = new ArrayList<>();
         @Nullable Instruction merge = null;
         while (instructions.isEmpty() || !Grammar.isTerminator(instructions.getLast().opcode)) {
@@ -215,7 +215,7 @@ final class Parser {
             }
             instructions.add(next);
         }
-        return new Block(label, instructions, merge);
+        return new BasicBlock(label, instructions, merge);
     }
 
     private static Instruction next(Iterator<Instruction> rest) {

@@ -9,10 +9,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import org.bromo.pipeline.spirv.FlowGraph.Node;
-import org.bromo.pipeline.spirv.Step.Kind;
+import org.bromo.pipeline.spirv.FlowStep.Kind;
 
 /**
- * Turns a function's graph into {@link Step}s. A block with one way in stands where that branch is; a join stands after
+ * Turns a function's graph into {@link FlowStep}s. A block with one way in stands where that branch is; a join stands after
  * the code of its dominator, and is reached by falling off the end of that code or by an exit. Breaks, continues
  * and returns all follow from this one rule. Only cases that fall through depart from it, since it would nest each of
  * them one level deeper.
@@ -33,11 +33,11 @@ final class Structurizer {
     private Structurizer() {}
 
     static Function function(
-            Instruction definition, List<Instruction> parameters, List<Block> blocks, Definitions definitions) {
-        List<Step> all =
+            Instruction definition, List<Instruction> parameters, List<BasicBlock> blocks, Definitions definitions) {
+        List<FlowStep> all =
                 new Structurizer().layOut(FlowGraph.of(blocks, definitions).getFirst());
-        List<Block> reached = new ArrayList<>();
-        for (Step step : all) {
+        List<BasicBlock> reached = new ArrayList<>();
+        for (FlowStep step : all) {
             if (step.kind() == Kind.CODE) {
                 reached.add(step.block());
             }
@@ -45,11 +45,11 @@ final class Structurizer {
         return new Function(definition, List.copyOf(parameters), List.copyOf(reached), all, nesting(all));
     }
 
-    private List<Step> layOut(Node entry) {
-        work.add(Step.of(Kind.BEGIN, entry.block, Step.FUNCTION_END));
-        work.add(new Pending(entry, Step.FUNCTION_END));
-        work.add(Step.of(Kind.END, entry.block, Step.FUNCTION_END));
-        List<Step> steps = new ArrayList<>();
+    private List<FlowStep> layOut(Node entry) {
+        work.add(FlowStep.of(Kind.BEGIN, entry.block, FlowStep.FUNCTION_END));
+        work.add(new Pending(entry, FlowStep.FUNCTION_END));
+        work.add(FlowStep.of(Kind.END, entry.block, FlowStep.FUNCTION_END));
+        List<FlowStep> steps = new ArrayList<>();
         while (!work.isEmpty()) {
             Object item = work.pop();
             if (item instanceof Pending pending) {
@@ -58,11 +58,11 @@ final class Structurizer {
                     work.push(expansion.removeLast());
                 }
             } else {
-                steps.add((Step) item);
+                steps.add((FlowStep) item);
             }
         }
-        List<Step> needed = new ArrayList<>();
-        for (Step step : steps) {
+        List<FlowStep> needed = new ArrayList<>();
+        for (FlowStep step : steps) {
             if ((step.kind() != Kind.BEGIN && step.kind() != Kind.END) || exited.get(step.target())) {
                 needed.add(step);
             }
@@ -126,7 +126,7 @@ final class Structurizer {
             cases(node, fallThrough, next);
         } else if (opcode != SpvOpKill && opcode != SpvOpTerminateInvocation) {
             // No invocation may reach OpUnreachable. One that does, returns.
-            jump(node, Step.FUNCTION_END, next);
+            jump(node, FlowStep.FUNCTION_END, next);
         }
     }
 
@@ -150,12 +150,12 @@ final class Structurizer {
             Node target = chain.get(i);
             boolean last = i + 1 == chain.size();
             if (i > 0 && target.block.phis > 0) {
-                beginCase(header, target, Step.NO_CASE);
+                beginCase(header, target, FlowStep.NO_CASE);
                 add(Kind.EDGE, target, header.block.label);
                 add(Kind.END_IF, header, NOWHERE);
             }
             if (!(last && takesAll)) {
-                beginCase(header, target, i == 0 ? Step.NO_CASE : chain.get(i - 1).block.label);
+                beginCase(header, target, i == 0 ? FlowStep.NO_CASE : chain.get(i - 1).block.label);
             }
             List<Node> following = last ? List.of() : chain.subList(i + 1, i + 2);
             int end = last ? next : following.getFirst().block.label;
@@ -182,7 +182,7 @@ final class Structurizer {
                 literals.addAll(Objects.requireNonNull(header.cases.get(other)));
             }
         }
-        expansion.add(new Step(Kind.IF, header.block, target.block.label, literals, fallsFrom));
+        expansion.add(new FlowStep(Kind.IF, header.block, target.block.label, literals, fallsFrom));
     }
 
     /** A branch that leaves becomes a test and an exit, so that a series of them nests no deeper. */
@@ -232,15 +232,15 @@ final class Structurizer {
     }
 
     private void add(Kind kind, Node node, int target) {
-        expansion.add(Step.of(kind, node.block, target));
+        expansion.add(FlowStep.of(kind, node.block, target));
     }
 
     /** Also checks that each exit leads out of a construct that is open. */
-    private static int nesting(List<Step> steps) {
+    private static int nesting(List<FlowStep> steps) {
         BitSet open = new BitSet();
         int depth = 0;
         int deepest = 0;
-        for (Step step : steps) {
+        for (FlowStep step : steps) {
             Kind kind = step.kind();
             if (kind == Kind.BEGIN || kind == Kind.END) {
                 open.set(step.target(), kind == Kind.BEGIN);

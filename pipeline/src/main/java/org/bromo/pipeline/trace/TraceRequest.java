@@ -3,7 +3,7 @@ package org.bromo.pipeline.trace;
 import java.nio.file.Path;
 
 /**
- * What {@code bromo explain} asks of each new device. The device writes the frame's {@link Event}s to a new file in the
+ * What {@code bromo explain} asks of each new device. The device writes the frame's {@link PixelEvent}s to a new file in the
  * folder, as serialised objects: the tool and the driver are always of one build.
  *
  * @param frame counted from 1; presenting an image ends one

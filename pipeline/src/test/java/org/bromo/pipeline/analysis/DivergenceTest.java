@@ -5,13 +5,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.Arrays;
 import java.util.List;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.ir.Guard;
 import org.bromo.pipeline.ir.Loop;
 import org.bromo.pipeline.ir.Node;
 import org.bromo.pipeline.ir.Type;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.VertexRecord;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
 import org.bromo.pipeline.spirv.Sources;
@@ -146,12 +146,14 @@ class DivergenceTest {
                     for (int i = 0; i < uv.x; i++) { carried += uv.y; colour.xy = vec2(dFdx(carried), dFdx(2 * uv.y)); }
                 }
                 """));
-        Frame frame = new Frame();
-        frame.activate(4);
-        System.arraycopy(new float[] {1, 2, 1, 2}, 0, frame.floats(Ports.interpolated(VertexRecord.word(0, 0))), 0, 4);
-        System.arraycopy(new float[] {1, 4, 1, 4}, 0, frame.floats(Ports.interpolated(VertexRecord.word(0, 1))), 0, 4);
-        shader.routine().run(frame);
-        assertArrayEquals(new float[] {9 - 6, 13 - 0}, Arrays.copyOf(frame.floats(Ports.color(0, 0, Type.F32)), 2));
-        assertArrayEquals(new float[] {6, 6}, Arrays.copyOf(frame.floats(Ports.color(0, 1, Type.F32)), 2));
+        RegisterFile registers = new RegisterFile();
+        registers.activate(4);
+        System.arraycopy(
+                new float[] {1, 2, 1, 2}, 0, registers.floats(Ports.interpolated(VertexRecord.word(0, 0))), 0, 4);
+        System.arraycopy(
+                new float[] {1, 4, 1, 4}, 0, registers.floats(Ports.interpolated(VertexRecord.word(0, 1))), 0, 4);
+        shader.routine().run(registers);
+        assertArrayEquals(new float[] {9 - 6, 13 - 0}, Arrays.copyOf(registers.floats(Ports.color(0, 0, Type.F32)), 2));
+        assertArrayEquals(new float[] {6, 6}, Arrays.copyOf(registers.floats(Ports.color(0, 1, Type.F32)), 2));
     }
 }

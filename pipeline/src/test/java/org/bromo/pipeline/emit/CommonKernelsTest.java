@@ -10,11 +10,12 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.bromo.pipeline.host.Cpu;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.jdk.Cpu;
+import org.bromo.pipeline.jdk.VectorModule;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.junit.jupiter.api.Test;
 
 class CommonKernelsTest {
@@ -44,11 +45,11 @@ class CommonKernelsTest {
 
     private static int[] results(Object kernel, String loop, Op op, char[] signature)
             throws ReflectiveOperationException {
-        Frame frame = new Frame();
-        List<Object> arguments = new ArrayList<>(List.of(frame));
+        RegisterFile registers = new RegisterFile();
+        List<Object> arguments = new ArrayList<>(List.of(registers));
         for (int number = 0; number < signature.length; number++) {
-            int[] ints = frame.ints(new Port("operand", Type.I32, true, number));
-            float[] floats = frame.floats(new Port("operand", Type.F32, true, number));
+            int[] ints = registers.ints(new Port("operand", Type.I32, true, number));
+            float[] floats = registers.floats(new Port("operand", Type.F32, true, number));
             boolean chooses = op == Op.SELECT && number == 1;
             for (int lane = FIRST; lane < END; lane++) {
                 ints[lane] = number == 0 ? 12345 : chooses ? -(lane & 1) : lane * (2 * number + 1) % 11 - 4;
@@ -71,7 +72,9 @@ class CommonKernelsTest {
         int[] results = new int[END - FIRST];
         Arrays.setAll(
                 results,
-                i -> signature[0] == 'F' ? Float.floatToIntBits(frame.floats[0][FIRST + i]) : frame.ints[0][FIRST + i]);
+                i -> signature[0] == 'F'
+                        ? Float.floatToIntBits(registers.floats[0][FIRST + i])
+                        : registers.ints[0][FIRST + i]);
         return results;
     }
 }

@@ -23,8 +23,8 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
-import org.bromo.pipeline.run.Code;
-import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.jit.RoutineCode;
 import org.bromo.pipeline.schedule.Schedule;
 import org.junit.jupiter.api.Test;
 
@@ -40,7 +40,7 @@ class GeneratedCodeTest {
         };
     }
 
-    private static Code load(Function<Builder, Value> body) {
+    private static RoutineCode load(Function<Builder, Value> body) {
         return RoutineEmitter.load(new Schedule(optimised(body), 4), KERNELS);
     }
 
@@ -56,8 +56,8 @@ class GeneratedCodeTest {
 
     @Test
     void routinesWithOtherOperationsDoNot() {
-        Code product = load(b -> b.add(b.input(X), b.mul(b.input(N), 3)));
-        Code least = load(b -> b.add(b.input(X), b.min(b.input(N), b.i32(3))));
+        RoutineCode product = load(b -> b.add(b.input(X), b.mul(b.input(N), 3)));
+        RoutineCode least = load(b -> b.add(b.input(X), b.min(b.input(N), b.i32(3))));
         assertNotSame(product.getClass(), least.getClass());
     }
 

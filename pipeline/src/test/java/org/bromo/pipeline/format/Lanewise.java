@@ -8,13 +8,13 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.RegisterFile;
 
 /** Runs a piece of IR over columns of 32-bit words, one row to a lane. Floats go in and out as their bits. */
 public final class Lanewise {
     private static final int FIRST_OUTPUT = 32;
-    private static final Frame FRAME = new Frame();
+    private static final RegisterFile FRAME = new RegisterFile();
 
     private Lanewise() {}
 
@@ -29,8 +29,8 @@ public final class Lanewise {
         Routine routine = Routine.compile(b.finish());
         int rows = columns[0].length;
         int[][] results = new int[outputs.size()][rows];
-        for (int first = 0; first < rows; first += Frame.BATCH) {
-            int count = Math.min(Frame.BATCH, rows - first);
+        for (int first = 0; first < rows; first += RegisterFile.BATCH) {
+            int count = Math.min(RegisterFile.BATCH, rows - first);
             for (int i = 0; i < columns.length; i++) {
                 System.arraycopy(columns[i], first, FRAME.ints(port(1 + i)), 0, count);
             }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 
 /** The specification's meaning of an uncompressed texel, worked out from the format's name alone. */
 public final class TexelModel {

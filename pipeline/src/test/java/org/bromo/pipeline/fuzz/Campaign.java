@@ -10,9 +10,9 @@ import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.bromo.pipeline.ir.Port;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Registers;
-import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.runtime.JitTarget;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.schedule.RegisterCounts;
 
 /** Compares compiled programs with the model. Each program follows from its own seed alone. */
 final class Campaign {
@@ -20,10 +20,10 @@ final class Campaign {
 
     private static final int PROGRESS_EVERY = 500;
     private static final int DIRTY_REGISTERS = 48;
-    private static final Frame FRAME = new Frame();
+    private static final RegisterFile FRAME = new RegisterFile();
 
     /** Compiles a program, and returns what runs it for a target. */
-    interface Compiler extends Function<Tree, Function<Target, Outcome>> {}
+    interface Compiler extends Function<Tree, Function<JitTarget, Outcome>> {}
 
     private Campaign() {}
 
@@ -39,7 +39,7 @@ final class Campaign {
     }
 
     /** Fails with a shrunken program, unless each target agrees with the model, and with the first to the bit. */
-    static void check(long seed, Tree tree, Batch batch, List<Target> targets, Compiler compiler) {
+    static void check(long seed, Tree tree, Batch batch, List<JitTarget> targets, Compiler compiler) {
         Function<Tree, Optional<String>> fault = program -> fault(program, batch, targets, compiler);
         if (fault.apply(tree).isPresent()) {
             Tree small = Shrinker.shrink(tree, cut -> fault.apply(cut).isPresent());
@@ -58,11 +58,11 @@ final class Campaign {
         }
     }
 
-    private static Optional<String> fault(Tree tree, Batch batch, List<Target> targets, Compiler compiler) {
+    private static Optional<String> fault(Tree tree, Batch batch, List<JitTarget> targets, Compiler compiler) {
         Outcome expected = Model.run(tree, batch);
         try {
-            Function<Target, Outcome> runner = compiler.apply(tree);
-            for (Target target : targets) {
+            Function<JitTarget, Outcome> runner = compiler.apply(tree);
+            for (JitTarget target : targets) {
                 Outcome actual = runner.apply(target);
                 Optional<String> difference = expected.difference(actual, tree, batch, target == targets.getFirst());
                 if (difference.isPresent()) {
@@ -78,20 +78,20 @@ final class Campaign {
     }
 
     /** A frame as other routines leave it: with anything in its registers. */
-    static Frame dirtyFrame(int lanes) {
+    static RegisterFile dirtyFrame(int lanes) {
         SplittableRandom random = new SplittableRandom(lanes);
-        int end = Math.min(Frame.MAX_LANES, (lanes + 63) & -64);
-        for (Frame frame : List.of(FRAME, FRAME.callee())) {
+        int end = Math.min(RegisterFile.MAX_LANES, (lanes + 63) & -64);
+        for (RegisterFile registers : List.of(FRAME, FRAME.callee())) {
             int count = DIRTY_REGISTERS;
-            frame.reserve(new Registers(count, count, count, count, 8 * count, 1));
-            Arrays.setAll(frame.uniforms, _ -> random.nextLong());
+            registers.reserve(new RegisterCounts(count, count, count, count, 8 * count, 1));
+            Arrays.setAll(registers.uniforms, _ -> random.nextLong());
             for (int register = Port.LIMIT; register < Port.LIMIT + count; register++) {
                 for (int lane = 0; lane < end; lane++) {
                     long bits = random.nextLong();
-                    frame.ints[register][lane] = (int) bits;
-                    frame.floats[register][lane] = Float.intBitsToFloat((int) bits);
-                    frame.longs[register][lane] = bits;
-                    frame.doubles[register][lane] = Double.longBitsToDouble(bits);
+                    registers.ints[register][lane] = (int) bits;
+                    registers.floats[register][lane] = Float.intBitsToFloat((int) bits);
+                    registers.longs[register][lane] = bits;
+                    registers.doubles[register][lane] = Double.longBitsToDouble(bits);
                 }
             }
         }

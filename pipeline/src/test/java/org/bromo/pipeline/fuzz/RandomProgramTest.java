@@ -7,9 +7,9 @@ import org.bromo.pipeline.fuzz.Tree.Region;
 import org.bromo.pipeline.fuzz.Tree.Var;
 import org.bromo.pipeline.host.Settings.Jit;
 import org.bromo.pipeline.ir.Port;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
-import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.JitTarget;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.junit.jupiter.api.Test;
 
 /** Random programs, from the IR's builder on. */
@@ -20,10 +20,12 @@ class RandomProgramTest {
     void bothFormsAgreeWithTheModelAtEveryWidth() {
         for (long seed : Campaign.seeds(150)) {
             Random random = Campaign.random(seed);
-            int lanes = seed % 100 == 0 ? Frame.MAX_LANES - 1 : LANE_COUNTS.get(random.nextInt(LANE_COUNTS.size()));
+            int lanes =
+                    seed % 100 == 0 ? RegisterFile.MAX_LANES - 1 : LANE_COUNTS.get(random.nextInt(LANE_COUNTS.size()));
             Batch batch = Batch.of(random, 1, lanes, Campaign.SUBGROUP_SIZES.get((int) (seed % 5)), seed % 4 == 0);
             Tree tree = new Generator(random, Generator.Dialect.IR, false).program(random.nextInt(5, 40));
-            List<Target> targets = List.of(new Target(Jit.KERNELS, 128), new Target(Jit.FUSED, 128 << (seed % 3)));
+            List<JitTarget> targets =
+                    List.of(new JitTarget(Jit.KERNELS, 128), new JitTarget(Jit.FUSED, 128 << (seed % 3)));
             Campaign.check(seed, tree, batch, targets, program -> target -> {
                 return run(program, batch, Routine.compile(IrWriter.write(program, batch), target));
             });
@@ -32,25 +34,29 @@ class RandomProgramTest {
 
     private static Outcome run(Tree tree, Batch batch, Routine routine) {
         try (Buffers buffers = new Buffers(batch)) {
-            Frame frame = Campaign.dirtyFrame(batch.lanes());
+            RegisterFile registers = Campaign.dirtyFrame(batch.lanes());
             for (Region region : Region.values()) {
-                frame.set(IrWriter.base(region), buffers.of(region).address());
+                registers.set(IrWriter.base(region), buffers.of(region).address());
             }
             for (int i = 0; i < batch.uniforms().length; i++) {
-                frame.set(IrWriter.UNIFORMS.get(i), batch.uniforms()[i]);
+                registers.set(IrWriter.UNIFORMS.get(i), batch.uniforms()[i]);
             }
             int[] mask = new int[batch.lanes()];
             for (int lane = 0; lane < mask.length; lane++) {
                 mask[lane] = batch.present()[lane] ? -1 : 0;
-                frame.ints(IrWriter.INDEX)[lane] = batch.present()[lane] ? lane : ~lane;
+                registers.ints(IrWriter.INDEX)[lane] = batch.present()[lane] ? lane : ~lane;
             }
-            frame.activate(batch.groupSize(), mask, 0);
-            routine.run(frame);
+            registers.activate(batch.groupSize(), mask, 0);
+            routine.run(registers);
             List<Var> interfaces = tree.main().interfaces();
             long[][] results = new long[interfaces.size()][batch.lanes()];
             for (int i = 0; i < results.length; i++) {
                 Port port = IrWriter.output(i, interfaces.get(i));
-                Arrays.setAll(results[i], at -> port.type().isWide() ? frame.longs(port)[at] : frame.ints(port)[at]);
+                Arrays.setAll(
+                        results[i],
+                        at -> port.type().isWide()
+                                ? registers.longs(port)[at]
+                                : registers.ints(port)[at]);
             }
             return buffers.outcome(results);
         }

@@ -9,18 +9,18 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.Bindings;
+import org.bromo.pipeline.abi.DescriptorRecord;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.fuzz.Generator.Dialect;
 import org.bromo.pipeline.fuzz.Tree.Region;
-import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.host.Settings.Jit;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.records.Descriptor;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.Range;
-import org.bromo.pipeline.records.Resources;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.JitTarget;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Sources;
 import org.bromo.pipeline.spirv.Specialization;
@@ -33,10 +33,10 @@ import org.junit.jupiter.api.Timeout;
 class RandomShaderTest {
     private static final List<Integer> WORKGROUP_SIZES = List.of(1, 5, 13, 20, 32, 37, 64);
     private static final String FILE = "random.comp";
-    private static final Target KERNELS = new Target(Jit.KERNELS, 0);
+    private static final JitTarget KERNELS = new JitTarget(Jit.KERNELS, 0);
 
     private static final Bindings BINDINGS = new Bindings(IntStream.range(0, 4)
-            .mapToObj(i -> new Bindings.Binding(0, i, i * Descriptor.BYTES, 1, -1))
+            .mapToObj(i -> new Bindings.Binding(0, i, i * DescriptorRecord.BYTES, 1, -1))
             .toList());
 
     /** Any fifteen seeds in a row pair each vector width with each subgroup size. */
@@ -49,7 +49,7 @@ class RandomShaderTest {
             Batch batch = Batch.of(random, random.nextInt(1, size < 20 ? 4 : 3), size, subgroupSize, false);
             Dialect dialect = seed % 7 == 0 ? Dialect.PORTABLE_GLSL : Dialect.GLSL;
             Tree tree = new Generator(random, dialect, false).program(random.nextInt(5, 25));
-            check(seed, tree, batch, dialect, new Target(Jit.FUSED, 128 << (seed % 3)));
+            check(seed, tree, batch, dialect, new JitTarget(Jit.FUSED, 128 << (seed % 3)));
         }
     }
 
@@ -61,11 +61,11 @@ class RandomShaderTest {
             Random random = Campaign.random(seed);
             Batch batch = Batch.of(random, 4, 64, Campaign.SUBGROUP_SIZES.get((int) (seed % 5)), false);
             Tree tree = new Generator(random, Dialect.GLSL, true).program(10);
-            check(seed, tree, batch, Dialect.GLSL, new Target(Jit.AUTO, seed % 2 == 0 ? 128 : 0));
+            check(seed, tree, batch, Dialect.GLSL, new JitTarget(Jit.AUTO, seed % 2 == 0 ? 128 : 0));
         }
     }
 
-    private static void check(long seed, Tree tree, Batch batch, Dialect dialect, Target fused) {
+    private static void check(long seed, Tree tree, Batch batch, Dialect dialect, JitTarget fused) {
         Campaign.check(seed, tree, batch, List.of(KERNELS, fused), program -> {
             String source = GlslWriter.shader(program, batch);
             int[] words = dialect == Dialect.PORTABLE_GLSL ? optimised(source) : Sources.glsl(FILE, source);
@@ -94,25 +94,25 @@ class RandomShaderTest {
         try (Buffers buffers = new Buffers(batch)) {
             int count = tree.main().interfaces().size();
             MemorySegment results = buffers.allocate(8L * count * batch.lanes());
-            Frame frame = Campaign.dirtyFrame(batch.lanes());
+            RegisterFile registers = Campaign.dirtyFrame(batch.lanes());
             MemorySegment arrays = buffers.allocate(shader.privateBytes());
-            frame.set(Ports.RESOURCES, resources(batch, buffers, results));
-            frame.set(Ports.PRIVATE_MEMORY, arrays.address());
-            frame.set(
+            registers.set(Ports.RESOURCES, resources(batch, buffers, results));
+            registers.set(Ports.PRIVATE_MEMORY, arrays.address());
+            registers.set(
                     Ports.SHARED_MEMORY,
                     buffers.allocate(shader.sharedBytes() * batch.groups()).address());
-            frame.set(Ports.TABLES, shader.tables());
+            registers.set(Ports.TABLES, shader.tables());
             while (warms && !shader.routine().isFused()) {
                 assertFalse(Thread.interrupted(), "some of the code was never fused");
                 for (int i = 0; i < 100; i++) {
-                    dispatch(shader, frame, batch, arrays);
+                    dispatch(shader, registers, batch, arrays);
                 }
                 // Leaves the processor to C2.
                 LockSupport.parkNanos(10_000_000);
             }
             List.of(buffers.of(Region.OWN), buffers.of(Region.COMMON), results)
                     .forEach(written -> written.fill((byte) 0));
-            dispatch(shader, frame, batch, arrays);
+            dispatch(shader, registers, batch, arrays);
             Reference.reachabilityFence(shader);
             long[][] variables = new long[count][batch.lanes()];
             for (int i = 0; i < count; i++) {
@@ -127,21 +127,21 @@ class RandomShaderTest {
     private static long resources(Batch batch, Buffers buffers, MemorySegment results) {
         List<MemorySegment> bound =
                 List.of(buffers.of(Region.TABLE), buffers.of(Region.COMMON), buffers.of(Region.OWN), results);
-        MemorySegment set = buffers.allocate(bound.size() * Descriptor.BYTES);
+        MemorySegment set = buffers.allocate(bound.size() * DescriptorRecord.BYTES);
         for (int i = 0; i < bound.size(); i++) {
             long range = buffers.allocate(Range.BYTES).address();
             Range.write(range, bound.get(i).address(), bound.get(i).byteSize());
-            long descriptor = set.address() + i * Descriptor.BYTES;
-            Native.putLong(descriptor + Descriptor.BUFFER, range);
-            Native.putInt(descriptor + Descriptor.BUFFER_RANGE, -1);
+            long descriptor = set.address() + i * DescriptorRecord.BYTES;
+            Native.putLong(descriptor + DescriptorRecord.BUFFER, range);
+            Native.putInt(descriptor + DescriptorRecord.BUFFER_RANGE, -1);
         }
-        long resources = buffers.allocate(Resources.BYTES).address();
-        Native.write(batch.uniforms(), 0, resources + Resources.PUSH_CONSTANTS, batch.uniforms().length);
-        Range.write(resources + Resources.SETS, set.address(), set.byteSize());
+        long resources = buffers.allocate(BindingBlock.BYTES).address();
+        Native.write(batch.uniforms(), 0, resources + BindingBlock.PUSH_CONSTANTS, batch.uniforms().length);
+        Range.write(resources + BindingBlock.SETS, set.address(), set.byteSize());
         return resources;
     }
 
-    private static void dispatch(Shader shader, Frame frame, Batch batch, MemorySegment arrays) {
+    private static void dispatch(Shader shader, RegisterFile registers, Batch batch, MemorySegment arrays) {
         int together = shader.properties().spins() ? 1 : shader.maxLanes() / batch.stride();
         for (int first = 0; first < batch.groups(); first += together) {
             int[] mask = new int[Math.min(together, batch.groups() - first) * batch.stride()];
@@ -149,16 +149,16 @@ class RandomShaderTest {
                 int slot = lane / batch.stride();
                 int local = lane % batch.stride();
                 mask[lane] = batch.present()[lane] ? -1 : 0;
-                frame.ints(Ports.WORKGROUP_SLOT)[lane] = slot;
-                frame.ints(Ports.LOCAL_INDEX)[lane] = local;
+                registers.ints(Ports.WORKGROUP_SLOT)[lane] = slot;
+                registers.ints(Ports.LOCAL_INDEX)[lane] = local;
                 for (int axis = 0; axis < 3; axis++) {
-                    frame.ints(Ports.WORKGROUP_ID.get(axis))[lane] = axis == 0 ? first + slot : 0;
-                    frame.ints(Ports.LOCAL_ID.get(axis))[lane] = axis == 0 ? local : 0;
+                    registers.ints(Ports.WORKGROUP_ID.get(axis))[lane] = axis == 0 ? first + slot : 0;
+                    registers.ints(Ports.LOCAL_ID.get(axis))[lane] = axis == 0 ? local : 0;
                 }
             }
-            frame.activate(mask.length, mask, 0);
+            registers.activate(mask.length, mask, 0);
             arrays.fill((byte) 0);
-            shader.routine().run(frame);
+            shader.routine().run(registers);
         }
     }
 }

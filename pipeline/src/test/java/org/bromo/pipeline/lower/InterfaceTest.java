@@ -6,14 +6,14 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.Varying;
+import org.bromo.pipeline.abi.Varying.Mode;
+import org.bromo.pipeline.abi.Varying.Place;
+import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.Varying;
-import org.bromo.pipeline.records.Varying.Mode;
-import org.bromo.pipeline.records.Varying.Place;
-import org.bromo.pipeline.records.VertexRecord;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
 import org.bromo.pipeline.spirv.Sources;
@@ -85,13 +85,13 @@ class InterfaceTest {
                     seen = gl_HelperInvocation ? 2 : 3;
                 }
                 """);
-        Frame frame = new Frame();
-        frame.activate(4);
-        System.arraycopy(new int[] {0, 1, 2, 0}, 0, frame.ints(Ports.flat(VertexRecord.word(0, 0))), 0, 4);
-        System.arraycopy(new int[] {1, 1, 1, 0}, 0, frame.ints(Ports.COVERAGE), 0, 4);
-        shader.routine().run(frame);
-        assertArrayEquals(new int[] {3, 2, 1, 2}, Arrays.copyOf(frame.ints(Ports.color(0, 0, Type.I32)), 4));
-        assertArrayEquals(new int[] {-1, 0, 0}, Arrays.copyOf(frame.ints(Ports.SAMPLE_MASK), 3));
+        RegisterFile registers = new RegisterFile();
+        registers.activate(4);
+        System.arraycopy(new int[] {0, 1, 2, 0}, 0, registers.ints(Ports.flat(VertexRecord.word(0, 0))), 0, 4);
+        System.arraycopy(new int[] {1, 1, 1, 0}, 0, registers.ints(Ports.COVERAGE), 0, 4);
+        shader.routine().run(registers);
+        assertArrayEquals(new int[] {3, 2, 1, 2}, Arrays.copyOf(registers.ints(Ports.color(0, 0, Type.I32)), 4));
+        assertArrayEquals(new int[] {-1, 0, 0}, Arrays.copyOf(registers.ints(Ports.SAMPLE_MASK), 3));
     }
 
     @Test

@@ -23,10 +23,10 @@ import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Registers;
-import org.bromo.pipeline.run.Routine;
-import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.JitTarget;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.schedule.RegisterCounts;
 
 /** Builds, inspects and runs small programs that give each lane one integer. */
 public final class Programs {
@@ -41,8 +41,8 @@ public final class Programs {
     /** The address of 64 words, of which word {@code i} holds {@code 100 + i}. */
     public static final Port BUFFER = Port.uniform("buffer", Type.I64, 1);
 
-    public static final Target KERNELS = new Target(Jit.KERNELS, 128);
-    public static final Target FUSED = new Target(Jit.FUSED, 128);
+    public static final JitTarget KERNELS = new JitTarget(Jit.KERNELS, 128);
+    public static final JitTarget FUSED = new JitTarget(Jit.FUSED, 128);
 
     private static final Port OUT = Port.varying("out", Type.I32, 2);
     private static final int WORDS = 64;
@@ -108,20 +108,20 @@ public final class Programs {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment words = arena.allocateFrom(
                     ValueLayout.JAVA_INT, IntStream.range(100, 100 + WORDS).toArray());
-            Frame frame = new Frame();
-            frame.reserve(new Registers(16, 0, 0, 0, 16, 1));
-            Arrays.stream(frame.ints, Port.LIMIT, Port.LIMIT + 16).forEach(register -> Arrays.fill(register, -1));
-            Arrays.fill(frame.uniforms, -1);
-            Arrays.setAll(frame.ints(X), lane -> lane);
-            frame.set(N, 5);
-            frame.set(BUFFER, words.address());
-            frame.activate(LANES);
-            routine.run(frame);
-            return Arrays.copyOf(frame.ints(OUT), LANES);
+            RegisterFile registers = new RegisterFile();
+            registers.reserve(new RegisterCounts(16, 0, 0, 0, 16, 1));
+            Arrays.stream(registers.ints, Port.LIMIT, Port.LIMIT + 16).forEach(register -> Arrays.fill(register, -1));
+            Arrays.fill(registers.uniforms, -1);
+            Arrays.setAll(registers.ints(X), lane -> lane);
+            registers.set(N, 5);
+            registers.set(BUFFER, words.address());
+            registers.activate(LANES);
+            routine.run(registers);
+            return Arrays.copyOf(registers.ints(OUT), LANES);
         }
     }
 
-    public static void check(Function<Builder, Value> body, Target target, IntUnaryOperator expected) {
+    public static void check(Function<Builder, Value> body, JitTarget target, IntUnaryOperator expected) {
         assertArrayEquals(
                 IntStream.range(0, LANES).map(expected).toArray(),
                 run(Routine.compile(program(body), target)),

@@ -17,8 +17,8 @@ import org.bromo.pipeline.ir.SourceLine;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
@@ -87,10 +87,10 @@ class SourceLinesTest {
     void aStackTraceNamesTheLineOfTheShader() {
         Routine routine = Routine.compile(program(SourceLinesTest::blur), KERNELS);
         // The first instruction that reads this register is on line 12.
-        Frame frame = new Frame();
-        frame.ints[X.number()] = new int[1];
-        frame.activate(LANES);
-        Throwable fault = assertThrows(IndexOutOfBoundsException.class, () -> routine.run(frame));
+        RegisterFile registers = new RegisterFile();
+        registers.ints[X.number()] = new int[1];
+        registers.activate(LANES);
+        Throwable fault = assertThrows(IndexOutOfBoundsException.class, () -> routine.run(registers));
         String trace = Arrays.toString(fault.getStackTrace());
         assertTrue(trace.contains("(blur.comp:12)"), trace);
     }

@@ -11,8 +11,8 @@ import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -59,35 +59,36 @@ class UniformDivisionTest {
             })
     void multiplicationsGiveExactQuotientsAndRemainders(int divisor) {
         for (Routine routine : List.of(dividing(b -> b.i32(divisor)), BY_PORT)) {
-            Frame frame = new Frame();
+            RegisterFile registers = new RegisterFile();
             Random random = new Random(divisor);
-            int[] x = frame.ints(X);
+            int[] x = registers.ints(X);
             int[] edges = {0, -1, Integer.MIN_VALUE, Integer.MAX_VALUE, Integer.divideUnsigned(-1, divisor) * divisor};
-            for (int lane = 0; lane < Frame.MAX_LANES; lane++) {
+            for (int lane = 0; lane < RegisterFile.MAX_LANES; lane++) {
                 int near = lane < 15 ? edges[lane / 3] : random.nextInt() / divisor * divisor;
                 x[lane] = near + lane % 3 - 1;
             }
-            frame.set(DIVISOR, divisor);
-            frame.activate(Frame.MAX_LANES);
-            routine.run(frame);
-            for (int lane = 0; lane < Frame.MAX_LANES; lane++) {
-                assertEquals(x[lane] / divisor, frame.ints(result(0))[lane]);
-                assertEquals(x[lane] % divisor, frame.ints(result(1))[lane]);
-                assertEquals(Integer.divideUnsigned(x[lane], divisor), frame.ints(result(2))[lane]);
-                assertEquals(Integer.remainderUnsigned(x[lane], divisor), frame.ints(result(3))[lane]);
+            registers.set(DIVISOR, divisor);
+            registers.activate(RegisterFile.MAX_LANES);
+            routine.run(registers);
+            for (int lane = 0; lane < RegisterFile.MAX_LANES; lane++) {
+                assertEquals(x[lane] / divisor, registers.ints(result(0))[lane]);
+                assertEquals(x[lane] % divisor, registers.ints(result(1))[lane]);
+                assertEquals(Integer.divideUnsigned(x[lane], divisor), registers.ints(result(2))[lane]);
+                assertEquals(
+                        Integer.remainderUnsigned(x[lane], divisor), registers.ints(result(3))[lane]);
             }
         }
     }
 
     @Test
     void dividingByZeroGivesAllOnes() {
-        Frame frame = new Frame();
-        frame.ints(X)[0] = -12;
-        frame.set(DIVISOR, 0);
-        frame.activate(8);
-        BY_PORT.run(frame);
+        RegisterFile registers = new RegisterFile();
+        registers.ints(X)[0] = -12;
+        registers.set(DIVISOR, 0);
+        registers.activate(8);
+        BY_PORT.run(registers);
         for (int i = 0; i < 4; i++) {
-            assertEquals(-1, frame.ints(result(i))[0]);
+            assertEquals(-1, registers.ints(result(i))[0]);
         }
     }
 }

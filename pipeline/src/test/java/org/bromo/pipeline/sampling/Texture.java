@@ -9,8 +9,8 @@ import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.ImageLayout;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.format.TexelModel;
-import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.sampling.ImageType.Shape;
 
 /** An image of noise, with a view and a sampler. */

@@ -16,7 +16,7 @@ import org.bromo.pipeline.format.ImageLayout;
 import org.bromo.pipeline.format.Lanewise;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.format.YcbcrPlanes;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.sampling.ImageType.Shape;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

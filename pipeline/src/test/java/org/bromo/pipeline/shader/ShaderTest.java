@@ -7,9 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 
 import java.util.List;
 import java.util.Map;
-import org.bromo.pipeline.check.Checks;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.records.Ports;
+import org.bromo.pipeline.abi.Bindings;
+import org.bromo.pipeline.abi.Checks;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.spirv.Sources;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;

@@ -8,16 +8,16 @@ import java.lang.foreign.ValueLayout;
 import java.lang.ref.Reference;
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.Bindings;
+import org.bromo.pipeline.abi.DescriptorRecord;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.ir.Op;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.records.Descriptor;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.Range;
-import org.bromo.pipeline.records.Resources;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Target;
+import org.bromo.pipeline.runtime.JitTarget;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
 
@@ -25,7 +25,7 @@ import org.bromo.pipeline.spirv.SpirvModule;
 public final class Shaders {
     /** Eight descriptors for each of the bindings 0 to 3 of set 0. */
     public static final Bindings BINDINGS = new Bindings(IntStream.range(0, 4)
-            .mapToObj(i -> new Bindings.Binding(0, i, 8 * i * Descriptor.BYTES, 8, -1))
+            .mapToObj(i -> new Bindings.Binding(0, i, 8 * i * DescriptorRecord.BYTES, 8, -1))
             .toList());
 
     /** The device address of the buffer's first word. */
@@ -46,7 +46,7 @@ public final class Shaders {
     }
 
     public static Shader compile(int[] words, Specialization specialization, int subgroupSize) {
-        Target target = new Target(Settings.Jit.KERNELS, 128);
+        JitTarget target = new JitTarget(Settings.Jit.KERNELS, 128);
         return Shader.compile(analyse(words), specialization, BINDINGS, new Shader.Options(subgroupSize), target);
     }
 
@@ -75,16 +75,16 @@ public final class Shaders {
             Arrays.fill(fenced, FENCE);
             System.arraycopy(words, 0, fenced, FENCE_WORDS, words.length);
             MemorySegment memory = arena.allocateFrom(ValueLayout.JAVA_INT, fenced);
-            Frame frame = workgroup(shader);
-            frame.set(Ports.RESOURCES, resources(arena, memory.asSlice(4 * FENCE_WORDS, 4L * words.length)));
-            frame.set(
+            RegisterFile registers = workgroup(shader);
+            registers.set(Ports.RESOURCES, resources(arena, memory.asSlice(4 * FENCE_WORDS, 4L * words.length)));
+            registers.set(
                     Ports.PRIVATE_MEMORY,
                     arena.allocate(shader.privateBytes(), 16).address());
-            frame.set(
+            registers.set(
                     Ports.SHARED_MEMORY,
                     arena.allocate(shader.sharedBytes(), 16).address());
-            frame.set(Ports.TABLES, shader.tables());
-            shader.routine().run(frame);
+            registers.set(Ports.TABLES, shader.tables());
+            shader.routine().run(registers);
             Reference.reachabilityFence(shader);
             int[] after = memory.toArray(ValueLayout.JAVA_INT);
             for (int i = 0; i < FENCE_WORDS; i++) {
@@ -95,28 +95,28 @@ public final class Shaders {
         }
     }
 
-    private static Frame workgroup(Shader shader) {
-        Frame frame = new Frame();
+    private static RegisterFile workgroup(Shader shader) {
+        RegisterFile registers = new RegisterFile();
         int size = shader.workgroupSize(0);
         int lanes = Math.ceilDiv(size, shader.subgroupSize()) * shader.subgroupSize();
-        frame.activate(
+        registers.activate(
                 lanes,
                 IntStream.range(0, lanes).map(lane -> lane < size ? -1 : 0).toArray(),
                 0);
-        Arrays.setAll(frame.ints(Ports.LOCAL_INDEX), lane -> lane);
-        Arrays.setAll(frame.ints(Ports.LOCAL_ID.getFirst()), lane -> lane);
-        return frame;
+        Arrays.setAll(registers.ints(Ports.LOCAL_INDEX), lane -> lane);
+        Arrays.setAll(registers.ints(Ports.LOCAL_ID.getFirst()), lane -> lane);
+        return registers;
     }
 
     private static long resources(Arena arena, MemorySegment buffer) {
         MemorySegment allocations = arena.allocate(2 * Range.BYTES, 16);
         Range.write(allocations.address() + Range.BYTES, buffer.address(), buffer.byteSize());
-        MemorySegment set = arena.allocate(32 * Descriptor.BYTES, 16);
-        set.set(ValueLayout.JAVA_LONG, Descriptor.BUFFER, allocations.address() + Range.BYTES);
-        set.set(ValueLayout.JAVA_INT, Descriptor.BUFFER_RANGE, -1);
-        long resources = arena.allocate(Resources.BYTES, 16).address();
-        Range.write(resources + Resources.SETS, set.address(), set.byteSize());
-        Range.write(resources + Resources.ALLOCATIONS, allocations.address(), allocations.byteSize());
+        MemorySegment set = arena.allocate(32 * DescriptorRecord.BYTES, 16);
+        set.set(ValueLayout.JAVA_LONG, DescriptorRecord.BUFFER, allocations.address() + Range.BYTES);
+        set.set(ValueLayout.JAVA_INT, DescriptorRecord.BUFFER_RANGE, -1);
+        long resources = arena.allocate(BindingBlock.BYTES, 16).address();
+        Range.write(resources + BindingBlock.SETS, set.address(), set.byteSize());
+        Range.write(resources + BindingBlock.ALLOCATIONS, allocations.address(), allocations.byteSize());
         return resources;
     }
 }

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.FutureTask;
-import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
 import org.junit.jupiter.api.Test;
@@ -78,11 +78,11 @@ class ParserTest {
 
     @Test
     void theNamesOfUnsupportedCapabilitiesAreThoseOfTheHeaders() throws ReflectiveOperationException {
-        for (String entry : Capabilities.UNSUPPORTED.strip().split(" ")) {
+        for (String entry : SpirvCapabilities.UNSUPPORTED.strip().split(" ")) {
             String[] parts = entry.split("=");
             assertEquals(
                     Spv.class.getField("SpvCapability" + parts[1]).getInt(null), Integer.parseInt(parts[0]), entry);
-            assertFalse(Capabilities.isSupported(Integer.parseInt(parts[0])), entry);
+            assertFalse(SpirvCapabilities.isSupported(Integer.parseInt(parts[0])), entry);
         }
     }
 

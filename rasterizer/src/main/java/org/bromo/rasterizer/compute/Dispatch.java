@@ -3,8 +3,8 @@ package org.bromo.rasterizer.compute;
 import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT;
 
 import java.util.Arrays;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.workers.ShaderRunner;
@@ -99,7 +99,7 @@ public final class Dispatch implements Workers.Task {
     /**
      * Returns when all workgroups have run.
      *
-     * @param resources the address of the bound {@link Resources}
+     * @param resources the address of the bound {@link BindingBlock}
      * @param base the first workgroup on each axis
      */
     public static void run(Shader shader, long resources, int[] base, int[] count, @Nullable Statistics statistics) {
@@ -114,12 +114,12 @@ public final class Dispatch implements Workers.Task {
     }
 
     @Override
-    public void run(Frame frame, int task) {
-        ShaderRunner runner = ShaderRunner.of(frame);
+    public void run(RegisterFile registers, int task) {
+        ShaderRunner runner = ShaderRunner.of(registers);
         for (int axis = 0; axis < 3; axis++) {
-            frame.set(Ports.WORKGROUP_COUNT.get(axis), count[axis]);
+            registers.set(Ports.WORKGROUP_COUNT.get(axis), count[axis]);
         }
-        frame.set(Ports.VIEW_INDEX, 0);
+        registers.set(Ports.VIEW_INDEX, 0);
         long start = task * batchesATask * workgroupsABatch;
         long end = Math.min(start + batchesATask * workgroupsABatch, workgroups);
         int placed = 0;
@@ -129,11 +129,11 @@ public final class Dispatch implements Workers.Task {
         for (long first = start; first < end; first += workgroupsABatch) {
             int batch = (int) Math.min(workgroupsABatch, end - first);
             int lanes = batch * lanesAWorkgroup;
-            setWorkgroupIds(frame, next, batch);
+            setWorkgroupIds(registers, next, batch);
             // Only a workgroup that is larger than a batch takes several turns.
             for (int lane = 0; lane < lanes; lane += shader.maxLanes()) {
                 if (placed != lanes || lanes > shader.maxLanes()) {
-                    placeLanes(frame, lane, Math.min(lanes - lane, shader.maxLanes()));
+                    placeLanes(registers, lane, Math.min(lanes - lane, shader.maxLanes()));
                     placed = lanes;
                 }
                 runner.run(shader, resources, batch);
@@ -141,21 +141,21 @@ public final class Dispatch implements Workers.Task {
         }
     }
 
-    private void placeLanes(Frame frame, int first, int lanes) {
-        frame.activate(lanes, layout.active, first);
-        System.arraycopy(layout.slots, first, frame.ints(Ports.WORKGROUP_SLOT), 0, lanes);
-        System.arraycopy(layout.indices, first, frame.ints(Ports.LOCAL_INDEX), 0, lanes);
+    private void placeLanes(RegisterFile registers, int first, int lanes) {
+        registers.activate(lanes, layout.active, first);
+        System.arraycopy(layout.slots, first, registers.ints(Ports.WORKGROUP_SLOT), 0, lanes);
+        System.arraycopy(layout.indices, first, registers.ints(Ports.LOCAL_INDEX), 0, lanes);
         for (int axis = 0; axis < 3; axis++) {
-            System.arraycopy(layout.localIds[axis], first, frame.ints(Ports.LOCAL_ID.get(axis)), 0, lanes);
+            System.arraycopy(layout.localIds[axis], first, registers.ints(Ports.LOCAL_ID.get(axis)), 0, lanes);
         }
     }
 
     /** Also moves the position of the next workgroup on. */
-    private void setWorkgroupIds(Frame frame, int[] next, int batch) {
+    private void setWorkgroupIds(RegisterFile registers, int[] next, int batch) {
         for (int slot = 0; slot < batch; slot++) {
             for (int axis = 0; axis < 3; axis++) {
                 if (readsId[axis]) {
-                    int[] ids = frame.ints(Ports.WORKGROUP_ID.get(axis));
+                    int[] ids = registers.ints(Ports.WORKGROUP_ID.get(axis));
                     Arrays.fill(ids, slot * lanesAWorkgroup, (slot + 1) * lanesAWorkgroup, base[axis] + next[axis]);
                 }
             }

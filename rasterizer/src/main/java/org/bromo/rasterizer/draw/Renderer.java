@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.fragment.PendingDraw;
 import org.bromo.rasterizer.fragment.PixelWatch;
-import org.bromo.rasterizer.geometry.Assembly;
 import org.bromo.rasterizer.geometry.Chunk;
-import org.bromo.rasterizer.geometry.Lines;
-import org.bromo.rasterizer.geometry.Piece;
+import org.bromo.rasterizer.geometry.DrawSlice;
+import org.bromo.rasterizer.geometry.LineSetup;
+import org.bromo.rasterizer.geometry.PrimitiveAssembly;
 import org.bromo.rasterizer.geometry.VertexPlan;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rect;
@@ -35,7 +35,7 @@ public final class Renderer implements AutoCloseable {
 
     private static final RenderTarget NO_TARGET = new RenderTarget(new Rect(0, 0, 0, 0), 0, 0, List.of(), null, null);
 
-    private final Plans known = new Plans();
+    private final PlanCache known = new PlanCache();
     private final int maxChunks = CHUNKS_A_WORKER * Math.max(Workers.count(), 2);
 
     /** The one that takes new work, and the one before it, which has been through the front end. */
@@ -94,11 +94,11 @@ public final class Renderer implements AutoCloseable {
      */
     @SuppressWarnings("ReferenceEquality")
     public void draw(Draw draw, long bound, @Nullable AtomicLong occlusion, @Nullable Statistics statistics) {
-        Assembly assembly = new Assembly(draw);
+        PrimitiveAssembly assembly = new PrimitiveAssembly(draw);
         if (assembly.primitives == 0 || draw.instanceCount() == 0) {
             return;
         }
-        Plans.Both plans = known.get(draw.state(), target);
+        PlanCache.DrawPlan plans = known.get(draw.state(), target);
         PendingDraw last = pending;
         if (last == null
                 || last.plan() != plans.fragment()
@@ -116,7 +116,8 @@ public final class Renderer implements AutoCloseable {
     }
 
     /** Cuts one view of a draw into pieces that fit the chunks. */
-    private void split(Draw draw, Assembly assembly, int view, VertexPlan plan, PendingDraw fragments, long bound) {
+    private void split(
+            Draw draw, PrimitiveAssembly assembly, int view, VertexPlan plan, PendingDraw fragments, long bound) {
         long instances = Integer.toUnsignedLong(draw.instanceCount());
         Statistics statistics = fragments.statistics();
         if (statistics != null) {
@@ -126,7 +127,7 @@ public final class Renderer implements AutoCloseable {
         long instance = 0;
         long primitive = 0;
         while (instance < instances) {
-            boolean carries = primitive > 0 && Lines.carryStipple(draw.state()) && assembly.continues(primitive);
+            boolean carries = primitive > 0 && LineSetup.carryStipple(draw.state()) && assembly.continues(primitive);
             double phase = carries ? finishStipple() : 0;
             Chunk chunk = openChunk(Math.max(LEAST_ROOM, plan.weight));
             int room = chunk.room() / plan.weight;
@@ -143,7 +144,7 @@ public final class Renderer implements AutoCloseable {
             if (streams != null) {
                 open.expectCaptures();
             }
-            chunk.add(new Piece(
+            chunk.add(new DrawSlice(
                     number,
                     packed,
                     draw,
@@ -193,11 +194,11 @@ public final class Renderer implements AutoCloseable {
         try {
             Workers.forEach(tiles + later.chunks(), new Workers.Task() {
                 @Override
-                public void run(Frame frame, int index) {
+                public void run(RegisterFile registers, int index) {
                     if (index < tiles) {
-                        earlier.runTile(frame, index);
+                        earlier.runTile(registers, index);
                     } else {
-                        later.runChunk(frame, index - tiles);
+                        later.runChunk(registers, index - tiles);
                     }
                 }
             });

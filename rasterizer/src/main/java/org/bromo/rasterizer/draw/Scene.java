@@ -2,10 +2,10 @@ package org.bromo.rasterizer.draw;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.Resources;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.shader.Footprint;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.shader.BindingUsage;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.fragment.BackEnd;
 import org.bromo.rasterizer.fragment.PendingDraw;
@@ -68,26 +68,26 @@ final class Scene {
     /** Returns a draw's number, which is the last one's if the fragment stage cannot tell the two apart. */
     @SuppressWarnings("ReferenceEquality")
     int keepForFragments(PendingDraw draw, @Nullable Shader shader, long bound) {
-        long last = resources.address() + resources.used() - Resources.BYTES;
+        long last = resources.address() + resources.used() - BindingBlock.BYTES;
         if (draws.isEmpty()
                 || draws.getLast() != draw
                 || (shader != null && !shader.footprint().agree(bound, last))) {
             draws.add(draw);
-            int offset = resources.take(Resources.BYTES);
-            Native.copy(bound, resources.address() + offset, Resources.BYTES);
+            int offset = resources.take(BindingBlock.BYTES);
+            Native.copy(bound, resources.address() + offset, BindingBlock.BYTES);
         }
         return draws.size() - 1;
     }
 
     /** Returns the offset of a packed copy of what a vertex or a geometry shader reads of the resources. */
-    int keepForVertices(Footprint footprint, long bound) {
+    int keepForVertices(BindingUsage footprint, long bound) {
         int offset = constants.take(footprint.packedBytes());
         footprint.pack(bound, constants.address() + offset);
         return offset;
     }
 
-    void runChunk(Frame frame, int chunk) {
-        FrontEnd.run(frame, chunks.get(chunk), constants, columns, tiles);
+    void runChunk(RegisterFile registers, int chunk) {
+        FrontEnd.run(registers, chunks.get(chunk), constants, columns, tiles);
     }
 
     void expectCaptures() {
@@ -104,28 +104,28 @@ final class Scene {
         }
         Workers.forEach(chunksUsed, new Workers.Task() {
             @Override
-            public void run(Frame frame, int index) {
+            public void run(RegisterFile registers, int index) {
                 chunks.get(index).captures().write();
             }
         });
     }
 
-    void runTile(Frame frame, int tile) {
+    void runTile(RegisterFile registers, int tile) {
         int x = tile % columns * Chunk.TILE;
         int y = tile / columns * Chunk.TILE;
-        runTasks(before, frame, x, y);
-        BackEnd backEnd = BackEnd.of(frame);
+        runTasks(before, registers, x, y);
+        BackEnd backEnd = BackEnd.of(registers);
         for (int i = 0; i < chunksUsed; i++) {
             backEnd.run(chunks.get(i), draws, resources.address(), tile, x, y);
         }
-        runTasks(after, frame, x, y);
+        runTasks(after, registers, x, y);
     }
 
-    private static void runTasks(List<AreaTask> tasks, Frame frame, int x, int y) {
+    private static void runTasks(List<AreaTask> tasks, RegisterFile registers, int x, int y) {
         for (int i = 0; i < tasks.size(); i++) {
             Rect part = tasks.get(i).area.intersect(new Rect(x, y, Chunk.TILE, Chunk.TILE));
             if (!part.isEmpty()) {
-                tasks.get(i).task.run(frame, part);
+                tasks.get(i).task.run(registers, part);
             }
         }
     }

@@ -10,7 +10,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.SpirvException;
-import org.bromo.pipeline.trace.Fragment;
+import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.rasterizer.draw.Renderer;
 import org.bromo.rasterizer.fragment.PixelWatch;
@@ -34,7 +34,7 @@ public final class DrawTracer {
     private final Renderer surveyor = new Renderer();
 
     /** @param remarks what the fragments lack, and why */
-    public record Result(List<Fragment> fragments, List<String> remarks) {}
+    public record Result(List<FragmentTrace> fragments, List<String> remarks) {}
 
     public DrawTracer(TraceRequest request) {
         this.request = request;
@@ -51,14 +51,14 @@ public final class DrawTracer {
     /** It takes the place of {@link Renderer#draw}. */
     public Result draw(
             Renderer renderer,
-            Spots spots,
+            WatchedAttachments spots,
             Draw draw,
             long bound,
             @Nullable AtomicLong occlusion,
             @Nullable Statistics statistics) {
         DrawState state = draw.state();
         List<String> remarks = new ArrayList<>();
-        Survey survey = new Survey(request, state);
+        CulledPrimitiveFinder survey = new CulledPrimitiveFinder(request, state);
         if (survey.isHarmless()) {
             watch(surveyor, survey, () -> surveyor.draw(with(draw, survey.state()), bound, null, null));
         } else {
@@ -79,7 +79,7 @@ public final class DrawTracer {
         FragmentLog log = new FragmentLog(request, state, spots, traced);
         watch(renderer, log, () -> renderer.draw(probed, bound, occlusion, statistics));
 
-        List<Fragment> all = merge(log.fragments, survey.lost);
+        List<FragmentTrace> all = merge(log.fragments, survey.lost);
         if (all.size() > MAX_FRAGMENTS) {
             remarks.add("only the first " + MAX_FRAGMENTS + " of its primitives at the pixel are listed");
         }
@@ -127,12 +127,12 @@ public final class DrawTracer {
         }
     }
 
-    private static List<Fragment> merge(List<Fragment> drawn, List<Fragment> lost) {
+    private static List<FragmentTrace> merge(List<FragmentTrace> drawn, List<FragmentTrace> lost) {
         Set<Long> seen = new HashSet<>();
         drawn.forEach(fragment -> seen.add(number(fragment)));
-        List<Fragment> all = new ArrayList<>(drawn);
+        List<FragmentTrace> all = new ArrayList<>(drawn);
         lost.stream()
-                .filter(fragment -> fragment.samples().getFirst().fate() != Fragment.Fate.DEPTH_CLIP
+                .filter(fragment -> fragment.samples().getFirst().fate() != FragmentTrace.Fate.DEPTH_CLIP
                         || !seen.contains(number(fragment)))
                 .forEach(all::add);
         if (all.size() > drawn.size()) {
@@ -141,7 +141,7 @@ public final class DrawTracer {
         return all;
     }
 
-    private static long number(Fragment fragment) {
+    private static long number(FragmentTrace fragment) {
         return (long) fragment.instance() << 32 | Integer.toUnsignedLong(fragment.primitive());
     }
 }

@@ -3,10 +3,10 @@ package org.bromo.rasterizer.explain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.bromo.pipeline.trace.Content;
-import org.bromo.pipeline.trace.Fragment;
-import org.bromo.pipeline.trace.Fragment.Fate;
-import org.bromo.pipeline.trace.Recorder;
+import org.bromo.pipeline.trace.FragmentTrace;
+import org.bromo.pipeline.trace.FragmentTrace.Fate;
+import org.bromo.pipeline.trace.PixelContent;
+import org.bromo.pipeline.trace.TraceRecorder;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.rasterizer.fragment.PixelWatch;
 import org.bromo.rasterizer.state.DrawState;
@@ -18,15 +18,15 @@ final class FragmentLog extends PixelWatch {
 
     private static final int DRAW_ROOM = 200_000;
 
-    final List<Fragment> fragments = new ArrayList<>();
+    final List<FragmentTrace> fragments = new ArrayList<>();
 
     private final DrawState state;
-    private final Spots spots;
+    private final WatchedAttachments spots;
     private final boolean traced;
     private int room = DRAW_ROOM;
 
     /** @param traced whether the fragment shader, if there is one, has probes */
-    FragmentLog(TraceRequest request, DrawState state, Spots spots, boolean traced) {
+    FragmentLog(TraceRequest request, DrawState state, WatchedAttachments spots, boolean traced) {
         super(request.x(), request.y(), request.layer());
         this.state = state;
         this.spots = spots;
@@ -39,47 +39,47 @@ final class FragmentLog extends PixelWatch {
             drawing.run();
             return;
         }
-        List<Spot> all = spots.all();
-        List<Content> before = all.stream().map(Spot::read).toList();
+        List<WatchedTexel> all = spots.all();
+        List<PixelContent> before = all.stream().map(WatchedTexel::read).toList();
         int[] covered = IntStream.range(0, hit.depths().length)
                 .filter(sample -> (hit.coverage() >> sample & 1) != 0)
                 .toArray();
         List<SampleTests> tests = IntStream.of(covered)
                 .mapToObj(sample -> new SampleTests(state, spots, hit, sample))
                 .toList();
-        Recorder recorder = new Recorder(Math.min(ROOM, room));
+        TraceRecorder recorder = new TraceRecorder(Math.min(ROOM, room));
         recorder.during(drawing);
 
-        List<Recorder.Run> runs = recorder.runs();
-        room -= runs.stream().mapToInt(Recorder.Run::size).sum();
-        List<Fragment.Sample> samples = new ArrayList<>();
+        List<TraceRecorder.Run> runs = recorder.runs();
+        room -= runs.stream().mapToInt(TraceRecorder.Run::size).sum();
+        List<FragmentTrace.Sample> samples = new ArrayList<>();
         for (int i = 0; i < covered.length; i++) {
             int bit = 1 << covered[i];
-            Recorder.Run run = runs.stream()
+            TraceRecorder.Run run = runs.stream()
                     .filter(each -> (each.coverage & bit) != 0)
                     .findFirst()
                     .orElse(null);
             samples.add(tests.get(i).judge(run, traced));
         }
         boolean passed = samples.stream().anyMatch(sample -> sample.fate() == Fate.PASSED);
-        List<Fragment.Write> writes = new ArrayList<>();
+        List<FragmentTrace.Write> writes = new ArrayList<>();
         for (int i = 0; i < all.size(); i++) {
-            Content after = all.get(i).read();
+            PixelContent after = all.get(i).read();
             int color = spots.colors().indexOf(all.get(i));
             if ((passed && color >= 0 && state.fragment() != null) || !after.equals(before.get(i))) {
                 String blending = color < 0
                         ? ""
                         : BlendText.of(
                                 state.blend(), color, all.get(i).surface().format());
-                writes.add(new Fragment.Write(before.get(i), after, blending));
+                writes.add(new FragmentTrace.Write(before.get(i), after, blending));
             }
         }
-        fragments.add(new Fragment(
+        fragments.add(new FragmentTrace(
                 hit.instance(),
                 hit.primitive(),
                 hit.frontFacing(),
                 samples,
-                runs.stream().map(Recorder.Run::invocation).toList(),
+                runs.stream().map(TraceRecorder.Run::invocation).toList(),
                 writes));
     }
 }

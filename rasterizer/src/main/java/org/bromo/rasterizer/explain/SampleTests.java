@@ -5,13 +5,13 @@ import static org.lwjgl.vulkan.VK10.*;
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.format.Format;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.DepthRule;
-import org.bromo.pipeline.trace.Fragment;
-import org.bromo.pipeline.trace.Fragment.Fate;
-import org.bromo.pipeline.trace.Fragment.Test;
-import org.bromo.pipeline.trace.Recorder;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.trace.FragmentTrace;
+import org.bromo.pipeline.trace.FragmentTrace.Fate;
+import org.bromo.pipeline.trace.FragmentTrace.Test;
+import org.bromo.pipeline.trace.TraceRecorder;
 import org.bromo.rasterizer.fragment.PixelWatch.Hit;
+import org.bromo.rasterizer.spans.DepthFunction;
 import org.bromo.rasterizer.state.DepthStencil;
 import org.bromo.rasterizer.state.DrawState;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +30,13 @@ final class SampleTests {
     private final int storedStencil;
     private final List<Test> tests = new ArrayList<>();
 
-    SampleTests(DrawState draw, Spots spots, Hit hit, int sample) {
+    SampleTests(DrawState draw, WatchedAttachments spots, Hit hit, int sample) {
         this.draw = draw;
         this.hit = hit;
         this.sample = sample;
         state = draw.depthStencil();
-        Spot depth = spots.depth();
-        Spot stencil = spots.stencil();
+        WatchedTexel depth = spots.depth();
+        WatchedTexel stencil = spots.stencil();
         depthFormat = depth == null ? null : depth.surface().format();
         if (depth != null) {
             Native.read(depth.address(sample), storedDepth, 0, hit.rule().bytes());
@@ -48,12 +48,12 @@ final class SampleTests {
      * @param run of the shader for this sample, if there was one
      * @param traced whether a run would have been recorded
      */
-    Fragment.Sample judge(Recorder.@Nullable Run run, boolean traced) {
+    FragmentTrace.Sample judge(TraceRecorder.@Nullable Run run, boolean traced) {
         Fate fate = hit.late() && !traced ? Fate.UNKNOWN : fate(run);
-        return new Fragment.Sample(sample, hit.depths()[sample], fate, tests);
+        return new FragmentTrace.Sample(sample, hit.depths()[sample], fate, tests);
     }
 
-    private Fate fate(Recorder.@Nullable Run run) {
+    private Fate fate(TraceRecorder.@Nullable Run run) {
         if ((draw.multisample().sampleMask() >> sample & 1) == 0) {
             return Fate.SAMPLE_MASK;
         }
@@ -64,7 +64,7 @@ final class SampleTests {
         return hit.late() ? tested(run) : shaded(run);
     }
 
-    private Fate shaded(Recorder.@Nullable Run run) {
+    private Fate shaded(TraceRecorder.@Nullable Run run) {
         if (run == null) {
             return Fate.PASSED;
         }
@@ -77,7 +77,7 @@ final class SampleTests {
         return covers ? Fate.PASSED : Fate.ALPHA_TO_COVERAGE;
     }
 
-    private Fate tested(Recorder.@Nullable Run run) {
+    private Fate tested(TraceRecorder.@Nullable Run run) {
         long texel = Native.allocate(storedDepth.length);
         try {
             Native.write(storedDepth, 0, texel, storedDepth.length);
@@ -99,7 +99,7 @@ final class SampleTests {
     }
 
     private void testBounds(Format format, long texel) {
-        DepthRule rule = hit.rule();
+        DepthFunction rule = hit.rule();
         Number stored = depth(format, texel);
         boolean above = rule.bound(state.minBound()) <= rule.stored(texel);
         boolean below = rule.bound(state.maxBound()) >= rule.stored(texel);
@@ -118,15 +118,15 @@ final class SampleTests {
 
     /** The depth is shown as it is compared: clamped, and rounded to the format. */
     private void testDepth(Format format, long texel, float depth) {
-        DepthRule rule = hit.rule();
+        DepthFunction rule = hit.rule();
         Number stored = depth(format, texel);
         boolean passed = rule.test(texel, depth, false) != 0;
-        new DepthRule(format.bits(0), rule.least, rule.greatest, VK_COMPARE_OP_ALWAYS).test(texel, depth, true);
+        new DepthFunction(format.bits(0), rule.least, rule.greatest, VK_COMPARE_OP_ALWAYS).test(texel, depth, true);
         add(Fate.DEPTH, depth(format, texel), rule.compare, stored, passed);
     }
 
     private static Number depth(Format format, long texel) {
-        return (Number) Spot.decode(format, texel).value().getFirst();
+        return (Number) WatchedTexel.decode(format, texel).value().getFirst();
     }
 
     private void add(Fate kind, Number given, int operation, Number stored, boolean passed) {

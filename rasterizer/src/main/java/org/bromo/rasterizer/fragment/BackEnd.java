@@ -1,8 +1,8 @@
 package org.bromo.rasterizer.fragment;
 
 import java.util.List;
-import org.bromo.pipeline.records.Resources;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.workers.PerWorker;
 
@@ -10,24 +10,24 @@ import org.bromo.rasterizer.workers.PerWorker;
 public final class BackEnd {
     private static final PerWorker<BackEnd> ALL = new PerWorker<>() {
         @Override
-        protected BackEnd create(Frame frame) {
-            return new BackEnd(frame);
+        protected BackEnd create(RegisterFile registers) {
+            return new BackEnd(registers);
         }
     };
 
     private final Coverage coverage = new Coverage();
     private final FragmentStage stage;
 
-    private BackEnd(Frame frame) {
-        stage = new FragmentStage(frame, coverage);
+    private BackEnd(RegisterFile registers) {
+        stage = new FragmentStage(registers, coverage);
     }
 
-    public static BackEnd of(Frame frame) {
-        return ALL.get(frame);
+    public static BackEnd of(RegisterFile registers) {
+        return ALL.get(registers);
     }
 
     /**
-     * @param resources the address of the {@link Resources} of the draws
+     * @param resources the address of the {@link BindingBlock} of the draws
      * @param x the tile's first pixel
      */
     public void run(Chunk chunk, List<PendingDraw> draws, long resources, int tile, int x, int y) {
@@ -57,7 +57,7 @@ public final class BackEnd {
                 }
                 context = triangles[triangle + Chunk.CONTEXT];
                 int number = chunk.piece(context).number();
-                stage.begin(draws.get(number), resources + (long) number * Resources.BYTES, chunk, context);
+                stage.begin(draws.get(number), resources + (long) number * BindingBlock.BYTES, chunk, context);
                 watch = draws.get(number).watch();
             }
             if (watch == null) {

@@ -9,6 +9,7 @@ import static org.lwjgl.vulkan.VK10.VK_BLEND_OP_SUBTRACT;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Numeric;
 import org.bromo.pipeline.format.Texels;
@@ -18,13 +19,12 @@ import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.run.StateRecipe;
+import org.bromo.pipeline.jit.StateKey;
 import org.bromo.rasterizer.state.Blend;
 import org.jspecify.annotations.Nullable;
 
 /** The routine that turns a shader's colour, and the words of the texel that is there, into the words to store. */
-final class ColorBlend extends StateRecipe {
+final class ColorBlend extends StateKey {
     static final List<Port> OLD_WORDS = ports("old", Type.I32, true, Ports.FIRST_FREE_VARYING);
     static final List<Port> NEW_WORDS = ports("new", Type.I32, true, Ports.FIRST_FREE_VARYING + 4);
     static final List<Port> CONSTANTS = ports("constant", Type.F32, false, Ports.FIRST_FREE_UNIFORM + 1);

@@ -2,13 +2,13 @@ package org.bromo.rasterizer.fragment;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.ir.Node;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,9 +100,9 @@ final class ColorSources {
         return any;
     }
 
-    void setConstants(Frame frame) {
+    void setConstants(RegisterFile registers) {
         for (int i = 0; i < constants.size(); i++) {
-            frame.set(constants.get(i).port, constants.get(i).bits);
+            registers.set(constants.get(i).port, constants.get(i).bits);
         }
     }
 }

@@ -2,10 +2,10 @@ package org.bromo.rasterizer.fragment;
 
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.ir.Port;
-import org.bromo.pipeline.records.Planes;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
-import org.bromo.pipeline.run.Routines;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.jit.RoutineCache;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.rasterizer.spans.AttachmentRows;
 
 /** Brings a batch's colours into one attachment. */
 final class ColorWriter {
@@ -17,7 +17,7 @@ final class ColorWriter {
 
     ColorWriter(Surface surface, ColorBlend blend) {
         this.surface = surface;
-        routine = Routines.get(blend);
+        routine = RoutineCache.get(blend);
         bytes = surface.format().bytes();
         boolean reads = false;
         for (Port port : ColorBlend.OLD_WORDS) {
@@ -26,8 +26,8 @@ final class ColorWriter {
         readsDestination = reads;
     }
 
-    void write(Frame frame, TexelMover mover, int layer, int samples) {
-        Planes planes = mover.planes;
+    void write(RegisterFile registers, TexelMover mover, int layer, int samples) {
+        AttachmentRows planes = mover.planes;
         planes.rowPitch = surface.rowPitch();
         planes.samplePitch = surface.samplePitch();
         planes.bytes = bytes;
@@ -37,10 +37,10 @@ final class ColorWriter {
             planes.firstBit = 1 << sample;
             planes.endBit = planes.firstBit << together;
             if (readsDestination) {
-                mover.move(frame, address, ColorBlend.OLD_WORDS, false);
+                mover.move(registers, address, ColorBlend.OLD_WORDS, false);
             }
-            routine.run(frame);
-            mover.move(frame, address, ColorBlend.NEW_WORDS, true);
+            routine.run(registers);
+            mover.move(registers, address, ColorBlend.NEW_WORDS, true);
         }
     }
 }

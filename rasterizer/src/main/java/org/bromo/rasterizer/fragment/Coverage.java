@@ -1,8 +1,8 @@
 package org.bromo.rasterizer.fragment;
 
 import java.util.Arrays;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.SamplePattern;
+import org.bromo.pipeline.abi.SamplePattern;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.geometry.Chunk;
 
 /** The samples of one tile that a triangle covers: for each sample and row, a bit for each pixel. */

@@ -6,16 +6,16 @@ import static org.lwjgl.vulkan.VK10.VK_COMPARE_OP_NOT_EQUAL;
 
 import java.util.Arrays;
 import java.util.Objects;
+import org.bromo.pipeline.abi.PrimitiveRecord;
+import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.host.Cpu;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.DepthRule;
-import org.bromo.pipeline.records.DepthSheet;
-import org.bromo.pipeline.records.PrimitiveRecord;
-import org.bromo.pipeline.records.SamplePattern;
-import org.bromo.pipeline.run.SharedVectorCode;
-import org.bromo.pipeline.vector.DepthRows;
+import org.bromo.pipeline.jdk.Cpu;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.SharedVectorCode;
 import org.bromo.rasterizer.geometry.Chunk;
+import org.bromo.rasterizer.spans.DepthFunction;
+import org.bromo.rasterizer.spans.DepthPlane;
+import org.bromo.rasterizer.spans.DepthRows;
 import org.bromo.rasterizer.state.DepthStencil;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -25,35 +25,35 @@ import org.jspecify.annotations.Nullable;
 /** The bounds, stencil and depth tests of one viewport, in primitive order. */
 final class DepthStencilUnit {
     private static final SharedVectorCode DEPTH_ROWS = new SharedVectorCode() {
-        private final DepthRule floats = new DepthRule(32, 0, 1, VK_COMPARE_OP_LESS);
-        private final DepthRule[] rules = {
-            new DepthRule(16, 0, 1, VK_COMPARE_OP_LESS),
-            new DepthRule(24, 0, 1, VK_COMPARE_OP_LESS),
+        private final DepthFunction floats = new DepthFunction(32, 0, 1, VK_COMPARE_OP_LESS);
+        private final DepthFunction[] rules = {
+            new DepthFunction(16, 0, 1, VK_COMPARE_OP_LESS),
+            new DepthFunction(24, 0, 1, VK_COMPARE_OP_LESS),
             floats,
             floats,
             floats
         };
         private final long memory = Native.allocate(4 * Chunk.TILE);
-        private final DepthSheet sheet = new DepthSheet();
+        private final DepthPlane depthPlane = new DepthPlane();
         private final long[] rows = new long[8];
         private int calls;
 
         @Override
         protected void exercise(Object register) {
-            sheet.address = memory;
-            sheet.columns = Chunk.TILE;
-            sheet.write = ++calls % 3 == 0;
+            depthPlane.address = memory;
+            depthPlane.columns = Chunk.TILE;
+            depthPlane.write = ++calls % 3 == 0;
             Arrays.fill(rows, 0);
             long reach = calls % 7 == 0 ? 0 : calls % 4 == 0 ? 0x8100_0000_0000_0003L : 1;
             rows[calls % 11 / 4] = reach;
-            DepthRows.test(rules[calls % rules.length], sheet, rows, 0, calls % 13 % 4 * 2 + 1, reach, 0);
+            DepthRows.test(rules[calls % rules.length], depthPlane, rows, 0, calls % 13 % 4 * 2 + 1, reach, 0);
         }
     };
 
     private final DepthStencil state;
     private final @Nullable Surface depth;
     private final @Nullable Surface stencil;
-    final DepthRule rule;
+    final DepthFunction rule;
     private final StencilFace front;
     private final StencilFace back;
     private final boolean writes;
@@ -78,7 +78,7 @@ final class DepthStencilUnit {
         float least = clamps ? Math.min(viewport.minDepth(), viewport.maxDepth()) : Float.NEGATIVE_INFINITY;
         float greatest = clamps ? Math.max(viewport.minDepth(), viewport.maxDepth()) : Float.POSITIVE_INFINITY;
         boolean free = state.unrestricted() && bits == 32;
-        rule = new DepthRule(
+        rule = new DepthFunction(
                 bits,
                 free ? least : unit(least),
                 free ? greatest : unit(greatest),
@@ -121,27 +121,27 @@ final class DepthStencilUnit {
      *
      * @param write false to cull only
      */
-    boolean test(Coverage coverage, DepthSheet sheet, long record, int layer, boolean write) {
-        sheet.load(record);
-        sheet.write = write && writes;
-        sheet.columns = Math.min(areaEnd - coverage.tileX, Chunk.TILE);
+    boolean test(Coverage coverage, DepthPlane depthPlane, long record, int layer, boolean write) {
+        depthPlane.load(record);
+        depthPlane.write = write && writes;
+        depthPlane.columns = Math.min(areaEnd - coverage.tileX, Chunk.TILE);
         long any = 0;
         for (int sample = 0; sample < samples; sample++) {
             if (depth != null) {
                 int y = coverage.tileY + coverage.top;
-                sheet.x = coverage.tileX + SamplePattern.x(samples, sample) / 16f;
-                sheet.y = y + SamplePattern.y(samples, sample) / 16f;
-                sheet.address = address(depth, coverage.tileX, y, layer, sample, rule.bytes());
-                sheet.pitch = depth.rowPitch();
+                depthPlane.x = coverage.tileX + SamplePattern.x(samples, sample) / 16f;
+                depthPlane.y = y + SamplePattern.y(samples, sample) / 16f;
+                depthPlane.address = address(depth, coverage.tileX, y, layer, sample, rule.bytes());
+                depthPlane.pitch = depth.rowPitch();
             }
             int first = Coverage.index(sample, coverage.top);
             int end = Coverage.index(sample, coverage.bottom) + 1;
             if (bounded) {
-                testBounds(sheet, coverage.rows, first, end);
+                testBounds(depthPlane, coverage.rows, first, end);
             }
             any |= stencil == null
-                    ? testDepth(sheet, coverage, first, end)
-                    : testBoth(coverage, sheet, stencil, face(record), layer, sample);
+                    ? testDepth(depthPlane, coverage, first, end)
+                    : testBoth(coverage, depthPlane, stencil, face(record), layer, sample);
         }
         coverage.tested(any);
         return any != 0;
@@ -153,38 +153,38 @@ final class DepthStencilUnit {
     }
 
     /** Returns what passes that test of a mask with eight bits a row from a pixel on, for one sample a pixel. */
-    long testSmall(long mask, int firstPixel, DepthSheet sheet, long record, int layer, boolean write) {
+    long testSmall(long mask, int firstPixel, DepthPlane depthPlane, long record, int layer, boolean write) {
         Surface plane = Objects.requireNonNull(depth);
         int x = firstPixel & 0xffff;
         int y = firstPixel >>> 16;
         long start = address(plane, x, y, layer, 0, rule.bytes());
         long pitch = plane.rowPitch();
-        sheet.load(record);
+        depthPlane.load(record);
         long passed = 0;
         for (long rest = mask; rest != 0; rest &= rest - 1) {
             int bit = Long.numberOfTrailingZeros(rest);
             int column = bit & 7;
             int row = bit >> 3;
-            float z = sheet.at(x + column + 0.5f, sheet.inRow(y + row + 0.5f));
+            float z = depthPlane.at(x + column + 0.5f, depthPlane.inRow(y + row + 0.5f));
             passed |= (long) rule.test(start + row * pitch + column * (long) rule.bytes(), z, write && writes) << bit;
         }
         return passed;
     }
 
-    private long testDepth(DepthSheet sheet, Coverage coverage, int first, int end) {
+    private long testDepth(DepthPlane depthPlane, Coverage coverage, int first, int end) {
         long[] rows = coverage.rows;
-        if (!Cpu.HAS_FMA || !DEPTH_ROWS.isReady(16 * (end - first)) || !DepthRows.fits(rule, sheet.columns)) {
-            return sheet.test(rule, rows, first, end);
+        if (!Cpu.HAS_FMA || !DEPTH_ROWS.isReady(16 * (end - first)) || !DepthRows.fits(rule, depthPlane.columns)) {
+            return depthPlane.test(rule, rows, first, end);
         }
-        long any = DepthRows.test(rule, sheet, rows, first, end, coverage.reach, 0);
-        return rule.narrow ? any | DepthRows.test(rule, sheet, rows, first, end, coverage.reach, 1) : any;
+        long any = DepthRows.test(rule, depthPlane, rows, first, end, coverage.reach, 0);
+        return rule.narrow ? any | DepthRows.test(rule, depthPlane, rows, first, end, coverage.reach, 1) : any;
     }
 
-    private void testBounds(DepthSheet sheet, long[] rows, int first, int end) {
+    private void testBounds(DepthPlane depthPlane, long[] rows, int first, int end) {
         for (int row = first; row < end; row++) {
             for (long rest = rows[row]; rest != 0; rest &= rest - 1) {
                 long column = Long.numberOfTrailingZeros(rest);
-                if (!isInBounds(sheet.address + (row - first) * sheet.pitch + column * rule.bytes())) {
+                if (!isInBounds(depthPlane.address + (row - first) * depthPlane.pitch + column * rule.bytes())) {
                     rows[row] ^= 1L << column;
                 }
             }
@@ -196,7 +196,8 @@ final class DepthStencilUnit {
         return stored >= leastBound && stored <= greatestBound;
     }
 
-    private long testBoth(Coverage coverage, DepthSheet sheet, Surface plane, StencilFace face, int layer, int sample) {
+    private long testBoth(
+            Coverage coverage, DepthPlane depthPlane, Surface plane, StencilFace face, int layer, int sample) {
         long[] rows = coverage.rows;
         int origin = Coverage.index(sample, 0);
         long start = address(plane, coverage.tileX, coverage.tileY, layer, sample, 1);
@@ -205,7 +206,7 @@ final class DepthStencilUnit {
             coverage.united[row] = rows[origin + row];
         }
         if (depth != null) {
-            testDepth(sheet, coverage, origin + coverage.top, origin + coverage.bottom + 1);
+            testDepth(depthPlane, coverage, origin + coverage.top, origin + coverage.bottom + 1);
         }
         long any = 0;
         for (int row = coverage.top; row <= coverage.bottom; row++) {
@@ -222,16 +223,16 @@ final class DepthStencilUnit {
      * @param depths what the shader wrote, if it did
      */
     void testLanes(
-            Fragments batch,
+            FragmentBatch batch,
             int segment,
-            DepthSheet sheet,
+            DepthPlane depthPlane,
             int layer,
             float @Nullable [] depths,
             int @Nullable [] references) {
         int[] coverage = batch.coverage;
         int[] pixels = batch.pixels;
         StencilFace face = face(batch.segments.record(segment));
-        sheet.load(batch.segments.record(segment));
+        depthPlane.load(batch.segments.record(segment));
         long pitch = depth == null ? 0 : depth.rowPitch();
         long bytes = rule.bytes();
         for (int sample = 0; sample < samples; sample++) {
@@ -246,7 +247,7 @@ final class DepthStencilUnit {
                 }
                 int x = pixels[lane] & 0xffff;
                 int y = pixels[lane] >>> 16;
-                float z = depths == null ? sheet.at(x + sampleX, sheet.inRow(y + sampleY)) : depths[lane];
+                float z = depths == null ? depthPlane.at(x + sampleX, depthPlane.inRow(y + sampleY)) : depths[lane];
                 long address = origin + y * pitch + x * bytes;
                 int passes;
                 if (bounded && !isInBounds(address)) {

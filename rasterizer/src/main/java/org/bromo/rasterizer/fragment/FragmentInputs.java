@@ -2,12 +2,12 @@ package org.bromo.rasterizer.fragment;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.PrimitiveRecord;
+import org.bromo.pipeline.abi.Varying;
 import org.bromo.pipeline.ir.Port;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.PrimitiveRecord;
-import org.bromo.pipeline.records.Varying;
 import org.bromo.pipeline.shader.Shader;
-import org.bromo.pipeline.vector.RunVaryings;
+import org.bromo.rasterizer.spans.SimdVaryings;
 
 /** The input ports that a fragment shader reads, sorted by how they are filled. */
 final class FragmentInputs {
@@ -48,7 +48,7 @@ final class FragmentInputs {
         final boolean centroid;
         final int size;
 
-        /** These two repeat their last element up to a multiple of {@link RunVaryings#WORDS}. */
+        /** These two repeat their last element up to a multiple of {@link SimdVaryings#WORDS}. */
         final int[] words;
 
         final Port[] ports;
@@ -57,7 +57,7 @@ final class FragmentInputs {
             mode = varyings.getFirst().mode();
             this.centroid = centroid;
             size = varyings.size();
-            words = new int[Math.ceilDiv(size, RunVaryings.WORDS) * RunVaryings.WORDS];
+            words = new int[Math.ceilDiv(size, SimdVaryings.WORDS) * SimdVaryings.WORDS];
             ports = new Port[words.length];
             for (int i = 0; i < words.length; i++) {
                 words[i] = varyings.get(Math.min(i, size - 1)).word();

@@ -2,14 +2,14 @@ package org.bromo.rasterizer.fragment;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
-import org.bromo.rasterizer.geometry.Lines;
+import org.bromo.rasterizer.geometry.LineSetup;
 import org.bromo.rasterizer.state.Blend;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -72,7 +72,7 @@ public final class FragmentPlan {
         this.state = state;
         samples = state.multisample().samples();
         sampleMask = state.multisample().sampleMask();
-        pattern = Lines.coverWholePixels(state) ? 1 : samples;
+        pattern = LineSetup.coverWholePixels(state) ? 1 : samples;
         tests = new DepthStencilUnit[state.viewports().size()];
         for (int i = 0; i < tests.length; i++) {
             tests[i] = new DepthStencilUnit(state, target, state.viewports().get(i));
@@ -84,7 +84,7 @@ public final class FragmentPlan {
         writesStencil = outputs.contains(Ports.FRAG_STENCIL);
         Port alpha = outputs.contains(FIRST_ALPHA) ? FIRST_ALPHA : null;
         coverageAlpha = state.multisample().alphaToCoverage() ? alpha : null;
-        lineAlpha = Lines.areSmooth(state) ? alpha : null;
+        lineAlpha = LineSetup.areSmooth(state) ? alpha : null;
         sources = given == null ? null : new ColorSources(given.routine(), coverageAlpha == null && lineAlpha == null);
         writers = sources == null ? new ColorWriter[0] : writers(state, target, sources);
 
@@ -124,7 +124,7 @@ public final class FragmentPlan {
             reads |= writer.readsDestination;
         }
         readsDestination = reads;
-        lanes = shader == null ? Frame.BATCH : Math.min(shader.maxLanes(), Frame.BATCH);
+        lanes = shader == null ? RegisterFile.BATCH : Math.min(shader.maxLanes(), RegisterFile.BATCH);
         requireSamples(target.depth());
         requireSamples(target.stencil());
         for (Surface color : target.colors()) {

@@ -5,30 +5,30 @@ import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_
 import java.util.Arrays;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.DepthSheet;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.PrimitiveRecord;
-import org.bromo.pipeline.records.SamplePattern;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.PrimitiveRecord;
+import org.bromo.pipeline.abi.SamplePattern;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.rasterizer.geometry.Chunk;
+import org.bromo.rasterizer.spans.DepthPlane;
 import org.bromo.rasterizer.state.Blend;
 import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.workers.ShaderRunner;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the fragments of one draw in one tile: the early tests, the shader, the late tests and the colour writes. */
-final class FragmentStage extends Fragments {
+final class FragmentStage extends FragmentBatch {
     /** From so many lanes on, a segment's late tests are quicker in rows. */
     private static final int MANY_LANES = 16;
 
-    private final Frame frame;
+    private final RegisterFile registers;
     private final ShaderRunner runner;
     private final Coverage covered;
     private final Coverage shaded = new Coverage();
     private final TexelMover mover = new TexelMover(this);
     private final Interpolator interpolator;
-    private final DepthSheet sheet = new DepthSheet();
+    private final DepthPlane depthPlane = new DepthPlane();
 
     /** The samples that the batch may hold, laid out as {@link Coverage#rows}. */
     private final long[] held = new long[SamplePattern.MAX_SAMPLES * Chunk.TILE];
@@ -45,16 +45,16 @@ final class FragmentStage extends Fragments {
     private long passed;
     private long invocations;
 
-    FragmentStage(Frame frame, Coverage covered) {
-        this.frame = frame;
+    FragmentStage(RegisterFile registers, Coverage covered) {
+        this.registers = registers;
         this.covered = covered;
-        runner = ShaderRunner.of(frame);
-        interpolator = new Interpolator(frame, this);
+        runner = ShaderRunner.of(registers);
+        interpolator = new Interpolator(registers, this);
     }
 
     /** Begins the triangles of a chunk that share a context. */
     void begin(PendingDraw next, long nextResources, Chunk chunk, int context) {
-        begin(frame, next.plan());
+        begin(registers, next.plan());
         draw = next;
         resources = nextResources;
         segments.records = chunk.records.address();
@@ -68,18 +68,18 @@ final class FragmentStage extends Fragments {
                 && !plan.readsDestination
                 && next.occlusion() == null
                 && next.statistics() == null;
-        frame.set(Ports.VIEW_INDEX, chunk.piece(context).view());
-        frame.set(Ports.SAMPLE_COUNT, plan.samples);
-        frame.set(Ports.PRIMITIVES, segments.records);
-        frame.set(Ports.PRIMITIVE_BYTES, chunk.records.used());
+        registers.set(Ports.VIEW_INDEX, chunk.piece(context).view());
+        registers.set(Ports.SAMPLE_COUNT, plan.samples);
+        registers.set(Ports.PRIMITIVES, segments.records);
+        registers.set(Ports.PRIMITIVE_BYTES, chunk.records.used());
         if (plan.sources != null) {
-            plan.sources.setConstants(frame);
+            plan.sources.setConstants(registers);
         }
         Blend blend = plan.state.blend();
-        frame.set(ColorBlend.CONSTANTS.get(0), Float.floatToRawIntBits(blend.red()));
-        frame.set(ColorBlend.CONSTANTS.get(1), Float.floatToRawIntBits(blend.green()));
-        frame.set(ColorBlend.CONSTANTS.get(2), Float.floatToRawIntBits(blend.blue()));
-        frame.set(ColorBlend.CONSTANTS.get(3), Float.floatToRawIntBits(blend.alpha()));
+        registers.set(ColorBlend.CONSTANTS.get(0), Float.floatToRawIntBits(blend.red()));
+        registers.set(ColorBlend.CONSTANTS.get(1), Float.floatToRawIntBits(blend.green()));
+        registers.set(ColorBlend.CONSTANTS.get(2), Float.floatToRawIntBits(blend.blue()));
+        registers.set(ColorBlend.CONSTANTS.get(3), Float.floatToRawIntBits(blend.alpha()));
     }
 
     void end() {
@@ -112,8 +112,9 @@ final class FragmentStage extends Fragments {
     private void small(FragmentPlan plan, long mask, int firstPixel, int record) {
         DepthStencilUnit test = plan.tests[viewport];
         boolean direct = plan.testsEarly && test.testsDepthAlone();
-        long left =
-                direct ? test.testSmall(mask, firstPixel, sheet, segments.records + record, layer, !plan.late) : mask;
+        long left = direct
+                ? test.testSmall(mask, firstPixel, depthPlane, segments.records + record, layer, !plan.late)
+                : mask;
         boolean tested = direct || !plan.testsEarly;
         if (left == 0 || (tested && plain && addSmall(left, firstPixel, record))) {
             return;
@@ -126,7 +127,7 @@ final class FragmentStage extends Fragments {
 
     private boolean testEarly(FragmentPlan plan, int record) {
         return !plan.testsEarly
-                || plan.tests[viewport].test(covered, sheet, segments.records + record, layer, !plan.late);
+                || plan.tests[viewport].test(covered, depthPlane, segments.records + record, layer, !plan.late);
     }
 
     /** Counts and packs what the early tests left. */
@@ -161,20 +162,20 @@ final class FragmentStage extends Fragments {
     @Override
     void shade() {
         FragmentPlan plan = Objects.requireNonNull(draw).plan();
-        frame.activate(count);
+        registers.activate(count);
         interpolator.run(Objects.requireNonNull(plan.inputs), plan.samples);
         if (!Objects.requireNonNull(plan.sources).bypassed) {
             runner.run(Objects.requireNonNull(plan.shader), resources, 0);
         }
         if (plan.lineAlpha != null) {
-            smoothLines(frame.floats(plan.lineAlpha));
+            smoothLines(registers.floats(plan.lineAlpha));
         }
         maskCoverage(plan);
         if (plan.late) {
             testLate(plan);
         }
         for (ColorWriter writer : plan.writers) {
-            writer.write(frame, mover, layer, plan.samples);
+            writer.write(registers, mover, layer, plan.samples);
         }
         if (holdsAny) {
             Arrays.fill(held, 0, plan.samples * Chunk.TILE, 0);
@@ -194,13 +195,13 @@ final class FragmentStage extends Fragments {
 
     private void maskCoverage(FragmentPlan plan) {
         if (plan.writesSampleMask) {
-            int[] kept = frame.ints(Ports.SAMPLE_MASK);
+            int[] kept = registers.ints(Ports.SAMPLE_MASK);
             for (int lane = 0; lane < count; lane++) {
                 coverage[lane] &= kept[lane];
             }
         }
         if (plan.coverageAlpha != null) {
-            float[] alpha = frame.floats(plan.coverageAlpha);
+            float[] alpha = registers.floats(plan.coverageAlpha);
             for (int lane = 0; lane < count; lane++) {
                 coverage[lane] &= (1 << Math.clamp(Math.round(alpha[lane] * plan.samples), 0, plan.samples)) - 1;
             }
@@ -209,8 +210,8 @@ final class FragmentStage extends Fragments {
 
     private void testLate(FragmentPlan plan) {
         DepthStencilUnit test = plan.tests[viewport];
-        float[] depths = plan.writesDepth ? frame.floats(Ports.FRAG_DEPTH) : null;
-        int[] references = plan.writesStencil ? frame.ints(Ports.FRAG_STENCIL) : null;
+        float[] depths = plan.writesDepth ? registers.floats(Ports.FRAG_DEPTH) : null;
+        int[] references = plan.writesStencil ? registers.ints(Ports.FRAG_STENCIL) : null;
         for (int i = 0; test.isActive() && i < segments.size(); i++) {
             if (plan.quads
                     && depths == null
@@ -218,7 +219,7 @@ final class FragmentStage extends Fragments {
                     && segments.start(i + 1) - segments.start(i) >= MANY_LANES) {
                 testQuads(test, i, plan.samples);
             } else {
-                test.testLanes(this, i, sheet, layer, depths, references);
+                test.testLanes(this, i, depthPlane, layer, depths, references);
             }
         }
         for (int lane = 0; Objects.requireNonNull(draw).occlusion() != null && lane < count; lane++) {
@@ -234,7 +235,7 @@ final class FragmentStage extends Fragments {
             return;
         }
         long before = shaded.count(samples);
-        test.test(shaded, sheet, segments.record(segment), layer, true);
+        test.test(shaded, depthPlane, segments.record(segment), layer, true);
         if (shaded.count(samples) != before) {
             for (int lane = first; lane < end; lane++) {
                 coverage[lane] &= shaded.samplesAt(pixels[lane], 0, samples);

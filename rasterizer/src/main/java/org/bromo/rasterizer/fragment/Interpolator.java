@@ -1,23 +1,23 @@
 package org.bromo.rasterizer.fragment;
 
-import org.bromo.pipeline.host.Cpu;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.abi.Interpolation;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.PrimitiveRecord;
+import org.bromo.pipeline.abi.SamplePattern;
+import org.bromo.pipeline.abi.Varying;
+import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.ir.Arithmetic;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
-import org.bromo.pipeline.records.DepthSheet;
-import org.bromo.pipeline.records.Interpolation;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.PrimitiveRecord;
-import org.bromo.pipeline.records.SamplePattern;
-import org.bromo.pipeline.records.Segments;
-import org.bromo.pipeline.records.Varying;
-import org.bromo.pipeline.records.VertexRecord;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.SharedVectorCode;
-import org.bromo.pipeline.vector.RunVaryings;
+import org.bromo.pipeline.jdk.Cpu;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.runtime.SharedVectorCode;
 import org.bromo.rasterizer.fragment.FragmentInputs.BuiltIn;
 import org.bromo.rasterizer.fragment.FragmentInputs.Group;
+import org.bromo.rasterizer.spans.DepthPlane;
+import org.bromo.rasterizer.spans.Segments;
+import org.bromo.rasterizer.spans.SimdVaryings;
 
 /**
  * Fills a fragment shader's input ports, one segment at a time, with the same bits as {@link Interpolation} computes.
@@ -30,7 +30,7 @@ final class Interpolator {
     private static final SharedVectorCode RUN_VARYINGS = new SharedVectorCode() {
         private final long memory = Native.allocate(4 * PrimitiveRecord.WORDS);
         private final Segments some = new Segments();
-        private final int[] words = new int[RunVaryings.WORDS];
+        private final int[] words = new int[SimdVaryings.WORDS];
         private final float[] scratch = new float[128];
         private final float[][] results = {scratch, scratch, scratch, scratch};
         private int calls;
@@ -44,22 +44,22 @@ final class Interpolator {
                 some.begin(1, 0, 0);
             }
             some.end(calls % 5 == 0 ? 96 : 2);
-            RunVaryings.interpolate(some, Frame.LANE_INDICES, words, results, 0);
+            SimdVaryings.interpolate(some, RegisterFile.LANE_INDICES, words, results, 0);
         }
     };
 
-    private final Frame frame;
-    private final Fragments batch;
+    private final RegisterFile registers;
+    private final FragmentBatch batch;
     private final Segments segments;
-    private final DepthSheet sheet = new DepthSheet();
-    private final float[][] outputs = new float[VertexRecord.WORDS + RunVaryings.WORDS][];
+    private final DepthPlane depthPlane = new DepthPlane();
+    private final float[][] outputs = new float[VertexRecord.WORDS + SimdVaryings.WORDS][];
 
     // Where the lanes are taken.
     private float[] x = {};
     private float[] y = {};
 
-    Interpolator(Frame frame, Fragments batch) {
-        this.frame = frame;
+    Interpolator(RegisterFile registers, FragmentBatch batch) {
+        this.registers = registers;
         this.batch = batch;
         segments = batch.segments;
     }
@@ -71,12 +71,12 @@ final class Interpolator {
                 continue;
             }
             for (int i = 0; i < group.ports.length; i++) {
-                outputs[i] = frame.floats(group.ports[i]);
+                outputs[i] = registers.floats(group.ports[i]);
             }
             boolean usual = group.mode == Varying.Mode.PERSPECTIVE && !group.centroid && Cpu.HAS_FMA;
             if (usual && RUN_VARYINGS.isReady(batch.count * group.size)) {
-                for (int i = 0; i < group.size; i += RunVaryings.WORDS) {
-                    RunVaryings.interpolate(segments, batch.pixels, group.words, outputs, i);
+                for (int i = 0; i < group.size; i += SimdVaryings.WORDS) {
+                    SimdVaryings.interpolate(segments, batch.pixels, group.words, outputs, i);
                 }
             } else {
                 locate(group.centroid ? samples : 0);
@@ -97,7 +97,7 @@ final class Interpolator {
 
     private void flat(Group group) {
         for (int i = 0; i < group.size; i++) {
-            int[] port = frame.ints(group.ports[i]);
+            int[] port = registers.ints(group.ports[i]);
             for (int segment = 0; segment < segments.size(); segment++) {
                 long vertex = segments.vertex(segments.record(segment), PrimitiveRecord.PROVOKING);
                 segments.fill(port, segment, Native.getInt(vertex + 4L * group.words[i]));
@@ -111,8 +111,8 @@ final class Interpolator {
      * @param samples how many there are, to take the centroid; or 0
      */
     private void locate(int samples) {
-        x = frame.floats(BuiltIn.X.port);
-        y = frame.floats(BuiltIn.Y.port);
+        x = registers.floats(BuiltIn.X.port);
+        y = registers.floats(BuiltIn.Y.port);
         int step = segments.pattern == 1 ? segments.size() : 1;
         for (int segment = 0; segment < segments.size(); segment += step) {
             int first = segments.start(segment);
@@ -143,8 +143,8 @@ final class Interpolator {
         long vertex0 = segments.vertex(record, PrimitiveRecord.VERTICES);
         long vertex1 = segments.vertex(record, PrimitiveRecord.VERTICES + 1);
         long vertex2 = segments.vertex(record, PrimitiveRecord.VERTICES + 2);
-        float[] second = frame.floats(SECOND);
-        float[] third = frame.floats(THIRD);
+        float[] second = registers.floats(SECOND);
+        float[] third = registers.floats(THIRD);
         plane(second, segment, PrimitiveRecord.WEIGHTS);
         plane(third, segment, PrimitiveRecord.WEIGHTS + 3);
         if (group.mode == Varying.Mode.PERSPECTIVE) {
@@ -207,20 +207,20 @@ final class Interpolator {
     private void builtIn(BuiltIn builtIn, int segment) {
         long record = segments.record(segment);
         if (builtIn == BuiltIn.DEPTH) {
-            float[] depths = frame.floats(builtIn.port);
-            sheet.load(record);
+            float[] depths = registers.floats(builtIn.port);
+            depthPlane.load(record);
             for (int lane = segments.start(segment), end = segments.start(segment + 1); lane < end; lane++) {
-                depths[lane] = sheet.at(x[lane], sheet.inRow(y[lane]));
+                depths[lane] = depthPlane.at(x[lane], depthPlane.inRow(y[lane]));
             }
         } else if (builtIn.needsPosition()) {
-            plane(frame.floats(builtIn.port), segment, builtIn.word);
+            plane(registers.floats(builtIn.port), segment, builtIn.word);
         } else {
             int value = builtIn == BuiltIn.PRIMITIVE
                     ? segments.primitive(segment)
                     : builtIn == BuiltIn.SAMPLE_ID
                             ? segments.sample(segment)
                             : Native.getInt(record + 4L * builtIn.word);
-            segments.fill(frame.ints(builtIn.port), segment, value);
+            segments.fill(registers.ints(builtIn.port), segment, value);
         }
     }
 }

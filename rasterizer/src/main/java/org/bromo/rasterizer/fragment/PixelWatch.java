@@ -1,12 +1,12 @@
 package org.bromo.rasterizer.fragment;
 
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.DepthRule;
-import org.bromo.pipeline.records.DepthSheet;
-import org.bromo.pipeline.records.PrimitiveRecord;
-import org.bromo.pipeline.records.SamplePattern;
+import org.bromo.pipeline.abi.PrimitiveRecord;
+import org.bromo.pipeline.abi.SamplePattern;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.geometry.Chunk;
-import org.bromo.rasterizer.geometry.Piece;
+import org.bromo.rasterizer.geometry.DrawSlice;
+import org.bromo.rasterizer.spans.DepthFunction;
+import org.bromo.rasterizer.spans.DepthPlane;
 
 /** Gives each triangle that covers one pixel its own batches, so that the pixel can be seen before and after it. */
 public abstract class PixelWatch {
@@ -29,7 +29,7 @@ public abstract class PixelWatch {
             int viewport,
             int coverage,
             float[] depths,
-            DepthRule rule,
+            DepthFunction rule,
             boolean late) {}
 
     protected PixelWatch(int x, int y, int layer) {
@@ -50,11 +50,11 @@ public abstract class PixelWatch {
             return;
         }
         long record = chunk.records.address() + triangles[at + Chunk.RECORD];
-        Piece piece = chunk.piece(context);
+        DrawSlice slice = chunk.piece(context);
         stage.flush();
         hit(
                 new Hit(
-                        piece.draw().firstInstance() + piece.firstInstance(),
+                        slice.draw().firstInstance() + slice.firstInstance(),
                         Native.getInt(record + 4 * PrimitiveRecord.ID),
                         Native.getInt(record + 4 * PrimitiveRecord.FRONT_FACING) != 0,
                         Chunk.viewport(context),
@@ -83,12 +83,12 @@ public abstract class PixelWatch {
     }
 
     private float[] depths(long record, int samples) {
-        DepthSheet sheet = new DepthSheet();
-        sheet.load(record);
+        DepthPlane depthPlane = new DepthPlane();
+        depthPlane.load(record);
         float[] depths = new float[samples];
         for (int i = 0; i < samples; i++) {
-            float inRow = sheet.inRow(y + SamplePattern.y(samples, i) / 16f);
-            depths[i] = sheet.at(x + SamplePattern.x(samples, i) / 16f, inRow);
+            float inRow = depthPlane.inRow(y + SamplePattern.y(samples, i) / 16f);
+            depths[i] = depthPlane.at(x + SamplePattern.x(samples, i) / 16f, inRow);
         }
         return depths;
     }

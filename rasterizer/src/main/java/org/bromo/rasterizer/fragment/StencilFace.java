@@ -2,7 +2,7 @@ package org.bromo.rasterizer.fragment;
 
 import static org.lwjgl.vulkan.VK10.*;
 
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.state.DepthStencil;
 
 /** The stencil test of one facing, on the samples of a row that a mask names. */

@@ -1,13 +1,13 @@
 package org.bromo.rasterizer.fragment;
 
 import java.util.List;
-import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.ir.Port;
-import org.bromo.pipeline.records.Planes;
-import org.bromo.pipeline.records.Spans;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.SharedVectorCode;
-import org.bromo.pipeline.vector.RunCopies;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.runtime.SharedVectorCode;
+import org.bromo.rasterizer.spans.AttachmentRows;
+import org.bromo.rasterizer.spans.SimdSpanCopies;
+import org.bromo.rasterizer.spans.Spans;
 
 /** Moves the texels that a batch covers to registers and back. Lanes take their turns in the order of their primitives. */
 final class TexelMover {
@@ -19,15 +19,15 @@ final class TexelMover {
     private static final int LONG_RUN = 16;
 
     /** Where the texels are. */
-    final Planes planes = new Planes();
+    final AttachmentRows planes = new AttachmentRows();
 
-    private final Fragments batch;
+    private final FragmentBatch batch;
     private final Spans spans;
 
     /** A word in a cache line of its own, which stands in for the samples that a lane does not cover. */
     private final long spare = Native.allocate(128) + 64;
 
-    TexelMover(Fragments batch) {
+    TexelMover(FragmentBatch batch) {
         this.batch = batch;
         spans = batch.spans;
     }
@@ -36,9 +36,9 @@ final class TexelMover {
      * @param address of the first texel of the first of the {@link #planes}
      * @param ports one for each word of a texel
      */
-    void move(Frame frame, long address, List<Port> ports, boolean stores) {
+    void move(RegisterFile registers, long address, List<Port> ports, boolean stores) {
         for (int at = 0; at < planes.bytes; at += 4) {
-            int[] words = frame.ints(ports.get(at / 4));
+            int[] words = registers.ints(ports.get(at / 4));
             planes.address = address + at;
             planes.width = Math.min(planes.bytes - at, 4);
             if (planes.bytes != 4 || spans.size == 0) {
@@ -69,13 +69,13 @@ final class TexelMover {
     }
 
     private static void copy(
-            Spans spans, int first, int end, Planes planes, int[] coverage, int[] words, boolean stores) {
+            Spans spans, int first, int end, AttachmentRows planes, int[] coverage, int[] words, boolean stores) {
         if (!spans.masked) {
-            RunCopies.whole(spans, first, end, planes, words, stores);
+            SimdSpanCopies.whole(spans, first, end, planes, words, stores);
         } else if (spans.quads == 0) {
-            RunCopies.rows(spans, first, end, planes, coverage, words, stores);
+            SimdSpanCopies.rows(spans, first, end, planes, coverage, words, stores);
         } else {
-            RunCopies.quads(spans, first, end, planes, coverage, words, stores);
+            SimdSpanCopies.quads(spans, first, end, planes, coverage, words, stores);
         }
     }
 
@@ -162,8 +162,8 @@ final class TexelMover {
         }
     }
 
-    private static final class Rehearsed extends RehearsedSpans {
-        private final Planes some = new Planes();
+    private static final class Rehearsed extends SpanWarmup {
+        private final AttachmentRows some = new AttachmentRows();
         private final int quads;
 
         Rehearsed(boolean masked, int quads) {

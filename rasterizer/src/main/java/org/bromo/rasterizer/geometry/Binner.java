@@ -5,7 +5,7 @@ import static org.bromo.rasterizer.geometry.Chunk.TILE;
 import static org.bromo.rasterizer.geometry.Chunk.TILE_SHIFT;
 
 import java.util.Arrays;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 
 /**
  * Writes a chunk's triangles and links them to its tiles. What changes with each triangle is here, with the worker:

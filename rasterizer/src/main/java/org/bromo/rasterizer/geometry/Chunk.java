@@ -48,7 +48,7 @@ public final class Chunk {
     /** What a change of state costs the front end, in triangles. Counting it spreads small draws over the workers. */
     private static final int CHANGE_WEIGHT = 32;
 
-    public final List<Piece> pieces = new ArrayList<>();
+    public final List<DrawSlice> pieces = new ArrayList<>();
     public final Arena records = new Arena();
     public int[] triangles = new int[64 * TRIANGLE_INTS];
 
@@ -64,7 +64,7 @@ public final class Chunk {
     int largeBin;
 
     private int primitives;
-    private @Nullable Captures captures;
+    private @Nullable FeedbackCapture captures;
 
     /** Takes a piece's index, or another context of that piece. */
     public static int context(int piece, int viewport, int layer) {
@@ -79,7 +79,7 @@ public final class Chunk {
         return context >>> 14;
     }
 
-    public Piece piece(int context) {
+    public DrawSlice piece(int context) {
         return pieces.get(context & (MAX_PIECES - 1));
     }
 
@@ -89,12 +89,12 @@ public final class Chunk {
     }
 
     @SuppressWarnings("ReferenceEquality")
-    public void add(Piece piece) {
-        Piece last = pieces.isEmpty() ? piece : pieces.getLast();
-        boolean changes = last.plan() != piece.plan()
-                || last.draw().buffers() != piece.draw().buffers();
-        pieces.add(piece);
-        primitives += piece.instances() * piece.primitives() * piece.plan().weight + (changes ? CHANGE_WEIGHT : 0);
+    public void add(DrawSlice slice) {
+        DrawSlice last = pieces.isEmpty() ? slice : pieces.getLast();
+        boolean changes = last.plan() != slice.plan()
+                || last.draw().buffers() != slice.draw().buffers();
+        pieces.add(slice);
+        primitives += slice.instances() * slice.primitives() * slice.plan().weight + (changes ? CHANGE_WEIGHT : 0);
     }
 
     public void clear() {
@@ -105,9 +105,9 @@ public final class Chunk {
         }
     }
 
-    public Captures captures() {
+    public FeedbackCapture captures() {
         if (captures == null) {
-            captures = new Captures();
+            captures = new FeedbackCapture();
         }
         return captures;
     }

@@ -1,35 +1,35 @@
 package org.bromo.rasterizer.geometry;
 
-import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.abi.VertexRecord;
 
 /**
  * Cuts a line or a triangle at the planes that its vertices lie outside. A new corner is always found from the inner
  * end of its edge, so two triangles that share the edge agree on it.
  */
 final class Clipper {
-    private static final int PLANES = Integer.bitCount(Vertices.CLIP_PLANES);
+    private static final int PLANES = Integer.bitCount(ShadedVertices.CLIP_PLANES);
 
     /** Rounding can make a polygon a little concave, and a plane then adds more than one corner. */
     private static final int MAX_CORNERS = 4 * PLANES;
 
-    Corner[] corners = new Corner[MAX_CORNERS];
+    ClipVertex[] corners = new ClipVertex[MAX_CORNERS];
 
     /** Whether a plane went through the last primitive. */
     boolean hasCut;
 
-    private final Vertices vertices;
-    private final Corner[] pool = new Corner[2 * MAX_CORNERS];
+    private final ShadedVertices vertices;
+    private final ClipVertex[] pool = new ClipVertex[2 * MAX_CORNERS];
     private final int[] sources = new int[3];
-    private Corner[] spare = new Corner[MAX_CORNERS];
+    private ClipVertex[] spare = new ClipVertex[MAX_CORNERS];
     private int made;
     private double sideX;
     private double sideY;
     private double near;
 
-    Clipper(Vertices vertices) {
+    Clipper(ShadedVertices vertices) {
         this.vertices = vertices;
         for (int i = 0; i < pool.length; i++) {
-            pool[i] = new Corner();
+            pool[i] = new ClipVertex();
         }
     }
 
@@ -40,7 +40,7 @@ final class Clipper {
      * @param planes the bits of those to cut at
      * @param guardBand whether the sides are those of the guard band, and not those of the viewport
      */
-    int clip(int count, int a, int b, int c, int planes, Projection projection, boolean guardBand) {
+    int clip(int count, int a, int b, int c, int planes, ViewportTransform projection, boolean guardBand) {
         sources[0] = a;
         sources[1] = b;
         sources[2] = c;
@@ -49,7 +49,7 @@ final class Clipper {
         near = projection.near;
         made = 0;
         for (int i = 0; i < count; i++) {
-            Corner corner = pool[made++];
+            ClipVertex corner = pool[made++];
             corner.clipX = vertices.number(VertexRecord.POSITION, sources[i]);
             corner.clipY = vertices.number(VertexRecord.POSITION + 1, sources[i]);
             corner.clipZ = vertices.number(VertexRecord.POSITION + 2, sources[i]);
@@ -75,15 +75,15 @@ final class Clipper {
     private int cut(int count, boolean closed, int plane) {
         int kept = 0;
         for (int i = 0; i < count && kept + 2 <= MAX_CORNERS && made < pool.length; i++) {
-            Corner here = corners[i];
-            Corner next = corners[(i + 1) % count];
+            ClipVertex here = corners[i];
+            ClipVertex next = corners[(i + 1) % count];
             double distance = distance(here, plane);
             double nextDistance = distance(next, plane);
             if (distance >= 0) {
                 spare[kept++] = here;
             }
             if ((closed || i + 1 < count) && distance >= 0 != nextDistance >= 0) {
-                Corner crossing = pool[made++];
+                ClipVertex crossing = pool[made++];
                 if (distance >= 0) {
                     crossing.interpolate(here, next, distance / (distance - nextDistance));
                 } else {
@@ -92,31 +92,31 @@ final class Clipper {
                 spare[kept++] = crossing;
             }
         }
-        Corner[] old = corners;
+        ClipVertex[] old = corners;
         corners = spare;
         spare = old;
         return kept;
     }
 
-    private double distance(Corner corner, int plane) {
+    private double distance(ClipVertex corner, int plane) {
         return switch (plane) {
-            case Vertices.LEFT -> sideX * corner.clipW + corner.clipX;
-            case Vertices.RIGHT -> sideX * corner.clipW - corner.clipX;
-            case Vertices.TOP -> sideY * corner.clipW + corner.clipY;
-            case Vertices.BOTTOM -> sideY * corner.clipW - corner.clipY;
-            case Vertices.NEAR -> corner.clipZ - near * corner.clipW;
-            case Vertices.FAR -> corner.clipW - corner.clipZ;
-            case Vertices.BEHIND -> corner.clipW - Vertices.LEAST_W;
+            case ShadedVertices.LEFT -> sideX * corner.clipW + corner.clipX;
+            case ShadedVertices.RIGHT -> sideX * corner.clipW - corner.clipX;
+            case ShadedVertices.TOP -> sideY * corner.clipW + corner.clipY;
+            case ShadedVertices.BOTTOM -> sideY * corner.clipW - corner.clipY;
+            case ShadedVertices.NEAR -> corner.clipZ - near * corner.clipW;
+            case ShadedVertices.FAR -> corner.clipW - corner.clipZ;
+            case ShadedVertices.BEHIND -> corner.clipW - ShadedVertices.LEAST_W;
             default ->
                 number(
                         corner,
                         VertexRecord.CLIP_DISTANCES
-                                + Integer.numberOfTrailingZeros(plane / Vertices.FIRST_CLIP_DISTANCE));
+                                + Integer.numberOfTrailingZeros(plane / ShadedVertices.FIRST_CLIP_DISTANCE));
         };
     }
 
     /** A float of the {@link VertexRecord}, at a corner of the last primitive. */
-    double number(Corner corner, int word) {
+    double number(ClipVertex corner, int word) {
         if (corner.second == 0 && corner.third == 0) {
             return vertices.number(word, sources[0]);
         }

@@ -3,8 +3,8 @@ package org.bromo.rasterizer.geometry;
 import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_VERTEX_SHADER_INVOCATIONS_BIT;
 
 import java.util.List;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.shader.Footprint;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.shader.BindingUsage;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.state.Streams;
@@ -19,42 +19,42 @@ import org.jspecify.annotations.Nullable;
 public final class FrontEnd {
     private static final PerWorker<FrontEnd> ALL = new PerWorker<>() {
         @Override
-        protected FrontEnd create(Frame frame) {
-            return new FrontEnd(frame);
+        protected FrontEnd create(RegisterFile registers) {
+            return new FrontEnd(registers);
         }
     };
 
     /** From so many draws in a chunk on, a second form of their shader is worth compiling. */
     private static final int MANY_DRAWS = 64;
 
-    private final Corners lists = new Corners();
-    private final Vertices vertices = new Vertices();
+    private final PrimitiveList lists = new PrimitiveList();
+    private final ShadedVertices vertices = new ShadedVertices();
     private final Binner binner = new Binner();
-    private final Primitives primitives;
+    private final ClipAndCull primitives;
     private final VertexStage stage;
-    private final Frame frame;
+    private final RegisterFile registers;
     private @Nullable GeometryStage geometry;
 
     /** The first of the pieces that the fragment stage cannot tell from the one at hand. */
     private int contextPiece;
 
-    private FrontEnd(Frame frame) {
-        this.frame = frame;
-        primitives = new Primitives(frame, lists, vertices, binner);
-        stage = new VertexStage(frame, lists, vertices);
+    private FrontEnd(RegisterFile registers) {
+        this.registers = registers;
+        primitives = new ClipAndCull(registers, lists, vertices, binner);
+        stage = new VertexStage(registers, lists, vertices);
     }
 
     /**
      * @param constants what the pieces' vertex and geometry shaders read of their resources
      */
-    public static void run(Frame frame, Chunk chunk, Arena constants, int columns, int tiles) {
-        FrontEnd frontEnd = ALL.get(frame);
+    public static void run(RegisterFile registers, Chunk chunk, Arena constants, int columns, int tiles) {
+        FrontEnd frontEnd = ALL.get(registers);
         frontEnd.binner.begin(chunk, columns, tiles);
         frontEnd.run(chunk, constants);
     }
 
     private void run(Chunk chunk, Arena constants) {
-        List<Piece> pieces = chunk.pieces;
+        List<DrawSlice> pieces = chunk.pieces;
         contextPiece = 0;
         for (int first = 0, end; first < pieces.size(); first = end) {
             end = gangEnd(pieces, first, pieces.size(), constants.address(), true);
@@ -70,11 +70,11 @@ public final class FrontEnd {
         }
     }
 
-    private void shade(Chunk chunk, Piece leader, boolean many, Arena constants) {
+    private void shade(Chunk chunk, DrawSlice leader, boolean many, Arena constants) {
         Shader shader = leader.plan().state.geometry();
         if (shader != null) {
             if (geometry == null) {
-                geometry = new GeometryStage(frame, lists, new Strips(lists, vertices, primitives));
+                geometry = new GeometryStage(registers, lists, new StripAssembly(lists, vertices, primitives));
             }
             geometry.inputs.reset();
             stage.run(leader, many, constants, geometry.inputs);
@@ -91,14 +91,14 @@ public final class FrontEnd {
         }
     }
 
-    private static long geometryConstants(Piece piece, long constants) {
+    private static long geometryConstants(DrawSlice slice, long constants) {
         return constants
-                + piece.constants()
-                + piece.plan().state.vertex().footprint().packedBytes();
+                + slice.constants()
+                + slice.plan().state.vertex().footprint().packedBytes();
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private static boolean shareGeometryBatches(Piece a, Piece b, long constants) {
+    private static boolean shareGeometryBatches(DrawSlice a, DrawSlice b, long constants) {
         Shader shader = a.plan().state.geometry();
         return shader == null
                 || (a.statistics() == b.statistics()
@@ -108,36 +108,37 @@ public final class FrontEnd {
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private static int gangEnd(List<Piece> pieces, int first, int limit, long constants, boolean samePushConstants) {
-        Piece leader = pieces.get(first);
-        Footprint footprint = leader.plan().state.vertex().footprint();
+    private static int gangEnd(
+            List<DrawSlice> pieces, int first, int limit, long constants, boolean samePushConstants) {
+        DrawSlice leader = pieces.get(first);
+        BindingUsage footprint = leader.plan().state.vertex().footprint();
         int end = first + 1;
         for (; end < limit; end++) {
-            Piece piece = pieces.get(end);
-            if (piece.plan() != leader.plan()
-                    || piece.view() != leader.view()
-                    || piece.streams() != leader.streams()
-                    || !shareGeometryBatches(leader, piece, constants)
+            DrawSlice slice = pieces.get(end);
+            if (slice.plan() != leader.plan()
+                    || slice.view() != leader.view()
+                    || slice.streams() != leader.streams()
+                    || !shareGeometryBatches(leader, slice, constants)
                     || leader.plan().state.rasterization().stipple() != null
-                    || !leader.plan().linkage.sharesBatches(leader.draw(), piece.draw())
+                    || !leader.plan().linkage.sharesBatches(leader.draw(), slice.draw())
                     || !footprint.agreePacked(
-                            constants + leader.constants(), constants + piece.constants(), samePushConstants)) {
+                            constants + leader.constants(), constants + slice.constants(), samePushConstants)) {
                 break;
             }
         }
         return end;
     }
 
-    private void list(List<Piece> pieces, int first, int end) {
+    private void list(List<DrawSlice> pieces, int first, int end) {
         lists.clear();
         for (int index = first; index < end; index++) {
-            Piece piece = pieces.get(index);
-            Piece alike = pieces.get(contextPiece);
-            if (piece.number() != alike.number() || piece.view() != alike.view()) {
+            DrawSlice slice = pieces.get(index);
+            DrawSlice alike = pieces.get(contextPiece);
+            if (slice.number() != alike.number() || slice.view() != alike.view()) {
                 contextPiece = index;
             }
-            int added = lists.add(piece, Chunk.context(contextPiece, 0, piece.view()));
-            Statistics statistics = piece.statistics();
+            int added = lists.add(slice, Chunk.context(contextPiece, 0, slice.view()));
+            Statistics statistics = slice.statistics();
             if (statistics != null) {
                 statistics.add(VK_QUERY_PIPELINE_STATISTIC_VERTEX_SHADER_INVOCATIONS_BIT, added);
             }

@@ -2,11 +2,11 @@ package org.bromo.rasterizer.geometry;
 
 import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_GEOMETRY_SHADER_INVOCATIONS_BIT;
 
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.GeometryLayout;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.Resources;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.GeometryLayout;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.workers.Arena;
@@ -17,28 +17,28 @@ final class GeometryStage {
     /** The shaded vertices of the gang, and then the list of each primitive's corners. */
     final Arena inputs = new Arena();
 
-    private final Frame frame;
+    private final RegisterFile registers;
     private final ShaderRunner runner;
-    private final Corners lists;
-    private final Strips strips;
+    private final PrimitiveList lists;
+    private final StripAssembly strips;
     private final Arena emitted = new Arena();
-    private final long resources = Native.allocate(Resources.BYTES);
+    private final long resources = Native.allocate(BindingBlock.BYTES);
 
     // For each input primitive. The lists themselves are needed for the emitted ones.
     private final int[] ids = new int[Chunk.MAX_PRIMITIVES];
     private final int[] contexts = new int[Chunk.MAX_PRIMITIVES];
 
-    GeometryStage(Frame frame, Corners lists, Strips strips) {
-        this.frame = frame;
+    GeometryStage(RegisterFile registers, PrimitiveList lists, StripAssembly strips) {
+        this.registers = registers;
         this.lists = lists;
         this.strips = strips;
-        runner = ShaderRunner.of(frame);
+        runner = ShaderRunner.of(registers);
     }
 
     /**
      * @param constants the address of the packed copy of what the shader reads of the resources
      */
-    void run(Chunk chunk, Piece leader, Shader shader, long constants) {
+    void run(Chunk chunk, DrawSlice leader, Shader shader, long constants) {
         GeometryLayout layout = shader.geometry();
         int firstList = listCorners(layout, leader.plan().assembledCorners);
         int invocations = lists.primitives * layout.invocations();
@@ -51,9 +51,9 @@ final class GeometryStage {
         for (int first = 0; first < invocations; first += layout.lanes()) {
             int lanes = Math.min(layout.lanes(), invocations - first);
             bind(layout, firstList, first, lanes);
-            frame.set(Ports.VIEW_INDEX, leader.view());
+            registers.set(Ports.VIEW_INDEX, leader.view());
             runner.run(shader, resources, 0);
-            int[] counts = frame.ints(Ports.EMITTED_COUNT);
+            int[] counts = registers.ints(Ports.EMITTED_COUNT);
             for (int lane = 0; lane < lanes; lane++) {
                 int primitive = (first + lane) / layout.invocations();
                 if (!strips.hasRoom(counts[lane])) {
@@ -84,18 +84,18 @@ final class GeometryStage {
     }
 
     private void bind(GeometryLayout layout, int firstList, int firstInvocation, int lanes) {
-        int[] corners = frame.ints(Ports.CORNERS);
-        int[] primitiveIds = frame.ints(Ports.PRIMITIVE_ID);
-        int[] invocationIds = frame.ints(Ports.INVOCATION_ID);
+        int[] corners = registers.ints(Ports.CORNERS);
+        int[] primitiveIds = registers.ints(Ports.PRIMITIVE_ID);
+        int[] invocationIds = registers.ints(Ports.INVOCATION_ID);
         for (int lane = 0; lane < lanes; lane++) {
             int primitive = (firstInvocation + lane) / layout.invocations();
             corners[lane] = firstList + 4 * layout.inputVertices() * primitive;
             primitiveIds[lane] = ids[primitive];
             invocationIds[lane] = firstInvocation + lane - primitive * layout.invocations();
         }
-        frame.set(Ports.INPUTS, inputs.address());
-        frame.set(Ports.INPUT_BYTES, inputs.used());
-        frame.set(Ports.EMITTED, emitted.address());
-        frame.activate(lanes);
+        registers.set(Ports.INPUTS, inputs.address());
+        registers.set(Ports.INPUT_BYTES, inputs.used());
+        registers.set(Ports.EMITTED, emitted.address());
+        registers.activate(lanes);
     }
 }

@@ -1,8 +1,8 @@
 package org.bromo.rasterizer.geometry;
 
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.PrimitiveRecord;
-import org.bromo.pipeline.records.VertexRecord;
+import org.bromo.pipeline.abi.PrimitiveRecord;
+import org.bromo.pipeline.abi.VertexRecord;
+import org.bromo.pipeline.jdk.Native;
 
 /**
  * Keeps the interpolation of large and clipped primitives precise.
@@ -15,10 +15,10 @@ import org.bromo.pipeline.records.VertexRecord;
  */
 final class Rebasing {
     /** The error of plain interpolation is about 2^-22 pixel for each pixel of extent, times the ratio of the w's. */
-    private static final double PRECISE_EXTENT = 0x1p14 * Projection.ONE;
+    private static final double PRECISE_EXTENT = 0x1p14 * ViewportTransform.ONE;
 
     /** Triangles with a coverage mask lie below this extent, so their setup need not ask. */
-    private static final int SMALL_EXTENT = 2 * Chunk.MASK_SIZE * Projection.ONE;
+    private static final int SMALL_EXTENT = 2 * Chunk.MASK_SIZE * ViewportTransform.ONE;
 
     /** A value that is linear on the screen, as seen from the new origin. The slopes are per pixel. */
     record Plane(double value, double slopeX, double slopeY) {
@@ -37,11 +37,11 @@ final class Rebasing {
     }
 
     private final Binner binner;
-    private final Vertices vertices;
+    private final ShadedVertices vertices;
     private final long[] originals = new long[3];
     private final long[] copies = new long[3];
 
-    Rebasing(Binner binner, Vertices vertices) {
+    Rebasing(Binner binner, ShadedVertices vertices) {
         this.binner = binner;
         this.vertices = vertices;
     }
@@ -57,7 +57,7 @@ final class Rebasing {
                 && extent * Math.max(a, Math.max(b, c)) > PRECISE_EXTENT * Math.min(a, Math.min(b, c));
     }
 
-    static boolean isNeeded(Corner a, Corner b, Corner c) {
+    static boolean isNeeded(ClipVertex a, ClipVertex b, ClipVertex c) {
         return isNeeded(extent(a.x, a.y, b.x, b.y, c.x, c.y), a.inverseW, b.inverseW, c.inverseW);
     }
 
@@ -68,7 +68,7 @@ final class Rebasing {
      * @param step the length of both steps, in pixels. It must keep the new weights at about 1 or less, since they
      *     magnify the rounding of the new vertices.
      */
-    void replaceVertices(int offset, Linkage linkage, Plane inverseW, Plane second, Plane third, double step) {
+    void replaceVertices(int offset, StageLinkage linkage, Plane inverseW, Plane second, Plane third, double step) {
         int first = binner.vertexRecords(3 * vertices.recordBytes) - linkage.skippedBytes;
         long record = binner.address(offset);
         for (int i = 0; i < 3; i++) {
@@ -78,8 +78,8 @@ final class Rebasing {
             copies[i] = binner.address(Native.getInt(field));
         }
         double slope = inverseW.value / step;
-        Setup.plane(record + 4 * PrimitiveRecord.WEIGHTS, 0, slope, 0);
-        Setup.plane(record + 4 * PrimitiveRecord.WEIGHTS + 12, 0, 0, slope);
+        PrimitiveSetup.plane(record + 4 * PrimitiveRecord.WEIGHTS, 0, slope, 0);
+        PrimitiveSetup.plane(record + 4 * PrimitiveRecord.WEIGHTS + 12, 0, 0, slope);
         write(linkage.perspectiveWords, second.over(inverseW), third.over(inverseW), step);
         if (linkage.linearWords.length > 0) {
             // Without perspective, the fragment stage multiplies each weight by its vertex's w.

@@ -2,6 +2,7 @@ package org.bromo.rasterizer.geometry;
 
 import java.util.Arrays;
 import java.util.List;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
@@ -10,14 +11,13 @@ import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.StateRecipe;
+import org.bromo.pipeline.jit.StateKey;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.rasterizer.state.VertexAttribute;
 import org.bromo.rasterizer.state.VertexBuffer;
 
 /** The routine that reads the attributes that a vertex shader uses, and converts them to 32 bits. */
-final class VertexFetch extends StateRecipe {
+final class VertexFetch extends StateKey {
     /** Each attribute has five uniform ports: address, size, stride, last whole element and divisor. */
     private static final int FIRST_UNIFORM = 64;
 
@@ -45,19 +45,20 @@ final class VertexFetch extends StateRecipe {
     }
 
     /** Sets the routine's uniform ports for one attribute of a draw. */
-    static void bind(Frame frame, VertexAttribute attribute, List<VertexBuffer> buffers) {
+    static void bind(RegisterFile registers, VertexAttribute attribute, List<VertexBuffer> buffers) {
         int port = FIRST_UNIFORM + UNIFORMS * attribute.location();
-        Arrays.fill(frame.uniforms, port, port + UNIFORMS, 0);
+        Arrays.fill(registers.uniforms, port, port + UNIFORMS, 0);
         if (attribute.binding() < buffers.size()) {
             VertexBuffer buffer = buffers.get(attribute.binding());
             long offset = Integer.toUnsignedLong(attribute.offset());
-            frame.uniforms[port] = buffer.address() + offset;
+            registers.uniforms[port] = buffer.address() + offset;
             long size = Math.max(buffer.size() - offset, 0);
             long spare = size - attribute.format().bytes();
-            frame.uniforms[port + 1] = spare < 0 ? 0 : (int) size;
-            frame.uniforms[port + 2] = buffer.stride();
-            frame.uniforms[port + 3] = buffer.stride() == 0 ? -1 : Integer.divideUnsigned((int) spare, buffer.stride());
-            frame.uniforms[port + 4] = (int) attribute.divisor();
+            registers.uniforms[port + 1] = spare < 0 ? 0 : (int) size;
+            registers.uniforms[port + 2] = buffer.stride();
+            registers.uniforms[port + 3] =
+                    buffer.stride() == 0 ? -1 : Integer.divideUnsigned((int) spare, buffer.stride());
+            registers.uniforms[port + 4] = (int) attribute.divisor();
         }
     }
 

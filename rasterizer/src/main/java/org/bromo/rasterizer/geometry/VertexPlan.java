@@ -2,9 +2,9 @@ package org.bromo.rasterizer.geometry;
 
 import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_FILL;
 
-import org.bromo.pipeline.records.VertexRecord;
-import org.bromo.pipeline.run.Routine;
-import org.bromo.pipeline.run.Routines;
+import org.bromo.pipeline.abi.VertexRecord;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.jit.RoutineCache;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Rasterization;
@@ -18,8 +18,8 @@ public final class VertexPlan {
 
     final DrawState state;
     final RenderTarget target;
-    final Linkage linkage;
-    final Projection[] projections;
+    final StageLinkage linkage;
+    final ViewportTransform[] projections;
 
     final @Nullable DepthBias bias;
 
@@ -48,10 +48,10 @@ public final class VertexPlan {
     public VertexPlan(DrawState state, RenderTarget target, @Nullable VertexPlan earlier) {
         this.state = state;
         this.target = target;
-        linkage = earlier != null && earlier.linkage.fits(state) ? earlier.linkage : new Linkage(state);
-        projections = new Projection[state.viewports().size()];
+        linkage = earlier != null && earlier.linkage.fits(state) ? earlier.linkage : new StageLinkage(state);
+        projections = new ViewportTransform[state.viewports().size()];
         for (int i = 0; i < projections.length; i++) {
-            projections[i] = new Projection(
+            projections[i] = new ViewportTransform(
                     state.viewports().get(i),
                     target.area(),
                     state.rasterization().negativeOneToOne());
@@ -67,7 +67,7 @@ public final class VertexPlan {
         rasterizes = !state.rasterization().discard() && hasStream && projections.length > 0;
         int emitted = geometry == null ? 1 : Math.ceilDiv(geometry.geometry().maxPrimitives(), EMITTED_A_TRIANGLE);
         weight = Math.clamp(
-                (long) emitted * Lines.weight(state, target.area()), adjacency ? 2 : 1, Chunk.MAX_PRIMITIVES);
+                (long) emitted * LineSetup.weight(state, target.area()), adjacency ? 2 : 1, Chunk.MAX_PRIMITIVES);
         Rasterization rasterization = state.rasterization();
         plainTriangles = drawnCorners == 3
                 && rasterization.polygonMode() == VK_POLYGON_MODE_FILL
@@ -75,15 +75,16 @@ public final class VertexPlan {
                 && !linkage.writes(VertexRecord.VIEWPORT)
                 && projections.length > 0
                 && Math.min(projections[0].guardX, projections[0].guardY) > 1;
-        int samples = Lines.coverWholePixels(state) ? 1 : state.multisample().samples();
-        firstSample = Projection.ONE / 2 / samples;
+        int samples =
+                LineSetup.coverWholePixels(state) ? 1 : state.multisample().samples();
+        firstSample = ViewportTransform.ONE / 2 / samples;
     }
 
     Routine boxes() {
         // Workers race here harmlessly.
         Routine known = boxes;
         if (known == null) {
-            known = Routines.get(new Boxes(state.multisample().samples()));
+            known = RoutineCache.get(new BoundsRoutine(state.multisample().samples()));
             boxes = known;
         }
         return known;

@@ -1,12 +1,12 @@
 package org.bromo.rasterizer.geometry;
 
 import java.util.List;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.ir.Port;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.records.Resources;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.VertexAttribute;
@@ -15,33 +15,33 @@ import org.bromo.rasterizer.workers.ShaderRunner;
 
 /** Fetches and shades the vertices of a gang, and keeps what the later stages read of them. */
 final class VertexStage {
-    private static final int[] ZEROS = new int[Frame.BATCH];
+    private static final int[] ZEROS = new int[RegisterFile.BATCH];
 
-    private final Frame frame;
+    private final RegisterFile registers;
     private final ShaderRunner runner;
-    private final Corners lists;
-    private final Vertices vertices;
-    private final long resources = Native.allocate(Resources.BYTES);
+    private final PrimitiveList lists;
+    private final ShadedVertices vertices;
+    private final long resources = Native.allocate(BindingBlock.BYTES);
 
-    VertexStage(Frame frame, Corners lists, Vertices vertices) {
-        this.frame = frame;
+    VertexStage(RegisterFile registers, PrimitiveList lists, ShadedVertices vertices) {
+        this.registers = registers;
         this.lists = lists;
         this.vertices = vertices;
-        runner = ShaderRunner.of(frame);
+        runner = ShaderRunner.of(registers);
     }
 
     /**
      * @param many whether the gang's push constants differ
      * @param records the chunk's, or else the inputs of a geometry shader
      */
-    void run(Piece leader, boolean many, Arena constants, Arena records) {
-        Linkage linkage = leader.plan().linkage;
+    void run(DrawSlice leader, boolean many, Arena constants, Arena records) {
+        StageLinkage linkage = leader.plan().linkage;
         Shader shader = leader.plan().state.vertex();
         if (many) {
             // The other form may keep a load that this one lost, which must not find a stale address.
-            Native.fill(resources, Resources.BYTES, (byte) 0);
-            frame.set(Ports.DRAW_CONSTANTS, constants.address());
-            frame.set(Ports.DRAW_CONSTANT_BYTES, constants.used());
+            Native.fill(resources, BindingBlock.BYTES, (byte) 0);
+            registers.set(Ports.DRAW_CONSTANTS, constants.address());
+            registers.set(Ports.DRAW_CONSTANT_BYTES, constants.used());
         }
         shader.footprint().unpack(constants.address() + leader.constants(), resources);
         shader = many ? shader.forManyDraws() : shader;
@@ -51,18 +51,18 @@ final class VertexStage {
         if (geometry == null) {
             vertices.takeRecords(linkage, count, records);
         }
-        int batch = Math.min(shader.maxLanes(), Frame.BATCH);
+        int batch = Math.min(shader.maxLanes(), RegisterFile.BATCH);
         for (int first = 0; first < count; first += batch) {
             int lanes = Math.min(batch, count - first);
-            System.arraycopy(lists.vertexIndices, first, frame.ints(Ports.VERTEX_INDEX), 0, lanes);
-            System.arraycopy(lists.instanceIndices, first, frame.ints(Ports.INSTANCE_INDEX), 0, lanes);
+            System.arraycopy(lists.vertexIndices, first, registers.ints(Ports.VERTEX_INDEX), 0, lanes);
+            System.arraycopy(lists.instanceIndices, first, registers.ints(Ports.INSTANCE_INDEX), 0, lanes);
             if (many) {
-                System.arraycopy(lists.constants, first, frame.ints(Ports.DRAW), 0, lanes);
+                System.arraycopy(lists.constants, first, registers.ints(Ports.DRAW), 0, lanes);
             }
-            frame.activate(lanes);
+            registers.activate(lanes);
             Routine fetch = linkage.fetch;
             if (fetch != null) {
-                fetch.run(frame);
+                fetch.run(registers);
             }
             runner.run(shader, resources, 0);
             if (geometry == null) {
@@ -73,21 +73,21 @@ final class VertexStage {
         }
     }
 
-    private void bind(Piece piece) {
-        Draw draw = piece.draw();
-        frame.set(Ports.VIEW_INDEX, piece.view());
-        frame.set(Ports.BASE_VERTEX, Linkage.baseVertex(draw));
-        frame.set(Ports.BASE_INSTANCE, draw.firstInstance());
-        frame.set(Ports.DRAW_INDEX, draw.drawIndex());
-        List<VertexAttribute> attributes = piece.plan().linkage.attributes;
+    private void bind(DrawSlice slice) {
+        Draw draw = slice.draw();
+        registers.set(Ports.VIEW_INDEX, slice.view());
+        registers.set(Ports.BASE_VERTEX, StageLinkage.baseVertex(draw));
+        registers.set(Ports.BASE_INSTANCE, draw.firstInstance());
+        registers.set(Ports.DRAW_INDEX, draw.drawIndex());
+        List<VertexAttribute> attributes = slice.plan().linkage.attributes;
         for (int i = 0; i < attributes.size(); i++) {
-            VertexFetch.bind(frame, attributes.get(i), draw.buffers());
+            VertexFetch.bind(registers, attributes.get(i), draw.buffers());
         }
     }
 
     /** Takes a batch's outputs from their ports. A word that the shader does not write is zero. */
-    private void keep(Piece leader, long records, int first, int lanes) {
-        Linkage linkage = leader.plan().linkage;
+    private void keep(DrawSlice leader, long records, int first, int lanes) {
+        StageLinkage linkage = leader.plan().linkage;
         for (int i = 0; leader.streams() != null && i < linkage.capturedWords.length; i++) {
             int word = linkage.capturedWords[i];
             System.arraycopy(output(linkage, word), 0, vertices.words(word), first, lanes);
@@ -101,7 +101,7 @@ final class VertexStage {
     }
 
     /** Appends a batch's vertices to the inputs of the next shader. */
-    private void pass(Linkage linkage, List<Integer> words, Arena inputs, int lanes) {
+    private void pass(StageLinkage linkage, List<Integer> words, Arena inputs, int lanes) {
         int offset = inputs.take(4 * words.size() * lanes);
         for (int i = 0; i < words.size(); i++) {
             spread(output(linkage, words.get(i)), lanes, inputs.address() + offset + 4L * i, 4L * words.size());
@@ -115,8 +115,8 @@ final class VertexStage {
         }
     }
 
-    private int[] output(Linkage linkage, int word) {
+    private int[] output(StageLinkage linkage, int word) {
         Port port = linkage.outputs[word];
-        return port == null ? ZEROS : frame.ints(port);
+        return port == null ? ZEROS : registers.ints(port);
     }
 }

@@ -1,6 +1,6 @@
 package org.bromo.rasterizer.state;
 
-import org.bromo.pipeline.records.FeedbackLayout;
+import org.bromo.pipeline.abi.FeedbackLayout;
 
 /** Transform feedback while it is active: its buffers, and how far each is filled. Only the queue's thread uses it. */
 public final class Feedback {

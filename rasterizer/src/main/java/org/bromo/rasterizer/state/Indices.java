@@ -1,6 +1,6 @@
 package org.bromo.rasterizer.state;
 
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 
 /**
  * An index buffer. An index beyond its size reads as zero.

@@ -1,7 +1,7 @@
 package org.bromo.rasterizer.state;
 
 import java.util.concurrent.atomic.AtomicLong;
-import org.bromo.pipeline.records.GeometryLayout;
+import org.bromo.pipeline.abi.GeometryLayout;
 import org.jspecify.annotations.Nullable;
 
 /** What watches the streams of primitives before they are rasterized: transform feedback, and queries. It is immutable. */

@@ -8,17 +8,17 @@ import java.util.List;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.format.Texels;
-import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Recipe;
-import org.bromo.pipeline.run.Routine;
-import org.bromo.pipeline.run.Routines;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.jit.RoutineCache;
+import org.bromo.pipeline.jit.RoutineKey;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.sampling.ImageOperands;
 import org.bromo.pipeline.sampling.ImageType;
 import org.bromo.pipeline.sampling.ImageType.Shape;
@@ -60,7 +60,7 @@ public final class Blit extends Transfer {
         this.axes = axes;
         this.records = records;
         blendsSlices = linear && Math.abs(axes[2].step) != 1;
-        routine = Routines.get(new Conversion(to.format(), blendsSlices));
+        routine = RoutineCache.get(new Conversion(to.format(), blendsSlices));
     }
 
     /** Each box is two corners, x, y and z of each, where z counts layers or slices. */
@@ -100,23 +100,23 @@ public final class Blit extends Transfer {
     }
 
     @Override
-    void rows(Frame frame, int y, int count, int layer) {
+    void rows(RegisterFile registers, int y, int count, int layer) {
         double slice = axes[2].start + layer * axes[2].step;
-        frame.set(RECORDS, records);
-        frame.set(FIRST_ROW, y);
-        set(frame, START_X, axes[0].start);
-        set(frame, START_Y, axes[1].start);
-        set(frame, STEP_X, axes[0].step);
-        set(frame, STEP_Y, axes[1].step);
-        set(frame, SLICE, blendsSlices ? slice : Math.floor(slice));
-        TexelGrid.run(frame, routine, to.region(0, y, layer, to.width(), count, 1));
+        registers.set(RECORDS, records);
+        registers.set(FIRST_ROW, y);
+        set(registers, START_X, axes[0].start);
+        set(registers, START_Y, axes[1].start);
+        set(registers, STEP_X, axes[0].step);
+        set(registers, STEP_Y, axes[1].step);
+        set(registers, SLICE, blendsSlices ? slice : Math.floor(slice));
+        TexelGrid.run(registers, routine, to.region(0, y, layer, to.width(), count, 1));
     }
 
-    private static void set(Frame frame, Port port, double value) {
-        frame.set(port, Float.floatToRawIntBits((float) value));
+    private static void set(RegisterFile registers, Port port, double value) {
+        registers.set(port, Float.floatToRawIntBits((float) value));
     }
 
-    private record Conversion(Format format, boolean blendsSlices) implements Recipe {
+    private record Conversion(Format format, boolean blendsSlices) implements RoutineKey {
         @Override
         public Program build() {
             Builder b = new Builder("blit_".concat(format.name()));

@@ -4,10 +4,10 @@ import java.util.Arrays;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Numeric;
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.host.Native;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.RegisterFile;
 
 /**
  * The usual resolve, of four 8-bit channels, with ties rounded up. Rows pass through arrays because C2 vectorises loops
@@ -26,20 +26,20 @@ final class ByteMeans {
     }
 
     /** Both surfaces are rectangles of one layer, and the source is at least as large. */
-    static void resolve(Frame frame, Surface from, Surface to) {
-        int width = Math.min(to.width(), Frame.MAX_LANES);
-        int height = Frame.MAX_LANES / width;
+    static void resolve(RegisterFile registers, Surface from, Surface to) {
+        int width = Math.min(to.width(), RegisterFile.MAX_LANES);
+        int height = RegisterFile.MAX_LANES / width;
         for (int y = 0; y < to.height(); y += height) {
             for (int x = 0; x < to.width(); x += width) {
-                piece(frame, from, from.address(x, y, 0), to.region(x, y, 0, width, height, 1));
+                piece(registers, from, from.address(x, y, 0), to.region(x, y, 0, width, height, 1));
             }
         }
     }
 
-    private static void piece(Frame frame, Surface from, long source, Surface to) {
-        int[] texels = frame.ints(TEXELS);
-        int[] even = frame.ints(EVEN_SUMS);
-        int[] odd = frame.ints(ODD_SUMS);
+    private static void piece(RegisterFile registers, Surface from, long source, Surface to) {
+        int[] texels = registers.ints(TEXELS);
+        int[] even = registers.ints(EVEN_SUMS);
+        int[] odd = registers.ints(ODD_SUMS);
         int width = to.width();
         int count = width * to.height();
         int halves = from.samples() / 2 * 0x00010001;

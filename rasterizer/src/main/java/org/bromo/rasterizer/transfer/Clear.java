@@ -3,8 +3,8 @@ package org.bromo.rasterizer.transfer;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.format.Texels;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.RegisterFile;
 
 /** A clear value, packed once. It fills all samples of surfaces in its format. */
 public final class Clear {
@@ -31,7 +31,7 @@ public final class Clear {
     public void fill(Surface surface) {
         new Transfer(surface) {
             @Override
-            void rows(Frame frame, int y, int count, int layer) {
+            void rows(RegisterFile registers, int y, int count, int layer) {
                 fill(surface, 0, y, surface.width(), count, layer);
             }
         }.runAll();

@@ -2,8 +2,8 @@ package org.bromo.rasterizer.transfer;
 
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.RegisterFile;
 
 /** Copies blocks between surfaces, in images or in buffers, without conversion. */
 public final class Copy extends Transfer {
@@ -27,7 +27,7 @@ public final class Copy extends Transfer {
     }
 
     @Override
-    void rows(Frame frame, int y, int count, int layer) {
+    void rows(RegisterFile registers, int y, int count, int layer) {
         rectangle(from, to, 0, y, to.width(), count, layer);
     }
 

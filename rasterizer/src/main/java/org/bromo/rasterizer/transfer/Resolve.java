@@ -11,9 +11,9 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Recipe;
-import org.bromo.pipeline.run.Routines;
+import org.bromo.pipeline.jit.RoutineCache;
+import org.bromo.pipeline.jit.RoutineKey;
+import org.bromo.pipeline.runtime.RegisterFile;
 
 /** Reduces the samples of each texel to one, by a {@code VkResolveModeFlagBits}. Integers are never averaged. */
 public final class Resolve {
@@ -23,15 +23,23 @@ public final class Resolve {
     public static void resolve(Surface from, Surface to, int mode) {
         new Transfer(Transfer.overlap(to, from)) {
             @Override
-            void rows(Frame frame, int y, int count, int layer) {
-                resolve(frame, from, to, mode, 0, y, to.width(), count, layer);
+            void rows(RegisterFile registers, int y, int count, int layer) {
+                resolve(registers, from, to, mode, 0, y, to.width(), count, layer);
             }
         }.runAll();
     }
 
     /** Resolves a rectangle of one layer, as far as it exists, on this thread. It overwrites the frame's ports. */
     public static void resolve(
-            Frame frame, Surface from, Surface to, int mode, int x, int y, int width, int height, int layer) {
+            RegisterFile registers,
+            Surface from,
+            Surface to,
+            int mode,
+            int x,
+            int y,
+            int width,
+            int height,
+            int layer) {
         Surface source = from.region(x, y, layer, width, height, 1);
         Surface target = Transfer.overlap(to.region(x, y, layer, width, height, 1), source);
         if (target.bytes() == 0) {
@@ -43,15 +51,15 @@ public final class Resolve {
         if (format == to.format() && !reduces) {
             Copy.rectangle(source, target, 0, 0, target.width(), target.height(), 0);
         } else if (format == to.format() && averages && ByteMeans.fits(format)) {
-            ByteMeans.resolve(frame, source, target);
+            ByteMeans.resolve(registers, source, target);
         } else {
-            SOURCE.bind(frame, source);
+            SOURCE.bind(registers, source);
             Reduction reduction = new Reduction(format, to.format(), reduces ? from.samples() : 1, mode);
-            TexelGrid.run(frame, Routines.get(reduction), target);
+            TexelGrid.run(registers, RoutineCache.get(reduction), target);
         }
     }
 
-    private record Reduction(Format from, Format to, int samples, int mode) implements Recipe {
+    private record Reduction(Format from, Format to, int samples, int mode) implements RoutineKey {
         @Override
         public Program build() {
             Builder b = new Builder("resolve_".concat(from.name()));

@@ -8,8 +8,8 @@ import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.RegisterFile;
 
 /** The uniform ports through which a routine, with a lane for each texel of a rectangle, reaches one surface. */
 record TexelGrid(Port address, Port bytes, Port rowPitch, Port samplePitch) {
@@ -39,26 +39,26 @@ record TexelGrid(Port address, Port bytes, Port rowPitch, Port samplePitch) {
         return b.add(offset, b.mul(b.input(samplePitch), sample));
     }
 
-    void bind(Frame frame, Surface rectangle) {
-        frame.set(address, rectangle.address());
-        frame.set(bytes, rectangle.bytes());
-        frame.set(rowPitch, rectangle.rowPitch());
-        frame.set(samplePitch, rectangle.samplePitch());
+    void bind(RegisterFile registers, Surface rectangle) {
+        registers.set(address, rectangle.address());
+        registers.set(bytes, rectangle.bytes());
+        registers.set(rowPitch, rectangle.rowPitch());
+        registers.set(samplePitch, rectangle.samplePitch());
     }
 
     /** Runs a routine for each texel of its target, a rectangle of one layer. */
-    static void run(Frame frame, Routine routine, Surface target) {
-        TARGET.bind(frame, target);
-        int[] columns = frame.ints(X);
-        int[] rows = frame.ints(Y);
+    static void run(RegisterFile registers, Routine routine, Surface target) {
+        TARGET.bind(registers, target);
+        int[] columns = registers.ints(X);
+        int[] rows = registers.ints(Y);
         int lanes = 0;
         for (int y = 0; y < target.height(); y++) {
             for (int x = 0; x < target.width(); x++) {
                 columns[lanes] = x;
                 rows[lanes++] = y;
-                if (lanes == Frame.BATCH || (x == target.width() - 1 && y == target.height() - 1)) {
-                    frame.activate(lanes);
-                    routine.run(frame);
+                if (lanes == RegisterFile.BATCH || (x == target.width() - 1 && y == target.height() - 1)) {
+                    registers.activate(lanes);
+                    routine.run(registers);
                     lanes = 0;
                 }
             }

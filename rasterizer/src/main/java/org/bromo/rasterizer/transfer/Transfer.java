@@ -1,7 +1,7 @@
 package org.bromo.rasterizer.transfer;
 
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.rasterizer.workers.Workers;
 
 /** Writes a whole surface, in bands of rows that the workers share. */
@@ -23,7 +23,7 @@ abstract class Transfer implements Workers.Task {
         bandsPerLayer = Math.ceilDiv(target.height(), rowsPerBand);
     }
 
-    abstract void rows(Frame frame, int y, int count, int layer);
+    abstract void rows(RegisterFile registers, int y, int count, int layer);
 
     final void runAll() {
         if (target.bytes() > 0) {
@@ -32,11 +32,11 @@ abstract class Transfer implements Workers.Task {
     }
 
     @Override
-    public final void run(Frame frame, int band) {
+    public final void run(RegisterFile registers, int band) {
         int y = band % bandsPerLayer * rowsPerBand;
         int first = band / bandsPerLayer * layersPerBand;
         for (int layer = first; layer < Math.min(first + layersPerBand, target.layers()); layer++) {
-            rows(frame, y, Math.min(rowsPerBand, target.height() - y), layer);
+            rows(registers, y, Math.min(rowsPerBand, target.height() - y), layer);
         }
     }
 

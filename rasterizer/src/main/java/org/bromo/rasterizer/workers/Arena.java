@@ -1,6 +1,6 @@
 package org.bromo.rasterizer.workers;
 
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 
 /** Native memory that grows, and may move when it does. */
 public final class Arena {

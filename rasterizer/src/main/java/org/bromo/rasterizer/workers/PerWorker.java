@@ -2,19 +2,19 @@ package org.bromo.rasterizer.workers;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.bromo.pipeline.run.Frame;
+import org.bromo.pipeline.runtime.RegisterFile;
 
 /** Scratch state of which each worker has its own. Frames live as long as the process, and so does this state. */
 public abstract class PerWorker<T> {
-    private final Map<Frame, T> states = new ConcurrentHashMap<>();
+    private final Map<RegisterFile, T> states = new ConcurrentHashMap<>();
 
-    protected abstract T create(Frame frame);
+    protected abstract T create(RegisterFile registers);
 
-    public final T get(Frame frame) {
-        T state = states.get(frame);
+    public final T get(RegisterFile registers) {
+        T state = states.get(registers);
         if (state == null) {
-            state = create(frame);
-            states.put(frame, state);
+            state = create(registers);
+            states.put(registers, state);
         }
         return state;
     }

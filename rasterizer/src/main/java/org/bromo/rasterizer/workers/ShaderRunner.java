@@ -1,29 +1,29 @@
 package org.bromo.rasterizer.workers;
 
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.Ports;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Watch;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.runtime.Watchdog;
 import org.bromo.pipeline.shader.Shader;
 
 /** Runs shaders on one worker, with the private and shared memory that they need. */
 public final class ShaderRunner {
     private static final PerWorker<ShaderRunner> RUNNERS = new PerWorker<>() {
         @Override
-        protected ShaderRunner create(Frame frame) {
-            return new ShaderRunner(frame);
+        protected ShaderRunner create(RegisterFile registers) {
+            return new ShaderRunner(registers);
         }
     };
 
-    private final Frame frame;
+    private final RegisterFile registers;
     private final Arena scratch = new Arena();
 
-    private ShaderRunner(Frame frame) {
-        this.frame = frame;
+    private ShaderRunner(RegisterFile registers) {
+        this.registers = registers;
     }
 
-    public static ShaderRunner of(Frame frame) {
-        return RUNNERS.get(frame);
+    public static ShaderRunner of(RegisterFile registers) {
+        return RUNNERS.get(registers);
     }
 
     /**
@@ -32,9 +32,9 @@ public final class ShaderRunner {
      * @param workgroups how many are in the batch, or 0 outside compute
      */
     public void run(Shader shader, long resources, int workgroups) {
-        frame.watch.poll(shader.name(), Watch.NO_LOOP);
-        frame.set(Ports.RESOURCES, resources);
-        frame.set(Ports.TABLES, shader.tables());
+        registers.watch.poll(shader.name(), Watchdog.NO_LOOP);
+        registers.set(Ports.RESOURCES, resources);
+        registers.set(Ports.TABLES, shader.tables());
         // Atomics on shared memory need its natural alignment.
         int sharedBytes = (shader.sharedBytes() * workgroups + 15) & -16;
         int bytes = sharedBytes + shader.privateBytes();
@@ -42,9 +42,9 @@ public final class ShaderRunner {
             scratch.reset();
             scratch.take(bytes);
             Native.fill(scratch.address(), bytes, (byte) 0);
-            frame.set(Ports.SHARED_MEMORY, scratch.address());
-            frame.set(Ports.PRIVATE_MEMORY, scratch.address() + sharedBytes);
+            registers.set(Ports.SHARED_MEMORY, scratch.address());
+            registers.set(Ports.PRIVATE_MEMORY, scratch.address() + sharedBytes);
         }
-        shader.routine().run(frame);
+        shader.routine().run(registers);
     }
 }

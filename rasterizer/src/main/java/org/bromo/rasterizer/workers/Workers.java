@@ -7,9 +7,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.bromo.pipeline.host.Settings;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routine;
-import org.bromo.pipeline.run.Watch;
+import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.runtime.Watchdog;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the parts of a job on all workers. The calling thread is one of them, and all devices share the others. */
@@ -23,7 +23,7 @@ public final class Workers {
     /** Only the owners of jobs and the start of a thread take it. Helpers read the arrays, which are replaced whole. */
     private static final Object LOCK = new Object();
 
-    private static final ArrayDeque<Frame> SPARE_FRAMES = new ArrayDeque<>();
+    private static final ArrayDeque<RegisterFile> SPARE_FRAMES = new ArrayDeque<>();
     private static volatile Job[] open = {};
     private static volatile Helper[] helpers = {};
 
@@ -31,14 +31,14 @@ public final class Workers {
 
     /** One part of a job. */
     public interface Task {
-        void run(Frame frame, int index);
+        void run(RegisterFile registers, int index);
     }
 
     private static final class Job {
         final Task task;
         final int count;
         final Thread owner = Thread.currentThread();
-        final Watch watch = Watch.ofThisThread();
+        final Watchdog watch = Watchdog.ofThisThread();
         final AtomicLong next = new AtomicLong();
         final AtomicInteger joined = new AtomicInteger();
         volatile @Nullable Throwable fault;
@@ -52,13 +52,13 @@ public final class Workers {
             return count - next.get();
         }
 
-        void work(Frame frame) {
+        void work(RegisterFile registers) {
             try {
                 wake(Math.min(left() - 1, WAKES));
-                frame.watch = watch;
-                frame.realign();
+                registers.watch = watch;
+                registers.realign();
                 for (long index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
-                    task.run(frame, (int) index);
+                    task.run(registers, (int) index);
                 }
             } catch (RuntimeException | Error e) {
                 fault = e;
@@ -80,9 +80,9 @@ public final class Workers {
             return;
         }
         Job job = new Job(task, count);
-        Frame frame = post(job);
-        job.work(frame);
-        withdraw(job, frame);
+        RegisterFile registers = post(job);
+        job.work(registers);
+        withdraw(job, registers);
         for (int spins = 0; job.joined.get() > 0; spins++) {
             if (spins < SPINS) {
                 Thread.onSpinWait();
@@ -100,17 +100,17 @@ public final class Workers {
     }
 
     /** Returns a frame for the job's owner. */
-    private static Frame post(Job job) {
+    private static RegisterFile post(Job job) {
         synchronized (LOCK) {
-            Frame frame = SPARE_FRAMES.isEmpty() ? new Frame() : SPARE_FRAMES.pop();
+            RegisterFile registers = SPARE_FRAMES.isEmpty() ? new RegisterFile() : SPARE_FRAMES.pop();
             Job[] more = Arrays.copyOf(open, open.length + 1);
             more[open.length] = job;
             open = more;
-            return frame;
+            return registers;
         }
     }
 
-    private static void withdraw(Job job, Frame frame) {
+    private static void withdraw(Job job, RegisterFile registers) {
         synchronized (LOCK) {
             Job[] rest = new Job[open.length - 1];
             int kept = 0;
@@ -120,7 +120,7 @@ public final class Workers {
                 }
             }
             open = rest;
-            SPARE_FRAMES.push(frame);
+            SPARE_FRAMES.push(registers);
         }
     }
 
@@ -144,7 +144,7 @@ public final class Workers {
     }
 
     private static final class Helper extends Thread {
-        private final Frame frame = new Frame();
+        private final RegisterFile registers = new RegisterFile();
         private final AtomicBoolean parked = new AtomicBoolean();
 
         Helper(int number) {
@@ -166,7 +166,7 @@ public final class Workers {
                 Job job = awaitJob();
                 // One that joins after the owner has stopped waiting finds no index left.
                 job.joined.incrementAndGet();
-                job.work(frame);
+                job.work(registers);
                 if (job.joined.decrementAndGet() == 0) {
                     LockSupport.unpark(job.owner);
                 }

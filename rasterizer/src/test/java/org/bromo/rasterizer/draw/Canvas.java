@@ -7,11 +7,11 @@ import static org.lwjgl.vulkan.VK10.*;
 import java.lang.foreign.Arena;
 import java.lang.foreign.ValueLayout;
 import java.util.List;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.Bindings;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.Bindings;
-import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
@@ -75,7 +75,7 @@ public final class Canvas {
 
     Canvas(Renderer renderer) {
         this.renderer = renderer;
-        resources = memory.allocate(Resources.BYTES, 16).address();
+        resources = memory.allocate(BindingBlock.BYTES, 16).address();
         renderer.begin(new RenderTarget(AREA, 1, 0, List.of(color), depth, null));
     }
 

@@ -12,14 +12,14 @@ import org.bromo.pipeline.format.ImageLayout;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.shader.ShaderKey;
 import org.bromo.pipeline.spirv.Stage;
-import org.bromo.pipeline.trace.Attachment;
-import org.bromo.pipeline.trace.Fragment;
-import org.bromo.pipeline.trace.Fragment.Fate;
-import org.bromo.pipeline.trace.Invocation;
+import org.bromo.pipeline.trace.FragmentTrace;
+import org.bromo.pipeline.trace.FragmentTrace.Fate;
+import org.bromo.pipeline.trace.InvocationTrace;
 import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.pipeline.trace.TracedAttachment;
 import org.bromo.rasterizer.explain.DrawTracer;
-import org.bromo.rasterizer.explain.Spot;
-import org.bromo.rasterizer.explain.Spots;
+import org.bromo.rasterizer.explain.WatchedAttachments;
+import org.bromo.rasterizer.explain.WatchedTexel;
 import org.bromo.rasterizer.state.DepthStencil;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
@@ -52,15 +52,15 @@ class DrawTracerTest {
         canvas.fragment = Canvas.shader(Stage.FRAGMENT, Canvas.FRAGMENT.replace("color = vec4(value, 0, 0, 1);", body));
     }
 
-    private Spot spot(Format format, Attachment.Aspect aspect) {
+    private WatchedTexel spot(Format format, TracedAttachment.Aspect aspect) {
         var layout = new ImageLayout(format, Canvas.SIZE, Canvas.SIZE, 1, 1, 1, multisample.samples(), false);
         Surface surface = layout.surface(memory.allocate(layout.bytes(), 64).address(), format.aspects(), 0);
-        return new Spot(new Attachment(format.name(), "", aspect, "", 0, 0, 0), surface, PIXEL);
+        return new WatchedTexel(new TracedAttachment(format.name(), "", aspect, "", 0, 0, 0), surface, PIXEL);
     }
 
     private DrawTracer.Result trace(float... vertices) {
-        Spot color = spot(Format.R32_SFLOAT, Attachment.Aspect.COLOR);
-        Spot depth = spot(Format.D16_UNORM, Attachment.Aspect.DEPTH);
+        WatchedTexel color = spot(Format.R32_SFLOAT, TracedAttachment.Aspect.COLOR);
+        WatchedTexel depth = spot(Format.D16_UNORM, TracedAttachment.Aspect.DEPTH);
         var target = new RenderTarget(
                 new Rect(0, 0, Canvas.SIZE, Canvas.SIZE), 1, 0, List.of(color.surface()), depth.surface(), null);
         DrawState plain = canvas.state();
@@ -80,7 +80,7 @@ class DrawTracerTest {
         canvas.renderer.begin(target);
         var result = tracer.draw(
                 canvas.renderer,
-                new Spots(List.of(color), depth, null),
+                new WatchedAttachments(List.of(color), depth, null),
                 draw,
                 canvas.resources,
                 null,
@@ -93,7 +93,7 @@ class DrawTracerTest {
     private static List<Fate> fates(DrawTracer.Result result) {
         return result.fragments().stream()
                 .flatMap(fragment -> fragment.samples().stream())
-                .map(Fragment.Sample::fate)
+                .map(FragmentTrace.Sample::fate)
                 .toList();
     }
 
@@ -122,11 +122,11 @@ class DrawTracerTest {
             int left = i % 2 == 0 ? 70 : 71;
             System.arraycopy(new float[] {left, 66, 0, 1, left + 3, 66, 0, 1, left, 69, 0, 1}, 0, vertices, 12 * i, 12);
         }
-        List<Fragment> fragments = trace(vertices).fragments();
+        List<FragmentTrace> fragments = trace(vertices).fragments();
         assertEquals(40, fragments.size());
         for (int i = 0; i < 40; i++) {
-            Fragment fragment = fragments.get(i);
-            Fragment.Write write = fragment.writes().getFirst();
+            FragmentTrace fragment = fragments.get(i);
+            FragmentTrace.Write write = fragment.writes().getFirst();
             assertEquals(List.of(5 + i / 20, 2 * (i % 20)), List.of(fragment.instance(), fragment.primitive()));
             assertEquals(List.of((float) i), write.before().samples().getFirst().value());
             assertEquals(List.of(i + 1f), write.after().samples().getFirst().value());
@@ -153,7 +153,7 @@ class DrawTracerTest {
         shade("if (gl_SampleID == 1) discard; color = vec4(gl_SampleID);");
         var result = trace(LARGE);
         assertEquals(List.of(Fate.PASSED, Fate.DISCARD, Fate.PASSED, Fate.PASSED), fates(result));
-        Invocation last = result.fragments().getFirst().invocations().get(3);
+        InvocationTrace last = result.fragments().getFirst().invocations().get(3);
         assertEquals(List.of(3f, 3f, 3f, 3f), last.outputs().getFirst().value());
     }
 
@@ -163,7 +163,7 @@ class DrawTracerTest {
                 true, false, VK_COMPARE_OP_EQUAL, false, 0, 1, false, tests.front(), tests.back(), false);
         shade("gl_FragDepth = 1e-7; color = vec4(1);");
         assertEquals(
-                List.of(new Fragment.Test(Fate.DEPTH, 0f, "EQUAL", 0f, true)),
+                List.of(new FragmentTrace.Test(Fate.DEPTH, 0f, "EQUAL", 0f, true)),
                 trace(LARGE).fragments().getFirst().samples().getFirst().tests());
     }
 
@@ -177,7 +177,7 @@ class DrawTracerTest {
     void aLongLoopIsCutButItsResultIsNot() {
         shade("float sum = 0; for (int i = 0; i < 20000; i++) { sum += value; } color = vec4(sum);");
         canvas.viewport = new Viewport(0, 0, Canvas.SIZE, Canvas.SIZE, 0, 1, new Rect(70, 66, 1, 1));
-        Invocation invocation =
+        InvocationTrace invocation =
                 trace(LARGE).fragments().getFirst().invocations().getFirst();
         assertTrue(invocation.omitted() > 0);
         assertEquals(20000f, invocation.outputs().getFirst().value().getFirst());

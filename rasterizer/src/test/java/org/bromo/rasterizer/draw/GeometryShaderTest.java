@@ -5,8 +5,8 @@ import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.List;
 import java.util.stream.IntStream;
-import org.bromo.pipeline.host.Native;
-import org.bromo.pipeline.records.Resources;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rasterization;
@@ -121,7 +121,7 @@ class GeometryShaderTest {
                 void main() { box(vec2(x, 0), x + 1); }""");
         Draw draw = new Draw(canvas.state(), canvas.buffer(0, 0, 0, 0), null, 0, 1, 0, 0, 1, 0);
         for (int x = 0; x < 3; x++) {
-            Native.putInt(canvas.resources + Resources.PUSH_CONSTANTS, x);
+            Native.putInt(canvas.resources + BindingBlock.PUSH_CONSTANTS, x);
             canvas.add(draw);
         }
         assertEquals("1230", canvas.finish().row(0, 4));

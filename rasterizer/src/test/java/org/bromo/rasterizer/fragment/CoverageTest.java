@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
 import java.util.Random;
-import org.bromo.pipeline.records.SamplePattern;
+import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

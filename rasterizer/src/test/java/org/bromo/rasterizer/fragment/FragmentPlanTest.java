@@ -5,9 +5,9 @@ import static org.lwjgl.util.shaderc.Shaderc.*;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.List;
+import org.bromo.pipeline.abi.Bindings;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.records.Bindings;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;

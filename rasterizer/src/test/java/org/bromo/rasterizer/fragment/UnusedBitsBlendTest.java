@@ -9,8 +9,8 @@ import java.util.List;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
-import org.bromo.pipeline.run.Frame;
-import org.bromo.pipeline.run.Routines;
+import org.bromo.pipeline.jit.RoutineCache;
+import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.rasterizer.state.Blend;
 import org.junit.jupiter.api.Test;
 
@@ -24,13 +24,13 @@ class UnusedBitsBlendTest {
         var state = new Blend.Attachment(adds, one, one, 0, one, one, 0, writeMask);
         Blend blend = new Blend(List.of(state), List.of(0), logicOp, 0, 0, 0, 0, Blend.Advanced.DEFAULT);
         Port[] sources = {SOURCE, SOURCE, null, null, null, null, null, null};
-        Frame frame = new Frame();
-        frame.activate(1);
-        frame.floats(SOURCE)[0] = source / 65472f;
-        frame.ints(ColorBlend.OLD_WORDS.getFirst())[0] = old;
-        Routines.get(new ColorBlend(Format.R10X6G10X6_UNORM_2PACK16, blend, 0, false, sources, 0))
-                .run(frame);
-        return frame.ints(ColorBlend.NEW_WORDS.getFirst())[0];
+        RegisterFile registers = new RegisterFile();
+        registers.activate(1);
+        registers.floats(SOURCE)[0] = source / 65472f;
+        registers.ints(ColorBlend.OLD_WORDS.getFirst())[0] = old;
+        RoutineCache.get(new ColorBlend(Format.R10X6G10X6_UNORM_2PACK16, blend, 0, false, sources, 0))
+                .run(registers);
+        return registers.ints(ColorBlend.NEW_WORDS.getFirst())[0];
     }
 
     @Test

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.ImageLayout;
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.host.Native;
+import org.bromo.pipeline.jdk.Native;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -13,7 +13,7 @@ class WorkersTest {
     void jobsFromSeveralThreadsEachRunEveryIndexOnce() {
         IntStream.range(0, 400).parallel().forEach(count -> {
             AtomicIntegerArray runs = new AtomicIntegerArray(count);
-            Workers.forEach(count, (frame, index) -> runs.incrementAndGet(index));
+            Workers.forEach(count, (registers, index) -> runs.incrementAndGet(index));
             for (int index = 0; index < count; index++) {
                 assertEquals(1, runs.get(index));
             }
@@ -25,7 +25,7 @@ class WorkersTest {
         for (int faulty = 0; faulty < 64; faulty++) {
             int at = faulty;
             StackOverflowError fault = new StackOverflowError();
-            Workers.Task task = (frame, index) -> {
+            Workers.Task task = (registers, index) -> {
                 if (index == at) {
                     throw fault;
                 }

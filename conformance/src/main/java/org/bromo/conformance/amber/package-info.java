@@ -1,5 +1,0 @@
-/** Parses AmberScript into a checked script of buffers, pipelines and commands, without touching a device. */
-@NullMarked
-package org.bromo.conformance.amber;
-
-import org.jspecify.annotations.NullMarked;

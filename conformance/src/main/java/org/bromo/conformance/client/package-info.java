@@ -1,5 +1,0 @@
-/** An ordinary Vulkan 1.1 client, which reaches any driver through the Khronos loader. */
-@NullMarked
-package org.bromo.conformance.client;
-
-import org.jspecify.annotations.NullMarked;

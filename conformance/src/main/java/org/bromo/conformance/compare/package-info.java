@@ -1,5 +1,0 @@
-/** {@code bromo compare}: finds where two drivers or two pictures differ, and writes a page with a verdict. */
-@NullMarked
-package org.bromo.conformance.compare;
-
-import org.jspecify.annotations.NullMarked;

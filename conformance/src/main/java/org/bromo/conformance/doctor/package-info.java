@@ -1,5 +1,0 @@
-/** {@code bromo doctor}: checks each thing that Bromo needs of a machine, and names the remedy. */
-@NullMarked
-package org.bromo.conformance.doctor;
-
-import org.jspecify.annotations.NullMarked;

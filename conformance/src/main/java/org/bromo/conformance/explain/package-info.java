@@ -1,5 +1,0 @@
-/** {@code bromo explain}: has the driver trace one pixel, and reports the history of one attachment there. */
-@NullMarked
-package org.bromo.conformance.explain;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The command line of the {@code bromo} tools: one class for each command. */
-@NullMarked
-package org.bromo.conformance;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Runs a parsed Amber script on a device, one command at a time, and checks its expectations. */
-@NullMarked
-package org.bromo.conformance.runner;
-
-import org.jspecify.annotations.NullMarked;

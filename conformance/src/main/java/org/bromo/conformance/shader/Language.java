@@ -1,8 +1,0 @@
-package org.bromo.conformance.shader;
-
-/** The forms in which a shader is written as text. */
-public enum Language {
-    GLSL,
-    HLSL,
-    SPIRV_ASM
-}

@@ -1,0 +1,104 @@
+package org.bromo.tools.amber;
+
+import java.util.List;
+
+/** One step of a script. */
+public sealed interface ScriptCommand {
+    int line();
+
+    /** A command that uses a pipeline. */
+    sealed interface OfPipeline extends ScriptCommand {
+        ScriptPipeline pipeline();
+    }
+
+    /** A command that only looks at buffers. */
+    sealed interface Expectation extends ScriptCommand {
+        ScriptBuffer buffer();
+    }
+
+    /** CLEAR_COLOR, CLEAR_DEPTH and CLEAR_STENCIL each set a run of: red, green, blue, alpha, depth, stencil. */
+    record SetClearValues(int line, ScriptPipeline pipeline, int first, List<Float> values) implements OfPipeline {
+        public static final int DEPTH = 4;
+        public static final int STENCIL = 5;
+    }
+
+    record Clear(int line, ScriptPipeline pipeline) implements OfPipeline {}
+
+    record Dispatch(int line, ScriptPipeline pipeline, int x, int y, int z) implements OfPipeline {}
+
+    /** DRAW_GRID, or DRAW_RECT, which has no columns and rows. */
+    record DrawArea(int line, ScriptPipeline pipeline, Area area, int columns, int rows) implements OfPipeline {}
+
+    /** DRAW_ARRAY. A count of zero reaches the end of the vertices or indices. */
+    record DrawArray(
+            int line,
+            ScriptPipeline pipeline,
+            int topology,
+            boolean indexed,
+            int first,
+            int count,
+            int firstInstance,
+            int instances)
+            implements OfPipeline {
+        /** The vertices or indices that the script has to draw from. */
+        public int available() {
+            if (indexed) {
+                return pipeline.indices().map(ScriptBuffer::elements).orElse(0);
+            }
+            return pipeline.vertexData().values().stream()
+                    .filter(data -> !data.attribute().perInstance())
+                    .mapToInt(data -> Math.ceilDiv(
+                            Math.max(0, data.buffer().size() - data.attribute().offset()),
+                            data.attribute().stride()))
+                    .min()
+                    .orElse(0);
+        }
+
+        public int drawn() {
+            return count > 0 ? count : available() - first;
+        }
+    }
+
+    record Copy(int line, ScriptBuffer from, ScriptBuffer to) implements ScriptCommand {}
+
+    record Repeat(int line, int count, List<ScriptCommand> body) implements ScriptCommand {}
+
+    /** The values from a byte offset on. See {@link Field} for their form. */
+    record ExpectValues(
+            int line, ScriptBuffer buffer, int offset, Relation relation, List<Long> values, List<Tolerance> tolerances)
+            implements Expectation {}
+
+    /** Three or four channels, from 0 to 255. */
+    record ExpectColor(int line, ScriptBuffer buffer, Area area, List<Integer> color, List<Tolerance> tolerances)
+            implements Expectation {}
+
+    record ExpectBuffer(int line, ScriptBuffer buffer, Metric metric, ScriptBuffer other, double tolerance)
+            implements Expectation {}
+
+    record Area(int x, int y, int width, int height) {}
+
+    record Tolerance(double amount, boolean percent) {
+        /** A NaN matches a NaN alone. A percentage is one of {@code reference}. */
+        public boolean admits(double value, double reference) {
+            if (!Double.isFinite(value) || !Double.isFinite(reference)) {
+                return Double.compare(value, reference) == 0;
+            }
+            return Math.abs(value - reference) <= (percent ? amount / 100 * Math.abs(reference) : amount);
+        }
+    }
+
+    enum Relation {
+        EQ,
+        NE,
+        LT,
+        LE,
+        GT,
+        GE
+    }
+
+    enum Metric {
+        EQ_BUFFER,
+        RMSE_BUFFER,
+        EQ_HISTOGRAM_EMD_BUFFER
+    }
+}

@@ -1,0 +1,23 @@
+package org.bromo.tools.amber;
+
+import org.bromo.tools.shaderc.SourceStage;
+import org.bromo.tools.shaderc.TargetEnvironment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A SHADER statement.
+ *
+ * @param stage absent for a {@code multi} shader
+ * @param target absent where the command line's applies
+ */
+public record ScriptShader(
+        String name,
+        int line,
+        @Nullable SourceStage stage,
+        @Nullable TargetEnvironment target,
+        Code code) {
+    /** Gives the SPIR-V for one use of the shader. */
+    public interface Code {
+        int[] compile(SourceStage stage, String entryPoint, TargetEnvironment target);
+    }
+}

@@ -1,0 +1,14 @@
+package org.bromo.tools.amber;
+
+import org.bromo.tools.client.StateValues;
+
+/** What a script has declared so far. */
+record SymbolTable(
+        Names<ScriptShader> shaders,
+        Names<ScriptBuffer> buffers,
+        Names<StateValues> samplers,
+        Names<ScriptPipeline> pipelines) {
+    SymbolTable() {
+        this(new Names<>("shader"), new Names<>("buffer"), new Names<>("sampler"), new Names<>("pipeline"));
+    }
+}

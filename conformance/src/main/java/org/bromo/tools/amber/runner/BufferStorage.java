@@ -1,0 +1,189 @@
+package org.bromo.tools.amber.runner;
+
+import static org.lwjgl.vulkan.VK10.*;
+
+import java.nio.ByteBuffer;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.bromo.tools.amber.ElementType;
+import org.bromo.tools.amber.Field;
+import org.bromo.tools.amber.ScriptBuffer;
+import org.bromo.tools.cli.Failure;
+import org.bromo.tools.client.DeviceImage;
+import org.bromo.tools.client.HostBuffer;
+import org.bromo.tools.client.ImageShape;
+import org.bromo.tools.client.LogicalDevice;
+import org.jspecify.annotations.Nullable;
+import org.lwjgl.vulkan.VkClearValue;
+
+/**
+ * The contents of one of a script's buffers, which it may use as a Vulkan buffer, as an image, or as both. They move
+ * only when they are needed where they are stale.
+ */
+final class BufferStorage {
+    private enum Place {
+        HOST,
+        BUFFER,
+        IMAGE
+    }
+
+    private static final int TEXEL_USAGE =
+            VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
+
+    /** Where a part lies in an element, and the stride that it has on the device. */
+    private record Plane(int aspect, int offset, int bytes, int stride) {}
+
+    private final ScriptBuffer declared;
+    private final Plane inBuffer;
+    private final @Nullable HostBuffer buffer;
+    private final @Nullable DeviceImage image;
+    private final Set<Place> current = EnumSet.of(Place.HOST);
+    private final ByteBuffer host;
+    private boolean levelsFilled;
+
+    /** The usages are Vulkan's flags; zero means none. */
+    BufferStorage(LogicalDevice device, ScriptBuffer declared, int bufferUsage, int imageUsage) {
+        this.declared = declared;
+        ImageShape shape = declared.shape();
+        if (imageUsage != 0 && !DeviceImage.isSupported(device.driver(), shape, imageUsage)) {
+            throw Failure.unsupported(shape.width() + "x" + shape.height() + " images of "
+                    + declared.type().name() + (shape.samples() > 1 ? " with " + shape.samples() + " samples" : "")
+                    + " for the uses of '" + declared.name() + "'");
+        }
+        host = declared.initialContents();
+        // Texels of three components are not padded.
+        int stride = (bufferUsage & ~TEXEL_USAGE) == 0
+                ? declared.type().texelBytes()
+                : declared.type().size();
+        inBuffer = new Plane(0, 0, stride, stride);
+        buffer = bufferUsage == 0 ? null : HostBuffer.create(device, declared.elements() * stride, bufferUsage);
+        image = imageUsage == 0 ? null : new DeviceImage(device, shape, imageUsage);
+    }
+
+    HostBuffer buffer() {
+        return Objects.requireNonNull(buffer);
+    }
+
+    DeviceImage image() {
+        return Objects.requireNonNull(image);
+    }
+
+    /** The newest contents; of an image, its first level. */
+    ByteBuffer read() {
+        if (current.add(Place.HOST)) {
+            if (current.contains(Place.BUFFER)) {
+                unpack(inBuffer, buffer().bytes());
+            } else {
+                download();
+            }
+        }
+        return host;
+    }
+
+    void write(ByteBuffer bytes) {
+        host.put(0, bytes, 0, host.limit());
+        keepOnly(Place.HOST);
+    }
+
+    /** Brings the newest contents to the image or the buffer. */
+    void prepare(boolean asImage) {
+        Place place = asImage ? Place.IMAGE : Place.BUFFER;
+        if (!current.contains(place)) {
+            read();
+            if (asImage) {
+                upload();
+            } else {
+                pack(inBuffer, buffer().bytes());
+            }
+            current.add(place);
+        }
+    }
+
+    void markWritten(boolean asImage) {
+        keepOnly(asImage ? Place.IMAGE : Place.BUFFER);
+    }
+
+    private void keepOnly(Place place) {
+        current.clear();
+        current.add(place);
+    }
+
+    private List<Plane> planes() {
+        ElementType type = declared.type();
+        int aspects = declared.shape().aspects();
+        if (Integer.bitCount(aspects) == 1) {
+            return List.of(new Plane(aspects, 0, type.texelBytes(), type.texelBytes()));
+        }
+        int depthBytes = type.field(0).bits() / 8;
+        return List.of(
+                new Plane(VK_IMAGE_ASPECT_DEPTH_BIT, 0, depthBytes, depthBytes == 2 ? 2 : 4),
+                new Plane(VK_IMAGE_ASPECT_STENCIL_BIT, depthBytes, 1, 1));
+    }
+
+    /** The smaller levels begin with the start of the same texels, as in Amber's own runner. */
+    private void upload() {
+        if (declared.shape().samples() > 1) {
+            clearToFirstTexel();
+            return;
+        }
+        for (Plane plane : planes()) {
+            ByteBuffer packed = ByteBuffer.allocate(declared.elements() * plane.stride);
+            pack(plane, packed);
+            for (int level = 0; level < (levelsFilled ? 1 : declared.shape().levels()); level++) {
+                image().upload(plane.aspect, level, packed);
+            }
+        }
+        levelsFilled = true;
+    }
+
+    /** Vulkan has no copy into a multisampled image. */
+    private void clearToFirstTexel() {
+        VkClearValue value = VkClearValue.create();
+        for (Field channel : declared.type().channels()) {
+            long raw = channel.read(host, 0);
+            int index = "RGBA".indexOf(channel.channel());
+            if (channel.channel() == 'D') {
+                value.depthStencil().depth((float) channel.shaded(raw));
+            } else if (channel.channel() == 'S') {
+                value.depthStencil().stencil((int) raw);
+            } else if (channel.kind() == Field.Kind.UINT || channel.kind() == Field.Kind.SINT) {
+                value.color().int32(index, (int) raw);
+            } else if (index >= 0) {
+                value.color().float32(index, (float) channel.shaded(raw));
+            }
+        }
+        image().clear(value);
+    }
+
+    private void download() {
+        if (declared.shape().samples() > 1 && declared.type().isDepthOrStencil()) {
+            throw Failure.badInput("multisampled depth or stencil cannot be read back: '" + declared.name() + "'");
+        }
+        planes().forEach(plane -> unpack(plane, image().download(plane.aspect, 0, plane.stride)));
+    }
+
+    private void pack(Plane plane, ByteBuffer packed) {
+        forEachRun(plane, (inHost, inPacked, bytes) -> packed.put(inPacked, host, inHost, bytes));
+    }
+
+    private void unpack(Plane plane, ByteBuffer packed) {
+        forEachRun(plane, (inHost, inPacked, bytes) -> host.put(inHost, packed, inPacked, bytes));
+    }
+
+    private interface Run {
+        void copy(int inHost, int inPacked, int bytes);
+    }
+
+    private void forEachRun(Plane plane, Run run) {
+        int size = declared.type().size();
+        if (plane.bytes == size) {
+            run.copy(0, 0, declared.size());
+            return;
+        }
+        for (int i = 0; i < declared.elements(); i++) {
+            run.copy(i * size + plane.offset, i * plane.stride, plane.bytes);
+        }
+    }
+}

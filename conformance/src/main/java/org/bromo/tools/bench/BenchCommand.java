@@ -1,0 +1,146 @@
+package org.bromo.tools.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.bromo.tools.cli.Failure.require;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.bromo.tools.bench.scenes.BenchScene;
+import org.bromo.tools.cli.ExitStatus;
+import org.bromo.tools.cli.Failure;
+import org.bromo.tools.cli.Interruption;
+import org.bromo.tools.cli.OutputFile;
+import org.bromo.tools.client.Manifests;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code bromo bench}. */
+@Command(
+        name = "bench",
+        description = "Measures steady frames, first pictures and memory beside other drivers, each in a new process.",
+        sortOptions = false,
+        modelTransformer = BenchCommand.SceneList.class,
+        footerHeading = "%nScenes:%n",
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {
+            "0:measured; another driver's failure is only a result",
+            "1:a picture of Bromo's is unlike all others, or changes between frames",
+            "2:bad input",
+            "4:Bromo failed, crashed or timed out"
+        })
+public final class BenchCommand implements Callable<Integer> {
+    private static final int MOST_SECONDS = 86_400;
+
+    @Spec
+    @SuppressWarnings("NullAway.Init")
+    CommandSpec spec;
+
+    @Parameters(paramLabel = "SCENE", description = "The scenes to measure; by default all.")
+    List<String> names = new ArrayList<>();
+
+    @Option(
+            names = "--against",
+            paramLabel = "MANIFEST",
+            description = "Another driver's ICD manifest; may be repeated.")
+    List<Path> others = new ArrayList<>();
+
+    @Option(names = "--json", description = "Print JSON instead of tables.")
+    boolean json;
+
+    @Option(names = "--chart", paramLabel = "OUT.svg", description = "Also draw the ratios.")
+    @Nullable
+    Path chart;
+
+    @Option(
+            names = "--scaling",
+            description = "Also measure Bromo on two threads against one, and on scenes of ten times the size.")
+    boolean scaling;
+
+    @Option(names = "--seconds", paramLabel = "S", description = "How long frames follow the first; by default 4.")
+    double seconds = 4;
+
+    @Option(names = "--timeout", paramLabel = "S", description = "How much longer a process may take; by default 60.")
+    double timeout = 60;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FOLDER",
+            description = "Keep each scene's plan and every driver's picture there.")
+    @Nullable
+    Path output;
+
+    /** Puts the scenes in the help. */
+    static final class SceneList implements IModelTransformer {
+        @Override
+        public CommandSpec transform(CommandSpec command) {
+            command.usageMessage()
+                    .footer(Stream.of(BenchScene.values())
+                            .map(scene -> "  %-10s %s".formatted(scene, scene.description()))
+                            .toArray(String[]::new));
+            return command;
+        }
+    }
+
+    @Override
+    public Integer call() {
+        require(seconds >= 0 && seconds <= MOST_SECONDS, "--seconds must be from 0 to " + MOST_SECONDS);
+        require(timeout > 0 && timeout <= MOST_SECONDS, "--timeout must be above 0 and at most " + MOST_SECONDS);
+        require(chart == null || !others.isEmpty(), "--chart draws ratios, so it needs --against");
+        List<BenchScene> scenes = names.isEmpty()
+                ? List.of(BenchScene.values())
+                : names.stream().map(BenchScene::named).distinct().toList();
+        List<Path> manifests = Stream.concat(Stream.of(Manifests.choose(null)), others.stream())
+                .map(manifest -> Path.of(Manifests.value(manifest)))
+                .toList();
+        OutputFile svg = chart == null ? null : new OutputFile(chart);
+        try (Interruption _ = new Interruption()) {
+            BenchResults report = measure(manifests, scenes);
+            PrintWriter out = spec.commandLine().getOut();
+            out.print(json ? BenchJson.of(report) : BenchText.of(report));
+            out.flush();
+            if (svg != null) {
+                svg.write(Chart.of(report).getBytes(UTF_8));
+            }
+            return report.status().code();
+        } catch (InterruptedException | ClosedByInterruptException e) {
+            return ExitStatus.EXPECTATION_FAILED.code();
+        } catch (IOException | UncheckedIOException e) {
+            throw Failure.badInput("cannot run the benchmarks: " + e);
+        }
+    }
+
+    private BenchResults measure(List<Path> manifests, List<BenchScene> scenes)
+            throws IOException, InterruptedException {
+        Path scratch = Files.createTempDirectory("bromo-bench");
+        PrintWriter err = spec.commandLine().getErr();
+        try {
+            Player player = new Player(scratch, seconds, Duration.ofNanos((long) (timeout * 1e9)));
+            return new Bench(player, output == null ? scratch : output, output != null, next -> {
+                        err.println("measuring " + next);
+                        err.flush();
+                    })
+                    .run(manifests, scenes, scaling);
+        } finally {
+            try (Stream<Path> files = Files.walk(scratch)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package org.bromo.tools.bench;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.function.Function;
+import org.bromo.tools.cli.Json;
+
+/** The report for programs to read. A figure that does not count is left out. */
+final class BenchJson {
+    /** It grows when a field goes or changes its meaning, and not when one is added. */
+    private static final int FORMAT_VERSION = 1;
+
+    private BenchJson() {}
+
+    static String of(BenchResults report) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("formatVersion", FORMAT_VERSION);
+        fields.put("cpus", Runtime.getRuntime().availableProcessors());
+        fields.put("drivers", report.drivers().stream().map(BenchJson::driver).toList());
+        fields.put("opening", comparison(report, report.opening(), List.of(Measure.OPEN_DEVICE)));
+        fields.put(
+                "scenes",
+                report.scenes().stream()
+                        .map(scene -> comparison(report, scene, Measure.OF_SCENES))
+                        .toList());
+        fields.put("geometricMeans", ratios(Measure.OF_SCENES, report::geometricMean));
+        fields.put("scaling", report.scalings().stream().map(BenchJson::scaling).toList());
+        return Json.of(fields) + "\n";
+    }
+
+    private static Map<String, Object> driver(BenchResults.Driver driver) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("name", driver.name());
+        fields.put("device", driver.device());
+        fields.put("manifest", driver.manifest().toString());
+        return fields;
+    }
+
+    private static Map<String, Object> comparison(BenchResults report, Comparison job, List<Measure> measures) {
+        Map<String, Object> trials = new LinkedHashMap<>();
+        for (int i = 0; i < job.trials().size(); i++) {
+            Trial trial = job.trials().get(i);
+            Map<String, Object> fields = verdict(trial);
+            if (trial.verdict().isSound()) {
+                measures.forEach(measure -> fields.put(measure.jsonName, round(trial.figure(measure))));
+            }
+            trials.put(report.drivers().get(i).name(), fields);
+        }
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("name", job.name());
+        fields.put("trials", trials);
+        fields.put("ratios", ratios(measures, job::ratio));
+        return fields;
+    }
+
+    private static Map<String, Object> scaling(Scaling scaling) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("name", scaling.scene().toString());
+        fields.put("quantity", scaling.scene().quantity());
+        fields.putAll(verdict(scaling.fault().orElse(scaling.plain())));
+        if (scaling.fault().isEmpty()) {
+            fields.put("twoThreadSpeedUp", round(scaling.speedUp()));
+            fields.put("steadyGrowth", round(scaling.growth(Measure.STEADY)));
+            fields.put("firstPictureGrowth", round(scaling.growth(Measure.FIRST_PICTURE)));
+            fields.put("addedMiB", round(scaling.addedMiB()));
+            fields.put("addedSceneMiB", round(scaling.addedSceneMiB()));
+        }
+        return fields;
+    }
+
+    private static Map<String, Object> verdict(Trial trial) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("verdict", trial.verdict().toString());
+        if (!trial.verdict().isSound()) {
+            fields.put("cause", trial.cause());
+        }
+        return fields;
+    }
+
+    private static Map<String, Object> ratios(List<Measure> measures, Function<Measure, OptionalDouble> ratio) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        measures.forEach(
+                measure -> ratio.apply(measure).ifPresent(value -> fields.put(measure.jsonName, round(value))));
+        return fields;
+    }
+
+    private static double round(double value) {
+        return Math.round(value * 1000) / 1000.0;
+    }
+}

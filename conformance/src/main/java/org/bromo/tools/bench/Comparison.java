@@ -1,0 +1,66 @@
+package org.bromo.tools.bench;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.OptionalDouble;
+import java.util.stream.IntStream;
+
+/**
+ * One job on every driver.
+ *
+ * @param trials Bromo's, and then the other drivers'
+ */
+record Comparison(String name, List<Trial> trials) {
+    /** No driver is taken as the truth: a picture is right if another driver's agrees with it. */
+    static Comparison judge(String name, List<Trial> trials) {
+        return new Comparison(
+                name,
+                IntStream.range(0, trials.size())
+                        .mapToObj(driver -> judge(driver, trials))
+                        .toList());
+    }
+
+    private static Trial judge(int driver, List<Trial> trials) {
+        Trial trial = trials.get(driver);
+        Picture own = trial.picture();
+        if (own == null || !trial.verdict().isSound()) {
+            return trial;
+        }
+        OptionalDouble least = IntStream.range(0, trials.size())
+                .filter(other -> other != driver)
+                .mapToObj(trials::get)
+                .<Picture>mapMulti((other, pictures) -> {
+                    if (other.picture() != null) {
+                        pictures.accept(other.picture());
+                    }
+                })
+                .mapToDouble(own::shareApart)
+                .min();
+        if (least.isEmpty()) {
+            return trial;
+        }
+        if (least.getAsDouble() <= Picture.TOLERATED_SHARE) {
+            return trial.judged(Verdict.OK, "");
+        }
+        return trial.judged(
+                Verdict.DIFFERS,
+                String.format(
+                        Locale.ROOT,
+                        "%.2f%% of the pixels are over %d levels from the closest other picture",
+                        100 * least.getAsDouble(),
+                        Picture.TOLERATED_LEVELS));
+    }
+
+    Trial bromo() {
+        return trials.getFirst();
+    }
+
+    /** The best sound figure of the other drivers, divided by Bromo's: above 1, Bromo is ahead of all. */
+    OptionalDouble ratio(Measure measure) {
+        return trials.stream()
+                .skip(1)
+                .filter(other -> other.verdict().isSound() && bromo().verdict().isSound())
+                .mapToDouble(other -> other.figure(measure) / bromo().figure(measure))
+                .min();
+    }
+}

@@ -1,0 +1,118 @@
+package org.bromo.tools.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.bromo.tools.bench.scenes.ScenePlan.Size;
+import org.bromo.tools.cli.Failure;
+import org.bromo.tools.client.Manifests;
+import org.bromo.tools.client.Results;
+
+/**
+ * Runs the C program in {@code src/main/c}. A JVM as the host would hide what Bromo's own takes in time and memory.
+ *
+ * @param scratch a folder for the processes' homes and output
+ * @param seconds how long frames follow the first
+ * @param patience how much longer than that a process may take
+ */
+record Player(Path scratch, double seconds, Duration patience) {
+    /** The exit status after a failed Vulkan command, from {@code client.h}. */
+    private static final int CALL_FAILED = 10;
+
+    private static final Pattern FAILED_CALL = Pattern.compile("(vk\\w+) (-?\\d{1,10})");
+
+    /** Java reports death by a signal as this plus the signal's number. */
+    private static final int SIGNALLED = 128;
+
+    /** Runs the plan in this folder. Each process gets an empty home, so that it finds no cache. */
+    Trial run(Path plan, Size size, Path manifest, Map<String, String> settings)
+            throws IOException, InterruptedException {
+        Path home = Files.createTempDirectory(scratch, "home");
+        Path log = scratch.resolve("log");
+        Path pixels = scratch.resolve("pixels");
+        ProcessBuilder builder = new ProcessBuilder(
+                        program(), plan.toString(), Double.toString(seconds), pixels.toString())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        Manifests.select(manifest, builder);
+        Map<String, String> environment = builder.environment();
+        environment.putAll(settings);
+        List.of("HOME", "XDG_CACHE_HOME").forEach(name -> environment.put(name, home.toString()));
+        // Writing a cache that is never read would count against Mesa.
+        environment.put("MESA_SHADER_CACHE_DISABLE", "true");
+        Process process = builder.start();
+        boolean ended;
+        try {
+            ended = process.waitFor(patience.plusNanos((long) (seconds * 1e9)));
+        } finally {
+            process.destroyForcibly().onExit().join();
+        }
+
+        List<String> lines = new String(Files.readAllBytes(log), UTF_8).lines().toList();
+        Map<String, String> said = new HashMap<>();
+        lines.stream()
+                .map(line -> line.split(" ", 2))
+                .filter(words -> words.length == 2)
+                .forEach(words -> said.put(words[0], words[1]));
+        Map<Measure, Double> figures = new EnumMap<>(Measure.class);
+        for (Measure measure : Measure.values()) {
+            String value = said.get(measure.playerName);
+            if (value != null) {
+                figures.put(measure, Double.valueOf(value));
+            }
+        }
+        String device = said.getOrDefault("device", "");
+        Trial broken = new Trial(Verdict.CRASH, "", device, figures, null);
+        boolean draws = size.width() > 0;
+        int status = process.exitValue();
+        if (!ended) {
+            return broken.judged(Verdict.TIMEOUT, "it was stopped at the limit that --timeout sets");
+        }
+        if (status == CALL_FAILED) {
+            return broken.judged(Verdict.ERROR, error(lines));
+        }
+        if (status != 0 || !figures.containsKey(draws ? Measure.PEAK_MEMORY : Measure.OPEN_DEVICE)) {
+            String end = status > SIGNALLED ? "signal " + (status - SIGNALLED) : "exit status " + status;
+            return broken.judged(Verdict.CRASH, end + (lines.isEmpty() ? "" : " after \"" + lines.getLast() + "\""));
+        }
+        Trial whole = new Trial(
+                Verdict.UNCHECKED, "", device, figures, draws ? new Picture(size, Files.readAllBytes(pixels)) : null);
+        String changed = said.getOrDefault("changed_frames", "0");
+        return changed.equals("0")
+                ? whole
+                : whole.judged(
+                        Verdict.UNSTABLE, changed + " of " + said.get("frames") + " frames differ from the first");
+    }
+
+    /** The player's line with the command and its result, and Bromo's with the reason. */
+    private static String error(List<String> lines) {
+        StringJoiner causes = new StringJoiner("; ");
+        for (String line : lines) {
+            Matcher call = FAILED_CALL.matcher(line);
+            if (call.matches()) {
+                causes.add(call.group(1) + " returned " + Results.name(Integer.parseInt(call.group(2))));
+            } else if (line.startsWith("bromo: ")) {
+                causes.add(line.substring("bromo: ".length()));
+            }
+        }
+        return causes.toString();
+    }
+
+    private static String program() {
+        String path = System.getProperty("bromo.player");
+        if (path == null || !Files.isExecutable(Path.of(path))) {
+            throw Failure.badInput("the benchmarks' player is not built; start this tool with the bromo launcher");
+        }
+        return path;
+    }
+}

@@ -1,0 +1,44 @@
+package org.bromo.tools.compare;
+
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What a comparison found. Every string is plain text.
+ *
+ * @param facts the few lines that the terminal shows too
+ */
+record ComparisonReport(
+        String title,
+        String firstName,
+        String secondName,
+        List<String> facts,
+        List<Section> sections,
+        Verdict verdict) {
+    /** More would make a page that no browser opens with ease. */
+    static final int MOST_COMPARISONS = 12;
+
+    sealed interface Section {
+        String title();
+    }
+
+    record Comparison(String title, Difference difference) implements Section {}
+
+    /** A result that has nothing to be compared with. */
+    record Picture(String title, Grid grid) implements Section {}
+
+    record Text(String title, String text) implements Section {}
+
+    record Table(String title, List<String> heads, List<List<String>> rows) implements Section {}
+
+    /** The marks are line numbers. */
+    record Listing(String title, List<String> lines, Set<Integer> marks) implements Section {}
+
+    /**
+     * The last word.
+     *
+     * @param agree decides the exit status
+     * @param details what the sentence points at
+     */
+    record Verdict(boolean agree, String sentence, List<String> details) {}
+}

@@ -1,0 +1,105 @@
+package org.bromo.tools.compare;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.bromo.tools.amber.Field;
+
+/** How two grids of one shape differ. */
+final class Difference {
+    /** In order of gravity. */
+    enum Degree {
+        IDENTICAL,
+        TOLERATED,
+        DIFFERENT
+    }
+
+    private final Grid first;
+    private final Grid second;
+    private final Tolerance tolerance;
+    private final List<Field> fields;
+    private final int differing;
+    private final int beyond;
+    private final int worst;
+
+    Difference(Grid first, Grid second, Tolerance tolerance) {
+        this.first = first;
+        this.second = second;
+        this.tolerance = tolerance;
+        fields = first.fields();
+        int anyCount = 0;
+        int beyondCount = 0;
+        int worstSoFar = 0;
+        double most = 0;
+        for (int element = next(0); element >= 0; element = next(element + 1)) {
+            double excess = excess(element);
+            anyCount += excess > 0 ? 1 : 0;
+            beyondCount += excess > 1 ? 1 : 0;
+            if (excess > most) {
+                most = excess;
+                worstSoFar = element;
+            }
+        }
+        differing = anyCount;
+        beyond = beyondCount;
+        worst = worstSoFar;
+    }
+
+    /** The first element from this one on whose bytes differ, or -1. */
+    int next(int element) {
+        int size = first.type().size();
+        int from = element * size;
+        int end = first.bytes().length;
+        int offset = Arrays.mismatch(first.bytes(), from, end, second.bytes(), from, end);
+        return offset < 0 ? -1 : element + offset / size;
+    }
+
+    /** Zero for the same bits, or else the largest {@link Tolerance#excess}. */
+    double excess(int element) {
+        double most = 0;
+        for (Field field : fields) {
+            // As values, all NaNs are one.
+            Field bits = new Field(field.channel(), field.bitOffset(), field.bits(), Field.Kind.UINT);
+            if (first.value(element, bits) != second.value(element, bits)) {
+                most = Math.max(
+                        most, tolerance.excess(field, first.value(element, field), second.value(element, field)));
+            }
+        }
+        return most;
+    }
+
+    Grid first() {
+        return first;
+    }
+
+    Grid second() {
+        return second;
+    }
+
+    /** The first of the elements that are furthest apart. */
+    int worst() {
+        return worst;
+    }
+
+    Degree degree() {
+        if (differing == 0) {
+            return Degree.IDENTICAL;
+        }
+        double spared = first.isPicture() ? tolerance.outliers() * first.elements() / 100 : 0;
+        return beyond <= spared ? Degree.TOLERATED : Degree.DIFFERENT;
+    }
+
+    String summary() {
+        String all = count(first.elements()) + (first.isPicture() ? " pixels" : " elements");
+        if (differing == 0) {
+            return "all " + all + " are identical";
+        }
+        return count(differing) + " of " + all + (differing == 1 ? " differs, " : " differ, ")
+                + (beyond == 0 ? "none" : count(beyond)) + " beyond the tolerance; the worst is " + first.place(worst)
+                + ", with " + first.text(worst) + " against " + second.text(worst);
+    }
+
+    private static String count(int number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+}

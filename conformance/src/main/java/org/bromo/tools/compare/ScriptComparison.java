@@ -1,0 +1,243 @@
+package org.bromo.tools.compare;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bromo.tools.amber.Script;
+import org.bromo.tools.amber.ScriptBuffer;
+import org.bromo.tools.amber.runner.CompiledScript;
+import org.bromo.tools.cli.Failure;
+import org.bromo.tools.cli.InputFiles;
+import org.bromo.tools.client.Manifests;
+import org.bromo.tools.compare.ComparisonReport.Section;
+import org.bromo.tools.compare.ComparisonReport.Verdict;
+import org.bromo.tools.compare.Difference.Degree;
+import org.bromo.tools.compare.Lockstep.Breakdown;
+import org.bromo.tools.compare.Lockstep.Parting;
+import org.bromo.tools.compare.Lockstep.Step;
+import org.bromo.tools.compare.ReplayOutput.Finding;
+import org.bromo.tools.explain.ExplanationText;
+import org.bromo.tools.explain.ScriptExplainer;
+import org.bromo.tools.shaderc.TargetEnvironment;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a script on Bromo and on another driver, and judges the outcome. */
+final class ScriptComparison {
+    private static final String UNDEFINED = "the program relies on undefined behaviour, here:";
+    private static final List<String> NOT_CHECKED = List.of(
+            "pipeline barriers, and other misuse of the API, which the Khronos validation layer finds",
+            "races on buffers and images, and reads of those that were never written",
+            "results that depend on the order of atomics",
+            "what Vulkan leaves to the driver: precision, filtering, sample positions, subgroup size",
+            "paths through the shaders that Bromo did not take");
+
+    private final Script script;
+    private final String target;
+    private final List<String> lines;
+    private final ReplayProcess bromo;
+    private final ReplayProcess other;
+    private final Lockstep run;
+    private final Tolerance tolerance;
+    private final List<Finding> findings;
+    private final List<String> facts = new ArrayList<>();
+    private final List<Section> sections = new ArrayList<>();
+    private final Set<Integer> marks = new TreeSet<>();
+
+    private ScriptComparison(
+            Script script, String target, ReplayProcess bromo, ReplayProcess other, Lockstep run, Tolerance tolerance) {
+        this.script = script;
+        this.target = target;
+        this.bromo = bromo;
+        this.other = other;
+        this.run = run;
+        this.tolerance = tolerance;
+        lines = InputFiles.text(Path.of(script.file())).lines().toList();
+        findings = bromo.printed().findings();
+    }
+
+    /** Without a manifest, the other driver is that of the machine's GPU. */
+    static ComparisonReport of(
+            Script script, String target, @Nullable Path against, Tolerance tolerance, Duration patience)
+            throws IOException {
+        try (ReplayProcess bromo = new ReplayProcess(script, target, Manifests.choose(null), true);
+                ReplayProcess other = new ReplayProcess(script, target, against, false)) {
+            Lockstep run = new Lockstep(script, bromo, other, tolerance, patience);
+            run.run();
+            return new ScriptComparison(script, target, bromo, other, run, tolerance).report();
+        }
+    }
+
+    private ComparisonReport report() {
+        Optional<Parting> parting = run.first(Degree.DIFFERENT).or(() -> run.first(Degree.TOLERATED));
+        parting.ifPresent(this::describe);
+        run.breakdown().ifPresent(this::describe);
+        describeEnd(parting);
+        describeFindings();
+        describeExpectations();
+        for (ReplayProcess subject : List.of(bromo, other)) {
+            List<String> said = subject.printed().others();
+            if (!said.isEmpty()) {
+                sections.add(new ComparisonReport.Text("What " + subject.name() + " printed", String.join("\n", said)));
+            }
+        }
+        sections.add(new ComparisonReport.Listing("The script", lines, marks));
+        String title = script.file() + " on " + bromo.name() + " against " + other.name();
+        return new ComparisonReport(title, bromo.name(), other.name(), facts, sections, verdict());
+    }
+
+    private String name(Step step) {
+        if (step.line() == 0) {
+            return step.index() == 0 ? "the creation of the device, buffers and pipelines" : "the clean-up";
+        }
+        marks.add(step.line());
+        return "line " + step.line() + " (" + lines.get(step.line() - 1).strip()
+                + (run.repeats(step.line()) ? "; turn " + step.turn() + " of its REPEAT)" : ")");
+    }
+
+    private void describe(Parting parting) {
+        Optional<Parting> slight = run.first(Degree.TOLERATED)
+                .filter(earlier -> earlier.step().index() < parting.step().index());
+        slight.ifPresent(earlier -> facts.add("the drivers differ within the tolerance after " + name(earlier.step())));
+        facts.add("the drivers first differ" + (slight.isPresent() ? " beyond it" : "") + " after "
+                + name(parting.step()));
+        parting.differences().entrySet().stream()
+                .limit(ComparisonReport.MOST_COMPARISONS)
+                .forEach(each -> {
+                    String buffer = each.getKey().name();
+                    facts.add(buffer + ": " + each.getValue().summary());
+                    sections.add(new ComparisonReport.Comparison(
+                            buffer + " after line " + parting.step().line(), each.getValue()));
+                });
+        parting.differences().entrySet().stream()
+                .filter(each -> each.getValue().first().isPicture())
+                .max(Comparator.comparingDouble(
+                        each -> each.getValue().excess(each.getValue().worst())))
+                .ifPresent(each -> explain(parting.step(), each.getKey(), each.getValue()));
+    }
+
+    /** Runs the script again, as far as that step. */
+    private void explain(Step step, ScriptBuffer buffer, Difference difference) {
+        Grid grid = difference.first();
+        String text;
+        try {
+            CompiledScript start = new CompiledScript(script.firstSteps(step.index()), TargetEnvironment.named(target));
+            int worst = difference.worst();
+            text = ExplanationText.of(
+                    ScriptExplainer.explain(start, worst % grid.width(), worst / grid.width(), buffer));
+        } catch (Failure e) {
+            text = "There is no explanation: " + e.getMessage();
+        }
+        sections.add(new ComparisonReport.Text(
+                "How Bromo came to " + grid.place(difference.worst()) + " of " + buffer.name(), text));
+    }
+
+    private void describe(Breakdown breakdown) {
+        facts.add(breakdown.subject().name() + " " + breakdown.subject().end().orElseThrow() + " during "
+                + name(breakdown.step()));
+        if (breakdown.subject().equals(other)) {
+            facts.add(bromo.name() + " " + bromo.end().orElse("ran the whole script"));
+        }
+    }
+
+    /** The last state of whatever differs and has not been shown; or else of the first picture. */
+    private void describeEnd(Optional<Parting> shown) {
+        Optional<ScriptBuffer> frame = script.firstColorAttachment();
+        if (run.breakdown().isPresent()) {
+            frame.filter(_ -> bromo.end().isEmpty())
+                    .ifPresent(buffer -> sections.add(new ComparisonReport.Picture(
+                            buffer.name() + " at the end, on Bromo", run.grid(bromo, buffer))));
+            return;
+        }
+        Map<ScriptBuffer, Difference> last = run.latest();
+        last.entrySet().stream()
+                .filter(each ->
+                        each.getValue().degree() != Degree.IDENTICAL || frame.equals(Optional.of(each.getKey())))
+                .filter(each -> shown.isEmpty() || !shown.get().differences().containsValue(each.getValue()))
+                .limit(ComparisonReport.MOST_COMPARISONS)
+                .forEach(each -> sections.add(
+                        new ComparisonReport.Comparison(each.getKey().name() + " at the end", each.getValue())));
+        sections.add(new ComparisonReport.Table(
+                "Every buffer that was written, at the end",
+                List.of("buffer", "result"),
+                last.entrySet().stream()
+                        .map(each ->
+                                List.of(each.getKey().name(), each.getValue().summary()))
+                        .toList()));
+        if (last.isEmpty()) {
+            facts.add("the script writes nothing that could be compared");
+        }
+        script.buffers().stream()
+                .filter(buffer -> !Replay.isReadable(buffer))
+                .forEach(buffer -> facts.add(buffer.name() + " was not compared: it is multisampled depth or stencil"));
+        script.buffers().stream()
+                .filter(buffer -> last.containsKey(buffer) && buffer.shape().levels() > 1)
+                .forEach(buffer -> facts.add("of " + buffer.name() + ", only the first mip level was compared"));
+    }
+
+    private void describeFindings() {
+        Pattern place = Pattern.compile(Pattern.quote(script.file()) + ":(\\d{1,9})");
+        findings.forEach(finding ->
+                place.matcher(finding.text()).results().forEach(at -> marks.add(Integer.valueOf(at.group(1)))));
+        String all = findings.stream().map(Finding::text).collect(Collectors.joining("\n"));
+        sections.add(new ComparisonReport.Text("The sanitizer's findings", findings.isEmpty() ? "none" : all));
+    }
+
+    private void describeExpectations() {
+        List<List<String>> rows = Stream.of(bromo, other)
+                .flatMap(subject -> subject.unmet().entrySet().stream()
+                        .map(each -> List.of(each.getKey().toString(), subject.name(), each.getValue())))
+                .toList();
+        if (!rows.isEmpty()) {
+            sections.add(new ComparisonReport.Table(
+                    "Expectations that failed", List.of("line", "on", "what is wrong"), rows));
+        }
+    }
+
+    private Verdict verdict() {
+        Optional<Step> apart = run.first(Degree.DIFFERENT)
+                .map(Parting::step)
+                .or(() -> run.breakdown().map(Breakdown::step));
+        // A fault in a later command cannot be the cause.
+        long last = apart.map(Step::index).orElse(Long.MAX_VALUE);
+        List<String> causes = findings.stream()
+                .filter(finding -> finding.step() <= last)
+                .map(Finding::text)
+                .toList();
+        if (apart.isEmpty()) {
+            String agreement = run.first(Degree.TOLERATED).isEmpty()
+                    ? "identical"
+                    : "within the tolerance (" + tolerance.ofScripts() + ")";
+            return new Verdict(true, agreement + (causes.isEmpty() ? "" : ", but " + UNDEFINED), causes);
+        }
+        if (!causes.isEmpty()) {
+            return new Verdict(false, UNDEFINED, causes);
+        }
+        if (run.first(Degree.DIFFERENT).isEmpty()
+                && bromo.end().isPresent()
+                && other.end().isPresent()) {
+            throw Failure.badInput("neither driver finished the script: " + String.join("; ", facts));
+        }
+        String beyond = run.first(Degree.DIFFERENT).isEmpty() ? "" : " (tolerance: " + tolerance.ofScripts() + ")";
+        return new Verdict(
+                false,
+                "the drivers disagree on a program in which no fault was found"
+                        + (findings.isEmpty() ? "" : " up to that command") + beyond + ". Not checked:",
+                Stream.concat(
+                                bromo
+                                        .end()
+                                        .map(_ -> "the command that Bromo did not finish, and all after it")
+                                        .stream(),
+                                NOT_CHECKED.stream())
+                        .toList());
+    }
+}

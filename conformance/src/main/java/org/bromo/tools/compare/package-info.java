@@ -1,0 +1,5 @@
+/** {@code bromo compare}: finds where two drivers or two pictures differ, and writes a page with a verdict. */
+@NullMarked
+package org.bromo.tools.compare;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,99 @@
+package org.bromo.tools.explain;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import org.bromo.pipeline.trace.PixelEvent;
+import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.tools.cli.Failure;
+import org.bromo.tools.cli.Interruption;
+import org.bromo.tools.client.Manifests;
+import org.jspecify.annotations.Nullable;
+
+/** Explains a pixel of any program. It runs until it has ended the frame, or until it ends by itself. */
+public record ProgramExplainer(List<String> command, int x, int y, int layer, int frame, boolean offscreen) {
+    private static final int POLL_MILLISECONDS = 20;
+    private static final int SECONDS_TO_END = 3;
+    private static final int POLLS_UNTIL_HINT = 10_000 / POLL_MILLISECONDS;
+    private static final String HINT = "; a frame ends when an image is presented, so use --offscreen if none ever is";
+
+    /** @param attachment a debug name or a number, or null for the one that is presented */
+    public Explanation explain(@Nullable String attachment) {
+        try (Interruption _ = new Interruption();
+                TraceFolder folder = new TraceFolder(x, y, layer, frame, offscreen)) {
+            int status = run(folder.request);
+            List<PixelEvent> events = folder.events();
+            FrameHistory history = new FrameHistory(events);
+            String ended = command.getFirst() + " ended with status " + status;
+            if (folder.traces().isEmpty()) {
+                throw Failure.badInput(ended + ", and made no device on Bromo");
+            }
+            if (history.isEmpty()) {
+                throw Failure.badInput(
+                        ended + ", and rendered nothing in frame " + frame + (frame > 1 && !offscreen ? HINT : ""));
+            }
+            boolean complete = status == 0 || Files.exists(folder.request.endMark());
+            return history.of(
+                    attachment == null ? history.usual() : history.find(attachment),
+                    folder.request,
+                    complete ? List.of() : List.of(ended + " before the frame did"));
+        }
+    }
+
+    /** The program's own output goes to stderr, which leaves stdout to the report. */
+    private int run(TraceRequest request) {
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .redirectInput(ProcessBuilder.Redirect.INHERIT)
+                .redirectErrorStream(true);
+        Manifests.select(Manifests.choose(null), builder);
+        builder.environment().put(TraceRequest.VARIABLE, request.text());
+        Process process;
+        try {
+            process = builder.start();
+        } catch (IOException e) {
+            throw Failure.badInput(
+                    "cannot run " + command.getFirst() + ": " + (e.getCause() == null ? e : e.getCause()).getMessage());
+        }
+        Thread copier = Thread.ofPlatform().daemon().start(() -> copy(process.getInputStream()));
+        try {
+            for (int polls = 0; !process.waitFor(POLL_MILLISECONDS, TimeUnit.MILLISECONDS); polls++) {
+                if (polls == POLLS_UNTIL_HINT && !offscreen) {
+                    System.err.println("bromo: still waiting for frame " + frame + HINT);
+                }
+                String mark = Files.exists(request.endMark()) ? Files.readString(request.endMark()) : "";
+                if (mark.endsWith("\n")) {
+                    stop(process, each -> mark.equals(each.pid() + "\n"));
+                }
+            }
+            copier.join(1000L * SECONDS_TO_END);
+            return process.exitValue();
+        } catch (InterruptedException | IOException e) {
+            stop(process, _ -> true);
+            throw Failure.badInput(
+                    "stopped before frame " + frame + " had ended" + (e instanceof IOException ? ": " + e : ""));
+        }
+    }
+
+    private static void copy(InputStream output) {
+        try {
+            output.transferTo(System.err);
+        } catch (IOException e) {
+            // The program has been stopped.
+        }
+    }
+
+    /** The program may be a script such as xvfb-run, which tidies up if only its renderer is asked to end. */
+    private static void stop(Process process, Predicate<ProcessHandle> asked) {
+        List<ProcessHandle> all = new ArrayList<>(process.descendants().toList());
+        all.add(process.toHandle());
+        all.stream().filter(asked).forEach(ProcessHandle::destroy);
+        process.onExit()
+                .completeOnTimeout(process, SECONDS_TO_END, TimeUnit.SECONDS)
+                .join();
+        all.forEach(ProcessHandle::destroyForcibly);
+    }
+}

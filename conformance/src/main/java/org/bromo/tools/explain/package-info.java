@@ -1,0 +1,5 @@
+/** {@code bromo explain}: has the driver trace one pixel, and reports the history of one attachment there. */
+@NullMarked
+package org.bromo.tools.explain;
+
+import org.jspecify.annotations.NullMarked;

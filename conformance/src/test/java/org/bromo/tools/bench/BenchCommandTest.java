@@ -1,0 +1,147 @@
+package org.bromo.tools.bench;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.stream.Stream;
+import javax.imageio.ImageIO;
+import org.bromo.tools.Main;
+import org.bromo.tools.bench.scenes.BenchScene;
+import org.bromo.tools.bench.scenes.ScenePlan;
+import org.bromo.tools.client.Manifests;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Runs the real player, on Bromo and on drivers that go wrong as they load. */
+class BenchCommandTest {
+    private static final Path BROMO = Manifests.choose(null);
+
+    @TempDir
+    Path folder;
+
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+
+    private int bench(Object... arguments) {
+        return Main.commandLine()
+                .setOut(new PrintWriter(out, true))
+                .setErr(new PrintWriter(err, true))
+                .execute(Stream.concat(Stream.of("bench"), Stream.of(arguments).map(String::valueOf))
+                        .toArray(String[]::new));
+    }
+
+    /** The manifest of a library that runs this C statement when it is loaded. */
+    private Path driverThat(String name, String statement) throws IOException, InterruptedException {
+        Files.writeString(
+                folder.resolve("driver.c"),
+                "#include <stdlib.h>\n#include <unistd.h>\n__attribute__((constructor)) void load(void) {" + statement
+                        + "}");
+        Process compiler = new ProcessBuilder("gcc", "-shared", "-fPIC", "driver.c", "-o", name + ".so")
+                .directory(folder.toFile())
+                .start();
+        assertEquals(0, compiler.waitFor());
+        return Files.writeString(
+                folder.resolve(name + ".json"),
+                "{\"file_format_version\": \"1.0.0\", \"ICD\": {\"library_path\": \"./" + name
+                        + ".so\", \"api_version\": \"1.1.0\"}}");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void everySceneIsValidAndDrawsOneVariedPictureAgainAndAgain(BenchScene scene) throws Exception {
+        ScenePlan plan = scene.plan(0.02);
+        plan.write(folder);
+        Trial trial = new Player(folder, 0, Duration.ofMinutes(3))
+                .run(folder, plan.pictureSize(), BROMO, Map.of("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"));
+        String log = Files.readString(folder.resolve("log"));
+        assertEquals(Verdict.UNCHECKED, trial.verdict(), log);
+        assertTrue(log.lines().allMatch(line -> line.matches("[a-z_]+ [\\d.]+|device Bromo.*")), log);
+        int[] words = words(trial.picture().bytes());
+        assertTrue(Arrays.stream(words).distinct().count() > 100);
+        if (scene == BenchScene.SORT) {
+            int[] sorted = Arrays.stream(words(Files.readAllBytes(folder.resolve("1.bin"))))
+                    .boxed()
+                    .sorted(Comparator.comparingLong(Integer::toUnsignedLong))
+                    .mapToInt(key -> key)
+                    .toArray();
+            assertArrayEquals(sorted, words);
+        }
+    }
+
+    private static int[] words(byte[] bytes) {
+        int[] words = new int[bytes.length / 4];
+        ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()).asIntBuffer().get(words);
+        return words;
+    }
+
+    @Test
+    void anotherDriversCrashIsAResult() throws Exception {
+        Path crashing = driverThat("crashing", "abort();");
+        Path chart = folder.resolve("chart.svg");
+        Object[] arguments = {
+            "nbody", "--seconds=0", "--against", BROMO, "--against", crashing, "--chart", chart, "-o", folder
+        };
+        assertEquals(0, bench(arguments), err.toString());
+        String text = out.toString();
+        assertEquals(
+                3,
+                text.lines()
+                        .filter(line -> line.matches("nbody( +[\\d.]+){2} +crash +[\\d.]+"))
+                        .count(),
+                text);
+        assertTrue(text.contains("confirms 1 of Bromo's 1 pictures"), text);
+        assertTrue(text.contains("nbody on crashing: crash: signal 6"), text);
+        assertTrue(Files.readString(chart).contains(">nbody</text>"));
+        assertEquals(
+                128, ImageIO.read(folder.resolve("nbody/Bromo#2.png").toFile()).getWidth());
+    }
+
+    @Test
+    void aDriverThatHangsIsStopped() throws Exception {
+        ScenePlan plan = new ScenePlan();
+        plan.write(folder);
+        Trial trial = new Player(folder, 0, Duration.ofMillis(200))
+                .run(folder, plan.pictureSize(), driverThat("hanging", "for (;;) pause();"), Map.of());
+        assertEquals(Verdict.TIMEOUT, trial.verdict());
+    }
+
+    @Test
+    void aFileThatIsNoManifestIsBadInput() throws IOException {
+        Path text = Files.writeString(folder.resolve("notes.json"), "not a manifest");
+        assertEquals(2, bench("--against", text));
+        assertEquals(
+                "bromo: cannot start the driver " + text
+                        + ": it is not an ICD manifest, which is JSON with a library_path\n",
+                err.toString());
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            teapot                  | unknown scene 'teapot'; use any of panels, blur,
+            --against=missing.json  | no driver manifest at missing.json
+            --seconds=NaN           | --seconds must be from 0
+            --timeout=0             | --timeout must be above 0
+            --chart=ratios.svg      | needs --against
+            """)
+    void badInputIsRefusedBeforeAnythingRuns(String argument, String message) {
+        assertEquals(2, bench(argument));
+        assertEquals(1, err.toString().lines().count());
+        assertTrue(err.toString().contains(message), err.toString());
+        assertEquals("", out.toString());
+    }
+}

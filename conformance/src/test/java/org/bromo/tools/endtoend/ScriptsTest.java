@@ -1,0 +1,39 @@
+package org.bromo.tools.endtoend;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Each script under {@code scripts/} states one rule, and must hold in both forms of code with no other output. */
+class ScriptsTest {
+    static List<String> scripts() throws IOException {
+        try (Stream<Path> files = Files.list(Host.resource("scripts"))) {
+            return files.map(file -> file.getFileName().toString()).sorted().toList();
+        }
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("scripts")
+    void holdsWithKernels(String script) throws IOException {
+        assertHolds(Host.KERNELS, script);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("scripts")
+    void holdsWhenFused(String script) throws IOException {
+        assertHolds(Host.FUSED, script);
+    }
+
+    private static void assertHolds(Host host, String script) throws IOException {
+        Host.Outcome outcome = host.run("render", Host.resource("scripts/" + script));
+        assertTrue(outcome.output().matches(".*: ([1-9]\\d*) of \\1 expectations hold on Bromo.*"), outcome.output());
+        assertEquals(0, outcome.status());
+    }
+}

@@ -1,0 +1,36 @@
+package org.bromo.device.capabilities;
+
+import static org.lwjgl.vulkan.VK10.*;
+
+/** The limits that the driver's own code needs. They are constants, so using one loads no class. */
+public final class DeviceLimits {
+    public static final int IMAGE_SIZE = 16384;
+    public static final int IMAGE_SIZE_3D = 2048;
+    public static final int IMAGE_LAYERS = 2048;
+    public static final int SAMPLE_COUNTS =
+            VK_SAMPLE_COUNT_1_BIT | VK_SAMPLE_COUNT_2_BIT | VK_SAMPLE_COUNT_4_BIT | VK_SAMPLE_COUNT_8_BIT;
+
+    /** Generated code addresses a buffer or an image with 32-bit offsets. */
+    public static final long ALLOCATION_BYTES = 1L << 31;
+
+    public static final long HEAP_BYTES = 8L << 30;
+    public static final int ALLOCATIONS = 65535;
+    public static final int BUFFER_RANGE = 1 << 30;
+    public static final int BUFFER_ALIGNMENT = 16;
+    public static final int TEXEL_BUFFER_ELEMENTS = 1 << 27;
+
+    public static final int DESCRIPTORS = 1 << 20;
+    public static final int PUSH_DESCRIPTORS = 32;
+    public static final int INLINE_BLOCK_BYTES = 4096;
+
+    public static final int VERTEX_BINDINGS = 32;
+    public static final int VERTEX_ATTRIBUTES = 32;
+    public static final int COLOR_ATTACHMENTS = 8;
+    public static final int VIEWPORTS = 16;
+    public static final int VIEWS = 16;
+
+    public static final int WORKGROUP_INVOCATIONS = 1024;
+    public static final int SHARED_MEMORY_BYTES = 64 << 10;
+
+    private DeviceLimits() {}
+}

@@ -1,0 +1,34 @@
+package org.bromo.device.memory;
+
+/**
+ * Keeps the heap of the driver's own JVM near what is alive. The serial collector grows the old generation to its limit,
+ * a quarter of the machine, before it looks there for dead pipelines and recordings, or unloads their classes.
+ */
+public final class JavaHeapTrimmer {
+    private static final boolean OWN_JVM = "bromo".equals(System.getProperty("sun.java.launcher"));
+    /** A small program never gets here. */
+    private static final long LEAST_LIMIT = 64 << 20;
+    /** More than the young generation, whose garbage counts as used. */
+    private static final long SLACK = 24 << 20;
+
+    private static volatile long limit = LEAST_LIMIT;
+
+    private JavaHeapTrimmer() {}
+
+    public static void collectIfDue() {
+        if (OWN_JVM && used() > limit) {
+            collect();
+        }
+    }
+
+    private static synchronized void collect() {
+        if (used() > limit) {
+            System.gc();
+            limit = Math.max(LEAST_LIMIT, used() * 3 / 2 + SLACK);
+        }
+    }
+
+    private static long used() {
+        return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+    }
+}

@@ -1,5 +1,0 @@
-/** Render passes and framebuffers, which become a series of dynamic renderings. */
-@NullMarked
-package org.bromo.device.passes;
-
-import org.jspecify.annotations.NullMarked;

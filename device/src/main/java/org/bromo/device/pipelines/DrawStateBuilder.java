@@ -1,0 +1,170 @@
+package org.bromo.device.pipelines;
+
+import static org.bromo.device.pipelines.State.*;
+import static org.lwjgl.vulkan.EXTProvokingVertex.VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT;
+import static org.lwjgl.vulkan.VK10.VK_FRONT_FACE_CLOCKWISE;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.state.Blend;
+import org.bromo.rasterizer.state.DepthStencil;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.Multisample;
+import org.bromo.rasterizer.state.Rasterization;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.Viewport;
+import org.jspecify.annotations.Nullable;
+
+/** Turns state words into the rasterizer's records. */
+final class DrawStateBuilder {
+    private DrawStateBuilder() {}
+
+    static DrawState of(Shader vertex, @Nullable Shader geometry, @Nullable Shader fragment, StateWords words) {
+        return new DrawState(
+                vertex,
+                geometry,
+                fragment,
+                VertexInput.attributes(words),
+                rasterization(words),
+                viewports(words),
+                multisample(words),
+                depthStencil(words),
+                blend(words));
+    }
+
+    /** Keeps each record of the old state that has none of the changed pieces. */
+    static DrawState update(DrawState old, StateWords words, long changed) {
+        return new DrawState(
+                old.vertex(),
+                old.geometry(),
+                old.fragment(),
+                (changed & ATTRIBUTE.through(INPUT_RATE)) == 0 ? old.attributes() : VertexInput.attributes(words),
+                (changed & TOPOLOGY.through(STIPPLE)) == 0 ? old.rasterization() : rasterization(words),
+                (changed & VIEWPORT_COUNT.through(SCISSOR)) == 0 ? old.viewports() : viewports(words),
+                (changed & SAMPLES.through(ALPHA_TO_ONE)) == 0 ? old.multisample() : multisample(words),
+                (changed & DEPTH_TEST.through(STENCIL_REFERENCE)) == 0 ? old.depthStencil() : depthStencil(words),
+                (changed & COLOR_COUNT.through(BLEND_CONSTANTS)) == 0 ? old.blend() : blend(words));
+    }
+
+    private static Rasterization rasterization(StateWords words) {
+        return new Rasterization(
+                words.get(TOPOLOGY),
+                words.is(PRIMITIVE_RESTART),
+                words.is(DISCARD),
+                words.get(POLYGON_MODE),
+                words.get(CULL_MODE),
+                words.get(FRONT_FACE) == VK_FRONT_FACE_CLOCKWISE,
+                words.is(DEPTH_CLAMP),
+                words.is(DEPTH_CLIP) ? words.get(DEPTH_CLIP, 0, 1) != 0 : !words.is(DEPTH_CLAMP),
+                words.is(DEPTH_BIAS_ENABLE) ? bias(words) : null,
+                words.getFloat(LINE_WIDTH, 0, 0),
+                words.get(LINE_MODE),
+                words.is(STIPPLE_ENABLE) ? stipple(words) : null,
+                words.get(PROVOKING_VERTEX) == VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT,
+                words.is(NEGATIVE_ONE_TO_ONE),
+                words.get(RASTERIZATION_STREAM));
+    }
+
+    private static Rasterization.Bias bias(StateWords words) {
+        return new Rasterization.Bias(
+                words.getFloat(DEPTH_BIAS, 0, 0),
+                words.getFloat(DEPTH_BIAS, 0, 1),
+                words.getFloat(DEPTH_BIAS, 0, 2),
+                words.get(DEPTH_BIAS_UNIT),
+                words.get(DEPTH_BIAS_UNIT, 0, 1) != 0);
+    }
+
+    private static Rasterization.Stipple stipple(StateWords words) {
+        return new Rasterization.Stipple(Math.clamp(words.get(STIPPLE), 1, 256), words.get(STIPPLE, 0, 1) & 0xffff);
+    }
+
+    /** There is always one, which is empty if the application set none. */
+    private static List<Viewport> viewports(StateWords words) {
+        List<Viewport> viewports = new ArrayList<>();
+        for (int i = 0; i < Math.clamp(words.get(VIEWPORT_COUNT), 1, VIEWPORT.elements); i++) {
+            viewports.add(new Viewport(
+                    words.getFloat(VIEWPORT, i, 0),
+                    words.getFloat(VIEWPORT, i, 1),
+                    words.getFloat(VIEWPORT, i, 2),
+                    words.getFloat(VIEWPORT, i, 3),
+                    words.getFloat(VIEWPORT, i, 4),
+                    words.getFloat(VIEWPORT, i, 5),
+                    new Rect(
+                            words.get(SCISSOR, i, 0),
+                            words.get(SCISSOR, i, 1),
+                            extent(words.get(SCISSOR, i, 2)),
+                            extent(words.get(SCISSOR, i, 3)))));
+        }
+        return viewports;
+    }
+
+    /** Programs say "no scissor" with the largest unsigned extent. */
+    private static int extent(int unsigned) {
+        return unsigned < 0 ? Integer.MAX_VALUE : unsigned;
+    }
+
+    private static Multisample multisample(StateWords words) {
+        return new Multisample(
+                Math.max(words.get(SAMPLES), 1),
+                words.get(SAMPLE_MASK),
+                words.getFloat(MIN_SAMPLE_SHADING, 0, 0) * words.get(SAMPLES) > 1,
+                words.is(ALPHA_TO_COVERAGE),
+                words.is(ALPHA_TO_ONE));
+    }
+
+    private static DepthStencil depthStencil(StateWords words) {
+        return new DepthStencil(
+                words.is(DEPTH_TEST),
+                words.is(DEPTH_WRITE),
+                words.get(DEPTH_COMPARE),
+                words.is(BOUNDS_TEST),
+                words.getFloat(DEPTH_BOUNDS, 0, 0),
+                words.getFloat(DEPTH_BOUNDS, 0, 1),
+                words.is(STENCIL_TEST),
+                stencil(words, 0),
+                stencil(words, 1),
+                words.is(UNRESTRICTED_DEPTH));
+    }
+
+    private static DepthStencil.Stencil stencil(StateWords words, int face) {
+        return new DepthStencil.Stencil(
+                words.get(STENCIL_OPS, face, 0),
+                words.get(STENCIL_OPS, face, 1),
+                words.get(STENCIL_OPS, face, 2),
+                words.get(STENCIL_OPS, face, 3),
+                words.get(STENCIL_COMPARE_MASK, face, 0),
+                words.get(STENCIL_WRITE_MASK, face, 0),
+                words.get(STENCIL_REFERENCE, face, 0));
+    }
+
+    private static Blend blend(StateWords words) {
+        List<Blend.Attachment> attachments = new ArrayList<>();
+        List<Integer> locations = new ArrayList<>();
+        for (int i = 0; i < words.get(COLOR_COUNT); i++) {
+            attachments.add(new Blend.Attachment(
+                    words.get(BLEND_ENABLE, i, 0) != 0,
+                    words.get(BLEND_EQUATION, i, 0),
+                    words.get(BLEND_EQUATION, i, 1),
+                    words.get(BLEND_EQUATION, i, 2),
+                    words.get(BLEND_EQUATION, i, 3),
+                    words.get(BLEND_EQUATION, i, 4),
+                    words.get(BLEND_EQUATION, i, 5),
+                    words.get(WRITE_ENABLE, i, 0) != 0 ? words.get(WRITE_MASK, i, 0) : 0));
+            int location = words.get(COLOR_LOCATION, i, 0);
+            locations.add(location >= 0 && location < COLOR_LOCATION.elements ? location : -1);
+        }
+        return new Blend(
+                attachments,
+                locations,
+                words.is(LOGIC_OP_ENABLE) ? words.get(LOGIC_OP) : Blend.NO_LOGIC_OP,
+                words.getFloat(BLEND_CONSTANTS, 0, 0),
+                words.getFloat(BLEND_CONSTANTS, 0, 1),
+                words.getFloat(BLEND_CONSTANTS, 0, 2),
+                words.getFloat(BLEND_CONSTANTS, 0, 3),
+                new Blend.Advanced(
+                        words.is(BLEND_ADVANCED),
+                        words.get(BLEND_ADVANCED, 0, 1) != 0,
+                        words.get(BLEND_ADVANCED, 0, 2)));
+    }
+}

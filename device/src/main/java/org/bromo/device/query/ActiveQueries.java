@@ -1,0 +1,112 @@
+package org.bromo.device.query;
+
+import static org.lwjgl.vulkan.VK10.VK_QUERY_TYPE_OCCLUSION;
+
+import java.util.concurrent.atomic.AtomicLong;
+import org.bromo.device.query.QueryPool.Range;
+import org.bromo.device.queue.Command;
+import org.bromo.device.queue.Execution;
+import org.bromo.rasterizer.state.Statistics;
+import org.bromo.rasterizer.state.Streams;
+import org.jspecify.annotations.Nullable;
+
+/** The queue's work on queries. One of each type and stream can be active, and stays so through secondary command buffers. */
+public final class ActiveQueries {
+    private ActiveQueries() {}
+
+    public record Reset(Range range) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            range.reset();
+        }
+    }
+
+    public record Begin(int type) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            if (type == VK_QUERY_TYPE_OCCLUSION) {
+                execution.countSamples(new AtomicLong());
+            } else {
+                execution.countStatistics(new Statistics());
+            }
+        }
+    }
+
+    public record End(QueryPool pool, int query) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            Range range = new Range(pool, query, execution.viewCount());
+            execution.afterDraws(
+                    pool.type() == VK_QUERY_TYPE_OCCLUSION
+                            ? new SampleResult(range, execution.countSamples(null))
+                            : new StatisticsResult(range, execution.countStatistics(null)));
+        }
+    }
+
+    /** A query that never began has counted nothing. */
+    private record SampleResult(Range range, @Nullable AtomicLong samples) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            range.complete(samples == null ? 0 : samples.get());
+        }
+    }
+
+    private record StatisticsResult(Range range, @Nullable Statistics counters) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            int wanted = range.pool().statistics();
+            long[] values = new long[Integer.bitCount(wanted)];
+            for (int i = 0; counters != null && wanted != 0; i++, wanted &= wanted - 1) {
+                values[i] = counters.get(Integer.lowestOneBit(wanted));
+            }
+            range.complete(values);
+        }
+    }
+
+    public record BeginStream(QueryPool pool, int stream) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            Streams.Counts counts = new Streams.Counts(new AtomicLong(), new AtomicLong());
+            execution.setStreams(execution.streams().with(stream, pool.watchesFeedback(), counts));
+        }
+    }
+
+    public record EndStream(QueryPool pool, int query, int stream) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            Streams streams = execution.streams();
+            execution.setStreams(streams.with(stream, pool.watchesFeedback(), null));
+            execution.afterDraws(new StreamResult(
+                    new Range(pool, query, execution.viewCount()), streams.counts(stream, pool.watchesFeedback())));
+        }
+    }
+
+    private record StreamResult(Range range, Streams.@Nullable Counts counts) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            if (counts == null) {
+                range.complete();
+            } else if (range.pool().watchesFeedback()) {
+                range.complete(counts.written().get(), counts.arrived().get());
+            } else {
+                range.complete(counts.arrived().get());
+            }
+        }
+    }
+
+    public record Timestamp(QueryPool pool, int query) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            execution.finish();
+            new Range(pool, query, execution.viewCount()).complete(System.nanoTime());
+        }
+    }
+
+    /** Every earlier query has ended by now, so {@code VK_QUERY_RESULT_WAIT_BIT} has nothing to wait for. */
+    public record Copy(Range range, long to, long stride, int flags) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            range.write(to, stride, flags);
+        }
+    }
+}

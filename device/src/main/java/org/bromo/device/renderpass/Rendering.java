@@ -1,0 +1,189 @@
+package org.bromo.device.renderpass;
+
+import static org.lwjgl.vulkan.VK13.*;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.device.capabilities.DeviceLimits;
+import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.memory.DeviceMemory;
+import org.bromo.device.queue.Command;
+import org.bromo.device.queue.Execution;
+import org.bromo.device.resources.ImageView;
+import org.bromo.device.structs.Struct;
+import org.bromo.device.structs.VkDeviceGroupRenderPassBeginInfo;
+import org.bromo.device.structs.VkRect2D;
+import org.bromo.device.structs.VkRenderingAttachmentInfo;
+import org.bromo.device.structs.VkRenderingInfo;
+import org.bromo.device.transfer.ClearValues;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One dynamic rendering or subpass, as it is put together. The rasterizer draws in place, so only clears and resolves
+ * are work; other load and store operations leave memory as it is. The area shrinks to fit every attachment.
+ */
+public final class Rendering {
+    private final List<@Nullable Surface> colors = new ArrayList<>();
+    private final List<TileTasks.ClearTile> clears = new ArrayList<>();
+    private final List<TileTasks.ResolveTile> resolves = new ArrayList<>();
+    private final List<Surface> discardedFirst = new ArrayList<>();
+    private final List<Surface> discardedLast = new ArrayList<>();
+    private final List<DeviceMemory> memories = new ArrayList<>();
+    private final List<ImageView> views = new ArrayList<>();
+    private final int layers;
+    private final int viewMask;
+    private Rect area;
+    private @Nullable Surface depth;
+    private @Nullable Surface stencil;
+
+    Rendering(Rect area, int layers, int viewMask) {
+        this.area = area.intersect(new Rect(0, 0, DeviceLimits.IMAGE_SIZE, DeviceLimits.IMAGE_SIZE));
+        this.layers = layers;
+        this.viewMask = viewMask;
+    }
+
+    public static Rendering of(VkRenderingInfo info) {
+        Rendering rendering = new Rendering(area(info, info.renderArea()), info.layerCount(), info.viewMask());
+        for (int i = 0; i < info.colorAttachmentCount(); i++) {
+            rendering.read(info.pColorAttachments(i), VK_IMAGE_ASPECT_COLOR_BIT, info.flags());
+        }
+        rendering.read(info.pDepthAttachment(), VK_IMAGE_ASPECT_DEPTH_BIT, info.flags());
+        rendering.read(info.pStencilAttachment(), VK_IMAGE_ASPECT_STENCIL_BIT, info.flags());
+        return rendering;
+    }
+
+    /** A device's own area overrides the common one, also in a group of one (Vulkan, "Render Pass Commands"). */
+    static Rect area(Struct info, VkRect2D common) {
+        VkDeviceGroupRenderPassBeginInfo group = VkDeviceGroupRenderPassBeginInfo.find(info);
+        return rect(group == null || group.deviceRenderAreaCount() == 0 ? common : group.pDeviceRenderAreas(0));
+    }
+
+    static Rect rect(VkRect2D rect) {
+        return new Rect(
+                rect.offset().x(),
+                rect.offset().y(),
+                rect.extent().width(),
+                rect.extent().height());
+    }
+
+    private void read(VkRenderingAttachmentInfo info, int aspect, int flags) {
+        ImageView view = info.isNull() ? null : Handles.optional(info.imageView(), ImageView.class);
+        attach(view, aspect);
+        if (view == null) {
+            return;
+        }
+        if (info.loadOp() == VK_ATTACHMENT_LOAD_OP_CLEAR && (flags & VK_RENDERING_RESUMING_BIT) == 0) {
+            clear(view, aspect, Struct.ints(info.clearValue().address(), ClearValues.WORDS), viewMask);
+        }
+        if (info.loadOp() == VK_ATTACHMENT_LOAD_OP_DONT_CARE && (flags & VK_RENDERING_RESUMING_BIT) == 0) {
+            discard(view, aspect, true);
+        }
+        if (info.storeOp() == VK_ATTACHMENT_STORE_OP_DONT_CARE && (flags & VK_RENDERING_SUSPENDING_BIT) == 0) {
+            discard(view, aspect, false);
+        }
+        if (info.resolveMode() != VK_RESOLVE_MODE_NONE && (flags & VK_RENDERING_SUSPENDING_BIT) == 0) {
+            resolve(view, Handles.optional(info.resolveImageView(), ImageView.class), aspect, info.resolveMode());
+        }
+    }
+
+    /** A colour attachment takes the next location, also when there is no view. */
+    void attach(@Nullable ImageView view, int aspect) {
+        Surface surface = surface(view, aspect);
+        switch (aspect) {
+            case VK_IMAGE_ASPECT_COLOR_BIT -> colors.add(surface);
+            case VK_IMAGE_ASPECT_DEPTH_BIT -> depth = surface;
+            default -> stencil = surface;
+        }
+    }
+
+    void clear(ImageView view, int aspect, int[] value, int mask) {
+        Surface surface = surface(view, aspect);
+        if (surface != null) {
+            clears.add(new TileTasks.ClearTile(
+                    ClearValues.of(surface.format(), value), surface, Layers.of(0, layers, mask)));
+        }
+    }
+
+    /** Notes aspects that a load or a store leaves undefined. Only the sanitizer cares, and only for whole surfaces. */
+    void discard(ImageView view, int aspects, boolean atLoad) {
+        for (int rest = aspects & view.format().aspects(); rest != 0 && viewMask == 0; rest &= rest - 1) {
+            Surface surface = view.surface(Integer.lowestOneBit(rest));
+            if (area.x() == 0
+                    && area.y() == 0
+                    && area.width() >= surface.width()
+                    && area.height() >= surface.height()) {
+                (atLoad ? discardedFirst : discardedLast).add(surface.layers(0, layers));
+            }
+        }
+    }
+
+    void resolve(@Nullable ImageView from, @Nullable ImageView to, int aspect, int mode) {
+        Surface source = surface(from, aspect);
+        Surface target = surface(to, aspect);
+        if (source == null || target == null || mode == VK_RESOLVE_MODE_NONE) {
+            return;
+        }
+        if (source.format().bytes() != target.format().bytes()) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, source.format() + " cannot be resolved to " + target.format());
+        }
+        resolves.add(new TileTasks.ResolveTile(source, target, mode, Layers.of(0, layers, viewMask)));
+    }
+
+    private @Nullable Surface surface(@Nullable ImageView view, int aspect) {
+        if (view == null || (view.format().aspects() & aspect) == 0) {
+            return null;
+        }
+        Surface surface = view.surface(aspect);
+        area = area.intersect(new Rect(0, 0, surface.width(), surface.height()));
+        memories.add(view.memory());
+        views.add(view);
+        return surface;
+    }
+
+    /** The memory that its commands hold addresses in. */
+    public List<DeviceMemory> memories() {
+        return memories;
+    }
+
+    public Command begin() {
+        return new Begin(
+                new RenderTarget(area, layers, viewMask, colors, depth, stencil), clears, views, discardedFirst);
+    }
+
+    public Command end() {
+        return new End(resolves, discardedLast);
+    }
+
+    private record Begin(
+            RenderTarget target, List<TileTasks.ClearTile> clears, List<ImageView> views, List<Surface> discarded)
+            implements Command {
+        @Override
+        public void execute(Execution execution) {
+            execution.beginRendering(target, views);
+            for (Surface surface : discarded) {
+                execution.noteDiscarded(surface);
+            }
+            for (TileTasks.ClearTile clear : clears) {
+                execution.noteWritten(clear.surface());
+                execution.clear(target.area(), clear);
+            }
+        }
+    }
+
+    private record End(List<TileTasks.ResolveTile> resolves, List<Surface> discarded) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            execution.endRendering(List.copyOf(resolves));
+            for (TileTasks.ResolveTile resolve : resolves) {
+                execution.noteWritten(resolve.to());
+            }
+            for (Surface surface : discarded) {
+                execution.noteDiscarded(surface);
+            }
+        }
+    }
+}

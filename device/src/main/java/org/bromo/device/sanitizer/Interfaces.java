@@ -1,0 +1,72 @@
+package org.bromo.device.sanitizer;
+
+import java.util.BitSet;
+import java.util.List;
+import org.bromo.pipeline.abi.DrawFacts;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.Varying;
+import org.bromo.pipeline.abi.VertexRecord;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.VertexAttribute;
+
+/** Tells a draw's shaders which of their inputs nothing gives, and which of their outputs something takes. */
+final class Interfaces {
+    private Interfaces() {}
+
+    static void describe(DrawState state, long resources) {
+        int given = 0;
+        for (VertexAttribute whole : state.attributes()) {
+            for (VertexAttribute attribute : whole.parts()) {
+                given |= 1 << attribute.location();
+            }
+        }
+        Native.putInt(resources + DrawFacts.MISSING_ATTRIBUTES, ~given);
+        Shader last = state.lastBeforeRasterization();
+        BitSet written = written(last);
+        BitSet read = new BitSet();
+        if (!state.rasterization().discard()) {
+            read.set(VertexRecord.POSITION, VertexRecord.POSITION + 4);
+            read.set(VertexRecord.LAYER, VertexRecord.CULL_DISTANCES + VertexRecord.MAX_DISTANCES);
+        }
+        Shader fragment = state.fragment();
+        if (fragment != null) {
+            for (Varying varying : fragment.varyings()) {
+                read.set(varying.word());
+            }
+        }
+        read.and(written);
+        set(resources, DrawFacts.usedOutputs(last.stage()), read);
+        written.flip(0, VertexRecord.WORDS);
+        set(resources, DrawFacts.MISSING_VARYINGS, written);
+        if (last.stage() == Stage.GEOMETRY) {
+            BitSet passed = words(last.geometry().inputWords());
+            passed.and(written(state.vertex()));
+            set(resources, DrawFacts.usedOutputs(Stage.VERTEX), passed);
+        }
+    }
+
+    private static BitSet written(Shader shader) {
+
+        return words(
+                shader.stage() == Stage.GEOMETRY
+                        ? shader.geometry().outputWords()
+                        : shader.routine().outputs().stream()
+                                .map(Ports::vertexWord)
+                                .toList());
+    }
+
+    private static BitSet words(List<Integer> list) {
+        BitSet words = new BitSet();
+        list.forEach(words::set);
+        return words;
+    }
+
+    private static void set(long resources, int field, BitSet bits) {
+        for (int bit = bits.nextSetBit(0); bit >= 0; bit = bits.nextSetBit(bit + 1)) {
+            DrawFacts.set(resources, field, bit);
+        }
+    }
+}

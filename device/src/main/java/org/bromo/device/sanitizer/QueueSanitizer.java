@@ -1,0 +1,164 @@
+package org.bromo.device.sanitizer;
+
+import static org.lwjgl.vulkan.EXTDebugUtils.*;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.bromo.device.handles.DispatchableObject;
+import org.bromo.device.handles.Message;
+import org.bromo.device.queue.DebugLabelStack;
+import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.DrawFacts;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.sanitizer.Category;
+import org.bromo.pipeline.sanitizer.FaultSite;
+import org.bromo.pipeline.sanitizer.Findings;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.jspecify.annotations.Nullable;
+
+/** Prepares one queue's draws and dispatches for their checked shaders, and sends on what is found. */
+public final class QueueSanitizer {
+    private final DispatchableObject queue;
+    private final Findings findings = new Findings();
+    private final UndefinedContents undefined = new UndefinedContents();
+    private long submission = 1;
+    private long draws;
+    private long dispatches;
+
+    public QueueSanitizer(DispatchableObject queue) {
+        this.queue = queue;
+    }
+
+    /** A draw or a dispatch. */
+    final class Work implements Findings.Origin {
+        private final String kind;
+        private final long number;
+        private final long ofSubmission = submission;
+        private final DebugLabelStack labels;
+        private final int serial;
+
+        private Work(String kind, long number, DebugLabelStack labels, long resources) {
+            this.kind = kind;
+            this.number = number;
+            this.labels = labels;
+            serial = findings.begin(this);
+            Native.fill(resources + BindingBlock.COMMAND, BindingBlock.BYTES - BindingBlock.COMMAND, (byte) 0);
+            Native.putInt(resources + BindingBlock.COMMAND, serial);
+            undefined.describe(resources);
+        }
+
+        @Override
+        public String name() {
+            return kind + " " + number + " of submission " + ofSubmission;
+        }
+
+        @Override
+        public void send(String text, boolean isFinding) {
+            String line = labels.message(text, queue)
+                    .send(
+                            isFinding
+                                    ? VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT
+                                    : VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT);
+            if (isFinding) {
+                log(line);
+            }
+        }
+
+        /** A fault of a fixed function. Draws with the same shader repeat it. */
+        void report(Category category, Shader shader, String place, String text) {
+            FaultSite fault = new FaultSite(category, place, category + place + System.identityHashCode(shader));
+            Findings.add(serial, fault, 0, 1, () -> text + "; in the whole");
+        }
+    }
+
+    public UndefinedContents undefined() {
+        return undefined;
+    }
+
+    /** Call it before the draw's resources are read. */
+    public void draw(Draw draw, RenderTarget target, long resources, DebugLabelStack labels) {
+        Work work = new Work("draw", ++draws, labels, resources);
+        if (draw.count() == 0 || draw.instanceCount() == 0) {
+            return;
+        }
+        DrawState state = draw.state();
+        VertexRanges.check(draw, work);
+        Interfaces.describe(state, resources);
+        if (!state.rasterization().discard()) {
+            Attachments.describe(state, target, undefined, resources);
+            String text = "it reads an attachment that a DONT_CARE load or store left undefined";
+            if (Attachments.readsDepth(state.depthStencil()) && undefined.holds(target.depth())) {
+                work.report(Category.UNINITIALISED, state.vertex(), "the depth test", text);
+            }
+            if (Attachments.readsStencil(state.depthStencil()) && undefined.holds(target.stencil())) {
+                work.report(Category.UNINITIALISED, state.vertex(), "the stencil test", text);
+            }
+            Attachments.write(state, target, undefined);
+        }
+        boolean writes =
+                writesImages(state.vertex()) || writesImages(state.geometry()) || writesImages(state.fragment());
+        if (writes) {
+            forgetUndefined(resources);
+        }
+    }
+
+    public void dispatch(Shader shader, long resources, DebugLabelStack labels) {
+        var _ = new Work("dispatch", ++dispatches, labels, resources);
+        if (writesImages(shader)) {
+            forgetUndefined(resources);
+        }
+    }
+
+    private static boolean writesImages(@Nullable Shader shader) {
+        return shader != null && shader.properties().writesImages();
+    }
+
+    /** The command may write any image, and then read what it wrote. */
+    private void forgetUndefined(long resources) {
+        undefined.writeAll();
+        Native.fill(
+                resources + DrawFacts.UNDEFINED_IMAGES,
+                DrawFacts.MISSING_ATTRIBUTES - DrawFacts.UNDEFINED_IMAGES,
+                (byte) 0);
+    }
+
+    /** No draw or dispatch may be pending. */
+    public void flush() {
+        findings.flush();
+    }
+
+    /** The host may write an image before the next one. Submissions that draw and dispatch nothing are not counted. */
+    public void endSubmission() {
+        flush();
+        undefined.writeAll();
+        submission += draws + dispatches > 0 ? 1 : 0;
+        draws = 0;
+        dispatches = 0;
+    }
+
+    /** Tells how often faults were repeated. */
+    public void close() {
+        String repeats = findings.repeats();
+        if (repeats != null) {
+            new Message(repeats, queue, List.of(), List.of()).send(VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT);
+        }
+    }
+
+    private void log(String line) {
+        String file = System.getenv().getOrDefault("BROMO_CHECK_LOG", "");
+        try {
+            if (!file.isEmpty()) {
+                Files.writeString(Path.of(file), line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+            }
+        } catch (IOException | InvalidPathException e) {
+            new Message("BROMO_CHECK_LOG cannot be written: " + e, queue, List.of(), List.of()).send();
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package org.bromo.pipeline.abi;
+
+/**
+ * The native block that holds everything bound for one draw or dispatch. The device keeps one for each bind point,
+ * and shaders read a copy of it through {@link Ports#RESOURCES}.
+ */
+public final class BindingBlock {
+    public static final int MAX_PUSH_CONSTANT_BYTES = 256;
+    public static final int MAX_SETS = 8;
+    public static final int MAX_DYNAMIC_OFFSETS = 32;
+
+    public static final int PUSH_CONSTANTS = 0;
+
+    /** For each set, a {@link Range} that covers its descriptors. */
+    public static final int SETS = PUSH_CONSTANTS + MAX_PUSH_CONSTANT_BYTES;
+
+    /** An int for each dynamic buffer of the pipeline layout, in the order of sets, bindings and elements. */
+    public static final int DYNAMIC_OFFSETS = SETS + MAX_SETS * Range.BYTES;
+
+    /**
+     * A {@link Range} over a table of ranges, one for each allocation. A device address is an index into that table in
+     * its upper 32 bits, and an offset in its lower 32. Entry 0 is empty.
+     */
+    public static final int ALLOCATIONS = DYNAMIC_OFFSETS + MAX_DYNAMIC_OFFSETS * 4;
+
+    /** An int that tells this draw or dispatch from all others. Only a shader with probes reads it. */
+    public static final int COMMAND = ALLOCATIONS + Range.BYTES;
+
+    /** The fields of {@link org.bromo.pipeline.abi.DrawFacts}, which only a checked shader reads. */
+    public static final int CHECK_FACTS = COMMAND + Long.BYTES;
+
+    public static final int BYTES = CHECK_FACTS + 144;
+
+    private BindingBlock() {}
+}

@@ -1,0 +1,30 @@
+package org.bromo.pipeline.abi;
+
+/** The 32-bit words of a shaded vertex. A record is cut short after the last word that either stage uses. */
+public final class VertexRecord {
+    public static final int MAX_LOCATIONS = 32;
+    public static final int MAX_DISTANCES = 8;
+
+    /** Four floats, in clip space. */
+    public static final int POSITION = 0;
+
+    /** The first of four words for each location. */
+    public static final int LOCATIONS = 4;
+
+    public static final int POINT_SIZE = LOCATIONS + 4 * MAX_LOCATIONS;
+    public static final int LAYER = POINT_SIZE + 1;
+    public static final int VIEWPORT = LAYER + 1;
+    public static final int CLIP_DISTANCES = VIEWPORT + 1;
+    public static final int CULL_DISTANCES = CLIP_DISTANCES + MAX_DISTANCES;
+
+    /** Only a geometry shader writes it. */
+    public static final int PRIMITIVE_ID = CULL_DISTANCES + MAX_DISTANCES;
+
+    public static final int WORDS = PRIMITIVE_ID + 1;
+
+    private VertexRecord() {}
+
+    public static int word(int location, int component) {
+        return LOCATIONS + 4 * location + component;
+    }
+}

@@ -1,7 +1,0 @@
-package org.bromo.pipeline.check;
-
-/** The stray accesses that a program has asked Vulkan to define, and that are therefore no findings. */
-public record Robustness(
-        boolean storageBuffers, boolean uniformBuffers, boolean vertexInputs, boolean images, boolean nullDescriptors) {
-    public static final Robustness NONE = new Robustness(false, false, false, false, false);
-}

@@ -1,5 +1,0 @@
-/** The sanitizer: the probes that a checked shader calls, and the findings that they collect. */
-@NullMarked
-package org.bromo.pipeline.check;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,35 @@
+package org.bromo.pipeline.jdk;
+
+import java.util.List;
+import jdk.internal.misc.VM;
+import jdk.internal.vm.vector.VectorSupport;
+
+/** What the JVM may use of the processor, which flags such as {@code -XX:UseAVX} narrow. */
+public final class Cpu {
+    private static final List<String> FEATURES =
+            List.of(VectorSupport.getCPUFeatures().replace(" ", "").split(","));
+
+    /** Without the instruction, {@code Math.fma} computes in {@code BigDecimal}. */
+    public static final boolean HAS_FMA = hasFma();
+
+    /** The lanes of the widest vector of ints, from 4 to 16. Before AVX2 only floats are wider, and most loops need both. */
+    public static final int VECTOR_LANES = Math.clamp(VectorSupport.getMaxLaneCount(int.class), 4, 16);
+
+    /** Whether one instruction permutes the bytes of vectors of 16 ints. */
+    public static final boolean PERMUTES_BYTES = VECTOR_LANES == 16 && FEATURES.contains("avx512_vbmi");
+
+    private Cpu() {}
+
+    private static boolean hasFma() {
+        // This flag leaves the feature in the list.
+        String[] flags = VM.getRuntimeArguments();
+        if (flags != null
+                && List.of(flags).lastIndexOf("-XX:-UseFMA") > List.of(flags).lastIndexOf("-XX:+UseFMA")) {
+            return false;
+        }
+        if (!System.getProperty("os.arch").equals("amd64")) {
+            return true;
+        }
+        return FEATURES.contains("fma") && FEATURES.contains("avx");
+    }
+}

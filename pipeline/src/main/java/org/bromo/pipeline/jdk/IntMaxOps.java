@@ -1,0 +1,299 @@
+package org.bromo.pipeline.jdk;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.internal.misc.Unsafe;
+import jdk.internal.vm.vector.VectorSupport;
+
+/** As {@link Int256Ops}, for the processor's widest vectors. No index is checked, and no array may be null. */
+@SuppressWarnings({"rawtypes", "unchecked"})
+public final class IntMaxOps {
+    /** Eight on a narrower processor too, where only tests come here. */
+    public static final int LANES = Math.max(Cpu.VECTOR_LANES, 8);
+
+    private static final boolean WIDE = LANES == 16;
+    private static final Class INTS = WIDE ? VectorClasses.Bits512.INTS : VectorClasses.Bits256.INTS;
+    private static final Class FLOATS = WIDE ? VectorClasses.Bits512.FLOATS : VectorClasses.Bits256.FLOATS;
+    private static final Class INT_MASK = WIDE ? VectorClasses.Bits512.INT_MASK : VectorClasses.Bits256.INT_MASK;
+    private static final Class FLOAT_MASK = WIDE ? VectorClasses.Bits512.FLOAT_MASK : VectorClasses.Bits256.FLOAT_MASK;
+    private static final VectorSupport.VectorSpecies INT_SPECIES =
+            WIDE ? VectorClasses.Bits512.INT_SPECIES : VectorClasses.Bits256.INT_SPECIES;
+    private static final VectorSupport.VectorSpecies FLOAT_SPECIES =
+            WIDE ? VectorClasses.Bits512.FLOAT_SPECIES : VectorClasses.Bits256.FLOAT_SPECIES;
+
+    @SuppressWarnings("FieldCanBeFinal")
+    private static int opaqueZero = 0;
+
+    private IntMaxOps() {}
+
+    /** Hides a constant from C2, which compiles a loop with such a stride once, and not six times. */
+    public static int opaque(int stride) {
+        return stride | opaqueZero;
+    }
+
+    private static long offset(int lane) {
+        return Unsafe.ARRAY_INT_BASE_OFFSET + 4L * lane;
+    }
+
+    public static IntVector load(int[] from, int lane) {
+        return (IntVector) VectorSupport.load(
+                INTS, int.class, LANES, from, offset(lane), false, from, lane, INT_SPECIES, IntrinsicFallback.MOVE);
+    }
+
+    public static FloatVector load(float[] from, int lane) {
+        return (FloatVector) VectorSupport.load(
+                FLOATS,
+                float.class,
+                LANES,
+                from,
+                offset(lane),
+                false,
+                from,
+                lane,
+                FLOAT_SPECIES,
+                IntrinsicFallback.MOVE);
+    }
+
+    public static IntVector load(long from) {
+        return (IntVector) VectorSupport.load(
+                INTS, int.class, LANES, null, from, false, null, from, INT_SPECIES, IntrinsicFallback.MOVE);
+    }
+
+    public static void store(int[] to, int lane, IntVector value) {
+        VectorSupport.store(INTS, int.class, LANES, to, offset(lane), false, value, to, lane, IntrinsicFallback.MOVE);
+    }
+
+    public static void store(float[] to, int lane, FloatVector value) {
+        VectorSupport.store(
+                FLOATS, float.class, LANES, to, offset(lane), false, value, to, lane, IntrinsicFallback.MOVE);
+    }
+
+    /** Into a register of ints or floats. An intrinsic must name its array's own type. */
+    public static void storeBits(Object register, int lane, IntVector value) {
+        if (register instanceof int[] ints) {
+            store(ints, lane, value);
+        } else if (register instanceof float[] floats) {
+            store(floats, lane, fromBits(value));
+        }
+    }
+
+    public static void store(long to, IntVector value) {
+        VectorSupport.store(INTS, int.class, LANES, null, to, false, value, null, to, IntrinsicFallback.MOVE);
+    }
+
+    public static IntVector ints(int value) {
+        return (IntVector) VectorSupport.fromBitsCoerced(
+                INTS, int.class, LANES, value, VectorSupport.MODE_BROADCAST, INT_SPECIES, IntrinsicFallback.MOVE);
+    }
+
+    public static FloatVector floats(float value) {
+        long bits = Float.floatToRawIntBits(value);
+        return (FloatVector) VectorSupport.fromBitsCoerced(
+                FLOATS, float.class, LANES, bits, VectorSupport.MODE_BROADCAST, FLOAT_SPECIES, IntrinsicFallback.MOVE);
+    }
+
+    /** The float at an address, in all lanes. */
+    public static FloatVector at(long address) {
+        return floats(Native.getFloat(address));
+    }
+
+    /** For use in a loop: C2 repeats a bare broadcast in each iteration, but computes the result of an operation once. */
+    public static FloatVector held(FloatVector broadcast) {
+        return add(broadcast, floats(-0f));
+    }
+
+    public static IntVector add(IntVector a, IntVector b) {
+        return binary(VectorSupport.VECTOR_OP_ADD, IntrinsicFallback.ADD, a, b);
+    }
+
+    public static IntVector sub(IntVector a, IntVector b) {
+        return binary(VectorSupport.VECTOR_OP_SUB, IntrinsicFallback.SUB, a, b);
+    }
+
+    public static IntVector and(IntVector a, IntVector b) {
+        return binary(VectorSupport.VECTOR_OP_AND, IntrinsicFallback.AND, a, b);
+    }
+
+    public static IntVector xor(IntVector a, IntVector b) {
+        return binary(VectorSupport.VECTOR_OP_XOR, IntrinsicFallback.XOR, a, b);
+    }
+
+    public static FloatVector add(FloatVector a, FloatVector b) {
+        return binary(VectorSupport.VECTOR_OP_ADD, IntrinsicFallback.ADD, a, b);
+    }
+
+    public static FloatVector sub(FloatVector a, FloatVector b) {
+        return binary(VectorSupport.VECTOR_OP_SUB, IntrinsicFallback.SUB, a, b);
+    }
+
+    public static FloatVector mul(FloatVector a, FloatVector b) {
+        return binary(VectorSupport.VECTOR_OP_MUL, IntrinsicFallback.MUL, a, b);
+    }
+
+    public static FloatVector div(FloatVector a, FloatVector b) {
+        return binary(VectorSupport.VECTOR_OP_DIV, IntrinsicFallback.DIV, a, b);
+    }
+
+    private static IntVector binary(int op, IntrinsicFallback fallback, IntVector a, IntVector b) {
+        return VectorSupport.binaryOp(op, INTS, INT_MASK, int.class, LANES, a, b, null, fallback);
+    }
+
+    private static FloatVector binary(int op, IntrinsicFallback fallback, FloatVector a, FloatVector b) {
+        return VectorSupport.binaryOp(op, FLOATS, FLOAT_MASK, float.class, LANES, a, b, null, fallback);
+    }
+
+    public static FloatVector fma(FloatVector a, FloatVector b, FloatVector c) {
+        return VectorSupport.ternaryOp(
+                VectorSupport.VECTOR_OP_FMA,
+                FLOATS,
+                FLOAT_MASK,
+                float.class,
+                LANES,
+                a,
+                b,
+                c,
+                null,
+                IntrinsicFallback.FMA);
+    }
+
+    public static IntVector shl(IntVector a, int count) {
+        return VectorSupport.broadcastInt(
+                VectorSupport.VECTOR_OP_LSHIFT,
+                INTS,
+                INT_MASK,
+                int.class,
+                LANES,
+                a,
+                count,
+                null,
+                IntrinsicFallback.SHL);
+    }
+
+    public static IntVector shr(IntVector a, int count) {
+        return VectorSupport.broadcastInt(
+                VectorSupport.VECTOR_OP_URSHIFT,
+                INTS,
+                INT_MASK,
+                int.class,
+                LANES,
+                a,
+                count,
+                null,
+                IntrinsicFallback.SHR);
+    }
+
+    /** Each lane takes the lane that it names, counting through the first vector and then the second. */
+    public static IntVector weave(IntVector first, IntVector second, IntVector lanes) {
+        return VectorSupport.selectFromTwoVectorOp(
+                INTS, int.class, LANES, lanes, first, second, IntrinsicFallback.SHUFFLE);
+    }
+
+    /** How many words each offset lies after that of another lane. One that is no whole word away gives a huge number. */
+    public static IntVector wordsAfter(IntVector offsets, IntVector lanes) {
+        IntVector bytes = sub(offsets, permute(offsets, lanes));
+        return xor(shr(bytes, 2), shl(bytes, 30));
+    }
+
+    public static IntVector permute(IntVector from, IntVector lanes) {
+        return VectorSupport.selectFromOp(
+                INTS, INT_MASK, int.class, LANES, lanes, from, null, IntrinsicFallback.SHUFFLE);
+    }
+
+    public static FloatVector convert(IntVector a) {
+        return toFloats(VectorSupport.VECTOR_OP_CAST, IntrinsicFallback.CONVERT, a);
+    }
+
+    public static FloatVector fromBits(IntVector a) {
+        return toFloats(VectorSupport.VECTOR_OP_REINTERPRET, IntrinsicFallback.BITCAST, a);
+    }
+
+    private static FloatVector toFloats(int op, IntrinsicFallback fallback, IntVector a) {
+        return (FloatVector) VectorSupport.convert(
+                op, INTS, int.class, LANES, FLOATS, float.class, LANES, a, FLOAT_SPECIES, fallback);
+    }
+
+    public static IntVector bits(FloatVector a) {
+        int op = VectorSupport.VECTOR_OP_REINTERPRET;
+        return (IntVector) VectorSupport.convert(
+                op, FLOATS, float.class, LANES, INTS, int.class, LANES, a, INT_SPECIES, IntrinsicFallback.BITCAST);
+    }
+
+    public static FloatVector ifLess(FloatVector a, FloatVector b, FloatVector then, FloatVector otherwise) {
+        return VectorSupport.blend(
+                FLOATS, FLOAT_MASK, float.class, LANES, otherwise, then, lessMask(a, b), IntrinsicFallback.MOVE);
+    }
+
+    /** Chooses by whether a lane has all of some bits. */
+    public static IntVector ifHas(IntVector a, IntVector bits, IntVector then, IntVector otherwise) {
+        return VectorSupport.blend(
+                INTS, INT_MASK, int.class, LANES, otherwise, then, has(a, bits), IntrinsicFallback.MOVE);
+    }
+
+    /** A value in the lanes whose bits a number has, and zero in the others. */
+    public static IntVector spread(int number, IntVector bits, int value) {
+        return ifHas(ints(number), bits, ints(value), ints(0));
+    }
+
+    /** Touches only the words whose lanes have all of some bits, and gives zero for the others. */
+    public static IntVector loadIfHas(IntVector a, IntVector bits, long from) {
+        return (IntVector) VectorSupport.loadMasked(
+                INTS,
+                INT_MASK,
+                int.class,
+                LANES,
+                null,
+                from,
+                false,
+                has(a, bits),
+                0,
+                null,
+                from,
+                INT_SPECIES,
+                IntrinsicFallback.MOVE);
+    }
+
+    public static void storeIfHas(IntVector a, IntVector bits, long to, IntVector value) {
+        VectorSupport.storeMasked(
+                INTS,
+                INT_MASK,
+                int.class,
+                LANES,
+                null,
+                to,
+                false,
+                value,
+                has(a, bits),
+                null,
+                to,
+                IntrinsicFallback.MOVE);
+    }
+
+    private static VectorSupport.VectorMask has(IntVector a, IntVector bits) {
+        return VectorSupport.compare(
+                VectorSupport.BT_eq, INTS, INT_MASK, int.class, LANES, and(a, bits), bits, null, IntrinsicFallback.EQ);
+    }
+
+    /** A bit for each lane in which the first, without a sign, is not less. */
+    public static int notBelow(IntVector a, IntVector b) {
+        VectorSupport.VectorMask mask = VectorSupport.compare(
+                VectorSupport.BT_ule, INTS, INT_MASK, int.class, LANES, b, a, null, IntrinsicFallback.ULE);
+        return (int) VectorSupport.maskReductionCoerced(
+                VectorSupport.VECTOR_OP_MASK_TOLONG, INT_MASK, int.class, LANES, mask, IntrinsicFallback.MOVE);
+    }
+
+    /** A bit for each lane in which the first is less. */
+    public static int less(FloatVector a, FloatVector b) {
+        return (int) VectorSupport.maskReductionCoerced(
+                VectorSupport.VECTOR_OP_MASK_TOLONG,
+                FLOAT_MASK,
+                int.class,
+                LANES,
+                lessMask(a, b),
+                IntrinsicFallback.MOVE);
+    }
+
+    private static VectorSupport.VectorMask lessMask(FloatVector a, FloatVector b) {
+        return VectorSupport.compare(
+                VectorSupport.BT_lt, FLOATS, FLOAT_MASK, float.class, LANES, a, b, null, IntrinsicFallback.LT);
+    }
+}

@@ -1,0 +1,220 @@
+package org.bromo.pipeline.jdk;
+
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ConcurrentHashMap;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.Vector;
+import jdk.incubator.vector.VectorMask;
+import jdk.incubator.vector.VectorOperators;
+import jdk.incubator.vector.VectorSpecies;
+import jdk.internal.vm.vector.VectorSupport;
+import org.bromo.pipeline.runtime.Promoter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an intrinsic does until C2 has compiled its caller: the same operation through the Vector API's public methods.
+ * While the promoter warms a loop, any object of the right class will do as a result.
+ */
+@SuppressWarnings({"rawtypes", "unchecked", "ImmutableEnumChecker"})
+public enum IntrinsicFallback
+        implements
+                VectorSupport.UnaryOperation, VectorSupport.BinaryOperation, VectorSupport.TernaryOperation,
+                VectorSupport.VectorBroadcastIntOp, VectorSupport.VectorCompareOp, VectorSupport.VectorBlendOp,
+                VectorSupport.VectorSelectFromOp, VectorSupport.VectorConvertOp, VectorSupport.FromBitsCoercedOperation,
+                VectorSupport.VectorMaskOp, VectorSupport.SelectFromTwoVector, VectorSupport.LoadOperation,
+                VectorSupport.StoreVectorOperation, VectorSupport.LoadVectorMaskedOperation,
+                VectorSupport.StoreVectorMaskedOperation {
+    ADD(VectorOperators.ADD),
+    SUB(VectorOperators.SUB),
+    MUL(VectorOperators.MUL),
+    DIV(VectorOperators.DIV),
+    NEG(VectorOperators.NEG),
+    ABS(VectorOperators.ABS),
+    FMA(VectorOperators.FMA),
+    SQRT(VectorOperators.SQRT),
+    MIN(VectorOperators.MIN),
+    MAX(VectorOperators.MAX),
+    UMIN(VectorOperators.UMIN),
+    UMAX(VectorOperators.UMAX),
+    AND(VectorOperators.AND),
+    OR(VectorOperators.OR),
+    XOR(VectorOperators.XOR),
+    SHL(VectorOperators.LSHL),
+    SHR(VectorOperators.LSHR),
+    SAR(VectorOperators.ASHR),
+    EQ(VectorOperators.EQ),
+    NE(VectorOperators.NE),
+    LT(VectorOperators.LT),
+    LE(VectorOperators.LE),
+    ULT(VectorOperators.ULT),
+    ULE(VectorOperators.ULE),
+    CONVERT(VectorOperators.F2I),
+    BITCAST(VectorOperators.REINTERPRET_F2I),
+    SHUFFLE(VectorOperators.ZOMO),
+    /** Loads, stores, broadcasts, blends, and a mask's bits. */
+    MOVE(VectorOperators.ZOMO);
+
+    /** An object of each class of vector and mask that a rehearsal has needed. */
+    private static final Map<Class<?>, Object> STAND_INS = new ConcurrentHashMap<>();
+
+    private static final Random COIN = new Random(0);
+
+    private final VectorOperators.Operator operator;
+
+    IntrinsicFallback(VectorOperators.Operator operator) {
+        this.operator = operator;
+    }
+
+    private static Object standIn(Object species, boolean mask) {
+        VectorSpecies shape = (VectorSpecies) species;
+        Class<?> type = mask ? shape.maskType() : shape.vectorType();
+        Object known = STAND_INS.get(type);
+        if (known == null) {
+            // A compiled callee may take it apart, so it must be whole.
+            known = mask ? shape.maskAll(false) : shape.zero();
+            STAND_INS.put(type, known);
+        }
+        return known;
+    }
+
+    @Override
+    public VectorSupport.Vector apply(VectorSupport.Vector a, VectorSupport.VectorMask unused) {
+        return Promoter.isWarming() ? a : ((Vector) a).lanewise((VectorOperators.Unary) operator);
+    }
+
+    @Override
+    public VectorSupport.VectorPayload apply(
+            VectorSupport.VectorPayload a, VectorSupport.VectorPayload b, VectorSupport.VectorMask unused) {
+        if (Promoter.isWarming()) {
+            return a;
+        }
+        if (a instanceof VectorMask mask) {
+            VectorMask other = (VectorMask) b;
+            return this == AND ? mask.and(other) : this == OR ? mask.or(other) : mask.xor(other);
+        }
+        return ((Vector) a).lanewise((VectorOperators.Binary) operator, (Vector) b);
+    }
+
+    @Override
+    public VectorSupport.Vector apply(
+            VectorSupport.Vector a, VectorSupport.Vector b, VectorSupport.Vector c, VectorSupport.VectorMask unused) {
+        return Promoter.isWarming()
+                ? a
+                : ((Vector) a).lanewise((VectorOperators.Ternary) operator, (Vector) b, (Vector) c);
+    }
+
+    @Override
+    public VectorSupport.Vector apply(VectorSupport.Vector a, int count, VectorSupport.VectorMask unused) {
+        return Promoter.isWarming() ? a : ((IntVector) a).lanewise((VectorOperators.Binary) operator, count);
+    }
+
+    @Override
+    public VectorSupport.VectorMask apply(
+            int condition, VectorSupport.Vector a, VectorSupport.Vector b, VectorSupport.VectorMask unused) {
+        if (Promoter.isWarming()) {
+            return (VectorMask) standIn(((Vector) a).species(), true);
+        }
+        return ((Vector) a).compare((VectorOperators.Comparison) operator, (Vector) b);
+    }
+
+    @Override
+    public VectorSupport.Vector apply(VectorSupport.Vector a, VectorSupport.Vector b, VectorSupport.VectorMask mask) {
+        if (Promoter.isWarming()) {
+            return a;
+        }
+        return this == SHUFFLE
+                ? ((Vector) a).selectFrom((Vector) b)
+                : ((Vector) a).blend((Vector) b, (VectorMask) mask);
+    }
+
+    @Override
+    public VectorSupport.Vector apply(VectorSupport.Vector lanes, VectorSupport.Vector a, VectorSupport.Vector b) {
+        return Promoter.isWarming() ? a : ((Vector) lanes).selectFrom((Vector) a, (Vector) b);
+    }
+
+    @Override
+    public VectorSupport.VectorPayload apply(VectorSupport.VectorPayload from, VectorSupport.VectorSpecies to) {
+        if (Promoter.isWarming()) {
+            return (VectorSupport.VectorPayload) standIn(to, from instanceof VectorMask);
+        }
+        if (from instanceof VectorMask mask) {
+            return mask.cast((VectorSpecies) to);
+        }
+        if (this == CONVERT) {
+            return ((Vector) from).castShape((VectorSpecies) to, 0);
+        }
+        return ((Vector) from).reinterpretShape((VectorSpecies) to, 0);
+    }
+
+    @Override
+    public VectorSupport.VectorPayload fromBits(long bits, VectorSupport.VectorSpecies species) {
+        if (Promoter.isWarming()) {
+            return (Vector) standIn(species, false);
+        }
+        VectorSpecies exact = (VectorSpecies) species;
+        return exact.elementType() == int.class
+                ? IntVector.broadcast(exact, (int) bits)
+                : FloatVector.broadcast(exact, Float.intBitsToFloat((int) bits));
+    }
+
+    @Override
+    public long apply(VectorSupport.VectorMask mask) {
+        // All lanes or none, at random, takes the caller through both sides of its branches.
+        return Promoter.isWarming() ? COIN.nextInt(2) * 0xffL : ((VectorMask) mask).toLong();
+    }
+
+    /** Without an array, the index is an address. */
+    @Override
+    public VectorSupport.VectorPayload load(@Nullable Object array, long index, VectorSupport.VectorSpecies species) {
+        if (Promoter.isWarming()) {
+            return (Vector) standIn(species, false);
+        }
+        if (array == null) {
+            int[] words = new int[((VectorSpecies) species).length()];
+            Native.read(index, words, 0, words.length);
+            return IntVector.fromArray((VectorSpecies) species, words, 0);
+        }
+        return array instanceof int[] ints
+                ? IntVector.fromArray((VectorSpecies) species, ints, (int) index)
+                : FloatVector.fromArray((VectorSpecies) species, (float[]) array, (int) index);
+    }
+
+    @Override
+    public void store(@Nullable Object array, long index, VectorSupport.VectorPayload vector) {
+        if (Promoter.isWarming()) {
+            return;
+        }
+        if (array == null) {
+            int[] words = ((IntVector) vector).toArray();
+            Native.write(words, 0, index, words.length);
+        } else if (array instanceof int[] ints) {
+            ((IntVector) vector).intoArray(ints, (int) index);
+        } else {
+            ((FloatVector) vector).intoArray((float[]) array, (int) index);
+        }
+    }
+
+    /** Masked accesses are of ints at an address. */
+    @Override
+    public VectorSupport.Vector load(
+            @Nullable Object none, long address, VectorSupport.VectorSpecies species, VectorSupport.VectorMask mask) {
+        if (Promoter.isWarming()) {
+            return (Vector) standIn(species, false);
+        }
+        int[] words = new int[((VectorMask) mask).length()];
+        for (int lane = 0; lane < words.length; lane++) {
+            words[lane] = ((VectorMask) mask).laneIsSet(lane) ? Native.getInt(address + 4L * lane) : 0;
+        }
+        return IntVector.fromArray((VectorSpecies) species, words, 0);
+    }
+
+    @Override
+    public void store(@Nullable Object none, long address, VectorSupport.Vector vector, VectorSupport.VectorMask mask) {
+        for (long rest = Promoter.isWarming() ? 0 : ((VectorMask) mask).toLong(); rest != 0; rest &= rest - 1) {
+            int lane = Long.numberOfTrailingZeros(rest);
+            Native.putInt(address + 4L * lane, ((IntVector) vector).lane(lane));
+        }
+    }
+}

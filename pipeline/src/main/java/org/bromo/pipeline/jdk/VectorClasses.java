@@ -1,0 +1,87 @@
+package org.bromo.pipeline.jdk;
+
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.VectorShape;
+import jdk.incubator.vector.VectorSpecies;
+import jdk.internal.vm.vector.VectorSupport;
+import org.bromo.pipeline.runtime.CrossLane;
+
+/** The Vector API's classes for each width. C2 needs them as constants, and they are not public. */
+public final class VectorClasses {
+    private VectorClasses() {}
+
+    /** Apart, since few programs need it. */
+    public static final class Quads {
+        /** Sixteen source lanes for each pattern of a quad swizzle. */
+        @SuppressWarnings("MutablePublicArray")
+        public static final int[] SOURCES = new int[256 * 16];
+
+        static {
+            for (int i = 0; i < SOURCES.length; i++) {
+                SOURCES[i] = CrossLane.quadSource(i / 16, i % 16);
+            }
+        }
+
+        private Quads() {}
+    }
+
+    /** 4 lanes. */
+    public static final class Bits128 {
+        public static final VectorSupport.VectorSpecies<Integer> INT_SPECIES = internal(IntVector.SPECIES_128);
+        public static final VectorSupport.VectorSpecies<Float> FLOAT_SPECIES = internal(FloatVector.SPECIES_128);
+        public static final Class<?> INTS = IntVector.SPECIES_128.vectorType();
+        public static final Class<?> FLOATS = FloatVector.SPECIES_128.vectorType();
+        public static final Class<?> INT_MASK = IntVector.SPECIES_128.maskType();
+        public static final Class<?> FLOAT_MASK = FloatVector.SPECIES_128.maskType();
+
+        private Bits128() {}
+    }
+
+    /** 8 lanes. */
+    public static final class Bits256 {
+        public static final VectorSupport.VectorSpecies<Integer> INT_SPECIES = internal(IntVector.SPECIES_256);
+        public static final VectorSupport.VectorSpecies<Float> FLOAT_SPECIES = internal(FloatVector.SPECIES_256);
+        public static final Class<?> INTS = IntVector.SPECIES_256.vectorType();
+        public static final Class<?> FLOATS = FloatVector.SPECIES_256.vectorType();
+        public static final Class<?> INT_MASK = IntVector.SPECIES_256.maskType();
+        public static final Class<?> FLOAT_MASK = FloatVector.SPECIES_256.maskType();
+
+        private Bits256() {}
+    }
+
+    /** 16 lanes. */
+    public static final class Bits512 {
+        public static final VectorSupport.VectorSpecies<Integer> INT_SPECIES = internal(IntVector.SPECIES_512);
+        public static final VectorSupport.VectorSpecies<Float> FLOAT_SPECIES = internal(FloatVector.SPECIES_512);
+        public static final Class<?> INTS = IntVector.SPECIES_512.vectorType();
+        public static final Class<?> FLOATS = FloatVector.SPECIES_512.vectorType();
+        public static final Class<?> INT_MASK = IntVector.SPECIES_512.maskType();
+        public static final Class<?> FLOAT_MASK = FloatVector.SPECIES_512.maskType();
+
+        private Bits512() {}
+    }
+
+    /** The CPU's own width, for code that was written before the CPU was known. */
+    public static final class OfCpu {
+        public static final int LANES = Cpu.VECTOR_LANES;
+
+        private static final VectorShape SHAPE = VectorShape.forBitSize(Integer.SIZE * LANES);
+        private static final VectorSpecies<Integer> OF_INTS = VectorSpecies.of(int.class, SHAPE);
+        private static final VectorSpecies<Float> OF_FLOATS = VectorSpecies.of(float.class, SHAPE);
+
+        public static final VectorSupport.VectorSpecies<Integer> INT_SPECIES = internal(OF_INTS);
+        public static final VectorSupport.VectorSpecies<Float> FLOAT_SPECIES = internal(OF_FLOATS);
+        public static final Class<?> INTS = OF_INTS.vectorType();
+        public static final Class<?> FLOATS = OF_FLOATS.vectorType();
+        public static final Class<?> INT_MASK = OF_INTS.maskType();
+        public static final Class<?> FLOAT_MASK = OF_FLOATS.maskType();
+
+        private OfCpu() {}
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <E> VectorSupport.VectorSpecies<E> internal(VectorSpecies<E> species) {
+        return (VectorSupport.VectorSpecies<E>) species;
+    }
+}

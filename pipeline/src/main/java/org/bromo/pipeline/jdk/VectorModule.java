@@ -1,0 +1,45 @@
+package org.bromo.pipeline.jdk;
+
+import java.lang.module.FindException;
+import jdk.internal.module.Modules;
+import org.bromo.pipeline.runtime.Promoter;
+
+/**
+ * Makes the Vector API's classes available. The driver's own JVM has them in its AOT cache. Any other loads their module
+ * now, since asking for that at start-up would print a warning.
+ */
+public final class VectorModule {
+    private static final boolean USABLE = Promoter.CAN_FUSE && load();
+
+    private VectorModule() {}
+
+    /** Without the Vector API the driver keeps to plain loops, which give the same results. */
+    public static boolean isUsable() {
+        return USABLE;
+    }
+
+    private static boolean load() {
+        try {
+            Class.forName("jdk.incubator.vector.Vector", false, null);
+            return true;
+        } catch (ClassNotFoundException e) {
+            return loadModule();
+        }
+    }
+
+    private static boolean loadModule() {
+        try {
+            Modules.loadModule("jdk.incubator.vector");
+            return true;
+        } catch (FindException e) {
+            return false;
+        }
+    }
+
+    public static void require() {
+        if (!USABLE) {
+            throw new UnsupportedOperationException(
+                    "BROMO_JIT=fused needs the Vector API of Java 25, and this is " + Runtime.version());
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package org.bromo.pipeline.jit;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.pipeline.ir.Callee;
+import org.bromo.pipeline.ir.Node;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.runtime.JitTarget;
+import org.bromo.pipeline.runtime.LiveLanes;
+import org.bromo.pipeline.runtime.PlainCallee;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.schedule.Step;
+import org.jspecify.annotations.Nullable;
+
+/** One call in a routine. It remembers the last few members that its keys chose. */
+public final class CallSite {
+    private static final int REMEMBERED = 8;
+
+    private final Callee callee;
+    private final int wanted;
+
+    /** Threads race on this harmlessly, as its elements are immutable. */
+    private final @Nullable Choice[] choices = new Choice[REMEMBERED];
+
+    private record Choice(long firstKey, long secondKey, Routine routine) {}
+
+    /**
+     * @param wanted a bit for each of the callee's outputs that the caller reads; the others are not computed
+     */
+    private record Member(Callee callee, long firstKey, long secondKey, int wanted, JitTarget target)
+            implements RoutineKey {
+        @Override
+        public Program build() {
+            Program program = callee.build(firstKey, secondKey);
+            List<Node> kept = new ArrayList<>();
+            for (Node node : program.body) {
+                if (!(node instanceof Value value && value.op == Op.OUTPUT)
+                        || (wanted >> callee.outputs().indexOf(value.port()) & 1) != 0) {
+                    kept.add(node);
+                }
+            }
+            program.body = kept;
+            return program;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Member that
+                    && firstKey == that.firstKey
+                    && secondKey == that.secondKey
+                    && wanted == that.wanted
+                    && target.jit() == that.target.jit()
+                    && target.vectorBits() == that.target.vectorBits()
+                    && callee.equals(that.callee);
+        }
+
+        @Override
+        public int hashCode() {
+            return (callee.hashCode() * 31 + Long.hashCode(firstKey)) * 31 + Long.hashCode(secondKey);
+        }
+    }
+
+    private final JitTarget target;
+
+    public CallSite(Step.Call step, JitTarget target) {
+        callee = step.call().callee();
+        int read = 0;
+        for (Value result : step.results()) {
+            read |= 1 << result.immediate;
+        }
+        wanted = read;
+        this.target = target;
+    }
+
+    /** Runs a member on the caller's live lanes, in a frame whose ports the caller has bound. */
+    public void call(RegisterFile registers, long firstKey, long secondKey, LiveLanes lanes) {
+        if (callee instanceof PlainCallee plain) {
+            plain.run(registers, lanes, wanted);
+            return;
+        }
+        int index = (int) (((firstKey * 0x9e3779b97f4a7c15L + secondKey) * 0xbf58476d1ce4e5b9L) >>> 61);
+        Choice choice = choices[index];
+        if (choice == null || choice.firstKey != firstKey || choice.secondKey != secondKey) {
+            choice = new Choice(
+                    firstKey,
+                    secondKey,
+                    RoutineCache.get(new Member(callee, firstKey, secondKey, wanted, target), target));
+            choices[index] = choice;
+        }
+        choice.routine.runCalled(registers, lanes);
+    }
+}

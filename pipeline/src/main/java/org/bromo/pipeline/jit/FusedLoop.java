@@ -1,0 +1,131 @@
+package org.bromo.pipeline.jit;
+
+import java.lang.ref.WeakReference;
+import java.util.BitSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.WeakHashMap;
+import org.bromo.pipeline.emit.LoopEmitter;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.runtime.Hotness;
+import org.bromo.pipeline.runtime.Promoter;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.runtime.VectorLoop;
+import org.bromo.pipeline.schedule.FusionShape;
+import org.bromo.pipeline.schedule.Schedule;
+import org.bromo.pipeline.schedule.Step;
+import org.jspecify.annotations.Nullable;
+
+/** The fused form of all runs of one shape, and the work that they have done without it. It goes with the last of them. */
+final class FusedLoop implements Promoter.Candidate {
+    /** In lanes. C2 needs as long for a run as the fused form saves on so many. */
+    private static final int HOT = 12_000_000;
+
+    private static final Map<FusionShape.Key, WeakReference<FusedLoop>> ALL = new WeakHashMap<>();
+
+    /** Threads race on this harmlessly, as a loop has no state. */
+    @Nullable
+    VectorLoop loop;
+
+    private final FusionShape.Key key;
+    private final Hotness heat = new Hotness(HOT);
+    private final int vectorLanes;
+    private final int[] arguments;
+
+    /** The constants in which its runs differ. The others become part of the loop's code. */
+    private final BitSet open;
+
+    /** The first run of this shape, until the loop has been written from it. */
+    private @Nullable Example example;
+
+    private @Nullable VectorLoop warming;
+
+    private record Example(Schedule schedule, Step.FusionGroup group, FusionShape shape) {}
+
+    private FusedLoop(FusionShape.Key key, Example example, BitSet open, int vectorLanes) {
+        this.key = key;
+        this.example = example;
+        this.vectorLanes = vectorLanes;
+        this.open = open;
+        arguments = example.shape.arguments();
+    }
+
+    /**
+     * @param atOnce whether to use the loop before C2 has compiled it; such loops are kept apart from the others
+     */
+    static FusedLoop of(Schedule schedule, Step.FusionGroup group, FusionShape shape, int vectorLanes, boolean atOnce) {
+        FusionShape.Key key = shape.key(atOnce ? -vectorLanes : vectorLanes);
+        synchronized (ALL) {
+            WeakReference<FusedLoop> known = ALL.get(key);
+            FusedLoop shared = known == null ? null : known.get();
+            BitSet open = shared == null ? new BitSet() : shared.openFor(shape);
+            if (shared != null && (shared.example != null || open.equals(shared.open))) {
+                shared.open.or(open);
+                return shared;
+            }
+            shared = new FusedLoop(key, new Example(schedule, group, shape), open, vectorLanes);
+            if (atOnce) {
+                shared.loop = shared.write();
+            }
+            // The map would keep an equal key that is about to be collected.
+            ALL.remove(key);
+            ALL.put(shared.key, new WeakReference<>(shared));
+            return shared;
+        }
+    }
+
+    /** The constants that must be open for another run to join. */
+    private BitSet openFor(FusionShape other) {
+        BitSet wanted = (BitSet) open.clone();
+        int[] others = other.arguments();
+        for (int i = 0; i < others.length; i++) {
+            if (others[i] != arguments[i] && other.operands.get(i).isConstant()) {
+                wanted.set(i);
+            }
+        }
+        return wanted;
+    }
+
+    private VectorLoop write() {
+        Example from;
+        synchronized (ALL) {
+            from = Objects.requireNonNull(example);
+            example = null;
+        }
+        return LoopEmitter.load(from.schedule, from.group, open, vectorLanes);
+    }
+
+    void count(int lanes) {
+        if (heat.add(lanes)) {
+            Promoter.offer(this);
+        }
+    }
+
+    @Override
+    public long heat() {
+        return heat.work();
+    }
+
+    @Override
+    public void prepare(RegisterFile scratch) {
+        Example from = Objects.requireNonNull(example);
+        scratch.reserve(from.schedule.counts);
+        for (Value value : from.shape.operands) {
+            if (value.op == Op.OUTPUT || (value.op == Op.INPUT && value.varying)) {
+                scratch.reserve(value.port());
+            }
+        }
+        warming = write();
+    }
+
+    @Override
+    public void exercise(RegisterFile scratch, int vectors) {
+        Objects.requireNonNull(warming).runVectors(scratch, arguments, 0, (1L << vectors) - 1);
+    }
+
+    @Override
+    public void promote() {
+        loop = warming;
+    }
+}

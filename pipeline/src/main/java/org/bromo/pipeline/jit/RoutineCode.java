@@ -1,0 +1,38 @@
+package org.bromo.pipeline.jit;
+
+import java.util.List;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.runtime.RegisterFile;
+
+/** The superclass of a routine's generated class, with the objects and constants that its bytecode refers to by index. */
+public abstract class RoutineCode {
+    public TieredGroup[] runs = {};
+    public CallSite[] sites = {};
+    public Value[] accesses = {};
+    public int[][] fields = {};
+
+    /** Where each loop is. As constants, these would let debug information change the bytecode. */
+    public String[] loops = {};
+
+    // The same constants in each type, since the JVM's interpreter turns bits into a float by a native call.
+    public int[] ints = {};
+    public long[] longs = {};
+    public float[] floats = {};
+    public double[] doubles = {};
+
+    public final void setConstants(List<Long> bits) {
+        ints = new int[bits.size()];
+        longs = new long[ints.length];
+        floats = new float[ints.length];
+        doubles = new double[ints.length];
+        for (int i = 0; i < ints.length; i++) {
+            longs[i] = bits.get(i);
+            ints[i] = (int) longs[i];
+            floats[i] = Float.intBitsToFloat(ints[i]);
+            doubles[i] = Double.longBitsToDouble(longs[i]);
+        }
+    }
+
+    /** Runs the frame's outermost lanes. */
+    public abstract void run(RegisterFile registers);
+}

@@ -1,0 +1,97 @@
+package org.bromo.pipeline.jit;
+
+import org.bromo.pipeline.host.Settings;
+import org.bromo.pipeline.runtime.JitTarget;
+import org.bromo.pipeline.runtime.LiveLanes;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.runtime.VectorLoop;
+import org.bromo.pipeline.schedule.FusionShape;
+import org.bromo.pipeline.schedule.Schedule;
+import org.bromo.pipeline.schedule.Step;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a routine. It counts its work in the kernel form, until the loop of its shape is ready to take over. */
+public final class TieredGroup {
+    /** What a round of kernel calls costs before any lane, in lanes. */
+    private static final int CALL_COST = 32;
+
+    /** In lanes. A run that does less is not worth the search for its shape. */
+    private static final int NOTICED = 10_000;
+
+    private final Schedule schedule;
+    private final Step.FusionGroup group;
+    private final int vectorLanes;
+    private final boolean promotes;
+
+    /** The register of the run's test, or -1. */
+    private final int test;
+
+    // Threads race on these harmlessly: the count need not be exact, and the objects' fields are final.
+    private @Nullable Binding binding;
+    private @Nullable KernelCalls calls;
+    private int work;
+
+    private record Binding(FusedLoop shared, int[] arguments) {}
+
+    public TieredGroup(Schedule schedule, Step.FusionGroup group, JitTarget target) {
+        this.schedule = schedule;
+        this.group = group;
+        vectorLanes = target.lanes();
+        promotes = target.promotes();
+        test = group.test() == null ? -1 : schedule.register(group.test());
+        if (target.jit() == Settings.Jit.FUSED) {
+            binding = bind(true);
+        }
+    }
+
+    private Binding bind(boolean atOnce) {
+        FusionShape shape = new FusionShape(schedule, group);
+        return new Binding(FusedLoop.of(schedule, group, shape, vectorLanes, atOnce), shape.arguments());
+    }
+
+    boolean isFused() {
+        Binding bound = binding;
+        return bound != null && bound.shared.loop != null;
+    }
+
+    /** Also finds the blocks in which the run's test has a lane. */
+    public void run(RegisterFile registers, LiveLanes lanes) {
+        Binding bound = binding;
+        VectorLoop ready = bound == null ? null : bound.shared.loop;
+        if (bound != null && ready != null) {
+            lanes.run(ready, registers, bound.arguments, vectorLanes);
+        } else {
+            runKernels(registers, lanes);
+        }
+    }
+
+    private void runKernels(RegisterFile registers, LiveLanes lanes) {
+        if (promotes && registers.sample()) {
+            count(binding, RegisterFile.SAMPLING * (lanes.count() + CALL_COST));
+        }
+        KernelCalls known = calls;
+        if (known == null) {
+            known = new KernelCalls(schedule, group.values(), promotes ? vectorLanes : 0);
+            calls = known;
+        }
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
+            known.run(registers, lanes.bounds[range], lanes.bounds[range + 1]);
+        }
+        if (test >= 0) {
+            lanes.scan(registers.ints[test]);
+        }
+    }
+
+    private void count(@Nullable Binding bound, int lanes) {
+        if (bound != null) {
+            bound.shared.count(lanes);
+            return;
+        }
+        work += lanes;
+        if (work >= NOTICED) {
+            Binding made = bind(false);
+            binding = made;
+            made.shared.count(work);
+        }
+    }
+}

@@ -1,0 +1,246 @@
+package org.bromo.pipeline.lower;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.bromo.pipeline.analysis.DeadInserts;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Label;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
+import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.BasicBlock;
+import org.bromo.pipeline.spirv.FlowStep;
+import org.bromo.pipeline.spirv.Function;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.jspecify.annotations.Nullable;
+
+/** Walks the steps of a function, and of each function that it calls, in place. Code that no lane reaches is skipped. */
+final class FunctionLowering {
+    private final Lowering l;
+    private final Builder b;
+    private final DeadInserts dead;
+    private final Map<Integer, Variable[]> merged = new HashMap<>();
+
+    /** By the label of a case, the condition on which it was last entered. */
+    private final Map<Integer, Value> enteredCases = new HashMap<>();
+
+    private final Label end;
+
+    FunctionLowering(Lowering l) {
+        this.l = l;
+        b = l.b;
+        dead = l.analysis.deadInserts();
+        end = b.beginBlock();
+    }
+
+    void run(Function entry) {
+        if (l.analysis.properties().usesSubgroups() && !l.analysis.properties().needsQuads()) {
+            // The lanes are in quads for the subgroup's sake alone, so those without coverage need not run.
+            b.exitIf(l.fragment.isHelper(), end);
+        }
+        inline(entry, null);
+        b.endBlock(end);
+    }
+
+    private void inline(Function function, @Nullable Instruction call) {
+        int returns = 0;
+        for (BasicBlock block : function.blocks()) {
+            returns += block.terminator().opcode == SpvOpReturnValue ? 1 : 0;
+        }
+        Map<Integer, Label> labels = new HashMap<>();
+        boolean returned = false;
+        for (int at = 0; at < function.steps().size(); at++) {
+            FlowStep step = function.steps().get(at);
+            Instruction terminator = step.block().terminator();
+            try {
+                step(step, labels);
+                boolean returnsValue = step.kind() == FlowStep.Kind.CODE && terminator.opcode == SpvOpReturnValue;
+                if (returnsValue && call != null && b.isReachable()) {
+                    returned = true;
+                    if (returns == 1) {
+                        l.alias(call.result, terminator.word(1));
+                    } else {
+                        send(call, terminator.word(1));
+                    }
+                }
+            } catch (SpirvException e) {
+                throw terminator.locate(e);
+            }
+            for (Instruction variable : l.analysis.lifetimes().endingAt(function, at)) {
+                l.storage().retire(variable);
+                if (l.sanitizer != null) {
+                    l.sanitizer.trails.retire(variable);
+                }
+            }
+        }
+        if (call != null && (returns > 1 || !returned)) {
+            receive(call);
+            retire(call);
+        }
+    }
+
+    private void step(FlowStep step, Map<Integer, Label> labels) {
+        BasicBlock block = step.block();
+        switch (step.kind()) {
+            case CODE -> {
+                code(block);
+                if (block.merge == null || block.merge.opcode != SpvOpLoopMerge) {
+                    retirePhis(block);
+                }
+            }
+            case EDGE -> edge(step.target(), block);
+            case IF -> b.beginIf(b.isReachable() ? condition(step) : b.bool(false));
+            case ELSE -> b.beginElse();
+            case END_IF -> b.endIf();
+            case BEGIN -> labels.put(step.target(), b.beginBlock());
+            case EXIT -> b.exit(Objects.requireNonNull(labels.get(step.target())));
+            case END -> b.endBlock(Objects.requireNonNull(labels.get(step.target())));
+            case LOOP -> {
+                b.setLine(Objects.requireNonNull(block.merge).line());
+                b.beginLoop();
+            }
+            case END_LOOP -> {
+                b.setLine(Objects.requireNonNull(block.merge).line());
+                b.endLoop();
+                retirePhis(block);
+            }
+        }
+    }
+
+    private Value condition(FlowStep step) {
+        Instruction branch = step.block().terminator();
+        b.setLine(branch.line());
+        if (branch.opcode == SpvOpBranchConditional) {
+            Value condition = l.scalar(branch.word(1), Kind.BOOL);
+            return branch.word(2) == step.target() ? condition : b.not(condition);
+        }
+        Value selector = l.scalar(branch.word(1), Kind.INTEGER);
+        DataType type = l.typeOf(branch.word(1));
+        Value any = b.bool(false);
+        for (int word : step.cases()) {
+            any = b.or(any, b.eq(selector, Declarations.number(b, type, Declarations.literal(branch, word, type))));
+        }
+        Value enters = step.target() == branch.word(2) ? b.not(any) : any;
+        if (step.fallsFrom() != FlowStep.NO_CASE) {
+            enters = b.or(Objects.requireNonNull(enteredCases.get(step.fallsFrom())), enters);
+        }
+        enteredCases.put(step.target(), enters);
+        return enters;
+    }
+
+    private void edge(int from, BasicBlock to) {
+        for (int i = 0; i < to.phis && b.isReachable(); i++) {
+            Instruction phi = to.instructions.get(i);
+            if (dead.isUnused(phi)) {
+                continue;
+            }
+            l.spend(phi.length / 16);
+            for (int word = 3; word + 1 < phi.length; word += 2) {
+                if (phi.word(word + 1) == from) {
+                    send(phi, phi.word(word));
+                }
+            }
+        }
+    }
+
+    /** The variables through which values from several places become the result of a phi or a call. */
+    private Variable[] variables(Instruction join) {
+        Variable[] variables = merged.get(join.result);
+        if (variables == null) {
+            variables = RegisterPointer.variables(l.type(join.type));
+            merged.put(join.result, variables);
+        }
+        return variables;
+    }
+
+    private void send(Instruction join, int id) {
+        Value[] value = l.scalars(id, l.type(join.type));
+        Variable[] variables = variables(join);
+        l.spend(value.length);
+        for (int i = 0; i < value.length; i++) {
+            b.set(variables[i], value[i]);
+        }
+        if (l.sanitizer != null) {
+            l.sanitizer.shadows.send(join, id);
+        }
+    }
+
+    private void receive(Instruction join) {
+        Variable[] variables = variables(join);
+        Value[] value = new Value[variables.length];
+        for (int i = 0; i < value.length; i++) {
+            value[i] = b.get(variables[i]);
+        }
+        l.define(join.result, value);
+        if (l.sanitizer != null) {
+            l.sanitizer.shadows.receive(join);
+        }
+    }
+
+    private void retirePhis(BasicBlock block) {
+        for (int i = 0; i < block.phis; i++) {
+            retire(block.instructions.get(i));
+        }
+    }
+
+    private void retire(Instruction join) {
+        RegisterPointer.retire(merged.remove(join.result));
+        if (l.sanitizer != null) {
+            l.sanitizer.shadows.retire(join);
+        }
+    }
+
+    private void code(BasicBlock block) {
+        for (Instruction instruction : block.instructions) {
+            if (!b.isReachable()) {
+                return;
+            }
+            try {
+                b.setLine(instruction.line());
+                if (dead.isOverwritten(instruction)) {
+                    l.alias(instruction.result, instruction.word(4));
+                } else if (!dead.isUnused(instruction)) {
+                    watched(instruction);
+                }
+            } catch (SpirvException e) {
+                throw instruction.locate(e);
+            }
+        }
+    }
+
+    private void watched(Instruction instruction) {
+        for (int i = 0; i < l.instruments.size(); i++) {
+            l.instruments.get(i).before(instruction);
+        }
+        instruction(instruction);
+        for (int i = 0; i < l.instruments.size(); i++) {
+            l.instruments.get(i).after(instruction);
+        }
+    }
+
+    private void instruction(Instruction instruction) {
+        switch (instruction.opcode) {
+            case SpvOpBranch, SpvOpBranchConditional, SpvOpSwitch, SpvOpReturn, SpvOpReturnValue, SpvOpUnreachable -> {}
+            case SpvOpPhi -> receive(instruction);
+            case SpvOpFunctionCall -> call(instruction);
+            case SpvOpDemoteToHelperInvocation -> l.fragment.discard(true);
+            case SpvOpKill, SpvOpTerminateInvocation -> {
+                l.fragment.discard(false);
+                b.exit(end);
+            }
+            default -> Operations.lower(l, instruction);
+        }
+    }
+
+    private void call(Instruction call) {
+        Function callee = l.module.function(call.word(3));
+        for (int i = 0; i < callee.parameters().size(); i++) {
+            l.alias(callee.parameters().get(i).result, call.word(4 + i));
+        }
+        inline(callee, call);
+    }
+}

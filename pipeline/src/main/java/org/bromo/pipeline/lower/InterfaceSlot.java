@@ -1,0 +1,104 @@
+package org.bromo.pipeline.lower;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.pipeline.abi.Varying;
+import org.bromo.pipeline.abi.VertexRecord;
+import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.Decorations;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.ShaderLimits;
+import org.bromo.pipeline.spirv.SpirvException;
+
+/**
+ * One scalar of a stage's input or output.
+ *
+ * @param builtIn or -1 for one that has a location
+ * @param index among the built-in's scalars, or else four times the location plus the component
+ */
+record InterfaceSlot(DataType type, int builtIn, int index, Varying.Mode mode, Varying.Place place) {
+    private static final int MAX_SCALARS = 4 * VertexRecord.WORDS;
+
+    /**
+     * The slots of a variable's scalars, in order.
+     *
+     * @param type the variable's, or that of its elements if it has one for each vertex
+     */
+    static List<InterfaceSlot> of(Lowering l, Instruction variable, DataType type) {
+        ShaderLimits.check(type.scalarCount, MAX_SCALARS, "scalars in an input or an output");
+        Walk walk = new Walk(l.decorations, variable.result);
+        walk.visit(
+                type,
+                walk.decorate(
+                        new InterfaceSlot(type, -1, 0, Varying.Mode.PERSPECTIVE, Varying.Place.CENTRE),
+                        variable.result,
+                        Decorations.SELF));
+        return walk.slots;
+    }
+
+    int location() {
+        return index / 4;
+    }
+
+    /** Hands out locations in order, as Vulkan's "Location Assignment" does. */
+    private static final class Walk {
+        final List<InterfaceSlot> slots = new ArrayList<>();
+
+        private final Decorations decorations;
+        private final int variable;
+        private long location = -1;
+        private int builtInIndex;
+
+        Walk(Decorations decorations, int variable) {
+            this.decorations = decorations;
+            this.variable = variable;
+        }
+
+        /** Returns the qualifiers that hold within a variable or a member. Their index is the first component. */
+        InterfaceSlot decorate(InterfaceSlot outer, int id, int member) {
+            if (decorations.has(id, member, SpvDecorationLocation)) {
+                location = Integer.toUnsignedLong(decorations.get(id, member, SpvDecorationLocation));
+            }
+            Varying.Mode mode =
+                    decorations.has(id, member, SpvDecorationNoPerspective) ? Varying.Mode.LINEAR : outer.mode;
+            Varying.Place place =
+                    decorations.has(id, member, SpvDecorationCentroid) ? Varying.Place.CENTROID : outer.place;
+            builtInIndex = 0;
+            return new InterfaceSlot(
+                    outer.type,
+                    decorations.get(id, member, SpvDecorationBuiltIn),
+                    Math.max(decorations.get(id, member, SpvDecorationComponent), 0) & 3,
+                    decorations.has(id, member, SpvDecorationFlat) ? Varying.Mode.FLAT : mode,
+                    decorations.has(id, member, SpvDecorationSample) ? Varying.Place.SAMPLE : place);
+        }
+
+        void visit(DataType type, InterfaceSlot qualifiers) {
+            if (type.kind == Kind.VECTOR || !type.isComposite()) {
+                vector(type, qualifiers);
+                return;
+            }
+            for (int i = 0; i < type.length && type.scalarCount > 0; i++) {
+                visit(type.part(i), type.kind == Kind.STRUCT ? decorate(qualifiers, type.id(), i) : qualifiers);
+            }
+        }
+
+        private void vector(DataType type, InterfaceSlot qualifiers) {
+            int words = type.scalar().bytes() / 4;
+            long first = 4 * location + qualifiers.index;
+            if (type.holdsHostAddress || (qualifiers.builtIn < 0 && location < 0)) {
+                throw SpirvException.malformed("%" + variable + " is no built-in, and no number with a location");
+            }
+            if (qualifiers.builtIn < 0) {
+                location = Math.ceilDiv(first + (long) words * type.size(), 4);
+                ShaderLimits.check(location, VertexRecord.MAX_LOCATIONS, "locations");
+            }
+            for (int i = 0; i < type.size(); i++) {
+                int index = qualifiers.builtIn < 0 ? (int) first + words * i : builtInIndex++;
+                slots.add(new InterfaceSlot(
+                        type.component(), qualifiers.builtIn, index, qualifiers.mode, qualifiers.place));
+            }
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package org.bromo.pipeline.lower;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.spirv.Instruction;
+
+/** The instructions that make pointers, and that load and store through them. */
+final class MemoryInstructions {
+    private static final int VISIBLE = SpvMemoryAccessVolatileMask | SpvMemoryAccessMakePointerVisibleMask;
+
+    private MemoryInstructions() {}
+
+    static Pointer chain(Lowering l, Instruction chain) {
+        Pointer pointer = l.pointer(chain.word(3));
+        int word = 4;
+        if (chain.opcode == SpvOpPtrAccessChain) {
+            pointer = neighbour(l, pointer, l.typeOf(chain.word(3)), chain.word(word++));
+        }
+        for (; word < chain.length; word++) {
+            if (pointer.type.kind == Kind.STRUCT) {
+                pointer = pointer.member((int) l.constant(chain.word(word)));
+            } else if (pointer.type.isComposite()) {
+                pointer = pointer.element(index(l, chain.word(word)));
+            } else {
+                throw pointer.cannot("indexed");
+            }
+        }
+        return pointer;
+    }
+
+    /** A negative index leads back from a device address, so a narrow one must keep its sign. */
+    private static Value index(Lowering l, int id) {
+        Value index = l.scalar(id, Kind.INTEGER);
+        return l.typeOf(id).isSigned() ? Numbers.signed(l.b, l.typeOf(id).width(), index) : index;
+    }
+
+    private static Pointer neighbour(Lowering l, Pointer base, DataType pointerType, int element) {
+        Builder b = l.b;
+        Value index = Numbers.signed(b, l.typeOf(element).width(), l.scalar(element, Kind.INTEGER));
+        if (index.is(0)) {
+            return base;
+        }
+        MemoryPointer pointer = inMemory(base);
+        Value bytes = b.mul(b.convert(Type.I64, index), b.i64(pointer.pointerStride(pointerType)));
+        return new MemoryPointer(l, pointer.type, pointer.place.move(b, bytes), pointer.layout);
+    }
+
+    private static MemoryPointer inMemory(Pointer pointer) {
+        if (pointer instanceof MemoryPointer inMemory) {
+            return inMemory;
+        }
+        throw pointer.cannot("a variable pointer");
+    }
+
+    static Value[] load(Lowering l, Instruction load) {
+        Pointer pointer = l.pointer(load.word(3));
+        l.type(load.type).accept(pointer.type);
+        return pointer.load((load.word(4, 0) & VISIBLE) != 0);
+    }
+
+    static void store(Lowering l, Instruction store) {
+        Pointer pointer = l.pointer(store.word(1));
+        if (!l.storage().isFixed(store.word(1))) {
+            pointer.store(store.word(2));
+        }
+    }
+
+    /** The source may have a mask of its own, after the target's. Any mask is taken as a reason to read anew. */
+    static void copy(Lowering l, Instruction copy) {
+        Pointer target = l.pointer(copy.word(1));
+        Pointer source = l.pointer(copy.word(2));
+        target.type.accept(source.type);
+        boolean visible = (copy.word(3, 0) & ~SpvMemoryAccessAlignedMask) != 0 || copy.length > 5;
+        target.store(target.type.check(source.load(visible)));
+    }
+
+    static Value arrayLength(Lowering l, Instruction instruction) {
+        Builder b = l.b;
+        MemoryPointer structure = inMemory(l.pointer(instruction.word(3)));
+        structure.type.require(Kind.STRUCT);
+        MemoryPointer array = structure.member(instruction.word(4));
+        array.type.require(Kind.ARRAY);
+        Place.Address start = array.address();
+        Value limit = start.memory().limit();
+        Value stride = b.i32(Math.clamp(array.stride(), 1, Place.FAR));
+        return b.udiv(b.sub(limit, b.umin(limit, start.offset())), stride);
+    }
+
+    static Value compare(Lowering l, Instruction instruction) {
+        Builder b = l.b;
+        Value[] x = l.pointer(instruction.word(3)).scalars();
+        Value[] y = l.typeOf(instruction.word(3))
+                .check(l.pointer(instruction.word(4)).scalars());
+        l.typeOf(instruction.word(3)).check(x);
+        boolean physical = x.length == 1;
+        if (instruction.opcode != SpvOpPtrDiff) {
+            Value same = b.and(b.eq(x[0], y[0]), physical ? b.bool(true) : b.eq(x[2], y[2]));
+            return instruction.opcode == SpvOpPtrEqual ? same : b.not(same);
+        }
+        Value bytes = physical ? b.sub(x[0], y[0]) : b.convert(Type.I64, b.sub(x[2], y[2]));
+        long stride = inMemory(l.pointer(instruction.word(3))).pointerStride(l.typeOf(instruction.word(3)));
+        DataType result = l.type(instruction.type).require(Kind.INTEGER);
+        return Numbers.narrow(b, result, b.convert(result.scalar(), b.div(bytes, b.i64(stride))));
+    }
+}

@@ -1,8 +1,0 @@
-package org.bromo.pipeline.run;
-
-import org.bromo.pipeline.ir.Program;
-
-/** The state from which a fixed-function routine is built. Equal recipes must build equal programs. */
-public interface Recipe {
-    Program build();
-}

@@ -1,8 +1,0 @@
-package org.bromo.pipeline.run;
-
-/**
- * How many registers of each kind a routine needs beside its ports.
- *
- * @param depth of nested sets of live lanes, the whole batch included
- */
-public record Registers(int ints, int floats, int longs, int doubles, int uniforms, int depth) {}

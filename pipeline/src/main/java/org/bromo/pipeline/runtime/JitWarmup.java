@@ -1,0 +1,53 @@
+package org.bromo.pipeline.runtime;
+
+/**
+ * Calls vector code on scratch registers, through every branch, until a call makes no use of the intrinsics' fallbacks.
+ * That shows that C2 has compiled it, and that it allocates nothing.
+ */
+final class JitWarmup {
+    /** Whether the JVM has the driver's flags and directives, with which C2 takes vector code after 100 calls, not 5,000. */
+    static final boolean IS_SHORT = Boolean.getBoolean("bromo.jit.directed");
+
+    /** C2 counts calls, and most need no lanes. */
+    private static final int EMPTY_CALLS = IS_SHORT ? 15 : 60;
+
+    /** After so many the interpreter keeps a profile, if rehearsals are short. */
+    private static final int UNPROFILED_CALLS = 24;
+
+    private static final int MANY_VECTORS = 48;
+    private static final int FEW_VECTORS = 3;
+
+    private final RegisterFile scratch = new RegisterFile();
+    private int fallbacks;
+
+    void noteFallback() {
+        fallbacks++;
+    }
+
+    /** C2 keeps a loop's values in registers only if the profile says that it repeats. */
+    void begin(Promoter.Candidate candidate) {
+        candidate.prepare(scratch);
+        idle(candidate, UNPROFILED_CALLS);
+        candidate.exercise(scratch, MANY_VECTORS);
+    }
+
+    /** Returns whether the candidate was promoted within so many rounds of calls. */
+    boolean promotes(Promoter.Candidate candidate, int rounds) {
+        for (int round = 0; round < rounds; round++) {
+            fallbacks = 0;
+            idle(candidate, EMPTY_CALLS);
+            candidate.exercise(scratch, FEW_VECTORS);
+            if (fallbacks == 0) {
+                candidate.promote();
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void idle(Promoter.Candidate candidate, int calls) {
+        for (int call = 0; call < calls; call++) {
+            candidate.exercise(scratch, 0);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package org.bromo.pipeline.runtime;
+
+import java.util.Objects;
+import org.bromo.pipeline.abi.FloatTable;
+import org.bromo.pipeline.jdk.Cpu;
+import org.bromo.pipeline.jdk.Native;
+import org.jspecify.annotations.Nullable;
+
+/** The kernels of {@code LOOK_UP}. */
+public final class LookUps {
+    /** Null where it would be no quicker. */
+    static final @Nullable SharedVectorCode RUN_LOOK_UPS = !Cpu.PERMUTES_BYTES
+            ? null
+            : new SharedVectorCode(SharedVectorCode.MOVING) {
+                private final long planes = Native.allocate(FloatTable.PLANES);
+                private final float[] results = new float[64];
+
+                @Override
+                protected void exercise(Object register) {
+                    SimdLookUps.lookUp(results, results, results, RegisterFile.LANE_INDICES, planes, 0, results.length);
+                }
+            };
+
+    private LookUps() {}
+
+    /**
+     * Looks up those of the lower three bytes of each word that have a register.
+     *
+     * @param table the address of a {@link FloatTable}
+     */
+    public static void lookUp(
+            RegisterFile registers,
+            float @Nullable [] a,
+            float @Nullable [] b,
+            float @Nullable [] c,
+            int[] words,
+            long table,
+            LiveLanes lanes) {
+        int wanted = (a == null ? 0 : 1) + (b == null ? 0 : 1) + (c == null ? 0 : 1);
+        boolean vectors = RUN_LOOK_UPS != null && RUN_LOOK_UPS.isReady(wanted * lanes.count());
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
+            int first = lanes.bounds[range];
+            int end = lanes.bounds[range + 1];
+            if (vectors && (end - first) % Cpu.VECTOR_LANES == 0) {
+                SimdLookUps.lookUp(
+                        registers.orUnwanted(a),
+                        registers.orUnwanted(b),
+                        registers.orUnwanted(c),
+                        words,
+                        table + FloatTable.PLANES,
+                        first,
+                        end);
+            } else {
+                each(a, words, table, 0, first, end);
+                each(b, words, table, 1, first, end);
+                each(c, words, table, 2, first, end);
+            }
+        }
+    }
+
+    private static void each(float @Nullable [] to, int[] words, long table, int which, int first, int end) {
+        if (to == null) {
+            return;
+        }
+        Objects.requireNonNull(words);
+        for (long lane = first; lane < end; lane += 4) {
+            int a = Native.byteOf(words, 4 * lane + which);
+            int b = Native.byteOf(words, 4 * lane + which + 4);
+            int c = Native.byteOf(words, 4 * lane + which + 8);
+            int d = Native.byteOf(words, 4 * lane + which + 12);
+            Native.setFloat(to, lane, Native.getFloat(table + 4L * a));
+            Native.setFloat(to, lane + 1, Native.getFloat(table + 4L * b));
+            Native.setFloat(to, lane + 2, Native.getFloat(table + 4L * c));
+            Native.setFloat(to, lane + 3, Native.getFloat(table + 4L * d));
+        }
+    }
+
+    /** The bits of a uniform one. */
+    public static long lookUp(int word, long immediate) {
+        return Native.getInt((immediate & -4) + 4L * (word >> (8 * (immediate & 3)) & 0xff));
+    }
+}

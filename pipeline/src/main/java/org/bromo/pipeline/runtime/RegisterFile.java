@@ -1,0 +1,279 @@
+package org.bromo.pipeline.runtime;
+
+import java.util.Arrays;
+import java.util.Objects;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.schedule.RegisterCounts;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's register file. Each varying register is an array with an element for each lane; ports come first, and a
+ * routine's own registers follow. Routines that run one after another in a frame meet through its ports.
+ */
+public final class RegisterFile {
+    public static final int MAX_LANES = 1024;
+
+    /** The lanes of an ordinary batch: enough to pay for each call, and few enough to stay in the nearer caches. */
+    public static final int BATCH = 512;
+
+    /** Arrays are made one after another. With this length their first lanes fall in different cache sets. */
+    private static final int LENGTH = MAX_LANES + 524;
+
+    private static final int MAX_BLOCK = 64;
+
+    /** One call in so many is counted. */
+    public static final int SAMPLING = 8;
+
+    private static final Type[] TYPES = Type.values();
+
+    /** Each lane's own index. */
+    @SuppressWarnings("MutablePublicArray")
+    public static final int[] LANE_INDICES = new int[LENGTH];
+
+    static {
+        for (int lane = 0; lane < MAX_LANES; lane++) {
+            LANE_INDICES[lane] = lane;
+        }
+    }
+
+    // Generated code reads these fields.
+    public int[][] ints = new int[Port.LIMIT][];
+    public float[][] floats = new float[Port.LIMIT][];
+    public long[][] longs = new long[Port.LIMIT][];
+    public double[][] doubles = new double[Port.LIMIT][];
+
+    /** The bits of uniform values, 32-bit ones sign-extended. */
+    public long[] uniforms = new long[Port.LIMIT];
+
+    /** The live lanes at each depth of divergent control flow. */
+    public LiveLanes[] lanes = {new LiveLanes()};
+
+    /** Always zero, which C2 cannot know. */
+    public int opaqueZero;
+
+    /** That of the job at hand. */
+    public Watchdog watch = Watchdog.NONE;
+
+    public final Gather gather = new Gather();
+
+    public final Operands operands = new Operands();
+
+    /** A callee's frame shares its caller's. */
+    public final BatchSplitter splitter;
+
+    private final int[] reserved = new int[TYPES.length];
+    private final Alignment alignment = new Alignment();
+
+    /** The serial numbers of routines that have their registers, by their low bits. */
+    private final long[] prepared = new long[64];
+
+    private int random;
+    private int count;
+    private int activeLanes = -1;
+    private @Nullable RegisterFile callee;
+    private float @Nullable [] unwanted;
+
+    public RegisterFile() {
+        splitter = new BatchSplitter(this);
+    }
+
+    private RegisterFile(RegisterFile caller) {
+        splitter = caller.splitter;
+    }
+
+    public int[] ints(Port port) {
+        return intRegister(port.number());
+    }
+
+    public float[] floats(Port port) {
+        return floatRegister(port.number());
+    }
+
+    public long[] longs(Port port) {
+        return longRegister(port.number());
+    }
+
+    public double[] doubles(Port port) {
+        return doubleRegister(port.number());
+    }
+
+    /** A varying port's array, of whatever type. */
+    Object register(Port port) {
+        return switch (port.type()) {
+            case F32 -> floats(port);
+            case I64 -> longs(port);
+            case F64 -> doubles(port);
+            default -> ints(port);
+        };
+    }
+
+    /** Sets a uniform port to an integer, or to a float's bits. */
+    public void set(Port port, long bits) {
+        uniforms[port.number()] = port.type().isWide() ? bits : (int) bits;
+    }
+
+    /**
+     * Replaces the registers that a collection has moved off their cache lines. Their contents are lost, so call it
+     * between jobs, and ask for ports' arrays again afterwards.
+     */
+    public void realign() {
+        if (alignment.mayHaveMoved()) {
+            realign(0);
+            activeLanes = -1;
+        }
+    }
+
+    private void realign(int first) {
+        for (int number = first; number < ints.length; number++) {
+            if (ints[number] != null && !alignment.isAligned(ints[number])) {
+                ints[number] = (int[]) alignment.newRegister(false, LENGTH);
+            }
+        }
+        for (int number = first; number < floats.length; number++) {
+            if (floats[number] != null && !alignment.isAligned(floats[number])) {
+                floats[number] = (float[]) alignment.newRegister(true, LENGTH);
+            }
+        }
+        unwanted = null;
+        if (callee != null) {
+            callee.realign(Port.LIMIT);
+        }
+    }
+
+    public boolean isPreparedFor(long serial) {
+        return prepared[(int) serial & 63] == serial;
+    }
+
+    public void setPreparedFor(long serial) {
+        prepared[(int) serial & 63] = serial;
+    }
+
+    /** Begins a batch of this many lanes, all active. */
+    public void activate(int laneCount) {
+        Objects.checkIndex(laneCount - 1, MAX_LANES);
+        if (laneCount != activeLanes) {
+            int[] active = ints(Port.ACTIVE);
+            if (laneCount > activeLanes) {
+                Arrays.fill(active, Math.max(activeLanes, 0), laneCount, -1);
+            }
+            Arrays.fill(active, laneCount, activeLanes < 0 ? MAX_LANES : Math.max(activeLanes, laneCount), 0);
+            activeLanes = laneCount;
+        }
+        count = laneCount;
+    }
+
+    /** Begins a batch in which the lanes of a mask, from an index on, are active. The first must be one of them. */
+    public void activate(int laneCount, int[] mask, int first) {
+        int[] active = ints(Port.ACTIVE);
+        System.arraycopy(mask, first, active, 0, laneCount);
+        Arrays.fill(active, laneCount, (laneCount + MAX_BLOCK - 1) & -MAX_BLOCK, 0);
+        activeLanes = -1;
+        count = laneCount;
+    }
+
+    public int laneCount() {
+        return count;
+    }
+
+    /** The frame in which a routine that is called from this one runs. Its ports are this frame's registers. */
+    public RegisterFile callee() {
+        if (callee == null) {
+            callee = new RegisterFile(this);
+        }
+        return callee;
+    }
+
+    /** In place of no register, one that nothing reads. */
+    float[] orUnwanted(float @Nullable [] register) {
+        if (register != null) {
+            return register;
+        }
+        if (unwanted == null) {
+            unwanted = (float[]) alignment.newRegister(true, LENGTH);
+        }
+        return unwanted;
+    }
+
+    /** Picks calls at random, so that few of them touch a counter that threads share. */
+    public boolean sample() {
+        random = random * 1664525 + 1013904223;
+        return (random >>> 16) % SAMPLING == 0;
+    }
+
+    /** Makes sure that a varying port has its array. */
+    public void reserve(Port port) {
+        reserve(port.type(), port.number());
+    }
+
+    /** Makes sure that a routine's own registers exist. */
+    public void reserve(RegisterCounts needed) {
+        reserveAll(Type.I32, needed.ints());
+        reserveAll(Type.F32, needed.floats());
+        reserveAll(Type.I64, needed.longs());
+        reserveAll(Type.F64, needed.doubles());
+        if (uniforms.length < Port.LIMIT + needed.uniforms()) {
+            uniforms = Arrays.copyOf(uniforms, Port.LIMIT + needed.uniforms());
+        }
+        while (lanes.length < needed.depth()) {
+            lanes = Arrays.copyOf(lanes, lanes.length + 1);
+            lanes[lanes.length - 1] = new LiveLanes();
+        }
+    }
+
+    private void reserveAll(Type type, int registers) {
+        while (reserved[type.ordinal()] < registers) {
+            reserve(type, Port.LIMIT + reserved[type.ordinal()]);
+            reserved[type.ordinal()]++;
+        }
+    }
+
+    private void reserve(Type type, int number) {
+        switch (type) {
+            case F32 -> floatRegister(number);
+            case I64 -> longRegister(number);
+            case F64 -> doubleRegister(number);
+            default -> intRegister(number);
+        }
+    }
+
+    private int[] intRegister(int number) {
+        if (number >= ints.length) {
+            ints = Arrays.copyOf(ints, 2 * number);
+        }
+        if (ints[number] == null) {
+            ints[number] = (int[]) alignment.newRegister(false, LENGTH);
+        }
+        return ints[number];
+    }
+
+    private float[] floatRegister(int number) {
+        if (number >= floats.length) {
+            floats = Arrays.copyOf(floats, 2 * number);
+        }
+        if (floats[number] == null) {
+            floats[number] = (float[]) alignment.newRegister(true, LENGTH);
+        }
+        return floats[number];
+    }
+
+    private long[] longRegister(int number) {
+        if (number >= longs.length) {
+            longs = Arrays.copyOf(longs, 2 * number);
+        }
+        if (longs[number] == null) {
+            longs[number] = new long[LENGTH];
+        }
+        return longs[number];
+    }
+
+    private double[] doubleRegister(int number) {
+        if (number >= doubles.length) {
+            doubles = Arrays.copyOf(doubles, 2 * number);
+        }
+        if (doubles[number] == null) {
+            doubles[number] = new double[LENGTH];
+        }
+        return doubles[number];
+    }
+}

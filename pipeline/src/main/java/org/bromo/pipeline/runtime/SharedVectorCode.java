@@ -1,0 +1,79 @@
+package org.bromo.pipeline.runtime;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.bromo.pipeline.host.Settings;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.jdk.Cpu;
+import org.bromo.pipeline.jdk.VectorModule;
+
+/** Hand-written vector code that all routines share. Its users do the same work in scalars until it is ready. */
+public abstract class SharedVectorCode implements Promoter.Candidate {
+    /** The lanes that pay for C2's time, where scalar code does much arithmetic for each. */
+    private static final int COMPUTING = 1_000_000;
+
+    /** The same, where it only moves a word. */
+    protected static final int MOVING = 15_000_000;
+
+    private static final List<SharedVectorCode> ALL = new CopyOnWriteArrayList<>();
+
+    /** Such code is written for eight lanes. */
+    private final boolean possible =
+            Cpu.VECTOR_LANES >= 8 && Settings.current().jit() != Settings.Jit.KERNELS && VectorModule.isUsable();
+
+    private final Hotness heat;
+
+    /** Threads race on this harmlessly. */
+    private boolean ready;
+
+    private boolean floatsNext;
+
+    @SuppressWarnings("this-escape")
+    protected SharedVectorCode() {
+        this(COMPUTING);
+    }
+
+    @SuppressWarnings("this-escape")
+    protected SharedVectorCode(int hotLanes) {
+        heat = new Hotness(hotLanes);
+        if (possible) {
+            ALL.add(this);
+        }
+    }
+
+    /** The code of the classes that are initialised, if it can run here. */
+    public static List<SharedVectorCode> all() {
+        return List.copyOf(ALL);
+    }
+
+    /** Whether the vector code may run. If not, this counts the lanes that could have used it. */
+    public final boolean isReady(int lanes) {
+        if (!ready && possible && heat.add(lanes)) {
+            Promoter.hurry(this);
+        }
+        return ready;
+    }
+
+    @Override
+    public final long heat() {
+        return Long.MAX_VALUE;
+    }
+
+    @Override
+    public final void prepare(RegisterFile scratch) {}
+
+    /** Gives every call work, since C2 inlines only where calls are frequent, and takes ints and floats in turn. */
+    @Override
+    public final void exercise(RegisterFile scratch, int vectors) {
+        floatsNext = !floatsNext;
+        exercise(floatsNext ? scratch.floats(Port.ACTIVE) : scratch.ints(Port.ACTIVE));
+    }
+
+    /** Calls the vector code, through all of its branches, with a register that it may overwrite. */
+    protected abstract void exercise(Object register);
+
+    @Override
+    public final void promote() {
+        ready = true;
+    }
+}

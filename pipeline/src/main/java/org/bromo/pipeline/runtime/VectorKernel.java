@@ -1,0 +1,88 @@
+package org.bromo.pipeline.runtime;
+
+import org.bromo.pipeline.ir.Port;
+
+/**
+ * The superclass of the generated kernel of an operation that has a vector form. It counts the work of its plain loop,
+ * until C2 has compiled its vector loop. An operand is a register's number, or a uniform value's bits.
+ */
+public abstract class VectorKernel implements Promoter.Candidate {
+    /** In lanes. After 8,192, C1 would compile the plain loop, only for the vector loop to replace it. */
+    private static final int HOT = 7_000;
+
+    /** What a call counts as, in lanes. */
+    private static final int CALL_COST = 16;
+
+    private static volatile boolean anyIsHot;
+
+    // No constructor runs. Threads race on these harmlessly.
+    private int work;
+    private boolean offered;
+    private boolean promoted;
+
+    protected abstract void plain(RegisterFile registers, int result, int a, int b, int c, int first, int end);
+
+    /** The range holds whole vectors. */
+    public abstract void runVectors(RegisterFile registers, int result, int a, int b, int c, int first, int end);
+
+    /** Whether the workers have begun to ask for vector loops. */
+    public static boolean anyIsHot() {
+        return anyIsHot;
+    }
+
+    /** For a class that has no vector loop. */
+    public final void keepPlain() {
+        offered = true;
+    }
+
+    public final boolean isPromoted() {
+        return promoted;
+    }
+
+    public final void runCold(RegisterFile registers, int result, int a, int b, int c, int first, int end) {
+        plain(registers, result, a, b, c, first, end);
+        if (!offered) {
+            work += end - first + CALL_COST;
+            if (work >= HOT) {
+                anyIsHot = true;
+                hurry();
+            }
+        }
+    }
+
+    /**
+     * Waits while C2 compiles the vector loop, unless another thread does. That one's neighbours go on to the next
+     * kernels, so that several are compiled at once. Returns false if the loop is left to the promoter instead.
+     */
+    public final boolean hurry() {
+        synchronized (this) {
+            if (offered) {
+                return true;
+            }
+            offered = true;
+        }
+        Promoter.hurry(this);
+        return promoted;
+    }
+
+    @Override
+    public final long heat() {
+        return Long.MAX_VALUE;
+    }
+
+    @Override
+    public final void prepare(RegisterFile scratch) {
+        scratch.ints(Port.ACTIVE);
+        scratch.floats(Port.ACTIVE);
+    }
+
+    @Override
+    public final void exercise(RegisterFile scratch, int vectors) {
+        runVectors(scratch, 0, 0, 0, 0, 0, 16 * Math.min(vectors, 31));
+    }
+
+    @Override
+    public final void promote() {
+        promoted = true;
+    }
+}

@@ -1,0 +1,216 @@
+package org.bromo.pipeline.sanitizer;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.bromo.pipeline.runtime.LiveLanes;
+import org.bromo.pipeline.runtime.Probe;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.sanitizer.Races.Access;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the lanes of one worker's batch have done to shared memory. A <em>stamp</em> is the time in its upper half, then a
+ * source's number and a lane. Time moves at each batch and barrier, so nothing needs clearing.
+ */
+final class AccessHistory {
+    private static final ThreadLocal<AccessHistory> OF_THREADS = ThreadLocal.withInitial(AccessHistory::new);
+    private static final Access[] ACCESSES = Access.values();
+    private static final int LANE_BITS = Integer.numberOfTrailingZeros(RegisterFile.MAX_LANES);
+    private static final int LANE_MASK = RegisterFile.MAX_LANES - 1;
+    private static final int MOST_DEFERRED_LANES = 1 << 16;
+
+    /** An instruction that touches so many bytes. */
+    record Source(int number, Access access, int bytes) {
+        boolean writes() {
+            return access == Access.WRITE || access == Access.ATOMIC;
+        }
+    }
+
+    /** Is told of each race. */
+    interface Witness {
+        void race(int lane, int offset, int otherSource, int otherLane);
+    }
+
+    /** Lanes whose offsets and mask lie in the deferred arrays, from a position on. */
+    private record Deferred(Source source, int first, int end, int position) {}
+
+    private Races.Layout layout = new Races.Layout(1, 1, 0, 0, 1);
+    private int invocations;
+    private long now;
+
+    /** For each lane, the times of its workgroup's last barrier and of its subgroup's. */
+    private final long[] workgroupBarriers = new long[RegisterFile.MAX_LANES];
+
+    private final long[] subgroupBarriers = new long[RegisterFile.MAX_LANES];
+
+    /** By access and cell: the first stamp since a barrier, and the last of another lane. */
+    private long[][] firsts = new long[ACCESSES.length][0];
+
+    private long[][] others = new long[ACCESSES.length][0];
+
+    /**
+     * Whether accesses are entered as they come. From each barrier of the whole batch they are only copied aside, until the
+     * owners suspect a race; entering all of them made tiled products and sorts 15 times slower.
+     */
+    private boolean entering;
+
+    private final RaceFilter owners = new RaceFilter();
+
+    /** How many deferred accesses the owners have seen. They need none before the first write. */
+    private int filtered;
+
+    private final List<Deferred> deferred = new ArrayList<>();
+    private final int[] deferredOffsets = new int[MOST_DEFERRED_LANES];
+    private final int[] deferredMask = new int[MOST_DEFERRED_LANES];
+    private int deferredLanes;
+
+    static AccessHistory ofThread() {
+        return OF_THREADS.get();
+    }
+
+    void begin(Races.Layout next, int activeLanes) {
+        layout = next;
+        invocations = activeLanes;
+        int cells = layout.workgroups() * layout.workgroupBytes() / layout.cellBytes();
+        if (cells > firsts[0].length || now >= 1L << 62) {
+            firsts = new long[ACCESSES.length][cells];
+            others = new long[ACCESSES.length][cells];
+            Arrays.fill(subgroupBarriers, 0);
+            now = 0;
+        }
+        owners.reserve(cells);
+        meetAll();
+    }
+
+    private void meetAll() {
+        now += 1L << 32;
+        Arrays.fill(workgroupBarriers, now);
+        entering = false;
+        owners.forget();
+        filtered = 0;
+        deferred.clear();
+        deferredLanes = 0;
+    }
+
+    void barrier(boolean ofWorkgroup, Probe.View values) {
+        if (ofWorkgroup && values.count() == invocations) {
+            meetAll();
+            return;
+        }
+        enterDeferred();
+        now += 1L << 32;
+        long[] times = ofWorkgroup ? workgroupBarriers : subgroupBarriers;
+        int group = ofWorkgroup ? layout.workgroupLanes() : layout.subgroupSize();
+        for (int lane : values.lanes()) {
+            if (times[lane] != now) {
+                Arrays.fill(times, lane / group * group, (lane / group + 1) * group, now);
+            }
+        }
+    }
+
+    void access(Source source, int[] offsets, int[] mask, LiveLanes blocks, Witness witness) {
+        for (int range = 0, used = blocks.ranges(); range < used; range += 2) {
+            int first = blocks.bounds[range];
+            int end = blocks.bounds[range + 1];
+            if (entering || !defer(source, offsets, mask, first, end)) {
+                enterDeferred();
+                enter(source, offsets, mask, 0, first, end, witness);
+            }
+        }
+    }
+
+    /** Returns false if there is no room, or if the access may race. */
+    private boolean defer(Source source, int[] offsets, int[] mask, int first, int end) {
+        if (deferredLanes + end - first > MOST_DEFERRED_LANES) {
+            return false;
+        }
+        if (source.writes() || filtered > 0) {
+            for (; filtered < deferred.size(); filtered++) {
+                Deferred read = deferred.get(filtered);
+                mayRace(read.source, deferredOffsets, deferredMask, read.position - read.first, read.first, read.end);
+            }
+            if (mayRace(source, offsets, mask, 0, first, end)) {
+                return false;
+            }
+            filtered++;
+        }
+        System.arraycopy(offsets, first, deferredOffsets, deferredLanes, end - first);
+        System.arraycopy(mask, first, deferredMask, deferredLanes, end - first);
+        deferred.add(new Deferred(source, first, end, deferredLanes));
+        deferredLanes += end - first;
+        return true;
+    }
+
+    private boolean mayRace(Source source, int[] offsets, int[] mask, int shift, int first, int end) {
+        int cellBits = Integer.numberOfTrailingZeros(layout.cellBytes());
+        boolean contested = false;
+        for (int part = 0; part < source.bytes; part += layout.cellBytes()) {
+            contested |= owners.touch(offsets, mask, shift, first, end, part, cellBits, source.writes());
+        }
+        return contested;
+    }
+
+    private void enterDeferred() {
+        entering = true;
+        for (Deferred each : deferred) {
+            enter(each.source, deferredOffsets, deferredMask, each.position - each.first, each.first, each.end, null);
+        }
+        deferred.clear();
+        deferredLanes = 0;
+    }
+
+    /** A lane's offset and mask lie {@code shift} elements on. Without a witness, there can be no race. */
+    private void enter(
+            Source source, int[] offsets, int[] mask, int shift, int first, int end, @Nullable Witness witness) {
+        long[] ownFirsts = firsts[source.access.ordinal()];
+        long[] ownOthers = others[source.access.ordinal()];
+        long[] writes = firsts[Access.WRITE.ordinal()];
+        long[] atomics = firsts[Access.ATOMIC.ordinal()];
+        long[] reads = firsts[Access.READ.ordinal()];
+        long[] atomicReads = firsts[Access.ATOMIC_READ.ordinal()];
+        boolean changes = source.writes();
+        int cellBits = Integer.numberOfTrailingZeros(layout.cellBytes());
+        long stamp = now | (long) source.number << LANE_BITS;
+        for (int part = 0; part < source.bytes; part += layout.cellBytes()) {
+            for (int lane = first; lane < end; lane++) {
+                if (mask[shift + lane] == 0) {
+                    continue;
+                }
+                int cell = (offsets[shift + lane] + part) >> cellBits;
+                long since = workgroupBarriers[lane];
+                boolean touched = writes[cell] >= since
+                        || atomics[cell] >= since
+                        || (changes && (reads[cell] >= since || atomicReads[cell] >= since));
+                if (witness != null && touched) {
+                    compare(source, cell, lane, witness);
+                }
+                long earliest = ownFirsts[cell];
+                if (earliest < since) {
+                    ownFirsts[cell] = stamp | lane;
+                } else if (((int) earliest & LANE_MASK) != lane) {
+                    ownOthers[cell] = stamp | lane;
+                }
+            }
+        }
+    }
+
+    private void compare(Source source, int cell, int lane, Witness witness) {
+        for (Access earlier : ACCESSES) {
+            long first = firsts[earlier.ordinal()][cell];
+            if (first >= workgroupBarriers[lane] && source.access.conflictsWith(earlier)) {
+                long rival = races(first, lane) ? first : others[earlier.ordinal()][cell];
+                if (races(rival, lane)) {
+                    witness.race(lane, cell * layout.cellBytes(), (int) rival >>> LANE_BITS, (int) rival & LANE_MASK);
+                    return;
+                }
+            }
+        }
+    }
+
+    private boolean races(long stamp, int lane) {
+        int other = (int) stamp & LANE_MASK;
+        boolean sameSubgroup = (other ^ lane) < layout.subgroupSize();
+        return other != lane && stamp >= workgroupBarriers[lane] && !(sameSubgroup && stamp < subgroupBarriers[lane]);
+    }
+}

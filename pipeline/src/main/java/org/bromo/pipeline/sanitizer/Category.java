@@ -1,0 +1,17 @@
+package org.bromo.pipeline.sanitizer;
+
+import java.util.Locale;
+
+/** The kinds of finding. */
+public enum Category {
+    OUT_OF_BOUNDS,
+    UNINITIALISED,
+    UNDEFINED,
+    DIVERGENT,
+    RACE;
+
+    /** As a finding's line begins. */
+    public String prefix() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

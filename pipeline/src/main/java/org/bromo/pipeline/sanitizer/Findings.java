@@ -1,0 +1,149 @@
+package org.bromo.pipeline.sanitizer;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the probes of one queue's draws and dispatches have seen. Workers add to it, and the queue's thread sends it on
+ * when they have ended. A fault's line tells of its first command and lowest invocation, whatever the threads did.
+ */
+public final class Findings {
+    /** A shader may print for every pixel, so no more lines than this wait for their order. */
+    private static final int MOST_WAITING_PRINTS = 1 << 16;
+
+    private static final AtomicInteger SERIALS = new AtomicInteger();
+    private static final Map<Integer, Running> RUNNING = new ConcurrentHashMap<>();
+    private static final Comparator<Line> ORDER = Comparator.<Line>comparingLong(line -> line.command.order)
+            .thenComparing(Line::invocation, Long::compareUnsigned);
+
+    /** A draw or a dispatch. */
+    public interface Origin {
+        /** Such as "draw 3 of submission 1". */
+        String name();
+
+        /** Gives the user one line about it. */
+        void send(String line, boolean isFinding);
+    }
+
+    private record Running(Findings findings, int serial, long order, Origin origin) {}
+
+    private record Line(Running command, long invocation, String text) {}
+
+    private static final class Count {
+        final FaultSite fault;
+        long times;
+
+        /** As many as its line told of. */
+        long told;
+
+        @Nullable
+        Line first;
+
+        Count(FaultSite fault) {
+            this.fault = fault;
+        }
+    }
+
+    private final List<Running> running = new ArrayList<>();
+    private final Map<String, Count> counts = new LinkedHashMap<>();
+    private final List<Count> fresh = new ArrayList<>();
+    private final List<Line> prints = new ArrayList<>();
+    private long commands;
+
+    /** Returns the number by which probes know the command, until the next {@link #flush}. */
+    public int begin(Origin origin) {
+        Running command = new Running(this, SERIALS.incrementAndGet(), commands++, origin);
+        running.add(command);
+        RUNNING.put(command.serial, command);
+        return command.serial;
+    }
+
+    /**
+     * Counts a fault.
+     *
+     * @param invocation orders the command's invocations, without a sign
+     * @param text is asked for at once, or never
+     */
+    public static void add(int command, FaultSite fault, long invocation, int times, Supplier<String> text) {
+        Running running = RUNNING.get(command);
+        if (running != null) {
+            running.findings.count(new Line(running, invocation, ""), fault, times, text);
+        }
+    }
+
+    private synchronized void count(Line at, FaultSite fault, int times, Supplier<String> text) {
+        Count count = counts.computeIfAbsent(fault.identity(), _ -> new Count(fault));
+        if (count.times == 0) {
+            fresh.add(count);
+        }
+        count.times += times;
+        if (count.told == 0 && (count.first == null || ORDER.compare(at, count.first) < 0)) {
+            String line = fault.category().prefix() + ": " + fault.place() + ": " + text.get();
+            count.first = new Line(at.command, at.invocation, line);
+        }
+    }
+
+    static void print(int command, long invocation, String text) {
+        Running running = RUNNING.get(command);
+        if (running != null) {
+            running.findings.print(new Line(running, invocation, text));
+        }
+    }
+
+    private synchronized void print(Line line) {
+        prints.add(line);
+        if (prints.size() == MOST_WAITING_PRINTS) {
+            sendPrints();
+        }
+    }
+
+    private void sendPrints() {
+        prints.sort(ORDER);
+        for (Line line : prints) {
+            Origin origin = line.command.origin;
+            origin.send("printf: " + line.text + " of " + origin.name(), false);
+        }
+        prints.clear();
+    }
+
+    /** Sends what is new. All commands that began must have ended. */
+    public synchronized void flush() {
+        sendPrints();
+        List<Line> lines = new ArrayList<>();
+        for (Count count : fresh) {
+            Line first = Objects.requireNonNull(count.first);
+            String repeats = count.times > 1 ? "; " + count.times + " times" : "";
+            lines.add(new Line(
+                    first.command, first.invocation, first.text + " of " + first.command.origin.name() + repeats));
+            count.told = count.times;
+            count.first = null;
+        }
+        fresh.clear();
+        lines.sort(ORDER.thenComparing(Line::text));
+        for (Line line : lines) {
+            line.command.origin.send(line.text, true);
+        }
+        for (Running command : running) {
+            RUNNING.remove(command.serial);
+        }
+        running.clear();
+    }
+
+    /** A line with the totals of the faults that happened again after their own lines, or null if none did. */
+    public synchronized @Nullable String repeats() {
+        List<String> totals = counts.values().stream()
+                .filter(count -> count.told > 0 && count.times > count.told)
+                .map(count -> count.fault.place() + " " + count.times + " times")
+                .sorted()
+                .toList();
+        return totals.isEmpty() ? null : "repeats: in all, " + String.join(", ", totals);
+    }
+}

@@ -1,0 +1,51 @@
+package org.bromo.pipeline.sanitizer;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+import org.bromo.pipeline.ir.Value;
+
+/** Words with values among them, which are known only as the shader runs. */
+public final class MessageTemplate {
+    private final List<Object> parts = new ArrayList<>();
+
+    /** Each part is a {@link MessageValue}, another phrase, or something that stands for its string. */
+    public MessageTemplate(Object... given) {
+        for (Object part : given) {
+            if (part instanceof MessageTemplate inner) {
+                parts.addAll(inner.parts);
+            } else {
+                parts.add(part instanceof MessageValue ? part : part.toString());
+            }
+        }
+    }
+
+    /** Such as "(1, 2)", or "1" for one. */
+    public static MessageTemplate tuple(List<MessageValue> values, String separator) {
+        MessageTemplate phrase = new MessageTemplate(values.getFirst());
+        for (MessageValue value : values.subList(1, values.size())) {
+            phrase = new MessageTemplate(phrase, separator, value);
+        }
+        return values.size() == 1 ? phrase : new MessageTemplate("(", phrase, ")");
+    }
+
+    List<Value> values() {
+        List<Value> values = new ArrayList<>();
+        for (Object part : parts) {
+            if (part instanceof MessageValue shown) {
+                values.add(shown.value());
+            }
+        }
+        return values;
+    }
+
+    /** Given the bits of each of its {@link #values}. */
+    String text(IntToLongFunction bits) {
+        StringBuilder text = new StringBuilder();
+        int index = 0;
+        for (Object part : parts) {
+            text.append(part instanceof MessageValue shown ? shown.text(bits.applyAsLong(index++)) : part);
+        }
+        return text.toString();
+    }
+}

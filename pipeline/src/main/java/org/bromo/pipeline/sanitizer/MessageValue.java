@@ -1,0 +1,23 @@
+package org.bromo.pipeline.sanitizer;
+
+import org.bromo.pipeline.ir.Value;
+
+/** A value for a message, and whether it has a sign if it is an integer. */
+public record MessageValue(Value value, boolean signed) {
+    public static MessageValue unsigned(Value value) {
+        return new MessageValue(value, false);
+    }
+
+    public static MessageValue signed(Value value) {
+        return new MessageValue(value, true);
+    }
+
+    String text(long bits) {
+        return switch (value.type) {
+            case F32 -> Float.toString(Float.intBitsToFloat((int) bits));
+            case F64 -> Double.toString(Double.longBitsToDouble(bits));
+            case I32 -> signed ? Long.toString(bits) : Integer.toUnsignedString((int) bits);
+            default -> signed ? Long.toString(bits) : Long.toUnsignedString(bits);
+        };
+    }
+}

@@ -1,0 +1,120 @@
+package org.bromo.pipeline.sanitizer;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.runtime.Probe;
+import org.bromo.pipeline.spirv.Instruction;
+
+/**
+ * Finds accesses to the same shared memory that no barrier orders. Lockstep gives them one order, which does not matter:
+ * whichever comes second finds the other in the history.
+ */
+public final class Races {
+
+    /** What an instruction does to memory. */
+    public enum Access {
+        READ("read"),
+        WRITE("write"),
+        ATOMIC("atomic operation"),
+        ATOMIC_READ("atomic read");
+
+        final String noun;
+
+        Access(String noun) {
+            this.noun = noun;
+        }
+
+        boolean conflictsWith(Access other) {
+            return switch (this) {
+                case READ -> other == WRITE || other == ATOMIC;
+                case WRITE -> true;
+                case ATOMIC -> other == WRITE || other == READ;
+                case ATOMIC_READ -> other == WRITE;
+            };
+        }
+    }
+
+    /** The lanes of a batch, and its shared memory. A cell is the unit in which that is watched. */
+    public record Layout(int workgroupLanes, int subgroupSize, int workgroups, int workgroupBytes, int cellBytes) {}
+
+    private final Reporter reporter;
+    private final Layout layout;
+    private final List<Site> sites = new ArrayList<>();
+
+    /** Call it where the shader begins. */
+    public Races(Reporter reporter, Layout layout) {
+        this.reporter = reporter;
+        this.layout = layout;
+        Probe.insertForBatch(
+                reporter.b,
+                reporter.b.bool(true),
+                List.of(),
+                values -> AccessHistory.ofThread().begin(layout, values.count()));
+    }
+
+    /** Orders what came before it with what follows, in each workgroup or subgroup that has a lane here. */
+    public void barrier(boolean ofWorkgroup) {
+        Probe.insertForBatch(
+                reporter.b,
+                reporter.b.bool(true),
+                List.of(),
+                values -> AccessHistory.ofThread().barrier(ofWorkgroup, values));
+    }
+
+    /**
+     * Watches an access by the lanes that meet a condition.
+     *
+     * @param start of the variable in a workgroup's part
+     * @param offset in the batch's shared memory, within which all the bytes lie
+     */
+    public void access(Instruction at, Access access, String name, int start, Value offset, int bytes, Value when) {
+        Site site = new Site(
+                reporter.fault(Category.RACE, at, name),
+                new AccessHistory.Source(sites.size(), access, bytes),
+                name,
+                start,
+                new ConcurrentHashMap<>());
+        sites.add(site);
+        Messages messages = new Messages(sites, layout, reporter.invocations);
+        reporter.probe(
+                when,
+                List.of(offset),
+                (values, tally) -> AccessHistory.ofThread()
+                        .access(
+                                site.source,
+                                values.ints(Reporter.FIRST),
+                                values.mask(),
+                                values.blocks(),
+                                (lane, where, rival, rivalLane) ->
+                                        messages.add(tally, site, lane, where, rival, rivalLane)));
+    }
+
+    /** @param faults by the number of the other site */
+    private record Site(
+            FaultSite own, AccessHistory.Source source, String name, int start, Map<Integer, FaultSite> faults) {
+        /** Whichever of two sites comes second, they make one fault. */
+        FaultSite faultWith(Site other) {
+            return faults.computeIfAbsent(other.source.number(), _ -> {
+                String one = own.identity();
+                String two = other.own.identity();
+                return new FaultSite(Category.RACE, own.place(), one.compareTo(two) < 0 ? one + two : two + one);
+            });
+        }
+    }
+
+    private record Messages(List<Site> sites, Layout layout, Invocations invocations) {
+        void add(Reporter.Tally tally, Site site, int lane, int offset, int rival, int rivalLane) {
+            Site other = sites.get(rival);
+            tally.add(
+                    site.faultWith(other),
+                    lane,
+                    () -> "this " + site.source.access().noun + " of byte "
+                            + (offset % layout.workgroupBytes - site.start) + " of " + site.name
+                            + " has no barrier between it and the " + other.source.access().noun + " by "
+                            + invocations.local(rivalLane % layout.workgroupLanes) + " at " + other.own.place());
+        }
+    }
+}

@@ -1,0 +1,126 @@
+package org.bromo.pipeline.sanitizer;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.bromo.pipeline.analysis.Analysis;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.runtime.Probe;
+import org.bromo.pipeline.spirv.EntryPoint;
+import org.bromo.pipeline.spirv.Instruction;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the probes in one shader that tell {@link Findings} of its faults. Helper invocations report nothing. */
+public final class Reporter {
+    private static final int COMMAND = Invocations.VALUES;
+
+    /** The index in a probe's view of the first value that {@link #probe} was given. */
+    static final int FIRST = COMMAND + 1;
+
+    final Builder b;
+    final Invocations invocations;
+
+    private final String shader;
+    private final int module;
+    private final Supplier<Value> isHelper;
+    private final List<Value> where;
+
+    /**
+     * @param command the value of {@link org.bromo.pipeline.abi.BindingBlock#COMMAND}
+     */
+    public Reporter(Builder b, Analysis analysis, List<Integer> workgroup, Value command, Supplier<Value> isHelper) {
+        this.b = b;
+        this.isHelper = isHelper;
+        EntryPoint entry = analysis.entry();
+        shader = entry.stage().name().toLowerCase(Locale.ROOT) + " shader '" + entry.name() + "'";
+        module = analysis.module().hashCode();
+        invocations = new Invocations(entry.stage(), workgroup);
+        where = new ArrayList<>(invocations.values(b));
+        where.add(command);
+    }
+
+    /** The source line, or else the instruction. */
+    public String place(Instruction at) {
+        String result = at.result == 0 ? "" : "%" + at.result + " at ";
+        return at.line() != null ? at.place() : shader + ", " + result + at.place();
+    }
+
+    /** The subject tells the faults of one place apart. */
+    public FaultSite fault(Category category, Instruction at, String subject) {
+        String place = place(at);
+        return new FaultSite(category, place, category + " " + module + " " + place + " " + subject);
+    }
+
+    /** Reports a fault for the invocations that are here and meet a condition. */
+    public void report(FaultSite fault, Value condition, MessageTemplate phrase) {
+        probe(condition, phrase.values(), (values, tally) -> {
+            for (int lane : values.lanes()) {
+                tally.add(fault, lane, () -> phrase.text(index -> values.bits(FIRST + index, lane)));
+            }
+        });
+    }
+
+    /** Decides which lanes of a batch are at fault. */
+    interface Judge {
+        void judge(Probe.View values, Tally tally);
+    }
+
+    void probe(Value condition, List<Value> values, Judge judge) {
+        if (condition.is(0)) {
+            return;
+        }
+        List<Value> all = new ArrayList<>(where);
+        all.addAll(values);
+        Invocations names = invocations;
+        Probe.insertForBatch(b, b.and(condition, b.not(isHelper.get())), all, view -> {
+            Tally tally = new Tally(view, names);
+            judge.judge(view, tally);
+            tally.flush();
+        });
+    }
+
+    /** Joins neighbouring lanes with the same fault, so that a batch takes the findings' lock about once. */
+    static final class Tally {
+        private final Probe.View values;
+        private final Invocations invocations;
+        private @Nullable FaultSite fault;
+        private @Nullable Supplier<String> text;
+        private long lowest;
+        private int command;
+        private int times;
+
+        private Tally(Probe.View values, Invocations invocations) {
+            this.values = values;
+            this.invocations = invocations;
+        }
+
+        @SuppressWarnings("ReferenceEquality")
+        void add(FaultSite next, int lane, Supplier<String> nextText) {
+            if (next != fault) {
+                flush();
+                fault = next;
+                command = values.ints(COMMAND)[lane];
+            }
+            long key = invocations.key(values, lane);
+            if (times++ == 0 || Long.compareUnsigned(key, lowest) < 0) {
+                lowest = key;
+                text = nextText;
+            }
+        }
+
+        void print(int lane, String line) {
+            long key = invocations.key(values, lane);
+            Findings.print(values.ints(COMMAND)[lane], key, line + "; " + invocations.name(key));
+        }
+
+        private void flush() {
+            Supplier<String> words = text;
+            if (fault != null && words != null) {
+                Findings.add(command, fault, lowest, times, () -> words.get() + "; " + invocations.name(lowest));
+            }
+            times = 0;
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package org.bromo.pipeline.sanitizer;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.runtime.Probe;
+import org.bromo.pipeline.runtime.RegisterFile;
+
+/**
+ * A <em>taint</em> is an {@code I32} that follows a scalar through a shader, and is zero while that is well defined.
+ * Otherwise it names the origin: the read or the operation that made the value undefined, and the lane that did it.
+ * Nothing is reported until a tainted value is used for something.
+ */
+public final class Taints {
+    private static final int LANE_BITS = Integer.numberOfTrailingZeros(RegisterFile.MAX_LANES);
+
+    /** Set unless the origin only made an infinity or a NaN, which is harmless once arithmetic has got rid of it. */
+    private static final int LASTING = 1 << 30;
+
+    /** With the operands that each lane of this thread last gave it. */
+    private record Origin(FaultSite fault, MessageTemplate phrase, int values, ThreadLocal<long[]> operands) {
+        String text(int lane) {
+            return phrase.text(index -> operands.get()[lane * values + index]);
+        }
+    }
+
+    private final Reporter reporter;
+    private final Builder b;
+    private final List<Origin> origins = new ArrayList<>();
+
+    public Taints(Reporter reporter) {
+        this.reporter = reporter;
+        b = reporter.b;
+    }
+
+    /** The taint of a value that is undefined where a condition holds. */
+    public Value origin(FaultSite fault, Value condition, MessageTemplate phrase) {
+        return origin(fault, condition, phrase, LASTING);
+    }
+
+    /** The taint of a float that is infinite or a NaN where a condition holds. */
+    public Value nonFinite(FaultSite fault, Value condition, MessageTemplate phrase) {
+        return origin(fault, condition, phrase, 0);
+    }
+
+    private Value origin(FaultSite fault, Value condition, MessageTemplate phrase, int flags) {
+        if (condition.is(0)) {
+            return b.i32(0);
+        }
+        List<Value> values = phrase.values();
+        int count = values.size();
+        Origin origin = new Origin(
+                fault, phrase, count, ThreadLocal.withInitial(() -> new long[RegisterFile.MAX_LANES * count]));
+        origins.add(origin);
+        Value taint = b.i32(flags | origins.size() << LANE_BITS);
+        if (count > 0) {
+            taint = b.or(taint, b.lane());
+            Probe.insertForBatch(b, condition, values, view -> {
+                long[] operands = origin.operands.get();
+                for (int lane : view.lanes()) {
+                    for (int i = 0; i < count; i++) {
+                        operands[lane * count + i] = view.bits(i, lane);
+                    }
+                }
+            });
+        }
+        return b.select(condition, taint, b.i32(0));
+    }
+
+    /** The taint of a value that depends on all of these. */
+    public Value join(Value... taints) {
+        Value all = b.i32(0);
+        for (Value taint : taints) {
+            all = b.umax(all, taint);
+        }
+        return all;
+    }
+
+    /** What is left of a taint, given the value that has it. An integer may hold a float's bits. */
+    public Value remaining(Value taint, Value value) {
+        if (taint.is(0) || value.type == Type.BOOL) {
+            return lasting(taint);
+        }
+        Value real = value.type.isFloat() ? value : b.fromBits(value);
+        Value finite = b.lt(b.abs(real), b.number(real.type, Double.POSITIVE_INFINITY));
+        return b.select(finite, lasting(taint), taint);
+    }
+
+    /** The taint of a packed float, from which nothing removes an infinity any more. */
+    public Value ofPacked(Value taint, Value value) {
+        Value remaining = remaining(taint, value);
+        return b.select(b.eq(remaining, b.i32(0)), remaining, b.or(remaining, b.i32(LASTING)));
+    }
+
+    /** What is left of the taint of a condition, an address or a computed integer. */
+    public Value lasting(Value taint) {
+        return b.select(b.lt(taint, b.i32(LASTING)), b.i32(0), taint);
+    }
+
+    /** Reports the origin of a remaining taint, whose value reaches what the words name. */
+    public void sink(Value taint, String what) {
+        List<Origin> all = origins;
+        reporter.probe(b.ne(taint, b.i32(0)), List.of(taint), (values, tally) -> {
+            int[] taints = values.ints(Reporter.FIRST);
+            for (int lane : values.lanes()) {
+                int found = taints[lane];
+                Origin origin = all.get(((found & ~LASTING) >> LANE_BITS) - 1);
+                tally.add(
+                        origin.fault,
+                        lane,
+                        () -> origin.text(found & (RegisterFile.MAX_LANES - 1)) + ", and the value reaches " + what);
+            }
+        });
+    }
+}

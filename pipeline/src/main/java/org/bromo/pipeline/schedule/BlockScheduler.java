@@ -1,0 +1,332 @@
+package org.bromo.pipeline.schedule;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.SourceLine;
+import org.bromo.pipeline.ir.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Orders straight-line code, a window of instructions at a time, so that few kernels interrupt its vector loops.
+ *
+ * <p>A window is a series of phases: uniform arithmetic, then one run, then the kernels. Kernels come as early as their
+ * operands allow, and accesses to writable memory keep their order. So fusion never reorders memory between lanes.
+ */
+final class BlockScheduler {
+    /** Longer loops spill, and overlap fewer of their iterations. */
+    private static final int MAX_VARYING = 64;
+
+    /** So many scalar instructions surely fit in a method. */
+    private static final int MAX_SCALARS = 64;
+
+    private enum Kind {
+        SCALAR,
+        FUSED,
+        KERNEL
+    }
+
+    private static final class Entry {
+        final Value value;
+        final Kind kind;
+        int phase;
+
+        /** The earliest phase of a user. */
+        int needed = Integer.MAX_VALUE;
+
+        Entry(Value value, Kind kind) {
+            this.value = value;
+            this.kind = kind;
+        }
+    }
+
+    private final Program program;
+    private final List<Step> steps = new ArrayList<>();
+    private final Map<Value, Entry> entries = new LinkedHashMap<>();
+    private final Map<Value, Value> broadcasts = new HashMap<>();
+    private final Map<Value, List<Value>> results;
+    private int fused;
+    private int lastPhase;
+    private int lastKernelPhase = -1;
+    private int lastAccessPhase;
+
+    /**
+     * @param results for each call of the program, the results that are used
+     */
+    BlockScheduler(Program program, Map<Value, List<Value>> results) {
+        this.results = results;
+        this.program = program;
+    }
+
+    static Value copy(Program program, Value source, boolean varying, @Nullable SourceLine line) {
+        Value copy = program.create(Op.COPY, source.type, 0, null, line, source);
+        copy.varying = varying;
+        return copy;
+    }
+
+    List<Step> finish() {
+        flush();
+        return steps;
+    }
+
+    void add(Step step) {
+        flush();
+        steps.add(step);
+    }
+
+    /** Has the last run, or a new one, find the blocks in which a mask has a lane. */
+    void test(Value mask) {
+        flush();
+        if (!mask.varying) {
+            return;
+        }
+        if (!steps.isEmpty() && steps.getLast() instanceof Step.FusionGroup group) {
+            steps.set(steps.size() - 1, new Step.FusionGroup(group.values(), mask));
+        } else {
+            steps.add(new Step.FusionGroup(List.of(), mask));
+        }
+    }
+
+    /**
+     * @param following how many instructions follow it before the next guard or loop
+     */
+    void add(Value value, int following) {
+        if (value.op == Op.RESULT) {
+            Objects.requireNonNull(results.get(value.operand(0))).add(value);
+            return;
+        }
+        if ((fused >= MAX_VARYING && following > MAX_VARYING / 2) || entries.size() >= 4 * MAX_VARYING) {
+            flush();
+        }
+        Kind kind = kind(value);
+        if (kind == Kind.KERNEL && !value.op.isArithmetic()) {
+            broadcastOperands(value);
+        }
+        if (value.op == Op.CALL) {
+            results.put(value, new ArrayList<>());
+        }
+        boolean ordered = (value.readSpaces() | value.writtenSpaces()) != 0;
+        Entry entry = place(value, kind, ordered ? lastAccessPhase : 0);
+        if (ordered) {
+            lastAccessPhase = entry.phase;
+        }
+    }
+
+    /** Adds copies that overwrite registers which anything before them may read. */
+    void addLast(List<Value> copies) {
+        for (Value copy : copies) {
+            if (fused >= 2 * MAX_VARYING) {
+                flush();
+            }
+            if (kind(copy) == Kind.FUSED) {
+                place(copy, Kind.FUSED, Math.max(lastPhase, lastKernelPhase + 1));
+            }
+        }
+        for (Value copy : copies) {
+            if (kind(copy) != Kind.FUSED) {
+                place(copy, Kind.KERNEL, lastPhase);
+            }
+        }
+        flush();
+    }
+
+    private static Kind kind(Value value) {
+        if (value.op == Op.OUTPUT || value.varying) {
+            return Fusion.hasVectorForm(value) ? Kind.FUSED : Kind.KERNEL;
+        }
+        return value.op.isArithmetic() || (value.op == Op.LOAD && value.readSpaces() == 0) ? Kind.SCALAR : Kind.KERNEL;
+    }
+
+    private @Nullable Entry producer(Value value) {
+        return entries.get(value.op == Op.RESULT ? value.operand(0) : value);
+    }
+
+    private Entry place(Value value, Kind kind, int earliest) {
+        Entry entry = new Entry(value, kind);
+        entry.phase = earliest;
+        for (int i = 0; i < value.arity(); i++) {
+            Entry source = producer(value.operand(i));
+            if (source != null) {
+                entry.phase = Math.max(entry.phase, source.phase + (source.kind.compareTo(kind) > 0 ? 1 : 0));
+            }
+        }
+        entries.put(value, entry);
+        lastPhase = Math.max(lastPhase, entry.phase);
+        if (kind == Kind.KERNEL) {
+            lastKernelPhase = Math.max(lastKernelPhase, entry.phase);
+        } else if (kind == Kind.FUSED && value.op != Op.BITCAST) {
+            fused++;
+        }
+        return entry;
+    }
+
+    /** The kernels that are not generated take their lanes' operands as arrays only. */
+    private void broadcastOperands(Value value) {
+        for (int i = 0; i < value.arity(); i++) {
+            Value operand = value.operand(i);
+            if (!operand.varying && takesArray(value, i)) {
+                Value copy = broadcasts.get(operand);
+                if (copy == null) {
+                    copy = copy(program, operand, true, value.line);
+                    broadcasts.put(operand, copy);
+                    place(copy, kind(copy), 0);
+                }
+                value.setOperand(i, copy);
+            }
+        }
+    }
+
+    private static boolean takesArray(Value value, int operand) {
+        if (value.op == Op.CALL) {
+            return operand == 0
+                    || (operand >= Op.ARGUMENTS
+                            && value.callee()
+                                    .inputs()
+                                    .get(operand - Op.ARGUMENTS)
+                                    .varying());
+        }
+        if (value.op.isAccess()) {
+            return Fusion.isScatter(value) && operand >= Op.OFFSET && operand != Op.DISPLACEMENT;
+        }
+        return value.op != Op.OUTPUT;
+    }
+
+    private void flush() {
+        List<Entry> all = new ArrayList<>(entries.values());
+        sinkArithmetic(all);
+        List<List<Entry>> phases = new ArrayList<>();
+        for (Entry entry : all) {
+            while (phases.size() <= entry.phase) {
+                phases.add(new ArrayList<>());
+            }
+            phases.get(entry.phase).add(entry);
+        }
+        for (List<Entry> phase : phases) {
+            appendPhase(phase);
+        }
+        entries.clear();
+        broadcasts.clear();
+        fused = 0;
+        lastPhase = 0;
+        lastKernelPhase = -1;
+        lastAccessPhase = 0;
+    }
+
+    /** Arithmetic waits for the run in which it is needed, so that its result stays in a CPU register. */
+    private void sinkArithmetic(List<Entry> all) {
+        int lastRun = 0;
+        for (Entry entry : all) {
+            if (entry.kind == Kind.FUSED) {
+                lastRun = Math.max(lastRun, entry.phase);
+            }
+        }
+        for (int i = all.size() - 1; i >= 0; i--) {
+            Entry entry = all.get(i);
+            if (entry.kind == Kind.FUSED) {
+                entry.phase = Math.min(entry.needed, lastRun);
+            }
+            for (int operand = 0; operand < entry.value.arity(); operand++) {
+                Entry source = producer(entry.value.operand(operand));
+                if (source != null) {
+                    source.needed = Math.min(source.needed, entry.phase);
+                }
+            }
+        }
+    }
+
+    private void appendPhase(List<Entry> phase) {
+        List<Value> run = new ArrayList<>();
+        List<Step.Loads> records = new ArrayList<>();
+        for (Entry entry : phase) {
+            if (entry.kind == Kind.SCALAR && isField(entry.value)) {
+                appendLoad(entry.value, records);
+            } else if (entry.kind == Kind.SCALAR) {
+                appendScalar(entry.value);
+            } else if (entry.kind == Kind.FUSED) {
+                run.add(entry.value);
+            }
+        }
+        if (!run.isEmpty()) {
+            steps.add(new Step.FusionGroup(run, null));
+        }
+        List<Step.Loads> open = new ArrayList<>();
+        for (Entry entry : phase) {
+            if (entry.kind == Kind.KERNEL) {
+                appendKernel(entry.value, open);
+            }
+        }
+    }
+
+    private void appendScalar(Value value) {
+        if (!steps.isEmpty()
+                && steps.getLast() instanceof Step.Scalars last
+                && last.values().size() < MAX_SCALARS) {
+            last.values().add(value);
+        } else {
+            steps.add(new Step.Scalars(new ArrayList<>(List.of(value))));
+        }
+    }
+
+    private void appendKernel(Value value, List<Step.Loads> open) {
+        if (Fusion.isGather(value) || (!value.varying && isField(value))) {
+            appendLoad(value, open);
+            return;
+        }
+        if (value.op == Op.LOOK_UP && value.varying) {
+            appendLookUp(value);
+            return;
+        }
+        // A later load may neither pass a store nor need a displacement that this step computes.
+        open.clear();
+        List<Value> used = results.get(value);
+        steps.add(used != null ? new Step.Call(value, used) : new Step.Single(value));
+    }
+
+    /** Whether it takes a further byte of the same word to the same table. */
+    private static boolean joins(Step.LookUps others, Value lookUp) {
+        for (Value other : others.values()) {
+            if (other.operand(0) != lookUp.operand(0)
+                    || other.immediate == lookUp.immediate
+                    || other.immediate >> 2 != lookUp.immediate >> 2) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void appendLookUp(Value lookUp) {
+        if (!steps.isEmpty() && steps.getLast() instanceof Step.LookUps last && joins(last, lookUp)) {
+            last.values().add(lookUp);
+        } else {
+            steps.add(new Step.LookUps(new ArrayList<>(List.of(lookUp))));
+        }
+    }
+
+    private static boolean isField(Value value) {
+        return value.op == Op.LOAD
+                && value.width() == 4
+                && value.operand(Op.DISPLACEMENT).isConstant();
+    }
+
+    private void appendLoad(Value load, List<Step.Loads> open) {
+        for (Step.Loads loads : open) {
+            if (shareOffset(loads.values().getFirst(), load)) {
+                loads.values().add(load);
+                return;
+            }
+        }
+        open.add(new Step.Loads(new ArrayList<>(List.of(load))));
+        steps.add(open.getLast());
+    }
+
+    private static boolean shareOffset(Value a, Value b) {
+        return a.operand(Op.OFFSET) == b.operand(Op.OFFSET)
+                && a.operand(Op.BASE) == b.operand(Op.BASE)
+                && a.operand(Op.LIMIT) == b.operand(Op.LIMIT);
+    }
+}

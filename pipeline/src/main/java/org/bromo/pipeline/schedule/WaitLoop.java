@@ -1,0 +1,89 @@
+package org.bromo.pipeline.schedule;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.List;
+import org.bromo.pipeline.ir.Loop;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.Space;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Marks a loop that may wait for other lanes of its own batch, because its exit depends on memory that they can change.
+ *
+ * @param lanes a varying mask that holds the lanes which go round again
+ * @param pollsOnePlace whether each lane reads the same address in every iteration, as it does at a lock. A loop that
+ *     moves on is more likely to be a long search.
+ */
+public record WaitLoop(Value lanes, boolean pollsOnePlace) {
+    /**
+     * Returns null for a loop that cannot wait.
+     *
+     * @param around the innermost varying mask around the loop
+     * @param holdsWait whether a loop inside it may wait
+     */
+    static @Nullable WaitLoop of(Loop loop, Value around, boolean holdsWait) {
+        BitSet inside = new BitSet();
+        List<Value> privateStores = new ArrayList<>();
+        boolean synchronises = holdsWait;
+        for (Value value : Program.instructions(List.of(loop))) {
+            inside.set(value.id);
+            synchronises |= value.op == Op.BARRIER && !value.isWorkgroupBarrier();
+            if (value.op == Op.STORE && value.space() == Space.PRIVATE) {
+                privateStores.add(value);
+            }
+        }
+        Value mask = loop.mask.current();
+        boolean polls = false;
+        List<Value> addresses = new ArrayList<>();
+        for (Value value : slice(List.of(mask), inside, privateStores)) {
+            boolean isVolatile = value.op == Op.CALL && value.immediate != 0;
+            if (isVolatile
+                    || value.op == Op.ATOMIC
+                    || value.op == Op.LOAD_VOLATILE
+                    || (synchronises && value.readSpaces() != 0)) {
+                polls = true;
+                int end = value.op == Op.CALL ? value.arity() : Op.MASK;
+                for (int i = value.op == Op.CALL ? Op.ARGUMENTS : Op.BASE; i < end; i++) {
+                    addresses.add(value.operand(i));
+                }
+            }
+        }
+        if (!polls) {
+            return null;
+        }
+        boolean moves = false;
+        for (Value value : slice(addresses, inside, privateStores)) {
+            moves |= value.op == Op.PHI && value.type != Type.BOOL;
+        }
+        return new WaitLoop(mask.varying ? mask : around, !moves);
+    }
+
+    /** The values of a loop on which some roots depend, also through its private arrays, with those roots. */
+    private static List<Value> slice(List<Value> roots, BitSet inside, List<Value> privateStores) {
+        List<Value> found = new ArrayList<>();
+        BitSet left = (BitSet) inside.clone();
+        Deque<Value> work = new ArrayDeque<>(roots);
+        boolean readsPrivate = false;
+        while (!work.isEmpty()) {
+            Value value = work.pop();
+            if (left.get(value.id)) {
+                left.clear(value.id);
+                found.add(value);
+                for (int i = 0; i < value.arity(); i++) {
+                    work.push(value.operand(i));
+                }
+                if (!readsPrivate && value.op == Op.LOAD && value.space() == Space.PRIVATE) {
+                    readsPrivate = true;
+                    work.addAll(privateStores);
+                }
+            }
+        }
+        return found;
+    }
+}

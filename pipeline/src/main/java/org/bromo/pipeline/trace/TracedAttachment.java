@@ -1,0 +1,19 @@
+package org.bromo.pipeline.trace;
+
+import java.io.Serializable;
+
+/**
+ * One aspect of the part of an image that a view shows.
+ *
+ * @param key the same in each rendering that uses this part, and unique among all devices
+ * @param name the debug name of the view, or else of the image, or empty
+ */
+public record TracedAttachment(
+        String key, String name, Aspect aspect, String format, int width, int height, int samples)
+        implements Serializable {
+    public enum Aspect {
+        COLOR,
+        DEPTH,
+        STENCIL
+    }
+}

@@ -1,0 +1,108 @@
+package org.bromo.rasterizer.explain;
+
+import static org.lwjgl.vulkan.VK10.*;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.bromo.pipeline.trace.FragmentTrace;
+import org.bromo.pipeline.trace.FragmentTrace.Fate;
+import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.rasterizer.fragment.PixelWatch;
+import org.bromo.rasterizer.state.DepthStencil;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.Rasterization;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.Viewport;
+
+/**
+ * Finds the primitives that lie at the pixel but never become fragments. It watches a second draw of the same vertices,
+ * which is not culled, clipped in depth or scissored, and which writes nothing.
+ */
+final class CulledPrimitiveFinder extends PixelWatch {
+    /** Those that the real draw loses, unless it finds one that is clipped by a hair. */
+    final List<FragmentTrace> lost = new ArrayList<>();
+
+    boolean foundAny;
+
+    private final DrawState real;
+    private final Rect pixel;
+
+    CulledPrimitiveFinder(TraceRequest request, DrawState real) {
+        super(request.x(), request.y(), request.layer());
+        this.real = real;
+        pixel = new Rect(request.x(), request.y(), 1, 1);
+    }
+
+    /** Whether running the stages before the rasterizer once more changes nothing. */
+    boolean isHarmless() {
+        return !real.vertex().properties().hasSideEffects()
+                && !real.lastBeforeRasterization().properties().hasSideEffects();
+    }
+
+    DrawState state() {
+        Rasterization given = real.rasterization();
+        DepthStencil tests = real.depthStencil();
+        return DrawTracer.with(
+                real,
+                null,
+                new Rasterization(
+                        given.topology(),
+                        given.primitiveRestart(),
+                        given.discard(),
+                        given.polygonMode(),
+                        VK_CULL_MODE_NONE,
+                        given.frontIsClockwise(),
+                        given.depthClamp(),
+                        false,
+                        null,
+                        given.lineWidth(),
+                        given.lineMode(),
+                        given.stipple(),
+                        given.provokingLast(),
+                        given.negativeOneToOne(),
+                        given.stream()),
+                real.viewports().stream()
+                        .map(each -> new Viewport(
+                                each.x(),
+                                each.y(),
+                                each.width(),
+                                each.height(),
+                                each.minDepth(),
+                                each.maxDepth(),
+                                pixel))
+                        .toList(),
+                new DepthStencil(false, false, 0, false, 0, 1, false, tests.front(), tests.back(), false));
+    }
+
+    @Override
+    protected void hit(Hit hit, Runnable drawing) {
+        drawing.run();
+        foundAny = true;
+        List<FragmentTrace.Sample> samples = IntStream.range(0, hit.depths().length)
+                .filter(sample -> (hit.coverage() >> sample & 1) != 0)
+                .mapToObj(
+                        sample -> new FragmentTrace.Sample(sample, hit.depths()[sample], fate(hit, sample), List.of()))
+                .filter(sample -> sample.fate() != Fate.PASSED)
+                .toList();
+        if (!samples.isEmpty() && lost.size() <= DrawTracer.MAX_FRAGMENTS) {
+            lost.add(new FragmentTrace(
+                    hit.instance(), hit.primitive(), hit.frontFacing(), samples, List.of(), List.of()));
+        }
+    }
+
+    private Fate fate(Hit hit, int sample) {
+        Rasterization state = real.rasterization();
+        Viewport viewport = real.viewports().get(hit.viewport());
+        float depth = hit.depths()[sample];
+        if (state.depthClip()
+                && (depth < Math.min(viewport.minDepth(), viewport.maxDepth())
+                        || depth > Math.max(viewport.minDepth(), viewport.maxDepth()))) {
+            return Fate.DEPTH_CLIP;
+        }
+        if ((state.cullMode() & (hit.frontFacing() ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT)) != 0) {
+            return Fate.CULLED;
+        }
+        return viewport.scissor().intersect(pixel).isEmpty() ? Fate.SCISSOR : Fate.PASSED;
+    }
+}

@@ -1,0 +1,28 @@
+package org.bromo.rasterizer.explain;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The watched pixel of each attachment of a rendering.
+ *
+ * @param colors by index, with null where there is none
+ */
+public record WatchedAttachments(
+        List<@Nullable WatchedTexel> colors,
+        @Nullable WatchedTexel depth,
+        @Nullable WatchedTexel stencil) {
+    public List<WatchedTexel> all() {
+        List<@Nullable WatchedTexel> given = new ArrayList<>(colors);
+        given.add(depth);
+        given.add(stencil);
+        List<WatchedTexel> all = new ArrayList<>();
+        for (WatchedTexel spot : given) {
+            if (spot != null) {
+                all.add(spot);
+            }
+        }
+        return all;
+    }
+}

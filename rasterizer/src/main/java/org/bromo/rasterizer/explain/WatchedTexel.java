@@ -1,0 +1,99 @@
+package org.bromo.rasterizer.explain;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.Numeric;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.format.Texels;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.jit.RoutineCache;
+import org.bromo.pipeline.jit.StateKey;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.trace.PixelContent;
+import org.bromo.pipeline.trace.TraceRecorder;
+import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.pipeline.trace.TracedAttachment;
+
+/** The watched pixel of one attachment. */
+public record WatchedTexel(TracedAttachment attachment, Surface surface, TraceRequest pixel) {
+    private static final ThreadLocal<RegisterFile> FRAMES = ThreadLocal.withInitial(RegisterFile::new);
+
+    private static final int WORDS = 1;
+    private static final int CHANNELS = 5;
+    private static final int FIELDS = 9;
+
+    public PixelContent read() {
+        boolean inside =
+                pixel.x() < surface.width() && pixel.y() < surface.height() && pixel.layer() < surface.layers();
+        return new PixelContent(
+                attachment,
+                IntStream.range(0, inside ? surface.samples() : 0)
+                        .mapToObj(sample -> decode(surface.format(), address(sample)))
+                        .toList());
+    }
+
+    long address(int sample) {
+        return surface.address(pixel.x(), pixel.y(), pixel.layer()) + sample * surface.samplePitch();
+    }
+
+    static PixelContent.Texel decode(Format format, long address) {
+        RegisterFile registers = FRAMES.get();
+        registers.activate(1);
+        for (int i = 0; i < format.bytes(); i++) {
+            int[] word = registers.ints(port(WORDS + i / 4));
+            word[0] = (i % 4 == 0 ? 0 : word[0]) | (Native.getByte(address + i) & 0xff) << (8 * (i % 4));
+        }
+        RoutineCache.get(new Decoder(format)).run(registers);
+        Numeric numeric = format.numeric();
+        boolean normalised = numeric == Numeric.UNORM || numeric == Numeric.SNORM || numeric == Numeric.SRGB;
+        List<Object> value = new ArrayList<>();
+        List<Object> stored = new ArrayList<>();
+        for (int i = 0; i < 4; i++) {
+            if (format.has(i)) {
+                value.add(TraceRecorder.scalar(
+                        format.type(), registers.ints(port(CHANNELS + i))[0], 32, numeric.isSigned()));
+                if (normalised) {
+                    stored.add(registers.ints(port(FIELDS + i))[0]);
+                }
+            }
+        }
+        return new PixelContent.Texel(value, stored);
+    }
+
+    private static Port port(int number) {
+        return Port.varying("word", Type.I32, number);
+    }
+
+    private static final class Decoder extends StateKey {
+        private final Format format;
+
+        @SuppressWarnings("EnumOrdinal")
+        Decoder(Format format) {
+            super(format.ordinal());
+            this.format = format;
+        }
+
+        @Override
+        public Program build() {
+            Builder b = new Builder("decode");
+            Value[] words = IntStream.range(0, format.words())
+                    .mapToObj(i -> b.input(port(WORDS + i)))
+                    .toArray(Value[]::new);
+            Value[] channels = Texels.decodeBits(b, format, words);
+            for (int i = 0; i < 4; i++) {
+                if (format.has(i)) {
+                    b.output(port(CHANNELS + i), channels[i]);
+                    b.output(port(FIELDS + i), Texels.field(b, format, words, i));
+                }
+            }
+            return b.finish();
+        }
+    }
+}

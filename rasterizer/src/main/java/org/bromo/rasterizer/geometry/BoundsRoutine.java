@@ -1,0 +1,175 @@
+package org.bromo.rasterizer.geometry;
+
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
+import org.bromo.pipeline.jit.StateKey;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.rasterizer.state.Rect;
+
+/**
+ * The routine that finds, for a triangle in each lane, the pixels that it may cover and, if those are few, the
+ * {@link Chunk#MASK} of those that it does.
+ */
+final class BoundsRoutine extends StateKey {
+    static final Port FIRST_PIXEL = varying("firstPixel", 6);
+
+    /** Negative for a triangle that covers nothing. */
+    static final Port LAST_PIXEL = varying("lastPixel", 7);
+
+    static final Port UPPER_ROWS = varying("upperRows", 8);
+    static final Port LOWER_ROWS = varying("lowerRows", 9);
+
+    /** For each corner, its x and its y in 1/256 pixels. They may go round either way. */
+    static final Port[] CORNERS = {
+        varying("x0", 0), varying("y0", 1), varying("x1", 2), varying("y1", 3), varying("x2", 4), varying("y2", 5)
+    };
+
+    private static final Port LEAST_X = uniform("leastX", 0);
+    private static final Port LEAST_Y = uniform("leastY", 1);
+    private static final Port GREATEST_X = uniform("greatestX", 2);
+    private static final Port GREATEST_Y = uniform("greatestY", 3);
+
+    private static final int ONE = ViewportTransform.ONE;
+    private static final int ROWS_A_WORD = 4;
+
+    private final int samples;
+
+    private record Point(Value x, Value y) {}
+
+    /**
+     * Where an edge crosses each row. That is a fraction with the edge's height below it, and it is kept half such a
+     * part away from every rounding boundary, which is further than the errors of floats reach. So this is exact.
+     */
+    private static final class Edge {
+        private final Value step;
+        private Value crossing;
+
+        /** The ends are relative to the first pixel's centre, and the first is the upper one. */
+        Edge(Builder b, Point from, Point to) {
+            Value dx = b.sub(to.x, from.x);
+            Value dy = b.sub(to.y, from.y);
+            Value parts = b.sar(b.add(b.sub(b.mul(from.x, dy), b.mul(from.y, dx)), ONE - 1), 8);
+            Value part = b.div(b.f32(1), b.convert(Type.F32, dy));
+            crossing = b.add(b.mul(b.add(b.convert(Type.F32, parts), -0.5), part), 0.5);
+            step = b.mul(b.convert(Type.F32, dx), part);
+        }
+
+        /** For the next row: a float that rounds to the first column whose centre is not left of the edge. */
+        Value next(Builder b) {
+            Value here = crossing;
+            crossing = b.add(crossing, step);
+            return here;
+        }
+    }
+
+    BoundsRoutine(int samples) {
+        super(samples);
+        this.samples = samples;
+    }
+
+    private static Port varying(String name, int number) {
+        return Port.varying(name, Type.I32, Ports.FIRST_FREE_VARYING + number);
+    }
+
+    private static Port uniform(String name, int number) {
+        return Port.uniform(name, Type.I32, Ports.FIRST_FREE_UNIFORM + number);
+    }
+
+    /** Sets the pixels that may be drawn. */
+    static void limit(RegisterFile registers, Rect limits) {
+        registers.set(LEAST_X, limits.x());
+        registers.set(LEAST_Y, limits.y());
+        registers.set(GREATEST_X, limits.x() + limits.width() - 1L);
+        registers.set(GREATEST_Y, limits.y() + limits.height() - 1L);
+    }
+
+    @Override
+    public Program build() {
+        Builder b = new Builder("boxes");
+        Point[] points = new Point[3];
+        for (int i = 0; i < points.length; i++) {
+            points[i] = new Point(b.input(CORNERS[2 * i]), b.input(CORNERS[2 * i + 1]));
+        }
+        Value leftmost = b.min(points[0].x, b.min(points[1].x, points[2].x));
+        Value rightmost = b.max(points[0].x, b.max(points[1].x, points[2].x));
+        order(b, points, 0);
+        order(b, points, 1);
+        order(b, points, 0);
+
+        // No sample on the right or the bottom of a bounding box is covered.
+        int firstSample = ONE / 2 / samples;
+        Value wholeLeft = b.sar(b.add(leftmost, firstSample - 1), 8);
+        Value wholeTop = b.sar(b.add(points[0].y, firstSample - 1), 8);
+        Value wholeRight = b.sar(b.add(rightmost, -firstSample - 1), 8);
+        Value wholeBottom = b.sar(b.add(points[2].y, -firstSample - 1), 8);
+        Value left = b.max(wholeLeft, b.input(LEAST_X));
+        Value top = b.max(wholeTop, b.input(LEAST_Y));
+        Value right = b.min(wholeRight, b.input(GREATEST_X));
+        Value bottom = b.min(wholeBottom, b.input(GREATEST_Y));
+        Variable shows = b.variable(b.and(b.le(left, right), b.le(top, bottom)));
+        Variable upper = b.variable(b.i32(0));
+        Variable lower = b.variable(b.i32(0));
+        if (samples == 1) {
+            Value cut = b.or(
+                    b.or(b.xor(left, wholeLeft), b.xor(top, wholeTop)),
+                    b.or(b.xor(right, wholeRight), b.xor(bottom, wholeBottom)));
+            Value lastRow = b.sub(bottom, top);
+            Value excess = b.and(b.or(b.sub(right, left), lastRow), -Chunk.MASK_SIZE);
+            b.beginIf(b.eq(b.or(cut, excess), b.i32(0)));
+            Value[] words = cover(b, points, b.add(b.shl(left, 8), ONE / 2), b.add(b.shl(top, 8), ONE / 2));
+            // Below the triangle the edges give nonsense.
+            Value spare = b.sub(b.i32(Integer.SIZE - Chunk.MASK_SIZE), b.shl(lastRow, 3));
+            b.set(upper, b.and(words[0], b.shr(b.i32(-1), b.max(spare, b.i32(0)))));
+            b.set(lower, b.and(words[1], b.and(b.shr(b.i32(-1), spare), b.sar(spare, 31))));
+            b.set(shows, b.ne(b.or(b.get(upper), b.get(lower)), b.i32(0)));
+            b.endIf();
+        }
+        b.output(FIRST_PIXEL, b.or(left, b.shl(top, 16)));
+        b.output(LAST_PIXEL, b.select(b.get(shows), b.or(right, b.shl(bottom, 16)), b.i32(-1)));
+        b.output(UPPER_ROWS, b.get(upper));
+        b.output(LOWER_ROWS, b.get(lower));
+        return b.finish();
+    }
+
+    /** Puts the upper of two neighbours first. */
+    private static void order(Builder b, Point[] points, int first) {
+        Point p = points[first];
+        Point q = points[first + 1];
+        Value swaps = b.lt(q.y, p.y);
+        points[first] = new Point(b.select(swaps, q.x, p.x), b.min(p.y, q.y));
+        points[first + 1] = new Point(b.select(swaps, p.x, q.x), b.max(p.y, q.y));
+    }
+
+    /** A pixel is covered if it lies left of just one of two edges: the longest, and whichever other has its row. */
+    private static Value[] cover(Builder b, Point[] ordered, Value originX, Value originY) {
+        Point[] points = new Point[3];
+        for (int i = 0; i < points.length; i++) {
+            points[i] = new Point(b.sub(ordered[i].x, originX), b.sub(ordered[i].y, originY));
+        }
+        Edge longest = new Edge(b, points[0], points[2]);
+        Edge above = new Edge(b, points[0], points[1]);
+        Edge below = new Edge(b, points[1], points[2]);
+        Value[] words = new Value[Chunk.MASK_SIZE / ROWS_A_WORD];
+        for (int word = 0; word < words.length; word++) {
+            Value oneSide = b.i32(-0x0101_0101);
+            Value otherSide = oneSide;
+            for (int row = 0; row < ROWS_A_WORD; row++) {
+                Value isAbove = b.lt(b.i32(ONE * (ROWS_A_WORD * word + row)), points[1].y);
+                oneSide = b.add(oneSide, bit(b, row, longest.next(b)));
+                otherSide = b.add(otherSide, bit(b, row, b.select(isAbove, above.next(b), below.next(b))));
+            }
+            words[word] = b.xor(oneSide, otherSide);
+        }
+        return words;
+    }
+
+    /** That of a column from 0 to 8 in a row's byte. With the byte's lowest taken away, it leaves all bits below it. */
+    private static Value bit(Builder b, int row, Value column) {
+        return b.shl(b.i32(1 << (Chunk.MASK_SIZE * row)), b.rawBits(b.add(column, 0x1.8p23)));
+    }
+}

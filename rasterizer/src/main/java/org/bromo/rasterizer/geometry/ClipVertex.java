@@ -1,0 +1,46 @@
+package org.bromo.rasterizer.geometry;
+
+/** A vertex of what is left of a primitive after clipping. */
+final class ClipVertex {
+    // In clip space. Only clipping sets these.
+    double clipX;
+    double clipY;
+    double clipZ;
+    double clipW;
+
+    /** How much of the primitive's second and third vertex it has. */
+    double second;
+
+    double third;
+
+    // In the framebuffer.
+    int x;
+    int y;
+    double z;
+    double inverseW;
+
+    /** The one of some corners that is nearest to the eye. */
+    static ClipVertex nearest(ClipVertex[] corners, int count) {
+        ClipVertex nearest = corners[0];
+        for (int i = 1; i < count; i++) {
+            nearest = corners[i].inverseW > nearest.inverseW ? corners[i] : nearest;
+        }
+        return nearest;
+    }
+
+    void project(ViewportTransform projection) {
+        inverseW = 1 / clipW;
+        x = ViewportTransform.limited(projection.x(clipX * inverseW));
+        y = ViewportTransform.limited(projection.y(clipY * inverseW));
+        z = projection.z(clipZ * inverseW);
+    }
+
+    void interpolate(ClipVertex from, ClipVertex to, double t) {
+        clipX = from.clipX + t * (to.clipX - from.clipX);
+        clipY = from.clipY + t * (to.clipY - from.clipY);
+        clipZ = from.clipZ + t * (to.clipZ - from.clipZ);
+        clipW = from.clipW + t * (to.clipW - from.clipW);
+        second = from.second + t * (to.second - from.second);
+        third = from.third + t * (to.third - from.third);
+    }
+}

@@ -1,0 +1,134 @@
+package org.bromo.rasterizer.geometry;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.bromo.pipeline.abi.FeedbackLayout;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.rasterizer.state.Feedback;
+import org.bromo.rasterizer.state.Streams;
+import org.bromo.rasterizer.workers.Arena;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The primitives that a chunk has for transform feedback. Their place in the buffers depends on all chunks before, so
+ * they wait here: chunks fill theirs at once, reserve their room in order, and then write at once again.
+ */
+public final class FeedbackCapture {
+    private final List<Run> runs = new ArrayList<>();
+    private final Arena words = new Arena();
+
+    /** Consecutive primitives of one stream. */
+    private static final class Run {
+        final Feedback feedback;
+        final Streams.@Nullable Counts counts;
+        final int primitives;
+        final int corners;
+        final List<Part> parts = new ArrayList<>();
+
+        /** How many vertices there is room for. */
+        int vertices;
+
+        Run(Feedback feedback, Streams.@Nullable Counts counts, int primitives, int corners) {
+            this.feedback = feedback;
+            this.counts = counts;
+            this.primitives = primitives;
+            this.corners = corners;
+        }
+    }
+
+    /** What a run has for one buffer: the fields of each vertex, with no gaps, from an offset on. */
+    private static final class Part {
+        final FeedbackLayout layout;
+        final int offset;
+        long destination;
+
+        Part(FeedbackLayout layout, int offset) {
+            this.layout = layout;
+            this.offset = offset;
+        }
+    }
+
+    /** Counts and captures the listed primitives. */
+    void add(Streams streams, VertexPlan plan, int stream, PrimitiveList lists, ShadedVertices vertices) {
+        Streams.Counts generated = streams.counts(stream, false);
+        if (generated != null) {
+            generated.arrived().addAndGet(lists.primitives);
+        }
+        Feedback feedback = streams.feedback();
+        if (feedback == null || lists.primitives == 0) {
+            return;
+        }
+        Run run = new Run(feedback, streams.counts(stream, true), lists.primitives, plan.drawnCorners);
+        for (FeedbackLayout layout : plan.state.lastBeforeRasterization().feedback()) {
+            if (layout.stream() == stream) {
+                run.parts.add(new Part(layout, keep(layout, lists.corners, run.primitives * run.corners, vertices)));
+            }
+        }
+        runs.add(run);
+    }
+
+    private int keep(FeedbackLayout layout, int[] corners, int count, ShadedVertices vertices) {
+        int fields = layout.fields().size();
+        int offset = words.take(4 * fields * count);
+        for (int field = 0; field < fields; field++) {
+            int[] values = vertices.words(layout.fields().get(field).word());
+            long address = words.address() + offset + 4L * field;
+            for (int i = 0; i < count; i++, address += 4L * fields) {
+                Native.putInt(address, values[corners[i]]);
+            }
+        }
+        return offset;
+    }
+
+    /** A primitive that any of its stream's buffers has no room for goes to none of them. */
+    public void reserve() {
+        for (Run run : runs) {
+            long fitting = run.primitives;
+            for (Part part : run.parts) {
+                fitting = Math.min(fitting, run.feedback.room(part.layout) / run.corners);
+            }
+            run.vertices = (int) fitting * run.corners;
+            for (Part part : run.parts) {
+                part.destination = run.feedback.take(part.layout, run.vertices);
+            }
+            if (run.counts != null) {
+                run.counts.arrived().addAndGet(run.primitives);
+                run.counts.written().addAndGet(fitting);
+            }
+        }
+    }
+
+    public void write() {
+        for (Run run : runs) {
+            for (Part part : run.parts) {
+                if (part.destination != 0) {
+                    write(part.layout, words.address() + part.offset, part.destination, run.vertices);
+                }
+            }
+        }
+    }
+
+    /** The gaps between fields keep what they hold. */
+    private static void write(FeedbackLayout layout, long from, long to, int vertices) {
+        int fields = layout.fields().size();
+        if (4 * fields == layout.stride()) {
+            Native.copy(from, to, (long) vertices * layout.stride());
+            return;
+        }
+        for (int field = 0; field < fields; field++) {
+            long first = to + layout.fields().get(field).offset();
+            for (long i = 0; i < vertices; i++) {
+                Native.putInt(first + i * layout.stride(), Native.getInt(from + 4 * (i * fields + field)));
+            }
+        }
+    }
+
+    void clear() {
+        runs.clear();
+        words.reset();
+    }
+
+    void release() {
+        words.release();
+    }
+}

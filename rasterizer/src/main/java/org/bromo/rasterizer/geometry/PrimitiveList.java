@@ -1,0 +1,152 @@
+package org.bromo.rasterizer.geometry;
+
+import java.util.Arrays;
+
+/**
+ * The primitives of the pieces that are shaded together, and the distinct vertices that their corners name. A geometry
+ * shader's primitives then take their place.
+ */
+final class PrimitiveList {
+    private static final int CAPACITY = ShadedVertices.CAPACITY;
+
+    /** A power of two. */
+    private static final int PLACES = 8192;
+
+    /** For each corner of each primitive, the number of its vertex. */
+    final int[] corners = new int[CAPACITY];
+
+    // For each primitive.
+    final int[] ids = new int[Chunk.MAX_PRIMITIVES];
+    final int[] contexts = new int[Chunk.MAX_PRIMITIVES];
+
+    // For each vertex.
+    final int[] vertexIndices = new int[CAPACITY];
+    final int[] instanceIndices = new int[CAPACITY];
+    final int[] constants = new int[CAPACITY];
+
+    int primitives;
+    int vertices;
+
+    /** For a vertex index, or its low bits, the number of the vertex. */
+    private final int[] places = new int[PLACES];
+
+    void clear() {
+        primitives = 0;
+        vertices = 0;
+    }
+
+    /** Returns how many vertices that adds. */
+    int add(DrawSlice slice, int context) {
+        int size = slice.plan().assembledCorners;
+        int count = slice.primitives();
+        int first = size * primitives;
+        int start = vertices;
+        slice.assembly().corners(slice.firstPrimitive(), count, size, corners, first);
+        int distinct = number(first, first + size * count);
+        int instance = slice.draw().firstInstance() + slice.firstInstance();
+        describe(slice, context, instance, distinct);
+        for (int copy = 1; copy < slice.instances(); copy++) {
+            int to = size * primitives;
+            for (int i = 0; i < size * count; i++) {
+                corners[to + i] = corners[first + i] + copy * distinct;
+            }
+            System.arraycopy(vertexIndices, start, vertexIndices, vertices, distinct);
+            describe(slice, context, instance + copy, distinct);
+        }
+        return vertices - start;
+    }
+
+    private void describe(DrawSlice slice, int context, int instance, int distinct) {
+        int end = primitives + slice.primitives();
+        PrimitiveAssembly.ascend(ids, primitives, slice.primitives(), (int) slice.firstPrimitive());
+        Arrays.fill(contexts, primitives, end, context);
+        Arrays.fill(instanceIndices, vertices, vertices + distinct, instance);
+        Arrays.fill(constants, vertices, vertices + distinct, slice.constants());
+        primitives = end;
+        vertices += distinct;
+    }
+
+    /** Replaces some corners' vertex indices with the numbers of new vertices, and returns how many those are. */
+    private int number(int first, int end) {
+        int least = least(first, end);
+        long range = (long) greatest(first, end) - least + 1;
+        if (range > Math.min(PLACES, 4L * (end - first))) {
+            return numberScattered(first, end);
+        }
+        // Indices that lie close together need no search, and their vertices are then fetched in order.
+        Arrays.fill(places, 0, (int) range, 0);
+        mark(first, end, least);
+        int distinct = listMarked(least, (int) range);
+        if (distinct == range) {
+            shift(first, end, vertices - least);
+        } else {
+            replace(first, end, least);
+        }
+        return distinct;
+    }
+
+    private int least(int first, int end) {
+        int least = Integer.MAX_VALUE;
+        for (int i = first; i < end; i++) {
+            least = Math.min(least, corners[i]);
+        }
+        return least;
+    }
+
+    private int greatest(int first, int end) {
+        int greatest = Integer.MIN_VALUE;
+        for (int i = first; i < end; i++) {
+            greatest = Math.max(greatest, corners[i]);
+        }
+        return greatest;
+    }
+
+    private void mark(int first, int end, int least) {
+        for (int i = first; i < end; i++) {
+            places[corners[i] - least] = 1;
+        }
+    }
+
+    /** The last of the range is marked, so no index is written past those that are kept. */
+    private int listMarked(int least, int range) {
+        int next = vertices;
+        for (int i = 0; i < range; i++) {
+            int marked = places[i];
+            places[i] = next;
+            vertexIndices[next] = least + i;
+            next += marked;
+        }
+        return next - vertices;
+    }
+
+    private void shift(int first, int end, int by) {
+        for (int i = first; i < end; i++) {
+            corners[i] += by;
+        }
+    }
+
+    private void replace(int first, int end, int least) {
+        for (int i = first; i < end; i++) {
+            corners[i] = places[corners[i] - least];
+        }
+    }
+
+    /** A place counts only if this piece put that index there, so what earlier pieces left changes nothing. */
+    private int numberScattered(int first, int end) {
+        for (int i = first; i < end; i++) {
+            places[corners[i] & (PLACES - 1)] = -1;
+        }
+        int next = vertices;
+        for (int i = first; i < end; i++) {
+            int index = corners[i];
+            int place = places[index & (PLACES - 1)];
+            if (place < 0 || vertexIndices[place] != index) {
+                place = next++;
+                places[index & (PLACES - 1)] = place;
+                vertexIndices[place] = index;
+            }
+            corners[i] = place;
+        }
+        return next - vertices;
+    }
+}

@@ -1,0 +1,177 @@
+package org.bromo.rasterizer.geometry;
+
+import java.util.Arrays;
+import org.bromo.pipeline.abi.VertexRecord;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.rasterizer.workers.Arena;
+
+/** The shaded vertices of one gang: what setup needs of each, and where its record is. */
+final class ShadedVertices {
+    // The bits of a vertex's code. The first ones are those of the planes that it lies outside.
+    static final int LEFT = 1;
+    static final int RIGHT = 1 << 1;
+    static final int TOP = 1 << 2;
+    static final int BOTTOM = 1 << 3;
+    static final int NEAR = 1 << 4;
+    static final int FAR = 1 << 5;
+    static final int BEHIND = 1 << 6;
+    static final int FIRST_CLIP_DISTANCE = 1 << 7;
+    static final int FIRST_CULL_DISTANCE = FIRST_CLIP_DISTANCE << VertexRecord.MAX_DISTANCES;
+    static final int OUTSIDE_GUARD_BAND = FIRST_CULL_DISTANCE << VertexRecord.MAX_DISTANCES;
+    static final int NOT_FINITE = OUTSIDE_GUARD_BAND << 1;
+
+    static final int SIDES = LEFT | RIGHT | TOP | BOTTOM;
+    static final int CLIP_PLANES = FIRST_CULL_DISTANCE - 1;
+
+    /** A primitive whose vertices share one of these bits is dropped. */
+    static final int REJECTING = OUTSIDE_GUARD_BAND - 1;
+
+    /** A triangle with none of these in its vertices' codes needs no clipping. */
+    static final int NEEDS_CLIPPING = (CLIP_PLANES & ~SIDES) | OUTSIDE_GUARD_BAND | NOT_FINITE;
+
+    /** Where w must stay above, when no near plane keeps it there. */
+    static final double LEAST_W = 0x1p-120;
+
+    static final int CAPACITY = 3 * Chunk.MAX_PRIMITIVES;
+
+    // The doubles of a vertex's spot in the first viewport. The first two are rounded, with their ints as low words.
+    static final int X = 0;
+    static final int Y = 8;
+    static final int Z = 16;
+    static final int INVERSE_W = 24;
+
+    private static final int SPOT_BYTES = 32;
+    private static final int LEAST_W_BITS = Float.floatToRawIntBits((float) LEAST_W);
+    private static final int INFINITY_BITS = Float.floatToRawIntBits(Float.POSITIVE_INFINITY);
+
+    final int[] codes = new int[CAPACITY];
+
+    /** Whether every code is zero. */
+    boolean allInside;
+
+    int firstRecord;
+    int recordBytes;
+
+    private final long spots = Native.resize(0, (long) SPOT_BYTES * CAPACITY);
+    private final int[][] words = new int[VertexRecord.WORDS][];
+
+    /** One word of the {@link VertexRecord}, for all vertices. */
+    int[] words(int word) {
+        if (words[word] == null) {
+            words[word] = new int[CAPACITY];
+        }
+        return words[word];
+    }
+
+    float number(int word, int vertex) {
+        return Float.intBitsToFloat(words[word][vertex]);
+    }
+
+    long spot(int vertex) {
+        return spots + (long) SPOT_BYTES * vertex;
+    }
+
+    int record(int vertex) {
+        return firstRecord + vertex * recordBytes;
+    }
+
+    /** Takes room for the records of so many vertices. */
+    void takeRecords(StageLinkage linkage, int count, Arena records) {
+        // A record begins with the first word that is read, and its offset is where word 0 would be.
+        records.take(Math.max(linkage.skippedBytes - records.used(), 0));
+        recordBytes = linkage.recordBytes;
+        firstRecord = records.take(count * recordBytes) - linkage.skippedBytes;
+    }
+
+    /** Finds each vertex's code, and perhaps its spot. */
+    void project(VertexPlan plan, int count, boolean withSpots) {
+        int clipDistances = plan.state.lastBeforeRasterization().clipDistances();
+        int cullDistances = plan.state.lastBeforeRasterization().cullDistances();
+        allInside = clipDistances + cullDistances == 0;
+        for (int first = 0; first < count; first += BatchSetup.BLOCK) {
+            int end = Math.min(first + BatchSetup.BLOCK, count);
+            if (withSpots) {
+                place(plan.projections[0], first, end);
+            }
+            if (areInside(plan.projections[0], first, end)) {
+                Arrays.fill(codes, first, end, 0);
+            } else {
+                classify(plan, first, end);
+                allInside = false;
+            }
+        }
+        addDistances(VertexRecord.CLIP_DISTANCES, clipDistances, FIRST_CLIP_DISTANCE, count);
+        addDistances(VertexRecord.CULL_DISTANCES, cullDistances, FIRST_CULL_DISTANCE, count);
+    }
+
+    private void place(ViewportTransform projection, int first, int end) {
+        int[] xs = words[VertexRecord.POSITION];
+        int[] ys = words[VertexRecord.POSITION + 1];
+        int[] zs = words[VertexRecord.POSITION + 2];
+        int[] ws = words[VertexRecord.POSITION + 3];
+        for (int i = first; i < end; i++) {
+            double inverse = 1.0 / Float.intBitsToFloat(ws[i]);
+            long spot = spot(i);
+            Native.putLong(spot + X, projection.x(Float.intBitsToFloat(xs[i]) * inverse));
+            Native.putLong(spot + Y, projection.y(Float.intBitsToFloat(ys[i]) * inverse));
+            Native.putLong(spot + Z, Double.doubleToRawLongBits(projection.z(Float.intBitsToFloat(zs[i]) * inverse)));
+            Native.putLong(spot + INVERSE_W, Double.doubleToRawLongBits(inverse));
+        }
+    }
+
+    /** Whether some vertices are all in the view volume. The bits of floats that are not negative order as they do. */
+    private boolean areInside(ViewportTransform projection, int first, int end) {
+        int depthBits = projection.near < 0 ? Integer.MAX_VALUE : -1;
+        int[] xs = words[VertexRecord.POSITION];
+        int[] ys = words[VertexRecord.POSITION + 1];
+        int[] zs = words[VertexRecord.POSITION + 2];
+        int[] ws = words[VertexRecord.POSITION + 3];
+        int signs = 0;
+        for (int i = first; i < end; i++) {
+            int w = ws[i];
+            int z = zs[i] & depthBits;
+            signs |= (w - (xs[i] & Integer.MAX_VALUE))
+                    | (w - (ys[i] & Integer.MAX_VALUE))
+                    | z
+                    | (w - z)
+                    | (w - LEAST_W_BITS)
+                    | (INFINITY_BITS - 1 - w);
+        }
+        return signs >= 0;
+    }
+
+    private void classify(VertexPlan plan, int first, int end) {
+        int depthPlanes = plan.state.rasterization().depthClip() ? NEAR | FAR : 0;
+        for (int i = first; i < end; i++) {
+            codes[i] = code(
+                    plan.projections[0],
+                    depthPlanes,
+                    number(VertexRecord.POSITION, i),
+                    number(VertexRecord.POSITION + 1, i),
+                    number(VertexRecord.POSITION + 2, i),
+                    number(VertexRecord.POSITION + 3, i));
+        }
+    }
+
+    private static int code(ViewportTransform projection, int depthPlanes, double x, double y, double z, double w) {
+        if (!Double.isFinite(x + y + z + w)) {
+            return NOT_FINITE;
+        }
+        boolean far = Math.abs(x) > projection.guardX * w || Math.abs(y) > projection.guardY * w;
+        return (x < -w ? LEFT : 0)
+                | (x > w ? RIGHT : 0)
+                | (y < -w ? TOP : 0)
+                | (y > w ? BOTTOM : 0)
+                | (((z < projection.near * w ? NEAR : 0) | (z > w ? FAR : 0)) & depthPlanes)
+                | (w < LEAST_W ? BEHIND : 0)
+                | (far ? OUTSIDE_GUARD_BAND : 0);
+    }
+
+    private void addDistances(int firstWord, int distances, int firstBit, int count) {
+        for (int distance = 0; distance < distances; distance++) {
+            for (int i = 0; i < count; i++) {
+                codes[i] |= number(firstWord + distance, i) >= 0 ? 0 : firstBit << distance;
+            }
+        }
+    }
+}

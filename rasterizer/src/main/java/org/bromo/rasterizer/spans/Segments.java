@@ -1,0 +1,89 @@
+package org.bromo.rasterizer.spans;
+
+import java.util.Arrays;
+import org.bromo.pipeline.abi.SamplePattern;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.RegisterFile;
+
+/** A batch's lanes, divided by the primitive that they come from, and by sample if each has its own invocation. */
+public final class Segments {
+    /** Beyond so many lanes, a loop that C2 has vectorised is the quicker. */
+    private static final int LONG = 48;
+
+    /** The address of the memory that holds vertex and primitive records. */
+    public long records;
+
+    /** The number of samples if each has its own invocation, and else 1. */
+    public int pattern = 1;
+
+    private final int[] starts = new int[RegisterFile.BATCH + 2];
+    private final int[] primitives = new int[RegisterFile.BATCH + 1];
+    private final int[] samples = new int[RegisterFile.BATCH + 1];
+    private int size;
+
+    public void clear() {
+        size = 0;
+    }
+
+    /** Begins a segment, which must get a lane. */
+    public void begin(int lane, int primitive, int sample) {
+        starts[size] = lane;
+        primitives[size] = primitive;
+        samples[size++] = sample;
+    }
+
+    public void end(int lane) {
+        starts[size] = lane;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** The first lane of a segment, which is also the end of the one before. */
+    public int start(int segment) {
+        return starts[segment];
+    }
+
+    /** The offset of its {@link PrimitiveRecord}. */
+    public int primitive(int segment) {
+        return primitives[segment];
+    }
+
+    public long record(int segment) {
+        return records + primitives[segment];
+    }
+
+    /** The address of the vertex record that a word of a primitive's record names. */
+    public long vertex(long record, int word) {
+        return records + Native.getInt(record + 4L * word);
+    }
+
+    public int sample(int segment) {
+        return samples[segment];
+    }
+
+    /** Where in their pixels its lanes are shaded. */
+    public float offsetX(int segment) {
+        return SamplePattern.x(pattern, samples[segment]) * 0.0625f;
+    }
+
+    public float offsetY(int segment) {
+        return SamplePattern.y(pattern, samples[segment]) * 0.0625f;
+    }
+
+    /** Gives a segment's lanes one value. It may write past their end, which spares branches, so fill in order. */
+    public void fill(int[] port, int segment, int value) {
+        if (starts[segment + 1] - starts[segment] > LONG) {
+            Arrays.fill(port, starts[segment], starts[segment + 1], value);
+            return;
+        }
+        long pair = Integer.toUnsignedLong(value) * 0x1_0000_0001L;
+        for (long lane = starts[segment], end = starts[segment + 1]; lane < end; lane += 8) {
+            Native.setPair(port, lane, pair);
+            Native.setPair(port, lane + 2, pair);
+            Native.setPair(port, lane + 4, pair);
+            Native.setPair(port, lane + 6, pair);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package org.bromo.rasterizer.spans;
+
+import static org.bromo.pipeline.abi.PrimitiveRecord.INVERSE_W;
+import static org.bromo.pipeline.abi.PrimitiveRecord.ORIGIN;
+import static org.bromo.pipeline.abi.PrimitiveRecord.VERTICES;
+import static org.bromo.pipeline.abi.PrimitiveRecord.WEIGHTS;
+import static org.bromo.pipeline.jdk.IntMaxOps.*;
+
+import java.util.Objects;
+import jdk.incubator.vector.FloatVector;
+import jdk.incubator.vector.IntVector;
+
+/** Interpolation with perspective. A primitive's records are read once, as scalars, however few lanes it has. */
+public final class SimdVaryings {
+    /** The words that one call interpolates. */
+    public static final int WORDS = 4;
+
+    private SimdVaryings() {}
+
+    /**
+     * Interpolates four words of the vertex records, which need not differ, into their outputs. Each segment writes whole
+     * vectors, and the next overwrites what it wrote past its end.
+     *
+     * @param from the index of the first of the four
+     */
+    public static void interpolate(Segments segments, int[] pixels, int[] words, float[][] outputs, int from) {
+        Objects.requireNonNull(pixels);
+        float[] a = Objects.requireNonNull(outputs[from]);
+        float[] b = Objects.requireNonNull(outputs[from + 1]);
+        float[] c = Objects.requireNonNull(outputs[from + 2]);
+        float[] d = Objects.requireNonNull(outputs[from + 3]);
+        int wordA = 4 * words[from];
+        int wordB = 4 * words[from + 1];
+        int wordC = 4 * words[from + 2];
+        int wordD = 4 * words[from + 3];
+        for (int segment = 0, size = segments.size(); segment < size; segment += opaque(1)) {
+            long record = segments.record(segment);
+            FloatVector fromX = sub(floats(segments.offsetX(segment)), at(record + 4 * ORIGIN));
+            FloatVector fromY = sub(floats(segments.offsetY(segment)), at(record + 4 * ORIGIN + 4));
+            FloatVector inverse = held(at(record + 4 * INVERSE_W));
+            FloatVector inverseX = held(at(record + 4 * INVERSE_W + 4));
+            FloatVector inverseY = held(at(record + 4 * INVERSE_W + 8));
+            FloatVector second = held(at(record + 4 * WEIGHTS));
+            FloatVector secondX = held(at(record + 4 * WEIGHTS + 4));
+            FloatVector secondY = held(at(record + 4 * WEIGHTS + 8));
+            FloatVector third = held(at(record + 4 * WEIGHTS + 12));
+            FloatVector thirdX = held(at(record + 4 * WEIGHTS + 16));
+            FloatVector thirdY = held(at(record + 4 * WEIGHTS + 20));
+            long vertex0 = segments.vertex(record, VERTICES);
+            long vertex1 = segments.vertex(record, VERTICES + 1);
+            long vertex2 = segments.vertex(record, VERTICES + 2);
+            FloatVector a0 = held(at(vertex0 + wordA));
+            FloatVector a1 = sub(at(vertex1 + wordA), a0);
+            FloatVector a2 = sub(at(vertex2 + wordA), a0);
+            FloatVector b0 = held(at(vertex0 + wordB));
+            FloatVector b1 = sub(at(vertex1 + wordB), b0);
+            FloatVector b2 = sub(at(vertex2 + wordB), b0);
+            FloatVector c0 = held(at(vertex0 + wordC));
+            FloatVector c1 = sub(at(vertex1 + wordC), c0);
+            FloatVector c2 = sub(at(vertex2 + wordC), c0);
+            FloatVector d0 = held(at(vertex0 + wordD));
+            FloatVector d1 = sub(at(vertex1 + wordD), d0);
+            FloatVector d2 = sub(at(vertex2 + wordD), d0);
+            int lane = segments.start(segment);
+            int end = segments.start(segment + 1);
+            int stride = opaque(LANES);
+            while (true) {
+                IntVector pixel = load(pixels, lane);
+                FloatVector x = add(convert(and(pixel, ints(0xffff))), fromX);
+                FloatVector y = add(convert(shr(pixel, 16)), fromY);
+                FloatVector w = div(floats(1), fma(inverseX, x, fma(inverseY, y, inverse)));
+                FloatVector weight1 = mul(fma(secondX, x, fma(secondY, y, second)), w);
+                FloatVector weight2 = mul(fma(thirdX, x, fma(thirdY, y, third)), w);
+                store(a, lane, fma(weight2, a2, fma(weight1, a1, a0)));
+                store(b, lane, fma(weight2, b2, fma(weight1, b1, b0)));
+                store(c, lane, fma(weight2, c2, fma(weight1, c1, c0)));
+                store(d, lane, fma(weight2, d2, fma(weight1, d1, d0)));
+                if (lane + stride >= end) {
+                    break;
+                }
+                // A store across two cache lines costs more than doing a few lanes again.
+                lane = (lane + stride) & -stride;
+            }
+        }
+    }
+}
