@@ -48,10 +48,10 @@ public record BatchLayout(List<Integer> workgroup, int lanes, int privateBytes, 
         return new BatchLayout(workgroup, lanes, (int) (lanes * privateBytesPerLane), (int) sharedBytes);
     }
 
-    /** Returns null for a shader that reads nothing for which its lanes could wait. */
+    /** Returns null for a shader that writes nothing for which its lanes could wait. */
     @Nullable
     LaneGroups laneGroups(ShaderProperties properties, int subgroupSize) {
-        if (!properties.spins() && !properties.usesSharedMemory()) {
+        if (!properties.hasSideEffects() && !properties.usesSharedMemory()) {
             return null;
         }
         boolean barriers = properties.usesControlBarriers();

@@ -29,19 +29,19 @@ public record WaitLoop(Value lanes, boolean pollsOnePlace) {
      */
     static @Nullable WaitLoop of(Loop loop, Value around, boolean holdsWait) {
         BitSet inside = new BitSet();
-        List<Value> privateStores = new ArrayList<>();
+        List<Value> stores = new ArrayList<>();
         boolean synchronises = holdsWait;
         for (Value value : Program.instructions(List.of(loop))) {
             inside.set(value.id);
             synchronises |= value.op == Op.BARRIER && !value.isWorkgroupBarrier();
-            if (value.op == Op.STORE && value.space() == Space.PRIVATE) {
-                privateStores.add(value);
+            if (value.op == Op.STORE) {
+                stores.add(value);
             }
         }
         Value mask = loop.mask.current();
         boolean polls = false;
         List<Value> addresses = new ArrayList<>();
-        for (Value value : slice(List.of(mask), inside, privateStores)) {
+        for (Value value : slice(List.of(mask), inside, stores)) {
             boolean isVolatile = value.op == Op.CALL && value.immediate != 0;
             if (isVolatile
                     || value.op == Op.ATOMIC
@@ -58,18 +58,17 @@ public record WaitLoop(Value lanes, boolean pollsOnePlace) {
             return null;
         }
         boolean moves = false;
-        for (Value value : slice(addresses, inside, privateStores)) {
+        for (Value value : slice(addresses, inside, stores)) {
             moves |= value.op == Op.PHI && value.type != Type.BOOL;
         }
         return new WaitLoop(mask.varying ? mask : around, !moves);
     }
 
-    /** The values of a loop on which some roots depend, also through its private arrays, with those roots. */
-    private static List<Value> slice(List<Value> roots, BitSet inside, List<Value> privateStores) {
+    /** The values of a loop on which some roots depend, also through its own stores, with those roots. */
+    private static List<Value> slice(List<Value> roots, BitSet inside, List<Value> stores) {
         List<Value> found = new ArrayList<>();
         BitSet left = (BitSet) inside.clone();
         Deque<Value> work = new ArrayDeque<>(roots);
-        boolean readsPrivate = false;
         while (!work.isEmpty()) {
             Value value = work.pop();
             if (left.get(value.id)) {
@@ -78,12 +77,21 @@ public record WaitLoop(Value lanes, boolean pollsOnePlace) {
                 for (int i = 0; i < value.arity(); i++) {
                     work.push(value.operand(i));
                 }
-                if (!readsPrivate && value.op == Op.LOAD && value.space() == Space.PRIVATE) {
-                    readsPrivate = true;
-                    work.addAll(privateStores);
+                for (int i = 0; value.op == Op.LOAD && i < stores.size(); i++) {
+                    if (left.get(stores.get(i).id) && readsBack(value, stores.get(i))) {
+                        work.push(stores.get(i));
+                    }
                 }
             }
         }
         return found;
+    }
+
+    /** Outside private memory only a store to the same place counts, or any loop with a bound in a buffer would wait. */
+    private static boolean readsBack(Value load, Value store) {
+        return load.space() == store.space()
+                && (load.space() == Space.PRIVATE
+                        || (load.operand(Op.BASE) == store.operand(Op.BASE)
+                                && load.operand(Op.OFFSET) == store.operand(Op.OFFSET)));
     }
 }

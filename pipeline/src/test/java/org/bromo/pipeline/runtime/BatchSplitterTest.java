@@ -11,6 +11,8 @@ import org.bromo.pipeline.shader.Shaders;
 import org.bromo.pipeline.spirv.Sources;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each shader here would hang in pure lockstep. The workgroup has eight subgroups of eight. */
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -146,6 +148,23 @@ class BatchSplitterTest {
         assertArrayEquals(
                 IntStream.range(2, 66).toArray(),
                 Arrays.stream(words(buffer)).sorted().toArray());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "do { seen[id] = atomicCompSwap(lock, 0, 1); } while (seen[id] != 0); seen[id] = ++sum; lock = 0;",
+                "uint ticket = atomicAdd(lock, 1); while (sum != ticket) { memoryBarrierBuffer(); } seen[id] = ++sum;"
+            })
+    void aLockMayGoThroughMemoryThatIsNotCoherent(String body) {
+        int[] module = Sources.glsl("a.comp", """
+                #version 460
+                layout(local_size_x = 64) in;
+                layout(binding = 0) buffer Words { uint lock; uint sum; uint seen[]; };
+                void main() { uint id = gl_LocalInvocationIndex; %s }""".formatted(body));
+        assertArrayEquals(
+                IntStream.rangeClosed(1, 64).toArray(),
+                Arrays.stream(words(Shaders.run(module, new int[66]))).sorted().toArray());
     }
 
     @Test
