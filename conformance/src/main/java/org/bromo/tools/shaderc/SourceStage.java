@@ -2,29 +2,32 @@ package org.bromo.tools.shaderc;
 
 import static org.lwjgl.util.shaderc.Shaderc.*;
 
-/** A shader stage. The order is that of SPIR-V's execution models and of Vulkan's stage bits. */
-public enum SourceStage {
-    VERTEX("vert", shaderc_vertex_shader),
-    TESSELLATION_CONTROL("tesc", shaderc_tess_control_shader),
-    TESSELLATION_EVALUATION("tese", shaderc_tess_evaluation_shader),
-    GEOMETRY("geom", shaderc_geometry_shader),
-    FRAGMENT("frag", shaderc_fragment_shader),
-    COMPUTE("comp", shaderc_compute_shader);
+import org.bromo.pipeline.spirv.Stage;
 
+/** A {@link Stage} as source files and shaderc name it. */
+public enum SourceStage {
+    VERTEX(Stage.VERTEX, "vert", shaderc_vertex_shader),
+    TESSELLATION_CONTROL(Stage.TESSELLATION_CONTROL, "tesc", shaderc_tess_control_shader),
+    TESSELLATION_EVALUATION(Stage.TESSELLATION_EVALUATION, "tese", shaderc_tess_evaluation_shader),
+    GEOMETRY(Stage.GEOMETRY, "geom", shaderc_geometry_shader),
+    FRAGMENT(Stage.FRAGMENT, "frag", shaderc_fragment_shader),
+    COMPUTE(Stage.COMPUTE, "comp", shaderc_compute_shader);
+
+    private final Stage stage;
     final String suffix;
     final int shadercKind;
 
-    SourceStage(String suffix, int shadercKind) {
+    SourceStage(Stage stage, String suffix, int shadercKind) {
+        this.stage = stage;
         this.suffix = suffix;
         this.shadercKind = shadercKind;
     }
 
-    @SuppressWarnings("EnumOrdinal")
     public int executionModel() {
-        return ordinal();
+        return stage.executionModel();
     }
 
     public int vulkanBit() {
-        return 1 << executionModel();
+        return stage.vulkanBit();
     }
 }

@@ -12,7 +12,6 @@ import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
-import org.bromo.pipeline.spirv.Stage;
 
 /** Finds an entry point's {@link ShaderProperties}. */
 final class PropertyAnalysis {
@@ -70,7 +69,7 @@ final class PropertyAnalysis {
     }
 
     private ShaderProperties properties(EntryPoint entry) {
-        boolean fragment = entry.stage() == Stage.FRAGMENT;
+        boolean fragment = entry.stage().shadesFragments();
         return new ShaderProperties(
                 writesImages,
                 writesBuffers,

@@ -1,30 +1,120 @@
 package org.bromo.pipeline.spirv;
 
+import static org.lwjgl.util.spvc.Spv.*;
+import static org.lwjgl.vulkan.VK10.*;
+
+import java.util.List;
 import java.util.Locale;
 
-/** A shader stage. The order is that of SPIR-V's execution models and of Vulkan's stage bits. */
+/**
+ * The table of shader stages. Code that treats stages differently asks for a column of this table, not for a particular
+ * stage. The graphics stages are listed in the order in which a draw passes through them.
+ */
 public enum Stage {
-    VERTEX,
-    TESSELLATION_CONTROL,
-    TESSELLATION_EVALUATION,
-    GEOMETRY,
-    FRAGMENT,
-    COMPUTE;
+    VERTEX(SpvExecutionModelVertex, VK_SHADER_STAGE_VERTEX_BIT, Trait.ATTRIBUTES, Trait.FEEDS_RASTERIZER),
+    TESSELLATION_CONTROL(
+            SpvExecutionModelTessellationControl, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, Trait.ARRAYED_INPUTS),
+    TESSELLATION_EVALUATION(
+            SpvExecutionModelTessellationEvaluation,
+            VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
+            Trait.ARRAYED_INPUTS,
+            Trait.FEEDS_RASTERIZER),
+    GEOMETRY(SpvExecutionModelGeometry, VK_SHADER_STAGE_GEOMETRY_BIT, Trait.ARRAYED_INPUTS, Trait.FEEDS_RASTERIZER),
+    FRAGMENT(SpvExecutionModelFragment, VK_SHADER_STAGE_FRAGMENT_BIT, Trait.FRAGMENTS),
+    COMPUTE(SpvExecutionModelGLCompute, VK_SHADER_STAGE_COMPUTE_BIT, Trait.WORKGROUPS);
 
-    /** The stage of a {@code VkShaderStageFlagBits}. */
+    /** The columns that hold a yes or a no. The accessor of each says what it means. */
+    private enum Trait {
+        ATTRIBUTES,
+        ARRAYED_INPUTS,
+        FEEDS_RASTERIZER,
+        FRAGMENTS,
+        WORKGROUPS
+    }
+
+    /** All stages in the table's order. Unlike {@code values()}, it is not copied for each use. */
+    public static final List<Stage> ALL = List.of(values());
+
+    private final int executionModel;
+    private final int vulkanBit;
+    private final boolean readsAttributes;
+    private final boolean hasArrayedInputs;
+    private final boolean feedsRasterizer;
+    private final boolean shadesFragments;
+    private final boolean hasWorkgroups;
+
+    Stage(int executionModel, int vulkanBit, Trait... traits) {
+        this.executionModel = executionModel;
+        this.vulkanBit = vulkanBit;
+        List<Trait> has = List.of(traits);
+        readsAttributes = has.contains(Trait.ATTRIBUTES);
+        hasArrayedInputs = has.contains(Trait.ARRAYED_INPUTS);
+        feedsRasterizer = has.contains(Trait.FEEDS_RASTERIZER);
+        shadesFragments = has.contains(Trait.FRAGMENTS);
+        hasWorkgroups = has.contains(Trait.WORKGROUPS);
+    }
+
+    /** Returns the stage of a {@code VkShaderStageFlagBits}, or throws {@link SpirvException} if it has no row. */
     public static Stage ofVulkanBit(int bit) {
-        return ofExecutionModel(Integer.numberOfTrailingZeros(bit));
+        for (Stage stage : ALL) {
+            if (stage.vulkanBit == bit) {
+                return stage;
+            }
+        }
+        throw SpirvException.unsupported("shader stage 0x" + Integer.toHexString(bit));
     }
 
     static Stage ofExecutionModel(int model) {
-        Stage[] all = values();
-        if (model < 0 || model >= all.length) {
-            throw SpirvException.unsupported("execution model " + Integer.toUnsignedString(model));
+        for (Stage stage : ALL) {
+            if (stage.executionModel == model) {
+                return stage;
+            }
         }
-        return all[model];
+        throw SpirvException.unsupported("execution model " + Integer.toUnsignedString(model));
     }
 
-    /** As a message words it. */
+    /** The stage's number in SPIR-V's "Execution Model". */
+    public int executionModel() {
+        return executionModel;
+    }
+
+    /** The stage's {@code VkShaderStageFlagBits}. */
+    public int vulkanBit() {
+        return vulkanBit;
+    }
+
+    /** The stage's place in {@link #ALL}, for arrays that are indexed by stage. It means nothing to Vulkan or SPIR-V. */
+    @SuppressWarnings("EnumOrdinal")
+    public int index() {
+        return ordinal();
+    }
+
+    /** Whether the stage's inputs are vertex attributes, which come from vertex buffers. */
+    public boolean readsAttributes() {
+        return readsAttributes;
+    }
+
+    /** Whether the stage's inputs are arrays with an element for each vertex of a primitive or a patch. */
+    public boolean hasArrayedInputs() {
+        return hasArrayedInputs;
+    }
+
+    /** Whether the stage can be the last before rasterization, so that its outputs make vertices with positions. */
+    public boolean feedsRasterizer() {
+        return feedsRasterizer;
+    }
+
+    /** Whether the stage runs on quads of fragments, and so has interpolated inputs, derivatives and helpers. */
+    public boolean shadesFragments() {
+        return shadesFragments;
+    }
+
+    /** Whether the stage's invocations form workgroups, which have shared memory and barriers. */
+    public boolean hasWorkgroups() {
+        return hasWorkgroups;
+    }
+
+    /** Returns the stage's name as messages spell it. */
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', ' ');
