@@ -19,6 +19,7 @@ import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.draw.Renderer;
 import org.bromo.rasterizer.state.Blend;
+import org.bromo.rasterizer.state.BoundShaders;
 import org.bromo.rasterizer.state.DepthStencil;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
@@ -85,9 +86,7 @@ public abstract class Drawing extends Forked {
         DepthStencil.Stencil keep = new DepthStencil.Stencil(0, 0, 0, 0, 0, 0, 0);
         int triangles = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
         DrawState state = new DrawState(
-                shader(Stage.VERTEX, VERTEX),
-                null,
-                shader(Stage.FRAGMENT, FRAGMENT.replace("%s", color)),
+                BoundShaders.of(shader(Stage.VERTEX, VERTEX), shader(Stage.FRAGMENT, FRAGMENT.replace("%s", color))),
                 List.of(new VertexAttribute(0, Format.R32G32_SFLOAT, 0, 0, VertexAttribute.PER_VERTEX)),
                 new Rasterization(
                         triangles, false, false, 0, cullMode, true, false, true, null, 1, 0, null, false, false, 0),

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Blend;
+import org.bromo.rasterizer.state.BoundShaders;
 import org.bromo.rasterizer.state.DepthStencil;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Multisample;
@@ -22,9 +23,7 @@ final class DrawStateBuilder {
 
     static DrawState of(Shader vertex, @Nullable Shader geometry, @Nullable Shader fragment, StateWords words) {
         return new DrawState(
-                vertex,
-                geometry,
-                fragment,
+                BoundShaders.of(vertex, geometry, fragment),
                 VertexInput.attributes(words),
                 rasterization(words),
                 viewports(words),
@@ -36,9 +35,7 @@ final class DrawStateBuilder {
     /** Keeps each record of the old state that has none of the changed pieces. */
     static DrawState update(DrawState old, StateWords words, long changed) {
         return new DrawState(
-                old.vertex(),
-                old.geometry(),
-                old.fragment(),
+                old.shaders(),
                 (changed & ATTRIBUTE.through(INPUT_RATE)) == 0 ? old.attributes() : VertexInput.attributes(words),
                 (changed & TOPOLOGY.through(STIPPLE)) == 0 ? old.rasterization() : rasterization(words),
                 (changed & VIEWPORT_COUNT.through(SCISSOR)) == 0 ? old.viewports() : viewports(words),

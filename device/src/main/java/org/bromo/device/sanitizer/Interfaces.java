@@ -24,14 +24,14 @@ final class Interfaces {
             }
         }
         Native.putInt(resources + DrawFacts.MISSING_ATTRIBUTES, ~given);
-        Shader last = state.lastBeforeRasterization();
+        Shader last = state.shaders().lastBeforeRasterization();
         BitSet written = written(last);
         BitSet read = new BitSet();
         if (!state.rasterization().discard()) {
             read.set(VertexRecord.POSITION, VertexRecord.POSITION + 4);
             read.set(VertexRecord.LAYER, VertexRecord.CULL_DISTANCES + VertexRecord.MAX_DISTANCES);
         }
-        Shader fragment = state.fragment();
+        Shader fragment = state.shaders().get(Stage.FRAGMENT);
         if (fragment != null) {
             for (Varying varying : fragment.varyings()) {
                 read.set(varying.word());
@@ -43,7 +43,7 @@ final class Interfaces {
         set(resources, DrawFacts.MISSING_VARYINGS, written);
         if (last.stage() == Stage.GEOMETRY) {
             BitSet passed = words(last.geometry().inputWords());
-            passed.and(written(state.vertex()));
+            passed.and(written(state.shaders().require(Stage.VERTEX)));
             set(resources, DrawFacts.usedOutputs(Stage.VERTEX), passed);
         }
     }

@@ -18,6 +18,7 @@ import org.bromo.pipeline.sanitizer.Category;
 import org.bromo.pipeline.sanitizer.FaultSite;
 import org.bromo.pipeline.sanitizer.Findings;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -95,15 +96,17 @@ public final class QueueSanitizer {
             Attachments.describe(state, target, undefined, resources);
             String text = "it reads an attachment that a DONT_CARE load or store left undefined";
             if (Attachments.readsDepth(state.depthStencil()) && undefined.holds(target.depth())) {
-                work.report(Category.UNINITIALISED, state.vertex(), "the depth test", text);
+                work.report(Category.UNINITIALISED, state.shaders().require(Stage.VERTEX), "the depth test", text);
             }
             if (Attachments.readsStencil(state.depthStencil()) && undefined.holds(target.stencil())) {
-                work.report(Category.UNINITIALISED, state.vertex(), "the stencil test", text);
+                work.report(Category.UNINITIALISED, state.shaders().require(Stage.VERTEX), "the stencil test", text);
             }
             Attachments.write(state, target, undefined);
         }
-        boolean writes =
-                writesImages(state.vertex()) || writesImages(state.geometry()) || writesImages(state.fragment());
+        boolean writes = false;
+        for (Shader shader : state.shaders()) {
+            writes |= writesImages(shader);
+        }
         if (writes) {
             forgetUndefined(resources);
         }

@@ -5,6 +5,7 @@ import org.bromo.pipeline.abi.Robustness;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.sanitizer.Category;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Indices;
 import org.bromo.rasterizer.state.VertexAttribute;
@@ -16,7 +17,7 @@ final class VertexRanges {
 
     /** The draw must have a vertex and an instance. */
     static void check(Draw draw, QueueSanitizer.Work work) {
-        Shader shader = draw.state().vertex();
+        Shader shader = draw.state().shaders().require(Stage.VERTEX);
         Robustness robustness = shader.checks().robustness();
         if (robustness == null || robustness.vertexInputs()) {
             return;

@@ -6,6 +6,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.fragment.PendingDraw;
 import org.bromo.rasterizer.fragment.PixelWatch;
 import org.bromo.rasterizer.geometry.Chunk;
@@ -123,7 +124,7 @@ public final class Renderer implements AutoCloseable {
         if (statistics != null) {
             assembly.count(statistics);
         }
-        Shader geometry = draw.state().geometry();
+        Shader geometry = draw.state().shaders().get(Stage.GEOMETRY);
         long instance = 0;
         long primitive = 0;
         while (instance < instances) {
@@ -136,8 +137,9 @@ public final class Renderer implements AutoCloseable {
                     ? (int) Math.min(room / length, instances - instance)
                     : 1;
             PendingDraw own = watch == null ? fragments : fragments.watchedBy(watch);
-            int number = open.keepForFragments(own, draw.state().fragment(), bound);
-            int packed = open.keepForVertices(draw.state().vertex().footprint(), bound);
+            int number = open.keepForFragments(own, draw.state().shaders().get(Stage.FRAGMENT), bound);
+            int packed = open.keepForVertices(
+                    draw.state().shaders().require(Stage.VERTEX).footprint(), bound);
             if (geometry != null) {
                 open.keepForVertices(geometry.footprint(), bound);
             }

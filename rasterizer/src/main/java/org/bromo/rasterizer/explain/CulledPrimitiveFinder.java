@@ -5,6 +5,7 @@ import static org.lwjgl.vulkan.VK10.*;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.FragmentTrace.Fate;
 import org.bromo.pipeline.trace.TraceRequest;
@@ -36,8 +37,7 @@ final class CulledPrimitiveFinder extends PixelWatch {
 
     /** Whether running the stages before the rasterizer once more changes nothing. */
     boolean isHarmless() {
-        return !real.vertex().properties().hasSideEffects()
-                && !real.lastBeforeRasterization().properties().hasSideEffects();
+        return !real.shaders().with(Stage.FRAGMENT, null).hasSideEffects();
     }
 
     DrawState state() {

@@ -10,6 +10,7 @@ import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.rasterizer.draw.Renderer;
@@ -65,7 +66,7 @@ public final class DrawTracer {
             remarks.add("its vertices have side effects, so culled, clipped and scissored primitives are not listed");
         }
 
-        Shader shader = state.fragment();
+        Shader shader = state.shaders().get(Stage.FRAGMENT);
         boolean traced = shader == null;
         if (shader != null && (survey.foundAny || !survey.isHarmless())) {
             try {
@@ -106,9 +107,7 @@ public final class DrawTracer {
             List<Viewport> viewports,
             DepthStencil tests) {
         return new DrawState(
-                state.vertex(),
-                state.geometry(),
-                fragment,
+                state.shaders().with(Stage.FRAGMENT, fragment),
                 state.attributes(),
                 rasterization,
                 viewports,

@@ -3,6 +3,7 @@ package org.bromo.rasterizer.explain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.FragmentTrace.Fate;
 import org.bromo.pipeline.trace.PixelContent;
@@ -66,7 +67,7 @@ final class FragmentLog extends PixelWatch {
         for (int i = 0; i < all.size(); i++) {
             PixelContent after = all.get(i).read();
             int color = spots.colors().indexOf(all.get(i));
-            if ((passed && color >= 0 && state.fragment() != null) || !after.equals(before.get(i))) {
+            if ((passed && color >= 0 && state.shaders().has(Stage.FRAGMENT)) || !after.equals(before.get(i))) {
                 String blending = color < 0
                         ? ""
                         : BlendText.of(

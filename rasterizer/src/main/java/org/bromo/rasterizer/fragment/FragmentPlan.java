@@ -9,6 +9,7 @@ import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.geometry.LineSetup;
 import org.bromo.rasterizer.state.Blend;
 import org.bromo.rasterizer.state.DrawState;
@@ -77,7 +78,9 @@ public final class FragmentPlan {
         for (int i = 0; i < tests.length; i++) {
             tests[i] = new DepthStencilUnit(state, target, state.viewports().get(i));
         }
-        Shader given = state.rasterization().discard() || tests.length == 0 ? null : state.fragment();
+        Shader given = state.rasterization().discard() || tests.length == 0
+                ? null
+                : state.shaders().get(Stage.FRAGMENT);
         List<Port> outputs = given == null ? List.of() : given.routine().outputs();
         writesSampleMask = outputs.contains(Ports.SAMPLE_MASK);
         writesDepth = outputs.contains(Ports.FRAG_DEPTH);

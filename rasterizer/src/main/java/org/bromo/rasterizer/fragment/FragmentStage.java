@@ -10,6 +10,7 @@ import org.bromo.pipeline.abi.PrimitiveRecord;
 import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.spans.DepthPlane;
 import org.bromo.rasterizer.state.Blend;
@@ -136,7 +137,7 @@ final class FragmentStage extends FragmentBatch {
         if (!plan.late && current.occlusion() != null) {
             passed += covered.count(plan.samples);
         }
-        if (current.statistics() != null && plan.state.fragment() != null) {
+        if (current.statistics() != null && plan.state.shaders().has(Stage.FRAGMENT)) {
             invocations += plan.perSample ? covered.count(plan.samples) : covered.countPixels(plan.samples);
         }
         if (plan.shader == null) {

@@ -9,6 +9,7 @@ import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_POINT;
 import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Rasterization;
 
 /** Culls and clips the primitives of a gang, and gives what is left to setup. */
@@ -63,7 +64,7 @@ final class ClipAndCull {
 
     /** Whether a line goes on from the one before it in a strip. */
     private boolean continues(DrawSlice slice, int number) {
-        return slice.plan().state.geometry() == null
+        return slice.plan().state.shaders().get(Stage.GEOMETRY) == null
                 ? slice.assembly().continues(Integer.toUnsignedLong(lists.ids[number]))
                 : number > 0 && lists.corners[2 * number] == lists.corners[2 * number - 1];
     }

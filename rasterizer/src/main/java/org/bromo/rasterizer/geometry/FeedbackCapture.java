@@ -59,7 +59,8 @@ public final class FeedbackCapture {
             return;
         }
         Run run = new Run(feedback, streams.counts(stream, true), lists.primitives, plan.drawnCorners);
-        for (FeedbackLayout layout : plan.state.lastBeforeRasterization().feedback()) {
+        for (FeedbackLayout layout :
+                plan.state.shaders().lastBeforeRasterization().feedback()) {
             if (layout.stream() == stream) {
                 run.parts.add(new Part(layout, keep(layout, lists.corners, run.primitives * run.corners, vertices)));
             }

@@ -6,6 +6,7 @@ import java.util.List;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.BindingUsage;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.state.Streams;
 import org.bromo.rasterizer.workers.Arena;
@@ -58,7 +59,12 @@ public final class FrontEnd {
         contextPiece = 0;
         for (int first = 0, end; first < pieces.size(); first = end) {
             end = gangEnd(pieces, first, pieces.size(), constants.address(), true);
-            boolean many = pieces.get(first).plan().state.vertex().hasFormForManyDraws()
+            boolean many = pieces.get(first)
+                            .plan()
+                            .state
+                            .shaders()
+                            .require(Stage.VERTEX)
+                            .hasFormForManyDraws()
                     && end - first < MANY_DRAWS
                     && first + MANY_DRAWS <= pieces.size()
                     && gangEnd(pieces, first, first + MANY_DRAWS, constants.address(), false) == first + MANY_DRAWS;
@@ -71,7 +77,7 @@ public final class FrontEnd {
     }
 
     private void shade(Chunk chunk, DrawSlice leader, boolean many, Arena constants) {
-        Shader shader = leader.plan().state.geometry();
+        Shader shader = leader.plan().state.shaders().get(Stage.GEOMETRY);
         if (shader != null) {
             if (geometry == null) {
                 geometry = new GeometryStage(registers, lists, new StripAssembly(lists, vertices, primitives));
@@ -94,12 +100,12 @@ public final class FrontEnd {
     private static long geometryConstants(DrawSlice slice, long constants) {
         return constants
                 + slice.constants()
-                + slice.plan().state.vertex().footprint().packedBytes();
+                + slice.plan().state.shaders().require(Stage.VERTEX).footprint().packedBytes();
     }
 
     @SuppressWarnings("ReferenceEquality")
     private static boolean shareGeometryBatches(DrawSlice a, DrawSlice b, long constants) {
-        Shader shader = a.plan().state.geometry();
+        Shader shader = a.plan().state.shaders().get(Stage.GEOMETRY);
         return shader == null
                 || (a.statistics() == b.statistics()
                         && !shader.properties().usesSubgroups()
@@ -111,7 +117,8 @@ public final class FrontEnd {
     private static int gangEnd(
             List<DrawSlice> pieces, int first, int limit, long constants, boolean samePushConstants) {
         DrawSlice leader = pieces.get(first);
-        BindingUsage footprint = leader.plan().state.vertex().footprint();
+        BindingUsage footprint =
+                leader.plan().state.shaders().require(Stage.VERTEX).footprint();
         int end = first + 1;
         for (; end < limit; end++) {
             DrawSlice slice = pieces.get(end);

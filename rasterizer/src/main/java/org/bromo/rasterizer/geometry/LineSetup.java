@@ -4,6 +4,7 @@ import static org.lwjgl.vulkan.KHRLineRasterization.VK_LINE_RASTERIZATION_MODE_B
 import static org.lwjgl.vulkan.KHRLineRasterization.VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_KHR;
 import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_LINE;
 
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Rasterization;
 import org.bromo.rasterizer.state.Rect;
@@ -63,7 +64,7 @@ public final class LineSetup {
     /** Whether a stipple goes on from each of the draw's lines to the next. A geometry shader begins its own strips. */
     public static boolean carryStipple(DrawState state) {
         return state.rasterization().stipple() != null
-                && state.geometry() == null
+                && state.shaders().get(Stage.GEOMETRY) == null
                 && Topology.drawn(state).corners == 2;
     }
 

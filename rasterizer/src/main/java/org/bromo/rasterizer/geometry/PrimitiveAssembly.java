@@ -3,6 +3,7 @@ package org.bromo.rasterizer.geometry;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.Arrays;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Indices;
 import org.bromo.rasterizer.state.Rasterization;
@@ -67,7 +68,7 @@ public final class PrimitiveAssembly {
         long vertices = Integer.toUnsignedLong(draw.count()) - restarts;
         counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT, instances * vertices);
         counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT, instances * primitives);
-        if (draw.state().geometry() == null) {
+        if (draw.state().shaders().get(Stage.GEOMETRY) == null) {
             counters.addClipped(instances * primitives);
         }
     }

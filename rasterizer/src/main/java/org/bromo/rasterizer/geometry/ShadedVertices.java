@@ -85,8 +85,8 @@ final class ShadedVertices {
 
     /** Finds each vertex's code, and perhaps its spot. */
     void project(VertexPlan plan, int count, boolean withSpots) {
-        int clipDistances = plan.state.lastBeforeRasterization().clipDistances();
-        int cullDistances = plan.state.lastBeforeRasterization().cullDistances();
+        int clipDistances = plan.state.shaders().lastBeforeRasterization().clipDistances();
+        int cullDistances = plan.state.shaders().lastBeforeRasterization().cullDistances();
         allInside = clipDistances + cullDistances == 0;
         for (int first = 0; first < count; first += BatchSetup.BLOCK) {
             int end = Math.min(first + BatchSetup.BLOCK, count);

@@ -11,6 +11,8 @@ import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.jit.RoutineCache;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
+import org.bromo.rasterizer.state.BoundShaders;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.VertexAttribute;
@@ -43,18 +45,18 @@ final class StageLinkage {
     final int recordBytes;
 
     private final BitSet written = new BitSet();
-    private final Shader vertex;
-    private final @Nullable Shader geometry;
-    private final @Nullable Shader fragment;
+    private final BoundShaders shaders;
     private final List<VertexAttribute> bound;
+    private final boolean usesSubgroups;
     private final boolean readsBaseVertex;
     private final boolean readsBaseInstance;
     private final boolean readsDrawIndex;
 
     StageLinkage(DrawState state) {
-        vertex = state.vertex();
-        geometry = state.geometry();
-        fragment = state.fragment();
+        shaders = state.shaders();
+        Shader vertex = state.shaders().require(Stage.VERTEX);
+        Shader geometry = state.shaders().get(Stage.GEOMETRY);
+        Shader fragment = state.shaders().get(Stage.FRAGMENT);
         bound = state.attributes();
         Routine routine = vertex.routine();
         fetch = planFetch(routine.inputs(), bound, attributes);
@@ -72,8 +74,9 @@ final class StageLinkage {
         linearWords = toArray(wordsInterpolated(fragment, Varying.Mode.LINEAR));
         skippedBytes = 4 * Math.max(read.nextSetBit(0), 0);
         recordBytes = 4 * read.length() - skippedBytes;
-        setupWords = toArray(wordsSetUp(state.lastBeforeRasterization(), written));
-        capturedWords = toArray(wordsCaptured(state.lastBeforeRasterization()));
+        setupWords = toArray(wordsSetUp(state.shaders().lastBeforeRasterization(), written));
+        capturedWords = toArray(wordsCaptured(state.shaders().lastBeforeRasterization()));
+        usesSubgroups = vertex.properties().usesSubgroups();
         readsBaseVertex = routine.inputs().contains(Ports.BASE_VERTEX);
         readsBaseInstance = routine.inputs().contains(Ports.BASE_INSTANCE)
                 || (fetch != null && fetch.inputs().contains(Ports.BASE_INSTANCE));
@@ -82,10 +85,7 @@ final class StageLinkage {
 
     @SuppressWarnings("ReferenceEquality")
     boolean fits(DrawState state) {
-        return state.vertex() == vertex
-                && state.geometry() == geometry
-                && state.fragment() == fragment
-                && state.attributes() == bound;
+        return state.shaders().equals(shaders) && state.attributes() == bound;
     }
 
     static int baseVertex(Draw draw) {
@@ -96,7 +96,7 @@ final class StageLinkage {
     @SuppressWarnings("ReferenceEquality")
     boolean sharesBatches(Draw a, Draw b) {
         return (a.buffers() == b.buffers() || attributes.isEmpty())
-                && !vertex.properties().usesSubgroups()
+                && !usesSubgroups
                 && (!readsBaseVertex || baseVertex(a) == baseVertex(b))
                 && (!readsBaseInstance || a.firstInstance() == b.firstInstance())
                 && (!readsDrawIndex || a.drawIndex() == b.drawIndex());

@@ -1,6 +1,7 @@
 package org.bromo.rasterizer.geometry;
 
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.DrawState;
 
 /** How a run of vertices makes primitives, in the order of {@code VkPrimitiveTopology}. */
@@ -47,7 +48,7 @@ public enum Topology {
 
     /** That of the primitives which a draw rasterizes. */
     static Topology drawn(DrawState state) {
-        Shader shader = state.geometry();
+        Shader shader = state.shaders().get(Stage.GEOMETRY);
         if (shader == null) {
             return of(state.rasterization().topology());
         }

@@ -6,6 +6,7 @@ import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.jit.RoutineCache;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Rasterization;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -58,12 +59,12 @@ public final class VertexPlan {
         }
         bias = DepthBias.of(state.rasterization().depthBias(), target.depth());
         Topology topology = Topology.of(state.rasterization().topology());
-        Shader geometry = state.geometry();
+        Shader geometry = state.shaders().get(Stage.GEOMETRY);
         boolean adjacency = geometry != null && geometry.geometry().inputVertices() > 3;
         assembledCorners = adjacency ? topology.needed : topology.corners;
         drawnCorners = Topology.drawn(state).corners;
         // A vertex shader has only the first stream.
-        boolean hasStream = state.geometry() != null || state.rasterization().stream() == 0;
+        boolean hasStream = state.shaders().has(Stage.GEOMETRY) || state.rasterization().stream() == 0;
         rasterizes = !state.rasterization().discard() && hasStream && projections.length > 0;
         int emitted = geometry == null ? 1 : Math.ceilDiv(geometry.geometry().maxPrimitives(), EMITTED_A_TRIANGLE);
         weight = Math.clamp(

@@ -8,6 +8,7 @@ import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.VertexAttribute;
 import org.bromo.rasterizer.workers.Arena;
@@ -36,7 +37,7 @@ final class VertexStage {
      */
     void run(DrawSlice leader, boolean many, Arena constants, Arena records) {
         StageLinkage linkage = leader.plan().linkage;
-        Shader shader = leader.plan().state.vertex();
+        Shader shader = leader.plan().state.shaders().require(Stage.VERTEX);
         if (many) {
             // The other form may keep a load that this one lost, which must not find a stale address.
             Native.fill(resources, BindingBlock.BYTES, (byte) 0);
@@ -47,7 +48,7 @@ final class VertexStage {
         shader = many ? shader.forManyDraws() : shader;
         bind(leader);
         int count = lists.vertices;
-        Shader geometry = leader.plan().state.geometry();
+        Shader geometry = leader.plan().state.shaders().get(Stage.GEOMETRY);
         if (geometry == null) {
             vertices.takeRecords(linkage, count, records);
         }

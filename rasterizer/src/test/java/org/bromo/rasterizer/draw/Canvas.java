@@ -17,6 +17,7 @@ import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Blend;
+import org.bromo.rasterizer.state.BoundShaders;
 import org.bromo.rasterizer.state.DepthStencil;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
@@ -107,9 +108,7 @@ public final class Canvas {
         int one = VK_BLEND_FACTOR_ONE;
         Blend.Attachment add = new Blend.Attachment(true, VK_BLEND_FACTOR_SRC_ALPHA, one, 0, one, one, 0, 15);
         return new DrawState(
-                vertex,
-                geometry,
-                fragment,
+                BoundShaders.of(vertex, geometry, fragment),
                 List.of(new VertexAttribute(0, Format.R32G32B32A32_SFLOAT, 0, 0, VertexAttribute.PER_VERTEX)),
                 new Rasterization(
                         topology,

@@ -64,16 +64,7 @@ class DrawTracerTest {
         var target = new RenderTarget(
                 new Rect(0, 0, Canvas.SIZE, Canvas.SIZE), 1, 0, List.of(color.surface()), depth.surface(), null);
         DrawState plain = canvas.state();
-        DrawState state = new DrawState(
-                plain.vertex(),
-                null,
-                plain.fragment(),
-                plain.attributes(),
-                plain.rasterization(),
-                plain.viewports(),
-                multisample,
-                tests,
-                plain.blend());
+        DrawState state = plain.withMultisample(multisample).withDepthStencil(tests);
         Draw draw = new Draw(state, canvas.buffer(vertices), null, 0, vertices.length / 4, 0, 5, instances, 0);
         DrawTracer tracer = new DrawTracer(PIXEL);
         tracer.begin(target);

@@ -13,6 +13,7 @@ import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Blend;
+import org.bromo.rasterizer.state.BoundShaders;
 import org.bromo.rasterizer.state.DepthStencil;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Multisample;
@@ -44,9 +45,7 @@ class FragmentPlanTest {
         Rect area = new Rect(0, 0, 8, 8);
         DepthStencil.Stencil keep = new DepthStencil.Stencil(0, 0, 0, 0, 0, 0, 0);
         DrawState state = new DrawState(
-                shader,
-                null,
-                shader,
+                BoundShaders.of(shader),
                 List.of(),
                 new Rasterization(
                         VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,

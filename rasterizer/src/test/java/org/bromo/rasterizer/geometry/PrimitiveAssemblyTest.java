@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.Arrays;
 import java.util.List;
 import org.bromo.pipeline.jdk.Native;
+import org.bromo.rasterizer.state.BoundShaders;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Indices;
@@ -32,7 +33,7 @@ class PrimitiveAssemblyTest {
         }
         Rasterization restarting = new Rasterization(
                 topology.ordinal(), true, false, 0, 0, false, false, true, null, 1, 0, null, false, false, 0);
-        DrawState state = new DrawState(null, null, null, List.of(), restarting, List.of(), null, null, null);
+        DrawState state = new DrawState(BoundShaders.NONE, List.of(), restarting, List.of(), null, null, null);
         Indices indices = new Indices(memory, 2L * written.length(), 2);
         PrimitiveAssembly assembly =
                 new PrimitiveAssembly(new Draw(state, List.of(), indices, 0, written.length(), 0, 0, 1, 0));
