@@ -1,10 +1,10 @@
 package org.bromo.bridge;
 
-import jdk.internal.misc.CDS;
 import org.bromo.device.handles.Backlog;
 import org.bromo.device.handles.Messengers;
 import org.bromo.device.memory.Pages;
 import org.bromo.device.wsi.WindowSystem;
+import org.bromo.pipeline.jdk.AotCache;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +19,7 @@ final class Bridge implements Messengers, Pages, WindowSystem {
         Messengers.install(bridge);
         Pages.install(bridge);
         WindowSystem.install(bridge);
-        if (CDS.isDumpingArchive()) {
+        if (AotCache.isTraining()) {
             Training.loadEveryClass();
         }
     }

@@ -137,7 +137,7 @@ public final class Queue extends DispatchableObject {
         }
 
         @Override
-        public Watchdog watch() {
+        public Watchdog watchdog() {
             return watch;
         }
 

@@ -4,7 +4,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.jdk.Bytecode;
 import org.bromo.pipeline.jdk.Cpu;
+import org.bromo.pipeline.jdk.VectorCode;
 
 /**
  * The kernels that the build puts in the driver's jar, and so in its AOT cache. Writing, defining and verifying one at
@@ -37,7 +39,7 @@ public final class CommonKernels {
         Map<String, byte[]> files = new TreeMap<>();
         for (String row : ROWS) {
             byte[] file = KernelEmitter.object(op(row), signature(row), VectorCode.CPU_LANES);
-            files.put(Jvm.join(Jvm.KERNELS, row, ".class"), file);
+            files.put(Bytecode.join(Jvm.KERNELS, row, ".class"), file);
         }
         return files;
     }

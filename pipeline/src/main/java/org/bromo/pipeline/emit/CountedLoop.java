@@ -1,5 +1,6 @@
 package org.bromo.pipeline.emit;
 
+import org.bromo.pipeline.jdk.Bytecode;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -21,12 +22,12 @@ record CountedLoop(MethodVisitor code, int counter, Label head, Label exit) {
         code.visitInsn(Opcodes.ICONST_0);
         code.visitVarInsn(Opcodes.ISTORE, range);
         code.visitVarInsn(Opcodes.ALOAD, lanes);
-        Jvm.callVirtual(code, Jvm.LANES, "ranges", "()I");
+        Bytecode.callVirtual(code, ClassNames.LIVE_LANES, "ranges", "()I");
         code.visitVarInsn(Opcodes.ISTORE, range + 1);
         CountedLoop loop = begin(code, range, range + 1);
         for (int side = 0; side < 2; side++) {
             code.visitVarInsn(Opcodes.ALOAD, lanes);
-            code.visitFieldInsn(Opcodes.GETFIELD, Jvm.LANES, "bounds", "[I");
+            code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.LIVE_LANES, "bounds", "[I");
             code.visitVarInsn(Opcodes.ILOAD, range);
             code.visitInsn(Opcodes.IALOAD);
             code.visitVarInsn(Opcodes.ISTORE, first + side);

@@ -6,10 +6,10 @@ import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
-import jdk.internal.misc.Unsafe;
+import org.bromo.pipeline.jdk.HeapObjects;
 
 /** Defines generated classes on demand. They are unloaded together, with the last routine that uses them. */
-final class GeneratedClasses extends ClassLoader {
+public final class GeneratedClasses extends ClassLoader {
     /** Each key is its loader's own map of files. */
     private static final Map<Map<String, String>, WeakReference<GeneratedClasses>> SHARED = new WeakHashMap<>();
 
@@ -20,12 +20,12 @@ final class GeneratedClasses extends ClassLoader {
         super(parent);
     }
 
-    synchronized void add(String internalName, byte[] file) {
+    public synchronized void add(String internalName, byte[] file) {
         files.put(internalName.replace('/', '.'), new String(file, ISO_8859_1));
     }
 
     /** Returns a loader of equal files if one is in use, so that the JVM interprets and compiles them only once. */
-    GeneratedClasses share() {
+    public GeneratedClasses share() {
         synchronized (SHARED) {
             WeakReference<GeneratedClasses> reference = SHARED.get(files);
             GeneratedClasses known = reference == null ? null : reference.get();
@@ -51,10 +51,10 @@ final class GeneratedClasses extends ClassLoader {
     }
 
     /** Runs no constructor: reflection would spin method handles for each class. */
-    <T> T instantiate(String internalName, Class<T> superclass) {
+    public <T> T instantiate(String internalName, Class<T> superclass) {
         try {
             Class<?> generated = loadClass(internalName.replace('/', '.'));
-            return superclass.cast(Unsafe.getUnsafe().allocateInstance(generated));
+            return superclass.cast(HeapObjects.allocate(generated));
         } catch (ReflectiveOperationException e) {
             throw new LinkageError(internalName, e);
         }

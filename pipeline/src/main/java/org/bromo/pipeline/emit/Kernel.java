@@ -5,7 +5,9 @@ import java.util.Map;
 import java.util.Objects;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.jdk.Bytecode;
 import org.bromo.pipeline.jdk.Cpu;
+import org.bromo.pipeline.jdk.VectorCode;
 import org.bromo.pipeline.runtime.VectorKernel;
 import org.bromo.pipeline.schedule.Schedule;
 import org.objectweb.asm.MethodVisitor;
@@ -23,7 +25,8 @@ public final class Kernel {
     static final String LETTERS = "IJFDijfdL";
 
     /** The parent of every routine's loader. */
-    static final GeneratedClasses LOADER = new GeneratedClasses(Objects.requireNonNull(Kernel.class.getClassLoader()));
+    private static final GeneratedClasses LOADER =
+            new GeneratedClasses(Objects.requireNonNull(Kernel.class.getClassLoader()));
 
     private static final Map<Long, Kernel> METHODS = new HashMap<>();
     private static final Map<Long, VectorKernel> OBJECTS = new HashMap<>();
@@ -34,6 +37,11 @@ public final class Kernel {
     private Kernel(String className, String descriptor) {
         this.className = className;
         this.descriptor = descriptor;
+    }
+
+    /** Returns an empty loader whose classes can call the kernels. */
+    public static GeneratedClasses newLoader() {
+        return new GeneratedClasses(LOADER);
     }
 
     /** What to pass in a position. Where the order is free a uniform goes second, which makes for fewer kernels. */
@@ -88,7 +96,7 @@ public final class Kernel {
         for (int i = 0; i < value.arity(); i++) {
             Value operand = operand(value, i);
             if (operand.op == Op.LANE) {
-                Jvm.push(code, 0);
+                Bytecode.push(code, 0);
             } else if (operand.varying) {
                 registers.number(operand);
             } else {
@@ -96,13 +104,13 @@ public final class Kernel {
             }
         }
         if (value.op == Op.QUAD_SWIZZLE) {
-            Jvm.push(code, (int) value.immediate);
+            Bytecode.push(code, (int) value.immediate);
         }
         return method(op(value), signature(value));
     }
 
     void call(MethodVisitor code) {
-        Jvm.callStatic(code, className, KernelEmitter.PLAIN, descriptor);
+        Bytecode.callStatic(code, className, KernelEmitter.PLAIN, descriptor);
     }
 
     private static synchronized Kernel method(Op op, char[] signature) {

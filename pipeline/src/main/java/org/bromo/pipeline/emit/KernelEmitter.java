@@ -1,5 +1,8 @@
 package org.bromo.pipeline.emit;
 
+import static org.bromo.pipeline.emit.ClassNames.OBJECT_TYPE;
+import static org.bromo.pipeline.emit.ClassNames.REGISTER_FILE_TYPE;
+
 import java.util.Arrays;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Op;
@@ -7,6 +10,8 @@ import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.jdk.Bytecode;
+import org.bromo.pipeline.jdk.VectorCode;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -17,7 +22,7 @@ import org.objectweb.asm.Opcodes;
  */
 final class KernelEmitter implements ScalarCode.Source {
     static final String PLAIN = "plain";
-    static final String RUN = "runVectors";
+    static final String VECTORS = "runVectors";
 
     /** By {@link Jvm#kind}. */
     private static final Type[] TYPES = {Type.I32, Type.I64, Type.F32, Type.F64};
@@ -25,9 +30,8 @@ final class KernelEmitter implements ScalarCode.Source {
     /** Holds the instructions that kernels are written from. */
     private static final Program VALUES = new Builder("kernels").finish();
 
-    private static final String SUPERCLASS = Jvm.RUNTIME + "VectorKernel";
-    private static final String VIRTUAL_TYPE = "(" + Jvm.REGISTER_FILE_TYPE + "IIIIII)V";
-    private static final String QUAD_SWIZZLE_TYPE = "(" + Jvm.OBJECT_TYPE + Jvm.OBJECT_TYPE + "III)V";
+    private static final String VIRTUAL_TYPE = "(" + REGISTER_FILE_TYPE + "IIIIII)V";
+    private static final String QUAD_SWIZZLE_TYPE = "(" + OBJECT_TYPE + OBJECT_TYPE + "III)V";
 
     private final Value value;
     private final ClassWriter writer;
@@ -36,7 +40,7 @@ final class KernelEmitter implements ScalarCode.Source {
     private final Value[] arguments;
 
     // The parameters: the frame, then the arguments, then the first lane and the end.
-    private final int frame;
+    private final int registerFile;
     private final int[] locals;
     private final int lane;
 
@@ -45,8 +49,8 @@ final class KernelEmitter implements ScalarCode.Source {
     private KernelEmitter(Op op, char[] signature, int vectorLanes, boolean isObject) {
         arguments = new Value[signature.length];
         locals = new int[signature.length];
-        frame = isObject ? 1 : 0;
-        int next = frame + 1;
+        registerFile = isObject ? 1 : 0;
+        int next = registerFile + 1;
         for (int i = 0; i < signature.length; i++) {
             int letter = Kernel.LETTERS.indexOf(signature[i]);
             Type type = TYPES[letter % TYPES.length];
@@ -56,12 +60,12 @@ final class KernelEmitter implements ScalarCode.Source {
             locals[i] = next;
             next += !arguments[i].varying && type.isWide() ? 2 : 1;
         }
-        lane = isObject ? frame + 5 : next;
+        lane = isObject ? registerFile + 5 : next;
         value = VALUES.create(op, arguments[0].type, 0, null, null, Arrays.copyOfRange(arguments, 1, arguments.length));
         value.varying = true;
         arguments[0] = value;
         writer = Jvm.beginClass(
-                Kernel.className(op, signature, vectorLanes), isObject ? SUPERCLASS : "java/lang/Object");
+                Kernel.className(op, signature, vectorLanes), isObject ? ClassNames.VECTOR_KERNEL : "java/lang/Object");
         code = isObject ? begin(0, PLAIN, VIRTUAL_TYPE) : begin(Opcodes.ACC_STATIC, PLAIN, descriptor(signature));
     }
 
@@ -77,7 +81,7 @@ final class KernelEmitter implements ScalarCode.Source {
     }
 
     static String descriptor(char[] signature) {
-        StringBuilder descriptor = new StringBuilder("(").append(Jvm.REGISTER_FILE_TYPE);
+        StringBuilder descriptor = new StringBuilder("(").append(REGISTER_FILE_TYPE);
         for (char letter : signature) {
             descriptor.append(Character.isLowerCase(letter) ? Character.toUpperCase(letter) : 'I');
         }
@@ -107,7 +111,7 @@ final class KernelEmitter implements ScalarCode.Source {
         for (int i = 0; i < arguments.length; i++) {
             if (!arguments[i].varying && arguments[i].type == Type.F32) {
                 code.visitVarInsn(Opcodes.ILOAD, locals[i]);
-                Jvm.callStatic(code, "java/lang/Float", "intBitsToFloat", "(I)F");
+                Bytecode.callStatic(code, "java/lang/Float", "intBitsToFloat", "(I)F");
                 code.visitVarInsn(Opcodes.FSTORE, locals[i]);
             }
         }
@@ -120,7 +124,7 @@ final class KernelEmitter implements ScalarCode.Source {
             }
             code.visitVarInsn(Opcodes.ILOAD, lane);
             code.visitVarInsn(Opcodes.ILOAD, lane + 1);
-            Jvm.callStatic(code, Jvm.RUNTIME + "CrossLane", "quadSwizzle", QUAD_SWIZZLE_TYPE);
+            Bytecode.callStatic(code, ClassNames.CROSS_LANE, "quadSwizzle", QUAD_SWIZZLE_TYPE);
         } else {
             eachLane();
         }
@@ -165,9 +169,9 @@ final class KernelEmitter implements ScalarCode.Source {
     /** Pushes a varying argument's array, or a uniform one itself. */
     private void fetch(int argument) {
         if (arguments[argument].op == Op.LANE) {
-            code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.REGISTER_FILE, "LANE_INDICES", "[I");
+            code.visitFieldInsn(Opcodes.GETSTATIC, ClassNames.REGISTER_FILE, "LANE_INDICES", "[I");
         } else if (arguments[argument].varying) {
-            code.visitVarInsn(Opcodes.ALOAD, frame);
+            code.visitVarInsn(Opcodes.ALOAD, registerFile);
             Jvm.table(code, arguments[argument].type);
             parameter(argument);
             code.visitInsn(Opcodes.AALOAD);
@@ -177,16 +181,16 @@ final class KernelEmitter implements ScalarCode.Source {
     }
 
     private void vectorLoop(int vectorLanes) {
-        code = begin(0, RUN, VIRTUAL_TYPE);
+        code = begin(0, VECTORS, VIRTUAL_TYPE);
         // With a stride that it cannot know, C2 makes one copy of the loop, not six, and so compiles it sooner.
         int stride = lane + 2;
         VectorCode vectors = new VectorCode(code, vectorLanes, stride + 1);
-        code.visitVarInsn(Opcodes.ALOAD, frame);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "opaqueZero", "I");
+        code.visitVarInsn(Opcodes.ALOAD, registerFile);
+        code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "opaqueZero", "I");
         vectors.pushLanes();
         code.visitInsn(Opcodes.IOR);
         code.visitVarInsn(Opcodes.ISTORE, stride);
-        LaneCode body = new LaneCode(code, vectors, lane, -1);
+        LaneCode body = new LaneCode(code, vectors, lane, LaneCode.NO_ZERO);
         for (int i = 0; i < arguments.length; i++) {
             if (arguments[i].varying) {
                 fetch(i);

@@ -6,6 +6,11 @@ import java.util.Objects;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.jdk.Bytecode;
+import org.bromo.pipeline.jdk.Intrinsic;
+import org.bromo.pipeline.jdk.VectorCode;
+import org.bromo.pipeline.jdk.VectorKind;
+import org.bromo.pipeline.runtime.CrossLane;
 import org.bromo.pipeline.schedule.Schedule;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.MethodVisitor;
@@ -13,6 +18,9 @@ import org.objectweb.asm.Opcodes;
 
 /** Writes the body of a vector loop: the IR's instructions, on one vector of lanes. */
 final class LaneCode {
+    /** Stands for the local that holds zero in a loop which has none. C2 then broadcasts uniforms in each iteration. */
+    static final int NO_ZERO = -1;
+
     private final MethodVisitor code;
     private final VectorCode vectors;
     private final int lane;
@@ -62,7 +70,7 @@ final class LaneCode {
 
     private void pushBits(Value uniform) {
         if (!sources.containsKey(uniform)) {
-            Jvm.push(code, (int) uniform.immediate);
+            Bytecode.push(code, (int) uniform.immediate);
         } else {
             code.visitVarInsn(Opcodes.ILOAD, source(uniform));
         }
@@ -97,14 +105,14 @@ final class LaneCode {
         }
         if (value.op == Op.LANE) {
             sources.put(value, vectors.newLocal());
-            code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.REGISTER_FILE, "LANE_INDICES", "[I");
+            code.visitFieldInsn(Opcodes.GETSTATIC, ClassNames.REGISTER_FILE, "LANE_INDICES", "[I");
             code.visitVarInsn(Opcodes.ASTORE, source(value));
         }
         if (value.varying) {
             return hold(value, vectors.load(kind, source(value), lane));
         }
         pushBits(value);
-        if (!sources.containsKey(value) || zero < 0) {
+        if (!sources.containsKey(value) || zero == NO_ZERO) {
             return hold(value, vectors.broadcast(kind));
         }
         // C2 would repeat a bare broadcast in each iteration. The result of an operation it computes once.
@@ -118,7 +126,7 @@ final class LaneCode {
     }
 
     private VectorCode.Local ints(int constant) {
-        Jvm.push(code, constant);
+        Bytecode.push(code, constant);
         return vectors.broadcast(VectorKind.INTS);
     }
 
@@ -148,14 +156,14 @@ final class LaneCode {
         Value b = value.operand(Math.min(1, value.arity() - 1));
         VectorKind kind = kindOf(value);
         if (value.op.isComparison()) {
-            return vectors.compare(Intrinsic.of(value.op), vector(a), vector(b));
+            return vectors.compare(intrinsic(value.op), vector(a), vector(b));
         }
         return switch (value.op) {
             case COPY, OUTPUT -> vector(a);
             case SELECT -> vectors.blend(vector(value.operand(2)), vector(b), mask(a, kind.mask()));
-            case BITCAST, CONVERT -> vectors.convert(Intrinsic.of(value.op), vector(a), kind);
+            case BITCAST, CONVERT -> vectors.convert(intrinsic(value.op), vector(a), kind);
             case QUAD_SWIZZLE -> quadSwizzle(vector(a), value);
-            case SHL, SHR, SAR -> shift(Intrinsic.of(value.op), vector(a), b);
+            case SHL, SHR, SAR -> shift(intrinsic(value.op), vector(a), b);
             default -> lanewise(value);
         };
     }
@@ -165,9 +173,21 @@ final class LaneCode {
         if (swizzle.arity() > 1) {
             pushBits(swizzle.operand(1));
         } else {
-            Jvm.push(code, (int) swizzle.immediate);
+            Bytecode.push(code, (int) swizzle.immediate);
         }
-        return vectors.quadSwizzle(from);
+        boolean floats = from.kind() == VectorKind.FLOATS;
+        VectorCode.Local bits = floats ? vectors.convert(Intrinsic.BITCAST, from, VectorKind.INTS) : from;
+        int table = vectors.newLocal();
+        code.visitFieldInsn(Opcodes.GETSTATIC, ClassNames.QUAD_SOURCES, "LANES", "[I");
+        code.visitVarInsn(Opcodes.ASTORE, table);
+        Bytecode.push(code, CrossLane.QuadSources.PER_PATTERN);
+        code.visitInsn(Opcodes.IMUL);
+        VectorCode.Local permuted = vectors.permute(bits, table);
+        return floats ? vectors.convert(Intrinsic.BITCAST, permuted, VectorKind.FLOATS) : permuted;
+    }
+
+    private static Intrinsic intrinsic(Op op) {
+        return Intrinsic.valueOf(op.name());
     }
 
     private VectorCode.Local shift(Intrinsic op, VectorCode.Local shifted, Value count) {
@@ -175,7 +195,7 @@ final class LaneCode {
             return vectors.lanewise(op, shifted, vectors.lanewise(Intrinsic.AND, vector(count), ints(31)));
         }
         pushBits(count);
-        Jvm.push(code, 31);
+        Bytecode.push(code, 31);
         code.visitInsn(Opcodes.IAND);
         return vectors.shift(op, shifted);
     }
@@ -189,6 +209,6 @@ final class LaneCode {
         for (int i = 0; i < operands.length; i++) {
             operands[i] = onMasks ? mask(value.operand(i), VectorKind.INT_MASK) : vector(value.operand(i));
         }
-        return vectors.lanewise(Intrinsic.of(value.op), operands);
+        return vectors.lanewise(intrinsic(value.op), operands);
     }
 }

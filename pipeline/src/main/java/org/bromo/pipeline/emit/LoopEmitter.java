@@ -1,11 +1,14 @@
 package org.bromo.pipeline.emit;
 
+import static org.bromo.pipeline.emit.ClassNames.REGISTER_FILE_TYPE;
+
 import java.util.BitSet;
 import java.util.List;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.jdk.VectorModule;
-import org.bromo.pipeline.runtime.VectorLoop;
+import org.bromo.pipeline.jdk.Bytecode;
+import org.bromo.pipeline.jdk.VectorCode;
+import org.bromo.pipeline.jdk.VectorKind;
 import org.bromo.pipeline.schedule.FusionShape;
 import org.bromo.pipeline.schedule.Schedule;
 import org.bromo.pipeline.schedule.Step;
@@ -37,26 +40,20 @@ public final class LoopEmitter {
         body = new LaneCode(code, vectors, LANE, ZERO);
     }
 
-    /**
-     * @param open which of the shape's constants are arguments of the loop, and not part of its code
-     */
-    public static VectorLoop load(Schedule schedule, Step.FusionGroup group, BitSet open, int lanes) {
-        GeneratedClasses loader = new GeneratedClasses(Kernel.LOADER);
-        VectorModule.require();
-        String name = className(schedule, group);
-        loader.add(name, classFile(schedule, group, open, lanes));
-        return loader.instantiate(name, VectorLoop.class);
-    }
-
-    private static String className(Schedule schedule, Step.FusionGroup group) {
+    public static String className(Schedule schedule, Step.FusionGroup group) {
         return Jvm.className(Jvm.LOOPS, schedule.program, schedule.number(group));
     }
 
-    static byte[] classFile(Schedule schedule, Step.FusionGroup group, BitSet open, int lanes) {
-        ClassWriter writer = Jvm.beginClass(className(schedule, group), Jvm.RUNTIME + "VectorLoop");
+    /**
+     * Returns a subclass of {@code VectorLoop}.
+     *
+     * @param open which of the shape's constants are arguments of the loop, and not part of its code
+     */
+    public static byte[] classFile(Schedule schedule, Step.FusionGroup group, BitSet open, int lanes) {
+        ClassWriter writer = Jvm.beginClass(className(schedule, group), ClassNames.VECTOR_LOOP);
         LineTable.nameSource(writer, group.values());
-        MethodVisitor code = writer.visitMethod(
-                Opcodes.ACC_PUBLIC, "runVectors", "(" + Jvm.REGISTER_FILE_TYPE + "[IIJ)J", null, null);
+        MethodVisitor code =
+                writer.visitMethod(Opcodes.ACC_PUBLIC, "runVectors", "(" + REGISTER_FILE_TYPE + "[IIJ)J", null, null);
         new LoopEmitter(schedule, code, lanes).loop(group, open);
         return writer.toByteArray();
     }
@@ -64,7 +61,7 @@ public final class LoopEmitter {
     /** C2 would make six copies of a counted loop. Of one over bits it makes one, and so compiles it sooner. */
     private void loop(Step.FusionGroup group, BitSet open) {
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "opaqueZero", "I");
+        code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "opaqueZero", "I");
         code.visitVarInsn(Opcodes.ISTORE, ZERO);
         fetchSources(new FusionShape(schedule, group).operands, open);
         code.visitInsn(Opcodes.LCONST_0);
@@ -77,7 +74,7 @@ public final class LoopEmitter {
         code.visitInsn(Opcodes.LCMP);
         code.visitJumpInsn(Opcodes.IFEQ, exit);
         code.visitVarInsn(Opcodes.LLOAD, VECTORS);
-        Jvm.callStatic(code, "java/lang/Long", "numberOfTrailingZeros", "(J)I");
+        Bytecode.callStatic(code, "java/lang/Long", "numberOfTrailingZeros", "(J)I");
         code.visitInsn(Opcodes.ICONST_3);
         code.visitInsn(Opcodes.ISHL);
         code.visitVarInsn(Opcodes.ILOAD, FIRST);
@@ -111,7 +108,7 @@ public final class LoopEmitter {
     private void noteIfAny(Value test) {
         vectors.bits(body.mask(test, VectorKind.INT_MASK));
         code.visitInsn(Opcodes.LNEG);
-        Jvm.push(code, 63);
+        Bytecode.push(code, 63);
         code.visitInsn(Opcodes.LSHR);
         code.visitVarInsn(Opcodes.LLOAD, VECTORS);
         code.visitInsn(Opcodes.DUP2);
@@ -138,7 +135,7 @@ public final class LoopEmitter {
                 code.visitInsn(Opcodes.AALOAD);
             } else {
                 code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
-                code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "uniforms", "[J");
+                code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "uniforms", "[J");
                 argument(i);
                 code.visitInsn(Opcodes.LALOAD);
                 code.visitInsn(Opcodes.L2I);
@@ -149,7 +146,7 @@ public final class LoopEmitter {
 
     private void argument(int index) {
         code.visitVarInsn(Opcodes.ALOAD, ARGUMENTS);
-        Jvm.push(code, index);
+        Bytecode.push(code, index);
         code.visitInsn(Opcodes.IALOAD);
     }
 }

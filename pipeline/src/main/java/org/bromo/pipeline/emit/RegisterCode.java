@@ -4,6 +4,7 @@ import java.util.List;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.jdk.Bytecode;
 import org.bromo.pipeline.schedule.Schedule;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -39,14 +40,14 @@ final class RegisterCode {
     private void constant(Value value, Type as) {
         code.visitVarInsn(Opcodes.ALOAD, StepCode.CODE);
         Jvm.constants(code, as);
-        Jvm.push(code, constants.size());
+        Bytecode.push(code, constants.size());
         code.visitInsn(Opcodes.IALOAD + Jvm.kind(as));
         constants.add(value.immediate);
     }
 
     private void array(Value value) {
         if (value.op == Op.LANE) {
-            code.visitFieldInsn(Opcodes.GETSTATIC, Jvm.REGISTER_FILE, "LANE_INDICES", "[I");
+            code.visitFieldInsn(Opcodes.GETSTATIC, ClassNames.REGISTER_FILE, "LANE_INDICES", "[I");
             return;
         }
         code.visitVarInsn(Opcodes.ALOAD, StepCode.REGISTER_FILE);
@@ -57,7 +58,7 @@ final class RegisterCode {
 
     /** Pushes the index of a value's register in its table. */
     void number(Value value) {
-        Jvm.push(code, schedule.register(value));
+        Bytecode.push(code, schedule.register(value));
     }
 
     /** Pushes a uniform value's bits as a long. */
@@ -73,7 +74,7 @@ final class RegisterCode {
     /** Pushes the array and the index that hold a uniform value. */
     void uniformElement(Value value) {
         code.visitVarInsn(Opcodes.ALOAD, StepCode.REGISTER_FILE);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "uniforms", "[J");
-        Jvm.push(code, schedule.register(value));
+        code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "uniforms", "[J");
+        Bytecode.push(code, schedule.register(value));
     }
 }

@@ -40,6 +40,8 @@ final class ResumePoints {
                 number(repeat.tail());
             } else if (step instanceof Step.Single single && single.value().isWorkgroupBarrier()) {
                 count++;
+            } else if (!(step instanceof Step.Leaf)) {
+                throw Step.unhandled(step);
             }
             if (count >= first) {
                 ranges.put(step, new Range(first, count));

@@ -1,17 +1,14 @@
 package org.bromo.pipeline.emit;
 
-import java.util.ArrayList;
-import java.util.BitSet;
+import static org.bromo.pipeline.emit.ClassNames.REGISTER_FILE_TYPE;
+import static org.bromo.pipeline.emit.ClassNames.ROUTINE_CODE_TYPE;
+
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.jit.CallSite;
-import org.bromo.pipeline.jit.RoutineCode;
-import org.bromo.pipeline.jit.TieredGroup;
-import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.schedule.Schedule;
 import org.bromo.pipeline.schedule.Step;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +38,7 @@ public final class RoutineEmitter {
     /** It is null unless a loop may wait for other lanes. */
     final @Nullable ResumePoints resumePoints;
 
-    final List<Step.FusionGroup> runs = new ArrayList<>();
-    final List<Step.Call> calls = new ArrayList<>();
-    final List<Value> accesses = new ArrayList<>();
-    final List<int[]> fields = new ArrayList<>();
-    final List<String> loops = new ArrayList<>();
-    final List<Long> constants = new ArrayList<>();
+    final EmittedRoutine.Tables tables = new EmittedRoutine.Tables();
 
     /** How many loops are around the step that is being written. */
     int loopNesting;
@@ -65,44 +57,18 @@ public final class RoutineEmitter {
         instructions = schedule.program.instructions();
         mainClass = Jvm.className(Jvm.ROUTINES, schedule.program, 0);
         currentClass = mainClass;
-        MethodVisitor code = beginClass(Jvm.CODE)
-                .visitMethod(Opcodes.ACC_PUBLIC, "run", "(" + Jvm.REGISTER_FILE_TYPE + ")V", null, null);
+        MethodVisitor code = beginClass(ClassNames.ROUTINE_CODE)
+                .visitMethod(Opcodes.ACC_PUBLIC, "run", "(" + REGISTER_FILE_TYPE + ")V", null, null);
         fill(new StepCode(this, code), schedule.steps, 0);
     }
 
-    public static RoutineCode load(Schedule schedule, JitTarget target) {
+    public static EmittedRoutine emit(Schedule schedule) {
         RoutineEmitter emitter = new RoutineEmitter(schedule);
-        GeneratedClasses loader = new GeneratedClasses(Kernel.LOADER);
+        Map<String, byte[]> files = new LinkedHashMap<>();
         for (Map.Entry<String, ClassWriter> entry : emitter.classes.entrySet()) {
-            loader.add(entry.getKey(), entry.getValue().toByteArray());
+            files.put(entry.getKey(), entry.getValue().toByteArray());
         }
-        RoutineCode code = loader.share().instantiate(emitter.mainClass, RoutineCode.class);
-        code.setConstants(emitter.constants);
-        code.runs = new TieredGroup[emitter.runs.size()];
-        for (int i = 0; i < code.runs.length; i++) {
-            code.runs[i] = new TieredGroup(schedule, emitter.runs.get(i), target);
-        }
-        code.sites = new CallSite[emitter.calls.size()];
-        for (int i = 0; i < code.sites.length; i++) {
-            code.sites[i] = new CallSite(emitter.calls.get(i), target);
-        }
-        code.accesses = emitter.accesses.toArray(new Value[0]);
-        code.fields = emitter.fields.toArray(new int[0][]);
-        code.loops = emitter.loops.toArray(new String[0]);
-        return code;
-    }
-
-    /** The routine's own classes, and then the fused form of each run. */
-    public static List<byte[]> classFiles(Schedule schedule, JitTarget target) {
-        RoutineEmitter emitter = new RoutineEmitter(schedule);
-        List<byte[]> files = new ArrayList<>();
-        for (ClassWriter writer : emitter.classes.values()) {
-            files.add(writer.toByteArray());
-        }
-        for (Step.FusionGroup group : emitter.runs) {
-            files.add(LoopEmitter.classFile(schedule, group, new BitSet(), target.lanes()));
-        }
-        return files;
+        return new EmittedRoutine(emitter.mainClass, files, emitter.tables);
     }
 
     private ClassWriter beginClass(String superclass) {
@@ -144,7 +110,7 @@ public final class RoutineEmitter {
         }
         classSize += size;
         String name = "part".concat(Integer.toString(methods++));
-        String descriptor = "(" + Jvm.CODE_TYPE + Jvm.REGISTER_FILE_TYPE + ")V";
+        String descriptor = "(" + ROUTINE_CODE_TYPE + REGISTER_FILE_TYPE + ")V";
         caller.callPart(currentClass, name, descriptor);
         ClassWriter writer = Objects.requireNonNull(classes.get(currentClass));
         return new StepCode(this, writer.visitMethod(Opcodes.ACC_STATIC, name, descriptor, null, null));
@@ -188,8 +154,12 @@ public final class RoutineEmitter {
                             ? 2 * OPERAND_BYTES * loads.values().size()
                             : 0);
         }
-        return step instanceof Step.Single single
-                ? STEP_BYTES + OPERAND_BYTES * single.value().arity()
-                : STEP_BYTES;
+        if (step instanceof Step.Single single) {
+            return STEP_BYTES + OPERAND_BYTES * single.value().arity();
+        }
+        if (step instanceof Step.FusionGroup) {
+            return STEP_BYTES;
+        }
+        throw Step.unhandled(step);
     }
 }

@@ -4,6 +4,7 @@ import java.util.Locale;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.jdk.Bytecode;
 import org.bromo.pipeline.jdk.Cpu;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.MethodVisitor;
@@ -11,8 +12,8 @@ import org.objectweb.asm.Opcodes;
 
 /** The JVM instructions of one arithmetic operation on scalars: a uniform, or one lane of a kernel. */
 final class ScalarCode {
-    private static final String SCALARS = Jvm.RUNTIME + "ScalarOps";
-    private static final String IR = "org/bromo/pipeline/ir/";
+    private static final String OP_TYPE = "L" + ClassNames.OP + ";";
+    private static final String TYPE_TYPE = "L" + ClassNames.TYPE + ";";
 
     /** Pushes an operand, in its own JVM type. */
     interface Source {
@@ -26,7 +27,7 @@ final class ScalarCode {
         Type from = operands[0];
         if (op == Op.UCONVERT && from == Type.I32 && type != Type.I32) {
             source.push(0);
-            Jvm.callStatic(code, "java/lang/Integer", "toUnsignedLong", "(I)J");
+            Bytecode.callStatic(code, "java/lang/Integer", "toUnsignedLong", "(I)J");
             code.visitInsn(type.isFloat() ? instruction(Op.CONVERT, type, Type.I64) : Opcodes.NOP);
             return;
         }
@@ -43,7 +44,8 @@ final class ScalarCode {
         }
         if (owner != null) {
             descriptor.append(')').append(Jvm.scalar(type));
-            Jvm.callStatic(code, owner, op.name().replace("_", "").toLowerCase(Locale.ROOT), descriptor.toString());
+            Bytecode.callStatic(
+                    code, owner, op.name().replace("_", "").toLowerCase(Locale.ROOT), descriptor.toString());
         } else if (op == Op.BITCAST) {
             Jvm.toBits(code, from);
             Jvm.fromBits(code, type);
@@ -77,8 +79,8 @@ final class ScalarCode {
     private static @Nullable String owner(Op op, Type from) {
         return switch (op) {
             case ABS, MIN, MAX -> "java/lang/Math";
-            case FMA -> Cpu.HAS_FMA || from.isWide() ? "java/lang/Math" : IR + "Arithmetic";
-            case SELECT, EQ, NE, LT, LE -> SCALARS;
+            case FMA -> Cpu.HAS_FMA || from.isWide() ? "java/lang/Math" : ClassNames.ARITHMETIC;
+            case SELECT, EQ, NE, LT, LE -> ClassNames.SCALAR_OPS;
             case ULT,
                     ULE,
                     UMIN,
@@ -91,16 +93,16 @@ final class ScalarCode {
                     LEADING_ZEROS,
                     REVERSE_BITS,
                     TO_HALF,
-                    FROM_HALF -> from.isWide() ? null : SCALARS;
-            case REM -> from == Type.I32 || from == Type.F64 ? SCALARS : null;
+                    FROM_HALF -> from.isWide() ? null : ClassNames.SCALAR_OPS;
+            case REM -> from == Type.I32 || from == Type.F64 ? ClassNames.SCALAR_OPS : null;
             default -> null;
         };
     }
 
     private static void evaluate(MethodVisitor code, Op op, Type type, Type[] operands, Source source) {
-        code.visitFieldInsn(Opcodes.GETSTATIC, IR + "Op", op.name(), "L" + IR + "Op;");
-        code.visitFieldInsn(Opcodes.GETSTATIC, IR + "Type", type.name(), "L" + IR + "Type;");
-        code.visitFieldInsn(Opcodes.GETSTATIC, IR + "Type", operands[0].name(), "L" + IR + "Type;");
+        code.visitFieldInsn(Opcodes.GETSTATIC, ClassNames.OP, op.name(), OP_TYPE);
+        code.visitFieldInsn(Opcodes.GETSTATIC, ClassNames.TYPE, type.name(), TYPE_TYPE);
+        code.visitFieldInsn(Opcodes.GETSTATIC, ClassNames.TYPE, operands[0].name(), TYPE_TYPE);
         for (int i = 0; i < 3; i++) {
             if (i < operands.length) {
                 source.push(i);
@@ -109,7 +111,7 @@ final class ScalarCode {
                 code.visitInsn(Opcodes.LCONST_0);
             }
         }
-        Jvm.callStatic(code, IR + "Arithmetic", "evaluate", "(L" + IR + "Op;L" + IR + "Type;L" + IR + "Type;JJJ)J");
+        Bytecode.callStatic(code, ClassNames.ARITHMETIC, "evaluate", "(" + OP_TYPE + TYPE_TYPE + TYPE_TYPE + "JJJ)J");
         Jvm.fromBits(code, type);
     }
 

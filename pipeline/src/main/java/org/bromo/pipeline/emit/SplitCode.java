@@ -1,5 +1,8 @@
 package org.bromo.pipeline.emit;
 
+import static org.bromo.pipeline.emit.ClassNames.LIVE_LANES_TYPE;
+
+import org.bromo.pipeline.jdk.Bytecode;
 import org.bromo.pipeline.schedule.Step;
 import org.bromo.pipeline.schedule.WaitLoop;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +16,6 @@ import org.objectweb.asm.Opcodes;
  * routine that cannot wait, nothing is written.
  */
 final class SplitCode {
-    private static final String SPLITTER = Jvm.RUNTIME + "BatchSplitter";
 
     private final MethodVisitor code;
     private final @Nullable ResumePoints points;
@@ -27,9 +29,9 @@ final class SplitCode {
     void jumpIfSkipped(Step step, Label target) {
         if (points != null) {
             splitter();
-            Jvm.push(code, range(step).first());
-            Jvm.push(code, range(step).last());
-            Jvm.callVirtual(code, SPLITTER, "enters", "(II)Z");
+            Bytecode.push(code, range(step).first());
+            Bytecode.push(code, range(step).last());
+            Bytecode.callVirtual(code, ClassNames.BATCH_SPLITTER, "enters", "(II)Z");
             code.visitJumpInsn(Opcodes.IFEQ, target);
         }
     }
@@ -38,26 +40,26 @@ final class SplitCode {
     void jumpIfSkipping(Step step, Label target) {
         if (!range(step).isEmpty()) {
             splitter();
-            Jvm.callVirtual(code, SPLITTER, "isSkipping", "()Z");
+            Bytecode.callVirtual(code, ClassNames.BATCH_SPLITTER, "isSkipping", "()Z");
             code.visitJumpInsn(Opcodes.IFNE, target);
         }
     }
 
     void beginWait(Step.Repeat repeat, WaitLoop wait) {
         point(repeat);
-        Jvm.push(code, wait.pollsOnePlace() ? 1 : 0);
-        Jvm.callVirtual(code, SPLITTER, "beginWait", "(IZ)V");
+        Bytecode.push(code, wait.pollsOnePlace() ? 1 : 0);
+        Bytecode.callVirtual(code, ClassNames.BATCH_SPLITTER, "beginWait", "(IZ)V");
     }
 
     /** Pushes the splitter and a step's own point, which are the first arguments of {@link #jumpUnlessRepeats}. */
     void point(Step step) {
         splitter();
-        Jvm.push(code, range(step).first());
+        Bytecode.push(code, range(step).first());
     }
 
     /** The stack must hold the point, the mask of the waiting lanes and the live blocks. */
     void jumpUnlessRepeats(Label exit) {
-        Jvm.callVirtual(code, SPLITTER, "repeats", "(I[I" + Jvm.LANES_TYPE + ")Z");
+        Bytecode.callVirtual(code, ClassNames.BATCH_SPLITTER, "repeats", "(I[I" + LIVE_LANES_TYPE + ")Z");
         code.visitJumpInsn(Opcodes.IFEQ, exit);
     }
 
@@ -65,7 +67,7 @@ final class SplitCode {
     void meet(Step.Single step) {
         if (!range(step).isEmpty()) {
             point(step);
-            Jvm.callVirtual(code, SPLITTER, "barrier", "(I)V");
+            Bytecode.callVirtual(code, ClassNames.BATCH_SPLITTER, "barrier", "(I)V");
         }
     }
 
@@ -75,6 +77,7 @@ final class SplitCode {
 
     private void splitter() {
         code.visitVarInsn(Opcodes.ALOAD, StepCode.REGISTER_FILE);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "splitter", "L" + SPLITTER + ";");
+        code.visitFieldInsn(
+                Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "splitter", "L" + ClassNames.BATCH_SPLITTER + ";");
     }
 }

@@ -1,5 +1,11 @@
 package org.bromo.pipeline.emit;
 
+import static org.bromo.pipeline.emit.ClassNames.LIVE_LANES_TYPE;
+import static org.bromo.pipeline.emit.ClassNames.OBJECT_TYPE;
+import static org.bromo.pipeline.emit.ClassNames.OPERANDS_TYPE;
+import static org.bromo.pipeline.emit.ClassNames.REGISTER_FILE_TYPE;
+import static org.bromo.pipeline.emit.ClassNames.VALUE_TYPE;
+
 import java.util.List;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
@@ -7,6 +13,7 @@ import org.bromo.pipeline.ir.SourceLine;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.jdk.Bytecode;
 import org.bromo.pipeline.schedule.Fusion;
 import org.bromo.pipeline.schedule.Step;
 import org.bromo.pipeline.schedule.WaitLoop;
@@ -22,16 +29,7 @@ final class StepCode {
     private static final int SCRATCH = 2;
     private static final int FIRST_LANE = 3;
 
-    private static final String GATHER = Jvm.RUNTIME + "Gather";
-    private static final String LOOK_UPS = Jvm.RUNTIME + "LookUps";
-    private static final String SCATTER = Jvm.RUNTIME + "Scatter";
-    private static final String OPERANDS = Jvm.RUNTIME + "Operands";
-    private static final String OPERANDS_TYPE = "L" + OPERANDS + ";";
-    private static final String ACCESSES = Jvm.RUNTIME + "CheckedAccess";
-    private static final String CROSS_LANE = Jvm.RUNTIME + "CrossLane";
-    private static final String WATCH = Jvm.RUNTIME + "Watchdog";
-    private static final String VALUE_TYPE = "Lorg/bromo/pipeline/ir/Value;";
-    private static final String TWO_OBJECTS = "(" + Jvm.OBJECT_TYPE + Jvm.OBJECT_TYPE;
+    private static final String TWO_OBJECTS = "(" + OBJECT_TYPE + OBJECT_TYPE;
 
     /** How many uniforms one method sets to zero. */
     private static final int ZEROED_AT_ONCE = 200;
@@ -45,7 +43,7 @@ final class StepCode {
     StepCode(RoutineEmitter routine, MethodVisitor code) {
         this.routine = routine;
         this.code = code;
-        registers = new RegisterCode(code, routine.schedule, routine.constants);
+        registers = new RegisterCode(code, routine.schedule, routine.tables.constants);
         lines = new LineTable(code);
         splits = new SplitCode(code, routine.resumePoints);
     }
@@ -57,7 +55,7 @@ final class StepCode {
     void callPart(String owner, String name, String descriptor) {
         code.visitVarInsn(Opcodes.ALOAD, CODE);
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
-        Jvm.callStatic(code, owner, name, descriptor);
+        Bytecode.callStatic(code, owner, name, descriptor);
     }
 
     /**
@@ -72,7 +70,7 @@ final class StepCode {
         } else if (step instanceof Step.Scalars scalars) {
             new UniformCode(code, registers, SCRATCH).emit(scalars, routine.schedule, lines);
         } else if (step instanceof Step.FusionGroup group) {
-            run(group, depth);
+            fusionGroup(group, depth);
         } else if (step instanceof Step.Loads loads) {
             loads(loads.values(), depth);
         } else if (step instanceof Step.LookUps lookUps) {
@@ -83,22 +81,24 @@ final class StepCode {
             branch(branch, depth);
         } else if (step instanceof Step.Repeat repeat) {
             repeat(repeat, depth);
+        } else {
+            throw Step.unhandled(step);
         }
         code.visitLabel(skipped);
     }
 
     private void lanes(int depth) {
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "lanes", "[" + Jvm.LANES_TYPE);
-        Jvm.push(code, depth);
+        code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "lanes", "[" + LIVE_LANES_TYPE);
+        Bytecode.push(code, depth);
         code.visitInsn(Opcodes.AALOAD);
     }
 
     /** Pushes an element of one of the arrays of the routine's {@code Code}. */
     private void member(String array, String type, int index) {
         code.visitVarInsn(Opcodes.ALOAD, CODE);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.CODE, array, type);
-        Jvm.push(code, index);
+        code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.ROUTINE_CODE, array, type);
+        Bytecode.push(code, index);
         code.visitInsn(Opcodes.AALOAD);
     }
 
@@ -107,8 +107,8 @@ final class StepCode {
         if (mask.varying) {
             lanes(to);
             lanes(from);
-            Jvm.push(code, routine.schedule.block);
-            Jvm.callVirtual(code, Jvm.LANES, "narrow", "(" + Jvm.LANES_TYPE + "I)Z");
+            Bytecode.push(code, routine.schedule.block);
+            Bytecode.callVirtual(code, ClassNames.LIVE_LANES, "narrow", "(" + LIVE_LANES_TYPE + "I)Z");
         } else {
             registers.push(mask);
         }
@@ -155,7 +155,7 @@ final class StepCode {
         if (inner != depth) {
             lanes(inner);
             lanes(depth);
-            Jvm.callVirtual(code, Jvm.LANES, "copy", "(" + Jvm.LANES_TYPE + ")V");
+            Bytecode.callVirtual(code, ClassNames.LIVE_LANES, "copy", "(" + LIVE_LANES_TYPE + ")V");
         }
         if (wait != null) {
             splits.beginWait(repeat, wait);
@@ -185,22 +185,22 @@ final class StepCode {
                 ? "a loop; compile the shader with -g to see its line"
                 : "the loop at " + LineTable.fileOf(line) + ":" + line.line();
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "watch", "L" + WATCH + ";");
-        member("loops", "[Ljava/lang/String;", routine.loops.size());
-        routine.loops.add(routine.schedule.program.name + ", in " + loop);
-        Jvm.push(code, routine.loopNesting);
-        Jvm.callVirtual(code, WATCH, "poll", "(Ljava/lang/String;I)V");
+        code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "watchdog", "L" + ClassNames.WATCHDOG + ";");
+        member("loops", "[Ljava/lang/String;", routine.tables.loops.size());
+        routine.tables.loops.add(routine.schedule.program.name + ", in " + loop);
+        Bytecode.push(code, routine.loopNesting);
+        Bytecode.callVirtual(code, ClassNames.WATCHDOG, "poll", "(Ljava/lang/String;I)V");
     }
 
-    private void run(Step.FusionGroup group, int depth) {
+    private void fusionGroup(Step.FusionGroup group, int depth) {
         if (!group.values().isEmpty()) {
             lines.mark(group.values().getFirst().line);
         }
-        member("runs", "[L" + Jvm.JIT + "TieredGroup;", routine.runs.size());
-        routine.runs.add(group);
+        member("groups", "[L" + ClassNames.GROUP_RUNNER + ";", routine.tables.groups.size());
+        routine.tables.groups.add(group);
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
         lanes(depth);
-        Jvm.callVirtual(code, Jvm.JIT + "TieredGroup", "run", "(" + Jvm.REGISTER_FILE_TYPE + Jvm.LANES_TYPE + ")V");
+        Bytecode.callVirtual(code, ClassNames.GROUP_RUNNER, "run", "(" + REGISTER_FILE_TYPE + LIVE_LANES_TYPE + ")V");
     }
 
     private void overRanges(Value value, int depth) {
@@ -235,19 +235,19 @@ final class StepCode {
             registers.push(value.operand(i));
         }
         if (value.op.isCrossLane() || value.op == Op.ATOMIC) {
-            Jvm.push(code, (int) value.immediate);
+            Bytecode.push(code, (int) value.immediate);
         }
 
         if (value.op == Op.ATOMIC) {
-            Jvm.push(code, value.space() == Space.GLOBAL ? 0 : 1);
+            Bytecode.push(code, value.space() == Space.GLOBAL ? 0 : 1);
         }
         range();
         switch (value.op) {
-            case SHUFFLE -> Jvm.callStatic(code, CROSS_LANE, "shuffle", TWO_OBJECTS + "[IIII)V");
+            case SHUFFLE -> Bytecode.callStatic(code, ClassNames.CROSS_LANE, "shuffle", TWO_OBJECTS + "[IIII)V");
 
-            case BALLOT -> Jvm.callStatic(code, CROSS_LANE, "ballot", "([J[IIII)V");
-            case ATOMIC -> Jvm.callStatic(code, SCATTER, "atomic", "([IJI[II[I[I[IIZII)V");
-            case STORE -> Jvm.callStatic(code, SCATTER, "store", "(JI[II[I" + Jvm.OBJECT_TYPE + "II)V");
+            case BALLOT -> Bytecode.callStatic(code, ClassNames.CROSS_LANE, "ballot", "([J[IIII)V");
+            case ATOMIC -> Bytecode.callStatic(code, ClassNames.SCATTER, "atomic", "([IJI[II[I[I[IIZII)V");
+            case STORE -> Bytecode.callStatic(code, ClassNames.SCATTER, "store", "(JI[II[I" + OBJECT_TYPE + "II)V");
             default -> throw new IllegalArgumentException(value.op.name());
         }
     }
@@ -256,7 +256,7 @@ final class StepCode {
         lines.mark(value.line);
         if (value.op == Op.BARRIER) {
             if ((value.immediate & Op.FENCE) != 0) {
-                Jvm.callStatic(code, "java/lang/invoke/VarHandle", "fullFence", "()V");
+                Bytecode.callStatic(code, "java/lang/invoke/VarHandle", "fullFence", "()V");
             }
         } else if (!value.varying && value.op != Op.OUTPUT) {
             uniform(value, depth);
@@ -273,7 +273,7 @@ final class StepCode {
             registers.push(value.operand(0));
             registers.push(value.operand(1));
             lanes(depth);
-            Jvm.callStatic(code, CROSS_LANE, "first", "([I" + Jvm.OBJECT_TYPE + Jvm.LANES_TYPE + ")J");
+            Bytecode.callStatic(code, ClassNames.CROSS_LANE, "first", "([I" + OBJECT_TYPE + LIVE_LANES_TYPE + ")J");
         } else if (value.op == Op.COPY) {
             registers.bits(value.operand(0));
         } else {
@@ -284,18 +284,18 @@ final class StepCode {
     }
 
     private void access(Value value, int depth) {
-        member("accesses", "[" + VALUE_TYPE, routine.accesses.size());
-        routine.accesses.add(value);
+        member("accesses", "[" + VALUE_TYPE, routine.tables.accesses.size());
+        routine.tables.accesses.add(value);
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "operands", OPERANDS_TYPE);
+        code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "operands", OPERANDS_TYPE);
         for (int i = 0; i < value.arity(); i++) {
-            Jvm.push(code, i);
+            Bytecode.push(code, i);
             if (value.operand(i).varying) {
                 registers.push(value.operand(i));
-                Jvm.callVirtual(code, OPERANDS, "varying", "(I" + Jvm.OBJECT_TYPE + ")" + OPERANDS_TYPE);
+                Bytecode.callVirtual(code, ClassNames.OPERANDS, "varying", "(I" + OBJECT_TYPE + ")" + OPERANDS_TYPE);
             } else {
                 registers.bits(value.operand(i));
-                Jvm.callVirtual(code, OPERANDS, "uniform", "(IJ)" + OPERANDS_TYPE);
+                Bytecode.callVirtual(code, ClassNames.OPERANDS, "uniform", "(IJ)" + OPERANDS_TYPE);
             }
         }
         if (value.type == Type.VOID) {
@@ -303,9 +303,10 @@ final class StepCode {
         } else {
             registers.push(value);
         }
-        Jvm.callVirtual(code, OPERANDS, "result", "(" + Jvm.OBJECT_TYPE + ")" + OPERANDS_TYPE);
+        Bytecode.callVirtual(code, ClassNames.OPERANDS, "result", "(" + OBJECT_TYPE + ")" + OPERANDS_TYPE);
         lanes(depth);
-        Jvm.callStatic(code, ACCESSES, "perLane", "(" + VALUE_TYPE + OPERANDS_TYPE + Jvm.LANES_TYPE + ")V");
+        Bytecode.callStatic(
+                code, ClassNames.CHECKED_ACCESS, "perLane", "(" + VALUE_TYPE + OPERANDS_TYPE + LIVE_LANES_TYPE + ")V");
     }
 
     private void uniformLoads(List<Value> loads) {
@@ -318,9 +319,9 @@ final class StepCode {
         for (int i = Op.BASE; i <= Op.OFFSET; i++) {
             registers.push(loads.getFirst().operand(i));
         }
-        member("fields", "[[I", routine.fields.size());
-        routine.fields.add(fields);
-        Jvm.callStatic(code, ACCESSES, "loadFields", "(" + Jvm.REGISTER_FILE_TYPE + "JII[I)V");
+        member("fields", "[[I", routine.tables.fields.size());
+        routine.tables.fields.add(fields);
+        Bytecode.callStatic(code, ClassNames.CHECKED_ACCESS, "loadFields", "(" + REGISTER_FILE_TYPE + "JII[I)V");
     }
 
     private void loads(List<Value> loads, int depth) {
@@ -330,14 +331,14 @@ final class StepCode {
             return;
         }
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
-        code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "gather", "L" + GATHER + ";");
+        code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "gather", "L" + ClassNames.GATHER + ";");
         code.visitInsn(Opcodes.DUP);
         for (int i = Op.BASE; i <= Op.OFFSET; i++) {
             registers.push(loads.getFirst().operand(i));
         }
         lanes(depth);
-        Jvm.push(code, loads.size());
-        Jvm.callVirtual(code, GATHER, "begin", "(JI[I" + Jvm.LANES_TYPE + "I)V");
+        Bytecode.push(code, loads.size());
+        Bytecode.callVirtual(code, ClassNames.GATHER, "begin", "(JI[I" + LIVE_LANES_TYPE + "I)V");
         for (int next = 0; next < loads.size(); ) {
             Value load = loads.get(next++);
             lines.mark(load.line);
@@ -346,14 +347,14 @@ final class StepCode {
             if (next < loads.size() && Fusion.areNeighbours(load, loads.get(next))) {
                 registers.push(loads.get(next++));
                 registers.push(load.operand(Op.DISPLACEMENT));
-                Jvm.callVirtual(code, GATHER, "pair", TWO_OBJECTS + "I)V");
+                Bytecode.callVirtual(code, ClassNames.GATHER, "pair", TWO_OBJECTS + "I)V");
             } else if (load.type.isWide()) {
                 registers.push(load.operand(Op.DISPLACEMENT));
-                Jvm.callVirtual(code, GATHER, "wide", "(" + Jvm.OBJECT_TYPE + "I)V");
+                Bytecode.callVirtual(code, ClassNames.GATHER, "wide", "(" + OBJECT_TYPE + "I)V");
             } else {
                 registers.push(load.operand(Op.DISPLACEMENT));
-                Jvm.push(code, load.width());
-                Jvm.callVirtual(code, GATHER, "words", "(" + Jvm.OBJECT_TYPE + "II)V");
+                Bytecode.push(code, load.width());
+                Bytecode.callVirtual(code, ClassNames.GATHER, "words", "(" + OBJECT_TYPE + "II)V");
             }
         }
         code.visitInsn(Opcodes.POP);
@@ -376,17 +377,18 @@ final class StepCode {
         registers.push(lookUps.getFirst().operand(0));
         code.visitLdcInsn(lookUps.getFirst().immediate & -4);
         lanes(depth);
-        Jvm.callStatic(code, LOOK_UPS, "lookUp", "(" + Jvm.REGISTER_FILE_TYPE + "[F[F[F[IJ" + Jvm.LANES_TYPE + ")V");
+        Bytecode.callStatic(
+                code, ClassNames.LOOK_UPS, "lookUp", "(" + REGISTER_FILE_TYPE + "[F[F[F[IJ" + LIVE_LANES_TYPE + ")V");
     }
 
     /** Arguments and results are not copied: the callee's ports become the caller's own arrays. */
     private void call(Step.Call step, int depth) {
         Value call = step.call();
         lines.mark(call.line);
-        member("sites", "[L" + Jvm.JIT + "CallSite;", routine.calls.size());
-        routine.calls.add(step);
+        member("sites", "[L" + ClassNames.CALL_RUNNER + ";", routine.tables.calls.size());
+        routine.tables.calls.add(step);
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
-        Jvm.callVirtual(code, Jvm.REGISTER_FILE, "callee", "()" + Jvm.REGISTER_FILE_TYPE);
+        Bytecode.callVirtual(code, ClassNames.REGISTER_FILE, "callee", "()" + REGISTER_FILE_TYPE);
         bind(Port.ACTIVE, call.operand(0));
         for (int i = Op.ARGUMENTS; i < call.arity(); i++) {
             bind(call.callee().inputs().get(i - Op.ARGUMENTS), call.operand(i));
@@ -397,8 +399,8 @@ final class StepCode {
         registers.bits(call.operand(1));
         registers.bits(call.operand(2));
         lanes(depth);
-        Jvm.callVirtual(
-                code, Jvm.JIT + "CallSite", "call", "(" + Jvm.REGISTER_FILE_TYPE + "JJ" + Jvm.LANES_TYPE + ")V");
+        Bytecode.callVirtual(
+                code, ClassNames.CALL_RUNNER, "call", "(" + REGISTER_FILE_TYPE + "JJ" + LIVE_LANES_TYPE + ")V");
     }
 
     /** Sets a port of the frame that is on the stack, and leaves the frame there. */
@@ -406,12 +408,12 @@ final class StepCode {
         code.visitInsn(Opcodes.DUP);
         if (port.varying()) {
             Jvm.table(code, port.type());
-            Jvm.push(code, port.number());
+            Bytecode.push(code, port.number());
             registers.push(value);
             code.visitInsn(Opcodes.AASTORE);
         } else {
-            code.visitFieldInsn(Opcodes.GETFIELD, Jvm.REGISTER_FILE, "uniforms", "[J");
-            Jvm.push(code, port.number());
+            code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "uniforms", "[J");
+            Bytecode.push(code, port.number());
             registers.bits(value);
             code.visitInsn(Opcodes.LASTORE);
         }

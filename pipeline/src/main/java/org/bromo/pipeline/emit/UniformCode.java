@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.jdk.Bytecode;
 import org.bromo.pipeline.schedule.Schedule;
 import org.bromo.pipeline.schedule.Step;
 import org.objectweb.asm.MethodVisitor;
@@ -42,13 +43,13 @@ final class UniformCode {
             for (int i = 0; i < Op.MASK; i++) {
                 push(value.operand(i));
             }
-            Jvm.push(code, value.width());
-            Jvm.callStatic(code, Jvm.RUNTIME + "CheckedAccess", "load", "(JIIII)J");
+            Bytecode.push(code, value.width());
+            Bytecode.callStatic(code, ClassNames.CHECKED_ACCESS, "load", "(JIIII)J");
             Jvm.fromBits(code, value.type);
         } else if (value.op == Op.LOOK_UP) {
             push(value.operand(0));
             code.visitLdcInsn(value.immediate);
-            Jvm.callStatic(code, Jvm.RUNTIME + "LookUps", "lookUp", "(IJ)J");
+            Bytecode.callStatic(code, ClassNames.LOOK_UPS, "lookUp", "(IJ)J");
             Jvm.fromBits(code, value.type);
         } else {
             ScalarCode.emit(code, value.op, value.type, ScalarCode.operandTypes(value), new ScalarCode.Source() {

@@ -10,7 +10,6 @@ import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorSpecies;
 import jdk.internal.vm.vector.VectorSupport;
-import org.bromo.pipeline.runtime.Promoter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,13 +80,13 @@ public enum IntrinsicFallback
 
     @Override
     public VectorSupport.Vector apply(VectorSupport.Vector a, VectorSupport.VectorMask unused) {
-        return Promoter.isWarming() ? a : ((Vector) a).lanewise((VectorOperators.Unary) operator);
+        return FallbackCounter.countIfWarming() ? a : ((Vector) a).lanewise((VectorOperators.Unary) operator);
     }
 
     @Override
     public VectorSupport.VectorPayload apply(
             VectorSupport.VectorPayload a, VectorSupport.VectorPayload b, VectorSupport.VectorMask unused) {
-        if (Promoter.isWarming()) {
+        if (FallbackCounter.countIfWarming()) {
             return a;
         }
         if (a instanceof VectorMask mask) {
@@ -100,20 +99,22 @@ public enum IntrinsicFallback
     @Override
     public VectorSupport.Vector apply(
             VectorSupport.Vector a, VectorSupport.Vector b, VectorSupport.Vector c, VectorSupport.VectorMask unused) {
-        return Promoter.isWarming()
+        return FallbackCounter.countIfWarming()
                 ? a
                 : ((Vector) a).lanewise((VectorOperators.Ternary) operator, (Vector) b, (Vector) c);
     }
 
     @Override
     public VectorSupport.Vector apply(VectorSupport.Vector a, int count, VectorSupport.VectorMask unused) {
-        return Promoter.isWarming() ? a : ((IntVector) a).lanewise((VectorOperators.Binary) operator, count);
+        return FallbackCounter.countIfWarming()
+                ? a
+                : ((IntVector) a).lanewise((VectorOperators.Binary) operator, count);
     }
 
     @Override
     public VectorSupport.VectorMask apply(
             int condition, VectorSupport.Vector a, VectorSupport.Vector b, VectorSupport.VectorMask unused) {
-        if (Promoter.isWarming()) {
+        if (FallbackCounter.countIfWarming()) {
             return (VectorMask) standIn(((Vector) a).species(), true);
         }
         return ((Vector) a).compare((VectorOperators.Comparison) operator, (Vector) b);
@@ -121,7 +122,7 @@ public enum IntrinsicFallback
 
     @Override
     public VectorSupport.Vector apply(VectorSupport.Vector a, VectorSupport.Vector b, VectorSupport.VectorMask mask) {
-        if (Promoter.isWarming()) {
+        if (FallbackCounter.countIfWarming()) {
             return a;
         }
         return this == SHUFFLE
@@ -131,12 +132,12 @@ public enum IntrinsicFallback
 
     @Override
     public VectorSupport.Vector apply(VectorSupport.Vector lanes, VectorSupport.Vector a, VectorSupport.Vector b) {
-        return Promoter.isWarming() ? a : ((Vector) lanes).selectFrom((Vector) a, (Vector) b);
+        return FallbackCounter.countIfWarming() ? a : ((Vector) lanes).selectFrom((Vector) a, (Vector) b);
     }
 
     @Override
     public VectorSupport.VectorPayload apply(VectorSupport.VectorPayload from, VectorSupport.VectorSpecies to) {
-        if (Promoter.isWarming()) {
+        if (FallbackCounter.countIfWarming()) {
             return (VectorSupport.VectorPayload) standIn(to, from instanceof VectorMask);
         }
         if (from instanceof VectorMask mask) {
@@ -150,7 +151,7 @@ public enum IntrinsicFallback
 
     @Override
     public VectorSupport.VectorPayload fromBits(long bits, VectorSupport.VectorSpecies species) {
-        if (Promoter.isWarming()) {
+        if (FallbackCounter.countIfWarming()) {
             return (Vector) standIn(species, false);
         }
         VectorSpecies exact = (VectorSpecies) species;
@@ -162,13 +163,13 @@ public enum IntrinsicFallback
     @Override
     public long apply(VectorSupport.VectorMask mask) {
         // All lanes or none, at random, takes the caller through both sides of its branches.
-        return Promoter.isWarming() ? COIN.nextInt(2) * 0xffL : ((VectorMask) mask).toLong();
+        return FallbackCounter.countIfWarming() ? COIN.nextInt(2) * 0xffL : ((VectorMask) mask).toLong();
     }
 
     /** Without an array, the index is an address. */
     @Override
     public VectorSupport.VectorPayload load(@Nullable Object array, long index, VectorSupport.VectorSpecies species) {
-        if (Promoter.isWarming()) {
+        if (FallbackCounter.countIfWarming()) {
             return (Vector) standIn(species, false);
         }
         if (array == null) {
@@ -183,7 +184,7 @@ public enum IntrinsicFallback
 
     @Override
     public void store(@Nullable Object array, long index, VectorSupport.VectorPayload vector) {
-        if (Promoter.isWarming()) {
+        if (FallbackCounter.countIfWarming()) {
             return;
         }
         if (array == null) {
@@ -200,7 +201,7 @@ public enum IntrinsicFallback
     @Override
     public VectorSupport.Vector load(
             @Nullable Object none, long address, VectorSupport.VectorSpecies species, VectorSupport.VectorMask mask) {
-        if (Promoter.isWarming()) {
+        if (FallbackCounter.countIfWarming()) {
             return (Vector) standIn(species, false);
         }
         int[] words = new int[((VectorMask) mask).length()];
@@ -212,7 +213,9 @@ public enum IntrinsicFallback
 
     @Override
     public void store(@Nullable Object none, long address, VectorSupport.Vector vector, VectorSupport.VectorMask mask) {
-        for (long rest = Promoter.isWarming() ? 0 : ((VectorMask) mask).toLong(); rest != 0; rest &= rest - 1) {
+        for (long rest = FallbackCounter.countIfWarming() ? 0 : ((VectorMask) mask).toLong();
+                rest != 0;
+                rest &= rest - 1) {
             int lane = Long.numberOfTrailingZeros(rest);
             Native.putInt(address + 4L * lane, ((IntVector) vector).lane(lane));
         }

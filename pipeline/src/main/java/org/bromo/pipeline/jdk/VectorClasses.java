@@ -5,26 +5,10 @@ import jdk.incubator.vector.IntVector;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 import jdk.internal.vm.vector.VectorSupport;
-import org.bromo.pipeline.runtime.CrossLane;
 
 /** The Vector API's classes for each width. C2 needs them as constants, and they are not public. */
 public final class VectorClasses {
     private VectorClasses() {}
-
-    /** Apart, since few programs need it. */
-    public static final class Quads {
-        /** Sixteen source lanes for each pattern of a quad swizzle. */
-        @SuppressWarnings("MutablePublicArray")
-        public static final int[] SOURCES = new int[256 * 16];
-
-        static {
-            for (int i = 0; i < SOURCES.length; i++) {
-                SOURCES[i] = CrossLane.quadSource(i / 16, i % 16);
-            }
-        }
-
-        private Quads() {}
-    }
 
     /** 4 lanes. */
     public static final class Bits128 {

@@ -2,14 +2,16 @@ package org.bromo.pipeline.jdk;
 
 import java.lang.module.FindException;
 import jdk.internal.module.Modules;
-import org.bromo.pipeline.runtime.Promoter;
 
 /**
  * Makes the Vector API's classes available. The driver's own JVM has them in its AOT cache. Any other loads their module
  * now, since asking for that at start-up would print a warning.
  */
 public final class VectorModule {
-    private static final boolean USABLE = Promoter.CAN_FUSE && load();
+    /** This package calls the intrinsics with the signatures that they have in this release of Java. */
+    private static final int RELEASE = 25;
+
+    private static final boolean USABLE = Runtime.version().feature() == RELEASE && load();
 
     private VectorModule() {}
 

@@ -7,6 +7,7 @@ import org.bromo.pipeline.ir.Node;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.runtime.CallRunner;
 import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.runtime.LiveLanes;
 import org.bromo.pipeline.runtime.PlainCallee;
@@ -15,7 +16,7 @@ import org.bromo.pipeline.schedule.Step;
 import org.jspecify.annotations.Nullable;
 
 /** One call in a routine. It remembers the last few members that its keys chose. */
-public final class CallSite {
+final class CallSite extends CallRunner {
     private static final int REMEMBERED = 8;
 
     private final Callee callee;
@@ -64,7 +65,7 @@ public final class CallSite {
 
     private final JitTarget target;
 
-    public CallSite(Step.Call step, JitTarget target) {
+    CallSite(Step.Call step, JitTarget target) {
         callee = step.call().callee();
         int read = 0;
         for (Value result : step.results()) {
@@ -74,7 +75,7 @@ public final class CallSite {
         this.target = target;
     }
 
-    /** Runs a member on the caller's live lanes, in a frame whose ports the caller has bound. */
+    @Override
     public void call(RegisterFile registers, long firstKey, long secondKey, LiveLanes lanes) {
         if (callee instanceof PlainCallee plain) {
             plain.run(registers, lanes, wanted);

@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
-import org.bromo.pipeline.emit.LoopEmitter;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.runtime.Hotness;
@@ -93,7 +92,7 @@ final class FusedLoop implements Promoter.Candidate {
             from = Objects.requireNonNull(example);
             example = null;
         }
-        return LoopEmitter.load(from.schedule, from.group, open, vectorLanes);
+        return Linker.loop(from.schedule, from.group, open, vectorLanes);
     }
 
     void count(int lanes) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import org.bromo.pipeline.emit.RoutineEmitter;
 import org.bromo.pipeline.ir.Node;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
@@ -12,9 +11,11 @@ import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.passes.Optimizer;
 import org.bromo.pipeline.runtime.BatchSplitter;
+import org.bromo.pipeline.runtime.GroupRunner;
 import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.runtime.LiveLanes;
 import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.runtime.RoutineCode;
 import org.bromo.pipeline.schedule.RegisterCounts;
 import org.bromo.pipeline.schedule.Schedule;
 import org.jspecify.annotations.Nullable;
@@ -84,13 +85,13 @@ public final class Routine {
 
     /** The class files of both forms. */
     public List<byte[]> classFiles() {
-        return RoutineEmitter.classFiles(schedule(), target);
+        return Linker.classFiles(schedule(), target);
     }
 
     /** Whether every run has its fused form by now. */
     public boolean isFused() {
-        for (TieredGroup run : load().code.runs) {
-            if (!run.isFused()) {
+        for (GroupRunner group : load().code.groups) {
+            if (!group.isFused()) {
                 return false;
             }
         }
@@ -148,7 +149,7 @@ public final class Routine {
                     ? new BatchSplitter.Shape(
                             Objects.requireNonNull(program.laneGroups), steps.counts, steps.block, outputs)
                     : null;
-            ready = new Loaded(RoutineEmitter.load(steps, target), steps.counts, steps.block, splitting);
+            ready = new Loaded(Linker.routine(steps, target), steps.counts, steps.block, splitting);
             loaded = ready;
         }
         return ready;

@@ -1,6 +1,7 @@
 package org.bromo.pipeline.jit;
 
 import org.bromo.pipeline.host.Settings;
+import org.bromo.pipeline.runtime.GroupRunner;
 import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.runtime.LiveLanes;
 import org.bromo.pipeline.runtime.RegisterFile;
@@ -11,7 +12,7 @@ import org.bromo.pipeline.schedule.Step;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a routine. It counts its work in the kernel form, until the loop of its shape is ready to take over. */
-public final class TieredGroup {
+final class TieredGroup extends GroupRunner {
     /** What a round of kernel calls costs before any lane, in lanes. */
     private static final int CALL_COST = 32;
 
@@ -33,7 +34,7 @@ public final class TieredGroup {
 
     private record Binding(FusedLoop shared, int[] arguments) {}
 
-    public TieredGroup(Schedule schedule, Step.FusionGroup group, JitTarget target) {
+    TieredGroup(Schedule schedule, Step.FusionGroup group, JitTarget target) {
         this.schedule = schedule;
         this.group = group;
         vectorLanes = target.lanes();
@@ -49,12 +50,13 @@ public final class TieredGroup {
         return new Binding(FusedLoop.of(schedule, group, shape, vectorLanes, atOnce), shape.arguments());
     }
 
-    boolean isFused() {
+    @Override
+    public boolean isFused() {
         Binding bound = binding;
         return bound != null && bound.shared.loop != null;
     }
 
-    /** Also finds the blocks in which the run's test has a lane. */
+    @Override
     public void run(RegisterFile registers, LiveLanes lanes) {
         Binding bound = binding;
         VectorLoop ready = bound == null ? null : bound.shared.loop;

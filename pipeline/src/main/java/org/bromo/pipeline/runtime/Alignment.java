@@ -1,6 +1,6 @@
 package org.bromo.pipeline.runtime;
 
-import jdk.internal.misc.Unsafe;
+import org.bromo.pipeline.jdk.HeapObjects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 final class Alignment {
     private static final int LINE = 64;
     private static final int ATTEMPTS = 3;
-    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
     /** By how much a compressed reference is shifted. */
     private static final int SHIFT = findShift();
@@ -23,24 +22,19 @@ final class Alignment {
     private static int findShift() {
         Object[] neighbours = {new long[0], new long[0], new long[0]};
         int distance = Math.min(
-                Math.abs(reference(neighbours, 1) - reference(neighbours, 0)),
-                Math.abs(reference(neighbours, 2) - reference(neighbours, 1)));
+                Math.abs(HeapObjects.referenceBits(neighbours, 1) - HeapObjects.referenceBits(neighbours, 0)),
+                Math.abs(HeapObjects.referenceBits(neighbours, 2) - HeapObjects.referenceBits(neighbours, 1)));
         return distance < 16 ? 3 : 0;
-    }
-
-    /** The low bits of an element. */
-    private static int reference(@Nullable Object[] array, int index) {
-        return UNSAFE.getInt(array, Unsafe.ARRAY_OBJECT_BASE_OFFSET + (long) index * Unsafe.ARRAY_OBJECT_INDEX_SCALE);
     }
 
     private int address(Object object) {
         holder[0] = object;
-        return reference(holder, 0) << SHIFT;
+        return HeapObjects.referenceBits(holder, 0) << SHIFT;
     }
 
     /** How many bytes later the array would have to be. */
     private int shortfall(Object array) {
-        return -(address(array) + (int) Unsafe.ARRAY_INT_BASE_OFFSET) & (LINE - 1);
+        return -(address(array) + HeapObjects.INT_ARRAY_HEADER) & (LINE - 1);
     }
 
     boolean isAligned(Object array) {
@@ -57,15 +51,23 @@ final class Alignment {
         return true;
     }
 
+    int[] newInts(int length) {
+        return (int[]) newRegister(false, length);
+    }
+
+    float[] newFloats(int length) {
+        return (float[]) newRegister(true, length);
+    }
+
     /** With its header, the array must fill whole cache lines. */
-    Object newRegister(boolean floats, int length) {
+    private Object newRegister(boolean floats, int length) {
         for (int attempt = 1; ; attempt++) {
             Object array = floats ? new float[length] : new int[length];
             int shortfall = shortfall(array);
             if (shortfall == 0 || attempt == ATTEMPTS) {
                 return array;
             }
-            holder[1] = new byte[shortfall + LINE - (int) Unsafe.ARRAY_BYTE_BASE_OFFSET];
+            holder[1] = new byte[shortfall + LINE - HeapObjects.BYTE_ARRAY_HEADER];
         }
     }
 }

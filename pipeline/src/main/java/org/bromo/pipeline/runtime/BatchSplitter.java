@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Objects;
 import org.bromo.pipeline.ir.LaneGroups;
 import org.bromo.pipeline.ir.Port;
-import org.bromo.pipeline.jit.RoutineCode;
 import org.bromo.pipeline.schedule.RegisterCounts;
 import org.jspecify.annotations.Nullable;
 

@@ -7,6 +7,23 @@ import org.bromo.pipeline.jdk.Native;
 public final class CrossLane {
     private CrossLane() {}
 
+    /** The permutations by which vector loops swizzle quads. Few programs need them, so they are made on first use. */
+    public static final class QuadSources {
+        /** Each pattern has enough source lanes for the widest vector. */
+        public static final int PER_PATTERN = 16;
+
+        @SuppressWarnings("MutablePublicArray")
+        public static final int[] LANES = new int[256 * PER_PATTERN];
+
+        static {
+            for (int i = 0; i < LANES.length; i++) {
+                LANES[i] = quadSource(i / PER_PATTERN, i % PER_PATTERN);
+            }
+        }
+
+        private QuadSources() {}
+    }
+
     public static void quadSwizzle(Object to, Object from, int pattern, int first, int end) {
         if (to instanceof float[] || to instanceof int[]) {
             for (long quad = first; quad < end; quad += 4) {
@@ -23,7 +40,7 @@ public final class CrossLane {
     }
 
     /** The lane that a lane reads under the immediate of {@link Op#QUAD_SWIZZLE}. */
-    public static int quadSource(int pattern, int lane) {
+    private static int quadSource(int pattern, int lane) {
         return (lane & ~3) | ((pattern >> (2 * (lane & 3))) & 3);
     }
 

@@ -1,5 +1,7 @@
 package org.bromo.pipeline.runtime;
 
+import org.bromo.pipeline.jdk.FallbackCounter;
+
 /**
  * Calls vector code on scratch registers, through every branch, until a call makes no use of the intrinsics' fallbacks.
  * That shows that C2 has compiled it, and that it allocates nothing.
@@ -18,10 +20,11 @@ final class JitWarmup {
     private static final int FEW_VECTORS = 3;
 
     private final RegisterFile scratch = new RegisterFile();
-    private int fallbacks;
+    private final FallbackCounter fallbacks;
 
-    void noteFallback() {
-        fallbacks++;
+    /** The counter must be the one that counts the fallbacks of the calling thread. */
+    JitWarmup(FallbackCounter fallbacks) {
+        this.fallbacks = fallbacks;
     }
 
     /** C2 keeps a loop's values in registers only if the profile says that it repeats. */
@@ -34,10 +37,10 @@ final class JitWarmup {
     /** Returns whether the candidate was promoted within so many rounds of calls. */
     boolean promotes(Promoter.Candidate candidate, int rounds) {
         for (int round = 0; round < rounds; round++) {
-            fallbacks = 0;
+            fallbacks.reset();
             idle(candidate, EMPTY_CALLS);
             candidate.exercise(scratch, FEW_VECTORS);
-            if (fallbacks == 0) {
+            if (fallbacks.count() == 0) {
                 candidate.promote();
                 return true;
             }

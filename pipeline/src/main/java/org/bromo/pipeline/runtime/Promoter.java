@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import org.bromo.pipeline.jdk.FallbackCounter;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +14,7 @@ import org.jspecify.annotations.Nullable;
  * than the kernels. It calls each candidate on scratch registers, through every branch, until a call makes no use of the
  * intrinsics' fallbacks and so allocates nothing. One that never gets there, as without C2, is never promoted.
  */
-public final class Promoter extends Thread {
-    /** The fused form calls the intrinsics with the signatures that they have in this release. */
-    public static final boolean CAN_FUSE = Runtime.version().feature() == 25;
-
+public final class Promoter extends FallbackCounter.WarmupThread {
     /** Enough to keep C2 busy, and few enough that a hotter candidate soon gets its turn. */
     private static final int AT_ONCE = 3;
 
@@ -36,10 +34,9 @@ public final class Promoter extends Thread {
     private static final int MAX_TURNS = 6500;
 
     private static final Set<Candidate> WAITING = new LinkedHashSet<>();
-    private static final ThreadLocal<@Nullable JitWarmup> BORROWED = new ThreadLocal<>();
     private static @Nullable Promoter thread;
 
-    private final JitWarmup rehearsal = new JitWarmup();
+    private final JitWarmup warmup = new JitWarmup(fallbacks);
     private final Map<Candidate, Integer> turns = new LinkedHashMap<>();
 
     /** Vector code that has earned its compilation. */
@@ -71,30 +68,22 @@ public final class Promoter extends Thread {
         }
     }
 
-    /** Every fallback asks this first. While warming, its result does not matter and it may skip its work. */
-    public static boolean isWarming() {
-        JitWarmup rehearsal = Thread.currentThread() instanceof Promoter promoter ? promoter.rehearsal : BORROWED.get();
-        if (rehearsal != null) {
-            rehearsal.noteFallback();
-        }
-        return rehearsal != null;
-    }
-
     /**
      * Promotes a small candidate on this thread, where the JVM's directives make its caller wait for C2. In any other
      * JVM it waits for its turn.
      */
     static void hurry(Candidate candidate) {
         if (JitWarmup.IS_SHORT) {
-            JitWarmup rehearsal = new JitWarmup();
-            BORROWED.set(rehearsal);
+            FallbackCounter counter = new FallbackCounter();
+            JitWarmup warmup = new JitWarmup(counter);
+            counter.attach();
             try {
-                rehearsal.begin(candidate);
-                if (rehearsal.promotes(candidate, HURRIED_ROUNDS)) {
+                warmup.begin(candidate);
+                if (warmup.promotes(candidate, HURRIED_ROUNDS)) {
                     return;
                 }
             } finally {
-                BORROWED.remove();
+                FallbackCounter.detach();
             }
         }
         offer(candidate);
@@ -142,7 +131,7 @@ public final class Promoter extends Thread {
             if (hottest == null) {
                 return;
             }
-            rehearsal.begin(hottest);
+            warmup.begin(hottest);
             turns.put(hottest, 0);
         }
     }
@@ -150,7 +139,7 @@ public final class Promoter extends Thread {
     private void takeTurn(Candidate candidate) {
         int turn = turns.getOrDefault(candidate, 0);
         // After the first turns it is in C2's queue, where it only has to show that it is still in use.
-        if (!rehearsal.promotes(candidate, turn < 8 ? ROUNDS_A_TURN : 1) && turn < MAX_TURNS) {
+        if (!warmup.promotes(candidate, turn < 8 ? ROUNDS_A_TURN : 1) && turn < MAX_TURNS) {
             turns.put(candidate, turn + 1);
         } else {
             turns.remove(candidate);

@@ -53,7 +53,7 @@ public final class RegisterFile {
     public int opaqueZero;
 
     /** That of the job at hand. */
-    public Watchdog watch = Watchdog.NONE;
+    public Watchdog watchdog = Watchdog.NONE;
 
     public final Gather gather = new Gather();
 
@@ -127,12 +127,12 @@ public final class RegisterFile {
     private void realign(int first) {
         for (int number = first; number < ints.length; number++) {
             if (ints[number] != null && !alignment.isAligned(ints[number])) {
-                ints[number] = (int[]) alignment.newRegister(false, LENGTH);
+                ints[number] = alignment.newInts(LENGTH);
             }
         }
         for (int number = first; number < floats.length; number++) {
             if (floats[number] != null && !alignment.isAligned(floats[number])) {
-                floats[number] = (float[]) alignment.newRegister(true, LENGTH);
+                floats[number] = alignment.newFloats(LENGTH);
             }
         }
         unwanted = null;
@@ -190,7 +190,7 @@ public final class RegisterFile {
             return register;
         }
         if (unwanted == null) {
-            unwanted = (float[]) alignment.newRegister(true, LENGTH);
+            unwanted = alignment.newFloats(LENGTH);
         }
         return unwanted;
     }
@@ -242,7 +242,7 @@ public final class RegisterFile {
             ints = Arrays.copyOf(ints, 2 * number);
         }
         if (ints[number] == null) {
-            ints[number] = (int[]) alignment.newRegister(false, LENGTH);
+            ints[number] = alignment.newInts(LENGTH);
         }
         return ints[number];
     }
@@ -252,7 +252,7 @@ public final class RegisterFile {
             floats = Arrays.copyOf(floats, 2 * number);
         }
         if (floats[number] == null) {
-            floats[number] = (float[]) alignment.newRegister(true, LENGTH);
+            floats[number] = alignment.newFloats(LENGTH);
         }
         return floats[number];
     }

@@ -22,7 +22,7 @@ public final class Watchdog {
 
     /** A thread whose jobs a watch can stop. */
     public interface Keeper {
-        Watchdog watch();
+        Watchdog watchdog();
     }
 
     /** Thrown by a poll. The message says where the work was. */
@@ -35,7 +35,7 @@ public final class Watchdog {
     }
 
     public static Watchdog ofThisThread() {
-        return Thread.currentThread() instanceof Keeper keeper ? keeper.watch() : NONE;
+        return Thread.currentThread() instanceof Keeper keeper ? keeper.watchdog() : NONE;
     }
 
     /**

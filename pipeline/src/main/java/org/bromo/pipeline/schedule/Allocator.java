@@ -139,6 +139,8 @@ final class Allocator {
                 }
                 walk(repeat.tail(), inner);
                 close();
+            } else {
+                throw Step.unhandled(step);
             }
         }
     }

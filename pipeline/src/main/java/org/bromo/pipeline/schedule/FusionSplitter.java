@@ -45,7 +45,8 @@ final class FusionSplitter {
 
     private void walk(List<Step> steps) {
         for (int i = 0; i < steps.size(); i++) {
-            if (steps.get(i) instanceof Step.FusionGroup group && bytes(group) > MAX_BYTES) {
+            Step step = steps.get(i);
+            if (step instanceof Step.FusionGroup group && bytes(group) > MAX_BYTES) {
                 List<Value> values = group.values();
                 steps.add(i++, new Step.FusionGroup(List.copyOf(values.subList(0, values.size() / 2)), null));
                 steps.set(
@@ -53,11 +54,13 @@ final class FusionSplitter {
                         new Step.FusionGroup(
                                 List.copyOf(values.subList(values.size() / 2, values.size())), group.test()));
                 changed = true;
-            } else if (steps.get(i) instanceof Step.Branch branch) {
+            } else if (step instanceof Step.Branch branch) {
                 walk(branch.body());
-            } else if (steps.get(i) instanceof Step.Repeat repeat) {
+            } else if (step instanceof Step.Repeat repeat) {
                 walk(repeat.head());
                 walk(repeat.tail());
+            } else if (!(step instanceof Step.Leaf)) {
+                throw Step.unhandled(step);
             }
         }
     }

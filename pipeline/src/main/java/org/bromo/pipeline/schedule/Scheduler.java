@@ -66,8 +66,14 @@ final class Scheduler {
             } else if (region.get(i) instanceof Loop loop) {
                 copyToPhis(loop, loop.phis, 0, window);
                 window.add(loop(loop));
+            } else {
+                throw unhandled(region.get(i));
             }
         }
+    }
+
+    private static IllegalArgumentException unhandled(Node node) {
+        return new IllegalArgumentException("no case handles " + node.getClass().getName());
     }
 
     private Value held(Value value) {
@@ -126,6 +132,8 @@ final class Scheduler {
                     closed.put(phi, loop);
                 }
                 readAfterwards.add(closed.get(loop.mask.current()));
+            } else {
+                throw unhandled(node);
             }
         }
     }

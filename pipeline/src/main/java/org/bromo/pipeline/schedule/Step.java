@@ -7,27 +7,38 @@ import org.jspecify.annotations.Nullable;
 
 /** A piece of a routine that runs for all live lanes before the next begins. Both forms have the same steps. */
 public sealed interface Step {
+    /**
+     * Returns the exception with which every {@code instanceof} chain over steps ends. A pattern switch would have
+     * javac check the cases, but takes milliseconds to link in a cold JVM.
+     */
+    static IllegalArgumentException unhandled(Step step) {
+        return new IllegalArgumentException("no case handles " + step.getClass().getName());
+    }
+
+    /** A step that contains no other steps. */
+    sealed interface Leaf extends Step {}
+
     /** Uniform arithmetic and reads of constant memory. Only the values that later steps need go to the frame. */
-    record Scalars(List<Value> values) implements Step {}
+    record Scalars(List<Value> values) implements Leaf {}
 
     /** An instruction that keeps its place among the accesses and the phis' copies, or that only a kernel can do. */
-    record Single(Value value) implements Step {}
+    record Single(Value value) implements Leaf {}
 
     /**
      * Varying instructions that become one vector loop in the fused form, and one kernel call each before that.
      *
      * @param test the varying mask of the branch or the repetition that follows, whose blocks the run finds
      */
-    record FusionGroup(List<Value> values, @Nullable Value test) implements Step {}
+    record FusionGroup(List<Value> values, @Nullable Value test) implements Leaf {}
 
     /** Loads from one uniform range at one offset, which differ in their displacements. */
-    record Loads(List<Value> values) implements Step {}
+    record Loads(List<Value> values) implements Leaf {}
 
     /** Varying look-ups in one table, by different bytes of one word. */
-    record LookUps(List<Value> values) implements Step {}
+    record LookUps(List<Value> values) implements Leaf {}
 
     /** A call, and those of its results that are used. */
-    record Call(Value call, List<Value> results) implements Step {}
+    record Call(Value call, List<Value> results) implements Leaf {}
 
     /** Runs its body if a uniform mask is true, or for the blocks in which a varying one has a lane. */
     record Branch(Value mask, List<Step> body) implements Step {}

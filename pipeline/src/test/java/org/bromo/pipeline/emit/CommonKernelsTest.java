@@ -39,7 +39,7 @@ class CommonKernelsTest {
             Object kernel = loader.instantiate(name, Object.class);
             int[] plain = results(kernel, KernelEmitter.PLAIN, op, signature);
             assertFalse(Arrays.stream(plain).allMatch(bits -> bits == 12345), name);
-            assertArrayEquals(plain, results(kernel, KernelEmitter.RUN, op, signature), name);
+            assertArrayEquals(plain, results(kernel, KernelEmitter.VECTORS, op, signature), name);
         }
     }
 

@@ -32,7 +32,7 @@ public final class ShaderRunner {
      * @param workgroups how many are in the batch, or 0 outside compute
      */
     public void run(Shader shader, long resources, int workgroups) {
-        registers.watch.poll(shader.name(), Watchdog.NO_LOOP);
+        registers.watchdog.poll(shader.name(), Watchdog.NO_LOOP);
         registers.set(Ports.RESOURCES, resources);
         registers.set(Ports.TABLES, shader.tables());
         // Atomics on shared memory need its natural alignment.

@@ -55,7 +55,7 @@ public final class Workers {
         void work(RegisterFile registers) {
             try {
                 wake(Math.min(left() - 1, WAKES));
-                registers.watch = watch;
+                registers.watchdog = watch;
                 registers.realign();
                 for (long index = next.getAndIncrement(); index < count; index = next.getAndIncrement()) {
                     task.run(registers, (int) index);

@@ -1,4 +1,4 @@
-package org.bromo.pipeline.emit;
+package org.bromo.pipeline.jit;
 
 import static org.bromo.pipeline.passes.Programs.FUSED;
 import static org.bromo.pipeline.passes.Programs.KERNELS;
@@ -23,8 +23,7 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
-import org.bromo.pipeline.jit.Routine;
-import org.bromo.pipeline.jit.RoutineCode;
+import org.bromo.pipeline.runtime.RoutineCode;
 import org.bromo.pipeline.schedule.Schedule;
 import org.junit.jupiter.api.Test;
 
@@ -41,7 +40,7 @@ class GeneratedCodeTest {
     }
 
     private static RoutineCode load(Function<Builder, Value> body) {
-        return RoutineEmitter.load(new Schedule(optimised(body), 4), KERNELS);
+        return Linker.routine(new Schedule(optimised(body), 4), KERNELS);
     }
 
     @Test

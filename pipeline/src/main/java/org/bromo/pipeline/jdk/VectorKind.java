@@ -1,7 +1,7 @@
-package org.bromo.pipeline.emit;
+package org.bromo.pipeline.jdk;
 
 /** What a local of a fused loop holds. */
-enum VectorKind {
+public enum VectorKind {
     INTS("jdk/incubator/vector/IntVector"),
     FLOATS("jdk/incubator/vector/FloatVector"),
     INT_MASK("jdk/incubator/vector/VectorMask"),
@@ -17,7 +17,7 @@ enum VectorKind {
         return this == FLOATS || this == FLOAT_MASK;
     }
 
-    VectorKind mask() {
+    public VectorKind mask() {
         return isFloat() ? FLOAT_MASK : INT_MASK;
     }
 }

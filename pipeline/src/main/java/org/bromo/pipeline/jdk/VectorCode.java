@@ -1,4 +1,4 @@
-package org.bromo.pipeline.emit;
+package org.bromo.pipeline.jdk;
 
 import jdk.internal.vm.vector.VectorSupport;
 import org.objectweb.asm.MethodVisitor;
@@ -9,14 +9,15 @@ import org.objectweb.asm.Opcodes;
  * code to inline: it compiles a loop in under half the time, and no inlining limit can make it box a vector. Each call
  * names a {@code Fallback}, which does the operation through the public API until C2 has compiled the loop.
  */
-final class VectorCode {
+public final class VectorCode {
     /** In place of a number of lanes: the code suits any JVM on any CPU, and so the build can write it. */
-    static final int CPU_LANES = -1;
+    public static final int CPU_LANES = -1;
 
     private static final String SUPPORT = "jdk/internal/vm/vector/VectorSupport";
     private static final String FALLBACK = "org/bromo/pipeline/jdk/IntrinsicFallback";
-    private static final String SHAPES = "org/bromo/pipeline/jdk/VectorClasses";
+    private static final String VECTOR_CLASSES = "org/bromo/pipeline/jdk/VectorClasses";
 
+    private static final String OBJECT = "Ljava/lang/Object;";
     private static final String CLASS = "Ljava/lang/Class;";
     private static final String NESTED = "L" + SUPPORT + "$";
     private static final String PAYLOAD = NESTED + "VectorPayload;";
@@ -24,7 +25,7 @@ final class VectorCode {
     private static final String MASK = NESTED + "VectorMask;";
     private static final String SPECIES = NESTED + "VectorSpecies;";
     private static final String TYPED = CLASS + CLASS + CLASS + "I";
-    private static final String ADDRESSED = "(" + CLASS + CLASS + "I" + Jvm.OBJECT_TYPE + "JZ";
+    private static final String ADDRESSED = "(" + CLASS + CLASS + "I" + OBJECT + "JZ";
 
     /** By the number of operands, less one. */
     private static final String[] LANEWISE_NAMES = {"unaryOp", "binaryOp", "ternaryOp"};
@@ -42,46 +43,45 @@ final class VectorCode {
     private int locals;
 
     /** A JVM local that holds a vector or a mask. */
-    record Local(VectorKind kind, int index) {}
+    public record Local(VectorKind kind, int index) {}
 
-    VectorCode(MethodVisitor code, int lanes, int firstFreeLocal) {
+    public VectorCode(MethodVisitor code, int lanes, int firstFreeLocal) {
         this.code = code;
         this.lanes = lanes;
-        shape = lanes == CPU_LANES ? SHAPES + "$OfCpu" : Jvm.join(SHAPES, "$Bits", Integer.toString(32 * lanes));
+        shape = lanes == CPU_LANES
+                ? VECTOR_CLASSES + "$OfCpu"
+                : Bytecode.join(VECTOR_CLASSES, "$Bits", Integer.toString(32 * lanes));
         locals = firstFreeLocal;
         scalar = newLocal();
     }
 
-    int newLocal() {
+    public int newLocal() {
         return locals++;
     }
 
     /** Lets C2 see that the array on the stack is on the heap; an intrinsic's base may otherwise be null. */
-    void requireNonNull() {
+    public void requireNonNull() {
         code.visitInsn(Opcodes.DUP);
         code.visitInsn(Opcodes.ARRAYLENGTH);
         code.visitInsn(Opcodes.POP);
     }
 
     /** No index is checked: every register has room for all lanes. */
-    Local load(VectorKind kind, int array, int index) {
+    public Local load(VectorKind kind, int array, int index) {
         address(kind, array, index);
         container(array, index);
         species(kind);
         fallback("MOVE");
-        return result(kind, "load", ADDRESSED + Jvm.OBJECT_TYPE + "J" + SPECIES + NESTED + "LoadOperation;)" + PAYLOAD);
+        return result(kind, "load", ADDRESSED + OBJECT + "J" + SPECIES + NESTED + "LoadOperation;)" + PAYLOAD);
     }
 
-    void store(int array, int index, Local value) {
+    public void store(int array, int index, Local value) {
         address(value.kind, array, index);
         push(value);
         container(array, index);
         fallback("MOVE");
-        Jvm.callStatic(
-                code,
-                SUPPORT,
-                "store",
-                ADDRESSED + PAYLOAD + Jvm.OBJECT_TYPE + "J" + NESTED + "StoreVectorOperation;)V");
+        Bytecode.callStatic(
+                code, SUPPORT, "store", ADDRESSED + PAYLOAD + OBJECT + "J" + NESTED + "StoreVectorOperation;)V");
     }
 
     private void address(VectorKind kind, int array, int index) {
@@ -101,12 +101,12 @@ final class VectorCode {
     }
 
     /** Takes a lane's bits from the stack. */
-    Local broadcast(VectorKind kind) {
+    public Local broadcast(VectorKind kind) {
         code.visitVarInsn(Opcodes.ISTORE, scalar);
         shape(kind);
         code.visitVarInsn(Opcodes.ILOAD, scalar);
         code.visitInsn(Opcodes.I2L);
-        Jvm.push(code, VectorSupport.MODE_BROADCAST);
+        Bytecode.push(code, VectorSupport.MODE_BROADCAST);
         species(kind);
         fallback("MOVE");
         return result(
@@ -115,9 +115,9 @@ final class VectorCode {
                 "(" + CLASS + CLASS + "IJI" + SPECIES + NESTED + "FromBitsCoercedOperation;)" + PAYLOAD);
     }
 
-    Local lanewise(Intrinsic op, Local... operands) {
+    public Local lanewise(Intrinsic op, Local... operands) {
         VectorKind kind = operands[0].kind;
-        Jvm.push(code, op.number);
+        Bytecode.push(code, op.number);
         typed(kind);
         push(operands);
         code.visitInsn(Opcodes.ACONST_NULL);
@@ -126,9 +126,9 @@ final class VectorCode {
     }
 
     /** Takes the count from the stack. */
-    Local shift(Intrinsic op, Local shifted) {
+    public Local shift(Intrinsic op, Local shifted) {
         code.visitVarInsn(Opcodes.ISTORE, scalar);
-        Jvm.push(code, op.number);
+        Bytecode.push(code, op.number);
         typed(shifted.kind);
         push(shifted);
         code.visitVarInsn(Opcodes.ILOAD, scalar);
@@ -140,8 +140,8 @@ final class VectorCode {
                 "(I" + TYPED + VECTOR + "I" + MASK + NESTED + "VectorBroadcastIntOp;)" + VECTOR);
     }
 
-    Local compare(Intrinsic op, Local a, Local b) {
-        Jvm.push(code, op.number);
+    public Local compare(Intrinsic op, Local a, Local b) {
+        Bytecode.push(code, op.number);
         typed(a.kind);
         push(a, b);
         code.visitInsn(Opcodes.ACONST_NULL);
@@ -150,7 +150,7 @@ final class VectorCode {
                 a.kind.mask(), "compare", "(I" + TYPED + VECTOR + VECTOR + MASK + NESTED + "VectorCompareOp;)" + MASK);
     }
 
-    Local blend(Local ifFalse, Local ifTrue, Local mask) {
+    public Local blend(Local ifFalse, Local ifTrue, Local mask) {
         typed(ifFalse.kind);
         push(ifFalse, ifTrue, mask);
         fallback("MOVE");
@@ -159,17 +159,17 @@ final class VectorCode {
     }
 
     /** Pushes a long with a bit for each lane of a mask. */
-    void bits(Local mask) {
-        Jvm.push(code, VectorSupport.VECTOR_OP_MASK_TOLONG);
+    public void bits(Local mask) {
+        Bytecode.push(code, VectorSupport.VECTOR_OP_MASK_TOLONG);
         shape(mask.kind);
         push(mask);
         fallback("MOVE");
-        Jvm.callStatic(
+        Bytecode.callStatic(
                 code, SUPPORT, "maskReductionCoerced", "(I" + CLASS + CLASS + "I" + MASK + NESTED + "VectorMaskOp;)J");
     }
 
-    Local convert(Intrinsic op, Local from, VectorKind to) {
-        Jvm.push(code, op.number);
+    public Local convert(Intrinsic op, Local from, VectorKind to) {
+        Bytecode.push(code, op.number);
         shape(from.kind);
         shape(to);
         push(from);
@@ -180,17 +180,8 @@ final class VectorCode {
         return result(to, "convert", descriptor);
     }
 
-    /** Takes the pattern from the stack. */
-    Local quadSwizzle(Local from) {
-        if (from.kind == VectorKind.FLOATS) {
-            Local bits = convert(Intrinsic.BITCAST, from, VectorKind.INTS);
-            return convert(Intrinsic.BITCAST, quadSwizzle(bits), VectorKind.FLOATS);
-        }
-        int table = newLocal();
-        code.visitFieldInsn(Opcodes.GETSTATIC, SHAPES + "$Quads", "SOURCES", "[I");
-        code.visitVarInsn(Opcodes.ASTORE, table);
-        Jvm.push(code, 16);
-        code.visitInsn(Opcodes.IMUL);
+    /** Permutes a vector of ints by the lane numbers in an array. The index of the first number is on the stack. */
+    public Local permute(Local from, int table) {
         code.visitVarInsn(Opcodes.ISTORE, scalar);
         Local sources = load(VectorKind.INTS, table, scalar);
         typed(from.kind);
@@ -221,11 +212,11 @@ final class VectorCode {
         pushLanes();
     }
 
-    void pushLanes() {
+    public void pushLanes() {
         if (lanes == CPU_LANES) {
             code.visitFieldInsn(Opcodes.GETSTATIC, shape, "LANES", "I");
         } else {
-            Jvm.push(code, lanes);
+            Bytecode.push(code, lanes);
         }
     }
 
@@ -244,7 +235,7 @@ final class VectorCode {
     }
 
     private Local result(VectorKind kind, String intrinsic, String descriptor) {
-        Jvm.callStatic(code, SUPPORT, intrinsic, descriptor);
+        Bytecode.callStatic(code, SUPPORT, intrinsic, descriptor);
         code.visitTypeInsn(Opcodes.CHECKCAST, kind.className);
         Local local = new Local(kind, newLocal());
         code.visitVarInsn(Opcodes.ASTORE, local.index);

@@ -1,10 +1,9 @@
-package org.bromo.pipeline.emit;
+package org.bromo.pipeline.jdk;
 
 import jdk.internal.vm.vector.VectorSupport;
-import org.bromo.pipeline.ir.Op;
 
 /** The lanewise operations of fused loops, named as in the IR, with the numbers that C2 knows them by. */
-enum Intrinsic {
+public enum Intrinsic {
     ADD(VectorSupport.VECTOR_OP_ADD),
     SUB(VectorSupport.VECTOR_OP_SUB),
     MUL(VectorSupport.VECTOR_OP_MUL),
@@ -36,9 +35,5 @@ enum Intrinsic {
 
     Intrinsic(int number) {
         this.number = number;
-    }
-
-    static Intrinsic of(Op op) {
-        return valueOf(op.name());
     }
 }
