@@ -21,7 +21,7 @@ class CapabilitiesTest {
 
     @Test
     void manualListsExactlyWhatIsOffered() throws IOException {
-        Path file = Path.of(System.getProperty("bromo.root"), "docs", "conformance.md");
+        Path file = Path.of(System.getProperty("bromo.root"), "docs", "features.md");
         String page = Files.readString(file);
         String current =
                 page.substring(0, page.indexOf(BEGIN) + BEGIN.length()) + lists() + page.substring(page.indexOf(END));
@@ -43,7 +43,7 @@ class CapabilitiesTest {
     private static String lists() {
         return """
 
-                ### Extensions
+                ## Extensions
 
                 Of the instance:
 
@@ -53,12 +53,12 @@ class CapabilitiesTest {
 
                 %s
 
-                ### Features
+                ## Features
 
                 | `VkPhysicalDevice…` | true |
                 |---|---|
                 %s
-                ### Limits and properties
+                ## Limits and properties
 
                 Members that are not listed are zero.
 
