@@ -83,19 +83,17 @@ public abstract class Drawing extends Forked {
     final void prepare(Format format, Grid grid, int cullMode, String color, Blend.Attachment blend) {
         Surface surface = Surface.inBuffer(format, allocate((long) PIXELS * format.bytes()), SIDE, SIDE, 1, 0, 0);
         target = new RenderTarget(AREA, 1, 0, List.of(surface), null, null);
-        DepthStencil.Stencil keep = new DepthStencil.Stencil(0, 0, 0, 0, 0, 0, 0);
-        int triangles = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+        var polygons = Rasterization.Polygons.DEFAULT.withCulling(cullMode, Rasterization.FrontFace.CLOCKWISE);
         DrawState state = new DrawState(
                 BoundShaders.of(shader(Stage.VERTEX, VERTEX), shader(Stage.FRAGMENT, FRAGMENT.replace("%s", color))),
                 List.of(new VertexAttribute(0, Format.R32G32_SFLOAT, 0, 0, VertexAttribute.PER_VERTEX)),
-                new Rasterization(
-                        triangles, false, false, 0, cullMode, true, false, true, null, 1, 0, null, false, false, 0),
+                Rasterization.DEFAULT.withPolygons(polygons),
                 List.of(new Viewport(0, 0, SIDE, SIDE, 0, 1, AREA)),
-                new Multisample(1, -1, false, false, false),
-                new DepthStencil(false, false, 0, false, 0, 1, false, keep, keep, false),
+                Multisample.of(1),
+                DepthStencil.OFF,
                 new Blend(List.of(blend), List.of(0), Blend.NO_LOGIC_OP, 0, 0, 0, 0, Blend.Advanced.DEFAULT));
         int count = 6 * grid.columns * grid.columns;
-        draw = new Draw(state, List.of(vertices(grid)), indices(grid.columns), 0, count, 0, 0, 1, 0);
+        draw = Draw.of(state, List.of(vertices(grid)), count).withIndices(indices(grid.columns));
     }
 
     final void render() {
@@ -108,7 +106,7 @@ public abstract class Drawing extends Forked {
     @TearDown
     public void checkAndClose() {
         renderer.close();
-        boolean culls = draw.state().rasterization().cullMode() == VK_CULL_MODE_FRONT_BIT;
+        boolean culls = draw.state().rasterization().polygons().cullMode() == VK_CULL_MODE_FRONT_BIT;
         Surface surface = Objects.requireNonNull(target.colors().getFirst());
         if (culls != (Native.getInt(surface.address(100, 100, 0)) == 0)) {
             throw new IllegalStateException(culls ? "a culled triangle was drawn" : "nothing was drawn");

@@ -13,6 +13,8 @@ import org.bromo.rasterizer.state.DepthStencil;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Multisample;
 import org.bromo.rasterizer.state.Rasterization;
+import org.bromo.rasterizer.state.Rasterization.FrontFace;
+import org.bromo.rasterizer.state.Rasterization.ProvokingVertex;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.Viewport;
 import org.jspecify.annotations.Nullable;
@@ -46,21 +48,27 @@ final class DrawStateBuilder {
 
     private static Rasterization rasterization(StateWords words) {
         return new Rasterization(
-                words.get(TOPOLOGY),
-                words.is(PRIMITIVE_RESTART),
-                words.is(DISCARD),
-                words.get(POLYGON_MODE),
-                words.get(CULL_MODE),
-                words.get(FRONT_FACE) == VK_FRONT_FACE_CLOCKWISE,
-                words.is(DEPTH_CLAMP),
-                words.is(DEPTH_CLIP) ? words.get(DEPTH_CLIP, 0, 1) != 0 : !words.is(DEPTH_CLAMP),
-                words.is(DEPTH_BIAS_ENABLE) ? bias(words) : null,
-                words.getFloat(LINE_WIDTH, 0, 0),
-                words.get(LINE_MODE),
-                words.is(STIPPLE_ENABLE) ? stipple(words) : null,
-                words.get(PROVOKING_VERTEX) == VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT,
-                words.is(NEGATIVE_ONE_TO_ONE),
-                words.get(RASTERIZATION_STREAM));
+                new Rasterization.InputAssembly(words.get(TOPOLOGY), words.is(PRIMITIVE_RESTART)),
+                new Rasterization.Polygons(
+                        words.get(POLYGON_MODE),
+                        words.get(CULL_MODE),
+                        words.get(FRONT_FACE) == VK_FRONT_FACE_CLOCKWISE
+                                ? FrontFace.CLOCKWISE
+                                : FrontFace.COUNTER_CLOCKWISE,
+                        words.is(DEPTH_BIAS_ENABLE) ? bias(words) : null),
+                new Rasterization.Lines(
+                        words.get(LINE_MODE),
+                        words.getFloat(LINE_WIDTH, 0, 0),
+                        words.is(STIPPLE_ENABLE) ? stipple(words) : null),
+                new Rasterization.DepthClipping(
+                        words.is(DEPTH_CLIP) ? words.get(DEPTH_CLIP, 0, 1) != 0 : !words.is(DEPTH_CLAMP),
+                        words.is(DEPTH_CLAMP),
+                        words.is(NEGATIVE_ONE_TO_ONE)),
+                words.get(PROVOKING_VERTEX) == VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT
+                        ? ProvokingVertex.LAST
+                        : ProvokingVertex.FIRST,
+                words.get(RASTERIZATION_STREAM),
+                words.is(DISCARD));
     }
 
     private static Rasterization.Bias bias(StateWords words) {
@@ -112,15 +120,14 @@ final class DrawStateBuilder {
 
     private static DepthStencil depthStencil(StateWords words) {
         return new DepthStencil(
-                words.is(DEPTH_TEST),
-                words.is(DEPTH_WRITE),
-                words.get(DEPTH_COMPARE),
-                words.is(BOUNDS_TEST),
-                words.getFloat(DEPTH_BOUNDS, 0, 0),
-                words.getFloat(DEPTH_BOUNDS, 0, 1),
-                words.is(STENCIL_TEST),
-                stencil(words, 0),
-                stencil(words, 1),
+                words.is(BOUNDS_TEST)
+                        ? new DepthStencil.BoundsTest(
+                                words.getFloat(DEPTH_BOUNDS, 0, 0), words.getFloat(DEPTH_BOUNDS, 0, 1))
+                        : null,
+                words.is(STENCIL_TEST) ? new DepthStencil.StencilTest(stencil(words, 0), stencil(words, 1)) : null,
+                words.is(DEPTH_TEST)
+                        ? new DepthStencil.DepthTest(words.get(DEPTH_COMPARE), words.is(DEPTH_WRITE))
+                        : null,
                 words.is(UNRESTRICTED_DEPTH));
     }
 

@@ -64,12 +64,14 @@ final class Attachments {
     }
 
     static boolean readsDepth(DepthStencil tests) {
-        return tests.boundsTest() || (tests.depthTest() && compares(tests.depthCompare()));
+        DepthStencil.DepthTest depth = tests.depthTest();
+        return tests.boundsTest() != null || (depth != null && compares(depth.compareOp()));
     }
 
     /** Which faces a draw shows is not known, so both must. */
     static boolean readsStencil(DepthStencil tests) {
-        return tests.stencilTest() && reads(tests.front()) && reads(tests.back());
+        DepthStencil.StencilTest stencil = tests.stencilTest();
+        return stencil != null && reads(stencil.front()) && reads(stencil.back());
     }
 
     private static boolean reads(DepthStencil.Stencil face) {
@@ -86,8 +88,8 @@ final class Attachments {
             write(undefined, target.colors().get(i), blends.get(i).writeMask() != 0);
         }
         DepthStencil tests = state.depthStencil();
-        write(undefined, target.depth(), tests.depthTest() && tests.depthWrite());
-        write(undefined, target.stencil(), tests.stencilTest());
+        write(undefined, target.depth(), tests.writesDepth());
+        write(undefined, target.stencil(), tests.stencilTest() != null);
     }
 
     private static void write(UndefinedContents undefined, @Nullable Surface surface, boolean writes) {

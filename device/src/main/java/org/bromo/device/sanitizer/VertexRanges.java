@@ -66,7 +66,7 @@ final class VertexRanges {
 
     /** Or -1 if all indices restart a primitive. */
     private static long lastVertex(Draw draw, Indices indices) {
-        boolean restarts = draw.state().rasterization().primitiveRestart();
+        boolean restarts = draw.state().rasterization().inputAssembly().primitiveRestart();
         long last = -1;
         for (long i = 0; i < Integer.toUnsignedLong(draw.count()); i++) {
             int index = indices.get(Integer.toUnsignedLong(draw.first()) + i);

@@ -42,37 +42,15 @@ final class CulledPrimitiveFinder extends PixelWatch {
 
     DrawState state() {
         Rasterization given = real.rasterization();
-        DepthStencil tests = real.depthStencil();
-        return DrawTracer.with(
-                real,
-                null,
-                new Rasterization(
-                        given.topology(),
-                        given.primitiveRestart(),
-                        given.discard(),
-                        given.polygonMode(),
-                        VK_CULL_MODE_NONE,
-                        given.frontIsClockwise(),
-                        given.depthClamp(),
-                        false,
-                        null,
-                        given.lineWidth(),
-                        given.lineMode(),
-                        given.stipple(),
-                        given.provokingLast(),
-                        given.negativeOneToOne(),
-                        given.stream()),
-                real.viewports().stream()
-                        .map(each -> new Viewport(
-                                each.x(),
-                                each.y(),
-                                each.width(),
-                                each.height(),
-                                each.minDepth(),
-                                each.maxDepth(),
-                                pixel))
-                        .toList(),
-                new DepthStencil(false, false, 0, false, 0, 1, false, tests.front(), tests.back(), false));
+        Rasterization.Polygons polygons = given.polygons();
+        return real.withShaders(real.shaders().with(Stage.FRAGMENT, null))
+                .withRasterization(given.withPolygons(polygons.withCulling(VK_CULL_MODE_NONE, polygons.frontFace())
+                                .withoutDepthBias())
+                        .withDepthClipping(given.depthClipping().withClip(false)))
+                .withViewports(real.viewports().stream()
+                        .map(viewport -> viewport.withScissor(pixel))
+                        .toList())
+                .withDepthStencil(DepthStencil.OFF);
     }
 
     @Override
@@ -95,12 +73,12 @@ final class CulledPrimitiveFinder extends PixelWatch {
         Rasterization state = real.rasterization();
         Viewport viewport = real.viewports().get(hit.viewport());
         float depth = hit.depths()[sample];
-        if (state.depthClip()
+        if (state.depthClipping().clip()
                 && (depth < Math.min(viewport.minDepth(), viewport.maxDepth())
                         || depth > Math.max(viewport.minDepth(), viewport.maxDepth()))) {
             return Fate.DEPTH_CLIP;
         }
-        if ((state.cullMode() & (hit.frontFacing() ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT)) != 0) {
+        if ((state.polygons().cullMode() & (hit.frontFacing() ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT)) != 0) {
             return Fate.CULLED;
         }
         return viewport.scissor().intersect(pixel).isEmpty() ? Fate.SCISSOR : Fate.PASSED;

@@ -15,13 +15,10 @@ import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.rasterizer.draw.Renderer;
 import org.bromo.rasterizer.fragment.PixelWatch;
-import org.bromo.rasterizer.state.DepthStencil;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
-import org.bromo.rasterizer.state.Rasterization;
 import org.bromo.rasterizer.state.RenderTarget;
 import org.bromo.rasterizer.state.Statistics;
-import org.bromo.rasterizer.state.Viewport;
 import org.jspecify.annotations.Nullable;
 
 /** Does a draw, with probes in its fragment shader if it reaches the pixel, and tells what happened there. */
@@ -61,7 +58,7 @@ public final class DrawTracer {
         List<String> remarks = new ArrayList<>();
         CulledPrimitiveFinder survey = new CulledPrimitiveFinder(request, state);
         if (survey.isHarmless()) {
-            watch(surveyor, survey, () -> surveyor.draw(with(draw, survey.state()), bound, null, null));
+            watch(surveyor, survey, () -> surveyor.draw(draw.withState(survey.state()), bound, null, null));
         } else {
             remarks.add("its vertices have side effects, so culled, clipped and scissored primitives are not listed");
         }
@@ -76,7 +73,7 @@ public final class DrawTracer {
                 remarks.add("its fragment shader cannot be traced: " + e.getMessage());
             }
         }
-        Draw probed = with(draw, with(state, shader, state.rasterization(), state.viewports(), state.depthStencil()));
+        Draw probed = draw.withState(state.withShaders(state.shaders().with(Stage.FRAGMENT, shader)));
         FragmentLog log = new FragmentLog(request, state, spots, traced);
         watch(renderer, log, () -> renderer.draw(probed, bound, occlusion, statistics));
 
@@ -85,35 +82,6 @@ public final class DrawTracer {
             remarks.add("only the first " + MAX_FRAGMENTS + " of its primitives at the pixel are listed");
         }
         return new Result(all.stream().limit(MAX_FRAGMENTS).toList(), remarks);
-    }
-
-    private static Draw with(Draw draw, DrawState state) {
-        return new Draw(
-                state,
-                draw.buffers(),
-                draw.indices(),
-                draw.first(),
-                draw.count(),
-                draw.vertexOffset(),
-                draw.firstInstance(),
-                draw.instanceCount(),
-                draw.drawIndex());
-    }
-
-    static DrawState with(
-            DrawState state,
-            @Nullable Shader fragment,
-            Rasterization rasterization,
-            List<Viewport> viewports,
-            DepthStencil tests) {
-        return new DrawState(
-                state.shaders().with(Stage.FRAGMENT, fragment),
-                state.attributes(),
-                rasterization,
-                viewports,
-                state.multisample(),
-                tests,
-                state.blend());
     }
 
     private static void watch(Renderer renderer, PixelWatch watch, Runnable drawing) {

@@ -4,6 +4,7 @@ import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.trace.FragmentTrace;
@@ -41,7 +42,8 @@ final class SampleTests {
         if (depth != null) {
             Native.read(depth.address(sample), storedDepth, 0, hit.rule().bytes());
         }
-        storedStencil = stencil != null && state.stencilTest() ? Native.getByte(stencil.address(sample)) & 0xff : -1;
+        storedStencil =
+                stencil != null && state.stencilTest() != null ? Native.getByte(stencil.address(sample)) & 0xff : -1;
     }
 
     /**
@@ -81,13 +83,13 @@ final class SampleTests {
         long texel = Native.allocate(storedDepth.length);
         try {
             Native.write(storedDepth, 0, texel, storedDepth.length);
-            if (depthFormat != null && state.boundsTest()) {
+            if (depthFormat != null && state.boundsTest() != null) {
                 testBounds(depthFormat, texel);
             }
             if (storedStencil >= 0) {
                 testStencil(run == null ? null : run.stencil);
             }
-            if (depthFormat != null && state.depthTest()) {
+            if (depthFormat != null && state.depthTest() != null) {
                 testDepth(depthFormat, texel, run == null || run.depth == null ? hit.depths()[sample] : run.depth);
             }
         } finally {
@@ -101,14 +103,26 @@ final class SampleTests {
     private void testBounds(Format format, long texel) {
         DepthFunction rule = hit.rule();
         Number stored = depth(format, texel);
-        boolean above = rule.bound(state.minBound()) <= rule.stored(texel);
-        boolean below = rule.bound(state.maxBound()) >= rule.stored(texel);
-        add(Fate.DEPTH_BOUNDS, state.minBound(), VK_COMPARE_OP_LESS_OR_EQUAL, stored, above);
-        add(Fate.DEPTH_BOUNDS, state.maxBound(), VK_COMPARE_OP_GREATER_OR_EQUAL, stored, below);
+        boolean above = rule.bound(Objects.requireNonNull(state.boundsTest()).min()) <= rule.stored(texel);
+        boolean below = rule.bound(Objects.requireNonNull(state.boundsTest()).max()) >= rule.stored(texel);
+        add(
+                Fate.DEPTH_BOUNDS,
+                Objects.requireNonNull(state.boundsTest()).min(),
+                VK_COMPARE_OP_LESS_OR_EQUAL,
+                stored,
+                above);
+        add(
+                Fate.DEPTH_BOUNDS,
+                Objects.requireNonNull(state.boundsTest()).max(),
+                VK_COMPARE_OP_GREATER_OR_EQUAL,
+                stored,
+                below);
     }
 
     private void testStencil(@Nullable Integer exported) {
-        DepthStencil.Stencil face = hit.frontFacing() ? state.front() : state.back();
+        DepthStencil.Stencil face = hit.frontFacing()
+                ? Objects.requireNonNull(state.stencilTest()).front()
+                : Objects.requireNonNull(state.stencilTest()).back();
         int given = (exported == null ? face.reference() : exported) & face.compareMask() & 0xff;
         int stored = storedStencil & face.compareMask();
         // A VkCompareOp has a bit each for less, equal and greater.

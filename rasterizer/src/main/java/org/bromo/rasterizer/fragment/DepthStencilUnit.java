@@ -50,7 +50,6 @@ final class DepthStencilUnit {
         }
     };
 
-    private final DepthStencil state;
     private final @Nullable Surface depth;
     private final @Nullable Surface stencil;
     final DepthFunction rule;
@@ -64,17 +63,20 @@ final class DepthStencilUnit {
     private final int samples;
 
     DepthStencilUnit(DrawState draw, RenderTarget target, Viewport viewport) {
-        state = draw.depthStencil();
-        depth = state.depthTest() || state.boundsTest() ? target.depth() : null;
-        stencil = state.stencilTest() ? target.stencil() : null;
-        front = new StencilFace(state.front());
-        back = new StencilFace(state.back());
+        DepthStencil state = draw.depthStencil();
+        DepthStencil.BoundsTest bounds = state.boundsTest();
+        DepthStencil.StencilTest stencilTest = state.stencilTest();
+        DepthStencil.DepthTest depthTest = state.depthTest();
+        depth = depthTest != null || bounds != null ? target.depth() : null;
+        stencil = stencilTest != null ? target.stencil() : null;
+        front = stencilTest == null ? StencilFace.UNUSED : new StencilFace(stencilTest.front());
+        back = stencilTest == null ? StencilFace.UNUSED : new StencilFace(stencilTest.back());
         areaEnd = target.area().x() + target.area().width();
         samples = draw.multisample().samples();
-        writes = depth != null && state.depthTest() && state.depthWrite();
-        bounded = depth != null && state.boundsTest();
+        writes = depth != null && state.writesDepth();
+        bounded = depth != null && bounds != null;
         int bits = depth == null ? 32 : depth.format().bits(0);
-        boolean clamps = draw.rasterization().depthClamp();
+        boolean clamps = draw.rasterization().depthClipping().clamp();
         float least = clamps ? Math.min(viewport.minDepth(), viewport.maxDepth()) : Float.NEGATIVE_INFINITY;
         float greatest = clamps ? Math.max(viewport.minDepth(), viewport.maxDepth()) : Float.POSITIVE_INFINITY;
         boolean free = state.unrestricted() && bits == 32;
@@ -82,9 +84,9 @@ final class DepthStencilUnit {
                 bits,
                 free ? least : unit(least),
                 free ? greatest : unit(greatest),
-                state.depthTest() ? state.depthCompare() : VK_COMPARE_OP_ALWAYS);
-        leastBound = rule.bound(state.minBound());
-        greatestBound = rule.bound(state.maxBound());
+                depthTest != null ? depthTest.compareOp() : VK_COMPARE_OP_ALWAYS);
+        leastBound = bounds == null ? 0 : rule.bound(bounds.min());
+        greatestBound = bounds == null ? 0 : rule.bound(bounds.max());
     }
 
     private static float unit(float value) {

@@ -7,6 +7,10 @@ import org.bromo.rasterizer.state.DepthStencil;
 
 /** The stencil test of one facing, on the samples of a row that a mask names. */
 final class StencilFace {
+    /** Stands in for both faces while the stencil test is off. It is never asked to test. */
+    static final StencilFace UNUSED = new StencilFace(new DepthStencil.Stencil(
+            VK_STENCIL_OP_KEEP, VK_STENCIL_OP_KEEP, VK_STENCIL_OP_KEEP, VK_COMPARE_OP_ALWAYS, 0, 0, 0));
+
     final int reference;
 
     private final DepthStencil.Stencil state;

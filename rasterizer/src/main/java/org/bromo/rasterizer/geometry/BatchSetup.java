@@ -52,11 +52,11 @@ final class BatchSetup {
         Rasterization state = plan.state.rasterization();
         bias = plan.bias;
         provokingLast = state.provokingLast();
-        frontFlip = state.frontIsClockwise() ? 0 : -1;
-        int keepsFront = (state.cullMode() & VK_CULL_MODE_FRONT_BIT) == 0 ? 1 : 0;
-        int keepsBack = (state.cullMode() & VK_CULL_MODE_BACK_BIT) == 0 ? 1 : 0;
-        keepsClockwise = state.frontIsClockwise() ? keepsFront : keepsBack;
-        keepsAnticlockwise = state.frontIsClockwise() ? keepsBack : keepsFront;
+        frontFlip = state.polygons().frontIsClockwise() ? 0 : -1;
+        int keepsFront = (state.polygons().cullMode() & VK_CULL_MODE_FRONT_BIT) == 0 ? 1 : 0;
+        int keepsBack = (state.polygons().cullMode() & VK_CULL_MODE_BACK_BIT) == 0 ? 1 : 0;
+        keepsClockwise = state.polygons().frontIsClockwise() ? keepsFront : keepsBack;
+        keepsAnticlockwise = state.polygons().frontIsClockwise() ? keepsBack : keepsFront;
         BoundsRoutine.limit(registers, plan.projections[0].inside);
     }
 

@@ -50,7 +50,7 @@ final class ClipAndCull {
             addTriangles(leader);
             return;
         }
-        boolean stippled = plan.state.rasterization().stipple() != null;
+        boolean stippled = plan.state.rasterization().lines().stipple() != null;
         lines.begin(plan.state.rasterization());
         lines.phase = leader.stipplePhase();
         for (int number = 0; number < lists.primitives; number++) {
@@ -82,12 +82,14 @@ final class ClipAndCull {
 
     /** With y downward, a positive area is clockwise. */
     private static boolean isFront(Rasterization state, long area) {
-        return area > 0 == state.frontIsClockwise();
+        return area > 0 == state.polygons().frontIsClockwise();
     }
 
     private static boolean isCulled(Rasterization state, long area) {
         return area == 0
-                || (state.cullMode() & (isFront(state, area) ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT)) != 0;
+                || (state.polygons().cullMode()
+                                & (isFront(state, area) ? VK_CULL_MODE_FRONT_BIT : VK_CULL_MODE_BACK_BIT))
+                        != 0;
     }
 
     private void general(DrawSlice slice, int number) {
@@ -140,7 +142,7 @@ final class ClipAndCull {
             setup.point(corners[0], pointSize(plan, corners[0]), true, 0, projection.scissor);
         } else if (size == 2) {
             lines.add(corners[0], corners[1], 0, projection.inside);
-        } else if (state.polygonMode() != VK_POLYGON_MODE_FILL) {
+        } else if (state.polygons().mode() != VK_POLYGON_MODE_FILL) {
             outline(plan, corners, count, projection);
         } else if (clipper.hasCut || Rebasing.isNeeded(corners[0], corners[1], corners[2])) {
             // The scissor has no say in the origin, so that passes with different scissors get the same depths.
@@ -161,7 +163,7 @@ final class ClipAndCull {
 
     /** Draws a polygon's edges or its corners. */
     private void outline(VertexPlan plan, ClipVertex[] corners, int count, ViewportTransform projection) {
-        int mode = plan.state.rasterization().polygonMode();
+        int mode = plan.state.rasterization().polygons().mode();
         double bias = setup.depthBias(corners, count);
         for (int i = 0; i < count; i++) {
             if (mode == VK_POLYGON_MODE_LINE) {

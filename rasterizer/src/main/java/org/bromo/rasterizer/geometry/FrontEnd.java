@@ -126,7 +126,7 @@ public final class FrontEnd {
                     || slice.view() != leader.view()
                     || slice.streams() != leader.streams()
                     || !shareGeometryBatches(leader, slice, constants)
-                    || leader.plan().state.rasterization().stipple() != null
+                    || leader.plan().state.rasterization().lines().stipple() != null
                     || !leader.plan().linkage.sharesBatches(leader.draw(), slice.draw())
                     || !footprint.agreePacked(
                             constants + leader.constants(), constants + slice.constants(), samePushConstants)) {

@@ -46,31 +46,31 @@ public final class LineSetup {
 
     private static boolean drawsLines(DrawState state) {
         int corners = Topology.drawn(state).corners;
-        return corners == 2 || (corners == 3 && state.rasterization().polygonMode() == VK_POLYGON_MODE_LINE);
+        return corners == 2 || (corners == 3 && state.rasterization().polygons().mode() == VK_POLYGON_MODE_LINE);
     }
 
     /** Whether the primitives are lines whose records give each pixel a share of coverage. */
     public static boolean areSmooth(DrawState state) {
-        return state.rasterization().lineMode() == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_KHR
+        return state.rasterization().lines().mode() == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_KHR
                 && drawsLines(state);
     }
 
     /** Whether the primitives are lines that cover all samples of each pixel whose centre they cover. */
     public static boolean coverWholePixels(DrawState state) {
-        return (state.rasterization().lineMode() == VK_LINE_RASTERIZATION_MODE_BRESENHAM_KHR && drawsLines(state))
+        return (state.rasterization().lines().mode() == VK_LINE_RASTERIZATION_MODE_BRESENHAM_KHR && drawsLines(state))
                 || areSmooth(state);
     }
 
     /** Whether a stipple goes on from each of the draw's lines to the next. A geometry shader begins its own strips. */
     public static boolean carryStipple(DrawState state) {
-        return state.rasterization().stipple() != null
+        return state.rasterization().lines().stipple() != null
                 && state.shaders().get(Stage.GEOMETRY) == null
                 && Topology.drawn(state).corners == 2;
     }
 
     /** See {@link VertexPlan#weight}. */
     static int weight(DrawState state, Rect area) {
-        Rasterization.Stipple stipple = state.rasterization().stipple();
+        Rasterization.Stipple stipple = state.rasterization().lines().stipple();
         if (stipple == null || !drawsLines(state)) {
             return 1;
         }
@@ -80,9 +80,9 @@ public final class LineSetup {
     }
 
     void begin(Rasterization state) {
-        mode = state.lineMode();
-        width = state.lineWidth() > 1 ? Math.min(state.lineWidth(), MAX_WIDTH) : 1;
-        Rasterization.Stipple stipple = state.stipple();
+        mode = state.lines().mode();
+        width = state.lines().width() > 1 ? Math.min(state.lines().width(), MAX_WIDTH) : 1;
+        Rasterization.Stipple stipple = state.lines().stipple();
         pattern = stipple == null ? SOLID : stipple.pattern() & SOLID;
         factor = stipple == null ? 1 : Math.clamp(stipple.factor(), 1, 256);
     }

@@ -28,11 +28,12 @@ public final class PrimitiveAssembly {
     public PrimitiveAssembly(Draw draw) {
         this.draw = draw;
         Rasterization state = draw.state().rasterization();
-        topology = Topology.of(state.topology());
+        topology = Topology.of(state.inputAssembly().topology());
         Indices indices = draw.indices();
         long count = Integer.toUnsignedLong(draw.count());
-        primitives =
-                indices != null && state.primitiveRestart() ? findRuns(indices, count) : topology.primitives(count);
+        primitives = indices != null && state.inputAssembly().primitiveRestart()
+                ? findRuns(indices, count)
+                : topology.primitives(count);
     }
 
     private long findRuns(Indices indices, long count) {

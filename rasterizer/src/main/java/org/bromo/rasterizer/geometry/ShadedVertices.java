@@ -141,7 +141,7 @@ final class ShadedVertices {
     }
 
     private void classify(VertexPlan plan, int first, int end) {
-        int depthPlanes = plan.state.rasterization().depthClip() ? NEAR | FAR : 0;
+        int depthPlanes = plan.state.rasterization().depthClipping().clip() ? NEAR | FAR : 0;
         for (int i = first; i < end; i++) {
             codes[i] = code(
                     plan.projections[0],

@@ -50,7 +50,7 @@ public enum Topology {
     static Topology drawn(DrawState state) {
         Shader shader = state.shaders().get(Stage.GEOMETRY);
         if (shader == null) {
-            return of(state.rasterization().topology());
+            return of(state.rasterization().inputAssembly().topology());
         }
         int size = shader.geometry().outputCorners();
         return size == 1 ? POINT_LIST : size == 2 ? LINE_STRIP : TRIANGLE_STRIP;

@@ -55,10 +55,10 @@ public final class VertexPlan {
             projections[i] = new ViewportTransform(
                     state.viewports().get(i),
                     target.area(),
-                    state.rasterization().negativeOneToOne());
+                    state.rasterization().depthClipping().negativeOneToOne());
         }
-        bias = DepthBias.of(state.rasterization().depthBias(), target.depth());
-        Topology topology = Topology.of(state.rasterization().topology());
+        bias = DepthBias.of(state.rasterization().polygons().depthBias(), target.depth());
+        Topology topology = Topology.of(state.rasterization().inputAssembly().topology());
         Shader geometry = state.shaders().get(Stage.GEOMETRY);
         boolean adjacency = geometry != null && geometry.geometry().inputVertices() > 3;
         assembledCorners = adjacency ? topology.needed : topology.corners;
@@ -71,7 +71,7 @@ public final class VertexPlan {
                 (long) emitted * LineSetup.weight(state, target.area()), adjacency ? 2 : 1, Chunk.MAX_PRIMITIVES);
         Rasterization rasterization = state.rasterization();
         plainTriangles = drawnCorners == 3
-                && rasterization.polygonMode() == VK_POLYGON_MODE_FILL
+                && rasterization.polygons().mode() == VK_POLYGON_MODE_FILL
                 && !linkage.writes(VertexRecord.LAYER)
                 && !linkage.writes(VertexRecord.VIEWPORT)
                 && projections.length > 0

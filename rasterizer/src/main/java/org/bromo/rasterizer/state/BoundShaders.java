@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The shaders of a draw, indexed by stage. It is immutable, and iterates in the order in which the stages run. */
 public final class BoundShaders implements Iterable<Shader> {
-    public static final BoundShaders NONE = new BoundShaders(new Shader[Stage.values().length]);
+    public static final BoundShaders NONE = new BoundShaders(new Shader[Stage.ALL.size()]);
 
     private final @Nullable Shader[] byStage;
     private final List<Shader> inOrder;
@@ -20,11 +20,11 @@ public final class BoundShaders implements Iterable<Shader> {
     private BoundShaders(@Nullable Shader[] byStage) {
         List<Shader> bound = new ArrayList<>();
         Shader last = null;
-        for (int stage = 0; stage < byStage.length; stage++) {
-            Shader shader = byStage[stage];
+        for (Stage stage : Stage.ALL) {
+            Shader shader = byStage[stage.index()];
             if (shader != null) {
                 bound.add(shader);
-                last = stage < Stage.FRAGMENT.ordinal() ? shader : last;
+                last = stage.feedsRasterizer() ? shader : last;
             }
         }
         this.byStage = byStage;
@@ -37,7 +37,7 @@ public final class BoundShaders implements Iterable<Shader> {
         @Nullable Shader[] byStage = NONE.byStage.clone();
         for (Shader shader : shaders) {
             if (shader != null) {
-                byStage[shader.stage().ordinal()] = shader;
+                byStage[shader.stage().index()] = shader;
             }
         }
         return new BoundShaders(byStage);
@@ -46,12 +46,12 @@ public final class BoundShaders implements Iterable<Shader> {
     /** Returns these shaders with one stage replaced, or unbound if the shader is null. */
     public BoundShaders with(Stage stage, @Nullable Shader shader) {
         @Nullable Shader[] changed = byStage.clone();
-        changed[stage.ordinal()] = shader;
+        changed[stage.index()] = shader;
         return new BoundShaders(changed);
     }
 
     public @Nullable Shader get(Stage stage) {
-        return byStage[stage.ordinal()];
+        return byStage[stage.index()];
     }
 
     /** Returns the shader of a stage that the caller knows to be bound. */

@@ -1,23 +1,50 @@
 package org.bromo.rasterizer.state;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * The depth, bounds and stencil tests. One whose attachment is missing does not run.
+ * The state of Vulkan's "Depth Bounds Test", "Stencil Test" and "Depth Test". A test is null if it is off. A test whose
+ * attachment is missing does not run either.
  *
- * @param depthCompare a {@code VkCompareOp}
- * @param unrestricted whether a floating-point attachment takes depths outside [0, 1]; all others are clamped to that
+ * @param unrestricted whether a floating-point attachment takes depths outside [0, 1]. Other attachments never do.
  */
 public record DepthStencil(
-        boolean depthTest,
-        boolean depthWrite,
-        int depthCompare,
-        boolean boundsTest,
-        float minBound,
-        float maxBound,
-        boolean stencilTest,
-        Stencil front,
-        Stencil back,
+        @Nullable BoundsTest boundsTest,
+        @Nullable StencilTest stencilTest,
+        @Nullable DepthTest depthTest,
         boolean unrestricted) {
+    public static final DepthStencil OFF = new DepthStencil(null, null, null, /* unrestricted= */ false);
+
+    /** The range in which the stored depth must lie. */
+    public record BoundsTest(float min, float max) {}
+
+    /** The stencil state of front-facing and of back-facing primitives. */
+    public record StencilTest(Stencil front, Stencil back) {}
+
     /** The fields of {@code VkStencilOpState}. */
     public record Stencil(
             int failOp, int passOp, int depthFailOp, int compareOp, int compareMask, int writeMask, int reference) {}
+
+    /**
+     * How depths are compared, and whether those that pass are stored.
+     *
+     * @param compareOp a {@code VkCompareOp}
+     */
+    public record DepthTest(int compareOp, boolean write) {}
+
+    public boolean writesDepth() {
+        return depthTest != null && depthTest.write();
+    }
+
+    public DepthStencil withBoundsTest(BoundsTest changed) {
+        return new DepthStencil(changed, stencilTest, depthTest, unrestricted);
+    }
+
+    public DepthStencil withStencilTest(StencilTest changed) {
+        return new DepthStencil(boundsTest, changed, depthTest, unrestricted);
+    }
+
+    public DepthStencil withDepthTest(DepthTest changed) {
+        return new DepthStencil(boundsTest, stencilTest, changed, unrestricted);
+    }
 }

@@ -4,11 +4,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One draw. Counts and firsts are unsigned.
+ * One draw command. Its counts and its first vertex, index and instance are unsigned. The record is flat so that
+ * recording a draw allocates only one object for it.
  *
- * @param buffers by binding
+ * @param buffers the vertex buffers, by binding
+ * @param indices null unless the draw is indexed
  * @param first the first vertex, or the first index of an indexed draw
- * @param vertexOffset added to each index
+ * @param vertexOffset what is added to each index
  */
 public record Draw(
         DrawState state,
@@ -19,4 +21,38 @@ public record Draw(
         int vertexOffset,
         int firstInstance,
         int instanceCount,
-        int drawIndex) {}
+        int drawIndex) {
+    /** Returns a draw of one instance of the first vertices, without indices. */
+    public static Draw of(DrawState state, List<VertexBuffer> buffers, int count) {
+        return new Draw(
+                state,
+                buffers,
+                /* indices= */ null,
+                /* first= */ 0,
+                count,
+                /* vertexOffset= */ 0,
+                /* firstInstance= */ 0,
+                /* instanceCount= */ 1,
+                /* drawIndex= */ 0);
+    }
+
+    public Draw withState(DrawState changed) {
+        return new Draw(changed, buffers, indices, first, count, vertexOffset, firstInstance, instanceCount, drawIndex);
+    }
+
+    public Draw withIndices(Indices changed) {
+        return new Draw(state, buffers, changed, first, count, vertexOffset, firstInstance, instanceCount, drawIndex);
+    }
+
+    public Draw withFirst(int changed) {
+        return new Draw(state, buffers, indices, changed, count, vertexOffset, firstInstance, instanceCount, drawIndex);
+    }
+
+    public Draw withInstances(int changedFirst, int changedCount) {
+        return new Draw(state, buffers, indices, first, count, vertexOffset, changedFirst, changedCount, drawIndex);
+    }
+
+    public Draw withDrawIndex(int changed) {
+        return new Draw(state, buffers, indices, first, count, vertexOffset, firstInstance, instanceCount, changed);
+    }
+}

@@ -50,7 +50,8 @@ class BatchingTest {
             for (int word = 1; word < 4; word++) {
                 Native.putFloat(canvas.resources + 4L * word, i);
             }
-            canvas.add(new Draw(state, buffers, null, i, 1, 0, i, 1, i));
+            canvas.add(
+                    Draw.of(state, buffers, 1).withFirst(i).withInstances(i, 1).withDrawIndex(i));
         }
         canvas.finish();
         for (int i = 0; i < draws; i++) {
@@ -64,7 +65,7 @@ class BatchingTest {
         DrawState state = points().state();
         for (int value = 1; value <= 2; value++) {
             Canvas canvas = new Canvas(renderer);
-            canvas.add(new Draw(state, canvas.buffer(0.5f, 0.5f, 0, value), null, 0, 1, 0, 0, 1, 0));
+            canvas.add(Draw.of(state, canvas.buffer(0.5f, 0.5f, 0, value), 1));
             assertEquals(value, canvas.finish().sum());
         }
     }
@@ -79,7 +80,9 @@ class BatchingTest {
             System.arraycopy(new float[] {i + 0.5f, 0.5f, 0, 1}, 0, vertices, 4 * i * spacing, 4);
         }
         int[] indices = {3 * spacing, 0, spacing, 3 * spacing, 2 * spacing, 0, 3 * spacing};
-        canvas.add(new Draw(canvas.state(), canvas.buffer(vertices), canvas.indices(indices), 0, 7, 0, 0, 2, 0));
+        canvas.add(Draw.of(canvas.state(), canvas.buffer(vertices), 7)
+                .withIndices(canvas.indices(indices))
+                .withInstances(0, 2));
         assertEquals("42260", canvas.finish().row(0, 5));
     }
 

@@ -104,31 +104,23 @@ public final class Canvas {
     }
 
     DrawState state() {
-        DepthStencil.Stencil keep = new DepthStencil.Stencil(0, 0, 0, 0, 0, 0, 0);
         int one = VK_BLEND_FACTOR_ONE;
         Blend.Attachment add = new Blend.Attachment(true, VK_BLEND_FACTOR_SRC_ALPHA, one, 0, one, one, 0, 15);
         return new DrawState(
                 BoundShaders.of(vertex, geometry, fragment),
                 List.of(new VertexAttribute(0, Format.R32G32B32A32_SFLOAT, 0, 0, VertexAttribute.PER_VERTEX)),
                 new Rasterization(
-                        topology,
-                        false,
-                        false,
-                        polygonMode,
-                        cullMode,
-                        false,
-                        false,
-                        true,
-                        bias,
-                        lineWidth,
-                        lineMode,
-                        stipple,
-                        provokingLast,
-                        negativeOneToOne,
-                        stream),
+                        new Rasterization.InputAssembly(topology, /* primitiveRestart= */ false),
+                        new Rasterization.Polygons(
+                                polygonMode, cullMode, Rasterization.FrontFace.COUNTER_CLOCKWISE, bias),
+                        new Rasterization.Lines(lineMode, lineWidth, stipple),
+                        Rasterization.DepthClipping.DEFAULT.withNegativeOneToOne(negativeOneToOne),
+                        provokingLast ? Rasterization.ProvokingVertex.LAST : Rasterization.ProvokingVertex.FIRST,
+                        stream,
+                        /* discard= */ false),
                 List.of(viewport),
-                new Multisample(1, -1, false, false, false),
-                new DepthStencil(true, true, VK_COMPARE_OP_ALWAYS, false, 0, 1, false, keep, keep, false),
+                Multisample.of(1),
+                DepthStencil.OFF.withDepthTest(new DepthStencil.DepthTest(VK_COMPARE_OP_ALWAYS, /* write= */ true)),
                 new Blend(List.of(add), List.of(0), Blend.NO_LOGIC_OP, 0, 0, 0, 0, Blend.Advanced.DEFAULT));
     }
 
@@ -147,7 +139,7 @@ public final class Canvas {
 
     /** Draws the vertices, of which the last may be cut short, and finishes. */
     Canvas draw(float... vertices) {
-        add(new Draw(state(), buffer(vertices), null, 0, Math.ceilDiv(vertices.length, 4), 0, 0, 1, 0));
+        add(Draw.of(state(), buffer(vertices), Math.ceilDiv(vertices.length, 4)));
         return finish();
     }
 

@@ -39,7 +39,7 @@ class DrawTracerTest {
     private final Arena memory = Arena.ofShared();
 
     private final Canvas canvas = new Canvas();
-    private Multisample multisample = new Multisample(1, -1, false, false, false);
+    private Multisample multisample = Multisample.of(1);
     private DepthStencil tests = canvas.state().depthStencil();
     private int instances = 1;
 
@@ -65,7 +65,7 @@ class DrawTracerTest {
                 new Rect(0, 0, Canvas.SIZE, Canvas.SIZE), 1, 0, List.of(color.surface()), depth.surface(), null);
         DrawState plain = canvas.state();
         DrawState state = plain.withMultisample(multisample).withDepthStencil(tests);
-        Draw draw = new Draw(state, canvas.buffer(vertices), null, 0, vertices.length / 4, 0, 5, instances, 0);
+        Draw draw = Draw.of(state, canvas.buffer(vertices), vertices.length / 4).withInstances(5, instances);
         DrawTracer tracer = new DrawTracer(PIXEL);
         tracer.begin(target);
         canvas.renderer.begin(target);
@@ -127,7 +127,7 @@ class DrawTracerTest {
 
     @Test
     void eachSampleHasItsOwnFate() {
-        multisample = new Multisample(4, 0b1110, false, true, false);
+        multisample = Multisample.of(4).withSampleMask(0b1110).withAlphaToCoverage();
         shade("gl_SampleMask[0] = ~2; color = vec4(1, 0, 0, 0.75);");
         var result = trace(LARGE);
         assertEquals(List.of(Fate.SAMPLE_MASK, Fate.SAMPLE_MASK, Fate.PASSED, Fate.ALPHA_TO_COVERAGE), fates(result));
@@ -140,7 +140,7 @@ class DrawTracerTest {
 
     @Test
     void sampleShadingGivesAnInvocationForEachSample() {
-        multisample = new Multisample(4, -1, true, false, false);
+        multisample = Multisample.of(4).withSampleShading();
         shade("if (gl_SampleID == 1) discard; color = vec4(gl_SampleID);");
         var result = trace(LARGE);
         assertEquals(List.of(Fate.PASSED, Fate.DISCARD, Fate.PASSED, Fate.PASSED), fates(result));
@@ -150,8 +150,7 @@ class DrawTracerTest {
 
     @Test
     void theDepthThatAShaderWritesIsTestedAsTheFormatRoundsIt() {
-        tests = new DepthStencil(
-                true, false, VK_COMPARE_OP_EQUAL, false, 0, 1, false, tests.front(), tests.back(), false);
+        tests = DepthStencil.OFF.withDepthTest(new DepthStencil.DepthTest(VK_COMPARE_OP_EQUAL, /* write= */ false));
         shade("gl_FragDepth = 1e-7; color = vec4(1);");
         assertEquals(
                 List.of(new FragmentTrace.Test(Fate.DEPTH, 0f, "EQUAL", 0f, true)),
@@ -160,7 +159,7 @@ class DrawTracerTest {
 
     @Test
     void theBoundsTestLooksAtTheStoredDepth() {
-        tests = new DepthStencil(false, false, 0, true, 0.25f, 1, false, tests.front(), tests.back(), false);
+        tests = DepthStencil.OFF.withBoundsTest(new DepthStencil.BoundsTest(0.25f, 1));
         assertEquals(List.of(Fate.DEPTH_BOUNDS), fates(trace(LARGE)));
     }
 

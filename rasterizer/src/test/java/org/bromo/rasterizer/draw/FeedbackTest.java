@@ -39,7 +39,7 @@ class FeedbackTest {
         canvas.topology = topology;
         canvas.renderer.watch(
                 Streams.NONE.with(feedback).with(queriedStream, true, captured).with(queriedStream, false, generated));
-        canvas.add(new Draw(canvas.state(), List.of(), null, 0, vertices, 0, 0, 1, 0));
+        canvas.add(Draw.of(canvas.state(), List.of(), vertices));
         canvas.finish();
     }
 

@@ -119,7 +119,7 @@ class GeometryShaderTest {
         Canvas canvas = fromPoints("triangle_strip, max_vertices = 4", """
                 layout(push_constant) uniform Pushed { int x; };
                 void main() { box(vec2(x, 0), x + 1); }""");
-        Draw draw = new Draw(canvas.state(), canvas.buffer(0, 0, 0, 0), null, 0, 1, 0, 0, 1, 0);
+        Draw draw = Draw.of(canvas.state(), canvas.buffer(0, 0, 0, 0), 1);
         for (int x = 0; x < 3; x++) {
             Native.putInt(canvas.resources + BindingBlock.PUSH_CONSTANTS, x);
             canvas.add(draw);

@@ -89,8 +89,9 @@ class PrimitivesTest {
     @Test
     void statisticsCountEachInstanceAndEachIndexedVertexOnce() {
         Canvas canvas = new Canvas();
-        canvas.add(new Draw(
-                canvas.state(), canvas.buffer(triangle(0)), canvas.indices(0, 1, 2, 2, 1, 5), 0, 6, 0, 0, 5, 0));
+        canvas.add(Draw.of(canvas.state(), canvas.buffer(triangle(0)), 6)
+                .withIndices(canvas.indices(0, 1, 2, 2, 1, 5))
+                .withInstances(0, 5));
         canvas.finish();
         assertEquals(30, canvas.statistics.get(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT));
         assertEquals(10, canvas.statistics.get(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT));

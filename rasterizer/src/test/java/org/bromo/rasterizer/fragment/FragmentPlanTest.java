@@ -43,29 +43,13 @@ class FragmentPlanTest {
 
     private static FragmentPlan plan(Shader shader) {
         Rect area = new Rect(0, 0, 8, 8);
-        DepthStencil.Stencil keep = new DepthStencil.Stencil(0, 0, 0, 0, 0, 0, 0);
         DrawState state = new DrawState(
                 BoundShaders.of(shader),
                 List.of(),
-                new Rasterization(
-                        VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST,
-                        false,
-                        false,
-                        0,
-                        0,
-                        false,
-                        false,
-                        true,
-                        null,
-                        1,
-                        0,
-                        null,
-                        false,
-                        false,
-                        0),
+                Rasterization.DEFAULT,
                 List.of(new Viewport(0, 0, 8, 8, 0, 1, area)),
-                new Multisample(4, -1, false, false, false),
-                new DepthStencil(true, true, VK_COMPARE_OP_LESS, false, 0, 1, false, keep, keep, false),
+                Multisample.of(4),
+                DepthStencil.OFF.withDepthTest(new DepthStencil.DepthTest(VK_COMPARE_OP_LESS, /* write= */ true)),
                 new Blend(
                         List.of(new Blend.Attachment(false, 0, 0, 0, 0, 0, 0, 15)),
                         List.of(0),

@@ -31,12 +31,12 @@ class PrimitiveAssemblyTest {
         for (int i = 0; i < written.length(); i++) {
             Native.putShort(memory + 2L * i, (short) Character.digit(written.charAt(i), 10));
         }
-        Rasterization restarting = new Rasterization(
-                topology.ordinal(), true, false, 0, 0, false, false, true, null, 1, 0, null, false, false, 0);
+        Rasterization restarting = Rasterization.DEFAULT.withInputAssembly(
+                new Rasterization.InputAssembly(topology.ordinal(), /* primitiveRestart= */ true));
         DrawState state = new DrawState(BoundShaders.NONE, List.of(), restarting, List.of(), null, null, null);
         Indices indices = new Indices(memory, 2L * written.length(), 2);
-        PrimitiveAssembly assembly =
-                new PrimitiveAssembly(new Draw(state, List.of(), indices, 0, written.length(), 0, 0, 1, 0));
+        PrimitiveAssembly assembly = new PrimitiveAssembly(
+                Draw.of(state, List.of(), written.length()).withIndices(indices));
 
         // One primitive at a time, as when a chunk ends inside the draw.
         StringBuilder found = new StringBuilder();
