@@ -140,7 +140,7 @@ extern jmethodID bridge_call;
 
 VkResult load_driver(JNIEnv *env, bool joined);
 
-/* calls.c */
+/* threads.c */
 
 /* Starts a detached thread that takes none of the host's signals. */
 bool start_thread(void *(*run)(void *), void *argument);

@@ -7,7 +7,7 @@
 #include "bridge.h"
 
 /* HotSpot needs about 100 KiB of its own below a frame, and the shader compiler recurses. */
-enum { LEAST_STACK_BYTES = 256 << 10, OWN_STACK_BYTES = 2 << 20 };
+enum { LEAST_STACK_BYTES = 256 << 10 };
 
 /* A thread that makes the calls of one whose stack is too small, or is a fiber's and unknown to the JVM. */
 typedef struct {
@@ -28,20 +28,6 @@ typedef struct {
 } Caller;
 
 static pthread_key_t caller_key;
-
-bool start_thread(void *(*run)(void *), void *argument) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, OWN_STACK_BYTES);
-    sigset_t mask;
-    block_host_signals(&mask);
-    pthread_t thread;
-    bool started = pthread_create(&thread, &attributes, run, argument) == 0;
-    pthread_sigmask(SIG_SETMASK, &mask, NULL);
-    pthread_attr_destroy(&attributes);
-    return started;
-}
 
 static void end_caller(void *value) {
     Caller *caller = value;
