@@ -8,6 +8,7 @@ import org.bromo.device.descriptors.PipelineLayout;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.pipelines.Pipeline;
+import org.bromo.device.queue.BindPoint;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.recording.ResourceWrites;
 import org.bromo.device.structs.Struct;
@@ -24,6 +25,8 @@ public final class BindingCommands {
     private BindingCommands() {}
 
     public static void vkCmdBindPipeline(CommandBuffer commands, int bindPoint, Pipeline pipeline) {
+        // The pipeline knows its own bind point, so the argument is only checked.
+        var _ = BindPoint.of(bindPoint);
         commands.bind(pipeline);
     }
 
@@ -36,6 +39,10 @@ public final class BindingCommands {
             long pSets,
             int dynamicCount,
             long pDynamicOffsets) {
+bindSets(commands, BindPoint.of(bindPoint), layout, firstSet, count, pSets, dynamicCount, pDynamicOffsets);
+}
+
+private static void bindSets(CommandBuffer commands, BindPoint bindPoint, PipelineLayout layout, int firstSet, int count, long pSets, int dynamicCount, long pDynamicOffsets) {
         if (firstSet < 0 || count < 0 || firstSet > layout.setCount() - count) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "the layout has only " + layout.setCount() + " sets");
         }
@@ -70,6 +77,10 @@ public final class BindingCommands {
             int set,
             int count,
             VkWriteDescriptorSet writes) {
+pushSet(commands, BindPoint.of(bindPoint), layout, set, count, writes);
+}
+
+private static void pushSet(CommandBuffer commands, BindPoint bindPoint, PipelineLayout layout, int set, int count, VkWriteDescriptorSet writes) {
         DescriptorSet draft = DescriptorSet.forPush(layout.setLayout(set), commands.pushed(bindPoint));
         try {
             for (int i = 0; i < count; i++) {
@@ -83,18 +94,19 @@ public final class BindingCommands {
 
     public static void vkCmdPushDescriptorSetWithTemplate(
             CommandBuffer commands, DescriptorUpdateTemplate template, PipelineLayout layout, int set, long pData) {
-        DescriptorSet draft = DescriptorSet.forPush(layout.setLayout(set), commands.pushed(template.bindPoint()));
+BindPoint bindPoint = BindPoint.of(template.bindPoint());
+        DescriptorSet draft = DescriptorSet.forPush(layout.setLayout(set), commands.pushed(bindPoint));
         try {
             template.apply(draft, pData);
-            commands.push(template.bindPoint(), set, draft.contents());
+            commands.push(bindPoint, set, draft.contents());
         } finally {
             draft.release();
         }
     }
 
     public static void vkCmdBindDescriptorSets2(CommandBuffer commands, VkBindDescriptorSetsInfo info) {
-        for (int bindPoint : bindPoints(info.stageFlags())) {
-            vkCmdBindDescriptorSets(
+        for (BindPoint bindPoint : BindPoint.ofStages(info.stageFlags())) {
+bindSets(
                     commands,
                     bindPoint,
                     Handles.get(info.layout(), PipelineLayout.class),
@@ -111,8 +123,8 @@ public final class BindingCommands {
     }
 
     public static void vkCmdPushDescriptorSet2(CommandBuffer commands, VkPushDescriptorSetInfo info) {
-        for (int bindPoint : bindPoints(info.stageFlags())) {
-            vkCmdPushDescriptorSet(
+        for (BindPoint bindPoint : BindPoint.ofStages(info.stageFlags())) {
+pushSet(
                     commands,
                     bindPoint,
                     Handles.get(info.layout(), PipelineLayout.class),
@@ -130,14 +142,5 @@ public final class BindingCommands {
                 Handles.get(info.layout(), PipelineLayout.class),
                 info.set(),
                 info.pData());
-    }
-
-    private static int[] bindPoints(int stages) {
-        if ((stages & VK_SHADER_STAGE_COMPUTE_BIT) == 0) {
-            return new int[] {VK_PIPELINE_BIND_POINT_GRAPHICS};
-        }
-        return (stages & VK_SHADER_STAGE_ALL_GRAPHICS) == 0
-                ? new int[] {VK_PIPELINE_BIND_POINT_COMPUTE}
-                : new int[] {VK_PIPELINE_BIND_POINT_GRAPHICS, VK_PIPELINE_BIND_POINT_COMPUTE};
     }
 }

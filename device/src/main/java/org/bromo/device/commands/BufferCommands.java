@@ -3,8 +3,8 @@ package org.bromo.device.commands;
 import static org.lwjgl.vulkan.VK10.VK_WHOLE_SIZE;
 
 import org.bromo.device.handles.Handles;
+import org.bromo.device.logical.Device;
 import org.bromo.device.memory.DeviceMemory;
-import org.bromo.device.queue.Device;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.resources.Buffer;
 import org.bromo.device.resources.BufferView;

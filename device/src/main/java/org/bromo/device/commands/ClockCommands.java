@@ -4,7 +4,7 @@ import static org.lwjgl.vulkan.KHRCalibratedTimestamps.*;
 import static org.lwjgl.vulkan.VK10.*;
 
 import org.bromo.device.handles.VulkanException;
-import org.bromo.device.queue.Device;
+import org.bromo.device.logical.Device;
 import org.bromo.device.structs.VkCalibratedTimestampInfoKHR;
 import org.bromo.pipeline.jdk.Native;
 

@@ -4,7 +4,7 @@ import static org.lwjgl.vulkan.VK10.VK_COMMAND_BUFFER_LEVEL_PRIMARY;
 
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanObject;
-import org.bromo.device.queue.Device;
+import org.bromo.device.logical.Device;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.recording.CommandPool;
 import org.bromo.device.structs.VkCommandBufferAllocateInfo;

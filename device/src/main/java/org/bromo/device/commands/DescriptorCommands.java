@@ -8,7 +8,7 @@ import org.bromo.device.descriptors.DescriptorUpdateTemplate;
 import org.bromo.device.descriptors.PipelineLayout;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanObject;
-import org.bromo.device.queue.Device;
+import org.bromo.device.logical.Device;
 import org.bromo.device.structs.VkCopyDescriptorSet;
 import org.bromo.device.structs.VkDescriptorSetAllocateInfo;
 import org.bromo.device.structs.VkDescriptorSetLayoutCreateInfo;

@@ -5,7 +5,7 @@ import static org.lwjgl.vulkan.VK11.*;
 import java.util.HashSet;
 import java.util.Set;
 import org.bromo.device.handles.Handles;
-import org.bromo.device.queue.Device;
+import org.bromo.device.logical.Device;
 import org.bromo.device.sanitizer.RobustFeatures;
 import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkDeviceCreateInfo;

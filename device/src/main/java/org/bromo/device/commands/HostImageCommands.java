@@ -4,8 +4,8 @@ import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
+import org.bromo.device.logical.Device;
 import org.bromo.device.memory.DeviceMemory;
-import org.bromo.device.queue.Device;
 import org.bromo.device.resources.Image;
 import org.bromo.device.structs.VkBufferImageCopy;
 import org.bromo.device.structs.VkCopyImageToImageInfo;

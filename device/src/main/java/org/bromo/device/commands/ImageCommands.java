@@ -2,8 +2,8 @@ package org.bromo.device.commands;
 
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.logical.Device;
 import org.bromo.device.memory.DeviceMemory;
-import org.bromo.device.queue.Device;
 import org.bromo.device.resources.Image;
 import org.bromo.device.resources.ImageView;
 import org.bromo.device.resources.Sampler;

@@ -6,7 +6,7 @@ import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.PrivateDataSlot;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
-import org.bromo.device.queue.Device;
+import org.bromo.device.logical.Device;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 

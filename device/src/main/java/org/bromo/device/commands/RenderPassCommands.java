@@ -2,7 +2,7 @@ package org.bromo.device.commands;
 
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanObject;
-import org.bromo.device.queue.Device;
+import org.bromo.device.logical.Device;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.renderpass.ClearAttachment;
 import org.bromo.device.renderpass.Framebuffer;

@@ -4,8 +4,8 @@ import static org.lwjgl.vulkan.EXTExternalMemoryHost.VK_EXTERNAL_MEMORY_HANDLE_T
 import static org.lwjgl.vulkan.VK11.*;
 
 import org.bromo.device.handles.VulkanException;
+import org.bromo.device.logical.Device;
 import org.bromo.device.memory.Allocation;
-import org.bromo.device.queue.Device;
 import org.bromo.device.structs.VkExternalBufferProperties;
 import org.bromo.device.structs.VkExternalFenceProperties;
 import org.bromo.device.structs.VkExternalSemaphoreProperties;

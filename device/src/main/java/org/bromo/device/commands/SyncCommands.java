@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanObject;
-import org.bromo.device.queue.Device;
+import org.bromo.device.logical.Device;
 import org.bromo.device.structs.VkFenceCreateInfo;
 import org.bromo.device.structs.VkSemaphoreCreateInfo;
 import org.bromo.device.structs.VkSemaphoreSignalInfo;

@@ -13,6 +13,7 @@ import org.bromo.device.handles.DebugLabel;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.queue.DebugLabelStack;
+import org.bromo.device.queue.ExecutionObserver;
 import org.bromo.device.renderpass.TileTasks;
 import org.bromo.device.resources.Image;
 import org.bromo.device.resources.ImageView;
@@ -34,7 +35,7 @@ import org.bromo.rasterizer.state.TileTask;
 import org.jspecify.annotations.Nullable;
 
 /** Is told of one queue's renderings, and writes what those of one frame do to one pixel. Other frames run as ever. */
-public final class FrameTracer {
+public final class FrameTracer implements ExecutionObserver {
     private final TraceRequest request;
     private final TraceFile file;
     private final DrawTracer draws;
@@ -69,8 +70,13 @@ public final class FrameTracer {
         return frame == request.frame() && !file.hasEnded();
     }
 
-    /** @param used the views of its attachments, and of those that they are resolved to */
-    public void begin(RenderTarget target, List<ImageView> used, DebugLabelStack labels) {
+    @Override
+    public boolean readsEarlierAttachments() {
+        return true;
+    }
+
+    @Override
+    public void beforeRendering(RenderTarget target, List<ImageView> used, DebugLabelStack labels) {
         spots = null;
         hasRendered = true;
         if (!isRecording()) {
@@ -94,8 +100,8 @@ public final class FrameTracer {
                 all.all().stream().map(WatchedTexel::read).toList()));
     }
 
-    /** The clear has been given to the renderer. */
-    public void cleared(Renderer renderer, Rect area, TileTask task, DebugLabelStack labels) {
+    @Override
+    public void afterClear(Renderer renderer, Rect area, TileTask task, DebugLabelStack labels) {
         if (spots != null
                 && holdsPixel(area)
                 && task instanceof TileTasks.ClearTile clear
@@ -106,8 +112,8 @@ public final class FrameTracer {
         }
     }
 
-    /** It takes the place of {@link Renderer#draw}. */
-    public void draw(
+    @Override
+    public boolean interceptDraw(
             Renderer renderer,
             Draw draw,
             long bound,
@@ -116,13 +122,13 @@ public final class FrameTracer {
             DebugLabelStack labels) {
         drawCount += isRecording() ? 1 : 0;
         if (spots == null || !isRecording()) {
-            renderer.draw(draw, bound, occlusion, statistics);
-            return;
+return false;
         }
         DrawTracer.Result result = draws.draw(renderer, spots, draw, bound, occlusion, statistics);
         if (!result.fragments().isEmpty()) {
             file.add(new PixelEvent.Draw(drawCount, texts(labels), call(draw), result.fragments(), result.remarks()));
         }
+return true;
     }
 
     private static String call(Draw draw) {
@@ -134,8 +140,8 @@ public final class FrameTracer {
                 + Integer.toUnsignedString(draw.firstInstance()) + ")";
     }
 
-    /** The renderer has done the resolves. */
-    public void ended(List<TileTask> resolves) {
+    @Override
+    public void afterRendering(List<TileTask> resolves) {
         for (TileTask task : resolves) {
             if (spots != null && task instanceof TileTasks.ResolveTile resolve) {
                 file.add(new PixelEvent.Resolve(
@@ -145,7 +151,8 @@ public final class FrameTracer {
         spots = null;
     }
 
-    public void presented(Image image) {
+    @Override
+    public void imagePresented(Image image) {
         if (isRecording()) {
             Surface pixels = image.surface(VK_IMAGE_ASPECT_COLOR_BIT, 0);
             file.add(new PixelEvent.Present(spot(image, name(image), pixels).read()));
@@ -155,6 +162,7 @@ public final class FrameTracer {
         }
     }
 
+    @Override
     public void submissionEnded() {
         if (request.offscreen() && hasRendered) {
             endFrame();
@@ -169,7 +177,8 @@ public final class FrameTracer {
         hasRendered = false;
     }
 
-    public void close() {
+    @Override
+    public void threadEnded() {
         draws.close();
         file.close();
     }

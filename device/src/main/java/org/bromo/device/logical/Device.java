@@ -1,15 +1,20 @@
-package org.bromo.device.queue;
+package org.bromo.device.logical;
 
 import java.util.Set;
 import org.bromo.device.capabilities.DeviceLimits;
+import org.bromo.device.explain.FrameTracer;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.Releasable;
+import org.bromo.device.queue.Queue;
 import org.bromo.device.resources.RecordPools;
+import org.bromo.device.sanitizer.QueueSanitizer;
 import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.abi.Robustness;
+import org.bromo.pipeline.host.Settings;
+import org.bromo.pipeline.trace.TraceRequest;
 import org.jspecify.annotations.Nullable;
 
 /** A logical device. It is cheap: workers and compiled code belong to the process. */
@@ -29,6 +34,17 @@ public final class Device extends DispatchableObject implements Releasable {
         this.robustness = robustness;
         queue = new Queue(physicalDevice, monitor, heap);
         this.extensions = extensions;
+        addObservers();
+    }
+
+    private void addObservers() {
+        if (Settings.current().check()) {
+            queue.addObserver(new QueueSanitizer(queue));
+        }
+        String request = System.getProperty(TraceRequest.PROPERTY, System.getenv(TraceRequest.VARIABLE));
+        if (request != null && !request.isEmpty()) {
+            queue.addObserver(new FrameTracer(request));
+        }
     }
 
     /** Whether the application enabled the extension, whose name begins with {@code VK_}. */

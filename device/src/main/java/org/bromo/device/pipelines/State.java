@@ -82,6 +82,12 @@ public enum State {
 
     static final State[] ALL = values();
 
+    static {
+        if (ALL.length > Long.SIZE) {
+            throw new IllegalStateException("a set of states is a long, which cannot hold " + ALL.length);
+        }
+    }
+
     final int elementWords;
     final int elements;
     private final int dynamicState;

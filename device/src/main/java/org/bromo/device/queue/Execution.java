@@ -6,16 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import org.bromo.device.explain.FrameTracer;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.Allocation;
 import org.bromo.device.memory.Heap;
-import org.bromo.device.resources.Image;
 import org.bromo.device.resources.ImageView;
-import org.bromo.device.sanitizer.QueueSanitizer;
 import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.abi.BindingBlock;
-import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.compute.Dispatch;
@@ -30,19 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What commands share while the queue's thread runs them. Only work inside a rendering is ever left pending. */
 public final class Execution {
-    private static final int BIND_POINTS = 2;
-
     private final Monitor monitor;
     private final PendingWork pending;
     private final Heap heap;
     private final TimeLimit timeLimit;
-    private final @Nullable QueueSanitizer checker;
-    private final Allocation resources = new Allocation((long) BIND_POINTS * BindingBlock.BYTES);
+    private final ExecutionObserver observer;
+    private final Allocation bindingBlocks = new Allocation((long) BindPoint.COUNT * BindingBlock.BYTES);
     private final List<Command> afterDraws = new ArrayList<>();
-    private final PushedSets[] pushedSets = {new PushedSets(), new PushedSets()};
-
-    /** Null, unless a pixel is being explained. */
-    private final @Nullable FrameTracer tracer;
+    private final PushedSets[] pushedSets = new PushedSets[BindPoint.COUNT];
 
     private DebugLabelStack labels = DebugLabelStack.NONE;
     private @Nullable Renderer renderer;
@@ -57,14 +48,15 @@ public final class Execution {
             PendingWork pending,
             Heap heap,
             TimeLimit timeLimit,
-            @Nullable FrameTracer tracer,
-            @Nullable QueueSanitizer checker) {
-        this.checker = checker;
-        this.tracer = tracer;
+            ExecutionObserver observer) {
+        this.observer = observer;
         this.timeLimit = timeLimit;
         this.monitor = monitor;
         this.pending = pending;
         this.heap = heap;
+for (int i = 0; i < pushedSets.length; i++) {
+pushedSets[i] = new PushedSets();
+}
     }
 
     /** Blocks the queue until the condition holds, or the device is lost. */
@@ -86,13 +78,13 @@ public final class Execution {
         return monitor.isLost();
     }
 
-    /** The address of a bind point's {@link BindingBlock} block. */
-    public long resources(int bindPoint) {
-        return resources.address() + (bindPoint == VK_PIPELINE_BIND_POINT_COMPUTE ? BindingBlock.BYTES : 0);
+    /** The address of a bind point's {@link BindingBlock}. */
+    public long bindingBlock(BindPoint bindPoint) {
+        return bindingBlocks.address() + (long) bindPoint.ordinal() * BindingBlock.BYTES;
     }
 
-    public PushedSets pushedSets(int bindPoint) {
-        return pushedSets[bindPoint == VK_PIPELINE_BIND_POINT_COMPUTE ? 1 : 0];
+    public PushedSets pushedSets(BindPoint bindPoint) {
+        return pushedSets[bindPoint.ordinal()];
     }
 
     public DebugLabelStack labels() {
@@ -106,9 +98,10 @@ public final class Execution {
     public void unbindResources() {
         // Feedback that an earlier command buffer never ended may name memory that is gone.
         setStreams(Streams.NONE);
-        for (int bindPoint = 0; bindPoint < BIND_POINTS; bindPoint++) {
-            Native.fill(resources(bindPoint), BindingBlock.BYTES, (byte) 0);
-            heap.describeTable(resources(bindPoint) + BindingBlock.ALLOCATIONS);
+        for (int i = 0; i < BindPoint.COUNT; i++) {
+BindPoint bindPoint = BindPoint.at(i);
+            Native.fill(bindingBlock(bindPoint), BindingBlock.BYTES, (byte) 0);
+            heap.describeTable(bindingBlock(bindPoint) + BindingBlock.ALLOCATIONS);
             if (target == null) {
                 pushedSets(bindPoint).rewind();
             }
@@ -122,9 +115,7 @@ public final class Execution {
         if (renderer == null) {
             renderer = new Renderer();
         }
-        if (tracer != null) {
-            tracer.begin(newTarget, views, labels);
-        }
+        observer.beforeRendering(newTarget, views, labels);
         target = newTarget;
         renderer.begin(newTarget);
         renderer.watch(streams);
@@ -142,64 +133,40 @@ public final class Execution {
         return Objects.requireNonNull(renderer);
     }
 
-    /** Tells the sanitizer, if it is on, of texels that are written by something other than a draw. */
-    public void noteWritten(Surface surface) {
-        if (checker != null) {
-            checker.undefined().write(surface);
-        }
-    }
-
-    /** Likewise of texels that become undefined. */
-    public void noteDiscarded(Surface surface) {
-        if (checker != null) {
-            checker.undefined().discard(surface);
-        }
+    /** The observer, for the events that only a command knows of. */
+    public ExecutionObserver observer() {
+        return observer;
     }
 
     public void clear(Rect area, TileTask task) {
         renderer().clear(area, task);
-        if (tracer != null) {
-            tracer.cleared(renderer(), area, task, labels);
-        }
+        observer.afterClear(renderer(), area, task, labels);
     }
 
     public void draw(Draw draw) {
         if (skipping) {
             return;
         }
-        if (checker != null) {
-            checker.draw(draw, target(), resources(VK_PIPELINE_BIND_POINT_GRAPHICS), labels);
-        }
-        if (tracer == null) {
-            renderer().draw(draw, resources(VK_PIPELINE_BIND_POINT_GRAPHICS), occlusion, statistics);
-        } else {
-            tracer.draw(renderer(), draw, resources(VK_PIPELINE_BIND_POINT_GRAPHICS), occlusion, statistics, labels);
-        }
+long bindings = bindingBlock(BindPoint.GRAPHICS);
+observer.beforeDraw(draw, target(), bindings, labels);
+if (!observer.interceptDraw(renderer(), draw, bindings, occlusion, statistics, labels)) {
+renderer().draw(draw, bindings, occlusion, statistics);
+}
     }
 
     public void dispatch(Shader shader, int[] base, int[] count) {
         if (!skipping) {
-            if (checker != null) {
-                checker.dispatch(shader, resources(VK_PIPELINE_BIND_POINT_COMPUTE), labels);
-            }
-            Dispatch.run(shader, resources(VK_PIPELINE_BIND_POINT_COMPUTE), base, count, statistics);
+long bindings = bindingBlock(BindPoint.COMPUTE);
+observer.beforeDispatch(shader, bindings, labels);
+Dispatch.run(shader, bindings, base, count, statistics);
         }
     }
 
     public void endRendering(List<TileTask> resolves) {
         renderer().end(resolves);
-        if (tracer != null) {
-            tracer.ended(resolves);
-        }
+        observer.afterRendering(resolves);
         target = null;
         finish();
-    }
-
-    /** Ends a frame. */
-    public void present(Image image) {
-        if (tracer != null) {
-            tracer.presented(image);
-        }
     }
 
     /** How many queries one query command stands for. */
@@ -263,9 +230,7 @@ public final class Execution {
         if (target != null) {
             renderer().flush();
         }
-        if (checker != null) {
-            checker.flush();
-        }
+        observer.workFinished();
         for (Command command : afterDraws) {
             command.execute(this);
         }
@@ -279,9 +244,7 @@ public final class Execution {
         for (PushedSets sets : pushedSets) {
             sets.free();
         }
-        resources.free();
-        if (tracer != null) {
-            tracer.close();
-        }
+        bindingBlocks.free();
+        observer.threadEnded();
     }
 }

@@ -2,19 +2,15 @@ package org.bromo.device.queue;
 
 import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 
-import org.bromo.device.explain.FrameTracer;
 import org.bromo.device.handles.CommandErrors;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.JavaHeapTrimmer;
 import org.bromo.device.memory.Releasable;
-import org.bromo.device.sanitizer.QueueSanitizer;
 import org.bromo.device.sync.Monitor;
 import org.bromo.device.sync.TimePoint;
-import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.runtime.Watchdog;
-import org.bromo.pipeline.trace.TraceRequest;
 import org.jspecify.annotations.Nullable;
 
 /** Runs submissions one after another on a thread of its own, which starts with the first. */
@@ -22,20 +18,21 @@ public final class Queue extends DispatchableObject {
     private final Monitor monitor;
     private final Heap heap;
     private final Watchdog watch = new Watchdog();
-    private final @Nullable QueueSanitizer checker = Settings.current().check() ? new QueueSanitizer(this) : null;
-    private final @Nullable FrameTracer tracer;
-
+    private final ObserverList observers = new ObserverList();
     private final PendingWork pending = new PendingWork();
 
     private @Nullable Thread thread;
     private boolean closed;
 
-    Queue(long physicalDevice, Monitor monitor, Heap heap) {
+    public Queue(long physicalDevice, Monitor monitor, Heap heap) {
         super(physicalDevice);
         this.heap = heap;
         this.monitor = monitor;
-        String request = System.getProperty(TraceRequest.PROPERTY, System.getenv(TraceRequest.VARIABLE));
-        tracer = request == null || request.isEmpty() ? null : new FrameTracer(request);
+    }
+
+    /** Adds an observer. The device does this before the application has the queue's handle. */
+    public void addObserver(ExecutionObserver observer) {
+        observers.add(observer);
     }
 
     /** Returns {@code VK_SUCCESS} or {@code VK_ERROR_DEVICE_LOST}. */
@@ -57,16 +54,16 @@ public final class Queue extends DispatchableObject {
     /** Releases native memory as soon as all work that was submitted before now, and can use it, has ended. */
     public void releaseWhenUnused(Releasable memory) {
         synchronized (monitor) {
-            if (tracer == null) {
-                pending.releaseWhenUnused(memory);
-            } else {
-                // A trace reads the attachments of earlier submissions.
+            if (observers.readsEarlierAttachments()) {
                 pending.releaseAfterAll(memory);
+            } else {
+                pending.releaseWhenUnused(memory);
             }
         }
     }
 
-    void releaseWhenIdle(Releasable memory) {
+    /** Releases native memory once all work that was submitted before now has ended. */
+    public void releaseWhenIdle(Releasable memory) {
         synchronized (monitor) {
             pending.releaseAfterAll(memory);
         }
@@ -76,7 +73,7 @@ public final class Queue extends DispatchableObject {
      * Gets some freed device memory released early, or waits for running work that may keep some. Returns false if
      * there is nothing more to gain.
      */
-    boolean reclaim() {
+    public boolean reclaim() {
         synchronized (monitor) {
             if (!pending.keepsDeviceMemory()) {
                 return false;
@@ -84,7 +81,7 @@ public final class Queue extends DispatchableObject {
             if (pending.isRunning()) {
                 return monitor.await(new Paused(pending, pending.first()), Monitor.FOREVER) == VK_SUCCESS;
             }
-            return tracer == null && pending.releaseSpare();
+            return !observers.readsEarlierAttachments() && pending.releaseSpare();
         }
     }
 
@@ -94,9 +91,7 @@ public final class Queue extends DispatchableObject {
 
     @Override
     public void destroy() {
-        if (checker != null) {
-            checker.close();
-        }
+observers.queueDestroyed();
         synchronized (monitor) {
             closed = true;
             // A program that left work waiting for a signal that will never come must not hang here.
@@ -129,7 +124,7 @@ public final class Queue extends DispatchableObject {
 
     private final class Runner extends Thread implements Watchdog.Keeper {
         private final TimeLimit timeLimit = new TimeLimit(watch);
-        private final Execution execution = new Execution(monitor, pending, heap, timeLimit, tracer, checker);
+        private final Execution execution = new Execution(monitor, pending, heap, timeLimit, observers);
 
         Runner() {
             super(null, null, "bromo-queue", Routine.STACK_BYTES, false);
@@ -159,8 +154,8 @@ public final class Queue extends DispatchableObject {
         /** The message comes first, since the program may exit as soon as it learns of the loss. */
         private void lose(Throwable fault) {
             try {
-                endChecks();
-                if (!(fault instanceof Watchdog.StoppedException stop)) {
+observers.submissionFailed();
+if (!(fault instanceof Watchdog.StoppedException stop)) {
                     tell(CommandErrors.describe(fault));
                 } else if (!monitor.isLost()) {
                     tell(timeLimit.describe(stop));
@@ -201,16 +196,7 @@ public final class Queue extends DispatchableObject {
                 }
             }
             execution.finish();
-            endChecks();
-            if (tracer != null) {
-                tracer.submissionEnded();
-            }
-        }
-
-        private void endChecks() {
-            if (checker != null) {
-                checker.endSubmission();
-            }
+observers.submissionEnded();
         }
 
         /** One critical section, so that a program that sees its fence also finds the queue idle. */

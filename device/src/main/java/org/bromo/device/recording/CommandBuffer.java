@@ -1,8 +1,8 @@
 package org.bromo.device.recording;
 
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
-import static org.lwjgl.vulkan.VK10.VK_PIPELINE_BIND_POINT_COMPUTE;
 
+import java.util.Arrays;
 import org.bromo.device.handles.Backlog;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.VulkanException;
@@ -10,6 +10,7 @@ import org.bromo.device.memory.Releasable;
 import org.bromo.device.pipelines.ComputePipeline;
 import org.bromo.device.pipelines.GraphicsPipeline;
 import org.bromo.device.pipelines.Pipeline;
+import org.bromo.device.queue.BindPoint;
 import org.bromo.device.queue.Command;
 import org.bromo.device.renderpass.PassInstance;
 import org.bromo.device.renderpass.Rendering;
@@ -22,8 +23,7 @@ public final class CommandBuffer extends DispatchableObject {
     private static final byte[] NOTHING_PUSHED = {};
 
     private final boolean primary;
-    private byte[] pushedForGraphics = NOTHING_PUSHED;
-    private byte[] pushedForCompute = NOTHING_PUSHED;
+    private final byte[][] pushed = new byte[BindPoint.COUNT][];
     private Recording recording = new Recording();
     private @Nullable GraphicsState graphics;
     private @Nullable Shader computeShader;
@@ -33,13 +33,13 @@ public final class CommandBuffer extends DispatchableObject {
     CommandBuffer(long physicalDevice, boolean primary) {
         super(physicalDevice);
         this.primary = primary;
+Arrays.fill(pushed, NOTHING_PUSHED);
     }
 
     public void reset() {
         Backlog.take(handle());
         recording = new Recording();
-        pushedForGraphics = NOTHING_PUSHED;
-        pushedForCompute = NOTHING_PUSHED;
+Arrays.fill(pushed, NOTHING_PUSHED);
         graphics = null;
         computeShader = null;
         pass = null;
@@ -90,22 +90,20 @@ public final class CommandBuffer extends DispatchableObject {
         // A pattern switch would cost a new JVM an invokedynamic bootstrap.
         if (pipeline instanceof GraphicsPipeline drawing) {
             graphics().bind(drawing);
+        } else if (pipeline instanceof ComputePipeline computing) {
+            computeShader = computing.shader();
         } else {
-            computeShader = ((ComputePipeline) pipeline).shader();
+            throw new IllegalStateException("no bind point takes a " + pipeline.getClass().getSimpleName());
         }
     }
 
     /** The descriptors of the bind point's last push. */
-    public byte[] pushed(int bindPoint) {
-        return bindPoint == VK_PIPELINE_BIND_POINT_COMPUTE ? pushedForCompute : pushedForGraphics;
+    public byte[] pushed(BindPoint bindPoint) {
+        return pushed[bindPoint.ordinal()];
     }
 
-    public void push(int bindPoint, int set, byte[] descriptors) {
-        if (bindPoint == VK_PIPELINE_BIND_POINT_COMPUTE) {
-            pushedForCompute = descriptors;
-        } else {
-            pushedForGraphics = descriptors;
-        }
+    public void push(BindPoint bindPoint, int set, byte[] descriptors) {
+pushed[bindPoint.ordinal()] = descriptors;
         recording.references().addPushedDescriptors();
         add(new ResourceWrites.PushSet(bindPoint, set, descriptors));
     }

@@ -3,6 +3,7 @@ package org.bromo.device.recording;
 import static org.lwjgl.vulkan.VK10.*;
 
 import org.bromo.device.descriptors.DescriptorSet;
+import org.bromo.device.queue.BindPoint;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
 import org.bromo.pipeline.abi.BindingBlock;
@@ -24,36 +25,33 @@ public final class ResourceWrites {
     public record PushConstants(int stages, int offset, byte[] data) implements Command {
         @Override
         public void execute(Execution execution) {
-            if ((stages & VK_SHADER_STAGE_ALL_GRAPHICS) != 0) {
-                write(execution.resources(VK_PIPELINE_BIND_POINT_GRAPHICS));
-            }
-            if ((stages & VK_SHADER_STAGE_COMPUTE_BIT) != 0) {
-                write(execution.resources(VK_PIPELINE_BIND_POINT_COMPUTE));
-            }
-        }
-
-        private void write(long resources) {
-            Native.write(data, 0, resources + BindingBlock.PUSH_CONSTANTS + offset, data.length);
+for (int i = 0; i < BindPoint.COUNT; i++) {
+BindPoint bindPoint = BindPoint.at(i);
+if (bindPoint.hasAnyOf(stages)) {
+long constants = execution.bindingBlock(bindPoint) + BindingBlock.PUSH_CONSTANTS;
+Native.write(data, 0, constants + offset, data.length);
+}
+}
         }
     }
 
-    public record BindSet(int bindPoint, int index, DescriptorSet set, int firstDynamic, int[] dynamicOffsets)
+    public record BindSet(BindPoint bindPoint, int index, DescriptorSet set, int firstDynamic, int[] dynamicOffsets)
             implements Command {
         @Override
         public void execute(Execution execution) {
-            long resources = execution.resources(bindPoint);
-            Range.write(resources + BindingBlock.SETS + (long) index * Range.BYTES, set.address(), set.bytes());
-            long offsets = resources + BindingBlock.DYNAMIC_OFFSETS + (long) Integer.BYTES * firstDynamic;
+            long bindings = execution.bindingBlock(bindPoint);
+            Range.write(bindings + BindingBlock.SETS + (long) index * Range.BYTES, set.address(), set.bytes());
+            long offsets = bindings + BindingBlock.DYNAMIC_OFFSETS + (long) Integer.BYTES * firstDynamic;
             Native.write(dynamicOffsets, 0, offsets, dynamicOffsets.length);
         }
     }
 
-    record PushSet(int bindPoint, int index, byte[] descriptors) implements Command {
+    record PushSet(BindPoint bindPoint, int index, byte[] descriptors) implements Command {
         @Override
         public void execute(Execution execution) {
             long set = execution.pushedSets(bindPoint).add(descriptors, execution);
             Range.write(
-                    execution.resources(bindPoint) + BindingBlock.SETS + (long) index * Range.BYTES,
+                    execution.bindingBlock(bindPoint) + BindingBlock.SETS + (long) index * Range.BYTES,
                     set,
                     descriptors.length);
         }

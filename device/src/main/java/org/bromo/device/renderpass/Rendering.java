@@ -165,10 +165,10 @@ public final class Rendering {
         public void execute(Execution execution) {
             execution.beginRendering(target, views);
             for (Surface surface : discarded) {
-                execution.noteDiscarded(surface);
+                execution.observer().surfaceDiscarded(surface);
             }
             for (TileTasks.ClearTile clear : clears) {
-                execution.noteWritten(clear.surface());
+                execution.observer().surfaceWritten(clear.surface());
                 execution.clear(target.area(), clear);
             }
         }
@@ -179,10 +179,10 @@ public final class Rendering {
         public void execute(Execution execution) {
             execution.endRendering(List.copyOf(resolves));
             for (TileTasks.ResolveTile resolve : resolves) {
-                execution.noteWritten(resolve.to());
+                execution.observer().surfaceWritten(resolve.to());
             }
             for (Surface surface : discarded) {
-                execution.noteDiscarded(surface);
+                execution.observer().surfaceDiscarded(surface);
             }
         }
     }

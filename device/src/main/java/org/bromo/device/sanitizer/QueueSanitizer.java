@@ -11,8 +11,10 @@ import java.util.List;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.Message;
 import org.bromo.device.queue.DebugLabelStack;
+import org.bromo.device.queue.ExecutionObserver;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.DrawFacts;
+import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.sanitizer.Category;
 import org.bromo.pipeline.sanitizer.FaultSite;
@@ -25,7 +27,7 @@ import org.bromo.rasterizer.state.RenderTarget;
 import org.jspecify.annotations.Nullable;
 
 /** Prepares one queue's draws and dispatches for their checked shaders, and sends on what is found. */
-public final class QueueSanitizer {
+public final class QueueSanitizer implements ExecutionObserver {
     private final DispatchableObject queue;
     private final Findings findings = new Findings();
     private final UndefinedContents undefined = new UndefinedContents();
@@ -79,12 +81,18 @@ public final class QueueSanitizer {
         }
     }
 
-    public UndefinedContents undefined() {
-        return undefined;
+    @Override
+    public void surfaceWritten(Surface surface) {
+        undefined.write(surface);
     }
 
-    /** Call it before the draw's resources are read. */
-    public void draw(Draw draw, RenderTarget target, long resources, DebugLabelStack labels) {
+    @Override
+    public void surfaceDiscarded(Surface surface) {
+        undefined.discard(surface);
+    }
+
+    @Override
+    public void beforeDraw(Draw draw, RenderTarget target, long resources, DebugLabelStack labels) {
         Work work = new Work("draw", ++draws, labels, resources);
         if (draw.count() == 0 || draw.instanceCount() == 0) {
             return;
@@ -112,7 +120,8 @@ public final class QueueSanitizer {
         }
     }
 
-    public void dispatch(Shader shader, long resources, DebugLabelStack labels) {
+    @Override
+    public void beforeDispatch(Shader shader, long resources, DebugLabelStack labels) {
         var _ = new Work("dispatch", ++dispatches, labels, resources);
         if (writesImages(shader)) {
             forgetUndefined(resources);
@@ -132,22 +141,29 @@ public final class QueueSanitizer {
                 (byte) 0);
     }
 
-    /** No draw or dispatch may be pending. */
-    public void flush() {
+    @Override
+    public void workFinished() {
         findings.flush();
     }
 
     /** The host may write an image before the next one. Submissions that draw and dispatch nothing are not counted. */
-    public void endSubmission() {
-        flush();
+    @Override
+    public void submissionEnded() {
+        findings.flush();
         undefined.writeAll();
         submission += draws + dispatches > 0 ? 1 : 0;
         draws = 0;
         dispatches = 0;
     }
 
+    @Override
+    public void submissionFailed() {
+        submissionEnded();
+    }
+
     /** Tells how often faults were repeated. */
-    public void close() {
+    @Override
+    public void queueDestroyed() {
         String repeats = findings.repeats();
         if (repeats != null) {
             new Message(repeats, queue, List.of(), List.of()).send(VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT);

@@ -11,16 +11,16 @@ import org.jspecify.annotations.Nullable;
  * The attachments that a {@code DONT_CARE} load or store has left wholly undefined in this submission. Any write that
  * may reach one ends that, so that nothing is reported in error.
  */
-public final class UndefinedContents {
+final class UndefinedContents {
     /** The newest comes first. */
     private final List<Surface> surfaces = new ArrayList<>();
 
-    public void discard(Surface surface) {
+    void discard(Surface surface) {
         write(surface);
         surfaces.addFirst(surface);
     }
 
-    public void write(Surface written) {
+    void write(Surface written) {
         surfaces.removeIf(surface -> surface.address() < end(written) && written.address() < end(surface));
     }
 

@@ -25,7 +25,7 @@ public final class ImageTransfers {
         @Override
         public void execute(Execution execution) {
             Copy.copy(from, to);
-            execution.noteWritten(to);
+            execution.observer().surfaceWritten(to);
         }
     }
 
@@ -33,7 +33,7 @@ public final class ImageTransfers {
         @Override
         public void execute(Execution execution) {
             value.fill(surface);
-            execution.noteWritten(surface);
+            execution.observer().surfaceWritten(surface);
         }
     }
 
@@ -41,7 +41,7 @@ public final class ImageTransfers {
         @Override
         public void execute(Execution execution) {
             Resolve.resolve(from, to, colorResolveMode(from.format()));
-            execution.noteWritten(to);
+            execution.observer().surfaceWritten(to);
         }
     }
 
@@ -50,7 +50,7 @@ public final class ImageTransfers {
         @Override
         public void execute(Execution execution) {
             Blit.blit(from, fromBox, to, toBox, linear);
-            execution.noteWritten(to);
+            execution.observer().surfaceWritten(to);
         }
     }
 }

@@ -8,8 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.logical.Device;
 import org.bromo.device.queue.Command;
-import org.bromo.device.queue.Device;
 import org.bromo.device.queue.Execution;
 import org.bromo.device.resources.Image;
 import org.bromo.device.sync.Monitor;
@@ -131,7 +131,7 @@ public final class Swapchain extends VulkanObject {
     private record Present(Swapchain swapchain, int index, Surface pixels) implements Command {
         @Override
         public void execute(Execution execution) {
-            execution.present(swapchain.image(index));
+            execution.observer().imagePresented(swapchain.image(index));
             swapchain.show(index, pixels);
         }
     }

@@ -1,0 +1,137 @@
+package org.bromo.device.queue;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.bromo.device.resources.Image;
+import org.bromo.device.resources.ImageView;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.draw.Renderer;
+import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.Statistics;
+import org.bromo.rasterizer.state.TileTask;
+import org.jspecify.annotations.Nullable;
+
+/** Passes each event to a queue's observers, in the order in which they were added. At default settings it is empty. */
+final class ObserverList implements ExecutionObserver {
+    private ExecutionObserver[] observers = {};
+
+    void add(ExecutionObserver observer) {
+        observers = Arrays.copyOf(observers, observers.length + 1);
+        observers[observers.length - 1] = observer;
+    }
+
+    @Override
+    public boolean readsEarlierAttachments() {
+ for (ExecutionObserver observer : observers) {
+if (observer.readsEarlierAttachments()) {
+return true;
+}
+}
+return false;
+}
+
+    @Override
+    public void beforeRendering(RenderTarget target, List<ImageView> views, DebugLabelStack labels) {
+ for (ExecutionObserver observer : observers) {
+observer.beforeRendering(target, views, labels);
+}
+}
+
+    @Override
+    public void afterClear(Renderer renderer, Rect area, TileTask task, DebugLabelStack labels) {
+ for (ExecutionObserver observer : observers) {
+observer.afterClear(renderer, area, task, labels);
+}
+}
+
+    @Override
+    public void beforeDraw(Draw draw, RenderTarget target, long bindings, DebugLabelStack labels) {
+ for (ExecutionObserver observer : observers) {
+observer.beforeDraw(draw, target, bindings, labels);
+}
+}
+
+    @Override
+    public boolean interceptDraw(Renderer renderer, Draw draw, long bindings, @Nullable AtomicLong occlusion, @Nullable Statistics statistics, DebugLabelStack labels) {
+ for (ExecutionObserver observer : observers) {
+if (observer.interceptDraw(renderer, draw, bindings, occlusion, statistics, labels)) {
+return true;
+}
+}
+return false;
+}
+
+    @Override
+    public void beforeDispatch(Shader shader, long bindings, DebugLabelStack labels) {
+ for (ExecutionObserver observer : observers) {
+observer.beforeDispatch(shader, bindings, labels);
+}
+}
+
+    @Override
+    public void afterRendering(List<TileTask> resolves) {
+ for (ExecutionObserver observer : observers) {
+observer.afterRendering(resolves);
+}
+}
+
+    @Override
+    public void surfaceWritten(Surface surface) {
+ for (ExecutionObserver observer : observers) {
+observer.surfaceWritten(surface);
+}
+}
+
+    @Override
+    public void surfaceDiscarded(Surface surface) {
+ for (ExecutionObserver observer : observers) {
+observer.surfaceDiscarded(surface);
+}
+}
+
+    @Override
+    public void imagePresented(Image image) {
+ for (ExecutionObserver observer : observers) {
+observer.imagePresented(image);
+}
+}
+
+    @Override
+    public void workFinished() {
+ for (ExecutionObserver observer : observers) {
+observer.workFinished();
+}
+}
+
+    @Override
+    public void submissionEnded() {
+ for (ExecutionObserver observer : observers) {
+observer.submissionEnded();
+}
+}
+
+    @Override
+    public void submissionFailed() {
+ for (ExecutionObserver observer : observers) {
+observer.submissionFailed();
+}
+}
+
+    @Override
+    public void queueDestroyed() {
+ for (ExecutionObserver observer : observers) {
+observer.queueDestroyed();
+}
+}
+
+    @Override
+    public void threadEnded() {
+ for (ExecutionObserver observer : observers) {
+observer.threadEnded();
+}
+}
+}
