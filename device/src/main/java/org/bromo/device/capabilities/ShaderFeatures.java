@@ -14,10 +14,7 @@ final class ShaderFeatures {
     private static final int SUBGROUP_SIZE = 8;
 
     private static final int SMALLEST_SUBGROUP = 4;
-    private static final int STAGES = VK_SHADER_STAGE_VERTEX_BIT
-            | VK_SHADER_STAGE_GEOMETRY_BIT
-            | VK_SHADER_STAGE_FRAGMENT_BIT
-            | VK_SHADER_STAGE_COMPUTE_BIT;
+    private static final int STAGES = DeviceLimits.GRAPHICS_STAGES | VK_SHADER_STAGE_COMPUTE_BIT;
     private static final int SUBGROUP_OPERATIONS = VK_SUBGROUP_FEATURE_BASIC_BIT
             | VK_SUBGROUP_FEATURE_VOTE_BIT
             | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT

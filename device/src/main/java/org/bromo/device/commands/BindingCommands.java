@@ -39,10 +39,18 @@ public final class BindingCommands {
             long pSets,
             int dynamicCount,
             long pDynamicOffsets) {
-bindSets(commands, BindPoint.of(bindPoint), layout, firstSet, count, pSets, dynamicCount, pDynamicOffsets);
-}
+        bindSets(commands, BindPoint.of(bindPoint), layout, firstSet, count, pSets, dynamicCount, pDynamicOffsets);
+    }
 
-private static void bindSets(CommandBuffer commands, BindPoint bindPoint, PipelineLayout layout, int firstSet, int count, long pSets, int dynamicCount, long pDynamicOffsets) {
+    private static void bindSets(
+            CommandBuffer commands,
+            BindPoint bindPoint,
+            PipelineLayout layout,
+            int firstSet,
+            int count,
+            long pSets,
+            int dynamicCount,
+            long pDynamicOffsets) {
         if (firstSet < 0 || count < 0 || firstSet > layout.setCount() - count) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "the layout has only " + layout.setCount() + " sets");
         }
@@ -77,10 +85,16 @@ private static void bindSets(CommandBuffer commands, BindPoint bindPoint, Pipeli
             int set,
             int count,
             VkWriteDescriptorSet writes) {
-pushSet(commands, BindPoint.of(bindPoint), layout, set, count, writes);
-}
+        pushSet(commands, BindPoint.of(bindPoint), layout, set, count, writes);
+    }
 
-private static void pushSet(CommandBuffer commands, BindPoint bindPoint, PipelineLayout layout, int set, int count, VkWriteDescriptorSet writes) {
+    private static void pushSet(
+            CommandBuffer commands,
+            BindPoint bindPoint,
+            PipelineLayout layout,
+            int set,
+            int count,
+            VkWriteDescriptorSet writes) {
         DescriptorSet draft = DescriptorSet.forPush(layout.setLayout(set), commands.pushed(bindPoint));
         try {
             for (int i = 0; i < count; i++) {
@@ -94,7 +108,7 @@ private static void pushSet(CommandBuffer commands, BindPoint bindPoint, Pipelin
 
     public static void vkCmdPushDescriptorSetWithTemplate(
             CommandBuffer commands, DescriptorUpdateTemplate template, PipelineLayout layout, int set, long pData) {
-BindPoint bindPoint = BindPoint.of(template.bindPoint());
+        BindPoint bindPoint = BindPoint.of(template.bindPoint());
         DescriptorSet draft = DescriptorSet.forPush(layout.setLayout(set), commands.pushed(bindPoint));
         try {
             template.apply(draft, pData);
@@ -106,7 +120,7 @@ BindPoint bindPoint = BindPoint.of(template.bindPoint());
 
     public static void vkCmdBindDescriptorSets2(CommandBuffer commands, VkBindDescriptorSetsInfo info) {
         for (BindPoint bindPoint : BindPoint.ofStages(info.stageFlags())) {
-bindSets(
+            bindSets(
                     commands,
                     bindPoint,
                     Handles.get(info.layout(), PipelineLayout.class),
@@ -124,7 +138,7 @@ bindSets(
 
     public static void vkCmdPushDescriptorSet2(CommandBuffer commands, VkPushDescriptorSetInfo info) {
         for (BindPoint bindPoint : BindPoint.ofStages(info.stageFlags())) {
-pushSet(
+            pushSet(
                     commands,
                     bindPoint,
                     Handles.get(info.layout(), PipelineLayout.class),

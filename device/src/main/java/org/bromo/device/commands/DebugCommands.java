@@ -32,11 +32,11 @@ public final class DebugCommands {
     public static void vkSetDebugUtilsObjectTagEXT(Device device, long pTagInfo) {}
 
     public static void vkQueueBeginDebugUtilsLabelEXT(Queue queue, VkDebugUtilsLabelEXT label) {
-        change(queue, DebugLabel.of(label, false));
+        change(queue, DebugLabel.begun(label));
     }
 
     public static void vkQueueInsertDebugUtilsLabelEXT(Queue queue, VkDebugUtilsLabelEXT label) {
-        change(queue, DebugLabel.of(label, true));
+        change(queue, DebugLabel.single(label));
     }
 
     public static void vkQueueEndDebugUtilsLabelEXT(Queue queue) {
@@ -44,19 +44,19 @@ public final class DebugCommands {
     }
 
     private static void change(Queue queue, @Nullable DebugLabel label) {
-        queue.submit(new Submission(List.of(), List.of(new DebugLabelStack.Change(true, label)), List.of()));
+        queue.submit(new Submission(List.of(), List.of(new DebugLabelStack.QueueChange(label)), List.of()));
     }
 
     public static void vkCmdBeginDebugUtilsLabelEXT(CommandBuffer commands, VkDebugUtilsLabelEXT label) {
-        commands.add(new DebugLabelStack.Change(false, DebugLabel.of(label, false)));
+        commands.add(new DebugLabelStack.CommandBufferChange(DebugLabel.begun(label)));
     }
 
     public static void vkCmdInsertDebugUtilsLabelEXT(CommandBuffer commands, VkDebugUtilsLabelEXT label) {
-        commands.add(new DebugLabelStack.Change(false, DebugLabel.of(label, true)));
+        commands.add(new DebugLabelStack.CommandBufferChange(DebugLabel.single(label)));
     }
 
     public static void vkCmdEndDebugUtilsLabelEXT(CommandBuffer commands) {
-        commands.add(new DebugLabelStack.Change(false, null));
+        commands.add(new DebugLabelStack.CommandBufferChange(null));
     }
 
     public static void vkCmdWriteBufferMarkerAMD(

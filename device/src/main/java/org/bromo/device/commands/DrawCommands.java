@@ -12,27 +12,28 @@ import org.bromo.device.structs.VkDispatchIndirectCommand;
 import org.bromo.device.structs.VkMultiDrawIndexedInfoEXT;
 import org.bromo.device.structs.VkMultiDrawInfoEXT;
 import org.bromo.pipeline.jdk.Native;
+import org.bromo.rasterizer.state.Draw;
 
 /** Draws and dispatches, and the condition that can skip them. */
 public final class DrawCommands {
     private DrawCommands() {}
 
     public static void vkCmdDraw(CommandBuffer commands, int count, int instances, int first, int firstInstance) {
-        commands.add(new Draws.Direct(commands.graphics().draw(false, first, count, 0, firstInstance, instances, 0)));
+        commands.add(new Draws.Direct(commands.graphics().draw(first, count, firstInstance, instances, 0)));
     }
 
     public static void vkCmdDrawIndexed(
             CommandBuffer commands, int count, int instances, int first, int offset, int firstInstance) {
         commands.add(
-                new Draws.Direct(commands.graphics().draw(true, first, count, offset, firstInstance, instances, 0)));
+                new Draws.Direct(commands.graphics().drawIndexed(first, count, offset, firstInstance, instances, 0)));
     }
 
     public static void vkCmdDrawMultiEXT(
             CommandBuffer commands, int count, long pDraws, int instances, int firstInstance, int stride) {
         for (int i = 0; i < count; i++) {
             VkMultiDrawInfoEXT draw = new VkMultiDrawInfoEXT(pDraws + i * Integer.toUnsignedLong(stride));
-            commands.add(new Draws.Direct(commands.graphics()
-                    .draw(false, draw.firstVertex(), draw.vertexCount(), 0, firstInstance, instances, i)));
+            commands.add(new Draws.Direct(
+                    commands.graphics().draw(draw.firstVertex(), draw.vertexCount(), firstInstance, instances, i)));
         }
     }
 
@@ -48,39 +49,35 @@ public final class DrawCommands {
             var draw = new VkMultiDrawIndexedInfoEXT(pDraws + i * Integer.toUnsignedLong(stride));
             int offset = pOffset == 0 ? draw.vertexOffset() : Native.getInt(pOffset);
             commands.add(new Draws.Direct(commands.graphics()
-                    .draw(true, draw.firstIndex(), draw.indexCount(), offset, firstInstance, instances, i)));
+                    .drawIndexed(draw.firstIndex(), draw.indexCount(), offset, firstInstance, instances, i)));
         }
     }
 
     public static void vkCmdDrawIndirect(CommandBuffer commands, Buffer buffer, long offset, int count, int stride) {
-        indirect(commands, false, buffer, offset, 0, count, stride);
+        indirect(commands, commands.graphics().indirectDraw(), buffer, offset, 0, count, stride);
     }
 
     public static void vkCmdDrawIndexedIndirect(
             CommandBuffer commands, Buffer buffer, long offset, int count, int stride) {
-        indirect(commands, true, buffer, offset, 0, count, stride);
+        indirect(commands, commands.graphics().indexedIndirectDraw(), buffer, offset, 0, count, stride);
     }
 
     public static void vkCmdDrawIndirectCount(
             CommandBuffer commands, Buffer buffer, long offset, Buffer counts, long countOffset, int max, int stride) {
-        indirect(commands, false, buffer, offset, commands.address(counts, countOffset, Integer.BYTES), max, stride);
+        long countAddress = commands.address(counts, countOffset, Integer.BYTES);
+        indirect(commands, commands.graphics().indirectDraw(), buffer, offset, countAddress, max, stride);
     }
 
     public static void vkCmdDrawIndexedIndirectCount(
             CommandBuffer commands, Buffer buffer, long offset, Buffer counts, long countOffset, int max, int stride) {
-        indirect(commands, true, buffer, offset, commands.address(counts, countOffset, Integer.BYTES), max, stride);
+        long countAddress = commands.address(counts, countOffset, Integer.BYTES);
+        indirect(commands, commands.graphics().indexedIndirectDraw(), buffer, offset, countAddress, max, stride);
     }
 
     private static void indirect(
-            CommandBuffer commands,
-            boolean indexed,
-            Buffer buffer,
-            long offset,
-            long countAddress,
-            int max,
-            int stride) {
+            CommandBuffer commands, Draw bound, Buffer buffer, long offset, long countAddress, int max, int stride) {
         commands.add(new Draws.Indirect(
-                commands.graphics().draw(indexed, 0, 0, 0, 0, 0, 0),
+                bound,
                 commands.use(buffer, offset, VK_WHOLE_SIZE),
                 Integer.toUnsignedLong(stride),
                 countAddress,

@@ -52,7 +52,7 @@ public final class FeedbackCommands {
             int counterOffset,
             int stride) {
         commands.add(new TransformFeedback.CountedDraw(
-                commands.graphics().draw(false, 0, 0, 0, firstInstance, instances, 0),
+                commands.graphics().draw(0, 0, firstInstance, instances, 0),
                 commands.address(buffer, offset, Integer.BYTES),
                 Integer.toUnsignedLong(counterOffset),
                 Integer.toUnsignedLong(stride)));

@@ -1,6 +1,7 @@
 package org.bromo.device.descriptors;
 
 import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK10.VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
 import static org.lwjgl.vulkan.VK13.VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
 
 import java.util.List;
@@ -169,14 +170,23 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
             } else if (isTexelBuffer(type)) {
                 Native.putLong(
                         to + DescriptorRecord.VIEW, record(Handles.find(Native.getLong(from), BufferView.class)));
-            } else {
+            } else if (isImageOrSampler(type)) {
                 writeImage(to, type, new VkDescriptorImageInfo(from), cursor.hasImmutableSampler());
+            } else {
+                throw new VulkanException(
+                        VK_ERROR_UNKNOWN,
+                        "Bromo cannot write descriptor type " + type + " to binding " + cursor.binding.number());
             }
         }
     }
 
     private static boolean isBuffer(int type) {
         return type >= VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER && type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+    }
+
+    private static boolean isImageOrSampler(int type) {
+        return (type >= VK_DESCRIPTOR_TYPE_SAMPLER && type <= VK_DESCRIPTOR_TYPE_STORAGE_IMAGE)
+                || type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
     }
 
     private static boolean isTexelBuffer(int type) {

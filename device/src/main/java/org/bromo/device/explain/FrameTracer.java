@@ -122,13 +122,13 @@ public final class FrameTracer implements ExecutionObserver {
             DebugLabelStack labels) {
         drawCount += isRecording() ? 1 : 0;
         if (spots == null || !isRecording()) {
-return false;
+            return false;
         }
         DrawTracer.Result result = draws.draw(renderer, spots, draw, bound, occlusion, statistics);
         if (!result.fragments().isEmpty()) {
             file.add(new PixelEvent.Draw(drawCount, texts(labels), call(draw), result.fragments(), result.remarks()));
         }
-return true;
+        return true;
     }
 
     private static String call(Draw draw) {

@@ -18,7 +18,17 @@ public record DebugLabel(
         int[] color,
         boolean inserted,
         @Nullable DebugLabel outer) {
-    public static DebugLabel of(VkDebugUtilsLabelEXT label, boolean inserted) {
+    /** Reads a label that opens a region. */
+    public static DebugLabel begun(VkDebugUtilsLabelEXT label) {
+        return read(label, false);
+    }
+
+    /** Reads a label that lasts until the next label command. */
+    public static DebugLabel single(VkDebugUtilsLabelEXT label) {
+        return read(label, true);
+    }
+
+    private static DebugLabel read(VkDebugUtilsLabelEXT label, boolean inserted) {
         String text = label.pLabelName() == 0 ? "" : Struct.string(label.pLabelName());
         return new DebugLabel(text, Struct.ints(label.color(), 4), inserted, null);
     }

@@ -6,7 +6,6 @@ import static org.lwjgl.vulkan.VK10.VK_FRONT_FACE_CLOCKWISE;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Blend;
 import org.bromo.rasterizer.state.BoundShaders;
 import org.bromo.rasterizer.state.DepthStencil;
@@ -17,15 +16,37 @@ import org.bromo.rasterizer.state.Rasterization.FrontFace;
 import org.bromo.rasterizer.state.Rasterization.ProvokingVertex;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.Viewport;
-import org.jspecify.annotations.Nullable;
 
 /** Turns state words into the rasterizer's records. */
 final class DrawStateBuilder {
+    private static final long VERTEX_INPUT_STATES = ATTRIBUTE.through(INPUT_RATE);
+    private static final long RASTERIZATION_STATES = TOPOLOGY.through(STIPPLE);
+    private static final long VIEWPORT_STATES = VIEWPORT_COUNT.through(SCISSOR);
+    private static final long MULTISAMPLE_STATES = SAMPLES.through(ALPHA_TO_ONE);
+    private static final long DEPTH_STENCIL_STATES = DEPTH_TEST.through(STENCIL_REFERENCE);
+    private static final long BLEND_STATES = COLOR_COUNT.through(BLEND_CONSTANTS);
+
+    static {
+        // A change to a state that lies outside all of the ranges would never reach a draw.
+        long covered = VERTEX_INPUT_STATES
+                | RASTERIZATION_STATES
+                | VIEWPORT_STATES
+                | MULTISAMPLE_STATES
+                | DEPTH_STENCIL_STATES
+                | BLEND_STATES
+                | State.STRIDE.bit();
+        for (State state : State.ALL) {
+            if ((covered & state.bit()) == 0) {
+                throw new IllegalStateException(state + " belongs to no record of a DrawState");
+            }
+        }
+    }
+
     private DrawStateBuilder() {}
 
-    static DrawState of(Shader vertex, @Nullable Shader geometry, @Nullable Shader fragment, StateWords words) {
+    static DrawState of(BoundShaders shaders, StateWords words) {
         return new DrawState(
-                BoundShaders.of(vertex, geometry, fragment),
+                shaders,
                 VertexInput.attributes(words),
                 rasterization(words),
                 viewports(words),
@@ -35,15 +56,15 @@ final class DrawStateBuilder {
     }
 
     /** Keeps each record of the old state that has none of the changed pieces. */
-    static DrawState update(DrawState old, StateWords words, long changed) {
+    static DrawState update(DrawState old, BoundShaders shaders, StateWords words, long changed) {
         return new DrawState(
-                old.shaders(),
-                (changed & ATTRIBUTE.through(INPUT_RATE)) == 0 ? old.attributes() : VertexInput.attributes(words),
-                (changed & TOPOLOGY.through(STIPPLE)) == 0 ? old.rasterization() : rasterization(words),
-                (changed & VIEWPORT_COUNT.through(SCISSOR)) == 0 ? old.viewports() : viewports(words),
-                (changed & SAMPLES.through(ALPHA_TO_ONE)) == 0 ? old.multisample() : multisample(words),
-                (changed & DEPTH_TEST.through(STENCIL_REFERENCE)) == 0 ? old.depthStencil() : depthStencil(words),
-                (changed & COLOR_COUNT.through(BLEND_CONSTANTS)) == 0 ? old.blend() : blend(words));
+                shaders,
+                (changed & VERTEX_INPUT_STATES) == 0 ? old.attributes() : VertexInput.attributes(words),
+                (changed & RASTERIZATION_STATES) == 0 ? old.rasterization() : rasterization(words),
+                (changed & VIEWPORT_STATES) == 0 ? old.viewports() : viewports(words),
+                (changed & MULTISAMPLE_STATES) == 0 ? old.multisample() : multisample(words),
+                (changed & DEPTH_STENCIL_STATES) == 0 ? old.depthStencil() : depthStencil(words),
+                (changed & BLEND_STATES) == 0 ? old.blend() : blend(words));
     }
 
     private static Rasterization rasterization(StateWords words) {

@@ -1,8 +1,11 @@
 package org.bromo.device.query;
 
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 import static org.lwjgl.vulkan.VK10.VK_QUERY_TYPE_OCCLUSION;
+import static org.lwjgl.vulkan.VK10.VK_QUERY_TYPE_PIPELINE_STATISTICS;
 
 import java.util.concurrent.atomic.AtomicLong;
+import org.bromo.device.handles.VulkanException;
 import org.bromo.device.query.QueryPool.Range;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
@@ -21,7 +24,18 @@ public final class ActiveQueries {
         }
     }
 
+    /** Keeps {@link Begin} and {@link End} from taking a query of another type for one of statistics. */
+    private static void requireSamplesOrStatistics(int type) {
+        if (type != VK_QUERY_TYPE_OCCLUSION && type != VK_QUERY_TYPE_PIPELINE_STATISTICS) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "a query of type " + type + " cannot be begun or ended");
+        }
+    }
+
     public record Begin(int type) implements Command {
+        public Begin {
+            requireSamplesOrStatistics(type);
+        }
+
         @Override
         public void execute(Execution execution) {
             if (type == VK_QUERY_TYPE_OCCLUSION) {
@@ -33,6 +47,10 @@ public final class ActiveQueries {
     }
 
     public record End(QueryPool pool, int query) implements Command {
+        public End {
+            requireSamplesOrStatistics(pool.type());
+        }
+
         @Override
         public void execute(Execution execution) {
             Range range = new Range(pool, query, execution.viewCount());

@@ -8,6 +8,7 @@ import static org.lwjgl.vulkan.VK10.VK_SHADER_STAGE_COMPUTE_BIT;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
 
 /**
@@ -15,7 +16,8 @@ import org.bromo.device.handles.VulkanException;
  * (Vulkan, "Pipeline Binding").
  */
 public enum BindPoint {
-    GRAPHICS(VK_PIPELINE_BIND_POINT_GRAPHICS, VK_SHADER_STAGE_ALL_GRAPHICS),
+    /** Vulkan's flag for all graphics stages leaves out those that extensions add. */
+    GRAPHICS(VK_PIPELINE_BIND_POINT_GRAPHICS, VK_SHADER_STAGE_ALL_GRAPHICS | DeviceLimits.GRAPHICS_STAGES),
     COMPUTE(VK_PIPELINE_BIND_POINT_COMPUTE, VK_SHADER_STAGE_COMPUTE_BIT);
 
     private static final BindPoint[] ALL = values();

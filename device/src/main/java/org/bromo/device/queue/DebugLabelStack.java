@@ -10,20 +10,26 @@ public record DebugLabelStack(
         @Nullable DebugLabel ofQueue, @Nullable DebugLabel ofCommands) {
     static final DebugLabelStack NONE = new DebugLabelStack(null, null);
 
-    /** Adds a label or, without one, ends a region. */
-    public record Change(boolean ofQueue, @Nullable DebugLabel label) implements Command {
+    /** Adds a label of the queue or, if the label is null, ends one of its regions. */
+    public record QueueChange(@Nullable DebugLabel label) implements Command {
         @Override
         public void execute(Execution execution) {
             DebugLabelStack now = execution.labels();
-            execution.setLabels(
-                    ofQueue
-                            ? new DebugLabelStack(applyTo(now.ofQueue), now.ofCommands)
-                            : new DebugLabelStack(now.ofQueue, applyTo(now.ofCommands)));
+            execution.setLabels(new DebugLabelStack(change(now.ofQueue, label), now.ofCommands));
         }
+    }
 
-        private @Nullable DebugLabel applyTo(@Nullable DebugLabel current) {
-            return label == null ? DebugLabel.afterEnd(current) : label.inside(current);
+    /** Adds a label of a command buffer or, if the label is null, ends one of those regions. */
+    public record CommandBufferChange(@Nullable DebugLabel label) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            DebugLabelStack now = execution.labels();
+            execution.setLabels(new DebugLabelStack(now.ofQueue, change(now.ofCommands, label)));
         }
+    }
+
+    private static @Nullable DebugLabel change(@Nullable DebugLabel current, @Nullable DebugLabel label) {
+        return label == null ? DebugLabel.afterEnd(current) : label.inside(current);
     }
 
     public Message message(String text, DispatchableObject subject) {

@@ -43,20 +43,15 @@ public final class Execution {
     private Streams streams = Streams.NONE;
     private boolean skipping;
 
-    Execution(
-            Monitor monitor,
-            PendingWork pending,
-            Heap heap,
-            TimeLimit timeLimit,
-            ExecutionObserver observer) {
+    Execution(Monitor monitor, PendingWork pending, Heap heap, TimeLimit timeLimit, ExecutionObserver observer) {
         this.observer = observer;
         this.timeLimit = timeLimit;
         this.monitor = monitor;
         this.pending = pending;
         this.heap = heap;
-for (int i = 0; i < pushedSets.length; i++) {
-pushedSets[i] = new PushedSets();
-}
+        for (int i = 0; i < pushedSets.length; i++) {
+            pushedSets[i] = new PushedSets();
+        }
     }
 
     /** Blocks the queue until the condition holds, or the device is lost. */
@@ -99,7 +94,7 @@ pushedSets[i] = new PushedSets();
         // Feedback that an earlier command buffer never ended may name memory that is gone.
         setStreams(Streams.NONE);
         for (int i = 0; i < BindPoint.COUNT; i++) {
-BindPoint bindPoint = BindPoint.at(i);
+            BindPoint bindPoint = BindPoint.at(i);
             Native.fill(bindingBlock(bindPoint), BindingBlock.BYTES, (byte) 0);
             heap.describeTable(bindingBlock(bindPoint) + BindingBlock.ALLOCATIONS);
             if (target == null) {
@@ -147,18 +142,18 @@ BindPoint bindPoint = BindPoint.at(i);
         if (skipping) {
             return;
         }
-long bindings = bindingBlock(BindPoint.GRAPHICS);
-observer.beforeDraw(draw, target(), bindings, labels);
-if (!observer.interceptDraw(renderer(), draw, bindings, occlusion, statistics, labels)) {
-renderer().draw(draw, bindings, occlusion, statistics);
-}
+        long bindings = bindingBlock(BindPoint.GRAPHICS);
+        observer.beforeDraw(draw, target(), bindings, labels);
+        if (!observer.interceptDraw(renderer(), draw, bindings, occlusion, statistics, labels)) {
+            renderer().draw(draw, bindings, occlusion, statistics);
+        }
     }
 
     public void dispatch(Shader shader, int[] base, int[] count) {
         if (!skipping) {
-long bindings = bindingBlock(BindPoint.COMPUTE);
-observer.beforeDispatch(shader, bindings, labels);
-Dispatch.run(shader, bindings, base, count, statistics);
+            long bindings = bindingBlock(BindPoint.COMPUTE);
+            observer.beforeDispatch(shader, bindings, labels);
+            Dispatch.run(shader, bindings, base, count, statistics);
         }
     }
 

@@ -23,7 +23,9 @@ public interface ExecutionObserver {
      * Whether the observer reads the attachments of a submission after it has ended. The queue then keeps freed memory
      * until all earlier work has ended. Any thread may ask.
      */
-    default boolean readsEarlierAttachments() { return false; }
+    default boolean readsEarlierAttachments() {
+        return false;
+    }
 
     /** A rendering is about to begin. The views are those of its attachments and its resolve attachments. */
     default void beforeRendering(RenderTarget target, List<ImageView> views, DebugLabelStack labels) {}
@@ -39,7 +41,15 @@ public interface ExecutionObserver {
      *
      * @return whether the observer has made the draw
      */
-    default boolean interceptDraw(Renderer renderer, Draw draw, long bindings, @Nullable AtomicLong occlusion, @Nullable Statistics statistics, DebugLabelStack labels) { return false; }
+    default boolean interceptDraw(
+            Renderer renderer,
+            Draw draw,
+            long bindings,
+            @Nullable AtomicLong occlusion,
+            @Nullable Statistics statistics,
+            DebugLabelStack labels) {
+        return false;
+    }
 
     /** A dispatch is about to be made. The observer may still write to its binding block, at the given address. */
     default void beforeDispatch(Shader shader, long bindings, DebugLabelStack labels) {}

@@ -26,112 +26,118 @@ final class ObserverList implements ExecutionObserver {
 
     @Override
     public boolean readsEarlierAttachments() {
- for (ExecutionObserver observer : observers) {
-if (observer.readsEarlierAttachments()) {
-return true;
-}
-}
-return false;
-}
+        for (ExecutionObserver observer : observers) {
+            if (observer.readsEarlierAttachments()) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     @Override
     public void beforeRendering(RenderTarget target, List<ImageView> views, DebugLabelStack labels) {
- for (ExecutionObserver observer : observers) {
-observer.beforeRendering(target, views, labels);
-}
-}
+        for (ExecutionObserver observer : observers) {
+            observer.beforeRendering(target, views, labels);
+        }
+    }
 
     @Override
     public void afterClear(Renderer renderer, Rect area, TileTask task, DebugLabelStack labels) {
- for (ExecutionObserver observer : observers) {
-observer.afterClear(renderer, area, task, labels);
-}
-}
+        for (ExecutionObserver observer : observers) {
+            observer.afterClear(renderer, area, task, labels);
+        }
+    }
 
     @Override
     public void beforeDraw(Draw draw, RenderTarget target, long bindings, DebugLabelStack labels) {
- for (ExecutionObserver observer : observers) {
-observer.beforeDraw(draw, target, bindings, labels);
-}
-}
+        for (ExecutionObserver observer : observers) {
+            observer.beforeDraw(draw, target, bindings, labels);
+        }
+    }
 
     @Override
-    public boolean interceptDraw(Renderer renderer, Draw draw, long bindings, @Nullable AtomicLong occlusion, @Nullable Statistics statistics, DebugLabelStack labels) {
- for (ExecutionObserver observer : observers) {
-if (observer.interceptDraw(renderer, draw, bindings, occlusion, statistics, labels)) {
-return true;
-}
-}
-return false;
-}
+    public boolean interceptDraw(
+            Renderer renderer,
+            Draw draw,
+            long bindings,
+            @Nullable AtomicLong occlusion,
+            @Nullable Statistics statistics,
+            DebugLabelStack labels) {
+        for (ExecutionObserver observer : observers) {
+            if (observer.interceptDraw(renderer, draw, bindings, occlusion, statistics, labels)) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     @Override
     public void beforeDispatch(Shader shader, long bindings, DebugLabelStack labels) {
- for (ExecutionObserver observer : observers) {
-observer.beforeDispatch(shader, bindings, labels);
-}
-}
+        for (ExecutionObserver observer : observers) {
+            observer.beforeDispatch(shader, bindings, labels);
+        }
+    }
 
     @Override
     public void afterRendering(List<TileTask> resolves) {
- for (ExecutionObserver observer : observers) {
-observer.afterRendering(resolves);
-}
-}
+        for (ExecutionObserver observer : observers) {
+            observer.afterRendering(resolves);
+        }
+    }
 
     @Override
     public void surfaceWritten(Surface surface) {
- for (ExecutionObserver observer : observers) {
-observer.surfaceWritten(surface);
-}
-}
+        for (ExecutionObserver observer : observers) {
+            observer.surfaceWritten(surface);
+        }
+    }
 
     @Override
     public void surfaceDiscarded(Surface surface) {
- for (ExecutionObserver observer : observers) {
-observer.surfaceDiscarded(surface);
-}
-}
+        for (ExecutionObserver observer : observers) {
+            observer.surfaceDiscarded(surface);
+        }
+    }
 
     @Override
     public void imagePresented(Image image) {
- for (ExecutionObserver observer : observers) {
-observer.imagePresented(image);
-}
-}
+        for (ExecutionObserver observer : observers) {
+            observer.imagePresented(image);
+        }
+    }
 
     @Override
     public void workFinished() {
- for (ExecutionObserver observer : observers) {
-observer.workFinished();
-}
-}
+        for (ExecutionObserver observer : observers) {
+            observer.workFinished();
+        }
+    }
 
     @Override
     public void submissionEnded() {
- for (ExecutionObserver observer : observers) {
-observer.submissionEnded();
-}
-}
+        for (ExecutionObserver observer : observers) {
+            observer.submissionEnded();
+        }
+    }
 
     @Override
     public void submissionFailed() {
- for (ExecutionObserver observer : observers) {
-observer.submissionFailed();
-}
-}
+        for (ExecutionObserver observer : observers) {
+            observer.submissionFailed();
+        }
+    }
 
     @Override
     public void queueDestroyed() {
- for (ExecutionObserver observer : observers) {
-observer.queueDestroyed();
-}
-}
+        for (ExecutionObserver observer : observers) {
+            observer.queueDestroyed();
+        }
+    }
 
     @Override
     public void threadEnded() {
- for (ExecutionObserver observer : observers) {
-observer.threadEnded();
-}
-}
+        for (ExecutionObserver observer : observers) {
+            observer.threadEnded();
+        }
+    }
 }

@@ -91,7 +91,7 @@ public final class Queue extends DispatchableObject {
 
     @Override
     public void destroy() {
-observers.queueDestroyed();
+        observers.queueDestroyed();
         synchronized (monitor) {
             closed = true;
             // A program that left work waiting for a signal that will never come must not hang here.
@@ -154,8 +154,8 @@ observers.queueDestroyed();
         /** The message comes first, since the program may exit as soon as it learns of the loss. */
         private void lose(Throwable fault) {
             try {
-observers.submissionFailed();
-if (!(fault instanceof Watchdog.StoppedException stop)) {
+                observers.submissionFailed();
+                if (!(fault instanceof Watchdog.StoppedException stop)) {
                     tell(CommandErrors.describe(fault));
                 } else if (!monitor.isLost()) {
                     tell(timeLimit.describe(stop));
@@ -196,7 +196,7 @@ if (!(fault instanceof Watchdog.StoppedException stop)) {
                 }
             }
             execution.finish();
-observers.submissionEnded();
+            observers.submissionEnded();
         }
 
         /** One critical section, so that a program that sees its fence also finds the queue idle. */

@@ -33,13 +33,13 @@ public final class CommandBuffer extends DispatchableObject {
     CommandBuffer(long physicalDevice, boolean primary) {
         super(physicalDevice);
         this.primary = primary;
-Arrays.fill(pushed, NOTHING_PUSHED);
+        Arrays.fill(pushed, NOTHING_PUSHED);
     }
 
     public void reset() {
         Backlog.take(handle());
         recording = new Recording();
-Arrays.fill(pushed, NOTHING_PUSHED);
+        Arrays.fill(pushed, NOTHING_PUSHED);
         graphics = null;
         computeShader = null;
         pass = null;
@@ -93,7 +93,8 @@ Arrays.fill(pushed, NOTHING_PUSHED);
         } else if (pipeline instanceof ComputePipeline computing) {
             computeShader = computing.shader();
         } else {
-            throw new IllegalStateException("no bind point takes a " + pipeline.getClass().getSimpleName());
+            throw new IllegalStateException(
+                    "no bind point takes a " + pipeline.getClass().getSimpleName());
         }
     }
 
@@ -103,7 +104,7 @@ Arrays.fill(pushed, NOTHING_PUSHED);
     }
 
     public void push(BindPoint bindPoint, int set, byte[] descriptors) {
-pushed[bindPoint.ordinal()] = descriptors;
+        pushed[bindPoint.ordinal()] = descriptors;
         recording.references().addPushedDescriptors();
         add(new ResourceWrites.PushSet(bindPoint, set, descriptors));
     }

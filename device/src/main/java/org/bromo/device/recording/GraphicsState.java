@@ -6,11 +6,13 @@ import java.util.Arrays;
 import java.util.List;
 import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
+import org.bromo.device.pipelines.DrawStateCache;
 import org.bromo.device.pipelines.GraphicsPipeline;
 import org.bromo.device.pipelines.State;
 import org.bromo.device.pipelines.StateWords;
 import org.bromo.device.pipelines.VertexInput;
 import org.bromo.pipeline.abi.FeedbackLayout;
+import org.bromo.rasterizer.state.BoundShaders;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Indices;
@@ -23,7 +25,11 @@ public final class GraphicsState {
     private final StateWords words = new StateWords();
     private final BufferRange[] vertexRanges = new BufferRange[DeviceLimits.VERTEX_BINDINGS];
     private final BufferRange[] feedbackRanges = new BufferRange[FeedbackLayout.BUFFERS];
-    private @Nullable GraphicsPipeline pipeline;
+    private BoundShaders shaders = BoundShaders.NONE;
+
+    /** The cache for the static state that is bound, or null before any is. */
+    private @Nullable DrawStateCache drawStates;
+
     private Indices indices = new Indices(0, 0, Integer.BYTES);
     private @Nullable DrawState state;
     private @Nullable List<VertexBuffer> buffers;
@@ -33,8 +39,9 @@ public final class GraphicsState {
         Arrays.fill(feedbackRanges, BufferRange.NONE);
     }
 
-    void bind(GraphicsPipeline newPipeline) {
-        pipeline = newPipeline;
+    void bind(GraphicsPipeline pipeline) {
+        shaders = pipeline.shaders();
+        drawStates = pipeline.drawStates();
         state = null;
         buffers = null;
     }
@@ -79,31 +86,47 @@ public final class GraphicsState {
         changeVertexInput().setElement(State.STRIDE, binding, stride);
     }
 
-    public Draw draw(
-            boolean indexed, int first, int count, int vertexOffset, int firstInstance, int instances, int drawIndex) {
-        if (pipeline == null) {
+    public Draw draw(int firstVertex, int count, int firstInstance, int instances, int drawIndex) {
+        return draw(null, firstVertex, count, 0, firstInstance, instances, drawIndex);
+    }
+
+    public Draw drawIndexed(
+            int firstIndex, int count, int vertexOffset, int firstInstance, int instances, int drawIndex) {
+        return draw(indices, firstIndex, count, vertexOffset, firstInstance, instances, drawIndex);
+    }
+
+    /** Returns a draw with all that is bound but no counts, for a command that reads its counts when it runs. */
+    public Draw indirectDraw() {
+        return draw(0, 0, 0, 0, 0);
+    }
+
+    /** Does the same as {@link #indirectDraw} for an indexed draw. */
+    public Draw indexedIndirectDraw() {
+        return drawIndexed(0, 0, 0, 0, 0, 0);
+    }
+
+    private Draw draw(
+            @Nullable Indices indexBuffer,
+            int first,
+            int count,
+            int vertexOffset,
+            int firstInstance,
+            int instances,
+            int drawIndex) {
+        if (drawStates == null) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "no graphics pipeline is bound");
         }
         if (state == null) {
-            state = pipeline.drawState(words);
+            state = drawStates.get(shaders, words);
         }
         if (buffers == null) {
-            buffers = vertexBuffers(pipeline, state.attributes());
+            buffers = vertexBuffers(drawStates, state.attributes());
         }
-        return new Draw(
-                state,
-                buffers,
-                indexed ? indices : null,
-                first,
-                count,
-                vertexOffset,
-                firstInstance,
-                instances,
-                drawIndex);
+        return new Draw(state, buffers, indexBuffer, first, count, vertexOffset, firstInstance, instances, drawIndex);
     }
 
     /** The bindings up to the last that an attribute reads. */
-    private List<VertexBuffer> vertexBuffers(GraphicsPipeline bound, List<VertexAttribute> attributes) {
+    private List<VertexBuffer> vertexBuffers(DrawStateCache bound, List<VertexAttribute> attributes) {
         int count = 0;
         for (int i = 0; i < attributes.size(); i++) {
             count = Math.max(count, attributes.get(i).binding() + 1);

@@ -25,13 +25,13 @@ public final class ResourceWrites {
     public record PushConstants(int stages, int offset, byte[] data) implements Command {
         @Override
         public void execute(Execution execution) {
-for (int i = 0; i < BindPoint.COUNT; i++) {
-BindPoint bindPoint = BindPoint.at(i);
-if (bindPoint.hasAnyOf(stages)) {
-long constants = execution.bindingBlock(bindPoint) + BindingBlock.PUSH_CONSTANTS;
-Native.write(data, 0, constants + offset, data.length);
-}
-}
+            for (int i = 0; i < BindPoint.COUNT; i++) {
+                BindPoint bindPoint = BindPoint.at(i);
+                if (bindPoint.hasAnyOf(stages)) {
+                    long constants = execution.bindingBlock(bindPoint) + BindingBlock.PUSH_CONSTANTS;
+                    Native.write(data, 0, constants + offset, data.length);
+                }
+            }
         }
     }
 

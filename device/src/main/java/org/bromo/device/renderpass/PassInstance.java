@@ -80,9 +80,9 @@ public final class PassInstance {
     private void load(Rendering rendering, Subpass subpass, int attachment) {
         Attachment description = pass.attachment(attachment);
         int fresh = pass.viewsFirstUsed(attachment, index);
-        rendering.discard(views.get(attachment), fresh == 0 ? 0 : description.unloadedAspects(), true);
-        rendering.discard(
-                views.get(attachment), pass.isLastUse(attachment, index) ? description.unstoredAspects() : 0, false);
+        rendering.discardAtLoad(views.get(attachment), fresh == 0 ? 0 : description.unloadedAspects());
+        rendering.discardAtStore(
+                views.get(attachment), pass.isLastUse(attachment, index) ? description.unstoredAspects() : 0);
         for (int rest = description.clearedAspects(); rest != 0 && fresh != 0; rest &= rest - 1) {
             int aspect = Integer.lowestOneBit(rest);
             rendering.clear(views.get(attachment), aspect, clearValues[attachment], fresh & subpass.viewMask());

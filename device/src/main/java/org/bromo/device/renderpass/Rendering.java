@@ -30,8 +30,8 @@ public final class Rendering {
     private final List<@Nullable Surface> colors = new ArrayList<>();
     private final List<TileTasks.ClearTile> clears = new ArrayList<>();
     private final List<TileTasks.ResolveTile> resolves = new ArrayList<>();
-    private final List<Surface> discardedFirst = new ArrayList<>();
-    private final List<Surface> discardedLast = new ArrayList<>();
+    private final List<Surface> discardedAtLoad = new ArrayList<>();
+    private final List<Surface> discardedAtStore = new ArrayList<>();
     private final List<DeviceMemory> memories = new ArrayList<>();
     private final List<ImageView> views = new ArrayList<>();
     private final int layers;
@@ -80,10 +80,10 @@ public final class Rendering {
             clear(view, aspect, Struct.ints(info.clearValue().address(), ClearValues.WORDS), viewMask);
         }
         if (info.loadOp() == VK_ATTACHMENT_LOAD_OP_DONT_CARE && (flags & VK_RENDERING_RESUMING_BIT) == 0) {
-            discard(view, aspect, true);
+            discardAtLoad(view, aspect);
         }
         if (info.storeOp() == VK_ATTACHMENT_STORE_OP_DONT_CARE && (flags & VK_RENDERING_SUSPENDING_BIT) == 0) {
-            discard(view, aspect, false);
+            discardAtStore(view, aspect);
         }
         if (info.resolveMode() != VK_RESOLVE_MODE_NONE && (flags & VK_RENDERING_SUSPENDING_BIT) == 0) {
             resolve(view, Handles.optional(info.resolveImageView(), ImageView.class), aspect, info.resolveMode());
@@ -96,7 +96,8 @@ public final class Rendering {
         switch (aspect) {
             case VK_IMAGE_ASPECT_COLOR_BIT -> colors.add(surface);
             case VK_IMAGE_ASPECT_DEPTH_BIT -> depth = surface;
-            default -> stencil = surface;
+            case VK_IMAGE_ASPECT_STENCIL_BIT -> stencil = surface;
+            default -> throw new IllegalArgumentException("no attachment has aspect " + aspect);
         }
     }
 
@@ -108,15 +109,23 @@ public final class Rendering {
         }
     }
 
+    void discardAtLoad(ImageView view, int aspects) {
+        discard(view, aspects, discardedAtLoad);
+    }
+
+    void discardAtStore(ImageView view, int aspects) {
+        discard(view, aspects, discardedAtStore);
+    }
+
     /** Notes aspects that a load or a store leaves undefined. Only the sanitizer cares, and only for whole surfaces. */
-    void discard(ImageView view, int aspects, boolean atLoad) {
+    private void discard(ImageView view, int aspects, List<Surface> discarded) {
         for (int rest = aspects & view.format().aspects(); rest != 0 && viewMask == 0; rest &= rest - 1) {
             Surface surface = view.surface(Integer.lowestOneBit(rest));
             if (area.x() == 0
                     && area.y() == 0
                     && area.width() >= surface.width()
                     && area.height() >= surface.height()) {
-                (atLoad ? discardedFirst : discardedLast).add(surface.layers(0, layers));
+                discarded.add(surface.layers(0, layers));
             }
         }
     }
@@ -151,11 +160,11 @@ public final class Rendering {
 
     public Command begin() {
         return new Begin(
-                new RenderTarget(area, layers, viewMask, colors, depth, stencil), clears, views, discardedFirst);
+                new RenderTarget(area, layers, viewMask, colors, depth, stencil), clears, views, discardedAtLoad);
     }
 
     public Command end() {
-        return new End(resolves, discardedLast);
+        return new End(resolves, discardedAtStore);
     }
 
     private record Begin(

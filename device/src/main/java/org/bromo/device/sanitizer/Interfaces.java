@@ -41,17 +41,20 @@ final class Interfaces {
         set(resources, DrawFacts.usedOutputs(last.stage()), read);
         written.flip(0, VertexRecord.WORDS);
         set(resources, DrawFacts.MISSING_VARYINGS, written);
-        if (last.stage() == Stage.GEOMETRY) {
-            BitSet passed = words(last.geometry().inputWords());
-            passed.and(written(state.shaders().require(Stage.VERTEX)));
-            set(resources, DrawFacts.usedOutputs(Stage.VERTEX), passed);
+        Shader producer = null;
+        for (Shader consumer : state.shaders()) {
+            if (producer != null && consumer.stage().hasArrayedInputs()) {
+                BitSet passed = words(consumer.geometry().inputWords());
+                passed.and(written(producer));
+                set(resources, DrawFacts.usedOutputs(producer.stage()), passed);
+            }
+            producer = consumer;
         }
     }
 
     private static BitSet written(Shader shader) {
-
         return words(
-                shader.stage() == Stage.GEOMETRY
+                shader.stage().hasArrayedInputs()
                         ? shader.geometry().outputWords()
                         : shader.routine().outputs().stream()
                                 .map(Ports::vertexWord)

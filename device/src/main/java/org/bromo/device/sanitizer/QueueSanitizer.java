@@ -20,11 +20,9 @@ import org.bromo.pipeline.sanitizer.Category;
 import org.bromo.pipeline.sanitizer.FaultSite;
 import org.bromo.pipeline.sanitizer.Findings;
 import org.bromo.pipeline.shader.Shader;
-import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
-import org.jspecify.annotations.Nullable;
 
 /** Prepares one queue's draws and dispatches for their checked shaders, and sends on what is found. */
 public final class QueueSanitizer implements ExecutionObserver {
@@ -102,38 +100,32 @@ public final class QueueSanitizer implements ExecutionObserver {
         Interfaces.describe(state, resources);
         if (!state.rasterization().discard()) {
             Attachments.describe(state, target, undefined, resources);
+            Shader first = state.shaders().iterator().next();
             String text = "it reads an attachment that a DONT_CARE load or store left undefined";
             if (Attachments.readsDepth(state.depthStencil()) && undefined.holds(target.depth())) {
-                work.report(Category.UNINITIALISED, state.shaders().require(Stage.VERTEX), "the depth test", text);
+                work.report(Category.UNINITIALISED, first, "the depth test", text);
             }
             if (Attachments.readsStencil(state.depthStencil()) && undefined.holds(target.stencil())) {
-                work.report(Category.UNINITIALISED, state.shaders().require(Stage.VERTEX), "the stencil test", text);
+                work.report(Category.UNINITIALISED, first, "the stencil test", text);
             }
             Attachments.write(state, target, undefined);
         }
-        boolean writes = false;
         for (Shader shader : state.shaders()) {
-            writes |= writesImages(shader);
-        }
-        if (writes) {
-            forgetUndefined(resources);
+            noteImageWrites(shader, resources);
         }
     }
 
     @Override
     public void beforeDispatch(Shader shader, long resources, DebugLabelStack labels) {
         var _ = new Work("dispatch", ++dispatches, labels, resources);
-        if (writesImages(shader)) {
-            forgetUndefined(resources);
+        noteImageWrites(shader, resources);
+    }
+
+    /** A shader that writes images may write any of them and read it back, so none counts as undefined any more. */
+    private void noteImageWrites(Shader shader, long resources) {
+        if (!shader.properties().writesImages()) {
+            return;
         }
-    }
-
-    private static boolean writesImages(@Nullable Shader shader) {
-        return shader != null && shader.properties().writesImages();
-    }
-
-    /** The command may write any image, and then read what it wrote. */
-    private void forgetUndefined(long resources) {
         undefined.writeAll();
         Native.fill(
                 resources + DrawFacts.UNDEFINED_IMAGES,
