@@ -96,8 +96,19 @@ protect_host() {
   prepend LSAN_OPTIONS "suppressions=\"$driver/lsan.supp\":print_suppressions=0:intercept_tls_get_addr=0"
 }
 
+# Succeeds for an executable text without a #! line. As in bash, a NUL in the first line marks a binary.
+is_bare_script() {
+  local LC_ALL=C text=
+  [[ -f $1 && -r $1 && -x $1 ]] || return 1
+  # read also succeeds when it meets a NUL before the 80th byte.
+  if IFS= read -r -d '' -n 80 text <"$1" && ((${#text} < 80)) && [[ $text != *$'\n'* ]]; then
+    return 1
+  fi
+  [[ $text != '#!'* ]]
+}
+
 run() {
-  local check=false fallback=false
+  local check=false fallback=false program
   while [[ ${1-} == -* ]]; do
     help_if_asked "$1" <<'EOF'
 Usage: bromo run [OPTIONS] [--] COMMAND...
@@ -116,7 +127,9 @@ EOF
   ! { $check && $fallback; } || fail "only Bromo can check shaders, so run takes --check or --fallback, not both"
   (($# > 0)) || fail "run needs a program, as in: bromo run -- vulkaninfo"
   prepare
-  type -P -- "$1" >/dev/null || { say "$1: no such program" && exit 127; }
+  program=$(type -P -- "$1") || { say "$1: no such program" && exit 127; }
+  # A user's bash runs such a script itself, whereas env would hand it to sh.
+  ! is_bare_script "$program" || set -- "$BASH" -- "$program" "${@:2}"
   if $fallback && (start "$driver/has_gpu") &>/dev/null </dev/null; then
     start "$@"
   fi

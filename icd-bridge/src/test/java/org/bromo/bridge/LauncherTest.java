@@ -148,6 +148,16 @@ class LauncherTest {
     }
 
     @Test
+    void aScriptWithoutAnInterpreterLineRunsUnderBash() throws IOException {
+        Path script = Files.writeString(checkout.resolve("bare"), "words=(\"$@\")\necho \"$0 ${words[1]}\"\n");
+        assertTrue(script.toFile().setExecutable(true));
+        for (String option : List.of("--", "--check")) {
+            Outcome outcome = bromo.run("run", option, script.toString(), "a", "b c");
+            assertEquals(script + " b c\n", outcome.out(), outcome.toString());
+        }
+    }
+
+    @Test
     void runFindsAProgramWithAnyName() throws IOException {
         Path program = Files.writeString(checkout.resolve("os=linux"), "#!/bin/sh\necho \"$1\"");
         assertTrue(program.toFile().setExecutable(true));
