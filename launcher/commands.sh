@@ -173,8 +173,10 @@ run_java() {
   save_variables LC_ALL "${JAVA_VARIABLES[@]}"
   # In the C locale, Java cannot open a path that is not ASCII.
   set_variable LC_ALL C.UTF-8
-  # A JVM that cannot start ends with status 1, which is that of a failed expectation.
-  if ! complaint=$(start "$jdk/bin/java" "${flags[@]}" -XX:ErrorFile=/dev/null --dry-run "$1" 2>&1 </dev/null); then
+  # A JVM that cannot start ends with status 1, which is that of a failed expectation. A trial start tells the two
+  # apart. It takes time, so it happens only if the user's flags or memory limits could stop the JVM.
+  if [[ ${#users[@]} != 0 || $(ulimit -v && ulimit -d) == *[0-9]* ]] &&
+    ! complaint=$(start "$jdk/bin/java" "${flags[@]}" -XX:ErrorFile=/dev/null --dry-run "$1" 2>&1 </dev/null); then
     complaint=${complaint//$'\n'/ }
     fail "the JVM did not start${users[*]:+ with BROMO_JVM_OPTIONS=\"${users[*]}\"}: ${complaint:0:400}"
   fi

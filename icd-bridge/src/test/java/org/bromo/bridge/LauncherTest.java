@@ -177,9 +177,27 @@ class LauncherTest {
     @Test
     void aJvmThatCannotStartIsNoFailedExpectation() {
         bromo.run("manifest");
-        Outcome outcome = bromo.run("render");
-        assertEquals(2, outcome.status());
-        outcome.assertOneLine("the JVM did not start", "org.bromo.tools.Main");
+        Outcome outcome = Program.of("bash", "-c", "ulimit -c 0 -v 500000; exec \"$0\" render")
+                .with("JAVA_HOME", System.getProperty("java.home"))
+                .run(checkout.resolve("bromo").toString());
+        assertEquals(2, outcome.status(), outcome.toString());
+        outcome.assertOneLine("the JVM did not start");
+    }
+
+    @Test
+    void aToolStartsOneJvmUnlessTheUserGivesItFlags(@TempDir Path jdk) throws IOException {
+        for (String file : List.of("bin/java", "bin/javac", "include/jni.h")) {
+            Files.createDirectories(jdk.resolve(file).getParent());
+            Files.writeString(jdk.resolve(file), "#!/bin/sh\necho >>\"$0.starts\"\n");
+            assertTrue(jdk.resolve(file).toFile().setExecutable(true));
+        }
+        Files.writeString(jdk.resolve("release"), "JAVA_VERSION=\"25\"\n");
+        Program user = bromo.with("BROMO_JAVA_HOME", jdk.toString());
+
+        assertEquals(0, user.run("render").status());
+        assertEquals(1, Files.readAllLines(jdk.resolve("bin/java.starts")).size());
+        assertEquals(0, user.with("BROMO_JVM_OPTIONS", "-Xmx1g").run("render").status());
+        assertEquals(3, Files.readAllLines(jdk.resolve("bin/java.starts")).size());
     }
 
     @Test
