@@ -73,11 +73,13 @@ is_jdk() {
   [[ -x $1/bin/javac && -f $1/include/jni.h ]] && grep -qs '^JAVA_VERSION="25[."]' "$1/release"
 }
 
+# The last pattern finds the JDK that the launcher of an earlier release has cached.
 find_jdk() {
   local home javac
   javac=$(readlink -f "$(command -v javac)") || true
   for home in "${BROMO_JAVA_HOME-}" "${JAVA_HOME-}" /usr/lib/jvm/* /usr/java/* /opt/java/* /opt/*jdk* \
-    "${javac%/bin/javac}" "${HOME-}"/{.sdkman/candidates/java,.jdks}/* "$JDK_CACHE/jdk"; do
+    "${javac%/bin/javac}" "${HOME-}"/{.sdkman/candidates/java,.jdks}/* \
+    "$JDK_CACHE/jdk" "$JDK_CACHE"/openjdk-25*/lib/jvm; do
     if is_jdk "$home"; then
       readlink -f "$home"
       return

@@ -62,6 +62,15 @@ class JdkSetupTest {
     }
 
     @Test
+    void aJdkThatAnEarlierReleaseCachedIsFound() {
+        assertJdk("bromo/openjdk-25.0.2-h1602c4f_26/lib/jvm", fetch("""
+                source "$0/.ci/setup.sh"
+                is_jdk() { [[ $1 == "$JDK_CACHE"/* && -x $1/bin/javac ]]; }
+                make_jdk bromo/openjdk-25.0.2-h1602c4f_26/lib/jvm
+                find_jdk; exit"""));
+    }
+
+    @Test
     void temurinIsTheLastResortAndMustHaveItsChecksum() {
         Outcome refused = fetch("");
         assertEquals(2, refused.status());
