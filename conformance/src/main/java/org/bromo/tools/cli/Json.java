@@ -1,36 +1,35 @@
 package org.bromo.tools.cli;
 
-import static java.util.stream.Collectors.joining;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.JsonSerializer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
-import java.util.List;
-import java.util.Map;
-
-/** Writes maps, lists, strings, numbers and booleans as JSON in ASCII. */
+/** Writes the JSON of all tools, in one style. */
 public final class Json {
+    /** JSON has no number for an infinity or a NaN, so those become strings. */
+    private static final JsonSerializer<Number> NUMBERS = (number, _, _) ->
+            Double.isFinite(number.doubleValue()) ? new JsonPrimitive(number) : new JsonPrimitive(number.toString());
+
+    private static final Gson GSON = new GsonBuilder()
+            .setPrettyPrinting()
+            .disableHtmlEscaping()
+            .registerTypeHierarchyAdapter(Number.class, NUMBERS)
+            .create();
+
+    private static final Pattern NOT_ASCII = Pattern.compile("[^\\n -~]");
+
     private Json() {}
 
+    /**
+     * Returns the text of a tree of maps, lists, strings, numbers and booleans. The text is printable ASCII, so that a
+     * shader's names survive any encoding of stdout and cannot steer a terminal.
+     */
     public static String of(Object value) {
-        return json(value, "\n");
-    }
-
-    /** The margin begins each new line at the value's own depth. */
-    private static String json(Object value, String margin) {
-        String inner = margin + "  ";
-        return switch (value) {
-            case Map<?, ?> map ->
-                map.entrySet().stream()
-                        .map(field -> json(field.getKey(), inner) + ": " + json(field.getValue(), inner))
-                        .collect(joining("," + inner, "{" + inner, margin + "}"));
-            case List<?> list -> list.stream().map(item -> json(item, margin)).collect(joining(", ", "[", "]"));
-            case String text -> text.chars().mapToObj(Json::escape).collect(joining("", "\"", "\""));
-            default -> value.toString();
-        };
-    }
-
-    private static String escape(int character) {
-        if (character == '"' || character == '\\') {
-            return "\\" + (char) character;
-        }
-        return character < ' ' || character > '~' ? "\\u%04x".formatted(character) : Character.toString(character);
+        return NOT_ASCII.matcher(GSON.toJson(value)).replaceAll(match -> match.group().chars()
+                .mapToObj("\\\\u%04x"::formatted)
+                .collect(Collectors.joining()));
     }
 }

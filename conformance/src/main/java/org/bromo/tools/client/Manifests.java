@@ -1,9 +1,14 @@
 package org.bromo.tools.client;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.InputFiles;
 import org.jspecify.annotations.Nullable;
@@ -47,9 +52,22 @@ public final class Manifests {
                         .equals(Path.of(own).toAbsolutePath().normalize());
     }
 
+    /** Returns the library that an ICD manifest names, or nothing if the file is not such a manifest. */
+    public static Optional<String> libraryPath(Path manifest) {
+        try {
+            return JsonParser.parseString(InputFiles.text(manifest)) instanceof JsonObject root
+                            && root.get("ICD") instanceof JsonObject icd
+                            && icd.get("library_path") instanceof JsonPrimitive path
+                    ? Optional.of(path.getAsString()).filter(text -> !text.isEmpty() && text.indexOf(0) < 0)
+                    : Optional.empty();
+        } catch (JsonParseException e) {
+            return Optional.empty();
+        }
+    }
+
     /** The loader blames a lack of memory for a file that is not JSON, so that case gets words of its own. */
     public static Failure cannotStart(Path manifest, String cause) {
-        boolean isManifest = InputFiles.text(manifest).contains("\"library_path\"");
+        boolean isManifest = libraryPath(manifest).isPresent();
         return Failure.badInput("cannot start the driver " + manifest + ": "
                 + (isManifest ? cause : "it is not an ICD manifest, which is JSON with a library_path"));
     }

@@ -6,13 +6,11 @@ import static org.lwjgl.vulkan.VK10.VK_API_VERSION_PATCH;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.jdk.Cpu;
 import org.bromo.tools.cli.Failure;
-import org.bromo.tools.cli.InputFiles;
 import org.bromo.tools.client.Manifests;
 import org.lwjgl.vulkan.VK;
 
@@ -20,7 +18,6 @@ import org.lwjgl.vulkan.VK;
 final class Installation {
     static final String REINSTALL = "unpack the archive again; in a checkout, delete icd-bridge/target";
 
-    private static final Pattern LIBRARY_PATH = Pattern.compile("\"library_path\"\\s*:\\s*\"([^\"]+)\"");
     private static final String INSTALL_LOADER = "install libvulkan1 (Debian, Ubuntu) or vulkan-loader (Fedora)";
     private static final int MINOR_VERSION = 3;
 
@@ -42,16 +39,16 @@ final class Installation {
     }
 
     static Diagnosis manifest(Path manifest) {
-        Matcher named;
+        Optional<String> named;
         try {
-            named = LIBRARY_PATH.matcher(InputFiles.text(manifest));
+            named = Manifests.libraryPath(manifest);
         } catch (Failure e) {
             return Diagnosis.fault(String.valueOf(e.getMessage()), REINSTALL);
         }
-        if (!named.find()) {
+        if (named.isEmpty()) {
             return Diagnosis.fault(manifest + " has no library_path", REINSTALL);
         }
-        Path library = manifest.resolveSibling(named.group(1)).normalize();
+        Path library = manifest.resolveSibling(named.get()).normalize();
         return Files.isReadable(library)
                 ? Diagnosis.ok(manifest.toString())
                 : Diagnosis.fault(manifest + " names " + library + ", which cannot be read", REINSTALL);

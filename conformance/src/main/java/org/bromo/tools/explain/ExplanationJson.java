@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An explanation for tools, as docs/explain.md lays it out. */
 public final class ExplanationJson {
-    /** It grows when a field is removed or changes its meaning. */
-    private static final int VERSION = 1;
+    /** The format's version grows when a field is removed or changes its meaning. */
+    private static final int FORMAT_VERSION = 1;
 
     private final Explanation explanation;
 
@@ -32,7 +32,8 @@ public final class ExplanationJson {
     private Fields all() {
         var pixel = explanation.pixel();
         return new Fields()
-                .put("version", VERSION)
+                .put("formatVersion", FORMAT_VERSION)
+                .put("version", FORMAT_VERSION)
                 .put("renderingVersion", RenderingVersion.CURRENT)
                 .put("x", pixel.x())
                 .put("y", pixel.y())
@@ -179,13 +180,12 @@ public final class ExplanationJson {
             return put(name, items.stream().map(item -> each.apply(item).values).toList());
         }
 
-        /** JSON has no number for an infinity or a NaN. */
+        /** Spells the constants of enums in lower case, with hyphens. */
         private static Object plain(Object value) {
             return switch (value) {
                 case List<?> list -> list.stream().map(Fields::plain).toList();
                 case Enum<?> constant ->
                     constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
-                case Number number when !Double.isFinite(number.doubleValue()) -> number.toString();
                 default -> value;
             };
         }

@@ -100,12 +100,12 @@ class ExplainCommandTest {
                   color = vec2(1 / (gl_FragCoord.x - 0.5), big);
                 }""", "BUFFER frame FORMAT R32G32_SFLOAT", "");
         assertInOrder(explain("--pixel", "0,0", "--json", script).replaceAll("\\s+", " "), """
-                { "version": 1,
+                { "formatVersion": 1, "version": 1,
                 "type": "draw"
                 "fate": "passed"
                 "line": 7, "text": "uint big = ~uint(gl_FragCoord.x); // \\"quoted\\""
-                "kind": "write", "name": "big", "value": [4294967295]
-                "result": [{ "value": ["Infinity", 4.2949673E9] }]""");
+                "kind": "write", "name": "big", "value": [ 4294967295 ]
+                "result": [ { "value": [ "Infinity", 4.2949673E9 ] } ]""");
     }
 
     @Test
