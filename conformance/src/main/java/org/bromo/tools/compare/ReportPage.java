@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.zip.DeflaterOutputStream;
 import org.bromo.pipeline.host.RenderingVersion;
+import org.bromo.tools.cli.BundledFiles;
 import org.bromo.tools.cli.Json;
 import org.bromo.tools.cli.OutputFile;
 import org.bromo.tools.compare.ComparisonReport.Section;
 import org.bromo.tools.compare.ComparisonReport.Verdict;
-import org.bromo.tools.shaderc.BundledShaders;
 
 /** Writes a report as one HTML file that fetches nothing. Only the zoom needs its script. */
 final class ReportPage {
@@ -56,7 +56,7 @@ final class ReportPage {
                 <title>%s</title>
                 """, RenderingVersion.DESCRIPTION, report.title());
         html.append("<style>\n")
-                .append(BundledShaders.text(ReportPage.class, "page.css"))
+                .append(BundledFiles.text(ReportPage.class, "page.css"))
                 .append("</style>\n");
         add("</head><body>\n<h1>%s</h1>\n", report.title());
         verdict();
@@ -75,7 +75,7 @@ final class ReportPage {
         verdict();
         add("<footer>%s</footer>\n", RenderingVersion.DESCRIPTION);
         html.append("<script>\n")
-                .append(BundledShaders.text(ReportPage.class, "page.js"))
+                .append(BundledFiles.text(ReportPage.class, "page.js"))
                 .append("</script>\n");
         return html.append("</body></html>\n").toString();
     }

@@ -14,9 +14,9 @@ import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.runner.CompiledScript;
 import org.bromo.tools.amber.runner.Runner;
 import org.bromo.tools.bench.scenes.ScenePlan;
+import org.bromo.tools.cli.BundledFiles;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.client.Manifests;
-import org.bromo.tools.shaderc.BundledShaders;
 import org.bromo.tools.shaderc.TargetEnvironment;
 
 /** The checks that run the driver. */
@@ -94,7 +94,7 @@ final class TestRuns {
     static Diagnosis rendering(Path manifest) {
         CompiledScript program;
         try {
-            Script script = Script.parse(BundledShaders.text(TestRuns.class, SCRIPT), SCRIPT);
+            Script script = Script.parse(BundledFiles.text(TestRuns.class, SCRIPT), SCRIPT);
             program = new CompiledScript(script, TargetEnvironment.named("spv1.0"));
         } catch (LinkageError e) {
             return Diagnosis.fault(

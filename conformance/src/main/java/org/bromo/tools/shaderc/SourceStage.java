@@ -4,7 +4,7 @@ import static org.lwjgl.util.shaderc.Shaderc.*;
 
 import org.bromo.pipeline.spirv.Stage;
 
-/** A {@link Stage} as source files and shaderc name it. */
+/** A stage that shaderc can compile text for: a row of the driver's table, a file suffix and shaderc's number. */
 public enum SourceStage {
     VERTEX(Stage.VERTEX, "vert", shaderc_vertex_shader),
     TESSELLATION_CONTROL(Stage.TESSELLATION_CONTROL, "tesc", shaderc_tess_control_shader),
