@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -14,6 +16,11 @@ import org.bromo.tools.cli.Failure;
 
 /** Narrows a set of cases. Each step keeps them sorted, and depends on nothing but the names and its arguments. */
 final class Selection {
+    /** A group is named by this many parts of a case's name, as in {@code dEQP-VK.api.buffer}. */
+    private static final int GROUP_PARTS = 3;
+
+    private static final int LEAST_OF_SUBGROUP = 8;
+
     private Selection() {}
 
     /** In a pattern, as for deqp-vk, {@code *} stands for any text, dots included. */
@@ -42,6 +49,37 @@ final class Selection {
         List<String> shuffled = new ArrayList<>(cases);
         Collections.shuffle(shuffled, new Random(seed));
         return shuffled.stream().limit(count).sorted().toList();
+    }
+
+    /**
+     * Draws a stratified sample. A group of n cases gives the square root of n, rounded up. Each of its subgroups is
+     * then topped up to {@value #LEAST_OF_SUBGROUP} cases, so that basic tests are seen beside huge families. Each group
+     * has its own random numbers, so leaving one out does not change the draw from the others.
+     */
+    static List<String> sampleSquareRoots(List<String> cases, long seed) {
+        List<String> drawn = new ArrayList<>();
+        cases.stream().collect(Collectors.groupingBy(name -> ancestor(name, GROUP_PARTS))).forEach((group, members) -> {
+            List<String> shuffled = new ArrayList<>(members);
+            Collections.shuffle(shuffled, new Random(seed ^ group.hashCode()));
+            double root = Math.sqrt(shuffled.size());
+            Map<String, Integer> seen = new HashMap<>();
+            for (int i = 0; i < shuffled.size(); i++) {
+                int rankInSubgroup = seen.merge(ancestor(shuffled.get(i), GROUP_PARTS + 1), 1, Integer::sum);
+                if (i < root || rankInSubgroup <= LEAST_OF_SUBGROUP) {
+                    drawn.add(shuffled.get(i));
+                }
+            }
+        });
+        return drawn.stream().sorted().toList();
+    }
+
+    /** Returns the first parts of a case's name, but never its last part, which names the case itself. */
+    private static String ancestor(String name, int parts) {
+        int end = 0;
+        for (int part = 0; part < parts; part++) {
+            end = Math.max(end, name.indexOf('.', end + 1));
+        }
+        return name.substring(0, end);
     }
 
     /** The cases are dealt out in turn, so that slow groups are shared. {@code index} counts from 1. */

@@ -4,8 +4,10 @@ import static org.bromo.tools.cli.Failure.require;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.bromo.tools.cli.Failure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -20,9 +22,20 @@ final class SelectionOptions {
             description = "Run only the cases in whose names one of these is found.")
     List<String> included = new ArrayList<>();
 
-    @Option(names = "--sample", paramLabel = "N", description = "Run N of the cases, drawn at random.")
+    @Option(
+            names = "--exclude-tests",
+            paramLabel = "REGEX",
+            arity = "1..*",
+            description = "Leave out the cases in whose names one of these is found.")
+    List<String> excluded = new ArrayList<>();
+
+    @Option(
+            names = "--sample",
+            paramLabel = "N|sqrt",
+            description = "Run N of the cases, drawn at random. With sqrt, draw the square root of the size of each"
+                    + " group, such as dEQP-VK.api.buffer, and at least 8 cases of each of its subgroups.")
     @Nullable
-    Integer sample;
+    String sample;
 
     @Option(names = "--seed", paramLabel = "S", description = "The seed of --sample; by default 0.")
     @Nullable
@@ -37,13 +50,17 @@ final class SelectionOptions {
     @Option(names = "--fraction-start", paramLabel = "I", description = "Begin --fraction at case I, counted from 1.")
     int fractionStart = 1;
 
+    private UnaryOperator<List<String>> sampler = UnaryOperator.identity();
     private int shardIndex;
     private int shardCount;
-    private List<Pattern> expressions = List.of();
+    private List<Pattern> inclusions = List.of();
+    private List<Pattern> exclusions = List.of();
 
-    /** This comes before {@link #narrow}, and before the minutes that listing the cases may take. */
+    /** Checks and parses the options. It must run before {@link #narrow}, and before the slow listing of the cases. */
     void check() {
-        require(sample == null || sample > 0, "--sample must be at least 1");
+        if (sample != null) {
+            sampler = sampler(sample, seed == null ? 0 : seed);
+        }
         require(seed == null || sample != null, "--seed needs --sample");
         require(fraction > 0 && fractionStart > 0, "--fraction and --fraction-start must be at least 1");
         Matcher part = SHARD.matcher(shard);
@@ -52,18 +69,34 @@ final class SelectionOptions {
         shardIndex = Integer.parseInt(part.group(1));
         shardCount = Integer.parseInt(part.group(2));
         require(shardIndex <= shardCount, wrongShard);
-        expressions = included.stream().map(ListFiles::expression).toList();
+        inclusions = included.stream().map(ListFiles::expression).toList();
+        exclusions = excluded.stream().map(ListFiles::expression).toList();
+    }
+
+    private static UnaryOperator<List<String>> sampler(String size, long seed) {
+        if (size.equalsIgnoreCase("sqrt")) {
+            return cases -> Selection.sampleSquareRoots(cases, seed);
+        }
+        try {
+            int count = Integer.parseInt(size);
+            require(count > 0, "--sample must be at least 1");
+            return cases -> Selection.sample(cases, count, seed);
+        } catch (NumberFormatException e) {
+            throw Failure.badInput("--sample must be a number of cases or sqrt, not " + size);
+        }
     }
 
     List<String> narrow(List<String> listed) {
         List<String> cases = listed;
-        if (!expressions.isEmpty()) {
-            cases = cases.stream().filter(ListFiles.anyFound(expressions)).toList();
+        if (!inclusions.isEmpty()) {
+            cases = cases.stream().filter(ListFiles.anyFound(inclusions)).toList();
             require(!cases.isEmpty(), "no case matches --include-tests " + String.join(" ", included));
         }
-        if (sample != null) {
-            cases = Selection.sample(cases, sample, seed == null ? 0 : seed);
+        if (!exclusions.isEmpty()) {
+            cases = cases.stream().filter(ListFiles.anyFound(exclusions).negate()).toList();
+            require(!cases.isEmpty(), "no case is left by --exclude-tests " + String.join(" ", excluded));
         }
+        cases = sampler.apply(cases);
         return Selection.shard(Selection.shard(cases, shardIndex, shardCount), fractionStart, fraction);
     }
 }

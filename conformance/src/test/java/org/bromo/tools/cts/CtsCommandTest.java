@@ -182,6 +182,19 @@ class CtsCommandTest {
     }
 
     @Test
+    void aSampleOfSquareRootsIsDrawnFromWhatIsNotExcluded() throws IOException {
+        FakeSuite suite = FakeSuite.of(
+                folder,
+                IntStream.range(0, 200)
+                        .mapToObj(i -> (i < 100 ? "a" : "b") + ".pass" + i)
+                        .toArray(String[]::new));
+        assertEquals(0, suite.run("--sample", "sqrt", "--exclude-tests", "\\.b\\.").status());
+        assertEquals(Collections.nCopies(10, 'a'), suite.results().stream().map(line -> line.charAt(0)).toList());
+        assertRefused(suite.run("--sample", "half"), "a number of cases or sqrt, not half");
+        assertRefused(suite.run("--exclude-tests", "pass"), "no case is left");
+    }
+
+    @Test
     void shardsOfASampleCoverItOnce() throws IOException {
         FakeSuite suite = FakeSuite.of(
                 folder, IntStream.range(0, 40).mapToObj(i -> "a.pass" + i).toArray(String[]::new));
