@@ -3,7 +3,6 @@ package org.bromo.tools.bench;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -18,12 +17,21 @@ import org.bromo.tools.client.Manifests;
  * Decides which processes run, one at a time. The drivers take turns within a scene, so that a change in the machine's
  * load falls on all of them.
  *
+ * @param runs how many processes measure each scene on each driver
  * @param folder gets a folder for each scene, with its plan
- * @param keepsPictures whether that also gets each driver's picture
+ * @param keepsPictures whether a scene's folder also gets each driver's picture
  * @param progress is told what runs next
  */
-record Bench(Player player, Path folder, boolean keepsPictures, Consumer<String> progress) {
-    private static final int OPENINGS = 5;
+record Bench(Player player, int runs, Path folder, boolean keepsPictures, Consumer<String> progress) {
+    /** Opening a device is over within a few ticks of the scheduler, so one process would be too few. */
+    private static final int LEAST_OPENINGS = 5;
+
+    /**
+     * What one process of the player is given.
+     *
+     * @param title what the user is told before it starts, or the empty string for nothing
+     */
+    private record Job(String title, Path plan, ScenePlan.Size size, Path manifest, Map<String, String> settings) {}
 
     /** @param manifests Bromo's, and then the others */
     BenchResults run(List<Path> manifests, List<BenchScene> scenes, boolean scaling)
@@ -44,29 +52,44 @@ record Bench(Player player, Path folder, boolean keepsPictures, Consumer<String>
                 scalings.add(scale(scene, plan, comparisons.getLast().bromo(), manifests.getFirst()));
             }
         }
-        return new BenchResults(drivers, new Comparison("open a device", openings), comparisons, scalings);
+        return new BenchResults(drivers, runs, new Comparison("open a device", openings), comparisons, scalings);
     }
 
-    /** The median of a few processes, since each is over within a few ticks of the scheduler. */
+    /** Measures a process that only opens a device. */
     private Trial open(Path manifest, boolean isBromo) throws IOException, InterruptedException {
-
         ScenePlan plan = new ScenePlan();
-        Path empty = write(plan, "device");
+        Job job = new Job("", write(plan, "device"), plan.pictureSize(), manifest, Map.of());
+        Trial trial = repeat(List.of(job), Math.max(runs, LEAST_OPENINGS)).getFirst();
+        if (isBromo && !trial.verdict().isSound()) {
+            throw Failure.driver("Bromo cannot open a device: " + trial.cause());
+        }
+        if (trial.verdict() == Verdict.ERROR) {
+            throw Manifests.cannotStart(manifest, trial.cause());
+        }
+        return trial;
+    }
+
+    /** Runs the jobs in turn, so many times over, and returns a trial for each. A job that has failed is not repeated. */
+    private List<Trial> repeat(List<Job> jobs, int count) throws IOException, InterruptedException {
         List<Trial> trials = new ArrayList<>();
-        while (trials.size() < OPENINGS) {
-            Trial trial = player.run(empty, plan.pictureSize(), manifest, Map.of());
-            if (trial.verdict().isSound()) {
-                trials.add(trial);
-            } else if (isBromo) {
-                throw Failure.driver("Bromo cannot open a device: " + trial.cause());
-            } else if (trial.verdict() == Verdict.ERROR) {
-                throw Manifests.cannotStart(manifest, trial.cause());
-            } else {
-                return trial;
+        for (Job job : jobs) {
+            trials.add(play(job, 1));
+        }
+        for (int run = 2; run <= count; run++) {
+            for (int i = 0; i < jobs.size(); i++) {
+                if (trials.get(i).verdict().isSound()) {
+                    trials.set(i, trials.get(i).followedBy(play(jobs.get(i), run)));
+                }
             }
         }
-        trials.sort(Comparator.comparingDouble(trial -> trial.figure(Measure.OPEN_DEVICE)));
-        return trials.get(OPENINGS / 2);
+        return trials;
+    }
+
+    private Trial play(Job job, int run) throws IOException, InterruptedException {
+        if (!job.title().isEmpty()) {
+            progress.accept(job.title() + (runs > 1 ? ", run " + run + " of " + runs : ""));
+        }
+        return player.run(job.plan(), job.size(), job.manifest(), job.settings());
     }
 
     /** The first word of the device's name, as in "llvmpipe (LLVM 20.1.8, 256 bits)". */
@@ -81,15 +104,15 @@ record Bench(Player player, Path folder, boolean keepsPictures, Consumer<String>
     private Comparison compare(BenchScene scene, ScenePlan plan, List<Driver> drivers)
             throws IOException, InterruptedException {
         Path written = write(plan, scene.toString());
-        List<Trial> trials = new ArrayList<>();
-        for (Driver driver : drivers) {
-            progress.accept(scene + " on " + driver.name());
-            Trial trial = player.run(written, plan.pictureSize(), driver.manifest(), Map.of());
-            if (keepsPictures && trial.picture() != null) {
-                new OutputFile(written.resolve(driver.name() + ".png"))
-                        .write(trial.picture().image());
+        List<Job> jobs = drivers.stream()
+                .map(driver -> new Job(scene + " on " + driver.name(), written, plan.pictureSize(), driver.manifest(), Map.of()))
+                .toList();
+        List<Trial> trials = repeat(jobs, runs);
+        for (int i = 0; i < trials.size(); i++) {
+            Picture picture = trials.get(i).picture();
+            if (keepsPictures && picture != null) {
+                new OutputFile(written.resolve(drivers.get(i).name() + ".png")).write(picture.image());
             }
-            trials.add(trial);
         }
         return Comparison.judge(scene.toString(), trials);
     }
@@ -97,15 +120,14 @@ record Bench(Player player, Path folder, boolean keepsPictures, Consumer<String>
     private Scaling scale(BenchScene scene, ScenePlan plan, Trial plain, Path bromo)
             throws IOException, InterruptedException {
         Path written = folder.resolve(scene.toString());
-        progress.accept(scene + " on one thread and on two");
-        Trial one = player.run(written, plan.pictureSize(), bromo, Map.of("BROMO_THREADS", "1"));
-        Trial two = player.run(written, plan.pictureSize(), bromo, Map.of("BROMO_THREADS", "2"));
-        progress.accept(scene + " with " + Scaling.GROWTH + " times the " + scene.quantity());
+        Job one = new Job(scene + " on one thread and on two", written, plan.pictureSize(), bromo, Map.of("BROMO_THREADS", "1"));
+        Job two = new Job("", written, plan.pictureSize(), bromo, Map.of("BROMO_THREADS", "2"));
         ScenePlan larger = scene.plan(Scaling.GROWTH);
-        Trial grown = player.run(write(larger, scene + "-grown"), larger.pictureSize(), bromo, Map.of());
-        // Nothing is compared with this picture, and those of all scenes would fill the heap.
-        grown = new Trial(grown.verdict(), grown.cause(), grown.device(), grown.figures(), null);
-        return new Scaling(scene, plain, one, two, grown, larger.bytes() - plan.bytes());
+        String title = scene + " with " + Scaling.GROWTH + " times the " + scene.quantity();
+        Job grown = new Job(title, write(larger, scene + "-grown"), larger.pictureSize(), bromo, Map.of());
+        List<Trial> trials = repeat(List.of(one, two, grown), runs);
+        // Nothing is compared with the grown picture, and those of all scenes would fill the heap.
+        return new Scaling(scene, plain, trials.get(0), trials.get(1), trials.get(2).withoutPicture(), larger.bytes() - plan.bytes());
     }
 
     private Path write(ScenePlan plan, String name) throws IOException {

@@ -45,6 +45,7 @@ import picocli.CommandLine.Spec;
         })
 public final class BenchCommand implements Callable<Integer> {
     private static final int MOST_SECONDS = 86_400;
+    private static final int MOST_RUNS = 1000;
 
     @Spec
     @SuppressWarnings("NullAway.Init")
@@ -70,6 +71,13 @@ public final class BenchCommand implements Callable<Integer> {
             names = "--scaling",
             description = "Also measure Bromo on two threads against one, and on scenes of ten times the size.")
     boolean scaling;
+
+    @Option(
+            names = "--runs",
+            paramLabel = "N",
+            description = "Measure each scene N times, with the drivers taking turns, and give the median, the least"
+                    + " and the greatest; by default 1.")
+    int runs = 1;
 
     @Option(names = "--seconds", paramLabel = "S", description = "How long frames follow the first; by default 4.")
     double seconds = 4;
@@ -100,6 +108,7 @@ public final class BenchCommand implements Callable<Integer> {
     public Integer call() {
         require(seconds >= 0 && seconds <= MOST_SECONDS, "--seconds must be from 0 to " + MOST_SECONDS);
         require(timeout > 0 && timeout <= MOST_SECONDS, "--timeout must be above 0 and at most " + MOST_SECONDS);
+        require(runs >= 1 && runs <= MOST_RUNS, "--runs must be from 1 to " + MOST_RUNS);
         require(chart == null || !others.isEmpty(), "--chart draws ratios, so it needs --against");
         List<BenchScene> scenes = names.isEmpty()
                 ? List.of(BenchScene.values())
@@ -130,7 +139,7 @@ public final class BenchCommand implements Callable<Integer> {
         PrintWriter err = spec.commandLine().getErr();
         try {
             Player player = new Player(scratch, seconds, Duration.ofNanos((long) (timeout * 1e9)));
-            return new Bench(player, output == null ? scratch : output, output != null, next -> {
+            return new Bench(player, runs, output == null ? scratch : output, output != null, next -> {
                         err.println("measuring " + next);
                         err.flush();
                     })

@@ -3,6 +3,7 @@ package org.bromo.tools.bench;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.Function;
 import org.bromo.tools.cli.Json;
@@ -18,6 +19,7 @@ final class BenchJson {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("formatVersion", FORMAT_VERSION);
         fields.put("cpus", Runtime.getRuntime().availableProcessors());
+        fields.put("runs", report.runs());
         fields.put("drivers", report.drivers().stream().map(BenchJson::driver).toList());
         fields.put("opening", comparison(report, report.opening(), List.of(Measure.OPEN_DEVICE)));
         fields.put(
@@ -26,6 +28,7 @@ final class BenchJson {
                         .map(scene -> comparison(report, scene, Measure.OF_SCENES))
                         .toList());
         fields.put("geometricMeans", ratios(Measure.OF_SCENES, report::geometricMean));
+        fields.put("geometricMeanSpreads", spreads(Measure.OF_SCENES, report::geometricMeanSpread));
         fields.put("scaling", report.scalings().stream().map(BenchJson::scaling).toList());
         return Json.of(fields) + "\n";
     }
@@ -45,6 +48,7 @@ final class BenchJson {
             Map<String, Object> fields = verdict(trial);
             if (trial.verdict().isSound()) {
                 measures.forEach(measure -> fields.put(measure.jsonName, round(trial.figure(measure))));
+                fields.put("spreads", spreads(measures, measure -> Optional.of(trial.spread(measure))));
             }
             trials.put(report.drivers().get(i).name(), fields);
         }
@@ -83,6 +87,20 @@ final class BenchJson {
         Map<String, Object> fields = new LinkedHashMap<>();
         measures.forEach(
                 measure -> ratio.apply(measure).ifPresent(value -> fields.put(measure.jsonName, round(value))));
+        return fields;
+    }
+
+    private static Map<String, Object> spreads(List<Measure> measures, Function<Measure, Optional<Spread>> spread) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        measures.forEach(measure -> spread.apply(measure).ifPresent(each -> fields.put(measure.jsonName, spread(each))));
+        return fields;
+    }
+
+    private static Map<String, Object> spread(Spread spread) {
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put("median", round(spread.median()));
+        fields.put("least", round(spread.least()));
+        fields.put("greatest", round(spread.greatest()));
         return fields;
     }
 

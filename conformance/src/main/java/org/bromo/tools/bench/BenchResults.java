@@ -3,18 +3,21 @@ package org.bromo.tools.bench;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bromo.tools.cli.ExitStatus;
 
 /**
- * All that a run has measured.
+ * All that {@code bromo bench} has measured.
  *
  * @param drivers Bromo, and then the others
- * @param opening a process that only opens a device
+ * @param runs how many processes measured each scene on each driver
+ * @param opening the processes that only open a device
  */
-record BenchResults(List<Driver> drivers, Comparison opening, List<Comparison> scenes, List<Scaling> scalings) {
+record BenchResults(List<Driver> drivers, int runs, Comparison opening, List<Comparison> scenes, List<Scaling> scalings) {
     /** @param name short, and unlike the other drivers' */
     record Driver(String name, String device, Path manifest) {}
 
@@ -24,7 +27,20 @@ record BenchResults(List<Driver> drivers, Comparison opening, List<Comparison> s
     }
 
     OptionalDouble geometricMean(Measure measure) {
-        return ratios(measure).map(Math::log).average().stream().map(Math::exp).findFirst();
+        return geometricMean(ratios(measure));
+    }
+
+    private static OptionalDouble geometricMean(DoubleStream ratios) {
+        return ratios.map(Math::log).average().stream().map(Math::exp).findFirst();
+    }
+
+    /** Takes the geometric mean of each run alone, and returns how those means spread. */
+    Optional<Spread> geometricMeanSpread(Measure measure) {
+        List<Double> means = IntStream.range(0, runs)
+                .mapToObj(run -> scenes.stream().flatMapToDouble(scene -> scene.ratioInRun(measure, run).stream()))
+                .flatMap(ratios -> geometricMean(ratios).stream().boxed())
+                .toList();
+        return means.isEmpty() ? Optional.empty() : Optional.of(Spread.of(means));
     }
 
     /** What other drivers do is a result, and never a failure. */

@@ -26,6 +26,9 @@ final class BenchText {
         if (!report.scalings().isEmpty()) {
             scalings();
         }
+        if (report.runs() > 1) {
+            text.append("A figure is the median of " + report.runs() + " runs, with the least and the greatest.\n");
+        }
         if (hasOthers()) {
             long right = report.scenes().stream()
                     .filter(scene -> scene.bromo().verdict() == Verdict.OK)
@@ -60,7 +63,7 @@ final class BenchText {
         for (Comparison job : jobs) {
             Stream<String> cells = job.trials().stream()
                     .map(trial -> trial.verdict().isSound()
-                            ? number(trial.figure(measure), 1)
+                            ? spread(trial.spread(measure), 1)
                             : trial.verdict().toString());
             rows.add(row(job.name(), cells, ratio(job.ratio(measure))));
         }
@@ -70,6 +73,12 @@ final class BenchText {
                     "geometric mean" + (count < jobs.size() ? " of " + count : ""),
                     report.drivers().stream().map(_ -> ""),
                     ratio(report.geometricMean(measure))));
+            if (report.runs() > 1) {
+                rows.add(row(
+                        "the same, run by run",
+                        report.drivers().stream().map(_ -> ""),
+                        report.geometricMeanSpread(measure).map(means -> spread(means, 2)).orElse("-")));
+            }
         }
         table(rows);
     }
@@ -126,6 +135,11 @@ final class BenchText {
         if (!trial.verdict().isSound()) {
             text.append(job + ": " + trial.verdict() + ": " + trial.cause() + "\n");
         }
+    }
+
+    private String spread(Spread spread, int decimals) {
+        String range = " (" + number(spread.least(), decimals) + " to " + number(spread.greatest(), decimals) + ")";
+        return number(spread.median(), decimals) + (report.runs() > 1 ? range : "");
     }
 
     private static String ratio(OptionalDouble ratio) {

@@ -3,6 +3,7 @@ package org.bromo.tools.bench;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
@@ -55,12 +56,21 @@ record Comparison(String name, List<Trial> trials) {
         return trials.getFirst();
     }
 
-    /** The best sound figure of the other drivers, divided by Bromo's: above 1, Bromo is ahead of all. */
+    /** Returns the best median of the other sound drivers, divided by Bromo's. Above 1, Bromo is ahead of all. */
     OptionalDouble ratio(Measure measure) {
+        return ratio(trial -> trial.figure(measure));
+    }
+
+    /** Returns the same ratio for one run alone, which is counted from 0. */
+    OptionalDouble ratioInRun(Measure measure, int run) {
+        return ratio(trial -> trial.values(measure).get(run));
+    }
+
+    private OptionalDouble ratio(ToDoubleFunction<Trial> figure) {
         return trials.stream()
                 .skip(1)
                 .filter(other -> other.verdict().isSound() && bromo().verdict().isSound())
-                .mapToDouble(other -> other.figure(measure) / bromo().figure(measure))
+                .mapToDouble(other -> figure.applyAsDouble(other) / figure.applyAsDouble(bromo()))
                 .min();
     }
 }

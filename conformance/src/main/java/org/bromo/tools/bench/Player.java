@@ -64,11 +64,11 @@ record Player(Path scratch, double seconds, Duration patience) {
                 .map(line -> line.split(" ", 2))
                 .filter(words -> words.length == 2)
                 .forEach(words -> said.put(words[0], words[1]));
-        Map<Measure, Double> figures = new EnumMap<>(Measure.class);
+        Map<Measure, List<Double>> figures = new EnumMap<>(Measure.class);
         for (Measure measure : Measure.values()) {
             String value = said.get(measure.playerName);
             if (value != null) {
-                figures.put(measure, Double.valueOf(value));
+                figures.put(measure, List.of(Double.valueOf(value)));
             }
         }
         String device = said.getOrDefault("device", "");

@@ -1,6 +1,5 @@
 package org.bromo.tools.bench;
 
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.bromo.tools.bench.scenes.BenchScene;
@@ -20,13 +19,9 @@ record Scaling(BenchScene scene, Trial plain, Trial oneThread, Trial twoThreads,
                 .filter(trial -> !trial.verdict().isSound())
                 .findFirst()
                 .or(() -> Stream.of(oneThread, twoThreads)
-                        .filter(trial -> !Arrays.equals(bytes(trial), bytes(plain)))
+                        .filter(trial -> !trial.hasSamePicture(plain))
                         .map(trial -> trial.judged(Verdict.UNSTABLE, "the picture depends on the number of threads"))
                         .findFirst());
-    }
-
-    private static byte[] bytes(Trial trial) {
-        return trial.picture() == null ? new byte[0] : trial.picture().bytes();
     }
 
     double speedUp() {

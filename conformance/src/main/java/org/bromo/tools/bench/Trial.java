@@ -1,28 +1,67 @@
 package org.bromo.tools.bench;
 
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One process of the player.
+ * The outcome of one plan on one driver, over one or more runs of the player.
  *
- * @param cause what went wrong, or nothing
- * @param device its name, or nothing if none was opened
- * @param picture the first frame of a trial that ran to its end
+ * @param cause what went wrong, or the empty string
+ * @param device the device's name, or the empty string if none was opened
+ * @param values what each run measured, in the order of the runs
+ * @param picture the first frame, if the player ran to its end
  */
 record Trial(
         Verdict verdict,
         String cause,
         String device,
-        Map<Measure, Double> figures,
+        Map<Measure, List<Double>> values,
         @Nullable Picture picture) {
-    /** A sound trial has every figure that its plan asks for. */
+    /** Returns the median of the runs. */
     double figure(Measure measure) {
-        return Objects.requireNonNull(figures.get(measure));
+        return spread(measure).median();
+    }
+
+    Spread spread(Measure measure) {
+        return Spread.of(values(measure));
+    }
+
+    /** A sound trial has the values of every measure that its plan asks for. */
+    List<Double> values(Measure measure) {
+        return Objects.requireNonNull(values.get(measure));
+    }
+
+    /** Adds a later run to this sound trial. A run that fails or draws another picture spoils the whole trial. */
+    Trial followedBy(Trial later) {
+        if (!later.verdict.isSound()) {
+            return later;
+        }
+        if (!hasSamePicture(later)) {
+            return judged(Verdict.UNSTABLE, "the picture differs from run to run");
+        }
+        Map<Measure, List<Double>> all = new EnumMap<>(Measure.class);
+        values.forEach((measure, earlier) -> all.put(
+                measure,
+                Stream.concat(earlier.stream(), later.values(measure).stream()).toList()));
+        return new Trial(verdict, cause, device, all, picture);
+    }
+
+    boolean hasSamePicture(Trial other) {
+        return picture == null || other.picture == null
+                ? picture == null && other.picture == null
+                : Arrays.equals(picture.bytes(), other.picture.bytes());
     }
 
     Trial judged(Verdict newVerdict, String newCause) {
-        return new Trial(newVerdict, newCause, device, figures, picture);
+        return new Trial(newVerdict, newCause, device, values, picture);
+    }
+
+    Trial withoutPicture() {
+        return new Trial(verdict, cause, device, values, null);
     }
 }

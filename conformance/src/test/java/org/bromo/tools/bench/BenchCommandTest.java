@@ -112,6 +112,18 @@ class BenchCommandTest {
     }
 
     @Test
+    void theDriversTakeTurnsAndOneThatFailedIsNotRepeated() throws Exception {
+        Path crashing = driverThat("crashing", "abort();");
+        assertEquals(0, bench("sort", "--seconds=0", "--runs=2", "--against", crashing), err.toString());
+        assertEquals("""
+                measuring sort on Bromo, run 1 of 2
+                measuring sort on crashing, run 1 of 2
+                measuring sort on Bromo, run 2 of 2
+                """, err.toString());
+        assertTrue(out.toString().matches("(?s).*sort +[\\d.]+ \\([\\d.]+ to [\\d.]+\\) +crash.*"), out.toString());
+    }
+
+    @Test
     void aDriverThatHangsIsStopped() throws Exception {
         ScenePlan plan = new ScenePlan();
         plan.write(folder);
@@ -135,6 +147,7 @@ class BenchCommandTest {
             teapot                  | unknown scene 'teapot'; use any of panels, blur,
             --against=missing.json  | no driver manifest at missing.json
             --seconds=NaN           | --seconds must be from 0
+            --runs=0                | --runs must be from 1
             --timeout=0             | --timeout must be above 0
             --chart=ratios.svg      | needs --against
             """)

@@ -28,7 +28,7 @@ class BenchResultsTest {
     private static Trial trial(double figure, int pixels, int level) {
         byte[] bytes = new byte[4000];
         Arrays.fill(bytes, 0, 4 * pixels, (byte) level);
-        var figures = Stream.of(Measure.values()).collect(Collectors.toMap(measure -> measure, _ -> figure));
+        var figures = Stream.of(Measure.values()).collect(Collectors.toMap(measure -> measure, _ -> List.of(figure)));
         return new Trial(UNCHECKED, "", "", figures, new Picture(new Size(100, 10), bytes));
     }
 
@@ -45,10 +45,19 @@ class BenchResultsTest {
     }
 
     private static BenchResults report(List<Scaling> scalings, Comparison... scenes) {
+        return report(1, scalings, scenes);
+    }
+
+    private static Trial runs(double... figures) {
+        return Arrays.stream(figures).mapToObj(BenchResultsTest::trial).reduce(Trial::followedBy).orElseThrow();
+    }
+
+    private static BenchResults report(int runs, List<Scaling> scalings, Comparison... scenes) {
         return new BenchResults(
                 Stream.of("Bromo", "other")
                         .map(name -> new BenchResults.Driver(name, name, Path.of(name)))
                         .toList(),
+                runs,
                 judge(trial(10), trial(5)),
                 List.of(scenes),
                 scalings);
@@ -100,6 +109,27 @@ class BenchResultsTest {
                 .getDocumentElement()
                 .getTextContent();
         assertTrue(words.contains("18.00\n\n0.50\nno ratio\n\n3.00"), words);
+    }
+
+    @Test
+    void repeatedRunsGiveTheMedianAndTheRange() {
+        assertEquals(new Spread(3, 1, 9), runs(9, 1, 4, 2).spread(Measure.STEADY));
+
+        // The scenes' ratios are 1 and 1 in the first run, 8 and 2 in the second, and 2 and 2 in the third.
+        BenchResults report = report(3, List.of(), judge(runs(4, 1, 2), runs(4, 8, 4)), judge(runs(1, 1, 1), runs(1, 2, 2)));
+        String text = BenchText.of(report).replaceAll(" +", " ");
+        assertTrue(text.contains("scene 2.0 (1.0 to 4.0) 4.0 (4.0 to 8.0) 2.00\n"), text);
+        assertTrue(text.contains("run by run 2.00 (1.00 to 4.00)\n"), text);
+        String json = BenchJson.of(report).replaceAll("\\s", "");
+        String spread = "{\"steadyMs\":{\"median\":2.0,\"least\":1.0,\"greatest\":4.0}";
+        assertTrue(json.contains("\"peakMemoryMiB\":2.0,\"spreads\":" + spread), json);
+        assertTrue(json.contains("\"geometricMeanSpreads\":" + spread), json);
+    }
+
+    @Test
+    void aLaterRunThatFailsOrDrawsAnotherPictureSpoilsTheTrial() {
+        assertEquals(CRASH, trial(1).followedBy(CRASHED).verdict());
+        assertEquals(UNSTABLE, trial(1).followedBy(trial(1, 1, 1)).verdict());
     }
 
     @Test
