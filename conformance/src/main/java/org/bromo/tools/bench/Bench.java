@@ -105,7 +105,8 @@ record Bench(Player player, int runs, Path folder, boolean keepsPictures, Consum
             throws IOException, InterruptedException {
         Path written = write(plan, scene.toString());
         List<Job> jobs = drivers.stream()
-                .map(driver -> new Job(scene + " on " + driver.name(), written, plan.pictureSize(), driver.manifest(), Map.of()))
+                .map(driver -> new Job(
+                        scene + " on " + driver.name(), written, plan.pictureSize(), driver.manifest(), Map.of()))
                 .toList();
         List<Trial> trials = repeat(jobs, runs);
         for (int i = 0; i < trials.size(); i++) {
@@ -120,14 +121,21 @@ record Bench(Player player, int runs, Path folder, boolean keepsPictures, Consum
     private Scaling scale(BenchScene scene, ScenePlan plan, Trial plain, Path bromo)
             throws IOException, InterruptedException {
         Path written = folder.resolve(scene.toString());
-        Job one = new Job(scene + " on one thread and on two", written, plan.pictureSize(), bromo, Map.of("BROMO_THREADS", "1"));
+        Job one = new Job(
+                scene + " on one thread and on two", written, plan.pictureSize(), bromo, Map.of("BROMO_THREADS", "1"));
         Job two = new Job("", written, plan.pictureSize(), bromo, Map.of("BROMO_THREADS", "2"));
         ScenePlan larger = scene.plan(Scaling.GROWTH);
         String title = scene + " with " + Scaling.GROWTH + " times the " + scene.quantity();
         Job grown = new Job(title, write(larger, scene + "-grown"), larger.pictureSize(), bromo, Map.of());
         List<Trial> trials = repeat(List.of(one, two, grown), runs);
         // Nothing is compared with the grown picture, and those of all scenes would fill the heap.
-        return new Scaling(scene, plain, trials.get(0), trials.get(1), trials.get(2).withoutPicture(), larger.bytes() - plan.bytes());
+        return new Scaling(
+                scene,
+                plain,
+                trials.get(0),
+                trials.get(1),
+                trials.get(2).withoutPicture(),
+                larger.bytes() - plan.bytes());
     }
 
     private Path write(ScenePlan plan, String name) throws IOException {

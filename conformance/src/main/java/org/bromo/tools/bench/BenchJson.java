@@ -92,7 +92,8 @@ final class BenchJson {
 
     private static Map<String, Object> spreads(List<Measure> measures, Function<Measure, Optional<Spread>> spread) {
         Map<String, Object> fields = new LinkedHashMap<>();
-        measures.forEach(measure -> spread.apply(measure).ifPresent(each -> fields.put(measure.jsonName, spread(each))));
+        measures.forEach(
+                measure -> spread.apply(measure).ifPresent(each -> fields.put(measure.jsonName, spread(each))));
         return fields;
     }
 

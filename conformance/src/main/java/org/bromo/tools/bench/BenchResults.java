@@ -17,7 +17,8 @@ import org.bromo.tools.cli.ExitStatus;
  * @param runs how many processes measured each scene on each driver
  * @param opening the processes that only open a device
  */
-record BenchResults(List<Driver> drivers, int runs, Comparison opening, List<Comparison> scenes, List<Scaling> scalings) {
+record BenchResults(
+        List<Driver> drivers, int runs, Comparison opening, List<Comparison> scenes, List<Scaling> scalings) {
     /** @param name short, and unlike the other drivers' */
     record Driver(String name, String device, Path manifest) {}
 

@@ -77,7 +77,9 @@ final class BenchText {
                 rows.add(row(
                         "the same, run by run",
                         report.drivers().stream().map(_ -> ""),
-                        report.geometricMeanSpread(measure).map(means -> spread(means, 2)).orElse("-")));
+                        report.geometricMeanSpread(measure)
+                                .map(means -> spread(means, 2))
+                                .orElse("-")));
             }
         }
         table(rows);

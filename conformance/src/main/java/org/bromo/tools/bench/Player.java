@@ -16,16 +16,16 @@ import java.util.regex.Pattern;
 import org.bromo.tools.bench.scenes.ScenePlan.Size;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.client.Manifests;
-import org.bromo.tools.client.Results;
+import org.bromo.tools.client.VulkanResults;
 
 /**
  * Runs the C program in {@code src/main/c}. A JVM as the host would hide what Bromo's own takes in time and memory.
  *
  * @param scratch a folder for the processes' homes and output
  * @param seconds how long frames follow the first
- * @param patience how much longer than that a process may take
+ * @param timeout how much longer than that a process may take
  */
-record Player(Path scratch, double seconds, Duration patience) {
+record Player(Path scratch, double seconds, Duration timeout) {
     /** The exit status after a failed Vulkan command, from {@code client.h}. */
     private static final int CALL_FAILED = 10;
 
@@ -53,7 +53,7 @@ record Player(Path scratch, double seconds, Duration patience) {
         Process process = builder.start();
         boolean ended;
         try {
-            ended = process.waitFor(patience.plusNanos((long) (seconds * 1e9)));
+            ended = process.waitFor(timeout.plusNanos((long) (seconds * 1e9)));
         } finally {
             process.destroyForcibly().onExit().join();
         }
@@ -100,7 +100,7 @@ record Player(Path scratch, double seconds, Duration patience) {
         for (String line : lines) {
             Matcher call = FAILED_CALL.matcher(line);
             if (call.matches()) {
-                causes.add(call.group(1) + " returned " + Results.name(Integer.parseInt(call.group(2))));
+                causes.add(call.group(1) + " returned " + VulkanResults.name(Integer.parseInt(call.group(2))));
             } else if (line.startsWith("bromo: ")) {
                 causes.add(line.substring("bromo: ".length()));
             }

@@ -28,8 +28,9 @@ public final class Json {
      * shader's names survive any encoding of stdout and cannot steer a terminal.
      */
     public static String of(Object value) {
-        return NOT_ASCII.matcher(GSON.toJson(value)).replaceAll(match -> match.group().chars()
-                .mapToObj("\\\\u%04x"::formatted)
-                .collect(Collectors.joining()));
+        return NOT_ASCII
+                .matcher(GSON.toJson(value))
+                .replaceAll(match ->
+                        match.group().chars().mapToObj("\\\\u%04x"::formatted).collect(Collectors.joining()));
     }
 }

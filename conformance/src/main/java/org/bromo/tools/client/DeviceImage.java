@@ -1,6 +1,6 @@
 package org.bromo.tools.client;
 
-import static org.bromo.tools.client.Results.check;
+import static org.bromo.tools.client.VulkanResults.check;
 import static org.lwjgl.system.MemoryStack.stackPush;
 import static org.lwjgl.vulkan.VK10.*;
 

@@ -1,6 +1,6 @@
 package org.bromo.tools.client;
 
-import static org.bromo.tools.client.Results.check;
+import static org.bromo.tools.client.VulkanResults.check;
 import static org.lwjgl.system.MemoryStack.stackPush;
 import static org.lwjgl.vulkan.VK11.*;
 
@@ -51,10 +51,10 @@ public final class Driver implements AutoCloseable {
             Loader.select(manifest);
         }
         if (!instanceExtensions.isEmpty()) {
-            Set<String> offered =
+            Set<String> supported =
                     names((count, list) -> vkEnumerateInstanceExtensionProperties((String) null, count, list));
             for (String name : instanceExtensions) {
-                if (!offered.contains(name)) {
+                if (!supported.contains(name)) {
                     throw Failure.unsupported("the instance extension " + name);
                 }
             }
@@ -72,7 +72,7 @@ public final class Driver implements AutoCloseable {
             if (result != VK_SUCCESS) {
                 throw manifest == null
                         ? Failure.badInput(NO_GPU)
-                        : Manifests.cannotStart(manifest, Results.name(result));
+                        : Manifests.cannotStart(manifest, VulkanResults.name(result));
             }
             VkInstance instance = new VkInstance(handle.get(0), info);
             IntBuffer count = stack.ints(MOST_DEVICES);

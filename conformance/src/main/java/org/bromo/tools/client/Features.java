@@ -54,7 +54,7 @@ public final class Features {
             "VK_KHR_acceleration_structure", "VK_KHR_deferred_host_operations");
 
     private final Driver driver;
-    private final Set<String> offered;
+    private final Set<String> supported;
     private final VkPhysicalDeviceFeatures core = VkPhysicalDeviceFeatures.create();
     private final Set<String> extensions = new LinkedHashSet<>();
     private final Map<FeatureGroup, Struct<?>> groups = new LinkedHashMap<>();
@@ -65,7 +65,7 @@ public final class Features {
             throw Failure.unsupported("Vulkan 1.1");
         }
         this.driver = driver;
-        offered = driver.deviceExtensions();
+        supported = driver.deviceExtensions();
         vkGetPhysicalDeviceFeatures(driver.physical(), core);
     }
 
@@ -96,7 +96,7 @@ public final class Features {
         int since = FeatureGroup.ofExtension(name)
                 .map(FeatureGroup::coreSince)
                 .orElse(CORE_SINCE.getOrDefault(name, FeatureGroup.NEVER));
-        return offered.contains(name) || since <= driver.minorVersion();
+        return supported.contains(name) || since <= driver.minorVersion();
     }
 
     /** Whether this is the name of an extension, be it one that the device lacks. */
@@ -112,13 +112,13 @@ public final class Features {
         if (dependency != null) {
             requireExtension(dependency);
         }
-        if (offered.contains(name)) {
+        if (supported.contains(name)) {
             extensions.add(name);
         }
         FeatureGroup.ofExtension(name).ifPresent(group -> groups.computeIfAbsent(group, this::query));
     }
 
-    public void enableIfOffered(String extension) {
+    public void enableIfSupported(String extension) {
         if (hasExtension(extension)) {
             requireExtension(extension);
         }
@@ -126,7 +126,7 @@ public final class Features {
 
     /** The group's features, which are all false on a device that lacks its extension. */
     private Struct<?> enable(FeatureGroup group) {
-        enableIfOffered(group.extension());
+        enableIfSupported(group.extension());
         return groups.getOrDefault(group, group.allocate());
     }
 
@@ -153,7 +153,7 @@ public final class Features {
 
     private VkPhysicalDeviceFloatControlsProperties floatControls() {
         var structure = VkPhysicalDeviceFloatControlsProperties.create().sType$Default();
-        enableIfOffered("VK_KHR_shader_float_controls");
+        enableIfSupported("VK_KHR_shader_float_controls");
         return hasExtension("VK_KHR_shader_float_controls") ? properties(structure) : structure;
     }
 

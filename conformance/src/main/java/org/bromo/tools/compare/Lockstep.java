@@ -28,29 +28,29 @@ final class Lockstep {
     record Step(long index, int line, int turn) {}
 
     /** The buffers that differ to one degree after a step. */
-    record Parting(Step step, Map<ScriptBuffer, Difference> differences) {}
+    record Mismatch(Step step, Map<ScriptBuffer, Difference> differences) {}
 
     /** The step in which a driver crashed, failed or hung. */
-    record Breakdown(Step step, ReplayProcess subject) {}
+    record DriverFailure(Step step, ReplayProcess replay) {}
 
     private final Script script;
     private final ReplayProcess bromo;
     private final ReplayProcess other;
     private final Tolerance tolerance;
-    private final Duration patience;
+    private final Duration timeout;
     private final Set<ScriptBuffer> attachments = new HashSet<>();
     private final Map<Integer, Integer> turns = new LinkedHashMap<>();
-    private final Map<Degree, Parting> firstPartings = new EnumMap<>(Degree.class);
+    private final Map<Degree, Mismatch> firstMismatches = new EnumMap<>(Degree.class);
     private final Map<ScriptBuffer, Difference> latest = new LinkedHashMap<>();
-    private @Nullable Breakdown breakdown;
+    private @Nullable DriverFailure failure;
     private long steps;
 
-    Lockstep(Script script, ReplayProcess bromo, ReplayProcess other, Tolerance tolerance, Duration patience) {
+    Lockstep(Script script, ReplayProcess bromo, ReplayProcess other, Tolerance tolerance, Duration timeout) {
         this.script = script;
         this.bromo = bromo;
         this.other = other;
         this.tolerance = tolerance;
-        this.patience = patience;
+        this.timeout = timeout;
         script.pipelines().stream()
                 .filter(ScriptPipeline::isGraphics)
                 .flatMap(pipeline -> pipeline.targets().stream())
@@ -72,13 +72,13 @@ final class Lockstep {
         }
         Step step = new Step(steps++, line, turns.merge(line, 1, Integer::sum));
         Set<ScriptBuffer> changed = new HashSet<>();
-        bromo.follow(line, patience, changed);
-        other.follow(line, patience, changed);
-        if (breakdown != null) {
+        bromo.follow(line, timeout, changed);
+        other.follow(line, timeout, changed);
+        if (failure != null) {
             return;
         }
         if (bromo.end().isPresent() || other.end().isPresent()) {
-            breakdown = new Breakdown(step, other.end().isPresent() ? other : bromo);
+            failure = new DriverFailure(step, other.end().isPresent() ? other : bromo);
             return;
         }
         for (ScriptBuffer buffer : changed.stream()
@@ -86,28 +86,28 @@ final class Lockstep {
                 .toList()) {
             Difference difference = new Difference(grid(bromo, buffer), grid(other, buffer), tolerance);
             latest.put(buffer, difference);
-            Parting first =
-                    firstPartings.computeIfAbsent(difference.degree(), _ -> new Parting(step, new LinkedHashMap<>()));
+            Mismatch first = firstMismatches.computeIfAbsent(
+                    difference.degree(), _ -> new Mismatch(step, new LinkedHashMap<>()));
             if (first.step().equals(step)) {
                 first.differences().put(buffer, difference);
             }
         }
     }
 
-    Grid grid(ReplayProcess subject, ScriptBuffer buffer) {
+    Grid grid(ReplayProcess replay, ScriptBuffer buffer) {
         ImageShape shape = buffer.shape();
         boolean isPicture = attachments.contains(buffer) || (buffer.type().hasFormat() && shape.height() > 1);
         return new Grid(
-                buffer.type(), shape.width(), shape.height() * shape.depth(), isPicture, subject.contents(buffer));
+                buffer.type(), shape.width(), shape.height() * shape.depth(), isPicture, replay.contents(buffer));
     }
 
     /** The first step after which a buffer differs to this degree. */
-    Optional<Parting> first(Degree degree) {
-        return Optional.ofNullable(firstPartings.get(degree));
+    Optional<Mismatch> first(Degree degree) {
+        return Optional.ofNullable(firstMismatches.get(degree));
     }
 
-    Optional<Breakdown> breakdown() {
-        return Optional.ofNullable(breakdown);
+    Optional<DriverFailure> failure() {
+        return Optional.ofNullable(failure);
     }
 
     /** Each buffer that was written, as of the last step that both drivers finished. */

@@ -18,7 +18,7 @@ record ReplayOutput(List<Finding> findings, List<String> others, String signal, 
     private static final Pattern FINDING =
             Pattern.compile(PREFIX + "(out-of-bounds|uninitialised|undefined|divergent|race)\\b");
     private static final Pattern SIGNAL = Pattern.compile("# +(SIG[A-Z]+) \\(0x");
-    private static final Pattern FRAME = Pattern.compile("# C +\\[([^+\\]]+)");
+    private static final Pattern CRASH_SITE = Pattern.compile("# C +\\[([^+\\]]+)");
 
     /** A line of the sanitizer's, and the step that it came from. */
     record Finding(long step, String text) {}
@@ -32,9 +32,9 @@ record ReplayOutput(List<Finding> findings, List<String> others, String signal, 
         for (String whole : (Iterable<String>) lines::iterator) {
             String line = whole.replace(Replay.END_OF_STEP, "");
             Matcher caught = SIGNAL.matcher(line);
-            Matcher frame = FRAME.matcher(line);
+            Matcher site = CRASH_SITE.matcher(line);
             signal = caught.lookingAt() ? caught.group(1) : signal;
-            library = frame.lookingAt() ? frame.group(1) : library;
+            library = site.lookingAt() ? site.group(1) : library;
             if (FINDING.matcher(line).lookingAt()) {
                 findings.add(new Finding(step, line.substring(PREFIX.length())));
             } else if (!line.isBlank() && !line.startsWith("#") && others.size() < MOST_LINES) {

@@ -75,12 +75,12 @@ final class ReplayProcess implements AutoCloseable {
     }
 
     /** Waits for the next step, of this line or of none, and adds the buffers that it changed. */
-    void follow(int line, Duration patience, Set<ScriptBuffer> changed) throws IOException {
+    void follow(int line, Duration timeout, Set<ScriptBuffer> changed) throws IOException {
         if (end != null) {
             return;
         }
         CompletableFuture<Boolean> late =
-                new CompletableFuture<Boolean>().completeOnTimeout(true, patience.toNanos(), TimeUnit.NANOSECONDS);
+                new CompletableFuture<Boolean>().completeOnTimeout(true, timeout.toNanos(), TimeUnit.NANOSECONDS);
         CompletableFuture<Void> _ = late.thenRun(this::kill);
         try {
             boolean more = true;
@@ -89,9 +89,7 @@ final class ReplayProcess implements AutoCloseable {
             }
         } catch (EOFException _) {
             process.onExit().join();
-            end = late.isDone()
-                    ? "did not finish within the " + patience.toMillis() / 1e3 + " s of --timeout"
-                    : crash();
+            end = late.isDone() ? "did not finish within the " + timeout.toMillis() / 1e3 + " s of --timeout" : crash();
         } finally {
             late.cancel(false);
         }

@@ -22,8 +22,8 @@ import org.bromo.tools.client.Manifests;
 import org.bromo.tools.compare.ComparisonReport.Section;
 import org.bromo.tools.compare.ComparisonReport.Verdict;
 import org.bromo.tools.compare.Difference.Degree;
-import org.bromo.tools.compare.Lockstep.Breakdown;
-import org.bromo.tools.compare.Lockstep.Parting;
+import org.bromo.tools.compare.Lockstep.DriverFailure;
+import org.bromo.tools.compare.Lockstep.Mismatch;
 import org.bromo.tools.compare.Lockstep.Step;
 import org.bromo.tools.compare.ReplayOutput.Finding;
 import org.bromo.tools.explain.ExplanationText;
@@ -46,7 +46,7 @@ final class ScriptComparison {
     private final List<String> lines;
     private final ReplayProcess bromo;
     private final ReplayProcess other;
-    private final Lockstep run;
+    private final Lockstep lockstep;
     private final Tolerance tolerance;
     private final List<Finding> findings;
     private final List<String> facts = new ArrayList<>();
@@ -54,12 +54,17 @@ final class ScriptComparison {
     private final Set<Integer> marks = new TreeSet<>();
 
     private ScriptComparison(
-            Script script, String target, ReplayProcess bromo, ReplayProcess other, Lockstep run, Tolerance tolerance) {
+            Script script,
+            String target,
+            ReplayProcess bromo,
+            ReplayProcess other,
+            Lockstep lockstep,
+            Tolerance tolerance) {
         this.script = script;
         this.target = target;
         this.bromo = bromo;
         this.other = other;
-        this.run = run;
+        this.lockstep = lockstep;
         this.tolerance = tolerance;
         lines = InputFiles.text(Path.of(script.file())).lines().toList();
         findings = bromo.printed().findings();
@@ -67,27 +72,27 @@ final class ScriptComparison {
 
     /** Without a manifest, the other driver is that of the machine's GPU. */
     static ComparisonReport of(
-            Script script, String target, @Nullable Path against, Tolerance tolerance, Duration patience)
+            Script script, String target, @Nullable Path against, Tolerance tolerance, Duration timeout)
             throws IOException {
         try (ReplayProcess bromo = new ReplayProcess(script, target, Manifests.choose(null), true);
                 ReplayProcess other = new ReplayProcess(script, target, against, false)) {
-            Lockstep run = new Lockstep(script, bromo, other, tolerance, patience);
-            run.run();
-            return new ScriptComparison(script, target, bromo, other, run, tolerance).report();
+            Lockstep lockstep = new Lockstep(script, bromo, other, tolerance, timeout);
+            lockstep.run();
+            return new ScriptComparison(script, target, bromo, other, lockstep, tolerance).report();
         }
     }
 
     private ComparisonReport report() {
-        Optional<Parting> parting = run.first(Degree.DIFFERENT).or(() -> run.first(Degree.TOLERATED));
-        parting.ifPresent(this::describe);
-        run.breakdown().ifPresent(this::describe);
-        describeEnd(parting);
+        Optional<Mismatch> mismatch = lockstep.first(Degree.DIFFERENT).or(() -> lockstep.first(Degree.TOLERATED));
+        mismatch.ifPresent(this::describe);
+        lockstep.failure().ifPresent(this::describe);
+        describeEnd(mismatch);
         describeFindings();
         describeExpectations();
-        for (ReplayProcess subject : List.of(bromo, other)) {
-            List<String> said = subject.printed().others();
+        for (ReplayProcess replay : List.of(bromo, other)) {
+            List<String> said = replay.printed().others();
             if (!said.isEmpty()) {
-                sections.add(new ComparisonReport.Text("What " + subject.name() + " printed", String.join("\n", said)));
+                sections.add(new ComparisonReport.Text("What " + replay.name() + " printed", String.join("\n", said)));
             }
         }
         sections.add(new ComparisonReport.Listing("The script", lines, marks));
@@ -101,28 +106,28 @@ final class ScriptComparison {
         }
         marks.add(step.line());
         return "line " + step.line() + " (" + lines.get(step.line() - 1).strip()
-                + (run.repeats(step.line()) ? "; turn " + step.turn() + " of its REPEAT)" : ")");
+                + (lockstep.repeats(step.line()) ? "; turn " + step.turn() + " of its REPEAT)" : ")");
     }
 
-    private void describe(Parting parting) {
-        Optional<Parting> slight = run.first(Degree.TOLERATED)
-                .filter(earlier -> earlier.step().index() < parting.step().index());
+    private void describe(Mismatch mismatch) {
+        Optional<Mismatch> slight = lockstep.first(Degree.TOLERATED)
+                .filter(earlier -> earlier.step().index() < mismatch.step().index());
         slight.ifPresent(earlier -> facts.add("the drivers differ within the tolerance after " + name(earlier.step())));
         facts.add("the drivers first differ" + (slight.isPresent() ? " beyond it" : "") + " after "
-                + name(parting.step()));
-        parting.differences().entrySet().stream()
+                + name(mismatch.step()));
+        mismatch.differences().entrySet().stream()
                 .limit(ComparisonReport.MOST_COMPARISONS)
                 .forEach(each -> {
                     String buffer = each.getKey().name();
                     facts.add(buffer + ": " + each.getValue().summary());
                     sections.add(new ComparisonReport.Comparison(
-                            buffer + " after line " + parting.step().line(), each.getValue()));
+                            buffer + " after line " + mismatch.step().line(), each.getValue()));
                 });
-        parting.differences().entrySet().stream()
+        mismatch.differences().entrySet().stream()
                 .filter(each -> each.getValue().first().isPicture())
                 .max(Comparator.comparingDouble(
                         each -> each.getValue().excess(each.getValue().worst())))
-                .ifPresent(each -> explain(parting.step(), each.getKey(), each.getValue()));
+                .ifPresent(each -> explain(mismatch.step(), each.getKey(), each.getValue()));
     }
 
     /** Runs the script again, as far as that step. */
@@ -141,24 +146,24 @@ final class ScriptComparison {
                 "How Bromo came to " + grid.place(difference.worst()) + " of " + buffer.name(), text));
     }
 
-    private void describe(Breakdown breakdown) {
-        facts.add(breakdown.subject().name() + " " + breakdown.subject().end().orElseThrow() + " during "
-                + name(breakdown.step()));
-        if (breakdown.subject().equals(other)) {
+    private void describe(DriverFailure failure) {
+        facts.add(failure.replay().name() + " " + failure.replay().end().orElseThrow() + " during "
+                + name(failure.step()));
+        if (failure.replay().equals(other)) {
             facts.add(bromo.name() + " " + bromo.end().orElse("ran the whole script"));
         }
     }
 
     /** The last state of whatever differs and has not been shown; or else of the first picture. */
-    private void describeEnd(Optional<Parting> shown) {
+    private void describeEnd(Optional<Mismatch> shown) {
         Optional<ScriptBuffer> frame = script.firstColorAttachment();
-        if (run.breakdown().isPresent()) {
+        if (lockstep.failure().isPresent()) {
             frame.filter(_ -> bromo.end().isEmpty())
                     .ifPresent(buffer -> sections.add(new ComparisonReport.Picture(
-                            buffer.name() + " at the end, on Bromo", run.grid(bromo, buffer))));
+                            buffer.name() + " at the end, on Bromo", lockstep.grid(bromo, buffer))));
             return;
         }
-        Map<ScriptBuffer, Difference> last = run.latest();
+        Map<ScriptBuffer, Difference> last = lockstep.latest();
         last.entrySet().stream()
                 .filter(each ->
                         each.getValue().degree() != Degree.IDENTICAL || frame.equals(Optional.of(each.getKey())))
@@ -194,8 +199,8 @@ final class ScriptComparison {
 
     private void describeExpectations() {
         List<List<String>> rows = Stream.of(bromo, other)
-                .flatMap(subject -> subject.unmet().entrySet().stream()
-                        .map(each -> List.of(each.getKey().toString(), subject.name(), each.getValue())))
+                .flatMap(replay -> replay.unmet().entrySet().stream()
+                        .map(each -> List.of(each.getKey().toString(), replay.name(), each.getValue())))
                 .toList();
         if (!rows.isEmpty()) {
             sections.add(new ComparisonReport.Table(
@@ -204,9 +209,9 @@ final class ScriptComparison {
     }
 
     private Verdict verdict() {
-        Optional<Step> apart = run.first(Degree.DIFFERENT)
-                .map(Parting::step)
-                .or(() -> run.breakdown().map(Breakdown::step));
+        Optional<Step> apart = lockstep.first(Degree.DIFFERENT)
+                .map(Mismatch::step)
+                .or(() -> lockstep.failure().map(DriverFailure::step));
         // A fault in a later command cannot be the cause.
         long last = apart.map(Step::index).orElse(Long.MAX_VALUE);
         List<String> causes = findings.stream()
@@ -214,7 +219,7 @@ final class ScriptComparison {
                 .map(Finding::text)
                 .toList();
         if (apart.isEmpty()) {
-            String agreement = run.first(Degree.TOLERATED).isEmpty()
+            String agreement = lockstep.first(Degree.TOLERATED).isEmpty()
                     ? "identical"
                     : "within the tolerance (" + tolerance.ofScripts() + ")";
             return new Verdict(true, agreement + (causes.isEmpty() ? "" : ", but " + UNDEFINED), causes);
@@ -222,12 +227,12 @@ final class ScriptComparison {
         if (!causes.isEmpty()) {
             return new Verdict(false, UNDEFINED, causes);
         }
-        if (run.first(Degree.DIFFERENT).isEmpty()
+        if (lockstep.first(Degree.DIFFERENT).isEmpty()
                 && bromo.end().isPresent()
                 && other.end().isPresent()) {
             throw Failure.badInput("neither driver finished the script: " + String.join("; ", facts));
         }
-        String beyond = run.first(Degree.DIFFERENT).isEmpty() ? "" : " (tolerance: " + tolerance.ofScripts() + ")";
+        String beyond = lockstep.first(Degree.DIFFERENT).isEmpty() ? "" : " (tolerance: " + tolerance.ofScripts() + ")";
         return new Verdict(
                 false,
                 "the drivers disagree on a program in which no fault was found"

@@ -82,7 +82,7 @@ final class Deqp {
         String stem = reserve(0);
         List<String> cases = new ArrayList<>();
         Transcript transcript = new Transcript(List.of(), stem + ".log", timeout, _ -> {});
-        int code = watch(
+        int code = monitor(
                 stem,
                 List.of("--deqp-runmode=stdout-caselist", "--deqp-case=" + String.join(",", patterns)),
                 line -> {
@@ -134,7 +134,7 @@ final class Deqp {
         Transcript transcript = new Transcript(cases, stem + ".log", timeout, listener);
         try {
             transcript.exited(
-                    watch(stem, List.of("--deqp-caselist-file=" + list), transcript::accept, transcript::deadline));
+                    monitor(stem, List.of("--deqp-caselist-file=" + list), transcript::accept, transcript::deadline));
         } finally {
             // Also when the run is interrupted, since no resumed one looks at this process's files.
             Set<String> kept = transcript.results().values().stream()
@@ -153,7 +153,7 @@ final class Deqp {
         return shell(command("repeat", List.of("--deqp-case=" + name), null));
     }
 
-    private int watch(String stem, List<String> selection, Consumer<String> lines, LongSupplier deadline)
+    private int monitor(String stem, List<String> selection, Consumer<String> lines, LongSupplier deadline)
             throws IOException, InterruptedException {
         int job = takeCache();
         try {

@@ -58,18 +58,20 @@ final class Selection {
      */
     static List<String> sampleSquareRoots(List<String> cases, long seed) {
         List<String> drawn = new ArrayList<>();
-        cases.stream().collect(Collectors.groupingBy(name -> ancestor(name, GROUP_PARTS))).forEach((group, members) -> {
-            List<String> shuffled = new ArrayList<>(members);
-            Collections.shuffle(shuffled, new Random(seed ^ group.hashCode()));
-            double root = Math.sqrt(shuffled.size());
-            Map<String, Integer> seen = new HashMap<>();
-            for (int i = 0; i < shuffled.size(); i++) {
-                int rankInSubgroup = seen.merge(ancestor(shuffled.get(i), GROUP_PARTS + 1), 1, Integer::sum);
-                if (i < root || rankInSubgroup <= LEAST_OF_SUBGROUP) {
-                    drawn.add(shuffled.get(i));
-                }
-            }
-        });
+        cases.stream()
+                .collect(Collectors.groupingBy(name -> ancestor(name, GROUP_PARTS)))
+                .forEach((group, members) -> {
+                    List<String> shuffled = new ArrayList<>(members);
+                    Collections.shuffle(shuffled, new Random(seed ^ group.hashCode()));
+                    double root = Math.sqrt(shuffled.size());
+                    Map<String, Integer> seen = new HashMap<>();
+                    for (int i = 0; i < shuffled.size(); i++) {
+                        int rankInSubgroup = seen.merge(ancestor(shuffled.get(i), GROUP_PARTS + 1), 1, Integer::sum);
+                        if (i < root || rankInSubgroup <= LEAST_OF_SUBGROUP) {
+                            drawn.add(shuffled.get(i));
+                        }
+                    }
+                });
         return drawn.stream().sorted().toList();
     }
 

@@ -93,7 +93,9 @@ final class SelectionOptions {
             require(!cases.isEmpty(), "no case matches --include-tests " + String.join(" ", included));
         }
         if (!exclusions.isEmpty()) {
-            cases = cases.stream().filter(ListFiles.anyFound(exclusions).negate()).toList();
+            cases = cases.stream()
+                    .filter(ListFiles.anyFound(exclusions).negate())
+                    .toList();
             require(!cases.isEmpty(), "no case is left by --exclude-tests " + String.join(" ", excluded));
         }
         cases = sampler.apply(cases);

@@ -10,7 +10,7 @@ import org.bromo.tools.client.UserEnvironment;
 
 /** Runs the CTS's testlog-to-xml, whose output a browser shows with the CTS's style sheet. */
 final class XmlConverter {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     private XmlConverter() {}
 
@@ -19,7 +19,7 @@ final class XmlConverter {
         String stem = qpa.toAbsolutePath().toString().replaceFirst("qpa$", "");
         ProcessBuilder builder = new ProcessBuilder(program.toString(), stem + "qpa", stem + "xml");
         UserEnvironment.restore(builder.environment());
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         AtomicReference<String> lastWords = new AtomicReference<>("");
         try {
             Files.deleteIfExists(Path.of(stem + "xml"));

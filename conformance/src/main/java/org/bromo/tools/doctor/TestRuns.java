@@ -21,7 +21,7 @@ import org.bromo.tools.shaderc.TargetEnvironment;
 
 /** The checks that run the driver. */
 final class TestRuns {
-    private static final int PATIENCE_SECONDS = 60;
+    private static final int TIMEOUT_SECONDS = 60;
     private static final String PREFIX = "bromo: ";
     private static final String SCRIPT = "test.amber";
 
@@ -57,7 +57,7 @@ final class TestRuns {
         } catch (IOException e) {
             return Diagnosis.fault(String.valueOf(e.getMessage()), Installation.REINSTALL);
         }
-        CompletableFuture.delayedExecutor(PATIENCE_SECONDS, TimeUnit.SECONDS).execute(process::destroyForcibly);
+        CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS).execute(process::destroyForcibly);
         List<String> lines = new String(process.getInputStream().readAllBytes(), UTF_8)
                 .lines()
                 .toList();

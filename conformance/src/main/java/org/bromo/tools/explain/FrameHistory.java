@@ -51,7 +51,7 @@ final class FrameHistory {
     }
 
     /** The image that is presented if a rendering writes it, and else the last colour attachment that one writes. */
-    TracedAttachment usual() {
+    TracedAttachment defaultAttachment() {
         List<TracedAttachment> rendered = events.stream()
                 .filter(event -> event instanceof PixelEvent.Rendering || event instanceof PixelEvent.Resolve)
                 .flatMap(event -> contents(event)

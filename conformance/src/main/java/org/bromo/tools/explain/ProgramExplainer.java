@@ -38,7 +38,7 @@ public record ProgramExplainer(List<String> command, int x, int y, int layer, in
             }
             boolean complete = status == 0 || Files.exists(folder.request.endMark());
             return history.of(
-                    attachment == null ? history.usual() : history.find(attachment),
+                    attachment == null ? history.defaultAttachment() : history.find(attachment),
                     folder.request,
                     complete ? List.of() : List.of(ended + " before the frame did"));
         }

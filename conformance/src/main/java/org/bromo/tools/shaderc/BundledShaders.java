@@ -9,8 +9,12 @@ public final class BundledShaders {
 
     /** Both files lie beside the class {@code owner}. The shader may include {@code header}. */
     public static int[] compile(Class<?> owner, String file, SourceStage stage, String header) {
-        ShaderText source =
-                new ShaderText(Language.GLSL, BundledFiles.text(owner, file), file, 1, Map.of(header, BundledFiles.text(owner, header)));
+        ShaderText source = new ShaderText(
+                Language.GLSL,
+                BundledFiles.text(owner, file),
+                file,
+                1,
+                Map.of(header, BundledFiles.text(owner, header)));
         return ShaderCompiler.compile(source, stage, "main", TargetEnvironment.named("vulkan1.1"));
     }
 }

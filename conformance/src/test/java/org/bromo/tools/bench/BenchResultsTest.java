@@ -49,7 +49,10 @@ class BenchResultsTest {
     }
 
     private static Trial runs(double... figures) {
-        return Arrays.stream(figures).mapToObj(BenchResultsTest::trial).reduce(Trial::followedBy).orElseThrow();
+        return Arrays.stream(figures)
+                .mapToObj(BenchResultsTest::trial)
+                .reduce(Trial::followedBy)
+                .orElseThrow();
     }
 
     private static BenchResults report(int runs, List<Scaling> scalings, Comparison... scenes) {
@@ -116,7 +119,8 @@ class BenchResultsTest {
         assertEquals(new Spread(3, 1, 9), runs(9, 1, 4, 2).spread(Measure.STEADY));
 
         // The scenes' ratios are 1 and 1 in the first run, 8 and 2 in the second, and 2 and 2 in the third.
-        BenchResults report = report(3, List.of(), judge(runs(4, 1, 2), runs(4, 8, 4)), judge(runs(1, 1, 1), runs(1, 2, 2)));
+        BenchResults report =
+                report(3, List.of(), judge(runs(4, 1, 2), runs(4, 8, 4)), judge(runs(1, 1, 1), runs(1, 2, 2)));
         String text = BenchText.of(report).replaceAll(" +", " ");
         assertTrue(text.contains("scene 2.0 (1.0 to 4.0) 4.0 (4.0 to 8.0) 2.00\n"), text);
         assertTrue(text.contains("run by run 2.00 (1.00 to 4.00)\n"), text);

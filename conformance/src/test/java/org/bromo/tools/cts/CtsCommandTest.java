@@ -188,8 +188,11 @@ class CtsCommandTest {
                 IntStream.range(0, 200)
                         .mapToObj(i -> (i < 100 ? "a" : "b") + ".pass" + i)
                         .toArray(String[]::new));
-        assertEquals(0, suite.run("--sample", "sqrt", "--exclude-tests", "\\.b\\.").status());
-        assertEquals(Collections.nCopies(10, 'a'), suite.results().stream().map(line -> line.charAt(0)).toList());
+        assertEquals(
+                0, suite.run("--sample", "sqrt", "--exclude-tests", "\\.b\\.").status());
+        assertEquals(
+                Collections.nCopies(10, 'a'),
+                suite.results().stream().map(line -> line.charAt(0)).toList());
         assertRefused(suite.run("--sample", "half"), "a number of cases or sqrt, not half");
         assertRefused(suite.run("--exclude-tests", "pass"), "no case is left");
     }

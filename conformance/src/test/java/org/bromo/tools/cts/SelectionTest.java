@@ -13,7 +13,8 @@ class SelectionTest {
     /** Returns the sorted names of so many cases under each parent. */
     private static List<String> suite(Map<String, Integer> sizes) {
         return sizes.entrySet().stream()
-                .flatMap(each -> IntStream.range(0, each.getValue()).mapToObj(i -> "dEQP-VK." + each.getKey() + "." + i))
+                .flatMap(
+                        each -> IntStream.range(0, each.getValue()).mapToObj(i -> "dEQP-VK." + each.getKey() + "." + i))
                 .sorted()
                 .toList();
     }

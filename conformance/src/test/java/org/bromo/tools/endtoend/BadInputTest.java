@@ -13,8 +13,8 @@ import org.bromo.tools.cli.Failure;
 import org.bromo.tools.client.DescriptorSets;
 import org.bromo.tools.client.LogicalDevice;
 import org.bromo.tools.client.Pipelines;
-import org.bromo.tools.client.Results;
 import org.bromo.tools.client.ShaderStage;
+import org.bromo.tools.client.VulkanResults;
 import org.bromo.tools.shaderc.Language;
 import org.bromo.tools.shaderc.ShaderCompiler;
 import org.bromo.tools.shaderc.ShaderText;
@@ -92,7 +92,7 @@ class BadInputTest {
 
     private static void assertRefused(LogicalDevice device, int result, Runnable call) {
         String message = assertThrows(Failure.class, call::run).getMessage();
-        assertTrue(message.endsWith(Results.name(result)), message);
+        assertTrue(message.endsWith(VulkanResults.name(result)), message);
         long working = pipeline(device, compute(EMPTY));
         device.run(commands -> {
             vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, working);

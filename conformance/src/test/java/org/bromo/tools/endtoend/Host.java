@@ -24,19 +24,19 @@ import org.bromo.tools.client.LogicalDevice;
  * A process that reaches Bromo through the real loader, with settings of its own. The driver reads those once, and
  * a start is slow, so each host serves many tests. Whatever it or the validation layer prints is a job's output.
  */
-final class Host implements AutoCloseable {
-    static final Host KERNELS = validated("BROMO_JIT", "kernels");
+public final class Host implements AutoCloseable {
+    public static final Host KERNELS = validated("BROMO_JIT", "kernels");
     static final Host FUSED = validated("BROMO_JIT", "fused");
 
     private static final int MINUTES_UNTIL_HUNG = 3;
 
-    record Outcome(int status, String output) {
+    public record Outcome(int status, String output) {
         void assertSilentSuccess() {
             assertEquals(new Outcome(0, ""), this);
         }
 
         /** The output is one line of Bromo's, which holds each of these parts. */
-        void assertOneLine(int expectedStatus, String... parts) {
+        public void assertOneLine(int expectedStatus, String... parts) {
             assertEquals(expectedStatus, status, output);
             assertTrue(output.startsWith("bromo: ") && output.lines().count() == 1, output);
             Stream.of(parts).forEach(part -> assertTrue(output.contains(part), output));
@@ -47,7 +47,7 @@ final class Host implements AutoCloseable {
     private Process process;
 
     /** Takes pairs of a variable's name and its value. */
-    Host(String... settings) {
+    public Host(String... settings) {
         for (int i = 0; i < settings.length; i += 2) {
             environment.put(settings[i], settings[i + 1]);
         }
@@ -62,7 +62,7 @@ final class Host implements AutoCloseable {
         return host;
     }
 
-    static Path resource(String name) {
+    public static Path resource(String name) {
         try {
             return Path.of(Host.class.getResource("/" + name).toURI());
         } catch (URISyntaxException e) {
@@ -84,7 +84,7 @@ final class Host implements AutoCloseable {
     }
 
     /** Runs a job of {@link Worker}'s, or else a {@code bromo} command. */
-    Outcome run(Object... job) throws IOException {
+    public Outcome run(Object... job) throws IOException {
         if (process == null || !process.isAlive()) {
             process = start();
         }

@@ -165,25 +165,25 @@ final class BufferStorage {
     }
 
     private void pack(Plane plane, ByteBuffer packed) {
-        forEachRun(plane, (inHost, inPacked, bytes) -> packed.put(inPacked, host, inHost, bytes));
+        forEachRange(plane, (inHost, inPacked, bytes) -> packed.put(inPacked, host, inHost, bytes));
     }
 
     private void unpack(Plane plane, ByteBuffer packed) {
-        forEachRun(plane, (inHost, inPacked, bytes) -> host.put(inHost, packed, inPacked, bytes));
+        forEachRange(plane, (inHost, inPacked, bytes) -> host.put(inHost, packed, inPacked, bytes));
     }
 
-    private interface Run {
+    private interface RangeCopier {
         void copy(int inHost, int inPacked, int bytes);
     }
 
-    private void forEachRun(Plane plane, Run run) {
+    private void forEachRange(Plane plane, RangeCopier copier) {
         int size = declared.type().size();
         if (plane.bytes == size) {
-            run.copy(0, 0, declared.size());
+            copier.copy(0, 0, declared.size());
             return;
         }
         for (int i = 0; i < declared.elements(); i++) {
-            run.copy(i * size + plane.offset, i * plane.stride, plane.bytes);
+            copier.copy(i * size + plane.offset, i * plane.stride, plane.bytes);
         }
     }
 }

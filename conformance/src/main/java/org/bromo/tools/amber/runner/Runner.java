@@ -129,8 +129,8 @@ public final class Runner implements AutoCloseable {
                 case ScriptCommand.Expectation expectation -> {
                     return Expectations.check(expectation, this::contents);
                 }
-                case ScriptCommand.OfPipeline run ->
-                    Objects.requireNonNull(pipelines.get(run.pipeline())).run(run);
+                case ScriptCommand.OfPipeline each ->
+                    Objects.requireNonNull(pipelines.get(each.pipeline())).run(each);
                 case ScriptCommand.Copy copy -> storage(copy.to()).write(contents(copy.from()));
                 case ScriptCommand.Repeat _ -> throw new IllegalArgumentException("a REPEAT block is no single step");
             }
@@ -144,8 +144,8 @@ public final class Runner implements AutoCloseable {
     public static List<ScriptBuffer> written(ScriptCommand command) {
         return switch (command) {
             case ScriptCommand.SetClearValues _, ScriptCommand.Expectation _, ScriptCommand.Repeat _ -> List.of();
-            case ScriptCommand.OfPipeline run ->
-                BufferUse.of(run.pipeline()).stream()
+            case ScriptCommand.OfPipeline each ->
+                BufferUse.of(each.pipeline()).stream()
                         .filter(BufferUse::writes)
                         .map(BufferUse::buffer)
                         .distinct()

@@ -141,7 +141,7 @@ final class SpirvNeeds {
         } else if (version > 4 && vulkan < version - 3) {
             throw Failure.unsupported("Vulkan 1." + (version - 3) + ", which SPIR-V 1." + version + " needs");
         }
-        RELAXATIONS.forEach(features::enableIfOffered);
+        RELAXATIONS.forEach(features::enableIfSupported);
         SpirvInstruction.split(module)
                 .forEach(instruction -> need(instruction, features).ifPresent(name -> {
                     if (name.startsWith("VK_")) {

@@ -10,7 +10,7 @@ import org.bromo.tools.bench.scenes.ScenePlan.Size;
 final class ComputeScenes {
     private static final int BODIES_IN_WORKGROUP = 128;
     private static final int KEYS_IN_WORKGROUP = 512;
-    private static final int KEYS_IN_RUN = 1 << 15;
+    private static final int KEYS_IN_SEQUENCE = 1 << 15;
 
     private ComputeScenes() {}
 
@@ -29,15 +29,15 @@ final class ComputeScenes {
 
     /** Sorts several runs of keys side by side. */
     static void sort(ScenePlan plan, double scale) {
-        int count = KEYS_IN_RUN * BenchScene.times(4, scale);
+        int count = KEYS_IN_SEQUENCE * BenchScene.times(4, scale);
         int workgroups = count / KEYS_IN_WORKGROUP;
         Buffer keys = plan.buffer(4 * count);
         plan.copy(plan.buffer(new Random(8).ints(count).toArray()), keys);
         plan.use(plan.compute("sort.comp"), plan.descriptors(List.of(), keys));
-        for (int merged = 2; merged <= KEYS_IN_RUN; merged *= 2) {
+        for (int merged = 2; merged <= KEYS_IN_SEQUENCE; merged *= 2) {
             int lastGap = Math.min(merged, KEYS_IN_WORKGROUP) / 2;
             for (int gap = merged / 2; gap >= lastGap; gap /= 2) {
-                plan.push(KEYS_IN_RUN, merged, gap);
+                plan.push(KEYS_IN_SEQUENCE, merged, gap);
                 plan.dispatch(workgroups);
             }
         }

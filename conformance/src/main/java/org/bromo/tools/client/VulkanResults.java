@@ -7,7 +7,7 @@ import java.util.List;
 import org.bromo.tools.cli.Failure;
 
 /** Turns a {@code VkResult} into a failure with the fitting exit status. */
-public final class Results {
+public final class VulkanResults {
     /** The core errors, from -1 downwards. */
     private static final List<String> ERRORS = List.of(
             "OUT_OF_HOST_MEMORY",
@@ -24,7 +24,7 @@ public final class Results {
             "FRAGMENTED_POOL",
             "UNKNOWN");
 
-    private Results() {}
+    private VulkanResults() {}
 
     public static void check(int result, String action) {
         if (result >= VK_SUCCESS) {
