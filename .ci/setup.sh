@@ -1,7 +1,7 @@
-# The launcher's knowledge of the machine: system packages, and where a JDK is or comes from.
+# This file installs the system packages that the launcher needs, and finds or fetches a JDK.
 # shellcheck shell=bash disable=SC2034
 
-# Each is a Debian package and the program, or the file, by which it is recognised.
+# Each entry is a Debian package and the program, or the file, by which it is recognised.
 BUILD_NEEDS=(
   maven:mvn
   gcc:gcc
@@ -68,7 +68,7 @@ require() {
   fi
 }
 
-# Exactly 25: the Vector API is still incubating, and changes between releases.
+# The version must be exactly 25, because the Vector API is still incubating and changes between releases.
 is_jdk() {
   [[ -x $1/bin/javac && -f $1/include/jni.h ]] && grep -qs '^JAVA_VERSION="25[."]' "$1/release"
 }
@@ -92,7 +92,7 @@ jdk_from_apt() {
   apt_update && apt_get install --simulate "$JDK_PACKAGE" &>/dev/null && apt_install "$JDK_PACKAGE"
 }
 
-# The argument is the client. The link comes last, so that an interrupted installation is never taken for a JDK.
+# The argument is micromamba or conda. The link comes last, so that an interrupted installation is not taken for a JDK.
 jdk_from_conda() {
   command -v "$1" >/dev/null || return 1
   say "installing conda-forge's openjdk 25 with $1 into $JDK_CACHE"
@@ -101,7 +101,7 @@ jdk_from_conda() {
     >&2 </dev/null 9>&- && is_jdk "$JDK_CACHE/conda/lib/jvm" && ln -s conda/lib/jvm "$JDK_CACHE/jdk"
 }
 
-# Runs in a subshell, which owns the trap.
+# Downloads Temurin's pinned release. It runs in a subshell, which owns the trap.
 jdk_from_temurin() (
   case $(uname -m) in
     x86_64) cpu=x64 sum=$TEMURIN_SHA256_X64 ;;

@@ -9,11 +9,11 @@
 # shellcheck source=launcher/environment.sh
 source "${BASH_SOURCE[0]%/*}/environment.sh"
 
-# Every JVM reads these and says so on stderr. They are meant for the user's programs, not for the tools or the build.
+# Every JVM reads these variables and says so on stderr. They are meant for the user's programs, not for Bromo's tools.
 JAVA_VARIABLES=(JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS)
 export -n "${JAVA_VARIABLES[@]}"
 
-# These add another driver or hide a device, whatever VK_DRIVER_FILES says. The class Manifests has the same list.
+# These variables add a driver or hide a device, whatever VK_DRIVER_FILES says. The class Manifests has the same list.
 DRIVER_FILTERS=(
   VK_ADD_DRIVER_FILES VK_LOADER_DRIVERS_SELECT VK_LOADER_DRIVERS_DISABLE
   VK_LOADER_VENDOR_ID_FILTER VK_LOADER_DEVICE_ID_FILTER VK_LOADER_DRIVER_ID_FILTER __VK_LAYER_NV_optimus
@@ -38,7 +38,7 @@ help_if_asked() {
   fi
 }
 
-# The arguments are the lines of further commands.
+# Prints the list of commands. The arguments are the lines of any further ones.
 usage() {
   cat <<'EOF'
 Usage: bromo COMMAND [ARGUMENTS]
@@ -83,7 +83,7 @@ append() {
   set_variable "$1" "${!1:+${!1}:}$2"
 }
 
-# docs/embedding.md says what these protect against.
+# Preloads the signal library and sets the sanitizers' options. docs/embedding.md says what each protects against.
 protect_host() {
   # LD_PRELOAD is split at blanks.
   if [[ $driver == *[[:space:]]* ]]; then

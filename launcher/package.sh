@@ -2,16 +2,16 @@
 # shellcheck shell=bash disable=SC2154
 
 APACHE_LICENCE=/usr/share/common-licenses/Apache-2.0
-# Beyond the modules that Bromo's own classes name: LWJGL's need, and the flight recorder.
+# Beside the modules that Bromo's own classes name, the runtime gets one that LWJGL needs and the flight recorder.
 MORE_MODULES=jdk.unsupported,jdk.jfr
-# Sound, fonts and windows, which come with ImageIO's module and would need libraries of the system.
+# The libraries for sound, fonts and windows come with ImageIO's module, and would need libraries of the system.
 UNUSED_LIBRARIES='regex:.*/lib(awt_xawt|jawt|splashscreen|jsound|fontmanager|freetype)[.]so'
 
 jdk_tool() {
   LC_ALL=C.UTF-8 "$jdk/bin/$1" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-XX:-UsePerfData "${@:2}"
 }
 
-# The argument is the folder to fill.
+# Copies the tools and their libraries into the folder that the argument names.
 pack_tools() {
   local element elements count=0
   mkdir "$1"
@@ -35,7 +35,7 @@ pack_tools() {
   done
 }
 
-# The argument is the folder of the driver and the tools, which gets the runtime.
+# Links a Java runtime into the folder of the driver and the tools, which the argument names.
 pack_runtime() {
   local modules foreign
   modules=$(jdk_tool jdeps --print-module-deps --ignore-missing-deps --no-recursive "$1"/{,tools/}bromo-*.jar)

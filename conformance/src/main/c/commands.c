@@ -1,4 +1,4 @@
-/* The steps of a plan that record its frame. */
+/* This file holds the steps of a plan that record its frame. */
 #include "player.h"
 
 static VkPipelineBindPoint point;

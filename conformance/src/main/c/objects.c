@@ -1,4 +1,4 @@
-/* The steps of a plan that make objects. Images stay in the general layout. */
+/* This file holds the steps of a plan that make objects. Images stay in the general layout. */
 #include "player.h"
 
 enum { BINDINGS = TEXTURES + BUFFERS, MOST_SETS = 16 };

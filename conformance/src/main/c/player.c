@@ -79,7 +79,7 @@ static int ascending(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-/* A copy of the first frame would count as the driver's memory. */
+/* Returns a hash of the frame. A copy of the first frame would count as the driver's memory. */
 static uint64_t fingerprint(const Object *frame) {
     uint64_t hash = 0;
     for (const uint32_t *word = frame->buffer.data, *end = word + frame->size / 4; word < end; word++) {
@@ -95,7 +95,7 @@ static void run_steady_frames(double seconds) {
     size_t count = 0, changed = 0;
     double end = milliseconds(CLOCK_MONOTONIC) + 1e3 * seconds;
     while (count < LEAST_FRAMES || (count < MOST_FRAMES && milliseconds(CLOCK_MONOTONIC) < end)) {
-        /* So that a frame which draws nothing cannot pass for the one before. */
+        /* The buffer is cleared, so that a frame which draws nothing cannot pass for the one before. */
         memset(frame->buffer.data, 0, frame->size);
         double began = milliseconds(CLOCK_MONOTONIC);
         run_frame();

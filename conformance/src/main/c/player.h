@@ -1,11 +1,11 @@
-/* What the parts of the player share. Plan.java writes the plans that it runs, and describes each step. */
+/* This header holds what the parts of the player share. ScenePlan.java writes the plans and describes each step. */
 #pragma once
 
 #include "client.h"
 
 enum { NONE = -1, MOST_ARGUMENTS = 16, TEXTURES = 3, BUFFERS = 2 };
 
-/* Whatever a step makes. Later steps name it by the number of that step, counted from 0. */
+/* The object that a step makes. Later steps name it by the number of that step, counted from 0. */
 typedef union {
     struct {
         Buffer buffer;

@@ -1,4 +1,4 @@
-/** The command line of the {@code bromo} tools: one class for each command. */
+/** This package holds the entry point of the {@code bromo} tools. Each command has a package of its own below it. */
 @NullMarked
 package org.bromo.tools;
 

@@ -13,9 +13,9 @@ import org.bromo.tools.amber.ScriptCommand.SetClearValues;
 import org.bromo.tools.amber.ScriptCommand.Tolerance;
 import org.bromo.tools.cli.Failure;
 
-/** Parses the statements that do something. */
+/** Parses the statements that become commands: clears, copies, runs, expectations and repeats. */
 final class CommandParser {
-    /** In the order of {@code VkPrimitiveTopology}. */
+    /** AmberScript's names for the topologies, in the order of {@code VkPrimitiveTopology}. */
     private static final List<String> TOPOLOGIES = words("POINT_LIST LINE_LIST LINE_STRIP TRIANGLE_LIST"
             + " TRIANGLE_STRIP TRIANGLE_FAN LINE_LIST_WITH_ADJACENCY LINE_STRIP_WITH_ADJACENCY"
             + " TRIANGLE_LIST_WITH_ADJACENCY TRIANGLE_STRIP_WITH_ADJACENCY PATCH_LIST");

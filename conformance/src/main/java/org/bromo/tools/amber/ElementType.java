@@ -21,7 +21,7 @@ import org.lwjgl.vulkan.VK10;
 public record ElementType(String name, int size, List<Field> fields, List<Field> channels, int format) {
     private static final Pattern PART = Pattern.compile("([RGBAXDS])(\\d+)");
 
-    /** The type of one of Vulkan 1.0's uncompressed formats, by its name without the prefix. */
+    /** Returns the type of one of Vulkan 1.0's uncompressed formats, which is named without its prefix. */
     public static Optional<ElementType> ofFormat(String name) {
         if (name.contains("BLOCK")
                 || name.startsWith("E5")
@@ -48,7 +48,7 @@ public record ElementType(String name, int size, List<Field> fields, List<Field>
             }
             for (MatchResult part : pending) {
                 int bits = Integer.parseInt(part.group(2));
-                // A packed format is named from its most significant bit.
+                // A packed format is named from its most significant bit (Vulkan, "Identification of Formats").
                 int offset = packedBits == 0 ? used : packedBits - used - bits;
                 channels.add(new Field(part.group(1).charAt(0), offset, bits, Kind.valueOf(word)));
                 used += bits;
@@ -65,7 +65,7 @@ public record ElementType(String name, int size, List<Field> fields, List<Field>
         return format != VK_FORMAT_UNDEFINED;
     }
 
-    /** The bytes up to the end of the last field. */
+    /** Returns the number of bytes up to the end of the last field, which leaves out the padding. */
     public int texelBytes() {
         return (fields.getLast().bitOffset() + fields.getLast().bits()) / 8;
     }
@@ -78,7 +78,7 @@ public record ElementType(String name, int size, List<Field> fields, List<Field>
         return channel('D').isPresent() || channel('S').isPresent();
     }
 
-    /** The field that holds the {@code index}th value of a run of elements. */
+    /** Returns the field that holds the {@code index}th value of consecutive elements. */
     public Field field(int index) {
         return fields.get(index % fields.size());
     }

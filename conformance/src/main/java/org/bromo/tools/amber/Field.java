@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
  * @param channel R, G, B, A, D, S or X in an image format
  */
 public record Field(char channel, int bitOffset, int bits, Kind kind) {
-    /** As in the names of Vulkan's formats. */
+    /** How the bits are interpreted, as the names of Vulkan's formats spell it. */
     public enum Kind {
         UINT,
         SINT,
@@ -58,7 +58,7 @@ public record Field(char channel, int bitOffset, int bits, Kind kind) {
         return fromBits(readBits(bytes, element));
     }
 
-    /** The field as it is stored. A value keeps neither the payload nor the sign of a narrow NaN. */
+    /** Returns the bits as they are stored. {@link #read} keeps neither the payload nor the sign of a narrow NaN. */
     public long readBits(ByteBuffer bytes, int element) {
         long raw = 0;
         for (int i = (bitOffset + bits - 1) / 8; i >= bitOffset / 8; i--) {
@@ -75,7 +75,7 @@ public record Field(char channel, int bitOffset, int bits, Kind kind) {
         }
     }
 
-    /** The value as the field would hold it. */
+    /** Returns the value as it would be after a write to this field and a read. */
     public long round(long value) {
         return fromBits(toBits(value));
     }
@@ -113,7 +113,7 @@ public record Field(char channel, int bitOffset, int bits, Kind kind) {
         return isSigned() || value >= 0 ? (double) value : (double) value + 0x1p64;
     }
 
-    /** The value with a normalised field's scale applied. sRGB stays encoded. */
+    /** Returns the value with a normalised field's scale applied. An sRGB value stays encoded. */
     public double normalized(long value) {
         return switch (kind) {
             case UNORM, SRGB -> toDouble(value) / (Math.scalb(1.0, bits) - 1);
@@ -122,7 +122,7 @@ public record Field(char channel, int bitOffset, int bits, Kind kind) {
         };
     }
 
-    /** The number that a shader reads. */
+    /** Returns the number that a shader would read, with sRGB decoded. */
     public double shaded(long value) {
         double number = normalized(value);
         if (kind != Kind.SRGB || channel == 'A') {
@@ -131,7 +131,7 @@ public record Field(char channel, int bitOffset, int bits, Kind kind) {
         return number <= 0.04045 ? number / 12.92 : Math.pow((number + 0.055) / 1.055, 2.4);
     }
 
-    /** As {@link #text}, and tells one NaN from another. */
+    /** Formats stored bits as {@link #text} formats a value, but tells one NaN from another. */
     public String textOfBits(long raw) {
         long value = fromBits(raw);
         return text(value) + (Double.isNaN(toDouble(value)) ? " (0x" + Long.toHexString(raw) + ")" : "");

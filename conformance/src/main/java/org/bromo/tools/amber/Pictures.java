@@ -11,7 +11,7 @@ public final class Pictures {
 
     private Pictures() {}
 
-    /** The picture in a type of four 8-bit channels. */
+    /** Returns the picture as texels of a type that has four 8-bit channels. */
     static byte[] texels(BufferedImage picture, ElementType type) {
         int width = picture.getWidth();
         ByteBuffer bytes = ByteBuffer.allocate(width * picture.getHeight() * type.size());
@@ -31,7 +31,7 @@ public final class Pictures {
         return bytes.array();
     }
 
-    /** Eight bits of each channel. Integers are clamped to 255, and other numbers to 1. */
+    /** Returns a picture with eight bits in each channel. Integers are clamped to 255, and other numbers to 1. */
     public static BufferedImage of(ByteBuffer texels, ElementType type, int width, int height) {
         int[] argb = new int[width * height];
         Arrays.fill(argb, type.channel('A').isPresent() ? 0 : 0xff000000);

@@ -20,7 +20,7 @@ import org.bromo.tools.shaderc.SourceStage;
 
 /** Parses the body of a PIPELINE or DERIVE_PIPELINE block. */
 final class PipelineParser {
-    /** The first ten are in the order of {@code VkDescriptorType}. */
+    /** The words that may follow AS. The first ten are in the order of {@code VkDescriptorType}. */
     private static final List<String> BUFFER_USES = words("sampler combined_image_sampler sampled_image storage_image"
             + " uniform_texel_buffer storage_texel_buffer uniform storage uniform_dynamic storage_dynamic"
             + " color resolve depth_stencil push_constant");
@@ -92,7 +92,7 @@ final class PipelineParser {
         pipeline.stages().put(stage, new Attached(shader, stage, entryPoint, constants, List.of(), 0, 0, line));
     }
 
-    /** Takes a shader's name, and returns its uses here. */
+    /** Takes a shader's name, and returns the stages of this pipeline that use it. */
     private List<Attached> uses() {
         String name = declared.shaders().next(tokens).name();
         List<Attached> uses = pipeline.stages().values().stream()
@@ -118,7 +118,7 @@ final class PipelineParser {
         int flags = uses.getFirst().flags();
         int size = uses.getFirst().subgroupSize();
         for (int line = tokens.line(); tokens.inBlock("SUBGROUP", line); ) {
-            // The first two are in the order of their flag bits.
+            // The first two options are in the order of their flag bits.
             int option = tokens.choice(words("VARYING_SIZE FULLY_POPULATED REQUIRED_SIZE"));
             if (option < 2) {
                 flags = (flags & ~(1 << option)) | tokens.choice(StateParser.SWITCH) << option;
@@ -208,7 +208,7 @@ final class PipelineParser {
         bind(slot, new ScriptPipeline.Bound(type, elements, line));
     }
 
-    /** One number for each buffer. The default is the least that may be written. */
+    /** Takes one number for each buffer after the keyword. The default, {@code absent}, is also the least allowed. */
     private int[] numbers(boolean allowed, String keyword, int count, int absent) {
         boolean given = allowed && tokens.accept(keyword);
         return IntStream.range(0, count)

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A parsed and checked Amber script. It holds no state of a run, so it can run on several drivers.
  *
- * @param file the name by which messages call it
+ * @param file the name that messages give the script
  * @param timeout the longest wait for one command, where the script sets one
  */
 public record Script(
@@ -41,7 +41,7 @@ public record Script(
         return new ScriptParser(text, file).parse();
     }
 
-    /** The commands in the order that they run, with each REPEAT unrolled as the stream is read. */
+    /** Returns the commands in the order in which they run. Each REPEAT is unrolled as the stream is read. */
     public Stream<ScriptCommand> steps() {
         return commands.stream()
                 .flatMap(command -> command instanceof ScriptCommand.Repeat repeat
@@ -50,7 +50,7 @@ public record Script(
                         : Stream.of(command));
     }
 
-    /** The script that ends after so many of these {@link #steps()}. */
+    /** Returns a script that ends after the first {@code count} of these {@link #steps()}. */
     public Script firstSteps(long count) {
         return new Script(
                 file,
@@ -61,7 +61,7 @@ public record Script(
                 steps().limit(count).toList());
     }
 
-    /** The commands as they are written, inside REPEAT blocks too. */
+    /** Returns each command once, as it is written, including those inside REPEAT blocks. */
     public List<ScriptCommand> statements() {
         return commands.stream()
                 .flatMap(command ->
@@ -77,7 +77,7 @@ public record Script(
                 .findFirst();
     }
 
-    /** Does something whose failures belong to a line of this script. */
+    /** Runs an action, and attributes its failures to a line of this script. */
     public void at(int line, Runnable action) {
         try {
             action.run();

@@ -54,14 +54,14 @@ public final class ScriptBuffer {
         return new ImageShape(type.format(), dimensions, width, height, depth, levels, samples);
     }
 
-    /** New bytes with what the declaration gives. */
+    /** Returns new bytes that hold the contents which the declaration gives. */
     public ByteBuffer initialContents() {
         ByteBuffer bytes = ByteBuffer.allocate(size()).order(ByteOrder.LITTLE_ENDIAN);
         initializer.accept(bytes);
         return bytes;
     }
 
-    /** A plain buffer is an image of one row. */
+    /** Sets the size. A plain buffer counts as an image of one row. */
     void resize(int newWidth, int newHeight, int newDepth) {
         long count = (long) newWidth * newHeight * newDepth;
         ScriptLimits.check(count, ScriptLimits.BUFFER_BYTES, "elements in '" + name + "'");
@@ -72,7 +72,7 @@ public final class ScriptBuffer {
         depth = newDepth;
     }
 
-    /** Gives the buffer the size of one that it serves with, or refuses. */
+    /** Gives the buffer the size of a framebuffer or of a copy's source, and fails if it is settled at another size. */
     void conform(int newWidth, int newHeight, int newDepth, String reason) {
         boolean same = width == newWidth && height == newHeight && depth == newDepth;
         boolean reshaped = height == 1 && elements == (long) newWidth * newHeight * newDepth;

@@ -16,7 +16,10 @@ public sealed interface ScriptCommand {
         ScriptBuffer buffer();
     }
 
-    /** CLEAR_COLOR, CLEAR_DEPTH and CLEAR_STENCIL each set a run of: red, green, blue, alpha, depth, stencil. */
+    /**
+     * CLEAR_COLOR, CLEAR_DEPTH or CLEAR_STENCIL. Each sets, from index {@code first} on, some of the six clear values:
+     * red, green, blue, alpha, depth and stencil.
+     */
     record SetClearValues(int line, ScriptPipeline pipeline, int first, List<Float> values) implements OfPipeline {
         public static final int DEPTH = 4;
         public static final int STENCIL = 5;
@@ -26,7 +29,7 @@ public sealed interface ScriptCommand {
 
     record Dispatch(int line, ScriptPipeline pipeline, int x, int y, int z) implements OfPipeline {}
 
-    /** DRAW_GRID, or DRAW_RECT, which has no columns and rows. */
+    /** A DRAW_GRID, or a DRAW_RECT, for which the columns and rows are zero. */
     record DrawArea(int line, ScriptPipeline pipeline, Area area, int columns, int rows) implements OfPipeline {}
 
     /** DRAW_ARRAY. A count of zero reaches the end of the vertices or indices. */
@@ -40,7 +43,7 @@ public sealed interface ScriptCommand {
             int firstInstance,
             int instances)
             implements OfPipeline {
-        /** The vertices or indices that the script has to draw from. */
+        /** Returns how many vertices or indices the script has to draw from. */
         public int available() {
             if (indexed) {
                 return pipeline.indices().map(ScriptBuffer::elements).orElse(0);
@@ -63,12 +66,12 @@ public sealed interface ScriptCommand {
 
     record Repeat(int line, int count, List<ScriptCommand> body) implements ScriptCommand {}
 
-    /** The values from a byte offset on. See {@link Field} for their form. */
+    /** An expectation of the values that begin at a byte offset. {@link Field} describes their form. */
     record ExpectValues(
             int line, ScriptBuffer buffer, int offset, Relation relation, List<Long> values, List<Tolerance> tolerances)
             implements Expectation {}
 
-    /** Three or four channels, from 0 to 255. */
+    /** An expectation of the colour of an area. The colour has three or four channels, from 0 to 255. */
     record ExpectColor(int line, ScriptBuffer buffer, Area area, List<Integer> color, List<Tolerance> tolerances)
             implements Expectation {}
 
@@ -78,7 +81,7 @@ public sealed interface ScriptCommand {
     record Area(int x, int y, int width, int height) {}
 
     record Tolerance(double amount, boolean percent) {
-        /** A NaN matches a NaN alone. A percentage is one of {@code reference}. */
+        /** A NaN matches only a NaN. A percentage is relative to {@code reference}. */
         public boolean admits(double value, double reference) {
             if (!Double.isFinite(value) || !Double.isFinite(reference)) {
                 return Double.compare(value, reference) == 0;

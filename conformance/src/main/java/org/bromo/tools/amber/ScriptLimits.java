@@ -2,7 +2,7 @@ package org.bromo.tools.amber;
 
 import org.bromo.tools.cli.Failure;
 
-/** The largest script that is accepted. docs/amber.md states these. */
+/** The limits on the size of a script, which docs/amber.md states. */
 final class ScriptLimits {
     static final int WORD_CHARACTERS = 1024;
     static final int BUFFER_BYTES = 256 << 20;

@@ -56,7 +56,7 @@ public final class ScriptPipeline {
             int offset,
             int range) {}
 
-    /** A BIND to a descriptor, of a {@code VkDescriptorType}. */
+    /** A BIND statement for descriptors. The type is a {@code VkDescriptorType}. */
     public record Bound(int type, List<Element> elements, int line) {}
 
     public record Target(OffscreenTarget.Role role, int location, ScriptBuffer buffer, int level, int line) {}
@@ -124,7 +124,7 @@ public final class ScriptPipeline {
         return bindings;
     }
 
-    /** Colour attachments by location, then resolve targets, then depth and stencil. */
+    /** Returns the colour attachments by location, then the resolve targets, and then depth and stencil. */
     public List<Target> targets() {
         return targets;
     }

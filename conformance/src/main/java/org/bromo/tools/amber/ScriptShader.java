@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A SHADER statement.
  *
- * @param stage absent for a {@code multi} shader
- * @param target absent where the command line's applies
+ * @param stage the stage, or null for a {@code multi} shader
+ * @param target the target environment, or null if the command line's applies
  */
 public record ScriptShader(
         String name,

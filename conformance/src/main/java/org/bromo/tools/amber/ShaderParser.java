@@ -47,7 +47,7 @@ final class ShaderParser {
         String path = virtualPath();
         VirtualFile contents = inline("VIRTUAL_FILE");
         virtualFiles.add(path, contents);
-        // With this, an included text has the lines of the script.
+        // The #line directive gives an included text the line numbers of the script.
         includes.put(path, "#line " + contents.firstLine + "\n" + contents.text);
     }
 
@@ -114,7 +114,7 @@ final class ShaderParser {
         };
     }
 
-    /** SPIRV-HEX lists bytes. */
+    /** Parses SPIRV-HEX, which lists bytes and not words. */
     private static byte[] hex(ShaderText source) {
         Tokens digits = new Tokens(source.text());
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();

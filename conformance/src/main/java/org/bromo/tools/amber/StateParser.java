@@ -37,7 +37,7 @@ final class StateParser {
     private static final List<String> BORDERS = words("float_transparent_black int_transparent_black"
             + " float_opaque_black int_opaque_black float_opaque_white int_opaque_white");
 
-    /** AmberScript's manual spells these otherwise than its reference runner. */
+    /** The words that AmberScript's manual spells differently from Amber's own runner, with the runner's spellings. */
     private static final Map<String, String> SPELLINGS = Map.of(
             "substract", "subtract",
             "reverse_substract", "reverse_subtract",

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bromo.tools.cli.Failure;
 
-/** The words of a script, a statement at a time. Failures are located by the caller, from {@link #line()}. */
+/** Splits a script into words, a statement at a time. The caller adds {@link #line()} to any failure. */
 final class Tokens {
     private static final Pattern DECIMAL = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
     private static final Pattern INTEGER = Pattern.compile("[-+]?\\d+(\\.0*)?");
@@ -30,7 +30,7 @@ final class Tokens {
         return line;
     }
 
-    /** Moves over blank lines and comments to the next word; false at the end of the text. */
+    /** Moves over blank lines and comments to the next word. Returns false at the end of the text. */
     boolean nextLine() {
         while (atLineEnd() && at < text.length()) {
             at++;
@@ -86,7 +86,7 @@ final class Tokens {
         }
     }
 
-    /** The next word on this line, or the empty string. A percent sign is a word of its own after a digit. */
+    /** Returns the next word on this line, or the empty string. After a digit, a percent sign is a word of its own. */
     String peek() {
         if (atLineEnd()) {
             return "";
@@ -169,7 +169,7 @@ final class Tokens {
         return integer(what, 0, Integer.MAX_VALUE);
     }
 
-    /** The number after {@code keyword}, which must come next. */
+    /** Takes {@code keyword}, which must come next, and returns the number after it. */
     int after(String keyword, int min, int max) {
         expect(keyword);
         return integer(keyword, min, max);

@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bromo.tools.cli.Failure;
 
-/** Data types and STRUCT declarations, laid out by GLSL's std430 and std140 rules. */
+/** Parses data types and STRUCT declarations, and lays them out by GLSL's std430 and std140 rules. */
 final class Types {
     private static final Pattern DATA_TYPE =
             Pattern.compile("(?:vec([234])<(\\w+)>|mat([234])x([234])<(\\w+)>|(\\w+))(\\[])?");
@@ -131,7 +131,7 @@ final class Types {
         return Math.ceilDiv(value, multiple) * multiple;
     }
 
-    /** A struct in the making. */
+    /** The layout of a struct whose members are still being added. */
     private final class Layout {
         private final boolean std140;
         private final List<Field> fields = new ArrayList<>();

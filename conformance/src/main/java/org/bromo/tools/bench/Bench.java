@@ -33,7 +33,7 @@ record Bench(Player player, int runs, Path folder, boolean keepsPictures, Consum
      */
     private record Job(String title, Path plan, ScenePlan.Size size, Path manifest, Map<String, String> settings) {}
 
-    /** @param manifests Bromo's, and then the others */
+    /** Measures the scenes. The first manifest is Bromo's. */
     BenchResults run(List<Path> manifests, List<BenchScene> scenes, boolean scaling)
             throws IOException, InterruptedException {
         List<Driver> drivers = new ArrayList<>();
@@ -92,7 +92,7 @@ record Bench(Player player, int runs, Path folder, boolean keepsPictures, Consum
         return player.run(job.plan(), job.size(), job.manifest(), job.settings());
     }
 
-    /** The first word of the device's name, as in "llvmpipe (LLVM 20.1.8, 256 bits)". */
+    /** Names a driver by the first word of its device's name, such as "llvmpipe (LLVM 20.1.8, 256 bits)". */
     private static String name(String device, Path manifest, List<Driver> earlier) {
         String word = (device.isBlank() ? String.valueOf(manifest.getFileName()) : device.strip())
                 .replaceFirst("(\\.json$| .*)", "")

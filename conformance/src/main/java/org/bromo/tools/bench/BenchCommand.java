@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code bromo bench}. */
+/** Parses the options of {@code bromo bench}, and runs it. */
 @Command(
         name = "bench",
         description = "Measures steady frames, first pictures and memory beside other drivers, each in a new process.",

@@ -8,9 +8,9 @@ import java.util.OptionalDouble;
 import java.util.function.Function;
 import org.bromo.tools.cli.Json;
 
-/** The report for programs to read. A figure that does not count is left out. */
+/** Writes the results as JSON. The figures of a trial that is not sound are left out. */
 final class BenchJson {
-    /** It grows when a field goes or changes its meaning, and not when one is added. */
+    /** The format's version grows when a field goes or changes its meaning, and not when one is added. */
     private static final int FORMAT_VERSION = 1;
 
     private BenchJson() {}

@@ -19,10 +19,10 @@ import org.bromo.tools.cli.ExitStatus;
  */
 record BenchResults(
         List<Driver> drivers, int runs, Comparison opening, List<Comparison> scenes, List<Scaling> scalings) {
-    /** @param name short, and unlike the other drivers' */
+    /** A measured driver. Its name is short, and differs from those of the other drivers. */
     record Driver(String name, String device, Path manifest) {}
 
-    /** Of the scenes that have one. */
+    /** Returns the ratio of each scene that has one. */
     DoubleStream ratios(Measure measure) {
         return scenes.stream().flatMapToDouble(scene -> scene.ratio(measure).stream());
     }
@@ -44,7 +44,7 @@ record BenchResults(
         return means.isEmpty() ? Optional.empty() : Optional.of(Spread.of(means));
     }
 
-    /** What other drivers do is a result, and never a failure. */
+    /** Returns the exit status. Only Bromo's trials decide it; another driver's failure is merely a result. */
     ExitStatus status() {
         return Stream.concat(
                         Stream.concat(Stream.of(opening), scenes.stream()).map(Comparison::bromo),

@@ -7,7 +7,7 @@ import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A table for each measure, and then whatever went wrong. */
+/** Writes the results for people: a table for each measure, and then whatever went wrong. */
 final class BenchText {
     private final BenchResults report;
     private final StringBuilder text = new StringBuilder();

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.Locale;
 import java.util.OptionalDouble;
 
-/** The ratios as an SVG: a panel of bars for each measure, on one logarithmic scale with 1 in the middle. */
+/** Draws the ratios as an SVG: a panel of bars for each measure, on one logarithmic scale with 1 in the middle. */
 final class Chart {
     private static final int NAMES = 122;
     private static final int PANEL = 250;

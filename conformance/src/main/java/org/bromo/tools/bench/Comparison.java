@@ -7,9 +7,9 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
 /**
- * One job on every driver.
+ * The trials of one plan on every driver.
  *
- * @param trials Bromo's, and then the other drivers'
+ * @param trials Bromo's trial, and then those of the other drivers
  */
 record Comparison(String name, List<Trial> trials) {
     /** No driver is taken as the truth: a picture is right if another driver's agrees with it. */

@@ -2,7 +2,7 @@ package org.bromo.tools.bench;
 
 import java.util.List;
 
-/** What the player measures. Less is better in each. */
+/** A quantity that the player measures. Less is better in each. */
 enum Measure {
     STEADY("steady frame", "ms", "steady_ms", "steadyMs"),
     FIRST_PICTURE("first picture", "ms", "first_ms", "firstPictureMs"),

@@ -12,7 +12,7 @@ record Picture(Size size, byte[] bytes) {
 
     static final double TOLERATED_SHARE = 0.005;
 
-    /** The share of pixels in which some channel is more than the tolerated levels away. */
+    /** Returns the share of pixels in which some channel differs by more than the tolerated levels. */
     double shareApart(Picture other) {
         int apart = 0;
         for (int pixel = 0; pixel < bytes.length; pixel += 4) {

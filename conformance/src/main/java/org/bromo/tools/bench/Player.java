@@ -19,7 +19,7 @@ import org.bromo.tools.client.Manifests;
 import org.bromo.tools.client.VulkanResults;
 
 /**
- * Runs the C program in {@code src/main/c}. A JVM as the host would hide what Bromo's own takes in time and memory.
+ * Runs the C program in {@code src/main/c}. A Java host would hide the time and memory that Bromo's JVM takes.
  *
  * @param scratch a folder for the processes' homes and output
  * @param seconds how long frames follow the first
@@ -94,7 +94,7 @@ record Player(Path scratch, double seconds, Duration timeout) {
                         Verdict.UNSTABLE, changed + " of " + said.get("frames") + " frames differ from the first");
     }
 
-    /** The player's line with the command and its result, and Bromo's with the reason. */
+    /** Joins the player's line, which names the command and its result, with Bromo's line, which gives the reason. */
     private static String error(List<String> lines) {
         StringJoiner causes = new StringJoiner("; ");
         for (String line : lines) {

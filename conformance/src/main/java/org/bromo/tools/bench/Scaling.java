@@ -13,7 +13,7 @@ import org.bromo.tools.bench.scenes.BenchScene;
 record Scaling(BenchScene scene, Trial plain, Trial oneThread, Trial twoThreads, Trial grown, long addedBytes) {
     static final int GROWTH = 10;
 
-    /** The trial that leaves the figures without meaning. */
+    /** Returns the first trial that makes the figures meaningless, if there is one. */
     Optional<Trial> fault() {
         return Stream.of(plain, oneThread, twoThreads, grown)
                 .filter(trial -> !trial.verdict().isSound())

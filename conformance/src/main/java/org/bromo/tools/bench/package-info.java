@@ -1,4 +1,7 @@
-/** {@code bromo bench}: runs scenes on several drivers in a native program, checks their pictures and reports. */
+/**
+ * This package holds {@code bromo bench}, which runs scenes on several drivers in a native program, checks their
+ * pictures and reports the figures.
+ */
 @NullMarked
 package org.bromo.tools.bench;
 

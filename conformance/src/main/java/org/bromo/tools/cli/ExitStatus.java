@@ -1,6 +1,6 @@
 package org.bromo.tools.cli;
 
-/** What a tool's exit status means. The order is the number. */
+/** The exit statuses of the tools. Each constant's position is its number. */
 public enum ExitStatus {
     PASSED,
     EXPECTATION_FAILED,

@@ -27,7 +27,7 @@ public final class Failure extends RuntimeException {
         }
     }
 
-    /** The device lacks {@code what}. */
+    /** Returns the failure that says that the device lacks {@code what}. */
     public static Failure unsupported(String what) {
         return new Failure(ExitStatus.UNSUPPORTED, "the device lacks " + what, false);
     }
@@ -36,7 +36,7 @@ public final class Failure extends RuntimeException {
         return new Failure(ExitStatus.DRIVER_FAILED, cause, false);
     }
 
-    /** Names the place, unless a nearer one is named already. Line 0 stands for the whole file. */
+    /** Adds a file and a line to the message, unless it already has them. Line 0 stands for the whole file. */
     public Failure at(String file, int line) {
         if (located) {
             return this;

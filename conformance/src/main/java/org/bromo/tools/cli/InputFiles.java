@@ -14,7 +14,7 @@ public final class InputFiles {
 
     private InputFiles() {}
 
-    /** The file {@code name}, relative to the folder of {@code file}. */
+    /** Resolves {@code name} against the folder of {@code file}. */
     public static Path sibling(String file, String name) {
         try {
             return Path.of(file).resolveSibling(name);
@@ -44,7 +44,7 @@ public final class InputFiles {
         }
     }
 
-    /** The file as UTF-8, without a byte-order mark, and with each line ended by a line feed. */
+    /** Reads the file as UTF-8, drops a byte-order mark, and ends each line with a line feed. */
     public static String text(Path file) {
         String text = new String(bytes(file), StandardCharsets.UTF_8);
         if (text.indexOf(0) >= 0) {

@@ -2,7 +2,10 @@ package org.bromo.tools.cli;
 
 import java.util.concurrent.Semaphore;
 
-/** While it is open, a signal interrupts the thread that made it, and the JVM waits for that thread to clean up. */
+/**
+ * While this object is open, a signal interrupts the thread that made it, and the JVM waits for that thread to clean
+ * up.
+ */
 public final class Interruption implements AutoCloseable {
     private final Semaphore closed = new Semaphore(0);
 

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import javax.imageio.ImageIO;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
 
-/** A picture to be written. Its place is checked when it is named, before any long work. */
+/** A file that a tool will write. Its path is checked at once, before any long work. */
 public record OutputFile(Path path) {
     public OutputFile {
         Path folder = path.toAbsolutePath().getParent();

@@ -13,7 +13,7 @@ public sealed interface DescriptorInfo {
 
     record Texels(long bufferView) implements DescriptorInfo {}
 
-    /** An image view, a sampler, or both; the absent one is zero. */
+    /** An image view, a sampler, or both. The handle of an absent one is zero. */
     record Texture(long imageView, long sampler) implements DescriptorInfo {}
 
     static long sampler(LogicalDevice device, StateValues settings) {

@@ -24,7 +24,7 @@ import org.lwjgl.vulkan.VkWriteDescriptorSet;
 
 /** A pipeline layout with its descriptor sets, filled once and visible to every stage. */
 public final class DescriptorSets {
-    /** One binding, of a {@code VkDescriptorType}. */
+    /** One binding. Its type is a {@code VkDescriptorType}. */
     public record Binding(int set, int number, int type, List<DescriptorInfo> descriptors) {}
 
     private final LogicalDevice device;

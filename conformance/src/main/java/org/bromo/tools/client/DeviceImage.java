@@ -87,7 +87,7 @@ public final class DeviceImage {
         return VkImageSubresourceRange.calloc(stack).set(shape.aspects(), 0, shape.levels(), 0, 1);
     }
 
-    /** A view for shaders, from this level down. Of depth with stencil, it shows the depth. */
+    /** Makes a view for shaders, from this level down. The view of a depth and stencil image shows the depth. */
     public long shaderView(int baseLevel) {
         return view(Integer.lowestOneBit(shape.aspects()), baseLevel, shape.levels() - baseLevel);
     }
@@ -126,7 +126,7 @@ public final class DeviceImage {
         }
     }
 
-    /** One level's texels, tightly packed. Multisampled colour is resolved first. */
+    /** Returns one level's texels, tightly packed. Multisampled colour is resolved first. */
     public ByteBuffer download(int aspect, int level, int texelBytes) {
         if (shape.samples() > 1) {
             return resolve().download(aspect, level, texelBytes);

@@ -44,7 +44,7 @@ public final class Driver implements AutoCloseable {
     /**
      * Opens a driver for a program that uses Vulkan up to 1.{@code minorVersion}.
      *
-     * @param manifest none for the machine's first GPU
+     * @param manifest the driver's manifest, or null for the machine's first GPU
      */
     public static Driver open(@Nullable Path manifest, int minorVersion, Collection<String> instanceExtensions) {
         if (manifest != null) {
@@ -130,14 +130,17 @@ public final class Driver implements AutoCloseable {
         return result;
     }
 
-    /** Refuses a need above one of the device's unsigned limits. */
+    /** Fails if the needed amount is above one of the device's unsigned limits. */
     public static void checkLimit(long needed, int limit, String name) {
         if (needed > Integer.toUnsignedLong(limit)) {
             throw Failure.unsupported("a " + name + " of " + needed + "; it has " + Integer.toUnsignedString(limit));
         }
     }
 
-    /** Work that never ends forbids destroying anything; the process's exit takes it all. */
+    /**
+     * Gives up on work that does not end. Vulkan forbids destroying objects that are in use ("Object Lifetime"), so
+     * they stay until the process exits.
+     */
     void abandon() {
         abandoned = true;
     }

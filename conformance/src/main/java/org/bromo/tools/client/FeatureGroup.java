@@ -5,10 +5,10 @@ import java.util.Optional;
 import org.lwjgl.system.Struct;
 
 /**
- * One of Vulkan's structures of optional features. They are named as text so that only those in use are loaded.
+ * One of Vulkan's structures of optional features. LWJGL's class is named as text, so that it loads only if used.
  *
  * @param name what stands before the dot in a feature's name; AmberScript's, where it has one
- * @param coreSince x, where Vulkan 1.x took the extension in
+ * @param coreSince the x of the Vulkan 1.x that promoted the extension to the core
  */
 record FeatureGroup(String name, String structure, String extension, int coreSince) {
     static final int NEVER = Integer.MAX_VALUE;
@@ -114,7 +114,7 @@ record FeatureGroup(String name, String structure, String extension, int coreSin
         return ALL.stream().filter(group -> group.extension.equals(extension)).findFirst();
     }
 
-    /** A new structure with its type set. */
+    /** Returns a new structure whose {@code sType} is set. */
     Struct<?> allocate() {
         try {
             Class<?> type = Class.forName(structure);

@@ -22,8 +22,9 @@ import org.lwjgl.vulkan.VkPhysicalDeviceSubgroupProperties;
 import org.lwjgl.vulkan.VkPhysicalDeviceSubgroupSizeControlProperties;
 
 /**
- * What a device is to be created with: all of its Vulkan 1.0 features but robustness, and whatever is required here.
- * A need for one feature of an extension enables all of that extension's that the device has.
+ * The features and extensions that a device is to be created with: all of its Vulkan 1.0 features except robustness,
+ * and whatever the caller requires. Requiring one feature of an extension enables all of that extension's features that
+ * the device has.
  */
 public final class Features {
     /** Both lists are in the order of Vulkan's bits. */
@@ -33,7 +34,7 @@ public final class Features {
     private static final List<String> STAGES =
             List.of("vertex", "tessellationControl", "tessellationEvaluation", "geometry", "fragment", "compute");
 
-    /** Extensions without features that Vulkan 1.x took in. */
+    /** The extensions that have no features, each with the x of the Vulkan 1.x that promoted it to the core. */
     private static final Map<String, Integer> CORE_SINCE = Map.ofEntries(
             entry("VK_KHR_storage_buffer_storage_class", 1),
             entry("VK_KHR_relaxed_block_layout", 1),
@@ -99,7 +100,7 @@ public final class Features {
         return supported.contains(name) || since <= driver.minorVersion();
     }
 
-    /** Whether this is the name of an extension, be it one that the device lacks. */
+    /** Whether the name is that of a known extension, even one that the device lacks. */
     public boolean knows(String name) {
         return hasExtension(name) || FeatureGroup.ofExtension(name).isPresent();
     }
@@ -124,7 +125,7 @@ public final class Features {
         }
     }
 
-    /** The group's features, which are all false on a device that lacks its extension. */
+    /** Enables a group and returns its features, which are all false on a device that lacks its extension. */
     private Struct<?> enable(FeatureGroup group) {
         enableIfSupported(group.extension());
         return groups.getOrDefault(group, group.allocate());

@@ -9,7 +9,7 @@ import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
 
-/** Tells the Khronos loader which driver to use. It reads the process's environment for each new instance. */
+/** Tells the Khronos loader which driver to use. The loader reads the process's environment for each new instance. */
 final class Loader {
     private Loader() {}
 

@@ -36,12 +36,12 @@ import org.lwjgl.vulkan.VkSubmitInfo;
 public final class LogicalDevice implements AutoCloseable {
     private static final int GRAPHICS_AND_COMPUTE = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
 
-    /** The shape of {@code vkCreate*}. */
+    /** The signature of the {@code vkCreate*} commands. */
     public interface Creator<T> {
         int create(VkDevice device, T info, @Nullable VkAllocationCallbacks allocator, LongBuffer handle);
     }
 
-    /** The shape of {@code vkDestroy*}. */
+    /** The signature of the {@code vkDestroy*} commands. */
     public interface Destroyer {
         void destroy(VkDevice device, long handle, @Nullable VkAllocationCallbacks allocator);
     }
@@ -111,7 +111,7 @@ public final class LogicalDevice implements AutoCloseable {
         return queue;
     }
 
-    /** Without this, a submission may take any time. */
+    /** Sets how long {@link #run} waits. By default a submission may take any time. */
     public void limitWaits(Duration limit) {
         timeout = limit;
     }
@@ -168,7 +168,7 @@ public final class LogicalDevice implements AutoCloseable {
         check(vkResetFences(handle, fence), "vkResetFences");
     }
 
-    /** Orders everything before against everything after. */
+    /** Records a barrier that orders all earlier commands before all later ones. */
     public static void barrier(VkCommandBuffer commands) {
         try (MemoryStack stack = stackPush()) {
             var barrier = VkMemoryBarrier.calloc(1, stack)

@@ -13,12 +13,15 @@ import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.InputFiles;
 import org.jspecify.annotations.Nullable;
 
-/** Which driver a tool runs on. */
+/** Chooses the driver that a tool runs on, by its ICD manifest. */
 public final class Manifests {
-    /** What the Khronos loader reads. The second name is for loaders older than 1.3.207. */
+    /** The variables in which the Khronos loader looks for manifests. The second is for loaders older than 1.3.207. */
     public static final List<String> VARIABLES = List.of("VK_DRIVER_FILES", "VK_ICD_FILENAMES");
 
-    /** These add another driver or hide a device, whatever the others say. The launcher has the same list. */
+    /**
+     * These variables add another driver or hide a device, whatever {@link #VARIABLES} say. The launcher has the same
+     * list.
+     */
     public static final List<String> FILTERS = List.of(
             "VK_ADD_DRIVER_FILES",
             "VK_LOADER_DRIVERS_SELECT",
@@ -32,7 +35,7 @@ public final class Manifests {
 
     private Manifests() {}
 
-    /** The manifest that the user gave, or else Bromo's. */
+    /** Returns the manifest that the user gave, or else Bromo's. */
     public static Path choose(@Nullable Path given) {
         if (given != null) {
             return given;
@@ -80,7 +83,7 @@ public final class Manifests {
         VARIABLES.forEach(name -> environment.put(name, value(manifest)));
     }
 
-    /** The value for the {@link #VARIABLES}. */
+    /** Returns the value for the {@link #VARIABLES}, and fails if the manifest does not exist. */
     public static String value(Path manifest) {
         if (!Files.isRegularFile(manifest)) {
             throw Failure.badInput("no driver manifest at " + manifest);

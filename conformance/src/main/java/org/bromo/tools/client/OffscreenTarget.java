@@ -34,7 +34,7 @@ public final class OffscreenTarget {
     private final long renderPass;
     private final long framebuffer;
 
-    /** The first attachment, which is no resolve target, gives the size and the sample count. */
+    /** The first attachment gives the size and the sample count, and must not be a resolve target. */
     public OffscreenTarget(LogicalDevice device, List<Attachment> attachments) {
         this.attachments = attachments;
         size = attachments.getFirst().image.shape().level(attachments.getFirst().level);

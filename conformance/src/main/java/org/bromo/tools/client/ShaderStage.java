@@ -20,7 +20,7 @@ import org.lwjgl.vulkan.VkSpecializationMapEntry;
  *
  * @param constants the 32 bits of each specialisation constant, by its id
  * @param flags {@code VkPipelineShaderStageCreateFlags}
- * @param subgroupSize the required one, or zero
+ * @param subgroupSize the required subgroup size, or zero for any
  */
 public record ShaderStage(
         SourceStage stage,

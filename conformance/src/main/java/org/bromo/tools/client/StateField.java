@@ -9,7 +9,7 @@ public enum StateField {
     PATCH_CONTROL_POINTS(3),
     VIEWPORT_X(0),
     VIEWPORT_Y(0),
-    /** Zero stands for the framebuffer's size. */
+    /** A width of zero stands for the framebuffer's size. */
     VIEWPORT_WIDTH(0),
     VIEWPORT_HEIGHT(0),
     MIN_DEPTH(0),

@@ -1,4 +1,4 @@
-/** An ordinary Vulkan 1.1 client, which reaches any driver through the Khronos loader. */
+/** This package is an ordinary Vulkan 1.1 client, which reaches any driver through the Khronos loader. */
 @NullMarked
 package org.bromo.tools.client;
 

@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code bromo compare}. */
+/** Parses the options of {@code bromo compare}, and runs it. */
 @Command(
         name = "compare",
         customSynopsis = {

@@ -15,7 +15,7 @@ record ComparisonReport(
         List<String> facts,
         List<Section> sections,
         Verdict verdict) {
-    /** More would make a page that no browser opens with ease. */
+    /** The most comparisons on a page. More would make a page that a browser struggles to open. */
     static final int MOST_COMPARISONS = 12;
 
     sealed interface Section {
@@ -31,13 +31,13 @@ record ComparisonReport(
 
     record Table(String title, List<String> heads, List<List<String>> rows) implements Section {}
 
-    /** The marks are line numbers. */
+    /** A script's text. The marks are the numbers of the lines to highlight. */
     record Listing(String title, List<String> lines, Set<Integer> marks) implements Section {}
 
     /**
-     * The last word.
+     * The conclusion of the comparison.
      *
-     * @param agree decides the exit status
+     * @param agree whether the two sides agree, which decides the exit status
      * @param details what the sentence points at
      */
     record Verdict(boolean agree, String sentence, List<String> details) {}

@@ -7,7 +7,7 @@ import org.bromo.tools.amber.Field;
 
 /** How two grids of one shape differ. */
 final class Difference {
-    /** In order of gravity. */
+    /** How much the grids differ, from the least to the most. */
     enum Degree {
         IDENTICAL,
         TOLERATED,
@@ -45,7 +45,7 @@ final class Difference {
         worst = worstSoFar;
     }
 
-    /** The first element from this one on whose bytes differ, or -1. */
+    /** Returns the first element, from this one on, whose bytes differ, or -1 if there is none. */
     int next(int element) {
         int size = first.type().size();
         int from = element * size;
@@ -54,11 +54,11 @@ final class Difference {
         return offset < 0 ? -1 : element + offset / size;
     }
 
-    /** Zero for the same bits, or else the largest {@link Tolerance#excess}. */
+    /** Returns zero if the element has the same bits in both grids, or else its largest {@link Tolerance#excess}. */
     double excess(int element) {
         double most = 0;
         for (Field field : fields) {
-            // As values, all NaNs are one.
+            // The bits are compared, because all NaNs read as the same value.
             Field bits = new Field(field.channel(), field.bitOffset(), field.bits(), Field.Kind.UINT);
             if (first.value(element, bits) != second.value(element, bits)) {
                 most = Math.max(

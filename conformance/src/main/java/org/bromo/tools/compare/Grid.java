@@ -16,7 +16,7 @@ record Grid(ElementType type, int width, int height, boolean isPicture, byte[] b
         return width * height;
     }
 
-    /** What an element means, without its padding. */
+    /** Returns the fields of an element, without its padding. */
     List<Field> fields() {
         return type.hasFormat()
                 ? type.channels().stream().filter(each -> each.channel() != 'X').toList()

@@ -22,7 +22,7 @@ final class Lockstep {
     /**
      * A step of a {@link Replay}.
      *
-     * @param line none, as 0, for the set-up and the clean-up
+     * @param line the command's line, or 0 for the set-up and the clean-up
      * @param turn how often a REPEAT has come to that line
      */
     record Step(long index, int line, int turn) {}
@@ -57,7 +57,7 @@ final class Lockstep {
                 .forEach(target -> attachments.add(target.buffer()));
     }
 
-    /** Bromo goes on alone after the other driver's end, for the sake of the sanitizer. */
+    /** Follows the whole script. Bromo goes on alone if the other driver fails, so that the sanitizer sees the rest. */
     void run() throws IOException {
         follow(0);
         for (ScriptCommand command : (Iterable<ScriptCommand>) script.steps()::iterator) {
@@ -110,7 +110,7 @@ final class Lockstep {
         return Optional.ofNullable(failure);
     }
 
-    /** Each buffer that was written, as of the last step that both drivers finished. */
+    /** Returns the difference in each buffer that was written, as of the last step that both drivers finished. */
     Map<ScriptBuffer, Difference> latest() {
         return latest;
     }

@@ -88,7 +88,7 @@ record PictureComparison(Path first, Path second, Tolerance tolerance) {
                 verdict(gravest, "the folders differ in " + faults.size() + " of " + names.size() + " pictures"));
     }
 
-    /** Keeps the earliest of the gravest. One pair that agrees is shown only while there is nothing else. */
+    /** Keeps the pairs that differ most, and the earliest among equals. An identical pair stays only if it is alone. */
     private static void keepIfGrave(List<Comparison> shown, Comparison next) {
         shown.add(next);
         shown.sort(Comparator.comparing(each -> each.difference().degree(), Comparator.reverseOrder()));
@@ -98,7 +98,9 @@ record PictureComparison(Path first, Path second, Tolerance tolerance) {
         }
     }
 
-    /** By their paths within the folder. Hidden files, such as macOS adds to each picture, are left out. */
+    /**
+     * Returns a folder's pictures by their relative paths. Hidden files, such as those that macOS adds, are left out.
+     */
     private static Map<String, Path> pictures(Path folder) {
         Map<String, Path> pictures = new TreeMap<>();
         try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
@@ -112,7 +114,7 @@ record PictureComparison(Path first, Path second, Tolerance tolerance) {
         return pictures;
     }
 
-    /** Files in {@code seconds} that differ from a lone one in {@code firsts} only by their ending take its name. */
+    /** Pairs files whose names differ only in their extension: the one in {@code seconds} takes the other's name. */
     private static void pairAcrossFormats(Map<String, Path> firsts, Map<String, Path> seconds) {
         Set<String> lone = new HashSet<>(firsts.keySet());
         lone.removeAll(seconds.keySet());

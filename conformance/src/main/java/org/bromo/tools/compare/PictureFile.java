@@ -58,7 +58,7 @@ record PictureFile(BufferedImage image) {
         return image.getColorModel().getComponentSize(0) > Byte.SIZE;
     }
 
-    /** As RGBA, of 16 bits a channel or of 8. */
+    /** Returns the picture as RGBA, with 16 bits in a channel if {@code deep} is set, and otherwise 8. */
     Grid grid(boolean deep) {
         int width = image.getWidth();
         ElementType type = ElementType.ofFormat(deep ? "R16G16B16A16_UNORM" : "R8G8B8A8_UNORM")
@@ -78,7 +78,10 @@ record PictureFile(BufferedImage image) {
         return new Grid(type, width, image.getHeight(), true, texels.array());
     }
 
-    /** Four samples a pixel. getRGB serves palettes and packed pixels; it would brighten grey, and drop low bits. */
+    /**
+     * Returns a row with four samples for each pixel. Only palettes and packed pixels go through {@code getRGB},
+     * because it brightens grey and drops low bits.
+     */
     private int[] row(int y) {
         int width = image.getWidth();
         int[] rgba = new int[4 * width];

@@ -22,26 +22,26 @@ import org.bromo.tools.shaderc.TargetEnvironment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The process in which one driver runs a script, so that its crash ends nothing else. It tells its {@link ReplayProcess} what
- * each step changed. The steps are the set-up, each command, and the clean-up.
+ * The process in which one driver runs a script, so that its crash ends nothing else. It tells its
+ * {@link ReplayProcess} what each step changed. The steps are the set-up, each command, and the clean-up.
  */
 public final class Replay {
-    /** Where the messages go; drivers print on stdout. */
+    /** The file descriptor for the messages. They cannot use stdout, because drivers print there. */
     static final int DESCRIPTOR = 3;
 
-    /** A line on stderr that ends so separates what two steps printed. */
+    /** A line of stderr that ends with this text separates what two steps printed. */
     static final String END_OF_STEP = "\u0001end of step";
 
     private static final int LONGEST_TEXT = 4000;
 
     enum Message {
-        /** Its name. */
+        /** The device's name follows. */
         DEVICE,
-        /** Its index in the script, and its new bytes. */
+        /** The buffer's index in the script and its new bytes follow. */
         BUFFER,
-        /** What is wrong with an expectation. */
+        /** A text follows that says what is wrong with an expectation. */
         UNMET,
-        /** An exit status and a cause. No message follows. */
+        /** A cause and an exit status follow. This is the last message. */
         FAILURE,
         END_OF_STEP
     }

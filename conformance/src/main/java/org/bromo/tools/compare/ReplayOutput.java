@@ -9,8 +9,8 @@ import java.util.stream.Stream;
 /**
  * What a {@link Replay} printed.
  *
- * @param signal the name of the signal that HotSpot caught, or nothing
- * @param library where it struck, or nothing
+ * @param signal the name of the signal that HotSpot caught, or the empty string
+ * @param library the library in which the signal struck, or the empty string
  */
 record ReplayOutput(List<Finding> findings, List<String> others, String signal, String library) {
     private static final int MOST_LINES = 200;
@@ -20,7 +20,7 @@ record ReplayOutput(List<Finding> findings, List<String> others, String signal, 
     private static final Pattern SIGNAL = Pattern.compile("# +(SIG[A-Z]+) \\(0x");
     private static final Pattern CRASH_SITE = Pattern.compile("# C +\\[([^+\\]]+)");
 
-    /** A line of the sanitizer's, and the step that it came from. */
+    /** A line that the sanitizer printed, and the step that it came from. */
     record Finding(long step, String text) {}
 
     static ReplayOutput read(Stream<String> lines) {

@@ -23,12 +23,12 @@ import org.bromo.tools.cli.Failure;
 import org.bromo.tools.client.Manifests;
 import org.jspecify.annotations.Nullable;
 
-/** One driver in a comparison: starts a {@link Replay}, and follows it step by step. */
+/** One driver in a comparison. It starts a {@link Replay}, and follows it step by step. */
 final class ReplayProcess implements AutoCloseable {
     /** Java reports death by a signal as this plus the signal's number. */
     private static final int SIGNALLED = 128;
 
-    /** A crash leaves no file behind. */
+    /** With these flags, a crash leaves no file behind. */
     private static final List<String> QUIET_CRASH = List.of("-XX:-CreateCoredumpOnCrash", "-XX:ErrorFile=/dev/null");
 
     private final Script script;
@@ -44,7 +44,7 @@ final class ReplayProcess implements AutoCloseable {
     /**
      * Starts the process.
      *
-     * @param manifest none for the machine's GPU
+     * @param manifest the driver's manifest, or null for the machine's GPU
      * @param isReference whether this is Bromo, which gets its sanitizer switched on
      */
     ReplayProcess(Script script, String target, @Nullable Path manifest, boolean isReference) throws IOException {
@@ -74,7 +74,7 @@ final class ReplayProcess implements AutoCloseable {
                 task -> Thread.ofPlatform().daemon().start(task));
     }
 
-    /** Waits for the next step, of this line or of none, and adds the buffers that it changed. */
+    /** Waits for the next step, and adds the buffers that it changed. The line is 0 for the set-up and the clean-up. */
     void follow(int line, Duration timeout, Set<ScriptBuffer> changed) throws IOException {
         if (end != null) {
             return;
@@ -117,7 +117,10 @@ final class ReplayProcess implements AutoCloseable {
         return true;
     }
 
-    /** That another driver refuses what Bromo runs is a result. A script that one cannot try is no comparison. */
+    /**
+     * Records a failure. If only the other driver refuses the script, that is a result. If Bromo refuses it, or a
+     * driver cannot start or lacks a feature, there is nothing to compare.
+     */
     private void failed(String cause, ExitStatus status) {
         boolean refused = status == ExitStatus.BAD_INPUT && (isReference || device == null);
         if (refused || status == ExitStatus.UNSUPPORTED) {
@@ -151,7 +154,7 @@ final class ReplayProcess implements AutoCloseable {
         return Optional.ofNullable(end);
     }
 
-    /** The bytes never change afterwards. */
+    /** Returns the buffer's newest contents. The array never changes afterwards. */
     byte[] contents(ScriptBuffer buffer) {
         return contents.computeIfAbsent(buffer, _ -> buffer.initialContents().array());
     }
@@ -161,13 +164,13 @@ final class ReplayProcess implements AutoCloseable {
         return unmet;
     }
 
-    /** Ends the process, if it has not ended. */
+    /** Ends the process if it still runs, and returns what it printed. */
     ReplayOutput printed() {
         kill();
         return printed.join();
     }
 
-    /** Process.destroy would also close the pipes, with the last words in them. */
+    /** Kills the process. {@link Process#destroy} would also close the pipes, and lose the last output. */
     private void kill() {
         process.toHandle().destroyForcibly();
     }

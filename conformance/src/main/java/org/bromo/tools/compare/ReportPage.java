@@ -21,7 +21,7 @@ import org.bromo.tools.compare.ComparisonReport.Verdict;
 final class ReportPage {
     private static final int MOST_ROWS = 32;
 
-    /** A longer script is listed only this far around its marks. */
+    /** A script with more lines than this is listed only around its marks. */
     private static final int LONGEST_LISTING = 1000;
 
     private static final int CONTEXT = 10;
@@ -151,7 +151,7 @@ final class ReportPage {
                 caption, caption, Base64.getEncoder().encodeToString(OutputFile.png(image)));
     }
 
-    /** The zoom shows the stored values, which a browser's pictures cannot hold. */
+    /** Compresses the stored values for the zoom, because a browser's pictures cannot hold them. */
     private static String packed(Grid grid) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (OutputStream deflater = new DeflaterOutputStream(bytes)) {
@@ -160,7 +160,7 @@ final class ReportPage {
         return Base64.getEncoder().encodeToString(bytes.toByteArray());
     }
 
-    /** The first elements that differ as gravely as the whole. */
+    /** Lists the first elements that are beyond the tolerance, or, if none is, the first that differ. */
     private void elements(Difference difference) {
         double floor = difference.degree() == Difference.Degree.DIFFERENT ? 1 : 0;
         List<List<String>> rows = IntStream.iterate(difference.next(0), i -> i >= 0, i -> difference.next(i + 1))

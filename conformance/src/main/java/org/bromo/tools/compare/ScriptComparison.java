@@ -130,7 +130,7 @@ final class ScriptComparison {
                 .ifPresent(each -> explain(mismatch.step(), each.getKey(), each.getValue()));
     }
 
-    /** Runs the script again, as far as that step. */
+    /** Runs the script again as far as the step, and explains the worst pixel. */
     private void explain(Step step, ScriptBuffer buffer, Difference difference) {
         Grid grid = difference.first();
         String text;
@@ -154,7 +154,9 @@ final class ScriptComparison {
         }
     }
 
-    /** The last state of whatever differs and has not been shown; or else of the first picture. */
+    /**
+     * Shows the final state of the first colour attachment and of each buffer that differs, unless it has been shown.
+     */
     private void describeEnd(Optional<Mismatch> shown) {
         Optional<ScriptBuffer> frame = script.firstColorAttachment();
         if (lockstep.failure().isPresent()) {

@@ -13,7 +13,10 @@ import org.bromo.tools.amber.Field;
 record Tolerance(double levels, double floats, double outliers) {
     private static final double FULL = 255;
 
-    /** For values of different bits: above 0, at most 1 within the tolerance, and larger the further apart. */
+    /**
+     * Returns the distance between two values whose bits differ, as a multiple of the tolerance. The result is above 0,
+     * and at most 1 if the values agree.
+     */
     double excess(Field field, long first, long second) {
         double a = field.toDouble(first);
         double b = field.toDouble(second);

@@ -4,23 +4,25 @@ import java.awt.image.BufferedImage;
 import java.util.List;
 import org.bromo.tools.amber.Field;
 
-/** The pictures on the page. They are opaque: a frame's alpha is often zero, and is shown as a number. */
+/** Draws the pictures on the page. They are opaque, because a frame's alpha is often zero; the zoom shows it. */
 final class Views {
     private static final int TOLERATED = 0x2f7bff;
     private static final int YELLOW = 0xffe000;
     private static final int GREEN_OF_YELLOW = 0xe0;
 
-    /** An infinity or a NaN would leave all else the same yellow. */
+    /**
+     * The excess at which the heat map is fully red. Without a cap, an infinity or a NaN would leave all else yellow.
+     */
     private static final double HOTTEST = 1e6;
 
     private Views() {}
 
-    /** Depth, or stencil alone, is grey. Integers are clamped to 255, and other numbers to 1. */
+    /** Draws a grid. Depth or stencil is grey. Integers are clamped to 255, and other numbers to 1. */
     static BufferedImage picture(Grid grid) {
         return image(grid, colours(grid));
     }
 
-    /** Grey where the pixels are identical, blue within the tolerance, and beyond it from yellow to red. */
+    /** Draws identical pixels in grey, those within the tolerance in blue, and the others from yellow to red. */
     static BufferedImage heatMap(Difference difference) {
         int[] pixels = colours(difference.first());
         for (int i = 0; i < pixels.length; i++) {

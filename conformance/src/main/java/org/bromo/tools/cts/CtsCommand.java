@@ -32,7 +32,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code bromo cts}. */
+/** Parses the options of {@code bromo cts}, and runs it. */
 @Command(
         name = "cts",
         description = "Runs a subset of the Khronos Vulkan CTS, with the options and files of Mesa's deqp-runner.",
@@ -105,7 +105,7 @@ public final class CtsCommand implements Callable<Integer> {
     @Mixin
     LogOptions logs = new LogOptions();
 
-    /** deqp-runner takes several files after one option. Here a pattern ends them too. */
+    /** Takes several files after one option, as deqp-runner does. A pattern of cases also ends the list. */
     static final class SeveralFiles implements IParameterConsumer {
         @Override
         public void consumeParameters(Stack<String> arguments, ArgSpec option, CommandSpec command) {
@@ -177,7 +177,10 @@ public final class CtsCommand implements Callable<Integer> {
         }
     }
 
-    /** deqp-runner searches the log's whole line. */
+    /**
+     * Fails unless the expression is found in the device's name, or in the log's whole line, which deqp-runner
+     * searches.
+     */
     private void checkRenderer(String device, Progress progress) {
         String line = "deviceName: " + device;
         Predicate<String> found = ListFiles.expression(process.renderer).asPredicate();

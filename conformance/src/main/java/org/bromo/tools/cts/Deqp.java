@@ -26,7 +26,7 @@ import org.bromo.tools.cli.Failure;
 import org.bromo.tools.client.Manifests;
 import org.jspecify.annotations.Nullable;
 
-/** The CTS's binary, set up for one driver. It runs in its own folder, where its data lies. */
+/** The CTS's deqp-vk, set up for one driver. It runs in its own folder, where its data lies. */
 final class Deqp {
     private static final Pattern RESERVED = Pattern.compile(
             "(-[nfq]|--quiet|--deqp-(case|caselist|caselist-file|caselist-resource|stdin-caselist|log-filename|runmode))(=.*)?");
@@ -126,7 +126,7 @@ final class Deqp {
                 + output.resolve(transcript.log()));
     }
 
-    /** One process, which may end before its cases do. The logs of the notable results are kept. */
+    /** Runs cases in one process, which may end before they do. The logs of the notable results are kept. */
     Transcript run(List<String> cases, int attempt, Consumer<Result> listener, Predicate<Result> notable)
             throws IOException, InterruptedException {
         String stem = reserve(attempt);
@@ -136,7 +136,7 @@ final class Deqp {
             transcript.exited(
                     monitor(stem, List.of("--deqp-caselist-file=" + list), transcript::accept, transcript::deadline));
         } finally {
-            // Also when the run is interrupted, since no resumed one looks at this process's files.
+            // This also happens if the run is interrupted, since a resumed run does not look at this process's files.
             Set<String> kept = transcript.results().values().stream()
                     .filter(notable)
                     .map(Result::name)
@@ -221,7 +221,7 @@ final class Deqp {
         return PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
-    /** A name for a process's files that no earlier run in this folder has left behind. */
+    /** Returns a name for a process's files that no earlier run in this folder has left behind. */
     private String reserve(int attempt) {
         while (true) {
             String stem = "c" + processes.incrementAndGet() + ".r" + attempt;

@@ -16,8 +16,8 @@ import org.bromo.tools.cli.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every result of a run, appended as it arrives, so that even a killed run can go on. It holds what deqp-vk said and
- * no judgement. A later line about the same attempt replaces an earlier one.
+ * Every result of a run, appended as it arrives, so that even a killed run can be resumed. The journal holds what
+ * deqp-vk said, before any baseline is applied. A later line about the same attempt replaces an earlier one.
  */
 final class Journal implements Closeable {
     static final String NAME = "journal.tsv";
@@ -32,7 +32,7 @@ final class Journal implements Closeable {
     private final Map<String, Result> firsts = new ConcurrentHashMap<>();
     private final Map<String, Result> repeats = new ConcurrentHashMap<>();
     private final Path path;
-    // Unlike a channel, this stays open when a thread that writes to it is interrupted.
+    // Unlike a channel, this file stays open when a thread that writes to it is interrupted.
     private final RandomAccessFile file;
 
     Journal(Path folder) throws IOException {

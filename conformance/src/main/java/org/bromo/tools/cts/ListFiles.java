@@ -32,7 +32,7 @@ final class ListFiles {
 
     private ListFiles() {}
 
-    /** The cases of a list, and of the lists that it names. */
+    /** Reads the cases of a list, and of the lists that it names. */
     static void cases(Path file, Consumer<String> cases) {
         cases(file, cases, new HashSet<>());
     }
@@ -66,7 +66,7 @@ final class ListFiles {
         open.remove(identity);
     }
 
-    /** The statuses of a results.csv or a failures.csv. */
+    /** Reads the statuses of a results.csv or a failures.csv. */
     static Map<String, Status> baseline(Path file) {
         Map<String, Status> statuses = new HashMap<>();
         lines(file, line -> addStatus(line, statuses));
@@ -123,7 +123,9 @@ final class ListFiles {
         }
     }
 
-    /** An empty row, or a title or header: every case and every file name has a dot. */
+    /**
+     * Whether a row is empty, or a title or header. Those are known by lacking the dot that every case and file has.
+     */
     private static boolean isFiller(List<String> fields, boolean atTop) {
         return fields.stream().allMatch(String::isEmpty)
                 || (atTop
@@ -131,7 +133,7 @@ final class ListFiles {
                         && fields.stream().noneMatch(field -> field.contains("dEQP-VK.")));
     }
 
-    /** No case's name holds a blank, so neither does a name or an expression that is meant to match one. */
+    /** Drops a comment that follows a blank. No case's name holds a blank, so no name or expression is cut short. */
     private static String uncommented(String line) {
         return line.contains("#") ? COMMENT.matcher(line).replaceFirst("") : line;
     }

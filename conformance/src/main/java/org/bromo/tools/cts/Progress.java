@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 
-/** A bar with an estimate: redrawn in place on a terminal, and a line now and then in a log. */
+/** A progress bar with an estimate. A terminal redraws it in place, and a log gets a line now and then. */
 final class Progress {
     private static final int WIDTH = 30;
     private static final long LOG_INTERVAL = TimeUnit.SECONDS.toNanos(10);
@@ -25,7 +25,7 @@ final class Progress {
         this.timestamp = timestamp;
     }
 
-    /** Of {@code all} cases, {@code toRun} have no result yet. */
+    /** Starts the clock for a run of {@code all} cases, of which {@code toRun} have no result yet. */
     synchronized void begin(int all, int toRun) {
         total = all;
         open = toRun;

@@ -16,7 +16,10 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Takes single cases, and their pictures, out of deqp-vk's log. A crash cuts that off anywhere, so it is not XML. */
+/**
+ * Extracts single cases, and their pictures, from deqp-vk's log. A crash may cut the log off anywhere, so it cannot be
+ * parsed as XML.
+ */
 final class QpaLog {
     private static final String BEGIN = "#beginTestCaseResult ";
     private static final Pattern PICTURE =

@@ -17,11 +17,11 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** What a finished run leaves: its files in the output folder, and a summary. */
+/** Writes what a finished run leaves: its files in the output folder, and a summary. */
 record Reports(Path folder, Deqp deqp, Rules rules, LogOptions options) {
     private static final Pattern NOT_XML = Pattern.compile("[\\x00-\\x08\\x0B-\\x1F\\x7F\\uFFFE\\uFFFF]");
 
-    /** Why a case is notable, where its logs are, and how to run it again. */
+    /** Says why a case is notable, where its logs are, and how to run it again. */
     String details(Result result) {
         Path qpa = QpaLog.file(folder, result.name());
         return result.message()

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the user expects of each case. */
 record Rules(Map<String, Status> baseline, Predicate<String> skips, Predicate<String> flakes) {
-    /** The status of one run of a case. */
+    /** Returns the status of one attempt at a case, in the light of the baseline and the known flakes. */
     Status judge(Result result) {
         if (result.status() == Status.MISSING) {
             return Status.MISSING;
@@ -19,7 +19,7 @@ record Rules(Map<String, Status> baseline, Predicate<String> skips, Predicate<St
         return first.status() != Status.MISSING && !judge(first).succeeds();
     }
 
-    /** The final result, given the repeat if there was one. */
+    /** Returns the final result, which takes the repeat into account if there was one. */
     Result verdict(Result first, @Nullable Result repeat) {
         boolean differs = repeat != null
                 && needsRepeat(first)

@@ -47,7 +47,7 @@ final class ScheduleOptions {
 
     private Predicate<String> runsAlone = _ -> false;
 
-    /** This comes before the other methods. */
+    /** Checks and parses the options. It must run before the other methods. */
     void check() {
         require(jobs >= 0 && jobs <= MOST_JOBS, "--jobs must be from 0 to " + MOST_JOBS);
         require(largestBatch == null || largestBatch > 0, "--tests-per-group must be at least 1");
@@ -68,7 +68,10 @@ final class ScheduleOptions {
         return maxFails > 0 && failures >= maxFails;
     }
 
-    /** Neighbours share a process, which then builds few groups. Batches shrink so that all processes end together. */
+    /**
+     * Cuts the cases into batches. Neighbouring cases share a process, which then builds few groups. The batches shrink
+     * so that all processes end together.
+     */
     List<List<String>> batches(List<String> cases, int processes) {
         int largest = largestBatch == null ? LARGEST_BATCH : largestBatch;
         int wanted = smallestBatch != null ? smallestBatch : largestBatch == null ? SMALLEST_BATCH : 0;

@@ -53,17 +53,17 @@ enum Status {
                         .findFirst();
     }
 
-    /** Whether a run may end with status 0 in spite of it. */
+    /** Whether a run that has this result may end with exit status 0. */
     boolean succeeds() {
         return succeeds;
     }
 
-    /** Whether the user is told of it, and its logs are kept. */
+    /** Whether the user is told of a case with this status, and its logs are kept. */
     boolean isNotable() {
         return !succeeds || this == FLAKE || this == KNOWN_FLAKE;
     }
 
-    /** What this result means for a case that has the status {@code before} in the baseline. */
+    /** Returns what this result means for a case that has the status {@code before} in the baseline. */
     Status against(Status before) {
         boolean failed = before == FAIL || before == CRASH;
         boolean died = before == CRASH || before == TIMEOUT;

@@ -20,7 +20,7 @@ final class Transcript {
 
     private static final long LEAST_NANOS_BETWEEN_CASES = TimeUnit.SECONDS.toNanos(20);
 
-    /** Bromo's reason for an error, or deqp-vk's for refusing an argument. Later lines only tell the effect. */
+    /** Matches Bromo's reason for an error, or deqp-vk's for refusing an argument. Later lines tell only the effect. */
     private static final Pattern CAUSE = Pattern.compile("bromo: .*|.*[Cc]ommand line option '.*");
 
     private final Map<String, Result> results = new HashMap<>();
@@ -51,7 +51,7 @@ final class Transcript {
             lastWords = "";
             cause = "";
         } else if (current != null && end.find() && Status.OF_DEQP.containsKey(end.group(1))) {
-            // Millions of cases share a few thousand messages.
+            // The message is interned, because millions of cases share a few thousand messages.
             finish(
                     current,
                     Status.OF_DEQP.get(end.group(1)),

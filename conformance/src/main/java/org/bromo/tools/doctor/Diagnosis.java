@@ -3,7 +3,7 @@ package org.bromo.tools.doctor;
 /**
  * The result of one check.
  *
- * @param remedy what to do about it, or nothing
+ * @param remedy what to do about it, or the empty string
  */
 record Diagnosis(Grade grade, String fact, String remedy) {
     enum Grade {

@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Spec;
 
-/** {@code bromo doctor}. */
+/** Parses the options of {@code bromo doctor}, and runs it. */
 @Command(
         name = "doctor",
         description = "Checks that Bromo works on this machine, and says how to fix what is wrong.",
@@ -23,7 +23,7 @@ public final class DoctorCommand implements Callable<Integer> {
         Diagnosis run() throws IOException, InterruptedException;
     }
 
-    /** @param usesDriver whether an earlier fault would only show again */
+    /** One check. If it uses the driver, it is skipped after a fault, which it would only show again. */
     private record Check(String name, boolean usesDriver, Examination examination) {}
 
     @Spec

@@ -83,7 +83,7 @@ final class TestRuns {
                         "keep the files' times (tar, cp -a), and leave BROMO_JAVA_HOME and BROMO_JVM_OPTIONS unset");
     }
 
-    /** The loader's first error, or else the last words. */
+    /** Returns the loader's first error, or else the last line that the program printed. */
     private static String otherCause(List<String> lines, Process process) {
         return lines.stream()
                 .filter(line -> !line.contains(" source: "))

@@ -1,4 +1,6 @@
-/** {@code bromo doctor}: checks each thing that Bromo needs of a machine, and names the remedy. */
+/**
+ * This package holds {@code bromo doctor}, which checks each thing that Bromo needs of a machine, and names the remedy.
+ */
 @NullMarked
 package org.bromo.tools.doctor;
 

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code bromo explain}. */
+/** Parses the options of {@code bromo explain}, and runs it. */
 @CommandLine.Command(
         name = "explain",
         description = "Tells how one pixel got its colour: each draw and primitive, why fragments were dropped, each"

@@ -9,9 +9,9 @@ import org.bromo.pipeline.trace.TracedAttachment;
 /**
  * The history of one attachment at one pixel.
  *
- * @param attachments all of the frame, in the order that they were first used
- * @param events those of the renderings that use the attachment, with nothing about their other colour attachments
- * @param result what the attachment held after the last of those
+ * @param attachments all attachments of the frame, in the order in which they were first used
+ * @param events the events of the renderings that use the attachment, without their other colour attachments
+ * @param result what the attachment held after the last event
  * @param remarks what the history lacks
  */
 public record Explanation(
@@ -22,7 +22,7 @@ public record Explanation(
         PixelContent result,
         SourceFiles sources,
         List<String> remarks) {
-    /** What {@code --attachment} takes for it, from 1. */
+    /** Returns the number by which {@code --attachment} knows an attachment, counted from 1. */
     int number(TracedAttachment any) {
         return number(attachments, any);
     }

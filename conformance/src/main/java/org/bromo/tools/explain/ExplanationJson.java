@@ -14,7 +14,7 @@ import org.bromo.pipeline.trace.TracedAttachment;
 import org.bromo.tools.cli.Json;
 import org.jspecify.annotations.Nullable;
 
-/** An explanation for tools, as docs/explain.md lays it out. */
+/** Writes an explanation as JSON, in the format that docs/explain.md describes. */
 public final class ExplanationJson {
     /** The format's version grows when a field is removed or changes its meaning. */
     private static final int FORMAT_VERSION = 1;
@@ -165,7 +165,7 @@ public final class ExplanationJson {
                 .put("value", tap.value());
     }
 
-    /** One object. A field whose value is null is left out. */
+    /** One JSON object. A field whose value is null is left out. */
     private static final class Fields {
         final Map<String, Object> values = new LinkedHashMap<>();
 

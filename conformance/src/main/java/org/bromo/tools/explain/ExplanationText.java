@@ -16,7 +16,7 @@ import org.bromo.pipeline.trace.PixelContent;
 import org.bromo.pipeline.trace.PixelEvent;
 import org.bromo.pipeline.trace.TracedAttachment;
 
-/** An explanation for people. */
+/** Writes an explanation as text for people. */
 public final class ExplanationText {
     private static final Map<Fate, String> STEPS = Map.of(
             Fate.CULLED, "face culling",
@@ -32,10 +32,10 @@ public final class ExplanationText {
     private final Explanation explanation;
     private final StringBuilder text = new StringBuilder();
 
-    /** By the attachment's key. */
+    /** What each attachment last held, by the attachment's key. */
     private final Map<String, PixelContent> lastSeen = new HashMap<>();
 
-    /** It waits for a line to stand over. */
+    /** The heading that will be printed before the next line, if one comes. */
     private String heading = "";
 
     private List<String> outerLabels = List.of();
@@ -161,7 +161,7 @@ public final class ExplanationText {
         };
     }
 
-    /** Samples that are alike share one text. */
+    /** Describes the samples. Those that are alike share one description. */
     private static <T> String bySample(
             List<T> samples, Function<T, Integer> index, Function<T, String> describe, boolean numbered) {
         Map<String, String> alike = new LinkedHashMap<>();
@@ -202,7 +202,9 @@ public final class ExplanationText {
         return labels.isEmpty() ? "" : " (" + String.join(" > ", labels) + ")";
     }
 
-    /** Names and source text are the program's, and must not steer a terminal. */
+    /**
+     * Appends a line without its control characters, because the program's names and text must not steer a terminal.
+     */
     private void line(int depth, String line) {
         if (!heading.isEmpty()) {
             String waiting = heading;

@@ -17,7 +17,7 @@ import org.bromo.pipeline.trace.TracedAttachment;
 import org.bromo.tools.cli.Failure;
 import org.jspecify.annotations.Nullable;
 
-/** A frame's events for all attachments, from which it takes the history of one. */
+/** Holds a frame's events for all attachments, and extracts the history of one attachment. */
 final class FrameHistory {
     private final List<PixelEvent> events;
     private final List<TracedAttachment> attachments;
@@ -31,7 +31,7 @@ final class FrameHistory {
         attachments = List.copyOf(byKey.values());
     }
 
-    /** All that an event shows, in the order of time. */
+    /** Returns all contents that an event shows, the earliest first. */
     static Stream<PixelContent> contents(PixelEvent event) {
         return switch (event) {
             case PixelEvent.Rendering rendering -> rendering.found().stream();
@@ -50,7 +50,9 @@ final class FrameHistory {
         return attachments.isEmpty();
     }
 
-    /** The image that is presented if a rendering writes it, and else the last colour attachment that one writes. */
+    /**
+     * Returns the presented image if a rendering writes it, or else the last colour attachment that was rendered to.
+     */
     TracedAttachment defaultAttachment() {
         List<TracedAttachment> rendered = events.stream()
                 .filter(event -> event instanceof PixelEvent.Rendering || event instanceof PixelEvent.Resolve)
@@ -70,7 +72,7 @@ final class FrameHistory {
                 .orElse(rendered.isEmpty() ? attachments.getFirst() : rendered.getLast());
     }
 
-    /** Of several with one name, as for the levels or the aspects of an image, it is the first. */
+    /** Finds an attachment by its name or number. If several share a name, as an image's levels do, it is the first. */
     TracedAttachment find(String wanted) {
         Stream<TracedAttachment> numbered = IntStream.range(0, attachments.size())
                 .filter(i -> wanted.equals(Integer.toString(i + 1)))

@@ -7,11 +7,11 @@ import java.util.function.BiConsumer;
 import org.bromo.pipeline.trace.InvocationTrace;
 import org.bromo.pipeline.trace.InvocationTrace.Note;
 
-/** The part of a {@link ExplanationText} that follows a shader. */
+/** Writes the part of an {@link ExplanationText} that follows one invocation of a shader. */
 final class InvocationText {
     private InvocationText() {}
 
-    /** @param out takes each line, with how far it is indented */
+    /** Gives each line to {@code out}, with the depth of its indentation. */
     static void write(InvocationTrace invocation, SourceFiles sources, BiConsumer<Integer, String> out) {
         invocation.inputs().forEach(note -> out.accept(0, text(note)));
         for (InvocationTrace.Line line : invocation.lines()) {
@@ -61,7 +61,7 @@ final class InvocationText {
                 + (tap.value().isEmpty() ? "the border" : numbers(tap.value()));
     }
 
-    /** Each has the fewest digits that tell it from all others of its type. */
+    /** Formats numbers. Each gets the fewest digits that tell it from all other numbers of its type. */
     static String numbers(List<Object> value) {
         return value.size() == 1
                 ? value.getFirst().toString()

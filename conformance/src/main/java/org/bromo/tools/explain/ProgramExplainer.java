@@ -14,14 +14,14 @@ import org.bromo.tools.cli.Interruption;
 import org.bromo.tools.client.Manifests;
 import org.jspecify.annotations.Nullable;
 
-/** Explains a pixel of any program. It runs until it has ended the frame, or until it ends by itself. */
+/** Explains a pixel of any program. The program runs until it has finished the frame, or until it ends by itself. */
 public record ProgramExplainer(List<String> command, int x, int y, int layer, int frame, boolean offscreen) {
     private static final int POLL_MILLISECONDS = 20;
     private static final int SECONDS_TO_END = 3;
     private static final int POLLS_UNTIL_HINT = 10_000 / POLL_MILLISECONDS;
     private static final String HINT = "; a frame ends when an image is presented, so use --offscreen if none ever is";
 
-    /** @param attachment a debug name or a number, or null for the one that is presented */
+    /** The attachment is a debug name or a number, or null for the image that is presented. */
     public Explanation explain(@Nullable String attachment) {
         try (Interruption _ = new Interruption();
                 TraceFolder folder = new TraceFolder(x, y, layer, frame, offscreen)) {

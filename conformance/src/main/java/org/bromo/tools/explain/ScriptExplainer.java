@@ -26,7 +26,7 @@ public final class ScriptExplainer {
         return explain(program, x, y, attachment.name());
     }
 
-    /** @param attachment a buffer's name, or an attachment's number */
+    /** The attachment is a buffer's name, or an attachment's number. */
     public static Explanation explain(CompiledScript program, int x, int y, String attachment) {
         try (TraceFolder folder = new TraceFolder(x, y, 0, 1, false)) {
             run(program, folder.request);
@@ -53,7 +53,7 @@ public final class ScriptExplainer {
                         label(runner, InvocationText.lastPart(script.file()) + ":" + step.line());
                         runner.step(step);
                     });
-            // Labels are work for the queue, which must be idle before the device goes.
+            // Labels are work for the queue, which must be idle before the device is destroyed.
             runner.device().run(_ -> {});
         } finally {
             System.clearProperty(TraceRequest.PROPERTY);

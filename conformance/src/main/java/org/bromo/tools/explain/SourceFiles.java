@@ -10,11 +10,11 @@ import org.bromo.pipeline.trace.InvocationTrace.Place;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.InputFiles;
 
-/** The text of source lines: from the module if it holds it, and else from the file that it names. */
+/** Finds the text of source lines: in the module if it holds the text, or else in the file that the module names. */
 public final class SourceFiles {
     private final Map<String, List<String>> files = new HashMap<>();
 
-    /** Empty if there is neither. */
+    /** Returns the line's text, or the empty string if neither the module nor a file has it. */
     String text(Place place) {
         if (!place.text().isEmpty() || place.line() < 1) {
             return place.text();

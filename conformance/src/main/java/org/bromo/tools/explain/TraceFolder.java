@@ -27,7 +27,7 @@ final class TraceFolder implements AutoCloseable {
         }
     }
 
-    /** One for each device, the oldest first. */
+    /** Returns the trace of each device, the oldest first. */
     List<Path> traces() {
         return files().stream()
                 .filter(file -> file.toString().endsWith(TraceRequest.SUFFIX))

@@ -1,4 +1,7 @@
-/** {@code bromo explain}: has the driver trace one pixel, and reports the history of one attachment there. */
+/**
+ * This package holds {@code bromo explain}, which has the driver trace one pixel, and reports the history of one
+ * attachment there.
+ */
 @NullMarked
 package org.bromo.tools.explain;
 

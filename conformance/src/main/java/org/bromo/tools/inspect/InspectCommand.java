@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code bromo inspect}. */
+/** Parses the options of {@code bromo inspect}, and runs it. */
 @Command(
         name = "inspect",
         description = "Shows a shader's entry points, with their properties, resources and warnings.",

@@ -32,7 +32,7 @@ public record Inspection(Analysis analysis, Divergence divergence, List<ShaderRe
     /** Something in a valid shader that may surprise its author. */
     public record Warning(String place, String message) {}
 
-    /** Throws the compiler's exception. */
+    /** Compiles an entry point. It throws the compiler's exception if the module is malformed or unsupported. */
     public static Inspection of(SpirvModule module, EntryPoint entry) {
         Analysis analysis = Analysis.of(module, entry);
         List<ShaderResource> resources = analysis.variables().globals().stream()
@@ -63,7 +63,7 @@ public record Inspection(Analysis analysis, Divergence divergence, List<ShaderRe
         return isArray(analysis.module(), resource);
     }
 
-    /** Every property by its name, in the order of their declaration. */
+    /** Returns every property by its name, in the order in which they are declared. */
     Map<String, Boolean> properties() {
         Map<String, Boolean> properties = new LinkedHashMap<>();
         for (RecordComponent component : ShaderProperties.class.getRecordComponents()) {
@@ -77,7 +77,7 @@ public record Inspection(Analysis analysis, Divergence divergence, List<ShaderRe
         return properties;
     }
 
-    /** A block without an instance name goes by its type's. */
+    /** Returns a resource's name. A block without an instance name goes by the name of its type. */
     String name(ShaderResource resource) {
         SpirvModule module = analysis.module();
         String own = module.name(resource.variable().result);
@@ -89,7 +89,7 @@ public record Inspection(Analysis analysis, Divergence divergence, List<ShaderRe
         return name.isEmpty() ? "%" + id : name;
     }
 
-    /** The type of descriptor that it needs. */
+    /** Returns the type of descriptor that a resource needs. */
     String kind(ShaderResource resource) {
         SpirvModule module = analysis.module();
         Instruction type = module.elementType(resource.variable());
@@ -112,7 +112,7 @@ public record Inspection(Analysis analysis, Divergence divergence, List<ShaderRe
         };
     }
 
-    /** What a geometry shader emits. */
+    /** Names the primitives that a geometry shader emits. */
     String outputPrimitive() {
         return List.of("points", "line strips", "triangle strips")
                 .get(shader.geometry().outputCorners() - 1);
@@ -122,7 +122,7 @@ public record Inspection(Analysis analysis, Divergence divergence, List<ShaderRe
         return analysis.variables().globals().stream().anyMatch(each -> each.word(3) == SpvStorageClassPushConstant);
     }
 
-    /** glslang appends the parameters' types to a function's name. */
+    /** Names the functions that take gradients, without the parameters' types that glslang appends. */
     List<String> gradientFunctions() {
         return divergence.gradientFunctions().stream()
                 .map(function -> name(function.id()).replaceFirst("\\(.*", ""))

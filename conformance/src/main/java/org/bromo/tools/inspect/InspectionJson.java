@@ -10,9 +10,9 @@ import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.tools.cli.Json;
 
-/** Inspections for programs to read. */
+/** Writes inspections as JSON. */
 public final class InspectionJson {
-    /** It grows when a field goes or changes its meaning, and not when one is added. */
+    /** The format's version grows when a field goes or changes its meaning, and not when one is added. */
     private static final int FORMAT_VERSION = 1;
 
     private InspectionJson() {}

@@ -11,7 +11,7 @@ import org.bromo.pipeline.spirv.Stage;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.util.TraceClassVisitor;
 
-/** An inspection for people to read. */
+/** Writes an inspection as text for people. */
 public final class InspectionText {
     private final PrintWriter out;
 

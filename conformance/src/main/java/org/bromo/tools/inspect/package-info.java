@@ -1,4 +1,4 @@
-/** What the driver's compiler makes of a shader, as text and as JSON. */
+/** This package holds {@code bromo inspect}, which shows what the driver's compiler makes of a shader. */
 @NullMarked
 package org.bromo.tools.inspect;
 

@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code bromo render}. */
+/** Parses the options of {@code bromo render}, and runs it. */
 @CommandLine.Command(
         name = "render",
         description = "Runs an Amber script, or renders the built-in scene to bromo.png.",

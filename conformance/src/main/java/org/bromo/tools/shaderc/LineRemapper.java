@@ -10,7 +10,7 @@ import java.util.Set;
 final class LineRemapper {
     private static final int BOUND_WORD = 3;
 
-    /** What SPIR-V's logical layout puts before the debug strings. */
+    /** The instructions that come before the debug strings (SPIR-V, "Logical Layout of a Module"). */
     private static final Set<Integer> PREAMBLE = Set.of(
             SpvOpCapability,
             SpvOpExtension,
@@ -22,7 +22,10 @@ final class LineRemapper {
 
     private LineRemapper() {}
 
-    /** Moves the compiler's lines down to where the text stands, and drops its copy of the text, which would not fit. */
+    /**
+     * Shifts the line numbers to where the text stands in the user's file. It drops the module's copy of the text,
+     * which would no longer match them.
+     */
     static int[] shift(int[] module, ShaderText source) {
         if (source.firstLine() == 1) {
             return module;

@@ -33,7 +33,7 @@ public final class ShaderCompiler {
      * Compiles a file. A binary is known by its magic number and is returned unchecked; otherwise the name's
      * suffixes tell the language ({@code .hlsl}, {@code .spvasm}, or else GLSL) and the stage ({@code .comp}).
      *
-     * @param stage overrides the name's
+     * @param stage the stage, or null to take it from the name
      * @param entryPoint the function to compile, for HLSL
      */
     public static int[] compile(Path file, @Nullable SourceStage stage, String entryPoint, TargetEnvironment target) {
@@ -63,7 +63,7 @@ public final class ShaderCompiler {
     /**
      * Compiles a text. Assembly is validated too.
      *
-     * @param stage not needed for assembly, or where the text has a {@code #pragma shader_stage}
+     * @param stage the stage, which may be null for assembly or if the text has a {@code #pragma shader_stage}
      * @param entryPoint the function to compile, for HLSL
      */
     public static int[] compile(
@@ -166,7 +166,7 @@ public final class ShaderCompiler {
         return options;
     }
 
-    /** Later errors mostly follow from the first. */
+    /** Returns the first error of the log, since later ones mostly follow from it. */
     private static Failure firstError(ShaderText source, String log) {
         Matcher error = ERROR.matcher(log);
         if (!error.find()) {

@@ -30,7 +30,7 @@ public final class SpirvTools implements AutoCloseable {
     private final int environment;
     private final long context;
 
-    /** What {@code spv_diagnostic_t} says: a line of text from 0, or an instruction from 1. */
+    /** The contents of a {@code spv_diagnostic_t}. Lines of text count from 0, and instructions from 1. */
     private record Diagnostic(int line, int instruction, String message) {}
 
     private SpirvTools(TargetEnvironment target) {
@@ -64,13 +64,13 @@ public final class SpirvTools implements AutoCloseable {
         validate(module, target, "", List.of());
     }
 
-    /** As above, and names the faulty instruction's entry in {@code lines}, where it has one. */
+    /** Refuses an invalid module, and names the faulty instruction's line if {@code lines} has an entry for it. */
     static void validate(int[] module, TargetEnvironment target, String file, List<Integer> lines) {
         try (SpirvTools tools = new SpirvTools(target)) {
             long options = call("spvValidatorOptionsCreate");
             call("spvValidatorOptionsSetSkipBlockLayout", options, 1);
             call("spvValidatorOptionsSetAllowLocalSizeId", options, 1);
-            // Its rules for variable pointers are newer than many modules that drivers run.
+            // The validator's rules for variable pointers are newer than many modules that drivers run.
             call("spvValidatorOptionsSetRelaxLogicalPointer", options, 1);
             long code = tools.arena.allocateFrom(JAVA_INT, module).address();
             long input =

@@ -6,7 +6,7 @@ import org.bromo.tools.cli.Failure;
 /**
  * The versions that a shader is compiled for.
  *
- * @param name as the SPIR-V tools spell it
+ * @param name the name as the SPIR-V tools spell it
  * @param vulkanMinor x in Vulkan 1.x
  * @param spirvMinor x in SPIR-V 1.x
  */

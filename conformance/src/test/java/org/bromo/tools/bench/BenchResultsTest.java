@@ -20,11 +20,11 @@ import org.bromo.tools.bench.scenes.ScenePlan.Size;
 import org.bromo.tools.cli.ExitStatus;
 import org.junit.jupiter.api.Test;
 
-/** What is made of given trials. */
+/** Tests the verdicts, ratios and reports that follow from given trials. */
 class BenchResultsTest {
     private static final Trial CRASHED = new Trial(CRASH, "signal 11", "", Map.of(), null);
 
-    /** Of its 1,000 pixels, some are at this level and the others at 0. */
+    /** Makes a trial whose picture has 1,000 pixels, some at this level and the others at 0. */
     private static Trial trial(double figure, int pixels, int level) {
         byte[] bytes = new byte[4000];
         Arrays.fill(bytes, 0, 4 * pixels, (byte) level);

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class WarmBytesTest {
     private static final boolean ALL = Boolean.getBoolean("bromo.frames.all");
 
-    /** CI takes the first three. Without an intrinsic, compiled code meets what a rehearsal's fallback returns. */
+    /** CI takes the first three. Without an intrinsic, compiled code meets what the warm-up's fallback returns. */
     private static final List<Map<String, String>> SETTINGS = List.of(
             Map.of(),
             flags("-XX:UseAVX=0"),

@@ -59,7 +59,7 @@ class BadInputTest {
         BARE.scenario(BadInputTest.class, "createABufferWithAnUnknownStructure").assertSilentSuccess();
     }
 
-    /** Otherwise the silence of the other tests would prove nothing. */
+    /** If the layer could not report a fault, the silence of the other tests would prove nothing. */
     @Test
     void theValidationLayerIsListening() throws IOException {
         String output = Host.KERNELS

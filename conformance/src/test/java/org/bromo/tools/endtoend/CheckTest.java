@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CheckTest {
     private static final Host CHECKED = new Host("BROMO_CHECK", "1");
 
-    /** These show what Bromo does with a faulty shader. */
+    /** These scripts show what Bromo does with a faulty shader. */
     private static final List<String> FAULTY_SCRIPTS = List.of(
             "a_storage_image_keeps_each_of_32_samples.amber",
             "division_by_zero_never_traps.amber",
@@ -126,7 +126,7 @@ class CheckTest {
                         .map(each -> Arguments.of(each[0], GRAPHICS.formatted((Object[]) each[1].split("(?m)^--$")))));
     }
 
-    /** Bromo's own lines. */
+    /** Returns the lines that Bromo itself printed. */
     private List<String> run(Host host, String script) throws IOException {
         Host.Outcome outcome = host.run("render", Files.writeString(folder.resolve("case.amber"), script));
         assertEquals(0, outcome.status(), outcome.output());
@@ -156,7 +156,7 @@ class CheckTest {
         }
     }
 
-    /** Their expectations must still hold, and the correct ones get no finding. */
+    /** The scripts' expectations must still hold, and the correct scripts get no finding. */
     @ParameterizedTest(name = "{0}")
     @MethodSource("org.bromo.tools.endtoend.ScriptsTest#scripts")
     void keepsTheResultsOfTheOtherScripts(String script) throws IOException {

@@ -44,7 +44,7 @@ import org.bromo.tools.shaderc.TargetEnvironment;
 final class Frames {
     private static final int LANES = 256;
 
-    /** What AmberScript cannot ask for: each is sampled trilinearly, and a plane anisotropically. */
+    /** Covers what AmberScript cannot ask for: trilinear sampling, and anisotropic sampling of a plane. */
     private static final List<Sampled> SAMPLED = List.of(
             new Sampled(Shape.PLANE, R8G8B8A8_SRGB),
             new Sampled(Shape.CUBE, R16G16B16A16_SFLOAT),
@@ -69,7 +69,7 @@ final class Frames {
         }
     }
 
-    /** With the probes of {@code bromo explain}, at a pixel that every script covers. */
+    /** Runs the scripts with the probes of {@code bromo explain}, at a pixel that every script covers. */
     static void printTraced(LogicalDevice unused) throws IOException, NoSuchAlgorithmException {
         Path folder = Files.createTempDirectory("bromo-frames-");
         System.setProperty(TraceRequest.PROPERTY, new TraceRequest(35, 15, 0, 1, false, folder).text());

@@ -123,7 +123,7 @@ public final class Host implements AutoCloseable {
                 "-cp",
                 System.getProperty("java.class.path"),
                 Worker.class.getName());
-        // As the launcher does for the tools.
+        // The host takes the user's JVM flags, as the launcher's tools do.
         String flags = environment.getOrDefault("BROMO_JVM_OPTIONS", "");
         builder.command()
                 .addAll(1, flags.isBlank() ? List.of() : List.of(flags.strip().split(" +")));

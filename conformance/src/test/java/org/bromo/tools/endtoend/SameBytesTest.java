@@ -65,7 +65,7 @@ class SameBytesTest {
         assertTrue(mayReplace(recorded, 3, List.of("a 2")));
     }
 
-    /** This also runs them a second time in one process, on whatever the first left behind. */
+    /** This also draws the frames a second time in one process, on whatever the first left behind. */
     @Test
     void explainingAPixelChangesNoByte() throws IOException {
         assertEquals(reference, hashes(Host.KERNELS, "printTraced"));

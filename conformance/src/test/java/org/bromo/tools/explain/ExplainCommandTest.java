@@ -191,7 +191,7 @@ class ExplainCommandTest {
         assertFalse(output.contains("Draw 2"), output);
     }
 
-    /** The player renders one frame after another, for longer than a host may hang. */
+    /** Plans frames that the player repeats for longer than a host may hang. */
     @Test
     void anOffscreenProgramsFramesAreItsSubmissions() throws IOException {
         BenchScene.PANELS.plan(0.01).write(folder);

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 import org.lwjgl.vulkan.VkClearValue;
 
 /**
- * The contents of one of a script's buffers, which it may use as a Vulkan buffer, as an image, or as both. They move
- * only when they are needed where they are stale.
+ * The contents of one of a script's buffers, which the script may use as a Vulkan buffer, as an image, or as both. The
+ * contents are copied between the host, the buffer and the image only when a stale copy is needed.
  */
 final class BufferStorage {
     private enum Place {
@@ -32,7 +32,7 @@ final class BufferStorage {
     private static final int TEXEL_USAGE =
             VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT;
 
-    /** Where a part lies in an element, and the stride that it has on the device. */
+    /** One aspect of an element: where it lies in the host's copy, and the stride that it has on the device. */
     private record Plane(int aspect, int offset, int bytes, int stride) {}
 
     private final ScriptBuffer declared;
@@ -43,7 +43,7 @@ final class BufferStorage {
     private final ByteBuffer host;
     private boolean levelsFilled;
 
-    /** The usages are Vulkan's flags; zero means none. */
+    /** The usages are Vulkan's flags. A usage of zero means that no buffer, or no image, is made. */
     BufferStorage(LogicalDevice device, ScriptBuffer declared, int bufferUsage, int imageUsage) {
         this.declared = declared;
         ImageShape shape = declared.shape();
@@ -70,7 +70,7 @@ final class BufferStorage {
         return Objects.requireNonNull(image);
     }
 
-    /** The newest contents; of an image, its first level. */
+    /** Returns the newest contents. For an image, those are its first level. */
     ByteBuffer read() {
         if (current.add(Place.HOST)) {
             if (current.contains(Place.BUFFER)) {
@@ -122,7 +122,7 @@ final class BufferStorage {
                 new Plane(VK_IMAGE_ASPECT_STENCIL_BIT, depthBytes, 1, 1));
     }
 
-    /** The smaller levels begin with the start of the same texels, as in Amber's own runner. */
+    /** Fills the image. Its smaller levels get the start of the same texels, as in Amber's own runner. */
     private void upload() {
         if (declared.shape().samples() > 1) {
             clearToFirstTexel();
@@ -138,7 +138,7 @@ final class BufferStorage {
         levelsFilled = true;
     }
 
-    /** Vulkan has no copy into a multisampled image. */
+    /** Clears the image to its first texel, because Vulkan cannot copy a buffer into a multisampled image. */
     private void clearToFirstTexel() {
         VkClearValue value = VkClearValue.create();
         for (Field channel : declared.type().channels()) {

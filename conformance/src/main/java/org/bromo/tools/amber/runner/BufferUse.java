@@ -10,7 +10,7 @@ import org.bromo.tools.client.OffscreenTarget;
 
 /** One way in which a pipeline uses a buffer, with Vulkan's usage flag for it. */
 record BufferUse(ScriptBuffer buffer, boolean asImage, int flag, boolean writes) {
-    /** By {@code VkDescriptorType}. */
+    /** The usage flag that each {@code VkDescriptorType} needs. */
     private static final List<Integer> DESCRIPTOR_FLAGS = List.of(
             0,
             VK_IMAGE_USAGE_SAMPLED_BIT,
@@ -28,7 +28,7 @@ record BufferUse(ScriptBuffer buffer, boolean asImage, int flag, boolean writes)
         for (ScriptPipeline.Bound bound : pipeline.bindings().values()) {
             int type = bound.type();
             boolean asImage = type <= VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-            // Of the types with a buffer, the odd ones from the storage image on are the writable ones.
+            // From the storage image on, the descriptor types with odd numbers are the writable ones.
             boolean writes = type >= VK_DESCRIPTOR_TYPE_STORAGE_IMAGE && type % 2 == 1;
             for (ScriptPipeline.Element element : bound.elements()) {
                 ScriptBuffer buffer = element.buffer();

@@ -16,7 +16,7 @@ import org.bromo.tools.shaderc.TargetEnvironment;
 
 /** A script with its shaders compiled and checked against their pipelines. It needs no device. */
 public final class CompiledScript {
-    /** What makes one compilation differ from another. */
+    /** The key of a compiled module. */
     private record Variant(String shader, SourceStage stage, String entryPoint, List<String> optimizations) {
         static Variant of(Attached use) {
             return new Variant(use.shader().name(), use.stage(), use.entryPoint(), use.optimizations());

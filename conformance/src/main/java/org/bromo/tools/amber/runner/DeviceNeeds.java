@@ -19,7 +19,7 @@ import org.bromo.tools.client.Pipelines;
 import org.bromo.tools.client.StateValues;
 import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
 
-/** Holds a program against a device's features, formats and limits, before anything runs. */
+/** Checks a script against a device's features, formats and limits, before anything runs. */
 final class DeviceNeeds {
     private final CompiledScript program;
     private final Script script;
@@ -35,7 +35,7 @@ final class DeviceNeeds {
         features = new Features(driver);
     }
 
-    /** What the device must be created with. */
+    /** Returns the features that the device must be created with. */
     static Features of(CompiledScript program, Driver driver) {
         DeviceNeeds needs = new DeviceNeeds(program, driver);
         Script script = program.script();

@@ -103,7 +103,7 @@ public final class Expectations {
         };
     }
 
-    /** The first tolerance also serves the components that have none of their own. */
+    /** Returns a component's tolerance. The first one also serves the components that have none of their own. */
     private static Tolerance tolerance(List<Tolerance> tolerances, int component) {
         if (tolerances.isEmpty()) {
             return COLOR_TOLERANCE;
@@ -204,7 +204,7 @@ public final class Expectations {
         return Math.sqrt(sum / count);
     }
 
-    /** The worst channel's cost of turning one histogram into the other, from 0 to 1. */
+    /** Returns the earth mover's distance between the histograms of the worst channel, from 0 to 1. */
     private static double earthMovers(ScriptBuffer buffer, IntToLongFunction left, IntToLongFunction right) {
         int channels = buffer.type().fields().size();
         double worst = 0;

@@ -11,7 +11,7 @@ final class RectVertices {
 
     private RectVertices() {}
 
-    /** Pairs of x and y in clip space. */
+    /** Returns pairs of x and y in clip space. */
     static float[] vertices(ScriptCommand.DrawArea draw) {
         ScriptCommand.Area area = draw.area();
         float frameWidth = (float) draw.pipeline().width();

@@ -25,7 +25,7 @@ import org.bromo.tools.client.LogicalDevice;
 import org.bromo.tools.client.ShaderStage;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a program on one driver. The caller steps it, and may look at any buffer between two steps. */
+/** Runs a script on one driver. The caller steps it, and may look at any buffer between two steps. */
 public final class Runner implements AutoCloseable {
     /** The newest Vulkan 1.x whose features a script can ask for. */
     private static final int MINOR_VERSION = 3;
@@ -113,7 +113,7 @@ public final class Runner implements AutoCloseable {
         return device;
     }
 
-    /** Of a buffer that the script uses as an image. */
+    /** Returns the image of a buffer that the script uses as one. */
     public DeviceImage image(ScriptBuffer buffer) {
         return storage(buffer).image();
     }

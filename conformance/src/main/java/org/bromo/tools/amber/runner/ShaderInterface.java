@@ -19,7 +19,10 @@ import org.bromo.tools.cli.Failure;
 import org.bromo.tools.shaderc.SourceStage;
 import org.bromo.tools.shaderc.SpirvInstruction;
 
-/** What an entry point of a valid module takes from its pipeline. A driver may crash where that is missing. */
+/**
+ * The descriptors, push constants and vertex inputs that an entry point of a valid module takes from its pipeline. The
+ * runner checks them first, because a driver may crash if one is missing.
+ */
 final class ShaderInterface {
     /** The operand of each instruction that can be the first use of a global variable. */
     private static final Map<Integer, Integer> POINTER_OPERANDS = Map.of(
@@ -94,7 +97,7 @@ final class ShaderInterface {
                 .forEach(variables::add);
     }
 
-    /** An id that is defined in a way that is not recorded here counts as {@code OpNop}. */
+    /** Returns the instruction that defines an id, or {@code OpNop} if this class does not record that kind. */
     private SpirvInstruction definition(int id) {
         return definitions.getOrDefault(id, new SpirvInstruction(SpvOpNop));
     }
@@ -103,7 +106,7 @@ final class ShaderInterface {
         return definition(definition(variable.operand(0)).operand(2));
     }
 
-    /** A length that is a specialisation constant counts as one. */
+    /** Returns an array's length. A length that is a specialisation constant counts as 1. */
     private int length(SpirvInstruction array) {
         SpirvInstruction length = definition(array.operand(2));
         return length.opcode() == SpvOpConstant ? length.operand(2) : 1;
@@ -113,7 +116,7 @@ final class ShaderInterface {
         return variables.stream().anyMatch(each -> each.operand(2) == SpvStorageClassPushConstant);
     }
 
-    /** The first location of each input, and of each column or element of one. */
+    /** Returns the first location of each input, and of each column or element of an input. */
     Set<Integer> inputLocations() {
         Set<Integer> locations = new TreeSet<>();
         for (SpirvInstruction variable : variables) {

@@ -12,7 +12,10 @@ import org.bromo.tools.shaderc.SpirvInstruction;
 import org.bromo.tools.shaderc.TargetEnvironment;
 import org.jspecify.annotations.Nullable;
 
-/** Requires of the device what a module declares, by the tables of the Vulkan specification's SPIR-V appendix. */
+/**
+ * Requires of the device what a module declares. The tables follow "Capabilities" and "SPIR-V Extensions" in the Vulkan
+ * specification's appendix on the SPIR-V environment.
+ */
 final class SpirvNeeds {
     private static final String OPERATIONS = "SubgroupSupportedOperations.";
     private static final String INDEXING = "DescriptorIndexingFeatures.";
@@ -121,11 +124,11 @@ final class SpirvNeeds {
             "SPV_EXT_shader_atomic_float16_add", "VK_EXT_shader_atomic_float2",
             "SPV_EXT_shader_atomic_float_min_max", "VK_EXT_shader_atomic_float2");
 
-    /** From the execution mode DenormPreserve on. */
+    /** The float controls, in the order of their execution modes, which begin at DenormPreserve. */
     private static final List<String> FLOAT_CONTROLS = List.of(
             "DenormPreserve", "DenormFlushToZero", "SignedZeroInfNanPreserve", "RoundingModeRTE", "RoundingModeRTZ");
 
-    /** These only relax rules, and no declaration in a module tells that it relies on them. */
+    /** These extensions only relax rules, so no declaration in a module shows that it relies on them. */
     private static final List<String> RELAXATIONS = List.of(
             "VK_EXT_scalar_block_layout",
             "VK_KHR_uniform_buffer_standard_layout",

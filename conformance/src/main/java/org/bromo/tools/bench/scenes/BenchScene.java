@@ -6,7 +6,7 @@ import java.util.function.ObjDoubleConsumer;
 import java.util.stream.Collectors;
 import org.bromo.tools.cli.Failure;
 
-/** The scenes. Each stands for a kind of load, and can be scaled in one quantity. */
+/** The table of benchmark scenes. Each stands for a kind of load, and can be scaled in one quantity. */
 public enum BenchScene {
     PANELS("pixels", "48 blended, rounded panels with shadows", FlatScenes::panels),
     BLUR("pixels", "a Gaussian blur in two passes of 7 filtered reads", FlatScenes::blur),
@@ -38,12 +38,12 @@ public enum BenchScene {
                         + Arrays.stream(values()).map(BenchScene::toString).collect(Collectors.joining(", "))));
     }
 
-    /** What the scale multiplies. */
+    /** Returns the name of the quantity that the scale multiplies. */
     public String quantity() {
         return quantity;
     }
 
-    /** Holds at scale 1. */
+    /** Describes the scene as it is at scale 1. */
     public String description() {
         return description;
     }
@@ -59,7 +59,7 @@ public enum BenchScene {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** 1280 by 720, with {@code scale} times the pixels. */
+    /** Returns the size of a screen that has {@code scale} times the pixels of 1280 by 720. */
     static ScenePlan.Size screen(double scale) {
         return new ScenePlan.Size(times(1280, Math.sqrt(scale)), times(720, Math.sqrt(scale)));
     }

@@ -27,7 +27,7 @@ final class ComputeScenes {
         plan.show(pulls, new Size(BODIES_IN_WORKGROUP, workgroups));
     }
 
-    /** Sorts several runs of keys side by side. */
+    /** Sorts several sequences of keys side by side. */
     static void sort(ScenePlan plan, double scale) {
         int count = KEYS_IN_SEQUENCE * BenchScene.times(4, scale);
         int workgroups = count / KEYS_IN_WORKGROUP;

@@ -9,7 +9,7 @@ import org.bromo.tools.bench.scenes.ScenePlan.Descriptors;
 import org.bromo.tools.bench.scenes.ScenePlan.Pass;
 import org.bromo.tools.bench.scenes.ScenePlan.Size;
 
-/** The scenes in two dimensions. Places are shares of the screen's width and height. */
+/** The scenes in two dimensions. Positions are fractions of the screen's width and height. */
 final class FlatScenes {
     private static final int SHADOW_PIXELS = 16;
 
@@ -71,7 +71,7 @@ final class FlatScenes {
         plan.show(pass);
     }
 
-    /** Past 8,000 glyphs, the page is written over. */
+    /** Fills a page with glyphs. Past 8,000 glyphs, the page is written over. */
     static void glyphs(ScenePlan plan, double scale) {
         int columns = 160;
         int rows = 50;
@@ -92,7 +92,7 @@ final class FlatScenes {
         plan.show(pass);
     }
 
-    /** Past 100 materials, the balls are drawn over. */
+    /** Draws a ball with each material. Past 100 materials, the balls are drawn over. */
     static void materials(ScenePlan plan, double scale) {
         Random random = new Random(5);
         Pass pass = plan.pass(new Size(720, 720), 1, false);

@@ -26,7 +26,7 @@ public final class ScenePlan {
     private static final int FORMAT_VERSION = 1;
     private static final int NONE = -1;
 
-    /** Bindings below this are combined image samplers, and the two from here on are storage buffers. */
+    /** The bindings below this number are combined image samplers, and the next two are storage buffers. */
     private static final int FIRST_BUFFER_BINDING = 3;
 
     public record Size(int width, int height) {
@@ -41,14 +41,14 @@ public final class ScenePlan {
 
     record Descriptors(int number) {}
 
-    /** @param result the colour attachment, or its resolved form */
+    /** A render pass. Its result is the colour attachment, or the image that the attachment resolves to. */
     record Pass(int number, Image result) {}
 
     record Pipeline(int number) {}
 
     record Mesh(Buffer vertices, Buffer indices) {}
 
-    /** A pipeline tests and writes depth if its pass has any. */
+    /** How a pipeline blends and culls. Every style tests and writes depth if its pass has a depth attachment. */
     enum Style {
         OPAQUE,
         BLENDED,
@@ -63,7 +63,7 @@ public final class ScenePlan {
     private int picture = NONE;
     private Size pictureSize = new Size(0, 0);
 
-    /** As it stands, the plan makes the player open a device and no more. */
+    /** Makes an empty plan, for which the player opens a device and does no more. */
     public ScenePlan() {}
 
     public Size pictureSize() {
@@ -139,6 +139,8 @@ public final class ScenePlan {
     }
 
     /**
+     * Makes a graphics pipeline.
+     *
      * @param constant the fragment shader's specialisation constant 0
      * @param attributes the number of floats in each attribute of a vertex
      */

@@ -19,7 +19,7 @@ import org.bromo.tools.bench.scenes.ScenePlan.Style;
 
 /** The scenes with perspective and depth. The eye is at z = -8, and y points down. */
 final class SolidScenes {
-    /** By columns. It sees from 1 to 21 units away. */
+    /** The projection matrix, by columns. It sees from 1 to 21 units away. */
     private static final double[] PROJECTION = {1.8, 0, 0, 0, 0, 3.2, 0, 0, 0, 0, 1.05, 1, 0, 0, 7.35, 8};
 
     private record Vector(double x, double y, double z) {

@@ -7,7 +7,7 @@ import java.util.Random;
 import org.bromo.tools.bench.scenes.ScenePlan.Image;
 import org.bromo.tools.render.demo.Noise;
 
-/** The scenes' textures, all computed. */
+/** Computes the scenes' textures. */
 final class Textures {
     /** The atlas has this many glyphs across, and as many down. */
     static final int GLYPHS = 16;

@@ -35,7 +35,7 @@ public final class Noise {
         return sum;
     }
 
-    /** Sharp crests at 1, with round valleys between them. */
+    /** Returns ridged noise, which has sharp crests at 1 and round valleys between them. */
     static double ridge(double x, double y) {
         return 1 - Math.abs(2 * value(x, y, ENDLESS, 99) - 1);
     }

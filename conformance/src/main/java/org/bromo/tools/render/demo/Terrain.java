@@ -15,7 +15,7 @@ final class Terrain {
     static final int COLUMNS = 1280;
     static final int ROWS = 640;
 
-    /** The mesh has a vertex for each this many cells; the relief texture has the rest. */
+    /** The mesh has one vertex for this many cells along each axis. The relief texture holds the finer detail. */
     private static final int STEP = 4;
 
     private static final int MESH_COLUMNS = COLUMNS / STEP;
@@ -53,7 +53,7 @@ final class Terrain {
         }
     }
 
-    /** Batok, Bromo, Kursi, Widodaren and Semeru. */
+    /** The volcanoes are Batok, Bromo, Kursi, Widodaren and Semeru. */
     private static final List<Volcano> VOLCANOES = List.of(
             new Volcano(0.85, 7.6, 1.55, 0.98, 0.15, 0.03, 7.5),
             new Volcano(-1.75, 9, 1.95, 0.62, 0.3, 0.4, 9.5),
@@ -65,7 +65,7 @@ final class Terrain {
     private final double[] depths = new double[ROWS];
 
     Terrain() {
-        // StrictMath, because the picture is to have the same bits on every machine.
+        // StrictMath gives the picture the same bits on every machine.
         Arrays.setAll(depths, row -> NEAR * StrictMath.pow(FAR / NEAR, row / (ROWS - 1.0)));
         IntStream.range(0, ROWS).parallel().forEach(row -> {
             for (int column = 0; column < COLUMNS; column++) {
@@ -114,7 +114,10 @@ final class Terrain {
         }
     }
 
-    /** RGBA texels: the normal's x and z, how much of the sun is seen, and how far the ground stands out. */
+    /**
+     * Returns RGBA texels that hold the normal's x and z, how much of the sun is seen, and how far the ground stands
+     * out.
+     */
     ByteBuffer relief() {
         ByteBuffer texels = ByteBuffer.allocate(4 * COLUMNS * ROWS);
         IntStream.range(0, ROWS).parallel().forEach(row -> shadeRow(row, texels));
