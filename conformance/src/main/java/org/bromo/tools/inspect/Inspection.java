@@ -2,7 +2,6 @@ package org.bromo.tools.inspect;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
-import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -13,7 +12,7 @@ import org.bromo.pipeline.abi.Bindings;
 import org.bromo.pipeline.abi.DescriptorRecord;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.analysis.Divergence;
-import org.bromo.pipeline.analysis.ShaderProperties;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.analysis.ShaderResource;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.runtime.JitTarget;
@@ -66,13 +65,8 @@ public record Inspection(Analysis analysis, Divergence divergence, List<ShaderRe
     /** Returns every property by its name, in the order in which they are declared. */
     Map<String, Boolean> properties() {
         Map<String, Boolean> properties = new LinkedHashMap<>();
-        for (RecordComponent component : ShaderProperties.class.getRecordComponents()) {
-            try {
-                properties.put(
-                        component.getName(), (Boolean) component.getAccessor().invoke(analysis.properties()));
-            } catch (ReflectiveOperationException e) {
-                throw new LinkageError(component.getName(), e);
-            }
+        for (ShaderProperty property : ShaderProperty.values()) {
+            properties.put(property.label(), analysis.properties().has(property));
         }
         return properties;
     }

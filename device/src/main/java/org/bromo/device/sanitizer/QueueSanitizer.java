@@ -14,6 +14,7 @@ import org.bromo.device.queue.DebugLabelStack;
 import org.bromo.device.queue.ExecutionObserver;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.DrawFacts;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.sanitizer.Category;
@@ -123,7 +124,7 @@ public final class QueueSanitizer implements ExecutionObserver {
 
     /** A shader that writes images may write any of them and read it back, so none counts as undefined any more. */
     private void noteImageWrites(Shader shader, long resources) {
-        if (!shader.properties().writesImages()) {
+        if (!shader.properties().has(ShaderProperty.WRITES_IMAGES)) {
             return;
         }
         undefined.writeAll();

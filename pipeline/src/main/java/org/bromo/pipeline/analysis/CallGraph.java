@@ -10,13 +10,15 @@ import java.util.List;
 import java.util.Map;
 import org.bromo.pipeline.spirv.BasicBlock;
 import org.bromo.pipeline.spirv.Function;
+import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
 
 /**
- * The functions that an entry point reaches. Building it refuses recursion, and a shader that is too large to inline.
+ * The functions that an entry point reaches. Building the graph refuses recursion, an unknown opcode, and a shader that
+ * is too large to inline.
  *
  * @param functions each after all that it calls, so the entry point's is last
  * @param nesting of control flow and calls together
@@ -37,6 +39,8 @@ public record CallGraph(List<Function> functions, int nesting) {
                 for (Instruction instruction : block.instructions) {
                     if (instruction.opcode == SpvOpFunctionCall) {
                         calls.add(instruction);
+                    } else if (!Grammar.isKnown(instruction.opcode)) {
+                        throw instruction.locate(SpirvException.unsupportedOpcode(instruction.opcode));
                     }
                 }
             }

@@ -1,5 +1,6 @@
 package org.bromo.pipeline.analysis;
 
+import static org.bromo.pipeline.analysis.ShaderProperty.*;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.BitSet;
@@ -24,26 +25,12 @@ final class PropertyAnalysis {
     private final BitSet watching = new BitSet();
 
     private final BitSet coherent = new BitSet();
-    private boolean writesImages;
-    private boolean writesBuffers;
-    private boolean readsInputAttachments;
-    private boolean usesAtomics;
-    private boolean usesControlBarriers;
-    private boolean usesSharedMemory;
-    private boolean usesCentroid;
-    private boolean usesSampleQualifier;
-    private boolean readsSample;
-    private boolean discards;
-    private boolean writesDepth;
-    private boolean writesStencil;
-    private boolean writesSampleMask;
-    private boolean usesGradients;
-    private boolean usesQuads;
-    private boolean usesSubgroups;
-    private boolean spins;
+    private final boolean shadesFragments;
+    private ShaderProperties properties = ShaderProperties.NONE;
 
-    private PropertyAnalysis(SpirvModule module, VariableUses variables, DeadInserts dead) {
+    private PropertyAnalysis(SpirvModule module, EntryPoint entry, VariableUses variables, DeadInserts dead) {
         this.module = module;
+        this.shadesFragments = entry.stage().shadesFragments();
         this.decorations = module.decorations();
         this.variables = variables;
         this.dead = dead;
@@ -51,7 +38,7 @@ final class PropertyAnalysis {
 
     static ShaderProperties of(
             SpirvModule module, EntryPoint entry, CallGraph calls, VariableUses variables, DeadInserts dead) {
-        PropertyAnalysis found = new PropertyAnalysis(module, variables, dead);
+        PropertyAnalysis found = new PropertyAnalysis(module, entry, variables, dead);
         for (Instruction variable : variables.globals()) {
             found.variable(variable);
         }
@@ -65,37 +52,21 @@ final class PropertyAnalysis {
         for (Function function : calls.functions()) {
             found.function(function);
         }
-        return found.properties(entry);
+        found.add(EARLY_FRAGMENT_TESTS, entry.mode(SpvExecutionModeEarlyFragmentTests) != null);
+        return found.properties;
     }
 
-    private ShaderProperties properties(EntryPoint entry) {
-        boolean fragment = entry.stage().shadesFragments();
-        return new ShaderProperties(
-                writesImages,
-                writesBuffers,
-                readsInputAttachments,
-                usesAtomics,
-                usesControlBarriers,
-                usesSharedMemory,
-                fragment && usesCentroid,
-                fragment && usesSampleQualifier,
-                fragment && (usesSampleQualifier || readsSample),
-                discards,
-                writesDepth,
-                writesStencil,
-                writesSampleMask,
-                entry.mode(SpvExecutionModeEarlyFragmentTests) != null,
-                usesGradients,
-                fragment && (usesGradients || usesQuads),
-                usesSubgroups,
-                spins);
+    private void add(ShaderProperty property, boolean holds) {
+        if (holds) {
+            properties = properties.with(property);
+        }
     }
 
     private void variable(Instruction variable) {
         int storage = variable.word(3);
         Instruction type = module.elementType(variable);
-        usesSharedMemory |= storage == SpvStorageClassWorkgroup;
-        readsInputAttachments |= type.opcode == SpvOpTypeImage && type.word(3) == SpvDimSubpassData;
+        add(USES_SHARED_MEMORY, storage == SpvStorageClassWorkgroup);
+        add(READS_INPUT_ATTACHMENTS, type.opcode == SpvOpTypeImage && type.word(3) == SpvDimSubpassData);
         decorated(variable, variable.result, Decorations.SELF);
         for (int member = 0; type.opcode == SpvOpTypeStruct && member < type.length - 2; member++) {
             decorated(variable, type.result, member);
@@ -105,13 +76,15 @@ final class PropertyAnalysis {
     private void decorated(Instruction variable, int id, int member) {
         int builtIn = decorations.get(id, member, SpvDecorationBuiltIn);
         if (variable.word(3) == SpvStorageClassInput) {
-            usesCentroid |= decorations.has(id, member, SpvDecorationCentroid);
-            usesSampleQualifier |= decorations.has(id, member, SpvDecorationSample);
-            readsSample |= builtIn == SpvBuiltInSampleId || builtIn == SpvBuiltInSamplePosition;
+            add(USES_CENTROID, shadesFragments && decorations.has(id, member, SpvDecorationCentroid));
+            boolean qualified = decorations.has(id, member, SpvDecorationSample);
+            boolean readsSample = builtIn == SpvBuiltInSampleId || builtIn == SpvBuiltInSamplePosition;
+            add(USES_SAMPLE_QUALIFIER, shadesFragments && qualified);
+            add(PER_SAMPLE, shadesFragments && (qualified || readsSample));
         } else if (variable.word(3) == SpvStorageClassOutput) {
-            writesDepth |= builtIn == SpvBuiltInFragDepth;
-            writesStencil |= builtIn == SpvBuiltInFragStencilRefEXT;
-            writesSampleMask |= builtIn == SpvBuiltInSampleMask;
+            add(WRITES_DEPTH, builtIn == SpvBuiltInFragDepth);
+            add(WRITES_STENCIL, builtIn == SpvBuiltInFragStencilRefEXT);
+            add(WRITES_SAMPLE_MASK, builtIn == SpvBuiltInSampleMask);
         } else if (decorations.isCoherent(id, member)) {
             coherent.set(variable.result);
         }
@@ -129,7 +102,7 @@ final class PropertyAnalysis {
                     instruction(instruction);
                     if (watches(instruction)) {
                         watching.set(function.id());
-                        spins |= loops > 0;
+                        add(SPINS, loops > 0);
                     }
                 } catch (SpirvException e) {
                     throw instruction.locate(e);
@@ -142,12 +115,12 @@ final class PropertyAnalysis {
         int opcode = instruction.opcode;
         switch (opcode) {
             case SpvOpStore, SpvOpCopyMemory, SpvOpAtomicStore -> write(instruction.word(1));
-            case SpvOpImageWrite -> writesImages = true;
-            case SpvOpControlBarrier -> usesControlBarriers = true;
-            case SpvOpKill, SpvOpTerminateInvocation, SpvOpDemoteToHelperInvocation -> discards = true;
-            case SpvOpGroupNonUniformQuadBroadcast, SpvOpGroupNonUniformQuadSwap -> usesQuads = true;
+            case SpvOpImageWrite -> add(WRITES_IMAGES, true);
+            case SpvOpControlBarrier -> add(USES_CONTROL_BARRIERS, true);
+            case SpvOpKill, SpvOpTerminateInvocation, SpvOpDemoteToHelperInvocation -> add(DISCARDS, true);
+            case SpvOpGroupNonUniformQuadBroadcast, SpvOpGroupNonUniformQuadSwap -> add(NEEDS_QUADS, shadesFragments);
             case SpvOpExtInst -> {
-                usesCentroid |= GlslOp.of(instruction) == GlslOp.INTERPOLATE_AT_CENTROID;
+                add(USES_CENTROID, shadesFragments && GlslOp.of(instruction) == GlslOp.INTERPOLATE_AT_CENTROID);
                 if (GlslOp.of(instruction).writes()) {
                     write(instruction.word(6));
                 }
@@ -158,14 +131,16 @@ final class PropertyAnalysis {
                 }
             }
         }
-        usesAtomics |= Grammar.isAtomic(opcode);
-        usesGradients |= dead.isLiveGradient(instruction);
-        usesSubgroups |= Grammar.isSubgroupOperation(opcode);
+        add(USES_ATOMICS, Grammar.isAtomic(opcode));
+        boolean isGradient = dead.isLiveGradient(instruction);
+        add(USES_GRADIENTS, isGradient);
+        add(NEEDS_QUADS, shadesFragments && isGradient);
+        add(USES_SUBGROUPS, Grammar.isSubgroupOperation(opcode));
     }
 
     private void write(int pointer) {
-        writesBuffers |= isBuffer(pointer);
-        writesImages |= module.storageClass(pointer) == SpvStorageClassImage;
+        add(WRITES_BUFFERS, isBuffer(pointer));
+        add(WRITES_IMAGES, module.storageClass(pointer) == SpvStorageClassImage);
     }
 
     private boolean isBuffer(int pointer) {

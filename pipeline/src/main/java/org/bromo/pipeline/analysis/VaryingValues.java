@@ -228,7 +228,7 @@ final class VaryingValues {
         return Grammar.isAtomic(opcode)
                 || Grammar.isSubgroupOperation(opcode)
                 || opcode == SpvOpIsHelperInvocationEXT
-                || (opcode == SpvOpImageRead && analysis.properties().readsInputAttachments());
+                || (opcode == SpvOpImageRead && analysis.properties().has(ShaderProperty.READS_INPUT_ATTACHMENTS));
     }
 
     private boolean varies(int id) {

@@ -5,6 +5,7 @@ import static org.lwjgl.util.spvc.Spv.*;
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.analysis.ShaderProperties;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.ir.LaneGroups;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.spirv.Instruction;
@@ -37,9 +38,11 @@ public record BatchLayout(List<Integer> workgroup, int lanes, int privateBytes, 
         int lanes = lanesFor(l, privateBytesPerLane);
         ShaderProperties properties = l.analysis.properties();
         if (l.stage == Stage.COMPUTE
-                && (properties.usesControlBarriers() || properties.usesSharedMemory() || properties.spins())) {
+                && (properties.has(ShaderProperty.USES_CONTROL_BARRIERS)
+                        || properties.has(ShaderProperty.USES_SHARED_MEMORY)
+                        || properties.has(ShaderProperty.SPINS))) {
             int padded = padded(workgroup, l.subgroupSize);
-            boolean alone = properties.spins() || (sharedBytes > 0 && padded >= LONE_WORKGROUP);
+            boolean alone = properties.has(ShaderProperty.SPINS) || (sharedBytes > 0 && padded >= LONE_WORKGROUP);
             long workgroups = alone ? 1 : Math.min(lanes / padded, PREFERRED_BYTES / (sharedBytes + 1));
             lanes = padded * (int) Math.max(workgroups, 1);
         }
@@ -51,12 +54,14 @@ public record BatchLayout(List<Integer> workgroup, int lanes, int privateBytes, 
     /** Returns null for a shader that writes nothing for which its lanes could wait. */
     @Nullable
     LaneGroups laneGroups(ShaderProperties properties, int subgroupSize) {
-        if (!properties.hasSideEffects() && !properties.usesSharedMemory()) {
+        if (!properties.hasSideEffects() && !properties.has(ShaderProperty.USES_SHARED_MEMORY)) {
             return null;
         }
-        boolean barriers = properties.usesControlBarriers();
+        boolean barriers = properties.has(ShaderProperty.USES_CONTROL_BARRIERS);
         return new LaneGroups(
-                barriers || properties.usesSubgroups() ? subgroupSize : properties.needsQuads() ? 4 : 1,
+                barriers || properties.has(ShaderProperty.USES_SUBGROUPS)
+                        ? subgroupSize
+                        : properties.has(ShaderProperty.NEEDS_QUADS) ? 4 : 1,
                 barriers ? padded(workgroup, subgroupSize) : RegisterFile.MAX_LANES);
     }
 

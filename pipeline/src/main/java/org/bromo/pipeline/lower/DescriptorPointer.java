@@ -8,6 +8,7 @@ import org.bromo.pipeline.abi.DescriptorRecord;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.analysis.ShaderProperties;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.analysis.ShaderResource;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
@@ -122,7 +123,9 @@ final class DescriptorPointer extends Pointer {
         readOnly |= l.decorations.has(variable.result, SpvDecorationNonWritable);
         readOnly &= !l.decorations.has(variable.result, SpvDecorationAliased)
                 && !l.analysis.variables().mayBeWritten(variable);
-        boolean nothingChanges = !properties.hasSideEffects() && !properties.usesAtomics() && !properties.spins();
+        boolean nothingChanges = !properties.hasSideEffects()
+                && !properties.has(ShaderProperty.USES_ATOMICS)
+                && !properties.has(ShaderProperty.SPINS);
         return (readOnly || nothingChanges) && !shared ? Space.CONSTANT : Space.GLOBAL;
     }
 

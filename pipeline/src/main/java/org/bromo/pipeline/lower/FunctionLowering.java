@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.bromo.pipeline.analysis.DeadInserts;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Label;
 import org.bromo.pipeline.ir.Value;
@@ -38,7 +39,8 @@ final class FunctionLowering {
     }
 
     void run(Function entry) {
-        if (l.analysis.properties().usesSubgroups() && !l.analysis.properties().needsQuads()) {
+        if (l.analysis.properties().has(ShaderProperty.USES_SUBGROUPS)
+                && !l.analysis.properties().has(ShaderProperty.NEEDS_QUADS)) {
             // The lanes are in quads for the subgroup's sake alone, so those without coverage need not run.
             b.exitIf(l.fragment.isHelper(), end);
         }

@@ -99,6 +99,6 @@ final class Operations {
     }
 
     static SpirvException unknown(Instruction instruction) {
-        return SpirvException.unsupported("opcode " + Integer.toUnsignedString(instruction.opcode) + " in this place");
+        return SpirvException.unsupportedOpcode(instruction.opcode);
     }
 }

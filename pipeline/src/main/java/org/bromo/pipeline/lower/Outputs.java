@@ -10,6 +10,7 @@ import java.util.Map;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.analysis.MemberUses;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
@@ -112,7 +113,7 @@ final class Outputs {
                 write(output);
             }
         }
-        if (l.analysis.properties().discards() && l.stage == Stage.FRAGMENT) {
+        if (l.analysis.properties().has(ShaderProperty.DISCARDS) && l.stage == Stage.FRAGMENT) {
             Value mask = ports.getOrDefault(Ports.SAMPLE_MASK, b.i32(-1));
             ports.put(Ports.SAMPLE_MASK, b.select(b.get(l.fragment.discarded), b.i32(0), mask));
         }

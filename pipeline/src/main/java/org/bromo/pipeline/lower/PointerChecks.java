@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import org.bromo.pipeline.abi.Bindings;
 import org.bromo.pipeline.abi.DrawFacts;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.analysis.ShaderResource;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
@@ -248,7 +249,7 @@ final class PointerChecks {
 
     /** The lanes that must agree on a descriptor. A shader that knows of subgroups may choose one for each. */
     private int uniformLanes() {
-        if (l.analysis.properties().usesSubgroups()) {
+        if (l.analysis.properties().has(ShaderProperty.USES_SUBGROUPS)) {
             return l.subgroupSize;
         }
         return l.stage == Stage.COMPUTE

@@ -1,7 +1,5 @@
 package org.bromo.pipeline.spirv;
 
-import static org.lwjgl.util.spvc.Spv.*;
-
 import java.util.ArrayList;
 import java.util.List;
 
@@ -15,21 +13,12 @@ final class DebugInformation {
     static List<Instruction> strip(List<Instruction> instructions, InstructionSets sets, boolean keepsPrints) {
         List<Instruction> kept = new ArrayList<>(instructions.size());
         for (Instruction instruction : instructions) {
-            if (!describes(instruction.opcode) && !sets.isDescriptive(instruction)) {
+            if (!Grammar.isDebug(instruction.opcode) && !sets.isDescriptive(instruction)) {
                 kept.add(instruction);
             } else if (keepsPrints && sets.isPrint(instruction)) {
                 kept.add(new Instruction(instruction, Grammar.OP_PRINT));
             }
         }
         return kept;
-    }
-
-    /** Names stay, for messages about resources. */
-    private static boolean describes(int opcode) {
-        return switch (opcode) {
-            case SpvOpNop, SpvOpLine, SpvOpNoLine, SpvOpString, SpvOpMemberName, SpvOpModuleProcessed -> true;
-            case SpvOpSource, SpvOpSourceContinued, SpvOpSourceExtension, SpvOpAssumeTrueKHR -> true;
-            default -> false;
-        };
     }
 }

@@ -1,116 +1,69 @@
 package org.bromo.pipeline.spirv;
 
-import static org.lwjgl.util.spvc.Spv.*;
+import org.bromo.pipeline.spirv.OpcodeTable.Family;
 
-/** The shapes of instructions: where their results are, and which of their operands are values. */
+/** Answers questions about an opcode from its row of the {@link OpcodeTable}. */
 public final class Grammar {
-    /** LWJGL has no constant for it. */
+    /** The opcode of {@code OpEntryPoint}, for which LWJGL has no constant. */
     static final int OP_ENTRY_POINT = 15;
 
-    /** What a {@code DebugPrintf} that is kept becomes. No module can hold this opcode. Word 5 names the format. */
+    /**
+     * The opcode that the parser gives to a {@code DebugPrintf} which it keeps. No module can hold this opcode. Word 5
+     * names the format string, and the arguments follow it.
+     */
     public static final int OP_PRINT = 1 << 16;
 
     private Grammar() {}
 
-    /** The word that holds the result's ID: 2 after a type, 1 without one, or 0 if there is no result. */
-    static int resultWord(int opcode) {
-        return switch (opcode) {
-            case SpvOpNop, SpvOpSourceContinued, SpvOpSource, SpvOpSourceExtension, SpvOpName, SpvOpMemberName -> 0;
-            case SpvOpLine, SpvOpNoLine, SpvOpModuleProcessed, SpvOpExtension, SpvOpCapability, SpvOpMemoryModel -> 0;
-            case OP_ENTRY_POINT, SpvOpExecutionMode, SpvOpExecutionModeId, SpvOpTypeForwardPointer -> 0;
-            case SpvOpDecorate, SpvOpDecorateId, SpvOpDecorateString, SpvOpGroupDecorate -> 0;
-            case SpvOpMemberDecorate, SpvOpMemberDecorateString, SpvOpGroupMemberDecorate, SpvOpFunctionEnd -> 0;
-            case SpvOpStore, SpvOpCopyMemory, SpvOpCopyMemorySized, SpvOpImageWrite, SpvOpAtomicStore -> 0;
-            case SpvOpEmitVertex, SpvOpEndPrimitive, SpvOpEmitStreamVertex, SpvOpEndStreamPrimitive -> 0;
-            case SpvOpControlBarrier, SpvOpMemoryBarrier, SpvOpLoopMerge, SpvOpSelectionMerge -> 0;
-            case SpvOpDemoteToHelperInvocation, SpvOpAssumeTrueKHR -> 0;
-            case SpvOpString, SpvOpExtInstImport, SpvOpDecorationGroup, SpvOpLabel -> 1;
-            default -> isType(opcode) ? 1 : isTerminator(opcode) ? 0 : 2;
-        };
+    /** Whether the opcode has a row. Nothing is known of one that has none, not even whether it has a result. */
+    public static boolean isKnown(int opcode) {
+        return family(opcode) != Family.UNKNOWN;
+    }
+
+    static boolean isDebug(int opcode) {
+        return family(opcode) == Family.DEBUG;
     }
 
     public static boolean isType(int opcode) {
-        return opcode >= SpvOpTypeVoid && opcode <= SpvOpTypeFunction;
+        return family(opcode) == Family.TYPE;
     }
 
-    /** Specialisation constants and undefined values count too. */
+    /** Whether the opcode declares a constant, a specialisation constant or an undefined value. */
     public static boolean isConstant(int opcode) {
-        return (opcode >= SpvOpConstantTrue && opcode <= SpvOpSpecConstantOp)
-                || opcode == SpvOpUndef
-                || opcode == SpvOpConstantCompositeReplicateEXT
-                || opcode == SpvOpSpecConstantCompositeReplicateEXT;
+        return family(opcode) == Family.CONSTANT;
     }
 
     static boolean isTerminator(int opcode) {
-        return (opcode >= SpvOpBranch && opcode <= SpvOpUnreachable) || opcode == SpvOpTerminateInvocation;
+        return family(opcode) == Family.TERMINATOR;
     }
 
     public static boolean isAccessChain(int opcode) {
-        return opcode == SpvOpAccessChain || opcode == SpvOpInBoundsAccessChain || opcode == SpvOpPtrAccessChain;
+        return family(opcode) == Family.ACCESS_CHAIN;
     }
 
     public static boolean isAtomic(int opcode) {
-        return (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor)
-                || opcode == SpvOpAtomicFAddEXT
-                || opcode == SpvOpAtomicFMinEXT
-                || opcode == SpvOpAtomicFMaxEXT;
+        return family(opcode) == Family.ATOMIC;
     }
 
     public static boolean isDerivative(int opcode) {
-        return opcode >= SpvOpDPdx && opcode <= SpvOpFwidthCoarse;
+        return family(opcode) == Family.DERIVATIVE;
     }
 
-    /** Whether it takes a derivative, also to choose a level of detail. */
+    /** Whether the opcode takes a derivative, either as its result or to choose a level of detail. */
     public static boolean isGradient(int opcode) {
-        return isDerivative(opcode)
-                || opcode == SpvOpImageSampleImplicitLod
-                || opcode == SpvOpImageSampleDrefImplicitLod
-                || opcode == SpvOpImageSampleProjImplicitLod
-                || opcode == SpvOpImageSampleProjDrefImplicitLod
-                || opcode == SpvOpImageQueryLod;
+        return isDerivative(opcode) || family(opcode) == Family.IMPLICIT_LOD;
     }
 
     public static boolean isSubgroupOperation(int opcode) {
-        return (opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap)
-                || (opcode >= SpvOpSubgroupAllKHR && opcode <= SpvOpSubgroupReadInvocationKHR)
-                || opcode == SpvOpSubgroupBallotKHR
-                || opcode == SpvOpSubgroupFirstInvocationKHR;
+        return family(opcode) == Family.SUBGROUP;
     }
 
-    /** The word of an image instruction's mask of operands, or 0 for any other instruction. */
+    /** Returns the word of an image instruction's mask of operands, or 0 for any other instruction. */
     public static int imageOperandsWord(int opcode) {
-        return switch (opcode) {
-            case SpvOpImageWrite -> 4;
-            case SpvOpImageSampleImplicitLod, SpvOpImageSampleExplicitLod, SpvOpImageFetch, SpvOpImageRead -> 5;
-            case SpvOpImageSampleProjImplicitLod, SpvOpImageSampleProjExplicitLod -> 5;
-            case SpvOpImageSampleDrefImplicitLod, SpvOpImageSampleDrefExplicitLod, SpvOpImageGather -> 6;
-            case SpvOpImageSampleProjDrefImplicitLod, SpvOpImageSampleProjDrefExplicitLod, SpvOpImageDrefGather -> 6;
-            default -> 0;
-        };
+        return OpcodeTable.of(opcode).imageOperandsWord();
     }
 
-    /** The scopes among memory operands are constants that nothing here needs, so they do not count. */
-    static boolean isValue(Instruction instruction, int index) {
-        int opcode = instruction.opcode;
-        if (index <= (instruction.result == 0 ? 0 : 2)) {
-            return false;
-        }
-        if (opcode >= SpvOpGroupNonUniformIAdd && opcode <= SpvOpGroupNonUniformLogicalXor) {
-            return index != 4;
-        }
-        return switch (opcode) {
-            case SpvOpBranch -> false;
-            case SpvOpBranchConditional, SpvOpSwitch -> index == 1;
-            case SpvOpStore, SpvOpCopyMemory -> index <= 2;
-            case SpvOpLoad, SpvOpCompositeExtract, SpvOpArrayLength -> index == 3;
-            case SpvOpCompositeInsert, SpvOpVectorShuffle, SpvOpSDot, SpvOpUDot, SpvOpSUDot -> index <= 4;
-            case SpvOpSDotAccSat, SpvOpUDotAccSat, SpvOpSUDotAccSat -> index <= 5;
-            case SpvOpVariable, SpvOpFunctionCall -> index >= 4;
-            case SpvOpExtInst -> index >= 5;
-            case OP_PRINT -> index >= 6;
-            case SpvOpPhi -> index % 2 == 1;
-            case SpvOpGroupNonUniformBallotBitCount -> index != 4;
-            default -> index != imageOperandsWord(opcode);
-        };
+    private static Family family(int opcode) {
+        return OpcodeTable.of(opcode).family();
     }
 }

@@ -32,8 +32,8 @@ public final class Instruction {
         this.start = start;
         opcode = words[start] & 0xffff;
         length = words[start] >>> 16;
-        int resultWord = Grammar.resultWord(opcode);
-        type = resultWord == 2 ? word(1) : 0;
+        int resultWord = OpcodeTable.of(opcode).resultWord();
+        type = resultWord == OpcodeTable.TYPED ? word(1) : 0;
         result = resultWord > 0 ? word(resultWord) : 0;
         if (resultWord > 0 && (result <= 0 || result >= words[3])) {
             throw malformed("the result's ID, " + Integer.toUnsignedString(result) + ", is out of bounds");
@@ -328,9 +328,9 @@ public final class Instruction {
         return word(8);
     }
 
-    /** Whether a word of an instruction in a function names a value that the instruction uses. */
+    /** Whether a word names a value that the instruction uses, or a type or constant that a declaration is made of. */
     public boolean uses(int index) {
-        return Grammar.isValue(this, index);
+        return OpcodeTable.of(opcode).isValue(index);
     }
 
     /** The literal string that begins at a word. */

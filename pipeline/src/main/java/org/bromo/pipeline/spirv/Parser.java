@@ -139,9 +139,11 @@ final class Parser {
             throw SpirvException.malformed("the instruction cannot stand outside a function");
         }
         int depth = Grammar.isType(opcode) ? 0 : depth(instruction.type);
-        int first = opcode == SpvOpSpecConstantOp ? 4 : Grammar.isType(opcode) ? 2 : 3;
-        for (int i = first; i < declaredOperandsEnd(instruction); i++) {
-            depth = Math.max(depth, depth(instruction.word(i)));
+        Instruction user = opcode == SpvOpSpecConstantOp ? instruction.operation() : instruction;
+        for (int i = Grammar.isType(opcode) ? 2 : 3; i < user.length; i++) {
+            if (user.uses(i)) {
+                depth = Math.max(depth, depth(user.word(i)));
+            }
         }
         ShaderLimits.check(depth + 1, ShaderLimits.NESTING, "levels of types and constants within each other");
         depths[instruction.result] = (short) (depth + 1);
@@ -152,20 +154,6 @@ final class Parser {
         if (decorations.get(instruction.result, SpvDecorationBuiltIn) == SpvBuiltInWorkgroupSize) {
             workgroupSize = instruction.result;
         }
-    }
-
-    private static int declaredOperandsEnd(Instruction instruction) {
-        return switch (instruction.opcode) {
-            case SpvOpTypeInt, SpvOpTypeFloat, SpvOpTypePointer, SpvOpTypeOpaque, SpvOpConstant, SpvOpSpecConstant -> 0;
-            case SpvOpTypeVector, SpvOpTypeMatrix, SpvOpTypeImage -> 3;
-            case SpvOpSpecConstantOp ->
-                switch (instruction.word(3)) {
-                    case SpvOpCompositeExtract -> 5;
-                    case SpvOpCompositeInsert, SpvOpVectorShuffle -> 6;
-                    default -> instruction.length;
-                };
-            default -> instruction.length;
-        };
     }
 
     private int depth(int id) {
@@ -188,7 +176,23 @@ final class Parser {
         if (next.opcode != SpvOpFunctionEnd || blocks.isEmpty()) {
             throw next.malformed("a block must begin here");
         }
+        if (!areKnown(blocks)) {
+            // The control flow may depend on a result that is not defined. The function is refused only if an entry
+            // point reaches it, so the rest of the module stays usable.
+            return new Function(definition, List.copyOf(parameters), List.copyOf(blocks), List.of(), 0);
+        }
         return Structurizer.function(definition, parameters, blocks, definitions);
+    }
+
+    private static boolean areKnown(List<BasicBlock> blocks) {
+        for (BasicBlock block : blocks) {
+            for (Instruction instruction : block.instructions) {
+                if (!Grammar.isKnown(instruction.opcode)) {
+                    return false;
+                }
+            }
+        }
+        return true;
     }
 
     private BasicBlock block(int label, Iterator<Instruction> rest) {

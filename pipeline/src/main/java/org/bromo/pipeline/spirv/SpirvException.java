@@ -25,6 +25,11 @@ public final class SpirvException extends RuntimeException {
         return new SpirvException("Bromo does not support " + what + "; see docs/shaders.md", true, false);
     }
 
+    /** The module has an instruction that Bromo does not know, or cannot run where it stands. */
+    public static SpirvException unsupportedOpcode(int opcode) {
+        return unsupported("opcode " + Integer.toUnsignedString(opcode) + " in this place");
+    }
+
     /** Names the place, unless a nearer one is named already. */
     SpirvException at(String place) {
         if (located) {

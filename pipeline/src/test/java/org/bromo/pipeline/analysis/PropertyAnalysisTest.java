@@ -3,8 +3,6 @@ package org.bromo.pipeline.analysis;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
@@ -31,11 +29,7 @@ class PropertyAnalysisTest {
             """;
 
     private static String names(ShaderProperties properties) {
-        return Pattern.compile("(\\w+)=true")
-                .matcher(properties.toString())
-                .results()
-                .map(match -> match.group(1))
-                .collect(Collectors.joining(" "));
+        return properties.toString();
     }
 
     private static String fragment(String declarations, String body) {

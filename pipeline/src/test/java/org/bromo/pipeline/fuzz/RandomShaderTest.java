@@ -15,6 +15,7 @@ import org.bromo.pipeline.abi.DescriptorRecord;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.analysis.Analysis;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.fuzz.Generator.Dialect;
 import org.bromo.pipeline.fuzz.Tree.Region;
 import org.bromo.pipeline.host.Settings.Jit;
@@ -142,7 +143,7 @@ class RandomShaderTest {
     }
 
     private static void dispatch(Shader shader, RegisterFile registers, Batch batch, MemorySegment arrays) {
-        int together = shader.properties().spins() ? 1 : shader.maxLanes() / batch.stride();
+        int together = shader.properties().has(ShaderProperty.SPINS) ? 1 : shader.maxLanes() / batch.stride();
         for (int first = 0; first < batch.groups(); first += together) {
             int[] mask = new int[Math.min(together, batch.groups() - first) * batch.stride()];
             for (int lane = 0; lane < mask.length; lane++) {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.Shaders;
@@ -58,7 +59,7 @@ class DebugInformationTest {
         for (String set : List.of("OpenCL.DebugInfo.100", "NonSemantic.Shader.DebugInfo.100")) {
             Shader described = compile(set);
             assertEquals(0, Shaders.count(described, Op.MUL), set);
-            assertFalse(described.properties().usesSharedMemory(), set);
+            assertFalse(described.properties().has(ShaderProperty.USES_SHARED_MEMORY), set);
             assertEquals(plain.properties(), described.properties(), set);
             assertEquals(instructions(plain), instructions(described), set);
         }

@@ -87,6 +87,35 @@ class ParserTest {
     }
 
     @Test
+    void anOpcodeWithoutARowIsNamedWhateverItsShape() {
+        assertOpcodeRefused(SpvOpReadClockKHR, "%result = OpReadClockKHR %uint %u3");
+        String rest = "\n%result = OpCopyObject %uint %x";
+        assertOpcodeRefused(SpvOpBeginInvocationInterlockEXT, "OpBeginInvocationInterlockEXT" + rest);
+        assertOpcodeRefused(SpvOpLifetimeStart, "OpLifetimeStart %own 0" + rest);
+    }
+
+    private static void assertOpcodeRefused(int opcode, String body) {
+        assertUnsupported(
+                "test.comp:3: Bromo does not support opcode " + opcode + " in this place;",
+                Assembly.body("OpLine %file 3 0\n" + body).words());
+    }
+
+    @Test
+    void anOpcodeWithoutARowIsHarmlessInAFunctionThatNothingCalls() {
+        int[] words = COPY.declarations("""
+                        %unused = OpFunction %void None %action
+                        %start = OpLabel
+                        %time = OpReadClockKHR %uint %u3
+                        OpSelectionMerge %end None
+                        OpSwitch %time %end
+                        %end = OpLabel
+                        OpReturn
+                        OpFunctionEnd
+                        """).words();
+        assertArrayEquals(new int[] {7}, Shaders.run(words, 7));
+    }
+
+    @Test
     void anUnknownInstructionSetIsNamed() {
         assertUnsupported(
                 "OpenCL.std",

@@ -4,6 +4,7 @@ import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_I
 
 import java.util.Arrays;
 import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Statistics;
@@ -86,7 +87,7 @@ public final class Dispatch implements Workers.Task {
         invocations = width * height * shader.workgroupSize(2);
         lanesAWorkgroup = Math.ceilDiv(invocations, shader.subgroupSize()) * shader.subgroupSize();
         // A workgroup that waits for another must not hold it up by sharing its batch.
-        boolean spins = shader.properties().spins();
+        boolean spins = shader.properties().has(ShaderProperty.SPINS);
         workgroupsABatch = spins ? 1 : Math.clamp(workgroups, 1, Math.max(shader.maxLanes() / lanesAWorkgroup, 1));
         long tasks = spins ? Integer.MAX_VALUE : (long) TASKS_A_WORKER * Workers.count();
         batchesATask = Math.max(Math.ceilDiv(Math.ceilDiv(workgroups, workgroupsABatch), tasks), 1);

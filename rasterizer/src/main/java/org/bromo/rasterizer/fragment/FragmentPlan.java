@@ -3,6 +3,7 @@ package org.bromo.rasterizer.fragment;
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Port;
@@ -95,9 +96,10 @@ public final class FragmentPlan {
         boolean sideEffects = given != null && given.properties().hasSideEffects();
         boolean needsAll = sideEffects || writesDepth || writesStencil;
         // A shader that reads the attachment which its fragment is tested against must see what was there before.
-        boolean mayReadTested = given != null && given.properties().readsInputAttachments() && tests[0].mayWrite();
+        boolean mayReadTested =
+                given != null && given.properties().has(ShaderProperty.READS_INPUT_ATTACHMENTS) && tests[0].mayWrite();
         late = given != null
-                && !given.properties().earlyFragmentTests()
+                && !given.properties().has(ShaderProperty.EARLY_FRAGMENT_TESTS)
                 && (needsAll || changesCoverage || mayReadTested);
         cullsEarly = late && !needsAll && tests[0].canCullEarly();
         testsEarly = tests.length > 0 && tests[0].isActive() && (!late || cullsEarly);
@@ -105,23 +107,25 @@ public final class FragmentPlan {
 
         perSample = shader != null
                 && samples > 1
-                && (shader.properties().perSample() || state.multisample().sampleShading());
+                && (shader.properties().has(ShaderProperty.PER_SAMPLE)
+                        || state.multisample().sampleShading());
         boolean hasCentroid = shader != null
                 && samples > 1
                 && !perSample
-                && shader.properties().usesCentroid();
+                && shader.properties().has(ShaderProperty.USES_CENTROID);
         inputs = shader == null ? null : new FragmentInputs(shader, hasCentroid);
         // In a subgroup, each aligned run of four invocations must be a quad.
         quads = shader != null
-                && (shader.properties().needsQuads() || shader.properties().usesSubgroups());
+                && (shader.properties().has(ShaderProperty.NEEDS_QUADS)
+                        || shader.properties().has(ShaderProperty.USES_SUBGROUPS));
         masked = late
                 || changesCoverage
                 || quads
                 || samples > 1
                 || (shader != null && shader.routine().inputs().contains(Ports.COVERAGE));
         separatesOverlaps = shader != null
-                && shader.properties().spins()
-                && shader.properties().usesSubgroups();
+                && shader.properties().has(ShaderProperty.SPINS)
+                && shader.properties().has(ShaderProperty.USES_SUBGROUPS);
         boolean reads = separatesOverlaps;
         for (ColorWriter writer : writers) {
             reads |= writer.readsDestination;

@@ -3,6 +3,7 @@ package org.bromo.rasterizer.geometry;
 import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_VERTEX_SHADER_INVOCATIONS_BIT;
 
 import java.util.List;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.BindingUsage;
 import org.bromo.pipeline.shader.Shader;
@@ -108,7 +109,7 @@ public final class FrontEnd {
         Shader shader = a.plan().state.shaders().get(Stage.GEOMETRY);
         return shader == null
                 || (a.statistics() == b.statistics()
-                        && !shader.properties().usesSubgroups()
+                        && !shader.properties().has(ShaderProperty.USES_SUBGROUPS)
                         && shader.footprint()
                                 .agreePacked(geometryConstants(a, constants), geometryConstants(b, constants), true));
     }

@@ -7,6 +7,7 @@ import org.bromo.pipeline.abi.FeedbackLayout;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.Varying;
 import org.bromo.pipeline.abi.VertexRecord;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.jit.RoutineCache;
@@ -76,7 +77,7 @@ final class StageLinkage {
         recordBytes = 4 * read.length() - skippedBytes;
         setupWords = toArray(wordsSetUp(state.shaders().lastBeforeRasterization(), written));
         capturedWords = toArray(wordsCaptured(state.shaders().lastBeforeRasterization()));
-        usesSubgroups = vertex.properties().usesSubgroups();
+        usesSubgroups = vertex.properties().has(ShaderProperty.USES_SUBGROUPS);
         readsBaseVertex = routine.inputs().contains(Ports.BASE_VERTEX);
         readsBaseInstance = routine.inputs().contains(Ports.BASE_INSTANCE)
                 || (fetch != null && fetch.inputs().contains(Ports.BASE_INSTANCE));
