@@ -13,7 +13,7 @@ public record Analysis(
         DeadInserts deadInserts,
         ShaderProperties properties) {
 
-    /** Throws {@link SpirvException}. */
+    /** Analyses an entry point, or throws {@link SpirvException} if it cannot run. */
     public static Analysis of(SpirvModule module, EntryPoint entry) {
         CallGraph calls = CallGraph.of(module, entry.function());
         VariableUses variables = new VariableUses(module, entry, calls);

@@ -20,11 +20,11 @@ import org.bromo.pipeline.spirv.SpirvModule;
  * The functions that an entry point reaches. Building the graph refuses recursion, an unknown opcode, and a shader that
  * is too large to inline.
  *
- * @param functions each after all that it calls, so the entry point's is last
- * @param nesting of control flow and calls together
+ * @param functions the functions, each after all that it calls, so that the entry point's is last
+ * @param nesting the deepest nesting of control flow and calls together
  */
 public record CallGraph(List<Function> functions, int nesting) {
-    /** A function whose callees are being explored, and its size with those that are done. */
+    /** A function whose callees are being explored. Its size includes the callees that are done. */
     private static final class Visit {
         final Function function;
         final Deque<Instruction> calls = new ArrayDeque<>();
@@ -68,13 +68,13 @@ public record CallGraph(List<Function> functions, int nesting) {
                 functions.add(path.pop().function);
                 continue;
             }
-            Visit callee = visits.get(call.word(3));
+            Visit callee = visits.get(call.callee());
             if (callee == null) {
                 path.push(new Visit(callee(module, call)));
-                visits.put(call.word(3), path.element());
+                visits.put(call.callee(), path.element());
             } else if (!callee.isDone) {
                 throw call.malformed("the call is recursive");
-            } else if (callee.function.parameters().size() != call.length - 4) {
+            } else if (callee.function.parameters().size() != call.argumentCount()) {
                 throw call.malformed("the call has too many or too few arguments");
             } else {
                 caller.size += callee.size;
@@ -87,7 +87,7 @@ public record CallGraph(List<Function> functions, int nesting) {
 
     private static Function callee(SpirvModule module, Instruction call) {
         try {
-            return module.function(call.word(3));
+            return module.function(call.callee());
         } catch (SpirvException e) {
             throw call.locate(e);
         }

@@ -14,9 +14,9 @@ import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
 
 /**
- * Finds the composite inserts that are overwritten or never read, and all that only they use. Demand flows backward,
- * with one bit for each member of a value. It tells only a value's outermost members apart; scalars within them are
- * the IR's dead code.
+ * Finds the composite inserts that are overwritten or never read, and the instructions that only they use. Demand flows
+ * backward, with one bit for each member of a value. The analysis tells only a value's outermost members apart, and
+ * leaves the scalars within them to the IR's dead code elimination.
  */
 public final class DeadInserts {
     private static final long ALL = -1;
@@ -44,7 +44,10 @@ public final class DeadInserts {
         return unused.get(instruction.result);
     }
 
-    /** Whether it is an insert of which only the other members are read, so that it just passes its composite on. */
+    /**
+     * Whether the instruction is an insert of which only the other members are read, so that it just passes its
+     * composite on.
+     */
     public boolean isOverwritten(Instruction instruction) {
         return overwritten.get(instruction.result);
     }
@@ -77,7 +80,7 @@ public final class DeadInserts {
         }
     }
 
-    /** Members from the last bit on share it. */
+    /** Returns the bit of the member that a word names. All members from 63 on share the last bit. */
     private static long member(Instruction instruction, int word) {
         return word < instruction.length ? 1L << Math.min(Integer.toUnsignedLong(instruction.word(word)), 63) : ALL;
     }
@@ -86,7 +89,7 @@ public final class DeadInserts {
         return switch (instruction.opcode) {
             case SpvOpFunctionCall -> true;
             case SpvOpExtInst -> GlslOp.of(instruction).writes();
-            case SpvOpLoad -> (instruction.word(4, 0) & SpvMemoryAccessVolatileMask) != 0;
+            case SpvOpLoad -> (instruction.memoryOperands() & SpvMemoryAccessVolatileMask) != 0;
             default -> instruction.result == 0 || Grammar.isAtomic(instruction.opcode);
         };
     }
@@ -125,12 +128,12 @@ public final class DeadInserts {
             int opcode = instruction.opcode;
             if (opcode == SpvOpCompositeInsert) {
                 long member = member(instruction, 5);
-                need(instruction.word(3), (read & member) != 0 ? ALL : 0);
-                need(instruction.word(4), instruction.length == 6 && member > 0 ? read & ~member : read);
+                need(instruction.insertedObject(), (read & member) != 0 ? ALL : 0);
+                need(instruction.composite(), instruction.length == 6 && member > 0 ? read & ~member : read);
                 // The insert starts from its composite, even where it replaces all that is read.
-                need(instruction.word(4), Long.MIN_VALUE);
+                need(instruction.composite(), Long.MIN_VALUE);
             } else if (opcode == SpvOpCompositeExtract) {
-                need(instruction.word(3), member(instruction, 4));
+                need(instruction.composite(), member(instruction, 4));
             } else if (opcode == SpvOpVectorShuffle) {
                 shuffle(instruction, read);
             } else {
@@ -143,14 +146,14 @@ public final class DeadInserts {
         }
 
         private void shuffle(Instruction instruction, long read) {
-            int first = module.typeOf(instruction.word(3)).word(3);
-            need(instruction.word(3), Long.MIN_VALUE);
-            need(instruction.word(4), Long.MIN_VALUE);
+            int first = module.typeOf(instruction.operand(0)).componentCount();
+            need(instruction.operand(0), Long.MIN_VALUE);
+            need(instruction.operand(1), Long.MIN_VALUE);
             for (int i = 5; i < instruction.length; i++) {
                 int component = instruction.word(i);
                 if (component >= 0 && ((read >>> (i - 5)) & 1) != 0) {
                     boolean second = component >= first;
-                    need(instruction.word(second ? 4 : 3), 1L << (second ? component - first : component));
+                    need(instruction.operand(second ? 1 : 0), 1L << (second ? component - first : component));
                 }
             }
         }

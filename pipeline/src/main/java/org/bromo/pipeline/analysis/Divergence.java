@@ -16,12 +16,13 @@ import org.bromo.pipeline.spirv.Function;
 import org.bromo.pipeline.spirv.Instruction;
 
 /**
- * Which loops invocations may leave in different iterations, and which gradients lie inside those, also through calls.
- * There a gradient reads lanes that have left. It speaks of the source's loops and holds for every specialisation and
- * every call of a function; the IR's uniformity, which decides where masks are paid for, knows each inlined copy.
+ * The loops that invocations may leave in different iterations, and the gradients that lie inside them, directly or
+ * through calls. Such a gradient reads lanes that have left. This analysis describes the source's loops, and holds for
+ * every specialisation and every call of a function. The IR's uniformity analysis, which decides where masks are
+ * needed, sees each inlined copy instead.
  *
- * @param gradientFunctions those that take a gradient, or call one that does
- * @param divergentLoops their headers
+ * @param gradientFunctions the functions that take a gradient, or call one that does
+ * @param divergentLoops the headers of the divergent loops
  */
 public record Divergence(List<Function> gradientFunctions, List<BasicBlock> divergentLoops, List<Hazard> hazards) {
     /** A gradient operation, and the header of a divergent loop around it. */
@@ -47,7 +48,7 @@ public record Divergence(List<Function> gradientFunctions, List<BasicBlock> dive
                 } else if (step.kind() == FlowStep.Kind.CODE && !around.isEmpty()) {
                     for (Instruction instruction : step.block().instructions) {
                         if (instruction.opcode == SpvOpFunctionCall) {
-                            calledIn.putIfAbsent(instruction.word(3), around.element());
+                            calledIn.putIfAbsent(instruction.callee(), around.element());
                         } else if (analysis.deadInserts().isLiveGradient(instruction)) {
                             hazards.add(new Hazard(instruction, around.element()));
                         }
@@ -64,7 +65,7 @@ public record Divergence(List<Function> gradientFunctions, List<BasicBlock> dive
             for (BasicBlock block : function.blocks()) {
                 for (Instruction instruction : block.instructions) {
                     if (analysis.deadInserts().isLiveGradient(instruction)
-                            || (instruction.opcode == SpvOpFunctionCall && found.containsKey(instruction.word(3)))) {
+                            || (instruction.opcode == SpvOpFunctionCall && found.containsKey(instruction.callee()))) {
                         found.put(function.id(), function);
                     }
                 }

@@ -22,7 +22,7 @@ import org.bromo.pipeline.spirv.ShaderLimits;
  * that all other uses follow.
  */
 public final class Lifetimes {
-    /** By function and step. */
+    /** The variables whose lifetimes end, by function and step. */
     private final Map<Long, List<Instruction>> ending = new HashMap<>();
 
     Lifetimes(CallGraph calls, VariableUses uses) {
@@ -47,7 +47,9 @@ public final class Lifetimes {
         }
     }
 
-    /** For each step, the start of the innermost loop around it or -1, and the end of its branch or construct. */
+    /**
+     * Finds, for each step, the start of the innermost loop around it or -1, and the end of its branch or construct.
+     */
     private static void surroundings(List<FlowStep> steps, int[] loops, int[] arms) {
         int loop = -1;
         for (int at = 0; at < loops.length; at++) {

@@ -8,14 +8,17 @@ import org.bromo.pipeline.spirv.Function;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvModule;
 
-/** Which members of a structure an entry point names. Compilers declare all of {@code gl_PerVertex}, whatever is set. */
+/**
+ * Finds which members of a structure an entry point names. Compilers declare all of {@code gl_PerVertex}, however
+ * little of it a shader sets.
+ */
 public final class MemberUses {
     private MemberUses() {}
 
-    /** A bit for each of so many members of a variable. */
+    /** Returns a set with a bit for each member of the variable that the code names. */
     public static BitSet of(Analysis analysis, Instruction variable, int members) {
         BitSet named = new BitSet();
-        named.set(0, members, variable.length > 4);
+        named.set(0, members, variable.hasInitializer());
         for (Function function : analysis.calls().functions()) {
             for (BasicBlock block : function.blocks()) {
                 for (Instruction instruction : block.instructions) {
@@ -37,7 +40,7 @@ public final class MemberUses {
         if (chain.opcode != SpvOpAccessChain || chain.length == 4) {
             return -1;
         }
-        Instruction index = module.definition(chain.word(4));
-        return index.opcode == SpvOpConstant ? index.word(3) : -1;
+        Instruction index = module.definition(chain.operand(1));
+        return index.opcode == SpvOpConstant ? index.constantValue() : -1;
     }
 }

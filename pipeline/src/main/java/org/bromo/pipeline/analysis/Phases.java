@@ -21,10 +21,13 @@ import org.bromo.pipeline.spirv.SpirvModule;
 public final class Phases {
     private final SpirvModule module;
 
-    /** A forest of stretches of code. A label's ID stands for its block's start, and a function's for its return. */
+    /**
+     * A union-find forest of code segments, whose trees are the phases. A label's ID stands for the segment at its
+     * block's start, and a function's ID for the one after its return.
+     */
     private final Map<Integer, Integer> parents = new HashMap<>();
 
-    private final Map<Instruction, Integer> stretches = new HashMap<>();
+    private final Map<Instruction, Integer> segments = new HashMap<>();
     private final List<Integer> writers = new ArrayList<>();
     private final BitSet writing = new BitSet();
     private int next;
@@ -39,38 +42,40 @@ public final class Phases {
                 visit(function, block, labels);
             }
         }
-        writers.forEach(stretch -> writing.set(root(stretch)));
+        writers.forEach(segment -> writing.set(root(segment)));
     }
 
-    /** False only for a load in a phase that writes no shared memory. */
+    /**
+     * Whether an access may race with a write. This is false only for a load in a phase that writes no shared memory.
+     */
     public boolean mayMeetWrite(Instruction access) {
-        Integer stretch = stretches.get(access);
-        return stretch == null || writing.get(root(stretch));
+        Integer segment = segments.get(access);
+        return segment == null || writing.get(root(segment));
     }
 
     private void visit(Function function, BasicBlock block, BitSet labels) {
-        int stretch = block.label;
+        int segment = block.label;
         for (Instruction instruction : block.instructions) {
             if (instruction.opcode == SpvOpLoad) {
-                stretches.put(instruction, stretch);
+                segments.put(instruction, segment);
             } else if (instruction.opcode == SpvOpFunctionCall) {
-                Function callee = module.function(instruction.word(3));
-                join(stretch, callee.blocks().getFirst().label);
-                stretch = callee.id();
+                Function callee = module.function(instruction.callee());
+                join(segment, callee.blocks().getFirst().label);
+                segment = callee.id();
             } else if (isWorkgroupBarrier(instruction)) {
-                stretch = next++;
+                segment = next++;
             } else if (writes(instruction)) {
-                writers.add(stretch);
+                writers.add(segment);
             }
         }
         Instruction last = block.terminator();
         if (last.opcode == SpvOpReturn || last.opcode == SpvOpReturnValue || last.opcode == SpvOpUnreachable) {
-            join(stretch, function.id());
+            join(segment, function.id());
         }
         // A literal that looks like a label only makes a phase larger.
         for (int word = 1; word < last.length; word++) {
             if (last.word(word) > 0 && labels.get(last.word(word))) {
-                join(stretch, last.word(word));
+                join(segment, last.word(word));
             }
         }
     }
@@ -79,18 +84,20 @@ public final class Phases {
         if (instruction.opcode != SpvOpControlBarrier) {
             return false;
         }
-        Instruction scope = module.definition(instruction.word(1));
-        return scope.opcode == SpvOpConstant && scope.word(3) == SpvScopeWorkgroup;
+        Instruction scope = module.definition(instruction.executionScope());
+        return scope.opcode == SpvOpConstant && scope.constantValue() == SpvScopeWorkgroup;
     }
 
     private boolean writes(Instruction instruction) {
-        int word =
-                switch (instruction.opcode) {
-                    case SpvOpStore, SpvOpCopyMemory, SpvOpAtomicStore -> 1;
-                    case SpvOpExtInst -> GlslOp.of(instruction).writes() ? 6 : 0;
-                    default -> Grammar.isAtomic(instruction.opcode) ? 3 : 0;
-                };
-        return word != 0 && module.storageClass(instruction.word(word)) == SpvStorageClassWorkgroup;
+        return switch (instruction.opcode) {
+            case SpvOpStore, SpvOpCopyMemory -> isShared(instruction.pointer());
+            case SpvOpExtInst -> GlslOp.of(instruction).writes() && isShared(instruction.argument(1));
+            default -> Grammar.isAtomic(instruction.opcode) && isShared(instruction.pointer());
+        };
+    }
+
+    private boolean isShared(int pointer) {
+        return module.storageClass(pointer) == SpvStorageClassWorkgroup;
     }
 
     private void join(int one, int other) {
@@ -101,13 +108,13 @@ public final class Phases {
         }
     }
 
-    private int root(int stretch) {
-        int root = stretch;
+    private int root(int segment) {
+        int root = segment;
         for (Integer parent = parents.get(root); parent != null; parent = parents.get(root)) {
             root = parent;
         }
-        if (root != stretch) {
-            parents.put(stretch, root);
+        if (root != segment) {
+            parents.put(segment, root);
         }
         return root;
     }

@@ -22,7 +22,7 @@ final class PropertyAnalysis {
     private final DeadInserts dead;
 
     /** The functions that read a value which another workgroup may change, also through a call. */
-    private final BitSet watching = new BitSet();
+    private final BitSet polling = new BitSet();
 
     private final BitSet coherent = new BitSet();
     private final boolean shadesFragments;
@@ -43,9 +43,9 @@ final class PropertyAnalysis {
             found.variable(variable);
         }
         for (int id : entry.variables()) {
-            // Vulkan counts the whole interface as statically used.
+            // Vulkan's "Static Use" counts the whole interface as used.
             Instruction variable = module.definition(id);
-            if (variable.opcode == SpvOpVariable && variable.word(3) == SpvStorageClassInput) {
+            if (variable.opcode == SpvOpVariable && variable.storageClass() == SpvStorageClassInput) {
                 found.variable(variable);
             }
         }
@@ -63,25 +63,25 @@ final class PropertyAnalysis {
     }
 
     private void variable(Instruction variable) {
-        int storage = variable.word(3);
+        int storage = variable.storageClass();
         Instruction type = module.elementType(variable);
         add(USES_SHARED_MEMORY, storage == SpvStorageClassWorkgroup);
-        add(READS_INPUT_ATTACHMENTS, type.opcode == SpvOpTypeImage && type.word(3) == SpvDimSubpassData);
+        add(READS_INPUT_ATTACHMENTS, type.opcode == SpvOpTypeImage && type.dimension() == SpvDimSubpassData);
         decorated(variable, variable.result, Decorations.SELF);
-        for (int member = 0; type.opcode == SpvOpTypeStruct && member < type.length - 2; member++) {
+        for (int member = 0; type.opcode == SpvOpTypeStruct && member < type.memberCount(); member++) {
             decorated(variable, type.result, member);
         }
     }
 
     private void decorated(Instruction variable, int id, int member) {
         int builtIn = decorations.get(id, member, SpvDecorationBuiltIn);
-        if (variable.word(3) == SpvStorageClassInput) {
+        if (variable.storageClass() == SpvStorageClassInput) {
             add(USES_CENTROID, shadesFragments && decorations.has(id, member, SpvDecorationCentroid));
             boolean qualified = decorations.has(id, member, SpvDecorationSample);
             boolean readsSample = builtIn == SpvBuiltInSampleId || builtIn == SpvBuiltInSamplePosition;
             add(USES_SAMPLE_QUALIFIER, shadesFragments && qualified);
             add(PER_SAMPLE, shadesFragments && (qualified || readsSample));
-        } else if (variable.word(3) == SpvStorageClassOutput) {
+        } else if (variable.storageClass() == SpvStorageClassOutput) {
             add(WRITES_DEPTH, builtIn == SpvBuiltInFragDepth);
             add(WRITES_STENCIL, builtIn == SpvBuiltInFragStencilRefEXT);
             add(WRITES_SAMPLE_MASK, builtIn == SpvBuiltInSampleMask);
@@ -100,8 +100,8 @@ final class PropertyAnalysis {
             for (Instruction instruction : step.block().instructions) {
                 try {
                     instruction(instruction);
-                    if (watches(instruction)) {
-                        watching.set(function.id());
+                    if (polls(instruction)) {
+                        polling.set(function.id());
                         add(SPINS, loops > 0);
                     }
                 } catch (SpirvException e) {
@@ -114,7 +114,7 @@ final class PropertyAnalysis {
     private void instruction(Instruction instruction) {
         int opcode = instruction.opcode;
         switch (opcode) {
-            case SpvOpStore, SpvOpCopyMemory, SpvOpAtomicStore -> write(instruction.word(1));
+            case SpvOpStore, SpvOpCopyMemory, SpvOpAtomicStore -> write(instruction.pointer());
             case SpvOpImageWrite -> add(WRITES_IMAGES, true);
             case SpvOpControlBarrier -> add(USES_CONTROL_BARRIERS, true);
             case SpvOpKill, SpvOpTerminateInvocation, SpvOpDemoteToHelperInvocation -> add(DISCARDS, true);
@@ -122,12 +122,12 @@ final class PropertyAnalysis {
             case SpvOpExtInst -> {
                 add(USES_CENTROID, shadesFragments && GlslOp.of(instruction) == GlslOp.INTERPOLATE_AT_CENTROID);
                 if (GlslOp.of(instruction).writes()) {
-                    write(instruction.word(6));
+                    write(instruction.argument(1));
                 }
             }
             default -> {
                 if (Grammar.isAtomic(opcode) && opcode != SpvOpAtomicLoad) {
-                    write(instruction.word(3));
+                    write(instruction.pointer());
                 }
             }
         }
@@ -150,22 +150,23 @@ final class PropertyAnalysis {
                 || storage == SpvStorageClassPhysicalStorageBuffer;
     }
 
-    private boolean watches(Instruction instruction) {
+    private boolean polls(Instruction instruction) {
         int opcode = instruction.opcode;
         if (opcode == SpvOpFunctionCall) {
-            return watching.get(instruction.word(3));
+            return polling.get(instruction.callee());
         }
         if (opcode == SpvOpImageRead) {
             int visible = SpvImageOperandsMakeTexelVisibleMask | SpvImageOperandsVolatileTexelMask;
-            return (instruction.word(5, 0) & visible) != 0 || variables.isCoherentImage(instruction.word(3));
+            return (instruction.word(Grammar.imageOperandsWord(opcode), 0) & visible) != 0
+                    || variables.isCoherentImage(instruction.image());
         }
-        if (opcode == SpvOpLoad && isBuffer(instruction.word(3))) {
+        if (opcode == SpvOpLoad && isBuffer(instruction.pointer())) {
             int visible = SpvMemoryAccessMakePointerVisibleMask | SpvMemoryAccessVolatileMask;
-            return (instruction.word(4, 0) & visible) != 0 || isCoherent(instruction.word(3));
+            return (instruction.memoryOperands() & visible) != 0 || isCoherent(instruction.pointer());
         }
         return Grammar.isAtomic(opcode)
                 && variables.isResultUsed(instruction)
-                && module.storageClass(instruction.word(3)) != SpvStorageClassWorkgroup;
+                && module.storageClass(instruction.pointer()) != SpvStorageClassWorkgroup;
     }
 
     private boolean isCoherent(int pointer) {

@@ -6,17 +6,17 @@ import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvModule;
 
-/** A variable that a descriptor stands behind. */
+/** A variable that is bound through a descriptor. */
 public record ShaderResource(Instruction variable, int set, int binding) {
-    /** Whether a variable is one. */
+    /** Whether a variable is bound through a descriptor. */
     public static boolean is(Instruction variable) {
-        int storage = variable.word(3);
+        int storage = variable.storageClass();
         return storage == SpvStorageClassUniformConstant
                 || storage == SpvStorageClassUniform
                 || storage == SpvStorageClassStorageBuffer;
     }
 
-    /** A decoration that is missing counts as 0, as in GLSL. */
+    /** Reads a variable's set and binding. A decoration that is missing counts as 0, as in GLSL. */
     public static ShaderResource of(SpirvModule module, Instruction variable) {
         Decorations decorations = module.decorations();
         return new ShaderResource(

@@ -24,7 +24,7 @@ public final class VariableUses {
     private final List<Instruction> globals = new ArrayList<>();
     private final List<Instruction> locals = new ArrayList<>();
 
-    /** For each pointer, the variable or parameter that it points into, where that is plain. */
+    /** For each pointer, the variable or parameter that it points into, or 0 where that is not known. */
     private final int[] roots;
 
     private final int[] firstUses;
@@ -55,7 +55,9 @@ public final class VariableUses {
         }
         for (int id : entry.variables()) {
             Instruction variable = module.definition(id);
-            if (variable.opcode == SpvOpVariable && variable.word(3) == SpvStorageClassOutput && variable.length > 4) {
+            if (variable.opcode == SpvOpVariable
+                    && variable.storageClass() == SpvStorageClassOutput
+                    && variable.hasInitializer()) {
                 declare(variable);
             }
         }
@@ -76,7 +78,9 @@ public final class VariableUses {
         return roots[pointer];
     }
 
-    /** Whether an array within the variable has an index that is no constant, also in a function that receives it. */
+    /**
+     * Whether an array within the variable has an index that is not a constant, here or in a function that receives it.
+     */
     public boolean isIndexed(Instruction variable) {
         return indexed.get(variable.result);
     }
@@ -86,7 +90,7 @@ public final class VariableUses {
         return changed.get(variable.result) ? 0 : constants.getOrDefault(variable.result, 0);
     }
 
-    /** False if the code only loads from it. */
+    /** Whether the code may write to a variable, and does not only load from it. */
     public boolean mayBeWritten(Instruction variable) {
         return changed.get(variable.result) || constants.containsKey(variable.result);
     }
@@ -94,7 +98,7 @@ public final class VariableUses {
     /** Whether an image may have been loaded from a coherent or volatile variable. */
     public boolean isCoherentImage(int image) {
         Instruction load = module.definition(image);
-        int root = load.opcode == SpvOpLoad ? roots[module.definition(load.word(3)).result] : 0;
+        int root = load.opcode == SpvOpLoad ? roots[module.definition(load.pointer()).result] : 0;
         if (root != 0
                 && module.storageClass(root) == SpvStorageClassUniformConstant
                 && module.definition(root).opcode == SpvOpVariable) {
@@ -112,7 +116,7 @@ public final class VariableUses {
         return lastUses[variable];
     }
 
-    /** Whether its first use sets all of it. */
+    /** Whether a variable's first use sets all of it. */
     boolean beginsWithStore(Instruction variable) {
         return storedFirst.get(variable.result);
     }
@@ -124,17 +128,19 @@ public final class VariableUses {
     private void declare(Instruction variable) {
         if (roots[variable.result] == 0) {
             roots[variable.result] = variable.result;
-            if (variable.length > 4) {
-                initialise(variable, module.definition(variable.word(4)));
+            if (variable.hasInitializer()) {
+                initialise(variable, module.definition(variable.initializer()));
             }
-            (variable.word(3) == SpvStorageClassFunction ? locals : globals).add(variable);
+            (variable.storageClass() == SpvStorageClassFunction ? locals : globals).add(variable);
         }
     }
 
-    /** A variable that is another's initial value comes before it, and may be written through it. */
+    /**
+     * Records an initializer. A variable that initialises another is declared before it, and may be written through it.
+     */
     private void initialise(Instruction variable, Instruction initial) {
         boolean endsChain = initial.opcode == SpvOpVariable
-                && (initial.length == 4 || module.definition(initial.word(4)).opcode != SpvOpVariable);
+                && (!initial.hasInitializer() || module.definition(initial.initializer()).opcode != SpvOpVariable);
         if (endsChain) {
             declare(initial);
             changed.set(initial.result);
@@ -177,7 +183,7 @@ public final class VariableUses {
         if (!used.get(root)) {
             used.set(root);
             firstUses[root] = step;
-            storedFirst.set(root, opcode == SpvOpStore && word == 1 && instruction.word(1) == root);
+            storedFirst.set(root, opcode == SpvOpStore && word == 1 && instruction.pointer() == root);
         }
         lastUses[root] = step;
         if (word == 3
@@ -186,12 +192,12 @@ public final class VariableUses {
             if (Grammar.isAccessChain(opcode) && opcode != SpvOpPtrAccessChain && indexesArray(instruction)) {
                 indexed.set(root);
             }
-        } else if (opcode == SpvOpStore && word == 1 && instruction.word(1) == root) {
-            assign(root, instruction.word(2));
+        } else if (opcode == SpvOpStore && word == 1 && instruction.pointer() == root) {
+            assign(root, instruction.storedObject());
         } else if (opcode != SpvOpLoad && opcode != SpvOpArrayLength) {
             changed.set(root);
             if (opcode == SpvOpFunctionCall) {
-                Function callee = module.function(instruction.word(3));
+                Function callee = module.function(instruction.callee());
                 if (indexed.get(callee.parameters().get(word - 4).result)) {
                     indexed.set(root);
                 }
@@ -207,16 +213,16 @@ public final class VariableUses {
     }
 
     private boolean indexesArray(Instruction chain) {
-        if (module.storageClass(chain.word(3)) < 0) {
+        if (module.storageClass(chain.base()) < 0) {
             return false;
         }
-        Instruction type = module.definition(module.typeOf(chain.word(3)).word(3));
+        Instruction type = module.definition(module.typeOf(chain.base()).pointeeType());
         for (int i = 4; i < chain.length; i++) {
             Instruction index = module.definition(chain.word(i));
             if (type.opcode == SpvOpTypeArray && Grammar.isConstant(index.opcode)) {
-                type = module.definition(type.word(2));
+                type = module.definition(type.elementType());
             } else if (type.opcode == SpvOpTypeStruct && index.opcode == SpvOpConstant) {
-                type = module.definition(type.word(2 + (index.word(3) & 0xffff)));
+                type = module.definition(type.memberType(index.constantValue() & 0xffff));
             } else {
                 return type.opcode == SpvOpTypeArray || type.opcode == SpvOpTypeStruct;
             }

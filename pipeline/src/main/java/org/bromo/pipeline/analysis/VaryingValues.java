@@ -37,10 +37,10 @@ final class VaryingValues {
     private final SpirvModule module;
     private final VariableUses uses;
 
-    /** Values, and functions whose results vary. */
+    /** The values that vary, and the functions whose results vary. */
     private final BitSet varying = new BitSet();
 
-    /** Variables and pointer parameters whose contents vary. */
+    /** The variables and pointer parameters whose contents vary. */
     private final BitSet contents = new BitSet();
 
     private final BitSet loops = new BitSet();
@@ -64,7 +64,7 @@ final class VaryingValues {
         uses = analysis.variables();
     }
 
-    /** Their headers' labels. */
+    /** Returns the labels of the divergent loops' headers. */
     BitSet divergentLoops() {
         do {
             changed = false;
@@ -85,7 +85,7 @@ final class VaryingValues {
             switch (step.kind()) {
                 case IF ->
                     open.push(new Construct(
-                            step, at, varies(step.block().terminator().word(1))));
+                            step, at, varies(step.block().terminator().condition())));
                 case BEGIN -> open.push(new Construct(step, at, false));
                 case LOOP -> open.push(new Construct(step, at, loops.get(step.target())));
                 case END_IF, END -> open.pop();
@@ -106,7 +106,7 @@ final class VaryingValues {
         }
     }
 
-    /** An exit that only some take splits every construct from there up to its target. */
+    /** Records an exit. One that only some invocations take splits every construct from there up to its target. */
     private void exit(int target, boolean bySome) {
         boolean some = bySome;
         for (Construct construct : open) {
@@ -128,7 +128,7 @@ final class VaryingValues {
         }
     }
 
-    /** Whether a construct is split here that does not hold all of these steps. */
+    /** Whether the innermost split construct fails to hold all steps from the first to the last. */
     private boolean isSplitWithin(int first, int last) {
         for (Construct construct : open) {
             if (construct.isSplit) {
@@ -150,16 +150,16 @@ final class VaryingValues {
         }
         switch (opcode) {
             case SpvOpPhi -> {}
-            case SpvOpStore -> store(instruction.word(1), operands);
-            case SpvOpCopyMemory -> store(instruction.word(1), operands || holdsVarying(instruction.word(2)));
-            case SpvOpLoad -> mark(varying, instruction.result, operands || holdsVarying(instruction.word(3)));
+            case SpvOpStore -> store(instruction.pointer(), operands);
+            case SpvOpCopyMemory -> store(instruction.pointer(), operands || holdsVarying(instruction.sourcePointer()));
+            case SpvOpLoad -> mark(varying, instruction.result, operands || holdsVarying(instruction.pointer()));
             case SpvOpFunctionCall -> call(instruction);
             case SpvOpReturnValue -> mark(varying, function.id(), operands || isSplit());
             case SpvOpKill, SpvOpTerminateInvocation -> terminate(false);
             default -> {
                 mark(varying, instruction.result, instruction.result != 0 && (operands || isSource(instruction)));
                 if (opcode == SpvOpExtInst && GlslOp.of(instruction).writes()) {
-                    store(instruction.word(6), operands);
+                    store(instruction.argument(1), operands);
                 }
             }
         }
@@ -171,12 +171,12 @@ final class VaryingValues {
     }
 
     private void call(Instruction call) {
-        Function callee = module.function(call.word(3));
+        Function callee = module.function(call.callee());
         mark(calledSplit, callee.id(), isSplit() || calledSplit.get(function.id()));
         mark(varying, call.result, varying.get(callee.id()));
         for (int i = 0; i < callee.parameters().size(); i++) {
             int parameter = callee.parameters().get(i).result;
-            int argument = call.word(4 + i);
+            int argument = call.argument(i);
             mark(varying, parameter, varies(argument));
             if (module.storageClass(argument) >= 0) {
                 mark(contents, parameter, holdsVarying(argument));
@@ -223,7 +223,7 @@ final class VaryingValues {
     private boolean isSource(Instruction instruction) {
         int opcode = instruction.opcode;
         if (opcode == SpvOpExtInst) {
-            return module.storageClass(instruction.word(5)) == SpvStorageClassInput;
+            return module.storageClass(instruction.argument(0)) == SpvStorageClassInput;
         }
         return Grammar.isAtomic(opcode)
                 || Grammar.isSubgroupOperation(opcode)

@@ -13,16 +13,17 @@ import org.bromo.pipeline.runtime.RegisterFile;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads ASTC texels. In the IR one takes over a thousand operations, most of them for its whole block. So each thread
- * keeps the blocks that it has unpacked, and finds them by their bits, which cannot go stale.
+ * Reads ASTC texels in plain Java. In the IR one texel would take over a thousand operations, most of them for its
+ * whole block. So each thread caches the blocks that it has unpacked, and finds them by their bits, which cannot go
+ * stale.
  */
 final class Astc implements PlainCallee {
-    /** A texel's number within its block, and then the block. */
+    /** The inputs, which are a texel's number within its block and then the block's four words. */
     private static final List<Port> INPUTS = List.of(port(1), port(2), port(3), port(4), port(5));
 
     private static final List<Port> OUTPUTS = List.of(port(8), port(9));
 
-    /** A tile's worth of the smallest blocks, in two levels. */
+    /** The logarithm of the cache's size, which holds a tile's worth of the smallest blocks in two levels. */
     private static final int CACHE_BITS = 9;
 
     private static final ThreadLocal<@Nullable AstcBlock[]> CACHE = new ThreadLocal<>() {

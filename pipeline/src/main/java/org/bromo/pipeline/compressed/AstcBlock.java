@@ -9,13 +9,13 @@ import org.bromo.pipeline.format.Numeric;
  * HDR texels are opaque magenta.
  */
 final class AstcBlock {
-    /** A texel's number is its column, and above that its row. */
+    /** A texel's number is its row, shifted left by this, plus its column. */
     static final int ROW_SHIFT = 4;
 
     private static final int BITS = 128;
     private static final int MAX_SIDE = 12;
 
-    /** By a block's width or height, the specification's scale factor for the infill. */
+    /** The ASTC specification's scale factor for the weight infill, by a block's width or height. */
     private static final int[] INFILL_SCALES = new int[MAX_SIDE + 1];
 
     static {
@@ -28,7 +28,7 @@ final class AstcBlock {
     private static final int MAX_COLOR_VALUES = 18;
     private static final int ONE = 0xffff;
 
-    /** Colours have four channels of 16 bits, red lowest. */
+    /** The colour of an illegal block. Colours have four channels of 16 bits, with red lowest. */
     private static final long ERROR = 0xffff_ffff_0000_ffffL;
 
     private static final long EACH_CHANNEL = 0x0001_0001_0001_0001L;
@@ -38,12 +38,12 @@ final class AstcBlock {
 
     private final long[] texels = new long[MAX_SIDE << ROW_SHIFT];
 
-    /** The infill reads a row past the grid, with a share of zero. */
+    /** The grid of weights. It has spare room because the infill reads a row past the grid, with a share of zero. */
     private final byte[] weights = new byte[AstcMode.MAX_WEIGHTS + 2 * (MAX_SIDE + 1)];
 
     private final byte[] colorValues = new byte[MAX_COLOR_VALUES];
 
-    /** Those of each partition, as {@link AstcEndpoints} gives them. */
+    /** The endpoints of each partition, as {@link AstcEndpoints} gives them. */
     private final long[] endpoints = new long[MAX_PARTITIONS];
 
     private Format format;
@@ -66,7 +66,7 @@ final class AstcBlock {
         return low == otherLow && high == otherHigh && format == otherFormat;
     }
 
-    /** Four 8-bit channels for sRGB, and otherwise four half floats. */
+    /** Returns a texel as four 8-bit channels for sRGB, and otherwise as four half floats. */
     long texel(int number) {
         int y = number >> ROW_SHIFT;
         if ((knownRows >> y & 1) == 0) {
@@ -76,7 +76,7 @@ final class AstcBlock {
         return texels[number];
     }
 
-    /** Becomes another block. */
+    /** Reuses this object for another block. */
     void unpack(Format newFormat, long newLow, long newHigh) {
         format = newFormat;
         low = newLow;
@@ -94,7 +94,7 @@ final class AstcBlock {
         }
     }
 
-    /** Returns whether they are legal. */
+    /** Unpacks the colour endpoints, and returns whether they are legal. */
     private boolean unpackColors() {
         int start = partitions == 1 ? 17 : 29;
         int end = BITS - mode.range().length(mode.weights());
@@ -127,7 +127,10 @@ final class AstcBlock {
         return true;
     }
 
-    /** A digit for each partition, from a bit of each one's class, and after those two more bits of each. */
+    /**
+     * Returns each partition's endpoint mode as a hexadecimal digit. The field has a bit of each one's class, and after
+     * those two more bits of each.
+     */
     private int ownModes(int field) {
         int modes = 0;
         for (int i = 0; i < partitions; i++) {
@@ -152,7 +155,7 @@ final class AstcBlock {
         }
     }
 
-    /** All four channels at once, in 64ths of a level. */
+    /** Interpolates all four channels at once, in 64ths of a level. */
     private long blend(long ends, int column, int row) {
         long from = ends & (0xff * EACH_CHANNEL);
         long change = (ends >> 8 & (0xff * EACH_CHANNEL)) - from;
@@ -172,7 +175,7 @@ final class AstcBlock {
         return (texel * INFILL_SCALES[side] * (gridSide - 1) + 32) >> 6;
     }
 
-    /** The specification's "Weight Infill". */
+    /** Interpolates a weight by the ASTC specification's "Weight Infill". */
     private int infill(int column, int row, int plane) {
         int step = mode.planes();
         int above = ((column >> 4) + (row >> 4) * mode.width()) * step + plane;
@@ -203,7 +206,7 @@ final class AstcBlock {
         return fraction < 4 ? fraction << 8 : normal + ((15 - 16 - Float.MAX_EXPONENT) << 10);
     }
 
-    /** Its extent must be all ones, or have some area. */
+    /** Whether this is a legal void-extent block, whose extent must be all ones or have some area. */
     private boolean isVoidExtent() {
         boolean hasArea = bits(12, 13) < bits(25, 13) && bits(38, 13) < bits(51, 13);
         return bits(0, 12) == VOID_EXTENT && (hasArea || low >> 12 == -1);

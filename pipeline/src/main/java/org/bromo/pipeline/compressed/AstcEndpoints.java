@@ -1,6 +1,9 @@
 package org.bromo.pipeline.compressed;
 
-/** ASTC's "LDR Endpoint Decoding". A pair of ends is a byte of each, the first lower, for red, green, blue and alpha. */
+/**
+ * Decodes colours by ASTC's "LDR Endpoint Decoding". A pair of endpoints has two bytes for each of red, green, blue and
+ * alpha, with the first endpoint's in the lower.
+ */
 final class AstcEndpoints {
     private static final int HDR_MODES = 1 << 2 | 1 << 3 | 1 << 7 | 1 << 11 | 1 << 14 | 1 << 15;
 
@@ -13,12 +16,12 @@ final class AstcEndpoints {
         return (HDR_MODES >> mode & 1) != 0;
     }
 
-    /** How many a mode stores. */
+    /** Returns the number of values that an endpoint mode stores. */
     static int values(int mode) {
         return 2 * (mode / 4 + 1);
     }
 
-    /** The result means nothing for an HDR mode. */
+    /** Decodes a pair of endpoints. The result means nothing for an HDR mode. */
     static long decode(int mode, byte[] values, int first) {
         boolean offsets = mode % 4 == 1;
         int pairs = values(mode) / 2;
@@ -41,7 +44,7 @@ final class AstcEndpoints {
         };
     }
 
-    /** Two values as they are, or as a base and a signed offset, which lends the base its highest bit. */
+    /** Reads two values as they are, or as a base and a signed offset, which lends the base its highest bit. */
     private static int pair(byte[] values, int first, boolean offset) {
         if (!offset) {
             return both(values[first] & 255, values[first + 1] & 255);
@@ -54,7 +57,10 @@ final class AstcEndpoints {
         return both((value * scale) >> 8, value);
     }
 
-    /** Ends that are stored with the brighter one first change places, and their red and green move towards blue. */
+    /**
+     * Applies blue contraction: endpoints that are stored with the brighter one first change places, and their red and
+     * green move towards blue.
+     */
     private static long colors(int red, int green, int blue, int alpha) {
         if (end(red, 1) + end(green, 1) + end(blue, 1) >= end(red, 0) + end(green, 0) + end(blue, 0)) {
             return ends(red, green, blue, alpha);
@@ -74,7 +80,7 @@ final class AstcEndpoints {
         return Math.clamp(end(channel, 0), 0, 255) | Math.clamp(end(channel, 1), 0, 255) << 8;
     }
 
-    /** One channel of both ends. The second may lie outside 0 to 255. */
+    /** Packs one channel of both endpoints. The second may lie outside 0 to 255. */
     private static int both(int first, int second) {
         return first | second << 16;
     }

@@ -3,12 +3,12 @@ package org.bromo.pipeline.compressed;
 /**
  * What the lowest 11 bits of an ASTC block say about its grid of weights.
  *
- * @param planes the weights at each point of the grid: 1 or 2
+ * @param planes the number of weights at each point of the grid, which is 1 or 2
  */
 record AstcMode(int width, int height, int planes, AstcRange range) {
     static final int MAX_WEIGHTS = 64;
 
-    /** Its grid is wider than any block. */
+    /** The mode of an illegal block, whose grid is wider than any block. */
     static final AstcMode ILLEGAL = new AstcMode(Integer.MAX_VALUE, 0, 1, AstcRange.of(0));
 
     private static final int MIN_WEIGHT_BITS = 24;
@@ -29,7 +29,7 @@ record AstcMode(int width, int height, int planes, AstcRange range) {
         return width * height * planes;
     }
 
-    /** The specification's "ASTC 2D block mode layout". */
+    /** Decodes a mode by the specification's table "ASTC 2D block mode layout". */
     private static AstcMode decode(int mode) {
         int low = mode >> 5 & 3;
         int high = mode >> 7 & 3;
@@ -52,7 +52,7 @@ record AstcMode(int width, int height, int planes, AstcRange range) {
         };
     }
 
-    /** The low flag asks for the finer ranges, and the high one for two planes. */
+    /** Makes a mode if it is legal. The low flag asks for the finer ranges, and the high one for two planes. */
     private static AstcMode entry(int width, int height, int range, int flags) {
         if (range < 2) {
             return ILLEGAL;

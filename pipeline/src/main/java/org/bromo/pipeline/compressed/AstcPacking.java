@@ -1,8 +1,8 @@
 package org.bromo.pipeline.compressed;
 
 /**
- * How the values of an ASTC integer sequence share bits. In a group of five those hold a trit of each, and in one of
- * three a quint. They lie in pieces, one after each value's plain bits.
+ * How the values of an ASTC integer sequence share bits. In a group of five values the shared bits hold a trit of each,
+ * and in a group of three a quint. They are split into fields, one after each value's plain bits.
  */
 @SuppressWarnings("ImmutableEnumChecker")
 enum AstcPacking {
@@ -12,20 +12,20 @@ enum AstcPacking {
 
     final int radix;
 
-    /** The width of each piece. */
-    final int[] pieces;
+    /** The width of each field of shared bits. */
+    final int[] fieldWidths;
 
     final int sharedBits;
 
     /** A group's trits or quints, four bits for each, by its shared bits. */
     final int[] digits;
 
-    AstcPacking(int radix, int... pieces) {
+    AstcPacking(int radix, int... fieldWidths) {
         this.radix = radix;
-        this.pieces = pieces;
+        this.fieldWidths = fieldWidths;
         int sum = 0;
-        for (int piece : pieces) {
-            sum += piece;
+        for (int width : fieldWidths) {
+            sum += width;
         }
         sharedBits = sum;
         digits = new int[1 << sum];

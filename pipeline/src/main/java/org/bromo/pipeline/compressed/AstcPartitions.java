@@ -2,7 +2,10 @@ package org.bromo.pipeline.compressed;
 
 import org.bromo.pipeline.format.Format;
 
-/** ASTC's "Partition Pattern Generation": each partition has a sawtooth over the block, and the highest one wins. */
+/**
+ * Assigns texels to partitions by ASTC's "Partition Pattern Generation". Each partition has a sawtooth over the block,
+ * and the highest one wins.
+ */
 final class AstcPartitions {
     /** A block of fewer texels has a pattern that is twice as fine. */
     private static final int SMALL_BLOCK = 31;

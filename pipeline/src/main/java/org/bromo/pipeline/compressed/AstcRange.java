@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 final class AstcRange {
     private static final int COUNT = 21;
 
-    /** 0..5. Colours have none smaller. */
+    /** The index of the range 0..5, which is the smallest that colours may have. */
     private static final int FIRST_FOR_COLORS = 4;
 
-    /** Weights have the ranges up to 0..31. */
+    /** The number of ranges that weights may have, which go up to 0..31. */
     private static final int COUNT_FOR_WEIGHTS = 12;
 
     /** The specification's unquantization parameters B and C, for one plain bit and then for each further one. */
@@ -36,7 +36,7 @@ final class AstcRange {
     private final byte[] colors;
     private final byte[] weights;
 
-    /** They have 2 and 3 levels, and then 4, 5 and 6 times each power of two. */
+    /** Makes the range with an index. The ranges have 2 and 3 levels, and then 4, 5 and 6 times each power of two. */
     private AstcRange(int index) {
         int levels = index < 2 ? index + 2 : (4 + (index - 2) % 3) << ((index - 2) / 3);
         bits = Integer.numberOfTrailingZeros(levels);
@@ -49,12 +49,12 @@ final class AstcRange {
         }
     }
 
-    /** By its place among all, from the smallest. */
+    /** Returns a range by its place among all, from the smallest. */
     static AstcRange of(int index) {
         return ALL[index];
     }
 
-    /** The largest in which some values fit into some bits, if there is one. */
+    /** Returns the largest range in which so many values fit into so many bits, or null. */
     static @Nullable AstcRange finestForColors(int values, int room) {
         for (int index = COUNT - 1; index >= FIRST_FOR_COLORS; index--) {
             if (ALL[index].length(values) <= room) {
@@ -64,12 +64,12 @@ final class AstcRange {
         return null;
     }
 
-    /** Of 128 bits, the 64 from a position on. Those past the end are zero. */
+    /** Returns the 64 bits from a position on in a number of 128 bits. Bits past the end are zero. */
     static long window(long low, long high, int position) {
         return position < Long.SIZE ? low >>> position | high << 1 << ~position : high >>> position;
     }
 
-    /** The bits that a sequence of values takes. */
+    /** The number of bits that a sequence of values takes. */
     int length(int values) {
         int shared = packing == AstcPacking.TRITS ? (8 * values + 4) / 5 : (packing.sharedBits * values + 2) / 3;
         return values * bits + shared;
@@ -78,32 +78,32 @@ final class AstcRange {
     /** Unquantizes a sequence that begins at the lowest of 128 bits. Its last group may be cut short. */
     void read(long low, long high, int count, boolean asWeights, byte[] out) {
         byte[] levels = asWeights ? weights : colors;
-        int[] pieces = packing.pieces;
-        for (int first = 0, start = 0; first < count; first += pieces.length) {
-            int members = Math.min(pieces.length, count - first);
+        int[] fieldWidths = packing.fieldWidths;
+        for (int first = 0, start = 0; first < count; first += fieldWidths.length) {
+            int members = Math.min(fieldWidths.length, count - first);
             long rest = window(low, high, start);
             int shared = 0;
-            for (int i = 0, filled = 0; i < members; filled += pieces[i++]) {
+            for (int i = 0, filled = 0; i < members; filled += fieldWidths[i++]) {
                 out[first + i] = (byte) rest;
-                shared |= ((int) (rest >> bits) & ((1 << pieces[i]) - 1)) << filled;
-                rest >>>= bits + pieces[i];
+                shared |= ((int) (rest >> bits) & ((1 << fieldWidths[i]) - 1)) << filled;
+                rest >>>= bits + fieldWidths[i];
             }
             for (int i = 0; i < members; i++) {
                 int digit = packing.digits[shared] >> (4 * i) & 15;
                 out[first + i] = levels[digit << bits | (out[first + i] & ((1 << bits) - 1))];
             }
-            start += pieces.length * bits + packing.sharedBits;
+            start += fieldWidths.length * bits + packing.sharedBits;
         }
     }
 
-    /** From 0 to 255. */
+    /** Unquantizes a colour value to the range from 0 to 255. */
     private int color(int value) {
         return packing == AstcPacking.TRITS
                 ? unquantize(value, 8, COLOR_TRITS, COLOR_TRIT_STEPS)
                 : unquantize(value, 8, COLOR_QUINTS, COLOR_QUINT_STEPS);
     }
 
-    /** From 0 to 64. */
+    /** Unquantizes a weight to the range from 0 to 64. */
     private int weight(int value) {
         if (bits == 0) {
             return value * 64 / (packing.radix - 1);

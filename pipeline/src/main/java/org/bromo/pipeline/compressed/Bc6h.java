@@ -5,7 +5,7 @@ import org.bromo.pipeline.compressed.Partitions.Member;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 
-/** BC6H. Each mode scatters its bits in its own way, so each has its own routine. */
+/** Decodes BC6H blocks. Each mode scatters its bits in its own way, so each has its own routine. */
 final class Bc6h {
     private static final int SHAPE_POSITION = 77;
     private static final int HEADER_OF_ONE = 65;
@@ -13,7 +13,7 @@ final class Bc6h {
 
     private Bc6h() {}
 
-    /** The block's first two bits, or its first five where those are 2 or 3. */
+    /** Returns the mode, which is the block's first two bits, or its first five where those are 2 or 3. */
     static Value mode(Builder b, Value firstWord) {
         return b.and(firstWord, b.select(b.eq(b.and(firstWord, 2), b.i32(0)), b.i32(3), b.i32(31)));
     }
@@ -43,7 +43,7 @@ final class Bc6h {
         };
     }
 
-    /** Three half floats in two words. A reserved mode gives zeros. */
+    /** Decodes a texel to three half floats in two words. A reserved mode gives zeros. */
     static Value[] decode(Builder b, CompressedBlock block, boolean signed, int mode) {
         if (layout(mode).isEmpty()) {
             return new Value[] {b.i32(0), b.i32(0)};
@@ -85,9 +85,9 @@ final class Bc6h {
             int last = Character.digit(field.charAt(field.length() - 1), 16);
             int count = Math.abs(last - first) + 1;
             if (field.charAt(0) == channel) {
-                int run = first <= last ? count : 1;
-                for (int done = 0; done < count; done += run) {
-                    ends[end] = b.or(ends[end], b.shl(block.bits(position + done, run), first - done));
+                int step = first <= last ? count : 1;
+                for (int done = 0; done < count; done += step) {
+                    ends[end] = b.or(ends[end], b.shl(block.bits(position + done, step), first - done));
                 }
                 widths[end] += count;
             }

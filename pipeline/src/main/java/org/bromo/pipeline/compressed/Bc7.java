@@ -5,9 +5,9 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 
-/** BC7. Neighbouring blocks mix their modes freely, so one path serves all eight. */
+/** Decodes BC7 blocks. Neighbouring blocks mix their modes freely, so one path serves all eight modes. */
 final class Bc7 {
-    // The columns of the specification's table of modes: a digit for each, from mode 7 down to mode 0.
+    // These are the columns of the specification's table of modes, with a digit for each mode from 7 down to 0.
     private static final int SUBSETS = 0x2111_2323;
     private static final int SHAPE_BITS = 0x6000_6664;
     private static final int ROTATION_BITS = 0x0022_0000;
@@ -32,7 +32,7 @@ final class Bc7 {
         position = b.add(mode, 1);
     }
 
-    /** Four 8-bit channels, which are zero for the reserved mode. */
+    /** Decodes a texel to four 8-bit channels, which are zero for the reserved mode. */
     static Value decode(Builder b, CompressedBlock block) {
         return b.select(b.eq(block.bits(0, 8), b.i32(0)), b.i32(0), new Bc7(b, block).texel());
     }
@@ -95,7 +95,7 @@ final class Bc7 {
         return field;
     }
 
-    /** Passes a list with a field for each subset, and reads the texel's. */
+    /** Steps over a list with a field for each subset, and returns the field of the texel's subset. */
     private Value ofSubset(Member member, Value bits) {
         Value field = block.bits(b.add(position, b.mul(member.subset(), bits)), bits);
         position = b.add(position, b.mul(column(SUBSETS), bits));

@@ -33,9 +33,9 @@ public final class BlockDecoder implements Callee {
     }
 
     /**
-     * The words of a texel in any format, for {@link Texels#decode}.
+     * Loads the words of a texel in any format, for {@link Texels#decode}.
      *
-     * @param offset of the block that holds the texel in column x and row y
+     * @param offset the offset of the block that holds the texel in column x and row y
      */
     public static Value[] load(Builder b, Format format, Memory memory, Value offset, Value x, Value y) {
         Value[] block = Texels.loadWords(b, format, memory, offset);

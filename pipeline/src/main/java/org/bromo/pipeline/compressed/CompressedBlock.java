@@ -7,18 +7,18 @@ import org.bromo.pipeline.ir.Value;
 /**
  * The bits of a block, lowest first.
  *
- * @param texel the one that is wanted, counted along rows
+ * @param texel the number of the texel that is wanted, counted along rows
  */
 @SuppressWarnings("ArrayRecordComponent")
 record CompressedBlock(Builder b, Value[] words, Value texel) {
     private static final float MAGIC = 0x1.8p23f;
 
-    /** Its first or its second 64 bits. */
+    /** Returns the block's first or second 64 bits. */
     CompressedBlock half(int which) {
         return new CompressedBlock(b, new Value[] {words[2 * which], words[2 * which + 1]}, texel);
     }
 
-    /** A 64-bit block that is stored highest byte first, and counts its texels down columns. */
+    /** Reorders a 64-bit block that is stored highest byte first, and that counts its texels down columns. */
     CompressedBlock bigEndian() {
         Value transposed = b.or(b.shl(b.and(texel, 3), 2), b.shr(texel, 2));
         return new CompressedBlock(b, new Value[] {swapped(words[1]), swapped(words[0])}, transposed);
@@ -31,12 +31,12 @@ record CompressedBlock(Builder b, Value[] words, Value texel) {
                 straddles ? b.or(low, b.shl(words[position / 32 + 1], 32 - position % 32)) : low, (1 << count) - 1);
     }
 
-    /** Sign-extended. */
+    /** Reads a field and extends its sign. */
     Value signedBits(int position, int count) {
         return extend(b, bits(position, count), count);
     }
 
-    /** Fewer than 32 bits, from a place that varies. */
+    /** Reads fewer than 32 bits, from a place that varies. */
     Value bits(Value position, Value count) {
         Value low = words[0];
         Value high = words[1];
@@ -72,7 +72,7 @@ record CompressedBlock(Builder b, Value[] words, Value texel) {
         return b.add(first, b.sar(b.add(b.mul(b.sub(second, first), weight), 32), 6));
     }
 
-    /** Channels of one width as a word, the first lowest. None may have bits beyond that width. */
+    /** Packs channels of one width into a word, with the first lowest. None may have bits beyond that width. */
     static Value pack(Builder b, int width, Value... channels) {
         Value word = b.i32(0);
         for (int i = 0; i < channels.length; i++) {

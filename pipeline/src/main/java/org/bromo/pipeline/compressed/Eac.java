@@ -4,7 +4,7 @@ import org.bromo.pipeline.abi.ConstantTable;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 
-/** EAC: ETC2's 8-bit alpha, and its 11-bit channels. */
+/** Decodes EAC blocks, which hold ETC2's 8-bit alpha and its 11-bit channels. */
 final class Eac {
     /** A digit for each of a table's modifiers 7 to 4. Modifiers 3 to 0 are their complements. */
     private static final ConstantTable MODIFIERS = new ConstantTable(
@@ -19,7 +19,7 @@ final class Eac {
         return b.clamp(sum, b.i32(0), b.i32(255));
     }
 
-    /** A normalised number of 16 bits. */
+    /** Decodes an 11-bit channel to a normalised number of 16 bits. */
     static Value channel(Builder b, CompressedBlock stored, boolean signed) {
         CompressedBlock block = stored.bigEndian();
         Value step = b.mul(modifier(b, block), b.max(b.shl(block.bits(52, 4), 3), b.i32(1)));

@@ -5,7 +5,10 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
 
-/** ETC2's colour block. Bit positions are the specification's, in a 64-bit number that is stored highest byte first. */
+/**
+ * Decodes ETC2's colour block. Bit positions are the specification's, in a 64-bit number that is stored highest byte
+ * first.
+ */
 final class Etc2 {
     /** For each table, its small modifier and its large one. */
     private static final ConstantTable MODIFIERS =
@@ -13,7 +16,8 @@ final class Etc2 {
 
     private static final ConstantTable DISTANCES = new ConstantTable(3, 6, 11, 16, 23, 32, 41, 64);
 
-    // Where the channels of each colour lie: pairs of a position and a width, from the highest bits down.
+    // These tables say where the channels of each colour lie, as pairs of a position and a width from the highest bits
+    // down.
     private static final int[][] T_FIRST = {{59, 2, 56, 2}, {52, 4}, {48, 4}};
     private static final int[][] T_SECOND = {{44, 4}, {40, 4}, {36, 4}};
     private static final int[][] H_FIRST = {{59, 4}, {56, 3, 52, 1}, {51, 1, 47, 3}};
@@ -42,7 +46,10 @@ final class Etc2 {
         high = isSet(b.and(indices, 1 << 16));
     }
 
-    /** Four 8-bit channels. With punch-through alpha, the bit that means "differential" means "opaque" instead. */
+    /**
+     * Decodes a texel to four 8-bit channels. With punch-through alpha, the bit that means "differential" means
+     * "opaque" instead.
+     */
     static Value color(Builder b, CompressedBlock stored, boolean punchThrough) {
         return new Etc2(b, stored.bigEndian()).decode(punchThrough);
     }
@@ -70,7 +77,7 @@ final class Etc2 {
         return b.add(block.bits(59 - 8 * channel, 5), block.signedBits(56 - 8 * channel, 3));
     }
 
-    /** The individual and the differential mode, with a colour for each half of the block. */
+    /** Decodes the individual and the differential mode, with a colour for each half of the block. */
     private Value halves(Value differential, Value opaque) {
         Value second = b.ge(b.select(isSet(block.bits(32, 1)), y, x), b.i32(2));
         Value[] base = new Value[3];
@@ -133,18 +140,18 @@ final class Etc2 {
         Value[] channels = new Value[places.length];
         for (int i = 0; i < channels.length; i++) {
             int bits = 0;
-            for (int piece = 1; piece < places[i].length; piece += 2) {
-                bits += places[i][piece];
+            for (int part = 1; part < places[i].length; part += 2) {
+                bits += places[i][part];
             }
             channels[i] = CompressedBlock.widen(b, field(places[i]), b.i32(bits));
         }
         return channels;
     }
 
-    private Value field(int... pieces) {
+    private Value field(int... parts) {
         Value field = b.i32(0);
-        for (int i = 0; i < pieces.length; i += 2) {
-            field = b.or(b.shl(field, pieces[i + 1]), block.bits(pieces[i], pieces[i + 1]));
+        for (int i = 0; i < parts.length; i += 2) {
+            field = b.or(b.shl(field, parts[i + 1]), block.bits(parts[i], parts[i + 1]));
         }
         return field;
     }

@@ -8,7 +8,10 @@ import org.bromo.pipeline.ir.Value;
 final class Partitions {
     private static final int SHAPES = 64;
 
-    /** Two bits for each texel name its subset: first the shapes with two subsets, and then those with three. */
+    /**
+     * The shapes, in which two bits for each texel name its subset. Shapes with two subsets come first, and then those
+     * with three.
+     */
     private static final int[] SUBSETS = {
         0x50505050,
         0x40404040,
@@ -140,13 +143,13 @@ final class Partitions {
         0x2a4a5254
     };
 
-    /** For each shape, a digit that names the anchor texel of a subset. That of subset 0 is always texel 0. */
+    /** For each shape, a digit that names the anchor texel of a subset. The anchor of subset 0 is always texel 0. */
     private static final String SECOND_OF_TWO = "fffffffffffffffff282288f28228822ff6828ff28222ff66268ff22fffff22f";
 
     private static final String SECOND_OF_THREE = "33ff83ff88666533338f336a588685ff8f356a8ff3f5ffff3f55585a5a8dfc33";
     private static final String THIRD_OF_THREE = "f883ff38fffffff8f8f3f8f83f6affa8f3faa89a6f8f3668f3ffffffffff3ff8";
 
-    /** By the number of subsets and the shape: the subsets, and then a bit for each anchor. */
+    /** Two words for each number of subsets and each shape: the texels' subsets, and a bit for each anchor. */
     private static final ConstantTable TABLE = new ConstantTable(entries());
 
     private Partitions() {}
@@ -155,10 +158,10 @@ final class Partitions {
      * A texel's place in a partition.
      *
      * @param anchorsBefore how many earlier texels are anchors, whose indices lack their highest bit
-     * @param anchor 1 if it is one itself, and otherwise 0
+     * @param anchor 1 if the texel is an anchor itself, and otherwise 0
      */
     record Member(Value subset, Value anchorsBefore, Value anchor) {
-        /** Its index, in a list that starts at a bit of the block. */
+        /** Reads the texel's index from a list that starts at a bit of the block. */
         Value index(Builder b, CompressedBlock block, Value start, Value bits) {
             return block.bits(b.sub(b.add(start, b.mul(block.texel(), bits)), anchorsBefore), b.sub(bits, anchor));
         }

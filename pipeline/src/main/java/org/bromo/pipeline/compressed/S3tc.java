@@ -3,14 +3,14 @@ package org.bromo.pipeline.compressed;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 
-/** The 64-bit parts of BC1 to BC5. Blends round to nearest. */
+/** Decodes the 64-bit parts of BC1 to BC5. Blends round to nearest. */
 final class S3tc {
     /** For each index, a digit that gives the second colour's weight in sixths. */
     private static final int FOUR_COLORS = 0x4260;
 
     private static final int THREE_COLORS = 0x0360;
 
-    /** 2^16 / 6, rounded up. */
+    /** The number 2^16 / 6, rounded up. */
     private static final int SIXTH = 10923;
 
     private static final int[] SHIFTS = {11, 5, 0};
@@ -18,7 +18,7 @@ final class S3tc {
 
     private S3tc() {}
 
-    /** Four 8-bit channels. Only BC1 has the mode with three colours and transparent black. */
+    /** Decodes a texel to four 8-bit channels. Only BC1 has the mode with three colours and transparent black. */
     static Value color(Builder b, CompressedBlock block, boolean mayBeTransparent) {
         Value index = b.and(b.shr(block.words()[1], b.shl(block.texel(), 1)), 3);
         Value three = mayBeTransparent ? b.le(block.bits(0, 16), block.bits(16, 16)) : b.bool(false);
@@ -37,7 +37,7 @@ final class S3tc {
         return b.mul(block.bits(b.shl(block.texel(), 2), b.i32(4)), 17);
     }
 
-    /** One channel between two 8-bit ends, as a normalised number of some bits. */
+    /** Decodes one channel between two 8-bit ends, as a normalised number of some bits. */
     static Value ramp(Builder b, CompressedBlock block, boolean signed, int bits) {
         int lowest = signed ? -127 : 0;
         int highest = signed ? 127 : 255;

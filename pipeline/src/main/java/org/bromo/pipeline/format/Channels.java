@@ -2,7 +2,10 @@ package org.bromo.pipeline.format;
 
 /** Where red, green, blue and alpha lie in a texel, which is read as little-endian bits. */
 final class Channels {
-    /** Depth and stencil count as red. A shared exponent and padding come after the four that shaders see. */
+    /**
+     * The letters that name channels. Depth and stencil count as red. A shared exponent and padding come after the four
+     * that shaders see.
+     */
     private static final String NAMES = "rgbaex";
 
     static final int UNUSED = 5;
@@ -33,12 +36,12 @@ final class Channels {
         bytes = total / 8;
     }
 
-    /** Fields in the order of their addresses, such as {@code "b8 g8 r8 a8"}. */
+    /** Parses fields in the order of their addresses, such as {@code "b8 g8 r8 a8"}. */
     static Channels channels(String fields) {
         return new Channels(fields, false);
     }
 
-    /** Fields of one word from its highest bit down, such as {@code "r5 g6 b5"}. */
+    /** Parses the fields of one word from its highest bit down, such as {@code "r5 g6 b5"}. */
     static Channels packed(String fields) {
         return new Channels(fields, true);
     }

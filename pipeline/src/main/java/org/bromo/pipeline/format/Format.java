@@ -323,7 +323,10 @@ public enum Format {
         blockWidth = ycbcr != null && ycbcr.interleaved() ? 2 : compression.width;
     }
 
-    /** The format with a {@code VkFormat} number, or null for {@code VK_FORMAT_UNDEFINED} and those not offered. */
+    /**
+     * Returns the format with a {@code VkFormat} number, or null for {@code VK_FORMAT_UNDEFINED} and formats that Bromo
+     * lacks.
+     */
     public static @Nullable Format of(int number) {
         if (number >= 0 && number < CORE_NUMBERS) {
             return CORE[number];
@@ -381,7 +384,7 @@ public enum Format {
         return depthPlane != null ? 2 : ycbcr == null || ycbcr.interleaved() ? 1 : ycbcr.count();
     }
 
-    /** The plane that holds an aspect. Given several, or one that the format lacks, it is the first. */
+    /** The plane that holds an aspect. Several aspects, or one that the format lacks, give the first plane. */
     public int planeOf(int aspect) {
         if (depthPlane != null) {
             return aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? 1 : 0;
@@ -402,7 +405,7 @@ public enum Format {
         return ycbcr == null || ycbcr.interleaved() ? this : ycbcr.format(plane);
     }
 
-    /** Null unless luma and chroma lie apart, or differ in resolution. */
+    /** The layout of luma and chroma, or null unless they lie apart or differ in resolution. */
     public @Nullable YcbcrPlanes ycbcr() {
         return ycbcr;
     }
@@ -433,17 +436,17 @@ public enum Format {
         return compression.height;
     }
 
-    /** The blocks that cover a row of texels. */
+    /** The number of blocks that cover a row of texels. */
     public int columns(int width) {
         return (width + blockWidth - 1) / blockWidth;
     }
 
-    /** The blocks that cover a column of texels. */
+    /** The number of blocks that cover a column of texels. */
     public int rows(int height) {
         return (height + compression.height - 1) / compression.height;
     }
 
-    /** The 32-bit words that hold a texel, or a compressed block. */
+    /** The number of 32-bit words that hold a texel, or a compressed block. */
     public int words() {
         return (bytes() + 3) / 4;
     }

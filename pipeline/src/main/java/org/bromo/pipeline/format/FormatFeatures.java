@@ -20,7 +20,7 @@ public final class FormatFeatures {
 
     private FormatFeatures() {}
 
-    /** The same for both tilings, which both store plain rows. */
+    /** Returns the features of an image. They are the same for both tilings, since both store plain rows. */
     public static long image(Format format) {
         if (isScaled(format)) {
             return 0;
@@ -75,7 +75,9 @@ public final class FormatFeatures {
         return features;
     }
 
-    /** The specification's "Formats Requiring Sampler Y′CbCr Conversion", which may have few other uses. */
+    /**
+     * Whether a format is among Vulkan's "Formats Requiring Sampler Y′CbCr Conversion", which may have few other uses.
+     */
     public static boolean needsConversion(Format format) {
         return format.ycbcr() != null
                 || format == Format.R10X6G10X6B10X6A10X6_UNORM_4PACK16

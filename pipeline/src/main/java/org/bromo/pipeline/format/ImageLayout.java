@@ -1,18 +1,19 @@
 package org.bromo.pipeline.format;
 
 /**
- * Where the texels of an image lie. From the outside in: planes (depth before stencil), mip levels, layers or slices,
- * samples, rows. The layout depends on the size of a format's blocks alone, so compatible images may alias.
+ * Where the texels of an image lie. From the outside in, the order is planes (depth before stencil), mip levels, layers
+ * or slices, samples and rows. The layout depends on the size of a format's blocks alone, so compatible images may
+ * alias.
  *
- * @param depth of a 3D image, and otherwise 1
+ * @param depth the depth of a 3D image, and otherwise 1
  * @param tight whether rows and samples go without padding, as those of a linear image do
  */
 public record ImageLayout(
         Format format, int width, int height, int depth, int levels, int layers, int samples, boolean tight) {
-    /** Generated code addresses an image with 32-bit offsets. */
+    /** The size of the largest image. Generated code addresses an image with 32-bit offsets. */
     public static final long MAX_BYTES = 1L << 31;
 
-    /** Of an image's memory and of each level in it: a cache line. */
+    /** The alignment of an image's memory and of each level in it, which is a cache line. */
     public static final int ALIGNMENT = 64;
 
     /** Rows and samples a multiple of this apart would share a few sets of the first-level cache. */
@@ -23,7 +24,7 @@ public record ImageLayout(
         return start(format.planes());
     }
 
-    /** The same image without padding, if it is too large with it. */
+    /** Returns this layout, or the same image without padding if the padding makes it too large. */
     public ImageLayout fitted() {
         return bytes() <= MAX_BYTES
                 ? this
@@ -47,7 +48,7 @@ public record ImageLayout(
         return start;
     }
 
-    /** One plane as an image of its own. */
+    /** Returns one plane as an image of its own. */
     public ImageLayout plane(int plane) {
         YcbcrPlanes ycbcr = format.ycbcr();
         int planeWidth = ycbcr == null ? width : ycbcr.extent(plane, 0, width);
@@ -55,7 +56,7 @@ public record ImageLayout(
         return new ImageLayout(format.planeAt(plane), planeWidth, planeHeight, depth, levels, layers, samples, tight);
     }
 
-    /** All layers of one aspect of one level, in an image that starts at an address. */
+    /** Returns all layers of one aspect of one level, in an image that starts at an address. */
     public Surface surface(long address, int aspect, int level) {
         int index = format.planeOf(aspect);
         ImageLayout plane = plane(index);
@@ -91,7 +92,10 @@ public record ImageLayout(
                 samplePitch);
     }
 
-    /** Pitches just past a conflicting one grow with it, so that a wider image is never the smaller. */
+    /**
+     * Pads a pitch that would conflict in the cache. Pitches just past it grow with it, so that a wider image is never
+     * the smaller.
+     */
     private static long padded(long pitch) {
         return pitch < CONFLICTING_PITCH ? pitch : Math.max(pitch, (pitch & -CONFLICTING_PITCH) + ALIGNMENT);
     }

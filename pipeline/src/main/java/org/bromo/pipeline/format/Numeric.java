@@ -8,7 +8,7 @@ public enum Numeric {
     SSCALED,
     UINT,
     SINT,
-    /** As {@link #UNORM}, with the sRGB curve on all channels but alpha. */
+    /** A {@link #UNORM} number with the sRGB curve on all channels but alpha. */
     SRGB,
     UFLOAT,
     SFLOAT;

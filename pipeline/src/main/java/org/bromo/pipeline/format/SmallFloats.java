@@ -3,7 +3,7 @@ package org.bromo.pipeline.format;
 import org.bromo.pipeline.ir.Expressions;
 import org.bromo.pipeline.ir.Value;
 
-/** Floats with five bits of exponent, converted by vector operations alone. None of those meets a denormal. */
+/** Converts floats with five bits of exponent by vector operations alone. None of those operations meets a denormal. */
 public final class SmallFloats {
     private static final int HALF_MANTISSA = 10;
     private static final int MANTISSA = 23;
@@ -23,7 +23,7 @@ public final class SmallFloats {
         return e.fromBits(e.or(magnitude, e.and(e.shl(half, 16), Integer.MIN_VALUE)));
     }
 
-    /** The nearest half float, ties to even. Every NaN gives 0x7e00. */
+    /** Returns the nearest half float, with ties to even. Every NaN gives 0x7e00. */
     public static Value toHalf(Expressions e, Value value) {
         Value bits = e.rawBits(value);
         Value magnitude = e.min(e.and(bits, Integer.MAX_VALUE), e.rawBits(e.f32(0x1p16f)));
@@ -39,7 +39,10 @@ public final class SmallFloats {
         return e.fromBits(e.select(e.lt(field, e.i32(31 << mantissa)), finite, e.add(normal, REBIAS)));
     }
 
-    /** Negative numbers give zero, and finite ones that are too large give the largest finite one. */
+    /**
+     * Encodes an unsigned 10-bit or 11-bit float. Negative numbers give zero, and finite ones that are too large give
+     * the largest finite one.
+     */
     static Value toUnsigned(Expressions e, Value value, int mantissa) {
         Value bits = e.rawBits(value);
         int largest = (((31 << mantissa) - 1) << (MANTISSA - mantissa)) + REBIAS;
@@ -58,12 +61,12 @@ public final class SmallFloats {
         return e.select(e.lt(magnitude, e.i32(SMALLEST_NORMAL)), denormal, normal);
     }
 
-    /** What the mantissas of an {@code E5B9G9R9} word are multiplied by. */
+    /** The factor by which the mantissas of an {@code E5B9G9R9} word are multiplied. */
     static Value sharedScale(Expressions e, Value word) {
         return e.fromBits(e.shl(e.add(e.shr(word, 3 * SHARED_MANTISSA), 127 - SHARED_BIAS), MANTISSA));
     }
 
-    /** The specification's "RGB to Shared Exponent Conversion". */
+    /** Encodes a colour by Vulkan's "RGB to Shared Exponent Conversion". */
     static Value toShared(Expressions e, Value[] rgb) {
         Value[] clamped = new Value[3];
         Value largest = e.i32(0);

@@ -29,7 +29,7 @@ final class Srgb {
         return e.select(e.le(linear, e.f32(0.0031308f)), e.mul(linear, 12.92), curve);
     }
 
-    /** Made when first needed. */
+    /** Holds the decoding table, so that it is made only when first needed. */
     private static final class Levels {
         static final FloatTable LINEAR = new FloatTable(linearBits());
 

@@ -3,9 +3,9 @@ package org.bromo.pipeline.format;
 /**
  * One aspect of one mip level in memory. Sizes are in texels, and pitches in bytes.
  *
- * @param format that of the plane, so never one with both depth and stencil
- * @param layers array layers, or the slices of a 3D image
- * @param rowPitch from one row of texels, or of compressed blocks, to the next
+ * @param format the format of the plane, so never one with both depth and stencil
+ * @param layers the number of array layers, or the slices of a 3D image
+ * @param rowPitch the distance from one row of texels, or of compressed blocks, to the next
  */
 public record Surface(
         Format format,
@@ -18,7 +18,9 @@ public record Surface(
         long layerPitch,
         long samplePitch) {
 
-    /** Texels in a buffer, as a copy names them: a row length or an image height of 0 means no padding. */
+    /**
+     * Describes texels in a buffer as a copy command does, where a row length or an image height of 0 means no padding.
+     */
     public static Surface inBuffer(
             Format format, long address, int width, int height, int layers, int rowLength, int imageHeight) {
         int rowPitch = format.columns(rowLength == 0 ? width : rowLength) * format.bytes();
@@ -34,7 +36,7 @@ public record Surface(
                 + (long) (x / format.blockWidth()) * format.bytes();
     }
 
-    /** From the first byte to the last. */
+    /** The number of bytes from the first texel to the end of the last. */
     public long bytes() {
         if (width <= 0 || height <= 0 || layers <= 0) {
             return 0;
@@ -42,12 +44,12 @@ public record Surface(
         return address(width - 1, height - 1, layers - 1) - address + (samples - 1) * samplePitch + format.bytes();
     }
 
-    /** Some of the layers. The range is cut to those that exist, so {@code VK_REMAINING_ARRAY_LAYERS} works. */
+    /** Returns some of the layers. The range is cut to those that exist, so {@code VK_REMAINING_ARRAY_LAYERS} works. */
     public Surface layers(int first, int count) {
         return region(0, 0, first, width, height, count);
     }
 
-    /** A box of texels, cut to those that exist. Its sizes are unsigned. */
+    /** Returns a box of texels, cut to those that exist. Its sizes are unsigned. */
     public Surface region(int x, int y, int layer, int boxWidth, int boxHeight, int boxLayers) {
         return new Surface(
                 format,
@@ -61,7 +63,7 @@ public record Surface(
                 samplePitch);
     }
 
-    /** The same memory in a format whose blocks have as many bytes. Each block stays one block. */
+    /** Views the same memory in a format whose blocks have as many bytes. Each block stays one block. */
     public Surface as(Format other) {
         boolean alike = other.blockWidth() == format.blockWidth() && other.blockHeight() == format.blockHeight();
         int newWidth = alike ? width : format.columns(width) * other.blockWidth();

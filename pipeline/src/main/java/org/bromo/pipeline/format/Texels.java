@@ -7,8 +7,8 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 
 /**
- * IR that moves a texel or a vertex attribute of an uncompressed format between memory, its {@link Format#words}
- * ({@code I32}, zero-extended) and four channels of the format's {@link Format#type}.
+ * Builds the IR that moves a texel or a vertex attribute of an uncompressed format between three forms: memory, its
+ * {@link Format#words} ({@code I32}, zero-extended) and four channels of the format's {@link Format#type}.
  */
 public final class Texels {
     public static final int ALPHA = 3;
@@ -16,7 +16,7 @@ public final class Texels {
     /** Adding this to a float from 0 to 2^23 rounds it to an integer, which the sum holds in its low bits. */
     static final float ROUND_UNSIGNED = 0x1p23f;
 
-    /** The same for a float within 2^22 of zero. */
+    /** Adding this rounds a float within 2^22 of zero in the same way. */
     private static final float ROUND_SIGNED = 0x1.8p23f;
 
     private Texels() {}
@@ -53,7 +53,10 @@ public final class Texels {
         }
     }
 
-    /** Missing channels are 0, 0, 0, 1. Normalised numbers give the nearest float. */
+    /**
+     * Decodes four channels. Missing ones are 0, 0, 0, 1, as in Vulkan's "Conversion to RGBA", and normalised numbers
+     * give the nearest float.
+     */
     public static Value[] decode(Builder b, Format format, Value[] words) {
         Value[] channels = new Value[4];
         for (int i = 0; i < 4; i++) {
@@ -62,7 +65,7 @@ public final class Texels {
         return channels;
     }
 
-    /** As {@link #decode}, with floats as their {@code I32} bits. A 32-bit NaN keeps its own. */
+    /** Decodes as {@link #decode} does, but gives floats as their {@code I32} bits. A 32-bit NaN keeps its own. */
     public static Value[] decodeBits(Builder b, Format format, Value[] words) {
         Value[] channels = decode(b, format, words);
         for (int i = 0; i < 4; i++) {
@@ -120,12 +123,14 @@ public final class Texels {
         return e.fma(number, e.f32((float) scale), e.mul(number, scale - (float) scale));
     }
 
-    /** Takes a sign-extended field. */
+    /** Returns the float nearest to an SNORM field, which must be sign-extended. */
     public static Value fromSnorm(Expressions e, Value field, int bits) {
         return fromUnorm(e, e.max(field, e.i32(1 - (1 << (bits - 1)))), bits - 1);
     }
 
-    /** The nearest level, ties to even, for up to 24 bits. It clamps, and a NaN gives 0. */
+    /**
+     * Returns the nearest UNORM level, with ties to even, for up to 24 bits. The value is clamped, and a NaN gives 0.
+     */
     public static Value toUnorm(Expressions e, Value value, int bits) {
         int largest = (1 << bits) - 1;
         if (bits < 24) {
@@ -146,7 +151,7 @@ public final class Texels {
         return e.min(e.rawBits(sum), e.rawBits(e.f32(ROUND_UNSIGNED + largest)));
     }
 
-    /** The nearest level in the low bits, with zeros above. It clamps, and a NaN gives 0. */
+    /** Returns the nearest SNORM level in the low bits, with zeros above. The value is clamped, and a NaN gives 0. */
     public static Value toSnorm(Expressions e, Value value, int bits) {
         return e.and(roundedSigned(e, value, (1 << (bits - 1)) - 1, -1, 1), (1 << bits) - 1);
     }
@@ -170,8 +175,9 @@ public final class Texels {
     }
 
     /**
-     * Numbers round to nearest and saturate; integers keep their low bits. A format that is not an integer one takes
-     * {@code I32} channels as the bits of floats, and stores a 32-bit NaN given that way unchanged.
+     * Encodes four channels as words. Floats round to nearest and saturate, and integers keep their low bits. A format
+     * that is not an integer one takes {@code I32} channels as the bits of floats, and stores a 32-bit NaN given that
+     * way unchanged.
      */
     public static Value[] encode(Expressions e, Format format, Value[] channels) {
         if (format == Format.E5B9G9R9_UFLOAT_PACK32) {

@@ -11,7 +11,7 @@ import org.bromo.pipeline.ir.Value;
  * its level whatever those bits hold.
  */
 public final class UnusedBits {
-    /** Video that leaves a channel's high bits empty has at most 14. */
+    /** The most bits that video has when it leaves a channel's high bits empty. */
     private static final int LOW_END_BITS = 14;
 
     private static final int BOTH_HALVES = 0x1_0001;
@@ -23,7 +23,10 @@ public final class UnusedBits {
         return Texels.quotient(e, e.convert(Type.F32, fixedPoint(e, format, words, channel)), highest);
     }
 
-    /** A product would be contracted into the blend equation in place of another, and so change its rounding. */
+    /**
+     * Returns a channel as a float that counts levels. It uses an FMA because a plain product would be contracted into
+     * the blend equation in place of another, and so change its rounding.
+     */
     static Value levels(Expressions e, Format format, Value[] words, int channel) {
         Value number = e.convert(Type.F32, fixedPoint(e, format, words, channel));
         return e.fma(number, e.f32(1f / (1 << format.unusedBits())), e.f32(0));

@@ -10,7 +10,10 @@ import java.util.List;
  * @param interleaved whether the pictures share their memory, each passing over the other's channels
  */
 public record YcbcrPlanes(List<Format> formats, List<String> contents, int halved, boolean interleaved) {
-    /** Chroma in one plane if its format has two channels, and otherwise in two. Subsampling is 420, 422 or 444. */
+    /**
+     * Describes a planar format. Chroma has one plane if its format has two channels, and otherwise two. Subsampling is
+     * 420, 422 or 444.
+     */
     static YcbcrPlanes planar(int subsampling, Format luma, Format chroma) {
         int halved = subsampling == 420 ? 2 : subsampling == 422 ? 1 : 0;
         return luma == chroma
@@ -18,7 +21,7 @@ public record YcbcrPlanes(List<Format> formats, List<String> contents, int halve
                 : new YcbcrPlanes(List.of(luma, chroma), List.of("g", "br"), halved, false);
     }
 
-    /** Blocks of two texels with four channels in some order. The first format covers half a block. */
+    /** Describes blocks of two texels with four channels in some order. The first format covers half a block. */
     static YcbcrPlanes interleaved(Format half, Format block, String order) {
         String luma = order.substring(0, 2).replace('b', 'x');
         return new YcbcrPlanes(List.of(half, block), List.of(luma, order.replace('g', 'x')), 1, true);
@@ -32,7 +35,7 @@ public record YcbcrPlanes(List<Format> formats, List<String> contents, int halve
         return formats.get(picture);
     }
 
-    /** Which channel of a picture holds red, green or blue; or -1. */
+    /** Returns the channel of a picture that holds red, green or blue, or -1 if it has none. */
     public int find(int picture, int channel) {
         return contents.get(picture).indexOf("rgb".charAt(channel));
     }

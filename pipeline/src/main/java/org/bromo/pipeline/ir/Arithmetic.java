@@ -10,7 +10,7 @@ public final class Arithmetic {
     private Arithmetic() {}
 
     /**
-     * 32-bit operands and results are sign-extended.
+     * Computes one operation. Operands and results of 32 bits are sign-extended.
      *
      * @param from the type of the first operand
      */
@@ -99,8 +99,8 @@ public final class Arithmetic {
     }
 
     /**
-     * {@code Math.fma} without the instruction, where that is thousands of times slower. The product is exact as a
-     * double, and a sum that is rounded to odd rounds correctly a second time.
+     * Computes {@code Math.fma} for CPUs without the instruction, where the JDK's version is thousands of times slower.
+     * The product is exact as a double, and a sum that is rounded to odd rounds correctly a second time.
      */
     public static float fma(float a, float b, float c) {
         double product = (double) a * b;

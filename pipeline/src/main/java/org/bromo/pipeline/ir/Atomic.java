@@ -1,6 +1,9 @@
 package org.bromo.pipeline.ir;
 
-/** A read-modify-write. On a float type {@code ADD}, {@code MIN} and {@code MAX} are the floating-point ones. */
+/**
+ * The kinds of atomic read-modify-write. On a float type, {@code ADD}, {@code MIN} and {@code MAX} are the
+ * floating-point ones.
+ */
 public enum Atomic {
     EXCHANGE,
     COMPARE_EXCHANGE,

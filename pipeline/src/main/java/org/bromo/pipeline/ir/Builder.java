@@ -20,16 +20,16 @@ import org.jspecify.annotations.Nullable;
 public final class Builder extends Expressions {
     private final Program program;
     private final Inserter inserter;
-    private final ControlFlow flow;
+    private final IfConversion flow;
     private final Value active;
     private boolean contracting;
 
-    /** The name shows in stack traces and profiles. */
+    /** Starts a program whose name shows in stack traces and profiles. */
     public Builder(String name) {
         program = new Program(name);
         inserter = new Inserter(program, program.body);
         active = program.active();
-        flow = new ControlFlow(program, inserter, this, active);
+        flow = new IfConversion(program, inserter, this, active);
     }
 
     /** Returns the program, not yet optimised. */
@@ -107,12 +107,15 @@ public final class Builder extends Expressions {
         return program.leaf(Op.UNDEFINED, type, 0, null);
     }
 
-    /** A float input counts as the result of arithmetic. Pass bits that must survive as integers. */
+    /**
+     * Reads a port. A float input counts as the result of arithmetic, so pass it as an integer if the bits of a NaN
+     * must survive.
+     */
     public Value input(Port port) {
         return program.leaf(Op.INPUT, port.type(), 0, port);
     }
 
-    /** Writes a varying port for all lanes: once, and outside all control flow. */
+    /** Writes a varying port for all lanes. Each port is written once, outside all control flow. */
     public void output(Port port, Value value) {
         if (!flow.isAtRoot() || !port.varying() || port.type() != value.type) {
             throw new IllegalStateException("cannot write " + port.name() + " here");
@@ -120,7 +123,7 @@ public final class Builder extends Expressions {
         emit(Op.OUTPUT, Type.VOID, 0, port, value);
     }
 
-    /** The lane's index in the batch. Quads and subgroups are aligned runs of lanes. */
+    /** The lane's index in the batch. Quads and subgroups are aligned ranges of lanes. */
     public Value lane() {
         return program.leaf(Op.LANE, Type.I32, 0, null);
     }
@@ -136,19 +139,22 @@ public final class Builder extends Expressions {
         flow.set(variable, value);
     }
 
-    /** A new variable, set to a first value. */
+    /** Makes a variable and sets it to a first value. */
     public Variable variable(Value first) {
         Variable variable = new Variable(first.type);
         set(variable, first);
         return variable;
     }
 
-    /** True in exactly the lanes that are here. Only cross-lane operations can tell it from the constant. */
+    /** The mask of the lanes that reach this point. Only cross-lane operations can tell it from the constant true. */
     public Value mask() {
         return flow.mask();
     }
 
-    /** False where no lane can be: after an exit, or under a constant condition. Such code may be left out. */
+    /**
+     * Whether any lane can reach this point. None can after an exit or under a false constant, and such code may be
+     * left out.
+     */
     public boolean isReachable() {
         return flow.isReachable();
     }
@@ -157,7 +163,7 @@ public final class Builder extends Expressions {
         flow.beginIf(condition);
     }
 
-    /** Optional. */
+    /** Begins the else branch, which an if need not have. */
     public void beginElse() {
         flow.beginElse();
     }
@@ -166,12 +172,14 @@ public final class Builder extends Expressions {
         flow.endIf();
     }
 
-    /** A block costs nothing unless lanes exit from it. Break, continue, return and switch are all exits. */
+    /**
+     * Begins a block, which costs nothing unless lanes exit from it. Break, continue, return and switch are all exits.
+     */
     public Label beginBlock() {
         return flow.beginBlock();
     }
 
-    /** The lanes that are here go on at the end of an open block. */
+    /** Sends the lanes that reach this point to the end of an open block. */
     public void exit(Label label) {
         flow.exit(label);
     }
@@ -186,7 +194,9 @@ public final class Builder extends Expressions {
         flow.endBlock(label);
     }
 
-    /** Lanes that reach the loop's end repeat it. The only way out is an exit from a block around it. */
+    /**
+     * Begins a loop, which lanes repeat when they reach its end. The only way out is an exit from a block around it.
+     */
     public void beginLoop() {
         flow.beginLoop();
     }
@@ -204,7 +214,7 @@ public final class Builder extends Expressions {
         return load(type, memory, i32(offset));
     }
 
-    /** An {@code I32} may also be 1 or 2 bytes wide, and is then zero-extended. */
+    /** Loads a number of a given width. An {@code I32} may be 1 or 2 bytes wide, and is then zero-extended. */
     public Value load(Type type, int bytes, Memory memory, Value offset) {
         boolean uniform = !Iteration.visible(memory.base()).varying && !Iteration.visible(memory.limit()).varying;
         // A uniform range is safe to read in every lane; a varying one may be stale in lanes that are masked off.
@@ -218,7 +228,7 @@ public final class Builder extends Expressions {
         return access(Op.LOAD_VOLATILE, type, bytes, memory, offset, mask());
     }
 
-    /** Lanes store in order, so the last one wins. A float's NaN is made canonical. */
+    /** Stores a value. Lanes store in order, so the last one wins. A float's NaN is made canonical. */
     public void store(Memory memory, Value offset, Value value) {
         store(value.type.bytes(), memory, offset, value);
     }
@@ -227,7 +237,10 @@ public final class Builder extends Expressions {
         access(Op.STORE, Type.VOID, bytes, memory, offset, mask(), canonical(value));
     }
 
-    /** Returns the old value. Sequentially consistent; an offset that is not aligned counts as out of range. */
+    /**
+     * Changes memory atomically and returns the old value. The access is sequentially consistent, and an offset that is
+     * not aligned counts as out of range.
+     */
     public Value atomic(Atomic kind, Memory memory, Value offset, Value value) {
         return access(Op.ATOMIC, value.type, kind.ordinal(), memory, offset, mask(), canonical(value), value);
     }
@@ -272,7 +285,7 @@ public final class Builder extends Expressions {
     }
 
     /**
-     * Runs the member of a callee that two uniform {@code I64} keys choose. An argument for a uniform port must be
+     * Calls the member of a callee that two uniform {@code I64} keys choose. An argument for a uniform port must be
      * uniform too: see {@link #beginDistinct}. Float results count as results of arithmetic.
      *
      * @param isVolatile whether it must run each time, even if it only reads
@@ -294,7 +307,7 @@ public final class Builder extends Expressions {
         return results;
     }
 
-    /** Code that runs once for each distinct tuple of some integers, which are uniform inside it. */
+    /** A waterfall loop: code that runs once for each distinct tuple of some integers, which are uniform inside it. */
     public record Distinct(List<Value> values, Label label, boolean loops) {}
 
     /** Begins code that needs these integers uniform. It costs nothing where they prove to be. */
@@ -344,7 +357,7 @@ public final class Builder extends Expressions {
         return emit(Op.SHUFFLE, value.type, subgroupSize, null, value, lane);
     }
 
-    /** An {@code I64} with a bit for each lane of the subgroup that is here and meets the condition. */
+    /** Returns an {@code I64} with a bit for each lane of the subgroup that is here and meets the condition. */
     public Value ballot(Value condition, int subgroupSize) {
         return emit(Op.BALLOT, Type.I64, subgroupSize, null, and(mask(), condition));
     }

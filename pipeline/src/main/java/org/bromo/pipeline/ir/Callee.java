@@ -7,13 +7,16 @@ import java.util.List;
  * view's state and the sampler's. Members are cached for the process, so equal callees must be {@code equals}.
  */
 public interface Callee {
-    /** Numbered from 1, as port 0 is the mask of the calling lanes. */
+    /** The input ports. They are numbered from 1, because port 0 is the mask of the calling lanes. */
     List<Port> inputs();
 
-    /** All are varying, their numbers differ from the inputs', and every member writes all of them. */
+    /**
+     * The output ports. They are all varying, their numbers differ from the inputs', and every member writes all of
+     * them.
+     */
     List<Port> outputs();
 
-    /** What members read or write, apart from constant memory. */
+    /** The space that members read or write, apart from constant memory. */
     Space space();
 
     boolean writes();

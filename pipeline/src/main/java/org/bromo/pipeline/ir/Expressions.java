@@ -62,7 +62,7 @@ public abstract class Expressions {
         return mul(a, number(a.type, b));
     }
 
-    /** An integer divided by zero gives all ones. */
+    /** Divides two numbers. An integer divided by zero gives all ones. */
     public final Value div(Value a, Value b) {
         return emit(Op.DIV, a.type, a, b);
     }
@@ -71,7 +71,7 @@ public abstract class Expressions {
         return emit(Op.UDIV, a.type, a, b);
     }
 
-    /** Exact, with the sign of {@code a}. An integer's remainder by zero is all ones. */
+    /** Computes the exact remainder, which has the sign of {@code a}. An integer's remainder by zero is all ones. */
     public final Value rem(Value a, Value b) {
         return emit(Op.REM, a.type, a, b);
     }
@@ -88,7 +88,7 @@ public abstract class Expressions {
         return emit(Op.ABS, a.type, a);
     }
 
-    /** {@code a * b + c}, rounded once. */
+    /** Computes {@code a * b + c}, rounded once. */
     public final Value fma(Value a, Value b, Value c) {
         return emit(Op.FMA, a.type, a, b, c);
     }
@@ -97,17 +97,17 @@ public abstract class Expressions {
         return emit(Op.SQRT, a.type, a);
     }
 
-    /** For floats, {@code a < b ? a : b}: a NaN on either side gives {@code b}. */
+    /** Computes the minimum. For floats it is {@code a < b ? a : b}, so a NaN on either side gives {@code b}. */
     public final Value min(Value a, Value b) {
         return a.type.isFloat() ? select(lt(a, b), a, b) : emit(Op.MIN, a.type, a, b);
     }
 
-    /** For floats, {@code a > b ? a : b}: a NaN on either side gives {@code b}. */
+    /** Computes the maximum. For floats it is {@code a > b ? a : b}, so a NaN on either side gives {@code b}. */
     public final Value max(Value a, Value b) {
         return a.type.isFloat() ? select(lt(b, a), a, b) : emit(Op.MAX, a.type, a, b);
     }
 
-    /** A NaN gives {@code low}. */
+    /** Clamps a number. A NaN gives {@code low}. */
     public final Value clamp(Value a, Value low, Value high) {
         return min(max(a, low), high);
     }
@@ -140,7 +140,7 @@ public abstract class Expressions {
         return xor(a, constant(a.type, -1));
     }
 
-    /** Shifts take their count modulo the width. */
+    /** Shifts left. All shifts take their count modulo the width. */
     public final Value shl(Value a, Value count) {
         return emit(Op.SHL, a.type, a, count);
     }
@@ -149,7 +149,7 @@ public abstract class Expressions {
         return shl(a, i32(count));
     }
 
-    /** Shifts zeros in. */
+    /** Shifts right and fills with zeros. */
     public final Value shr(Value a, Value count) {
         return emit(Op.SHR, a.type, a, count);
     }
@@ -158,7 +158,7 @@ public abstract class Expressions {
         return shr(a, i32(count));
     }
 
-    /** Shifts the sign in. */
+    /** Shifts right and fills with the sign. */
     public final Value sar(Value a, Value count) {
         return emit(Op.SAR, a.type, a, count);
     }
@@ -183,7 +183,7 @@ public abstract class Expressions {
         return emit(Op.EQ, Type.BOOL, a, b);
     }
 
-    /** The one comparison that is true for a NaN. */
+    /** Tests for inequality. This is the one comparison that is true for a NaN. */
     public final Value ne(Value a, Value b) {
         return emit(Op.NE, Type.BOOL, a, b);
     }
@@ -216,22 +216,31 @@ public abstract class Expressions {
         return emit(Op.SELECT, ifTrue.type, condition, ifTrue, ifFalse);
     }
 
-    /** Between any two number types. Floats round to nearest; to an integer they truncate, saturate, and NaN is 0. */
+    /**
+     * Converts between any two number types. Conversion to a float rounds to nearest. Conversion of a float to an
+     * integer truncates and saturates, and a NaN gives 0.
+     */
     public final Value convert(Type to, Value a) {
         return emit(Op.CONVERT, to, a);
     }
 
-    /** As {@link #convert}, with integers unsigned. */
+    /** Converts as {@link #convert} does, but takes integers as unsigned. */
     public final Value convertUnsigned(Type to, Value a) {
         return emit(Op.UCONVERT, to, a);
     }
 
-    /** A float's bits as a program may see them: the same on every machine, also for a NaN. Integers pass. */
+    /**
+     * Returns a float's bits as a shader may see them, which are the same on every machine, even for a NaN. An integer
+     * stays as it is.
+     */
     public final Value bits(Value a) {
         return rawBits(canonical(a));
     }
 
-    /** A float's bits at no cost. Those of a NaN that arithmetic made differ between runs, and must not matter. */
+    /**
+     * Returns a float's bits at no cost. The bits of a NaN that arithmetic made can differ between executions, so they
+     * must not matter.
+     */
     public final Value rawBits(Value a) {
         return emit(Op.BITCAST, a.type.integer(), a);
     }

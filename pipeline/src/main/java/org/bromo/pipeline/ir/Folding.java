@@ -2,7 +2,10 @@ package org.bromo.pipeline.ir;
 
 import org.jspecify.annotations.Nullable;
 
-/** Algebra that holds for every input, signed zeros and infinities included. A constant operand comes second. */
+/**
+ * Folds constants and applies the algebraic identities that hold for every input, signed zeros and infinities included.
+ * The rules expect a constant operand of a commutative operation to come second.
+ */
 final class Folding {
     private Folding() {}
 
@@ -17,7 +20,7 @@ final class Folding {
         Value a = operands[0];
         Value b = operands[operands.length > 1 ? 1 : 0];
         Value c = operands[operands.length - 1];
-        // Evaluating it would take a constant NaN's bits.
+        // Evaluating a conversion to the same type would lose the bits of a constant NaN.
         if ((op == Op.CONVERT || op == Op.UCONVERT) && a.type == type) {
             return a;
         }
@@ -120,11 +123,11 @@ final class Folding {
             return e.bool(op != Op.AND);
         }
         if (op != Op.XOR && b.op == op && (b.operand(0) == a || b.operand(1) == a)) {
-            // Not b itself: a guard on a may have skipped it, in just the lanes where a decides the result.
+            // The result cannot be b itself, because a guard on a may have skipped b in just the lanes where a decides.
             return e.emit(op, Type.BOOL, b.operand(0), b.operand(1));
         }
         if (op == Op.OR && b.op == Op.AND) {
-            // The lanes that left at a test, or else at a later one.
+            // This pattern stands for the lanes that left at one test, or else at a later one.
             for (int i = 0; i < 2; i++) {
                 if (negates(a, b.operand(i))) {
                     return e.or(a, b.operand(1 - i));

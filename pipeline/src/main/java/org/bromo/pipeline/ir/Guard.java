@@ -4,19 +4,19 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Code that only the lanes of a mask need, so that blocks without such a lane skip it. Its values stay in scope
- * after it, but mean nothing in other lanes: a select by the condition follows.
+ * Code that only the lanes of a mask need, so that it is skipped where no such lane is. Its values stay in scope after
+ * it, but mean nothing in other lanes, so a select by the condition must follow.
  */
 public final class Guard implements Node {
-    /** Which of the lanes that reach the guard enter it. */
+    /** Whether a lane that reaches the guard enters it. */
     public Value condition;
 
-    /** The condition, and reaching the guard. */
+    /** The lanes that reach the guard and meet its condition. */
     public Value mask;
 
     public List<Node> body = new ArrayList<>();
 
-    /** Whether it holds what follows an early exit, and so usually runs. */
+    /** Whether the guard holds the code after an early exit, and so usually runs. */
     public final boolean likely;
 
     public Guard(Value condition, Value mask, boolean likely) {

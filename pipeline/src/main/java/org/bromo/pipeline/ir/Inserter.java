@@ -12,7 +12,7 @@ public final class Inserter extends Expressions {
     /** The line of the instructions to come. */
     public @Nullable SourceLine line;
 
-    /** The loop that new instructions belong to while a builder drives this. */
+    /** The loop that new instructions belong to, while a builder drives this inserter. */
     @Nullable
     Iteration home;
 
@@ -86,7 +86,7 @@ public final class Inserter extends Expressions {
         return a.isConstant() == b.isConstant() ? a.id > b.id : a.isConstant();
     }
 
-    /** Appends a guard or a loop, and goes on in its body. */
+    /** Appends a guard or a loop, and continues in its body. */
     public void enter(Node node, List<Node> body) {
         scope.region.add(node);
         scope = new Scope(body, made.size(), scope);

@@ -4,7 +4,9 @@ import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A loop as the builder sees it. Once it is closed, its values are reached as each lane last computed them. */
+/**
+ * A loop as the builder sees it. Once the loop is closed, code after it sees each value as each lane last computed it.
+ */
 final class Iteration {
     final Loop loop;
     final @Nullable Iteration parent;
@@ -29,7 +31,7 @@ final class Iteration {
         return phi;
     }
 
-    /** The value as code after all the closed loops around it sees it. */
+    /** Returns the value as code after all the closed loops around it sees it. */
     static Value visible(Value value) {
         Value seen = value;
         while (seen.home != null && seen.home.closed) {

@@ -5,19 +5,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs its body once, and again while any lane is in the mask. Lanes that have left may go on computing, so a value
- * that is needed afterwards is kept by a phi and a select on {@link #running}.
+ * A loop that runs its body once, and again while any lane is in the mask. Lanes that have left may go on computing, so
+ * a value that is needed afterwards is kept by a phi and a select on {@link #running}.
  */
 public final class Loop implements Node {
     public final List<Value> phis = new ArrayList<>();
 
-    /** Which of the lanes that entered the loop are in this iteration: a phi, or true if they all leave together. */
+    /** Whether a lane that entered the loop is in this iteration. It is a phi, or true if all lanes leave together. */
     public Value running;
 
-    /** Which of the lanes that entered the loop are in the next iteration. */
+    /** Whether a lane that entered the loop is in the next iteration. */
     public Value condition;
 
-    /** The condition, and having entered the loop. */
+    /** The lanes that entered the loop and meet its condition. */
     public Value mask;
 
     public List<Node> body = new ArrayList<>();
@@ -31,7 +31,10 @@ public final class Loop implements Node {
         this.line = line;
     }
 
-    /** The guard on its own condition with which a uniform loop ends if it tests at its top. */
+    /**
+     * Returns the guard that ends the body of a uniform loop which tests at its top, or null. That guard has the loop's
+     * own condition.
+     */
     public @Nullable Guard tail() {
         Value test = mask.current();
         return !test.varying && !body.isEmpty() && body.getLast() instanceof Guard guard && guard.mask.current() == test

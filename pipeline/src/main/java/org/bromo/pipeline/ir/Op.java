@@ -11,7 +11,10 @@ public enum Op {
     INPUT(Kind.LEAF, 0),
     /** The lane's index in the batch. */
     LANE(Kind.LEAF, 0),
-    /** At a loop's head: the first operand on entry, and then the second one of the iteration before. */
+    /**
+     * A value at a loop's head. It is the first operand on entry, and afterwards the second operand from the iteration
+     * before.
+     */
     PHI(Kind.LEAF, 2),
 
     ADD(Kind.COMMUTATIVE, 2),
@@ -57,32 +60,47 @@ public enum Op {
 
     /** Lane {@code i} of each quad reads the lane in bits {@code 2i} and {@code 2i + 1} of the immediate. */
     QUAD_SWIZZLE(Kind.CROSS_LANE, 1),
-    /** Value, and lane within the subgroup. The immediate is the subgroup's size. */
+    /**
+     * Each lane reads the first operand in the lane of its subgroup that the second names. The immediate is the
+     * subgroup's size.
+     */
     SHUFFLE(Kind.CROSS_LANE, 2),
-    /** One bit for each lane of the subgroup. The immediate is the subgroup's size. */
+    /** Collects one bit for each lane of the subgroup. The immediate is the subgroup's size. */
     BALLOT(Kind.CROSS_LANE, 1),
-    /** Mask and value. The value of the batch's first lane in the mask, as a uniform. */
+    /** Takes a mask and a value, and gives as a uniform the value in the batch's first lane that is in the mask. */
     FIRST(Kind.CROSS_LANE, 2),
 
-    /** Base, limit, offset, displacement and mask. The immediate is the width in bytes. */
+    /**
+     * Reads memory. The operands are base, limit, offset, displacement and mask, and the immediate is the width in
+     * bytes.
+     */
     LOAD(Kind.MEMORY, 5),
-    /** As {@link #LOAD}, but never merged, moved or removed. */
+    /** A {@link #LOAD} that is never merged, moved or removed. */
     LOAD_VOLATILE(Kind.MEMORY, 5),
-    /** One of 256 constant floats, by a byte of the operand. The immediate is their address plus the byte's number. */
+    /**
+     * Reads one of 256 constant floats, chosen by a byte of the operand. The immediate is the table's address plus the
+     * byte's number.
+     */
     LOOK_UP(Kind.MEMORY, 1),
-    /** As {@link #LOAD}, and then the value. */
+    /** Writes memory. The value follows the operands of a {@link #LOAD}. */
     STORE(Kind.MEMORY, 6),
-    /** As {@link #STORE}, and then a comparand. The immediate is the ordinal of an {@link Atomic}. */
+    /**
+     * Changes memory atomically. A comparand follows the operands of a {@link #STORE}, and the immediate is the ordinal
+     * of an {@link Atomic}.
+     */
     ATOMIC(Kind.MEMORY, 7),
-    /** No access moves across it. The immediate has the bits {@link #FENCE} and {@link #WORKGROUP}. */
+    /** A barrier, across which no access moves. The immediate has the bits {@link #FENCE} and {@link #WORKGROUP}. */
     BARRIER(Kind.MEMORY, 0),
-    /** Mask, two keys, and one argument for each input of a {@link Callee}. The immediate is 1 if it is volatile. */
+    /**
+     * Calls a {@link Callee} with a mask, two keys and one argument for each input. The immediate is 1 if the call is
+     * volatile.
+     */
     CALL(Kind.MEMORY, -1),
     /** The result of a call whose index is the immediate. */
     RESULT(Kind.MEMORY, 1),
     OUTPUT(Kind.MEMORY, 1);
 
-    /** Operand positions of loads, stores and atomics. */
+    /** The operand positions of loads, stores and atomics. */
     public static final int BASE = 0;
 
     public static final int LIMIT = 1;

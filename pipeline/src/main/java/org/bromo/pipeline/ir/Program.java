@@ -8,14 +8,14 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The IR of one routine: a shader, or a piece of fixed function. Passes change it in place. */
+/** The IR of one routine, which is a shader or a fixed-function step. Passes change it in place. */
 public final class Program {
     private static final Value[] NONE = {};
 
     public final String name;
     public List<Node> body = new ArrayList<>();
 
-    /** It is null unless the program is a shader whose lanes could wait for one another. */
+    /** How the lanes belong together, or null unless the program is a shader whose lanes could wait for one another. */
     public @Nullable LaneGroups laneGroups;
 
     private final Map<Expression, Value> leaves = new HashMap<>();
@@ -25,7 +25,7 @@ public final class Program {
         this.name = name;
     }
 
-    /** Every value's id is below this. */
+    /** The number of values that have been made. Every value's id is below it. */
     public int valueCount() {
         return values;
     }
@@ -87,7 +87,7 @@ public final class Program {
         return Printer.print(this);
     }
 
-    /** The ports that it reads. */
+    /** The ports that the program reads. */
     public List<Port> inputs() {
         Set<Port> ports = new LinkedHashSet<>();
         collectInputs(body, ports);

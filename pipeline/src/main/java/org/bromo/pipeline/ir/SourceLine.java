@@ -1,6 +1,6 @@
 package org.bromo.pipeline.ir;
 
-/** Where an instruction comes from. */
+/** The line of source text that an instruction comes from. */
 public record SourceLine(String file, int line) {
     @Override
     public String toString() {

@@ -1,8 +1,8 @@
 package org.bromo.pipeline.ir;
 
-/** Accesses in different spaces never alias. */
+/** The address spaces of memory. Accesses in different spaces never alias. */
 public enum Space {
-    /** Nothing writes it while a routine runs: records, uniform buffers, sampled images. */
+    /** Memory that nothing writes while a routine runs, such as records, uniform buffers and sampled images. */
     CONSTANT,
     PRIVATE,
     SHARED,

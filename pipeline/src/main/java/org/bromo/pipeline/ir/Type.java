@@ -1,6 +1,6 @@
 package org.bromo.pipeline.ir;
 
-/** Narrower numbers live in the 32-bit types. A {@code BOOL} is 0 or -1. */
+/** The scalar types of the IR. Narrower numbers live in the 32-bit types, and a {@code BOOL} is 0 or -1. */
 public enum Type {
     VOID,
     BOOL,

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An instruction and its result. Constants and inputs stand in no region, and phis stand in their loop's list. */
 public final class Value implements Node {
-    /** Dense within a program, so that passes keep their facts in arrays. */
+    /** The value's number. Numbers are dense within a program, so that passes can keep their facts in arrays. */
     public final int id;
 
     public final Op op;
@@ -24,7 +24,7 @@ public final class Value implements Node {
 
     final Value[] operands;
 
-    /** Whether it is right in lanes that are masked off too, so that a derivative may read those. */
+    /** Whether the value is also right in lanes that are masked off, so that a derivative may read those lanes. */
     boolean validInInactiveLanes;
 
     /** Whether a sum may fuse this product into an {@code FMA}. */
@@ -70,14 +70,14 @@ public final class Value implements Node {
         operands[index] = operand;
     }
 
-    /** Every use now reads {@code other}. The caller takes this instruction out of its region. */
+    /** Makes every use read {@code other} instead. The caller takes this instruction out of its region. */
     public void replaceWith(Value other) {
         if (other != this) {
             replacement = other;
         }
     }
 
-    /** What stands for this value after all replacements. */
+    /** Returns what stands for this value after all replacements. */
     public Value current() {
         Value value = this;
         while (value.replacement != null) {

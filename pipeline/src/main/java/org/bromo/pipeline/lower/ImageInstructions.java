@@ -143,7 +143,7 @@ final class ImageInstructions {
 
     private ImageOperands filtered(boolean compares) {
         ImageOperands operands = operands(floats(instruction.word(4)), true);
-        operands.watched = l.tracing == null ? null : l.tracing.watched;
+        operands.traced = l.tracing == null ? null : l.tracing.watched;
         operands.reference = compares ? floats(instruction.word(5)).getFirst() : null;
         return operands;
     }

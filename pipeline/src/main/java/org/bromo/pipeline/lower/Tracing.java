@@ -114,7 +114,7 @@ final class Tracing implements LoweringObserver {
             return;
         }
         Probe.insert(b, isWatched, List.of(watched, value), (view, lane) -> {
-            TraceRecorder.Run run = TraceRecorder.run((int) view.bits(0, lane));
+            TraceRecorder.Invocation run = TraceRecorder.invocation((int) view.bits(0, lane));
             int bits = (int) view.bits(1, lane);
             switch (builtIn) {
                 case SpvBuiltInFragDepth -> run.depth = Float.intBitsToFloat(bits);
@@ -232,7 +232,7 @@ final class Tracing implements LoweringObserver {
         }
         Place where = place;
         Probe.insert(b, isWatched, shown, (view, lane) -> {
-            TraceRecorder.Run run = TraceRecorder.run((int) view.bits(0, lane));
+            TraceRecorder.Invocation run = TraceRecorder.invocation((int) view.bits(0, lane));
             run.add(
                     where,
                     new Note(

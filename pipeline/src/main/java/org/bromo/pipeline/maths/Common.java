@@ -9,17 +9,20 @@ import org.bromo.pipeline.ir.Value;
 public final class Common {
     private Common() {}
 
-    /** Given one NaN it returns the other operand, as GPUs do. */
+    /** Returns the minimum. Given one NaN it returns the other operand, as GPUs do. */
     public static Value min(Builder b, Value x, Value y) {
         return isNumber(x) ? b.min(y, x) : b.select(isNan(b, y), x, b.min(x, y));
     }
 
-    /** Given one NaN it returns the other operand. */
+    /** Returns the maximum. Given one NaN it returns the other operand. */
     public static Value max(Builder b, Value x, Value y) {
         return isNumber(x) ? b.max(y, x) : b.select(isNan(b, y), x, b.max(x, y));
     }
 
-    /** As {@link #min} or {@link #max}, with a negative zero below a positive one. That costs twice as much. */
+    /**
+     * Returns the {@link #min} or the {@link #max}, with a negative zero below a positive one. This costs twice as
+     * much.
+     */
     public static Value ordered(Builder b, boolean least, Value x, Value y) {
         Value negative = b.lt(b.rawBits(x), b.constant(x.type.integer(), 0));
         Value tie = least ? b.select(negative, x, y) : b.select(negative, y, x);
@@ -30,13 +33,13 @@ public final class Common {
         return min(b, max(b, x, low), high);
     }
 
-    /** Zero for a NaN. */
+    /** Returns -1, 0 or 1. A NaN gives 0. */
     public static Value sign(Builder b, Value x) {
         Value zero = b.number(x.type, 0);
         return b.select(b.gt(x, zero), b.number(x.type, 1), b.select(b.lt(x, zero), b.number(x.type, -1), zero));
     }
 
-    /** Exact at both ends. */
+    /** Interpolates linearly, and is exact at both ends. */
     public static Value mix(Builder b, Value x, Value y, Value share) {
         Floats f = new Floats(b);
         return f.fma(y, share, f.mul(x, f.sub(1, share)));
@@ -56,7 +59,7 @@ public final class Common {
         return b.div(b.number(x.type, 1), b.sqrt(x));
     }
 
-    /** Rounds once, for any {@code I32} exponent. */
+    /** Multiplies by a power of two with one rounding, for any {@code I32} exponent. */
     public static Value ldexp(Builder b, Value x, Value exponent) {
         Floats f = new Floats(b);
         int bias = bias(x.type);
@@ -71,7 +74,10 @@ public final class Common {
         return f.mul(f.mul(f.mul(x, factors[2]), factors[1]), factors[0]);
     }
 
-    /** From 0.5 up to 1, with the argument's sign. Zeros, infinities and NaNs return themselves. */
+    /**
+     * Returns the significand, from 0.5 up to 1 and with the argument's sign. Zeros, infinities and NaNs return
+     * themselves.
+     */
     public static Value frexpSignificand(Builder b, Value x) {
         Floats f = new Floats(b);
         Value exponentBits = f.rawBits(f.number(x.type, Double.POSITIVE_INFINITY));
@@ -79,7 +85,7 @@ public final class Common {
         return f.select(isOrdinary(f, x), f.fromBits(f.or(kept, f.rawBits(f.number(x.type, 0.5)))), x);
     }
 
-    /** An {@code I32}, which is zero for zeros, infinities and NaNs. */
+    /** Returns the exponent as an {@code I32}, which is zero for zeros, infinities and NaNs. */
     public static Value frexpExponent(Builder b, Value x) {
         Floats f = new Floats(b);
         int digits = Floats.mantissaBits(x.type);

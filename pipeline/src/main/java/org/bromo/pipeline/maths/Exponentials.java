@@ -8,18 +8,18 @@ import org.bromo.pipeline.ir.Value;
 public final class Exponentials {
     static final double LN2 = 0.6931471805599453;
 
-    /** 2^r, for r within a half of zero. */
+    /** The coefficients of 2^r, for r within a half of zero. */
     private static final float[] EXP2 = {1, 0.693147f, 0.24022247f, 0.05550711f, 0.009671298f, 0.0013269653f};
 
-    /** The same with one more term, for powers, whose logarithm spends most of the allowed error. */
+    /** The coefficients of 2^r with one more term, for powers, whose logarithm spends most of the allowed error. */
     private static final float[] EXP2_FINE = {
         1, 0.6931472f, 0.24022648f, 0.055503596f, 0.009618499f, 0.0013390975f, 0.00015329402f
     };
 
-    /** e^r, for r within ln(2) / 2 of zero. */
+    /** The coefficients of e^r, for r within ln(2) / 2 of zero. */
     private static final float[] EXP = {1, 1, 0.49999994f, 0.16666521f, 0.04166828f, 0.008368694f, 0.0013819616f};
 
-    /** log2(1 + f) / f, for 1 + f between the roots of 0.5 and 2. */
+    /** The coefficients of log2(1 + f) / f, for 1 + f between the roots of 0.5 and 2. */
     private static final float[] LOG2 = {
         1.442695f,
         -0.7213474f,
@@ -32,15 +32,15 @@ public final class Exponentials {
         0.12581612f
     };
 
-    /** (ln(1 + f) - f) / f^2, likewise. */
+    /** The coefficients of (ln(1 + f) - f) / f^2, over the same range as {@link #LOG2}. */
     private static final float[] LOG = {
         -0.4999999f, 0.33333948f, -0.25001785f, 0.19962156f, -0.16570027f, 0.14916782f, -0.14309911f, 0.087405354f
     };
 
-    /** (atanh(s) - s) / s^3 in s^2, for s = f / (2 + f). */
+    /** The coefficients of (atanh(s) - s) / s^3 in s^2, for s = f / (2 + f). */
     private static final float[] ATANH = {0.3333333f, 0.20000486f, 0.14249381f, 0.121400505f};
 
-    /** Rounds an exponent, and adds the biases of the two factors that {@link #scaled} makes of it. */
+    /** Adding this rounds an exponent, and adds the biases of the two factors that {@link #scaled} makes of it. */
     private static final float ROUND_EXPONENT = Floats.MAGIC + 2 * Float.MAX_EXPONENT;
 
     private static final int ROOT_OF_HALF = 0x3f3504f3;
@@ -56,7 +56,7 @@ public final class Exponentials {
     /** Up to this whole exponent, plain multiplication stays within 4 ULP. */
     private static final int PLAIN_PRODUCTS = 5;
 
-    /** Up to this one, multiplication that carries its errors is cheaper than a logarithm. */
+    /** Up to this whole exponent, multiplication that carries its errors is cheaper than a logarithm. */
     private static final int CARRIED_PRODUCTS = 256;
 
     private Exponentials() {}
@@ -78,7 +78,7 @@ public final class Exponentials {
         return exp(new Floats(b), x, 0);
     }
 
-    /** {@code e^x * 2^shift}, which overflows only if that does. */
+    /** Computes {@code e^x * 2^shift}, and overflows only if that product does. */
     static Value exp(Floats f, Value x, int shift) {
         Value limited = f.limit(x, -140, 90);
         Value rounded = f.fma(limited, 1 / LN2, f.f32(ROUND_EXPONENT + shift));
@@ -87,7 +87,7 @@ public final class Exponentials {
         return scaled(f, f.polynomial(rest, EXP), rounded);
     }
 
-    /** Two factors reach denormals and infinity, which no one exponent field does. */
+    /** Scales by a power of two in two factors, which reach denormals and infinity as no single exponent field does. */
     private static Value scaled(Floats f, Value x, Value rounded) {
         Value both = f.rawBits(rounded);
         Value half = f.shr(both, 1);
@@ -108,7 +108,7 @@ public final class Exponentials {
         return orSpecial(f, x, f.fma(parts.exponent, LN2, near));
     }
 
-    /** ln(1 + x), also for a small x. */
+    /** Computes ln(1 + x), which stays accurate for a small x. */
     static Value log1p(Builder b, Value x) {
         Floats f = new Floats(b);
         Value sum = f.add(x, 1);
@@ -126,19 +126,22 @@ public final class Exponentials {
         return new Parts(f.select(denormal, f.add(exponent, -149), exponent), f.add(significand, -1));
     }
 
-    /** A logarithm where the argument is positive and finite, and elsewhere what every logarithm gives. */
+    /**
+     * Returns the given logarithm where the argument is positive and finite, and elsewhere the special value that every
+     * logarithm gives.
+     */
     private static Value orSpecial(Floats f, Value x, Value logarithm) {
         Value special = f.select(
                 f.eq(x, 0), f.f32(Float.NEGATIVE_INFINITY), f.mul(f.max(x, f.f32(0)), Double.POSITIVE_INFINITY));
         return f.select(isOrdinary(f, x), logarithm, special);
     }
 
-    /** Whether it is positive and finite. */
+    /** Whether a number is positive and finite. */
     private static Value isOrdinary(Floats f, Value x) {
         return f.ult(f.add(f.rawBits(x), -1), f.i32(INFINITY - 1));
     }
 
-    /** As in C, also where GLSL leaves it undefined: a negative base needs a whole exponent. */
+    /** Computes a power as C does, even where GLSL leaves it undefined. A negative base needs a whole exponent. */
     public static Value pow(Builder b, Value x, Value y) {
         Floats f = new Floats(b);
         float known = y.isConstant() ? Float.intBitsToFloat((int) y.immediate) : Float.NaN;
@@ -163,7 +166,10 @@ public final class Exponentials {
         return f.select(undefined, f.f32(Float.NaN), f.select(odd, f.timesSign(magnitude, x), magnitude));
     }
 
-    /** Such a power of a positive number is always a normal float, so it needs no limits. */
+    /**
+     * Raises to an exponent within {@link #ROOT_EXPONENT}. Such a power of a positive number is always a normal float,
+     * so it needs no limits.
+     */
     private static Value root(Floats f, Value x, float y) {
         Parts parts = split(f, x);
         Value near = f.polynomial(parts.fraction, LOG2);
@@ -188,7 +194,7 @@ public final class Exponentials {
         return scaled(f, f.polynomial(rest, EXP2_FINE), rounded);
     }
 
-    /** To about 30 bits, from log(1 + f) = 2 atanh(f / (2 + f)). */
+    /** Computes log2 to about 30 bits, from log(1 + f) = 2 atanh(f / (2 + f)). */
     private static Sum preciseLog2(Floats f, Parts parts) {
         double scale = 2 / LN2;
         Value fraction = parts.fraction;

@@ -65,7 +65,7 @@ final class Floats extends Expressions {
         return eq(a, number(a.type, b));
     }
 
-    /** Coefficients from the constant term up. */
+    /** Evaluates a polynomial whose coefficients go from the constant term up. */
     Value polynomial(Value x, float[] coefficients) {
         Value sum = f32(coefficients[coefficients.length - 1]);
         for (int i = coefficients.length - 2; i >= 0; i--) {
@@ -74,7 +74,7 @@ final class Floats extends Expressions {
         return sum;
     }
 
-    /** {@code x + x^3 P(x^2)}. */
+    /** Evaluates {@code x + x^3 P(x^2)}. */
     Value odd(Value x, Value square, float[] coefficients) {
         return fma(mul(x, square), polynomial(square, coefficients), x);
     }
@@ -83,7 +83,7 @@ final class Floats extends Expressions {
         return and(rawBits(x), constant(x.type.integer(), x.type.isWide() ? Long.MIN_VALUE : Integer.MIN_VALUE));
     }
 
-    /** Negated where the sign bit of {@code x} is set. */
+    /** Negates a value where the sign bit of {@code x} is set. */
     Value timesSign(Value value, Value x) {
         return mul(value, fromBits(or(signBit(x), rawBits(number(x.type, 1)))));
     }

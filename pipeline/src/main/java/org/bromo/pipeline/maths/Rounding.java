@@ -7,7 +7,7 @@ import org.bromo.pipeline.ir.Value;
 public final class Rounding {
     private Rounding() {}
 
-    /** Also {@code Round}, whose ties may go either way. */
+    /** Rounds with ties to even. This also serves {@code Round}, whose ties may go either way. */
     public static Value roundEven(Builder b, Value x) {
         Floats f = new Floats(b);
         return signed(f, nearest(f, f.abs(x)), x);
@@ -30,20 +30,20 @@ public final class Rounding {
         return new Floats(b).sub(x, floor(b, x));
     }
 
-    /** {@code OpFMod}, by its definition: {@code x - y * floor(x / y)}. */
+    /** Computes {@code OpFMod} by its definition, {@code x - y * floor(x / y)}. */
     public static Value mod(Builder b, Value x, Value y) {
         Floats f = new Floats(b);
         return f.sub(x, f.mul(y, floor(b, f.div(x, y))));
     }
 
-    /** What {@link #trunc} drops, with the sign of the argument. That of an infinity is zero. */
+    /** Returns the part that {@link #trunc} drops, with the sign of the argument. An infinity gives zero. */
     public static Value modfFraction(Builder b, Value x) {
         Floats f = new Floats(b);
         Value whole = trunc(b, x);
         return f.select(f.eq(whole, x), f.fromBits(f.signBit(x)), f.sub(x, whole));
     }
 
-    /** From here on every number is whole. */
+    /** Returns the magnitude from which every number of this type is whole. */
     private static double wholeFrom(Value x) {
         return 1L << Floats.mantissaBits(x.type);
     }

@@ -9,26 +9,28 @@ import org.bromo.pipeline.ir.Variable;
 
 /** Circular functions of {@code F32} values. Each polynomial P is a minimax fit of {@code x + x^3 P(x^2)}. */
 public final class Trigonometry {
-    /** Up to a quarter turn. The last term is a little low, so that no result exceeds 1. */
+    /**
+     * The coefficients of the sine, up to a quarter turn. The last term is a little low, so that no result exceeds 1.
+     */
     private static final float[] SIN = {-0.16666658f, 0.00833303f, -0.00019806848f, 2.599017e-06f};
 
-    /** Up to an eighth of a turn. */
+    /** The coefficients of the tangent, up to an eighth of a turn. */
     private static final float[] TAN = {
         0.33333355f, 0.13332462f, 0.054083697f, 0.021155683f, 0.011171064f, -0.00034280823f, 0.004592451f
     };
 
-    /** Up to a half. */
+    /** The coefficients of the arc sine, for arguments up to a half. */
     private static final float[] ASIN = {0.16666752f, 0.074953094f, 0.045469154f, 0.024184741f, 0.0421584f};
 
-    /** Up to 1. */
+    /** The coefficients of the arc tangent, for arguments up to 1. */
     private static final float[] ATAN = {
         -0.33333153f, 0.19993769f, -0.14211024f, 0.10665892f, -0.07551989f, 0.04320933f, -0.01636643f, 0.0029203282f
     };
 
-    /** Their sum is pi. All are positive, so that taking none of them off keeps the sign of a zero. */
+    /** Three floats whose sum is pi. All are positive, so that subtracting zero times each keeps the sign of a zero. */
     private static final float[] PI_PARTS = {0x1.921fb4p1f, 0x1.4442dp-23f, 0x1.84698ap-47f};
 
-    /** 1 / (2 pi) in pieces of 28 bits, whose products with a float are exact as doubles. */
+    /** The number 1 / (2 pi) in parts of 28 bits, whose products with a float are exact as doubles. */
     private static final double[] TURN_PARTS = {
         0x28be60dp-28, 0xb939105p-56, 0x4a7f09dp-84, 0x5f47d4dp-112, 0x377036dp-140, 0x8a5664fp-168, 0x10e4107p-196
     };
@@ -124,7 +126,7 @@ public final class Trigonometry {
         return f.timesSign(firstQuadrant(f, f.select(steep, f.div(1, f.abs(x)), f.abs(x)), steep), x);
     }
 
-    /** As in C, also for zeros and infinities. */
+    /** Computes {@code atan2} as C does, for zeros and infinities too. */
     public static Value atan2(Builder b, Value y, Value x) {
         Floats f = new Floats(b);
         Value across = f.abs(x);

@@ -7,7 +7,18 @@ import org.bromo.pipeline.ir.Value;
 
 /**
  * Moves the uniform terms of each varying offset into the access's displacement, which is exact modulo 2<sup>32</sup>.
- * Accesses to neighbouring words then share one offset, and a loop's counter leaves the varying arithmetic.
+ * Accesses to neighbouring words then share one offset, and a loop's counter leaves the varying arithmetic. {@link
+ * DeadCode} later removes the old offset.
+ *
+ * <pre>{@code
+ * before:                                            after:
+ * v0 = add.i32 $x, $n                                v0 = add.i32 $x, $n
+ * v1 = shl.i32 v0, 2                                 v1 = shl.i32 v0, 2
+ * v2 = load.i32 global[4] $base, 256, v1, 0, true    v2 = shl.i32 $x, 2
+ * output $out, v2                                    u3 = shl.i32 $n, 2
+ *                                                    v4 = load.i32 global[4] $base, 256, v2, u3, true
+ *                                                    output $out, v4
+ * }</pre>
  */
 public final class Addressing extends Rewriter {
     private static final int MAX_DEPTH = 6;
@@ -28,7 +39,7 @@ public final class Addressing extends Rewriter {
         return (anyVarying && new Addressing(program).rewrite()) || moved;
     }
 
-    /** Of a uniform offset only a constant term moves. */
+    /** Moves only the constant term of a load's uniform offset, and returns whether there was one. */
     private static boolean moveConstant(Program program, Value load) {
         Value offset = load.operand(Op.OFFSET);
         boolean isSum = offset.op == Op.ADD && offset.operand(1).isConstant();

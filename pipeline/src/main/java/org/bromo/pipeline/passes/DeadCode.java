@@ -10,7 +10,17 @@ import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
 import org.jspecify.annotations.Nullable;
 
-/** Removes whatever no effect depends on. A loop without effects goes too: Vulkan's shaders must terminate. */
+/**
+ * Removes every instruction that no effect depends on, and the guards and loops that this leaves empty. A loop without
+ * effects goes too, since a Vulkan shader must terminate.
+ *
+ * <pre>{@code
+ * before:               after:
+ * v0 = mul.i32 $x, 3    v0 = add.i32 $x, 1
+ * v1 = add.i32 $x, 1    output $out, v0
+ * output $out, v1
+ * }</pre>
+ */
 public final class DeadCode {
     private final boolean[] live;
     private final ArrayDeque<Value> work = new ArrayDeque<>();

@@ -11,12 +11,29 @@ import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
 import org.jspecify.annotations.Nullable;
 
-/** Lets all lanes run a short branch without effects: testing its mask, and ending a fused loop for it, cost more. */
+/**
+ * Removes the guard around a short branch without effects, so that all lanes run it. Testing the mask, and ending a
+ * fusion group for the test, would cost more than the branch. The select after it already chooses the right lanes.
+ *
+ * <pre>{@code
+ * before:                       after:
+ * v0 = lt.bool $x, 8            v0 = lt.bool $x, 8
+ * v1 = and.bool $active, v0     v1 = and.bool $active, v0
+ * if any v1 {                   v2 = mul.i32 $x, 3
+ *   v2 = mul.i32 $x, 3          v3 = select.i32 v0, v2, $x
+ * }                             output $out, v3
+ * v3 = select.i32 v0, v2, $x
+ * output $out, v3
+ * }</pre>
+ */
 public final class GuardRemoval {
     private static final int BUDGET = 14;
     private static final int GATHER_COST = 8;
 
-    /** For what follows an exit from a divergent loop. Its test would cost in every iteration, and pay in the last. */
+    /**
+     * The budget for what follows an exit from a divergent loop. Its test would cost in every iteration, and save work
+     * only in the last.
+     */
     private static final int BUDGET_IN_LOOP = 100;
 
     /**
@@ -36,7 +53,10 @@ public final class GuardRemoval {
     }
 
     /**
-     * @param tail of the loop whose body this is. That guard costs nothing, and spares an iteration.
+     * Returns a region without its cheap guards.
+     *
+     * @param tail the {@link Loop#tail} of the loop whose body this is, which stays because it costs nothing and spares
+     *     an iteration
      */
     private List<Node> region(List<Node> region, boolean repeated, @Nullable Guard tail) {
         List<Node> result = new ArrayList<>(region.size());
@@ -63,7 +83,7 @@ public final class GuardRemoval {
         return result;
     }
 
-    /** The guards inside have marked their own values. */
+    /** Marks a region's uniform values as skippable. The guards inside it have marked their own. */
     private void markSkippable(List<? extends Node> region) {
         for (Node node : region) {
             if (node instanceof Value value && !value.varying) {

@@ -10,11 +10,26 @@ import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
 
 /**
- * Moves what does not change in a loop out of it, reads included. A read stays if the loop may write its memory or has
- * a barrier, and whatever depends on the set of active lanes has their mask among its operands.
+ * Moves loop-invariant instructions, reads included, in front of their loop. A read stays if the loop may write its
+ * memory or has a barrier. An instruction that depends on the set of active lanes has their mask among its operands, so
+ * it needs no rule of its own.
+ *
+ * <pre>{@code
+ * before:                     after:
+ * do {                        v0 = mul.i32 $x, 3
+ *   v0 = phi.i32 $x, v3       do {
+ *   u1 = phi.i32 0, u4          v1 = phi.i32 $x, v3
+ *   v2 = mul.i32 $x, 3          u2 = phi.i32 0, u4
+ *   v3 = add.i32 v0, v2         v3 = add.i32 v1, v0
+ *   u4 = add.i32 u1, 1          u4 = add.i32 u2, 1
+ *   u5 = le.bool $n, u4         u5 = le.bool $n, u4
+ *   u6 = xor.bool u5, true      u6 = xor.bool u5, true
+ * } while u6                  } while u6
+ * output $out, v3             output $out, v3
+ * }</pre>
  */
 public final class Hoisting {
-    /** The values that the loop at hand defines. */
+    /** The values that the current loop defines. */
     private final BitSet inside = new BitSet();
 
     private boolean changed;

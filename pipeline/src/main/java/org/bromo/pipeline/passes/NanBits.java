@@ -17,8 +17,18 @@ import org.bromo.pipeline.ir.Value;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the bits of every visible NaN the same in all forms and on all CPUs. The bits of a NaN that arithmetic makes
- * change when C2 compiles a loop, so those are replaced; one that is only moved keeps its own.
+ * Makes the bits of every visible NaN the same in all forms of generated code and on all CPUs. The bits of a NaN that
+ * arithmetic makes change when C2 compiles a loop, so the pass replaces such a NaN with the standard one. A NaN that is
+ * only moved keeps its own bits, and its {@code canonical} just disappears.
+ *
+ * <pre>{@code
+ * before:                  after:
+ * v0 = sqrt.f32 $y         v0 = sqrt.f32 $y
+ * v1 = canonical.f32 v0    v1 = eq.bool v0, v0
+ * v2 = bitcast.i32 v1      v2 = select.f32 v1, v0, NaNf
+ * output $out, v2          v3 = bitcast.i32 v2
+ *                          output $out, v3
+ * }</pre>
  */
 public final class NanBits {
     private static final int COMPUTED = 1;
@@ -30,7 +40,10 @@ public final class NanBits {
     /** For each float, whether a NaN in it may have been computed, moved, or both. */
     private final int[] origins;
 
-    /** Moves of both kinds of NaN that become visible: the computed ones are replaced on their way in. */
+    /**
+     * For each move, whether it carries both kinds of NaN and becomes visible. Its computed operands are then replaced
+     * on their way in.
+     */
     private final boolean[] mixed;
 
     private NanBits(Program program, List<Value> all) {

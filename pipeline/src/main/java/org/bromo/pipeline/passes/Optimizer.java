@@ -3,9 +3,18 @@ package org.bromo.pipeline.passes;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Validator;
 
-/** Runs the passes in their order. With assertions on, it validates the program after each. */
+/**
+ * Runs the passes in their order. With assertions on, it validates the program after each pass that changed it.
+ *
+ * <p>The examples in the passes show programs as {@link Program#toString} prints them. A value named {@code v} is
+ * varying and one named {@code u} is uniform; {@code $x} is a port. A memory access lists its base, limit, offset,
+ * displacement and mask.
+ */
 public final class Optimizer {
-    /** Each round unwraps one more level of loops that never repeat; the rest is only slower. */
+    /**
+     * The limit on rounds of simplification. Each round unwraps one more level of loops that never repeat, and any that
+     * remain only make the program slower.
+     */
     private static final int MAX_ROUNDS = 6;
 
     private Optimizer() {}

@@ -13,8 +13,16 @@ import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
 
 /**
- * Merges equal reads of writable memory with no store, atomic or barrier between them. Reads of constant memory, such
- * as a sampled texture, need no pass: value numbering merges them.
+ * Merges equal reads of writable memory that have no store, atomic or barrier between them. Reads of constant memory,
+ * such as a sampled texture, need no pass, because value numbering merges them.
+ *
+ * <pre>{@code
+ * before:                                            after:
+ * v0 = load.i32 global[4] $base, 256, $x, 0, true    v0 = load.i32 global[4] $base, 256, $x, 0, true
+ * v1 = load.i32 global[4] $base, 256, $x, 0, true    v1 = add.i32 v0, v0
+ * v2 = add.i32 v0, v1                                output $out, v1
+ * output $out, v2
+ * }</pre>
  */
 public final class ReadMerging {
     private boolean changed;

@@ -9,7 +9,10 @@ import org.bromo.pipeline.ir.Node;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
 
-/** Rebuilds a program in order through an inserter, which folds and numbers values again. Passes hook into it. */
+/**
+ * The base of passes that rebuild a program in order through an {@link Inserter}, which folds and numbers the values
+ * again. A pass overrides the methods for the nodes that it changes.
+ */
 abstract class Rewriter {
     final Program program;
     final Inserter inserter;

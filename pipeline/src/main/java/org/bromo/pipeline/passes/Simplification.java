@@ -13,8 +13,19 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 
 /**
- * Folds and numbers values with what uniformity has shown. Uniform branches and loops lose their masks, constant ones
- * disappear, and undefined values become zero. It reports a change only if another round could find more.
+ * Folds and numbers values again with what {@link Uniformity} has shown. Uniform branches and loops lose their masks,
+ * constant ones disappear, and undefined values become zero. The pass reports a change only if another round could find
+ * more.
+ *
+ * <pre>{@code
+ * before:                                               after:
+ * u0 = lt.bool $n, 8                                    u0 = lt.bool $n, 8
+ * v1 = and.bool $active, u0                             v1 = and.bool $active, u0
+ * if any v1 {                                           if u0 {
+ *   store global[4] $base, 256, $x, 0, v1, undefined      store global[4] $base, 256, $x, 0, $active, 0
+ * }                                                     }
+ * output $out, $x                                       output $out, $x
+ * }</pre>
  */
 public final class Simplification extends Rewriter {
     /** What a value is known to equal inside the guards that are open. */
@@ -81,7 +92,7 @@ public final class Simplification extends Rewriter {
         }
     }
 
-    /** No lane runs this code, so its values may be anything. */
+    /** Drops code that no lane runs. Its values may be anything, so they become zero. */
     private void drop(List<Node> region) {
         for (Value value : Program.instructions(region)) {
             if (value.type != Type.VOID) {

@@ -12,7 +12,10 @@ import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
 
-/** Finds the values that follow from constants and loops' counters alone, and how often such a loop runs. */
+/**
+ * The analysis behind {@link Unrolling}. It finds the values that follow from constants and loop counters alone, and
+ * evaluates them to count a loop's iterations.
+ */
 final class TripCount {
     private final BitSet unknown = new BitSet();
 
@@ -36,9 +39,9 @@ final class TripCount {
     }
 
     /**
-     * How often the body runs, or 0 if that is unknown or more than a limit.
+     * Returns how often a loop's body runs, or 0 if that is unknown or more than the limit.
      *
-     * @param copies what stands for values from before the loop
+     * @param copies the replacements of values that are defined before the loop
      */
     int of(Loop loop, Map<Value, Value> copies, int limit) {
         List<Value> slice = new ArrayList<>();

@@ -6,7 +6,24 @@ import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 
-/** Turns the division of a varying by a uniform integer into vector arithmetic, with one scalar division for a batch. */
+/**
+ * Replaces the division of a varying integer by a uniform one, for which there is no vector instruction, with a
+ * multiplication by the reciprocal. One scalar division for the whole batch finds that reciprocal.
+ *
+ * <pre>{@code
+ * before:                 after:
+ * v0 = udiv.i32 $x, $n    ...
+ * output $out, v0         u7 = udiv.i64 u6, u3
+ *                         ...
+ *                         v14 = mul.i32 v11, u12
+ *                         ...
+ *                         v31 = shr.i32 v29, u30
+ *                         u32 = eq.bool $n, 0
+ *                         u33 = select.i32 u32, -1, 0
+ *                         v34 = or.i32 v31, u33
+ *                         output $out, v34
+ * }</pre>
+ */
 public final class UniformDivision extends Rewriter {
     private UniformDivision(Program program) {
         super(program);
@@ -21,7 +38,10 @@ public final class UniformDivision extends Rewriter {
         return false;
     }
 
-    /** Constant powers of two have been folded to shifts, where the sign allows it. */
+    /**
+     * Whether the pass rewrites a value. Folding has already turned constant powers of two into shifts, where the sign
+     * allows it.
+     */
     private static boolean applies(Value value) {
         return (value.op == Op.DIV || value.op == Op.UDIV || value.op == Op.REM || value.op == Op.UREM)
                 && value.varying
@@ -52,7 +72,10 @@ public final class UniformDivision extends Rewriter {
         return e.or(result, e.select(e.eq(divisor, e.i32(0)), e.i32(-1), e.i32(0)));
     }
 
-    /** The reciprocal, rounded up, has 33 bits. The top one is added separately, in a way that cannot overflow. */
+    /**
+     * Divides unsigned numbers. The reciprocal, rounded up, has 33 bits, so its top bit is added separately in a way
+     * that cannot overflow.
+     */
     private static Value unsigned(Expressions e, Value dividend, Value divisor) {
         Value bits = e.sub(e.i32(Integer.SIZE), e.leadingZeros(e.add(divisor, -1)));
         Value wide = e.convertUnsigned(Type.I64, divisor);
@@ -62,7 +85,7 @@ public final class UniformDivision extends Rewriter {
         return e.shr(e.add(high, e.shr(e.sub(dividend, high), firstShift)), e.sub(bits, firstShift));
     }
 
-    /** The upper word of an unsigned product, from 16-bit halves. */
+    /** Computes the upper word of an unsigned product from 16-bit halves. */
     private static Value highProduct(Expressions e, Value a, Value factor) {
         Value low = e.and(a, 0xffff);
         Value high = e.shr(a, 16);

@@ -13,18 +13,32 @@ import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
 
 /**
- * Writes out short loops with a constant count, where much of their work then goes: the selects that index an array by
- * the counter, and the passes over the lanes for a tiny body. Other loops stay, as C2 compiles each copy of their runs.
+ * Unrolls a short loop with a constant trip count if that removes much of its work, such as the selects that index an
+ * array by the counter, or the passes over the lanes for a tiny body. Other loops stay, because C2 would have to
+ * compile each copy of their fusion groups.
+ *
+ * <pre>{@code
+ * before:                     after:
+ * do {                        v0 = mul.i32 $x, $x
+ *   v0 = phi.i32 $x, v2       v1 = mul.i32 v0, v0
+ *   u1 = phi.i32 0, u3        v2 = mul.i32 v1, v1
+ *   v2 = mul.i32 v0, v0       output $out, v2
+ *   u3 = add.i32 u1, 1
+ *   u4 = le.bool 3, u3
+ *   u5 = xor.bool u4, true
+ * } while u5
+ * output $out, v2
+ * }</pre>
  */
 public final class Unrolling {
     private static final int MAX_TRIPS = 33;
 
-    /** The values that may take the place of one loop, and the instructions that the pass may copy in all. */
+    /** The limits on the values that replace one loop, and on the instructions that the pass copies in all. */
     private static final int MAX_VALUES = 1000;
 
     private static final int MAX_COPIES = 20_000;
 
-    // In varying operations.
+    // These costs are measured in varying operations.
     private static final int TRIP_COST = 12;
     private static final int ACCESS_COST = 6;
     private static final int CALL_COST = 60;
@@ -69,7 +83,7 @@ public final class Unrolling {
         return result;
     }
 
-    /** Appends what takes the loop's place, unless it is better kept. */
+    /** Appends the unrolled loop and returns true, unless the loop is better kept. */
     private boolean unroll(Loop loop, List<Node> result) {
         copies.clear();
         int count = paidTrips(loop);
@@ -94,7 +108,7 @@ public final class Unrolling {
         return program.valueCount() > valueLimit || copied > MAX_COPIES;
     }
 
-    /** How often a loop runs, or 0 unless unrolling it saves a third of its time. */
+    /** Returns how often a loop runs, or 0 unless unrolling it saves a third of its time. */
     private int paidTrips(Loop loop) {
         if (copied > MAX_COPIES || !trips.isCounted(loop.mask.current())) {
             return 0;

@@ -1,4 +1,4 @@
-/** The optimiser: one pass a file, each of which reports whether it changed the program. */
+/** The optimiser's passes, one in each file. {@link org.bromo.pipeline.passes.Optimizer} gives their order. */
 @NullMarked
 package org.bromo.pipeline.passes;
 

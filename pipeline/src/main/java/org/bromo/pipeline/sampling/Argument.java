@@ -32,8 +32,8 @@ enum Argument {
     OFFSET_Z(Type.I32),
     LEVEL(Type.I32),
     SAMPLE(Type.I32),
-    /** See {@link TapTrace}. */
-    WATCHED(Type.I32);
+    /** The coverage of the traced invocation, or zero in lanes that are not traced. See {@link TapTrace}. */
+    TRACED(Type.I32);
 
     private static final Argument[] ALL = values();
 

@@ -7,10 +7,10 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 
 /**
- * One axis of one level: from a coordinate to texel indices, by the specification's "Wrapping Operation".
+ * One axis of one mip level. It turns a coordinate into texel indices by Vulkan's "Wrapping Operation".
  *
  * @param mode a {@code VkSamplerAddressMode}
- * @param offset in texels
+ * @param offset the instruction's offset, in texels
  */
 record Axis(Builder b, int mode, Value size, boolean powerOfTwo, boolean normalized, Value offset) {
     /** The fractional bits of texel coordinates and of levels of detail. */
@@ -23,7 +23,7 @@ record Axis(Builder b, int mode, Value size, boolean powerOfTwo, boolean normali
 
     static final int MAGIC_BITS = 0x4b400000;
 
-    /** As {@link #MAGIC}, but it rounds to 256ths. */
+    /** Adding this rounds a float as {@link #MAGIC} does, but to 256ths. */
     private static final float FINE = MAGIC / ONE;
 
     private static final int FINE_BITS = Float.floatToRawIntBits(FINE);
@@ -77,7 +77,10 @@ record Axis(Builder b, int mode, Value size, boolean powerOfTwo, boolean normali
         return mode == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE && offset.is(0);
     }
 
-    /** As {@link #linear}, with the second texel always next in memory. Past the edge it is anything, with weight 0. */
+    /**
+     * Returns the texels of a linear filter, with the second always next in memory. Past the edge the second may be
+     * anything, and has weight 0.
+     */
     Pair adjacent(Value coordinate) {
         Value last = b.add(b.shl(size, FRACTION_BITS), FINE_BITS - ONE);
         Value fixed = b.clamp(fixed(coordinate), b.i32(FINE_BITS), last);
@@ -85,7 +88,10 @@ record Axis(Builder b, int mode, Value size, boolean powerOfTwo, boolean normali
         return new Pair(low, new Tap(b.add(low.index, 1), low.outside), b.and(fixed, ONE - 1));
     }
 
-    /** Counts from the centre of texel 0, on top of {@link #FINE_BITS}. Far outside it still keeps the order. */
+    /**
+     * Returns a coordinate in 256ths from the centre of texel 0, on top of {@link #FINE_BITS}. Coordinates far outside
+     * still keep their order.
+     */
     private Value fixed(Value coordinate) {
         return fixed(coordinate, b.f32(FINE - 0.5f));
     }
@@ -144,7 +150,10 @@ record Axis(Builder b, int mode, Value size, boolean powerOfTwo, boolean normali
         return b.min(b.xor(index, b.sar(index, 31)), last);
     }
 
-    /** Integer division has no vector instruction. The nearest quotient leaves less than one period either way. */
+    /**
+     * Computes a remainder with floats, since integer division has no vector instruction. The nearest quotient leaves
+     * less than one period either way.
+     */
     private Value modulo(Value index, Value period) {
         Value ratio = b.div(b.convert(Type.F32, index), b.convert(Type.F32, period));
         Value rest = b.sub(index, b.mul(b.add(b.rawBits(b.add(ratio, MAGIC)), -MAGIC_BITS), period));

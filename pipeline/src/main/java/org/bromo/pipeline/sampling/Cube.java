@@ -3,7 +3,7 @@ package org.bromo.pipeline.sampling;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 
-/** The face that a direction points to, by the specification's "Cube Map Face Selection". Z wins a tie, then Y. */
+/** The face that a direction points to, by Vulkan's "Cube Map Face Selection". Z wins a tie, and then Y. */
 final class Cube {
     static final int FACES = 6;
 
@@ -12,10 +12,10 @@ final class Cube {
     private final Value onY;
     private final Value negative;
 
-    /** The direction's {@link #project}ion. */
+    /** The direction in the face's own axes, as {@link #project} gives it. */
     private final Value[] local;
 
-    /** Takes floats or integers. */
+    /** Selects the face of a direction, which may be floats or integers. */
     Cube(Builder b, Value[] direction) {
         this.b = b;
         Value x = b.abs(direction[0]);
@@ -48,7 +48,7 @@ final class Cube {
         };
     }
 
-    /** A vector in the face's own axes: right, down and outward. */
+    /** Returns a vector in the face's own axes: right, down and outward. */
     private Value[] project(Value[] v) {
         Value right = b.select(onY, v[0], flip(b, negative, b.select(onZ, v[0], b.neg(v[2]))));
         Value down = b.select(onY, flip(b, negative, v[2]), b.neg(v[1]));

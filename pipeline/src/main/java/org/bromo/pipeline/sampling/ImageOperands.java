@@ -4,17 +4,23 @@ import java.util.List;
 import org.bromo.pipeline.ir.Value;
 import org.jspecify.annotations.Nullable;
 
-/** The operands of an image instruction, all 32 bits wide. Set those that it has. */
+/** The operands of an image instruction, all 32 bits wide. The caller sets those that the instruction has. */
 public final class ImageOperands {
-    /** As SPIR-V gives them: the layer, or the divisor of a projection, follows the others. Spare ones are ignored. */
+    /**
+     * The coordinates as SPIR-V gives them: the layer, or the divisor of a projection, follows the others. Spare ones
+     * are ignored.
+     */
     public final List<Value> coordinates;
 
     public boolean projective;
 
-    /** What depth is compared with. */
+    /** The reference value of a depth comparison. */
     public @Nullable Value reference;
 
-    /** A float for a sample, and an integer for a fetch. A sample with neither this nor gradients reads its quad. */
+    /**
+     * The level of detail, which is a float for a sample and an integer for a fetch. A sample with neither this nor
+     * gradients takes derivatives across its quad.
+     */
     public @Nullable Value lod;
 
     public @Nullable Value bias;
@@ -22,7 +28,7 @@ public final class ImageOperands {
     public List<Value> gradientX = List.of();
     public List<Value> gradientY = List.of();
 
-    /** {@code Offset} or {@code ConstOffset}; for a gather also the eight integers of {@code ConstOffsets}. */
+    /** The {@code Offset} or {@code ConstOffset}, or for a gather the eight integers of {@code ConstOffsets}. */
     public List<Value> offset = List.of();
 
     public @Nullable Value sample;
@@ -30,8 +36,8 @@ public final class ImageOperands {
     /** Whether a read must happen each time it runs. */
     public boolean isVolatile;
 
-    /** In a traced shader: not zero in the lanes whose texels are recorded. */
-    public @Nullable Value watched;
+    /** In a traced shader, a value that is not zero in the lanes whose texels are recorded. */
+    public @Nullable Value traced;
 
     public ImageOperands(List<Value> coordinates) {
         this.coordinates = coordinates;

@@ -16,9 +16,9 @@ import org.bromo.pipeline.ir.Variable;
 /**
  * One kind of image instruction. Its routines are chosen by the state of a view and of a sampler.
  *
- * @param component the one that a gather reads
+ * @param component the component that a gather reads
  * @param present the {@link Argument#bit}s of its arguments
- * @param uniform those of the arguments that are uniform
+ * @param uniform the bits of the arguments that are uniform
  */
 record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int component, int present, int uniform)
         implements Callee {
@@ -41,7 +41,7 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
         return b.input(port(argument));
     }
 
-    /** An argument that is zero where the instruction lacks it. */
+    /** Returns an argument, or zero where the instruction lacks it. */
     Value getOrZero(Builder b, Argument argument) {
         return has(argument) ? get(b, argument) : b.constant(argument.type, 0);
     }
@@ -60,11 +60,11 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
     }
 
     /**
-     * Lanes that share the first lane's descriptors, which is nearly always all of them, run a routine that reads the
-     * records once. The others run one that reads them for each lane, so that a batch with hundreds of descriptors
-     * takes a call for each state, and not for each descriptor.
+     * Calls this operation. Lanes that share the first lane's descriptors, which is nearly always all of them, run a
+     * routine that reads the records once. The others run one that reads them for each lane, so that a batch with
+     * hundreds of descriptors takes a call for each state, and not for each descriptor.
      *
-     * @param arguments one for each input
+     * @param arguments a value for each input
      */
     List<Value> call(Builder b, boolean isVolatile, List<Value> arguments) {
         List<Value> shared = new ArrayList<>(arguments);

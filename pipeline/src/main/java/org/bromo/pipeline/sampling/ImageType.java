@@ -5,7 +5,7 @@ import org.bromo.pipeline.ir.Type;
 /**
  * An image as a shader declares it. An input attachment is an arrayed 2D image, read at the fragment's pixel and layer.
  *
- * @param texel {@code F32} or {@code I32}
+ * @param texel the type of a texel's components, {@code F32} or {@code I32}
  */
 public record ImageType(Shape shape, boolean arrayed, Type texel) {
     /** SPIR-V's {@code Dim}. A texel buffer is a line. */
@@ -15,10 +15,10 @@ public record ImageType(Shape shape, boolean arrayed, Type texel) {
         VOLUME(3, 3),
         CUBE(2, 3);
 
-        /** The axes along which its texels are filtered. */
+        /** The number of axes along which texels are filtered. */
         final int axes;
 
-        /** The coordinates of a sample, without the layer. */
+        /** The number of coordinates of a sample, without the layer. */
         final int coordinates;
 
         Shape(int axes, int coordinates) {
@@ -27,7 +27,7 @@ public record ImageType(Shape shape, boolean arrayed, Type texel) {
         }
     }
 
-    /** The coordinates of a sample, with the layer. */
+    /** The number of coordinates of a sample, with the layer. */
     public int coordinates() {
         return shape.coordinates + (arrayed ? 1 : 0);
     }

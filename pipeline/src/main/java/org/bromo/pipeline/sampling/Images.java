@@ -15,8 +15,8 @@ import org.bromo.pipeline.sampling.ImageType.Shape;
 import org.jspecify.annotations.Nullable;
 
 /**
- * SPIR-V's image instructions on one image. A view or a sampler is the {@code I64} address of its record, as a
- * descriptor holds it; it may be zero, and it may vary between lanes.
+ * Builds the IR of SPIR-V's image instructions on one image. A view or a sampler is the {@code I64} address of its
+ * record, as a descriptor holds it; it may be zero, and it may vary between lanes.
  */
 public final class Images {
     private final Builder b;
@@ -32,13 +32,13 @@ public final class Images {
         this.view = view;
     }
 
-    /** Four components, or one for a depth comparison. */
+    /** Samples the image, and returns four components, or one for a depth comparison. */
     public List<Value> sample(Value sampler, ImageOperands operands) {
         boolean implicit = operands.lod == null && operands.gradientX.isEmpty();
         return call(Kind.SAMPLE, type.texel(), 0, false, filtered(sampler, operands, implicit));
     }
 
-    /** One component of four texels, or four depth comparisons. */
+    /** Gathers one component of four texels, or four depth comparisons. */
     public List<Value> gather(Value sampler, ImageOperands operands, int component) {
         Map<Argument, Value> arguments = filtered(sampler, operands, false);
         if (operands.offset.size() < 8) {
@@ -53,22 +53,22 @@ public final class Images {
         return results;
     }
 
-    /** The level that a sample would read, and its level of detail before any clamp. */
+    /** Returns the level that a sample would read, and its level of detail before any clamp. */
     public List<Value> queryLod(Value sampler, List<Value> coordinates) {
         return call(Kind.QUERY_LOD, Type.F32, 0, false, filtered(sampler, new ImageOperands(coordinates), true));
     }
 
-    /** A texel of a sampled image or a uniform texel buffer. */
+    /** Fetches a texel of a sampled image or a uniform texel buffer. */
     public List<Value> fetch(ImageOperands operands) {
         return typed(call(Kind.FETCH, Type.I32, 0, false, unfiltered(operands)));
     }
 
-    /** A texel of a storage image, a storage texel buffer or an input attachment. */
+    /** Reads a texel of a storage image, a storage texel buffer or an input attachment. */
     public List<Value> read(ImageOperands operands) {
         return typed(call(Kind.READ, Type.I32, 0, operands.isVolatile, unfiltered(operands)));
     }
 
-    /** Components that are not given are written as zero. */
+    /** Writes a texel. Components that are not given are written as zero. */
     public void write(ImageOperands operands, List<Value> texel) {
         Map<Argument, Value> arguments = unfiltered(operands);
         for (int i = 0; i < Math.min(texel.size(), 4); i++) {
@@ -79,7 +79,7 @@ public final class Images {
         }
     }
 
-    /** Where an atomic operation finds a texel of this many bytes. */
+    /** Returns where an atomic operation finds a texel of this many bytes. */
     public Pointer pointer(ImageOperands operands, int bytes) {
         Map<Argument, Value> arguments = unfiltered(operands);
         Value zero = b.i32(0);
@@ -92,7 +92,7 @@ public final class Images {
         return new Pointer(record.texels(), TexelAccess.offset(b, record, position, zero, sample, bytes, 1, 1));
     }
 
-    /** The extent of a level, and then the number of array elements. */
+    /** Returns the extent of a level, and then the number of array elements. */
     public List<Value> size(Value level) {
         View record = new View(b, view, Space.CONSTANT);
         List<Value> size = new ArrayList<>();
@@ -114,7 +114,7 @@ public final class Images {
                 .toList();
     }
 
-    /** What each part of that {@link #position} must stay below. */
+    /** Returns the bound that each coordinate of the {@link #position} must stay below. */
     public List<Value> extent(ImageOperands operands) {
         Map<Argument, Value> arguments = unfiltered(operands);
         View record = new View(b, view, Space.CONSTANT);
@@ -159,7 +159,7 @@ public final class Images {
         put(arguments, Argument.ELEMENT, type.arrayed() ? last : null);
         put(arguments, Argument.REFERENCE, operands.reference == null ? null : b.div(operands.reference, divisor));
         put(arguments, Argument.LOD, operands.lod);
-        put(arguments, Argument.WATCHED, operands.watched);
+        put(arguments, Argument.TRACED, operands.traced);
         put(arguments, Argument.BIAS, operands.bias);
         put(arguments, Argument.MIN_LOD, operands.minLod);
         put(arguments, Argument.DS_DX, operands.gradientX, count);
@@ -168,7 +168,10 @@ public final class Images {
         return arguments;
     }
 
-    /** A cube's third integer coordinate already counts faces and elements together. */
+    /**
+     * Collects the arguments of an instruction without a sampler. A cube's third integer coordinate already counts
+     * faces and elements together.
+     */
     private Map<Argument, Value> unfiltered(ImageOperands operands) {
         Map<Argument, Value> arguments = new TreeMap<>();
         int count = type.shape() == Shape.CUBE ? 3 : Math.min(type.coordinates(), 3);
@@ -197,7 +200,7 @@ public final class Images {
         }
     }
 
-    /** Texels that are not filtered travel as bits, so that a NaN keeps its own. */
+    /** Gives texels their declared type. Unfiltered texels travel as bits, so that a NaN keeps its own. */
     private List<Value> typed(List<Value> bits) {
         List<Value> texel = new ArrayList<>();
         for (Value component : bits) {
@@ -206,7 +209,10 @@ public final class Images {
         return texel;
     }
 
-    /** Arguments come in the order of their ports. An {@code EnumMap} would load reflection at start-up. */
+    /**
+     * Calls the routine with the arguments in the order of their ports. The map is not an {@code EnumMap}, which would
+     * load reflection at start-up.
+     */
     private List<Value> call(Kind kind, Type result, int component, boolean isVolatile, Map<Argument, Value> given) {
         int present = Argument.VIEW.bit();
         List<Value> arguments = new ArrayList<>(List.of(visible(view)));
@@ -218,10 +224,13 @@ public final class Images {
             uniform |= argument.mayBeUniform() && !arguments.getLast().varying ? argument.bit() : 0;
         }
         return new ImageOperation(kind, type.shape(), result, component, present, uniform)
-                .call(b, isVolatile || given.containsKey(Argument.WATCHED), arguments);
+                .call(b, isVolatile || given.containsKey(Argument.TRACED), arguments);
     }
 
-    /** The conversion changes nothing, but shows a value as it is here: one that has left a loop may vary. */
+    /**
+     * Returns a value as code at this point sees it, since one that has left a loop may vary. The conversion itself
+     * changes nothing.
+     */
     private Value visible(Value value) {
         return b.convert(value.type, value);
     }

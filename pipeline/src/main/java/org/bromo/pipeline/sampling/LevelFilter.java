@@ -18,8 +18,8 @@ import org.bromo.pipeline.sampling.TexelReader.Loaded;
  * Finds and filters the texels around a point of one level. In a set of them, bit {@code n} of a texel's index says
  * whether it is the second along axis {@code n}.
  *
- * @param layer the first of the array element
- * @param face of a cube, and otherwise zero
+ * @param layer the first layer of the array element
+ * @param face the face of a cube, and otherwise zero
  */
 record LevelFilter(
         Builder b,
@@ -38,7 +38,7 @@ record LevelFilter(
                 taps[i] = axis(level, i, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE).nearest(at[i]);
             }
             Loaded texel = load(level, taps);
-            if (operation.has(Argument.WATCHED)) {
+            if (operation.has(Argument.TRACED)) {
                 new TapTrace(b, operation, state.format()).nearest(level, b.add(layer, face), taps, texel);
             }
             return reader.read(texel);
@@ -86,7 +86,7 @@ record LevelFilter(
     }
 
     private void trace(Value level, Pair[] pairs, Loaded[] loaded) {
-        if (operation.has(Argument.WATCHED)) {
+        if (operation.has(Argument.TRACED)) {
             new TapTrace(b, operation, state.format()).linear(level, b.add(layer, face), pairs, loaded);
         }
     }
@@ -95,7 +95,7 @@ record LevelFilter(
         return operation.shape() == Shape.CUBE && sampler.isSeamless();
     }
 
-    /** A seamless cube ignores the sampler's address modes. */
+    /** Returns one axis of a level. A seamless cube ignores the sampler's address modes. */
     private Axis axis(Value level, int axis, int cubeMode) {
         return new Axis(
                 b,
@@ -125,7 +125,10 @@ record LevelFilter(
         return loaded;
     }
 
-    /** Neighbours in memory are gathered together. Few lanes wrap around between two, so that stands behind a test. */
+    /**
+     * Loads the texels of a repeating image, and gathers neighbours in memory together. Few lanes wrap around between
+     * two texels, so a branch handles those.
+     */
     private Loaded[] loadRepeating(Value level, Pair[] pairs) {
         Pair across = pairs[0];
         Pair[] inLine = pairs.clone();
@@ -173,7 +176,7 @@ record LevelFilter(
         return new Loaded(BlockDecoder.load(b, format, view.texels(), offset, at[0], at[1]), outside);
     }
 
-    /** The specification's "Cube Map Edge Handling". Few lanes are at an edge, so the work stands behind a test. */
+    /** Loads texels by Vulkan's "Cube Map Edge Handling". Few lanes are at an edge, so a branch handles those. */
     private Loaded[] loadOverEdges(Value level, Pair[] pairs) {
         Variable[][] places = new Variable[4][];
         for (int i = 0; i < places.length; i++) {
@@ -197,7 +200,10 @@ record LevelFilter(
         return loaded;
     }
 
-    /** Three texels meet at a corner. Their mean stands in for the fourth, or for integers the face's own. */
+    /**
+     * Fills in a cube's corner, where only three texels meet. Their mean stands in for the fourth, or for integers the
+     * face's own texel does.
+     */
     private Value[][] withCorners(Value[][] texels, Pair[] pairs) {
         Variable[][] variables = new Variable[texels.length][];
         for (int i = 0; i < texels.length; i++) {

@@ -8,7 +8,10 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 
-/** The specification's "Scale Factor Operation", with the true lengths of derivatives. Levels are in 256ths. */
+/**
+ * Computes the level of detail by Vulkan's "Scale Factor Operation", with the true lengths of derivatives. Levels are
+ * in 256ths.
+ */
 final class LevelOfDetail {
     private static final int INFINITY = 0x7f800000;
     private static final int MANTISSA = 23;
@@ -22,11 +25,11 @@ final class LevelOfDetail {
     private final Value[] size;
 
     /**
-     * An anisotropic footprint: probes spread along its longer axis.
+     * A pixel's footprint in the image, for "Texel Anisotropic Filtering". Probes are spread along its longer axis.
      *
-     * @param squaredScale of each probe, as the bits of a float
-     * @param probes a whole number, as a float
-     * @param axis in normalised coordinates
+     * @param squaredScale the squared scale factor of each probe, as the bits of a float
+     * @param probes the number of probes, as a float
+     * @param axis the longer axis, in normalised coordinates
      */
     record Footprint(Value squaredScale, Value probes, Value[] axis) {}
 
@@ -38,13 +41,13 @@ final class LevelOfDetail {
         }
     }
 
-    /** A level of detail in 256ths. */
+    /** Converts a level of detail to 256ths. */
     static Value fixed(Builder b, Value lod) {
         Value limited = b.clamp(lod, b.f32(-SamplerRecord.LOD_LIMIT), b.f32(SamplerRecord.LOD_LIMIT));
         return b.add(b.rawBits(b.fma(limited, b.f32(ONE), b.f32(MAGIC))), -MAGIC_BITS);
     }
 
-    /** Coarse derivatives: the differences from each quad's first lane to another. */
+    /** Returns coarse derivatives, which are the differences from each quad's first lane to another. */
     static Value[] difference(Builder b, Value[] vector, int evenLanes, int oddLanes) {
         Value[] change = new Value[vector.length];
         for (int i = 0; i < vector.length; i++) {
@@ -64,14 +67,14 @@ final class LevelOfDetail {
         return b.max(squaredLength(alongX), squaredLength(alongY));
     }
 
-    /** Probes never lie closer than a texel of the first level, so a magnified image takes one. */
+    /** Finds the footprint. Probes never lie closer than a texel of the first level, so a magnified image takes one. */
     Footprint anisotropic(Value[] alongX, Value[] alongY, Value maxAnisotropy) {
         Value x = squaredLength(alongX);
         Value y = squaredLength(alongY);
         Value longer = b.fromBits(b.max(x, y));
         Value shorter = b.fromBits(b.max(b.min(x, y), b.rawBits(b.f32(1))));
         Value squaredRatio = b.clamp(b.div(longer, shorter), b.f32(1), b.mul(maxAnisotropy, maxAnisotropy));
-        // Rounds up, but leaves a little slack so that noise in the derivatives adds no probe.
+        // This rounds up, but leaves a little slack so that noise in the derivatives adds no probe.
         Value probes = b.add(b.add(b.add(b.sqrt(squaredRatio), 0.49), MAGIC), -MAGIC);
         Value[] axis = new Value[size.length];
         for (int i = 0; i < axis.length; i++) {
@@ -81,9 +84,10 @@ final class LevelOfDetail {
     }
 
     /**
-     * Half the binary logarithm.
+     * Returns the level of detail, which is half the binary logarithm of the squared scale.
      *
-     * @param precise otherwise it is right only at multiples of half a level, which is enough to choose the nearest
+     * @param precise whether the result must be right between multiples of half a level, which choosing the nearest
+     *     level does not need
      */
     Value fromSquaredScale(Value bits, boolean precise) {
         int octave = ONE / 2;
@@ -98,7 +102,7 @@ final class LevelOfDetail {
         return b.add(b.add(b.mul(b.shr(bits, MANTISSA), octave), part), -MAGIC_BITS - 127 * octave);
     }
 
-    /** In texels, as the bits of a float. A NaN counts as infinity. */
+    /** Returns a derivative's squared length in texels, as the bits of a float. A NaN counts as infinity. */
     private Value squaredLength(Value[] derivative) {
         Value first = b.mul(derivative[0], size[0]);
         Value sum = b.mul(first, first);

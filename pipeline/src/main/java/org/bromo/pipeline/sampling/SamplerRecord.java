@@ -15,7 +15,7 @@ public final class SamplerRecord {
     public static final float MAX_LOD_BIAS = 16;
     public static final float MAX_ANISOTROPY = 16;
 
-    /** The bits of a {@link SamplerState}. */
+    /** The offset of the key, which holds the bits of a {@link SamplerState}. */
     static final int KEY = 0;
 
     static final int LOD_BIAS = 8;
@@ -23,7 +23,7 @@ public final class SamplerRecord {
     static final int MAX_LOD = 16;
     static final int ANISOTROPY = 20;
 
-    /** Four floats or four integers. */
+    /** The offset of the border colour, which is four floats or four integers. */
     static final int BORDER = 32;
 
     public static final int BYTES = 48;
@@ -39,7 +39,7 @@ public final class SamplerRecord {
     public int addressModeW;
     public float mipLodBias;
 
-    /** Leave it at 1 unless anisotropy is enabled. */
+    /** The greatest anisotropy, which must stay 1 unless anisotropy is enabled. */
     public float maxAnisotropy = 1;
 
     public int compareOp;

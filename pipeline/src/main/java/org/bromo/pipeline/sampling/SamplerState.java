@@ -2,7 +2,7 @@ package org.bromo.pipeline.sampling;
 
 import static org.lwjgl.vulkan.VK10.*;
 
-/** What routines are specialised for about a sampler, as the bits of its key. Zero is a null sampler. */
+/** The state of a sampler that routines are specialised for, as the bits of its key. Zero is a null sampler. */
 record SamplerState(long bits) {
     private static final int PRESENT = 1;
     private static final int MAGNIFIES_LINEARLY = 1 << 1;
@@ -14,13 +14,13 @@ record SamplerState(long bits) {
     private static final int SEAMS = 1 << 7;
     private static final int BIASED = 1 << 8;
 
-    /** Positions of fields of three bits. */
+    /** The positions of the fields that have three bits each. */
     private static final int ADDRESS_MODES = 9;
 
     private static final int COMPARISON = ADDRESS_MODES + 9;
     private static final int REDUCTION = COMPARISON + 3;
 
-    /** Samplers that must filter alike get one key, and so one routine. */
+    /** Reduces a sampler to its key. Samplers that must filter alike get one key, and so one routine. */
     static SamplerState of(SamplerRecord sampler) {
         boolean neverMinifies = sampler.maxLod <= 0 || sampler.unnormalizedCoordinates;
         boolean blends = sampler.mipmapMode == VK_SAMPLER_MIPMAP_MODE_LINEAR && !neverMinifies;
@@ -42,7 +42,7 @@ record SamplerState(long bits) {
                 | (sampler.reductionMode & 7) << REDUCTION);
     }
 
-    /** With one filter for every level of detail. */
+    /** Returns this state with one filter for every level of detail. */
     SamplerState withFilter(boolean linear) {
         int both = MAGNIFIES_LINEARLY | MINIFIES_LINEARLY;
         return new SamplerState(linear ? bits | both : bits & ~both);

@@ -17,7 +17,7 @@ import org.bromo.pipeline.sampling.ImageType.Shape;
 import org.bromo.pipeline.sampling.LevelOfDetail.Footprint;
 import org.jspecify.annotations.Nullable;
 
-/** The body of a routine that takes a sampler. It chooses the levels, and the filter for each. */
+/** Builds the body of a routine that takes a sampler. It chooses the mip levels, and the filter for each. */
 final class Sampling {
     private final Builder b;
     private final ImageOperation operation;
@@ -66,7 +66,7 @@ final class Sampling {
         LevelOfDetail detail = new LevelOfDetail(b, view, coordinates.length);
         Footprint footprint = footprint(detail);
         Value lod = lod(detail, footprint);
-        if (operation.has(Argument.WATCHED)) {
+        if (operation.has(Argument.TRACED)) {
             new TapTrace(b, operation, state.format()).lod(lod);
         }
         if (operation.kind() == Kind.QUERY_LOD) {
@@ -76,7 +76,7 @@ final class Sampling {
         return state.swizzle(b, footprint == null ? probe(coordinates, lod) : probes(footprint, lod));
     }
 
-    /** The nearest array element, ties to even. */
+    /** Returns the first layer of the nearest array element, with ties to even. */
     private static Value firstLayer(Builder b, ImageOperation operation, View view) {
         if (!operation.has(Argument.ELEMENT)) {
             return b.i32(0);
@@ -95,7 +95,7 @@ final class Sampling {
         return detail.anisotropic(derivative(0), derivative(1), b.load(Type.F32, record, SamplerRecord.ANISOTROPY));
     }
 
-    /** Of the coordinates, along the framebuffer's x or y. */
+    /** Returns the derivative of the coordinates along the framebuffer's x or y. */
     private Value[] derivative(int direction) {
         int count = operation.shape().coordinates;
         Value[] change = operation.has(Argument.DS_DX)
@@ -104,7 +104,9 @@ final class Sampling {
         return cube == null ? change : cube.derivative(change);
     }
 
-    /** In 256ths, with bias, and before the sampler's clamps. */
+    /**
+     * Returns the level of detail of Vulkan's "LOD Operation" in 256ths, with its bias and before the sampler's clamps.
+     */
     private Value lod(LevelOfDetail detail, @Nullable Footprint footprint) {
         boolean biased = sampler.isBiased() || operation.has(Argument.BIAS);
         Value lod;
@@ -131,7 +133,7 @@ final class Sampling {
                 : lod;
     }
 
-    /** Within the sampler's limits and the view's levels. */
+    /** Clamps a level of detail to the sampler's limits and the view's levels. */
     private Value clamped(Value lod) {
         return b.clamp(lod, limit(SamplerRecord.MIN_LOD), limit(SamplerRecord.MAX_LOD));
     }
@@ -155,7 +157,7 @@ final class Sampling {
         return readsOneLevel() ? b.i32(0) : b.clamp(rounded(lod), low, rounded(limit(SamplerRecord.MAX_LOD)));
     }
 
-    /** Half-way rounds down, as the specification prefers. */
+    /** Rounds to the nearest level. A tie rounds down, as Vulkan's "Image Level(s) Selection" prefers. */
     private Value rounded(Value lod) {
         return b.sar(b.add(lod, ONE / 2 - 1), FRACTION_BITS);
     }

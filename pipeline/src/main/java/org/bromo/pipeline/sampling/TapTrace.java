@@ -13,13 +13,17 @@ import org.bromo.pipeline.sampling.TexelReader.Loaded;
 import org.bromo.pipeline.trace.InvocationTrace;
 import org.bromo.pipeline.trace.TraceRecorder;
 
-/** Shows the {@link TraceRecorder} which texels a routine reads, in the lanes where {@link Argument#WATCHED} is not zero. */
+/** Shows the {@link TraceRecorder} which texels a routine reads, in the lanes where {@link Argument#TRACED} is not zero. */
 record TapTrace(Builder b, ImageOperation operation, Format format) {
-    /** @param lod in 256ths */
+    /**
+     * Records the level of detail.
+     *
+     * @param lod the level of detail in 256ths
+     */
     void lod(Value lod) {
-        Value watched = operation.get(b, Argument.WATCHED);
-        Probe.insert(b, b.ne(watched, b.i32(0)), List.of(watched, lod), (view, lane) -> {
-            TraceRecorder.run((int) view.bits(0, lane)).lod = (float) view.bits(1, lane) / Axis.ONE;
+        Value traced = operation.get(b, Argument.TRACED);
+        Probe.insert(b, b.ne(traced, b.i32(0)), List.of(traced, lod), (view, lane) -> {
+            TraceRecorder.invocation((int) view.bits(0, lane)).lod = (float) view.bits(1, lane) / Axis.ONE;
         });
     }
 
@@ -27,7 +31,7 @@ record TapTrace(Builder b, ImageOperation operation, Format format) {
         show(level, layer, taps, b.f32(1), texel);
     }
 
-    /** A gather gives each texel the weight that a linear filter would. */
+    /** Records the texels of a linear filter. A gather gives each texel the weight that such a filter would. */
     void linear(Value level, Value layer, Pair[] pairs, Loaded[] texels) {
         for (int i = 0; i < texels.length; i++) {
             Tap[] taps = new Tap[pairs.length];
@@ -43,15 +47,15 @@ record TapTrace(Builder b, ImageOperation operation, Format format) {
     }
 
     private void show(Value level, Value layer, Tap[] taps, Value weight, Loaded texel) {
-        Value watched = operation.get(b, Argument.WATCHED);
+        Value traced = operation.get(b, Argument.TRACED);
         Value y = taps.length > 1 ? taps[1].index() : b.i32(0);
         Value z = taps.length > 2 ? taps[2].index() : layer;
-        List<Value> shown = new ArrayList<>(List.of(watched, level, taps[0].index(), y, z, weight, texel.outside()));
+        List<Value> shown = new ArrayList<>(List.of(traced, level, taps[0].index(), y, z, weight, texel.outside()));
         int first = shown.size();
         shown.addAll(List.of(Texels.decode(b, format, texel.words())));
         // A filter may load any texel at all in place of one without weight.
         Value counts = operation.kind() == ImageOperation.Kind.GATHER ? b.bool(true) : b.ne(weight, b.f32(0));
-        Probe.insert(b, b.and(b.ne(watched, b.i32(0)), counts), shown, (view, lane) -> {
+        Probe.insert(b, b.and(b.ne(traced, b.i32(0)), counts), shown, (view, lane) -> {
             List<Object> value = new ArrayList<>();
             for (int channel = 0; channel < 4 && view.bits(first - 1, lane) == 0; channel++) {
                 if (format.has(channel)) {
@@ -60,7 +64,7 @@ record TapTrace(Builder b, ImageOperation operation, Format format) {
                             format.type(), bits, 32, format.numeric().isSigned()));
                 }
             }
-            TraceRecorder.run((int) view.bits(0, lane))
+            TraceRecorder.invocation((int) view.bits(0, lane))
                     .add(new InvocationTrace.Tap(
                             (int) view.bits(1, lane),
                             (int) view.bits(2, lane),

@@ -6,7 +6,10 @@ import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 
-/** Fetches, reads and writes: one texel at integer coordinates. One outside the view reads as zero bits. */
+/**
+ * Builds the routines that fetch, read or write one texel at integer coordinates. A texel outside the view reads as
+ * zero bits.
+ */
 final class TexelAccess {
     /** No view reaches this offset. */
     private static final int OUTSIDE = Integer.MIN_VALUE;
@@ -48,7 +51,7 @@ final class TexelAccess {
         return b.select(inside, offset, b.i32(OUTSIDE));
     }
 
-    /** Index 0 exists in every view that has any bytes. */
+    /** Tests an index against a count. Index 0 exists in every view that has any bytes. */
     private static Value below(Builder b, Value index, Value count) {
         return index.is(0) ? b.bool(true) : b.ult(index, count);
     }

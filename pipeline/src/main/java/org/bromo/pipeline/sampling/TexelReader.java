@@ -10,7 +10,10 @@ import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 
-/** What a sampler does with loaded texels: borders, depth comparison, and the arithmetic of filters. */
+/**
+ * Does what a sampler does with loaded texels: Vulkan's "Texel Replacement" by the border, its "Depth Compare
+ * Operation", and the arithmetic of "Texel Filtering".
+ */
 final class TexelReader {
     private static final int EVEN_BYTES = 0x00ff00ff;
 
@@ -129,7 +132,7 @@ final class TexelReader {
         return channels;
     }
 
-    /** The builder shares the work between the two channels that lie 16 bits apart. */
+    /** Filters one channel along a row. The builder shares the work between the two channels that lie 16 bits apart. */
     private Value row(Value left, Value right, Value weight, int shift) {
         Value both = weigh(alternateBytes(left, shift & 8), alternateBytes(right, shift & 8), weight);
         return format.bytes() <= 2 ? both : shift >= 16 ? b.shr(both, 16) : b.and(both, 0xffff);

@@ -7,7 +7,7 @@ import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 
-/** IR that reads a {@link ViewRecord}. */
+/** Builds the IR that reads a {@link ViewRecord}. */
 final class View {
     private final Builder b;
     private final Memory record;
@@ -37,7 +37,10 @@ final class View {
         return field(level, ViewRecord.WIDTH + 4 * axis);
     }
 
-    /** As {@link #size}, for a level that exists and an axis that shrinks. It costs less than a varying load. */
+    /**
+     * Computes the {@link #size} of a level that exists along an axis that shrinks. This costs less than a varying
+     * load.
+     */
     Value shrunk(Value level, int axis) {
         return b.max(b.shr(size(b.i32(0), axis), level), b.i32(1));
     }

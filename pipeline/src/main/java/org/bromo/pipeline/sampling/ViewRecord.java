@@ -13,10 +13,10 @@ import org.bromo.pipeline.jdk.Native;
 public final class ViewRecord {
     public static final int MAX_LEVELS = 16;
 
-    /** A {@link Range} over all the view's texels. */
+    /** The offset of a {@link Range} over all the view's texels. */
     static final int TEXELS = 0;
 
-    /** The bits of a {@link ViewState}. */
+    /** The offset of the key, which holds the bits of a {@link ViewState}. */
     static final int KEY = TEXELS + Range.BYTES;
 
     static final int LEVELS = KEY + 8;
@@ -24,7 +24,10 @@ public final class ViewRecord {
     static final int SAMPLE_PITCH = SAMPLES + 4;
     static final int MIN_LEVEL = SAMPLE_PITCH + 4;
 
-    /** Each level has these ints. Its offset counts from the start of {@link #TEXELS}. */
+    /**
+     * The offsets of the first level's fields, which every level repeats. A level's own offset counts from the start of
+     * {@link #TEXELS}.
+     */
     static final int OFFSET = 64;
 
     static final int ROW_PITCH = OFFSET + 4;
@@ -42,6 +45,8 @@ public final class ViewRecord {
     private ViewRecord() {}
 
     /**
+     * Writes the record of an image view.
+     *
      * @param levels the view's levels of one aspect, each cut to its layers and in its format
      * @param swizzle the four {@code VkComponentSwizzle}s, or none for the identity
      */
@@ -67,7 +72,10 @@ public final class ViewRecord {
         Native.putLong(record + KEY, ViewState.of(first, count, swizzle).bits());
     }
 
-    /** One level of a Y′CbCr format. Luma has the record itself, and each picture of chroma an inner one. */
+    /**
+     * Writes the record of one level of a Y′CbCr format. Luma has the record itself, and each picture of chroma an
+     * inner one.
+     */
     public static void writePictures(long record, List<Surface> pictures, int... swizzle) {
         for (int i = 0; i < pictures.size(); i++) {
             writeImage(record + (long) i * INNER_BYTES, List.of(pictures.get(i)), swizzle);
@@ -87,7 +95,7 @@ public final class ViewRecord {
         Native.putLong(record + KEY, Native.getLong(record + KEY) | bits);
     }
 
-    /** A texel buffer is a row of as many texels as fit. */
+    /** Writes the record of a texel buffer, which is one row of as many texels as fit. */
     public static void writeBuffer(long record, Format format, long address, long bytes) {
         int texels = (int) Math.min(bytes / format.bytes(), Integer.MAX_VALUE);
         writeImage(record, List.of(Surface.inBuffer(format, address, texels, 1, 1, 0, 0)));

@@ -11,7 +11,7 @@ import org.bromo.pipeline.ir.Expressions;
 import org.bromo.pipeline.ir.Value;
 import org.jspecify.annotations.Nullable;
 
-/** What routines are specialised for about a view, as the bits of its key. Zero is a null view. */
+/** The state of a view that routines are specialised for, as the bits of its key. Zero is a null view. */
 record ViewState(long bits) {
     private static final int FORMAT_BITS = 10;
     private static final int SWIZZLE_BITS = 3;
@@ -32,7 +32,7 @@ record ViewState(long bits) {
                 texelBits(first.format(), swizzle) | (powerOfTwo ? POWER_OF_TWO : 0) | (levels == 1 ? ONE_LEVEL : 0));
     }
 
-    /** One level of any size, with no swizzle. */
+    /** Returns the state of one level of any size, with no swizzle. */
     static ViewState plain(Format format) {
         return new ViewState(texelBits(format) | ONE_LEVEL);
     }

@@ -18,17 +18,17 @@ public record YcbcrConversion(
     private static final int LINEAR_CHROMA = 1 << 6;
     private static final int FORMAT = 7;
 
-    /** It shows Cr, Y′ and Cb as they are stored. */
+    /** Returns the conversion that shows Cr, Y′ and Cb as they are stored. */
     public static YcbcrConversion identity(Format format) {
         return new YcbcrConversion(format, VK_SAMPLER_YCBCR_MODEL_CONVERSION_RGB_IDENTITY, false, false, false, false);
     }
 
-    /** The same for a view's own format, which decides how its record is read. */
+    /** Returns the same conversion for a view's own format, which decides how its record is read. */
     public YcbcrConversion of(Format viewed) {
         return new YcbcrConversion(viewed, model, narrow, cositedX, cositedY, linearChroma);
     }
 
-    /** Adds itself to the record of a view in its format. */
+    /** Adds this conversion to the record of a view in its format. */
     public void write(long view) {
         int flags = (narrow ? NARROW : 0)
                 | (cositedX ? COSITED_X : 0)

@@ -8,7 +8,10 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 
-/** A sample through a Y′CbCr conversion. Each picture is filtered by itself: the specification's implicit way. */
+/**
+ * Builds a sample through a Y′CbCr conversion. Each picture is filtered by itself, as in Vulkan's "Implicit
+ * Reconstruction".
+ */
 record YcbcrSampling(
         Builder b, ImageOperation operation, View view, ViewState state, SamplerState sampler, YcbcrConversion ycbcr) {
     private static final int CR = 0;
@@ -58,7 +61,10 @@ record YcbcrSampling(
         return new Sampling(b, operation, own, ViewState.plain(planes.format(picture)), filter, at).results();
     }
 
-    /** A cosited sample lies half a texel of luma before the middle of its pair. */
+    /**
+     * Moves a coordinate into a chroma picture. A cosited sample lies half a texel of luma before the middle of its
+     * pair.
+     */
     private Value inChroma(Value coordinate, int axis) {
         float shift = (axis == 0 ? ycbcr.cositedX() : ycbcr.cositedY()) ? 0.5f : 0;
         if (sampler.isUnnormalized()) {
@@ -68,7 +74,10 @@ record YcbcrSampling(
         return shift == 0 ? coordinate : b.add(coordinate, b.div(b.f32(shift), size));
     }
 
-    /** Luma goes from 0 to 1, and chroma from -0.5 to 0.5. */
+    /**
+     * Applies Vulkan's "Sampler Y′CbCr Range Expansion", after which luma goes from 0 to 1, and chroma from -0.5 to
+     * 0.5.
+     */
     private Value expanded(Value stored, boolean luma, int bits) {
         double largest = Math.scalb(1.0, bits) - 1;
         double unit = Math.scalb(1.0, bits - 8);

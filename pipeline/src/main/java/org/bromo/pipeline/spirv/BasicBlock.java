@@ -5,11 +5,14 @@ import static org.lwjgl.util.spvc.Spv.SpvOpPhi;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A basic block. */
+/** A basic block of a function, as the module declares it. */
 public final class BasicBlock {
     public final int label;
 
-    /** Phis first and the terminator last, without the label and the merge instruction. */
+    /**
+     * The instructions, with the phis first and the terminator last. The label and the merge instruction are not among
+     * them.
+     */
     public final List<Instruction> instructions;
 
     /** How many of the instructions are phis. */

@@ -18,7 +18,7 @@ import org.bromo.pipeline.ir.SourceLine;
 public final class DebugText {
     private static final int HEADER_WORDS = 5;
 
-    // Of NonSemantic.Shader.DebugInfo.100.
+    // These are instruction numbers of NonSemantic.Shader.DebugInfo.100.
     private static final int GLOBAL_VARIABLE = 18;
     private static final int LOCAL_VARIABLE = 26;
     private static final int DECLARE = 28;
@@ -36,7 +36,7 @@ public final class DebugText {
     private final Map<SourceLine, String> lines = new HashMap<>();
     private ByteArrayOutputStream source = new ByteArrayOutputStream();
 
-    /** The words have been parsed. */
+    /** Reads the words of a module that the parser has accepted. */
     DebugText(int[] words) {
         for (int at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
             try {
@@ -69,21 +69,21 @@ public final class DebugText {
     }
 
     private void describe(Instruction debug) {
-        switch (debug.word(4)) {
-            case GLOBAL_VARIABLE -> names.putIfAbsent(debug.word(12), string(debug.word(5)));
-            case LOCAL_VARIABLE -> names.put(debug.result, string(debug.word(5)));
+        switch (debug.extendedOpcode()) {
+            case GLOBAL_VARIABLE -> names.putIfAbsent(debug.argument(7), string(debug.argument(0)));
+            case LOCAL_VARIABLE -> names.put(debug.result, string(debug.argument(0)));
             case DECLARE, VALUE -> {
                 // With indices, the value is only a part of the variable.
-                String variable = name(debug.word(5));
-                if (!variable.isEmpty() && debug.length <= 8) {
-                    names.put(debug.word(6), variable);
+                String variable = name(debug.argument(0));
+                if (!variable.isEmpty() && debug.argumentCount() <= 3) {
+                    names.put(debug.argument(1), variable);
                 }
             }
             case SOURCE -> {
-                beginSource(debug.word(5));
+                beginSource(debug.argument(0));
                 appendString(debug.word(6, 0));
             }
-            case SOURCE_CONTINUED -> appendString(debug.word(5));
+            case SOURCE_CONTINUED -> appendString(debug.argument(0));
             default -> {}
         }
     }
@@ -105,7 +105,7 @@ public final class DebugText {
         }
     }
 
-    /** Unlike a name, a text keeps its line breaks, and may be cut within a character. */
+    /** Appends a literal to the source. Unlike a name, it keeps its line breaks, and may be cut within a character. */
     private void append(Instruction instruction, int first) {
         for (int at = 4 * first; at < 4 * instruction.length; at++) {
             int next = instruction.word(at / 4) >>> (8 * (at % 4)) & 0xff;
@@ -115,7 +115,7 @@ public final class DebugText {
         }
     }
 
-    /** Compilers put a preamble before the text, and end it with {@code #line}. */
+    /** Numbers the lines of a source. Compilers put a preamble before the text, and end it with {@code #line}. */
     private void number(String firstFile, String text) {
         String file = firstFile;
         int number = 1;

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The decorations of IDs and of structure members, with groups expanded. Only a first operand is kept. */
 public final class Decorations {
-    /** In place of a member: the ID itself. */
+    /** The member number that stands for the ID itself. */
     public static final int SELF = -1;
 
     private record Entry(int kind, int value, @Nullable Entry next) {}
@@ -78,12 +78,15 @@ public final class Decorations {
         return find(id, member, kind) != null;
     }
 
-    /** Whether it is coherent or volatile, so that each read must see what other invocations wrote. */
+    /** Whether an ID or a member is coherent or volatile, so that each read must see what other invocations wrote. */
     public boolean isCoherent(int id, int member) {
         return hasCoherent && (has(id, member, SpvDecorationCoherent) || has(id, member, SpvDecorationVolatile));
     }
 
-    /** Some shaders decorate every result so, which is why it is kept apart from the rest. */
+    /**
+     * Whether an ID has {@code RelaxedPrecision}. Some shaders give that to every result, so it is kept apart from the
+     * other decorations.
+     */
     public boolean isRelaxed(int id) {
         return relaxed.get(id);
     }
@@ -97,7 +100,7 @@ public final class Decorations {
         return hasCoherent;
     }
 
-    /** The decoration's operand, or -1 without it. */
+    /** Returns the decoration's operand, or -1 if the ID lacks the decoration. */
     public int get(int id, int kind) {
         return get(id, SELF, kind);
     }

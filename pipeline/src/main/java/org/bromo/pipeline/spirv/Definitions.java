@@ -29,7 +29,7 @@ final class Definitions {
         return definition;
     }
 
-    /** The definition of an ID that must have this opcode. */
+    /** Returns the definition of an ID that must have this opcode. */
     Instruction get(int id, int opcode, String what) {
         Instruction definition = get(id);
         if (definition.opcode != opcode) {

@@ -23,7 +23,10 @@ final class FallThrough {
 
     private FallThrough() {}
 
-    /** A block that is no switch has no chains, and neither has a switch that breaks those rules. */
+    /**
+     * Finds the chains under a header. A block that is not a switch has none, and neither has a switch that breaks
+     * those rules.
+     */
     static FallThrough of(Node header) {
         if (header.block.terminator().opcode != SpvOpSwitch) {
             return NONE;
@@ -65,7 +68,7 @@ final class FallThrough {
         return fallenInto.contains(target);
     }
 
-    /** A case and those that it falls into, in order. */
+    /** Returns a case and those that it falls into, in order. */
     List<Node> chainFrom(Node first) {
         List<Node> chain = new ArrayList<>();
         for (Node next = first; next != null; next = into.get(next)) {

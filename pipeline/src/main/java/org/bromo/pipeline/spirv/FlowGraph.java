@@ -20,7 +20,7 @@ final class FlowGraph {
     static final class Node {
         final BasicBlock block;
 
-        /** Where its terminator leads, each place once. The default of a switch is the first. */
+        /** The blocks that its terminator leads to, each listed once. The default of a switch is the first. */
         final List<Node> successors = new ArrayList<>(2);
 
         /** For a switch, the words of the literals that lead to each successor. */
@@ -113,7 +113,7 @@ final class FlowGraph {
         return postorder.reversed();
     }
 
-    /** A merge block is explored first, so that it comes after its whole construct. */
+    /** Links a node to its successors. A merge block is explored first, so that it comes after its whole construct. */
     private Node visit(Node node) {
         node.isVisited = true;
         Instruction merge = node.block.merge;
@@ -122,10 +122,10 @@ final class FlowGraph {
             node.unexplored.addAll(node.successors);
             if (merge != null) {
                 if (node.isLoop()) {
-                    node.afterLoop = node(merge.word(1));
-                    node.unexplored.add(node(merge.word(2)));
+                    node.afterLoop = node(merge.mergeBlock());
+                    node.unexplored.add(node(merge.continueTarget()));
                 }
-                node.unexplored.add(node(merge.word(1)));
+                node.unexplored.add(node(merge.mergeBlock()));
             }
         } catch (SpirvException e) {
             throw node.block.terminator().locate(e);
@@ -137,20 +137,16 @@ final class FlowGraph {
         if (terminator.opcode == SpvOpBranch) {
             node.successors.add(node(terminator.word(1)));
         } else if (terminator.opcode == SpvOpBranchConditional) {
-            node.successors.add(node(terminator.word(2)));
-            if (terminator.word(3) != terminator.word(2)) {
-                node.successors.add(node(terminator.word(3)));
+            node.successors.add(node(terminator.trueLabel()));
+            if (terminator.falseLabel() != terminator.trueLabel()) {
+                node.successors.add(node(terminator.falseLabel()));
             }
         } else if (terminator.opcode == SpvOpSwitch) {
-            int selectorType = definitions.get(terminator.word(1)).type;
-            int literalWords = definitions
-                                    .get(selectorType, SpvOpTypeInt, "an integer type")
-                                    .word(2)
-                            > 32
-                    ? 2
-                    : 1;
+            int selectorType = definitions.get(terminator.condition()).type;
+            Instruction selector = definitions.get(selectorType, SpvOpTypeInt, "an integer type");
+            int literalWords = selector.width() > 32 ? 2 : 1;
             Map<Node, List<Integer>> cases = new LinkedHashMap<>();
-            cases.put(node(terminator.word(2)), new ArrayList<>());
+            cases.put(node(terminator.defaultLabel()), new ArrayList<>());
             for (int word = 3; word < terminator.length; word += literalWords + 1) {
                 Node target = node(terminator.word(word + literalWords));
                 List<Integer> literals = cases.get(target);
@@ -165,7 +161,10 @@ final class FlowGraph {
         }
     }
 
-    /** All of the node's predecessors, apart from those on back edges, have had their turn. */
+    /**
+     * Records a node as a predecessor of the blocks after it. Its own predecessors, apart from those on back edges,
+     * have had their turn.
+     */
     private void dominate(Node node) {
         if (node.isJoin && node.dominator != null) {
             node.dominator.followers.add(node);

@@ -8,8 +8,9 @@ import java.util.List;
  * A function's code.
  *
  * @param definition its {@code OpFunction}
- * @param blocks those that can be reached, each after all blocks that dominate it
- * @param steps its control flow, in the order of the blocks
+ * @param blocks the blocks that can be reached, each after all blocks that dominate it
+ * @param steps its control flow, in the order of the blocks; empty if it has an unknown opcode, and so cannot be
+ *     lowered
  * @param nesting the greatest number of constructs that are open at once
  */
 public record Function(

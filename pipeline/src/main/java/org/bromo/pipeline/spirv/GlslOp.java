@@ -87,9 +87,9 @@ public enum GlslOp {
 
     private static final GlslOp[] ALL = values();
 
-    /** What an {@code OpExtInst} does. No other instruction set outlives parsing. */
+    /** Returns what an {@code OpExtInst} does. The parser leaves instructions of no other set. */
     public static GlslOp of(Instruction instruction) {
-        int number = instruction.word(4);
+        int number = instruction.extendedOpcode();
         if (number <= 0 || number >= ALL.length) {
             throw instruction.malformed("GLSL.std.450 has no instruction " + Integer.toUnsignedString(number));
         }

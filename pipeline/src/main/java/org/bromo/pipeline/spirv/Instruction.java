@@ -20,7 +20,7 @@ public final class Instruction {
     /** The result's ID, or 0. */
     public final int result;
 
-    /** Set once, by {@link SourceLines}. */
+    /** The source line, which {@link SourceLines} sets once. */
     @Nullable
     SourceLine line;
 
@@ -40,7 +40,7 @@ public final class Instruction {
         }
     }
 
-    /** The operation within an {@code OpSpecConstantOp}, whose operands are one word further on. */
+    /** Views the operation within an {@code OpSpecConstantOp}, whose operands are one word further on. */
     private Instruction(Instruction outer) {
         words = outer.words;
         start = outer.start + 1;
@@ -50,7 +50,7 @@ public final class Instruction {
         result = outer.result;
     }
 
-    /** The same words under another opcode, without a result. */
+    /** Views the same words under another opcode, without a result. */
     Instruction(Instruction original, int opcode) {
         words = original.words;
         start = original.start;
@@ -61,7 +61,7 @@ public final class Instruction {
         line = original.line;
     }
 
-    /** What an {@code OpSpecConstantOp} computes, as the ordinary instruction. */
+    /** Returns what an {@code OpSpecConstantOp} computes, as the ordinary instruction. */
     public Instruction operation() {
         return new Instruction(this);
     }
@@ -73,7 +73,7 @@ public final class Instruction {
         return words[start + index];
     }
 
-    /** A word that may be left out. */
+    /** Returns a word that may be left out, or the given default. */
     public int word(int index, int otherwise) {
         return index < length ? words[start + index] : otherwise;
     }
@@ -338,7 +338,10 @@ public final class Instruction {
         return literal(index, '?');
     }
 
-    /** As {@link #string}, with a blank for each line break or other control character. */
+    /**
+     * Returns a literal string as {@link #string} does, but with a blank for each line break or other control
+     * character.
+     */
     public String text(int index) {
         return literal(index, ' ');
     }
@@ -377,7 +380,7 @@ public final class Instruction {
         return error.at(place());
     }
 
-    /** The source line, or else the position in the module. */
+    /** Returns the source line, or else the position in the module. */
     public String place() {
         return line != null ? line.toString() : "word " + start + " (opcode " + opcode + ")";
     }

@@ -43,6 +43,6 @@ final class InstructionSets {
 
     private static boolean belongs(Instruction instruction, BitSet sets) {
         boolean extended = instruction.opcode == SpvOpExtInst || instruction.opcode == SpvOpExtInstWithForwardRefsKHR;
-        return extended && instruction.word(3) > 0 && sets.get(instruction.word(3));
+        return extended && instruction.instructionSet() > 0 && sets.get(instruction.instructionSet());
     }
 }

@@ -73,7 +73,10 @@ final class Parser {
         ShaderLimits.check(Integer.toUnsignedLong(words[3]), ShaderLimits.ID_BOUND, "IDs");
     }
 
-    /** Capabilities come first, so an unsupported one is named before any instruction that it brings. */
+    /**
+     * Splits the words into instructions. Capabilities come first in SPIR-V's "Logical Layout of a Module", so an
+     * unsupported one is named before any instruction that it brings.
+     */
     private List<Instruction> split(int[] words) {
         List<Instruction> all = new ArrayList<>(words.length / 4);
         for (int at = HEADER_WORDS; at < words.length; at += words[at] >>> 16) {
@@ -125,14 +128,17 @@ final class Parser {
     private Instruction variable(Instruction variable, boolean local) {
         int storage = definitions
                 .get(variable.type, SpvOpTypePointer, "a pointer type")
-                .word(2);
-        if (storage != variable.word(3) || local != (storage == SpvStorageClassFunction)) {
+                .storageClass();
+        if (storage != variable.storageClass() || local != (storage == SpvStorageClassFunction)) {
             throw variable.malformed("%" + variable.result + " has the wrong storage class");
         }
         return variable;
     }
 
-    /** Operands must come first, so no type or constant contains itself. Only a pointer may be used ahead. */
+    /**
+     * Checks a type or a constant. Its operands must come before it, so that none contains itself. Only a pointer type
+     * may be used ahead.
+     */
     private void declaration(Instruction instruction) {
         int opcode = instruction.opcode;
         if (!Grammar.isType(opcode) && !Grammar.isConstant(opcode)) {
@@ -212,7 +218,8 @@ final class Parser {
                 throw next.malformed("a type or a constant is declared in a function");
             }
             if ((opcode == SpvOpExtInst || opcode == SpvOpExtInstWithForwardRefsKHR) && !sets.isGlsl(next)) {
-                throw next.malformed("%" + Integer.toUnsignedString(next.word(3)) + " is not an instruction set");
+                throw next.malformed(
+                        "%" + Integer.toUnsignedString(next.instructionSet()) + " is not an instruction set");
             }
             if (opcode == SpvOpVariable) {
                 variable(next, true);

@@ -49,21 +49,23 @@ final class SourceLines {
             line = null;
             debugLine = null;
         } else if (sets.isShaderDebugInfo(instruction)) {
-            if (instruction.word(4) == DEBUG_LINE) {
+            if (instruction.extendedOpcode() == DEBUG_LINE) {
                 debugLine = debugLine(instruction);
-            } else if (instruction.word(4) == DEBUG_NO_LINE) {
+            } else if (instruction.extendedOpcode() == DEBUG_NO_LINE) {
                 debugLine = null;
             }
         }
     }
 
     private @Nullable SourceLine debugLine(Instruction instruction) {
-        Instruction source = definitions.get(instruction.word(5));
-        Instruction first = definitions.get(instruction.word(6));
-        if (!sets.isShaderDebugInfo(source) || source.word(4) != DEBUG_SOURCE || first.opcode != SpvOpConstant) {
+        Instruction source = definitions.get(instruction.argument(0));
+        Instruction first = definitions.get(instruction.argument(1));
+        if (!sets.isShaderDebugInfo(source)
+                || source.extendedOpcode() != DEBUG_SOURCE
+                || first.opcode != SpvOpConstant) {
             return null;
         }
-        return new SourceLine(file(source.word(5)), first.word(3));
+        return new SourceLine(file(source.argument(0)), first.constantValue());
     }
 
     private String file(int id) {

@@ -4,7 +4,10 @@ import static org.lwjgl.util.spvc.Spv.*;
 
 /** The capabilities that a module may declare. */
 final class SpirvCapabilities {
-    /** Names for messages, each after its number. One string costs a process that never needs it nothing. */
+    /**
+     * The names of unsupported capabilities for messages, each after its number. As one string they cost nothing in a
+     * process that never needs them.
+     */
     static final String UNSUPPORTED = " 4=Addresses 5=Linkage 6=Kernel 7=Vector16 8=Float16Buffer 18=Groups"
             + " 21=AtomicStorage 36=ImageRect 37=SampledRect 38=GenericPointer 41=SparseResidency"
             + " 4166=TileImageColorReadAccessEXT 4212=Float8EXT"

@@ -34,12 +34,12 @@ public final class SpirvModule {
         declarationNesting = parser.declarationNesting;
     }
 
-    /** Takes ownership of the words; throws {@link SpirvException}. */
+    /** Parses a module and takes ownership of its words. Throws {@link SpirvException} if it cannot. */
     public static SpirvModule parse(int[] words) {
         return parse(words, false);
     }
 
-    /** A module that keeps its {@code DebugPrintf}s is for checked shaders only. */
+    /** Parses a module, and keeps its {@code DebugPrintf}s if asked. Only the sanitizer needs those. */
     public static SpirvModule parse(int[] words, boolean keepsPrints) {
         return new SpirvModule(words, new Parser(words, keepsPrints));
     }
@@ -53,7 +53,7 @@ public final class SpirvModule {
         return words.length;
     }
 
-    /** Every ID is below this. */
+    /** The bound, which every ID is below. */
     public int bound() {
         return definitions.bound();
     }
@@ -71,17 +71,17 @@ public final class SpirvModule {
         return definition(type);
     }
 
-    /** The storage class that a value points into, or -1 if it is no pointer. */
+    /** The storage class that a value points into, or -1 if it is not a pointer. */
     public int storageClass(int id) {
         Instruction type = typeOf(id);
-        return type.opcode == SpvOpTypePointer ? type.word(2) : -1;
+        return type.opcode == SpvOpTypePointer ? type.storageClass() : -1;
     }
 
     /** The type of a variable's contents, or of their innermost elements if they are an array. */
     public Instruction elementType(Instruction variable) {
-        Instruction type = definition(definition(variable.type).word(3));
+        Instruction type = definition(definition(variable.type).pointeeType());
         while (type.opcode == SpvOpTypeArray || type.opcode == SpvOpTypeRuntimeArray) {
-            type = definition(type.word(2));
+            type = definition(type.elementType());
         }
         return type;
     }
@@ -104,7 +104,7 @@ public final class SpirvModule {
         return name == null ? "" : name.string(2);
     }
 
-    /** It is read anew on each call. */
+    /** Reads the module's names and source text anew on each call. */
     public DebugText debugText() {
         return new DebugText(words);
     }
@@ -122,7 +122,7 @@ public final class SpirvModule {
         throw SpirvException.malformed("the module has no " + stage + " entry point named '" + name + "'");
     }
 
-    /** Those outside functions, whether or not any code uses them. */
+    /** The variables outside functions, whether or not any code uses them. */
     public List<Instruction> variables() {
         return variables;
     }

@@ -12,19 +12,29 @@ import org.bromo.pipeline.spirv.FlowGraph.Node;
 import org.bromo.pipeline.spirv.FlowStep.Kind;
 
 /**
- * Turns a function's graph into {@link FlowStep}s. A block with one way in stands where that branch is; a join stands after
- * the code of its dominator, and is reached by falling off the end of that code or by an exit. Breaks, continues
- * and returns all follow from this one rule. Only cases that fall through depart from it, since it would nest each of
- * them one level deeper.
+ * Turns a function's control-flow graph into a list of nested {@link FlowStep}s. A block with one way in stands where
+ * that branch is. A join stands after the code of its dominator, and is reached by falling off the end of that code or
+ * by an exit. Breaks, continues and returns all follow from this one rule. Only cases that fall through depart from it,
+ * since it would nest each of them one level deeper.
+ *
+ * <pre>{@code
+ * before:                             after:
+ * %1: OpSelectionMerge %3 None        CODE %1
+ *     OpBranchConditional %c %2 %3    IF to %2
+ * %2: OpBranch %3                       CODE %2
+ * %3: OpReturn                        ELSE
+ *                                     END_IF
+ *                                     CODE %3
+ * }</pre>
  */
 final class Structurizer {
-    /** No label: where the end of the code leads to no block. */
+    /** The label that stands for no block, where the end of some code leads nowhere. */
     private static final int NOWHERE = -1;
 
     /** Code still to be laid out, with the label that its end leads to. */
     private record Pending(Node node, int next) {}
 
-    /** Steps and pending code, in order. */
+    /** The steps and the pending code, in order. */
     private final Deque<Object> work = new ArrayDeque<>();
 
     private final List<Object> expansion = new ArrayList<>();
@@ -125,12 +135,15 @@ final class Structurizer {
         } else if (opcode == SpvOpSwitch) {
             cases(node, fallThrough, next);
         } else if (opcode != SpvOpKill && opcode != SpvOpTerminateInvocation) {
-            // No invocation may reach OpUnreachable. One that does, returns.
+            // No invocation may reach OpUnreachable, but one that does returns from the function.
             jump(node, FlowStep.FUNCTION_END, next);
         }
     }
 
-    /** Each chain of cases but the default's ends in an exit, so the default's comes last and takes all who are left. */
+    /**
+     * Lays out a switch. Each chain of cases but the default's ends in an exit, so the default's comes last and takes
+     * all invocations that are left.
+     */
     private void cases(Node header, FallThrough fallThrough, int next) {
         List<Node> last = List.of();
         for (Node first : header.successors) {
@@ -185,7 +198,10 @@ final class Structurizer {
         expansion.add(new FlowStep(Kind.IF, header.block, target.block.label, literals, fallsFrom));
     }
 
-    /** A branch that leaves becomes a test and an exit, so that a series of them nests no deeper. */
+    /**
+     * Lays out a conditional branch. One that leaves becomes a test and an exit, so that a series of them nests no
+     * deeper.
+     */
     private void conditional(Node node, Node ifTrue, Node ifFalse, int next) {
         Node leaving = leaves(node, ifTrue, next) ? ifTrue : leaves(node, ifFalse, next) ? ifFalse : null;
         add(Kind.IF, node, (leaving == null ? ifTrue : leaving).block.label);
@@ -235,7 +251,7 @@ final class Structurizer {
         expansion.add(FlowStep.of(kind, node.block, target));
     }
 
-    /** Also checks that each exit leads out of a construct that is open. */
+    /** Returns the deepest nesting, and checks that each exit leads out of a construct that is open. */
     private static int nesting(List<FlowStep> steps) {
         BitSet open = new BitSet();
         int depth = 0;

@@ -8,9 +8,9 @@ import java.util.List;
  *
  * @param instance its {@code InstanceIndex}
  * @param primitive its {@code PrimitiveId}
- * @param samples those that it covers
- * @param invocations one, or one for each sample, or none if the shader did not run
- * @param writes for each attachment that it reached
+ * @param samples the samples that it covers
+ * @param invocations the fragment shader's invocations: one, or one for each sample, or none if it did not run
+ * @param writes a write for each attachment that it reached
  */
 public record FragmentTrace(
         int instance,
@@ -32,18 +32,20 @@ public record FragmentTrace(
         DEPTH_BOUNDS,
         STENCIL,
         DEPTH,
-        /** It depends on a shader that could not be traced. */
+        /** The fate depends on a shader that could not be traced. */
         UNKNOWN
     }
 
     /**
-     * @param depth the primitive's, at the sample
-     * @param tests in their order, up to the first that failed
+     * One sample that the primitive covers.
+     *
+     * @param depth the primitive's depth at the sample
+     * @param tests the tests in their order, up to the first that failed
      */
     public record Sample(int index, float depth, Fate fate, List<Test> tests) implements Serializable {}
 
     /**
-     * It passes if {@code given} compares with {@code stored} as the operation says.
+     * A per-fragment test, which passes if {@code given} compares with {@code stored} as the operation says.
      *
      * @param kind the fate of a sample that fails it
      * @param operation a {@code VkCompareOp}, without its prefix
@@ -51,6 +53,10 @@ public record FragmentTrace(
     public record Test(Fate kind, Number given, String operation, Number stored, boolean passed)
             implements Serializable {}
 
-    /** @param blending how a colour met the old one, as an equation; empty if it replaced that */
+    /**
+     * A change to one attachment.
+     *
+     * @param blending the equation by which the colour was blended, or empty if it replaced the old one
+     */
     public record Write(PixelContent before, PixelContent after, String blending) implements Serializable {}
 }

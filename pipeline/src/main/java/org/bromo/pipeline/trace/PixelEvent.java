@@ -8,7 +8,7 @@ public sealed interface PixelEvent extends Serializable {
     /**
      * A dynamic rendering or a subpass whose area holds the pixel. The events up to the next belong to it.
      *
-     * @param number among all of the frame, from 1
+     * @param number its number among the frame's renderings, from 1
      * @param found what its attachments hold before any load operation
      */
     record Rendering(int number, List<String> labels, List<PixelContent> found) implements PixelEvent {}
@@ -19,14 +19,14 @@ public sealed interface PixelEvent extends Serializable {
     /**
      * A draw with a primitive at the pixel.
      *
-     * @param number among all of the frame, from 1; each of an indirect command's draws has its own
+     * @param number its number among the frame's draws, from 1; each of an indirect command's draws has its own
      * @param call the command that it amounts to, with its arguments
      * @param remarks what the trace lacks, and why
      */
     record Draw(int number, List<String> labels, String call, List<FragmentTrace> fragments, List<String> remarks)
             implements PixelEvent {}
 
-    /** It ends a rendering. */
+    /** The resolve of a multisampled attachment at the end of a rendering. */
     record Resolve(TracedAttachment from, PixelContent resolved) implements PixelEvent {}
 
     /** The image that the program shows. */

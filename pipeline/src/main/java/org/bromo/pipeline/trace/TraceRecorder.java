@@ -21,10 +21,14 @@ import org.jspecify.annotations.Nullable;
 public final class TraceRecorder {
     private static final ThreadLocal<@Nullable TraceRecorder> CURRENT = new ThreadLocal<>();
 
-    private final Map<Integer, Run> runs = new TreeMap<>();
+    private final Map<Integer, Invocation> invocations = new TreeMap<>();
     private final int room;
 
-    /** @param room how many notes and taps each invocation may keep */
+    /**
+     * Makes a recorder for one primitive.
+     *
+     * @param room how many notes and taps each invocation may keep
+     */
     public TraceRecorder(int room) {
         this.room = room;
     }
@@ -38,18 +42,23 @@ public final class TraceRecorder {
         }
     }
 
-    /** Where nothing is being recorded, as in another layer, the result leads nowhere. */
-    public static Run run(int coverage) {
+    /**
+     * Returns the invocation with a coverage. If this thread records nothing, as in another layer, it returns one that
+     * nobody reads.
+     */
+    public static Invocation invocation(int coverage) {
         TraceRecorder current = CURRENT.get();
-        return current == null ? new Run(coverage, 0) : current.runs.computeIfAbsent(coverage, current::begin);
+        return current == null
+                ? new Invocation(coverage, 0)
+                : current.invocations.computeIfAbsent(coverage, current::begin);
     }
 
-    private Run begin(int coverage) {
-        return new Run(coverage, room);
+    private Invocation begin(int coverage) {
+        return new Invocation(coverage, room);
     }
 
-    public List<Run> runs() {
-        return List.copyOf(runs.values());
+    public List<Invocation> invocations() {
+        return List.copyOf(invocations.values());
     }
 
     /** The Java form of a scalar's bits. */
@@ -67,17 +76,17 @@ public final class TraceRecorder {
     }
 
     /** An invocation, while it runs. */
-    public static final class Run {
+    public static final class Invocation {
         public final int coverage;
 
-        // What the steps after the shader take from it.
+        // These are the results that the steps after the shader take from it.
         public boolean discarded;
         public int sampleMask = -1;
         public @Nullable Float depth;
         public @Nullable Integer stencil;
         public @Nullable Float alpha;
 
-        /** Of the image instruction under way. */
+        /** The level of detail of the image instruction that is under way. */
         public @Nullable Float lod;
 
         private final List<Note> inputs = new ArrayList<>();
@@ -88,7 +97,7 @@ public final class TraceRecorder {
         private int size;
         private long omitted;
 
-        private Run(int coverage, int room) {
+        private Invocation(int coverage, int room) {
             this.coverage = coverage;
             this.room = room;
         }
@@ -124,12 +133,12 @@ public final class TraceRecorder {
             }
         }
 
-        /** How much of its room it has used. */
+        /** The number of notes and taps that the invocation has kept. */
         public int size() {
             return size;
         }
 
-        public InvocationTrace invocation() {
+        public InvocationTrace trace() {
             return new InvocationTrace(coverage, inputs, lines, discarded ? List.of() : outputs, omitted);
         }
     }

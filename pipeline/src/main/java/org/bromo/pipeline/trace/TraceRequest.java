@@ -3,17 +3,17 @@ package org.bromo.pipeline.trace;
 import java.nio.file.Path;
 
 /**
- * What {@code bromo explain} asks of each new device. The device writes the frame's {@link PixelEvent}s to a new file in the
- * folder, as serialised objects: the tool and the driver are always of one build.
+ * What {@code bromo explain} asks of each new device. The device writes the frame's {@link PixelEvent}s to a new file
+ * in the folder, as serialised objects: the tool and the driver are always of one build.
  *
- * @param frame counted from 1; presenting an image ends one
+ * @param frame the frame's number, counted from 1; presenting an image ends a frame
  * @param offscreen whether each submission that renders ends a frame instead
  */
 public record TraceRequest(int x, int y, int layer, int frame, boolean offscreen, Path folder) {
-    /** For another process. */
+    /** The environment variable that carries a request to another process. */
     public static final String VARIABLE = "BROMO_EXPLAIN";
 
-    /** For the tool's own process. */
+    /** The system property that carries a request within the tool's own process. */
     public static final String PROPERTY = "bromo.explain";
 
     public static final String SUFFIX = ".trace";
@@ -21,7 +21,7 @@ public record TraceRequest(int x, int y, int layer, int frame, boolean offscreen
     /** A device writes no more than about this much. */
     public static final int MAX_BYTES = 64 << 20;
 
-    /** Throws {@link IllegalArgumentException}. */
+    /** Parses the result of {@link #text}, or throws {@link IllegalArgumentException}. */
     public static TraceRequest parse(String text) {
         String[] parts = text.split(",", 6);
         if (parts.length < 6) {

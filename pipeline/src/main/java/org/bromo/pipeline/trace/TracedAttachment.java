@@ -5,7 +5,7 @@ import java.io.Serializable;
 /**
  * One aspect of the part of an image that a view shows.
  *
- * @param key the same in each rendering that uses this part, and unique among all devices
+ * @param key a string that is the same in each rendering that uses this part, and unique among all devices
  * @param name the debug name of the view, or else of the image, or empty
  */
 public record TracedAttachment(

@@ -92,7 +92,7 @@ class PropertyAnalysisTest {
     }
 
     @Test
-    void onlyALoopThatWatchesOtherWorkgroupsSpins() {
+    void onlyALoopThatPollsOtherWorkgroupsSpins() {
         String flag = "layout(binding = 1) coherent buffer Flag { uint flag; }; uint peek() { return flag; }";
         assertEquals("spins", compute(flag, "while (peek() == 0) {}"));
         assertEquals("", compute(flag, "for (uint i = peek(); i < words[0]; i++) {}"));

@@ -11,10 +11,10 @@ import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.runtime.RegisterFile;
 
-/** Runs a piece of IR over columns of 32-bit words, one row to a lane. Floats go in and out as their bits. */
+/** Runs some IR over columns of 32-bit words, one row to a lane. Floats go in and out as their bits. */
 public final class Lanewise {
     private static final int FIRST_OUTPUT = 32;
-    private static final RegisterFile FRAME = new RegisterFile();
+    private static final RegisterFile REGISTERS = new RegisterFile();
 
     private Lanewise() {}
 
@@ -32,12 +32,12 @@ public final class Lanewise {
         for (int first = 0; first < rows; first += RegisterFile.BATCH) {
             int count = Math.min(RegisterFile.BATCH, rows - first);
             for (int i = 0; i < columns.length; i++) {
-                System.arraycopy(columns[i], first, FRAME.ints(port(1 + i)), 0, count);
+                System.arraycopy(columns[i], first, REGISTERS.ints(port(1 + i)), 0, count);
             }
-            FRAME.activate(count);
-            routine.run(FRAME);
+            REGISTERS.activate(count);
+            routine.run(REGISTERS);
             for (int i = 0; i < results.length; i++) {
-                System.arraycopy(FRAME.ints(port(FIRST_OUTPUT + i)), 0, results[i], first, count);
+                System.arraycopy(REGISTERS.ints(port(FIRST_OUTPUT + i)), 0, results[i], first, count);
             }
         }
         return results;

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Measures built-ins against {@link StrictMath} in doubles. With {@code -Dbromo.stride=N} it prints what it finds. */
 class AccuracyTest {
-    /** Every so many floats are tried. */
+    /** The distance between the bits of the floats that are tried. */
     private static final int STRIDE = Integer.getInteger("bromo.stride", 65_521);
 
     private static final int COUNT = (int) ((1L << 32) / STRIDE);
@@ -154,7 +154,7 @@ class AccuracyTest {
         assertEquals(1, real(IntStream.of(sines).max().orElseThrow()));
     }
 
-    /** C's, which differs from Java's where the base is 1 or -1. */
+    /** C's {@code pow}, which differs from Java's where the base is 1 or -1. */
     private static double pow(double x, double y) {
         return x == 1 || (x == -1 && Double.isInfinite(y)) ? 1 : StrictMath.pow(x, y);
     }

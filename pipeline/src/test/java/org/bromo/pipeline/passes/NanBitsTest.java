@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class NanBitsTest {
     private static final int CANONICAL = 0x7fc00000;
 
-    /** Negative and signalling, so that any arithmetic would change it. */
+    /** A NaN that is negative and signalling, so that any arithmetic would change it. */
     private static final int ODD = 0xff800100;
 
     private static Value moved(Builder b) {

@@ -35,7 +35,7 @@ public final class Programs {
     /** The lane's index. */
     public static final Port X = Port.varying("x", Type.I32, 1);
 
-    /** Five. */
+    /** A uniform input that holds 5. */
     public static final Port N = Port.uniform("n", Type.I32, 0);
 
     /** The address of 64 words, of which word {@code i} holds {@code 100 + i}. */
@@ -98,12 +98,12 @@ public final class Programs {
         return Program.instructions(region).stream().filter(v -> v.op == op).toList();
     }
 
-    /** Those that stand in the region itself. */
+    /** Returns the nodes of one kind that stand in the region itself. */
     public static <T extends Node> List<T> nodes(Class<T> kind, List<Node> region) {
         return region.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
-    /** Runs one batch, in a frame whose registers are all ones. */
+    /** Runs one batch in a register file whose registers start as all ones. */
     public static int[] run(Routine routine) {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment words = arena.allocateFrom(

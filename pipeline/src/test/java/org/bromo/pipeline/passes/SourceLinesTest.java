@@ -78,7 +78,7 @@ class SourceLinesTest {
                 }
             });
         }
-        // A run is one call, on its first line, and line 14 is in the middle of one.
+        // A fusion group is one call, on its first line, and line 14 is in the middle of one.
         assertEquals(Set.of(11, 12, 13, 15), kernels);
         assertTrue(fused.containsAll(Set.of(12, 13, 14)));
     }

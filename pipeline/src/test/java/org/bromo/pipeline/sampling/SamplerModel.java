@@ -11,7 +11,7 @@ import org.bromo.pipeline.sampling.ImageType.Shape;
  * The specification's chapter on sampling, in doubles and with no regard for speed. As it allows, the coordinates of a
  * linear filter snap to 256ths of a texel.
  *
- * @param reference for a depth comparison, or NaN
+ * @param reference the reference of a depth comparison, or NaN
  */
 record SamplerModel(Texture texture, int[] offset, double reference) {
     /** For each face, the axes and signs of sc, tc and the major axis, as in the specification's table. */

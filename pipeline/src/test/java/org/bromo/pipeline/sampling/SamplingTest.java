@@ -19,7 +19,7 @@ import org.bromo.pipeline.sampling.ImageType.Shape;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Random views, samplers and instructions against {@link SamplerModel}. */
+/** Compares random views, samplers and instructions against {@link SamplerModel}. */
 class SamplingTest {
     private static final int LANES = 100;
     private static final Format[] FORMATS = {
@@ -92,7 +92,7 @@ class SamplingTest {
         }
     }
 
-    /** Multiples of 2^-11, so that floats hold every step exactly and both sides break ties alike. */
+    /** Coordinates are multiples of 2^-11, so that floats hold every step exactly and both sides break ties alike. */
     private static double[] coordinates(Texture texture, Random random) {
         double[] at = random.ints(4, -5000, 7000).mapToDouble(i -> i / 2048.0).toArray();
         if (texture.type.shape() == Shape.CUBE) {

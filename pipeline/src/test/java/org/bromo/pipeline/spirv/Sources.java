@@ -11,22 +11,22 @@ import java.util.function.LongUnaryOperator;
 
 /** Compiles GLSL and assembles SPIR-V. */
 public final class Sources {
-    /** While it lives, glslang keeps its tables of built-in functions. */
+    /** A compiler that stays alive, so that glslang keeps its tables of built-in functions. */
     private static final long COMPILER = shaderc_compiler_initialize();
 
     private Sources() {}
 
-    /** With source lines, as SPIR-V 1.3. The file's suffix names the stage. */
+    /** Compiles GLSL to SPIR-V 1.3 with source lines. The file's suffix names the stage. */
     public static int[] glsl(String file, String source) {
         return glsl(file, source, 3);
     }
 
-    /** As SPIR-V 1.{@code minor}. */
+    /** Compiles GLSL to SPIR-V 1.{@code minor}. */
     public static int[] glsl(String file, String source, int minor) {
         return compile(file, source, minor, options -> shaderc_compile_options_set_generate_debug_info(options));
     }
 
-    /** After spirv-opt has turned variables into phis, inlined calls and reshaped control flow. */
+    /** Compiles GLSL, and lets spirv-opt turn variables into phis, inline calls and reshape control flow. */
     public static int[] optimised(String file, String source) {
         return compile(
                 file,
@@ -36,7 +36,7 @@ public final class Sources {
                         options, shaderc_optimization_level_performance));
     }
 
-    /** Nothing validates the result. */
+    /** Assembles a module without validating it. */
     public static int[] assemble(String text, int minor) {
         // A string would go on LWJGL's stack, which is too small for some of these.
         ByteBuffer encoded = StandardCharsets.UTF_8.encode(text);

@@ -51,12 +51,12 @@ final class FragmentLog extends PixelWatch {
         TraceRecorder recorder = new TraceRecorder(Math.min(ROOM, room));
         recorder.during(drawing);
 
-        List<TraceRecorder.Run> runs = recorder.runs();
-        room -= runs.stream().mapToInt(TraceRecorder.Run::size).sum();
+        List<TraceRecorder.Invocation> runs = recorder.invocations();
+        room -= runs.stream().mapToInt(TraceRecorder.Invocation::size).sum();
         List<FragmentTrace.Sample> samples = new ArrayList<>();
         for (int i = 0; i < covered.length; i++) {
             int bit = 1 << covered[i];
-            TraceRecorder.Run run = runs.stream()
+            TraceRecorder.Invocation run = runs.stream()
                     .filter(each -> (each.coverage & bit) != 0)
                     .findFirst()
                     .orElse(null);
@@ -80,7 +80,7 @@ final class FragmentLog extends PixelWatch {
                 hit.primitive(),
                 hit.frontFacing(),
                 samples,
-                runs.stream().map(TraceRecorder.Run::invocation).toList(),
+                runs.stream().map(TraceRecorder.Invocation::trace).toList(),
                 writes));
     }
 }

@@ -50,12 +50,12 @@ final class SampleTests {
      * @param run of the shader for this sample, if there was one
      * @param traced whether a run would have been recorded
      */
-    FragmentTrace.Sample judge(TraceRecorder.@Nullable Run run, boolean traced) {
+    FragmentTrace.Sample judge(TraceRecorder.@Nullable Invocation run, boolean traced) {
         Fate fate = hit.late() && !traced ? Fate.UNKNOWN : fate(run);
         return new FragmentTrace.Sample(sample, hit.depths()[sample], fate, tests);
     }
 
-    private Fate fate(TraceRecorder.@Nullable Run run) {
+    private Fate fate(TraceRecorder.@Nullable Invocation run) {
         if ((draw.multisample().sampleMask() >> sample & 1) == 0) {
             return Fate.SAMPLE_MASK;
         }
@@ -66,7 +66,7 @@ final class SampleTests {
         return hit.late() ? tested(run) : shaded(run);
     }
 
-    private Fate shaded(TraceRecorder.@Nullable Run run) {
+    private Fate shaded(TraceRecorder.@Nullable Invocation run) {
         if (run == null) {
             return Fate.PASSED;
         }
@@ -79,7 +79,7 @@ final class SampleTests {
         return covers ? Fate.PASSED : Fate.ALPHA_TO_COVERAGE;
     }
 
-    private Fate tested(TraceRecorder.@Nullable Run run) {
+    private Fate tested(TraceRecorder.@Nullable Invocation run) {
         long texel = Native.allocate(storedDepth.length);
         try {
             Native.write(storedDepth, 0, texel, storedDepth.length);

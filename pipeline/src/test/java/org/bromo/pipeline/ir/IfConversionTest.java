@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import org.junit.jupiter.api.Test;
 
-class ControlFlowTest {
+class IfConversionTest {
     @Test
     void aConditionThatABranchTestsAgainIsFalseWhereTheBranchWasSkipped() {
         check(

@@ -7,12 +7,26 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns structured control flow and variables into masks and SSA as they are built.
+ * If-conversion: turns structured control flow and variables into masks, guards, selects and SSA while the program is
+ * built.
  *
  * <p>Where paths meet, a select chooses by a condition that is relative to the construct's entry, never by the whole
- * mask. So a value is uniform exactly when its operands are, also inside divergent code.
+ * mask. So a value is uniform exactly when its operands are, even inside divergent code.
+ *
+ * <p>The example omits the empty guard of the missing else branch, which dead code elimination removes.
+ *
+ * <pre>{@code
+ * before:         after:
+ * r = x;          v0 = lt.bool $x, 8
+ * if (x < 8) {    v1 = and.bool $active, v0
+ *   r = x * 3;    if any v1 {
+ * }                 v2 = mul.i32 $x, 3
+ * out = r;        }
+ *                 v3 = select.i32 v0, v2, $x
+ *                 output $out, v3
+ * }</pre>
  */
-final class ControlFlow {
+final class IfConversion {
     /** Each early exit nests the code after it one guard deeper, up to this depth. */
     private static final int MAX_RESTS = 4;
 
@@ -22,13 +36,16 @@ final class ControlFlow {
         THEN,
         ELSE,
         LOOP,
-        /** What follows a construct that some lanes left, to the end of the enclosing one. */
+        /** The code that follows a construct which some lanes left, up to the end of the enclosing construct. */
         REST
     }
 
-    /** Lanes on their way somewhere, and the variables that were set since the entry of the scope that holds it. */
+    /**
+     * The lanes that take an exit, and the variables that were set since the entry of the scope that holds the edge.
+     */
     private record Edge(Value taken, Map<Variable, Value> values) {}
 
+    /** An open construct, with the variables that were set in it and the exits that lead out of it. */
     private static final class Scope {
         final Kind kind;
         final @Nullable Scope parent;
@@ -62,8 +79,8 @@ final class ControlFlow {
     private final Expressions e;
     private Scope scope;
 
-    /** {@code e} must make closed loops' values visible, as the builder does. */
-    ControlFlow(Program program, Inserter inserter, Expressions e, Value active) {
+    /** The expressions {@code e} must make the values of closed loops visible, as the builder does. */
+    IfConversion(Program program, Inserter inserter, Expressions e, Value active) {
         this.program = program;
         this.inserter = inserter;
         this.e = e;
@@ -306,7 +323,7 @@ final class ControlFlow {
         return any;
     }
 
-    /** Goes on after a construct, with the lanes that did not exit from it. */
+    /** Continues after a construct with the lanes that did not exit from it. */
     private void resume(boolean noneRemain) {
         scope.dead |= noneRemain;
         if (scope.dead || scope.exits.isEmpty()) {
