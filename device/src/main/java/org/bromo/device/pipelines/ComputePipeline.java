@@ -14,7 +14,7 @@ public final class ComputePipeline extends Pipeline {
 
     @Override
     public boolean followsDeviceAddresses() {
-        return shader.footprint().readsAllocations();
+        return shader.bindingUsage().readsAllocations();
     }
 
     public Shader shader() {

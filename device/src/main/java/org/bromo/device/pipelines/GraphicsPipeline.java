@@ -23,7 +23,7 @@ public final class GraphicsPipeline extends Pipeline {
         shaders = readShaders(info, source);
         boolean follows = false;
         for (Shader shader : shaders) {
-            follows |= shader.footprint().readsAllocations();
+            follows |= shader.bindingUsage().readsAllocations();
         }
         followsDeviceAddresses = follows;
         StaticState fixed = new StaticState(info);

@@ -25,7 +25,7 @@ final class Atomics {
     private static Value lower(Lowering l, Instruction instruction, Pointer pointer) {
         Builder b = l.b;
         int opcode = instruction.opcode;
-        Place.Address address = address(pointer);
+        MemoryPlace.Address address = address(pointer);
         Type scalar = pointer.type.scalar();
         if (opcode == SpvOpAtomicLoad) {
             Value loaded = b.loadVolatile(scalar, scalar.bytes(), address.memory(), address.offset());
@@ -36,7 +36,7 @@ final class Atomics {
         if (opcode != SpvOpAtomicExchange) {
             pointer.type.require(floating ? Kind.FLOAT : Kind.INTEGER);
         }
-        Value real = l.fragment.beginEffect();
+        Value real = l.beginEffect();
         Value old;
         if (opcode == SpvOpAtomicCompareExchange || opcode == SpvOpAtomicCompareExchangeWeak) {
             Value value = l.scalars(instruction.word(7), pointer.type)[0];
@@ -66,22 +66,22 @@ final class Atomics {
     }
 
     private static Value[] store(Lowering l, Instruction instruction, Pointer pointer) {
-        Place.Address address = address(pointer);
+        MemoryPlace.Address address = address(pointer);
         Value value = l.scalars(instruction.word(4), pointer.type)[0];
-        l.fragment.beginEffect();
+        l.beginEffect();
         l.b.atomic(Atomic.EXCHANGE, address.memory(), address.offset(), value);
         l.b.endIf();
         return new Value[0];
     }
 
-    private static Place.Address address(Pointer pointer) {
+    private static MemoryPlace.Address address(Pointer pointer) {
         if (pointer.type.kind != Kind.FLOAT) {
             pointer.type.require(Kind.INTEGER);
         }
         if (pointer.type.width() < 32) {
             throw SpirvException.unsupported("atomic operations on " + pointer.type.width() + " bits");
         }
-        Place.Address address = pointer.address();
+        MemoryPlace.Address address = pointer.address();
         if (address.memory().space() != Space.GLOBAL && address.memory().space() != Space.SHARED) {
             throw pointer.cannot("used atomically");
         }

@@ -1,6 +1,6 @@
 package org.bromo.pipeline.lower;
 
-import static org.lwjgl.util.spvc.Spv.SpvStorageClassStorageBuffer;
+import static org.lwjgl.util.spvc.Spv.*;
 
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
@@ -42,7 +42,7 @@ final class BindingChoice extends Pointer {
     }
 
     @Override
-    Pointer element(Value index) {
+    public Pointer element(Value index) {
         l.spend(1);
         Pointer one = first.element(index);
         Pointer other = second.element(index);
@@ -53,6 +53,6 @@ final class BindingChoice extends Pointer {
         Value[] rejected = pointerType.check(other.scalars());
         Memory memory = new Memory(
                 Space.GLOBAL, b.select(condition, chosen[0], rejected[0]), b.select(condition, chosen[1], rejected[1]));
-        return new MemoryPointer(l, buffer.type, new Place.Ranged(memory, b.i32(0), 0), buffer.layout);
+        return new MemoryPointer(l, buffer.type, new MemoryPlace.Ranged(memory, b.i32(0), 0), buffer.layout);
     }
 }

@@ -10,7 +10,7 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /** Builds composites and takes them apart. As a value is a row of scalars, most of this makes no operation. */
-final class Composites {
+public final class Composites {
     private static final int UNDEFINED_COMPONENT = -1;
 
     private Composites() {}
@@ -68,7 +68,7 @@ final class Composites {
     }
 
     /** From any row that is laid out as the operand is. */
-    static Value[] extract(Lowering l, Instruction instruction, Value[] whole) {
+    public static Value[] extract(Lowering l, Instruction instruction, Value[] whole) {
         Part part = Part.of(l.typeOf(instruction.word(3)), instruction, 4);
         l.type(instruction.type).accept(part.type);
         return Arrays.copyOfRange(whole, part.first, part.first + part.type.size());
@@ -81,7 +81,7 @@ final class Composites {
     }
 
     /** With any rows that are laid out as the operands are. */
-    static Value[] insert(Lowering l, Instruction instruction, Value[] whole, Value[] inserted) {
+    public static Value[] insert(Lowering l, Instruction instruction, Value[] whole, Value[] inserted) {
         return Part.of(l.typeOf(instruction.word(4)), instruction, 5).replace(whole, inserted);
     }
 

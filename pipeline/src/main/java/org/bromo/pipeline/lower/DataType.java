@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * A SPIR-V type, specialised. A value of any type is a row of scalars. An image or a sampler is the address of its
  * record, a physical pointer is its device address, and a variable pointer is a base, a limit and an offset.
  */
-final class DataType {
+public final class DataType {
     /** Sizes stop growing here, far above every limit. */
     private static final long HUGE = 1L << 40;
 
-    enum Kind {
+    public enum Kind {
         VOID,
         BOOL,
         INTEGER,
@@ -33,24 +33,24 @@ final class DataType {
         POINTER
     }
 
-    final Kind kind;
-    final Instruction declaration;
+    public final Kind kind;
+    public final Instruction declaration;
 
     /** The members of a structure, or the one type of all parts of a vector, a matrix or an array. */
     private final DataType[] parts;
 
     /** The number of parts. A runtime array has {@link Integer#MAX_VALUE}. */
-    final int length;
+    public final int length;
 
-    final long scalarCount;
+    public final long scalarCount;
 
     /** Its size where Bromo chooses the layout: four bytes a scalar, or eight for a wide one. */
-    final long bytes;
+    public final long bytes;
 
     final int alignment;
 
     /** Whether it has an image, a sampler or a variable pointer in it. No shader may make one of those up. */
-    final boolean holdsHostAddress;
+    public final boolean holdsHostAddress;
 
     /** A hash of the kinds of all its parts, which types that differ only in decorations share. */
     private final long shape;
@@ -127,19 +127,19 @@ final class DataType {
         return (offset + alignment - 1) & -alignment;
     }
 
-    int id() {
+    public int id() {
         return declaration.result;
     }
 
-    boolean isComposite() {
+    public boolean isComposite() {
         return kind == Kind.VECTOR || kind == Kind.MATRIX || kind == Kind.ARRAY || kind == Kind.STRUCT;
     }
 
-    boolean isRuntimeArray() {
+    public boolean isRuntimeArray() {
         return declaration.opcode == SpvOpTypeRuntimeArray;
     }
 
-    DataType part(int index) {
+    public DataType part(int index) {
         if (index < 0 || index >= length) {
             throw SpirvException.malformed("type %" + id() + " has no member " + Integer.toUnsignedString(index));
         }
@@ -147,33 +147,33 @@ final class DataType {
     }
 
     /** Where a part begins among the scalars. */
-    long firstScalar(int index) {
+    public long firstScalar(int index) {
         return kind == Kind.STRUCT ? firstScalars[index] : part(index).scalarCount * index;
     }
 
     /** Where a part begins where Bromo chooses the layout. */
-    long offset(int index) {
+    public long offset(int index) {
         return kind == Kind.STRUCT ? offsets[index] : part(index).bytes * index;
     }
 
     /** The scalar type of a scalar, a vector or a matrix. */
-    DataType component() {
+    public DataType component() {
         return kind == Kind.VECTOR || kind == Kind.MATRIX ? parts[0].component() : this;
     }
 
     /** The bits of a component. A Boolean or a physical pointer has those of its IR type. */
-    int width() {
+    public int width() {
         DataType component = component();
         boolean number = component.kind == Kind.INTEGER || component.kind == Kind.FLOAT;
         return number ? component.declaration.word(2) : (int) component.bytes * 8;
     }
 
-    boolean isSigned() {
+    public boolean isSigned() {
         return component().kind == Kind.INTEGER && component().declaration.word(3) != 0;
     }
 
     /** The IR type of a component. */
-    Type scalar() {
+    public Type scalar() {
         Type[] all = component().scalars();
         if (all.length != 1) {
             throw SpirvException.malformed("type %" + id() + " is no number, vector or matrix");
@@ -182,7 +182,7 @@ final class DataType {
     }
 
     /** The number of scalars, for a value that is handled as a whole. */
-    int size() {
+    public int size() {
         ShaderLimits.check(scalarCount, ShaderLimits.VALUE_SCALARS, "scalars in one value");
         return (int) scalarCount;
     }
@@ -221,7 +221,7 @@ final class DataType {
     }
 
     /** Checks the kind of the type itself, and returns the type. */
-    DataType require(Kind expected) {
+    public DataType require(Kind expected) {
         if (kind != expected) {
             String name = expected.name().toLowerCase(Locale.ROOT).replace('_', ' ');
             throw SpirvException.malformed("type %" + id() + " is no " + name + " type");

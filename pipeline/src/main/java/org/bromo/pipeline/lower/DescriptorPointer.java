@@ -24,13 +24,13 @@ import org.bromo.pipeline.spirv.SpirvException;
  * Points into a binding's descriptors, which are read as the shader runs. An element that does not exist is a null
  * descriptor, and so is a binding that the pipeline's layout lacks.
  */
-final class DescriptorPointer extends Pointer {
+public final class DescriptorPointer extends Pointer {
     private final Instruction variable;
     private final Bindings.Binding binding;
     private final Memory set;
 
     /** Of the first descriptor that it points to. */
-    final Value index;
+    public final Value index;
 
     private DescriptorPointer(
             Lowering l, DataType type, Instruction variable, Bindings.Binding binding, Memory set, Value index) {
@@ -41,17 +41,17 @@ final class DescriptorPointer extends Pointer {
         this.index = index;
     }
 
-    static Memory resources(Builder b) {
+    public static Memory resources(Builder b) {
         return new Memory(Space.CONSTANT, b.input(Ports.RESOURCES), b.i32(BindingBlock.BYTES));
     }
 
-    static Pointer declare(Lowering l, Bindings bindings, Instruction variable) {
+    public static Pointer declare(Lowering l, Bindings bindings, Instruction variable) {
         Builder b = l.b;
         DataType type = l.pointee(l.type(variable.type));
         int storage = variable.word(3);
         if (storage == SpvStorageClassPushConstant && bindings.manyDraws()) {
             Memory all = new Memory(Space.CONSTANT, b.input(Ports.DRAW_CONSTANTS), b.input(Ports.DRAW_CONSTANT_BYTES));
-            Place own = new Place.Ranged(all, b.input(Ports.DRAW), Place.FAR);
+            MemoryPlace own = new MemoryPlace.Ranged(all, b.input(Ports.DRAW), MemoryPlace.FAR);
             return new MemoryPointer(l, type, own, MemoryPointer.Layout.of(true, false));
         }
         if (storage == SpvStorageClassPushConstant) {
@@ -65,7 +65,7 @@ final class DescriptorPointer extends Pointer {
     }
 
     /** Points to a resource's descriptors, also where it is one buffer. */
-    static DescriptorPointer of(Lowering l, Bindings bindings, Instruction variable) {
+    public static DescriptorPointer of(Lowering l, Bindings bindings, Instruction variable) {
         Builder b = l.b;
         ShaderResource resource = ShaderResource.of(l.module, variable);
         Bindings.Binding binding = bindings.find(resource.set(), resource.binding());
@@ -79,7 +79,7 @@ final class DescriptorPointer extends Pointer {
 
     private static Pointer block(Lowering l, DataType type, Memory memory, boolean coherent) {
         return new MemoryPointer(
-                l, type, new Place.Ranged(memory, l.b.i32(0), 0), MemoryPointer.Layout.of(true, coherent));
+                l, type, new MemoryPlace.Ranged(memory, l.b.i32(0), 0), MemoryPointer.Layout.of(true, coherent));
     }
 
     /** Once no array is left to index, a buffer's descriptor becomes its memory. */
@@ -101,7 +101,7 @@ final class DescriptorPointer extends Pointer {
             offset = b.add(offset, b.load(Type.I32, resources(b), entry));
         }
         offset = b.umin(offset, whole.limit());
-        Value range = b.umin(field(Type.I32, DescriptorRecord.BUFFER_RANGE), b.i32(Place.FAR));
+        Value range = b.umin(field(Type.I32, DescriptorRecord.BUFFER_RANGE), b.i32(MemoryPlace.FAR));
         return new Memory(
                 whole.space(),
                 b.add(whole.base(), b.convertUnsigned(Type.I64, offset)),
@@ -130,35 +130,35 @@ final class DescriptorPointer extends Pointer {
     }
 
     /** How many descriptors its binding has in the set that is bound. */
-    Value available() {
+    public Value available() {
         Value first = b.i32(binding.offset());
         Value inSet = b.udiv(b.sub(b.umax(set.limit(), first), first), b.i32(DescriptorRecord.BYTES));
         return b.umin(inSet, b.i32(binding.count()));
     }
 
-    Value field(Type fieldType, int field) {
+    public Value field(Type fieldType, int field) {
         Value offset = b.add(b.mul(index, DescriptorRecord.BYTES), binding.offset() + field);
         Value exists = b.ult(index, b.i32(binding.count()));
-        return b.load(fieldType, set, b.select(exists, offset, b.i32(Place.FAR)));
+        return b.load(fieldType, set, b.select(exists, offset, b.i32(MemoryPlace.FAR)));
     }
 
     @Override
-    Pointer element(Value element) {
+    public Pointer element(Value element) {
         return at(element).resolved();
     }
 
-    DescriptorPointer at(Value element) {
+    public DescriptorPointer at(Value element) {
         type.require(Kind.ARRAY);
         long descriptors = 1;
         for (DataType inner = type.part(0); inner.kind == Kind.ARRAY; inner = inner.part(0)) {
-            descriptors = Math.min(descriptors * inner.length, Place.FAR);
+            descriptors = Math.min(descriptors * inner.length, MemoryPlace.FAR);
         }
         Value first = b.mul(Numbers.atMost(b, element, binding.count() / descriptors + 1), b.i32((int) descriptors));
         return new DescriptorPointer(l, type.part(0), variable, binding, set, b.add(index, first));
     }
 
     @Override
-    Value[] load(boolean isVolatile) {
+    public Value[] load(boolean isVolatile) {
         if (type.kind == Kind.ARRAY) {
             Value[] all = new Value[type.size()];
             for (int i = 0; i < type.length && all.length > 0; i++) {

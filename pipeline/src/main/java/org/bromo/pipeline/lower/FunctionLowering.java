@@ -20,7 +20,7 @@ import org.bromo.pipeline.spirv.SpirvException;
 import org.jspecify.annotations.Nullable;
 
 /** Walks the steps of a function, and of each function that it calls, in place. Code that no lane reaches is skipped. */
-final class FunctionLowering {
+public final class FunctionLowering {
     private final Lowering l;
     private final Builder b;
     private final DeadInserts dead;
@@ -31,18 +31,22 @@ final class FunctionLowering {
 
     private final Label end;
 
-    FunctionLowering(Lowering l) {
+    private FunctionLowering(Lowering l) {
         this.l = l;
         b = l.b;
         dead = l.analysis.deadInserts();
         end = b.beginBlock();
     }
 
-    void run(Function entry) {
-        if (l.analysis.properties().has(ShaderProperty.USES_SUBGROUPS)
-                && !l.analysis.properties().has(ShaderProperty.NEEDS_QUADS)) {
+    /** Lowers the code of the entry point, whose global variables must be declared. */
+    public static void lowerEntryPoint(Lowering l) {
+        new FunctionLowering(l).lower(l.analysis.entry().function());
+    }
+
+    private void lower(Function entry) {
+        if (l.analysis.properties().has(ShaderProperty.USES_SUBGROUPS) && !l.analysis.properties().has(ShaderProperty.NEEDS_QUADS)) {
             // The lanes are in quads for the subgroup's sake alone, so those without coverage need not run.
-            b.exitIf(l.fragment.isHelper(), end);
+            b.exitIf(l.isHelper(), end);
         }
         inline(entry, null);
         b.endBlock(end);
@@ -74,8 +78,8 @@ final class FunctionLowering {
             }
             for (Instruction variable : l.analysis.lifetimes().endingAt(function, at)) {
                 l.storage().retire(variable);
-                if (l.sanitizer != null) {
-                    l.sanitizer.trails.retire(variable);
+                for (LoweringObserver observer : l.observers) {
+observer.retire(variable);
                 }
             }
         }
@@ -166,8 +170,8 @@ final class FunctionLowering {
         for (int i = 0; i < value.length; i++) {
             b.set(variables[i], value[i]);
         }
-        if (l.sanitizer != null) {
-            l.sanitizer.shadows.send(join, id);
+        for (LoweringObserver observer : l.observers) {
+observer.phiInput(join, id);
         }
     }
 
@@ -178,8 +182,8 @@ final class FunctionLowering {
             value[i] = b.get(variables[i]);
         }
         l.define(join.result, value);
-        if (l.sanitizer != null) {
-            l.sanitizer.shadows.receive(join);
+        for (LoweringObserver observer : l.observers) {
+observer.phi(join);
         }
     }
 
@@ -191,8 +195,8 @@ final class FunctionLowering {
 
     private void retire(Instruction join) {
         RegisterPointer.retire(merged.remove(join.result));
-        if (l.sanitizer != null) {
-            l.sanitizer.shadows.retire(join);
+        for (LoweringObserver observer : l.observers) {
+observer.retire(join);
         }
     }
 
@@ -206,7 +210,7 @@ final class FunctionLowering {
                 if (dead.isOverwritten(instruction)) {
                     l.alias(instruction.result, instruction.word(4));
                 } else if (!dead.isUnused(instruction)) {
-                    watched(instruction);
+                    observed(instruction);
                 }
             } catch (SpirvException e) {
                 throw instruction.locate(e);
@@ -214,13 +218,13 @@ final class FunctionLowering {
         }
     }
 
-    private void watched(Instruction instruction) {
-        for (int i = 0; i < l.instruments.size(); i++) {
-            l.instruments.get(i).before(instruction);
+    private void observed(Instruction instruction) {
+        for (LoweringObserver observer : l.observers) {
+            observer.before(instruction);
         }
         instruction(instruction);
-        for (int i = 0; i < l.instruments.size(); i++) {
-            l.instruments.get(i).after(instruction);
+        for (LoweringObserver observer : l.observers) {
+            observer.after(instruction);
         }
     }
 
@@ -229,9 +233,9 @@ final class FunctionLowering {
             case SpvOpBranch, SpvOpBranchConditional, SpvOpSwitch, SpvOpReturn, SpvOpReturnValue, SpvOpUnreachable -> {}
             case SpvOpPhi -> receive(instruction);
             case SpvOpFunctionCall -> call(instruction);
-            case SpvOpDemoteToHelperInvocation -> l.fragment.discard(true);
+            case SpvOpDemoteToHelperInvocation -> l.stageLowering().demote();
             case SpvOpKill, SpvOpTerminateInvocation -> {
-                l.fragment.discard(false);
+                l.stageLowering().discard();
                 b.exit(end);
             }
             default -> Operations.lower(l, instruction);

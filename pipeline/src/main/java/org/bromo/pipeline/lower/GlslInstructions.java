@@ -19,7 +19,7 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /** {@code GLSL.std.450}. Half floats are computed as single ones, and rounded at the end. */
-final class GlslInstructions {
+public final class GlslInstructions {
     private static final int FIRST = 5;
 
     private GlslInstructions() {}
@@ -41,14 +41,14 @@ final class GlslInstructions {
                         l.scalars(instruction.word(FIRST)));
             case MODF, MODF_STRUCT, FREXP, FREXP_STRUCT -> split(l, instruction, function);
             case INTERPOLATE_AT_CENTROID, INTERPOLATE_AT_SAMPLE, INTERPOLATE_AT_OFFSET ->
-                Inputs.interpolate(l.pointer(instruction.word(FIRST)), position(l, instruction, function));
+                l.pointer(instruction.word(FIRST)).interpolate(position(l, instruction, function));
             case S_ABS, S_SIGN, S_MIN, S_MAX, S_CLAMP, U_MIN, U_MAX, U_CLAMP, FIND_I_LSB, FIND_S_MSB, FIND_U_MSB ->
                 eachComponent(l, instruction, function, Kind.INTEGER);
             default -> eachComponent(l, instruction, function, Kind.FLOAT);
         };
     }
 
-    static int arity(GlslOp function) {
+    public static int arity(GlslOp function) {
         return switch (function) {
             case F_CLAMP, N_CLAMP, S_CLAMP, U_CLAMP, F_MIX, SMOOTH_STEP, FMA -> 3;
             case F_MIN, N_MIN, S_MIN, U_MIN, F_MAX, N_MAX, S_MAX, U_MAX, ATAN2, POW, STEP -> 2;

@@ -16,7 +16,6 @@ import org.bromo.pipeline.sampling.Images;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
-import org.bromo.pipeline.spirv.Stage;
 
 /** Decodes one image instruction and its operands for {@link Images}. */
 final class ImageInstructions {
@@ -49,8 +48,8 @@ final class ImageInstructions {
                 };
         boolean arrayed = isAttachment || (image.word(5) != 0 && shape != Shape.VOLUME);
         images = new Images(b, new ImageType(shape, arrayed, texel.kind == Kind.FLOAT ? Type.F32 : Type.I32), view);
-        if (l.sanitizer != null) {
-            l.sanitizer.images.decoded(images);
+        for (LoweringObserver observer : l.observers) {
+observer.image(images);
         }
     }
 
@@ -89,7 +88,7 @@ final class ImageInstructions {
         ImageInstructions image = on(l, instruction, 1);
         ImageOperands operands = image.operands(image.integers(instruction.word(2)), false);
         List<Value> texel = image.encode(instruction.word(3));
-        l.fragment.beginEffect();
+        l.beginEffect();
         image.images.write(operands, texel);
         l.b.endIf();
     }
@@ -103,7 +102,7 @@ final class ImageInstructions {
         operands.sample = l.unsigned(instruction.word(5));
         image.addressed(operands);
         Images.Pointer texel = image.images.pointer(operands, type.scalar().bytes());
-        return new TexelPointer(l, type, new Place.Address(texel.memory(), texel.offset()));
+        return new TexelPointer(l, type, new MemoryPlace.Address(texel.memory(), texel.offset()));
     }
 
     private Value view() {
@@ -135,7 +134,7 @@ final class ImageInstructions {
     private List<Value> sample() {
         ImageOperands operands = filtered(Grammar.imageOperandsWord(instruction.opcode) == 6);
         operands.projective = instruction.opcode >= SpvOpImageSampleProjImplicitLod;
-        if (l.stage != Stage.FRAGMENT && operands.lod == null && operands.gradientX.isEmpty()) {
+        if (!l.stage.shadesFragments() && operands.lod == null && operands.gradientX.isEmpty()) {
             operands.lod = b.f32(0);
         }
         return images.sample(sampler(), operands);
@@ -143,7 +142,9 @@ final class ImageInstructions {
 
     private ImageOperands filtered(boolean compares) {
         ImageOperands operands = operands(floats(instruction.word(4)), true);
-        operands.traced = l.tracing == null ? null : l.tracing.watched;
+        for (LoweringObserver observer : l.observers) {
+            observer.sample(operands);
+        }
         operands.reference = compares ? floats(instruction.word(5)).getFirst() : null;
         return operands;
     }
@@ -198,8 +199,8 @@ final class ImageInstructions {
     }
 
     private void addressed(ImageOperands operands) {
-        if (l.sanitizer != null) {
-            l.sanitizer.images.addressed(operands);
+        for (LoweringObserver observer : l.observers) {
+observer.texel(operands);
         }
     }
 

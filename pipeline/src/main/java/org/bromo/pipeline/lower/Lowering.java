@@ -2,18 +2,11 @@ package org.bromo.pipeline.lower;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import org.bromo.pipeline.abi.Bindings;
-import org.bromo.pipeline.abi.Checks;
-import org.bromo.pipeline.abi.FeedbackLayout;
-import org.bromo.pipeline.abi.GeometryLayout;
-import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.ir.Builder;
-import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Decorations;
@@ -30,30 +23,18 @@ import org.jspecify.annotations.Nullable;
  * them, so a malformed module gives an error and never bad IR.
  */
 public final class Lowering {
-    public static final int NO_PIXEL = -1;
-
     /** Each scalar that an instruction moves counts, also where it makes no operation. */
     private static final int MAX_MOVES = 20 * ShaderLimits.OPERATIONS;
 
-    final Builder b;
-    final Analysis analysis;
-    final SpirvModule module;
-    final Decorations decorations;
-    final Stage stage;
-    final int subgroupSize;
-    final boolean viewIsDevice;
-    final HelperState fragment;
-
-    /** Empty, unless the shader is checked or traced. */
-    final List<LoweringObserver> instruments = new ArrayList<>();
-
-    /** Null, unless the shader is traced. */
-    @Nullable
-    Tracing tracing;
-
-    /** Null unless the shader is checked. It is among the instruments, and must know more than they are told. */
-    @Nullable
-    Sanitizer sanitizer;
+    public final Builder b;
+    public final Analysis analysis;
+    public final SpirvModule module;
+    public final Decorations decorations;
+    public final Stage stage;
+    public final int subgroupSize;
+    public final boolean viewIsDevice;
+    /** The observers in the order in which they are told. A shader has none unless it is checked, relaxed or traced. */
+    LoweringObserver[] observers = {};
 
     private final Specialization specialization;
 
@@ -61,124 +42,64 @@ public final class Lowering {
     private final @Nullable Object[] meanings;
 
     private @Nullable VariableStorage storage;
-    private @Nullable GeometryOutputs geometryOutputs;
+    private @Nullable StageLowering stageLowering;
     private long moves;
 
-    private Lowering(
-            Analysis analysis, Specialization specialization, int subgroupSize, boolean viewIsDevice, String name) {
+    /**
+     * What a shader is lowered for.
+     *
+     * @param name the program's name, which shows in stack traces and profiles
+     * @param viewIsDevice whether {@code ViewIndex} reads as {@code DeviceIndex}
+     */
+    public record Target(String name, Specialization specialization, int subgroupSize, boolean viewIsDevice) {}
+
+    /** The new lowering can give types and constants. Variables and code must wait for {@link #attach}. */
+    public Lowering(Analysis analysis, Target target) {
         this.analysis = analysis;
-        this.specialization = specialization;
-        this.subgroupSize = subgroupSize;
-        this.viewIsDevice = viewIsDevice;
-        b = new Builder(name);
+        specialization = target.specialization;
+        subgroupSize = target.subgroupSize;
+        viewIsDevice = target.viewIsDevice;
+        b = new Builder(target.name);
         module = analysis.module();
         decorations = module.decorations();
         stage = analysis.entry().stage();
-        fragment = new HelperState(b, stage);
         meanings = new Object[module.bound()];
     }
 
-    /** Throws {@link SpirvException}. The name shows in stack traces and profiles. */
-    public static LoweredShader lower(
-            Analysis analysis, Specialization specialization, Bindings bindings, int subgroupSize, String name) {
-        return lower(analysis, specialization, bindings, subgroupSize, false, name, Checks.NONE, NO_PIXEL, Set.of());
+    /**
+     * Connects the lowering to its stage, and lays out the shader's variables and batches.
+     *
+     * @param inMemory the IDs of small arrays that go in private memory although they would fit in registers
+     */
+    public void attach(StageLowering to, Set<Integer> inMemory) {
+        stageLowering = to;
+        storage = new VariableStorage(this, inMemory);
+    }
+
+    public void observe(List<LoweringObserver> all) {
+        observers = all.toArray(new LoweringObserver[0]);
+    }
+
+    StageLowering stageLowering() {
+        return Objects.requireNonNull(stageLowering);
+    }
+
+    /** Whether the invocation is a helper at this point. Outside fragment shaders this is a constant, which folds. */
+    public Value isHelper() {
+        return stageLowering().isHelper();
     }
 
     /**
-     * @param tracedPixel where a fragment shader records what it does: x, and above that y; or {@link #NO_PIXEL}
-     * @param inMemory the IDs of small arrays that go in private memory all the same
+     * Begins code that changes memory, which helpers skip (Vulkan, "Helper Invocations"), and returns its condition. The
+     * builder's {@code endIf} ends it.
      */
-    public static LoweredShader lower(
-            Analysis analysis,
-            Specialization specialization,
-            Bindings bindings,
-            int subgroupSize,
-            boolean viewIsDevice,
-            String name,
-            Checks checks,
-            int tracedPixel,
-            Set<Integer> inMemory) {
-        Stage stage = analysis.entry().stage();
-        if (stage == Stage.TESSELLATION_CONTROL || stage == Stage.TESSELLATION_EVALUATION) {
-            throw SpirvException.unsupported(stage + " shaders");
-        }
-        return new Lowering(analysis, specialization, subgroupSize, viewIsDevice, name)
-                .run(bindings, checks, tracedPixel, inMemory);
+    Value beginEffect() {
+        Value real = b.not(isHelper());
+        b.beginIf(real);
+        return real;
     }
 
-    private LoweredShader run(Bindings bindings, Checks checks, int tracedPixel, Set<Integer> inMemory) {
-        VariableStorage places = new VariableStorage(this, inMemory);
-        storage = places;
-        if (checks.relaxes()) {
-            instruments.addFirst(new RelaxedPrecision(this));
-        }
-        if (checks.robustness() != null) {
-            sanitizer = new Sanitizer(this, checks.robustness(), bindings);
-            instruments.add(sanitizer);
-        }
-        Inputs inputs = new Inputs(this, places.batch);
-        Outputs outputs = new Outputs(this);
-        for (Instruction variable : analysis.variables().globals()) {
-            try {
-                b.setLine(variable.line());
-                define(
-                        variable.result,
-                        switch (variable.word(3)) {
-                            case SpvStorageClassInput -> inputs.declare(variable);
-                            case SpvStorageClassOutput -> outputs.declare(variable);
-                            case SpvStorageClassPrivate, SpvStorageClassWorkgroup -> places.declare(variable);
-                            default -> DescriptorPointer.declare(this, bindings, variable);
-                        });
-                if (sanitizer != null) {
-                    sanitizer.after(variable);
-                }
-            } catch (SpirvException e) {
-                throw variable.locate(e);
-            }
-        }
-        geometryOutputs = stage == Stage.GEOMETRY ? new GeometryOutputs(this, outputs, places.batch) : null;
-        if (tracedPixel != NO_PIXEL) {
-            tracing = new Tracing(this, tracedPixel);
-            instruments.add(tracing);
-            tracing.begin();
-        }
-        new FunctionLowering(this).run(analysis.entry().function());
-        if (sanitizer != null && geometryOutputs == null) {
-            CheckedOutputs.check(sanitizer);
-        }
-        b.setLine(null);
-        if (tracing != null) {
-            tracing.end();
-        }
-        GeometryLayout geometry = geometryOutputs == null ? null : geometryOutputs.finish(inputs.cornerWords());
-        if (geometry == null) {
-            outputs.write();
-        }
-        List<FeedbackLayout> feedback =
-                analysis.entry().mode(SpvExecutionModeXfb) == null ? List.of() : FeedbackLayouts.of(this);
-        Program program = b.finish();
-        program.laneGroups = places.batch.laneGroups(analysis.properties(), subgroupSize);
-        return new LoweredShader(
-                program,
-                sanitizer == null ? places.batch : sanitizer.memory.batch(),
-                places.tables(),
-                inputs.varyings(),
-                inputs.reinterpolated(),
-                outputs.distances(VertexRecord.CLIP_DISTANCES),
-                outputs.distances(VertexRecord.CULL_DISTANCES),
-                geometry,
-                feedback,
-                places.selected);
-    }
-
-    GeometryOutputs emission() {
-        if (geometryOutputs == null) {
-            throw SpirvException.malformed("only a geometry shader emits vertices");
-        }
-        return geometryOutputs;
-    }
-
-    VariableStorage storage() {
+    public VariableStorage storage() {
         return Objects.requireNonNull(storage);
     }
 
@@ -191,13 +112,13 @@ public final class Lowering {
     }
 
     /** Accounts for scalars that are about to be handled, and refuses a shader that has grown too large. */
-    void spend(long scalars) {
+    public void spend(long scalars) {
         moves += scalars;
         ShaderLimits.check(moves, MAX_MOVES, "scalars moved by a shader's instructions");
         ShaderLimits.check(b.size(), ShaderLimits.OPERATIONS, "scalar operations once calls are inlined");
     }
 
-    DataType type(int id) {
+    public DataType type(int id) {
         Instruction declaration = module.definition(id);
         if (meanings[id] instanceof DataType known) {
             return known;
@@ -207,11 +128,11 @@ public final class Lowering {
         return type;
     }
 
-    DataType typeOf(int id) {
+    public DataType typeOf(int id) {
         return type(module.typeOf(id).result);
     }
 
-    DataType pointee(DataType pointer) {
+    public DataType pointee(DataType pointer) {
         return type(pointer.require(Kind.POINTER).declaration.word(3));
     }
 
@@ -234,7 +155,7 @@ public final class Lowering {
         };
     }
 
-    void define(int id, Pointer pointer) {
+    public void define(int id, Pointer pointer) {
         typeOf(id).require(Kind.POINTER);
         meanings[id] = pointer;
     }
@@ -247,12 +168,12 @@ public final class Lowering {
         } else {
             define(id, scalars(original, typeOf(id)));
         }
-        if (sanitizer != null) {
-            sanitizer.aliased(id, original);
+        for (LoweringObserver observer : observers) {
+            observer.alias(id, original);
         }
     }
 
-    Value[] scalars(int id) {
+    public Value[] scalars(int id) {
         DataType type = typeOf(id);
         Object meaning = meanings[id];
         if (meaning instanceof Value[] known) {
@@ -278,7 +199,7 @@ public final class Lowering {
         return scalars(id);
     }
 
-    Value[] components(int id, Kind kind, int count) {
+    public Value[] components(int id, Kind kind, int count) {
         Value[] components = components(id, kind);
         if (components.length != count) {
             throw SpirvException.malformed(
@@ -287,17 +208,17 @@ public final class Lowering {
         return components;
     }
 
-    Value scalar(int id, Kind kind) {
+    public Value scalar(int id, Kind kind) {
         return components(id, kind, 1)[0];
     }
 
     /** An integer scalar of any width, as an {@code I32} that saturates. */
-    Value unsigned(int id) {
+    public Value unsigned(int id) {
         return Numbers.atMost(b, scalar(id, Kind.INTEGER), 0xffffffffL);
     }
 
     /** The unsigned value of an integer that must be a constant. */
-    long constant(int id) {
+    public long constant(int id) {
         Value value = scalar(id, Kind.INTEGER);
         if (!value.isConstant()) {
             throw SpirvException.malformed("%" + id + " is not a constant");
@@ -305,7 +226,7 @@ public final class Lowering {
         return value.type.isWide() ? value.immediate : value.immediate & 0xffffffffL;
     }
 
-    Pointer pointer(int id) {
+    public Pointer pointer(int id) {
         DataType type = typeOf(id).require(Kind.POINTER);
         return meanings[id] instanceof Pointer pointer ? pointer : MemoryPointer.of(this, type, scalars(id));
     }

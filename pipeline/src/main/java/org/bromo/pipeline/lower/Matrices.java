@@ -9,7 +9,7 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /** Linear algebra. A matrix is its columns, one after another. Half floats are rounded only at the end. */
-final class Matrices {
+public final class Matrices {
     private Matrices() {}
 
     static Value[] lower(Lowering l, Instruction instruction) {
@@ -36,7 +36,7 @@ final class Matrices {
         return Numbers.narrow(b, left, result);
     }
 
-    static Value[] transpose(Value[] matrix, int rows) {
+    public static Value[] transpose(Value[] matrix, int rows) {
         int columns = matrix.length / rows;
         Value[] result = new Value[matrix.length];
         for (int i = 0; i < result.length; i++) {

@@ -84,9 +84,9 @@ final class MemoryInstructions {
         structure.type.require(Kind.STRUCT);
         MemoryPointer array = structure.member(instruction.word(4));
         array.type.require(Kind.ARRAY);
-        Place.Address start = array.address();
+        MemoryPlace.Address start = array.address();
         Value limit = start.memory().limit();
-        Value stride = b.i32(Math.clamp(array.stride(), 1, Place.FAR));
+        Value stride = b.i32(Math.clamp(array.stride(), 1, MemoryPlace.FAR));
         return b.udiv(b.sub(limit, b.umin(limit, start.offset())), stride);
     }
 

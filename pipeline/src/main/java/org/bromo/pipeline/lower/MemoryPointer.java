@@ -15,7 +15,7 @@ import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /** Points into a buffer, push constants, shared memory, a private array or a table. */
-final class MemoryPointer extends Pointer {
+public final class MemoryPointer extends Pointer {
     /**
      * How what it points to lies in memory.
      *
@@ -24,7 +24,7 @@ final class MemoryPointer extends Pointer {
      * @param rowMajor likewise; the components of such a matrix's column lie a matrix stride apart
      * @param coherent whether each load must see other workgroups' stores
      */
-    record Layout(boolean explicit, int matrixStride, boolean rowMajor, boolean coherent) {
+    public record Layout(boolean explicit, int matrixStride, boolean rowMajor, boolean coherent) {
         static Layout of(boolean explicit, boolean coherent) {
             return new Layout(explicit, -1, false, coherent);
         }
@@ -56,12 +56,12 @@ final class MemoryPointer extends Pointer {
     }
 
     /** Larger arrays are cleared in a loop. */
-    static final int MOST_CLEARED_AT_ONCE = 32;
+    public static final int MOST_CLEARED_AT_ONCE = 32;
 
-    final Place place;
-    final Layout layout;
+    public final MemoryPlace place;
+    public final Layout layout;
 
-    MemoryPointer(Lowering l, DataType type, Place place, Layout layout) {
+    public MemoryPointer(Lowering l, DataType type, MemoryPlace place, Layout layout) {
         super(l, type);
         this.place = place;
         this.layout = layout;
@@ -71,12 +71,12 @@ final class MemoryPointer extends Pointer {
     static MemoryPointer of(Lowering l, DataType pointerType, Value[] scalars) {
         int storage = pointerType.storageClass();
         boolean shared = storage == SpvStorageClassWorkgroup;
-        Place place;
+        MemoryPlace place;
         if (storage == SpvStorageClassPhysicalStorageBuffer) {
-            place = new Place.Physical(scalars[0], l.b.i64(0), 0);
+            place = new MemoryPlace.Physical(scalars[0], l.b.i64(0), 0);
         } else if (shared || storage == SpvStorageClassStorageBuffer) {
             Memory memory = new Memory(shared ? Space.SHARED : Space.GLOBAL, scalars[0], scalars[1]);
-            place = new Place.Ranged(memory, scalars[2], Place.FAR);
+            place = new MemoryPlace.Ranged(memory, scalars[2], MemoryPlace.FAR);
         } else {
             throw SpirvException.malformed("a variable pointer must point to a buffer or to shared memory");
         }
@@ -88,14 +88,14 @@ final class MemoryPointer extends Pointer {
     }
 
     @Override
-    MemoryPointer member(int index) {
+    public MemoryPointer member(int index) {
         DataType member = type.part(index);
-        Place moved = place.plus(b, layout.offset(l.decorations, type, index));
+        MemoryPlace moved = place.plus(b, layout.offset(l.decorations, type, index));
         return new MemoryPointer(l, member, moved, layout.member(l.decorations, type, index));
     }
 
     @Override
-    MemoryPointer element(Value index) {
+    public MemoryPointer element(Value index) {
         return new MemoryPointer(l, type.part(0), place.element(b, type, index, stride()), layout);
     }
 
@@ -110,7 +110,7 @@ final class MemoryPointer extends Pointer {
     }
 
     @Override
-    Value[] load(boolean isVolatile) {
+    public Value[] load(boolean isVolatile) {
         return mayStray() ? withStrays(pointer -> pointer.loadNearby(isVolatile)) : loadNearby(isVolatile);
     }
 
@@ -121,7 +121,7 @@ final class MemoryPointer extends Pointer {
     }
 
     @Override
-    void store(Value[] value) {
+    public void store(Value[] value) {
         if (mayStray()) {
             withStrays(pointer -> pointer.storeNearby(value));
         } else {
@@ -134,7 +134,7 @@ final class MemoryPointer extends Pointer {
         if (space == Space.CONSTANT) {
             throw cannot("stored to");
         }
-        b.beginIf(space == Space.GLOBAL ? b.not(l.fragment.isHelper()) : b.bool(true));
+        b.beginIf(space == Space.GLOBAL ? b.not(l.isHelper()) : b.bool(true));
         transfer(value, 0, true, false);
         b.endIf();
         return new Value[0];
@@ -142,19 +142,19 @@ final class MemoryPointer extends Pointer {
 
     /** Whether an access must go through {@link #withStrays}. */
     boolean mayStray() {
-        return place instanceof Place.Physical physical
+        return place instanceof MemoryPlace.Physical physical
                 && !physical.displacement().is(0);
     }
 
     /** The same pointer, with an {@link #address} that is right for every lane. */
-    MemoryPointer exact() {
-        return place instanceof Place.Physical physical ? new MemoryPointer(l, type, physical.exact(b), layout) : this;
+    public MemoryPointer exact() {
+        return place instanceof MemoryPlace.Physical physical ? new MemoryPointer(l, type, physical.exact(b), layout) : this;
     }
 
     /** Lowers an access through a device address, and again behind a test for the lanes that stray. Returns its results. */
     Value[] withStrays(Function<MemoryPointer, Value[]> access) {
-        Place.Physical physical = (Place.Physical) place;
-        if (physical.ahead() + l.storage().extent(type, layout) >= Place.FAR) {
+        MemoryPlace.Physical physical = (MemoryPlace.Physical) place;
+        if (physical.ahead() + l.storage().extent(type, layout) >= MemoryPlace.FAR) {
             return access.apply(exact());
         }
         Value[] results = access.apply(this);
@@ -181,7 +181,7 @@ final class MemoryPointer extends Pointer {
     }
 
     @Override
-    void clear() {
+    public void clear() {
         l.spend(1);
         if (type.scalarCount <= MOST_CLEARED_AT_ONCE) {
             super.clear();
@@ -205,7 +205,7 @@ final class MemoryPointer extends Pointer {
     }
 
     @Override
-    Place.Address address() {
+    public MemoryPlace.Address address() {
         return place.address(b);
     }
 
@@ -224,7 +224,7 @@ final class MemoryPointer extends Pointer {
             return;
         }
         Type[] scalars = type.scalars();
-        Place at = place;
+        MemoryPlace at = place;
         for (int i = 0; i < scalars.length; i++) {
             if (stores) {
                 write(at, value[first + i]);
@@ -239,8 +239,8 @@ final class MemoryPointer extends Pointer {
         return layout.explicit && type.width() < 32;
     }
 
-    private Value read(Place at, Type scalar, boolean isVolatile) {
-        Place.Address address = at.address(b);
+    private Value read(MemoryPlace at, Type scalar, boolean isVolatile) {
+        MemoryPlace.Address address = at.address(b);
         Memory memory = address.memory();
         checkOpaque(memory);
         if (scalar.isWide() && memory.space() == Space.PRIVATE) {
@@ -256,8 +256,8 @@ final class MemoryPointer extends Pointer {
         return coded && scalar != Type.I32 ? Numbers.fromBits(b, type, loaded) : loaded;
     }
 
-    private void write(Place at, Value scalar) {
-        Place.Address address = at.address(b);
+    private void write(MemoryPlace at, Value scalar) {
+        MemoryPlace.Address address = at.address(b);
         checkOpaque(address.memory());
         if (scalar.type.isWide() && address.memory().space() == Space.PRIVATE) {
             write(at, Numbers.low(b, b.bits(scalar)));

@@ -10,11 +10,11 @@ import org.bromo.pipeline.lower.DataType.Kind;
  * How SPIR-V's numbers live in the IR's types. A narrow integer is zero-extended, whatever its sign, and a half float is
  * the {@code F32} of the same value.
  */
-final class Numbers {
+public final class Numbers {
     private Numbers() {}
 
     /** Wraps or rounds a result to the width of a type's components. */
-    static Value narrow(Builder b, DataType type, Value value) {
+    public static Value narrow(Builder b, DataType type, Value value) {
         int width = type.width();
         if (width >= 32) {
             return value;
@@ -30,12 +30,12 @@ final class Numbers {
     }
 
     /** Extends the sign of an integer of this many bits over its IR type. */
-    static Value signed(Builder b, int width, Value value) {
+    public static Value signed(Builder b, int width, Value value) {
         return width >= 32 ? value : b.sar(b.shl(value, 32 - width), 32 - width);
     }
 
     /** A scalar as memory holds it. */
-    static Value bits(Builder b, DataType type, Value value) {
+    public static Value bits(Builder b, DataType type, Value value) {
         if (value.type == Type.BOOL) {
             return b.select(value, b.i32(1), b.i32(0));
         }
@@ -47,7 +47,7 @@ final class Numbers {
     }
 
     /** Bits above the type's width are ignored. */
-    static Value fromBits(Builder b, DataType type, Value bits) {
+    public static Value fromBits(Builder b, DataType type, Value bits) {
         Kind kind = type.component().kind;
         if (kind == Kind.BOOL) {
             return b.ne(bits, b.i32(0));
@@ -58,20 +58,20 @@ final class Numbers {
         return narrow(b, type, bits);
     }
 
-    static Value low(Builder b, Value wide) {
+    public static Value low(Builder b, Value wide) {
         return b.convert(Type.I32, wide);
     }
 
-    static Value high(Builder b, Value wide) {
+    public static Value high(Builder b, Value wide) {
         return b.convert(Type.I32, b.shr(wide, 32));
     }
 
-    static Value join(Builder b, Value low, Value high) {
+    public static Value join(Builder b, Value low, Value high) {
         return b.or(b.convertUnsigned(Type.I64, low), b.shl(b.convertUnsigned(Type.I64, high), 32));
     }
 
     /** An unsigned index of either width, cut off at a largest one, as an {@code I32}. */
-    static Value atMost(Builder b, Value index, long largest) {
+    public static Value atMost(Builder b, Value index, long largest) {
         return b.convert(Type.I32, b.umin(index, b.constant(index.type, largest)));
     }
 }

@@ -31,7 +31,7 @@ final class Operations {
             case SpvOpControlBarrier, SpvOpMemoryBarrier -> Atomics.barrier(l, instruction);
             case SpvOpImageWrite -> ImageInstructions.write(l, instruction);
             case SpvOpEmitVertex, SpvOpEndPrimitive, SpvOpEmitStreamVertex, SpvOpEndStreamPrimitive ->
-                l.emission().lower(instruction);
+                l.stageLowering().emit(instruction);
             default -> {
                 if (instruction.type == 0) {
                     throw unknown(instruction);
@@ -57,7 +57,7 @@ final class Operations {
         }
         return switch (opcode) {
             case SpvOpExtInst -> GlslInstructions.lower(l, instruction);
-            case SpvOpIsHelperInvocationEXT -> new Value[] {l.fragment.isHelper()};
+            case SpvOpIsHelperInvocationEXT -> new Value[] {l.isHelper()};
             case SpvOpArrayLength -> new Value[] {MemoryInstructions.arrayLength(l, instruction)};
             case SpvOpPtrEqual, SpvOpPtrNotEqual, SpvOpPtrDiff ->
                 new Value[] {MemoryInstructions.compare(l, instruction)};

@@ -2,41 +2,41 @@ package org.bromo.pipeline.lower;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
+import org.bromo.pipeline.abi.Interpolation;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /** A pointer as the compiler knows it. Only a variable or a physical one ever becomes a value. */
-abstract sealed class Pointer
-        permits RegisterPointer, MemoryPointer, DescriptorPointer, BindingChoice, PerVertexInputPointer, TexelPointer {
-    final Lowering l;
-    final Builder b;
+public abstract class Pointer {
+    protected final Lowering l;
+    protected final Builder b;
 
     /** What it points to. */
-    final DataType type;
+    public final DataType type;
 
-    Pointer(Lowering l, DataType type) {
+    protected Pointer(Lowering l, DataType type) {
         this.l = l;
         this.b = l.b;
         this.type = type;
     }
 
     /** Points to a member of a structure. */
-    Pointer member(int index) {
+    public Pointer member(int index) {
         throw cannot("indexed");
     }
 
     /** Points into an array, a matrix or a vector. The index is an {@code I32} or an {@code I64}. */
-    Pointer element(Value index) {
+    public Pointer element(Value index) {
         throw cannot("indexed");
     }
 
-    Value[] load(boolean isVolatile) {
+    public Value[] load(boolean isVolatile) {
         throw cannot("loaded from");
     }
 
     /** The value has been checked against the type. */
-    void store(Value[] value) {
+    public void store(Value[] value) {
         throw cannot("stored to");
     }
 
@@ -46,7 +46,7 @@ abstract sealed class Pointer
     }
 
     /** Stores the value of an ID. WGSL and HLSL compilers clear whole arrays with a null constant. */
-    final void store(int id) {
+    public final void store(int id) {
         if (l.module.definition(id).opcode == SpvOpConstantNull) {
             clear();
         } else {
@@ -55,8 +55,13 @@ abstract sealed class Pointer
     }
 
     /** The scalar that it points to, for an atomic operation. */
-    Place.Address address() {
+    MemoryPlace.Address address() {
         throw cannot("used atomically");
+    }
+
+    /** Reads a fragment shader's input as it is interpolated at another position. */
+    Value[] interpolate(Interpolation position) {
+        throw cannot("interpolated");
     }
 
     /** The pointer as a value. */
@@ -64,7 +69,7 @@ abstract sealed class Pointer
         throw cannot("a variable pointer");
     }
 
-    final SpirvException cannot(String what) {
+    public final SpirvException cannot(String what) {
         return SpirvException.malformed("this pointer to type %" + type.id() + " cannot be " + what);
     }
 }

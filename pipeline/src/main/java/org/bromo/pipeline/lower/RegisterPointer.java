@@ -1,40 +1,49 @@
 package org.bromo.pipeline.lower;
 
+import org.bromo.pipeline.abi.Interpolation;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
 import org.jspecify.annotations.Nullable;
 
 /** Points into a variable that is kept as scalars. An index that is no constant becomes a chain of selects. */
-final class RegisterPointer extends Pointer {
+public final class RegisterPointer extends Pointer {
     private static final int[] NO_CHOICE = {0};
 
-    /** The scalars of a whole variable. */
-    static final class Registers {
-        /** Empty for one that never changes. */
+    /** A fragment shader's input variable, which can be interpolated at any position. */
+    public interface Interpolant {
+        /** Replaces those of the variable's scalars that are interpolated with their values at a position. */
+        void interpolate(Value[] scalars, Interpolation position);
+    }
+
+    /** The scalars of a whole variable. Either {@code variables} or {@code fixed} is empty. */
+    private static final class Registers {
         final Variable[] variables;
 
+        /** The values of a variable that never changes. */
         final Value[] fixed;
 
-        /** For a fragment shader's input, what can interpolate it anew. */
-        final Inputs.@Nullable Source source;
+        final @Nullable Interpolant interpolant;
 
-        /** The ID of a variable that could be in private memory instead, or 0. */
+        /** The variable's ID if it could be in private memory instead, and else 0. */
         final int movable;
 
-        Registers(Variable[] variables, Value[] fixed, Inputs.@Nullable Source source) {
-            this(variables, fixed, source, 0);
+        Registers(Variable[] variables, int movable) {
+            this.variables = variables;
+            this.movable = movable;
+            fixed = new Value[0];
+            interpolant = null;
         }
 
-        Registers(Variable[] variables, Value[] fixed, Inputs.@Nullable Source source, int movable) {
-            this.movable = movable;
-            this.variables = variables;
+        Registers(Value[] fixed, @Nullable Interpolant interpolant) {
             this.fixed = fixed;
-            this.source = source;
+            this.interpolant = interpolant;
+            variables = new Variable[0];
+            movable = 0;
         }
     }
 
-    final Registers registers;
+    private final Registers registers;
 
     /** It points to the scalar at {@code first + selector}, and the selector is one of the choices. */
     private final int first;
@@ -50,21 +59,26 @@ final class RegisterPointer extends Pointer {
         this.choices = choices;
     }
 
-    static RegisterPointer of(Lowering l, DataType type, Variable[] variables) {
+    public static RegisterPointer of(Lowering l, DataType type, Variable[] variables) {
         return of(l, type, variables, 0);
     }
 
     static RegisterPointer of(Lowering l, DataType type, Variable[] variables, int movable) {
-        Registers registers = new Registers(variables, new Value[0], null, movable);
+        Registers registers = new Registers(variables, movable);
         return new RegisterPointer(l, type, registers, 0, l.b.i32(0), NO_CHOICE);
     }
 
-    static RegisterPointer of(Lowering l, DataType type, Value[] fixed, Inputs.@Nullable Source source) {
-        Registers registers = new Registers(new Variable[0], type.check(fixed), source);
+    /** Points to a variable that never changes. */
+    public static RegisterPointer fixed(Lowering l, DataType type, Value[] fixed) {
+        return fixed(l, type, fixed, null);
+    }
+
+    public static RegisterPointer fixed(Lowering l, DataType type, Value[] fixed, @Nullable Interpolant interpolant) {
+        Registers registers = new Registers(type.check(fixed), interpolant);
         return new RegisterPointer(l, type, registers, 0, l.b.i32(0), NO_CHOICE);
     }
 
-    static Variable[] variables(DataType type) {
+    public static Variable[] variables(DataType type) {
         Type[] scalars = type.scalars();
         Variable[] variables = new Variable[scalars.length];
         for (int i = 0; i < variables.length; i++) {
@@ -73,25 +87,30 @@ final class RegisterPointer extends Pointer {
         return variables;
     }
 
-    static void retire(Variable @Nullable [] variables) {
+    public static void retire(Variable @Nullable [] variables) {
         for (int i = 0; variables != null && i < variables.length; i++) {
             variables[i].retire();
         }
     }
 
-    /** The same place within other scalars for the whole variable. */
-    RegisterPointer within(Value[] fixed) {
-        return new RegisterPointer(l, type, new Registers(new Variable[0], fixed, null), first, selector, choices);
+    @Override
+    Value[] interpolate(Interpolation position) {
+        if (registers.interpolant == null) {
+            return super.interpolate(position);
+        }
+        Value[] whole = registers.fixed.clone();
+        registers.interpolant.interpolate(whole, position);
+        return new RegisterPointer(l, type, new Registers(whole, null), first, selector, choices).load(false);
     }
 
     @Override
-    Pointer member(int index) {
+    public Pointer member(int index) {
         return new RegisterPointer(
                 l, type.part(index), registers, first + (int) type.firstScalar(index), selector, choices);
     }
 
     @Override
-    Pointer element(Value index) {
+    public Pointer element(Value index) {
         Value clamped = Numbers.atMost(b, index, type.length - 1);
         int stride = type.part(0).size();
         if (clamped.isConstant() || stride == 0) {
@@ -109,7 +128,7 @@ final class RegisterPointer extends Pointer {
     }
 
     @Override
-    Value[] load(boolean isVolatile) {
+    public Value[] load(boolean isVolatile) {
         Value[] value = new Value[type.size()];
         int last = choices.length - 1;
         for (int i = 0; i < value.length; i++) {
@@ -123,7 +142,7 @@ final class RegisterPointer extends Pointer {
     }
 
     @Override
-    void store(Value[] value) {
+    public void store(Value[] value) {
         if (registers.fixed.length > 0) {
             throw cannot("stored to");
         }

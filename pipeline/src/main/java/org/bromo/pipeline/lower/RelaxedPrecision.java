@@ -7,7 +7,7 @@ import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Instruction;
 
 /** Rounds each 32-bit float result that is decorated {@code RelaxedPrecision} to a half float, as a mobile GPU may. */
-record RelaxedPrecision(Lowering l) implements LoweringObserver {
+public record RelaxedPrecision(Lowering l) implements LoweringObserver {
     @Override
     public void after(Instruction instruction) {
         // A variable is decorated for its contents, and the loads from it are decorated too.

@@ -11,7 +11,7 @@ import org.bromo.pipeline.maths.Rounding;
 import org.bromo.pipeline.spirv.Instruction;
 
 /** The core instructions that treat each component on its own. */
-final class ScalarOperations {
+public final class ScalarOperations {
     private ScalarOperations() {}
 
     static Value[] lower(Lowering l, Instruction instruction) {
@@ -46,7 +46,7 @@ final class ScalarOperations {
     }
 
     /** Whether the module uses float controls here. Without them, Vulkan lets either zero stand for the other. */
-    static boolean keepsSignedZeros(Lowering l, Instruction instruction) {
+    public static boolean keepsSignedZeros(Lowering l, Instruction instruction) {
         return l.decorations.has(instruction.result, SpvDecorationFPFastMathMode)
                 || l.analysis.entry().mode(SpvExecutionModeFPFastMathDefault) != null
                 || l.analysis.entry().mode(SpvExecutionModeSignedZeroInfNanPreserve) != null;

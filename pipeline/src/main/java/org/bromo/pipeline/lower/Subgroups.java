@@ -11,16 +11,16 @@ import org.bromo.pipeline.spirv.SpirvException;
 import org.jspecify.annotations.Nullable;
 
 /** One subgroup operation, built from shuffles and ballots. A lane that is not active gives zero, or the identity. */
-final class Subgroups {
+public final class Subgroups {
     private final Lowering l;
     private final Builder b;
     private final Instruction instruction;
     private final int size;
 
     /** The word of the first operand after the scope, which the older KHR instructions lack. */
-    final int first;
+    public final int first;
 
-    Subgroups(Lowering l, Instruction instruction) {
+    public Subgroups(Lowering l, Instruction instruction) {
         this.l = l;
         this.b = l.b;
         this.instruction = instruction;
@@ -31,12 +31,12 @@ final class Subgroups {
     }
 
     /** The lane's index in its subgroup. */
-    static Value lane(Lowering l) {
+    public static Value lane(Lowering l) {
         return l.b.and(l.b.lane(), l.subgroupSize - 1);
     }
 
     /** One of the built-in masks, as an {@code I64}. */
-    static Value laneMask(Lowering l, int builtIn) {
+    public static Value laneMask(Lowering l, int builtIn) {
         Builder b = l.b;
         Value own = b.shl(b.i64(1), lane(l));
         Value below = b.add(own, -1);
@@ -53,7 +53,7 @@ final class Subgroups {
         return l.b.i64(-1L >>> (64 - l.subgroupSize));
     }
 
-    static Value[] words(Builder b, Value ballot) {
+    public static Value[] words(Builder b, Value ballot) {
         return new Value[] {Numbers.low(b, ballot), Numbers.high(b, ballot), b.i32(0), b.i32(0)};
     }
 
@@ -70,7 +70,7 @@ final class Subgroups {
     }
 
     /** The lane that it takes a value from, or null if it is no kind of shuffle. */
-    @Nullable
+    public @Nullable
     Value source() {
         return switch (instruction.opcode) {
             case SpvOpGroupNonUniformBroadcastFirst, SpvOpSubgroupFirstInvocationKHR -> firstActive();

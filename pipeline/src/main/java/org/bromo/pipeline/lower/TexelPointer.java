@@ -2,15 +2,15 @@ package org.bromo.pipeline.lower;
 
 /** Points to a texel, for atomic operations alone. */
 final class TexelPointer extends Pointer {
-    private final Place.Address address;
+    private final MemoryPlace.Address address;
 
-    TexelPointer(Lowering l, DataType type, Place.Address address) {
+    TexelPointer(Lowering l, DataType type, MemoryPlace.Address address) {
         super(l, type);
         this.address = address;
     }
 
     @Override
-    Place.Address address() {
+    MemoryPlace.Address address() {
         return address;
     }
 }

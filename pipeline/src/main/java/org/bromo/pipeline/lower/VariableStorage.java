@@ -20,22 +20,22 @@ import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.lower.MemoryPointer.Layout;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
-import org.bromo.pipeline.spirv.Stage;
 
 /**
  * Gives function, private and workgroup variables their places. Shaders never recurse, so each array has one place for
  * all calls of its function, and the sizes are known before any code is lowered.
  */
-final class VariableStorage {
+public final class VariableStorage {
     /** Up to this many scalars, a chain of selects beats an array in memory. */
     private static final int MOST_SELECTED = 16;
 
     /** Above this many, each branch would merge too many variables, even where all indices are constants. */
     private static final int MOST_REGISTERS = 1024;
 
-    final BatchLayout batch;
-    final SelectedArrays selected = new SelectedArrays();
+    public final BatchLayout batch;
+    public final SelectedArrays selected = new SelectedArrays();
 
     private final Lowering l;
     private final Builder b;
@@ -65,20 +65,23 @@ final class VariableStorage {
                 throw variable.locate(e);
             }
         }
-        batch = BatchLayout.plan(l, privateBytes, DataType.align(sharedBytes, 8));
+        long alignedShared = DataType.align(sharedBytes, 8);
+        ShaderLimits.check(alignedShared, ShaderLimits.SHARED_BYTES, "bytes of shared memory");
+        ShaderLimits.check(privateBytes, ShaderLimits.PRIVATE_BYTES, "bytes of private arrays in a batch");
+        batch = l.stageLowering().planBatch(privateBytes, alignedShared);
     }
 
-    List<Integer> tables() {
+    public List<Integer> tables() {
         return List.copyOf(tables);
     }
 
     /** Of a variable in shared memory. */
-    int offset(Instruction variable) {
+    public int offset(Instruction variable) {
         return offsets.getOrDefault(variable.result, 0L).intValue();
     }
 
     /** Whether shared memory has an explicit layout, in which all its variables alias. */
-    boolean hasSharedBlocks() {
+    public boolean hasSharedBlocks() {
         return hasSharedBlocks;
     }
 
@@ -101,14 +104,14 @@ final class VariableStorage {
     }
 
     /** The bytes up to the end of the last scalar of an explicit layout, or more than the limit. */
-    long extent(DataType type, Layout layout) {
+    public long extent(DataType type, Layout layout) {
         l.spend(1);
         if (!type.isComposite()) {
             return type.width() / 8;
         }
         if (type.kind != Kind.STRUCT) {
-            long stride = Math.min(layout.stride(l.decorations, type), Place.FAR);
-            return Math.min(stride * (type.length - 1) + extent(type.part(0), layout), Place.FAR);
+            long stride = Math.min(layout.stride(l.decorations, type), MemoryPlace.FAR);
+            return Math.min(stride * (type.length - 1) + extent(type.part(0), layout), MemoryPlace.FAR);
         }
         long end = 0;
         for (int i = 0; i < type.length; i++) {
@@ -128,14 +131,14 @@ final class VariableStorage {
     }
 
     /** Whether stores to a variable can be left out, as it was made with the one value that they give it. */
-    boolean isFixed(int id) {
+    public boolean isFixed(int id) {
         Instruction variable = l.module.definition(id);
         return variable.opcode == SpvOpVariable
                 && (variable.word(3) == SpvStorageClassPrivate || variable.word(3) == SpvStorageClassFunction)
                 && isTable(variable, l.pointee(l.type(variable.type)));
     }
 
-    Pointer declare(Instruction variable) {
+    public Pointer declare(Instruction variable) {
         DataType type = l.pointee(l.type(variable.type));
         if (variable.word(3) == SpvStorageClassWorkgroup) {
             return shared(variable, type);
@@ -144,12 +147,12 @@ final class VariableStorage {
             int constant = uses.onlyValue(variable);
             return isLarge(variable, type)
                     ? table(type, constant)
-                    : RegisterPointer.of(l, type, l.scalars(constant, type), null);
+                    : RegisterPointer.fixed(l, type, l.scalars(constant, type));
         }
         Pointer pointer;
         if (isLarge(variable, type)) {
             Memory memory = new Memory(Space.PRIVATE, b.input(Ports.PRIVATE_MEMORY), b.i32(batch.privateBytes()));
-            Place place = new Place.Clamped(memory, b.shl(b.lane(), 2), 0, b.i32(0), batch.lanes());
+            MemoryPlace place = new MemoryPlace.Clamped(memory, b.shl(b.lane(), 2), 0, b.i32(0), batch.lanes());
             pointer = at(type, place, variable.result, false);
         } else {
             l.spend(type.size());
@@ -170,18 +173,18 @@ final class VariableStorage {
 
     /** Its only initial value is zero, which it has anyway. */
     private Pointer shared(Instruction variable, DataType type) {
-        if (l.stage != Stage.COMPUTE) {
+        if (!l.stage.hasWorkgroups()) {
             throw SpirvException.malformed("only a compute shader has shared memory");
         }
         int size = batch.sharedBytes();
         int workgroups = batch.lanes() / BatchLayout.padded(batch.workgroup(), l.subgroupSize);
         Memory memory = new Memory(Space.SHARED, b.input(Ports.SHARED_MEMORY), b.i32(workgroups * size));
         Value origin = workgroups == 1 ? b.i32(0) : b.mul(b.input(Ports.WORKGROUP_SLOT), size);
-        return at(type, new Place.Clamped(memory, origin, size, b.i32(0), 1), variable.result, hasSharedBlocks);
+        return at(type, new MemoryPlace.Clamped(memory, origin, size, b.i32(0), 1), variable.result, hasSharedBlocks);
     }
 
-    private Pointer at(DataType type, Place start, int id, boolean explicit) {
-        Place place = start.plus(b, Objects.requireNonNull(offsets.get(id)));
+    private Pointer at(DataType type, MemoryPlace start, int id, boolean explicit) {
+        MemoryPlace place = start.plus(b, Objects.requireNonNull(offsets.get(id)));
         return new MemoryPointer(l, type, place, Layout.of(explicit, l.decorations.isCoherent(id, Decorations.SELF)));
     }
 
@@ -196,7 +199,7 @@ final class VariableStorage {
         }
         int end = (int) (Objects.requireNonNull(offsets.get(constant)) + type.bytes);
         Memory memory = new Memory(Space.CONSTANT, b.input(Ports.TABLES), b.i32(end));
-        return at(type, new Place.Clamped(memory, b.i32(0), 0, b.i32(0), 1), constant, false);
+        return at(type, new MemoryPlace.Clamped(memory, b.i32(0), 0, b.i32(0), 1), constant, false);
     }
 
     private void fill(DataType type, Value[] scalars, int first, int word) {

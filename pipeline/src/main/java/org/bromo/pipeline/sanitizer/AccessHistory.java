@@ -55,7 +55,7 @@ final class AccessHistory {
      */
     private boolean entering;
 
-    private final RaceFilter owners = new RaceFilter();
+    private final RaceFilter filter = new RaceFilter();
 
     /** How many deferred accesses the owners have seen. They need none before the first write. */
     private int filtered;
@@ -79,7 +79,7 @@ final class AccessHistory {
             Arrays.fill(subgroupBarriers, 0);
             now = 0;
         }
-        owners.reserve(cells);
+        filter.reserve(cells);
         meetAll();
     }
 
@@ -87,7 +87,7 @@ final class AccessHistory {
         now += 1L << 32;
         Arrays.fill(workgroupBarriers, now);
         entering = false;
-        owners.forget();
+        filter.forget();
         filtered = 0;
         deferred.clear();
         deferredLanes = 0;
@@ -146,7 +146,7 @@ final class AccessHistory {
         int cellBits = Integer.numberOfTrailingZeros(layout.cellBytes());
         boolean contested = false;
         for (int part = 0; part < source.bytes; part += layout.cellBytes()) {
-            contested |= owners.touch(offsets, mask, shift, first, end, part, cellBits, source.writes());
+            contested |= filter.touch(offsets, mask, shift, first, end, part, cellBits, source.writes());
         }
         return contested;
     }

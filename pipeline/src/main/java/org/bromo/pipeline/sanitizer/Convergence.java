@@ -10,17 +10,17 @@ import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 
 /** Finds invocations that must do something together, and do not. */
-public final class Convergence {
+final class Convergence {
     private final Reporter reporter;
     private final Builder b;
 
-    public Convergence(Reporter reporter) {
+    Convergence(Reporter reporter) {
         this.reporter = reporter;
         b = reporter.b;
     }
 
     /** All four fragments of a quad must be here. */
-    public void gradient(Instruction at) {
+    void gradient(Instruction at) {
         if (b.mask().op == Op.INPUT) {
             return;
         }
@@ -36,7 +36,7 @@ public final class Convergence {
     }
 
     /** All invocations of a workgroup must be here, or none. Each workgroup has so many lanes. */
-    public void barrier(Instruction at, int invocations, int lanes) {
+    void barrier(Instruction at, int invocations, int lanes) {
         if (b.mask().op == Op.INPUT) {
             return;
         }
@@ -66,7 +66,7 @@ public final class Convergence {
     }
 
     /** An {@code I32} must be the same within each aligned group of so many lanes. */
-    public void descriptorIndex(Instruction at, String resource, Value index, int lanes) {
+    void descriptorIndex(Instruction at, String resource, Value index, int lanes) {
         Value differs = b.ne(index, b.emit(Op.FIRST, Type.I32, b.mask(), index));
         if (differs.is(0)) {
             return;

@@ -10,14 +10,14 @@ import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Instruction;
 
 /** The operands for which SPIR-V and {@code GLSL.std.450} leave a result undefined. */
-public final class Domains {
+final class Domains {
     private final Reporter reporter;
     private final Taints taints;
     private final Builder b;
     private final Instruction at;
 
     /** For one instruction. Each method returns the taint that it gives one component of its result. */
-    public Domains(Reporter reporter, Taints taints, Instruction at) {
+    Domains(Reporter reporter, Taints taints, Instruction at) {
         this.reporter = reporter;
         this.taints = taints;
         this.at = at;
@@ -25,7 +25,7 @@ public final class Domains {
     }
 
     /** Signed operands have their signs extended. */
-    public Value integerDivision(Value x, Value y, int width) {
+    Value integerDivision(Value x, Value y, int width) {
         boolean signed = at.opcode != SpvOpUDiv && at.opcode != SpvOpUMod;
         boolean quotient = at.opcode == SpvOpUDiv || at.opcode == SpvOpSDiv;
         MessageTemplate operation =
@@ -44,21 +44,21 @@ public final class Domains {
                         : undefined(negative, operation, " has a negative operand"));
     }
 
-    public Value floatDivision(Value x, Value y) {
+    Value floatDivision(Value x, Value y) {
         Value byZero = b.eq(y, number(y, 0));
         return at.opcode == SpvOpFDiv
                 ? nonFinite(byZero, new MessageTemplate(shown(x), " / ", shown(y)), " divides by zero")
                 : undefined(byZero, call("mod", x, y), " divides by zero");
     }
 
-    public Value shift(Value count, int width) {
+    Value shift(Value count, int width) {
         return undefined(
                 b.ule(b.constant(count.type, width), count),
                 new MessageTemplate("a shift by ", MessageValue.signed(count)),
                 " is outside the " + width + " bits of its operand");
     }
 
-    public Value bitField(Value offset, Value count, int width) {
+    Value bitField(Value offset, Value count, int width) {
         Value bits = b.i32(width);
         return undefined(
                 b.or(b.ult(bits, b.umax(offset, count)), b.ult(bits, b.add(offset, count))),
@@ -67,7 +67,7 @@ public final class Domains {
                 " is outside the " + width + " bits of its operand");
     }
 
-    public Value conversion(Value x, int width) {
+    Value conversion(Value x, int width) {
         boolean signed = at.opcode == SpvOpConvertFToS;
         double end = Math.scalb(1.0, signed ? width - 1 : width);
         double least = signed ? -end : 0;
@@ -80,7 +80,7 @@ public final class Domains {
     }
 
     /** Signed operands have their signs extended. A function with fewer operands ignores the others. */
-    public Value function(GlslOp function, Value x, Value y, Value z) {
+    Value function(GlslOp function, Value x, Value y, Value z) {
         return switch (function) {
             case SQRT -> undefined(b.lt(x, number(x, 0)), call("sqrt", x), " has a negative operand");
             case INVERSE_SQRT -> positive("inversesqrt", x);
@@ -117,7 +117,7 @@ public final class Domains {
         };
     }
 
-    public Value normalize(Value[] vector) {
+    Value normalize(Value[] vector) {
         Value zero = b.bool(true);
         for (Value component : vector) {
             zero = b.and(zero, b.eq(component, number(component, 0)));

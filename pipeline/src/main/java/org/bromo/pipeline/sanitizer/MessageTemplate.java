@@ -6,11 +6,11 @@ import java.util.function.IntToLongFunction;
 import org.bromo.pipeline.ir.Value;
 
 /** Words with values among them, which are known only as the shader runs. */
-public final class MessageTemplate {
+final class MessageTemplate {
     private final List<Object> parts = new ArrayList<>();
 
     /** Each part is a {@link MessageValue}, another phrase, or something that stands for its string. */
-    public MessageTemplate(Object... given) {
+    MessageTemplate(Object... given) {
         for (Object part : given) {
             if (part instanceof MessageTemplate inner) {
                 parts.addAll(inner.parts);
@@ -21,12 +21,12 @@ public final class MessageTemplate {
     }
 
     /** Such as "(1, 2)", or "1" for one. */
-    public static MessageTemplate tuple(List<MessageValue> values, String separator) {
-        MessageTemplate phrase = new MessageTemplate(values.getFirst());
+    static MessageTemplate tuple(List<MessageValue> values, String separator) {
+        MessageTemplate message = new MessageTemplate(values.getFirst());
         for (MessageValue value : values.subList(1, values.size())) {
-            phrase = new MessageTemplate(phrase, separator, value);
+            message = new MessageTemplate(message, separator, value);
         }
-        return values.size() == 1 ? phrase : new MessageTemplate("(", phrase, ")");
+        return values.size() == 1 ? message : new MessageTemplate("(", message, ")");
     }
 
     List<Value> values() {

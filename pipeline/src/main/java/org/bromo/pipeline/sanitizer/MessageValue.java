@@ -3,12 +3,12 @@ package org.bromo.pipeline.sanitizer;
 import org.bromo.pipeline.ir.Value;
 
 /** A value for a message, and whether it has a sign if it is an integer. */
-public record MessageValue(Value value, boolean signed) {
-    public static MessageValue unsigned(Value value) {
+record MessageValue(Value value, boolean signed) {
+    static MessageValue unsigned(Value value) {
         return new MessageValue(value, false);
     }
 
-    public static MessageValue signed(Value value) {
+    static MessageValue signed(Value value) {
         return new MessageValue(value, true);
     }
 

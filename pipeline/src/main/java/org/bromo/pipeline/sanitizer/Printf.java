@@ -16,7 +16,7 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.ShaderLimits;
 
 /** {@code debugPrintfEXT}: C's conversions of numbers, with {@code l} for 64 bits and {@code v2} to {@code v4} for vectors. */
-public final class Printf {
+final class Printf {
     /** Flags, width, precision and conversion. The arguments' own types say what the length and the vector size do. */
     private static final Pattern CONVERSION = Pattern.compile(
             "%(?:%|([-+ #0]*)(\\d{0,3})(?:\\.(\\d{0,2}))?(?:v[2-4])?l{0,2}([diouxXpfFeEgGaA])(?:(?<=u)l)?)");
@@ -32,7 +32,7 @@ public final class Printf {
     }
 
     /** Prints a line for each invocation that is here. */
-    public static void insert(Reporter reporter, Instruction at, String format, List<Value[]> given) {
+    static void insert(Reporter reporter, Instruction at, String format, List<Value[]> given) {
         Printf printf = new Printf(format);
         List<Value> all = new ArrayList<>();
         for (Value[] argument : given) {

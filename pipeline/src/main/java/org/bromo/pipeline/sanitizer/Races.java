@@ -12,10 +12,10 @@ import org.bromo.pipeline.spirv.Instruction;
  * Finds accesses to the same shared memory that no barrier orders. Lockstep gives them one order, which does not matter:
  * whichever comes second finds the other in the history.
  */
-public final class Races {
+final class Races {
 
     /** What an instruction does to memory. */
-    public enum Access {
+    enum Access {
         READ("read"),
         WRITE("write"),
         ATOMIC("atomic operation"),
@@ -38,14 +38,14 @@ public final class Races {
     }
 
     /** The lanes of a batch, and its shared memory. A cell is the unit in which that is watched. */
-    public record Layout(int workgroupLanes, int subgroupSize, int workgroups, int workgroupBytes, int cellBytes) {}
+    record Layout(int workgroupLanes, int subgroupSize, int workgroups, int workgroupBytes, int cellBytes) {}
 
     private final Reporter reporter;
     private final Layout layout;
     private final List<Site> sites = new ArrayList<>();
 
     /** Call it where the shader begins. */
-    public Races(Reporter reporter, Layout layout) {
+    Races(Reporter reporter, Layout layout) {
         this.reporter = reporter;
         this.layout = layout;
         Probe.insertForBatch(
@@ -56,7 +56,7 @@ public final class Races {
     }
 
     /** Orders what came before it with what follows, in each workgroup or subgroup that has a lane here. */
-    public void barrier(boolean ofWorkgroup) {
+    void barrier(boolean ofWorkgroup) {
         Probe.insertForBatch(
                 reporter.b,
                 reporter.b.bool(true),
@@ -70,7 +70,7 @@ public final class Races {
      * @param start of the variable in a workgroup's part
      * @param offset in the batch's shared memory, within which all the bytes lie
      */
-    public void access(Instruction at, Access access, String name, int start, Value offset, int bytes, Value when) {
+    void access(Instruction at, Access access, String name, int start, Value offset, int bytes, Value when) {
         Site site = new Site(
                 reporter.fault(Category.RACE, at, name),
                 new AccessHistory.Source(sites.size(), access, bytes),

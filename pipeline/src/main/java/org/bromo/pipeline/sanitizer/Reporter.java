@@ -4,16 +4,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
-import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.runtime.Probe;
-import org.bromo.pipeline.spirv.EntryPoint;
 import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.stage.InvocationNames;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the probes in one shader that tell {@link Findings} of its faults. Helper invocations report nothing. */
-public final class Reporter {
+final class Reporter {
     private static final int COMMAND = Invocations.VALUES;
 
     /** The index in a probe's view of the first value that {@link #probe} was given. */
@@ -24,40 +24,39 @@ public final class Reporter {
 
     private final String shader;
     private final int module;
-    private final Supplier<Value> isHelper;
+    private final Lowering l;
     private final List<Value> where;
 
     /**
      * @param command the value of {@link org.bromo.pipeline.abi.BindingBlock#COMMAND}
      */
-    public Reporter(Builder b, Analysis analysis, List<Integer> workgroup, Value command, Supplier<Value> isHelper) {
-        this.b = b;
-        this.isHelper = isHelper;
-        EntryPoint entry = analysis.entry();
-        shader = entry.stage().name().toLowerCase(Locale.ROOT) + " shader '" + entry.name() + "'";
-        module = analysis.module().hashCode();
-        invocations = new Invocations(entry.stage(), workgroup);
+    Reporter(Lowering l, InvocationNames names, Value command) {
+        this.l = l;
+        b = l.b;
+        shader = l.stage.name().toLowerCase(Locale.ROOT) + " shader '" + l.analysis.entry().name() + "'";
+        module = l.module.hashCode();
+        invocations = new Invocations(names, l.storage().batch.workgroup());
         where = new ArrayList<>(invocations.values(b));
         where.add(command);
     }
 
     /** The source line, or else the instruction. */
-    public String place(Instruction at) {
+    String place(Instruction at) {
         String result = at.result == 0 ? "" : "%" + at.result + " at ";
         return at.line() != null ? at.place() : shader + ", " + result + at.place();
     }
 
     /** The subject tells the faults of one place apart. */
-    public FaultSite fault(Category category, Instruction at, String subject) {
+    FaultSite fault(Category category, Instruction at, String subject) {
         String place = place(at);
         return new FaultSite(category, place, category + " " + module + " " + place + " " + subject);
     }
 
     /** Reports a fault for the invocations that are here and meet a condition. */
-    public void report(FaultSite fault, Value condition, MessageTemplate phrase) {
-        probe(condition, phrase.values(), (values, tally) -> {
+    void report(FaultSite fault, Value condition, MessageTemplate message) {
+        probe(condition, message.values(), (values, tally) -> {
             for (int lane : values.lanes()) {
-                tally.add(fault, lane, () -> phrase.text(index -> values.bits(FIRST + index, lane)));
+                tally.add(fault, lane, () -> message.text(index -> values.bits(FIRST + index, lane)));
             }
         });
     }
@@ -74,7 +73,7 @@ public final class Reporter {
         List<Value> all = new ArrayList<>(where);
         all.addAll(values);
         Invocations names = invocations;
-        Probe.insertForBatch(b, b.and(condition, b.not(isHelper.get())), all, view -> {
+        Probe.insertForBatch(b, b.and(condition, b.not(l.isHelper())), all, view -> {
             Tally tally = new Tally(view, names);
             judge.judge(view, tally);
             tally.flush();

@@ -13,16 +13,16 @@ import org.bromo.pipeline.runtime.RegisterFile;
  * Otherwise it names the origin: the read or the operation that made the value undefined, and the lane that did it.
  * Nothing is reported until a tainted value is used for something.
  */
-public final class Taints {
+final class Taints {
     private static final int LANE_BITS = Integer.numberOfTrailingZeros(RegisterFile.MAX_LANES);
 
     /** Set unless the origin only made an infinity or a NaN, which is harmless once arithmetic has got rid of it. */
     private static final int LASTING = 1 << 30;
 
     /** With the operands that each lane of this thread last gave it. */
-    private record Origin(FaultSite fault, MessageTemplate phrase, int values, ThreadLocal<long[]> operands) {
+    private record Origin(FaultSite fault, MessageTemplate message, int values, ThreadLocal<long[]> operands) {
         String text(int lane) {
-            return phrase.text(index -> operands.get()[lane * values + index]);
+            return message.text(index -> operands.get()[lane * values + index]);
         }
     }
 
@@ -30,29 +30,29 @@ public final class Taints {
     private final Builder b;
     private final List<Origin> origins = new ArrayList<>();
 
-    public Taints(Reporter reporter) {
+    Taints(Reporter reporter) {
         this.reporter = reporter;
         b = reporter.b;
     }
 
     /** The taint of a value that is undefined where a condition holds. */
-    public Value origin(FaultSite fault, Value condition, MessageTemplate phrase) {
-        return origin(fault, condition, phrase, LASTING);
+    Value origin(FaultSite fault, Value condition, MessageTemplate message) {
+        return origin(fault, condition, message, LASTING);
     }
 
     /** The taint of a float that is infinite or a NaN where a condition holds. */
-    public Value nonFinite(FaultSite fault, Value condition, MessageTemplate phrase) {
-        return origin(fault, condition, phrase, 0);
+    Value nonFinite(FaultSite fault, Value condition, MessageTemplate message) {
+        return origin(fault, condition, message, 0);
     }
 
-    private Value origin(FaultSite fault, Value condition, MessageTemplate phrase, int flags) {
+    private Value origin(FaultSite fault, Value condition, MessageTemplate message, int flags) {
         if (condition.is(0)) {
             return b.i32(0);
         }
-        List<Value> values = phrase.values();
+        List<Value> values = message.values();
         int count = values.size();
         Origin origin = new Origin(
-                fault, phrase, count, ThreadLocal.withInitial(() -> new long[RegisterFile.MAX_LANES * count]));
+                fault, message, count, ThreadLocal.withInitial(() -> new long[RegisterFile.MAX_LANES * count]));
         origins.add(origin);
         Value taint = b.i32(flags | origins.size() << LANE_BITS);
         if (count > 0) {
@@ -70,7 +70,7 @@ public final class Taints {
     }
 
     /** The taint of a value that depends on all of these. */
-    public Value join(Value... taints) {
+    Value join(Value... taints) {
         Value all = b.i32(0);
         for (Value taint : taints) {
             all = b.umax(all, taint);
@@ -79,7 +79,7 @@ public final class Taints {
     }
 
     /** What is left of a taint, given the value that has it. An integer may hold a float's bits. */
-    public Value remaining(Value taint, Value value) {
+    Value remaining(Value taint, Value value) {
         if (taint.is(0) || value.type == Type.BOOL) {
             return lasting(taint);
         }
@@ -89,18 +89,18 @@ public final class Taints {
     }
 
     /** The taint of a packed float, from which nothing removes an infinity any more. */
-    public Value ofPacked(Value taint, Value value) {
+    Value ofPacked(Value taint, Value value) {
         Value remaining = remaining(taint, value);
         return b.select(b.eq(remaining, b.i32(0)), remaining, b.or(remaining, b.i32(LASTING)));
     }
 
     /** What is left of the taint of a condition, an address or a computed integer. */
-    public Value lasting(Value taint) {
+    Value lasting(Value taint) {
         return b.select(b.lt(taint, b.i32(LASTING)), b.i32(0), taint);
     }
 
     /** Reports the origin of a remaining taint, whose value reaches what the words name. */
-    public void sink(Value taint, String what) {
+    void sink(Value taint, String what) {
         List<Origin> all = origins;
         reporter.probe(b.ne(taint, b.i32(0)), List.of(taint), (values, tally) -> {
             int[] taints = values.ints(Reporter.FIRST);

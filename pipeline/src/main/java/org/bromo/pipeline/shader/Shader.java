@@ -1,28 +1,26 @@
 package org.bromo.pipeline.shader;
 
 import java.lang.ref.Cleaner;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import org.bromo.pipeline.abi.Bindings;
 import org.bromo.pipeline.abi.Checks;
 import org.bromo.pipeline.abi.FeedbackLayout;
 import org.bromo.pipeline.abi.GeometryLayout;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.Varying;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.analysis.ShaderProperties;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.lower.BatchLayout;
-import org.bromo.pipeline.lower.LoweredShader;
-import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.runtime.JitTarget;
-import org.bromo.pipeline.spirv.EntryPoint;
 import org.bromo.pipeline.spirv.Specialization;
+import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
+import org.bromo.pipeline.stage.StageResult;
 import org.jspecify.annotations.Nullable;
 
 /** One stage of a pipeline, compiled. Equal stages of different pipelines share one, and so its warm code. */
@@ -31,14 +29,17 @@ public final class Shader {
      * What the device chooses for a stage.
      *
      * @param viewIsDevice whether {@code ViewIndex} reads as {@code DeviceIndex}
+     * @param tracedPixel where a fragment shader records what it does, packed as in {@link Ports#PIXEL}, or {@code NO_PIXEL}
      */
     public record Options(int subgroupSize, boolean viewIsDevice, Checks checks, int tracedPixel) {
+        static final int NO_PIXEL = -1;
+
         public Options(int subgroupSize) {
             this(subgroupSize, false, Checks.NONE);
         }
 
         public Options(int subgroupSize, boolean viewIsDevice, Checks checks) {
-            this(subgroupSize, viewIsDevice, checks, Lowering.NO_PIXEL);
+            this(subgroupSize, viewIsDevice, checks, NO_PIXEL);
         }
 
         Options tracing(int pixel) {
@@ -50,72 +51,38 @@ public final class Shader {
     private final Stage stage;
     private final ShaderProperties properties;
     private final Routine routine;
-    private final List<Varying> varyings;
+    private final StageResult result;
     private final BatchLayout batch;
-    private final int clipDistances;
-    private final int cullDistances;
-    private final @Nullable GeometryLayout geometry;
-    private final List<FeedbackLayout> feedback;
     private final int subgroupSize;
     private final Checks checks;
     private final long tables;
-    private final BindingUsage footprint;
+    private final BindingUsage bindingUsage;
     private final @Nullable CompileRequest manyDrawsSource;
     private @Nullable Shader manyDraws;
 
     /** Known only after {@link ShaderKey#keepForTracing}. */
     volatile @Nullable ShaderKey key;
 
-    Shader(Analysis analysis, Specialization specialization, Bindings bindings, Options options, JitTarget target) {
-        stage = analysis.entry().stage();
-        name = name(analysis.entry());
-        properties = analysis.properties();
-        subgroupSize = options.subgroupSize();
-        checks = options.checks();
-        LoweredShader lowered = lower(analysis, specialization, bindings, options, Set.of());
-        Routine compiled = Routine.compile(lowered.program(), target);
+    Shader(CompileRequest request) {
+        stage = request.analysis().entry().stage();
+        name = request.name();
+        properties = request.analysis().properties();
+        subgroupSize = request.options().subgroupSize();
+        checks = request.options().checks();
+        LoweredShader lowered = EntryPointLowering.lower(request, Set.of());
+        Routine compiled = Routine.compile(lowered.program(), request.target());
+        // Only the optimised code shows which arrays are better off in memory, so such a shader is compiled twice.
         Set<Integer> inMemory = lowered.selected().betterInMemory();
         if (!inMemory.isEmpty()) {
-            lowered = lower(analysis, specialization, bindings, options, inMemory);
-            compiled = Routine.compile(lowered.program(), target);
+            lowered = EntryPointLowering.lower(request, inMemory);
+            compiled = Routine.compile(lowered.program(), request.target());
         }
         routine = compiled;
         batch = lowered.batch();
-        clipDistances = lowered.clipDistances();
-        cullDistances = lowered.cullDistances();
-        geometry = lowered.geometry();
-        feedback = lowered.feedback();
-        List<Varying> read = new ArrayList<>();
-        for (Varying varying : lowered.varyings()) {
-            if (routine.inputs().contains(varying.port())
-                    || lowered.reinterpolated().contains(varying.port())) {
-                read.add(varying);
-            }
-        }
-        varyings = List.copyOf(read);
+        result = lowered.result().readingOnly(routine.inputs());
         tables = lowered.tables().isEmpty() ? 0 : Tables.allocate(this, lowered.tables());
-        footprint = new BindingUsage(routine.program());
-        manyDrawsSource = stage == Stage.VERTEX && footprint.readsPushConstants()
-                ? new CompileRequest(analysis, specialization, new Bindings(bindings.all(), true), options, target)
-                : null;
-    }
-
-    private static LoweredShader lower(
-            Analysis analysis,
-            Specialization specialization,
-            Bindings bindings,
-            Options options,
-            Set<Integer> inMemory) {
-        return Lowering.lower(
-                analysis,
-                specialization,
-                bindings,
-                options.subgroupSize(),
-                options.viewIsDevice(),
-                name(analysis.entry()),
-                options.checks(),
-                options.tracedPixel(),
-                inMemory);
+        bindingUsage = new BindingUsage(routine.program());
+        manyDrawsSource = result.batchesManyDraws() && bindingUsage.readsPushConstants() ? request.forManyDraws() : null;
     }
 
     /** Returns the process's shader for these arguments; throws {@link SpirvException}. */
@@ -132,20 +99,7 @@ public final class Shader {
     /** Compiles a shader that nothing shares; throws {@link SpirvException}. */
     public static Shader compile(
             Analysis analysis, Specialization specialization, Bindings bindings, Options options, JitTarget target) {
-        if (Math.max(analysis.calls().nesting(), analysis.module().declarationNesting()) > CompileRequest.SHALLOW) {
-            return new CompileRequest(analysis, specialization, bindings, options, target).compile();
-        }
-        return new Shader(analysis, specialization, bindings, options, target);
-    }
-
-    /** It depends on no debug information, and can be part of a class's name. */
-    private static String name(EntryPoint entry) {
-        StringBuilder name = new StringBuilder(entry.stage().name().toLowerCase(Locale.ROOT)).append('_');
-        for (int i = 0; i < Math.min(entry.name().length(), 64); i++) {
-            char letter = entry.name().charAt(i);
-            name.append(letter < 128 && Character.isLetterOrDigit(letter) ? letter : '_');
-        }
-        return name.toString();
+        return new CompileRequest(analysis, specialization, bindings, options, target).compile();
     }
 
     public String name() {
@@ -169,8 +123,8 @@ public final class Shader {
         return checks;
     }
 
-    public BindingUsage footprint() {
-        return footprint;
+    public BindingUsage bindingUsage() {
+        return bindingUsage;
     }
 
     /** Whether it is a vertex shader that reads push constants. */
@@ -181,8 +135,7 @@ public final class Shader {
     /** The same shader for a batch whose lanes come from draws with different push constants. */
     public synchronized Shader forManyDraws() {
         if (manyDraws == null) {
-            CompileRequest from = Objects.requireNonNull(manyDrawsSource);
-            manyDraws = compile(from.analysis(), from.specialization(), from.bindings(), from.options(), from.target());
+            manyDraws = Objects.requireNonNull(manyDrawsSource).compile();
         }
         return manyDraws;
     }
@@ -192,28 +145,37 @@ public final class Shader {
         return Objects.requireNonNull(key).traced(x | y << 16);
     }
 
-    /** The inputs of a fragment shader that its optimised code reads. */
-    public List<Varying> varyings() {
-        return varyings;
+    /** What the stages around the shader must know about it. The next methods are short ways into it. */
+    public StageResult result() {
+        return result;
     }
 
-    /** How many a vertex or a geometry shader writes. */
+    /** Returns the result of a shader whose stage feeds the rasterizer. */
+    public StageResult.PreRasterization preRasterization() {
+        return (StageResult.PreRasterization) result;
+    }
+
+    /** Returns the inputs of a fragment shader that its optimised code reads. */
+    public List<Varying> varyings() {
+        return ((StageResult.Fragment) result).varyings;
+    }
+
     public int clipDistances() {
-        return clipDistances;
+        return preRasterization().clipDistances;
     }
 
     public int cullDistances() {
-        return cullDistances;
+        return preRasterization().cullDistances;
     }
 
-    /** Only a geometry shader has one. */
+    /** Returns the layout of a geometry shader. */
     public GeometryLayout geometry() {
-        return Objects.requireNonNull(geometry);
+        return ((StageResult.Geometry) result).layout;
     }
 
-    /** For each buffer to which transform feedback would write its outputs. */
+    /** Returns the layout of each buffer to which transform feedback would write the shader's outputs. */
     public List<FeedbackLayout> feedback() {
-        return feedback;
+        return stage.feedsRasterizer() ? preRasterization().feedback : List.of();
     }
 
     /** The address for {@link Ports#TABLES}, which is valid while this shader is reachable. */

@@ -3,7 +3,6 @@ package org.bromo.pipeline.analysis;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.shader.Shaders;
 import org.bromo.pipeline.spirv.Sources;
 import org.bromo.pipeline.spirv.Specialization;
@@ -17,7 +16,7 @@ class LifetimesTest {
         }
         String function = "uint f(uint a, uint b) { uint t = a * b; if (t > 7) return t ^ a; return t + b; }";
         int[] words = Sources.glsl("a.comp", Shaders.compute(function, body + "} words[id] = x;"));
-        return Lowering.lower(Shaders.analyse(words), Specialization.NONE, Shaders.BINDINGS, 8, "long")
+        return Shaders.lower(Shaders.analyse(words))
                 .program()
                 .valueCount();
     }

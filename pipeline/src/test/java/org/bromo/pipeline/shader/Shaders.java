@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.ref.Reference;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.Bindings;
@@ -35,6 +36,13 @@ public final class Shaders {
     private static final int FENCE_WORDS = 16;
 
     private Shaders() {}
+
+    /** Returns the IR of a shader, which is not yet optimised. */
+    public static LoweredShader lower(Analysis analysis) {
+        Shader.Options options = new Shader.Options(8);
+        return EntryPointLowering.lower(
+                new CompileRequest(analysis, Specialization.NONE, BINDINGS, options, JitTarget.current()), Set.of());
+    }
 
     public static Analysis analyse(int[] words) {
         SpirvModule module = SpirvModule.parse(words);

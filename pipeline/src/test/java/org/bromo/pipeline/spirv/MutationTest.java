@@ -9,7 +9,6 @@ import java.util.SplittableRandom;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.analysis.Divergence;
 import org.bromo.pipeline.ir.Validator;
-import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.shader.Shaders;
 import org.junit.jupiter.api.Test;
 
@@ -123,7 +122,7 @@ class MutationTest {
     private static boolean survives(int[] words, String which) {
         try {
             Analysis analysis = Shaders.analyse(words);
-            Validator.validate(Lowering.lower(analysis, Specialization.NONE, Shaders.BINDINGS, 8, "mutant")
+            Validator.validate(Shaders.lower(analysis)
                     .program());
             Divergence.of(analysis);
             return true;

@@ -139,9 +139,9 @@ public final class Renderer implements AutoCloseable {
             PendingDraw own = watch == null ? fragments : fragments.watchedBy(watch);
             int number = open.keepForFragments(own, draw.state().shaders().get(Stage.FRAGMENT), bound);
             int packed = open.keepForVertices(
-                    draw.state().shaders().require(Stage.VERTEX).footprint(), bound);
+                    draw.state().shaders().require(Stage.VERTEX).bindingUsage(), bound);
             if (geometry != null) {
-                open.keepForVertices(geometry.footprint(), bound);
+                open.keepForVertices(geometry.bindingUsage(), bound);
             }
             if (streams != null) {
                 open.expectCaptures();

@@ -71,7 +71,7 @@ final class Scene {
         long last = resources.address() + resources.used() - BindingBlock.BYTES;
         if (draws.isEmpty()
                 || draws.getLast() != draw
-                || (shader != null && !shader.footprint().agree(bound, last))) {
+                || (shader != null && !shader.bindingUsage().agree(bound, last))) {
             draws.add(draw);
             int offset = resources.take(BindingBlock.BYTES);
             Native.copy(bound, resources.address() + offset, BindingBlock.BYTES);

@@ -101,7 +101,7 @@ public final class FrontEnd {
     private static long geometryConstants(DrawSlice slice, long constants) {
         return constants
                 + slice.constants()
-                + slice.plan().state.shaders().require(Stage.VERTEX).footprint().packedBytes();
+                + slice.plan().state.shaders().require(Stage.VERTEX).bindingUsage().packedBytes();
     }
 
     @SuppressWarnings("ReferenceEquality")
@@ -110,7 +110,7 @@ public final class FrontEnd {
         return shader == null
                 || (a.statistics() == b.statistics()
                         && !shader.properties().has(ShaderProperty.USES_SUBGROUPS)
-                        && shader.footprint()
+                        && shader.bindingUsage()
                                 .agreePacked(geometryConstants(a, constants), geometryConstants(b, constants), true));
     }
 
@@ -119,7 +119,7 @@ public final class FrontEnd {
             List<DrawSlice> pieces, int first, int limit, long constants, boolean samePushConstants) {
         DrawSlice leader = pieces.get(first);
         BindingUsage footprint =
-                leader.plan().state.shaders().require(Stage.VERTEX).footprint();
+                leader.plan().state.shaders().require(Stage.VERTEX).bindingUsage();
         int end = first + 1;
         for (; end < limit; end++) {
             DrawSlice slice = pieces.get(end);

@@ -44,7 +44,7 @@ final class GeometryStage {
         int invocations = lists.primitives * layout.invocations();
         System.arraycopy(lists.ids, 0, ids, 0, lists.primitives);
         System.arraycopy(lists.contexts, 0, contexts, 0, lists.primitives);
-        shader.footprint().unpack(constants, resources);
+        shader.bindingUsage().unpack(constants, resources);
         emitted.reset();
         emitted.take(layout.maxVertices() * layout.vertexBytes());
         strips.begin(layout, emitted.address());

@@ -44,7 +44,7 @@ final class VertexStage {
             registers.set(Ports.DRAW_CONSTANTS, constants.address());
             registers.set(Ports.DRAW_CONSTANT_BYTES, constants.used());
         }
-        shader.footprint().unpack(constants.address() + leader.constants(), resources);
+        shader.bindingUsage().unpack(constants.address() + leader.constants(), resources);
         shader = many ? shader.forManyDraws() : shader;
         bind(leader);
         int count = lists.vertices;

@@ -1,4 +1,4 @@
-package org.bromo.pipeline.lower;
+package org.bromo.pipeline.sanitizer;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
@@ -9,14 +9,12 @@ import java.util.Map;
 import java.util.Objects;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.sampling.ImageOperands;
 import org.bromo.pipeline.sampling.Images;
 import org.bromo.pipeline.sampling.SamplerRecord;
-import org.bromo.pipeline.sanitizer.Category;
-import org.bromo.pipeline.sanitizer.FaultSite;
-import org.bromo.pipeline.sanitizer.MessageTemplate;
-import org.bromo.pipeline.sanitizer.MessageValue;
 import org.bromo.pipeline.spirv.Instruction;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +28,7 @@ final class CheckedImages {
 
     private static final Source UNKNOWN = new Source(null, null);
 
-    private final Sanitizer s;
+    private final ShaderSanitizer s;
     private final Lowering l;
     private final Builder b;
     private final Map<Integer, Source> sources = new HashMap<>();
@@ -40,7 +38,7 @@ final class CheckedImages {
 
     private @Nullable ImageOperands texel;
 
-    CheckedImages(Sanitizer s) {
+    CheckedImages(ShaderSanitizer s) {
         this.s = s;
         l = s.l;
         b = l.b;
@@ -61,8 +59,8 @@ final class CheckedImages {
         texel = operands;
     }
 
-    void loaded(Instruction load, PointerOrigin pointerOrigin) {
-        define(load.result, new Source(pointerOrigin, pointerOrigin));
+    void loaded(Instruction load, PointerOrigin origin) {
+        define(load.result, new Source(origin, origin));
     }
 
     void alias(int id, int original) {
@@ -74,11 +72,11 @@ final class CheckedImages {
         sources.put(id, nonUniform ? new Source(nonUniform(source.view), nonUniform(source.sampler)) : source);
     }
 
-    private static @Nullable PointerOrigin nonUniform(@Nullable PointerOrigin pointerOrigin) {
-        if (pointerOrigin == null) {
+    private static @Nullable PointerOrigin nonUniform(@Nullable PointerOrigin origin) {
+        if (origin == null) {
             return null;
         }
-        PointerOrigin copy = pointerOrigin.copy();
+        PointerOrigin copy = origin.copy();
         copy.nonUniform = true;
         return copy;
     }
@@ -96,10 +94,10 @@ final class CheckedImages {
                 s.shadows.define(at, s.shadows.joined(at, false));
             }
             case SpvOpImageTexelPointer -> {
-                PointerOrigin image = s.trails.of(id, at).copy();
+                PointerOrigin image = s.pointers.of(id, at).copy();
                 image.nonUniform |= l.decorations.isNonUniform(at.result);
                 check(at, "an atomic operation on", new Source(image, null), l.pointer(id).type);
-                s.trails.define(
+                s.pointers.define(
                         at.result, new PointerOrigin(null, image.name, s.shadows.joined(at, false)[0]));
             }
             case SpvOpImageWrite -> write(at, source, l.typeOf(id));
@@ -127,26 +125,26 @@ final class CheckedImages {
     private void read(Instruction at, Source source, DataType type) {
         boolean query = at.opcode >= SpvOpImageQueryFormat;
         s.sink(at, "an address", s.shadows.of(at.word(3), at));
-        Value sound = check(at, query ? "a query of" : texel != null ? "a load from" : "a sample of", source, type);
+        Value valid = check(at, query ? "a query of" : texel != null ? "a load from" : "a sample of", source, type);
         Value[] shadow = s.shadows.joined(at, false);
         Value taint = shadow[0];
         if (texel != null) {
             s.sink(at, "an address", taint);
         } else if (source.sampler != null && (!query || at.opcode == SpvOpImageQueryLod)) {
             Value record = l.scalars(at.word(3))[1];
-            s.trails.checkDescriptor(
+            s.pointers.checkDescriptor(
                     at,
                     "a sample with",
                     source.sampler,
-                    b.select(sound, record, b.i64(1)),
-                    b.and(sound, SamplerRecord.isCleared(b, record)));
+                    b.select(valid, record, b.i64(1)),
+                    b.and(valid, SamplerRecord.isCleared(b, record)));
         }
         if (!query) {
             Value undefined = s.facts.isUndefined(Objects.requireNonNull(images).texels());
             FaultSite fault = s.reporter.fault(Category.UNINITIALISED, at, name(source));
-            MessageTemplate phrase =
+            MessageTemplate message =
                     new MessageTemplate(name(source) + " is read after a DONT_CARE load or store left it undefined");
-            taint = s.taints.join(taint, s.taints.origin(fault, undefined, phrase));
+            taint = s.taints.join(taint, s.taints.origin(fault, undefined, message));
         }
         s.shadows.define(at, Shadows.filled(shadow.length, taint));
     }
@@ -163,9 +161,9 @@ final class CheckedImages {
     private Value check(Instruction at, String verb, Source source, DataType type) {
         Images image = Objects.requireNonNull(images);
         Value isStale = b.eq(image.levels(), b.i32(0));
-        Value sound = source.view == null
+        Value valid = source.view == null
                 ? b.not(isStale)
-                : s.trails.checkDescriptor(at, verb, source.view, image.view(), isStale);
+                : s.pointers.checkDescriptor(at, verb, source.view, image.view(), isStale);
         Instruction declaration = declaration(type);
         boolean robust = declaration.word(3) != SpvDimBuffer
                 ? s.robustness.images()
@@ -174,12 +172,12 @@ final class CheckedImages {
             String subject = verb + " " + name(source);
             Value zero = b.i32(0);
             Value level = Objects.requireNonNullElse(texel.lod, zero);
-            Value inside = within(at, subject, "level", List.of(level), List.of(image.levels()), sound);
+            Value inside = within(at, subject, "level", List.of(level), List.of(image.levels()), valid);
             Value sample = Objects.requireNonNullElse(texel.sample, zero);
             inside = within(at, subject, "sample", List.of(sample), List.of(image.samples()), inside);
             within(at, subject, "texel", image.position(texel), image.extent(texel), inside);
         }
-        return sound;
+        return valid;
     }
 
     private Value within(Instruction at, String subject, String noun, List<Value> given, List<Value> ends, Value when) {

@@ -1,4 +1,4 @@
-package org.bromo.pipeline.lower;
+package org.bromo.pipeline.stage;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
@@ -8,7 +8,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.bromo.pipeline.abi.FeedbackLayout;
 import org.bromo.pipeline.abi.GeometryLayout;
+import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.ShaderLimits;
@@ -121,7 +123,7 @@ final class FeedbackLayouts {
             }
             return;
         }
-        int word = Outputs.vertexWord(slots.getFirst());
+        int word = slots.getFirst().vertexWord();
         boolean isWide = type.bytes > Integer.BYTES;
         if (word < 0
                 || type.width() < Integer.SIZE

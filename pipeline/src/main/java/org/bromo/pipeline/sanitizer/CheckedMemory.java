@@ -1,4 +1,4 @@
-package org.bromo.pipeline.lower;
+package org.bromo.pipeline.sanitizer;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
@@ -18,13 +18,16 @@ import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.BatchLayout;
+import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.DataType.Kind;
-import org.bromo.pipeline.sanitizer.Category;
-import org.bromo.pipeline.sanitizer.MessageTemplate;
-import org.bromo.pipeline.sanitizer.MessageValue;
-import org.bromo.pipeline.sanitizer.Races;
+import org.bromo.pipeline.lower.DescriptorPointer;
+import org.bromo.pipeline.lower.Lowering;
+import org.bromo.pipeline.lower.MemoryPlace;
+import org.bromo.pipeline.lower.MemoryPointer;
+import org.bromo.pipeline.lower.Numbers;
+import org.bromo.pipeline.lower.Pointer;
 import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.spirv.Stage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +40,7 @@ final class CheckedMemory {
             | SpvMemorySemanticsAcquireReleaseMask
             | SpvMemorySemanticsSequentiallyConsistentMask;
 
-    private final Sanitizer s;
+    private final ShaderSanitizer s;
     private final Lowering l;
     private final Builder b;
     private final BatchLayout batch;
@@ -52,7 +55,7 @@ final class CheckedMemory {
     /** For each variable, the store to it that was lowered last. */
     private final Map<Integer, Instruction> lastStores = new HashMap<>();
 
-    CheckedMemory(Sanitizer s) {
+    CheckedMemory(ShaderSanitizer s) {
         this.s = s;
         l = s.l;
         b = l.b;
@@ -61,7 +64,7 @@ final class CheckedMemory {
         int workgroups = batch.lanes() / workgroupLanes;
         sharedBytes = workgroups * batch.sharedBytes();
         int cellBytes = l.storage().hasSharedBlocks() ? 1 : 4;
-        races = sharedBytes == 0 || l.stage != Stage.COMPUTE
+        races = sharedBytes == 0 || !l.stage.hasWorkgroups()
                 ? null
                 : new Races(
                         s.reporter,
@@ -70,9 +73,9 @@ final class CheckedMemory {
     }
 
     /** The batch, with room for the shadows. */
-    BatchLayout batch() {
+    BatchLayout withShadows(BatchLayout plain) {
         return new BatchLayout(
-                batch.workgroup(), batch.lanes(), 2 * batch.privateBytes() + sharedBytes, batch.sharedBytes());
+                plain.workgroup(), plain.lanes(), plain.privateBytes() + batch.privateBytes() + sharedBytes, plain.sharedBytes());
     }
 
     Instruction lastStore(Instruction variable) {
@@ -81,25 +84,25 @@ final class CheckedMemory {
 
     /** Returns the shadow of what it reads. */
     Value[] load(Instruction at, int id) {
-        PointerOrigin pointerOrigin = s.trails.of(id, at);
+        PointerOrigin origin = s.pointers.of(id, at);
         Pointer pointer = l.pointer(id);
         if (pointer instanceof DescriptorPointer) {
-            s.images.loaded(at, pointerOrigin);
-            return Shadows.filled(pointer.type.size(), pointerOrigin.taint);
+            s.images.loaded(at, origin);
+            return Shadows.filled(pointer.type.size(), origin.taint);
         }
-        return read(at, pointerOrigin, pointer, check(at, "a load from", Races.Access.READ, id, pointerOrigin));
+        return read(at, origin, pointer, check(at, "a load from", Races.Access.READ, id, origin));
     }
 
-    private Value[] read(Instruction at, PointerOrigin pointerOrigin, Pointer pointer, Value sound) {
+    private Value[] read(Instruction at, PointerOrigin origin, Pointer pointer, Value valid) {
         Value[] shadow = Shadows.filled(pointer.type.size(), b.i32(0));
         Value[] unwritten = Shadows.filled(shadow.length, b.bool(false));
-        if (pointerOrigin.taints != null && pointerOrigin.unwritten != null) {
-            shadow = pointerOrigin.taints.load(false);
-            unwritten = pointerOrigin.unwritten.load(false);
+        if (origin.taints != null && origin.unwritten != null) {
+            shadow = origin.taints.load(false);
+            unwritten = origin.unwritten.load(false);
         } else if (hasShadow(pointer)) {
-            Instruction variable = pointerOrigin.variable;
+            Instruction variable = origin.variable;
             boolean written = variable == null || variable.length > 4 || cleared.get(variable.result);
-            List<Place.Address> words = shadowWords((MemoryPointer) pointer);
+            List<MemoryPlace.Address> words = shadowWords((MemoryPointer) pointer);
             for (int i = 0; i < shadow.length; i++) {
                 Value word =
                         b.load(Type.I32, words.get(i).memory(), words.get(i).offset());
@@ -107,27 +110,27 @@ final class CheckedMemory {
                 unwritten[i] = written ? b.bool(false) : b.eq(word, b.i32(0));
             }
         }
-        Value origin = null;
+        Value unwrittenTaint = null;
         for (int i = 0; i < shadow.length; i++) {
             if (mayHold(unwritten[i])) {
-                origin = origin != null ? origin : unwrittenRead(at, pointerOrigin);
-                shadow[i] = b.select(b.and(sound, unwritten[i]), origin, shadow[i]);
+                unwrittenTaint = unwrittenTaint != null ? unwrittenTaint : unwrittenRead(at, origin);
+                shadow[i] = b.select(b.and(valid, unwritten[i]), unwrittenTaint, shadow[i]);
             }
         }
         return shadow;
     }
 
-    private Value unwrittenRead(Instruction at, PointerOrigin pointerOrigin) {
+    private Value unwrittenRead(Instruction at, PointerOrigin origin) {
         String cause = " is read before it is written";
-        if (pointerOrigin.variable != null && pointerOrigin.variable.word(3) == SpvStorageClassInput) {
-            cause = l.stage == Stage.VERTEX
+        if (origin.variable != null && origin.variable.word(3) == SpvStorageClassInput) {
+            cause = l.stage.readsAttributes()
                     ? " is read, but the pipeline has no vertex attribute for it"
                     : " is read, but the stage before never writes it";
         }
         return s.taints.origin(
-                s.reporter.fault(Category.UNINITIALISED, at, pointerOrigin.name),
+                s.reporter.fault(Category.UNINITIALISED, at, origin.name),
                 b.bool(true),
-                new MessageTemplate(pointerOrigin.name + cause));
+                new MessageTemplate(origin.name + cause));
     }
 
     /** A variable never becomes unwritten again, so one that was written before a loop needs no flag inside it. */
@@ -141,47 +144,47 @@ final class CheckedMemory {
 
     void store(Instruction store) {
         int id = store.word(1);
-        PointerOrigin pointerOrigin = s.trails.of(id, store);
+        PointerOrigin origin = s.pointers.of(id, store);
         Pointer pointer = l.pointer(id);
         if (l.module.definition(store.word(2)).opcode == SpvOpConstantNull
                 && pointer instanceof MemoryPointer inMemory
                 && pointer.type.scalarCount > MemoryPointer.MOST_CLEARED_AT_ONCE) {
-            check(store, "a store to", Races.Access.WRITE, id, pointerOrigin);
-            if (hasShadow(pointer) && pointerOrigin.variable != null) {
-                cleared.set(pointerOrigin.variable.result);
+            check(store, "a store to", Races.Access.WRITE, id, origin);
+            if (hasShadow(pointer) && origin.variable != null) {
+                cleared.set(origin.variable.result);
                 shadow(inMemory).clear();
             }
-        } else if (!l.storage().isFixed(id) || pointerOrigin.taints != null) {
+        } else if (!l.storage().isFixed(id) || origin.taints != null) {
             store(store, id, s.shadows.of(store.word(2), store), l.scalars(store.word(2)));
         }
     }
 
     /** Takes the shadow of what it writes, and the values if they are at hand. */
     void store(Instruction at, int id, Value[] shadow, Value @Nullable [] values) {
-        PointerOrigin pointerOrigin = s.trails.of(id, at);
-        check(at, "a store to", Races.Access.WRITE, id, pointerOrigin);
-        write(at, pointerOrigin, l.pointer(id), shadow, values);
+        PointerOrigin origin = s.pointers.of(id, at);
+        check(at, "a store to", Races.Access.WRITE, id, origin);
+        write(at, origin, l.pointer(id), shadow, values);
     }
 
     private void write(
-            Instruction at, PointerOrigin pointerOrigin, Pointer pointer, Value[] shadow, Value @Nullable [] values) {
-        if (pointerOrigin.variable != null) {
-            lastStores.put(pointerOrigin.variable.result, at);
+            Instruction at, PointerOrigin origin, Pointer pointer, Value[] shadow, Value @Nullable [] values) {
+        if (origin.variable != null) {
+            lastStores.put(origin.variable.result, at);
         }
-        if (pointerOrigin.taints != null && pointerOrigin.unwritten != null) {
-            pointerOrigin.taints.store(shadow);
-            if (Arrays.stream(pointerOrigin.unwritten.load(false)).anyMatch(CheckedMemory::mayHold)) {
-                pointerOrigin.unwritten.store(Shadows.filled(shadow.length, b.bool(false)));
+        if (origin.taints != null && origin.unwritten != null) {
+            origin.taints.store(shadow);
+            if (Arrays.stream(origin.unwritten.load(false)).anyMatch(CheckedMemory::mayHold)) {
+                origin.unwritten.store(Shadows.filled(shadow.length, b.bool(false)));
             }
         } else if (hasShadow(pointer)) {
-            List<Place.Address> words = shadowWords((MemoryPointer) pointer);
+            List<MemoryPlace.Address> words = shadowWords((MemoryPointer) pointer);
             for (int i = 0; i < shadow.length; i++) {
                 b.store(words.get(i).memory(), words.get(i).offset(), b.add(shadow[i], 1));
             }
         } else if (values == null) {
-            s.sink(at, "a store to " + pointerOrigin.name, shadow);
+            s.sink(at, "a store to " + origin.name, shadow);
         } else {
-            s.sink(at, "a store to " + pointerOrigin.name, shadow, values);
+            s.sink(at, "a store to " + origin.name, shadow, values);
         }
     }
 
@@ -189,7 +192,7 @@ final class CheckedMemory {
         boolean stores = at.opcode == SpvOpAtomicStore;
         int first = stores ? 1 : 3;
         int id = at.word(first);
-        PointerOrigin pointerOrigin = s.trails.of(id, at);
+        PointerOrigin origin = s.pointers.of(id, at);
         Pointer pointer = l.pointer(id);
         // What it releases or acquires is not followed, so it orders everything rather than cause a false report.
         Value semantics = l.unsigned(at.word(first + 2));
@@ -197,19 +200,19 @@ final class CheckedMemory {
             races.barrier(true);
         }
         Races.Access access = at.opcode == SpvOpAtomicLoad ? Races.Access.ATOMIC_READ : Races.Access.ATOMIC;
-        Value sound = check(at, "an atomic operation on", access, id, pointerOrigin);
+        Value valid = check(at, "an atomic operation on", access, id, origin);
         if (!stores) {
-            s.shadows.define(at, read(at, pointerOrigin, pointer, sound));
+            s.shadows.define(at, read(at, origin, pointer, valid));
         }
         for (int word = first + 3; word < at.length; word++) {
             s.sink(
                     at,
-                    "an atomic operation on " + pointerOrigin.name,
+                    "an atomic operation on " + origin.name,
                     s.shadows.of(at.word(word), at),
                     l.scalars(at.word(word)));
         }
         if (stores || at.opcode == SpvOpAtomicExchange) {
-            write(at, pointerOrigin, pointer, new Value[] {b.i32(0)}, null);
+            write(at, origin, pointer, new Value[] {b.i32(0)}, null);
         }
     }
 
@@ -219,7 +222,7 @@ final class CheckedMemory {
         if (ofWorkgroup && at.opcode == SpvOpMemoryBarrier) {
             return;
         }
-        if (ofWorkgroup && l.stage == Stage.COMPUTE) {
+        if (ofWorkgroup && l.stage.hasWorkgroups()) {
             List<Integer> size = batch.workgroup();
             s.convergence.barrier(at, size.get(0) * size.get(1) * size.get(2), workgroupLanes);
         }
@@ -229,82 +232,82 @@ final class CheckedMemory {
     }
 
     /** Reports what is wrong with an access's address, and returns the lanes in which nothing is. */
-    private Value check(Instruction at, String verb, Races.Access access, int id, PointerOrigin pointerOrigin) {
-        s.sink(at, "an address", pointerOrigin.taint);
+    private Value check(Instruction at, String verb, Races.Access access, int id, PointerOrigin origin) {
+        s.sink(at, "an address", origin.taint);
         if (!(l.pointer(id) instanceof MemoryPointer given)) {
-            return s.trails.checkIndices(at, verb, pointerOrigin, b.bool(true));
+            return s.pointers.checkIndices(at, verb, origin, b.bool(true));
         }
         MemoryPointer pointer = given.exact();
         int storage = l.module.storageClass(id);
         boolean inBuffer = storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
-        Place.Address address = pointer.address();
-        Value sound = b.bool(true);
-        if (pointerOrigin.descriptor != null) {
-            Value record = pointerOrigin.descriptor.field(Type.I64, DescriptorRecord.BUFFER);
-            sound = s.trails.checkDescriptor(
-                    at, verb, pointerOrigin, record, b.eq(address.memory().base(), b.i64(0)));
-        } else if (pointer.place instanceof Place.Physical physical) {
-            sound = b.ne(address.memory().base(), b.i64(0));
+        MemoryPlace.Address address = pointer.address();
+        Value valid = b.bool(true);
+        if (origin.descriptor != null) {
+            Value record = origin.descriptor.field(Type.I64, DescriptorRecord.BUFFER);
+            valid = s.pointers.checkDescriptor(
+                    at, verb, origin, record, b.eq(address.memory().base(), b.i64(0)));
+        } else if (pointer.place instanceof MemoryPlace.Physical physical) {
+            valid = b.ne(address.memory().base(), b.i64(0));
             s.outOfBounds(
                     at,
-                    pointerOrigin.name,
-                    b.not(sound),
+                    origin.name,
+                    b.not(valid),
                     verb + " device address ",
                     MessageValue.unsigned(physical.scalars(b)[0]),
                     " finds no allocation: the address is stale or was never valid");
         }
-        if (inBuffer && isRobust(storage, pointerOrigin)) {
-            return sound;
+        if (inBuffer && isRobust(storage, origin)) {
+            return valid;
         }
-        sound = s.trails.checkIndices(at, verb, pointerOrigin, sound);
+        valid = s.pointers.checkIndices(at, verb, origin, valid);
         int bytes = (int) Math.min(
                 pointer.layout.explicit() ? l.storage().extent(pointer.type, pointer.layout) : pointer.type.bytes,
-                Place.FAR);
-        if (!(pointer.place instanceof Place.Clamped)) {
-            sound = checkRange(at, verb, pointerOrigin, pointer, bytes, sound);
+                MemoryPlace.FAR);
+        if (!(pointer.place instanceof MemoryPlace.Clamped)) {
+            valid = checkRange(at, verb, origin, pointer, bytes, valid);
         }
         if (races != null && phases != null && storage == SpvStorageClassWorkgroup && phases.mayMeetWrite(at)) {
             Value base = b.convert(Type.I32, b.sub(address.memory().base(), b.input(Ports.SHARED_MEMORY)));
-            Value offset = pointer.place instanceof Place.Clamped ? address.offset() : b.add(base, address.offset());
-            int start = pointerOrigin.variable == null ? 0 : l.storage().offset(pointerOrigin.variable);
-            races.access(at, access, pointerOrigin.name, start, offset, bytes, sound);
+            Value offset = pointer.place instanceof MemoryPlace.Clamped ? address.offset() : b.add(base, address.offset());
+            int start = origin.variable == null ? 0 : l.storage().offset(origin.variable);
+            races.access(at, access, origin.name, start, offset, bytes, valid);
         }
-        return sound;
+        return valid;
     }
 
-    private boolean isRobust(int storage, PointerOrigin pointerOrigin) {
+    private boolean isRobust(int storage, PointerOrigin origin) {
         boolean uniform = storage == SpvStorageClassUniform
-                && pointerOrigin.variable != null
-                && !l.decorations.has(l.module.elementType(pointerOrigin.variable).result, SpvDecorationBufferBlock);
+                && origin.variable != null
+                && !l.decorations.has(l.module.elementType(origin.variable).result, SpvDecorationBufferBlock);
         return uniform ? s.robustness.uniformBuffers() : s.robustness.storageBuffers();
     }
 
     private Value checkRange(
-            Instruction at, String verb, PointerOrigin pointerOrigin, MemoryPointer pointer, int bytes, Value when) {
-        Place.Address address = pointer.address();
+            Instruction at, String verb, PointerOrigin origin, MemoryPointer pointer, int bytes, Value when) {
+        MemoryPlace.Address address = pointer.address();
         Value limit = address.memory().limit();
         Value size = b.i32(bytes);
         Value outside = b.ule(b.sub(b.umax(b.add(limit, 1), size), size), address.offset());
         b.beginIf(b.and(when, outside));
-        boolean physical = pointer.place instanceof Place.Physical;
+        boolean physical = pointer.place instanceof MemoryPlace.Physical;
         Value offset = b.convertUnsigned(Type.I64, address.offset());
-        MessageValue index = pointerOrigin.unbounded;
+        MessageValue index = origin.unbounded;
         if (physical) {
             // An address just before its allocation has a negative offset.
-            offset = b.add(b.convertUnsigned(Type.I64, b.add(address.offset(), Place.FAR)), -Place.FAR);
+            offset = b.add(b.convertUnsigned(Type.I64, b.add(address.offset(), MemoryPlace.FAR)), -MemoryPlace.FAR);
         } else if (index != null) {
             // The lowering has cut a wild index short.
             Value given =
                     index.signed() ? b.convert(Type.I64, index.value()) : b.convertUnsigned(Type.I64, index.value());
             Value cut = b.convert(
-                    Type.I64, Numbers.atMost(b, index.value(), Math.ceilDiv(Place.FAR, pointerOrigin.stride)));
-            offset = b.add(offset, b.mul(b.sub(given, cut), pointerOrigin.stride));
+                    Type.I64, Numbers.atMost(b, index.value(), Math.ceilDiv(MemoryPlace.FAR, origin.stride)));
+            offset = b.add(offset, b.mul(b.sub(given, cut), origin.stride));
         }
         s.outOfBounds(
                 at,
-                pointerOrigin.name,
+                origin.name,
                 b.bool(true),
-                verb + " " + pointerOrigin.name,
+                verb + " " + origin.name,
                 index == null ? "" : new MessageTemplate(" at index ", index),
                 " touches " + bytes + " bytes at offset ",
                 MessageValue.signed(offset),
@@ -317,7 +320,7 @@ final class CheckedMemory {
 
     /** Blocks of shared memory may alias each other in narrow types, so what is stored there is reported at once. */
     private boolean hasShadow(Pointer pointer) {
-        if (!(pointer instanceof MemoryPointer inMemory) || inMemory.place instanceof Place.Physical) {
+        if (!(pointer instanceof MemoryPointer inMemory) || inMemory.place instanceof MemoryPlace.Physical) {
             return false;
         }
         Space space = inMemory.address().memory().space();
@@ -331,20 +334,20 @@ final class CheckedMemory {
             base = b.add(b.add(base, batch.privateBytes()), b.sub(memory.base(), b.input(Ports.SHARED_MEMORY)));
         }
         Memory moved = new Memory(memory.space(), base, memory.limit());
-        Place place = pointer.place instanceof Place.Clamped clamped
-                ? new Place.Clamped(moved, clamped.origin(), clamped.size(), clamped.offset(), clamped.scale())
-                : new Place.Ranged(moved, pointer.address().offset(), Place.FAR);
+        MemoryPlace place = pointer.place instanceof MemoryPlace.Clamped clamped
+                ? new MemoryPlace.Clamped(moved, clamped.origin(), clamped.size(), clamped.offset(), clamped.scale())
+                : new MemoryPlace.Ranged(moved, pointer.address().offset(), MemoryPlace.FAR);
         return new MemoryPointer(l, pointer.type, place, pointer.layout);
     }
 
     /** One for each scalar. */
-    private List<Place.Address> shadowWords(MemoryPointer pointer) {
-        List<Place.Address> words = new ArrayList<>();
+    private List<MemoryPlace.Address> shadowWords(MemoryPointer pointer) {
+        List<MemoryPlace.Address> words = new ArrayList<>();
         addWords(shadow(pointer), words);
         return words;
     }
 
-    private void addWords(MemoryPointer pointer, List<Place.Address> words) {
+    private void addWords(MemoryPointer pointer, List<MemoryPlace.Address> words) {
         DataType type = pointer.type;
         l.spend(1);
         if (!type.isComposite()) {

@@ -1,4 +1,4 @@
-package org.bromo.pipeline.lower;
+package org.bromo.pipeline.sanitizer;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
@@ -12,44 +12,48 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.sanitizer.Category;
-import org.bromo.pipeline.sanitizer.Convergence;
-import org.bromo.pipeline.sanitizer.MessageTemplate;
-import org.bromo.pipeline.sanitizer.Printf;
-import org.bromo.pipeline.sanitizer.Reporter;
-import org.bromo.pipeline.sanitizer.Taints;
+import org.bromo.pipeline.lower.BatchLayout;
+import org.bromo.pipeline.lower.DataType;
+import org.bromo.pipeline.lower.DescriptorPointer;
+import org.bromo.pipeline.lower.Lowering;
+import org.bromo.pipeline.lower.LoweringObserver;
+import org.bromo.pipeline.lower.Numbers;
+import org.bromo.pipeline.sampling.ImageOperands;
+import org.bromo.pipeline.sampling.Images;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
-import org.bromo.pipeline.spirv.Stage;
+import org.bromo.pipeline.stage.StageInterface;
 
 /** Adds the checks of {@code BROMO_CHECK} to a shader as it is lowered: it sends each instruction to those that it needs. */
-final class Sanitizer implements LoweringObserver {
+public final class ShaderSanitizer implements LoweringObserver {
     final Lowering l;
+    final StageInterface stage;
     final Robustness robustness;
     final Reporter reporter;
     final Taints taints;
     final Convergence convergence;
     final DrawFacts facts;
     final Shadows shadows;
-    final PointerChecks trails;
+    final PointerChecks pointers;
     final CheckedMemory memory;
     final CheckedImages images;
 
     private final Builder b;
 
-    Sanitizer(Lowering l, Robustness robustness, Bindings bindings) {
+    public ShaderSanitizer(Lowering l, StageInterface stage, Robustness robustness, Bindings bindings) {
+this.stage = stage;
         this.l = l;
         this.robustness = robustness;
         b = l.b;
         Memory resources = DescriptorPointer.resources(b);
         Value command = b.load(Type.I32, resources, BindingBlock.COMMAND);
-        reporter = new Reporter(b, l.analysis, l.storage().batch.workgroup(), command, l.fragment::isHelper);
+        reporter = new Reporter(l, stage.invocationNames(), command);
         taints = new Taints(reporter);
         convergence = new Convergence(reporter);
         facts = new DrawFacts(b, resources);
         shadows = new Shadows(this);
-        trails = new PointerChecks(this, bindings);
+        pointers = new PointerChecks(this, bindings);
         memory = new CheckedMemory(this);
         images = new CheckedImages(this);
     }
@@ -57,14 +61,14 @@ final class Sanitizer implements LoweringObserver {
     @Override
     public void after(Instruction instruction) {
         int opcode = instruction.opcode;
-        if (Grammar.isGradient(opcode) && l.stage == Stage.FRAGMENT) {
+        if (Grammar.isGradient(opcode) && l.stage.shadesFragments()) {
             convergence.gradient(instruction);
         }
         switch (opcode) {
             // These move values through the lowering, which tells of it.
             case SpvOpPhi, SpvOpFunctionCall, SpvOpCopyObject, SpvOpCopyLogical, SpvOpExpectKHR, SpvOpUndef -> {}
-            case SpvOpVariable -> trails.declare(instruction);
-            case SpvOpAccessChain, SpvOpInBoundsAccessChain, SpvOpPtrAccessChain -> trails.chain(instruction);
+            case SpvOpVariable -> pointers.declare(instruction);
+            case SpvOpAccessChain, SpvOpInBoundsAccessChain, SpvOpPtrAccessChain -> pointers.chain(instruction);
             case SpvOpBranchConditional, SpvOpSwitch ->
                 sink(instruction, "a branch", shadows.of(instruction.word(1), instruction));
             case SpvOpLoad -> shadows.define(instruction, memory.load(instruction, instruction.word(3)));
@@ -104,10 +108,54 @@ final class Sanitizer implements LoweringObserver {
         reporter.report(reporter.fault(Category.OUT_OF_BOUNDS, at, subject), condition, new MessageTemplate(words));
     }
 
-    void aliased(int id, int original) {
+    @Override
+    public void declared(Instruction variable) {
+        pointers.declare(variable);
+    }
+
+    @Override
+    public void alias(int id, int original) {
         shadows.alias(id, original);
-        trails.alias(id, original);
+        pointers.alias(id, original);
         images.alias(id, original);
+    }
+
+    @Override
+    public void phiInput(Instruction join, int id) {
+        shadows.send(join, id);
+    }
+
+    @Override
+    public void phi(Instruction join) {
+        shadows.receive(join);
+    }
+
+    @Override
+    public void retire(Instruction joinOrVariable) {
+        shadows.retire(joinOrVariable);
+        pointers.retire(joinOrVariable);
+    }
+
+    @Override
+    public void image(Images image) {
+        images.decoded(image);
+    }
+
+    @Override
+    public void texel(ImageOperands operands) {
+        images.addressed(operands);
+    }
+
+    @Override
+    public void finish() {
+        if (stage.writesOutputsAtEnd()) {
+            CheckedOutputs.check(this);
+        }
+    }
+
+    @Override
+    public BatchLayout reserve(BatchLayout batch) {
+        return memory.withShadows(batch);
     }
 
     private void print(Instruction instruction) {

@@ -1,4 +1,4 @@
-package org.bromo.pipeline.lower;
+package org.bromo.pipeline.tracer;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.spirv.DebugText;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;

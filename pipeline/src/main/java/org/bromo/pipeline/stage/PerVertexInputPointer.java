@@ -1,6 +1,4 @@
-package org.bromo.pipeline.lower;
-
-import static org.lwjgl.util.spvc.Spv.*;
+package org.bromo.pipeline.stage;
 
 import java.util.List;
 import org.bromo.pipeline.abi.Ports;
@@ -8,6 +6,11 @@ import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.DataType;
+import org.bromo.pipeline.lower.Lowering;
+import org.bromo.pipeline.lower.Numbers;
+import org.bromo.pipeline.lower.Pointer;
+import org.bromo.pipeline.lower.RegisterPointer;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
@@ -24,32 +27,24 @@ final class PerVertexInputPointer extends Pointer {
         slots = InterfaceSlot.of(l, variable, type.part(0));
     }
 
-    /** Whether a geometry shader's input is such an array. The other built-ins belong to the invocation. */
-    static boolean fits(int builtIn) {
-        return switch (builtIn) {
-            case -1, SpvBuiltInPosition, SpvBuiltInPointSize, SpvBuiltInClipDistance, SpvBuiltInCullDistance -> true;
-            default -> false;
-        };
-    }
-
     @Override
-    Pointer element(Value index) {
+    public Pointer element(Value index) {
         Memory inputs = new Memory(Space.CONSTANT, b.input(Ports.INPUTS), b.input(Ports.INPUT_BYTES));
-        Value corner = Numbers.atMost(b, index, Math.min(type.length, GeometryOutputs.inputVertices(l)) - 1);
+        Value corner = Numbers.atMost(b, index, Math.min(type.length, GeometryInterface.inputVertices(l)) - 1);
         Value vertex = b.load(Type.I32, inputs, b.add(b.input(Ports.CORNERS), b.shl(corner, 2)));
         Value[] value = new Value[slots.size()];
         l.spend(value.length);
         for (int i = 0; i < value.length; i++) {
             InterfaceSlot slot = slots.get(i);
-            int word = Outputs.vertexWord(slot);
-            boolean isWide = slot.type().scalar().isWide();
+            int word = slot.vertexWord();
+            boolean isWide = slot.isWide();
             if (word < 0 || (isWide && slot.builtIn() >= 0)) {
                 throw SpirvException.unsupported("built-in " + slot.builtIn() + " as an input of each vertex");
             }
             Value low = bits(inputs, vertex, word);
-            value[i] = Inputs.fromBits(b, slot, isWide ? Numbers.join(b, low, bits(inputs, vertex, word + 1)) : low);
+            value[i] = slot.fromBits(b, isWide ? Numbers.join(b, low, bits(inputs, vertex, word + 1)) : low);
         }
-        return RegisterPointer.of(l, type.part(0), value, null);
+        return RegisterPointer.fixed(l, type.part(0), value);
     }
 
     private Value bits(Memory inputs, Value vertex, int word) {
@@ -60,7 +55,7 @@ final class PerVertexInputPointer extends Pointer {
     }
 
     @Override
-    Value[] load(boolean isVolatile) {
+    public Value[] load(boolean isVolatile) {
         Value[] value = new Value[type.size()];
         for (int first = 0; first < value.length; first += slots.size()) {
             System.arraycopy(element(b.i32(first / slots.size())).load(false), 0, value, first, slots.size());

@@ -1,4 +1,4 @@
-package org.bromo.pipeline.lower;
+package org.bromo.pipeline.stage;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
@@ -6,7 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.abi.Varying;
 import org.bromo.pipeline.abi.VertexRecord;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.lower.Lowering;
+import org.bromo.pipeline.lower.Numbers;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.ShaderLimits;
@@ -18,7 +23,10 @@ import org.bromo.pipeline.spirv.SpirvException;
  * @param builtIn or -1 for one that has a location
  * @param index among the built-in's scalars, or else four times the location plus the component
  */
-record InterfaceSlot(DataType type, int builtIn, int index, Varying.Mode mode, Varying.Place place) {
+public record InterfaceSlot(DataType type, int builtIn, int index, Varying.Mode mode, Varying.Place place) {
+    /** What {@link Decorations} gives for a missing {@code BuiltIn}. */
+    static final int NO_BUILT_IN = -1;
+
     private static final int MAX_SCALARS = 4 * VertexRecord.WORDS;
 
     /**
@@ -26,20 +34,47 @@ record InterfaceSlot(DataType type, int builtIn, int index, Varying.Mode mode, V
      *
      * @param type the variable's, or that of its elements if it has one for each vertex
      */
-    static List<InterfaceSlot> of(Lowering l, Instruction variable, DataType type) {
+    public static List<InterfaceSlot> of(Lowering l, Instruction variable, DataType type) {
         ShaderLimits.check(type.scalarCount, MAX_SCALARS, "scalars in an input or an output");
         Walk walk = new Walk(l.decorations, variable.result);
         walk.visit(
                 type,
                 walk.decorate(
-                        new InterfaceSlot(type, -1, 0, Varying.Mode.PERSPECTIVE, Varying.Place.CENTRE),
+                        new InterfaceSlot(type, NO_BUILT_IN, 0, Varying.Mode.PERSPECTIVE, Varying.Place.CENTRE),
                         variable.result,
                         Decorations.SELF));
         return walk.slots;
     }
 
-    int location() {
+    public int location() {
         return index / 4;
+    }
+
+    /** Whether the scalar has 64 bits, and so takes two words. */
+    boolean isWide() {
+        return type.scalar().isWide();
+    }
+
+    /** Returns the scalar's word in a {@link VertexRecord}, or -1 for a built-in that vertices do not carry. */
+    public int vertexWord() {
+        boolean distance = builtIn == SpvBuiltInClipDistance || builtIn == SpvBuiltInCullDistance;
+        ShaderLimits.check(distance ? index + 1 : 0, VertexRecord.MAX_DISTANCES, "clip or cull distances");
+        return switch (builtIn) {
+            case NO_BUILT_IN -> VertexRecord.LOCATIONS + index;
+            case SpvBuiltInPosition -> VertexRecord.POSITION + index % 4;
+            case SpvBuiltInPointSize -> VertexRecord.POINT_SIZE;
+            case SpvBuiltInLayer -> VertexRecord.LAYER;
+            case SpvBuiltInViewportIndex -> VertexRecord.VIEWPORT;
+            case SpvBuiltInClipDistance -> VertexRecord.CLIP_DISTANCES + index;
+            case SpvBuiltInCullDistance -> VertexRecord.CULL_DISTANCES + index;
+            case SpvBuiltInPrimitiveId -> VertexRecord.PRIMITIVE_ID;
+            default -> -1;
+        };
+    }
+
+    /** Returns the scalar that an input's bits stand for. Between stages, a half float travels as a 32-bit one. */
+    Value fromBits(Builder b, Value bits) {
+        return type.scalar().isFloat() ? Numbers.narrow(b, type, b.fromBits(bits)) : Numbers.fromBits(b, type, bits);
     }
 
     /** Hands out locations in order, as Vulkan's "Location Assignment" does. */

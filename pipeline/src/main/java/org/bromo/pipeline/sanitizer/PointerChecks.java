@@ -1,4 +1,4 @@
-package org.bromo.pipeline.lower;
+package org.bromo.pipeline.sanitizer;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
@@ -14,23 +14,28 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
+import org.bromo.pipeline.lower.BatchLayout;
+import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.lower.DescriptorPointer;
+import org.bromo.pipeline.lower.Lowering;
+import org.bromo.pipeline.lower.MemoryPlace;
+import org.bromo.pipeline.lower.Pointer;
+import org.bromo.pipeline.lower.RegisterPointer;
 import org.bromo.pipeline.runtime.RegisterFile;
-import org.bromo.pipeline.sanitizer.MessageTemplate;
-import org.bromo.pipeline.sanitizer.MessageValue;
 import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.spirv.Stage;
+import org.bromo.pipeline.stage.InterfaceSlot;
 
 /** Follows each pointer from its variable through access chains, and checks its indices and its descriptor. */
 final class PointerChecks {
-    private final Sanitizer s;
+    private final ShaderSanitizer s;
     private final Lowering l;
     private final Builder b;
     private final Bindings bindings;
     private final Map<Integer, PointerOrigin> known = new HashMap<>();
     private final Map<Integer, Variable[]> variables = new HashMap<>();
 
-    PointerChecks(Sanitizer s, Bindings bindings) {
+    PointerChecks(ShaderSanitizer s, Bindings bindings) {
         this.s = s;
         this.bindings = bindings;
         l = s.l;
@@ -38,9 +43,9 @@ final class PointerChecks {
     }
 
     PointerOrigin of(int pointer, Instruction user) {
-        PointerOrigin pointerOrigin = known.get(pointer);
-        if (pointerOrigin != null) {
-            return pointerOrigin;
+        PointerOrigin origin = known.get(pointer);
+        if (origin != null) {
+            return origin;
         }
         String name =
                 switch (l.module.storageClass(pointer)) {
@@ -51,22 +56,22 @@ final class PointerChecks {
         return new PointerOrigin(null, name, s.taints.join(s.shadows.of(pointer, user)));
     }
 
-    void define(int pointer, PointerOrigin pointerOrigin) {
-        known.put(pointer, pointerOrigin);
+    void define(int pointer, PointerOrigin origin) {
+        known.put(pointer, origin);
     }
 
     /** Zero for anything but a pointer that has a trail. */
     Value addressTaint(int id) {
-        PointerOrigin pointerOrigin = known.get(id);
-        return pointerOrigin == null ? b.i32(0) : pointerOrigin.taint;
+        PointerOrigin origin = known.get(id);
+        return origin == null ? b.i32(0) : origin.taint;
     }
 
     void alias(int id, int original) {
-        PointerOrigin pointerOrigin = known.get(original);
-        if (pointerOrigin == null) {
+        PointerOrigin origin = known.get(original);
+        if (origin == null) {
             known.remove(id);
         } else {
-            PointerOrigin copy = pointerOrigin.copy();
+            PointerOrigin copy = origin.copy();
             copy.nonUniform |= l.decorations.isNonUniform(id);
             known.put(id, copy);
         }
@@ -74,11 +79,11 @@ final class PointerChecks {
 
     /** Of a variable that has been lowered. */
     void declare(Instruction variable) {
-        PointerOrigin pointerOrigin = new PointerOrigin(variable, name(variable), b.i32(0));
-        known.put(variable.result, pointerOrigin);
+        PointerOrigin origin = new PointerOrigin(variable, name(variable), b.i32(0));
+        known.put(variable.result, origin);
         Pointer pointer = l.pointer(variable.result);
         if (ShaderResource.is(variable)) {
-            pointerOrigin.descriptor = DescriptorPointer.of(l, bindings, variable);
+            origin.descriptor = DescriptorPointer.of(l, bindings, variable);
         } else if (pointer instanceof RegisterPointer) {
             int size = pointer.type.size();
             Variable[] taints = Shadows.variables(size, Type.I32);
@@ -92,8 +97,8 @@ final class PointerChecks {
                         unwritten[i],
                         inputs != null ? isMissing(inputs.get(i % inputs.size())) : b.bool(variable.length == 4));
             }
-            pointerOrigin.taints = RegisterPointer.of(l, pointer.type, taints);
-            pointerOrigin.unwritten = RegisterPointer.of(l, pointer.type, unwritten);
+            origin.taints = RegisterPointer.of(l, pointer.type, taints);
+            origin.unwritten = RegisterPointer.of(l, pointer.type, unwritten);
             Variable[] both = Arrays.copyOf(taints, 2 * size);
             System.arraycopy(unwritten, 0, both, size, size);
             variables.put(variable.result, both);
@@ -104,9 +109,9 @@ final class PointerChecks {
         if (input.builtIn() >= 0) {
             return b.bool(false);
         }
-        return l.stage == Stage.VERTEX
+        return l.stage.readsAttributes()
                 ? s.facts.has(DrawFacts.MISSING_ATTRIBUTES, input.location())
-                : s.facts.has(DrawFacts.MISSING_VARYINGS, Outputs.vertexWord(input));
+                : s.facts.has(DrawFacts.MISSING_VARYINGS, input.vertexWord());
     }
 
     void retire(Instruction variable) {
@@ -138,66 +143,66 @@ final class PointerChecks {
 
     /** Of an access chain that has been lowered. */
     void chain(Instruction chain) {
-        PointerOrigin pointerOrigin = of(chain.word(3), chain).copy();
-        pointerOrigin.nonUniform |= l.decorations.isNonUniform(chain.result);
+        PointerOrigin origin = of(chain.word(3), chain).copy();
+        origin.nonUniform |= l.decorations.isNonUniform(chain.result);
         DataType type = l.pointer(chain.word(3)).type;
         if (chain.opcode == SpvOpPtrAccessChain
                 && l.module.storageClass(chain.word(3)) == SpvStorageClassPhysicalStorageBuffer) {
             // The address moves on, and only where it ends counts.
-            pointerOrigin.indices.clear();
-            pointerOrigin.unbounded = null;
+            origin.indices.clear();
+            origin.unbounded = null;
         }
         for (int word = 4; word < chain.length; word++) {
             int id = chain.word(word);
-            pointerOrigin.taint = s.taints.join(pointerOrigin.taint, s.shadows.of(id, chain)[0]);
+            origin.taint = s.taints.join(origin.taint, s.shadows.of(id, chain)[0]);
             if (word > 4 || chain.opcode != SpvOpPtrAccessChain) {
                 int member = type.kind == Kind.STRUCT ? (int) l.constant(id) : 0;
                 if (type.kind == Kind.STRUCT) {
-                    pointerOrigin.taints = pointerOrigin.taints == null ? null : pointerOrigin.taints.member(member);
-                    pointerOrigin.unwritten =
-                            pointerOrigin.unwritten == null ? null : pointerOrigin.unwritten.member(member);
+                    origin.taints = origin.taints == null ? null : origin.taints.member(member);
+                    origin.unwritten =
+                            origin.unwritten == null ? null : origin.unwritten.member(member);
                 } else {
-                    index(pointerOrigin, type, id);
+                    index(origin, type, id);
                 }
                 type = type.part(member);
             }
         }
-        known.put(chain.result, pointerOrigin);
+        known.put(chain.result, origin);
     }
 
-    private void index(PointerOrigin pointerOrigin, DataType array, int id) {
+    private void index(PointerOrigin origin, DataType array, int id) {
         Value index = l.scalar(id, Kind.INTEGER);
         MessageValue shown = new MessageValue(index, l.typeOf(id).isSigned());
-        pointerOrigin.taints = pointerOrigin.taints == null ? null : pointerOrigin.taints.element(index);
-        pointerOrigin.unwritten = pointerOrigin.unwritten == null ? null : pointerOrigin.unwritten.element(index);
-        if (pointerOrigin.descriptor != null && pointerOrigin.descriptor.type.kind == Kind.ARRAY) {
-            pointerOrigin.descriptor = pointerOrigin.descriptor.at(index);
-            pointerOrigin.element = shown;
-            pointerOrigin.nonUniform |= l.decorations.isNonUniform(id);
+        origin.taints = origin.taints == null ? null : origin.taints.element(index);
+        origin.unwritten = origin.unwritten == null ? null : origin.unwritten.element(index);
+        if (origin.descriptor != null && origin.descriptor.type.kind == Kind.ARRAY) {
+            origin.descriptor = origin.descriptor.at(index);
+            origin.element = shown;
+            origin.nonUniform |= l.decorations.isNonUniform(id);
         } else if (array.isRuntimeArray()) {
-            pointerOrigin.unbounded = shown;
-            pointerOrigin.stride = Math.clamp(l.decorations.get(array.id(), SpvDecorationArrayStride), 1, Place.FAR);
+            origin.unbounded = shown;
+            origin.stride = Math.clamp(l.decorations.get(array.id(), SpvDecorationArrayStride), 1, MemoryPlace.FAR);
         } else {
-            pointerOrigin.indices.add(new PointerOrigin.Index(shown, array.length));
+            origin.indices.add(new PointerOrigin.Index(shown, array.length));
         }
     }
 
     /** Reports an index past its array, in the lanes that meet a condition. Returns those of them that have none. */
-    Value checkIndices(Instruction at, String verb, PointerOrigin pointerOrigin, Value when) {
-        Value sound = when;
-        for (PointerOrigin.Index index : pointerOrigin.indices) {
+    Value checkIndices(Instruction at, String verb, PointerOrigin origin, Value when) {
+        Value valid = when;
+        for (PointerOrigin.Index index : origin.indices) {
             Value value = index.value().value();
             Value outside = b.ule(b.constant(value.type, index.length()), value);
             s.outOfBounds(
                     at,
-                    pointerOrigin.name,
-                    b.and(sound, outside),
-                    verb + " " + pointerOrigin.name + " has index ",
+                    origin.name,
+                    b.and(valid, outside),
+                    verb + " " + origin.name + " has index ",
                     index.value(),
                     ", where the length is " + index.length());
-            sound = b.and(sound, b.not(outside));
+            valid = b.and(valid, b.not(outside));
         }
-        return sound;
+        return valid;
     }
 
     /**
@@ -207,25 +212,25 @@ final class PointerChecks {
      * @param record the address in the descriptor
      * @param isStale whether the record there has been cleared
      */
-    Value checkDescriptor(Instruction at, String verb, PointerOrigin pointerOrigin, Value record, Value isStale) {
-        DescriptorPointer descriptor = pointerOrigin.descriptor;
+    Value checkDescriptor(Instruction at, String verb, PointerOrigin origin, Value record, Value isStale) {
+        DescriptorPointer descriptor = origin.descriptor;
         Value isNull = b.eq(record, b.i64(0));
         if (descriptor == null) {
             return b.not(isNull);
         }
-        MessageTemplate subject = pointerOrigin.element == null
-                ? new MessageTemplate(verb + " " + pointerOrigin.name)
-                : new MessageTemplate(verb + " element ", pointerOrigin.element, " of " + pointerOrigin.name);
-        if (pointerOrigin.element != null && !pointerOrigin.nonUniform) {
-            s.convergence.descriptorIndex(at, pointerOrigin.name, descriptor.index, uniformLanes());
+        MessageTemplate subject = origin.element == null
+                ? new MessageTemplate(verb + " " + origin.name)
+                : new MessageTemplate(verb + " element ", origin.element, " of " + origin.name);
+        if (origin.element != null && !origin.nonUniform) {
+            s.convergence.descriptorIndex(at, origin.name, descriptor.index, uniformLanes());
         }
         Value count = descriptor.available();
         Value exists = b.ult(descriptor.index, count);
         Value none = b.eq(count, b.i32(0));
-        s.outOfBounds(at, pointerOrigin.name, none, subject, " finds no such binding in the layout and the bound sets");
+        s.outOfBounds(at, origin.name, none, subject, " finds no such binding in the layout and the bound sets");
         s.outOfBounds(
                 at,
-                pointerOrigin.name,
+                origin.name,
                 b.and(b.not(exists), b.not(none)),
                 subject,
                 " is outside its ",
@@ -234,13 +239,13 @@ final class PointerChecks {
         Value unwritten = s.robustness.nullDescriptors() ? b.bool(false) : b.and(exists, isNull);
         s.outOfBounds(
                 at,
-                pointerOrigin.name,
+                origin.name,
                 unwritten,
                 subject,
                 " goes through a descriptor that is null or was never written");
         s.outOfBounds(
                 at,
-                pointerOrigin.name,
+                origin.name,
                 b.and(b.not(isNull), isStale),
                 subject,
                 " goes through a stale descriptor: its object or memory is gone");
@@ -252,7 +257,7 @@ final class PointerChecks {
         if (l.analysis.properties().has(ShaderProperty.USES_SUBGROUPS)) {
             return l.subgroupSize;
         }
-        return l.stage == Stage.COMPUTE
+        return l.stage.hasWorkgroups()
                 ? BatchLayout.padded(l.storage().batch.workgroup(), l.subgroupSize)
                 : RegisterFile.MAX_LANES;
     }

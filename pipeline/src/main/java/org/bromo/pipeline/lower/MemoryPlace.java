@@ -10,20 +10,20 @@ import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /** Where in memory a pointer points. Whatever its indices are, an access stays within the pointer's own memory. */
-sealed interface Place {
+public sealed interface MemoryPlace {
     /** No buffer range is larger, so an offset from here on is out of range, and three such offsets add up safely. */
     int FAR = 1 << 30;
 
     /** What an access names. */
     record Address(Memory memory, Value offset) {}
 
-    Place plus(Builder b, long bytes);
+    MemoryPlace plus(Builder b, long bytes);
 
     /** Moves to an element of an array, a matrix or a vector. */
-    Place element(Builder b, DataType array, Value index, long stride);
+    MemoryPlace element(Builder b, DataType array, Value index, long stride);
 
     /** Moves by a signed {@code I64} number of bytes, as {@code OpPtrAccessChain} does. */
-    Place move(Builder b, Value bytes);
+    MemoryPlace move(Builder b, Value bytes);
 
     Address address(Builder b);
 
@@ -35,22 +35,22 @@ sealed interface Place {
      *
      * @param reach the most that the offset can be
      */
-    record Ranged(Memory memory, Value offset, long reach) implements Place {
+    record Ranged(Memory memory, Value offset, long reach) implements MemoryPlace {
         @Override
-        public Place plus(Builder b, long bytes) {
+        public MemoryPlace plus(Builder b, long bytes) {
             long near = Math.min(bytes, FAR);
             return add(b, b.i32((int) near), near);
         }
 
         @Override
-        public Place element(Builder b, DataType array, Value index, long stride) {
+        public MemoryPlace element(Builder b, DataType array, Value index, long stride) {
             long near = Math.clamp(stride, 1, FAR);
             long largest = Math.ceilDiv(FAR, near);
             Value bytes = b.mul(Numbers.atMost(b, index, largest), b.i32((int) near));
             return add(b, bytes, bytes.isConstant() ? bytes.immediate & 0xffffffffL : largest * near);
         }
 
-        private Place add(Builder b, Value bytes, long most) {
+        private MemoryPlace add(Builder b, Value bytes, long most) {
             if (reach + most < 1L << 32) {
                 return new Ranged(memory, b.add(offset, bytes), reach + most);
             }
@@ -58,7 +58,7 @@ sealed interface Place {
         }
 
         @Override
-        public Place move(Builder b, Value bytes) {
+        public MemoryPlace move(Builder b, Value bytes) {
             Value moved = b.add(b.convertUnsigned(Type.I64, offset), bytes);
             return new Ranged(memory, Numbers.atMost(b, moved, FAR), FAR);
         }
@@ -80,20 +80,20 @@ sealed interface Place {
      * @param origin the offset of the lane's or the workgroup's part, which is {@code size} bytes long if it is shared
      * @param scale of all further offsets: in private memory the same word of all lanes lies together
      */
-    record Clamped(Memory memory, Value origin, int size, Value offset, int scale) implements Place {
+    record Clamped(Memory memory, Value origin, int size, Value offset, int scale) implements MemoryPlace {
         @Override
-        public Place plus(Builder b, long bytes) {
+        public MemoryPlace plus(Builder b, long bytes) {
             return new Clamped(memory, origin, size, b.add(offset, b.i32((int) (bytes * scale))), scale);
         }
 
         @Override
-        public Place element(Builder b, DataType array, Value index, long stride) {
+        public MemoryPlace element(Builder b, DataType array, Value index, long stride) {
             Value bytes = b.mul(Numbers.atMost(b, index, array.length - 1), b.i32((int) (stride * scale)));
             return new Clamped(memory, origin, size, b.add(offset, bytes), scale);
         }
 
         @Override
-        public Place move(Builder b, Value bytes) {
+        public MemoryPlace move(Builder b, Value bytes) {
             return ranged(b).move(b, bytes);
         }
 
@@ -107,7 +107,7 @@ sealed interface Place {
             return ranged(b).scalars(b);
         }
 
-        private Place ranged(Builder b) {
+        private MemoryPlace ranged(Builder b) {
             if (memory.space() != Space.SHARED) {
                 throw SpirvException.malformed("a variable pointer must point to a buffer or to shared memory");
             }
@@ -124,7 +124,7 @@ sealed interface Place {
      * @param displacement the part that is not constant
      * @param ahead a constant of at most {@link #FAR}
      */
-    record Physical(Value start, Value displacement, long ahead) implements Place {
+    record Physical(Value start, Value displacement, long ahead) implements MemoryPlace {
         /**
          * Allocations begin at multiples of this, and fill at most half of it. Each one's window begins {@link #FAR} before
          * it, so {@code ahead} never leads from one window into the allocation of the next.
@@ -132,19 +132,19 @@ sealed interface Place {
         private static final long WINDOW = 1L << 32;
 
         @Override
-        public Place plus(Builder b, long bytes) {
+        public MemoryPlace plus(Builder b, long bytes) {
             return bytes >= -ahead && bytes <= FAR - ahead
                     ? new Physical(start, displacement, ahead + bytes)
                     : new Physical(b.add(start, b.i64(ahead + bytes)), displacement, 0);
         }
 
         @Override
-        public Place element(Builder b, DataType array, Value index, long stride) {
+        public MemoryPlace element(Builder b, DataType array, Value index, long stride) {
             return move(b, b.mul(b.convert(Type.I64, index), b.i64(stride)));
         }
 
         @Override
-        public Place move(Builder b, Value bytes) {
+        public MemoryPlace move(Builder b, Value bytes) {
             return bytes.isConstant()
                     ? plus(b, bytes.immediate)
                     : new Physical(start, b.add(displacement, bytes), ahead);

@@ -1,13 +1,14 @@
-package org.bromo.pipeline.lower;
+package org.bromo.pipeline.sanitizer;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.sanitizer.MessageValue;
+import org.bromo.pipeline.lower.DescriptorPointer;
+import org.bromo.pipeline.lower.Pointer;
 import org.bromo.pipeline.spirv.Instruction;
 import org.jspecify.annotations.Nullable;
 
-/** What the {@link Sanitizer} knows of how a pointer was made. An access checks it; making the pointer is no fault. */
+/** What the {@link ShaderSanitizer} knows of how a pointer was made. An access checks it; making the pointer is no fault. */
 final class PointerOrigin {
     /** An index, into something that has so many parts. */
     record Index(MessageValue value, int length) {}

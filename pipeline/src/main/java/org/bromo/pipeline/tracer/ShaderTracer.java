@@ -1,4 +1,4 @@
-package org.bromo.pipeline.lower;
+package org.bromo.pipeline.tracer;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
@@ -13,31 +13,37 @@ import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.SourceLine;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.lower.TraceNames.Name;
+import org.bromo.pipeline.lower.DataType;
+import org.bromo.pipeline.lower.Lowering;
+import org.bromo.pipeline.lower.LoweringObserver;
+import org.bromo.pipeline.lower.Pointer;
 import org.bromo.pipeline.runtime.Probe;
+import org.bromo.pipeline.sampling.ImageOperands;
 import org.bromo.pipeline.spirv.BasicBlock;
 import org.bromo.pipeline.spirv.DebugText;
 import org.bromo.pipeline.spirv.Function;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.stage.InterfaceSlot;
 import org.bromo.pipeline.trace.InvocationTrace.Kind;
 import org.bromo.pipeline.trace.InvocationTrace.Note;
 import org.bromo.pipeline.trace.InvocationTrace.Place;
 import org.bromo.pipeline.trace.TraceRecorder;
+import org.bromo.pipeline.tracer.TraceNames.Name;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Shows the {@link TraceRecorder} what a fragment shader does at one pixel: what each line reads from outside the function,
  * stores, samples and decides, and each result that has a name or that another line uses.
  */
-final class Tracing implements LoweringObserver {
+public final class ShaderTracer implements LoweringObserver {
     /** Of a larger array or structure, only the first parts are shown. */
     private static final int MAX_SCALARS = 64;
 
     private static final Place NOWHERE = new Place("", 0, "");
 
     /** The coverage of an invocation at the pixel, and zero in all other lanes. */
-    final Value watched;
+    private final Value watched;
 
     private final Lowering l;
     private final Builder b;
@@ -53,7 +59,7 @@ final class Tracing implements LoweringObserver {
     private Place place = NOWHERE;
 
     /** @param pixel as in {@link Ports#PIXEL} */
-    Tracing(Lowering l, int pixel) {
+    public ShaderTracer(Lowering l, int pixel) {
         this.l = l;
         b = l.b;
         debug = l.module.debugText();
@@ -82,7 +88,8 @@ final class Tracing implements LoweringObserver {
     }
 
     /** The stage's variables are declared, and no code has run. */
-    void begin() {
+    @Override
+    public void begin() {
         for (Instruction variable : l.analysis.variables().globals()) {
             if (variable.word(3) == SpvStorageClassInput) {
                 Pointer input = l.pointer(variable.result);
@@ -91,7 +98,14 @@ final class Tracing implements LoweringObserver {
         }
     }
 
-    void end() {
+    @Override
+    public void sample(ImageOperands operands) {
+        operands.traced = watched;
+    }
+
+    @Override
+    public void finish() {
+        b.setLine(null);
         for (Instruction variable : l.analysis.variables().globals()) {
             if (variable.word(3) == SpvStorageClassOutput) {
                 Pointer output = l.pointer(variable.result);

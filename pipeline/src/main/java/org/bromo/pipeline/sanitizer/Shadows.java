@@ -1,4 +1,4 @@
-package org.bromo.pipeline.lower;
+package org.bromo.pipeline.sanitizer;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
@@ -12,18 +12,22 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
-import org.bromo.pipeline.sanitizer.Category;
-import org.bromo.pipeline.sanitizer.Domains;
-import org.bromo.pipeline.sanitizer.MessageTemplate;
-import org.bromo.pipeline.sanitizer.MessageValue;
-import org.bromo.pipeline.sanitizer.Taints;
+import org.bromo.pipeline.lower.Composites;
+import org.bromo.pipeline.lower.DataType;
+import org.bromo.pipeline.lower.GlslInstructions;
+import org.bromo.pipeline.lower.Lowering;
+import org.bromo.pipeline.lower.Matrices;
+import org.bromo.pipeline.lower.Numbers;
+import org.bromo.pipeline.lower.RegisterPointer;
+import org.bromo.pipeline.lower.ScalarOperations;
+import org.bromo.pipeline.lower.Subgroups;
 import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 
 /** Gives each value a <em>shadow</em>: one of the {@link Taints} for each of its scalars. Most fold to zero at once. */
 final class Shadows {
-    private final Sanitizer s;
+    private final ShaderSanitizer s;
     private final Lowering l;
     private final Builder b;
     private final Taints taints;
@@ -32,7 +36,7 @@ final class Shadows {
     /** For each phi and call, the variables through which the shadows of its values come. */
     private final Map<Integer, Variable[]> merged = new HashMap<>();
 
-    Shadows(Sanitizer s) {
+    Shadows(ShaderSanitizer s) {
         this.s = s;
         l = s.l;
         b = l.b;
@@ -50,7 +54,7 @@ final class Shadows {
             return construct(definition, user);
         }
         Value taint = definition.opcode != SpvOpUndef
-                ? s.trails.addressTaint(id)
+                ? s.pointers.addressTaint(id)
                 : taints.origin(
                         s.reporter.fault(Category.UNINITIALISED, user, "OpUndef"),
                         b.bool(true),

@@ -1,4 +1,4 @@
-package org.bromo.pipeline.lower;
+package org.bromo.pipeline.sanitizer;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
@@ -10,30 +10,29 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.sanitizer.Category;
-import org.bromo.pipeline.sanitizer.MessageTemplate;
+import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.spirv.Stage;
+import org.bromo.pipeline.stage.InterfaceSlot;
 
 /** Checks a stage's outputs where they leave the shader. A component that nothing reads may hold anything. */
 final class CheckedOutputs {
-    private final Sanitizer s;
+    private final ShaderSanitizer s;
     private final Lowering l;
     private final Builder b;
 
-    private CheckedOutputs(Sanitizer s) {
+    private CheckedOutputs(ShaderSanitizer s) {
         this.s = s;
         l = s.l;
         b = l.b;
     }
 
-    static void check(Sanitizer s) {
+    static void check(ShaderSanitizer s) {
         List<Instruction> outputs = s.l.analysis.variables().globals().stream()
                 .filter(variable -> variable.word(3) == SpvStorageClassOutput)
                 .toList();
         CheckedOutputs checks = new CheckedOutputs(s);
-        Value shows = s.l.stage == Stage.FRAGMENT ? s.l.b.bool(true) : checks.isInView(outputs);
-        s.l.b.beginIf(s.l.stage == Stage.FRAGMENT ? s.l.b.not(s.l.b.get(s.l.fragment.discarded)) : s.l.b.bool(true));
+        Value shows = s.l.stage.feedsRasterizer() ? checks.isInView(outputs) : s.l.b.bool(true);
+        s.l.b.beginIf(s.l.b.not(s.stage.isDiscarded()));
         for (Instruction variable : outputs) {
             checks.variable(variable, shows);
         }
@@ -60,11 +59,11 @@ final class CheckedOutputs {
     }
 
     private void variable(Instruction variable, Value shows) {
-        PointerOrigin pointerOrigin = s.trails.of(variable.result, variable);
+        PointerOrigin origin = s.pointers.of(variable.result, variable);
         List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, l.pointer(variable.result).type);
         Value[] values = l.pointer(variable.result).load(false);
-        Value[] shadow = Objects.requireNonNull(pointerOrigin.taints).load(false);
-        Value[] unwritten = Objects.requireNonNull(pointerOrigin.unwritten).load(false);
+        Value[] shadow = Objects.requireNonNull(origin.taints).load(false);
+        Value[] unwritten = Objects.requireNonNull(origin.unwritten).load(false);
         Instruction store = s.memory.lastStore(variable);
         Value taint = b.i32(0);
         for (int i = 0; i < slots.size(); i++) {
@@ -73,14 +72,14 @@ final class CheckedOutputs {
             taint = s.taints.join(taint, b.select(used, s.taints.remaining(shadow[i], values[i]), b.i32(0)));
             Value matters = slot.builtIn() == SpvBuiltInPosition ? used : b.and(used, shows);
             s.reporter.report(
-                    s.reporter.fault(Category.UNINITIALISED, store, pointerOrigin.name),
+                    s.reporter.fault(Category.UNINITIALISED, store, origin.name),
                     b.and(unwritten[i], matters),
                     new MessageTemplate(
-                            "the shader ends without writing component " + i + " of " + pointerOrigin.name));
+                            "the shader ends without writing component " + i + " of " + origin.name));
         }
-        s.taints.sink(taint, pointerOrigin.name + " at " + s.reporter.place(store));
-        if (l.stage == Stage.FRAGMENT && isColor(variable, slots.getFirst())) {
-            blending(store, pointerOrigin.name, slots, values);
+        s.taints.sink(taint, origin.name + " at " + s.reporter.place(store));
+        if (l.stage.shadesFragments() && isColor(variable, slots.getFirst())) {
+            blending(store, origin.name, slots, values);
         }
     }
 
@@ -91,8 +90,8 @@ final class CheckedOutputs {
     }
 
     private Value isUsed(Instruction variable, InterfaceSlot slot, Value value) {
-        if (l.stage != Stage.FRAGMENT) {
-            int word = Outputs.vertexWord(slot);
+        if (l.stage.feedsRasterizer()) {
+            int word = slot.vertexWord();
             return word < 0 ? b.bool(false) : s.facts.has(DrawFacts.usedOutputs(l.stage), word);
         }
         if (slot.builtIn() >= 0) {

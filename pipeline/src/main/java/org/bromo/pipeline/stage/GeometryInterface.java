@@ -1,0 +1,204 @@
+package org.bromo.pipeline.stage;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.List;
+import org.bromo.pipeline.abi.GeometryLayout;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.analysis.MemberUses;
+import org.bromo.pipeline.ir.Memory;
+import org.bromo.pipeline.ir.Space;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
+import org.bromo.pipeline.lower.BatchLayout;
+import org.bromo.pipeline.lower.DataType;
+import org.bromo.pipeline.lower.Lowering;
+import org.bromo.pipeline.lower.Pointer;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.ShaderLimits;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The interface of a geometry shader (Vulkan, "Geometry Shading"). The shader loads its input vertices from memory, and
+ * stores the vertices that it emits as its {@link GeometryLayout} describes.
+ */
+final class GeometryInterface extends StageInterface {
+    /** The number of vertices in an input primitive, for each execution mode from {@code InputPoints} on. */
+    private static final int[] INPUT_VERTICES = {1, 2, 4, 3, 6};
+
+    private final VertexOutputs vertex;
+
+    /** The words of the vertex record that the shader reads of each input vertex, in the order of their first use. */
+    private final List<Integer> inputWords = new ArrayList<>();
+
+    /** How many vertices the lane has emitted. */
+    private final Variable count = new Variable(Type.I32);
+
+    /** The streams whose next vertex begins a strip, one bit each. */
+    private final Variable ended = new Variable(Type.I32);
+
+    private int maxVertices;
+    private int lanes;
+
+    /** The streams to which the code emits, one bit each. */
+    private int streams;
+
+    GeometryInterface(Lowering l) {
+        super(l);
+        vertex = new VertexOutputs(l);
+    }
+
+    @Override
+    public Pointer declareInput(Instruction variable) {
+        // The other built-ins belong to the invocation, and are no arrays.
+        return switch (l.decorations.get(variable.result, SpvDecorationBuiltIn)) {
+            case InterfaceSlot.NO_BUILT_IN,
+                    SpvBuiltInPosition,
+                    SpvBuiltInPointSize,
+                    SpvBuiltInClipDistance,
+                    SpvBuiltInCullDistance ->
+                new PerVertexInputPointer(l, l.pointee(l.type(variable.type)), variable, inputWords);
+            default -> super.declareInput(variable);
+        };
+    }
+
+    @Override
+    @Nullable
+    Value builtIn(int builtIn, int index) {
+        return switch (builtIn) {
+            case SpvBuiltInPrimitiveId -> b.input(Ports.PRIMITIVE_ID);
+            case SpvBuiltInInvocationId -> b.input(Ports.INVOCATION_ID);
+            case SpvBuiltInViewIndex -> b.input(Ports.VIEW_INDEX);
+            default -> null;
+        };
+    }
+
+    @Override
+    Value located(InterfaceSlot slot) {
+        throw SpirvException.malformed("an input with a location must have an element for each vertex");
+    }
+
+    /** The layout of a vertex is fixed before the code is lowered, so it leaves out only the members that no code names. */
+    @Override
+    BitSet settable(Instruction variable, DataType type) {
+        BitSet scalars = super.settable(variable, type);
+        if (type.kind == DataType.Kind.STRUCT) {
+            BitSet named = MemberUses.of(l.analysis, variable, type.length);
+            for (int member = named.nextClearBit(0); member < type.length; member = named.nextClearBit(member + 1)) {
+                int first = (int) type.firstScalar(member);
+                scalars.clear(first, first + type.part(member).size());
+            }
+        }
+        return scalars;
+    }
+
+    @Override
+    public void begin() {
+        int words = currentVertex(0).size();
+        maxVertices = count(SpvExecutionModeOutputVertices, GeometryLayout.MAX_VERTICES, "vertices from an invocation");
+        lanes = Math.min(l.storage().batch.lanes(), BatchLayout.lanesFor(l, 4L * maxVertices * (1 + words)));
+        b.set(count, b.i32(0));
+        b.set(ended, b.i32(-1));
+    }
+
+    /** Returns the bits of each output word, always in the same order. Where streams share a word, the given one has it. */
+    private Collection<Value> currentVertex(int stream) {
+        for (OutputScalar output : outputs) {
+            vertex.set(output);
+        }
+        for (OutputScalar output : outputs) {
+            if (Math.max(l.decorations.get(output.declaration().result, SpvDecorationStream), 0) == stream) {
+                vertex.set(output);
+            }
+        }
+        return vertex.ports.values();
+    }
+
+    /** Returns the operand of an execution mode, or 1 if the entry point lacks the mode. */
+    private int count(int kind, int limit, String what) {
+        Instruction mode = l.analysis.entry().mode(kind);
+        long number = mode == null ? 1 : Integer.toUnsignedLong(mode.word(3));
+        ShaderLimits.check(number, limit, what);
+        return (int) number;
+    }
+
+    /** Returns how many vertices an input primitive has (Vulkan, "Geometry Shader Input Primitives"). */
+    static int inputVertices(Lowering l) {
+        return INPUT_VERTICES[choice(l, SpvExecutionModeInputPoints, SpvExecutionModeInputTrianglesAdjacency, "input")];
+    }
+
+    /** Returns which of some consecutive execution modes the entry point has, counting from the first. */
+    private static int choice(Lowering l, int first, int last, String what) {
+        for (int kind = first; kind <= last; kind++) {
+            if (l.analysis.entry().mode(kind) != null) {
+                return kind - first;
+            }
+        }
+        throw SpirvException.malformed("the geometry shader has no " + what + " primitive");
+    }
+
+    @Override
+    public boolean writesOutputsAtEnd() {
+        return false;
+    }
+
+    @Override
+    public void emit(Instruction instruction) {
+        int opcode = instruction.opcode;
+        boolean namesStream = opcode == SpvOpEmitStreamVertex || opcode == SpvOpEndStreamPrimitive;
+        long stream = namesStream ? l.constant(instruction.word(1)) : 0;
+        ShaderLimits.check(
+                stream < 0 ? Long.MAX_VALUE : stream, GeometryLayout.STREAMS - 1, "as the number of a stream");
+        if (opcode == SpvOpEmitVertex || opcode == SpvOpEmitStreamVertex) {
+            emitVertex((int) stream);
+        } else {
+            b.set(ended, b.or(b.get(ended), b.i32(1 << stream)));
+        }
+    }
+
+    /** A vertex past the declared number lies outside the memory, so its stores are dropped. */
+    private void emitVertex(int stream) {
+        int words = vertex.ports.size();
+        l.spend(words);
+        int row = GeometryLayout.rowBytes(lanes);
+        int vertexBytes = row * (1 + words);
+        Memory memory = new Memory(Space.EMITTED, b.input(Ports.EMITTED), b.i32(maxVertices * vertexBytes));
+        Value offset = b.add(b.shl(b.lane(), 2), b.mul(b.get(count), vertexBytes));
+        Value begins = b.mul(b.and(b.shr(b.get(ended), stream), 1), GeometryLayout.BEGINS_STRIP);
+        b.store(memory, offset, b.add(begins, stream));
+        int rows = 0;
+        for (Value bits : currentVertex(stream)) {
+            b.store(memory, b.add(offset, ++rows * row), bits);
+        }
+        b.set(count, b.min(b.add(b.get(count), 1), b.i32(maxVertices)));
+        b.set(ended, b.and(b.get(ended), ~(1 << stream)));
+        streams |= 1 << stream;
+    }
+
+    @Override
+    public StageResult finish() {
+        b.output(Ports.EMITTED_COUNT, b.get(count));
+        GeometryLayout layout = new GeometryLayout(
+                inputVertices(l),
+                List.copyOf(inputWords),
+                Math.max(count(SpvExecutionModeInvocations, GeometryLayout.MAX_INVOCATIONS, "invocations"), 1),
+                1 + choice(l, SpvExecutionModeOutputPoints, SpvExecutionModeOutputTriangleStrip, "output"),
+                maxVertices,
+                vertex.words(),
+                streams,
+                lanes);
+        return new StageResult.Geometry(vertex, layout);
+    }
+
+    @Override
+    public InvocationNames invocationNames() {
+        return new InvocationNames(
+                List.of(Ports.PRIMITIVE_ID, Ports.INVOCATION_ID),
+                key -> "invocation " + (int) key + " of primitive " + (key >>> 32));
+    }
+}

@@ -1,0 +1,104 @@
+package org.bromo.pipeline.stage;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Set;
+import org.bromo.pipeline.abi.FeedbackLayout;
+import org.bromo.pipeline.abi.GeometryLayout;
+import org.bromo.pipeline.abi.Varying;
+import org.bromo.pipeline.abi.VertexRecord;
+import org.bromo.pipeline.ir.Port;
+
+/** What the rest of the pipeline must know about the inputs and outputs of a compiled shader. Each stage has a class. */
+public abstract sealed class StageResult {
+    private StageResult() {}
+
+    /** Returns this result as it holds for the optimised code, which reads only the given ports. */
+    public StageResult readingOnly(Collection<Port> inputs) {
+        return this;
+    }
+
+    /** Whether one batch may hold invocations of several draws. */
+    public boolean batchesManyDraws() {
+        return false;
+    }
+
+    /** The result of a stage that feeds the rasterizer. */
+    public abstract static sealed class PreRasterization extends StageResult {
+        /** How many clip distances the shader writes, up to the last that it sets. */
+        public final int clipDistances;
+
+        /** How many cull distances the shader writes, up to the last that it sets. */
+        public final int cullDistances;
+
+        /** The layout of each buffer to which transform feedback would write the shader's outputs. */
+        public final List<FeedbackLayout> feedback;
+
+        /** The words of the {@link VertexRecord} that the shader writes. */
+        public final List<Integer> outputWords;
+
+        /** The words that the shader reads of the vertices that the stage before it has written. */
+        public final List<Integer> inputWords;
+
+        private PreRasterization(VertexOutputs outputs, List<Integer> inputWords) {
+            clipDistances = outputs.distances(VertexRecord.CLIP_DISTANCES);
+            cullDistances = outputs.distances(VertexRecord.CULL_DISTANCES);
+            feedback = outputs.feedback();
+            outputWords = outputs.words();
+            this.inputWords = inputWords;
+        }
+    }
+
+    /** The result of a vertex shader, whose attributes and outputs are its routine's ports. */
+    public static final class Vertex extends PreRasterization {
+        Vertex(VertexOutputs outputs) {
+            super(outputs, List.of());
+        }
+
+        @Override
+        public boolean batchesManyDraws() {
+            return true;
+        }
+    }
+
+    /** The result of a geometry shader, whose vertices come and go through memory. */
+    public static final class Geometry extends PreRasterization {
+        public final GeometryLayout layout;
+
+        Geometry(VertexOutputs outputs, GeometryLayout layout) {
+            super(outputs, layout.inputWords());
+            this.layout = layout;
+        }
+    }
+
+    /** The result of a fragment shader. */
+    public static final class Fragment extends StageResult {
+        /** The words of the vertex records that the shader reads. */
+        public final List<Varying> varyings;
+
+        /** The ports of the varyings that the shader interpolates itself, from the vertex records. */
+        private final Set<Port> reinterpolated;
+
+        Fragment(Collection<Varying> varyings, Set<Port> reinterpolated) {
+            this.varyings = List.copyOf(varyings);
+            this.reinterpolated = Set.copyOf(reinterpolated);
+        }
+
+        @Override
+        public StageResult readingOnly(Collection<Port> inputs) {
+            List<Varying> read = new ArrayList<>();
+            for (Varying varying : varyings) {
+                if (inputs.contains(varying.port()) || reinterpolated.contains(varying.port())) {
+                    read.add(varying);
+                }
+            }
+            return new Fragment(read, reinterpolated);
+        }
+    }
+
+    /** The result of a compute shader, which has no stage before or after it. */
+    public static final class Compute extends StageResult {
+        Compute() {}
+    }
+}

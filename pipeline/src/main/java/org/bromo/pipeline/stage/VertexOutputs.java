@@ -1,0 +1,83 @@
+package org.bromo.pipeline.stage;
+
+import static org.lwjgl.util.spvc.Spv.*;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.bromo.pipeline.abi.FeedbackLayout;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.VertexRecord;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.Lowering;
+import org.bromo.pipeline.lower.Numbers;
+import org.bromo.pipeline.spirv.SpirvException;
+
+/** Turns the outputs of a stage that feeds the rasterizer into the words of a {@link VertexRecord}. */
+final class VertexOutputs {
+    private final Lowering l;
+    private final Builder b;
+
+    /** The bits of each word that has been set, in the order in which the words were first set. */
+    final Map<Port, Value> ports = new LinkedHashMap<>();
+
+    VertexOutputs(Lowering l) {
+        this.l = l;
+        b = l.b;
+    }
+
+    /** Sets the words of an output to its value at the builder's position. */
+    void set(OutputScalar output) {
+        InterfaceSlot slot = output.slot();
+        Value value = b.get(output.variable());
+        int word;
+        try {
+            word = slot.vertexWord();
+        } catch (SpirvException e) {
+            throw output.declaration().locate(e);
+        }
+        if (word < 0) {
+            throw output.unsupported(l.stage);
+        }
+        if (value.type.isWide() && slot.builtIn() < 0) {
+            output.put(ports, Ports.vertexOutput(word), Numbers.low(b, b.bits(value)));
+            output.put(ports, Ports.vertexOutput(word + 1), Numbers.high(b, b.bits(value)));
+        } else {
+            Value bits = value.type == Type.BOOL ? Numbers.bits(b, slot.type(), value) : b.bits(value);
+            output.put(ports, Ports.vertexOutput(word), bits);
+        }
+    }
+
+    /** Returns the words that have been set, in the order of {@link #ports}. */
+    List<Integer> words() {
+        List<Integer> words = new ArrayList<>();
+        for (Port port : ports.keySet()) {
+            words.add(Ports.vertexWord(port));
+        }
+        return List.copyOf(words);
+    }
+
+    /** Counts the clip or cull distances that begin at a word, up to the last that has been set. */
+    int distances(int firstWord) {
+        int count = VertexRecord.MAX_DISTANCES;
+        while (count > 0 && !ports.containsKey(Ports.vertexOutput(firstWord + count - 1))) {
+            count--;
+        }
+        return count;
+    }
+
+    /** Gives a zero to each distance that has not been set, but comes before one that has. */
+    void fillDistances(int firstWord) {
+        for (int i = distances(firstWord) - 1; i >= 0; i--) {
+            ports.putIfAbsent(Ports.vertexOutput(firstWord + i), b.i32(0));
+        }
+    }
+
+    List<FeedbackLayout> feedback() {
+        return l.analysis.entry().mode(SpvExecutionModeXfb) == null ? List.of() : FeedbackLayouts.of(l);
+    }
+}
