@@ -26,10 +26,11 @@ public final class BindingBlock {
     /** An int that tells this draw or dispatch from all others. Only a shader with probes reads it. */
     public static final int COMMAND = ALLOCATIONS + Range.BYTES;
 
-    /** The fields of {@link org.bromo.pipeline.abi.DrawFacts}, which only a checked shader reads. */
+    /** The fields of {@link DrawFacts}, which only a checked shader reads. */
     public static final int CHECK_FACTS = COMMAND + Long.BYTES;
 
-    public static final int BYTES = CHECK_FACTS + 144;
+    /** The size is a whole number of longs, because blocks lie side by side and are compared long by long. */
+    public static final int BYTES = Long.BYTES * Math.ceilDiv(DrawFacts.END, Long.BYTES);
 
     private BindingBlock() {}
 }

@@ -25,18 +25,20 @@ public final class DrawFacts {
     /** A bit for each word of the {@link VertexRecord} that the stage before the fragment shader never writes. */
     public static final int MISSING_VARYINGS = MISSING_ATTRIBUTES + 4;
 
-    private static final int USED_VERTEX_OUTPUTS = MISSING_VARYINGS + VARYING_BYTES;
-
-    private static final int USED_GEOMETRY_OUTPUTS = USED_VERTEX_OUTPUTS + VARYING_BYTES;
-
     /** Four bits for each location, for the components of a fragment shader's colour that reach an attachment. */
-    public static final int USED_COLORS = USED_GEOMETRY_OUTPUTS + VARYING_BYTES;
+    public static final int USED_COLORS = MISSING_VARYINGS + VARYING_BYTES;
 
     /** A bit for each location whose colour is blended with undefined contents. */
     public static final int BLENDED_WITH_UNDEFINED = USED_COLORS + 4;
 
     /** The same, where an alpha of one hides those contents. */
     public static final int OVER_UNDEFINED = BLENDED_WITH_UNDEFINED + 4;
+
+    /** The first of the fields of {@link #usedOutputs}, which follow in the order of the stage table. */
+    private static final int USED_OUTPUTS = OVER_UNDEFINED + 4;
+
+    /** The offset in the {@link BindingBlock} at which these fields end. */
+    static final int END = usedOutputsAfter(Stage.ALL.size());
 
     private final Builder b;
     private final Memory resources;
@@ -46,9 +48,21 @@ public final class DrawFacts {
         this.resources = resources;
     }
 
-    /** The field with a bit for each word that a vertex or geometry shader writes, and that something reads. */
+    /** Returns the field with a bit for each word of a vertex that a stage writes and that something reads. */
     public static int usedOutputs(Stage stage) {
-        return stage == Stage.VERTEX ? USED_VERTEX_OUTPUTS : USED_GEOMETRY_OUTPUTS;
+        if (!stage.feedsRasterizer()) {
+            throw new IllegalArgumentException("a " + stage + " shader has no field for its used outputs");
+        }
+        return usedOutputsAfter(stage.index());
+    }
+
+    /** Returns the end of the fields that the first so many stages of the table have. */
+    private static int usedOutputsAfter(int stages) {
+        int offset = USED_OUTPUTS;
+        for (int i = 0; i < stages; i++) {
+            offset += Stage.ALL.get(i).feedsRasterizer() ? VARYING_BYTES : 0;
+        }
+        return offset;
     }
 
     public static void set(long resources, int field, int bit) {

@@ -55,5 +55,4 @@ public record BatchLayout(List<Integer> workgroup, int lanes, int privateBytes, 
     public static int padded(List<Integer> workgroup, int subgroupSize) {
         return (int) DataType.align((long) workgroup.get(0) * workgroup.get(1) * workgroup.get(2), subgroupSize);
     }
-
 }

@@ -79,7 +79,7 @@ public final class FunctionLowering {
             for (Instruction variable : l.analysis.lifetimes().endingAt(function, at)) {
                 l.storage().retire(variable);
                 for (LoweringObserver observer : l.observers) {
-observer.retire(variable);
+                    observer.retire(variable);
                 }
             }
         }
@@ -171,7 +171,7 @@ observer.retire(variable);
             b.set(variables[i], value[i]);
         }
         for (LoweringObserver observer : l.observers) {
-observer.phiInput(join, id);
+            observer.phiInput(join, id);
         }
     }
 
@@ -183,7 +183,7 @@ observer.phiInput(join, id);
         }
         l.define(join.result, value);
         for (LoweringObserver observer : l.observers) {
-observer.phi(join);
+            observer.phi(join);
         }
     }
 
@@ -196,7 +196,7 @@ observer.phi(join);
     private void retire(Instruction join) {
         RegisterPointer.retire(merged.remove(join.result));
         for (LoweringObserver observer : l.observers) {
-observer.retire(join);
+            observer.retire(join);
         }
     }
 

@@ -49,7 +49,7 @@ final class ImageInstructions {
         boolean arrayed = isAttachment || (image.word(5) != 0 && shape != Shape.VOLUME);
         images = new Images(b, new ImageType(shape, arrayed, texel.kind == Kind.FLOAT ? Type.F32 : Type.I32), view);
         for (LoweringObserver observer : l.observers) {
-observer.image(images);
+            observer.image(images);
         }
     }
 
@@ -200,7 +200,7 @@ observer.image(images);
 
     private void addressed(ImageOperands operands) {
         for (LoweringObserver observer : l.observers) {
-observer.texel(operands);
+            observer.texel(operands);
         }
     }
 

@@ -148,7 +148,9 @@ public final class MemoryPointer extends Pointer {
 
     /** The same pointer, with an {@link #address} that is right for every lane. */
     public MemoryPointer exact() {
-        return place instanceof MemoryPlace.Physical physical ? new MemoryPointer(l, type, physical.exact(b), layout) : this;
+        return place instanceof MemoryPlace.Physical physical
+                ? new MemoryPointer(l, type, physical.exact(b), layout)
+                : this;
     }
 
     /** Lowers an access through a device address, and again behind a test for the lanes that stray. Returns its results. */

@@ -70,8 +70,7 @@ public final class Subgroups {
     }
 
     /** The lane that it takes a value from, or null if it is no kind of shuffle. */
-    public @Nullable
-    Value source() {
+    public @Nullable Value source() {
         return switch (instruction.opcode) {
             case SpvOpGroupNonUniformBroadcastFirst, SpvOpSubgroupFirstInvocationKHR -> firstActive();
             case SpvOpGroupNonUniformBroadcast, SpvOpGroupNonUniformShuffle, SpvOpSubgroupReadInvocationKHR -> second();

@@ -75,7 +75,10 @@ final class CheckedMemory {
     /** The batch, with room for the shadows. */
     BatchLayout withShadows(BatchLayout plain) {
         return new BatchLayout(
-                plain.workgroup(), plain.lanes(), plain.privateBytes() + batch.privateBytes() + sharedBytes, plain.sharedBytes());
+                plain.workgroup(),
+                plain.lanes(),
+                plain.privateBytes() + batch.privateBytes() + sharedBytes,
+                plain.sharedBytes());
     }
 
     Instruction lastStore(Instruction variable) {
@@ -268,7 +271,8 @@ final class CheckedMemory {
         }
         if (races != null && phases != null && storage == SpvStorageClassWorkgroup && phases.mayMeetWrite(at)) {
             Value base = b.convert(Type.I32, b.sub(address.memory().base(), b.input(Ports.SHARED_MEMORY)));
-            Value offset = pointer.place instanceof MemoryPlace.Clamped ? address.offset() : b.add(base, address.offset());
+            Value offset =
+                    pointer.place instanceof MemoryPlace.Clamped ? address.offset() : b.add(base, address.offset());
             int start = origin.variable == null ? 0 : l.storage().offset(origin.variable);
             races.access(at, access, origin.name, start, offset, bytes, valid);
         }
@@ -299,8 +303,8 @@ final class CheckedMemory {
             // The lowering has cut a wild index short.
             Value given =
                     index.signed() ? b.convert(Type.I64, index.value()) : b.convertUnsigned(Type.I64, index.value());
-            Value cut = b.convert(
-                    Type.I64, Numbers.atMost(b, index.value(), Math.ceilDiv(MemoryPlace.FAR, origin.stride)));
+            Value cut =
+                    b.convert(Type.I64, Numbers.atMost(b, index.value(), Math.ceilDiv(MemoryPlace.FAR, origin.stride)));
             offset = b.add(offset, b.mul(b.sub(given, cut), origin.stride));
         }
         s.outOfBounds(

@@ -74,8 +74,7 @@ final class CheckedOutputs {
             s.reporter.report(
                     s.reporter.fault(Category.UNINITIALISED, store, origin.name),
                     b.and(unwritten[i], matters),
-                    new MessageTemplate(
-                            "the shader ends without writing component " + i + " of " + origin.name));
+                    new MessageTemplate("the shader ends without writing component " + i + " of " + origin.name));
         }
         s.taints.sink(taint, origin.name + " at " + s.reporter.place(store));
         if (l.stage.shadesFragments() && isColor(variable, slots.getFirst())) {

@@ -159,8 +159,7 @@ final class PointerChecks {
                 int member = type.kind == Kind.STRUCT ? (int) l.constant(id) : 0;
                 if (type.kind == Kind.STRUCT) {
                     origin.taints = origin.taints == null ? null : origin.taints.member(member);
-                    origin.unwritten =
-                            origin.unwritten == null ? null : origin.unwritten.member(member);
+                    origin.unwritten = origin.unwritten == null ? null : origin.unwritten.member(member);
                 } else {
                     index(origin, type, id);
                 }
@@ -238,11 +237,7 @@ final class PointerChecks {
                 " descriptors");
         Value unwritten = s.robustness.nullDescriptors() ? b.bool(false) : b.and(exists, isNull);
         s.outOfBounds(
-                at,
-                origin.name,
-                unwritten,
-                subject,
-                " goes through a descriptor that is null or was never written");
+                at, origin.name, unwritten, subject, " goes through a descriptor that is null or was never written");
         s.outOfBounds(
                 at,
                 origin.name,

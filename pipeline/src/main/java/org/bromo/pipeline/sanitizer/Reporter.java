@@ -33,7 +33,8 @@ final class Reporter {
     Reporter(Lowering l, InvocationNames names, Value command) {
         this.l = l;
         b = l.b;
-        shader = l.stage.name().toLowerCase(Locale.ROOT) + " shader '" + l.analysis.entry().name() + "'";
+        shader = l.stage.name().toLowerCase(Locale.ROOT) + " shader '"
+                + l.analysis.entry().name() + "'";
         module = l.module.hashCode();
         invocations = new Invocations(names, l.storage().batch.workgroup());
         where = new ArrayList<>(invocations.values(b));

@@ -42,7 +42,7 @@ public final class ShaderSanitizer implements LoweringObserver {
     private final Builder b;
 
     public ShaderSanitizer(Lowering l, StageInterface stage, Robustness robustness, Bindings bindings) {
-this.stage = stage;
+        this.stage = stage;
         this.l = l;
         this.robustness = robustness;
         b = l.b;

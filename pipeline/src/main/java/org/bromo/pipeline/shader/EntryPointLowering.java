@@ -97,7 +97,8 @@ public final class EntryPointLowering {
                 switch (variable.word(3)) {
                     case SpvStorageClassInput -> stage.declareInput(variable);
                     case SpvStorageClassOutput -> stage.declareOutput(variable);
-                    case SpvStorageClassPrivate, SpvStorageClassWorkgroup -> l.storage().declare(variable);
+                    case SpvStorageClassPrivate, SpvStorageClassWorkgroup ->
+                        l.storage().declare(variable);
                     default -> DescriptorPointer.declare(l, bindings, variable);
                 });
         for (LoweringObserver observer : observers) {

@@ -82,7 +82,8 @@ public final class Shader {
         result = lowered.result().readingOnly(routine.inputs());
         tables = lowered.tables().isEmpty() ? 0 : Tables.allocate(this, lowered.tables());
         bindingUsage = new BindingUsage(routine.program());
-        manyDrawsSource = result.batchesManyDraws() && bindingUsage.readsPushConstants() ? request.forManyDraws() : null;
+        manyDrawsSource =
+                result.batchesManyDraws() && bindingUsage.readsPushConstants() ? request.forManyDraws() : null;
     }
 
     /** Returns the process's shader for these arguments; throws {@link SpirvException}. */

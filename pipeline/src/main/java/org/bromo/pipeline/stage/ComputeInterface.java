@@ -114,7 +114,11 @@ final class ComputeInterface extends StageInterface {
     public InvocationNames invocationNames() {
         List<Integer> workgroup = l.storage().batch.workgroup();
         return new InvocationNames(
-                List.of(Ports.WORKGROUP_ID.get(2), Ports.WORKGROUP_ID.get(1), Ports.WORKGROUP_ID.get(0), Ports.LOCAL_INDEX),
+                List.of(
+                        Ports.WORKGROUP_ID.get(2),
+                        Ports.WORKGROUP_ID.get(1),
+                        Ports.WORKGROUP_ID.get(0),
+                        Ports.LOCAL_INDEX),
                 key -> InvocationNames.local(workgroup, (int) key & 0xffff) + " of workgroup (" + (key >>> 16 & 0xffff)
                         + ", " + (key >>> 32 & 0xffff) + ", " + (key >>> 48) + ")");
     }

@@ -109,7 +109,8 @@ final class FragmentInterface extends StageInterface {
     /** Whether an input comes from the vertex records, as some built-ins do too. */
     private static boolean isVarying(InterfaceSlot slot) {
         return switch (slot.builtIn()) {
-            case InterfaceSlot.NO_BUILT_IN, SpvBuiltInViewportIndex, SpvBuiltInClipDistance, SpvBuiltInCullDistance -> true;
+            case InterfaceSlot.NO_BUILT_IN, SpvBuiltInViewportIndex, SpvBuiltInClipDistance, SpvBuiltInCullDistance ->
+                true;
             default -> false;
         };
     }

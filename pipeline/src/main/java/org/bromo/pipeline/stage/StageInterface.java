@@ -49,7 +49,8 @@ public abstract sealed class StageInterface implements StageLowering
             case GEOMETRY -> new GeometryInterface(l);
             case FRAGMENT -> new FragmentInterface(l);
             case COMPUTE -> new ComputeInterface(l);
-            case TESSELLATION_CONTROL, TESSELLATION_EVALUATION -> throw SpirvException.unsupported(l.stage + " shaders");
+            case TESSELLATION_CONTROL, TESSELLATION_EVALUATION ->
+                throw SpirvException.unsupported(l.stage + " shaders");
         };
     }
 
@@ -127,7 +128,9 @@ public abstract sealed class StageInterface implements StageLowering
         Value own = builtIn(builtIn, slot.index());
         Value value = own != null ? own : commonBuiltIn(builtIn, slot.index());
         boolean resized = value.type == Type.I32 && slot.type().kind == DataType.Kind.INTEGER;
-        return resized ? Numbers.narrow(b, slot.type(), b.convertUnsigned(slot.type().scalar(), value)) : value;
+        return resized
+                ? Numbers.narrow(b, slot.type(), b.convertUnsigned(slot.type().scalar(), value))
+                : value;
     }
 
     /** Returns one scalar of a built-in input that all stages have (Vulkan, "Built-In Variables"). */

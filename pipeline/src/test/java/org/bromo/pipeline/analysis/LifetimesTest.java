@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import org.bromo.pipeline.shader.Shaders;
 import org.bromo.pipeline.spirv.Sources;
-import org.bromo.pipeline.spirv.Specialization;
 import org.junit.jupiter.api.Test;
 
 class LifetimesTest {
@@ -16,9 +15,7 @@ class LifetimesTest {
         }
         String function = "uint f(uint a, uint b) { uint t = a * b; if (t > 7) return t ^ a; return t + b; }";
         int[] words = Sources.glsl("a.comp", Shaders.compute(function, body + "} words[id] = x;"));
-        return Shaders.lower(Shaders.analyse(words))
-                .program()
-                .valueCount();
+        return Shaders.lower(Shaders.analyse(words)).program().valueCount();
     }
 
     @Test

@@ -122,8 +122,7 @@ class MutationTest {
     private static boolean survives(int[] words, String which) {
         try {
             Analysis analysis = Shaders.analyse(words);
-            Validator.validate(Shaders.lower(analysis)
-                    .program());
+            Validator.validate(Shaders.lower(analysis).program());
             Divergence.of(analysis);
             return true;
         } catch (SpirvException e) {

@@ -6,9 +6,9 @@ import static org.lwjgl.vulkan.VK10.VK_BLEND_OP_MIN;
 import static org.lwjgl.vulkan.VK10.VK_BLEND_OP_REVERSE_SUBTRACT;
 import static org.lwjgl.vulkan.VK10.VK_BLEND_OP_SUBTRACT;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.bromo.pipeline.abi.PortAllocator;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Numeric;
@@ -25,9 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The routine that turns a shader's colour, and the words of the texel that is there, into the words to store. */
 final class ColorBlend extends StateKey {
-    static final List<Port> OLD_WORDS = ports("old", Type.I32, true, Ports.FIRST_FREE_VARYING);
-    static final List<Port> NEW_WORDS = ports("new", Type.I32, true, Ports.FIRST_FREE_VARYING + 4);
-    static final List<Port> CONSTANTS = ports("constant", Type.F32, false, Ports.FIRST_FREE_UNIFORM + 1);
+    private static final PortAllocator PORTS = Ports.spare();
+
+    static final List<Port> OLD_WORDS = PORTS.varyings("old", Type.I32, 4);
+    static final List<Port> NEW_WORDS = PORTS.varyings("new", Type.I32, 4);
+    static final List<Port> CONSTANTS = PORTS.uniforms("constant", Type.F32, 4);
 
     private static final int ALPHA = Texels.ALPHA;
 
@@ -103,14 +105,6 @@ final class ColorBlend extends StateKey {
         key[sources.length + 3] = state.enabled() ? state.colorOp() : -1;
         key[sources.length + 4] = state.enabled() ? equation : 0;
         return key;
-    }
-
-    private static List<Port> ports(String name, Type type, boolean varying, int first) {
-        List<Port> ports = new ArrayList<>();
-        for (int i = 0; i < 4; i++) {
-            ports.add(new Port(name.concat(Integer.toString(i)), type, varying, first + i));
-        }
-        return List.copyOf(ports);
     }
 
     @Override

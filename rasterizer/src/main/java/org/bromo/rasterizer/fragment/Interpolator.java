@@ -1,6 +1,7 @@
 package org.bromo.rasterizer.fragment;
 
 import org.bromo.pipeline.abi.Interpolation;
+import org.bromo.pipeline.abi.PortAllocator;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.PrimitiveRecord;
 import org.bromo.pipeline.abi.SamplePattern;
@@ -24,8 +25,9 @@ import org.bromo.rasterizer.spans.SimdVaryings;
  * All shaders share these few loops, so a new one needs no routine for its inputs.
  */
 final class Interpolator {
-    private static final Port SECOND = Port.varying("secondWeight", Type.F32, Ports.FIRST_FREE_VARYING);
-    private static final Port THIRD = Port.varying("thirdWeight", Type.F32, Ports.FIRST_FREE_VARYING + 1);
+    private static final PortAllocator PORTS = Ports.spare();
+    private static final Port SECOND = PORTS.varying("secondWeight", Type.F32);
+    private static final Port THIRD = PORTS.varying("thirdWeight", Type.F32);
 
     private static final SharedVectorCode RUN_VARYINGS = new SharedVectorCode() {
         private final long memory = Native.allocate(4 * PrimitiveRecord.WORDS);

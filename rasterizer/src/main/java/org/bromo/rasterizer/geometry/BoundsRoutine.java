@@ -1,5 +1,6 @@
 package org.bromo.rasterizer.geometry;
 
+import org.bromo.pipeline.abi.PortAllocator;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Port;
@@ -16,23 +17,30 @@ import org.bromo.rasterizer.state.Rect;
  * {@link Chunk#MASK} of those that it does.
  */
 final class BoundsRoutine extends StateKey {
-    static final Port FIRST_PIXEL = varying("firstPixel", 6);
+    private static final PortAllocator PORTS = Ports.spare();
+
+    static final Port FIRST_PIXEL = PORTS.varying("firstPixel", Type.I32);
 
     /** Negative for a triangle that covers nothing. */
-    static final Port LAST_PIXEL = varying("lastPixel", 7);
+    static final Port LAST_PIXEL = PORTS.varying("lastPixel", Type.I32);
 
-    static final Port UPPER_ROWS = varying("upperRows", 8);
-    static final Port LOWER_ROWS = varying("lowerRows", 9);
+    static final Port UPPER_ROWS = PORTS.varying("upperRows", Type.I32);
+    static final Port LOWER_ROWS = PORTS.varying("lowerRows", Type.I32);
 
     /** For each corner, its x and its y in 1/256 pixels. They may go round either way. */
     static final Port[] CORNERS = {
-        varying("x0", 0), varying("y0", 1), varying("x1", 2), varying("y1", 3), varying("x2", 4), varying("y2", 5)
+        PORTS.varying("x0", Type.I32),
+        PORTS.varying("y0", Type.I32),
+        PORTS.varying("x1", Type.I32),
+        PORTS.varying("y1", Type.I32),
+        PORTS.varying("x2", Type.I32),
+        PORTS.varying("y2", Type.I32)
     };
 
-    private static final Port LEAST_X = uniform("leastX", 0);
-    private static final Port LEAST_Y = uniform("leastY", 1);
-    private static final Port GREATEST_X = uniform("greatestX", 2);
-    private static final Port GREATEST_Y = uniform("greatestY", 3);
+    private static final Port LEAST_X = PORTS.uniform("leastX", Type.I32);
+    private static final Port LEAST_Y = PORTS.uniform("leastY", Type.I32);
+    private static final Port GREATEST_X = PORTS.uniform("greatestX", Type.I32);
+    private static final Port GREATEST_Y = PORTS.uniform("greatestY", Type.I32);
 
     private static final int ONE = ViewportTransform.ONE;
     private static final int ROWS_A_WORD = 4;
@@ -70,14 +78,6 @@ final class BoundsRoutine extends StateKey {
     BoundsRoutine(int samples) {
         super(samples);
         this.samples = samples;
-    }
-
-    private static Port varying(String name, int number) {
-        return Port.varying(name, Type.I32, Ports.FIRST_FREE_VARYING + number);
-    }
-
-    private static Port uniform(String name, int number) {
-        return Port.uniform(name, Type.I32, Ports.FIRST_FREE_UNIFORM + number);
     }
 
     /** Sets the pixels that may be drawn. */

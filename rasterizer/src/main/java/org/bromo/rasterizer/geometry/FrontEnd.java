@@ -101,7 +101,12 @@ public final class FrontEnd {
     private static long geometryConstants(DrawSlice slice, long constants) {
         return constants
                 + slice.constants()
-                + slice.plan().state.shaders().require(Stage.VERTEX).bindingUsage().packedBytes();
+                + slice.plan()
+                        .state
+                        .shaders()
+                        .require(Stage.VERTEX)
+                        .bindingUsage()
+                        .packedBytes();
     }
 
     @SuppressWarnings("ReferenceEquality")

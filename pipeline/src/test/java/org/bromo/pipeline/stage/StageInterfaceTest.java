@@ -1,4 +1,4 @@
-package org.bromo.pipeline.lower;
+package org.bromo.pipeline.stage;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -19,7 +19,7 @@ import org.bromo.pipeline.shader.Shaders;
 import org.bromo.pipeline.spirv.Sources;
 import org.junit.jupiter.api.Test;
 
-class InterfaceTest {
+class StageInterfaceTest {
     private static Shader compile(String file, String source) {
         return Shaders.compile(Sources.glsl(file, "#version 460\n" + source, 6));
     }
