@@ -44,7 +44,8 @@ public final class FunctionLowering {
     }
 
     private void lower(Function entry) {
-        if (l.analysis.properties().has(ShaderProperty.USES_SUBGROUPS) && !l.analysis.properties().has(ShaderProperty.NEEDS_QUADS)) {
+        if (l.analysis.properties().has(ShaderProperty.USES_SUBGROUPS)
+                && !l.analysis.properties().has(ShaderProperty.NEEDS_QUADS)) {
             // The lanes are in quads for the subgroup's sake alone, so those without coverage need not run.
             b.exitIf(l.isHelper(), end);
         }

@@ -33,16 +33,22 @@ final class AccessHistory {
     }
 
     /** Lanes whose offsets and mask lie in the deferred arrays, from a position on. */
-    private record Deferred(Source source, int first, int end, int position) {}
+    private record Deferred(Source source, long time, int first, int end, int position) {}
 
     private Races.Layout layout = new Races.Layout(1, 1, 0, 0, 1);
     private int invocations;
     private long now;
 
-    /** For each lane, the times of its workgroup's last barrier and of its subgroup's. */
+    /** For each lane, the time before which all of its workgroup's accesses are ordered before its own. */
     private final long[] workgroupBarriers = new long[RegisterFile.MAX_LANES];
 
+    /** For each lane, the time of its subgroup's last barrier. */
     private final long[] subgroupBarriers = new long[RegisterFile.MAX_LANES];
+
+    private final Fences fences = new Fences();
+
+    /** Whether a lane has run a memory barrier since the whole batch last met. Until then atomics order nothing. */
+    private boolean hasFenced;
 
     /** By access and cell: the first stamp since a barrier, and the last of another lane. */
     private long[][] firsts = new long[ACCESSES.length][0];
@@ -77,6 +83,7 @@ final class AccessHistory {
             firsts = new long[ACCESSES.length][cells];
             others = new long[ACCESSES.length][cells];
             Arrays.fill(subgroupBarriers, 0);
+            fences.clear();
             now = 0;
         }
         filter.reserve(cells);
@@ -86,6 +93,7 @@ final class AccessHistory {
     private void meetAll() {
         now += 1L << 32;
         Arrays.fill(workgroupBarriers, now);
+        hasFenced = false;
         entering = false;
         filter.forget();
         filtered = 0;
@@ -104,8 +112,48 @@ final class AccessHistory {
         int group = ofWorkgroup ? layout.workgroupLanes() : layout.subgroupSize();
         for (int lane : values.lanes()) {
             if (times[lane] != now) {
-                Arrays.fill(times, lane / group * group, (lane / group + 1) * group, now);
+                int first = lane / group * group;
+                Arrays.fill(times, first, first + group, now);
+                if (hasFenced && !ofWorkgroup) {
+                    shareAcquired(first, first + group);
+                }
             }
+        }
+    }
+
+    /** A subgroup's barrier passes on to all of its lanes what one of them has acquired through a memory barrier. */
+    private void shareAcquired(int first, int end) {
+        long latest = 0;
+        for (int lane = first; lane < end; lane++) {
+            latest = Math.max(latest, workgroupBarriers[lane]);
+        }
+        Arrays.fill(workgroupBarriers, first, end, latest);
+    }
+
+    /** Notes a memory barrier. Accesses stay deferred unless it acquires something, which is rare. */
+    void fence(Probe.View values) {
+        now += 1L << 32;
+        hasFenced = true;
+        for (int lane : values.lanes()) {
+            long acquired = fences.fence(lane, now);
+            if (acquired > workgroupBarriers[lane]) {
+                enterDeferred();
+                workgroupBarriers[lane] = acquired;
+            }
+        }
+    }
+
+    /** Notes an atomic operation on any memory. Its lanes run in some order, so each may read what any other writes. */
+    void atomic(boolean reads, boolean writes, Probe.View values) {
+        if (!hasFenced) {
+            return;
+        }
+        int[] lanes = values.lanes();
+        for (int i = 0; writes && i < lanes.length; i++) {
+            fences.atomicWrite(lanes[i], lanes[i] / layout.workgroupLanes());
+        }
+        for (int i = 0; reads && i < lanes.length; i++) {
+            fences.atomicRead(lanes[i], lanes[i] / layout.workgroupLanes());
         }
     }
 
@@ -115,7 +163,7 @@ final class AccessHistory {
             int end = blocks.bounds[range + 1];
             if (entering || !defer(source, offsets, mask, first, end)) {
                 enterDeferred();
-                enter(source, offsets, mask, 0, first, end, witness);
+                enter(source, now, offsets, mask, 0, first, end, witness);
             }
         }
     }
@@ -137,7 +185,7 @@ final class AccessHistory {
         }
         System.arraycopy(offsets, first, deferredOffsets, deferredLanes, end - first);
         System.arraycopy(mask, first, deferredMask, deferredLanes, end - first);
-        deferred.add(new Deferred(source, first, end, deferredLanes));
+        deferred.add(new Deferred(source, now, first, end, deferredLanes));
         deferredLanes += end - first;
         return true;
     }
@@ -154,7 +202,15 @@ final class AccessHistory {
     private void enterDeferred() {
         entering = true;
         for (Deferred each : deferred) {
-            enter(each.source, deferredOffsets, deferredMask, each.position - each.first, each.first, each.end, null);
+            enter(
+                    each.source,
+                    each.time,
+                    deferredOffsets,
+                    deferredMask,
+                    each.position - each.first,
+                    each.first,
+                    each.end,
+                    null);
         }
         deferred.clear();
         deferredLanes = 0;
@@ -162,7 +218,14 @@ final class AccessHistory {
 
     /** A lane's offset and mask lie {@code shift} elements on. Without a witness, there can be no race. */
     private void enter(
-            Source source, int[] offsets, int[] mask, int shift, int first, int end, @Nullable Witness witness) {
+            Source source,
+            long time,
+            int[] offsets,
+            int[] mask,
+            int shift,
+            int first,
+            int end,
+            @Nullable Witness witness) {
         long[] ownFirsts = firsts[source.access.ordinal()];
         long[] ownOthers = others[source.access.ordinal()];
         long[] writes = firsts[Access.WRITE.ordinal()];
@@ -171,7 +234,7 @@ final class AccessHistory {
         long[] atomicReads = firsts[Access.ATOMIC_READ.ordinal()];
         boolean changes = source.writes();
         int cellBits = Integer.numberOfTrailingZeros(layout.cellBytes());
-        long stamp = now | (long) source.number << LANE_BITS;
+        long stamp = time | (long) source.number << LANE_BITS;
         for (int part = 0; part < source.bytes; part += layout.cellBytes()) {
             for (int lane = first; lane < end; lane++) {
                 if (mask[shift + lane] == 0) {

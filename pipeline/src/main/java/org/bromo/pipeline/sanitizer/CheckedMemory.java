@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import org.bromo.pipeline.abi.DescriptorRecord;
 import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.analysis.Phases;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Op;
@@ -49,6 +51,9 @@ final class CheckedMemory {
     private final @Nullable Races races;
     private final @Nullable Phases phases;
 
+    /** Whether the shader has both atomics and memory barriers, which can order accesses only together. */
+    private final boolean followsFences;
+
     /** The variables in memory in which a word of zero counts as written, because they were cleared as a whole. */
     private final BitSet cleared = new BitSet();
 
@@ -70,6 +75,16 @@ final class CheckedMemory {
                         s.reporter,
                         new Races.Layout(workgroupLanes, l.subgroupSize, workgroups, batch.sharedBytes(), cellBytes));
         phases = races == null ? null : new Phases(l.analysis);
+        followsFences = races != null
+                && l.analysis.properties().has(ShaderProperty.USES_ATOMICS)
+                && hasMemoryBarrier(l.analysis);
+    }
+
+    private static boolean hasMemoryBarrier(Analysis analysis) {
+        return analysis.calls().functions().stream()
+                .flatMap(function -> function.blocks().stream())
+                .flatMap(block -> block.instructions.stream())
+                .anyMatch(instruction -> instruction.opcode == SpvOpMemoryBarrier);
     }
 
     /** The batch, with room for the shadows. */
@@ -202,6 +217,9 @@ final class CheckedMemory {
         if (races != null && !b.and(semantics, ORDERED).is(0)) {
             races.barrier(true);
         }
+        if (races != null && followsFences) {
+            races.atomic(at);
+        }
         Races.Access access = at.opcode == SpvOpAtomicLoad ? Races.Access.ATOMIC_READ : Races.Access.ATOMIC;
         Value valid = check(at, "an atomic operation on", access, id, origin);
         if (!stores) {
@@ -223,6 +241,10 @@ final class CheckedMemory {
         boolean ofWorkgroup = !l.unsigned(at.word(1)).is(SpvScopeSubgroup);
         // A subgroup runs in step on GPUs too, so code for subgroups orders it with a memory barrier alone.
         if (ofWorkgroup && at.opcode == SpvOpMemoryBarrier) {
+            Value coversShared = b.and(l.unsigned(at.word(2)), SpvMemorySemanticsWorkgroupMemoryMask);
+            if (races != null && followsFences && !coversShared.is(0)) {
+                races.fence();
+            }
             return;
         }
         if (ofWorkgroup && l.stage.hasWorkgroups()) {

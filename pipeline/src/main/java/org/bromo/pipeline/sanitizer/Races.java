@@ -1,5 +1,7 @@
 package org.bromo.pipeline.sanitizer;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +64,26 @@ final class Races {
                 reporter.b.bool(true),
                 List.of(),
                 values -> AccessHistory.ofThread().barrier(ofWorkgroup, values));
+    }
+
+    /** Tells the {@link Fences} of a memory barrier that covers the workgroup's shared memory. */
+    void fence() {
+        Probe.insertForBatch(
+                reporter.b,
+                reporter.b.bool(true),
+                List.of(),
+                values -> AccessHistory.ofThread().fence(values));
+    }
+
+    /** Tells the {@link Fences} of an atomic operation. */
+    void atomic(Instruction at) {
+        boolean reads = at.opcode != SpvOpAtomicStore;
+        boolean writes = at.opcode != SpvOpAtomicLoad;
+        Probe.insertForBatch(
+                reporter.b,
+                reporter.b.bool(true),
+                List.of(),
+                values -> AccessHistory.ofThread().atomic(reads, writes, values));
     }
 
     /**

@@ -31,7 +31,9 @@ final class ComputeInterface extends StageInterface {
         List<Integer> workgroup = workgroupSize();
         int lanes = BatchLayout.lanesFor(l, privateBytesPerLane);
         ShaderProperties properties = l.analysis.properties();
-        if (properties.has(ShaderProperty.USES_CONTROL_BARRIERS) || properties.has(ShaderProperty.USES_SHARED_MEMORY) || properties.has(ShaderProperty.SPINS)) {
+        if (properties.has(ShaderProperty.USES_CONTROL_BARRIERS)
+                || properties.has(ShaderProperty.USES_SHARED_MEMORY)
+                || properties.has(ShaderProperty.SPINS)) {
             int padded = BatchLayout.padded(workgroup, l.subgroupSize);
             boolean alone = properties.has(ShaderProperty.SPINS) || (sharedBytes > 0 && padded >= LONE_WORKGROUP);
             long workgroups = alone ? 1 : Math.min(lanes / padded, BatchLayout.PREFERRED_BYTES / (sharedBytes + 1));
