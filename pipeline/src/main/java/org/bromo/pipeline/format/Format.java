@@ -375,10 +375,6 @@ public enum Format {
         return (aspects & VK_IMAGE_ASPECT_DEPTH_BIT) != 0;
     }
 
-    public boolean hasStencil() {
-        return (aspects & VK_IMAGE_ASPECT_STENCIL_BIT) != 0;
-    }
-
     /** How many parts of an image lie apart in memory. */
     public int planes() {
         return depthPlane != null ? 2 : ycbcr == null || ycbcr.interleaved() ? 1 : ycbcr.count();
