@@ -9,7 +9,7 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 
-/** The time for a pixel of a gradient, written or blended over the old one. */
+/** Measures the time for a pixel of a gradient, written or blended over the old one. */
 public class Blending extends Drawing {
     @Param({"R8G8B8A8_UNORM", "R8G8B8A8_SRGB", "R16G16B16A16_SFLOAT"})
     public Format format = Format.R8G8B8A8_UNORM;

@@ -8,18 +8,18 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** What a new shader costs in a JVM whose compiler and kernels are warm. */
+/** Measures what a new shader costs in a JVM whose compiler and kernels are warm. */
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Warmup(iterations = 8, time = 1)
 @Measurement(iterations = 5, time = 1)
 public class Compilation extends TerrainShader {
-    /** Parsing, analysis, lowering and the passes: the work of creating a pipeline. */
+    /** Measures the work of creating a pipeline: parsing, analysis, lowering and the passes. */
     @Benchmark
     public Routine toIr() {
         return compile(Settings.Jit.KERNELS);
     }
 
-    /** Also scheduling, emission, class loading and one batch: the work until the first pixels. */
+    /** Measures the work until the first pixels, which adds scheduling, emission, class loading and one batch. */
     @Benchmark
     public Routine toFirstBatch() {
         Routine routine = toIr();

@@ -36,7 +36,10 @@ import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
-/** What the benchmarks of the rasterizer share: a renderer, and a grid of triangles that it draws again and again. */
+/**
+ * The base of the rasterizer's benchmarks, which holds a renderer, and a grid of triangles that it draws again and
+ * again.
+ */
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Warmup(iterations = 4, time = 1)
 @Measurement(iterations = 5, time = 1)
@@ -67,14 +70,16 @@ public abstract class Drawing extends Forked {
     @SuppressWarnings("NullAway.Init")
     private Draw draw;
 
-    /** Squares of two triangles each, from the top left corner on; {@code pixels} is the side of one. */
+    /**
+     * A grid of squares of two triangles each, from the top left corner on. Each square's side is {@code pixels} long.
+     */
     record Grid(int columns, double pixels) {
         static final Grid WHOLE = new Grid(1, SIDE);
     }
 
     protected Drawing() {}
 
-    /** Zeroed. */
+    /** Returns the address of zeroed memory that lives as long as the benchmark. */
     final long allocate(long bytes) {
         return memory.allocate(bytes, 64).address();
     }
@@ -102,7 +107,7 @@ public abstract class Drawing extends Forked {
         renderer.end(List.of());
     }
 
-    /** A benchmark that drew nothing would look fast. */
+    /** Checks the picture, since a benchmark that drew nothing would look fast. */
     @TearDown
     public void checkAndClose() {
         renderer.close();
@@ -124,7 +129,7 @@ public abstract class Drawing extends Forked {
                 memory.allocateFrom(ValueLayout.JAVA_FLOAT, places).address(), 4L * places.length, 8);
     }
 
-    /** Clockwise on the screen. */
+    /** Returns the indices of the grid's triangles, which are clockwise on the screen. */
     private Indices indices(int columns) {
         int across = columns + 1;
         int[] corners = {0, 1, across, across, 1, across + 1};

@@ -18,7 +18,7 @@ import org.bromo.pipeline.runtime.RegisterFile;
 
 /**
  * Checks that C2 turns every shape of fused loop into vector instructions, at each width that the CPU has. The driver
- * would hide one that it does not, by keeping the kernels for every run that contains it.
+ * would hide one that it does not, by keeping the kernels for every fusion group that contains it.
  *
  * <p>The arguments are how many seconds may pass without a promotion, and optionally an expression to choose shapes by.
  * The exit status is 1 if a shape is never promoted, or allocates afterwards.
@@ -81,7 +81,7 @@ public final class LoopCheck {
         return faults;
     }
 
-    /** The first batch may make registers. */
+    /** Returns the fewest bytes that one of several batches allocates, since the first batch may make registers. */
     private long leastAllocation(Routine routine) {
         fillInputs(routine);
         long least = Long.MAX_VALUE;
@@ -93,7 +93,7 @@ public final class LoopCheck {
         return least;
     }
 
-    /** The lanes differ, so that masks are mixed, unlike those on which the loop was warmed. */
+    /** Gives the lanes different inputs, so that masks are mixed, unlike those on which the loop was warmed. */
     private void fillInputs(Routine routine) {
         for (Port port : routine.inputs()) {
             for (int lane = 0; port.varying() && !port.equals(Port.ACTIVE) && lane < RegisterFile.BATCH; lane++) {

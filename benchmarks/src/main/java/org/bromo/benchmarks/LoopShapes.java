@@ -18,15 +18,15 @@ import org.bromo.pipeline.ir.Variable;
 import org.bromo.pipeline.schedule.Fusion;
 
 /**
- * A small program for each piece of vector code that the emitter can write. The operations come from {@link Op}, and
- * the IR's validator and {@link Fusion} choose their types, so a new one needs no entry here.
+ * Builds a small program for each kind of vector code that the emitter can write. The operations come from {@link Op},
+ * and the IR's validator and {@link Fusion} choose their types, so a new operation needs no entry here.
  */
 final class LoopShapes {
     private static final int MOST_OPERANDS = 3;
     private static final int RESULT = MOST_OPERANDS + 1;
     private static final List<Type> TYPES = List.of(Type.BOOL, Type.I32, Type.F32, Type.I64, Type.F64);
 
-    /** Where an operand comes from. A loop holds a comparison's result as a mask of the compared type. */
+    /** The places that an operand can come from. A loop holds a comparison's result as a mask of the compared type. */
     private enum Source {
         VARYING,
         UNIFORM,
@@ -54,7 +54,7 @@ final class LoopShapes {
 
     private LoopShapes() {}
 
-    /** By name. Compiling changes a program, so each is made anew. */
+    /** Returns the programs by name. Compiling changes a program, so each is built anew when it is needed. */
     static Map<String, Supplier<Program>> all() {
         Map<String, Supplier<Program>> shapes = new LinkedHashMap<>();
         for (Op op : Op.values()) {
@@ -103,7 +103,10 @@ final class LoopShapes {
         return value.op == op && Fusion.hasVectorForm(value);
     }
 
-    /** Only the last of several operands is ever uniform: the emitter treats all positions alike. */
+    /**
+     * Returns every list of so many operands. Only the last of several operands is ever uniform: the emitter treats all
+     * positions alike.
+     */
     private static List<List<Operand>> operandLists(int count) {
         List<List<Operand>> lists = List.of(List.of());
         for (int position = 1; position <= count; position++) {

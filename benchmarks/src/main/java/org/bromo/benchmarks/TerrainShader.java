@@ -19,7 +19,9 @@ import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
 
-/** What the benchmarks of the compiler share: an arithmetic-heavy fragment shader, and one batch of its lanes. */
+/**
+ * The base of the compiler's benchmarks, which holds an arithmetic-heavy fragment shader, and one batch of its lanes.
+ */
 public abstract class TerrainShader extends Forked {
     private static final String FILE = "terrain.frag";
 
@@ -36,7 +38,7 @@ public abstract class TerrainShader extends Forked {
         registers.activate(RegisterFile.BATCH);
     }
 
-    /** From SPIR-V to optimised IR, past every cache. */
+    /** Compiles the shader from SPIR-V to optimised IR, without any cache. */
     final Routine compile(Settings.Jit jit) {
         SpirvModule module = SpirvModule.parse(words);
         Settings settings = Settings.current();

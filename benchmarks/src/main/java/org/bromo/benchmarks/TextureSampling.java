@@ -17,12 +17,15 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 
-/** The time for a pixel that reads a rotated, slightly minified texture. {@link Blending} has it without the read. */
+/**
+ * Measures the time for a pixel that reads a rotated, slightly minified texture. {@link Blending} measures a pixel
+ * without the read.
+ */
 public class TextureSampling extends Drawing {
     private static final int TEXELS = 512;
     private static final int LEVELS = Integer.numberOfTrailingZeros(TEXELS) + 1;
 
-    /** Each does more than the one before. */
+    /** The filters, from the cheapest to the dearest. */
     public enum Filter {
         NEAREST,
         BILINEAR,

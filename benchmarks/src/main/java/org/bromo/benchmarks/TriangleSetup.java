@@ -8,7 +8,7 @@ import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 
-/** The time for a small triangle of an indexed mesh, from its vertices to its pixels or until it is culled. */
+/** Measures the time for a small triangle of an indexed mesh, from its vertices to its pixels or until it is culled. */
 public class TriangleSetup extends Drawing {
     private static final int COLUMNS = 200;
 

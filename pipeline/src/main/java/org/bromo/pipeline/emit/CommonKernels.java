@@ -13,7 +13,7 @@ import org.bromo.pipeline.jdk.VectorCode;
  * run time takes as long as C2 needs for it.
  */
 public final class CommonKernels {
-    /** Operations with their signatures, the most widely used first. */
+    /** Each row names an operation and its signature (see {@link Kernel#LETTERS}), with the most widely used first. */
     private static final String[] ROWS = {
         "SHL_IIi", "SELECT_FIFf", "OR_III", "MIN_IIi", "LT_IfF", "BITCAST_IF", "AND_IIi", "MUL_FFf",
         "COPY_FF", "FMA_FFff", "FMA_FFfF", "FMA_FFFF", "DIV_FFf", "COPY_II", "BITCAST_FI", "ADD_IIi",
@@ -29,16 +29,18 @@ public final class CommonKernels {
         "SELECT_IIIi", "SELECT_IIiI", "SELECT_IIii", "SELECT_FIfF", "SELECT_FIff", "SELECT_IiII", "SELECT_FiFF",
     };
 
-    /** Empty when the classes do not come from the driver's jar. */
+    /**
+     * The rows that the build has put in the jar. The set is empty when the classes do not come from the driver's jar.
+     */
     private static final Set<String> BUILT = exists(ROWS[0]) ? Set.of(ROWS) : Set.of();
 
     private CommonKernels() {}
 
-    /** The class files, by their names in a jar. */
+    /** Returns the kernels' class files, by their names in a jar. The build calls this method by reflection. */
     public static Map<String, byte[]> classFiles() {
         Map<String, byte[]> files = new TreeMap<>();
         for (String row : ROWS) {
-            byte[] file = KernelEmitter.object(op(row), signature(row), VectorCode.CPU_LANES);
+            byte[] file = KernelEmitter.vectorKernel(op(row), signature(row), VectorCode.CPU_LANES);
             files.put(Bytecode.join(Jvm.KERNELS, row, ".class"), file);
         }
         return files;
@@ -48,11 +50,11 @@ public final class CommonKernels {
         return BUILT.contains(className.substring(Jvm.KERNELS.length()));
     }
 
-    /** Has C2 compile the kernel of a rank. Returns false in a JVM that does not do that at once. */
+    /** Has C2 compile the kernel in one row. Returns false in a JVM that does not compile it at once. */
     public static boolean compile(int rank, int lanes) {
         Op op = op(ROWS[rank]);
         return (op == Op.FMA && !Cpu.HAS_FMA)
-                || Kernel.object(op, signature(ROWS[rank]), lanes).hurry();
+                || Kernel.vectorKernel(op, signature(ROWS[rank]), lanes).promoteNow();
     }
 
     private static Op op(String row) {

@@ -5,7 +5,7 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** A loop that steps one local up to another. */
+/** Writes a loop that counts one local up to the value of another. */
 record CountedLoop(MethodVisitor code, int counter, Label head, Label exit) {
     static CountedLoop begin(MethodVisitor code, int counter, int end) {
         CountedLoop loop = new CountedLoop(code, counter, new Label(), new Label());
@@ -16,7 +16,12 @@ record CountedLoop(MethodVisitor code, int counter, Label head, Label exit) {
         return loop;
     }
 
-    /** Begins a loop over the ranges of a {@code Lanes}, in four locals: a range's first lane, its end, and two more. */
+    /**
+     * Begins a loop over the ranges of a {@code LiveLanes}.
+     *
+     * @param lanes the local that holds the {@code LiveLanes}
+     * @param first the first of four locals: a range's first lane, its end, and two that the loop itself needs
+     */
     static CountedLoop overRanges(MethodVisitor code, int lanes, int first) {
         int range = first + 2;
         code.visitInsn(Opcodes.ICONST_0);

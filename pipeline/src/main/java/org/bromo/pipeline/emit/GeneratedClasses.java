@@ -10,10 +10,13 @@ import org.bromo.pipeline.jdk.HeapObjects;
 
 /** Defines generated classes on demand. They are unloaded together, with the last routine that uses them. */
 public final class GeneratedClasses extends ClassLoader {
-    /** Each key is its loader's own map of files. */
+    /** The loaders that routines can share. Each key is its loader's own map of files. */
     private static final Map<Map<String, String>, WeakReference<GeneratedClasses>> SHARED = new WeakHashMap<>();
 
-    /** Each byte is a character, since a string compares by its contents and keeps its hash. */
+    /**
+     * The class files by class name. Each is held as a string with one character for each byte, since a string compares
+     * by its contents and keeps its hash.
+     */
     private final Map<String, String> files = new HashMap<>();
 
     GeneratedClasses(ClassLoader parent) {
@@ -50,7 +53,7 @@ public final class GeneratedClasses extends ClassLoader {
         return known != null ? known : defineClass(name, file.getBytes(ISO_8859_1), 0, file.length());
     }
 
-    /** Runs no constructor: reflection would spin method handles for each class. */
+    /** Returns an instance without running a constructor, since reflection would spin method handles for each class. */
     public <T> T instantiate(String internalName, Class<T> superclass) {
         try {
             Class<?> generated = loadClass(internalName.replace('/', '.'));

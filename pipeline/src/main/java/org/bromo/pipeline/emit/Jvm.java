@@ -8,15 +8,15 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** How the IR's types and the run-time classes appear in bytecode. */
+/** Writes what all generated classes have in common: their headers, the ends of their methods, and the IR's types. */
 final class Jvm {
 
-    // The packages of generated classes. The flags of the driver's own JVM name the first.
+    // Generated classes go in these packages, which jvm.options and jit_directives.json also name.
     static final String ROUTINES = "org/bromo/generated/routines/";
     static final String LOOPS = "org/bromo/generated/loops/";
     static final String KERNELS = "org/bromo/generated/kernels/";
 
-    // In the order in which the JVM numbers its typed instructions: int, long, float, double.
+    // These arrays have the order in which the JVM numbers its typed instructions: int, long, float, double.
     private static final String[] SCALARS = {"I", "J", "F", "D"};
     private static final String[] ARRAYS = {"[I", "[J", "[F", "[D"};
     private static final String[] TABLES = {"[[I", "[[J", "[[F", "[[D"};
@@ -26,7 +26,7 @@ final class Jvm {
 
     private Jvm() {}
 
-    /** What to add to an instruction for ints, such as {@code IADD}, to get the one for this type. */
+    /** Returns what to add to an instruction for ints, such as {@code IADD}, to get the one for this type. */
     static int kind(Type type) {
         return (type.isFloat() ? 2 : 0) + (type.isWide() ? 1 : 0);
     }
@@ -39,12 +39,12 @@ final class Jvm {
         return ARRAYS[kind(type)];
     }
 
-    /** Replaces a frame on the stack by its table of registers for a type. */
+    /** Replaces a register file on the stack by its table of registers for a type. */
     static void table(MethodVisitor code, Type type) {
         code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, TABLE_NAMES[kind(type)], TABLES[kind(type)]);
     }
 
-    /** Replaces a {@code Code} on the stack by its constants as values of a type. */
+    /** Replaces a {@code RoutineCode} on the stack by its constants as values of a type. */
     static void constants(MethodVisitor code, Type type) {
         code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.ROUTINE_CODE, TABLE_NAMES[kind(type)], array(type));
     }
@@ -100,7 +100,7 @@ final class Jvm {
         code.visitEnd();
     }
 
-    /** The name of a routine's generated class, which stack traces and profiles show. */
+    /** Returns the name of a routine's generated class, which stack traces and profiles show. */
     static String className(String inPackage, Program program, int number) {
         StringBuilder name = new StringBuilder(inPackage);
         for (int i = 0; i < Math.min(program.name.length(), 80); i++) {

@@ -13,23 +13,29 @@ import org.bromo.pipeline.schedule.Schedule;
 import org.objectweb.asm.MethodVisitor;
 
 /**
- * A loop that does one operation over a range of lanes. There is one for each operation, type, and choice of uniform
- * operands. All routines share them, so they are warm for a new shader. One for an operation of runs is a
- * {@link VectorKernel}, and any other is a static method.
+ * A kernel is a loop that does one operation over a range of lanes. There is one for each operation, type and choice of
+ * uniform operands. All routines share them, so they are already compiled when a new shader needs them.
+ *
+ * <p>The kernel of an operation that can be fused is a {@link VectorKernel}. Any other kernel is a static method, which
+ * an instance of this class names.
  */
 public final class Kernel {
+    /** Stands for the lanes of a vector in a kernel that has no vector loop. */
+    public static final int NO_VECTORS = 0;
+
     /**
-     * A signature has one of these for the result and for each operand: varying values by {@link Jvm#kind}, then uniform
-     * ones, then the lane's index.
+     * A kernel's signature has one letter for the result and one for each operand. Capitals stand for varying values,
+     * in the order of {@link Jvm#kind}, small letters for uniform values, and {@code L} for the lane's index. So
+     * {@code MUL_FFf} multiplies a varying float by a uniform one.
      */
     static final String LETTERS = "IJFDijfdL";
 
-    /** The parent of every routine's loader. */
+    /** The loader of the kernels, which is the parent of every routine's loader. */
     private static final GeneratedClasses LOADER =
             new GeneratedClasses(Objects.requireNonNull(Kernel.class.getClassLoader()));
 
-    private static final Map<Long, Kernel> METHODS = new HashMap<>();
-    private static final Map<Long, VectorKernel> OBJECTS = new HashMap<>();
+    private static final Map<Long, Kernel> STATIC_KERNELS = new HashMap<>();
+    private static final Map<Long, VectorKernel> VECTOR_KERNELS = new HashMap<>();
 
     private final String className;
     private final String descriptor;
@@ -44,7 +50,10 @@ public final class Kernel {
         return new GeneratedClasses(LOADER);
     }
 
-    /** What to pass in a position. Where the order is free a uniform goes second, which makes for fewer kernels. */
+    /**
+     * Returns the operand to pass in a position. Where the order is free, a uniform operand goes second, so that fewer
+     * kernels are needed.
+     */
     public static Value operand(Value value, int position) {
         boolean swaps = position < 2
                 && (value.op.isCommutative() || value.op == Op.FMA)
@@ -79,7 +88,7 @@ public final class Kernel {
         return (key << 3 | signature.length) << 8 | op.ordinal();
     }
 
-    /** @param vectorLanes as for {@link KernelEmitter#object} */
+    /** @param vectorLanes as for {@link KernelEmitter#vectorKernel} */
     static String className(Op op, char[] signature, int vectorLanes) {
         StringBuilder name =
                 new StringBuilder(Jvm.KERNELS).append(op.name()).append('_').append(signature);
@@ -87,9 +96,9 @@ public final class Kernel {
     }
 
     /**
-     * Pushes the arguments of an instruction that has no vector form, which go between the frame and the range of lanes,
-     * and returns its kernel. A varying value is passed as its register's number: C1 takes four times as long over a call
-     * that looks arrays up.
+     * Pushes the arguments of an instruction that has no vector form, which go between the register file and the range
+     * of lanes, and returns its kernel. A varying value is passed as its register's number: C1 takes four times as long
+     * over a call that looks arrays up.
      */
     static Kernel pushArguments(MethodVisitor code, RegisterCode registers, Value value) {
         registers.number(value);
@@ -106,43 +115,47 @@ public final class Kernel {
         if (value.op == Op.QUAD_SWIZZLE) {
             Bytecode.push(code, (int) value.immediate);
         }
-        return method(op(value), signature(value));
+        return staticKernel(op(value), signature(value));
     }
 
     void call(MethodVisitor code) {
         Bytecode.callStatic(code, className, KernelEmitter.PLAIN, descriptor);
     }
 
-    private static synchronized Kernel method(Op op, char[] signature) {
-        Long key = key(op, signature, 0);
-        Kernel kernel = METHODS.get(key);
+    private static synchronized Kernel staticKernel(Op op, char[] signature) {
+        Long key = key(op, signature, NO_VECTORS);
+        Kernel kernel = STATIC_KERNELS.get(key);
         if (kernel == null) {
-            kernel = new Kernel(className(op, signature, 0), KernelEmitter.descriptor(signature));
-            LOADER.add(kernel.className, KernelEmitter.method(op, signature));
-            METHODS.put(key, kernel);
+            kernel = new Kernel(className(op, signature, NO_VECTORS), KernelEmitter.descriptor(signature));
+            LOADER.add(kernel.className, KernelEmitter.staticKernel(op, signature));
+            STATIC_KERNELS.put(key, kernel);
         }
         return kernel;
     }
 
-    /** @param vectorLanes the lanes of a vector, or 0 to keep to a plain loop */
-    public static VectorKernel object(Value value, int vectorLanes) {
-        return object(op(value), signature(value), vectorLanes);
+    /**
+     * Returns the shared kernel of an instruction that has a vector form.
+     *
+     * @param vectorLanes the lanes of a vector, or {@link #NO_VECTORS}
+     */
+    public static VectorKernel vectorKernel(Value value, int vectorLanes) {
+        return vectorKernel(op(value), signature(value), vectorLanes);
     }
 
-    static synchronized VectorKernel object(Op op, char[] signature, int vectorLanes) {
+    static synchronized VectorKernel vectorKernel(Op op, char[] signature, int vectorLanes) {
         Long key = key(op, signature, vectorLanes);
-        VectorKernel kernel = OBJECTS.get(key);
+        VectorKernel kernel = VECTOR_KERNELS.get(key);
         if (kernel == null) {
             int lanes = vectorLanes == Cpu.VECTOR_LANES ? VectorCode.CPU_LANES : vectorLanes;
             String name = className(op, signature, lanes);
             if (!CommonKernels.isBuilt(name)) {
-                LOADER.add(name, KernelEmitter.object(op, signature, lanes));
+                LOADER.add(name, KernelEmitter.vectorKernel(op, signature, lanes));
             }
             kernel = LOADER.instantiate(name, VectorKernel.class);
-            if (lanes == 0) {
+            if (lanes == NO_VECTORS) {
                 kernel.keepPlain();
             }
-            OBJECTS.put(key, kernel);
+            VECTOR_KERNELS.put(key, kernel);
         }
         return kernel;
     }

@@ -24,10 +24,10 @@ final class KernelEmitter implements ScalarCode.Source {
     static final String PLAIN = "plain";
     static final String VECTORS = "runVectors";
 
-    /** By {@link Jvm#kind}. */
+    /** The type of each {@link Jvm#kind}. */
     private static final Type[] TYPES = {Type.I32, Type.I64, Type.F32, Type.F64};
 
-    /** Holds the instructions that kernels are written from. */
+    /** This program only holds the instructions that kernels are written from. */
     private static final Program VALUES = new Builder("kernels").finish();
 
     private static final String VIRTUAL_TYPE = "(" + REGISTER_FILE_TYPE + "IIIIII)V";
@@ -39,17 +39,18 @@ final class KernelEmitter implements ScalarCode.Source {
     /** The result, and then the operands. */
     private final Value[] arguments;
 
-    // The parameters: the frame, then the arguments, then the first lane and the end.
+    // These are the locals of the parameters: the register file, the arguments, and the first lane, which the end
+    // follows.
     private final int registerFile;
     private final int[] locals;
     private final int lane;
 
     private MethodVisitor code;
 
-    private KernelEmitter(Op op, char[] signature, int vectorLanes, boolean isObject) {
+    private KernelEmitter(Op op, char[] signature, int vectorLanes, boolean isVectorKernel) {
         arguments = new Value[signature.length];
         locals = new int[signature.length];
-        registerFile = isObject ? 1 : 0;
+        registerFile = isVectorKernel ? 1 : 0;
         int next = registerFile + 1;
         for (int i = 0; i < signature.length; i++) {
             int letter = Kernel.LETTERS.indexOf(signature[i]);
@@ -60,22 +61,23 @@ final class KernelEmitter implements ScalarCode.Source {
             locals[i] = next;
             next += !arguments[i].varying && type.isWide() ? 2 : 1;
         }
-        lane = isObject ? registerFile + 5 : next;
+        lane = isVectorKernel ? registerFile + 5 : next;
         value = VALUES.create(op, arguments[0].type, 0, null, null, Arrays.copyOfRange(arguments, 1, arguments.length));
         value.varying = true;
         arguments[0] = value;
         writer = Jvm.beginClass(
-                Kernel.className(op, signature, vectorLanes), isObject ? ClassNames.VECTOR_KERNEL : "java/lang/Object");
-        code = isObject ? begin(0, PLAIN, VIRTUAL_TYPE) : begin(Opcodes.ACC_STATIC, PLAIN, descriptor(signature));
+                Kernel.className(op, signature, vectorLanes),
+                isVectorKernel ? ClassNames.VECTOR_KERNEL : "java/lang/Object");
+        code = isVectorKernel ? begin(0, PLAIN, VIRTUAL_TYPE) : begin(Opcodes.ACC_STATIC, PLAIN, descriptor(signature));
     }
 
     /**
-     * A class with a plain loop in a static method.
+     * Returns a class whose static method is the plain loop.
      *
-     * @param signature in {@link Kernel#LETTERS}
+     * @param signature a string of {@link Kernel#LETTERS}
      */
-    static byte[] method(Op op, char[] signature) {
-        KernelEmitter emitter = new KernelEmitter(op, signature, 0, false);
+    static byte[] staticKernel(Op op, char[] signature) {
+        KernelEmitter emitter = new KernelEmitter(op, signature, Kernel.NO_VECTORS, /* isVectorKernel= */ false);
         emitter.plainLoop();
         return emitter.writer.toByteArray();
     }
@@ -89,15 +91,15 @@ final class KernelEmitter implements ScalarCode.Source {
     }
 
     /**
-     * A {@code VectorKernel}.
+     * Returns a subclass of {@code VectorKernel}.
      *
-     * @param vectorLanes may be {@link VectorCode#CPU_LANES}, or 0 for no vector loop
+     * @param vectorLanes the lanes of a vector, {@link VectorCode#CPU_LANES} or {@link Kernel#NO_VECTORS}
      */
-    static byte[] object(Op op, char[] signature, int vectorLanes) {
-        KernelEmitter emitter = new KernelEmitter(op, signature, vectorLanes, true);
+    static byte[] vectorKernel(Op op, char[] signature, int vectorLanes) {
+        KernelEmitter emitter = new KernelEmitter(op, signature, vectorLanes, /* isVectorKernel= */ true);
         emitter.floatsFromBits();
         emitter.plainLoop();
-        if (vectorLanes != 0) {
+        if (vectorLanes != Kernel.NO_VECTORS) {
             emitter.vectorLoop(vectorLanes);
         }
         return emitter.writer.toByteArray();
@@ -131,7 +133,7 @@ final class KernelEmitter implements ScalarCode.Source {
         Jvm.endMethod(code);
     }
 
-    /** An array takes the place of its register's number. */
+    /** Writes the scalar loop. Before it, each varying argument's array replaces the register's number in its local. */
     private void eachLane() {
         for (int i = 0; i < arguments.length; i++) {
             if (arguments[i].varying) {

@@ -27,15 +27,21 @@ final class LaneCode {
     private final int zero;
     private VectorCode.@Nullable Local zeros;
 
-    /** The local that holds a varying value's array, or a uniform value's bits. A constant needs none. */
+    /**
+     * For each operand, the local that holds its array if it is varying, or its bits if it is uniform. A constant needs
+     * none.
+     */
     private final Map<Value, Integer> sources = new HashMap<>();
 
-    /** A condition may be held as a vector and as either kind of mask, and is converted when needed. */
+    /**
+     * The locals that hold each value so far. A condition may be held as a vector and as either kind of mask, and is
+     * converted when needed.
+     */
     private final Map<Value, Map<VectorKind, VectorCode.Local>> held = new HashMap<>();
 
     /**
-     * @param lane the local that holds the vector's first lane
-     * @param zero a local that is always zero, which C2 cannot know, or -1 to let it broadcast uniforms in each iteration
+     * @param lane the local that holds the number of the vector's first lane
+     * @param zero a local that is always zero, which C2 cannot know, or {@link #NO_ZERO}
      */
     LaneCode(MethodVisitor code, VectorCode vectors, int lane, int zero) {
         this.code = code;
@@ -115,7 +121,7 @@ final class LaneCode {
         if (!sources.containsKey(value) || zero == NO_ZERO) {
             return hold(value, vectors.broadcast(kind));
         }
-        // C2 would repeat a bare broadcast in each iteration. The result of an operation it computes once.
+        // C2 would repeat a bare broadcast in each iteration, but it hoists the result of an operation out of the loop.
         VectorCode.Local bits = vectors.broadcast(VectorKind.INTS);
         if (zeros == null) {
             code.visitVarInsn(Opcodes.ILOAD, zero);
@@ -168,7 +174,7 @@ final class LaneCode {
         };
     }
 
-    /** A kernel has its pattern as a second operand. */
+    /** In a kernel the pattern is a second operand. In a fused loop it is the instruction's immediate. */
     private VectorCode.Local quadSwizzle(VectorCode.Local from, Value swizzle) {
         if (swizzle.arity() > 1) {
             pushBits(swizzle.operand(1));

@@ -20,7 +20,10 @@ final class LineTable {
         this.code = code;
     }
 
-    /** A class names one source file: that of the program's last instruction with a line, which is in its main. */
+    /**
+     * A class can name only one source file. This takes the file of the last instruction that has a line, since that is
+     * in the shader's main function.
+     */
     static void nameSource(ClassWriter writer, List<Value> values) {
         for (Value value : values.reversed()) {
             if (value.line != null) {
@@ -30,7 +33,7 @@ final class LineTable {
         }
     }
 
-    /** As much of its end as surely fits in a class file. */
+    /** Returns the name of a line's file, with its start cut off if it might not fit in a class file. */
     static String fileOf(SourceLine line) {
         return line.file().substring(Math.max(line.file().length() - 1000, 0));
     }

@@ -17,9 +17,14 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** Writes the fused form of a run: one Vector API loop over the live lanes, with its values in CPU registers. */
+/**
+ * Writes the fused loop of a fusion group: one vector loop over the live lanes, which keeps its values in CPU
+ * registers.
+ */
 public final class LoopEmitter {
+    /** This constant and the next ones number the locals of {@code runVectors}, which begin with its parameters. */
     private static final int REGISTER_FILE = 1;
+
     private static final int ARGUMENTS = 2;
     private static final int FIRST = 3;
     private static final int VECTORS = 4;
@@ -58,7 +63,10 @@ public final class LoopEmitter {
         return writer.toByteArray();
     }
 
-    /** C2 would make six copies of a counted loop. Of one over bits it makes one, and so compiles it sooner. */
+    /**
+     * Writes a loop over the set bits of {@code vectors}. C2 would make six copies of a counted loop, but makes only
+     * one of this loop, and so compiles it sooner.
+     */
     private void loop(Step.FusionGroup group, BitSet open) {
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
         code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "opaqueZero", "I");
@@ -104,7 +112,10 @@ public final class LoopEmitter {
         Jvm.pad(code);
     }
 
-    /** Without a branch: {@code found |= (-bits >> 63) & vectors & -vectors}. */
+    /**
+     * Records, without a branch, whether the test has a lane in this vector:
+     * {@code found |= (-bits >> 63) & vectors & -vectors}.
+     */
     private void noteIfAny(Value test) {
         vectors.bits(body.mask(test, VectorKind.INT_MASK));
         code.visitInsn(Opcodes.LNEG);

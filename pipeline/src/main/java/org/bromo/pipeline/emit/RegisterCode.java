@@ -9,14 +9,14 @@ import org.bromo.pipeline.schedule.Schedule;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** Moves values between a frame's registers and the JVM's stack. */
+/** Writes the code that moves values between the register file and the JVM's stack. */
 final class RegisterCode {
     private final MethodVisitor code;
     private final Schedule schedule;
     private final List<Long> constants;
 
     /**
-     * @param constants gains the bits of each constant that the code reads from its {@code Code}
+     * @param constants gains the bits of each constant that the code reads from its {@code RoutineCode}
      */
     RegisterCode(MethodVisitor code, Schedule schedule, List<Long> constants) {
         this.code = code;

@@ -9,7 +9,10 @@ import org.bromo.pipeline.schedule.Step;
  * workgroup barriers. The numbers start at 1, and those within one step are consecutive.
  */
 final class ResumePoints {
-    /** The points from a first to a last. A loop's or a barrier's own point is its first. */
+    /**
+     * The points from {@code first} to {@code last}, inclusive. A loop's or a barrier's own point is the first of its
+     * range.
+     */
     record Range(int first, int last) {
         boolean isEmpty() {
             return last < first;

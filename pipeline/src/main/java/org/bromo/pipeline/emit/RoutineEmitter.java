@@ -17,30 +17,33 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Writes a routine's classes: its control flow, uniform arithmetic and calls of runs. All state is in the frame, so any
- * series of steps can be a method of its own, and any method can be in another class.
+ * Writes a routine's classes: its control flow, its uniform arithmetic, and its calls of kernels and fusion groups. All
+ * state is in the register file, so any series of steps can be a method of its own, and any method can be in another
+ * class.
  */
 public final class RoutineEmitter {
-    /** In estimated bytes. HotSpot never compiles a method of more than 8,000. */
+    /** The estimated bytes that one method may take. HotSpot by default compiles no method of more than 8,000. */
     private static final int METHOD_BUDGET = 5000;
 
-    /** Keeps a class's constant pool far below its 65,535 entries. */
+    /**
+     * The estimated bytes that one class may take, which keeps its constant pool far below the limit of 65,535 entries.
+     */
     private static final int CLASS_BUDGET = 100_000;
 
     private static final int STEP_BYTES = 40;
     private static final int OPERAND_BYTES = 16;
 
-    /** What a step's test takes in a routine that can be resumed. */
+    /** The bytes of the test that precedes each step in a routine that can be resumed. */
     private static final int SKIP_BYTES = 16;
 
     final Schedule schedule;
 
-    /** It is null unless a loop may wait for other lanes. */
+    /** The routine's resume points, or null unless a loop may wait for other lanes. */
     final @Nullable ResumePoints resumePoints;
 
     final EmittedRoutine.Tables tables = new EmittedRoutine.Tables();
 
-    /** How many loops are around the step that is being written. */
+    /** The number of loops around the step that is being written. */
     int loopNesting;
 
     private final Map<String, ClassWriter> classes = new LinkedHashMap<>();

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** The JVM instructions of one arithmetic operation on scalars: a uniform, or one lane of a kernel. */
+/**
+ * Writes the JVM instructions of one arithmetic operation on scalars, for a uniform value or for one lane of a kernel.
+ */
 final class ScalarCode {
     private static final String OP_TYPE = "L" + ClassNames.OP + ";";
     private static final String TYPE_TYPE = "L" + ClassNames.TYPE + ";";
@@ -22,7 +24,7 @@ final class ScalarCode {
 
     private ScalarCode() {}
 
-    /** Leaves the result on the stack. */
+    /** Writes an operation, which leaves its result on the stack. */
     static void emit(MethodVisitor code, Op op, Type type, Type[] operands, Source source) {
         Type from = operands[0];
         if (op == Op.UCONVERT && from == Type.I32 && type != Type.I32) {
@@ -54,7 +56,7 @@ final class ScalarCode {
         }
     }
 
-    /** The instruction that does the operation, or -1. */
+    /** Returns the JVM instruction that does the operation, or -1 if there is none. */
     private static int instruction(Op op, Type type, Type from) {
         int kind = Jvm.kind(from);
         return switch (op) {
@@ -75,7 +77,10 @@ final class ScalarCode {
         };
     }
 
-    /** The class with a static method of the operation's name, if there is one. */
+    /**
+     * Returns the class that has a static method for the operation, or null. The method's name is the operation's, in
+     * lower case and without underscores.
+     */
     private static @Nullable String owner(Op op, Type from) {
         return switch (op) {
             case ABS, MIN, MAX -> "java/lang/Math";
@@ -99,6 +104,7 @@ final class ScalarCode {
         };
     }
 
+    /** Writes a call of the IR's constant evaluator, which does the rare operations. */
     private static void evaluate(MethodVisitor code, Op op, Type type, Type[] operands, Source source) {
         code.visitFieldInsn(Opcodes.GETSTATIC, ClassNames.OP, op.name(), OP_TYPE);
         code.visitFieldInsn(Opcodes.GETSTATIC, ClassNames.TYPE, type.name(), TYPE_TYPE);

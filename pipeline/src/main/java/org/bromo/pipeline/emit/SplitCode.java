@@ -36,7 +36,7 @@ final class SplitCode {
         }
     }
 
-    /** Within a step, jumps if the routine is being resumed or suspended. */
+    /** Jumps, from inside a step, if the routine is being resumed or suspended. */
     void jumpIfSkipping(Step step, Label target) {
         if (!range(step).isEmpty()) {
             splitter();
@@ -57,7 +57,10 @@ final class SplitCode {
         Bytecode.push(code, range(step).first());
     }
 
-    /** The stack must hold the point, the mask of the waiting lanes and the live blocks. */
+    /**
+     * Jumps if the splitter ends the loop. The stack must hold the point, the mask of the waiting lanes and the live
+     * blocks.
+     */
     void jumpUnlessRepeats(Label exit) {
         Bytecode.callVirtual(code, ClassNames.BATCH_SPLITTER, "repeats", "(I[I" + LIVE_LANES_TYPE + ")Z");
         code.visitJumpInsn(Opcodes.IFEQ, exit);

@@ -22,7 +22,7 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** Writes steps into one method, whose first two locals are the routine's {@code Code} and the frame. */
+/** Writes steps into one method, whose first two locals are the routine's {@code RoutineCode} and the register file. */
 final class StepCode {
     static final int CODE = 0;
     static final int REGISTER_FILE = 1;
@@ -31,7 +31,7 @@ final class StepCode {
 
     private static final String TWO_OBJECTS = "(" + OBJECT_TYPE + OBJECT_TYPE;
 
-    /** How many uniforms one method sets to zero. */
+    /** The most uniforms that one method sets to zero. */
     private static final int ZEROED_AT_ONCE = 200;
 
     private final RoutineEmitter routine;
@@ -59,7 +59,9 @@ final class StepCode {
     }
 
     /**
-     * @param depth which of the frame's sets of lanes is live
+     * Writes one step.
+     *
+     * @param depth the index of the register file's set of live lanes for this step
      */
     void step(Step step, int depth) {
         Label skipped = new Label();
@@ -87,26 +89,26 @@ final class StepCode {
         code.visitLabel(skipped);
     }
 
-    private void lanes(int depth) {
+    private void pushLiveLanes(int depth) {
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
         code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "lanes", "[" + LIVE_LANES_TYPE);
         Bytecode.push(code, depth);
         code.visitInsn(Opcodes.AALOAD);
     }
 
-    /** Pushes an element of one of the arrays of the routine's {@code Code}. */
-    private void member(String array, String type, int index) {
+    /** Pushes an element of one of the arrays of the routine's {@code RoutineCode}. */
+    private void tableEntry(String array, String type, int index) {
         code.visitVarInsn(Opcodes.ALOAD, CODE);
         code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.ROUTINE_CODE, array, type);
         Bytecode.push(code, index);
         code.visitInsn(Opcodes.AALOAD);
     }
 
-    /** Jumps if a mask has no lane. A varying one narrows the lanes at one depth into those at another. */
+    /** Jumps if a mask has no lane. A varying mask also narrows the live lanes at one depth into those at another. */
     private void jumpIfNone(Value mask, int from, int to, Label target) {
         if (mask.varying) {
-            lanes(to);
-            lanes(from);
+            pushLiveLanes(to);
+            pushLiveLanes(from);
             Bytecode.push(code, routine.schedule.block);
             Bytecode.callVirtual(code, ClassNames.LIVE_LANES, "narrow", "(" + LIVE_LANES_TYPE + "I)Z");
         } else {
@@ -153,8 +155,8 @@ final class StepCode {
         Label exit = new Label();
         splits.jumpIfSkipping(repeat, head);
         if (inner != depth) {
-            lanes(inner);
-            lanes(depth);
+            pushLiveLanes(inner);
+            pushLiveLanes(depth);
             Bytecode.callVirtual(code, ClassNames.LIVE_LANES, "copy", "(" + LIVE_LANES_TYPE + ")V");
         }
         if (wait != null) {
@@ -169,7 +171,7 @@ final class StepCode {
         if (wait != null) {
             splits.point(repeat);
             registers.push(wait.lanes());
-            lanes(inner);
+            pushLiveLanes(inner);
             splits.jumpUnlessRepeats(exit);
         }
         routine.sequence(this, repeat.tail(), inner);
@@ -180,13 +182,14 @@ final class StepCode {
         code.visitLabel(exit);
     }
 
+    /** Writes the poll of the watchdog that ends each iteration of a loop. */
     private void poll(@Nullable SourceLine line) {
         String loop = line == null
                 ? "a loop; compile the shader with -g to see its line"
                 : "the loop at " + LineTable.fileOf(line) + ":" + line.line();
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
         code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "watchdog", "L" + ClassNames.WATCHDOG + ";");
-        member("loops", "[Ljava/lang/String;", routine.tables.loops.size());
+        tableEntry("loops", "[Ljava/lang/String;", routine.tables.loops.size());
         routine.tables.loops.add(routine.schedule.program.name + ", in " + loop);
         Bytecode.push(code, routine.loopNesting);
         Bytecode.callVirtual(code, ClassNames.WATCHDOG, "poll", "(Ljava/lang/String;I)V");
@@ -196,15 +199,15 @@ final class StepCode {
         if (!group.values().isEmpty()) {
             lines.mark(group.values().getFirst().line);
         }
-        member("groups", "[L" + ClassNames.GROUP_RUNNER + ";", routine.tables.groups.size());
+        tableEntry("groups", "[L" + ClassNames.GROUP_RUNNER + ";", routine.tables.groups.size());
         routine.tables.groups.add(group);
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
-        lanes(depth);
+        pushLiveLanes(depth);
         Bytecode.callVirtual(code, ClassNames.GROUP_RUNNER, "run", "(" + REGISTER_FILE_TYPE + LIVE_LANES_TYPE + ")V");
     }
 
     private void overRanges(Value value, int depth) {
-        lanes(depth);
+        pushLiveLanes(depth);
         code.visitVarInsn(Opcodes.ASTORE, SCRATCH);
         CountedLoop loop = CountedLoop.overRanges(code, SCRATCH, FIRST_LANE);
         if (value.op.isArithmetic() || value.op == Op.OUTPUT || value.op == Op.QUAD_SWIZZLE) {
@@ -218,15 +221,19 @@ final class StepCode {
     private void kernel(Value value) {
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
         Kernel kernel = Kernel.pushArguments(code, registers, value);
-        range();
+        pushRange();
         kernel.call(code);
     }
 
-    private void range() {
+    private void pushRange() {
         code.visitVarInsn(Opcodes.ILOAD, FIRST_LANE);
         code.visitVarInsn(Opcodes.ILOAD, FIRST_LANE + 1);
     }
 
+    /**
+     * Writes the call of a kernel of {@code runtime}. Its parameters are the result, the IR's operands in order, any
+     * immediate, and the range of lanes.
+     */
     private void handWritten(Value value) {
         if (value.op != Op.STORE) {
             registers.push(value);
@@ -241,7 +248,7 @@ final class StepCode {
         if (value.op == Op.ATOMIC) {
             Bytecode.push(code, value.space() == Space.GLOBAL ? 0 : 1);
         }
-        range();
+        pushRange();
         switch (value.op) {
             case SHUFFLE -> Bytecode.callStatic(code, ClassNames.CROSS_LANE, "shuffle", TWO_OBJECTS + "[IIII)V");
 
@@ -272,7 +279,7 @@ final class StepCode {
         if (value.op == Op.FIRST) {
             registers.push(value.operand(0));
             registers.push(value.operand(1));
-            lanes(depth);
+            pushLiveLanes(depth);
             Bytecode.callStatic(code, ClassNames.CROSS_LANE, "first", "([I" + OBJECT_TYPE + LIVE_LANES_TYPE + ")J");
         } else if (value.op == Op.COPY) {
             registers.bits(value.operand(0));
@@ -284,7 +291,7 @@ final class StepCode {
     }
 
     private void access(Value value, int depth) {
-        member("accesses", "[" + VALUE_TYPE, routine.tables.accesses.size());
+        tableEntry("accesses", "[" + VALUE_TYPE, routine.tables.accesses.size());
         routine.tables.accesses.add(value);
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
         code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "operands", OPERANDS_TYPE);
@@ -304,7 +311,7 @@ final class StepCode {
             registers.push(value);
         }
         Bytecode.callVirtual(code, ClassNames.OPERANDS, "result", "(" + OBJECT_TYPE + ")" + OPERANDS_TYPE);
-        lanes(depth);
+        pushLiveLanes(depth);
         Bytecode.callStatic(
                 code, ClassNames.CHECKED_ACCESS, "perLane", "(" + VALUE_TYPE + OPERANDS_TYPE + LIVE_LANES_TYPE + ")V");
     }
@@ -319,7 +326,7 @@ final class StepCode {
         for (int i = Op.BASE; i <= Op.OFFSET; i++) {
             registers.push(loads.getFirst().operand(i));
         }
-        member("fields", "[[I", routine.tables.fields.size());
+        tableEntry("fields", "[[I", routine.tables.fields.size());
         routine.tables.fields.add(fields);
         Bytecode.callStatic(code, ClassNames.CHECKED_ACCESS, "loadFields", "(" + REGISTER_FILE_TYPE + "JII[I)V");
     }
@@ -336,7 +343,7 @@ final class StepCode {
         for (int i = Op.BASE; i <= Op.OFFSET; i++) {
             registers.push(loads.getFirst().operand(i));
         }
-        lanes(depth);
+        pushLiveLanes(depth);
         Bytecode.push(code, loads.size());
         Bytecode.callVirtual(code, ClassNames.GATHER, "begin", "(JI[I" + LIVE_LANES_TYPE + "I)V");
         for (int next = 0; next < loads.size(); ) {
@@ -376,7 +383,7 @@ final class StepCode {
         }
         registers.push(lookUps.getFirst().operand(0));
         code.visitLdcInsn(lookUps.getFirst().immediate & -4);
-        lanes(depth);
+        pushLiveLanes(depth);
         Bytecode.callStatic(
                 code, ClassNames.LOOK_UPS, "lookUp", "(" + REGISTER_FILE_TYPE + "[F[F[F[IJ" + LIVE_LANES_TYPE + ")V");
     }
@@ -385,7 +392,7 @@ final class StepCode {
     private void call(Step.Call step, int depth) {
         Value call = step.call();
         lines.mark(call.line);
-        member("sites", "[L" + ClassNames.CALL_RUNNER + ";", routine.tables.calls.size());
+        tableEntry("sites", "[L" + ClassNames.CALL_RUNNER + ";", routine.tables.calls.size());
         routine.tables.calls.add(step);
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
         Bytecode.callVirtual(code, ClassNames.REGISTER_FILE, "callee", "()" + REGISTER_FILE_TYPE);
@@ -398,12 +405,12 @@ final class StepCode {
         }
         registers.bits(call.operand(1));
         registers.bits(call.operand(2));
-        lanes(depth);
+        pushLiveLanes(depth);
         Bytecode.callVirtual(
                 code, ClassNames.CALL_RUNNER, "call", "(" + REGISTER_FILE_TYPE + "JJ" + LIVE_LANES_TYPE + ")V");
     }
 
-    /** Sets a port of the frame that is on the stack, and leaves the frame there. */
+    /** Sets a port of the register file that is on the stack, and leaves the register file there. */
     private void bind(Port port, Value value) {
         code.visitInsn(Opcodes.DUP);
         if (port.varying()) {

@@ -10,7 +10,7 @@ import org.bromo.pipeline.schedule.Step;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
-/** Writes straight uniform code, with its values in the method's locals. */
+/** Writes straight-line uniform code, and keeps its values in the method's locals. */
 final class UniformCode {
     private final MethodVisitor code;
     private final RegisterCode registers;
@@ -37,7 +37,7 @@ final class UniformCode {
         }
     }
 
-    /** Leaves the value on the stack. */
+    /** Writes an instruction, which leaves its value on the stack. */
     void compute(Value value) {
         if (value.op == Op.LOAD) {
             for (int i = 0; i < Op.MASK; i++) {

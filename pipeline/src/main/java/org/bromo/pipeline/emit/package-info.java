@@ -1,4 +1,7 @@
-/** Writes JVM bytecode with ASM: a routine's control flow and kernel calls, the kernels, and the fused vector loops. */
+/**
+ * This package writes JVM bytecode with ASM: a routine's control flow, the kernels, and the fused vector loops.
+ * Generated code uses the classes of {@code runtime} that {@code ClassNames} lists.
+ */
 @NullMarked
 package org.bromo.pipeline.emit;
 

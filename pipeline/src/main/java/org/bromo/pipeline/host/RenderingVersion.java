@@ -4,7 +4,7 @@ package org.bromo.pipeline.host;
 public final class RenderingVersion {
     public static final int CURRENT = 3;
 
-    /** What {@code bromo --version} and {@code driverInfo} say. */
+    /** The text that {@code bromo --version} and {@code driverInfo} show. */
     public static final String DESCRIPTION = "Bromo 0.1.0, rendering version " + CURRENT;
 
     private RenderingVersion() {}

@@ -21,14 +21,16 @@ public record Settings(Jit jit, int vectorBits, int threads, long timeoutNanos, 
 
     private static @Nullable Settings current;
 
-    /** Which form of generated code runs. */
+    /**
+     * The choices of {@code BROMO_JIT}: kernels until code is hot and fused loops afterwards, or only one of the two.
+     */
     public enum Jit {
         AUTO,
         KERNELS,
         FUSED
     }
 
-    /** A variable holds a value that means nothing; the message names both. */
+    /** Thrown when a variable holds an invalid value. The message names the variable and the value. */
     public static final class InvalidSettingException extends RuntimeException {
         private static final long serialVersionUID = 1;
 
@@ -37,7 +39,9 @@ public record Settings(Jit jit, int vectorBits, int threads, long timeoutNanos, 
         }
     }
 
-    /** The process's settings; throws {@link InvalidSettingException} on every call while one is wrong. */
+    /**
+     * Returns the process's settings. Every call throws {@link InvalidSettingException} while one of them is invalid.
+     */
     public static synchronized Settings current() {
         if (current == null) {
             current = parse(System.getenv());
@@ -45,7 +49,7 @@ public record Settings(Jit jit, int vectorBits, int threads, long timeoutNanos, 
         return current;
     }
 
-    /** An empty value counts as unset, and case and surrounding blanks do not matter. */
+    /** Parses the variables. An empty value counts as unset, and case and surrounding blanks do not matter. */
     public static Settings parse(Map<String, String> environment) {
         String jit = choice(environment, "BROMO_JIT", List.of("auto", "kernels", "fused"), "auto");
         String bits = choice(environment, "BROMO_VECTOR_BITS", List.of("128", "256", "512"), "0");
@@ -58,7 +62,10 @@ public record Settings(Jit jit, int vectorBits, int threads, long timeoutNanos, 
                 choice(environment, "BROMO_RELAXED", List.of("16", "32"), "32").equals("16"));
     }
 
-    /** For tools that compile without a device. A device has the size that its instance reports. */
+    /**
+     * Returns the subgroup size for a tool that compiles without a device. A device has the size that its instance
+     * reports.
+     */
     public static int subgroupSize(Map<String, String> environment) {
         List<String> sizes = List.of("4", "8", "16", "32", "64");
         return Integer.parseInt(

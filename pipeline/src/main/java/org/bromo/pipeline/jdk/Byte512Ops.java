@@ -8,7 +8,7 @@ import jdk.incubator.vector.ByteVector;
 import jdk.incubator.vector.IntVector;
 import jdk.internal.vm.vector.VectorSupport;
 
-/** As {@link IntMaxOps}, for the 64 bytes of sixteen ints. */
+/** Operations on the 64 bytes of sixteen ints, for hand-written vector loops. The rules of {@link Int256Ops} apply. */
 @SuppressWarnings({"rawtypes", "unchecked"})
 public final class Byte512Ops {
     private static final int LANES = 64;
@@ -19,7 +19,7 @@ public final class Byte512Ops {
 
     private Byte512Ops() {}
 
-    /** Each byte takes the one of 128 at an address that its lower seven bits name. */
+    /** Replaces each byte by the entry that its lower seven bits select in a table of 128 bytes. */
     public static IntVector lookUp(long table, IntVector indices) {
         ByteVector found = VectorSupport.selectFromTwoVectorOp(
                 BYTES,
@@ -42,8 +42,11 @@ public final class Byte512Ops {
                 IntrinsicFallback.BITCAST);
     }
 
-    /** Bit by bit. C2 makes one instruction of it. */
-    public static IntVector choose(IntVector mask, IntVector then, IntVector otherwise) {
+    /**
+     * Takes each bit from {@code then} where the mask has it set, and else from {@code otherwise}. C2 makes one
+     * instruction of this.
+     */
+    public static IntVector bitSelect(IntVector mask, IntVector then, IntVector otherwise) {
         return xor(and(xor(then, otherwise), mask), otherwise);
     }
 

@@ -4,12 +4,15 @@ import java.util.List;
 import jdk.internal.misc.VM;
 import jdk.internal.vm.vector.VectorSupport;
 
-/** What the JVM may use of the processor, which flags such as {@code -XX:UseAVX} narrow. */
+/** The features of the processor that the JVM may use. Flags such as {@code -XX:UseAVX} narrow them. */
 public final class Cpu {
     private static final List<String> FEATURES =
             List.of(VectorSupport.getCPUFeatures().replace(" ", "").split(","));
 
-    /** Without the instruction, {@code Math.fma} computes in {@code BigDecimal}. */
+    /**
+     * Whether the CPU has a fused multiply-add. Without the instruction, {@code Math.fma} computes in
+     * {@code BigDecimal}.
+     */
     public static final boolean HAS_FMA = hasFma();
 
     /** The lanes of the widest vector of ints, from 4 to 16. Before AVX2 only floats are wider, and most loops need both. */
@@ -21,7 +24,7 @@ public final class Cpu {
     private Cpu() {}
 
     private static boolean hasFma() {
-        // This flag leaves the feature in the list.
+        // The JVM still lists the feature after -XX:-UseFMA, so the flags must be read too.
         String[] flags = VM.getRuntimeArguments();
         if (flags != null
                 && List.of(flags).lastIndexOf("-XX:-UseFMA") > List.of(flags).lastIndexOf("-XX:+UseFMA")) {

@@ -7,15 +7,17 @@ import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.vector.VectorSupport;
 
 /**
- * Eight ints at a time, for the vector code that is written by hand. It uses the intrinsics as fused loops do, so that
- * the promoter can tell when C2 has compiled it. C2 must inline these methods, so warm each call often, and it boxes a
- * vector that a loop carries, so carry none.
+ * Operations on eight ints, for hand-written vector loops. They call the intrinsics as fused loops do, so that a
+ * {@link FallbackCounter} can tell when C2 has compiled the caller.
+ *
+ * <p>C2 must inline these methods, so a warm-up must reach each call often. C2 boxes a vector that is carried from one
+ * iteration to the next, so a loop must carry none.
  */
 @SuppressWarnings({"rawtypes", "unchecked"})
 public final class Int256Ops {
     public static final int LANES = 8;
 
-    /** A bit for each lane. */
+    /** The mask that has a bit for each lane. */
     public static final int ALL = 0xff;
 
     public static final int[] WORD_OFFSETS = {0, 4, 8, 12, 16, 20, 24, 28};
@@ -27,13 +29,13 @@ public final class Int256Ops {
 
     private Int256Ops() {}
 
-    /** No index is checked. */
+    /** Loads eight lanes of a register. The index is not checked. */
     public static IntVector load(int[] register, int lane) {
         return (IntVector) VectorSupport.load(
                 INTS, int.class, LANES, register, offset(lane), false, register, lane, SPECIES, IntrinsicFallback.MOVE);
     }
 
-    /** From a register of ints or floats. An intrinsic must name its array's own type. */
+    /** Loads the bits of eight lanes from a register of ints or floats. An intrinsic must name its array's own type. */
     public static IntVector loadBits(Object register, int lane) {
         if (register instanceof int[] ints) {
             return load(ints, lane);
@@ -71,7 +73,7 @@ public final class Int256Ops {
         }
     }
 
-    /** Touches only the words whose lanes are true in a mask. */
+    /** Stores the lanes that are true in a mask, and does not touch the other words. */
     public static void storeIf(IntVector mask, long address, IntVector vector) {
         VectorSupport.storeMasked(
                 INTS,
@@ -126,7 +128,7 @@ public final class Int256Ops {
                 op, FLOATS, float.class, LANES, INTS, int.class, LANES, a, SPECIES, IntrinsicFallback.BITCAST);
     }
 
-    /** A bit for each lane in which the two are equal. */
+    /** Returns a bit for each lane in which the two vectors are equal. */
     public static int equal(IntVector a, IntVector b) {
 
         return (int) VectorSupport.maskReductionCoerced(

@@ -5,10 +5,13 @@ import jdk.incubator.vector.IntVector;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.vector.VectorSupport;
 
-/** As {@link Int256Ops}, for the processor's widest vectors. No index is checked, and no array may be null. */
+/**
+ * Operations on the processor's widest vectors, for hand-written vector loops. The rules of {@link Int256Ops} apply. No
+ * index is checked, and no array may be null.
+ */
 @SuppressWarnings({"rawtypes", "unchecked"})
 public final class IntMaxOps {
-    /** Eight on a narrower processor too, where only tests come here. */
+    /** The lanes of a vector. It is eight even on a narrower processor, where only tests use this class. */
     public static final int LANES = Math.max(Cpu.VECTOR_LANES, 8);
 
     private static final boolean WIDE = LANES == 16;
@@ -26,7 +29,7 @@ public final class IntMaxOps {
 
     private IntMaxOps() {}
 
-    /** Hides a constant from C2, which compiles a loop with such a stride once, and not six times. */
+    /** Hides a constant from C2. C2 makes one copy of a loop whose stride it does not know, and six of any other. */
     public static int opaque(int stride) {
         return stride | opaqueZero;
     }
@@ -68,7 +71,7 @@ public final class IntMaxOps {
                 FLOATS, float.class, LANES, to, offset(lane), false, value, to, lane, IntrinsicFallback.MOVE);
     }
 
-    /** Into a register of ints or floats. An intrinsic must name its array's own type. */
+    /** Stores bits into a register of ints or floats. An intrinsic must name its array's own type. */
     public static void storeBits(Object register, int lane, IntVector value) {
         if (register instanceof int[] ints) {
             store(ints, lane, value);
@@ -92,13 +95,16 @@ public final class IntMaxOps {
                 FLOATS, float.class, LANES, bits, VectorSupport.MODE_BROADCAST, FLOAT_SPECIES, IntrinsicFallback.MOVE);
     }
 
-    /** The float at an address, in all lanes. */
+    /** Broadcasts the float at an address to all lanes. */
     public static FloatVector at(long address) {
         return floats(Native.getFloat(address));
     }
 
-    /** For use in a loop: C2 repeats a bare broadcast in each iteration, but computes the result of an operation once. */
-    public static FloatVector held(FloatVector broadcast) {
+    /**
+     * Returns a broadcast unchanged, in a form that C2 hoists out of a loop. C2 would repeat a bare broadcast in each
+     * iteration.
+     */
+    public static FloatVector hoisted(FloatVector broadcast) {
         return add(broadcast, floats(-0f));
     }
 
@@ -182,13 +188,16 @@ public final class IntMaxOps {
                 IntrinsicFallback.SHR);
     }
 
-    /** Each lane takes the lane that it names, counting through the first vector and then the second. */
-    public static IntVector weave(IntVector first, IntVector second, IntVector lanes) {
+    /** Gives each lane the lane that {@code lanes} names, counting through the first vector and then the second. */
+    public static IntVector permuteTwo(IntVector first, IntVector second, IntVector lanes) {
         return VectorSupport.selectFromTwoVectorOp(
                 INTS, int.class, LANES, lanes, first, second, IntrinsicFallback.SHUFFLE);
     }
 
-    /** How many words each offset lies after that of another lane. One that is no whole word away gives a huge number. */
+    /**
+     * Returns how many words each offset lies after the offset in the lane that {@code lanes} names. A distance that is
+     * negative or not a whole number of words gives a huge unsigned number.
+     */
     public static IntVector wordsAfter(IntVector offsets, IntVector lanes) {
         IntVector bytes = sub(offsets, permute(offsets, lanes));
         return xor(shr(bytes, 2), shl(bytes, 30));
@@ -223,18 +232,25 @@ public final class IntMaxOps {
                 FLOATS, FLOAT_MASK, float.class, LANES, otherwise, then, lessMask(a, b), IntrinsicFallback.MOVE);
     }
 
-    /** Chooses by whether a lane has all of some bits. */
+    /**
+     * Takes {@code then} in the lanes where {@code a} has all of {@code bits} set, and {@code otherwise} in the rest.
+     */
     public static IntVector ifHas(IntVector a, IntVector bits, IntVector then, IntVector otherwise) {
         return VectorSupport.blend(
                 INTS, INT_MASK, int.class, LANES, otherwise, then, has(a, bits), IntrinsicFallback.MOVE);
     }
 
-    /** A value in the lanes whose bits a number has, and zero in the others. */
+    /**
+     * Returns {@code value} in each lane whose {@code bits} are all set in {@code number}, and zero in the other lanes.
+     */
     public static IntVector spread(int number, IntVector bits, int value) {
         return ifHas(ints(number), bits, ints(value), ints(0));
     }
 
-    /** Touches only the words whose lanes have all of some bits, and gives zero for the others. */
+    /**
+     * Loads the lanes where {@code a} has all of {@code bits} set. The others get zero, and their words are not
+     * touched.
+     */
     public static IntVector loadIfHas(IntVector a, IntVector bits, long from) {
         return (IntVector) VectorSupport.loadMasked(
                 INTS,
@@ -273,7 +289,7 @@ public final class IntMaxOps {
                 VectorSupport.BT_eq, INTS, INT_MASK, int.class, LANES, and(a, bits), bits, null, IntrinsicFallback.EQ);
     }
 
-    /** A bit for each lane in which the first, without a sign, is not less. */
+    /** Returns a bit for each lane in which {@code a} is at least {@code b}, as unsigned numbers. */
     public static int notBelow(IntVector a, IntVector b) {
         VectorSupport.VectorMask mask = VectorSupport.compare(
                 VectorSupport.BT_ule, INTS, INT_MASK, int.class, LANES, b, a, null, IntrinsicFallback.ULE);
@@ -281,7 +297,7 @@ public final class IntMaxOps {
                 VectorSupport.VECTOR_OP_MASK_TOLONG, INT_MASK, int.class, LANES, mask, IntrinsicFallback.MOVE);
     }
 
-    /** A bit for each lane in which the first is less. */
+    /** Returns a bit for each lane in which {@code a} is less than {@code b}. */
     public static int less(FloatVector a, FloatVector b) {
         return (int) VectorSupport.maskReductionCoerced(
                 VectorSupport.VECTOR_OP_MASK_TOLONG,

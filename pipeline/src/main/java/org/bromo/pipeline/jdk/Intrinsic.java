@@ -2,7 +2,10 @@ package org.bromo.pipeline.jdk;
 
 import jdk.internal.vm.vector.VectorSupport;
 
-/** The lanewise operations of fused loops, named as in the IR, with the numbers that C2 knows them by. */
+/**
+ * The lanewise operations of vector loops, with the numbers by which C2 knows them. Each has the name of its IR
+ * operation and of its {@link IntrinsicFallback}.
+ */
 public enum Intrinsic {
     ADD(VectorSupport.VECTOR_OP_ADD),
     SUB(VectorSupport.VECTOR_OP_SUB),

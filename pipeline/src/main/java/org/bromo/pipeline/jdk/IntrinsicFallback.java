@@ -13,8 +13,8 @@ import jdk.internal.vm.vector.VectorSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an intrinsic does until C2 has compiled its caller: the same operation through the Vector API's public methods.
- * While the promoter warms a loop, any object of the right class will do as a result.
+ * Does an intrinsic's operation through the Vector API's public methods, until C2 has compiled the intrinsic's caller.
+ * While a {@link FallbackCounter} counts the thread's fallbacks, any object of the right class will do as a result.
  */
 @SuppressWarnings({"rawtypes", "unchecked", "ImmutableEnumChecker"})
 public enum IntrinsicFallback
@@ -52,10 +52,10 @@ public enum IntrinsicFallback
     CONVERT(VectorOperators.F2I),
     BITCAST(VectorOperators.REINTERPRET_F2I),
     SHUFFLE(VectorOperators.ZOMO),
-    /** Loads, stores, broadcasts, blends, and a mask's bits. */
+    /** This constant serves loads, stores, broadcasts, blends, and the reading of a mask's bits. */
     MOVE(VectorOperators.ZOMO);
 
-    /** An object of each class of vector and mask that a rehearsal has needed. */
+    /** An object of each class of vector and mask that a warm-up has needed. */
     private static final Map<Class<?>, Object> STAND_INS = new ConcurrentHashMap<>();
 
     private static final Random COIN = new Random(0);
@@ -71,7 +71,7 @@ public enum IntrinsicFallback
         Class<?> type = mask ? shape.maskType() : shape.vectorType();
         Object known = STAND_INS.get(type);
         if (known == null) {
-            // A compiled callee may take it apart, so it must be whole.
+            // Compiled code may read the stand-in's lanes, so it must be a real vector or mask.
             known = mask ? shape.maskAll(false) : shape.zero();
             STAND_INS.put(type, known);
         }
@@ -162,11 +162,11 @@ public enum IntrinsicFallback
 
     @Override
     public long apply(VectorSupport.VectorMask mask) {
-        // All lanes or none, at random, takes the caller through both sides of its branches.
+        // A random answer of all lanes or none takes the caller through both sides of its branches.
         return FallbackCounter.countIfWarming() ? COIN.nextInt(2) * 0xffL : ((VectorMask) mask).toLong();
     }
 
-    /** Without an array, the index is an address. */
+    /** Loads a vector. Without an array, the index is an address. */
     @Override
     public VectorSupport.VectorPayload load(@Nullable Object array, long index, VectorSupport.VectorSpecies species) {
         if (FallbackCounter.countIfWarming()) {
@@ -197,7 +197,7 @@ public enum IntrinsicFallback
         }
     }
 
-    /** Masked accesses are of ints at an address. */
+    /** Loads under a mask. Bromo's masked accesses are always of ints at an address. */
     @Override
     public VectorSupport.Vector load(
             @Nullable Object none, long address, VectorSupport.VectorSpecies species, VectorSupport.VectorMask mask) {

@@ -28,7 +28,7 @@ public final class Native {
         UNSAFE.freeMemory(address);
     }
 
-    /** The ranges may overlap. */
+    /** Copies bytes between two ranges, which may overlap. */
     public static void copy(long from, long to, long bytes) {
         UNSAFE.copyMemory(from, to, bytes);
     }
@@ -97,12 +97,15 @@ public final class Native {
         UNSAFE.putFloat(null, address, value);
     }
 
-    /** Two neighbouring elements as one number, with no check of the index. */
+    /** Returns two neighbouring elements as one long. The index is not checked. */
     public static long pair(int[] array, long index) {
         return UNSAFE.getLong(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4L * index);
     }
 
-    /** Atomic and sequentially consistent; the address must be aligned. Returns what was there. */
+    /**
+     * Compares and exchanges a word with sequential consistency, and returns the old value. The address must be
+     * aligned.
+     */
     public static int compareAndExchange(long address, int expected, int value) {
         return UNSAFE.compareAndExchangeInt(null, address, expected, value);
     }
@@ -124,7 +127,7 @@ public final class Native {
         UNSAFE.putFloat(array, Unsafe.ARRAY_FLOAT_BASE_OFFSET + 4 * index, value);
     }
 
-    /** One of an array's bytes, unsigned, with no check of the index. */
+    /** Returns one of an array's bytes as an unsigned number. The index is not checked. */
     public static int byteOf(int[] array, long index) {
         return UNSAFE.getByte(array, Unsafe.ARRAY_INT_BASE_OFFSET + index) & 0xff;
     }

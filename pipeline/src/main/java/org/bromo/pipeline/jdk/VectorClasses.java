@@ -10,7 +10,7 @@ import jdk.internal.vm.vector.VectorSupport;
 public final class VectorClasses {
     private VectorClasses() {}
 
-    /** 4 lanes. */
+    /** The classes of vectors with 4 lanes. */
     public static final class Bits128 {
         public static final VectorSupport.VectorSpecies<Integer> INT_SPECIES = internal(IntVector.SPECIES_128);
         public static final VectorSupport.VectorSpecies<Float> FLOAT_SPECIES = internal(FloatVector.SPECIES_128);
@@ -22,7 +22,7 @@ public final class VectorClasses {
         private Bits128() {}
     }
 
-    /** 8 lanes. */
+    /** The classes of vectors with 8 lanes. */
     public static final class Bits256 {
         public static final VectorSupport.VectorSpecies<Integer> INT_SPECIES = internal(IntVector.SPECIES_256);
         public static final VectorSupport.VectorSpecies<Float> FLOAT_SPECIES = internal(FloatVector.SPECIES_256);
@@ -34,7 +34,7 @@ public final class VectorClasses {
         private Bits256() {}
     }
 
-    /** 16 lanes. */
+    /** The classes of vectors with 16 lanes. */
     public static final class Bits512 {
         public static final VectorSupport.VectorSpecies<Integer> INT_SPECIES = internal(IntVector.SPECIES_512);
         public static final VectorSupport.VectorSpecies<Float> FLOAT_SPECIES = internal(FloatVector.SPECIES_512);
@@ -46,7 +46,7 @@ public final class VectorClasses {
         private Bits512() {}
     }
 
-    /** The CPU's own width, for code that was written before the CPU was known. */
+    /** The classes of the CPU's own width, for code that was written before the CPU was known. */
     public static final class OfCpu {
         public static final int LANES = Cpu.VECTOR_LANES;
 

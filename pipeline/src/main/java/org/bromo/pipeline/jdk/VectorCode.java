@@ -7,10 +7,10 @@ import org.objectweb.asm.Opcodes;
 /**
  * Writes Vector API operations as calls to the intrinsics that its methods end in. C2 then has no layers of library
  * code to inline: it compiles a loop in under half the time, and no inlining limit can make it box a vector. Each call
- * names a {@code Fallback}, which does the operation through the public API until C2 has compiled the loop.
+ * names an {@link IntrinsicFallback}, which does the operation through the public API until C2 has compiled the loop.
  */
 public final class VectorCode {
-    /** In place of a number of lanes: the code suits any JVM on any CPU, and so the build can write it. */
+    /** Stands for the lanes of the CPU's own vectors. Code for this width suits any CPU, so the build can write it. */
     public static final int CPU_LANES = -1;
 
     private static final String SUPPORT = "jdk/internal/vm/vector/VectorSupport";
@@ -27,7 +27,7 @@ public final class VectorCode {
     private static final String TYPED = CLASS + CLASS + CLASS + "I";
     private static final String ADDRESSED = "(" + CLASS + CLASS + "I" + OBJECT + "JZ";
 
-    /** By the number of operands, less one. */
+    /** The names and the descriptors of the lanewise intrinsics, indexed by the number of operands less one. */
     private static final String[] LANEWISE_NAMES = {"unaryOp", "binaryOp", "ternaryOp"};
 
     private static final String[] LANEWISE = {
@@ -66,7 +66,10 @@ public final class VectorCode {
         code.visitInsn(Opcodes.POP);
     }
 
-    /** No index is checked: every register has room for all lanes. */
+    /**
+     * Loads a vector from an array, whose local and index's local are given. No index is checked, since every register
+     * has room for all lanes.
+     */
     public Local load(VectorKind kind, int array, int index) {
         address(kind, array, index);
         container(array, index);
@@ -100,7 +103,7 @@ public final class VectorCode {
         code.visitInsn(Opcodes.I2L);
     }
 
-    /** Takes a lane's bits from the stack. */
+    /** Broadcasts the 32 bits that are on the stack to all lanes. */
     public Local broadcast(VectorKind kind) {
         code.visitVarInsn(Opcodes.ISTORE, scalar);
         shape(kind);
@@ -125,7 +128,7 @@ public final class VectorCode {
         return result(kind, LANEWISE_NAMES[operands.length - 1], LANEWISE[operands.length - 1]);
     }
 
-    /** Takes the count from the stack. */
+    /** Shifts all lanes by the count that is on the stack. */
     public Local shift(Intrinsic op, Local shifted) {
         code.visitVarInsn(Opcodes.ISTORE, scalar);
         Bytecode.push(code, op.number);
@@ -200,7 +203,7 @@ public final class VectorCode {
         element(kind);
     }
 
-    /** As {@link #shape}, with the class of its masks after the first. */
+    /** Pushes a vector's class, its mask's class, its element type and its length. */
     private void typed(VectorKind kind) {
         code.visitFieldInsn(Opcodes.GETSTATIC, shape, kind.name(), CLASS);
         code.visitFieldInsn(Opcodes.GETSTATIC, shape, kind.mask().name(), CLASS);

@@ -1,6 +1,6 @@
 package org.bromo.pipeline.jdk;
 
-/** What a local of a fused loop holds. */
+/** The kinds of value that a local of a vector loop can hold. Each has a field of its name in {@link VectorClasses}. */
 public enum VectorKind {
     INTS("jdk/incubator/vector/IntVector"),
     FLOATS("jdk/incubator/vector/FloatVector"),

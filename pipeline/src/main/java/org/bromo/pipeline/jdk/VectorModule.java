@@ -15,7 +15,10 @@ public final class VectorModule {
 
     private VectorModule() {}
 
-    /** Without the Vector API the driver keeps to plain loops, which give the same results. */
+    /**
+     * Returns whether vector code can run. Without the Vector API the driver keeps to plain loops, which give the same
+     * results.
+     */
     public static boolean isUsable() {
         return USABLE;
     }

@@ -15,19 +15,27 @@ import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.schedule.Step;
 import org.jspecify.annotations.Nullable;
 
-/** One call in a routine. It remembers the last few members that its keys chose. */
+/**
+ * One {@code CALL} in a routine. A callee is a family of routines, from which two keys choose a member at run time. The
+ * call site remembers the last few members that it has called.
+ */
 final class CallSite extends CallRunner {
     private static final int REMEMBERED = 8;
 
     private final Callee callee;
     private final int wanted;
 
-    /** Threads race on this harmlessly, as its elements are immutable. */
+    /**
+     * The remembered members, by a hash of their keys. Threads race on the array harmlessly, as its elements are
+     * immutable.
+     */
     private final @Nullable Choice[] choices = new Choice[REMEMBERED];
 
     private record Choice(long firstKey, long secondKey, Routine routine) {}
 
     /**
+     * The key of one member in the {@link RoutineCache}.
+     *
      * @param wanted a bit for each of the callee's outputs that the caller reads; the others are not computed
      */
     private record Member(Callee callee, long firstKey, long secondKey, int wanted, JitTarget target)

@@ -16,26 +16,29 @@ import org.bromo.pipeline.schedule.Schedule;
 import org.bromo.pipeline.schedule.Step;
 import org.jspecify.annotations.Nullable;
 
-/** The fused form of all runs of one shape, and the work that they have done without it. It goes with the last of them. */
+/**
+ * The fused loop that all fusion groups of one shape share, and the count of the work that they have done without it.
+ * It is collected with the last of those groups.
+ */
 final class FusedLoop implements Promoter.Candidate {
-    /** In lanes. C2 needs as long for a run as the fused form saves on so many. */
+    /** The lanes after which the loop is compiled. The loop saves as much time on so many lanes as C2 needs for it. */
     private static final int HOT = 12_000_000;
 
     private static final Map<FusionShape.Key, WeakReference<FusedLoop>> ALL = new WeakHashMap<>();
 
-    /** Threads race on this harmlessly, as a loop has no state. */
+    /** The loop, or null until it is promoted. Threads race on this field harmlessly, as a loop has no state. */
     @Nullable
     VectorLoop loop;
 
     private final FusionShape.Key key;
-    private final Hotness heat = new Hotness(HOT);
+    private final Hotness hotness = new Hotness(HOT);
     private final int vectorLanes;
     private final int[] arguments;
 
-    /** The constants in which its runs differ. The others become part of the loop's code. */
+    /** The constants in which the groups differ. The others become part of the loop's code. */
     private final BitSet open;
 
-    /** The first run of this shape, until the loop has been written from it. */
+    /** The first group of this shape, until the loop has been written from it. */
     private @Nullable Example example;
 
     private @Nullable VectorLoop warming;
@@ -51,6 +54,8 @@ final class FusedLoop implements Promoter.Candidate {
     }
 
     /**
+     * Returns the loop for a group's shape, which it shares with earlier groups where it can.
+     *
      * @param atOnce whether to use the loop before C2 has compiled it; such loops are kept apart from the others
      */
     static FusedLoop of(Schedule schedule, Step.FusionGroup group, FusionShape shape, int vectorLanes, boolean atOnce) {
@@ -74,7 +79,7 @@ final class FusedLoop implements Promoter.Candidate {
         }
     }
 
-    /** The constants that must be open for another run to join. */
+    /** Returns the constants that must be open for another group to share this loop. */
     private BitSet openFor(FusionShape other) {
         BitSet wanted = (BitSet) open.clone();
         int[] others = other.arguments();
@@ -92,18 +97,18 @@ final class FusedLoop implements Promoter.Candidate {
             from = Objects.requireNonNull(example);
             example = null;
         }
-        return Linker.loop(from.schedule, from.group, open, vectorLanes);
+        return RoutineLinker.loop(from.schedule, from.group, open, vectorLanes);
     }
 
     void count(int lanes) {
-        if (heat.add(lanes)) {
-            Promoter.offer(this);
+        if (hotness.add(lanes)) {
+            Promoter.submit(this);
         }
     }
 
     @Override
-    public long heat() {
-        return heat.work();
+    public long hotness() {
+        return hotness.work();
     }
 
     @Override

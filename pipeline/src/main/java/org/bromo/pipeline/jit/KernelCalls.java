@@ -9,18 +9,24 @@ import org.bromo.pipeline.runtime.VectorKernel;
 import org.bromo.pipeline.schedule.Schedule;
 
 /**
- * The kernel form of a run: a table of calls. As bytecode, each series would be written, verified, linked, interpreted
- * and compiled twice before it was as fast as this one loop.
+ * Runs a fusion group as a table of kernel calls, one for each instruction. If the calls were bytecode, each group
+ * would be written, verified, linked, interpreted and compiled twice before it was as fast as this one loop.
  */
 final class KernelCalls {
-    /** A call's ints: its result's register, three operands, and a bit for each that is a uniform register's number. */
+    // Each call takes five ints of the table. The first is the number of its result's register.
     private static final int INTS = 5;
+
+    /** The offset of the call's three operands, each of which is a register's number or a constant's bits. */
+    private static final int OPERANDS = 1;
+
+    /** The offset of a mask with a bit for each operand that must be fetched from a uniform register. */
+    private static final int FETCHED = 4;
 
     private final VectorKernel[] kernels;
     private final int[] table;
 
     /**
-     * @param vectorLanes the lanes of a vector, of which ranges hold a whole number, or 0 to keep to plain loops
+     * @param vectorLanes the lanes of a vector, which must divide every range, or {@link Kernel#NO_VECTORS}
      */
     KernelCalls(Schedule schedule, List<Value> values, int vectorLanes) {
         kernels = new VectorKernel[values.size()];
@@ -28,19 +34,19 @@ final class KernelCalls {
         for (int call = 0; call < kernels.length; call++) {
             Value value = values.get(call);
             int at = INTS * call;
-            kernels[call] = Kernel.object(value, vectorLanes);
+            kernels[call] = Kernel.vectorKernel(value, vectorLanes);
             table[at] = schedule.register(value);
             for (int i = 0; i < value.arity(); i++) {
                 Value operand = Kernel.operand(value, i);
                 if (operand.isConstant()) {
-                    table[at + 1 + i] = (int) operand.immediate;
+                    table[at + OPERANDS + i] = (int) operand.immediate;
                 } else if (operand.op != Op.LANE) {
-                    table[at + 1 + i] = schedule.register(operand);
-                    table[at + 4] |= operand.varying ? 0 : 1 << i;
+                    table[at + OPERANDS + i] = schedule.register(operand);
+                    table[at + FETCHED] |= operand.varying ? 0 : 1 << i;
                 }
             }
             if (value.op == Op.QUAD_SWIZZLE) {
-                table[at + 2] = (int) value.immediate;
+                table[at + (OPERANDS + 1)] = (int) value.immediate;
             }
         }
     }
@@ -49,10 +55,10 @@ final class KernelCalls {
         int[] ints = table;
         int at = 0;
         for (VectorKernel kernel : kernels) {
-            int a = ints[at + 1];
-            int b = ints[at + 2];
-            int c = ints[at + 3];
-            int fetched = ints[at + 4];
+            int a = ints[at + OPERANDS];
+            int b = ints[at + (OPERANDS + 1)];
+            int c = ints[at + (OPERANDS + 2)];
+            int fetched = ints[at + FETCHED];
             if (fetched != 0) {
                 a = (fetched & 1) == 0 ? a : (int) registers.uniforms[a];
                 b = (fetched & 2) == 0 ? b : (int) registers.uniforms[b];

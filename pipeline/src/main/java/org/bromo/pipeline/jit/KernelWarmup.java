@@ -11,13 +11,13 @@ import org.bromo.pipeline.runtime.VectorKernel;
  * stops guessing when the workers ask for their own.
  */
 public final class KernelWarmup extends Thread {
-    /** In bytes of one allocation. A program with nothing so large is done before the kernels would pay. */
+    /** The bytes from which an allocation is large. A program without one is done before the kernels would pay. */
     private static final long LARGE = 1 << 20;
 
-    /** So many of the {@link CommonKernels} are more often used than not. */
+    /** The number of {@link CommonKernels} that a program is more likely to use than not. */
     private static final int LIKELY = 40;
 
-    /** An {@code AtomicBoolean} would cost the start its {@code VarHandle}. */
+    /** This flag is an int, since an {@code AtomicBoolean} would make a cold start link its {@code VarHandle}. */
     private static final AtomicInteger STARTED = new AtomicInteger();
 
     private KernelWarmup() {

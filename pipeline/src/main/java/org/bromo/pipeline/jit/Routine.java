@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An optimised program, ready to run on any thread. Its bytecode is emitted when it first runs. */
 public final class Routine {
-    /** The stack of a thread that compiles or runs routines: both recurse as deep as control flow nests. */
+    /** The stack size of a thread that compiles or runs routines. Both jobs recurse as deep as control flow nests. */
     public static final long STACK_BYTES = 64L << 20;
 
     private static final AtomicLong SERIALS = new AtomicLong();
@@ -74,7 +74,7 @@ public final class Routine {
         return program;
     }
 
-    /** The ports that the optimised program reads. */
+    /** Returns the ports that the optimised program reads. */
     public List<Port> inputs() {
         return inputs;
     }
@@ -83,12 +83,12 @@ public final class Routine {
         return outputs;
     }
 
-    /** The class files of both forms. */
+    /** Returns the routine's class files, and those of its fused loops. */
     public List<byte[]> classFiles() {
-        return Linker.classFiles(schedule(), target);
+        return RoutineLinker.classFiles(schedule(), target);
     }
 
-    /** Whether every run has its fused form by now. */
+    /** Returns whether every fusion group has its fused loop by now. */
     public boolean isFused() {
         for (GroupRunner group : load().code.groups) {
             if (!group.isFused()) {
@@ -98,14 +98,14 @@ public final class Routine {
         return true;
     }
 
-    /** Runs the frame's batch. */
+    /** Runs the register file's whole batch. */
     public void run(RegisterFile registers) {
         run(registers, 0, registers.laneCount());
     }
 
     /**
-     * Runs some of the frame's lanes, and may overwrite the outputs of a block after them. Unless the first is lane 0,
-     * the program must be straight code in which no lane reads another.
+     * Runs some lanes of the batch, and may overwrite the outputs up to the end of the last block. Unless {@code first}
+     * is 0, the program must be straight-line code in which no lane reads another.
      */
     public void run(RegisterFile registers, int first, int end) {
         Loaded ready = prepare(registers, varyingPorts);
@@ -149,7 +149,7 @@ public final class Routine {
                     ? new BatchSplitter.Shape(
                             Objects.requireNonNull(program.laneGroups), steps.counts, steps.block, outputs)
                     : null;
-            ready = new Loaded(Linker.routine(steps, target), steps.counts, steps.block, splitting);
+            ready = new Loaded(RoutineLinker.routine(steps, target), steps.counts, steps.block, splitting);
             loaded = ready;
         }
         return ready;

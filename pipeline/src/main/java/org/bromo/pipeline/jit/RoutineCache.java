@@ -7,7 +7,10 @@ import org.bromo.pipeline.runtime.JitTarget;
 public final class RoutineCache {
     private static final int CAPACITY = 4096;
 
-    /** In order of use. An evicted routine lives on while something holds it, and its classes go with it. */
+    /**
+     * The routines, with the least recently used first. An evicted routine lives on while something holds it, and its
+     * classes are unloaded with it.
+     */
     private static final LinkedHashMap<RoutineKey, Routine> CACHE = new LinkedHashMap<>(64, 0.75f, true);
 
     private RoutineCache() {}
@@ -16,7 +19,7 @@ public final class RoutineCache {
         return get(key, JitTarget.current());
     }
 
-    /** A recipe for another target than the process's must include that in its equality. */
+    /** A key that is used with a target other than the process's own must include that target in its equality. */
     static Routine get(RoutineKey key, JitTarget target) {
         synchronized (CACHE) {
             Routine known = CACHE.get(key);

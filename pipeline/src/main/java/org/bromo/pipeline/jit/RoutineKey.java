@@ -2,7 +2,7 @@ package org.bromo.pipeline.jit;
 
 import org.bromo.pipeline.ir.Program;
 
-/** The state from which a fixed-function routine is built. Equal recipes must build equal programs. */
+/** The state from which a fixed-function routine is built. Equal keys must build equal programs. */
 public interface RoutineKey {
     Program build();
 }

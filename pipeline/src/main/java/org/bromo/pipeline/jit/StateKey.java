@@ -2,7 +2,7 @@ package org.bromo.pipeline.jit;
 
 import java.util.Arrays;
 
-/** A recipe whose state is a list of numbers. */
+/** A routine key whose state is a list of numbers. */
 public abstract class StateKey implements RoutineKey {
     private final int[] state;
 

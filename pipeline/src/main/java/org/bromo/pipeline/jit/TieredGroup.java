@@ -1,5 +1,6 @@
 package org.bromo.pipeline.jit;
 
+import org.bromo.pipeline.emit.Kernel;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.runtime.GroupRunner;
 import org.bromo.pipeline.runtime.JitTarget;
@@ -11,12 +12,15 @@ import org.bromo.pipeline.schedule.Schedule;
 import org.bromo.pipeline.schedule.Step;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a routine. It counts its work in the kernel form, until the loop of its shape is ready to take over. */
+/**
+ * One fusion group of a routine. It runs as kernel calls and counts its work, until the fused loop of its shape is
+ * ready to take over.
+ */
 final class TieredGroup extends GroupRunner {
-    /** What a round of kernel calls costs before any lane, in lanes. */
+    /** The fixed cost of one round of kernel calls, expressed in lanes. */
     private static final int CALL_COST = 32;
 
-    /** In lanes. A run that does less is not worth the search for its shape. */
+    /** The lanes after which a group looks for its shape's loop. A group that does less is not worth the search. */
     private static final int NOTICED = 10_000;
 
     private final Schedule schedule;
@@ -24,7 +28,7 @@ final class TieredGroup extends GroupRunner {
     private final int vectorLanes;
     private final boolean promotes;
 
-    /** The register of the run's test, or -1. */
+    /** The register of the group's test mask, or -1 if it has none. */
     private final int test;
 
     // Threads race on these harmlessly: the count need not be exact, and the objects' fields are final.
@@ -41,7 +45,7 @@ final class TieredGroup extends GroupRunner {
         promotes = target.promotes();
         test = group.test() == null ? -1 : schedule.register(group.test());
         if (target.jit() == Settings.Jit.FUSED) {
-            binding = bind(true);
+            binding = bind(/* atOnce= */ true);
         }
     }
 
@@ -73,7 +77,7 @@ final class TieredGroup extends GroupRunner {
         }
         KernelCalls known = calls;
         if (known == null) {
-            known = new KernelCalls(schedule, group.values(), promotes ? vectorLanes : 0);
+            known = new KernelCalls(schedule, group.values(), promotes ? vectorLanes : Kernel.NO_VECTORS);
             calls = known;
         }
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
@@ -91,7 +95,7 @@ final class TieredGroup extends GroupRunner {
         }
         work += lanes;
         if (work >= NOTICED) {
-            Binding made = bind(false);
+            Binding made = bind(/* atOnce= */ false);
             binding = made;
             made.shared.count(work);
         }

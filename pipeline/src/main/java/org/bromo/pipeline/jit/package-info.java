@@ -1,4 +1,7 @@
-/** This package links the emitter's classes into routines, caches them, and promotes hot code to fused loops. */
+/**
+ * This package links the emitter's classes into routines, caches the routines, and moves hot fusion groups from kernel
+ * calls to fused loops.
+ */
 @NullMarked
 package org.bromo.pipeline.jit;
 

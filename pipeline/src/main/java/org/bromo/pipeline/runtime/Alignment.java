@@ -5,14 +5,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Makes registers whose first lane begins a cache line: a loop that mostly loads and stores is 2.2 times slower without
- * that. The JVM promises no such thing, so this looks at addresses, and tells when a collection may have moved them.
- * Where it fails, only speed suffers.
+ * that. The JVM promises no such thing, so this looks at addresses, and tells when a collection may have moved them. If
+ * it guesses wrong, only speed suffers.
  */
 final class Alignment {
     private static final int LINE = 64;
     private static final int ATTEMPTS = 3;
 
-    /** By how much a compressed reference is shifted. */
+    /** The number of bits by which the JVM shifts a compressed reference. */
     private static final int SHIFT = findShift();
 
     private final @Nullable Object[] holder = new Object[2];
@@ -32,7 +32,7 @@ final class Alignment {
         return HeapObjects.referenceBits(holder, 0) << SHIFT;
     }
 
-    /** How many bytes later the array would have to be. */
+    /** Returns how many bytes later the array would have to lie to be aligned. */
     private int shortfall(Object array) {
         return -(address(array) + HeapObjects.INT_ARRAY_HEADER) & (LINE - 1);
     }
@@ -41,7 +41,7 @@ final class Alignment {
         return shortfall(array) == 0;
     }
 
-    /** Whether there may have been a collection since the last call. */
+    /** Returns whether a garbage collection may have moved objects since the last call. */
     boolean mayHaveMoved() {
         if (address(witness) == witnessAddress) {
             return false;
@@ -59,7 +59,10 @@ final class Alignment {
         return (float[]) newRegister(true, length);
     }
 
-    /** With its header, the array must fill whole cache lines. */
+    /**
+     * Allocates an array, with padding before each further attempt. With its header, the array must fill whole cache
+     * lines.
+     */
     private Object newRegister(boolean floats, int length) {
         for (int attempt = 1; ; attempt++) {
             Object array = floats ? new float[length] : new int[length];

@@ -23,28 +23,35 @@ import org.jspecify.annotations.Nullable;
  * each loop and barrier by the number of its resume point.
  */
 public final class BatchSplitter {
-    /** The iterations between two counts of a loop's lanes, if it polls one place; and if it moves on. */
+    /**
+     * A loop's patience is the number of iterations between two counts of its lanes. This is the patience of a loop
+     * that polls one place.
+     */
     private static final int LOCK_PATIENCE = 64;
 
+    /** The patience of a loop that reads a new place in each iteration. */
     private static final int SEARCH_PATIENCE = 1024;
 
-    /** Once a batch is split, its locks are known to be contested. */
+    /** The patience of a polling loop once the batch is split, when its locks are known to be contested. */
     private static final int CONTESTED_PATIENCE = 2;
 
     private static final int RUNNING = 0;
     private static final int SUSPENDING = -1;
 
-    // The ints of a point in the table of loops.
+    // Each resume point has these ints in the table of loops.
     private static final int PATIENCE = 0;
     private static final int ITERATIONS_LEFT = 1;
     private static final int LAST_COUNT = 2;
     private static final int POLLS_ONE_PLACE = 3;
     private static final int LOOP_INTS = 4;
 
-    /** What the splitter must know of a routine. */
+    /** The facts about a routine that the splitter needs. */
     public record Shape(LaneGroups groups, RegisterCounts counts, int block, List<Port> outputs) {}
 
-    /** Suspended lanes of one workgroup. At a loop they either go round again or leave it. */
+    /**
+     * Some suspended lanes of one workgroup. If their point is a loop, {@code repeats} says whether they go round
+     * again.
+     */
     private record Split(BitSet members, SavedRegisters registers, int[] loops, int point, boolean repeats) {}
 
     private final RegisterFile registers;
@@ -53,17 +60,17 @@ public final class BatchSplitter {
     private int[] loops = {};
     private @Nullable Shape shape;
 
-    /** It is null while the batch is whole. */
+    /** The split that is running, or null while the batch is whole. */
     private @Nullable Split current;
 
-    /** The point to which the routine is skipping, or one of the two constants. */
+    /** The point to which the routine is skipping, or {@link #RUNNING} or {@link #SUSPENDING}. */
     private int target;
 
     BatchSplitter(RegisterFile registers) {
         this.registers = registers;
     }
 
-    /** Runs the frame's batch to its end. */
+    /** Runs the register file's batch to its end. */
     public void run(RoutineCode code, Shape routine) {
         shape = routine;
         try {
@@ -149,12 +156,12 @@ public final class BatchSplitter {
         return target != RUNNING;
     }
 
-    /** Whether the routine must enter a step that holds the points from a first to a last. */
+    /** Returns whether the routine must enter a step that holds the points from {@code first} to {@code last}. */
     public boolean enters(int first, int last) {
         return target == RUNNING || (target >= first && target <= last);
     }
 
-    /** Is called before a loop that may wait. */
+    /** Starts the count of a loop that may wait. Generated code calls this before the loop. */
     public void beginWait(int point, boolean pollsOnePlace) {
         int loop = point * LOOP_INTS;
         if (loop >= loops.length) {
@@ -166,7 +173,9 @@ public final class BatchSplitter {
         loops[loop + POLLS_ONE_PLACE] = pollsOnePlace ? 1 : 0;
     }
 
-    /** Is called when lanes of a mask are about to go round a loop again. If it returns false, the loop ends. */
+    /**
+     * Returns whether a loop goes on. Generated code calls this when the lanes of a mask are about to go round again.
+     */
     public boolean repeats(int point, int[] mask, LiveLanes live) {
         if (target == point) {
             target = RUNNING;
@@ -195,7 +204,10 @@ public final class BatchSplitter {
         return lanes;
     }
 
-    /** Suspends the lanes at hand, unless the waiting ones are all that could run. */
+    /**
+     * Splits and suspends the running lanes, and returns true, unless the waiting lanes are the only ones that could
+     * run.
+     */
     private boolean yieldAt(int point, BitSet waiting) {
         BitSet others = lanesOf(registers.ints(Port.ACTIVE), registers.lanes[0]);
         BitSet stuck = withInseparable(waiting);
@@ -209,8 +221,8 @@ public final class BatchSplitter {
         if (others.isEmpty() && ready.isEmpty()) {
             return false;
         }
-        addByWorkgroup(others, point, false);
-        addByWorkgroup(stuck, point, true);
+        addByWorkgroup(others, point, /* repeats= */ false);
+        addByWorkgroup(stuck, point, /* repeats= */ true);
         target = SUSPENDING;
         return true;
     }
@@ -242,13 +254,13 @@ public final class BatchSplitter {
         return new Split(members, saved, loops.clone(), point, repeats);
     }
 
-    /** Is called at a workgroup barrier. */
+    /** Suspends the running split at a workgroup barrier if its workgroup has other splits that have not ended. */
     public void barrier(int point) {
         Split split = current;
         if (target == point) {
             target = RUNNING;
         } else if (split != null && (hasSplitOf(workgroup(split), ready) || hasSplitOf(workgroup(split), atBarriers))) {
-            atBarriers.add(save(split.members, point, false));
+            atBarriers.add(save(split.members, point, /* repeats= */ false));
             target = SUSPENDING;
         }
     }

@@ -25,13 +25,13 @@ public final class CheckedAccess {
 
     private CheckedAccess() {}
 
-    /** The offsets at which so many bytes lie inside a range are those below this. */
+    /** Returns the bound below which an offset must be for an access of so many bytes to lie inside a range. */
     static long offsetsIn(long base, int limit, int bytes) {
         // An address that a skipped branch did not compute is zero.
         return base == 0 ? 0 : Math.max(Integer.toUnsignedLong(limit) - bytes + 1, 0);
     }
 
-    /** Returns zero if the access is out of range. */
+    /** Returns the address of an access, or zero if it is out of range. */
     static long address(long base, int limit, int offset, int bytes) {
         long unsigned = Integer.toUnsignedLong(offset);
         return unsigned < offsetsIn(base, limit, bytes) ? base + unsigned : 0;
@@ -78,7 +78,7 @@ public final class CheckedAccess {
         return (offset & UNSIGNED) < valid ? Native.getInt(base + (offset & UNSIGNED)) : 0;
     }
 
-    /** Does any access, with the operands that were put in the frame's {@link Operands}. */
+    /** Does a load, a store or an atomic for each live lane, on operands that generated code has set. */
     public static void perLane(Value access, Operands operands, LiveLanes lanes) {
         int bytes = access.width();
         boolean loads = access.op == Op.LOAD || access.op == Op.LOAD_VOLATILE;
@@ -96,7 +96,10 @@ public final class CheckedAccess {
         }
     }
 
-    /** The usual loads, through descriptors or device addresses that differ from lane to lane. False for any other. */
+    /**
+     * Does the common loads through descriptors or device addresses that differ from lane to lane. Returns false, and
+     * does nothing, for any other type or width.
+     */
     private static boolean loadWhole(@Nullable Object to, long[] addresses, int bytes, int first, int end) {
         if (bytes == 4 && to instanceof int[] ints) {
             for (int lane = first; lane < end; lane++) {

@@ -39,7 +39,7 @@ public final class CrossLane {
         }
     }
 
-    /** The lane that a lane reads under the immediate of {@link Op#QUAD_SWIZZLE}. */
+    /** Returns the lane that a lane reads under the immediate of {@link Op#QUAD_SWIZZLE}. */
     private static int quadSource(int pattern, int lane) {
         return (lane & ~3) | ((pattern >> (2 * (lane & 3))) & 3);
     }
@@ -60,6 +60,7 @@ public final class CrossLane {
         }
     }
 
+    /** Returns the bits of the first lane that is in a mask, or zero if there is none. */
     public static long first(int[] mask, Object from, LiveLanes lanes) {
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             for (int lane = lanes.bounds[range]; lane < lanes.bounds[range + 1]; lane++) {

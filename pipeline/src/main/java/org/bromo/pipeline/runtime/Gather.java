@@ -3,10 +3,13 @@ package org.bromo.pipeline.runtime;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** Loads from one range at an offset for each lane. One {@link #begin} serves the loads at several displacements. */
+/**
+ * Loads from one range at an offset for each lane. One {@link #begin} looks at the offsets and picks the quickest way
+ * for the loads that follow, which differ in their displacements.
+ */
 public final class Gather {
-    static final SharedVectorCode RUN_LOADS = new SharedVectorCode(SharedVectorCode.MOVING) {
-        private final int[] runs = new int[2 * RegisterFile.MAX_LANES];
+    static final SharedVectorCode SIMD_LOADS = new SharedVectorCode(SharedVectorCode.MOVING) {
+        private final int[] broadcasts = new int[2 * RegisterFile.MAX_LANES];
         private final long memory = Native.allocate(4 * 64);
 
         private final LiveLanes lanes = new LiveLanes();
@@ -19,56 +22,61 @@ public final class Gather {
             windows[47] = calls % 5 == 0 ? 1 : 0;
             SimdLoads.loadWindows(register, windows, memory, valid, 0, 0, 48);
             lanes.cover(0, register instanceof int[] ? 16 : 72, 8);
-            SimdLoads.findRuns(RegisterFile.LANE_INDICES, lanes, runs);
-            SimdLoads.loadRuns(register, runs, 4, memory, 2, 0);
+            SimdLoads.findBroadcasts(RegisterFile.LANE_INDICES, lanes, broadcasts);
+            SimdLoads.loadBroadcasts(register, broadcasts, 4, memory, 2, 0);
         }
     };
 
-    static final SharedVectorCode RUN_GATHERS = new SharedVectorCode(SharedVectorCode.MOVING) {
+    static final SharedVectorCode SIMD_GATHER = new SharedVectorCode(SharedVectorCode.MOVING) {
         private final long memory = Native.allocate(2 * 64);
-        private final int[] places = new int[64];
+        private final int[] displaced = new int[64];
         private final int[] pairs = new int[2 * 64];
         private final int[] rows = new int[64];
         private int calls;
 
         @Override
         protected void exercise(Object register) {
-            SimdGather.place(places, RegisterFile.LANE_INDICES, 0, 64, 0, 64);
+            SimdGather.displace(displaced, RegisterFile.LANE_INDICES, 0, 64, 0, 64);
             SimdGather.words(register, RegisterFile.LANE_INDICES, memory, 0, 64);
             SimdGather.pairs(pairs, RegisterFile.LANE_INDICES, memory, 0, 64);
-            SimdGather.part(register, pairs, 0, 0, 64);
-            SimdGather.touch(RegisterFile.LANE_INDICES, memory, 0, 64);
+            SimdGather.deinterleave(register, pairs, 0, 0, 64);
+            SimdGather.prefetch(RegisterFile.LANE_INDICES, memory, 0, 64);
             rows[63] = ++calls % 5 == 0 ? 1 : 0;
-            SimdLoads.loadRows(places, pairs, rows, memory, calls % 3 == 0 ? 0 : 1, 0, 0, 64);
+            SimdLoads.loadRows(displaced, pairs, rows, memory, calls % 3 == 0 ? 0 : 1, 0, 0, 64);
         }
     };
 
-    /** From so many loads on, it pays to list the runs of lanes that read one record. */
+    /** From so many loads on, it pays to list the stretches of lanes that read one record. */
     private static final int MANY_LOADS = 3;
 
-    /** The offset of the last of eight neighbouring words. */
+    /** A window is eight neighbouring words, which one vector can load. This is the offset of its last word. */
     private static final int WINDOW = 28;
 
     /** A range up to this size probably stays in the second-level cache. */
     private static final int CACHED_BYTES = 512 << 10;
 
+    /**
+     * The ways in which lanes can read: anywhere, within a window for each eight, or from one word for each stretch.
+     */
     private enum Pattern {
         SCATTERED,
         WINDOWS,
-        RUNS
+        BROADCASTS
     }
 
-    private final int[] runs = new int[2 * RegisterFile.MAX_LANES];
-    private final int[] places = new int[RegisterFile.MAX_LANES];
+    private final int[] broadcasts = new int[2 * RegisterFile.MAX_LANES];
+    private final int[] displaced = new int[RegisterFile.MAX_LANES];
     private final int[] pairs = new int[2 * RegisterFile.MAX_LANES];
     private int[] offsets = RegisterFile.LANE_INDICES;
     private LiveLanes lanes = new LiveLanes();
     private long base;
     private int limit;
     private Pattern pattern = Pattern.SCATTERED;
-    private int runCount;
+    private int broadcastCount;
 
     /**
+     * Begins a series of loads at the same offsets.
+     *
      * @param loads how many loads will follow
      */
     public void begin(long address, int size, int[] laneOffsets, LiveLanes live, int loads) {
@@ -76,30 +84,34 @@ public final class Gather {
         limit = size;
         offsets = laneOffsets;
         lanes = live;
-        int span = live.count();
-        int reach = Math.max(reach(live.bounds[live.ranges() - 1] - 8), reach(live.bounds[0]));
+        int liveLanes = live.count();
+        int spread = Math.max(spread(live.bounds[live.ranges() - 1] - 8), spread(live.bounds[0]));
         pattern = Pattern.SCATTERED;
-        if (loads >= MANY_LOADS && reach != WINDOW && RUN_LOADS.isReady(span)) {
-            runCount = SimdLoads.findRuns(offsets, live, runs);
-            pattern = 3 * runCount < 2 * span ? Pattern.RUNS : Pattern.SCATTERED;
+        if (loads >= MANY_LOADS && spread != WINDOW && SIMD_LOADS.isReady(liveLanes)) {
+            broadcastCount = SimdLoads.findBroadcasts(offsets, live, broadcasts);
+            pattern = 3 * broadcastCount < 2 * liveLanes ? Pattern.BROADCASTS : Pattern.SCATTERED;
         }
-        if (pattern == Pattern.SCATTERED && reach <= WINDOW && RUN_LOADS.isReady(span)) {
+        if (pattern == Pattern.SCATTERED && spread <= WINDOW && SIMD_LOADS.isReady(liveLanes)) {
             pattern = Pattern.WINDOWS;
         }
     }
 
-    /** How far apart eight lanes seem to read. It asks three, so that a scattered load does not pay for a search. */
-    private int reach(int lane) {
-        int places = (offsets[lane + 2] - offsets[lane]) | (offsets[lane + 7] - offsets[lane]);
-        return (places & ~WINDOW) == 0 ? places : Integer.MAX_VALUE;
+    /**
+     * Estimates how far apart eight lanes read. It samples three of them, so that a scattered load does not pay for a
+     * search.
+     */
+    private int spread(int lane) {
+        int apart = (offsets[lane + 2] - offsets[lane]) | (offsets[lane + 7] - offsets[lane]);
+        return (apart & ~WINDOW) == 0 ? apart : Integer.MAX_VALUE;
     }
 
     /** Loads 1, 2 or 4 bytes into a register of ints or floats. */
     public void words(Object to, int displacement, int bytes) {
 
         Pattern regular = bytes == 4 ? pattern : Pattern.SCATTERED;
-        if (regular == Pattern.RUNS) {
-            SimdLoads.loadRuns(to, runs, runCount, base, CheckedAccess.offsetsIn(base, limit, 4), displacement);
+        if (regular == Pattern.BROADCASTS) {
+            SimdLoads.loadBroadcasts(
+                    to, broadcasts, broadcastCount, base, CheckedAccess.offsetsIn(base, limit, 4), displacement);
             return;
         }
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
@@ -117,9 +129,10 @@ public final class Gather {
     }
 
     /**
-     * After lanes that fit no window, ever more are loaded one by one before the next try.
+     * Loads by windows. Each time that some lanes fit no window, twice as many are loaded one by one before the next
+     * try.
      *
-     * @param high for the words after those of {@code low}, which is then a register of ints too
+     * @param high the register for the words after those of {@code low}, which then holds ints too, or null
      */
     private void windows(Object low, int @Nullable [] high, int displacement, int first, int end) {
         int valid = offsetsFor(4 * SimdGather.LANES);
@@ -133,9 +146,9 @@ public final class Gather {
         }
     }
 
-    /** Loads a word and the next. */
+    /** Loads two neighbouring words for each lane. */
     public void pair(Object low, Object high, int displacement) {
-        if (pattern != Pattern.SCATTERED && (pattern == Pattern.RUNS || !(low instanceof int[]))) {
+        if (pattern != Pattern.SCATTERED && (pattern == Pattern.BROADCASTS || !(low instanceof int[]))) {
             words(low, displacement, 4);
             words(high, displacement + 4, 4);
             return;
@@ -158,7 +171,7 @@ public final class Gather {
     }
 
     private boolean hasVectors(int first, int end) {
-        return RUN_GATHERS.isReady(end - first) && (end - first) % SimdGather.LANES == 0;
+        return SIMD_GATHER.isReady(end - first) && (end - first) % SimdGather.LANES == 0;
     }
 
     private int offsetsFor(int bytes) {
@@ -167,19 +180,19 @@ public final class Gather {
 
     private void scattered(Object low, @Nullable Object high, int displacement, int bytes, int first, int end) {
         int valid = offsetsFor(high == null ? 4 : 8);
-        if (!hasVectors(first, end) || !SimdGather.place(places, offsets, displacement, valid, first, end)) {
+        if (!hasVectors(first, end) || !SimdGather.displace(displaced, offsets, displacement, valid, first, end)) {
             checkingEach(low, high, displacement, bytes, valid, first, end);
             return;
         }
         if (valid > CACHED_BYTES) {
-            pairs[0] = SimdGather.touch(places, base, first, end);
+            pairs[0] = SimdGather.prefetch(displaced, base, first, end);
         }
         if (high == null) {
-            SimdGather.words(low, places, base, first, end);
+            SimdGather.words(low, displaced, base, first, end);
         } else {
-            SimdGather.pairs(pairs, places, base, first, end);
-            SimdGather.part(low, pairs, 0, first, end);
-            SimdGather.part(high, pairs, 1, first, end);
+            SimdGather.pairs(pairs, displaced, base, first, end);
+            SimdGather.deinterleave(low, pairs, 0, first, end);
+            SimdGather.deinterleave(high, pairs, 1, first, end);
         }
     }
 
@@ -188,8 +201,8 @@ public final class Gather {
         int lane = first;
         while (true) {
             lane = high == null
-                    ? ScalarGather.one(low, offsets, base, valid, displacement, lane, end)
-                    : ScalarGather.two(low, high, offsets, base, valid, displacement, lane, end);
+                    ? ScalarGather.words(low, offsets, base, valid, displacement, lane, end)
+                    : ScalarGather.pairs(low, high, offsets, base, valid, displacement, lane, end);
             if (lane == end) {
                 return;
             }
@@ -203,7 +216,7 @@ public final class Gather {
         }
     }
 
-    /** Into a register of longs or doubles. */
+    /** Loads 8 bytes into a register of longs or doubles. */
     public void wide(Object to, int displacement) {
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             int end = lanes.bounds[range + 1];

@@ -1,11 +1,11 @@
 package org.bromo.pipeline.runtime;
 
 /**
- * The work that code has done in its slow form, which says when C2's time for the fast form is well spent. Threads race
- * on it harmlessly, as the count need not be exact.
+ * Counts the work that code has done in its slow form, to tell when C2's time for the fast form is well spent. Threads
+ * race on the count harmlessly, as it need not be exact.
  */
 public final class Hotness {
-    /** In lanes. Code that has done this much, and is still in use some time later, will probably go on. */
+    /** Code that has done this many lanes, and is still in use some time later, will probably go on. */
     private static final int WARM = 200_000;
 
     private static final long LATER_NANOS = 500_000_000;

@@ -15,12 +15,12 @@ public record JitTarget(Settings.Jit jit, int vectorBits) {
         return new JitTarget(settings.jit(), settings.vectorBits());
     }
 
-    /** Whether hot code becomes vector code. */
+    /** Returns whether hot code becomes vector code. */
     public boolean promotes() {
         return jit == Settings.Jit.AUTO && VectorModule.isUsable();
     }
 
-    /** The lanes of one vector. */
+    /** Returns the lanes of one vector. */
     public int lanes() {
         return vectorBits == 0 ? Cpu.VECTOR_LANES : vectorBits / 32;
     }

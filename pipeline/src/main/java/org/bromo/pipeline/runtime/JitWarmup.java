@@ -10,10 +10,10 @@ final class JitWarmup {
     /** Whether the JVM has the driver's flags and directives, with which C2 takes vector code after 100 calls, not 5,000. */
     static final boolean IS_SHORT = Boolean.getBoolean("bromo.jit.directed");
 
-    /** C2 counts calls, and most need no lanes. */
+    /** The calls without lanes in each round. HotSpot counts calls, so most of them can be empty and cheap. */
     private static final int EMPTY_CALLS = IS_SHORT ? 15 : 60;
 
-    /** After so many the interpreter keeps a profile, if rehearsals are short. */
+    /** The calls after which the interpreter keeps a profile, if warm-ups are short. */
     private static final int UNPROFILED_CALLS = 24;
 
     private static final int MANY_VECTORS = 48;
@@ -27,7 +27,10 @@ final class JitWarmup {
         this.fallbacks = fallbacks;
     }
 
-    /** C2 keeps a loop's values in registers only if the profile says that it repeats. */
+    /**
+     * Prepares a candidate and runs one long loop, since C2 keeps a loop's values in registers only if the profile says
+     * that it repeats.
+     */
     void begin(Promoter.Candidate candidate) {
         candidate.prepare(scratch);
         idle(candidate, UNPROFILED_CALLS);

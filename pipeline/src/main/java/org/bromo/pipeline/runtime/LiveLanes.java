@@ -3,17 +3,18 @@ package org.bromo.pipeline.runtime;
 import org.bromo.pipeline.jdk.Native;
 
 /**
- * The blocks of a batch that hold a live lane. Lanes outside them are never touched. Fused loops walk the set bits,
- * which costs one mispredicted branch however ragged they are; kernels take {@link #ranges}.
+ * The blocks of a batch that hold a live lane, as one bit for each eight lanes. Lanes outside those blocks are never
+ * touched. Fused loops walk the set bits, which costs one mispredicted branch however ragged they are. Kernels take
+ * {@link #ranges}.
  */
 public final class LiveLanes {
-    /** The lanes for which a long has a bit each eight. */
+    /** The lanes that one long covers, which are half of the largest batch. */
     static final int HALF = 512;
 
-    /** For pairs, fours and so on of bits, the lower half of each. */
+    /** The masks that keep the lower half of each two, four and eight bits. */
     private static final long[] LOWER = {0x5555555555555555L, 0x3333333333333333L, 0x0f0f0f0f0f0f0f0fL};
 
-    /** Pairs of a first lane and an end, as many as {@link #ranges} says. */
+    /** The first lane and the end of each range, in turn. {@link #ranges} fills the array. */
     public final int[] bounds = new int[RegisterFile.MAX_LANES / 8 + 2];
 
     private int size;
@@ -21,12 +22,12 @@ public final class LiveLanes {
     private long low;
     private long high;
 
-    /** Where the last mask that was tested has a lane. */
+    /** This field and the next have a bit for each eight lanes in which the last mask that was tested has a lane. */
     private long foundLow;
 
     private long foundHigh;
 
-    /** So many lanes, rounded up to whole blocks. */
+    /** Makes {@code count} lanes live from {@code first} on, rounded up to whole blocks. */
     public void cover(int first, int count, int block) {
         int whole = (count + block - 1) & -block;
         origin = first;
@@ -64,7 +65,7 @@ public final class LiveLanes {
         return vectorLanes == 4 ? found | loop.runVectors(registers, arguments, first + 4, eights) : found;
     }
 
-    /** The kernel form of a run's test: finds where a mask has a lane, for {@link #narrow}. */
+    /** Finds where a mask has a lane, for {@link #narrow}. It does for kernel calls what a fused loop does itself. */
     public void scan(int[] mask) {
         foundLow = scan(mask, origin, low);
         foundHigh = scan(mask, origin + HALF, high);
@@ -117,7 +118,7 @@ public final class LiveLanes {
         }
     }
 
-    /** The lanes in all live blocks. */
+    /** Returns the number of lanes in all live blocks. */
     public int count() {
         return 8 * (Long.bitCount(low) + Long.bitCount(high));
     }

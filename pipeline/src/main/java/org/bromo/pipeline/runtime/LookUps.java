@@ -6,10 +6,10 @@ import org.bromo.pipeline.jdk.Cpu;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** The kernels of {@code LOOK_UP}. */
+/** The kernels of {@code LOOK_UP}, which maps a byte of a word to a float through a table of 256 entries. */
 public final class LookUps {
-    /** Null where it would be no quicker. */
-    static final @Nullable SharedVectorCode RUN_LOOK_UPS = !Cpu.PERMUTES_BYTES
+    /** The vector form, or null on a CPU where it would be no quicker. */
+    static final @Nullable SharedVectorCode SIMD_LOOK_UPS = !Cpu.PERMUTES_BYTES
             ? null
             : new SharedVectorCode(SharedVectorCode.MOVING) {
                 private final long planes = Native.allocate(FloatTable.PLANES);
@@ -24,7 +24,8 @@ public final class LookUps {
     private LookUps() {}
 
     /**
-     * Looks up those of the lower three bytes of each word that have a register.
+     * Looks up the lower three bytes of each word, into {@code a}, {@code b} and {@code c}. It skips a byte whose
+     * register is null.
      *
      * @param table the address of a {@link FloatTable}
      */
@@ -37,7 +38,7 @@ public final class LookUps {
             long table,
             LiveLanes lanes) {
         int wanted = (a == null ? 0 : 1) + (b == null ? 0 : 1) + (c == null ? 0 : 1);
-        boolean vectors = RUN_LOOK_UPS != null && RUN_LOOK_UPS.isReady(wanted * lanes.count());
+        boolean vectors = SIMD_LOOK_UPS != null && SIMD_LOOK_UPS.isReady(wanted * lanes.count());
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             int first = lanes.bounds[range];
             int end = lanes.bounds[range + 1];
@@ -51,14 +52,14 @@ public final class LookUps {
                         first,
                         end);
             } else {
-                each(a, words, table, 0, first, end);
-                each(b, words, table, 1, first, end);
-                each(c, words, table, 2, first, end);
+                lookUpEach(a, words, table, 0, first, end);
+                lookUpEach(b, words, table, 1, first, end);
+                lookUpEach(c, words, table, 2, first, end);
             }
         }
     }
 
-    private static void each(float @Nullable [] to, int[] words, long table, int which, int first, int end) {
+    private static void lookUpEach(float @Nullable [] to, int[] words, long table, int which, int first, int end) {
         if (to == null) {
             return;
         }
@@ -75,7 +76,7 @@ public final class LookUps {
         }
     }
 
-    /** The bits of a uniform one. */
+    /** Returns the bits of a uniform look-up. The immediate is the table's address plus the number of the byte. */
     public static long lookUp(int word, long immediate) {
         return Native.getInt((immediate & -4) + 4L * (word >> (8 * (immediate & 3)) & 0xff));
     }

@@ -4,7 +4,10 @@ import java.util.Arrays;
 import org.bromo.pipeline.ir.Op;
 import org.jspecify.annotations.Nullable;
 
-/** The operands and the result register of one instruction that has no vector form, each an array or a uniform's bits. */
+/**
+ * The operands and the result register of one memory access for {@link CheckedAccess#perLane}. Each operand is a
+ * register's array or a uniform value's bits.
+ */
 public final class Operands {
     private final @Nullable Object[] registers = new Object[Op.COMPARAND + 1];
     private final long[] uniforms = new long[Op.COMPARAND + 1];
@@ -33,7 +36,7 @@ public final class Operands {
         return result;
     }
 
-    /** Where each of these lanes accesses so many bytes, or zero if it is masked off or out of range. */
+    /** Returns the address that each lane accesses, which is zero if the lane is masked off or out of range. */
     long[] addresses(int bytes, int first, int end) {
         long[] bases = addresses;
         if (registers[Op.BASE] instanceof long[] own) {

@@ -16,15 +16,17 @@ public final class Probe implements PlainCallee {
     /** The most values that one probe can show. */
     public static final int MOST_VALUES = Port.LIMIT - 1;
 
-    /** What a probe calls, on the worker that runs the batch. */
+    /** Receives a probe's values lane by lane, on the worker that runs the batch. */
     public interface Listener {
-        /** Called for each lane that reaches the probe, in order. The view is valid only during the call. */
+        /**
+         * Sees one lane that has reached the probe. Lanes come in order, and the view is valid only during the call.
+         */
         void see(View values, int lane);
     }
 
-    /** What a probe calls once for a batch, for work that compares lanes or must be quick. */
+    /** Receives a probe's values once for each batch, for work that compares lanes or must be quick. */
     public interface BatchListener {
-        /** It may be called for a batch in which no lane reaches the probe. */
+        /** Sees one batch, in which it is possible that no lane has reached the probe. */
         void see(View values);
     }
 
@@ -41,7 +43,7 @@ public final class Probe implements PlainCallee {
             this.ports = ports;
         }
 
-        /** The lanes that reach the probe, in order. */
+        /** Returns the lanes that reach the probe, in order. */
         public int[] lanes() {
             int[] mask = mask();
             int[] lanes = new int[blocks.count()];
@@ -55,7 +57,7 @@ public final class Probe implements PlainCallee {
             return count == lanes.length ? lanes : Arrays.copyOf(lanes, count);
         }
 
-        /** How many there are. */
+        /** Returns the number of lanes that reach the probe. */
         public int count() {
             int[] mask = mask();
             int count = 0;
@@ -67,27 +69,27 @@ public final class Probe implements PlainCallee {
             return count;
         }
 
-        /** Whether other lanes of the batch may come here at another time, although they take the same path. */
+        /** Returns whether other lanes of the batch may come here at another time, although they take the same path. */
         public boolean isBatchSplit() {
             return registers.splitter.isSplit();
         }
 
-        /** The blocks that hold those lanes. */
+        /** Returns the blocks that hold the lanes which reach the probe. */
         public LiveLanes blocks() {
             return blocks;
         }
 
-        /** Within the blocks, not zero for those lanes. */
+        /** Returns a mask that is set for the lanes which reach the probe. It is valid only within {@link #blocks}. */
         public int[] mask() {
             return registers.ints[Port.ACTIVE.number()];
         }
 
-        /** All lanes of an {@code I32} or a {@code BOOL}. */
+        /** Returns all lanes of an {@code I32} or {@code BOOL} value. */
         public int[] ints(int index) {
             return registers.ints[index + 1];
         }
 
-        /** The bits of a value of any type, 32-bit ones sign-extended. */
+        /** Returns one lane's bits of a value of any type. Those of a 32-bit value are sign-extended. */
         public long bits(int index, int lane) {
             Port port = ports.get(index);
             return switch (port.type()) {

@@ -11,17 +11,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The thread that gets vector code through C2 before any worker runs it, since until then it is a hundred times slower
- * than the kernels. It calls each candidate on scratch registers, through every branch, until a call makes no use of the
- * intrinsics' fallbacks and so allocates nothing. One that never gets there, as without C2, is never promoted.
+ * than the kernels. It calls each candidate on scratch registers, through every branch, until a call makes no use of
+ * the intrinsics' fallbacks and so allocates nothing. A candidate that never gets there, as without C2, is never
+ * promoted.
  */
 public final class Promoter extends FallbackCounter.WarmupThread {
-    /** Enough to keep C2 busy, and few enough that a hotter candidate soon gets its turn. */
+    /**
+     * The candidates that are warmed at once: enough to keep C2 busy, and few enough that a hotter one soon gets its
+     * turn.
+     */
     private static final int AT_ONCE = 3;
 
     private static final int MAX_AT_ONCE = 32;
 
     private static final int ROUNDS_A_TURN = JitWarmup.IS_SHORT ? 2 : 30;
-    private static final int HURRIED_ROUNDS = 100;
+    private static final int IMMEDIATE_ROUNDS = 100;
     private static final long PAUSE_NANOS = 2_000_000;
 
     /** After so many turns C2 is busy with other code, as in a host's own JVM, and the pauses grow. */
@@ -30,7 +34,7 @@ public final class Promoter extends FallbackCounter.WarmupThread {
     /** C2 drops a method from its queue that has not been called for 50 ms. */
     private static final long PATIENT_PAUSE_NANOS = 10 * PAUSE_NANOS;
 
-    /** About two minutes. */
+    /** The turns after which a candidate is given up, which take about two minutes. */
     private static final int MAX_TURNS = 6500;
 
     private static final Set<Candidate> WAITING = new LinkedHashSet<>();
@@ -41,12 +45,12 @@ public final class Promoter extends FallbackCounter.WarmupThread {
 
     /** Vector code that has earned its compilation. */
     public interface Candidate {
-        /** The hottest goes first. */
-        long heat();
+        /** Returns the candidate's priority. The hottest candidate goes first. */
+        long hotness();
 
         void prepare(RegisterFile scratch);
 
-        /** Runs a loop for so many vectors, from none to 63. */
+        /** Runs the loop for so many vectors, from none to 63. */
         void exercise(RegisterFile scratch, int vectors);
 
         void promote();
@@ -57,7 +61,7 @@ public final class Promoter extends FallbackCounter.WarmupThread {
         setDaemon(true);
     }
 
-    public static void offer(Candidate candidate) {
+    public static void submit(Candidate candidate) {
         synchronized (WAITING) {
             WAITING.add(candidate);
             if (thread == null) {
@@ -70,23 +74,23 @@ public final class Promoter extends FallbackCounter.WarmupThread {
 
     /**
      * Promotes a small candidate on this thread, where the JVM's directives make its caller wait for C2. In any other
-     * JVM it waits for its turn.
+     * JVM the candidate joins the promoter's queue.
      */
-    static void hurry(Candidate candidate) {
+    static void promoteNow(Candidate candidate) {
         if (JitWarmup.IS_SHORT) {
             FallbackCounter counter = new FallbackCounter();
             JitWarmup warmup = new JitWarmup(counter);
             counter.attach();
             try {
                 warmup.begin(candidate);
-                if (warmup.promotes(candidate, HURRIED_ROUNDS)) {
+                if (warmup.promotes(candidate, IMMEDIATE_ROUNDS)) {
                     return;
                 }
             } finally {
                 FallbackCounter.detach();
             }
         }
-        offer(candidate);
+        submit(candidate);
     }
 
     @Override
@@ -105,7 +109,10 @@ public final class Promoter extends FallbackCounter.WarmupThread {
         }
     }
 
-    /** One that C2 cannot compile for this CPU must not keep the others waiting. */
+    /**
+     * Counts the candidates that have had few turns. The others do not count, since one that C2 cannot compile for this
+     * CPU must not keep the queue waiting.
+     */
     private int eager() {
         int count = 0;
         for (int taken : turns.values()) {
@@ -122,7 +129,7 @@ public final class Promoter extends FallbackCounter.WarmupThread {
                     WAITING.wait();
                 }
                 for (Candidate candidate : WAITING) {
-                    if (hottest == null || candidate.heat() > hottest.heat()) {
+                    if (hottest == null || candidate.hotness() > hottest.hotness()) {
                         hottest = candidate;
                     }
                 }
@@ -138,7 +145,7 @@ public final class Promoter extends FallbackCounter.WarmupThread {
 
     private void takeTurn(Candidate candidate) {
         int turn = turns.getOrDefault(candidate, 0);
-        // After the first turns it is in C2's queue, where it only has to show that it is still in use.
+        // After its first turns the candidate is in C2's queue, where it only has to show that it is still in use.
         if (!warmup.promotes(candidate, turn < 8 ? ROUNDS_A_TURN : 1) && turn < MAX_TURNS) {
             turns.put(candidate, turn + 1);
         } else {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One thread's register file. Each varying register is an array with an element for each lane; ports come first, and a
- * routine's own registers follow. Routines that run one after another in a frame meet through its ports.
+ * routine's own registers follow. Routines that run one after another in a register file pass values through its ports.
  */
 public final class RegisterFile {
     public static final int MAX_LANES = 1024;
@@ -17,17 +17,20 @@ public final class RegisterFile {
     /** The lanes of an ordinary batch: enough to pay for each call, and few enough to stay in the nearer caches. */
     public static final int BATCH = 512;
 
-    /** Arrays are made one after another. With this length their first lanes fall in different cache sets. */
+    /**
+     * The length of every register. Arrays are made one after another, and with this length their first lanes fall in
+     * different cache sets.
+     */
     private static final int LENGTH = MAX_LANES + 524;
 
     private static final int MAX_BLOCK = 64;
 
-    /** One call in so many is counted. */
+    /** {@link #sample} picks one call in so many. */
     public static final int SAMPLING = 8;
 
     private static final Type[] TYPES = Type.values();
 
-    /** Each lane's own index. */
+    /** The register that holds each lane's own index. */
     @SuppressWarnings("MutablePublicArray")
     public static final int[] LANE_INDICES = new int[LENGTH];
 
@@ -43,29 +46,29 @@ public final class RegisterFile {
     public long[][] longs = new long[Port.LIMIT][];
     public double[][] doubles = new double[Port.LIMIT][];
 
-    /** The bits of uniform values, 32-bit ones sign-extended. */
+    /** The bits of the uniform values. Those of a 32-bit value are sign-extended. */
     public long[] uniforms = new long[Port.LIMIT];
 
     /** The live lanes at each depth of divergent control flow. */
     public LiveLanes[] lanes = {new LiveLanes()};
 
-    /** Always zero, which C2 cannot know. */
+    /** This field is always zero. Generated loops use it to hide a constant from C2. */
     public int opaqueZero;
 
-    /** That of the job at hand. */
+    /** The watchdog of the job that this thread runs. */
     public Watchdog watchdog = Watchdog.NONE;
 
     public final Gather gather = new Gather();
 
     public final Operands operands = new Operands();
 
-    /** A callee's frame shares its caller's. */
+    /** The splitter of the batch. A callee's register file shares its caller's splitter. */
     public final BatchSplitter splitter;
 
     private final int[] reserved = new int[TYPES.length];
     private final Alignment alignment = new Alignment();
 
-    /** The serial numbers of routines that have their registers, by their low bits. */
+    /** The serial numbers of the routines whose registers are reserved here, indexed by their low bits. */
     private final long[] prepared = new long[64];
 
     private int random;
@@ -98,7 +101,7 @@ public final class RegisterFile {
         return doubleRegister(port.number());
     }
 
-    /** A varying port's array, of whatever type. */
+    /** Returns a varying port's array, of whatever type. */
     Object register(Port port) {
         return switch (port.type()) {
             case F32 -> floats(port);
@@ -176,7 +179,7 @@ public final class RegisterFile {
         return count;
     }
 
-    /** The frame in which a routine that is called from this one runs. Its ports are this frame's registers. */
+    /** Returns the register file of the routines that are called from this one. Its ports are this file's registers. */
     public RegisterFile callee() {
         if (callee == null) {
             callee = new RegisterFile(this);
@@ -184,7 +187,7 @@ public final class RegisterFile {
         return callee;
     }
 
-    /** In place of no register, one that nothing reads. */
+    /** Returns the register or, if it is null, a scratch register that nothing reads. */
     float[] orUnwanted(float @Nullable [] register) {
         if (register != null) {
             return register;

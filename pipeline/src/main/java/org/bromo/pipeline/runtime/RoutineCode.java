@@ -10,10 +10,14 @@ public abstract class RoutineCode {
     public Value[] accesses = {};
     public int[][] fields = {};
 
-    /** Where each loop is. As constants, these would let debug information change the bytecode. */
+    /**
+     * The source location of each loop. As constants in the class, these would let debug information change the
+     * bytecode.
+     */
     public String[] loops = {};
 
-    // The same constants in each type, since the JVM's interpreter turns bits into a float by a native call.
+    // These arrays hold the same constants in each type, since the JVM's interpreter turns bits into a float by a
+    // native call.
     public int[] ints = {};
     public long[] longs = {};
     public float[] floats = {};
@@ -32,6 +36,6 @@ public abstract class RoutineCode {
         }
     }
 
-    /** Runs the frame's outermost lanes. */
+    /** Runs the routine on the register file's outermost set of live lanes. */
     public abstract void run(RegisterFile registers);
 }

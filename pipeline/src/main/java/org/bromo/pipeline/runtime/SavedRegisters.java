@@ -49,7 +49,7 @@ final class SavedRegisters {
     }
 
     /**
-     * Makes the members the only lanes of the frame. Other groups get zero in every register that may hold a mask, and
+     * Makes the members the only lanes of the batch. Other groups get zero in every register that may hold a mask, and
      * since each later mask is part of an earlier one, they have no further effect.
      *
      * @param block the lanes that run or are skipped together

@@ -6,8 +6,9 @@ import org.bromo.pipeline.jdk.Native;
 /**
  * The scalar loops of gathers, into registers of ints or floats.
  *
- * <p>A loop holds no slow path, with which C2 spills. It stops at a group of four lanes with an offset that is not below
- * {@code valid}, and returns the group's first lane. Offsets stay signed ints, which C2 folds into an address.
+ * <p>A loop holds no slow path, since C2 would then spill registers. It stops at the first four lanes with an offset
+ * that is not below {@code valid}, and returns the first of them. Offsets stay signed ints, which C2 folds into an
+ * address.
  */
 public final class ScalarGather {
     private ScalarGather() {}
@@ -16,7 +17,7 @@ public final class ScalarGather {
         return offset + Integer.MIN_VALUE >= valid + Integer.MIN_VALUE;
     }
 
-    static int one(Object to, int[] offsets, long base, int valid, int displacement, int first, int end) {
+    static int words(Object to, int[] offsets, long base, int valid, int displacement, int first, int end) {
         Objects.requireNonNull(to);
         Objects.requireNonNull(offsets);
         for (long lane = first; lane < end; lane += 4) {
@@ -36,7 +37,8 @@ public final class ScalarGather {
     }
 
     /** Loads two neighbouring words for each lane. */
-    static int two(Object low, Object high, int[] offsets, long base, int valid, int displacement, int first, int end) {
+    static int pairs(
+            Object low, Object high, int[] offsets, long base, int valid, int displacement, int first, int end) {
         Objects.requireNonNull(low);
         Objects.requireNonNull(high);
         Objects.requireNonNull(offsets);

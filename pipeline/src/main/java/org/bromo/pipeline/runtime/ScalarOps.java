@@ -2,7 +2,10 @@ package org.bromo.pipeline.runtime;
 
 import org.bromo.pipeline.ir.Arithmetic;
 
-/** One lane of the frequent operations that no single JVM instruction does. Generated code calls them by name. */
+/**
+ * The frequent scalar operations that no single JVM instruction does. Generated code finds each method by its
+ * operation's name, in lower case and without underscores, so no Java code calls them.
+ */
 public final class ScalarOps {
     private ScalarOps() {}
 
@@ -47,7 +50,7 @@ public final class ScalarOps {
         return b == 0 ? -1 : a % b;
     }
 
-    /** The JVM's remainder is a slow call, and reducing a large angle takes seven by 1. */
+    /** The JVM's remainder is a slow call, and reducing a large angle takes seven remainders by 1. */
     public static double rem(double a, double b) {
         return b == 1 && Math.abs(a) < 0x1p62 ? Math.copySign(a - (double) (long) a, a) : a % b;
     }
@@ -60,7 +63,7 @@ public final class ScalarOps {
         return b == 0 ? -1 : Integer.remainderUnsigned(a, b);
     }
 
-    // C2 vectorises a choice between floats, and none between ints.
+    // C2 vectorises a choice between floats, but not one between ints.
     public static int eq(float a, float b) {
         return (int) (a == b ? -1f : 0f);
     }

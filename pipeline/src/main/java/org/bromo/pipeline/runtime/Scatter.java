@@ -6,7 +6,7 @@ import org.bromo.pipeline.jdk.Native;
 
 /** Stores and atomics on words of one range, at an offset for each lane. Lanes take their turns in order. */
 public final class Scatter {
-    private static final SharedVectorCode RUN_STORES = new SharedVectorCode(SharedVectorCode.MOVING) {
+    private static final SharedVectorCode SIMD_STORES = new SharedVectorCode(SharedVectorCode.MOVING) {
         private final long memory = Native.allocate(4 * RegisterFile.MAX_LANES);
 
         @Override
@@ -19,11 +19,11 @@ public final class Scatter {
 
     private Scatter() {}
 
-    /** Stores a word from each lane in the mask, of ints or floats. */
+    /** Stores a word for each lane in the mask, from a register of ints or floats. */
     public static void store(
             long base, int limit, int[] offsets, int displacement, int[] mask, Object data, int first, int end) {
         long valid = CheckedAccess.offsetsIn(base, limit, 4);
-        boolean vectors = RUN_STORES.isReady(end - first);
+        boolean vectors = SIMD_STORES.isReady(end - first);
         for (int start = first; start < end; start += Long.SIZE) {
             int stop = Math.min(start + Long.SIZE, end);
             if (vectors) {
@@ -38,7 +38,10 @@ public final class Scatter {
         }
     }
 
-    /** Stores for the lanes whose bits are set, counted from a first one. A branch on each would often be mispredicted. */
+    /**
+     * Stores for the lanes whose bits are set, where bit 0 is lane {@code first}. A branch on each lane would often be
+     * mispredicted.
+     */
     public static void storeEach(
             long base, long valid, int[] offsets, int displacement, Object data, int first, long lanes) {
         for (long rest = lanes; rest != 0; rest &= rest - 1) {
@@ -51,8 +54,10 @@ public final class Scatter {
     }
 
     /**
-     * An atomic on integers.
+     * Does an atomic operation on a word for each lane in the mask. Only generated code calls this, and the parameters
+     * from {@code base} to {@code comparands} are the operands of {@code ATOMIC} in the IR's order.
      *
+     * @param results receives each lane's old value, or zero if the lane is masked off, misaligned or out of range
      * @param kind the ordinal of an {@link Atomic}
      * @param alone whether no other thread can reach the range
      */

@@ -7,23 +7,26 @@ import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.jdk.Cpu;
 import org.bromo.pipeline.jdk.VectorModule;
 
-/** Hand-written vector code that all routines share. Its users do the same work in scalars until it is ready. */
+/**
+ * A hand-written vector loop that all routines share. Its users do the same work in scalars until it is ready. Each
+ * instance must be in a static field, where the benchmarks' {@code SharedCodeCheck} finds it.
+ */
 public abstract class SharedVectorCode implements Promoter.Candidate {
     /** The lanes that pay for C2's time, where scalar code does much arithmetic for each. */
     private static final int COMPUTING = 1_000_000;
 
-    /** The same, where it only moves a word. */
+    /** The lanes that pay for C2's time, where scalar code only moves a word for each. */
     protected static final int MOVING = 15_000_000;
 
     private static final List<SharedVectorCode> ALL = new CopyOnWriteArrayList<>();
 
-    /** Such code is written for eight lanes. */
+    /** Whether the loop can ever run here. Hand-written loops need vectors of at least eight lanes. */
     private final boolean possible =
             Cpu.VECTOR_LANES >= 8 && Settings.current().jit() != Settings.Jit.KERNELS && VectorModule.isUsable();
 
-    private final Hotness heat;
+    private final Hotness hotness;
 
-    /** Threads race on this harmlessly. */
+    /** Whether C2 has compiled the loop. Threads race on this field harmlessly. */
     private boolean ready;
 
     private boolean floatsNext;
@@ -35,27 +38,27 @@ public abstract class SharedVectorCode implements Promoter.Candidate {
 
     @SuppressWarnings("this-escape")
     protected SharedVectorCode(int hotLanes) {
-        heat = new Hotness(hotLanes);
+        hotness = new Hotness(hotLanes);
         if (possible) {
             ALL.add(this);
         }
     }
 
-    /** The code of the classes that are initialised, if it can run here. */
+    /** Returns the instances that have been made so far and can run on this machine. */
     public static List<SharedVectorCode> all() {
         return List.copyOf(ALL);
     }
 
-    /** Whether the vector code may run. If not, this counts the lanes that could have used it. */
+    /** Returns whether the vector code may run. If not, this counts the lanes that could have used it. */
     public final boolean isReady(int lanes) {
-        if (!ready && possible && heat.add(lanes)) {
-            Promoter.hurry(this);
+        if (!ready && possible && hotness.add(lanes)) {
+            Promoter.promoteNow(this);
         }
         return ready;
     }
 
     @Override
-    public final long heat() {
+    public final long hotness() {
         return Long.MAX_VALUE;
     }
 

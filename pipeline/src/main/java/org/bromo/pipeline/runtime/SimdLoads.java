@@ -7,13 +7,16 @@ import jdk.incubator.vector.IntVector;
 import org.bromo.pipeline.jdk.Int256Ops;
 import org.bromo.pipeline.jdk.Native;
 
-/** Gathers in which neighbouring lanes read one word, or words that lie close together. */
+/** The loops of gathers in which neighbouring lanes read one word, or words that lie close together. */
 public final class SimdLoads {
 
-    /** For each lane, the first of its eight, and then where their window begins. */
+    /**
+     * Two vectors that give, for each lane, the first lane of its eight, and where their window begins among the loaded
+     * words.
+     */
     private static final int[] EIGHTS = new int[2 * LANES];
 
-    /** The same for the lanes of quads, whose windows are their rows of pixels. */
+    /** The two vectors of {@link #EIGHTS} for lanes in quads, where each row of pixels has a window. */
     private static final int[] QUAD_ROWS = new int[2 * LANES];
 
     static {
@@ -28,10 +31,11 @@ public final class SimdLoads {
     private SimdLoads() {}
 
     /**
-     * Loads each eight lanes with one vector, if they read within it from the first lane's word on. Returns the first
-     * lane of the vector that does not, or the end. The range must be whole vectors.
+     * Loads each eight lanes with one vector, if they all read within a vector's length after the first lane's word.
+     * The range must be a whole number of vectors.
      *
-     * @param valid the offsets at which a whole vector is in range are those below this
+     * @param valid the bound below which an offset must be for a whole vector to be in range
+     * @return the first lane of the vector that does not fit, or {@code end}
      */
     public static int loadWindows(
             Object to, int[] offsets, long base, int valid, int displacement, int first, int end) {
@@ -49,16 +53,14 @@ public final class SimdLoads {
             storeBits(
                     to,
                     lane,
-                    LANES == 8 ? permute(window, words) : weave(window, load(base + upper), add(words, windows)));
+                    LANES == 8 ? permute(window, words) : permuteTwo(window, load(base + upper), add(words, windows)));
         }
         return end;
     }
 
     /**
-     * As {@link #loadWindows}, for a word and the next. The upper and the lower pixels of quads each have a window, as
-     * they need in a texture that is not rotated.
-     *
-     * @param valid the offsets at which a whole vector is in range are those below this
+     * Loads two neighbouring words for each lane, in the way of {@link #loadWindows}. The upper and the lower pixels of
+     * the quads each have a window, which suits a texture that is not rotated.
      */
     public static int loadRows(
             int[] low, int[] high, int[] offsets, long base, int valid, int displacement, int first, int end) {
@@ -77,18 +79,19 @@ public final class SimdLoads {
             IntVector above = load(base + upper);
             IntVector below = load(base + lower);
             IntVector lanes = add(words, windows);
-            store(low, lane, weave(above, below, lanes));
-            store(high, lane, weave(above, below, add(lanes, ints(1))));
+            store(low, lane, permuteTwo(above, below, lanes));
+            store(high, lane, permuteTwo(above, below, add(lanes, ints(1))));
         }
         return end;
     }
 
     /**
-     * Cuts each eight lanes into runs with one offset, and lists the first lane and the offset of each.
+     * Cuts each eight lanes into stretches with one offset, each of which one broadcast can load, and lists the first
+     * lane and the offset of each.
      *
-     * @return the number of runs
+     * @return the number of stretches
      */
-    public static int findRuns(int[] offsets, LiveLanes lanes, int[] runs) {
+    public static int findBroadcasts(int[] offsets, LiveLanes lanes, int[] broadcasts) {
         Objects.requireNonNull(offsets);
         int count = 0;
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
@@ -100,18 +103,21 @@ public final class SimdLoads {
                 }
                 for (; starts != 0; starts &= starts - 1) {
                     int lane = first + Long.numberOfTrailingZeros(starts);
-                    Native.setPair(runs, 2L * count++, (long) offsets[lane] << 32 | lane);
+                    Native.setPair(broadcasts, 2L * count++, (long) offsets[lane] << 32 | lane);
                 }
             }
         }
         return count;
     }
 
-    /** A run is one whole vector store, and the next overwrites what it wrote past its end. */
-    public static void loadRuns(Object to, int[] runs, int count, long base, long valid, int displacement) {
+    /**
+     * Loads the stretches that {@link #findBroadcasts} has listed. Each stores a whole vector, and the next overwrites
+     * what it wrote past its end.
+     */
+    public static void loadBroadcasts(Object to, int[] broadcasts, int count, long base, long valid, int displacement) {
 
-        for (int run = 0; run < count; run++) {
-            long pair = Native.pair(runs, 2L * run);
+        for (int index = 0; index < count; index++) {
+            long pair = Native.pair(broadcasts, 2L * index);
             long offset = Integer.toUnsignedLong((int) (pair >> 32) + displacement);
             Int256Ops.store(to, (int) pair, Int256Ops.broadcast(offset < valid ? Native.getInt(base + offset) : 0));
         }

@@ -15,7 +15,10 @@ import java.util.Objects;
 import jdk.incubator.vector.IntVector;
 import org.bromo.pipeline.jdk.Byte512Ops;
 
-/** Looks up three bytes of each word at once, in vectors of 64 bytes. Ranges are whole vectors. */
+/**
+ * Looks up three bytes of each word at once, in vectors of 64 bytes. Every range of lanes must be a whole number of
+ * vectors.
+ */
 public final class SimdLookUps {
     private SimdLookUps() {}
 
@@ -34,23 +37,23 @@ public final class SimdLookUps {
             IntVector indices = load(words, lane);
             IntVector tops = and(shr(indices, 7), ints(0x01010101));
             IntVector upper = sub(shl(tops, 8), tops);
-            IntVector a = Byte512Ops.choose(
+            IntVector a = Byte512Ops.bitSelect(
                     upper, Byte512Ops.lookUp(planes + 128, indices), Byte512Ops.lookUp(planes, indices));
-            IntVector b = Byte512Ops.choose(
+            IntVector b = Byte512Ops.bitSelect(
                     upper, Byte512Ops.lookUp(planes + 384, indices), Byte512Ops.lookUp(planes + 256, indices));
-            IntVector c = Byte512Ops.choose(
+            IntVector c = Byte512Ops.bitSelect(
                     upper, Byte512Ops.lookUp(planes + 640, indices), Byte512Ops.lookUp(planes + 512, indices));
-            IntVector d = Byte512Ops.choose(
+            IntVector d = Byte512Ops.bitSelect(
                     upper, Byte512Ops.lookUp(planes + 896, indices), Byte512Ops.lookUp(planes + 768, indices));
             IntVector evenBytes = ints(0x00ff00ff);
             IntVector lowHalf = ints(0xffff);
-            IntVector evenLows = Byte512Ops.choose(evenBytes, a, shl(b, 8));
-            IntVector evenHighs = Byte512Ops.choose(evenBytes, c, shl(d, 8));
-            IntVector oddLows = Byte512Ops.choose(evenBytes, shr(a, 8), b);
-            IntVector oddHighs = Byte512Ops.choose(evenBytes, shr(c, 8), d);
-            store(first, lane, fromBits(Byte512Ops.choose(lowHalf, evenLows, shl(evenHighs, 16))));
-            store(second, lane, fromBits(Byte512Ops.choose(lowHalf, oddLows, shl(oddHighs, 16))));
-            store(third, lane, fromBits(Byte512Ops.choose(lowHalf, shr(evenLows, 16), evenHighs)));
+            IntVector evenLows = Byte512Ops.bitSelect(evenBytes, a, shl(b, 8));
+            IntVector evenHighs = Byte512Ops.bitSelect(evenBytes, c, shl(d, 8));
+            IntVector oddLows = Byte512Ops.bitSelect(evenBytes, shr(a, 8), b);
+            IntVector oddHighs = Byte512Ops.bitSelect(evenBytes, shr(c, 8), d);
+            store(first, lane, fromBits(Byte512Ops.bitSelect(lowHalf, evenLows, shl(evenHighs, 16))));
+            store(second, lane, fromBits(Byte512Ops.bitSelect(lowHalf, oddLows, shl(oddHighs, 16))));
+            store(third, lane, fromBits(Byte512Ops.bitSelect(lowHalf, shr(evenLows, 16), evenHighs)));
         }
     }
 }

@@ -4,14 +4,14 @@ import java.util.Objects;
 import jdk.incubator.vector.IntVector;
 import org.bromo.pipeline.jdk.Int256Ops;
 
-/** Scatters in which neighbouring lanes write neighbouring words. */
+/** The loop of scatters in which neighbouring lanes write neighbouring words. */
 public final class SimdStores {
     private SimdStores() {}
 
     /**
      * Stores up to 64 lanes in order, each eight at once if their offsets are those of neighbouring words.
      *
-     * @param valid the offsets that are in range are those below this
+     * @param valid the bound below which an offset is in range
      */
     public static void store(
             long base, long valid, int[] offsets, int displacement, int[] mask, Object data, int first, int end) {

@@ -7,32 +7,35 @@ import org.bromo.pipeline.ir.Port;
  * until C2 has compiled its vector loop. An operand is a register's number, or a uniform value's bits.
  */
 public abstract class VectorKernel implements Promoter.Candidate {
-    /** In lanes. After 8,192, C1 would compile the plain loop, only for the vector loop to replace it. */
+    /**
+     * The lanes after which the vector loop is compiled. After 8,192, C1 would compile the plain loop, only for the
+     * vector loop to replace it.
+     */
     private static final int HOT = 7_000;
 
-    /** What a call counts as, in lanes. */
+    /** The fixed cost of one call, expressed in lanes. */
     private static final int CALL_COST = 16;
 
     private static volatile boolean anyIsHot;
 
-    // No constructor runs. Threads race on these harmlessly.
+    // No constructor runs, so these fields start at zero. Threads race on them harmlessly.
     private int work;
-    private boolean offered;
+    private boolean submitted;
     private boolean promoted;
 
     protected abstract void plain(RegisterFile registers, int result, int a, int b, int c, int first, int end);
 
-    /** The range holds whole vectors. */
+    /** Runs the vector loop. The range must be a whole number of vectors. */
     public abstract void runVectors(RegisterFile registers, int result, int a, int b, int c, int first, int end);
 
-    /** Whether the workers have begun to ask for vector loops. */
+    /** Returns whether the workers have begun to ask for vector loops. */
     public static boolean anyIsHot() {
         return anyIsHot;
     }
 
-    /** For a class that has no vector loop. */
+    /** Keeps the kernel from ever being promoted, as a class without a vector loop needs. */
     public final void keepPlain() {
-        offered = true;
+        submitted = true;
     }
 
     public final boolean isPromoted() {
@@ -41,32 +44,33 @@ public abstract class VectorKernel implements Promoter.Candidate {
 
     public final void runCold(RegisterFile registers, int result, int a, int b, int c, int first, int end) {
         plain(registers, result, a, b, c, first, end);
-        if (!offered) {
+        if (!submitted) {
             work += end - first + CALL_COST;
             if (work >= HOT) {
                 anyIsHot = true;
-                hurry();
+                promoteNow();
             }
         }
     }
 
     /**
-     * Waits while C2 compiles the vector loop, unless another thread does. That one's neighbours go on to the next
-     * kernels, so that several are compiled at once. Returns false if the loop is left to the promoter instead.
+     * Waits while C2 compiles the vector loop, unless another thread already waits for it. In that case this thread
+     * goes on to the next kernels, so that several are compiled at once. Returns false if the loop is left to the
+     * promoter.
      */
-    public final boolean hurry() {
+    public final boolean promoteNow() {
         synchronized (this) {
-            if (offered) {
+            if (submitted) {
                 return true;
             }
-            offered = true;
+            submitted = true;
         }
-        Promoter.hurry(this);
+        Promoter.promoteNow(this);
         return promoted;
     }
 
     @Override
-    public final long heat() {
+    public final long hotness() {
         return Long.MAX_VALUE;
     }
 

@@ -2,9 +2,9 @@ package org.bromo.pipeline.runtime;
 
 import java.util.concurrent.TimeUnit;
 
-/** Stops the shaders of one queue. They poll it at each batch and at the end of each turn of a loop. */
+/** Stops the shaders of one queue. They poll it at each batch and at the end of each iteration of a loop. */
 public final class Watchdog {
-    /** For work that nothing can stop. */
+    /** The watchdog of work that nothing can stop. */
     public static final Watchdog NONE = new Watchdog();
 
     /** The nesting of a poll that is in no loop. */
@@ -20,7 +20,7 @@ public final class Watchdog {
     private String culprit = "";
     private int culpritNesting;
 
-    /** A thread whose jobs a watch can stop. */
+    /** A thread whose jobs a watchdog can stop. */
     public interface Keeper {
         Watchdog watchdog();
     }
@@ -39,6 +39,8 @@ public final class Watchdog {
     }
 
     /**
+     * Throws {@link StoppedException} if the work must stop.
+     *
      * @param nesting how many loops are around the one that polls
      */
     public void poll(String place, int nesting) {
@@ -47,7 +49,7 @@ public final class Watchdog {
         }
     }
 
-    /** The endless loop is the outermost one that still turns. */
+    /** Handles a poll after an alarm. It blames the outermost loop that still iterates during the grace period. */
     private synchronized void answer(String place, int nesting) {
         if (cancelled) {
             throw new StoppedException(place);
@@ -80,7 +82,7 @@ public final class Watchdog {
         alarmed = true;
     }
 
-    /** Stops all work, now and for good. */
+    /** Stops all work, now and in the future. */
     public synchronized void cancel() {
         cancelled = true;
         alarmed = true;

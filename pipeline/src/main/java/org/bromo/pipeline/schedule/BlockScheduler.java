@@ -15,14 +15,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * Orders straight-line code, a window of instructions at a time, so that few kernels interrupt its vector loops.
  *
- * <p>A window is a series of phases: uniform arithmetic, then one run, then the kernels. Kernels come as early as their
- * operands allow, and accesses to writable memory keep their order. So fusion never reorders memory between lanes.
+ * <p>A window is a series of phases. Each phase has uniform arithmetic, then one fusion group, then the kernels.
+ * Kernels come as early as their operands allow, and arithmetic sinks to the group that needs it. Accesses to writable
+ * memory keep their order, so fusion never reorders memory between lanes.
+ *
+ * <pre>
+ * a = x * 2             Loads        t = load p
+ * t = load p      to    FusionGroup  a = x * 2
+ * b = a + t                          b = a + t
+ * </pre>
  */
 final class BlockScheduler {
-    /** Longer loops spill, and overlap fewer of their iterations. */
+    /**
+     * The varying instructions after which a window ends. Longer loops spill, and overlap fewer of their iterations.
+     */
     private static final int MAX_VARYING = 64;
 
-    /** So many scalar instructions surely fit in a method. */
+    /** The most scalar instructions in one step. So many surely fit in a method. */
     private static final int MAX_SCALARS = 64;
 
     private enum Kind {
@@ -36,7 +45,7 @@ final class BlockScheduler {
         final Kind kind;
         int phase;
 
-        /** The earliest phase of a user. */
+        /** The earliest phase of an instruction that uses this one. */
         int needed = Integer.MAX_VALUE;
 
         Entry(Value value, Kind kind) {
@@ -79,7 +88,7 @@ final class BlockScheduler {
         steps.add(step);
     }
 
-    /** Has the last run, or a new one, find the blocks in which a mask has a lane. */
+    /** Has the last fusion group, or a new one, find the blocks in which a mask has a lane. */
     void test(Value mask) {
         flush();
         if (!mask.varying) {
@@ -93,6 +102,8 @@ final class BlockScheduler {
     }
 
     /**
+     * Adds an instruction to the window.
+     *
      * @param following how many instructions follow it before the next guard or loop
      */
     void add(Value value, int following) {
@@ -117,7 +128,9 @@ final class BlockScheduler {
         }
     }
 
-    /** Adds copies that overwrite registers which anything before them may read. */
+    /**
+     * Adds the copies to phis. They come last, since they overwrite registers that any earlier instruction may read.
+     */
     void addLast(List<Value> copies) {
         for (Value copy : copies) {
             if (fused >= 2 * MAX_VARYING) {
@@ -165,7 +178,7 @@ final class BlockScheduler {
         return entry;
     }
 
-    /** The kernels that are not generated take their lanes' operands as arrays only. */
+    /** Copies uniform operands to varying registers where a hand-written kernel takes them only as arrays. */
     private void broadcastOperands(Value value) {
         for (int i = 0; i < value.arity(); i++) {
             Value operand = value.operand(i);
@@ -217,18 +230,18 @@ final class BlockScheduler {
         lastAccessPhase = 0;
     }
 
-    /** Arithmetic waits for the run in which it is needed, so that its result stays in a CPU register. */
+    /** Moves arithmetic down to the fusion group in which it is needed, so that its result stays in a CPU register. */
     private void sinkArithmetic(List<Entry> all) {
-        int lastRun = 0;
+        int lastGroup = 0;
         for (Entry entry : all) {
             if (entry.kind == Kind.FUSED) {
-                lastRun = Math.max(lastRun, entry.phase);
+                lastGroup = Math.max(lastGroup, entry.phase);
             }
         }
         for (int i = all.size() - 1; i >= 0; i--) {
             Entry entry = all.get(i);
             if (entry.kind == Kind.FUSED) {
-                entry.phase = Math.min(entry.needed, lastRun);
+                entry.phase = Math.min(entry.needed, lastGroup);
             }
             for (int operand = 0; operand < entry.value.arity(); operand++) {
                 Entry source = producer(entry.value.operand(operand));
@@ -240,7 +253,7 @@ final class BlockScheduler {
     }
 
     private void appendPhase(List<Entry> phase) {
-        List<Value> run = new ArrayList<>();
+        List<Value> group = new ArrayList<>();
         List<Step.Loads> records = new ArrayList<>();
         for (Entry entry : phase) {
             if (entry.kind == Kind.SCALAR && isField(entry.value)) {
@@ -248,11 +261,11 @@ final class BlockScheduler {
             } else if (entry.kind == Kind.SCALAR) {
                 appendScalar(entry.value);
             } else if (entry.kind == Kind.FUSED) {
-                run.add(entry.value);
+                group.add(entry.value);
             }
         }
-        if (!run.isEmpty()) {
-            steps.add(new Step.FusionGroup(run, null));
+        if (!group.isEmpty()) {
+            steps.add(new Step.FusionGroup(group, null));
         }
         List<Step.Loads> open = new ArrayList<>();
         for (Entry entry : phase) {
@@ -287,7 +300,7 @@ final class BlockScheduler {
         steps.add(used != null ? new Step.Call(value, used) : new Step.Single(value));
     }
 
-    /** Whether it takes a further byte of the same word to the same table. */
+    /** Returns whether a look-up takes a further byte of the same word to the same table as the others do. */
     private static boolean joins(Step.LookUps others, Value lookUp) {
         for (Value other : others.values()) {
             if (other.operand(0) != lookUp.operand(0)

@@ -6,7 +6,7 @@ import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.jdk.Cpu;
 import org.jspecify.annotations.Nullable;
 
-/** Which varying instructions the fused form does itself. The others call the same kernels in both forms. */
+/** Decides which varying instructions a fused loop can do, and which memory accesses have a fast kernel. */
 public final class Fusion {
     private Fusion() {}
 
@@ -23,7 +23,7 @@ public final class Fusion {
         };
     }
 
-    /** Whether it loads from one range at an offset for each lane. */
+    /** Returns whether an instruction loads from one range at an offset for each lane. */
     static boolean isGather(Value value) {
         return value.op == Op.LOAD
                 && value.varying
@@ -31,7 +31,7 @@ public final class Fusion {
                 && !value.operand(Op.LIMIT).varying;
     }
 
-    /** Of two loads at one offset, whether the second reads the word after the first's. */
+    /** Returns whether the second of two loads at one offset reads the word after the first one's word. */
     public static boolean areNeighbours(Value first, Value second) {
         Value a = first.operand(Op.DISPLACEMENT);
         Value b = second.operand(Op.DISPLACEMENT);
@@ -49,7 +49,10 @@ public final class Fusion {
         return sum.isConstant() ? sum.immediate : variablePart(sum) == sum ? 0 : sum.operand(1).immediate;
     }
 
-    /** Whether it stores a word from each lane into one range, or does an atomic on integer words there. */
+    /**
+     * Returns whether an instruction stores a word from each lane into one range, or does an atomic on integer words
+     * there.
+     */
     public static boolean isScatter(Value value) {
         return (value.op == Op.STORE || (value.op == Op.ATOMIC && value.type == Type.I32))
                 && value.width() == 4

@@ -9,8 +9,8 @@ import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Value;
 
 /**
- * What a run computes, apart from its registers and its constants. Runs of one shape share a fused loop, so C2 compiles the
- * code that many shaders have in common only once.
+ * Describes what a fusion group computes, apart from its registers and its constants. Groups of one shape share a fused
+ * loop, so C2 compiles the code that many shaders have in common only once.
  */
 public final class FusionShape {
     /** The values whose registers the loop reads or writes, and its constants, in the order of its arguments. */
@@ -21,7 +21,7 @@ public final class FusionShape {
     private long[] words = new long[64];
     private int size;
 
-    /** Equal for runs whose loops are the same. It holds nothing of the program. */
+    /** A key that is equal for groups whose loops are the same. It keeps no part of the program alive. */
     public static final class Key {
         private final long[] words;
 
@@ -88,7 +88,7 @@ public final class FusionShape {
         return new Key(Arrays.copyOf(words, size + 1));
     }
 
-    /** For each operand its register, or a constant's bits. */
+    /** Returns the number of each operand's register, or its bits if it is a constant. */
     public int[] arguments() {
         int[] arguments = new int[operands.size()];
         for (int i = 0; i < arguments.length; i++) {

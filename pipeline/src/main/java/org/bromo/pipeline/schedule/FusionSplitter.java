@@ -7,37 +7,40 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 
 /**
- * Halves the runs whose fused loop would be too long for HotSpot to compile. That depends less on their operations than
- * on the registers that they load and store.
+ * Halves the fusion groups whose fused loop would be too long for HotSpot to compile. That depends less on their
+ * operations than on the registers that they load and store.
  */
 final class FusionSplitter {
-    /** HotSpot's limit is 8,000. A loop's own code and its padding come on top. */
+    /**
+     * The most bytes of a loop's body. HotSpot's limit for a method is 8,000, and the loop's own code and padding come
+     * on top.
+     */
     private static final int MAX_BYTES = 7300;
 
-    // In bytes of bytecode.
+    // These constants estimate the bytes of bytecode for each part of a loop.
     private static final int OPERATION = 33;
     private static final int SWIZZLE = 145;
     private static final int CONSTANT = 33;
     private static final int ARRAY = 57;
     private static final int UNIFORM = 110;
 
-    /** Between a vector and either kind of mask. */
+    /** The bytes of a conversion between a vector and either kind of mask. */
     private static final int MASK = 90;
 
-    private final Allocator allocator;
+    private final RegisterAllocator allocator;
 
-    /** For each value, the last run that had it in a vector. */
+    /** For each value, the last group that had it in a vector. */
     private final Step[] holders;
 
     private boolean changed;
 
-    private FusionSplitter(Program program, Allocator allocator) {
+    private FusionSplitter(Program program, RegisterAllocator allocator) {
         this.allocator = allocator;
         holders = new Step[program.valueCount()];
     }
 
-    /** Returns whether it split any, after which the steps need a new allocator. */
-    static boolean split(Program program, List<Step> steps, Allocator allocator) {
+    /** Returns whether it split any group, after which the steps need a new allocator. */
+    static boolean split(Program program, List<Step> steps, RegisterAllocator allocator) {
         FusionSplitter splitter = new FusionSplitter(program, allocator);
         splitter.walk(steps);
         return splitter.changed;

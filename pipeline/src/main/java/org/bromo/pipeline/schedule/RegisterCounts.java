@@ -1,8 +1,8 @@
 package org.bromo.pipeline.schedule;
 
 /**
- * How many registers of each kind a routine needs beside its ports.
+ * The number of registers of each kind that a routine needs beside its ports.
  *
- * @param depth of nested sets of live lanes, the whole batch included
+ * @param depth the number of nested sets of live lanes, including that of the whole batch
  */
 public record RegisterCounts(int ints, int floats, int longs, int doubles, int uniforms, int depth) {}

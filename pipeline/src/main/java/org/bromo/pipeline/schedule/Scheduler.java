@@ -14,37 +14,50 @@ import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Value;
 import org.jspecify.annotations.Nullable;
 
-/** Turns regions into steps, and phis into copies to their registers. */
+/**
+ * Turns the IR's regions into steps, and takes the program out of SSA form: each phi becomes copies to its register.
+ *
+ * <pre>
+ * loop {                       i = copy 0
+ *   i = phi 0, next      to    Repeat {
+ *   next = i + 1                 head: next = i + 1
+ * }                              tail: i = copy next
+ *                              }
+ * </pre>
+ */
 final class Scheduler {
-    /** The copies whose register is a phi's. */
+    /** The phi whose register each copy writes. */
     final Map<Value, Value> phiOfCopy = new HashMap<>();
 
     private final Program program;
     private final Map<Value, List<Value>> results = new HashMap<>();
     private final Set<@Nullable Loop> readAfterwards = new HashSet<>();
 
-    /** Of the loops that have ended, the values that are still in a phi's register, and so need none of their own. */
+    /**
+     * Maps a value that a finished loop has left in a phi's register to that phi. Such a value needs no register of its
+     * own.
+     */
     private final Map<Value, Value> leftInPhi = new HashMap<>();
 
-    /** The mask of the innermost varying guard around the code at hand. */
-    private Value around;
+    /** The mask of the innermost varying guard around the code that is being scheduled. */
+    private Value enclosing;
 
-    /** How many loops may wait for other lanes. */
+    /** The number of loops that may wait for other lanes. */
     int waits;
 
     Scheduler(Program program) {
         this.program = program;
-        around = program.active();
+        enclosing = program.active();
     }
 
     List<Step> schedule() {
         findReads(program.body, new HashMap<>());
-        BlockScheduler window = new BlockScheduler(program, results);
-        region(program.body, window);
-        return window.finish();
+        BlockScheduler block = new BlockScheduler(program, results);
+        region(program.body, block);
+        return block.finish();
     }
 
-    private void region(List<Node> region, BlockScheduler window) {
+    private void region(List<Node> region, BlockScheduler block) {
         int straightEnd = 0;
         for (int i = 0; i < region.size(); i++) {
             while (straightEnd < i || (straightEnd < region.size() && region.get(straightEnd) instanceof Value)) {
@@ -54,18 +67,18 @@ final class Scheduler {
                 for (int operand = 0; !leftInPhi.isEmpty() && operand < value.arity(); operand++) {
                     value.setOperand(operand, held(value.operand(operand)));
                 }
-                window.add(value, straightEnd - i - 1);
+                block.add(value, straightEnd - i - 1);
             } else if (region.get(i) instanceof Guard guard) {
                 BlockScheduler inner = new BlockScheduler(program, results);
-                Value outer = around;
-                around = guard.mask.current().varying ? guard.mask.current() : outer;
+                Value outer = enclosing;
+                enclosing = guard.mask.current().varying ? guard.mask.current() : outer;
                 region(guard.body, inner);
-                around = outer;
-                window.test(guard.mask.current());
-                window.add(new Step.Branch(guard.mask.current(), inner.finish()));
+                enclosing = outer;
+                block.test(guard.mask.current());
+                block.add(new Step.Branch(guard.mask.current(), inner.finish()));
             } else if (region.get(i) instanceof Loop loop) {
-                copyToPhis(loop, loop.phis, 0, window);
-                window.add(loop(loop));
+                copyToPhis(loop, loop.phis, 0, block);
+                block.add(loop(loop));
             } else {
                 throw unhandled(region.get(i));
             }
@@ -93,7 +106,7 @@ final class Scheduler {
         } else {
             region(loop.body, head);
             if (!readAfterwards.contains(loop)) {
-                // The head's last run sets the varying phis too, which saves a pass over the lanes.
+                // The head's last fusion group sets the varying phis too, which saves a pass over the lanes.
                 late = new ArrayList<>();
                 List<Value> early = new ArrayList<>();
                 for (Value phi : loop.phis) {
@@ -110,7 +123,7 @@ final class Scheduler {
         }
         head.test(mask);
         copyToPhis(loop, late, 1, tail);
-        WaitLoop wait = program.laneGroups == null ? null : WaitLoop.of(loop, around, waits > earlierWaits);
+        WaitLoop wait = program.laneGroups == null ? null : WaitLoop.of(loop, enclosing, waits > earlierWaits);
         waits += wait == null ? 0 : 1;
         return new Step.Repeat(head.finish(), mask, tail.finish(), wait, loop.line);
     }
@@ -138,19 +151,19 @@ final class Scheduler {
         }
     }
 
-    private void copyToPhis(Loop loop, List<Value> targets, int operand, BlockScheduler window) {
+    private void copyToPhis(Loop loop, List<Value> targets, int operand, BlockScheduler block) {
         Set<Value> phis = new HashSet<>(loop.phis);
         List<Value> copies = new ArrayList<>();
         for (Value phi : targets) {
             Value source = held(phi.operand(operand));
             if (phis.contains(source)) {
                 source = BlockScheduler.copy(program, source, source.varying, loop.line);
-                window.add(source, 0);
+                block.add(source, 0);
             }
             Value copy = BlockScheduler.copy(program, source, phi.varying, loop.line);
             phiOfCopy.put(copy, phi);
             copies.add(copy);
         }
-        window.addLast(copies);
+        block.addLast(copies);
     }
 }

@@ -5,7 +5,10 @@ import org.bromo.pipeline.ir.SourceLine;
 import org.bromo.pipeline.ir.Value;
 import org.jspecify.annotations.Nullable;
 
-/** A piece of a routine that runs for all live lanes before the next begins. Both forms have the same steps. */
+/**
+ * A part of a routine that runs for all live lanes before the next begins. Kernel calls and fused loops run the same
+ * steps.
+ */
 public sealed interface Step {
     /**
      * Returns the exception with which every {@code instanceof} chain over steps ends. A pattern switch would have
@@ -18,16 +21,20 @@ public sealed interface Step {
     /** A step that contains no other steps. */
     sealed interface Leaf extends Step {}
 
-    /** Uniform arithmetic and reads of constant memory. Only the values that later steps need go to the frame. */
+    /**
+     * Uniform arithmetic and reads of constant memory. Only the values that later steps need go to the register file.
+     */
     record Scalars(List<Value> values) implements Leaf {}
 
     /** An instruction that keeps its place among the accesses and the phis' copies, or that only a kernel can do. */
     record Single(Value value) implements Leaf {}
 
     /**
-     * Varying instructions that become one vector loop in the fused form, and one kernel call each before that.
+     * Varying instructions that run as one kernel call each while they are cold, and as one fused loop once they are
+     * hot.
      *
-     * @param test the varying mask of the branch or the repetition that follows, whose blocks the run finds
+     * @param test the varying mask of the branch or loop that follows, or null; the group finds the blocks in which it
+     *     has a lane
      */
     record FusionGroup(List<Value> values, @Nullable Value test) implements Leaf {}
 
@@ -40,10 +47,13 @@ public sealed interface Step {
     /** A call, and those of its results that are used. */
     record Call(Value call, List<Value> results) implements Leaf {}
 
-    /** Runs its body if a uniform mask is true, or for the blocks in which a varying one has a lane. */
+    /** A branch, which runs its body if a uniform mask is true, or for the blocks in which a varying one has a lane. */
     record Branch(Value mask, List<Step> body) implements Step {}
 
-    /** Runs the head; then, as long as the mask has a lane, the tail and the head again. The tail sets the phis. */
+    /**
+     * A loop, which runs the head and then, as long as the mask has a lane, the tail and the head again. The tail sets
+     * the phis.
+     */
     record Repeat(
             List<Step> head,
             Value mask,

@@ -24,10 +24,10 @@ public record WaitLoop(Value lanes, boolean pollsOnePlace) {
     /**
      * Returns null for a loop that cannot wait.
      *
-     * @param around the innermost varying mask around the loop
+     * @param enclosing the innermost varying mask around the loop
      * @param holdsWait whether a loop inside it may wait
      */
-    static @Nullable WaitLoop of(Loop loop, Value around, boolean holdsWait) {
+    static @Nullable WaitLoop of(Loop loop, Value enclosing, boolean holdsWait) {
         BitSet inside = new BitSet();
         List<Value> stores = new ArrayList<>();
         boolean synchronises = holdsWait;
@@ -61,10 +61,13 @@ public record WaitLoop(Value lanes, boolean pollsOnePlace) {
         for (Value value : slice(addresses, inside, stores)) {
             moves |= value.op == Op.PHI && value.type != Type.BOOL;
         }
-        return new WaitLoop(mask.varying ? mask : around, !moves);
+        return new WaitLoop(mask.varying ? mask : enclosing, !moves);
     }
 
-    /** The values of a loop on which some roots depend, also through its own stores, with those roots. */
+    /**
+     * Returns the backward slice of some roots: the roots, and the loop's values on which they depend, also through
+     * private arrays.
+     */
     private static List<Value> slice(List<Value> roots, BitSet inside, List<Value> stores) {
         List<Value> found = new ArrayList<>();
         BitSet left = (BitSet) inside.clone();

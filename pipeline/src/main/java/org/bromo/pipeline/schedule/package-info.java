@@ -1,4 +1,4 @@
-/** Orders an optimised program into the steps that the emitter writes, and gives each value a register. */
+/** This package orders an optimised program into the steps that the emitter writes, and gives each value a register. */
 @NullMarked
 package org.bromo.pipeline.schedule;
 

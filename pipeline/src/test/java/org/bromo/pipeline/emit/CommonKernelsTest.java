@@ -33,7 +33,9 @@ class CommonKernelsTest {
             char[] signature = name.substring(split + 1).toCharArray();
             assertEquals(
                     name.replace('/', '.'),
-                    Kernel.object(op, signature, Cpu.VECTOR_LANES).getClass().getName());
+                    Kernel.vectorKernel(op, signature, Cpu.VECTOR_LANES)
+                            .getClass()
+                            .getName());
 
             loader.add(name, file.getValue());
             Object kernel = loader.instantiate(name, Object.class);

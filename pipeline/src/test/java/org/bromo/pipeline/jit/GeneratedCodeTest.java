@@ -40,7 +40,7 @@ class GeneratedCodeTest {
     }
 
     private static RoutineCode load(Function<Builder, Value> body) {
-        return Linker.routine(new Schedule(optimised(body), 4), KERNELS);
+        return RoutineLinker.routine(new Schedule(optimised(body), 4), KERNELS);
     }
 
     @Test
@@ -54,7 +54,7 @@ class GeneratedCodeTest {
     }
 
     @Test
-    void routinesWithOtherOperationsDoNot() {
+    void routinesWithOtherOperationsDoNotShareAClass() {
         RoutineCode product = load(b -> b.add(b.input(X), b.mul(b.input(N), 3)));
         RoutineCode least = load(b -> b.add(b.input(X), b.min(b.input(N), b.i32(3))));
         assertNotSame(product.getClass(), least.getClass());
@@ -87,7 +87,7 @@ class GeneratedCodeTest {
     }
 
     @Test
-    void soDoesArithmeticWithManyUniformOperands() {
+    void arithmeticWithManyUniformOperandsStaysShortEnoughToCompile() {
         Function<Builder, Value> body = b -> {
             Value sum = b.convert(Type.F32, b.input(X));
             for (int i = 0; i < 60; i++) {

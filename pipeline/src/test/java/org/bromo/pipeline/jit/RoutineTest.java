@@ -38,7 +38,7 @@ class RoutineTest {
         return Routine.compile(b.finish(), target);
     }
 
-    private static RegisterFile frame() {
+    private static RegisterFile registerFile() {
         RegisterFile registers = new RegisterFile();
         for (int lane = 0; lane < LANES; lane++) {
             registers.ints(X)[lane] = lane;
@@ -51,7 +51,7 @@ class RoutineTest {
 
     private static void check(Function<Builder, Value> body, java.util.function.IntUnaryOperator expected) {
         for (JitTarget target : TARGETS) {
-            RegisterFile registers = frame();
+            RegisterFile registers = registerFile();
             Routine routine = compile(body, target);
             routine.run(registers);
             for (int lane = 0; lane < LANES; lane++) {
@@ -93,7 +93,7 @@ class RoutineTest {
             for (int[] k : constants) {
                 routines.add(compile(b -> b.shr(b.add(b.mul(b.input(X), k[0]), k[1]), k[2]), target));
                 for (int i = 0; i < routines.size(); i++) {
-                    RegisterFile registers = frame();
+                    RegisterFile registers = registerFile();
                     routines.get(i).run(registers);
                     int[] own = constants[i];
                     assertEquals((100 * own[0] + own[1]) >> own[2], registers.ints(OUT)[100]);
@@ -155,7 +155,7 @@ class RoutineTest {
         try {
             for (JitTarget target : TARGETS) {
                 Native.fill(memory, 4 * LANES, (byte) 1);
-                RegisterFile registers = frame();
+                RegisterFile registers = registerFile();
                 registers.set(BUFFER, memory + 40);
                 compile(
                                 b -> {
@@ -191,7 +191,7 @@ class RoutineTest {
                     return value;
                 },
                 TARGETS.getFirst());
-        RegisterFile registers = frame();
+        RegisterFile registers = registerFile();
         routine.run(registers);
         int expected = 7;
         for (int i = 0, uniform = 5; i < rounds; i++) {
@@ -208,7 +208,7 @@ class RoutineTest {
                 b -> b.add(
                         collatzSteps(b), b.convert(Type.I32, b.max(b.quadSwizzle(b.input(F), 0, 0, 0, 0), b.f32(9)))),
                 new JitTarget(Settings.Jit.AUTO, 0));
-        RegisterFile registers = frame();
+        RegisterFile registers = registerFile();
         while (!routine.isFused() && !Thread.interrupted()) {
             routine.run(registers);
         }

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class GatherTest {
     private static final int WORDS = 1024;
 
-    /** Words that end at a page which no access survives. With pages of 4 KiB they begin at one too. */
+    /** Maps words that end at a page which no access survives. With pages of 4 KiB they begin at such a page too. */
     private static long guarded() throws Throwable {
         Linker linker = Linker.nativeLinker();
         long page = (int) linker.downcallHandle(
@@ -35,7 +35,7 @@ class GatherTest {
         return middle + page - 4 * WORDS;
     }
 
-    /** Runs of equal, neighbouring and scattered offsets, some of which cross the ends of the range. */
+    /** Fills in stretches of equal, neighbouring and scattered offsets, some of which cross the ends of the range. */
     private static void randomOffsets(Random random, int[] offsets) {
         boolean aligned = random.nextBoolean();
         for (int lane = 0; lane < RegisterFile.MAX_LANES; ) {
@@ -69,7 +69,7 @@ class GatherTest {
         LiveLanes lanes = new LiveLanes();
         for (int warmRounds = 0; warmRounds < 2000 && !Thread.interrupted(); ) {
             warmRounds +=
-                    (Gather.RUN_LOADS.isReady(0) && Gather.RUN_GATHERS.isReady(0)) || Cpu.VECTOR_LANES < 8 ? 1 : 0;
+                    (Gather.SIMD_LOADS.isReady(0) && Gather.SIMD_GATHER.isReady(0)) || Cpu.VECTOR_LANES < 8 ? 1 : 0;
             randomOffsets(random, offsets);
             if (random.nextBoolean()) {
                 Arrays.setAll(offsets, lane -> Math.clamp(offsets[lane], 12, 4 * WORDS - 48));
@@ -95,7 +95,7 @@ class GatherTest {
                 }
             }
         }
-        // Without the flags of the driver's own JVM, as in a host that is one.
+        // This JVM lacks the flags of the driver's own, as a Java host's does.
         var threads = (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
         for (int lane = 0; lane < 64; lane++) {
             offsets[lane] = lane < 32 ? 4 * lane : 8;

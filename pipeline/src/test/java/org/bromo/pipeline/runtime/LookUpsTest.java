@@ -18,7 +18,7 @@ class LookUpsTest {
         RegisterFile registers = new RegisterFile();
         LiveLanes lanes = new LiveLanes();
         for (int warmRounds = 0; warmRounds < 200 && !Thread.interrupted(); ) {
-            warmRounds += LookUps.RUN_LOOK_UPS == null || LookUps.RUN_LOOK_UPS.isReady(50_000) ? 1 : 0;
+            warmRounds += LookUps.SIMD_LOOK_UPS == null || LookUps.SIMD_LOOK_UPS.isReady(50_000) ? 1 : 0;
             int[] words = random.ints(RegisterFile.BATCH).toArray();
             float[][] found = new float[3][];
             Arrays.setAll(found, _ -> random.nextInt(4) == 0 ? null : new float[RegisterFile.BATCH]);

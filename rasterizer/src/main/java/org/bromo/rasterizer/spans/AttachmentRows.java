@@ -1,8 +1,11 @@
 package org.bromo.rasterizer.spans;
 
-/** One word of each texel, for a range of samples in one layer of an attachment. A worker's scratch. */
+/**
+ * Locates one word of each texel, for a range of samples in one layer of an attachment. Each worker reuses its own
+ * instance.
+ */
 public final class AttachmentRows {
-    /** Of that word, for the first of the samples of the first pixel. */
+    /** The address of that word for the first pixel and the first sample of the range. */
     public long address;
 
     public long rowPitch;
@@ -14,7 +17,7 @@ public final class AttachmentRows {
     /** The bytes of the word, which is narrower if the texel ends in it. */
     public int width;
 
-    // The range, as bits of a coverage.
+    // These two fields give the range of samples, as bits of a coverage mask.
     public int firstBit;
     public int endBit;
 }

@@ -3,8 +3,9 @@ package org.bromo.rasterizer.spans;
 import org.bromo.pipeline.jdk.Native;
 
 /**
- * How a depth is clamped, rounded, compared and stored. Depths are compared as floats. So are the levels of a
- * fixed-point format, whose bits order alike when taken as floats.
+ * Clamps, rounds, compares and stores a depth, as the Vulkan specification's section "Depth Test" says. Depths are
+ * compared as floats. So are the levels of a fixed-point format, whose bits keep their order when they are read as
+ * floats.
  */
 public final class DepthFunction {
     /** Whether a texel has two bytes, and not four. */
@@ -13,7 +14,7 @@ public final class DepthFunction {
     /** The greatest level, or 0 for floats. */
     public final int levels;
 
-    /** The same as a float. */
+    /** The greatest level as a float. */
     public final float scale;
 
     /** The bits of a texel that hold its depth. */
@@ -22,12 +23,13 @@ public final class DepthFunction {
     public final float least;
     public final float greatest;
 
-    /** A {@code VkCompareOp}: a bit each for less, equal and greater. */
+    /** The {@code VkCompareOp}, whose value has one bit each for less, equal and greater. */
     public final int compare;
 
     /**
-     * @param bits of the format: 16, 24 or 32
-     * @param least the depth to which lesser ones and NaNs are clamped; a fixed-point format needs it from 0 to 1
+     * @param bits the format's bits of depth: 16, 24 or 32
+     * @param least the depth to which lesser depths and NaNs are clamped; for a fixed-point format it must be from 0 to
+     *     1
      */
     public DepthFunction(int bits, float least, float greatest, int compare) {
         narrow = bits == 16;
@@ -43,7 +45,10 @@ public final class DepthFunction {
         return narrow ? 2 : 4;
     }
 
-    /** What a bound compares as. One outside [0, 1] lies beyond all levels as it is. */
+    /**
+     * Returns a limit of the "Depth Bounds Test" in the form in which depths are compared. A limit outside [0, 1]
+     * already lies beyond all levels, so it is unchanged.
+     */
     public float bound(float depth) {
         return levels == 0 || depth < 0 || depth > 1 ? depth : Float.intBitsToFloat(level(depth));
     }
@@ -52,7 +57,7 @@ public final class DepthFunction {
         return (int) Double.doubleToRawLongBits(depth * (double) levels + 0x1p52);
     }
 
-    /** What the texel at an address compares as. */
+    /** Returns the depth at an address in the form in which depths are compared. */
     public float stored(long address) {
         return Float.intBitsToFloat(load(address) & mask);
     }
@@ -61,7 +66,7 @@ public final class DepthFunction {
         return narrow ? Native.getShort(address) : Native.getInt(address);
     }
 
-    /** Returns 1 if a depth passes, and else 0. Whether it does is unpredictable, so nothing branches on that. */
+    /** Returns 1 if a depth passes, and else 0. The outcome is unpredictable, so nothing branches on it. */
     public int test(long address, float depth, boolean write) {
         float raised = depth > least ? depth : least;
         float clamped = raised < greatest ? raised : greatest;

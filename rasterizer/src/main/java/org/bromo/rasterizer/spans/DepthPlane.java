@@ -3,21 +3,24 @@ package org.bromo.rasterizer.spans;
 import org.bromo.pipeline.abi.PrimitiveRecord;
 import org.bromo.pipeline.jdk.Native;
 
-/** A primitive's depth, computed as {@code FragCoord.z} is, over some rows of one sample in one tile. A worker's scratch. */
+/**
+ * The plane of a primitive's depth over some rows of one sample in one tile. It gives the same values as
+ * {@code FragCoord.z}. Each worker reuses its own instance.
+ */
 public final class DepthPlane {
     public float originX;
     public float slopeX;
 
-    // The position of the sample in the first column of the first row.
+    // These two fields give the position of the sample in the first column of the first row.
     public float x;
     public float y;
 
-    /** Of that sample's texel. */
+    /** The address of that sample's texel. */
     public long address;
 
     public long pitch;
 
-    /** How many columns are the tile's own and lie in the attachment. */
+    /** The number of columns that belong to the tile and lie in the attachment. */
     public int columns;
 
     /** Whether a depth that passes is written. */
@@ -36,7 +39,7 @@ public final class DepthPlane {
         slopeY = Native.getFloat(record + 4 * PrimitiveRecord.DEPTH + 8);
     }
 
-    /** The depth at {@link #originX} in a row. */
+    /** Returns the depth at {@link #originX} in a row. */
     public float inRow(float rowY) {
         return slopeY * (rowY - originY) + atOrigin;
     }
@@ -45,8 +48,10 @@ public final class DepthPlane {
         return slopeX * (columnX - originX) + inRow;
     }
 
-    /** Takes the samples that fail out of some rows, one by one, and returns the union of what is left. */
-    public long test(DepthFunction rule, long[] rows, int first, int end) {
+    /**
+     * Tests the samples of some rows one by one, clears the bits of those that fail, and returns the union of the rows.
+     */
+    public long test(DepthFunction function, long[] rows, int first, int end) {
         long any = 0;
         for (int row = first; row < end; row++) {
             long start = address + (row - first) * pitch;
@@ -54,8 +59,8 @@ public final class DepthPlane {
             long passed = 0;
             for (long rest = rows[row]; rest != 0; rest &= rest - 1) {
                 int column = Long.numberOfTrailingZeros(rest);
-                passed |=
-                        (long) rule.test(start + (long) column * rule.bytes(), at(x + column, inRow), write) << column;
+                passed |= (long) function.test(start + (long) column * function.bytes(), at(x + column, inRow), write)
+                        << column;
             }
             rows[row] = passed;
             any |= passed;

@@ -5,9 +5,12 @@ import static org.bromo.pipeline.jdk.IntMaxOps.*;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 
-/** The depth test of a primitive's rows, a vector of words at a time and without a branch for any pixel. */
+/** The vector form of {@link DepthPlane#test}. It tests a vector of words at a time, without a branch for any pixel. */
 public final class DepthRows {
-    /** For each lane, its column and that column's bit: with one texel a word, and then with two. */
+    /**
+     * This table and the next give each lane's column and that column's bit, first for one texel in a word and then for
+     * two.
+     */
     private static final float[] COLUMNS = new float[2 * LANES];
 
     private static final int[] BITS = new int[2 * LANES];
@@ -25,32 +28,32 @@ public final class DepthRows {
 
     private DepthRows() {}
 
-    /** Whether whole vectors fit in so many columns. */
-    public static boolean fits(DepthFunction rule, int columns) {
-        return rule.narrow ? columns >= 2 * LANES && columns % 2 == 0 : columns >= LANES;
+    /** Returns whether whole vectors fit in so many columns. */
+    public static boolean fits(DepthFunction function, int columns) {
+        return function.narrow ? columns >= 2 * LANES && columns % 2 == 0 : columns >= LANES;
     }
 
     /**
-     * Takes the samples that fail out of some rows, and returns the union of those that pass. It goes down one strip of
-     * columns after another, and may write back what it read anywhere in those rows and the sheet's columns.
+     * Clears the bits of the samples that fail in some rows, and returns the union of the rows. It goes down one strip
+     * of columns after another, and may write back what it read anywhere in those rows and the depth plane's columns.
      *
-     * @param reach the union of the rows, or more
-     * @param half with two texels a word, which of them is tested; else 0
+     * @param reach the union of the rows before the test, or a superset of it
+     * @param half which of a word's two texels is tested if the format has 16 bits, and otherwise 0
      */
     public static long test(
-            DepthFunction rule, DepthPlane depthPlane, long[] rows, int first, int end, long reach, int half) {
-        int narrow = rule.narrow ? 1 : 0;
+            DepthFunction function, DepthPlane depthPlane, long[] rows, int first, int end, long reach, int half) {
+        int narrow = function.narrow ? 1 : 0;
         int lanes = narrow == 0 ? -1 : 0x5555_5555;
         int width = LANES << narrow;
         IntVector bits = load(BITS, narrow * LANES);
-        FloatVector least = held(floats(rule.least));
-        FloatVector greatest = held(floats(rule.greatest));
+        FloatVector least = hoisted(floats(function.least));
+        FloatVector greatest = hoisted(floats(function.greatest));
         int write = depthPlane.write ? -1 : 0;
-        int onEqual = -(rule.compare >> 1 & 1);
-        int onLess = -(rule.compare & 1) ^ onEqual;
-        int onGreater = -(rule.compare >> 2) ^ onEqual;
+        int onEqual = -(function.compare >> 1 & 1);
+        int onLess = -(function.compare & 1) ^ onEqual;
+        int onGreater = -(function.compare >> 2) ^ onEqual;
         long all = reach >>> half & (lanes | (long) lanes << 32);
-        // Skipping the empty rows of a lone strip would cost more in wrong guesses than it saves.
+        // Skipping the empty rows of a lone strip would cost more in mispredicted branches than it saves.
         int lone = all >>> Long.numberOfTrailingZeros(all) >>> width == 0 ? 1 : 0;
         long any = 0;
         for (long rest = all; rest != 0; ) {
@@ -71,17 +74,17 @@ public final class DepthRows {
                 FloatVector depth = ifLess(raised, greatest, raised, greatest);
                 IntVector old = load(at);
                 int passed;
-                if (rule.levels == 0) {
+                if (function.levels == 0) {
                     passed = (less(depth, fromBits(old)) & onLess) ^ (less(fromBits(old), depth) & onGreater) ^ onEqual;
                     passed &= covered;
                     store(at, ifHas(ints(passed & write), bits, bits(depth), old));
                 } else {
                     // From 2^23 on, a product is rounded to an integer as it is, and lacks only its top bit.
-                    FloatVector product = mul(depth, floats(rule.scale));
+                    FloatVector product = mul(depth, floats(function.scale));
                     FloatVector plain = fromBits(xor(bits(product), ints(1 << 23)));
-                    FloatVector rounded = fma(depth, floats(rule.scale), floats(ROUND));
-                    IntVector level = and(bits(ifLess(product, floats(ROUND), rounded, plain)), ints(rule.mask));
-                    IntVector stored = and(shr(old, 16 * half), ints(rule.mask));
+                    FloatVector rounded = fma(depth, floats(function.scale), floats(ROUND));
+                    IntVector level = and(bits(ifLess(product, floats(ROUND), rounded, plain)), ints(function.mask));
+                    IntVector stored = and(shr(old, 16 * half), ints(function.mask));
                     passed = (less(fromBits(level), fromBits(stored)) & onLess)
                             ^ (less(fromBits(stored), fromBits(level)) & onGreater)
                             ^ onEqual;

@@ -5,9 +5,12 @@ import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.runtime.RegisterFile;
 
-/** A batch's lanes, divided by the primitive that they come from, and by sample if each has its own invocation. */
+/**
+ * Divides a batch's lanes into segments, each of which comes from one primitive and, with sample shading, from one
+ * sample.
+ */
 public final class Segments {
-    /** Beyond so many lanes, a loop that C2 has vectorised is the quicker. */
+    /** The lanes beyond which {@code Arrays.fill}, which C2 vectorises, is quicker than a loop over pairs. */
     private static final int LONG = 48;
 
     /** The address of the memory that holds vertex and primitive records. */
@@ -40,12 +43,12 @@ public final class Segments {
         return size;
     }
 
-    /** The first lane of a segment, which is also the end of the one before. */
+    /** Returns the first lane of a segment, which is also the end of the one before. */
     public int start(int segment) {
         return starts[segment];
     }
 
-    /** The offset of its {@link PrimitiveRecord}. */
+    /** Returns the offset of a segment's {@link PrimitiveRecord}. */
     public int primitive(int segment) {
         return primitives[segment];
     }
@@ -54,7 +57,7 @@ public final class Segments {
         return records + primitives[segment];
     }
 
-    /** The address of the vertex record that a word of a primitive's record names. */
+    /** Returns the address of the vertex record that a word of a primitive's record names. */
     public long vertex(long record, int word) {
         return records + Native.getInt(record + 4L * word);
     }
@@ -63,7 +66,7 @@ public final class Segments {
         return samples[segment];
     }
 
-    /** Where in their pixels its lanes are shaded. */
+    /** Returns how far from the left edges of their pixels a segment's lanes are shaded. */
     public float offsetX(int segment) {
         return SamplePattern.x(pattern, samples[segment]) * 0.0625f;
     }
@@ -72,7 +75,10 @@ public final class Segments {
         return SamplePattern.y(pattern, samples[segment]) * 0.0625f;
     }
 
-    /** Gives a segment's lanes one value. It may write past their end, which spares branches, so fill in order. */
+    /**
+     * Gives a segment's lanes one value. It may write past their end, which spares branches, so segments must be filled
+     * in order.
+     */
     public void fill(int[] port, int segment, int value) {
         if (starts[segment + 1] - starts[segment] > LONG) {
             Arrays.fill(port, starts[segment], starts[segment + 1], value);

@@ -5,9 +5,12 @@ import static org.bromo.pipeline.jdk.IntMaxOps.*;
 import java.util.Objects;
 import jdk.incubator.vector.IntVector;
 
-/** Gives the lanes of a triangle's runs their pixels and their coverage. */
+/** Gives the lanes of a triangle's spans their pixels and their coverage. */
 public final class SimdSpanLanes {
-    /** For the lanes of a row, and then of quads: the pixel from the first lane's, and its bit among 16 for each row. */
+    /**
+     * This table and the next give each lane's pixel relative to the first lane's, and its bit in {@link Spans#window},
+     * first for a row and then for quads.
+     */
     private static final int[] PLACES = new int[2 * LANES];
 
     private static final int[] BITS = new int[2 * LANES];
@@ -22,18 +25,18 @@ public final class SimdSpanLanes {
     private SimdSpanLanes() {}
 
     /**
-     * Fills the pixels of the runs from one on, for lanes without coverage. Each row writes whole vectors, and the next
-     * overwrites what it wrote past its end.
+     * Fills the pixels of the spans from {@code first} on, for lanes without coverage. Each row writes whole vectors,
+     * and the next overwrites what it wrote past its end.
      */
     public static void place(Spans spans, int first, int[] pixels) {
         Objects.requireNonNull(pixels);
         IntVector places = load(PLACES, 0);
         int stride = opaque(LANES);
-        for (int run = first, size = spans.size; run < size; run += opaque(1)) {
-            int pixel = spans.pixel(run);
-            int columns = spans.columns(run);
-            int lane = spans.start(run);
-            int end = spans.end(run);
+        for (int span = first, size = spans.size; span < size; span += opaque(1)) {
+            int pixel = spans.pixel(span);
+            int columns = spans.columns(span);
+            int lane = spans.start(span);
+            int end = spans.end(span);
             do {
                 int column = 0;
                 do {
@@ -46,7 +49,9 @@ public final class SimdSpanLanes {
         }
     }
 
-    /** The same for lanes that also get their coverage, of one, two, four or eight samples. */
+    /**
+     * Fills the pixels as {@link #place} does, and also each lane's coverage mask of one, two, four or eight samples.
+     */
     public static void cover(
             Spans spans, int first, long[] rows, int sample, int samples, int[] pixels, int[] coverage) {
         Objects.requireNonNull(pixels);
@@ -56,16 +61,16 @@ public final class SimdSpanLanes {
         IntVector bits = load(BITS, quads * LANES);
         int stride = opaque(LANES);
         int all = (1 << samples) - 1;
-        for (int run = first, size = spans.size; run < size; run += opaque(1)) {
-            int pixel = spans.pixel(run);
-            int lane = spans.start(run);
-            int end = spans.end(run);
+        for (int span = first, size = spans.size; span < size; span += opaque(1)) {
+            int pixel = spans.pixel(span);
+            int lane = spans.start(span);
+            int end = spans.end(span);
             do {
                 store(pixels, lane, add(places, ints(pixel)));
                 if (samples == 1) {
                     store(coverage, lane, spread(spans.window(rows, pixel, sample), bits, 1 << sample));
                 }
-                // C2 boxes a vector that a loop carries, so the register does.
+                // C2 would box a vector that a loop carries, so the partial mask goes through the register.
                 for (int from = 0; samples > 1 && from < samples; from += opaque(4)) {
                     IntVector low = xor(
                             spread(spans.window(rows, pixel, from), bits, 1 << from),

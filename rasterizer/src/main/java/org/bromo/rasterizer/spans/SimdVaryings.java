@@ -10,7 +10,10 @@ import java.util.Objects;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 
-/** Interpolation with perspective. A primitive's records are read once, as scalars, however few lanes it has. */
+/**
+ * Interpolates varyings with perspective correction, as the Vulkan specification's section "Basic Polygon
+ * Rasterization" says. A primitive's records are read once, as scalars, however few lanes it has.
+ */
 public final class SimdVaryings {
     /** The words that one call interpolates. */
     public static final int WORDS = 4;
@@ -18,10 +21,10 @@ public final class SimdVaryings {
     private SimdVaryings() {}
 
     /**
-     * Interpolates four words of the vertex records, which need not differ, into their outputs. Each segment writes whole
-     * vectors, and the next overwrites what it wrote past its end.
+     * Interpolates four words of the vertex records, which need not differ, into their outputs. Each segment writes
+     * whole vectors, and the next overwrites what it wrote past its end.
      *
-     * @param from the index of the first of the four
+     * @param from the index of the first of the four in {@code words} and {@code outputs}
      */
     public static void interpolate(Segments segments, int[] pixels, int[] words, float[][] outputs, int from) {
         Objects.requireNonNull(pixels);
@@ -37,28 +40,28 @@ public final class SimdVaryings {
             long record = segments.record(segment);
             FloatVector fromX = sub(floats(segments.offsetX(segment)), at(record + 4 * ORIGIN));
             FloatVector fromY = sub(floats(segments.offsetY(segment)), at(record + 4 * ORIGIN + 4));
-            FloatVector inverse = held(at(record + 4 * INVERSE_W));
-            FloatVector inverseX = held(at(record + 4 * INVERSE_W + 4));
-            FloatVector inverseY = held(at(record + 4 * INVERSE_W + 8));
-            FloatVector second = held(at(record + 4 * WEIGHTS));
-            FloatVector secondX = held(at(record + 4 * WEIGHTS + 4));
-            FloatVector secondY = held(at(record + 4 * WEIGHTS + 8));
-            FloatVector third = held(at(record + 4 * WEIGHTS + 12));
-            FloatVector thirdX = held(at(record + 4 * WEIGHTS + 16));
-            FloatVector thirdY = held(at(record + 4 * WEIGHTS + 20));
+            FloatVector inverse = hoisted(at(record + 4 * INVERSE_W));
+            FloatVector inverseX = hoisted(at(record + 4 * INVERSE_W + 4));
+            FloatVector inverseY = hoisted(at(record + 4 * INVERSE_W + 8));
+            FloatVector second = hoisted(at(record + 4 * WEIGHTS));
+            FloatVector secondX = hoisted(at(record + 4 * WEIGHTS + 4));
+            FloatVector secondY = hoisted(at(record + 4 * WEIGHTS + 8));
+            FloatVector third = hoisted(at(record + 4 * WEIGHTS + 12));
+            FloatVector thirdX = hoisted(at(record + 4 * WEIGHTS + 16));
+            FloatVector thirdY = hoisted(at(record + 4 * WEIGHTS + 20));
             long vertex0 = segments.vertex(record, VERTICES);
             long vertex1 = segments.vertex(record, VERTICES + 1);
             long vertex2 = segments.vertex(record, VERTICES + 2);
-            FloatVector a0 = held(at(vertex0 + wordA));
+            FloatVector a0 = hoisted(at(vertex0 + wordA));
             FloatVector a1 = sub(at(vertex1 + wordA), a0);
             FloatVector a2 = sub(at(vertex2 + wordA), a0);
-            FloatVector b0 = held(at(vertex0 + wordB));
+            FloatVector b0 = hoisted(at(vertex0 + wordB));
             FloatVector b1 = sub(at(vertex1 + wordB), b0);
             FloatVector b2 = sub(at(vertex2 + wordB), b0);
-            FloatVector c0 = held(at(vertex0 + wordC));
+            FloatVector c0 = hoisted(at(vertex0 + wordC));
             FloatVector c1 = sub(at(vertex1 + wordC), c0);
             FloatVector c2 = sub(at(vertex2 + wordC), c0);
-            FloatVector d0 = held(at(vertex0 + wordD));
+            FloatVector d0 = hoisted(at(vertex0 + wordD));
             FloatVector d1 = sub(at(vertex1 + wordD), d0);
             FloatVector d2 = sub(at(vertex2 + wordD), d0);
             int lane = segments.start(segment);

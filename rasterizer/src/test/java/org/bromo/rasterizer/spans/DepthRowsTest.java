@@ -53,7 +53,7 @@ class DepthRowsTest {
         long expected = memory + 256 * ROWS;
         long record = expected + 256 * ROWS;
         for (int trial = 0; trial < 128; trial++) {
-            DepthFunction rule = new DepthFunction(bits, least, greatest, trial & 7);
+            DepthFunction function = new DepthFunction(bits, least, greatest, trial & 7);
             float slope = random.nextBoolean() ? random.nextInt(-2, 3) / 8f : random.nextFloat() / 64;
             Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN, 70.5f);
             Native.putFloat(record + 4 * PrimitiveRecord.DEPTH, 0.5f);
@@ -79,9 +79,9 @@ class DepthRowsTest {
                     put(bits, expected + 256L * row, column, passes && depthPlane.write ? depth : stored);
                 }
             }
-            long any = (trial & 16) == 0 ? depthPlane.test(rule, rows, 0, ROWS) : 0;
-            for (int half = 0; (trial & 16) != 0 && half < 4 / rule.bytes(); half++) {
-                any |= DepthRows.test(rule, depthPlane, rows, 0, ROWS, rows[0] | rows[1] | rows[2], half);
+            long any = (trial & 16) == 0 ? depthPlane.test(function, rows, 0, ROWS) : 0;
+            for (int half = 0; (trial & 16) != 0 && half < 4 / function.bytes(); half++) {
+                any |= DepthRows.test(function, depthPlane, rows, 0, ROWS, rows[0] | rows[1] | rows[2], half);
             }
             assertArrayEquals(left, rows);
             assertEquals(left[0] | left[1] | left[2], any);

@@ -16,9 +16,13 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.jspecify.annotations.Nullable;
 
-/** Gives varying values their registers by liveness, the most recently freed first, as that one is in the cache. */
-final class Allocator {
-    private static final class Life {
+/**
+ * Gives each value a register. Varying values share registers by a linear scan over their live ranges, which takes the
+ * most recently freed register first, as that one is in the cache. Each uniform value has a register of its own.
+ */
+final class RegisterAllocator {
+    /** The time from a value's definition to its last use, and the register that it has during that time. */
+    private static final class LiveRange {
         final Value value;
         int start;
         int end;
@@ -27,7 +31,7 @@ final class Allocator {
         boolean leavesStep;
         int register;
 
-        Life(Value value, int time, Step step, @Nullable Construct home) {
+        LiveRange(Value value, int time, Step step, @Nullable Construct home) {
             this.value = value;
             this.start = time;
             this.end = time;
@@ -36,14 +40,15 @@ final class Allocator {
         }
     }
 
+    /** A branch or a loop that the walk has entered. */
     private static final class Construct {
         final Step step;
         final @Nullable Construct parent;
         final int start;
         boolean closed;
 
-        /** The values from before a loop that it uses, and its phis. */
-        final List<Life> carried = new ArrayList<>();
+        /** The values that must live to a loop's end: its phis, and the values from before it that it uses. */
+        final List<LiveRange> carried = new ArrayList<>();
 
         Construct(Step step, @Nullable Construct parent, int start) {
             this.step = step;
@@ -53,24 +58,24 @@ final class Allocator {
     }
 
     private final Map<Value, Value> phiOfCopy;
-    private final @Nullable Life[] lives;
-    private final List<Life> varying = new ArrayList<>();
+    private final @Nullable LiveRange[] liveRanges;
+    private final List<LiveRange> varying = new ArrayList<>();
     private final IdentityHashMap<Step, Set<Value>> leavingUniforms = new IdentityHashMap<>();
-    private final IdentityHashMap<Step, Integer> runNumbers = new IdentityHashMap<>();
+    private final IdentityHashMap<Step, Integer> groupNumbers = new IdentityHashMap<>();
     private final int[] counts = new int[Type.values().length];
     private @Nullable Construct construct;
     private int uniforms;
     private int time;
     private int deepest = 1;
 
-    Allocator(Program program, List<Step> steps, Map<Value, Value> phiOfCopy) {
+    RegisterAllocator(Program program, List<Step> steps, Map<Value, Value> phiOfCopy) {
         this.phiOfCopy = phiOfCopy;
-        lives = new Life[program.valueCount()];
+        liveRanges = new LiveRange[program.valueCount()];
         walk(steps, 1);
-        scan();
+        linearScan();
     }
 
-    RegisterCounts registers() {
+    RegisterCounts counts() {
         return new RegisterCounts(
                 counts[Type.I32.ordinal()],
                 counts[Type.F32.ordinal()],
@@ -80,20 +85,20 @@ final class Allocator {
                 deepest);
     }
 
-    private Life life(Value value) {
-        return Objects.requireNonNull(lives[value.id], "a value is used before its step");
+    private LiveRange liveRange(Value value) {
+        return Objects.requireNonNull(liveRanges[value.id], "a value is used before its step");
     }
 
     int register(Value value) {
-        return Port.LIMIT + life(value).register;
+        return Port.LIMIT + liveRange(value).register;
     }
 
-    int number(Step run) {
-        return runNumbers.getOrDefault(run, -1);
+    int number(Step group) {
+        return groupNumbers.getOrDefault(group, -1);
     }
 
     boolean leavesItsStep(Value value) {
-        return life(value).leavesStep;
+        return liveRange(value).leavesStep;
     }
 
     List<Value> uniformsLeaving(Step branch) {
@@ -104,26 +109,26 @@ final class Allocator {
         deepest = Math.max(deepest, depth);
         for (Step step : steps) {
             if (step instanceof Step.Single single) {
-                together(step, List.of(single.value()));
+                allocateTogether(step, List.of(single.value()));
             } else if (step instanceof Step.FusionGroup group) {
-                runNumbers.put(step, runNumbers.size());
+                groupNumbers.put(step, groupNumbers.size());
                 for (Value value : group.values()) {
-                    together(step, List.of(value));
+                    allocateTogether(step, List.of(value));
                 }
                 if (group.test() != null) {
                     time++;
                     use(group.test(), step);
                 }
             } else if (step instanceof Step.Scalars scalars) {
-                together(step, scalars.values());
+                allocateTogether(step, scalars.values());
             } else if (step instanceof Step.LookUps lookUps) {
-                together(step, lookUps.values());
+                allocateTogether(step, lookUps.values());
             } else if (step instanceof Step.Loads loads) {
-                together(step, loads.values());
+                allocateTogether(step, loads.values());
             } else if (step instanceof Step.Call call) {
                 List<Value> values = new ArrayList<>(call.results());
                 values.add(call.call());
-                together(step, values);
+                allocateTogether(step, values);
             } else if (step instanceof Step.Branch branch) {
                 useIfUniform(branch.mask(), step);
                 open(step);
@@ -145,7 +150,9 @@ final class Allocator {
         }
     }
 
-    /** A varying mask is read by the run that tests it. */
+    /**
+     * Uses a uniform mask. A varying mask is read by the fusion group that tests it, and not by the branch or the loop.
+     */
     private void useIfUniform(Value mask, Step step) {
         if (!mask.varying) {
             use(mask, step);
@@ -159,15 +166,15 @@ final class Allocator {
     private void close() {
         Construct inner = Objects.requireNonNull(construct);
         time++;
-        for (Life life : inner.carried) {
-            life.end = time;
+        for (LiveRange liveRange : inner.carried) {
+            liveRange.end = time;
         }
         inner.closed = true;
         construct = inner.parent;
     }
 
-    /** Instructions whose results share no register with any of their operands. */
-    private void together(Step step, List<Value> values) {
+    /** Treats instructions as simultaneous, so that their results share no register with any of their operands. */
+    private void allocateTogether(Step step, List<Value> values) {
         time++;
         for (Value value : values) {
             for (int i = 0; i < value.arity(); i++) {
@@ -181,18 +188,18 @@ final class Allocator {
 
     private void define(Value value, Step step) {
         Value owner = phiOfCopy.getOrDefault(value, value);
-        if (lives[owner.id] == null) {
-            Life life = new Life(owner, time, step, construct);
-            lives[owner.id] = life;
+        if (liveRanges[owner.id] == null) {
+            LiveRange liveRange = new LiveRange(owner, time, step, construct);
+            liveRanges[owner.id] = liveRange;
             if (owner.varying) {
-                varying.add(life);
+                varying.add(liveRange);
             } else {
-                life.register = uniforms++;
+                liveRange.register = uniforms++;
             }
         }
         if (owner != value) {
-            lives[value.id] = life(owner);
-            life(owner).leavesStep = true;
+            liveRanges[value.id] = liveRange(owner);
+            liveRange(owner).leavesStep = true;
             use(owner, step);
         }
     }
@@ -201,56 +208,58 @@ final class Allocator {
         if (value.arity() == 0 || value.type == Type.VOID) {
             return;
         }
-        Life life = life(value);
-        life.end = time;
-        life.leavesStep |= step != life.step;
-        for (Construct left = life.home; left != null && left.closed; left = left.parent) {
+        LiveRange liveRange = liveRange(value);
+        liveRange.end = time;
+        liveRange.leavesStep |= step != liveRange.step;
+        for (Construct left = liveRange.home; left != null && left.closed; left = left.parent) {
             if (left.step instanceof Step.Repeat) {
                 // Blocks that have left the loop keep the value while others go on.
-                life.start = Math.min(life.start, left.start);
+                liveRange.start = Math.min(liveRange.start, left.start);
             } else if (!value.varying) {
                 leavingUniforms.putIfAbsent(left.step, new LinkedHashSet<>());
                 leavingUniforms.get(left.step).add(value);
             }
         }
         Construct outermostLoop = null;
-        for (Construct around = construct; around != null && around.start > life.start; around = around.parent) {
-            if (around.step instanceof Step.Repeat) {
-                outermostLoop = around;
+        for (Construct enclosing = construct;
+                enclosing != null && enclosing.start > liveRange.start;
+                enclosing = enclosing.parent) {
+            if (enclosing.step instanceof Step.Repeat) {
+                outermostLoop = enclosing;
             }
         }
         if (outermostLoop != null) {
-            outermostLoop.carried.add(life);
+            outermostLoop.carried.add(liveRange);
         }
     }
 
-    private void scan() {
-        List<List<Life>> events = new ArrayList<>(Collections.nCopies(2 * time + 2, List.of()));
-        for (Life life : varying) {
-            addEvent(events, 2 * life.start, life);
-            addEvent(events, 2 * life.end + 1, life);
+    private void linearScan() {
+        List<List<LiveRange>> events = new ArrayList<>(Collections.nCopies(2 * time + 2, List.of()));
+        for (LiveRange liveRange : varying) {
+            addEvent(events, 2 * liveRange.start, liveRange);
+            addEvent(events, 2 * liveRange.end + 1, liveRange);
         }
         Map<Type, ArrayDeque<Integer>> free = new HashMap<>();
         for (Type type : Type.values()) {
             free.put(type, new ArrayDeque<>());
         }
         for (int at = 0; at < events.size(); at++) {
-            for (Life life : events.get(at)) {
-                Type table = life.value.type == Type.BOOL ? Type.I32 : life.value.type;
+            for (LiveRange liveRange : events.get(at)) {
+                Type table = liveRange.value.type == Type.BOOL ? Type.I32 : liveRange.value.type;
                 ArrayDeque<Integer> stack = Objects.requireNonNull(free.get(table));
                 if (at % 2 == 1) {
-                    stack.push(life.register);
+                    stack.push(liveRange.register);
                 } else {
-                    life.register = stack.isEmpty() ? counts[table.ordinal()]++ : stack.pop();
+                    liveRange.register = stack.isEmpty() ? counts[table.ordinal()]++ : stack.pop();
                 }
             }
         }
     }
 
-    private static void addEvent(List<List<Life>> events, int at, Life life) {
+    private static void addEvent(List<List<LiveRange>> events, int at, LiveRange liveRange) {
         if (events.get(at).isEmpty()) {
             events.set(at, new ArrayList<>(2));
         }
-        events.get(at).add(life);
+        events.get(at).add(liveRange);
     }
 }

@@ -20,8 +20,8 @@ import org.bromo.pipeline.schedule.Schedule;
 import org.bromo.pipeline.schedule.Step;
 
 /** Loads the class files that the emitter writes, and gives their instances the objects that they refer to. */
-final class Linker {
-    private Linker() {}
+final class RoutineLinker {
+    private RoutineLinker() {}
 
     /** Emits and links a routine. Routines with equal bytecode share their classes, but not their tables. */
     static RoutineCode routine(Schedule schedule, JitTarget target) {
