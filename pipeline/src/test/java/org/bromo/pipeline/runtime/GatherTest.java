@@ -95,7 +95,7 @@ class GatherTest {
                 }
             }
         }
-        // This JVM lacks the flags of the driver's own, as a Java host's does.
+        // Once they are promoted, the vector loops must allocate nothing.
         var threads = (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
         for (int lane = 0; lane < 64; lane++) {
             offsets[lane] = lane < 32 ? 4 * lane : 8;
