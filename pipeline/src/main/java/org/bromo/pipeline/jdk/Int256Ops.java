@@ -20,8 +20,6 @@ public final class Int256Ops {
     /** The mask that has a bit for each lane. */
     public static final int ALL = 0xff;
 
-    public static final int[] WORD_OFFSETS = {0, 4, 8, 12, 16, 20, 24, 28};
-
     private static final Class INTS = VectorClasses.Bits256.INTS;
     private static final Class FLOATS = VectorClasses.Bits256.FLOATS;
     private static final Class MASK = VectorClasses.Bits256.INT_MASK;

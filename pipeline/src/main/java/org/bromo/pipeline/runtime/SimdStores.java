@@ -6,6 +6,9 @@ import org.bromo.pipeline.jdk.Int256Ops;
 
 /** The loop of scatters in which neighbouring lanes write neighbouring words. */
 public final class SimdStores {
+    /** The offsets of eight neighbouring words from the first of them. */
+    private static final int[] WORD_OFFSETS = {0, 4, 8, 12, 16, 20, 24, 28};
+
     private SimdStores() {}
 
     /**
@@ -21,8 +24,7 @@ public final class SimdStores {
         for (int lane = first; lane < end; lane += Int256Ops.LANES) {
             IntVector live = Int256Ops.load(mask, lane);
             long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
-            IntVector neighbours =
-                    Int256Ops.add(Int256Ops.broadcast(offsets[lane]), Int256Ops.load(Int256Ops.WORD_OFFSETS, 0));
+            IntVector neighbours = Int256Ops.add(Int256Ops.broadcast(offsets[lane]), Int256Ops.load(WORD_OFFSETS, 0));
             if (Int256Ops.equal(Int256Ops.load(offsets, lane), neighbours) == Int256Ops.ALL && offset + 28 < valid) {
                 if (waiting != 0) {
                     Scatter.storeEach(base, valid, offsets, displacement, data, first, waiting);
