@@ -1,7 +1,8 @@
 /*
- * The application's allocation callbacks. They are called here and never from Java, because they must run on the
- * caller's own thread. The JVM's heap cannot come from them, so for an object that lives there they give only the record
- * that ties its handle to them. That is enough for a program that counts its objects, or makes their creation fail.
+ * Calls the application's allocation callbacks. They are called here and never from Java, because they must run on the
+ * caller's own thread (Vulkan, "Host Memory"). The JVM's heap cannot come from them, so for an object that lives there
+ * they give only the record that ties its handle to them. That is enough for a program that counts its objects, or
+ * makes their creation fail.
  */
 #include <pthread.h>
 #include <search.h>
@@ -15,7 +16,7 @@
 typedef void *(*Allocate)(uint64_t user, size_t bytes, size_t alignment, uint32_t scope);
 typedef void (*Free)(uint64_t user, void *memory);
 
-/* Remembers where it came from, for a program that leaves the callbacks out when it destroys an object. */
+/* A block remembers its allocator, for a program that leaves the callbacks out when it destroys an object. */
 typedef struct {
     Free release;
     uint64_t user;
@@ -24,7 +25,7 @@ typedef struct {
 
 typedef struct Object {
     uint64_t handle;
-    /* Among those that one command is creating. */
+    /* The next of the objects that one command is creating. */
     struct Object *next;
 } Object;
 

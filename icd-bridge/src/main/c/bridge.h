@@ -1,4 +1,4 @@
-/* What the parts of the shared library know of each other. docs/embedding.md gives the reasons behind them. */
+/* Declares what the source files of the shared library use of each other, file by file. */
 #pragma once
 
 #include <jni.h>
@@ -18,42 +18,51 @@ __attribute__((format(printf, 2, 3))) VkResult report(VkResult result, const cha
 
 /* settings.c */
 
-/* The value of a variable that an instance reports and its devices obey. It is read once, so that the two agree. */
+/*
+ * The value of BROMO_SUBGROUP_SIZE, which an instance reports and its devices obey. It is read once, so that the two
+ * agree.
+ */
 typedef struct {
-    /* Zero if the value is wrong. */
+    /* The size is zero if the value is wrong. */
     uint32_t size;
     char text[32];
 } SubgroupSetting;
 
 SubgroupSetting read_subgroup_setting(void);
 
-/* Changes a filled chain of property structures. */
+/* Overwrites the members that the settings replace, in a filled chain of property structures. */
 void apply_settings(const SubgroupSetting *subgroups, void *chain);
 VkResult check_settings(const SubgroupSetting *subgroups);
 
 /* instance.c */
 
-/* The second half of Vulkan's two-call idiom: sets *count to the number of elements to write, if there is an array. */
+/*
+ * Implements Vulkan's two-call idiom: sets *count to the number of elements to write or, without an array, to the
+ * number available.
+ */
 VkResult fit(uint32_t available, uint32_t *count, const void *array);
 VkResult enumerate(const void *elements, uint32_t available, size_t size, uint32_t *count, void *array);
 
-/* The index of an extension in the list, or -1 if it is missing or hidden. */
+/* Returns the index of an extension in the list, or -1 if it is missing or hidden. */
 int find_extension(const VkExtensionProperties *list, uint32_t count, const char *name);
 const Answer *find_answer(const Answer *answers, uint32_t type);
 
 VkPhysicalDevice physical_device_of(VkInstance instance);
 
-/* The version of Vulkan 1.x that the application asked for. */
+/* Returns the x of the version Vulkan 1.x that the application asked for. */
 int minor_version_of(VkPhysicalDevice physical);
 const SubgroupSetting *subgroups_of(VkPhysicalDevice physical);
 
 /* device.c */
 
-bool device_offers(VkDevice device, const EntryPoint *command);
+bool device_exposes(VkDevice device, const EntryPoint *command);
 
 /* allocation.c */
 
-/* Zeroed memory from the application's callbacks or, if they are NULL, from the C heap. NULL if there is none. */
+/*
+ * Returns zeroed memory from the application's callbacks or, if they are NULL, from the C heap. Returns NULL if there
+ * is none.
+ */
 void *host_allocate(const VkAllocationCallbacks *callbacks, size_t bytes, uint32_t scope);
 void host_free(const VkAllocationCallbacks *callbacks, void *memory);
 
@@ -66,20 +75,20 @@ void hint_at_unknown_settings(void);
 
 bool is_hidden(const char *name);
 
-/* `flags` is the first VkBool32 of a structure that the answer has filled. */
+/* Clears the hidden features. `flags` is the first VkBool32 of a structure that the answer has filled. */
 void hide_features(const Answer *answer, uint32_t *flags);
 bool is_hidden_feature(const char *name);
 VkResult check_hidden_names(void);
 
-/* The words before the name of a missing extension or feature. */
+/* Returns the words that a message puts before the name of a missing extension or feature. */
 const char *why_missing(bool hidden);
 
 /* memory.c */
 
-/* How many more bytes the program may be given, if it holds so many of device memory. */
+/* Returns how many more bytes the program may be given, if it holds that many bytes of device memory. */
 uint64_t memory_room(uint64_t held);
 
-/* The address space that "ulimit -v" leaves, or ULONG_MAX without a limit. */
+/* Returns the address space that "ulimit -v" leaves, or ULONG_MAX without a limit. */
 unsigned long mebibytes_left(void);
 
 /* Keeps address space from the program, for threads that have yet to start. */
@@ -87,20 +96,26 @@ void set_aside(unsigned long mebibytes);
 
 /* pages.c */
 
-/* Zeroed memory that costs nothing until it is touched, or NULL. */
+/* Returns zeroed memory that costs nothing until it is touched, or NULL. */
 void *map_pages(size_t bytes);
 void unmap_pages(void *start, size_t bytes);
 
 /* prefault.c */
 
-/* Call it just before the JVM starts. It does nothing without an AOT cache or a second CPU. */
+/*
+ * Prefaults the AOT cache, and must be called just before the JVM starts. It does nothing without a cache or a second
+ * CPU.
+ */
 void prefault_cache(const JavaVMInitArgs *arguments);
 
 /* messengers.c */
 
 void tell_messengers(VkPhysicalDevice physical, uint32_t severity, uint32_t types, const void *data);
 
-/* Those that the application forgot must not hear from the next instance at the same address. */
+/*
+ * Unlinks the messengers that the application forgot to destroy, which must not hear from the next instance at the same
+ * address.
+ */
 void orphan_messengers(VkPhysicalDevice physical);
 
 /* jdk.c */
@@ -111,7 +126,7 @@ VkResult check_java(void);
 /* Returns the process's JVM library, loading it if need be; or reports why not and returns NULL. */
 void *open_jvm_library(void);
 
-/* The caller frees the path, which is that of one of this build's files, next to the library. */
+/* Returns the path of one of this build's files, next to the library. The caller frees it. */
 char *installed_file(const char *extension);
 
 /* jvm.c */
@@ -130,7 +145,10 @@ JNIEnv *launch_jvm(void *library, void (*failed)(void));
 
 /* options.c */
 
-/* The first `spare` options are left for the caller to fill in. Without memory, the list is empty. */
+/*
+ * Returns the JVM's options, of which the first `spare` are left for the caller to fill in. Without memory, the list is
+ * empty.
+ */
 JavaVMInitArgs jvm_options(int spare);
 
 /* classes.c */
@@ -160,7 +178,7 @@ void signals_forget_jvm(void);
 typedef struct {
     /* The loader's own surfaces begin with the number of their platform, which is never this tag. */
     uint32_t tag;
-    /* NULL for a headless surface. */
+    /* The connection is NULL for a headless surface. */
     void *connection;
     uint32_t window;
     uint32_t context;
@@ -172,7 +190,10 @@ typedef struct {
     uint32_t depth;
 } Geometry;
 
-/* False for a surface of a platform that only another driver offers. The loader then passes its own structure. */
+/*
+ * Returns false for a surface of a platform that only another driver supports. The loader then passes its own
+ * structure.
+ */
 bool is_own_surface(const Surface *surface);
 
 bool x11_load(void);
@@ -181,6 +202,6 @@ uint32_t x11_new_id(void *connection);
 bool x11_visual_fits(void *connection, uint32_t visual);
 bool x11_window_fits(const Surface *surface);
 
-/* False when the window is gone. */
+/* Returns false when the window is gone. */
 bool x11_geometry(const Surface *surface, Geometry *geometry);
 void x11_show(const Surface *surface, const uint8_t *pixels, size_t row_bytes, uint32_t height);

@@ -1,4 +1,7 @@
-/* The part of a device's life that needs the generated tables: what it may enable, and what it did. */
+/*
+ * Checks the extensions and features that a new device enables against the generated tables, and remembers which
+ * commands it may look up (Vulkan, "Device Creation").
+ */
 #include <limits.h>
 #include <pthread.h>
 
@@ -23,7 +26,7 @@ static Device **link_to(VkDevice handle) {
     return link;
 }
 
-bool device_offers(VkDevice device, const EntryPoint *command) {
+bool device_exposes(VkDevice device, const EntryPoint *command) {
     pthread_mutex_lock(&devices_lock);
     const Device *found = *link_to(device);
     bool enabled = command->extension < 0 ? !found || command->minor_version <= found->minor_version
@@ -32,13 +35,16 @@ bool device_offers(VkDevice device, const EntryPoint *command) {
     return enabled;
 }
 
-/* `header` is the number of bytes before the first VkBool32. */
-static const char *missing_feature(const Answer *offered, const void *wanted, size_t header) {
-    const uint32_t *have = (const uint32_t *)((const char *)offered->contents + header);
+/*
+ * Returns the name of the first wanted feature that is missing or hidden, or NULL. `header` is the number of bytes
+ * before the first VkBool32.
+ */
+static const char *missing_feature(const Answer *supported, const void *wanted, size_t header) {
+    const uint32_t *have = (const uint32_t *)((const char *)supported->contents + header);
     const uint32_t *want = (const uint32_t *)((const char *)wanted + header);
-    for (size_t i = 0; i < (offered->bytes - header) / sizeof *have; i++) {
-        if (want[i] && (!have[i] || is_hidden_feature(offered->members[i]))) {
-            return offered->members[i];
+    for (size_t i = 0; i < (supported->bytes - header) / sizeof *have; i++) {
+        if (want[i] && (!have[i] || is_hidden_feature(supported->members[i]))) {
+            return supported->members[i];
         }
     }
     return NULL;
@@ -47,11 +53,11 @@ static const char *missing_feature(const Answer *offered, const void *wanted, si
 static const char *first_missing_feature(const VkDeviceCreateInfo *info) {
     const char *missing = info->pEnabledFeatures ? missing_feature(&core_features, info->pEnabledFeatures, 0) : NULL;
     for (const VkBaseOutStructure *wanted = info->pNext; wanted && !missing; wanted = wanted->pNext) {
-        const Answer *offered = find_answer(feature_answers, wanted->sType);
+        const Answer *supported = find_answer(feature_answers, wanted->sType);
         if (wanted->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2) {
             missing = missing_feature(&core_features, &((const VkPhysicalDeviceFeatures2 *)wanted)->features, 0);
-        } else if (offered) {
-            missing = missing_feature(offered, wanted, sizeof *wanted);
+        } else if (supported) {
+            missing = missing_feature(supported, wanted, sizeof *wanted);
         }
     }
     return missing;
@@ -96,7 +102,10 @@ VkResult bromo_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInf
         return result;
     }
     device->handle = *out;
-    /* Only this extension demands it, and sloppy programs do use newer commands than they asked for. */
+    /*
+     * Only VK_KHR_maintenance5 demands that commands newer than the application's version are not found, and sloppy
+     * programs do use such commands.
+     */
     int strict = find_extension(device_extensions, COUNT(device_extensions), "VK_KHR_maintenance5");
     device->minor_version = strict >= 0 && device->extensions[strict] ? minor_version_of(physical) : INT_MAX;
     pthread_mutex_lock(&devices_lock);

@@ -1,4 +1,4 @@
-/* BROMO_HIDE: features and extensions that the queries leave out, and that cannot be enabled. */
+/* Implements BROMO_HIDE, which names features and extensions that the queries leave out and that cannot be enabled. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +11,7 @@ static const char *setting(void) {
     return names ? names : "";
 }
 
-/* Moves to the start of the next name, and returns its length; 0 at the end. */
+/* Moves to the start of the next name, and returns its length, or 0 at the end of the list. */
 static size_t next_name(const char **list) {
     *list += strspn(*list, SEPARATORS);
     return strcspn(*list, SEPARATORS);
@@ -54,7 +54,10 @@ void hide_features(const Answer *answer, uint32_t *flags) {
     }
 }
 
-/* What Bromo does not offer yet may be named too, so that it stays off after an upgrade. */
+/*
+ * Refuses a name that Vulkan does not have. One that Bromo does not support yet is allowed, so that it stays off after
+ * an upgrade.
+ */
 VkResult check_hidden_names(void) {
     const char *list = setting();
     for (size_t length; (length = next_name(&list)); list += length) {

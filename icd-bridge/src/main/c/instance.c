@@ -1,6 +1,7 @@
 /*
- * The loader makes an instance of every installed driver, and programs look at every device before they choose. So all
- * of that is answered here, from the tables that the build generates, without a JVM.
+ * Implements instances and the queries of the physical device. The loader makes an instance of every installed driver,
+ * and programs look at every device before they choose. So all of that is answered here, from the tables that the build
+ * generates, without a JVM.
  */
 #include <string.h>
 #include <sys/param.h>
@@ -166,7 +167,7 @@ static const uint32_t host_copy_layouts[] = {
     VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
 };
 
-/* The caller's structure brings two arrays to be filled. */
+/* Fills the properties of host image copies, whose structure brings two arrays of the caller's. */
 static void fill_host_copy(VkPhysicalDeviceHostImageCopyProperties *out) {
     VkPhysicalDeviceHostImageCopyProperties filled = answer_VkPhysicalDeviceHostImageCopyProperties;
     memcpy(&filled, out, offsetof(VkPhysicalDeviceHostImageCopyProperties, optimalTilingLayoutUUID));
@@ -176,7 +177,10 @@ static void fill_host_copy(VkPhysicalDeviceHostImageCopyProperties *out) {
     *out = filled;
 }
 
-/* Structures that Bromo does not know are left as they are. */
+/*
+ * Fills each structure of a pNext chain. Those that Bromo does not know are left as they are (Vulkan, "Extending
+ * Vulkan").
+ */
 static void fill_chain(const Answer *answers, void *chain) {
     for (VkBaseOutStructure *out = chain; out; out = out->pNext) {
         const Answer *answer = find_answer(answers, out->sType);

@@ -60,7 +60,7 @@ EXPORT Function vk_icdGetInstanceProcAddr(VkInstance instance, const char *name)
 
 Function bromo_vkGetDeviceProcAddr(VkDevice device, const char *name) {
     for (const EntryPoint *row = first_row(name); is_named(row, name); row++) {
-        if (row->level == DEVICE_LEVEL && device_offers(device, row)) {
+        if (row->level == DEVICE_LEVEL && device_exposes(device, row)) {
             return row->function;
         }
     }

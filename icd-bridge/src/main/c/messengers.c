@@ -1,4 +1,7 @@
-/* The messengers of VK_EXT_debug_utils. They belong to an instance, so they live without a JVM. */
+/*
+ * Implements the messengers of VK_EXT_debug_utils (Vulkan, "Debug Messengers"). They belong to an instance, so they
+ * live without a JVM.
+ */
 #include <pthread.h>
 
 #include "bridge.h"
@@ -8,10 +11,13 @@ typedef uint32_t (*Callback)(uint32_t severity, uint32_t types, const void *data
 typedef struct Messenger {
     struct Messenger *next;
     VkPhysicalDevice physical;
-    VkDebugUtilsMessengerCreateInfoEXT wishes;
+    VkDebugUtilsMessengerCreateInfoEXT info;
 } Messenger;
 
-/* Held while a callback runs, which may not call Vulkan, so that none is called after it has been destroyed. */
+/*
+ * This lock is held while a callback runs, so that no messenger is called after it has been destroyed. A callback may
+ * not call Vulkan, so it cannot deadlock.
+ */
 static pthread_rwlock_t messengers_lock = PTHREAD_RWLOCK_INITIALIZER;
 static Messenger *messengers;
 
@@ -58,9 +64,9 @@ void orphan_messengers(VkPhysicalDevice physical) {
 void tell_messengers(VkPhysicalDevice physical, uint32_t severity, uint32_t types, const void *data) {
     pthread_rwlock_rdlock(&messengers_lock);
     for (const Messenger *each = messengers; each; each = each->next) {
-        if (each->physical == physical && (each->wishes.messageSeverity & severity) &&
-            (each->wishes.messageType & types)) {
-            ((Callback)each->wishes.pfnUserCallback)(severity, types, data, each->wishes.pUserData);
+        if (each->physical == physical && (each->info.messageSeverity & severity) &&
+            (each->info.messageType & types)) {
+            ((Callback)each->info.pfnUserCallback)(severity, types, data, each->info.pUserData);
         }
     }
     pthread_rwlock_unlock(&messengers_lock);

@@ -1,4 +1,4 @@
-/* The names of all BROMO_* variables, and a hint for a misspelt one, which would otherwise silently do nothing. */
+/* Lists all BROMO_* variables, and gives a hint for a misspelt one, which would otherwise silently do nothing. */
 #include <ctype.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -31,7 +31,10 @@ static size_t least(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-/* The letters to add or drop, in any case. Changing one counts as both, so that NUM_THREADS stays near THREADS. */
+/*
+ * Returns the edit distance: the letters to add or drop, ignoring case. Changing a letter counts as both, so that
+ * NUM_THREADS stays near THREADS.
+ */
 static size_t distance(const char *given, size_t length, const char *name) {
     size_t row[LONGEST_NAME + 1];
     for (size_t j = 0; j <= length; j++) {
@@ -55,7 +58,10 @@ static void hint_if_unknown(const char *given, size_t length) {
         if (strlen(names[i]) == length && strncmp(given, names[i], length) == 0) {
             return;
         }
-        /* As a share of the letters after the prefix; a short name would otherwise be near to everything. */
+        /*
+         * The distance is taken as a share of the letters after the prefix, or a short name would be near to
+         * everything.
+         */
         size_t compared = least(length, LONGEST_NAME);
         double apart = (double)distance(given, compared, names[i]) / (compared + strlen(names[i]) - 2 * strlen(PREFIX));
         if (apart < best) {

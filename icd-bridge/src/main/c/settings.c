@@ -1,4 +1,7 @@
-/* The BROMO_* variables that change what the queries answer. A wrong value leaves the default; vkCreateDevice refuses it. */
+/*
+ * Reads the BROMO_* variables that change what the queries answer. A wrong value leaves the default in the answers, and
+ * vkCreateDevice refuses it.
+ */
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,17 +13,17 @@
 #define CONFORMANCE_VERSION "BROMO_CONFORMANCE_VERSION"
 #define SUBGROUP_SIZE "BROMO_SUBGROUP_SIZE"
 
-static void overwrite(void *chain, const Place *places, const void *value, size_t bytes) {
+static void overwrite(void *chain, const MemberOffset *members, const void *value, size_t bytes) {
     for (VkBaseOutStructure *out = chain; out; out = out->pNext) {
-        for (const Place *place = places; place->offset; place++) {
-            if (place->type == out->sType) {
-                memcpy((char *)out + place->offset, value, bytes);
+        for (const MemberOffset *member = members; member->offset; member++) {
+            if (member->type == out->sType) {
+                memcpy((char *)out + member->offset, value, bytes);
             }
         }
     }
 }
 
-/* False if the value is wrong. Without one, the parts stay as they are. */
+/* Returns false if the variable's value is wrong. If it has no value, the parts stay as they are. */
 static bool read_conformance_version(uint8_t parts[static sizeof(VkConformanceVersion)]) {
     char *text = getenv(CONFORMANCE_VERSION);
     if (!text || !*(text += strspn(text, BLANKS))) {
@@ -53,11 +56,11 @@ SubgroupSetting read_subgroup_setting(void) {
 
 void apply_settings(const SubgroupSetting *subgroups, void *chain) {
     if (subgroups->size) {
-        overwrite(chain, subgroup_size_places, &subgroups->size, sizeof subgroups->size);
+        overwrite(chain, subgroup_size_members, &subgroups->size, sizeof subgroups->size);
     }
     uint8_t version[sizeof(VkConformanceVersion)] = {0};
     if (read_conformance_version(version)) {
-        overwrite(chain, conformance_version_places, version, sizeof version);
+        overwrite(chain, conformance_version_members, version, sizeof version);
     }
 }
 

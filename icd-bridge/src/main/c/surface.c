@@ -1,10 +1,13 @@
-/* Surfaces. Programs ask every device about them before they choose one, so they too live without a JVM. */
+/*
+ * Implements surfaces (Vulkan, "Surface Queries"). Programs ask every device about them before they choose one, so they
+ * live without a JVM.
+ */
 #include <stdlib.h>
 #include <string.h>
 
 #include "bridge.h"
 
-/* The first two are the X server's own order of bytes; a headless surface can take any. */
+/* The first two formats have the X server's own order of bytes. A headless surface can take any of them. */
 static const VkSurfaceFormatKHR formats[] = {
     {VK_FORMAT_B8G8R8A8_UNORM, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR},
     {VK_FORMAT_B8G8R8A8_SRGB, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR},

@@ -1,4 +1,4 @@
-/* The shapes of the generated tables, and what the generated entry points call. */
+/* Declares the types of the generated tables, and the functions that the generated entry points call. */
 #pragma once
 
 #include <stdbool.h>
@@ -15,14 +15,14 @@ typedef struct {
     enum { GLOBAL_LEVEL, INSTANCE_LEVEL, PHYSICAL_DEVICE_LEVEL, DEVICE_LEVEL } level;
     /* The index of the device extension that brings the command, or -1. */
     int extension;
-    /* The version of Vulkan 1.x that brings it, or 0. */
+    /* The x of the version Vulkan 1.x that brings the command, or 0. */
     int minor_version;
 } EntryPoint;
 
 /* What a query finds in one structure. A list of these ends with one that has no contents. */
 typedef struct {
     uint32_t type;
-    /* Up to the end of the last member. */
+    /* The size of the structure up to the end of its last member. */
     uint32_t bytes;
     const void *contents;
     /* The names of a feature structure's flags, and then NULL. */
@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     uint32_t type;
     uint32_t offset;
-} Place;
+} MemberOffset;
 
 /* One argument on its way to Java. The first slot carries the command's result back. */
 typedef union {
@@ -49,22 +49,28 @@ typedef union {
     uint64_t l;
 } Slot;
 
-/* The result says whether Java could be reached. */
+/* Runs a command in Java. The result says only whether Java could be reached. */
 VkResult call_java(int command, Slot *slots);
 
-/* The same without the check of the signal handlers, a system call that would cost a vkCmd command most of its time. */
+/*
+ * Does the same as call_java without checking the signal handlers, a system call that would cost a vkCmd command most
+ * of its time.
+ */
 VkResult record_in_java(int command, Slot *slots);
 
-/* For a vkCmd command that can wait. Unless `bytes` is 0, slot `pointer` holds the address of that much data. */
+/*
+ * Leaves a vkCmd command in its command buffer's backlog. Unless `bytes` is 0, slot `pointer` holds the address of that
+ * much data.
+ */
 void record_later(int command, Slot *slots, size_t count, size_t pointer, uint64_t bytes);
 
-/* For a command that makes objects and is given allocation callbacks. The result is the command's own. */
+/* Runs a command that makes objects and is given allocation callbacks. The result is the command's own. */
 VkResult create_in_java(int command, Slot *slots, const void *callbacks, uint32_t count, uint64_t *handles);
 
 /* Gives back whatever create_in_java took for an object. */
 void forget_object(uint64_t handle, const void *callbacks);
 
-/* True in the exit handlers that run after the JVM has ended. */
+/* Returns true in the exit handlers that run after the JVM has ended. */
 bool jvm_has_exited(void);
 
 extern const char build_hash[];

@@ -1,4 +1,4 @@
-/* The X server, through libxcb, which is loaded only when a program makes or asks about an X surface. */
+/* Talks to the X server through libxcb, which is loaded only when a program makes or asks about an X surface. */
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -76,7 +76,9 @@ bool x11_visual_fits(void *connection, uint32_t visual) {
     return false;
 }
 
-/* Every request here collects or drops its own error: in the host's event queue, Xlib would exit on it. */
+/*
+ * Every request here collects or drops its own error, because Xlib would exit on finding one in the host's event queue.
+ */
 bool x11_window_fits(const Surface *surface) {
     xcb_connection_t *connection = surface->connection;
     xcb_generic_error_t *error = NULL;

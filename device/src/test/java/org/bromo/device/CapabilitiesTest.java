@@ -15,6 +15,7 @@ import org.bromo.device.capabilities.Capabilities.Extension;
 import org.bromo.device.capabilities.StructValues;
 import org.junit.jupiter.api.Test;
 
+/** Tests the table of capabilities, and that the manual lists what it holds. */
 class CapabilitiesTest {
     private static final String BEGIN = "<!-- Generated from Capabilities; see docs/development.md. -->\n";
     private static final String END = "<!-- End of the generated part. -->\n";

@@ -23,6 +23,7 @@ import org.lwjgl.vulkan.VkDescriptorUpdateTemplateEntry;
 import org.lwjgl.vulkan.VkWriteDescriptorSet;
 import org.lwjgl.vulkan.VkWriteDescriptorSetInlineUniformBlock;
 
+/** Tests the ways of writing, copying, pushing and binding descriptors, by what a compute shader then reads. */
 class DescriptorTest extends DeviceFixture {
     private static final int COMPUTE = VK_PIPELINE_BIND_POINT_COMPUTE;
     private static final int STORAGE = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
@@ -50,7 +51,7 @@ class DescriptorTest extends DeviceFixture {
     }
 
     private void prepare(int inputType, String shader) {
-        // Out of order on purpose: dynamic offsets and overflowing updates go by binding number.
+        // The bindings are out of order on purpose: dynamic offsets and overflowing updates go by binding number.
         var bindings = VkDescriptorSetLayoutBinding.calloc(3, stack);
         bindings.get(0).binding(7).descriptorType(inputType).descriptorCount(1);
         bindings.get(1).binding(0).descriptorType(STORAGE).descriptorCount(1);

@@ -70,7 +70,9 @@ import org.lwjgl.vulkan.VkPipelineShaderStageCreateInfo;
 import org.lwjgl.vulkan.VkShaderModuleCreateInfo;
 import org.lwjgl.vulkan.VkSubmitInfo;
 
-/** A device for each test. Commands are called by name with handles and LWJGL's structures, as the bridge calls them. */
+/**
+ * Gives each test a device. Commands are called by name with handles and LWJGL's structures, as the bridge calls them.
+ */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class DeviceFixture {
     static final int COLOR = VK_IMAGE_ASPECT_COLOR_BIT;

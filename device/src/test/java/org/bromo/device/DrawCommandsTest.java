@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.lwjgl.vulkan.VkConditionalRenderingBeginInfoEXT;
 import org.lwjgl.vulkan.VkQueryPoolCreateInfo;
 
-/** Commands that repeat, skip or count draws. */
+/** Tests the commands that repeat, skip or count draws. */
 class DrawCommandsTest extends DrawingFixture {
     @Test
     void statisticsComeInTheOrderOfTheirBitsAndBesideAnOcclusionQuery() {

@@ -21,7 +21,7 @@ import org.lwjgl.vulkan.VkRenderingInfo;
 import org.lwjgl.vulkan.VkVertexInputAttributeDescription2EXT;
 import org.lwjgl.vulkan.VkVertexInputBindingDescription2EXT;
 
-/** The state that extensions add to drawing. */
+/** Tests the state that extensions add to drawing. */
 class DrawStateTest extends DrawingFixture {
     /** Each vertex is a point on the pixel of its instance, or of its index in instance 0, and shows its attribute. */
     private static final String POINTS = """

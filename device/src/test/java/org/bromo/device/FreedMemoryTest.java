@@ -25,7 +25,7 @@ import org.lwjgl.vulkan.VkSubmitInfo;
 import org.lwjgl.vulkan.VkTimelineSemaphoreSubmitInfo;
 import org.lwjgl.vulkan.VkWriteDescriptorSet;
 
-/** What a submission that waits for the host keeps of the memory that is freed meanwhile. */
+/** Tests which freed memory is kept for a submission that waits for the host. */
 class FreedMemoryTest extends DeviceFixture {
     private static final int COMPUTE = VK_PIPELINE_BIND_POINT_COMPUTE;
     private static final int STORAGE = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;

@@ -21,6 +21,7 @@ import org.lwjgl.vulkan.VkMemoryToImageCopy;
 import org.lwjgl.vulkan.VkSubresourceHostMemcpySize;
 import org.lwjgl.vulkan.VkSubresourceLayout2;
 
+/** Tests images and their views. */
 class ImageTest extends DeviceFixture {
     private static final int LUMA = VK_IMAGE_ASPECT_PLANE_0_BIT;
     private static final int CHROMA = VK_IMAGE_ASPECT_PLANE_1_BIT;

@@ -28,6 +28,7 @@ import org.lwjgl.vulkan.VkMemoryAllocateInfo;
 import org.lwjgl.vulkan.VkMemoryRequirements;
 import org.lwjgl.vulkan.VkPrivateDataSlotCreateInfo;
 
+/** Tests device memory, and the resources that are bound to it. */
 class MemoryTest extends DeviceFixture {
     private static final int HOST_ALLOCATION =
             EXTExternalMemoryHost.VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;

@@ -11,7 +11,7 @@ import org.lwjgl.vulkan.VkPipelineCreationFeedback;
 import org.lwjgl.vulkan.VkPipelineCreationFeedbackCreateInfo;
 import org.lwjgl.vulkan.VkShaderModuleCreateInfo;
 
-/** Where a graphics pipeline gets its code and its flags. */
+/** Tests where a graphics pipeline gets its code and its flags. */
 class PipelineCreationTest extends DrawingFixture {
     @Test
     void stageMayHoldItsCodeInPlaceOfAModule() {

@@ -27,6 +27,7 @@ import org.lwjgl.vulkan.VkPipelineShaderStageCreateInfo;
 import org.lwjgl.vulkan.VkPipelineViewportStateCreateInfo;
 import org.lwjgl.vulkan.VkViewport;
 
+/** Tests shader modules, pipelines and their caches. */
 class PipelineTest extends DeviceFixture {
     private static final int COMPUTE = VK_SHADER_STAGE_COMPUTE_BIT;
 
@@ -103,7 +104,7 @@ class PipelineTest extends DeviceFixture {
                 .pRasterizationState(
                         VkPipelineRasterizationStateCreateInfo.calloc(stack).rasterizerDiscardEnable(true))
                 .layout(pipelineLayout());
-        // Reading either would be refused for its count.
+        // The driver would refuse either of these for its count, if it read them.
         info.pViewportState(VkPipelineViewportStateCreateInfo.calloc(stack)
                 .viewportCount(99)
                 .pViewports(VkViewport.calloc(99, stack)));

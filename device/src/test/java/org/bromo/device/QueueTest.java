@@ -24,6 +24,7 @@ import org.lwjgl.vulkan.VkSemaphoreTypeCreateInfo;
 import org.lwjgl.vulkan.VkSubmitInfo;
 import org.lwjgl.vulkan.VkSubmitInfo2;
 
+/** Tests submissions, and the synchronisation between the queue and the host. */
 class QueueTest extends DeviceFixture {
     private static final long FOREVER = -1;
     private static final long MILLISECOND = 1_000_000;

@@ -11,7 +11,7 @@ import org.lwjgl.vulkan.VkRenderingAttachmentInfo;
 import org.lwjgl.vulkan.VkRenderingInfo;
 import org.lwjgl.vulkan.VkViewport;
 
-/** Render passes, draws and occlusion queries. */
+/** Tests render passes, draws and occlusion queries. */
 class RenderingTest extends DrawingFixture {
     @Test
     void dynamicStateSurvivesABindAndStaticStateReplacesIt() {

@@ -14,6 +14,7 @@ import org.lwjgl.vulkan.VkImageCopy2;
 import org.lwjgl.vulkan.VkImageFormatProperties;
 import org.lwjgl.vulkan.VkImageSubresourceRange;
 
+/** Tests the transfers to buffers and images. */
 class TransferTest extends DeviceFixture {
     @Test
     void fillCoversExactlyItsRange() {

@@ -19,7 +19,7 @@ final class Answers {
     private final Map<String, Integer> deviceExtensions;
     private final int minorVersion;
 
-    /** The device is read by reflection, since this program also runs before the device is compiled. */
+    /** Reads the device's table by reflection, since the generator also runs before the device is compiled. */
     Answers(Registry registry) throws ReflectiveOperationException {
         Class<?> table = Class.forName("org.bromo.device.capabilities.Capabilities");
         minorVersion = table.getField("API_VERSION").getInt(null) >> 12 & 0x3FF;
@@ -47,19 +47,19 @@ final class Answers {
         return "1." + minorVersion + ".0";
     }
 
-    /** Whether a version, as in {@code VK11}, or an extension is offered. */
-    boolean offers(String provider) {
+    /** Whether Bromo supports a provider of commands, which is a version such as {@code VK11} or an extension. */
+    boolean supports(String provider) {
         return provider.matches("VK1[0-" + minorVersion + "]")
                 || instanceExtensions.containsKey(provider)
                 || deviceExtensions.containsKey(provider);
     }
 
-    /** The x of a provider that is Vulkan 1.x, or 0 for an extension. */
+    /** Returns the x of a provider that is Vulkan 1.x, or 0 for an extension. */
     static int minorVersionOf(String provider) {
         return provider.startsWith("VK_") ? 0 : Integer.parseInt(provider.substring("VK1".length()));
     }
 
-    /** The position in the C table, or -1 for anything else than a device extension. */
+    /** Returns a provider's position in the C table of device extensions, or -1 if it is not one of them. */
     int deviceExtensionIndex(String provider) {
         return deviceExtensions.keySet().stream().sorted().toList().indexOf(provider);
     }
@@ -126,7 +126,7 @@ final class Answers {
             case Boolean flag -> flag ? "1" : "0";
             case Integer number -> Integer.toUnsignedString(number) + "u";
             case Long number -> Long.toUnsignedString(number) + "ull";
-            // Characters one by one, because a UUID fills its array and leaves no room for a terminator.
+            // The characters are listed one by one, because a UUID fills its array and leaves no room for a terminator.
             case String text -> literal(text.chars().boxed().toList());
             case List<?> values -> values.stream().map(Answers::literal).collect(Collectors.joining(", ", "{", "}"));
             default -> value.toString();
@@ -179,14 +179,15 @@ final class Answers {
                 chained.stream()
                         .map(layout -> "{" + answer(layout, "NULL") + "}")
                         .toList());
-        definePlaces("subgroup_size_places", chained, Set.of("subgroupSize", "minSubgroupSize", "maxSubgroupSize"));
-        definePlaces("conformance_version_places", chained, Set.of("conformanceVersion"));
+        defineMemberOffsets(
+                "subgroup_size_members", chained, Set.of("subgroupSize", "minSubgroupSize", "maxSubgroupSize"));
+        defineMemberOffsets("conformance_version_members", chained, Set.of("conformanceVersion"));
     }
 
-    /** Lists the members that a setting replaces. */
-    private void definePlaces(String name, List<StructLayout> layouts, Set<String> members) {
+    /** Defines the C list of the structure members that a setting replaces. */
+    private void defineMemberOffsets(String name, List<StructLayout> layouts, Set<String> members) {
         defineList(
-                "Place " + name + "[]",
+                "MemberOffset " + name + "[]",
                 layouts.stream()
                         .flatMap(layout -> layout.members().stream()
                                 .filter(member -> members.contains(member.name()))

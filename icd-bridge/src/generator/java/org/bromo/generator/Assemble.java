@@ -31,8 +31,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /**
- * Builds {@code target/driver}: one jar, the shared library, the manifest and their companions. The arguments are the module's folder and
- * the driver's class path.
+ * Builds {@code target/driver}: one jar, the shared library, the manifest, and the files that {@code bromo run} needs.
+ * The arguments are the module's folder and the driver's class path.
  */
 public final class Assemble {
     static final String MANIFEST = "bromo_icd.json";

@@ -6,11 +6,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The inputs and outputs of the generator. */
+/** Finds the generator's input files, and writes its output files. */
 final class BuildFiles {
     private BuildFiles() {}
 
-    /** The files whose names end so, at any depth, in a fixed order. */
+    /** Returns the files whose names have that ending, at any depth and in a fixed order. */
     static List<Path> under(Path folder, String ending) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
             return files.filter(
@@ -20,7 +20,7 @@ final class BuildFiles {
         }
     }
 
-    /** Leaves a file that already holds the text untouched, so that it is not compiled again. */
+    /** Writes a file unless it already holds the text, so that an unchanged file is not compiled again. */
     static void write(Path file, String text) throws IOException {
         if (!Files.exists(file) || !Files.readString(file).equals(text)) {
             Files.createDirectories(file.getParent());

@@ -9,11 +9,14 @@ import org.bromo.generator.StructLayout.Kind;
 import org.bromo.generator.StructLayout.Member;
 import org.bromo.generator.StructLayout.Shape;
 
-/** The part of vulkan.h that some C code mentions. Enumerations and flags are 32-bit words, and handles 64-bit ones. */
+/**
+ * Writes the part of vulkan.h that the driver's C code mentions. Enumerations and flags are 32-bit words, and handles
+ * are 64-bit ones.
+ */
 final class CHeader {
     private static final Pattern NAME = Pattern.compile("\\b(VK_[A-Z0-9_x]+|Vk[A-Z]\\w+)\\b");
 
-    /** These are in tables.h. */
+    /** The names that need no further declaration. It starts with those of tables.h. */
     private final Set<String> declared =
             new HashSet<>(List.of("VkResult", "VkInstance", "VkPhysicalDevice", "VkDevice", "VkQueue", "VkBool32"));
 

@@ -76,7 +76,9 @@ public final class EntryPoints {
         BuildFiles.write(Path.of(arguments[2], "org/bromo/bridge/Dispatch.java"), dispatcher(commands));
     }
 
-    /** One row for each name of a command and each offered version or extension that brings it, sorted by name. */
+    /**
+     * Returns a row for each name of a command and each supported version or extension that brings it, sorted by name.
+     */
     private static Set<String> rows(Map<String, String> functions, Registry registry, Answers answers) {
         Set<String> rows = new TreeSet<>();
         functions.forEach((name, function) -> {
@@ -89,7 +91,7 @@ public final class EntryPoints {
                     .flatMap(alias -> registry.command(alias).stream())
                     .filter(alias -> alias.parameters().equals(own.parameters()))
                     .forEach(alias -> alias.providers().stream()
-                            .filter(answers::offers)
+                            .filter(answers::supports)
                             .forEach(provider -> rows.add("    {\"%s\", (Function)%s, %s, %d, %d},\n"
                                     .formatted(
                                             alias.name(),

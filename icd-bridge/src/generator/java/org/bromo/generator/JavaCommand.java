@@ -20,7 +20,10 @@ import org.jspecify.annotations.Nullable;
 record JavaCommand(int number, Method method, Signature signature) {
     private static final String PACKAGE = "org.bromo.device.commands";
 
-    /** The commands that can wait although their last argument is a pointer, with C's expression for its bytes. */
+    /**
+     * The commands that can wait in the backlog although their last argument is a pointer, each with C's expression for
+     * the size of its data.
+     */
     private static final Map<String, String> DATA_BYTES = Map.of(
             "vkCmdPushConstants", "a4",
             "vkCmdSetViewport", "24ull * a2",
@@ -110,13 +113,16 @@ record JavaCommand(int number, Method method, Signature signature) {
             body = call + ";";
         }
         if (name().endsWith("WaitIdle")) {
-            // Static destructors wait like this before they clean up, and by then nothing runs any more.
+            // Static destructors call such waits before they clean up, and by then the JVM has ended and nothing runs.
             body = "if (jvm_has_exited()) { return 0; } " + body;
         }
         return prototype() + " {\n    Slot slots[] = {" + slots + "};\n    " + callbacks() + body + "\n}\n";
     }
 
-    /** A handle cannot wait: it might be destroyed first. */
+    /**
+     * Whether the command can wait in the backlog. One that takes another object's handle cannot, because the object
+     * might be destroyed first.
+     */
     private boolean canWait() {
         return name().startsWith("vkCmd")
                 && (DATA_BYTES.containsKey(name()) || signature.parameters().lastIndexOf(Passed.LONG) == 0);
@@ -131,7 +137,7 @@ record JavaCommand(int number, Method method, Signature signature) {
         if (!signature.returnsVkResult()) {
             return "forget_object(a%d, (void *)a%d); ".formatted(last - 1, last);
         }
-        // Where several are created, their number precedes their descriptions.
+        // Where a command creates several objects, their number precedes their descriptions.
         String count = signature.parameters().get(last - 3) == Passed.INT ? "a" + (last - 3) : "1";
         return "if (a%1$d) { return create_in_java(%2$d, slots, (void *)a%1$d, %3$s, (uint64_t *)a%4$d); } "
                 .formatted(last - 1, number, count, last);
@@ -149,7 +155,10 @@ record JavaCommand(int number, Method method, Signature signature) {
         return "memset((char *)a%d + %d, 0, %d);".formatted(types.size() - 1, header, output.size() - header);
     }
 
-    /** A static method of the dispatcher, which returns the command's result as a long. */
+    /**
+     * Returns the source of a static method of the dispatcher, which calls the command and returns its result as a
+     * long.
+     */
     String unpacker() {
         String call = method.getDeclaringClass().getName() + "." + name()
                 + IntStream.range(0, method.getParameterCount())
@@ -179,7 +188,7 @@ record JavaCommand(int number, Method method, Signature signature) {
         return "Handles." + lookUp + "(" + value + ", " + type.getCanonicalName() + ".class)";
     }
 
-    /** The dispatcher's expression that reports a fault in this command. */
+    /** Returns the dispatcher's expression that reports a fault in this command. */
     String reporter() {
         String handle = signature.level().equals("DEVICE_LEVEL") ? "Native.getLong(slots)" : "0";
         return signature.returnsVkResult()

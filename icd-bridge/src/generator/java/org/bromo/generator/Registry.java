@@ -22,10 +22,10 @@ import org.lwjgl.vulkan.VK10;
 /** Vulkan's constants and commands, as LWJGL declares them in one class for each version and extension. */
 final class Registry {
     private static final Pattern HOLDER = Pattern.compile("org/lwjgl/vulkan/(VK1\\d|(KHR|EXT|AMD|GOOGLE)\\w+)\\.class");
-    private static final Pattern OFFER =
+    private static final Pattern EXTENSION_OR_FEATURES =
             Pattern.compile("org/lwjgl/vulkan/([A-Z]{2}\\w+|VkPhysicalDevice\\w*Features[A-Z]*)\\.class");
 
-    private final List<Class<?>> offers = new ArrayList<>();
+    private final List<Class<?>> extensionAndFeatureClasses = new ArrayList<>();
     private final Map<String, Field> constants = new HashMap<>();
     private final Map<String, List<Method>> methods = new TreeMap<>();
     private final Map<Class<?>, String> extensions = new HashMap<>();
@@ -36,8 +36,8 @@ final class Registry {
         try (JarFile entries = new JarFile(jar.toFile())) {
             for (String file : entries.stream().map(ZipEntry::getName).toList()) {
                 String name = file.replace(".class", "").replace('/', '.');
-                if (OFFER.matcher(file).matches()) {
-                    offers.add(Class.forName(name, false, Registry.class.getClassLoader()));
+                if (EXTENSION_OR_FEATURES.matcher(file).matches()) {
+                    extensionAndFeatureClasses.add(Class.forName(name, false, Registry.class.getClassLoader()));
                 }
                 if (HOLDER.matcher(file).matches()) {
                     read(Class.forName(name));
@@ -61,16 +61,16 @@ final class Registry {
         }
     }
 
-    /** The names of all that Vulkan has, whether or not Bromo offers them. */
+    /** Returns the names of all of Vulkan's extensions and features, whether or not Bromo supports them. */
     Set<String> extensionsAndFeatures() throws IllegalAccessException {
         Set<String> names = new TreeSet<>();
-        for (Class<?> offer : offers) {
-            for (Field field : offer.getDeclaredFields()) {
+        for (Class<?> type : extensionAndFeatureClasses) {
+            for (Field field : type.getDeclaredFields()) {
                 if (field.getName().endsWith("_EXTENSION_NAME")) {
                     names.add((String) field.get(null));
                 }
             }
-            for (Method method : offer.getDeclaredMethods()) {
+            for (Method method : type.getDeclaredMethods()) {
                 if (method.getReturnType() == boolean.class && method.getParameterCount() == 0) {
                     names.add(method.getName());
                 }

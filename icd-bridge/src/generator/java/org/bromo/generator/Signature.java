@@ -58,7 +58,7 @@ record Signature(String name, Method raw, List<Method> typed, List<String> provi
         return type != null && type.value().equals("VkResult");
     }
 
-    /** The constant of tables.h that says through which objects the command can be looked up. */
+    /** Returns the constant of tables.h that says through which objects the command can be looked up. */
     String level() {
         Class<?> first = raw.getParameterTypes()[0];
         if (first.isPrimitive() || name.equals("vkGetInstanceProcAddr")) {
@@ -74,7 +74,7 @@ record Signature(String name, Method raw, List<Method> typed, List<String> provi
         return raw.getParameterTypes()[0] == VkPhysicalDevice.class;
     }
 
-    /** The C types of the parameters, as far as LWJGL names them. */
+    /** Returns the C types of the parameters, as far as LWJGL names them. */
     List<String> nativeTypes() {
         return Arrays.stream(typed.getFirst().getParameters())
                 .map(Signature::nativeType)

@@ -65,7 +65,7 @@ record StructLayout(String name, int size, OptionalInt type, List<Member> member
         POINTER
     }
 
-    /** {@code struct} names the member's structure, and is empty unless its kind is {@link Kind#STRUCT}. */
+    /** One member. {@code struct} names the member's structure, and is empty unless its kind is {@link Kind#STRUCT}. */
     record Member(String name, int offset, Kind kind, Shape shape, String struct) {}
 
     static StructLayout of(String name) {

@@ -111,7 +111,7 @@ public final class StructViews {
         return accessors.formatted(name, place, type, suffix, member.kind().bytes);
     }
 
-    /** The address of a member's value, or of its first element. */
+    /** Returns the Java expression for the address of a member's value, or of its first element. */
     private static String start(Member member) {
         String place = "address + " + member.offset();
         return member.shape() == Shape.POINTER ? "Native.getLong(" + place + ")" : place;

@@ -66,7 +66,7 @@ public final class Train {
         environment.put("BROMO_JVM_OPTIONS", "-XX:AOTCacheOutput=" + output.getFileName() + " " + PROFILING);
         Process run = training.start();
         if (run.waitFor(PATIENCE_MINUTES, TimeUnit.MINUTES) && run.exitValue() == 0 && Files.exists(output)) {
-            // The shared library takes another time for damage.
+            // The shared library treats a cache as damaged unless it has the same time as the jar.
             Files.setLastModifiedTime(output, Files.getLastModifiedTime(jar));
             Files.move(output, cache, ATOMIC_MOVE);
         } else {

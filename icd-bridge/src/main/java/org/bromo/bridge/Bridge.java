@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The shared library loads this class, registers its native methods, and sends every command through it. */
 final class Bridge implements Messengers, Pages, WindowSystem {
-    /** Given up when the heap is first full, so that the code that says so can be loaded. */
+    /** A reserve that is given up when the heap is first full, so that the code that reports this can be loaded. */
     @SuppressWarnings("UnusedVariable")
     private static byte @Nullable [] reserve = new byte[128 << 10];
 
@@ -44,7 +44,7 @@ final class Bridge implements Messengers, Pages, WindowSystem {
         return true;
     }
 
-    /** Runs the commands that C has left for a command buffer. */
+    /** Runs the commands that C has left in a command buffer's backlog. */
     static void catchUp(long commandBuffer) {
         long end = Backlog.take(commandBuffer);
         for (long entry = commandBuffer + Backlog.ENTRIES; entry < end; entry += Native.getInt(entry + Integer.BYTES)) {

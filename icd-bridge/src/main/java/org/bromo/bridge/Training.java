@@ -11,7 +11,10 @@ final class Training {
 
     private Training() {}
 
-    /** A class in the cache costs each start 15 µs. One outside it costs 400, and the first also opens the jar. */
+    /**
+     * Loads every class of the driver into the cache. A class there costs each start 15 µs. One outside it costs 400
+     * µs, and the first also opens the jar.
+     */
     static void loadEveryClass() {
         try (ZipFile jar = new ZipFile(System.getProperty("java.class.path"))) {
             for (ZipEntry entry : Collections.list(jar.entries())) {

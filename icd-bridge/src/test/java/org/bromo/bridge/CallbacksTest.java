@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import org.bromo.bridge.Program.Outcome;
 import org.junit.jupiter.api.Test;
 
+/** Tests the functions that a program gives the driver to call: allocation callbacks and debug messengers. */
 class CallbacksTest {
     private static final Program HOST = Program.compile("callbacks");
 

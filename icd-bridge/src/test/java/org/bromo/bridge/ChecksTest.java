@@ -7,7 +7,7 @@ import java.util.List;
 import org.bromo.bridge.Program.Outcome;
 import org.junit.jupiter.api.Test;
 
-/** The sanitizer's findings about draws and descriptors, and the ways in which they reach a user. */
+/** Tests the sanitizer's findings about draws and descriptors, and the ways in which they reach a user. */
 class ChecksTest {
     private static final Program HOST = Program.compile("checks").withShaders().underRun("--check", "--");
 

@@ -8,7 +8,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** WebGL, through Chromium's ANGLE. The page compares every pixel with a model, and refuses any other renderer. */
+/** Tests WebGL through Chromium's ANGLE. The page compares every pixel with a model, and refuses any other renderer. */
 class ChromiumClientIT {
     @Test
     void webGlPagesDrawTheRightPixels(@TempDir Path home) {

@@ -22,7 +22,7 @@ final class Clients {
 
     private Clients() {}
 
-    /** Clients chatter on stderr, but the driver must not. Returns stdout. */
+    /** Runs a client and returns its stdout. Clients chatter on stderr, but the driver must not. */
     static String succeed(Program client) {
         Outcome outcome = client.run();
         assertEquals(0, outcome.status(), outcome.toString());
@@ -41,14 +41,14 @@ final class Clients {
         }
     }
 
-    /** 0xRRGGBB each. */
+    /** Returns a picture's pixels, each as 0xRRGGBB. */
     static int[] pixels(Path picture) throws IOException {
         var image = ImageIO.read(picture.toFile());
         int[] pixels = image.getRGB(0, 0, image.getWidth(), image.getHeight(), null, 0, image.getWidth());
         return IntStream.of(pixels).map(argb -> argb & 0xFFFFFF).toArray();
     }
 
-    /** How many pixels differ by more than the tolerance in some channel. */
+    /** Returns how many pixels differ by more than the tolerance in some channel. */
     static long differing(int[] expected, int[] actual, int tolerance) {
         assertEquals(expected.length, actual.length, "pixels");
         return IntStream.range(0, expected.length)

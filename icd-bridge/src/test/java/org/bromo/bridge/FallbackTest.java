@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Bromo beside other drivers, and with less to offer. */
+/** Tests Bromo beside other drivers, and with features and extensions hidden. */
 class FallbackTest {
     private static final Program HOST = Program.compile("choosing").withShaders();
     private static final Program FAKE_GPU = Program.compile("fake_gpu", "-shared", "-fPIC");
@@ -91,7 +91,7 @@ class FallbackTest {
         HOST.with("BROMO_HIDE", name).run("enable_offers").assertRefused("vkCreateDevice", result, "BROMO_HIDE", name);
     }
 
-    /** The loader refuses it before the driver can say why. */
+    /** The loader refuses a hidden extension before the driver can say why. */
     @Test
     void hiddenExtensionCannotBeEnabled() {
         Outcome outcome = HOST.with("BROMO_HIDE", "VK_EXT_custom_border_color").run("enable_offers");

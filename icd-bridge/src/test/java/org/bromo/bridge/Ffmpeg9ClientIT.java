@@ -19,7 +19,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The Vulkan codecs of FFmpeg 9, which import host memory and follow device addresses, and its libplacebo filter. */
+/**
+ * Tests the Vulkan codecs of FFmpeg 9, which import host memory and follow device addresses, and its libplacebo filter.
+ */
 class Ffmpeg9ClientIT {
     private static final Path BINARY = Clients.INSTALLED.resolve("ffmpeg/bin/ffmpeg");
     private static final Program SOFTWARE = Program.of(BINARY.toString(), "-nostdin", "-y", "-v", "error");

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** FFmpeg's Vulkan filters. */
+/** Tests FFmpeg's Vulkan filters. */
 class FfmpegClientIT {
     @TempDir
     private Path folder;

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The routes to a JDK, with shell functions in place of the package clients and curl. */
+/** Tests the ways in which the set-up finds a JDK, with shell functions in place of the package clients and curl. */
 class JdkSetupTest {
     private static final String MACHINE = """
             set -euo pipefail

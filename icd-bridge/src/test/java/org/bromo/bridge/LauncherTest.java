@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The launcher in a checkout of its own, where a script stands in for Maven and counts its runs. */
+/** Tests the launcher in a checkout of its own, where a script stands in for Maven and counts its runs. */
 class LauncherTest {
     private static final String MAVEN = """
             #!/bin/sh

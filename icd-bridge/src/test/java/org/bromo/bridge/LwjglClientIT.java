@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.bromo.bridge.Program.Outcome;
 import org.junit.jupiter.api.Test;
 
-/** Another Maven project, whose JUnit test draws a triangle and finds Bromo's threads in its own JVM. */
+/** Runs another Maven project, whose JUnit test draws a triangle and finds Bromo's threads in its own JVM. */
 class LwjglClientIT {
     private static final Program MAVEN = Program.of("mvn", "--batch-mode", "--offline", "test", "--file")
             .and(Clients.INSTALLED.resolve("lwjgl/pom.xml").toString())

@@ -26,7 +26,7 @@ record Program(List<String> command, Map<String, String> environment) {
     record Outcome(int status, String out, String err) {
         static final Outcome SILENT_SUCCESS = new Outcome(0, "", "");
 
-        /** The driver printed exactly one line, which holds all the fragments. */
+        /** Asserts that the driver printed exactly one line, which holds all the fragments. */
         void assertOneLine(String... fragments) {
             assertTrue(err.startsWith("bromo: ") && err.lines().count() == 1, toString());
             for (String fragment : fragments) {
@@ -34,7 +34,7 @@ record Program(List<String> command, Map<String, String> environment) {
             }
         }
 
-        /** The host saw that result from that command, and lived to say so. */
+        /** Asserts that the host got that result from that command, and lived to say so. */
         void assertRefused(String command, int result, String... fragments) {
             assertEquals(command + " " + result + "\n", out, toString());
             assertOneLine(fragments);
@@ -48,7 +48,7 @@ record Program(List<String> command, Map<String, String> environment) {
                 .with("NODEVICE_SELECT", "1");
     }
 
-    /** The program under {@code bromo run}, with these options, on the driver that is already built. */
+    /** Returns the program under {@code bromo run} with these options, on the driver that is already built. */
     Program underRun(String... options) {
         String script =
                 "set -euo pipefail; manifest=$0; driver=${0%/*}; prepare() { :; }; source \"$1\"; run \"${@:2}\"";

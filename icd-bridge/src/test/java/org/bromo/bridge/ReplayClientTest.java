@@ -8,7 +8,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** GFXReconstruct. */
+/** Tests the replay of a capture with GFXReconstruct. */
 class ReplayClientTest {
     @AutoClose
     private final Screen screen = new Screen();

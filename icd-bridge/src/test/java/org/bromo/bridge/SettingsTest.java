@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.bromo.bridge.Program.Outcome;
 import org.junit.jupiter.api.Test;
 
+/** Tests the {@code BROMO_*} variables, and that the sources and the manual agree on their names. */
 class SettingsTest {
     private static final String NAME = "\\b(BROMO_[A-Z][A-Z0-9_]*)";
     private static final Path LIST = Program.MODULE.resolve("src/main/c/names.c");

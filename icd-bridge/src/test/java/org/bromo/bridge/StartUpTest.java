@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** From the loader's first call to an open device, and each way in which that can fail. */
+/** Tests the way from the loader's first call to an open device, and each way in which it can fail. */
 class StartUpTest {
     private static final Program HOST = Program.compile("queries");
     private static final Path DRIVER = Program.MANIFEST.getParent();

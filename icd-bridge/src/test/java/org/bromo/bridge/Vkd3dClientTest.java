@@ -6,7 +6,7 @@ import java.io.IOException;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Direct3D 12, through Wine's vkd3d. */
+/** Tests Direct3D 12 through Wine's vkd3d. */
 class Vkd3dClientTest {
     @Test
     void gearsAreLitAndInTheirPlaces() throws IOException, InterruptedException {

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import org.bromo.bridge.Program.Outcome;
 import org.junit.jupiter.api.Test;
 
-/** WebGPU's two implementations. Each script checks its results against a model. */
+/** Tests WebGPU's two implementations, wgpu and Dawn. Each script checks its results against a model. */
 class WebGpuClientIT {
     private static final Program WGPU = Program.of(
             Clients.INSTALLED.resolve("python/bin/python").toString(),

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Swapchains and Khronos' own programs, on an X server of the test's own. */
+/** Tests swapchains and Khronos' own programs, on an X server of the test's own. */
 class WindowSystemTest {
     private static final Program HOST = Program.compile("window", "-lxcb", "-lX11", "-lX11-xcb")
             .with("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** OpenGL, through Mesa's zink. */
+/** Tests OpenGL through Mesa's zink. */
 class ZinkClientTest {
     @AutoClose
     private static final Screen SCREEN = new Screen();

@@ -8,7 +8,7 @@ import static org.lwjgl.vulkan.VK12.*;
 import java.util.List;
 import org.bromo.pipeline.host.RenderingVersion;
 
-/** The rows for the device itself, and for objects, memory, queues and synchronisation. */
+/** The rows of the capability table for the device itself, and for objects, memory, queues and synchronisation. */
 final class ApiFeatures {
     private static final int DRIVER_VERSION = 1 << 12;
     private static final int PAGE_BYTES = 4096;

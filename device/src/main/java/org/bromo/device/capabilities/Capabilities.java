@@ -8,8 +8,8 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * Everything that Bromo offers, as plain data. The build turns it into the answers that the shared library gives before
- * a JVM has started, so the running driver never loads this class.
+ * Everything that Bromo supports, as plain data. The build turns it into the answers that the shared library gives
+ * before a JVM has started, so the running driver never loads this class.
  */
 public final class Capabilities {
     public static final int API_VERSION = 1 << 22 | 3 << 12;
@@ -26,12 +26,12 @@ public final class Capabilities {
         return sortedExtensions(rows());
     }
 
-    /** Every feature structure that Bromo knows, with the members that are true. */
+    /** Returns every feature structure that Bromo knows, with the members that are true. */
     public static List<StructValues> features() {
         return merged(FeatureSet::features);
     }
 
-    /** For each feature that an extension brings, all the names of that extension. */
+    /** Maps each feature that an extension brings to all the names of that extension. */
     public static Map<String, List<String>> extensionsOfFeatures() {
         Map<String, List<String>> extensions = new TreeMap<>();
         rows().filter(row -> !row.extensions().isEmpty()).forEach(row -> {

@@ -8,7 +8,7 @@ import org.bromo.pipeline.abi.GeometryLayout;
 import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.sampling.SamplerRecord;
 
-/** The contents of {@code VkPhysicalDeviceLimits}. Those of tessellation shaders stay zero. */
+/** The contents of {@code VkPhysicalDeviceLimits} (Vulkan, "Limits"). The limits of tessellation shaders stay zero. */
 final class CoreLimits {
     private CoreLimits() {}
 

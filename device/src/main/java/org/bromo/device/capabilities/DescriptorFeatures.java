@@ -8,7 +8,7 @@ import static org.lwjgl.vulkan.VK14.*;
 import java.util.List;
 import org.bromo.pipeline.abi.BindingBlock;
 
-/** The rows for descriptors, and for what an access outside one does. */
+/** The rows of the capability table for descriptors, and for what an access outside one does. */
 final class DescriptorFeatures {
     private static final int INLINE_BLOCKS = 32;
 

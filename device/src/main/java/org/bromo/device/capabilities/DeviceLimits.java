@@ -5,7 +5,9 @@ import static org.lwjgl.vulkan.VK10.VK_SHADER_STAGE_FRAGMENT_BIT;
 import static org.lwjgl.vulkan.VK10.VK_SHADER_STAGE_GEOMETRY_BIT;
 import static org.lwjgl.vulkan.VK10.VK_SHADER_STAGE_VERTEX_BIT;
 
-/** The limits that the driver's own code needs. They are constants, so using one loads no class. */
+/**
+ * The limits that the driver's own code enforces (Vulkan, "Limits"). They are constants, so using one loads no class.
+ */
 public final class DeviceLimits {
     public static final int IMAGE_SIZE = 16384;
     public static final int IMAGE_SIZE_3D = 2048;

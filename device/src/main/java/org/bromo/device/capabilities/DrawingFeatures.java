@@ -9,7 +9,7 @@ import java.util.List;
 import org.bromo.pipeline.abi.FeedbackLayout;
 import org.bromo.pipeline.abi.GeometryLayout;
 
-/** The rows for graphics state, draws, render passes and queries. */
+/** The rows of the capability table for graphics state, draws, render passes and queries. */
 final class DrawingFeatures {
     private static final int STENCIL_RESOLVES =
             VK_RESOLVE_MODE_SAMPLE_ZERO_BIT | VK_RESOLVE_MODE_MIN_BIT | VK_RESOLVE_MODE_MAX_BIT;

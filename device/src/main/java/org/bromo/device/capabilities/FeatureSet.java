@@ -18,7 +18,7 @@ record FeatureSet(List<Extension> extensions, List<StructValues> features, List<
         return new FeatureSet(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     }
 
-    /** The name is without {@code VK_}. */
+    /** Starts the row of an extension, whose name is given without {@code VK_}. */
     static FeatureSet extension(String name, int revision) {
         return core().alias(name, revision);
     }
@@ -28,7 +28,10 @@ record FeatureSet(List<Extension> extensions, List<StructValues> features, List<
         return this;
     }
 
-    /** The members that are true, separated by blanks. Listing none still makes the structure known. */
+    /**
+     * Adds the members of a feature structure that are true, separated by blanks. An empty list still makes the
+     * structure known.
+     */
     FeatureSet features(String struct, String members) {
         features.add(StructValues.of(PREFIX + struct).withAll(members, true));
         return this;

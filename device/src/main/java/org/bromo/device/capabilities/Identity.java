@@ -1,6 +1,9 @@
 package org.bromo.device.capabilities;
 
-/** Sixteen ASCII characters each. Bromo has no vendor, device or driver ID from Khronos, and reports zero for them. */
+/**
+ * The UUIDs that Bromo reports, each of sixteen ASCII characters. Bromo has no vendor, device or driver ID from
+ * Khronos, and reports zero for them.
+ */
 public final class Identity {
     public static final String PIPELINE_CACHE_UUID = "Bromo pipeline 1";
     static final String DEVICE_UUID = "Bromo CPU device";

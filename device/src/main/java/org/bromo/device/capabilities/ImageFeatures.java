@@ -6,7 +6,7 @@ import static org.bromo.device.capabilities.FeatureSet.extension;
 
 import java.util.List;
 
-/** The rows for formats, images, samplers and copies. */
+/** The rows of the capability table for formats, images, samplers and copies. */
 final class ImageFeatures {
     private ImageFeatures() {}
 

@@ -8,9 +8,9 @@ import static org.lwjgl.vulkan.VK12.*;
 import java.util.List;
 import org.lwjgl.vulkan.KHRShaderSubgroupRotate;
 
-/** The rows for what a shader may contain. */
+/** The rows of the capability table for what a shader may contain. */
 final class ShaderFeatures {
-    /** The bridge replaces it with {@code BROMO_SUBGROUP_SIZE}. */
+    /** The default subgroup size, which the bridge replaces with {@code BROMO_SUBGROUP_SIZE}. */
     private static final int SUBGROUP_SIZE = 8;
 
     private static final int SMALLEST_SUBGROUP = 4;

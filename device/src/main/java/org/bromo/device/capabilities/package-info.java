@@ -1,4 +1,4 @@
-/** The one table of the features, extensions and limits that Bromo offers. */
+/** The one table of the features, extensions and limits that Bromo supports. */
 @NullMarked
 package org.bromo.device.capabilities;
 

@@ -5,7 +5,7 @@ import org.bromo.device.queue.Synchronisation;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.sync.Event;
 
-/** Barriers and events in a command buffer. Each is a full barrier, so its details are never read. */
+/** Records barriers and events. Bromo makes each a full barrier, so it never reads their masks and ranges. */
 public final class BarrierCommands {
     private BarrierCommands() {}
 

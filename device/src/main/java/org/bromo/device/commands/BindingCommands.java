@@ -20,7 +20,10 @@ import org.bromo.device.structs.VkWriteDescriptorSet;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.jdk.Native;
 
-/** Binds pipelines, descriptor sets and push constants. */
+/**
+ * Records the binding of pipelines, descriptor sets and push constants (Vulkan, "Pipeline Binding" and "Descriptor Set
+ * Binding").
+ */
 public final class BindingCommands {
     private BindingCommands() {}
 

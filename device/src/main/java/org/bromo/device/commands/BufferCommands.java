@@ -21,7 +21,7 @@ import org.bromo.device.structs.VkMemoryRequirements2;
 import org.bromo.device.transfer.BufferTransfers;
 import org.jspecify.annotations.Nullable;
 
-/** Buffers, their views, and transfers between them. */
+/** The commands for buffers, their views, and transfers between buffers. */
 public final class BufferCommands {
     private BufferCommands() {}
 
@@ -55,7 +55,7 @@ public final class BufferCommands {
         return Handles.get(info.buffer(), Buffer.class).deviceAddress();
     }
 
-    /** Zero says that there is nothing to replay: capture and replay is not offered. */
+    /** Returns zero, because Bromo does not support capture and replay of addresses. */
     public static long vkGetBufferOpaqueCaptureAddress(Device device, long pInfo) {
         return 0;
     }

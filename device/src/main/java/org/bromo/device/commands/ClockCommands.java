@@ -8,7 +8,10 @@ import org.bromo.device.logical.Device;
 import org.bromo.device.structs.VkCalibratedTimestampInfoKHR;
 import org.bromo.pipeline.jdk.Native;
 
-/** Timestamps are {@link System#nanoTime}, which on Linux is {@code CLOCK_MONOTONIC}, so the two domains are one clock. */
+/**
+ * The commands for calibrated timestamps. A timestamp is {@link System#nanoTime}, which on Linux is {@code
+ * CLOCK_MONOTONIC}, so the device's time domain and the host's are one clock.
+ */
 public final class ClockCommands {
     private static final int[] DOMAINS = {VK_TIME_DOMAIN_DEVICE_KHR, VK_TIME_DOMAIN_CLOCK_MONOTONIC_KHR};
 
@@ -34,7 +37,7 @@ public final class ClockCommands {
             }
             Native.putLong(pTimestamps + (long) Long.BYTES * i, now);
         }
-        // One tick is the least that Vulkan allows.
+        // One tick is the least deviation that Vulkan allows ("Calibrated Timestamps").
         Native.putLong(pMaxDeviation, 1);
     }
 }

@@ -11,7 +11,9 @@ import org.bromo.device.structs.VkCommandBufferAllocateInfo;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** The life of command pools and buffers. */
+/**
+ * The commands that create, begin, end, reset and free command pools and buffers (Vulkan, "Command Buffer Lifecycle").
+ */
 public final class CommandBufferCommands {
     private CommandBufferCommands() {}
 

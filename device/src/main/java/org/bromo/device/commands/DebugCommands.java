@@ -15,7 +15,10 @@ import org.bromo.device.structs.VkDebugUtilsLabelEXT;
 import org.bromo.device.structs.VkDebugUtilsObjectNameInfoEXT;
 import org.jspecify.annotations.Nullable;
 
-/** Names and labels, which Bromo's messages repeat, and markers, which show how far a lost device came. */
+/**
+ * The commands for debug names and labels, which Bromo's messages repeat, and for buffer markers, which show how far a
+ * lost device came.
+ */
 public final class DebugCommands {
     private DebugCommands() {}
 

@@ -20,7 +20,7 @@ import org.bromo.device.structs.VkWriteDescriptorSet;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** Layouts, pools, sets and their updates. */
+/** The commands for descriptor set layouts, pipeline layouts, descriptor pools, sets and updates. */
 public final class DescriptorCommands {
     private DescriptorCommands() {}
 

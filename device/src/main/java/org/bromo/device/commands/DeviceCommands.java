@@ -14,13 +14,13 @@ import org.bromo.device.structs.VkPhysicalDeviceSubgroupProperties;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.jdk.Native;
 
-/** The logical device, which is a device group of one, with one queue. */
+/** The commands that create and query the logical device, which is a device group of one and has one queue. */
 public final class DeviceCommands {
     private DeviceCommands() {}
 
     /** The bridge has already checked the features and extensions against the table, and chains the subgroup size. */
     public static void vkCreateDevice(long physicalDevice, VkDeviceCreateInfo info, long allocator, long pDevice) {
-        // Refuses a wrong BROMO_* value now, not at the first draw.
+        // Reading the settings here refuses a wrong BROMO_* value now, not at the first draw.
         Settings.current();
         Set<String> extensions = new HashSet<>();
         for (int i = 0; i < info.enabledExtensionCount(); i++) {

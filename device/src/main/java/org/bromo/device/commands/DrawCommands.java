@@ -14,7 +14,7 @@ import org.bromo.device.structs.VkMultiDrawInfoEXT;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.state.Draw;
 
-/** Draws and dispatches, and the condition that can skip them. */
+/** Records draws and dispatches, and the conditional rendering that can skip them. */
 public final class DrawCommands {
     private DrawCommands() {}
 

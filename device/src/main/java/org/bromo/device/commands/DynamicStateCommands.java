@@ -7,7 +7,10 @@ import static org.lwjgl.vulkan.VK10.VK_STENCIL_FACE_FRONT_BIT;
 import org.bromo.device.pipelines.State;
 import org.bromo.device.recording.CommandBuffer;
 
-/** Vulkan 1.3's dynamic state. It records nothing: the next draw takes the state as it then stands. */
+/**
+ * Sets the dynamic state of Vulkan 1.3 ("Dynamic State"). These commands record nothing: the next draw takes the state
+ * as it then stands.
+ */
 public final class DynamicStateCommands {
     private DynamicStateCommands() {}
 

@@ -8,7 +8,7 @@ import org.bromo.device.structs.VkColorBlendAdvancedEXT;
 import org.bromo.device.structs.VkDepthBiasInfoEXT;
 import org.bromo.device.structs.VkDepthBiasRepresentationInfoEXT;
 
-/** The dynamic state that extensions add to Vulkan 1.3. */
+/** Sets the dynamic state that extensions add to Vulkan 1.3. */
 public final class ExtensionStateCommands {
     private ExtensionStateCommands() {}
 
@@ -115,9 +115,9 @@ public final class ExtensionStateCommands {
     /** Attachments are drawn in place, so a feedback loop needs no preparation. */
     public static void vkCmdSetAttachmentFeedbackLoopEnableEXT(CommandBuffer commands, int aspects) {}
 
-    /** Only tessellation reads it, and no pipeline has that stage. */
+    /** Only tessellation reads this state, and no pipeline has that stage. */
     public static void vkCmdSetPatchControlPointsEXT(CommandBuffer commands, int points) {}
 
-    /** As {@link #vkCmdSetPatchControlPointsEXT}. */
+    /** Only tessellation reads this state, and no pipeline has that stage. */
     public static void vkCmdSetTessellationDomainOriginEXT(CommandBuffer commands, int origin) {}
 }

@@ -12,7 +12,7 @@ import org.bromo.device.resources.Buffer;
 import org.bromo.pipeline.abi.FeedbackLayout;
 import org.bromo.pipeline.jdk.Native;
 
-/** Transform feedback. */
+/** Records the commands of transform feedback (Vulkan, "Transform Feedback"). */
 public final class FeedbackCommands {
     private FeedbackCommands() {}
 
@@ -26,7 +26,7 @@ public final class FeedbackCommands {
             long size = buffer == null
                     ? 0
                     : buffer.clamp(offset, pSizes == 0 ? VK_WHOLE_SIZE : Native.getLong(pSizes + element));
-            // An empty range is still bound: it is full.
+            // An empty range still counts as bound, and acts as a buffer that is full.
             long address = buffer == null ? 0 : commands.address(buffer, offset, size);
             commands.graphics().bindFeedback(first + i, new BufferRange(address, size));
         }

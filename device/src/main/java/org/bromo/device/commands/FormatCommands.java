@@ -19,7 +19,10 @@ import org.bromo.pipeline.format.FormatFeatures;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** What the physical device can do with formats. It has no sparse resources, and shares nothing with other APIs. */
+/**
+ * Answers what the physical device can do with formats. It has no sparse resources, and shares no image with other
+ * APIs.
+ */
 public final class FormatCommands {
     private FormatCommands() {}
 

@@ -18,8 +18,9 @@ import org.bromo.pipeline.format.Surface;
 import org.bromo.rasterizer.transfer.Copy;
 
 /**
- * Copies that the calling thread makes at once. A region in host memory is laid out as one in a buffer at address 0.
- * The form of {@code VK_HOST_IMAGE_COPY_MEMCPY_BIT} is rows without padding, so that flag changes nothing.
+ * The copies of {@code VK_EXT_host_image_copy}, which the calling thread makes at once. A region in host memory is laid
+ * out as one in a buffer at address 0. Bromo's layout for {@code VK_HOST_IMAGE_COPY_MEMCPY_BIT} is rows without
+ * padding, so that flag changes nothing.
  */
 public final class HostImageCommands {
     private HostImageCommands() {}

@@ -31,7 +31,7 @@ import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** Images, their views, and samplers. */
+/** The commands for images, their views, and samplers. */
 public final class ImageCommands {
     private ImageCommands() {}
 
@@ -115,7 +115,7 @@ public final class ImageCommands {
         vkGetImageSubresourceLayout2(device, new Image(info.pCreateInfo()), info.pSubresource(), out);
     }
 
-    /** Its address counts from the start of what is bound. */
+    /** Returns a subresource as a surface whose address is its offset from the start of the image or plane. */
     private static Surface subresource(Image image, VkImageSubresource which) {
         Surface level = image.surface(0, which.aspectMask(), which.mipLevel());
         return image.isVolume() ? level : level.layers(which.arrayLayer(), 1);

@@ -25,7 +25,7 @@ import org.bromo.device.transfer.ImageTransfers;
 import org.bromo.device.transfer.Regions;
 import org.bromo.pipeline.format.Surface;
 
-/** Copies, blits, clears and resolves of images. A region is cut to the texels that exist. */
+/** Records copies, blits, clears and resolves of images. A region is cut to the texels that exist. */
 public final class ImageTransferCommands {
     private static final int BOX_WORDS = 6;
 

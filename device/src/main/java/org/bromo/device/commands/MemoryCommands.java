@@ -27,7 +27,10 @@ import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.jit.KernelWarmup;
 import org.jspecify.annotations.Nullable;
 
-/** Device memory. It is the host's own, so unmapping, flushing and invalidating have nothing to do. */
+/**
+ * The commands for device memory. It is the host's own memory, so unmapping, flushing and invalidating have nothing to
+ * do.
+ */
 public final class MemoryCommands {
     private MemoryCommands() {}
 
@@ -72,7 +75,7 @@ public final class MemoryCommands {
     /** A priority is a hint. The operating system pages this memory, by its use. */
     public static void vkSetDeviceMemoryPriorityEXT(Device device, DeviceMemory memory, float priority) {}
 
-    /** The bridge gives all other answers. */
+    /** Fills in the heap's usage. The bridge gives the rest of the answer. */
     public static void vkGetPhysicalDeviceMemoryProperties2(
             long physicalDevice, VkPhysicalDeviceMemoryProperties2 out) {
         var budget = VkPhysicalDeviceMemoryBudgetPropertiesEXT.find(out);
@@ -109,7 +112,10 @@ public final class MemoryCommands {
         bindAll(count, infos);
     }
 
-    /** A failure does not keep the others from being bound, and each gets its own result if it asks for one. */
+    /**
+     * Binds each resource even if another fails, and gives each its own result if it chains a {@code
+     * VkBindMemoryStatus}.
+     */
     private static void bindAll(int count, Struct infos) {
         VulkanException failure = null;
         for (int i = 0; i < count; i++) {

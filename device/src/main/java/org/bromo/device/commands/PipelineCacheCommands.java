@@ -12,7 +12,10 @@ import org.bromo.device.structs.VkPipelineCacheHeaderVersionOne;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** A cache's data is its header alone, and initial data is never read, so damaged data does no harm. */
+/**
+ * The commands for pipeline caches. A cache's data is its header alone (Vulkan, "Pipeline Cache Header"), and initial
+ * data is never read, so damaged data does no harm.
+ */
 public final class PipelineCacheCommands {
     private PipelineCacheCommands() {}
 

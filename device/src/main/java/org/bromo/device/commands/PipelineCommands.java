@@ -25,7 +25,7 @@ import org.bromo.pipeline.abi.Robustness;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** Shader modules and pipelines. */
+/** The commands that create and destroy shader modules and pipelines. */
 public final class PipelineCommands {
     private PipelineCommands() {}
 
@@ -58,7 +58,10 @@ public final class PipelineCommands {
         return createAll(device, cache, count, infos, pPipelines);
     }
 
-    /** A pipeline that fails gets a null handle, and the others are still made. The first failure is the result. */
+    /**
+     * A pipeline that fails gets a null handle, and the others are still made (Vulkan, "Multiple Pipeline Creation").
+     * The first failure is the result.
+     */
     private static int createAll(
             Device device, @Nullable PipelineCache cache, int count, Struct infos, long pPipelines) {
         Native.fill(pPipelines, (long) Long.BYTES * count, (byte) 0);

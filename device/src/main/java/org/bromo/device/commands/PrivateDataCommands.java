@@ -10,7 +10,7 @@ import org.bromo.device.logical.Device;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** The application's own data on objects. */
+/** The commands that keep the application's private data with objects. */
 public final class PrivateDataCommands {
     private PrivateDataCommands() {}
 

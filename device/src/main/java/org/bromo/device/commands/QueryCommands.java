@@ -16,7 +16,7 @@ import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.abi.GeometryLayout;
 import org.jspecify.annotations.Nullable;
 
-/** Queries of samples, statistics, times and the primitives of vertex streams. */
+/** The commands for queries of samples, statistics, timestamps and the primitives of vertex streams. */
 public final class QueryCommands {
     private QueryCommands() {}
 
@@ -52,7 +52,7 @@ public final class QueryCommands {
     public static void vkCmdBeginQueryIndexedEXT(
             CommandBuffer commands, QueryPool pool, int query, int flags, int index) {
         commands.add(
-                pool.watchesStream()
+                pool.countsStream()
                         ? new ActiveQueries.BeginStream(pool, stream(index))
                         : new ActiveQueries.Begin(pool.type()));
     }
@@ -63,7 +63,7 @@ public final class QueryCommands {
 
     public static void vkCmdEndQueryIndexedEXT(CommandBuffer commands, QueryPool pool, int query, int index) {
         commands.add(
-                pool.watchesStream()
+                pool.countsStream()
                         ? new ActiveQueries.EndStream(pool, query, stream(index))
                         : new ActiveQueries.End(pool, query));
     }

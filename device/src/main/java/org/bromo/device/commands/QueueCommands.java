@@ -18,7 +18,7 @@ import org.bromo.device.sync.Fence;
 import org.bromo.device.sync.Semaphore;
 import org.jspecify.annotations.Nullable;
 
-/** Submission. */
+/** Turns the application's batches into submissions for the queue (Vulkan, "Command Buffer Submission"). */
 public final class QueueCommands {
     private QueueCommands() {}
 

@@ -20,7 +20,7 @@ import org.bromo.device.structs.VkRenderPassCreateInfo2;
 import org.bromo.device.structs.VkRenderingInfo;
 import org.jspecify.annotations.Nullable;
 
-/** Render passes, framebuffers and dynamic rendering. */
+/** The commands for render passes, framebuffers and dynamic rendering. */
 public final class RenderPassCommands {
     private RenderPassCommands() {}
 
@@ -88,7 +88,10 @@ public final class RenderPassCommands {
         commands.endRendering();
     }
 
-    /** Every pipeline that is then used must have been made with the same locations, and draws take them from there. */
+    /**
+     * Every pipeline that is then used must have been made with the same locations, so draws take them from the
+     * pipeline.
+     */
     public static void vkCmdSetRenderingAttachmentLocations(CommandBuffer commands, long pInfo) {}
 
     /** A shader finds an input attachment through its descriptor, never by its index. */

@@ -12,7 +12,7 @@ import org.bromo.device.structs.VkExternalSemaphoreProperties;
 import org.bromo.device.structs.VkMemoryHostPointerPropertiesEXT;
 import org.bromo.device.structs.VkPhysicalDeviceExternalBufferInfo;
 
-/** What can be shared with other APIs: only the host's own memory, for buffers. */
+/** Answers what can be shared with other APIs, which is only the host's own memory, for buffers. */
 public final class SharingCommands {
     private static final int HOST_ALLOCATION = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
 
@@ -23,7 +23,7 @@ public final class SharingCommands {
         out.memoryTypeBits(type == HOST_ALLOCATION ? 1 : 0);
     }
 
-    /** Returns the pointer, if it can be imported. */
+    /** Returns the pointer if it can be imported, and refuses the command otherwise. */
     static long importable(int type, long pointer) {
         if (type != HOST_ALLOCATION || pointer == 0 || pointer % Allocation.ALIGNMENT != 0) {
             throw new VulkanException(

@@ -28,7 +28,9 @@ import org.bromo.pipeline.format.ImageLayout;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** {@code VK_KHR_swapchain}. The bridge answers the queries about surfaces. */
+/**
+ * The commands of {@code VK_KHR_swapchain} (Vulkan, "WSI Swapchain"). The bridge answers the queries about surfaces.
+ */
 public final class SwapchainCommands {
     private static final int FEWEST_IMAGES = 2;
     private static final int PIXEL_BYTES = 4;
@@ -37,7 +39,7 @@ public final class SwapchainCommands {
 
     public static int vkCreateSwapchainKHR(
             Device device, VkSwapchainCreateInfoKHR info, long allocator, long pSwapchain) {
-        // The old one retires even if the new one cannot be made.
+        // The old swapchain retires even if the new one cannot be made.
         Swapchain old = Handles.optional(info.oldSwapchain(), Swapchain.class);
         if (old != null) {
             old.retire();

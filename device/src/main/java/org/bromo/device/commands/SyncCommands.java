@@ -21,7 +21,7 @@ import org.bromo.device.sync.TimePoint;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** Fences, semaphores and events, as the host sees them. */
+/** The commands by which the host creates, signals and waits for fences, semaphores and events. */
 public final class SyncCommands {
     private SyncCommands() {}
 

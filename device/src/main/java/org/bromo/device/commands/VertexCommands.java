@@ -11,7 +11,7 @@ import org.bromo.device.structs.VkVertexInputBindingDescription2EXT;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** Where draws find their indices and vertices. A null buffer is an empty one, so it reads as zeros. */
+/** Binds index and vertex buffers, and sets the vertex input. A null buffer is an empty one, so it reads as zeros. */
 public final class VertexCommands {
     private VertexCommands() {}
 

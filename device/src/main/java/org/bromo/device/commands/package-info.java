@@ -1,4 +1,7 @@
-/** Vulkan's commands, one static method each, which the bridge finds by name. Old commands forward to new ones. */
+/**
+ * Vulkan's commands, as one static method each, which the build's generator finds by name. An old command forwards to
+ * the newer one that replaced it.
+ */
 @NullMarked
 package org.bromo.device.commands;
 

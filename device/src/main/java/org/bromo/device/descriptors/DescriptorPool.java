@@ -9,7 +9,10 @@ import org.bromo.device.queue.Queue;
 import org.bromo.device.structs.VkDescriptorSetAllocateInfo;
 import org.bromo.device.structs.VkDescriptorSetVariableDescriptorCountAllocateInfo;
 
-/** Owns sets. It never runs out, as on many GPUs, so a program that sized its pool too small still works. */
+/**
+ * A {@code VkDescriptorPool}, which owns its sets. It never runs out, as on many GPUs, so a program that sized its pool
+ * too small still works.
+ */
 public final class DescriptorPool extends VulkanObject {
     private final Queue queue;
     private final Set<DescriptorSet> sets = new HashSet<>();
@@ -18,7 +21,10 @@ public final class DescriptorPool extends VulkanObject {
         this.queue = queue;
     }
 
-    /** Gives each set its handle. A failure leaves none of them (Vulkan, "Allocation of Descriptor Sets"). */
+    /**
+     * Allocates the sets and gives each its handle. A failure leaves none of them (Vulkan, "Allocation of Descriptor
+     * Sets").
+     */
     public DescriptorSet[] allocate(VkDescriptorSetAllocateInfo info) {
         var variable = VkDescriptorSetVariableDescriptorCountAllocateInfo.find(info);
         DescriptorSet[] batch = new DescriptorSet[info.descriptorSetCount()];

@@ -28,7 +28,10 @@ import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** Every descriptor is null until it is written, and writing a handle that is not live makes it null again. */
+/**
+ * A {@code VkDescriptorSet}, as a block of native memory that shaders read. Every descriptor is null until it is
+ * written, and writing a handle that is not live makes it null again.
+ */
 public final class DescriptorSet extends VulkanObject implements Releasable {
     /** Searching a larger set would take longer than freeing the memory. */
     private static final int MOST_SEARCHED_BYTES = 4096 * DescriptorRecord.BYTES;
@@ -49,7 +52,7 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
     }
 
     /**
-     * A set in which to prepare a push, and which the caller releases.
+     * Returns a set in which to prepare a push. The caller must release it.
      *
      * @param earlier the {@link #contents} of the last push, which stay where this one writes nothing
      */
@@ -92,7 +95,7 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
         return allocation.address();
     }
 
-    /** Of the descriptors alone. */
+    /** The size of the descriptors, without the inline uniform blocks that follow them. */
     public int bytes() {
         return bytes;
     }
@@ -107,7 +110,10 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
         return binding.variable() ? Math.clamp(variableCount, 0, binding.count()) : binding.count();
     }
 
-    /** Steps through elements. An update that is longer than its binding goes on into the next ones. */
+    /**
+     * Steps through the array elements of an update. An update that is longer than its binding goes on into the next
+     * bindings (Vulkan, "Descriptor Set Updates").
+     */
     private final class Cursor {
         private int index;
         private Binding binding;
@@ -136,7 +142,7 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
         }
     }
 
-    /** The structure's {@code dstSet} is not read. */
+    /** Applies a write to this set, whatever its {@code dstSet} says. */
     public void write(VkWriteDescriptorSet write) {
         int type = write.descriptorType();
         long source = write.pImageInfo().address();

@@ -31,11 +31,14 @@ public final class DescriptorSetLayout extends VulkanObject {
     private final long inlineBytes;
 
     /**
-     * @param offset of its first descriptor, in bytes from the set's start
-     * @param count of descriptors, or of an inline block's bytes; the most that a variable binding may have
-     * @param dynamicIndex of its first dynamic offset within the set, or -1
+     * One binding of the layout.
+     *
+     * @param offset the offset of its first descriptor, in bytes from the set's start
+     * @param count the number of descriptors, or of an inline block's bytes; for a variable binding, the most
+     * @param dynamicIndex the index of its first dynamic offset within the set, or -1
      * @param samplers the records of its immutable samplers, or none
-     * @param inlineOffset from the end of the descriptors to an inline block's {@link Range}, which its bytes follow
+     * @param inlineOffset the distance from the end of the descriptors to an inline block's {@link Range}, which the
+     *     block's bytes follow
      */
     record Binding(
             int number,
@@ -54,7 +57,7 @@ public final class DescriptorSetLayout extends VulkanObject {
             return inline() ? 1 : elements;
         }
 
-        /** Where the next binding begins if this one has that many elements. */
+        /** Returns the offset at which the next binding begins if this one has that many elements. */
         int end(int elements) {
             return offset + descriptors(elements) * DescriptorRecord.BYTES;
         }
@@ -148,7 +151,7 @@ public final class DescriptorSetLayout extends VulkanObject {
         return bindings;
     }
 
-    /** The position of a binding number in {@link #bindings}. */
+    /** Returns the position of a binding number in {@link #bindings}. */
     int indexOf(int number) {
         int low = 0;
         int high = bindings.size() - 1;

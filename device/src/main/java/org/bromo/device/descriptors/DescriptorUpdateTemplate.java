@@ -6,6 +6,10 @@ import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.structs.VkDescriptorUpdateTemplateCreateInfo;
 import org.bromo.device.structs.VkDescriptorUpdateTemplateEntry;
 
+/**
+ * A list of writes that take their data from a block of the application's memory (Vulkan, "Descriptor Set Updates With
+ * Templates").
+ */
 public final class DescriptorUpdateTemplate extends VulkanObject {
     private final List<Entry> entries = new ArrayList<>();
     private final int bindPoint;
@@ -26,7 +30,10 @@ public final class DescriptorUpdateTemplate extends VulkanObject {
         }
     }
 
-    /** Has a meaning only in a template for pushed descriptors. */
+    /**
+     * The {@code VkPipelineBindPoint}. It may be any number unless the template is for pushed descriptors, so it is
+     * checked only when it is used.
+     */
     public int bindPoint() {
         return bindPoint;
     }

@@ -13,7 +13,10 @@ import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.Bindings;
 import org.jspecify.annotations.Nullable;
 
-/** Push constant ranges are not kept: every stage sees the one block. */
+/**
+ * A {@code VkPipelineLayout}, which tells the compiler where each binding lies. It keeps no push constant ranges,
+ * because every stage sees the same block.
+ */
 public final class PipelineLayout extends VulkanObject {
     private final Bindings bindings;
     private final int[] firstDynamicOffsets;
@@ -57,7 +60,10 @@ public final class PipelineLayout extends VulkanObject {
         return firstDynamicOffsets.length - 1;
     }
 
-    /** For the set after the last, this is the number of all dynamic offsets. */
+    /**
+     * Returns the index of a set's first dynamic offset. For the set after the last, this is the number of all dynamic
+     * offsets.
+     */
     public int firstDynamicOffset(int set) {
         return firstDynamicOffsets[set];
     }

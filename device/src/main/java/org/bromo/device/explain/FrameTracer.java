@@ -34,7 +34,10 @@ import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.state.TileTask;
 import org.jspecify.annotations.Nullable;
 
-/** Is told of one queue's renderings, and writes what those of one frame do to one pixel. Other frames run as ever. */
+/**
+ * Observes one queue, and writes to a {@link TraceFile} what the renderings of one frame do to one pixel. The other
+ * frames run as usual.
+ */
 public final class FrameTracer implements ExecutionObserver {
     private final TraceRequest request;
     private final TraceFile file;
@@ -46,13 +49,18 @@ public final class FrameTracer implements ExecutionObserver {
     private int drawCount;
     private boolean hasRendered;
 
-    /** Null unless a rendering of the frame is under way, and holds the pixel. */
-    private @Nullable WatchedAttachments spots;
+    /**
+     * The pixel in each attachment. It is null unless a rendering of the traced frame is under way and covers the
+     * pixel.
+     */
+    private @Nullable WatchedAttachments watched;
 
-    /** Images may share memory, and a view shows any part of one. */
+    /**
+     * Identifies an attachment. It takes both, because images may share memory and a view shows any part of an image.
+     */
     private record Part(@Nullable Image image, long address) {}
 
-    /** @param text of a {@link TraceRequest} */
+    /** Starts the trace that the text of a {@link TraceRequest} asks for. */
     public FrameTracer(String text) {
         try {
             request = TraceRequest.parse(text);
@@ -77,7 +85,7 @@ public final class FrameTracer implements ExecutionObserver {
 
     @Override
     public void beforeRendering(RenderTarget target, List<ImageView> used, DebugLabelStack labels) {
-        spots = null;
+        watched = null;
         hasRendered = true;
         if (!isRecording()) {
             return;
@@ -85,13 +93,14 @@ public final class FrameTracer implements ExecutionObserver {
         renderingCount++;
         views = used;
         List<@Nullable WatchedTexel> colors = new ArrayList<>();
-        target.colors().forEach(color -> colors.add(spotIfAny(color)));
-        WatchedAttachments all = new WatchedAttachments(colors, spotIfAny(target.depth()), spotIfAny(target.stencil()));
+        target.colors().forEach(color -> colors.add(texelIfAny(color)));
+        WatchedAttachments all =
+                new WatchedAttachments(colors, texelIfAny(target.depth()), texelIfAny(target.stencil()));
         boolean hasLayer = target.viewMask() == 0
                 ? request.layer() < target.layers()
                 : request.layer() < Integer.SIZE && (target.viewMask() >> request.layer() & 1) != 0;
         if (hasLayer && holdsPixel(target.area())) {
-            spots = all;
+            watched = all;
             draws.begin(target);
         }
         file.add(new PixelEvent.Rendering(
@@ -102,13 +111,13 @@ public final class FrameTracer implements ExecutionObserver {
 
     @Override
     public void afterClear(Renderer renderer, Rect area, TileTask task, DebugLabelStack labels) {
-        if (spots != null
+        if (watched != null
                 && holdsPixel(area)
                 && task instanceof TileTasks.ClearTile clear
                 && clear.reaches(request.layer())) {
             renderer.flush();
             file.add(new PixelEvent.Clear(
-                    texts(labels), List.of(spot(clear.surface()).read())));
+                    texts(labels), List.of(texel(clear.surface()).read())));
         }
     }
 
@@ -116,15 +125,15 @@ public final class FrameTracer implements ExecutionObserver {
     public boolean interceptDraw(
             Renderer renderer,
             Draw draw,
-            long bound,
+            long bindings,
             @Nullable AtomicLong occlusion,
             @Nullable Statistics statistics,
             DebugLabelStack labels) {
         drawCount += isRecording() ? 1 : 0;
-        if (spots == null || !isRecording()) {
+        if (watched == null || !isRecording()) {
             return false;
         }
-        DrawTracer.Result result = draws.draw(renderer, spots, draw, bound, occlusion, statistics);
+        DrawTracer.Result result = draws.draw(renderer, watched, draw, bindings, occlusion, statistics);
         if (!result.fragments().isEmpty()) {
             file.add(new PixelEvent.Draw(drawCount, texts(labels), call(draw), result.fragments(), result.remarks()));
         }
@@ -143,19 +152,19 @@ public final class FrameTracer implements ExecutionObserver {
     @Override
     public void afterRendering(List<TileTask> resolves) {
         for (TileTask task : resolves) {
-            if (spots != null && task instanceof TileTasks.ResolveTile resolve) {
+            if (watched != null && task instanceof TileTasks.ResolveTile resolve) {
                 file.add(new PixelEvent.Resolve(
-                        spot(resolve.from()).attachment(), spot(resolve.to()).read()));
+                        texel(resolve.from()).attachment(), texel(resolve.to()).read()));
             }
         }
-        spots = null;
+        watched = null;
     }
 
     @Override
     public void imagePresented(Image image) {
         if (isRecording()) {
             Surface pixels = image.surface(VK_IMAGE_ASPECT_COLOR_BIT, 0);
-            file.add(new PixelEvent.Present(spot(image, name(image), pixels).read()));
+            file.add(new PixelEvent.Present(texel(image, name(image), pixels).read()));
         }
         if (!request.offscreen()) {
             endFrame();
@@ -187,21 +196,21 @@ public final class FrameTracer implements ExecutionObserver {
         return !area.intersect(new Rect(request.x(), request.y(), 1, 1)).isEmpty();
     }
 
-    private @Nullable WatchedTexel spotIfAny(@Nullable Surface surface) {
-        return surface == null ? null : spot(surface);
+    private @Nullable WatchedTexel texelIfAny(@Nullable Surface surface) {
+        return surface == null ? null : texel(surface);
     }
 
-    private WatchedTexel spot(Surface surface) {
+    private WatchedTexel texel(Surface surface) {
         int aspect = surface.format().aspects();
         for (ImageView view : views) {
             if ((view.format().aspects() & aspect) != 0 && view.surface(aspect).equals(surface)) {
-                return spot(view.image(), name(view.name() == null ? view.image() : view), surface);
+                return texel(view.image(), name(view.name() == null ? view.image() : view), surface);
             }
         }
-        return spot(null, "", surface);
+        return texel(null, "", surface);
     }
 
-    private WatchedTexel spot(@Nullable Image image, String name, Surface surface) {
+    private WatchedTexel texel(@Nullable Image image, String name, Surface surface) {
         Aspect aspect = surface.format().hasDepth() ? Aspect.DEPTH : Aspect.STENCIL;
         return new WatchedTexel(
                 new TracedAttachment(

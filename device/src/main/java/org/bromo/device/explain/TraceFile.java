@@ -9,14 +9,17 @@ import java.nio.file.Path;
 import org.bromo.pipeline.trace.PixelEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 
-/** One device's events. Each is in the file as soon as it has happened, since the program may crash after it. */
+/**
+ * The file of one device's pixel events. Each is written as soon as it has happened, since the program may crash after
+ * it.
+ */
 final class TraceFile {
     private final TraceRequest request;
     private final Path path;
     private final ObjectOutputStream out;
     private boolean ended;
 
-    /** The names of files sort by the time when they were made. */
+    /** Creates a file whose name sorts by the time of its creation. */
     TraceFile(TraceRequest request) {
         this.request = request;
         try {
@@ -53,7 +56,7 @@ final class TraceFile {
         }
     }
 
-    /** Tells the tool that it need not wait for more. */
+    /** Closes the file, and tells {@code bromo explain} that it need not wait for more. */
     void end() {
         close();
         try {

@@ -1,4 +1,7 @@
-/** Follows one pixel through a frame, for {@code bromo explain}. No class of it is loaded otherwise. */
+/**
+ * Follows one pixel through a frame, for {@code bromo explain}. A program that runs in any other way loads none of
+ * these classes.
+ */
 @NullMarked
 package org.bromo.device.explain;
 

@@ -8,10 +8,13 @@ import org.bromo.pipeline.jdk.Native;
  * then its arguments, then the data that one of them points to. {@code backlog.c} repeats the offsets.
  */
 public final class Backlog {
-    /** Holds the block's own address while it lives, so that C never writes through a stale handle. */
+    /**
+     * The offset of a word that holds the block's own address while it lives, so that C never writes through a stale
+     * handle.
+     */
     private static final int SELF = 16;
 
-    /** Holds the offset of the next entry. */
+    /** The offset of a word that says where the next entry goes. */
     private static final int NEXT = 24;
 
     public static final int ENTRIES = 32;
@@ -28,7 +31,7 @@ public final class Backlog {
         Native.putLong(block + SELF, 0);
     }
 
-    /** Empties it, and returns where its entries ended. They stay readable until C gets control back. */
+    /** Empties the backlog, and returns where its entries ended. They stay readable until C gets control back. */
     public static long take(long block) {
         if (block == 0 || Native.getLong(block + SELF) != block) {
             return block + ENTRIES;

@@ -21,7 +21,7 @@ public final class CommandErrors {
         return resultOf(fault);
     }
 
-    /** A pattern switch would have to be linked, perhaps with no memory left. */
+    /** This uses no pattern switch, which the JVM would have to link, perhaps with no memory left. */
     private static int resultOf(Throwable fault) {
         if (fault instanceof VulkanException refusal) {
             return refusal.result();
@@ -35,12 +35,15 @@ public final class CommandErrors {
         return fault instanceof OutOfMemoryError ? VK_ERROR_OUT_OF_HOST_MEMORY : VK_ERROR_UNKNOWN;
     }
 
-    /** For a command without a result: its device, queue or command buffer carries the failure to a later one. */
+    /**
+     * Reports the failure of a command that returns nothing. Its device, queue or command buffer carries the failure to
+     * a later command.
+     */
     public static void reportWithoutResult(String where, Throwable fault, @Nullable DispatchableObject subject) {
         try {
             report(where, fault, subject);
         } finally {
-            // Freeing something twice leaves no work undone.
+            // A failure to destroy or free something leaves no work undone, so it is not carried on.
             if (subject != null && !where.startsWith("vkDestroy") && !where.startsWith("vkFree")) {
                 subject.commandFailed(resultOf(fault));
             }

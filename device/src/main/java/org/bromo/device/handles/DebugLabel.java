@@ -37,7 +37,7 @@ public record DebugLabel(
         return new DebugLabel(text, color, inserted, region(current));
     }
 
-    /** What is left when the innermost region ends. An end without a beginning does no harm. */
+    /** Returns the labels that are left when the innermost region ends. An end without a beginning does no harm. */
     public static @Nullable DebugLabel afterEnd(@Nullable DebugLabel current) {
         DebugLabel ended = region(current);
         return ended == null ? null : ended.outer;

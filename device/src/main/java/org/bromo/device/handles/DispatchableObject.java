@@ -17,7 +17,7 @@ public abstract class DispatchableObject extends VulkanObject {
         this.physicalDevice = physicalDevice;
     }
 
-    /** The bridge's handle, by which it finds the instance. */
+    /** The bridge's {@code VkPhysicalDevice}, by which it finds the instance. */
     public final long physicalDevice() {
         return physicalDevice;
     }
@@ -43,6 +43,6 @@ public abstract class DispatchableObject extends VulkanObject {
         }
     }
 
-    /** Told when a command on this object failed and had no {@code VkResult} to say so with. */
+    /** Takes note that a command on this object failed and had no {@code VkResult} to say so with. */
     protected abstract void commandFailed(int result);
 }

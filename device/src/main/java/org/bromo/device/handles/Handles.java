@@ -49,7 +49,7 @@ public final class Handles {
         freeSlots[freeCount++] = slot;
     }
 
-    /** The object, or null for a handle that is null, stale or of another type. */
+    /** Returns the object, or null for a handle that is null, stale or of another type. */
     public static <T extends VulkanObject> @Nullable T find(long handle, Class<T> type) {
         Table current = table;
         int slot = (int) handle - 1;
@@ -60,7 +60,7 @@ public final class Handles {
         return type.isInstance(object) ? type.cast(object) : null;
     }
 
-    /** The object, which must exist. */
+    /** Returns the object, or refuses the command if the handle is not that of a live object of this type. */
     public static <T extends VulkanObject> T get(long handle, Class<T> type) {
         T object = find(handle, type);
         if (object == null) {
@@ -70,12 +70,12 @@ public final class Handles {
         return object;
     }
 
-    /** Null for {@code VK_NULL_HANDLE}; any other handle must be live. */
+    /** Returns null for {@code VK_NULL_HANDLE}. Any other handle must be live. */
     public static <T extends VulkanObject> @Nullable T optional(long handle, Class<T> type) {
         return handle == 0 ? null : get(handle, type);
     }
 
-    /** Element {@code index} of a C array of handles. */
+    /** Returns the object of one element in a C array of handles. */
     public static <T extends VulkanObject> T element(long array, int index, Class<T> type) {
         return get(Native.getLong(array + 8L * index), type);
     }
@@ -88,7 +88,7 @@ public final class Handles {
         return find(entryOf(handle), DispatchableObject.class);
     }
 
-    /** The object that a {@code VkObjectType} and a handle stand for, or null if there is none on this side of the bridge. */
+    /** Returns the object that a {@code VkObjectType} and a handle stand for, or null if Java has no such object. */
     public static @Nullable VulkanObject findOfType(int type, long handle) {
         return type == VK_OBJECT_TYPE_DEVICE || type == VK_OBJECT_TYPE_QUEUE || type == VK_OBJECT_TYPE_COMMAND_BUFFER
                 ? findDispatchable(handle)
@@ -104,7 +104,9 @@ public final class Handles {
         Native.putLong(pointer, object.handle());
     }
 
-    /** Likewise for a C array. It cannot fail halfway if the objects already have their handles. */
+    /**
+     * Writes the handles of new objects to a C array. It cannot fail halfway if the objects already have their handles.
+     */
     public static void publishAll(VulkanObject[] objects, long array) {
         for (int i = 0; i < objects.length; i++) {
             publish(objects[i], array + (long) Long.BYTES * i);

@@ -12,7 +12,10 @@ import org.bromo.device.structs.VkDebugUtilsObjectNameInfoEXT;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** An error, for stderr and for the application's messengers. Labels go from the outermost to the innermost. */
+/**
+ * An error or a finding, for stderr and for the application's messengers. Labels go from the outermost to the
+ * innermost.
+ */
 public record Message(
         String text,
         @Nullable DispatchableObject subject,
@@ -28,7 +31,9 @@ public record Message(
         send(VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT);
     }
 
-    /** Returns the line. */
+    /**
+     * Sends the message with a {@code VkDebugUtilsMessageSeverityFlagBitsEXT}, and returns the line that it printed.
+     */
     public String send(int severity) {
         VulkanObject.Name name = subject == null ? null : subject.name();
         String line = "bromo: " + (text + context(name)).replace('\n', ' ');
@@ -70,7 +75,7 @@ public record Message(
         return path.isEmpty() ? "" : " (in " + String.join(" > ", path) + ")";
     }
 
-    /** The native form of a message's parts. */
+    /** Native memory for the parts of a message, which lasts while the messengers are called. */
     private static final class Scratch implements AutoCloseable {
         private final List<Long> blocks = new ArrayList<>();
 

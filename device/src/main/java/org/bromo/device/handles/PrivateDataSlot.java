@@ -3,7 +3,10 @@ package org.bromo.device.handles;
 import java.util.Map;
 import java.util.WeakHashMap;
 
-/** A number that the application keeps with any object. It goes when the object does. */
+/**
+ * A {@code VkPrivateDataSlot}, in which the application keeps a number for any object. The number goes when the object
+ * does.
+ */
 public final class PrivateDataSlot extends VulkanObject {
     private final Map<VulkanObject, Long> values = new WeakHashMap<>();
 

@@ -9,7 +9,7 @@ public abstract class VulkanObject {
 
     protected VulkanObject() {}
 
-    /** What the application calls an object of that {@code VkObjectType} and handle. */
+    /** The debug name that the application has given to the object with that {@code VkObjectType} and handle. */
     public record Name(int type, long handle, String text) {}
 
     public final @Nullable Name name() {
@@ -20,7 +20,7 @@ public abstract class VulkanObject {
         name = newName;
     }
 
-    /** The value that the application holds; the first call enters the object in the table. */
+    /** Returns the value that the application holds. The first call enters the object in the table. */
     public long handle() {
         if (handle == 0) {
             handle = Handles.add(this);

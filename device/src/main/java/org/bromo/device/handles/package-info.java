@@ -1,4 +1,6 @@
-/** How objects and errors cross into C: the handle table, and exceptions that become a {@code VkResult}. */
+/**
+ * Carries objects and errors across to C: the handle table, messages, and exceptions that become a {@code VkResult}.
+ */
 @NullMarked
 package org.bromo.device.handles;
 

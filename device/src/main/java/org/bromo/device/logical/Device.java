@@ -17,7 +17,7 @@ import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.jspecify.annotations.Nullable;
 
-/** A logical device. It is cheap: workers and compiled code belong to the process. */
+/** A {@code VkDevice}. It is cheap to create, because worker threads and compiled code belong to the process. */
 public final class Device extends DispatchableObject implements Releasable {
     private final Monitor monitor = new Monitor();
     private final Heap heap = new Heap();
@@ -56,7 +56,7 @@ public final class Device extends DispatchableObject implements Releasable {
         return subgroupSize;
     }
 
-    /** What its features define, or null if shaders are not checked. */
+    /** The stray accesses that the device's features make well defined, or null if the sanitizer is off. */
     public @Nullable Robustness robustness() {
         return robustness;
     }
@@ -73,7 +73,10 @@ public final class Device extends DispatchableObject implements Releasable {
         return heap;
     }
 
-    /** Memory that the application has freed never makes this fail, unless a pending command names it. */
+    /**
+     * Allocates device memory. Memory that the application has freed never makes this fail, unless a pending command
+     * names it.
+     */
     public DeviceMemory allocate(long size) {
         while (true) {
             long before = heap.releases();
@@ -111,7 +114,10 @@ public final class Device extends DispatchableObject implements Releasable {
         super.destroy();
     }
 
-    /** What the command should have done is missing, so later pictures could be wrong without a word. */
+    /**
+     * Loses the device. What the command should have done is missing, so later pictures could otherwise be wrong
+     * without a word.
+     */
     @Override
     protected void commandFailed(int result) {
         monitor.lose();

@@ -12,7 +12,7 @@ public final class Allocation {
 
     private static volatile @Nullable Pages installedPages;
 
-    /** How much may be given out before the system is asked for its room again. */
+    /** The most bytes that may be given out before the system is asked again how much room it has. */
     private static final long MOST_UNASKED = 16 << 20;
 
     private static long unasked;
@@ -31,7 +31,10 @@ public final class Allocation {
         }
     }
 
-    /** For what a program can ask for without end. It is refused while the driver still has room for its own needs. */
+    /**
+     * Allocates memory of a kind that a program can ask for without end. It is refused while the driver still has room
+     * for its own needs.
+     */
     public static Allocation forProgram(long size) {
         Pages system = installedPages;
         if (system != null) {

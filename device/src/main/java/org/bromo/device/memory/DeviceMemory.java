@@ -12,7 +12,7 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
 
     private final Heap heap;
 
-    /** Null if the application imported the memory, and owns it. */
+    /** The memory's storage, or null if the application imported the memory and owns it. */
     private final @Nullable Allocation allocation;
 
     private final long address;
@@ -35,13 +35,16 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
         return address;
     }
 
-    /** The address by which shaders know the first byte: its index in the heap's table, then an offset of zero. */
+    /**
+     * Returns the address by which shaders know the first byte: the memory's index in the heap's table in the upper
+     * half, and an offset of zero in the lower.
+     */
     public long deviceAddress() {
         addressKnown = true;
         return (long) index << 32;
     }
 
-    /** Whether the application has asked for a device address in it. */
+    /** Whether the application has asked for a device address in this memory. */
     public boolean isAddressKnown() {
         return addressKnown;
     }
@@ -69,7 +72,7 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
         records.add(record);
     }
 
-    /** The records through which a descriptor may lead into this memory. */
+    /** Returns the records through which a descriptor may lead into this memory. */
     synchronized List<Slot> describedRecords() {
         List<Slot> described = new ArrayList<>();
         for (Slot record : records) {

@@ -8,7 +8,10 @@ import org.bromo.device.memory.RecordPool.Slot;
 public final class FreedResource {
     private final Releasable object;
 
-    /** The first and the last byte of each record that points into it and may be in a descriptor, in order. */
+    /**
+     * The addresses of the first and the last byte of each record that points into the object and may be in a
+     * descriptor, sorted.
+     */
     private final long[] bounds;
 
     public FreedResource(Releasable object) {
@@ -26,12 +29,12 @@ public final class FreedResource {
         return object;
     }
 
-    /** Whether it is device memory to which any descriptor may lead. */
+    /** Whether the object is device memory to which any descriptor may lead. */
     public boolean isDescribed() {
         return bounds.length > 0;
     }
 
-    /** Whether a descriptor that holds this pointer leads to it. */
+    /** Whether a descriptor that holds this pointer leads to the object. */
     public boolean isBehind(long record) {
         int place = Arrays.binarySearch(bounds, record);
         return place >= 0 || ~place % 2 == 1;

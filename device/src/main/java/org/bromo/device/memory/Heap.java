@@ -88,7 +88,10 @@ public final class Heap {
         count(-size);
     }
 
-    /** How many allocations have gone, by which a caller that was refused can tell whether to try again. */
+    /**
+     * The number of allocations that have been released. A caller that was refused can tell from a change that it
+     * should try again.
+     */
     public synchronized long releases() {
         return releases;
     }
@@ -98,7 +101,7 @@ public final class Heap {
         Range.write(range, table.address(), TABLE_BYTES);
     }
 
-    /** Also frees the allocations that the application forgot. */
+    /** Frees the table, and the allocations that the application forgot to free. */
     public void free() {
         List<DeviceMemory> forgotten;
         synchronized (this) {

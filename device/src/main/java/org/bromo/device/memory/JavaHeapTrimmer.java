@@ -6,9 +6,9 @@ package org.bromo.device.memory;
  */
 public final class JavaHeapTrimmer {
     private static final boolean OWN_JVM = "bromo".equals(System.getProperty("sun.java.launcher"));
-    /** A small program never gets here. */
+    /** The heap size at which the first collection is made. A small program never reaches it. */
     private static final long LEAST_LIMIT = 64 << 20;
-    /** More than the young generation, whose garbage counts as used. */
+    /** The room above what is alive. It exceeds the young generation, whose garbage counts as used. */
     private static final long SLACK = 24 << 20;
 
     private static volatile long limit = LEAST_LIMIT;

@@ -4,13 +4,18 @@ package org.bromo.device.memory;
 public enum MemoryUse {
     NONE,
 
-    /** Only a wild device address, or a descriptor that has since been overwritten, could lead a shader to it. */
+    /**
+     * Only a wild device address, or a descriptor that has since been overwritten, could lead a shader to the object.
+     */
     STRAY,
 
-    /** A shader can reach it through a descriptor or a device address, and finds nothing there once it is released. */
+    /**
+     * A shader can reach the object through a descriptor or a device address, and finds nothing there once it is
+     * released.
+     */
     INDIRECT,
 
-    /** Commands hold plain addresses in it. */
+    /** Commands hold plain addresses in the object. */
     DIRECT;
 
     public boolean isAtLeast(MemoryUse other) {

@@ -1,13 +1,19 @@
 package org.bromo.device.memory;
 
-/** Zeroed pages that cost nothing until they are touched. Java has no cheap way to them, so the bridge lends its own. */
+/**
+ * A source of zeroed pages, which cost nothing until they are touched. Java has no cheap way to map them, so the bridge
+ * implements this.
+ */
 public interface Pages {
-    /** Returns 0 when the system has no room. */
+    /** Returns the address of new pages, or 0 when the system has no room. */
     long map(long bytes);
 
     void unmap(long address, long bytes);
 
-    /** How many more bytes fit the limits of the process, if it holds so many of device memory. It reads files. */
+    /**
+     * Returns how many more bytes fit the limits of the process, given the bytes of device memory that it holds. This
+     * reads files, so it is slow.
+     */
     long room(long held);
 
     /** Until this is called, large allocations come from the C heap and are zeroed at once. */

@@ -24,13 +24,13 @@ public final class RecordPool {
         this.recordBytes = (int) Allocation.align(recordBytes, Long.BYTES);
     }
 
-    /** One record, all zero at first. */
+    /** One record, which is all zero at first. */
     public final class Slot implements Releasable {
         private final long address;
         private boolean described;
         private volatile boolean released;
 
-        /** Stale descriptors may point to a record that is reused. */
+        /** A reused record counts as described, because stale descriptors may point to it. */
         private Slot(long address, boolean reused) {
             this.address = address;
             described = reused;
@@ -40,7 +40,7 @@ public final class RecordPool {
             return address;
         }
 
-        /** The address, for a descriptor that is about to point here. */
+        /** Returns the address, and notes that a descriptor is about to point here. */
         public long describe() {
             described = true;
             return address;

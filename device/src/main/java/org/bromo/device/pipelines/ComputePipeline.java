@@ -5,6 +5,7 @@ import org.bromo.device.handles.Handles;
 import org.bromo.device.structs.VkComputePipelineCreateInfo;
 import org.bromo.pipeline.shader.Shader;
 
+/** A compute pipeline, which is one shader. */
 public final class ComputePipeline extends Pipeline {
     private final Shader shader;
 

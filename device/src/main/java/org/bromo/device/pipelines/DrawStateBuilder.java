@@ -17,7 +17,7 @@ import org.bromo.rasterizer.state.Rasterization.ProvokingVertex;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.Viewport;
 
-/** Turns state words into the rasterizer's records. */
+/** Turns {@link StateWords} into the rasterizer's {@link DrawState} and its records. */
 final class DrawStateBuilder {
     private static final long VERTEX_INPUT_STATES = ATTRIBUTE.through(INPUT_RATE);
     private static final long RASTERIZATION_STATES = TOPOLOGY.through(STIPPLE);
@@ -55,7 +55,7 @@ final class DrawStateBuilder {
                 blend(words));
     }
 
-    /** Keeps each record of the old state that has none of the changed pieces. */
+    /** Builds a new state, which shares each record of the old one that has none of the changed {@link State}s. */
     static DrawState update(DrawState old, BoundShaders shaders, StateWords words, long changed) {
         return new DrawState(
                 shaders,
@@ -105,7 +105,7 @@ final class DrawStateBuilder {
         return new Rasterization.Stipple(Math.clamp(words.get(STIPPLE), 1, 256), words.get(STIPPLE, 0, 1) & 0xffff);
     }
 
-    /** There is always one, which is empty if the application set none. */
+    /** Returns at least one viewport, which is empty if the application set none. */
     private static List<Viewport> viewports(StateWords words) {
         List<Viewport> viewports = new ArrayList<>();
         for (int i = 0; i < Math.clamp(words.get(VIEWPORT_COUNT), 1, VIEWPORT.elements); i++) {

@@ -2,7 +2,10 @@ package org.bromo.device.pipelines;
 
 import org.bromo.device.handles.VulkanObject;
 
-/** Holds analysed shaders and state. Bytecode is emitted at the first draw or dispatch, and shared by the process. */
+/**
+ * A {@code VkPipeline}, which holds analysed shaders and state. Their bytecode is emitted at the first draw or
+ * dispatch, and the whole process shares it.
+ */
 public abstract sealed class Pipeline extends VulkanObject permits ComputePipeline, GraphicsPipeline {
     Pipeline() {}
 

@@ -23,7 +23,7 @@ import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
 import org.jspecify.annotations.Nullable;
 
-/** SPIR-V, parsed once for all the pipelines that use it. */
+/** A {@code VkShaderModule}, whose SPIR-V is parsed once for all the pipelines that use it. */
 public final class ShaderModule extends VulkanObject {
     private final int[] words;
     private final @Nullable SpirvModule parsed;
@@ -39,7 +39,10 @@ public final class ShaderModule extends VulkanObject {
         parsed = parseIfSupported(words);
     }
 
-    /** Programs load modules that they use only where a feature exists, so it is the pipeline that gets the refusal. */
+    /**
+     * Returns null for a module that Bromo does not support. Programs load modules that they use only where a feature
+     * exists, so it is the pipeline that gets the refusal.
+     */
     private static @Nullable SpirvModule parseIfSupported(int[] words) {
         try {
             return SpirvModule.parse(words, Settings.current().check());

@@ -15,7 +15,7 @@ import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.ShaderKey;
 import org.jspecify.annotations.Nullable;
 
-/** Where one new pipeline gets its shaders: from the application's cache, or else from the compiler. */
+/** Gives one new pipeline its shaders, from the application's cache or else from the compiler. */
 public final class ShaderSource {
     private final @Nullable PipelineCache cache;
     private final long flags;
@@ -23,7 +23,7 @@ public final class ShaderSource {
     private final @Nullable Robustness robustness;
     private boolean missed;
 
-    /** The flags and the robustness are the pipeline's, and the second is null if shaders are not checked. */
+    /** The flags and the robustness are the pipeline's. The robustness is null if the sanitizer is off. */
     public ShaderSource(@Nullable PipelineCache cache, long flags, int subgroupSize, @Nullable Robustness robustness) {
         this.robustness = robustness;
         this.cache = cache;
@@ -31,7 +31,10 @@ public final class ShaderSource {
         this.subgroupSize = subgroupSize;
     }
 
-    /** Fails with {@code VK_PIPELINE_COMPILE_REQUIRED} for a shader that it would have to compile and must not. */
+    /**
+     * Returns a stage's shader, or fails with {@code VK_PIPELINE_COMPILE_REQUIRED} if the shader is not cached and the
+     * flags forbid compiling it.
+     */
     Shader shader(VkPipelineShaderStageCreateInfo stage, PipelineLayout layout) {
         Checks checks = new Checks(
                 robustness == null ? null : RobustFeatures.within(robustness, stage),

@@ -8,13 +8,16 @@ import static org.lwjgl.vulkan.EXTVertexInputDynamicState.VK_DYNAMIC_STATE_VERTE
 import static org.lwjgl.vulkan.VK14.*;
 
 /**
- * The pieces of graphics state, with their words laid out as Vulkan passes them. Those of one rasterizer record are
- * neighbours. A set of pieces is a {@code long} with a bit for each ordinal.
+ * The table of graphics states. Each is one or more elements of 32-bit words, laid out as Vulkan passes them, and names
+ * the {@code VkDynamicState} that makes it dynamic (Vulkan, "Dynamic State").
+ *
+ * <p>The states that make up one record of the rasterizer must be neighbours. A set of states is a {@code long} with a
+ * bit for each ordinal.
  */
 public enum State {
-    /** By location: the format, or 0 for no attribute; the binding; the offset. */
+    /** Each location has a format, or 0 for no attribute, then a binding and an offset. */
     ATTRIBUTE(3, VERTEX_ATTRIBUTES, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT, -1),
-    /** By binding: the {@code VkVertexInputRate} and the divisor. */
+    /** Each binding has a {@code VkVertexInputRate} and a divisor. */
     INPUT_RATE(2, VERTEX_BINDINGS, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT, -1),
 
     TOPOLOGY(1, VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY),
@@ -25,19 +28,19 @@ public enum State {
     CULL_MODE(1, VK_DYNAMIC_STATE_CULL_MODE),
     FRONT_FACE(1, VK_DYNAMIC_STATE_FRONT_FACE),
     DEPTH_CLAMP(1, VK_DYNAMIC_STATE_DEPTH_CLAMP_ENABLE_EXT),
-    /** Whether it was given, and if so whether to clip. */
+    /** The first word says whether the application gave this state, and the second whether to clip. */
     DEPTH_CLIP(2, VK_DYNAMIC_STATE_DEPTH_CLIP_ENABLE_EXT),
     NEGATIVE_ONE_TO_ONE(1, VK_DYNAMIC_STATE_DEPTH_CLIP_NEGATIVE_ONE_TO_ONE_EXT),
     PROVOKING_VERTEX(1, VK_DYNAMIC_STATE_PROVOKING_VERTEX_MODE_EXT),
     DEPTH_BIAS_ENABLE(1, VK_DYNAMIC_STATE_DEPTH_BIAS_ENABLE),
-    /** The constant factor, the clamp and the slope factor. */
+    /** The words are the constant factor, the clamp and the slope factor. */
     DEPTH_BIAS(3, VK_DYNAMIC_STATE_DEPTH_BIAS),
-    /** The representation, and whether it is exact. */
+    /** The words are the {@code VkDepthBiasRepresentationEXT}, and whether the bias is exact. */
     DEPTH_BIAS_UNIT(2, VK_DYNAMIC_STATE_DEPTH_BIAS),
     LINE_WIDTH(1, VK_DYNAMIC_STATE_LINE_WIDTH),
     LINE_MODE(1, VK_DYNAMIC_STATE_LINE_RASTERIZATION_MODE_EXT),
     STIPPLE_ENABLE(1, VK_DYNAMIC_STATE_LINE_STIPPLE_ENABLE_EXT),
-    /** The factor and the pattern. */
+    /** The words are the factor and the pattern. */
     STIPPLE(2, VK_DYNAMIC_STATE_LINE_STIPPLE),
 
     VIEWPORT_COUNT(1, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT),
@@ -64,20 +67,20 @@ public enum State {
     STENCIL_REFERENCE(1, 2, VK_DYNAMIC_STATE_STENCIL_REFERENCE, -1),
 
     COLOR_COUNT(1, -1),
-    /** By attachment, the location of the output that it takes. */
+    /** Each attachment has the location of the fragment shader's output that it takes. */
     COLOR_LOCATION(1, COLOR_ATTACHMENTS, -1, -1),
     LOGIC_OP_ENABLE(1, VK_DYNAMIC_STATE_LOGIC_OP_ENABLE_EXT),
     LOGIC_OP(1, VK_DYNAMIC_STATE_LOGIC_OP_EXT),
     BLEND_ENABLE(1, COLOR_ATTACHMENTS, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT, -1),
     BLEND_EQUATION(
             6, COLOR_ATTACHMENTS, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT, VK_DYNAMIC_STATE_COLOR_BLEND_ADVANCED_EXT),
-    /** Whether the source and the destination are premultiplied, and the overlap. */
+    /** The words say whether the source and the destination are premultiplied, and give the overlap. */
     BLEND_ADVANCED(3, VK_DYNAMIC_STATE_COLOR_BLEND_ADVANCED_EXT),
     WRITE_MASK(1, COLOR_ATTACHMENTS, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT, -1),
     WRITE_ENABLE(1, COLOR_ATTACHMENTS, VK_DYNAMIC_STATE_COLOR_WRITE_ENABLE_EXT, -1),
     BLEND_CONSTANTS(4, VK_DYNAMIC_STATE_BLEND_CONSTANTS),
 
-    /** It goes with a draw's buffers, and is in no record of its state. */
+    /** The stride goes with a draw's vertex buffers, and is in no record of its {@code DrawState}. */
     STRIDE(1, VERTEX_BINDINGS, VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT);
 
     static final State[] ALL = values();
@@ -97,7 +100,7 @@ public enum State {
         this(words, 1, dynamicState, -1);
     }
 
-    /** Either {@code VkDynamicState} leaves the piece to the command buffer; -1 stands for none. */
+    /** Either {@code VkDynamicState} leaves the state to the command buffer; -1 stands for none. */
     State(int elementWords, int elements, int dynamicState, int otherDynamicState) {
         this.elementWords = elementWords;
         this.elements = elements;
@@ -105,7 +108,7 @@ public enum State {
         this.otherDynamicState = otherDynamicState;
     }
 
-    /** The set of pieces that a {@code VkDynamicState} leaves to the command buffer. */
+    /** Returns the set of states that a {@code VkDynamicState} leaves to the command buffer. */
     static long madeDynamicBy(int vulkanState) {
         long set = 0;
         for (State state : ALL) {
@@ -118,7 +121,7 @@ public enum State {
         return 1L << ordinal();
     }
 
-    /** The set of the pieces from this one to the last, inclusive. */
+    /** Returns the set of the states from this one to the last, inclusive. */
     long through(State last) {
         return 2 * last.bit() - bit();
     }

@@ -19,7 +19,7 @@ public final class StateWords {
 
     private final int[] words;
 
-    /** Each piece has the value that Vulkan gives it where a pipeline's description leaves it out. */
+    /** Starts each state with the value that Vulkan gives it where a pipeline's description leaves it out. */
     public StateWords() {
         words = new int[OFFSETS[ALL.length]];
         set(SAMPLES, 1);
@@ -31,13 +31,13 @@ public final class StateWords {
         }
     }
 
-    /** A copy of {@code fixed}, but for a set of pieces, which come from {@code changing}. */
+    /** Copies {@code fixed}, except for a set of states, which come from {@code changing}. */
     StateWords(StateWords fixed, StateWords changing, long set) {
         words = fixed.words.clone();
         for (long rest = set; rest != 0; rest &= rest - 1) {
-            int piece = Long.numberOfTrailingZeros(rest);
-            int start = OFFSETS[piece];
-            System.arraycopy(changing.words, start, words, start, OFFSETS[piece + 1] - start);
+            int state = Long.numberOfTrailingZeros(rest);
+            int start = OFFSETS[state];
+            System.arraycopy(changing.words, start, words, start, OFFSETS[state + 1] - start);
         }
     }
 
@@ -91,14 +91,14 @@ public final class StateWords {
         return Float.intBitsToFloat(get(state, element, word));
     }
 
-    /** Those of a set of pieces in which the two differ. */
+    /** Returns the states of a set in which the other's words differ from these. */
     long differences(StateWords other, long set) {
         long different = 0;
         for (long rest = set; rest != 0; rest &= rest - 1) {
-            int piece = Long.numberOfTrailingZeros(rest);
-            int start = OFFSETS[piece];
-            int end = OFFSETS[piece + 1];
-            different |= Arrays.equals(words, start, end, other.words, start, end) ? 0 : 1L << piece;
+            int state = Long.numberOfTrailingZeros(rest);
+            int start = OFFSETS[state];
+            int end = OFFSETS[state + 1];
+            different |= Arrays.equals(words, start, end, other.words, start, end) ? 0 : 1L << state;
         }
         return different;
     }

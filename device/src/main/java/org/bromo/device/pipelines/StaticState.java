@@ -29,7 +29,10 @@ import org.bromo.device.structs.VkPipelineViewportStateCreateInfo;
 import org.bromo.device.structs.VkRenderingAttachmentLocationInfo;
 import org.bromo.device.structs.VkStencilOpState;
 
-/** The state in a graphics pipeline's description. A pointer that Vulkan says is ignored may be wild, and is not read. */
+/**
+ * Reads the state in a graphics pipeline's description. A pointer that Vulkan says is ignored may be wild, and is not
+ * followed.
+ */
 final class StaticState {
     private final StateWords words = new StateWords();
     private final long dynamic;

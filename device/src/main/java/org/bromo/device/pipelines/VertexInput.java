@@ -17,7 +17,10 @@ import org.bromo.device.structs.VkVertexInputBindingDescription2EXT;
 import org.bromo.device.structs.VkVertexInputBindingDivisorDescription;
 import org.bromo.rasterizer.state.VertexAttribute;
 
-/** Vertex bindings and attributes, from a pipeline's description or a command into state words, and out again. */
+/**
+ * Reads vertex bindings and attributes into state words, from a pipeline's description or a command, and builds the
+ * rasterizer's attributes from those words.
+ */
 public final class VertexInput {
     private VertexInput() {}
 
@@ -36,7 +39,7 @@ public final class VertexInput {
         }
     }
 
-    /** Replaces all attributes. */
+    /** Reads the arguments of {@code vkCmdSetVertexInputEXT}, which replace all attributes. */
     public static void read(
             StateWords words,
             int bindingCount,
@@ -66,7 +69,7 @@ public final class VertexInput {
                 ATTRIBUTE, attribute.location(), attribute.format(), checked(attribute.binding()), attribute.offset());
     }
 
-    /** Returns a binding's number, or refuses it. */
+    /** Returns a binding's number, or refuses the command if the number is past the limit. */
     public static int checked(int binding) {
         if (binding < 0 || binding >= DeviceLimits.VERTEX_BINDINGS) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "maxVertexInputBindings is " + DeviceLimits.VERTEX_BINDINGS);

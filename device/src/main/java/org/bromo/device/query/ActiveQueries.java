@@ -13,7 +13,10 @@ import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.state.Streams;
 import org.jspecify.annotations.Nullable;
 
-/** The queue's work on queries. One of each type and stream can be active, and stays so through secondary command buffers. */
+/**
+ * The queue's commands for queries (Vulkan, "Query Operation"). One query of each type and stream can be active, and it
+ * stays active through secondary command buffers.
+ */
 public final class ActiveQueries {
     private ActiveQueries() {}
 
@@ -85,7 +88,7 @@ public final class ActiveQueries {
         @Override
         public void execute(Execution execution) {
             Streams.Counts counts = new Streams.Counts(new AtomicLong(), new AtomicLong());
-            execution.setStreams(execution.streams().with(stream, pool.watchesFeedback(), counts));
+            execution.setStreams(execution.streams().with(stream, pool.countsFeedback(), counts));
         }
     }
 
@@ -93,9 +96,9 @@ public final class ActiveQueries {
         @Override
         public void execute(Execution execution) {
             Streams streams = execution.streams();
-            execution.setStreams(streams.with(stream, pool.watchesFeedback(), null));
+            execution.setStreams(streams.with(stream, pool.countsFeedback(), null));
             execution.afterDraws(new StreamResult(
-                    new Range(pool, query, execution.viewCount()), streams.counts(stream, pool.watchesFeedback())));
+                    new Range(pool, query, execution.viewCount()), streams.counts(stream, pool.countsFeedback())));
         }
     }
 
@@ -104,7 +107,7 @@ public final class ActiveQueries {
         public void execute(Execution execution) {
             if (counts == null) {
                 range.complete();
-            } else if (range.pool().watchesFeedback()) {
+            } else if (range.pool().countsFeedback()) {
                 range.complete(counts.written().get(), counts.arrived().get());
             } else {
                 range.complete(counts.arrived().get());

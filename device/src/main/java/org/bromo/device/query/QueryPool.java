@@ -12,19 +12,19 @@ import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.state.Statistics;
 
-/** Queries of one type, guarded by the device's monitor. */
+/** A {@code VkQueryPool}, which holds the results of queries of one type. The device's monitor guards them. */
 public final class QueryPool extends VulkanObject {
     private final Monitor monitor;
     private final int type;
     private final int statistics;
-    private final int valuesAQuery;
+    private final int valuesPerQuery;
     private final long[] values;
     private final boolean[] available;
 
     public QueryPool(Monitor monitor, VkQueryPoolCreateInfo info) {
         this.monitor = monitor;
         type = info.queryType();
-        if ((type < VK_QUERY_TYPE_OCCLUSION || type > VK_QUERY_TYPE_TIMESTAMP) && !watchesStream()) {
+        if ((type < VK_QUERY_TYPE_OCCLUSION || type > VK_QUERY_TYPE_TIMESTAMP) && !countsStream()) {
             throw new VulkanException(VK_ERROR_FEATURE_NOT_PRESENT, "Bromo does not support query type " + type);
         }
         boolean several = type == VK_QUERY_TYPE_PIPELINE_STATISTICS;
@@ -34,8 +34,8 @@ public final class QueryPool extends VulkanObject {
                     VK_ERROR_FEATURE_NOT_PRESENT,
                     "Bromo does not count all of the statistics 0x" + Integer.toHexString(statistics));
         }
-        valuesAQuery = several ? Integer.bitCount(statistics) : watchesFeedback() ? 2 : 1;
-        values = new long[Math.multiplyExact(info.queryCount(), valuesAQuery)];
+        valuesPerQuery = several ? Integer.bitCount(statistics) : countsFeedback() ? 2 : 1;
+        values = new long[Math.multiplyExact(info.queryCount(), valuesPerQuery)];
         available = new boolean[info.queryCount()];
     }
 
@@ -44,11 +44,11 @@ public final class QueryPool extends VulkanObject {
     }
 
     /** Whether its queries count the primitives of a vertex stream. */
-    public boolean watchesStream() {
-        return watchesFeedback() || type == VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT;
+    public boolean countsStream() {
+        return countsFeedback() || type == VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT;
     }
 
-    boolean watchesFeedback() {
+    boolean countsFeedback() {
         return type == VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT;
     }
 
@@ -56,7 +56,7 @@ public final class QueryPool extends VulkanObject {
         return statistics;
     }
 
-    /** Consecutive queries. As a condition, it holds once all of them are available. */
+    /** A range of consecutive queries. As a condition, it holds once all of them are available. */
     public record Range(QueryPool pool, int first, int count) implements Monitor.Condition {
         public Range {
             if (first < 0 || count < 0 || first > pool.available.length - count) {
@@ -80,7 +80,10 @@ public final class QueryPool extends VulkanObject {
             set(false);
         }
 
-        /** With several views a query takes one slot for each; Vulkan lets the first hold the whole result. */
+        /**
+         * Makes the queries available. With multiview a query takes one slot for each view, and the first may hold the
+         * whole result (Vulkan, "Query Operation").
+         */
         public void complete(long... result) {
             set(true, result);
         }
@@ -88,23 +91,23 @@ public final class QueryPool extends VulkanObject {
         private void set(boolean availability, long... result) {
             synchronized (pool.monitor) {
                 Arrays.fill(pool.available, first, first + count, availability);
-                int start = first * pool.valuesAQuery;
-                Arrays.fill(pool.values, start, start + count * pool.valuesAQuery, 0);
-                System.arraycopy(result, 0, pool.values, start, Math.min(result.length, pool.valuesAQuery));
+                int start = first * pool.valuesPerQuery;
+                Arrays.fill(pool.values, start, start + count * pool.valuesPerQuery, 0);
+                System.arraycopy(result, 0, pool.values, start, Math.min(result.length, pool.valuesPerQuery));
                 pool.monitor.wake();
             }
         }
 
-        /** How many bytes {@link #write} spans. */
+        /** Returns how many bytes {@link #write} spans. */
         public long bytes(long stride, int flags) {
-            int values = pool.valuesAQuery + ((flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0 ? 1 : 0);
+            int values = pool.valuesPerQuery + ((flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT) != 0 ? 1 : 0);
             return count == 0 ? 0 : Math.multiplyExact(stride, count - 1L) + (long) values * width(flags);
         }
 
         /** Writes results as {@code VkQueryResultFlags} ask, and returns whether all were available. */
         public boolean write(long address, long stride, int flags) {
             int width = width(flags);
-            int values = pool.valuesAQuery;
+            int values = pool.valuesPerQuery;
             synchronized (pool.monitor) {
                 for (int i = 0; i < count; i++) {
                     boolean ready = pool.available[first + i];

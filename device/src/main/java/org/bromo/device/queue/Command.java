@@ -10,7 +10,10 @@ import org.bromo.device.memory.MemoryUse;
 public interface Command {
     void execute(Execution execution);
 
-    /** The queue asks the commands of a submission. A recording answers for all that it holds. */
+    /**
+     * Says how the command may use something that the application frees. The queue asks only the commands of a
+     * submission, so a recording answers for all that it holds.
+     */
     default MemoryUse use(FreedResource freed) {
         return MemoryUse.NONE;
     }

@@ -24,7 +24,10 @@ import org.bromo.rasterizer.state.Streams;
 import org.bromo.rasterizer.state.TileTask;
 import org.jspecify.annotations.Nullable;
 
-/** What commands share while the queue's thread runs them. Only work inside a rendering is ever left pending. */
+/**
+ * The state that commands share while the queue's thread runs them. Only the work inside a rendering is ever left
+ * pending; any other command has taken effect when it returns.
+ */
 public final class Execution {
     private final Monitor monitor;
     private final PendingWork pending;
@@ -164,19 +167,22 @@ public final class Execution {
         finish();
     }
 
-    /** How many queries one query command stands for. */
+    /** Returns how many queries one query command stands for, which is one for each view of multiview. */
     public int viewCount() {
         return target == null ? 1 : Math.max(Integer.bitCount(target.viewMask()), 1);
     }
 
-    /** Changes where the samples that pass are counted. Returns the last place, complete once the draws so far are. */
+    /**
+     * Sets the counter of the samples that pass, and returns the previous one, which is complete once the draws so far
+     * are.
+     */
     public @Nullable AtomicLong countSamples(@Nullable AtomicLong counter) {
         AtomicLong last = occlusion;
         occlusion = counter;
         return last;
     }
 
-    /** As {@link #countSamples}, for pipeline statistics. */
+    /** Does the same as {@link #countSamples} for pipeline statistics. */
     public @Nullable Statistics countStatistics(@Nullable Statistics counters) {
         Statistics last = statistics;
         statistics = counters;
@@ -213,7 +219,10 @@ public final class Execution {
         }
     }
 
-    /** Finishes if any command waits {@link #afterDraws}, since the next one may read what that writes. */
+    /**
+     * Calls {@link #finish} if any command waits {@link #afterDraws}, since the next command may read what that one
+     * writes.
+     */
     public void catchUp() {
         if (!afterDraws.isEmpty()) {
             finish();

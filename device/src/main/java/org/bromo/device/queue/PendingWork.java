@@ -33,7 +33,10 @@ final class PendingWork {
         return entries.isEmpty() ? null : entries.getFirst().submission();
     }
 
-    /** False before the first submission's commands begin, and while they wait for an event. */
+    /**
+     * Whether the first submission's commands are running. It is false before they begin, and while they wait for an
+     * event.
+     */
     boolean isRunning() {
         return running;
     }
@@ -65,7 +68,10 @@ final class PendingWork {
         }
     }
 
-    /** For the submission that is running, any use counts. */
+    /**
+     * Returns the last submission that has at least that use of the freed object. For the submission that is running,
+     * any use counts.
+     */
     private @Nullable Entry lastUser(FreedResource freed, MemoryUse least) {
         for (Iterator<Entry> earlier = entries.descendingIterator(); earlier.hasNext(); ) {
             Entry entry = earlier.next();

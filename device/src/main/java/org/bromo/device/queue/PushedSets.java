@@ -14,7 +14,7 @@ public final class PushedSets {
     private @Nullable Allocation ring;
     private int used;
 
-    /** Returns the address of a copy. */
+    /** Copies the descriptors into the ring, and returns their address there. */
     public long add(byte[] descriptors, Execution execution) {
         if (ring == null) {
             ring = new Allocation(BYTES);
@@ -29,7 +29,9 @@ public final class PushedSets {
         return address;
     }
 
-    /** Starts again where the cache is warm. Nothing may be bound or pending. */
+    /**
+     * Starts again at the ring's beginning, which is likely to be in the CPU's cache. No set may be bound or pending.
+     */
     void rewind() {
         used = 0;
     }

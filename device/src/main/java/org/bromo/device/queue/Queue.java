@@ -13,11 +13,13 @@ import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.runtime.Watchdog;
 import org.jspecify.annotations.Nullable;
 
-/** Runs submissions one after another on a thread of its own, which starts with the first. */
+/**
+ * A {@code VkQueue}. It runs submissions one after another on a thread of its own, which starts with the first of them.
+ */
 public final class Queue extends DispatchableObject {
     private final Monitor monitor;
     private final Heap heap;
-    private final Watchdog watch = new Watchdog();
+    private final Watchdog watchdog = new Watchdog();
     private final ObserverList observers = new ObserverList();
     private final PendingWork pending = new PendingWork();
 
@@ -35,7 +37,7 @@ public final class Queue extends DispatchableObject {
         observers.add(observer);
     }
 
-    /** Returns {@code VK_SUCCESS} or {@code VK_ERROR_DEVICE_LOST}. */
+    /** Adds a submission, and returns {@code VK_SUCCESS} or {@code VK_ERROR_DEVICE_LOST}. */
     public int submit(Submission submission) {
         synchronized (monitor) {
             if (!monitor.isLost()) {
@@ -97,7 +99,7 @@ public final class Queue extends DispatchableObject {
             // A program that left work waiting for a signal that will never come must not hang here.
             monitor.lose();
         }
-        watch.cancel();
+        watchdog.cancel();
         super.destroy();
     }
 
@@ -113,7 +115,7 @@ public final class Queue extends DispatchableObject {
         }
     }
 
-    /** Holds once the submission has ended, or waits for an event. */
+    /** This condition holds once the submission has ended, or waits for an event. */
     private record Paused(PendingWork pending, @Nullable Submission submission) implements Monitor.Condition {
         @Override
         @SuppressWarnings("ReferenceEquality")
@@ -123,7 +125,7 @@ public final class Queue extends DispatchableObject {
     }
 
     private final class Runner extends Thread implements Watchdog.Keeper {
-        private final TimeLimit timeLimit = new TimeLimit(watch);
+        private final TimeLimit timeLimit = new TimeLimit(watchdog);
         private final Execution execution = new Execution(monitor, pending, heap, timeLimit, observers);
 
         Runner() {
@@ -133,7 +135,7 @@ public final class Queue extends DispatchableObject {
 
         @Override
         public Watchdog watchdog() {
-            return watch;
+            return watchdog;
         }
 
         @Override
@@ -151,7 +153,10 @@ public final class Queue extends DispatchableObject {
             execution.close();
         }
 
-        /** The message comes first, since the program may exit as soon as it learns of the loss. */
+        /**
+         * Loses the device (Vulkan, "Lost Device"). The message comes first, since the program may exit as soon as it
+         * learns of the loss.
+         */
         private void lose(Throwable fault) {
             try {
                 observers.submissionFailed();
@@ -199,7 +204,10 @@ public final class Queue extends DispatchableObject {
             observers.submissionEnded();
         }
 
-        /** One critical section, so that a program that sees its fence also finds the queue idle. */
+        /**
+         * Ends a submission and signals in one critical section, so that a program that sees its fence also finds the
+         * queue idle.
+         */
         private void complete(Submission submission) {
             synchronized (monitor) {
                 pending.endFirst();

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Holds one queue to {@code BROMO_TIMEOUT}. Without that setting it does nothing, and no thread starts. */
 final class TimeLimit {
     private final long nanoseconds = Settings.current().timeoutNanos();
-    private final Watchdog watch;
+    private final Watchdog watchdog;
     private @Nullable Future<?> alarm;
 
     private static final class Alarms {
@@ -22,21 +22,21 @@ final class TimeLimit {
             CLOCK.setRemoveOnCancelPolicy(true);
         }
 
-        static Future<?> set(Watchdog watch, long nanoseconds) {
-            return CLOCK.schedule(watch::alarm, nanoseconds, TimeUnit.NANOSECONDS);
+        static Future<?> set(Watchdog watchdog, long nanoseconds) {
+            return CLOCK.schedule(watchdog::alarm, nanoseconds, TimeUnit.NANOSECONDS);
         }
     }
 
-    TimeLimit(Watchdog watch) {
-        this.watch = watch;
+    TimeLimit(Watchdog watchdog) {
+        this.watchdog = watchdog;
     }
 
-    /** Gives the coming work the whole time. */
+    /** Gives the work that comes next the whole of the time limit. */
     void restart() {
         if (nanoseconds > 0) {
             stop();
-            watch.allow(nanoseconds);
-            alarm = Alarms.set(watch, nanoseconds);
+            watchdog.allow(nanoseconds);
+            alarm = Alarms.set(watchdog, nanoseconds);
         }
     }
 

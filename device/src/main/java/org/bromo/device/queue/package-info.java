@@ -1,4 +1,4 @@
-/** The logical device and its queue, whose thread runs submitted work in order. */
+/** The queue, whose thread runs submitted commands in order, and the interface through which tools observe it. */
 @NullMarked
 package org.bromo.device.queue;
 

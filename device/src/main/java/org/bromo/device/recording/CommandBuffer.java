@@ -18,7 +18,7 @@ import org.bromo.device.resources.Buffer;
 import org.bromo.pipeline.shader.Shader;
 import org.jspecify.annotations.Nullable;
 
-/** A recording, and the state that the next command will be recorded with. */
+/** A {@code VkCommandBuffer}: the recording so far, and the state that the next command will be recorded with. */
 public final class CommandBuffer extends DispatchableObject {
     private static final byte[] NOTHING_PUSHED = {};
 
@@ -71,13 +71,16 @@ public final class CommandBuffer extends DispatchableObject {
         add(secondary.recording);
     }
 
-    /** The part of a range that lies inside the buffer, for a binding; empty without a buffer. */
+    /**
+     * Notes the use of a buffer that is being bound, and returns the part of the range that lies inside it. A null
+     * buffer gives an empty range.
+     */
     public BufferRange use(@Nullable Buffer buffer, long offset, long range) {
         long size = buffer == null ? 0 : buffer.clamp(offset, range);
         return buffer == null || size == 0 ? BufferRange.NONE : new BufferRange(address(buffer, offset, size), size);
     }
 
-    /** The host address of a range that must lie inside the buffer. */
+    /** Notes the use of a buffer, and returns the host address of a range that must lie inside it. */
     public long address(Buffer buffer, long offset, long bytes) {
         use(buffer.memory());
         return buffer.address(offset, bytes);
@@ -98,7 +101,7 @@ public final class CommandBuffer extends DispatchableObject {
         }
     }
 
-    /** The descriptors of the bind point's last push. */
+    /** Returns the descriptors of the bind point's last push. */
     public byte[] pushed(BindPoint bindPoint) {
         return pushed[bindPoint.ordinal()];
     }

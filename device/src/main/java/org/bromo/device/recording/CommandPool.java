@@ -4,11 +4,16 @@ import java.util.HashSet;
 import java.util.Set;
 import org.bromo.device.handles.VulkanObject;
 
-/** Owns command buffers. Their contents are on the Java heap, so it pools no memory. */
+/**
+ * A {@code VkCommandPool}, which owns its command buffers. Their contents are on the Java heap, so it pools no memory.
+ */
 public final class CommandPool extends VulkanObject {
     private final Set<CommandBuffer> buffers = new HashSet<>();
 
-    /** Gives each buffer its handle. A failure leaves none of them (Vulkan, "Command Buffer Allocation"). */
+    /**
+     * Allocates command buffers and gives each its handle. A failure leaves none of them (Vulkan, "Command Buffer
+     * Allocation and Management").
+     */
     public CommandBuffer[] allocate(long physicalDevice, boolean primary, int count) {
         CommandBuffer[] batch = new CommandBuffer[count];
         try {

@@ -21,10 +21,10 @@ public final class Draws {
     }
 
     /**
-     * Draws whose counts are in memory. Those that would be read from beyond the buffer are dropped.
+     * Draws whose parameters are in a buffer. A draw whose parameters lie beyond the buffer's end is dropped.
      *
-     * @param bound the state and the buffers
-     * @param countAddress of the number of draws, or 0 for {@code maxCount}
+     * @param bound a draw that has the state and the buffers, but no counts
+     * @param countAddress the address of the number of draws, or 0 if there are {@code maxCount}
      */
     public record Indirect(Draw bound, BufferRange parameters, long stride, long countAddress, long maxCount)
             implements Command {
@@ -84,7 +84,7 @@ public final class Draws {
         }
     }
 
-    /** Vulkan lets the condition be read once, here. */
+    /** Begins conditional rendering. The condition may be read just once, here (Vulkan, "Conditional Rendering"). */
     public record BeginCondition(long address, boolean inverted) implements Command {
         @Override
         public void execute(Execution execution) {

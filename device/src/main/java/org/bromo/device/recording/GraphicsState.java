@@ -20,7 +20,10 @@ import org.bromo.rasterizer.state.VertexAttribute;
 import org.bromo.rasterizer.state.VertexBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** What a command buffer has bound and set so far. Draws share its snapshots until something changes. */
+/**
+ * The shaders, state and buffers that a command buffer has bound and set for drawing. Successive draws share one {@link
+ * DrawState} and one list of vertex buffers until something changes.
+ */
 public final class GraphicsState {
     private final StateWords words = new StateWords();
     private final BufferRange[] vertexRanges = new BufferRange[DeviceLimits.VERTEX_BINDINGS];
@@ -46,13 +49,13 @@ public final class GraphicsState {
         buffers = null;
     }
 
-    /** The dynamic state, for the caller to change. */
+    /** Returns the dynamic state for the caller to change, and so makes the next draw look up its state again. */
     public StateWords change() {
         state = null;
         return words;
     }
 
-    /** As {@link #change}, for the state that says how vertex buffers are read. */
+    /** Does the same as {@link #change}, for the state that says how vertex buffers are read. */
     public StateWords changeVertexInput() {
         buffers = null;
         return change();
@@ -125,7 +128,7 @@ public final class GraphicsState {
         return new Draw(state, buffers, indexBuffer, first, count, vertexOffset, firstInstance, instances, drawIndex);
     }
 
-    /** The bindings up to the last that an attribute reads. */
+    /** Returns the vertex buffers of all bindings up to the last that an attribute reads. */
     private List<VertexBuffer> vertexBuffers(DrawStateCache bound, List<VertexAttribute> attributes) {
         int count = 0;
         for (int i = 0; i < attributes.size(); i++) {

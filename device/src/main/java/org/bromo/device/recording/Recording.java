@@ -36,7 +36,10 @@ public final class Recording implements Command {
         return references.use(freed);
     }
 
-    /** It will never run, and its commands may be what has filled the heap. */
+    /**
+     * Marks the recording as failed and drops its commands. It will never run, and they may be what has filled the
+     * heap.
+     */
     void fail(int failure) {
         commands = List.of();
         result = failure;

@@ -38,7 +38,9 @@ final class References {
         followsAddresses = true;
     }
 
-    /** Each secondary recording answers for itself when it runs. */
+    /**
+     * Whether any memory that the recording names is gone. Each secondary recording answers for itself when it runs.
+     */
     boolean anyIsReleased() {
         for (Releasable memory : named) {
             if (memory.isReleased()) {

@@ -10,11 +10,13 @@ import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.jdk.Native;
 
-/** Commands that change a bind point's {@link BindingBlock} block. */
+/** The commands that write descriptor sets and push constants to a bind point's {@link BindingBlock}. */
 public final class ResourceWrites {
     private ResourceWrites() {}
 
-    /** Begins each primary command buffer, so that nothing of an earlier one can be seen. */
+    /**
+     * Clears all bindings at the start of each primary command buffer, so that nothing of an earlier one can be seen.
+     */
     record Unbind() implements Command {
         @Override
         public void execute(Execution execution) {

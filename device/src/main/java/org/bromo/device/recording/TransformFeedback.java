@@ -8,8 +8,8 @@ import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Feedback;
 
 /**
- * Transform feedback, as commands for the queue. A counter holds how many bytes of its binding are filled. Each array of
- * counters has an address for each buffer, or zero.
+ * The queue's commands for transform feedback. A counter holds how many bytes of its binding are filled. An array of
+ * counters has an address for each binding, or zero where the binding has no counter.
  */
 public final class TransformFeedback {
     private TransformFeedback() {}
@@ -49,7 +49,7 @@ public final class TransformFeedback {
     /**
      * Draws as many vertices as a counter has bytes for, past an offset.
      *
-     * @param bound all of the draw but its count
+     * @param bound a draw that lacks only its number of vertices
      */
     public record CountedDraw(Draw bound, long counter, long offset, long stride) implements Command {
         @Override

@@ -13,7 +13,10 @@ import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
 import org.jspecify.annotations.Nullable;
 
-/** It finds its attachment when it runs, because a secondary command buffer need not know the framebuffer. */
+/**
+ * Clears one rectangle of an attachment. It finds the attachment when it runs, because a secondary command buffer need
+ * not know the framebuffer.
+ */
 public record ClearAttachment(int aspects, int location, int[] value, Rect area, int firstLayer, int layerCount)
         implements Command {
     public ClearAttachment(VkClearAttachment attachment, VkClearRect rect) {

@@ -12,6 +12,7 @@ import org.bromo.device.structs.VkRenderPassAttachmentBeginInfo;
 import org.bromo.device.structs.VkRenderPassBeginInfo;
 import org.bromo.rasterizer.state.Rect;
 
+/** A {@code VkFramebuffer}: the attachments' views, and the size of the area that can be drawn to. */
 public final class Framebuffer extends VulkanObject {
     private final List<ImageView> views;
     private final Rect area;

@@ -37,7 +37,7 @@ public final class PassInstance {
         layers = framebuffer.layers();
         clearValues = new int[views.size()][ClearValues.WORDS];
         for (int i = 0; i < Math.min(info.clearValueCount(), views.size()); i++) {
-            // The other values are ignored, and need not be readable.
+            // The clear value of an attachment that is not cleared is ignored, and need not be readable.
             if (pass.attachment(i).clearedAspects() != 0) {
                 clearValues[i] = Struct.ints(info.pClearValues(i).address(), ClearValues.WORDS);
             }

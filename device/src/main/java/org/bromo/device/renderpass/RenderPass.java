@@ -3,7 +3,7 @@ package org.bromo.device.renderpass;
 import java.util.List;
 import org.bromo.device.handles.VulkanObject;
 
-/** Dependencies are not kept: every subpass finishes before the next begins. */
+/** A {@code VkRenderPass}. It keeps no dependencies, because every subpass finishes before the next begins. */
 public final class RenderPass extends VulkanObject {
     private final List<Attachment> attachments;
     private final List<Subpass> subpasses;
@@ -13,10 +13,13 @@ public final class RenderPass extends VulkanObject {
         this.subpasses = subpasses;
     }
 
-    /** The framebuffer's view says the rest. */
+    /**
+     * The aspects of an attachment that are cleared, and those whose load or store is {@code DONT_CARE}. The
+     * framebuffer's view says the rest.
+     */
     record Attachment(int clearedAspects, int unloadedAspects, int unstoredAspects) {}
 
-    /** Attachments are indices, or {@code VK_ATTACHMENT_UNUSED}. {@code resolves} may be empty. */
+    /** A subpass, whose attachments are indices or {@code VK_ATTACHMENT_UNUSED}. {@code resolves} may be empty. */
     public record Subpass(
             int viewMask, int[] inputs, int[] colors, int[] resolves, int depthStencil, DepthResolve depthResolve) {
         boolean uses(int attachment) {
@@ -32,7 +35,7 @@ public final class RenderPass extends VulkanObject {
             return contains(resolves, attachment) && !contains(inputs, attachment);
         }
 
-        /** The layers that the subpass touches, where bit 0 stands for all of them without multiview. */
+        /** Returns the mask of the views that the subpass draws. Without multiview, bit 0 stands for all layers. */
         int views() {
             return viewMask == 0 ? 1 : viewMask;
         }
@@ -61,7 +64,10 @@ public final class RenderPass extends VulkanObject {
         return subpasses.get(index);
     }
 
-    /** The views in which this subpass is the first to use the attachment, and so performs its load operation. */
+    /**
+     * Returns the views in which this subpass is the first to use the attachment, and so loads it (Vulkan, "Render Pass
+     * Load Operations").
+     */
     int viewsFirstUsed(int attachment, int subpass) {
         int views = subpass(subpass).views();
         for (Subpass earlier : subpasses.subList(0, subpass)) {

@@ -19,7 +19,7 @@ import org.bromo.device.structs.VkSubpassDescription2;
 import org.bromo.device.structs.VkSubpassDescriptionDepthStencilResolve;
 import org.bromo.pipeline.format.Format;
 
-/** Reads both generations of a render pass's description. */
+/** Builds a {@link RenderPass} from a {@code VkRenderPassCreateInfo} or a {@code VkRenderPassCreateInfo2}. */
 public final class RenderPassReader {
     private static final DepthResolve NO_DEPTH_RESOLVE = new DepthResolve(VK_ATTACHMENT_UNUSED, 0, 0);
 
@@ -84,7 +84,7 @@ public final class RenderPassReader {
                 all & aspects(description.storeOp(), description.stencilStoreOp(), VK_ATTACHMENT_STORE_OP_DONT_CARE));
     }
 
-    /** Those that have an operation. */
+    /** Returns the aspects whose load or store operation is the given one. */
     private static int aspects(int ofOthers, int ofStencil, int operation) {
         return (ofOthers == operation ? VK_IMAGE_ASPECT_COLOR_BIT | VK_IMAGE_ASPECT_DEPTH_BIT : 0)
                 | (ofStencil == operation ? VK_IMAGE_ASPECT_STENCIL_BIT : 0);

@@ -90,7 +90,7 @@ public final class Rendering {
         }
     }
 
-    /** A colour attachment takes the next location, also when there is no view. */
+    /** Adds an attachment. A colour attachment takes the next location, also when there is no view. */
     void attach(@Nullable ImageView view, int aspect) {
         Surface surface = surface(view, aspect);
         switch (aspect) {
@@ -153,7 +153,7 @@ public final class Rendering {
         return surface;
     }
 
-    /** The memory that its commands hold addresses in. */
+    /** The memory that the rendering's commands hold addresses in. */
     public List<DeviceMemory> memories() {
         return memories;
     }

@@ -7,6 +7,7 @@ import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.memory.RecordPool.Slot;
 import org.bromo.pipeline.abi.Range;
 
+/** A {@code VkBuffer}, with the record through which descriptors find its memory. */
 public final class Buffer extends Resource implements Describable {
     private final Slot record;
 
@@ -27,7 +28,7 @@ public final class Buffer extends Resource implements Describable {
         return record;
     }
 
-    /** The host address of a range that a command names, which must lie inside the buffer. */
+    /** Returns the host address of a range that a command names, which must lie inside the buffer. */
     public long address(long offset, long bytes) {
         if (offset < 0 || bytes < 0 || offset > size() - bytes) {
             throw new VulkanException(
@@ -38,7 +39,7 @@ public final class Buffer extends Resource implements Describable {
         return address() + offset;
     }
 
-    /** How much of a range, which may be {@code VK_WHOLE_SIZE}, lies inside the buffer. */
+    /** Returns how much of a range, which may be {@code VK_WHOLE_SIZE}, lies inside the buffer. */
     public long clamp(long offset, long range) {
         long rest = offset < 0 ? 0 : Math.max(size() - offset, 0);
         return range < 0 ? rest : Math.min(range, rest);

@@ -7,6 +7,7 @@ import org.bromo.device.structs.VkBufferViewCreateInfo;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.sampling.ViewRecord;
 
+/** A {@code VkBufferView}, with the record through which shaders reach a range of a buffer as texels. */
 public final class BufferView extends VulkanObject implements Describable {
     private final Slot record;
 

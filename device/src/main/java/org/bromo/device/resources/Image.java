@@ -14,14 +14,14 @@ import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.ImageLayout;
 import org.bromo.pipeline.format.Surface;
 
-/** An image has one layout in memory, whatever {@code VkImageLayout} a program moves it to. */
+/** A {@code VkImage}. It has one layout in memory, whatever {@code VkImageLayout} a program moves it to. */
 public final class Image extends Resource {
     private static final int MAX_LEVELS = 15;
 
     private final ImageLayout layout;
     private final boolean volume;
 
-    /** Those of a disjoint image, which are bound one by one; and otherwise none. */
+    /** The planes of a disjoint image, which are bound to memory one by one. Any other image has none. */
     private final List<Plane> planes = new ArrayList<>();
 
     private static final class Plane extends Resource {
@@ -63,7 +63,7 @@ public final class Image extends Resource {
                 info.tiling() == VK_IMAGE_TILING_LINEAR);
     }
 
-    /** Returns one of an image's sizes, or refuses it by name. */
+    /** Returns one of an image's sizes if it is within the limit, and otherwise refuses it by name. */
     public static int within(String what, int value, int limit) {
         if (value < 1 || value > limit) {
             throw new VulkanException(
@@ -81,12 +81,12 @@ public final class Image extends Resource {
         return volume;
     }
 
-    /** What is bound to the memory of an aspect: the image, or one plane of a disjoint one. */
+    /** Returns the resource that is bound to an aspect's memory: the image, or one plane of a disjoint image. */
     public Resource binding(int aspect) {
         return planes.isEmpty() ? this : planes.get(format().planeOf(aspect));
     }
 
-    /** All that it is bound to. */
+    /** Returns all the memory that the image or its planes are bound to. */
     public List<DeviceMemory> memories() {
         if (planes.isEmpty()) {
             return List.of(memory());
@@ -98,12 +98,12 @@ public final class Image extends Resource {
         return memories;
     }
 
-    /** All layers or slices of one aspect of one level. */
+    /** Returns all layers or slices of one aspect of one level. */
     public Surface surface(int aspect, int level) {
         return surface(binding(aspect).address(), aspect, level);
     }
 
-    /** The same, if the aspect's {@link #binding} began at an address. */
+    /** Returns the surface as it would be if the aspect's {@link #binding} began at the given address. */
     public Surface surface(long address, int aspect, int level) {
         if (level < 0 || level >= layout.levels()) {
             throw new VulkanException(
@@ -113,7 +113,10 @@ public final class Image extends Resource {
                 .surface(address, aspect, level);
     }
 
-    /** One past the last level of a range that exists, so {@code VK_REMAINING_MIP_LEVELS} works. */
+    /**
+     * Returns one past the last level of a range that the image has, so {@code VK_REMAINING_MIP_LEVELS} needs no
+     * special case.
+     */
     public int endLevel(VkImageSubresourceRange range) {
         return (int) Math.min(range.baseMipLevel() + Integer.toUnsignedLong(range.levelCount()), layout.levels());
     }

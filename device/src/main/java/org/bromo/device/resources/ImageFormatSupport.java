@@ -8,14 +8,14 @@ import org.bromo.device.structs.VkImageFormatProperties;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.FormatFeatures;
 
-/** Which images can be made. The answers follow from the one format table. */
+/** Answers which images can be made, from the table of formats. */
 public final class ImageFormatSupport {
     private static final int COPIES =
             VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_HOST_TRANSFER_BIT;
     private static final int ATTACHMENT =
             VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT | VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT;
 
-    /** Each usage, and the format features of which it needs one. */
+    /** Each row has an image usage, and the format features of which that usage needs at least one. */
     private static final int[][] NEEDS = {
         {VK_IMAGE_USAGE_TRANSFER_SRC_BIT, VK_FORMAT_FEATURE_TRANSFER_SRC_BIT},
         {VK_IMAGE_USAGE_TRANSFER_DST_BIT, VK_FORMAT_FEATURE_TRANSFER_DST_BIT},
@@ -73,7 +73,10 @@ public final class ImageFormatSupport {
         return true;
     }
 
-    /** Only drawing limits the count, since it needs the samples' positions. */
+    /**
+     * Returns the most samples that an image with this usage may have. Only drawing limits the count, since it needs
+     * the samples' positions.
+     */
     static int maxSamples(int usage) {
         boolean onlyStorage = (usage & ~COPIES) == VK_IMAGE_USAGE_STORAGE_BIT;
         return onlyStorage ? VK_SAMPLE_COUNT_64_BIT : Integer.highestOneBit(DeviceLimits.SAMPLE_COUNTS);
@@ -99,7 +102,10 @@ public final class ImageFormatSupport {
         return features;
     }
 
-    /** Whether it is compatible with all other such formats of its size. */
+    /**
+     * Whether the format is compatible with all other such formats of its size (Vulkan, "Format Compatibility
+     * Classes").
+     */
     private static boolean hasSharedClass(Format format) {
         return format.isColor()
                 && !format.isCompressed()

@@ -20,11 +20,12 @@ import org.bromo.pipeline.format.YcbcrPlanes;
 import org.bromo.pipeline.sampling.ViewRecord;
 import org.bromo.pipeline.sampling.YcbcrConversion;
 
+/** A {@code VkImageView}, with the record through which shaders find its levels and layers. */
 public final class ImageView extends VulkanObject implements Describable {
     private final Image image;
     private final Format format;
 
-    /** The one that shaders see. */
+    /** The one aspect that shaders see through the view. */
     private final int aspect;
 
     private final int baseLevel;
@@ -101,7 +102,7 @@ public final class ImageView extends VulkanObject implements Describable {
         return pictures;
     }
 
-    /** That of an attachment, which may be one plane of a disjoint image. */
+    /** Returns the memory that the view uses as an attachment, which may be that of one plane of a disjoint image. */
     public DeviceMemory memory() {
         return image.binding(aspect).memory();
     }
@@ -114,7 +115,10 @@ public final class ImageView extends VulkanObject implements Describable {
         return format;
     }
 
-    /** The first level, as an attachment. There, either aspect of a depth and stencil image may be asked for. */
+    /**
+     * Returns the view's first level as an attachment. Either aspect of a depth and stencil image may be asked for,
+     * whichever the view has.
+     */
     public Surface surface(int wanted) {
         return surface(wanted == VK_IMAGE_ASPECT_COLOR_BIT ? aspect : wanted, baseLevel);
     }
@@ -123,7 +127,10 @@ public final class ImageView extends VulkanObject implements Describable {
         return image.surface(wanted, level).layers(baseLayer, layers).as(format.plane(wanted));
     }
 
-    /** The address of the record for storage descriptors. They alone see a sliced view as some of the slices. */
+    /**
+     * Returns the address of the record for storage descriptors. They alone see only some of the slices of a sliced
+     * view.
+     */
     public long storageRecord() {
         return record.describe() + (sliced ? ViewRecord.INNER_BYTES : 0);
     }

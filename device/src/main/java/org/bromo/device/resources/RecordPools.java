@@ -9,7 +9,10 @@ import org.bromo.pipeline.sampling.ViewRecord;
 public final class RecordPools {
     final RecordPool buffers = new RecordPool(Range.BYTES);
 
-    /** A descriptor may point to the first inner record, and shaders may read a whole record's bytes from there. */
+    /**
+     * These records are padded, because a descriptor may point to the first inner record, and shaders may read a whole
+     * record's bytes from there.
+     */
     final RecordPool views = new RecordPool(ViewRecord.INNER_BYTES + ViewRecord.BYTES);
 
     final RecordPool samplers = new RecordPool(SamplerRecord.BYTES);

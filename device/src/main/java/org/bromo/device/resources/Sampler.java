@@ -10,6 +10,7 @@ import org.bromo.device.structs.VkSamplerReductionModeCreateInfo;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.sampling.SamplerRecord;
 
+/** A {@code VkSampler}, with the record from which shaders read its filters and address modes. */
 public final class Sampler extends VulkanObject implements Describable {
     private final Slot record;
 

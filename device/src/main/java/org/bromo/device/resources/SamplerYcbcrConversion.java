@@ -8,7 +8,10 @@ import org.bromo.device.structs.VkComponentMapping;
 import org.bromo.device.structs.VkSamplerYcbcrConversionCreateInfo;
 import org.bromo.pipeline.sampling.YcbcrConversion;
 
-/** Vulkan gives the same conversion to a view and to its sampler. Only the view takes note of it. */
+/**
+ * A {@code VkSamplerYcbcrConversion}. Vulkan gives the same conversion to a view and to its sampler, and Bromo keeps it
+ * only in the view.
+ */
 public final class SamplerYcbcrConversion extends VulkanObject {
     final YcbcrConversion conversion;
     final int[] swizzle;

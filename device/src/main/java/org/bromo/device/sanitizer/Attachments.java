@@ -12,15 +12,18 @@ import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
 import org.jspecify.annotations.Nullable;
 
-/** What a draw reads from its attachments, and writes to them. */
+/** Works out what a draw reads from its attachments, and what it writes to them. */
 final class Attachments {
     private static final int COLOR = 7;
     private static final int ALPHA = 8;
 
     private Attachments() {}
 
-    /** Tells the fragment shader which components are kept, and which colours meet undefined ones. */
-    static void describe(DrawState state, RenderTarget target, UndefinedContents undefined, long resources) {
+    /**
+     * Tells the fragment shader which of its components reach an attachment, and which colours are blended with
+     * undefined contents.
+     */
+    static void describe(DrawState state, RenderTarget target, UndefinedContents undefined, long bindings) {
         Blend blend = state.blend();
         int used = state.multisample().alphaToCoverage() ? ALPHA : 0;
         for (int i = 0; i < Math.min(blend.attachments().size(), target.colors().size()); i++) {
@@ -42,13 +45,13 @@ final class Attachments {
                 boolean usesFactors =
                         how.colorOp() <= VK_BLEND_OP_REVERSE_SUBTRACT && !isDestination(how.sourceColor());
                 if (usesFactors && how.destinationColor() == VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA) {
-                    DrawFacts.set(resources, DrawFacts.OVER_UNDEFINED, location);
+                    DrawFacts.set(bindings, DrawFacts.OVER_UNDEFINED, location);
                 } else if (!usesFactors || how.destinationColor() != VK_BLEND_FACTOR_ZERO) {
-                    DrawFacts.set(resources, DrawFacts.BLENDED_WITH_UNDEFINED, location);
+                    DrawFacts.set(bindings, DrawFacts.BLENDED_WITH_UNDEFINED, location);
                 }
             }
         }
-        Native.putInt(resources + DrawFacts.USED_COLORS, used);
+        Native.putInt(bindings + DrawFacts.USED_COLORS, used);
     }
 
     private static boolean isSourceAlpha(int factor) {
@@ -68,7 +71,9 @@ final class Attachments {
         return tests.boundsTest() != null || (depth != null && compares(depth.compareOp()));
     }
 
-    /** Which faces a draw shows is not known, so both must. */
+    /**
+     * Whether the stencil test reads the attachment. It is not known which faces a draw shows, so both must read it.
+     */
     static boolean readsStencil(DepthStencil tests) {
         DepthStencil.StencilTest stencil = tests.stencilTest();
         return stencil != null && reads(stencil.front()) && reads(stencil.back());

@@ -12,18 +12,20 @@ import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.VertexAttribute;
 
-/** Tells a draw's shaders which of their inputs nothing gives, and which of their outputs something takes. */
+/**
+ * Tells a draw's shaders which of their inputs no earlier stage writes, and which of their outputs a later stage reads.
+ */
 final class Interfaces {
     private Interfaces() {}
 
-    static void describe(DrawState state, long resources) {
+    static void describe(DrawState state, long bindings) {
         int given = 0;
         for (VertexAttribute whole : state.attributes()) {
             for (VertexAttribute attribute : whole.parts()) {
                 given |= 1 << attribute.location();
             }
         }
-        Native.putInt(resources + DrawFacts.MISSING_ATTRIBUTES, ~given);
+        Native.putInt(bindings + DrawFacts.MISSING_ATTRIBUTES, ~given);
         Shader last = state.shaders().lastBeforeRasterization();
         BitSet written = written(last);
         BitSet read = new BitSet();
@@ -38,15 +40,15 @@ final class Interfaces {
             }
         }
         read.and(written);
-        set(resources, DrawFacts.usedOutputs(last.stage()), read);
+        set(bindings, DrawFacts.usedOutputs(last.stage()), read);
         written.flip(0, VertexRecord.WORDS);
-        set(resources, DrawFacts.MISSING_VARYINGS, written);
+        set(bindings, DrawFacts.MISSING_VARYINGS, written);
         Shader producer = null;
         for (Shader consumer : state.shaders()) {
             if (producer != null && consumer.stage().hasArrayedInputs()) {
                 BitSet passed = words(consumer.geometry().inputWords());
                 passed.and(written(producer));
-                set(resources, DrawFacts.usedOutputs(producer.stage()), passed);
+                set(bindings, DrawFacts.usedOutputs(producer.stage()), passed);
             }
             producer = consumer;
         }
@@ -67,9 +69,9 @@ final class Interfaces {
         return words;
     }
 
-    private static void set(long resources, int field, BitSet bits) {
+    private static void set(long bindings, int field, BitSet bits) {
         for (int bit = bits.nextSetBit(0); bit >= 0; bit = bits.nextSetBit(bit + 1)) {
-            DrawFacts.set(resources, field, bit);
+            DrawFacts.set(bindings, field, bit);
         }
     }
 }

@@ -25,7 +25,10 @@ import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
 
-/** Prepares one queue's draws and dispatches for their checked shaders, and sends on what is found. */
+/**
+ * Observes one queue for {@code BROMO_CHECK}. It prepares each draw and dispatch for its checked shaders, and reports
+ * what they find.
+ */
 public final class QueueSanitizer implements ExecutionObserver {
     private final DispatchableObject queue;
     private final Findings findings = new Findings();
@@ -38,7 +41,7 @@ public final class QueueSanitizer implements ExecutionObserver {
         this.queue = queue;
     }
 
-    /** A draw or a dispatch. */
+    /** One draw or dispatch, as its findings name it. */
     final class Work implements Findings.Origin {
         private final String kind;
         private final long number;
@@ -46,14 +49,14 @@ public final class QueueSanitizer implements ExecutionObserver {
         private final DebugLabelStack labels;
         private final int serial;
 
-        private Work(String kind, long number, DebugLabelStack labels, long resources) {
+        private Work(String kind, long number, DebugLabelStack labels, long bindings) {
             this.kind = kind;
             this.number = number;
             this.labels = labels;
             serial = findings.begin(this);
-            Native.fill(resources + BindingBlock.COMMAND, BindingBlock.BYTES - BindingBlock.COMMAND, (byte) 0);
-            Native.putInt(resources + BindingBlock.COMMAND, serial);
-            undefined.describe(resources);
+            Native.fill(bindings + BindingBlock.COMMAND, BindingBlock.BYTES - BindingBlock.COMMAND, (byte) 0);
+            Native.putInt(bindings + BindingBlock.COMMAND, serial);
+            undefined.describe(bindings);
         }
 
         @Override
@@ -73,7 +76,7 @@ public final class QueueSanitizer implements ExecutionObserver {
             }
         }
 
-        /** A fault of a fixed function. Draws with the same shader repeat it. */
+        /** Reports a fault of a fixed function. Later draws with the same shader count as repeats of it. */
         void report(Category category, Shader shader, String place, String text) {
             FaultSite fault = new FaultSite(category, place, category + place + System.identityHashCode(shader));
             Findings.add(serial, fault, 0, 1, () -> text + "; in the whole");
@@ -91,16 +94,16 @@ public final class QueueSanitizer implements ExecutionObserver {
     }
 
     @Override
-    public void beforeDraw(Draw draw, RenderTarget target, long resources, DebugLabelStack labels) {
-        Work work = new Work("draw", ++draws, labels, resources);
+    public void beforeDraw(Draw draw, RenderTarget target, long bindings, DebugLabelStack labels) {
+        Work work = new Work("draw", ++draws, labels, bindings);
         if (draw.count() == 0 || draw.instanceCount() == 0) {
             return;
         }
         DrawState state = draw.state();
         VertexRanges.check(draw, work);
-        Interfaces.describe(state, resources);
+        Interfaces.describe(state, bindings);
         if (!state.rasterization().discard()) {
-            Attachments.describe(state, target, undefined, resources);
+            Attachments.describe(state, target, undefined, bindings);
             Shader first = state.shaders().iterator().next();
             String text = "it reads an attachment that a DONT_CARE load or store left undefined";
             if (Attachments.readsDepth(state.depthStencil()) && undefined.holds(target.depth())) {
@@ -112,26 +115,24 @@ public final class QueueSanitizer implements ExecutionObserver {
             Attachments.write(state, target, undefined);
         }
         for (Shader shader : state.shaders()) {
-            noteImageWrites(shader, resources);
+            noteImageWrites(shader, bindings);
         }
     }
 
     @Override
-    public void beforeDispatch(Shader shader, long resources, DebugLabelStack labels) {
-        var _ = new Work("dispatch", ++dispatches, labels, resources);
-        noteImageWrites(shader, resources);
+    public void beforeDispatch(Shader shader, long bindings, DebugLabelStack labels) {
+        var _ = new Work("dispatch", ++dispatches, labels, bindings);
+        noteImageWrites(shader, bindings);
     }
 
     /** A shader that writes images may write any of them and read it back, so none counts as undefined any more. */
-    private void noteImageWrites(Shader shader, long resources) {
+    private void noteImageWrites(Shader shader, long bindings) {
         if (!shader.properties().has(ShaderProperty.WRITES_IMAGES)) {
             return;
         }
         undefined.writeAll();
-        Native.fill(
-                resources + DrawFacts.UNDEFINED_IMAGES,
-                DrawFacts.MISSING_ATTRIBUTES - DrawFacts.UNDEFINED_IMAGES,
-                (byte) 0);
+        int bytes = DrawFacts.MISSING_ATTRIBUTES - DrawFacts.UNDEFINED_IMAGES;
+        Native.fill(bindings + DrawFacts.UNDEFINED_IMAGES, bytes, (byte) 0);
     }
 
     @Override
@@ -139,7 +140,10 @@ public final class QueueSanitizer implements ExecutionObserver {
         findings.flush();
     }
 
-    /** The host may write an image before the next one. Submissions that draw and dispatch nothing are not counted. */
+    /**
+     * Reports the findings and forgets undefined contents, since the host may write an image before the next
+     * submission. Submissions that draw and dispatch nothing are not counted.
+     */
     @Override
     public void submissionEnded() {
         findings.flush();
@@ -154,7 +158,7 @@ public final class QueueSanitizer implements ExecutionObserver {
         submissionEnded();
     }
 
-    /** Tells how often faults were repeated. */
+    /** Reports how often faults were repeated. */
     @Override
     public void queueDestroyed() {
         String repeats = findings.repeats();

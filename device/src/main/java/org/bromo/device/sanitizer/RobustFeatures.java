@@ -12,7 +12,10 @@ import org.bromo.device.structs.VkPhysicalDeviceVulkan13Features;
 import org.bromo.device.structs.VkPipelineRobustnessCreateInfoEXT;
 import org.bromo.pipeline.abi.Robustness;
 
-/** Reads which stray accesses a device, a pipeline or a stage defines. */
+/**
+ * Reads which out-of-bounds accesses a device, a pipeline or a stage makes well defined. The sanitizer does not report
+ * those.
+ */
 public final class RobustFeatures {
     private RobustFeatures() {}
 
@@ -30,7 +33,10 @@ public final class RobustFeatures {
         return new Robustness(buffers, buffers, buffers, images, second != null && second.nullDescriptor());
     }
 
-    /** What holds for a pipeline or a stage, given its description and what holds around it. */
+    /**
+     * Returns the robustness of a pipeline or a stage, given its description and the robustness of its device or
+     * pipeline.
+     */
     public static Robustness within(Robustness outer, Struct info) {
         var own = VkPipelineRobustnessCreateInfoEXT.find(info);
         if (own == null) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * may reach one ends that, so that nothing is reported in error.
  */
 final class UndefinedContents {
-    /** The newest comes first. */
+    /** The undefined surfaces, with the newest first. */
     private final List<Surface> surfaces = new ArrayList<>();
 
     void discard(Surface surface) {
@@ -37,10 +37,13 @@ final class UndefinedContents {
         return false;
     }
 
-    /** Tells shaders of the newest. */
-    void describe(long resources) {
+    /**
+     * Writes the address ranges of the newest undefined surfaces to a binding block, for shaders to check their reads
+     * against.
+     */
+    void describe(long bindings) {
         for (int i = 0; i < Math.min(surfaces.size(), DrawFacts.MOST_UNDEFINED_IMAGES); i++) {
-            long pair = resources + DrawFacts.UNDEFINED_IMAGES + 2L * Long.BYTES * i;
+            long pair = bindings + DrawFacts.UNDEFINED_IMAGES + 2L * Long.BYTES * i;
             Native.putLong(pair, surfaces.get(i).address());
             Native.putLong(pair + Long.BYTES, end(surfaces.get(i)));
         }

@@ -15,7 +15,7 @@ import org.bromo.rasterizer.state.VertexBuffer;
 final class VertexRanges {
     private VertexRanges() {}
 
-    /** The draw must have a vertex and an instance. */
+    /** Checks a draw, which must have at least one vertex and one instance. */
     static void check(Draw draw, QueueSanitizer.Work work) {
         Shader shader = draw.state().shaders().require(Stage.VERTEX);
         Robustness robustness = shader.checks().robustness();
@@ -64,7 +64,7 @@ final class VertexRanges {
                 + (divisor == 0 ? 0 : (Integer.toUnsignedLong(draw.instanceCount()) - 1) / divisor);
     }
 
-    /** Or -1 if all indices restart a primitive. */
+    /** Returns the highest vertex that an indexed draw reads, or -1 if all of its indices restart a primitive. */
     private static long lastVertex(Draw draw, Indices indices) {
         boolean restarts = draw.state().rasterization().inputAssembly().primitiveRestart();
         long last = -1;

@@ -1,4 +1,7 @@
-/** The device's part of the sanitizer: what checked shaders must know of a draw, and where their findings go. */
+/**
+ * The device's part of the sanitizer. It tells checked shaders what they must know of a draw, checks the fixed
+ * functions, and reports the findings.
+ */
 @NullMarked
 package org.bromo.device.sanitizer;
 

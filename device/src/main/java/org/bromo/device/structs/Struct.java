@@ -25,12 +25,15 @@ public abstract class Struct {
         return address == 0;
     }
 
-    /** Past {@code sType} and {@code pNext}, many a "2" structure is laid out as the one that it replaced. */
+    /**
+     * Returns the address that follows {@code sType} and {@code pNext}. From there, many a "2" structure is laid out as
+     * the one that it replaced.
+     */
     public final long afterHeader() {
         return address + HEADER_BYTES;
     }
 
-    /** The address of the structure of that type in this one's {@code pNext} chain, or 0. */
+    /** Returns the address of the structure of that type in this one's {@code pNext} chain, or 0. */
     final long findNext(int type) {
         long next = Native.getLong(address + NEXT_OFFSET);
         while (next != 0 && Native.getInt(next) != type) {

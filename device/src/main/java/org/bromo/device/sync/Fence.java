@@ -1,6 +1,6 @@
 package org.bromo.device.sync;
 
-/** A timeline that is 1 when signalled and 0 when reset. */
+/** A {@code VkFence}, as a timeline that is 1 when signalled and 0 when reset. */
 public final class Fence extends Timeline {
     public Fence(Monitor monitor, boolean signalled) {
         super(monitor, signalled ? 1 : 0);

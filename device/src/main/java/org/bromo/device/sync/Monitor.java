@@ -11,7 +11,10 @@ import java.util.concurrent.TimeUnit;
  * losing the device ends them all.
  */
 public final class Monitor {
-    /** Vulkan's time-outs are unsigned; those past 292 years are negative here, and never expire. */
+    /**
+     * A time-out that never expires. Vulkan's time-outs are unsigned, so those past 292 years are negative here and
+     * never expire either.
+     */
     public static final long FOREVER = -1;
 
     private volatile boolean lost;
@@ -21,7 +24,7 @@ public final class Monitor {
         boolean holds();
     }
 
-    /** Returns {@code VK_SUCCESS}, {@code VK_TIMEOUT} or {@code VK_ERROR_DEVICE_LOST}. */
+    /** Waits for a condition, and returns {@code VK_SUCCESS}, {@code VK_TIMEOUT} or {@code VK_ERROR_DEVICE_LOST}. */
     public synchronized int await(Condition condition, long nanoseconds) {
         long start = System.nanoTime();
         boolean interrupted = false;
@@ -35,7 +38,8 @@ public final class Monitor {
             try {
                 TimeUnit.NANOSECONDS.timedWait(this, left);
             } catch (InterruptedException e) {
-                // A Java host's interrupt is its own business: Vulkan has no result for it.
+                // Vulkan has no result for a Java host's interrupt, so the wait goes on and the flag is set again
+                // later.
                 interrupted = true;
             }
         }
@@ -59,7 +63,7 @@ public final class Monitor {
         return lost;
     }
 
-    /** The result of a command that only reports on the device. */
+    /** Returns the given result, or {@code VK_ERROR_DEVICE_LOST} if the device is lost. */
     public int unlessLost(int result) {
         return lost ? VK_ERROR_DEVICE_LOST : result;
     }

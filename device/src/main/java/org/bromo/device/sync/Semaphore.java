@@ -13,12 +13,12 @@ public final class Semaphore extends Timeline {
         this.binary = binary;
     }
 
-    /** The point for a signal that is being submitted. A binary semaphore ignores the value. */
+    /** Returns the point for a signal that is being submitted. A binary semaphore ignores the value. */
     public TimePoint signalPoint(long value) {
         return at(binary ? ++submittedSignals : value);
     }
 
-    /** The point for a wait that is being submitted. A binary semaphore ignores the value. */
+    /** Returns the point for a wait that is being submitted. A binary semaphore ignores the value. */
     public TimePoint waitPoint(long value) {
         return at(binary ? submittedSignals : value);
     }

@@ -13,7 +13,7 @@ public record TimePoint(Timeline timeline, long value) implements Monitor.Condit
         timeline.set(value);
     }
 
-    /** Holds once all of the points are reached, or else once any is. */
+    /** A condition that holds once all of the points are reached or, if {@code all} is false, once any of them is. */
     public record Several(List<TimePoint> points, boolean all) implements Monitor.Condition {
         @Override
         public boolean holds() {

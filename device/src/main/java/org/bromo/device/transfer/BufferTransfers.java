@@ -4,7 +4,7 @@ import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
 import org.bromo.pipeline.jdk.Native;
 
-/** Transfers to buffers. Their addresses were checked when they were recorded. */
+/** The queue's commands that write to buffers. Their addresses were checked when they were recorded. */
 public final class BufferTransfers {
     private BufferTransfers() {}
 
@@ -22,7 +22,7 @@ public final class BufferTransfers {
         }
     }
 
-    /** {@code bytes} is a multiple of four. */
+    /** Fills a range, whose size is a multiple of four, with one word. */
     public record Fill(long to, long bytes, int word) implements Command {
         private static final long LARGEST_STEP = 16 << 10;
 

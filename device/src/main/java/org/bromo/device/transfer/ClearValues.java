@@ -11,7 +11,10 @@ public final class ClearValues {
 
     private ClearValues() {}
 
-    /** {@code plane} is the format of one aspect; {@code words} are four channels, or depth and then stencil. */
+    /**
+     * Returns the clear of one aspect, whose format is {@code plane}. The words are four channels, or depth and then
+     * stencil.
+     */
     public static Clear of(Format plane, int[] words) {
         return plane.aspects() == VK_IMAGE_ASPECT_COLOR_BIT
                 ? new Clear(plane, words)

@@ -12,11 +12,14 @@ import org.bromo.rasterizer.transfer.Clear;
 import org.bromo.rasterizer.transfer.Copy;
 import org.bromo.rasterizer.transfer.Resolve;
 
-/** Transfers between surfaces that are already cut to their regions. */
+/** The queue's commands that transfer texels, between surfaces that are already cut to their regions. */
 public final class ImageTransfers {
     private ImageTransfers() {}
 
-    /** How colours resolve where the application cannot choose: integers have no average. */
+    /**
+     * Returns the mode by which colours resolve where the application cannot choose one. Integers have no average, so
+     * they take sample zero.
+     */
     public static int colorResolveMode(Format format) {
         return format.isInteger() ? VK_RESOLVE_MODE_SAMPLE_ZERO_BIT : VK_RESOLVE_MODE_AVERAGE_BIT;
     }
@@ -45,7 +48,7 @@ public final class ImageTransfers {
         }
     }
 
-    /** A box is two corners, and may be mirrored. */
+    /** Blits one box to another. A box is two corners, and may be mirrored. */
     public record BlitTexels(Surface from, int[] fromBox, Surface to, int[] toBox, boolean linear) implements Command {
         @Override
         public void execute(Execution execution) {

@@ -19,13 +19,19 @@ import org.bromo.device.transfer.ImageTransfers.ResolveTexels;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
 
-/** Finds the texels that the regions of transfers name, for the queue and for the host. Each is cut to those that exist. */
+/**
+ * Finds the texels that the regions of transfers name, for the queue and for the host. Each region is cut to the texels
+ * that exist.
+ */
 public final class Regions {
     private static final int REST = -1;
 
     private Regions() {}
 
-    /** One copy for each aspect. A single one may differ between the images, as their planes may. */
+    /**
+     * Returns one copy for each aspect of the region. If it has just one aspect, the two images may name different
+     * ones, as for the planes of a multi-planar image.
+     */
     public static List<CopyTexels> copies(Image from, Image to, VkImageCopy region) {
         List<CopyTexels> copies = new ArrayList<>();
         int aspects = region.srcSubresource().aspectMask();
@@ -35,7 +41,7 @@ public final class Regions {
             Surface source = box(from, aspect, region.srcSubresource(), region.srcOffset(), region.extent());
             Surface target = start(to, toAspect, region.dstSubresource(), region.dstOffset());
             requireAlike(source, target, source.samples() == target.samples());
-            // One side may be compressed, so count in blocks.
+            // One side may be compressed, so both are counted in blocks.
             Format blocks = Format.raw(source.format().bytes());
             target = fit(target.as(blocks), source.as(blocks));
             copies.add(new CopyTexels(fit(source.as(blocks), target), target));
@@ -51,19 +57,19 @@ public final class Regions {
         return new ResolveTexels(fit(source, target), target);
     }
 
-    /** The layers that a region names, or all the slices of a 3D image. */
+    /** Returns the layers that a region names, or all the slices of a 3D image. */
     public static Surface layers(Image image, int aspect, VkImageSubresourceLayers part) {
         Surface level = image.surface(aspect, part.mipLevel());
         return image.isVolume() ? level : level.layers(part.baseArrayLayer(), part.layerCount());
     }
 
-    /** The image's side of a copy to or from rows in memory. */
+    /** Returns the image's side of a copy to or from rows in memory. */
     public static Surface inImage(Image image, VkBufferImageCopy region) {
         VkImageSubresourceLayers part = region.imageSubresource();
         return box(image, part.aspectMask(), part, region.imageOffset(), region.imageExtent());
     }
 
-    /** Its other side, whose offset counts from an address. */
+    /** Returns the memory's side of such a copy. The region's offset counts from {@code base}. */
     public static Surface inMemory(long base, Surface texels, VkBufferImageCopy region) {
         int rowLength = region.bufferRowLength() == 0 ? region.imageExtent().width() : region.bufferRowLength();
         // A single layer may be given any image height.
@@ -82,7 +88,7 @@ public final class Regions {
         return Surface.inBuffer(format, address, texels.width(), texels.height(), texels.layers(), rowLength, height);
     }
 
-    /** All that lies beyond a region's corner. */
+    /** Returns all the texels that lie beyond a region's first corner. */
     private static Surface start(Image image, int aspect, VkImageSubresourceLayers part, VkOffset3D offset) {
         int slice = image.isVolume() ? offset.z() : 0;
         return layers(image, aspect, part).region(offset.x(), offset.y(), slice, REST, REST, REST);

@@ -17,13 +17,16 @@ import org.bromo.pipeline.format.ImageLayout;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.jdk.Native;
 
-/** Ordinary images that take turns: the queue copies a presented one to the window, and then it is free again. */
+/**
+ * A {@code VkSwapchainKHR}, whose images are ordinary ones that take turns. The queue copies a presented image to the
+ * window, and then it is free again.
+ */
 public final class Swapchain extends VulkanObject {
     private final Device device;
     private final Window window;
     private final List<Image> images = new ArrayList<>();
 
-    /** The indices of the images that can be acquired, oldest first. Guarded by the device's monitor. */
+    /** The indices of the images that can be acquired, oldest first. The device's monitor guards them. */
     private final ArrayDeque<Integer> free = new ArrayDeque<>();
 
     private boolean retired;
@@ -58,12 +61,12 @@ public final class Swapchain extends VulkanObject {
         return images.get(index);
     }
 
-    /** {@code VK_SUCCESS}, {@code VK_SUBOPTIMAL_KHR} or {@code VK_ERROR_SURFACE_LOST_KHR}. */
+    /** Returns {@code VK_SUCCESS}, {@code VK_SUBOPTIMAL_KHR} or {@code VK_ERROR_SURFACE_LOST_KHR}. */
     public int status() {
         return window.status();
     }
 
-    /** Images that are already acquired can still be presented. */
+    /** Makes later acquisitions fail. Images that are already acquired can still be presented. */
     public void retire() {
         retired = true;
     }
@@ -87,7 +90,10 @@ public final class Swapchain extends VulkanObject {
         }
     }
 
-    /** Takes an image back from the application. The command shows it, and must be submitted. */
+    /**
+     * Takes an image back from the application, and returns the command that shows it. The caller must submit that
+     * command.
+     */
     public Command present(int index) {
         return new Present(this, index, image(index).surface(VK_IMAGE_ASPECT_COLOR_BIT, 0));
     }

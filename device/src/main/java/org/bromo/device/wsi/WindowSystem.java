@@ -8,7 +8,7 @@ public interface WindowSystem {
     /** The size of a window that no longer exists, or that only another driver can draw to. */
     long LOST = -1;
 
-    /** The width in the upper half and the height in the lower, or one of the constants. */
+    /** Returns the width in the upper half and the height in the lower, or else {@link #ANY_SIZE} or {@link #LOST}. */
     long windowSize(long surface);
 
     /** Copies rows of four bytes a pixel to the window, which cuts off their padding. */
