@@ -116,7 +116,7 @@ public final class Execution {
         observer.beforeRendering(newTarget, views, labels);
         target = newTarget;
         renderer.begin(newTarget);
-        renderer.watch(streams);
+        renderer.setStreams(streams);
     }
 
     public RenderTarget target() {
@@ -197,7 +197,7 @@ public final class Execution {
     public void setStreams(Streams newStreams) {
         streams = newStreams;
         if (renderer != null) {
-            renderer.watch(streams);
+            renderer.setStreams(streams);
         }
     }
 

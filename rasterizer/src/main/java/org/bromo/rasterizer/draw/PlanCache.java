@@ -63,7 +63,7 @@ final class PlanCache {
         plans = known.get(key);
         if (plans == null) {
             VertexPlan vertex = new VertexPlan(state, shared, last == null ? null : last.vertex);
-            plans = new DrawPlan(key, vertex, new FragmentPlan(state, shared));
+            plans = new DrawPlan(key, vertex, new FragmentPlan(state, shared, vertex.coverageMode));
             if (known.size() == MAX_PLANS) {
                 known.clear();
             }

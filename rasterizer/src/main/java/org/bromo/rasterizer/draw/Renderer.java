@@ -5,13 +5,11 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.runtime.RegisterFile;
-import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.fragment.PendingDraw;
 import org.bromo.rasterizer.fragment.PixelWatch;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.geometry.DrawSlice;
-import org.bromo.rasterizer.geometry.LineSetup;
 import org.bromo.rasterizer.geometry.PrimitiveAssembly;
 import org.bromo.rasterizer.geometry.VertexPlan;
 import org.bromo.rasterizer.state.Draw;
@@ -24,14 +22,17 @@ import org.bromo.rasterizer.workers.Workers;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sort-middle renderer for one queue. Draws wait until a flush, so their buffers must not change before that. How
- * draws are cut into chunks depends on the commands alone, and no batch spans two chunks.
+ * A sort-middle renderer for one queue. It cuts draws into slices, packs the slices into chunks, and collects the
+ * chunks in a {@link Scene}. Draws wait until a flush, so their buffers must not change before that.
+ *
+ * <p>How draws are cut into chunks depends on the commands alone, and no batch spans two chunks. The picture therefore
+ * does not depend on the number of workers.
  */
 public final class Renderer implements AutoCloseable {
-    /** A scene has so many chunks for each worker: enough to share out evenly, and few enough to stay in a cache. */
+    /** A scene has this many chunks for each worker: enough to share out evenly, and few enough to stay in a cache. */
     private static final int CHUNKS_A_WORKER = 8;
 
-    /** A draw's last piece is not cut smaller than this to fill a chunk. */
+    /** A chunk with less room than this is closed, since it is not worth cutting a smaller slice to fill it. */
     private static final int LEAST_ROOM = 64;
 
     private static final RenderTarget NO_TARGET = new RenderTarget(new Rect(0, 0, 0, 0), 0, 0, List.of(), null, null);
@@ -39,21 +40,25 @@ public final class Renderer implements AutoCloseable {
     private final PlanCache known = new PlanCache();
     private final int maxChunks = CHUNKS_A_WORKER * Math.max(Workers.count(), 2);
 
-    /** The one that takes new work, and the one before it, which has been through the front end. */
+    /** The scene that takes new work. */
     private Scene open = new Scene();
 
+    /** The scene before the open one. It has been through the front end, and waits for its tiles. */
     private Scene binned = new Scene();
     private RenderTarget target = NO_TARGET;
     private @Nullable PendingDraw pending;
-    private @Nullable Streams streams;
+    private DrawSlice.Counters counters = DrawSlice.Counters.NONE;
     private @Nullable PixelWatch watch;
 
-    /** Shows the draws to come to a watch, or to none. Each instance then gets its own piece, which names it. */
+    /**
+     * Sets the pixel watch of the draws to come, or none. While there is one, each instance gets a slice of its own, so
+     * that the watch can tell which instance a triangle belongs to.
+     */
     public void watchPixel(@Nullable PixelWatch next) {
         watch = next;
     }
 
-    /** What lies outside any of the attachments is not drawn. */
+    /** Begins a rendering. Pixels and layers that lie outside any of the attachments are not drawn. */
     public void begin(RenderTarget given) {
         open.clear();
         binned.clear();
@@ -84,14 +89,19 @@ public final class Renderer implements AutoCloseable {
         open.addBefore(area.intersect(target.area()), task);
     }
 
-    /** Sets what watches the primitives of the draws to come. Its buffers and counts are complete after a flush. */
-    public void watch(Streams watchers) {
-        streams = watchers.isIdle() ? null : watchers;
+    /**
+     * Sets the transform feedback and the stream queries of the draws to come. Their buffers and counts are complete
+     * after a flush.
+     */
+    public void setStreams(Streams streams) {
+        counters = new DrawSlice.Counters(counters.statistics(), streams.isIdle() ? null : streams);
     }
 
     /**
-     * @param bound the address of the draw's {@code Resources}, which are copied
-     * @param occlusion where its samples that pass are counted, by the next flush
+     * Adds a draw to the open scene.
+     *
+     * @param bound the address of the draw's {@code BindingBlock}, which is copied
+     * @param occlusion the counter of the samples that pass, which is complete after the next flush
      */
     @SuppressWarnings("ReferenceEquality")
     public void draw(Draw draw, long bound, @Nullable AtomicLong occlusion, @Nullable Statistics statistics) {
@@ -108,6 +118,9 @@ public final class Renderer implements AutoCloseable {
             last = new PendingDraw(plans.fragment(), occlusion, statistics, null);
             pending = last;
         }
+        if (counters.statistics() != statistics) {
+            counters = new DrawSlice.Counters(statistics, counters.streams());
+        }
         for (int views = target.viewMask() == 0 ? 1 : target.viewMask(); views != 0; views &= views - 1) {
             int view = Integer.numberOfTrailingZeros(views);
             if (view < target.layers()) {
@@ -116,19 +129,21 @@ public final class Renderer implements AutoCloseable {
         }
     }
 
-    /** Cuts one view of a draw into pieces that fit the chunks. */
+    /** Cuts one view of a draw into slices that fit the chunks. */
     private void split(
             Draw draw, PrimitiveAssembly assembly, int view, VertexPlan plan, PendingDraw fragments, long bound) {
         long instances = Integer.toUnsignedLong(draw.instanceCount());
         Statistics statistics = fragments.statistics();
         if (statistics != null) {
             assembly.count(statistics);
+            if (plan.source.keepsAssembledPrimitives()) {
+                statistics.addClipped(instances * assembly.primitives);
+            }
         }
-        Shader geometry = draw.state().shaders().get(Stage.GEOMETRY);
         long instance = 0;
         long primitive = 0;
         while (instance < instances) {
-            boolean carries = primitive > 0 && LineSetup.carryStipple(draw.state()) && assembly.continues(primitive);
+            boolean carries = primitive > 0 && plan.carriesStipple && assembly.continues(primitive);
             double phase = carries ? finishStipple() : 0;
             Chunk chunk = openChunk(Math.max(LEAST_ROOM, plan.weight));
             int room = chunk.room() / plan.weight;
@@ -137,29 +152,23 @@ public final class Renderer implements AutoCloseable {
                     ? (int) Math.min(room / length, instances - instance)
                     : 1;
             PendingDraw own = watch == null ? fragments : fragments.watchedBy(watch);
-            int number = open.keepForFragments(own, draw.state().shaders().get(Stage.FRAGMENT), bound);
-            int packed = open.keepForVertices(
-                    draw.state().shaders().require(Stage.VERTEX).bindingUsage(), bound);
-            if (geometry != null) {
-                open.keepForVertices(geometry.bindingUsage(), bound);
-            }
-            if (streams != null) {
+            int pendingDraw = open.keepForFragments(own, draw.state().shaders().get(Stage.FRAGMENT), bound);
+            int constants = open.keepForVertices(plan.source, bound);
+            if (counters.streams() != null) {
                 open.expectCaptures();
             }
             chunk.add(new DrawSlice(
-                    number,
-                    packed,
-                    draw,
-                    plan,
                     assembly,
+                    plan,
+                    counters,
+                    pendingDraw,
+                    constants,
                     view,
                     (int) instance,
                     together,
                     primitive,
                     length,
-                    phase,
-                    statistics,
-                    streams));
+                    phase));
             primitive += length;
             if (primitive == assembly.primitives) {
                 primitive = 0;
@@ -168,12 +177,13 @@ public final class Renderer implements AutoCloseable {
         }
     }
 
-    /** Where a stipple has got to is known only once the lines before have been through the front end. */
+    /** Returns the stipple's phase, which is known only once the earlier lines have been through the front end. */
     private double finishStipple() {
         advance();
         return binned.lastChunk().stipplePhase;
     }
 
+    /** Returns a chunk with at least this much room, and advances first if the scene is full. */
     private Chunk openChunk(int room) {
         if (open.chunks() > 0 && open.lastChunk().room() >= room) {
             return open.lastChunk();
@@ -222,7 +232,7 @@ public final class Renderer implements AutoCloseable {
         advance();
     }
 
-    /** Flushes, and does some tasks, such as resolves, for each tile as it is finished. */
+    /** Ends the rendering with a flush. The given tasks, such as resolves, run on each tile as it is finished. */
     public void end(List<TileTask> last) {
         for (TileTask task : last) {
             open.addAfter(target.area(), task);

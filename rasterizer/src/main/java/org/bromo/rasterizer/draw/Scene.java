@@ -5,12 +5,12 @@ import java.util.List;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.runtime.RegisterFile;
-import org.bromo.pipeline.shader.BindingUsage;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.fragment.BackEnd;
 import org.bromo.rasterizer.fragment.PendingDraw;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.geometry.FrontEnd;
+import org.bromo.rasterizer.geometry.PrimitiveSource;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.TileTask;
 import org.bromo.rasterizer.workers.Arena;
@@ -80,9 +80,9 @@ final class Scene {
     }
 
     /** Returns the offset of a packed copy of what a vertex or a geometry shader reads of the resources. */
-    int keepForVertices(BindingUsage footprint, long bound) {
-        int offset = constants.take(footprint.packedBytes());
-        footprint.pack(bound, constants.address() + offset);
+    int keepForVertices(PrimitiveSource source, long bound) {
+        int offset = constants.take(source.constantBytes());
+        source.packConstants(bound, constants.address() + offset);
         return offset;
     }
 

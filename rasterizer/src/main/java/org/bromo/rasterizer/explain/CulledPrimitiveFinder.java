@@ -4,17 +4,20 @@ import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.FragmentTrace.Fate;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.rasterizer.fragment.PixelWatch;
+import org.bromo.rasterizer.fragment.SampleObserver;
 import org.bromo.rasterizer.state.DepthStencil;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Rasterization;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.Viewport;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the primitives that lie at the pixel but never become fragments. It watches a second draw of the same vertices,
@@ -54,8 +57,8 @@ final class CulledPrimitiveFinder extends PixelWatch {
     }
 
     @Override
-    protected void hit(Hit hit, Runnable drawing) {
-        drawing.run();
+    protected void hit(Hit hit, Consumer<@Nullable SampleObserver> drawing) {
+        drawing.accept(null);
         foundAny = true;
         List<FragmentTrace.Sample> samples = IntStream.range(0, hit.depths().length)
                 .filter(sample -> (hit.coverage() >> sample & 1) != 0)

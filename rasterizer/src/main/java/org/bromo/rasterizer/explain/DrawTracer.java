@@ -29,7 +29,7 @@ public final class DrawTracer {
     private final Map<Shader, Shader> tracedShaders = new WeakHashMap<>();
 
     /** It counts and captures nothing. */
-    private final Renderer surveyor = new Renderer();
+    private final Renderer finderRenderer = new Renderer();
 
     /** @param remarks what the fragments lack, and why */
     public record Result(List<FragmentTrace> fragments, List<String> remarks) {}
@@ -39,33 +39,33 @@ public final class DrawTracer {
     }
 
     public void begin(RenderTarget target) {
-        surveyor.begin(target);
+        finderRenderer.begin(target);
     }
 
     public void close() {
-        surveyor.close();
+        finderRenderer.close();
     }
 
     /** It takes the place of {@link Renderer#draw}. */
     public Result draw(
             Renderer renderer,
-            WatchedAttachments spots,
+            WatchedAttachments attachments,
             Draw draw,
             long bound,
             @Nullable AtomicLong occlusion,
             @Nullable Statistics statistics) {
         DrawState state = draw.state();
         List<String> remarks = new ArrayList<>();
-        CulledPrimitiveFinder survey = new CulledPrimitiveFinder(request, state);
-        if (survey.isHarmless()) {
-            watch(surveyor, survey, () -> surveyor.draw(draw.withState(survey.state()), bound, null, null));
+        CulledPrimitiveFinder finder = new CulledPrimitiveFinder(request, state);
+        if (finder.isHarmless()) {
+            watch(finderRenderer, finder, () -> finderRenderer.draw(draw.withState(finder.state()), bound, null, null));
         } else {
             remarks.add("its vertices have side effects, so culled, clipped and scissored primitives are not listed");
         }
 
         Shader shader = state.shaders().get(Stage.FRAGMENT);
         boolean traced = shader == null;
-        if (shader != null && (survey.foundAny || !survey.isHarmless())) {
+        if (shader != null && (finder.foundAny || !finder.isHarmless())) {
             try {
                 shader = tracedShaders.computeIfAbsent(shader, plain -> plain.traced(request.x(), request.y()));
                 traced = true;
@@ -74,10 +74,10 @@ public final class DrawTracer {
             }
         }
         Draw probed = draw.withState(state.withShaders(state.shaders().with(Stage.FRAGMENT, shader)));
-        FragmentLog log = new FragmentLog(request, state, spots, traced);
+        FragmentLog log = new FragmentLog(request, state, attachments, traced);
         watch(renderer, log, () -> renderer.draw(probed, bound, occlusion, statistics));
 
-        List<FragmentTrace> all = merge(log.fragments, survey.lost);
+        List<FragmentTrace> all = merge(log.fragments, finder.lost);
         if (all.size() > MAX_FRAGMENTS) {
             remarks.add("only the first " + MAX_FRAGMENTS + " of its primitives at the pixel are listed");
         }

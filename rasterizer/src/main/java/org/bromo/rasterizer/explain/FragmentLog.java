@@ -2,7 +2,7 @@ package org.bromo.rasterizer.explain;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.FragmentTrace.Fate;
@@ -10,7 +10,9 @@ import org.bromo.pipeline.trace.PixelContent;
 import org.bromo.pipeline.trace.TraceRecorder;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.rasterizer.fragment.PixelWatch;
+import org.bromo.rasterizer.fragment.SampleObserver;
 import org.bromo.rasterizer.state.DrawState;
+import org.jspecify.annotations.Nullable;
 
 /** Watches the real draw, and notes what each of its triangles does to the pixel. */
 final class FragmentLog extends PixelWatch {
@@ -22,51 +24,43 @@ final class FragmentLog extends PixelWatch {
     final List<FragmentTrace> fragments = new ArrayList<>();
 
     private final DrawState state;
-    private final WatchedAttachments spots;
+    private final WatchedAttachments attachments;
     private final boolean traced;
     private int room = DRAW_ROOM;
 
     /** @param traced whether the fragment shader, if there is one, has probes */
-    FragmentLog(TraceRequest request, DrawState state, WatchedAttachments spots, boolean traced) {
+    FragmentLog(TraceRequest request, DrawState state, WatchedAttachments attachments, boolean traced) {
         super(request.x(), request.y(), request.layer());
         this.state = state;
-        this.spots = spots;
+        this.attachments = attachments;
         this.traced = traced;
     }
 
     @Override
-    protected void hit(Hit hit, Runnable drawing) {
+    protected void hit(Hit hit, Consumer<@Nullable SampleObserver> drawing) {
         if (fragments.size() > DrawTracer.MAX_FRAGMENTS) {
-            drawing.run();
+            drawing.accept(null);
             return;
         }
-        List<WatchedTexel> all = spots.all();
+        List<WatchedTexel> all = attachments.all();
         List<PixelContent> before = all.stream().map(WatchedTexel::read).toList();
-        int[] covered = IntStream.range(0, hit.depths().length)
-                .filter(sample -> (hit.coverage() >> sample & 1) != 0)
-                .toArray();
-        List<SampleTests> tests = IntStream.of(covered)
-                .mapToObj(sample -> new SampleTests(state, spots, hit, sample))
-                .toList();
+        SampleLog log = new SampleLog(hit, attachments.depth());
         TraceRecorder recorder = new TraceRecorder(Math.min(ROOM, room));
-        recorder.during(drawing);
+        recorder.during(() -> drawing.accept(log));
 
-        List<TraceRecorder.Invocation> runs = recorder.invocations();
-        room -= runs.stream().mapToInt(TraceRecorder.Invocation::size).sum();
+        List<TraceRecorder.Invocation> invocations = recorder.invocations();
+        room -= invocations.stream().mapToInt(TraceRecorder.Invocation::size).sum();
         List<FragmentTrace.Sample> samples = new ArrayList<>();
-        for (int i = 0; i < covered.length; i++) {
-            int bit = 1 << covered[i];
-            TraceRecorder.Invocation run = runs.stream()
-                    .filter(each -> (each.coverage & bit) != 0)
-                    .findFirst()
-                    .orElse(null);
-            samples.add(tests.get(i).judge(run, traced));
+        for (int rest = hit.coverage(); rest != 0; rest &= rest - 1) {
+            int bit = Integer.lowestOneBit(rest);
+            boolean discarded = invocations.stream().anyMatch(each -> (each.coverage & bit) != 0 && each.discarded);
+            samples.add(log.sample(Integer.numberOfTrailingZeros(bit), traced, discarded));
         }
         boolean passed = samples.stream().anyMatch(sample -> sample.fate() == Fate.PASSED);
         List<FragmentTrace.Write> writes = new ArrayList<>();
         for (int i = 0; i < all.size(); i++) {
             PixelContent after = all.get(i).read();
-            int color = spots.colors().indexOf(all.get(i));
+            int color = attachments.colors().indexOf(all.get(i));
             if ((passed && color >= 0 && state.shaders().has(Stage.FRAGMENT)) || !after.equals(before.get(i))) {
                 String blending = color < 0
                         ? ""
@@ -80,7 +74,7 @@ final class FragmentLog extends PixelWatch {
                 hit.primitive(),
                 hit.frontFacing(),
                 samples,
-                runs.stream().map(TraceRecorder.Invocation::trace).toList(),
+                invocations.stream().map(TraceRecorder.Invocation::trace).toList(),
                 writes));
     }
 }

@@ -18,9 +18,9 @@ public record WatchedAttachments(
         given.add(depth);
         given.add(stencil);
         List<WatchedTexel> all = new ArrayList<>();
-        for (WatchedTexel spot : given) {
-            if (spot != null) {
-                all.add(spot);
+        for (WatchedTexel texel : given) {
+            if (texel != null) {
+                all.add(texel);
             }
         }
         return all;

@@ -23,7 +23,7 @@ import org.bromo.pipeline.trace.TracedAttachment;
 
 /** The watched pixel of one attachment. */
 public record WatchedTexel(TracedAttachment attachment, Surface surface, TraceRequest pixel) {
-    private static final ThreadLocal<RegisterFile> FRAMES = ThreadLocal.withInitial(RegisterFile::new);
+    private static final ThreadLocal<RegisterFile> REGISTERS = ThreadLocal.withInitial(RegisterFile::new);
 
     private static final int WORDS = 1;
     private static final int CHANNELS = 5;
@@ -35,20 +35,26 @@ public record WatchedTexel(TracedAttachment attachment, Surface surface, TraceRe
         return new PixelContent(
                 attachment,
                 IntStream.range(0, inside ? surface.samples() : 0)
-                        .mapToObj(sample -> decode(surface.format(), address(sample)))
+                        .mapToObj(sample -> decode(surface.format(), words(sample)))
                         .toList());
     }
 
-    long address(int sample) {
-        return surface.address(pixel.x(), pixel.y(), pixel.layer()) + sample * surface.samplePitch();
+    /** Reads the bytes of one sample as little-endian words. */
+    private int[] words(int sample) {
+        long address = surface.address(pixel.x(), pixel.y(), pixel.layer()) + sample * surface.samplePitch();
+        int[] words = new int[surface.format().words()];
+        for (int i = 0; i < surface.format().bytes(); i++) {
+            words[i / 4] |= (Native.getByte(address + i) & 0xff) << (8 * (i % 4));
+        }
+        return words;
     }
 
-    static PixelContent.Texel decode(Format format, long address) {
-        RegisterFile registers = FRAMES.get();
+    /** Decodes a texel with the code that shaders use. */
+    static PixelContent.Texel decode(Format format, int... words) {
+        RegisterFile registers = REGISTERS.get();
         registers.activate(1);
-        for (int i = 0; i < format.bytes(); i++) {
-            int[] word = registers.ints(port(WORDS + i / 4));
-            word[0] = (i % 4 == 0 ? 0 : word[0]) | (Native.getByte(address + i) & 0xff) << (8 * (i % 4));
+        for (int i = 0; i < words.length; i++) {
+            registers.ints(port(WORDS + i))[0] = words[i];
         }
         RoutineCache.get(new Decoder(format)).run(registers);
         Numeric numeric = format.numeric();

@@ -56,9 +56,9 @@ public final class BackEnd {
                     stage.end();
                 }
                 context = triangles[triangle + Chunk.CONTEXT];
-                int number = chunk.piece(context).number();
-                stage.begin(draws.get(number), resources + (long) number * BindingBlock.BYTES, chunk, context);
-                watch = draws.get(number).watch();
+                int index = chunk.slice(context).pendingDraw();
+                stage.begin(draws.get(index), resources + (long) index * BindingBlock.BYTES, chunk, context);
+                watch = draws.get(index).watch();
             }
             if (watch == null) {
                 stage.triangle(triangles, triangle);
@@ -66,7 +66,7 @@ public final class BackEnd {
                 watch.triangle(
                         stage,
                         coverage,
-                        draws.get(chunk.piece(context).number()).plan(),
+                        draws.get(chunk.slice(context).pendingDraw()).plan(),
                         chunk,
                         triangle);
             }

@@ -27,15 +27,15 @@ final class ColorWriter {
     }
 
     void write(RegisterFile registers, TexelMover mover, int layer, int samples) {
-        AttachmentRows planes = mover.planes;
-        planes.rowPitch = surface.rowPitch();
-        planes.samplePitch = surface.samplePitch();
-        planes.bytes = bytes;
+        AttachmentRows rows = mover.rows;
+        rows.rowPitch = surface.rowPitch();
+        rows.samplePitch = surface.samplePitch();
+        rows.bytes = bytes;
         int together = readsDestination ? 1 : samples;
         for (int sample = 0; sample < samples; sample += together) {
             long address = surface.address() + layer * surface.layerPitch() + sample * surface.samplePitch();
-            planes.firstBit = 1 << sample;
-            planes.endBit = planes.firstBit << together;
+            rows.firstBit = 1 << sample;
+            rows.endBit = rows.firstBit << together;
             if (readsDestination) {
                 mover.move(registers, address, ColorBlend.OLD_WORDS, false);
             }

@@ -23,10 +23,10 @@ import org.bromo.rasterizer.state.Viewport;
 import org.jspecify.annotations.Nullable;
 
 /** The bounds, stencil and depth tests of one viewport, in primitive order. */
-final class DepthStencilUnit {
+sealed class DepthStencilUnit permits ObservedTests {
     private static final SharedVectorCode DEPTH_ROWS = new SharedVectorCode() {
         private final DepthFunction floats = new DepthFunction(32, 0, 1, VK_COMPARE_OP_LESS);
-        private final DepthFunction[] rules = {
+        private final DepthFunction[] functions = {
             new DepthFunction(16, 0, 1, VK_COMPARE_OP_LESS),
             new DepthFunction(24, 0, 1, VK_COMPARE_OP_LESS),
             floats,
@@ -46,13 +46,13 @@ final class DepthStencilUnit {
             Arrays.fill(rows, 0);
             long reach = calls % 7 == 0 ? 0 : calls % 4 == 0 ? 0x8100_0000_0000_0003L : 1;
             rows[calls % 11 / 4] = reach;
-            DepthRows.test(rules[calls % rules.length], depthPlane, rows, 0, calls % 13 % 4 * 2 + 1, reach, 0);
+            DepthRows.test(functions[calls % functions.length], depthPlane, rows, 0, calls % 13 % 4 * 2 + 1, reach, 0);
         }
     };
 
     private final @Nullable Surface depth;
     private final @Nullable Surface stencil;
-    final DepthFunction rule;
+    final DepthFunction function;
     private final StencilFace front;
     private final StencilFace back;
     private final boolean writes;
@@ -80,13 +80,13 @@ final class DepthStencilUnit {
         float least = clamps ? Math.min(viewport.minDepth(), viewport.maxDepth()) : Float.NEGATIVE_INFINITY;
         float greatest = clamps ? Math.max(viewport.minDepth(), viewport.maxDepth()) : Float.POSITIVE_INFINITY;
         boolean free = state.unrestricted() && bits == 32;
-        rule = new DepthFunction(
+        function = new DepthFunction(
                 bits,
                 free ? least : unit(least),
                 free ? greatest : unit(greatest),
                 depthTest != null ? depthTest.compareOp() : VK_COMPARE_OP_ALWAYS);
-        leastBound = bounds == null ? 0 : rule.bound(bounds.min());
-        greatestBound = bounds == null ? 0 : rule.bound(bounds.max());
+        leastBound = bounds == null ? 0 : function.bound(bounds.min());
+        greatestBound = bounds == null ? 0 : function.bound(bounds.max());
     }
 
     private static float unit(float value) {
@@ -103,10 +103,10 @@ final class DepthStencilUnit {
 
     /** Whether a sample that fails now must also fail after the writes of the fragments that wait to be shaded. */
     boolean canCullEarly() {
-        return stencil == null && !(writes && (bounded || rule.compare == VK_COMPARE_OP_NOT_EQUAL));
+        return stencil == null && !(writes && (bounded || function.compare == VK_COMPARE_OP_NOT_EQUAL));
     }
 
-    private static long address(Surface surface, int x, int y, int layer, int sample, int bytes) {
+    static long address(Surface surface, int x, int y, int layer, int sample, int bytes) {
         return surface.address()
                 + layer * surface.layerPitch()
                 + sample * surface.samplePitch()
@@ -133,7 +133,7 @@ final class DepthStencilUnit {
                 int y = coverage.tileY + coverage.top;
                 depthPlane.x = coverage.tileX + SamplePattern.x(samples, sample) / 16f;
                 depthPlane.y = y + SamplePattern.y(samples, sample) / 16f;
-                depthPlane.address = address(depth, coverage.tileX, y, layer, sample, rule.bytes());
+                depthPlane.address = address(depth, coverage.tileX, y, layer, sample, function.bytes());
                 depthPlane.pitch = depth.rowPitch();
             }
             int first = Coverage.index(sample, coverage.top);
@@ -142,8 +142,8 @@ final class DepthStencilUnit {
                 testBounds(depthPlane, coverage.rows, first, end);
             }
             any |= stencil == null
-                    ? testDepth(depthPlane, coverage, first, end)
-                    : testBoth(coverage, depthPlane, stencil, face(record), layer, sample);
+                    ? testDepthRows(depthPlane, coverage, first, end)
+                    : testStencilAndDepth(coverage, depthPlane, stencil, face(record), layer, sample);
         }
         coverage.tested(any);
         return any != 0;
@@ -159,7 +159,7 @@ final class DepthStencilUnit {
         Surface plane = Objects.requireNonNull(depth);
         int x = firstPixel & 0xffff;
         int y = firstPixel >>> 16;
-        long start = address(plane, x, y, layer, 0, rule.bytes());
+        long start = address(plane, x, y, layer, 0, function.bytes());
         long pitch = plane.rowPitch();
         depthPlane.load(record);
         long passed = 0;
@@ -168,25 +168,26 @@ final class DepthStencilUnit {
             int column = bit & 7;
             int row = bit >> 3;
             float z = depthPlane.at(x + column + 0.5f, depthPlane.inRow(y + row + 0.5f));
-            passed |= (long) rule.test(start + row * pitch + column * (long) rule.bytes(), z, write && writes) << bit;
+            passed |=
+                    (long) testDepth(start + row * pitch + column * (long) function.bytes(), z, write && writes) << bit;
         }
         return passed;
     }
 
-    private long testDepth(DepthPlane depthPlane, Coverage coverage, int first, int end) {
+    long testDepthRows(DepthPlane depthPlane, Coverage coverage, int first, int end) {
         long[] rows = coverage.rows;
-        if (!Cpu.HAS_FMA || !DEPTH_ROWS.isReady(16 * (end - first)) || !DepthRows.fits(rule, depthPlane.columns)) {
-            return depthPlane.test(rule, rows, first, end);
+        if (!Cpu.HAS_FMA || !DEPTH_ROWS.isReady(16 * (end - first)) || !DepthRows.fits(function, depthPlane.columns)) {
+            return depthPlane.test(function, rows, first, end);
         }
-        long any = DepthRows.test(rule, depthPlane, rows, first, end, coverage.reach, 0);
-        return rule.narrow ? any | DepthRows.test(rule, depthPlane, rows, first, end, coverage.reach, 1) : any;
+        long any = DepthRows.test(function, depthPlane, rows, first, end, coverage.reach, 0);
+        return function.narrow ? any | DepthRows.test(function, depthPlane, rows, first, end, coverage.reach, 1) : any;
     }
 
     private void testBounds(DepthPlane depthPlane, long[] rows, int first, int end) {
         for (int row = first; row < end; row++) {
             for (long rest = rows[row]; rest != 0; rest &= rest - 1) {
                 long column = Long.numberOfTrailingZeros(rest);
-                if (!isInBounds(depthPlane.address + (row - first) * depthPlane.pitch + column * rule.bytes())) {
+                if (!isInBounds(depthPlane.address + (row - first) * depthPlane.pitch + column * function.bytes())) {
                     rows[row] ^= 1L << column;
                 }
             }
@@ -194,21 +195,39 @@ final class DepthStencilUnit {
     }
 
     private boolean isInBounds(long address) {
-        float stored = rule.stored(address);
-        return stored >= leastBound && stored <= greatestBound;
+        return passesMinBound(address) && passesMaxBound(address);
     }
 
-    private long testBoth(
+    boolean passesMinBound(long address) {
+        return function.stored(address) >= leastBound;
+    }
+
+    boolean passesMaxBound(long address) {
+        return function.stored(address) <= greatestBound;
+    }
+
+    /** Tests some samples of the row that starts at an address, and returns those that pass. */
+    long testStencil(StencilFace face, long row, long columns, int reference) {
+        return face.test(row, columns, reference);
+    }
+
+    /** Returns 1 if a depth passes against the texel at an address, and else 0. */
+    int testDepth(long address, float z, boolean write) {
+        return function.test(address, z, write);
+    }
+
+    private long testStencilAndDepth(
             Coverage coverage, DepthPlane depthPlane, Surface plane, StencilFace face, int layer, int sample) {
         long[] rows = coverage.rows;
         int origin = Coverage.index(sample, 0);
         long start = address(plane, coverage.tileX, coverage.tileY, layer, sample, 1);
         for (int row = coverage.top; row <= coverage.bottom; row++) {
-            rows[origin + row] = face.test(start + (long) row * plane.rowPitch(), rows[origin + row], face.reference);
+            rows[origin + row] =
+                    testStencil(face, start + (long) row * plane.rowPitch(), rows[origin + row], face.reference);
             coverage.united[row] = rows[origin + row];
         }
         if (depth != null) {
-            testDepth(depthPlane, coverage, origin + coverage.top, origin + coverage.bottom + 1);
+            testDepthRows(depthPlane, coverage, origin + coverage.top, origin + coverage.bottom + 1);
         }
         long any = 0;
         for (int row = coverage.top; row <= coverage.bottom; row++) {
@@ -236,7 +255,7 @@ final class DepthStencilUnit {
         StencilFace face = face(batch.segments.record(segment));
         depthPlane.load(batch.segments.record(segment));
         long pitch = depth == null ? 0 : depth.rowPitch();
-        long bytes = rule.bytes();
+        long bytes = function.bytes();
         for (int sample = 0; sample < samples; sample++) {
             float sampleX = SamplePattern.x(samples, sample) / 16f;
             float sampleY = SamplePattern.y(samples, sample) / 16f;
@@ -255,19 +274,19 @@ final class DepthStencilUnit {
                 if (bounded && !isInBounds(address)) {
                     passes = 0;
                 } else if (stencil == null) {
-                    passes = rule.test(address, z, writes);
+                    passes = testDepth(address, z, writes);
                 } else {
                     int reference = references == null ? face.reference : references[lane];
-                    passes = testBoth(face, address(stencil, x, y, layer, sample, 1), reference, address, z);
+                    passes = testStencilAndDepth(face, address(stencil, x, y, layer, sample, 1), reference, address, z);
                 }
                 coverage[lane] ^= (passes ^ 1) << sample;
             }
         }
     }
 
-    private int testBoth(StencilFace face, long stencilAddress, int reference, long depthAddress, float z) {
-        int passed = (int) face.test(stencilAddress, 1, reference);
-        int deepEnough = passed == 0 || depth == null ? passed : rule.test(depthAddress, z, writes);
+    private int testStencilAndDepth(StencilFace face, long stencilAddress, int reference, long depthAddress, float z) {
+        int passed = (int) testStencil(face, stencilAddress, 1, reference);
+        int deepEnough = passed == 0 || depth == null ? passed : testDepth(depthAddress, z, writes);
         face.finish(stencilAddress, passed, deepEnough, reference);
         return deepEnough;
     }

@@ -41,7 +41,7 @@ abstract class FragmentBatch {
     final Spans spans = new Spans();
     int count;
 
-    /** Whether some lanes, those of small triangles, are in no run. */
+    /** Whether some lanes, those of small triangles, are in no span. */
     boolean hasLooseLanes;
 
     private int capacity;
@@ -101,17 +101,17 @@ abstract class FragmentBatch {
         int row = covered.top & ~spans.quads;
         while (true) {
             int firstLane = count;
-            int firstRun = spans.size;
+            int firstSpan = spans.size;
             row = block ? listBlock(covered, row) : list(covered, row);
             if (count > firstLane) {
                 segments.begin(firstLane, record, firstSample);
                 if (!(spans.masked ? COVER : PLACE).isReady(count - firstLane)) {
-                    fill(firstRun, covered, firstSample, endSample);
+                    fill(firstSpan, covered, firstSample, endSample);
                 } else if (spans.masked) {
                     SimdSpanLanes.cover(
-                            spans, firstRun, covered.rows, firstSample, endSample - firstSample, pixels, coverage);
+                            spans, firstSpan, covered.rows, firstSample, endSample - firstSample, pixels, coverage);
                 } else {
-                    SimdSpanLanes.place(spans, firstRun, pixels);
+                    SimdSpanLanes.place(spans, firstSpan, pixels);
                 }
             }
             if (row > covered.bottom) {
@@ -133,7 +133,7 @@ abstract class FragmentBatch {
         return row + rows;
     }
 
-    /** Takes runs out of {@link Coverage#united} from a row on, and returns the row in which the batch became full. */
+    /** Takes spans out of {@link Coverage#united} from a row on, and returns the row in which the batch became full. */
     private int list(Coverage covered, int firstRow) {
         long[] united = covered.united;
         int quads = spans.quads;
@@ -173,14 +173,14 @@ abstract class FragmentBatch {
         return quads == 0 ? any : ((any | any >>> 1) & EVEN_COLUMNS) * 3;
     }
 
-    /** Gives the lanes of the runs from one on their pixels and their coverage. */
-    private void fill(int firstRun, Coverage covered, int firstSample, int endSample) {
-        for (int run = firstRun; run < spans.size; run++) {
-            int first = spans.start(run);
-            int end = spans.end(run);
-            int lanes = spans.columns(run) << spans.quads;
-            for (int row = 0; row < spans.rows(run); row++) {
-                place(pixels, first + row * lanes, lanes, spans.pixel(run) + (row << 16), spans.quads);
+    /** Gives the lanes of the spans from one on their pixels and their coverage. */
+    private void fill(int firstSpan, Coverage covered, int firstSample, int endSample) {
+        for (int span = firstSpan; span < spans.size; span++) {
+            int first = spans.start(span);
+            int end = spans.end(span);
+            int lanes = spans.columns(span) << spans.quads;
+            for (int row = 0; row < spans.rows(span); row++) {
+                place(pixels, first + row * lanes, lanes, spans.pixel(span) + (row << 16), spans.quads);
             }
             for (int lane = first; spans.masked && lane < end; lane++) {
                 coverage[lane] = covered.samplesAt(pixels[lane], firstSample, endSample);

@@ -11,7 +11,7 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
-import org.bromo.rasterizer.geometry.LineSetup;
+import org.bromo.rasterizer.geometry.CoverageMode;
 import org.bromo.rasterizer.state.Blend;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -22,6 +22,7 @@ public final class FragmentPlan {
     private static final Port FIRST_ALPHA = Ports.color(0, Texels.ALPHA, Type.F32);
 
     final DrawState state;
+    final RenderTarget target;
     final int samples;
     final int sampleMask;
 
@@ -70,11 +71,12 @@ public final class FragmentPlan {
     /** The alpha that a smooth line's coverage scales. */
     final @Nullable Port lineAlpha;
 
-    public FragmentPlan(DrawState state, RenderTarget target) {
+    public FragmentPlan(DrawState state, RenderTarget target, CoverageMode coverageMode) {
         this.state = state;
+        this.target = target;
         samples = state.multisample().samples();
         sampleMask = state.multisample().sampleMask();
-        pattern = LineSetup.coverWholePixels(state) ? 1 : samples;
+        pattern = coverageMode == CoverageMode.SAMPLES ? samples : 1;
         tests = new DepthStencilUnit[state.viewports().size()];
         for (int i = 0; i < tests.length; i++) {
             tests[i] = new DepthStencilUnit(state, target, state.viewports().get(i));
@@ -88,7 +90,7 @@ public final class FragmentPlan {
         writesStencil = outputs.contains(Ports.FRAG_STENCIL);
         Port alpha = outputs.contains(FIRST_ALPHA) ? FIRST_ALPHA : null;
         coverageAlpha = state.multisample().alphaToCoverage() ? alpha : null;
-        lineAlpha = LineSetup.areSmooth(state) ? alpha : null;
+        lineAlpha = coverageMode == CoverageMode.SMOOTH ? alpha : null;
         sources = given == null ? null : new ColorSources(given.routine(), coverageAlpha == null && lineAlpha == null);
         writers = sources == null ? new ColorWriter[0] : writers(state, target, sources);
 

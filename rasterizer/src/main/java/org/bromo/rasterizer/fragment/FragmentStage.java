@@ -39,6 +39,10 @@ final class FragmentStage extends FragmentBatch {
     /** Whether a pixel that passes the early tests needs nothing but a lane. */
     private boolean plain;
 
+    /** The depth and stencil tests, by viewport. They are the plan's, unless a pixel is observed. */
+    private DepthStencilUnit[] tests = {};
+
+    private @Nullable ObservedTests observed;
     private @Nullable PendingDraw draw;
     private long resources;
     private int viewport;
@@ -64,12 +68,14 @@ final class FragmentStage extends FragmentBatch {
         passed = 0;
         invocations = 0;
         FragmentPlan plan = next.plan();
+        tests = plan.tests;
+        observed = null;
         plain = plan.shader != null
                 && !plan.quads
                 && !plan.readsDestination
                 && next.occlusion() == null
                 && next.statistics() == null;
-        registers.set(Ports.VIEW_INDEX, chunk.piece(context).view());
+        registers.set(Ports.VIEW_INDEX, chunk.slice(context).view());
         registers.set(Ports.SAMPLE_COUNT, plan.samples);
         registers.set(Ports.PRIMITIVES, segments.records);
         registers.set(Ports.PRIMITIVE_BYTES, chunk.records.used());
@@ -81,6 +87,16 @@ final class FragmentStage extends FragmentBatch {
         registers.set(ColorBlend.CONSTANTS.get(1), Float.floatToRawIntBits(blend.green()));
         registers.set(ColorBlend.CONSTANTS.get(2), Float.floatToRawIntBits(blend.blue()));
         registers.set(ColorBlend.CONSTANTS.get(3), Float.floatToRawIntBits(blend.alpha()));
+    }
+
+    /** Puts observed tests in the place of the plan's, or with null puts the plan's back. The batch must be empty. */
+    void observe(@Nullable ObservedTests replacement) {
+        observed = replacement;
+        tests = Objects.requireNonNull(draw).plan().tests;
+        if (replacement != null) {
+            tests = tests.clone();
+            tests[viewport] = replacement;
+        }
     }
 
     void end() {
@@ -111,7 +127,7 @@ final class FragmentStage extends FragmentBatch {
 
     /** A triangle of a few pixels, whose coverage the front end found, needs no rows in the usual states. */
     private void small(FragmentPlan plan, long mask, int firstPixel, int record) {
-        DepthStencilUnit test = plan.tests[viewport];
+        DepthStencilUnit test = tests[viewport];
         boolean direct = plan.testsEarly && test.testsDepthAlone();
         long left = direct
                 ? test.testSmall(mask, firstPixel, depthPlane, segments.records + record, layer, !plan.late)
@@ -128,7 +144,7 @@ final class FragmentStage extends FragmentBatch {
 
     private boolean testEarly(FragmentPlan plan, int record) {
         return !plan.testsEarly
-                || plan.tests[viewport].test(covered, depthPlane, segments.records + record, layer, !plan.late);
+                || tests[viewport].test(covered, depthPlane, segments.records + record, layer, !plan.late);
     }
 
     /** Counts and packs what the early tests left. */
@@ -195,10 +211,16 @@ final class FragmentStage extends FragmentBatch {
     }
 
     private void maskCoverage(FragmentPlan plan) {
+        if (observed != null) {
+            observed.beforeMasks(this);
+        }
         if (plan.writesSampleMask) {
             int[] kept = registers.ints(Ports.SAMPLE_MASK);
             for (int lane = 0; lane < count; lane++) {
                 coverage[lane] &= kept[lane];
+            }
+            if (observed != null) {
+                observed.afterMask(SampleObserver.Mask.SHADER, this);
             }
         }
         if (plan.coverageAlpha != null) {
@@ -206,11 +228,14 @@ final class FragmentStage extends FragmentBatch {
             for (int lane = 0; lane < count; lane++) {
                 coverage[lane] &= (1 << Math.clamp(Math.round(alpha[lane] * plan.samples), 0, plan.samples)) - 1;
             }
+            if (observed != null) {
+                observed.afterMask(SampleObserver.Mask.ALPHA_TO_COVERAGE, this);
+            }
         }
     }
 
     private void testLate(FragmentPlan plan) {
-        DepthStencilUnit test = plan.tests[viewport];
+        DepthStencilUnit test = tests[viewport];
         float[] depths = plan.writesDepth ? registers.floats(Ports.FRAG_DEPTH) : null;
         int[] references = plan.writesStencil ? registers.ints(Ports.FRAG_STENCIL) : null;
         for (int i = 0; test.isActive() && i < segments.size(); i++) {

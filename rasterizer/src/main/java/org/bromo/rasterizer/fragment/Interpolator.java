@@ -29,7 +29,7 @@ final class Interpolator {
     private static final Port SECOND = PORTS.varying("secondWeight", Type.F32);
     private static final Port THIRD = PORTS.varying("thirdWeight", Type.F32);
 
-    private static final SharedVectorCode RUN_VARYINGS = new SharedVectorCode() {
+    private static final SharedVectorCode SIMD_VARYINGS = new SharedVectorCode() {
         private final long memory = Native.allocate(4 * PrimitiveRecord.WORDS);
         private final Segments some = new Segments();
         private final int[] words = new int[SimdVaryings.WORDS];
@@ -76,7 +76,7 @@ final class Interpolator {
                 outputs[i] = registers.floats(group.ports[i]);
             }
             boolean usual = group.mode == Varying.Mode.PERSPECTIVE && !group.centroid && Cpu.HAS_FMA;
-            if (usual && RUN_VARYINGS.isReady(batch.count * group.size)) {
+            if (usual && SIMD_VARYINGS.isReady(batch.count * group.size)) {
                 for (int i = 0; i < group.size; i += SimdVaryings.WORDS) {
                     SimdVaryings.interpolate(segments, batch.pixels, group.words, outputs, i);
                 }

@@ -1,12 +1,13 @@
 package org.bromo.rasterizer.fragment;
 
+import java.util.function.Consumer;
 import org.bromo.pipeline.abi.PrimitiveRecord;
 import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.geometry.DrawSlice;
-import org.bromo.rasterizer.spans.DepthFunction;
 import org.bromo.rasterizer.spans.DepthPlane;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each triangle that covers one pixel its own batches, so that the pixel can be seen before and after it. */
 public abstract class PixelWatch {
@@ -29,7 +30,6 @@ public abstract class PixelWatch {
             int viewport,
             int coverage,
             float[] depths,
-            DepthFunction rule,
             boolean late) {}
 
     protected PixelWatch(int x, int y, int layer) {
@@ -39,7 +39,7 @@ public abstract class PixelWatch {
     }
 
     /** Called on the worker that has the pixel's tile. It must run {@code drawing} once. */
-    protected abstract void hit(Hit hit, Runnable drawing);
+    protected abstract void hit(Hit hit, Consumer<@Nullable SampleObserver> drawing);
 
     final void triangle(FragmentStage stage, Coverage covered, FragmentPlan plan, Chunk chunk, int at) {
         int[] triangles = chunk.triangles;
@@ -50,7 +50,7 @@ public abstract class PixelWatch {
             return;
         }
         long record = chunk.records.address() + triangles[at + Chunk.RECORD];
-        DrawSlice slice = chunk.piece(context);
+        DrawSlice slice = chunk.slice(context);
         stage.flush();
         hit(
                 new Hit(
@@ -60,11 +60,15 @@ public abstract class PixelWatch {
                         Chunk.viewport(context),
                         coverage,
                         depths(record, plan.samples),
-                        plan.tests[Chunk.viewport(context)].rule,
                         plan.late),
-                () -> {
+                observer -> {
+                    if (observer != null) {
+                        observer.masked(SampleObserver.Mask.PIPELINE, coverage & ~plan.sampleMask);
+                        stage.observe(new ObservedTests(plan, Chunk.viewport(context), x, y, layer, observer));
+                    }
                     stage.triangle(triangles, at);
                     stage.flush();
+                    stage.observe(null);
                 });
     }
 

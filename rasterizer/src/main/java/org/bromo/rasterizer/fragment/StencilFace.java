@@ -20,10 +20,19 @@ final class StencilFace {
         reference = state.reference();
     }
 
+    int compareOp() {
+        return state.compareOp();
+    }
+
+    /** Returns the bits of a reference or a stored value that take part in the comparison. */
+    int compared(int value) {
+        return value & state.compareMask() & 0xff;
+    }
+
     /** Returns the samples that pass, and updates the others. */
     long test(long row, long samples, int given) {
         int compare = state.compareOp();
-        int mask = state.compareMask() & 0xff;
+        int mask = compared(-1);
         long passed = compare == VK_COMPARE_OP_ALWAYS ? samples : 0;
         for (long rest = samples & ~passed; rest != 0; rest &= rest - 1) {
             int column = Long.numberOfTrailingZeros(rest);

@@ -11,15 +11,15 @@ import org.bromo.rasterizer.spans.Spans;
 
 /** Moves the texels that a batch covers to registers and back. Lanes take their turns in the order of their primitives. */
 final class TexelMover {
-    private static final SharedVectorCode WHOLE = new Rehearsed(false, 0);
-    private static final SharedVectorCode ROWS = new Rehearsed(true, 0);
-    private static final SharedVectorCode QUADS = new Rehearsed(true, 1);
+    private static final SharedVectorCode WHOLE = new CopyWarmup(false, 0);
+    private static final SharedVectorCode ROWS = new CopyWarmup(true, 0);
+    private static final SharedVectorCode QUADS = new CopyWarmup(true, 1);
 
-    /** From this length on, a run of pixels is worth a call to the JVM's block copy. */
-    private static final int LONG_RUN = 16;
+    /** From this length on, a span of pixels is worth a call to the JVM's block copy. */
+    private static final int LONG_SPAN = 16;
 
     /** Where the texels are. */
-    final AttachmentRows planes = new AttachmentRows();
+    final AttachmentRows rows = new AttachmentRows();
 
     private final FragmentBatch batch;
     private final Spans spans;
@@ -33,15 +33,15 @@ final class TexelMover {
     }
 
     /**
-     * @param address of the first texel of the first of the {@link #planes}
+     * @param address of the first texel of the first of the {@link #rows}
      * @param ports one for each word of a texel
      */
     void move(RegisterFile registers, long address, List<Port> ports, boolean stores) {
-        for (int at = 0; at < planes.bytes; at += 4) {
+        for (int at = 0; at < rows.bytes; at += 4) {
             int[] words = registers.ints(ports.get(at / 4));
-            planes.address = address + at;
-            planes.width = Math.min(planes.bytes - at, 4);
-            if (planes.bytes != 4 || spans.size == 0) {
+            rows.address = address + at;
+            rows.width = Math.min(rows.bytes - at, 4);
+            if (rows.bytes != 4 || spans.size == 0) {
                 lanes(words, 0, batch.count, stores);
             } else if ((!spans.masked ? WHOLE : spans.quads == 0 ? ROWS : QUADS).isReady(batch.count)) {
                 inVectors(words, stores);
@@ -53,40 +53,40 @@ final class TexelMover {
 
     private void inVectors(int[] words, boolean stores) {
         if (!batch.hasLooseLanes) {
-            copy(spans, 0, spans.size, planes, batch.coverage, words, stores);
+            copy(spans, 0, spans.size, rows, batch.coverage, words, stores);
             return;
         }
         int lane = 0;
-        for (int run = 0; run < spans.size; ) {
-            lanes(words, lane, spans.start(run), stores);
-            int first = run;
+        for (int span = 0; span < spans.size; ) {
+            lanes(words, lane, spans.start(span), stores);
+            int first = span;
             do {
-                lane = spans.end(run++);
-            } while (run < spans.size && spans.start(run) == lane);
-            copy(spans, first, run, planes, batch.coverage, words, stores);
+                lane = spans.end(span++);
+            } while (span < spans.size && spans.start(span) == lane);
+            copy(spans, first, span, rows, batch.coverage, words, stores);
         }
         lanes(words, lane, batch.count, stores);
     }
 
     private static void copy(
-            Spans spans, int first, int end, AttachmentRows planes, int[] coverage, int[] words, boolean stores) {
+            Spans spans, int first, int end, AttachmentRows rows, int[] coverage, int[] words, boolean stores) {
         if (!spans.masked) {
-            SimdSpanCopies.whole(spans, first, end, planes, words, stores);
+            SimdSpanCopies.whole(spans, first, end, rows, words, stores);
         } else if (spans.quads == 0) {
-            SimdSpanCopies.rows(spans, first, end, planes, coverage, words, stores);
+            SimdSpanCopies.rows(spans, first, end, rows, coverage, words, stores);
         } else {
-            SimdSpanCopies.quads(spans, first, end, planes, coverage, words, stores);
+            SimdSpanCopies.quads(spans, first, end, rows, coverage, words, stores);
         }
     }
 
     private void inBlocks(int[] words, boolean stores) {
         int lane = 0;
-        for (int run = 0; !spans.masked && run < spans.size; run++) {
-            int columns = spans.columns(run);
-            if (columns >= LONG_RUN) {
-                lanes(words, lane, spans.start(run), stores);
-                long row = spans.address(run, planes.address, planes.rowPitch);
-                for (lane = spans.start(run); lane < spans.end(run); lane += columns, row += planes.rowPitch) {
+        for (int span = 0; !spans.masked && span < spans.size; span++) {
+            int columns = spans.columns(span);
+            if (columns >= LONG_SPAN) {
+                lanes(words, lane, spans.start(span), stores);
+                long row = spans.address(span, rows.address, rows.rowPitch);
+                for (lane = spans.start(span); lane < spans.end(span); lane += columns, row += rows.rowPitch) {
                     if (stores) {
                         Native.write(words, lane, row, columns);
                     } else {
@@ -99,9 +99,9 @@ final class TexelMover {
     }
 
     private void lanes(int[] words, int first, int end, boolean stores) {
-        long plane = planes.address;
-        for (int bit = planes.firstBit; first < end && bit < planes.endBit; bit += bit, plane += planes.samplePitch) {
-            if (planes.width == 4 && !spans.masked) {
+        long plane = rows.address;
+        for (int bit = rows.firstBit; first < end && bit < rows.endBit; bit += bit, plane += rows.samplePitch) {
+            if (rows.width == 4 && !spans.masked) {
                 everyLane(plane, words, first, end, stores);
             } else {
                 coveredLanes(plane, spans.masked ? bit : 0, words, first, end, stores);
@@ -111,8 +111,8 @@ final class TexelMover {
 
     private void everyLane(long plane, int[] words, int first, int end, boolean stores) {
         int[] pixels = batch.pixels;
-        long pitch = planes.rowPitch;
-        long bytes = planes.bytes;
+        long pitch = rows.rowPitch;
+        long bytes = rows.bytes;
         for (int lane = first; lane < end; lane++) {
             long address = plane + (pixels[lane] >>> 16) * pitch + (pixels[lane] & 0xffff) * bytes;
             if (stores) {
@@ -127,9 +127,9 @@ final class TexelMover {
     private void coveredLanes(long plane, int bit, int[] words, int first, int end, boolean stores) {
         int[] pixels = batch.pixels;
         int[] coverage = batch.coverage;
-        long pitch = planes.rowPitch;
-        long bytes = planes.bytes;
-        int width = planes.width;
+        long pitch = rows.rowPitch;
+        long bytes = rows.bytes;
+        int width = rows.width;
         for (int lane = first; lane < end; lane++) {
             long fromSpare = plane - spare + (pixels[lane] >>> 16) * pitch + (pixels[lane] & 0xffff) * bytes;
             long address = spare + (fromSpare & (((bit & ~coverage[lane]) - 1) >> 31));
@@ -162,11 +162,11 @@ final class TexelMover {
         }
     }
 
-    private static final class Rehearsed extends SpanWarmup {
+    private static final class CopyWarmup extends SpanWarmup {
         private final AttachmentRows some = new AttachmentRows();
         private final int quads;
 
-        Rehearsed(boolean masked, int quads) {
+        CopyWarmup(boolean masked, int quads) {
             super(masked);
             this.quads = quads;
             some.address = Native.allocate(4 * Spans.ROWS);
@@ -174,10 +174,10 @@ final class TexelMover {
         }
 
         @Override
-        void exercise(Spans runs, int[] words, int call) {
-            runs.quads = quads;
+        void exercise(Spans warmupSpans, int[] words, int call) {
+            warmupSpans.quads = quads;
             some.endBit = call % 3 == 0 ? 16 : 2;
-            copy(runs, 0, runs.size, some, words, words, (call & 1) == 0);
+            copy(warmupSpans, 0, warmupSpans.size, some, words, words, (call & 1) == 0);
         }
     }
 }

@@ -27,7 +27,7 @@ final class BatchSetup {
     int count;
 
     private final RegisterFile registers;
-    private final PrimitiveList lists;
+    private final PrimitiveList list;
     private final ShadedVertices vertices;
     private final Binner binner;
     private final int[] numbers = new int[RegisterFile.BATCH];
@@ -41,10 +41,10 @@ final class BatchSetup {
     private int keepsClockwise;
     private int keepsAnticlockwise;
 
-    BatchSetup(RegisterFile registers, PrimitiveList lists, ShadedVertices vertices, Binner binner) {
+    BatchSetup(RegisterFile registers, PrimitiveList list, ShadedVertices vertices, Binner binner) {
         this.binner = binner;
         this.registers = registers;
-        this.lists = lists;
+        this.list = list;
         this.vertices = vertices;
     }
 
@@ -57,15 +57,15 @@ final class BatchSetup {
         int keepsBack = (state.polygons().cullMode() & VK_CULL_MODE_BACK_BIT) == 0 ? 1 : 0;
         keepsClockwise = state.polygons().frontIsClockwise() ? keepsFront : keepsBack;
         keepsAnticlockwise = state.polygons().frontIsClockwise() ? keepsBack : keepsFront;
-        BoundsRoutine.limit(registers, plan.projections[0].inside);
+        BoundsRoutine.limit(registers, plan.transforms[0].inside);
     }
 
     /** Fills a batch with the triangles from a number on, and returns the number of the next. */
-    int fill(int first, Routine boxes) {
+    int fill(int first, Routine bounds) {
         count = 0;
         int next = first;
-        while (next < lists.primitives && count + BLOCK <= RegisterFile.BATCH) {
-            int end = Math.min(next + BLOCK, lists.primitives);
+        while (next < list.primitives && count + BLOCK <= RegisterFile.BATCH) {
+            int end = Math.min(next + BLOCK, list.primitives);
             count = vertices.allInside ? cull(next, end, count) : cullNearPlanes(next, end, count);
             next = end;
         }
@@ -78,7 +78,7 @@ final class BatchSetup {
         }
         if (count > 0) {
             registers.activate(count);
-            boxes.run(registers);
+            bounds.run(registers);
         }
         return next;
     }
@@ -86,9 +86,9 @@ final class BatchSetup {
     private int cull(int first, int end, int firstLane) {
         int lane = firstLane;
         for (int number = first; number < end; number++) {
-            long a = spot(number, 0);
-            long b = spot(number, 1);
-            long c = spot(number, 2);
+            long a = projected(number, 0);
+            long b = projected(number, 1);
+            long c = projected(number, 2);
             // The sum has no negative zero.
             long bits = Double.doubleToRawLongBits(area(a, b, c) + 0.0);
             Native.setWord(numbers, lane, number);
@@ -98,7 +98,7 @@ final class BatchSetup {
     }
 
     private int cullNearPlanes(int first, int end, int firstLane) {
-        int[] corners = lists.corners;
+        int[] corners = list.corners;
         int[] codes = vertices.codes;
         int lane = firstLane;
         int plain = first;
@@ -117,8 +117,8 @@ final class BatchSetup {
         return cull(plain, end, lane);
     }
 
-    private long spot(int number, int corner) {
-        return vertices.spot(Native.word(lists.corners, 3L * number + corner));
+    private long projected(int number, int corner) {
+        return vertices.projected(Native.word(list.corners, 3L * number + corner));
     }
 
     private static double real(long address) {
@@ -137,9 +137,9 @@ final class BatchSetup {
 
     private void gather(int corner, int[] x, int[] y, int first, int end) {
         for (int lane = first; lane < end; lane++) {
-            long spot = spot(numbers[lane] & ~CLIPPED, corner);
-            x[lane] = Native.getInt(spot + ShadedVertices.X);
-            y[lane] = Native.getInt(spot + ShadedVertices.Y);
+            long vertex = projected(numbers[lane] & ~CLIPPED, corner);
+            x[lane] = Native.getInt(vertex + ShadedVertices.X);
+            y[lane] = Native.getInt(vertex + ShadedVertices.Y);
         }
     }
 
@@ -163,9 +163,9 @@ final class BatchSetup {
     }
 
     private boolean needsRebasing(int number) {
-        long a = spot(number, 0);
-        long b = spot(number, 1);
-        long c = spot(number, 2);
+        long a = projected(number, 0);
+        long b = projected(number, 1);
+        long c = projected(number, 2);
         int extent = Rebasing.extent(
                 Native.getInt(a + ShadedVertices.X),
                 Native.getInt(a + ShadedVertices.Y),
@@ -187,12 +187,12 @@ final class BatchSetup {
     private void add(int number, long box, long mask) {
         int offset = binner.record(4 * PrimitiveRecord.WORDS);
         long record = binner.address(offset);
-        long a = spot(number, 0);
-        long b = spot(number, 1);
-        long c = spot(number, 2);
+        long a = projected(number, 0);
+        long b = projected(number, 1);
+        long c = projected(number, 2);
         int clockwise = planes(record, a, b, c);
-        int context = lists.contexts[number];
-        int[] corners = lists.corners;
+        int context = list.contexts[number];
+        int[] corners = list.corners;
         PrimitiveSetup.identify(
                 record,
                 vertices.record(corners[3 * number]),
@@ -200,7 +200,7 @@ final class BatchSetup {
                 vertices.record(corners[3 * number + 2]),
                 provokingLast);
         Native.putInt(record + 4 * PrimitiveRecord.FRONT_FACING, clockwise ^ frontFlip);
-        Native.putInt(record + 4 * PrimitiveRecord.ID, lists.ids[number]);
+        Native.putInt(record + 4 * PrimitiveRecord.ID, list.ids[number]);
         Native.putInt(record + 4 * PrimitiveRecord.LAYER, Chunk.layer(context));
         if (mask != 0) {
             binner.addSmall(offset, context, box, mask);
@@ -210,8 +210,8 @@ final class BatchSetup {
         }
     }
 
-    private static long position(long spot) {
-        return Binner.pair(Native.getInt(spot + ShadedVertices.X), Native.getInt(spot + ShadedVertices.Y));
+    private static long position(long vertex) {
+        return Binner.pair(Native.getInt(vertex + ShadedVertices.X), Native.getInt(vertex + ShadedVertices.Y));
     }
 
     /** Returns -1 if the corners are clockwise, and else 0. */

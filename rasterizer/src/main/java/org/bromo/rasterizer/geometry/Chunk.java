@@ -7,12 +7,12 @@ import org.bromo.rasterizer.workers.Arena;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Consecutive pieces that one worker takes through the front end, and what that leaves for the tiles: records, and
+ * Consecutive slices that one worker takes through the front end, and what that leaves for the tiles: records, and
  * triangles sorted into bins. Lines and large points arrive as two triangles each.
  */
 public final class Chunk {
     public static final int MAX_PRIMITIVES = 2048;
-    public static final int MAX_PIECES = 1024;
+    public static final int MAX_SLICES = 1024;
 
     public static final int TILE_SHIFT = 6;
     public static final int TILE = 1 << TILE_SHIFT;
@@ -21,7 +21,7 @@ public final class Chunk {
     public static final int RECORD = 6;
 
     /**
-     * The viewport, the layer, and the first of the pieces that look alike to the fragment stage. Fragments share a
+     * The viewport, the layer, and the first of the slices that look alike to the fragment stage. Fragments share a
      * batch only where this is equal.
      */
     public static final int CONTEXT = 7;
@@ -48,7 +48,7 @@ public final class Chunk {
     /** What a change of state costs the front end, in triangles. Counting it spreads small draws over the workers. */
     private static final int CHANGE_WEIGHT = 32;
 
-    public final List<DrawSlice> pieces = new ArrayList<>();
+    public final List<DrawSlice> slices = new ArrayList<>();
     public final Arena records = new Arena();
     public int[] triangles = new int[64 * TRIANGLE_INTS];
 
@@ -66,9 +66,9 @@ public final class Chunk {
     private int primitives;
     private @Nullable FeedbackCapture captures;
 
-    /** Takes a piece's index, or another context of that piece. */
-    public static int context(int piece, int viewport, int layer) {
-        return (piece & (MAX_PIECES - 1)) | viewport << 10 | layer << 14;
+    /** Takes a slice's index, or another context of that slice. */
+    public static int context(int slice, int viewport, int layer) {
+        return (slice & (MAX_SLICES - 1)) | viewport << 10 | layer << 14;
     }
 
     public static int viewport(int context) {
@@ -79,26 +79,26 @@ public final class Chunk {
         return context >>> 14;
     }
 
-    public DrawSlice piece(int context) {
-        return pieces.get(context & (MAX_PIECES - 1));
+    public DrawSlice slice(int context) {
+        return slices.get(context & (MAX_SLICES - 1));
     }
 
     /** How many more primitives it takes, which may be fewer than none. */
     public int room() {
-        return pieces.size() == MAX_PIECES ? 0 : MAX_PRIMITIVES - primitives;
+        return slices.size() == MAX_SLICES ? 0 : MAX_PRIMITIVES - primitives;
     }
 
     @SuppressWarnings("ReferenceEquality")
     public void add(DrawSlice slice) {
-        DrawSlice last = pieces.isEmpty() ? slice : pieces.getLast();
+        DrawSlice last = slices.isEmpty() ? slice : slices.getLast();
         boolean changes = last.plan() != slice.plan()
                 || last.draw().buffers() != slice.draw().buffers();
-        pieces.add(slice);
+        slices.add(slice);
         primitives += slice.instances() * slice.primitives() * slice.plan().weight + (changes ? CHANGE_WEIGHT : 0);
     }
 
     public void clear() {
-        pieces.clear();
+        slices.clear();
         primitives = 0;
         if (captures != null) {
             captures.clear();

@@ -9,7 +9,6 @@ import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_POINT;
 import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.runtime.RegisterFile;
-import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Rasterization;
 
 /** Culls and clips the primitives of a gang, and gives what is left to setup. */
@@ -19,63 +18,67 @@ final class ClipAndCull {
     /** Fewer are set up one by one, which needs no routine to be compiled or called. */
     private static final int MANY_TRIANGLES = 32;
 
-    private final PrimitiveList lists;
+    private final PrimitiveList list;
     private final ShadedVertices vertices;
     private final Clipper clipper;
 
     /** It finds the part of a polygon that lies in the viewport, while the other clipper keeps the whole. */
     private final Clipper visiblePart;
 
-    private final BatchSetup triangles;
+    private final BatchSetup batchSetup;
     private final PrimitiveSetup setup;
+    private final Rebasing rebasing;
+    private final PolygonSetup polygons;
     private final LineSetup lines;
 
-    ClipAndCull(RegisterFile registers, PrimitiveList lists, ShadedVertices vertices, Binner binner) {
-        this.lists = lists;
+    ClipAndCull(RegisterFile registers, PrimitiveList list, ShadedVertices vertices, Binner binner) {
+        this.list = list;
         this.vertices = vertices;
         clipper = new Clipper(vertices);
         visiblePart = new Clipper(vertices);
-        triangles = new BatchSetup(registers, lists, vertices, binner);
+        batchSetup = new BatchSetup(registers, list, vertices, binner);
         setup = new PrimitiveSetup(binner, vertices);
-        lines = new LineSetup(setup);
+        rebasing = new Rebasing(setup, binner, vertices);
+        polygons = new PolygonSetup(setup, rebasing);
+        lines = new LineSetup(setup, rebasing);
     }
 
-    /** Adds the gang that a piece leads. */
+    /** Adds the gang that a slice leads. */
     void add(Chunk chunk, DrawSlice leader) {
         VertexPlan plan = leader.plan();
         setup.begin(plan);
-        boolean inBatches = plan.plainTriangles && lists.primitives >= MANY_TRIANGLES;
-        vertices.project(plan, lists.vertices, inBatches);
+        rebasing.begin(plan.linkage);
+        boolean inBatches = plan.plainTriangles && list.primitives >= MANY_TRIANGLES;
+        vertices.project(plan, list.vertices, inBatches);
         if (inBatches) {
             addTriangles(leader);
             return;
         }
-        boolean stippled = plan.state.rasterization().lines().stipple() != null;
-        lines.begin(plan.state.rasterization());
+        lines.begin(plan.state.rasterization().lines());
         lines.phase = leader.stipplePhase();
-        for (int number = 0; number < lists.primitives; number++) {
-            if (stippled && (plan.drawnCorners != 2 || !continues(leader, number))) {
+        for (int number = 0; number < list.primitives; number++) {
+            if (plan.stippled && (plan.drawnCorners != 2 || !continues(leader, number))) {
                 lines.phase = 0;
             }
-            general(leader, number);
+            addOne(leader, number);
         }
         chunk.stipplePhase = lines.phase;
     }
 
     /** Whether a line goes on from the one before it in a strip. */
     private boolean continues(DrawSlice slice, int number) {
-        return slice.plan().state.shaders().get(Stage.GEOMETRY) == null
-                ? slice.assembly().continues(Integer.toUnsignedLong(lists.ids[number]))
-                : number > 0 && lists.corners[2 * number] == lists.corners[2 * number - 1];
+        return slice.plan().source.keepsAssembledPrimitives()
+                ? slice.assembly().continues(Integer.toUnsignedLong(list.ids[number]))
+                : number > 0 && list.corners[2 * number] == list.corners[2 * number - 1];
     }
 
     private void addTriangles(DrawSlice leader) {
-        triangles.begin(leader.plan());
-        Routine boxes = leader.plan().boxes();
-        for (int number = 0; number < lists.primitives; ) {
-            number = triangles.fill(number, boxes);
-            for (int lane = triangles.add(0); lane < triangles.count; lane = triangles.add(lane + 1)) {
-                general(leader, triangles.number(lane));
+        batchSetup.begin(leader.plan());
+        Routine bounds = leader.plan().bounds();
+        for (int number = 0; number < list.primitives; ) {
+            number = batchSetup.fill(number, bounds);
+            for (int lane = batchSetup.add(0); lane < batchSetup.count; lane = batchSetup.add(lane + 1)) {
+                addOne(leader, batchSetup.number(lane));
             }
         }
     }
@@ -92,12 +95,12 @@ final class ClipAndCull {
                         != 0;
     }
 
-    private void general(DrawSlice slice, int number) {
+    private void addOne(DrawSlice slice, int number) {
         VertexPlan plan = slice.plan();
         int size = plan.drawnCorners;
-        int a = lists.corners[size * number];
-        int b = lists.corners[size * number + Math.min(size - 1, 1)];
-        int c = lists.corners[size * number + size - 1];
+        int a = list.corners[size * number];
+        int b = list.corners[size * number + Math.min(size - 1, 1)];
+        int c = list.corners[size * number + size - 1];
         if ((vertices.codes[a] & vertices.codes[b] & vertices.codes[c] & ShadedVertices.REJECTING) != 0) {
             return;
         }
@@ -110,14 +113,14 @@ final class ClipAndCull {
                 plan.linkage.writes(VertexRecord.LAYER) && plan.target.viewMask() == 0 && plan.target.layers() != 1;
         int layer = choosesLayer ? vertices.words(VertexRecord.LAYER)[provoking] : slice.view();
         if ((outside & ShadedVertices.NOT_FINITE) != 0
-                || Integer.compareUnsigned(viewport, plan.projections.length) >= 0
+                || Integer.compareUnsigned(viewport, plan.transforms.length) >= 0
                 || (choosesLayer && Integer.compareUnsigned(layer, plan.target.layers()) >= 0)) {
             return;
         }
-        ViewportTransform projection = plan.projections[viewport];
+        ViewportTransform transform = plan.transforms[viewport];
         int planes = (outside & ShadedVertices.CLIP_PLANES)
                 | ((outside & ShadedVertices.BEHIND) != 0 ? ShadedVertices.SIDES : 0);
-        int count = clipper.clip(size, a, b, c, planes, projection, size == 3);
+        int count = clipper.clip(size, a, b, c, planes, transform, size == 3);
         if (count == 0) {
             return;
         }
@@ -131,26 +134,26 @@ final class ClipAndCull {
                 a,
                 b,
                 c,
-                lists.ids[number],
-                Chunk.context(lists.contexts[number], viewport, layer),
+                list.ids[number],
+                Chunk.context(list.contexts[number], viewport, layer),
                 size < 3 || isFront(state, area),
                 clipper.hasCut);
         if (size == 3 && isCulled(state, area)) {
             return;
         }
         if (size == 1) {
-            setup.point(corners[0], pointSize(plan, corners[0]), true, 0, projection.scissor);
+            setup.point(corners[0], pointSize(plan, corners[0]), true, 0, transform.scissor);
         } else if (size == 2) {
-            lines.add(corners[0], corners[1], 0, projection.inside);
+            lines.add(corners[0], corners[1], 0, transform.inside);
         } else if (state.polygons().mode() != VK_POLYGON_MODE_FILL) {
-            outline(plan, corners, count, projection);
+            outline(plan, corners, count, transform);
         } else if (clipper.hasCut || Rebasing.isNeeded(corners[0], corners[1], corners[2])) {
             // The scissor has no say in the origin, so that passes with different scissors get the same depths.
-            int visible = visiblePart.clip(size, a, b, c, planes, projection, false);
+            int visible = visiblePart.clip(size, a, b, c, planes, transform, false);
             ClipVertex origin = visible > 0 ? ClipVertex.nearest(visiblePart.corners, visible) : corners[0];
-            setup.polygon(corners, count, area, origin, projection.inside);
+            polygons.add(corners, count, area, origin, transform.inside);
         } else {
-            setup.triangle(corners[0], corners[1], corners[2], area, projection.inside);
+            setup.triangle(corners[0], corners[1], corners[2], area, transform.inside);
         }
     }
 
@@ -162,14 +165,14 @@ final class ClipAndCull {
     }
 
     /** Draws a polygon's edges or its corners. */
-    private void outline(VertexPlan plan, ClipVertex[] corners, int count, ViewportTransform projection) {
+    private void outline(VertexPlan plan, ClipVertex[] corners, int count, ViewportTransform transform) {
         int mode = plan.state.rasterization().polygons().mode();
-        double bias = setup.depthBias(corners, count);
+        double bias = polygons.depthBias(corners, count);
         for (int i = 0; i < count; i++) {
             if (mode == VK_POLYGON_MODE_LINE) {
-                lines.add(corners[i], corners[(i + 1) % count], bias, projection.inside);
+                lines.add(corners[i], corners[(i + 1) % count], bias, transform.inside);
             } else if (mode == VK_POLYGON_MODE_POINT) {
-                setup.point(corners[i], pointSize(plan, corners[i]), false, bias, projection.scissor);
+                setup.point(corners[i], pointSize(plan, corners[i]), false, bias, transform.scissor);
             }
         }
     }

@@ -28,11 +28,11 @@ final class ClipVertex {
         return nearest;
     }
 
-    void project(ViewportTransform projection) {
+    void project(ViewportTransform transform) {
         inverseW = 1 / clipW;
-        x = ViewportTransform.limited(projection.x(clipX * inverseW));
-        y = ViewportTransform.limited(projection.y(clipY * inverseW));
-        z = projection.z(clipZ * inverseW);
+        x = ViewportTransform.limited(transform.x(clipX * inverseW));
+        y = ViewportTransform.limited(transform.y(clipY * inverseW));
+        z = transform.z(clipZ * inverseW);
     }
 
     void interpolate(ClipVertex from, ClipVertex to, double t) {

@@ -40,13 +40,13 @@ final class Clipper {
      * @param planes the bits of those to cut at
      * @param guardBand whether the sides are those of the guard band, and not those of the viewport
      */
-    int clip(int count, int a, int b, int c, int planes, ViewportTransform projection, boolean guardBand) {
+    int clip(int count, int a, int b, int c, int planes, ViewportTransform transform, boolean guardBand) {
         sources[0] = a;
         sources[1] = b;
         sources[2] = c;
-        sideX = guardBand ? projection.guardX : 1;
-        sideY = guardBand ? projection.guardY : 1;
-        near = projection.near;
+        sideX = guardBand ? transform.guardX : 1;
+        sideY = guardBand ? transform.guardY : 1;
+        near = transform.near;
         made = 0;
         for (int i = 0; i < count; i++) {
             ClipVertex corner = pool[made++];
@@ -67,7 +67,7 @@ final class Clipper {
             if (!(corners[i].clipW > 0)) {
                 return 0;
             }
-            corners[i].project(projection);
+            corners[i].project(transform);
         }
         return left < count ? 0 : left;
     }

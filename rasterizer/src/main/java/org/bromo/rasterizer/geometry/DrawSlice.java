@@ -6,26 +6,42 @@ import org.bromo.rasterizer.state.Streams;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some primitives of some instances of one view of a draw.
+ * The part of a draw that goes into one chunk: a range of primitives, of a range of instances, for one view.
  *
- * @param number its place among the states and resources that wait for the fragment stage, which like draws share
- * @param constants the offset of the packed copy of what its vertex shader reads of the resources. A geometry
- *     shader's follows it
- * @param firstInstance counted from the draw's own first
- * @param stipplePhase where the piece before it left off, if it goes on with a strip of lines
- * @param streams null if nothing watches them
+ * @param pendingDraw the index of the slice's fragment state and bindings in its scene. Draws that are alike share one.
+ * @param constants the offset of the copy that {@link PrimitiveSource#packConstants} made for the slice
+ * @param firstInstance the first instance, counted from the draw's own first
+ * @param stipplePhase where the previous slice left the stipple pattern, if this one continues its strip of lines
  */
 public record DrawSlice(
-        int number,
-        int constants,
-        Draw draw,
-        VertexPlan plan,
         PrimitiveAssembly assembly,
+        VertexPlan plan,
+        Counters counters,
+        int pendingDraw,
+        int constants,
         int view,
         int firstInstance,
         int instances,
         long firstPrimitive,
         int primitives,
-        double stipplePhase,
-        @Nullable Statistics statistics,
-        @Nullable Streams streams) {}
+        double stipplePhase) {
+    /** The queries and the transform feedback that are active for a slice. Each is null if it is not. */
+    public record Counters(
+            @Nullable Statistics statistics, @Nullable Streams streams) {
+        public static final Counters NONE = new Counters(null, null);
+    }
+
+    public Draw draw() {
+        return assembly.draw;
+    }
+
+    @Nullable
+    Statistics statistics() {
+        return counters.statistics;
+    }
+
+    @Nullable
+    Streams streams() {
+        return counters.streams;
+    }
+}

@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
  * they wait here: chunks fill theirs at once, reserve their room in order, and then write at once again.
  */
 public final class FeedbackCapture {
-    private final List<Run> runs = new ArrayList<>();
+    private final List<StreamOutput> outputs = new ArrayList<>();
     private final Arena words = new Arena();
 
     /** Consecutive primitives of one stream. */
-    private static final class Run {
+    private static final class StreamOutput {
         final Feedback feedback;
         final Streams.@Nullable Counts counts;
         final int primitives;
@@ -28,7 +28,7 @@ public final class FeedbackCapture {
         /** How many vertices there is room for. */
         int vertices;
 
-        Run(Feedback feedback, Streams.@Nullable Counts counts, int primitives, int corners) {
+        StreamOutput(Feedback feedback, Streams.@Nullable Counts counts, int primitives, int corners) {
             this.feedback = feedback;
             this.counts = counts;
             this.primitives = primitives;
@@ -36,7 +36,7 @@ public final class FeedbackCapture {
         }
     }
 
-    /** What a run has for one buffer: the fields of each vertex, with no gaps, from an offset on. */
+    /** What a output has for one buffer: the fields of each vertex, with no gaps, from an offset on. */
     private static final class Part {
         final FeedbackLayout layout;
         final int offset;
@@ -49,23 +49,25 @@ public final class FeedbackCapture {
     }
 
     /** Counts and captures the listed primitives. */
-    void add(Streams streams, VertexPlan plan, int stream, PrimitiveList lists, ShadedVertices vertices) {
+    void add(Streams streams, VertexPlan plan, int stream, PrimitiveList list, ShadedVertices vertices) {
         Streams.Counts generated = streams.counts(stream, false);
         if (generated != null) {
-            generated.arrived().addAndGet(lists.primitives);
+            generated.arrived().addAndGet(list.primitives);
         }
         Feedback feedback = streams.feedback();
-        if (feedback == null || lists.primitives == 0) {
+        if (feedback == null || list.primitives == 0) {
             return;
         }
-        Run run = new Run(feedback, streams.counts(stream, true), lists.primitives, plan.drawnCorners);
+        StreamOutput output =
+                new StreamOutput(feedback, streams.counts(stream, true), list.primitives, plan.drawnCorners);
         for (FeedbackLayout layout :
                 plan.state.shaders().lastBeforeRasterization().feedback()) {
             if (layout.stream() == stream) {
-                run.parts.add(new Part(layout, keep(layout, lists.corners, run.primitives * run.corners, vertices)));
+                output.parts.add(
+                        new Part(layout, keep(layout, list.corners, output.primitives * output.corners, vertices)));
             }
         }
-        runs.add(run);
+        outputs.add(output);
     }
 
     private int keep(FeedbackLayout layout, int[] corners, int count, ShadedVertices vertices) {
@@ -83,27 +85,27 @@ public final class FeedbackCapture {
 
     /** A primitive that any of its stream's buffers has no room for goes to none of them. */
     public void reserve() {
-        for (Run run : runs) {
-            long fitting = run.primitives;
-            for (Part part : run.parts) {
-                fitting = Math.min(fitting, run.feedback.room(part.layout) / run.corners);
+        for (StreamOutput output : outputs) {
+            long fitting = output.primitives;
+            for (Part part : output.parts) {
+                fitting = Math.min(fitting, output.feedback.room(part.layout) / output.corners);
             }
-            run.vertices = (int) fitting * run.corners;
-            for (Part part : run.parts) {
-                part.destination = run.feedback.take(part.layout, run.vertices);
+            output.vertices = (int) fitting * output.corners;
+            for (Part part : output.parts) {
+                part.destination = output.feedback.take(part.layout, output.vertices);
             }
-            if (run.counts != null) {
-                run.counts.arrived().addAndGet(run.primitives);
-                run.counts.written().addAndGet(fitting);
+            if (output.counts != null) {
+                output.counts.arrived().addAndGet(output.primitives);
+                output.counts.written().addAndGet(fitting);
             }
         }
     }
 
     public void write() {
-        for (Run run : runs) {
-            for (Part part : run.parts) {
+        for (StreamOutput output : outputs) {
+            for (Part part : output.parts) {
                 if (part.destination != 0) {
-                    write(part.layout, words.address() + part.offset, part.destination, run.vertices);
+                    write(part.layout, words.address() + part.offset, part.destination, output.vertices);
                 }
             }
         }
@@ -125,7 +127,7 @@ public final class FeedbackCapture {
     }
 
     void clear() {
-        runs.clear();
+        outputs.clear();
         words.reset();
     }
 

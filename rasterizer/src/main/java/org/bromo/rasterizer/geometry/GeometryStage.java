@@ -10,40 +10,59 @@ import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.workers.Arena;
+import org.bromo.rasterizer.workers.PerWorker;
 import org.bromo.rasterizer.workers.ShaderRunner;
 
-/** Runs a geometry shader on the primitives of a gang, with an invocation in each lane. */
+/**
+ * One worker's geometry stage. It runs a geometry shader on the primitives of a vertex batch, with one invocation in
+ * each lane.
+ */
 final class GeometryStage {
-    /** The shaded vertices of the gang, and then the list of each primitive's corners. */
+    private static final PerWorker<GeometryStage> ALL = new PerWorker<>() {
+        @Override
+        protected GeometryStage create(RegisterFile registers) {
+            return new GeometryStage(FrontEnd.batchOf(registers));
+        }
+    };
+
+    /** The shader's input vertices, followed by the list of each primitive's corners. */
     final Arena inputs = new Arena();
 
+    private final VertexBatch batch;
     private final RegisterFile registers;
     private final ShaderRunner runner;
-    private final PrimitiveList lists;
+    private final PrimitiveList list;
     private final StripAssembly strips;
     private final Arena emitted = new Arena();
     private final long resources = Native.allocate(BindingBlock.BYTES);
 
-    // For each input primitive. The lists themselves are needed for the emitted ones.
+    // These copy the input primitives' IDs and contexts, because the emitted primitives overwrite the list.
     private final int[] ids = new int[Chunk.MAX_PRIMITIVES];
     private final int[] contexts = new int[Chunk.MAX_PRIMITIVES];
 
-    GeometryStage(RegisterFile registers, PrimitiveList lists, StripAssembly strips) {
-        this.registers = registers;
-        this.lists = lists;
-        this.strips = strips;
+    private GeometryStage(VertexBatch batch) {
+        this.batch = batch;
+        registers = batch.registers;
+        list = batch.list;
+        strips = new StripAssembly(batch);
         runner = ShaderRunner.of(registers);
     }
 
+    static GeometryStage of(RegisterFile registers) {
+        return ALL.get(registers);
+    }
+
     /**
-     * @param constants the address of the packed copy of what the shader reads of the resources
+     * Shades the primitives in the batch's list, and passes on what the shader emits.
+     *
+     * @param constants the address of the packed copy of what the shader reads from its bindings
      */
-    void run(Chunk chunk, DrawSlice leader, Shader shader, long constants) {
-        GeometryLayout layout = shader.geometry();
+    void run(Shader shader, GeometryLayout layout, long constants) {
+        DrawSlice leader = batch.leader();
         int firstList = listCorners(layout, leader.plan().assembledCorners);
-        int invocations = lists.primitives * layout.invocations();
-        System.arraycopy(lists.ids, 0, ids, 0, lists.primitives);
-        System.arraycopy(lists.contexts, 0, contexts, 0, lists.primitives);
+        int invocations = list.primitives * layout.invocations();
+        System.arraycopy(list.ids, 0, ids, 0, list.primitives);
+        System.arraycopy(list.contexts, 0, contexts, 0, list.primitives);
         shader.bindingUsage().unpack(constants, resources);
         emitted.reset();
         emitted.take(layout.maxVertices() * layout.vertexBytes());
@@ -57,11 +76,11 @@ final class GeometryStage {
             for (int lane = 0; lane < lanes; lane++) {
                 int primitive = (first + lane) / layout.invocations();
                 if (!strips.hasRoom(counts[lane])) {
-                    strips.flush(chunk, leader);
+                    strips.flush();
                 }
                 strips.add(lane, counts[lane], ids[primitive], contexts[primitive]);
             }
-            strips.flush(chunk, leader);
+            strips.flush();
         }
         Statistics statistics = leader.statistics();
         if (statistics != null) {
@@ -69,15 +88,18 @@ final class GeometryStage {
         }
     }
 
-    /** Returns the offset of the first list. A topology with too few vertices for the shader repeats its last. */
+    /**
+     * Appends each primitive's corners to the inputs, and returns the offset of the first. If the topology has too few
+     * vertices for the shader, its last vertex is repeated.
+     */
     private int listCorners(GeometryLayout layout, int size) {
         int wanted = layout.inputVertices();
         int vertexBytes = 4 * layout.inputWords().size();
-        int first = inputs.take(4 * wanted * lists.primitives);
+        int first = inputs.take(4 * wanted * list.primitives);
         long address = inputs.address() + first;
-        for (int primitive = 0; primitive < lists.primitives; primitive++) {
+        for (int primitive = 0; primitive < list.primitives; primitive++) {
             for (int corner = 0; corner < wanted; corner++, address += 4) {
-                Native.putInt(address, vertexBytes * lists.corners[size * primitive + Math.min(corner, size - 1)]);
+                Native.putInt(address, vertexBytes * list.corners[size * primitive + Math.min(corner, size - 1)]);
             }
         }
         return first;

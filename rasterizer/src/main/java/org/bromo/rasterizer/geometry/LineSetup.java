@@ -2,15 +2,12 @@ package org.bromo.rasterizer.geometry;
 
 import static org.lwjgl.vulkan.KHRLineRasterization.VK_LINE_RASTERIZATION_MODE_BRESENHAM_KHR;
 import static org.lwjgl.vulkan.KHRLineRasterization.VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_KHR;
-import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_LINE;
 
-import org.bromo.pipeline.spirv.Stage;
-import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Rasterization;
 import org.bromo.rasterizer.state.Rect;
 
 /** Turns a line into parallelograms that cover its pixels: one, or one for each dash of a stipple. */
-public final class LineSetup {
+final class LineSetup {
     private static final int ONE = ViewportTransform.ONE;
     private static final int HALF = ONE / 2;
     private static final float MAX_WIDTH = 64;
@@ -24,6 +21,7 @@ public final class LineSetup {
     double phase;
 
     private final PrimitiveSetup setup;
+    private final Rebasing rebasing;
     private int mode;
     private double width;
     private int pattern;
@@ -40,38 +38,23 @@ public final class LineSetup {
 
     private double acrossY;
 
-    LineSetup(PrimitiveSetup setup) {
+    LineSetup(PrimitiveSetup setup, Rebasing rebasing) {
+        this.rebasing = rebasing;
         this.setup = setup;
     }
 
-    private static boolean drawsLines(DrawState state) {
-        int corners = Topology.drawn(state).corners;
-        return corners == 2 || (corners == 3 && state.rasterization().polygons().mode() == VK_POLYGON_MODE_LINE);
+    static CoverageMode coverageMode(Rasterization.Lines lines) {
+        return switch (lines.mode()) {
+            case VK_LINE_RASTERIZATION_MODE_BRESENHAM_KHR -> CoverageMode.WHOLE_PIXELS;
+            case VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_KHR -> CoverageMode.SMOOTH;
+            default -> CoverageMode.SAMPLES;
+        };
     }
 
-    /** Whether the primitives are lines whose records give each pixel a share of coverage. */
-    public static boolean areSmooth(DrawState state) {
-        return state.rasterization().lines().mode() == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_KHR
-                && drawsLines(state);
-    }
-
-    /** Whether the primitives are lines that cover all samples of each pixel whose centre they cover. */
-    public static boolean coverWholePixels(DrawState state) {
-        return (state.rasterization().lines().mode() == VK_LINE_RASTERIZATION_MODE_BRESENHAM_KHR && drawsLines(state))
-                || areSmooth(state);
-    }
-
-    /** Whether a stipple goes on from each of the draw's lines to the next. A geometry shader begins its own strips. */
-    public static boolean carryStipple(DrawState state) {
-        return state.rasterization().lines().stipple() != null
-                && state.shaders().get(Stage.GEOMETRY) == null
-                && Topology.drawn(state).corners == 2;
-    }
-
-    /** See {@link VertexPlan#weight}. */
-    static int weight(DrawState state, Rect area) {
-        Rasterization.Stipple stipple = state.rasterization().lines().stipple();
-        if (stipple == null || !drawsLines(state)) {
+    /** Returns the {@link VertexPlan#weight} of one line, which grows with the dashes that it can have in an area. */
+    static int weight(Rasterization.Lines lines, Rect area) {
+        Rasterization.Stipple stipple = lines.stipple();
+        if (stipple == null) {
             return 1;
         }
         int starts = Integer.bitCount(stipple.pattern() & ~(stipple.pattern() << 1) & SOLID);
@@ -79,10 +62,10 @@ public final class LineSetup {
         return Math.clamp(dashes / DASHES_A_TRIANGLE, 1, Chunk.MAX_PRIMITIVES);
     }
 
-    void begin(Rasterization state) {
-        mode = state.lines().mode();
-        width = state.lines().width() > 1 ? Math.min(state.lines().width(), MAX_WIDTH) : 1;
-        Rasterization.Stipple stipple = state.lines().stipple();
+    void begin(Rasterization.Lines lines) {
+        mode = lines.mode();
+        width = lines.width() > 1 ? Math.min(lines.width(), MAX_WIDTH) : 1;
+        Rasterization.Stipple stipple = lines.stipple();
         pattern = stipple == null ? SOLID : stipple.pattern() & SOLID;
         factor = stipple == null ? 1 : Math.clamp(stipple.factor(), 1, 256);
     }
@@ -93,7 +76,7 @@ public final class LineSetup {
         }
         double length = mode == VK_LINE_RASTERIZATION_MODE_BRESENHAM_KHR ? placeBresenham(a, b) : placeRectangle(a, b);
         boolean smooth = mode == VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_KHR;
-        int record = smooth ? 0 : setup.lineRecord(a, b, depthOffset);
+        int record = smooth ? 0 : record(a, b, depthOffset);
         for (int bit = (int) (phase / factor); bit * factor < phase + length; ) {
             int ahead = (pattern | pattern << PATTERN_BITS) >>> bit % PATTERN_BITS;
             int first = bit + Math.min(Integer.numberOfTrailingZeros(ahead), PATTERN_BITS);
@@ -102,7 +85,7 @@ public final class LineSetup {
             double from = Math.max(first * factor - phase, 0);
             double to = pattern == SOLID ? length : Math.min(bit * factor - phase, length);
             if (from < to && smooth) {
-                smoothDash(setup.lineRecord(a, b, depthOffset), from, to, limits);
+                smoothDash(record(a, b, depthOffset), from, to, limits);
             } else if (from < to) {
                 dash(record, from, to, 1, limits);
             }
@@ -111,6 +94,14 @@ public final class LineSetup {
             }
         }
         phase = (phase + length) % (PATTERN_BITS * factor);
+    }
+
+    /** Returns a new primitive record, whose values change only along the line. */
+    private int record(ClipVertex a, ClipVertex b, double depthOffset) {
+        setup.setLineSlopes(a, b);
+        return setup.wasCut() || Rebasing.isNeeded(a, b, a)
+                ? rebasing.lineRecord(a, b, depthOffset)
+                : setup.record(a, b, a, depthOffset);
     }
 
     /** Returns the length in steps. */

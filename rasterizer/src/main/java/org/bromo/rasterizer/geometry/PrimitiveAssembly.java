@@ -3,7 +3,6 @@ package org.bromo.rasterizer.geometry;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.Arrays;
-import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Indices;
 import org.bromo.rasterizer.state.Rasterization;
@@ -11,19 +10,20 @@ import org.bromo.rasterizer.state.Statistics;
 
 /** The primitives of one instance of a draw, any of which can be asked for its vertex indices. */
 public final class PrimitiveAssembly {
-    private static final long[] ONE_RUN = {0};
+    private static final long[] ONE_SEQUENCE = {0};
 
     public final Topology topology;
     public final long primitives;
 
-    private final Draw draw;
+    final Draw draw;
+
     private long restarts;
 
-    /** With primitive restart: for each run that has a primitive, its first one's number, and its first position. */
-    private long[] runPrimitives = ONE_RUN;
+    /** With primitive restart: for each sequence that has a primitive, its first one's number, and its first position. */
+    private long[] firstPrimitives = ONE_SEQUENCE;
 
-    private long[] runPositions = ONE_RUN;
-    private int runs = 1;
+    private long[] firstPositions = ONE_SEQUENCE;
+    private int sequences = 1;
 
     public PrimitiveAssembly(Draw draw) {
         this.draw = draw;
@@ -32,30 +32,30 @@ public final class PrimitiveAssembly {
         Indices indices = draw.indices();
         long count = Integer.toUnsignedLong(draw.count());
         primitives = indices != null && state.inputAssembly().primitiveRestart()
-                ? findRuns(indices, count)
+                ? findSequences(indices, count)
                 : topology.primitives(count);
     }
 
-    private long findRuns(Indices indices, long count) {
+    private long findSequences(Indices indices, long count) {
         long first = Integer.toUnsignedLong(draw.first());
         long total = 0;
         long start = 0;
-        runs = 0;
-        runPrimitives = new long[1];
-        runPositions = new long[1];
+        sequences = 0;
+        firstPrimitives = new long[1];
+        firstPositions = new long[1];
         for (long position = 0; position <= count; position++) {
             if (position < count && indices.get(first + position) != indices.restart()) {
                 continue;
             }
-            long inRun = topology.primitives(position - start);
-            if (inRun > 0) {
-                if (runs == runPrimitives.length) {
-                    runPrimitives = Arrays.copyOf(runPrimitives, 2 * runs);
-                    runPositions = Arrays.copyOf(runPositions, 2 * runs);
+            long inSequence = topology.primitives(position - start);
+            if (inSequence > 0) {
+                if (sequences == firstPrimitives.length) {
+                    firstPrimitives = Arrays.copyOf(firstPrimitives, 2 * sequences);
+                    firstPositions = Arrays.copyOf(firstPositions, 2 * sequences);
                 }
-                runPrimitives[runs] = total;
-                runPositions[runs++] = start;
-                total += inRun;
+                firstPrimitives[sequences] = total;
+                firstPositions[sequences++] = start;
+                total += inSequence;
             }
             start = position + 1;
             restarts += position < count ? 1 : 0;
@@ -69,14 +69,11 @@ public final class PrimitiveAssembly {
         long vertices = Integer.toUnsignedLong(draw.count()) - restarts;
         counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT, instances * vertices);
         counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT, instances * primitives);
-        if (draw.state().shaders().get(Stage.GEOMETRY) == null) {
-            counters.addClipped(instances * primitives);
-        }
     }
 
     /** Whether a primitive goes on from the one before it in a strip. */
     public boolean continues(long primitive) {
-        return topology.isConnected() && Arrays.binarySearch(runPrimitives, 0, runs, primitive) < 0;
+        return topology.isConnected() && Arrays.binarySearch(firstPrimitives, 0, sequences, primitive) < 0;
     }
 
     /**
@@ -87,8 +84,8 @@ public final class PrimitiveAssembly {
     void corners(long firstPrimitive, int count, int size, int[] to, int at) {
         Indices indices = draw.indices();
         long first = Integer.toUnsignedLong(draw.first());
-        if (topology.isPlainList() && runs == 1) {
-            long start = first + runPositions[0] + topology.corners * firstPrimitive;
+        if (topology.isPlainList() && sequences == 1) {
+            long start = first + firstPositions[0] + topology.corners * firstPrimitive;
             if (indices == null) {
                 ascend(to, at, topology.corners * count, (int) start);
             } else {
@@ -96,28 +93,29 @@ public final class PrimitiveAssembly {
             }
             return;
         }
-        int found = Arrays.binarySearch(runPrimitives, 0, runs, firstPrimitive);
-        int run = found >= 0 ? found : -found - 2;
+        int found = Arrays.binarySearch(firstPrimitives, 0, sequences, firstPrimitive);
+        int sequence = found >= 0 ? found : -found - 2;
         int next = at;
         boolean last = draw.state().rasterization().provokingLast();
         for (long primitive = firstPrimitive; primitive < firstPrimitive + count; primitive++) {
-            if (run + 1 < runs && primitive == runPrimitives[run + 1]) {
-                run++;
+            if (sequence + 1 < sequences && primitive == firstPrimitives[sequence + 1]) {
+                sequence++;
             }
-            long inRun = primitive - runPrimitives[run];
+            long inSequence = primitive - firstPrimitives[sequence];
             for (int corner = 0; corner < size; corner++) {
                 long position = first
-                        + runPositions[run]
+                        + firstPositions[sequence]
                         + (size == topology.corners
-                                ? topology.position(inRun, corner, last)
-                                : topology.positionWithAdjacency(inRun, corner, last, endsRun(primitive, run)));
+                                ? topology.position(inSequence, corner, last)
+                                : topology.positionWithAdjacency(
+                                        inSequence, corner, last, endsSequence(primitive, sequence)));
                 to[next++] = indices == null ? (int) position : indices.get(position) + draw.vertexOffset();
             }
         }
     }
 
-    private boolean endsRun(long primitive, int run) {
-        return primitive + 1 == (run + 1 < runs ? runPrimitives[run + 1] : primitives);
+    private boolean endsSequence(long primitive, int sequence) {
+        return primitive + 1 == (sequence + 1 < sequences ? firstPrimitives[sequence + 1] : primitives);
     }
 
     static void ascend(int[] to, int at, int length, int first) {

@@ -3,7 +3,7 @@ package org.bromo.rasterizer.geometry;
 import java.util.Arrays;
 
 /**
- * The primitives of the pieces that are shaded together, and the distinct vertices that their corners name. A geometry
+ * The primitives of the slices that are shaded together, and the distinct vertices that their corners name. A geometry
  * shader's primitives then take their place.
  */
 final class PrimitiveList {
@@ -131,7 +131,7 @@ final class PrimitiveList {
         }
     }
 
-    /** A place counts only if this piece put that index there, so what earlier pieces left changes nothing. */
+    /** A place counts only if this slice put that index there, so what earlier slices left changes nothing. */
     private int numberScattered(int first, int end) {
         for (int i = first; i < end; i++) {
             places[corners[i] & (PLACES - 1)] = -1;

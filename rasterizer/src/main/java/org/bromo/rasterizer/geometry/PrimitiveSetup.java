@@ -1,25 +1,17 @@
 package org.bromo.rasterizer.geometry;
 
-import java.util.Objects;
 import org.bromo.pipeline.abi.PrimitiveRecord;
 import org.bromo.pipeline.jdk.Native;
-import org.bromo.rasterizer.geometry.Rebasing.Plane;
 import org.bromo.rasterizer.state.Rect;
 import org.jspecify.annotations.Nullable;
 
 /** Writes each visible primitive's {@link PrimitiveRecord}, and bins the triangles that cover it. */
 final class PrimitiveSetup {
     private static final int ONE = ViewportTransform.ONE;
-    private static final int NO_RECORD = -1;
 
     private final Binner binner;
     private final ShadedVertices vertices;
-    private final Rebasing rebasing;
 
-    /** The corners through which the planes of a rebased primitive go. */
-    private final ClipVertex[] basis = new ClipVertex[3];
-
-    private @Nullable StageLinkage linkage;
     private int recordBytes;
     private @Nullable DepthBias bias;
     private boolean provokingLast;
@@ -51,12 +43,13 @@ final class PrimitiveSetup {
     PrimitiveSetup(Binner binner, ShadedVertices vertices) {
         this.binner = binner;
         this.vertices = vertices;
-        rebasing = new Rebasing(binner, vertices);
     }
 
     void begin(VertexPlan plan) {
-        recordBytes = 4 * (LineSetup.areSmooth(plan.state) ? PrimitiveRecord.SMOOTH_LINE_WORDS : PrimitiveRecord.WORDS);
-        linkage = plan.linkage;
+        recordBytes = 4
+                * (plan.coverageMode == CoverageMode.SMOOTH
+                        ? PrimitiveRecord.SMOOTH_LINE_WORDS
+                        : PrimitiveRecord.WORDS);
         bias = plan.bias;
         provokingLast = plan.state.rasterization().provokingLast();
         firstSample = plan.firstSample;
@@ -74,6 +67,11 @@ final class PrimitiveSetup {
         cut = wasCut;
     }
 
+    /** Whether clipping cut the current primitive. */
+    boolean wasCut() {
+        return cut;
+    }
+
     /** Twice the signed area. */
     static long area(int x0, int y0, int x1, int y1, int x2, int y2) {
         return (long) (x1 - x0) * (y2 - y0) - (long) (x2 - x0) * (y1 - y0);
@@ -84,7 +82,7 @@ final class PrimitiveSetup {
     }
 
     /** Finds the pixels with a sample in a triangle's bounding box, and returns whether there are any. */
-    private boolean bound(int x0, int y0, int x1, int y1, int x2, int y2, Rect limits) {
+    boolean bound(int x0, int y0, int x1, int y1, int x2, int y2, Rect limits) {
         left = Math.max((Math.min(x0, Math.min(x1, x2)) + firstSample - 1) >> 8, limits.x());
         right = Math.min((Math.max(x0, Math.max(x1, x2)) - firstSample) >> 8, limits.x() + limits.width() - 1);
         top = Math.max((Math.min(y0, Math.min(y1, y2)) + firstSample - 1) >> 8, limits.y());
@@ -99,69 +97,13 @@ final class PrimitiveSetup {
         }
     }
 
-    /**
-     * Sets up a fan of triangles that share one rebased record.
-     *
-     * @param origin the visible point that is nearest to the eye
-     */
-    void polygon(ClipVertex[] corners, int count, long area, ClipVertex origin, Rect limits) {
-        double offset = depthBias(corners, count);
-        // Within a snapping error of the horizon, one plane of 1/w may not stay positive at all corners.
-        boolean shared = true;
-        for (int i = 0; i < count; i++) {
-            shared &= inverseW(corners[i]).value() > 0;
-        }
-        int record = NO_RECORD;
-        for (int i = 2; i < count; i++) {
-            ClipVertex a = corners[0];
-            ClipVertex b = corners[i - 1];
-            ClipVertex c = corners[i];
-            long part = area(a, b, c);
-            // Snapping can turn a sliver of the fan over, onto pixels that its neighbours cover.
-            if (Long.signum(part) != Long.signum(area) || !bound(a.x, a.y, b.x, b.y, c.x, c.y, limits)) {
-                continue;
-            }
-            if (!shared) {
-                setBasis(a, b, c);
-                setSlopes(a, b, c, part);
-                record = rebasedRecord(basis, basis.length, origin, offset);
-            } else if (record == NO_RECORD) {
-                record = rebasedRecord(corners, count, origin, offset);
-            }
-            bin(record, part, a.x, a.y, b.x, b.y, c.x, c.y);
-        }
-    }
-
-    /** Also makes the polygon's largest triangle the basis, since snapping bends its planes the least. */
-    double depthBias(ClipVertex[] corners, int count) {
-        long largest = 0;
-        for (int k = 2; k < count; k++) {
-            for (int j = 1; j < k; j++) {
-                for (int i = 0; i < j; i++) {
-                    long area = area(corners[i], corners[j], corners[k]);
-                    if (Math.abs(area) > Math.abs(largest)) {
-                        largest = area;
-                        setBasis(corners[i], corners[j], corners[k]);
-                    }
-                }
-            }
-        }
-        return depthBias(basis[0], basis[1], basis[2], largest);
-    }
-
-    private void setBasis(ClipVertex a, ClipVertex b, ClipVertex c) {
-        basis[0] = a;
-        basis[1] = b;
-        basis[2] = c;
-    }
-
     /** Also sets the slopes of the triangle's weights. */
-    private double depthBias(ClipVertex a, ClipVertex b, ClipVertex c, long area) {
+    double depthBias(ClipVertex a, ClipVertex b, ClipVertex c, long area) {
         setSlopes(a, b, c, area);
         return bias == null ? 0 : bias.offset(slopeX(a.z, b.z, c.z), slopeY(a.z, b.z, c.z), a.z, b.z, c.z);
     }
 
-    private void setSlopes(ClipVertex a, ClipVertex b, ClipVertex c, long area) {
+    void setSlopes(ClipVertex a, ClipVertex b, ClipVertex c, long area) {
         double scale = (double) ONE / area;
         secondX = (c.y - a.y) * scale;
         secondY = (a.x - c.x) * scale;
@@ -169,8 +111,8 @@ final class PrimitiveSetup {
         thirdY = (b.x - a.x) * scale;
     }
 
-    /** Returns the record of a line, along which alone its values change. */
-    int lineRecord(ClipVertex a, ClipVertex b, double depthOffset) {
+    /** Sets the slopes of the weights for a line, whose values change only along it. */
+    void setLineSlopes(ClipVertex a, ClipVertex b) {
         double dx = b.x - a.x;
         double dy = b.y - a.y;
         double square = dx * dx + dy * dy;
@@ -178,11 +120,6 @@ final class PrimitiveSetup {
         secondY = dy * ONE / square;
         thirdX = 0;
         thirdY = 0;
-        if (cut || Rebasing.isNeeded(a, b, a)) {
-            setBasis(a, b, a);
-            return rebasedRecord(basis, 2, ClipVertex.nearest(basis, 2), depthOffset);
-        }
-        return record(a, b, a, depthOffset);
     }
 
     /** Sets a record's {@link PrimitiveRecord#LINE_SHAPE}. */
@@ -234,7 +171,7 @@ final class PrimitiveSetup {
         }
     }
 
-    private int record(ClipVertex a, ClipVertex b, ClipVertex c, double depthOffset) {
+    int record(ClipVertex a, ClipVertex b, ClipVertex c, double depthOffset) {
         int offset = binner.record(recordBytes);
         long record = binner.address(offset);
         setOrigin(record, a);
@@ -250,53 +187,7 @@ final class PrimitiveSetup {
         return offset;
     }
 
-    /**
-     * Returns a record with the planes through the {@link #basis}, taken from another origin and with new vertices.
-     *
-     * @param corners those of the area in which the record is used
-     */
-    private int rebasedRecord(ClipVertex[] corners, int count, ClipVertex preferred, double depthOffset) {
-        // Snapping can put the preferred point far outside a sliver, as the sliver's planes see it.
-        double agreement = inverseW(preferred).value() / preferred.inverseW;
-        ClipVertex origin = agreement > 0.5 && agreement < 2 ? preferred : ClipVertex.nearest(basis, basis.length);
-        Plane inverseW = inverseW(origin);
-        double step = 0;
-        for (int i = 0; i < count; i++) {
-            double distance = (Math.abs(corners[i].x - origin.x) + Math.abs(corners[i].y - origin.y)) / (double) ONE;
-            step = Math.max(step, (distance + 1) * inverseW.value() / corners[i].inverseW);
-        }
-        ClipVertex a = basis[0];
-        ClipVertex b = basis[1];
-        ClipVertex c = basis[2];
-        int offset = record(a, b, c, depthOffset);
-        long record = binner.address(offset);
-        setOrigin(record, origin);
-        plane(record + 4 * PrimitiveRecord.INVERSE_W, inverseW.value(), inverseW.slopeX(), inverseW.slopeY());
-        Plane depth = planeFrom(origin, a.z, b.z, c.z);
-        plane(record + 4 * PrimitiveRecord.DEPTH, depth.value() + depthOffset, depth.slopeX(), depth.slopeY());
-        rebasing.replaceVertices(
-                offset,
-                Objects.requireNonNull(linkage),
-                inverseW,
-                planeFrom(origin, a.second * a.inverseW, b.second * b.inverseW, c.second * c.inverseW),
-                planeFrom(origin, a.third * a.inverseW, b.third * b.inverseW, c.third * c.inverseW),
-                step);
-        return offset;
-    }
-
-    private Plane inverseW(ClipVertex origin) {
-        return planeFrom(origin, basis[0].inverseW, basis[1].inverseW, basis[2].inverseW);
-    }
-
-    /** The plane with these values at the corners of the {@link #basis}. */
-    private Plane planeFrom(ClipVertex origin, double a, double b, double c) {
-        double slopeX = slopeX(a, b, c);
-        double slopeY = slopeY(a, b, c);
-        return new Plane(
-                a + (slopeX * (origin.x - basis[0].x) + slopeY * (origin.y - basis[0].y)) / ONE, slopeX, slopeY);
-    }
-
-    private static void setOrigin(long record, ClipVertex origin) {
+    static void setOrigin(long record, ClipVertex origin) {
         Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN, origin.x * (1f / ONE));
         Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN + 4, origin.y * (1f / ONE));
     }
@@ -312,11 +203,11 @@ final class PrimitiveSetup {
         plane(address, a, slopeX(a, b, c), slopeY(a, b, c));
     }
 
-    private double slopeX(double a, double b, double c) {
+    double slopeX(double a, double b, double c) {
         return (b - a) * secondX + (c - a) * thirdX;
     }
 
-    private double slopeY(double a, double b, double c) {
+    double slopeY(double a, double b, double c) {
         return (b - a) * secondY + (c - a) * thirdY;
     }
 
@@ -326,7 +217,7 @@ final class PrimitiveSetup {
         Native.putFloat(address + 8, (float) slopeY);
     }
 
-    private void bin(int record, long area, int x0, int y0, int x1, int y1, int x2, int y2) {
+    void bin(int record, long area, int x0, int y0, int x1, int y1, int x2, int y2) {
         long second = Binner.pair(x1, y1);
         long third = Binner.pair(x2, y2);
         long box = Binner.box(left, top, right, bottom);

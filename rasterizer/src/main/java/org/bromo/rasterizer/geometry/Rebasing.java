@@ -1,8 +1,10 @@
 package org.bromo.rasterizer.geometry;
 
+import java.util.Objects;
 import org.bromo.pipeline.abi.PrimitiveRecord;
 import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.jdk.Native;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the interpolation of large and clipped primitives precise.
@@ -14,11 +16,13 @@ import org.bromo.pipeline.jdk.Native;
  * with the distance from that point in pixels, which the viewport bounds.
  */
 final class Rebasing {
+    private static final int ONE = ViewportTransform.ONE;
+
     /** The error of plain interpolation is about 2^-22 pixel for each pixel of extent, times the ratio of the w's. */
-    private static final double PRECISE_EXTENT = 0x1p14 * ViewportTransform.ONE;
+    private static final double PRECISE_EXTENT = 0x1p14 * ONE;
 
     /** Triangles with a coverage mask lie below this extent, so their setup need not ask. */
-    private static final int SMALL_EXTENT = 2 * Chunk.MASK_SIZE * ViewportTransform.ONE;
+    private static final int SMALL_EXTENT = 2 * Chunk.MASK_SIZE * ONE;
 
     /** A value that is linear on the screen, as seen from the new origin. The slopes are per pixel. */
     record Plane(double value, double slopeX, double slopeY) {
@@ -36,14 +40,24 @@ final class Rebasing {
         }
     }
 
+    /** The three corners through which the planes of the current primitive go. */
+    final ClipVertex[] basis = new ClipVertex[3];
+
+    private final PrimitiveSetup setup;
     private final Binner binner;
     private final ShadedVertices vertices;
     private final long[] originals = new long[3];
     private final long[] copies = new long[3];
+    private @Nullable StageLinkage currentLinkage;
 
-    Rebasing(Binner binner, ShadedVertices vertices) {
+    Rebasing(PrimitiveSetup setup, Binner binner, ShadedVertices vertices) {
+        this.setup = setup;
         this.binner = binner;
         this.vertices = vertices;
+    }
+
+    void begin(StageLinkage linkage) {
+        currentLinkage = linkage;
     }
 
     /** The greatest distance along an axis from a first corner to the other two. */
@@ -61,6 +75,66 @@ final class Rebasing {
         return isNeeded(extent(a.x, a.y, b.x, b.y, c.x, c.y), a.inverseW, b.inverseW, c.inverseW);
     }
 
+    void setBasis(ClipVertex a, ClipVertex b, ClipVertex c) {
+        basis[0] = a;
+        basis[1] = b;
+        basis[2] = c;
+    }
+
+    /** Returns a rebased record for a line, whose slopes must have been set. */
+    int lineRecord(ClipVertex a, ClipVertex b, double depthOffset) {
+        setBasis(a, b, a);
+        return record(basis, 2, ClipVertex.nearest(basis, 2), depthOffset);
+    }
+
+    /**
+     * Returns a record with the planes through the {@link #basis}, taken from another origin and with new vertices.
+     *
+     * @param corners those of the area in which the record is used
+     */
+    int record(ClipVertex[] corners, int count, ClipVertex preferred, double depthOffset) {
+        // Snapping can put the preferred point far outside a sliver, as the sliver's planes see it.
+        double agreement = inverseW(preferred).value() / preferred.inverseW;
+        ClipVertex origin = agreement > 0.5 && agreement < 2 ? preferred : ClipVertex.nearest(basis, basis.length);
+        Plane inverseW = inverseW(origin);
+        double step = 0;
+        for (int i = 0; i < count; i++) {
+            double distance = (Math.abs(corners[i].x - origin.x) + Math.abs(corners[i].y - origin.y)) / (double) ONE;
+            step = Math.max(step, (distance + 1) * inverseW.value() / corners[i].inverseW);
+        }
+        ClipVertex a = basis[0];
+        ClipVertex b = basis[1];
+        ClipVertex c = basis[2];
+        int offset = setup.record(a, b, c, depthOffset);
+        long record = binner.address(offset);
+        PrimitiveSetup.setOrigin(record, origin);
+        PrimitiveSetup.plane(
+                record + 4 * PrimitiveRecord.INVERSE_W, inverseW.value(), inverseW.slopeX(), inverseW.slopeY());
+        Plane depth = planeFrom(origin, a.z, b.z, c.z);
+        PrimitiveSetup.plane(
+                record + 4 * PrimitiveRecord.DEPTH, depth.value() + depthOffset, depth.slopeX(), depth.slopeY());
+        replaceVertices(
+                offset,
+                Objects.requireNonNull(currentLinkage),
+                inverseW,
+                planeFrom(origin, a.second * a.inverseW, b.second * b.inverseW, c.second * c.inverseW),
+                planeFrom(origin, a.third * a.inverseW, b.third * b.inverseW, c.third * c.inverseW),
+                step);
+        return offset;
+    }
+
+    Plane inverseW(ClipVertex origin) {
+        return planeFrom(origin, basis[0].inverseW, basis[1].inverseW, basis[2].inverseW);
+    }
+
+    /** The plane with these values at the corners of the {@link #basis}. */
+    private Plane planeFrom(ClipVertex origin, double a, double b, double c) {
+        double slopeX = setup.slopeX(a, b, c);
+        double slopeY = setup.slopeY(a, b, c);
+        return new Plane(
+                a + (slopeX * (origin.x - basis[0].x) + slopeY * (origin.y - basis[0].y)) / ONE, slopeX, slopeY);
+    }
+
     /**
      * Gives a primitive's record its new vertices, and the planes of their weights.
      *
@@ -68,7 +142,8 @@ final class Rebasing {
      * @param step the length of both steps, in pixels. It must keep the new weights at about 1 or less, since they
      *     magnify the rounding of the new vertices.
      */
-    void replaceVertices(int offset, StageLinkage linkage, Plane inverseW, Plane second, Plane third, double step) {
+    private void replaceVertices(
+            int offset, StageLinkage linkage, Plane inverseW, Plane second, Plane third, double step) {
         int first = binner.vertexRecords(3 * vertices.recordBytes) - linkage.skippedBytes;
         long record = binner.address(offset);
         for (int i = 0; i < 3; i++) {

@@ -34,13 +34,14 @@ final class ShadedVertices {
 
     static final int CAPACITY = 3 * Chunk.MAX_PRIMITIVES;
 
-    // The doubles of a vertex's spot in the first viewport. The first two are rounded, with their ints as low words.
+    // The doubles of a vertex's position in the first viewport. The first two are rounded, with their ints as low
+    // words.
     static final int X = 0;
     static final int Y = 8;
     static final int Z = 16;
     static final int INVERSE_W = 24;
 
-    private static final int SPOT_BYTES = 32;
+    private static final int PROJECTED_BYTES = 32;
     private static final int LEAST_W_BITS = Float.floatToRawIntBits((float) LEAST_W);
     private static final int INFINITY_BITS = Float.floatToRawIntBits(Float.POSITIVE_INFINITY);
 
@@ -52,7 +53,7 @@ final class ShadedVertices {
     int firstRecord;
     int recordBytes;
 
-    private final long spots = Native.resize(0, (long) SPOT_BYTES * CAPACITY);
+    private final long projected = Native.resize(0, (long) PROJECTED_BYTES * CAPACITY);
     private final int[][] words = new int[VertexRecord.WORDS][];
 
     /** One word of the {@link VertexRecord}, for all vertices. */
@@ -67,8 +68,8 @@ final class ShadedVertices {
         return Float.intBitsToFloat(words[word][vertex]);
     }
 
-    long spot(int vertex) {
-        return spots + (long) SPOT_BYTES * vertex;
+    long projected(int vertex) {
+        return projected + (long) PROJECTED_BYTES * vertex;
     }
 
     int record(int vertex) {
@@ -83,17 +84,17 @@ final class ShadedVertices {
         firstRecord = records.take(count * recordBytes) - linkage.skippedBytes;
     }
 
-    /** Finds each vertex's code, and perhaps its spot. */
-    void project(VertexPlan plan, int count, boolean withSpots) {
+    /** Finds each vertex's code, and perhaps its position. */
+    void project(VertexPlan plan, int count, boolean keepsPositions) {
         int clipDistances = plan.state.shaders().lastBeforeRasterization().clipDistances();
         int cullDistances = plan.state.shaders().lastBeforeRasterization().cullDistances();
         allInside = clipDistances + cullDistances == 0;
         for (int first = 0; first < count; first += BatchSetup.BLOCK) {
             int end = Math.min(first + BatchSetup.BLOCK, count);
-            if (withSpots) {
-                place(plan.projections[0], first, end);
+            if (keepsPositions) {
+                place(plan.transforms[0], first, end);
             }
-            if (areInside(plan.projections[0], first, end)) {
+            if (areInside(plan.transforms[0], first, end)) {
                 Arrays.fill(codes, first, end, 0);
             } else {
                 classify(plan, first, end);
@@ -104,24 +105,25 @@ final class ShadedVertices {
         addDistances(VertexRecord.CULL_DISTANCES, cullDistances, FIRST_CULL_DISTANCE, count);
     }
 
-    private void place(ViewportTransform projection, int first, int end) {
+    private void place(ViewportTransform transform, int first, int end) {
         int[] xs = words[VertexRecord.POSITION];
         int[] ys = words[VertexRecord.POSITION + 1];
         int[] zs = words[VertexRecord.POSITION + 2];
         int[] ws = words[VertexRecord.POSITION + 3];
         for (int i = first; i < end; i++) {
             double inverse = 1.0 / Float.intBitsToFloat(ws[i]);
-            long spot = spot(i);
-            Native.putLong(spot + X, projection.x(Float.intBitsToFloat(xs[i]) * inverse));
-            Native.putLong(spot + Y, projection.y(Float.intBitsToFloat(ys[i]) * inverse));
-            Native.putLong(spot + Z, Double.doubleToRawLongBits(projection.z(Float.intBitsToFloat(zs[i]) * inverse)));
-            Native.putLong(spot + INVERSE_W, Double.doubleToRawLongBits(inverse));
+            long position = projected(i);
+            Native.putLong(position + X, transform.x(Float.intBitsToFloat(xs[i]) * inverse));
+            Native.putLong(position + Y, transform.y(Float.intBitsToFloat(ys[i]) * inverse));
+            Native.putLong(
+                    position + Z, Double.doubleToRawLongBits(transform.z(Float.intBitsToFloat(zs[i]) * inverse)));
+            Native.putLong(position + INVERSE_W, Double.doubleToRawLongBits(inverse));
         }
     }
 
     /** Whether some vertices are all in the view volume. The bits of floats that are not negative order as they do. */
-    private boolean areInside(ViewportTransform projection, int first, int end) {
-        int depthBits = projection.near < 0 ? Integer.MAX_VALUE : -1;
+    private boolean areInside(ViewportTransform transform, int first, int end) {
+        int depthBits = transform.near < 0 ? Integer.MAX_VALUE : -1;
         int[] xs = words[VertexRecord.POSITION];
         int[] ys = words[VertexRecord.POSITION + 1];
         int[] zs = words[VertexRecord.POSITION + 2];
@@ -144,7 +146,7 @@ final class ShadedVertices {
         int depthPlanes = plan.state.rasterization().depthClipping().clip() ? NEAR | FAR : 0;
         for (int i = first; i < end; i++) {
             codes[i] = code(
-                    plan.projections[0],
+                    plan.transforms[0],
                     depthPlanes,
                     number(VertexRecord.POSITION, i),
                     number(VertexRecord.POSITION + 1, i),
@@ -153,16 +155,16 @@ final class ShadedVertices {
         }
     }
 
-    private static int code(ViewportTransform projection, int depthPlanes, double x, double y, double z, double w) {
+    private static int code(ViewportTransform transform, int depthPlanes, double x, double y, double z, double w) {
         if (!Double.isFinite(x + y + z + w)) {
             return NOT_FINITE;
         }
-        boolean far = Math.abs(x) > projection.guardX * w || Math.abs(y) > projection.guardY * w;
+        boolean far = Math.abs(x) > transform.guardX * w || Math.abs(y) > transform.guardY * w;
         return (x < -w ? LEFT : 0)
                 | (x > w ? RIGHT : 0)
                 | (y < -w ? TOP : 0)
                 | (y > w ? BOTTOM : 0)
-                | (((z < projection.near * w ? NEAR : 0) | (z > w ? FAR : 0)) & depthPlanes)
+                | (((z < transform.near * w ? NEAR : 0) | (z > w ? FAR : 0)) & depthPlanes)
                 | (w < LEAST_W ? BEHIND : 0)
                 | (far ? OUTSIDE_GUARD_BAND : 0);
     }

@@ -1,31 +1,21 @@
 package org.bromo.rasterizer.geometry;
 
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.bromo.pipeline.abi.FeedbackLayout;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.Varying;
 import org.bromo.pipeline.abi.VertexRecord;
-import org.bromo.pipeline.analysis.ShaderProperty;
-import org.bromo.pipeline.ir.Port;
-import org.bromo.pipeline.jit.Routine;
-import org.bromo.pipeline.jit.RoutineCache;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.BoundShaders;
-import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.VertexAttribute;
 import org.jspecify.annotations.Nullable;
 
 /** Which words go from the vertex buffers to a vertex shader, and from the last shader before rasterization to setup, transform feedback and a fragment shader. */
 final class StageLinkage {
-    final List<VertexAttribute> attributes = new ArrayList<>();
-    final @Nullable Routine fetch;
-
-    /** For each word of the {@link VertexRecord}, the port in which the vertex shader leaves it, or null. */
-    final @Nullable Port[] outputs = new Port[VertexRecord.WORDS];
+    final PrimitiveSource source;
 
     /** The words that the fragment stage reads from a record, and those that setup reads. */
     final int[] recordWords;
@@ -45,83 +35,29 @@ final class StageLinkage {
 
     final int recordBytes;
 
-    private final BitSet written = new BitSet();
+    private final BitSet written;
     private final BoundShaders shaders;
     private final List<VertexAttribute> bound;
-    private final boolean usesSubgroups;
-    private final boolean readsBaseVertex;
-    private final boolean readsBaseInstance;
-    private final boolean readsDrawIndex;
 
     StageLinkage(DrawState state) {
         shaders = state.shaders();
-        Shader vertex = state.shaders().require(Stage.VERTEX);
-        Shader geometry = state.shaders().get(Stage.GEOMETRY);
-        Shader fragment = state.shaders().get(Stage.FRAGMENT);
         bound = state.attributes();
-        Routine routine = vertex.routine();
-        fetch = planFetch(routine.inputs(), bound, attributes);
-        for (Port port : routine.outputs()) {
-            outputs[Ports.vertexWord(port)] = port;
-            written.set(Ports.vertexWord(port), geometry == null);
-        }
-        for (int word :
-                geometry == null ? List.<Integer>of() : geometry.geometry().outputWords()) {
-            written.set(word);
-        }
+        source = PrimitiveSource.of(state);
+        written = source.outputWords();
+        Shader fragment = shaders.get(Stage.FRAGMENT);
         BitSet read = wordsRead(fragment, written);
         recordWords = toArray(read);
         perspectiveWords = toArray(wordsInterpolated(fragment, Varying.Mode.PERSPECTIVE));
         linearWords = toArray(wordsInterpolated(fragment, Varying.Mode.LINEAR));
         skippedBytes = 4 * Math.max(read.nextSetBit(0), 0);
         recordBytes = 4 * read.length() - skippedBytes;
-        setupWords = toArray(wordsSetUp(state.shaders().lastBeforeRasterization(), written));
-        capturedWords = toArray(wordsCaptured(state.shaders().lastBeforeRasterization()));
-        usesSubgroups = vertex.properties().has(ShaderProperty.USES_SUBGROUPS);
-        readsBaseVertex = routine.inputs().contains(Ports.BASE_VERTEX);
-        readsBaseInstance = routine.inputs().contains(Ports.BASE_INSTANCE)
-                || (fetch != null && fetch.inputs().contains(Ports.BASE_INSTANCE));
-        readsDrawIndex = routine.inputs().contains(Ports.DRAW_INDEX);
+        setupWords = toArray(wordsSetUp(shaders.lastBeforeRasterization(), written));
+        capturedWords = toArray(wordsCaptured(shaders.lastBeforeRasterization()));
     }
 
     @SuppressWarnings("ReferenceEquality")
     boolean fits(DrawState state) {
         return state.shaders().equals(shaders) && state.attributes() == bound;
-    }
-
-    static int baseVertex(Draw draw) {
-        return draw.indices() == null ? draw.first() : draw.vertexOffset();
-    }
-
-    /** Whether the vertices of two draws may share a batch, if their resources allow it. */
-    @SuppressWarnings("ReferenceEquality")
-    boolean sharesBatches(Draw a, Draw b) {
-        return (a.buffers() == b.buffers() || attributes.isEmpty())
-                && !usesSubgroups
-                && (!readsBaseVertex || baseVertex(a) == baseVertex(b))
-                && (!readsBaseInstance || a.firstInstance() == b.firstInstance())
-                && (!readsDrawIndex || a.drawIndex() == b.drawIndex());
-    }
-
-    private static @Nullable Routine planFetch(
-            List<Port> inputs, List<VertexAttribute> given, List<VertexAttribute> used) {
-        int[] components = new int[Ports.MAX_ATTRIBUTES];
-        boolean any = false;
-        for (Port port : inputs) {
-            int word = Ports.attributeWord(port);
-            if (word >= 0) {
-                components[word / 4] |= 1 << word % 4;
-                any = true;
-            }
-        }
-        for (VertexAttribute whole : given) {
-            for (VertexAttribute attribute : whole.parts()) {
-                if (attribute.location() < components.length && components[attribute.location()] != 0) {
-                    used.add(attribute);
-                }
-            }
-        }
-        return any ? RoutineCache.get(new VertexFetch(used, components)) : null;
     }
 
     private static BitSet wordsSetUp(Shader shader, BitSet written) {

@@ -7,17 +7,16 @@ import org.bromo.pipeline.abi.GeometryLayout;
 import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.state.Statistics;
-import org.bromo.rasterizer.state.Streams;
 import org.bromo.rasterizer.workers.Arena;
 
 /** Collects the vertices that a batch of a geometry shader emitted, and joins those of each stream into primitives. */
 final class StripAssembly {
-    /** A vertex ends at most one primitive, so these fit the lists. */
+    /** A vertex ends at most one primitive, so these fit the list. */
     private static final int CAPACITY = Chunk.MAX_PRIMITIVES;
 
-    private final PrimitiveList lists;
+    private final PrimitiveList list;
     private final ShadedVertices vertices;
-    private final ClipAndCull primitives;
+    private final VertexBatch batch;
 
     // For each vertex: the offset of its header among the emitted ones, that header, and its input primitive's two.
     private final int[] sources = new int[CAPACITY];
@@ -33,10 +32,10 @@ final class StripAssembly {
     private int streams;
     private int count;
 
-    StripAssembly(PrimitiveList lists, ShadedVertices vertices, ClipAndCull primitives) {
-        this.lists = lists;
-        this.vertices = vertices;
-        this.primitives = primitives;
+    StripAssembly(VertexBatch batch) {
+        this.batch = batch;
+        list = batch.list;
+        vertices = batch.vertices;
     }
 
     void begin(GeometryLayout layout, long address) {
@@ -65,12 +64,12 @@ final class StripAssembly {
     }
 
     /** Passes on the primitives of the vertices so far. */
-    void flush(Chunk chunk, DrawSlice leader) {
+    void flush() {
+        DrawSlice leader = batch.leader();
         VertexPlan plan = leader.plan();
-        Streams watchers = leader.streams();
         Statistics statistics = leader.statistics();
         keep(plan.linkage.setupWords);
-        if (watchers != null) {
+        if (leader.streams() != null) {
             keep(plan.linkage.capturedWords);
         }
         for (int rest = count == 0 ? 0 : streams; rest != 0; rest &= rest - 1) {
@@ -78,15 +77,13 @@ final class StripAssembly {
             boolean isDrawn = stream == plan.state.rasterization().stream();
             join(plan, stream);
             if (statistics != null) {
-                statistics.add(VK_QUERY_PIPELINE_STATISTIC_GEOMETRY_SHADER_PRIMITIVES_BIT, lists.primitives);
-                statistics.addClipped(isDrawn ? lists.primitives : 0);
+                statistics.add(VK_QUERY_PIPELINE_STATISTIC_GEOMETRY_SHADER_PRIMITIVES_BIT, list.primitives);
+                statistics.addClipped(isDrawn ? list.primitives : 0);
             }
-            if (watchers != null) {
-                chunk.captures().add(watchers, plan, stream, lists, vertices);
-            }
-            if (isDrawn && plan.rasterizes && lists.primitives > 0) {
-                record(plan.linkage, chunk.records);
-                primitives.add(chunk, leader);
+            batch.capture(stream);
+            if (isDrawn && plan.rasterizes && list.primitives > 0) {
+                record(plan.linkage, batch.chunk.records);
+                batch.rasterize();
             }
         }
         count = 0;
@@ -122,7 +119,7 @@ final class StripAssembly {
         int size = plan.drawnCorners;
         boolean provokingLast = plan.state.rasterization().provokingLast();
         int idRow = rows[VertexRecord.PRIMITIVE_ID];
-        int[] corners = lists.corners;
+        int[] corners = list.corners;
         int number = 0;
         int length = 0;
         int older = 0;
@@ -142,13 +139,13 @@ final class StripAssembly {
                     corners[first + 1] = corners[swapped];
                     corners[swapped] = old;
                 }
-                lists.ids[number] = idRow == 0 ? ids[vertex] : word(idRow, corners[provokingLast ? last : first]);
-                lists.contexts[number++] = contexts[vertex];
+                list.ids[number] = idRow == 0 ? ids[vertex] : word(idRow, corners[provokingLast ? last : first]);
+                list.contexts[number++] = contexts[vertex];
             }
             older = old;
             old = vertex;
         }
-        lists.primitives = number;
-        lists.vertices = count;
+        list.primitives = number;
+        list.vertices = count;
     }
 }

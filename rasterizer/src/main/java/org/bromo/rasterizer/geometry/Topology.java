@@ -1,10 +1,6 @@
 package org.bromo.rasterizer.geometry;
 
-import org.bromo.pipeline.shader.Shader;
-import org.bromo.pipeline.spirv.Stage;
-import org.bromo.rasterizer.state.DrawState;
-
-/** How a run of vertices makes primitives, in the order of {@code VkPrimitiveTopology}. */
+/** How a sequence of vertices makes primitives, in the order of {@code VkPrimitiveTopology}. */
 public enum Topology {
     POINT_LIST(1, 1, 1, 0, 0),
     LINE_LIST(2, 2, 2, 0, 1),
@@ -46,21 +42,11 @@ public enum Topology {
         return ALL[number];
     }
 
-    /** That of the primitives which a draw rasterizes. */
-    static Topology drawn(DrawState state) {
-        Shader shader = state.shaders().get(Stage.GEOMETRY);
-        if (shader == null) {
-            return of(state.rasterization().inputAssembly().topology());
-        }
-        int size = shader.geometry().outputCorners();
-        return size == 1 ? POINT_LIST : size == 2 ? LINE_STRIP : TRIANGLE_STRIP;
-    }
-
     public long primitives(long vertices) {
         return vertices < needed ? 0 : (vertices - needed) / advance + 1;
     }
 
-    /** Whether each vertex of a run is the next corner. */
+    /** Whether each vertex of a sequence is the next corner. */
     boolean isPlainList() {
         return needed == corners && advance == corners;
     }
@@ -70,7 +56,7 @@ public enum Topology {
         return advance < needed;
     }
 
-    /** The position in the run of a primitive's corner. The provoking vertex is the first corner, or else the last. */
+    /** The position in the sequence of a primitive's corner. The provoking vertex is the first corner, or else the last. */
     public long position(long primitive, int corner, boolean provokingLast) {
         if (this == TRIANGLE_FAN) {
             int fromHub = provokingLast ? corner : (corner + 1) % 3;
@@ -86,9 +72,9 @@ public enum Topology {
      * As {@link #position}, among all of a primitive's vertices. Each corner of a triangle is followed by the vertex
      * beyond its edge to the next corner.
      *
-     * @param endsRun whether no primitive follows in the strip
+     * @param endsStrip whether no primitive follows in the strip
      */
-    long positionWithAdjacency(long primitive, int vertex, boolean provokingLast, boolean endsRun) {
+    long positionWithAdjacency(long primitive, int vertex, boolean provokingLast, boolean endsStrip) {
         long first = primitive * advance;
         if (this != TRIANGLE_STRIP_WITH_ADJACENCY) {
             return first + vertex;
@@ -99,6 +85,6 @@ public enum Topology {
         }
         // An edge is shared with the triangle before, with the one after, or with none.
         long ends = corner + position(primitive, (vertex / 2 + 1) % 3, provokingLast) - 2 * first;
-        return first + (ends == 2 ? (primitive == 0 ? 1 : -2) : ends == 6 ? (endsRun ? 5 : 6) : 3);
+        return first + (ends == 2 ? (primitive == 0 ? 1 : -2) : ends == 6 ? (endsStrip ? 5 : 6) : 3);
     }
 }

@@ -1,12 +1,11 @@
 package org.bromo.rasterizer.geometry;
 
 import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_FILL;
+import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_LINE;
 
 import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.jit.RoutineCache;
-import org.bromo.pipeline.shader.Shader;
-import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Rasterization;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -14,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What the front end derives from a draw's state and its render target. */
 public final class VertexPlan {
-    /** Few invocations emit all that they may, so a chunk takes as many as would fill it so many times over. */
-    private static final int EMITTED_A_TRIANGLE = 4;
+    public final PrimitiveSource source;
+    public final CoverageMode coverageMode;
 
     final DrawState state;
     final RenderTarget target;
     final StageLinkage linkage;
-    final ViewportTransform[] projections;
+    final ViewportTransform[] transforms;
 
     final @Nullable DepthBias bias;
 
@@ -28,6 +27,12 @@ public final class VertexPlan {
     final int assembledCorners;
 
     final int drawnCorners;
+
+    /** Whether the state has a line stipple. */
+    final boolean stippled;
+
+    /** Whether the stipple continues from each assembled line to the next. A geometry shader begins its own strips. */
+    public final boolean carriesStipple;
 
     /** Whether anything is drawn at all. */
     final boolean rasterizes;
@@ -41,7 +46,7 @@ public final class VertexPlan {
     /** The least distance of a sample from its pixel's edges. */
     final int firstSample;
 
-    private volatile @Nullable Routine boxes;
+    private volatile @Nullable Routine bounds;
 
     /**
      * @param earlier a plan that may have the same linkage
@@ -50,43 +55,44 @@ public final class VertexPlan {
         this.state = state;
         this.target = target;
         linkage = earlier != null && earlier.linkage.fits(state) ? earlier.linkage : new StageLinkage(state);
-        projections = new ViewportTransform[state.viewports().size()];
-        for (int i = 0; i < projections.length; i++) {
-            projections[i] = new ViewportTransform(
+        transforms = new ViewportTransform[state.viewports().size()];
+        for (int i = 0; i < transforms.length; i++) {
+            transforms[i] = new ViewportTransform(
                     state.viewports().get(i),
                     target.area(),
                     state.rasterization().depthClipping().negativeOneToOne());
         }
         bias = DepthBias.of(state.rasterization().polygons().depthBias(), target.depth());
-        Topology topology = Topology.of(state.rasterization().inputAssembly().topology());
-        Shader geometry = state.shaders().get(Stage.GEOMETRY);
-        boolean adjacency = geometry != null && geometry.geometry().inputVertices() > 3;
-        assembledCorners = adjacency ? topology.needed : topology.corners;
-        drawnCorners = Topology.drawn(state).corners;
-        // A vertex shader has only the first stream.
-        boolean hasStream = state.shaders().has(Stage.GEOMETRY) || state.rasterization().stream() == 0;
-        rasterizes = !state.rasterization().discard() && hasStream && projections.length > 0;
-        int emitted = geometry == null ? 1 : Math.ceilDiv(geometry.geometry().maxPrimitives(), EMITTED_A_TRIANGLE);
-        weight = Math.clamp(
-                (long) emitted * LineSetup.weight(state, target.area()), adjacency ? 2 : 1, Chunk.MAX_PRIMITIVES);
+        source = linkage.source;
         Rasterization rasterization = state.rasterization();
+        Topology topology = Topology.of(rasterization.inputAssembly().topology());
+        assembledCorners = source.inputCorners(topology);
+        drawnCorners = source.outputCorners(topology);
+        rasterizes = !rasterization.discard() && source.hasStream(rasterization.stream()) && transforms.length > 0;
+        boolean drawsLines = drawnCorners == 2
+                || (drawnCorners == 3 && rasterization.polygons().mode() == VK_POLYGON_MODE_LINE);
+        coverageMode = drawsLines ? LineSetup.coverageMode(rasterization.lines()) : CoverageMode.SAMPLES;
+        stippled = rasterization.lines().stipple() != null;
+        carriesStipple = stippled && source.keepsAssembledPrimitives() && drawnCorners == 2;
+        long outputWeight = drawsLines ? LineSetup.weight(rasterization.lines(), target.area()) : 1;
+        weight = Math.clamp(source.amplification() * outputWeight, source.minWeight(), Chunk.MAX_PRIMITIVES);
         plainTriangles = drawnCorners == 3
                 && rasterization.polygons().mode() == VK_POLYGON_MODE_FILL
                 && !linkage.writes(VertexRecord.LAYER)
                 && !linkage.writes(VertexRecord.VIEWPORT)
-                && projections.length > 0
-                && Math.min(projections[0].guardX, projections[0].guardY) > 1;
+                && transforms.length > 0
+                && Math.min(transforms[0].guardX, transforms[0].guardY) > 1;
         int samples =
-                LineSetup.coverWholePixels(state) ? 1 : state.multisample().samples();
+                coverageMode != CoverageMode.SAMPLES ? 1 : state.multisample().samples();
         firstSample = ViewportTransform.ONE / 2 / samples;
     }
 
-    Routine boxes() {
+    Routine bounds() {
         // Workers race here harmlessly.
-        Routine known = boxes;
+        Routine known = bounds;
         if (known == null) {
             known = RoutineCache.get(new BoundsRoutine(state.multisample().samples()));
-            boxes = known;
+            bounds = known;
         }
         return known;
     }

@@ -31,12 +31,12 @@ final class ByteMeans {
         int height = RegisterFile.MAX_LANES / width;
         for (int y = 0; y < to.height(); y += height) {
             for (int x = 0; x < to.width(); x += width) {
-                piece(registers, from, from.address(x, y, 0), to.region(x, y, 0, width, height, 1));
+                resolveBlock(registers, from, from.address(x, y, 0), to.region(x, y, 0, width, height, 1));
             }
         }
     }
 
-    private static void piece(RegisterFile registers, Surface from, long source, Surface to) {
+    private static void resolveBlock(RegisterFile registers, Surface from, long source, Surface to) {
         int[] texels = registers.ints(TEXELS);
         int[] even = registers.ints(EVEN_SUMS);
         int[] odd = registers.ints(ODD_SUMS);

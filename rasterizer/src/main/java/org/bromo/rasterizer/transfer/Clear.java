@@ -9,21 +9,21 @@ import org.bromo.pipeline.runtime.RegisterFile;
 /** A clear value, packed once. It fills all samples of surfaces in its format. */
 public final class Clear {
     /** A tile's row. */
-    private static final int RUN_TEXELS = 64;
+    private static final int PATTERN_TEXELS = 64;
 
     private final int texelBytes;
-    private final byte[] run;
+    private final byte[] pattern;
 
     /** Takes the integers, or the bits of the floats, of a {@code VkClearValue}: four, or one for depth or stencil. */
     public Clear(Format format, int... channels) {
         int[] words = Texels.pack(format, channels);
         texelBytes = format.bytes();
-        run = new byte[RUN_TEXELS * texelBytes];
+        pattern = new byte[PATTERN_TEXELS * texelBytes];
         for (int i = 0; i < texelBytes; i++) {
-            run[i] = (byte) (words[i / 4] >> (i % 4 * 8));
+            pattern[i] = (byte) (words[i / 4] >> (i % 4 * 8));
         }
-        for (int filled = texelBytes; filled < run.length; filled *= 2) {
-            System.arraycopy(run, 0, run, filled, filled);
+        for (int filled = texelBytes; filled < pattern.length; filled *= 2) {
+            System.arraycopy(pattern, 0, pattern, filled, filled);
         }
     }
 
@@ -44,8 +44,8 @@ public final class Clear {
             return;
         }
         int rowBytes = box.width() * texelBytes;
-        for (int done = 0; done < rowBytes; done += run.length) {
-            Native.write(run, 0, box.address() + done, Math.min(run.length, rowBytes - done));
+        for (int done = 0; done < rowBytes; done += pattern.length) {
+            Native.write(pattern, 0, box.address() + done, Math.min(pattern.length, rowBytes - done));
         }
         for (int sample = 0; sample < box.samples(); sample++) {
             long start = box.address() + sample * box.samplePitch();

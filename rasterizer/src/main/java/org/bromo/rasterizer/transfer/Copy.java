@@ -34,13 +34,13 @@ public final class Copy extends Transfer {
     static void rectangle(Surface from, Surface to, int x, int y, int width, int height, int layer) {
         long rowBytes = (long) width * to.format().bytes();
         boolean contiguous = from.rowPitch() == rowBytes && to.rowPitch() == rowBytes;
-        int runs = contiguous ? 1 : height;
-        long runBytes = contiguous ? rowBytes * height : rowBytes;
+        int copies = contiguous ? 1 : height;
+        long copyBytes = contiguous ? rowBytes * height : rowBytes;
         for (int sample = 0; sample < Math.min(from.samples(), to.samples()); sample++) {
             long source = from.address(x, y, layer) + sample * from.samplePitch();
             long target = to.address(x, y, layer) + sample * to.samplePitch();
-            for (long row = 0; row < runs; row++) {
-                Native.copy(source + row * from.rowPitch(), target + row * to.rowPitch(), runBytes);
+            for (long row = 0; row < copies; row++) {
+                Native.copy(source + row * from.rowPitch(), target + row * to.rowPitch(), copyBytes);
             }
         }
     }

@@ -23,7 +23,7 @@ public final class Workers {
     /** Only the owners of jobs and the start of a thread take it. Helpers read the arrays, which are replaced whole. */
     private static final Object LOCK = new Object();
 
-    private static final ArrayDeque<RegisterFile> SPARE_FRAMES = new ArrayDeque<>();
+    private static final ArrayDeque<RegisterFile> SPARE_REGISTERS = new ArrayDeque<>();
     private static volatile Job[] open = {};
     private static volatile Helper[] helpers = {};
 
@@ -102,7 +102,7 @@ public final class Workers {
     /** Returns a frame for the job's owner. */
     private static RegisterFile post(Job job) {
         synchronized (LOCK) {
-            RegisterFile registers = SPARE_FRAMES.isEmpty() ? new RegisterFile() : SPARE_FRAMES.pop();
+            RegisterFile registers = SPARE_REGISTERS.isEmpty() ? new RegisterFile() : SPARE_REGISTERS.pop();
             Job[] more = Arrays.copyOf(open, open.length + 1);
             more[open.length] = job;
             open = more;
@@ -120,7 +120,7 @@ public final class Workers {
                 }
             }
             open = rest;
-            SPARE_FRAMES.push(registers);
+            SPARE_REGISTERS.push(registers);
         }
     }
 

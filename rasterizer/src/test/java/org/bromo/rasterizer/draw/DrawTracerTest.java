@@ -52,17 +52,23 @@ class DrawTracerTest {
         canvas.fragment = Canvas.shader(Stage.FRAGMENT, Canvas.FRAGMENT.replace("color = vec4(value, 0, 0, 1);", body));
     }
 
-    private WatchedTexel spot(Format format, TracedAttachment.Aspect aspect) {
+    private WatchedTexel texel(Format format, TracedAttachment.Aspect aspect) {
         var layout = new ImageLayout(format, Canvas.SIZE, Canvas.SIZE, 1, 1, 1, multisample.samples(), false);
         Surface surface = layout.surface(memory.allocate(layout.bytes(), 64).address(), format.aspects(), 0);
         return new WatchedTexel(new TracedAttachment(format.name(), "", aspect, "", 0, 0, 0), surface, PIXEL);
     }
 
     private DrawTracer.Result trace(float... vertices) {
-        WatchedTexel color = spot(Format.R32_SFLOAT, TracedAttachment.Aspect.COLOR);
-        WatchedTexel depth = spot(Format.D16_UNORM, TracedAttachment.Aspect.DEPTH);
+        WatchedTexel color = texel(Format.R32_SFLOAT, TracedAttachment.Aspect.COLOR);
+        WatchedTexel depth = texel(Format.D16_UNORM, TracedAttachment.Aspect.DEPTH);
+        WatchedTexel stencil = texel(Format.S8_UINT, TracedAttachment.Aspect.STENCIL);
         var target = new RenderTarget(
-                new Rect(0, 0, Canvas.SIZE, Canvas.SIZE), 1, 0, List.of(color.surface()), depth.surface(), null);
+                new Rect(0, 0, Canvas.SIZE, Canvas.SIZE),
+                1,
+                0,
+                List.of(color.surface()),
+                depth.surface(),
+                stencil.surface());
         DrawState plain = canvas.state();
         DrawState state = plain.withMultisample(multisample).withDepthStencil(tests);
         Draw draw = Draw.of(state, canvas.buffer(vertices), vertices.length / 4).withInstances(5, instances);
@@ -71,7 +77,7 @@ class DrawTracerTest {
         canvas.renderer.begin(target);
         var result = tracer.draw(
                 canvas.renderer,
-                new WatchedAttachments(List.of(color), depth, null),
+                new WatchedAttachments(List.of(color), depth, stencil),
                 draw,
                 canvas.resources,
                 null,
@@ -161,6 +167,50 @@ class DrawTracerTest {
     void theBoundsTestLooksAtTheStoredDepth() {
         tests = DepthStencil.OFF.withBoundsTest(new DepthStencil.BoundsTest(0.25f, 1));
         assertEquals(List.of(Fate.DEPTH_BOUNDS), fates(trace(LARGE)));
+    }
+
+    @Test
+    void theTestsAreListedInTheirOrderWithTheValuesThatTheyCompared() {
+        var face = new DepthStencil.Stencil(
+                VK_STENCIL_OP_KEEP,
+                VK_STENCIL_OP_INCREMENT_AND_CLAMP,
+                VK_STENCIL_OP_KEEP,
+                VK_COMPARE_OP_GREATER,
+                0x0f,
+                0xff,
+                0x31);
+        tests = DepthStencil.OFF
+                .withBoundsTest(new DepthStencil.BoundsTest(0, 1))
+                .withStencilTest(new DepthStencil.StencilTest(face, face))
+                .withDepthTest(new DepthStencil.DepthTest(VK_COMPARE_OP_GREATER, /* write= */ true));
+        instances = 2;
+        List<FragmentTrace> fragments =
+                trace(0, 0, 1, 1, 200, 0, 1, 1, 0, 200, 1, 1).fragments();
+        assertEquals(
+                List.of(
+                        new FragmentTrace.Test(Fate.DEPTH_BOUNDS, 0f, "LESS_OR_EQUAL", 0f, true),
+                        new FragmentTrace.Test(Fate.DEPTH_BOUNDS, 1f, "GREATER_OR_EQUAL", 0f, true),
+                        new FragmentTrace.Test(Fate.STENCIL, 1, "GREATER", 0, true),
+                        new FragmentTrace.Test(Fate.DEPTH, 1f, "GREATER", 0f, true)),
+                fragments.getFirst().samples().getFirst().tests());
+        assertEquals(
+                new FragmentTrace.Test(Fate.STENCIL, 1, "GREATER", 1, false),
+                fragments.getLast().samples().getFirst().tests().getLast());
+    }
+
+    @Test
+    void aTestThatRunsBeforeAndAfterTheShaderIsListedOnce() {
+        tests = DepthStencil.OFF.withDepthTest(new DepthStencil.DepthTest(VK_COMPARE_OP_GREATER, /* write= */ true));
+        shade("if (value > 1) discard; color = vec4(1);");
+        instances = 2;
+        var result = trace(0, 0, 1, 1, 200, 0, 1, 1, 0, 200, 1, 1);
+        assertEquals(
+                List.of(
+                        List.of(new FragmentTrace.Test(Fate.DEPTH, 1f, "GREATER", 0f, true)),
+                        List.of(new FragmentTrace.Test(Fate.DEPTH, 1f, "GREATER", 1f, false))),
+                result.fragments().stream()
+                        .map(fragment -> fragment.samples().getFirst().tests())
+                        .toList());
     }
 
     @Test

@@ -37,7 +37,7 @@ class FeedbackTest {
 
     private void draw(int topology, int vertices, int queriedStream) {
         canvas.topology = topology;
-        canvas.renderer.watch(
+        canvas.renderer.setStreams(
                 Streams.NONE.with(feedback).with(queriedStream, true, captured).with(queriedStream, false, generated));
         canvas.add(Draw.of(canvas.state(), List.of(), vertices));
         canvas.finish();

@@ -12,6 +12,7 @@ import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
+import org.bromo.rasterizer.geometry.CoverageMode;
 import org.bromo.rasterizer.state.Blend;
 import org.bromo.rasterizer.state.BoundShaders;
 import org.bromo.rasterizer.state.DepthStencil;
@@ -61,7 +62,7 @@ class FragmentPlanTest {
                         Blend.Advanced.DEFAULT));
         Surface color = new Surface(Format.R8G8B8A8_UNORM, 0, 8, 8, 1, 4, 32, 1024, 256);
         Surface depth = new Surface(Format.D32_SFLOAT, 0, 8, 8, 1, 4, 32, 1024, 256);
-        return new FragmentPlan(state, new RenderTarget(area, 1, 0, List.of(color), depth, null));
+        return new FragmentPlan(state, new RenderTarget(area, 1, 0, List.of(color), depth, null), CoverageMode.SAMPLES);
     }
 
     @ParameterizedTest

@@ -1,0 +1,124 @@
+package org.bromo.rasterizer.geometry;
+
+import java.util.BitSet;
+import java.util.List;
+import org.bromo.pipeline.abi.GeometryLayout;
+import org.bromo.pipeline.analysis.ShaderProperty;
+import org.bromo.pipeline.shader.BindingUsage;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.workers.Arena;
+
+/** The primitives that a geometry shader emits for those of another source (Vulkan, "Geometry Shading"). */
+final class GeometrySource implements PrimitiveSource, PrimitiveSource.Consumer {
+    /** Few invocations emit all that they may, so a chunk keeps room for only one in this many of those primitives. */
+    private static final int OVERCOMMIT = 4;
+
+    private final Upstream upstream;
+    private final Shader shader;
+    private final GeometryLayout layout;
+    private final BindingUsage usage;
+
+    /** Where this shader's constants begin in a slice's packed copy. */
+    private final int constantsOffset;
+
+    GeometrySource(Upstream upstream, Shader shader) {
+        this.upstream = upstream;
+        this.shader = shader;
+        layout = shader.geometry();
+        usage = shader.bindingUsage();
+        constantsOffset = upstream.constantBytes();
+    }
+
+    @Override
+    public void produce(VertexBatch batch) {
+        upstream.feed(batch, this);
+    }
+
+    @Override
+    public List<Integer> inputWords() {
+        return layout.inputWords();
+    }
+
+    @Override
+    public Arena beginInputs(VertexBatch batch) {
+        Arena inputs = GeometryStage.of(batch.registers).inputs;
+        inputs.reset();
+        return inputs;
+    }
+
+    @Override
+    public void consume(VertexBatch batch) {
+        GeometryStage.of(batch.registers).run(shader, layout, ownConstants(batch.leader(), batch.constants.address()));
+    }
+
+    private long ownConstants(DrawSlice slice, long constants) {
+        return constants + slice.constants() + constantsOffset;
+    }
+
+    @Override
+    public BitSet outputWords() {
+        BitSet words = new BitSet();
+        for (int word : layout.outputWords()) {
+            words.set(word);
+        }
+        return words;
+    }
+
+    /** A shader that takes more than three vertices wants the adjacent ones too. */
+    @Override
+    public int inputCorners(Topology topology) {
+        return layout.inputVertices() > 3 ? topology.needed : upstream.inputCorners(topology);
+    }
+
+    @Override
+    public int outputCorners(Topology topology) {
+        return layout.outputCorners();
+    }
+
+    /** A primitive with adjacency has up to twice the vertices of a triangle, and so needs twice the room. */
+    @Override
+    public int minWeight() {
+        return layout.inputVertices() > 3 ? 2 : 1;
+    }
+
+    @Override
+    public int amplification() {
+        return upstream.amplification() * Math.ceilDiv(layout.maxPrimitives(), OVERCOMMIT);
+    }
+
+    @Override
+    public boolean keepsAssembledPrimitives() {
+        return false;
+    }
+
+    @Override
+    public boolean hasStream(int stream) {
+        return true;
+    }
+
+    @Override
+    public int constantBytes() {
+        return constantsOffset + usage.packedBytes();
+    }
+
+    @Override
+    public void packConstants(long bindings, long address) {
+        upstream.packConstants(bindings, address);
+        usage.pack(bindings, address + constantsOffset);
+    }
+
+    @Override
+    public boolean hasFormForManyDraws() {
+        return upstream.hasFormForManyDraws();
+    }
+
+    /** The geometry shader has no form for many draws, so its push constants must always agree. */
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public boolean sharesBatch(DrawSlice a, DrawSlice b, long constants, boolean manyDraws) {
+        return a.statistics() == b.statistics()
+                && !shader.properties().has(ShaderProperty.USES_SUBGROUPS)
+                && usage.agreePacked(ownConstants(a, constants), ownConstants(b, constants), true)
+                && upstream.sharesBatch(a, b, constants, manyDraws);
+    }
+}

@@ -1,0 +1,83 @@
+package org.bromo.rasterizer.geometry;
+
+import java.util.BitSet;
+import java.util.List;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.workers.Arena;
+
+/**
+ * The chain of shader stages that gives a draw its primitives. An instance stands for one step and all steps before it.
+ * Each step hands on vertex records and a list of corners: the last to transform feedback and clipping, and the others
+ * to a {@link Consumer}.
+ *
+ * <p>A source depends only on a draw's shaders and vertex attributes. It is immutable, and all workers share it.
+ */
+public sealed interface PrimitiveSource permits PrimitiveSource.Upstream, GeometrySource {
+    /** A source that another shader stage can follow. */
+    sealed interface Upstream extends PrimitiveSource permits VertexSource {
+        /** Shades a batch, and gives its primitives to the next stage. */
+        void feed(VertexBatch batch, Consumer next);
+    }
+
+    /** A shader stage that reads the primitives of an {@link Upstream} source. */
+    interface Consumer {
+        /** The words of the vertex record that the stage reads, in the order in which it wants them stored. */
+        List<Integer> inputWords();
+
+        /** Returns the empty arena to which the source appends those words of each vertex. */
+        Arena beginInputs(VertexBatch batch);
+
+        /** Takes the primitives in the batch's list, whose corners number the appended vertices. */
+        void consume(VertexBatch batch);
+    }
+
+    /** Builds the chain for a draw's shaders. */
+    static PrimitiveSource of(DrawState state) {
+        Upstream source = new VertexSource(state.shaders().require(Stage.VERTEX), state.attributes());
+        Shader geometry = state.shaders().get(Stage.GEOMETRY);
+        return geometry == null ? source : new GeometrySource(source, geometry);
+    }
+
+    /** Shades a batch, and has the batch capture and rasterize the primitives that come out. */
+    void produce(VertexBatch batch);
+
+    /** Returns the words of the vertex record that the last step writes. */
+    BitSet outputWords();
+
+    /** Returns how many vertices the input assembly must list for each primitive. */
+    int inputCorners(Topology topology);
+
+    /** Returns 1 if the primitives that come out are points, 2 for lines and 3 for triangles. */
+    int outputCorners(Topology topology);
+
+    /** Returns for how many output primitives a chunk must keep room, for each input primitive. */
+    int amplification();
+
+    /** The least {@link VertexPlan#weight} of an input primitive, at which a full chunk's vertices still fit a batch. */
+    int minWeight();
+
+    /** Whether the primitives that come out are the assembled ones, and so are known before any shader runs. */
+    boolean keepsAssembledPrimitives();
+
+    /** Whether primitives can come out on a vertex stream. */
+    boolean hasStream(int stream);
+
+    /** The size of the packed copy of what the shaders read from their bindings. */
+    int constantBytes();
+
+    /** Writes that copy to an address, from the binding block at {@code bindings}. */
+    void packConstants(long bindings, long address);
+
+    /** Whether the shaders have a form in which each lane has push constants of its own. */
+    boolean hasFormForManyDraws();
+
+    /**
+     * Whether the shaders cannot tell two slices of one plan apart, so that the slices may share a batch.
+     *
+     * @param constants the address from which {@link DrawSlice#constants} counts
+     * @param manyDraws whether the batch would use the form for many draws
+     */
+    boolean sharesBatch(DrawSlice a, DrawSlice b, long constants, boolean manyDraws);
+}
