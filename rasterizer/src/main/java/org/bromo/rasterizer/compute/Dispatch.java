@@ -12,7 +12,7 @@ import org.bromo.rasterizer.workers.ShaderRunner;
 import org.bromo.rasterizer.workers.Workers;
 import org.jspecify.annotations.Nullable;
 
-/** One dispatch. Which workgroups share a batch depends on the shader alone, never on the number of workers. */
+/** One compute dispatch. Which workgroups share a batch depends on the shader alone, never on the number of workers. */
 public final class Dispatch implements Workers.Task {
     private static final int TASKS_A_WORKER = 32;
 
@@ -36,7 +36,7 @@ public final class Dispatch implements Workers.Task {
     /** For each axis, whether the shader reads the workgroup's ID. */
     private final boolean[] readsId = new boolean[3];
 
-    /** What each lane of a full batch is, by its port. */
+    /** The values of the built-in ports for each lane of a full batch. */
     private static final class Layout {
         final int[] active;
         final int[] slots;
@@ -45,7 +45,7 @@ public final class Dispatch implements Workers.Task {
 
         private final int[] shape;
 
-        /** The shape is a workgroup's width, height and invocations, its lanes, and those of the batch. */
+        /** The shape lists a workgroup's width, height, invocations and lanes, and then the lanes of a batch. */
         private Layout(int[] shape) {
             this.shape = shape;
             int lanes = shape[4];
@@ -64,7 +64,10 @@ public final class Dispatch implements Workers.Task {
             }
         }
 
-        /** A series of dispatches mostly has one shape, and the workers wait while a layout is made. */
+        /**
+         * Reuses the latest layout if it fits. Most dispatches in a series have one shape, and the workers wait while a
+         * layout is made.
+         */
         static Layout of(int... shape) {
             Layout layout = lastLayout;
             if (layout == null || !Arrays.equals(layout.shape, shape)) {
@@ -98,7 +101,7 @@ public final class Dispatch implements Workers.Task {
     }
 
     /**
-     * Returns when all workgroups have run.
+     * Runs a dispatch, and returns when all its workgroups have ended.
      *
      * @param resources the address of the bound {@link BindingBlock}
      * @param base the first workgroup on each axis
@@ -151,7 +154,7 @@ public final class Dispatch implements Workers.Task {
         }
     }
 
-    /** Also moves the position of the next workgroup on. */
+    /** Gives a batch's lanes their workgroup IDs, and advances {@code next} past those workgroups. */
     private void setWorkgroupIds(RegisterFile registers, int[] next, int batch) {
         for (int slot = 0; slot < batch; slot++) {
             for (int axis = 0; axis < 3; axis++) {

@@ -13,8 +13,9 @@ import org.bromo.rasterizer.state.RenderTarget;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The plans of the states and targets that came lately. Making one takes microseconds while all other workers wait, and
- * most come again in the next frame. Records are compared by hand, as their own methods are slow to link in a new JVM.
+ * A cache of the plans for recent states and render targets. Making a plan takes microseconds while all other workers
+ * wait, and most plans are needed again in the next frame. Records are compared by hand, because their generated
+ * methods are slow to link in a new JVM.
  */
 @SuppressWarnings("ReferenceEquality")
 final class PlanCache {
@@ -39,7 +40,7 @@ final class PlanCache {
         }
     }
 
-    /** Returns the instance that stands for all equal targets. */
+    /** Returns the one instance that stands for all equal targets, so that keys can compare targets by identity. */
     RenderTarget share(RenderTarget target) {
         for (RenderTarget earlier : targets) {
             if (areEqual(earlier, target)) {
@@ -54,6 +55,7 @@ final class PlanCache {
         return target;
     }
 
+    /** Returns the plans for a state and a target that came from {@link #share}. */
     DrawPlan get(DrawState state, RenderTarget shared) {
         DrawPlan plans = last;
         if (plans != null && plans.key.state == state && plans.key.target == shared) {

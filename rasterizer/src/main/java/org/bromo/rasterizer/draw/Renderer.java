@@ -45,6 +45,7 @@ public final class Renderer implements AutoCloseable {
 
     /** The scene before the open one. It has been through the front end, and waits for its tiles. */
     private Scene binned = new Scene();
+
     private RenderTarget target = NO_TARGET;
     private @Nullable PendingDraw pending;
     private DrawSlice.Counters counters = DrawSlice.Counters.NONE;

@@ -17,7 +17,10 @@ import org.bromo.rasterizer.workers.Arena;
 import org.bromo.rasterizer.workers.Workers;
 import org.jspecify.annotations.Nullable;
 
-/** What each tile does in one visit: some tasks, then some chunks, then some more tasks. */
+/**
+ * The work that each tile does in one visit: first tasks such as clears, then the triangles of some chunks, and then
+ * tasks such as resolves. A scene also keeps the copies of its draws' bindings.
+ */
 final class Scene {
     private final List<Chunk> chunks = new ArrayList<>();
     private final List<PendingDraw> draws = new ArrayList<>();
@@ -32,6 +35,7 @@ final class Scene {
 
     private record AreaTask(Rect area, TileTask task) {}
 
+    /** Sizes the grid of tiles for a render area. The grid always starts at the framebuffer's origin. */
     void cover(Rect area) {
         columns = area.isEmpty() ? 0 : Math.ceilDiv(area.x() + area.width(), Chunk.TILE);
         tiles = columns * Math.ceilDiv(area.y() + area.height(), Chunk.TILE);
@@ -41,7 +45,7 @@ final class Scene {
         return chunksUsed;
     }
 
-    /** How many tiles it must visit. */
+    /** Returns how many tiles must be visited, which is none if the scene is empty. */
     int tiles() {
         return chunksUsed == 0 && before.isEmpty() && after.isEmpty() ? 0 : tiles;
     }
@@ -65,7 +69,10 @@ final class Scene {
         after.add(new AreaTask(area, task));
     }
 
-    /** Returns a draw's number, which is the last one's if the fragment stage cannot tell the two apart. */
+    /**
+     * Keeps a draw and a copy of its bindings for the back end, and returns their index. A draw that the fragment stage
+     * cannot tell from the previous one gets the same index.
+     */
     @SuppressWarnings("ReferenceEquality")
     int keepForFragments(PendingDraw draw, @Nullable Shader shader, long bound) {
         long last = resources.address() + resources.used() - BindingBlock.BYTES;
@@ -79,7 +86,7 @@ final class Scene {
         return draws.size() - 1;
     }
 
-    /** Returns the offset of a packed copy of what a vertex or a geometry shader reads of the resources. */
+    /** Keeps a packed copy of what a source's shaders read from their bindings, and returns its offset. */
     int keepForVertices(PrimitiveSource source, long bound) {
         int offset = constants.take(source.constantBytes());
         source.packConstants(bound, constants.address() + offset);
@@ -143,7 +150,7 @@ final class Scene {
         constants.reset();
     }
 
-    /** Frees its native memory. */
+    /** Frees the scene's native memory. */
     void release() {
         resources.release();
         constants.release();

@@ -7,7 +7,7 @@ import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Numeric;
 import org.bromo.rasterizer.state.Blend;
 
-/** How colours reach one attachment, as an equation in the names of Vulkan's enumerations. */
+/** Describes the blending of one attachment as an equation, in the names of Vulkan's enumerations. */
 final class BlendText {
     private static final List<String> FACTORS = List.of(
             "ZERO",
@@ -30,14 +30,14 @@ final class BlendText {
             "SRC1_ALPHA",
             "ONE_MINUS_SRC1_ALPHA");
 
-    /** By {@code VkBlendOp}. */
+    /** The equation of each basic {@code VkBlendOp}. */
     private static final List<String> EQUATIONS = List.of(
             "src * %1$s + dst * %2$s",
             "src * %1$s - dst * %2$s", "dst * %2$s - src * %1$s", "min(src, dst)", "max(src, dst)");
 
     private BlendText() {}
 
-    /** Empty where the colour simply replaces the old one. */
+    /** Returns the description, which is empty if the colour simply replaces the old one. */
     static String of(Blend blend, int index, Format format) {
         if (index >= blend.attachments().size()) {
             return "no blend state, so no write";

@@ -24,9 +24,10 @@ import org.jspecify.annotations.Nullable;
  * which is not culled, clipped in depth or scissored, and which writes nothing.
  */
 final class CulledPrimitiveFinder extends PixelWatch {
-    /** Those that the real draw loses, unless it finds one that is clipped by a hair. */
+    /** The primitives that the real draw loses. One that is only just clipped in depth may reach the pixel anyway. */
     final List<FragmentTrace> lost = new ArrayList<>();
 
+    /** Whether any primitive lies at the pixel. */
     boolean foundAny;
 
     private final DrawState real;
@@ -43,6 +44,7 @@ final class CulledPrimitiveFinder extends PixelWatch {
         return !real.shaders().with(Stage.FRAGMENT, null).hasSideEffects();
     }
 
+    /** Returns the state for the second draw. */
     DrawState state() {
         Rasterization given = real.rasterization();
         Rasterization.Polygons polygons = given.polygons();

@@ -21,17 +21,24 @@ import org.bromo.rasterizer.state.RenderTarget;
 import org.bromo.rasterizer.state.Statistics;
 import org.jspecify.annotations.Nullable;
 
-/** Does a draw, with probes in its fragment shader if it reaches the pixel, and tells what happened there. */
+/**
+ * Does a draw and reports what it did to the pixel. If the draw reaches the pixel, its fragment shader is replaced with
+ * one that has probes.
+ */
 public final class DrawTracer {
     static final int MAX_FRAGMENTS = 1000;
 
     private final TraceRequest request;
     private final Map<Shader, Shader> tracedShaders = new WeakHashMap<>();
 
-    /** It counts and captures nothing. */
+    /** The renderer for the {@link CulledPrimitiveFinder}'s draws. It has no queries and no transform feedback. */
     private final Renderer finderRenderer = new Renderer();
 
-    /** @param remarks what the fragments lack, and why */
+    /**
+     * The trace of one draw.
+     *
+     * @param remarks notes on what the fragments lack, and why
+     */
     public record Result(List<FragmentTrace> fragments, List<String> remarks) {}
 
     public DrawTracer(TraceRequest request) {
@@ -46,7 +53,7 @@ public final class DrawTracer {
         finderRenderer.close();
     }
 
-    /** It takes the place of {@link Renderer#draw}. */
+    /** Takes the place of {@link Renderer#draw}, and flushes the renderer. */
     public Result draw(
             Renderer renderer,
             WatchedAttachments attachments,
@@ -94,6 +101,7 @@ public final class DrawTracer {
         }
     }
 
+    /** Merges both lists in primitive order. A primitive that was drawn is not also listed as clipped in depth. */
     private static List<FragmentTrace> merge(List<FragmentTrace> drawn, List<FragmentTrace> lost) {
         Set<Long> seen = new HashSet<>();
         drawn.forEach(fragment -> seen.add(number(fragment)));

@@ -16,9 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches the real draw, and notes what each of its triangles does to the pixel. */
 final class FragmentLog extends PixelWatch {
-    /** How many notes one invocation keeps, and all of a draw. */
+    /** How many notes one invocation may keep. */
     private static final int ROOM = 10_000;
 
+    /** How many notes all invocations of a draw may keep together. */
     private static final int DRAW_ROOM = 200_000;
 
     final List<FragmentTrace> fragments = new ArrayList<>();
@@ -28,7 +29,11 @@ final class FragmentLog extends PixelWatch {
     private final boolean traced;
     private int room = DRAW_ROOM;
 
-    /** @param traced whether the fragment shader, if there is one, has probes */
+    /**
+     * Makes an empty log.
+     *
+     * @param traced whether the fragment shader, if there is one, has probes
+     */
     FragmentLog(TraceRequest request, DrawState state, WatchedAttachments attachments, boolean traced) {
         super(request.x(), request.y(), request.layer());
         this.state = state;

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The watched pixel of each attachment of a rendering.
  *
- * @param colors by index, with null where there is none
+ * @param colors the colour attachments by index, with null where there is none
  */
 public record WatchedAttachments(
         List<@Nullable WatchedTexel> colors,

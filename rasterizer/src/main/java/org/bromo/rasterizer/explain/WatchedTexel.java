@@ -77,6 +77,7 @@ public record WatchedTexel(TracedAttachment attachment, Surface surface, TraceRe
         return Port.varying("word", Type.I32, number);
     }
 
+    /** The routine that turns a texel's words into its channels, and into the raw fields that they came from. */
     private static final class Decoder extends StateKey {
         private final Format format;
 

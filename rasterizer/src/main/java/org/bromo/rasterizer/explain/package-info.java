@@ -1,4 +1,4 @@
-/** Follows one pixel through a draw, for {@code bromo explain}. No class of it is loaded otherwise. */
+/** The tracing of one pixel through a draw, for {@code bromo explain}. No class of this package is loaded otherwise. */
 @NullMarked
 package org.bromo.rasterizer.explain;
 

@@ -9,7 +9,10 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.rasterizer.state.Blend;
 
-/** The IR of the equations of {@code VK_EXT_blend_operation_advanced}. Throughout, s is the source and d the destination. */
+/**
+ * Builds the IR of the equations in Vulkan's "Advanced Blend Operations". Throughout, s is the source and d is the
+ * destination.
+ */
 final class AdvancedBlend {
     private static final int ALPHA = Texels.ALPHA;
 
@@ -141,7 +144,7 @@ final class AdvancedBlend {
         return b.sub(one, value);
     }
 
-    /** At most one, which it also is where the divisor is not positive. */
+    /** Returns a quotient that is clamped to at most one. A divisor that is not positive gives one. */
     private Value ratio(Value dividend, Value divisor) {
         return b.select(b.le(divisor, zero), one, b.min(b.div(dividend, divisor), one));
     }
@@ -178,7 +181,10 @@ final class AdvancedBlend {
         return color;
     }
 
-    /** A colour that would leave [0, 1] moves toward the grey of the same luminosity. */
+    /**
+     * Gives one colour the luminosity of another. A result that would leave [0, 1] moves toward the grey of the same
+     * luminosity.
+     */
     private Value[] withLuminosity(Value[] base, Value[] model) {
         Value grey = luminosity(model);
         Value own = luminosity(base);
@@ -194,7 +200,7 @@ final class AdvancedBlend {
         return color;
     }
 
-    /** The operations from {@code PLUS} on, which take premultiplied colours. */
+    /** Computes one channel of the operations from {@code PLUS} on, which take premultiplied colours. */
     private Value arithmetic(Value[] source, Value[] destination, int channel) {
         Value s = source[channel];
         Value d = destination[channel];

@@ -27,8 +27,12 @@ public final class BackEnd {
     }
 
     /**
-     * @param resources the address of the {@link BindingBlock} of the draws
-     * @param x the tile's first pixel
+     * Draws a chunk's triangles in one tile. It merges the tile's own bin with that of the large triangles, which keeps
+     * Vulkan's "Rasterization Order".
+     *
+     * @param resources the address of the first of the draws' copies of their {@link BindingBlock}
+     * @param x the column of the tile's first pixel
+     * @param y the row of the tile's first pixel
      */
     public void run(Chunk chunk, List<PendingDraw> draws, long resources, int tile, int x, int y) {
         coverage.tileX = x;

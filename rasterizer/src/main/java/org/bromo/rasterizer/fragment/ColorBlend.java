@@ -23,7 +23,10 @@ import org.bromo.pipeline.jit.StateKey;
 import org.bromo.rasterizer.state.Blend;
 import org.jspecify.annotations.Nullable;
 
-/** The routine that turns a shader's colour, and the words of the texel that is there, into the words to store. */
+/**
+ * The routine that turns a shader's colour, and the words of the texel that is there, into the words to store (Vulkan,
+ * "Blending", "Logical Operations" and "Color Write Mask").
+ */
 final class ColorBlend extends StateKey {
     private static final PortAllocator PORTS = Ports.spare();
 
@@ -33,7 +36,10 @@ final class ColorBlend extends StateKey {
 
     private static final int ALPHA = Texels.ALPHA;
 
-    /** A {@code VkBlendFactor} of one of these, or one more for its complement. */
+    /**
+     * The blend factors in Vulkan's order. Each stands for two values of {@code VkBlendFactor}: itself, and then its
+     * complement.
+     */
     private enum Factor {
         ZERO,
         SOURCE,
@@ -58,7 +64,7 @@ final class ColorBlend extends StateKey {
     /** The ports that hold the colours: this attachment's four, and then the second source's. */
     private final @Nullable Port[] sources;
 
-    /** See {@link ColorSources#exact}. */
+    /** The components whose NaN bits must be kept, from {@link ColorSources#exact}. */
     private final int exact;
 
     ColorBlend(Format format, Blend blend, int attachment, boolean alphaToOne, @Nullable Port[] sources, int exact) {
@@ -240,7 +246,7 @@ final class ColorBlend extends StateKey {
         return channel == ALPHA ? state.destinationAlpha() : state.destinationColor();
     }
 
-    /** One channel's equation, in which the old value and the result are in units of {@code 1 / scale}. */
+    /** Builds one channel's equation, in which the old value and the result are in units of {@code 1 / scale}. */
     private Value combine(Builder b, Inputs in, int channel, Value before, int scale) {
         Value source = weighted(b, in.source[channel], b.mul(factor(b, in, sourceFactor(channel), channel), scale));
         Value old = weighted(b, before, factor(b, in, destinationFactor(channel), channel));

@@ -21,17 +21,19 @@ final class ColorSources {
     /** Whether the ports are the shader's inputs, and not its outputs. */
     final boolean bypassed;
 
-    /** By {@link Ports#colorWord}. */
+    /** The port of each colour word, indexed by {@link Ports#colorWord}. */
     private final @Nullable Port[] ports = new Port[4 * Ports.MAX_COLORS + 4];
 
     private final List<Constant> constants = new ArrayList<>();
 
-    /** A bit for each word that the shader casts from bits, as it does a fetched texel. Such a NaN may keep its own. */
+    /** A bit for each word that the shader casts from bits, as it does a fetched texel. A NaN there keeps its bits. */
     private long cast;
 
     private record Constant(Port port, long bits) {}
 
     /**
+     * Finds the ports of a shader's colours.
+     *
      * @param mayBypass false if anything but blending reads the outputs
      */
     ColorSources(Routine shader, boolean mayBypass) {
@@ -78,7 +80,10 @@ final class ColorSources {
         }
     }
 
-    /** A location's four components and then the second source's, with null for each that is not written. */
+    /**
+     * Returns the ports of a location's four components and then those of the second source, with null for each that is
+     * not written.
+     */
     @Nullable
     Port[] of(int location) {
         @Nullable Port[] sources = new Port[8];
@@ -87,7 +92,7 @@ final class ColorSources {
         return sources;
     }
 
-    /** A bit for each of a location's components whose bits are the same in every run, even as a NaN. */
+    /** Returns a bit for each of a location's components whose bits are reproducible, even if it is a NaN. */
     int exact(int location) {
         return (int) (cast >> (4 * location)) & 15;
     }

@@ -7,7 +7,7 @@ import org.bromo.pipeline.jit.RoutineCache;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.rasterizer.spans.AttachmentRows;
 
-/** Brings a batch's colours into one attachment. */
+/** Blends a batch's colours into one attachment. It loads the old texels only if the blend routine reads them. */
 final class ColorWriter {
     final boolean readsDestination;
 

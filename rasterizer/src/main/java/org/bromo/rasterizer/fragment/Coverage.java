@@ -7,10 +7,10 @@ import org.bromo.rasterizer.geometry.Chunk;
 
 /** The samples of one tile that a triangle covers: for each sample and row, a bit for each pixel. */
 final class Coverage {
-    /** For 0 to 64, the bits from that one up. */
+    /** Element n, from 0 to 64, has all bits from bit n up. */
     private static final long[] FROM = new long[Chunk.TILE + 1];
 
-    /** From so many rows on, it pays to look whether a triangle covers all or none of its box in the tile. */
+    /** From this many rows on, it pays to check whether a triangle covers a solid rectangle in the tile. */
     private static final int TALL = 24;
 
     static {
@@ -19,22 +19,25 @@ final class Coverage {
         }
     }
 
-    /** At {@link #index}. Only the rows from {@link #top} to {@link #bottom}, and the others of their quads, are set. */
+    /**
+     * The row masks, laid out by {@link #index}. Only the rows from {@link #top} to {@link #bottom} are valid, and
+     * those that share quads with them.
+     */
     final long[] rows = new long[SamplePattern.MAX_SAMPLES * Chunk.TILE];
 
-    /** Scratch: for each row, the pixels with any of some samples. */
+    /** A scratch array that has, for each row, the pixels in which any of some samples is covered. */
     final long[] united = new long[Chunk.TILE];
 
     int top;
     int bottom;
 
-    /** The columns in which it may have a sample. */
+    /** The columns in which the triangle may cover a sample. */
     long reach;
 
-    /** Whether each row of the last sample has just those columns, which are neighbours. */
+    /** Whether each row of the last sample has exactly the columns of {@link #reach}, and those are contiguous. */
     boolean solid;
 
-    // The tile's first pixel.
+    // These give the tile's first pixel.
     int tileX;
     int tileY;
 
@@ -53,7 +56,8 @@ final class Coverage {
     }
 
     /**
-     * Returns whether the triangle at an index, which may touch the tile, covers any sample that a mask allows.
+     * Finds the coverage of the triangle at an index, which must pass {@link #mayTouch}. Returns whether it covers any
+     * sample that the mask allows (Vulkan, "Sample Mask Test").
      *
      * @param pattern the number of samples, or 1 to put them all at the pixel's centre
      */
@@ -76,7 +80,7 @@ final class Coverage {
         return any != 0;
     }
 
-    /** Takes the pixels of a mask, which has eight bits a row from a pixel on, as those of the one sample. */
+    /** Takes the coverage of a single sample from a mask that has eight bits a row, starting at a pixel. */
     void take(long mask, int firstPixel) {
         int column = (firstPixel & 0xffff) - tileX;
         int firstRow = (firstPixel >>> 16) - tileY;
@@ -123,10 +127,14 @@ final class Coverage {
     }
 
     /**
-     * Each edge is a line that steps across the rows. Its equation is an integer, and moving it by a half, the way that
-     * the top-left rule says, keeps it further from every sample than a double's rounding reaches. So this is exact.
+     * Fills the rows of one sample, and returns their union.
      *
-     * @param x the position of a sample in the tile's first column and the triangle's first row
+     * <p>Each edge is a line that steps across the rows. Its equation is an integer. Moving that by a half, in the
+     * direction that the top-left rule gives, keeps it further from every sample than a double's rounding reaches, so
+     * the result is exact.
+     *
+     * @param x the sample's position in the tile's first column
+     * @param y the sample's position in the triangle's first row
      */
     private long scan(int[] triangles, int at, int x, int y, long columns, int firstIndex) {
         int x0 = triangles[at] - x;
@@ -178,14 +186,19 @@ final class Coverage {
         return any;
     }
 
-    /** The equation of an edge at the origin, positive inside. A sample on a top or a left edge is inside. */
+    /**
+     * Returns an edge's equation at the origin, which is positive inside. A sample on a top or a left edge is inside.
+     */
     private static double distance(int xa, int ya, int xb, int yb) {
         long exact = (long) xa * yb - (long) xb * ya;
         int topOrLeft = ((yb - ya) | ((xa - xb) & ~(ya - yb))) >>> 31;
         return (double) (exact + topOrLeft) - 0.5;
     }
 
-    /** From an edge's equation to columns. A level edge crosses its row far to one side, or far to the other. */
+    /**
+     * Returns the factor that turns an edge's equation into columns. A horizontal edge crosses each row far to one side
+     * or far to the other.
+     */
     private static double scale(int ya, int yb) {
         return ya == yb ? -256 : 1 / (256.0 * (yb - ya));
     }
@@ -207,7 +220,7 @@ final class Coverage {
         }
     }
 
-    /** A bit for each of some samples of a pixel in the triangle's rows. */
+    /** Returns a bit for each covered sample, within a range, of a pixel in the triangle's rows. */
     int samplesAt(int pixel, int firstSample, int endSample) {
         int mask = 0;
         for (int sample = firstSample; sample < endSample; sample++) {

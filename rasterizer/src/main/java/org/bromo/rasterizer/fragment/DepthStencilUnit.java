@@ -22,7 +22,11 @@ import org.bromo.rasterizer.state.RenderTarget;
 import org.bromo.rasterizer.state.Viewport;
 import org.jspecify.annotations.Nullable;
 
-/** The bounds, stencil and depth tests of one viewport, in primitive order. */
+/**
+ * Vulkan's "Depth Bounds Test", "Stencil Test" and "Depth Test" for one viewport, in that order. They work on the rows
+ * of a triangle's coverage, on the mask of a small triangle, or on the lanes of a shaded batch. Every comparison goes
+ * through a method that {@link ObservedTests} overrides.
+ */
 sealed class DepthStencilUnit permits ObservedTests {
     private static final SharedVectorCode DEPTH_ROWS = new SharedVectorCode() {
         private final DepthFunction floats = new DepthFunction(32, 0, 1, VK_COMPARE_OP_LESS);
@@ -121,7 +125,7 @@ sealed class DepthStencilUnit permits ObservedTests {
     /**
      * Takes the samples that fail out of a triangle's coverage, and returns whether any are left.
      *
-     * @param write false to cull only
+     * @param write false if the test only culls, and so must not store any depth
      */
     boolean test(Coverage coverage, DepthPlane depthPlane, long record, int layer, boolean write) {
         depthPlane.load(record);
@@ -154,7 +158,10 @@ sealed class DepthStencilUnit permits ObservedTests {
         return stencil == null && !bounded;
     }
 
-    /** Returns what passes that test of a mask with eight bits a row from a pixel on, for one sample a pixel. */
+    /**
+     * Runs only the depth test on a small triangle's mask, and returns the pixels that pass. There is one sample a
+     * pixel.
+     */
     long testSmall(long mask, int firstPixel, DepthPlane depthPlane, long record, int layer, boolean write) {
         Surface plane = Objects.requireNonNull(depth);
         int x = firstPixel & 0xffff;
@@ -174,6 +181,7 @@ sealed class DepthStencilUnit permits ObservedTests {
         return passed;
     }
 
+    /** Takes the samples that fail the depth test out of some rows, and returns the union of what is left. */
     long testDepthRows(DepthPlane depthPlane, Coverage coverage, int first, int end) {
         long[] rows = coverage.rows;
         if (!Cpu.HAS_FMA || !DEPTH_ROWS.isReady(16 * (end - first)) || !DepthRows.fits(function, depthPlane.columns)) {
@@ -241,7 +249,8 @@ sealed class DepthStencilUnit permits ObservedTests {
     /**
      * Takes the samples that fail out of the coverage of the lanes of one segment.
      *
-     * @param depths what the shader wrote, if it did
+     * @param depths the depths that the shader wrote, if it did
+     * @param references the stencil references that the shader wrote, if it did
      */
     void testLanes(
             FragmentBatch batch,

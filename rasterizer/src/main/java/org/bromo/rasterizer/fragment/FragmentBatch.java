@@ -33,7 +33,7 @@ abstract class FragmentBatch {
         }
     };
 
-    // The frame's own ports.
+    // These are the register file's own arrays for the two ports.
     int[] pixels = {};
     int[] coverage = {};
 
@@ -41,7 +41,7 @@ abstract class FragmentBatch {
     final Spans spans = new Spans();
     int count;
 
-    /** Whether some lanes, those of small triangles, are in no span. */
+    /** Whether some lanes belong to no span, as those of small triangles do. */
     boolean hasLooseLanes;
 
     private int capacity;
@@ -75,7 +75,7 @@ abstract class FragmentBatch {
         segments.clear();
     }
 
-    /** Adds a lane for each pixel of a mask with eight bits a row, and returns true, unless they do not fit. */
+    /** Adds a lane for each pixel of a mask with eight bits a row. Returns false, and adds none, if they do not fit. */
     final boolean addSmall(long mask, int firstPixel, int record) {
         int lane = count;
         if (lane + Long.bitCount(mask) > capacity) {
@@ -121,7 +121,7 @@ abstract class FragmentBatch {
         }
     }
 
-    /** Lists as many rows of a solid rectangle as fit, from one on, and returns the next. */
+    /** Lists as many rows of a solid rectangle as fit, starting at a row, and returns the next row. */
     private int listBlock(Coverage covered, int row) {
         int columns = Long.bitCount(covered.reach);
         int rows = Math.min((capacity - count) / columns, covered.bottom + 1 - row);
@@ -188,7 +188,7 @@ abstract class FragmentBatch {
         }
     }
 
-    /** Four lanes at a time. */
+    /** Writes the pixels of one row of a span, four lanes at a time. */
     private static void place(int[] pixels, int first, int lanes, int pixel, int quads) {
         long both = 0x1_0000_0001L;
         long within = Spans.place(2, quads) * both;

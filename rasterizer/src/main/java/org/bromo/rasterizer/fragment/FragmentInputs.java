@@ -48,7 +48,10 @@ final class FragmentInputs {
         final boolean centroid;
         final int size;
 
-        /** These two repeat their last element up to a multiple of {@link SimdVaryings#WORDS}. */
+        /**
+         * The words and their ports. Both arrays repeat their last element up to a multiple of {@link
+         * SimdVaryings#WORDS}.
+         */
         final int[] words;
 
         final Port[] ports;
@@ -71,6 +74,8 @@ final class FragmentInputs {
     final boolean needsPosition;
 
     /**
+     * Sorts a shader's inputs.
+     *
      * @param hasCentroid whether a centroid can differ from the place where the other inputs are taken
      */
     FragmentInputs(Shader shader, boolean hasCentroid) {

@@ -17,7 +17,10 @@ import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
 import org.jspecify.annotations.Nullable;
 
-/** What the back end derives from a draw's state, its render target and its fragment shader's properties. */
+/**
+ * What the back end derives from a draw's state, its render target and its fragment shader's properties. Above all it
+ * decides whether the tests run before or after the shader (Vulkan, "Fragment Operations").
+ */
 public final class FragmentPlan {
     private static final Port FIRST_ALPHA = Ports.color(0, Texels.ALPHA, Type.F32);
 
@@ -29,14 +32,14 @@ public final class FragmentPlan {
     /** The number of samples whose positions decide coverage: 1 for lines that cover whole pixels. */
     final int pattern;
 
-    /** Null where there is none, or nothing could show that it ran. */
+    /** The fragment shader. It is null if there is none, or if nothing could show that it ran. */
     final @Nullable Shader shader;
 
     final @Nullable FragmentInputs inputs;
     final @Nullable ColorSources sources;
     final ColorWriter[] writers;
 
-    /** By viewport. */
+    /** The depth and stencil tests of each viewport. */
     final DepthStencilUnit[] tests;
 
     /** Whether depth and stencil are tested and written, and samples counted, after the shader. */
@@ -116,7 +119,7 @@ public final class FragmentPlan {
                 && !perSample
                 && shader.properties().has(ShaderProperty.USES_CENTROID);
         inputs = shader == null ? null : new FragmentInputs(shader, hasCentroid);
-        // In a subgroup, each aligned run of four invocations must be a quad.
+        // In a subgroup, each aligned group of four invocations must be a quad.
         quads = shader != null
                 && (shader.properties().has(ShaderProperty.NEEDS_QUADS)
                         || shader.properties().has(ShaderProperty.USES_SUBGROUPS));
@@ -141,7 +144,7 @@ public final class FragmentPlan {
         }
     }
 
-    /** Attachments are written without a check of each address. */
+    /** Refuses an attachment with too few samples, because attachments are written without a check of each address. */
     private void requireSamples(@Nullable Surface attachment) {
         if (attachment != null
                 && attachment.samples() < samples

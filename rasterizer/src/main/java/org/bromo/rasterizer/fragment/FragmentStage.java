@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the fragments of one draw in one tile: the early tests, the shader, the late tests and the colour writes. */
 final class FragmentStage extends FragmentBatch {
-    /** From so many lanes on, a segment's late tests are quicker in rows. */
+    /** From this many lanes on, a segment's late tests are quicker in rows. */
     private static final int MANY_LANES = 16;
 
     private final RegisterFile registers;
@@ -200,6 +200,7 @@ final class FragmentStage extends FragmentBatch {
         }
     }
 
+    /** Scales each lane's alpha by the share of its pixel that the line covers (Vulkan, "Smooth Lines"). */
     private void smoothLines(float[] alpha) {
         for (int i = 0; i < segments.size(); i++) {
             long record = segments.record(i);
@@ -210,6 +211,7 @@ final class FragmentStage extends FragmentBatch {
         }
     }
 
+    /** Applies the shader's sample mask, and then alpha to coverage (Vulkan, "Multisample Coverage"). */
     private void maskCoverage(FragmentPlan plan) {
         if (observed != null) {
             observed.beforeMasks(this);
@@ -253,7 +255,7 @@ final class FragmentStage extends FragmentBatch {
         }
     }
 
-    /** Tests a segment's lanes as rows. After an early pass, few fail. */
+    /** Tests a segment's lanes as rows. Few fail after an early pass, so the lanes are updated only if some did. */
     private void testQuads(DepthStencilUnit test, int segment, int samples) {
         int first = segments.start(segment);
         int end = segments.start(segment + 1);

@@ -56,7 +56,7 @@ final class Interpolator {
     private final DepthPlane depthPlane = new DepthPlane();
     private final float[][] outputs = new float[VertexRecord.WORDS + SimdVaryings.WORDS][];
 
-    // Where the lanes are taken.
+    // These hold the position at which each lane is interpolated.
     private float[] x = {};
     private float[] y = {};
 
@@ -110,7 +110,7 @@ final class Interpolator {
     /**
      * Leaves each lane's position in the ports of {@code FragCoord}.
      *
-     * @param samples how many there are, to take the centroid; or 0
+     * @param samples the number of samples if the position is the centroid, and else 0
      */
     private void locate(int samples) {
         x = registers.floats(BuiltIn.X.port);
@@ -182,7 +182,7 @@ final class Interpolator {
                 segments.start(segment + 1));
     }
 
-    /** A value, and then two variables, each from its origin and with its slope. */
+    /** Computes {@code value + (u - u0) * du + (v - v0) * dv} for a range of lanes. */
     private static void affine(
             float[] to, float[] u, float u0, float du, float[] v, float v0, float dv, float value, int first, int end) {
         for (int lane = first; lane < end; lane++) {

@@ -18,8 +18,8 @@ public abstract class PixelWatch {
     /**
      * A triangle at the pixel.
      *
-     * @param coverage a bit for each sample, before any mask or test
-     * @param depths by sample
+     * @param coverage a bit for each covered sample, before any mask or test
+     * @param depths the triangle's depth at each sample
      * @param late whether the depth and stencil tests follow the shader
      */
     @SuppressWarnings("ArrayRecordComponent")
@@ -38,7 +38,10 @@ public abstract class PixelWatch {
         this.layer = layer;
     }
 
-    /** Called on the worker that has the pixel's tile. It must run {@code drawing} once. */
+    /**
+     * Handles a triangle at the pixel, on the worker that has the pixel's tile. It must call {@code drawing} once,
+     * which draws the triangle and reports to the observer that it is given, if any.
+     */
     protected abstract void hit(Hit hit, Consumer<@Nullable SampleObserver> drawing);
 
     final void triangle(FragmentStage stage, Coverage covered, FragmentPlan plan, Chunk chunk, int at) {

@@ -3,7 +3,7 @@ package org.bromo.rasterizer.fragment;
 import org.bromo.pipeline.runtime.SharedVectorCode;
 import org.bromo.rasterizer.spans.Spans;
 
-/** Vector code over runs, which is rehearsed on few and on many, of each kind and length. */
+/** Vector code over spans, which is warmed up on few spans and on many, of each kind and length. */
 abstract class SpanWarmup extends SharedVectorCode {
     private final Spans spans = new Spans();
     private final int[] words = new int[6 * Spans.ROWS];

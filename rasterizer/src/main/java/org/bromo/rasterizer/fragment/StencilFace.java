@@ -5,7 +5,7 @@ import static org.lwjgl.vulkan.VK10.*;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.state.DepthStencil;
 
-/** The stencil test of one facing, on the samples of a row that a mask names. */
+/** Vulkan's "Stencil Test" for one facing. It works on the samples of a row that a mask names. */
 final class StencilFace {
     /** Stands in for both faces while the stencil test is off. It is never asked to test. */
     static final StencilFace UNUSED = new StencilFace(new DepthStencil.Stencil(
@@ -29,7 +29,7 @@ final class StencilFace {
         return value & state.compareMask() & 0xff;
     }
 
-    /** Returns the samples that pass, and updates the others. */
+    /** Returns the samples that pass, and applies the fail operation to the others. */
     long test(long row, long samples, int given) {
         int compare = state.compareOp();
         int mask = compared(-1);

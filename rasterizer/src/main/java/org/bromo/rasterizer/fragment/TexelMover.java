@@ -15,10 +15,10 @@ final class TexelMover {
     private static final SharedVectorCode ROWS = new CopyWarmup(true, 0);
     private static final SharedVectorCode QUADS = new CopyWarmup(true, 1);
 
-    /** From this length on, a span of pixels is worth a call to the JVM's block copy. */
+    /** From this length on, a span is worth a call to the JVM's block copy. */
     private static final int LONG_SPAN = 16;
 
-    /** Where the texels are. */
+    /** The attachment and the samples whose texels are moved. */
     final AttachmentRows rows = new AttachmentRows();
 
     private final FragmentBatch batch;
@@ -33,8 +33,10 @@ final class TexelMover {
     }
 
     /**
-     * @param address of the first texel of the first of the {@link #rows}
-     * @param ports one for each word of a texel
+     * Loads or stores the batch's texels.
+     *
+     * @param address the address of pixel (0, 0) of the first sample that {@link #rows} selects
+     * @param ports one port for each word of a texel
      */
     void move(RegisterFile registers, long address, List<Port> ports, boolean stores) {
         for (int at = 0; at < rows.bytes; at += 4) {
@@ -123,7 +125,7 @@ final class TexelMover {
         }
     }
 
-    /** Edges make coverage unpredictable, so nothing branches on it. */
+    /** Moves the texels of the covered lanes. Edges make coverage unpredictable, so nothing branches on it. */
     private void coveredLanes(long plane, int bit, int[] words, int first, int end, boolean stores) {
         int[] pixels = batch.pixels;
         int[] coverage = batch.coverage;

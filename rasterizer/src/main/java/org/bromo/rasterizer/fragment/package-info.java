@@ -1,4 +1,7 @@
-/** The back end, which workers run for one tile each: coverage, depth and stencil, shading and blending. */
+/**
+ * The back end, which a worker runs for one tile at a time. It finds each triangle's coverage, tests depth and stencil,
+ * shades the fragments and blends them.
+ */
 @NullMarked
 package org.bromo.rasterizer.fragment;
 

@@ -11,8 +11,8 @@ import org.bromo.rasterizer.state.Rasterization;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The setup of many filled triangles, a batch at a time, with the same bits as {@link PrimitiveSetup}'s. Those that face the
- * right way get a lane of {@link BoundsRoutine}, and only those that can still show get a record.
+ * Sets up many filled triangles a batch at a time, and gives the same bits as {@link PrimitiveSetup}. Each triangle
+ * that survives culling gets a lane of {@link BoundsRoutine}, and only those that may then cover a sample get a record.
  */
 final class BatchSetup {
     /** With loops this short, the JIT compiles each method once and early, and never just its loop. */
@@ -20,10 +20,10 @@ final class BatchSetup {
 
     private static final int ONE = ViewportTransform.ONE;
 
-    /** Marks the number of a triangle that needs clipping. It keeps its lane, and so its turn. */
+    /** This bit marks the number of a triangle that needs clipping. The triangle keeps its lane, and so its turn. */
     private static final int CLIPPED = Integer.MIN_VALUE;
 
-    /** The lanes of the batch. */
+    /** How many lanes the batch has. */
     int count;
 
     private final RegisterFile registers;
@@ -35,10 +35,12 @@ final class BatchSetup {
     private @Nullable DepthBias bias;
     private boolean provokingLast;
 
-    /** Turns -1 for clockwise into -1 for the front. */
+    /** An exclusive or with this turns a mask of "is clockwise" into a mask of "faces the front". */
     private int frontFlip;
 
+    /** This is 1 if clockwise triangles survive culling, and else 0. The next field is the same for the others. */
     private int keepsClockwise;
+
     private int keepsAnticlockwise;
 
     BatchSetup(RegisterFile registers, PrimitiveList list, ShadedVertices vertices, Binner binner) {
@@ -83,13 +85,14 @@ final class BatchSetup {
         return next;
     }
 
+    /** Gives a lane to each triangle of a range that survives face culling, and returns the next free lane. */
     private int cull(int first, int end, int firstLane) {
         int lane = firstLane;
         for (int number = first; number < end; number++) {
             long a = projected(number, 0);
             long b = projected(number, 1);
             long c = projected(number, 2);
-            // The sum has no negative zero.
+            // Adding zero turns a negative zero into a positive one, so the sign bit means a negative area.
             long bits = Double.doubleToRawLongBits(area(a, b, c) + 0.0);
             Native.setWord(numbers, lane, number);
             lane += ((int) ((-bits & ~bits) >> 63) & keepsClockwise) | ((int) (bits >> 63) & keepsAnticlockwise);
@@ -97,6 +100,7 @@ final class BatchSetup {
         return lane;
     }
 
+    /** Culls like {@link #cull}, but also drops triangles outside a plane and marks those that need clipping. */
     private int cullNearPlanes(int first, int end, int firstLane) {
         int[] corners = list.corners;
         int[] codes = vertices.codes;
@@ -129,7 +133,7 @@ final class BatchSetup {
         return real(to + field) - real(from + field);
     }
 
-    /** Twice the signed area, which is exact inside the guard band. */
+    /** Returns twice the signed area, which is exact inside the guard band. */
     private static double area(long a, long b, long c) {
         return span(a, b, ShadedVertices.X) * span(a, c, ShadedVertices.Y)
                 - span(a, c, ShadedVertices.X) * span(a, b, ShadedVertices.Y);
@@ -143,7 +147,10 @@ final class BatchSetup {
         }
     }
 
-    /** Adds the batch's triangles from a lane on, and returns where it stopped: at the end, or at one that {@link PrimitiveSetup} must take. */
+    /**
+     * Adds the batch's triangles from a lane on. Returns the lane at which it stopped, which is the end or holds a
+     * triangle that needs clipping or rebasing.
+     */
     int add(int first) {
         int[] firstPixels = registers.ints(BoundsRoutine.FIRST_PIXEL);
         int[] lastPixels = registers.ints(BoundsRoutine.LAST_PIXEL);
@@ -214,7 +221,7 @@ final class BatchSetup {
         return Binner.pair(Native.getInt(vertex + ShadedVertices.X), Native.getInt(vertex + ShadedVertices.Y));
     }
 
-    /** Returns -1 if the corners are clockwise, and else 0. */
+    /** Writes a record's origin and planes. Returns -1 if the corners are clockwise, and else 0. */
     private int planes(long record, long a, long b, long c) {
         double area = area(a, b, c);
         double scale = ONE / area;

@@ -8,8 +8,9 @@ import java.util.Arrays;
 import org.bromo.pipeline.jdk.Native;
 
 /**
- * Writes a chunk's triangles and links them to its tiles. What changes with each triangle is here, with the worker:
- * neighbouring chunks are on different workers, and a collection can put them in one cache line.
+ * Writes a chunk's triangles and links each into the bins of the tiles that it may touch. The counters that change with
+ * each triangle are kept here and not in the chunk: neighbouring chunks are on different workers, and a garbage
+ * collection can put them in one cache line.
  */
 final class Binner {
     /** A triangle over more tiles goes in one list that all tiles read, which bounds the memory of the bins. */
@@ -28,7 +29,7 @@ final class Binner {
         return Integer.toUnsignedLong(low) | (long) high << 32;
     }
 
-    /** The {@link Chunk#FIRST_PIXEL} and the {@link Chunk#LAST_PIXEL}. */
+    /** Packs a bounding box as a triangle's {@link Chunk#FIRST_PIXEL} and {@link Chunk#LAST_PIXEL}. */
     static long box(int left, int top, int right, int bottom) {
         return pair(left | top << 16, right | bottom << 16);
     }
@@ -67,7 +68,7 @@ final class Binner {
         return chunk.records.address() + record;
     }
 
-    /** Each corner is a {@link #pair} of x and y. */
+    /** Adds a triangle by its corners, each of which is a {@link #pair} of x and y. */
     void add(long first, long second, long third, int record, int context, long box) {
         used += Chunk.RECORD;
         int triangle = append(record, context, box, 0);
@@ -90,7 +91,7 @@ final class Binner {
         }
     }
 
-    /** The mask may reach over several tiles. */
+    /** Adds a triangle by its coverage mask, which may reach over several tiles. */
     void addSmall(int record, int context, long box, long mask) {
         if (((int) (box ^ box >>> 32) & ~((TILE - 1) * 0x1_0001)) == 0) {
             addInOneTile(record, context, box, mask);
@@ -125,7 +126,7 @@ final class Binner {
         }
     }
 
-    /** Of a mask, from one column and row to another, and moved to the first of them. */
+    /** Returns the part of a mask that lies in a box, shifted so that the box's first pixel is bit 0. */
     private static long part(long mask, int left, int top, int right, int bottom) {
         long columns = ((2L << right) - (1L << left)) * 0x0101_0101_0101_0101L;
         long rows = -1L >>> (MASK_SIZE * (MASK_SIZE - 1 - bottom));

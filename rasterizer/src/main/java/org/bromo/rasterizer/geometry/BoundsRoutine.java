@@ -21,13 +21,13 @@ final class BoundsRoutine extends StateKey {
 
     static final Port FIRST_PIXEL = PORTS.varying("firstPixel", Type.I32);
 
-    /** Negative for a triangle that covers nothing. */
+    /** The last pixel of the bounding box. It is negative for a triangle that covers nothing. */
     static final Port LAST_PIXEL = PORTS.varying("lastPixel", Type.I32);
 
     static final Port UPPER_ROWS = PORTS.varying("upperRows", Type.I32);
     static final Port LOWER_ROWS = PORTS.varying("lowerRows", Type.I32);
 
-    /** For each corner, its x and its y in 1/256 pixels. They may go round either way. */
+    /** The x and the y of each corner, in 1/256 pixels. The corners may go round either way. */
     static final Port[] CORNERS = {
         PORTS.varying("x0", Type.I32),
         PORTS.varying("y0", Type.I32),
@@ -50,14 +50,15 @@ final class BoundsRoutine extends StateKey {
     private record Point(Value x, Value y) {}
 
     /**
-     * Where an edge crosses each row. That is a fraction with the edge's height below it, and it is kept half such a
-     * part away from every rounding boundary, which is further than the errors of floats reach. So this is exact.
+     * The columns at which an edge crosses successive rows. Each is a fraction whose denominator is the edge's height.
+     * It is kept half a unit of that fraction away from every rounding boundary, which is more than the error of
+     * floats, so the result is exact.
      */
     private static final class Edge {
         private final Value step;
         private Value crossing;
 
-        /** The ends are relative to the first pixel's centre, and the first is the upper one. */
+        /** Makes the edge from an upper end to a lower one. Both are relative to the first pixel's centre. */
         Edge(Builder b, Point from, Point to) {
             Value dx = b.sub(to.x, from.x);
             Value dy = b.sub(to.y, from.y);
@@ -67,7 +68,9 @@ final class BoundsRoutine extends StateKey {
             step = b.mul(b.convert(Type.F32, dx), part);
         }
 
-        /** For the next row: a float that rounds to the first column whose centre is not left of the edge. */
+        /**
+         * Steps down a row, and returns a float that rounds to the first column whose centre is not left of the edge.
+         */
         Value next(Builder b) {
             Value here = crossing;
             crossing = b.add(crossing, step);
@@ -122,7 +125,7 @@ final class BoundsRoutine extends StateKey {
             Value excess = b.and(b.or(b.sub(right, left), lastRow), -Chunk.MASK_SIZE);
             b.beginIf(b.eq(b.or(cut, excess), b.i32(0)));
             Value[] words = cover(b, points, b.add(b.shl(left, 8), ONE / 2), b.add(b.shl(top, 8), ONE / 2));
-            // Below the triangle the edges give nonsense.
+            // The edges give nonsense below the triangle, so those rows are masked off.
             Value spare = b.sub(b.i32(Integer.SIZE - Chunk.MASK_SIZE), b.shl(lastRow, 3));
             b.set(upper, b.and(words[0], b.shr(b.i32(-1), b.max(spare, b.i32(0)))));
             b.set(lower, b.and(words[1], b.and(b.shr(b.i32(-1), spare), b.sar(spare, 31))));
@@ -145,7 +148,10 @@ final class BoundsRoutine extends StateKey {
         points[first + 1] = new Point(b.select(swaps, p.x, q.x), b.max(p.y, q.y));
     }
 
-    /** A pixel is covered if it lies left of just one of two edges: the longest, and whichever other has its row. */
+    /**
+     * Returns the words of the coverage mask. A pixel is covered if it lies left of exactly one of two edges: the
+     * longest edge, and whichever other edge spans its row.
+     */
     private static Value[] cover(Builder b, Point[] ordered, Value originX, Value originY) {
         Point[] points = new Point[3];
         for (int i = 0; i < points.length; i++) {
@@ -168,7 +174,10 @@ final class BoundsRoutine extends StateKey {
         return words;
     }
 
-    /** That of a column from 0 to 8 in a row's byte. With the byte's lowest taken away, it leaves all bits below it. */
+    /**
+     * Returns the bit of a column, from 0 to 8, in a row's byte. Subtracting the byte's lowest bit from it gives the
+     * mask of all columns to its left.
+     */
     private static Value bit(Builder b, int row, Value column) {
         return b.shl(b.i32(1 << (Chunk.MASK_SIZE * row)), b.rawBits(b.add(column, 0x1.8p23)));
     }

@@ -7,8 +7,8 @@ import org.bromo.rasterizer.workers.Arena;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Consecutive slices that one worker takes through the front end, and what that leaves for the tiles: records, and
- * triangles sorted into bins. Lines and large points arrive as two triangles each.
+ * Consecutive slices that one worker takes through the front end, and what that leaves for the tiles: vertex and
+ * primitive records, and triangles sorted into bins. Lines and large points arrive as two triangles each.
  */
 public final class Chunk {
     public static final int MAX_PRIMITIVES = 2048;
@@ -17,30 +17,38 @@ public final class Chunk {
     public static final int TILE_SHIFT = 6;
     public static final int TILE = 1 << TILE_SHIFT;
 
-    /** A triangle's ints: x and y of three corners in 1/256 pixels, clockwise on the screen, and then these. */
+    /**
+     * The index of the offset of a triangle's primitive record, among the triangle's ints. The six ints before it are
+     * the x and y of three corners, in 1/256 pixels and clockwise on the screen.
+     */
     public static final int RECORD = 6;
 
     /**
-     * The viewport, the layer, and the first of the slices that look alike to the fragment stage. Fragments share a
-     * batch only where this is equal.
+     * The index of a triangle's context, which packs its viewport, its layer, and the first of the slices that look
+     * alike to the fragment stage. Fragments share a batch only if their contexts are equal.
      */
     public static final int CONTEXT = 7;
 
-    /** The first and the last pixel that it may cover, each as x and, above that, y. */
+    /**
+     * The index of the first pixel of a triangle's bounding box. A pixel has x in its low half and y in its high half.
+     */
     public static final int FIRST_PIXEL = 8;
 
     public static final int LAST_PIXEL = 9;
 
     /**
-     * A long: the coverage of a triangle of one sample a pixel, whose pixels lie in one tile and within 8×8, as a bit
-     * for each: 8 times its row from {@link #FIRST_PIXEL}, plus its column. A triangle has either this or its corners: with
-     * corners this is zero, and without them the ints in their place are those of the triangle before.
+     * The index of a small triangle's coverage mask, which is a long. A triangle has a mask if there is one sample a
+     * pixel and its pixels lie within 8×8 in one tile. A pixel's bit is 8 times its row plus its column, counted from
+     * {@link #FIRST_PIXEL}.
+     *
+     * <p>A triangle has either a mask or corners. With corners its mask is zero. With a mask, the ints in the place of
+     * its corners belong to the previous triangle.
      */
     public static final int MASK = 10;
 
     public static final int MASK_SIZE = 8;
 
-    /** Ends a list of triangles. */
+    /** The triangle index that ends a list. */
     public static final int NONE = Integer.MAX_VALUE;
 
     static final int TRIANGLE_INTS = 12;
@@ -52,21 +60,25 @@ public final class Chunk {
     public final Arena records = new Arena();
     public int[] triangles = new int[64 * TRIANGLE_INTS];
 
-    /** Pairs of a triangle's index and the next pair's. Pair 0 ends every list. */
+    /**
+     * The nodes of the bins' linked lists. Each is a pair of a triangle's index and the next pair's. Pair 0 ends every
+     * list.
+     */
     public int[] links = {NONE, 0};
 
-    /** Where its last line left off in the stipple's pattern. */
+    /** Where the chunk's last line left off in the stipple pattern. */
     public double stipplePhase;
 
     /** For each bin, its first pair and its last. */
     int[] bins = {};
 
+    /** The bin for triangles that reach many tiles, which every tile reads. */
     int largeBin;
 
     private int primitives;
     private @Nullable FeedbackCapture captures;
 
-    /** Takes a slice's index, or another context of that slice. */
+    /** Packs a context. The first argument is a slice's index, or another context of that slice. */
     public static int context(int slice, int viewport, int layer) {
         return (slice & (MAX_SLICES - 1)) | viewport << 10 | layer << 14;
     }
@@ -83,7 +95,7 @@ public final class Chunk {
         return slices.get(context & (MAX_SLICES - 1));
     }
 
-    /** How many more primitives it takes, which may be fewer than none. */
+    /** Returns how much more weight the chunk takes. The result is negative if the chunk is overfull. */
     public int room() {
         return slices.size() == MAX_SLICES ? 0 : MAX_PRIMITIVES - primitives;
     }
@@ -112,7 +124,7 @@ public final class Chunk {
         return captures;
     }
 
-    /** Frees its native memory. */
+    /** Frees the chunk's native memory. */
     public void release() {
         records.release();
         if (captures != null) {
@@ -129,7 +141,7 @@ public final class Chunk {
         records.reset();
     }
 
-    /** The first pair of a tile's own list. */
+    /** Returns the first pair of a tile's own list. */
     public int firstIn(int tile) {
         return bins[2 * tile];
     }

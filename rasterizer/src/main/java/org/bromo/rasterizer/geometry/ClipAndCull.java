@@ -11,18 +11,18 @@ import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.rasterizer.state.Rasterization;
 
-/** Culls and clips the primitives of a gang, and gives what is left to setup. */
+/** Culls and clips the primitives of a vertex batch, and gives what is left to setup (Vulkan, "Primitive Clipping"). */
 final class ClipAndCull {
     private static final float MAX_POINT_SIZE = 1024;
 
-    /** Fewer are set up one by one, which needs no routine to be compiled or called. */
+    /** Fewer triangles than this are set up one by one, which needs no routine to be compiled or called. */
     private static final int MANY_TRIANGLES = 32;
 
     private final PrimitiveList list;
     private final ShadedVertices vertices;
     private final Clipper clipper;
 
-    /** It finds the part of a polygon that lies in the viewport, while the other clipper keeps the whole. */
+    /** This clipper finds the part of a polygon that lies in the viewport, while the other cuts at the guard band. */
     private final Clipper visiblePart;
 
     private final BatchSetup batchSetup;
@@ -43,7 +43,7 @@ final class ClipAndCull {
         lines = new LineSetup(setup, rebasing);
     }
 
-    /** Adds the gang that a slice leads. */
+    /** Adds the listed primitives of the batch that a slice leads. */
     void add(Chunk chunk, DrawSlice leader) {
         VertexPlan plan = leader.plan();
         setup.begin(plan);
@@ -83,7 +83,7 @@ final class ClipAndCull {
         }
     }
 
-    /** With y downward, a positive area is clockwise. */
+    /** Since y points down, a positive area is clockwise (Vulkan, "Basic Polygon Rasterization"). */
     private static boolean isFront(Rasterization state, long area) {
         return area > 0 == state.polygons().frontIsClockwise();
     }
@@ -95,6 +95,7 @@ final class ClipAndCull {
                         != 0;
     }
 
+    /** Clips, culls and sets up one primitive of any kind. */
     private void addOne(DrawSlice slice, int number) {
         VertexPlan plan = slice.plan();
         int size = plan.drawnCorners;
@@ -164,7 +165,7 @@ final class ClipAndCull {
         return given > 1 ? Math.min(given, MAX_POINT_SIZE) : 1;
     }
 
-    /** Draws a polygon's edges or its corners. */
+    /** Draws a polygon's edges or its corners (Vulkan, "Polygon Mode"). */
     private void outline(VertexPlan plan, ClipVertex[] corners, int count, ViewportTransform transform) {
         int mode = plan.state.rasterization().polygons().mode();
         double bias = polygons.depthBias(corners, count);

@@ -2,24 +2,24 @@ package org.bromo.rasterizer.geometry;
 
 /** A vertex of what is left of a primitive after clipping. */
 final class ClipVertex {
-    // In clip space. Only clipping sets these.
+    // These are the coordinates in clip space. Only clipping sets them.
     double clipX;
     double clipY;
     double clipZ;
     double clipW;
 
-    /** How much of the primitive's second and third vertex it has. */
+    /** The barycentric weight of the primitive's second vertex. The next field is the third vertex's. */
     double second;
 
     double third;
 
-    // In the framebuffer.
+    // These are the coordinates in the framebuffer, with x and y in 1/256 pixels.
     int x;
     int y;
     double z;
     double inverseW;
 
-    /** The one of some corners that is nearest to the eye. */
+    /** Returns the corner that is nearest to the eye. */
     static ClipVertex nearest(ClipVertex[] corners, int count) {
         ClipVertex nearest = corners[0];
         for (int i = 1; i < count; i++) {

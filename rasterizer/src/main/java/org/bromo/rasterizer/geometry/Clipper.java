@@ -34,10 +34,10 @@ final class Clipper {
     }
 
     /**
-     * Leaves the projected {@link #corners} and returns how many there are.
+     * Clips a primitive, leaves the result projected in {@link #corners}, and returns how many corners it has.
      *
-     * @param count 1, 2 or 3 vertices
-     * @param planes the bits of those to cut at
+     * @param count how many vertices the primitive has: 1, 2 or 3
+     * @param planes the clip code of the planes to cut at
      * @param guardBand whether the sides are those of the guard band, and not those of the viewport
      */
     int clip(int count, int a, int b, int c, int planes, ViewportTransform transform, boolean guardBand) {
@@ -72,6 +72,7 @@ final class Clipper {
         return left < count ? 0 : left;
     }
 
+    /** Does one step of the Sutherland-Hodgman algorithm, and returns how many corners are left. */
     private int cut(int count, boolean closed, int plane) {
         int kept = 0;
         for (int i = 0; i < count && kept + 2 <= MAX_CORNERS && made < pool.length; i++) {
@@ -115,7 +116,7 @@ final class Clipper {
         };
     }
 
-    /** A float of the {@link VertexRecord}, at a corner of the last primitive. */
+    /** Interpolates a float of the {@link VertexRecord} at a corner of the last primitive. */
     double number(ClipVertex corner, int word) {
         if (corner.second == 0 && corner.third == 0) {
             return vertices.number(word, sources[0]);

@@ -5,7 +5,7 @@ public enum CoverageMode {
     /** Each sample is tested at its own position. */
     SAMPLES,
 
-    /** The primitives are Bresenham lines, which cover all samples of each pixel whose center they cover. */
+    /** The primitives are Bresenham lines, which cover all samples of each pixel whose centre they cover. */
     WHOLE_PIXELS,
 
     /** The primitives are smooth lines. They cover whole pixels too, and their share of each pixel scales its alpha. */

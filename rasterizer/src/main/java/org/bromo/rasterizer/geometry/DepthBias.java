@@ -7,13 +7,13 @@ import org.bromo.pipeline.format.Surface;
 import org.bromo.rasterizer.state.Rasterization;
 import org.jspecify.annotations.Nullable;
 
-/** The offset of a polygon's depths. */
+/** Computes the offset of a polygon's depths (Vulkan, "Depth Bias Computation"). */
 final class DepthBias {
     private static final int FLOAT_PRECISION = 24;
 
     private final Rasterization.Bias factors;
 
-    /** What the constant factor multiplies, or 0 where that follows the polygon's floating-point depths. */
+    /** The unit that the constant factor multiplies, or 0 if the unit follows the polygon's floating-point depths. */
     private final double unit;
 
     private DepthBias(Rasterization.Bias factors, int bits) {
@@ -37,7 +37,7 @@ final class DepthBias {
                 : new DepthBias(factors, depth == null ? 32 : depth.format().bits(0));
     }
 
-    /** For a triangle with these slopes of depth, and these depths at its corners. */
+    /** Returns the offset for a triangle with these slopes of depth, and these depths at its corners. */
     double offset(double slopeX, double slopeY, double a, double b, double c) {
         float deepest = (float) Math.max(Math.abs(a), Math.max(Math.abs(b), Math.abs(c)));
         double offset = Math.max(Math.abs(slopeX), Math.abs(slopeY)) * factors.slope()

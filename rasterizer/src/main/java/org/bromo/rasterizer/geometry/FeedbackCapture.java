@@ -10,8 +10,9 @@ import org.bromo.rasterizer.workers.Arena;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The primitives that a chunk has for transform feedback. Their place in the buffers depends on all chunks before, so
- * they wait here: chunks fill theirs at once, reserve their room in order, and then write at once again.
+ * The primitives that a chunk has for Vulkan's "Transform Feedback". Their place in the buffers depends on all earlier
+ * chunks, so they wait here. The chunks capture in parallel, reserve their room one after another, and then write in
+ * parallel again.
  */
 public final class FeedbackCapture {
     private final List<StreamOutput> outputs = new ArrayList<>();
@@ -36,7 +37,7 @@ public final class FeedbackCapture {
         }
     }
 
-    /** What a output has for one buffer: the fields of each vertex, with no gaps, from an offset on. */
+    /** The data that an output has for one buffer. It lies at an offset, as the fields of each vertex with no gaps. */
     private static final class Part {
         final FeedbackLayout layout;
         final int offset;
@@ -83,7 +84,9 @@ public final class FeedbackCapture {
         return offset;
     }
 
-    /** A primitive that any of its stream's buffers has no room for goes to none of them. */
+    /**
+     * Reserves room in the buffers. A primitive that does not fit in all buffers of its stream goes to none of them.
+     */
     public void reserve() {
         for (StreamOutput output : outputs) {
             long fitting = output.primitives;
@@ -111,7 +114,7 @@ public final class FeedbackCapture {
         }
     }
 
-    /** The gaps between fields keep what they hold. */
+    /** Writes vertices to a buffer, and leaves the gaps between their fields as they are. */
     private static void write(FeedbackLayout layout, long from, long to, int vertices) {
         int fields = layout.fields().size();
         if (4 * fields == layout.stride()) {

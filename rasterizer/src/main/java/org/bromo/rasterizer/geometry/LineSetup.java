@@ -6,7 +6,10 @@ import static org.lwjgl.vulkan.KHRLineRasterization.VK_LINE_RASTERIZATION_MODE_R
 import org.bromo.rasterizer.state.Rasterization;
 import org.bromo.rasterizer.state.Rect;
 
-/** Turns a line into parallelograms that cover its pixels: one, or one for each dash of a stipple. */
+/**
+ * Turns a line into parallelograms that cover its pixels: one, or one for each dash of a stipple (Vulkan, "Line
+ * Segments" and "Line Stipple").
+ */
 final class LineSetup {
     private static final int ONE = ViewportTransform.ONE;
     private static final int HALF = ONE / 2;
@@ -14,7 +17,7 @@ final class LineSetup {
     private static final int PATTERN_BITS = 16;
     private static final int SOLID = (1 << PATTERN_BITS) - 1;
 
-    /** A chunk of stippled lines holds at most about so many dashes for each plain triangle that it could hold. */
+    /** This many dashes of a stippled line weigh as much in a chunk as one plain triangle. */
     private static final int DASHES_A_TRIANGLE = 8;
 
     /** Where in the stipple's pattern the next line begins, in pixels. */
@@ -27,13 +30,13 @@ final class LineSetup {
     private int pattern;
     private int factor;
 
-    // The line at hand. Its stipple counts from a start, and each step is one pixel of it.
+    // These describe the current line. Its stipple counts from the start, and each step is one pixel long.
     private double startX;
     private double startY;
     private double stepX;
     private double stepY;
 
-    /** From its middle to one side. */
+    /** The vector from the line's middle to one of its sides. */
     private double acrossX;
 
     private double acrossY;
@@ -104,7 +107,7 @@ final class LineSetup {
                 : setup.record(a, b, a, depthOffset);
     }
 
-    /** Returns the length in steps. */
+    /** Places a rectangular line, and returns its length in steps. */
     private double placeRectangle(ClipVertex a, ClipVertex b) {
         double dx = b.x - a.x;
         double dy = b.y - a.y;
@@ -119,8 +122,11 @@ final class LineSetup {
     }
 
     /**
-     * A line that runs mostly along x enters one diamond in each column: where it crosses the column's middle. So a
-     * band of whole columns, as high as the line is wide, covers the centres of the pixels that the diamond rule gives.
+     * Places a line by Vulkan's "Bresenham Line Segment Rasterization", and returns its length in steps.
+     *
+     * <p>A line that runs mostly along x enters one diamond in each column, where it crosses the column's middle. So a
+     * band of whole columns, as high as the line is wide, covers the centres of the pixels that the diamond-exit rule
+     * gives.
      */
     private double placeBresenham(ClipVertex a, ClipVertex b) {
         double dx = b.x - a.x;
@@ -141,8 +147,9 @@ final class LineSetup {
     }
 
     /**
-     * The edge of the first column or row whose diamond a line has not left by a point. Ties go left, and then up,
-     * except that a line along x has left a diamond at its right corner: GPUs draw x = 2 to 5 as the pixels 2, 3 and 4.
+     * Returns the edge of the first column or row whose diamond a line has not left when it reaches a point. Ties go
+     * left and then up, except that a line along x has left a diamond at its right corner: GPUs draw x = 2 to 5 as the
+     * pixels 2, 3 and 4.
      */
     private static int boundary(ClipVertex point, boolean alongX, boolean forward) {
         int x = ((point.x - 1) & (ONE - 1)) + 1 - HALF;
@@ -154,7 +161,7 @@ final class LineSetup {
         return (alongX ? point.x : point.y) - offset + (left == forward ? HALF : -HALF);
     }
 
-    /** It reaches half a pixel further on each side, where its coverage falls to zero. */
+    /** Adds a dash of a smooth line. It reaches half a pixel further on each side, where its coverage falls to zero. */
     private void smoothDash(int record, double from, double to, Rect limits) {
         double middle = (from + to) / 2;
         setup.setLineShape(

@@ -47,7 +47,10 @@ final class PolygonSetup {
         }
     }
 
-    /** Also makes the polygon's largest triangle the basis, since snapping bends its planes the least. */
+    /**
+     * Returns a polygon's depth bias. It also makes the polygon's largest triangle the basis for rebasing, since
+     * snapping bends that triangle's planes the least.
+     */
     double depthBias(ClipVertex[] corners, int count) {
         long largest = 0;
         for (int k = 2; k < count; k++) {

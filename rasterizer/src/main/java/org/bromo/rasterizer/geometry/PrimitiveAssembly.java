@@ -8,7 +8,10 @@ import org.bromo.rasterizer.state.Indices;
 import org.bromo.rasterizer.state.Rasterization;
 import org.bromo.rasterizer.state.Statistics;
 
-/** The primitives of one instance of a draw, any of which can be asked for its vertex indices. */
+/**
+ * The primitives of one instance of a draw, any of which can be asked for its vertex indices. Primitive restart cuts
+ * the indices into <em>sequences</em>, and each sequence is assembled on its own.
+ */
 public final class PrimitiveAssembly {
     private static final long[] ONE_SEQUENCE = {0};
 
@@ -19,10 +22,12 @@ public final class PrimitiveAssembly {
 
     private long restarts;
 
-    /** With primitive restart: for each sequence that has a primitive, its first one's number, and its first position. */
+    /** For each sequence that has a primitive, the number of its first primitive. */
     private long[] firstPrimitives = ONE_SEQUENCE;
 
+    /** For each of those sequences, the position of its first index in the draw. */
     private long[] firstPositions = ONE_SEQUENCE;
+
     private int sequences = 1;
 
     public PrimitiveAssembly(Draw draw) {
@@ -63,7 +68,7 @@ public final class PrimitiveAssembly {
         return total;
     }
 
-    /** Counts all instances of one view. */
+    /** Adds the vertices and primitives of all instances of one view to a query's counters. */
     public void count(Statistics counters) {
         long instances = Integer.toUnsignedLong(draw.instanceCount());
         long vertices = Integer.toUnsignedLong(draw.count()) - restarts;
@@ -79,7 +84,7 @@ public final class PrimitiveAssembly {
     /**
      * Writes the vertex index of each corner of some primitives.
      *
-     * @param size the topology's corners, or its vertices with the adjacent ones
+     * @param size how many to write for a primitive: the topology's corners, or its vertices with the adjacent ones
      */
     void corners(long firstPrimitive, int count, int size, int[] to, int at) {
         Indices indices = draw.indices();

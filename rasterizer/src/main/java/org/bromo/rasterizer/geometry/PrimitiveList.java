@@ -3,23 +3,23 @@ package org.bromo.rasterizer.geometry;
 import java.util.Arrays;
 
 /**
- * The primitives of the slices that are shaded together, and the distinct vertices that their corners name. A geometry
- * shader's primitives then take their place.
+ * The primitives of a vertex batch, and the distinct vertices that their corners name. A stage that makes primitives,
+ * such as a geometry shader, replaces them with its own.
  */
 final class PrimitiveList {
     private static final int CAPACITY = ShadedVertices.CAPACITY;
 
-    /** A power of two. */
+    /** The size of the table that finds repeated indices. It must be a power of two. */
     private static final int PLACES = 8192;
 
     /** For each corner of each primitive, the number of its vertex. */
     final int[] corners = new int[CAPACITY];
 
-    // For each primitive.
+    // These have an element for each primitive.
     final int[] ids = new int[Chunk.MAX_PRIMITIVES];
     final int[] contexts = new int[Chunk.MAX_PRIMITIVES];
 
-    // For each vertex.
+    // These have an element for each vertex.
     final int[] vertexIndices = new int[CAPACITY];
     final int[] instanceIndices = new int[CAPACITY];
     final int[] constants = new int[CAPACITY];
@@ -27,7 +27,7 @@ final class PrimitiveList {
     int primitives;
     int vertices;
 
-    /** For a vertex index, or its low bits, the number of the vertex. */
+    /** The table from a vertex index, or from its low bits, to the number of the vertex. */
     private final int[] places = new int[PLACES];
 
     void clear() {
@@ -35,7 +35,7 @@ final class PrimitiveList {
         vertices = 0;
     }
 
-    /** Returns how many vertices that adds. */
+    /** Adds a slice's primitives, and returns how many vertices that adds. */
     int add(DrawSlice slice, int context) {
         int size = slice.plan().assembledCorners;
         int count = slice.primitives();
@@ -107,7 +107,10 @@ final class PrimitiveList {
         }
     }
 
-    /** The last of the range is marked, so no index is written past those that are kept. */
+    /**
+     * Numbers the marked indices, and returns how many there are. The last of the range is marked, so no index is
+     * written past those that are kept.
+     */
     private int listMarked(int least, int range) {
         int next = vertices;
         for (int i = 0; i < range; i++) {
@@ -131,7 +134,10 @@ final class PrimitiveList {
         }
     }
 
-    /** A place counts only if this slice put that index there, so what earlier slices left changes nothing. */
+    /**
+     * Numbers indices through a direct-mapped cache. An entry counts only if this slice put that index there, so what
+     * earlier slices left in the table changes nothing.
+     */
     private int numberScattered(int first, int end) {
         for (int i = first; i < end; i++) {
             places[corners[i] & (PLACES - 1)] = -1;

@@ -5,7 +5,10 @@ import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.state.Rect;
 import org.jspecify.annotations.Nullable;
 
-/** Writes each visible primitive's {@link PrimitiveRecord}, and bins the triangles that cover it. */
+/**
+ * Writes the {@link PrimitiveRecord} of one primitive at a time, and bins the triangles that cover it. It sets up plain
+ * triangles and points itself. {@link LineSetup}, {@link PolygonSetup} and {@link Rebasing} build on its steps.
+ */
 final class PrimitiveSetup {
     private static final int ONE = ViewportTransform.ONE;
 
@@ -18,7 +21,7 @@ final class PrimitiveSetup {
     private int firstSample;
     private boolean oneSample;
 
-    // The primitive at hand.
+    // These describe the current primitive.
     private int firstVertex;
     private int secondVertex;
     private int thirdVertex;
@@ -27,13 +30,13 @@ final class PrimitiveSetup {
     private boolean front;
     private boolean cut;
 
-    // The pixels that the triangle at hand may cover.
+    // These bound the pixels that the current triangle may cover.
     private int left;
     private int top;
     private int right;
     private int bottom;
 
-    /** How the screen-space weights of a second and a third corner change with x and y. */
+    /** The slope along x of the second corner's screen-space weight. The next three fields are the other slopes. */
     private double secondX;
 
     private double secondY;
@@ -72,7 +75,7 @@ final class PrimitiveSetup {
         return cut;
     }
 
-    /** Twice the signed area. */
+    /** Returns twice the signed area. */
     static long area(int x0, int y0, int x1, int y1, int x2, int y2) {
         return (long) (x1 - x0) * (y2 - y0) - (long) (x2 - x0) * (y1 - y0);
     }
@@ -97,7 +100,7 @@ final class PrimitiveSetup {
         }
     }
 
-    /** Also sets the slopes of the triangle's weights. */
+    /** Returns a triangle's depth bias, and sets the slopes of its weights. */
     double depthBias(ClipVertex a, ClipVertex b, ClipVertex c, long area) {
         setSlopes(a, b, c, area);
         return bias == null ? 0 : bias.offset(slopeX(a.z, b.z, c.z), slopeY(a.z, b.z, c.z), a.z, b.z, c.z);
@@ -130,7 +133,9 @@ final class PrimitiveSetup {
     }
 
     /**
-     * @param sprite whether it has one vertex, so that its weights' planes are free to hold the point coordinates
+     * Sets up a point (Vulkan, "Basic Point Rasterization").
+     *
+     * @param sprite whether it is a point primitive, whose weights' planes are free to hold the point coordinates
      */
     void point(ClipVertex centre, float size, boolean sprite, double depthOffset, Rect limits) {
         secondX = 0;
@@ -158,7 +163,7 @@ final class PrimitiveSetup {
         }
     }
 
-    /** From a corner, along two sides. */
+    /** Bins the two triangles of the parallelogram that two sides span from a corner. */
     void parallelogram(int record, int x, int y, int ux, int uy, int vx, int vy, Rect limits) {
         long area = area(0, 0, ux, uy, vx, vy);
         int farX = x + ux + vx;
@@ -171,6 +176,7 @@ final class PrimitiveSetup {
         }
     }
 
+    /** Writes a record with the planes through three corners, whose slopes must be set, and returns its offset. */
     int record(ClipVertex a, ClipVertex b, ClipVertex c, double depthOffset) {
         int offset = binner.record(recordBytes);
         long record = binner.address(offset);
@@ -217,6 +223,7 @@ final class PrimitiveSetup {
         Native.putFloat(address + 8, (float) slopeY);
     }
 
+    /** Bins a triangle, with the box that {@link #bound} last found and its corners in clockwise order. */
     void bin(int record, long area, int x0, int y0, int x1, int y1, int x2, int y2) {
         long second = Binner.pair(x1, y1);
         long third = Binner.pair(x2, y2);

@@ -21,12 +21,12 @@ final class Rebasing {
     /** The error of plain interpolation is about 2^-22 pixel for each pixel of extent, times the ratio of the w's. */
     private static final double PRECISE_EXTENT = 0x1p14 * ONE;
 
-    /** Triangles with a coverage mask lie below this extent, so their setup need not ask. */
+    /** Triangles with a coverage mask are smaller than this, so their setup need not check for rebasing. */
     private static final int SMALL_EXTENT = 2 * Chunk.MASK_SIZE * ONE;
 
     /** A value that is linear on the screen, as seen from the new origin. The slopes are per pixel. */
     record Plane(double value, double slopeX, double slopeY) {
-        /** The tangent plane, at the origin, of this plane divided by another. */
+        /** Returns the tangent plane, at the origin, of this plane divided by another. */
         Plane over(Plane divisor) {
             double quotient = value / divisor.value;
             return new Plane(
@@ -60,7 +60,7 @@ final class Rebasing {
         currentLinkage = linkage;
     }
 
-    /** The greatest distance along an axis from a first corner to the other two. */
+    /** Returns the greatest distance along an axis from a first corner to the other two. */
     static int extent(int x0, int y0, int x1, int y1, int x2, int y2) {
         return Math.max(Math.max(Math.abs(x1 - x0), Math.abs(y1 - y0)), Math.max(Math.abs(x2 - x0), Math.abs(y2 - y0)));
     }
@@ -90,7 +90,7 @@ final class Rebasing {
     /**
      * Returns a record with the planes through the {@link #basis}, taken from another origin and with new vertices.
      *
-     * @param corners those of the area in which the record is used
+     * @param corners the corners of the area in which the record is used
      */
     int record(ClipVertex[] corners, int count, ClipVertex preferred, double depthOffset) {
         // Snapping can put the preferred point far outside a sliver, as the sliver's planes see it.
@@ -127,7 +127,7 @@ final class Rebasing {
         return planeFrom(origin, basis[0].inverseW, basis[1].inverseW, basis[2].inverseW);
     }
 
-    /** The plane with these values at the corners of the {@link #basis}. */
+    /** Returns the plane that has these values at the corners of the {@link #basis}. */
     private Plane planeFrom(ClipVertex origin, double a, double b, double c) {
         double slopeX = setup.slopeX(a, b, c);
         double slopeY = setup.slopeY(a, b, c);
@@ -138,7 +138,8 @@ final class Rebasing {
     /**
      * Gives a primitive's record its new vertices, and the planes of their weights.
      *
-     * @param second the plane of the original second vertex's weight, divided by w; {@code third} likewise
+     * @param second the plane of the original second vertex's weight, divided by w
+     * @param third the same plane for the third vertex
      * @param step the length of both steps, in pixels. It must keep the new weights at about 1 or less, since they
      *     magnify the rounding of the new vertices.
      */

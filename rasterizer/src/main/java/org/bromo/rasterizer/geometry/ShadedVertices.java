@@ -5,9 +5,9 @@ import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.workers.Arena;
 
-/** The shaded vertices of one gang: what setup needs of each, and where its record is. */
+/** The shaded vertices of one vertex batch: what setup needs of each, and where its record is. */
 final class ShadedVertices {
-    // The bits of a vertex's code. The first ones are those of the planes that it lies outside.
+    // These are the bits of a vertex's clip code. Most stand for a plane that the vertex lies outside.
     static final int LEFT = 1;
     static final int RIGHT = 1 << 1;
     static final int TOP = 1 << 2;
@@ -29,13 +29,13 @@ final class ShadedVertices {
     /** A triangle with none of these in its vertices' codes needs no clipping. */
     static final int NEEDS_CLIPPING = (CLIP_PLANES & ~SIDES) | OUTSIDE_GUARD_BAND | NOT_FINITE;
 
-    /** Where w must stay above, when no near plane keeps it there. */
+    /** The least w that clipping allows, for primitives that no near plane keeps in front of the eye. */
     static final double LEAST_W = 0x1p-120;
 
     static final int CAPACITY = 3 * Chunk.MAX_PRIMITIVES;
 
-    // The doubles of a vertex's position in the first viewport. The first two are rounded, with their ints as low
-    // words.
+    // These are the offsets of the four doubles of a projected vertex, in the first viewport. X and Y are rounded as
+    // {@code ViewportTransform} does it, so their low words are their ints.
     static final int X = 0;
     static final int Y = 8;
     static final int Z = 16;
@@ -56,7 +56,7 @@ final class ShadedVertices {
     private final long projected = Native.resize(0, (long) PROJECTED_BYTES * CAPACITY);
     private final int[][] words = new int[VertexRecord.WORDS][];
 
-    /** One word of the {@link VertexRecord}, for all vertices. */
+    /** Returns the array that holds one word of the {@link VertexRecord} for all vertices. */
     int[] words(int word) {
         if (words[word] == null) {
             words[word] = new int[CAPACITY];
@@ -68,10 +68,12 @@ final class ShadedVertices {
         return Float.intBitsToFloat(words[word][vertex]);
     }
 
+    /** Returns the address of a vertex's projected position. */
     long projected(int vertex) {
         return projected + (long) PROJECTED_BYTES * vertex;
     }
 
+    /** Returns the offset of a vertex's record. */
     int record(int vertex) {
         return firstRecord + vertex * recordBytes;
     }
@@ -84,7 +86,7 @@ final class ShadedVertices {
         firstRecord = records.take(count * recordBytes) - linkage.skippedBytes;
     }
 
-    /** Finds each vertex's code, and perhaps its position. */
+    /** Finds each vertex's clip code and, if asked to, its projected position. */
     void project(VertexPlan plan, int count, boolean keepsPositions) {
         int clipDistances = plan.state.shaders().lastBeforeRasterization().clipDistances();
         int cullDistances = plan.state.shaders().lastBeforeRasterization().cullDistances();
@@ -121,7 +123,10 @@ final class ShadedVertices {
         }
     }
 
-    /** Whether some vertices are all in the view volume. The bits of floats that are not negative order as they do. */
+    /**
+     * Whether some vertices are all in the view volume. It compares floats by their bits, which order in the same way
+     * while they are not negative.
+     */
     private boolean areInside(ViewportTransform transform, int first, int end) {
         int depthBits = transform.near < 0 ? Integer.MAX_VALUE : -1;
         int[] xs = words[VertexRecord.POSITION];

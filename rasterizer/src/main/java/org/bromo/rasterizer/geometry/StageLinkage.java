@@ -13,13 +13,17 @@ import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.VertexAttribute;
 import org.jspecify.annotations.Nullable;
 
-/** Which words go from the vertex buffers to a vertex shader, and from the last shader before rasterization to setup, transform feedback and a fragment shader. */
+/**
+ * Says which words of the {@link VertexRecord} go from the last shader before rasterization to setup, to transform
+ * feedback and to the fragment shader. Plans with the same shaders and attributes share one linkage.
+ */
 final class StageLinkage {
     final PrimitiveSource source;
 
-    /** The words that the fragment stage reads from a record, and those that setup reads. */
+    /** The words that the fragment stage reads from a record. */
     final int[] recordWords;
 
+    /** The words that clipping and setup read. */
     final int[] setupWords;
 
     /** The words that the fragment stage interpolates with perspective, and those that it interpolates without. */
@@ -30,7 +34,7 @@ final class StageLinkage {
     /** The words that transform feedback reads. */
     final int[] capturedWords;
 
-    /** A record leaves out the words before the first that is read. */
+    /** The size of the words before the first that is read, which a record leaves out. */
     final int skippedBytes;
 
     final int recordBytes;

@@ -9,22 +9,28 @@ import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.workers.Arena;
 
-/** Collects the vertices that a batch of a geometry shader emitted, and joins those of each stream into primitives. */
+/**
+ * Collects the vertices that a batch of a geometry shader emitted, and joins those of each stream into primitives
+ * (Vulkan, "Geometry Shader Output Primitives").
+ */
 final class StripAssembly {
-    /** A vertex ends at most one primitive, so these fit the list. */
+    /** A vertex ends at most one primitive, so the primitives of this many vertices fit in the list. */
     private static final int CAPACITY = Chunk.MAX_PRIMITIVES;
 
     private final PrimitiveList list;
     private final ShadedVertices vertices;
     private final VertexBatch batch;
 
-    // For each vertex: the offset of its header among the emitted ones, that header, and its input primitive's two.
+    // For each vertex these hold the offset of its header among the emitted data, the header itself, and the ID and the
+    // context of its input primitive.
     private final int[] sources = new int[CAPACITY];
     private final int[] headers = new int[CAPACITY];
     private final int[] ids = new int[CAPACITY];
     private final int[] contexts = new int[CAPACITY];
 
-    /** For each word of the {@link VertexRecord}, its row's offset from the header; zero if it has none. */
+    /**
+     * For each word of the {@link VertexRecord}, the offset of its row from the header, or zero if it is not written.
+     */
     private final int[] rows = new int[VertexRecord.WORDS];
 
     private long emitted;

@@ -1,6 +1,6 @@
 package org.bromo.rasterizer.geometry;
 
-/** How a sequence of vertices makes primitives, in the order of {@code VkPrimitiveTopology}. */
+/** The table of Vulkan's "Primitive Topologies", in the order of {@code VkPrimitiveTopology}. */
 public enum Topology {
     POINT_LIST(1, 1, 1, 0, 0),
     LINE_LIST(2, 2, 2, 0, 1),
@@ -17,7 +17,7 @@ public enum Topology {
 
     public final int corners;
 
-    /** The vertices of a primitive, with the adjacent ones. */
+    /** How many vertices a primitive has, with the adjacent ones. */
     final int needed;
 
     private final int advance;
@@ -25,10 +25,12 @@ public enum Topology {
     private final int spacing;
 
     /**
-     * @param needed the vertices of the first primitive
-     * @param advance the vertices that each further one adds
+     * Makes a row of the table.
+     *
+     * @param needed how many vertices the first primitive takes
+     * @param advance how many vertices each further primitive adds
      * @param offset where among its vertices a primitive's first corner is
-     * @param spacing from one corner to the next
+     * @param spacing the distance from one corner to the next
      */
     Topology(int corners, int needed, int advance, int offset, int spacing) {
         this.corners = corners;
@@ -56,7 +58,10 @@ public enum Topology {
         return advance < needed;
     }
 
-    /** The position in the sequence of a primitive's corner. The provoking vertex is the first corner, or else the last. */
+    /**
+     * Returns the position of a primitive's corner in its sequence of vertices. The provoking vertex is the first
+     * corner, or with {@code provokingLast} the last.
+     */
     public long position(long primitive, int corner, boolean provokingLast) {
         if (this == TRIANGLE_FAN) {
             int fromHub = provokingLast ? corner : (corner + 1) % 3;
@@ -69,8 +74,8 @@ public enum Topology {
     }
 
     /**
-     * As {@link #position}, among all of a primitive's vertices. Each corner of a triangle is followed by the vertex
-     * beyond its edge to the next corner.
+     * Returns a position as {@link #position} does, but for any of a primitive's vertices. Each corner of a triangle is
+     * followed by the vertex beyond its edge to the next corner.
      *
      * @param endsStrip whether no primitive follows in the strip
      */

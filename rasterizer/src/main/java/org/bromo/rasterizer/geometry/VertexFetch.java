@@ -16,7 +16,10 @@ import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.rasterizer.state.VertexAttribute;
 import org.bromo.rasterizer.state.VertexBuffer;
 
-/** The routine that reads the attributes that a vertex shader uses, and converts them to 32 bits. */
+/**
+ * The routine that reads the attributes that a vertex shader uses, and converts them to 32 bits (Vulkan, "Vertex Input
+ * Address Calculation" and "Vertex Input Extraction").
+ */
 final class VertexFetch extends StateKey {
     /** Each attribute has five uniform ports: address, size, stride, last whole element and divisor. */
     private static final int FIRST_UNIFORM = 64;
@@ -27,6 +30,8 @@ final class VertexFetch extends StateKey {
     private final int[] components;
 
     /**
+     * Makes the key of a routine.
+     *
      * @param components for each location, a bit for each component that the shader reads
      */
     VertexFetch(List<VertexAttribute> attributes, int[] components) {

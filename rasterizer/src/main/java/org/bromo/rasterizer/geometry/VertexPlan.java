@@ -23,9 +23,10 @@ public final class VertexPlan {
 
     final @Nullable DepthBias bias;
 
-    /** The vertices of each primitive as it is assembled, and as it is drawn. */
+    /** How many vertices the input assembly lists for each primitive. */
     final int assembledCorners;
 
+    /** How many vertices each primitive has when it is captured and drawn. */
     final int drawnCorners;
 
     /** Whether the state has a line stipple. */
@@ -49,7 +50,9 @@ public final class VertexPlan {
     private volatile @Nullable Routine bounds;
 
     /**
-     * @param earlier a plan that may have the same linkage
+     * Derives a plan.
+     *
+     * @param earlier a plan whose linkage is reused if it fits
      */
     public VertexPlan(DrawState state, RenderTarget target, @Nullable VertexPlan earlier) {
         this.state = state;
@@ -88,7 +91,7 @@ public final class VertexPlan {
     }
 
     Routine bounds() {
-        // Workers race here harmlessly.
+        // Workers may race here, which is harmless, since the cache gives them all the same routine.
         Routine known = bounds;
         if (known == null) {
             known = RoutineCache.get(new BoundsRoutine(state.multisample().samples()));

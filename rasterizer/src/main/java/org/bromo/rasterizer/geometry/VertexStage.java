@@ -14,7 +14,9 @@ import org.bromo.rasterizer.workers.Arena;
 import org.bromo.rasterizer.workers.ShaderRunner;
 import org.jspecify.annotations.Nullable;
 
-/** Fetches and shades the vertices of a gang, and keeps what the later stages read of them. */
+/**
+ * One worker's vertex stage. It fetches and shades the vertices of a batch, and keeps what later stages read of them.
+ */
 final class VertexStage {
     private static final int[] ZEROS = new int[RegisterFile.BATCH];
 
@@ -43,7 +45,7 @@ final class VertexStage {
         boolean many = batch.manyDraws;
         Shader shader = source.shader;
         if (many) {
-            // The other form may keep a load that this one lost, which must not find a stale address.
+            // The form for many draws may keep a load that the plain form lost, which must not find a stale address.
             Native.fill(resources, BindingBlock.BYTES, (byte) 0);
             registers.set(Ports.DRAW_CONSTANTS, constants.address());
             registers.set(Ports.DRAW_CONSTANT_BYTES, constants.used());

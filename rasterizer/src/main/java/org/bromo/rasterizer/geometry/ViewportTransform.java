@@ -3,12 +3,18 @@ package org.bromo.rasterizer.geometry;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.Viewport;
 
-/** One viewport's map from clip space to the framebuffer, and the pixels that it lets through. */
+/**
+ * One viewport's map from clip space to the framebuffer, and the pixels that it lets through (Vulkan, "Controlling the
+ * Viewport" and "Scissor Test").
+ */
 final class ViewportTransform {
-    /** Positions have 8 fractional bits. */
+    /** One pixel, in the fixed point of framebuffer positions, which have 8 fractional bits. */
     static final int ONE = 256;
 
-    /** In pixels. Inside this band an edge's equation is exact in a double, so only what leaves it is clipped. */
+    /**
+     * The half-width of the guard band, in pixels. Inside the band an edge's equation is exact in a double, so only
+     * what leaves it is clipped.
+     */
     private static final double GUARD_BAND = 60_000;
 
     private static final int FARTHEST = 65_536 * ONE;
@@ -21,10 +27,10 @@ final class ViewportTransform {
     /** The near plane is at z = {@code near} times w. */
     final double near;
 
-    /** Where wide points may draw: they are clipped by their centres, and may leave the viewport. */
+    /** The pixels that points may draw. A wide point is clipped by its centre, and may leave the viewport. */
     final Rect scissor;
 
-    /** Where lines and polygons may draw. */
+    /** The pixels that lines and polygons may draw. */
     final Rect inside;
 
     private final double scaleX;
@@ -60,7 +66,7 @@ final class ViewportTransform {
         return Math.clamp((GUARD_BAND - Math.abs(centre)) / Math.abs(half), 1, GUARD_BAND);
     }
 
-    /** The first pixel whose centre is not before an edge. */
+    /** Returns the first pixel whose centre is not before an edge. */
     private static int firstPixel(double edge) {
         return (int) Math.ceil(Math.clamp(edge, -GUARD_BAND, GUARD_BAND) - 0.5);
     }
@@ -78,7 +84,7 @@ final class ViewportTransform {
         return normalised * scaleZ + originZ;
     }
 
-    /** The bits of a double that is a constant more than the nearest integer, which the low word then holds. */
+    /** Returns the bits of a position plus a large constant. The sum's low word is the nearest integer. */
     private static long rounded(double position) {
         return Double.doubleToRawLongBits(position + 0x1.8p52);
     }
@@ -87,7 +93,7 @@ final class ViewportTransform {
         return limited(rounded(position));
     }
 
-    /** What is far outside the guard band gives any position. */
+    /** Returns the integer of a {@link #rounded} position. One far outside the guard band gives an arbitrary result. */
     static int limited(long rounded) {
         return Math.max(Math.min((int) rounded, FARTHEST), -FARTHEST);
     }

@@ -1,4 +1,7 @@
-/** The front end, which workers run for one chunk of draws each: vertices, assembly, clipping, setup and binning. */
+/**
+ * The front end, which a worker runs for one chunk of draws at a time. It assembles primitives, runs the shaders before
+ * rasterization, captures transform feedback, and then clips, sets up and bins the primitives.
+ */
 @NullMarked
 package org.bromo.rasterizer.geometry;
 

@@ -3,10 +3,11 @@ package org.bromo.rasterizer.state;
 import java.util.List;
 
 /**
- * How colours reach their attachments. One that has no entry here is not written.
+ * The state of Vulkan's "Blending" and "Logical Operations". An attachment that has no entry here is not written.
  *
  * @param locations for each attachment, the location of the shader output that it takes, or -1 for none
  * @param logicOp a {@code VkLogicOp}, or {@link #NO_LOGIC_OP}
+ * @param red the first of the four blend constants
  */
 public record Blend(
         List<Attachment> attachments,
@@ -30,7 +31,7 @@ public record Blend(
             int alphaOp,
             int writeMask) {}
 
-    /** What an advanced {@code colorOp} also needs; {@code overlap} is a {@code VkBlendOverlapEXT}. */
+    /** The further state of an advanced {@code colorOp}. The {@code overlap} is a {@code VkBlendOverlapEXT}. */
     public record Advanced(boolean sourcePremultiplied, boolean destinationPremultiplied, int overlap) {
         public static final Advanced DEFAULT = new Advanced(true, true, 0);
     }

@@ -2,7 +2,7 @@ package org.bromo.rasterizer.state;
 
 import org.bromo.pipeline.abi.FeedbackLayout;
 
-/** Transform feedback while it is active: its buffers, and how far each is filled. Only the queue's thread uses it. */
+/** The buffers of an active transform feedback, and how far each is filled. Only the queue's thread uses it. */
 public final class Feedback {
     private final long[] addresses = new long[FeedbackLayout.BUFFERS];
     private final long[] sizes = new long[FeedbackLayout.BUFFERS];
@@ -15,12 +15,12 @@ public final class Feedback {
         positions[buffer] = position;
     }
 
-    /** In bytes. It is final once the draws so far are. */
+    /** Returns how many bytes of a buffer are filled. The number is final only after the renderer has been flushed. */
     public long position(int buffer) {
         return positions[buffer];
     }
 
-    /** How many more vertices a buffer takes. */
+    /** Returns how many more vertices fit in a layout's buffer. */
     public long room(FeedbackLayout layout) {
         int buffer = layout.buffer();
         return addresses[buffer] == 0
@@ -28,7 +28,7 @@ public final class Feedback {
                 : Math.max(sizes[buffer] - positions[buffer], 0) / layout.stride();
     }
 
-    /** Returns the address for some vertices, for which there must be room; or zero if the buffer is not bound. */
+    /** Reserves room for some vertices, which must fit. Returns their address, or zero if the buffer is not bound. */
     public long take(FeedbackLayout layout, int vertices) {
         int buffer = layout.buffer();
         if (addresses[buffer] == 0) {

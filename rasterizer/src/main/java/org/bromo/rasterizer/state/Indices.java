@@ -5,7 +5,7 @@ import org.bromo.pipeline.jdk.Native;
 /**
  * An index buffer. An index beyond its size reads as zero.
  *
- * @param width of one index in bytes: 1, 2 or 4
+ * @param width the size of one index in bytes: 1, 2 or 4
  */
 public record Indices(long address, long size, int width) {
     public int get(long position) {

@@ -1,6 +1,6 @@
 package org.bromo.rasterizer.state;
 
-/** Pixels from a corner; empty if either size is not positive. */
+/** A rectangle of pixels, given by its top left corner and its size. It is empty if either size is not positive. */
 public record Rect(int x, int y, int width, int height) {
     public Rect intersect(Rect other) {
         int left = Math.max(x, other.x);

@@ -5,9 +5,9 @@ import org.bromo.pipeline.format.Surface;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The attachments of one rendering. A surface's layer 0 is the framebuffer's.
+ * The attachments of one rendering. Layer 0 of each surface is layer 0 of the framebuffer.
  *
- * @param colors by location, with null where there is none
+ * @param colors the colour attachments by index, with null where there is none
  * @param viewMask the layers that each draw is repeated for, or 0 without multiview
  */
 public record RenderTarget(

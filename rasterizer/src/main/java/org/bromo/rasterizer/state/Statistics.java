@@ -17,7 +17,10 @@ public final class Statistics {
         counters.addAndGet(Integer.numberOfTrailingZeros(statistic), amount);
     }
 
-    /** Counts primitives that reach clipping. Vulkan lets those that it drops count as its output too. */
+    /**
+     * Counts primitives that reach clipping. Vulkan's "Pipeline Statistics Queries" lets those that clipping drops
+     * count as its output too.
+     */
     public void addClipped(long primitives) {
         add(VK_QUERY_PIPELINE_STATISTIC_CLIPPING_INVOCATIONS_BIT, primitives);
         add(VK_QUERY_PIPELINE_STATISTIC_CLIPPING_PRIMITIVES_BIT, primitives);

@@ -4,17 +4,17 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.pipeline.abi.GeometryLayout;
 import org.jspecify.annotations.Nullable;
 
-/** What watches the streams of primitives before they are rasterized: transform feedback, and queries. It is immutable. */
+/** The transform feedback and the queries that are active on the vertex streams. An instance is immutable. */
 public final class Streams {
-    /** Nothing does. */
+    /** The value for streams on which nothing is active. */
     public static final Streams NONE = new Streams(null, new Counts[2 * GeometryLayout.STREAMS]);
 
     private final @Nullable Feedback feedback;
 
-    /** For each stream, those of its query of generated primitives and of its query of transform feedback. */
+    /** Each stream has two entries: its primitives generated query, and then its transform feedback query. */
     private final @Nullable Counts[] counts;
 
-    /** Of the primitives that reached a query, and of those that transform feedback had room for. */
+    /** The counts of one query: the primitives that reached it, and those that transform feedback had room for. */
     public record Counts(AtomicLong arrived, AtomicLong written) {}
 
     private Streams(@Nullable Feedback feedback, @Nullable Counts[] counts) {
@@ -31,7 +31,9 @@ public final class Streams {
     }
 
     /**
-     * @param captured whether they are for the primitives that come while transform feedback is active, or for all
+     * Returns the counts of a stream's active query, or null if there is none.
+     *
+     * @param captured true for the transform feedback query, and false for the primitives generated query
      */
     public @Nullable Counts counts(int stream, boolean captured) {
         return counts[2 * stream + (captured ? 1 : 0)];

@@ -4,7 +4,7 @@ import java.util.List;
 import org.bromo.pipeline.format.Format;
 
 /**
- * Where the attribute at a location comes from.
+ * The source of the vertex attribute at one location (Vulkan, "Vertex Input Description").
  *
  * @param divisor how many instances share an element, with 0 for all of them; or {@link #PER_VERTEX}
  */
@@ -13,7 +13,7 @@ public record VertexAttribute(int location, Format format, int binding, int offs
 
     private static final int LOCATION_BYTES = 16;
 
-    /** One for each location that it fills. Three or four 64-bit channels take two. */
+    /** Returns one attribute for each location that this one fills. Three or four 64-bit channels take two. */
     public List<VertexAttribute> parts() {
         if (format.bytes() <= LOCATION_BYTES) {
             return List.of(this);

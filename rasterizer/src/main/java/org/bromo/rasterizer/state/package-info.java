@@ -1,4 +1,7 @@
-/** What a draw is told, as immutable records. Enumerations are Vulkan's own numbers. */
+/**
+ * The state that the device hands to the renderer with each draw, mostly as immutable records. A value of one of
+ * Vulkan's larger enumerations is kept as Vulkan's own number.
+ */
 @NullMarked
 package org.bromo.rasterizer.state;
 

@@ -26,9 +26,12 @@ import org.bromo.pipeline.sampling.Images;
 import org.bromo.pipeline.sampling.SamplerRecord;
 import org.bromo.pipeline.sampling.ViewRecord;
 
-/** A scaled, mirrored and converting copy. It reads its source as a shader would, clamped to the surface's edges. */
+/**
+ * A scaled, mirrored and converting copy (Vulkan, "Image Copies With Scaling"). It reads its source as a shader would,
+ * clamped to the surface's edges.
+ */
 public final class Blit extends Transfer {
-    /** A view's record, and then a sampler's. */
+    /** The address of a view's record, which a sampler's record follows. */
     private static final Port RECORDS = Port.uniform("records", Type.I64, FIRST_FREE_UNIFORM);
 
     private static final Port FIRST_ROW = Port.uniform("firstRow", Type.I32, FIRST_FREE_UNIFORM + 1);
@@ -44,7 +47,9 @@ public final class Blit extends Transfer {
     private final boolean blendsSlices;
     private final Routine routine;
 
-    /** Along one axis: the target's span, the source coordinate of its first texel's centre, and the step. */
+    /**
+     * The mapping along one axis: the target's range, the source coordinate of its first texel's centre, and the step.
+     */
     private record Mapping(int first, int count, double start, double step) {
         static Mapping of(int[] from, int[] to, int axis) {
             int first = Math.min(to[axis], to[axis + 3]);
@@ -63,7 +68,7 @@ public final class Blit extends Transfer {
         routine = RoutineCache.get(new Conversion(to.format(), blendsSlices));
     }
 
-    /** Each box is two corners, x, y and z of each, where z counts layers or slices. */
+    /** Blits one box to another. A box is the x, y and z of two corners, where z counts layers or depth slices. */
     public static void blit(Surface from, int[] fromBox, Surface to, int[] toBox, boolean linear) {
         Mapping x = Mapping.of(fromBox, toBox, 0);
         Mapping y = Mapping.of(fromBox, toBox, 1);

@@ -10,8 +10,8 @@ import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.runtime.RegisterFile;
 
 /**
- * The usual resolve, of four 8-bit channels, with ties rounded up. Rows pass through arrays because C2 vectorises loops
- * over those, and not over native memory.
+ * The fast path for the usual resolve, which averages four 8-bit channels and rounds ties up. Rows pass through arrays
+ * because C2 vectorises loops over those, and not over native memory.
  */
 final class ByteMeans {
     private static final int EVEN_BYTES = 0x00ff00ff;
@@ -25,7 +25,7 @@ final class ByteMeans {
         return format.numeric() == Numeric.UNORM && format.bytes() == 4 && format.bits(0) == 8;
     }
 
-    /** Both surfaces are rectangles of one layer, and the source is at least as large. */
+    /** Resolves a rectangle. Both surfaces have one layer, and the source is at least as large as the target. */
     static void resolve(RegisterFile registers, Surface from, Surface to) {
         int width = Math.min(to.width(), RegisterFile.MAX_LANES);
         int height = RegisterFile.MAX_LANES / width;

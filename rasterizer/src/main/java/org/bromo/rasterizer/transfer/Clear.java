@@ -8,7 +8,7 @@ import org.bromo.pipeline.runtime.RegisterFile;
 
 /** A clear value, packed once. It fills all samples of surfaces in its format. */
 public final class Clear {
-    /** A tile's row. */
+    /** The pattern repeats the texel for the width of a tile. */
     private static final int PATTERN_TEXELS = 64;
 
     private final int texelBytes;

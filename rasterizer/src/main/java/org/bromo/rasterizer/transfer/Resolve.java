@@ -15,7 +15,10 @@ import org.bromo.pipeline.jit.RoutineCache;
 import org.bromo.pipeline.jit.RoutineKey;
 import org.bromo.pipeline.runtime.RegisterFile;
 
-/** Reduces the samples of each texel to one, by a {@code VkResolveModeFlagBits}. Integers are never averaged. */
+/**
+ * Reduces the samples of each texel to one, by a {@code VkResolveModeFlagBits} (Vulkan, "Resolving Multisample
+ * Images"). Integers are never averaged.
+ */
 public final class Resolve {
     private Resolve() {}
 
@@ -29,7 +32,9 @@ public final class Resolve {
         }.runAll();
     }
 
-    /** Resolves a rectangle of one layer, as far as it exists, on this thread. It overwrites the frame's ports. */
+    /**
+     * Resolves a rectangle of one layer, as far as it exists, on this thread. It overwrites the register file's ports.
+     */
     public static void resolve(
             RegisterFile registers,
             Surface from,
@@ -67,7 +72,7 @@ public final class Resolve {
             return b.finish();
         }
 
-        /** In pairs, so that equal samples give exactly their value. */
+        /** Reduces some samples in pairs, so that equal samples give exactly their value. */
         private Value[] reduce(Builder b, int first, int count) {
             if (count == 1) {
                 return Texels.load(b, from, SOURCE.memory(b, Space.CONSTANT), SOURCE.offset(b, from, first));

@@ -6,7 +6,7 @@ import org.bromo.rasterizer.workers.Workers;
 
 /** Writes a whole surface, in bands of rows that the workers share. */
 abstract class Transfer implements Workers.Task {
-    /** Less than this is done sooner than another thread wakes. */
+    /** A band has about this many bytes, since fewer are written sooner than another thread wakes. */
     private static final int BAND_BYTES = 128 << 10;
 
     private final Surface target;
@@ -40,7 +40,7 @@ abstract class Transfer implements Workers.Task {
         }
     }
 
-    /** The part of a surface, from its origin, that another one has too. */
+    /** Returns the part of a surface, from its origin, that another surface has too. */
     static Surface overlap(Surface surface, Surface other) {
         return surface.region(0, 0, 0, other.width(), other.height(), other.layers());
     }

@@ -18,7 +18,7 @@ public final class Arena {
         return used;
     }
 
-    /** Returns the offset of so many more bytes, which hold whatever was there before. */
+    /** Takes more bytes, and returns their offset. They hold whatever was there before. */
     public int take(int bytes) {
         int offset = used;
         int end = Math.addExact(offset, bytes);

@@ -4,7 +4,10 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.bromo.pipeline.runtime.RegisterFile;
 
-/** Scratch state of which each worker has its own. Frames live as long as the process, and so does this state. */
+/**
+ * Scratch state of which each worker has its own, found by the worker's register file. Register files live as long as
+ * the process, and so does this state.
+ */
 public abstract class PerWorker<T> {
     private final Map<RegisterFile, T> states = new ConcurrentHashMap<>();
 

@@ -27,9 +27,9 @@ public final class ShaderRunner {
     }
 
     /**
-     * Runs the frame's batch.
+     * Runs a shader on the lanes that are active in the register file.
      *
-     * @param workgroups how many are in the batch, or 0 outside compute
+     * @param workgroups how many workgroups are in the batch, or 0 outside compute
      */
     public void run(Shader shader, long resources, int workgroups) {
         registers.watchdog.poll(shader.name(), Watchdog.NO_LOOP);

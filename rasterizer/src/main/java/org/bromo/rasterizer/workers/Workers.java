@@ -14,13 +14,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the parts of a job on all workers. The calling thread is one of them, and all devices share the others. */
 public final class Workers {
-    /** About 30 µs: the next phase of a frame usually begins sooner than a parked thread could wake. */
+    /** A thread spins for about 30 µs, since the next phase of a frame usually begins sooner than it could wake. */
     private static final int SPINS = 1000;
 
-    /** Each thread that joins a job wakes so many more, so that many wake in a few steps. */
+    /** Each thread that joins a job wakes this many more, so that many wake in a few steps. */
     private static final int WAKES = 2;
 
-    /** Only the owners of jobs and the start of a thread take it. Helpers read the arrays, which are replaced whole. */
+    /**
+     * This lock is taken only to post or withdraw a job and to start a thread. Helpers read the arrays without it,
+     * since those are replaced whole.
+     */
     private static final Object LOCK = new Object();
 
     private static final ArrayDeque<RegisterFile> SPARE_REGISTERS = new ArrayDeque<>();
@@ -99,7 +102,7 @@ public final class Workers {
         }
     }
 
-    /** Returns a frame for the job's owner. */
+    /** Opens a job to the helpers, and returns a register file for the job's owner. */
     private static RegisterFile post(Job job) {
         synchronized (LOCK) {
             RegisterFile registers = SPARE_REGISTERS.isEmpty() ? new RegisterFile() : SPARE_REGISTERS.pop();
@@ -164,7 +167,7 @@ public final class Workers {
         public void run() {
             while (true) {
                 Job job = awaitJob();
-                // One that joins after the owner has stopped waiting finds no index left.
+                // A helper that joins after the owner has stopped waiting finds no index left.
                 job.joined.incrementAndGet();
                 job.work(registers);
                 if (job.joined.decrementAndGet() == 0) {
@@ -184,7 +187,7 @@ public final class Workers {
                 if (spins < SPINS) {
                     Thread.onSpinWait();
                 } else if (spins == SPINS) {
-                    // It looks once more, for a job that was posted before this could be seen.
+                    // The helper looks once more, for a job that was posted before this flag could be seen.
                     parked.set(true);
                 } else {
                     while (parked.get()) {

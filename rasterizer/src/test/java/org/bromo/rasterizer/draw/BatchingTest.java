@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What draws and vertices share to fill their batches must not show. */
+/** Tests that it does not show when draws and vertices share a batch. */
 class BatchingTest {
     private static final String PUSHED = "layout(push_constant) uniform P { int index; float values[3]; };";
 
@@ -25,7 +25,7 @@ class BatchingTest {
         return canvas;
     }
 
-    /** Draw i is to give pixel i the value i, by what the two shaders read of it. */
+    /** Draw i must give pixel i the value i, through whatever the two shaders read of the draw. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             10   | index           | values[1]         | value
@@ -70,7 +70,7 @@ class BatchingTest {
         }
     }
 
-    /** They are dense, have gaps, lie far apart, or share their low bits. */
+    /** The indices are dense, have gaps, lie far apart, or share their low bits. */
     @ParameterizedTest
     @ValueSource(ints = {1, 3, 1000, 8192})
     void indicesFindTheirVerticesHoweverFarApartTheyLie(int spacing) {

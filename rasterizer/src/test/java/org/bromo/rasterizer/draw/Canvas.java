@@ -157,7 +157,7 @@ public final class Canvas {
         return Native.getFloat(depth.address(x, y, 0));
     }
 
-    /** A digit for each of the first pixels of a row. */
+    /** Returns a digit for each of the first pixels of a row. */
     String row(int y, int pixels) {
         StringBuilder digits = new StringBuilder();
         for (int x = 0; x < pixels; x++) {

@@ -30,7 +30,7 @@ import org.bromo.rasterizer.state.Viewport;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** What Amber scripts cannot set up. The pixel lies in the last of four tiles. */
+/** Tests the explanations of states that Amber scripts cannot set up. The pixel lies in the last of four tiles. */
 class DrawTracerTest {
     private static final TraceRequest PIXEL = new TraceRequest(70, 66, 0, 1, false, Path.of(""));
     private static final float[] LARGE = {0, 0, 0.5f, 1, 200, 0, 0.5f, 1, 0, 200, 0.5f, 1};

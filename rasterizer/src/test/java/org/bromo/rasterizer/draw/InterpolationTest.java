@@ -93,7 +93,7 @@ class InterpolationTest {
             return dot(weights(x, y), column(2));
         }
 
-        /** How far from a position a point of the ground appears. */
+        /** Returns how far from a position a point of the ground appears. */
         double distance(double[] point, double x, double y) {
             double[] weights = solve(world(0), world(1), world(2), point[0], point[1], point[2]);
             double w = dot(weights, column(3));

@@ -57,7 +57,10 @@ class PrimitivesTest {
         assertEquals("1010", canvas.draw(2, 0, 0, 0, 3, 0, 0).row(0, 4));
     }
 
-    /** Around a corner of four tiles, with edges on and off the pixels' centres, and on both sides of a mask's size. */
+    /**
+     * The points lie around a corner of four tiles, with edges on and off the pixels' centres, and with sizes on both
+     * sides of a mask's.
+     */
     @ParameterizedTest
     @CsvSource({"64, 64, 1", "63.5, 20.5, 2", "61.25, 66, 7.5", "62.5, 63, 8", "64, 62.5, 8.5", "1, 127.5, 5"})
     void aPointCoversEachCentreInItsSquareOnce(float x, float y, float size) {

@@ -41,7 +41,7 @@ class CoverageTest {
                 triangle[i] = centre + random.nextInt(-reach * 256 / grid, reach * 256 / grid) * grid;
             }
             if (trial % 2 == 0) {
-                // An edge through the tile, however far away its ends are.
+                // This makes an edge go through the tile, however far away its ends are.
                 triangle[2] = 2 * ((coverage.tileX + 32) * 256 + 128) - triangle[0];
                 triangle[3] = trial % 4 == 0 ? triangle[1] : 2 * ((coverage.tileY + 32) * 256 + 128) - triangle[1];
             }

@@ -25,7 +25,7 @@ import org.bromo.rasterizer.state.Viewport;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The decisions that a fragment shader's properties drive. */
+/** Tests the decisions that a fragment shader's properties drive. */
 class FragmentPlanTest {
     private static Shader shader(String declarations, String body) {
         String source =

@@ -38,7 +38,7 @@ class PrimitiveAssemblyTest {
         PrimitiveAssembly assembly = new PrimitiveAssembly(
                 Draw.of(state, List.of(), written.length()).withIndices(indices));
 
-        // One primitive at a time, as when a chunk ends inside the draw.
+        // The test asks for one primitive at a time, as happens when a chunk ends inside the draw.
         StringBuilder found = new StringBuilder();
         int[] corners = new int[topology.needed];
         for (int primitive = 0; primitive < assembly.primitives; primitive++) {
