@@ -52,9 +52,11 @@ record Trial(
     }
 
     boolean hasSamePicture(Trial other) {
-        return picture == null || other.picture == null
-                ? picture == null && other.picture == null
-                : Arrays.equals(picture.bytes(), other.picture.bytes());
+        return Arrays.equals(pictureBytes(), other.pictureBytes());
+    }
+
+    private byte[] pictureBytes() {
+        return picture == null ? new byte[0] : picture.bytes();
     }
 
     Trial judged(Verdict newVerdict, String newCause) {
