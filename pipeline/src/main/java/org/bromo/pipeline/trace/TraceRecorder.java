@@ -79,12 +79,8 @@ public final class TraceRecorder {
     public static final class Invocation {
         public final int coverage;
 
-        // These are the results that the steps after the shader take from it.
+        /** Whether the invocation discarded its fragment. */
         public boolean discarded;
-        public int sampleMask = -1;
-        public @Nullable Float depth;
-        public @Nullable Integer stencil;
-        public @Nullable Float alpha;
 
         /** The level of detail of the image instruction that is under way. */
         public @Nullable Float lod;

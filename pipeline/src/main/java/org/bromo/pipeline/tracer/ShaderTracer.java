@@ -9,9 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.ir.Builder;
-import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.SourceLine;
-import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.Lowering;
@@ -24,7 +22,6 @@ import org.bromo.pipeline.spirv.DebugText;
 import org.bromo.pipeline.spirv.Function;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.stage.InterfaceSlot;
 import org.bromo.pipeline.trace.InvocationTrace.Kind;
 import org.bromo.pipeline.trace.InvocationTrace.Note;
 import org.bromo.pipeline.trace.InvocationTrace.Place;
@@ -109,34 +106,9 @@ public final class ShaderTracer implements LoweringObserver {
         for (Instruction variable : l.analysis.variables().globals()) {
             if (variable.word(3) == SpvStorageClassOutput) {
                 Pointer output = l.pointer(variable.result);
-                Value[] value = output.load(false);
-                show(Kind.OUTPUT, names.of(variable.result), output.type, value);
-                List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, output.type);
-                for (int i = 0; i < value.length; i++) {
-                    if (value[i].op != Op.UNDEFINED && l.decorations.get(variable.result, SpvDecorationIndex) != 1) {
-                        passOn(slots.get(i), value[i]);
-                    }
-                }
+                show(Kind.OUTPUT, names.of(variable.result), output.type, output.load(false));
             }
         }
-    }
-
-    /** Notes an output on which the fate of samples depends. */
-    private void passOn(InterfaceSlot slot, Value value) {
-        int builtIn = slot.builtIn();
-        if (builtIn >= 0 ? slot.index() > 0 : slot.index() != 3 || value.type != Type.F32) {
-            return;
-        }
-        Probe.insert(b, isWatched, List.of(watched, value), (view, lane) -> {
-            TraceRecorder.Invocation run = TraceRecorder.invocation((int) view.bits(0, lane));
-            int bits = (int) view.bits(1, lane);
-            switch (builtIn) {
-                case SpvBuiltInFragDepth -> run.depth = Float.intBitsToFloat(bits);
-                case SpvBuiltInFragStencilRefEXT -> run.stencil = bits;
-                case SpvBuiltInSampleMask -> run.sampleMask = bits;
-                default -> run.alpha = Float.intBitsToFloat(bits);
-            }
-        });
     }
 
     @Override
