@@ -284,6 +284,7 @@
             </dependencies>
             <configuration>
               <configLocation>${bromo.root}/.ci/checkstyle.xml</configLocation>
+              <propertyExpansion>config_loc=${bromo.root}/.ci</propertyExpansion>
               <sourceDirectories>
                 <sourceDirectory>${project.basedir}/src</sourceDirectory>
               </sourceDirectories>

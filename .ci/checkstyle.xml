@@ -13,6 +13,16 @@
     <module name="AvoidStarImport">
       <property name="allowStaticMemberImports" value="true"/>
     </module>
+    <module name="ImportControl">
+      <property name="file" value="${config_loc}/packages.xml"/>
+      <property name="path" value="[\\/]src[\\/]main[\\/]"/>
+    </module>
+    <module name="MatchXpath">
+      <property name="query" value="//DOT[IDENT[1][@text='org'] and IDENT[2][@text='bromo']
+          or IDENT[1][@text='jdk'] and IDENT[2][@text='internal']]
+          [not(ancestor::IMPORT or ancestor::STATIC_IMPORT or ancestor::PACKAGE_DEF)]"/>
+      <message key="matchxpath.match" value="Import this class, so that ImportControl sees the dependency."/>
+    </module>
     <module name="RedundantImport"/>
     <module name="UnusedImports"/>
     <module name="NeedBraces"/>

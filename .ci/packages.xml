@@ -1,0 +1,217 @@
+<?xml version="1.0"?>
+<!DOCTYPE import-control PUBLIC "-//Checkstyle//DTD ImportControl Configuration 1.4//EN"
+    "https://checkstyle.org/dtds/import_control_1_4.dtd">
+<!--
+  Within a module, packages point one way. Each module lists its packages from the bottom up, and a package may import
+  only those that its rule names, which must stand before it in this file. A new package can import nothing of its module
+  until it has a rule. Maven Enforcer holds the direction between modules.
+-->
+<import-control pkg="org.bromo" strategyOnMismatch="allowed">
+  <disallow pkg="jdk.internal"/>
+
+  <subpackage name="pipeline">
+    <disallow pkg="org.bromo.pipeline"/>
+    <subpackage name="host">
+      <allow class="org.bromo.pipeline.(host)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="jdk">
+      <allow pkg="jdk.internal"/>
+      <allow class="org.bromo.pipeline.(jdk)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="ir">
+      <allow class="org.bromo.pipeline.(ir)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="maths">
+      <allow class="org.bromo.pipeline.(ir|maths)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="passes">
+      <allow class="org.bromo.pipeline.(ir|passes)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="spirv">
+      <allow class="org.bromo.pipeline.(ir|spirv)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="analysis">
+      <allow class="org.bromo.pipeline.(spirv|analysis)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="abi">
+      <allow class="org.bromo.pipeline.(jdk|ir|spirv|abi)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="schedule">
+      <allow class="org.bromo.pipeline.(jdk|ir|schedule)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="runtime">
+      <allow class="org.bromo.pipeline.(host|jdk|ir|abi|schedule|runtime)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="emit">
+      <allow class="org.bromo.pipeline.(jdk|ir|schedule|runtime|emit)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="jit">
+      <allow class="org.bromo.pipeline.(host|jdk|ir|passes|schedule|runtime|emit|jit)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="trace">
+      <allow class="org.bromo.pipeline.(ir|trace)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="format">
+      <allow class="org.bromo.pipeline.(ir|abi|format)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="compressed">
+      <allow class="org.bromo.pipeline.(ir|abi|runtime|format|compressed)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="sampling">
+      <allow class="org.bromo.pipeline.(jdk|ir|abi|runtime|trace|format|compressed|sampling)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="lower">
+      <allow class="org.bromo.pipeline.(ir|maths|spirv|analysis|abi|runtime|format|sampling|lower)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="stage">
+      <allow class="org.bromo.pipeline.(ir|spirv|analysis|abi|lower|stage)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="sanitizer">
+      <allow class="org.bromo.pipeline.(ir|spirv|analysis|abi|runtime|sampling|lower|stage|sanitizer)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="tracer">
+      <allow class="org.bromo.pipeline.(ir|spirv|abi|runtime|trace|sampling|lower|stage|tracer)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="shader">
+      <allow class="org.bromo.pipeline.(jdk|ir|spirv|analysis|abi|runtime|jit|lower|stage|sanitizer|tracer|shader)\.[A-Z].*" regex="true"/>
+    </subpackage>
+  </subpackage>
+
+  <subpackage name="rasterizer">
+    <disallow pkg="org.bromo.rasterizer"/>
+    <subpackage name="state">
+      <allow class="org.bromo.rasterizer.(state)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="workers">
+      <allow class="org.bromo.rasterizer.(workers)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="spans">
+      <allow class="org.bromo.rasterizer.(spans)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="transfer">
+      <allow class="org.bromo.rasterizer.(workers|transfer)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="compute">
+      <allow class="org.bromo.rasterizer.(state|workers|compute)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="geometry">
+      <allow class="org.bromo.rasterizer.(state|workers|geometry)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="fragment">
+      <allow class="org.bromo.rasterizer.(state|workers|spans|geometry|fragment)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="draw">
+      <allow class="org.bromo.rasterizer.(state|workers|geometry|fragment|draw)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="explain">
+      <allow class="org.bromo.rasterizer.(state|fragment|draw|explain)\.[A-Z].*" regex="true"/>
+    </subpackage>
+  </subpackage>
+
+  <subpackage name="device">
+    <disallow pkg="org.bromo.device"/>
+    <subpackage name="structs">
+      <allow class="org.bromo.device.(structs)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="capabilities">
+      <allow class="org.bromo.device.(capabilities)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="handles">
+      <allow class="org.bromo.device.(structs|handles)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="memory">
+      <allow class="org.bromo.device.(capabilities|handles|memory)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="sync">
+      <allow class="org.bromo.device.(handles|sync)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="resources">
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="queue">
+      <allow class="org.bromo.device.(capabilities|handles|memory|sync|resources|queue)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="descriptors">
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources|queue|descriptors)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="transfer">
+      <allow class="org.bromo.device.(structs|capabilities|handles|resources|queue|transfer)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="renderpass">
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources|queue|transfer|renderpass)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="query">
+      <allow class="org.bromo.device.(structs|handles|sync|queue|query)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="sanitizer">
+      <allow class="org.bromo.device.(structs|handles|queue|sanitizer)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="explain">
+      <allow class="org.bromo.device.(handles|resources|queue|renderpass|explain)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="logical">
+      <allow class="org.bromo.device.(capabilities|handles|memory|sync|resources|queue|sanitizer|explain|logical)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="wsi">
+      <allow class="org.bromo.device.(handles|sync|resources|queue|logical|wsi)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="pipelines">
+      <allow class="org.bromo.device.(structs|capabilities|handles|resources|descriptors|renderpass|sanitizer|pipelines)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="recording">
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources|queue|descriptors|renderpass|pipelines|recording)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="commands">
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|sync|resources|queue|descriptors|transfer|renderpass|query|sanitizer|logical|wsi|pipelines|recording|commands)\.[A-Z].*" regex="true"/>
+    </subpackage>
+  </subpackage>
+
+  <subpackage name="tools">
+    <disallow pkg="org.bromo.tools"/>
+    <file name="Main">
+      <allow pkg="org.bromo.tools"/>
+    </file>
+    <subpackage name="cli">
+      <allow class="org.bromo.tools.(cli)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="shaderc">
+      <allow class="org.bromo.tools.(cli|shaderc)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="client">
+      <allow class="org.bromo.tools.(cli|shaderc|client)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="amber">
+      <allow class="org.bromo.tools.(cli|shaderc|client|amber)\.[A-Z].*" regex="true" local-only="true"/>
+      <subpackage name="runner">
+        <allow class="org.bromo.tools.(cli|shaderc|client|amber|amber.runner)\.[A-Z].*" regex="true"/>
+      </subpackage>
+    </subpackage>
+    <subpackage name="render">
+      <allow class="org.bromo.tools.(cli|shaderc|client|amber|amber.runner|render.demo|render)\.[A-Z].*" regex="true" local-only="true"/>
+      <subpackage name="demo">
+        <allow class="org.bromo.tools.(shaderc|client|render.demo)\.[A-Z].*" regex="true"/>
+      </subpackage>
+    </subpackage>
+    <subpackage name="inspect">
+      <allow class="org.bromo.tools.(cli|shaderc|inspect)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="explain">
+      <allow class="org.bromo.tools.(cli|shaderc|client|amber|amber.runner|explain)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="compare">
+      <allow class="org.bromo.tools.(cli|shaderc|client|amber|amber.runner|explain|compare)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="cts">
+      <allow class="org.bromo.tools.(cli|client|cts)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="bench">
+      <allow class="org.bromo.tools.(cli|client|bench.scenes|bench)\.[A-Z].*" regex="true" local-only="true"/>
+      <subpackage name="scenes">
+        <allow class="org.bromo.tools.(cli|shaderc|render.demo|bench.scenes)\.[A-Z].*" regex="true"/>
+      </subpackage>
+    </subpackage>
+    <subpackage name="doctor">
+      <allow class="org.bromo.tools.(cli|shaderc|client|amber|amber.runner|bench.scenes|doctor)\.[A-Z].*" regex="true"/>
+    </subpackage>
+  </subpackage>
+</import-control>
