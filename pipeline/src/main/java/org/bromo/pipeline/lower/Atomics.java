@@ -16,7 +16,7 @@ final class Atomics {
     private Atomics() {}
 
     static Value lower(Lowering l, Instruction instruction) {
-        Pointer pointer = l.pointer(instruction.word(3));
+        Pointer pointer = l.pointer(instruction.pointer());
         return pointer instanceof MemoryPointer inMemory && inMemory.mayStray()
                 ? inMemory.withStrays(each -> new Value[] {lower(l, instruction, each)})[0]
                 : lower(l, instruction, pointer);
@@ -29,7 +29,7 @@ final class Atomics {
         Type scalar = pointer.type.scalar();
         if (opcode == SpvOpAtomicLoad) {
             Value loaded = b.loadVolatile(scalar, scalar.bytes(), address.memory(), address.offset());
-            b.barrier(isOrdered(l, instruction, 4));
+            b.barrier(isOrdered(l, instruction));
             return loaded;
         }
         boolean floating = opcode > SpvOpAtomicXor;
@@ -39,16 +39,16 @@ final class Atomics {
         Value real = l.beginEffect();
         Value old;
         if (opcode == SpvOpAtomicCompareExchange || opcode == SpvOpAtomicCompareExchangeWeak) {
-            Value value = l.scalars(instruction.word(7), pointer.type)[0];
-            Value comparand = l.scalars(instruction.word(8), pointer.type)[0];
+            Value value = l.scalars(instruction.atomicValue(), pointer.type)[0];
+            Value comparand = l.scalars(instruction.comparator(), pointer.type)[0];
             old = b.compareExchange(address.memory(), address.offset(), value, comparand);
         } else {
             Value operand =
                     switch (opcode) {
                         case SpvOpAtomicIIncrement -> b.constant(scalar, 1);
                         case SpvOpAtomicIDecrement -> b.constant(scalar, -1);
-                        case SpvOpAtomicISub -> b.neg(l.scalars(instruction.word(6), pointer.type)[0]);
-                        default -> l.scalars(instruction.word(6), pointer.type)[0];
+                        case SpvOpAtomicISub -> b.neg(l.scalars(instruction.atomicValue(), pointer.type)[0]);
+                        default -> l.scalars(instruction.atomicValue(), pointer.type)[0];
                     };
             old = b.atomic(kind(opcode), address.memory(), address.offset(), operand);
         }
@@ -57,7 +57,7 @@ final class Atomics {
     }
 
     static void store(Lowering l, Instruction instruction) {
-        Pointer pointer = l.pointer(instruction.word(1));
+        Pointer pointer = l.pointer(instruction.pointer());
         if (pointer instanceof MemoryPointer inMemory && inMemory.mayStray()) {
             inMemory.withStrays(each -> store(l, instruction, each));
         } else {
@@ -67,7 +67,7 @@ final class Atomics {
 
     private static Value[] store(Lowering l, Instruction instruction, Pointer pointer) {
         MemoryPlace.Address address = address(pointer);
-        Value value = l.scalars(instruction.word(4), pointer.type)[0];
+        Value value = l.scalars(instruction.atomicValue(), pointer.type)[0];
         l.beginEffect();
         l.b.atomic(Atomic.EXCHANGE, address.memory(), address.offset(), value);
         l.b.endIf();
@@ -104,18 +104,18 @@ final class Atomics {
 
     static void barrier(Lowering l, Instruction instruction) {
         if (instruction.opcode != SpvOpControlBarrier) {
-            l.b.barrier(isOrdered(l, instruction, 1));
-        } else if (l.unsigned(instruction.word(1)).is(SpvScopeSubgroup)) {
-            l.b.barrier(isOrdered(l, instruction, 2));
+            l.b.barrier(isOrdered(l, instruction));
+        } else if (l.unsigned(instruction.executionScope()).is(SpvScopeSubgroup)) {
+            l.b.barrier(isOrdered(l, instruction));
         } else {
-            l.b.workgroupBarrier(isOrdered(l, instruction, 2));
+            l.b.workgroupBarrier(isOrdered(l, instruction));
         }
     }
 
     /** Whether the scope at a word and the semantics after it order accesses as other workgroups see them. */
-    private static boolean isOrdered(Lowering l, Instruction instruction, int word) {
-        Value scope = l.unsigned(instruction.word(word));
+    private static boolean isOrdered(Lowering l, Instruction instruction) {
+        Value scope = l.unsigned(instruction.memoryScope());
         boolean oneThread = scope.is(SpvScopeWorkgroup) || scope.is(SpvScopeSubgroup) || scope.is(SpvScopeInvocation);
-        return !oneThread && !l.unsigned(instruction.word(word + 1)).is(0);
+        return !oneThread && !l.unsigned(instruction.memorySemantics()).is(0);
     }
 }

@@ -30,11 +30,11 @@ final class BindingChoice extends Pointer {
     static void select(Lowering l, Instruction select) {
         DataType type = l.type(select.type);
         if (type.kind == Kind.POINTER && type.storageClass() == SpvStorageClassStorageBuffer) {
-            Pointer first = l.pointer(select.word(4));
+            Pointer first = l.pointer(select.operand(1));
             if (!(first instanceof MemoryPointer)) {
-                Pointer second = l.pointer(select.word(5));
+                Pointer second = l.pointer(select.operand(2));
                 first.type.accept(second.type);
-                l.define(select.result, new BindingChoice(l, type, l.scalar(select.word(3), Kind.BOOL), first, second));
+                l.define(select.result, new BindingChoice(l, type, l.scalar(select.condition(), Kind.BOOL), first, second));
                 return;
             }
         }

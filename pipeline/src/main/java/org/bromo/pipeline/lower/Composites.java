@@ -35,7 +35,7 @@ public final class Composites {
 
     static Value[] replicate(Lowering l, Instruction instruction) {
         DataType type = l.type(instruction.type);
-        Value[] part = l.scalars(instruction.word(3), type.part(0));
+        Value[] part = l.scalars(instruction.operand(0), type.part(0));
         Value[] result = new Value[part.length == 0 ? 0 : type.size()];
         for (int i = 0; i < result.length; i++) {
             result[i] = part[i % part.length];
@@ -64,31 +64,31 @@ public final class Composites {
     }
 
     static Value[] extract(Lowering l, Instruction instruction) {
-        return extract(l, instruction, l.scalars(instruction.word(3)));
+        return extract(l, instruction, l.scalars(instruction.composite()));
     }
 
     /** From any row that is laid out as the operand is. */
     public static Value[] extract(Lowering l, Instruction instruction, Value[] whole) {
-        Part part = Part.of(l.typeOf(instruction.word(3)), instruction, 4);
+        Part part = Part.of(l.typeOf(instruction.composite()), instruction, 4);
         l.type(instruction.type).accept(part.type);
         return Arrays.copyOfRange(whole, part.first, part.first + part.type.size());
     }
 
     static Value[] insert(Lowering l, Instruction instruction) {
-        Value[] whole = l.scalars(instruction.word(4), l.type(instruction.type));
-        Part part = Part.of(l.typeOf(instruction.word(4)), instruction, 5);
-        return part.replace(whole, l.scalars(instruction.word(3), part.type));
+        Value[] whole = l.scalars(instruction.composite(), l.type(instruction.type));
+        Part part = Part.of(l.typeOf(instruction.composite()), instruction, 5);
+        return part.replace(whole, l.scalars(instruction.insertedObject(), part.type));
     }
 
     /** With any rows that are laid out as the operands are. */
     public static Value[] insert(Lowering l, Instruction instruction, Value[] whole, Value[] inserted) {
-        return Part.of(l.typeOf(instruction.word(4)), instruction, 5).replace(whole, inserted);
+        return Part.of(l.typeOf(instruction.composite()), instruction, 5).replace(whole, inserted);
     }
 
     static Value[] shuffle(Lowering l, Instruction instruction) {
         Type scalar = l.type(instruction.type).require(Kind.VECTOR).scalar();
-        Value[] first = l.scalars(instruction.word(3));
-        Value[] second = l.scalars(instruction.word(4));
+        Value[] first = l.scalars(instruction.operand(0));
+        Value[] second = l.scalars(instruction.operand(1));
         Value[] result = new Value[Math.max(instruction.length - 5, 0)];
         for (int i = 0; i < result.length; i++) {
             int component = instruction.word(5 + i);
@@ -104,9 +104,9 @@ public final class Composites {
     }
 
     static Value[] extractDynamic(Lowering l, Instruction instruction) {
-        l.typeOf(instruction.word(3)).require(Kind.VECTOR);
-        Value[] vector = l.scalars(instruction.word(3));
-        Value index = l.unsigned(instruction.word(4));
+        l.typeOf(instruction.operand(0)).require(Kind.VECTOR);
+        Value[] vector = l.scalars(instruction.operand(0));
+        Value index = l.unsigned(instruction.operand(1));
         Value chosen = vector[vector.length - 1];
         for (int i = vector.length - 2; i >= 0; i--) {
             chosen = l.b.select(l.b.eq(index, l.b.i32(i)), vector[i], chosen);
@@ -116,9 +116,9 @@ public final class Composites {
 
     static Value[] insertDynamic(Lowering l, Instruction instruction) {
         DataType type = l.type(instruction.type).require(Kind.VECTOR);
-        Value[] result = l.scalars(instruction.word(3), type).clone();
-        Value component = l.scalars(instruction.word(4), type.component())[0];
-        Value index = l.unsigned(instruction.word(5));
+        Value[] result = l.scalars(instruction.operand(0), type).clone();
+        Value component = l.scalars(instruction.operand(1), type.component())[0];
+        Value index = l.unsigned(instruction.operand(2));
         for (int i = 0; i < result.length; i++) {
             result[i] = l.b.select(l.b.eq(index, l.b.i32(i)), component, result[i]);
         }
@@ -127,10 +127,10 @@ public final class Composites {
 
     static Value[] select(Lowering l, Instruction instruction) {
         DataType type = l.type(instruction.type);
-        boolean each = l.typeOf(instruction.word(3)).kind == Kind.VECTOR;
-        Value[] condition = l.components(instruction.word(3), Kind.BOOL, each ? type.size() : 1);
-        Value[] ifTrue = l.scalars(instruction.word(4), type);
-        Value[] ifFalse = l.scalars(instruction.word(5), type);
+        boolean each = l.typeOf(instruction.condition()).kind == Kind.VECTOR;
+        Value[] condition = l.components(instruction.condition(), Kind.BOOL, each ? type.size() : 1);
+        Value[] ifTrue = l.scalars(instruction.operand(1), type);
+        Value[] ifFalse = l.scalars(instruction.operand(2), type);
         Value[] result = new Value[ifTrue.length];
         for (int i = 0; i < result.length; i++) {
             result[i] = l.b.select(condition[each ? i : 0], ifTrue[i], ifFalse[i]);
@@ -141,7 +141,7 @@ public final class Composites {
     static Value[] reduce(Lowering l, Instruction instruction) {
         boolean all = instruction.opcode == SpvOpAll;
         Value result = l.b.bool(all);
-        for (Value component : l.components(instruction.word(3), Kind.BOOL)) {
+        for (Value component : l.components(instruction.operand(0), Kind.BOOL)) {
             result = all ? l.b.and(result, component) : l.b.or(result, component);
         }
         return new Value[] {result};

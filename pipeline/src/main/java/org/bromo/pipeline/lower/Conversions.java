@@ -19,8 +19,8 @@ final class Conversions {
         Builder b = l.b;
         int opcode = instruction.opcode;
         DataType to = l.type(instruction.type);
-        DataType from = l.typeOf(instruction.word(3));
-        Value[] source = l.scalars(instruction.word(3));
+        DataType from = l.typeOf(instruction.operand(0));
+        Value[] source = l.scalars(instruction.operand(0));
         if (opcode == SpvOpBitcast) {
             return bitcast(b, from, to, source);
         }

@@ -165,11 +165,11 @@ public final class DataType {
     public int width() {
         DataType component = component();
         boolean number = component.kind == Kind.INTEGER || component.kind == Kind.FLOAT;
-        return number ? component.declaration.word(2) : (int) component.bytes * 8;
+        return number ? component.declaration.width() : (int) component.bytes * 8;
     }
 
     public boolean isSigned() {
-        return component().kind == Kind.INTEGER && component().declaration.word(3) != 0;
+        return component().kind == Kind.INTEGER && component().declaration.isSigned();
     }
 
     /** The IR type of a component. */
@@ -236,6 +236,6 @@ public final class DataType {
     }
 
     int storageClass() {
-        return require(Kind.POINTER).declaration.word(2);
+        return require(Kind.POINTER).declaration.storageClass();
     }
 }

@@ -24,15 +24,15 @@ final class Declarations {
             case SpvOpTypeBool -> new DataType(Kind.BOOL, type, Type.BOOL);
             case SpvOpTypeInt -> new DataType(Kind.INTEGER, type, width(type, 8) == 64 ? Type.I64 : Type.I32);
             case SpvOpTypeFloat -> new DataType(Kind.FLOAT, type, width(type, 16) == 64 ? Type.F64 : Type.F32);
-            case SpvOpTypeVector, SpvOpTypeMatrix -> vector(type, l.type(type.word(2)));
-            case SpvOpTypeArray -> new DataType(Kind.ARRAY, type, l.type(type.word(2)), length(l, type.word(3)));
-            case SpvOpTypeRuntimeArray -> new DataType(Kind.ARRAY, type, l.type(type.word(2)), Integer.MAX_VALUE);
+            case SpvOpTypeVector, SpvOpTypeMatrix -> vector(type, l.type(type.elementType()));
+            case SpvOpTypeArray -> new DataType(Kind.ARRAY, type, l.type(type.elementType()), length(l, type.arrayLength()));
+            case SpvOpTypeRuntimeArray -> new DataType(Kind.ARRAY, type, l.type(type.elementType()), Integer.MAX_VALUE);
             case SpvOpTypeStruct -> structure(l, type);
             case SpvOpTypeImage -> new DataType(Kind.IMAGE, type, Type.I64);
             case SpvOpTypeSampler -> new DataType(Kind.SAMPLER, type, Type.I64);
             case SpvOpTypeSampledImage -> new DataType(Kind.SAMPLED_IMAGE, type, Type.I64, Type.I64);
             case SpvOpTypePointer ->
-                type.word(2) == SpvStorageClassPhysicalStorageBuffer
+                type.storageClass() == SpvStorageClassPhysicalStorageBuffer
                         ? new DataType(Kind.POINTER, type, Type.I64)
                         : new DataType(Kind.POINTER, type, Type.I64, Type.I32, Type.I32);
             default -> throw SpirvException.malformed("%" + type.result + " is not the type of a value");
@@ -40,7 +40,7 @@ final class Declarations {
     }
 
     private static int width(Instruction type, int narrowest) {
-        int width = type.word(2);
+        int width = type.width();
         if (width < narrowest || width > 64 || Integer.bitCount(width) != 1) {
             throw SpirvException.unsupported("numbers of " + Integer.toUnsignedString(width) + " bits");
         }
@@ -54,10 +54,10 @@ final class Declarations {
         } else if (element.kind != Kind.BOOL && element.kind != Kind.FLOAT) {
             element.require(Kind.INTEGER);
         }
-        if (type.word(3) < 2 || type.word(3) > MAX_COMPONENTS) {
+        if (type.componentCount() < 2 || type.componentCount() > MAX_COMPONENTS) {
             throw SpirvException.malformed("type %" + type.result + " must have 2, 3 or 4 components");
         }
-        return new DataType(matrix ? Kind.MATRIX : Kind.VECTOR, type, element, type.word(3));
+        return new DataType(matrix ? Kind.MATRIX : Kind.VECTOR, type, element, type.componentCount());
     }
 
     private static int length(Lowering l, int id) {
@@ -69,9 +69,9 @@ final class Declarations {
     }
 
     private static DataType structure(Lowering l, Instruction type) {
-        DataType[] members = new DataType[type.length - 2];
+        DataType[] members = new DataType[type.memberCount()];
         for (int i = 0; i < members.length; i++) {
-            members[i] = l.type(type.word(2 + i));
+            members[i] = l.type(type.memberType(i));
         }
         return new DataType(type, members);
     }

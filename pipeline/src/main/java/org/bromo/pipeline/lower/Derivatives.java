@@ -13,7 +13,7 @@ final class Derivatives {
     static Value[] lower(Lowering l, Instruction instruction) {
         Builder b = l.b;
         DataType type = l.type(instruction.type).of(DataType.Kind.FLOAT);
-        Value[] result = l.scalars(instruction.word(3), type).clone();
+        Value[] result = l.scalars(instruction.operand(0), type).clone();
         boolean coarse = instruction.opcode >= SpvOpDPdxCoarse;
         for (int i = 0; i < result.length; i++) {
             Value p = result[i];

@@ -48,7 +48,7 @@ public final class DescriptorPointer extends Pointer {
     public static Pointer declare(Lowering l, Bindings bindings, Instruction variable) {
         Builder b = l.b;
         DataType type = l.pointee(l.type(variable.type));
-        int storage = variable.word(3);
+        int storage = variable.storageClass();
         if (storage == SpvStorageClassPushConstant && bindings.manyDraws()) {
             Memory all = new Memory(Space.CONSTANT, b.input(Ports.DRAW_CONSTANTS), b.input(Ports.DRAW_CONSTANT_BYTES));
             MemoryPlace own = new MemoryPlace.Ranged(all, b.input(Ports.DRAW), MemoryPlace.FAR);
@@ -84,7 +84,7 @@ public final class DescriptorPointer extends Pointer {
 
     /** Once no array is left to index, a buffer's descriptor becomes its memory. */
     private Pointer resolved() {
-        if (type.kind == Kind.ARRAY || variable.word(3) == SpvStorageClassUniformConstant) {
+        if (type.kind == Kind.ARRAY || variable.storageClass() == SpvStorageClassUniformConstant) {
             return this;
         }
         type.require(Kind.STRUCT);
@@ -111,7 +111,7 @@ public final class DescriptorPointer extends Pointer {
     /** SPIR-V lets a variable alias another only if it is decorated so. */
     private Space space() {
         ShaderProperties properties = l.analysis.properties();
-        if (variable.word(3) == SpvStorageClassUniform && !l.decorations.has(type.id(), SpvDecorationBufferBlock)) {
+        if (variable.storageClass() == SpvStorageClassUniform && !l.decorations.has(type.id(), SpvDecorationBufferBlock)) {
             return Space.CONSTANT;
         }
         boolean readOnly = true;

@@ -69,9 +69,9 @@ public final class FunctionLowering {
                 if (returnsValue && call != null && b.isReachable()) {
                     returned = true;
                     if (returns == 1) {
-                        l.alias(call.result, terminator.word(1));
+                        l.alias(call.result, terminator.returnValue());
                     } else {
-                        send(call, terminator.word(1));
+                        send(call, terminator.returnValue());
                     }
                 }
             } catch (SpirvException e) {
@@ -122,16 +122,16 @@ public final class FunctionLowering {
         Instruction branch = step.block().terminator();
         b.setLine(branch.line());
         if (branch.opcode == SpvOpBranchConditional) {
-            Value condition = l.scalar(branch.word(1), Kind.BOOL);
-            return branch.word(2) == step.target() ? condition : b.not(condition);
+            Value condition = l.scalar(branch.condition(), Kind.BOOL);
+            return branch.trueLabel() == step.target() ? condition : b.not(condition);
         }
-        Value selector = l.scalar(branch.word(1), Kind.INTEGER);
-        DataType type = l.typeOf(branch.word(1));
+        Value selector = l.scalar(branch.condition(), Kind.INTEGER);
+        DataType type = l.typeOf(branch.condition());
         Value any = b.bool(false);
         for (int word : step.cases()) {
             any = b.or(any, b.eq(selector, Declarations.number(b, type, Declarations.literal(branch, word, type))));
         }
-        Value enters = step.target() == branch.word(2) ? b.not(any) : any;
+        Value enters = step.target() == branch.defaultLabel() ? b.not(any) : any;
         if (step.fallsFrom() != FlowStep.NO_CASE) {
             enters = b.or(Objects.requireNonNull(enteredCases.get(step.fallsFrom())), enters);
         }
@@ -209,7 +209,7 @@ public final class FunctionLowering {
             try {
                 b.setLine(instruction.line());
                 if (dead.isOverwritten(instruction)) {
-                    l.alias(instruction.result, instruction.word(4));
+                    l.alias(instruction.result, instruction.composite());
                 } else if (!dead.isUnused(instruction)) {
                     observed(instruction);
                 }
@@ -244,9 +244,9 @@ public final class FunctionLowering {
     }
 
     private void call(Instruction call) {
-        Function callee = l.module.function(call.word(3));
+        Function callee = l.module.function(call.callee());
         for (int i = 0; i < callee.parameters().size(); i++) {
-            l.alias(callee.parameters().get(i).result, call.word(4 + i));
+            l.alias(callee.parameters().get(i).result, call.argument(i));
         }
         inline(callee, call);
     }

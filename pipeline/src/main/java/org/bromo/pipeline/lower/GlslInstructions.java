@@ -20,8 +20,6 @@ import org.bromo.pipeline.spirv.SpirvException;
 
 /** {@code GLSL.std.450}. Half floats are computed as single ones, and rounded at the end. */
 public final class GlslInstructions {
-    private static final int FIRST = 5;
-
     private GlslInstructions() {}
 
     static Value[] lower(Lowering l, Instruction instruction) {
@@ -30,18 +28,18 @@ public final class GlslInstructions {
             case LENGTH, DISTANCE, CROSS, NORMALIZE, FACE_FORWARD, REFLECT, REFRACT, DETERMINANT, MATRIX_INVERSE ->
                 GlslVectorMaths.lower(l, instruction, function);
             case PACK_SNORM_4X8, PACK_UNORM_4X8, PACK_SNORM_2X16, PACK_UNORM_2X16, PACK_HALF_2X16 ->
-                new Value[] {pack(l, function, instruction.word(FIRST))};
+                new Value[] {pack(l, function, instruction.argument(0))};
             case UNPACK_SNORM_4X8, UNPACK_UNORM_4X8, UNPACK_SNORM_2X16, UNPACK_UNORM_2X16, UNPACK_HALF_2X16 ->
-                unpack(l.b, function, l.unsigned(instruction.word(FIRST)));
+                unpack(l.b, function, l.unsigned(instruction.argument(0)));
             case PACK_DOUBLE_2X32, UNPACK_DOUBLE_2X32 ->
                 Conversions.bitcast(
                         l.b,
-                        l.typeOf(instruction.word(FIRST)),
+                        l.typeOf(instruction.argument(0)),
                         l.type(instruction.type),
-                        l.scalars(instruction.word(FIRST)));
+                        l.scalars(instruction.argument(0)));
             case MODF, MODF_STRUCT, FREXP, FREXP_STRUCT -> split(l, instruction, function);
             case INTERPOLATE_AT_CENTROID, INTERPOLATE_AT_SAMPLE, INTERPOLATE_AT_OFFSET ->
-                l.pointer(instruction.word(FIRST)).interpolate(position(l, instruction, function));
+                l.pointer(instruction.argument(0)).interpolate(position(l, instruction, function));
             case S_ABS, S_SIGN, S_MIN, S_MAX, S_CLAMP, U_MIN, U_MAX, U_CLAMP, FIND_I_LSB, FIND_S_MSB, FIND_U_MSB ->
                 eachComponent(l, instruction, function, Kind.INTEGER);
             default -> eachComponent(l, instruction, function, Kind.FLOAT);
@@ -59,9 +57,9 @@ public final class GlslInstructions {
     private static Value[] eachComponent(Lowering l, Instruction instruction, GlslOp function, Kind kind) {
         Builder b = l.b;
         DataType type = l.type(instruction.type).of(kind);
-        Value[] x = l.scalars(instruction.word(FIRST), type);
-        Value[] y = arity(function) > 1 ? l.scalars(instruction.word(FIRST + 1), type) : x;
-        Value[] z = arity(function) > 2 ? l.scalars(instruction.word(FIRST + 2), type) : x;
+        Value[] x = l.scalars(instruction.argument(0), type);
+        Value[] y = arity(function) > 1 ? l.scalars(instruction.argument(1), type) : x;
+        Value[] z = arity(function) > 2 ? l.scalars(instruction.argument(2), type) : x;
         Value[] result = new Value[x.length];
         for (int i = 0; i < result.length; i++) {
             if (kind == Kind.INTEGER) {
@@ -73,7 +71,7 @@ public final class GlslInstructions {
                 Value factor = b.number(x[i].type, function == GlslOp.RADIANS ? Math.PI / 180 : 180 / Math.PI);
                 result[i] = b.mul(x[i], Numbers.narrow(b, type, factor));
             } else if (function == GlslOp.LDEXP) {
-                result[i] = Common.ldexp(b, x[i], exponent(l, instruction.word(FIRST + 1), x.length, i));
+                result[i] = Common.ldexp(b, x[i], exponent(l, instruction.argument(1), x.length, i));
             } else {
                 result[i] = floating(b, function, x[i], y[i], z[i], ScalarOperations.keepsSignedZeros(l, instruction));
             }
@@ -214,8 +212,8 @@ public final class GlslInstructions {
     /** The second part is stored through a pointer, or else follows the first in a structure. */
     private static Value[] split(Lowering l, Instruction instruction, GlslOp function) {
         Builder b = l.b;
-        Value[] x = l.components(instruction.word(FIRST), Kind.FLOAT);
-        Pointer pointer = function.writes() ? l.pointer(instruction.word(FIRST + 1)) : null;
+        Value[] x = l.components(instruction.argument(0), Kind.FLOAT);
+        Pointer pointer = function.writes() ? l.pointer(instruction.argument(1)) : null;
         DataType second =
                 pointer != null ? pointer.type : l.type(instruction.type).part(1);
         Value[] parts = new Value[2 * x.length];
@@ -243,9 +241,9 @@ public final class GlslInstructions {
             return Interpolation.atCentroid(b, primitive);
         }
         if (function == GlslOp.INTERPOLATE_AT_SAMPLE) {
-            return Interpolation.atSample(b, primitive, l.unsigned(instruction.word(FIRST + 1)));
+            return Interpolation.atSample(b, primitive, l.unsigned(instruction.argument(1)));
         }
-        Value[] offset = l.components(instruction.word(FIRST + 1), Kind.FLOAT, 2);
+        Value[] offset = l.components(instruction.argument(1), Kind.FLOAT, 2);
         return new Interpolation(
                 b, primitive, b.add(b.convert(Type.F32, offset[0]), 0.5), b.add(b.convert(Type.F32, offset[1]), 0.5));
     }

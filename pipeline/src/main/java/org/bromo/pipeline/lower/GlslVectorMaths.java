@@ -14,9 +14,9 @@ final class GlslVectorMaths {
 
     static Value[] lower(Lowering l, Instruction instruction, GlslOp function) {
         Builder b = l.b;
-        DataType type = l.typeOf(instruction.word(5)).of(Kind.FLOAT);
-        Value[] x = l.scalars(instruction.word(5));
-        Value[] y = instruction.length > 6 ? l.scalars(instruction.word(6), type) : x;
+        DataType type = l.typeOf(instruction.argument(0)).of(Kind.FLOAT);
+        Value[] x = l.scalars(instruction.argument(0));
+        Value[] y = instruction.argumentCount() > 1 ? l.scalars(instruction.argument(1), type) : x;
         // The two products of a cross product or a determinant must cancel exactly when they are equal.
         boolean cancels = function == GlslOp.CROSS || type.kind == Kind.MATRIX;
         boolean old = b.setContracting(!cancels && ScalarOperations.contracts(l, instruction));
@@ -25,11 +25,11 @@ final class GlslVectorMaths {
                     case LENGTH -> new Value[] {length(b, x)};
                     case DISTANCE -> new Value[] {length(b, difference(b, x, y))};
                     case NORMALIZE -> scale(b, x, Common.inverseSqrt(b, Matrices.dot(b, x, x)));
-                    case CROSS -> cross(b, l.components(instruction.word(5), Kind.FLOAT, 3), y);
-                    case FACE_FORWARD -> faceForward(b, x, Matrices.dot(b, l.scalars(instruction.word(7), type), y));
+                    case CROSS -> cross(b, l.components(instruction.argument(0), Kind.FLOAT, 3), y);
+                    case FACE_FORWARD -> faceForward(b, x, Matrices.dot(b, l.scalars(instruction.argument(2), type), y));
                     case REFLECT -> difference(b, x, scale(b, y, b.mul(Matrices.dot(b, y, x), 2)));
                     case REFRACT ->
-                        refract(b, x, y, b.convert(type.scalar(), l.scalar(instruction.word(7), Kind.FLOAT)));
+                        refract(b, x, y, b.convert(type.scalar(), l.scalar(instruction.argument(2), Kind.FLOAT)));
                     case DETERMINANT -> new Value[] {Matrices.determinant(b, x, side(type))};
                     default -> Matrices.inverse(b, x, side(type));
                 };

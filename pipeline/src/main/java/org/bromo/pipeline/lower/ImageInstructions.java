@@ -32,47 +32,47 @@ final class ImageInstructions {
         this.l = l;
         this.b = l.b;
         this.instruction = instruction;
-        DataType plain = type.kind == Kind.SAMPLED_IMAGE ? l.type(type.declaration.word(2)) : type;
+        DataType plain = type.kind == Kind.SAMPLED_IMAGE ? l.type(type.declaration.imageType()) : type;
         Instruction image = plain.require(Kind.IMAGE).declaration;
-        texel = l.type(image.word(2));
-        isAttachment = image.word(3) == SpvDimSubpassData;
+        texel = l.type(image.sampledType());
+        isAttachment = image.dimension() == SpvDimSubpassData;
         Shape shape =
-                switch (image.word(3)) {
+                switch (image.dimension()) {
                     case SpvDim1D, SpvDimBuffer -> Shape.LINE;
                     case SpvDim2D, SpvDimSubpassData -> Shape.PLANE;
                     case SpvDim3D -> Shape.VOLUME;
                     case SpvDimCube -> Shape.CUBE;
                     default ->
                         throw SpirvException.unsupported(
-                                "images of dimension " + Integer.toUnsignedString(image.word(3)));
+                                "images of dimension " + Integer.toUnsignedString(image.dimension()));
                 };
-        boolean arrayed = isAttachment || (image.word(5) != 0 && shape != Shape.VOLUME);
+        boolean arrayed = isAttachment || (image.isArrayed() && shape != Shape.VOLUME);
         images = new Images(b, new ImageType(shape, arrayed, texel.kind == Kind.FLOAT ? Type.F32 : Type.I32), view);
         for (LoweringObserver observer : l.observers) {
             observer.image(images);
         }
     }
 
-    private static ImageInstructions on(Lowering l, Instruction instruction, int word) {
-        DataType type = l.typeOf(instruction.word(word));
+    private static ImageInstructions on(Lowering l, Instruction instruction) {
+        DataType type = l.typeOf(instruction.image());
         if (type.kind != Kind.SAMPLED_IMAGE) {
             type.require(Kind.IMAGE);
         }
-        return new ImageInstructions(l, instruction, type, l.scalars(instruction.word(word))[0]);
+        return new ImageInstructions(l, instruction, type, l.scalars(instruction.image())[0]);
     }
 
     static Value[] lower(Lowering l, Instruction instruction) {
         DataType type = l.type(instruction.type);
         if (instruction.opcode == SpvOpSampledImage) {
             type.require(Kind.SAMPLED_IMAGE);
-            Value view = on(l, instruction, 3).view();
-            return new Value[] {view, l.scalar(instruction.word(4), Kind.SAMPLER)};
+            Value view = on(l, instruction).view();
+            return new Value[] {view, l.scalar(instruction.sampler(), Kind.SAMPLER)};
         }
         if (instruction.opcode == SpvOpImage) {
             type.require(Kind.IMAGE);
-            return new Value[] {on(l, instruction, 3).view()};
+            return new Value[] {on(l, instruction).view()};
         }
-        List<Value> values = on(l, instruction, 3).result();
+        List<Value> values = on(l, instruction).result();
         if (type.component().kind != Kind.FLOAT) {
             type.of(Kind.INTEGER);
         }
@@ -85,46 +85,46 @@ final class ImageInstructions {
     }
 
     static void write(Lowering l, Instruction instruction) {
-        ImageInstructions image = on(l, instruction, 1);
-        ImageOperands operands = image.operands(image.integers(instruction.word(2)), false);
-        List<Value> texel = image.encode(instruction.word(3));
+        ImageInstructions image = on(l, instruction);
+        ImageOperands operands = image.operands(image.integers(instruction.coordinate()), false);
+        List<Value> texel = image.encode(instruction.texel());
         l.beginEffect();
         image.images.write(operands, texel);
         l.b.endIf();
     }
 
     static Pointer pointer(Lowering l, Instruction instruction) {
-        Pointer variable = l.pointer(instruction.word(3));
+        Pointer variable = l.pointer(instruction.image());
         DataType type = l.pointee(l.type(instruction.type));
         ImageInstructions image =
                 new ImageInstructions(l, instruction, variable.type.require(Kind.IMAGE), variable.load(false)[0]);
-        ImageOperands operands = new ImageOperands(image.integers(instruction.word(4)));
-        operands.sample = l.unsigned(instruction.word(5));
+        ImageOperands operands = new ImageOperands(image.integers(instruction.coordinate()));
+        operands.sample = l.unsigned(instruction.sample());
         image.addressed(operands);
         Images.Pointer texel = image.images.pointer(operands, type.scalar().bytes());
         return new TexelPointer(l, type, new MemoryPlace.Address(texel.memory(), texel.offset()));
     }
 
     private Value view() {
-        return l.scalars(instruction.word(3))[0];
+        return l.scalars(instruction.image())[0];
     }
 
     private Value sampler() {
-        l.typeOf(instruction.word(3)).require(Kind.SAMPLED_IMAGE);
-        return l.scalars(instruction.word(3))[1];
+        l.typeOf(instruction.image()).require(Kind.SAMPLED_IMAGE);
+        return l.scalars(instruction.image())[1];
     }
 
     private List<Value> result() {
         int opcode = instruction.opcode;
         return switch (opcode) {
             case SpvOpImageQuerySize -> images.size(b.i32(0));
-            case SpvOpImageQuerySizeLod -> images.size(l.unsigned(instruction.word(4)));
+            case SpvOpImageQuerySizeLod -> images.size(l.unsigned(instruction.levelOfDetail()));
             case SpvOpImageQueryLevels -> List.of(images.levels());
             case SpvOpImageQuerySamples -> List.of(images.samples());
-            case SpvOpImageQueryLod -> images.queryLod(sampler(), floats(instruction.word(4)));
-            case SpvOpImageFetch -> decode(images.fetch(operands(integers(instruction.word(4)), false)));
+            case SpvOpImageQueryLod -> images.queryLod(sampler(), floats(instruction.coordinate()));
+            case SpvOpImageFetch -> decode(images.fetch(operands(integers(instruction.coordinate()), false)));
             case SpvOpImageRead -> decode(images.read(operands(position(), false)));
-            case SpvOpImageGather -> images.gather(sampler(), filtered(false), (int) l.constant(instruction.word(5)));
+            case SpvOpImageGather -> images.gather(sampler(), filtered(false), (int) l.constant(instruction.gatheredComponent()));
             case SpvOpImageDrefGather -> images.gather(sampler(), filtered(true), 0);
             case SpvOpImageQueryFormat, SpvOpImageQueryOrder -> throw Operations.unknown(instruction);
             default -> sample();
@@ -141,17 +141,17 @@ final class ImageInstructions {
     }
 
     private ImageOperands filtered(boolean compares) {
-        ImageOperands operands = operands(floats(instruction.word(4)), true);
+        ImageOperands operands = operands(floats(instruction.coordinate()), true);
         for (LoweringObserver observer : l.observers) {
             observer.sample(operands);
         }
-        operands.reference = compares ? floats(instruction.word(5)).getFirst() : null;
+        operands.reference = compares ? floats(instruction.depthReference()).getFirst() : null;
         return operands;
     }
 
     /** An input attachment's coordinates are relative to the fragment. */
     private List<Value> position() {
-        List<Value> given = integers(instruction.word(4));
+        List<Value> given = integers(instruction.coordinate());
         if (!isAttachment) {
             return given;
         }
@@ -191,7 +191,7 @@ final class ImageInstructions {
             }
         }
         operands.isVolatile = instruction.opcode == SpvOpImageRead
-                && ((mask & VISIBLE) != 0 || l.analysis.variables().isCoherentImage(instruction.word(3)));
+                && ((mask & VISIBLE) != 0 || l.analysis.variables().isCoherentImage(instruction.image()));
         if (!filtered) {
             addressed(operands);
         }

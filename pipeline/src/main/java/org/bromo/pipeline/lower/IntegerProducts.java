@@ -16,9 +16,9 @@ final class IntegerProducts {
     /** All low parts, and then all high ones. */
     static Value[] extended(Lowering l, Instruction instruction) {
         Builder b = l.b;
-        DataType type = l.typeOf(instruction.word(3)).of(Kind.INTEGER);
-        Value[] xs = l.scalars(instruction.word(3));
-        Value[] ys = l.scalars(instruction.word(4), type);
+        DataType type = l.typeOf(instruction.operand(0)).of(Kind.INTEGER);
+        Value[] xs = l.scalars(instruction.operand(0));
+        Value[] ys = l.scalars(instruction.operand(1), type);
         Value one = b.constant(type.scalar(), 1);
         Value zero = b.constant(type.scalar(), 0);
         Value[] result = new Value[2 * xs.length];
@@ -63,8 +63,8 @@ final class IntegerProducts {
         boolean accumulates = opcode >= SpvOpSDotAccSat;
         int plain = accumulates ? opcode - (SpvOpSDotAccSat - SpvOpSDot) : opcode;
         DataType type = l.type(instruction.type).require(Kind.INTEGER);
-        Value[] x = factors(l, instruction.word(3), type.scalar(), plain != SpvOpUDot);
-        Value[] y = factors(l, instruction.word(4), type.scalar(), plain == SpvOpSDot);
+        Value[] x = factors(l, instruction.operand(0), type.scalar(), plain != SpvOpUDot);
+        Value[] y = factors(l, instruction.operand(1), type.scalar(), plain == SpvOpSDot);
         if (x.length != y.length) {
             throw SpirvException.malformed("the vectors differ in length");
         }
@@ -74,7 +74,7 @@ final class IntegerProducts {
         }
         sum = Numbers.narrow(b, type, sum);
         return accumulates
-                ? saturatingAdd(b, type, plain != SpvOpUDot, sum, l.scalars(instruction.word(5), type)[0])
+                ? saturatingAdd(b, type, plain != SpvOpUDot, sum, l.scalars(instruction.operand(2), type)[0])
                 : sum;
     }
 

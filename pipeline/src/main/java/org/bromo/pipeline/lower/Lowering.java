@@ -133,7 +133,7 @@ public final class Lowering {
     }
 
     public DataType pointee(DataType pointer) {
-        return type(pointer.require(Kind.POINTER).declaration.word(3));
+        return type(pointer.require(Kind.POINTER).declaration.pointeeType());
     }
 
     void define(int id, Value[] scalars) {

@@ -14,13 +14,13 @@ public final class Matrices {
 
     static Value[] lower(Lowering l, Instruction instruction) {
         Builder b = l.b;
-        DataType left = l.typeOf(instruction.word(3)).of(Kind.FLOAT);
-        Value[] x = l.scalars(instruction.word(3));
+        DataType left = l.typeOf(instruction.operand(0)).of(Kind.FLOAT);
+        Value[] x = l.scalars(instruction.operand(0));
         int rows = left.kind == Kind.MATRIX ? left.part(0).length : x.length;
         if (instruction.opcode == SpvOpTranspose) {
             return transpose(x, rows);
         }
-        Value[] y = l.components(instruction.word(4), Kind.FLOAT);
+        Value[] y = l.components(instruction.operand(1), Kind.FLOAT);
         if (y[0].type != x[0].type) {
             throw SpirvException.malformed("the operands differ in width");
         }

@@ -15,10 +15,10 @@ final class MemoryInstructions {
     private MemoryInstructions() {}
 
     static Pointer chain(Lowering l, Instruction chain) {
-        Pointer pointer = l.pointer(chain.word(3));
+        Pointer pointer = l.pointer(chain.base());
         int word = 4;
         if (chain.opcode == SpvOpPtrAccessChain) {
-            pointer = neighbour(l, pointer, l.typeOf(chain.word(3)), chain.word(word++));
+            pointer = neighbour(l, pointer, l.typeOf(chain.base()), chain.word(word++));
         }
         for (; word < chain.length; word++) {
             if (pointer.type.kind == Kind.STRUCT) {
@@ -57,32 +57,32 @@ final class MemoryInstructions {
     }
 
     static Value[] load(Lowering l, Instruction load) {
-        Pointer pointer = l.pointer(load.word(3));
+        Pointer pointer = l.pointer(load.pointer());
         l.type(load.type).accept(pointer.type);
-        return pointer.load((load.word(4, 0) & VISIBLE) != 0);
+        return pointer.load((load.memoryOperands() & VISIBLE) != 0);
     }
 
     static void store(Lowering l, Instruction store) {
-        Pointer pointer = l.pointer(store.word(1));
-        if (!l.storage().isFixed(store.word(1))) {
-            pointer.store(store.word(2));
+        Pointer pointer = l.pointer(store.pointer());
+        if (!l.storage().isFixed(store.pointer())) {
+            pointer.store(store.storedObject());
         }
     }
 
     /** The source may have a mask of its own, after the target's. Any mask is taken as a reason to read anew. */
     static void copy(Lowering l, Instruction copy) {
-        Pointer target = l.pointer(copy.word(1));
-        Pointer source = l.pointer(copy.word(2));
+        Pointer target = l.pointer(copy.pointer());
+        Pointer source = l.pointer(copy.sourcePointer());
         target.type.accept(source.type);
-        boolean visible = (copy.word(3, 0) & ~SpvMemoryAccessAlignedMask) != 0 || copy.length > 5;
+        boolean visible = (copy.memoryOperands() & ~SpvMemoryAccessAlignedMask) != 0 || copy.length > 5;
         target.store(target.type.check(source.load(visible)));
     }
 
     static Value arrayLength(Lowering l, Instruction instruction) {
         Builder b = l.b;
-        MemoryPointer structure = inMemory(l.pointer(instruction.word(3)));
+        MemoryPointer structure = inMemory(l.pointer(instruction.operand(0)));
         structure.type.require(Kind.STRUCT);
-        MemoryPointer array = structure.member(instruction.word(4));
+        MemoryPointer array = structure.member(instruction.operand(1));
         array.type.require(Kind.ARRAY);
         MemoryPlace.Address start = array.address();
         Value limit = start.memory().limit();
@@ -92,17 +92,17 @@ final class MemoryInstructions {
 
     static Value compare(Lowering l, Instruction instruction) {
         Builder b = l.b;
-        Value[] x = l.pointer(instruction.word(3)).scalars();
-        Value[] y = l.typeOf(instruction.word(3))
-                .check(l.pointer(instruction.word(4)).scalars());
-        l.typeOf(instruction.word(3)).check(x);
+        Value[] x = l.pointer(instruction.operand(0)).scalars();
+        Value[] y = l.typeOf(instruction.operand(0))
+                .check(l.pointer(instruction.operand(1)).scalars());
+        l.typeOf(instruction.operand(0)).check(x);
         boolean physical = x.length == 1;
         if (instruction.opcode != SpvOpPtrDiff) {
             Value same = b.and(b.eq(x[0], y[0]), physical ? b.bool(true) : b.eq(x[2], y[2]));
             return instruction.opcode == SpvOpPtrEqual ? same : b.not(same);
         }
         Value bytes = physical ? b.sub(x[0], y[0]) : b.convert(Type.I64, b.sub(x[2], y[2]));
-        long stride = inMemory(l.pointer(instruction.word(3))).pointerStride(l.typeOf(instruction.word(3)));
+        long stride = inMemory(l.pointer(instruction.operand(0))).pointerStride(l.typeOf(instruction.operand(0)));
         DataType result = l.type(instruction.type).require(Kind.INTEGER);
         return Numbers.narrow(b, result, b.convert(result.scalar(), b.div(bytes, b.i64(stride))));
     }

@@ -22,7 +22,7 @@ final class Operations {
             case SpvOpAccessChain, SpvOpInBoundsAccessChain, SpvOpPtrAccessChain ->
                 l.define(instruction.result, MemoryInstructions.chain(l, instruction));
             case SpvOpImageTexelPointer -> l.define(instruction.result, ImageInstructions.pointer(l, instruction));
-            case SpvOpCopyObject, SpvOpCopyLogical, SpvOpExpectKHR -> l.alias(instruction.result, instruction.word(3));
+            case SpvOpCopyObject, SpvOpCopyLogical, SpvOpExpectKHR -> l.alias(instruction.result, instruction.operand(0));
             case SpvOpLoad -> l.define(instruction.result, MemoryInstructions.load(l, instruction));
             case SpvOpSelect -> BindingChoice.select(l, instruction);
             case SpvOpStore -> MemoryInstructions.store(l, instruction);

@@ -18,19 +18,19 @@ public final class ScalarOperations {
         Builder b = l.b;
         int opcode = instruction.opcode;
         Kind kind = operandKind(instruction);
-        DataType type = l.typeOf(instruction.word(3)).of(kind);
-        Value[] x = l.scalars(instruction.word(3));
+        DataType type = l.typeOf(instruction.operand(0)).of(kind);
+        Value[] x = l.scalars(instruction.operand(0));
         Value[] y = x;
         if (opcode >= SpvOpShiftRightLogical && opcode <= SpvOpShiftLeftLogical) {
-            y = l.components(instruction.word(4), Kind.INTEGER, x.length);
+            y = l.components(instruction.operand(1), Kind.INTEGER, x.length);
         } else if (!isUnary(opcode)) {
-            y = l.scalars(instruction.word(4), type);
+            y = l.scalars(instruction.operand(1), type);
         }
         Value[] result = new Value[x.length];
         boolean old = b.setContracting(kind == Kind.FLOAT && contracts(l, instruction));
         for (int i = 0; i < result.length; i++) {
             if (opcode == SpvOpFmaKHR) {
-                result[i] = Conversions.fma(b, type, x[i], y[i], l.scalars(instruction.word(5), type)[i]);
+                result[i] = Conversions.fma(b, type, x[i], y[i], l.scalars(instruction.operand(2), type)[i]);
             } else if (opcode >= SpvOpBitFieldInsert && opcode <= SpvOpBitFieldUExtract) {
                 result[i] = Numbers.narrow(b, type, bitField(l, instruction, x[i], y[i]));
             } else if (opcode == SpvOpBitCount) {
@@ -178,9 +178,9 @@ public final class ScalarOperations {
 
     private static Value bitField(Lowering l, Instruction instruction, Value base, Value inserted) {
         Builder b = l.b;
-        int word = instruction.opcode == SpvOpBitFieldInsert ? 5 : 4;
-        Value offset = l.unsigned(instruction.word(word));
-        Value count = l.unsigned(instruction.word(word + 1));
+        int offsetAt = instruction.opcode == SpvOpBitFieldInsert ? 2 : 1;
+        Value offset = l.unsigned(instruction.operand(offsetAt));
+        Value count = l.unsigned(instruction.operand(offsetAt + 1));
         Value spare = b.sub(b.i32(base.type.bytes() * 8), count);
         Value zero = b.constant(base.type, 0);
         // A shift takes its count modulo the width, so an empty field is a case of its own.

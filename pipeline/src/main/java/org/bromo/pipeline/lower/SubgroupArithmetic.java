@@ -30,15 +30,15 @@ final class SubgroupArithmetic {
     static Value[] lower(Lowering l, Instruction instruction) {
         DataType type = l.type(instruction.type).of(kind(instruction.opcode));
         SubgroupArithmetic arithmetic = new SubgroupArithmetic(l, instruction.opcode, type);
-        Value[] result = l.scalars(instruction.word(5), type).clone();
+        Value[] result = l.scalars(instruction.operand(2), type).clone();
         for (int i = 0; i < result.length; i++) {
             Value own = l.b.select(l.b.mask(), result[i], arithmetic.identity());
-            result[i] = switch (instruction.word(4)) {
+            result[i] = switch (instruction.groupOperation()) {
                 case SpvGroupOperationReduce -> arithmetic.reduce(own, l.subgroupSize);
-                case SpvGroupOperationClusteredReduce -> arithmetic.reduce(own, l.constant(instruction.word(6)));
+                case SpvGroupOperationClusteredReduce -> arithmetic.reduce(own, l.constant(instruction.clusterSize()));
                 case SpvGroupOperationInclusiveScan -> arithmetic.scan(own);
                 case SpvGroupOperationExclusiveScan -> arithmetic.scan(arithmetic.fromBelow(own, 1));
-                default -> throw SpirvException.unsupported("group operation " + instruction.word(4));
+                default -> throw SpirvException.unsupported("group operation " + instruction.groupOperation());
             };
         }
         return result;

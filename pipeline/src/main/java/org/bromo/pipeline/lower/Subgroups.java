@@ -78,7 +78,7 @@ public final class Subgroups {
             case SpvOpGroupNonUniformShuffleUp -> b.sub(lane(l), second());
             case SpvOpGroupNonUniformShuffleDown -> b.add(lane(l), second());
             case SpvOpGroupNonUniformRotateKHR -> {
-                int cluster = instruction.length > 6 ? (int) l.constant(instruction.word(6)) : size;
+                int cluster = instruction.length > 6 ? (int) l.constant(instruction.clusterSize()) : size;
                 yield inCluster(b.add(lane(l), second()), cluster);
             }
             case SpvOpGroupNonUniformQuadBroadcast -> inCluster(second(), 4);
@@ -103,7 +103,7 @@ public final class Subgroups {
     }
 
     private Value counted() {
-        return switch (instruction.word(4)) {
+        return switch (instruction.groupOperation()) {
             case SpvGroupOperationInclusiveScan -> laneMask(l, SpvBuiltInSubgroupLeMask);
             case SpvGroupOperationExclusiveScan -> laneMask(l, SpvBuiltInSubgroupLtMask);
             default -> all(l);

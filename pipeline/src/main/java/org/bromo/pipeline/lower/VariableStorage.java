@@ -86,7 +86,7 @@ public final class VariableStorage {
     }
 
     private void reserve(Instruction variable) {
-        int storage = variable.word(3);
+        int storage = variable.storageClass();
         if (storage == SpvStorageClassWorkgroup) {
             DataType type = l.pointee(l.type(variable.type));
             boolean block = l.decorations.has(l.module.elementType(variable).result, SpvDecorationBlock);
@@ -134,13 +134,13 @@ public final class VariableStorage {
     public boolean isFixed(int id) {
         Instruction variable = l.module.definition(id);
         return variable.opcode == SpvOpVariable
-                && (variable.word(3) == SpvStorageClassPrivate || variable.word(3) == SpvStorageClassFunction)
+                && (variable.storageClass() == SpvStorageClassPrivate || variable.storageClass() == SpvStorageClassFunction)
                 && isTable(variable, l.pointee(l.type(variable.type)));
     }
 
     public Pointer declare(Instruction variable) {
         DataType type = l.pointee(l.type(variable.type));
-        if (variable.word(3) == SpvStorageClassWorkgroup) {
+        if (variable.storageClass() == SpvStorageClassWorkgroup) {
             return shared(variable, type);
         }
         if (isTable(variable, type)) {
@@ -160,8 +160,8 @@ public final class VariableStorage {
             registers.put(variable.result, variables);
             pointer = RegisterPointer.of(l, type, variables, uses.isIndexed(variable) ? variable.result : 0);
         }
-        if (variable.length > 4) {
-            pointer.store(variable.word(4));
+        if (variable.hasInitializer()) {
+            pointer.store(variable.initializer());
         }
         return pointer;
     }

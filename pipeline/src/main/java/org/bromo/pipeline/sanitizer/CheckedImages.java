@@ -82,11 +82,11 @@ final class CheckedImages {
     }
 
     void after(Instruction at) {
-        int id = at.word(at.opcode == SpvOpImageWrite ? 1 : 3);
+        int id = at.image();
         Source source = sources.getOrDefault(id, UNKNOWN);
         switch (at.opcode) {
             case SpvOpSampledImage -> {
-                define(at.result, new Source(source.view, sources.getOrDefault(at.word(4), UNKNOWN).sampler));
+                define(at.result, new Source(source.view, sources.getOrDefault(at.sampler(), UNKNOWN).sampler));
                 s.shadows.define(at, s.shadows.joined(at, false));
             }
             case SpvOpImage -> {
@@ -109,29 +109,29 @@ final class CheckedImages {
         s.sink(
                 at,
                 "an address",
-                s.taints.join(s.shadows.of(at.word(1), at)),
-                s.taints.join(s.shadows.of(at.word(2), at)));
+                s.taints.join(s.shadows.of(at.image(), at)),
+                s.taints.join(s.shadows.of(at.coordinate(), at)));
         check(at, "a store to", source, type);
-        int format = declaration(type).word(8);
-        Value[] shadow = s.shadows.of(at.word(3), at);
+        int format = declaration(type).imageFormat();
+        Value[] shadow = s.shadows.of(at.texel(), at);
         int kept = format >= 0 && format < COMPONENTS.length() ? COMPONENTS.charAt(format) - '0' : 1;
         s.sink(
                 at,
                 "a store to " + name(source),
                 Arrays.copyOf(shadow, Math.min(kept, shadow.length)),
-                l.scalars(at.word(3)));
+                l.scalars(at.texel()));
     }
 
     private void read(Instruction at, Source source, DataType type) {
         boolean query = at.opcode >= SpvOpImageQueryFormat;
-        s.sink(at, "an address", s.shadows.of(at.word(3), at));
+        s.sink(at, "an address", s.shadows.of(at.image(), at));
         Value valid = check(at, query ? "a query of" : texel != null ? "a load from" : "a sample of", source, type);
         Value[] shadow = s.shadows.joined(at, false);
         Value taint = shadow[0];
         if (texel != null) {
             s.sink(at, "an address", taint);
         } else if (source.sampler != null && (!query || at.opcode == SpvOpImageQueryLod)) {
-            Value record = l.scalars(at.word(3))[1];
+            Value record = l.scalars(at.image())[1];
             s.pointers.checkDescriptor(
                     at,
                     "a sample with",
@@ -150,7 +150,7 @@ final class CheckedImages {
     }
 
     private Instruction declaration(DataType type) {
-        return (type.kind == Kind.SAMPLED_IMAGE ? l.type(type.declaration.word(2)) : type).declaration;
+        return (type.kind == Kind.SAMPLED_IMAGE ? l.type(type.declaration.imageType()) : type).declaration;
     }
 
     private static String name(Source source) {
@@ -165,9 +165,9 @@ final class CheckedImages {
                 ? b.not(isStale)
                 : s.pointers.checkDescriptor(at, verb, source.view, image.view(), isStale);
         Instruction declaration = declaration(type);
-        boolean robust = declaration.word(3) != SpvDimBuffer
+        boolean robust = declaration.dimension() != SpvDimBuffer
                 ? s.robustness.images()
-                : declaration.word(7) == 2 ? s.robustness.storageBuffers() : s.robustness.uniformBuffers();
+                : declaration.isStorageImage() ? s.robustness.storageBuffers() : s.robustness.uniformBuffers();
         if (texel != null && !robust) {
             String subject = verb + " " + name(source);
             Value zero = b.i32(0);

@@ -119,7 +119,7 @@ final class CheckedMemory {
             unwritten = origin.unwritten.load(false);
         } else if (hasShadow(pointer)) {
             Instruction variable = origin.variable;
-            boolean written = variable == null || variable.length > 4 || cleared.get(variable.result);
+            boolean written = variable == null || variable.hasInitializer() || cleared.get(variable.result);
             List<MemoryPlace.Address> words = shadowWords((MemoryPointer) pointer);
             for (int i = 0; i < shadow.length; i++) {
                 Value word =
@@ -140,7 +140,7 @@ final class CheckedMemory {
 
     private Value unwrittenRead(Instruction at, PointerOrigin origin) {
         String cause = " is read before it is written";
-        if (origin.variable != null && origin.variable.word(3) == SpvStorageClassInput) {
+        if (origin.variable != null && origin.variable.storageClass() == SpvStorageClassInput) {
             cause = l.stage.readsAttributes()
                     ? " is read, but the pipeline has no vertex attribute for it"
                     : " is read, but the stage before never writes it";
@@ -161,10 +161,10 @@ final class CheckedMemory {
     }
 
     void store(Instruction store) {
-        int id = store.word(1);
+        int id = store.pointer();
         PointerOrigin origin = s.pointers.of(id, store);
         Pointer pointer = l.pointer(id);
-        if (l.module.definition(store.word(2)).opcode == SpvOpConstantNull
+        if (l.module.definition(store.storedObject()).opcode == SpvOpConstantNull
                 && pointer instanceof MemoryPointer inMemory
                 && pointer.type.scalarCount > MemoryPointer.MOST_CLEARED_AT_ONCE) {
             check(store, "a store to", Races.Access.WRITE, id, origin);
@@ -173,7 +173,7 @@ final class CheckedMemory {
                 shadow(inMemory).clear();
             }
         } else if (!l.storage().isFixed(id) || origin.taints != null) {
-            store(store, id, s.shadows.of(store.word(2), store), l.scalars(store.word(2)));
+            store(store, id, s.shadows.of(store.storedObject(), store), l.scalars(store.storedObject()));
         }
     }
 
@@ -208,12 +208,11 @@ final class CheckedMemory {
 
     void atomic(Instruction at) {
         boolean stores = at.opcode == SpvOpAtomicStore;
-        int first = stores ? 1 : 3;
-        int id = at.word(first);
+        int id = at.pointer();
         PointerOrigin origin = s.pointers.of(id, at);
         Pointer pointer = l.pointer(id);
         // What it releases or acquires is not followed, so it orders everything rather than cause a false report.
-        Value semantics = l.unsigned(at.word(first + 2));
+        Value semantics = l.unsigned(at.memorySemantics());
         if (races != null && !b.and(semantics, ORDERED).is(0)) {
             races.barrier(true);
         }
@@ -224,8 +223,8 @@ final class CheckedMemory {
         Value valid = check(at, "an atomic operation on", access, id, origin);
         if (!stores) {
             s.shadows.define(at, read(at, origin, pointer, valid));
-        }
-        for (int word = first + 3; word < at.length; word++) {
+        }        int firstAfterSemantics = stores ? 4 : 6;
+        for (int word = firstAfterSemantics; word < at.length; word++) {
             s.sink(
                     at,
                     "an atomic operation on " + origin.name,
@@ -238,10 +237,10 @@ final class CheckedMemory {
     }
 
     void barrier(Instruction at) {
-        boolean ofWorkgroup = !l.unsigned(at.word(1)).is(SpvScopeSubgroup);
+        boolean ofWorkgroup = !l.unsigned(at.opcode == SpvOpMemoryBarrier ? at.memoryScope() : at.executionScope()).is(SpvScopeSubgroup);
         // A subgroup runs in step on GPUs too, so code for subgroups orders it with a memory barrier alone.
         if (ofWorkgroup && at.opcode == SpvOpMemoryBarrier) {
-            Value coversShared = b.and(l.unsigned(at.word(2)), SpvMemorySemanticsWorkgroupMemoryMask);
+            Value coversShared = b.and(l.unsigned(at.memorySemantics()), SpvMemorySemanticsWorkgroupMemoryMask);
             if (races != null && followsFences && !coversShared.is(0)) {
                 races.fence();
             }

@@ -28,7 +28,7 @@ final class CheckedOutputs {
 
     static void check(ShaderSanitizer s) {
         List<Instruction> outputs = s.l.analysis.variables().globals().stream()
-                .filter(variable -> variable.word(3) == SpvStorageClassOutput)
+                .filter(variable -> variable.storageClass() == SpvStorageClassOutput)
                 .toList();
         CheckedOutputs checks = new CheckedOutputs(s);
         Value shows = s.l.stage.feedsRasterizer() ? checks.isInView(outputs) : s.l.b.bool(true);

@@ -88,14 +88,14 @@ final class PointerChecks {
             int size = pointer.type.size();
             Variable[] taints = Shadows.variables(size, Type.I32);
             Variable[] unwritten = Shadows.variables(size, Type.BOOL);
-            List<InterfaceSlot> inputs = variable.word(3) == SpvStorageClassInput
+            List<InterfaceSlot> inputs = variable.storageClass() == SpvStorageClassInput
                     ? InterfaceSlot.of(l, variable, l.pointer(variable.result).type)
                     : null;
             for (int i = 0; i < size; i++) {
                 b.set(taints[i], b.i32(0));
                 b.set(
                         unwritten[i],
-                        inputs != null ? isMissing(inputs.get(i % inputs.size())) : b.bool(variable.length == 4));
+                        inputs != null ? isMissing(inputs.get(i % inputs.size())) : b.bool(!variable.hasInitializer()));
             }
             origin.taints = RegisterPointer.of(l, pointer.type, taints);
             origin.unwritten = RegisterPointer.of(l, pointer.type, unwritten);
@@ -132,7 +132,7 @@ final class PointerChecks {
         }
         int location = l.decorations.get(variable.result, SpvDecorationLocation);
         String located = location < 0 ? name : name + " (location " + location + ")";
-        return switch (variable.word(3)) {
+        return switch (variable.storageClass()) {
             case SpvStorageClassInput -> "input " + located;
             case SpvStorageClassOutput -> "output " + located;
             case SpvStorageClassWorkgroup -> "shared variable " + name;
@@ -143,11 +143,11 @@ final class PointerChecks {
 
     /** Of an access chain that has been lowered. */
     void chain(Instruction chain) {
-        PointerOrigin origin = of(chain.word(3), chain).copy();
+        PointerOrigin origin = of(chain.base(), chain).copy();
         origin.nonUniform |= l.decorations.isNonUniform(chain.result);
-        DataType type = l.pointer(chain.word(3)).type;
+        DataType type = l.pointer(chain.base()).type;
         if (chain.opcode == SpvOpPtrAccessChain
-                && l.module.storageClass(chain.word(3)) == SpvStorageClassPhysicalStorageBuffer) {
+                && l.module.storageClass(chain.base()) == SpvStorageClassPhysicalStorageBuffer) {
             // The address moves on, and only where it ends counts.
             origin.indices.clear();
             origin.unbounded = null;

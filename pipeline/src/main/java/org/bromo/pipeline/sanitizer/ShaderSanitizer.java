@@ -70,11 +70,11 @@ public final class ShaderSanitizer implements LoweringObserver {
             case SpvOpVariable -> pointers.declare(instruction);
             case SpvOpAccessChain, SpvOpInBoundsAccessChain, SpvOpPtrAccessChain -> pointers.chain(instruction);
             case SpvOpBranchConditional, SpvOpSwitch ->
-                sink(instruction, "a branch", shadows.of(instruction.word(1), instruction));
-            case SpvOpLoad -> shadows.define(instruction, memory.load(instruction, instruction.word(3)));
+                sink(instruction, "a branch", shadows.of(instruction.condition(), instruction));
+            case SpvOpLoad -> shadows.define(instruction, memory.load(instruction, instruction.pointer()));
             case SpvOpStore -> memory.store(instruction);
             case SpvOpCopyMemory ->
-                memory.store(instruction, instruction.word(1), memory.load(instruction, instruction.word(2)), null);
+                memory.store(instruction, instruction.pointer(), memory.load(instruction, instruction.sourcePointer()), null);
             case SpvOpEmitVertex -> CheckedOutputs.check(this);
             case SpvOpControlBarrier, SpvOpMemoryBarrier -> memory.barrier(instruction);
             case Grammar.OP_PRINT -> print(instruction);
@@ -160,18 +160,18 @@ public final class ShaderSanitizer implements LoweringObserver {
 
     private void print(Instruction instruction) {
         List<Value[]> arguments = new ArrayList<>();
-        for (int word = 6; word < instruction.length; word++) {
-            DataType type = l.typeOf(instruction.word(word));
+        for (int argument = 1; argument < instruction.argumentCount(); argument++) {
+            DataType type = l.typeOf(instruction.argument(argument));
             if (type.holdsHostAddress || type.component().size() != 1) {
                 throw SpirvException.malformed("debugPrintfEXT takes only numbers");
             }
-            Value[] components = l.scalars(instruction.word(word)).clone();
+            Value[] components = l.scalars(instruction.argument(argument)).clone();
             for (int i = 0; type.isSigned() && i < components.length; i++) {
                 components[i] = Numbers.signed(b, type.width(), components[i]);
             }
             arguments.add(components);
         }
         Printf.insert(
-                reporter, instruction, l.module.definition(instruction.word(5)).text(2), arguments);
+                reporter, instruction, l.module.definition(instruction.argument(0)).text(2), arguments);
     }
 }

@@ -106,12 +106,12 @@ final class Shadows {
                 at,
                 switch (at.opcode) {
                     case SpvOpCompositeConstruct -> construct(at, at);
-                    case SpvOpCompositeExtract -> Composites.extract(l, at, operand(at, 3));
-                    case SpvOpCompositeInsert -> Composites.insert(l, at, operand(at, 4), operand(at, 3));
+                    case SpvOpCompositeExtract -> Composites.extract(l, at, of(at.composite(), at));
+                    case SpvOpCompositeInsert -> Composites.insert(l, at, of(at.composite(), at), of(at.insertedObject(), at));
                     case SpvOpVectorShuffle -> shuffle(at);
                     case SpvOpVectorExtractDynamic, SpvOpVectorInsertDynamic -> indexed(at);
                     case SpvOpTranspose ->
-                        Matrices.transpose(operand(at, 3), l.typeOf(at.word(3)).part(0).length);
+                        Matrices.transpose(operand(at, 0), l.typeOf(at.operand(0)).part(0).length);
                     case SpvOpSelect -> select(at);
                     case SpvOpLogicalAnd, SpvOpBitwiseAnd, SpvOpIMul -> absorbing(at, 0);
                     case SpvOpLogicalOr, SpvOpBitwiseOr -> absorbing(at, -1);
@@ -120,9 +120,13 @@ final class Shadows {
                 });
     }
 
-    private Value[] operand(Instruction at, int word) {
-        return of(at.word(word), at);
-    }
+    private Value[] operand(Instruction at, int index) {
+return of(at.operand(index), at);
+}
+
+private Value[] argument(Instruction at, int index) {
+return of(at.argument(index), at);
+}
 
     private Value[] construct(Instruction at, Instruction user) {
         List<Value> all = new ArrayList<>();
@@ -133,8 +137,8 @@ final class Shadows {
     }
 
     private Value[] shuffle(Instruction at) {
-        Value[] first = operand(at, 3);
-        Value[] second = operand(at, 4);
+        Value[] first = operand(at, 0);
+        Value[] second = operand(at, 1);
         Value[] shadow = new Value[at.length - 5];
         for (int i = 0; i < shadow.length; i++) {
             int from = at.word(5 + i);
@@ -145,9 +149,10 @@ final class Shadows {
 
     private Value[] indexed(Instruction at) {
         boolean inserts = at.opcode == SpvOpVectorInsertDynamic;
-        Value[] vector = operand(at, 3).clone();
-        Value index = l.unsigned(at.word(at.length - 1));
-        s.sink(at, "an address", operand(at, at.length - 1));
+        Value[] vector = operand(at, 0).clone();
+int indexId = at.word(at.length - 1);
+Value index = l.unsigned(indexId);
+s.sink(at, "an address", of(indexId, at));
         s.outOfBounds(
                 at,
                 "vector",
@@ -159,16 +164,16 @@ final class Shadows {
         for (int i = 0; i < vector.length; i++) {
             Value here = b.eq(index, b.i32(i));
             chosen = b.select(here, vector[i], chosen);
-            vector[i] = inserts ? b.select(here, operand(at, 4)[0], vector[i]) : vector[i];
+            vector[i] = inserts ? b.select(here, operand(at, 1)[0], vector[i]) : vector[i];
         }
         return inserts ? vector : new Value[] {chosen};
     }
 
     private Value[] select(Instruction at) {
-        Value[] condition = l.scalars(at.word(3));
-        Value[] ofCondition = operand(at, 3);
-        Value[] ifTrue = operand(at, 4);
-        Value[] ifFalse = operand(at, 5);
+        Value[] condition = l.scalars(at.condition());
+Value[] ofCondition = of(at.condition(), at);
+        Value[] ifTrue = operand(at, 1);
+        Value[] ifFalse = operand(at, 2);
         Value[] shadow = new Value[ifTrue.length];
         for (int i = 0; i < shadow.length; i++) {
             int each = i % condition.length;
@@ -179,10 +184,10 @@ final class Shadows {
     }
 
     private Value[] packed(Instruction at) {
-        Value[] shadow = operand(at, 5);
+        Value[] shadow = argument(at, 0);
         Value all = b.i32(0);
         for (int i = 0; i < shadow.length; i++) {
-            all = taints.join(all, taints.ofPacked(shadow[i], component(at, 5, i)));
+            all = taints.join(all, taints.ofPacked(shadow[i], component(at.argument(0), i)));
         }
         return new Value[] {all};
     }
@@ -190,9 +195,9 @@ final class Shadows {
     /** An operand that is defined and has these bits decides the result alone. */
     private Value[] absorbing(Instruction at, int bits) {
         Value[] shadow = joined(at, true);
-        for (int word = 3; word <= 4; word++) {
-            Value[] value = l.scalars(at.word(word));
-            Value[] own = operand(at, word);
+        for (int index = 0; index < 2; index++) {
+Value[] value = l.scalars(at.operand(index));
+Value[] own = operand(at, index);
             for (int i = 0; i < shadow.length; i++) {
                 shadow[i] = b.select(b.eq(value[i], b.constant(value[i].type, bits)), own[i], shadow[i]);
             }
@@ -206,7 +211,7 @@ final class Shadows {
         // Bits may be inserted one field at a time into a value that has none yet.
         for (int word = at.opcode == SpvOpBitFieldInsert ? 4 : 3; word < at.length; word++) {
             if (at.uses(word) && l.module.definition(at.word(word)).type != 0) {
-                Value[] own = operand(at, word);
+                Value[] own = of(at.word(word), at);
                 Value whole = byComponent && own.length == shadow.length ? null : taints.join(own);
                 for (int i = 0; i < shadow.length; i++) {
                     shadow[i] = taints.join(shadow[i], whole == null ? own[i] : whole);
@@ -233,21 +238,21 @@ final class Shadows {
 
     private Value domain(Domains domains, Instruction at, int i) {
         return switch (at.opcode) {
-            case SpvOpUDiv, SpvOpUMod -> domains.integerDivision(component(at, 3, i), component(at, 4, i), width(at));
+            case SpvOpUDiv, SpvOpUMod -> domains.integerDivision(component(at.operand(0), i), component(at.operand(1), i), width(at));
             case SpvOpSDiv, SpvOpSRem, SpvOpSMod ->
-                domains.integerDivision(signed(at, 3, i), signed(at, 4, i), width(at));
+                domains.integerDivision(signed(at.operand(0), i), signed(at.operand(1), i), width(at));
             // A module that uses float controls has asked for IEEE's infinities.
             case SpvOpFDiv, SpvOpFRem, SpvOpFMod ->
                 at.opcode == SpvOpFDiv && ScalarOperations.keepsSignedZeros(l, at)
                         ? b.i32(0)
-                        : domains.floatDivision(component(at, 3, i), component(at, 4, i));
+                        : domains.floatDivision(component(at.operand(0), i), component(at.operand(1), i));
             case SpvOpShiftLeftLogical, SpvOpShiftRightLogical, SpvOpShiftRightArithmetic ->
-                domains.shift(component(at, 4, i), width(at));
+                domains.shift(component(at.operand(1), i), width(at));
             case SpvOpBitFieldInsert, SpvOpBitFieldSExtract, SpvOpBitFieldUExtract -> {
-                int word = at.opcode == SpvOpBitFieldInsert ? 5 : 4;
-                yield domains.bitField(l.unsigned(at.word(word)), l.unsigned(at.word(word + 1)), width(at));
+                int offsetAt = at.opcode == SpvOpBitFieldInsert ? 2 : 1;
+                yield domains.bitField(l.unsigned(at.operand(offsetAt)), l.unsigned(at.operand(offsetAt + 1)), width(at));
             }
-            case SpvOpConvertFToS, SpvOpConvertFToU -> domains.conversion(component(at, 3, i), width(at));
+            case SpvOpConvertFToS, SpvOpConvertFToU -> domains.conversion(component(at.operand(0), i), width(at));
             default -> b.i32(0);
         };
     }
@@ -256,37 +261,37 @@ final class Shadows {
         return l.type(at.type).width();
     }
 
-    private Value component(Instruction at, int word, int i) {
-        return l.scalars(at.word(word))[i];
+    private Value component(int id, int i) {
+return l.scalars(id)[i];
     }
 
-    private Value signed(Instruction at, int word, int i) {
-        return Numbers.signed(b, l.typeOf(at.word(word)).width(), component(at, word, i));
+    private Value signed(int id, int i) {
+return Numbers.signed(b, l.typeOf(id).width(), component(id, i));
     }
 
     private Value[] extended(Instruction at) {
         GlslOp function = GlslOp.of(at);
         Domains domains = new Domains(s.reporter, taints, at);
         return switch (function) {
-            case INTERPOLATE_AT_CENTROID, INTERPOLATE_AT_SAMPLE, INTERPOLATE_AT_OFFSET -> s.memory.load(at, at.word(5));
+            case INTERPOLATE_AT_CENTROID, INTERPOLATE_AT_SAMPLE, INTERPOLATE_AT_OFFSET -> s.memory.load(at, at.argument(0));
             case MODF, FREXP -> {
-                s.memory.store(at, at.word(6), operand(at, 5), null);
-                yield operand(at, 5);
+                s.memory.store(at, at.argument(1), argument(at, 0), null);
+                yield argument(at, 0);
             }
             case NORMALIZE -> {
                 Value[] shadow = joined(at, false);
-                yield filled(shadow.length, taints.join(shadow[0], domains.normalize(l.scalars(at.word(5)))));
+                yield filled(shadow.length, taints.join(shadow[0], domains.normalize(l.scalars(at.argument(0)))));
             }
             case PACK_SNORM_4X8, PACK_UNORM_4X8, PACK_SNORM_2X16, PACK_UNORM_2X16, PACK_HALF_2X16 -> packed(at);
             case CROSS, FACE_FORWARD, REFLECT, REFRACT, MATRIX_INVERSE -> joined(at, false);
             default -> {
                 Value[] shadow = joined(at, true);
                 int arity = GlslInstructions.arity(function);
-                for (int i = 0; i < Math.min(shadow.length, operand(at, 5).length); i++) {
+                for (int i = 0; i < Math.min(shadow.length, argument(at, 0).length); i++) {
                     Value[] x = new Value[3];
                     for (int j = 0; j < x.length; j++) {
-                        int word = 5 + Math.min(j, arity - 1);
-                        x[j] = function == GlslOp.S_CLAMP ? signed(at, word, i) : component(at, word, i);
+                        int id = at.argument(Math.min(j, arity - 1));
+                        x[j] = function == GlslOp.S_CLAMP ? signed(id, i) : component(id, i);
                     }
                     shadow[i] = taints.join(shadow[i], domains.function(function, x[0], x[1], x[2]));
                 }
@@ -312,7 +317,7 @@ final class Shadows {
                         "a subgroup operation reads invocation ",
                         MessageValue.signed(source),
                         ", which is not active"));
-        Value[] shadow = operand(at, operation.first).clone();
+        Value[] shadow = of(at.word(operation.first), at).clone();
         for (int i = 0; i < shadow.length; i++) {
             shadow[i] = b.select(absent, stray, b.shuffle(shadow[i], source, l.subgroupSize));
         }

@@ -94,7 +94,7 @@ public final class EntryPointLowering {
         l.b.setLine(variable.line());
         l.define(
                 variable.result,
-                switch (variable.word(3)) {
+                switch (variable.storageClass()) {
                     case SpvStorageClassInput -> stage.declareInput(variable);
                     case SpvStorageClassOutput -> stage.declareOutput(variable);
                     case SpvStorageClassPrivate, SpvStorageClassWorkgroup ->

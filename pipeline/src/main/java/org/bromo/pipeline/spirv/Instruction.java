@@ -144,6 +144,25 @@ public final class Instruction {
         return word(1);
     }
 
+    /** The ID of the memory scope of an atomic or a barrier. */
+    public int memoryScope() {
+        return word(memoryScopeWord());
+    }
+
+    /** The ID of the memory semantics of an atomic or a barrier. A compare-exchange has these when it succeeds. */
+    public int memorySemantics() {
+        return word(memoryScopeWord() + 1);
+    }
+
+    private int memoryScopeWord() {
+        return opcode == SpvOpMemoryBarrier ? 1 : result == 0 ? 2 : 4;
+    }
+
+    /** The ID of the stream of an {@code OpEmitStreamVertex} or an {@code OpEndStreamPrimitive}. */
+    public int stream() {
+        return word(1);
+    }
+
     /** The ID of the function that an {@code OpFunctionCall} calls. */
     public int callee() {
         return word(3);
@@ -236,6 +255,26 @@ public final class Instruction {
     /** The ID of the texel that an {@code OpImageWrite} writes. */
     public int texel() {
         return word(3);
+    }
+
+    /** The ID of the level that an {@code OpImageQuerySizeLod} asks about. */
+    public int levelOfDetail() {
+        return word(4);
+    }
+
+    /** The ID of the sample of an {@code OpImageTexelPointer}. */
+    public int sample() {
+        return word(5);
+    }
+
+    /** The ID of the component that an {@code OpImageGather} takes from each texel. */
+    public int gatheredComponent() {
+        return word(5);
+    }
+
+    /** The ID of the value with which a {@code Dref} instruction compares each texel. */
+    public int depthReference() {
+        return word(5);
     }
 
     /** The {@code GroupOperation} of a subgroup reduction, scan or bit count. */

@@ -65,12 +65,12 @@ final class ComputeInterface extends StageInterface {
         Instruction ids = l.analysis.entry().mode(SpvExecutionModeLocalSizeId);
         Instruction literals = l.analysis.entry().mode(SpvExecutionModeLocalSize);
         if (ids != null) {
-            return l.constant(ids.word(3 + axis));
+            return l.constant(ids.modeOperand(axis));
         }
         if (literals == null) {
             throw SpirvException.malformed("the compute shader has no workgroup size");
         }
-        return literals.word(3 + axis);
+        return literals.modeOperand(axis);
     }
 
     @Override

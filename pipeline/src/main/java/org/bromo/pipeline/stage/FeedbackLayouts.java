@@ -38,7 +38,7 @@ final class FeedbackLayouts {
         for (int id : l.analysis.entry().variables()) {
             Instruction variable = l.module.definition(id);
             try {
-                if (variable.opcode == SpvOpVariable && variable.word(3) == SpvStorageClassOutput) {
+                if (variable.opcode == SpvOpVariable && variable.storageClass() == SpvStorageClassOutput) {
                     found.variable(variable);
                 }
             } catch (SpirvException e) {

@@ -122,7 +122,7 @@ final class GeometryInterface extends StageInterface {
     /** Returns the operand of an execution mode, or 1 if the entry point lacks the mode. */
     private int count(int kind, int limit, String what) {
         Instruction mode = l.analysis.entry().mode(kind);
-        long number = mode == null ? 1 : Integer.toUnsignedLong(mode.word(3));
+        long number = mode == null ? 1 : Integer.toUnsignedLong(mode.modeOperand(0));
         ShaderLimits.check(number, limit, what);
         return (int) number;
     }
@@ -151,7 +151,7 @@ final class GeometryInterface extends StageInterface {
     public void emit(Instruction instruction) {
         int opcode = instruction.opcode;
         boolean namesStream = opcode == SpvOpEmitStreamVertex || opcode == SpvOpEndStreamPrimitive;
-        long stream = namesStream ? l.constant(instruction.word(1)) : 0;
+        long stream = namesStream ? l.constant(instruction.stream()) : 0;
         ShaderLimits.check(
                 stream < 0 ? Long.MAX_VALUE : stream, GeometryLayout.STREAMS - 1, "as the number of a stream");
         if (opcode == SpvOpEmitVertex || opcode == SpvOpEmitStreamVertex) {

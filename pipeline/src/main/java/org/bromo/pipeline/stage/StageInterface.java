@@ -160,8 +160,8 @@ public abstract sealed class StageInterface implements StageLowering
             preset(output);
         }
         Pointer pointer = RegisterPointer.of(l, type, variables);
-        if (variable.length > 4) {
-            pointer.store(variable.word(4));
+        if (variable.hasInitializer()) {
+            pointer.store(variable.initializer());
         }
         return pointer;
     }

@@ -88,7 +88,7 @@ public final class ShaderTracer implements LoweringObserver {
     @Override
     public void begin() {
         for (Instruction variable : l.analysis.variables().globals()) {
-            if (variable.word(3) == SpvStorageClassInput) {
+            if (variable.storageClass() == SpvStorageClassInput) {
                 Pointer input = l.pointer(variable.result);
                 show(Kind.INPUT, names.of(variable.result), input.type, input.load(false));
             }
@@ -104,7 +104,7 @@ public final class ShaderTracer implements LoweringObserver {
     public void finish() {
         b.setLine(null);
         for (Instruction variable : l.analysis.variables().globals()) {
-            if (variable.word(3) == SpvStorageClassOutput) {
+            if (variable.storageClass() == SpvStorageClassOutput) {
                 Pointer output = l.pointer(variable.result);
                 show(Kind.OUTPUT, names.of(variable.result), output.type, output.load(false));
             }
@@ -117,11 +117,11 @@ public final class ShaderTracer implements LoweringObserver {
         switch (instruction.opcode) {
             case SpvOpBranchConditional, SpvOpSwitch -> {
                 // The test of a loop that always repeats says nothing.
-                if (!Grammar.isConstant(l.module.definition(instruction.word(1)).opcode)) {
-                    show(Kind.BRANCH, Name.of(""), instruction.word(1));
+                if (!Grammar.isConstant(l.module.definition(instruction.condition()).opcode)) {
+                    show(Kind.BRANCH, Name.of(""), instruction.condition());
                 }
             }
-            case SpvOpReturnValue -> show(Kind.RETURN, Name.of(""), instruction.word(1));
+            case SpvOpReturnValue -> show(Kind.RETURN, Name.of(""), instruction.returnValue());
             case SpvOpKill, SpvOpTerminateInvocation, SpvOpDemoteToHelperInvocation ->
                 probe(Kind.DISCARD, Name.of(""), List.of(), null);
             default -> {}
@@ -134,13 +134,13 @@ public final class ShaderTracer implements LoweringObserver {
         int opcode = instruction.opcode;
         int result = instruction.result;
         if (opcode == SpvOpStore) {
-            if (!arguments.get(instruction.word(1))) {
-                show(Kind.WRITE, names.of(instruction.word(1)), instruction.word(2));
+            if (!arguments.get(instruction.pointer())) {
+                show(Kind.WRITE, names.of(instruction.pointer()), instruction.storedObject());
             }
         } else if (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageRead) {
-            probe(Kind.IMAGE, names.of(instruction.word(3)), scalars(result), scalars(instruction.word(4)));
-        } else if (opcode == SpvOpLoad && (comesFromOutside(instruction.word(3)) || leaving.get(result))) {
-            show(Kind.READ, names.of(instruction.word(3)), result);
+            probe(Kind.IMAGE, names.of(instruction.image()), scalars(result), scalars(instruction.coordinate()));
+        } else if (opcode == SpvOpLoad && (comesFromOutside(instruction.pointer()) || leaving.get(result))) {
+            show(Kind.READ, names.of(instruction.pointer()), result);
         } else if (instruction.type != 0 && opcode != SpvOpUndef && isWorthShowing(instruction)) {
             show(Kind.VALUE, names.of(result), result);
         }
@@ -155,7 +155,7 @@ public final class ShaderTracer implements LoweringObserver {
     private boolean comesFromOutside(int pointer) {
         Instruction definition = l.module.definition(pointer);
         if (Grammar.isAccessChain(definition.opcode)) {
-            return comesFromOutside(definition.word(3))
+            return comesFromOutside(definition.base())
                     || !names.of(pointer).indices().isEmpty();
         }
         return switch (l.module.storageClass(pointer)) {

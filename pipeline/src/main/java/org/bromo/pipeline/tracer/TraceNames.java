@@ -56,7 +56,7 @@ record TraceNames(Lowering l, DebugText debug) {
             return Name.of(debug.name(id));
         }
         return switch (definition.opcode) {
-            case SpvOpLoad, SpvOpCopyObject, SpvOpSampledImage, SpvOpImage -> of(definition.word(3));
+            case SpvOpLoad, SpvOpCopyObject, SpvOpSampledImage, SpvOpImage -> of(definition.operand(0));
             case SpvOpVariable -> Name.of(unnamed(definition));
             default -> Name.of("%" + id);
         };
@@ -69,7 +69,7 @@ record TraceNames(Lowering l, DebugText debug) {
             return "";
         }
         if (l.decorations.has(id, SpvDecorationLocation)) {
-            return (variable.word(3) == SpvStorageClassInput ? "input" : "output")
+            return (variable.storageClass() == SpvStorageClassInput ? "input" : "output")
                     + l.decorations.get(id, SpvDecorationLocation);
         }
         if (l.decorations.has(id, SpvDecorationBinding)) {
@@ -80,13 +80,13 @@ record TraceNames(Lowering l, DebugText debug) {
             case SpvBuiltInFragCoord -> "FragCoord";
             case SpvBuiltInFragDepth -> "FragDepth";
             case SpvBuiltInFrontFacing -> "FrontFacing";
-            default -> variable.word(3) == SpvStorageClassPushConstant ? "pushConstants" : "%" + id;
+            default -> variable.storageClass() == SpvStorageClassPushConstant ? "pushConstants" : "%" + id;
         };
     }
 
     private Name chain(Instruction chain) {
-        Name name = of(chain.word(3));
-        DataType type = l.pointee(l.typeOf(chain.word(3)));
+        Name name = of(chain.base());
+        DataType type = l.pointee(l.typeOf(chain.base()));
         for (int word = 4; word < chain.length; word++) {
             Value index = l.scalar(chain.word(word), Kind.INTEGER);
             if (word == 4 && chain.opcode == SpvOpPtrAccessChain) {
