@@ -3,7 +3,6 @@ package org.bromo.device.sanitizer;
 import java.util.BitSet;
 import java.util.List;
 import org.bromo.pipeline.abi.DrawFacts;
-import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.Varying;
 import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.jdk.Native;
@@ -46,7 +45,7 @@ final class Interfaces {
         Shader producer = null;
         for (Shader consumer : state.shaders()) {
             if (producer != null && consumer.stage().hasArrayedInputs()) {
-                BitSet passed = words(consumer.geometry().inputWords());
+                BitSet passed = words(consumer.preRasterization().inputWords);
                 passed.and(written(producer));
                 set(bindings, DrawFacts.usedOutputs(producer.stage()), passed);
             }
@@ -55,12 +54,7 @@ final class Interfaces {
     }
 
     private static BitSet written(Shader shader) {
-        return words(
-                shader.stage().hasArrayedInputs()
-                        ? shader.geometry().outputWords()
-                        : shader.routine().outputs().stream()
-                                .map(Ports::vertexWord)
-                                .toList());
+        return words(shader.preRasterization().outputWords);
     }
 
     private static BitSet words(List<Integer> list) {

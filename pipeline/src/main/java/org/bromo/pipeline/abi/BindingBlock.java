@@ -11,7 +11,7 @@ public final class BindingBlock {
 
     public static final int PUSH_CONSTANTS = 0;
 
-    /** For each set, a {@link Range} that covers its descriptors. */
+    /** An array with a {@link Range} for each set, which covers the set's descriptors. */
     public static final int SETS = PUSH_CONSTANTS + MAX_PUSH_CONSTANT_BYTES;
 
     /** An int for each dynamic buffer of the pipeline layout, in the order of sets, bindings and elements. */

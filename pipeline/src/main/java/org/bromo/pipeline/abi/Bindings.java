@@ -16,8 +16,8 @@ public record Bindings(List<Binding> all, boolean manyDraws) {
     /**
      * One binding of one set.
      *
-     * @param offset of its first {@link DescriptorRecord}, in bytes from the set's start
-     * @param count of its descriptors; an inline uniform block is one buffer
+     * @param offset the offset of its first {@link DescriptorRecord}, in bytes from the set's start
+     * @param count the number of its descriptors; an inline uniform block counts as one buffer
      * @param dynamicIndex its first entry in {@link BindingBlock#DYNAMIC_OFFSETS}, or -1
      */
     public record Binding(int set, int binding, int offset, int count, int dynamicIndex) {}

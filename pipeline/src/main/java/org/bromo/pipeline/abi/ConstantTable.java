@@ -7,7 +7,7 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.jdk.Native;
 
-/** Constant words that generated code looks up. Its memory is never freed, so keep it in a static field. */
+/** A table of constant words that generated code looks up. Its memory is never freed, so keep it in a static field. */
 public final class ConstantTable {
     private final long address;
     private final int bytes;
@@ -18,7 +18,7 @@ public final class ConstantTable {
         Native.write(words, 0, address, words.length);
     }
 
-    /** The word that lies some words after the one at an index. */
+    /** Builds the load of the word at {@code index + after}. */
     public Value get(Builder b, Value index, int after) {
         return b.load(Type.I32, memory(b), b.add(b.shl(index, 2), 4 * after));
     }

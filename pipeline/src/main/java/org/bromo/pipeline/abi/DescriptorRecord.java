@@ -5,7 +5,8 @@ package org.bromo.pipeline.abi;
  *
  * <p>It points to records that the buffer, view or sampler owns. The device keeps those in memory that it never frees
  * or gives to another kind of record, and zeroes them when the object or its memory goes. So a stale descriptor acts as
- * a null one. No two fields share a byte, so a shader that takes one kind of descriptor for another finds a null one too.
+ * a null one. No two fields share a byte, so a shader that takes one kind of descriptor for another finds a null one
+ * too.
  */
 public final class DescriptorRecord {
     /** The address of the record of an image view or a buffer view. */
@@ -17,7 +18,7 @@ public final class DescriptorRecord {
     /** The address of a buffer's {@link Range}. */
     public static final int BUFFER = 16;
 
-    /** Two unsigned ints. The range is cut to the buffer's size when read. */
+    /** The offset and the range are unsigned ints. A shader cuts the range to the buffer's size when it reads it. */
     public static final int BUFFER_OFFSET = 24;
 
     public static final int BUFFER_RANGE = 28;

@@ -8,15 +8,15 @@ import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.spirv.Stage;
 
 /**
- * What a checked shader must know of the draw around it: fields of {@link BindingBlock}, which the queue fills for each
- * command. A set of bits is a row of ints.
+ * What a checked shader must know of the draw around it. These are the last fields of the {@link BindingBlock}, and the
+ * queue fills them for each command. A set of bits is a row of ints.
  */
 public final class DrawFacts {
     private static final int VARYING_BYTES = 4 * Math.ceilDiv(VertexRecord.WORDS, Integer.SIZE);
 
     public static final int MOST_UNDEFINED_IMAGES = 4;
 
-    /** Pairs of a first address and an end, of attachments whose contents are undefined. */
+    /** The first address and the end of each attachment whose contents are undefined, as pairs of longs. */
     public static final int UNDEFINED_IMAGES = BindingBlock.CHECK_FACTS;
 
     /** A bit for each location that has no vertex attribute. */
@@ -31,7 +31,7 @@ public final class DrawFacts {
     /** A bit for each location whose colour is blended with undefined contents. */
     public static final int BLENDED_WITH_UNDEFINED = USED_COLORS + 4;
 
-    /** The same, where an alpha of one hides those contents. */
+    /** A bit for each location whose colour is blended with undefined contents that an alpha of one would hide. */
     public static final int OVER_UNDEFINED = BLENDED_WITH_UNDEFINED + 4;
 
     /** The first of the fields of {@link #usedOutputs}, which follow in the order of the stage table. */

@@ -5,9 +5,9 @@ import java.util.List;
 /**
  * What transform feedback writes to one buffer for each vertex.
  *
- * @param stream whose vertices it takes
- * @param stride in bytes; every field lies within it
- * @param fields by rising offset
+ * @param stream the stream whose vertices the buffer takes
+ * @param stride the bytes of each vertex, within which every field lies
+ * @param fields the captured words, by rising offset
  */
 public record FeedbackLayout(int buffer, int stream, int stride, List<Field> fields) {
     public static final int BUFFERS = 4;

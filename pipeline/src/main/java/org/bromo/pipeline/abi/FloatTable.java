@@ -7,7 +7,7 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.jdk.Native;
 
-/** A constant float for each value of a byte. Its memory is never freed, so keep it in a static field. */
+/** A table with a constant float for each value of a byte. Its memory is never freed, so keep it in a static field. */
 public final class FloatTable {
     public static final int ENTRIES = 256;
 
@@ -25,7 +25,7 @@ public final class FloatTable {
         }
     }
 
-    /** The entry for the byte at a position in a word, which is one of its lower three. */
+    /** Builds the look-up of the byte at a bit position in a word. It must be one of the word's lower three bytes. */
     public Value get(Builder b, Value word, int position) {
         return b.emit(Op.LOOK_UP, Type.F32, address + Objects.checkIndex(position / 8, 3), null, word);
     }

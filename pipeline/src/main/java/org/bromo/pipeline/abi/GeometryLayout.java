@@ -5,15 +5,16 @@ import java.util.List;
 /**
  * How a geometry shader meets the stages around it.
  *
- * <p>It emits into <em>rows</em> that hold one word of every lane. Each lane's first vertex has a row for its header and
- * one for each output word; then come the second vertices. Lanes that emit in step thus store whole vectors.
+ * <p>The shader emits into <em>rows</em> that hold one word of every lane. The lanes' first vertices have a row for
+ * their headers and one for each output word; then come the second vertices. Lanes that emit in step thus store whole
+ * vectors.
  *
- * @param inputVertices of each primitive, with the adjacent ones
+ * @param inputVertices the number of vertices of each input primitive, with the adjacent ones
  * @param inputWords the words of the {@link VertexRecord} that an input vertex holds, in order
  * @param outputCorners 1 for points, 2 for strips of lines and 3 for strips of triangles
- * @param outputWords likewise for an emitted vertex
- * @param streams a bit for each stream that it may emit to
- * @param lanes the most that a batch may have
+ * @param outputWords the words that an emitted vertex holds, in order
+ * @param streams a bit for each stream that the shader may emit to
+ * @param lanes the most lanes that a batch may have
  */
 public record GeometryLayout(
         int inputVertices,
@@ -28,10 +29,10 @@ public record GeometryLayout(
     public static final int MAX_VERTICES = 1024;
     public static final int STREAMS = 4;
 
-    /** In a header, above the stream's number: the vertex is the first of a strip. */
+    /** The bit of a header that marks the first vertex of a strip. The bits below it hold the stream's number. */
     public static final int BEGINS_STRIP = STREAMS;
 
-    /** One cache line more than its lanes need, so that a lane's words fall in different sets. */
+    /** A row has one cache line more than its lanes need, so that a lane's words fall in different cache sets. */
     public static int rowBytes(int lanes) {
         return 4 * lanes + 64;
     }
@@ -40,7 +41,7 @@ public record GeometryLayout(
         return rowBytes(lanes) * (1 + outputWords.size());
     }
 
-    /** The most that one input primitive can give. */
+    /** Returns the most primitives that the shader can emit for one input primitive. */
     public int maxPrimitives() {
         return invocations * Math.max(maxVertices - outputCorners + 1, 0);
     }

@@ -19,7 +19,7 @@ public final class Interpolation {
 
     /**
      * @param primitive the offset of the {@link PrimitiveRecord}
-     * @param offsetX from the pixel's left edge, in pixels
+     * @param offsetX the position's distance from the pixel's left edge, in pixels
      */
     public Interpolation(Builder b, Value primitive, Value offsetX, Value offsetY) {
         this.b = b;
@@ -27,10 +27,6 @@ public final class Interpolation {
         this.primitive = primitive;
         this.x = b.add(pixel(b, 0), offsetX);
         this.y = b.add(pixel(b, 1), offsetY);
-    }
-
-    public static Interpolation atCentre(Builder b, Value primitive) {
-        return new Interpolation(b, primitive, b.f32(0.5f), b.f32(0.5f));
     }
 
     public static Interpolation atSample(Builder b, Value primitive, Value sample) {
@@ -42,7 +38,9 @@ public final class Interpolation {
                 SamplePattern.position(b, 1, samples, sample));
     }
 
-    /** At the pixel's centre if all its samples or none are covered, and else at the first covered sample. */
+    /**
+     * Interpolates at the pixel's centre if all its samples or none are covered, and else at the first covered sample.
+     */
     public static Interpolation atCentroid(Builder b, Value primitive) {
         Value samples = b.input(Ports.SAMPLE_COUNT);
         Value coverage = b.input(Ports.COVERAGE);
@@ -56,7 +54,7 @@ public final class Interpolation {
                 b.select(centre, b.f32(0.5f), SamplePattern.position(b, 1, samples, first)));
     }
 
-    /** The memory that holds vertex and primitive records. */
+    /** Returns the memory that holds the vertex and primitive records. */
     public static Memory records(Builder b) {
         return new Memory(Space.CONSTANT, b.input(Ports.PRIMITIVES), b.input(Ports.PRIMITIVE_BYTES));
     }
@@ -66,12 +64,12 @@ public final class Interpolation {
         return b.convert(Type.F32, axis == 0 ? b.and(pixel, 0xffff) : b.shr(pixel, 16));
     }
 
-    /** The position in the framebuffer. */
+    /** Returns one coordinate of the position in the framebuffer. */
     public Value position(int axis) {
         return axis == 0 ? x : y;
     }
 
-    /** A word of the primitive's record. */
+    /** Loads a word of the primitive's record. */
     public Value field(Type type, int word) {
         return b.load(type, records, b.add(primitive, 4 * word));
     }
@@ -83,7 +81,7 @@ public final class Interpolation {
         return b.fma(field(Type.F32, word + 1), dx, b.fma(field(Type.F32, word + 2), dy, field(Type.F32, word)));
     }
 
-    /** As the depth test computes it, which is in plain Java and so without a fused multiply-add. */
+    /** Evaluates the depth as the depth test does, which is in plain Java and so without a fused multiply-add. */
     public Value depth() {
         Value dx = b.sub(x, field(Type.F32, PrimitiveRecord.ORIGIN));
         Value dy = b.sub(y, field(Type.F32, PrimitiveRecord.ORIGIN + 1));
@@ -92,7 +90,7 @@ public final class Interpolation {
         return b.add(b.mul(field(Type.F32, word + 1), dx), inRow);
     }
 
-    /** The bits of a word of the provoking vertex. */
+    /** Loads the bits of a word of the provoking vertex (Vulkan, "Flat Shading"). */
     public Value flat(int word) {
         return b.load(Type.I32, records, b.add(field(Type.I32, PrimitiveRecord.PROVOKING), 4 * word));
     }

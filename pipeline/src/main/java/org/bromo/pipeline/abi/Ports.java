@@ -5,8 +5,8 @@ import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
 
 /**
- * The registers through which shaders meet the stages around them. Each named port has a register of its own, so a stage
- * may use any of them together.
+ * The registers through which shaders meet the stages around them. Each named port has a register of its own, so a
+ * stage may use any of them together.
  */
 public final class Ports {
     public static final int MAX_COLORS = 8;
@@ -21,10 +21,10 @@ public final class Ports {
     /** The address of the draw's {@link BindingBlock}. */
     public static final Port RESOURCES = NAMED.uniform("resources", Type.I64);
 
-    /** Zeroed memory for the arrays of a batch, as many bytes as the shader asks for. */
+    /** The address of zeroed memory for the arrays of a batch, with as many bytes as the shader asks for. */
     public static final Port PRIVATE_MEMORY = NAMED.uniform("private", Type.I64);
 
-    /** Zeroed memory, with a part for each {@link #WORKGROUP_SLOT}. */
+    /** The address of zeroed shared memory, with a part for each {@link #WORKGROUP_SLOT}. */
     public static final Port SHARED_MEMORY = NAMED.uniform("shared", Type.I64);
 
     public static final Port VIEW_INDEX = NAMED.uniform("viewIndex", Type.I32);
@@ -35,36 +35,39 @@ public final class Ports {
     public static final Port VERTEX_INDEX = NAMED.varying("vertexIndex", Type.I32);
     public static final Port INSTANCE_INDEX = NAMED.varying("instanceIndex", Type.I32);
 
-    /** In a vertex shader's form for many draws: where the lane's push constants begin in {@link #DRAW_CONSTANTS}. */
+    /** The offset of the lane's push constants in {@link #DRAW_CONSTANTS}, in a vertex shader's form for many draws. */
     public static final Port DRAW = NAMED.varying("draw", Type.I32);
 
     public static final Port DRAW_CONSTANTS = NAMED.uniform("drawConstants", Type.I64);
     public static final Port DRAW_CONSTANT_BYTES = NAMED.uniform("drawConstantBytes", Type.I32);
 
-    /** The memory that holds a geometry shader's input vertices, and the lists of its primitives' corners. */
+    /** The address of a geometry shader's input vertices, and of the lists of its primitives' corners. */
     public static final Port INPUTS = NAMED.uniform("inputs", Type.I64);
 
     public static final Port INPUT_BYTES = NAMED.uniform("inputBytes", Type.I32);
 
-    /** Where in {@link #INPUTS} the lane's list begins, which has the offset of each vertex of its primitive. */
+    /**
+     * The offset in {@link #INPUTS} of the lane's list of corners, which holds the offset of each vertex of its
+     * primitive.
+     */
     public static final Port CORNERS = NAMED.varying("corners", Type.I32);
 
     public static final Port INVOCATION_ID = NAMED.varying("invocationId", Type.I32);
 
-    /** The memory for a geometry shader's vertices, as its {@link GeometryLayout} describes it. */
+    /** The address of the vertices that a geometry shader emits, as its {@link GeometryLayout} describes them. */
     public static final Port EMITTED = NAMED.uniform("emitted", Type.I64);
 
-    /** An output: how many vertices the lane has emitted. */
+    /** The output that tells how many vertices the lane has emitted. */
     public static final Port EMITTED_COUNT = NAMED.varying("emittedCount", Type.I32);
 
     public static final List<Port> WORKGROUP_COUNT = NAMED.uniforms("workgroupCount", Type.I32, 3);
     public static final List<Port> WORKGROUP_ID = NAMED.varyings("workgroupId", Type.I32, 3);
     public static final List<Port> LOCAL_ID = NAMED.varyings("localId", Type.I32, 3);
 
-    /** A workgroup's lanes are in the order of this index, and are padded to whole subgroups. */
+    /** The {@code LocalInvocationIndex}. A workgroup's lanes are in its order, and are padded to whole subgroups. */
     public static final Port LOCAL_INDEX = NAMED.varying("localIndex", Type.I32);
 
-    /** Which of the batch's workgroups a lane belongs to, from 0. */
+    /** The index of the lane's workgroup among those of the batch. */
     public static final Port WORKGROUP_SLOT = NAMED.varying("workgroupSlot", Type.I32);
 
     public static final Port SAMPLE_COUNT = NAMED.uniform("sampleCount", Type.I32);
@@ -72,14 +75,14 @@ public final class Ports {
     /** The fragment's x in the low 16 bits, and its y in the high ones. */
     public static final Port PIXEL = NAMED.varying("pixel", Type.I32);
 
-    /** The samples that this invocation shades; zero in a helper lane. */
+    /** The mask of the samples that this invocation shades, which is zero in a helper lane. */
     public static final Port COVERAGE = NAMED.varying("coverage", Type.I32);
 
     public static final Port SAMPLE_ID = NAMED.varying("sampleId", Type.I32);
     public static final Port FRONT_FACING = NAMED.varying("frontFacing", Type.BOOL);
     public static final Port PRIMITIVE_ID = NAMED.varying("primitiveId", Type.I32);
 
-    /** The framebuffer layer: what the shaders before chose, or else the view's index. */
+    /** The framebuffer layer, which is what the earlier stages chose, or else the view's index. */
     public static final Port LAYER = NAMED.varying("layer", Type.I32);
 
     /** The offset of the fragment's {@link PrimitiveRecord} in {@link #PRIMITIVES}. */
@@ -90,7 +93,10 @@ public final class Ports {
     public static final List<Port> FRAG_COORD = NAMED.varyings("fragCoord", Type.F32, 4);
     public static final List<Port> POINT_COORD = NAMED.varyings("pointCoord", Type.F32, 2);
 
-    /** An output: the samples that the shader keeps, so zero where it discards. Left unwritten, it keeps all. */
+    /**
+     * The output with the samples that the shader keeps, which is zero where it discards. A shader without it keeps
+     * all.
+     */
     public static final Port SAMPLE_MASK = NAMED.varying("sampleMask", Type.I32);
 
     public static final Port FRAG_STENCIL = NAMED.varying("fragStencil", Type.I32);
@@ -109,13 +115,16 @@ public final class Ports {
         return NAMED.remainder();
     }
 
-    /** The bits of a vertex attribute's component, converted to 32 bits; a 64-bit one takes two, low word first. */
+    /**
+     * Returns the input with the bits of an attribute's component, converted to 32 bits. A 64-bit one takes two ports,
+     * low word first.
+     */
     public static Port attribute(int location, int component) {
         return Port.varying(
                 name("attribute", 4 * location + component), Type.I32, STAGE_INPUTS + 4 * location + component);
     }
 
-    /** An output: the bits of a word of the {@link VertexRecord}. */
+    /** Returns the output with the bits of a word of the {@link VertexRecord}. */
     public static Port vertexOutput(int word) {
         return Port.varying(name("vertex", word), Type.I32, STAGE_OUTPUTS + word);
     }
@@ -129,26 +138,32 @@ public final class Ports {
     }
 
     /**
-     * An output: a component of a colour.
+     * Returns the output for a component of a colour.
      *
-     * @param location {@link #MAX_COLORS} stands for the second source of dual-source blending
+     * @param location the colour's location, or {@link #MAX_COLORS} for the second source of dual-source blending
      * @param type {@code F32}, or {@code I32} for signed and unsigned integers
      */
     public static Port color(int location, int component, Type type) {
         return Port.varying(name("color", 4 * location + component), type, STAGE_OUTPUTS + 4 * location + component);
     }
 
-    /** Four times the location of a vertex shader's {@link #attribute}, plus its component; -1 for another input. */
+    /**
+     * Returns four times the location of a vertex shader's {@link #attribute} plus its component, or -1 for another
+     * input.
+     */
     public static int attributeWord(Port input) {
         return input.varying() && input.number() >= STAGE_INPUTS ? input.number() - STAGE_INPUTS : -1;
     }
 
-    /** The word of a {@link #vertexOutput}. */
+    /** Returns the word of a {@link #vertexOutput}. */
     public static int vertexWord(Port output) {
         return output.number() - STAGE_OUTPUTS;
     }
 
-    /** Four times the location of a fragment shader's {@link #color}, plus its component; negative for another output. */
+    /**
+     * Returns four times the location of a fragment shader's {@link #color} plus its component, or a negative number
+     * for another output.
+     */
     public static int colorWord(Port output) {
         return output.number() - STAGE_OUTPUTS;
     }

@@ -7,11 +7,11 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.jdk.Native;
 
-/** A native record of an address and a size in bytes. All zero is an empty range. */
+/** The layout of a native record with an address and a size in bytes. All zeros make an empty range. */
 public final class Range {
     public static final int ADDRESS = 0;
 
-    /** An unsigned int. */
+    /** The size is an unsigned int. */
     public static final int SIZE = 8;
 
     public static final int BYTES = 16;
@@ -23,7 +23,7 @@ public final class Range {
         Native.putInt(record + SIZE, (int) Math.clamp(size, 0, 0xffffffffL));
     }
 
-    /** The memory that the range at an offset in a table stands for. */
+    /** Builds the loads of the range at an offset in a table, and returns the memory that it stands for. */
     public static Memory read(Builder b, Space space, Memory table, Value offset) {
         return new Memory(space, b.load(Type.I64, table, offset), b.load(Type.I32, table, b.add(offset, SIZE)));
     }

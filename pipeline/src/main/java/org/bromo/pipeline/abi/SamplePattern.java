@@ -4,11 +4,11 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 
-/** Vulkan's standard sample locations, in sixteenths of a pixel from its top left corner. */
+/** The standard sample locations (Vulkan, "Multisampling"), in sixteenths of a pixel from its top left corner. */
 public final class SamplePattern {
     public static final int MAX_SAMPLES = 8;
 
-    // One hexadecimal digit a sample, from the right: the pattern of n samples starts at digit n - 1.
+    // Each sample has one hexadecimal digit, from the right. The pattern of n samples starts at digit n - 1.
     private static final long X = 0xfb135d79_a2e6_4c_8L;
     private static final long Y = 0x1f7d39b5_ea62_4c_8L;
 
@@ -22,7 +22,10 @@ public final class SamplePattern {
         return (int) (Y >>> (4 * (samples - 1 + sample))) & 15;
     }
 
-    /** As a float from 0 to 1. A sample that does not exist wraps around. */
+    /**
+     * Builds one coordinate of a sample's location, as a float from 0 to 1. The index of a sample that does not exist
+     * wraps around.
+     */
     public static Value position(Builder b, int axis, Value samples, Value sample) {
         Value last = b.add(samples, -1);
         Value shift = b.shl(b.add(last, b.and(sample, last)), 2);

@@ -7,14 +7,14 @@ import org.bromo.pipeline.ir.Port;
  * bits in {@link Ports#flat}, and any other in {@link Ports#interpolated}.
  */
 public record Varying(int word, Mode mode, Place place) {
-    /** How it varies over a primitive. */
+    /** How a varying changes across a primitive (Vulkan, "Interpolation Decorations"). */
     public enum Mode {
         FLAT,
         PERSPECTIVE,
         LINEAR
     }
 
-    /** Where in the pixel it is taken. */
+    /** Where in the pixel a varying is evaluated. */
     public enum Place {
         CENTRE,
         CENTROID,

@@ -1,14 +1,17 @@
 package org.bromo.pipeline.abi;
 
-/** The 32-bit words of a shaded vertex. A record is cut short after the last word that either stage uses. */
+/**
+ * The layout of a shaded vertex, in 32-bit words. A record is cut short after the last word that its writer or its
+ * reader uses.
+ */
 public final class VertexRecord {
     public static final int MAX_LOCATIONS = 32;
     public static final int MAX_DISTANCES = 8;
 
-    /** Four floats, in clip space. */
+    /** The position in clip space, as four floats. */
     public static final int POSITION = 0;
 
-    /** The first of four words for each location. */
+    /** The start of the user-defined outputs, which have four words for each location. */
     public static final int LOCATIONS = 4;
 
     public static final int POINT_SIZE = LOCATIONS + 4 * MAX_LOCATIONS;
@@ -17,7 +20,7 @@ public final class VertexRecord {
     public static final int CLIP_DISTANCES = VIEWPORT + 1;
     public static final int CULL_DISTANCES = CLIP_DISTANCES + MAX_DISTANCES;
 
-    /** Only a geometry shader writes it. */
+    /** The primitive's ID, which only a geometry shader writes. */
     public static final int PRIMITIVE_ID = CULL_DISTANCES + MAX_DISTANCES;
 
     public static final int WORDS = PRIMITIVE_ID + 1;

@@ -1,4 +1,7 @@
-/** The ports and native records through which generated code meets the rasterizer and the device. */
+/**
+ * The binary interface of generated code: the ports and native records through which it meets the rasterizer and the
+ * device.
+ */
 @NullMarked
 package org.bromo.pipeline.abi;
 

@@ -11,7 +11,10 @@ import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** Atomic operations and barriers. The IR's atomics are sequentially consistent, which meets every order asked for. */
+/**
+ * Lowers atomic operations and barriers. The IR's atomics are sequentially consistent, which satisfies every order that
+ * a shader can ask for (Vulkan, "Memory Semantics").
+ */
 final class Atomics {
     private Atomics() {}
 
@@ -112,7 +115,10 @@ final class Atomics {
         }
     }
 
-    /** Whether the scope at a word and the semantics after it order accesses as other workgroups see them. */
+    /**
+     * Whether an instruction's scope and semantics order accesses as other workgroups see them. One thread runs a whole
+     * workgroup, so a narrower scope needs no fence.
+     */
     private static boolean isOrdered(Lowering l, Instruction instruction) {
         Value scope = l.unsigned(instruction.memoryScope());
         boolean oneThread = scope.is(SpvScopeWorkgroup) || scope.is(SpvScopeSubgroup) || scope.is(SpvScopeInvocation);

@@ -11,13 +11,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a shader's invocations are put in batches.
  *
- * @param workgroup its size in three dimensions; all 1 outside compute shaders
- * @param lanes the most that a batch may have
- * @param privateBytes for a batch of that many lanes
- * @param sharedBytes for each workgroup
+ * @param workgroup the size of a workgroup in three dimensions, all 1 in a stage without workgroups
+ * @param lanes the most lanes that a batch may have
+ * @param privateBytes the private memory of a batch with that many lanes
+ * @param sharedBytes the shared memory of each workgroup
  */
 public record BatchLayout(List<Integer> workgroup, int lanes, int privateBytes, int sharedBytes) {
-    /** A batch shrinks until its arrays fit this, as they are zeroed for each batch and should stay in a cache. */
+    /**
+     * A batch shrinks until its arrays fit in this, because they are zeroed for each batch and should stay in a cache.
+     */
     public static final int PREFERRED_BYTES = 256 << 10;
 
     private static final int FEWEST_LANES = 16;
@@ -29,7 +31,10 @@ public record BatchLayout(List<Integer> workgroup, int lanes, int privateBytes, 
         return new BatchLayout(workgroup, lanes, (int) (lanes * privateBytesPerLane), (int) sharedBytes);
     }
 
-    /** Returns null for a shader that writes nothing for which its lanes could wait. */
+    /**
+     * Returns the lanes that must stay together when a batch is split, or null for a shader that writes nothing for
+     * which its lanes could wait.
+     */
     public @Nullable LaneGroups laneGroups(ShaderProperties properties, int subgroupSize) {
         if (!properties.hasSideEffects() && !properties.has(ShaderProperty.USES_SHARED_MEMORY)) {
             return null;
@@ -42,7 +47,7 @@ public record BatchLayout(List<Integer> workgroup, int lanes, int privateBytes, 
                 barriers ? padded(workgroup, subgroupSize) : RegisterFile.MAX_LANES);
     }
 
-    /** How many lanes a batch should have if each needs so much memory. */
+    /** Returns how many lanes a batch should have if each needs so much memory. */
     public static int lanesFor(Lowering l, long bytesPerLane) {
         int lanes = RegisterFile.BATCH;
         while (lanes > Math.max(FEWEST_LANES, l.subgroupSize) && lanes * bytesPerLane > PREFERRED_BYTES) {
@@ -51,7 +56,7 @@ public record BatchLayout(List<Integer> workgroup, int lanes, int privateBytes, 
         return lanes;
     }
 
-    /** The lanes of a workgroup, in whole subgroups. */
+    /** Returns the lanes of a workgroup, rounded up to whole subgroups. */
     public static int padded(List<Integer> workgroup, int subgroupSize) {
         return (int) DataType.align((long) workgroup.get(0) * workgroup.get(1) * workgroup.get(2), subgroupSize);
     }

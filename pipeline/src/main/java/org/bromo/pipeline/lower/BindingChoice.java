@@ -9,8 +9,8 @@ import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Instruction;
 
 /**
- * One of two arrays of storage buffers, as {@code OpSelect} chose. Such a pointer has no place in memory, so both are
- * indexed, and the choice is made between the two buffers.
+ * A pointer to one of two arrays of storage buffers, as an {@code OpSelect} chose. Such a pointer has no place in
+ * memory, so both arrays are indexed, and the choice is made between the two buffers.
  */
 final class BindingChoice extends Pointer {
     private final DataType pointerType;
@@ -34,7 +34,9 @@ final class BindingChoice extends Pointer {
             if (!(first instanceof MemoryPointer)) {
                 Pointer second = l.pointer(select.operand(2));
                 first.type.accept(second.type);
-                l.define(select.result, new BindingChoice(l, type, l.scalar(select.condition(), Kind.BOOL), first, second));
+                l.define(
+                        select.result,
+                        new BindingChoice(l, type, l.scalar(select.condition(), Kind.BOOL), first, second));
                 return;
             }
         }

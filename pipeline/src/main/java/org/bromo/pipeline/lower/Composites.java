@@ -9,7 +9,10 @@ import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** Builds composites and takes them apart. As a value is a row of scalars, most of this makes no operation. */
+/**
+ * Builds composites and takes them apart (SPIR-V, "Composite Instructions"). A value is a row of scalars, so most of
+ * this makes no IR operation.
+ */
 public final class Composites {
     private static final int UNDEFINED_COMPONENT = -1;
 
@@ -43,7 +46,7 @@ public final class Composites {
         return result;
     }
 
-    /** The part of a composite that the literal indices from a word on choose. */
+    /** The part of a composite that an instruction's literal indices choose, with the index of its first scalar. */
     private record Part(DataType type, int first) {
         static Part of(DataType whole, Instruction instruction, int firstWord) {
             DataType type = whole;
@@ -67,7 +70,7 @@ public final class Composites {
         return extract(l, instruction, l.scalars(instruction.composite()));
     }
 
-    /** From any row that is laid out as the operand is. */
+    /** Extracts from any row of scalars that is laid out as the instruction's composite is. */
     public static Value[] extract(Lowering l, Instruction instruction, Value[] whole) {
         Part part = Part.of(l.typeOf(instruction.composite()), instruction, 4);
         l.type(instruction.type).accept(part.type);
@@ -80,7 +83,7 @@ public final class Composites {
         return part.replace(whole, l.scalars(instruction.insertedObject(), part.type));
     }
 
-    /** With any rows that are laid out as the operands are. */
+    /** Inserts with any rows of scalars that are laid out as the instruction's operands are. */
     public static Value[] insert(Lowering l, Instruction instruction, Value[] whole, Value[] inserted) {
         return Part.of(l.typeOf(instruction.composite()), instruction, 5).replace(whole, inserted);
     }

@@ -9,7 +9,10 @@ import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** Conversions between number types, and bit casts. Each conversion rounds once. */
+/**
+ * Lowers conversions between number types, and bit casts (SPIR-V, "Conversion Instructions"). Each conversion rounds
+ * once.
+ */
 final class Conversions {
     private static final float SMALLEST_NORMAL_HALF = 0x1p-14f;
 
@@ -60,14 +63,16 @@ final class Conversions {
                 });
     }
 
-    /** A result too small for a normal half float is a zero. */
+    /** Lowers {@code OpQuantizeToF16}. A result that is too small for a normal half float becomes a zero. */
     private static Value quantize(Builder b, Value x) {
         Value rounded = b.fromHalf(b.toHalf(x));
         Value zero = b.fromBits(b.and(b.rawBits(x), Integer.MIN_VALUE));
         return b.select(b.lt(b.abs(rounded), b.f32(SMALLEST_NORMAL_HALF)), zero, rounded);
     }
 
-    /** Converts a float, in an {@code FPRoundingMode} or else to nearest. */
+    /**
+     * Converts a float to another width. It rounds as an {@code FPRoundingMode} says, or to nearest if the mode is -1.
+     */
     private static Value round(Builder b, DataType to, Value x, int mode) {
         boolean half = to.width() == 16;
         if (mode <= SpvFPRoundingModeRTE || to.width() == 64) {
@@ -83,7 +88,10 @@ final class Conversions {
         return Numbers.fromBits(b, to, b.add(bits, b.select(away, up, down)));
     }
 
-    /** The {@code F32} whose last bit is set if it is inexact, so that rounding it again gives the right result. */
+    /**
+     * Rounds to odd: the {@code F32} has its last bit set if it is inexact, so rounding it again gives the right
+     * result.
+     */
     private static Value toOdd(Builder b, Value x) {
         if (x.type == Type.F32) {
             return x;
@@ -95,7 +103,10 @@ final class Conversions {
         return b.select(b.or(above, b.lt(magnitude, b.abs(x))), b.fromBits(b.or(truncated, b.i32(1))), nearest);
     }
 
-    /** Rounds once, for half floats too: a double holds every such sum that lies near a tie. */
+    /**
+     * Builds a fused multiply-add that rounds once, for half floats too: a double holds every such sum that lies near a
+     * tie.
+     */
     static Value fma(Builder b, DataType type, Value x, Value y, Value z) {
         if (type.width() != 16) {
             return b.fma(x, y, z);
@@ -104,7 +115,7 @@ final class Conversions {
         return round(b, type, sum, SpvFPRoundingModeRTE);
     }
 
-    /** The first component holds the lowest bits. */
+    /** Regroups the bits of a value into another type's components. The first component holds the lowest bits. */
     static Value[] bitcast(Builder b, DataType from, DataType to, Value[] source) {
         int fromWidth = from.width();
         int toWidth = to.width();

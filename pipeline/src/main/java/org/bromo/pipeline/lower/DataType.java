@@ -11,13 +11,15 @@ import org.bromo.pipeline.spirv.SpirvException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A SPIR-V type, specialised. A value of any type is a row of scalars. An image or a sampler is the address of its
- * record, a physical pointer is its device address, and a variable pointer is a base, a limit and an offset.
+ * A SPIR-V type with its specialisation constants applied. A value of any type is a row of scalars. An image or a
+ * sampler is the address of its record, a physical pointer is its device address, and a variable pointer is a base, a
+ * limit and an offset.
  */
 public final class DataType {
     /** Sizes stop growing here, far above every limit. */
     private static final long HUGE = 1L << 40;
 
+    /** The kinds of type. Those from {@code IMAGE} on are opaque. */
     public enum Kind {
         VOID,
         BOOL,
@@ -44,22 +46,22 @@ public final class DataType {
 
     public final long scalarCount;
 
-    /** Its size where Bromo chooses the layout: four bytes a scalar, or eight for a wide one. */
+    /** The type's size where Bromo chooses the layout: four bytes for each scalar, or eight for a 64-bit one. */
     public final long bytes;
 
     final int alignment;
 
-    /** Whether it has an image, a sampler or a variable pointer in it. No shader may make one of those up. */
+    /** Whether the type contains an image, a sampler or a variable pointer. No shader may make one of those up. */
     public final boolean holdsHostAddress;
 
-    /** A hash of the kinds of all its parts, which types that differ only in decorations share. */
+    /** A hash of the kinds of all the type's parts. Types that differ only in decorations have the same one. */
     private final long shape;
 
     private final long[] firstScalars;
     private final long[] offsets;
     private Type @Nullable [] scalars;
 
-    /** A type without parts. */
+    /** Makes a type without parts. */
     DataType(Kind kind, Instruction declaration, Type... scalars) {
         this.kind = kind;
         this.declaration = declaration;
@@ -146,22 +148,22 @@ public final class DataType {
         return parts[kind == Kind.STRUCT ? index : 0];
     }
 
-    /** Where a part begins among the scalars. */
+    /** Returns the index of a part's first scalar. */
     public long firstScalar(int index) {
         return kind == Kind.STRUCT ? firstScalars[index] : part(index).scalarCount * index;
     }
 
-    /** Where a part begins where Bromo chooses the layout. */
+    /** Returns the byte offset of a part where Bromo chooses the layout. */
     public long offset(int index) {
         return kind == Kind.STRUCT ? offsets[index] : part(index).bytes * index;
     }
 
-    /** The scalar type of a scalar, a vector or a matrix. */
+    /** Returns the scalar type of a scalar, a vector or a matrix. */
     public DataType component() {
         return kind == Kind.VECTOR || kind == Kind.MATRIX ? parts[0].component() : this;
     }
 
-    /** The bits of a component. A Boolean or a physical pointer has those of its IR type. */
+    /** Returns the bits of a component. A Boolean or a physical pointer has those of its IR type. */
     public int width() {
         DataType component = component();
         boolean number = component.kind == Kind.INTEGER || component.kind == Kind.FLOAT;
@@ -172,7 +174,7 @@ public final class DataType {
         return component().kind == Kind.INTEGER && component().declaration.isSigned();
     }
 
-    /** The IR type of a component. */
+    /** Returns the IR type of a component. */
     public Type scalar() {
         Type[] all = component().scalars();
         if (all.length != 1) {
@@ -181,13 +183,13 @@ public final class DataType {
         return all[0];
     }
 
-    /** The number of scalars, for a value that is handled as a whole. */
+    /** Returns the number of scalars, and refuses a type that is too large to be handled as one value. */
     public int size() {
         ShaderLimits.check(scalarCount, ShaderLimits.VALUE_SCALARS, "scalars in one value");
         return (int) scalarCount;
     }
 
-    /** The caller must not change the array. */
+    /** Returns the IR type of each scalar. The caller must not change the array. */
     Type[] scalars() {
         if (scalars == null) {
             Type[] all = new Type[size()];

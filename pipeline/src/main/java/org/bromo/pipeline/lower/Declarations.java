@@ -10,8 +10,8 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /**
- * Specialises types and constants, each when it is first needed. So those that only debug information names leave no
- * trace in the IR. The parser has bounded the depth of this recursion.
+ * Specialises each type and constant when it is first needed (SPIR-V, "Specialization"), so one that only debug
+ * information names leaves no trace in the IR. The parser has bounded the depth of this recursion.
  */
 final class Declarations {
     private static final int MAX_COMPONENTS = 4;
@@ -25,7 +25,8 @@ final class Declarations {
             case SpvOpTypeInt -> new DataType(Kind.INTEGER, type, width(type, 8) == 64 ? Type.I64 : Type.I32);
             case SpvOpTypeFloat -> new DataType(Kind.FLOAT, type, width(type, 16) == 64 ? Type.F64 : Type.F32);
             case SpvOpTypeVector, SpvOpTypeMatrix -> vector(type, l.type(type.elementType()));
-            case SpvOpTypeArray -> new DataType(Kind.ARRAY, type, l.type(type.elementType()), length(l, type.arrayLength()));
+            case SpvOpTypeArray ->
+                new DataType(Kind.ARRAY, type, l.type(type.elementType()), length(l, type.arrayLength()));
             case SpvOpTypeRuntimeArray -> new DataType(Kind.ARRAY, type, l.type(type.elementType()), Integer.MAX_VALUE);
             case SpvOpTypeStruct -> structure(l, type);
             case SpvOpTypeImage -> new DataType(Kind.IMAGE, type, Type.I64);
@@ -94,7 +95,7 @@ final class Declarations {
         };
     }
 
-    /** The literal number that begins at a word. */
+    /** Returns the literal number that begins at a word. */
     static long literal(Instruction instruction, int word, DataType type) {
         long low = Integer.toUnsignedLong(instruction.word(word));
         return type.width() == 64 ? low | (long) instruction.word(word + 1) << 32 : low;

@@ -6,7 +6,10 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.spirv.Instruction;
 
-/** Differences within a quad. Unless a shader asks for coarse ones, each row and column has its own. */
+/**
+ * Lowers derivatives as differences within a quad (Vulkan, "Derivative Operations"). Each row and column of the quad
+ * has its own difference, unless the shader asks for a coarse derivative.
+ */
 final class Derivatives {
     private Derivatives() {}
 

@@ -21,15 +21,15 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /**
- * Points into a binding's descriptors, which are read as the shader runs. An element that does not exist is a null
- * descriptor, and so is a binding that the pipeline's layout lacks.
+ * A pointer into a binding's descriptors, which are read as the shader runs (Vulkan, "Descriptor Set Interface"). An
+ * element that does not exist acts as a null descriptor, and so does a binding that the pipeline's layout lacks.
  */
 public final class DescriptorPointer extends Pointer {
     private final Instruction variable;
     private final Bindings.Binding binding;
     private final Memory set;
 
-    /** Of the first descriptor that it points to. */
+    /** The index, within the binding, of the first descriptor that the pointer covers. */
     public final Value index;
 
     private DescriptorPointer(
@@ -64,7 +64,7 @@ public final class DescriptorPointer extends Pointer {
         return of(l, bindings, variable).resolved();
     }
 
-    /** Points to a resource's descriptors, also where it is one buffer. */
+    /** Returns a pointer to a resource's descriptors, even where the resource is a single buffer. */
     public static DescriptorPointer of(Lowering l, Bindings bindings, Instruction variable) {
         Builder b = l.b;
         ShaderResource resource = ShaderResource.of(l.module, variable);
@@ -108,10 +108,14 @@ public final class DescriptorPointer extends Pointer {
                 b.umin(range, b.sub(whole.limit(), offset)));
     }
 
-    /** SPIR-V lets a variable alias another only if it is decorated so. */
+    /**
+     * A buffer that nothing writes is constant memory. SPIR-V lets a variable alias another only if it is decorated so
+     * (SPIR-V, "Aliasing").
+     */
     private Space space() {
         ShaderProperties properties = l.analysis.properties();
-        if (variable.storageClass() == SpvStorageClassUniform && !l.decorations.has(type.id(), SpvDecorationBufferBlock)) {
+        if (variable.storageClass() == SpvStorageClassUniform
+                && !l.decorations.has(type.id(), SpvDecorationBufferBlock)) {
             return Space.CONSTANT;
         }
         boolean readOnly = true;
@@ -129,7 +133,7 @@ public final class DescriptorPointer extends Pointer {
         return (readOnly || nothingChanges) && !shared ? Space.CONSTANT : Space.GLOBAL;
     }
 
-    /** How many descriptors its binding has in the set that is bound. */
+    /** Returns how many descriptors the binding has in the set that is bound. */
     public Value available() {
         Value first = b.i32(binding.offset());
         Value inSet = b.udiv(b.sub(b.umax(set.limit(), first), first), b.i32(DescriptorRecord.BYTES));

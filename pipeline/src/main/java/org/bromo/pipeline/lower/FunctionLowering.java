@@ -19,14 +19,20 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.jspecify.annotations.Nullable;
 
-/** Walks the steps of a function, and of each function that it calls, in place. Code that no lane reaches is skipped. */
+/**
+ * Lowers control flow. It walks the structured steps of a function, inlines each function that it calls, and skips code
+ * that no lane reaches. A phi becomes IR variables that each incoming edge sets, and so does the result of a function
+ * with several returns. {@link Operations} lowers all other instructions.
+ */
 public final class FunctionLowering {
     private final Lowering l;
     private final Builder b;
     private final DeadInserts dead;
     private final Map<Integer, Variable[]> merged = new HashMap<>();
 
-    /** By the label of a case, the condition on which it was last entered. */
+    /**
+     * The condition on which each case of a switch was last entered, by its label. A case that it falls into needs it.
+     */
     private final Map<Integer, Value> enteredCases = new HashMap<>();
 
     private final Label end;
@@ -154,7 +160,7 @@ public final class FunctionLowering {
         }
     }
 
-    /** The variables through which values from several places become the result of a phi or a call. */
+    /** Returns the variables through which values from several places become the result of a phi or a call. */
     private Variable[] variables(Instruction join) {
         Variable[] variables = merged.get(join.result);
         if (variables == null) {

@@ -18,7 +18,10 @@ import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** {@code GLSL.std.450}. Half floats are computed as single ones, and rounded at the end. */
+/**
+ * Lowers the extended instructions of {@code GLSL.std.450}. Half floats are computed as 32-bit floats, and rounded at
+ * the end.
+ */
 public final class GlslInstructions {
     private GlslInstructions() {}
 
@@ -67,7 +70,8 @@ public final class GlslInstructions {
             } else if (function == GlslOp.FMA) {
                 result[i] = Conversions.fma(b, type, x[i], y[i], z[i]);
             } else if (function == GlslOp.RADIANS || function == GlslOp.DEGREES) {
-                // Vulkan defines these as products with a constant of the operand's own precision.
+                // Vulkan's "Precision of Individual Operations" defines these as products with a constant, which has
+                // the operand's own precision.
                 Value factor = b.number(x[i].type, function == GlslOp.RADIANS ? Math.PI / 180 : 180 / Math.PI);
                 result[i] = b.mul(x[i], Numbers.narrow(b, type, factor));
             } else if (function == GlslOp.LDEXP) {
@@ -165,7 +169,7 @@ public final class GlslInstructions {
         };
     }
 
-    /** Or -1 for zero. */
+    /** Returns the index of the highest bit that is set, or -1 for zero. */
     private static Value highestBit(Builder b, Value x) {
         return b.sub(b.constant(x.type, x.type.bytes() * 8L - 1), b.leadingZeros(x));
     }
@@ -209,7 +213,10 @@ public final class GlslInstructions {
         return components;
     }
 
-    /** The second part is stored through a pointer, or else follows the first in a structure. */
+    /**
+     * Lowers {@code Modf} or {@code Frexp}. The second result is stored through a pointer, or follows the first in a
+     * structure.
+     */
     private static Value[] split(Lowering l, Instruction instruction, GlslOp function) {
         Builder b = l.b;
         Value[] x = l.components(instruction.argument(0), Kind.FLOAT);

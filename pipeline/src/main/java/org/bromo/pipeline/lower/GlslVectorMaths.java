@@ -8,7 +8,7 @@ import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** The functions of {@code GLSL.std.450} on whole vectors and matrices, by the formulas of its specification. */
+/** Lowers the functions of {@code GLSL.std.450} on whole vectors and matrices, by the formulas of its specification. */
 final class GlslVectorMaths {
     private GlslVectorMaths() {}
 
@@ -26,7 +26,8 @@ final class GlslVectorMaths {
                     case DISTANCE -> new Value[] {length(b, difference(b, x, y))};
                     case NORMALIZE -> scale(b, x, Common.inverseSqrt(b, Matrices.dot(b, x, x)));
                     case CROSS -> cross(b, l.components(instruction.argument(0), Kind.FLOAT, 3), y);
-                    case FACE_FORWARD -> faceForward(b, x, Matrices.dot(b, l.scalars(instruction.argument(2), type), y));
+                    case FACE_FORWARD ->
+                        faceForward(b, x, Matrices.dot(b, l.scalars(instruction.argument(2), type), y));
                     case REFLECT -> difference(b, x, scale(b, y, b.mul(Matrices.dot(b, y, x), 2)));
                     case REFRACT ->
                         refract(b, x, y, b.convert(type.scalar(), l.scalar(instruction.argument(2), Kind.FLOAT)));

@@ -17,7 +17,7 @@ import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** Decodes one image instruction and its operands for {@link Images}. */
+/** Decodes one image instruction and its operands, and has {@link Images} build its code. */
 final class ImageInstructions {
     private static final int VISIBLE = SpvImageOperandsMakeTexelVisibleMask | SpvImageOperandsVolatileTexelMask;
 
@@ -124,7 +124,8 @@ final class ImageInstructions {
             case SpvOpImageQueryLod -> images.queryLod(sampler(), floats(instruction.coordinate()));
             case SpvOpImageFetch -> decode(images.fetch(operands(integers(instruction.coordinate()), false)));
             case SpvOpImageRead -> decode(images.read(operands(position(), false)));
-            case SpvOpImageGather -> images.gather(sampler(), filtered(false), (int) l.constant(instruction.gatheredComponent()));
+            case SpvOpImageGather ->
+                images.gather(sampler(), filtered(false), (int) l.constant(instruction.gatheredComponent()));
             case SpvOpImageDrefGather -> images.gather(sampler(), filtered(true), 0);
             case SpvOpImageQueryFormat, SpvOpImageQueryOrder -> throw Operations.unknown(instruction);
             default -> sample();
@@ -162,7 +163,7 @@ final class ImageInstructions {
                 b.input(Ports.LAYER));
     }
 
-    /** The operands follow the mask in the order of its bits. */
+    /** Reads the optional operands, which follow their mask in the order of its bits (SPIR-V, "Image Operands"). */
     private ImageOperands operands(List<Value> coordinates, boolean filtered) {
         ImageOperands operands = new ImageOperands(coordinates);
         int word = Grammar.imageOperandsWord(instruction.opcode);
@@ -212,7 +213,7 @@ final class ImageInstructions {
         return floats;
     }
 
-    /** Also of the array of vectors that holds a gather's four offsets. */
+    /** Returns the components of an integer operand, which may also be the array that holds a gather's four offsets. */
     private List<Value> integers(int id) {
         DataType type = l.typeOf(id);
         int width =

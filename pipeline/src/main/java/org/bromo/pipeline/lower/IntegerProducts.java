@@ -9,11 +9,13 @@ import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** Integer arithmetic whose exact result is wider than its operands: carries, extended products and dot products. */
+/**
+ * Lowers integer arithmetic whose exact result is wider than its operands: carries, extended products and dot products.
+ */
 final class IntegerProducts {
     private IntegerProducts() {}
 
-    /** All low parts, and then all high ones. */
+    /** Returns the low parts of all components, followed by their high parts. */
     static Value[] extended(Lowering l, Instruction instruction) {
         Builder b = l.b;
         DataType type = l.typeOf(instruction.operand(0)).of(Kind.INTEGER);
@@ -78,7 +80,7 @@ final class IntegerProducts {
                 : sum;
     }
 
-    /** A scalar holds four packed bytes. */
+    /** Returns the extended components of a dot product's operand. A scalar operand holds four packed bytes. */
     private static Value[] factors(Lowering l, int id, Type to, boolean signed) {
         Builder b = l.b;
         Value[] given = l.components(id, Kind.INTEGER);

@@ -19,11 +19,11 @@ import org.bromo.pipeline.spirv.Stage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The state of one entry point's lowering: what each ID stands for now. Operands are read through it, and it checks
- * them, so a malformed module gives an error and never bad IR.
+ * The state of one entry point's lowering, which is chiefly what each SPIR-V ID stands for at present. All operands are
+ * read through this class, which checks them, so a malformed module gives an error and never bad IR.
  */
 public final class Lowering {
-    /** Each scalar that an instruction moves counts, also where it makes no operation. */
+    /** The most scalars that a shader's instructions may move. A move counts even where it makes no IR operation. */
     private static final int MAX_MOVES = 20 * ShaderLimits.OPERATIONS;
 
     public final Builder b;
@@ -38,7 +38,7 @@ public final class Lowering {
 
     private final Specialization specialization;
 
-    /** For each ID, a {@link DataType}, a {@link Pointer} or an array of scalars that nobody changes. */
+    /** What each ID stands for: a {@link DataType}, a {@link Pointer} or an array of scalars that nobody changes. */
     private final @Nullable Object[] meanings;
 
     private @Nullable VariableStorage storage;
@@ -90,8 +90,8 @@ public final class Lowering {
     }
 
     /**
-     * Begins code that changes memory, which helpers skip (Vulkan, "Helper Invocations"), and returns its condition. The
-     * builder's {@code endIf} ends it.
+     * Begins code that changes memory, which helpers skip (Vulkan, "Helper Invocations"), and returns its condition.
+     * The builder's {@code endIf} ends it.
      */
     Value beginEffect() {
         Value real = b.not(isHelper());
@@ -187,13 +187,13 @@ public final class Lowering {
         return constant;
     }
 
-    /** The scalars of a value that must look like one of this type. */
+    /** Returns the scalars of a value, after checking that it has the shape of this type. */
     Value[] scalars(int id, DataType type) {
         type.accept(typeOf(id));
         return type.check(scalars(id));
     }
 
-    /** The components of a scalar or a vector of this kind. */
+    /** Returns the components of a scalar or a vector, after checking their kind. */
     Value[] components(int id, Kind kind) {
         typeOf(id).of(kind);
         return scalars(id);
@@ -212,12 +212,12 @@ public final class Lowering {
         return components(id, kind, 1)[0];
     }
 
-    /** An integer scalar of any width, as an {@code I32} that saturates. */
+    /** Returns an integer scalar of any width as an unsigned {@code I32}, which saturates. */
     public Value unsigned(int id) {
         return Numbers.atMost(b, scalar(id, Kind.INTEGER), 0xffffffffL);
     }
 
-    /** The unsigned value of an integer that must be a constant. */
+    /** Returns the unsigned value of an integer that must be a constant. */
     public long constant(int id) {
         Value value = scalar(id, Kind.INTEGER);
         if (!value.isConstant()) {

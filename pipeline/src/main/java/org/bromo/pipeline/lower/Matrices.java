@@ -8,7 +8,10 @@ import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** Linear algebra. A matrix is its columns, one after another. Half floats are rounded only at the end. */
+/**
+ * Lowers the products and other operations of vectors and matrices. A matrix is its columns, one after another. Half
+ * floats are rounded only at the end.
+ */
 public final class Matrices {
     private Matrices() {}
 
@@ -45,7 +48,7 @@ public final class Matrices {
         return result;
     }
 
-    /** The product of a matrix with this many rows and another. A vector is one row or one column, as it fits. */
+    /** Multiplies a matrix with this many rows by another. A vector counts as one row or one column, whichever fits. */
     private static Value[] multiply(Builder b, Value[] x, Value[] y, int rows) {
         int inner = x.length / rows;
         if (y.length % inner != 0) {
@@ -84,7 +87,9 @@ public final class Matrices {
         return result;
     }
 
-    /** The determinant of the columns and rows whose bits are set. The builder shares the minors that repeat. */
+    /**
+     * Returns the determinant of the columns and rows whose bits are set. The builder shares the minors that repeat.
+     */
     private static Value minor(Builder b, Value[] matrix, int size, int columns, int rows) {
         int column = Integer.numberOfTrailingZeros(columns);
         Value sum = matrix[column * size + Integer.numberOfTrailingZeros(rows)];

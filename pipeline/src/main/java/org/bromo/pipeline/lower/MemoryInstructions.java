@@ -8,7 +8,10 @@ import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Instruction;
 
-/** The instructions that make pointers, and that load and store through them. */
+/**
+ * Lowers the instructions that make pointers, and those that load and store through them (SPIR-V, "Memory
+ * Instructions").
+ */
 final class MemoryInstructions {
     private static final int VISIBLE = SpvMemoryAccessVolatileMask | SpvMemoryAccessMakePointerVisibleMask;
 
@@ -69,7 +72,10 @@ final class MemoryInstructions {
         }
     }
 
-    /** The source may have a mask of its own, after the target's. Any mask is taken as a reason to read anew. */
+    /**
+     * The source may have memory operands of its own, after the target's. Any of them but an alignment makes the load
+     * volatile.
+     */
     static void copy(Lowering l, Instruction copy) {
         Pointer target = l.pointer(copy.pointer());
         Pointer source = l.pointer(copy.sourcePointer());

@@ -9,12 +9,15 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** Where in memory a pointer points. Whatever its indices are, an access stays within the pointer's own memory. */
+/**
+ * The place in memory that a {@link MemoryPointer} names. Whatever its indices are, an access stays within the
+ * pointer's own memory.
+ */
 public sealed interface MemoryPlace {
     /** No buffer range is larger, so an offset from here on is out of range, and three such offsets add up safely. */
     int FAR = 1 << 30;
 
-    /** What an access names. */
+    /** The operands of a load or a store in the IR. */
     record Address(Memory memory, Value offset) {}
 
     MemoryPlace plus(Builder b, long bytes);
@@ -27,11 +30,11 @@ public sealed interface MemoryPlace {
 
     Address address(Builder b);
 
-    /** The pointer as a value. */
+    /** Returns the pointer as a value, in the form that {@link DataType} describes. */
     Value[] scalars(Builder b);
 
     /**
-     * In a buffer. An index may pass its array's end, but never wraps around to the buffer's start.
+     * A place in a buffer. An index may pass its array's end, but never wraps around to the buffer's start.
      *
      * @param reach the most that the offset can be
      */
@@ -75,10 +78,11 @@ public sealed interface MemoryPlace {
     }
 
     /**
-     * In shared or private memory, or in a table. An index stays within its array.
+     * A place in shared or private memory, or in a table. An index is clamped to its array.
      *
      * @param origin the offset of the lane's or the workgroup's part, which is {@code size} bytes long if it is shared
-     * @param scale of all further offsets: in private memory the same word of all lanes lies together
+     * @param scale the factor of all further offsets, because in private memory the same word of all lanes lies
+     *     together
      */
     record Clamped(Memory memory, Value origin, int size, Value offset, int scale) implements MemoryPlace {
         @Override
@@ -117,17 +121,18 @@ public sealed interface MemoryPlace {
     }
 
     /**
-     * At a device address, which is the sum of three parts. Only that sum decides what an access reaches. But lanes
-     * gather fastest from one allocation, so {@link #address} names the one nearest the start, and the lanes for which
-     * that is wrong {@link #strays} and go through {@link #exact}.
+     * A place at a device address, which is the sum of three parts (Vulkan, "Physical Storage Buffer Access"). Only
+     * that sum decides what an access reaches. But lanes gather fastest from one allocation, so {@link #address} names
+     * the allocation nearest the start. A lane for which that is the wrong one <em>strays</em>, and goes through
+     * {@link #exact}.
      *
      * @param displacement the part that is not constant
      * @param ahead a constant of at most {@link #FAR}
      */
     record Physical(Value start, Value displacement, long ahead) implements MemoryPlace {
         /**
-         * Allocations begin at multiples of this, and fill at most half of it. Each one's window begins {@link #FAR} before
-         * it, so {@code ahead} never leads from one window into the allocation of the next.
+         * Allocations begin at multiples of this, and fill at most half of it. Each one's window begins {@link #FAR}
+         * before it, so {@code ahead} never leads from one window into the allocation of the next.
          */
         private static final long WINDOW = 1L << 32;
 
@@ -173,7 +178,7 @@ public sealed interface MemoryPlace {
             return b.eq(inWindow(b), b.i32(-1));
         }
 
-        /** The same place, from which no lane strays. */
+        /** Returns the same place in a form from which no lane strays. */
         Physical exact(Builder b) {
             return new Physical(b.add(start, displacement), b.i64(0), ahead);
         }

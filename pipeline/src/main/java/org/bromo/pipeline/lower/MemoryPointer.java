@@ -14,14 +14,14 @@ import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** Points into a buffer, push constants, shared memory, a private array or a table. */
+/** A pointer into a buffer, push constants, shared memory, a private array or a table of constants. */
 public final class MemoryPointer extends Pointer {
     /**
-     * How what it points to lies in memory.
+     * How the pointee lies in memory (Vulkan, "Offset and Stride Assignment").
      *
      * @param explicit whether decorations give the layout; otherwise {@link DataType#offset} does
-     * @param matrixStride of the structure member that it points into
-     * @param rowMajor likewise; the components of such a matrix's column lie a matrix stride apart
+     * @param matrixStride the {@code MatrixStride} of the structure member that the pointer is in, or -1
+     * @param rowMajor whether that member is row-major, so that a column's components lie a matrix stride apart
      * @param coherent whether each load must see other workgroups' stores
      */
     public record Layout(boolean explicit, int matrixStride, boolean rowMajor, boolean coherent) {
@@ -42,7 +42,7 @@ public final class MemoryPointer extends Pointer {
             return given == -1 ? structure.offset(member) : Integer.toUnsignedLong(given);
         }
 
-        /** The distance between the parts of an array, a matrix or a vector. */
+        /** Returns the distance between the parts of an array, a matrix or a vector. */
         long stride(Decorations decorations, DataType type) {
             if (!explicit) {
                 return type.part(0).bytes;
@@ -55,7 +55,7 @@ public final class MemoryPointer extends Pointer {
         }
     }
 
-    /** Larger arrays are cleared in a loop. */
+    /** An array with more scalars than this is cleared in a loop. */
     public static final int MOST_CLEARED_AT_ONCE = 32;
 
     public final MemoryPlace place;
@@ -67,7 +67,7 @@ public final class MemoryPointer extends Pointer {
         this.layout = layout;
     }
 
-    /** The pointer that a value stands for. */
+    /** Returns the pointer that the scalars of a variable pointer or a device address stand for. */
     static MemoryPointer of(Lowering l, DataType pointerType, Value[] scalars) {
         int storage = pointerType.storageClass();
         boolean shared = storage == SpvStorageClassWorkgroup;
@@ -103,7 +103,7 @@ public final class MemoryPointer extends Pointer {
         return layout.stride(l.decorations, type);
     }
 
-    /** The distance to the next object, as {@code OpPtrAccessChain} counts them. */
+    /** Returns the distance to the next object, as {@code OpPtrAccessChain} counts them. */
     long pointerStride(DataType pointerType) {
         int given = layout.explicit ? l.decorations.get(pointerType.id(), SpvDecorationArrayStride) : -1;
         return given == -1 ? type.bytes : Integer.toUnsignedLong(given);
@@ -146,14 +146,17 @@ public final class MemoryPointer extends Pointer {
                 && !physical.displacement().is(0);
     }
 
-    /** The same pointer, with an {@link #address} that is right for every lane. */
+    /** Returns the same pointer with an {@link #address} that is right for every lane. */
     public MemoryPointer exact() {
         return place instanceof MemoryPlace.Physical physical
                 ? new MemoryPointer(l, type, physical.exact(b), layout)
                 : this;
     }
 
-    /** Lowers an access through a device address, and again behind a test for the lanes that stray. Returns its results. */
+    /**
+     * Lowers an access through a device address twice: once for the allocation nearest its start, and again, behind a
+     * test, for the lanes whose index leads to another allocation. Returns the access's results.
+     */
     Value[] withStrays(Function<MemoryPointer, Value[]> access) {
         MemoryPlace.Physical physical = (MemoryPlace.Physical) place;
         if (physical.ahead() + l.storage().extent(type, layout) >= MemoryPlace.FAR) {
@@ -274,7 +277,7 @@ public final class MemoryPointer extends Pointer {
         }
     }
 
-    /** A host address may only rest where nothing else can change it. */
+    /** A host address may be kept only in private memory, where nothing else can change it. */
     private void checkOpaque(Memory memory) {
         if (type.holdsHostAddress && memory.space() != Space.PRIVATE) {
             throw SpirvException.malformed("a value of type %" + type.id() + " cannot be kept in this storage class");

@@ -7,7 +7,7 @@ import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
 
 /**
- * How SPIR-V's numbers live in the IR's types. A narrow integer is zero-extended, whatever its sign, and a half float is
+ * Fits SPIR-V's numbers into the IR's types. A narrow integer is zero-extended, whatever its sign, and a half float is
  * the {@code F32} of the same value.
  */
 public final class Numbers {
@@ -34,7 +34,7 @@ public final class Numbers {
         return width >= 32 ? value : b.sar(b.shl(value, 32 - width), 32 - width);
     }
 
-    /** A scalar as memory holds it. */
+    /** Returns the bits of a scalar as memory holds them. */
     public static Value bits(Builder b, DataType type, Value value) {
         if (value.type == Type.BOOL) {
             return b.select(value, b.i32(1), b.i32(0));
@@ -46,7 +46,7 @@ public final class Numbers {
         return b.bits(value);
     }
 
-    /** Bits above the type's width are ignored. */
+    /** Returns the scalar that some bits in memory stand for. Bits above the type's width are ignored. */
     public static Value fromBits(Builder b, DataType type, Value bits) {
         Kind kind = type.component().kind;
         if (kind == Kind.BOOL) {
@@ -70,7 +70,7 @@ public final class Numbers {
         return b.or(b.convertUnsigned(Type.I64, low), b.shl(b.convertUnsigned(Type.I64, high), 32));
     }
 
-    /** An unsigned index of either width, cut off at a largest one, as an {@code I32}. */
+    /** Clamps an unsigned index of either width to a largest value, and returns it as an {@code I32}. */
     public static Value atMost(Builder b, Value index, long largest) {
         return b.convert(Type.I32, b.umin(index, b.constant(index.type, largest)));
     }

@@ -7,22 +7,23 @@ import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** Sends each instruction that is no control flow to the class that lowers it. */
+/** Sends each instruction that is not control flow to the class that lowers it. */
 final class Operations {
     private Operations() {}
 
     static void lower(Lowering l, Instruction instruction) {
         int opcode = instruction.opcode;
         switch (opcode) {
-            // Like a constant, it is made where it is used. One that is not may have a type of no size.
+            // An undefined value is made where it is used, like a constant. An unused one may have a type of no size.
             case SpvOpUndef -> {}
-            // Only a checked shader prints.
+            // Only a checked shader prints, and the sanitizer adds that code.
             case Grammar.OP_PRINT -> {}
             case SpvOpVariable -> l.define(instruction.result, l.storage().declare(instruction));
             case SpvOpAccessChain, SpvOpInBoundsAccessChain, SpvOpPtrAccessChain ->
                 l.define(instruction.result, MemoryInstructions.chain(l, instruction));
             case SpvOpImageTexelPointer -> l.define(instruction.result, ImageInstructions.pointer(l, instruction));
-            case SpvOpCopyObject, SpvOpCopyLogical, SpvOpExpectKHR -> l.alias(instruction.result, instruction.operand(0));
+            case SpvOpCopyObject, SpvOpCopyLogical, SpvOpExpectKHR ->
+                l.alias(instruction.result, instruction.operand(0));
             case SpvOpLoad -> l.define(instruction.result, MemoryInstructions.load(l, instruction));
             case SpvOpSelect -> BindingChoice.select(l, instruction);
             case SpvOpStore -> MemoryInstructions.store(l, instruction);
@@ -65,7 +66,9 @@ final class Operations {
         };
     }
 
-    /** The instructions whose result follows from their operands alone, which a specialisation constant may use too. */
+    /**
+     * Lowers an instruction whose result follows from its operands alone. A specialisation constant may use these too.
+     */
     static Value[] compute(Lowering l, Instruction instruction) {
         int opcode = instruction.opcode;
         if (opcode >= SpvOpConvertFToU && opcode <= SpvOpBitcast) {

@@ -7,12 +7,15 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** A pointer as the compiler knows it. Only a variable or a physical one ever becomes a value. */
+/**
+ * A pointer as the compiler knows it. Each kind of storage has a subclass, which refuses what its storage cannot do.
+ * Only a variable pointer or a device address ever becomes a value in the IR.
+ */
 public abstract class Pointer {
     protected final Lowering l;
     protected final Builder b;
 
-    /** What it points to. */
+    /** The type of the pointee. */
     public final DataType type;
 
     protected Pointer(Lowering l, DataType type) {
@@ -21,12 +24,12 @@ public abstract class Pointer {
         this.type = type;
     }
 
-    /** Points to a member of a structure. */
+    /** Returns a pointer to a member of a structure. */
     public Pointer member(int index) {
         throw cannot("indexed");
     }
 
-    /** Points into an array, a matrix or a vector. The index is an {@code I32} or an {@code I64}. */
+    /** Returns a pointer into an array, a matrix or a vector. The index is an {@code I32} or an {@code I64}. */
     public Pointer element(Value index) {
         throw cannot("indexed");
     }
@@ -35,7 +38,7 @@ public abstract class Pointer {
         throw cannot("loaded from");
     }
 
-    /** The value has been checked against the type. */
+    /** Stores a value, which the caller has checked against the type. */
     public void store(Value[] value) {
         throw cannot("stored to");
     }
@@ -54,7 +57,7 @@ public abstract class Pointer {
         }
     }
 
-    /** The scalar that it points to, for an atomic operation. */
+    /** Returns the address of the pointee, which is a scalar, for an atomic operation. */
     MemoryPlace.Address address() {
         throw cannot("used atomically");
     }
@@ -64,7 +67,7 @@ public abstract class Pointer {
         throw cannot("interpolated");
     }
 
-    /** The pointer as a value. */
+    /** Returns the pointer as a value, in the form that {@link DataType} describes. */
     Value[] scalars() {
         throw cannot("a variable pointer");
     }

@@ -6,7 +6,7 @@ import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
 import org.jspecify.annotations.Nullable;
 
-/** Points into a variable that is kept as scalars. An index that is no constant becomes a chain of selects. */
+/** A pointer into a variable that is kept as scalars. An index that is not a constant becomes a chain of selects. */
 public final class RegisterPointer extends Pointer {
     private static final int[] NO_CHOICE = {0};
 
@@ -45,7 +45,9 @@ public final class RegisterPointer extends Pointer {
 
     private final Registers registers;
 
-    /** It points to the scalar at {@code first + selector}, and the selector is one of the choices. */
+    /**
+     * The pointer names the scalar at {@code first + selector}, and the selector's value is one of the {@code choices}.
+     */
     private final int first;
 
     private final Value selector;

@@ -6,7 +6,10 @@ import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Instruction;
 
-/** Rounds each 32-bit float result that is decorated {@code RelaxedPrecision} to a half float, as a mobile GPU may. */
+/**
+ * Rounds each 32-bit float result that is decorated {@code RelaxedPrecision} to a half float, as a mobile GPU may
+ * (SPIR-V, "Relaxed Precision"). It is the one observer that changes a shader's values.
+ */
 public record RelaxedPrecision(Lowering l) implements LoweringObserver {
     @Override
     public void after(Instruction instruction) {

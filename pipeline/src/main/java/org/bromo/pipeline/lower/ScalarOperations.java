@@ -10,7 +10,7 @@ import org.bromo.pipeline.maths.Common;
 import org.bromo.pipeline.maths.Rounding;
 import org.bromo.pipeline.spirv.Instruction;
 
-/** The core instructions that treat each component on its own. */
+/** Lowers the arithmetic, bit, relational and logical instructions that treat each component on its own. */
 public final class ScalarOperations {
     private ScalarOperations() {}
 
@@ -45,14 +45,17 @@ public final class ScalarOperations {
         return result;
     }
 
-    /** Whether the module uses float controls here. Without them, Vulkan lets either zero stand for the other. */
+    /**
+     * Whether the module uses float controls here. Without them either zero may stand for the other (Vulkan, "Precision
+     * and Operation of SPIR-V Instructions").
+     */
     public static boolean keepsSignedZeros(Lowering l, Instruction instruction) {
         return l.decorations.has(instruction.result, SpvDecorationFPFastMathMode)
                 || l.analysis.entry().mode(SpvExecutionModeFPFastMathDefault) != null
                 || l.analysis.entry().mode(SpvExecutionModeSignedZeroInfNanPreserve) != null;
     }
 
-    /** Whether a product and a sum of this instruction may fuse with others. */
+    /** Whether this instruction's products and sums may contract with others into fused multiply-adds. */
     static boolean contracts(Lowering l, Instruction instruction) {
         int fastMath = l.decorations.get(instruction.result, SpvDecorationFPFastMathMode);
         boolean allowed = fastMath == -1
@@ -165,7 +168,7 @@ public final class ScalarOperations {
         };
     }
 
-    /** The remainder with the divisor's sign. */
+    /** Returns the remainder with the divisor's sign, as {@code OpSMod} defines it. */
     private static Value modulo(Builder b, Value x, Value y) {
         if (y.isConstant() && y.immediate > 0 && Long.bitCount(y.immediate) == 1) {
             return b.and(x, b.add(y, -1));

@@ -7,8 +7,9 @@ import java.util.Set;
 import org.bromo.pipeline.ir.Value;
 
 /**
- * The indices into arrays that are kept as scalars. That is the best place for one whose loops get unrolled, and a poor
- * one where a counter stays, so only the optimised program shows which arrays belong in memory.
+ * Collects the indices into arrays that are kept as scalars. Scalars are the best place for an array whose loops get
+ * unrolled, and a poor one where a loop counter remains, so only the optimised program shows which arrays belong in
+ * memory.
  */
 public final class SelectedArrays {
     /** Among more scalars than this, selects take longer than an access at which all lanes have the same index. */
@@ -24,7 +25,7 @@ public final class SelectedArrays {
         }
     }
 
-    /** The variables with an index that optimisation has found uniform, and no constant. */
+    /** Returns the variables with an index that is uniform but not constant after optimisation. */
     public Set<Integer> betterInMemory() {
         Set<Integer> variables = new HashSet<>();
         for (Index index : indices) {

@@ -11,8 +11,9 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /**
- * Reductions and scans over a subgroup, in a logarithmic number of shuffles. The order in which floats are combined
- * depends only on the subgroup's size, and every lane of a reduction gets the same bits.
+ * Lowers reductions and scans over a subgroup to a logarithmic number of shuffles (Vulkan, "Arithmetic Group
+ * Operations"). The order in which floats are combined depends only on the subgroup's size, and every lane of a
+ * reduction gets the same bits.
  */
 final class SubgroupArithmetic {
     private final Lowering l;

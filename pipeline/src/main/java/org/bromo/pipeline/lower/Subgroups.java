@@ -10,14 +10,17 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.jspecify.annotations.Nullable;
 
-/** One subgroup operation, built from shuffles and ballots. A lane that is not active gives zero, or the identity. */
+/**
+ * Lowers one subgroup operation to shuffles and ballots (Vulkan, "Group Operations"). A lane that is not active gives
+ * zero, or the operation's identity.
+ */
 public final class Subgroups {
     private final Lowering l;
     private final Builder b;
     private final Instruction instruction;
     private final int size;
 
-    /** The word of the first operand after the scope, which the older KHR instructions lack. */
+    /** The word of the first operand that is not the scope. The older KHR instructions have no scope. */
     public final int first;
 
     public Subgroups(Lowering l, Instruction instruction) {
@@ -30,12 +33,12 @@ public final class Subgroups {
         this.first = scoped ? 4 : 3;
     }
 
-    /** The lane's index in its subgroup. */
+    /** Returns the lane's index in its subgroup. */
     public static Value lane(Lowering l) {
         return l.b.and(l.b.lane(), l.subgroupSize - 1);
     }
 
-    /** One of the built-in masks, as an {@code I64}. */
+    /** Returns one of the built-in subgroup masks as an {@code I64}. */
     public static Value laneMask(Lowering l, int builtIn) {
         Builder b = l.b;
         Value own = b.shl(b.i64(1), lane(l));
@@ -69,7 +72,7 @@ public final class Subgroups {
         return source != null ? shuffle(source) : new Value[] {scalar(opcode)};
     }
 
-    /** The lane that it takes a value from, or null if it is no kind of shuffle. */
+    /** Returns the lane from which the operation takes its value, or null if it is no kind of shuffle. */
     public @Nullable Value source() {
         return switch (instruction.opcode) {
             case SpvOpGroupNonUniformBroadcastFirst, SpvOpSubgroupFirstInvocationKHR -> firstActive();
@@ -123,7 +126,7 @@ public final class Subgroups {
         return l.unsigned(instruction.word(first + 1));
     }
 
-    /** The subgroup's bits of a ballot that an operand gives. */
+    /** Returns the ballot in an operand, without the bits beyond the subgroup's size. */
     private Value ballot(int word) {
         Value[] words = l.components(instruction.word(word), Kind.INTEGER, 4);
         return b.and(Numbers.join(b, words[0], words[1]), all(l));

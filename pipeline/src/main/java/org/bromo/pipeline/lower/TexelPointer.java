@@ -1,6 +1,6 @@
 package org.bromo.pipeline.lower;
 
-/** Points to a texel, for atomic operations alone. */
+/** A pointer to a texel, which only atomic operations can use. */
 final class TexelPointer extends Pointer {
     private final MemoryPlace.Address address;
 

@@ -24,14 +24,15 @@ import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /**
- * Gives function, private and workgroup variables their places. Shaders never recurse, so each array has one place for
- * all calls of its function, and the sizes are known before any code is lowered.
+ * Decides where function, private and workgroup variables live: in IR variables, in a table of constants, in private
+ * memory or in shared memory. Shaders never recurse, so each array has one place for all calls of its function, and the
+ * sizes are known before any code is lowered.
  */
 public final class VariableStorage {
     /** Up to this many scalars, a chain of selects beats an array in memory. */
     private static final int MOST_SELECTED = 16;
 
-    /** Above this many, each branch would merge too many variables, even where all indices are constants. */
+    /** Above this many scalars, each branch would merge too many IR variables, even where all indices are constants. */
     private static final int MOST_REGISTERS = 1024;
 
     public final BatchLayout batch;
@@ -75,7 +76,7 @@ public final class VariableStorage {
         return List.copyOf(tables);
     }
 
-    /** Of a variable in shared memory. */
+    /** Returns the offset of a shared variable in its workgroup's memory. */
     public int offset(Instruction variable) {
         return offsets.getOrDefault(variable.result, 0L).intValue();
     }
@@ -103,7 +104,10 @@ public final class VariableStorage {
         }
     }
 
-    /** The bytes up to the end of the last scalar of an explicit layout, or more than the limit. */
+    /**
+     * Returns the bytes up to the end of the last scalar of an explicit layout. A huge type gives at least
+     * {@link MemoryPlace#FAR}.
+     */
     public long extent(DataType type, Layout layout) {
         l.spend(1);
         if (!type.isComposite()) {
@@ -130,11 +134,12 @@ public final class VariableStorage {
         return uses.onlyValue(variable) != 0 && !type.holdsHostAddress;
     }
 
-    /** Whether stores to a variable can be left out, as it was made with the one value that they give it. */
+    /** Whether stores to a variable can be left out, because it was declared with the one value that they give it. */
     public boolean isFixed(int id) {
         Instruction variable = l.module.definition(id);
         return variable.opcode == SpvOpVariable
-                && (variable.storageClass() == SpvStorageClassPrivate || variable.storageClass() == SpvStorageClassFunction)
+                && (variable.storageClass() == SpvStorageClassPrivate
+                        || variable.storageClass() == SpvStorageClassFunction)
                 && isTable(variable, l.pointee(l.type(variable.type)));
     }
 
@@ -171,7 +176,7 @@ public final class VariableStorage {
         RegisterPointer.retire(registers.remove(variable.result));
     }
 
-    /** Its only initial value is zero, which it has anyway. */
+    /** A shared variable's initializer can only be zero, which the memory holds anyway. */
     private Pointer shared(Instruction variable, DataType type) {
         if (!l.stage.hasWorkgroups()) {
             throw SpirvException.malformed("only a compute shader has shared memory");

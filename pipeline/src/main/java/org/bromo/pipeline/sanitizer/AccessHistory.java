@@ -10,8 +10,9 @@ import org.bromo.pipeline.sanitizer.Races.Access;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the lanes of one worker's batch have done to shared memory. A <em>stamp</em> is the time in its upper half, then a
- * source's number and a lane. Time moves at each batch and barrier, so nothing needs clearing.
+ * What the lanes of one worker's batch have done to shared memory. An access is kept as a <em>stamp</em>, which has the
+ * time in its upper half, and below that a source's number and a lane. Time advances at each batch and barrier, so
+ * nothing needs clearing.
  */
 final class AccessHistory {
     private static final ThreadLocal<AccessHistory> OF_THREADS = ThreadLocal.withInitial(AccessHistory::new);
@@ -20,19 +21,19 @@ final class AccessHistory {
     private static final int LANE_MASK = RegisterFile.MAX_LANES - 1;
     private static final int MOST_DEFERRED_LANES = 1 << 16;
 
-    /** An instruction that touches so many bytes. */
+    /** An instruction that accesses shared memory, and how many bytes it touches. */
     record Source(int number, Access access, int bytes) {
         boolean writes() {
             return access == Access.WRITE || access == Access.ATOMIC;
         }
     }
 
-    /** Is told of each race. */
+    /** The receiver of the races that an access takes part in. */
     interface Witness {
         void race(int lane, int offset, int otherSource, int otherLane);
     }
 
-    /** Lanes whose offsets and mask lie in the deferred arrays, from a position on. */
+    /** An access by a range of lanes, whose offsets and mask lie in the deferred arrays from a position on. */
     private record Deferred(Source source, long time, int first, int end, int position) {}
 
     private Races.Layout layout = new Races.Layout(1, 1, 0, 0, 1);
@@ -50,20 +51,23 @@ final class AccessHistory {
     /** Whether a lane has run a memory barrier since the whole batch last met. Until then atomics order nothing. */
     private boolean hasFenced;
 
-    /** By access and cell: the first stamp since a barrier, and the last of another lane. */
+    /**
+     * For each kind of access and each cell, {@code firsts} holds the first stamp since a barrier, and {@code others}
+     * the last stamp of another lane.
+     */
     private long[][] firsts = new long[ACCESSES.length][0];
 
     private long[][] others = new long[ACCESSES.length][0];
 
     /**
-     * Whether accesses are entered as they come. From each barrier of the whole batch they are only copied aside, until the
-     * owners suspect a race; entering all of them made tiled products and sorts 15 times slower.
+     * Whether accesses are entered as they come. After each barrier of the whole batch they are only copied aside,
+     * until the filter suspects a race, because entering all of them makes tiled products and sorts 15 times slower.
      */
     private boolean entering;
 
     private final RaceFilter filter = new RaceFilter();
 
-    /** How many deferred accesses the owners have seen. They need none before the first write. */
+    /** How many of the deferred accesses the filter has seen. It needs none before the first write. */
     private int filtered;
 
     private final List<Deferred> deferred = new ArrayList<>();
@@ -168,7 +172,7 @@ final class AccessHistory {
         }
     }
 
-    /** Returns false if there is no room, or if the access may race. */
+    /** Copies an access aside. Returns false instead if there is no room, or if the access may race. */
     private boolean defer(Source source, int[] offsets, int[] mask, int first, int end) {
         if (deferredLanes + end - first > MOST_DEFERRED_LANES) {
             return false;
@@ -216,7 +220,10 @@ final class AccessHistory {
         deferredLanes = 0;
     }
 
-    /** A lane's offset and mask lie {@code shift} elements on. Without a witness, there can be no race. */
+    /**
+     * Enters an access in the history, and tells the witness of its races. A lane's offset and mask lie {@code shift}
+     * elements after its own index. An access that is known not to race has no witness.
+     */
     private void enter(
             Source source,
             long time,

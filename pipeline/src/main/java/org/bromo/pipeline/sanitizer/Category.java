@@ -10,7 +10,7 @@ public enum Category {
     DIVERGENT,
     RACE;
 
-    /** As a finding's line begins. */
+    /** Returns the word with which a finding's line begins. */
     public String prefix() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks image instructions. A descriptor may be loaded and never used, so it is checked where it is used. */
 final class CheckedImages {
-    /** For each {@code ImageFormat}, how many components it keeps. An unknown one keeps at least the first. */
+    /** How many components each {@code ImageFormat} keeps, as one digit. An unknown format keeps at least the first. */
     private static final String COMPONENTS = "144144223144221142211444122211444142221111";
 
     private record Source(
@@ -33,7 +33,7 @@ final class CheckedImages {
     private final Builder b;
     private final Map<Integer, Source> sources = new HashMap<>();
 
-    /** Of the instruction that is being lowered. */
+    /** The image of the instruction that is being lowered. */
     private @Nullable Images images;
 
     private @Nullable ImageOperands texel;
@@ -48,13 +48,13 @@ final class CheckedImages {
         return (opcode >= SpvOpSampledImage && opcode <= SpvOpImageQuerySamples) || opcode == SpvOpImageTexelPointer;
     }
 
-    /** The lowering has found the image of an instruction. */
+    /** Notes the image of the instruction that is being lowered. */
     void decoded(Images image) {
         images = image;
         texel = null;
     }
 
-    /** And also the one texel that it names. */
+    /** Notes the one texel that the instruction names. */
     void addressed(ImageOperands operands) {
         texel = operands;
     }
@@ -157,7 +157,7 @@ final class CheckedImages {
         return source.view == null ? "an image" : source.view.name;
     }
 
-    /** Returns the lanes that have an image. */
+    /** Checks the descriptor and the texel's position, and returns the lanes that have an image. */
     private Value check(Instruction at, String verb, Source source, DataType type) {
         Images image = Objects.requireNonNull(images);
         Value isStale = b.eq(image.levels(), b.i32(0));

@@ -33,8 +33,9 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks loads, stores and atomics, and keeps the shadows of variables. Private arrays and shared memory have theirs in
- * private memory, after the arrays themselves: a word there is zero until it is written, and then one more than a taint.
+ * Checks loads, stores and atomics, and keeps the shadows of variables. The shadows of private arrays and of shared
+ * memory lie in private memory, after the arrays themselves. A word there is zero until its scalar is written, and then
+ * holds the scalar's taint plus one.
  */
 final class CheckedMemory {
     private static final int ORDERED = SpvMemorySemanticsAcquireMask
@@ -54,10 +55,10 @@ final class CheckedMemory {
     /** Whether the shader has both atomics and memory barriers, which can order accesses only together. */
     private final boolean followsFences;
 
-    /** The variables in memory in which a word of zero counts as written, because they were cleared as a whole. */
+    /** The variables in memory that were cleared as a whole, so that a shadow word of zero counts as written. */
     private final BitSet cleared = new BitSet();
 
-    /** For each variable, the store to it that was lowered last. */
+    /** The store to each variable that was lowered last, at which a finding about an output is placed. */
     private final Map<Integer, Instruction> lastStores = new HashMap<>();
 
     CheckedMemory(ShaderSanitizer s) {
@@ -87,7 +88,7 @@ final class CheckedMemory {
                 .anyMatch(instruction -> instruction.opcode == SpvOpMemoryBarrier);
     }
 
-    /** The batch, with room for the shadows. */
+    /** Returns a batch layout with room for the shadows. */
     BatchLayout withShadows(BatchLayout plain) {
         return new BatchLayout(
                 plain.workgroup(),
@@ -100,7 +101,7 @@ final class CheckedMemory {
         return lastStores.getOrDefault(variable.result, variable);
     }
 
-    /** Returns the shadow of what it reads. */
+    /** Checks a load through the pointer with this ID, and returns the shadow of what it reads. */
     Value[] load(Instruction at, int id) {
         PointerOrigin origin = s.pointers.of(id, at);
         Pointer pointer = l.pointer(id);
@@ -177,7 +178,10 @@ final class CheckedMemory {
         }
     }
 
-    /** Takes the shadow of what it writes, and the values if they are at hand. */
+    /**
+     * Checks a store through the pointer with this ID, given the shadow of what it writes, and the values if they are
+     * at hand.
+     */
     void store(Instruction at, int id, Value[] shadow, Value @Nullable [] values) {
         PointerOrigin origin = s.pointers.of(id, at);
         check(at, "a store to", Races.Access.WRITE, id, origin);
@@ -211,7 +215,8 @@ final class CheckedMemory {
         int id = at.pointer();
         PointerOrigin origin = s.pointers.of(id, at);
         Pointer pointer = l.pointer(id);
-        // What it releases or acquires is not followed, so it orders everything rather than cause a false report.
+        // What an ordered atomic releases or acquires is not followed, so it orders everything rather than cause a
+        // false report.
         Value semantics = l.unsigned(at.memorySemantics());
         if (races != null && !b.and(semantics, ORDERED).is(0)) {
             races.barrier(true);
@@ -223,7 +228,8 @@ final class CheckedMemory {
         Value valid = check(at, "an atomic operation on", access, id, origin);
         if (!stores) {
             s.shadows.define(at, read(at, origin, pointer, valid));
-        }        int firstAfterSemantics = stores ? 4 : 6;
+        }
+        int firstAfterSemantics = stores ? 4 : 6;
         for (int word = firstAfterSemantics; word < at.length; word++) {
             s.sink(
                     at,
@@ -237,8 +243,9 @@ final class CheckedMemory {
     }
 
     void barrier(Instruction at) {
-        boolean ofWorkgroup = !l.unsigned(at.opcode == SpvOpMemoryBarrier ? at.memoryScope() : at.executionScope()).is(SpvScopeSubgroup);
-        // A subgroup runs in step on GPUs too, so code for subgroups orders it with a memory barrier alone.
+        boolean ofWorkgroup = !l.unsigned(at.opcode == SpvOpMemoryBarrier ? at.memoryScope() : at.executionScope())
+                .is(SpvScopeSubgroup);
+        // A subgroup runs in step on GPUs too, so a memory barrier alone orders it. A workgroup needs atomics as well.
         if (ofWorkgroup && at.opcode == SpvOpMemoryBarrier) {
             Value coversShared = b.and(l.unsigned(at.memorySemantics()), SpvMemorySemanticsWorkgroupMemoryMask);
             if (races != null && followsFences && !coversShared.is(0)) {
@@ -321,7 +328,7 @@ final class CheckedMemory {
             // An address just before its allocation has a negative offset.
             offset = b.add(b.convertUnsigned(Type.I64, b.add(address.offset(), MemoryPlace.FAR)), -MemoryPlace.FAR);
         } else if (index != null) {
-            // The lowering has cut a wild index short.
+            // The lowering has clamped a wild index, and the message must show the offset that the shader asked for.
             Value given =
                     index.signed() ? b.convert(Type.I64, index.value()) : b.convertUnsigned(Type.I64, index.value());
             Value cut =
@@ -343,7 +350,10 @@ final class CheckedMemory {
         return b.and(when, b.not(outside));
     }
 
-    /** Blocks of shared memory may alias each other in narrow types, so what is stored there is reported at once. */
+    /**
+     * Whether the pointee has a shadow in memory. Blocks of shared memory have none, because they may alias each other
+     * in narrow types, so a tainted store to them is reported at once.
+     */
     private boolean hasShadow(Pointer pointer) {
         if (!(pointer instanceof MemoryPointer inMemory) || inMemory.place instanceof MemoryPlace.Physical) {
             return false;
@@ -365,7 +375,7 @@ final class CheckedMemory {
         return new MemoryPointer(l, pointer.type, place, pointer.layout);
     }
 
-    /** One for each scalar. */
+    /** Returns the address of the shadow word of each of the pointee's scalars. */
     private List<MemoryPlace.Address> shadowWords(MemoryPointer pointer) {
         List<MemoryPlace.Address> words = new ArrayList<>();
         addWords(shadow(pointer), words);

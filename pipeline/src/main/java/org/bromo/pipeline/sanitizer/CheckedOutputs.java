@@ -39,7 +39,10 @@ final class CheckedOutputs {
         s.l.b.endIf();
     }
 
-    /** Shaders cull a vertex by moving it out of view, and then return without writing the rest. */
+    /**
+     * Whether the vertex is in view. Shaders often cull a vertex by moving it out of view, and then return without
+     * writing the rest.
+     */
     private Value isInView(List<Instruction> outputs) {
         Value[] position = Shadows.filled(4, b.f32(0));
         for (Instruction variable : outputs) {

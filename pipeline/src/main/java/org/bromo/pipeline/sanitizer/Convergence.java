@@ -19,7 +19,10 @@ final class Convergence {
         b = reporter.b;
     }
 
-    /** All four fragments of a quad must be here. */
+    /**
+     * Checks that all four fragments of a quad reach an instruction that needs derivatives (Vulkan, "Derivative
+     * Operations").
+     */
     void gradient(Instruction at) {
         if (b.mask().op == Op.INPUT) {
             return;
@@ -35,7 +38,7 @@ final class Convergence {
                         what, " is taken by only ", MessageValue.unsigned(quad), " of the 4 fragments of a quad"));
     }
 
-    /** All invocations of a workgroup must be here, or none. Each workgroup has so many lanes. */
+    /** Checks that all invocations of a workgroup reach a barrier, or none. Each workgroup takes up so many lanes. */
     void barrier(Instruction at, int invocations, int lanes) {
         if (b.mask().op == Op.INPUT) {
             return;
@@ -65,7 +68,7 @@ final class Convergence {
         });
     }
 
-    /** An {@code I32} must be the same within each aligned group of so many lanes. */
+    /** Checks that a descriptor's index, an {@code I32}, is the same within each aligned group of so many lanes. */
     void descriptorIndex(Instruction at, String resource, Value index, int lanes) {
         Value differs = b.ne(index, b.emit(Op.FIRST, Type.I32, b.mask(), index));
         if (differs.is(0)) {

@@ -9,14 +9,16 @@ import org.bromo.pipeline.ir.Variable;
 import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Instruction;
 
-/** The operands for which SPIR-V and {@code GLSL.std.450} leave a result undefined. */
+/**
+ * Finds the operands for which SPIR-V and {@code GLSL.std.450} leave an instruction's result undefined. Each method
+ * returns the taint that the instruction gives one component of its result.
+ */
 final class Domains {
     private final Reporter reporter;
     private final Taints taints;
     private final Builder b;
     private final Instruction at;
 
-    /** For one instruction. Each method returns the taint that it gives one component of its result. */
     Domains(Reporter reporter, Taints taints, Instruction at) {
         this.reporter = reporter;
         this.taints = taints;
@@ -24,7 +26,7 @@ final class Domains {
         b = reporter.b;
     }
 
-    /** Signed operands have their signs extended. */
+    /** The caller must extend the signs of signed operands. */
     Value integerDivision(Value x, Value y, int width) {
         boolean signed = at.opcode != SpvOpUDiv && at.opcode != SpvOpUMod;
         boolean quotient = at.opcode == SpvOpUDiv || at.opcode == SpvOpSDiv;
@@ -79,7 +81,10 @@ final class Domains {
                 " to " + (signed ? "a signed " : "an unsigned ") + width + "-bit integer is out of range");
     }
 
-    /** Signed operands have their signs extended. A function with fewer operands ignores the others. */
+    /**
+     * The caller must extend the signs of signed operands. A function with fewer than three operands ignores the
+     * others.
+     */
     Value function(GlslOp function, Value x, Value y, Value z) {
         return switch (function) {
             case SQRT -> undefined(b.lt(x, number(x, 0)), call("sqrt", x), " has a negative operand");
@@ -125,7 +130,10 @@ final class Domains {
         return nonFinite(zero, new MessageTemplate("normalize"), " is given a vector of length zero");
     }
 
-    /** Its two faults share one test in the usual case, since each test ends a fused loop. */
+    /**
+     * Checks an operand that must be positive. Its two faults share one test in the usual case, because each test ends
+     * a fusion group.
+     */
     private Value positive(String name, Value x) {
         Variable taint = b.variable(b.i32(0));
         b.beginIf(b.le(x, number(x, 0)));

@@ -5,11 +5,11 @@ import org.bromo.pipeline.runtime.RegisterFile;
 
 /**
  * Follows the order that memory barriers gain from relaxed atomics (Vulkan, "Synchronizes-With"). One invocation runs a
- * barrier and then writes an atomic; another reads an atomic and then runs a barrier. What came before the first barrier
- * is then ordered before what follows the second. A barrier alone, or an atomic alone, orders nothing.
+ * barrier and then writes an atomic; another reads an atomic and then runs a barrier. What came before the first
+ * barrier is then ordered before what follows the second. A barrier alone, or an atomic alone, orders nothing.
  *
- * <p>It keeps one time for each workgroup, and not one for each atomic and invocation. So it can miss a race between the
- * holders of two different locks, but it never causes a false report. Times are those of the {@link AccessHistory}.
+ * <p>It keeps one time for each workgroup, and not one for each atomic and invocation. So it can miss a race between
+ * the holders of two different locks, but it never causes a false report. Times are those of the {@link AccessHistory}.
  */
 final class Fences {
     /** For each lane, the time of its last memory barrier. */

@@ -13,10 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What the probes of one queue's draws and dispatches have seen. Workers add to it, and the queue's thread sends it on
- * when they have ended. A fault's line tells of its first command and lowest invocation, whatever the threads did.
+ * when they have ended. A fault's line names its first command and its lowest invocation, so it does not depend on the
+ * threads' timing.
  */
 public final class Findings {
-    /** A shader may print for every pixel, so no more lines than this wait for their order. */
+    /** A shader may print for every pixel, so at most this many lines wait to be sorted. */
     private static final int MOST_WAITING_PRINTS = 1 << 16;
 
     private static final AtomicInteger SERIALS = new AtomicInteger();
@@ -24,12 +25,12 @@ public final class Findings {
     private static final Comparator<Line> ORDER = Comparator.<Line>comparingLong(line -> line.command.order)
             .thenComparing(Line::invocation, Long::compareUnsigned);
 
-    /** A draw or a dispatch. */
+    /** The draw or dispatch that a finding comes from. */
     public interface Origin {
-        /** Such as "draw 3 of submission 1". */
+        /** Returns a name such as "draw 3 of submission 1". */
         String name();
 
-        /** Gives the user one line about it. */
+        /** Gives the user one line about the command. */
         void send(String line, boolean isFinding);
     }
 
@@ -41,7 +42,7 @@ public final class Findings {
         final FaultSite fault;
         long times;
 
-        /** As many as its line told of. */
+        /** How many times the fault had happened when its line was sent. */
         long told;
 
         @Nullable
@@ -69,8 +70,8 @@ public final class Findings {
     /**
      * Counts a fault.
      *
-     * @param invocation orders the command's invocations, without a sign
-     * @param text is asked for at once, or never
+     * @param invocation a key that orders the command's invocations when it is compared without a sign
+     * @param text the finding's words, which are asked for during this call or never
      */
     public static void add(int command, FaultSite fault, long invocation, int times, Supplier<String> text) {
         Running running = RUNNING.get(command);
@@ -114,7 +115,7 @@ public final class Findings {
         prints.clear();
     }
 
-    /** Sends what is new. All commands that began must have ended. */
+    /** Sends the prints and the findings that are new. All commands that began must have ended. */
     public synchronized void flush() {
         sendPrints();
         List<Line> lines = new ArrayList<>();
@@ -137,7 +138,7 @@ public final class Findings {
         running.clear();
     }
 
-    /** A line with the totals of the faults that happened again after their own lines, or null if none did. */
+    /** Returns a line with the totals of the faults that happened again after their own lines, or null if none did. */
     public synchronized @Nullable String repeats() {
         List<String> totals = counts.values().stream()
                 .filter(count -> count.told > 0 && count.times > count.told)

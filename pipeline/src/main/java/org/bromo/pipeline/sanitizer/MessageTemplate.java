@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.function.IntToLongFunction;
 import org.bromo.pipeline.ir.Value;
 
-/** Words with values among them, which are known only as the shader runs. */
+/** The text of a finding, with gaps for values that are known only as the shader runs. */
 final class MessageTemplate {
     private final List<Object> parts = new ArrayList<>();
 
-    /** Each part is a {@link MessageValue}, another phrase, or something that stands for its string. */
+    /** Each part is a {@link MessageValue}, another template, or an object that stands for its string. */
     MessageTemplate(Object... given) {
         for (Object part : given) {
             if (part instanceof MessageTemplate inner) {
@@ -20,7 +20,7 @@ final class MessageTemplate {
         }
     }
 
-    /** Such as "(1, 2)", or "1" for one. */
+    /** Returns a template such as "(1, 2)", or "1" for a single value. */
     static MessageTemplate tuple(List<MessageValue> values, String separator) {
         MessageTemplate message = new MessageTemplate(values.getFirst());
         for (MessageValue value : values.subList(1, values.size())) {
@@ -39,7 +39,7 @@ final class MessageTemplate {
         return values;
     }
 
-    /** Given the bits of each of its {@link #values}. */
+    /** Fills the gaps, given the bits of each of the template's {@link #values}. */
     String text(IntToLongFunction bits) {
         StringBuilder text = new StringBuilder();
         int index = 0;

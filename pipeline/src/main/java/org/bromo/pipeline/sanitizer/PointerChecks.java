@@ -60,7 +60,7 @@ final class PointerChecks {
         known.put(pointer, origin);
     }
 
-    /** Zero for anything but a pointer that has a trail. */
+    /** Returns the taint of a pointer's address, or zero for an ID that has no {@link PointerOrigin}. */
     Value addressTaint(int id) {
         PointerOrigin origin = known.get(id);
         return origin == null ? b.i32(0) : origin.taint;
@@ -77,7 +77,7 @@ final class PointerChecks {
         }
     }
 
-    /** Of a variable that has been lowered. */
+    /** Starts to follow a variable that has been lowered. */
     void declare(Instruction variable) {
         PointerOrigin origin = new PointerOrigin(variable, name(variable), b.i32(0));
         known.put(variable.result, origin);
@@ -141,7 +141,7 @@ final class PointerChecks {
         };
     }
 
-    /** Of an access chain that has been lowered. */
+    /** Follows an access chain that has been lowered. */
     void chain(Instruction chain) {
         PointerOrigin origin = of(chain.base(), chain).copy();
         origin.nonUniform |= l.decorations.isNonUniform(chain.result);
@@ -186,7 +186,10 @@ final class PointerChecks {
         }
     }
 
-    /** Reports an index past its array, in the lanes that meet a condition. Returns those of them that have none. */
+    /**
+     * Reports an index past its array, in the lanes that meet a condition. Returns those of the lanes whose indices all
+     * fit.
+     */
     Value checkIndices(Instruction at, String verb, PointerOrigin origin, Value when) {
         Value valid = when;
         for (PointerOrigin.Index index : origin.indices) {
@@ -205,11 +208,11 @@ final class PointerChecks {
     }
 
     /**
-     * Reports a descriptor that is not there, or that is chosen in a way that Vulkan forbids. Returns the lanes that have
-     * a live one.
+     * Reports a descriptor that is not there, or that is chosen in a way that Vulkan forbids. Returns the lanes that
+     * have a live descriptor.
      *
-     * @param record the address in the descriptor
-     * @param isStale whether the record there has been cleared
+     * @param record the address that the descriptor holds
+     * @param isStale whether the record at that address has been cleared
      */
     Value checkDescriptor(Instruction at, String verb, PointerOrigin origin, Value record, Value isStale) {
         DescriptorPointer descriptor = origin.descriptor;
@@ -247,7 +250,9 @@ final class PointerChecks {
         return b.not(b.or(isNull, isStale));
     }
 
-    /** The lanes that must agree on a descriptor. A shader that knows of subgroups may choose one for each. */
+    /**
+     * Returns how many lanes must agree on a descriptor. A shader that uses subgroups may choose one for each subgroup.
+     */
     private int uniformLanes() {
         if (l.analysis.properties().has(ShaderProperty.USES_SUBGROUPS)) {
             return l.subgroupSize;

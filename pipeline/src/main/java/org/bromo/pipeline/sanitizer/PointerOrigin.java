@@ -8,23 +8,26 @@ import org.bromo.pipeline.lower.Pointer;
 import org.bromo.pipeline.spirv.Instruction;
 import org.jspecify.annotations.Nullable;
 
-/** What the {@link ShaderSanitizer} knows of how a pointer was made. An access checks it; making the pointer is no fault. */
+/**
+ * What the {@link ShaderSanitizer} knows of how a pointer was made. An access checks it, since making a bad pointer is
+ * no fault.
+ */
 final class PointerOrigin {
-    /** An index, into something that has so many parts. */
+    /** One index of an access chain, and the length of what it indexes. */
     record Index(MessageValue value, int length) {}
 
-    /** Null for a pointer that was a value. */
+    /** The variable that the pointer leads into, or null for a pointer that came from a value. */
     final @Nullable Instruction variable;
 
-    /** For messages, such as "shared variable 'tile'". */
+    /** What messages call the pointee, such as "shared variable 'tile'". */
     final String name;
 
     final List<Index> indices = new ArrayList<>();
 
-    /** Of all that its address depends on. */
+    /** The joined taint of all values on which the address depends. */
     Value taint;
 
-    /** The descriptor that it leads through, or the array of them that it has not yet indexed. */
+    /** The descriptor that the pointer leads through, or the array of descriptors that it has not yet indexed. */
     @Nullable
     DescriptorPointer descriptor;
 
@@ -34,13 +37,16 @@ final class PointerOrigin {
 
     boolean nonUniform;
 
-    /** Its index into a runtime array, and that array's stride. */
+    /** The pointer's index into a runtime array, whose stride is in the next field. */
     @Nullable
     MessageValue unbounded;
 
     int stride;
 
-    /** For a variable that is kept as scalars: the same place in its taints, and in flags that it is not yet written. */
+    /**
+     * If the variable is kept as scalars, this points to the same place in its taints, and the next field to the same
+     * place in flags that are set while a scalar is unwritten.
+     */
     @Nullable
     Pointer taints;
 

@@ -15,9 +15,15 @@ import org.bromo.pipeline.runtime.Probe;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.ShaderLimits;
 
-/** {@code debugPrintfEXT}: C's conversions of numbers, with {@code l} for 64 bits and {@code v2} to {@code v4} for vectors. */
+/**
+ * Implements {@code debugPrintfEXT}. It has C's conversions of numbers, with {@code l} for 64 bits and {@code v2} to
+ * {@code v4} for vectors.
+ */
 final class Printf {
-    /** Flags, width, precision and conversion. The arguments' own types say what the length and the vector size do. */
+    /**
+     * The groups are the flags, the width, the precision and the conversion. The length and the vector size are
+     * skipped, because the arguments' own types tell them.
+     */
     private static final Pattern CONVERSION = Pattern.compile(
             "%(?:%|([-+ #0]*)(\\d{0,3})(?:\\.(\\d{0,2}))?(?:v[2-4])?l{0,2}([diouxXpfFeEgGaA])(?:(?<=u)l)?)");
 
@@ -31,7 +37,7 @@ final class Printf {
         this.format = format.stripTrailing();
     }
 
-    /** Prints a line for each invocation that is here. */
+    /** Inserts a probe that prints a line for each invocation that reaches it. */
     static void insert(Reporter reporter, Instruction at, String format, List<Value[]> given) {
         Printf printf = new Printf(format);
         List<Value> all = new ArrayList<>();

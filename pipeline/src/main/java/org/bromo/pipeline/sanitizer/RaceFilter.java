@@ -4,8 +4,9 @@ import java.util.Arrays;
 import org.bromo.pipeline.runtime.RegisterFile;
 
 /**
- * A quick filter before the {@link AccessHistory}: whether any cell that was written since the last {@link #forget} was also
- * touched by another lane. It has no branches, since masks and offsets follow the data.
+ * A quick filter in front of the {@link AccessHistory}. It tells whether any cell that was written since the last
+ * {@link #forget} was also touched by another lane. It has no branches, because masks and offsets follow the data and
+ * cannot be predicted.
  */
 final class RaceFilter {
     private static final int LANE_BITS = Integer.numberOfTrailingZeros(RegisterFile.MAX_LANES);
@@ -13,7 +14,10 @@ final class RaceFilter {
     private static final int WRITTEN = SEVERAL << 1;
     private static final int PERIOD_SHIFT = LANE_BITS + 2;
 
-    /** The period, the two flags and the first lane. Lanes that are masked off have the first cells, one each. */
+    /**
+     * Each cell packs the period in which it was last touched, the two flags, and the first lane that touched it then.
+     * A lane that is masked off touches a spare cell of its own at the array's start.
+     */
     private int[] cells = new int[0];
 
     private int period;

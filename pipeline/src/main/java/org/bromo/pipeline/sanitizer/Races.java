@@ -11,8 +11,8 @@ import org.bromo.pipeline.runtime.Probe;
 import org.bromo.pipeline.spirv.Instruction;
 
 /**
- * Finds accesses to the same shared memory that no barrier orders. Lockstep gives them one order, which does not matter:
- * whichever comes second finds the other in the history.
+ * Finds accesses to the same shared memory that no barrier orders (Vulkan, "Data Race"). The order that lockstep gives
+ * them does not matter, because whichever comes second finds the other in the {@link AccessHistory}.
  */
 final class Races {
 
@@ -39,14 +39,16 @@ final class Races {
         }
     }
 
-    /** The lanes of a batch, and its shared memory. A cell is the unit in which that is watched. */
+    /**
+     * The shape of a batch and of its shared memory. A cell is the unit in which accesses to that memory are compared.
+     */
     record Layout(int workgroupLanes, int subgroupSize, int workgroups, int workgroupBytes, int cellBytes) {}
 
     private final Reporter reporter;
     private final Layout layout;
     private final List<Site> sites = new ArrayList<>();
 
-    /** Call it where the shader begins. */
+    /** Starts each batch's history, so the builder must be at the shader's beginning. */
     Races(Reporter reporter, Layout layout) {
         this.reporter = reporter;
         this.layout = layout;
@@ -57,7 +59,7 @@ final class Races {
                 values -> AccessHistory.ofThread().begin(layout, values.count()));
     }
 
-    /** Orders what came before it with what follows, in each workgroup or subgroup that has a lane here. */
+    /** Orders what came before a barrier with what follows it, in each workgroup or subgroup that has a lane here. */
     void barrier(boolean ofWorkgroup) {
         Probe.insertForBatch(
                 reporter.b,
@@ -87,10 +89,10 @@ final class Races {
     }
 
     /**
-     * Watches an access by the lanes that meet a condition.
+     * Checks an access by the lanes that meet a condition.
      *
-     * @param start of the variable in a workgroup's part
-     * @param offset in the batch's shared memory, within which all the bytes lie
+     * @param start the offset of the variable in a workgroup's part of the memory
+     * @param offset the offset of the access in the batch's shared memory, within which all its bytes lie
      */
     void access(Instruction at, Access access, String name, int start, Value offset, int bytes, Value when) {
         Site site = new Site(
@@ -114,7 +116,11 @@ final class Races {
                                         messages.add(tally, site, lane, where, rival, rivalLane)));
     }
 
-    /** @param faults by the number of the other site */
+    /**
+     * An instruction that accesses shared memory.
+     *
+     * @param faults its races, by the number of the other site
+     */
     private record Site(
             FaultSite own, AccessHistory.Source source, String name, int start, Map<Integer, FaultSite> faults) {
         /** Whichever of two sites comes second, they make one fault. */

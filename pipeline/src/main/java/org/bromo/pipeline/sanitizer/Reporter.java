@@ -12,7 +12,7 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.stage.InvocationNames;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the probes in one shader that tell {@link Findings} of its faults. Helper invocations report nothing. */
+/** Inserts the probes that tell {@link Findings} of one shader's faults. Helper invocations report nothing. */
 final class Reporter {
     private static final int COMMAND = Invocations.VALUES;
 
@@ -41,13 +41,13 @@ final class Reporter {
         where.add(command);
     }
 
-    /** The source line, or else the instruction. */
+    /** Returns an instruction's source line, or else its place in the module. */
     String place(Instruction at) {
         String result = at.result == 0 ? "" : "%" + at.result + " at ";
         return at.line() != null ? at.place() : shader + ", " + result + at.place();
     }
 
-    /** The subject tells the faults of one place apart. */
+    /** Returns the site of a fault. The subject tells the faults of one place apart. */
     FaultSite fault(Category category, Instruction at, String subject) {
         String place = place(at);
         return new FaultSite(category, place, category + " " + module + " " + place + " " + subject);
@@ -62,7 +62,7 @@ final class Reporter {
         });
     }
 
-    /** Decides which lanes of a batch are at fault. */
+    /** Decides, as the shader runs, which lanes of a batch are at fault. */
     interface Judge {
         void judge(Probe.View values, Tally tally);
     }

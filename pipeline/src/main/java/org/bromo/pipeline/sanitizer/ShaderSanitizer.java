@@ -25,7 +25,10 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.stage.StageInterface;
 
-/** Adds the checks of {@code BROMO_CHECK} to a shader as it is lowered: it sends each instruction to those that it needs. */
+/**
+ * Adds the checks of {@code BROMO_CHECK} to a shader as it is lowered. It sends each instruction to the classes that
+ * check it, and holds what they share.
+ */
 public final class ShaderSanitizer implements LoweringObserver {
     final Lowering l;
     final StageInterface stage;
@@ -65,7 +68,7 @@ public final class ShaderSanitizer implements LoweringObserver {
             convergence.gradient(instruction);
         }
         switch (opcode) {
-            // These move values through the lowering, which tells of it.
+            // These only move values, which the sanitizer hears of through alias, phiInput and phi.
             case SpvOpPhi, SpvOpFunctionCall, SpvOpCopyObject, SpvOpCopyLogical, SpvOpExpectKHR, SpvOpUndef -> {}
             case SpvOpVariable -> pointers.declare(instruction);
             case SpvOpAccessChain, SpvOpInBoundsAccessChain, SpvOpPtrAccessChain -> pointers.chain(instruction);
@@ -74,7 +77,11 @@ public final class ShaderSanitizer implements LoweringObserver {
             case SpvOpLoad -> shadows.define(instruction, memory.load(instruction, instruction.pointer()));
             case SpvOpStore -> memory.store(instruction);
             case SpvOpCopyMemory ->
-                memory.store(instruction, instruction.pointer(), memory.load(instruction, instruction.sourcePointer()), null);
+                memory.store(
+                        instruction,
+                        instruction.pointer(),
+                        memory.load(instruction, instruction.sourcePointer()),
+                        null);
             case SpvOpEmitVertex -> CheckedOutputs.check(this);
             case SpvOpControlBarrier, SpvOpMemoryBarrier -> memory.barrier(instruction);
             case Grammar.OP_PRINT -> print(instruction);
@@ -90,12 +97,14 @@ public final class ShaderSanitizer implements LoweringObserver {
         }
     }
 
-    /** Reports the taints of conditions and addresses. */
+    /** Reports the taints of a condition or an address, which an instruction uses as {@code what} says. */
     void sink(Instruction at, String what, Value... shadow) {
         taints.sink(taints.lasting(taints.join(shadow)), what + " at " + reporter.place(at));
     }
 
-    /** Reports the taints of some values. */
+    /**
+     * Reports the taints of values that leave the shader. An infinity or a NaN counts only if the value still is one.
+     */
     void sink(Instruction at, String what, Value[] shadow, Value[] values) {
         Value all = b.i32(0);
         for (int i = 0; i < shadow.length; i++) {
@@ -172,6 +181,9 @@ public final class ShaderSanitizer implements LoweringObserver {
             arguments.add(components);
         }
         Printf.insert(
-                reporter, instruction, l.module.definition(instruction.argument(0)).text(2), arguments);
+                reporter,
+                instruction,
+                l.module.definition(instruction.argument(0)).text(2),
+                arguments);
     }
 }

@@ -25,7 +25,10 @@ import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 
-/** Gives each value a <em>shadow</em>: one of the {@link Taints} for each of its scalars. Most fold to zero at once. */
+/**
+ * Gives each value a <em>shadow</em>, which holds one of the {@link Taints} for each of its scalars, and carries
+ * shadows through the instructions that compute. Most shadows fold to zero at once.
+ */
 final class Shadows {
     private final ShaderSanitizer s;
     private final Lowering l;
@@ -33,7 +36,7 @@ final class Shadows {
     private final Taints taints;
     private final Map<Integer, Value[]> known = new HashMap<>();
 
-    /** For each phi and call, the variables through which the shadows of its values come. */
+    /** The variables through which the shadows of incoming values reach each phi and call. */
     private final Map<Integer, Variable[]> merged = new HashMap<>();
 
     Shadows(ShaderSanitizer s) {
@@ -43,7 +46,7 @@ final class Shadows {
         taints = s.taints;
     }
 
-    /** The shadow of an operand of an instruction. Nobody may change the array. */
+    /** Returns the shadow of an operand of an instruction. Nobody may change the array. */
     Value[] of(int id, Instruction user) {
         Value[] shadow = known.get(id);
         if (shadow != null) {
@@ -100,18 +103,20 @@ final class Shadows {
         RegisterPointer.retire(merged.remove(join.result));
     }
 
-    /** Of an instruction that has been lowered, and so is well formed. */
+    /** Defines the shadow of an instruction's result. The instruction has been lowered, and so is well formed. */
     void compute(Instruction at) {
         define(
                 at,
                 switch (at.opcode) {
                     case SpvOpCompositeConstruct -> construct(at, at);
                     case SpvOpCompositeExtract -> Composites.extract(l, at, of(at.composite(), at));
-                    case SpvOpCompositeInsert -> Composites.insert(l, at, of(at.composite(), at), of(at.insertedObject(), at));
+                    case SpvOpCompositeInsert ->
+                        Composites.insert(l, at, of(at.composite(), at), of(at.insertedObject(), at));
                     case SpvOpVectorShuffle -> shuffle(at);
                     case SpvOpVectorExtractDynamic, SpvOpVectorInsertDynamic -> indexed(at);
                     case SpvOpTranspose ->
-                        Matrices.transpose(operand(at, 0), l.typeOf(at.operand(0)).part(0).length);
+                        Matrices.transpose(
+                                operand(at, 0), l.typeOf(at.operand(0)).part(0).length);
                     case SpvOpSelect -> select(at);
                     case SpvOpLogicalAnd, SpvOpBitwiseAnd, SpvOpIMul -> absorbing(at, 0);
                     case SpvOpLogicalOr, SpvOpBitwiseOr -> absorbing(at, -1);
@@ -121,12 +126,12 @@ final class Shadows {
     }
 
     private Value[] operand(Instruction at, int index) {
-return of(at.operand(index), at);
-}
+        return of(at.operand(index), at);
+    }
 
-private Value[] argument(Instruction at, int index) {
-return of(at.argument(index), at);
-}
+    private Value[] argument(Instruction at, int index) {
+        return of(at.argument(index), at);
+    }
 
     private Value[] construct(Instruction at, Instruction user) {
         List<Value> all = new ArrayList<>();
@@ -150,9 +155,9 @@ return of(at.argument(index), at);
     private Value[] indexed(Instruction at) {
         boolean inserts = at.opcode == SpvOpVectorInsertDynamic;
         Value[] vector = operand(at, 0).clone();
-int indexId = at.word(at.length - 1);
-Value index = l.unsigned(indexId);
-s.sink(at, "an address", of(indexId, at));
+        int indexId = at.word(at.length - 1);
+        Value index = l.unsigned(indexId);
+        s.sink(at, "an address", of(indexId, at));
         s.outOfBounds(
                 at,
                 "vector",
@@ -171,7 +176,7 @@ s.sink(at, "an address", of(indexId, at));
 
     private Value[] select(Instruction at) {
         Value[] condition = l.scalars(at.condition());
-Value[] ofCondition = of(at.condition(), at);
+        Value[] ofCondition = of(at.condition(), at);
         Value[] ifTrue = operand(at, 1);
         Value[] ifFalse = operand(at, 2);
         Value[] shadow = new Value[ifTrue.length];
@@ -192,12 +197,15 @@ Value[] ofCondition = of(at.condition(), at);
         return new Value[] {all};
     }
 
-    /** An operand that is defined and has these bits decides the result alone. */
+    /**
+     * Returns the shadow of an operation in which a defined operand with these bits decides the result alone, as in
+     * {@code x & 0}.
+     */
     private Value[] absorbing(Instruction at, int bits) {
         Value[] shadow = joined(at, true);
         for (int index = 0; index < 2; index++) {
-Value[] value = l.scalars(at.operand(index));
-Value[] own = operand(at, index);
+            Value[] value = l.scalars(at.operand(index));
+            Value[] own = operand(at, index);
             for (int i = 0; i < shadow.length; i++) {
                 shadow[i] = b.select(b.eq(value[i], b.constant(value[i].type, bits)), own[i], shadow[i]);
             }
@@ -205,7 +213,10 @@ Value[] own = operand(at, index);
         return shadow;
     }
 
-    /** Joins the shadows of all operands: component by component if that is asked for and they fit, and else whole. */
+    /**
+     * Joins the shadows of all operands. If {@code byComponent} is set, an operand of the result's size taints only its
+     * own component.
+     */
     Value[] joined(Instruction at, boolean byComponent) {
         Value[] shadow = filled(l.type(at.type).size(), b.i32(0));
         // Bits may be inserted one field at a time into a value that has none yet.
@@ -238,7 +249,8 @@ Value[] own = operand(at, index);
 
     private Value domain(Domains domains, Instruction at, int i) {
         return switch (at.opcode) {
-            case SpvOpUDiv, SpvOpUMod -> domains.integerDivision(component(at.operand(0), i), component(at.operand(1), i), width(at));
+            case SpvOpUDiv, SpvOpUMod ->
+                domains.integerDivision(component(at.operand(0), i), component(at.operand(1), i), width(at));
             case SpvOpSDiv, SpvOpSRem, SpvOpSMod ->
                 domains.integerDivision(signed(at.operand(0), i), signed(at.operand(1), i), width(at));
             // A module that uses float controls has asked for IEEE's infinities.
@@ -250,7 +262,8 @@ Value[] own = operand(at, index);
                 domains.shift(component(at.operand(1), i), width(at));
             case SpvOpBitFieldInsert, SpvOpBitFieldSExtract, SpvOpBitFieldUExtract -> {
                 int offsetAt = at.opcode == SpvOpBitFieldInsert ? 2 : 1;
-                yield domains.bitField(l.unsigned(at.operand(offsetAt)), l.unsigned(at.operand(offsetAt + 1)), width(at));
+                yield domains.bitField(
+                        l.unsigned(at.operand(offsetAt)), l.unsigned(at.operand(offsetAt + 1)), width(at));
             }
             case SpvOpConvertFToS, SpvOpConvertFToU -> domains.conversion(component(at.operand(0), i), width(at));
             default -> b.i32(0);
@@ -262,18 +275,19 @@ Value[] own = operand(at, index);
     }
 
     private Value component(int id, int i) {
-return l.scalars(id)[i];
+        return l.scalars(id)[i];
     }
 
     private Value signed(int id, int i) {
-return Numbers.signed(b, l.typeOf(id).width(), component(id, i));
+        return Numbers.signed(b, l.typeOf(id).width(), component(id, i));
     }
 
     private Value[] extended(Instruction at) {
         GlslOp function = GlslOp.of(at);
         Domains domains = new Domains(s.reporter, taints, at);
         return switch (function) {
-            case INTERPOLATE_AT_CENTROID, INTERPOLATE_AT_SAMPLE, INTERPOLATE_AT_OFFSET -> s.memory.load(at, at.argument(0));
+            case INTERPOLATE_AT_CENTROID, INTERPOLATE_AT_SAMPLE, INTERPOLATE_AT_OFFSET ->
+                s.memory.load(at, at.argument(0));
             case MODF, FREXP -> {
                 s.memory.store(at, at.argument(1), argument(at, 0), null);
                 yield argument(at, 0);
@@ -300,7 +314,10 @@ return Numbers.signed(b, l.typeOf(id).width(), component(id, i));
         };
     }
 
-    /** A shuffle moves shadows too. Other operations keep each lane's own, so that one lane at least reports it. */
+    /**
+     * A shuffle moves shadows with the values. Other operations keep each lane's own, so that at least one lane reports
+     * it.
+     */
     private Value[] subgroup(Instruction at) {
         Subgroups operation = new Subgroups(l, at);
         Value source = operation.source();

@@ -9,17 +9,21 @@ import org.bromo.pipeline.runtime.Probe;
 import org.bromo.pipeline.runtime.RegisterFile;
 
 /**
- * A <em>taint</em> is an {@code I32} that follows a scalar through a shader, and is zero while that is well defined.
- * Otherwise it names the origin: the read or the operation that made the value undefined, and the lane that did it.
- * Nothing is reported until a tainted value is used for something.
+ * Tracks undefined values. A <em>taint</em> is an {@code I32} that follows a scalar through a shader, and is zero while
+ * the scalar is well defined. Otherwise it names the origin: the read or the operation that made the value undefined,
+ * and the lane that did it. Nothing is reported until a tainted value reaches a <em>sink</em>, such as a branch, an
+ * address or an output.
  */
 final class Taints {
     private static final int LANE_BITS = Integer.numberOfTrailingZeros(RegisterFile.MAX_LANES);
 
-    /** Set unless the origin only made an infinity or a NaN, which is harmless once arithmetic has got rid of it. */
+    /**
+     * This bit is set unless the origin only made an infinity or a NaN, which is harmless once arithmetic has got rid
+     * of it.
+     */
     private static final int LASTING = 1 << 30;
 
-    /** With the operands that each lane of this thread last gave it. */
+    /** A place that can make an undefined value, with the operands that each lane of this thread last gave it. */
     private record Origin(FaultSite fault, MessageTemplate message, int values, ThreadLocal<long[]> operands) {
         String text(int lane) {
             return message.text(index -> operands.get()[lane * values + index]);
@@ -35,12 +39,12 @@ final class Taints {
         b = reporter.b;
     }
 
-    /** The taint of a value that is undefined where a condition holds. */
+    /** Returns the taint of a value that is undefined where a condition holds. */
     Value origin(FaultSite fault, Value condition, MessageTemplate message) {
         return origin(fault, condition, message, LASTING);
     }
 
-    /** The taint of a float that is infinite or a NaN where a condition holds. */
+    /** Returns the taint of a float that is infinite or a NaN where a condition holds. */
     Value nonFinite(FaultSite fault, Value condition, MessageTemplate message) {
         return origin(fault, condition, message, 0);
     }
@@ -69,7 +73,7 @@ final class Taints {
         return b.select(condition, taint, b.i32(0));
     }
 
-    /** The taint of a value that depends on all of these. */
+    /** Returns the taint of a value that depends on all of these. */
     Value join(Value... taints) {
         Value all = b.i32(0);
         for (Value taint : taints) {
@@ -78,7 +82,7 @@ final class Taints {
         return all;
     }
 
-    /** What is left of a taint, given the value that has it. An integer may hold a float's bits. */
+    /** Returns what is left of a taint, given the value that has it. An integer may hold a float's bits. */
     Value remaining(Value taint, Value value) {
         if (taint.is(0) || value.type == Type.BOOL) {
             return lasting(taint);
@@ -88,18 +92,21 @@ final class Taints {
         return b.select(finite, lasting(taint), taint);
     }
 
-    /** The taint of a packed float, from which nothing removes an infinity any more. */
+    /** Returns the taint of a packed float, from which no arithmetic can remove an infinity any more. */
     Value ofPacked(Value taint, Value value) {
         Value remaining = remaining(taint, value);
         return b.select(b.eq(remaining, b.i32(0)), remaining, b.or(remaining, b.i32(LASTING)));
     }
 
-    /** What is left of the taint of a condition, an address or a computed integer. */
+    /**
+     * Returns what is left of the taint of a condition, an address or a computed integer, none of which can be
+     * infinite.
+     */
     Value lasting(Value taint) {
         return b.select(b.lt(taint, b.i32(LASTING)), b.i32(0), taint);
     }
 
-    /** Reports the origin of a remaining taint, whose value reaches what the words name. */
+    /** Reports the origin of a taint that is not zero. The text names the sink that the value has reached. */
     void sink(Value taint, String what) {
         List<Origin> all = origins;
         reporter.probe(b.ne(taint, b.i32(0)), List.of(taint), (values, tally) -> {

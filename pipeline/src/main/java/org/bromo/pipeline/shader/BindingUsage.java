@@ -9,8 +9,9 @@ import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.jdk.Native;
 
 /**
- * The longs of the {@link BindingBlock} that a shader may read. Draws that agree in those look alike to it. A <em>packed
- * copy</em> holds only those, and begins with the push constants at their own offsets.
+ * The longs of the {@link BindingBlock} that a shader may read. Draws that agree in those longs look alike to the
+ * shader. A <em>packed copy</em> of a block holds only those longs, and begins with the push constants at their own
+ * offsets.
  */
 public final class BindingUsage {
     private static final int LONGS = Math.ceilDiv(BindingBlock.BYTES, Long.BYTES);
@@ -66,7 +67,7 @@ public final class BindingUsage {
         return pushed > 0;
     }
 
-    /** Whether it may look up a device address. */
+    /** Whether the shader may look up a device address. */
     public boolean readsAllocations() {
         return readsAllocations;
     }

@@ -34,7 +34,10 @@ public record CompileRequest(
         return new CompileRequest(analysis, specialization, new Bindings(bindings.all(), true), options, target);
     }
 
-    /** A deeply nested shader is compiled on a thread of its own, because an application's threads may have little stack. */
+    /**
+     * A deeply nested shader is compiled on a thread of its own, because an application's threads may have little
+     * stack.
+     */
     Shader compile() {
         if (Math.max(analysis.calls().nesting(), analysis.module().declarationNesting()) <= SHALLOW) {
             return new Shader(this);

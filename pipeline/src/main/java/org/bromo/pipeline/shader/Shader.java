@@ -23,13 +23,16 @@ import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.stage.StageResult;
 import org.jspecify.annotations.Nullable;
 
-/** One stage of a pipeline, compiled. Equal stages of different pipelines share one, and so its warm code. */
+/**
+ * One compiled stage of a pipeline. Equal stages of different pipelines share one object, and so share its warm code.
+ */
 public final class Shader {
     /**
      * What the device chooses for a stage.
      *
      * @param viewIsDevice whether {@code ViewIndex} reads as {@code DeviceIndex}
-     * @param tracedPixel where a fragment shader records what it does, packed as in {@link Ports#PIXEL}, or {@code NO_PIXEL}
+     * @param tracedPixel where a fragment shader records what it does, packed as in {@link Ports#PIXEL}, or
+     *     {@code NO_PIXEL}
      */
     public record Options(int subgroupSize, boolean viewIsDevice, Checks checks, int tracedPixel) {
         static final int NO_PIXEL = -1;
@@ -60,7 +63,7 @@ public final class Shader {
     private final @Nullable CompileRequest manyDrawsSource;
     private @Nullable Shader manyDraws;
 
-    /** Known only after {@link ShaderKey#keepForTracing}. */
+    /** The shader's key, which is set only after {@link ShaderKey#keepForTracing}. */
     volatile @Nullable ShaderKey key;
 
     Shader(CompileRequest request) {
@@ -86,7 +89,7 @@ public final class Shader {
                 result.batchesManyDraws() && bindingUsage.readsPushConstants() ? request.forManyDraws() : null;
     }
 
-    /** Returns the process's shader for these arguments; throws {@link SpirvException}. */
+    /** Returns the process's shared shader for these arguments, or throws {@link SpirvException}. */
     public static Shader of(
             SpirvModule module,
             Stage stage,
@@ -97,7 +100,7 @@ public final class Shader {
         return new ShaderKey(module, module.entryPoint(stage, entryPoint), specialization, bindings, options).shader();
     }
 
-    /** Compiles a shader that nothing shares; throws {@link SpirvException}. */
+    /** Compiles a shader that nothing shares, or throws {@link SpirvException}. */
     public static Shader compile(
             Analysis analysis, Specialization specialization, Bindings bindings, Options options, JitTarget target) {
         return new CompileRequest(analysis, specialization, bindings, options, target).compile();
@@ -115,7 +118,7 @@ public final class Shader {
         return properties;
     }
 
-    /** The caller zeroes private and shared memory for each batch. */
+    /** Returns the shader's code. The caller must zero its private and shared memory for each batch. */
     public Routine routine() {
         return routine;
     }
@@ -128,12 +131,12 @@ public final class Shader {
         return bindingUsage;
     }
 
-    /** Whether it is a vertex shader that reads push constants. */
+    /** Whether the shader has a form {@link #forManyDraws}, as a vertex shader that reads push constants does. */
     public boolean hasFormForManyDraws() {
         return manyDrawsSource != null;
     }
 
-    /** The same shader for a batch whose lanes come from draws with different push constants. */
+    /** Returns the same shader for a batch whose lanes come from draws with different push constants. */
     public synchronized Shader forManyDraws() {
         if (manyDraws == null) {
             manyDraws = Objects.requireNonNull(manyDrawsSource).compile();
@@ -141,12 +144,15 @@ public final class Shader {
         return manyDraws;
     }
 
-    /** Compiles the same fragment shader, with probes that record what it does at a pixel; throws {@link SpirvException}. */
+    /**
+     * Compiles the same fragment shader with probes that record what it does at a pixel, or throws
+     * {@link SpirvException}.
+     */
     public Shader traced(int x, int y) {
         return Objects.requireNonNull(key).traced(x | y << 16);
     }
 
-    /** What the stages around the shader must know about it. The next methods are short ways into it. */
+    /** Returns what the stages around the shader must know about it. The next methods are short cuts into it. */
     public StageResult result() {
         return result;
     }
@@ -179,22 +185,24 @@ public final class Shader {
         return stage.feedsRasterizer() ? preRasterization().feedback : List.of();
     }
 
-    /** The address for {@link Ports#TABLES}, which is valid while this shader is reachable. */
+    /** Returns the address for {@link Ports#TABLES}, which is valid while this shader is reachable. */
     public long tables() {
         return tables;
     }
 
-    /** The most lanes that a batch may have. With barriers or shared memory they are whole, padded workgroups. */
+    /**
+     * Returns the most lanes that a batch may have. With barriers or shared memory they make whole, padded workgroups.
+     */
     public int maxLanes() {
         return batch.lanes();
     }
 
-    /** For a batch, however few lanes it has. */
+    /** Returns the private memory that a batch needs, however few lanes it has. */
     public int privateBytes() {
         return batch.privateBytes();
     }
 
-    /** For each workgroup slot. */
+    /** Returns the shared memory that each workgroup of a batch needs. */
     public int sharedBytes() {
         return batch.sharedBytes();
     }
@@ -207,7 +215,7 @@ public final class Shader {
         return subgroupSize;
     }
 
-    /** Native memory that goes when its shader does. */
+    /** The native memory of a shader's constant tables, which is freed when the shader is collected. */
     private record Tables(long address) implements Runnable {
         private static final Cleaner CLEANER = Cleaner.create();
 

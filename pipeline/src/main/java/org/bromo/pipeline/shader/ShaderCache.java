@@ -2,12 +2,12 @@ package org.bromo.pipeline.shader;
 
 import java.util.LinkedHashMap;
 
-/** The process's shaders, of which those used last are kept. */
+/** The process's cache of compiled shaders, which drops the least recently used when it is full. */
 final class ShaderCache {
-    /** In words of SPIR-V, which stand for the memory that the shaders hold. */
+    /** The capacity is in words of SPIR-V, which stand for the memory that the shaders hold. */
     private static final int CAPACITY = 1 << 19;
 
-    /** What even the smallest shader weighs, with its classes. */
+    /** The words that each shader counts beyond its module's, for its generated classes. */
     private static final int OVERHEAD = 1024;
 
     private static final LinkedHashMap<ShaderKey, Shader> SHADERS = new LinkedHashMap<>(64, 0.75f, true);

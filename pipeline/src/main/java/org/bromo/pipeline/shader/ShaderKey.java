@@ -15,8 +15,9 @@ import org.bromo.pipeline.spirv.SpirvModule;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names a shader. Keys are equal where the code is, so pipelines share a shader even where their layouts differ in
- * bindings that it does not use. It is not a record, whose generated methods are slow to link in a new JVM.
+ * Identifies a shader. Keys are equal where the code is, so pipelines share a shader even where their layouts differ in
+ * bindings that it does not use. This is not a record, because a record's generated methods are slow to link in a new
+ * JVM.
  */
 public final class ShaderKey {
     private static volatile boolean keptForTracing;
@@ -58,7 +59,7 @@ public final class ShaderKey {
         }
     }
 
-    /** The process's shader for this key; throws {@link SpirvException}. */
+    /** Returns the process's shared shader for this key, or throws {@link SpirvException}. */
     public Shader shader() {
         Shader shader = ShaderCache.get(this);
         if (keptForTracing) {
@@ -67,7 +68,7 @@ public final class ShaderKey {
         return shader;
     }
 
-    /** From now on a shader keeps its module, as {@link Shader#traced} needs. */
+    /** Makes all later shaders keep their modules, which {@link Shader#traced} needs. */
     public static void keepForTracing() {
         keptForTracing = true;
     }

@@ -83,7 +83,9 @@ public enum Stage {
         return vulkanBit;
     }
 
-    /** The stage's place in {@link #ALL}, for arrays that are indexed by stage. It means nothing to Vulkan or SPIR-V. */
+    /**
+     * The stage's place in {@link #ALL}, for arrays that are indexed by stage. It means nothing to Vulkan or SPIR-V.
+     */
     @SuppressWarnings("EnumOrdinal")
     public int index() {
         return ordinal();

@@ -16,7 +16,9 @@ import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.jspecify.annotations.Nullable;
 
-/** The interface of a compute shader (Vulkan, "Compute Shaders"). Its only inputs are built-ins, and it has no outputs. */
+/**
+ * The interface of a compute shader (Vulkan, "Compute Shaders"). Its only inputs are built-ins, and it has no outputs.
+ */
 final class ComputeInterface extends StageInterface {
     /** From this size on a workgroup with shared memory has a batch to itself, so that uniform indices load scalars. */
     private static final int LONE_WORKGROUP = 128;
@@ -57,7 +59,9 @@ final class ComputeInterface extends StageInterface {
         return List.copyOf(size);
     }
 
-    /** A constant that is decorated {@code WorkgroupSize} overrides the execution modes (Vulkan, "Built-In Variables"). */
+    /**
+     * A constant that is decorated {@code WorkgroupSize} overrides the execution modes (Vulkan, "Built-In Variables").
+     */
     private long workgroupSize(int axis) {
         if (l.module.workgroupSize() != 0) {
             return l.components(l.module.workgroupSize(), DataType.Kind.INTEGER, 3)[axis].immediate;

@@ -16,23 +16,26 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** Finds where transform feedback puts an entry point's outputs. */
+/** Finds where transform feedback puts an entry point's outputs (Vulkan, "Transform Feedback"). */
 final class FeedbackLayouts {
-    /** What a member inherits from its variable, with -1 for a decoration that is missing. */
+    /** The transform feedback decorations of a variable or a member, with -1 for one that is missing. */
     private record Destination(int buffer, int stride, int stream, int offset) {}
 
     private final Lowering l;
     private final int[] strides = new int[FeedbackLayout.BUFFERS];
     private final int[] streams = new int[FeedbackLayout.BUFFERS];
 
-    /** For each buffer, the word at each offset. */
+    /** The word of the vertex record that goes to each offset of each buffer. */
     private final Map<Integer, TreeMap<Integer, Integer>> words = new TreeMap<>();
 
     private FeedbackLayouts(Lowering l) {
         this.l = l;
     }
 
-    /** One for each buffer that captures anything. An output that the code never names still takes its room. */
+    /**
+     * Returns a layout for each buffer that captures anything. An output that the code never names still takes its
+     * room.
+     */
     static List<FeedbackLayout> of(Lowering l) {
         FeedbackLayouts found = new FeedbackLayouts(l);
         for (int id : l.analysis.entry().variables()) {

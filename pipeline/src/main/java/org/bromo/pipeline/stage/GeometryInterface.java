@@ -83,7 +83,9 @@ final class GeometryInterface extends StageInterface {
         throw SpirvException.malformed("an input with a location must have an element for each vertex");
     }
 
-    /** The layout of a vertex is fixed before the code is lowered, so it leaves out only the members that no code names. */
+    /**
+     * The layout of a vertex is fixed before the code is lowered, so it leaves out only the members that no code names.
+     */
     @Override
     BitSet settable(Instruction variable, DataType type) {
         BitSet scalars = super.settable(variable, type);
@@ -106,7 +108,9 @@ final class GeometryInterface extends StageInterface {
         b.set(ended, b.i32(-1));
     }
 
-    /** Returns the bits of each output word, always in the same order. Where streams share a word, the given one has it. */
+    /**
+     * Returns the bits of each output word, always in the same order. Where streams share a word, the given one has it.
+     */
     private Collection<Value> currentVertex(int stream) {
         for (OutputScalar output : outputs) {
             vertex.set(output);

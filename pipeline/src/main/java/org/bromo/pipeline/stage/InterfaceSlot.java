@@ -20,8 +20,8 @@ import org.bromo.pipeline.spirv.SpirvException;
 /**
  * One scalar of a stage's input or output.
  *
- * @param builtIn or -1 for one that has a location
- * @param index among the built-in's scalars, or else four times the location plus the component
+ * @param builtIn the built-in that it is part of, or -1 if it has a location
+ * @param index its index among the built-in's scalars, or else four times its location plus its component
  */
 public record InterfaceSlot(DataType type, int builtIn, int index, Varying.Mode mode, Varying.Place place) {
     /** What {@link Decorations} gives for a missing {@code BuiltIn}. */
@@ -30,9 +30,9 @@ public record InterfaceSlot(DataType type, int builtIn, int index, Varying.Mode 
     private static final int MAX_SCALARS = 4 * VertexRecord.WORDS;
 
     /**
-     * The slots of a variable's scalars, in order.
+     * Returns the slots of a variable's scalars, in order.
      *
-     * @param type the variable's, or that of its elements if it has one for each vertex
+     * @param type the variable's type, or that of its elements if it has one for each vertex
      */
     public static List<InterfaceSlot> of(Lowering l, Instruction variable, DataType type) {
         ShaderLimits.check(type.scalarCount, MAX_SCALARS, "scalars in an input or an output");
@@ -77,7 +77,7 @@ public record InterfaceSlot(DataType type, int builtIn, int index, Varying.Mode 
         return type.scalar().isFloat() ? Numbers.narrow(b, type, b.fromBits(bits)) : Numbers.fromBits(b, type, bits);
     }
 
-    /** Hands out locations in order, as Vulkan's "Location Assignment" does. */
+    /** Hands out locations in order (Vulkan, "Location Assignment" and "Component Assignment"). */
     private static final class Walk {
         final List<InterfaceSlot> slots = new ArrayList<>();
 
@@ -91,7 +91,9 @@ public record InterfaceSlot(DataType type, int builtIn, int index, Varying.Mode 
             this.variable = variable;
         }
 
-        /** Returns the qualifiers that hold within a variable or a member. Their index is the first component. */
+        /**
+         * Returns the qualifiers that hold within a variable or a member, as a slot whose index is the first component.
+         */
         InterfaceSlot decorate(InterfaceSlot outer, int id, int member) {
             if (decorations.has(id, member, SpvDecorationLocation)) {
                 location = Integer.toUnsignedLong(decorations.get(id, member, SpvDecorationLocation));

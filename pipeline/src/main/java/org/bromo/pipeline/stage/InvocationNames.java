@@ -5,11 +5,12 @@ import java.util.function.LongFunction;
 import org.bromo.pipeline.ir.Port;
 
 /**
- * How the invocations of a stage are told apart, ordered and named in messages. Compiled shaders keep it, so it must not
- * refer to the lowering.
+ * How the invocations of a stage are told apart, ordered and named in messages. Compiled shaders keep it, so it must
+ * not refer to the lowering.
  *
  * @param ports the inputs that identify an invocation, at most four, with the most significant first
- * @param text names an invocation, given a key that holds those values from its top bit down: in 32 bits each if there are at most two, and else in 16
+ * @param text names an invocation, given a key that holds those values from its top bit down: in 32 bits each if there
+ *     are at most two, and else in 16
  */
 public record InvocationNames(List<Port> ports, LongFunction<String> text) {
     /** Names an invocation within a workgroup of this size, given its {@code LocalInvocationIndex}. */

@@ -14,7 +14,10 @@ import org.bromo.pipeline.lower.RegisterPointer;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
-/** Points to an input that has an element for each vertex of a primitive. The passes drop the loads that nothing needs. */
+/**
+ * A pointer to an input that has an element for each vertex of a primitive. Indexing it loads the whole element, and
+ * the passes drop the loads that nothing needs.
+ */
 final class PerVertexInputPointer extends Pointer {
     private final List<InterfaceSlot> slots;
 

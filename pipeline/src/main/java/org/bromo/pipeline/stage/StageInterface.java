@@ -41,7 +41,9 @@ public abstract sealed class StageInterface implements StageLowering
         b = l.b;
     }
 
-    /** Returns the interface of the lowering's stage, or throws {@link SpirvException} if Bromo cannot run the stage. */
+    /**
+     * Returns the interface of the lowering's stage, or throws {@link SpirvException} if Bromo cannot run the stage.
+     */
     public static StageInterface of(Lowering l) {
         // This switch has no default, so a new row of the stage table does not compile until it has its case.
         return switch (l.stage) {

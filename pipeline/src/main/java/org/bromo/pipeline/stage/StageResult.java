@@ -10,7 +10,9 @@ import org.bromo.pipeline.abi.Varying;
 import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.ir.Port;
 
-/** What the rest of the pipeline must know about the inputs and outputs of a compiled shader. Each stage has a class. */
+/**
+ * What the rest of the pipeline must know about the inputs and outputs of a compiled shader. Each stage has a class.
+ */
 public abstract sealed class StageResult {
     private StageResult() {}
 

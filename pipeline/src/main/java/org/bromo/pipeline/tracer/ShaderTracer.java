@@ -30,8 +30,8 @@ import org.bromo.pipeline.tracer.TraceNames.Name;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Shows the {@link TraceRecorder} what a fragment shader does at one pixel: what each line reads from outside the function,
- * stores, samples and decides, and each result that has a name or that another line uses.
+ * Shows the {@link TraceRecorder} what a fragment shader does at one pixel: what each line reads from outside the
+ * function, stores, samples and decides, and each result that has a name or that another line uses.
  */
 public final class ShaderTracer implements LoweringObserver {
     /** Of a larger array or structure, only the first parts are shown. */
@@ -39,30 +39,32 @@ public final class ShaderTracer implements LoweringObserver {
 
     private static final Place NOWHERE = new Place("", 0, "");
 
-    /** The coverage of an invocation at the pixel, and zero in all other lanes. */
-    private final Value watched;
+    /** The coverage of the invocation at the traced pixel, which is zero in all other lanes. */
+    private final Value traced;
 
     private final Lowering l;
     private final Builder b;
     private final DebugText debug;
     private final TraceNames names;
-    private final Value isWatched;
+    private final Value isTraced;
 
-    /** The results that leave their line, and the variables that only carry an argument to a call. */
+    /** The results that another line uses. */
     private final BitSet leaving = new BitSet();
 
+    /** The variables that only carry an argument to a call. */
     private final BitSet arguments = new BitSet();
+
     private boolean hasLines;
     private Place place = NOWHERE;
 
-    /** @param pixel as in {@link Ports#PIXEL} */
+    /** Traces the pixel whose coordinates are packed as in {@link Ports#PIXEL}. */
     public ShaderTracer(Lowering l, int pixel) {
         this.l = l;
         b = l.b;
         debug = l.module.debugText();
         names = new TraceNames(l, debug);
-        watched = b.select(b.eq(b.input(Ports.PIXEL), b.i32(pixel)), b.input(Ports.COVERAGE), b.i32(0));
-        isWatched = b.ne(watched, b.i32(0));
+        traced = b.select(b.eq(b.input(Ports.PIXEL), b.i32(pixel)), b.input(Ports.COVERAGE), b.i32(0));
+        isTraced = b.ne(traced, b.i32(0));
         for (Function function : l.analysis.calls().functions()) {
             for (BasicBlock block : function.blocks()) {
                 block.instructions.forEach(this::findUses);
@@ -84,7 +86,7 @@ public final class ShaderTracer implements LoweringObserver {
         }
     }
 
-    /** The stage's variables are declared, and no code has run. */
+    /** Shows the inputs. */
     @Override
     public void begin() {
         for (Instruction variable : l.analysis.variables().globals()) {
@@ -97,7 +99,7 @@ public final class ShaderTracer implements LoweringObserver {
 
     @Override
     public void sample(ImageOperands operands) {
-        operands.traced = watched;
+        operands.traced = traced;
     }
 
     @Override
@@ -151,7 +153,10 @@ public final class ShaderTracer implements LoweringObserver {
         return ends || !debug.name(value.result).isEmpty();
     }
 
-    /** Inputs are shown once, and other variables where they are written. */
+    /**
+     * Whether a load through a pointer is worth showing. Inputs are shown once, and the shader's own variables where
+     * they are written.
+     */
     private boolean comesFromOutside(int pointer) {
         Instruction definition = l.module.definition(pointer);
         if (Grammar.isAccessChain(definition.opcode)) {
@@ -165,7 +170,7 @@ public final class ShaderTracer implements LoweringObserver {
         };
     }
 
-    /** An instruction without a line of its own counts for the last. */
+    /** An instruction without a line of its own counts as part of the last line. */
     private void moveTo(@Nullable SourceLine line) {
         if (line != null) {
             place = new Place(line.file(), line.line(), debug.text(line));
@@ -193,7 +198,7 @@ public final class ShaderTracer implements LoweringObserver {
         }
     }
 
-    /** A value, with what gives its bits their meaning. */
+    /** A value with its width and sign, which give its bits their meaning. */
     private record Scalar(Value value, int width, boolean signed) {}
 
     private List<Scalar> scalars(int id) {
@@ -206,9 +211,9 @@ public final class ShaderTracer implements LoweringObserver {
                 .toList();
     }
 
-    /** @param coordinates of an image instruction */
+    /** Inserts a probe that adds a note to the trace. Only an image instruction has coordinates. */
     private void probe(Kind kind, Name name, List<Scalar> value, @Nullable List<Scalar> coordinates) {
-        List<Value> shown = new ArrayList<>(List.of(watched));
+        List<Value> shown = new ArrayList<>(List.of(traced));
         shown.addAll(name.indices());
         int valueAt = shown.size();
         value.forEach(each -> shown.add(each.value));
@@ -217,15 +222,17 @@ public final class ShaderTracer implements LoweringObserver {
             coordinates.forEach(each -> shown.add(each.value));
         }
         Place where = place;
-        Probe.insert(b, isWatched, shown, (view, lane) -> {
-            TraceRecorder.Invocation run = TraceRecorder.invocation((int) view.bits(0, lane));
-            run.add(
+        Probe.insert(b, isTraced, shown, (view, lane) -> {
+            TraceRecorder.Invocation invocation = TraceRecorder.invocation((int) view.bits(0, lane));
+            invocation.add(
                     where,
                     new Note(
                             kind,
                             name.text(index -> view.bits(1 + index, lane)),
                             read(value, view, valueAt, lane),
-                            coordinates == null ? null : run.lookup(read(coordinates, view, coordinatesAt, lane))));
+                            coordinates == null
+                                    ? null
+                                    : invocation.lookup(read(coordinates, view, coordinatesAt, lane))));
         });
     }
 

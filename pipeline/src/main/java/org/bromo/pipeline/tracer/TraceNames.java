@@ -15,7 +15,7 @@ import org.bromo.pipeline.spirv.Instruction;
 
 /** What a trace calls a shader's pointers and values: {@code lights[2].color}, or else {@code %17}. */
 record TraceNames(Lowering l, DebugText debug) {
-    /** Texts with an index between each two, which is known only as the shader runs. */
+    /** A name with gaps for indices that are known only as the shader runs. One index stands between each two texts. */
     record Name(List<String> texts, List<Value> indices) {
         static Name of(String text) {
             return new Name(List.of(text), List.of());
@@ -46,7 +46,7 @@ record TraceNames(Lowering l, DebugText debug) {
         }
     }
 
-    /** A value that was loaded, or an image, has the name of where it came from. */
+    /** Returns the name of an ID. A loaded value or an image has the name of the place that it came from. */
     Name of(int id) {
         Instruction definition = l.module.definition(id);
         if (Grammar.isAccessChain(definition.opcode)) {

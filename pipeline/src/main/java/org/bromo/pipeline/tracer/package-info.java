@@ -1,4 +1,6 @@
-/** The compiler's half of {@code bromo explain}: it adds probes that record what a fragment shader does at one pixel. */
+/**
+ * The compiler's half of {@code bromo explain}: it adds probes that record what a fragment shader does at one pixel.
+ */
 @NullMarked
 package org.bromo.pipeline.tracer;
 

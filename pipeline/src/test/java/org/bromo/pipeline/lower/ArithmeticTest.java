@@ -14,11 +14,11 @@ import org.bromo.pipeline.spirv.Sources;
 import org.bromo.pipeline.spirv.Specialization;
 import org.junit.jupiter.api.Test;
 
-/** Operands come from the buffer, so nothing folds. */
+/** Tests the lowering of arithmetic. Operands come from the buffer, so nothing folds. */
 class ArithmeticTest {
     private static final String TYPES = "#extension GL_EXT_shader_explicit_arithmetic_types : require\n";
 
-    /** The value of an expression in {@code a}, {@code b} and {@code c}. */
+    /** Returns the value of an expression in {@code a}, {@code b} and {@code c}. */
     private static int evaluate(String expression, int a, int b, int c) {
         String body = "uint a = words[0], b = words[1], c = words[2]; words[3] = uint(" + expression + ");";
         return Shaders.run(Sources.glsl("a.comp", Shaders.compute(TYPES, body)), a, b, c, 0)[3];
@@ -74,7 +74,7 @@ class ArithmeticTest {
         assertEquals(57728, evaluate("degrees(float16_t(a))", 1008, 0, 0));
     }
 
-    /** One sum a shader: glslang makes precise whatever is stored to a buffer that a precise value reads. */
+    /** Each shader has one sum: glslang makes precise whatever is stored to a buffer that a precise value reads. */
     private static int squareLessOne(String qualifier, float a) {
         String body = "float a = uintBitsToFloat(words[0]), c = uintBitsToFloat(words[1]);" + qualifier
                 + " float sum = a * a + c; words[0] = floatBitsToUint(sum);";

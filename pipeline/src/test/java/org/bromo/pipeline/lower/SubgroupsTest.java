@@ -11,7 +11,7 @@ import org.bromo.pipeline.spirv.Sources;
 import org.bromo.pipeline.spirv.Specialization;
 import org.junit.jupiter.api.Test;
 
-/** Seventy invocations, of which every third stays out, at each subgroup size. */
+/** Runs subgroup operations at each subgroup size, with seventy invocations of which every third stays out. */
 class SubgroupsTest {
     private static final int INVOCATIONS = 70;
 

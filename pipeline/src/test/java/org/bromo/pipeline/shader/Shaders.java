@@ -24,7 +24,7 @@ import org.bromo.pipeline.spirv.SpirvModule;
 
 /** Compiles a module's first entry point, and runs one workgroup of it on a buffer of words. */
 public final class Shaders {
-    /** Eight descriptors for each of the bindings 0 to 3 of set 0. */
+    /** A layout with eight descriptors for each of the bindings 0 to 3 of set 0. */
     public static final Bindings BINDINGS = new Bindings(IntStream.range(0, 4)
             .mapToObj(i -> new Bindings.Binding(0, i, 8 * i * DescriptorRecord.BYTES, 8, -1))
             .toList());
@@ -58,14 +58,14 @@ public final class Shaders {
         return Shader.compile(analyse(words), specialization, BINDINGS, new Shader.Options(subgroupSize), target);
     }
 
-    /** How often an operation stands in the optimised IR. */
+    /** Counts how often an operation stands in the optimised IR. */
     public static long count(Shader shader, Op op) {
         return shader.routine().program().instructions().stream()
                 .filter(value -> value.op == op)
                 .count();
     }
 
-    /** GLSL of four invocations, each with its index in {@code id}, and binding 0 as {@code uint words[]}. */
+    /** Returns GLSL for four invocations, each with its index in {@code id}. Binding 0 is {@code uint words[]}. */
     public static String compute(String declarations, String body) {
         return "#version 460\n" + declarations + "\nlayout(local_size_x = 4) in;"
                 + " layout(binding = 0) buffer Words { uint words[]; };\n"
