@@ -28,7 +28,7 @@ public final class InspectionText {
                 .map(Map.Entry::getKey)
                 .toList();
         row("properties", properties.isEmpty() ? List.of("none") : properties);
-        if (shader.stage() == Stage.COMPUTE) {
+        if (shader.stage().hasWorkgroups()) {
             row(
                     "workgroup",
                     shader.workgroupSize(0) + " x " + shader.workgroupSize(1) + " x " + shader.workgroupSize(2));

@@ -30,7 +30,10 @@ public final class RobustFeatures {
         boolean images = (second != null && second.robustImageAccess2())
                 || (image != null && image.robustImageAccess())
                 || (version != null && version.robustImageAccess());
-        return new Robustness(buffers, buffers, buffers, images, second != null && second.nullDescriptor());
+        return Robustness.NONE
+                .withBuffers(buffers)
+                .withImages(images)
+                .withNullDescriptors(second != null && second.nullDescriptor());
     }
 
     /**

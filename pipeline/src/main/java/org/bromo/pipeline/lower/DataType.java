@@ -19,7 +19,7 @@ public final class DataType {
     /** Sizes stop growing here, far above every limit. */
     private static final long HUGE = 1L << 40;
 
-    /** The kinds of type. Those from {@code IMAGE} on are opaque. */
+    /** The kinds of type. Only those from {@code IMAGE} on can be host addresses. */
     public enum Kind {
         VOID,
         BOOL,

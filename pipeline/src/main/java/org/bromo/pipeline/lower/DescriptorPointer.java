@@ -52,7 +52,7 @@ public final class DescriptorPointer extends Pointer {
         if (storage == SpvStorageClassPushConstant && bindings.manyDraws()) {
             Memory all = new Memory(Space.CONSTANT, b.input(Ports.DRAW_CONSTANTS), b.input(Ports.DRAW_CONSTANT_BYTES));
             MemoryPlace own = new MemoryPlace.Ranged(all, b.input(Ports.DRAW), MemoryPlace.FAR);
-            return new MemoryPointer(l, type, own, MemoryPointer.Layout.of(true, false));
+            return new MemoryPointer(l, type, own, MemoryPointer.Layout.EXPLICIT);
         }
         if (storage == SpvStorageClassPushConstant) {
             Value base = b.add(b.input(Ports.RESOURCES), BindingBlock.PUSH_CONSTANTS);

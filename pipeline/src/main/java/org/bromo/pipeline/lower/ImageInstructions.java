@@ -97,7 +97,7 @@ final class ImageInstructions {
         Pointer variable = l.pointer(instruction.image());
         DataType type = l.pointee(l.type(instruction.type));
         ImageInstructions image =
-                new ImageInstructions(l, instruction, variable.type.require(Kind.IMAGE), variable.load(false)[0]);
+                new ImageInstructions(l, instruction, variable.type.require(Kind.IMAGE), variable.load()[0]);
         ImageOperands operands = new ImageOperands(image.integers(instruction.coordinate()));
         operands.sample = l.unsigned(instruction.sample());
         image.addressed(operands);

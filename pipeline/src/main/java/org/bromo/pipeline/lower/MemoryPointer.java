@@ -25,6 +25,8 @@ public final class MemoryPointer extends Pointer {
      * @param coherent whether each load must see other workgroups' stores
      */
     public record Layout(boolean explicit, int matrixStride, boolean rowMajor, boolean coherent) {
+        static final Layout EXPLICIT = of(true, false);
+
         static Layout of(boolean explicit, boolean coherent) {
             return new Layout(explicit, -1, false, coherent);
         }

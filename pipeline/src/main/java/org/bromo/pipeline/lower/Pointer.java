@@ -34,6 +34,11 @@ public abstract class Pointer {
         throw cannot("indexed");
     }
 
+    public final Value[] load() {
+        return load(false);
+    }
+
+    /** A volatile load reads memory anew each time, and so sees other invocations' stores. */
     public Value[] load(boolean isVolatile) {
         throw cannot("loaded from");
     }

@@ -102,7 +102,7 @@ public final class RegisterPointer extends Pointer {
         }
         Value[] whole = registers.fixed.clone();
         registers.interpolant.interpolate(whole, position);
-        return new RegisterPointer(l, type, new Registers(whole, null), first, selector, choices).load(false);
+        return new RegisterPointer(l, type, new Registers(whole, null), first, selector, choices).load();
     }
 
     @Override

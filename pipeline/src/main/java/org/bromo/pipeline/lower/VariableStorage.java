@@ -94,7 +94,7 @@ public final class VariableStorage {
             hasSharedBlocks |= block;
             long offset = block ? 0 : DataType.align(sharedBytes, type.alignment);
             offsets.put(variable.result, offset);
-            sharedBytes = Math.max(sharedBytes, offset + (block ? extent(type, Layout.of(true, false)) : type.bytes));
+            sharedBytes = Math.max(sharedBytes, offset + (block ? extent(type, Layout.EXPLICIT) : type.bytes));
         } else if (storage == SpvStorageClassPrivate || storage == SpvStorageClassFunction) {
             DataType type = l.pointee(l.type(variable.type));
             if (isLarge(variable, type) && !isTable(variable, type)) {

@@ -116,8 +116,8 @@ final class CheckedMemory {
         Value[] shadow = Shadows.filled(pointer.type.size(), b.i32(0));
         Value[] unwritten = Shadows.filled(shadow.length, b.bool(false));
         if (origin.taints != null && origin.unwritten != null) {
-            shadow = origin.taints.load(false);
-            unwritten = origin.unwritten.load(false);
+            shadow = origin.taints.load();
+            unwritten = origin.unwritten.load();
         } else if (hasShadow(pointer)) {
             Instruction variable = origin.variable;
             boolean written = variable == null || variable.hasInitializer() || cleared.get(variable.result);
@@ -195,7 +195,7 @@ final class CheckedMemory {
         }
         if (origin.taints != null && origin.unwritten != null) {
             origin.taints.store(shadow);
-            if (Arrays.stream(origin.unwritten.load(false)).anyMatch(CheckedMemory::mayHold)) {
+            if (Arrays.stream(origin.unwritten.load()).anyMatch(CheckedMemory::mayHold)) {
                 origin.unwritten.store(Shadows.filled(shadow.length, b.bool(false)));
             }
         } else if (hasShadow(pointer)) {

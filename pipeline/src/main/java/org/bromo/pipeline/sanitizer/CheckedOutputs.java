@@ -47,7 +47,7 @@ final class CheckedOutputs {
         Value[] position = Shadows.filled(4, b.f32(0));
         for (Instruction variable : outputs) {
             List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, l.pointer(variable.result).type);
-            Value[] values = l.pointer(variable.result).load(false);
+            Value[] values = l.pointer(variable.result).load();
             for (int i = 0; i < slots.size(); i++) {
                 if (slots.get(i).builtIn() == SpvBuiltInPosition && values[i].type == Type.F32) {
                     position[slots.get(i).index() % 4] = values[i];
@@ -64,9 +64,9 @@ final class CheckedOutputs {
     private void variable(Instruction variable, Value shows) {
         PointerOrigin origin = s.pointers.of(variable.result, variable);
         List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, l.pointer(variable.result).type);
-        Value[] values = l.pointer(variable.result).load(false);
-        Value[] shadow = Objects.requireNonNull(origin.taints).load(false);
-        Value[] unwritten = Objects.requireNonNull(origin.unwritten).load(false);
+        Value[] values = l.pointer(variable.result).load();
+        Value[] shadow = Objects.requireNonNull(origin.taints).load();
+        Value[] unwritten = Objects.requireNonNull(origin.unwritten).load();
         Instruction store = s.memory.lastStore(variable);
         Value taint = b.i32(0);
         for (int i = 0; i < slots.size(); i++) {

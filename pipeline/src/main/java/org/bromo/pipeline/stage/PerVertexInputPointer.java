@@ -61,7 +61,7 @@ final class PerVertexInputPointer extends Pointer {
     public Value[] load(boolean isVolatile) {
         Value[] value = new Value[type.size()];
         for (int first = 0; first < value.length; first += slots.size()) {
-            System.arraycopy(element(b.i32(first / slots.size())).load(false), 0, value, first, slots.size());
+            System.arraycopy(element(b.i32(first / slots.size())).load(), 0, value, first, slots.size());
         }
         return value;
     }

@@ -92,7 +92,7 @@ public final class ShaderTracer implements LoweringObserver {
         for (Instruction variable : l.analysis.variables().globals()) {
             if (variable.storageClass() == SpvStorageClassInput) {
                 Pointer input = l.pointer(variable.result);
-                show(Kind.INPUT, names.of(variable.result), input.type, input.load(false));
+                show(Kind.INPUT, names.of(variable.result), input.type, input.load());
             }
         }
     }
@@ -108,7 +108,7 @@ public final class ShaderTracer implements LoweringObserver {
         for (Instruction variable : l.analysis.variables().globals()) {
             if (variable.storageClass() == SpvStorageClassOutput) {
                 Pointer output = l.pointer(variable.result);
-                show(Kind.OUTPUT, names.of(variable.result), output.type, output.load(false));
+                show(Kind.OUTPUT, names.of(variable.result), output.type, output.load());
             }
         }
     }
