@@ -66,7 +66,7 @@ public record WaitLoop(Value lanes, boolean pollsOnePlace) {
 
     /**
      * Returns the backward slice of some roots: the roots, and the loop's values on which they depend, also through
-     * private arrays.
+     * the stores that its loads read back.
      */
     private static List<Value> slice(List<Value> roots, BitSet inside, List<Value> stores) {
         List<Value> found = new ArrayList<>();
