@@ -20,7 +20,7 @@
 
 enum { MOST_COMPUTED_OPTIONS = 12 };
 
-/* As Routine.STACK_BYTES. */
+/* This must equal Routine.STACK_BYTES. */
 enum { RENDER_STACK_MEBIBYTES = 64 };
 
 static const char *const fixed_options[] = {

@@ -109,7 +109,7 @@ public final class DescriptorSetLayout extends VulkanObject {
             for (int i = 0; i < info.bindingCount(); i++) {
                 long count = Integer.toUnsignedLong(info.pBindings(i).descriptorCount());
                 if (info.pBindings(i).descriptorType() == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK) {
-                    // Its count is in bytes, and the block is one descriptor.
+                    // An inline block's count is in bytes, and the block is one descriptor.
                     fixed += count > DeviceLimits.INLINE_BLOCK_BYTES ? DeviceLimits.DESCRIPTORS + 1 : 1;
                     inlineBytes = isVariable(info, i) ? DeviceLimits.INLINE_BLOCK_BYTES : inlineBytes;
                 } else if (isVariable(info, i)) {

@@ -1,7 +1,4 @@
-/**
- * Follows one pixel through a frame, for {@code bromo explain}. A program that runs in any other way loads none of
- * these classes.
- */
+/** Follows one pixel through a frame, for {@code bromo explain}. No code of this package runs otherwise. */
 @NullMarked
 package org.bromo.device.explain;
 

@@ -14,7 +14,7 @@ import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.shader.Shader;
-import org.bromo.rasterizer.compute.Dispatch;
+import org.bromo.rasterizer.compute.ComputeDispatch;
 import org.bromo.rasterizer.draw.Renderer;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rect;
@@ -156,7 +156,7 @@ public final class Execution {
         if (!skipping) {
             long bindings = bindingBlock(BindPoint.COMPUTE);
             observer.beforeDispatch(shader, bindings, labels);
-            Dispatch.run(shader, bindings, base, count, statistics);
+            ComputeDispatch.run(shader, bindings, base, count, statistics);
         }
     }
 

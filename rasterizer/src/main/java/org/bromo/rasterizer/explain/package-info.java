@@ -1,4 +1,4 @@
-/** The tracing of one pixel through a draw, for {@code bromo explain}. No class of this package is loaded otherwise. */
+/** The tracing of one pixel through a draw, for {@code bromo explain}. No code of this package runs otherwise. */
 @NullMarked
 package org.bromo.rasterizer.explain;
 

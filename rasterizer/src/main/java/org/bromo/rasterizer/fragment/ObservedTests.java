@@ -14,8 +14,8 @@ import org.bromo.rasterizer.state.DepthStencil;
 
 /**
  * The fragment tests, with a report of their results at one pixel. Each override runs the real step and passes on what
- * that returned. This is the only subclass of {@link DepthStencilUnit}, and it is loaded only while a pixel is watched,
- * so the JIT binds the steps statically in all other processes.
+ * that returned. This is the only subclass of {@link DepthStencilUnit}, and is made only while a pixel is watched.
+ * In all other processes each call of a step therefore meets one class, and the JIT can inline it.
  */
 final class ObservedTests extends DepthStencilUnit {
     private static final int NONE = -1;

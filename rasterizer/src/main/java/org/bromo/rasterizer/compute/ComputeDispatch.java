@@ -13,7 +13,7 @@ import org.bromo.rasterizer.workers.Workers;
 import org.jspecify.annotations.Nullable;
 
 /** One compute dispatch. Which workgroups share a batch depends on the shader alone, never on the number of workers. */
-public final class Dispatch implements Workers.Task {
+public final class ComputeDispatch implements Workers.Task {
     private static final int TASKS_A_WORKER = 32;
 
     private static volatile @Nullable Layout lastLayout;
@@ -78,7 +78,7 @@ public final class Dispatch implements Workers.Task {
         }
     }
 
-    private Dispatch(Shader shader, long resources, int[] base, int[] count) {
+    private ComputeDispatch(Shader shader, long resources, int[] base, int[] count) {
         this.shader = shader;
         this.resources = resources;
         this.base = base;
@@ -107,7 +107,7 @@ public final class Dispatch implements Workers.Task {
      * @param base the first workgroup on each axis
      */
     public static void run(Shader shader, long resources, int[] base, int[] count, @Nullable Statistics statistics) {
-        Dispatch dispatch = new Dispatch(shader, resources, base, count);
+        ComputeDispatch dispatch = new ComputeDispatch(shader, resources, base, count);
         if (statistics != null) {
             statistics.add(
                     VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT,
