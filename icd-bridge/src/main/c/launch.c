@@ -62,8 +62,11 @@ static void swap_environment(void) {
  * of paths from it, and in "C" could not open a jar whose path is not ASCII.
  */
 static void use_own_locale(void) {
+    /* The locale is in use for as long as the JVM. LeakSanitizer would not see a reference from the thread alone. */
+    static volatile locale_t own;
     locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    uselocale(unicode ? unicode : newlocale(LC_ALL_MASK, "C", NULL));
+    own = unicode ? unicode : newlocale(LC_ALL_MASK, "C", NULL);
+    uselocale(own);
 }
 
 static void restore_host(void) {
