@@ -1,6 +1,7 @@
 package org.bromo.pipeline.abi;
 
 import java.util.List;
+import java.util.Objects;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
 
@@ -31,6 +32,13 @@ public final class PortAllocator {
 
     public Port uniform(String name, Type type) {
         return Port.uniform(name, type, nextUniform++);
+    }
+
+    /** Sets aside the numbers of an array of uniform ports whose types vary, and returns the first. */
+    public int uniformRange(int count) {
+        Objects.checkFromIndexSize(nextUniform, count, Port.LIMIT);
+        nextUniform += count;
+        return nextUniform - count;
     }
 
     /** Returns a varying port for each component of a vector. */

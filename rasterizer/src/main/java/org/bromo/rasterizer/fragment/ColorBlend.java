@@ -34,6 +34,9 @@ final class ColorBlend extends StateKey {
     static final List<Port> NEW_WORDS = PORTS.varyings("new", Type.I32, 4);
     static final List<Port> CONSTANTS = PORTS.uniforms("constant", Type.F32, 4);
 
+    /** The first of the uniform ports in which {@link ColorSources} puts the colour words that a shader leaves constant. */
+    static final int FIRST_GIVEN_WORD = PORTS.uniformRange(ColorSources.WORDS);
+
     private static final int ALPHA = Texels.ALPHA;
 
     /**

@@ -16,13 +16,14 @@ import org.jspecify.annotations.Nullable;
  * for vertex colours and solid fills, need not run: blending reads those itself.
  */
 final class ColorSources {
-    private static final int FIRST_CONSTANT = ColorBlend.CONSTANTS.getLast().number() + 1;
+    /** The components of all locations, and of the second source. */
+    static final int WORDS = 4 * Ports.MAX_COLORS + 4;
 
     /** Whether the ports are the shader's inputs, and not its outputs. */
     final boolean bypassed;
 
     /** The port of each colour word, indexed by {@link Ports#colorWord}. */
-    private final @Nullable Port[] ports = new Port[4 * Ports.MAX_COLORS + 4];
+    private final @Nullable Port[] ports = new Port[WORDS];
 
     private final List<Constant> constants = new ArrayList<>();
 
@@ -73,7 +74,9 @@ final class ColorSources {
     }
 
     private void bypass(int word, Value origin) {
-        Port port = origin.isConstant() ? Port.uniform("given", origin.type, FIRST_CONSTANT + word) : origin.port();
+        Port port = origin.isConstant()
+                ? Port.uniform("given", origin.type, ColorBlend.FIRST_GIVEN_WORD + word)
+                : origin.port();
         ports[word] = port;
         if (origin.isConstant()) {
             constants.add(new Constant(port, origin.immediate));

@@ -22,9 +22,9 @@ import org.bromo.rasterizer.state.VertexBuffer;
  */
 final class VertexFetch extends StateKey {
     /** Each attribute has five uniform ports: address, size, stride, last whole element and divisor. */
-    private static final int FIRST_UNIFORM = 64;
-
     private static final int UNIFORMS = 5;
+
+    private static final int FIRST_UNIFORM = Ports.spare().uniformRange(UNIFORMS * Ports.MAX_ATTRIBUTES);
 
     private final List<VertexAttribute> attributes;
     private final int[] components;
