@@ -34,11 +34,6 @@ static Image make_image(VkFormat format, uint32_t levels, VkSampleCountFlagBits 
         .mipLevels = levels,     .arrayLayers = 1,
         .samples = samples,      .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
     };
-    VkFormatProperties features;
-    VkImageFormatProperties limits;
-    vkGetPhysicalDeviceFormatProperties(client.physical, format, &features);
-    MUST(vkGetPhysicalDeviceImageFormatProperties, client.physical, format, info.imageType, info.tiling, info.usage, 0,
-         &limits);
     MUST(vkCreateImage, client.device, &info, NULL, &image.handle);
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(client.device, image.handle, &needs);

@@ -42,6 +42,30 @@ typedef struct {
     uint32_t offset;
 } MemberOffset;
 
+/* The part of an image query that selects one of a format's answers. */
+typedef struct {
+    uint32_t type, tiling, flags;
+} ImageKind;
+
+/* The limits of one kind of image in one format. They are all zero if there can be no such image. */
+typedef struct {
+    uint32_t refused_usage;
+    uint32_t width, height, depth, levels, layers;
+    bool multisample;
+} ImageSupport;
+
+typedef struct {
+    uint32_t format;
+    uint64_t image_features, buffer_features;
+    /* For each element of image_kinds, this holds an index into image_supports. */
+    const uint8_t *images;
+} FormatAnswer;
+
+/* The sample counts of a multisample image that has exactly this usage. */
+typedef struct {
+    uint32_t usage, sample_counts;
+} UsageSamples;
+
 /* One argument on its way to Java. The first slot carries the command's result back. */
 typedef union {
     uint32_t i;

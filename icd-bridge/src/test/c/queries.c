@@ -137,12 +137,11 @@ static void look_up_commands(void) {
     close_client(&client);
 }
 
-static void query_format_then_work(void) {
+static void try_a_device_then_work(void) {
     Client client = open_instance(0, NULL);
-    VkFormatProperties properties;
-    memset(&properties, 0xFF, sizeof properties);
-    vkGetPhysicalDeviceFormatProperties(client.physical, VK_FORMAT_R8G8B8A8_UNORM, &properties);
-    printf("features %x\n", properties.optimalTilingFeatures);
+    VkDeviceQueueCreateInfo queue = {TYPE(DEVICE_QUEUE_CREATE_INFO), .queueCount = 1, .pQueuePriorities = &(float){1}};
+    VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO), .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue};
+    EXPECT(vkCreateDevice(client.physical, &info, NULL, &client.device) == VK_ERROR_INITIALIZATION_FAILED);
     work();
 }
 
@@ -180,7 +179,7 @@ int main(int count, char **arguments) {
         SCENARIO(ask_for_sparse_binding),
         SCENARIO(ask_for_protected_memory),
         SCENARIO(look_up_commands),
-        SCENARIO(query_format_then_work),
+        SCENARIO(try_a_device_then_work),
         SCENARIO(use_stale_handle),
         SCENARIO(negotiate),
     };

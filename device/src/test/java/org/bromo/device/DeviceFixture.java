@@ -32,7 +32,6 @@ import org.bromo.device.commands.DrawCommands;
 import org.bromo.device.commands.DynamicStateCommands;
 import org.bromo.device.commands.ExtensionStateCommands;
 import org.bromo.device.commands.FeedbackCommands;
-import org.bromo.device.commands.FormatCommands;
 import org.bromo.device.commands.HostImageCommands;
 import org.bromo.device.commands.ImageCommands;
 import org.bromo.device.commands.ImageTransferCommands;
@@ -90,7 +89,6 @@ abstract class DeviceFixture {
                     FeedbackCommands.class,
                     DynamicStateCommands.class,
                     ExtensionStateCommands.class,
-                    FormatCommands.class,
                     HostImageCommands.class,
                     ImageCommands.class,
                     ImageTransferCommands.class,

@@ -1,7 +1,6 @@
 package org.bromo.device;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.lwjgl.vulkan.VK13.*;
 
 import java.util.Arrays;
@@ -11,7 +10,6 @@ import org.lwjgl.vulkan.VkClearDepthStencilValue;
 import org.lwjgl.vulkan.VkCopyImageInfo2;
 import org.lwjgl.vulkan.VkImageBlit;
 import org.lwjgl.vulkan.VkImageCopy2;
-import org.lwjgl.vulkan.VkImageFormatProperties;
 import org.lwjgl.vulkan.VkImageSubresourceRange;
 
 /** Tests the transfers to buffers and images. */
@@ -116,17 +114,5 @@ class TransferTest extends DeviceFixture {
                 .dstOffsets(1, at -> at.set(0, 1, 1));
         record("vkCmdBlitImage", from, 0, to, 0, 1, blit, VK_FILTER_NEAREST);
         assertArrayEquals(new int[] {2, 1, 4, 3}, read(to, region(COLOR, 2, 1, 2), 4));
-    }
-
-    @Test
-    void usageThatTheFormatLacksIsNotOffered() {
-        var limits = VkImageFormatProperties.calloc(stack);
-        String query = "vkGetPhysicalDeviceImageFormatProperties";
-        int srgb = VK_FORMAT_R8G8B8A8_SRGB;
-        int storage = VK_IMAGE_USAGE_STORAGE_BIT;
-        assertEquals(VK_ERROR_FORMAT_NOT_SUPPORTED, call(query, 0, srgb, VK_IMAGE_TYPE_2D, 0, storage, 0, limits));
-        int viewed = VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT | VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
-        assertEquals(VK_SUCCESS, call(query, 0, srgb, VK_IMAGE_TYPE_2D, 0, storage, viewed, limits));
-        assertEquals(15, limits.maxMipLevels());
     }
 }

@@ -33,6 +33,8 @@ final class Answers {
                 features, (Map<?, ?>) table.getMethod("extensionsOfFeatures").invoke(null));
         define("char vulkan_names[]", List.of('"' + String.join(" ", registry.extensionsAndFeatures()) + '"'));
         defineProperties(defineAll(table.getMethod("properties").invoke(null), "Properties"));
+        FormatAnswers.defineIn(this);
+        defineInterop();
     }
 
     String declarations() {
@@ -64,7 +66,7 @@ final class Answers {
         return deviceExtensions.keySet().stream().sorted().toList().indexOf(provider);
     }
 
-    private static Object get(Object record, String component) throws ReflectiveOperationException {
+    static Object get(Object record, String component) throws ReflectiveOperationException {
         return record.getClass().getMethod(component).invoke(record);
     }
 
@@ -76,10 +78,25 @@ final class Answers {
         return revisions;
     }
 
-    private void define(String declarator, List<String> initialisers) {
+    void define(String declarator, List<String> initialisers) {
         declarations.append("extern const ").append(declarator).append(";\n");
         String body = initialisers.isEmpty() ? "0" : String.join(",\n    ", initialisers);
         definitions.append("const %s = {\n    %s};\n".formatted(declarator, body));
+    }
+
+    void defineConstant(String name, Object value) {
+        declarations.append("#define %s %s\n".formatted(name, literal(value)));
+    }
+
+    private void defineInterop() throws ReflectiveOperationException {
+        Class<?> interop = Class.forName("org.bromo.device.capabilities.Interop");
+        defineConstant(
+                "IMPORTABLE_HANDLE_TYPE",
+                interop.getField("IMPORTABLE_HANDLE_TYPE").get(null));
+        List<?> domains = (List<?>) interop.getField("TIME_DOMAINS").get(null);
+        define(
+                "uint32_t time_domains[" + domains.size() + "]",
+                domains.stream().map(Answers::literal).toList());
     }
 
     private void defineExtensions(String name, Map<String, Integer> revisions) {
@@ -121,7 +138,7 @@ final class Answers {
                 + designator(StructLayout.of(member.struct()), parts[1]);
     }
 
-    private static String literal(Object value) {
+    static String literal(Object value) {
         return switch (value) {
             case Boolean flag -> flag ? "1" : "0";
             case Integer number -> Integer.toUnsignedString(number) + "u";

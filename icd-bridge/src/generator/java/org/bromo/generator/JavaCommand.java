@@ -104,8 +104,6 @@ record JavaCommand(int number, Method method, Signature signature) {
             body = "VkResult reached = " + call + "; return reached ? reached : (VkResult)slots[0].l;";
         } else if (signature.result() != Passed.VOID) {
             body = "return " + call + " ? 0 : (" + signature.result().cType + ")slots[0].l;";
-        } else if (signature.isPhysicalDeviceLevel()) {
-            body = "if (" + call + ") { " + emptyAnswer() + " }";
         } else if (canWait()) {
             body = "record_later(%d, slots, %d, %d, %s);"
                     .formatted(number, parameters.size(), parameters.size() - 1, DATA_BYTES.getOrDefault(name(), "0"));
@@ -141,18 +139,6 @@ record JavaCommand(int number, Method method, Signature signature) {
         String count = signature.parameters().get(last - 3) == Passed.INT ? "a" + (last - 3) : "1";
         return "if (a%1$d) { return create_in_java(%2$d, slots, (void *)a%1$d, %3$s, (uint64_t *)a%4$d); } "
                 .formatted(last - 1, number, count, last);
-    }
-
-    /** A query that has no result to fail with must not leave its output uninitialised when there is no JVM. */
-    private String emptyAnswer() {
-        List<String> types = signature.nativeTypes();
-        int count = types.indexOf("uint32_t *");
-        if (count >= 0) {
-            return "*(uint32_t *)a" + count + " = 0;";
-        }
-        StructLayout output = StructLayout.of(types.getLast().replace(" *", ""));
-        int header = output.type().isPresent() ? output.member("pNext").offset() + Long.BYTES : 0;
-        return "memset((char *)a%d + %d, 0, %d);".formatted(types.size() - 1, header, output.size() - header);
     }
 
     /**

@@ -67,11 +67,7 @@ record Signature(String name, Method raw, List<Method> typed, List<String> provi
         if (first == VkInstance.class) {
             return "INSTANCE_LEVEL";
         }
-        return isPhysicalDeviceLevel() ? "PHYSICAL_DEVICE_LEVEL" : "DEVICE_LEVEL";
-    }
-
-    boolean isPhysicalDeviceLevel() {
-        return raw.getParameterTypes()[0] == VkPhysicalDevice.class;
+        return first == VkPhysicalDevice.class ? "PHYSICAL_DEVICE_LEVEL" : "DEVICE_LEVEL";
     }
 
     /** Returns the C types of the parameters, as far as LWJGL names them. */

@@ -99,11 +99,10 @@ class StartUpTest {
     /** HotSpot returns an error for the first, and ends the process for the others. */
     @ParameterizedTest
     @ValueSource(strings = {"-XX:+NoSuchFlag", "-Xmx1k", "-agentlib:missing"})
-    void wrongJvmOptionIsRefusedOnceAndQueriesComeBackEmpty(String option) {
+    void wrongJvmOptionIsRefusedWithOneLineForTwoAttempts(String option) {
         HOST.with("BROMO_JVM_OPTIONS", option)
-                .run("query_format_then_work")
-                .assertRefused(
-                        "features 0\nvkCreateDevice", VK_ERROR_INITIALIZATION_FAILED, "BROMO_JVM_OPTIONS", option);
+                .run("try_a_device_then_work")
+                .assertRefused("vkCreateDevice", VK_ERROR_INITIALIZATION_FAILED, "BROMO_JVM_OPTIONS", option);
     }
 
     @Test

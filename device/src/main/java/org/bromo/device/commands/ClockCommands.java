@@ -1,8 +1,8 @@
 package org.bromo.device.commands;
 
-import static org.lwjgl.vulkan.KHRCalibratedTimestamps.*;
 import static org.lwjgl.vulkan.VK10.*;
 
+import org.bromo.device.capabilities.Interop;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.logical.Device;
 import org.bromo.device.structs.VkCalibratedTimestampInfoKHR;
@@ -13,26 +13,14 @@ import org.bromo.pipeline.jdk.Native;
  * CLOCK_MONOTONIC}, so the device's time domain and the host's are one clock.
  */
 public final class ClockCommands {
-    private static final int[] DOMAINS = {VK_TIME_DOMAIN_DEVICE_KHR, VK_TIME_DOMAIN_CLOCK_MONOTONIC_KHR};
-
     private ClockCommands() {}
-
-    public static int vkGetPhysicalDeviceCalibrateableTimeDomainsKHR(long physicalDevice, long pCount, long pDomains) {
-        int count = DOMAINS.length;
-        if (pDomains != 0) {
-            count = (int) Math.min(count, Integer.toUnsignedLong(Native.getInt(pCount)));
-            Native.write(DOMAINS, 0, pDomains, count);
-        }
-        Native.putInt(pCount, count);
-        return count < DOMAINS.length ? VK_INCOMPLETE : VK_SUCCESS;
-    }
 
     public static void vkGetCalibratedTimestampsKHR(
             Device device, int count, VkCalibratedTimestampInfoKHR infos, long pTimestamps, long pMaxDeviation) {
         long now = System.nanoTime();
         for (int i = 0; i < count; i++) {
             int domain = infos.at(i).timeDomain();
-            if (domain != VK_TIME_DOMAIN_DEVICE_KHR && domain != VK_TIME_DOMAIN_CLOCK_MONOTONIC_KHR) {
+            if (!Interop.TIME_DOMAINS.contains(domain)) {
                 throw new VulkanException(VK_ERROR_UNKNOWN, "Bromo does not offer time domain " + domain);
             }
             Native.putLong(pTimestamps + (long) Long.BYTES * i, now);

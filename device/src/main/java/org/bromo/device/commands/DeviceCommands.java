@@ -47,11 +47,6 @@ public final class DeviceCommands {
         Native.putLong(pQueue, info.flags() == 0 ? device.queue().handle() : 0);
     }
 
-    /** Tools are layers, which add themselves to this list. */
-    public static void vkGetPhysicalDeviceToolProperties(long physicalDevice, long pCount, long pTools) {
-        Native.putInt(pCount, 0);
-    }
-
     public static int vkDeviceWaitIdle(Device device) {
         return device.queue().waitIdle();
     }

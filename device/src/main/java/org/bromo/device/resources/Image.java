@@ -5,6 +5,7 @@ import static org.lwjgl.vulkan.VK11.*;
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.device.capabilities.DeviceLimits;
+import org.bromo.device.capabilities.ImageSamples;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.structs.VkExtent3D;
@@ -59,7 +60,7 @@ public final class Image extends Resource {
                 within("depth", extent.depth(), DeviceLimits.IMAGE_SIZE_3D),
                 within("level count", info.mipLevels(), MAX_LEVELS),
                 within("layer count", info.arrayLayers(), DeviceLimits.IMAGE_LAYERS),
-                within("sample count", info.samples(), ImageFormatSupport.maxSamples(info.usage())),
+                within("sample count", info.samples(), ImageSamples.max(info.usage())),
                 info.tiling() == VK_IMAGE_TILING_LINEAR);
     }
 

@@ -1,0 +1,21 @@
+package org.bromo.bridge;
+
+import static org.bromo.bridge.Program.Outcome.SILENT_SUCCESS;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import org.junit.jupiter.api.Test;
+
+/** Tests the queries about formats, external handles, clocks and tools, none of which may start a JVM. */
+class FormatQueryTest {
+    private static final Program HOST = Program.compile("formats");
+
+    @Test
+    void everyQueryIsAnsweredWithoutAJvm() {
+        assertEquals(SILENT_SUCCESS, HOST.run("ask_everything"));
+    }
+
+    @Test
+    void childOfAHostThatOnlyAskedCanOpenADevice() {
+        assertEquals(SILENT_SUCCESS, HOST.run("ask_then_fork"));
+    }
+}
