@@ -7,7 +7,7 @@ import org.bromo.pipeline.abi.FeedbackLayout;
 import org.bromo.pipeline.abi.GeometryLayout;
 import org.bromo.pipeline.analysis.ShaderResource;
 import org.bromo.pipeline.shader.Shader;
-import org.bromo.pipeline.spirv.Stage;
+import org.bromo.pipeline.stage.StageResult;
 import org.bromo.tools.cli.Json;
 
 /** Writes inspections as JSON. */
@@ -35,8 +35,8 @@ public final class InspectionJson {
         entry.put("stage", shader.stage().toString());
         entry.put("properties", inspection.properties());
         entry.put("workgroupSize", List.of(shader.workgroupSize(0), shader.workgroupSize(1), shader.workgroupSize(2)));
-        if (shader.stage() == Stage.GEOMETRY) {
-            entry.put("geometry", geometry(inspection));
+        if (shader.result() instanceof StageResult.Geometry geometry) {
+            entry.put("geometry", geometry(inspection, geometry.layout));
         }
         entry.put(
                 "feedback",
@@ -57,8 +57,7 @@ public final class InspectionJson {
         return entry;
     }
 
-    private static Map<String, Object> geometry(Inspection inspection) {
-        GeometryLayout layout = inspection.shader().geometry();
+    private static Map<String, Object> geometry(Inspection inspection, GeometryLayout layout) {
         Map<String, Object> fields = new LinkedHashMap<>();
         fields.put("inputVertices", layout.inputVertices());
         fields.put("invocations", layout.invocations());

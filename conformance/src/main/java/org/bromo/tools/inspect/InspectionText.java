@@ -7,7 +7,7 @@ import org.bromo.pipeline.abi.FeedbackLayout;
 import org.bromo.pipeline.abi.GeometryLayout;
 import org.bromo.pipeline.analysis.ShaderResource;
 import org.bromo.pipeline.shader.Shader;
-import org.bromo.pipeline.spirv.Stage;
+import org.bromo.pipeline.stage.StageResult;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.util.TraceClassVisitor;
 
@@ -33,8 +33,10 @@ public final class InspectionText {
                     "workgroup",
                     shader.workgroupSize(0) + " x " + shader.workgroupSize(1) + " x " + shader.workgroupSize(2));
         }
-        if (shader.stage() == Stage.GEOMETRY) {
-            GeometryLayout layout = shader.geometry();
+        int lanes = shader.maxLanes();
+        if (shader.result() instanceof StageResult.Geometry geometry) {
+            GeometryLayout layout = geometry.layout;
+            lanes = layout.lanes();
             row("input", "vertices " + layout.inputVertices() + ", invocations " + layout.invocations());
             row("output", inspection.outputPrimitive() + ", vertices up to " + layout.maxVertices());
         }
@@ -49,7 +51,6 @@ public final class InspectionText {
         if (shader.privateBytes() > 0) {
             row("private arrays", shader.privateBytes() / shader.maxLanes() + " bytes an invocation");
         }
-        int lanes = shader.stage() == Stage.GEOMETRY ? shader.geometry().lanes() : shader.maxLanes();
         row("batch", "up to " + lanes + " lanes, in subgroups of " + shader.subgroupSize());
         if (inspection.usesPushConstants()) {
             row("resource", "push constants");
