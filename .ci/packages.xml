@@ -3,8 +3,8 @@
     "https://checkstyle.org/dtds/import_control_1_4.dtd">
 <!--
   Within a module, packages point one way. Each module lists its packages from the bottom up, and a package may import
-  only those that its rule names, which must stand before it in this file. A new package can import nothing of its module
-  until it has a rule. Maven Enforcer holds the direction between modules.
+  only those that its rule names. A rule ends with its own package, and PackageRulesTest fails if the rules allow a circle.
+  A new package can import nothing of its module until it has a rule. Maven Enforcer holds the direction between modules.
 -->
 <import-control pkg="org.bromo" strategyOnMismatch="allowed">
   <disallow pkg="jdk.internal"/>
