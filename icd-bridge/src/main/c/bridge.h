@@ -43,6 +43,9 @@ VkResult check_settings(const SubgroupSetting *subgroups);
 VkResult fit(uint32_t available, uint32_t *count, const void *array);
 VkResult enumerate(const void *elements, uint32_t available, size_t size, uint32_t *count, void *array);
 
+/* Returns the structure of that type in a pNext chain, or NULL. */
+void *find_in_chain(void *chain, uint32_t type);
+
 /* Returns the index of an extension in the list, or -1 if it is missing or hidden. */
 int find_extension(const VkExtensionProperties *list, uint32_t count, const char *name);
 const Answer *find_answer(const Answer *answers, uint32_t type);

@@ -1,15 +1,6 @@
 /* Answers the format queries without a JVM. The build works the answers out from FormatTable, and this looks them up. */
 #include "bridge.h"
 
-/* Returns the structure of that type in a pNext chain, or NULL. */
-static void *find_in_chain(void *chain, uint32_t type) {
-    VkBaseOutStructure *link = chain;
-    while (link && link->sType != type) {
-        link = link->pNext;
-    }
-    return link;
-}
-
 /* A format that Bromo does not know has no features and no images. */
 static FormatAnswer find_format(uint32_t format) {
     for (size_t i = 0; i < COUNT(format_answers); i++) {

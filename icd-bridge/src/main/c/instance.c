@@ -26,6 +26,14 @@ VkResult fit(uint32_t available, uint32_t *count, const void *array) {
     return VK_SUCCESS;
 }
 
+void *find_in_chain(void *chain, uint32_t type) {
+    VkBaseOutStructure *link = chain;
+    while (link && link->sType != type) {
+        link = link->pNext;
+    }
+    return link;
+}
+
 VkResult enumerate(const void *elements, uint32_t available, size_t size, uint32_t *count, void *array) {
     VkResult result = fit(available, count, array);
     if (array) {
@@ -223,16 +231,16 @@ void bromo_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device, VkPhysic
 
 void bromo_vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties2 *out) {
     fill_chain(property_answers, out->pNext);
-    for (VkPhysicalDeviceMemoryBudgetPropertiesEXT *budget = out->pNext; budget; budget = budget->pNext) {
-        if (budget->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT) {
-            /* Without a JVM, nothing has been allocated. */
-            if (jvm_is_running()) {
-                java_vkGetPhysicalDeviceMemoryProperties2(device, (uintptr_t)out);
-            }
-            uint64_t possible = budget->heapUsage[0] + memory_room(budget->heapUsage[0]);
-            /* Vulkan forbids a budget of zero. */
-            budget->heapBudget[0] = MAX(MIN(possible, budget->heapBudget[0]), 1);
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT *budget =
+        find_in_chain(out->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT);
+    if (budget) {
+        /* Without a JVM, nothing has been allocated. */
+        if (jvm_is_running()) {
+            java_vkGetPhysicalDeviceMemoryProperties2(device, (uintptr_t)out);
         }
+        uint64_t possible = budget->heapUsage[0] + memory_room(budget->heapUsage[0]);
+        /* Vulkan forbids a budget of zero. */
+        budget->heapBudget[0] = MAX(MIN(possible, budget->heapBudget[0]), 1);
     }
     bromo_vkGetPhysicalDeviceMemoryProperties(device, &out->memoryProperties);
 }
