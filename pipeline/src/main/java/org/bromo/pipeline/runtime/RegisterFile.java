@@ -103,12 +103,7 @@ public final class RegisterFile {
 
     /** Returns a varying port's array, of whatever type. */
     Object register(Port port) {
-        return switch (port.type()) {
-            case F32 -> floats(port);
-            case I64 -> longs(port);
-            case F64 -> doubles(port);
-            default -> ints(port);
-        };
+        return register(port.type(), port.number());
     }
 
     /** Sets a uniform port to an integer, or to a float's bits. */
@@ -206,7 +201,7 @@ public final class RegisterFile {
 
     /** Makes sure that a varying port has its array. */
     public void reserve(Port port) {
-        reserve(port.type(), port.number());
+        register(port);
     }
 
     /** Makes sure that a routine's own registers exist. */
@@ -226,18 +221,19 @@ public final class RegisterFile {
 
     private void reserveAll(Type type, int registers) {
         while (reserved[type.ordinal()] < registers) {
-            reserve(type, Port.LIMIT + reserved[type.ordinal()]);
+            register(type, Port.LIMIT + reserved[type.ordinal()]);
             reserved[type.ordinal()]++;
         }
     }
 
-    private void reserve(Type type, int number) {
-        switch (type) {
+    /** Returns a register's array, which is made when it is first asked for. */
+    private Object register(Type type, int number) {
+        return switch (type) {
             case F32 -> floatRegister(number);
             case I64 -> longRegister(number);
             case F64 -> doubleRegister(number);
             default -> intRegister(number);
-        }
+        };
     }
 
     private int[] intRegister(int number) {
