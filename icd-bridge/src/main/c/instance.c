@@ -175,15 +175,20 @@ static const uint32_t host_copy_layouts[] = {
     VK_IMAGE_LAYOUT_PRESENT_SRC_KHR,
 };
 
-/* Fills the properties of host image copies, whose structure brings two arrays of the caller's. */
-static void fill_host_copy(VkPhysicalDeviceHostImageCopyProperties *out) {
-    VkPhysicalDeviceHostImageCopyProperties filled = answer_VkPhysicalDeviceHostImageCopyProperties;
-    memcpy(&filled, out, offsetof(VkPhysicalDeviceHostImageCopyProperties, optimalTilingLayoutUUID));
-    uint32_t count = COUNT(host_copy_layouts);
-    enumerate(host_copy_layouts, count, sizeof(uint32_t), &filled.copySrcLayoutCount, filled.pCopySrcLayouts);
-    enumerate(host_copy_layouts, count, sizeof(uint32_t), &filled.copyDstLayoutCount, filled.pCopyDstLayouts);
-    *out = filled;
+static void list_layouts(uint32_t *count, uint32_t *layouts) {
+    enumerate(host_copy_layouts, COUNT(host_copy_layouts), sizeof *layouts, count, layouts);
 }
+
+/* Fills a structure that brings two arrays of the caller's for those layouts. Its other members surround them. */
+#define FILL_WITH_LAYOUTS(Type, structure)                                                                             \
+    do {                                                                                                               \
+        Type *own = (Type *)(structure);                                                                               \
+        size_t first = offsetof(Type, copySrcLayoutCount), end = offsetof(Type, optimalTilingLayoutUUID);              \
+        memcpy((char *)own + HEADER_BYTES, (const char *)&answer_##Type + HEADER_BYTES, first - HEADER_BYTES);         \
+        memcpy((char *)own + end, (const char *)&answer_##Type + end, sizeof(Type) - end);                             \
+        list_layouts(&own->copySrcLayoutCount, own->pCopySrcLayouts);                                                  \
+        list_layouts(&own->copyDstLayoutCount, own->pCopyDstLayouts);                                                  \
+    } while (0)
 
 /*
  * Fills each structure of a pNext chain. Those that Bromo does not know are left as they are (Vulkan, "Extending
@@ -193,7 +198,9 @@ static void fill_chain(const Answer *answers, void *chain) {
     for (VkBaseOutStructure *out = chain; out; out = out->pNext) {
         const Answer *answer = find_answer(answers, out->sType);
         if (answer && answer->contents == &answer_VkPhysicalDeviceHostImageCopyProperties) {
-            fill_host_copy((VkPhysicalDeviceHostImageCopyProperties *)out);
+            FILL_WITH_LAYOUTS(VkPhysicalDeviceHostImageCopyProperties, out);
+        } else if (answer && answer->contents == &answer_VkPhysicalDeviceVulkan14Properties) {
+            FILL_WITH_LAYOUTS(VkPhysicalDeviceVulkan14Properties, out);
         } else if (answer) {
             memcpy((char *)out + HEADER_BYTES, (const char *)answer->contents + HEADER_BYTES,
                    answer->bytes - HEADER_BYTES);
@@ -222,6 +229,11 @@ void bromo_vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDev
     bromo_vkGetPhysicalDeviceProperties(device, &out->properties);
     fill_chain(property_answers, out->pNext);
     apply_settings(subgroups_of(device), out->pNext);
+    VkPhysicalDeviceLayeredApiPropertiesListKHR *layers =
+        find_in_chain(out->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_LAYERED_API_PROPERTIES_LIST_KHR);
+    if (layers) {
+        layers->layeredApiCount = 0;
+    }
 }
 
 void bromo_vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device, VkPhysicalDeviceMemoryProperties *out) {

@@ -38,8 +38,35 @@ static void look_without_choosing(void) {
     printf("subgroups of %u\n", subgroups.subgroupSize);
 }
 
+/* The installed headers may be older than Vulkan 1.4, so the structures are laid out here as its specification does. */
+static void check_newer_properties(VkPhysicalDevice physical) {
+    struct {
+        VkBaseOutStructure header;
+        uint32_t count;
+        void *layers;
+    } layered = {{(VkStructureType)1000562002, NULL}, 1, &layered};
+    VkImageLayout layouts[2] = {VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_UNDEFINED};
+    struct {
+        VkBaseOutStructure header;
+        uint32_t line_bits, divisor, first_instance, push_descriptors, others[15], source_count;
+        VkImageLayout *sources;
+        uint32_t target_count;
+        VkImageLayout *targets;
+        uint8_t uuid[VK_UUID_SIZE];
+        VkBool32 identical_memory;
+    } four = {{(VkStructureType)56, &layered.header}, .source_count = 1, .sources = layouts};
+    VkPhysicalDeviceProperties2 all = {TYPE(PHYSICAL_DEVICE_PROPERTIES_2), .pNext = &four};
+    vkGetPhysicalDeviceProperties2(physical, &all);
+    EXPECT(VK_API_VERSION_MINOR(all.properties.apiVersion) == 4);
+    EXPECT(four.line_bits == 8 && four.push_descriptors == 32 && four.identical_memory);
+    EXPECT(four.source_count == 1 && four.sources == layouts && four.target_count > 1 && !four.targets);
+    EXPECT(layouts[0] == VK_IMAGE_LAYOUT_GENERAL && layouts[1] == VK_IMAGE_LAYOUT_UNDEFINED);
+    EXPECT(layered.count == 0 && layered.layers == &layered);
+}
+
 static void compare_summaries(void) {
     Client client = open_instance(0, NULL);
+    check_newer_properties(client.physical);
     VkPhysicalDeviceSubgroupProperties subgroups = {TYPE(PHYSICAL_DEVICE_SUBGROUP_PROPERTIES)};
     VkPhysicalDeviceDriverProperties driver = {TYPE(PHYSICAL_DEVICE_DRIVER_PROPERTIES), .pNext = &subgroups};
     VkPhysicalDeviceVulkan11Properties one = {TYPE(PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES), .pNext = &driver};

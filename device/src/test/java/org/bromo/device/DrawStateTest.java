@@ -84,6 +84,26 @@ class DrawStateTest extends DrawingFixture {
     }
 
     @Test
+    void attributeMayHaveAnyAlignmentAndStrideAndAnotherTypeThanTheShaders() {
+        begin(1, 0);
+        bindPoints();
+        long bytes = buffer(0x03020100, 0x07060504, 0x0B0A0908, 0x0F0E0D0C).buffer();
+        record("vkCmdBindVertexBuffers", 3, 1, stack.longs(bytes), stack.longs(1));
+        record(
+                "vkCmdSetVertexInputEXT",
+                1,
+                VkVertexInputBindingDescription2EXT.calloc(stack).binding(3).stride(3),
+                1,
+                VkVertexInputAttributeDescription2EXT.calloc(stack)
+                        .location(2)
+                        .binding(3)
+                        .offset(1)
+                        .format(VK_FORMAT_R32_SINT));
+        record("vkCmdDraw", 4, 1, 0, 0);
+        assertArrayEquals(new int[] {0x05040302, 0x08070605, 0x0B0A0908, 0x0E0D0C0B}, end(1));
+    }
+
+    @Test
     void nullVertexBufferReadsAsZero() {
         begin(1, 0);
         bindPoints();

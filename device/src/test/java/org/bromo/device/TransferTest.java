@@ -9,6 +9,7 @@ import org.lwjgl.vulkan.VkBufferCopy;
 import org.lwjgl.vulkan.VkClearDepthStencilValue;
 import org.lwjgl.vulkan.VkCopyImageInfo2;
 import org.lwjgl.vulkan.VkImageBlit;
+import org.lwjgl.vulkan.VkImageCopy;
 import org.lwjgl.vulkan.VkImageCopy2;
 import org.lwjgl.vulkan.VkImageSubresourceRange;
 
@@ -48,6 +49,57 @@ class TransferTest extends DeviceFixture {
                 VK_ERROR_UNKNOWN,
                 "too far apart",
                 () -> record("vkCmdCopyImageToBuffer", image, 0, target, 1, wrapping));
+    }
+
+    private void copy(long from, int fromAspect, long to, int toAspect, int width) {
+        var region = VkImageCopy.calloc(stack)
+                .srcSubresource(part -> part.set(fromAspect, 0, 0, 1))
+                .dstSubresource(part -> part.set(toAspect, 0, 0, 1))
+                .extent(extent -> extent.set(width, 1, 1));
+        record("vkCmdCopyImage", from, 0, to, 0, 1, region);
+    }
+
+    @Test
+    void depthAndStencilCopyToAndFromColoursOfTheirSize() {
+        long floats = image(imageInfo(VK_FORMAT_R32_SFLOAT, 4, 1));
+        long bytes = image(imageInfo(VK_FORMAT_R8_UINT, 4, 1));
+        long both = image(imageInfo(VK_FORMAT_D32_SFLOAT_S8_UINT, 4, 1));
+        long words = image(imageInfo(VK_FORMAT_R32_UINT, 4, 1));
+        int[] depths = {0, 0x3E800000, 0x3F000000, 0x3F800000};
+        record("vkCmdCopyBufferToImage", buffer(depths).buffer(), floats, 0, 1, region(COLOR, 4, 1, 1));
+        record("vkCmdCopyBufferToImage", buffer(0x04030201).buffer(), bytes, 0, 1, region(COLOR, 4, 1, 1));
+        copy(floats, COLOR, both, VK_IMAGE_ASPECT_DEPTH_BIT, 4);
+        copy(bytes, COLOR, both, VK_IMAGE_ASPECT_STENCIL_BIT, 4);
+        copy(both, VK_IMAGE_ASPECT_DEPTH_BIT, words, COLOR, 4);
+        assertArrayEquals(depths, read(words, region(COLOR, 4, 1, 1), 4));
+        assertArrayEquals(new int[] {0x04030201}, read(both, region(VK_IMAGE_ASPECT_STENCIL_BIT, 4, 1, 1), 1));
+    }
+
+    @Test
+    void slicesOfAVolumeBlitToLayersAndBack() {
+        var volumeInfo = imageInfo(VK_FORMAT_R32_UINT, 1, 1).imageType(VK_IMAGE_TYPE_3D);
+        volumeInfo.extent().depth(4);
+        long volume = image(volumeInfo);
+        long array = image(imageInfo(VK_FORMAT_R32_UINT, 1, 1).arrayLayers(3));
+        var slices = region(COLOR, 1, 1, 1).imageExtent(extent -> extent.depth(4));
+        record("vkCmdCopyBufferToImage", buffer(10, 11, 12, 13).buffer(), volume, 0, 1, slices);
+        record("vkCmdCopyBufferToImage", buffer(9, 9, 9).buffer(), array, 0, 1, region(COLOR, 1, 1, 3));
+        var there = VkImageBlit.calloc(stack)
+                .srcSubresource(part -> part.set(COLOR, 0, 0, 1))
+                .srcOffsets(0, at -> at.z(4))
+                .srcOffsets(1, at -> at.set(1, 1, 2))
+                .dstSubresource(part -> part.set(COLOR, 0, 1, 2))
+                .dstOffsets(1, at -> at.set(1, 1, 1));
+        record("vkCmdBlitImage", volume, 0, array, 0, 1, there, VK_FILTER_NEAREST);
+        assertArrayEquals(new int[] {9, 13, 12}, read(array, region(COLOR, 1, 1, 3), 3));
+        var back = VkImageBlit.calloc(stack)
+                .srcSubresource(part -> part.set(COLOR, 0, 0, 2))
+                .srcOffsets(1, at -> at.set(1, 1, 1))
+                .dstSubresource(part -> part.set(COLOR, 0, 0, 1))
+                .dstOffsets(0, at -> at.z(1))
+                .dstOffsets(1, at -> at.set(1, 1, 3));
+        record("vkCmdBlitImage", array, 0, volume, 0, 1, back, VK_FILTER_NEAREST);
+        assertArrayEquals(new int[] {10, 9, 13, 13}, read(volume, slices, 4));
     }
 
     @Test

@@ -29,8 +29,9 @@ final class Summaries {
         structs.forEach((struct, members) -> members.forEach((own, value) -> {
             String member = RENAMED.getOrDefault(struct + "." + own, own);
             String summary = summaries.containsKey(struct) ? struct : summaryOf.get(member);
-            if (summary != null && summaries.get(summary).put(member, value) != null) {
-                throw new IllegalStateException(member + " is declared twice");
+            Object earlier = summary == null ? null : summaries.get(summary).put(member, value);
+            if (earlier != null && !earlier.equals(value)) {
+                throw new IllegalStateException(member + " has two values");
             }
         }));
         structs.putAll(summaries);

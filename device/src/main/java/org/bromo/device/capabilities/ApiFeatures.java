@@ -3,9 +3,10 @@ package org.bromo.device.capabilities;
 import static org.bromo.device.capabilities.DeviceLimits.*;
 import static org.bromo.device.capabilities.FeatureSet.core;
 import static org.bromo.device.capabilities.FeatureSet.extension;
-import static org.lwjgl.vulkan.VK12.*;
+import static org.lwjgl.vulkan.VK14.*;
 
 import java.util.List;
+import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.host.RenderingVersion;
 
 /** The rows of the capability table for the device itself, and for objects, memory, queues and synchronisation. */
@@ -59,6 +60,9 @@ final class ApiFeatures {
                 extension("EXT_pipeline_creation_cache_control", 3)
                         .features("PipelineCreationCacheControlFeatures", "pipelineCreationCacheControl"),
                 extension("EXT_pipeline_creation_feedback", 1),
+                // No memory is protected, so no pipeline can meet a protected command buffer.
+                extension("EXT_pipeline_protected_access", 1)
+                        .features("PipelineProtectedAccessFeatures", "pipelineProtectedAccess"),
                 extension("EXT_private_data", 1).features("PrivateDataFeatures", "privateData"),
                 extension("EXT_tooling_info", 1),
                 extension("KHR_bind_memory2", 1),
@@ -75,6 +79,7 @@ final class ApiFeatures {
                 extension("KHR_external_memory", 1),
                 extension("KHR_external_semaphore", 1),
                 extension("KHR_get_memory_requirements2", 1),
+                globalPriority(),
                 extension("KHR_maintenance1", 2),
                 extension("KHR_maintenance2", 1)
                         .properties("PointClippingProperties")
@@ -96,6 +101,7 @@ final class ApiFeatures {
                         .properties("Maintenance6PropertiesKHR")
                         .with("blockTexelViewCompatibleMultipleLayers", true)
                         .with("maxCombinedImageSamplerDescriptorCount", 1),
+                maintenance7(),
                 extension("KHR_map_memory2", 1),
                 extension("KHR_swapchain", 70),
                 extension("KHR_swapchain_mutable_format", 1),
@@ -104,6 +110,35 @@ final class ApiFeatures {
                         .features("TimelineSemaphoreFeatures", "timelineSemaphore")
                         .properties("TimelineSemaphoreProperties")
                         .with("maxTimelineSemaphoreValueDifference", -1L));
+    }
+
+    /** Vulkan promises no scheduling by priority (Vulkan, "Queue Priority"), so a queue may have any. */
+    private static FeatureSet globalPriority() {
+        List<Integer> priorities = List.of(
+                VK_QUEUE_GLOBAL_PRIORITY_LOW,
+                VK_QUEUE_GLOBAL_PRIORITY_MEDIUM,
+                VK_QUEUE_GLOBAL_PRIORITY_HIGH,
+                VK_QUEUE_GLOBAL_PRIORITY_REALTIME);
+        return extension("KHR_global_priority", 1)
+                .alias("EXT_global_priority", 2)
+                .alias("EXT_global_priority_query", 1)
+                .features("GlobalPriorityQueryFeatures", "globalPriorityQuery")
+                .properties(StructValues.of("VkQueueFamilyGlobalPriorityProperties"))
+                .with("priorityCount", priorities.size())
+                .with("priorities", priorities);
+    }
+
+    private static FeatureSet maintenance7() {
+        return extension("KHR_maintenance7", 1)
+                .features("Maintenance7FeaturesKHR", "maintenance7")
+                .properties("Maintenance7PropertiesKHR")
+                .with("separateDepthStencilAttachmentAccess", true)
+                .with("""
+                        maxDescriptorSetTotalUniformBuffersDynamic maxDescriptorSetTotalStorageBuffersDynamic
+                        maxDescriptorSetTotalBuffersDynamic maxDescriptorSetUpdateAfterBindTotalUniformBuffersDynamic
+                        maxDescriptorSetUpdateAfterBindTotalStorageBuffersDynamic
+                        maxDescriptorSetUpdateAfterBindTotalBuffersDynamic
+                        """, BindingBlock.MAX_DYNAMIC_OFFSETS);
     }
 
     private static StructValues device() {

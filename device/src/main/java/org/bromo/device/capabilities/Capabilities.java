@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * before a JVM has started, so the running driver never loads this class.
  */
 public final class Capabilities {
-    public static final int API_VERSION = 1 << 22 | 3 << 12;
+    public static final int API_VERSION = 1 << 22 | 4 << 12;
 
     private Capabilities() {}
 

@@ -55,6 +55,7 @@ final class DescriptorFeatures {
                         .with("robustStorageBufferAccessSizeAlignment robustUniformBufferAccessSizeAlignment", 1),
                 extension("KHR_descriptor_update_template", 1),
                 extension("KHR_push_descriptor", 2)
+                        .features("Vulkan14Features", "pushDescriptor")
                         .properties("PushDescriptorPropertiesKHR")
                         .with("maxPushDescriptors", PUSH_DESCRIPTORS));
     }

@@ -77,6 +77,10 @@ final class DrawingFeatures {
                         .properties("ExtendedDynamicState3PropertiesEXT")
                         .with("dynamicPrimitiveTopologyUnrestricted", true),
                 extension("EXT_host_query_reset", 1).features("HostQueryResetFeatures", "hostQueryReset"),
+                extension("EXT_legacy_vertex_attributes", 1)
+                        .features("LegacyVertexAttributesFeaturesEXT", "legacyVertexAttributes")
+                        .properties("LegacyVertexAttributesPropertiesEXT")
+                        .with("nativeUnalignedPerformance", true),
                 extension("EXT_multi_draw", 1)
                         .features("MultiDrawFeaturesEXT", "multiDraw")
                         .properties("MultiDrawPropertiesEXT")
@@ -119,7 +123,12 @@ final class DrawingFeatures {
                 extension("KHR_draw_indirect_count", 1).features("Vulkan12Features", "drawIndirectCount"),
                 extension("KHR_dynamic_rendering", 1).features("DynamicRenderingFeatures", "dynamicRendering"),
                 extension("KHR_dynamic_rendering_local_read", 1)
-                        .features("DynamicRenderingLocalReadFeatures", "dynamicRenderingLocalRead"),
+                        .features("DynamicRenderingLocalReadFeatures", "dynamicRenderingLocalRead")
+                        .properties("Vulkan14Properties")
+                        .with("""
+                                dynamicRenderingLocalReadDepthStencilAttachments
+                                dynamicRenderingLocalReadMultisampledAttachments
+                                """, true),
                 extension("KHR_imageless_framebuffer", 1)
                         .features("ImagelessFramebufferFeatures", "imagelessFramebuffer"),
                 extension("KHR_index_type_uint8", 1)

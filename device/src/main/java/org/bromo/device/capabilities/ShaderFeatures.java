@@ -64,6 +64,9 @@ final class ShaderFeatures {
                         .with("minSubgroupSize maxSubgroupSize", SUBGROUP_SIZE)
                         .with("maxComputeWorkgroupSubgroups", WORKGROUP_INVOCATIONS / SMALLEST_SUBGROUP)
                         .with("requiredSubgroupSizeStages", STAGES),
+                extension("GOOGLE_decorate_string", 1),
+                extension("GOOGLE_hlsl_functionality1", 1),
+                extension("GOOGLE_user_type", 1),
                 extension("KHR_16bit_storage", 1).features("16BitStorageFeatures", """
                         storageBuffer16BitAccess uniformAndStorageBuffer16BitAccess storagePushConstant16
                         storageInputOutput16
