@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>icd-bridge</artifactId>
-  <description>The shared library that the Vulkan loader opens, and the JVM behind it</description>
+  <description>The shared library that the Vulkan loader opens, and the renderer process behind it</description>
 
   <dependencies>
     <dependency>

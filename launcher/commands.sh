@@ -74,26 +74,13 @@ EOF
   printf '%s\n' "$manifest"
 }
 
-# Adds a word to the front of a list in the environment, so that the user's own settings come later and win.
-prepend() {
-  set_variable "$1" "$2${!1:+:${!1}}"
-}
-
-append() {
-  set_variable "$1" "${!1:+${!1}:}$2"
-}
-
-# Preloads the signal library and sets the sanitizers' options. docs/embedding.md says what each protects against.
-protect_host() {
-  # LD_PRELOAD is split at blanks.
-  if [[ $driver == *[[:space:]]* ]]; then
-    append LD_LIBRARY_PATH "$driver"
-    append LD_PRELOAD libbromo_signals.so
-  else
-    append LD_PRELOAD "$driver/libbromo_signals.so"
-  fi
-  prepend ASAN_OPTIONS verify_asan_link_order=0
-  prepend LSAN_OPTIONS "suppressions=\"$driver/lsan.supp\":print_suppressions=0:intercept_tls_get_addr=0"
+# Makes this process, which the command is about to replace, the leader of a job whose programs share renderers. Its
+# start time is field 22 of its stat file, counted here from the end of its name, which is field 2.
+begin_job() {
+  local stat fields
+  stat=$(</proc/$$/stat)
+  read -r -a fields <<<"${stat##*) }"
+  set_variable BROMO_JOB "$$:${fields[19]}"
 }
 
 # Succeeds for an executable text without a #! line. As in bash, a NUL in the first line marks a binary.
@@ -133,7 +120,7 @@ EOF
   if $fallback && (start "$driver/has_gpu") &>/dev/null </dev/null; then
     start "$@"
   fi
-  protect_host
+  begin_job
   drop_variables "${DRIVER_FILTERS[@]}"
   set_variable VK_DRIVER_FILES "$manifest"
   # Loaders before 1.3.207 know only this name.

@@ -84,7 +84,7 @@ HELP
     cp -R "$root/README.md" "$root/docs" "$folder"
     cp "$root/launcher/installed" "$folder/bin/bromo"
     cp -R "$driver" "$folder/lib"
-    rm -f "$folder"/lib/bromo-*.aot
+    rm -f "$folder"/lib/bromo-*.{aot,sum}
     cp "$root"/launcher/{commands,environment}.sh "$folder/lib"
     pack_tools "$folder/lib/tools"
     pack_runtime "$folder/lib"

@@ -49,3 +49,18 @@ static inline void work(void) {
     fill_and_check(&client);
     close_client(&client);
 }
+
+/* Returns the process ID of the newest renderer that this program has used, or 0. The name of its shared file has it. */
+static inline pid_t renderer_pid(void) {
+    pid_t renderer = 0;
+    for (int descriptor = 0; descriptor < 1024; descriptor++) {
+        char link[32];
+        char target[64] = {0};
+        snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
+        pid_t found;
+        if (readlink(link, target, sizeof target - 1) > 0 && sscanf(target, "/memfd:bromo-renderer-%d", &found) == 1) {
+            renderer = found > renderer ? found : renderer;
+        }
+    }
+    return renderer;
+}

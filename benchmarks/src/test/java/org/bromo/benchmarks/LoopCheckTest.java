@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 /** Runs {@link LoopCheck} in a JVM of its own, with the flags that the driver gives the JIT compilers. */
 class LoopCheckTest {
-    private static final Path BRIDGE = Path.of(System.getProperty("bromo.root"), "icd-bridge/src/main/c");
+    private static final Path BRIDGE = Path.of(System.getProperty("bromo.root"), "icd-bridge/src/main/c/renderer");
 
     private record Outcome(int status, String output) {}
 

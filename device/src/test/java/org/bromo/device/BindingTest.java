@@ -35,7 +35,7 @@ class BindingTest extends DrawingFixture {
         long buffer = commandBuffer(VK_COMMAND_BUFFER_LEVEL_PRIMARY);
         call("vkCmdBindPipeline", buffer, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
         call("vkCmdSetScissor", buffer, 0, 1, pixels(0, scissorWidth));
-        return Handles.dispatchable(buffer, CommandBuffer.class)
+        return Handles.get(buffer, CommandBuffer.class)
                 .graphics()
                 .indirectDraw()
                 .state();

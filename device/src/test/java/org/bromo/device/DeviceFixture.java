@@ -45,7 +45,6 @@ import org.bromo.device.commands.RenderPassCommands;
 import org.bromo.device.commands.SharingCommands;
 import org.bromo.device.commands.SyncCommands;
 import org.bromo.device.commands.VertexCommands;
-import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
@@ -106,6 +105,10 @@ abstract class DeviceFixture {
             .filter(method -> method.getName().startsWith("vk"))
             .collect(Collectors.toMap(Method::getName, method -> method));
 
+    static {
+        LocalHost.install();
+    }
+
     final MemoryStack stack = MemoryStack.create(1 << 20).push();
     long device;
     long queue;
@@ -163,9 +166,6 @@ abstract class DeviceFixture {
                     case java.nio.Buffer buffer -> MemoryUtil.memAddress(buffer);
                     default -> ((Number) argument).longValue();
                 };
-        if (DispatchableObject.class.isAssignableFrom(type)) {
-            return Handles.dispatchable(value, type.asSubclass(DispatchableObject.class));
-        }
         if (VulkanObject.class.isAssignableFrom(type)) {
             return Handles.optional(value, type.asSubclass(VulkanObject.class));
         }
@@ -219,7 +219,7 @@ abstract class DeviceFixture {
         long buffer = create("vkCreateBuffer", VkBufferCreateInfo.calloc(stack).size(bytes));
         long memory = memory(bytes);
         call("vkBindBufferMemory", device, buffer, memory, 0);
-        long address = output("vkMapMemory", device, memory, 0, VK_WHOLE_SIZE, 0);
+        long address = LocalHost.address(output("vkMapMemory", device, memory, 0, VK_WHOLE_SIZE, 0));
         return new Mapped(
                 buffer,
                 memory,

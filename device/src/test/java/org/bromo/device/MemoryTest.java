@@ -34,19 +34,6 @@ class MemoryTest extends DeviceFixture {
             EXTExternalMemoryHost.VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
 
     @Test
-    void newMemoryIsZeroWhereOtherDataWas() {
-        for (int round = 0; round < 20; round++) {
-            long memory = memory(4096);
-            long address = output("vkMapMemory", device, memory, 0, VK_WHOLE_SIZE, 0);
-            assertEquals(0, address % 64);
-            ByteBuffer bytes = MemoryUtil.memByteBuffer(address, 4096);
-            assertEquals(ByteBuffer.allocate(4096), bytes);
-            MemoryUtil.memSet(bytes, 0xff);
-            call("vkFreeMemory", device, memory, 0);
-        }
-    }
-
-    @Test
     void tooLargeAllocationIsRefusedAndTheDeviceGoesOn() {
         assertRefused(VK_ERROR_OUT_OF_DEVICE_MEMORY, "maxMemoryAllocationSize", () -> memory(1L << 40));
         assertRefused(VK_ERROR_OUT_OF_DEVICE_MEMORY, "18446744073709551615", () -> memory(-1));

@@ -10,6 +10,7 @@ import java.nio.LongBuffer;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.bromo.device.handles.CommandErrors;
+import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.recording.CommandBuffer;
@@ -114,7 +115,7 @@ class QueueTest extends DeviceFixture {
         LongBuffer neverSubmitted = stack.longs(fence(0));
         var waiter =
                 CompletableFuture.supplyAsync(() -> call("vkWaitForFences", device, 1, neverSubmitted, 1, FOREVER));
-        Handles.dispatchable(commands, CommandBuffer.class).add(execution -> {
+        Handles.get(commands, CommandBuffer.class).add(execution -> {
             throw new StackOverflowError("deep\nshader");
         });
         List<String> lines = stderrOf(() -> {
@@ -141,8 +142,8 @@ class QueueTest extends DeviceFixture {
     @Test
     void failedCommandIsReportedWhenTheRecordingEnds() {
         var fault = assertThrows(VulkanException.class, () -> record("vkCmdDispatch", 1, 1, 1));
-        List<String> lines = stderrOf(
-                () -> CommandErrors.reportWithoutResult("vkCmdDispatch", fault, Handles.findDispatchable(commands)));
+        List<String> lines = stderrOf(() -> CommandErrors.reportWithoutResult(
+                "vkCmdDispatch", fault, Handles.find(commands, DispatchableObject.class)));
         assertEquals(List.of("bromo: vkCmdDispatch: no compute pipeline is bound"), lines);
         assertEquals(VK_ERROR_UNKNOWN, call("vkEndCommandBuffer", commands));
         call("vkBeginCommandBuffer", commands, 0);
@@ -152,10 +153,11 @@ class QueueTest extends DeviceFixture {
     @Test
     void failedUpdateLosesTheDeviceButADoubleFreeDoesNot() {
         var fault = new VulkanException(VK_ERROR_UNKNOWN, "stale");
-        stderrOf(() -> CommandErrors.reportWithoutResult("vkDestroyBuffer", fault, Handles.findDispatchable(device)));
+        stderrOf(() -> CommandErrors.reportWithoutResult(
+                "vkDestroyBuffer", fault, Handles.find(device, DispatchableObject.class)));
         assertEquals(VK_SUCCESS, call("vkDeviceWaitIdle", device));
-        stderrOf(() ->
-                CommandErrors.reportWithoutResult("vkUpdateDescriptorSets", fault, Handles.findDispatchable(device)));
+        stderrOf(() -> CommandErrors.reportWithoutResult(
+                "vkUpdateDescriptorSets", fault, Handles.find(device, DispatchableObject.class)));
         assertEquals(VK_ERROR_DEVICE_LOST, call("vkDeviceWaitIdle", device));
     }
 

@@ -14,6 +14,7 @@ import org.bromo.generator.StructLayout.Shape;
  * are 64-bit ones.
  */
 final class CHeader {
+    private static final Pattern COMMENT = Pattern.compile("/\\*.*?\\*/", Pattern.DOTALL);
     private static final Pattern NAME = Pattern.compile("\\b(VK_[A-Z0-9_x]+|Vk[A-Z]\\w+)\\b");
 
     /** The names that need no further declaration. It starts with those of tables.h. */
@@ -26,8 +27,11 @@ final class CHeader {
 
     static String covering(String code, Registry registry) throws IllegalAccessException {
         CHeader header = new CHeader();
-        for (String name :
-                NAME.matcher(code).results().map(MatchResult::group).distinct().toList()) {
+        for (String name : NAME.matcher(COMMENT.matcher(code).replaceAll(""))
+                .results()
+                .map(MatchResult::group)
+                .distinct()
+                .toList()) {
             if (name.startsWith("VK_")) {
                 registry.constant(name)
                         .ifPresent(value -> header.text.append("#define %s (%s)\n".formatted(name, value)));

@@ -6,14 +6,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Turns {@code jvm.options} into a C header, because a JVM that is started through JNI reads no argument file. */
 final class JvmOptions {
     private static final Pattern PLAIN_FLAG = Pattern.compile("-[^\\s\"'\\\\#]+");
-    private static final Pattern EXPORT = Pattern.compile("--add-exports=java\\.base/(.+)=ALL-UNNAMED");
     private static final Pattern FOR_LWJGL =
             Pattern.compile("--(enable-native-access|sun-misc-unsafe-memory-access)=.*");
 
@@ -31,11 +29,7 @@ final class JvmOptions {
         }
         Stream<String> options =
                 flags.stream().filter(FOR_LWJGL.asMatchPredicate().negate());
-        Stream<String> packages =
-                flags.stream().map(EXPORT::matcher).filter(Matcher::matches).map(export -> export.group(1));
-        return "/* Generated from jvm.options. */\n"
-                + macro("SHARED_JVM_OPTIONS", options)
-                + macro("EXPORTED_PACKAGES", packages);
+        return "/* Generated from jvm.options. */\n" + macro("SHARED_JVM_OPTIONS", options);
     }
 
     private static String macro(String name, Stream<String> strings) {

@@ -49,6 +49,10 @@ record Signature(String name, Method raw, List<Method> typed, List<String> provi
         return Arrays.stream(raw.getParameterTypes()).map(Passed::of).toList();
     }
 
+    List<String> parameterNames() {
+        return ClassFiles.parameterNames(raw);
+    }
+
     Passed result() {
         return Passed.of(raw.getReturnType());
     }
@@ -77,7 +81,7 @@ record Signature(String name, Method raw, List<Method> typed, List<String> provi
                 .toList();
     }
 
-    private static String nativeType(Parameter parameter) {
+    static String nativeType(Parameter parameter) {
         NativeType type = parameter.getAnnotation(NativeType.class);
         return type != null ? type.value() : parameter.getType().getSimpleName();
     }

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.Struct;
 import org.lwjgl.system.StructBuffer;
@@ -68,6 +69,15 @@ record StructLayout(String name, int size, OptionalInt type, List<Member> member
     /** One member. {@code struct} names the member's structure, and is empty unless its kind is {@link Kind#STRUCT}. */
     record Member(String name, int offset, Kind kind, Shape shape, String struct) {}
 
+    static boolean isPointerName(String name) {
+        return POINTER_NAME.matcher(name).matches();
+    }
+
+    /** Returns the kind of the elements in one of LWJGL's buffers, or null for any other type. */
+    static @Nullable Kind elementsOf(Class<?> buffer) {
+        return ELEMENTS.get(buffer);
+    }
+
     static StructLayout of(String name) {
         try {
             Class<?> struct = Class.forName("org.lwjgl.vulkan." + name);
@@ -113,7 +123,7 @@ record StructLayout(String name, int size, OptionalInt type, List<Member> member
     }
 
     /** Where a structure does not say how many elements a pointer has, the getter asks for that number. */
-    private static boolean isGetter(Method method) {
+    static boolean isGetter(Method method) {
         boolean asksCapacity = ELEMENTS.containsKey(method.getReturnType()) && method.getParameterCount() == 1;
         return (method.getParameterCount() == 0 || asksCapacity)
                 && !Modifier.isStatic(method.getModifiers())
@@ -121,7 +131,7 @@ record StructLayout(String name, int size, OptionalInt type, List<Member> member
     }
 
     private static Member member(String name, int offset, Class<?> type) {
-        boolean pointer = POINTER_NAME.matcher(name).matches();
+        boolean pointer = isPointerName(name);
         Shape elements = pointer ? Shape.POINTER : Shape.ARRAY;
         if (name.equals("pNext")) {
             return new Member(name, offset, Kind.LONG, Shape.VALUE, "");

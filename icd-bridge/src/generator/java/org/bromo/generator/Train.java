@@ -5,8 +5,12 @@ import static org.lwjgl.util.shaderc.Shaderc.*;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,6 +34,9 @@ public final class Train {
     private static final String PROFILING =
             "-XX:TieredStopAtLevel=2 -XX:-UseInterpreter -XX:-ProfileInterpreter -Xbatch";
 
+    /** The cache records its class files' times, and {@code cache.c} shows this one to the JVM in any copy. */
+    private static final FileTime TRAINED_TIME = FileTime.from(Instant.parse("2000-01-01T00:00:00Z"));
+
     private static final int PATIENCE_MINUTES = 3;
 
     private Train() {}
@@ -39,9 +46,12 @@ public final class Train {
         Path driver = module.resolve(arguments.length > 1 ? arguments[1] : "target/driver");
         Path jar = BuildFiles.under(driver, ".jar").getFirst();
         Path cache = jar.resolveSibling(jar.getFileName().toString().replace(".jar", ".aot"));
-        if (Files.exists(cache) && Files.getLastModifiedTime(cache).equals(Files.getLastModifiedTime(jar))) {
+        Path sum = jar.resolveSibling(jar.getFileName().toString().replace(".jar", ".sum"));
+        if (Files.exists(cache) && Files.exists(sum) && Files.readString(sum).equals(checksum(cache))) {
             return;
         }
+        Files.setLastModifiedTime(jar, TRAINED_TIME);
+        Files.setLastModifiedTime(BuildFiles.under(driver, ".vector").getFirst(), TRAINED_TIME);
         Path sources = module.resolve("src/training");
         Path folder = Files.createDirectories(module.resolve("target/training"));
         for (Map.Entry<String, Integer> shader : SHADERS.entrySet()) {
@@ -60,19 +70,32 @@ public final class Train {
                 .redirectOutput(log.toFile());
         Map<String, String> environment = training.environment();
         environment.clear();
-        environment.put("LC_ALL", "C.UTF-8");
         environment.put(
                 "VK_ICD_FILENAMES", jar.resolveSibling(Assemble.MANIFEST).toString());
         environment.put("BROMO_JVM_OPTIONS", "-XX:AOTCacheOutput=" + output.getFileName() + " " + PROFILING);
         Process run = training.start();
         if (run.waitFor(PATIENCE_MINUTES, TimeUnit.MINUTES) && run.exitValue() == 0 && Files.exists(output)) {
-            // The shared library treats a cache as damaged unless it has the same time as the jar.
-            Files.setLastModifiedTime(output, Files.getLastModifiedTime(jar));
             Files.move(output, cache, ATOMIC_MOVE);
+            Files.writeString(sum, checksum(cache));
         } else {
             run.destroyForcibly();
             System.err.println("bromo: no AOT cache was made, so programs will start more slowly; see " + log);
         }
+    }
+
+    /** Returns the sum by which {@code cache.c} recognises a damaged cache. */
+    private static String checksum(Path cache) throws IOException {
+        LongBuffer words = ByteBuffer.wrap(Files.readAllBytes(cache))
+                .order(ByteOrder.nativeOrder())
+                .asLongBuffer();
+        long sum = 1;
+        long sumOfSums = 0;
+        while (words.hasRemaining()) {
+            long word = words.get();
+            sum += word ^ (word >>> 32);
+            sumOfSums += sum;
+        }
+        return Long.toHexString(sumOfSums) + "\n";
     }
 
     private static byte[] compile(Path shader, int kind) throws IOException {

@@ -1,24 +1,30 @@
 package org.bromo.bridge;
 
-import org.bromo.device.handles.Backlog;
-import org.bromo.device.handles.Messengers;
+import org.bromo.device.handles.Host;
+import org.bromo.device.logical.Teardown;
 import org.bromo.device.memory.Pages;
-import org.bromo.device.wsi.WindowSystem;
 import org.bromo.pipeline.jdk.AotCache;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
-/** The shared library loads this class, registers its native methods, and sends every command through it. */
-final class Bridge implements Messengers, Pages, WindowSystem {
+/** The renderer's C code loads this class, and runs every command through it. {@code wire.h} describes a batch. */
+final class Bridge {
+    private static final int BATCH_RUNNING = 0;
+    private static final int ENTRY_BYTES = 0;
+    private static final int ENTRY_COMMAND = 4;
+    private static final int ENTRY_IS_CUT = 6;
+    private static final int ENTRY_SLOTS = 16;
+
     /** A reserve that is given up when the heap is first full, so that the code that reports this can be loaded. */
     @SuppressWarnings("UnusedVariable")
     private static byte @Nullable [] reserve = new byte[128 << 10];
 
+    /** Whether an error may have left the JVM or the shared code in a state that another program must not meet. */
+    private static volatile boolean damaged;
+
     static {
-        Bridge bridge = new Bridge();
-        Messengers.install(bridge);
-        Pages.install(bridge);
-        WindowSystem.install(bridge);
+        Host.install(new RemoteHost());
+        Pages.install(new NativePages());
         if (AotCache.isTraining()) {
             Training.loadEveryClass();
         }
@@ -27,46 +33,41 @@ final class Bridge implements Messengers, Pages, WindowSystem {
     private Bridge() {}
 
     /**
-     * Runs a command on its arguments, eight bytes each, and leaves its result in place of the first. Always returns
-     * true: JNI gives C false only if even reporting a fault has thrown.
+     * Runs the entries between two addresses, and leaves each one's result in its first slot. Always returns true: JNI
+     * gives C false only if even reporting a fault has thrown.
      */
-    static boolean call(int command, long slots) {
-        long result;
-        try {
-            result = Dispatch.run(command, slots);
-        } catch (Throwable fault) {
-            if (fault instanceof OutOfMemoryError) {
-                reserve = null;
-            }
-            result = Dispatch.fail(command, slots, fault);
+    static boolean run(long batch, long start, long end) {
+        for (long entry = start; entry < end; entry += Native.getInt(entry + ENTRY_BYTES)) {
+            Native.putLong(batch + BATCH_RUNNING, entry);
+            Native.putLong(entry + ENTRY_SLOTS, call(entry));
         }
-        Native.putLong(slots, result);
         return true;
     }
 
-    /** Runs the commands that C has left in a command buffer's backlog. */
-    static void catchUp(long commandBuffer) {
-        long end = Backlog.take(commandBuffer);
-        for (long entry = commandBuffer + Backlog.ENTRIES; entry < end; entry += Native.getInt(entry + Integer.BYTES)) {
-            call(Native.getInt(entry), entry + Long.BYTES);
+    private static long call(long entry) {
+        int command = Native.getShort(entry + ENTRY_COMMAND);
+        long slots = entry + ENTRY_SLOTS;
+        if (Native.getShort(entry + ENTRY_IS_CUT) != 0) {
+            return Dispatch.fail(
+                    command, slots, new OutOfMemoryError("the command's data must fit in memory, and in 2 GiB"));
+        }
+        try {
+            return Dispatch.run(command, slots);
+        } catch (Throwable fault) {
+            if (fault instanceof Error) {
+                reserve = null;
+                damaged = true;
+            }
+            return Dispatch.fail(command, slots, fault);
         }
     }
 
-    @Override
-    public native long map(long bytes);
+    static void stopWork() {
+        Teardown.stopWork();
+    }
 
-    @Override
-    public native void unmap(long address, long bytes);
-
-    @Override
-    public native long room(long held);
-
-    @Override
-    public native long windowSize(long surface);
-
-    @Override
-    public native void show(long surface, long pixels, int rowPitch, int height);
-
-    @Override
-    public native void deliver(long physicalDevice, int severity, int types, long data);
+    /** Returns whether the renderer may serve another program. */
+    static boolean freeObjects() throws InterruptedException {
+        return !damaged && Teardown.freeObjects();
+    }
 }

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 /** Tests the {@code BROMO_*} variables, and that the sources and the manual agree on their names. */
 class SettingsTest {
     private static final String NAME = "\\b(BROMO_[A-Z][A-Z0-9_]*)";
-    private static final Path LIST = Program.MODULE.resolve("src/main/c/names.c");
+    private static final Path LIST = Program.MODULE.resolve("src/main/c/library/names.c");
 
     private static Set<String> names(Path file, String pattern) throws IOException {
         Set<String> names = new TreeSet<>();

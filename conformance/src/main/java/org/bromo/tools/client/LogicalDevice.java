@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Consumer;
+import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.tools.cli.Failure;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.PointerBuffer;
@@ -19,6 +20,7 @@ import org.lwjgl.vulkan.VkCommandBuffer;
 import org.lwjgl.vulkan.VkCommandBufferAllocateInfo;
 import org.lwjgl.vulkan.VkCommandBufferBeginInfo;
 import org.lwjgl.vulkan.VkCommandPoolCreateInfo;
+import org.lwjgl.vulkan.VkDebugUtilsObjectTagInfoEXT;
 import org.lwjgl.vulkan.VkDevice;
 import org.lwjgl.vulkan.VkDeviceCreateInfo;
 import org.lwjgl.vulkan.VkDeviceQueueCreateInfo;
@@ -55,6 +57,11 @@ public final class LogicalDevice implements AutoCloseable {
     private @Nullable Duration timeout;
 
     public LogicalDevice(Features features) {
+        this(features, null);
+    }
+
+    /** If there is a request, Bromo traces what it asks for on this device. */
+    public LogicalDevice(Features features, @Nullable TraceRequest trace) {
         driver = features.driver();
         int family = queueFamily(driver.physical());
         try (MemoryStack stack = stackPush()) {
@@ -67,6 +74,13 @@ public final class LogicalDevice implements AutoCloseable {
                             .pQueuePriorities(stack.floats(1)))
                     .ppEnabledExtensionNames(Driver.strings(stack, features.extensions()))
                     .pEnabledFeatures(features.core(stack));
+            if (trace != null) {
+                info.pNext(VkDebugUtilsObjectTagInfoEXT.calloc(stack)
+                        .sType$Default()
+                        .pNext(features.chain())
+                        .pTag(stack.UTF8(trace.text(), false))
+                        .address());
+            }
             PointerBuffer pointer = stack.mallocPointer(1);
             check(vkCreateDevice(driver.physical(), info, null, pointer), "vkCreateDevice");
             handle = new VkDevice(pointer.get(0), driver.physical(), info);

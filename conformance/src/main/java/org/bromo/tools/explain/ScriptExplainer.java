@@ -18,7 +18,7 @@ import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkDebugUtilsLabelEXT;
 import org.lwjgl.vulkan.VkDebugUtilsObjectNameInfoEXT;
 
-/** Explains a pixel of an Amber script, in this process. Buffers' names and commands' lines become debug labels. */
+/** Explains a pixel of an Amber script. Buffers' names and commands' lines become debug labels. */
 public final class ScriptExplainer {
     private ScriptExplainer() {}
 
@@ -41,8 +41,7 @@ public final class ScriptExplainer {
 
     private static void run(CompiledScript program, TraceRequest request) {
         Script script = program.script();
-        System.setProperty(TraceRequest.PROPERTY, request.text());
-        try (Runner runner = Runner.open(program, Manifests.choose(null), VK_EXT_DEBUG_UTILS_EXTENSION_NAME)) {
+        try (Runner runner = Runner.open(program, Manifests.choose(null), request)) {
             script.pipelines().stream()
                     .flatMap(pipeline -> pipeline.targets().stream())
                     .map(ScriptPipeline.Target::buffer)
@@ -55,8 +54,6 @@ public final class ScriptExplainer {
                     });
             // Labels are work for the queue, which must be idle before the device is destroyed.
             runner.device().run(_ -> {});
-        } finally {
-            System.clearProperty(TraceRequest.PROPERTY);
         }
     }
 

@@ -59,9 +59,13 @@ final class Frames {
     private Frames() {}
 
     static void print(LogicalDevice unused) throws IOException, NoSuchAlgorithmException {
+        printAll(null);
+    }
+
+    private static void printAll(TraceRequest trace) throws IOException, NoSuchAlgorithmException {
         try (Stream<Path> files = Files.list(Host.resource("frames"))) {
             for (Path script : files.sorted().toList()) {
-                print(script.getFileName().toString(), render(Script.read(script)));
+                print(script.getFileName().toString(), render(Script.read(script), trace));
             }
         }
         for (Sampled each : SAMPLED) {
@@ -72,14 +76,12 @@ final class Frames {
     /** Runs the scripts with the probes of {@code bromo explain}, at a pixel that every script covers. */
     static void printTraced(LogicalDevice unused) throws IOException, NoSuchAlgorithmException {
         Path folder = Files.createTempDirectory("bromo-frames-");
-        System.setProperty(TraceRequest.PROPERTY, new TraceRequest(35, 15, 0, 1, false, folder).text());
         try {
-            print(unused);
+            printAll(new TraceRequest(35, 15, 0, 1, false, folder));
             assertTrue(
                     Stream.of(folder.toFile().listFiles()).anyMatch(trace -> trace.length() > 5000),
                     "nothing was traced");
         } finally {
-            System.clearProperty(TraceRequest.PROPERTY);
             try (Stream<Path> traces = Files.list(folder)) {
                 traces.forEach(trace -> trace.toFile().delete());
             }
@@ -93,9 +95,9 @@ final class Frames {
         System.out.println(name + " " + HexFormat.of().formatHex(digest.digest()));
     }
 
-    private static List<byte[]> render(Script script) {
-        try (Runner runner =
-                Runner.open(new CompiledScript(script, TargetEnvironment.named("spv1.0")), Manifests.choose(null))) {
+    private static List<byte[]> render(Script script, TraceRequest trace) {
+        try (Runner runner = Runner.open(
+                new CompiledScript(script, TargetEnvironment.named("spv1.0")), Manifests.choose(null), trace)) {
             script.steps().forEach(command -> assertEquals(Optional.empty(), runner.step(command)));
             return script.buffers().stream()
                     .filter(buffer -> buffer.shape().samples() == 1)

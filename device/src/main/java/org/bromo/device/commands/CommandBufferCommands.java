@@ -43,7 +43,7 @@ public final class CommandBufferCommands {
         for (int i = 0; i < count; i++) {
             long handle = Native.getLong(pBuffers + (long) Long.BYTES * i);
             if (handle != 0) {
-                pool.free(Handles.dispatchable(handle, CommandBuffer.class));
+                pool.free(Handles.get(handle, CommandBuffer.class));
             }
         }
     }
@@ -63,7 +63,7 @@ public final class CommandBufferCommands {
     public static void vkCmdExecuteCommands(CommandBuffer commands, int count, long pBuffers) {
         for (int i = 0; i < count; i++) {
             long handle = Native.getLong(pBuffers + (long) Long.BYTES * i);
-            commands.execute(Handles.dispatchable(handle, CommandBuffer.class));
+            commands.execute(Handles.get(handle, CommandBuffer.class));
         }
     }
 

@@ -24,7 +24,7 @@ public final class DebugCommands {
 
     /** No message is about an instance or its children, so their names are not kept. */
     public static void vkSetDebugUtilsObjectNameEXT(Device device, VkDebugUtilsObjectNameInfoEXT info) {
-        VulkanObject object = Handles.findOfType(info.objectType(), info.objectHandle());
+        VulkanObject object = Handles.find(info.objectHandle(), VulkanObject.class);
         String text = info.pObjectName() == 0 ? "" : Struct.string(info.pObjectName());
         if (object != null) {
             object.setName(text.isEmpty() ? null : new VulkanObject.Name(info.objectType(), info.objectHandle(), text));

@@ -1,5 +1,6 @@
 package org.bromo.device.commands;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.lwjgl.vulkan.VK11.*;
 
 import java.util.HashSet;
@@ -8,6 +9,7 @@ import org.bromo.device.handles.Handles;
 import org.bromo.device.logical.Device;
 import org.bromo.device.sanitizer.RobustFeatures;
 import org.bromo.device.structs.Struct;
+import org.bromo.device.structs.VkDebugUtilsObjectTagInfoEXT;
 import org.bromo.device.structs.VkDeviceCreateInfo;
 import org.bromo.device.structs.VkDeviceQueueInfo2;
 import org.bromo.device.structs.VkPhysicalDeviceSubgroupProperties;
@@ -18,7 +20,10 @@ import org.bromo.pipeline.jdk.Native;
 public final class DeviceCommands {
     private DeviceCommands() {}
 
-    /** The bridge has already checked the features and extensions against the table, and chains the subgroup size. */
+    /**
+     * The library has already checked the features and extensions against the table, and chains the subgroup size. A
+     * chained tag holds what {@code bromo explain} wants traced.
+     */
     public static void vkCreateDevice(long physicalDevice, VkDeviceCreateInfo info, long allocator, long pDevice) {
         // Reading the settings here refuses a wrong BROMO_* value now, not at the first draw.
         Settings.current();
@@ -28,8 +33,13 @@ public final class DeviceCommands {
         }
         var told = VkPhysicalDeviceSubgroupProperties.find(info);
         int subgroupSize = told == null ? Settings.DEFAULT_SUBGROUP_SIZE : told.subgroupSize();
+        var trace = VkDebugUtilsObjectTagInfoEXT.find(info);
         Device device = new Device(
-                physicalDevice, extensions, subgroupSize, Settings.current().check() ? RobustFeatures.of(info) : null);
+                physicalDevice,
+                extensions,
+                subgroupSize,
+                Settings.current().check() ? RobustFeatures.of(info) : null,
+                trace == null ? null : new String(Struct.bytes(trace.pTag(), (int) trace.tagSize()), UTF_8));
         device.queue().handle();
         Handles.publish(device, pDevice);
     }

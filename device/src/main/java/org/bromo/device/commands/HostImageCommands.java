@@ -3,6 +3,7 @@ package org.bromo.device.commands;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
 import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.Host;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.logical.Device;
 import org.bromo.device.memory.DeviceMemory;
@@ -14,11 +15,12 @@ import org.bromo.device.structs.VkCopyMemoryToImageInfo;
 import org.bromo.device.structs.VkImageCopy;
 import org.bromo.device.transfer.ImageTransfers.CopyTexels;
 import org.bromo.device.transfer.Regions;
+import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.rasterizer.transfer.Copy;
 
 /**
- * The copies of {@code VK_EXT_host_image_copy}, which the calling thread makes at once. A region in host memory is laid
+ * The copies of {@code VK_EXT_host_image_copy}, which are made at once, without the queue. A region in host memory is laid
  * out as one in a buffer at address 0. Bromo's layout for {@code VK_HOST_IMAGE_COPY_MEMCPY_BIT} is rows without
  * padding, so that flag changes nothing.
  */
@@ -28,18 +30,14 @@ public final class HostImageCommands {
     public static void vkCopyMemoryToImage(Device device, VkCopyMemoryToImageInfo info) {
         Image image = withMemory(info.dstImage());
         for (int i = 0; i < info.regionCount(); i++) {
-            VkBufferImageCopy region = new VkBufferImageCopy(info.pRegions(i).afterHeader());
-            Surface texels = Regions.inImage(image, region);
-            Copy.copy(onHost(texels, region), texels);
+            copyInHost(image, new VkBufferImageCopy(info.pRegions(i).afterHeader()), false);
         }
     }
 
     public static void vkCopyImageToMemory(Device device, VkCopyImageToMemoryInfo info) {
         Image image = withMemory(info.srcImage());
         for (int i = 0; i < info.regionCount(); i++) {
-            VkBufferImageCopy region = new VkBufferImageCopy(info.pRegions(i).afterHeader());
-            Surface texels = Regions.inImage(image, region);
-            Copy.copy(texels, onHost(texels, region));
+            copyInHost(image, new VkBufferImageCopy(info.pRegions(i).afterHeader()), true);
         }
     }
 
@@ -57,11 +55,27 @@ public final class HostImageCommands {
     /** An image's memory is the same in every layout. */
     public static void vkTransitionImageLayout(Device device, int count, long pTransitions) {}
 
-    private static Surface onHost(Surface texels, VkBufferImageCopy region) {
+    /** Only the host can reach its own pointer, so it is told which rows to copy. */
+    private static void copyInHost(Image image, VkBufferImageCopy region, boolean toHost) {
         if (region.bufferOffset() == 0) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "a region's pHostPointer is null");
         }
-        return Regions.inMemory(0, texels, region);
+        Surface texels = Regions.inImage(image, region);
+        Surface own = Regions.inMemory(0, texels, region);
+        for (DeviceMemory memory : image.memories()) {
+            if (texels.bytes() > 0 && Long.compareUnsigned(texels.address() - memory.address(), memory.size()) < 0) {
+                Format format = texels.format();
+                Host.current()
+                        .copyRows(
+                                new Host.Rows(own.address(), own.rowPitch(), own.layerPitch()),
+                                new Host.Rows(memory.forHost(texels.address()), texels.rowPitch(), texels.layerPitch()),
+                                (long) Math.ceilDiv(texels.width(), format.blockWidth()) * format.bytes(),
+                                format.rows(texels.height()),
+                                texels.layers(),
+                                toHost);
+                return;
+            }
+        }
     }
 
     private static Image withMemory(long handle) {
@@ -69,6 +83,9 @@ public final class HostImageCommands {
         for (DeviceMemory memory : image.memories()) {
             if (memory.isReleased()) {
                 throw new VulkanException(VK_ERROR_UNKNOWN, "the image's memory has been freed");
+            }
+            if (memory.isImported()) {
+                throw new VulkanException(VK_ERROR_UNKNOWN, "imported memory can hold only buffers");
             }
         }
         return image;

@@ -8,7 +8,7 @@ import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.logical.Device;
 import org.bromo.device.memory.Allocation;
 import org.bromo.device.memory.DeviceMemory;
-import org.bromo.device.memory.Heap;
+import org.bromo.device.memory.MemoryBudget;
 import org.bromo.device.resources.Buffer;
 import org.bromo.device.resources.Describable;
 import org.bromo.device.structs.Struct;
@@ -18,7 +18,6 @@ import org.bromo.device.structs.VkBindMemoryStatus;
 import org.bromo.device.structs.VkImportMemoryHostPointerInfoEXT;
 import org.bromo.device.structs.VkMemoryAllocateInfo;
 import org.bromo.device.structs.VkMemoryDedicatedRequirements;
-import org.bromo.device.structs.VkMemoryMapInfo;
 import org.bromo.device.structs.VkMemoryRequirements;
 import org.bromo.device.structs.VkMemoryRequirements2;
 import org.bromo.device.structs.VkPhysicalDeviceMemoryBudgetPropertiesEXT;
@@ -27,10 +26,7 @@ import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.jit.KernelWarmup;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The commands for device memory. It is the host's own memory, so unmapping, flushing and invalidating have nothing to
- * do.
- */
+/** The commands for device memory. Unmapping, flushing and invalidating are left to the library. */
 public final class MemoryCommands {
     private MemoryCommands() {}
 
@@ -54,39 +50,23 @@ public final class MemoryCommands {
         }
     }
 
+    /** Gives the library the position in the shared file, which it then maps. */
     public static void vkMapMemory(Device device, DeviceMemory memory, long offset, long size, int flags, long ppData) {
-        Native.putLong(ppData, memory.address() + offset);
+        Native.putLong(ppData, memory.forHost(memory.address() + offset));
     }
-
-    public static void vkUnmapMemory(Device device, DeviceMemory memory) {}
-
-    public static void vkMapMemory2(Device device, VkMemoryMapInfo info, long ppData) {
-        vkMapMemory(
-                device,
-                Handles.get(info.memory(), DeviceMemory.class),
-                info.offset(),
-                info.size(),
-                info.flags(),
-                ppData);
-    }
-
-    public static void vkUnmapMemory2(Device device, long pInfo) {}
 
     /** A priority is a hint. The operating system pages this memory, by its use. */
     public static void vkSetDeviceMemoryPriorityEXT(Device device, DeviceMemory memory, float priority) {}
 
-    /** Fills in the heap's usage. The bridge gives the rest of the answer. */
+    /** Fills in the heap's usage, and what the renderer's limits allow. The library gives the rest of the answer. */
     public static void vkGetPhysicalDeviceMemoryProperties2(
             long physicalDevice, VkPhysicalDeviceMemoryProperties2 out) {
         var budget = VkPhysicalDeviceMemoryBudgetPropertiesEXT.find(out);
         if (budget != null) {
-            Native.putLong(budget.heapUsage(), Heap.usedByProcess());
+            Native.putLong(budget.heapUsage(), MemoryBudget.used());
+            Native.putLong(budget.heapBudget(), MemoryBudget.used() + MemoryBudget.room());
         }
     }
-
-    public static void vkFlushMappedMemoryRanges(Device device, int count, long pRanges) {}
-
-    public static void vkInvalidateMappedMemoryRanges(Device device, int count, long pRanges) {}
 
     public static void vkGetDeviceMemoryCommitment(Device device, DeviceMemory memory, long pBytes) {
         Native.putLong(pBytes, memory.size());

@@ -23,15 +23,15 @@ public final class PrivateDataCommands {
     }
 
     public static void vkSetPrivateData(Device device, int type, long handle, PrivateDataSlot slot, long value) {
-        slot.set(object(type, handle), value);
+        slot.set(object(handle), value);
     }
 
     public static void vkGetPrivateData(Device device, int type, long handle, PrivateDataSlot slot, long pValue) {
-        Native.putLong(pValue, slot.get(object(type, handle)));
+        Native.putLong(pValue, slot.get(object(handle)));
     }
 
-    private static VulkanObject object(int type, long handle) {
-        VulkanObject object = Handles.findOfType(type, handle);
+    private static VulkanObject object(long handle) {
+        VulkanObject object = Handles.find(handle, VulkanObject.class);
         if (object == null) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "0x" + Long.toHexString(handle) + " is not a live object");
         }

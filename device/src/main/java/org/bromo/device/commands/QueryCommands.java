@@ -35,6 +35,11 @@ public final class QueryCommands {
     public static int vkGetQueryPoolResults(
             Device device, QueryPool pool, int first, int count, long size, long pData, long stride, int flags) {
         Range range = new Range(pool, first, count);
+        if (Long.compareUnsigned(range.bytes(stride, flags), size) > 0) {
+            throw new VulkanException(
+                    VK_ERROR_UNKNOWN,
+                    "the results take " + range.bytes(stride, flags) + " bytes, but dataSize is " + size);
+        }
         if ((flags & VK_QUERY_RESULT_WAIT_BIT) != 0) {
             device.monitor().await(range, Monitor.FOREVER);
         }

@@ -85,8 +85,7 @@ public final class QueueCommands {
     }
 
     private static void addCommands(Submission batch, long commandBuffer) {
-        batch.commands()
-                .add(Handles.dispatchable(commandBuffer, CommandBuffer.class).recording());
+        batch.commands().add(Handles.get(commandBuffer, CommandBuffer.class).recording());
     }
 
     private static void addSignal(Submission batch, long semaphore, long value) {

@@ -4,6 +4,8 @@ import static org.lwjgl.vulkan.VK10.*;
 import static org.lwjgl.vulkan.VK10.VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
 import static org.lwjgl.vulkan.VK13.VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.descriptors.DescriptorSetLayout.Binding;
@@ -12,6 +14,7 @@ import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.memory.Allocation;
 import org.bromo.device.memory.FreedResource;
+import org.bromo.device.memory.ReachedImports;
 import org.bromo.device.memory.Releasable;
 import org.bromo.device.resources.Buffer;
 import org.bromo.device.resources.BufferView;
@@ -247,6 +250,15 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
                     || memory.isBehind(Native.getLong(at + DescriptorRecord.VIEW));
         }
         return found;
+    }
+
+    /** Adds the imported memory to which a set's {@link #contents} lead. */
+    public static void reach(byte[] contents, ReachedImports imports) {
+        ByteBuffer descriptors = ByteBuffer.wrap(contents).order(ByteOrder.nativeOrder());
+        for (int at = 0; at < contents.length; at += DescriptorRecord.BYTES) {
+            imports.addDescriptor(
+                    descriptors.getLong(at + DescriptorRecord.BUFFER), descriptors.getLong(at + DescriptorRecord.VIEW));
+        }
     }
 
     @Override

@@ -7,7 +7,7 @@ import org.bromo.device.structs.VkDescriptorUpdateTemplateCreateInfo;
 import org.bromo.device.structs.VkDescriptorUpdateTemplateEntry;
 
 /**
- * A list of writes that take their data from a block of the application's memory (Vulkan, "Descriptor Set Updates With
+ * A list of writes that take their data from one block, which the library has packed (Vulkan, "Descriptor Set Updates With
  * Templates").
  */
 public final class DescriptorUpdateTemplate extends VulkanObject {

@@ -71,7 +71,7 @@ public final class FrameTracer implements ExecutionObserver {
                     TraceRequest.VARIABLE + " is for \"bromo explain\" to set, and cannot be used: " + e);
         }
         draws = new DrawTracer(request);
-        ShaderKey.keepForTracing();
+        ShaderKey.keepForTracing(true);
     }
 
     private boolean isRecording() {

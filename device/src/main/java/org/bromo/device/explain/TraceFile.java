@@ -6,6 +6,7 @@ import java.io.ObjectOutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.bromo.device.handles.Host;
 import org.bromo.pipeline.trace.PixelEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 
@@ -60,7 +61,7 @@ final class TraceFile {
     void end() {
         close();
         try {
-            Files.writeString(request.endMark(), ProcessHandle.current().pid() + "\n");
+            Files.writeString(request.endMark(), Host.current().processId() + "\n");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -17,7 +17,7 @@ public final class CommandErrors {
 
     /** Prints {@code bromo: WHERE: cause}, tells the subject's messengers, and returns the result that fits. */
     public static int report(String where, Throwable fault, @Nullable DispatchableObject subject) {
-        new Message(where + ": " + describe(fault), subject, List.of(), List.of()).send();
+        new Message(where + ": " + describe(fault), subject, List.of(), List.of()).sendError();
         return resultOf(fault);
     }
 

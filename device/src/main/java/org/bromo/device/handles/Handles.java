@@ -1,13 +1,15 @@
 package org.bromo.device.handles;
 
-import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The process's table of live objects. A handle is a slot and that slot's generation, so one that outlives its object
+ * The program's table of live objects. A handle is a slot and that slot's generation, so one that outlives its object
  * is recognised. Look-ups take no lock: an application must already have synchronised with a handle's creation.
  */
 public final class Handles {
@@ -80,23 +82,23 @@ public final class Handles {
         return get(Native.getLong(array + 8L * index), type);
     }
 
-    public static <T extends DispatchableObject> T dispatchable(long handle, Class<T> type) {
-        return get(entryOf(handle), type);
+    /** Returns the live objects of a type. */
+    public static synchronized <T extends VulkanObject> List<T> all(Class<T> type) {
+        List<T> found = new ArrayList<>();
+        for (int slot = 0; slot < usedSlots; slot++) {
+            if (type.isInstance(table.objects[slot])) {
+                found.add(type.cast(table.objects[slot]));
+            }
+        }
+        return found;
     }
 
-    public static @Nullable DispatchableObject findDispatchable(long handle) {
-        return find(entryOf(handle), DispatchableObject.class);
-    }
-
-    /** Returns the object that a {@code VkObjectType} and a handle stand for, or null if Java has no such object. */
-    public static @Nullable VulkanObject findOfType(int type, long handle) {
-        return type == VK_OBJECT_TYPE_DEVICE || type == VK_OBJECT_TYPE_QUEUE || type == VK_OBJECT_TYPE_COMMAND_BUFFER
-                ? findDispatchable(handle)
-                : find(handle, VulkanObject.class);
-    }
-
-    private static long entryOf(long dispatchable) {
-        return dispatchable == 0 ? 0 : Native.getLong(dispatchable + DispatchableObject.ENTRY_OFFSET);
+    /** Forgets every object, so that the next program gets the handles that it would get from a new renderer. */
+    public static synchronized void clear() {
+        table = new Table(new VulkanObject[FIRST_CAPACITY], new int[FIRST_CAPACITY]);
+        freeSlots = new int[FIRST_CAPACITY];
+        freeCount = 0;
+        usedSlots = 0;
     }
 
     /** Gives a new object to the application through the command's output parameter. */

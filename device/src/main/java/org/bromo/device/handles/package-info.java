@@ -1,5 +1,6 @@
 /**
- * Carries objects and errors across to C: the handle table, messages, and exceptions that become a {@code VkResult}.
+ * Carries objects and errors across to the host: the handle table, messages, and exceptions that become a
+ * {@code VkResult}.
  */
 @NullMarked
 package org.bromo.device.handles;

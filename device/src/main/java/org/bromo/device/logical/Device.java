@@ -28,22 +28,23 @@ public final class Device extends DispatchableObject implements Releasable {
     private final @Nullable Robustness robustness;
     private volatile boolean released;
 
-    public Device(long physicalDevice, Set<String> extensions, int subgroupSize, @Nullable Robustness robustness) {
+    /** The trace request is the text of a {@link TraceRequest}, or null. */
+    public Device(
+            long physicalDevice,
+            Set<String> extensions,
+            int subgroupSize,
+            @Nullable Robustness robustness,
+            @Nullable String traceRequest) {
         super(physicalDevice);
         this.subgroupSize = subgroupSize;
         this.robustness = robustness;
         queue = new Queue(physicalDevice, monitor, heap);
         this.extensions = extensions;
-        addObservers();
-    }
-
-    private void addObservers() {
         if (Settings.current().check()) {
             queue.addObserver(new QueueSanitizer(queue));
         }
-        String request = System.getProperty(TraceRequest.PROPERTY, System.getenv(TraceRequest.VARIABLE));
-        if (request != null && !request.isEmpty()) {
-            queue.addObserver(new FrameTracer(request));
+        if (traceRequest != null) {
+            queue.addObserver(new FrameTracer(traceRequest));
         }
     }
 

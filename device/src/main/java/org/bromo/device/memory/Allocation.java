@@ -1,60 +1,51 @@
 package org.bromo.device.memory;
 
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 import org.bromo.pipeline.jdk.Native;
-import org.jspecify.annotations.Nullable;
 
-/** A block of zeroed native memory, aligned for any vector. */
+/** A block of zeroed native memory that only the renderer can reach, aligned for any vector. It belongs to a program. */
 public final class Allocation {
     public static final int ALIGNMENT = 64;
 
     /** Below this, clearing the block is quicker than two system calls and the page faults. */
     private static final long SMALLEST_MAPPING = 128 << 10;
 
-    private static volatile @Nullable Pages installedPages;
+    /** The class's lock guards this set. */
+    private static Set<Allocation> live = newSet();
 
-    /** The most bytes that may be given out before the system is asked again how much room it has. */
-    private static final long MOST_UNASKED = 16 << 20;
-
-    private static long unasked;
-
-    private final @Nullable Pages pages;
     private final long base;
     private final long bytes;
 
     /** Throws {@link OutOfMemoryError} when the system has no room. */
     public Allocation(long size) {
         bytes = ALIGNMENT + size;
-        pages = size >= SMALLEST_MAPPING ? installedPages : null;
-        base = pages != null ? pages.map(bytes) : Native.allocate(bytes);
+        base = isMapped() ? Pages.current().map(bytes) : Native.allocate(bytes);
         if (base == 0) {
             throw new OutOfMemoryError("the system refused " + size + " bytes");
         }
+        synchronized (Allocation.class) {
+            live.add(this);
+        }
     }
 
-    /**
-     * Allocates memory of a kind that a program can ask for without end. It is refused while the driver still has room
-     * for its own needs.
-     */
+    private static Set<Allocation> newSet() {
+        return Collections.newSetFromMap(new IdentityHashMap<>());
+    }
+
+    /** Allocates memory of a kind that a program can ask for without end, if the {@link MemoryBudget} has room. */
     public static Allocation forProgram(long size) {
-        Pages system = installedPages;
-        if (system != null) {
-            admit(system, ALIGNMENT + size);
-        }
+        MemoryBudget.admit(ALIGNMENT + size);
         return new Allocation(size);
     }
 
-    private static synchronized void admit(Pages system, long bytes) {
-        if (bytes > unasked) {
-            unasked = Math.min(system.room(Heap.usedByProcess()), bytes + MOST_UNASKED);
+    /** Frees all that a program has left behind. None of its work may be running. */
+    public static synchronized void freeAll() {
+        for (Allocation allocation : live) {
+            allocation.release();
         }
-        if (bytes > unasked) {
-            throw new OutOfMemoryError("the limits of this process leave room for " + unasked + " bytes");
-        }
-        unasked -= bytes;
-    }
-
-    static void usePages(Pages pages) {
-        installedPages = pages;
+        live = newSet();
     }
 
     /** Rounds up to a multiple of a power of two. */
@@ -67,8 +58,19 @@ public final class Allocation {
     }
 
     public void free() {
-        if (pages != null) {
-            pages.unmap(base, bytes);
+        synchronized (Allocation.class) {
+            live.remove(this);
+        }
+        release();
+    }
+
+    private boolean isMapped() {
+        return bytes >= SMALLEST_MAPPING;
+    }
+
+    private void release() {
+        if (isMapped()) {
+            Pages.current().unmap(base, bytes);
         } else {
             Native.free(base);
         }

@@ -4,16 +4,19 @@ import java.util.ArrayList;
 import java.util.List;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.memory.RecordPool.Slot;
-import org.jspecify.annotations.Nullable;
 
-/** One {@code VkDeviceMemory}. It is host memory, so it is always mapped and always coherent. */
+/**
+ * One {@code VkDeviceMemory}. It lies in the file that the host shares, so it is always coherent. Imported memory has a
+ * copy there, which {@link ReachedImports} keeps in step.
+ */
 public final class DeviceMemory extends VulkanObject implements Releasable {
     private static final int FIRST_SWEEP = 64;
 
     private final Heap heap;
+    private final boolean imported;
 
-    /** The memory's storage, or null if the application imported the memory and owns it. */
-    private final @Nullable Allocation allocation;
+    /** The position in the shared file or, for imported memory, the address in the host. */
+    private final long origin;
 
     private final long address;
     private final long size;
@@ -23,9 +26,10 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
     private volatile boolean addressKnown;
     private volatile boolean released;
 
-    DeviceMemory(Heap heap, @Nullable Allocation allocation, long address, long size, int index) {
+    DeviceMemory(Heap heap, boolean imported, long origin, long address, long size, int index) {
         this.heap = heap;
-        this.allocation = allocation;
+        this.imported = imported;
+        this.origin = origin;
         this.address = address;
         this.size = size;
         this.index = index;
@@ -33,6 +37,15 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
 
     public long address() {
         return address;
+    }
+
+    public boolean isImported() {
+        return imported;
+    }
+
+    /** Returns where the host finds the byte at that address: a position in the shared file, or its own pointer. */
+    public long forHost(long byteAddress) {
+        return origin + (byteAddress - address);
     }
 
     /**
@@ -97,9 +110,6 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
         for (Slot record : records) {
             record.clear();
         }
-        heap.forget(index, allocation == null ? 0 : size);
-        if (allocation != null) {
-            allocation.free();
-        }
+        heap.forget(index, this);
     }
 }

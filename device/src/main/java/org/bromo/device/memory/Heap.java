@@ -2,49 +2,60 @@ package org.bromo.device.memory;
 
 import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_DEVICE_MEMORY;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.pipeline.abi.Range;
-import org.jspecify.annotations.Nullable;
 
 /** A device's memory allocations, and the table through which shaders check device addresses. */
 public final class Heap {
     private static final long TABLE_BYTES = (DeviceLimits.ALLOCATIONS + 1L) * Range.BYTES;
-    private static final AtomicLong PROCESS_BYTES = new AtomicLong();
+    private static final SharedFile FILE = new SharedFile();
 
     private final Allocation table = new Allocation(TABLE_BYTES);
     private final Map<Integer, DeviceMemory> live = new HashMap<>();
+    private final List<DeviceMemory> imports = new ArrayList<>();
     private long usedBytes;
     private int lastIndex;
     private long releases;
-
-    public static long usedByProcess() {
-        return PROCESS_BYTES.get();
-    }
 
     public synchronized DeviceMemory allocate(long size) {
         checkLimits(size);
         if (usedBytes + size > DeviceLimits.HEAP_BYTES) {
             throw refusal(size, usedBytes + " of the heap's " + DeviceLimits.HEAP_BYTES + " are in use");
         }
-        Allocation allocation;
+        long position = FILE.take(size);
+        long address;
         try {
-            allocation = Allocation.forProgram(size);
+            MemoryBudget.admit(size);
+            address = Pages.current().mapShared(position, size);
         } catch (OutOfMemoryError e) {
+            FILE.giveBack(position, size);
             throw refusal(size, String.valueOf(e.getMessage()));
         }
         count(size);
-        return enter(allocation, allocation.address(), size);
+        return enter(false, position, address, size);
     }
 
-    /** Wraps the application's own memory, whose neighbours may be unmapped. */
-    public synchronized DeviceMemory adopt(long address, long size) {
+    /** Imports the application's own memory. Its copy costs nothing until work reaches it. */
+    public synchronized DeviceMemory adopt(long hostAddress, long size) {
         checkLimits(size);
-        return enter(null, address, size);
+        long address;
+        try {
+            address = Pages.current().mapImport(hostAddress, size);
+        } catch (OutOfMemoryError e) {
+            throw refusal(size, String.valueOf(e.getMessage()));
+        }
+        DeviceMemory memory = enter(true, hostAddress, address, size);
+        imports.add(memory);
+        return memory;
+    }
+
+    public synchronized List<DeviceMemory> imports() {
+        return List.copyOf(imports);
     }
 
     private void checkLimits(long size) {
@@ -56,12 +67,12 @@ public final class Heap {
         }
     }
 
-    private DeviceMemory enter(@Nullable Allocation allocation, long address, long size) {
+    private DeviceMemory enter(boolean imported, long origin, long address, long size) {
         // Indices go round, so that a stale device address stays invalid for as long as possible.
         do {
             lastIndex = lastIndex % DeviceLimits.ALLOCATIONS + 1;
         } while (live.containsKey(lastIndex));
-        DeviceMemory memory = new DeviceMemory(this, allocation, address, size, lastIndex);
+        DeviceMemory memory = new DeviceMemory(this, imported, origin, address, size, lastIndex);
         live.put(lastIndex, memory);
         Range.write(entry(lastIndex), address, size);
         return memory;
@@ -69,7 +80,7 @@ public final class Heap {
 
     private void count(long bytes) {
         usedBytes += bytes;
-        PROCESS_BYTES.addAndGet(bytes);
+        MemoryBudget.count(bytes);
     }
 
     private static VulkanException refusal(long size, String cause) {
@@ -81,11 +92,17 @@ public final class Heap {
         return table.address() + (long) index * Range.BYTES;
     }
 
-    synchronized void forget(int index, long size) {
+    synchronized void forget(int index, DeviceMemory memory) {
         live.remove(index);
         releases++;
         Range.write(entry(index), 0, 0);
-        count(-size);
+        Pages.current().unmapShared(memory.address());
+        if (memory.isImported()) {
+            imports.remove(memory);
+        } else {
+            count(-memory.size());
+            FILE.giveBack(memory.forHost(memory.address()), memory.size());
+        }
     }
 
     /**

@@ -1,11 +1,10 @@
 package org.bromo.device.memory;
 
 /**
- * Keeps the heap of the driver's own JVM near what is alive. The serial collector grows the old generation to its limit,
+ * Keeps the heap of the renderer's JVM near what is alive. The serial collector grows the old generation to its limit,
  * a quarter of the machine, before it looks there for dead pipelines and recordings, or unloads their classes.
  */
 public final class JavaHeapTrimmer {
-    private static final boolean OWN_JVM = "bromo".equals(System.getProperty("sun.java.launcher"));
     /** The heap size at which the first collection is made. A small program never reaches it. */
     private static final long LEAST_LIMIT = 64 << 20;
     /** The room above what is alive. It exceeds the young generation, whose garbage counts as used. */
@@ -16,7 +15,7 @@ public final class JavaHeapTrimmer {
     private JavaHeapTrimmer() {}
 
     public static void collectIfDue() {
-        if (OWN_JVM && used() > limit) {
+        if (used() > limit) {
             collect();
         }
     }
@@ -28,7 +27,8 @@ public final class JavaHeapTrimmer {
         }
     }
 
-    private static long used() {
+    /** Returns the bytes of the heap that are in use, garbage included. */
+    public static long used() {
         return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
     }
 }

@@ -1,23 +1,44 @@
 package org.bromo.device.memory;
 
-/**
- * A source of zeroed pages, which cost nothing until they are touched. Java has no cheap way to map them, so the bridge
- * implements this.
- */
-public interface Pages {
-    /** Returns the address of new pages, or 0 when the system has no room. */
-    long map(long bytes);
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-    void unmap(long address, long bytes);
+/**
+ * The renderer's source of zeroed pages, which cost nothing until they are touched. Java has no cheap way to map them,
+ * so the bridge implements this. A position is an offset in the file that the renderer shares with its host.
+ */
+public abstract class Pages {
+    private static volatile @Nullable Pages installed;
+
+    protected Pages() {}
+
+    public static void install(Pages pages) {
+        installed = pages;
+    }
+
+    static Pages current() {
+        return Objects.requireNonNull(installed);
+    }
+
+    /** Returns the address of new private pages, or 0 when the system has no room. */
+    public abstract long map(long bytes);
+
+    public abstract void unmap(long address, long bytes);
+
+    /** Returns the address of a range of the shared file. Throws {@link OutOfMemoryError} if it cannot be mapped. */
+    public abstract long mapShared(long position, long bytes);
+
+    /** Maps the device's copy of memory that the host has imported, as {@link #mapShared} does. */
+    public abstract long mapImport(long hostAddress, long bytes);
+
+    public abstract void unmapShared(long address);
+
+    /** Zeroes a range of the shared file, and returns its whole pages to the system. */
+    public abstract void discard(long position, long bytes);
 
     /**
      * Returns how many more bytes fit the limits of the process, given the bytes of device memory that it holds. This
      * reads files, so it is slow.
      */
-    long room(long held);
-
-    /** Until this is called, large allocations come from the C heap and are zeroed at once. */
-    static void install(Pages pages) {
-        Allocation.usePages(pages);
-    }
+    public abstract long room(long held);
 }

@@ -2,6 +2,7 @@ package org.bromo.device.queue;
 
 import org.bromo.device.memory.FreedResource;
 import org.bromo.device.memory.MemoryUse;
+import org.bromo.device.memory.ReachedImports;
 
 /**
  * One step of work for the queue's thread. Whatever it throws loses the device. Implementations are records, not
@@ -17,4 +18,7 @@ public interface Command {
     default MemoryUse use(FreedResource freed) {
         return MemoryUse.NONE;
     }
+
+    /** Adds the imported memory that the command can reach. As with {@link #use}, a recording answers for all. */
+    default void reach(ReachedImports imports) {}
 }

@@ -8,7 +8,9 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.Allocation;
+import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.memory.Heap;
+import org.bromo.device.memory.ReachedImports;
 import org.bromo.device.resources.ImageView;
 import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.abi.BindingBlock;
@@ -29,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  * pending; any other command has taken effect when it returns.
  */
 public final class Execution {
+    private static final ReachedImports NO_IMPORTS = new ReachedImports(List.of());
+
     private final Monitor monitor;
     private final PendingWork pending;
     private final Heap heap;
@@ -45,6 +49,7 @@ public final class Execution {
     private @Nullable Statistics statistics;
     private Streams streams = Streams.NONE;
     private boolean skipping;
+    private ReachedImports imports = NO_IMPORTS;
 
     Execution(Monitor monitor, PendingWork pending, Heap heap, TimeLimit timeLimit, ExecutionObserver observer) {
         this.observer = observer;
@@ -70,6 +75,29 @@ public final class Execution {
             }
         }
         timeLimit.restart();
+    }
+
+    /** Finds the imported memory that a submission can reach, and takes over what the host has written there. */
+    void pullImports(Submission submission) {
+        List<DeviceMemory> all = heap.imports();
+        if (!all.isEmpty()) {
+            imports = new ReachedImports(all);
+            for (Command command : submission.commands()) {
+                command.reach(imports);
+            }
+            imports.pull();
+        }
+    }
+
+    /** Gives the host what the submission has written to imported memory, also if it has failed. */
+    void pushImports() {
+        ReachedImports reached = imports;
+        imports = NO_IMPORTS;
+        reached.push();
+    }
+
+    ReachedImports imports() {
+        return imports;
     }
 
     public boolean isLost() {

@@ -2,6 +2,8 @@ package org.bromo.device.queue;
 
 import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 
+import java.util.HashSet;
+import java.util.Set;
 import org.bromo.device.handles.CommandErrors;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.memory.Heap;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * A {@code VkQueue}. It runs submissions one after another on a thread of its own, which starts with the first of them.
  */
 public final class Queue extends DispatchableObject {
+    /** The threads that have not ended, which may outlive their devices. */
+    private static final Set<Thread> THREADS = new HashSet<>();
+
     private final Monitor monitor;
     private final Heap heap;
     private final Watchdog watchdog = new Watchdog();
@@ -43,7 +48,10 @@ public final class Queue extends DispatchableObject {
             if (!monitor.isLost()) {
                 if (thread == null) {
                     Thread started = new Runner();
-                    started.start();
+                    synchronized (THREADS) {
+                        started.start();
+                        THREADS.add(started);
+                    }
                     thread = started;
                 }
                 pending.add(submission);
@@ -94,13 +102,27 @@ public final class Queue extends DispatchableObject {
     @Override
     public void destroy() {
         observers.queueDestroyed();
+        stop();
+        super.destroy();
+    }
+
+    /** Drops the work that is left, and ends every wait. The queue's thread ends soon after. */
+    public void stop() {
         synchronized (monitor) {
             closed = true;
             // A program that left work waiting for a signal that will never come must not hang here.
-            monitor.lose();
+            monitor.close();
         }
         watchdog.cancel();
-        super.destroy();
+    }
+
+    /** Waits for the threads of all queues, each of which must have been stopped. */
+    public static void awaitThreads() throws InterruptedException {
+        synchronized (THREADS) {
+            while (!THREADS.isEmpty()) {
+                THREADS.wait();
+            }
+        }
     }
 
     @Override
@@ -151,6 +173,10 @@ public final class Queue extends DispatchableObject {
                 JavaHeapTrimmer.collectIfDue();
             }
             execution.close();
+            synchronized (THREADS) {
+                THREADS.remove(this);
+                THREADS.notifyAll();
+            }
         }
 
         /**
@@ -171,17 +197,13 @@ public final class Queue extends DispatchableObject {
         }
 
         private void tell(String cause) {
-            execution.labels().message("device lost: " + cause, Queue.this).send();
+            execution.labels().message("device lost: " + cause, Queue.this).sendError();
         }
 
         private @Nullable Submission next() {
             synchronized (monitor) {
                 while (pending.first() == null && !closed) {
-                    try {
-                        monitor.wait();
-                    } catch (InterruptedException e) {
-                        // Only a Java host that interrupts every thread gets here, and its work must still run.
-                    }
+                    monitor.sleep(Long.MAX_VALUE);
                 }
                 return pending.first();
             }
@@ -195,12 +217,17 @@ public final class Queue extends DispatchableObject {
             synchronized (monitor) {
                 pending.setRunning(true);
             }
-            for (Command command : submission.commands()) {
-                if (!execution.isLost()) {
-                    command.execute(execution);
+            try {
+                execution.pullImports(submission);
+                for (Command command : submission.commands()) {
+                    if (!execution.isLost()) {
+                        command.execute(execution);
+                    }
                 }
+                execution.finish();
+            } finally {
+                execution.pushImports();
             }
-            execution.finish();
             observers.submissionEnded();
         }
 

@@ -17,6 +17,7 @@ public final class Synchronisation {
         @Override
         public void execute(Execution execution) {
             execution.finish();
+            execution.imports().push();
             point.signal();
         }
     }
@@ -25,6 +26,7 @@ public final class Synchronisation {
         @Override
         public void execute(Execution execution) {
             execution.await(point);
+            execution.imports().pull();
         }
     }
 }

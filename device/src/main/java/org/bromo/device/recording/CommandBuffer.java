@@ -3,7 +3,6 @@ package org.bromo.device.recording;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
 import java.util.Arrays;
-import org.bromo.device.handles.Backlog;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.Releasable;
@@ -37,7 +36,6 @@ public final class CommandBuffer extends DispatchableObject {
     }
 
     public void reset() {
-        Backlog.take(handle());
         recording = new Recording();
         Arrays.fill(pushed, NOTHING_PUSHED);
         graphics = null;
@@ -82,8 +80,9 @@ public final class CommandBuffer extends DispatchableObject {
 
     /** Notes the use of a buffer, and returns the host address of a range that must lie inside it. */
     public long address(Buffer buffer, long offset, long bytes) {
-        use(buffer.memory());
-        return buffer.address(offset, bytes);
+        long address = buffer.address(offset, bytes);
+        recording.references().add(buffer.memory(), address, bytes);
+        return address;
     }
 
     public void bind(Pipeline pipeline) {
@@ -108,7 +107,7 @@ public final class CommandBuffer extends DispatchableObject {
 
     public void push(BindPoint bindPoint, int set, byte[] descriptors) {
         pushed[bindPoint.ordinal()] = descriptors;
-        recording.references().addPushedDescriptors();
+        recording.references().addPushedDescriptors(descriptors);
         add(new ResourceWrites.PushSet(bindPoint, set, descriptors));
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.FreedResource;
 import org.bromo.device.memory.MemoryUse;
+import org.bromo.device.memory.ReachedImports;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
 
@@ -34,6 +35,11 @@ public final class Recording implements Command {
     @Override
     public MemoryUse use(FreedResource freed) {
         return references.use(freed);
+    }
+
+    @Override
+    public void reach(ReachedImports imports) {
+        references.reach(imports);
     }
 
     /**

@@ -9,6 +9,7 @@ import org.bromo.device.descriptors.DescriptorSet;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.memory.FreedResource;
 import org.bromo.device.memory.MemoryUse;
+import org.bromo.device.memory.ReachedImports;
 import org.bromo.device.memory.RecordPool.Slot;
 import org.bromo.device.memory.Releasable;
 
@@ -17,12 +18,24 @@ final class References {
     private final Set<Releasable> named = Collections.newSetFromMap(new IdentityHashMap<>());
     private final List<DescriptorSet> sets = new ArrayList<>();
     private final List<References> secondaries = new ArrayList<>();
-    private boolean pushesDescriptors;
+    private final List<byte[]> pushes = new ArrayList<>();
+    private final List<ImportedRange> importedRanges = new ArrayList<>();
     private boolean followsAddresses;
 
+    private record ImportedRange(DeviceMemory memory, long address, long bytes) {}
+
     void add(Releasable memory) {
-        if (named.add(memory) && memory instanceof DescriptorSet set) {
+        if (memory instanceof DeviceMemory whole) {
+            add(whole, whole.address(), whole.size());
+        } else if (named.add(memory) && memory instanceof DescriptorSet set) {
             sets.add(set);
+        }
+    }
+
+    void add(DeviceMemory memory, long address, long bytes) {
+        named.add(memory);
+        if (memory.isImported()) {
+            importedRanges.add(new ImportedRange(memory, address, bytes));
         }
     }
 
@@ -30,8 +43,8 @@ final class References {
         secondaries.add(secondary);
     }
 
-    void addPushedDescriptors() {
-        pushesDescriptors = true;
+    void addPushedDescriptors(byte[] descriptors) {
+        pushes.add(descriptors);
     }
 
     void addDeviceAddresses() {
@@ -50,6 +63,26 @@ final class References {
         return false;
     }
 
+    void reach(ReachedImports imports) {
+        for (ImportedRange range : importedRanges) {
+            imports.add(range.memory, range.address, range.bytes);
+        }
+        if (followsAddresses) {
+            imports.addAddressed();
+        }
+        if (imports.anyIsDescribed()) {
+            for (DescriptorSet set : sets) {
+                DescriptorSet.reach(set.isReleased() ? new byte[0] : set.contents(), imports);
+            }
+            for (byte[] descriptors : pushes) {
+                DescriptorSet.reach(descriptors, imports);
+            }
+        }
+        for (References secondary : secondaries) {
+            secondary.reach(imports);
+        }
+    }
+
     MemoryUse use(FreedResource freed) {
         MemoryUse use = named.contains(freed.object())
                 ? MemoryUse.DIRECT
@@ -62,13 +95,13 @@ final class References {
 
     /** The sets are read now, since they may have been updated after they were bound. */
     private MemoryUse throughDescriptors(FreedResource freed) {
-        if (sets.isEmpty() && !pushesDescriptors) {
+        if (sets.isEmpty() && pushes.isEmpty()) {
             return MemoryUse.NONE;
         }
         if (!freed.isDescribed()) {
             return freed.object() instanceof Slot ? MemoryUse.INDIRECT : MemoryUse.NONE;
         }
-        boolean reached = pushesDescriptors;
+        boolean reached = !pushes.isEmpty();
         for (int i = 0; i < sets.size() && !reached; i++) {
             reached = sets.get(i).mayLeadTo(freed);
         }

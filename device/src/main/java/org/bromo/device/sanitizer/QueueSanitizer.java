@@ -1,12 +1,5 @@
 package org.bromo.device.sanitizer;
 
-import static org.lwjgl.vulkan.EXTDebugUtils.*;
-
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.Message;
@@ -66,13 +59,10 @@ public final class QueueSanitizer implements ExecutionObserver {
 
         @Override
         public void send(String text, boolean isFinding) {
-            String line = labels.message(text, queue)
-                    .send(
-                            isFinding
-                                    ? VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT
-                                    : VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT);
             if (isFinding) {
-                log(line);
+                labels.message(text, queue).sendFinding();
+            } else {
+                labels.message(text, queue).sendInformation();
             }
         }
 
@@ -163,18 +153,7 @@ public final class QueueSanitizer implements ExecutionObserver {
     public void queueDestroyed() {
         String repeats = findings.repeats();
         if (repeats != null) {
-            new Message(repeats, queue, List.of(), List.of()).send(VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT);
-        }
-    }
-
-    private void log(String line) {
-        String file = System.getenv().getOrDefault("BROMO_CHECK_LOG", "");
-        try {
-            if (!file.isEmpty()) {
-                Files.writeString(Path.of(file), line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
-            }
-        } catch (IOException | InvalidPathException e) {
-            new Message("BROMO_CHECK_LOG cannot be written: " + e, queue, List.of(), List.of()).send();
+            new Message(repeats, queue, List.of(), List.of()).sendInformation();
         }
     }
 }

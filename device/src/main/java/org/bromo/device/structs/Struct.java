@@ -4,7 +4,7 @@ import java.nio.charset.StandardCharsets;
 import org.bromo.pipeline.jdk.Native;
 
 /**
- * A structure in the application's memory, valid only during the command that passed it. A getter of an array or a
+ * The renderer's copy of a structure of the application's, valid only during the command that passed it. A getter of an array or a
  * pointer gives its address without an index, and an element with one. A pointer {@code pName} is set with {@code pNameAt}.
  */
 public abstract class Struct {

@@ -17,6 +17,8 @@ public final class Monitor {
      */
     public static final long FOREVER = -1;
 
+    private static volatile boolean anyHasFailed;
+
     private volatile boolean lost;
 
     /** Something to wait for. It is tested with the monitor held. */
@@ -27,26 +29,23 @@ public final class Monitor {
     /** Waits for a condition, and returns {@code VK_SUCCESS}, {@code VK_TIMEOUT} or {@code VK_ERROR_DEVICE_LOST}. */
     public synchronized int await(Condition condition, long nanoseconds) {
         long start = System.nanoTime();
-        boolean interrupted = false;
-        int result = VK_SUCCESS;
         while (!lost && !condition.holds()) {
             long left = nanoseconds < 0 ? Long.MAX_VALUE : nanoseconds - (System.nanoTime() - start);
             if (left <= 0) {
-                result = VK_TIMEOUT;
-                break;
+                return VK_TIMEOUT;
             }
-            try {
-                TimeUnit.NANOSECONDS.timedWait(this, left);
-            } catch (InterruptedException e) {
-                // Vulkan has no result for a Java host's interrupt, so the wait goes on and the flag is set again
-                // later.
-                interrupted = true;
-            }
+            sleep(left);
         }
-        if (interrupted) {
-            Thread.currentThread().interrupt();
+        return unlessLost(VK_SUCCESS);
+    }
+
+    /** Sleeps until the next change, or for at most that long. The caller holds the monitor. */
+    public void sleep(long nanoseconds) {
+        try {
+            TimeUnit.NANOSECONDS.timedWait(this, nanoseconds);
+        } catch (InterruptedException e) {
+            throw new IllegalStateException("nothing interrupts the renderer's threads", e);
         }
-        return lost ? VK_ERROR_DEVICE_LOST : result;
     }
 
     /** Makes every waiter test its condition again. */
@@ -54,7 +53,21 @@ public final class Monitor {
         notifyAll();
     }
 
+    /** Loses the device to a fault, unless it has been closed. */
     public void lose() {
+        if (!lost) {
+            anyHasFailed = true;
+        }
+        close();
+    }
+
+    /** Whether any device of this process has been lost to a fault. */
+    public static boolean anyHasFailed() {
+        return anyHasFailed;
+    }
+
+    /** Ends all waits and all work of a device that is going away. */
+    public void close() {
         lost = true;
         wake();
     }

@@ -102,7 +102,7 @@ public final class Swapchain extends VulkanObject {
         // The application may destroy the surface as soon as the swapchain is gone.
         synchronized (this) {
             if (!destroyed) {
-                window.show(pixels.address(), pixels.rowPitch());
+                window.show(image(index).memory().forHost(pixels.address()), pixels.rowPitch());
             }
         }
         synchronized (device.monitor()) {

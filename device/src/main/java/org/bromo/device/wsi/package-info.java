@@ -1,4 +1,4 @@
-/** Swapchains. Surfaces and the calls to the window system are in the shared library, behind one small interface. */
+/** Swapchains. Surfaces and the calls to the window system are in the library, inside the host. */
 @NullMarked
 package org.bromo.device.wsi;
 

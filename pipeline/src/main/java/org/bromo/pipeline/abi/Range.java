@@ -23,6 +23,14 @@ public final class Range {
         Native.putInt(record + SIZE, (int) Math.clamp(size, 0, 0xffffffffL));
     }
 
+    public static long address(long record) {
+        return Native.getLong(record + ADDRESS);
+    }
+
+    public static long size(long record) {
+        return Integer.toUnsignedLong(Native.getInt(record + SIZE));
+    }
+
     /** Builds the loads of the range at an offset in a table, and returns the memory that it stands for. */
     public static Memory read(Builder b, Space space, Memory table, Value offset) {
         return new Memory(space, b.load(Type.I64, table, offset), b.load(Type.I32, table, b.add(offset, SIZE)));

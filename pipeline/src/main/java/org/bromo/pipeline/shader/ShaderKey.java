@@ -68,9 +68,9 @@ public final class ShaderKey {
         return shader;
     }
 
-    /** Makes all later shaders keep their modules, which {@link Shader#traced} needs. */
-    public static void keepForTracing() {
-        keptForTracing = true;
+    /** Says whether later shaders keep their modules, which {@link Shader#traced} needs. */
+    public static void keepForTracing(boolean keep) {
+        keptForTracing = keep;
     }
 
     Shader traced(int pixel) {

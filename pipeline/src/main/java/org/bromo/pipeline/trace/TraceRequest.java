@@ -13,9 +13,6 @@ public record TraceRequest(int x, int y, int layer, int frame, boolean offscreen
     /** The environment variable that carries a request to another process. */
     public static final String VARIABLE = "BROMO_EXPLAIN";
 
-    /** The system property that carries a request within the tool's own process. */
-    public static final String PROPERTY = "bromo.explain";
-
     public static final String SUFFIX = ".trace";
 
     /** A device writes no more than about this much. */
@@ -36,12 +33,12 @@ public record TraceRequest(int x, int y, int layer, int frame, boolean offscreen
                 Path.of(parts[5]));
     }
 
-    /** The value of the {@link #VARIABLE} or the {@link #PROPERTY}. */
+    /** The value of the {@link #VARIABLE}, or of a tag that is chained to a device's description. */
     public String text() {
         return x + "," + y + "," + layer + "," + frame + "," + offscreen + "," + folder;
     }
 
-    /** A device writes its process's ID to this file when its trace has ended. */
+    /** A device writes its host's process ID to this file when its trace has ended. */
     public Path endMark() {
         return folder.resolve("end");
     }

@@ -44,7 +44,7 @@ class DrawTracerTest {
     private int instances = 1;
 
     DrawTracerTest() {
-        ShaderKey.keepForTracing();
+        ShaderKey.keepForTracing(true);
         shade("color = vec4(value, 0, 0, 1);");
     }
 

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.tools.amber.Pictures;
 import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.ScriptBuffer;
@@ -24,6 +25,7 @@ import org.bromo.tools.client.ImageShape;
 import org.bromo.tools.client.LogicalDevice;
 import org.bromo.tools.client.ShaderStage;
 import org.jspecify.annotations.Nullable;
+import org.lwjgl.vulkan.EXTDebugUtils;
 
 /** Runs a script on one driver. The caller steps it, and may look at any buffer between two steps. */
 public final class Runner implements AutoCloseable {
@@ -43,20 +45,25 @@ public final class Runner implements AutoCloseable {
     }
 
     /** Opens a driver as {@link Driver#open} does, and creates the program's buffers and pipelines. */
-    public static Runner open(CompiledScript program, @Nullable Path manifest, String... moreInstanceExtensions) {
+    public static Runner open(CompiledScript program, @Nullable Path manifest) {
+        return open(program, manifest, null);
+    }
+
+    /** A device that is traced also takes debug names and labels. */
+    public static Runner open(CompiledScript program, @Nullable Path manifest, @Nullable TraceRequest trace) {
         Script script = program.script();
         List<String> instanceExtensions = Stream.concat(
                         script.requirements().stream()
                                 .filter(each -> each.need() == Script.Need.INSTANCE_EXTENSION)
                                 .map(Script.Requirement::name),
-                        Stream.of(moreInstanceExtensions))
+                        trace == null ? Stream.empty() : Stream.of(EXTDebugUtils.VK_EXT_DEBUG_UTILS_EXTENSION_NAME))
                 .distinct()
                 .toList();
         Driver driver = Driver.open(manifest, MINOR_VERSION, instanceExtensions);
         Runner runner = null;
         try {
             Features features = DeviceNeeds.of(program, driver);
-            runner = new Runner(script, driver, new LogicalDevice(features));
+            runner = new Runner(script, driver, new LogicalDevice(features, trace));
             runner.create(program, features);
             return runner;
         } catch (Failure e) {

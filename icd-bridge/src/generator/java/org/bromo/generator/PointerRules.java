@@ -1,0 +1,89 @@
+package org.bromo.generator;
+
+import static java.util.Map.entry;
+
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * What LWJGL cannot tell about the pointers of commands and structures. A key is a command and its parameter, or a
+ * structure and its member. A value is C code, in which a command's parameters have Vulkan's names, {@code self} is the
+ * structure, and the functions of {@code ignored.c} can be called.
+ */
+final class PointerRules {
+    /** The number of elements behind a pointer. */
+    static final Map<String, String> COUNTS = Map.ofEntries(
+            entry(
+                    "vkAllocateCommandBuffers.pCommandBuffers",
+                    "((const VkCommandBufferAllocateInfo *)pAllocateInfo)->commandBufferCount"),
+            entry(
+                    "vkAllocateDescriptorSets.pDescriptorSets",
+                    "((const VkDescriptorSetAllocateInfo *)pAllocateInfo)->descriptorSetCount"),
+            entry("vkCmdDrawMultiIndexedEXT.pVertexOffset", "1"),
+            entry("vkCmdSetBlendConstants.blendConstants", "4"),
+            entry("vkCmdSetSampleMaskEXT.pSampleMask", "1"),
+            entry("vkGetCalibratedTimestampsKHR.pMaxDeviation", "1"),
+            entry("vkGetDeviceGroupPeerMemoryFeatures.pPeerMemoryFeatures", "1"),
+            entry("vkGetDeviceMemoryCommitment.pCommittedMemoryInBytes", "1"),
+            entry("vkGetPipelineCacheData.pData", "*(const uint64_t *)pDataSize"),
+            entry("vkGetPrivateData.pData", "1"),
+            entry("vkGetSwapchainImagesKHR.pSwapchainImages", "*(const uint32_t *)pSwapchainImageCount"),
+            entry("VkBindMemoryStatus.pResult", "1"),
+            entry("VkPipelineMultisampleStateCreateInfo.pSampleMask", "1"));
+
+    /** The stride of an array whose elements need not follow each other. They must hold no pointers. */
+    static final Map<String, String> STRIDES = Map.of(
+            "vkCmdDrawMultiEXT.pVertexInfo", "stride",
+            "vkCmdDrawMultiIndexedEXT.pIndexInfo", "stride");
+
+    /** The descriptor update template that describes the data behind a pointer. */
+    static final Map<String, String> TEMPLATES = Map.of(
+            "vkUpdateDescriptorSetWithTemplate.pData", "descriptorUpdateTemplate",
+            "vkCmdPushDescriptorSetWithTemplate.pData", "descriptorUpdateTemplate",
+            "VkPushDescriptorSetWithTemplateInfo.pData", "self->descriptorUpdateTemplate");
+
+    /** The condition under which a pointer is valid. Otherwise Vulkan ignores it, and the device sees null. */
+    static final Map<String, String> CONDITIONS = Map.ofEntries(
+            entry("VkWriteDescriptorSet.pImageInfo", "takes_image_infos(self->descriptorType)"),
+            entry("VkWriteDescriptorSet.pBufferInfo", "takes_buffer_infos(self->descriptorType)"),
+            entry("VkWriteDescriptorSet.pTexelBufferView", "takes_texel_buffers(self->descriptorType)"),
+            entry(
+                    "VkDescriptorSetLayoutBinding.pImmutableSamplers",
+                    "self->descriptorType <= VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER"),
+            entry("VkFramebufferCreateInfo.pAttachments", "!(self->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT)"),
+            entry(
+                    "VkGraphicsPipelineCreateInfo.pVertexInputState",
+                    "!is_dynamic(call, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT)"),
+            entry(
+                    "VkGraphicsPipelineCreateInfo.pTessellationState",
+                    "has_stage(call, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT)"),
+            entry("VkGraphicsPipelineCreateInfo.pViewportState", "rasterizes(call)"),
+            entry("VkGraphicsPipelineCreateInfo.pMultisampleState", "rasterizes(call)"),
+            entry("VkGraphicsPipelineCreateInfo.pDepthStencilState", "draws_depth_or_stencil(call)"),
+            entry("VkGraphicsPipelineCreateInfo.pColorBlendState", "draws_color(call)"),
+            entry(
+                    "VkPipelineViewportStateCreateInfo.pViewports",
+                    "!is_dynamic(call, VK_DYNAMIC_STATE_VIEWPORT)"
+                            + " && !is_dynamic(call, VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT)"),
+            entry(
+                    "VkPipelineViewportStateCreateInfo.pScissors",
+                    "!is_dynamic(call, VK_DYNAMIC_STATE_SCISSOR)"
+                            + " && !is_dynamic(call, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT)"),
+            entry(
+                    "VkPipelineMultisampleStateCreateInfo.pSampleMask",
+                    "!is_dynamic(call, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT)"),
+            entry(
+                    "VkPipelineColorBlendStateCreateInfo.pAttachments",
+                    "!is_dynamic(call, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT)"
+                            + " || !is_dynamic(call, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT)"
+                            + " || !is_dynamic(call, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT)"),
+            entry(
+                    "VkPipelineColorWriteCreateInfoEXT.pColorWriteEnables",
+                    "!is_dynamic(call, VK_DYNAMIC_STATE_COLOR_WRITE_ENABLE_EXT)"));
+
+    /** The pointers that the device never follows, but gives back to the library or only examines. */
+    static final Set<String> OPAQUE =
+            Set.of("VkImportMemoryHostPointerInfoEXT.pHostPointer", "vkGetMemoryHostPointerPropertiesEXT.pHostPointer");
+
+    private PointerRules() {}
+}

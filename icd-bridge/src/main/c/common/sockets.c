@@ -1,0 +1,107 @@
+/* Sends and receives on Unix sockets. System calls are made directly, so that no thread is cancelled halfway. */
+#include <errno.h>
+#include <poll.h>
+#include <sched.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "common.h"
+
+typedef union {
+    struct cmsghdr header;
+    char room[CMSG_SPACE(sizeof(int))];
+} Rights;
+
+static bool transfer_all(long call, int socket, const char *data, size_t bytes, int flags) {
+    while (bytes > 0) {
+        long moved = syscall(call, socket, data, bytes, flags, NULL, NULL);
+        if (moved > 0) {
+            data += moved;
+            bytes -= (size_t)moved;
+        } else if (moved == 0 || errno != EINTR) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool send_all(int socket, const void *data, size_t bytes) {
+    return transfer_all(SYS_sendto, socket, data, bytes, MSG_NOSIGNAL);
+}
+
+bool receive_all(int socket, void *data, size_t bytes) {
+    return transfer_all(SYS_recvfrom, socket, data, bytes, 0);
+}
+
+/* The descriptor travels with the first byte. */
+static bool transfer_first(long call, int socket, const void *data, Rights *rights, int flags) {
+    struct msghdr message = {.msg_iov = &(struct iovec){(void *)data, 1}, .msg_iovlen = 1, .msg_control = rights,
+                             .msg_controllen = sizeof *rights};
+    long moved;
+    while ((moved = syscall(call, socket, &message, flags)) < 0 && errno == EINTR) {
+    }
+    return moved == 1;
+}
+
+bool send_with_descriptor(int socket, const void *data, size_t bytes, int descriptor) {
+    Rights rights = {.room = {0}};
+    rights.header = (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(&rights.header), &descriptor, sizeof descriptor);
+    return transfer_first(SYS_sendmsg, socket, data, &rights, MSG_NOSIGNAL) &&
+           send_all(socket, (const char *)data + 1, bytes - 1);
+}
+
+bool receive_with_descriptor(int socket, void *data, size_t bytes, int *descriptor) {
+    Rights rights = {.room = {0}};
+    bool received = transfer_first(SYS_recvmsg, socket, data, &rights, MSG_CMSG_CLOEXEC);
+    *descriptor = -1;
+    if (rights.header.cmsg_type == SCM_RIGHTS && rights.header.cmsg_len == CMSG_LEN(sizeof(int))) {
+        memcpy(descriptor, CMSG_DATA(&rights.header), sizeof *descriptor);
+    }
+    return received && receive_all(socket, (char *)data + 1, bytes - 1);
+}
+
+pid_t own_users_peer(int socket) {
+    struct ucred peer;
+    bool known = getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0;
+    return known && peer.uid == geteuid() ? peer.pid : -1;
+}
+
+Address address_in(const char *pool, int index) {
+    Address address = {.name.sun_family = AF_UNIX};
+    int length = snprintf(address.name.sun_path + 1, sizeof address.name.sun_path - 1, "bromo/%u/%s/%d", geteuid(), pool, index);
+    address.bytes = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + (size_t)length);
+    return address;
+}
+
+int usable_cpus(void) {
+    cpu_set_t usable;
+    return sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : CPU_SETSIZE;
+}
+
+int pool_size(void) {
+    return 32 + 2 * usable_cpus();
+}
+
+int connect_to(Address address) {
+    int end = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    if (end >= 0 && (connect(end, &address.name, address.bytes) != 0 || own_users_peer(end) < 0 ||
+                     ioctl(end, FIONBIO, &(int){0}) != 0)) {
+        close(end);
+        return -1;
+    }
+    return end;
+}
+
+bool await_input(int descriptor, int milliseconds) {
+    struct pollfd input = {.fd = descriptor, .events = POLLIN};
+    /* The system call leaves the remaining time in its argument. */
+    struct timespec left = {milliseconds / 1000, milliseconds % 1000 * 1000000L};
+    long ready;
+    while ((ready = syscall(SYS_ppoll, &input, 1, &left, NULL, 0)) < 0 && errno == EINTR) {
+    }
+    return ready > 0;
+}

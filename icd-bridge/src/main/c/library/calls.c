@@ -1,0 +1,208 @@
+/*
+ * Sends commands to the renderer. A round trip costs about 15 microseconds, so commands without a result collect in one
+ * batch, in the order of their calls, and travel with the next command that needs an answer.
+ */
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "connection.h"
+
+/* A batch of this size goes without waiting for a call, so that the renderer records while the program does. */
+enum { FULL_BATCH_BYTES = 64 << 10, MOST_KEPT_BYTES = 1 << 20 };
+
+/*
+ * Valgrind reports a system call that is given uninitialised bytes, and structures have padding. This is its client
+ * request MAKE_MEM_DEFINED, which does nothing on a real CPU.
+ */
+static void declare_initialised(const void *data, size_t bytes) {
+#ifdef __x86_64__
+    uint64_t request[6] = {0x4D430002, (uintptr_t)data, bytes};
+    uint64_t result = 0;
+    __asm__ volatile("rolq $3, %%rdi; rolq $13, %%rdi; rolq $61, %%rdi; rolq $51, %%rdi; xchgq %%rbx, %%rbx"
+                     : "+d"(result)
+                     : "a"(request)
+                     : "cc", "memory");
+#else
+    (void)data, (void)bytes;
+#endif
+}
+
+/* Returns an idle channel or a new one, or NULL. The connection is locked. */
+static Channel *take_channel(Connection *connection) {
+    Channel *channel = connection->idle_channels;
+    if (channel) {
+        connection->idle_channels = channel->next_idle;
+    } else if ((channel = malloc(sizeof *channel))) {
+        *channel = (Channel){.next = connection->channels, .socket = open_socket(connection, COMMAND_SOCKET)};
+        if (channel->socket.descriptor < 0) {
+            free(channel);
+            return NULL;
+        }
+        __atomic_store_n(&connection->channels, channel, __ATOMIC_RELEASE);
+    }
+    return channel;
+}
+
+static void make_idle(Connection *connection, Channel *channel) {
+    channel->next_idle = connection->idle_channels;
+    connection->idle_channels = channel;
+}
+
+bool add_first_channel(Connection *connection) {
+    pthread_mutex_lock(&connection->lock);
+    Channel *channel = connection->channels ? NULL : take_channel(connection);
+    if (channel) {
+        make_idle(connection, channel);
+    }
+    bool has_one = connection->channels != NULL;
+    pthread_mutex_unlock(&connection->lock);
+    return has_one;
+}
+
+/* A program that has used up its descriptors makes its threads take turns. Returns NULL if the connection is lost. */
+static Channel *await_channel(Connection *connection) {
+    Channel *channel = NULL;
+    while (!connection->is_lost && !(channel = take_channel(connection))) {
+        pthread_mutex_unlock(&connection->lock);
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        pthread_mutex_lock(&connection->lock);
+    }
+    return channel;
+}
+
+/* Moves the pending batch to a channel, and unlocks the connection. */
+static void hand_over(Connection *connection, Channel *channel, size_t deferred_end) {
+    Buffer batch = connection->pending;
+    connection->pending = (Buffer){channel->sent.data, 0, channel->sent.capacity};
+    channel->sent = batch;
+    Batch *header = (Batch *)batch.data;
+    header->bytes = (uint32_t)batch.used;
+    header->deferred_end = (uint32_t)deferred_end;
+    header->turn = connection->turns;
+    connection->turns += deferred_end > sizeof *header;
+    pthread_mutex_unlock(&connection->lock);
+}
+
+/* Sends a channel's batch, and receives the reply in its place. */
+static bool exchange_batch(Channel *channel) {
+    Batch header = *(Batch *)channel->sent.data;
+    int socket = descriptor_of(&channel->socket);
+    declare_initialised(channel->sent.data, header.bytes);
+    return send_all(socket, channel->sent.data, header.bytes) &&
+           receive_all(socket, channel->sent.data + header.reply_start, header.reply_end - header.reply_start);
+}
+
+static void return_channel(Connection *connection, Channel *channel) {
+    if (channel->sent.capacity > MOST_KEPT_BYTES) {
+        free(channel->sent.data);
+        channel->sent = (Buffer){0};
+    }
+    pthread_mutex_lock(&connection->lock);
+    make_idle(connection, channel);
+    pthread_mutex_unlock(&connection->lock);
+}
+
+/* Sends the deferred commands, and unlocks the connection. */
+static void post(Connection *connection, bool waits) {
+    Channel *channel = take_channel(connection);
+    if (!channel) {
+        pthread_mutex_unlock(&connection->lock);
+        return;
+    }
+    ((Batch *)connection->pending.data)->reply_end = waits ? sizeof(Slot) : 0;
+    hand_over(connection, channel, connection->pending.used);
+    if (!exchange_batch(channel)) {
+        lose_connection(connection, true);
+    }
+    return_channel(connection, channel);
+}
+
+void finish_deferred(Connection *connection) {
+    if (!is_answerer(connection) && pthread_mutex_trylock(&connection->lock) == 0) {
+        if (connection->pending.used > 0) {
+            post(connection, true);
+        } else {
+            pthread_mutex_unlock(&connection->lock);
+        }
+    }
+}
+
+void begin_call(Call *call, Connection *connection, Urgency urgency, int command, const Slot *slots, size_t count) {
+    bool waits = urgency == ANSWERED || (urgency != RECORDED && any_messengers());
+    /* A messenger that calls exit() runs the host's exit handlers, while the renderer still waits for its thread. */
+    if (waits && is_answerer(connection)) {
+        lose_connection(connection, false);
+    }
+    pthread_mutex_lock(&connection->lock);
+    *call = (Call){.connection = connection, .channel = waits ? await_channel(connection) : NULL, .urgency = urgency};
+    Buffer *pending = &connection->pending;
+    if (pending->used == 0) {
+        append(call, sizeof(Batch));
+        if (!call->is_cut) {
+            *(Batch *)pending->data = (Batch){0};
+        }
+    }
+    if ((call->entry = append(call, sizeof(Entry) + count * sizeof *slots))) {
+        Entry *entry = (Entry *)(pending->data + call->entry);
+        *entry = (Entry){.command = (uint16_t)command, .caller = (uint64_t)pthread_self()};
+        memcpy(entry->slots, slots, count * sizeof *slots);
+        call->slots = call->entry + sizeof *entry;
+        call->slots_end = pending->used;
+        call->earlier_pointer = ((Batch *)pending->data)->last_pointer;
+    }
+}
+
+/* An entry that is cut keeps only its slots, by which the renderer finds the object to report the failure to. */
+static void close_entry(Call *call) {
+    Buffer *pending = &call->connection->pending;
+    Entry *entry = (Entry *)(pending->data + call->entry);
+    if (call->is_cut) {
+        deliver_outputs(call, pending->data, false);
+        call->last_output = 0;
+        entry->is_cut = true;
+        pending->used = call->slots_end;
+        ((Batch *)pending->data)->last_pointer = call->earlier_pointer;
+    }
+    entry->bytes = (uint32_t)(pending->used - call->entry);
+}
+
+static int64_t ask(Call *call, int64_t if_lost) {
+    Connection *connection = call->connection;
+    Channel *channel = call->channel;
+    Batch *header = (Batch *)connection->pending.data;
+    set_reply_range(call, header);
+    size_t result_at = header->reply_start;
+    hand_over(connection, channel, call->entry);
+    bool came = exchange_batch(channel);
+    int64_t result = came ? *(int64_t *)(channel->sent.data + result_at) : if_lost;
+    deliver_outputs(call, channel->sent.data, came);
+    if (!came) {
+        lose_connection(connection, true);
+    }
+    return_channel(connection, channel);
+    deliver_parked(connection, false);
+    return result;
+}
+
+int64_t end_call(Call *call, int64_t if_lost) {
+    Connection *connection = call->connection;
+    if (connection->is_lost || !call->entry) {
+        deliver_outputs(call, connection->pending.data, false);
+        connection->pending.used = 0;
+        pthread_mutex_unlock(&connection->lock);
+        /* A forked child that only runs its destructors has done nothing wrong. */
+        lose_connection(connection, if_lost != 0 || !connection->is_inherited);
+        return if_lost;
+    }
+    close_entry(call);
+    if (call->channel) {
+        return ask(call, if_lost);
+    }
+    if (call->urgency == POSTED || connection->pending.used >= FULL_BATCH_BYTES) {
+        post(connection, false);
+    } else {
+        pthread_mutex_unlock(&connection->lock);
+    }
+    return VK_SUCCESS;
+}

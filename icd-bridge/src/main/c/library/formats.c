@@ -1,0 +1,128 @@
+/* Answers the format queries without a renderer. The build works the answers out from FormatTable, and this looks them up. */
+#include "library.h"
+
+/* A format that Bromo does not know has no features and no images. */
+static FormatAnswer find_format(uint32_t format) {
+    for (size_t i = 0; i < COUNT(format_answers); i++) {
+        if (format_answers[i].format == format) {
+            return format_answers[i];
+        }
+    }
+    return (FormatAnswer){0};
+}
+
+/* Returns NULL if there can be no such image. */
+static const ImageSupport *find_image_support(uint32_t format, uint32_t type, uint32_t tiling, uint32_t usage,
+                                              uint32_t flags) {
+    const uint8_t *images = find_format(format).images;
+    if (!images || flags & REFUSED_IMAGE_FLAGS) {
+        return NULL;
+    }
+    for (size_t i = 0; i < COUNT(image_kinds); i++) {
+        const ImageKind *kind = &image_kinds[i];
+        if (kind->type == type && kind->tiling == tiling && kind->flags == (flags & DECIDING_IMAGE_FLAGS)) {
+            const ImageSupport *support = &image_supports[images[i]];
+            return support->width && !(usage & support->refused_usage) ? support : NULL;
+        }
+    }
+    return NULL;
+}
+
+static uint32_t find_sample_counts(uint32_t usage) {
+    for (size_t i = 0; i < COUNT(usage_samples); i++) {
+        if (usage_samples[i].usage == usage) {
+            return usage_samples[i].sample_counts;
+        }
+    }
+    return USUAL_SAMPLE_COUNTS;
+}
+
+void bromo_vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice device, uint32_t format, VkFormatProperties *out) {
+    (void)device;
+    FormatAnswer answer = find_format(format);
+    /* The older feature flags are the low 31 bits of the newer. */
+    out->linearTilingFeatures = out->optimalTilingFeatures = answer.image_features & INT32_MAX;
+    out->bufferFeatures = answer.buffer_features & INT32_MAX;
+}
+
+void bromo_vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice device, uint32_t format, VkFormatProperties2 *out) {
+    bromo_vkGetPhysicalDeviceFormatProperties(device, format, &out->formatProperties);
+    VkFormatProperties3 *wide = find_in_chain(out->pNext, VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3);
+    if (wide) {
+        FormatAnswer answer = find_format(format);
+        wide->linearTilingFeatures = wide->optimalTilingFeatures = answer.image_features;
+        wide->bufferFeatures = answer.buffer_features;
+    }
+}
+
+static VkResult refuse_image(VkImageFormatProperties *out) {
+    *out = (VkImageFormatProperties){0};
+    return VK_ERROR_FORMAT_NOT_SUPPORTED;
+}
+
+VkResult bromo_vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice device, uint32_t format, uint32_t type,
+                                                        uint32_t tiling, uint32_t usage, uint32_t flags,
+                                                        VkImageFormatProperties *out) {
+    (void)device;
+    const ImageSupport *support = find_image_support(format, type, tiling, usage, flags);
+    if (!support) {
+        return refuse_image(out);
+    }
+    *out = (VkImageFormatProperties){
+        .maxExtent = {support->width, support->height, support->depth},
+        .maxMipLevels = support->levels,
+        .maxArrayLayers = support->layers,
+        .sampleCounts = support->multisample ? find_sample_counts(usage) : VK_SAMPLE_COUNT_1_BIT,
+        .maxResourceSize = MAX_IMAGE_BYTES,
+    };
+    return VK_SUCCESS;
+}
+
+/* Fills the structures whose contents are the same for every image. */
+static void fill_image_chain(void *chain) {
+    VkExternalImageFormatProperties *sharing = find_in_chain(chain, VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES);
+    if (sharing) {
+        sharing->externalMemoryProperties = (VkExternalMemoryProperties){0};
+    }
+    VkSamplerYcbcrConversionImageFormatProperties *ycbcr =
+        find_in_chain(chain, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_IMAGE_FORMAT_PROPERTIES);
+    if (ycbcr) {
+        ycbcr->combinedImageSamplerDescriptorCount = 1;
+    }
+    VkHostImageCopyDevicePerformanceQuery *host_copy =
+        find_in_chain(chain, VK_STRUCTURE_TYPE_HOST_IMAGE_COPY_DEVICE_PERFORMANCE_QUERY);
+    if (host_copy) {
+        host_copy->optimalDeviceAccess = host_copy->identicalMemoryLayout = VK_TRUE;
+    }
+}
+
+VkResult bromo_vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice device,
+                                                         const VkPhysicalDeviceImageFormatInfo2 *info,
+                                                         VkImageFormatProperties2 *out) {
+    fill_image_chain(out->pNext);
+    const VkPhysicalDeviceExternalImageFormatInfo *external =
+        find_in_chain(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
+    /* No image can be shared with another API. */
+    if (external && external->handleType) {
+        return refuse_image(&out->imageFormatProperties);
+    }
+    const VkImageStencilUsageCreateInfo *stencil =
+        find_in_chain(info->pNext, VK_STRUCTURE_TYPE_IMAGE_STENCIL_USAGE_CREATE_INFO);
+    uint32_t usage = info->usage | (stencil ? stencil->stencilUsage : 0);
+    return bromo_vkGetPhysicalDeviceImageFormatProperties(device, info->format, info->type, info->tiling, usage,
+                                                          info->flags, &out->imageFormatProperties);
+}
+
+/* Bromo has no sparse images. */
+void bromo_vkGetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice device, uint32_t format, uint32_t type,
+                                                          uint32_t samples, uint32_t usage, uint32_t tiling,
+                                                          uint32_t *count, void *out) {
+    (void)device, (void)format, (void)type, (void)samples, (void)usage, (void)tiling, (void)out;
+    *count = 0;
+}
+
+void bromo_vkGetPhysicalDeviceSparseImageFormatProperties2(VkPhysicalDevice device, const void *info, uint32_t *count,
+                                                           void *out) {
+    (void)device, (void)info, (void)out;
+    *count = 0;
+}

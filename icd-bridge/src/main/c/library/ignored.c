@@ -1,0 +1,134 @@
+/*
+ * Knows which pointers Vulkan ignores. Such a pointer may dangle, so the library must not follow it when it copies a
+ * command's data. The generator's PointerRules name the functions here.
+ */
+#include <stdlib.h>
+
+#include "connection.h"
+
+enum { USES_COLOR = 1, USES_DEPTH_STENCIL = 2 };
+
+/* The kinds of attachment that each subpass uses, which decide the states that a pipeline for it must have. */
+typedef struct {
+    Record record;
+    uint32_t count;
+    uint8_t uses[];
+} RenderPass;
+
+bool takes_image_infos(uint32_t type) {
+    return type <= VK_DESCRIPTOR_TYPE_STORAGE_IMAGE || type == VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
+}
+
+bool takes_buffer_infos(uint32_t type) {
+    return type >= VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER && type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER_DYNAMIC;
+}
+
+bool takes_texel_buffers(uint32_t type) {
+    return type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+}
+
+bool is_dynamic(const Call *call, uint32_t state) {
+    const VkGraphicsPipelineCreateInfo *pipeline = call->root;
+    const VkPipelineDynamicStateCreateInfo *dynamic =
+        pipeline->sType == VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO ? pipeline->pDynamicState : NULL;
+    for (uint32_t i = 0; dynamic && i < dynamic->dynamicStateCount; i++) {
+        if (((const uint32_t *)dynamic->pDynamicStates)[i] == state) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool has_stage(const Call *call, uint32_t stages) {
+    const VkGraphicsPipelineCreateInfo *pipeline = call->root;
+    for (uint32_t i = 0; i < pipeline->stageCount; i++) {
+        if (((const VkPipelineShaderStageCreateInfo *)pipeline->pStages)[i].stage & stages) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool rasterizes(const Call *call) {
+    const VkPipelineRasterizationStateCreateInfo *state = ((const VkGraphicsPipelineCreateInfo *)call->root)->pRasterizationState;
+    return !state || !state->rasterizerDiscardEnable || is_dynamic(call, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE);
+}
+
+static void release_render_pass(Device *device, Record *record) {
+    (void)device;
+    free(record);
+}
+
+static unsigned attachment_uses(const Call *call) {
+    const VkGraphicsPipelineCreateInfo *pipeline = call->root;
+    if (!rasterizes(call)) {
+        return 0;
+    }
+    if (pipeline->renderPass) {
+        const RenderPass *pass = find_record(call->device, pipeline->renderPass, release_render_pass);
+        return pass && pipeline->subpass < pass->count ? pass->uses[pipeline->subpass] : 0;
+    }
+    const VkPipelineRenderingCreateInfo *formats = find_in_chain(pipeline->pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
+    return !formats ? 0
+                    : (formats->colorAttachmentCount ? USES_COLOR : 0) |
+                          (formats->depthAttachmentFormat || formats->stencilAttachmentFormat ? USES_DEPTH_STENCIL : 0);
+}
+
+bool draws_color(const Call *call) {
+    return attachment_uses(call) & USES_COLOR;
+}
+
+bool draws_depth_or_stencil(const Call *call) {
+    return attachment_uses(call) & USES_DEPTH_STENCIL;
+}
+
+static RenderPass *new_render_pass(uint32_t subpasses) {
+    RenderPass *pass = calloc(1, sizeof *pass + subpasses);
+    if (pass) {
+        *pass = (RenderPass){.record.release = release_render_pass, .count = subpasses};
+    }
+    return pass;
+}
+
+static VkResult keep_render_pass(VkDevice device, RenderPass *pass, VkResult result, const void *allocator, const uint64_t *handle) {
+    if (result == VK_SUCCESS) {
+        pass->record.handle = *handle;
+        if (add_record(&device_of(device)->records, &pass->record)) {
+            return VK_SUCCESS;
+        }
+        remote_vkDestroyRenderPass(device, *handle, allocator);
+        result = VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    free(pass);
+    return result;
+}
+
+/* The two versions of the command differ only in the types of their structures. */
+#define CREATE_RENDER_PASS(create, Subpass, Reference)                                                                 \
+    RenderPass *pass = new_render_pass(info->subpassCount);                                                            \
+    if (!pass) {                                                                                                       \
+        return VK_ERROR_OUT_OF_HOST_MEMORY;                                                                            \
+    }                                                                                                                  \
+    for (uint32_t i = 0; i < pass->count; i++) {                                                                       \
+        const Subpass *subpass = (const Subpass *)info->pSubpasses + i;                                                \
+        const Reference *colors = subpass->pColorAttachments;                                                          \
+        const Reference *depth = subpass->pDepthStencilAttachment;                                                     \
+        pass->uses[i] = depth && depth->attachment != (uint32_t)VK_ATTACHMENT_UNUSED ? USES_DEPTH_STENCIL : 0;         \
+        for (uint32_t j = 0; j < subpass->colorAttachmentCount; j++) {                                                 \
+            pass->uses[i] |= colors[j].attachment != (uint32_t)VK_ATTACHMENT_UNUSED ? USES_COLOR : 0;                  \
+        }                                                                                                              \
+    }                                                                                                                  \
+    return keep_render_pass(device, pass, create(device, info, allocator, out), allocator, out)
+
+VkResult bromo_vkCreateRenderPass(VkDevice device, const VkRenderPassCreateInfo *info, const void *allocator, uint64_t *out) {
+    CREATE_RENDER_PASS(remote_vkCreateRenderPass, VkSubpassDescription, VkAttachmentReference);
+}
+
+VkResult bromo_vkCreateRenderPass2(VkDevice device, const VkRenderPassCreateInfo2 *info, const void *allocator, uint64_t *out) {
+    CREATE_RENDER_PASS(remote_vkCreateRenderPass2, VkSubpassDescription2, VkAttachmentReference2);
+}
+
+void bromo_vkDestroyRenderPass(VkDevice device, uint64_t handle, const void *allocator) {
+    remote_vkDestroyRenderPass(device, handle, allocator);
+    release_record(device_of(device), handle, release_render_pass);
+}

@@ -1,0 +1,147 @@
+/* Declares the parts of the library that need no renderer, file by file. connection.h has the others. */
+#pragma once
+
+#include "common.h"
+#include "generated.h"
+
+/* The loader expects this in the first word of a dispatchable object, and then overwrites it. */
+enum { LOADER_MAGIC = 0x01CDC0DE };
+
+/* report.c */
+
+/* Prints one line that begins "bromo: ", and returns the result. */
+__attribute__((format(printf, 2, 3))) VkResult report(VkResult result, const char *format, ...);
+
+/* settings.c */
+
+/*
+ * The value of BROMO_SUBGROUP_SIZE, which an instance reports and its devices obey. It is read once, so that the two
+ * agree.
+ */
+typedef struct {
+    /* The size is zero if the value is wrong. */
+    uint32_t size;
+    char text[32];
+} SubgroupSetting;
+
+SubgroupSetting read_subgroup_setting(void);
+
+/* Overwrites the members that the settings replace, in a filled chain of property structures. */
+void apply_settings(const SubgroupSetting *subgroups, void *chain);
+VkResult check_settings(const SubgroupSetting *subgroups);
+
+/* Returns BROMO_LINGER in milliseconds, or -1 if the value is wrong. */
+int linger_milliseconds(void);
+
+/* Returns a variable's value, or NULL if it is unset or blank. */
+const char *setting_of(const char *name);
+
+/* instance.c */
+
+/*
+ * Implements Vulkan's two-call idiom: sets *count to the number of elements to write or, without an array, to the
+ * number available.
+ */
+VkResult fit(uint32_t available, uint32_t *count, const void *array);
+VkResult enumerate(const void *elements, uint32_t available, size_t size, uint32_t *count, void *array);
+
+/* Returns the structure of that type in a pNext chain, or NULL. */
+void *find_in_chain(void *chain, uint32_t type);
+
+/* Returns the index of an extension in the list, or -1 if it is missing or hidden. */
+int find_extension(const VkExtensionProperties *list, uint32_t count, const char *name);
+const Answer *find_answer(const Answer *answers, uint32_t type);
+
+VkPhysicalDevice physical_device_of(VkInstance instance);
+
+/* Returns the x of the version Vulkan 1.x that the application asked for. */
+int minor_version_of(VkPhysicalDevice physical);
+const SubgroupSetting *subgroups_of(VkPhysicalDevice physical);
+
+/* device.c */
+
+bool device_exposes(VkDevice device, const EntryPoint *command);
+
+/* Lets the renderer, if this program has one, fill in the heap's usage and budget. Returns whether it did. */
+bool ask_for_budget(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties2 *out);
+
+/* allocation.c */
+
+/*
+ * Returns zeroed memory from the application's callbacks or, if they are NULL, from the C heap. Returns NULL if there
+ * is none.
+ */
+void *host_allocate(const VkAllocationCallbacks *callbacks, size_t bytes, uint32_t scope);
+void host_free(const VkAllocationCallbacks *callbacks, void *memory);
+
+/* names.c */
+
+/* Prints a line for each BROMO_* variable that means nothing, once in a process. */
+void hint_at_unknown_settings(void);
+
+/* hiding.c */
+
+bool is_hidden(const char *name);
+
+/* Clears the hidden features. `flags` is the first VkBool32 of a structure that the answer has filled. */
+void hide_features(const Answer *answer, uint32_t *flags);
+bool is_hidden_feature(const char *name);
+VkResult check_hidden_names(void);
+
+/* Returns the words that a message puts before the name of a missing extension or feature. */
+const char *why_missing(bool hidden);
+
+/* messengers.c */
+
+bool any_messengers(void);
+void tell_messengers(VkPhysicalDevice physical, uint32_t severity, uint32_t types, const void *data);
+
+/*
+ * Unlinks the messengers that the application forgot to destroy, which must not hear from the next instance at the same
+ * address.
+ */
+void orphan_messengers(VkPhysicalDevice physical);
+
+/* Frees the messengers' lock in a forked child, where the thread that held it does not exist. */
+void unlock_messengers(void);
+
+/* jdk.c */
+
+/* Returns the folder of the Java runtime for the renderer, or reports that there is none and returns NULL. */
+const char *find_java_home(void);
+
+/* Returns the path of the renderer's program, next to the library. */
+const char *renderer_path(void);
+
+/* surface.c and x11.c */
+
+typedef struct {
+    /* The loader's own surfaces begin with the number of their platform, which is never this tag. */
+    uint32_t tag;
+    /* The connection is NULL for a headless surface. */
+    void *connection;
+    uint32_t window;
+    uint32_t context;
+} Surface;
+
+typedef struct {
+    uint32_t width;
+    uint32_t height;
+    uint32_t depth;
+} Geometry;
+
+/*
+ * Returns false for a surface of a platform that only another driver supports. The loader then passes its own
+ * structure.
+ */
+bool is_own_surface(const Surface *surface);
+
+bool x11_load(void);
+void *x11_connection_of(void *display);
+uint32_t x11_new_id(void *connection);
+bool x11_visual_fits(void *connection, uint32_t visual);
+bool x11_window_fits(const Surface *surface);
+
+/* Returns false when the window is gone. */
+bool x11_geometry(const Surface *surface, Geometry *geometry);
+void x11_show(const Surface *surface, const uint8_t *pixels, size_t row_bytes, uint32_t height);
