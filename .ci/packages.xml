@@ -94,8 +94,11 @@
     <subpackage name="compute">
       <allow class="org.bromo.rasterizer.(state|workers|compute)\.[A-Z].*" regex="true"/>
     </subpackage>
+    <subpackage name="tessellation">
+      <allow class="org.bromo.rasterizer.(tessellation)\.[A-Z].*" regex="true"/>
+    </subpackage>
     <subpackage name="geometry">
-      <allow class="org.bromo.rasterizer.(state|workers|geometry)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.rasterizer.(state|workers|tessellation|geometry)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="fragment">
       <allow class="org.bromo.rasterizer.(state|workers|spans|geometry|fragment)\.[A-Z].*" regex="true"/>

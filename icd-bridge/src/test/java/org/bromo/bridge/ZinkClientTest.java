@@ -29,7 +29,7 @@ class ZinkClientTest {
     void glxinfoNamesBromoAndACoreProfile() {
         String output = onZink(SCREEN.showing(Program.of("glxinfo", "-B")));
         assertHasLine(output, "OpenGL renderer string: zink.*Bromo.*");
-        assertHasLine(output, "OpenGL core profile version string: (3\\.3|4\\.).*");
+        assertHasLine(output, "OpenGL core profile version string: 4\\.6.*");
     }
 
     @Test

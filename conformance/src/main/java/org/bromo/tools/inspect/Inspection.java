@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.bromo.pipeline.abi.Bindings;
@@ -14,6 +15,7 @@ import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.analysis.Divergence;
 import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.analysis.ShaderResource;
+import org.bromo.pipeline.analysis.TessellationModes;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.shader.Shader;
@@ -22,6 +24,7 @@ import org.bromo.pipeline.spirv.EntryPoint;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
+import org.jspecify.annotations.Nullable;
 
 /** One entry point, compiled as for a pipeline that leaves all specialisation constants at their defaults. */
 public record Inspection(Analysis analysis, Divergence divergence, List<ShaderResource> resources, Shader shader) {
@@ -110,6 +113,28 @@ public record Inspection(Analysis analysis, Divergence divergence, List<ShaderRe
     String outputPrimitive() {
         return List.of("points", "line strips", "triangle strips")
                 .get(shader.geometry().outputCorners() - 1);
+    }
+
+    /** Returns the tessellator's modes that the entry point declares, by their names. */
+    Map<String, Object> tessellation() {
+        TessellationModes modes = analysis.tessellation();
+        Map<String, Object> declared = new LinkedHashMap<>();
+        putMode(declared, "domain", modes.domain());
+        putMode(declared, "spacing", modes.spacing());
+        putMode(declared, "winding", modes.winding());
+        if (modes.pointMode()) {
+            declared.put("pointMode", true);
+        }
+        if (modes.outputVertices() != 0) {
+            declared.put("outputVertices", modes.outputVertices());
+        }
+        return declared;
+    }
+
+    private static void putMode(Map<String, Object> declared, String name, @Nullable Enum<?> mode) {
+        if (mode != null) {
+            declared.put(name, mode.name().toLowerCase(Locale.ROOT));
+        }
     }
 
     boolean usesPushConstants() {

@@ -38,6 +38,9 @@ public final class InspectionJson {
         if (shader.result() instanceof StageResult.Geometry geometry) {
             entry.put("geometry", geometry(inspection, geometry.layout));
         }
+        if (shader.stage().shadesPatches()) {
+            entry.put("tessellation", inspection.tessellation());
+        }
         entry.put(
                 "feedback",
                 shader.feedback().stream().map(InspectionJson::feedback).toList());

@@ -33,6 +33,11 @@ public final class InspectionText {
                     "workgroup",
                     shader.workgroupSize(0) + " x " + shader.workgroupSize(1) + " x " + shader.workgroupSize(2));
         }
+        row(
+                "tessellation",
+                inspection.tessellation().entrySet().stream()
+                        .map(mode -> mode.getKey() + " " + mode.getValue())
+                        .toList());
         int lanes = shader.maxLanes();
         if (shader.result() instanceof StageResult.Geometry geometry) {
             GeometryLayout layout = geometry.layout;
@@ -46,7 +51,10 @@ public final class InspectionText {
                     "buffer " + layout.buffer() + ": stream " + layout.stream() + ", stride " + layout.stride());
         }
         if (shader.sharedBytes() > 0) {
-            row("shared memory", shader.sharedBytes() + " bytes a workgroup");
+            row(
+                    "shared memory",
+                    shader.sharedBytes()
+                            + (shader.stage().sharesOutputs() ? " bytes of outputs a patch" : " bytes a workgroup"));
         }
         if (shader.privateBytes() > 0) {
             row("private arrays", shader.privateBytes() / shader.maxLanes() + " bytes an invocation");

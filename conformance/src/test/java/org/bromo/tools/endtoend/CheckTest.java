@@ -102,6 +102,57 @@ class CheckTest {
             RUN job DRAW_RECT POS 0 0 SIZE 8 8
             """;
 
+    private static final String TESSELLATION = """
+            #!amber
+            DEVICE_FEATURE tessellationShader
+            SHADER vertex corners GLSL
+            #version 460
+            layout(location = 0) out vec2 given;
+            void main() { given = vec2(gl_VertexIndex); }
+            END
+            SHADER tessellation_control control GLSL
+            #version 460
+            layout(vertices = 3) out;
+            layout(location = 0) in vec2 given[];
+            layout(location = 1) in vec2 absent[];
+            layout(location = 0) out vec2 point[];
+            layout(location = 1) patch out float whole;
+            void divide(float level) {
+                gl_TessLevelOuter[gl_InvocationID] = level;
+                gl_TessLevelInner[0] = level;
+            }
+            void main() {
+            %s
+            }
+            END
+            SHADER tessellation_evaluation evaluation GLSL
+            #version 460
+            layout(triangles) in;
+            layout(location = 0) in vec2 point[];
+            layout(location = 1) patch in float whole;
+            void main() {
+                gl_Position = vec4(gl_TessCoord.xy, 0, 1);
+            %s
+            }
+            END
+            SHADER fragment paint GLSL
+            #version 460
+            layout(location = 0) out vec4 color;
+            void main() { color = vec4(1); }
+            END
+            BUFFER frame FORMAT R8G8B8A8_UNORM
+            PIPELINE graphics job
+              ATTACH corners
+              ATTACH control
+              ATTACH evaluation
+              ATTACH paint
+              PATCH_CONTROL_POINTS 3
+              FRAMEBUFFER_SIZE 8 8
+              BIND BUFFER frame AS color LOCATION 0
+            END
+            RUN job DRAW_ARRAY AS PATCH_LIST START_IDX 0 COUNT 6
+            """;
+
     @TempDir
     Path folder;
 
@@ -120,10 +171,15 @@ class CheckTest {
     }
 
     static Stream<Arguments> scripts() throws IOException {
-        return Stream.concat(
-                cases("compute.txt").map(each -> Arguments.of(each[0], compute(each[1]))),
-                cases("graphics.txt")
-                        .map(each -> Arguments.of(each[0], GRAPHICS.formatted((Object[]) each[1].split("(?m)^--$")))));
+        return Stream.of(
+                        cases("compute.txt").map(each -> Arguments.of(each[0], compute(each[1]))),
+                        pairs("graphics.txt", GRAPHICS),
+                        pairs("tessellation.txt", TESSELLATION))
+                .flatMap(each -> each);
+    }
+
+    private static Stream<Arguments> pairs(String file, String template) throws IOException {
+        return cases(file).map(each -> Arguments.of(each[0], template.formatted((Object[]) each[1].split("(?m)^--$"))));
     }
 
     /** Returns the lines that Bromo itself printed. */

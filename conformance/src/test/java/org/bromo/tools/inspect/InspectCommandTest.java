@@ -98,6 +98,32 @@ class InspectCommandTest {
     }
 
     @Test
+    void itDescribesTheTessellationShaders() throws IOException {
+        assertEquals(new Result(0, """
+                hull.tesc: SPIR-V 1.3
+
+                tessellation control entry point 'main'
+                  properties       usesControlBarriers
+                  tessellation     outputVertices 4
+                  shared memory    16 bytes of outputs a patch
+                  batch            up to 512 lanes, in subgroups of 8
+                """, ""), inspect(write("hull.tesc", """
+                #version 450
+                layout(vertices = 4) out;
+                void main() { gl_TessLevelOuter[gl_InvocationID] = 2; barrier(); }
+                """)));
+        Path domain = write("domain.tese", """
+                #version 450
+                layout(quads, fractional_odd_spacing, cw, point_mode) in;
+                void main() { gl_Position = gl_TessCoord.xyzz; }
+                """);
+        String text = inspect(domain).out();
+        assertTrue(text.contains("domain quads, spacing fractional_odd, winding clockwise, pointMode true"), text);
+        String json = inspect(domain, "--json").out();
+        assertTrue(json.contains("\"spacing\": \"fractional_odd\""), json);
+    }
+
+    @Test
     void itPrintsPropertiesResourcesAndWarnings() throws IOException {
         assertEquals(new Result(0, """
                 march.frag: SPIR-V 1.3

@@ -6,9 +6,11 @@ import java.util.List;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.GeometryLayout;
 import org.bromo.pipeline.abi.VertexRecord;
+import org.bromo.pipeline.analysis.TessellationModes;
 import org.bromo.pipeline.sampling.SamplerRecord;
+import org.bromo.rasterizer.tessellation.Levels;
 
-/** The contents of {@code VkPhysicalDeviceLimits} (Vulkan, "Limits"). The limits of tessellation shaders stay zero. */
+/** The contents of {@code VkPhysicalDeviceLimits} (Vulkan, "Limits"). */
 final class CoreLimits {
     private CoreLimits() {}
 
@@ -44,8 +46,15 @@ final class CoreLimits {
                 .with("maxVertexInputBindingStride", 4096)
                 .withAll("""
                         maxVertexOutputComponents maxGeometryInputComponents maxGeometryOutputComponents
-                        maxFragmentInputComponents
+                        maxFragmentInputComponents maxTessellationControlPerVertexInputComponents
+                        maxTessellationControlPerVertexOutputComponents maxTessellationControlPerPatchOutputComponents
+                        maxTessellationEvaluationInputComponents maxTessellationEvaluationOutputComponents
                         """, 4 * VertexRecord.MAX_LOCATIONS)
+                .with("maxTessellationGenerationLevel", Levels.MAX_LEVEL)
+                .with("maxTessellationPatchSize", TessellationModes.MAX_PATCH_SIZE)
+                .with(
+                        "maxTessellationControlTotalOutputComponents",
+                        4 * VertexRecord.MAX_LOCATIONS * (TessellationModes.MAX_PATCH_SIZE + 1))
                 .with("maxGeometryShaderInvocations", GeometryLayout.MAX_INVOCATIONS)
                 .with("maxGeometryOutputVertices", GeometryLayout.MAX_VERTICES)
                 .with("maxGeometryTotalOutputComponents", 1024)

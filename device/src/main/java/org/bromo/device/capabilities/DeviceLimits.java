@@ -1,9 +1,6 @@
 package org.bromo.device.capabilities;
 
 import static org.lwjgl.vulkan.VK10.*;
-import static org.lwjgl.vulkan.VK10.VK_SHADER_STAGE_FRAGMENT_BIT;
-import static org.lwjgl.vulkan.VK10.VK_SHADER_STAGE_GEOMETRY_BIT;
-import static org.lwjgl.vulkan.VK10.VK_SHADER_STAGE_VERTEX_BIT;
 
 /**
  * The limits that the driver's own code enforces (Vulkan, "Limits"). They are constants, so using one loads no class.
@@ -29,8 +26,7 @@ public final class DeviceLimits {
     public static final int INLINE_BLOCK_BYTES = 4096;
 
     /** The {@code VkShaderStageFlags} of the stages that a graphics pipeline may have. */
-    public static final int GRAPHICS_STAGES =
-            VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_GEOMETRY_BIT | VK_SHADER_STAGE_FRAGMENT_BIT;
+    public static final int GRAPHICS_STAGES = VK_SHADER_STAGE_ALL_GRAPHICS;
 
     public static final int VERTEX_BINDINGS = 32;
     public static final int VERTEX_ATTRIBUTES = 32;

@@ -23,7 +23,7 @@ final class DrawingFeatures {
             extendedDynamicState3DepthClipEnable extendedDynamicState3DepthClipNegativeOneToOne
             extendedDynamicState3ProvokingVertexMode extendedDynamicState3LineRasterizationMode
             extendedDynamicState3LineStippleEnable extendedDynamicState3ColorBlendAdvanced
-            extendedDynamicState3RasterizationStream
+            extendedDynamicState3RasterizationStream extendedDynamicState3TessellationDomainOrigin
             """;
 
     private DrawingFeatures() {}
@@ -35,7 +35,7 @@ final class DrawingFeatures {
                         drawIndirectFirstInstance depthClamp depthBiasClamp fillModeNonSolid depthBounds wideLines
                         largePoints alphaToOne multiViewport occlusionQueryPrecise shaderClipDistance
                         shaderCullDistance variableMultisampleRate inheritedQueries pipelineStatisticsQuery
-                        geometryShader shaderTessellationAndGeometryPointSize
+                        geometryShader tessellationShader shaderTessellationAndGeometryPointSize
                         """),
                 core().properties("Vulkan12Properties").with("framebufferIntegerColorSampleCounts", SAMPLE_COUNTS),
                 extension("EXT_attachment_feedback_loop_dynamic_state", 1)
@@ -70,7 +70,7 @@ final class DrawingFeatures {
                 extension("EXT_extended_dynamic_state", 1)
                         .features("ExtendedDynamicStateFeaturesEXT", "extendedDynamicState"),
                 extension("EXT_extended_dynamic_state2", 1).features("ExtendedDynamicState2FeaturesEXT", """
-                        extendedDynamicState2 extendedDynamicState2LogicOp
+                        extendedDynamicState2 extendedDynamicState2LogicOp extendedDynamicState2PatchControlPoints
                         """),
                 extension("EXT_extended_dynamic_state3", 2)
                         .features("ExtendedDynamicState3FeaturesEXT", DYNAMIC_STATE_3)
@@ -92,7 +92,9 @@ final class DrawingFeatures {
                         .properties("NestedCommandBufferPropertiesEXT")
                         .with("maxCommandBufferNestingLevel", 256),
                 extension("EXT_primitive_topology_list_restart", 1)
-                        .features("PrimitiveTopologyListRestartFeaturesEXT", "primitiveTopologyListRestart"),
+                        .features(
+                                "PrimitiveTopologyListRestartFeaturesEXT",
+                                "primitiveTopologyListRestart primitiveTopologyPatchListRestart"),
                 extension("EXT_primitives_generated_query", 1).features("PrimitivesGeneratedQueryFeaturesEXT", """
                         primitivesGeneratedQuery primitivesGeneratedQueryWithRasterizerDiscard
                         primitivesGeneratedQueryWithNonZeroStreams
@@ -144,7 +146,7 @@ final class DrawingFeatures {
                         .with("lineSubPixelPrecisionBits", 8),
                 extension("KHR_load_store_op_none", 1).alias("EXT_load_store_op_none", 1),
                 extension("KHR_multiview", 1)
-                        .features("MultiviewFeatures", "multiview multiviewGeometryShader")
+                        .features("MultiviewFeatures", "multiview multiviewGeometryShader multiviewTessellationShader")
                         .properties("MultiviewProperties")
                         .with("maxMultiviewViewCount", VIEWS)
                         .with("maxMultiviewInstanceIndex", Integer.MAX_VALUE),

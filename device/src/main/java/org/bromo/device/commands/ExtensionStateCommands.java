@@ -115,9 +115,11 @@ public final class ExtensionStateCommands {
     /** Attachments are drawn in place, so a feedback loop needs no preparation. */
     public static void vkCmdSetAttachmentFeedbackLoopEnableEXT(CommandBuffer commands, int aspects) {}
 
-    /** Only tessellation reads this state, and no pipeline has that stage. */
-    public static void vkCmdSetPatchControlPointsEXT(CommandBuffer commands, int points) {}
+    public static void vkCmdSetPatchControlPointsEXT(CommandBuffer commands, int points) {
+        commands.graphics().change().setPatchControlPoints(points);
+    }
 
-    /** Only tessellation reads this state, and no pipeline has that stage. */
-    public static void vkCmdSetTessellationDomainOriginEXT(CommandBuffer commands, int origin) {}
+    public static void vkCmdSetTessellationDomainOriginEXT(CommandBuffer commands, int origin) {
+        commands.graphics().change().set(DOMAIN_ORIGIN, origin);
+    }
 }

@@ -3,9 +3,11 @@ package org.bromo.device.pipelines;
 import static org.bromo.device.pipelines.State.*;
 import static org.lwjgl.vulkan.EXTProvokingVertex.VK_PROVOKING_VERTEX_MODE_LAST_VERTEX_EXT;
 import static org.lwjgl.vulkan.VK10.VK_FRONT_FACE_CLOCKWISE;
+import static org.lwjgl.vulkan.VK11.VK_TESSELLATION_DOMAIN_ORIGIN_LOWER_LEFT;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.pipeline.analysis.TessellationModes;
 import org.bromo.rasterizer.state.Blend;
 import org.bromo.rasterizer.state.BoundShaders;
 import org.bromo.rasterizer.state.DepthStencil;
@@ -69,7 +71,11 @@ final class DrawStateBuilder {
 
     private static Rasterization rasterization(StateWords words) {
         return new Rasterization(
-                new Rasterization.InputAssembly(words.get(TOPOLOGY), words.is(PRIMITIVE_RESTART)),
+                new Rasterization.InputAssembly(
+                        words.get(TOPOLOGY),
+                        words.is(PRIMITIVE_RESTART),
+                        Math.clamp(words.get(PATCH_CONTROL_POINTS), 1, TessellationModes.MAX_PATCH_SIZE),
+                        words.get(DOMAIN_ORIGIN) == VK_TESSELLATION_DOMAIN_ORIGIN_LOWER_LEFT),
                 new Rasterization.Polygons(
                         words.get(POLYGON_MODE),
                         words.get(CULL_MODE),

@@ -39,7 +39,7 @@ public final class GraphicsPipeline extends Pipeline {
             if (Integer.bitCount(stage.stage()) != 1 || (stage.stage() & DeviceLimits.GRAPHICS_STAGES) == 0) {
                 throw new VulkanException(
                         VK_ERROR_FEATURE_NOT_PRESENT,
-                        "Bromo draws with vertex, geometry and fragment shaders only, not stage 0x"
+                        "Bromo draws with vertex, tessellation, geometry and fragment shaders only, not stage 0x"
                                 + Integer.toHexString(stage.stage()));
             }
             Shader shader = source.shader(stage, layout);
@@ -47,6 +47,9 @@ public final class GraphicsPipeline extends Pipeline {
         }
         if (!shaders.has(Stage.VERTEX)) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "the pipeline has no vertex shader");
+        }
+        if (shaders.has(Stage.TESSELLATION_CONTROL) != shaders.has(Stage.TESSELLATION_EVALUATION)) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "the pipeline has only one of the two tessellation shaders");
         }
         return shaders;
     }

@@ -3,6 +3,7 @@ package org.bromo.device.pipelines;
 import static org.bromo.device.capabilities.DeviceLimits.*;
 import static org.lwjgl.vulkan.EXTColorWriteEnable.VK_DYNAMIC_STATE_COLOR_WRITE_ENABLE_EXT;
 import static org.lwjgl.vulkan.EXTExtendedDynamicState2.VK_DYNAMIC_STATE_LOGIC_OP_EXT;
+import static org.lwjgl.vulkan.EXTExtendedDynamicState2.VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT;
 import static org.lwjgl.vulkan.EXTExtendedDynamicState3.*;
 import static org.lwjgl.vulkan.EXTVertexInputDynamicState.VK_DYNAMIC_STATE_VERTEX_INPUT_EXT;
 import static org.lwjgl.vulkan.VK14.*;
@@ -22,6 +23,8 @@ public enum State {
 
     TOPOLOGY(1, VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY),
     PRIMITIVE_RESTART(1, VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE),
+    PATCH_CONTROL_POINTS(1, VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT),
+    DOMAIN_ORIGIN(1, VK_DYNAMIC_STATE_TESSELLATION_DOMAIN_ORIGIN_EXT),
     DISCARD(1, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE),
     RASTERIZATION_STREAM(1, VK_DYNAMIC_STATE_RASTERIZATION_STREAM_EXT),
     POLYGON_MODE(1, VK_DYNAMIC_STATE_POLYGON_MODE_EXT),

@@ -5,6 +5,7 @@ import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
 import java.util.Arrays;
 import org.bromo.device.handles.VulkanException;
+import org.bromo.pipeline.analysis.TessellationModes;
 import org.bromo.pipeline.jdk.Native;
 
 /** A value for every {@link State}, in one flat array, so that it is cheap to copy and to compare. */
@@ -43,6 +44,14 @@ public final class StateWords {
 
     public void set(State state, int value) {
         words[OFFSETS[state.ordinal()]] = value;
+    }
+
+    public void setPatchControlPoints(int points) {
+        if (Integer.compareUnsigned(points, TessellationModes.MAX_PATCH_SIZE) > 0) {
+            throw new VulkanException(
+                    VK_ERROR_UNKNOWN, "maxTessellationPatchSize is " + TessellationModes.MAX_PATCH_SIZE);
+        }
+        set(PATCH_CONTROL_POINTS, points);
     }
 
     void set(State state, boolean value) {

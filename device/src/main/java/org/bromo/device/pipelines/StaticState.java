@@ -4,6 +4,7 @@ import static org.bromo.device.pipelines.State.*;
 import static org.lwjgl.vulkan.VK10.VK_ATTACHMENT_UNUSED;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 import static org.lwjgl.vulkan.VK10.VK_FORMAT_UNDEFINED;
+import static org.lwjgl.vulkan.VK10.VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT;
 
 import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.Handles;
@@ -24,6 +25,8 @@ import org.bromo.device.structs.VkPipelineRasterizationProvokingVertexStateCreat
 import org.bromo.device.structs.VkPipelineRasterizationStateCreateInfo;
 import org.bromo.device.structs.VkPipelineRasterizationStateStreamCreateInfoEXT;
 import org.bromo.device.structs.VkPipelineRenderingCreateInfo;
+import org.bromo.device.structs.VkPipelineTessellationDomainOriginStateCreateInfo;
+import org.bromo.device.structs.VkPipelineTessellationStateCreateInfo;
 import org.bromo.device.structs.VkPipelineViewportDepthClipControlCreateInfoEXT;
 import org.bromo.device.structs.VkPipelineViewportStateCreateInfo;
 import org.bromo.device.structs.VkRenderingAttachmentLocationInfo;
@@ -45,6 +48,11 @@ final class StaticState {
         if (!info.pInputAssemblyState().isNull()) {
             words.set(TOPOLOGY, info.pInputAssemblyState().topology());
             words.set(PRIMITIVE_RESTART, info.pInputAssemblyState().primitiveRestartEnable());
+        }
+        for (int i = 0; i < info.stageCount(); i++) {
+            if (info.pStages(i).stage() == VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT) {
+                readTessellation(info.pTessellationState());
+            }
         }
         readRasterization(info.pRasterizationState());
         if (words.is(DISCARD) && !isDynamic(DISCARD)) {
@@ -74,6 +82,19 @@ final class StaticState {
             mask |= State.madeDynamicBy(info.pDynamicStates(i));
         }
         return mask;
+    }
+
+    private void readTessellation(VkPipelineTessellationStateCreateInfo info) {
+        if (info.isNull()) {
+            return;
+        }
+        if (!isDynamic(PATCH_CONTROL_POINTS)) {
+            words.setPatchControlPoints(info.patchControlPoints());
+        }
+        var origin = VkPipelineTessellationDomainOriginStateCreateInfo.find(info);
+        if (origin != null) {
+            words.set(DOMAIN_ORIGIN, origin.domainOrigin());
+        }
     }
 
     private void readRasterization(VkPipelineRasterizationStateCreateInfo info) {

@@ -22,11 +22,8 @@ public final class DrawFacts {
     /** A bit for each location that has no vertex attribute. */
     public static final int MISSING_ATTRIBUTES = UNDEFINED_IMAGES + 16 * MOST_UNDEFINED_IMAGES;
 
-    /** A bit for each word of the {@link VertexRecord} that the stage before the fragment shader never writes. */
-    public static final int MISSING_VARYINGS = MISSING_ATTRIBUTES + 4;
-
     /** Four bits for each location, for the components of a fragment shader's colour that reach an attachment. */
-    public static final int USED_COLORS = MISSING_VARYINGS + VARYING_BYTES;
+    public static final int USED_COLORS = MISSING_ATTRIBUTES + 4;
 
     /** A bit for each location whose colour is blended with undefined contents. */
     public static final int BLENDED_WITH_UNDEFINED = USED_COLORS + 4;
@@ -34,11 +31,17 @@ public final class DrawFacts {
     /** A bit for each location whose colour is blended with undefined contents that an alpha of one would hide. */
     public static final int OVER_UNDEFINED = BLENDED_WITH_UNDEFINED + 4;
 
-    /** The first of the fields of {@link #usedOutputs}, which follow in the order of the stage table. */
-    private static final int USED_OUTPUTS = OVER_UNDEFINED + 4;
+    /** A bit for each word of the {@link PatchRecord} that the tessellator or the evaluation shader reads. */
+    public static final int USED_PATCH_OUTPUTS = OVER_UNDEFINED + 4;
+
+    /** A bit for each word of the {@link PatchRecord} that the control shader does not have. */
+    public static final int MISSING_PATCH_INPUTS = USED_PATCH_OUTPUTS + VARYING_BYTES;
+
+    /** The start of each stage's {@link #usedOutputs} and {@link #missingInputs}, in the order of the stage table. */
+    private static final int OF_STAGES = MISSING_PATCH_INPUTS + VARYING_BYTES;
 
     /** The offset in the {@link BindingBlock} at which these fields end. */
-    static final int END = usedOutputsAfter(Stage.ALL.size());
+    static final int END = endOfStages(Stage.ALL.size());
 
     private final Builder b;
     private final Memory resources;
@@ -50,17 +53,34 @@ public final class DrawFacts {
 
     /** Returns the field with a bit for each word of a vertex that a stage writes and that something reads. */
     public static int usedOutputs(Stage stage) {
-        if (!stage.feedsRasterizer()) {
+        if (!writesVertices(stage)) {
             throw new IllegalArgumentException("a " + stage + " shader has no field for its used outputs");
         }
-        return usedOutputsAfter(stage.index());
+        return endOfStages(stage.index());
+    }
+
+    /** Returns the field with a bit for each word of a vertex that the stage before this one never writes. */
+    public static int missingInputs(Stage stage) {
+        if (!readsVertices(stage)) {
+            throw new IllegalArgumentException("a " + stage + " shader has no field for its missing inputs");
+        }
+        return endOfStages(stage.index() + 1) - VARYING_BYTES;
+    }
+
+    private static boolean writesVertices(Stage stage) {
+        return stage.feedsRasterizer() || stage.shadesPatches();
+    }
+
+    private static boolean readsVertices(Stage stage) {
+        return stage.hasArrayedInputs() || stage.shadesFragments();
     }
 
     /** Returns the end of the fields that the first so many stages of the table have. */
-    private static int usedOutputsAfter(int stages) {
-        int offset = USED_OUTPUTS;
+    private static int endOfStages(int stages) {
+        int offset = OF_STAGES;
         for (int i = 0; i < stages; i++) {
-            offset += Stage.ALL.get(i).feedsRasterizer() ? VARYING_BYTES : 0;
+            offset += writesVertices(Stage.ALL.get(i)) ? VARYING_BYTES : 0;
+            offset += readsVertices(Stage.ALL.get(i)) ? VARYING_BYTES : 0;
         }
         return offset;
     }

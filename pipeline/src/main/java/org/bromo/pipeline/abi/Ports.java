@@ -41,7 +41,7 @@ public final class Ports {
     public static final Port DRAW_CONSTANTS = NAMED.uniform("drawConstants", Type.I64);
     public static final Port DRAW_CONSTANT_BYTES = NAMED.uniform("drawConstantBytes", Type.I32);
 
-    /** The address of a geometry shader's input vertices, and of the lists of its primitives' corners. */
+    /** The address of the vertices or patches that a shader reads from the stage before, and of their lists of corners. */
     public static final Port INPUTS = NAMED.uniform("inputs", Type.I64);
 
     public static final Port INPUT_BYTES = NAMED.uniform("inputBytes", Type.I32);
@@ -53,6 +53,18 @@ public final class Ports {
     public static final Port CORNERS = NAMED.varying("corners", Type.I32);
 
     public static final Port INVOCATION_ID = NAMED.varying("invocationId", Type.I32);
+
+    /** How many control points a tessellation shader's input patch has. */
+    public static final Port PATCH_VERTICES = NAMED.uniform("patchVertices", Type.I32);
+
+    /** The offset in {@link #INPUTS} of the {@link PatchRecord} that the lane evaluates. */
+    public static final Port PATCH = NAMED.varying("patch", Type.I32);
+
+    /** The offset of the first control point in a {@link PatchRecord}. */
+    public static final Port FIRST_CONTROL_POINT = NAMED.uniform("firstControlPoint", Type.I32);
+
+    public static final Port CONTROL_POINT_BYTES = NAMED.uniform("controlPointBytes", Type.I32);
+    public static final List<Port> TESS_COORD = NAMED.varyings("tessCoord", Type.F32, 3);
 
     /** The address of the vertices that a geometry shader emits, as its {@link GeometryLayout} describes them. */
     public static final Port EMITTED = NAMED.uniform("emitted", Type.I64);

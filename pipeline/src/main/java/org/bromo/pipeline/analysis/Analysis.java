@@ -11,7 +11,8 @@ public record Analysis(
         VariableUses variables,
         Lifetimes lifetimes,
         DeadInserts deadInserts,
-        ShaderProperties properties) {
+        ShaderProperties properties,
+        TessellationModes tessellation) {
 
     /** Analyses an entry point, or throws {@link SpirvException} if it cannot run. */
     public static Analysis of(SpirvModule module, EntryPoint entry) {
@@ -19,6 +20,14 @@ public record Analysis(
         VariableUses variables = new VariableUses(module, entry, calls);
         DeadInserts dead = DeadInserts.find(module, calls);
         ShaderProperties properties = PropertyAnalysis.of(module, entry, calls, variables, dead);
-        return new Analysis(module, entry, calls, variables, new Lifetimes(calls, variables), dead, properties);
+        return new Analysis(
+                module,
+                entry,
+                calls,
+                variables,
+                new Lifetimes(calls, variables),
+                dead,
+                properties,
+                TessellationModes.of(entry));
     }
 }

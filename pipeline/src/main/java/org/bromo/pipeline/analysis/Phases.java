@@ -15,7 +15,7 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvModule;
 
 /**
- * Cuts a compute shader at its workgroup barriers into <em>phases</em>: two instructions that may run between the same
+ * Cuts a shader at its workgroup barriers into <em>phases</em>: two instructions that may run between the same
  * two barriers are in one phase. A read of shared memory cannot race in a phase that writes none.
  */
 public final class Phases {
@@ -30,10 +30,12 @@ public final class Phases {
     private final Map<Instruction, Integer> segments = new HashMap<>();
     private final List<Integer> writers = new ArrayList<>();
     private final BitSet writing = new BitSet();
+    private final int sharedStorage;
     private int next;
 
     public Phases(Analysis analysis) {
         module = analysis.module();
+        sharedStorage = analysis.entry().stage().sharesOutputs() ? SpvStorageClassOutput : SpvStorageClassWorkgroup;
         next = module.bound();
         for (Function function : analysis.calls().functions()) {
             BitSet labels = new BitSet();
@@ -97,7 +99,7 @@ public final class Phases {
     }
 
     private boolean isShared(int pointer) {
-        return module.storageClass(pointer) == SpvStorageClassWorkgroup;
+        return module.storageClass(pointer) == sharedStorage;
     }
 
     private void join(int one, int other) {

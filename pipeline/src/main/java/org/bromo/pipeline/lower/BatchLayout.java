@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a shader's invocations are put in batches.
  *
- * @param workgroup the size of a workgroup in three dimensions, all 1 in a stage without workgroups
+ * @param workgroup the size of a workgroup in three dimensions, all 1 in a stage without workgroups. The invocations
+ *     of a control shader for one patch count as a workgroup.
  * @param lanes the most lanes that a batch may have
  * @param privateBytes the private memory of a batch with that many lanes
  * @param sharedBytes the shared memory of each workgroup

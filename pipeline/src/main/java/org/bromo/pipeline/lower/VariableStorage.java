@@ -24,7 +24,7 @@ import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /**
- * Decides where function, private and workgroup variables live: in IR variables, in a table of constants, in private
+ * Decides where function, private and workgroup variables and shared outputs live: in IR variables, in a table of constants, in private
  * memory or in shared memory. Shaders never recurse, so each array has one place for all calls of its function, and the
  * sizes are known before any code is lowered.
  */
@@ -86,11 +86,17 @@ public final class VariableStorage {
         return hasSharedBlocks;
     }
 
+    private boolean isShared(Instruction variable) {
+        int storage = variable.storageClass();
+        return storage == SpvStorageClassWorkgroup || (storage == SpvStorageClassOutput && l.stage.sharesOutputs());
+    }
+
     private void reserve(Instruction variable) {
         int storage = variable.storageClass();
-        if (storage == SpvStorageClassWorkgroup) {
+        if (isShared(variable)) {
             DataType type = l.pointee(l.type(variable.type));
-            boolean block = l.decorations.has(l.module.elementType(variable).result, SpvDecorationBlock);
+            boolean block = storage == SpvStorageClassWorkgroup
+                    && l.decorations.has(l.module.elementType(variable).result, SpvDecorationBlock);
             hasSharedBlocks |= block;
             long offset = block ? 0 : DataType.align(sharedBytes, type.alignment);
             offsets.put(variable.result, offset);
@@ -145,7 +151,7 @@ public final class VariableStorage {
 
     public Pointer declare(Instruction variable) {
         DataType type = l.pointee(l.type(variable.type));
-        if (variable.storageClass() == SpvStorageClassWorkgroup) {
+        if (isShared(variable)) {
             return shared(variable, type);
         }
         if (isTable(variable, type)) {
@@ -176,9 +182,9 @@ public final class VariableStorage {
         RegisterPointer.retire(registers.remove(variable.result));
     }
 
-    /** A shared variable's initializer can only be zero, which the memory holds anyway. */
+    /** A workgroup variable's initializer can only be zero, which the memory holds anyway. */
     private Pointer shared(Instruction variable, DataType type) {
-        if (!l.stage.hasWorkgroups()) {
+        if (variable.storageClass() == SpvStorageClassWorkgroup && !l.stage.hasWorkgroups()) {
             throw SpirvException.malformed("only a compute shader has shared memory");
         }
         int size = batch.sharedBytes();

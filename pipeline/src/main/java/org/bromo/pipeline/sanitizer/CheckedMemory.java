@@ -30,6 +30,7 @@ import org.bromo.pipeline.lower.MemoryPointer;
 import org.bromo.pipeline.lower.Numbers;
 import org.bromo.pipeline.lower.Pointer;
 import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.stage.InterfaceSlot;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +71,7 @@ final class CheckedMemory {
         int workgroups = batch.lanes() / workgroupLanes;
         sharedBytes = workgroups * batch.sharedBytes();
         int cellBytes = l.storage().hasSharedBlocks() ? 1 : 4;
-        races = sharedBytes == 0 || !l.stage.hasWorkgroups()
+        races = sharedBytes == 0 || !hasGroups()
                 ? null
                 : new Races(
                         s.reporter,
@@ -79,6 +80,10 @@ final class CheckedMemory {
         followsFences = races != null
                 && l.analysis.properties().has(ShaderProperty.USES_ATOMICS)
                 && hasMemoryBarrier(l.analysis);
+    }
+
+    private boolean hasGroups() {
+        return l.stage.hasWorkgroups() || l.stage.sharesOutputs();
     }
 
     private static boolean hasMemoryBarrier(Analysis analysis) {
@@ -119,15 +124,7 @@ final class CheckedMemory {
             shadow = origin.taints.load();
             unwritten = origin.unwritten.load();
         } else if (hasShadow(pointer)) {
-            Instruction variable = origin.variable;
-            boolean written = variable == null || variable.hasInitializer() || cleared.get(variable.result);
-            List<MemoryPlace.Address> words = shadowWords((MemoryPointer) pointer);
-            for (int i = 0; i < shadow.length; i++) {
-                Value word =
-                        b.load(Type.I32, words.get(i).memory(), words.get(i).offset());
-                shadow[i] = b.max(b.add(word, -1), b.i32(0));
-                unwritten[i] = written ? b.bool(false) : b.eq(word, b.i32(0));
-            }
+            readShadow(origin.variable, (MemoryPointer) pointer, shadow, unwritten);
         }
         Value unwrittenTaint = null;
         for (int i = 0; i < shadow.length; i++) {
@@ -137,6 +134,17 @@ final class CheckedMemory {
             }
         }
         return shadow;
+    }
+
+    /** Fills two arrays with the taint of each scalar of a pointee in memory, and with whether it is unwritten. */
+    void readShadow(@Nullable Instruction variable, MemoryPointer pointer, Value[] taints, Value[] unwritten) {
+        boolean written = variable == null || variable.hasInitializer() || cleared.get(variable.result);
+        List<MemoryPlace.Address> words = shadowWords(pointer);
+        for (int i = 0; i < taints.length; i++) {
+            Value word = b.load(Type.I32, words.get(i).memory(), words.get(i).offset());
+            taints[i] = b.max(b.add(word, -1), b.i32(0));
+            unwritten[i] = written ? b.bool(false) : b.eq(word, b.i32(0));
+        }
     }
 
     private Value unwrittenRead(Instruction at, PointerOrigin origin) {
@@ -253,7 +261,7 @@ final class CheckedMemory {
             }
             return;
         }
-        if (ofWorkgroup && l.stage.hasWorkgroups()) {
+        if (ofWorkgroup && hasGroups()) {
             List<Integer> size = batch.workgroup();
             s.convergence.barrier(at, size.get(0) * size.get(1) * size.get(2), workgroupLanes);
         }
@@ -297,7 +305,7 @@ final class CheckedMemory {
         if (!(pointer.place instanceof MemoryPlace.Clamped)) {
             valid = checkRange(at, verb, origin, pointer, bytes, valid);
         }
-        if (races != null && phases != null && storage == SpvStorageClassWorkgroup && phases.mayMeetWrite(at)) {
+        if (races != null && phases != null && mayRace(storage, origin) && phases.mayMeetWrite(at)) {
             Value base = b.convert(Type.I32, b.sub(address.memory().base(), b.input(Ports.SHARED_MEMORY)));
             Value offset =
                     pointer.place instanceof MemoryPlace.Clamped ? address.offset() : b.add(base, address.offset());
@@ -305,6 +313,14 @@ final class CheckedMemory {
             races.access(at, access, origin.name, start, offset, bytes, valid);
         }
         return valid;
+    }
+
+    /** A patch's own outputs are left out, because all its invocations commonly write the same values to them. */
+    private boolean mayRace(int storage, PointerOrigin origin) {
+        return storage == SpvStorageClassWorkgroup
+                || (storage == SpvStorageClassOutput
+                        && origin.variable != null
+                        && !InterfaceSlot.isPerPatch(l, origin.variable));
     }
 
     private boolean isRobust(int storage, PointerOrigin origin) {

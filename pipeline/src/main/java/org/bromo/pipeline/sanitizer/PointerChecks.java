@@ -6,6 +6,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntFunction;
 import org.bromo.pipeline.abi.Bindings;
 import org.bromo.pipeline.abi.DrawFacts;
 import org.bromo.pipeline.analysis.ShaderProperty;
@@ -84,34 +86,46 @@ final class PointerChecks {
         Pointer pointer = l.pointer(variable.result);
         if (ShaderResource.is(variable)) {
             origin.descriptor = DescriptorPointer.of(l, bindings, variable);
-        } else if (pointer instanceof RegisterPointer) {
-            int size = pointer.type.size();
-            Variable[] taints = Shadows.variables(size, Type.I32);
-            Variable[] unwritten = Shadows.variables(size, Type.BOOL);
-            List<InterfaceSlot> inputs = variable.storageClass() == SpvStorageClassInput
-                    ? InterfaceSlot.of(l, variable, l.pointer(variable.result).type)
-                    : null;
-            for (int i = 0; i < size; i++) {
-                b.set(taints[i], b.i32(0));
-                b.set(
-                        unwritten[i],
-                        inputs != null ? isMissing(inputs.get(i % inputs.size())) : b.bool(!variable.hasInitializer()));
+        } else if (variable.storageClass() == SpvStorageClassInput) {
+            boolean arrayed = InterfaceSlot.isArrayedInput(l, variable);
+            DataType type = arrayed ? pointer.type.part(0) : pointer.type;
+            List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, type);
+            shadow(origin, variable, type, scalar -> isMissing(variable, slots.get(scalar)));
+            if (arrayed) {
+                origin.taints = new RepeatedPointer(l, pointer.type, Objects.requireNonNull(origin.taints));
+                origin.unwritten = new RepeatedPointer(l, pointer.type, Objects.requireNonNull(origin.unwritten));
             }
-            origin.taints = RegisterPointer.of(l, pointer.type, taints);
-            origin.unwritten = RegisterPointer.of(l, pointer.type, unwritten);
-            Variable[] both = Arrays.copyOf(taints, 2 * size);
-            System.arraycopy(unwritten, 0, both, size, size);
-            variables.put(variable.result, both);
+        } else if (pointer instanceof RegisterPointer) {
+            shadow(origin, variable, pointer.type, _ -> b.bool(!variable.hasInitializer()));
         }
     }
 
-    private Value isMissing(InterfaceSlot input) {
+    /** Gives a variable its taints and its flags for unwritten scalars, in registers. */
+    private void shadow(PointerOrigin origin, Instruction variable, DataType type, IntFunction<Value> isUnwritten) {
+        int size = type.size();
+        Variable[] taints = Shadows.variables(size, Type.I32);
+        Variable[] unwritten = Shadows.variables(size, Type.BOOL);
+        for (int i = 0; i < size; i++) {
+            b.set(taints[i], b.i32(0));
+            b.set(unwritten[i], isUnwritten.apply(i));
+        }
+        origin.taints = RegisterPointer.of(l, type, taints);
+        origin.unwritten = RegisterPointer.of(l, type, unwritten);
+        Variable[] both = Arrays.copyOf(taints, 2 * size);
+        System.arraycopy(unwritten, 0, both, size, size);
+        variables.put(variable.result, both);
+    }
+
+    private Value isMissing(Instruction variable, InterfaceSlot input) {
         if (input.builtIn() >= 0) {
             return b.bool(false);
         }
+        if (InterfaceSlot.isPerPatch(l, variable)) {
+            return s.facts.has(DrawFacts.MISSING_PATCH_INPUTS, input.patchWord());
+        }
         return l.stage.readsAttributes()
                 ? s.facts.has(DrawFacts.MISSING_ATTRIBUTES, input.location())
-                : s.facts.has(DrawFacts.MISSING_VARYINGS, input.vertexWord());
+                : s.facts.has(DrawFacts.missingInputs(l.stage), input.vertexWord());
     }
 
     void retire(Instruction variable) {

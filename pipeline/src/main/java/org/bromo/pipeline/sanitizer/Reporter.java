@@ -2,7 +2,6 @@ package org.bromo.pipeline.sanitizer;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Supplier;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
@@ -33,8 +32,7 @@ final class Reporter {
     Reporter(Lowering l, InvocationNames names, Value command) {
         this.l = l;
         b = l.b;
-        shader = l.stage.name().toLowerCase(Locale.ROOT) + " shader '"
-                + l.analysis.entry().name() + "'";
+        shader = l.stage + " shader '" + l.analysis.entry().name() + "'";
         module = l.module.hashCode();
         invocations = new Invocations(names, l.storage().batch.workgroup());
         where = new ArrayList<>(invocations.values(b));

@@ -157,7 +157,9 @@ public final class ShaderSanitizer implements LoweringObserver {
 
     @Override
     public void finish() {
-        if (stage.writesOutputsAtEnd()) {
+        if (l.stage.sharesOutputs()) {
+            CheckedPatch.check(this);
+        } else if (stage.writesOutputsAtEnd()) {
             CheckedOutputs.check(this);
         }
     }

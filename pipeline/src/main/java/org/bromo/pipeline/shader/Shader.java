@@ -175,6 +175,16 @@ public final class Shader {
         return preRasterization().cullDistances;
     }
 
+    /** Returns the result of a tessellation control shader. */
+    public StageResult.Control control() {
+        return (StageResult.Control) result;
+    }
+
+    /** Returns the result of a tessellation evaluation shader. */
+    public StageResult.Evaluation evaluation() {
+        return (StageResult.Evaluation) result;
+    }
+
     /** Returns the layout of a geometry shader. */
     public GeometryLayout geometry() {
         return ((StageResult.Geometry) result).layout;

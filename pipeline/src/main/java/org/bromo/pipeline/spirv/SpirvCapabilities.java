@@ -34,7 +34,6 @@ final class SpirvCapabilities {
         }
     }
 
-    /** A fragment shader may declare the tessellation capability to read a primitive's ID. */
     static boolean isSupported(int capability) {
         return within(capability, SpvCapabilityMatrix, SpvCapabilityTessellation)
                 || within(capability, SpvCapabilityFloat16, SpvCapabilityInt64Atomics)

@@ -13,11 +13,16 @@ import java.util.Locale;
 public enum Stage {
     VERTEX(SpvExecutionModelVertex, VK_SHADER_STAGE_VERTEX_BIT, Trait.ATTRIBUTES, Trait.FEEDS_RASTERIZER),
     TESSELLATION_CONTROL(
-            SpvExecutionModelTessellationControl, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, Trait.ARRAYED_INPUTS),
+            SpvExecutionModelTessellationControl,
+            VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT,
+            Trait.ARRAYED_INPUTS,
+            Trait.PATCHES,
+            Trait.SHARED_OUTPUTS),
     TESSELLATION_EVALUATION(
             SpvExecutionModelTessellationEvaluation,
             VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT,
             Trait.ARRAYED_INPUTS,
+            Trait.PATCHES,
             Trait.FEEDS_RASTERIZER),
     GEOMETRY(SpvExecutionModelGeometry, VK_SHADER_STAGE_GEOMETRY_BIT, Trait.ARRAYED_INPUTS, Trait.FEEDS_RASTERIZER),
     FRAGMENT(SpvExecutionModelFragment, VK_SHADER_STAGE_FRAGMENT_BIT, Trait.FRAGMENTS),
@@ -27,6 +32,8 @@ public enum Stage {
     private enum Trait {
         ATTRIBUTES,
         ARRAYED_INPUTS,
+        PATCHES,
+        SHARED_OUTPUTS,
         FEEDS_RASTERIZER,
         FRAGMENTS,
         WORKGROUPS
@@ -39,6 +46,8 @@ public enum Stage {
     private final int vulkanBit;
     private final boolean readsAttributes;
     private final boolean hasArrayedInputs;
+    private final boolean shadesPatches;
+    private final boolean sharesOutputs;
     private final boolean feedsRasterizer;
     private final boolean shadesFragments;
     private final boolean hasWorkgroups;
@@ -49,6 +58,8 @@ public enum Stage {
         List<Trait> has = List.of(traits);
         readsAttributes = has.contains(Trait.ATTRIBUTES);
         hasArrayedInputs = has.contains(Trait.ARRAYED_INPUTS);
+        shadesPatches = has.contains(Trait.PATCHES);
+        sharesOutputs = has.contains(Trait.SHARED_OUTPUTS);
         feedsRasterizer = has.contains(Trait.FEEDS_RASTERIZER);
         shadesFragments = has.contains(Trait.FRAGMENTS);
         hasWorkgroups = has.contains(Trait.WORKGROUPS);
@@ -99,6 +110,16 @@ public enum Stage {
     /** Whether the stage's inputs are arrays with an element for each vertex of a primitive or a patch. */
     public boolean hasArrayedInputs() {
         return hasArrayedInputs;
+    }
+
+    /** Whether the stage is one of the two around the tessellator. */
+    public boolean shadesPatches() {
+        return shadesPatches;
+    }
+
+    /** Whether invocations form groups that read and write one set of outputs, which therefore lies in shared memory. */
+    public boolean sharesOutputs() {
+        return sharesOutputs;
     }
 
     /** Whether the stage can be the last before rasterization, so that its outputs make vertices with positions. */

@@ -2,7 +2,6 @@ package org.bromo.pipeline.stage;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
@@ -33,8 +32,7 @@ final class GeometryInterface extends StageInterface {
 
     private final VertexOutputs vertex;
 
-    /** The words of the vertex record that the shader reads of each input vertex, in the order of their first use. */
-    private final List<Integer> inputWords = new ArrayList<>();
+    private final LoadedWords inputWords;
 
     /** How many vertices the lane has emitted. */
     private final Variable count = new Variable(Type.I32);
@@ -51,20 +49,15 @@ final class GeometryInterface extends StageInterface {
     GeometryInterface(Lowering l) {
         super(l);
         vertex = new VertexOutputs(l);
+        inputWords = new LoadedWords(b);
     }
 
     @Override
     public Pointer declareInput(Instruction variable) {
-        // The other built-ins belong to the invocation, and are no arrays.
-        return switch (l.decorations.get(variable.result, SpvDecorationBuiltIn)) {
-            case InterfaceSlot.NO_BUILT_IN,
-                    SpvBuiltInPosition,
-                    SpvBuiltInPointSize,
-                    SpvBuiltInClipDistance,
-                    SpvBuiltInCullDistance ->
-                new PerVertexInputPointer(l, l.pointee(l.type(variable.type)), variable, inputWords);
-            default -> super.declareInput(variable);
-        };
+        return InterfaceSlot.isArrayedInput(l, variable)
+                ? new PerVertexInputPointer(
+                        l, variable, inputWords, b.i32(inputVertices(l)), index -> LoadedWords.corner(b, index))
+                : super.declareInput(variable);
     }
 
     @Override
@@ -132,7 +125,7 @@ final class GeometryInterface extends StageInterface {
     }
 
     /** Returns how many vertices an input primitive has (Vulkan, "Geometry Shader Input Primitives"). */
-    static int inputVertices(Lowering l) {
+    private static int inputVertices(Lowering l) {
         return INPUT_VERTICES[choice(l, SpvExecutionModeInputPoints, SpvExecutionModeInputTrianglesAdjacency, "input")];
     }
 
@@ -189,7 +182,7 @@ final class GeometryInterface extends StageInterface {
         b.output(Ports.EMITTED_COUNT, b.get(count));
         GeometryLayout layout = new GeometryLayout(
                 inputVertices(l),
-                List.copyOf(inputWords),
+                inputWords.list(),
                 Math.max(count(SpvExecutionModeInvocations, GeometryLayout.MAX_INVOCATIONS, "invocations"), 1),
                 1 + choice(l, SpvExecutionModeOutputPoints, SpvExecutionModeOutputTriangleStrip, "output"),
                 maxVertices,

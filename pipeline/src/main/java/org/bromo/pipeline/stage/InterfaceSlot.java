@@ -4,6 +4,7 @@ import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.pipeline.abi.PatchRecord;
 import org.bromo.pipeline.abi.Varying;
 import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.ir.Builder;
@@ -46,6 +47,28 @@ public record InterfaceSlot(DataType type, int builtIn, int index, Varying.Mode 
         return walk.slots;
     }
 
+    /** Whether a tessellation shader's variable belongs to the whole patch. A block may say so on its members. */
+    public static boolean isPerPatch(Lowering l, Instruction variable) {
+        return switch (l.decorations.get(variable.result, SpvDecorationBuiltIn)) {
+            case SpvBuiltInTessLevelOuter, SpvBuiltInTessLevelInner -> l.stage.shadesPatches();
+            case NO_BUILT_IN ->
+                l.stage.shadesPatches()
+                        && (l.decorations.has(variable.result, SpvDecorationPatch)
+                                || l.decorations.has(l.module.elementType(variable).result, 0, SpvDecorationPatch));
+            // HLSL compilers also put the decoration on built-ins of the invocation, such as TessCoord.
+            default -> false;
+        };
+    }
+
+    /** Whether an input is an array with an element for each vertex. Other built-ins belong to the invocation. */
+    public static boolean isArrayedInput(Lowering l, Instruction variable) {
+        return switch (l.decorations.get(variable.result, SpvDecorationBuiltIn)) {
+            case NO_BUILT_IN, SpvBuiltInPosition, SpvBuiltInPointSize, SpvBuiltInClipDistance, SpvBuiltInCullDistance ->
+                l.stage.hasArrayedInputs() && !isPerPatch(l, variable);
+            default -> false;
+        };
+    }
+
     public int location() {
         return index / 4;
     }
@@ -68,6 +91,16 @@ public record InterfaceSlot(DataType type, int builtIn, int index, Varying.Mode 
             case SpvBuiltInClipDistance -> VertexRecord.CLIP_DISTANCES + index;
             case SpvBuiltInCullDistance -> VertexRecord.CULL_DISTANCES + index;
             case SpvBuiltInPrimitiveId -> VertexRecord.PRIMITIVE_ID;
+            default -> -1;
+        };
+    }
+
+    /** Returns the scalar's word in a {@link PatchRecord}, or -1 for a built-in that patches do not carry. */
+    public int patchWord() {
+        return switch (builtIn) {
+            case NO_BUILT_IN -> PatchRecord.LEVEL_WORDS + index;
+            case SpvBuiltInTessLevelOuter -> PatchRecord.OUTER_WORD + index % 4;
+            case SpvBuiltInTessLevelInner -> PatchRecord.INNER_WORD + index % 2;
             default -> -1;
         };
     }

@@ -29,7 +29,12 @@ import org.jspecify.annotations.Nullable;
  * Outputs are IR variables while the code runs, and the stage passes them on when the shader ends or emits a vertex.
  */
 public abstract sealed class StageInterface implements StageLowering
-        permits VertexInterface, GeometryInterface, FragmentInterface, ComputeInterface {
+        permits VertexInterface,
+                ControlInterface,
+                EvaluationInterface,
+                GeometryInterface,
+                FragmentInterface,
+                ComputeInterface {
     final Lowering l;
     final Builder b;
 
@@ -41,18 +46,16 @@ public abstract sealed class StageInterface implements StageLowering
         b = l.b;
     }
 
-    /**
-     * Returns the interface of the lowering's stage, or throws {@link SpirvException} if Bromo cannot run the stage.
-     */
+    /** Returns the interface of the lowering's stage. */
     public static StageInterface of(Lowering l) {
         // This switch has no default, so a new row of the stage table does not compile until it has its case.
         return switch (l.stage) {
             case VERTEX -> new VertexInterface(l);
+            case TESSELLATION_CONTROL -> new ControlInterface(l);
+            case TESSELLATION_EVALUATION -> new EvaluationInterface(l);
             case GEOMETRY -> new GeometryInterface(l);
             case FRAGMENT -> new FragmentInterface(l);
             case COMPUTE -> new ComputeInterface(l);
-            case TESSELLATION_CONTROL, TESSELLATION_EVALUATION ->
-                throw SpirvException.unsupported(l.stage + " shaders");
         };
     }
 
@@ -151,7 +154,7 @@ public abstract sealed class StageInterface implements StageLowering
     }
 
     /** Returns the pointer to a variable of the {@code Output} storage class. */
-    public final Pointer declareOutput(Instruction variable) {
+    public Pointer declareOutput(Instruction variable) {
         DataType type = l.pointee(l.type(variable.type));
         List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, type);
         Variable[] variables = RegisterPointer.variables(type);

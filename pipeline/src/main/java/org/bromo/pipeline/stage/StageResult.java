@@ -4,10 +4,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
+import org.bromo.pipeline.abi.ControlLayout;
 import org.bromo.pipeline.abi.FeedbackLayout;
 import org.bromo.pipeline.abi.GeometryLayout;
 import org.bromo.pipeline.abi.Varying;
 import org.bromo.pipeline.abi.VertexRecord;
+import org.bromo.pipeline.analysis.TessellationModes;
 import org.bromo.pipeline.ir.Port;
 
 /**
@@ -26,8 +29,22 @@ public abstract sealed class StageResult {
         return false;
     }
 
+    /** The result of a stage that writes vertices. */
+    public abstract static sealed class VertexProcessing extends StageResult {
+        /** The words that the shader reads of the vertices that the stage before it has written. */
+        public final List<Integer> inputWords;
+
+        /** The words of the {@link VertexRecord} that the shader writes. */
+        public final List<Integer> outputWords;
+
+        private VertexProcessing(List<Integer> inputWords, List<Integer> outputWords) {
+            this.inputWords = inputWords;
+            this.outputWords = outputWords;
+        }
+    }
+
     /** The result of a stage that feeds the rasterizer. */
-    public abstract static sealed class PreRasterization extends StageResult {
+    public abstract static sealed class PreRasterization extends VertexProcessing {
         /** How many clip distances the shader writes, up to the last that it sets. */
         public final int clipDistances;
 
@@ -37,18 +54,11 @@ public abstract sealed class StageResult {
         /** The layout of each buffer to which transform feedback would write the shader's outputs. */
         public final List<FeedbackLayout> feedback;
 
-        /** The words of the {@link VertexRecord} that the shader writes. */
-        public final List<Integer> outputWords;
-
-        /** The words that the shader reads of the vertices that the stage before it has written. */
-        public final List<Integer> inputWords;
-
         private PreRasterization(VertexOutputs outputs, List<Integer> inputWords) {
+            super(inputWords, outputs.words());
             clipDistances = outputs.distances(VertexRecord.CLIP_DISTANCES);
             cullDistances = outputs.distances(VertexRecord.CULL_DISTANCES);
             feedback = outputs.feedback();
-            outputWords = outputs.words();
-            this.inputWords = inputWords;
         }
     }
 
@@ -61,6 +71,32 @@ public abstract sealed class StageResult {
         @Override
         public boolean batchesManyDraws() {
             return true;
+        }
+    }
+
+    /** The result of a tessellation control shader, whose outputs stay in shared memory. */
+    public static final class Control extends VertexProcessing {
+        public final ControlLayout layout;
+        public final TessellationModes modes;
+
+        Control(List<Integer> inputWords, ControlLayout layout, TessellationModes modes) {
+            super(inputWords, List.copyOf(new TreeSet<>(layout.vertexOutputs().keySet())));
+            this.layout = layout;
+            this.modes = modes;
+        }
+    }
+
+    /** The result of a tessellation evaluation shader, whose outputs are its routine's ports. */
+    public static final class Evaluation extends PreRasterization {
+        /** The patch's own words that the shader reads, apart from the levels, in the order in which its record holds them. */
+        public final List<Integer> patchWords;
+
+        public final TessellationModes modes;
+
+        Evaluation(VertexOutputs outputs, List<Integer> inputWords, List<Integer> patchWords, TessellationModes modes) {
+            super(outputs, inputWords);
+            this.patchWords = patchWords;
+            this.modes = modes;
         }
     }
 

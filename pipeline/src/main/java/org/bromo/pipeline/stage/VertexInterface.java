@@ -3,10 +3,7 @@ package org.bromo.pipeline.stage;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.List;
-import java.util.Map;
 import org.bromo.pipeline.abi.Ports;
-import org.bromo.pipeline.abi.VertexRecord;
-import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.lower.Numbers;
@@ -44,18 +41,7 @@ final class VertexInterface extends StageInterface {
 
     @Override
     public StageResult finish() {
-        VertexOutputs vertex = new VertexOutputs(l);
-        for (OutputScalar output : outputs) {
-            if (output.isSet(b)) {
-                vertex.set(output);
-            }
-        }
-        vertex.fillDistances(VertexRecord.CLIP_DISTANCES);
-        vertex.fillDistances(VertexRecord.CULL_DISTANCES);
-        for (Map.Entry<Port, Value> port : vertex.ports.entrySet()) {
-            b.output(port.getKey(), port.getValue());
-        }
-        return new StageResult.Vertex(vertex);
+        return new StageResult.Vertex(VertexOutputs.toPorts(l, outputs));
     }
 
     @Override

@@ -30,6 +30,22 @@ final class VertexOutputs {
         b = l.b;
     }
 
+    /** Ends a shader whose invocations make one vertex each, by writing the outputs that it has set to their ports. */
+    static VertexOutputs toPorts(Lowering l, List<OutputScalar> outputs) {
+        VertexOutputs vertex = new VertexOutputs(l);
+        for (OutputScalar output : outputs) {
+            if (output.isSet(l.b)) {
+                vertex.set(output);
+            }
+        }
+        vertex.fillDistances(VertexRecord.CLIP_DISTANCES);
+        vertex.fillDistances(VertexRecord.CULL_DISTANCES);
+        for (Map.Entry<Port, Value> port : vertex.ports.entrySet()) {
+            l.b.output(port.getKey(), port.getValue());
+        }
+        return vertex;
+    }
+
     /** Sets the words of an output to its value at the builder's position. */
     void set(OutputScalar output) {
         InterfaceSlot slot = output.slot();
@@ -71,7 +87,7 @@ final class VertexOutputs {
     }
 
     /** Gives a zero to each distance that has not been set, but comes before one that has. */
-    void fillDistances(int firstWord) {
+    private void fillDistances(int firstWord) {
         for (int i = distances(firstWord) - 1; i >= 0; i--) {
             ports.putIfAbsent(Ports.vertexOutput(firstWord + i), b.i32(0));
         }

@@ -98,6 +98,37 @@ class MutationTest {
             }
             """;
 
+    private static final String CONTROL = """
+            #version 460
+            layout(vertices = 5) out;
+            struct Pair { float a; dvec2 b; };
+            layout(location = 0) in Block { Pair pair; } given[];
+            layout(location = 0) out Pair passed[];
+            layout(location = 4) patch out Whole { Pair pair; int ids[3]; } whole;
+            void main() {
+                passed[gl_InvocationID] = given[gl_PatchVerticesIn - 1].pair;
+                gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;
+                barrier();
+                whole.pair = passed[gl_PrimitiveID];
+                whole.ids[gl_InvocationID] = 1;
+                gl_TessLevelOuter[gl_InvocationID] = gl_TessLevelInner[1] = gl_out[2].gl_Position.w;
+            }
+            """;
+
+    private static final String EVALUATION = """
+            #version 460
+            layout(quads, fractional_odd_spacing, cw, point_mode) in;
+            struct Pair { float a; dvec2 b; };
+            layout(location = 0) in Pair passed[];
+            layout(location = 4) patch in Whole { Pair pair; int ids[3]; } whole;
+            layout(location = 0, xfb_offset = 0) out Pair kept;
+            void main() {
+                kept = passed[whole.ids[gl_PrimitiveID]];
+                gl_ClipDistance[1] = gl_TessLevelOuter[gl_PatchVerticesIn] + float(whole.pair.b.y);
+                gl_Position = gl_in[1].gl_Position * gl_TessCoord.y;
+            }
+            """;
+
     @Test
     void aDamagedModuleGivesValidIrOrAClearError() {
         List<int[]> seeds = List.of(
@@ -106,7 +137,9 @@ class MutationTest {
                 Sources.glsl("a.comp", COMPUTE, 5),
                 Sources.optimised("a.comp", COMPUTE),
                 Sources.glsl("a.vert", VERTEX, 0),
-                Sources.glsl("a.geom", GEOMETRY));
+                Sources.glsl("a.geom", GEOMETRY),
+                Sources.glsl("a.tesc", CONTROL),
+                Sources.glsl("a.tese", EVALUATION));
         int compiled = 0;
         for (int seed = 0; seed < seeds.size(); seed++) {
             assertTrue(survives(seeds.get(seed), "no mutation"));

@@ -49,6 +49,8 @@ public final class Sources {
         int kind =
                 switch (file.substring(file.lastIndexOf('.') + 1)) {
                     case "vert" -> shaderc_vertex_shader;
+                    case "tesc" -> shaderc_tess_control_shader;
+                    case "tese" -> shaderc_tess_evaluation_shader;
                     case "geom" -> shaderc_geometry_shader;
                     case "frag" -> shaderc_fragment_shader;
                     default -> shaderc_compute_shader;

@@ -10,6 +10,7 @@ import org.bromo.rasterizer.fragment.PendingDraw;
 import org.bromo.rasterizer.fragment.PixelWatch;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.geometry.DrawSlice;
+import org.bromo.rasterizer.geometry.PatchCursor;
 import org.bromo.rasterizer.geometry.PrimitiveAssembly;
 import org.bromo.rasterizer.geometry.VertexPlan;
 import org.bromo.rasterizer.state.Draw;
@@ -46,6 +47,12 @@ public final class Renderer implements AutoCloseable {
     /** The scene before the open one. It has been through the front end, and waits for its tiles. */
     private Scene binned = new Scene();
 
+    /**
+     * The latest draws, if they tessellate. They wait here until their control shaders have told how many primitives they
+     * have, and then move to the open scene.
+     */
+    private final Scene patches = new Scene();
+
     private RenderTarget target = NO_TARGET;
     private @Nullable PendingDraw pending;
     private DrawSlice.Counters counters = DrawSlice.Counters.NONE;
@@ -61,6 +68,7 @@ public final class Renderer implements AutoCloseable {
 
     /** Begins a rendering. Pixels and layers that lie outside any of the attachments are not drawn. */
     public void begin(RenderTarget given) {
+        patches.clear();
         open.clear();
         binned.clear();
         Rect area = given.area();
@@ -84,6 +92,7 @@ public final class Renderer implements AutoCloseable {
 
     /** Does a task, such as a clear, after the draws so far and before those to come. */
     public void clear(Rect area, TileTask task) {
+        tessellate();
         if (open.chunks() > 0) {
             advance();
         }
@@ -111,6 +120,9 @@ public final class Renderer implements AutoCloseable {
             return;
         }
         PlanCache.DrawPlan plans = known.get(draw.state(), target);
+        if (plans.vertex().patches == null) {
+            tessellate();
+        }
         PendingDraw last = pending;
         if (last == null
                 || last.plan() != plans.fragment()
@@ -146,36 +158,84 @@ public final class Renderer implements AutoCloseable {
         while (instance < instances) {
             boolean carries = primitive > 0 && plan.carriesStipple && assembly.continues(primitive);
             double phase = carries ? finishStipple() : 0;
-            Chunk chunk = openChunk(Math.max(LEAST_ROOM, plan.weight));
-            int room = chunk.room() / plan.weight;
+            int weight = plan.assembledWeight;
+            Chunk chunk = plan.patches == null ? openChunk(Math.max(LEAST_ROOM, weight)) : openChunkOfPatches();
+            Scene scene = plan.patches == null ? open : patches;
+            int room = chunk.room() / weight;
             int length = (int) Math.min(assembly.primitives - primitive, room);
             int together = length == assembly.primitives && watch == null
                     ? (int) Math.min(room / length, instances - instance)
                     : 1;
             PendingDraw own = watch == null ? fragments : fragments.watchedBy(watch);
-            int pendingDraw = open.keepForFragments(own, draw.state().shaders().get(Stage.FRAGMENT), bound);
-            int constants = open.keepForVertices(plan.source, bound);
+            int pendingDraw = scene.keepForFragments(own, draw.state().shaders().get(Stage.FRAGMENT), bound);
+            int constants = scene.keepForVertices(plan.source, bound);
             if (counters.streams() != null) {
-                open.expectCaptures();
+                scene.expectCaptures();
             }
-            chunk.add(new DrawSlice(
-                    assembly,
-                    plan,
-                    counters,
-                    pendingDraw,
-                    constants,
-                    view,
-                    (int) instance,
-                    together,
-                    primitive,
-                    length,
-                    phase));
+            chunk.add(
+                    new DrawSlice(
+                            assembly,
+                            plan,
+                            counters,
+                            pendingDraw,
+                            constants,
+                            view,
+                            (int) instance,
+                            together,
+                            primitive,
+                            length,
+                            phase),
+                    together * length * weight);
             primitive += length;
             if (primitive == assembly.primitives) {
                 primitive = 0;
                 instance += together;
             }
         }
+    }
+
+    /** Returns a chunk with room for the largest patch, and tessellates first if enough patches are waiting. */
+    private Chunk openChunkOfPatches() {
+        if (patches.chunks() > 0 && patches.lastChunk().room() >= LEAST_ROOM) {
+            return patches.lastChunk();
+        }
+        if (patches.chunks() == maxChunks) {
+            tessellate();
+        }
+        return patches.addChunk();
+    }
+
+    /** Runs the waiting patches up to their control shaders, and adds the primitives that they will give to the open scene. */
+    private void tessellate() {
+        if (patches.chunks() == 0) {
+            return;
+        }
+        try {
+            patches.shadePatches();
+            for (int i = 0; i < patches.chunks(); i++) {
+                long records = patches.chunk(i).records.address();
+                for (DrawSlice slice : patches.chunk(i).slices) {
+                    PatchCursor cursor = new PatchCursor(slice, records);
+                    while (cursor.hasNext()) {
+                        addTessellated(slice, cursor);
+                    }
+                    records = cursor.end();
+                }
+            }
+        } finally {
+            patches.clear();
+        }
+    }
+
+    private void addTessellated(DrawSlice slice, PatchCursor cursor) {
+        Chunk chunk = openChunk(Math.max(LEAST_ROOM, slice.plan().weight));
+        PatchCursor.Cut cut = cursor.next(chunk.room());
+        if (slice.counters().streams() != null) {
+            open.expectCaptures();
+        }
+        chunk.add(
+                slice.tessellated(open.keepForFragments(patches, slice), open.keepPatches(patches, slice, cut), cut),
+                cut.weight());
     }
 
     /** Returns the stipple's phase, which is known only once the earlier lines have been through the front end. */
@@ -229,12 +289,14 @@ public final class Renderer implements AutoCloseable {
 
     /** Returns when everything so far is in the attachments. */
     public void flush() {
+        tessellate();
         advance();
         advance();
     }
 
     /** Ends the rendering with a flush. The given tasks, such as resolves, run on each tile as it is finished. */
     public void end(List<TileTask> last) {
+        tessellate();
         for (TileTask task : last) {
             open.addAfter(target.area(), task);
         }
@@ -245,6 +307,7 @@ public final class Renderer implements AutoCloseable {
 
     @Override
     public void close() {
+        patches.release();
         open.release();
         binned.release();
     }

@@ -6,10 +6,13 @@ import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.fragment.BackEnd;
 import org.bromo.rasterizer.fragment.PendingDraw;
 import org.bromo.rasterizer.geometry.Chunk;
+import org.bromo.rasterizer.geometry.DrawSlice;
 import org.bromo.rasterizer.geometry.FrontEnd;
+import org.bromo.rasterizer.geometry.PatchCursor;
 import org.bromo.rasterizer.geometry.PrimitiveSource;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.TileTask;
@@ -48,6 +51,10 @@ final class Scene {
     /** Returns how many tiles must be visited, which is none if the scene is empty. */
     int tiles() {
         return chunksUsed == 0 && before.isEmpty() && after.isEmpty() ? 0 : tiles;
+    }
+
+    Chunk chunk(int index) {
+        return chunks.get(index);
     }
 
     Chunk lastChunk() {
@@ -91,6 +98,34 @@ final class Scene {
         int offset = constants.take(source.constantBytes());
         source.packConstants(bound, constants.address() + offset);
         return offset;
+    }
+
+    /** Copies the bindings that another scene keeps for a slice's fragments, and returns their index here. */
+    int keepForFragments(Scene from, DrawSlice slice) {
+        long bound = from.resources.address() + (long) BindingBlock.BYTES * slice.pendingDraw();
+        return keepForFragments(
+                from.draws.get(slice.pendingDraw()),
+                slice.draw().state().shaders().get(Stage.FRAGMENT),
+                bound);
+    }
+
+    /** Copies another scene's packed constants for a slice, followed by the records of some patches. Returns their offset. */
+    int keepPatches(Scene from, DrawSlice slice, PatchCursor.Cut patches) {
+        int bytes = slice.plan().source.constantBytes();
+        int offset = constants.take(bytes + patches.bytes());
+        Native.copy(from.constants.address() + slice.constants(), constants.address() + offset, bytes);
+        Native.copy(patches.records(), constants.address() + offset + bytes, patches.bytes());
+        return offset;
+    }
+
+    /** Runs the vertex and control shaders of a scene that holds only patches. */
+    void shadePatches() {
+        Workers.forEach(chunksUsed, new Workers.Task() {
+            @Override
+            public void run(RegisterFile registers, int index) {
+                FrontEnd.shadePatches(registers, chunks.get(index), constants);
+            }
+        });
     }
 
     void runChunk(RegisterFile registers, int chunk) {

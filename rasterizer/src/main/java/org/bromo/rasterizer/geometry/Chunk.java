@@ -100,13 +100,14 @@ public final class Chunk {
         return slices.size() == MAX_SLICES ? 0 : MAX_PRIMITIVES - primitives;
     }
 
+    /** Adds a slice, whose primitives together have a weight. */
     @SuppressWarnings("ReferenceEquality")
-    public void add(DrawSlice slice) {
+    public void add(DrawSlice slice, int weight) {
         DrawSlice last = slices.isEmpty() ? slice : slices.getLast();
         boolean changes = last.plan() != slice.plan()
                 || last.draw().buffers() != slice.draw().buffers();
         slices.add(slice);
-        primitives += slice.instances() * slice.primitives() * slice.plan().weight + (changes ? CHANGE_WEIGHT : 0);
+        primitives += weight + (changes ? CHANGE_WEIGHT : 0);
     }
 
     public void clear() {

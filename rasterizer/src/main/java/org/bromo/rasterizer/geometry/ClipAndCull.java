@@ -69,7 +69,9 @@ final class ClipAndCull {
     private boolean continues(DrawSlice slice, int number) {
         return slice.plan().source.keepsAssembledPrimitives()
                 ? slice.assembly().continues(Integer.toUnsignedLong(list.ids[number]))
-                : number > 0 && list.corners[2 * number] == list.corners[2 * number - 1];
+                : slice.plan().source.emitsStrips()
+                        && number > 0
+                        && list.corners[2 * number] == list.corners[2 * number - 1];
     }
 
     private void addTriangles(DrawSlice leader) {

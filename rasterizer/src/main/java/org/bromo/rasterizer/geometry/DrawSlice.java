@@ -6,7 +6,8 @@ import org.bromo.rasterizer.state.Streams;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a draw that goes into one chunk: a range of primitives, of a range of instances, for one view.
+ * The part of a draw that goes into one chunk: a range of primitives, of a range of instances, for one view. Once a draw's
+ * control shader has run, its slices count the tessellator's primitives instead, from the start of their first patch.
  *
  * @param pendingDraw the index of the slice's fragment state and bindings in its scene. Draws that are alike share one.
  * @param constants the offset of the copy that {@link PrimitiveSource#packConstants} made for the slice
@@ -29,6 +30,22 @@ public record DrawSlice(
     public record Counters(
             @Nullable Statistics statistics, @Nullable Streams streams) {
         public static final Counters NONE = new Counters(null, null);
+    }
+
+    /** Returns the slice for some of the primitives of this one's patches, with its bindings in another scene. */
+    public DrawSlice tessellated(int newPendingDraw, int newConstants, PatchCursor.Cut cut) {
+        return new DrawSlice(
+                assembly,
+                plan,
+                counters,
+                newPendingDraw,
+                newConstants,
+                view,
+                firstInstance,
+                1,
+                cut.skipped(),
+                cut.primitives(),
+                0);
     }
 
     public Draw draw() {

@@ -1,6 +1,7 @@
 package org.bromo.rasterizer.geometry;
 
 import java.util.List;
+import java.util.Objects;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.rasterizer.workers.Arena;
 import org.bromo.rasterizer.workers.PerWorker;
@@ -43,20 +44,29 @@ public final class FrontEnd {
         FrontEnd frontEnd = ALL.get(registers);
         frontEnd.binner.begin(chunk, columns, tiles);
         frontEnd.batch.beginChunk(chunk, constants);
-        frontEnd.run(chunk.slices, constants.address());
+        frontEnd.run(chunk.slices, constants.address(), /* ofPatches= */ false);
     }
 
-    private void run(List<DrawSlice> slices, long constants) {
+    /** Runs the vertex and control shaders of a chunk of patches, and leaves the patches' records in the chunk. */
+    public static void shadePatches(RegisterFile registers, Chunk chunk, Arena constants) {
+        FrontEnd frontEnd = ALL.get(registers);
+        chunk.records.reset();
+        frontEnd.batch.beginChunk(chunk, constants);
+        frontEnd.run(chunk.slices, constants.address(), /* ofPatches= */ true);
+    }
+
+    private void run(List<DrawSlice> slices, long constants, boolean ofPatches) {
         for (int first = 0, end; first < slices.size(); first = end) {
-            PrimitiveSource source = slices.get(first).plan().source;
-            end = batchEnd(slices, first, slices.size(), constants, /* manyDraws= */ false);
+            VertexPlan plan = slices.get(first).plan();
+            BatchShaders source = ofPatches ? Objects.requireNonNull(plan.patches) : plan.source;
+            end = batchEnd(source, slices, first, slices.size(), constants, /* manyDraws= */ false);
             boolean manyDraws = source.hasFormForManyDraws()
                     && end - first < MANY_DRAWS
                     && first + MANY_DRAWS <= slices.size()
-                    && batchEnd(slices, first, first + MANY_DRAWS, constants, /* manyDraws= */ true)
+                    && batchEnd(source, slices, first, first + MANY_DRAWS, constants, /* manyDraws= */ true)
                             == first + MANY_DRAWS;
             if (manyDraws) {
-                end = batchEnd(slices, first, slices.size(), constants, /* manyDraws= */ true);
+                end = batchEnd(source, slices, first, slices.size(), constants, /* manyDraws= */ true);
             }
             batch.select(first, end, manyDraws);
             source.produce(batch);
@@ -65,7 +75,8 @@ public final class FrontEnd {
 
     /** Returns the index of the first slice that cannot join the one at {@code first}, or else the limit. */
     @SuppressWarnings("ReferenceEquality")
-    private static int batchEnd(List<DrawSlice> slices, int first, int limit, long constants, boolean manyDraws) {
+    private static int batchEnd(
+            BatchShaders source, List<DrawSlice> slices, int first, int limit, long constants, boolean manyDraws) {
         DrawSlice leader = slices.get(first);
         VertexPlan plan = leader.plan();
         int end = first + 1;
@@ -75,7 +86,7 @@ public final class FrontEnd {
                     || slice.view() != leader.view()
                     || slice.streams() != leader.streams()
                     || plan.stippled
-                    || !plan.source.sharesBatch(leader, slice, constants, manyDraws)) {
+                    || !source.sharesBatch(leader, slice, constants, manyDraws)) {
                 break;
             }
         }

@@ -7,6 +7,7 @@ import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.shader.BindingUsage;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.workers.Arena;
+import org.jspecify.annotations.Nullable;
 
 /** The primitives that a geometry shader emits for those of another source (Vulkan, "Geometry Shading"). */
 final class GeometrySource implements PrimitiveSource, PrimitiveSource.Consumer {
@@ -47,8 +48,9 @@ final class GeometrySource implements PrimitiveSource, PrimitiveSource.Consumer 
     }
 
     @Override
-    public void consume(VertexBatch batch) {
-        GeometryStage.of(batch.registers).run(shader, layout, ownConstants(batch.leader(), batch.constants.address()));
+    public void consume(VertexBatch batch, int corners) {
+        GeometryStage.of(batch.registers)
+                .run(shader, layout, corners, ownConstants(batch.leader(), batch.constants.address()));
     }
 
     private long ownConstants(DrawSlice slice, long constants) {
@@ -89,6 +91,16 @@ final class GeometrySource implements PrimitiveSource, PrimitiveSource.Consumer 
     @Override
     public boolean keepsAssembledPrimitives() {
         return false;
+    }
+
+    @Override
+    public boolean emitsStrips() {
+        return true;
+    }
+
+    @Override
+    public @Nullable PatchSource patches() {
+        return upstream.patches();
     }
 
     @Override

@@ -55,11 +55,13 @@ final class GeometryStage {
     /**
      * Shades the primitives in the batch's list, and passes on what the shader emits.
      *
+     * @param corners how many corners each listed primitive has
      * @param constants the address of the packed copy of what the shader reads from its bindings
      */
-    void run(Shader shader, GeometryLayout layout, long constants) {
+    void run(Shader shader, GeometryLayout layout, int corners, long constants) {
         DrawSlice leader = batch.leader();
-        int firstList = listCorners(layout, leader.plan().assembledCorners);
+        int firstList = list.appendCorners(
+                inputs, corners, layout.inputVertices(), 4 * layout.inputWords().size());
         int invocations = list.primitives * layout.invocations();
         System.arraycopy(list.ids, 0, ids, 0, list.primitives);
         System.arraycopy(list.contexts, 0, contexts, 0, list.primitives);
@@ -86,23 +88,6 @@ final class GeometryStage {
         if (statistics != null) {
             statistics.add(VK_QUERY_PIPELINE_STATISTIC_GEOMETRY_SHADER_INVOCATIONS_BIT, invocations);
         }
-    }
-
-    /**
-     * Appends each primitive's corners to the inputs, and returns the offset of the first. If the topology has too few
-     * vertices for the shader, its last vertex is repeated.
-     */
-    private int listCorners(GeometryLayout layout, int size) {
-        int wanted = layout.inputVertices();
-        int vertexBytes = 4 * layout.inputWords().size();
-        int first = inputs.take(4 * wanted * list.primitives);
-        long address = inputs.address() + first;
-        for (int primitive = 0; primitive < list.primitives; primitive++) {
-            for (int corner = 0; corner < wanted; corner++, address += 4) {
-                Native.putInt(address, vertexBytes * list.corners[size * primitive + Math.min(corner, size - 1)]);
-            }
-        }
-        return first;
     }
 
     private void bind(GeometryLayout layout, int firstList, int firstInvocation, int lanes) {

@@ -20,6 +20,9 @@ public final class PrimitiveAssembly {
 
     final Draw draw;
 
+    /** How many of the topology's primitives make one of the draw's. That is 1, except for the points of a patch. */
+    private final int grouped;
+
     private long restarts;
 
     /** For each sequence that has a primitive, the number of its first primitive. */
@@ -34,11 +37,16 @@ public final class PrimitiveAssembly {
         this.draw = draw;
         Rasterization state = draw.state().rasterization();
         topology = Topology.of(state.inputAssembly().topology());
+        grouped = topology == Topology.PATCH_LIST ? state.inputAssembly().patchSize() : 1;
         Indices indices = draw.indices();
         long count = Integer.toUnsignedLong(draw.count());
         primitives = indices != null && state.inputAssembly().primitiveRestart()
                 ? findSequences(indices, count)
-                : topology.primitives(count);
+                : primitivesOf(count);
+    }
+
+    private long primitivesOf(long vertices) {
+        return grouped == 1 ? topology.primitives(vertices) : vertices / grouped;
     }
 
     private long findSequences(Indices indices, long count) {
@@ -52,7 +60,7 @@ public final class PrimitiveAssembly {
             if (position < count && indices.get(first + position) != indices.restart()) {
                 continue;
             }
-            long inSequence = topology.primitives(position - start);
+            long inSequence = primitivesOf(position - start);
             if (inSequence > 0) {
                 if (sequences == firstPrimitives.length) {
                     firstPrimitives = Arrays.copyOf(firstPrimitives, 2 * sequences);
@@ -84,17 +92,18 @@ public final class PrimitiveAssembly {
     /**
      * Writes the vertex index of each corner of some primitives.
      *
-     * @param size how many to write for a primitive: the topology's corners, or its vertices with the adjacent ones
+     * @param size how many to write for a primitive: the topology's corners, its vertices with the adjacent ones, or a
+     *     patch's control points
      */
     void corners(long firstPrimitive, int count, int size, int[] to, int at) {
         Indices indices = draw.indices();
         long first = Integer.toUnsignedLong(draw.first());
-        if (topology.isPlainList() && sequences == 1) {
-            long start = first + firstPositions[0] + topology.corners * firstPrimitive;
+        if (topology.isPlainList() && sequences == 1 && size == topology.corners * grouped) {
+            long start = first + firstPositions[0] + size * firstPrimitive;
             if (indices == null) {
-                ascend(to, at, topology.corners * count, (int) start);
+                ascend(to, at, size * count, (int) start);
             } else {
-                indices.read(start, topology.corners * count, draw.vertexOffset(), to, at);
+                indices.read(start, size * count, draw.vertexOffset(), to, at);
             }
             return;
         }
@@ -110,10 +119,12 @@ public final class PrimitiveAssembly {
             for (int corner = 0; corner < size; corner++) {
                 long position = first
                         + firstPositions[sequence]
-                        + (size == topology.corners
-                                ? topology.position(inSequence, corner, last)
-                                : topology.positionWithAdjacency(
-                                        inSequence, corner, last, endsSequence(primitive, sequence)));
+                        + (grouped > 1
+                                ? inSequence * grouped + corner
+                                : size == topology.corners
+                                        ? topology.position(inSequence, corner, last)
+                                        : topology.positionWithAdjacency(
+                                                inSequence, corner, last, endsSequence(primitive, sequence)));
                 to[next++] = indices == null ? (int) position : indices.get(position) + draw.vertexOffset();
             }
         }

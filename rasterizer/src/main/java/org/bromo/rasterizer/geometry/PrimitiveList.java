@@ -1,6 +1,9 @@
 package org.bromo.rasterizer.geometry;
 
 import java.util.Arrays;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.rasterizer.tessellation.Tessellator;
+import org.bromo.rasterizer.workers.Arena;
 
 /**
  * The primitives of a vertex batch, and the distinct vertices that their corners name. A stage that makes primitives,
@@ -54,6 +57,42 @@ final class PrimitiveList {
             describe(slice, context, instance + copy, distinct);
         }
         return vertices - start;
+    }
+
+    /**
+     * Adds a range of the primitives that a tessellator has made, and returns how many vertices that adds. Their indices are
+     * their numbers in the patch.
+     *
+     * @param whole whether the range is all of the patch
+     */
+    int add(Tessellator patch, int size, int firstPrimitive, int count, boolean whole, int id, int context) {
+        int first = size * primitives;
+        System.arraycopy(patch.corners, size * firstPrimitive, corners, first, size * count);
+        int distinct = whole ? patch.vertices() : number(first, first + size * count);
+        if (whole) {
+            shift(first, first + size * count, vertices);
+            PrimitiveAssembly.ascend(vertexIndices, vertices, distinct, 0);
+        }
+        Arrays.fill(ids, primitives, primitives + count, id);
+        Arrays.fill(contexts, primitives, primitives + count, context);
+        primitives += count;
+        vertices += distinct;
+        return distinct;
+    }
+
+    /**
+     * Appends the offsets of each primitive's vertices to a shader's inputs, and returns the offset of the first. If the
+     * primitives have fewer corners than the shader wants, the last is repeated.
+     */
+    int appendCorners(Arena inputs, int size, int wanted, int vertexBytes) {
+        int first = inputs.take(4 * wanted * primitives);
+        long address = inputs.address() + first;
+        for (int primitive = 0; primitive < primitives; primitive++) {
+            for (int corner = 0; corner < wanted; corner++, address += 4) {
+                Native.putInt(address, vertexBytes * corners[size * primitive + Math.min(corner, size - 1)]);
+            }
+        }
+        return first;
     }
 
     private void describe(DrawSlice slice, int context, int instance, int distinct) {

@@ -6,6 +6,7 @@ import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.workers.Arena;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The chain of shader stages that gives a draw its primitives. An instance stands for one step and all steps before it.
@@ -14,9 +15,9 @@ import org.bromo.rasterizer.workers.Arena;
  *
  * <p>A source depends only on a draw's shaders and vertex attributes. It is immutable, and all workers share it.
  */
-public sealed interface PrimitiveSource permits PrimitiveSource.Upstream, GeometrySource {
+public sealed interface PrimitiveSource extends BatchShaders permits PrimitiveSource.Upstream, GeometrySource {
     /** A source that another shader stage can follow. */
-    sealed interface Upstream extends PrimitiveSource permits VertexSource {
+    sealed interface Upstream extends PrimitiveSource permits VertexSource, TessellationSource {
         /** Shades a batch, and gives its primitives to the next stage. */
         void feed(VertexBatch batch, Consumer next);
     }
@@ -29,19 +30,26 @@ public sealed interface PrimitiveSource permits PrimitiveSource.Upstream, Geomet
         /** Returns the empty arena to which the source appends those words of each vertex. */
         Arena beginInputs(VertexBatch batch);
 
-        /** Takes the primitives in the batch's list, whose corners number the appended vertices. */
-        void consume(VertexBatch batch);
+        /** Takes the primitives in the batch's list. Each has so many corners, which number the appended vertices. */
+        void consume(VertexBatch batch, int corners);
     }
 
     /** Builds the chain for a draw's shaders. */
     static PrimitiveSource of(DrawState state) {
-        Upstream source = new VertexSource(state.shaders().require(Stage.VERTEX), state.attributes());
+        VertexSource vertices = new VertexSource(state.shaders().require(Stage.VERTEX), state.attributes());
+        Shader evaluation = state.shaders().get(Stage.TESSELLATION_EVALUATION);
+        Upstream source = evaluation == null
+                ? vertices
+                : new TessellationSource(
+                        new PatchSource(vertices, state.shaders().require(Stage.TESSELLATION_CONTROL), evaluation),
+                        evaluation);
         Shader geometry = state.shaders().get(Stage.GEOMETRY);
         return geometry == null ? source : new GeometrySource(source, geometry);
     }
 
-    /** Shades a batch, and has the batch capture and rasterize the primitives that come out. */
-    void produce(VertexBatch batch);
+    /** Returns the shaders that must run in a pass before this source, or null if the chain does not tessellate. */
+    @Nullable
+    PatchSource patches();
 
     /** Returns the words of the vertex record that the last step writes. */
     BitSet outputWords();
@@ -52,7 +60,7 @@ public sealed interface PrimitiveSource permits PrimitiveSource.Upstream, Geomet
     /** Returns 1 if the primitives that come out are points, 2 for lines and 3 for triangles. */
     int outputCorners(Topology topology);
 
-    /** Returns for how many output primitives a chunk must keep room, for each input primitive. */
+    /** Returns for how many output primitives a chunk must keep room, for each primitive of a slice. */
     int amplification();
 
     /** The least {@link VertexPlan#weight} of an input primitive, at which a full chunk's vertices still fit a batch. */
@@ -60,6 +68,9 @@ public sealed interface PrimitiveSource permits PrimitiveSource.Upstream, Geomet
 
     /** Whether the primitives that come out are the assembled ones, and so are known before any shader runs. */
     boolean keepsAssembledPrimitives();
+
+    /** Whether lines that come out with a common vertex are parts of one strip. It is asked only of lines that were not assembled. */
+    boolean emitsStrips();
 
     /** Whether primitives can come out on a vertex stream. */
     boolean hasStream(int stream);
@@ -69,15 +80,4 @@ public sealed interface PrimitiveSource permits PrimitiveSource.Upstream, Geomet
 
     /** Writes that copy to an address, from the binding block at {@code bindings}. */
     void packConstants(long bindings, long address);
-
-    /** Whether the shaders have a form in which each lane has push constants of its own. */
-    boolean hasFormForManyDraws();
-
-    /**
-     * Whether the shaders cannot tell two slices of one plan apart, so that the slices may share a batch.
-     *
-     * @param constants the address from which {@link DrawSlice#constants} counts
-     * @param manyDraws whether the batch would use the form for many draws
-     */
-    boolean sharesBatch(DrawSlice a, DrawSlice b, long constants, boolean manyDraws);
 }

@@ -11,7 +11,10 @@ public enum Topology {
     LINE_LIST_WITH_ADJACENCY(2, 4, 4, 1, 1),
     LINE_STRIP_WITH_ADJACENCY(2, 4, 1, 1, 1),
     TRIANGLE_LIST_WITH_ADJACENCY(3, 6, 6, 0, 2),
-    TRIANGLE_STRIP_WITH_ADJACENCY(3, 6, 2, 0, 2);
+    TRIANGLE_STRIP_WITH_ADJACENCY(3, 6, 2, 0, 2),
+
+    /** The size of a patch is a state of its own, so this row describes single control points. */
+    PATCH_LIST(1, 1, 1, 0, 0);
 
     private static final Topology[] ALL = values();
 

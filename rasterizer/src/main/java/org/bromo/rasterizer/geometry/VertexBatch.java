@@ -32,8 +32,12 @@ public final class VertexBatch {
     boolean manyDraws;
 
     private final ClipAndCull clipAndCull;
-    private int first;
-    private int end;
+
+    /** The index of the batch's first slice in the chunk. */
+    int first;
+
+    /** The index of the slice after the batch. */
+    int end;
 
     /** The index of the first of the slices that the fragment stage cannot tell from the latest assembled one. */
     private int contextSlice;
@@ -68,16 +72,22 @@ public final class VertexBatch {
         list.clear();
         for (int index = first; index < end; index++) {
             DrawSlice slice = slices.get(index);
-            DrawSlice alike = slices.get(contextSlice);
-            if (slice.pendingDraw() != alike.pendingDraw() || slice.view() != alike.view()) {
-                contextSlice = index;
-            }
-            int added = list.add(slice, Chunk.context(contextSlice, 0, slice.view()));
+            int added = list.add(slice, context(index));
             Statistics statistics = slice.statistics();
             if (statistics != null) {
                 statistics.add(VK_QUERY_PIPELINE_STATISTIC_VERTEX_SHADER_INVOCATIONS_BIT, added);
             }
         }
+    }
+
+    /** Returns the {@link Chunk#CONTEXT} of a slice's primitives. It must be asked for the slices in their order. */
+    int context(int index) {
+        DrawSlice slice = chunk.slices.get(index);
+        DrawSlice alike = chunk.slices.get(contextSlice);
+        if (slice.pendingDraw() != alike.pendingDraw() || slice.view() != alike.view()) {
+            contextSlice = index;
+        }
+        return Chunk.context(contextSlice, 0, slice.view());
     }
 
     /** Gives the listed primitives to a vertex stream's transform feedback and queries, if any are active. */

@@ -14,6 +14,10 @@ import org.jspecify.annotations.Nullable;
 /** What the front end derives from a draw's state and its render target. */
 public final class VertexPlan {
     public final PrimitiveSource source;
+
+    /** The shaders that run in a pass before the source, or null if the draw does not tessellate. */
+    public final @Nullable PatchSource patches;
+
     public final CoverageMode coverageMode;
 
     final DrawState state;
@@ -40,6 +44,9 @@ public final class VertexPlan {
 
     /** How many plain triangles one primitive counts as, for the room that it may take in a chunk. */
     public final int weight;
+
+    /** The weight of an assembled primitive. A patch weighs as much as its control points, until it is tessellated. */
+    public final int assembledWeight;
 
     /** Whether the primitives are filled triangles, all in one layer and in a first viewport that fits the guard band. */
     final boolean plainTriangles;
@@ -69,7 +76,10 @@ public final class VertexPlan {
         source = linkage.source;
         Rasterization rasterization = state.rasterization();
         Topology topology = Topology.of(rasterization.inputAssembly().topology());
-        assembledCorners = source.inputCorners(topology);
+        patches = source.patches();
+        assembledCorners = patches != null && topology == Topology.PATCH_LIST
+                ? rasterization.inputAssembly().patchSize()
+                : source.inputCorners(topology);
         drawnCorners = source.outputCorners(topology);
         rasterizes = !rasterization.discard() && source.hasStream(rasterization.stream()) && transforms.length > 0;
         boolean drawsLines = drawnCorners == 2
@@ -79,6 +89,7 @@ public final class VertexPlan {
         carriesStipple = stippled && source.keepsAssembledPrimitives() && drawnCorners == 2;
         long outputWeight = drawsLines ? LineSetup.weight(rasterization.lines(), target.area()) : 1;
         weight = Math.clamp(source.amplification() * outputWeight, source.minWeight(), Chunk.MAX_PRIMITIVES);
+        assembledWeight = patches == null ? weight : Math.max(assembledCorners, patches.vertices);
         plainTriangles = drawnCorners == 3
                 && rasterization.polygons().mode() == VK_POLYGON_MODE_FILL
                 && !linkage.writes(VertexRecord.LAYER)

@@ -5,7 +5,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import org.bromo.pipeline.abi.Ports;
-import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.jit.Routine;
@@ -26,8 +25,7 @@ final class VertexSource implements PrimitiveSource.Upstream {
     /** The routine that fetches the attributes, or null if the shader has no inputs. */
     final @Nullable Routine fetch;
 
-    /** For each word of the {@link VertexRecord}, the port in which the shader leaves it, or null. */
-    final @Nullable Port[] outputs = new Port[VertexRecord.WORDS];
+    final OutputPorts outputs;
 
     private final BindingUsage usage;
     private final boolean usesSubgroups;
@@ -39,9 +37,7 @@ final class VertexSource implements PrimitiveSource.Upstream {
         this.shader = shader;
         Routine routine = shader.routine();
         fetch = planFetch(routine.inputs(), bound, attributes);
-        for (Port port : routine.outputs()) {
-            outputs[Ports.vertexWord(port)] = port;
-        }
+        outputs = new OutputPorts(shader);
         usage = shader.bindingUsage();
         usesSubgroups = shader.properties().has(ShaderProperty.USES_SUBGROUPS);
         readsBaseVertex = routine.inputs().contains(Ports.BASE_VERTEX);
@@ -90,16 +86,12 @@ final class VertexSource implements PrimitiveSource.Upstream {
     public void feed(VertexBatch batch, Consumer next) {
         batch.assemble();
         batch.vertexStage.run(this, batch, next.beginInputs(batch), next.inputWords());
-        next.consume(batch);
+        next.consume(batch, batch.leader().plan().assembledCorners);
     }
 
     @Override
     public BitSet outputWords() {
-        BitSet words = new BitSet();
-        for (Port port : shader.routine().outputs()) {
-            words.set(Ports.vertexWord(port));
-        }
-        return words;
+        return outputs.words();
     }
 
     @Override
@@ -125,6 +117,16 @@ final class VertexSource implements PrimitiveSource.Upstream {
     @Override
     public boolean keepsAssembledPrimitives() {
         return true;
+    }
+
+    @Override
+    public boolean emitsStrips() {
+        return false;
+    }
+
+    @Override
+    public @Nullable PatchSource patches() {
+        return null;
     }
 
     @Override

@@ -3,7 +3,6 @@ package org.bromo.rasterizer.geometry;
 import java.util.List;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.Ports;
-import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.runtime.RegisterFile;
@@ -18,7 +17,6 @@ import org.jspecify.annotations.Nullable;
  * One worker's vertex stage. It fetches and shades the vertices of a batch, and keeps what later stages read of them.
  */
 final class VertexStage {
-    private static final int[] ZEROS = new int[RegisterFile.BATCH];
 
     private final RegisterFile registers;
     private final ShaderRunner runner;
@@ -72,9 +70,9 @@ final class VertexStage {
             }
             runner.run(shader, resources, 0);
             if (nextInputs == null) {
-                keep(source, leader, records.address() + vertices.record(first), first, lanes);
+                source.outputs.keep(batch, first, lanes);
             } else {
-                pass(source, nextInputs, records, lanes);
+                source.outputs.pass(batch, nextInputs, records, lanes);
             }
         }
     }
@@ -89,40 +87,5 @@ final class VertexStage {
         for (int i = 0; i < attributes.size(); i++) {
             VertexFetch.bind(registers, attributes.get(i), draw.buffers());
         }
-    }
-
-    /** Takes a batch's outputs from their ports. A word that the shader does not write is zero. */
-    private void keep(VertexSource source, DrawSlice leader, long records, int first, int lanes) {
-        StageLinkage linkage = leader.plan().linkage;
-        for (int i = 0; leader.streams() != null && i < linkage.capturedWords.length; i++) {
-            int word = linkage.capturedWords[i];
-            System.arraycopy(output(source, word), 0, vertices.words(word), first, lanes);
-        }
-        for (int word : linkage.setupWords) {
-            System.arraycopy(output(source, word), 0, vertices.words(word), first, lanes);
-        }
-        for (int word : linkage.recordWords) {
-            spread(output(source, word), lanes, records + 4L * word, linkage.recordBytes);
-        }
-    }
-
-    /** Appends a batch's vertices to the inputs of the next shader. */
-    private void pass(VertexSource source, List<Integer> words, Arena inputs, int lanes) {
-        int offset = inputs.take(4 * words.size() * lanes);
-        for (int i = 0; i < words.size(); i++) {
-            spread(output(source, words.get(i)), lanes, inputs.address() + offset + 4L * i, 4L * words.size());
-        }
-    }
-
-    private static void spread(int[] values, int lanes, long first, long stride) {
-        long address = first;
-        for (int lane = 0; lane < lanes; lane++, address += stride) {
-            Native.putInt(address, values[lane]);
-        }
-    }
-
-    private int[] output(VertexSource source, int word) {
-        Port port = source.outputs[word];
-        return port == null ? ZEROS : registers.ints(port);
     }
 }

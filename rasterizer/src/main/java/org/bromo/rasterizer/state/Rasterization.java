@@ -47,8 +47,14 @@ public record Rasterization(
      * How a draw's vertices are joined into primitives.
      *
      * @param topology a {@code VkPrimitiveTopology}
+     * @param patchSize the number of control points in each patch of a list of patches, which is at least 1
+     * @param lowerLeftDomain whether the origin of the tessellator's domain is its lower left corner
      */
-    public record InputAssembly(int topology, boolean primitiveRestart) {}
+    public record InputAssembly(int topology, boolean primitiveRestart, int patchSize, boolean lowerLeftDomain) {
+        public InputAssembly(int topology, boolean primitiveRestart) {
+            this(topology, primitiveRestart, 1, false);
+        }
+    }
 
     /**
      * The state that applies to polygons alone.

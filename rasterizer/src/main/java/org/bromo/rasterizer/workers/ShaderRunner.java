@@ -29,7 +29,7 @@ public final class ShaderRunner {
     /**
      * Runs a shader on the lanes that are active in the register file.
      *
-     * @param workgroups how many workgroups are in the batch, or 0 outside compute
+     * @param workgroups how many workgroups are in the batch, or patches of a control shader, and else 0
      */
     public void run(Shader shader, long resources, int workgroups) {
         registers.watchdog.poll(shader.name(), Watchdog.NO_LOOP);
@@ -46,5 +46,10 @@ public final class ShaderRunner {
             registers.set(Ports.PRIVATE_MEMORY, scratch.address() + sharedBytes);
         }
         shader.routine().run(registers);
+    }
+
+    /** Returns the address of the latest batch's shared memory, which is valid until the next batch. */
+    public long sharedMemory() {
+        return scratch.address();
     }
 }

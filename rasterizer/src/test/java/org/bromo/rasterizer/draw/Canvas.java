@@ -49,9 +49,14 @@ public final class Canvas {
     private static final Shader ADD = shader(Stage.FRAGMENT, FRAGMENT);
 
     Shader vertex = PLACE;
+    Shader control;
+    Shader evaluation;
     Shader geometry;
     Shader fragment = ADD;
     int topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+    int patchSize = 1;
+    boolean lowerLeftDomain;
+    boolean primitiveRestart;
     int polygonMode;
     int cullMode;
     int lineMode;
@@ -86,6 +91,8 @@ public final class Canvas {
         int kind =
                 switch (stage) {
                     case VERTEX -> shaderc_vertex_shader;
+                    case TESSELLATION_CONTROL -> shaderc_tess_control_shader;
+                    case TESSELLATION_EVALUATION -> shaderc_tess_evaluation_shader;
                     case GEOMETRY -> shaderc_geometry_shader;
                     default -> shaderc_fragment_shader;
                 };
@@ -107,10 +114,10 @@ public final class Canvas {
         int one = VK_BLEND_FACTOR_ONE;
         Blend.Attachment add = new Blend.Attachment(true, VK_BLEND_FACTOR_SRC_ALPHA, one, 0, one, one, 0, 15);
         return new DrawState(
-                BoundShaders.of(vertex, geometry, fragment),
+                BoundShaders.of(vertex, control, evaluation, geometry, fragment),
                 List.of(new VertexAttribute(0, Format.R32G32B32A32_SFLOAT, 0, 0, VertexAttribute.PER_VERTEX)),
                 new Rasterization(
-                        new Rasterization.InputAssembly(topology, /* primitiveRestart= */ false),
+                        new Rasterization.InputAssembly(topology, primitiveRestart, patchSize, lowerLeftDomain),
                         new Rasterization.Polygons(
                                 polygonMode, cullMode, Rasterization.FrontFace.COUNTER_CLOCKWISE, bias),
                         new Rasterization.Lines(lineMode, lineWidth, stipple),

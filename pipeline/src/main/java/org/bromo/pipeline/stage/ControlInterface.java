@@ -1,0 +1,122 @@
+package org.bromo.pipeline.stage;
+
+import static org.lwjgl.util.spvc.Spv.SpvBuiltInInvocationId;
+import static org.lwjgl.util.spvc.Spv.SpvBuiltInPatchVertices;
+import static org.lwjgl.util.spvc.Spv.SpvBuiltInPrimitiveId;
+import static org.lwjgl.util.spvc.Spv.SpvBuiltInViewIndex;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.bromo.pipeline.abi.ControlLayout;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.analysis.TessellationModes;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.BatchLayout;
+import org.bromo.pipeline.lower.DataType;
+import org.bromo.pipeline.lower.Lowering;
+import org.bromo.pipeline.lower.Pointer;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.SpirvException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The interface of a tessellation control shader (Vulkan, "Tessellation Control Shaders"). A patch's invocations run like
+ * a workgroup whose shared variables are the outputs, so they can read each other's and a barrier costs nothing.
+ */
+final class ControlInterface extends StageInterface {
+    private final LoadedWords inputWords;
+    private final Map<Integer, ControlLayout.Place> vertexOutputs = new HashMap<>();
+    private final Map<Integer, ControlLayout.Place> patchOutputs = new HashMap<>();
+
+    ControlInterface(Lowering l) {
+        super(l);
+        inputWords = new LoadedWords(b);
+    }
+
+    /** If only the evaluation shader gives the patch's size, there are lanes for the largest. */
+    @Override
+    public BatchLayout planBatch(long privateBytesPerLane, long sharedBytes) {
+        int declared = l.analysis.tessellation().outputVertices();
+        List<Integer> patch = List.of(declared == 0 ? TessellationModes.MAX_PATCH_SIZE : declared, 1, 1);
+        int padded = BatchLayout.padded(patch, l.subgroupSize);
+        long patches = Math.min(
+                BatchLayout.lanesFor(l, privateBytesPerLane) / padded, BatchLayout.PREFERRED_BYTES / (sharedBytes + 1));
+        return BatchLayout.of(patch, padded * (int) Math.max(patches, 1), privateBytesPerLane, sharedBytes);
+    }
+
+    @Override
+    public Pointer declareInput(Instruction variable) {
+        return InterfaceSlot.isArrayedInput(l, variable)
+                ? new PerVertexInputPointer(
+                        l, variable, inputWords, b.input(Ports.PATCH_VERTICES), index -> LoadedWords.corner(b, index))
+                : super.declareInput(variable);
+    }
+
+    @Override
+    @Nullable
+    Value builtIn(int builtIn, int index) {
+        return switch (builtIn) {
+            case SpvBuiltInPrimitiveId -> b.input(Ports.PRIMITIVE_ID);
+            case SpvBuiltInInvocationId -> b.input(Ports.INVOCATION_ID);
+            case SpvBuiltInPatchVertices -> b.input(Ports.PATCH_VERTICES);
+            case SpvBuiltInViewIndex -> b.input(Ports.VIEW_INDEX);
+            default -> null;
+        };
+    }
+
+    @Override
+    Value located(InterfaceSlot slot) {
+        throw SpirvException.malformed("an input with a location must have an element for each vertex");
+    }
+
+    @Override
+    public Pointer declareOutput(Instruction variable) {
+        Pointer pointer = l.storage().declare(variable);
+        boolean perPatch = InterfaceSlot.isPerPatch(l, variable);
+        DataType element = perPatch
+                ? pointer.type
+                : pointer.type.require(DataType.Kind.ARRAY).part(0);
+        List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, element);
+        List<Integer> offsets = new ArrayList<>();
+        addOffsets(element, l.storage().offset(variable), offsets);
+        for (int i = 0; i < slots.size(); i++) {
+            InterfaceSlot slot = slots.get(i);
+            int word = perPatch ? slot.patchWord() : slot.vertexWord();
+            int words = word < 0 ? 0 : slot.isWide() && slot.builtIn() < 0 ? 2 : 1;
+            for (int half = 0; half < words; half++) {
+                ControlLayout.Place place = new ControlLayout.Place(
+                        offsets.get(i) + 4 * half, (int) element.bytes, perPatch ? 1 : pointer.type.length);
+                (perPatch ? patchOutputs : vertexOutputs).put(word + half, place);
+            }
+        }
+        if (variable.hasInitializer()) {
+            pointer.store(variable.initializer());
+        }
+        return pointer;
+    }
+
+    /** Lists the offset of each scalar of a value in shared memory. */
+    private static void addOffsets(DataType type, int start, List<Integer> offsets) {
+        if (!type.isComposite()) {
+            offsets.add(start);
+        }
+        for (int i = 0; i < type.length && type.scalarCount > 0; i++) {
+            addOffsets(type.part(i), start + (int) type.offset(i), offsets);
+        }
+    }
+
+    @Override
+    public StageResult finish() {
+        ControlLayout layout = new ControlLayout(Map.copyOf(vertexOutputs), Map.copyOf(patchOutputs));
+        return new StageResult.Control(inputWords.list(), layout, l.analysis.tessellation());
+    }
+
+    @Override
+    public InvocationNames invocationNames() {
+        return new InvocationNames(
+                List.of(Ports.PRIMITIVE_ID, Ports.INVOCATION_ID),
+                key -> "invocation " + (int) key + " of patch " + (key >>> 32));
+    }
+}

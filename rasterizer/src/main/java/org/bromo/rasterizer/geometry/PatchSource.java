@@ -1,0 +1,117 @@
+package org.bromo.rasterizer.geometry;
+
+import java.util.List;
+import org.bromo.pipeline.abi.ControlLayout;
+import org.bromo.pipeline.abi.PatchRecord;
+import org.bromo.pipeline.analysis.TessellationModes;
+import org.bromo.pipeline.shader.BindingUsage;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.stage.StageResult;
+import org.bromo.rasterizer.workers.Arena;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first half of tessellation: the vertex shader, and then the control shader. It appends a {@link PatchRecord} for
+ * each patch to its chunk's records. Only then is it known how many primitives a draw has, so these shaders run in a pass of
+ * their own, and a {@link PatchCursor} cuts their result into slices for the {@link TessellationSource}.
+ */
+public final class PatchSource implements BatchShaders, PrimitiveSource.Consumer {
+    final Shader shader;
+    final TessellationModes modes;
+
+    /** How many control points a patch has after the control shader. */
+    final int vertices;
+
+    /** The offset of the first control point in a record. */
+    final int firstControlPoint;
+
+    final int controlPointBytes;
+    final int recordBytes;
+
+    /** For each word of a record from its levels on, its offset in a patch's shared memory, or -1 if the shader lacks it. */
+    final int[] sources;
+
+    private final VertexSource upstream;
+    private final BindingUsage usage;
+
+    PatchSource(VertexSource upstream, Shader control, Shader evaluation) {
+        this.upstream = upstream;
+        shader = control;
+        usage = control.bindingUsage();
+        StageResult.Evaluation reader = evaluation.evaluation();
+        modes = TessellationModes.merge(control.control().modes, reader.modes);
+        vertices = Math.max(modes.outputVertices(), 1);
+        firstControlPoint = PatchRecord.INPUTS + 4 * reader.patchWords.size();
+        controlPointBytes = 4 * reader.inputWords.size();
+        int end = firstControlPoint + vertices * controlPointBytes;
+        // Records lie between packed constants, which are longs.
+        recordBytes = Long.BYTES * Math.ceilDiv(end, Long.BYTES);
+        sources = new int[(end - PatchRecord.LEVELS) / 4];
+        ControlLayout layout = control.control().layout;
+        int next = 0;
+        for (int word = 0; word < PatchRecord.LEVEL_WORDS; word++) {
+            sources[next++] = source(layout.patchOutputs().get(word), 0);
+        }
+        for (int word : reader.patchWords) {
+            sources[next++] = source(layout.patchOutputs().get(word), 0);
+        }
+        for (int vertex = 0; vertex < vertices; vertex++) {
+            for (int word : reader.inputWords) {
+                sources[next++] = source(layout.vertexOutputs().get(word), vertex);
+            }
+        }
+    }
+
+    private static int source(ControlLayout.@Nullable Place place, int vertex) {
+        return place == null ? -1 : place.offset(vertex);
+    }
+
+    @Override
+    public void produce(VertexBatch batch) {
+        upstream.feed(batch, this);
+    }
+
+    @Override
+    public List<Integer> inputWords() {
+        return shader.control().inputWords;
+    }
+
+    @Override
+    public Arena beginInputs(VertexBatch batch) {
+        Arena inputs = ControlStage.of(batch.registers).inputs;
+        inputs.reset();
+        return inputs;
+    }
+
+    @Override
+    public void consume(VertexBatch batch, int corners) {
+        ControlStage.of(batch.registers).run(this, corners, ownConstants(batch.leader(), batch.constants.address()));
+    }
+
+    private long ownConstants(DrawSlice slice, long constants) {
+        return constants + slice.constants() + upstream.constantBytes();
+    }
+
+    int constantBytes() {
+        return upstream.constantBytes() + usage.packedBytes();
+    }
+
+    void packConstants(long bindings, long address) {
+        upstream.packConstants(bindings, address);
+        usage.pack(bindings, address + upstream.constantBytes());
+    }
+
+    @Override
+    public boolean hasFormForManyDraws() {
+        return upstream.hasFormForManyDraws();
+    }
+
+    /** The control shader has no form for many draws, so its push constants must always agree. */
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public boolean sharesBatch(DrawSlice a, DrawSlice b, long constants, boolean manyDraws) {
+        return a.statistics() == b.statistics()
+                && usage.agreePacked(ownConstants(a, constants), ownConstants(b, constants), true)
+                && upstream.sharesBatch(a, b, constants, manyDraws);
+    }
+}
