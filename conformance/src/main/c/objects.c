@@ -181,21 +181,27 @@ static VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits bit, const Ob
                                              .module = module->shader, .pName = "main"};
 }
 
-static void graphics(Step *step) {
+/* A pipeline for patches has three arguments in the place of the attributes, and no vertex buffer. */
+static void graphics_pipeline(Step *step, bool of_patches) {
     enum { PASS, VERTEX_SHADER, FRAGMENT_SHADER, CONSTANT, BLENDED, CULL_MODE, ATTRIBUTES };
+    enum { CONTROL_SHADER = ATTRIBUTES, EVALUATION_SHADER, PATCH_SIZE };
     static const VkFormat floats[] = {VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32B32_SFLOAT,
                                       VK_FORMAT_R32G32B32A32_SFLOAT};
     const int32_t *a = step->arguments;
     const typeof(step->made.pass) *target = &object(step, PASS)->pass;
     VkVertexInputAttributeDescription attributes[MOST_ARGUMENTS];
     VkVertexInputBindingDescription vertices = {0};
-    uint32_t count = step->count - ATTRIBUTES;
+    uint32_t count = of_patches ? 0 : step->count - ATTRIBUTES;
     for (uint32_t i = 0; i < count; i++) {
         attributes[i] = (VkVertexInputAttributeDescription){i, 0, floats[a[ATTRIBUTES + i] - 1], vertices.stride};
         vertices.stride += 4 * a[ATTRIBUTES + i];
     }
-    VkPipelineShaderStageCreateInfo stages[] = {stage(VK_SHADER_STAGE_VERTEX_BIT, object(step, VERTEX_SHADER)),
-                                                stage(VK_SHADER_STAGE_FRAGMENT_BIT, object(step, FRAGMENT_SHADER))};
+    VkPipelineShaderStageCreateInfo stages[4] = {stage(VK_SHADER_STAGE_VERTEX_BIT, object(step, VERTEX_SHADER)),
+                                                 stage(VK_SHADER_STAGE_FRAGMENT_BIT, object(step, FRAGMENT_SHADER))};
+    if (of_patches) {
+        stages[2] = stage(VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, object(step, CONTROL_SHADER));
+        stages[3] = stage(VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, object(step, EVALUATION_SHADER));
+    }
     stages[1].pSpecializationInfo = &(VkSpecializationInfo){1, &(VkSpecializationMapEntry){0, 0, 4}, 4, &a[CONSTANT]};
     VkPipelineColorBlendAttachmentState over = {
         a[BLENDED],
@@ -205,14 +211,17 @@ static void graphics(Step *step) {
     };
     VkGraphicsPipelineCreateInfo info = {
         TYPE(GRAPHICS_PIPELINE_CREATE_INFO),
-        .stageCount = COUNT(stages),
+        .stageCount = of_patches ? 4 : 2,
         .pStages = stages,
         .pVertexInputState = &(VkPipelineVertexInputStateCreateInfo){
             TYPE(PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO), .vertexBindingDescriptionCount = count > 0,
             .pVertexBindingDescriptions = &vertices, .vertexAttributeDescriptionCount = count,
             .pVertexAttributeDescriptions = attributes},
         .pInputAssemblyState = &(VkPipelineInputAssemblyStateCreateInfo){
-            TYPE(PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO), .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+            TYPE(PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO),
+            .topology = of_patches ? VK_PRIMITIVE_TOPOLOGY_PATCH_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
+        .pTessellationState = !of_patches ? NULL : &(VkPipelineTessellationStateCreateInfo){
+            TYPE(PIPELINE_TESSELLATION_STATE_CREATE_INFO), .patchControlPoints = a[PATCH_SIZE]},
         .pViewportState = &(VkPipelineViewportStateCreateInfo){
             TYPE(PIPELINE_VIEWPORT_STATE_CREATE_INFO), .viewportCount = 1, .scissorCount = 1, .pScissors = &target->area,
             .pViewports = &(VkViewport){0, 0, target->area.extent.width, target->area.extent.height, 0, 1}},
@@ -233,6 +242,14 @@ static void graphics(Step *step) {
     MUST(vkCreateGraphicsPipelines, client.device, VK_NULL_HANDLE, 1, &info, NULL, &step->made.pipeline.handle);
 }
 
+static void graphics(Step *step) {
+    graphics_pipeline(step, false);
+}
+
+static void patches(Step *step) {
+    graphics_pipeline(step, true);
+}
+
 static void compute(Step *step) {
     VkComputePipelineCreateInfo info = {TYPE(COMPUTE_PIPELINE_CREATE_INFO), .layout = layout,
                                         .stage = stage(VK_SHADER_STAGE_COMPUTE_BIT, object(step, 0))};
@@ -242,5 +259,6 @@ static void compute(Step *step) {
 
 const Verb OBJECT_VERBS[] = {
     {"buffer", buffer}, {"data", data}, {"shader", shader},     {"image", image},     {"upload", upload},
-    {"set", set},       {"pass", pass}, {"graphics", graphics}, {"compute", compute}, {0},
+    {"set", set},       {"pass", pass}, {"graphics", graphics}, {"compute", compute}, {"patches", patches},
+    {0},
 };

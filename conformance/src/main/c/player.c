@@ -21,6 +21,7 @@ Step *steps;
 
 static size_t object_count, step_count;
 static int32_t picture;
+static VkPhysicalDeviceFeatures2 needed = {TYPE(PHYSICAL_DEVICE_FEATURES_2)};
 
 static _Noreturn void fail(const char *what) {
     perror(what);
@@ -46,6 +47,7 @@ static void read_steps(FILE *plan, const Verb *verbs, size_t end, size_t at) {
         if (!(step->run = verb->run)) {
             fail(name);
         }
+        needed.features.tessellationShader |= strcmp(name, "patches") == 0;
         while (step->count < MOST_ARGUMENTS && fscanf(plan, "%d", &step->arguments[step->count]) == 1) {
             step->count++;
         }
@@ -140,7 +142,8 @@ int main(int count, char **arguments) {
     read_plan();
 
     double began = milliseconds(CLOCK_MONOTONIC);
-    client = open_client();
+    client = open_instance(0, NULL);
+    open_device(&client, NULL, &needed);
     printf("device_cpu_ms %f\n", milliseconds(CLOCK_PROCESS_CPUTIME_ID));
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(client.physical, &properties);

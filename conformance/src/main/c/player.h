@@ -1,6 +1,8 @@
 /* This header holds what the parts of the player share. ScenePlan.java writes the plans and describes each step. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "client.h"
 
 enum { NONE = -1, MOST_ARGUMENTS = 16, TEXTURES = 3, BUFFERS = 2 };

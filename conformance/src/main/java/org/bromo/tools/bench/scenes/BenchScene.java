@@ -17,6 +17,7 @@ public enum BenchScene {
     MESH("triangles", "400,000 lit triangles of a few pixels", SolidScenes::mesh),
     EDGES("triangles", "20,000 triangles at 4 samples, resolved", SolidScenes::edges),
     LIGHTING("pixels", "three textures, derivatives and six lamps from a buffer", SolidScenes::lighting),
+    TERRAIN("patches", "1,024 tessellated patches of hills, finer near the eye", PatchScenes::terrain),
     NBODY("pairs", "compute: gravity between 8,192 bodies, through shared memory", ComputeScenes::nbody),
     SORT("keys", "compute: bitonic sorts of 131,072 keys in 36 dispatches", ComputeScenes::sort);
 

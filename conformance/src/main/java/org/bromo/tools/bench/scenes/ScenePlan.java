@@ -156,6 +156,21 @@ public final class ScenePlan {
                 "graphics", IntStream.concat(fixed, IntStream.of(attributes)).toArray()));
     }
 
+    /** Makes an opaque pipeline for patches without attributes. Its four shaders' files differ only in their extensions. */
+    Pipeline patches(Pass pass, String name, int patchSize) {
+        return new Pipeline(make(
+                "patches",
+                pass.number(),
+                shader(name + ".vert", SourceStage.VERTEX),
+                shader(name + ".frag", SourceStage.FRAGMENT),
+                0,
+                VK_FALSE,
+                VK_CULL_MODE_BACK_BIT,
+                shader(name + ".tesc", SourceStage.TESSELLATION_CONTROL),
+                shader(name + ".tese", SourceStage.TESSELLATION_EVALUATION),
+                patchSize));
+    }
+
     Pipeline compute(String file) {
         return new Pipeline(make("compute", shader(file, SourceStage.COMPUTE)));
     }
