@@ -22,6 +22,20 @@ extern const char build_java_home[];
 
 /* sockets.c */
 
+/* A command socket keeps the boundaries of packets. Longer messages are sent and received in parts of this size. */
+enum { PACKET_BYTES = 32 << 10 };
+
+/* How well spinning has paid on one socket. */
+typedef struct {
+    unsigned penalty;
+    unsigned skips;
+} Spinner;
+
+int64_t nanoseconds_now(void);
+
+/* Returns the size of a packet that is likely to come soon, or 0 when the other side has gone. */
+size_t receive_packet(Spinner *spinner, int socket, void *data, size_t room);
+
 /* These return false when the other side has gone. They raise no SIGPIPE, and are no cancellation points. */
 bool send_all(int socket, const void *data, size_t bytes);
 bool receive_all(int socket, void *data, size_t bytes);

@@ -5,10 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "common.h"
+
+enum { SPIN_NANOSECONDS = 50000, MOST_SKIPPED_SPINS = 255 };
 
 typedef union {
     struct cmsghdr header;
@@ -17,7 +21,7 @@ typedef union {
 
 static bool transfer_all(long call, int socket, const char *data, size_t bytes, int flags) {
     while (bytes > 0) {
-        long moved = syscall(call, socket, data, bytes, flags, NULL, NULL);
+        long moved = syscall(call, socket, data, MIN(bytes, PACKET_BYTES), flags, NULL, NULL);
         if (moved > 0) {
             data += moved;
             bytes -= (size_t)moved;
@@ -34,6 +38,32 @@ bool send_all(int socket, const void *data, size_t bytes) {
 
 bool receive_all(int socket, void *data, size_t bytes) {
     return transfer_all(SYS_recvfrom, socket, data, bytes, 0);
+}
+
+int64_t nanoseconds_now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+/*
+ * Waking a thread on an idle core takes longer than most commands, so both sides spin briefly before they sleep. That
+ * only wastes time while they share a core, so each spin in vain doubles the number of waits that go without one.
+ */
+size_t receive_packet(Spinner *spinner, int socket, void *data, size_t room) {
+    long bytes = -1;
+    if (spinner->skips > 0) {
+        spinner->skips--;
+    } else {
+        int64_t end = nanoseconds_now() + SPIN_NANOSECONDS;
+        while ((bytes = syscall(SYS_recvfrom, socket, data, room, MSG_DONTWAIT, NULL, NULL)) < 0 && nanoseconds_now() < end) {
+        }
+        spinner->penalty = bytes >= 0 ? spinner->penalty / 2 : MIN(2 * spinner->penalty + 1, MOST_SKIPPED_SPINS);
+        spinner->skips = bytes >= 0 ? 0 : spinner->penalty;
+    }
+    while (bytes < 0 && (bytes = syscall(SYS_recvfrom, socket, data, room, 0, NULL, NULL)) < 0 && errno == EINTR) {
+    }
+    return bytes > 0 ? (size_t)bytes : 0;
 }
 
 /* The descriptor travels with the first byte. */

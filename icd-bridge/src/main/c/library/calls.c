@@ -1,5 +1,5 @@
 /*
- * Sends commands to the renderer. A round trip costs about 15 microseconds, so commands without a result collect in one
+ * Sends commands to the renderer. A round trip costs about 10 microseconds, so commands without a result collect in one
  * batch, in the order of their calls, and travel with the next command that needs an answer.
  */
 #include <stdlib.h>
@@ -89,8 +89,13 @@ static bool exchange_batch(Channel *channel) {
     Batch header = *(Batch *)channel->sent.data;
     int socket = descriptor_of(&channel->socket);
     declare_initialised(channel->sent.data, header.bytes);
-    return send_all(socket, channel->sent.data, header.bytes) &&
-           receive_all(socket, channel->sent.data + header.reply_start, header.reply_end - header.reply_start);
+    if (!send_all(socket, channel->sent.data, header.bytes)) {
+        return false;
+    }
+    char *reply = channel->sent.data + header.reply_start;
+    size_t bytes = header.reply_end - header.reply_start;
+    size_t first = bytes ? receive_packet(&channel->spinner, socket, reply, bytes) : 0;
+    return !bytes || (first && receive_all(socket, reply + first, bytes - first));
 }
 
 static void return_channel(Connection *connection, Channel *channel) {

@@ -63,7 +63,7 @@ void drop_connection(Connection *connection) {
 
 File open_socket(Connection *connection, char kind) {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0) {
+    if (socketpair(AF_UNIX, (kind == COMMAND_SOCKET ? SOCK_SEQPACKET : SOCK_STREAM) | SOCK_CLOEXEC, 0, ends) != 0) {
         return NO_FILE;
     }
     /* If the renderer has gone, the first use of the socket finds that out. */

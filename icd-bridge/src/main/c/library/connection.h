@@ -55,6 +55,20 @@ void *find_record(Device *device, uint64_t handle, void (*release)(Device *, Rec
 void release_record(Device *device, uint64_t handle, void (*release)(Device *, Record *));
 void release_records(Device *device);
 
+/*
+ * Enters the record of an object that a command has just made with that result. If either fails, the record is
+ * released and the object destroyed.
+ */
+VkResult keep_record(VkDevice device, Record *record, VkResult result, uint64_t *handle, const void *allocator,
+                     void (*destroy)(VkDevice, uint64_t, const void *));
+
+/* The `release` of a record that owns nothing. Each kind still needs a function of its own. */
+#define PLAIN_RELEASE(name)                                                                                            \
+    static void name(Device *device, Record *record) {                                                                 \
+        (void)device;                                                                                                  \
+        free(record);                                                                                                  \
+    }
+
 /* dispatchable.c */
 
 /* A device, a queue or a command buffer, as the application and the loader know it. */
@@ -88,6 +102,9 @@ static inline uint64_t remote_handle(uint64_t dispatchable) {
     return dispatchable ? ((Dispatchable *)dispatchable)->record.handle : 0;
 }
 
+/* Returns the renderer's handle for an object of any VkObjectType. */
+uint64_t remote_of_type(uint32_t type, uint64_t handle);
+
 /* Returns the application's handle for a dispatchable object of the renderer's, or 0. */
 uint64_t local_handle(Connection *connection, uint64_t remote);
 
@@ -114,6 +131,7 @@ typedef struct Channel {
     struct Channel *next;
     struct Channel *next_idle;
     File socket;
+    Spinner spinner;
     Buffer sent;
 } Channel;
 

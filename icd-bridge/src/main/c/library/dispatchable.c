@@ -130,8 +130,7 @@ void bromo_vkDestroyCommandPool(VkDevice device, uint64_t pool, const void *allo
     release_record(device_of(device), pool, release_pool);
 }
 
-/* These commands take a handle of any type. */
-static uint64_t remote_of_type(uint32_t type, uint64_t handle) {
+uint64_t remote_of_type(uint32_t type, uint64_t handle) {
     bool is_wrapped = type == VK_OBJECT_TYPE_DEVICE || type == VK_OBJECT_TYPE_QUEUE || type == VK_OBJECT_TYPE_COMMAND_BUFFER;
     return is_wrapped ? remote_handle(handle) : handle;
 }
@@ -140,12 +139,4 @@ VkResult bromo_vkSetDebugUtilsObjectNameEXT(VkDevice device, const VkDebugUtilsO
     VkDebugUtilsObjectNameInfoEXT remote = *info;
     remote.objectHandle = remote_of_type(info->objectType, info->objectHandle);
     return remote_vkSetDebugUtilsObjectNameEXT(device, &remote);
-}
-
-VkResult bromo_vkSetPrivateData(VkDevice device, uint32_t type, uint64_t handle, uint64_t slot, uint64_t value) {
-    return remote_vkSetPrivateData(device, type, remote_of_type(type, handle), slot, value);
-}
-
-void bromo_vkGetPrivateData(VkDevice device, uint32_t type, uint64_t handle, uint64_t slot, uint64_t *out) {
-    remote_vkGetPrivateData(device, type, remote_of_type(type, handle), slot, out);
 }

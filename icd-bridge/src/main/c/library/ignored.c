@@ -54,10 +54,7 @@ bool rasterizes(const Call *call) {
     return !state || !state->rasterizerDiscardEnable || is_dynamic(call, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE);
 }
 
-static void release_render_pass(Device *device, Record *record) {
-    (void)device;
-    free(record);
-}
+PLAIN_RELEASE(release_render_pass)
 
 static unsigned attachment_uses(const Call *call) {
     const VkGraphicsPipelineCreateInfo *pipeline = call->root;
@@ -90,19 +87,6 @@ static RenderPass *new_render_pass(uint32_t subpasses) {
     return pass;
 }
 
-static VkResult keep_render_pass(VkDevice device, RenderPass *pass, VkResult result, const void *allocator, const uint64_t *handle) {
-    if (result == VK_SUCCESS) {
-        pass->record.handle = *handle;
-        if (add_record(&device_of(device)->records, &pass->record)) {
-            return VK_SUCCESS;
-        }
-        remote_vkDestroyRenderPass(device, *handle, allocator);
-        result = VK_ERROR_OUT_OF_HOST_MEMORY;
-    }
-    free(pass);
-    return result;
-}
-
 /* The two versions of the command differ only in the types of their structures. */
 #define CREATE_RENDER_PASS(create, Subpass, Reference)                                                                 \
     RenderPass *pass = new_render_pass(info->subpassCount);                                                            \
@@ -118,7 +102,7 @@ static VkResult keep_render_pass(VkDevice device, RenderPass *pass, VkResult res
             pass->uses[i] |= colors[j].attachment != (uint32_t)VK_ATTACHMENT_UNUSED ? USES_COLOR : 0;                  \
         }                                                                                                              \
     }                                                                                                                  \
-    return keep_render_pass(device, pass, create(device, info, allocator, out), allocator, out)
+    return keep_record(device, &pass->record, create(device, info, allocator, out), out, allocator, remote_vkDestroyRenderPass)
 
 VkResult bromo_vkCreateRenderPass(VkDevice device, const VkRenderPassCreateInfo *info, const void *allocator, uint64_t *out) {
     CREATE_RENDER_PASS(remote_vkCreateRenderPass, VkSubpassDescription, VkAttachmentReference);

@@ -41,34 +41,24 @@ static void release_memory(Device *device, Record *record) {
     free(memory);
 }
 
-static VkResult remember(Device *device, const VkMemoryAllocateInfo *info, uint64_t handle) {
+VkResult bromo_vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info, const void *allocator, uint64_t *out) {
     Memory *memory = malloc(sizeof *memory);
     if (!memory) {
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    *memory = (Memory){.record = {handle, release_memory}, .bytes = info->allocationSize};
-    const VkImportMemoryHostPointerInfoEXT *import = find_in_chain(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
-    if (import && import->handleType) {
-        memory->address = (char *)import->pHostPointer;
-        if (!(memory->import = begin_import(device->connection, memory->address, memory->bytes))) {
-            free(memory);
-            return report(VK_ERROR_OUT_OF_HOST_MEMORY, "vkAllocateMemory: cannot map the copy of imported memory: %s", strerror(errno));
+    *memory = (Memory){.record.release = release_memory, .bytes = info->allocationSize};
+    VkResult result = remote_vkAllocateMemory(device, info, allocator, out);
+    const VkImportMemoryHostPointerInfoEXT *import =
+        find_in_chain(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
+    if (result == VK_SUCCESS && import && import->handleType) {
+        if ((memory->import = begin_import(device_of(device)->connection, (char *)import->pHostPointer, memory->bytes))) {
+            memory->address = (char *)import->pHostPointer;
+        } else {
+            result = report(VK_ERROR_OUT_OF_HOST_MEMORY, "vkAllocateMemory: cannot map the copy of imported memory: %m");
+            remote_vkFreeMemory(device, *out, allocator);
         }
     }
-    if (!add_record(&device->records, &memory->record)) {
-        release_memory(device, &memory->record);
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
-    }
-    return VK_SUCCESS;
-}
-
-VkResult bromo_vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info, const void *allocator, uint64_t *out) {
-    VkResult result = remote_vkAllocateMemory(device, info, allocator, out);
-    if (result == VK_SUCCESS && (result = remember(device_of(device), info, *out)) != VK_SUCCESS) {
-        remote_vkFreeMemory(device, *out, allocator);
-        *out = 0;
-    }
-    return result;
+    return keep_record(device, &memory->record, result, out, allocator, remote_vkFreeMemory);
 }
 
 void bromo_vkFreeMemory(VkDevice device, uint64_t handle, const void *allocator) {

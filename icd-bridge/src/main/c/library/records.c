@@ -47,6 +47,21 @@ void release_record(Device *device, uint64_t handle, void (*release)(Device *, R
     }
 }
 
+VkResult keep_record(VkDevice device, Record *record, VkResult result, uint64_t *handle, const void *allocator,
+                     void (*destroy)(VkDevice, uint64_t, const void *)) {
+    if (result == VK_SUCCESS) {
+        record->handle = *handle;
+        if (add_record(&device_of(device)->records, record)) {
+            return VK_SUCCESS;
+        }
+        destroy(device, *handle, allocator);
+        *handle = 0;
+        result = VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    record->release(device_of(device), record);
+    return result;
+}
+
 static void keep(void *token) {
     (void)token;
 }

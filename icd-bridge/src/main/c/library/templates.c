@@ -15,10 +15,7 @@ typedef struct {
     VkDescriptorUpdateTemplateEntry entries[];
 } Template;
 
-static void release_template(Device *device, Record *record) {
-    (void)device;
-    free(record);
-}
+PLAIN_RELEASE(release_template)
 
 /* Returns the bytes that the renderer reads of each descriptor. It never reads an image's layout. */
 static size_t element_bytes(uint32_t type) {
@@ -54,17 +51,8 @@ VkResult bromo_vkCreateDescriptorUpdateTemplate(VkDevice device, const VkDescrip
     VkDescriptorUpdateTemplateCreateInfo packed = *info;
     packed.pDescriptorUpdateEntries = template->entries;
     VkResult result = remote_vkCreateDescriptorUpdateTemplate(device, &packed, allocator, out);
-    if (result == VK_SUCCESS) {
-        memcpy(template->entries, given, count * sizeof *given);
-        template->record.handle = *out;
-        if (add_record(&device_of(device)->records, &template->record)) {
-            return VK_SUCCESS;
-        }
-        remote_vkDestroyDescriptorUpdateTemplate(device, *out, allocator);
-        result = VK_ERROR_OUT_OF_HOST_MEMORY;
-    }
-    free(template);
-    return result;
+    memcpy(template->entries, given, count * sizeof *given);
+    return keep_record(device, &template->record, result, out, allocator, remote_vkDestroyDescriptorUpdateTemplate);
 }
 
 void bromo_vkDestroyDescriptorUpdateTemplate(VkDevice device, uint64_t handle, const void *allocator) {

@@ -1,5 +1,6 @@
 /* Runs a thread for each socket on which the program sends commands, and carries the renderer's requests back. */
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "renderer.h"
@@ -79,13 +80,14 @@ static bool run_batch(JNIEnv *env, int socket, Batch *batch) {
 
 static void run_batches(JNIEnv *env, int socket) {
     Batch *kept = malloc(KEPT_BYTES);
-    for (bool goes_on = kept; goes_on && receive_all(socket, kept, sizeof *kept);) {
+    Spinner spinner = {0};
+    size_t first;
+    for (bool goes_on = kept; goes_on && (first = receive_packet(&spinner, socket, kept, PACKET_BYTES)) >= sizeof *kept;) {
         Batch *batch = kept->bytes <= KEPT_BYTES ? kept : malloc(kept->bytes);
-        goes_on = batch && receive_all(socket, batch + 1, kept->bytes - sizeof *batch);
-        if (goes_on) {
-            *batch = *kept;
-            goes_on = run_batch(env, socket, batch);
+        if (batch && batch != kept) {
+            memcpy(batch, kept, first);
         }
+        goes_on = batch && receive_all(socket, (char *)batch + first, batch->bytes - first) && run_batch(env, socket, batch);
         if (batch != kept) {
             free(batch);
         }

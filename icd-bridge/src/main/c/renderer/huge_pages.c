@@ -5,7 +5,6 @@
  */
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "renderer.h"
@@ -25,20 +24,14 @@ typedef struct Young {
     /* How much of the range the present visit has covered, and whether all of that has moved. */
     size_t visited;
     bool is_whole;
-    double birth;
-    double age_at_visit;
+    int64_t birth;
+    int seconds_at_visit;
 } Young;
 
 /* This lock is held while a page moves, which therefore stays mapped. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static Young *young;
 static bool is_watched;
-
-static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static void remove_at(Young **link) {
     Young *range = *link;
@@ -48,9 +41,9 @@ static void remove_at(Young **link) {
 
 /* Moves one page of a range that is due. Returns false if none is. */
 static bool move_a_page(void) {
-    double time = now();
+    int64_t time = nanoseconds_now();
     Young **link = &young;
-    while (*link && (*link)->birth + (*link)->age_at_visit > time) {
+    while (*link && (time - (*link)->birth) / 1000000000 < (*link)->seconds_at_visit) {
         link = &(*link)->next;
     }
     Young *range = *link;
@@ -60,10 +53,10 @@ static bool move_a_page(void) {
     range->is_whole &= madvise(range->start + range->visited, HUGE_PAGE, MADV_COLLAPSE) == 0;
     range->visited += HUGE_PAGE;
     if (range->visited + HUGE_PAGE > range->bytes) {
-        if (range->is_whole || range->age_at_visit >= LAST_VISIT_SECONDS) {
+        if (range->is_whole || range->seconds_at_visit >= LAST_VISIT_SECONDS) {
             remove_at(link);
         } else {
-            range->age_at_visit *= 2;
+            range->seconds_at_visit *= 2;
             range->visited = 0;
             range->is_whole = true;
         }
@@ -90,7 +83,8 @@ void enlarge_later(char *start, size_t bytes) {
     Young *range = bytes >= HUGE_PAGE ? malloc(sizeof *range) : NULL;
     if (range) {
         pthread_mutex_lock(&lock);
-        *range = (Young){.next = young, .start = start, .bytes = bytes, .is_whole = true, .birth = now(), .age_at_visit = 1};
+        *range = (Young){.next = young, .start = start, .bytes = bytes, .is_whole = true, .birth = nanoseconds_now(),
+                         .seconds_at_visit = 1};
         young = range;
         is_watched = is_watched || start_thread(watch, NULL);
         pthread_mutex_unlock(&lock);

@@ -7,7 +7,6 @@
 #include <string.h>
 #include <sys/param.h>
 #include <sys/syscall.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "renderer.h"
@@ -108,9 +107,7 @@ static int take_idle_place(void) {
 }
 
 static int64_t now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return time.tv_sec * 1000 + time.tv_nsec / 1000000;
+    return nanoseconds_now() / 1000000;
 }
 
 /* Returns a program's socket, or -1. `is_needed` becomes false unless the time has simply run out. */

@@ -26,7 +26,6 @@ final class PointerRules {
             entry("vkGetDeviceGroupPeerMemoryFeatures.pPeerMemoryFeatures", "1"),
             entry("vkGetDeviceMemoryCommitment.pCommittedMemoryInBytes", "1"),
             entry("vkGetPipelineCacheData.pData", "*(const uint64_t *)pDataSize"),
-            entry("vkGetPrivateData.pData", "1"),
             entry("vkGetSwapchainImagesKHR.pSwapchainImages", "*(const uint32_t *)pSwapchainImageCount"),
             entry("VkBindMemoryStatus.pResult", "1"),
             entry("VkPipelineMultisampleStateCreateInfo.pSampleMask", "1"));
