@@ -26,6 +26,8 @@ TEST_NEEDS=(
   glmark2-x11:glmark2
   gfxreconstruct:gfxrecon-replay
   vkd3d-demos:vkd3d-gears
+  gdb:gdb
+  valgrind:valgrind
 )
 FETCH_NEEDS=(curl:curl ca-certificates:/etc/ssl/certs/ca-certificates.crt)
 

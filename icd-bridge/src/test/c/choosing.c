@@ -1,6 +1,4 @@
 /* Programs that look at what there is before they choose. */
-#include <dlfcn.h>
-
 #include "rig.h"
 
 /* Draws on the first device that is not Bromo, or else on Bromo. */
@@ -22,8 +20,7 @@ static void prefer_another(void) {
     open_device(&client, NULL, NULL);
     Rig rig = furnish(client);
     draw_and_check(&rig, 1);
-    printf("Bromo %s, JVM %s\n", listed ? "listed" : "absent",
-           dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD) ? "started" : "absent");
+    printf("Bromo %s, renderer %s\n", listed ? "listed" : "absent", renderer_pid() ? "started" : "absent");
     clear_away(&rig);
     close_client(&client);
 }
@@ -60,7 +57,7 @@ static void list_offers(void) {
     say_if(features.features.shaderInt64, "shaderInt64");
     say_if(own.timelineSemaphore, "timelineSemaphore");
     say_if(borders.customBorderColors, "customBorderColors");
-    EXPECT(!dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD));
+    EXPECT(!renderer_pid());
 }
 
 static void enable_offers(void) {

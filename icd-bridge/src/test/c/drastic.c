@@ -1,20 +1,7 @@
 /* Programs that fork, exit or unload the driver while their other threads render and create pipelines. */
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-static atomic_bool exiting;
-
-/* Once exit() has ended the JVM, a thread that is told so has nothing more to do. */
-#define MUST(command, ...)                                                                                             \
-    do {                                                                                                               \
-        VkResult result = command(__VA_ARGS__);                                                                        \
-        while (exiting && result == VK_ERROR_DEVICE_LOST) {                                                            \
-            pause();                                                                                                   \
-        }                                                                                                              \
-        must(#command, result);                                                                                        \
-    } while (0)
 
 #include "rig.h"
 
@@ -44,14 +31,9 @@ static void start_rendering(void) {
     await_pictures();
 }
 
-static void leave(void) {
-    exiting = true;
-    exit(OWN_STATUS);
-}
-
 static void exit_while_rendering(void) {
     start_rendering();
-    leave();
+    exit(OWN_STATUS);
 }
 
 static void fork_while_rendering(void) {
@@ -61,13 +43,13 @@ static void fork_while_rendering(void) {
         if (child == 0) {
             close(STDERR_FILENO);
             EXPECT(vkDeviceWaitIdle(rigs[0].client.device) == VK_ERROR_DEVICE_LOST);
-            leave();
+            exit(OWN_STATUS);
         }
         int status;
         EXPECT(waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == OWN_STATUS);
     }
     await_pictures();
-    leave();
+    exit(OWN_STATUS);
 }
 
 /* The loader calls dlclose with each instance: first for the last time, under a running shader, and then among others. */
@@ -79,7 +61,7 @@ static void close_while_rendering(void) {
     ((volatile uint32_t *)abandoned.words.data)[1] = 1;
     draw_once();
     await_pictures();
-    leave();
+    exit(OWN_STATUS);
 }
 
 int main(int count, char **arguments) {

@@ -1,20 +1,9 @@
 /* Programs that take memory until there is none. */
-#include <dlfcn.h>
 #include <sys/resource.h>
 
 #include "rig.h"
 
-enum { MOST_BLOCKS = 20000 };
-
-/* Shows the driver the test's own control groups, in the folder $GROUPS_ROOT. */
-FILE *fopen(const char *path, const char *mode) {
-    char moved[4096];
-    if (getenv("GROUPS_ROOT") && strstr(path, "/cgroup")) {
-        snprintf(moved, sizeof moved, "%s%s", getenv("GROUPS_ROOT"), path);
-        path = moved;
-    }
-    return ((typeof(&fopen))dlsym(RTLD_NEXT, "fopen"))(path, mode);
-}
+enum { MOST_BLOCKS = 20000, UPDATE_BYTES = 32 << 10 };
 
 /* Returns the MiB that it got. The device must draw its first picture with all of that held. */
 static long exhaust(bool touch) {
@@ -65,15 +54,26 @@ static void container(void) {
     printf("%ld %ld %ld\n", (long)(budget.heapBudget[0] >> 20), got, own_status("VmHWM: %ld") >> 10);
 }
 
-static void endless_recording(void) {
+static void record_too_much(int updates) {
     Rig rig = furnish(open_client());
     VkCommandBuffer commands = begin_commands(&rig.client);
-    static const uint32_t data[8192];
-    for (int i = 0; i < 3000; i++) {
+    static const uint32_t data[UPDATE_BYTES / 4];
+    for (int i = 0; i < updates; i++) {
         vkCmdUpdateBuffer(commands, rig.words.handle, 0, sizeof data, data);
     }
     EXPECT(vkEndCommandBuffer(commands) == VK_ERROR_OUT_OF_HOST_MEMORY);
     draw_and_check(&rig, 1);
+}
+
+static void endless_recording(void) {
+    record_too_much(3000);
+}
+
+/* The recording is twice as large as the limit. */
+static void data_limit(void) {
+    enum { LIMIT = 500 << 20 };
+    setrlimit(RLIMIT_DATA, &(struct rlimit){LIMIT, LIMIT});
+    record_too_much(2 * (LIMIT / UPDATE_BYTES));
 }
 
 static void endless_objects(void) {
@@ -133,7 +133,7 @@ int main(int count, char **arguments) {
     static const Scenario scenarios[] = {
         SCENARIO(whole_heap),        SCENARIO(address_space),   SCENARIO(container),
         SCENARIO(endless_recording), SCENARIO(endless_objects), SCENARIO(too_many_command_buffers),
-        SCENARIO(too_many_descriptor_sets),
+        SCENARIO(too_many_descriptor_sets), SCENARIO(data_limit),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

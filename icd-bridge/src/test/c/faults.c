@@ -1,6 +1,7 @@
 /* Programs whose shaders go wrong. */
 #include <signal.h>
 
+#include "figures.h"
 #include "rig.h"
 
 enum { OWN_STATUS = 7 };
@@ -74,13 +75,17 @@ static void interrupt_while_spinning(void) {
     wait_for_fence(&rig.client);
 }
 
+/* The queue's thread can end only when the shader has. */
 static void destroy_while_spinning(void) {
     spin();
-    long before = own_status("Threads: %ld");
+    pid_t renderer = renderer_pid();
+    long before = threads_of(renderer);
     vkDestroyDevice(rig.client.device, NULL);
-    while (own_status("Threads: %ld") >= before) {
+    while (threads_of(renderer) >= before) {
         usleep(1000);
     }
+    draw_once();
+    EXPECT(renderer_pid() == renderer);
 }
 
 static uint64_t address_of(VkBuffer buffer) {

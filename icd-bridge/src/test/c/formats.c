@@ -5,16 +5,6 @@
 
 #define LOOK_UP(client, name) ((PFN_##name)vkGetInstanceProcAddr((client)->instance, #name))
 
-static bool jvm_is_mapped(void) {
-    FILE *maps = fopen("/proc/self/maps", "r");
-    bool mapped = false;
-    for (char line[4096]; fgets(line, sizeof line, maps);) {
-        mapped |= strstr(line, "/libjvm.so") != NULL;
-    }
-    fclose(maps);
-    return mapped;
-}
-
 static void ask_about_features(VkPhysicalDevice physical) {
     VkFormatProperties3 wide = {TYPE(FORMAT_PROPERTIES_3)};
     VkFormatProperties2 both = {TYPE(FORMAT_PROPERTIES_2), .pNext = &wide};
@@ -122,7 +112,7 @@ static void ask_everything(void) {
     ask_about_sparse_images(client.physical);
     ask_about_handles(client.physical);
     ask_about_clocks_and_tools(&client);
-    EXPECT(!jvm_is_mapped());
+    EXPECT(!renderer_pid());
     vkDestroyInstance(client.instance, NULL);
 }
 
@@ -131,7 +121,7 @@ static void ask_then_fork(void) {
     pid_t child = fork();
     if (child == 0) {
         work();
-        EXPECT(jvm_is_mapped());
+        EXPECT(renderer_pid());
         exit(EXIT_SUCCESS);
     }
     int status;

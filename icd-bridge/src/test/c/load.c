@@ -1,47 +1,56 @@
 /*
- * Programs that do one thing $ROUNDS times. For each half of the rounds they print what the process then held: resident
- * KiB, threads, classes, KiB of the JVM's heap and KiB of the C heap. With $COLLECT, that is after a garbage collection
- * at the half's end, which makes a small leak show in a short run. Without it, each is the most seen.
+ * Programs that do one thing $ROUNDS times. For each half of the rounds they print the figures of LoadTest's record
+ * Held. With $COLLECT, those follow a garbage collection at the half's end, which makes a small leak show in a short
+ * run. Without it, each is the most seen.
  */
-#include <dlfcn.h>
-#include <jvmti.h>
 #include <malloc.h>
+#include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
 
+#include "census.h"
+#include "figures.h"
 #include "rig.h"
 
-enum { FIGURES = 5, SAMPLES = 50, THREADS = 16, DEVICES = 4 };
+enum { FIGURES = 9, SAMPLES = 50, THREADS = 16, DEVICES = 4 };
 
 static Rig rig;
 static VkPipeline pipeline;
 
-static long heap_figure(JNIEnv *env, const char *name) {
-    jclass class = (*env)->FindClass(env, "java/lang/Runtime");
-    jmethodID get = (*env)->GetStaticMethodID(env, class, "getRuntime", "()Ljava/lang/Runtime;");
-    jobject runtime = (*env)->CallStaticObjectMethod(env, class, get);
-    return (*env)->CallLongMethod(env, runtime, (*env)->GetMethodID(env, class, name, "()J"));
+/* Child processes write here too. */
+static pid_t *renderer;
+
+/* The figures would mean nothing if a new renderer had taken over. */
+static void expect_same_renderer(void) {
+    pid_t used = renderer_pid();
+    EXPECT(used && (!*renderer || *renderer == used));
+    *renderer = used;
+}
+
+static Census ask_for_census(bool collect) {
+    int jvm = socket(AF_UNIX, SOCK_STREAM, 0);
+    struct sockaddr_un address = census_address(*renderer);
+    Census census;
+    EXPECT(connect(jvm, &address, sizeof address) == 0 && send(jvm, &collect, sizeof collect, 0) > 0);
+    EXPECT(recv(jvm, &census, sizeof census, MSG_WAITALL) == sizeof census && census.classes > 0);
+    close(jvm);
+    return census;
 }
 
 static void measure(long most[FIGURES], bool collect) {
-    static JavaVM *vm;
-    static jvmtiEnv *tools;
-    if (!vm) {
-        ((typeof(&JNI_GetCreatedJavaVMs))dlsym(RTLD_DEFAULT, "JNI_GetCreatedJavaVMs"))(&vm, 1, &(jsize){0});
-        (*vm)->GetEnv(vm, (void **)&tools, JVMTI_VERSION_1_2);
+    if (!*renderer || renderer_pid()) {
+        expect_same_renderer();
     }
-    JNIEnv *env;
-    (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_24);
-    if (collect) {
-        (*tools)->ForceGarbageCollection(tools);
-    }
-    (*env)->PushLocalFrame(env, 16);
-    long heap = heap_figure(env, "totalMemory") - heap_figure(env, "freeMemory");
-    jint classes;
-    jclass *list;
-    EXPECT((*tools)->GetLoadedClasses(tools, &classes, &list) == JVMTI_ERROR_NONE);
-    (*tools)->Deallocate(tools, (unsigned char *)list);
-    (*env)->PopLocalFrame(env, NULL);
-    long now[FIGURES] = {own_status("VmRSS: %ld"), own_status("Threads: %ld"), classes, heap >> 10,
+    Census census = ask_for_census(collect);
+    long now[FIGURES] = {figure_of(*renderer, "status", "VmRSS: %ld"),
+                         threads_of(*renderer),
+                         descriptors_of(*renderer),
+                         mappings_of(*renderer, "memfd:"),
+                         census.classes,
+                         census.java_heap_bytes >> 10,
+                         census.c_heap_bytes >> 10,
+                         descriptors_of(getpid()),
                          (long)(mallinfo2().uordblks >> 10)};
     for (int i = 0; i < FIGURES; i++) {
         most[i] = MAX(most[i], now[i]);
@@ -49,18 +58,71 @@ static void measure(long most[FIGURES], bool collect) {
 }
 
 static void repeat(void (*step)(uint32_t round)) {
+    renderer = mmap(NULL, sizeof *renderer, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     uint32_t half = (uint32_t)atoi(getenv("ROUNDS")) / 2;
     bool collect = getenv("COLLECT");
     for (uint32_t first = 0; first <= half; first += half) {
         long most[FIGURES] = {0};
         for (uint32_t round = 1; round <= half; round++) {
             step(first + round);
-            if (round % (collect ? half : half / SAMPLES) == 0) {
+            if (round % (collect ? half : MAX(half / SAMPLES, 1)) == 0) {
                 measure(most, collect);
             }
         }
-        printf("%ld %ld %ld %ld %ld\n", most[0], most[1], most[2], most[3], most[4]);
+        for (int i = 0; i < FIGURES; i++) {
+            printf("%ld%c", most[i], i + 1 < FIGURES ? ' ' : '\n');
+        }
+        fflush(stdout);
     }
+}
+
+/* Of three programs, one cleans up, one leaves its objects behind, and one ends in the middle of a submission. */
+static void one_program(uint32_t round) {
+    pid_t child = fork();
+    if (child == 0) {
+        rig = furnish(open_client());
+        expect_same_renderer();
+        /* A short run could not fill the cache of shaders with new ones. */
+        draw_and_check(&rig, getenv("COLLECT") ? round % 10 : round);
+        if (round % 3 == 0) {
+            clear_away(&rig);
+            close_client(&rig.client);
+        } else if (round % 3 == 1) {
+            start_spinning(&rig);
+            _exit(EXIT_SUCCESS);
+        }
+        exit(EXIT_SUCCESS);
+    }
+    int status;
+    EXPECT(waitpid(child, &status, 0) == child && status == 0);
+}
+
+static void programs(void) {
+    repeat(one_program);
+}
+
+static void all_allocations(uint32_t round) {
+    enum { MOST = 65535 };
+    static VkDeviceMemory memories[MOST];
+    static uint32_t *words[MOST];
+    for (uint32_t i = 0; i < MOST; i++) {
+        VkMemoryAllocateInfo info = {TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = 256 << i % 5};
+        MUST(vkAllocateMemory, rig.client.device, &info, NULL, &memories[i]);
+        MUST(vkMapMemory, rig.client.device, memories[i], 0, VK_WHOLE_SIZE, 0, (void **)&words[i]);
+        EXPECT(*words[i] == 0);
+        *words[i] = round + i;
+    }
+    for (uint32_t i = 0; i < MOST; i++) {
+        EXPECT(*words[i] == round + i);
+        vkFreeMemory(rig.client.device, memories[i], NULL);
+    }
+    fill_and_check(&rig.client);
+}
+
+static void allocations(void) {
+    EXPECT(setrlimit(RLIMIT_NOFILE, &(struct rlimit){1024, 1024}) == 0);
+    rig.client = open_client();
+    repeat(all_allocations);
 }
 
 static void one_device(uint32_t round) {
@@ -92,14 +154,9 @@ static void *ask(void *unused) {
     return unused;
 }
 
-/* Every other one has a stack so small that it needs a proxy. */
 static void one_thread(uint32_t round) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, round % 2 ? 1 << 20 : 128 << 10);
-    pthread_t thread;
-    EXPECT(pthread_create(&thread, &attributes, ask, NULL) == 0);
-    pthread_join(thread, NULL);
+    (void)round;
+    pthread_join(start(ask, NULL), NULL);
 }
 
 static void threads(void) {
@@ -191,7 +248,7 @@ static void crowd(void) {
 int main(int count, char **arguments) {
     static const Scenario scenarios[] = {
         SCENARIO(devices), SCENARIO(pipelines), SCENARIO(threads), SCENARIO(frames),
-        SCENARIO(large_recordings), SCENARIO(crowd),
+        SCENARIO(programs), SCENARIO(allocations), SCENARIO(large_recordings), SCENARIO(crowd),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

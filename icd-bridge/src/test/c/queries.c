@@ -1,7 +1,7 @@
 /* What the shared library answers by itself. Khronos' headers check the generated layouts from the other side. */
 #include <dlfcn.h>
 
-#include "host.h"
+#include "figures.h"
 
 static void look_without_choosing(void) {
     Client client = open_instance(0, NULL);
@@ -32,7 +32,7 @@ static void look_without_choosing(void) {
     VkExtensionProperties first;
     EXPECT(vkEnumerateDeviceExtensionProperties(client.physical, NULL, &(uint32_t){1}, &first) == VK_INCOMPLETE);
 
-    EXPECT(!dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD));
+    EXPECT(!renderer_pid());
     EXPECT(!dlopen("libxcb.so.1", RTLD_LAZY | RTLD_NOLOAD));
     vkDestroyInstance(client.instance, NULL);
     printf("subgroups of %u\n", subgroups.subgroupSize);
@@ -81,7 +81,7 @@ static void compare_summaries(void) {
     VkPhysicalDeviceFeatures2 features = {TYPE(PHYSICAL_DEVICE_FEATURES_2), .pNext = &three};
     vkGetPhysicalDeviceFeatures2(client.physical, &features);
     EXPECT(three.dynamicRendering && !three.textureCompressionASTC_HDR);
-    EXPECT(!dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD));
+    EXPECT(!renderer_pid());
     printf("%d.%d.%d.%d\n", version.major, version.minor, version.subminor, version.patch);
 }
 
@@ -96,7 +96,7 @@ static VkDeviceSize heap_usage(const Client *client) {
 static void watch_the_budget(void) {
     Client client = open_instance(0, NULL);
     EXPECT(heap_usage(&client) == 0);
-    EXPECT(!dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD));
+    EXPECT(!renderer_pid());
     open_device(&client, NULL, NULL);
     Buffer buffer = make_buffer(&client, 4096, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
     EXPECT(heap_usage(&client) == 4096);
@@ -104,19 +104,8 @@ static void watch_the_budget(void) {
     EXPECT(heap_usage(&client) == 0);
 }
 
-static bool wants_huge_pages(const void *address) {
-    FILE *maps = fopen("/proc/self/smaps", "r");
-    bool inside = false;
-    bool wants = false;
-    unsigned long start, end;
-    for (char line[512]; fgets(line, sizeof line, maps);) {
-        if (sscanf(line, "%lx-%lx", &start, &end) == 2) {
-            inside = start <= (unsigned long)address && (unsigned long)address < end;
-        }
-        wants |= inside && strstr(line, "VmFlags:") && strstr(line, " hg");
-    }
-    fclose(maps);
-    return wants;
+static long kibibytes_in_huge_pages(void) {
+    return figure_of(renderer_pid(), "smaps_rollup", "ShmemPmdMapped: %ld");
 }
 
 static void keep_one_of_two_buffers(void) {
@@ -126,7 +115,7 @@ static void keep_one_of_two_buffers(void) {
     Buffer lasting = make_buffer(&client, BYTES, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
     free_buffer(&client, brief);
     char *bytes = memset(lasting.data, 7, BYTES);
-    for (int tenths = 0; !wants_huge_pages(bytes); tenths++) {
+    for (int tenths = 0; kibibytes_in_huge_pages() < 4 << 10; tenths++) {
         EXPECT(tenths < 300);
         usleep(100000);
     }

@@ -1,9 +1,9 @@
-/* Hosts whose commands wait in C before Java records them. */
+/* Hosts whose commands wait in a batch before the renderer records them. */
 #include "host.h"
 
-/* Far more than a command buffer's backlog holds, around a dispatch that has no pipeline. */
+/* Far more than one batch holds, around a dispatch that has no pipeline. */
 static void record_with_one_mistake(VkCommandBuffer commands) {
-    for (int i = 0; i < 1000; i++) {
+    for (int i = 0; i < 5000; i++) {
         vkCmdSetScissor(commands, 0, 1, &(VkRect2D){{i, i}, {1, 1}});
     }
     vkCmdDispatch(commands, 1, 1, 1);

@@ -37,7 +37,7 @@ static void choose_device(void) {
     VkBool32 supported;
     MUST(vkGetPhysicalDeviceSurfaceSupportKHR, client.physical, 0, surface, &supported);
     EXPECT(supported && capabilities().minImageCount <= IMAGES);
-    EXPECT(!dlopen("libjvm.so", RTLD_LAZY | RTLD_NOLOAD));
+    EXPECT(!renderer_pid());
     open_device(&client, "VK_KHR_swapchain", NULL);
 }
 

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class FallbackTest {
     private static final Program HOST = Program.compile("choosing").withShaders();
     private static final Program FAKE_GPU = Program.compile("fake_gpu", "-shared", "-fPIC");
-    private static final Outcome ON_BROMO = new Outcome(0, "Bromo listed, JVM started\n", "");
+    private static final Outcome ON_BROMO = new Outcome(0, "Bromo listed, renderer started\n", "");
     private static final String OFFERS = "VK_EXT_headless_surface VK_EXT_custom_border_color VK_KHR_timeline_semaphore"
             + " shaderInt64 timelineSemaphore customBorderColors ";
 
@@ -40,12 +40,12 @@ class FallbackTest {
     }
 
     @Test
-    void programThatPicksLavapipeStartsNoJvm() throws IOException {
+    void programThatPicksLavapipeStartsNoRenderer() throws IOException {
         Program host = installing("libvulkan_lvp.so");
         Outcome before = host.run("prefer_another");
-        assertEquals(new Outcome(0, "Bromo absent, JVM absent\n", before.err()), before);
+        assertEquals(new Outcome(0, "Bromo absent, renderer absent\n", before.err()), before);
         assertEquals(
-                new Outcome(0, "Bromo listed, JVM absent\n", before.err()),
+                new Outcome(0, "Bromo listed, renderer absent\n", before.err()),
                 host.with("VK_ADD_DRIVER_FILES", Program.MANIFEST.toString()).run("prefer_another"));
     }
 

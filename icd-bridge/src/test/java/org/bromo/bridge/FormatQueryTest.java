@@ -5,12 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import org.junit.jupiter.api.Test;
 
-/** Tests the queries about formats, external handles, clocks and tools, none of which may start a JVM. */
+/** Tests the queries about formats, external handles, clocks and tools, none of which may start a renderer. */
 class FormatQueryTest {
     private static final Program HOST = Program.compile("formats");
 
     @Test
-    void everyQueryIsAnsweredWithoutAJvm() {
+    void everyQueryIsAnsweredWithoutARenderer() {
         assertEquals(SILENT_SUCCESS, HOST.run("ask_everything"));
     }
 

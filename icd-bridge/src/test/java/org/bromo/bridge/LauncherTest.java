@@ -141,7 +141,7 @@ class LauncherTest {
             Outcome outcome = user.and(options.toArray(String[]::new)).run("env", "-0");
             Map<String, String> got = Stream.of(outcome.out().split("\0"))
                     .map(entry -> entry.split("=", 2))
-                    .filter(entry -> !entry[0].matches("VK_DRIVER_FILES|LD_\\w+|.SAN_OPTIONS|BROMO_CHECK.*"))
+                    .filter(entry -> !entry[0].matches("VK_DRIVER_FILES|BROMO_JOB|BROMO_CHECK.*"))
                     .collect(Collectors.toMap(entry -> entry[0], entry -> entry[1]));
             assertEquals(user.with("VK_ICD_FILENAMES", manifest).environment(), got, outcome.err());
         }

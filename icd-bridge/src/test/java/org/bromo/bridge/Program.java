@@ -55,7 +55,12 @@ record Program(List<String> command, Map<String, String> environment) {
         List<String> launcher = new ArrayList<>(List.of("bash", "-c", script, MANIFEST.toString()));
         launcher.add(ROOT.resolve("launcher/commands.sh").toString());
         launcher.addAll(List.of(options));
-        return new Program(launcher, environment).and(command.toArray(String[]::new));
+        return under(new Program(launcher, environment));
+    }
+
+    /** Returns the program as the last arguments of another, such as a debugger, in this program's environment. */
+    Program under(Program wrapper) {
+        return new Program(wrapper.command, environment).and(command.toArray(String[]::new));
     }
 
     /** Tells the program where the shaders of src/test/glsl are, compiled. */
@@ -97,12 +102,6 @@ record Program(List<String> command, Map<String, String> environment) {
         Map<String, String> changed = new HashMap<>(environment);
         changed.remove(variable);
         return new Program(command, changed);
-    }
-
-    /** The loader splits LD_PRELOAD at spaces, so the folder goes in another variable. */
-    Program preloading(Path library) {
-        return with("LD_LIBRARY_PATH", library.getParent().toString())
-                .with("LD_PRELOAD", library.getFileName().toString());
     }
 
     Program and(String... arguments) {

@@ -1,23 +1,18 @@
 package org.bromo.bridge;
 
-import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static org.bromo.bridge.Program.Outcome.SILENT_SUCCESS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import org.bromo.bridge.Program.Outcome;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests the way from the loader's first call to an open device, and each way in which it can fail. */
 class StartUpTest {
@@ -28,7 +23,7 @@ class StartUpTest {
     private Path folder;
 
     @Test
-    void lookingAtTheDeviceStartsNoJvm() {
+    void lookingAtTheDeviceStartsNoRenderer() {
         assertEquals(new Outcome(0, "subgroups of 8\n", ""), HOST.run("look_without_choosing"));
     }
 
@@ -53,8 +48,10 @@ class StartUpTest {
     }
 
     @Test
-    void memoryThatLastsMovesToHugePagesWithItsContents() {
-        assumeTrue(Files.exists(Path.of("/sys/kernel/mm/transparent_hugepage")));
+    void memoryThatLastsMovesToHugePagesWithItsContents() throws IOException {
+        Path policy = Path.of("/sys/kernel/mm/transparent_hugepage/shmem_enabled");
+        assumeTrue(Files.exists(policy) && !Files.readString(policy).contains("[deny]"));
+        assumeTrue(!System.getProperty("os.version").matches("([345]|6\\.0)\\..*"), "Linux 6.1 can move pages");
         assertEquals(SILENT_SUCCESS, HOST.run("keep_one_of_two_buffers"));
     }
 
@@ -96,95 +93,10 @@ class StartUpTest {
                 .assertRefused("vkCreateDevice", VK_ERROR_INITIALIZATION_FAILED, variable, value);
     }
 
-    /** HotSpot returns an error for the first, and ends the process for the others. */
-    @ParameterizedTest
-    @ValueSource(strings = {"-XX:+NoSuchFlag", "-Xmx1k", "-agentlib:missing"})
-    void wrongJvmOptionIsRefusedWithOneLineForTwoAttempts(String option) {
-        HOST.with("BROMO_JVM_OPTIONS", option)
-                .run("try_a_device_then_work")
-                .assertRefused("vkCreateDevice", VK_ERROR_INITIALIZATION_FAILED, "BROMO_JVM_OPTIONS", option);
-    }
-
-    @Test
-    void jvmOptionsMayChooseACollectorAndSpanLines() throws IOException {
-        Path log = folder.resolve("gc");
-        Program host = HOST.with("BROMO_JVM_OPTIONS", " -XX:+UseParallelGC\r\n\t-Xlog:gc:file=" + log + "\n");
-        assertEquals(SILENT_SUCCESS, host.run("work"));
-        assertTrue(Files.readString(log).contains("Using Parallel"));
-    }
-
     @Test
     void missingJdkIsRefusedWithTheInstance() {
         HOST.with("BROMO_JAVA_HOME", folder.toString())
                 .run("work")
                 .assertRefused("vkCreateInstance", VK_ERROR_INCOMPATIBLE_DRIVER, folder.toString(), "JDK 25");
-    }
-
-    @Test
-    void hostOnAnOlderJvmIsRefusedWithTheInstance() {
-        Program library = Program.compile("old_jvm", "-shared", "-fPIC", "-Wl,-soname,libjvm.so", "-DJAVA=21");
-        HOST.preloading(Path.of(library.command().getFirst()))
-                .run("work")
-                .assertRefused("vkCreateInstance", VK_ERROR_INCOMPATIBLE_DRIVER, "older than Java 25");
-    }
-
-    /** JNI cannot tell Java 24 from 25. */
-    @Test
-    void hostOnJava24IsRefusedWithTheInstance() throws IOException {
-        Path library = Files.createDirectories(folder.resolve("lib/server")).resolve("libjvm.so");
-        Program built = Program.compile("old_jvm", "-shared", "-fPIC", "-Wl,-soname,libjvm.so", "-DJAVA=24");
-        Files.copy(Path.of(built.command().getFirst()), library);
-        Files.writeString(folder.resolve("release"), "JAVA_VERSION=\"24.0.2\"\n");
-        HOST.preloading(library)
-                .run("work")
-                .assertRefused("vkCreateInstance", VK_ERROR_INCOMPATIBLE_DRIVER, "older than Java 25");
-    }
-
-    @Test
-    void classesComeFromTheAotCache() throws IOException {
-        Path log = folder.resolve("classes");
-        assertEquals(
-                SILENT_SUCCESS,
-                HOST.with("BROMO_JVM_OPTIONS", "-Xlog:class+load:file=" + log).run("work"));
-        assertTrue(Files.readString(log).contains("org.bromo.bridge.Dispatch source: shared objects file"));
-        assertTrue(Files.readString(log).contains("kernels.FMA_FFFF source: shared objects file"));
-    }
-
-    @Test
-    void damagedOrMissingAotCacheIsIgnored() throws IOException {
-        Program host = onCopyOfDriver();
-        Path cache = only("*.aot");
-        byte[] bytes = Files.readAllBytes(cache);
-        Arrays.fill(bytes, 1 << 16, bytes.length, (byte) 0x55);
-        Files.write(cache, bytes);
-        assertEquals(SILENT_SUCCESS, host.run("work"));
-        Files.delete(cache);
-        assertEquals(SILENT_SUCCESS, host.run("work"));
-    }
-
-    @Test
-    void missingJarIsNamed() throws IOException {
-        Program host = onCopyOfDriver();
-        Path jar = only("*.jar");
-        Files.delete(jar);
-        host.run("work").assertRefused("vkCreateDevice", VK_ERROR_INITIALIZATION_FAILED, jar.toString());
-    }
-
-    private Program onCopyOfDriver() throws IOException {
-        folder = Files.createDirectory(folder.resolve("with spaces"));
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(DRIVER)) {
-            for (Path file : files) {
-                Files.copy(file, folder.resolve(file.getFileName()), COPY_ATTRIBUTES);
-            }
-        }
-        return HOST.with(
-                "VK_ICD_FILENAMES",
-                folder.resolve(Program.MANIFEST.getFileName()).toString());
-    }
-
-    private Path only(String pattern) throws IOException {
-        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, pattern)) {
-            return files.iterator().next();
-        }
     }
 }

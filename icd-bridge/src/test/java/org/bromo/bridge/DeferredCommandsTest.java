@@ -1,13 +1,13 @@
 package org.bromo.bridge;
 
-import static org.bromo.bridge.Program.Outcome.SILENT_SUCCESS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
+import org.bromo.bridge.Program.Outcome;
 import org.junit.jupiter.api.Test;
 
-/** Commands that wait in C behave as if they had gone to Java at once. */
-class BacklogTest {
+/** Commands that wait in a batch behave as if they had gone to the renderer at once. */
+class DeferredCommandsTest {
     private static final Program HOST = Program.compile("recording");
 
     @Test
@@ -17,12 +17,14 @@ class BacklogTest {
     }
 
     @Test
-    void resettingThePoolDropsWhatWaits() {
-        assertEquals(SILENT_SUCCESS, HOST.run("abandoned_mistake"));
+    void mistakeInAnAbandonedRecordingIsPrintedAndSpoilsNoLaterOne() {
+        Outcome outcome = HOST.run("abandoned_mistake");
+        assertEquals(0, outcome.status(), outcome.toString());
+        outcome.assertOneLine("vkCmdDispatch", "no compute pipeline");
     }
 
     @Test
-    void dataThatCannotFitIsRefusedByJava() {
+    void dataThatCannotFitIsRefusedByName() {
         HOST.run("oversized_data").assertRefused("vkEndCommandBuffer", VK_ERROR_UNKNOWN, "maxPushConstantsSize");
     }
 }
