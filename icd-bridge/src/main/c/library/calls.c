@@ -11,23 +11,6 @@
 /* A batch of this size goes without waiting for a call, so that the renderer records while the program does. */
 enum { FULL_BATCH_BYTES = 64 << 10, MOST_KEPT_BYTES = 1 << 20 };
 
-/*
- * Valgrind reports a system call that is given uninitialised bytes, and structures have padding. This is its client
- * request MAKE_MEM_DEFINED, which does nothing on a real CPU.
- */
-static void declare_initialised(const void *data, size_t bytes) {
-#ifdef __x86_64__
-    uint64_t request[6] = {0x4D430002, (uintptr_t)data, bytes};
-    uint64_t result = 0;
-    __asm__ volatile("rolq $3, %%rdi; rolq $13, %%rdi; rolq $61, %%rdi; rolq $51, %%rdi; xchgq %%rbx, %%rbx"
-                     : "+d"(result)
-                     : "a"(request)
-                     : "cc", "memory");
-#else
-    (void)data, (void)bytes;
-#endif
-}
-
 /* Returns an idle channel or a new one, or NULL. The connection is locked. */
 static Channel *take_channel(Connection *connection) {
     Channel *channel = connection->idle_channels;
@@ -88,6 +71,7 @@ static void hand_over(Connection *connection, Channel *channel, size_t deferred_
 static bool exchange_batch(Channel *channel) {
     Batch header = *(Batch *)channel->sent.data;
     int socket = descriptor_of(&channel->socket);
+    /* Valgrind reports a system call that is given uninitialised bytes, and structures have padding. */
     declare_initialised(channel->sent.data, header.bytes);
     if (!send_all(socket, channel->sent.data, header.bytes)) {
         return false;

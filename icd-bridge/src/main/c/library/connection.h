@@ -289,6 +289,13 @@ bool start_answering(Connection *connection);
 void stop_answering(Connection *connection);
 bool is_answerer(const Connection *connection);
 
+/* valgrind.c */
+
+void declare_initialised(const void *data, size_t bytes);
+
+/* The child that is about to become a renderer calls this, while its parent waits in vfork. */
+void escape_valgrind(void);
+
 /* notices.c */
 
 /* Prints a message of the renderer's, and gives it to the messengers or parks it for its caller. It frees the text. */

@@ -77,6 +77,8 @@ void exchange(Connection *connection, uintptr_t address, size_t bytes, bool to_h
     if (import) {
         char *own = (char *)address;
         char *copy = import->copy + (address - import->start);
+        /* The host need not initialise what only the device writes, but every byte is compared. */
+        declare_initialised(own, bytes);
         move_changes(to_host ? copy : own, import->baseline + (address - import->start), to_host ? own : copy, bytes);
     }
     pthread_mutex_unlock(&connection->imports_lock);

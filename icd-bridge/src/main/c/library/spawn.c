@@ -41,6 +41,7 @@ static int become_renderer(void *argument) {
     const Launch *launch = argument;
     syscall(SYS_dup3, launch->socket, FIRST_CONTROL_SOCKET, 0);
     syscall(SYS_fcntl, FIRST_CONTROL_SOCKET, F_SETFD, 0);
+    escape_valgrind();
     syscall(SYS_execve, launch->arguments[0], launch->arguments, launch->environment);
     return give_up(launch);
 }
