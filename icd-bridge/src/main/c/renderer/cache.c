@@ -116,7 +116,9 @@ const char *open_cache(void) {
         class_files[1] = installed_file("vector");
         cache = installed_file("aot");
         sem_init(&checked, 0, 0);
-        if (!has_sum || access(cache, R_OK) != 0 || !start_thread(prefault_and_check, NULL)) {
+        /* HotSpot accepts a cache whose class files have gone, and fails only when it needs a class that is not cached. */
+        bool has_files = access(cache, R_OK) == 0 && access(class_files[0], R_OK) == 0 && access(class_files[1], R_OK) == 0;
+        if (!has_sum || !has_files || !start_thread(prefault_and_check, NULL)) {
             cache = NULL;
         }
     }

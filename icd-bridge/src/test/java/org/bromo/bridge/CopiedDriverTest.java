@@ -82,6 +82,12 @@ class CopiedDriverTest {
         assertTrue(loadedClasses(host).contains(FROM_JAR));
     }
 
+    @Test
+    void cacheIsNotUsedWithoutTheVectorApisClasses() throws IOException {
+        Files.delete(copy.file("*.vector"));
+        assertTrue(loadedClasses(host).contains(FROM_JAR));
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"*.jar", "bromo-renderer"})
     void missingFileIsNamed(String pattern) throws IOException {
