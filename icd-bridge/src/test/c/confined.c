@@ -7,7 +7,7 @@
 #include <sys/resource.h>
 #include <sys/syscall.h>
 
-#include "host.h"
+#include "rig.h"
 
 enum { NOBODY = 65534 };
 
@@ -37,17 +37,39 @@ static void no_socket(void) {
     work();
 }
 
-/* The limit does not bind root. The instance comes first, since another user may be unable to read the driver. */
-static void no_more_processes(void) {
+/* The limit on processes does not bind root. The instance comes first, since only root may be able to read the driver. */
+static Client open_unprivileged_instance(void) {
     Client client = open_instance(0, NULL);
-    EXPECT(getuid() != 0 || setuid(NOBODY) == 0);
+    EXPECT(getuid() != 0 || (setgid(NOBODY) == 0 && setuid(NOBODY) == 0));
+    return client;
+}
+
+static void no_more_processes(void) {
+    Client client = open_unprivileged_instance();
     setrlimit(RLIMIT_NPROC, &(struct rlimit){1, 1});
     open_device(&client, NULL, NULL);
+}
+
+static void *wait_for_ever(void *argument) {
+    const Client *client = argument;
+    EXPECT(vkWaitForFences(client->device, 1, &client->fence, VK_TRUE, UINT64_MAX) == VK_ERROR_DEVICE_LOST);
+    return NULL;
+}
+
+/* Two calls at once need a second thread in the renderer. */
+static void no_more_threads_in_the_renderer(void) {
+    Client client = open_unprivileged_instance();
+    open_device(&client, NULL, NULL);
+    EXPECT(prlimit(renderer_pid(), RLIMIT_NPROC, &(struct rlimit){1, 1}, NULL) == 0);
+    pthread_t other = start(wait_for_ever, &client);
+    wait_for_ever(&client);
+    pthread_join(other, NULL);
 }
 
 int main(int count, char **arguments) {
     static const Scenario scenarios[] = {
         SCENARIO(no_clone), SCENARIO(no_execve), SCENARIO(no_socket), SCENARIO(no_more_processes),
+        SCENARIO(no_more_threads_in_the_renderer),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

@@ -32,6 +32,9 @@ typedef struct {
 /* After that, the library sends sockets over the control socket, each with one of these bytes. */
 enum { COMMAND_SOCKET = 'c', REQUEST_SOCKET = 'r' };
 
+/* The renderer sends this byte on the control socket, before it closes a command socket that it has no thread for. */
+enum { NO_THREAD = 'T' };
+
 /* The device's copy of imported memory, and its baseline, lie in the shared file at the host's address plus these. */
 #define IMPORT_COPIES (UINT64_C(1) << 57)
 #define IMPORT_BASELINES (UINT64_C(2) << 57)

@@ -76,6 +76,10 @@ static const char *cause_of_loss(Connection *connection) {
     if (connection->is_inherited) {
         return "bromo: device lost: it belongs to the process that this one was forked from; create a new device";
     }
+    char cause = 0;
+    if (recv(descriptor_of(&connection->control), &cause, 1, MSG_DONTWAIT) == 1 && cause == NO_THREAD) {
+        return "bromo: device lost: the renderer process cannot start a thread; see \"ulimit -u\" and the limit on processes";
+    }
     bool is_whole = descriptor_of(&connection->control) >= 0 && descriptor_of(&connection->requests) >= 0;
     for (Channel *channel = connection->channels; channel; channel = channel->next) {
         is_whole = is_whole && descriptor_of(&channel->socket) >= 0;
@@ -183,7 +187,7 @@ static VkResult connect_to_renderer(void) {
     return VK_SUCCESS;
 }
 
-/* The renderer sends nothing after its welcome, so any input is the end of the socket. */
+/* After its welcome the renderer sends only bad news, so any input means the end of the connection. */
 static bool is_usable(Connection *connection) {
     int control = descriptor_of(&connection->control);
     bool is_whole = control >= 0 && descriptor_of(&connection->shared_file) >= 0 && !await_input(control, 0);

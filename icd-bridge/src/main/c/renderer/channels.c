@@ -122,19 +122,21 @@ static void *run_channel(void *argument) {
     return NULL;
 }
 
-void add_channel(int socket) {
+bool add_channel(int socket) {
     Channel *channel = malloc(sizeof *channel);
     if (!channel) {
-        close(socket);
-        return;
+        return false;
     }
     pthread_mutex_lock(&lock);
     *channel = (Channel){channels, socket};
-    channels = channel;
-    pthread_mutex_unlock(&lock);
-    if (!start_thread(run_channel, channel)) {
-        remove_channel(channel);
+    bool started = start_thread(run_channel, channel);
+    if (started) {
+        channels = channel;
+    } else {
+        free(channel);
     }
+    pthread_mutex_unlock(&lock);
+    return started;
 }
 
 void set_request_socket(int socket) {

@@ -80,7 +80,8 @@ void never_enlarge(const char *start);
 /* channels.c */
 
 /* Takes over a socket on which the program sends commands, or one on which it answers requests. */
-void add_channel(int socket);
+/* Returns false, and leaves the socket open, if no thread can be started for it. */
+bool add_channel(int socket);
 void set_request_socket(int socket);
 
 /* Returns the library's answer, or -1 if the program has gone. */

@@ -19,8 +19,11 @@ static bool take_socket(int control) {
     if (!receive_with_descriptor(control, &kind, 1, &socket)) {
         return false;
     }
-    if (socket >= 0) {
-        (kind == REQUEST_SOCKET ? set_request_socket : add_channel)(socket);
+    if (socket >= 0 && kind == REQUEST_SOCKET) {
+        set_request_socket(socket);
+    } else if (socket >= 0 && !add_channel(socket)) {
+        send_all(control, &(char){NO_THREAD}, 1);
+        close(socket);
     }
     return true;
 }
