@@ -66,6 +66,9 @@ bool await_input(int descriptor, int milliseconds);
 
 /* mappings.c */
 
+/* A range that lies within one aligned window of this size shares that window's mapping. */
+enum { WINDOW = 16 << 20 };
+
 /* A part of the shared file that this process has mapped. Small ranges share one, since mappings are limited. */
 typedef struct Mapping {
     struct Mapping *next;

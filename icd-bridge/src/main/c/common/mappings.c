@@ -7,9 +7,6 @@
 
 #include "common.h"
 
-/* A range that lies within one aligned window of this size shares that window's mapping. */
-enum { WINDOW = 16 << 20 };
-
 /* A huge page can be used only where the address and the position are aligned alike. */
 static char *map_aligned(int file, uint64_t position, size_t bytes) {
     char *reserved = mmap(NULL, bytes + HUGE_PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
-#include <unistd.h>
 
 #include "renderer.h"
 
@@ -32,7 +31,7 @@ static jlong or_throw(JNIEnv *env, const char *address) {
 }
 
 NATIVE(jlong, map_allocation, jlong position, jlong bytes) {
-    char *address = map_shared((uint64_t)position, (uint64_t)bytes, roundup((uint64_t)(position + bytes + 1), (uint64_t)getpagesize()));
+    char *address = map_shared((uint64_t)position, (uint64_t)bytes, (uint64_t)(position + MAX(bytes, 1)));
     if (address) {
         enlarge_later(address, (size_t)bytes);
     }

@@ -6,6 +6,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "renderer.h"
@@ -13,6 +15,7 @@
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int file = -1;
 static uint64_t length;
+static uint64_t most_length;
 static Mapping *mappings;
 static atomic_bool is_abandoned;
 
@@ -22,6 +25,11 @@ int open_shared_file(void) {
     snprintf(name, sizeof name, "bromo-renderer-%d", getpid());
     file = memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
     fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL);
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    /* The limit is meant for files on a disk, so this one may have all that it can get. */
+    most_length = limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_FSIZE, &limit);
     length = 0;
     is_abandoned = false;
     return file;
@@ -37,8 +45,10 @@ void close_shared_file(void) {
 
 char *map_shared(uint64_t position, uint64_t bytes, uint64_t file_bytes) {
     pthread_mutex_lock(&lock);
-    if (file_bytes > length && ftruncate(file, (off_t)file_bytes) == 0) {
-        length = file_bytes;
+    if (file_bytes > length) {
+        /* A program that writes past the end of an allocation should find memory there, as it does on a GPU. */
+        uint64_t longer = MAX(file_bytes, MIN(roundup(file_bytes, WINDOW), most_length));
+        length = ftruncate(file, (off_t)longer) == 0 ? longer : length;
     }
     char *address = file_bytes <= length ? map_range(&mappings, file, position, bytes) : NULL;
     pthread_mutex_unlock(&lock);

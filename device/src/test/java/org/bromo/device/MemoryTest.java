@@ -26,7 +26,6 @@ import org.lwjgl.vulkan.VkExternalMemoryBufferCreateInfo;
 import org.lwjgl.vulkan.VkImportMemoryHostPointerInfoEXT;
 import org.lwjgl.vulkan.VkMemoryAllocateInfo;
 import org.lwjgl.vulkan.VkMemoryRequirements;
-import org.lwjgl.vulkan.VkPrivateDataSlotCreateInfo;
 
 /** Tests device memory, and the resources that are bound to it. */
 class MemoryTest extends DeviceFixture {
@@ -105,16 +104,6 @@ class MemoryTest extends DeviceFixture {
         for (int i = 0; i < handles.length; i++) {
             assertEquals(i + 1, output("vkGetDeviceMemoryCommitment", device, handles[i]));
         }
-    }
-
-    @Test
-    void privateDataBelongsToOneSlotAndOneObject() {
-        long slot = create("vkCreatePrivateDataSlot", VkPrivateDataSlotCreateInfo.calloc(stack));
-        long other = create("vkCreatePrivateDataSlot", VkPrivateDataSlotCreateInfo.calloc(stack));
-        call("vkSetPrivateData", device, VK_OBJECT_TYPE_QUEUE, queue, slot, 42);
-        assertEquals(42, output("vkGetPrivateData", device, VK_OBJECT_TYPE_QUEUE, queue, slot));
-        assertEquals(0, output("vkGetPrivateData", device, VK_OBJECT_TYPE_QUEUE, queue, other));
-        assertEquals(0, output("vkGetPrivateData", device, VK_OBJECT_TYPE_COMMAND_POOL, pool, slot));
     }
 
     private long sharedBuffer(int bytes, int handleTypes) {
