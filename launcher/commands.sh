@@ -2,7 +2,7 @@
 #   prepare      a function that makes the driver ready, and sets $jdk, $class_path and perhaps $java_flags
 #   manifest     the driver's manifest
 #   driver       the folder of the driver's files
-#   jvm_options  the file of flags that the tools' JVM shares with the driver's
+#   jvm_options  the renderer's file of JVM flags, which also has the access rights that the tools need
 #   player       the program that "bench" measures
 # shellcheck shell=bash disable=SC2154
 
@@ -148,12 +148,17 @@ run_checked() {
   exit "$status"
 }
 
-# Runs a main class from $class_path, with the flags that the driver gives its own JIT compilers.
+# Runs a main class from $class_path. The first argument is a pattern for the words of BROMO_JVM_OPTIONS that this JVM
+# takes.
 run_java() {
-  local users=() flags complaint
-  read -r -d '' -a users <<<"${BROMO_JVM_OPTIONS-}" || true
+  local word words users=() flags complaint
+  read -r -d '' -a words <<<"${BROMO_JVM_OPTIONS-}" || true
+  for word in "${words[@]}"; do
+    [[ ! $word =~ $1 ]] || users+=("$word")
+  done
+  shift
   flags=(
-    "@$jvm_options" -Djava.awt.headless=true "${java_flags[@]}" "${users[@]}"
+    -XX:-UsePerfData -Djava.awt.headless=true "${java_flags[@]}" "${users[@]}"
     "-Dbromo.manifest=$manifest" "-Dbromo.player=$player" -cp "$class_path"
   )
   [[ " ${users[*]} " =~ \ -XX:\+Use[A-Za-z0-9]+GC\  ]] || flags+=(-XX:+UseSerialGC)
@@ -170,13 +175,25 @@ run_java() {
   start "$jdk/bin/java" "${flags[@]}" "$@"
 }
 
+# The user's flags are for the JVM that runs the driver's code, which is a renderer's for every tool but "inspect". Any
+# other tool takes only a heap size and a temporary folder, so that two JVMs never write one log or recording.
+run_tool() {
+  local line taken='^-(Xmx|Djava\.io\.tmpdir=)'
+  [[ $1 != inspect ]] || taken=.
+  prepare
+  # A tool runs no shader, so it needs the file's access rights and none of its flags for the JIT compilers.
+  while read -r line; do
+    [[ $line != --* ]] || java_flags+=("$line")
+  done <"$jvm_options"
+  # The programs that "cts" starts share renderers among themselves, which end with the command.
+  [[ $1 != cts ]] || begin_job
+  run_java "$taken" org.bromo.tools.Main "$@"
+}
+
 shared_command() {
   case $1 in
     manifest) print_manifest "${@:2}" ;;
     run) run "${@:2}" ;;
-    *)
-      prepare
-      run_java org.bromo.tools.Main "$@"
-      ;;
+    *) run_tool "$@" ;;
   esac
 }

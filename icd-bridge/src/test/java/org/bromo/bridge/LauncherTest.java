@@ -215,6 +215,6 @@ class LauncherTest {
         bromo.run("run", "--").assertOneLine("needs a program");
         bromo.run("run", "--", "no-such-program").assertOneLine("no-such-program");
         bromo.with("BROMO_JAVA_HOME", "/nowhere").run("manifest").assertOneLine("BROMO_JAVA_HOME", "/nowhere");
-        bromo.with("BROMO_JVM_OPTIONS", "-XX:+NoSuchFlag").run("render").assertOneLine("NoSuchFlag");
+        bromo.with("BROMO_JVM_OPTIONS", "-XX:+NoSuchFlag").run("inspect").assertOneLine("NoSuchFlag");
     }
 }

@@ -23,6 +23,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.bromo.tools.cli.Failure;
+import org.bromo.tools.client.Job;
 import org.bromo.tools.client.Manifests;
 import org.jspecify.annotations.Nullable;
 
@@ -201,7 +202,7 @@ final class Deqp {
 
     private String shell(List<String> command) {
         Map<String, String> shown = new TreeMap<>(System.getenv());
-        shown.keySet().removeIf(name -> !name.matches("(BROMO|VK)_\\w+"));
+        shown.keySet().removeIf(name -> !name.matches("(BROMO|VK)_\\w+") || name.equals(Job.VARIABLE));
         // The shell that repeats the command may hold the same filters.
         List<String> filters =
                 Manifests.FILTERS.stream().filter(System.getenv()::containsKey).toList();

@@ -86,7 +86,7 @@ public record ProgramExplainer(List<String> command, int x, int y, int layer, in
         }
     }
 
-    /** The program may be a script such as xvfb-run, which tidies up if only its renderer is asked to end. */
+    /** The program may be a script such as xvfb-run, which tidies up if only the process that draws is asked to end. */
     private static void stop(Process process, Predicate<ProcessHandle> asked) {
         List<ProcessHandle> all = new ArrayList<>(process.descendants().toList());
         all.add(process.toHandle());

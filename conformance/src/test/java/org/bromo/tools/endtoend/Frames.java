@@ -106,7 +106,7 @@ final class Frames {
         }
     }
 
-    /** The scenario's device has opened the JDK's internals, which the compiler needs. */
+    /** This runs in the host's own JVM, and not in its renderer. */
     private static byte[] sample(Sampled sampled) {
         Shape shape = sampled.shape;
         var layout = new ImageLayout(

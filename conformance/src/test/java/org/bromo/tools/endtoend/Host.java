@@ -113,17 +113,15 @@ public final class Host implements AutoCloseable {
     private Process start() throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
                 ProcessHandle.current().info().command().orElseThrow(),
+                "@" + System.getProperty("bromo.jvm.options"),
                 // The jobs are too short to repay C2, which the pipeline's own tests exercise.
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "--enable-native-access=ALL-UNNAMED",
-                "--sun-misc-unsafe-memory-access=allow",
                 "-Dbromo.manifest=" + System.getProperty("bromo.manifest"),
                 "-cp",
                 System.getProperty("java.class.path"),
                 Worker.class.getName());
-        // The host takes the user's JVM flags, as the launcher's tools do.
+        // The renderer reads these flags itself. The host takes them too, since Frames also runs routines there.
         String flags = environment.getOrDefault("BROMO_JVM_OPTIONS", "");
         builder.command()
                 .addAll(1, flags.isBlank() ? List.of() : List.of(flags.strip().split(" +")));

@@ -20,7 +20,10 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The archive as a user meets it: moved, read-only, in a path with spaces, without root and without variables. */
+/**
+ * The archive as a user meets it: moved without its files' times, read-only, in a path with spaces, without root and
+ * without variables.
+ */
 class PackageTest {
     private static final Path ROOT = Path.of(System.getProperty("bromo.root"));
 
@@ -73,7 +76,7 @@ class PackageTest {
         Path archive = Path.of(packed.out().strip());
         assertTrue(Files.size(archive) <= 60_000_000, Files.size(archive) + " bytes");
         Path place = Files.createDirectory(folder.toRealPath().resolve("a b's $place"));
-        run("tar", "-xzf", archive.toString(), "-C", place.toString()).assertHolds(0);
+        run("tar", "--touch", "-xzf", archive.toString(), "-C", place.toString()).assertHolds(0);
         try (Stream<Path> entries = Files.list(place)) {
             List<Path> all = entries.toList();
             assertEquals(1, all.size());
@@ -103,6 +106,20 @@ class PackageTest {
         assertFalse(Files.readString(log).contains(System.getProperty("java.home")));
     }
 
+    @Test
+    void ofAToolAndItsRendererOnlyTheRendererWritesTheUsersLog() throws Exception {
+        Path logs = Files.createDirectory(work.resolve("logs"));
+        Files.copy(Host.resource("scripts/near_and_far_planes_clip.amber"), work.resolve("b.amber"));
+        run("chmod", "a+rwx", "logs", "b.amber");
+        asUser("BROMO_JVM_OPTIONS=-Xlog:class+load:file=logs/%p", bromo, "render", "b.amber")
+                .assertHolds(0);
+        try (Stream<Path> files = Files.list(logs)) {
+            List<Path> all = files.toList();
+            assertEquals(1, all.size(), all.toString());
+            assertTrue(Files.readString(all.getFirst()).contains("org.bromo.bridge.Dispatch "));
+        }
+    }
+
     /** Java's options would stop any JVM that read them, and the filters would hide Bromo. */
     private static Outcome amongLeftovers(String... arguments) throws Exception {
         List<String> words = new ArrayList<>(
@@ -122,7 +139,7 @@ class PackageTest {
 
     @Test
     void programsGetTheUsersVariablesWithoutTheFilters() throws Exception {
-        String ours = "(VK_DRIVER_FILES|VK_ICD_FILENAMES|LD_\\w+|.SAN_OPTIONS|BROMO_EXPLAIN)=.*|bromo: .*";
+        String ours = "(VK_DRIVER_FILES|VK_ICD_FILENAMES|BROMO_JOB|BROMO_EXPLAIN)=.*|bromo: .*";
         for (String listed : List.of(
                 amongLeftovers("run", "env").out(),
                 amongLeftovers("explain", "--pixel", "0,0", "--", "env").err())) {

@@ -4,13 +4,16 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.host.RenderingVersion;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -73,12 +76,19 @@ class SameBytesTest {
 
     @ParameterizedTest
     @CsvSource({"fused, 1, 128, -XX:UseAVX=0", "fused, 5, 512, ''", "auto, 3, 256, -XX:-UseFMA"})
-    void noSettingChangesAByte(String form, String threads, String bits, String flag) throws IOException {
+    void noSettingChangesAByte(String form, String threads, String bits, String flag, @TempDir Path logs) throws IOException {
         // Only x86 has UseAVX.
-        String flags = "-XX:+IgnoreUnrecognizedVMOptions " + flag;
+        String flags = "-XX:+IgnoreUnrecognizedVMOptions -Xlog:arguments:file=" + logs + "/%p " + flag;
         try (Host host = new Host(
                 "BROMO_JIT", form, "BROMO_THREADS", threads, "BROMO_VECTOR_BITS", bits, "BROMO_JVM_OPTIONS", flags)) {
             assertEquals(reference, hashes(host, "print"));
         }
+        List<String> renderers = new ArrayList<>();
+        for (File log : logs.toFile().listFiles()) {
+            renderers.add(Files.readString(log.toPath()));
+        }
+        renderers.removeIf(log -> log.contains(Worker.class.getName()));
+        assertEquals(1, renderers.size(), renderers.toString());
+        assertTrue(renderers.getFirst().contains(flag), renderers.getFirst());
     }
 }
