@@ -8,26 +8,35 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /** Tells the Khronos loader which driver to use. The loader reads the process's environment for each new instance. */
 final class Loader {
+    private static final MethodHandle SETENV =
+            function("setenv", FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_INT));
+    private static final MethodHandle UNSETENV = function("unsetenv", FunctionDescriptor.of(JAVA_INT, ADDRESS));
+
     private Loader() {}
 
     @SuppressWarnings("restricted")
-    static void select(Path manifest) {
+    private static MethodHandle function(String name, FunctionDescriptor type) {
         Linker linker = Linker.nativeLinker();
-        MethodHandle setenv = linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("setenv"),
-                FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_INT));
-        MethodHandle unsetenv = linker.downcallHandle(
-                linker.defaultLookup().findOrThrow("unsetenv"), FunctionDescriptor.of(JAVA_INT, ADDRESS));
+        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), type);
+    }
+
+    static void select(Path manifest) {
         String value = Manifests.value(manifest);
+        Manifests.VARIABLES.forEach(name -> setVariable(name, value));
+        Manifests.FILTERS.forEach(name -> setVariable(name, null));
+    }
+
+    /** Changes the environment that the loader and its drivers see. A null value removes the variable. */
+    static void setVariable(String name, @Nullable String value) {
         try (Arena arena = Arena.ofConfined()) {
-            for (String name : Manifests.VARIABLES) {
-                int _ = (int) setenv.invokeExact(arena.allocateFrom(name), arena.allocateFrom(value), 1);
-            }
-            for (String name : Manifests.FILTERS) {
-                int _ = (int) unsetenv.invokeExact(arena.allocateFrom(name));
+            if (value == null) {
+                int _ = (int) UNSETENV.invokeExact(arena.allocateFrom(name));
+            } else {
+                int _ = (int) SETENV.invokeExact(arena.allocateFrom(name), arena.allocateFrom(value), 1);
             }
         } catch (Throwable e) {
             throw new IllegalStateException("cannot change the environment", e);

@@ -20,7 +20,6 @@ import org.lwjgl.vulkan.VkCommandBuffer;
 import org.lwjgl.vulkan.VkCommandBufferAllocateInfo;
 import org.lwjgl.vulkan.VkCommandBufferBeginInfo;
 import org.lwjgl.vulkan.VkCommandPoolCreateInfo;
-import org.lwjgl.vulkan.VkDebugUtilsObjectTagInfoEXT;
 import org.lwjgl.vulkan.VkDevice;
 import org.lwjgl.vulkan.VkDeviceCreateInfo;
 import org.lwjgl.vulkan.VkDeviceQueueCreateInfo;
@@ -74,14 +73,9 @@ public final class LogicalDevice implements AutoCloseable {
                             .pQueuePriorities(stack.floats(1)))
                     .ppEnabledExtensionNames(Driver.strings(stack, features.extensions()))
                     .pEnabledFeatures(features.core(stack));
-            if (trace != null) {
-                info.pNext(VkDebugUtilsObjectTagInfoEXT.calloc(stack)
-                        .sType$Default()
-                        .pNext(features.chain())
-                        .pTag(stack.UTF8(trace.text(), false))
-                        .address());
-            }
             PointerBuffer pointer = stack.mallocPointer(1);
+            // Bromo reads the variable anew for each device.
+            Loader.setVariable(TraceRequest.VARIABLE, trace == null ? null : trace.text());
             check(vkCreateDevice(driver.physical(), info, null, pointer), "vkCreateDevice");
             handle = new VkDevice(pointer.get(0), driver.physical(), info);
             vkGetDeviceQueue(handle, family, 0, pointer);
