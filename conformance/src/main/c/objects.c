@@ -34,6 +34,12 @@ void make_layout(void) {
     MUST(vkCreatePipelineLayout, client.device, &info, NULL, &layout);
 }
 
+void release_layout(void) {
+    vkDestroyPipelineLayout(client.device, layout, NULL);
+    vkDestroyDescriptorPool(client.device, pool, NULL);
+    vkDestroyDescriptorSetLayout(client.device, set_layout, NULL);
+}
+
 /* A step's data is in the file that has the step's number. */
 static void read_data(const Step *step, void *data, size_t size) {
     char name[32];
@@ -80,7 +86,8 @@ static void image(Step *step) {
     MUST(vkCreateImage, client.device, &info, NULL, &made->handle);
     VkMemoryRequirements needs;
     vkGetImageMemoryRequirements(client.device, made->handle, &needs);
-    MUST(vkBindImageMemory, client.device, made->handle, allocate(&client, &needs), 0);
+    made->memory = allocate(&client, &needs);
+    MUST(vkBindImageMemory, client.device, made->handle, made->memory, 0);
     VkImageAspectFlags aspect = info.usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT ? VK_IMAGE_ASPECT_DEPTH_BIT
                                                                                          : VK_IMAGE_ASPECT_COLOR_BIT;
     VkImageViewCreateInfo view = {TYPE(IMAGE_VIEW_CREATE_INFO), .image = made->handle, .format = made->format,
@@ -100,7 +107,7 @@ static void image(Step *step) {
 
 static void upload(Step *step) {
     const typeof(step->made.image) *texture = &object(step, 0)->image;
-    const Buffer *texels = &object(step, 1)->buffer;
+    Buffer *texels = &object(step, 1)->buffer;
     VkCommandBuffer commands = begin_commands(&client);
     change_layout(commands, texture->handle, VK_IMAGE_LAYOUT_UNDEFINED, GENERAL);
     int32_t width = texture->extent.width, height = texture->extent.height;
@@ -116,6 +123,7 @@ static void upload(Step *step) {
     }
     run_commands(&client, VK_NULL_HANDLE, VK_NULL_HANDLE);
     free_buffer(&client, *texels);
+    *texels = (Buffer){0};
 }
 
 static void set(Step *step) {

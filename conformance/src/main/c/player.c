@@ -1,17 +1,17 @@
 /*
  * The program that "bromo bench" measures: a native host, as users' programs are, which knows no scene.
  *
- *     player FOLDER SECONDS [PICTURE]
+ *     player FOLDER SECONDS|once [PICTURE]
  *
  * It makes the objects of FOLDER/plan, and then records, submits and reads back the plan's frame until SECONDS have
  * passed since the first. It prints one "name value" a line, and writes the first frame's RGBA bytes to PICTURE.
+ * With "once" for SECONDS it acts as a test does: it plays one frame, destroys what it has made, and ends.
  */
 #include "player.h"
 
 #include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { LEAST_FRAMES = 3, MOST_FRAMES = 1 << 16 };
@@ -23,31 +23,30 @@ static size_t object_count, step_count;
 static int32_t picture;
 static VkPhysicalDeviceFeatures2 needed = {TYPE(PHYSICAL_DEVICE_FEATURES_2)};
 
-static _Noreturn void fail(const char *what) {
+_Noreturn void fail(const char *what) {
     perror(what);
     exit(EXIT_FAILURE);
 }
 
-static double milliseconds(clockid_t clock) {
-    struct timespec now;
-    clock_gettime(clock, &now);
-    return now.tv_sec * 1e3 + now.tv_nsec * 1e-6;
+/* Returns the table's last entry if it has no such verb. */
+static const Verb *find_verb(const Verb *verb, const char *name) {
+    while (verb->name && strcmp(verb->name, name) != 0) {
+        verb++;
+    }
+    return verb;
 }
 
 static void read_steps(FILE *plan, const Verb *verbs, size_t end, size_t at) {
     for (char name[16]; at < end; at++) {
         Step *step = &steps[at];
-        const Verb *verb = verbs;
         if (fscanf(plan, "%15s", name) != 1) {
             fail("a step of the plan");
         }
-        while (verb->name && strcmp(verb->name, name) != 0) {
-            verb++;
-        }
-        if (!(step->run = verb->run)) {
+        if (!(step->run = find_verb(verbs, name)->run)) {
             fail(name);
         }
         needed.features.tessellationShader |= strcmp(name, "patches") == 0;
+        step->release = find_verb(RELEASE_VERBS, name)->run;
         while (step->count < MOST_ARGUMENTS && fscanf(plan, "%d", &step->arguments[step->count]) == 1) {
             step->count++;
         }
@@ -110,25 +109,37 @@ static void run_steady_frames(double seconds) {
     printf("frames %zu\nchanged_frames %zu\nsteady_ms %f\n", count, changed, last[third / 2]);
 }
 
-/*
- * getrusage would give the peak of the process that started this one, if that was higher. The steps are left out: a
- * program would have a loop in their place.
- */
-static void print_peak_memory(void) {
-    FILE *status = fopen("/proc/self/status", "r");
-    char line[256];
-    for (unsigned long kib; status && fgets(line, sizeof line, status);) {
-        if (sscanf(line, "VmHWM: %lu", &kib) == 1) {
-            printf("peak_mib %f\n", (kib * 1024 - step_count * sizeof *steps) / 0x1p20);
+static void release_objects(void) {
+    for (size_t i = object_count; i-- > 0;) {
+        if (steps[i].release) {
+            steps[i].release(&steps[i]);
         }
     }
+    release_layout();
+}
+
+/*
+ * A process cannot learn exactly when it started. If PLAYER_START is empty, the player therefore puts the time there and
+ * starts itself again. Returns that time, or 0 if there is no such variable.
+ */
+static double start_time(char **arguments) {
+    const char *start = getenv("PLAYER_START");
+    if (start && !*start) {
+        char now[32];
+        snprintf(now, sizeof now, "%f", milliseconds(CLOCK_MONOTONIC));
+        setenv("PLAYER_START", now, true);
+        execv("/proc/self/exe", arguments);
+        fail("execv");
+    }
+    return start ? atof(start) : 0;
 }
 
 int main(int count, char **arguments) {
     if (count < 3 || count > 4) {
-        fputs("usage: player FOLDER SECONDS [PICTURE]\n", stderr);
+        fputs("usage: player FOLDER SECONDS|once [PICTURE]\n", stderr);
         return EXIT_FAILURE;
     }
+    double started = start_time(arguments);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setlinebuf(stdout);
     const char *picture_path = count == 4 ? arguments[3] : "/dev/null";
@@ -144,7 +155,14 @@ int main(int count, char **arguments) {
     double began = milliseconds(CLOCK_MONOTONIC);
     client = open_instance(0, NULL);
     open_device(&client, NULL, &needed);
-    printf("device_cpu_ms %f\n", milliseconds(CLOCK_PROCESS_CPUTIME_ID));
+    if (started) {
+        printf("device_ms %f\n", milliseconds(CLOCK_MONOTONIC) - started);
+    }
+    pid_t renderer = find_renderer();
+    printf("device_cpu_ms %f\n", cpu_milliseconds());
+    if (renderer) {
+        printf("renderer %d\n", renderer);
+    }
     VkPhysicalDeviceProperties properties;
     vkGetPhysicalDeviceProperties(client.physical, &properties);
     printf("device %s\n", properties.deviceName);
@@ -160,7 +178,13 @@ int main(int count, char **arguments) {
     if (fwrite(frame->buffer.data, frame->size, 1, picture_file) != 1 || fclose(picture_file) != 0) {
         fail(picture_path);
     }
+    if (strcmp(arguments[2], "once") == 0) {
+        release_objects();
+        close_client(&client);
+        return EXIT_SUCCESS;
+    }
     run_steady_frames(atof(arguments[2]));
-    print_peak_memory();
+    /* The steps are left out: a program would have a loop in their place. */
+    printf("peak_mib %f\n", (peak_kib() * 1024.0 - step_count * sizeof *steps) / 0x1p20);
     return EXIT_SUCCESS;
 }

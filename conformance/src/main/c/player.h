@@ -2,6 +2,8 @@
 #pragma once
 
 #include <stdbool.h>
+#include <sys/types.h>
+#include <time.h>
 
 #include "client.h"
 
@@ -15,6 +17,7 @@ typedef union {
     };
     struct {
         VkImage handle;
+        VkDeviceMemory memory;
         VkImageView view;
         VkSampler sampler;
         VkFormat format;
@@ -38,6 +41,8 @@ typedef union {
 
 typedef struct Step {
     void (*run)(struct Step *step);
+    /* This is NULL for a step that leaves nothing to destroy. */
+    void (*release)(struct Step *step);
     uint32_t count;
     int32_t arguments[MOST_ARGUMENTS];
     Object made;
@@ -49,7 +54,7 @@ typedef struct {
     void (*run)(Step *step);
 } Verb;
 
-extern const Verb OBJECT_VERBS[], COMMAND_VERBS[];
+extern const Verb OBJECT_VERBS[], COMMAND_VERBS[], RELEASE_VERBS[];
 
 extern Client client;
 extern Step *steps;
@@ -61,3 +66,14 @@ static inline Object *object(const Step *step, int argument) {
 
 /* Makes the one layout that all pipelines have. */
 void make_layout(void);
+void release_layout(void);
+
+/* Prints the cause that errno holds, and exits. */
+_Noreturn void fail(const char *what);
+
+double milliseconds(clockid_t clock);
+
+/* Returns 0 if the open device has no renderer. After this call, the two figures below count the renderer too. */
+pid_t find_renderer(void);
+double cpu_milliseconds(void);
+long peak_kib(void);

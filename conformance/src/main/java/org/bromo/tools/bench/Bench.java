@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.bromo.tools.bench.BenchResults.Driver;
 import org.bromo.tools.bench.scenes.BenchScene;
 import org.bromo.tools.bench.scenes.ScenePlan;
@@ -26,15 +27,22 @@ record Bench(Player player, int runs, Path folder, boolean keepsPictures, Consum
     /** Opening a device is over within a few ticks of the scheduler, so one process would be too few. */
     private static final int LEAST_OPENINGS = 5;
 
+    /** A warm process is cheap, and a new renderer is still compiling itself during its first few. */
+    private static final int WARM_OPENINGS = 21;
+
+    private interface Run {
+        Trial measure() throws IOException, InterruptedException;
+    }
+
     /**
-     * What one process of the player is given.
+     * One measurement on one driver.
      *
      * @param title what the user is told before it starts, or the empty string for nothing
      */
-    private record Job(String title, Path plan, ScenePlan.Size size, Path manifest, Map<String, String> settings) {}
+    private record Task(String title, Run run) {}
 
-    /** Measures the scenes. The first manifest is Bromo's. */
-    BenchResults run(List<Path> manifests, List<BenchScene> scenes, boolean scaling)
+    /** Measures the scenes, and a suite of so many tests unless that is 0. The first manifest is Bromo's. */
+    BenchResults run(List<Path> manifests, List<BenchScene> scenes, int tests, boolean scaling)
             throws IOException, InterruptedException {
         List<Driver> drivers = new ArrayList<>();
         List<Trial> openings = new ArrayList<>();
@@ -52,14 +60,21 @@ record Bench(Player player, int runs, Path folder, boolean keepsPictures, Consum
                 scalings.add(scale(scene, plan, comparisons.getLast().bromo(), manifests.getFirst()));
             }
         }
-        return new BenchResults(drivers, runs, new Comparison("open a device", openings), comparisons, scalings);
+        Comparison suite = tests == 0 ? null : suite(tests, drivers);
+        return new BenchResults(
+                drivers, runs, new Comparison("open a device", openings), comparisons, scalings, suite, tests);
     }
 
     /** Measures a process that only opens a device. */
     private Trial open(Path manifest, boolean isBromo) throws IOException, InterruptedException {
         ScenePlan plan = new ScenePlan();
-        Job job = new Job("", write(plan, "device"), plan.pictureSize(), manifest, Map.of());
-        Trial trial = repeat(List.of(job), Math.max(runs, LEAST_OPENINGS)).getFirst();
+        Path written = write(plan, "device");
+        Task task = cold("", written, plan, manifest, Map.of());
+        Trial trial = repeat(List.of(task), Math.max(runs, LEAST_OPENINGS)).getFirst();
+        if (trial.verdict().isSound()) {
+            Trial warm = player.runWarm(written, plan.pictureSize(), manifest, WARM_OPENINGS);
+            trial = trial.with(Measure.WARM_OPEN_DEVICE, warm, Measure.WARM_OPEN_DEVICE);
+        }
         if (isBromo && !trial.verdict().isSound()) {
             throw Failure.driver("Bromo cannot open a device: " + trial.cause());
         }
@@ -69,27 +84,39 @@ record Bench(Player player, int runs, Path folder, boolean keepsPictures, Consum
         return trial;
     }
 
-    /** Runs the jobs in turn, so many times over, and returns a trial for each. A job that has failed is not repeated. */
-    private List<Trial> repeat(List<Job> jobs, int count) throws IOException, InterruptedException {
+    /** Runs the tasks in turn, so many times over, and returns a trial for each. A task that has failed is not repeated. */
+    private List<Trial> repeat(List<Task> tasks, int count) throws IOException, InterruptedException {
         List<Trial> trials = new ArrayList<>();
-        for (Job job : jobs) {
-            trials.add(play(job, 1));
+        for (Task task : tasks) {
+            trials.add(play(task, 1));
         }
         for (int run = 2; run <= count; run++) {
-            for (int i = 0; i < jobs.size(); i++) {
+            for (int i = 0; i < tasks.size(); i++) {
                 if (trials.get(i).verdict().isSound()) {
-                    trials.set(i, trials.get(i).followedBy(play(jobs.get(i), run)));
+                    trials.set(i, trials.get(i).followedBy(play(tasks.get(i), run)));
                 }
             }
         }
         return trials;
     }
 
-    private Trial play(Job job, int run) throws IOException, InterruptedException {
-        if (!job.title().isEmpty()) {
-            progress.accept(job.title() + (runs > 1 ? ", run " + run + " of " + runs : ""));
+    private Trial play(Task task, int run) throws IOException, InterruptedException {
+        if (!task.title().isEmpty()) {
+            progress.accept(task.title() + (runs > 1 ? ", run " + run + " of " + runs : ""));
         }
-        return player.run(job.plan(), job.size(), job.manifest(), job.settings());
+        return task.run().measure();
+    }
+
+    private Task cold(String title, Path written, ScenePlan plan, Path manifest, Map<String, String> settings) {
+        return new Task(title, () -> player.run(written, plan.pictureSize(), manifest, settings));
+    }
+
+    private Trial coldAndWarm(Path written, ScenePlan.Size size, Path manifest)
+            throws IOException, InterruptedException {
+        Trial cold = player.run(written, size, manifest, Map.of());
+        return cold.verdict().isSound()
+                ? cold.with(Measure.WARM_FIRST_PICTURE, player.runWarm(written, size, manifest, 1), Measure.FIRST_PICTURE)
+                : cold;
     }
 
     /** Names a driver by the first word of its device's name, such as "llvmpipe (LLVM 20.1.8, 256 bits)". */
@@ -104,29 +131,38 @@ record Bench(Player player, int runs, Path folder, boolean keepsPictures, Consum
     private Comparison compare(BenchScene scene, ScenePlan plan, List<Driver> drivers)
             throws IOException, InterruptedException {
         Path written = write(plan, scene.toString());
-        List<Job> jobs = drivers.stream()
-                .map(driver -> new Job(
-                        scene + " on " + driver.name(), written, plan.pictureSize(), driver.manifest(), Map.of()))
+        return compare(scene.toString(), drivers, manifest -> () -> coldAndWarm(written, plan.pictureSize(), manifest));
+    }
+
+    private Comparison suite(int tests, List<Driver> drivers) throws IOException, InterruptedException {
+        Suite suite = Suite.write(tests, folder.resolve(Suite.NAME));
+        return compare(Suite.NAME, drivers, manifest -> () -> suite.run(player, manifest));
+    }
+
+    private Comparison compare(String name, List<Driver> drivers, Function<Path, Run> onDriver)
+            throws IOException, InterruptedException {
+        Path written = folder.resolve(name);
+        List<Task> tasks = drivers.stream()
+                .map(driver -> new Task(name + " on " + driver.name(), onDriver.apply(driver.manifest())))
                 .toList();
-        List<Trial> trials = repeat(jobs, runs);
+        List<Trial> trials = repeat(tasks, runs);
         for (int i = 0; i < trials.size(); i++) {
             Picture picture = trials.get(i).picture();
             if (keepsPictures && picture != null) {
                 new OutputFile(written.resolve(drivers.get(i).name() + ".png")).write(picture.image());
             }
         }
-        return Comparison.judge(scene.toString(), trials);
+        return Comparison.judge(name, trials);
     }
 
     private Scaling scale(BenchScene scene, ScenePlan plan, Trial plain, Path bromo)
             throws IOException, InterruptedException {
         Path written = folder.resolve(scene.toString());
-        Job one = new Job(
-                scene + " on one thread and on two", written, plan.pictureSize(), bromo, Map.of("BROMO_THREADS", "1"));
-        Job two = new Job("", written, plan.pictureSize(), bromo, Map.of("BROMO_THREADS", "2"));
+        Task one = cold(scene + " on one thread and on two", written, plan, bromo, Map.of("BROMO_THREADS", "1"));
+        Task two = cold("", written, plan, bromo, Map.of("BROMO_THREADS", "2"));
         ScenePlan larger = scene.plan(Scaling.GROWTH);
         String title = scene + " with " + Scaling.GROWTH + " times the " + scene.quantity();
-        Job grown = new Job(title, write(larger, scene + "-grown"), larger.pictureSize(), bromo, Map.of());
+        Task grown = cold(title, write(larger, scene + "-grown"), larger, bromo, Map.of());
         List<Trial> trials = repeat(List.of(one, two, grown), runs);
         // Nothing is compared with the grown picture, and those of all scenes would fill the heap.
         return new Scaling(

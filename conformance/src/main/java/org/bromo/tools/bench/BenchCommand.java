@@ -32,7 +32,7 @@ import picocli.CommandLine.Spec;
 /** Parses the options of {@code bromo bench}, and runs it. */
 @Command(
         name = "bench",
-        description = "Measures steady frames, first pictures and memory beside other drivers, each in a new process.",
+        description = "Measures steady frames, first pictures, memory and a test suite beside other drivers.",
         sortOptions = false,
         modelTransformer = BenchCommand.SceneList.class,
         footerHeading = "%nScenes:%n",
@@ -46,12 +46,13 @@ import picocli.CommandLine.Spec;
 public final class BenchCommand implements Callable<Integer> {
     private static final int MOST_SECONDS = 86_400;
     private static final int MOST_RUNS = 1000;
+    private static final int MOST_TESTS = 5000;
 
     @Spec
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
 
-    @Parameters(paramLabel = "SCENE", description = "The scenes to measure; by default all.")
+    @Parameters(paramLabel = "SCENE", description = "The scenes to measure, or \"suite\"; by default all of them and the suite.")
     List<String> names = new ArrayList<>();
 
     @Option(
@@ -79,6 +80,9 @@ public final class BenchCommand implements Callable<Integer> {
                     + " and the greatest; by default 1.")
     int runs = 1;
 
+    @Option(names = "--tests", paramLabel = "N", description = "How many tests the suite has; by default 200.")
+    int tests = 200;
+
     @Option(names = "--seconds", paramLabel = "S", description = "How long frames follow the first; by default 4.")
     double seconds = 4;
 
@@ -97,10 +101,15 @@ public final class BenchCommand implements Callable<Integer> {
         @Override
         public CommandSpec transform(CommandSpec command) {
             command.usageMessage()
-                    .footer(Stream.of(BenchScene.values())
-                            .map(scene -> "  %-10s %s".formatted(scene, scene.description()))
+                    .footer(Stream.concat(
+                            Stream.of(BenchScene.values()).map(scene -> line(scene.toString(), scene.description())),
+                            Stream.of(line(Suite.NAME, "many short processes, each with a small shader")))
                             .toArray(String[]::new));
             return command;
+        }
+
+        private static String line(String name, String description) {
+            return "  %-10s %s".formatted(name, description);
         }
     }
 
@@ -109,10 +118,12 @@ public final class BenchCommand implements Callable<Integer> {
         require(seconds >= 0 && seconds <= MOST_SECONDS, "--seconds must be from 0 to " + MOST_SECONDS);
         require(timeout > 0 && timeout <= MOST_SECONDS, "--timeout must be above 0 and at most " + MOST_SECONDS);
         require(runs >= 1 && runs <= MOST_RUNS, "--runs must be from 1 to " + MOST_RUNS);
+        require(tests >= 1 && tests <= MOST_TESTS, "--tests must be from 1 to " + MOST_TESTS);
         require(chart == null || !others.isEmpty(), "--chart draws ratios, so it needs --against");
         List<BenchScene> scenes = names.isEmpty()
                 ? List.of(BenchScene.values())
-                : names.stream().map(BenchScene::named).distinct().toList();
+                : names.stream().filter(name -> !Suite.NAME.equalsIgnoreCase(name)).map(BenchScene::named).distinct().toList();
+        require(chart == null || !scenes.isEmpty(), "--chart draws the ratios of scenes, so it needs one");
         List<Path> manifests = Stream.concat(Stream.of(Manifests.choose(null)), others.stream())
                 .map(manifest -> Path.of(Manifests.value(manifest)))
                 .toList();
@@ -135,6 +146,7 @@ public final class BenchCommand implements Callable<Integer> {
 
     private BenchResults measure(List<Path> manifests, List<BenchScene> scenes)
             throws IOException, InterruptedException {
+        boolean hasSuite = names.isEmpty() || names.stream().anyMatch(Suite.NAME::equalsIgnoreCase);
         Path scratch = Files.createTempDirectory("bromo-bench");
         PrintWriter err = spec.commandLine().getErr();
         try {
@@ -143,7 +155,7 @@ public final class BenchCommand implements Callable<Integer> {
                         err.println("measuring " + next);
                         err.flush();
                     })
-                    .run(manifests, scenes, scaling);
+                    .run(manifests, scenes, hasSuite ? tests : 0, scaling);
         } finally {
             try (Stream<Path> files = Files.walk(scratch)) {
                 for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

@@ -21,7 +21,7 @@ final class BenchJson {
         fields.put("cpus", Runtime.getRuntime().availableProcessors());
         fields.put("runs", report.runs());
         fields.put("drivers", report.drivers().stream().map(BenchJson::driver).toList());
-        fields.put("opening", comparison(report, report.opening(), List.of(Measure.OPEN_DEVICE)));
+        fields.put("opening", comparison(report, report.opening(), Measure.OF_OPENING));
         fields.put(
                 "scenes",
                 report.scenes().stream()
@@ -30,6 +30,12 @@ final class BenchJson {
         fields.put("geometricMeans", ratios(Measure.OF_SCENES, report::geometricMean));
         fields.put("geometricMeanSpreads", spreads(Measure.OF_SCENES, report::geometricMeanSpread));
         fields.put("scaling", report.scalings().stream().map(BenchJson::scaling).toList());
+        if (report.suite() instanceof Comparison suite) {
+            Map<String, Object> measured = comparison(report, suite, List.of(Measure.SUITE));
+            measured.put("tests", report.tests());
+            measured.put("atOnce", Suite.AT_ONCE);
+            fields.put("suite", measured);
+        }
         return Json.of(fields) + "\n";
     }
 

@@ -9,6 +9,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bromo.tools.cli.ExitStatus;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that {@code bromo bench} has measured.
@@ -16,11 +17,22 @@ import org.bromo.tools.cli.ExitStatus;
  * @param drivers Bromo, and then the others
  * @param runs how many processes measured each scene on each driver
  * @param opening the processes that only open a device
+ * @param suite the test suite, if it was measured
+ * @param tests how many tests it has
  */
 record BenchResults(
-        List<Driver> drivers, int runs, Comparison opening, List<Comparison> scenes, List<Scaling> scalings) {
+        List<Driver> drivers, int runs, Comparison opening, List<Comparison> scenes, List<Scaling> scalings, @Nullable Comparison suite, int tests) {
     /** A measured driver. Its name is short, and differs from those of the other drivers. */
     record Driver(String name, String device, Path manifest) {}
+
+    /** Returns the scenes and the suite. */
+    List<Comparison> drawn() {
+        return Stream.concat(scenes.stream(), Stream.ofNullable(suite)).toList();
+    }
+
+    Stream<Comparison> comparisons() {
+        return Stream.concat(Stream.of(opening), drawn().stream());
+    }
 
     /** Returns the ratio of each scene that has one. */
     DoubleStream ratios(Measure measure) {
@@ -47,7 +59,7 @@ record BenchResults(
     /** Returns the exit status. Only Bromo's trials decide it; another driver's failure is merely a result. */
     ExitStatus status() {
         return Stream.concat(
-                        Stream.concat(Stream.of(opening), scenes.stream()).map(Comparison::bromo),
+                        comparisons().map(Comparison::bromo),
                         scalings.stream().flatMap(scaling -> scaling.fault().stream()))
                 .map(trial -> trial.verdict().status)
                 .max(Comparator.naturalOrder())

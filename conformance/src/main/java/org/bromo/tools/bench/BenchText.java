@@ -21,8 +21,14 @@ final class BenchText {
     }
 
     private String write() {
-        Measure.OF_SCENES.forEach(measure -> figures(measure, report.scenes()));
-        figures(Measure.OPEN_DEVICE, List.of(report.opening()));
+        if (!report.scenes().isEmpty()) {
+            Measure.OF_SCENES.forEach(measure -> figures(measure, report.scenes()));
+        }
+        Measure.OF_OPENING.forEach(measure -> figures(measure, List.of(report.opening())));
+        if (report.suite() instanceof Comparison suite) {
+            String name = report.tests() + " tests, " + Suite.AT_ONCE + " at once";
+            figures(Measure.SUITE, List.of(new Comparison(name, suite.trials())));
+        }
         if (!report.scalings().isEmpty()) {
             scalings();
         }
@@ -30,16 +36,16 @@ final class BenchText {
             text.append("A figure is the median of " + report.runs() + " runs, with the least and the greatest.\n");
         }
         if (hasOthers()) {
-            long right = report.scenes().stream()
+            long right = report.drawn().stream()
                     .filter(scene -> scene.bromo().verdict() == Verdict.OK)
                     .count();
             text.append("A ratio is the best other driver's figure divided by Bromo's: above 1, Bromo is ahead.\n")
                     .append("Another driver confirms " + right + " of Bromo's "
-                            + report.scenes().size() + " pictures.\n");
+                            + report.drawn().size() + " pictures.\n");
         } else {
             text.append("For ratios, and to check the pictures, name another driver with --against MANIFEST.\n");
         }
-        Stream.concat(Stream.of(report.opening()), report.scenes().stream()).forEach(job -> {
+        report.comparisons().forEach(job -> {
             for (int i = 0; i < job.trials().size(); i++) {
                 fault(
                         job.name() + " on " + report.drivers().get(i).name(),

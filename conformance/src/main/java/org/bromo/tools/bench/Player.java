@@ -15,11 +15,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bromo.tools.bench.scenes.ScenePlan.Size;
 import org.bromo.tools.cli.Failure;
-import org.bromo.tools.client.Manifests;
 import org.bromo.tools.client.VulkanResults;
 
 /**
- * Runs the C program in {@code src/main/c}. A Java host would hide the time and memory that Bromo's JVM takes.
+ * Runs the C program in {@code src/main/c}. It is a native host, as most users' programs are.
  *
  * @param scratch a folder for the processes' homes and output
  * @param seconds how long frames follow the first
@@ -34,35 +33,60 @@ record Player(Path scratch, double seconds, Duration timeout) {
     /** Java reports death by a signal as this plus the signal's number. */
     private static final int SIGNALLED = 128;
 
-    /** Runs the plan in this folder. Each process gets an empty home, so that it finds no cache. */
+    /** Runs the plan in this folder in a cold process, which finds no renderer and no cache. */
     Trial run(Path plan, Size size, Path manifest, Map<String, String> settings)
             throws IOException, InterruptedException {
-        Path home = Files.createTempDirectory(scratch, "home");
-        Path log = scratch.resolve("log");
-        Path pixels = scratch.resolve("pixels");
+        Map<String, String> all = new HashMap<>(settings);
+        // Writing a cache that is never read would count against Mesa.
+        all.put("MESA_SHADER_CACHE_DISABLE", "true");
+        try (Series series = new Series(this, manifest)) {
+            return play(series, plan, size, all, false);
+        }
+    }
+
+    /** Runs the plan once to warm the driver, and then returns the trial of so many more processes. */
+    Trial runWarm(Path plan, Size size, Path manifest, int count) throws IOException, InterruptedException {
+        try (Series series = new Series(this, manifest)) {
+            Trial trial = series.runOnce(plan, size);
+            for (int run = 0; run < count && trial.verdict().isSound(); run++) {
+                Trial next = series.runOnce(plan, size);
+                trial = run == 0 ? next : trial.followedBy(next);
+            }
+            return trial;
+        }
+    }
+
+    /** Returns the file that has the output of this thread's newest process. */
+    Path log() {
+        return scratch.resolve("log" + Thread.currentThread().threadId());
+    }
+
+    /** Runs one process of a series. If it plays only once, it measures no steady frame and no memory. */
+    Trial play(Series series, Path plan, Size size, Map<String, String> settings, boolean once)
+            throws IOException, InterruptedException {
+        Path log = log();
+        Path pixels = Path.of(log + ".pixels");
         ProcessBuilder builder = new ProcessBuilder(
-                        program(), plan.toString(), Double.toString(seconds), pixels.toString())
+                        program(), plan.toString(), once ? "once" : Double.toString(seconds), pixels.toString())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
-        Manifests.select(manifest, builder);
-        Map<String, String> environment = builder.environment();
-        environment.putAll(settings);
-        List.of("HOME", "XDG_CACHE_HOME").forEach(name -> environment.put(name, home.toString()));
-        // Writing a cache that is never read would count against Mesa.
-        environment.put("MESA_SHADER_CACHE_DISABLE", "true");
+        series.add(builder);
+        builder.environment().putAll(settings);
         Process process = builder.start();
         boolean ended;
         try {
             ended = process.waitFor(timeout.plusNanos((long) (seconds * 1e9)));
         } finally {
-            process.destroyForcibly().onExit().join();
+            if (process.isAlive()) {
+                process.destroyForcibly().onExit().join();
+            }
         }
 
         List<String> lines = new String(Files.readAllBytes(log), UTF_8).lines().toList();
         Map<String, String> said = new HashMap<>();
         lines.stream()
                 .map(line -> line.split(" ", 2))
-                .filter(words -> words.length == 2)
+                .filter(words -> words.length == 2 && !words[0].isEmpty())
                 .forEach(words -> said.put(words[0], words[1]));
         Map<Measure, List<Double>> figures = new EnumMap<>(Measure.class);
         for (Measure measure : Measure.values()) {
@@ -70,6 +94,9 @@ record Player(Path scratch, double seconds, Duration timeout) {
             if (value != null) {
                 figures.put(measure, List.of(Double.valueOf(value)));
             }
+        }
+        if (said.get("renderer") instanceof String renderer) {
+            series.addRenderer(Long.parseLong(renderer));
         }
         String device = said.getOrDefault("device", "");
         Trial broken = new Trial(Verdict.CRASH, "", device, figures, null);
@@ -81,7 +108,8 @@ record Player(Path scratch, double seconds, Duration timeout) {
         if (status == CALL_FAILED) {
             return broken.judged(Verdict.ERROR, error(lines));
         }
-        if (status != 0 || !figures.containsKey(draws ? Measure.PEAK_MEMORY : Measure.OPEN_DEVICE)) {
+        Measure last = once ? Measure.FIRST_PICTURE : Measure.PEAK_MEMORY;
+        if (status != 0 || !figures.containsKey(draws ? last : Measure.OPEN_DEVICE)) {
             String end = status > SIGNALLED ? "signal " + (status - SIGNALLED) : "exit status " + status;
             return broken.judged(Verdict.CRASH, end + (lines.isEmpty() ? "" : " after \"" + lines.getLast() + "\""));
         }

@@ -51,6 +51,19 @@ record Trial(
         return new Trial(verdict, cause, device, all, picture);
     }
 
+    /** Adds a figure of a warm process to this sound trial. A failure or another picture there spoils the trial. */
+    Trial with(Measure measure, Trial warm, Measure taken) {
+        if (!warm.verdict.isSound()) {
+            return warm;
+        }
+        if (!hasSamePicture(warm)) {
+            return judged(Verdict.UNSTABLE, "the picture of a warm process differs from that of a cold one");
+        }
+        Map<Measure, List<Double>> all = new EnumMap<>(values);
+        all.put(measure, warm.values(taken));
+        return new Trial(verdict, cause, device, all, picture);
+    }
+
     boolean hasSamePicture(Trial other) {
         return Arrays.equals(pictureBytes(), other.pictureBytes());
     }

@@ -38,7 +38,8 @@ public final class DoctorCommand implements Callable<Integer> {
                 new Check("manifest", false, () -> Installation.manifest(manifest)),
                 new Check("settings", false, Installation::settings),
                 new Check("vectors", true, Installation::vectors),
-                new Check("runtime", true, () -> TestRuns.startUp(manifest)),
+                new Check("runtime", true, () -> TestRuns.withPlayer(manifest, TestRuns::startUp)),
+                new Check("renderer", true, () -> TestRuns.withPlayer(manifest, Reuse::check)),
                 new Check("rendering", true, () -> TestRuns.rendering(manifest)),
                 new Check("selection", false, () -> Installation.selection(manifest)),
                 new Check("wgpu", false, Installation::conformance));

@@ -6,10 +6,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.runner.CompiledScript;
 import org.bromo.tools.amber.runner.Runner;
@@ -27,8 +27,37 @@ final class TestRuns {
 
     private TestRuns() {}
 
-    /** The driver joins this tool's JVM, so only a C program shows whether it can start its own. */
-    static Diagnosis startUp(Path manifest) throws IOException, InterruptedException {
+    /** A check that runs the player on a plan that only opens a device. */
+    interface PlayerCheck {
+        Diagnosis run(Path manifest, Path plan) throws IOException, InterruptedException;
+    }
+
+    /** How a process of the player ended, and what it printed. */
+    record Output(int status, List<String> lines) {
+        /** Joins the driver's own lines. */
+        String complaints() {
+            return lines.stream()
+                    .filter(line -> line.startsWith(PREFIX))
+                    .map(line -> line.substring(PREFIX.length()))
+                    .collect(Collectors.joining("; "));
+        }
+
+        Diagnosis fault() {
+            return Diagnosis.fault(
+                    "a C program cannot open a device: " + (complaints().isEmpty() ? otherCause() : complaints()),
+                    "see docs/settings.md for a BROMO_* variable, or else docs/install.md");
+        }
+
+        /** Returns the loader's first error, or else the last line that the program printed. */
+        private String otherCause() {
+            return lines.stream()
+                    .filter(line -> !line.contains(" source: "))
+                    .reduce((first, next) -> first.contains("ERROR") ? first : next)
+                    .orElse("exit status " + status);
+        }
+    }
+
+    static Diagnosis withPlayer(Path manifest, PlayerCheck check) throws IOException, InterruptedException {
         Path folder;
         try {
             folder = Files.createTempDirectory("bromo-doctor");
@@ -37,58 +66,52 @@ final class TestRuns {
         }
         try {
             new ScenePlan().write(folder);
-            return openDevice(manifest, folder);
+            return check.run(manifest, folder);
+        } catch (IOException e) {
+            return Diagnosis.fault(String.valueOf(e.getMessage()), Installation.REINSTALL);
         } finally {
             Files.deleteIfExists(folder.resolve("plan"));
             Files.delete(folder);
         }
     }
 
-    private static Diagnosis openDevice(Path manifest, Path plan) throws IOException, InterruptedException {
+    static ProcessBuilder player(Path manifest, Path plan) {
         ProcessBuilder builder =
                 new ProcessBuilder(System.getProperty("bromo.player"), plan.toString(), "0").redirectErrorStream(true);
         Manifests.select(manifest, builder);
-        Map<String, String> environment = builder.environment();
-        environment.put("VK_LOADER_DEBUG", "error");
-        environment.merge("BROMO_JVM_OPTIONS", " -Xlog:class+load:stdout:none", String::concat);
-        Process process;
-        try {
-            process = builder.start();
-        } catch (IOException e) {
-            return Diagnosis.fault(String.valueOf(e.getMessage()), Installation.REINSTALL);
-        }
+        builder.environment().put("VK_LOADER_DEBUG", "error");
+        return builder;
+    }
+
+    static Output run(ProcessBuilder player) throws IOException, InterruptedException {
+        Process process = player.start();
         CompletableFuture.delayedExecutor(TIMEOUT_SECONDS, TimeUnit.SECONDS).execute(process::destroyForcibly);
-        List<String> lines = new String(process.getInputStream().readAllBytes(), UTF_8)
-                .lines()
-                .toList();
-        List<String> complaints = lines.stream()
-                .filter(line -> line.startsWith(PREFIX))
-                .map(line -> line.substring(PREFIX.length()))
-                .toList();
-        String said = String.join("; ", complaints);
-        if (process.waitFor() != 0) {
-            return Diagnosis.fault(
-                    "a C program cannot open a device: " + (said.isEmpty() ? otherCause(lines, process) : said),
-                    "see docs/settings.md for a BROMO_* variable, or else docs/install.md");
+        String text = new String(process.getInputStream().readAllBytes(), UTF_8);
+        return new Output(process.waitFor(), text.lines().toList());
+    }
+
+    /** The flag makes the renderer private, so this is a cold start, and its log shows where its classes come from. */
+    static Diagnosis startUp(Path manifest, Path plan) throws IOException, InterruptedException {
+        ProcessBuilder player = player(manifest, plan);
+        player.environment().merge("BROMO_JVM_OPTIONS", " -Xlog:class+load:stdout:none", String::concat);
+        Output output = run(player);
+        if (output.status != 0) {
+            return output.fault();
         }
         String fact =
                 "a C program opens a device, on Java " + Runtime.version() + " in " + System.getProperty("java.home");
-        if (!said.isEmpty()) {
-            return Diagnosis.note(fact + "; " + said, "see docs/settings.md");
+        if (!output.complaints().isEmpty()) {
+            return Diagnosis.note(fact + "; " + output.complaints(), "see docs/settings.md");
         }
-        return lines.stream().anyMatch(line -> line.matches("org\\.bromo\\.\\S+ source: shared objects file"))
+        // A renderer that finds its cache damaged starts again, so only the last start counts.
+        String source = output.lines.stream()
+                .filter(line -> line.startsWith("org.bromo.bridge.Bridge source: "))
+                .reduce("", (_, last) -> last);
+        return source.endsWith("shared objects file")
                 ? Diagnosis.ok(fact + ", with the AOT cache")
                 : Diagnosis.note(
                         fact + ", but slowly: the AOT cache is not in use",
-                        "keep the files' times (tar, cp -a), and leave BROMO_JAVA_HOME and BROMO_JVM_OPTIONS unset");
-    }
-
-    /** Returns the loader's first error, or else the last line that the program printed. */
-    private static String otherCause(List<String> lines, Process process) {
-        return lines.stream()
-                .filter(line -> !line.contains(" source: "))
-                .reduce((first, next) -> first.contains("ERROR") ? first : next)
-                .orElse("exit status " + process.exitValue());
+                        "unset BROMO_JAVA_HOME and BROMO_JVM_OPTIONS, or else " + Installation.REINSTALL);
     }
 
     static Diagnosis rendering(Path manifest) {

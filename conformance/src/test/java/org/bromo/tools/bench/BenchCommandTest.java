@@ -2,8 +2,12 @@ package org.bromo.tools.bench;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -14,12 +18,15 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.bromo.tools.Main;
 import org.bromo.tools.bench.scenes.BenchScene;
 import org.bromo.tools.bench.scenes.ScenePlan;
+import org.bromo.tools.bench.scenes.SuiteTests;
 import org.bromo.tools.client.Manifests;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,9 +73,9 @@ class BenchCommandTest {
     void everySceneIsValidAndDrawsOneVariedPictureAgainAndAgain(BenchScene scene) throws Exception {
         ScenePlan plan = scene.plan(0.02);
         plan.write(folder);
-        Trial trial = new Player(folder, 0, Duration.ofMinutes(3))
-                .run(folder, plan.pictureSize(), BROMO, Map.of("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"));
-        String log = Files.readString(folder.resolve("log"));
+        Player player = new Player(folder, 0, Duration.ofMinutes(3));
+        Trial trial = player.run(folder, plan.pictureSize(), BROMO, Map.of("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"));
+        String log = Files.readString(player.log());
         assertEquals(Verdict.UNCHECKED, trial.verdict(), log);
         assertTrue(log.lines().allMatch(line -> line.matches("[a-z_]+ [\\d.]+|device Bromo.*")), log);
         int[] words = words(trial.picture().bytes());
@@ -99,7 +106,7 @@ class BenchCommandTest {
         assertEquals(0, bench(arguments), err.toString());
         String text = out.toString();
         assertEquals(
-                3,
+                4,
                 text.lines()
                         .filter(line -> line.matches("nbody( +[\\d.]+){2} +crash +[\\d.]+"))
                         .count(),
@@ -121,6 +128,73 @@ class BenchCommandTest {
                 measuring sort on Bromo, run 2 of 2
                 """, err.toString());
         assertTrue(out.toString().matches("(?s).*sort +[\\d.]+ \\([\\d.]+ to [\\d.]+\\) +crash.*"), out.toString());
+    }
+
+    @Test
+    void theSuiteRunsOnEveryDriverAndRepeatsAThirdOfItsTests() throws Exception {
+        Path crashing = driverThat("crashing", "abort();");
+        Object[] arguments = {"suite", "--tests=9", "--json", "--against", BROMO, "--against", crashing, "-o", folder};
+        assertEquals(0, bench(arguments), err.toString());
+        JsonObject all = JsonParser.parseString(out.toString()).getAsJsonObject();
+        JsonObject suite = all.getAsJsonObject("suite");
+        JsonObject trials = suite.getAsJsonObject("trials");
+        assertEquals("ok", trials.getAsJsonObject("Bromo").get("verdict").getAsString());
+        assertTrue(trials.getAsJsonObject("crashing").get("cause").getAsString().matches("test [12]: signal 6"));
+        assertTrue(suite.getAsJsonObject("ratios").has("suiteMs"), out.toString());
+        assertTrue(all.getAsJsonObject("opening").getAsJsonObject("ratios").has("warmOpenDeviceMs"), out.toString());
+        int[] pixels = ImageIO.read(folder.resolve("suite/Bromo.png").toFile()).getRGB(0, 0, 64, 9 * 64, null, 0, 64);
+        assertEquals(
+                6,
+                IntStream.range(0, 9)
+                        .map(test -> Arrays.hashCode(Arrays.copyOfRange(pixels, 4096 * test, 4096 * (test + 1))))
+                        .distinct()
+                        .count());
+    }
+
+    private static String said(Player player, String name) throws IOException {
+        return Files.readAllLines(player.log()).stream()
+                .filter(line -> line.startsWith(name + " "))
+                .findFirst()
+                .orElseThrow()
+                .substring(name.length() + 1);
+    }
+
+    @Test
+    void aSeriesOfValidTestsSharesARendererOfItsOwnAndLeavesNone() throws Exception {
+        Player player = new Player(folder, 0, Duration.ofMinutes(3));
+        List<Path> tests = Suite.write(2, folder).tests();
+        Map<String, String> validated = Map.of("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+        String renderer;
+        try (Series series = new Series(player, BROMO)) {
+            series.runOnce(tests.getFirst(), SuiteTests.SIZE);
+            renderer = said(player, "renderer");
+            for (Path test : tests) {
+                player.play(series, test, SuiteTests.SIZE, validated, true);
+                String log = Files.readString(player.log());
+                assertTrue(log.lines().allMatch(line -> line.matches("[a-z_]+ [\\d.]+|device Bromo.*")), log);
+                assertEquals(renderer, said(player, "renderer"));
+            }
+            player.run(tests.getFirst(), SuiteTests.SIZE, BROMO, Map.of());
+            assertNotEquals(renderer, said(player, "renderer"));
+        }
+        assertFalse(Files.exists(Path.of("/proc", renderer, "exe")));
+    }
+
+    /** The renderer copies one buffer to another, which the player reads, so both have the pages of the second. */
+    @Test
+    void memoryCountsTheRendererAndWhatBothProcessesShareOnce() throws Exception {
+        Player player = new Player(folder, 0, Duration.ofMinutes(3));
+        double[] mebibytes = new double[2];
+        for (int i = 0; i < 2; i++) {
+            int bytes = i == 0 ? 4 : 128 << 20;
+            Files.writeString(
+                    folder.resolve("plan"),
+                    "plan 1 objects 2 steps 3 picture 1 buffer %1$d 0 buffer %1$d 0 copy 0 1".formatted(bytes));
+            mebibytes[i] = player.run(folder, new ScenePlan.Size(1, 1), BROMO, Map.of())
+                    .figure(Measure.PEAK_MEMORY);
+        }
+        assertTrue(mebibytes[0] > 30, "a JVM needs more than " + mebibytes[0] + " MiB");
+        assertEquals(256, mebibytes[1] - mebibytes[0], 32);
     }
 
     @Test
@@ -148,6 +222,7 @@ class BenchCommandTest {
             --against=missing.json  | no driver manifest at missing.json
             --seconds=NaN           | --seconds must be from 0
             --runs=0                | --runs must be from 1
+            --tests=0               | --tests must be from 1
             --timeout=0             | --timeout must be above 0
             --chart=ratios.svg      | needs --against
             """)

@@ -63,7 +63,7 @@ class BenchResultsTest {
                 runs,
                 judge(trial(10), trial(5)),
                 List.of(scenes),
-                scalings);
+                scalings, null, 0);
     }
 
     @Test
@@ -72,6 +72,20 @@ class BenchResultsTest {
         assertEquals(List.of(OK, OK), verdicts(trial(1), trial(1, 5, 255)));
         assertEquals(List.of(DIFFERS, DIFFERS), verdicts(trial(1), trial(1, 6, 5)));
         assertEquals(List.of(UNCHECKED, CRASH), verdicts(trial(1), CRASHED));
+    }
+
+    @Test
+    void oneWrongFrameAmongManyIsNotTolerated() {
+        byte[] bytes = trial(1, 1, 255).picture().bytes();
+        Size size = new Size(1, 1000);
+        assertEquals(1, new Picture(size, bytes, 1000).shareApart(new Picture(size, new byte[4000], 1000)));
+    }
+
+    @Test
+    void aWarmProcessMustDrawWhatTheColdOneDid() {
+        Measure warm = Measure.WARM_FIRST_PICTURE;
+        assertEquals(2, trial(9).with(warm, trial(2), Measure.FIRST_PICTURE).figure(warm));
+        assertEquals(UNSTABLE, trial(9).with(warm, trial(2, 1, 1), Measure.FIRST_PICTURE).verdict());
     }
 
     @Test

@@ -182,9 +182,17 @@ class PackageTest {
                         "ok +manifest",
                         "vectors +\\d+ bits",
                         "note +runtime .*lib/runtime.*BROMO_TREADS.*BROMO_THREADS",
+                        "ok +renderer .*finds it warm",
                         "ok +rendering",
                         "ok +selection",
                         "BROMO_CONFORMANCE_VERSION=");
+    }
+
+    @Test
+    void doctorSaysWhichSettingKeepsProgramsFromSharingARenderer() throws Exception {
+        asUser("BROMO_LINGER=0", bromo, "doctor")
+                .assertHolds(0, "ok +runtime .*with the AOT cache", "note +renderer +BROMO_LINGER=0 makes .*private");
+        asUser("BROMO_LINGER=0.0001", bromo, "doctor").assertHolds(0, "note +renderer .*not find.*\n.*BROMO_LINGER");
     }
 
     @Test

@@ -36,7 +36,8 @@ public enum BenchScene {
                 .filter(scene -> scene.toString().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> Failure.badInput("unknown scene '" + name + "'; use any of "
-                        + Arrays.stream(values()).map(BenchScene::toString).collect(Collectors.joining(", "))));
+                        + Arrays.stream(values()).map(BenchScene::toString).collect(Collectors.joining(", "))
+                        + ", suite"));
     }
 
     /** Returns the name of the quantity that the scale multiplies. */

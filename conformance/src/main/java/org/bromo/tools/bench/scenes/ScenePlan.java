@@ -15,7 +15,11 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.bromo.tools.shaderc.BundledShaders;
+import org.bromo.tools.shaderc.Language;
+import org.bromo.tools.shaderc.ShaderCompiler;
+import org.bromo.tools.shaderc.ShaderText;
 import org.bromo.tools.shaderc.SourceStage;
+import org.bromo.tools.shaderc.TargetEnvironment;
 
 /**
  * A scene as the player in {@code src/main/c} reads it: steps that make objects once, and steps that record the frame.
@@ -171,6 +175,12 @@ public final class ScenePlan {
                 patchSize));
     }
 
+    /** Adds a shader that is not bundled, which pipelines can then name as they do a file. */
+    void source(String name, SourceStage stage, String glsl) {
+        ShaderText text = new ShaderText(Language.GLSL, glsl, name);
+        shaders.put(name, module(ShaderCompiler.compile(text, stage, "main", TargetEnvironment.named("vulkan1.1"))));
+    }
+
     Pipeline compute(String file) {
         return new Pipeline(make("compute", shader(file, SourceStage.COMPUTE)));
     }
@@ -234,11 +244,13 @@ public final class ScenePlan {
     }
 
     private int shader(String file, SourceStage stage) {
-        return shaders.computeIfAbsent(file, _ -> {
-            byte[] code = bytes(BundledShaders.compile(ScenePlan.class, file, stage, "noise.glsl"));
-            files.put(objects.size(), code);
-            return make("shader", code.length);
-        });
+        return shaders.computeIfAbsent(
+                file, _ -> module(BundledShaders.compile(ScenePlan.class, file, stage, "noise.glsl")));
+    }
+
+    private int module(int[] code) {
+        files.put(objects.size(), bytes(code));
+        return make("shader", 4 * code.length);
     }
 
     private Buffer data(byte[] content, int usage) {
