@@ -115,7 +115,8 @@ record Bench(Player player, int runs, Path folder, boolean keepsPictures, Consum
             throws IOException, InterruptedException {
         Trial cold = player.run(written, size, manifest, Map.of());
         return cold.verdict().isSound()
-                ? cold.with(Measure.WARM_FIRST_PICTURE, player.runWarm(written, size, manifest, 1), Measure.FIRST_PICTURE)
+                ? cold.with(
+                        Measure.WARM_FIRST_PICTURE, player.runWarm(written, size, manifest, 1), Measure.FIRST_PICTURE)
                 : cold;
     }
 

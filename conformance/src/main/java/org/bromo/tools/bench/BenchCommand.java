@@ -52,7 +52,9 @@ public final class BenchCommand implements Callable<Integer> {
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
 
-    @Parameters(paramLabel = "SCENE", description = "The scenes to measure, or \"suite\"; by default all of them and the suite.")
+    @Parameters(
+            paramLabel = "SCENE",
+            description = "The scenes to measure, or \"suite\"; by default all of them and the suite.")
     List<String> names = new ArrayList<>();
 
     @Option(
@@ -102,8 +104,9 @@ public final class BenchCommand implements Callable<Integer> {
         public CommandSpec transform(CommandSpec command) {
             command.usageMessage()
                     .footer(Stream.concat(
-                            Stream.of(BenchScene.values()).map(scene -> line(scene.toString(), scene.description())),
-                            Stream.of(line(Suite.NAME, "many short processes, each with a small shader")))
+                                    Stream.of(BenchScene.values())
+                                            .map(scene -> line(scene.toString(), scene.description())),
+                                    Stream.of(line(Suite.NAME, "many short processes, each with a small shader")))
                             .toArray(String[]::new));
             return command;
         }
@@ -122,7 +125,11 @@ public final class BenchCommand implements Callable<Integer> {
         require(chart == null || !others.isEmpty(), "--chart draws ratios, so it needs --against");
         List<BenchScene> scenes = names.isEmpty()
                 ? List.of(BenchScene.values())
-                : names.stream().filter(name -> !Suite.NAME.equalsIgnoreCase(name)).map(BenchScene::named).distinct().toList();
+                : names.stream()
+                        .filter(name -> !Suite.NAME.equalsIgnoreCase(name))
+                        .map(BenchScene::named)
+                        .distinct()
+                        .toList();
         require(chart == null || !scenes.isEmpty(), "--chart draws the ratios of scenes, so it needs one");
         List<Path> manifests = Stream.concat(Stream.of(Manifests.choose(null)), others.stream())
                 .map(manifest -> Path.of(Manifests.value(manifest)))

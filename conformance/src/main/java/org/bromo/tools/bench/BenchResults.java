@@ -21,7 +21,13 @@ import org.jspecify.annotations.Nullable;
  * @param tests how many tests it has
  */
 record BenchResults(
-        List<Driver> drivers, int runs, Comparison opening, List<Comparison> scenes, List<Scaling> scalings, @Nullable Comparison suite, int tests) {
+        List<Driver> drivers,
+        int runs,
+        Comparison opening,
+        List<Comparison> scenes,
+        List<Scaling> scalings,
+        @Nullable Comparison suite,
+        int tests) {
     /** A measured driver. Its name is short, and differs from those of the other drivers. */
     record Driver(String name, String device, Path manifest) {}
 

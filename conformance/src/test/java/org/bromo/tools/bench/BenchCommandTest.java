@@ -74,7 +74,8 @@ class BenchCommandTest {
         ScenePlan plan = scene.plan(0.02);
         plan.write(folder);
         Player player = new Player(folder, 0, Duration.ofMinutes(3));
-        Trial trial = player.run(folder, plan.pictureSize(), BROMO, Map.of("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"));
+        Trial trial = player.run(
+                folder, plan.pictureSize(), BROMO, Map.of("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation"));
         String log = Files.readString(player.log());
         assertEquals(Verdict.UNCHECKED, trial.verdict(), log);
         assertTrue(log.lines().allMatch(line -> line.matches("[a-z_]+ [\\d.]+|device Bromo.*")), log);

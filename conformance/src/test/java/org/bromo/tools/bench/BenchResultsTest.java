@@ -63,7 +63,9 @@ class BenchResultsTest {
                 runs,
                 judge(trial(10), trial(5)),
                 List.of(scenes),
-                scalings, null, 0);
+                scalings,
+                null,
+                0);
     }
 
     @Test
@@ -85,7 +87,9 @@ class BenchResultsTest {
     void aWarmProcessMustDrawWhatTheColdOneDid() {
         Measure warm = Measure.WARM_FIRST_PICTURE;
         assertEquals(2, trial(9).with(warm, trial(2), Measure.FIRST_PICTURE).figure(warm));
-        assertEquals(UNSTABLE, trial(9).with(warm, trial(2, 1, 1), Measure.FIRST_PICTURE).verdict());
+        assertEquals(
+                UNSTABLE,
+                trial(9).with(warm, trial(2, 1, 1), Measure.FIRST_PICTURE).verdict());
     }
 
     @Test

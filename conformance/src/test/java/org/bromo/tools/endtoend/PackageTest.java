@@ -76,7 +76,8 @@ class PackageTest {
         Path archive = Path.of(packed.out().strip());
         assertTrue(Files.size(archive) <= 60_000_000, Files.size(archive) + " bytes");
         Path place = Files.createDirectory(folder.toRealPath().resolve("a b's $place"));
-        run("tar", "--touch", "-xzf", archive.toString(), "-C", place.toString()).assertHolds(0);
+        run("tar", "--touch", "-xzf", archive.toString(), "-C", place.toString())
+                .assertHolds(0);
         try (Stream<Path> entries = Files.list(place)) {
             List<Path> all = entries.toList();
             assertEquals(1, all.size());

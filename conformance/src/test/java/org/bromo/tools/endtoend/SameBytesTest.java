@@ -76,7 +76,8 @@ class SameBytesTest {
 
     @ParameterizedTest
     @CsvSource({"fused, 1, 128, -XX:UseAVX=0", "fused, 5, 512, ''", "auto, 3, 256, -XX:-UseFMA"})
-    void noSettingChangesAByte(String form, String threads, String bits, String flag, @TempDir Path logs) throws IOException {
+    void noSettingChangesAByte(String form, String threads, String bits, String flag, @TempDir Path logs)
+            throws IOException {
         // Only x86 has UseAVX.
         String flags = "-XX:+IgnoreUnrecognizedVMOptions -Xlog:arguments:file=" + logs + "/%p " + flag;
         try (Host host = new Host(
