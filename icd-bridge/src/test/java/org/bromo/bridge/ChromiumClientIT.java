@@ -17,7 +17,8 @@ class ChromiumClientIT {
     @Test
     void webGlPagesDrawTheRightPixelsWithTheSandboxOn(@TempDir Path home) throws IOException {
         DriverCopy driver = DriverCopy.in(home);
-        Clients.succeed(Program.of("cp", "-r", Clients.INSTALLED.resolve("webgl").toString(), home.toString()));
+        Clients.succeed(
+                Program.of("cp", "-r", Clients.INSTALLED.resolve("webgl").toString(), home.toString()));
         Program chromium = Program.of("chromium", "--headless", "--use-angle=vulkan", "--ignore-gpu-blocklist")
                 .and("--no-first-run", "--disable-background-networking", "--disable-component-update")
                 .and("--disable-sync", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND")
@@ -30,9 +31,8 @@ class ChromiumClientIT {
             chromium = chromium.under(Program.of("setpriv", "--reuid", NOBODY, "--regid", NOBODY, "--clear-groups")
                     .and("env", "--chdir", home.toString()));
         }
-        String page = Clients.succeed(driver.serving(chromium).and(
-                "--dump-dom",
-                home.resolve("webgl/index.html").toUri().toString()));
+        String page = Clients.succeed(driver.serving(chromium)
+                .and("--dump-dom", home.resolve("webgl/index.html").toUri().toString()));
         assertEquals(
                 List.of(
                         "webgl interpolation: ok",

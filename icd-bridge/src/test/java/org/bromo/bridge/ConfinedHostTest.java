@@ -33,7 +33,8 @@ class ConfinedHostTest {
     @Test
     void rendererThatCannotStartAThreadSaysSo(@TempDir Path folder) throws IOException {
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
-        Outcome outcome = DriverCopy.in(folder).serving(HOST).with("BROMO_LINGER", "0").run("no_more_threads_in_the_renderer");
+        Outcome outcome =
+                DriverCopy.in(folder).serving(HOST).with("BROMO_LINGER", "0").run("no_more_threads_in_the_renderer");
         assumeFalse(outcome.err().contains("no JDK"), "only root can read the JDK");
         assertEquals(0, outcome.status(), outcome.toString());
         outcome.assertOneLine("device lost", "cannot start a thread");

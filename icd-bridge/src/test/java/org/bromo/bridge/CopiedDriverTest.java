@@ -37,7 +37,10 @@ class CopiedDriverTest {
 
     private String loadedClasses(Program program) throws IOException {
         Path log = copy.folder().resolveSibling("classes");
-        assertEquals(SILENT_SUCCESS, program.with("BROMO_JVM_OPTIONS", "-Xlog:class+load:file=" + log).run("work"));
+        assertEquals(
+                SILENT_SUCCESS,
+                program.with("BROMO_JVM_OPTIONS", "-Xlog:class+load:file=" + log)
+                        .run("work"));
         return Files.readString(log);
     }
 

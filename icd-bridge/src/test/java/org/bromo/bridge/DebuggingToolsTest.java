@@ -18,7 +18,8 @@ class DebuggingToolsTest {
     private static final Program ADDRESS = build("address", "-fsanitize=address");
     private static final Program THREAD = build("thread", "-fsanitize=thread");
     private static final Program VALGRIND =
-            PLAIN.under(Program.of("valgrind", "--quiet", "--leak-check=full", "--error-exitcode=1").and("--trace-children=yes"));
+            PLAIN.under(Program.of("valgrind", "--quiet", "--leak-check=full", "--error-exitcode=1")
+                    .and("--trace-children=yes", "--vgdb=no"));
     private static final Program GDB = PLAIN.under(Program.of("gdb", "-nx", "-batch", "-ex", "run", "--args"));
 
     /** Each run starts a renderer, since a tool watches that step too. */

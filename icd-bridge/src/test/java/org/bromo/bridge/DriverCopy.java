@@ -19,7 +19,9 @@ record DriverCopy(Path folder) {
     }
 
     Program serving(Program host) {
-        return host.with("VK_ICD_FILENAMES", folder.resolve(Program.MANIFEST.getFileName()).toString());
+        return host.with(
+                "VK_ICD_FILENAMES",
+                folder.resolve(Program.MANIFEST.getFileName()).toString());
     }
 
     /** Returns the one file whose name fits the pattern. */

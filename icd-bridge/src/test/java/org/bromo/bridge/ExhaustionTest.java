@@ -17,8 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Running out of memory is a result, after which the device still draws. */
 class ExhaustionTest {
-    private static final Program HOST =
-            Program.compile("exhaustion").withShaders();
+    private static final Program HOST = Program.compile("exhaustion").withShaders();
     private static final int LIMIT_MEBIBYTES = 400;
     private static final int USED_MEBIBYTES = 60;
     private static final int SHARED_MEBIBYTES = 40;
@@ -56,7 +55,9 @@ class ExhaustionTest {
         limitGroup("groups", "memory.max", "anon", "shmem");
         limitGroup("groups/memory", "memory.limit_in_bytes", "total_rss", "total_shmem");
         Program container = Program.of("unshare", "--map-root-user", "--mount", "sh", "-c")
-                .and("mount --bind \"$0\" /sys/fs/cgroup && exec \"$@\"", root.resolve("groups").toString());
+                .and(
+                        "mount --bind \"$0\" /sys/fs/cgroup && exec \"$@\"",
+                        root.resolve("groups").toString());
         assumeTrue(container.run("true").status() == 0, "this user cannot make a mount namespace");
         Outcome outcome = HOST.under(container).with("BROMO_LINGER", "0").run("container");
         assertSurvived(outcome, "bromo: vkAllocateMemory: cannot allocate");

@@ -30,8 +30,16 @@ class LoadTest {
     private static Program counted;
 
     /** The figures are the renderer's, apart from the last two. Sizes are in KiB. */
-    private record Held(long resident, long threads, long descriptors, long sharedMappings, long classes,
-            long javaHeap, long cHeap, long hostDescriptors, long hostHeap) {
+    private record Held(
+            long resident,
+            long threads,
+            long descriptors,
+            long sharedMappings,
+            long classes,
+            long javaHeap,
+            long cHeap,
+            long hostDescriptors,
+            long hostHeap) {
         static Held parse(String line) {
             long[] n = Arrays.stream(line.split(" ")).mapToLong(Long::parseLong).toArray();
             return new Held(n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8]);

@@ -15,7 +15,9 @@ class UntouchedHostTest {
 
     @Test
     void noJvmIsMappedAndSignalsLocaleLimitsAndEnvironmentStayAsTheyWere() {
-        assertEquals(SILENT_SUCCESS, HOST.with("LANG", "C.UTF-8").with("BROMO_LINGER", "0").run("unchanged_process"));
+        assertEquals(
+                SILENT_SUCCESS,
+                HOST.with("LANG", "C.UTF-8").with("BROMO_LINGER", "0").run("unchanged_process"));
         assertEquals(SILENT_SUCCESS, HOST.underRun().run("unchanged_process"));
     }
 

@@ -13,8 +13,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Programs with unusual stacks, threads, limits and surroundings can start a renderer and draw. */
 class UnusualHostTest {
     /** Each run starts a renderer of its own, which inherits the host's circumstances. */
-    private static final Program HOST =
-            Program.compile("unusual").withShaders().with("BROMO_LINGER", "0");
+    private static final Program HOST = Program.compile("unusual").withShaders().with("BROMO_LINGER", "0");
 
     private static Program limited(String limit) {
         return HOST.under(Program.of("bash", "-c", "ulimit " + limit + " && exec \"$@\"", "bash"));
@@ -40,14 +39,20 @@ class UnusualHostTest {
     @Test
     void pluginDrawsInItsConstructorAndDestructor() {
         String plugin = Program.compile("plugin", "-shared", "-fPIC").command().getFirst();
-        assertEquals(new Outcome(0, "loaded\nunloaded\n", ""), HOST.with("PLUGIN", plugin).run("plugin"));
+        assertEquals(
+                new Outcome(0, "loaded\nunloaded\n", ""),
+                HOST.with("PLUGIN", plugin).run("plugin"));
     }
 
     /** The second size just fits in a stack of the usual 8 MiB, and the third does not. */
     @ParameterizedTest
     @ValueSource(ints = {1 << 20, (8 << 20) - (16 << 10), 32 << 20})
     void hostMayHaveMuchThreadLocalData(int bytes) {
-        assertEquals(SILENT_SUCCESS, Program.compile("thread_local", "-DLOCAL_BYTES=" + bytes).withShaders().run());
+        assertEquals(
+                SILENT_SUCCESS,
+                Program.compile("thread_local", "-DLOCAL_BYTES=" + bytes)
+                        .withShaders()
+                        .run());
     }
 
     @ParameterizedTest
