@@ -79,6 +79,7 @@ typedef struct Dispatchable {
     /* A command buffer is in its pool's list. */
     struct Dispatchable *next;
     struct Dispatchable **link;
+    bool is_secondary;
 } Dispatchable;
 
 struct Device {
@@ -334,10 +335,22 @@ void put_template_data(Call *call, size_t at, uint64_t handle, const void *data)
 /* These ask about the graphics pipeline that is the call's root. */
 bool is_dynamic(const Call *call, uint32_t state);
 bool has_stage(const Call *call, uint32_t stages);
-bool rasterizes(const Call *call);
 bool draws_color(const Call *call);
 bool draws_depth_or_stencil(const Call *call);
 
 bool takes_image_infos(uint32_t descriptor_type);
 bool takes_buffer_infos(uint32_t descriptor_type);
 bool takes_texel_buffers(uint32_t descriptor_type);
+
+/* subsets.c */
+
+enum {
+    VERTEX_INPUT = VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT,
+    PRE_RASTERIZATION = VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT,
+    FRAGMENT_SHADER = VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT,
+    FRAGMENT_OUTPUT = VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT
+};
+
+/* These also ask about the call's root. The first tells whether it gives any of those subsets itself. */
+bool describes(const Call *call, uint32_t subsets);
+bool rasterizes(const Call *call);

@@ -120,9 +120,15 @@ VkResult bromo_vkAllocateCommandBuffers(VkDevice device, const VkCommandBufferAl
             buffer->next->link = &buffer->next;
         }
         *(buffer->link = &pool->buffers) = buffer;
+        buffer->is_secondary = info->level == VK_COMMAND_BUFFER_LEVEL_SECONDARY;
         out[i] = (uint64_t)buffer;
     }
     return result;
+}
+
+/* The device wants only what a secondary buffer inherits. For a primary one, that pointer is ignored and may dangle. */
+VkResult bromo_vkBeginCommandBuffer(uint64_t buffer, const void *info) {
+    return remote_vkBeginCommandBuffer(buffer, ((const Dispatchable *)buffer)->is_secondary ? info : NULL);
 }
 
 void bromo_vkDestroyCommandPool(VkDevice device, uint64_t pool, const void *allocator) {

@@ -49,11 +49,6 @@ bool has_stage(const Call *call, uint32_t stages) {
     return false;
 }
 
-bool rasterizes(const Call *call) {
-    const VkPipelineRasterizationStateCreateInfo *state = ((const VkGraphicsPipelineCreateInfo *)call->root)->pRasterizationState;
-    return !state || !state->rasterizerDiscardEnable || is_dynamic(call, VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE);
-}
-
 PLAIN_RELEASE(release_render_pass)
 
 static unsigned attachment_uses(const Call *call) {
@@ -64,6 +59,10 @@ static unsigned attachment_uses(const Call *call) {
     if (pipeline->renderPass) {
         const RenderPass *pass = find_record(call->device, pipeline->renderPass, release_render_pass);
         return pass && pipeline->subpass < pass->count ? pass->uses[pipeline->subpass] : 0;
+    }
+    /* The formats are another library's, so the tests must be described. */
+    if (!describes(call, FRAGMENT_OUTPUT)) {
+        return USES_DEPTH_STENCIL;
     }
     const VkPipelineRenderingCreateInfo *formats = find_in_chain(pipeline->pNext, VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO);
     return !formats ? 0

@@ -103,7 +103,7 @@ class CapabilitiesTest {
     private static String text(String member, Object value) {
         return switch (value) {
             case Integer version
-            when member.endsWith("Version") ->
+            when member.matches("(api|driver)Version") ->
                 (version >> 22) + "." + (version >> 12 & 0x3FF) + "." + (version & 0xFFF);
             case Integer bits
             when member.matches(".*([fF]lags|Counts|Stages|Modes|Operations).*") -> "0x%X".formatted(bits);

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bromo.device.commands.AbsentStateCommands;
 import org.bromo.device.commands.BarrierCommands;
 import org.bromo.device.commands.BindingCommands;
 import org.bromo.device.commands.BufferCommands;
@@ -42,6 +43,7 @@ import org.bromo.device.commands.PrivateDataCommands;
 import org.bromo.device.commands.QueryCommands;
 import org.bromo.device.commands.QueueCommands;
 import org.bromo.device.commands.RenderPassCommands;
+import org.bromo.device.commands.ShaderObjectCommands;
 import org.bromo.device.commands.SharingCommands;
 import org.bromo.device.commands.SyncCommands;
 import org.bromo.device.commands.VertexCommands;
@@ -76,6 +78,7 @@ abstract class DeviceFixture {
     static final int COLOR = VK_IMAGE_ASPECT_COLOR_BIT;
 
     private static final Map<String, Method> COMMANDS = Stream.of(
+                    AbsentStateCommands.class,
                     BarrierCommands.class,
                     BindingCommands.class,
                     BufferCommands.class,
@@ -98,6 +101,7 @@ abstract class DeviceFixture {
                     QueryCommands.class,
                     QueueCommands.class,
                     RenderPassCommands.class,
+                    ShaderObjectCommands.class,
                     SharingCommands.class,
                     SyncCommands.class,
                     VertexCommands.class)
@@ -263,6 +267,8 @@ abstract class DeviceFixture {
                 switch (stage) {
                     case VK_SHADER_STAGE_VERTEX_BIT -> shaderc_vertex_shader;
                     case VK_SHADER_STAGE_FRAGMENT_BIT -> shaderc_fragment_shader;
+                    case VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT -> shaderc_tess_control_shader;
+                    case VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT -> shaderc_tess_evaluation_shader;
                     default -> shaderc_compute_shader;
                 };
         long compiler = shaderc_compiler_initialize();

@@ -144,7 +144,7 @@ class QueueTest extends DeviceFixture {
         var fault = assertThrows(VulkanException.class, () -> record("vkCmdDispatch", 1, 1, 1));
         List<String> lines = stderrOf(() -> CommandErrors.reportWithoutResult(
                 "vkCmdDispatch", fault, Handles.find(commands, DispatchableObject.class)));
-        assertEquals(List.of("bromo: vkCmdDispatch: no compute pipeline is bound"), lines);
+        assertEquals(List.of("bromo: vkCmdDispatch: no compute pipeline or shader is bound"), lines);
         assertEquals(VK_ERROR_UNKNOWN, call("vkEndCommandBuffer", commands));
         call("vkBeginCommandBuffer", commands, 0);
         assertEquals(VK_SUCCESS, call("vkEndCommandBuffer", commands));

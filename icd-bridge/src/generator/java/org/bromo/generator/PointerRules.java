@@ -8,7 +8,7 @@ import java.util.Set;
 /**
  * What LWJGL cannot tell about the pointers of commands and structures. A key is a command and its parameter, or a
  * structure and its member. A value is C code, in which a command's parameters have Vulkan's names, {@code self} is the
- * structure, and the functions of {@code ignored.c} can be called.
+ * structure, and the functions of {@code ignored.c} and {@code subsets.c} can be called.
  */
 final class PointerRules {
     /** The number of elements behind a pointer. */
@@ -26,6 +26,7 @@ final class PointerRules {
             entry("vkGetDeviceGroupPeerMemoryFeatures.pPeerMemoryFeatures", "1"),
             entry("vkGetDeviceMemoryCommitment.pCommittedMemoryInBytes", "1"),
             entry("vkGetPipelineCacheData.pData", "*(const uint64_t *)pDataSize"),
+            entry("vkGetShaderBinaryDataEXT.pData", "*(const uint64_t *)pDataSize"),
             entry("vkGetSwapchainImagesKHR.pSwapchainImages", "*(const uint32_t *)pSwapchainImageCount"),
             entry("VkBindMemoryStatus.pResult", "1"),
             entry("VkPipelineMultisampleStateCreateInfo.pSampleMask", "1"));
@@ -50,16 +51,27 @@ final class PointerRules {
                     "VkDescriptorSetLayoutBinding.pImmutableSamplers",
                     "self->descriptorType <= VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER"),
             entry("VkFramebufferCreateInfo.pAttachments", "!(self->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT)"),
+            entry("VkGraphicsPipelineCreateInfo.pStages", "describes(call, PRE_RASTERIZATION | FRAGMENT_SHADER)"),
+            entry("VkGraphicsPipelineCreateInfo.pInputAssemblyState", "describes(call, VERTEX_INPUT)"),
+            entry("VkGraphicsPipelineCreateInfo.pRasterizationState", "describes(call, PRE_RASTERIZATION)"),
             entry(
                     "VkGraphicsPipelineCreateInfo.pVertexInputState",
-                    "!is_dynamic(call, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT)"),
+                    "describes(call, VERTEX_INPUT) && !is_dynamic(call, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT)"),
             entry(
                     "VkGraphicsPipelineCreateInfo.pTessellationState",
-                    "has_stage(call, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT)"),
-            entry("VkGraphicsPipelineCreateInfo.pViewportState", "rasterizes(call)"),
-            entry("VkGraphicsPipelineCreateInfo.pMultisampleState", "rasterizes(call)"),
-            entry("VkGraphicsPipelineCreateInfo.pDepthStencilState", "draws_depth_or_stencil(call)"),
-            entry("VkGraphicsPipelineCreateInfo.pColorBlendState", "draws_color(call)"),
+                    "describes(call, PRE_RASTERIZATION) && has_stage(call, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT)"),
+            entry(
+                    "VkGraphicsPipelineCreateInfo.pViewportState",
+                    "describes(call, PRE_RASTERIZATION) && rasterizes(call)"),
+            entry(
+                    "VkGraphicsPipelineCreateInfo.pMultisampleState",
+                    "describes(call, FRAGMENT_SHADER | FRAGMENT_OUTPUT) && rasterizes(call)"),
+            entry(
+                    "VkGraphicsPipelineCreateInfo.pDepthStencilState",
+                    "describes(call, FRAGMENT_SHADER) && draws_depth_or_stencil(call)"),
+            entry(
+                    "VkGraphicsPipelineCreateInfo.pColorBlendState",
+                    "describes(call, FRAGMENT_OUTPUT) && draws_color(call)"),
             entry(
                     "VkPipelineViewportStateCreateInfo.pViewports",
                     "!is_dynamic(call, VK_DYNAMIC_STATE_VIEWPORT)"

@@ -76,6 +76,13 @@ final class DrawingFeatures {
                         .features("ExtendedDynamicState3FeaturesEXT", DYNAMIC_STATE_3)
                         .properties("ExtendedDynamicState3PropertiesEXT")
                         .with("dynamicPrimitiveTopologyUnrestricted", true),
+                extension("EXT_graphics_pipeline_library", 1)
+                        .features("GraphicsPipelineLibraryFeaturesEXT", "graphicsPipelineLibrary")
+                        .properties("GraphicsPipelineLibraryPropertiesEXT")
+                        .with("""
+                                graphicsPipelineLibraryFastLinking
+                                graphicsPipelineLibraryIndependentInterpolationDecoration
+                                """, true),
                 extension("EXT_host_query_reset", 1).features("HostQueryResetFeatures", "hostQueryReset"),
                 extension("EXT_legacy_vertex_attributes", 1)
                         .features("LegacyVertexAttributesFeaturesEXT", "legacyVertexAttributes")
@@ -150,6 +157,7 @@ final class DrawingFeatures {
                         .properties("MultiviewProperties")
                         .with("maxMultiviewViewCount", VIEWS)
                         .with("maxMultiviewInstanceIndex", Integer.MAX_VALUE),
+                extension("KHR_pipeline_library", 1),
                 extension("KHR_separate_depth_stencil_layouts", 1)
                         .features("SeparateDepthStencilLayoutsFeatures", "separateDepthStencilLayouts"),
                 extension("KHR_shader_draw_parameters", 1)

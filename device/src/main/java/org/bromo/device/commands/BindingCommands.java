@@ -60,13 +60,12 @@ public final class BindingCommands {
         int taken = 0;
         for (int i = 0; i < count; i++) {
             int index = firstSet + i;
-            int first = layout.firstDynamicOffset(index);
-            int offsets = Math.min(layout.firstDynamicOffset(index + 1) - first, dynamicCount - taken);
             DescriptorSet set = Handles.optional(Native.getLong(pSets + (long) Long.BYTES * i), DescriptorSet.class);
             if (set != null) {
+                int offsets = Math.min(layout.dynamicCount(index), dynamicCount - taken);
                 int[] values = Struct.ints(pDynamicOffsets + (long) Integer.BYTES * taken, offsets);
                 commands.use(set);
-                commands.add(new ResourceWrites.BindSet(bindPoint, index, set, first, values));
+                commands.add(new ResourceWrites.BindSet(bindPoint, index, set, values));
                 taken += offsets;
             }
         }

@@ -8,6 +8,8 @@ import org.bromo.device.logical.Device;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.recording.CommandPool;
 import org.bromo.device.structs.VkCommandBufferAllocateInfo;
+import org.bromo.device.structs.VkCommandBufferBeginInfo;
+import org.bromo.device.structs.VkRenderingAttachmentLocationInfo;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
@@ -48,8 +50,15 @@ public final class CommandBufferCommands {
         }
     }
 
-    public static void vkBeginCommandBuffer(CommandBuffer commands, long pBeginInfo) {
+    public static void vkBeginCommandBuffer(CommandBuffer commands, VkCommandBufferBeginInfo info) {
         commands.begin();
+        // The library passes the description only for a secondary command buffer.
+        if (!info.isNull() && !info.pInheritanceInfo().isNull()) {
+            var locations = VkRenderingAttachmentLocationInfo.find(info.pInheritanceInfo());
+            if (locations != null) {
+                commands.graphics().change().setLocations(locations);
+            }
+        }
     }
 
     public static int vkEndCommandBuffer(CommandBuffer commands) {

@@ -1,6 +1,5 @@
 package org.bromo.device.commands;
 
-import static org.lwjgl.vulkan.EXTDepthRangeUnrestricted.VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME;
 import static org.lwjgl.vulkan.VK13.*;
 
 import org.bromo.device.handles.Handles;
@@ -12,6 +11,7 @@ import org.bromo.device.pipelines.ComputePipeline;
 import org.bromo.device.pipelines.GraphicsPipeline;
 import org.bromo.device.pipelines.Pipeline;
 import org.bromo.device.pipelines.PipelineCache;
+import org.bromo.device.pipelines.PipelineLibrary;
 import org.bromo.device.pipelines.ShaderModule;
 import org.bromo.device.pipelines.ShaderSource;
 import org.bromo.device.sanitizer.RobustFeatures;
@@ -107,8 +107,7 @@ public final class PipelineCommands {
     private static Pipeline create(Device device, Struct info, ShaderSource source) {
         long start = System.nanoTime();
         Pipeline pipeline = info instanceof VkGraphicsPipelineCreateInfo graphics
-                ? new GraphicsPipeline(
-                        graphics, source, device.hasExtension(VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME))
+                ? graphics(device, graphics, source)
                 : new ComputePipeline((VkComputePipelineCreateInfo) info, source);
         VkPipelineCreationFeedbackCreateInfo feedback = VkPipelineCreationFeedbackCreateInfo.find(info);
         if (feedback != null) {
@@ -120,6 +119,11 @@ public final class PipelineCommands {
             }
         }
         return pipeline;
+    }
+
+    private static Pipeline graphics(Device device, VkGraphicsPipelineCreateInfo info, ShaderSource source) {
+        PipelineLibrary parts = new PipelineLibrary(info, source);
+        return source.makesLibrary() ? parts : new GraphicsPipeline(parts, device.hasUnrestrictedDepth());
     }
 
     public static void vkDestroyPipeline(Device device, @Nullable Pipeline pipeline, long allocator) {

@@ -17,6 +17,7 @@ import org.bromo.device.structs.VkFramebufferCreateInfo;
 import org.bromo.device.structs.VkRenderPassBeginInfo;
 import org.bromo.device.structs.VkRenderPassCreateInfo;
 import org.bromo.device.structs.VkRenderPassCreateInfo2;
+import org.bromo.device.structs.VkRenderingAttachmentLocationInfo;
 import org.bromo.device.structs.VkRenderingInfo;
 import org.jspecify.annotations.Nullable;
 
@@ -82,17 +83,18 @@ public final class RenderPassCommands {
 
     public static void vkCmdBeginRendering(CommandBuffer commands, VkRenderingInfo info) {
         commands.beginRendering(Rendering.of(info));
+        commands.graphics().change().setLocations(null);
     }
 
     public static void vkCmdEndRendering(CommandBuffer commands) {
         commands.endRendering();
     }
 
-    /**
-     * Every pipeline that is then used must have been made with the same locations, so draws take them from the
-     * pipeline.
-     */
-    public static void vkCmdSetRenderingAttachmentLocations(CommandBuffer commands, long pInfo) {}
+    /** Only shader objects use these locations, since a pipeline must have been made with the same ones. */
+    public static void vkCmdSetRenderingAttachmentLocations(
+            CommandBuffer commands, VkRenderingAttachmentLocationInfo info) {
+        commands.graphics().change().setLocations(info);
+    }
 
     /** A shader finds an input attachment through its descriptor, never by its index. */
     public static void vkCmdSetRenderingInputAttachmentIndices(CommandBuffer commands, long pInfo) {}

@@ -11,6 +11,7 @@ import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.structs.VkPipelineLayoutCreateInfo;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.Bindings;
+import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,27 +20,34 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PipelineLayout extends VulkanObject {
     private final Bindings bindings;
-    private final int[] firstDynamicOffsets;
-    private final @Nullable DescriptorSetLayout[] setLayouts = new DescriptorSetLayout[BindingBlock.MAX_SETS];
+    private final @Nullable DescriptorSetLayout[] setLayouts;
 
     public PipelineLayout(VkPipelineLayoutCreateInfo info) {
-        if (Integer.compareUnsigned(info.setLayoutCount(), BindingBlock.MAX_SETS) > 0) {
+        this(info.setLayoutCount(), info.pSetLayouts());
+    }
+
+    /** Reads an array of set layouts. Any may be null, since a binding's place depends on its own set alone. */
+    public PipelineLayout(int setCount, long pSetLayouts) {
+        if (Integer.compareUnsigned(setCount, BindingBlock.MAX_SETS) > 0) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "maxBoundDescriptorSets is " + BindingBlock.MAX_SETS);
         }
+        setLayouts = new DescriptorSetLayout[setCount];
         List<Bindings.Binding> all = new ArrayList<>();
-        firstDynamicOffsets = new int[info.setLayoutCount() + 1];
         int dynamic = 0;
-        for (int set = 0; set < info.setLayoutCount(); set++) {
-            firstDynamicOffsets[set] = dynamic;
-            DescriptorSetLayout layout = Handles.optional(info.pSetLayouts(set), DescriptorSetLayout.class);
+        for (int set = 0; set < setCount; set++) {
+            long handle = Native.getLong(pSetLayouts + (long) Long.BYTES * set);
+            DescriptorSetLayout layout = Handles.optional(handle, DescriptorSetLayout.class);
             setLayouts[set] = layout;
             if (layout == null) {
                 continue;
             }
             for (Binding binding : layout.bindings()) {
-                int index = binding.dynamicIndex() < 0 ? -1 : dynamic + binding.dynamicIndex();
                 all.add(new Bindings.Binding(
-                        set, binding.number(), binding.offset(), binding.descriptors(binding.count()), index));
+                        set,
+                        binding.number(),
+                        binding.offset(),
+                        binding.descriptors(binding.count()),
+                        binding.dynamicIndex()));
             }
             dynamic += layout.dynamicCount();
         }
@@ -48,7 +56,6 @@ public final class PipelineLayout extends VulkanObject {
                     VK_ERROR_UNKNOWN,
                     "a layout may have at most " + BindingBlock.MAX_DYNAMIC_OFFSETS + " dynamic buffers");
         }
-        firstDynamicOffsets[setCount()] = dynamic;
         bindings = new Bindings(List.copyOf(all));
     }
 
@@ -57,15 +64,13 @@ public final class PipelineLayout extends VulkanObject {
     }
 
     public int setCount() {
-        return firstDynamicOffsets.length - 1;
+        return setLayouts.length;
     }
 
-    /**
-     * Returns the index of a set's first dynamic offset. For the set after the last, this is the number of all dynamic
-     * offsets.
-     */
-    public int firstDynamicOffset(int set) {
-        return firstDynamicOffsets[set];
+    /** Returns how many dynamic offsets a set takes when it is bound. */
+    public int dynamicCount(int set) {
+        DescriptorSetLayout layout = setLayouts[set];
+        return layout == null ? 0 : layout.dynamicCount();
     }
 
     public DescriptorSetLayout setLayout(int set) {

@@ -1,5 +1,7 @@
 package org.bromo.device.logical;
 
+import static org.lwjgl.vulkan.EXTDepthRangeUnrestricted.VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME;
+
 import java.util.Set;
 import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.explain.FrameTracer;
@@ -48,9 +50,9 @@ public final class Device extends DispatchableObject implements Releasable {
         }
     }
 
-    /** Whether the application enabled the extension, whose name begins with {@code VK_}. */
-    public boolean hasExtension(String name) {
-        return extensions.contains(name);
+    /** Whether depths may lie outside the range from 0 to 1. */
+    public boolean hasUnrestrictedDepth() {
+        return extensions.contains(VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME);
     }
 
     public int subgroupSize() {

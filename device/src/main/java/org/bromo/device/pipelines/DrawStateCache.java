@@ -1,5 +1,9 @@
 package org.bromo.device.pipelines;
 
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+
+import org.bromo.device.handles.VulkanException;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.BoundShaders;
 import org.bromo.rasterizer.state.DrawState;
 
@@ -21,6 +25,9 @@ public final class DrawStateCache {
 
     /** The shaders are those that the first draw is expected to have. */
     DrawStateCache(StateWords staticWords, long dynamic, BoundShaders shaders) {
+        if (shaders.has(Stage.TESSELLATION_CONTROL) != shaders.has(Stage.TESSELLATION_EVALUATION)) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "there is only one of the two tessellation shaders");
+        }
         this.dynamic = dynamic;
         latest = new Snapshot(staticWords, DrawStateBuilder.of(shaders, staticWords));
     }

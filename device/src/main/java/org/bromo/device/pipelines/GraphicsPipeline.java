@@ -2,13 +2,7 @@ package org.bromo.device.pipelines;
 
 import static org.lwjgl.vulkan.VK10.*;
 
-import org.bromo.device.capabilities.DeviceLimits;
-import org.bromo.device.descriptors.PipelineLayout;
-import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
-import org.bromo.device.structs.VkGraphicsPipelineCreateInfo;
-import org.bromo.device.structs.VkPipelineShaderStageCreateInfo;
-import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.BoundShaders;
 
@@ -18,40 +12,18 @@ public final class GraphicsPipeline extends Pipeline {
     private final DrawStateCache drawStates;
     private final boolean followsDeviceAddresses;
 
-    /** {@code unrestrictedDepth} says that the device has {@code VK_EXT_depth_range_unrestricted} enabled. */
-    public GraphicsPipeline(VkGraphicsPipelineCreateInfo info, ShaderSource source, boolean unrestrictedDepth) {
-        shaders = readShaders(info, source);
-        boolean follows = false;
-        for (Shader shader : shaders) {
-            follows |= shader.bindingUsage().readsAllocations();
-        }
-        followsDeviceAddresses = follows;
-        StaticState fixed = new StaticState(info);
-        fixed.words().set(State.UNRESTRICTED_DEPTH, unrestrictedDepth);
-        drawStates = new DrawStateCache(fixed.words(), fixed.dynamic(), shaders);
-    }
-
-    private static BoundShaders readShaders(VkGraphicsPipelineCreateInfo info, ShaderSource source) {
-        PipelineLayout layout = Handles.get(info.layout(), PipelineLayout.class);
-        BoundShaders shaders = BoundShaders.NONE;
-        for (int i = 0; i < info.stageCount(); i++) {
-            VkPipelineShaderStageCreateInfo stage = info.pStages(i);
-            if (Integer.bitCount(stage.stage()) != 1 || (stage.stage() & DeviceLimits.GRAPHICS_STAGES) == 0) {
-                throw new VulkanException(
-                        VK_ERROR_FEATURE_NOT_PRESENT,
-                        "Bromo draws with vertex, tessellation, geometry and fragment shaders only, not stage 0x"
-                                + Integer.toHexString(stage.stage()));
-            }
-            Shader shader = source.shader(stage, layout);
-            shaders = shaders.with(shader.stage(), shader);
-        }
+    /**
+     * Takes over the parts, which nothing else may use. {@code unrestrictedDepth} says that the device has {@code
+     * VK_EXT_depth_range_unrestricted} enabled.
+     */
+    public GraphicsPipeline(PipelineLibrary parts, boolean unrestrictedDepth) {
+        shaders = parts.shaders();
         if (!shaders.has(Stage.VERTEX)) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "the pipeline has no vertex shader");
         }
-        if (shaders.has(Stage.TESSELLATION_CONTROL) != shaders.has(Stage.TESSELLATION_EVALUATION)) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "the pipeline has only one of the two tessellation shaders");
-        }
-        return shaders;
+        followsDeviceAddresses = parts.followsDeviceAddresses();
+        parts.words().set(State.UNRESTRICTED_DEPTH, unrestrictedDepth);
+        drawStates = new DrawStateCache(parts.words(), parts.dynamic(), shaders);
     }
 
     @Override

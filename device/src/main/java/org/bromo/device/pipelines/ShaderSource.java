@@ -1,5 +1,6 @@
 package org.bromo.device.pipelines;
 
+import static org.lwjgl.vulkan.KHRPipelineLibrary.VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
 import static org.lwjgl.vulkan.VK11.VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT;
 import static org.lwjgl.vulkan.VK13.VK_PIPELINE_COMPILE_REQUIRED;
 import static org.lwjgl.vulkan.VK13.VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
@@ -15,7 +16,7 @@ import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.ShaderKey;
 import org.jspecify.annotations.Nullable;
 
-/** Gives one new pipeline its shaders, from the application's cache or else from the compiler. */
+/** Gives one new pipeline or shader object its shaders, from the application's cache or else from the compiler. */
 public final class ShaderSource {
     private final @Nullable PipelineCache cache;
     private final long flags;
@@ -36,11 +37,18 @@ public final class ShaderSource {
      * flags forbid compiling it.
      */
     Shader shader(VkPipelineShaderStageCreateInfo stage, PipelineLayout layout) {
-        Checks checks = new Checks(
-                robustness == null ? null : RobustFeatures.within(robustness, stage),
-                Settings.current().relaxed());
+        return shader(
+                ShaderCode.of(stage), layout, robustness == null ? null : RobustFeatures.within(robustness, stage));
+    }
+
+    Shader shader(ShaderCode code, PipelineLayout layout) {
+        return shader(code, layout, robustness);
+    }
+
+    private Shader shader(ShaderCode code, PipelineLayout layout, @Nullable Robustness ofStage) {
+        Checks checks = new Checks(ofStage, Settings.current().relaxed());
         boolean viewIsDevice = (flags & VK_PIPELINE_CREATE_VIEW_INDEX_FROM_DEVICE_INDEX_BIT) != 0;
-        ShaderKey key = ShaderModule.key(stage, layout, new Shader.Options(subgroupSize, viewIsDevice, checks));
+        ShaderKey key = code.key(layout, new Shader.Options(subgroupSize, viewIsDevice, checks));
         Shader shader = cache == null ? null : cache.shaders.get(key);
         if (shader != null) {
             return shader;
@@ -56,8 +64,13 @@ public final class ShaderSource {
         return shader;
     }
 
-    /** Whether the cache has had every shader so far. */
+    /** Whether the pipeline is a library, which is linked into others and never bound. */
+    public boolean makesLibrary() {
+        return (flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) != 0;
+    }
+
+    /** Whether there is a cache, and it has had every shader so far. */
     public boolean allCached() {
-        return !missed;
+        return cache != null && !missed;
     }
 }

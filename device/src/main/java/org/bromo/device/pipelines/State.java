@@ -88,6 +88,9 @@ public enum State {
 
     static final State[] ALL = values();
 
+    /** The set of all states. */
+    static final long EVERY = -1L >>> (Long.SIZE - ALL.length);
+
     static {
         if (ALL.length > Long.SIZE) {
             throw new IllegalStateException("a set of states is a long, which cannot hold " + ALL.length);

@@ -5,8 +5,10 @@ import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
 import java.util.Arrays;
 import org.bromo.device.handles.VulkanException;
+import org.bromo.device.structs.VkRenderingAttachmentLocationInfo;
 import org.bromo.pipeline.analysis.TessellationModes;
 import org.bromo.pipeline.jdk.Native;
+import org.jspecify.annotations.Nullable;
 
 /** A value for every {@link State}, in one flat array, so that it is cheap to copy and to compare. */
 public final class StateWords {
@@ -27,9 +29,7 @@ public final class StateWords {
         set(SAMPLE_MASK, -1);
         setElement(BLEND_ADVANCED, 0, 1, 1, 0);
         fill(WRITE_ENABLE, 1);
-        for (int i = 0; i < COLOR_LOCATION.elements; i++) {
-            setElement(COLOR_LOCATION, i, i);
-        }
+        setLocations(null);
     }
 
     /** Copies {@code fixed}, except for a set of states, which come from {@code changing}. */
@@ -70,6 +70,16 @@ public final class StateWords {
 
     public void setElement(State state, int element, int... values) {
         System.arraycopy(values, 0, words, start(state, element, 1), state.elementWords);
+    }
+
+    /** Maps attachments to the fragment shader's outputs. Without a list, each takes the location of its own index. */
+    public void setLocations(@Nullable VkRenderingAttachmentLocationInfo info) {
+        for (int i = 0; i < COLOR_LOCATION.elements; i++) {
+            words[start(COLOR_LOCATION, i, 1)] = i;
+        }
+        if (info != null && info.pColorAttachmentLocations() != 0) {
+            read(COLOR_LOCATION, 0, info.colorAttachmentCount(), info.pColorAttachmentLocations());
+        }
     }
 
     /** Copies elements from the application's array. */

@@ -39,28 +39,38 @@ import org.bromo.device.structs.VkStencilOpState;
 final class StaticState {
     private final StateWords words = new StateWords();
     private final long dynamic;
+    private final int subsets;
 
-    StaticState(VkGraphicsPipelineCreateInfo info) {
+    /** Reads the {@link Subset}s. {@code discarded} says that a linked library {@link #discards} all primitives. */
+    StaticState(VkGraphicsPipelineCreateInfo info, int subsets, boolean discarded) {
+        this.subsets = subsets;
         dynamic = dynamicStates(info.pDynamicState());
-        if (!isDynamic(ATTRIBUTE) && !info.pVertexInputState().isNull()) {
-            VertexInput.read(words, info.pVertexInputState());
+        if (has(Subset.VERTEX_INPUT)) {
+            readVertexInput(info);
         }
-        if (!info.pInputAssemblyState().isNull()) {
-            words.set(TOPOLOGY, info.pInputAssemblyState().topology());
-            words.set(PRIMITIVE_RESTART, info.pInputAssemblyState().primitiveRestartEnable());
-        }
-        for (int i = 0; i < info.stageCount(); i++) {
-            if (info.pStages(i).stage() == VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT) {
-                readTessellation(info.pTessellationState());
+        if (has(Subset.PRE_RASTERIZATION)) {
+            for (int i = 0; i < info.stageCount(); i++) {
+                if (info.pStages(i).stage() == VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT) {
+                    readTessellation(info.pTessellationState());
+                }
             }
+            readRasterization(info.pRasterizationState());
         }
-        readRasterization(info.pRasterizationState());
-        if (words.is(DISCARD) && !isDynamic(DISCARD)) {
+        if (discarded || discards(words, dynamic)) {
             return;
         }
-        readViewports(info.pViewportState());
-        readMultisample(info.pMultisampleState());
-        readOutputs(info);
+        if (has(Subset.PRE_RASTERIZATION)) {
+            readViewports(info.pViewportState());
+        }
+        if (has(Subset.FRAGMENT_SHADER | Subset.FRAGMENT_OUTPUT)) {
+            readMultisample(info.pMultisampleState());
+            readOutputs(info);
+        }
+    }
+
+    /** Whether no draw can have fragments, in which case Vulkan ignores their state. */
+    static boolean discards(StateWords words, long dynamic) {
+        return words.is(DISCARD) && (dynamic & DISCARD.bit()) == 0;
     }
 
     StateWords words() {
@@ -70,6 +80,10 @@ final class StaticState {
     /** The set of {@link State}s that the command buffer sets. */
     long dynamic() {
         return dynamic;
+    }
+
+    private boolean has(int anyOf) {
+        return (subsets & anyOf) != 0;
     }
 
     private boolean isDynamic(State state) {
@@ -82,6 +96,16 @@ final class StaticState {
             mask |= State.madeDynamicBy(info.pDynamicStates(i));
         }
         return mask;
+    }
+
+    private void readVertexInput(VkGraphicsPipelineCreateInfo info) {
+        if (!isDynamic(ATTRIBUTE) && !info.pVertexInputState().isNull()) {
+            VertexInput.read(words, info.pVertexInputState());
+        }
+        if (!info.pInputAssemblyState().isNull()) {
+            words.set(TOPOLOGY, info.pInputAssemblyState().topology());
+            words.set(PRIMITIVE_RESTART, info.pInputAssemblyState().primitiveRestartEnable());
+        }
     }
 
     private void readTessellation(VkPipelineTessellationStateCreateInfo info) {
@@ -174,9 +198,12 @@ final class StaticState {
                 colors = color != VK_ATTACHMENT_UNUSED ? subpass.colors().length : colors;
             }
             hasDepthStencil = subpass.depthStencil() != VK_ATTACHMENT_UNUSED;
+        } else if (!has(Subset.FRAGMENT_OUTPUT)) {
+            // The formats are another library's, so the tests must be described.
+            hasDepthStencil = true;
         } else if (rendering != null) {
             colors = rendering.colorAttachmentCount();
-            readLocations(info);
+            words.setLocations(VkRenderingAttachmentLocationInfo.find(info));
             hasDepthStencil = rendering.depthAttachmentFormat() != VK_FORMAT_UNDEFINED
                     || rendering.stencilAttachmentFormat() != VK_FORMAT_UNDEFINED;
         }
@@ -184,10 +211,14 @@ final class StaticState {
             throw new VulkanException(VK_ERROR_UNKNOWN, "maxColorAttachments is " + DeviceLimits.COLOR_ATTACHMENTS);
         }
         words.set(COLOR_COUNT, colors);
-        if (colors > 0 && !info.pColorBlendState().isNull()) {
+        if (has(Subset.FRAGMENT_OUTPUT)
+                && colors > 0
+                && !info.pColorBlendState().isNull()) {
             readBlend(info.pColorBlendState());
         }
-        if (hasDepthStencil && !info.pDepthStencilState().isNull()) {
+        if (has(Subset.FRAGMENT_SHADER)
+                && hasDepthStencil
+                && !info.pDepthStencilState().isNull()) {
             readDepthStencil(info.pDepthStencilState());
         }
     }
@@ -210,13 +241,6 @@ final class StaticState {
         var advanced = VkPipelineColorBlendAdvancedStateCreateInfoEXT.find(info);
         if (advanced != null) {
             words.read(BLEND_ADVANCED, 0, 1, advanced.afterHeader());
-        }
-    }
-
-    private void readLocations(VkGraphicsPipelineCreateInfo info) {
-        VkRenderingAttachmentLocationInfo given = VkRenderingAttachmentLocationInfo.find(info);
-        if (given != null && given.pColorAttachmentLocations() != 0) {
-            words.read(COLOR_LOCATION, 0, given.colorAttachmentCount(), given.pColorAttachmentLocations());
         }
     }
 

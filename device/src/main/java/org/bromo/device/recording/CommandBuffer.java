@@ -9,12 +9,14 @@ import org.bromo.device.memory.Releasable;
 import org.bromo.device.pipelines.ComputePipeline;
 import org.bromo.device.pipelines.GraphicsPipeline;
 import org.bromo.device.pipelines.Pipeline;
+import org.bromo.device.pipelines.ShaderObject;
 import org.bromo.device.queue.BindPoint;
 import org.bromo.device.queue.Command;
 import org.bromo.device.renderpass.PassInstance;
 import org.bromo.device.renderpass.Rendering;
 import org.bromo.device.resources.Buffer;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code VkCommandBuffer}: the recording so far, and the state that the next command will be recorded with. */
@@ -95,8 +97,20 @@ public final class CommandBuffer extends DispatchableObject {
         } else if (pipeline instanceof ComputePipeline computing) {
             computeShader = computing.shader();
         } else {
-            throw new IllegalStateException(
-                    "no bind point takes a " + pipeline.getClass().getSimpleName());
+            throw new VulkanException(VK_ERROR_UNKNOWN, "a pipeline library cannot be bound");
+        }
+    }
+
+    /** Binds a shader object to its stage, or unbinds the stage. */
+    public void bind(Stage stage, @Nullable ShaderObject object) {
+        Shader shader = object == null ? null : object.shader();
+        if (shader != null && shader.bindingUsage().readsAllocations()) {
+            recording.references().addDeviceAddresses();
+        }
+        if (stage == Stage.COMPUTE) {
+            computeShader = shader;
+        } else {
+            graphics().bind(stage, object);
         }
     }
 
@@ -120,7 +134,7 @@ public final class CommandBuffer extends DispatchableObject {
 
     public Shader computeShader() {
         if (computeShader == null) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "no compute pipeline is bound");
+            throw new VulkanException(VK_ERROR_UNKNOWN, "no compute pipeline or shader is bound");
         }
         return computeShader;
     }

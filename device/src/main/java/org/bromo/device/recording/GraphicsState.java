@@ -8,10 +8,12 @@ import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.pipelines.DrawStateCache;
 import org.bromo.device.pipelines.GraphicsPipeline;
+import org.bromo.device.pipelines.ShaderObject;
 import org.bromo.device.pipelines.State;
 import org.bromo.device.pipelines.StateWords;
 import org.bromo.device.pipelines.VertexInput;
 import org.bromo.pipeline.abi.FeedbackLayout;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.BoundShaders;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
@@ -30,7 +32,12 @@ public final class GraphicsState {
     private final BufferRange[] feedbackRanges = new BufferRange[FeedbackLayout.BUFFERS];
     private BoundShaders shaders = BoundShaders.NONE;
 
-    /** The cache for the static state that is bound, or null before any is. */
+    /** Whether the shaders are those of a pipeline, and not shader objects. */
+    private boolean hasPipeline;
+
+    private @Nullable ShaderObject vertexObject;
+
+    /** The cache for the pipeline or the shader objects that are bound, or null if a draw has yet to look it up. */
     private @Nullable DrawStateCache drawStates;
 
     private Indices indices = new Indices(0, 0, Integer.BYTES);
@@ -43,8 +50,20 @@ public final class GraphicsState {
     }
 
     void bind(GraphicsPipeline pipeline) {
+        hasPipeline = true;
+        vertexObject = null;
         shaders = pipeline.shaders();
         drawStates = pipeline.drawStates();
+        state = null;
+        buffers = null;
+    }
+
+    /** A shader object unbinds the whole of a pipeline (Vulkan, "Interaction With Pipelines"). */
+    void bind(Stage stage, @Nullable ShaderObject object) {
+        shaders = (hasPipeline ? BoundShaders.NONE : shaders).with(stage, object == null ? null : object.shader());
+        hasPipeline = false;
+        vertexObject = stage == Stage.VERTEX ? object : vertexObject;
+        drawStates = null;
         state = null;
         buffers = null;
     }
@@ -117,7 +136,10 @@ public final class GraphicsState {
             int instances,
             int drawIndex) {
         if (drawStates == null) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "no graphics pipeline is bound");
+            if (vertexObject == null) {
+                throw new VulkanException(VK_ERROR_UNKNOWN, "no graphics pipeline or vertex shader is bound");
+            }
+            drawStates = vertexObject.drawStates(shaders);
         }
         if (state == null) {
             state = drawStates.get(shaders, words);

@@ -37,14 +37,12 @@ public final class ResourceWrites {
         }
     }
 
-    public record BindSet(BindPoint bindPoint, int index, DescriptorSet set, int firstDynamic, int[] dynamicOffsets)
-            implements Command {
+    public record BindSet(BindPoint bindPoint, int index, DescriptorSet set, int[] dynamicOffsets) implements Command {
         @Override
         public void execute(Execution execution) {
             long bindings = execution.bindingBlock(bindPoint);
             Range.write(bindings + BindingBlock.SETS + (long) index * Range.BYTES, set.address(), set.bytes());
-            long offsets = bindings + BindingBlock.DYNAMIC_OFFSETS + (long) Integer.BYTES * firstDynamic;
-            Native.write(dynamicOffsets, 0, offsets, dynamicOffsets.length);
+            Native.write(dynamicOffsets, 0, bindings + BindingBlock.dynamicOffsets(index), dynamicOffsets.length);
         }
     }
 

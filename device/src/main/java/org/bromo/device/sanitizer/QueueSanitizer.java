@@ -47,7 +47,7 @@ public final class QueueSanitizer implements ExecutionObserver {
             this.number = number;
             this.labels = labels;
             serial = findings.begin(this);
-            Native.fill(bindings + BindingBlock.COMMAND, BindingBlock.BYTES - BindingBlock.COMMAND, (byte) 0);
+            Native.fill(bindings + BindingBlock.COMMAND, BindingBlock.DYNAMIC_OFFSETS - BindingBlock.COMMAND, (byte) 0);
             Native.putInt(bindings + BindingBlock.COMMAND, serial);
             undefined.describe(bindings);
         }

@@ -7,6 +7,8 @@ package org.bromo.pipeline.abi;
 public final class BindingBlock {
     public static final int MAX_PUSH_CONSTANT_BYTES = 256;
     public static final int MAX_SETS = 8;
+
+    /** The most dynamic buffers that a pipeline layout may have, and so also one set. */
     public static final int MAX_DYNAMIC_OFFSETS = 32;
 
     public static final int PUSH_CONSTANTS = 0;
@@ -14,14 +16,11 @@ public final class BindingBlock {
     /** An array with a {@link Range} for each set, which covers the set's descriptors. */
     public static final int SETS = PUSH_CONSTANTS + MAX_PUSH_CONSTANT_BYTES;
 
-    /** An int for each dynamic buffer of the pipeline layout, in the order of sets, bindings and elements. */
-    public static final int DYNAMIC_OFFSETS = SETS + MAX_SETS * Range.BYTES;
-
     /**
      * A {@link Range} over a table of ranges, one for each allocation. A device address is an index into that table in
      * its upper 32 bits, and an offset in its lower 32. Entry 0 is empty.
      */
-    public static final int ALLOCATIONS = DYNAMIC_OFFSETS + MAX_DYNAMIC_OFFSETS * 4;
+    public static final int ALLOCATIONS = SETS + MAX_SETS * Range.BYTES;
 
     /** An int that tells this draw or dispatch from all others. Only a shader with probes reads it. */
     public static final int COMMAND = ALLOCATIONS + Range.BYTES;
@@ -29,8 +28,19 @@ public final class BindingBlock {
     /** The fields of {@link DrawFacts}, which only a checked shader reads. */
     public static final int CHECK_FACTS = COMMAND + Long.BYTES;
 
+    /** The start of every set's {@link #dynamicOffsets}. They come last, so that a copy can leave out unused ones. */
+    public static final int DYNAMIC_OFFSETS = Long.BYTES * Math.ceilDiv(DrawFacts.END, Long.BYTES);
+
     /** The size is a whole number of longs, because blocks lie side by side and are compared long by long. */
-    public static final int BYTES = Long.BYTES * Math.ceilDiv(DrawFacts.END, Long.BYTES);
+    public static final int BYTES = dynamicOffsets(MAX_SETS);
 
     private BindingBlock() {}
+
+    /**
+     * Returns the start of an int for each dynamic buffer of a set, in the order of bindings and elements. The place
+     * does not depend on the other sets, which a pipeline library need not know.
+     */
+    public static int dynamicOffsets(int set) {
+        return DYNAMIC_OFFSETS + set * MAX_DYNAMIC_OFFSETS * Integer.BYTES;
+    }
 }

@@ -18,7 +18,7 @@ public record Bindings(List<Binding> all, boolean manyDraws) {
      *
      * @param offset the offset of its first {@link DescriptorRecord}, in bytes from the set's start
      * @param count the number of its descriptors; an inline uniform block counts as one buffer
-     * @param dynamicIndex its first entry in {@link BindingBlock#DYNAMIC_OFFSETS}, or -1
+     * @param dynamicIndex its first entry in its set's {@link BindingBlock#dynamicOffsets}, or -1
      */
     public record Binding(int set, int binding, int offset, int count, int dynamicIndex) {}
 

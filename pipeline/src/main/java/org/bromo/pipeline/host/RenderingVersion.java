@@ -4,8 +4,10 @@ package org.bromo.pipeline.host;
 public final class RenderingVersion {
     public static final int CURRENT = 3;
 
+    public static final String RELEASE = "0.1.0";
+
     /** The text that {@code bromo --version} and {@code driverInfo} show. */
-    public static final String DESCRIPTION = "Bromo 0.1.0, rendering version " + CURRENT;
+    public static final String DESCRIPTION = "Bromo " + RELEASE + ", rendering version " + CURRENT;
 
     private RenderingVersion() {}
 }

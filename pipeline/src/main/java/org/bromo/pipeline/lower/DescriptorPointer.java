@@ -97,8 +97,10 @@ public final class DescriptorPointer extends Pointer {
         Memory whole = Range.read(b, space(), new Memory(Space.CONSTANT, record, recordBytes), b.i32(0));
         Value offset = field(Type.I32, DescriptorRecord.BUFFER_OFFSET);
         if (binding.dynamicIndex() >= 0) {
-            Value entry = b.add(b.shl(index, 2), BindingBlock.DYNAMIC_OFFSETS + 4 * binding.dynamicIndex());
-            offset = b.add(offset, b.load(Type.I32, resources(b), entry));
+            int first = BindingBlock.dynamicOffsets(binding.set()) + 4 * binding.dynamicIndex();
+            Value entry = b.add(b.shl(index, 2), first);
+            Memory offsets = new Memory(Space.CONSTANT, b.input(Ports.RESOURCES), b.i32(first + 4 * binding.count()));
+            offset = b.add(offset, b.load(Type.I32, offsets, entry));
         }
         offset = b.umin(offset, whole.limit());
         Value range = b.umin(field(Type.I32, DescriptorRecord.BUFFER_RANGE), b.i32(MemoryPlace.FAR));

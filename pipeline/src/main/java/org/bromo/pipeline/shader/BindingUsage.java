@@ -72,6 +72,12 @@ public final class BindingUsage {
         return readsAllocations;
     }
 
+    /** The length of the block's first part, which has all but the dynamic offsets after the last that is read. */
+    public int leadingBytes() {
+        return Math.max(
+                BindingBlock.DYNAMIC_OFFSETS, offsets.length == 0 ? 0 : offsets[offsets.length - 1] + Long.BYTES);
+    }
+
     public int packedBytes() {
         return Long.BYTES * offsets.length;
     }

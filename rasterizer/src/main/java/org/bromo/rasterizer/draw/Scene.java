@@ -88,7 +88,10 @@ final class Scene {
                 || (shader != null && !shader.bindingUsage().agree(bound, last))) {
             draws.add(draw);
             int offset = resources.take(BindingBlock.BYTES);
-            Native.copy(bound, resources.address() + offset, BindingBlock.BYTES);
+            int bytes = shader == null
+                    ? BindingBlock.DYNAMIC_OFFSETS
+                    : shader.bindingUsage().leadingBytes();
+            Native.copy(bound, resources.address() + offset, bytes);
         }
         return draws.size() - 1;
     }
