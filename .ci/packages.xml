@@ -126,7 +126,7 @@
       <allow class="org.bromo.device.(capabilities|handles|memory)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="sync">
-      <allow class="org.bromo.device.(handles|sync)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.device.(handles|memory|sync)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="resources">
       <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources)\.[A-Z].*" regex="true"/>

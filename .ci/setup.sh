@@ -18,6 +18,7 @@ TEST_NEEDS=(
   mesa-vulkan-drivers:/usr/share/doc/mesa-vulkan-drivers/copyright
   xvfb:Xvfb
   xauth:xauth
+  weston:weston
   libx11-xcb-dev:/usr/include/X11/Xlib-xcb.h
   mesa-vulkan-drivers:/usr/share/vulkan/implicit_layer.d/VkLayer_MESA_device_select.json
   mesa-utils:glxinfo

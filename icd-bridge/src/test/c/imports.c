@@ -189,10 +189,36 @@ static void through_a_descriptor_beside_an_unused_import(void) {
     EXPECT(words[0] == 42 && words[1] == 1);
 }
 
+/* The picture is copied to an image in the host's own memory. */
+static void linear_image(void) {
+    open_importing_client();
+    Rig rig = furnish(client);
+    VkImageCreateInfo image = {TYPE(IMAGE_CREATE_INFO), .imageType = VK_IMAGE_TYPE_2D, .format = VK_FORMAT_R32_UINT,
+                               .extent = {SIDE, SIDE, 1}, .mipLevels = 1, .arrayLayers = 1, .samples = 1,
+                               .tiling = VK_IMAGE_TILING_LINEAR, .usage = VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+    VkPhysicalDeviceExternalImageFormatInfo kind = {TYPE(PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO), NULL,
+                                                    VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT};
+    VkPhysicalDeviceImageFormatInfo2 query = {TYPE(PHYSICAL_DEVICE_IMAGE_FORMAT_INFO_2), &kind, image.format, image.imageType,
+                                              image.tiling, image.usage, 0};
+    MUST(vkGetPhysicalDeviceImageFormatProperties2, client.physical, &query, &(VkImageFormatProperties2){TYPE(IMAGE_FORMAT_PROPERTIES_2)});
+    VkImage own;
+    Buffer pages = import(new_pages(BYTES), BYTES);
+    MUST(vkCreateImage, client.device, &image, NULL, &own);
+    MUST(vkBindImageMemory, client.device, own, pages.memory, 0);
+    record_draw(&rig, graphics_pipeline(&rig, "pattern.frag", 4), 3);
+    VkImageSubresourceLayers all = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1};
+    vkCmdCopyImage(client.commands, rig.image, VK_IMAGE_LAYOUT_GENERAL, own, VK_IMAGE_LAYOUT_GENERAL, 1,
+                   &(VkImageCopy){.srcSubresource = all, .dstSubresource = all, .extent = image.extent});
+    run_commands(&client, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    rig.words = pages;
+    check_picture(&rig, 4, 3);
+}
+
 int main(int count, char **arguments) {
     static const Scenario scenarios[] = {
         SCENARIO(overlapping_submissions), SCENARIO(neighbouring_bytes), SCENARIO(overlapping_imports),
         SCENARIO(imported_again),          SCENARIO(read_only_mapping),  SCENARIO(through_a_descriptor_beside_an_unused_import),
+        SCENARIO(linear_image),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

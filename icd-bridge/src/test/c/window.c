@@ -218,6 +218,37 @@ static void headless(void) {
     finish(&swapchain);
 }
 
+static void present_fences_and_released_images(void) {
+    client = open_instance(4, (const char *[]){"VK_KHR_surface", "VK_EXT_headless_surface", "VK_KHR_get_surface_capabilities2",
+                                               "VK_EXT_surface_maintenance1"});
+    MUST(vkCreateHeadlessSurfaceEXT, client.instance, &(VkHeadlessSurfaceCreateInfoEXT){TYPE(HEADLESS_SURFACE_CREATE_INFO_EXT)}, NULL, &surface);
+    VkSurfacePresentModeEXT asked = {TYPE(SURFACE_PRESENT_MODE_EXT), NULL, VK_PRESENT_MODE_IMMEDIATE_KHR};
+    VkPresentModeKHR first;
+    VkSurfacePresentModeCompatibilityEXT alike = {TYPE(SURFACE_PRESENT_MODE_COMPATIBILITY_EXT), NULL, 1, &first};
+    MUST(vkGetPhysicalDeviceSurfaceCapabilities2KHR, client.physical,
+         &(VkPhysicalDeviceSurfaceInfo2KHR){TYPE(PHYSICAL_DEVICE_SURFACE_INFO_2_KHR), &asked, surface},
+         &(VkSurfaceCapabilities2KHR){TYPE(SURFACE_CAPABILITIES_2_KHR), .pNext = &alike});
+    EXPECT(alike.presentModeCount == 1 && first == asked.presentMode);
+    open_device_with(&client, 2, (const char *[]){"VK_KHR_swapchain", "VK_EXT_swapchain_maintenance1"}, NULL);
+    Swapchain swapchain = make_swapchain((VkExtent2D){64, 48}, VK_NULL_HANDLE);
+    uint32_t indices[IMAGES];
+    for (int i = 0; i < IMAGES; i++) {
+        MUST(vkAcquireNextImageKHR, client.device, swapchain.handle, 0, NULL, client.fence, &indices[i]);
+        wait_for_fence(&client);
+    }
+    VkReleaseSwapchainImagesInfoEXT unused = {TYPE(RELEASE_SWAPCHAIN_IMAGES_INFO_EXT), NULL, swapchain.handle, 1, &indices[1]};
+    MUST(((PFN_vkReleaseSwapchainImagesEXT)vkGetDeviceProcAddr(client.device, "vkReleaseSwapchainImagesEXT")), client.device, &unused);
+    uint32_t again;
+    MUST(vkAcquireNextImageKHR, client.device, swapchain.handle, 0, NULL, client.fence, &again);
+    wait_for_fence(&client);
+    EXPECT(again == indices[1]);
+    VkSwapchainPresentFenceInfoEXT fence = {TYPE(SWAPCHAIN_PRESENT_FENCE_INFO_EXT), NULL, 1, &client.fence};
+    MUST(vkQueuePresentKHR, client.queue, &(VkPresentInfoKHR){TYPE(PRESENT_INFO_KHR), &fence, 0, NULL, 1, &swapchain.handle, &indices[2], NULL});
+    wait_for_fence(&client);
+    MUST(vkAcquireNextImageKHR, client.device, swapchain.handle, 0, NULL, client.fence, &again);
+    EXPECT(again == indices[2]);
+}
+
 static int64_t nanoseconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -335,8 +366,8 @@ static void foreign_surface(void) {
         VkIcdSurfaceBase base;
         void *display;
         void *surface;
-    } wayland = {{VK_ICD_WSI_PLATFORM_WAYLAND}, &client, &client};
-    surface = (VkSurfaceKHR)&wayland;
+    } foreign = {{VK_ICD_WSI_PLATFORM_DIRECTFB}, &client, &client};
+    surface = (VkSurfaceKHR)&foreign;
     VkPhysicalDeviceSurfaceInfo2KHR info = {TYPE(PHYSICAL_DEVICE_SURFACE_INFO_2_KHR), .surface = surface};
     uint32_t answers[] = {1, 1, 1, 1, 1, 1};
     MUST(DIRECTLY(vkGetPhysicalDeviceSurfaceSupportKHR), client.physical, 0, surface, &answers[0]);
@@ -359,6 +390,6 @@ static void foreign_surface(void) {
 int main(int count, char **arguments) {
     static const Scenario scenarios[] = {SCENARIO(xcb), SCENARIO(xlib), SCENARIO(headless), SCENARIO(aliased_images),
                                          SCENARIO(srgb_view), SCENARIO(foreign_surface),
-                                         SCENARIO(acquire_with_every_image_held)};
+                                         SCENARIO(acquire_with_every_image_held), SCENARIO(present_fences_and_released_images)};
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

@@ -39,6 +39,8 @@ size_t receive_packet(Spinner *spinner, int socket, void *data, size_t room);
 /* These return false when the other side has gone. They raise no SIGPIPE, and are no cancellation points. */
 bool send_all(int socket, const void *data, size_t bytes);
 bool receive_all(int socket, void *data, size_t bytes);
+
+/* The data goes alone if the descriptor is not open. */
 bool send_with_descriptor(int socket, const void *data, size_t bytes, int descriptor);
 
 /* The descriptor is -1 if none came, or if this process has no room for it. */
@@ -76,10 +78,15 @@ typedef struct Mapping {
     size_t bytes;
     char *address;
     size_t users;
+    /* In the library, this is the File of a mapping that is of another file than the shared one. */
+    const void *own_file;
 } Mapping;
 
 /* Returns the address of a range, or NULL with errno set. The caller guards the list. */
 char *map_range(Mapping **list, int file, uint64_t position, uint64_t bytes);
+
+/* Maps the start of another file, which then stands for that position. */
+Mapping *map_file(Mapping **list, int file, uint64_t position, uint64_t bytes);
 void unmap_range(Mapping **list, const char *address);
 
 /* room.c */

@@ -30,26 +30,35 @@ static char *map_aligned(int file, uint64_t position, size_t bytes) {
     return start;
 }
 
+static Mapping *add_mapping(Mapping **list, int file, uint64_t offset, uint64_t position, size_t bytes) {
+    Mapping *mapping = malloc(sizeof *mapping);
+    char *address = mapping ? map_aligned(file, offset, bytes) : NULL;
+    if (!address) {
+        free(mapping);
+        return NULL;
+    }
+    *mapping = (Mapping){.next = *list, .position = position, .bytes = bytes, .address = address, .users = 1};
+    return *list = mapping;
+}
+
 char *map_range(Mapping **list, int file, uint64_t position, uint64_t bytes) {
     uint64_t end = position + MAX(bytes, 1);
     Mapping *mapping = *list;
     while (mapping && (position < mapping->position || end > mapping->position + mapping->bytes)) {
         mapping = mapping->next;
     }
-    if (!mapping) {
+    if (mapping) {
+        mapping->users++;
+    } else {
         uint64_t unit = position / WINDOW == (end - 1) / WINDOW ? WINDOW : (uint64_t)getpagesize();
         uint64_t first = position / unit * unit;
-        size_t mapped = roundup(end, unit) - first;
-        char *address = (mapping = malloc(sizeof *mapping)) ? map_aligned(file, first, mapped) : NULL;
-        if (!address) {
-            free(mapping);
-            return NULL;
-        }
-        *mapping = (Mapping){*list, first, mapped, address, 0};
-        *list = mapping;
+        mapping = add_mapping(list, file, first, first, roundup(end, unit) - first);
     }
-    mapping->users++;
-    return mapping->address + (position - mapping->position);
+    return mapping ? mapping->address + (position - mapping->position) : NULL;
+}
+
+Mapping *map_file(Mapping **list, int file, uint64_t position, uint64_t bytes) {
+    return add_mapping(list, file, 0, position, roundup(MAX(bytes, 1), (uint64_t)getpagesize()));
 }
 
 void unmap_range(Mapping **list, const char *address) {

@@ -1,5 +1,6 @@
 /* Sends and receives on Unix sockets. System calls are made directly, so that no thread is cancelled halfway. */
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
 #include <stdio.h>
@@ -77,6 +78,9 @@ static bool transfer_first(long call, int socket, const void *data, Rights *righ
 }
 
 bool send_with_descriptor(int socket, const void *data, size_t bytes, int descriptor) {
+    if (fcntl(descriptor, F_GETFD) < 0) {
+        return send_all(socket, data, bytes);
+    }
     Rights rights = {.room = {0}};
     rights.header = (struct cmsghdr){.cmsg_len = CMSG_LEN(sizeof(int)), .cmsg_level = SOL_SOCKET, .cmsg_type = SCM_RIGHTS};
     memcpy(CMSG_DATA(&rights.header), &descriptor, sizeof descriptor);

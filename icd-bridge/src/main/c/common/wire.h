@@ -84,7 +84,7 @@ typedef struct {
 } Pointer;
 
 /* The kinds of request, in the order of RemoteHost.java. */
-enum { TELL, WINDOW_SIZE, SHOW, COPY_ROWS, PULL, PUSH };
+enum { TELL, WINDOW_SIZE, SHOW, COPY_ROWS, PULL, PUSH, GIVE_FILE, TAKE_FILE };
 
 /* A message's text holds the colours of its labels, and then its line, its subject's name and its labels as C strings. */
 typedef struct {
@@ -92,26 +92,32 @@ typedef struct {
 } Notice;
 
 typedef struct {
-    uint64_t start, row_pitch, layer_pitch;
+    uint64_t is_shared, start, row_pitch, layer_pitch;
 } Rows;
 
 typedef struct {
-    Rows own, shared;
-    uint64_t row_bytes, rows, layers, to_host;
+    Rows from, to;
+    uint64_t row_bytes, rows, layers;
 } RowCopy;
 
-/* What the renderer asks of the library. Text may follow. The answer is one 64-bit number. */
+typedef struct {
+    uint64_t surface, position, row_pitch, width, height, is_opaque;
+} Picture;
+
+/*
+ * What the renderer asks of the library. Text may follow. The answer is one 64-bit number. A descriptor travels with the
+ * request GIVE_FILE, and with the answer to TAKE_FILE.
+ */
 typedef struct {
     uint32_t kind;
     uint32_t text_bytes;
     /* The host's thread whose command asks, or 0 for the queue. */
     uint64_t caller;
     union {
-        int64_t words[10];
+        int64_t words[11];
         Notice notice;
-        struct {
-            uint64_t surface, position, row_pitch, height;
-        } window;
+        Picture picture;
+        int64_t descriptor;
         RowCopy copy;
         struct {
             uint64_t address, bytes;

@@ -120,10 +120,11 @@ static void after_fork_in_parent(void) {
 /* The child keeps its view of mapped memory, but its writes stay its own. It has none of the other threads. */
 static void after_fork_in_child(void) {
     for (Connection *connection = connections; connection; connection = connection->next) {
-        int file = descriptor_of(&connection->shared_file);
-        int flags = MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE | (file < 0 ? MAP_ANONYMOUS : 0);
         for (Mapping *each = connection->is_inherited ? NULL : connection->mappings; each; each = each->next) {
-            mmap(each->address, each->bytes, PROT_READ | PROT_WRITE, flags, file, file < 0 ? 0 : (off_t)each->position);
+            int file = descriptor_of(each->own_file ? each->own_file : &connection->shared_file);
+            int flags = MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE | (file < 0 ? MAP_ANONYMOUS : 0);
+            off_t offset = file < 0 || each->own_file ? 0 : (off_t)each->position;
+            mmap(each->address, each->bytes, PROT_READ | PROT_WRITE, flags, file, offset);
         }
         close_sockets(connection);
         close_file(&connection->shared_file);

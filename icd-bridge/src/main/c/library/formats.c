@@ -80,10 +80,6 @@ VkResult bromo_vkGetPhysicalDeviceImageFormatProperties(VkPhysicalDevice device,
 
 /* Fills the structures whose contents are the same for every image. */
 static void fill_image_chain(void *chain) {
-    VkExternalImageFormatProperties *sharing = find_in_chain(chain, VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES);
-    if (sharing) {
-        sharing->externalMemoryProperties = (VkExternalMemoryProperties){0};
-    }
     VkSamplerYcbcrConversionImageFormatProperties *ycbcr =
         find_in_chain(chain, VK_STRUCTURE_TYPE_SAMPLER_YCBCR_CONVERSION_IMAGE_FORMAT_PROPERTIES);
     if (ycbcr) {
@@ -102,8 +98,12 @@ VkResult bromo_vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice device
     fill_image_chain(out->pNext);
     const VkPhysicalDeviceExternalImageFormatInfo *external =
         find_in_chain(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_IMAGE_FORMAT_INFO);
-    /* No image can be shared with another API. */
-    if (external && external->handleType) {
+    VkExternalMemoryProperties sharing = sharing_of_memory(external ? external->handleType : 0, info->flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT);
+    VkExternalImageFormatProperties *told = find_in_chain(out->pNext, VK_STRUCTURE_TYPE_EXTERNAL_IMAGE_FORMAT_PROPERTIES);
+    if (told) {
+        told->externalMemoryProperties = sharing;
+    }
+    if (external && external->handleType && !sharing.externalMemoryFeatures) {
         return refuse_image(&out->imageFormatProperties);
     }
     const VkImageStencilUsageCreateInfo *stencil =

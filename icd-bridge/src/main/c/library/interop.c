@@ -1,28 +1,60 @@
-/* Answers, without a renderer, what the device shares with the world outside it: handles, clocks and tools. */
+/* Says what the device shares with the world outside it: handles, clocks and tools. */
+#include <unistd.h>
+
 #include "library.h"
+
+enum { OPAQUE_FD = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT };
+
+/* Vulkan requires a handle type to be compatible with itself. A sparse resource cannot be shared. */
+VkExternalMemoryProperties sharing_of_memory(uint32_t type, bool is_sparse) {
+    VkExternalMemoryProperties sharing = {.compatibleHandleTypes = type};
+    if (type == OPAQUE_FD && !is_sparse) {
+        sharing.externalMemoryFeatures = VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT | VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT;
+        sharing.exportFromImportedHandleTypes = type;
+    } else if (type == VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT && !is_sparse) {
+        sharing.externalMemoryFeatures = VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT;
+    }
+    return sharing;
+}
 
 void bromo_vkGetPhysicalDeviceExternalBufferProperties(VkPhysicalDevice device,
                                                        const VkPhysicalDeviceExternalBufferInfo *info,
                                                        VkExternalBufferProperties *out) {
     (void)device;
-    bool importable = info->handleType == IMPORTABLE_HANDLE_TYPE && info->flags == 0;
-    out->externalMemoryProperties = (VkExternalMemoryProperties){
-        .externalMemoryFeatures = importable ? VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT : 0,
-        /* Vulkan requires a handle type to be compatible with itself. */
-        .compatibleHandleTypes = info->handleType,
-    };
+    out->externalMemoryProperties = sharing_of_memory(info->handleType, info->flags != 0);
 }
 
-void bromo_vkGetPhysicalDeviceExternalFenceProperties(VkPhysicalDevice device, const void *info,
+void bromo_vkGetPhysicalDeviceExternalFenceProperties(VkPhysicalDevice device, const VkPhysicalDeviceExternalFenceInfo *info,
                                                       VkExternalFenceProperties *out) {
-    (void)device, (void)info;
-    out->exportFromImportedHandleTypes = out->compatibleHandleTypes = out->externalFenceFeatures = 0;
+    (void)device;
+    bool is_shared = info->handleType == OPAQUE_FD;
+    out->exportFromImportedHandleTypes = out->compatibleHandleTypes = is_shared ? OPAQUE_FD : 0;
+    out->externalFenceFeatures = is_shared ? VK_EXTERNAL_FENCE_FEATURE_IMPORTABLE_BIT | VK_EXTERNAL_FENCE_FEATURE_EXPORTABLE_BIT : 0;
 }
 
-void bromo_vkGetPhysicalDeviceExternalSemaphoreProperties(VkPhysicalDevice device, const void *info,
+void bromo_vkGetPhysicalDeviceExternalSemaphoreProperties(VkPhysicalDevice device,
+                                                          const VkPhysicalDeviceExternalSemaphoreInfo *info,
                                                           VkExternalSemaphoreProperties *out) {
-    (void)device, (void)info;
-    out->exportFromImportedHandleTypes = out->compatibleHandleTypes = out->externalSemaphoreFeatures = 0;
+    (void)device;
+    bool is_shared = info->handleType == OPAQUE_FD;
+    out->exportFromImportedHandleTypes = out->compatibleHandleTypes = is_shared ? OPAQUE_FD : 0;
+    out->externalSemaphoreFeatures =
+        is_shared ? VK_EXTERNAL_SEMAPHORE_FEATURE_IMPORTABLE_BIT | VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT : 0;
+}
+
+VkResult take_over(VkResult imported, uint32_t descriptor) {
+    if (imported == VK_SUCCESS) {
+        close((int)descriptor);
+    }
+    return imported;
+}
+
+VkResult bromo_vkImportSemaphoreFdKHR(VkDevice device, const VkImportSemaphoreFdInfoKHR *info) {
+    return take_over(remote_vkImportSemaphoreFdKHR(device, info), info->fd);
+}
+
+VkResult bromo_vkImportFenceFdKHR(VkDevice device, const VkImportFenceFdInfoKHR *info) {
+    return take_over(remote_vkImportFenceFdKHR(device, info), info->fd);
 }
 
 VkResult bromo_vkGetPhysicalDeviceCalibrateableTimeDomainsKHR(VkPhysicalDevice device, uint32_t *count, uint32_t *out) {

@@ -113,35 +113,36 @@ const char *find_java_home(void);
 /* Returns the path of the renderer's program, next to the library. */
 const char *renderer_path(void);
 
-/* surface.c and x11.c */
+/* interop.c */
 
+VkExternalMemoryProperties sharing_of_memory(uint32_t handle_type, bool is_sparse);
+
+/* Closes a descriptor if its import has succeeded, since the driver then owns it. Returns the import's result. */
+VkResult take_over(VkResult imported, uint32_t descriptor);
+
+/* surface.c */
+
+/* The sizes that org.bromo.device.handles.Host knows, beside a width in the upper half and a height in the lower. */
+enum { ANY_SIZE = 0, ANY_SIZE_AT_ONCE = 1, SURFACE_LOST = -1 };
+
+typedef struct Surface Surface;
+
+/* A window system. A function is NULL where there is nothing to do. */
 typedef struct {
+    /* Returns the window's size, and tells whether its alpha can show. */
+    int64_t (*measure)(Surface *surface, bool *has_alpha);
+    bool (*fits)(const Surface *surface);
+    void (*show)(Surface *surface, const uint8_t *pixels, const Picture *picture);
+    void (*close)(Surface *surface);
+} Platform;
+
+/* Each platform's own structure begins with this. */
+struct Surface {
     /* The loader's own surfaces begin with the number of their platform, which is never this tag. */
     uint32_t tag;
-    /* The connection is NULL for a headless surface. */
-    void *connection;
-    uint32_t window;
-    uint32_t context;
-} Surface;
+    const Platform *platform;
+};
 
-typedef struct {
-    uint32_t width;
-    uint32_t height;
-    uint32_t depth;
-} Geometry;
-
-/*
- * Returns false for a surface of a platform that only another driver supports. The loader then passes its own
- * structure.
- */
-bool is_own_surface(const Surface *surface);
-
-bool x11_load(void);
-void *x11_connection_of(void *display);
-uint32_t x11_new_id(void *connection);
-bool x11_visual_fits(void *connection, uint32_t visual);
-bool x11_window_fits(const Surface *surface);
-
-/* Returns false when the window is gone. */
-bool x11_geometry(const Surface *surface, Geometry *geometry);
-void x11_show(const Surface *surface, const uint8_t *pixels, size_t row_bytes, uint32_t height);
+/* Returns a zeroed structure of that size, or NULL. */
+void *new_surface(const Platform *platform, size_t bytes, const void *allocator);
+int64_t size_of_surface(Surface *surface);

@@ -14,6 +14,8 @@ typedef struct {
     /* The address is NULL until the first map. For imported memory it is the application's own pointer. */
     char *address;
     struct Import *import;
+    /* Memory that is shared by descriptor has a file of its own. */
+    File file;
 } Memory;
 
 char *map_shared(Connection *connection, uint64_t position, uint64_t bytes) {
@@ -38,7 +40,48 @@ static void release_memory(Device *device, Record *record) {
     } else {
         unmap_shared(device->connection, memory->address);
     }
+    close_file(&memory->file);
     free(memory);
+}
+
+/* The library's thread may need the mapping at any time, and cannot ask the renderer for the file then. */
+static VkResult map_own_file(VkDevice device, uint64_t handle, Memory *memory) {
+    VkMemoryGetFdInfoKHR info = {.sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
+                                 .memory = handle,
+                                 .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
+    int file = -1;
+    uint64_t position = 0;
+    VkResult result = remote_vkMapMemory(device, handle, 0, memory->bytes, 0, &position);
+    if (result != VK_SUCCESS || (result = remote_vkGetMemoryFdKHR(device, &info, &file)) != VK_SUCCESS) {
+        return result;
+    }
+    memory->file = own_file(file);
+    pthread_mutex_lock(&tables_lock);
+    Mapping *mapping = map_file(&device_of(device)->connection->mappings, memory->file.descriptor, position, memory->bytes);
+    if (mapping) {
+        mapping->own_file = &memory->file;
+        memory->address = mapping->address;
+    }
+    pthread_mutex_unlock(&tables_lock);
+    return mapping ? VK_SUCCESS : report(VK_ERROR_OUT_OF_HOST_MEMORY, "vkAllocateMemory: cannot map %lu bytes: %m", memory->bytes);
+}
+
+/* Does the library's part for memory that is not simply a range of the shared file. */
+static VkResult attach(VkDevice device, const VkMemoryAllocateInfo *info, uint64_t handle, Memory *memory) {
+    const VkImportMemoryHostPointerInfoEXT *own = find_in_chain(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
+    if (own && own->handleType) {
+        if (!(memory->import = begin_import(device_of(device)->connection, (char *)own->pHostPointer, memory->bytes))) {
+            return report(VK_ERROR_OUT_OF_HOST_MEMORY, "vkAllocateMemory: cannot map the copy of imported memory: %m");
+        }
+        memory->address = (char *)own->pHostPointer;
+        return VK_SUCCESS;
+    }
+    const VkImportMemoryFdInfoKHR *import = find_in_chain(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR);
+    const VkExportMemoryAllocateInfo *export = find_in_chain(info->pNext, VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO);
+    if (import && import->handleType) {
+        return take_over(map_own_file(device, handle, memory), import->fd);
+    }
+    return export && export->handleTypes & VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT ? map_own_file(device, handle, memory) : VK_SUCCESS;
 }
 
 VkResult bromo_vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *info, const void *allocator, uint64_t *out) {
@@ -46,17 +89,11 @@ VkResult bromo_vkAllocateMemory(VkDevice device, const VkMemoryAllocateInfo *inf
     if (!memory) {
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    *memory = (Memory){.record.release = release_memory, .bytes = info->allocationSize};
+    *memory = (Memory){.record.release = release_memory, .bytes = info->allocationSize, .file = NO_FILE};
     VkResult result = remote_vkAllocateMemory(device, info, allocator, out);
-    const VkImportMemoryHostPointerInfoEXT *import =
-        find_in_chain(info->pNext, VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT);
-    if (result == VK_SUCCESS && import && import->handleType) {
-        if ((memory->import = begin_import(device_of(device)->connection, (char *)import->pHostPointer, memory->bytes))) {
-            memory->address = (char *)import->pHostPointer;
-        } else {
-            result = report(VK_ERROR_OUT_OF_HOST_MEMORY, "vkAllocateMemory: cannot map the copy of imported memory: %m");
-            remote_vkFreeMemory(device, *out, allocator);
-        }
+    if (result == VK_SUCCESS && (result = attach(device, info, *out, memory)) != VK_SUCCESS) {
+        remote_vkFreeMemory(device, *out, allocator);
+        *out = 0;
     }
     return keep_record(device, &memory->record, result, out, allocator, remote_vkFreeMemory);
 }

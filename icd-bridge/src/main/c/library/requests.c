@@ -10,8 +10,8 @@
 
 #include "connection.h"
 
-/* The values of org.bromo.device.handles.Host, and the answer to a request that failed. */
-enum { ANY_SIZE = 0, SURFACE_LOST = -1, FAILED = -1 };
+/* The answer to a request that failed. */
+enum { FAILED = -1 };
 
 enum { SHOWN_IMAGES = 4 };
 
@@ -21,45 +21,39 @@ typedef struct {
     size_t next;
 } Shown;
 
-static int64_t window_size(const Surface *surface) {
-    Geometry geometry;
-    if (!is_own_surface(surface)) {
-        return SURFACE_LOST;
-    }
-    if (!surface->connection) {
-        return ANY_SIZE;
-    }
-    return x11_geometry(surface, &geometry) ? (int64_t)geometry.width << 32 | geometry.height : SURFACE_LOST;
-}
-
-static int64_t show(Connection *connection, const Request *request, Shown *shown) {
-    const Surface *surface = (const Surface *)request->window.surface;
-    if (!surface->connection) {
+static int64_t show(Connection *connection, const Picture *picture, Shown *shown) {
+    Surface *surface = (Surface *)picture->surface;
+    if (!surface->platform->show) {
         return 0;
     }
-    char *pixels = map_shared(connection, request->window.position, request->window.row_pitch * request->window.height);
+    char *pixels = map_shared(connection, picture->position, picture->row_pitch * picture->height);
     if (!pixels) {
         return FAILED;
     }
-    x11_show(surface, (const uint8_t *)pixels, request->window.row_pitch, (uint32_t)request->window.height);
+    surface->platform->show(surface, (const uint8_t *)pixels, picture);
     char **oldest = &shown->pixels[shown->next++ % SHOWN_IMAGES];
     unmap_shared(connection, *oldest);
     *oldest = pixels;
     return 0;
 }
 
+static char *reach(Connection *connection, const RowCopy *copy, const Rows *rows) {
+    uint64_t bytes = (copy->layers - 1) * rows->layer_pitch + (copy->rows - 1) * rows->row_pitch + copy->row_bytes;
+    return rows->is_shared ? map_shared(connection, rows->start, bytes) : (char *)rows->start;
+}
+
 static int64_t copy_rows(Connection *connection, const RowCopy *copy) {
-    uint64_t bytes = (copy->layers - 1) * copy->shared.layer_pitch + (copy->rows - 1) * copy->shared.row_pitch + copy->row_bytes;
-    char *image = map_shared(connection, copy->shared.start, bytes);
-    for (uint64_t layer = 0; image && layer < copy->layers; layer++) {
+    char *from = reach(connection, copy, &copy->from);
+    char *to = reach(connection, copy, &copy->to);
+    for (uint64_t layer = 0; from && to && layer < copy->layers; layer++) {
         for (uint64_t row = 0; row < copy->rows; row++) {
-            char *own = (char *)(copy->own.start + layer * copy->own.layer_pitch + row * copy->own.row_pitch);
-            char *shared = image + layer * copy->shared.layer_pitch + row * copy->shared.row_pitch;
-            memcpy(copy->to_host ? own : shared, copy->to_host ? shared : own, copy->row_bytes);
+            memcpy(to + layer * copy->to.layer_pitch + row * copy->to.row_pitch,
+                   from + layer * copy->from.layer_pitch + row * copy->from.row_pitch, copy->row_bytes);
         }
     }
-    unmap_shared(connection, image);
-    return image ? 0 : FAILED;
+    unmap_shared(connection, copy->from.is_shared ? from : NULL);
+    unmap_shared(connection, copy->to.is_shared ? to : NULL);
+    return from && to ? 0 : FAILED;
 }
 
 static int64_t answer(Connection *connection, const Request *request, char *text, Shown *shown) {
@@ -68,14 +62,18 @@ static int64_t answer(Connection *connection, const Request *request, char *text
         handle_notice(connection, request, text);
         return 0;
     case WINDOW_SIZE:
-        return window_size((const Surface *)request->window.surface);
+        return size_of_surface((Surface *)request->picture.surface);
     case SHOW:
-        return show(connection, request, shown);
+        return show(connection, &request->picture, shown);
     case COPY_ROWS:
         return copy_rows(connection, &request->copy);
-    default:
+    case PULL:
+    case PUSH:
         exchange(connection, request->range.address, request->range.bytes, request->kind == PUSH);
         return 0;
+    default:
+        /* The socket itself carries a file across. */
+        return request->descriptor;
     }
 }
 
@@ -90,8 +88,12 @@ static void order_with_callers(Connection *connection) {
 
 static bool answer_next(Connection *connection, Shown *shown) {
     Request request;
-    if (!receive_all(descriptor_of(&connection->requests), &request, sizeof request)) {
+    int given;
+    if (!receive_with_descriptor(descriptor_of(&connection->requests), &request, sizeof request, &given)) {
         return false;
+    }
+    if (request.kind == GIVE_FILE) {
+        request.descriptor = given;
     }
     char *text = request.text_bytes ? malloc(request.text_bytes) : NULL;
     if (request.text_bytes && (!text || !receive_all(descriptor_of(&connection->requests), text, request.text_bytes))) {
@@ -101,7 +103,9 @@ static bool answer_next(Connection *connection, Shown *shown) {
     order_with_callers(connection);
     int64_t result = answer(connection, &request, text, shown);
     order_with_callers(connection);
-    return send_all(descriptor_of(&connection->requests), &result, sizeof result);
+    int socket = descriptor_of(&connection->requests);
+    return request.kind == TAKE_FILE ? send_with_descriptor(socket, &result, sizeof result, (int)result)
+                                     : send_all(socket, &result, sizeof result);
 }
 
 static void *answer_all(void *argument) {

@@ -7,7 +7,7 @@
 
 #include "library.h"
 
-/* The first two formats have the X server's own order of bytes. A headless surface can take any of them. */
+/* The first two formats have the window systems' own order of bytes. A headless surface can take any of them. */
 static const VkSurfaceFormatKHR formats[] = {
     {VK_FORMAT_B8G8R8A8_UNORM, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR},
     {VK_FORMAT_B8G8R8A8_SRGB, VK_COLOR_SPACE_SRGB_NONLINEAR_KHR},
@@ -21,7 +21,13 @@ static const uint32_t present_modes[] = {VK_PRESENT_MODE_FIFO_KHR, VK_PRESENT_MO
 
 enum { SURFACE_TAG = 0x42524F4D };
 
-bool is_own_surface(const Surface *surface) {
+static const Platform headless = {0};
+
+/*
+ * Returns false for a surface of a platform that only another driver supports. The loader then passes its own
+ * structure.
+ */
+static bool is_own_surface(const Surface *surface) {
     return surface && surface->tag == SURFACE_TAG;
 }
 
@@ -29,66 +35,56 @@ static uint32_t format_count(const Surface *surface) {
     if (!is_own_surface(surface)) {
         return 0;
     }
-    return surface->connection ? 2 : COUNT(formats);
+    return surface->platform->show ? 2 : COUNT(formats);
 }
 
-static VkResult create(void *connection, uint32_t window, const void *allocator, Surface **out) {
-    Surface *surface = host_allocate(allocator, sizeof *surface, VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
-    if (!surface) {
-        return VK_ERROR_OUT_OF_HOST_MEMORY;
+static int64_t measure(Surface *surface, bool *has_alpha) {
+    if (!is_own_surface(surface)) {
+        return SURFACE_LOST;
     }
-    *surface = (Surface){SURFACE_TAG, connection, window, connection ? x11_new_id(connection) : 0};
-    *out = surface;
-    return VK_SUCCESS;
+    return surface->platform->measure ? surface->platform->measure(surface, has_alpha) : ANY_SIZE;
+}
+
+int64_t size_of_surface(Surface *surface) {
+    return measure(surface, &(bool){false});
+}
+
+void *new_surface(const Platform *platform, size_t bytes, const void *allocator) {
+    Surface *surface = host_allocate(allocator, bytes, VK_SYSTEM_ALLOCATION_SCOPE_OBJECT);
+    if (surface) {
+        *surface = (Surface){SURFACE_TAG, platform};
+    }
+    return surface;
 }
 
 VkResult bromo_vkCreateHeadlessSurfaceEXT(VkInstance instance, const void *info, const void *allocator, Surface **out) {
     (void)instance, (void)info;
-    return create(NULL, 0, allocator, out);
-}
-
-VkResult bromo_vkCreateXcbSurfaceKHR(VkInstance instance, const VkXcbSurfaceCreateInfoKHR *info, const void *allocator,
-                                     Surface **out) {
-    (void)instance;
-    return x11_load() ? create((void *)info->connection, info->window, allocator, out) : VK_ERROR_INITIALIZATION_FAILED;
-}
-
-VkResult bromo_vkCreateXlibSurfaceKHR(VkInstance instance, const VkXlibSurfaceCreateInfoKHR *info,
-                                      const void *allocator, Surface **out) {
-    (void)instance;
-    void *connection = x11_connection_of((void *)info->dpy);
-    return connection ? create(connection, (uint32_t)info->window, allocator, out) : VK_ERROR_INITIALIZATION_FAILED;
+    return (*out = new_surface(&headless, sizeof **out, allocator)) ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
 void bromo_vkDestroySurfaceKHR(VkInstance instance, Surface *surface, const void *allocator) {
     (void)instance;
-    host_free(allocator, is_own_surface(surface) ? surface : NULL);
-}
-
-uint32_t bromo_vkGetPhysicalDeviceXcbPresentationSupportKHR(VkPhysicalDevice device, uint32_t family, void *connection,
-                                                            uint32_t visual) {
-    (void)device, (void)family;
-    return x11_load() && x11_visual_fits(connection, visual);
-}
-
-uint32_t bromo_vkGetPhysicalDeviceXlibPresentationSupportKHR(VkPhysicalDevice device, uint32_t family, void *display,
-                                                             unsigned long visual) {
-    (void)device, (void)family;
-    void *connection = x11_connection_of(display);
-    return connection && x11_visual_fits(connection, (uint32_t)visual);
+    if (is_own_surface(surface)) {
+        if (surface->platform->close) {
+            surface->platform->close(surface);
+        }
+        host_free(allocator, surface);
+    }
 }
 
 VkResult bromo_vkGetPhysicalDeviceSurfaceSupportKHR(VkPhysicalDevice device, uint32_t family, const Surface *surface,
                                                     uint32_t *supported) {
     (void)device, (void)family;
-    *supported = is_own_surface(surface) && (!surface->connection || x11_window_fits(surface));
+    *supported = is_own_surface(surface) && (!surface->platform->fits || surface->platform->fits(surface));
     return VK_SUCCESS;
 }
 
-VkResult bromo_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice device, const Surface *surface,
+VkResult bromo_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice device, Surface *surface,
                                                          VkSurfaceCapabilitiesKHR *out) {
     (void)device;
-    if (!is_own_surface(surface)) {
+    bool has_alpha = false;
+    int64_t size = measure(surface, &has_alpha);
+    if (size == SURFACE_LOST) {
         *out = (VkSurfaceCapabilitiesKHR){0};
         return VK_ERROR_SURFACE_LOST_KHR;
     }
@@ -106,15 +102,13 @@ VkResult bromo_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice device
                                VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
                                VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT,
     };
-    if (surface->connection) {
-        Geometry window;
-        if (!x11_geometry(surface, &window)) {
-            return VK_ERROR_SURFACE_LOST_KHR;
-        }
-        out->currentExtent = out->minImageExtent = out->maxImageExtent = (VkExtent2D){window.width, window.height};
-        if (window.depth == 32) {
-            out->supportedCompositeAlpha = VK_COMPOSITE_ALPHA_INHERIT_BIT_KHR | VK_COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR;
-        }
+    if (size != ANY_SIZE && size != ANY_SIZE_AT_ONCE) {
+        out->currentExtent = out->minImageExtent = out->maxImageExtent = (VkExtent2D){(uint32_t)(size >> 32), (uint32_t)size};
+    }
+    if (has_alpha) {
+        /* On X11 the window decides whether alpha shows, and on Wayland each image does. */
+        out->supportedCompositeAlpha = VK_COMPOSITE_ALPHA_PRE_MULTIPLIED_BIT_KHR |
+                                       (size == ANY_SIZE_AT_ONCE ? VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR : VK_COMPOSITE_ALPHA_INHERIT_BIT_KHR);
     }
     return VK_SUCCESS;
 }
@@ -122,7 +116,29 @@ VkResult bromo_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(VkPhysicalDevice device
 VkResult bromo_vkGetPhysicalDeviceSurfaceCapabilities2KHR(VkPhysicalDevice device,
                                                           const VkPhysicalDeviceSurfaceInfo2KHR *info,
                                                           VkSurfaceCapabilities2KHR *out) {
-    return bromo_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device, (Surface *)info->surface, &out->surfaceCapabilities);
+    VkSurfaceCapabilitiesKHR *plain = &out->surfaceCapabilities;
+    VkResult result = bromo_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device, (Surface *)info->surface, plain);
+    VkSurfacePresentScalingCapabilitiesKHR *scaling = find_in_chain(out->pNext, VK_STRUCTURE_TYPE_SURFACE_PRESENT_SCALING_CAPABILITIES_KHR);
+    if (scaling) {
+        scaling->supportedPresentScaling = scaling->supportedPresentGravityX = scaling->supportedPresentGravityY = 0;
+        scaling->minScaledImageExtent = plain->minImageExtent;
+        scaling->maxScaledImageExtent = plain->maxImageExtent;
+    }
+    VkSurfacePresentModeCompatibilityKHR *alike = find_in_chain(out->pNext, VK_STRUCTURE_TYPE_SURFACE_PRESENT_MODE_COMPATIBILITY_KHR);
+    if (alike) {
+        /* All modes are compatible. The one that was asked about must be listed, however short the list is. */
+        const VkSurfacePresentModeKHR *asked = find_in_chain(info->pNext, VK_STRUCTURE_TYPE_SURFACE_PRESENT_MODE_KHR);
+        uint32_t modes[COUNT(present_modes)];
+        memcpy(modes, present_modes, sizeof modes);
+        for (size_t i = 0; asked && i < COUNT(modes); i++) {
+            if (modes[i] == asked->presentMode) {
+                modes[i] = modes[0];
+                modes[0] = asked->presentMode;
+            }
+        }
+        enumerate(modes, COUNT(modes), sizeof *modes, &alike->presentModeCount, alike->pPresentModes);
+    }
+    return result;
 }
 
 VkResult bromo_vkGetPhysicalDeviceSurfaceFormatsKHR(VkPhysicalDevice device, const Surface *surface, uint32_t *count,
@@ -148,7 +164,7 @@ VkResult bromo_vkGetPhysicalDeviceSurfacePresentModesKHR(VkPhysicalDevice device
     return enumerate(present_modes, is_own_surface(surface) ? COUNT(present_modes) : 0, sizeof *out, count, out);
 }
 
-VkResult bromo_vkGetPhysicalDevicePresentRectanglesKHR(VkPhysicalDevice device, const Surface *surface, uint32_t *count,
+VkResult bromo_vkGetPhysicalDevicePresentRectanglesKHR(VkPhysicalDevice device, Surface *surface, uint32_t *count,
                                                        VkRect2D *out) {
     VkSurfaceCapabilitiesKHR capabilities;
     bool lost = bromo_vkGetPhysicalDeviceSurfaceCapabilitiesKHR(device, surface, &capabilities) != VK_SUCCESS;

@@ -17,6 +17,19 @@
 
 enum { PIXEL_BYTES = 4, BIG_REQUEST_HEADER_BYTES = sizeof(xcb_put_image_request_t) + 4 };
 
+typedef struct {
+    Surface surface;
+    xcb_connection_t *connection;
+    xcb_window_t window;
+    xcb_gcontext_t context;
+} X11Surface;
+
+typedef struct {
+    uint32_t width;
+    uint32_t height;
+    uint32_t depth;
+} Geometry;
+
 static struct {
     XCB_FUNCTIONS(DECLARE)
 } xcb;
@@ -30,13 +43,13 @@ static void load(void) {
     }
 }
 
-bool x11_load(void) {
+static bool x11_load(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
     return xcb.flush != NULL;
 }
 
-void *x11_connection_of(void *display) {
+static void *x11_connection_of(void *display) {
     void *library = dlopen("libX11-xcb.so.1", RTLD_LAZY);
     if (!library) {
         report(0, "Xlib surfaces need libX11-xcb: %s", dlerror());
@@ -44,10 +57,6 @@ void *x11_connection_of(void *display) {
     }
     void *(*connection_of)(void *) = dlsym(library, "XGetXCBConnection");
     return x11_load() ? connection_of(display) : NULL;
-}
-
-uint32_t x11_new_id(void *connection) {
-    return xcb.generate_id(connection);
 }
 
 static bool has_bgra_visual(const xcb_depth_t *depth, uint32_t visual) {
@@ -60,7 +69,7 @@ static bool has_bgra_visual(const xcb_depth_t *depth, uint32_t visual) {
     return false;
 }
 
-bool x11_visual_fits(void *connection, uint32_t visual) {
+static bool x11_visual_fits(void *connection, uint32_t visual) {
     const xcb_setup_t *setup = xcb.get_setup(connection);
     if (!setup) {
         return false;
@@ -79,7 +88,8 @@ bool x11_visual_fits(void *connection, uint32_t visual) {
 /*
  * Every request here collects or drops its own error, because Xlib would exit on finding one in the host's event queue.
  */
-bool x11_window_fits(const Surface *surface) {
+static bool x11_window_fits(const Surface *base) {
+    const X11Surface *surface = (const X11Surface *)base;
     xcb_connection_t *connection = surface->connection;
     xcb_generic_error_t *error = NULL;
     xcb_get_window_attributes_reply_t *reply =
@@ -90,7 +100,8 @@ bool x11_window_fits(const Surface *surface) {
     return fits;
 }
 
-bool x11_geometry(const Surface *surface, Geometry *geometry) {
+/* Returns false when the window is gone. */
+static bool x11_geometry(const X11Surface *surface, Geometry *geometry) {
     xcb_connection_t *connection = surface->connection;
     xcb_generic_error_t *error = NULL;
     xcb_get_geometry_reply_t *reply =
@@ -104,7 +115,20 @@ bool x11_geometry(const Surface *surface, Geometry *geometry) {
     return true;
 }
 
-void x11_show(const Surface *surface, const uint8_t *pixels, size_t row_bytes, uint32_t height) {
+static int64_t x11_measure(Surface *surface, bool *has_alpha) {
+    Geometry window;
+    if (!x11_geometry((X11Surface *)surface, &window)) {
+        return SURFACE_LOST;
+    }
+    *has_alpha = window.depth == 32;
+    return (int64_t)window.width << 32 | window.height;
+}
+
+/* The window cuts off the rows' padding. */
+static void x11_show(Surface *base, const uint8_t *pixels, const Picture *picture) {
+    const X11Surface *surface = (const X11Surface *)base;
+    size_t row_bytes = picture->row_pitch;
+    uint32_t height = (uint32_t)picture->height;
     xcb_connection_t *connection = surface->connection;
     Geometry window;
     if (!x11_geometry(surface, &window)) {
@@ -126,4 +150,40 @@ void x11_show(const Surface *surface, const uint8_t *pixels, size_t row_bytes, u
     }
     xcb.discard_reply(connection, xcb.free_gc_checked(connection, surface->context).sequence);
     xcb.flush(connection);
+}
+
+static VkResult create(xcb_connection_t *connection, xcb_window_t window, const void *allocator, X11Surface **out) {
+    static const Platform platform = {.measure = x11_measure, .fits = x11_window_fits, .show = x11_show};
+    X11Surface *surface = *out = new_surface(&platform, sizeof *surface, allocator);
+    if (!surface) {
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    }
+    *surface = (X11Surface){surface->surface, connection, window, xcb.generate_id(connection)};
+    return VK_SUCCESS;
+}
+
+VkResult bromo_vkCreateXcbSurfaceKHR(VkInstance instance, const VkXcbSurfaceCreateInfoKHR *info, const void *allocator,
+                                     X11Surface **out) {
+    (void)instance;
+    return x11_load() ? create((void *)info->connection, info->window, allocator, out) : VK_ERROR_INITIALIZATION_FAILED;
+}
+
+VkResult bromo_vkCreateXlibSurfaceKHR(VkInstance instance, const VkXlibSurfaceCreateInfoKHR *info,
+                                      const void *allocator, X11Surface **out) {
+    (void)instance;
+    void *connection = x11_connection_of((void *)info->dpy);
+    return connection ? create(connection, (uint32_t)info->window, allocator, out) : VK_ERROR_INITIALIZATION_FAILED;
+}
+
+uint32_t bromo_vkGetPhysicalDeviceXcbPresentationSupportKHR(VkPhysicalDevice device, uint32_t family, void *connection,
+                                                            uint32_t visual) {
+    (void)device, (void)family;
+    return x11_load() && x11_visual_fits(connection, visual);
+}
+
+uint32_t bromo_vkGetPhysicalDeviceXlibPresentationSupportKHR(VkPhysicalDevice device, uint32_t family, void *display,
+                                                             unsigned long visual) {
+    (void)device, (void)family;
+    void *connection = x11_connection_of(display);
+    return connection && x11_visual_fits(connection, (uint32_t)visual);
 }

@@ -149,11 +149,15 @@ void set_request_socket(int socket) {
 int64_t ask_library(Request request, const char *text) {
     request.caller = own_batch ? ((const Entry *)own_batch->running)->caller : 0;
     int64_t answer;
+    int file = -1;
     pthread_mutex_lock(&request_lock);
-    bool answered = send_all(request_socket, &request, sizeof request) && send_all(request_socket, text, request.text_bytes) &&
-                    receive_all(request_socket, &answer, sizeof answer);
+    bool answered = (request.kind == GIVE_FILE ? send_with_descriptor(request_socket, &request, sizeof request, (int)request.descriptor)
+                                               : send_all(request_socket, &request, sizeof request)) &&
+                    send_all(request_socket, text, request.text_bytes) &&
+                    (request.kind == TAKE_FILE ? receive_with_descriptor(request_socket, &answer, sizeof answer, &file)
+                                               : receive_all(request_socket, &answer, sizeof answer));
     pthread_mutex_unlock(&request_lock);
-    return answered ? answer : -1;
+    return request.kind == TAKE_FILE ? file : answered ? answer : -1;
 }
 
 void shut_channels(void) {

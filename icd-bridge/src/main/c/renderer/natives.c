@@ -1,15 +1,23 @@
 /* Loads the driver's classes, and lends them the few things that Java cannot do cheaply. */
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/futex.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "renderer.h"
 
 #define PACKAGE "org/bromo/bridge/"
 #define NATIVE(type, name, ...) \
     static type JNICALL name(__attribute__((unused)) JNIEnv *env, __attribute__((unused)) jobject self, ##__VA_ARGS__)
+
+enum { EXTERNAL_SEALS = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL };
 
 Bridge bridge;
 
@@ -53,6 +61,35 @@ NATIVE(void, discard, jlong position, jlong bytes) {
     discard_shared((uint64_t)position, (uint64_t)bytes);
 }
 
+NATIVE(jint, create_file, jlong bytes) {
+    int file = memfd_create("bromo-external", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (ftruncate(file, bytes) != 0 || fcntl(file, F_ADD_SEALS, EXTERNAL_SEALS) != 0) {
+        close(file);
+        return -1;
+    }
+    return file;
+}
+
+NATIVE(jlong, map_external, jint file, jlong bytes) {
+    struct stat status;
+    int seals = fcntl(file, F_GET_SEALS);
+    bool fits = seals >= 0 && (seals & EXTERNAL_SEALS) == EXTERNAL_SEALS && fstat(file, &status) == 0 && status.st_size >= bytes;
+    void *start = fits ? mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
+    return start == MAP_FAILED ? 0 : (jlong)start;
+}
+
+NATIVE(void, close_file, jint file) {
+    close(file);
+}
+
+NATIVE(void, await_change, jlong address, jint value, jlong nanoseconds) {
+    syscall(SYS_futex, address, FUTEX_WAIT, value, &(struct timespec){nanoseconds / 1000000000, nanoseconds % 1000000000});
+}
+
+NATIVE(void, announce_change, jlong address) {
+    syscall(SYS_futex, address, FUTEX_WAKE, INT_MAX);
+}
+
 NATIVE(jlong, room, jlong held) {
     return (jlong)memory_room((uint64_t)held);
 }
@@ -74,6 +111,11 @@ static const JNINativeMethod of_pages[] = {
     {"mapImport", "(JJ)J", map_import},
     {"unmapShared", "(J)V", unmap_either},
     {"discard", "(JJ)V", discard},
+    {"createFile", "(J)I", create_file},
+    {"mapFile", "(IJ)J", map_external},
+    {"closeFile", "(I)V", close_file},
+    {"awaitChange", "(JIJ)V", await_change},
+    {"announceChange", "(J)V", announce_change},
     {"room", "(J)J", room},
 };
 

@@ -41,19 +41,33 @@ final class LocalHost extends Host {
     }
 
     @Override
-    public void show(long surface, long position, int rowPitch, int height) {
+    public void show(long surface, Rows pixels, int width, int height, boolean isOpaque) {
         throw new AssertionError("there are no windows");
     }
 
     @Override
-    public void copyRows(Rows own, Rows shared, long rowBytes, int rows, int layers, boolean toHost) {
+    public int giveFile(int descriptor) {
+        return -1;
+    }
+
+    @Override
+    public int takeFile(int hostDescriptor) {
+        return -1;
+    }
+
+    @Override
+    public void copyRows(Rows from, Rows to, long rowBytes, int rows, int layers) {
         for (int layer = 0; layer < layers; layer++) {
             for (int row = 0; row < rows; row++) {
-                long here = own.start() + layer * own.layerPitch() + row * own.rowPitch();
-                long there = address(shared.start()) + layer * shared.layerPitch() + row * shared.rowPitch();
-                Native.copy(toHost ? there : here, toHost ? here : there, rowBytes);
+                Native.copy(address(from, row, layer), address(to, row, layer), rowBytes);
             }
         }
+    }
+
+    private static long address(Rows rows, int row, int layer) {
+        return (rows.isShared() ? address(rows.start()) : rows.start())
+                + layer * rows.layerPitch()
+                + row * rows.rowPitch();
     }
 
     /** Imported memory is used in place. */
@@ -98,6 +112,25 @@ final class LocalHost extends Host {
         public void discard(long position, long bytes) {
             ADDRESSES.subMap(position, position + bytes).clear();
         }
+
+        @Override
+        public int createFile(long bytes) {
+            return -1;
+        }
+
+        @Override
+        public long mapFile(int descriptor, long bytes) {
+            return 0;
+        }
+
+        @Override
+        public void closeFile(int descriptor) {}
+
+        @Override
+        public void awaitChange(long address, int value, long nanoseconds) {}
+
+        @Override
+        public void announceChange(long address) {}
 
         @Override
         public long room(long held) {

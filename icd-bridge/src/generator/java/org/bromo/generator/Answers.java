@@ -90,9 +90,6 @@ final class Answers {
 
     private void defineInterop() throws ReflectiveOperationException {
         Class<?> interop = Class.forName("org.bromo.device.capabilities.Interop");
-        defineConstant(
-                "IMPORTABLE_HANDLE_TYPE",
-                interop.getField("IMPORTABLE_HANDLE_TYPE").get(null));
         List<?> domains = (List<?>) interop.getField("TIME_DOMAINS").get(null);
         define(
                 "uint32_t time_domains[" + domains.size() + "]",

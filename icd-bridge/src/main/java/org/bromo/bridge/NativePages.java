@@ -24,4 +24,19 @@ final class NativePages extends Pages {
 
     @Override
     public native long room(long held);
+
+    @Override
+    public native int createFile(long bytes);
+
+    @Override
+    public native long mapFile(int descriptor, long bytes);
+
+    @Override
+    public native void closeFile(int descriptor);
+
+    @Override
+    public native void awaitChange(long address, int value, long nanoseconds);
+
+    @Override
+    public native void announceChange(long address);
 }

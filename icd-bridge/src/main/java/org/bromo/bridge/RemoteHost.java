@@ -21,6 +21,8 @@ final class RemoteHost extends Host {
     private static final int COPY_ROWS = 3;
     private static final int PULL = 4;
     private static final int PUSH = 5;
+    private static final int GIVE_FILE = 6;
+    private static final int TAKE_FILE = 7;
 
     private static final int COLOR_WORDS = 4;
 
@@ -77,24 +79,35 @@ final class RemoteHost extends Host {
     }
 
     @Override
-    public void show(long surface, long position, int rowPitch, int height) {
-        require(SHOW, surface, position, rowPitch, height);
+    public void show(long surface, Rows pixels, int width, int height, boolean isOpaque) {
+        require(SHOW, surface, pixels.start(), pixels.rowPitch(), width, height, isOpaque ? 1 : 0);
     }
 
     @Override
-    public void copyRows(Rows own, Rows shared, long rowBytes, int rows, int layers, boolean toHost) {
+    public int giveFile(int descriptor) {
+        return (int) ask(GIVE_FILE, 0, 0, descriptor);
+    }
+
+    @Override
+    public int takeFile(int hostDescriptor) {
+        return (int) ask(TAKE_FILE, 0, 0, hostDescriptor);
+    }
+
+    @Override
+    public void copyRows(Rows from, Rows to, long rowBytes, int rows, int layers) {
         require(
                 COPY_ROWS,
-                own.start(),
-                own.rowPitch(),
-                own.layerPitch(),
-                shared.start(),
-                shared.rowPitch(),
-                shared.layerPitch(),
+                from.isShared() ? 1 : 0,
+                from.start(),
+                from.rowPitch(),
+                from.layerPitch(),
+                to.isShared() ? 1 : 0,
+                to.start(),
+                to.rowPitch(),
+                to.layerPitch(),
                 rowBytes,
                 rows,
-                layers,
-                toHost ? 1 : 0);
+                layers);
     }
 
     @Override

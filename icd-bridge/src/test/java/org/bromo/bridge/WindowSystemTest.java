@@ -38,6 +38,11 @@ class WindowSystemTest {
     }
 
     @Test
+    void imageComesBackWhenItIsReleasedOrItsPresentFenceIsSignalled() {
+        assertEquals(SILENT_SUCCESS, HOST.without("VK_INSTANCE_LAYERS").run("present_fences_and_released_images"));
+    }
+
+    @Test
     void surfaceOfAnotherDriversPlatformIsNotSupported() {
         String library = Program.MANIFEST.resolveSibling("libvulkan_bromo.so").toString();
         assertEquals(SILENT_SUCCESS, HOST.with("DRIVER_LIBRARY", library).run("foreign_surface"));
@@ -68,7 +73,7 @@ class WindowSystemTest {
     }
 
     /** The window is 500 pixels square and cleared to 0.2; the cube is in its middle, and its logo is teal. */
-    private static boolean showsCube(int[] pixels) {
+    static boolean showsCube(int[] pixels) {
         long background = IntStream.of(pixels).filter(rgb -> rgb == 0x333333).count();
         long teal = IntStream.of(pixels)
                 .filter(rgb -> (rgb & 0xFF) > (rgb >> 16) + 30)

@@ -24,6 +24,7 @@ final class ApiFeatures {
         return List.of(
                 extension("EXT_debug_utils", 2),
                 extension("EXT_headless_surface", 1),
+                extension("EXT_swapchain_colorspace", 5),
                 extension("KHR_device_group_creation", 1),
                 extension("KHR_external_fence_capabilities", 1),
                 extension("KHR_external_memory_capabilities", 1),
@@ -31,6 +32,8 @@ final class ApiFeatures {
                 extension("KHR_get_physical_device_properties2", 2),
                 extension("KHR_get_surface_capabilities2", 1),
                 extension("KHR_surface", 25),
+                extension("EXT_surface_maintenance1", 1),
+                extension("KHR_wayland_surface", 6),
                 extension("KHR_xcb_surface", 6),
                 extension("KHR_xlib_surface", 6));
     }
@@ -76,10 +79,15 @@ final class ApiFeatures {
                         .with("driverName", "Bromo")
                         .with("driverInfo", RenderingVersion.DESCRIPTION),
                 extension("KHR_external_fence", 1),
+                extension("KHR_external_fence_fd", 1),
                 extension("KHR_external_memory", 1),
+                extension("KHR_external_memory_fd", 1),
                 extension("KHR_external_semaphore", 1),
+                extension("KHR_external_semaphore_fd", 1),
                 extension("KHR_get_memory_requirements2", 1),
                 globalPriority(),
+                // The regions are a hint, and a whole image is always shown.
+                extension("KHR_incremental_present", 2),
                 extension("KHR_maintenance1", 2),
                 extension("KHR_maintenance2", 1)
                         .properties("PointClippingProperties")
@@ -104,6 +112,8 @@ final class ApiFeatures {
                 maintenance7(),
                 extension("KHR_map_memory2", 1),
                 extension("KHR_swapchain", 70),
+                extension("EXT_swapchain_maintenance1", 1)
+                        .features("SwapchainMaintenance1FeaturesEXT", "swapchainMaintenance1"),
                 extension("KHR_swapchain_mutable_format", 1),
                 extension("KHR_synchronization2", 1).features("Synchronization2Features", "synchronization2"),
                 extension("KHR_timeline_semaphore", 2)

@@ -19,7 +19,12 @@ public final class Identity {
     public static final int SHADER_BINARY_VERSION = 1;
 
     static final String DEVICE_UUID = "Bromo CPU device";
-    static final String DRIVER_UUID = "Bromo driver 0.1";
+
+    /**
+     * Programs share memory and semaphores only between drivers with the same UUID. So its number must grow whenever
+     * the layout of an image or of a shared payload changes, which {@code SharedLayoutTest} notices.
+     */
+    public static final String DRIVER_UUID = "Bromo layout 001";
 
     private Identity() {}
 }

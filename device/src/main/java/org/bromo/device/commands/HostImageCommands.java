@@ -2,11 +2,13 @@ package org.bromo.device.commands;
 
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
+import java.util.List;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.Host;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.logical.Device;
 import org.bromo.device.memory.DeviceMemory;
+import org.bromo.device.memory.ReachedImports;
 import org.bromo.device.resources.Image;
 import org.bromo.device.structs.VkBufferImageCopy;
 import org.bromo.device.structs.VkCopyImageToImageInfo;
@@ -44,12 +46,20 @@ public final class HostImageCommands {
     public static void vkCopyImageToImage(Device device, VkCopyImageToImageInfo info) {
         Image from = withMemory(info.srcImage());
         Image to = withMemory(info.dstImage());
+        ReachedImports imports = new ReachedImports(device.heap().imports());
+        for (Image image : List.of(from, to)) {
+            for (DeviceMemory memory : image.memories()) {
+                imports.add(memory, memory.address(), memory.size());
+            }
+        }
+        imports.pull();
         for (int i = 0; i < info.regionCount(); i++) {
             for (CopyTexels copy :
                     Regions.copies(from, to, new VkImageCopy(info.pRegions(i).afterHeader()))) {
                 Copy.copy(copy.from(), copy.to());
             }
         }
+        imports.push();
     }
 
     /** An image's memory is the same in every layout. */
@@ -65,14 +75,15 @@ public final class HostImageCommands {
         for (DeviceMemory memory : image.memories()) {
             if (texels.bytes() > 0 && Long.compareUnsigned(texels.address() - memory.address(), memory.size()) < 0) {
                 Format format = texels.format();
+                var inHost = new Host.Rows(false, own.address(), own.rowPitch(), own.layerPitch());
+                Host.Rows inImage = memory.rowsForHost(texels);
                 Host.current()
                         .copyRows(
-                                new Host.Rows(own.address(), own.rowPitch(), own.layerPitch()),
-                                new Host.Rows(memory.forHost(texels.address()), texels.rowPitch(), texels.layerPitch()),
+                                toHost ? inImage : inHost,
+                                toHost ? inHost : inImage,
                                 (long) Math.ceilDiv(texels.width(), format.blockWidth()) * format.bytes(),
                                 format.rows(texels.height()),
-                                texels.layers(),
-                                toHost);
+                                texels.layers());
                 return;
             }
         }
@@ -83,9 +94,6 @@ public final class HostImageCommands {
         for (DeviceMemory memory : image.memories()) {
             if (memory.isReleased()) {
                 throw new VulkanException(VK_ERROR_UNKNOWN, "the image's memory has been freed");
-            }
-            if (memory.isImported()) {
-                throw new VulkanException(VK_ERROR_UNKNOWN, "imported memory can hold only buffers");
             }
         }
         return image;

@@ -1,6 +1,7 @@
 package org.bromo.device.commands;
 
 import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
+import static org.lwjgl.vulkan.VK11.VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
 
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
@@ -15,7 +16,7 @@ import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkBindBufferMemoryInfo;
 import org.bromo.device.structs.VkBindImageMemoryInfo;
 import org.bromo.device.structs.VkBindMemoryStatus;
-import org.bromo.device.structs.VkImportMemoryHostPointerInfoEXT;
+import org.bromo.device.structs.VkExportMemoryAllocateInfo;
 import org.bromo.device.structs.VkMemoryAllocateInfo;
 import org.bromo.device.structs.VkMemoryDedicatedRequirements;
 import org.bromo.device.structs.VkMemoryRequirements;
@@ -32,15 +33,11 @@ public final class MemoryCommands {
 
     public static void vkAllocateMemory(Device device, VkMemoryAllocateInfo info, long allocator, long pMemory) {
         KernelWarmup.expectWorkOn(info.allocationSize());
-        var imported = VkImportMemoryHostPointerInfoEXT.find(info);
-        Handles.publish(
-                imported == null || imported.handleType() == 0
-                        ? device.allocate(info.allocationSize())
-                        : device.heap()
-                                .adopt(
-                                        SharingCommands.importable(imported.handleType(), imported.pHostPointer()),
-                                        info.allocationSize()),
-                pMemory);
+        DeviceMemory imported = SharingCommands.imported(device, info);
+        var export = VkExportMemoryAllocateInfo.find(info);
+        boolean exportable =
+                export != null && (export.handleTypes() & VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT) != 0;
+        Handles.publish(imported != null ? imported : device.allocate(info.allocationSize(), exportable), pMemory);
     }
 
     public static void vkFreeMemory(Device device, @Nullable DeviceMemory memory, long allocator) {

@@ -18,7 +18,9 @@ import org.bromo.device.resources.ImageFormatSupport;
 import org.bromo.device.structs.VkAcquireNextImageInfoKHR;
 import org.bromo.device.structs.VkExtent2D;
 import org.bromo.device.structs.VkPresentInfoKHR;
+import org.bromo.device.structs.VkReleaseSwapchainImagesInfoKHR;
 import org.bromo.device.structs.VkSwapchainCreateInfoKHR;
+import org.bromo.device.structs.VkSwapchainPresentFenceInfoKHR;
 import org.bromo.device.sync.Fence;
 import org.bromo.device.sync.Semaphore;
 import org.bromo.device.sync.TimePoint;
@@ -27,6 +29,7 @@ import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.ImageLayout;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
+import org.lwjgl.vulkan.KHRSurface;
 
 /**
  * The commands of {@code VK_KHR_swapchain} (Vulkan, "WSI Swapchain"). The bridge answers the queries about surfaces.
@@ -59,8 +62,9 @@ public final class SwapchainCommands {
                 1,
                 1,
                 false);
-        Swapchain swapchain =
-                new Swapchain(device, info.surface(), layout, Math.max(info.minImageCount(), FEWEST_IMAGES));
+        int count = Math.max(info.minImageCount(), FEWEST_IMAGES);
+        boolean isOpaque = info.compositeAlpha() == KHRSurface.VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR;
+        Swapchain swapchain = new Swapchain(device, info.surface(), layout, count, isOpaque);
         int status = swapchain.status();
         if (status < 0) {
             swapchain.destroy();
@@ -115,6 +119,12 @@ public final class SwapchainCommands {
                 pIndex);
     }
 
+    public static void vkReleaseSwapchainImagesKHR(Device device, VkReleaseSwapchainImagesInfoKHR info) {
+        for (int i = 0; i < info.imageIndexCount(); i++) {
+            Handles.get(info.swapchain(), Swapchain.class).release(info.pImageIndices(i));
+        }
+    }
+
     /** Even a present that fails for its surface waits for the semaphores and gives the images back. */
     public static int vkQueuePresentKHR(Queue queue, VkPresentInfoKHR info) {
         List<TimePoint> waits = new ArrayList<>();
@@ -122,10 +132,20 @@ public final class SwapchainCommands {
             waits.add(Handles.get(info.pWaitSemaphores(i), Semaphore.class).waitPoint(0));
         }
         List<Command> presents = new ArrayList<>();
+        List<TimePoint> signals = new ArrayList<>();
+        var fences = VkSwapchainPresentFenceInfoKHR.find(info);
+        for (int i = 0; fences != null && i < fences.swapchainCount(); i++) {
+            Fence fence = Handles.optional(fences.pFences(i), Fence.class);
+            if (fence != null) {
+                signals.add(fence.signalled());
+            }
+        }
+        boolean atOnce = false;
         int worst = VK_SUCCESS;
         for (int i = 0; i < info.swapchainCount(); i++) {
             Swapchain swapchain = Handles.get(info.pSwapchains(i), Swapchain.class);
             presents.add(swapchain.present(info.pImageIndices(i)));
+            atOnce |= swapchain.showsAtOnce();
             int status = swapchain.status();
             if (info.pResults() != 0) {
                 Native.putInt(info.pResults() + (long) Integer.BYTES * i, status);
@@ -134,7 +154,10 @@ public final class SwapchainCommands {
                 worst = status;
             }
         }
-        int submitted = queue.submit(new Submission(waits, presents, List.of()));
+        int submitted = queue.submit(new Submission(waits, presents, signals));
+        if (atOnce) {
+            submitted = queue.waitIdle();
+        }
         return submitted == VK_SUCCESS ? worst : submitted;
     }
 }

@@ -9,6 +9,8 @@ import java.util.List;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.logical.Device;
+import org.bromo.device.structs.VkExportFenceCreateInfo;
+import org.bromo.device.structs.VkExportSemaphoreCreateInfo;
 import org.bromo.device.structs.VkFenceCreateInfo;
 import org.bromo.device.structs.VkSemaphoreCreateInfo;
 import org.bromo.device.structs.VkSemaphoreSignalInfo;
@@ -18,6 +20,7 @@ import org.bromo.device.sync.Event;
 import org.bromo.device.sync.Fence;
 import org.bromo.device.sync.Semaphore;
 import org.bromo.device.sync.TimePoint;
+import org.bromo.device.sync.Timeline;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
@@ -26,16 +29,26 @@ public final class SyncCommands {
     private SyncCommands() {}
 
     public static void vkCreateFence(Device device, VkFenceCreateInfo info, long allocator, long pFence) {
-        Handles.publish(new Fence(device.monitor(), (info.flags() & VK_FENCE_CREATE_SIGNALED_BIT) != 0), pFence);
+        var export = VkExportFenceCreateInfo.find(info);
+        boolean exportable = export != null && (export.handleTypes() & SharingCommands.OPAQUE_FD) != 0;
+        boolean signalled = (info.flags() & VK_FENCE_CREATE_SIGNALED_BIT) != 0;
+        Handles.publish(new Fence(device.monitor(), signalled, exportable), pFence);
     }
 
     public static void vkDestroyFence(Device device, @Nullable Fence fence, long allocator) {
-        VulkanObject.destroyIfAny(fence);
+        destroy(device, fence);
+    }
+
+    private static void destroy(Device device, @Nullable Timeline object) {
+        if (object != null) {
+            object.destroy();
+            SharingCommands.releaseSpent(device, object);
+        }
     }
 
     public static void vkResetFences(Device device, int count, long pFences) {
         for (int i = 0; i < count; i++) {
-            Handles.element(pFences, i, Fence.class).set(0);
+            Handles.element(pFences, i, Fence.class).reset();
         }
     }
 
@@ -53,18 +66,16 @@ public final class SyncCommands {
 
     public static void vkCreateSemaphore(Device device, VkSemaphoreCreateInfo info, long allocator, long pSemaphore) {
         VkSemaphoreTypeCreateInfo type = VkSemaphoreTypeCreateInfo.find(info);
+        var export = VkExportSemaphoreCreateInfo.find(info);
+        boolean exportable = export != null && (export.handleTypes() & SharingCommands.OPAQUE_FD) != 0;
+        boolean binary = type == null || type.semaphoreType() == VK_SEMAPHORE_TYPE_BINARY;
         Handles.publish(
-                type == null
-                        ? new Semaphore(device.monitor(), true, 0)
-                        : new Semaphore(
-                                device.monitor(),
-                                type.semaphoreType() == VK_SEMAPHORE_TYPE_BINARY,
-                                type.initialValue()),
+                new Semaphore(device.monitor(), binary, type == null ? 0 : type.initialValue(), exportable),
                 pSemaphore);
     }
 
     public static void vkDestroySemaphore(Device device, @Nullable Semaphore semaphore, long allocator) {
-        VulkanObject.destroyIfAny(semaphore);
+        destroy(device, semaphore);
     }
 
     public static int vkGetSemaphoreCounterValue(Device device, Semaphore semaphore, long pValue) {

@@ -11,13 +11,16 @@ public abstract class Host {
     /** The size of a headless surface, which takes that of its swapchain. */
     public static final long ANY_SIZE = 0;
 
+    /** The same, for a surface that must have been given its image when {@code vkQueuePresentKHR} returns. */
+    public static final long ANY_SIZE_AT_ONCE = 1;
+
     /** The size of a window that no longer exists, or that only another driver can draw to. */
     public static final long SURFACE_LOST = -1;
 
     private static volatile @Nullable Host installed;
 
-    /** Rows of bytes in layers, which begin at an address in the host or at a position. */
-    public record Rows(long start, long rowPitch, long layerPitch) {}
+    /** Rows of bytes in layers, which begin at a position if they are shared, and otherwise at an address. */
+    public record Rows(boolean isShared, long start, long rowPitch, long layerPitch) {}
 
     protected Host() {}
 
@@ -40,16 +43,22 @@ public abstract class Host {
     public abstract void tell(Message message, int severity, boolean isFinding);
 
     /**
-     * Returns a {@code VkSurfaceKHR}'s width in the upper half and its height in the lower, or else {@link #ANY_SIZE}
-     * or {@link #SURFACE_LOST}.
+     * Returns a {@code VkSurfaceKHR}'s width in the upper half and its height in the lower, or else one of
+     * this class's constants.
      */
     public abstract long windowSize(long surface);
 
-    /** Copies rows of four bytes a pixel to the window, which cuts off their padding. */
-    public abstract void show(long surface, long position, int rowPitch, int height);
+    /** Copies rows of four bytes a pixel to the window. */
+    public abstract void show(long surface, Rows pixels, int width, int height, boolean isOpaque);
 
-    /** Copies rows between the host's own memory and the shared memory. */
-    public abstract void copyRows(Rows own, Rows shared, long rowBytes, int rows, int layers, boolean toHost);
+    /** Returns the host's new descriptor for one of the renderer's files, or -1. */
+    public abstract int giveFile(int descriptor);
+
+    /** Returns the renderer's new descriptor for one of the host's files, or -1. */
+    public abstract int takeFile(int hostDescriptor);
+
+    /** Copies rows between places that the host can reach. */
+    public abstract void copyRows(Rows from, Rows to, long rowBytes, int rows, int layers);
 
     /** Brings the host's changes to a range of imported memory into the device's copy of it. */
     public abstract void pull(long hostAddress, long bytes);

@@ -80,11 +80,11 @@ public final class Device extends DispatchableObject implements Releasable {
      * Allocates device memory. Memory that the application has freed never makes this fail, unless a pending command
      * names it.
      */
-    public DeviceMemory allocate(long size) {
+    public DeviceMemory allocate(long size, boolean exportable) {
         while (true) {
             long before = heap.releases();
             try {
-                return heap.allocate(size);
+                return heap.allocate(size, exportable);
             } catch (VulkanException refusal) {
                 boolean possible = Long.compareUnsigned(size, DeviceLimits.ALLOCATION_BYTES) <= 0;
                 if (!possible || (!queue.reclaim() && heap.releases() == before)) {

@@ -2,6 +2,7 @@ package org.bromo.device.logical;
 
 import org.bromo.device.handles.Handles;
 import org.bromo.device.memory.Allocation;
+import org.bromo.device.memory.ExternalFile;
 import org.bromo.device.memory.JavaHeapTrimmer;
 import org.bromo.device.queue.Queue;
 import org.bromo.device.sync.Monitor;
@@ -34,6 +35,7 @@ public final class Teardown {
         }
         Queue.awaitThreads();
         Allocation.freeAll();
+        ExternalFile.closeAll();
         Handles.clear();
         ShaderKey.keepForTracing(false);
         return true;

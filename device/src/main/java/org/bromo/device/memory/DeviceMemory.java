@@ -2,8 +2,11 @@ package org.bromo.device.memory;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.device.handles.Host;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.memory.RecordPool.Slot;
+import org.bromo.pipeline.format.Surface;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One {@code VkDeviceMemory}. It lies in the file that the host shares, so it is always coherent. Imported memory has a
@@ -13,9 +16,10 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
     private static final int FIRST_SWEEP = 64;
 
     private final Heap heap;
-    private final boolean imported;
+    private final Kind kind;
+    private final @Nullable ExternalFile file;
 
-    /** The position in the shared file or, for imported memory, the address in the host. */
+    /** The position by which the library knows the memory or, for the host's own, its address there. */
     private final long origin;
 
     private final long address;
@@ -26,9 +30,18 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
     private volatile boolean addressKnown;
     private volatile boolean released;
 
-    DeviceMemory(Heap heap, boolean imported, long origin, long address, long size, int index) {
+    /** Where the bytes lie. Only the first two kinds count towards the heap's size. */
+    enum Kind {
+        SHARED_FILE,
+        EXPORTED_FILE,
+        IMPORTED_FILE,
+        HOST_POINTER
+    }
+
+    DeviceMemory(Heap heap, Kind kind, @Nullable ExternalFile file, long origin, long address, long size, int index) {
         this.heap = heap;
-        this.imported = imported;
+        this.kind = kind;
+        this.file = file;
         this.origin = origin;
         this.address = address;
         this.size = size;
@@ -39,8 +52,23 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
         return address;
     }
 
+    Kind kind() {
+        return kind;
+    }
+
+    /** Whether the memory is the host's own, of which the device has a copy. */
     public boolean isImported() {
-        return imported;
+        return kind == Kind.HOST_POINTER;
+    }
+
+    /** The file of memory that is shared by descriptor, or null. */
+    public @Nullable ExternalFile file() {
+        return file;
+    }
+
+    /** Returns where the host finds the texels of a surface in this memory. */
+    public Host.Rows rowsForHost(Surface texels) {
+        return new Host.Rows(!isImported(), forHost(texels.address()), texels.rowPitch(), texels.layerPitch());
     }
 
     /** Returns where the host finds the byte at that address: a position in the shared file, or its own pointer. */

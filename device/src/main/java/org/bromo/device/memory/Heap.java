@@ -8,11 +8,16 @@ import java.util.List;
 import java.util.Map;
 import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
+import org.bromo.device.memory.DeviceMemory.Kind;
 import org.bromo.pipeline.abi.Range;
+import org.jspecify.annotations.Nullable;
 
 /** A device's memory allocations, and the table through which shaders check device addresses. */
 public final class Heap {
     private static final long TABLE_BYTES = (DeviceLimits.ALLOCATIONS + 1L) * Range.BYTES;
+    /** A file is longer than its memory, which gives even an empty one a page. */
+    private static final long FILE_SLACK = 4096;
+
     private static final SharedFile FILE = new SharedFile();
 
     private final Allocation table = new Allocation(TABLE_BYTES);
@@ -22,22 +27,39 @@ public final class Heap {
     private int lastIndex;
     private long releases;
 
-    public synchronized DeviceMemory allocate(long size) {
+    /** Memory that can be exported gets a file of its own. */
+    public synchronized DeviceMemory allocate(long size, boolean exportable) {
         checkLimits(size);
         if (usedBytes + size > DeviceLimits.HEAP_BYTES) {
             throw refusal(size, usedBytes + " of the heap's " + DeviceLimits.HEAP_BYTES + " are in use");
         }
-        long position = FILE.take(size);
-        long address;
+        DeviceMemory memory;
         try {
             MemoryBudget.admit(size);
-            address = Pages.current().mapShared(position, size);
+            memory = exportable
+                    ? enter(Kind.EXPORTED_FILE, ExternalFile.create(size + FILE_SLACK), size)
+                    : inSharedFile(size);
         } catch (OutOfMemoryError e) {
-            FILE.giveBack(position, size);
             throw refusal(size, String.valueOf(e.getMessage()));
         }
         count(size);
-        return enter(false, position, address, size);
+        return memory;
+    }
+
+    private DeviceMemory inSharedFile(long size) {
+        long position = FILE.take(size);
+        try {
+            return enter(Kind.SHARED_FILE, null, position, Pages.current().mapShared(position, size), size);
+        } catch (OutOfMemoryError e) {
+            FILE.giveBack(position, size);
+            throw e;
+        }
+    }
+
+    /** Imports memory that this or another process has exported. */
+    public synchronized DeviceMemory open(int hostDescriptor, long size) {
+        checkLimits(size);
+        return enter(Kind.IMPORTED_FILE, ExternalFile.open(hostDescriptor, size + FILE_SLACK), size);
     }
 
     /** Imports the application's own memory. Its copy costs nothing until work reaches it. */
@@ -49,7 +71,7 @@ public final class Heap {
         } catch (OutOfMemoryError e) {
             throw refusal(size, String.valueOf(e.getMessage()));
         }
-        DeviceMemory memory = enter(true, hostAddress, address, size);
+        DeviceMemory memory = enter(Kind.HOST_POINTER, null, hostAddress, address, size);
         imports.add(memory);
         return memory;
     }
@@ -67,12 +89,17 @@ public final class Heap {
         }
     }
 
-    private DeviceMemory enter(boolean imported, long origin, long address, long size) {
+    /** The library maps such a file at a position that the shared file never uses. The address makes it unique. */
+    private DeviceMemory enter(Kind kind, ExternalFile file, long size) {
+        return enter(kind, file, SharedFile.BYTES + file.address(), file.address(), size);
+    }
+
+    private DeviceMemory enter(Kind kind, @Nullable ExternalFile file, long origin, long address, long size) {
         // Indices go round, so that a stale device address stays invalid for as long as possible.
         do {
             lastIndex = lastIndex % DeviceLimits.ALLOCATIONS + 1;
         } while (live.containsKey(lastIndex));
-        DeviceMemory memory = new DeviceMemory(this, imported, origin, address, size, lastIndex);
+        DeviceMemory memory = new DeviceMemory(this, kind, file, origin, address, size, lastIndex);
         live.put(lastIndex, memory);
         Range.write(entry(lastIndex), address, size);
         return memory;
@@ -96,12 +123,20 @@ public final class Heap {
         live.remove(index);
         releases++;
         Range.write(entry(index), 0, 0);
-        Pages.current().unmapShared(memory.address());
-        if (memory.isImported()) {
-            imports.remove(memory);
+        ExternalFile file = memory.file();
+        if (file != null) {
+            file.close();
         } else {
-            count(-memory.size());
-            FILE.giveBack(memory.forHost(memory.address()), memory.size());
+            Pages.current().unmapShared(memory.address());
+        }
+        switch (memory.kind()) {
+            case SHARED_FILE -> {
+                count(-memory.size());
+                FILE.giveBack(memory.forHost(memory.address()), memory.size());
+            }
+            case EXPORTED_FILE -> count(-memory.size());
+            case IMPORTED_FILE -> {}
+            case HOST_POINTER -> imports.remove(memory);
         }
     }
 

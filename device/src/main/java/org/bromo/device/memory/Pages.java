@@ -36,6 +36,19 @@ public abstract class Pages {
     /** Zeroes a range of the shared file, and returns its whole pages to the system. */
     public abstract void discard(long position, long bytes);
 
+    /** Returns the descriptor of a new file in memory whose size is sealed, or -1. */
+    public abstract int createFile(long bytes);
+
+    /** Maps the start of such a file, for {@link #unmap} to end. Returns 0 for any other file, or one too short. */
+    public abstract long mapFile(int descriptor, long bytes);
+
+    public abstract void closeFile(int descriptor);
+
+    /** Sleeps on a futex that other processes may share. */
+    public abstract void awaitChange(long address, int value, long nanoseconds);
+
+    public abstract void announceChange(long address);
+
     /**
      * Returns how many more bytes fit the limits of the process, given the bytes of device memory that it holds. This
      * reads files, so it is slow.

@@ -9,8 +9,8 @@ import java.util.TreeSet;
  * allocations with one descriptor. A range that is not in use is always zero.
  */
 final class SharedFile {
-    /** The library keeps its copies of imported memory far beyond this. */
-    private static final long BYTES = 1L << 48;
+    /** The library gives the positions beyond this to other files, and to its copies of imported memory. */
+    static final long BYTES = 1L << 48;
 
     private static final long PAGE = 4 << 10;
     private static final long HUGE_PAGE = 2 << 20;

@@ -24,6 +24,9 @@ public final class Monitor {
     /** Something to wait for. It is tested with the monitor held. */
     public interface Condition {
         boolean holds();
+
+        /** Arranges for the monitor to be woken, where a change may come from outside the device. */
+        default void beforeSleep() {}
     }
 
     /** Waits for a condition, and returns {@code VK_SUCCESS}, {@code VK_TIMEOUT} or {@code VK_ERROR_DEVICE_LOST}. */
@@ -34,6 +37,7 @@ public final class Monitor {
             if (left <= 0) {
                 return VK_TIMEOUT;
             }
+            condition.beforeSleep();
             sleep(left);
         }
         return unlessLost(VK_SUCCESS);

@@ -6,20 +6,21 @@ package org.bromo.device.sync;
  */
 public final class Semaphore extends Timeline {
     private final boolean binary;
-    private long submittedSignals;
 
-    public Semaphore(Monitor monitor, boolean binary, long initialValue) {
-        super(monitor, binary ? 0 : initialValue);
+    public Semaphore(Monitor monitor, boolean binary, long initialValue, boolean exportable) {
+        super(monitor, binary ? 0 : initialValue, exportable);
         this.binary = binary;
     }
 
     /** Returns the point for a signal that is being submitted. A binary semaphore ignores the value. */
     public TimePoint signalPoint(long value) {
-        return at(binary ? ++submittedSignals : value);
+        return at(binary ? payload().countSignals(1) : value);
     }
 
     /** Returns the point for a wait that is being submitted. A binary semaphore ignores the value. */
     public TimePoint waitPoint(long value) {
-        return at(binary ? submittedSignals : value);
+        TimePoint point = at(binary ? payload().countSignals(0) : value);
+        restorePayload();
+        return point;
     }
 }

@@ -2,15 +2,20 @@ package org.bromo.device.sync;
 
 import java.util.List;
 
-/** A value on a timeline, to wait for or to signal. */
-public record TimePoint(Timeline timeline, long value) implements Monitor.Condition {
+/** A value of a payload, to wait for or to signal. */
+public record TimePoint(Payload payload, long value) implements Monitor.Condition {
     @Override
     public boolean holds() {
-        return Long.compareUnsigned(timeline.value(), value) >= 0;
+        return Long.compareUnsigned(payload.value(), value) >= 0;
+    }
+
+    @Override
+    public void beforeSleep() {
+        payload.watch();
     }
 
     public void signal() {
-        timeline.set(value);
+        payload.set(value);
     }
 
     /** A condition that holds once all of the points are reached or, if {@code all} is false, once any of them is. */
@@ -23,6 +28,13 @@ public record TimePoint(Timeline timeline, long value) implements Monitor.Condit
                 }
             }
             return all;
+        }
+
+        @Override
+        public void beforeSleep() {
+            for (TimePoint point : points) {
+                point.beforeSleep();
+            }
         }
     }
 }

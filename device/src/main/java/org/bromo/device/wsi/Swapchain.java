@@ -6,6 +6,7 @@ import static org.lwjgl.vulkan.VK10.*;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.device.handles.Host;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.logical.Device;
@@ -24,6 +25,7 @@ import org.bromo.pipeline.jdk.Native;
 public final class Swapchain extends VulkanObject {
     private final Device device;
     private final Window window;
+    private final boolean showsAtOnce;
     private final List<Image> images = new ArrayList<>();
 
     /** The indices of the images that can be acquired, oldest first. The device's monitor guards them. */
@@ -32,13 +34,14 @@ public final class Swapchain extends VulkanObject {
     private boolean retired;
     private boolean destroyed;
 
-    public Swapchain(Device device, long surface, ImageLayout layout, int count) {
+    public Swapchain(Device device, long surface, ImageLayout layout, int count, boolean isOpaque) {
         this.device = device;
-        window = new Window(surface, layout.width(), layout.height());
+        window = new Window(surface, layout.width(), layout.height(), isOpaque);
+        showsAtOnce = window.size() == Host.ANY_SIZE_AT_ONCE;
         try {
             for (int i = 0; i < count; i++) {
                 Image image = new Image(layout, false);
-                image.bind(device.allocate(image.size()), 0);
+                image.bind(device.allocate(image.size(), false), 0);
                 images.add(image);
                 free.add(i);
             }
@@ -63,7 +66,7 @@ public final class Swapchain extends VulkanObject {
 
     /** Returns {@code VK_SUCCESS}, {@code VK_SUBOPTIMAL_KHR} or {@code VK_ERROR_SURFACE_LOST_KHR}. */
     public int status() {
-        return window.status();
+        return window.status(window.size());
     }
 
     /** Makes later acquisitions fail. Images that are already acquired can still be presented. */
@@ -102,13 +105,26 @@ public final class Swapchain extends VulkanObject {
         // The application may destroy the surface as soon as the swapchain is gone.
         synchronized (this) {
             if (!destroyed) {
-                window.show(image(index).memory().forHost(pixels.address()), pixels.rowPitch());
+                window.show(image(index).memory().rowsForHost(pixels));
             }
         }
+        release(index);
+    }
+
+    /** Makes an image free to be acquired again. */
+    public void release(int index) {
+        var _ = image(index);
         synchronized (device.monitor()) {
-            free.add(index);
+            if (!free.contains(index)) {
+                free.add(index);
+            }
             device.monitor().wake();
         }
+    }
+
+    /** Whether an image must have been shown when {@code vkQueuePresentKHR} returns. */
+    public boolean showsAtOnce() {
+        return showsAtOnce;
     }
 
     @Override

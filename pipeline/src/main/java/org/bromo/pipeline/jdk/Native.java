@@ -114,6 +114,19 @@ public final class Native {
         return UNSAFE.compareAndExchangeLong(null, address, expected, value);
     }
 
+    /** Adds to an aligned word with sequential consistency, and returns the old value. */
+    public static int getAndAdd(long address, int more) {
+        return UNSAFE.getAndAddInt(null, address, more);
+    }
+
+    public static long getAndAdd(long address, long more) {
+        return UNSAFE.getAndAddLong(null, address, more);
+    }
+
+    public static void putLongVolatile(long address, long value) {
+        UNSAFE.putLongVolatile(null, address, value);
+    }
+
     public static void setPair(int[] array, long index, long pair) {
         UNSAFE.putLong(array, Unsafe.ARRAY_INT_BASE_OFFSET + 4L * index, pair);
     }
