@@ -30,7 +30,8 @@ final class BenchJson {
         fields.put("geometricMeans", ratios(Measure.OF_SCENES, report::geometricMean));
         fields.put("geometricMeanSpreads", spreads(Measure.OF_SCENES, report::geometricMeanSpread));
         fields.put("scaling", report.scalings().stream().map(BenchJson::scaling).toList());
-        if (report.suite() instanceof Comparison suite) {
+        Comparison suite = report.suite();
+        if (suite != null) {
             Map<String, Object> measured = comparison(report, suite, List.of(Measure.SUITE));
             measured.put("tests", report.tests());
             measured.put("atOnce", Suite.AT_ONCE);

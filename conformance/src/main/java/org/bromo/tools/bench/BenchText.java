@@ -25,7 +25,8 @@ final class BenchText {
             Measure.OF_SCENES.forEach(measure -> figures(measure, report.scenes()));
         }
         Measure.OF_OPENING.forEach(measure -> figures(measure, List.of(report.opening())));
-        if (report.suite() instanceof Comparison suite) {
+        Comparison suite = report.suite();
+        if (suite != null) {
             String name = report.tests() + " tests, " + Suite.AT_ONCE + " at once";
             figures(Measure.SUITE, List.of(new Comparison(name, suite.trials())));
         }

@@ -95,7 +95,8 @@ record Player(Path scratch, double seconds, Duration timeout) {
                 figures.put(measure, List.of(Double.valueOf(value)));
             }
         }
-        if (said.get("renderer") instanceof String renderer) {
+        String renderer = said.get("renderer");
+        if (renderer != null) {
             series.addRenderer(Long.parseLong(renderer));
         }
         String device = said.getOrDefault("device", "");
