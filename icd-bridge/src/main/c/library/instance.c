@@ -257,13 +257,15 @@ void bromo_vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice device, VkPhysi
 void bromo_vkGetPhysicalDeviceQueueFamilyProperties(VkPhysicalDevice device, uint32_t *count,
                                                     VkQueueFamilyProperties *out) {
     (void)device;
-    enumerate(&answer_VkQueueFamilyProperties, 1, sizeof *out, count, out);
+    enumerate(queue_families, COUNT(queue_families), sizeof *out, count, out);
 }
 
 void bromo_vkGetPhysicalDeviceQueueFamilyProperties2(VkPhysicalDevice device, uint32_t *count,
                                                      VkQueueFamilyProperties2 *out) {
-    bromo_vkGetPhysicalDeviceQueueFamilyProperties(device, count, out ? &out->queueFamilyProperties : NULL);
-    if (out && *count) {
-        fill_chain(property_answers, out->pNext);
+    (void)device;
+    *count = out ? MIN(*count, COUNT(queue_families)) : COUNT(queue_families);
+    for (uint32_t i = 0; out && i < *count; i++) {
+        out[i].queueFamilyProperties = queue_families[i];
+        fill_chain(property_answers, out[i].pNext);
     }
 }

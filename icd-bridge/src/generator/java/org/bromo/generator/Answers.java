@@ -33,6 +33,7 @@ final class Answers {
                 features, (Map<?, ?>) table.getMethod("extensionsOfFeatures").invoke(null));
         define("char vulkan_names[]", List.of('"' + String.join(" ", registry.extensionsAndFeatures()) + '"'));
         defineProperties(defineAll(table.getMethod("properties").invoke(null), "Properties"));
+        defineQueueFamilies((List<?>) table.getMethod("queueFamilies").invoke(null));
         FormatAnswers.defineIn(this);
         defineInterop();
     }
@@ -116,13 +117,25 @@ final class Answers {
         List<StructLayout> layouts = new ArrayList<>();
         structs.forEach((struct, members) -> {
             StructLayout layout = StructLayout.of(struct);
-            List<String> initialisers = members.entrySet().stream()
-                    .map(entry -> designator(layout, entry.getKey()) + " = " + literal(entry.getValue()))
-                    .toList();
-            define(struct + " answer_" + struct, initialisers);
+            define(struct + " answer_" + struct, initialisers(layout, members));
             layouts.add(layout);
         });
         return layouts;
+    }
+
+    private void defineQueueFamilies(List<?> families) throws ReflectiveOperationException {
+        StructLayout layout = StructLayout.of("VkQueueFamilyProperties");
+        List<String> elements = new ArrayList<>();
+        for (Object family : families) {
+            elements.add("{" + String.join(", ", initialisers(layout, (Map<?, ?>) get(family, "members"))) + "}");
+        }
+        define(layout.name() + " queue_families[" + elements.size() + "]", elements);
+    }
+
+    private static List<String> initialisers(StructLayout layout, Map<?, ?> members) {
+        return members.entrySet().stream()
+                .map(entry -> designator(layout, (String) entry.getKey()) + " = " + literal(entry.getValue()))
+                .toList();
     }
 
     private static String designator(StructLayout layout, String path) {

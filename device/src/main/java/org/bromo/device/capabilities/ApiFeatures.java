@@ -40,7 +40,7 @@ final class ApiFeatures {
 
     static List<FeatureSet> rows() {
         return List.of(
-                core().properties(device()).properties(queueFamily()),
+                core().properties(device()),
                 core().properties("MemoryProperties")
                         .with("memoryTypeCount memoryHeapCount", 1)
                         .with("memoryTypes.propertyFlags", MEMORY_TYPE)
@@ -159,15 +159,5 @@ final class ApiFeatures {
                 .with("deviceName", "Bromo (CPU)")
                 .with("pipelineCacheUUID", Identity.PIPELINE_CACHE_UUID)
                 .withNested("limits", CoreLimits.values());
-    }
-
-    private static StructValues queueFamily() {
-        return StructValues.of("VkQueueFamilyProperties")
-                .with("queueFlags", VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT)
-                .with("queueCount", 1)
-                .with("timestampValidBits", 64)
-                .with("minImageTransferGranularity.width", 1)
-                .with("minImageTransferGranularity.height", 1)
-                .with("minImageTransferGranularity.depth", 1);
     }
 }

@@ -45,6 +45,10 @@ public final class Capabilities {
         return merged(FeatureSet::properties);
     }
 
+    public static List<StructValues> queueFamilies() {
+        return Stream.of(QueueFamily.values()).map(QueueFamily::properties).toList();
+    }
+
     private static Stream<FeatureSet> rows() {
         return Stream.of(
                         ApiFeatures.rows(),

@@ -54,7 +54,7 @@ public final class DescriptorCommands {
     }
 
     public static void vkCreateDescriptorPool(Device device, long pCreateInfo, long allocator, long pPool) {
-        Handles.publish(new DescriptorPool(device.queue()), pPool);
+        Handles.publish(new DescriptorPool(device.queues()), pPool);
     }
 
     public static void vkDestroyDescriptorPool(Device device, @Nullable DescriptorPool pool, long allocator) {

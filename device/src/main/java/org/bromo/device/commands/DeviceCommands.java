@@ -16,7 +16,7 @@ import org.bromo.device.structs.VkPhysicalDeviceSubgroupProperties;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.jdk.Native;
 
-/** The commands that create and query the logical device, which is a device group of one and has one queue. */
+/** The commands that create and query the logical device, which is a device group of one. */
 public final class DeviceCommands {
     private DeviceCommands() {}
 
@@ -40,7 +40,6 @@ public final class DeviceCommands {
                 subgroupSize,
                 Settings.current().check() ? RobustFeatures.of(info) : null,
                 trace == null ? null : new String(Struct.bytes(trace.pTag(), (int) trace.tagSize()), UTF_8));
-        device.queue().handle();
         Handles.publish(device, pDevice);
     }
 
@@ -49,16 +48,22 @@ public final class DeviceCommands {
     }
 
     public static void vkGetDeviceQueue(Device device, int family, int index, long pQueue) {
-        Handles.publish(device.queue(), pQueue);
+        Handles.publish(device.queues().get(family, index), pQueue);
     }
 
     public static void vkGetDeviceQueue2(Device device, VkDeviceQueueInfo2 info, long pQueue) {
         // The flags must be those that the queue was made with, and there are no protected queues.
-        Native.putLong(pQueue, info.flags() == 0 ? device.queue().handle() : 0);
+        Native.putLong(
+                pQueue,
+                info.flags() == 0
+                        ? device.queues()
+                                .get(info.queueFamilyIndex(), info.queueIndex())
+                                .handle()
+                        : 0);
     }
 
     public static int vkDeviceWaitIdle(Device device) {
-        return device.queue().waitIdle();
+        return device.queues().waitIdle();
     }
 
     public static void vkGetDeviceGroupPeerMemoryFeatures(

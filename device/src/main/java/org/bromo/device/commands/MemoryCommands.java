@@ -43,7 +43,7 @@ public final class MemoryCommands {
     public static void vkFreeMemory(Device device, @Nullable DeviceMemory memory, long allocator) {
         if (memory != null) {
             memory.destroy();
-            device.queue().releaseWhenUnused(memory);
+            device.queues().releaseWhenUnused(memory);
         }
     }
 
@@ -77,7 +77,7 @@ public final class MemoryCommands {
     static <T extends VulkanObject & Describable> void retire(Device device, @Nullable T object) {
         if (object != null) {
             object.destroy();
-            device.queue().releaseWhenUnused(object.record());
+            device.queues().releaseWhenUnused(object.record());
         }
     }
 

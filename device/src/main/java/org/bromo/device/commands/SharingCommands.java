@@ -94,7 +94,7 @@ public final class SharingCommands {
     /** Submitted work may still wait for a payload that its object has let go of, or signal it. */
     static void releaseSpent(Device device, Timeline object) {
         for (var payload : object.takeSpentPayloads()) {
-            device.queue().releaseWhenIdle(payload);
+            device.queues().releaseWhenIdle(payload);
         }
     }
 

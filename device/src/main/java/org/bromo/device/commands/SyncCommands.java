@@ -85,6 +85,7 @@ public final class SyncCommands {
 
     public static void vkSignalSemaphore(Device device, VkSemaphoreSignalInfo info) {
         Handles.get(info.semaphore(), Semaphore.class).set(info.value());
+        device.queues().hostSignalled();
     }
 
     public static int vkWaitSemaphores(Device device, VkSemaphoreWaitInfo info, long timeout) {

@@ -5,7 +5,7 @@ import java.util.Set;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
-import org.bromo.device.queue.Queue;
+import org.bromo.device.queue.Queues;
 import org.bromo.device.structs.VkDescriptorSetAllocateInfo;
 import org.bromo.device.structs.VkDescriptorSetVariableDescriptorCountAllocateInfo;
 
@@ -14,11 +14,11 @@ import org.bromo.device.structs.VkDescriptorSetVariableDescriptorCountAllocateIn
  * too small still works.
  */
 public final class DescriptorPool extends VulkanObject {
-    private final Queue queue;
+    private final Queues queues;
     private final Set<DescriptorSet> sets = new HashSet<>();
 
-    public DescriptorPool(Queue queue) {
-        this.queue = queue;
+    public DescriptorPool(Queues queues) {
+        this.queues = queues;
     }
 
     /**
@@ -62,7 +62,7 @@ public final class DescriptorPool extends VulkanObject {
 
     private void retire(DescriptorSet set) {
         set.destroy();
-        queue.releaseWhenUnused(set);
+        queues.releaseWhenUnused(set);
     }
 
     @Override

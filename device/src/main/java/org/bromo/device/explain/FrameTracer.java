@@ -35,7 +35,7 @@ import org.bromo.rasterizer.state.TileTask;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Observes one queue, and writes to a {@link TraceFile} what the renderings of one frame do to one pixel. The other
+ * Observes a device, and writes to a {@link TraceFile} what the renderings of one frame do to one pixel. The other
  * frames run as usual.
  */
 public final class FrameTracer implements ExecutionObserver {
@@ -187,7 +187,7 @@ public final class FrameTracer implements ExecutionObserver {
     }
 
     @Override
-    public void threadEnded() {
+    public void threadsEnded() {
         draws.close();
         file.close();
     }

@@ -10,7 +10,7 @@ import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.Releasable;
-import org.bromo.device.queue.Queue;
+import org.bromo.device.queue.Queues;
 import org.bromo.device.resources.RecordPools;
 import org.bromo.device.sanitizer.QueueSanitizer;
 import org.bromo.device.sync.Monitor;
@@ -24,7 +24,7 @@ public final class Device extends DispatchableObject implements Releasable {
     private final Monitor monitor = new Monitor();
     private final Heap heap = new Heap();
     private final RecordPools records = new RecordPools();
-    private final Queue queue;
+    private final Queues queues;
     private final Set<String> extensions;
     private final int subgroupSize;
     private final @Nullable Robustness robustness;
@@ -40,13 +40,13 @@ public final class Device extends DispatchableObject implements Releasable {
         super(physicalDevice);
         this.subgroupSize = subgroupSize;
         this.robustness = robustness;
-        queue = new Queue(physicalDevice, monitor, heap);
+        queues = new Queues(physicalDevice, monitor, heap);
         this.extensions = extensions;
         if (Settings.current().check()) {
-            queue.addObserver(new QueueSanitizer(queue));
+            queues.addObserver(new QueueSanitizer(queues.get(0, 0)));
         }
         if (traceRequest != null) {
-            queue.addObserver(new FrameTracer(traceRequest));
+            queues.addObserver(new FrameTracer(traceRequest));
         }
     }
 
@@ -68,8 +68,8 @@ public final class Device extends DispatchableObject implements Releasable {
         return monitor;
     }
 
-    public Queue queue() {
-        return queue;
+    public Queues queues() {
+        return queues;
     }
 
     public Heap heap() {
@@ -87,7 +87,7 @@ public final class Device extends DispatchableObject implements Releasable {
                 return heap.allocate(size, exportable);
             } catch (VulkanException refusal) {
                 boolean possible = Long.compareUnsigned(size, DeviceLimits.ALLOCATION_BYTES) <= 0;
-                if (!possible || (!queue.reclaim() && heap.releases() == before)) {
+                if (!possible || (!queues.reclaim() && heap.releases() == before)) {
                     throw refusal;
                 }
             }
@@ -112,8 +112,8 @@ public final class Device extends DispatchableObject implements Releasable {
 
     @Override
     public void destroy() {
-        queue.releaseWhenIdle(this);
-        queue.destroy();
+        queues.releaseWhenIdle(this);
+        queues.destroy();
         super.destroy();
     }
 

@@ -18,7 +18,7 @@ public final class Teardown {
     /** Stops the program's work and ends its waits, so that its last commands return. */
     public static void stopWork() {
         for (Device device : Handles.all(Device.class)) {
-            device.queue().stop();
+            device.queues().stop();
         }
     }
 

@@ -1,4 +1,4 @@
-/** The logical device, which owns a heap and a queue, and gives the queue the observers that the settings ask for. */
+/** The logical device, which owns a heap and queues, and gives the queues the observers that the settings ask for. */
 @NullMarked
 package org.bromo.device.logical;
 

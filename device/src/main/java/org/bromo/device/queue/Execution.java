@@ -34,9 +34,8 @@ public final class Execution {
     private static final ReachedImports NO_IMPORTS = new ReachedImports(List.of());
 
     private final Monitor monitor;
-    private final PendingWork pending;
+    private final Queue queue;
     private final Heap heap;
-    private final TimeLimit timeLimit;
     private final ExecutionObserver observer;
     private final Allocation bindingBlocks = new Allocation((long) BindPoint.COUNT * BindingBlock.BYTES);
     private final List<Command> afterDraws = new ArrayList<>();
@@ -51,12 +50,11 @@ public final class Execution {
     private boolean skipping;
     private ReachedImports imports = NO_IMPORTS;
 
-    Execution(Monitor monitor, PendingWork pending, Heap heap, TimeLimit timeLimit, ExecutionObserver observer) {
-        this.observer = observer;
-        this.timeLimit = timeLimit;
-        this.monitor = monitor;
-        this.pending = pending;
-        this.heap = heap;
+    Execution(Queue queue, Queues device) {
+        this.queue = queue;
+        observer = device.observers;
+        monitor = device.monitor;
+        heap = device.heap;
         for (int i = 0; i < pushedSets.length; i++) {
             pushedSets[i] = new PushedSets();
         }
@@ -65,16 +63,7 @@ public final class Execution {
     /** Blocks the queue until the condition holds, or the device is lost. */
     public void await(Monitor.Condition condition) {
         finish();
-        synchronized (monitor) {
-            if (!condition.holds()) {
-                boolean wasRunning = pending.isRunning();
-                pending.setRunning(false);
-                monitor.wake();
-                monitor.await(condition, Monitor.FOREVER);
-                pending.setRunning(wasRunning);
-            }
-        }
-        timeLimit.restart();
+        queue.pauseUntil(condition);
     }
 
     /** Finds the imported memory that a submission can reach, and takes over what the host has written there. */
@@ -277,6 +266,5 @@ public final class Execution {
             sets.free();
         }
         bindingBlocks.free();
-        observer.threadEnded();
     }
 }

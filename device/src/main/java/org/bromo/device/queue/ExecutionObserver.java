@@ -15,8 +15,8 @@ import org.bromo.rasterizer.state.TileTask;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A tool that follows what a queue executes, such as the sanitizer or the frame tracer. The queue's thread calls it in
- * the order of the commands, unless a method says otherwise. Each method does nothing by default.
+ * A tool that follows what a device executes, such as the sanitizer or the frame tracer. The queues' threads call it one
+ * at a time, in the order of the commands, unless a method says otherwise. Each method does nothing by default.
  */
 public interface ExecutionObserver {
     /**
@@ -26,6 +26,9 @@ public interface ExecutionObserver {
     default boolean readsEarlierAttachments() {
         return false;
     }
+
+    /** A queue starts or resumes a submission. The events until the next turn are that queue's. */
+    default void turnBegan(Queue queue) {}
 
     /** A rendering is about to begin. The views are those of its attachments and its resolve attachments. */
     default void beforeRendering(RenderTarget target, List<ImageView> views, DebugLabelStack labels) {}
@@ -75,9 +78,9 @@ public interface ExecutionObserver {
     /** A submission has failed, and the queue is about to report the loss of the device. */
     default void submissionFailed() {}
 
-    /** The application destroys the queue. This comes on the application's thread, while messages can still be sent. */
-    default void queueDestroyed() {}
+    /** The application destroys the device. This comes on the application's thread, while messages can still be sent. */
+    default void queuesDestroyed() {}
 
-    /** The queue's thread is ending, so no command will run any more. A queue that got no work has no thread. */
-    default void threadEnded() {}
+    /** The last queue's thread is ending, so no command will run any more. A queue that got no work has no thread. */
+    default void threadsEnded() {}
 }

@@ -15,7 +15,7 @@ import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.state.TileTask;
 import org.jspecify.annotations.Nullable;
 
-/** Passes each event to a queue's observers, in the order in which they were added. At default settings it is empty. */
+/** Passes each event to a device's observers, in the order in which they were added. At default settings it is empty. */
 final class ObserverList implements ExecutionObserver {
     private ExecutionObserver[] observers = {};
 
@@ -32,6 +32,13 @@ final class ObserverList implements ExecutionObserver {
             }
         }
         return false;
+    }
+
+    @Override
+    public void turnBegan(Queue queue) {
+        for (ExecutionObserver observer : observers) {
+            observer.turnBegan(queue);
+        }
     }
 
     @Override
@@ -128,16 +135,16 @@ final class ObserverList implements ExecutionObserver {
     }
 
     @Override
-    public void queueDestroyed() {
+    public void queuesDestroyed() {
         for (ExecutionObserver observer : observers) {
-            observer.queueDestroyed();
+            observer.queuesDestroyed();
         }
     }
 
     @Override
-    public void threadEnded() {
+    public void threadsEnded() {
         for (ExecutionObserver observer : observers) {
-            observer.threadEnded();
+            observer.threadsEnded();
         }
     }
 }

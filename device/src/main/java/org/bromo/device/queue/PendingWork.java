@@ -1,9 +1,7 @@
 package org.bromo.device.queue;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.List;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.memory.FreedResource;
 import org.bromo.device.memory.MemoryUse;
@@ -11,81 +9,90 @@ import org.bromo.device.memory.Releasable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue's submissions that have not ended, and the freed memory that each keeps. The device's monitor guards it.
+ * A device's submissions that have not ended, and the freed memory that each keeps. The device's monitor guards it.
  *
- * <p>Two rules keep the host safe: memory stays while a command holds a plain address in it, and while a running shader
- * could have found one. Keeping memory for the shaders of work that waits only forgives a program that frees too early.
+ * <p>Two rules keep the renderer safe: memory stays while a command holds a plain address in it, and while a running
+ * shader could have found one. Keeping memory for the shaders of work that waits only forgives a program that frees too
+ * early.
  */
 final class PendingWork {
-    /** The first entry is the one that runs, or is next to. */
-    private final ArrayDeque<Entry> entries = new ArrayDeque<>();
+    private static final int NO_QUEUE = -1;
 
-    private boolean running;
+    private final ArrayDeque<Job> jobs = new ArrayDeque<>();
+    private final RunOrder order;
+    private long lastSerial;
 
-    private record Entry(Submission submission, List<Releasable> kept) {}
+    /** Freed memory, which stays for the jobs up to that serial number that have at least that use of it. */
+    record Kept(Releasable memory, long lastSerial, MemoryUse least) {}
 
-    void add(Submission submission) {
-        entries.add(new Entry(submission, new ArrayList<>()));
+    PendingWork(RunOrder order) {
+        this.order = order;
     }
 
-    @Nullable
-    Submission first() {
-        return entries.isEmpty() ? null : entries.getFirst().submission();
+    Job add(int queue, Submission submission) {
+        Job job = new Job(queue, submission, ++lastSerial);
+        jobs.add(job);
+        order.add(job);
+        return job;
     }
 
-    /**
-     * Whether the first submission's commands are running. It is false before they begin, and while they wait for an
-     * event.
-     */
-    boolean isRunning() {
-        return running;
+    boolean isEmpty() {
+        return jobs.isEmpty();
     }
 
-    void setRunning(boolean now) {
-        running = now;
-    }
-
-    void endFirst() {
-        running = false;
-        for (Releasable memory : entries.removeFirst().kept()) {
-            memory.release();
+    /** Ends the running job. It was the last user on its own queue of what it kept, but other queues may have more. */
+    void end(Job job) {
+        jobs.remove(job);
+        order.end(job);
+        for (Kept kept : job.kept) {
+            keepOrRelease(kept, job.queue);
         }
     }
 
     void releaseAfterAll(Releasable memory) {
-        releaseAfter(entries.peekLast(), memory);
+        keepOrRelease(new Kept(memory, lastSerial, MemoryUse.NONE), NO_QUEUE);
     }
 
     void releaseWhenUnused(Releasable memory) {
-        releaseAfter(entries.isEmpty() ? null : lastUser(new FreedResource(memory), MemoryUse.INDIRECT), memory);
+        keepOrRelease(new Kept(memory, lastSerial, MemoryUse.INDIRECT), NO_QUEUE);
     }
 
-    private static void releaseAfter(@Nullable Entry entry, Releasable memory) {
-        if (entry == null) {
-            memory.release();
+    private void keepOrRelease(Kept kept, int exceptQueue) {
+        Job user = lastUser(kept, exceptQueue);
+        if (user == null) {
+            kept.memory.release();
         } else {
-            entry.kept().add(memory);
+            user.kept.add(kept);
         }
     }
 
     /**
-     * Returns the last submission that has at least that use of the freed object. For the submission that is running,
-     * any use counts.
+     * Returns the last job that needs the memory. For the one that is running, any use counts. One that was submitted
+     * after the freeing counts only if it has begun, since it then no longer checks that its memory exists.
      */
-    private @Nullable Entry lastUser(FreedResource freed, MemoryUse least) {
-        for (Iterator<Entry> earlier = entries.descendingIterator(); earlier.hasNext(); ) {
-            Entry entry = earlier.next();
-            if (entry.submission().use(freed).isAtLeast(running && !earlier.hasNext() ? MemoryUse.STRAY : least)) {
-                return entry;
+    @SuppressWarnings("ReferenceEquality")
+    private @Nullable Job lastUser(Kept kept, int exceptQueue) {
+        FreedResource freed = null;
+        for (Iterator<Job> earlier = jobs.descendingIterator(); earlier.hasNext(); ) {
+            Job job = earlier.next();
+            if (job.queue == exceptQueue || (job.serial > kept.lastSerial && job.pause == null)) {
+                continue;
+            }
+            if (kept.least == MemoryUse.NONE) {
+                return job;
+            }
+            freed = freed == null ? new FreedResource(kept.memory) : freed;
+            if (job.submission.use(freed).isAtLeast(job == order.running() ? MemoryUse.STRAY : kept.least)) {
+                return job;
             }
         }
         return null;
     }
 
     boolean keepsDeviceMemory() {
-        for (Entry entry : entries) {
-            for (Releasable memory : entry.kept()) {
-                if (memory instanceof DeviceMemory) {
+        for (Job job : jobs) {
+            for (Kept kept : job.kept) {
+                if (kept.memory instanceof DeviceMemory) {
                     return true;
                 }
             }
@@ -93,14 +100,14 @@ final class PendingWork {
         return false;
     }
 
-    /** Releases the device memory that safety does not need, and returns whether there was any. */
+    /** Releases the device memory that safety does not need, and returns whether there was any. No job may be running. */
     boolean releaseSpare() {
         boolean any = false;
-        for (Entry entry : entries) {
-            for (int i = entry.kept().size() - 1; i >= 0; i--) {
-                if (entry.kept().get(i) instanceof DeviceMemory memory
-                        && lastUser(new FreedResource(memory), MemoryUse.DIRECT) == null) {
-                    entry.kept().remove(i).release();
+        for (Job job : jobs) {
+            for (int i = job.kept.size() - 1; i >= 0; i--) {
+                if (job.kept.get(i).memory instanceof DeviceMemory memory
+                        && lastUser(new Kept(memory, lastSerial, MemoryUse.DIRECT), NO_QUEUE) == null) {
+                    job.kept.remove(i).memory.release();
                     any = true;
                 }
             }

@@ -2,13 +2,12 @@ package org.bromo.device.queue;
 
 import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 
+import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.Set;
 import org.bromo.device.handles.CommandErrors;
 import org.bromo.device.handles.DispatchableObject;
-import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.JavaHeapTrimmer;
-import org.bromo.device.memory.Releasable;
 import org.bromo.device.sync.Monitor;
 import org.bromo.device.sync.TimePoint;
 import org.bromo.pipeline.jit.Routine;
@@ -22,24 +21,18 @@ public final class Queue extends DispatchableObject {
     /** The threads that have not ended, which may outlive their devices. */
     private static final Set<Thread> THREADS = new HashSet<>();
 
+    private final Queues device;
     private final Monitor monitor;
-    private final Heap heap;
-    private final Watchdog watchdog = new Watchdog();
-    private final ObserverList observers = new ObserverList();
-    private final PendingWork pending = new PendingWork();
+    private final int number;
+    private final ArrayDeque<Job> jobs = new ArrayDeque<>();
 
     private @Nullable Thread thread;
-    private boolean closed;
 
-    public Queue(long physicalDevice, Monitor monitor, Heap heap) {
+    Queue(long physicalDevice, Queues device, int number) {
         super(physicalDevice);
-        this.heap = heap;
-        this.monitor = monitor;
-    }
-
-    /** Adds an observer. The device does this before the application has the queue's handle. */
-    public void addObserver(ExecutionObserver observer) {
-        observers.add(observer);
+        this.device = device;
+        this.number = number;
+        monitor = device.monitor;
     }
 
     /** Adds a submission, and returns {@code VK_SUCCESS} or {@code VK_ERROR_DEVICE_LOST}. */
@@ -53,45 +46,12 @@ public final class Queue extends DispatchableObject {
                         THREADS.add(started);
                     }
                     thread = started;
+                    device.threadStarted();
                 }
-                pending.add(submission);
+                jobs.add(device.pending.add(number, submission));
                 monitor.wake();
             }
             return monitor.unlessLost(VK_SUCCESS);
-        }
-    }
-
-    /** Releases native memory as soon as all work that was submitted before now, and can use it, has ended. */
-    public void releaseWhenUnused(Releasable memory) {
-        synchronized (monitor) {
-            if (observers.readsEarlierAttachments()) {
-                pending.releaseAfterAll(memory);
-            } else {
-                pending.releaseWhenUnused(memory);
-            }
-        }
-    }
-
-    /** Releases native memory once all work that was submitted before now has ended. */
-    public void releaseWhenIdle(Releasable memory) {
-        synchronized (monitor) {
-            pending.releaseAfterAll(memory);
-        }
-    }
-
-    /**
-     * Gets some freed device memory released early, or waits for running work that may keep some. Returns false if
-     * there is nothing more to gain.
-     */
-    public boolean reclaim() {
-        synchronized (monitor) {
-            if (!pending.keepsDeviceMemory()) {
-                return false;
-            }
-            if (pending.isRunning()) {
-                return monitor.await(new Paused(pending, pending.first()), Monitor.FOREVER) == VK_SUCCESS;
-            }
-            return !observers.readsEarlierAttachments() && pending.releaseSpare();
         }
     }
 
@@ -99,21 +59,47 @@ public final class Queue extends DispatchableObject {
         return monitor.await(new Idle(), Monitor.FOREVER);
     }
 
-    @Override
-    public void destroy() {
-        observers.queueDestroyed();
-        stop();
-        super.destroy();
+    /** Blocks the running commands until the condition holds or the device is lost. Other queues run meanwhile. */
+    void pauseUntil(Monitor.Condition condition) {
+        synchronized (monitor) {
+            if (!condition.holds()) {
+                device.timeLimit.stop();
+                device.order.pause(jobs.getFirst(), condition);
+                monitor.wake();
+                monitor.await(condition, Monitor.FOREVER);
+                awaitTurn(jobs.getFirst());
+            }
+        }
+        beginTurn();
     }
 
-    /** Drops the work that is left, and ends every wait. The queue's thread ends soon after. */
-    public void stop() {
+    /** Returns the next job once it may run, or null once the device is closed and this queue has none left. */
+    private @Nullable Job next() {
         synchronized (monitor) {
-            closed = true;
-            // A program that left work waiting for a signal that will never come must not hang here.
-            monitor.close();
+            while (jobs.isEmpty() && !device.isClosed()) {
+                monitor.sleep(Long.MAX_VALUE);
+            }
+            Job job = jobs.peekFirst();
+            if (job != null) {
+                for (TimePoint point : job.submission.waits()) {
+                    monitor.await(point, Monitor.FOREVER);
+                }
+                awaitTurn(job);
+            }
+            return job;
         }
-        watchdog.cancel();
+    }
+
+    /** The caller holds the monitor. Even the queues of a lost device take turns to drop their work. */
+    private void awaitTurn(Job job) {
+        while (!device.order.takeTurn(job)) {
+            monitor.sleep(Long.MAX_VALUE);
+        }
+    }
+
+    private void beginTurn() {
+        device.timeLimit.restart();
+        device.observers.turnBegan(this);
     }
 
     /** Waits for the threads of all queues, each of which must have been stopped. */
@@ -133,22 +119,12 @@ public final class Queue extends DispatchableObject {
     private final class Idle implements Monitor.Condition {
         @Override
         public boolean holds() {
-            return pending.first() == null;
-        }
-    }
-
-    /** This condition holds once the submission has ended, or waits for an event. */
-    private record Paused(PendingWork pending, @Nullable Submission submission) implements Monitor.Condition {
-        @Override
-        @SuppressWarnings("ReferenceEquality")
-        public boolean holds() {
-            return !pending.isRunning() || pending.first() != submission;
+            return jobs.isEmpty();
         }
     }
 
     private final class Runner extends Thread implements Watchdog.Keeper {
-        private final TimeLimit timeLimit = new TimeLimit(watchdog);
-        private final Execution execution = new Execution(monitor, pending, heap, timeLimit, observers);
+        private final Execution execution = new Execution(Queue.this, device);
 
         Runner() {
             super(null, null, "bromo-queue", Routine.STACK_BYTES, false);
@@ -157,22 +133,23 @@ public final class Queue extends DispatchableObject {
 
         @Override
         public Watchdog watchdog() {
-            return watchdog;
+            return device.watchdog;
         }
 
         @Override
         public void run() {
-            for (Submission submission = next(); submission != null; submission = next()) {
+            for (Job job = next(); job != null; job = next()) {
                 try {
-                    execute(submission);
+                    execute(job.submission);
                 } catch (Throwable fault) {
                     lose(fault);
                 }
-                timeLimit.stop();
-                complete(submission);
+                device.timeLimit.stop();
+                complete(job);
                 JavaHeapTrimmer.collectIfDue();
             }
             execution.close();
+            device.threadEnded();
             synchronized (THREADS) {
                 THREADS.remove(this);
                 THREADS.notifyAll();
@@ -185,11 +162,11 @@ public final class Queue extends DispatchableObject {
          */
         private void lose(Throwable fault) {
             try {
-                observers.submissionFailed();
+                device.observers.submissionFailed();
                 if (!(fault instanceof Watchdog.StoppedException stop)) {
                     tell(CommandErrors.describe(fault));
                 } else if (!monitor.isLost()) {
-                    tell(timeLimit.describe(stop));
+                    tell(device.timeLimit.describe(stop));
                 }
             } finally {
                 monitor.lose();
@@ -200,23 +177,8 @@ public final class Queue extends DispatchableObject {
             execution.labels().message("device lost: " + cause, Queue.this).sendError();
         }
 
-        private @Nullable Submission next() {
-            synchronized (monitor) {
-                while (pending.first() == null && !closed) {
-                    monitor.sleep(Long.MAX_VALUE);
-                }
-                return pending.first();
-            }
-        }
-
         private void execute(Submission submission) {
-            timeLimit.restart();
-            for (TimePoint point : submission.waits()) {
-                execution.await(point);
-            }
-            synchronized (monitor) {
-                pending.setRunning(true);
-            }
+            beginTurn();
             try {
                 execution.pullImports(submission);
                 for (Command command : submission.commands()) {
@@ -228,17 +190,18 @@ public final class Queue extends DispatchableObject {
             } finally {
                 execution.pushImports();
             }
-            observers.submissionEnded();
+            device.observers.submissionEnded();
         }
 
         /**
          * Ends a submission and signals in one critical section, so that a program that sees its fence also finds the
          * queue idle.
          */
-        private void complete(Submission submission) {
+        private void complete(Job job) {
             synchronized (monitor) {
-                pending.endFirst();
-                for (TimePoint point : submission.signals()) {
+                device.pending.end(job);
+                jobs.removeFirst();
+                for (TimePoint point : job.submission.signals()) {
                     point.signal();
                 }
                 monitor.wake();

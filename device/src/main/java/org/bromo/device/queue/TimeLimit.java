@@ -8,7 +8,7 @@ import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.runtime.Watchdog;
 import org.jspecify.annotations.Nullable;
 
-/** Holds one queue to {@code BROMO_TIMEOUT}. Without that setting it does nothing, and no thread starts. */
+/** Holds a device's work to {@code BROMO_TIMEOUT}. Without that setting it does nothing, and no thread starts. */
 final class TimeLimit {
     private final long nanoseconds = Settings.current().timeoutNanos();
     private final Watchdog watchdog;

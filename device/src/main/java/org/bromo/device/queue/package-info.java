@@ -1,4 +1,4 @@
-/** The queue, whose thread runs submitted commands in order, and the interface through which tools observe it. */
+/** The queues, whose threads run submitted commands in order, and the interface through which tools observe them. */
 @NullMarked
 package org.bromo.device.queue;
 

@@ -5,6 +5,7 @@ import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.Message;
 import org.bromo.device.queue.DebugLabelStack;
 import org.bromo.device.queue.ExecutionObserver;
+import org.bromo.device.queue.Queue;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.DrawFacts;
 import org.bromo.pipeline.analysis.ShaderProperty;
@@ -19,13 +20,13 @@ import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
 
 /**
- * Observes one queue for {@code BROMO_CHECK}. It prepares each draw and dispatch for its checked shaders, and reports
+ * Observes a device's queues for {@code BROMO_CHECK}. It prepares each draw and dispatch for its checked shaders, and reports
  * what they find.
  */
 public final class QueueSanitizer implements ExecutionObserver {
-    private final DispatchableObject queue;
     private final Findings findings = new Findings();
     private final UndefinedContents undefined = new UndefinedContents();
+    private DispatchableObject queue;
     private long submission = 1;
     private long draws;
     private long dispatches;
@@ -40,6 +41,7 @@ public final class QueueSanitizer implements ExecutionObserver {
         private final long number;
         private final long ofSubmission = submission;
         private final DebugLabelStack labels;
+        private final DispatchableObject ofQueue = queue;
         private final int serial;
 
         private Work(String kind, long number, DebugLabelStack labels, long bindings) {
@@ -60,9 +62,9 @@ public final class QueueSanitizer implements ExecutionObserver {
         @Override
         public void send(String text, boolean isFinding) {
             if (isFinding) {
-                labels.message(text, queue).sendFinding();
+                labels.message(text, ofQueue).sendFinding();
             } else {
-                labels.message(text, queue).sendInformation();
+                labels.message(text, ofQueue).sendInformation();
             }
         }
 
@@ -71,6 +73,11 @@ public final class QueueSanitizer implements ExecutionObserver {
             FaultSite fault = new FaultSite(category, place, category + place + System.identityHashCode(shader));
             Findings.add(serial, fault, 0, 1, () -> text + "; in the whole");
         }
+    }
+
+    @Override
+    public void turnBegan(Queue next) {
+        queue = next;
     }
 
     @Override
@@ -150,7 +157,7 @@ public final class QueueSanitizer implements ExecutionObserver {
 
     /** Reports how often faults were repeated. */
     @Override
-    public void queueDestroyed() {
+    public void queuesDestroyed() {
         String repeats = findings.repeats();
         if (repeats != null) {
             new Message(repeats, queue, List.of(), List.of()).sendInformation();

@@ -139,7 +139,7 @@ public final class Swapchain extends VulkanObject {
     private void releaseImages() {
         for (Image image : images) {
             image.destroy();
-            device.queue().releaseWhenUnused(image.memory());
+            device.queues().releaseWhenUnused(image.memory());
         }
     }
 

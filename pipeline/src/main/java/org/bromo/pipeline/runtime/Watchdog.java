@@ -2,7 +2,7 @@ package org.bromo.pipeline.runtime;
 
 import java.util.concurrent.TimeUnit;
 
-/** Stops the shaders of one queue. They poll it at each batch and at the end of each iteration of a loop. */
+/** Stops the shaders of one device. They poll it at each batch and at the end of each iteration of a loop. */
 public final class Watchdog {
     /** The watchdog of work that nothing can stop. */
     public static final Watchdog NONE = new Watchdog();
