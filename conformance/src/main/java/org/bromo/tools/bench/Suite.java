@@ -8,12 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicReference;
 import org.bromo.tools.bench.scenes.ScenePlan;
 import org.bromo.tools.bench.scenes.ScenePlan.Size;
 import org.bromo.tools.bench.scenes.SuiteTests;
@@ -43,7 +44,7 @@ record Suite(List<Path> tests) {
     /** The trial's picture has those of all tests, one below the other. The first test that fails ends the suite. */
     Trial run(Player player, Path manifest) throws IOException, InterruptedException {
         Trial[] trials = new Trial[tests.size()];
-        AtomicReference<Trial> failed = new AtomicReference<>();
+        Queue<Trial> failures = new ConcurrentLinkedQueue<>();
         double elapsed;
         try (Series series = new Series(player, manifest);
                 ExecutorService pool = Executors.newFixedThreadPool(AT_ONCE)) {
@@ -51,10 +52,10 @@ record Suite(List<Path> tests) {
             for (int i = 0; i < tests.size(); i++) {
                 int test = i;
                 tasks.add(() -> {
-                    if (failed.get() == null) {
+                    if (failures.isEmpty()) {
                         trials[test] = series.runOnce(tests.get(test), SuiteTests.SIZE);
                         if (!trials[test].verdict().isSound()) {
-                            failed.compareAndSet(null, blame(test, trials[test]));
+                            failures.add(blame(test, trials[test]));
                         }
                     }
                     return true;
@@ -68,7 +69,7 @@ record Suite(List<Path> tests) {
         } catch (ExecutionException e) {
             throw new IOException(e.getCause());
         }
-        Trial failure = failed.get();
+        Trial failure = failures.peek();
         return failure == null ? join(List.of(trials), elapsed) : failure;
     }
 

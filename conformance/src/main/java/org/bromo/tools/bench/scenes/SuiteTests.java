@@ -52,30 +52,6 @@ public final class SuiteTests {
             "if (($ & 4u) == 0u) { $ += #; } else { $ ^= $ << 3; }",
             "for (uint i = $ & 7u; i > 0u; i--) { $ += $ * # + i; }");
 
-    private static final String FRAGMENT = """
-            #version 450
-            layout(binding = 0) uniform sampler2D image;
-            layout(location = 0) in vec2 uv;
-            layout(location = 0) out vec4 color;
-            void main() {
-            vec4 a = vec4(uv, 1.0 - uv), b = a.yzwx * uv.x, c = a * a;
-            %s
-            color = 0.25 * (a + b + c + uv.xyxy);
-            }
-            """;
-
-    private static final String COMPUTE = """
-            #version 450
-            layout(local_size_x = %d) in;
-            layout(binding = 3) readonly buffer Given { uint given[]; };
-            layout(binding = 4) writeonly buffer Results { uint results[]; };
-            void main() {
-            uint id = gl_GlobalInvocationID.x, a = id, b = given[id], c = ~b * 3u;
-            %s
-            results[id] = a + b + c;
-            }
-            """;
-
     private final Random random = new Random(9);
 
     private SuiteTests() {}
@@ -97,7 +73,7 @@ public final class SuiteTests {
     private ScenePlan draw() {
         ScenePlan plan = new ScenePlan();
         String body = statements(SHADING, () -> "0." + random.nextInt(100, 1000));
-        plan.source("test.frag", SourceStage.FRAGMENT, FRAGMENT.formatted(body));
+        plan.source("test.frag", SourceStage.FRAGMENT, fragmentShader(body));
         byte[] texels = new byte[4 * TEXTURE_SIDE * TEXTURE_SIDE];
         random.nextBytes(texels);
         var texture = plan.texture(VK_FORMAT_R8G8B8A8_UNORM, TEXTURE_SIDE, 1, VK_SAMPLER_ADDRESS_MODE_REPEAT, texels);
@@ -114,13 +90,41 @@ public final class SuiteTests {
     private ScenePlan dispatch() {
         ScenePlan plan = new ScenePlan();
         String body = statements(COMPUTING, () -> random.nextInt(1, 1 << 20) + "u");
-        plan.source("test.comp", SourceStage.COMPUTE, COMPUTE.formatted(WORKGROUP, body));
+        plan.source("test.comp", SourceStage.COMPUTE, computeShader(body));
         Buffer given = plan.buffer(random.ints(SIZE.pixels()).toArray());
         Buffer results = plan.buffer(4 * SIZE.pixels());
         plan.use(plan.compute("test.comp"), plan.descriptors(List.of(), given, results));
         plan.dispatch(SIZE.pixels() / WORKGROUP);
         plan.show(results, SIZE);
         return plan;
+    }
+
+    private static String fragmentShader(String body) {
+        return """
+            #version 450
+            layout(binding = 0) uniform sampler2D image;
+            layout(location = 0) in vec2 uv;
+            layout(location = 0) out vec4 color;
+            void main() {
+            vec4 a = vec4(uv, 1.0 - uv), b = a.yzwx * uv.x, c = a * a;
+            %s
+            color = 0.25 * (a + b + c + uv.xyxy);
+            }
+            """.formatted(body);
+    }
+
+    private static String computeShader(String body) {
+        return """
+            #version 450
+            layout(local_size_x = %d) in;
+            layout(binding = 3) readonly buffer Given { uint given[]; };
+            layout(binding = 4) writeonly buffer Results { uint results[]; };
+            void main() {
+            uint id = gl_GlobalInvocationID.x, a = id, b = given[id], c = ~b * 3u;
+            %s
+            results[id] = a + b + c;
+            }
+            """.formatted(WORKGROUP, body);
     }
 
     private String statements(List<String> choices, Supplier<String> constant) {
