@@ -89,7 +89,10 @@ class LoadTest {
         assertTrue(second.hostDescriptors <= first.hostDescriptors + 2, halves.toString());
         assertTrue(second.hostHeap <= first.hostHeap + 64, halves.toString());
         if (Program.FULL_LOAD) {
-            assertTrue(second.resident <= first.resident * 1.15, halves.toString());
+            // Garbage piles up until the heap reaches JavaHeapTrimmer's least limit, which can take the whole run.
+            long garbage = Math.max(second.javaHeap - first.javaHeap, 0);
+            assertTrue(second.javaHeap <= Math.max(first.javaHeap * 1.15, 80 << 10), halves.toString());
+            assertTrue(second.resident - garbage <= first.resident * 1.15, halves.toString());
             assertTrue(second.classes <= first.classes * 1.15, halves.toString());
         } else {
             assertTrue(second.classes <= first.classes + 50, halves.toString());
