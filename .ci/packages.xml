@@ -128,11 +128,14 @@
     <subpackage name="sync">
       <allow class="org.bromo.device.(handles|memory|sync)\.[A-Z].*" regex="true"/>
     </subpackage>
+    <subpackage name="sparse">
+      <allow class="org.bromo.device.(capabilities|handles|memory|sparse)\.[A-Z].*" regex="true"/>
+    </subpackage>
     <subpackage name="resources">
-      <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|sparse|resources)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="queue">
-      <allow class="org.bromo.device.(capabilities|handles|memory|sync|resources|queue)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.device.(capabilities|handles|memory|sync|sparse|resources|queue)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="descriptors">
       <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources|queue|descriptors)\.[A-Z].*" regex="true"/>
@@ -153,7 +156,7 @@
       <allow class="org.bromo.device.(handles|resources|queue|renderpass|explain)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="logical">
-      <allow class="org.bromo.device.(capabilities|handles|memory|sync|resources|queue|sanitizer|explain|logical)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.device.(capabilities|handles|memory|sync|sparse|resources|queue|sanitizer|explain|logical)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="wsi">
       <allow class="org.bromo.device.(handles|sync|resources|queue|logical|wsi)\.[A-Z].*" regex="true"/>
@@ -165,7 +168,7 @@
       <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources|queue|descriptors|renderpass|pipelines|recording)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="commands">
-      <allow class="org.bromo.device.(structs|capabilities|handles|memory|sync|resources|queue|descriptors|transfer|renderpass|query|sanitizer|logical|wsi|pipelines|recording|commands)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|sync|sparse|resources|queue|descriptors|transfer|renderpass|query|sanitizer|logical|wsi|pipelines|recording|commands)\.[A-Z].*" regex="true"/>
     </subpackage>
   </subpackage>
 

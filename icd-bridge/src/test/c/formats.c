@@ -35,7 +35,10 @@ static void ask_about_images(VkPhysicalDevice physical) {
     VkImageType flat = VK_IMAGE_TYPE_2D;
     EXPECT(limits_of(physical, srgb, flat, storage, 0).maxMipLevels == 0);
     EXPECT(limits_of(physical, srgb, flat, storage, viewed).maxMipLevels == 15);
-    EXPECT(limits_of(physical, unorm, flat, sampled, VK_IMAGE_CREATE_SPARSE_BINDING_BIT).maxMipLevels == 0);
+    EXPECT(limits_of(physical, unorm, flat, sampled, VK_IMAGE_CREATE_PROTECTED_BIT).maxMipLevels == 0);
+    VkImageCreateFlags resident = VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT;
+    EXPECT(limits_of(physical, unorm, flat, sampled, resident).maxMipLevels == 15);
+    EXPECT(limits_of(physical, unorm, VK_IMAGE_TYPE_1D, sampled, resident).maxMipLevels == 0);
     EXPECT(limits_of(physical, unorm, VK_IMAGE_TYPE_3D, sampled, 0).maxExtent.depth == 2048);
     EXPECT(limits_of(physical, VK_FORMAT_G8_B8R8_2PLANE_420_UNORM, VK_IMAGE_TYPE_3D, sampled, 0).maxMipLevels == 0);
     EXPECT(limits_of(physical, unorm, flat, storage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT, 0).sampleCounts == 127);
@@ -68,7 +71,10 @@ static void ask_about_sparse_images(VkPhysicalDevice physical) {
     uint32_t first = 9, second = 9;
     vkGetPhysicalDeviceSparseImageFormatProperties(physical, info.format, info.type, 1, info.usage, 0, &first, NULL);
     vkGetPhysicalDeviceSparseImageFormatProperties2(physical, &info, &second, NULL);
-    EXPECT(first == 0 && second == 0);
+    EXPECT(first == 1 && second == 1);
+    VkSparseImageFormatProperties blocks;
+    vkGetPhysicalDeviceSparseImageFormatProperties(physical, VK_FORMAT_BC1_RGB_UNORM_BLOCK, info.type, 1, info.usage, 0, &first, &blocks);
+    EXPECT(first == 1 && blocks.imageGranularity.width == 512 && blocks.imageGranularity.height == 256);
 }
 
 static void ask_about_handles(VkPhysicalDevice physical) {

@@ -123,9 +123,9 @@ static void keep_one_of_two_buffers(void) {
     free_buffer(&client, lasting);
 }
 
-static void ask_for_sparse_binding(void) {
+static void ask_for_sparse_multisampling(void) {
     Client client = open_instance(0, NULL);
-    open_device(&client, NULL, &(VkPhysicalDeviceFeatures2){TYPE(PHYSICAL_DEVICE_FEATURES_2), .features.sparseBinding = 1});
+    open_device(&client, NULL, &(VkPhysicalDeviceFeatures2){TYPE(PHYSICAL_DEVICE_FEATURES_2), .features.sparseResidency16Samples = 1});
 }
 
 static void ask_for_protected_memory(void) {
@@ -192,7 +192,7 @@ int main(int count, char **arguments) {
         SCENARIO(compare_summaries),
         SCENARIO(watch_the_budget),
         SCENARIO(keep_one_of_two_buffers),
-        SCENARIO(ask_for_sparse_binding),
+        SCENARIO(ask_for_sparse_multisampling),
         SCENARIO(ask_for_protected_memory),
         SCENARIO(look_up_commands),
         SCENARIO(try_a_device_then_work),

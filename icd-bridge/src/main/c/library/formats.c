@@ -11,11 +11,21 @@ static FormatAnswer find_format(uint32_t format) {
     return (FormatAnswer){0};
 }
 
+/* The planes of a sparse image are bound as one. */
+static bool allows_sparse_flags(const FormatAnswer *format, uint32_t type, uint32_t tiling, uint32_t flags) {
+    if (flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT && flags & VK_IMAGE_CREATE_DISJOINT_BIT) {
+        return false;
+    }
+    return !(flags & VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT) ||
+           (format->sparse_blocks[0][0] && type != VK_IMAGE_TYPE_1D && tiling == VK_IMAGE_TILING_OPTIMAL);
+}
+
 /* Returns NULL if there can be no such image. */
 static const ImageSupport *find_image_support(uint32_t format, uint32_t type, uint32_t tiling, uint32_t usage,
                                               uint32_t flags) {
-    const uint8_t *images = find_format(format).images;
-    if (!images || flags & REFUSED_IMAGE_FLAGS) {
+    FormatAnswer answer = find_format(format);
+    const uint8_t *images = answer.images;
+    if (!images || flags & REFUSED_IMAGE_FLAGS || !allows_sparse_flags(&answer, type, tiling, flags)) {
         return NULL;
     }
     for (size_t i = 0; i < COUNT(image_kinds); i++) {
@@ -113,16 +123,24 @@ VkResult bromo_vkGetPhysicalDeviceImageFormatProperties2(VkPhysicalDevice device
                                                           info->flags, &out->imageFormatProperties);
 }
 
-/* Bromo has no sparse images. */
 void bromo_vkGetPhysicalDeviceSparseImageFormatProperties(VkPhysicalDevice device, uint32_t format, uint32_t type,
                                                           uint32_t samples, uint32_t usage, uint32_t tiling,
-                                                          uint32_t *count, void *out) {
-    (void)device, (void)format, (void)type, (void)samples, (void)usage, (void)tiling, (void)out;
-    *count = 0;
+                                                          uint32_t *count, VkSparseImageFormatProperties *out) {
+    (void)device;
+    uint32_t flags = VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT;
+    *count = samples == VK_SAMPLE_COUNT_1_BIT && find_image_support(format, type, tiling, usage, flags) && (!out || *count);
+    if (out && *count) {
+        FormatAnswer answer = find_format(format);
+        const uint32_t *block = answer.sparse_blocks[type == VK_IMAGE_TYPE_3D];
+        *out = (VkSparseImageFormatProperties){.aspectMask = answer.aspects,
+                                               .imageGranularity = {block[0], block[1], block[2]},
+                                               .flags = VK_SPARSE_IMAGE_FORMAT_SINGLE_MIPTAIL_BIT};
+    }
 }
 
-void bromo_vkGetPhysicalDeviceSparseImageFormatProperties2(VkPhysicalDevice device, const void *info, uint32_t *count,
-                                                           void *out) {
-    (void)device, (void)info, (void)out;
-    *count = 0;
+void bromo_vkGetPhysicalDeviceSparseImageFormatProperties2(VkPhysicalDevice device,
+                                                           const VkPhysicalDeviceSparseImageFormatInfo2 *info,
+                                                           uint32_t *count, VkSparseImageFormatProperties2 *out) {
+    bromo_vkGetPhysicalDeviceSparseImageFormatProperties(device, info->format, info->type, info->samples, info->usage,
+                                                         info->tiling, count, out ? &out->properties : NULL);
 }

@@ -59,6 +59,9 @@ typedef struct {
     uint64_t image_features, buffer_features;
     /* For each element of image_kinds, this holds an index into image_supports. */
     const uint8_t *images;
+    uint32_t aspects;
+    /* The extent of a block of a partially resident image in 2D and in 3D. It is zero if there can be no such image. */
+    uint32_t sparse_blocks[2][3];
 } FormatAnswer;
 
 /* The sample counts of a multisample image that has exactly this usage. */

@@ -57,6 +57,16 @@ NATIVE(void, unmap_either, jlong address) {
     unmap_shared((const char *)address);
 }
 
+/* With an old size of zero, mremap leaves the first mapping in place. */
+NATIVE(jboolean, alias, jlong source, jlong address, jlong bytes) {
+    return mremap((void *)source, 0, (size_t)bytes, MREMAP_MAYMOVE | MREMAP_FIXED, (void *)address) != MAP_FAILED;
+}
+
+NATIVE(void, blank, jlong address, jlong bytes) {
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_NORESERVE;
+    or_throw(env, mmap((void *)address, (size_t)bytes, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED ? NULL : (char *)address);
+}
+
 NATIVE(void, discard, jlong position, jlong bytes) {
     discard_shared((uint64_t)position, (uint64_t)bytes);
 }
@@ -110,6 +120,8 @@ static const JNINativeMethod of_pages[] = {
     {"mapShared", "(JJ)J", map_allocation},
     {"mapImport", "(JJ)J", map_import},
     {"unmapShared", "(J)V", unmap_either},
+    {"alias", "(JJJ)Z", alias},
+    {"blank", "(JJ)V", blank},
     {"discard", "(JJ)V", discard},
     {"createFile", "(J)I", create_file},
     {"mapFile", "(IJ)J", map_external},

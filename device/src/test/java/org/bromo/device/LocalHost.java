@@ -109,6 +109,16 @@ final class LocalHost extends Host {
         }
 
         @Override
+        public boolean alias(long source, long address, long bytes) {
+            throw new AssertionError("sparse buffers need the renderer's pages");
+        }
+
+        @Override
+        public void blank(long address, long bytes) {
+            Native.fill(address, bytes, (byte) 0);
+        }
+
+        @Override
         public void discard(long position, long bytes) {
             ADDRESSES.subMap(position, position + bytes).clear();
         }

@@ -50,12 +50,14 @@ final class FormatAnswers {
                 supports.putIfAbsent(text, supports.size());
                 indices.add(supports.get(text));
             }
-            formats.add("{%s, %s, %s, (const uint8_t[])%s}"
+            formats.add("{%s, %s, %s, (const uint8_t[])%s, %s, %s}"
                     .formatted(
                             Answers.literal(Answers.get(row, "format")),
                             Answers.literal(Answers.get(row, "imageFeatures")),
                             Answers.literal(Answers.get(row, "bufferFeatures")),
-                            Answers.literal(indices)));
+                            Answers.literal(indices),
+                            Answers.literal(Answers.get(row, "aspects")),
+                            Answers.literal(Answers.get(row, "sparseBlocks"))));
         }
         defineArray(answers, "ImageSupport image_supports", List.copyOf(supports.keySet()));
         defineArray(answers, "FormatAnswer format_answers", formats);

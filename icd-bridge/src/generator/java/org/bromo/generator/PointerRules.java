@@ -11,6 +11,8 @@ import java.util.Set;
  * structure, and the functions of {@code ignored.c} and {@code subsets.c} can be called.
  */
 final class PointerRules {
+    private static final String SPARSE_COUNT = "*(const uint32_t *)pSparseMemoryRequirementCount";
+
     /** The number of elements behind a pointer. */
     static final Map<String, String> COUNTS = Map.ofEntries(
             entry(
@@ -25,6 +27,9 @@ final class PointerRules {
             entry("vkGetCalibratedTimestampsKHR.pMaxDeviation", "1"),
             entry("vkGetDeviceGroupPeerMemoryFeatures.pPeerMemoryFeatures", "1"),
             entry("vkGetDeviceMemoryCommitment.pCommittedMemoryInBytes", "1"),
+            entry("vkGetDeviceImageSparseMemoryRequirements.pSparseMemoryRequirements", SPARSE_COUNT),
+            entry("vkGetImageSparseMemoryRequirements.pSparseMemoryRequirements", SPARSE_COUNT),
+            entry("vkGetImageSparseMemoryRequirements2.pSparseMemoryRequirements", SPARSE_COUNT),
             entry("vkGetPipelineCacheData.pData", "*(const uint64_t *)pDataSize"),
             entry("vkGetShaderBinaryDataEXT.pData", "*(const uint64_t *)pDataSize"),
             entry("vkGetSwapchainImagesKHR.pSwapchainImages", "*(const uint32_t *)pSwapchainImageCount"),

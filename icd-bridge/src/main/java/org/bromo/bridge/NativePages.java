@@ -20,6 +20,12 @@ final class NativePages extends Pages {
     public native void unmapShared(long address);
 
     @Override
+    public native boolean alias(long source, long address, long bytes);
+
+    @Override
+    public native void blank(long address, long bytes);
+
+    @Override
     public native void discard(long position, long bytes);
 
     @Override

@@ -100,7 +100,7 @@ class FallbackTest {
 
     @Test
     void whatBromoDoesNotOfferCanBeHiddenToo() {
-        String names = "VK_NV_mesh_shader,rayQuery,sparseBinding,VK_KHR_maintenance5";
+        String names = "VK_NV_mesh_shader,rayQuery,sparseResidency16Samples,VK_KHR_maintenance5";
         assertEquals(SILENT_SUCCESS, HOST.with("BROMO_HIDE", names).run("enable_offers"));
     }
 }

@@ -68,7 +68,7 @@ class StartUpTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"ask_for_sparse_binding, sparseBinding", "ask_for_protected_memory, protectedMemory"})
+    @CsvSource({"ask_for_sparse_multisampling, sparseResidency16Samples", "ask_for_protected_memory, protectedMemory"})
     void missingFeatureIsRefusedByName(String scenario, String feature) {
         HOST.run(scenario).assertRefused("vkCreateDevice", VK_ERROR_FEATURE_NOT_PRESENT, feature);
     }

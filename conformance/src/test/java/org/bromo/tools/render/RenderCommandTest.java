@@ -100,7 +100,7 @@ class RenderCommandTest {
 
     @ParameterizedTest
     @CsvSource({
-        "DEVICE_FEATURE sparseBinding, 3, :18: the device lacks the feature sparseBinding",
+        "DEVICE_FEATURE sparseResidency16Samples, 3, :18: the device lacks the feature sparseResidency16Samples",
         "DEVICE_FEATURE RayTracingPipelineFeaturesKHR.rayTracingPipeline, 3, rayTracingPipeline",
         "DEVICE_EXTENSION VK_KHR_video_queue, 3, :18: the device lacks the extension VK_KHR_video_queue",
         "INSTANCE_EXTENSION VK_KHR_win32_surface, 3, VK_KHR_win32_surface",

@@ -28,6 +28,7 @@ final class CoreLimits {
                 .with("maxMemoryAllocationCount", ALLOCATIONS)
                 .with("maxSamplerAllocationCount", 1 << 20)
                 .with("bufferImageGranularity", 1)
+                .with("sparseAddressSpaceSize", SPARSE_BYTES)
                 .with("maxBoundDescriptorSets", BindingBlock.MAX_SETS)
                 .withAll("""
                         maxPerStageDescriptorSamplers maxPerStageDescriptorUniformBuffers

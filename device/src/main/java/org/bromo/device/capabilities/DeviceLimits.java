@@ -16,6 +16,7 @@ public final class DeviceLimits {
     public static final long ALLOCATION_BYTES = 1L << 31;
 
     public static final long HEAP_BYTES = 8L << 30;
+    public static final long SPARSE_BYTES = 64L << 30;
     public static final int ALLOCATIONS = 65535;
     public static final int BUFFER_RANGE = 1 << 30;
     public static final int BUFFER_ALIGNMENT = 16;

@@ -16,10 +16,7 @@ import org.bromo.pipeline.format.FormatFeatures;
  */
 public final class FormatTable {
     /** No image may have any of these creation flags. */
-    public static final int REFUSED_FLAGS = VK_IMAGE_CREATE_SPARSE_BINDING_BIT
-            | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT
-            | VK_IMAGE_CREATE_SPARSE_ALIASED_BIT
-            | VK_IMAGE_CREATE_PROTECTED_BIT;
+    public static final int REFUSED_FLAGS = VK_IMAGE_CREATE_PROTECTED_BIT;
 
     /** The other creation flags that change an answer. The table has every combination of them. */
     public static final int DECIDING_FLAGS = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT
@@ -42,8 +39,14 @@ public final class FormatTable {
 
     private FormatTable() {}
 
-    /** The answers for one format. It has an element of {@code images} for each of {@link #imageKinds}. */
-    public record Row(int format, long imageFeatures, long bufferFeatures, List<ImageSupport> images) {}
+    /** The answers for one format. It has an element of {@code images} for each of {@link #imageKinds}, and the extents of a sparse block in 2D and in 3D. */
+    public record Row(
+            int format,
+            long imageFeatures,
+            long bufferFeatures,
+            List<ImageSupport> images,
+            int aspects,
+            List<List<Integer>> sparseBlocks) {}
 
     public record ImageKind(int type, int tiling, int flags) {}
 
@@ -59,8 +62,17 @@ public final class FormatTable {
                         format.number(),
                         FormatFeatures.image(format),
                         FormatFeatures.buffer(format),
-                        imageKinds().stream().map(kind -> support(format, kind)).toList()))
+                        imageKinds().stream().map(kind -> support(format, kind)).toList(),
+                        format.aspects(),
+                        List.of(sparseBlock(format, false), sparseBlock(format, true))))
                 .toList();
+    }
+
+    private static List<Integer> sparseBlock(Format format, boolean volume) {
+        SparseBlock shape = SparseBlock.of(format, volume);
+        return shape == null
+                ? List.of(0, 0, 0)
+                : List.of(shape.columns() * format.blockWidth(), shape.rows() * format.blockHeight(), shape.slices());
     }
 
     public static List<ImageKind> imageKinds() {

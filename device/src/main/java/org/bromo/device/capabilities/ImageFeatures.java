@@ -18,6 +18,13 @@ final class ImageFeatures {
                         shaderStorageImageWriteWithoutFormat shaderResourceMinLod textureCompressionBC
                         textureCompressionETC2 textureCompressionASTC_LDR
                         """),
+                core().features("Features", """
+                                sparseBinding sparseResidencyBuffer sparseResidencyImage2D sparseResidencyImage3D
+                                sparseResidencyAliased shaderResourceResidency
+                                """)
+                        .properties("Properties")
+                        .with("sparseProperties.residencyStandard2DBlockShape", true)
+                        .with("sparseProperties.residencyStandard3DBlockShape", true),
                 core().features("TextureCompressionASTCHDRFeatures", ""),
                 extension("EXT_4444_formats", 1).features("4444FormatsFeaturesEXT", "formatA4R4G4B4 formatA4B4G4R4"),
                 extension("EXT_border_color_swizzle", 1)

@@ -2,6 +2,7 @@ package org.bromo.device.capabilities;
 
 import static org.lwjgl.vulkan.VK10.VK_QUEUE_COMPUTE_BIT;
 import static org.lwjgl.vulkan.VK10.VK_QUEUE_GRAPHICS_BIT;
+import static org.lwjgl.vulkan.VK10.VK_QUEUE_SPARSE_BINDING_BIT;
 import static org.lwjgl.vulkan.VK10.VK_QUEUE_TRANSFER_BIT;
 
 /** The queue families, in the order of their indices. They differ only in what they advertise. */
@@ -21,7 +22,7 @@ public enum QueueFamily {
 
     StructValues properties() {
         return StructValues.of("VkQueueFamilyProperties")
-                .with("queueFlags", flags)
+                .with("queueFlags", flags | VK_QUEUE_SPARSE_BINDING_BIT)
                 .with("queueCount", QUEUES_IN_EACH)
                 .with("timestampValidBits", 64)
                 .with("minImageTransferGranularity.width", 1)

@@ -1,8 +1,10 @@
 package org.bromo.device.commands;
 
+import static org.lwjgl.vulkan.VK10.VK_BUFFER_CREATE_SPARSE_BINDING_BIT;
 import static org.lwjgl.vulkan.VK10.VK_WHOLE_SIZE;
 
 import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
 import org.bromo.device.logical.Device;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.recording.CommandBuffer;
@@ -26,25 +28,47 @@ public final class BufferCommands {
     private BufferCommands() {}
 
     public static void vkCreateBuffer(Device device, VkBufferCreateInfo info, long allocator, long pBuffer) {
-        Handles.publish(new Buffer(device.records(), info.size()), pBuffer);
+        Buffer buffer = new Buffer(device.records(), info.size());
+        if (isSparse(info)) {
+            try {
+                buffer.place(device.sparse().reserve(info.size(), null, false));
+            } catch (VulkanException refusal) {
+                buffer.record().release();
+                throw refusal;
+            }
+        }
+        Handles.publish(buffer, pBuffer);
+    }
+
+    private static boolean isSparse(VkBufferCreateInfo info) {
+        return (info.flags() & VK_BUFFER_CREATE_SPARSE_BINDING_BIT) != 0;
     }
 
     public static void vkDestroyBuffer(Device device, @Nullable Buffer buffer, long allocator) {
         MemoryCommands.retire(device, buffer);
+        SparseCommands.retire(device, buffer);
     }
 
     public static void vkGetBufferMemoryRequirements(Device device, Buffer buffer, VkMemoryRequirements requirements) {
         MemoryCommands.require(buffer.size(), requirements);
+        if (buffer.reserved() != null) {
+            MemoryCommands.requireBlocks(buffer.size(), requirements);
+        }
     }
 
     public static void vkGetBufferMemoryRequirements2(
             Device device, VkBufferMemoryRequirementsInfo2 info, VkMemoryRequirements2 requirements) {
-        MemoryCommands.require(Handles.get(info.buffer(), Buffer.class).size(), requirements);
+        Buffer buffer = Handles.get(info.buffer(), Buffer.class);
+        MemoryCommands.require(buffer.size(), requirements);
+        vkGetBufferMemoryRequirements(device, buffer, requirements.memoryRequirements());
     }
 
     public static void vkGetDeviceBufferMemoryRequirements(
             Device device, VkDeviceBufferMemoryRequirements info, VkMemoryRequirements2 requirements) {
         MemoryCommands.require(info.pCreateInfo().size(), requirements);
+        if (isSparse(info.pCreateInfo())) {
+            MemoryCommands.requireBlocks(info.pCreateInfo().size(), requirements.memoryRequirements());
+        }
     }
 
     public static void vkBindBufferMemory(Device device, Buffer buffer, DeviceMemory memory, long offset) {

@@ -32,14 +32,14 @@ public final class HostImageCommands {
     public static void vkCopyMemoryToImage(Device device, VkCopyMemoryToImageInfo info) {
         Image image = withMemory(info.dstImage());
         for (int i = 0; i < info.regionCount(); i++) {
-            copyInHost(image, new VkBufferImageCopy(info.pRegions(i).afterHeader()), false);
+            copyInHost(device, image, new VkBufferImageCopy(info.pRegions(i).afterHeader()), false);
         }
     }
 
     public static void vkCopyImageToMemory(Device device, VkCopyImageToMemoryInfo info) {
         Image image = withMemory(info.srcImage());
         for (int i = 0; i < info.regionCount(); i++) {
-            copyInHost(image, new VkBufferImageCopy(info.pRegions(i).afterHeader()), true);
+            copyInHost(device, image, new VkBufferImageCopy(info.pRegions(i).afterHeader()), true);
         }
     }
 
@@ -57,6 +57,9 @@ public final class HostImageCommands {
             for (CopyTexels copy :
                     Regions.copies(from, to, new VkImageCopy(info.pRegions(i).afterHeader()))) {
                 Copy.copy(copy.from(), copy.to());
+                if (to.isSparse()) {
+                    device.sparse().writeThrough(copy.to());
+                }
             }
         }
         imports.push();
@@ -66,27 +69,60 @@ public final class HostImageCommands {
     public static void vkTransitionImageLayout(Device device, int count, long pTransitions) {}
 
     /** Only the host can reach its own pointer, so it is told which rows to copy. */
-    private static void copyInHost(Image image, VkBufferImageCopy region, boolean toHost) {
+    private static void copyInHost(Device device, Image image, VkBufferImageCopy region, boolean toHost) {
         if (region.bufferOffset() == 0) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "a region's pHostPointer is null");
         }
         Surface texels = Regions.inImage(image, region);
         Surface own = Regions.inMemory(0, texels, region);
+        if (texels.bytes() == 0) {
+            return;
+        }
+        if (image.isSparse()) {
+            copyThroughSharedMemory(device, own, texels, toHost);
+            return;
+        }
         for (DeviceMemory memory : image.memories()) {
-            if (texels.bytes() > 0 && Long.compareUnsigned(texels.address() - memory.address(), memory.size()) < 0) {
-                Format format = texels.format();
-                var inHost = new Host.Rows(false, own.address(), own.rowPitch(), own.layerPitch());
-                Host.Rows inImage = memory.rowsForHost(texels);
-                Host.current()
-                        .copyRows(
-                                toHost ? inImage : inHost,
-                                toHost ? inHost : inImage,
-                                (long) Math.ceilDiv(texels.width(), format.blockWidth()) * format.bytes(),
-                                format.rows(texels.height()),
-                                texels.layers());
+            if (Long.compareUnsigned(texels.address() - memory.address(), memory.size()) < 0) {
+                copyRows(own, memory, texels, toHost);
                 return;
             }
         }
+    }
+
+    /** The host cannot reach a sparse image's addresses. */
+    private static void copyThroughSharedMemory(Device device, Surface own, Surface texels, boolean toHost) {
+        DeviceMemory memory = device.allocate(packed(texels, 0).bytes(), false);
+        try {
+            Surface between = packed(texels, memory.address());
+            if (toHost) {
+                Copy.copy(texels, between);
+            }
+            copyRows(own, memory, between, toHost);
+            if (!toHost) {
+                Copy.copy(between, texels);
+                device.sparse().writeThrough(texels);
+            }
+        } finally {
+            device.queues().releaseWhenUnused(memory);
+        }
+    }
+
+    private static Surface packed(Surface texels, long address) {
+        return Surface.inBuffer(texels.format(), address, texels.width(), texels.height(), texels.layers(), 0, 0);
+    }
+
+    private static void copyRows(Surface own, DeviceMemory memory, Surface texels, boolean toHost) {
+        Format format = texels.format();
+        var inHost = new Host.Rows(false, own.address(), own.rowPitch(), own.layerPitch());
+        Host.Rows inImage = memory.rowsForHost(texels);
+        Host.current()
+                .copyRows(
+                        toHost ? inImage : inHost,
+                        toHost ? inHost : inImage,
+                        (long) Math.ceilDiv(texels.width(), format.blockWidth()) * format.bytes(),
+                        format.rows(texels.height()),
+                        texels.layers());
     }
 
     private static Image withMemory(long handle) {

@@ -1,5 +1,8 @@
 package org.bromo.device.commands;
 
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_USAGE_STORAGE_BIT;
+
+import org.bromo.device.capabilities.SparseBlock;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.logical.Device;
@@ -8,6 +11,7 @@ import org.bromo.device.resources.Image;
 import org.bromo.device.resources.ImageView;
 import org.bromo.device.resources.Sampler;
 import org.bromo.device.resources.SamplerYcbcrConversion;
+import org.bromo.device.sparse.BlockGrid;
 import org.bromo.device.structs.VkBindImageMemoryInfo;
 import org.bromo.device.structs.VkBindImageMemorySwapchainInfoKHR;
 import org.bromo.device.structs.VkBindImagePlaneMemoryInfo;
@@ -28,7 +32,6 @@ import org.bromo.device.structs.VkSubresourceLayout;
 import org.bromo.device.structs.VkSubresourceLayout2;
 import org.bromo.device.wsi.Swapchain;
 import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** The commands for images, their views, and samplers. */
@@ -36,15 +39,22 @@ public final class ImageCommands {
     private ImageCommands() {}
 
     public static void vkCreateImage(Device device, VkImageCreateInfo info, long allocator, long pImage) {
-        Handles.publish(new Image(info), pImage);
+        Image image = new Image(info);
+        if (image.isSparse()) {
+            boolean shadersWrite = (info.usage() & VK_IMAGE_USAGE_STORAGE_BIT) != 0;
+            image.place(device.sparse().reserve(image.size(), image.grid(), shadersWrite));
+        }
+        Handles.publish(image, pImage);
     }
 
     public static void vkDestroyImage(Device device, @Nullable Image image, long allocator) {
         VulkanObject.destroyIfAny(image);
+        SparseCommands.retire(device, image);
     }
 
     public static void vkGetImageMemoryRequirements(Device device, Image image, VkMemoryRequirements requirements) {
         MemoryCommands.require(image.size(), requirements);
+        requireBlocksIfSparse(image, requirements);
     }
 
     public static void vkGetImageMemoryRequirements2(
@@ -52,24 +62,22 @@ public final class ImageCommands {
         VkImagePlaneMemoryRequirementsInfo plane = VkImagePlaneMemoryRequirementsInfo.find(info);
         Image image = Handles.get(info.image(), Image.class);
         MemoryCommands.require((plane == null ? image : image.binding(plane.planeAspect())).size(), requirements);
+        requireBlocksIfSparse(image, requirements.memoryRequirements());
     }
 
     public static void vkGetDeviceImageMemoryRequirements(
             Device device, VkDeviceImageMemoryRequirements info, VkMemoryRequirements2 requirements) {
-        MemoryCommands.require(
-                new Image(info.pCreateInfo()).binding(info.planeAspect()).size(), requirements);
+        Image image = new Image(info.pCreateInfo());
+        MemoryCommands.require(image.binding(info.planeAspect()).size(), requirements);
+        requireBlocksIfSparse(image, requirements.memoryRequirements());
     }
 
-    public static void vkGetImageSparseMemoryRequirements(Device device, Image image, long pCount, long pOut) {
-        Native.putInt(pCount, 0);
-    }
-
-    public static void vkGetImageSparseMemoryRequirements2(Device device, long pInfo, long pCount, long pOut) {
-        Native.putInt(pCount, 0);
-    }
-
-    public static void vkGetDeviceImageSparseMemoryRequirements(Device device, long pInfo, long pCount, long pOut) {
-        Native.putInt(pCount, 0);
+    private static void requireBlocksIfSparse(Image image, VkMemoryRequirements requirements) {
+        BlockGrid grid = image.grid();
+        if (image.isSparse()) {
+            MemoryCommands.requireBlocks(
+                    grid == null ? image.size() : (long) grid.blocks() * SparseBlock.BYTES, requirements);
+        }
     }
 
     public static void vkBindImageMemory(Device device, Image image, DeviceMemory memory, long offset) {

@@ -3,6 +3,7 @@ package org.bromo.device.commands;
 import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 import static org.lwjgl.vulkan.VK11.VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
 
+import org.bromo.device.capabilities.SparseBlock;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
@@ -129,6 +130,12 @@ public final class MemoryCommands {
         requirements.size(size);
         requirements.alignment(Allocation.ALIGNMENT);
         requirements.memoryTypeBits(1);
+    }
+
+    /** Changes the requirements to those of a sparse resource. */
+    static void requireBlocks(long size, VkMemoryRequirements requirements) {
+        requirements.size(Allocation.align(size, SparseBlock.BYTES));
+        requirements.alignment(SparseBlock.BYTES);
     }
 
     static void require(long size, VkMemoryRequirements2 requirements) {

@@ -1,12 +1,10 @@
 package org.bromo.device.commands;
 
-import static org.lwjgl.vulkan.VK10.VK_ERROR_FEATURE_NOT_PRESENT;
 import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.device.handles.Handles;
-import org.bromo.device.handles.VulkanException;
 import org.bromo.device.queue.Queue;
 import org.bromo.device.queue.Submission;
 import org.bromo.device.recording.CommandBuffer;
@@ -29,17 +27,13 @@ public final class QueueCommands {
             VkTimelineSemaphoreSubmitInfo values = VkTimelineSemaphoreSubmitInfo.find(info);
             Submission batch = emptyBatch();
             for (int j = 0; j < info.waitSemaphoreCount(); j++) {
-                long value =
-                        values != null && j < values.waitSemaphoreValueCount() ? values.pWaitSemaphoreValues(j) : 0;
-                addWait(batch, info.pWaitSemaphores(j), value);
+                addWait(batch, info.pWaitSemaphores(j), waitValue(values, j));
             }
             for (int j = 0; j < info.commandBufferCount(); j++) {
                 addCommands(batch, info.pCommandBuffers(j));
             }
             for (int j = 0; j < info.signalSemaphoreCount(); j++) {
-                long value =
-                        values != null && j < values.signalSemaphoreValueCount() ? values.pSignalSemaphoreValues(j) : 0;
-                addSignal(batch, info.pSignalSemaphores(j), value);
+                addSignal(batch, info.pSignalSemaphores(j), signalValue(values, j));
             }
             batches.add(batch);
         }
@@ -71,16 +65,19 @@ public final class QueueCommands {
         return queue.waitIdle();
     }
 
-    @SuppressWarnings("DoNotCallSuggester")
-    public static void vkQueueBindSparse(Queue queue, int count, long pBindInfos, @Nullable Fence fence) {
-        throw new VulkanException(VK_ERROR_FEATURE_NOT_PRESENT, "Bromo does not support sparse resources");
+    static long waitValue(@Nullable VkTimelineSemaphoreSubmitInfo values, int index) {
+        return values != null && index < values.waitSemaphoreValueCount() ? values.pWaitSemaphoreValues(index) : 0;
     }
 
-    private static Submission emptyBatch() {
+    static long signalValue(@Nullable VkTimelineSemaphoreSubmitInfo values, int index) {
+        return values != null && index < values.signalSemaphoreValueCount() ? values.pSignalSemaphoreValues(index) : 0;
+    }
+
+    static Submission emptyBatch() {
         return new Submission(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     }
 
-    private static void addWait(Submission batch, long semaphore, long value) {
+    static void addWait(Submission batch, long semaphore, long value) {
         batch.waits().add(Handles.get(semaphore, Semaphore.class).waitPoint(value));
     }
 
@@ -88,11 +85,11 @@ public final class QueueCommands {
         batch.commands().add(Handles.get(commandBuffer, CommandBuffer.class).recording());
     }
 
-    private static void addSignal(Submission batch, long semaphore, long value) {
+    static void addSignal(Submission batch, long semaphore, long value) {
         batch.signals().add(Handles.get(semaphore, Semaphore.class).signalPoint(value));
     }
 
-    private static int submit(Queue queue, List<Submission> batches, @Nullable Fence fence) {
+    static int submit(Queue queue, List<Submission> batches, @Nullable Fence fence) {
         if (fence != null) {
             if (batches.isEmpty()) {
                 batches.add(emptyBatch());

@@ -11,8 +11,10 @@ import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.Releasable;
 import org.bromo.device.queue.Queues;
+import org.bromo.device.queue.SparseWrites;
 import org.bromo.device.resources.RecordPools;
 import org.bromo.device.sanitizer.QueueSanitizer;
+import org.bromo.device.sparse.SparseSpace;
 import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.abi.Robustness;
 import org.bromo.pipeline.host.Settings;
@@ -28,6 +30,7 @@ public final class Device extends DispatchableObject implements Releasable {
     private final Set<String> extensions;
     private final int subgroupSize;
     private final @Nullable Robustness robustness;
+    private @Nullable SparseSpace sparse;
     private volatile boolean released;
 
     /** The trace request is the text of a {@link TraceRequest}, or null. */
@@ -92,6 +95,15 @@ public final class Device extends DispatchableObject implements Releasable {
                 }
             }
         }
+    }
+
+    /** Returns the sparse resources. A device that has none never makes this object, and so pays nothing for it. */
+    public synchronized SparseSpace sparse() {
+        if (sparse == null) {
+            sparse = new SparseSpace(heap);
+            queues.addObserver(new SparseWrites(sparse));
+        }
+        return sparse;
     }
 
     public RecordPools records() {

@@ -29,13 +29,21 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
     private int sweepAt = FIRST_SWEEP;
     private volatile boolean addressKnown;
     private volatile boolean released;
+    private volatile @Nullable Dependant dependant;
+
+    /** What must let go of the memory before its addresses serve anything else. */
+    public interface Dependant {
+        void released(DeviceMemory memory);
+    }
 
     /** Where the bytes lie. Only the first two kinds count towards the heap's size. */
     enum Kind {
         SHARED_FILE,
         EXPORTED_FILE,
         IMPORTED_FILE,
-        HOST_POINTER
+        HOST_POINTER,
+        /** The memory only covers the addresses of a sparse resource, which the host cannot reach. */
+        SPARSE
     }
 
     DeviceMemory(Heap heap, Kind kind, @Nullable ExternalFile file, long origin, long address, long size, int index) {
@@ -94,6 +102,15 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
         return size;
     }
 
+    public void setDependant(Dependant sparseResources) {
+        dependant = sparseResources;
+    }
+
+    /** Whether the memory covers a sparse resource, or has been bound to one. Commands then reach it unnamed. */
+    public boolean hasDependant() {
+        return dependant != null;
+    }
+
     /** Takes note of a filled record that points into this memory, to zero it when the memory goes. */
     public synchronized void attach(Slot record) {
         if (released) {
@@ -137,6 +154,10 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
         released = true;
         for (Slot record : records) {
             record.clear();
+        }
+        Dependant last = dependant;
+        if (last != null) {
+            last.released(this);
         }
         heap.forget(index, this);
     }

@@ -76,6 +76,12 @@ public final class Heap {
         return memory;
     }
 
+    /** Enters the addresses of a sparse resource, which stay the caller's to free. */
+    public synchronized DeviceMemory cover(long address, long size) {
+        checkLimits(size);
+        return enter(Kind.SPARSE, null, 0, address, size);
+    }
+
     public synchronized List<DeviceMemory> imports() {
         return List.copyOf(imports);
     }
@@ -126,7 +132,7 @@ public final class Heap {
         ExternalFile file = memory.file();
         if (file != null) {
             file.close();
-        } else {
+        } else if (memory.kind() != Kind.SPARSE) {
             Pages.current().unmapShared(memory.address());
         }
         switch (memory.kind()) {
@@ -135,7 +141,7 @@ public final class Heap {
                 FILE.giveBack(memory.forHost(memory.address()), memory.size());
             }
             case EXPORTED_FILE -> count(-memory.size());
-            case IMPORTED_FILE -> {}
+            case IMPORTED_FILE, SPARSE -> {}
             case HOST_POINTER -> imports.remove(memory);
         }
     }

@@ -8,6 +8,7 @@ public final class MemoryBudget {
     private static final long MOST_UNASKED = 16 << 20;
 
     private static final AtomicLong USED = new AtomicLong();
+    private static final AtomicLong RESERVED = new AtomicLong();
 
     private static long unasked;
 
@@ -20,11 +21,15 @@ public final class MemoryBudget {
 
     /** Returns how many more bytes fit the renderer's limits. */
     public static long room() {
-        return Pages.current().room(used());
+        return Pages.current().room(used() + RESERVED.get());
     }
 
     static void count(long bytes) {
         USED.addAndGet(bytes);
+    }
+
+    static void countReserved(long bytes) {
+        RESERVED.addAndGet(bytes);
     }
 
     /** Throws {@link OutOfMemoryError} unless that many more bytes fit. */

@@ -33,6 +33,12 @@ public abstract class Pages {
 
     public abstract void unmapShared(long address);
 
+    /** Maps shared pages a second time, in place of others. Returns false if the system refuses. */
+    public abstract boolean alias(long source, long address, long bytes);
+
+    /** Puts new private pages in place of others. */
+    public abstract void blank(long address, long bytes);
+
     /** Zeroes a range of the shared file, and returns its whole pages to the system. */
     public abstract void discard(long position, long bytes);
 

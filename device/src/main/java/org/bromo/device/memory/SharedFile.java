@@ -3,6 +3,7 @@ package org.bromo.device.memory;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import org.bromo.device.capabilities.SparseBlock;
 
 /**
  * Gives out ranges of the sparse file that holds all of a program's device memory. One file serves any number of
@@ -15,8 +16,8 @@ final class SharedFile {
     private static final long PAGE = 4 << 10;
     private static final long HUGE_PAGE = 2 << 20;
 
-    /** Below this, a range shares its pages with its neighbours. */
-    private static final long SMALLEST_IN_OWN_PAGES = 128 << 10;
+    /** Below this, a range shares its pages with its neighbours. A block of a sparse resource must not. */
+    private static final long SMALLEST_IN_OWN_PAGES = SparseBlock.BYTES;
 
     private final TreeMap<Long, Gap> byPosition = new TreeMap<>();
     private final TreeSet<Gap> bySize = new TreeSet<>();

@@ -17,11 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Passes each event to a device's observers, in the order in which they were added. At default settings it is empty. */
 final class ObserverList implements ExecutionObserver {
-    private ExecutionObserver[] observers = {};
+    private volatile ExecutionObserver[] observers = {};
 
     void add(ExecutionObserver observer) {
-        observers = Arrays.copyOf(observers, observers.length + 1);
-        observers[observers.length - 1] = observer;
+        ExecutionObserver[] more = Arrays.copyOf(observers, observers.length + 1);
+        more[observers.length] = observer;
+        observers = more;
     }
 
     @Override

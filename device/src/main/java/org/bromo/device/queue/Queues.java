@@ -6,6 +6,7 @@ import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 import org.bromo.device.capabilities.QueueFamily;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.Releasable;
 import org.bromo.device.sync.Monitor;
@@ -38,7 +39,7 @@ public final class Queues {
         pending = new PendingWork(order);
     }
 
-    /** Adds an observer. The device does this before the application has a queue's handle. */
+    /** Adds an observer, which may join in the middle of a submission. */
     public void addObserver(ExecutionObserver observer) {
         observers.add(observer);
     }
@@ -73,7 +74,7 @@ public final class Queues {
     /** Releases native memory as soon as all work that was submitted before now, and can use it, has ended. */
     public void releaseWhenUnused(Releasable memory) {
         synchronized (monitor) {
-            if (observers.readsEarlierAttachments()) {
+            if (observers.readsEarlierAttachments() || (memory instanceof DeviceMemory own && own.hasDependant())) {
                 pending.releaseAfterAll(memory);
             } else {
                 pending.releaseWhenUnused(memory);

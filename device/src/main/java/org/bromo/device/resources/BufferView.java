@@ -18,6 +18,7 @@ public final class BufferView extends VulkanObject implements Describable {
         long address = buffer.address(info.offset(), bytes);
         record = records.views.take();
         ViewRecord.writeBuffer(record.address(), format, address, bytes);
+        buffer.describeResidency(record.address());
         buffer.memory().attach(record);
     }
 

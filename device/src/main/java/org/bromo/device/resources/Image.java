@@ -1,19 +1,25 @@
 package org.bromo.device.resources;
 
+import static org.lwjgl.vulkan.VK10.VK_ERROR_FORMAT_NOT_SUPPORTED;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_CREATE_SPARSE_BINDING_BIT;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT;
 import static org.lwjgl.vulkan.VK11.*;
 
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.capabilities.ImageSamples;
+import org.bromo.device.capabilities.SparseBlock;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.DeviceMemory;
+import org.bromo.device.sparse.BlockGrid;
 import org.bromo.device.structs.VkExtent3D;
 import org.bromo.device.structs.VkImageCreateInfo;
 import org.bromo.device.structs.VkImageSubresourceRange;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.ImageLayout;
 import org.bromo.pipeline.format.Surface;
+import org.jspecify.annotations.Nullable;
 
 /** A {@code VkImage}. It has one layout in memory, whatever {@code VkImageLayout} a program moves it to. */
 public final class Image extends Resource {
@@ -24,6 +30,9 @@ public final class Image extends Resource {
 
     /** The planes of a disjoint image, which are bound to memory one by one. Any other image has none. */
     private final List<Plane> planes = new ArrayList<>();
+
+    private boolean sparse;
+    private @Nullable BlockGrid grid;
 
     private static final class Plane extends Resource {
         private final ImageLayout layout;
@@ -43,7 +52,18 @@ public final class Image extends Resource {
 
     public Image(VkImageCreateInfo info) {
         this(layoutOf(info), info.imageType() == VK_IMAGE_TYPE_3D);
-        boolean disjoint = (info.flags() & VK_IMAGE_CREATE_DISJOINT_BIT) != 0;
+        sparse = (info.flags() & (VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT)) != 0;
+        if (isPartiallyResident(info)) {
+            SparseBlock shape = SparseBlock.of(format(), volume);
+            if (shape == null || layout.samples() > 1) {
+                throw new VulkanException(
+                        VK_ERROR_FORMAT_NOT_SUPPORTED,
+                        "an image in " + format() + " with " + layout.samples()
+                                + " samples cannot be partially resident");
+            }
+            grid = new BlockGrid(layout, shape);
+        }
+        boolean disjoint = !sparse && (info.flags() & VK_IMAGE_CREATE_DISJOINT_BIT) != 0;
         if (disjoint && format().isColor() && format().planes() > 1) {
             for (int plane = 0; plane < format().planes(); plane++) {
                 planes.add(new Plane(layoutOf(info).plane(plane)));
@@ -51,6 +71,11 @@ public final class Image extends Resource {
         }
     }
 
+    private static boolean isPartiallyResident(VkImageCreateInfo info) {
+        return (info.flags() & VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT) != 0;
+    }
+
+    /** Padding in a mip tail could make a partially resident image need more memory than a larger one. */
     private static ImageLayout layoutOf(VkImageCreateInfo info) {
         VkExtent3D extent = info.extent();
         return new ImageLayout(
@@ -61,7 +86,7 @@ public final class Image extends Resource {
                 within("level count", info.mipLevels(), MAX_LEVELS),
                 within("layer count", info.arrayLayers(), DeviceLimits.IMAGE_LAYERS),
                 within("sample count", info.samples(), ImageSamples.max(info.usage())),
-                info.tiling() == VK_IMAGE_TILING_LINEAR);
+                info.tiling() == VK_IMAGE_TILING_LINEAR || isPartiallyResident(info));
     }
 
     /** Returns one of an image's sizes if it is within the limit, and otherwise refuses it by name. */
@@ -76,6 +101,15 @@ public final class Image extends Resource {
 
     public Format format() {
         return layout.format();
+    }
+
+    public boolean isSparse() {
+        return sparse;
+    }
+
+    /** Returns the blocks of a partially resident image, and null for any other. */
+    public @Nullable BlockGrid grid() {
+        return grid;
     }
 
     public boolean isVolume() {

@@ -70,6 +70,7 @@ public final class ImageView extends VulkanObject implements Describable {
         YcbcrPlanes planes = format.ycbcr();
         if (planes == null) {
             ViewRecord.writeImage(record.address(), levels, swizzle);
+            image.describeResidency(record.address());
         } else {
             ViewRecord.writePictures(record.address(), pictures(planes), swizzle);
         }
@@ -85,6 +86,7 @@ public final class ImageView extends VulkanObject implements Describable {
         if (slices != null && sliced) {
             Surface part = levels.getFirst().layers(slices.sliceOffset(), slices.sliceCount());
             ViewRecord.writeImage(storageRecord(), List.of(part));
+            image.describeResidency(storageRecord());
         }
         for (DeviceMemory memory : memories) {
             memory.attach(record);

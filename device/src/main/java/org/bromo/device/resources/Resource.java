@@ -7,6 +7,7 @@ import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.memory.DeviceMemory;
+import org.bromo.device.sparse.SparseSpace.Reserved;
 import org.jspecify.annotations.Nullable;
 
 /** A buffer or an image: a range of bytes that lies wholly inside the memory that it is bound to. */
@@ -14,6 +15,7 @@ public abstract class Resource extends VulkanObject {
     private final long size;
     private @Nullable DeviceMemory memory;
     private long offset;
+    private @Nullable Reserved reserved;
 
     Resource(long size) {
         if (Long.compareUnsigned(size, DeviceLimits.ALLOCATION_BYTES) > 0) {
@@ -30,6 +32,9 @@ public abstract class Resource extends VulkanObject {
     }
 
     public void bind(DeviceMemory newMemory, long newOffset) {
+        if (reserved != null) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "a sparse resource is bound by vkQueueBindSparse");
+        }
         if (newOffset < 0 || newOffset > newMemory.size() - size) {
             throw new VulkanException(
                     VK_ERROR_UNKNOWN,
@@ -38,6 +43,24 @@ public abstract class Resource extends VulkanObject {
         }
         memory = newMemory;
         offset = newOffset;
+    }
+
+    /** Makes the resource sparse, at addresses of its own. */
+    public final void place(Reserved addresses) {
+        bind(addresses.cover(), 0);
+        reserved = addresses;
+    }
+
+    /** Returns the addresses of a sparse resource, and null for any other. */
+    public final @Nullable Reserved reserved() {
+        return reserved;
+    }
+
+    /** Lets shaders ask which of a view's texels are resident, given the view's written record. */
+    final void describeResidency(long record) {
+        if (reserved != null) {
+            reserved.range().describeResidency(record);
+        }
     }
 
     public final DeviceMemory memory() {

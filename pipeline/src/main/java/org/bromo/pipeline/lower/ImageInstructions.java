@@ -73,6 +73,26 @@ final class ImageInstructions {
             return new Value[] {on(l, instruction).view()};
         }
         List<Value> values = on(l, instruction).result();
+        if (!instruction.reportsResidency()) {
+            return converted(l, type, values);
+        }
+        Value[] texel = converted(l, type.require(Kind.STRUCT).part(1), values.subList(0, values.size() - 1));
+        if (type.size() != texel.length + 1) {
+            throw SpirvException.malformed("the result must be a residency code and a texel");
+        }
+        Value[] result = new Value[type.size()];
+        result[0] = converted(l, type.part(0).require(Kind.INTEGER), List.of(values.getLast()))[0];
+        System.arraycopy(texel, 0, result, 1, texel.length);
+        return result;
+    }
+
+    /** A residency code is zero if all texels were resident. */
+    static Value isResident(Lowering l, Instruction instruction) {
+        l.type(instruction.type).require(Kind.BOOL);
+        return l.b.eq(l.unsigned(instruction.operand(0)), l.b.i32(0));
+    }
+
+    private static Value[] converted(Lowering l, DataType type, List<Value> values) {
         if (type.component().kind != Kind.FLOAT) {
             type.of(Kind.INTEGER);
         }
@@ -166,6 +186,7 @@ final class ImageInstructions {
     /** Reads the optional operands, which follow their mask in the order of its bits (SPIR-V, "Image Operands"). */
     private ImageOperands operands(List<Value> coordinates, boolean filtered) {
         ImageOperands operands = new ImageOperands(coordinates);
+        operands.reportsResidency = instruction.reportsResidency();
         int word = Grammar.imageOperandsWord(instruction.opcode);
         int mask = instruction.word(word++, 0);
         for (int rest = mask; rest != 0; rest &= rest - 1) {
@@ -231,7 +252,10 @@ final class ImageInstructions {
             return components;
         }
         Value bits = Numbers.join(b, b.rawBits(components.get(0)), b.rawBits(components.get(1)));
-        return List.of(bits, b.i64(0), b.i64(0), b.select(b.eq(images.levels(), b.i32(0)), b.i64(0), b.i64(1)));
+        Value alpha = b.select(b.eq(images.levels(), b.i32(0)), b.i64(0), b.i64(1));
+        List<Value> decoded = new ArrayList<>(List.of(bits, b.i64(0), b.i64(0), alpha));
+        decoded.addAll(components.subList(decoded.size(), components.size()));
+        return decoded;
     }
 
     private List<Value> encode(int id) {

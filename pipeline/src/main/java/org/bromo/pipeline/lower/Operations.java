@@ -59,6 +59,7 @@ final class Operations {
         return switch (opcode) {
             case SpvOpExtInst -> GlslInstructions.lower(l, instruction);
             case SpvOpIsHelperInvocationEXT -> new Value[] {l.isHelper()};
+            case SpvOpImageSparseTexelsResident -> new Value[] {ImageInstructions.isResident(l, instruction)};
             case SpvOpArrayLength -> new Value[] {MemoryInstructions.arrayLength(l, instruction)};
             case SpvOpPtrEqual, SpvOpPtrNotEqual, SpvOpPtrDiff ->
                 new Value[] {MemoryInstructions.compare(l, instruction)};

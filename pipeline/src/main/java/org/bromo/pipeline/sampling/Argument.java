@@ -33,7 +33,9 @@ enum Argument {
     LEVEL(Type.I32),
     SAMPLE(Type.I32),
     /** The coverage of the traced invocation, or zero in lanes that are not traced. See {@link TapTrace}. */
-    TRACED(Type.I32);
+    TRACED(Type.I32),
+    /** The residency code so far, to which the routine adds that of its own texels. */
+    RESIDENCY(Type.I32);
 
     private static final Argument[] ALL = values();
 

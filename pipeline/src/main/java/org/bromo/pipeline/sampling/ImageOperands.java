@@ -36,6 +36,9 @@ public final class ImageOperands {
     /** Whether a read must happen each time it runs. */
     public boolean isVolatile;
 
+    /** Whether a residency code follows the results. It is not zero if a texel that counts has no memory. */
+    public boolean reportsResidency;
+
     /** In a traced shader, a value that is not zero in the lanes whose texels are recorded. */
     public @Nullable Value traced;
 

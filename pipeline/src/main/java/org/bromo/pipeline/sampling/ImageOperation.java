@@ -124,6 +124,9 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
         for (int i = 0; i < count; i++) {
             outputs.add(Port.varying("result", texel, FIRST_OUTPUT + i));
         }
+        if (has(Argument.RESIDENCY)) {
+            outputs.add(Port.varying("residency", Type.I32, FIRST_OUTPUT + count));
+        }
         return outputs;
     }
 
@@ -146,8 +149,9 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
                         ? toString()
                         : String.join("_", toString(), state.format().name()));
         Value[] results = {b.i32(0), b.i32(0), b.i32(0), b.i32(0)};
+        Variable residency = has(Argument.RESIDENCY) ? b.variable(get(b, Argument.RESIDENCY)) : null;
         if (!state.isNull() && !(has(Argument.SAMPLER) && sampler.isNull())) {
-            View view = new View(b, get(b, Argument.VIEW), space());
+            View view = new View(b, get(b, Argument.VIEW), space(), residency);
             YcbcrConversion ycbcr = kind == Kind.SAMPLE ? state.conversion() : null;
             if (ycbcr != null) {
                 results = new YcbcrSampling(b, this, view, state, sampler, ycbcr).results();
@@ -158,6 +162,9 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
             }
         }
         List<Port> outputs = outputs();
+        if (residency != null) {
+            b.output(outputs.removeLast(), b.get(residency));
+        }
         for (int i = 0; i < outputs.size(); i++) {
             // A shader whose type does not fit the view's format gets the bits.
             b.output(outputs.get(i), texel == Type.F32 ? b.fromBits(results[i]) : b.rawBits(results[i]));

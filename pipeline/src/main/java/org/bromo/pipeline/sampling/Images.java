@@ -47,8 +47,12 @@ public final class Images {
         List<Value> results = new ArrayList<>();
         for (int i = 0; i < 8; i += 2) {
             put(arguments, Argument.OFFSET_X, operands.offset.subList(i, i + 2), 2);
-            results.add(call(Kind.GATHER, type.texel(), component & 3, false, arguments)
-                    .get(3));
+            List<Value> gathered = call(Kind.GATHER, type.texel(), component & 3, false, arguments);
+            results.add(gathered.get(3));
+            put(arguments, Argument.RESIDENCY, operands.reportsResidency ? gathered.getLast() : null);
+        }
+        if (operands.reportsResidency) {
+            results.add(Objects.requireNonNull(arguments.get(Argument.RESIDENCY)));
         }
         return results;
     }
@@ -160,6 +164,7 @@ public final class Images {
         put(arguments, Argument.REFERENCE, operands.reference == null ? null : b.div(operands.reference, divisor));
         put(arguments, Argument.LOD, operands.lod);
         put(arguments, Argument.TRACED, operands.traced);
+        put(arguments, Argument.RESIDENCY, operands.reportsResidency ? b.i32(0) : null);
         put(arguments, Argument.BIAS, operands.bias);
         put(arguments, Argument.MIN_LOD, operands.minLod);
         put(arguments, Argument.DS_DX, operands.gradientX, count);
@@ -185,6 +190,7 @@ public final class Images {
         }
         put(arguments, Argument.LEVEL, operands.lod == null || operands.lod.is(0) ? null : operands.lod);
         put(arguments, Argument.SAMPLE, operands.sample);
+        put(arguments, Argument.RESIDENCY, operands.reportsResidency ? b.i32(0) : null);
         return arguments;
     }
 
@@ -202,9 +208,9 @@ public final class Images {
 
     /** Gives texels their declared type. Unfiltered texels travel as bits, so that a NaN keeps its own. */
     private List<Value> typed(List<Value> bits) {
-        List<Value> texel = new ArrayList<>();
-        for (Value component : bits) {
-            texel.add(type.texel() == Type.F32 ? b.fromBits(component) : component);
+        List<Value> texel = new ArrayList<>(bits);
+        for (int i = 0; i < 4 && type.texel() == Type.F32; i++) {
+            texel.set(i, b.fromBits(bits.get(i)));
         }
         return texel;
     }

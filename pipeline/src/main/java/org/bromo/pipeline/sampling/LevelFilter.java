@@ -44,13 +44,15 @@ record LevelFilter(
             return reader.read(texel);
         }
         boolean bytes = at.length > 1 && reader.filtersBytes() && !crossesFaces();
-        boolean neighbours = !crossesFaces() && !state.format().isCompressed() && reader.ignoresUnweighted();
+        // A texel of weight 0 must not count towards a residency code.
+        boolean exact = view.reportsResidency();
+        boolean neighbours = !exact && !crossesFaces() && !state.format().isCompressed() && reader.ignoresUnweighted();
         Pair[] pairs = new Pair[at.length];
         for (int i = 0; i < at.length; i++) {
             Axis axis = axis(level, i, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER);
             pairs[i] = neighbours && i == 0 && axis.clampsPlainly()
                     ? axis.adjacent(at[i])
-                    : axis.linear(at[i], bytes || neighbours);
+                    : axis.linear(at[i], (bytes && !exact) || neighbours);
         }
         Loaded[] loaded = neighbours && sampler.addressMode(0) == VK_SAMPLER_ADDRESS_MODE_REPEAT
                 ? loadRepeating(level, pairs)
@@ -173,6 +175,7 @@ record LevelFilter(
         Value offset = b.add(view.start(level), b.mul(view.layerPitch(level), at[2]));
         offset = b.add(offset, b.mul(view.rowPitch(level), b.udiv(at[1], b.i32(format.blockHeight()))));
         offset = b.add(offset, b.mul(b.udiv(at[0], b.i32(format.blockWidth())), format.bytes()));
+        view.noteRead(offset, outside);
         return new Loaded(BlockDecoder.load(b, format, view.texels(), offset, at[0], at[1]), outside);
     }
 

@@ -6,14 +6,23 @@ import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Variable;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the IR that reads a {@link ViewRecord}. */
 final class View {
     private final Builder b;
     private final Memory record;
     private final Memory texels;
+    private final @Nullable Variable residency;
 
     View(Builder b, Value address, Space space) {
+        this(b, address, space, null);
+    }
+
+    /** The variable, if there is one, collects the residency code of the texels that are read. */
+    View(Builder b, Value address, Space space, @Nullable Variable residency) {
+        this.residency = residency;
         this.b = b;
         this.record = record(b, address, ViewRecord.BYTES);
         this.texels = Range.read(b, space, record, b.i32(ViewRecord.TEXELS));
@@ -26,6 +35,23 @@ final class View {
 
     Memory texels() {
         return texels;
+    }
+
+    boolean reportsResidency() {
+        return residency != null;
+    }
+
+    /** Adds a texel to the residency code. One that lies outside the view, or in no sparse resource, is resident. */
+    void noteRead(Value offset, Value outside) {
+        if (residency == null) {
+            return;
+        }
+        Memory bitmap = Range.read(b, Space.CONSTANT, record, b.i32(ViewRecord.RESIDENCY));
+        Value index = b.shr(b.add(field(ViewRecord.RESOURCE_OFFSET), offset), field(ViewRecord.RESIDENCY_SHIFT));
+        Value word = b.load(Type.I32, bitmap, b.shl(b.shr(index, 5), 2));
+        Value missing = b.eq(b.and(b.shr(word, b.and(index, 31)), 1), b.i32(0));
+        Value isSparse = b.ne(field(ViewRecord.RESIDENCY + Range.SIZE), b.i32(0));
+        b.set(residency, b.select(b.and(b.and(missing, isSparse), b.not(outside)), b.i32(1), b.get(residency)));
     }
 
     Value field(int offset) {

@@ -25,6 +25,15 @@ public final class ViewRecord {
     static final int MIN_LEVEL = SAMPLE_PITCH + 4;
 
     /**
+     * The offset of a {@link Range} over a sparse resource's bitmap. A texel's bit is found by shifting its offset in
+     * the resource, and is set if the texel is resident.
+     */
+    static final int RESIDENCY = MIN_LEVEL + 4;
+
+    static final int RESOURCE_OFFSET = RESIDENCY + Range.BYTES;
+    static final int RESIDENCY_SHIFT = RESOURCE_OFFSET + 4;
+
+    /**
      * The offsets of the first level's fields, which every level repeats. A level's own offset counts from the start of
      * {@link #TEXELS}.
      */
@@ -89,6 +98,13 @@ public final class ViewRecord {
             Native.putInt(record + MIN_LEVEL, first);
             addToKey(record, ViewState.MIN_LEVEL);
         }
+    }
+
+    /** Adds to a written view the bitmap of the sparse resource that begins at that address. */
+    public static void writeResidency(long record, long resource, long bitmap, long bitmapBytes, int shift) {
+        Range.write(record + RESIDENCY, bitmap, bitmapBytes);
+        Native.putInt(record + RESOURCE_OFFSET, (int) (Range.address(record + TEXELS) - resource));
+        Native.putInt(record + RESIDENCY_SHIFT, shift);
     }
 
     static void addToKey(long record, long bits) {

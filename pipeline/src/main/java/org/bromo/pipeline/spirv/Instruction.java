@@ -30,7 +30,7 @@ public final class Instruction {
     Instruction(int[] words, int start) {
         this.words = words;
         this.start = start;
-        opcode = words[start] & 0xffff;
+        opcode = OpcodeTable.withoutResidency(words[start] & 0xffff);
         length = words[start] >>> 16;
         int resultWord = OpcodeTable.of(opcode).resultWord();
         type = resultWord == OpcodeTable.TYPED ? word(1) : 0;
@@ -59,6 +59,11 @@ public final class Instruction {
         type = 0;
         result = 0;
         line = original.line;
+    }
+
+    /** Whether this is the sparse form of an image instruction, whose result has a residency code before the texel. */
+    public boolean reportsResidency() {
+        return opcode != (words[start] & 0xffff);
     }
 
     /** Returns what an {@code OpSpecConstantOp} computes, as the ordinary instruction. */

@@ -196,6 +196,7 @@ final class OpcodeTable {
         row(SpvOpImageGather, TYPED, OTHER, "vvvmv"),
         row(SpvOpImageDrefGather, TYPED, OTHER, "vvvmv"),
         row(SpvOpImageWrite, NO_RESULT, OTHER, "vvvmv"),
+        row(SpvOpImageSparseTexelsResident, TYPED, OTHER),
         row(SpvOpDPdx, TYPED, DERIVATIVE),
         row(SpvOpDPdy, TYPED, DERIVATIVE),
         row(SpvOpFwidth, TYPED, DERIVATIVE),
@@ -359,6 +360,17 @@ final class OpcodeTable {
     private static final @Nullable Row[] BY_OPCODE = index();
 
     private OpcodeTable() {}
+
+    /**
+     * Returns the opcode that an {@code OpImageSparse} instruction is read as, and any other opcode unchanged. The two
+     * differ only in their results.
+     */
+    static int withoutResidency(int opcode) {
+        if (opcode >= SpvOpImageSparseSampleImplicitLod && opcode <= SpvOpImageSparseDrefGather) {
+            return opcode - SpvOpImageSparseSampleImplicitLod + SpvOpImageSampleImplicitLod;
+        }
+        return opcode == SpvOpImageSparseRead ? SpvOpImageRead : opcode;
+    }
 
     /** Returns the row of an opcode, or a row of the family {@code UNKNOWN}. */
     static Row of(int opcode) {

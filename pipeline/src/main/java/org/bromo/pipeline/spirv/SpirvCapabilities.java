@@ -9,7 +9,7 @@ final class SpirvCapabilities {
      * process that never needs them.
      */
     static final String UNSUPPORTED = " 4=Addresses 5=Linkage 6=Kernel 7=Vector16 8=Float16Buffer 18=Groups"
-            + " 21=AtomicStorage 36=ImageRect 37=SampledRect 38=GenericPointer 41=SparseResidency"
+            + " 21=AtomicStorage 36=ImageRect 37=SampledRect 38=GenericPointer"
             + " 4166=TileImageColorReadAccessEXT 4212=Float8EXT"
             + " 4422=FragmentShadingRateKHR 4447=SampleMaskPostDepthCoverage 4465=DenormFlushToZero"
             + " 4468=RoundingModeRTZ 4472=RayQueryKHR 4473=UntypedPointersKHR 4478=RayTraversalPrimitiveCullingKHR"
@@ -39,8 +39,7 @@ final class SpirvCapabilities {
                 || within(capability, SpvCapabilityFloat16, SpvCapabilityInt64Atomics)
                 || within(capability, SpvCapabilityInt16, SpvCapabilityImageGatherExtended)
                 || within(capability, SpvCapabilityStorageImageMultisample, SpvCapabilitySampleRateShading)
-                || within(capability, SpvCapabilityInt8, SpvCapabilityInputAttachment)
-                || within(capability, SpvCapabilityMinLod, SpvCapabilityGeometryStreams)
+                || within(capability, SpvCapabilityInt8, SpvCapabilityGeometryStreams)
                 || within(capability, SpvCapabilityStorageImageReadWithoutFormat, SpvCapabilityMultiViewport)
                 || within(capability, SpvCapabilityGroupNonUniform, SpvCapabilityUniformDecoration)
                 || within(capability, SpvCapabilityDrawParameters, SpvCapabilitySubgroupVoteKHR)

@@ -140,7 +140,7 @@ public final class ShaderTracer implements LoweringObserver {
                 show(Kind.WRITE, names.of(instruction.pointer()), instruction.storedObject());
             }
         } else if (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageRead) {
-            probe(Kind.IMAGE, names.of(instruction.image()), scalars(result), scalars(instruction.coordinate()));
+            probe(Kind.IMAGE, names.of(instruction.image()), texel(instruction), scalars(instruction.coordinate()));
         } else if (opcode == SpvOpLoad && (comesFromOutside(instruction.pointer()) || leaving.get(result))) {
             show(Kind.READ, names.of(instruction.pointer()), result);
         } else if (instruction.type != 0 && opcode != SpvOpUndef && isWorthShowing(instruction)) {
@@ -200,6 +200,14 @@ public final class ShaderTracer implements LoweringObserver {
 
     /** A value with its width and sign, which give its bits their meaning. */
     private record Scalar(Value value, int width, boolean signed) {}
+
+    private List<Scalar> texel(Instruction read) {
+        if (!read.reportsResidency()) {
+            return scalars(read.result);
+        }
+        Value[] both = l.scalars(read.result);
+        return scalars(l.typeOf(read.result).part(1), Arrays.copyOfRange(both, 1, both.length));
+    }
 
     private List<Scalar> scalars(int id) {
         return scalars(l.typeOf(id), l.scalars(id));
