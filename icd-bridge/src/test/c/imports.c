@@ -160,6 +160,25 @@ static void imported_again(void) {
     }
 }
 
+/* The program frees the import too early, and the device's write must not reach the next import of those pages. */
+static void write_to_a_freed_import_is_dropped(void) {
+    open_importing_client();
+    uint8_t *own = new_pages(BYTES);
+    Buffer buffer = import(own, BYTES);
+    VkEvent go = new_event();
+    VkCommandBuffer commands = new_commands();
+    await_host(commands, go);
+    vkCmdFillBuffer(commands, buffer.handle, 0, BYTES, 0xABABABAB);
+    send_off(commands);
+    free_buffer(&client, buffer);
+    MUST(vkSetEvent, client.device, go);
+    MUST(vkQueueWaitIdle, client.queue);
+    Buffer target = make_buffer(&client, BYTES, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    copy(begin_commands(&client), import(own, BYTES), 0, target, 0, BYTES);
+    run_commands(&client, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    EXPECT(own[0] == 0 && *(uint8_t *)target.data == 0);
+}
+
 static void read_only_mapping(void) {
     open_importing_client();
     uint8_t *own = memset(new_pages(BYTES), 5, BYTES);
@@ -218,7 +237,7 @@ int main(int count, char **arguments) {
     static const Scenario scenarios[] = {
         SCENARIO(overlapping_submissions), SCENARIO(neighbouring_bytes), SCENARIO(overlapping_imports),
         SCENARIO(imported_again),          SCENARIO(read_only_mapping),  SCENARIO(through_a_descriptor_beside_an_unused_import),
-        SCENARIO(linear_image),
+        SCENARIO(linear_image),            SCENARIO(write_to_a_freed_import_is_dropped),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

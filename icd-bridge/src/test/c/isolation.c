@@ -89,6 +89,9 @@ static void renderer_killed(void) {
         pthread_join(waiters[i], NULL);
     }
     EXPECT(vkDeviceWaitIdle(other.device) == VK_ERROR_DEVICE_LOST);
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(rig.client.device, rig.words.handle, &needs);
+    EXPECT(needs.alignment > 0 && needs.memoryTypeBits > 0);
     draw_once();
     /* The lost device's mappings stay until it frees them. */
     EXPECT(((uint32_t *)rig.words.data)[0] != 0);
@@ -212,6 +215,15 @@ static void closes_all_descriptors(void) {
     }
 }
 
+static void opens_a_file_in_the_place_of_stderr(void) {
+    rig = furnish(open_client());
+    for (int descriptor = STDERR_FILENO; descriptor < DESCRIPTORS; descriptor++) {
+        close(descriptor);
+    }
+    EXPECT(memfd_create("data", 0) == STDERR_FILENO);
+    EXPECT(vkQueueWaitIdle(rig.client.queue) == VK_ERROR_DEVICE_LOST && lseek(STDERR_FILENO, 0, SEEK_END) == 0);
+}
+
 static void closes_standard_streams(void) {
     int out = dup(STDOUT_FILENO);
     for (int stream = 0; stream < 3; stream++) {
@@ -262,6 +274,7 @@ int main(int count, char **arguments) {
         SCENARIO(raw_child_cannot_write),
         SCENARIO(children_outlive_the_host),
         SCENARIO(closes_all_descriptors),
+        SCENARIO(opens_a_file_in_the_place_of_stderr),
         SCENARIO(closes_standard_streams),
         SCENARIO(garbage_in_the_shared_memory),
     };

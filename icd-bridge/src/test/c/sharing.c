@@ -1,6 +1,7 @@
 /* Programs that share memory, semaphores and fences through file descriptors. */
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include "rig.h"
@@ -171,10 +172,29 @@ static void nothing_is_left_open(void) {
     EXPECT(open_files(getpid()) + open_files(renderer_pid()) <= before + 2);
 }
 
+static void *wait_in_thread(void *unused) {
+    MUST(vkWaitForFences, client.device, 1, &client.fence, VK_TRUE, UINT64_MAX);
+    return unused;
+}
+
+/* A second thread's socket needs a descriptor in the renderer after the semaphores have had all that they may. */
+static void descriptors_run_out(void) {
+    EXPECT(setrlimit(RLIMIT_NOFILE, &(struct rlimit){256, 256}) == 0);
+    open_sharing_client();
+    close(STDERR_FILENO);
+    VkSemaphoreCreateInfo info = {TYPE(SEMAPHORE_CREATE_INFO), &(VkExportSemaphoreCreateInfo){TYPE(EXPORT_SEMAPHORE_CREATE_INFO), NULL, OPAQUE_FD}, 0};
+    while (vkCreateSemaphore(client.device, &info, NULL, &(VkSemaphore){0}) == VK_SUCCESS) {
+    }
+    pthread_t waiter = start(wait_in_thread, NULL);
+    usleep(100000);
+    MUST(vkQueueSubmit, client.queue, 0, NULL, client.fence);
+    pthread_join(waiter, NULL);
+}
+
 int main(int count, char **arguments) {
     static const Scenario scenarios[] = {
         SCENARIO(between_two_processes),         SCENARIO(memory_outlives_its_exporter), SCENARIO(temporary_import_ends_at_a_reset),
-        SCENARIO(wrong_descriptors_are_refused), SCENARIO(nothing_is_left_open),
+        SCENARIO(wrong_descriptors_are_refused), SCENARIO(nothing_is_left_open),         SCENARIO(descriptors_run_out),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

@@ -1,4 +1,5 @@
 /* Programs whose calls are awkward to carry to another process, and whose messages must find their way back. */
+#include <signal.h>
 #include <stdatomic.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -10,6 +11,7 @@
 
 static Rig rig;
 static atomic_int heard;
+static atomic_bool exits;
 static _Thread_local int heard_here;
 
 static VkBool32 hear(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT types,
@@ -18,6 +20,9 @@ static VkBool32 hear(VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUti
     if (strncmp(data->pMessage, "bromo: ", 7) == 0) {
         /* A wait that did not cover the delivery would return during this pause. */
         usleep(50000);
+        if (exits) {
+            exit(EXIT_SUCCESS);
+        }
         heard++;
         heard_here++;
     }
@@ -48,6 +53,96 @@ static void commands_tell_their_own_thread(void) {
     vkCmdDispatch(begin_commands(&rig.client), 1, 1, 1);
     pthread_join(start(poll_once, NULL), NULL);
     EXPECT(vkEndCommandBuffer(rig.client.commands) == VK_ERROR_UNKNOWN && heard_here == 3 && heard == 3);
+}
+
+static void *record_a_mistake(void *unused) {
+    vkCmdDispatch(begin_commands(&rig.client), 1, 1, 1);
+    return unused;
+}
+
+static void thread_that_ends_a_buffer_hears_of_its_mistake(void) {
+    open_with_messenger();
+    pthread_join(start(record_a_mistake, NULL), NULL);
+    EXPECT(vkEndCommandBuffer(rig.client.commands) == VK_ERROR_UNKNOWN && heard_here == 1);
+}
+
+static void destroy_everything(void) {
+    vkDeviceWaitIdle(rig.client.device);
+    vkDestroyDevice(rig.client.device, NULL);
+    vkDestroyInstance(rig.client.instance, NULL);
+}
+
+static void messenger_exits_on_the_calling_thread(void) {
+    open_with_messenger();
+    atexit(destroy_everything);
+    exits = true;
+    vkGetFenceStatus(rig.client.device, (VkFence)0x999);
+    EXPECT(false);
+}
+
+static void messenger_exits_on_the_librarys_thread(void) {
+    open_with_messenger();
+    atexit(destroy_everything);
+    Buffer gone = make_buffer(&rig.client, 4, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
+    vkCmdFillBuffer(begin_commands(&rig.client), gone.handle, 0, 4, 0);
+    MUST(vkEndCommandBuffer, rig.client.commands);
+    free_buffer(&rig.client, gone);
+    exits = true;
+    VkSubmitInfo submission = {TYPE(SUBMIT_INFO), .commandBufferCount = 1, .pCommandBuffers = &rig.client.commands};
+    vkQueueSubmit(rig.client.queue, 1, &submission, VK_NULL_HANDLE);
+    pause();
+}
+
+static void exit_in_handler(int number) {
+    (void)number;
+    exit(EXIT_SUCCESS);
+}
+
+/* The fault comes while the library copies the command's data, and so holds its lock. */
+static void signal_handler_exits_inside_a_command(void) {
+    rig = furnish(open_client());
+    atexit(destroy_everything);
+    signal(SIGSEGV, exit_in_handler);
+    vkCmdUpdateBuffer(begin_commands(&rig.client), rig.words.handle, 0, 64, DANGLING);
+    EXPECT(false);
+}
+
+static void every_refused_device_gets_its_line(void) {
+    setenv("BROMO_THREADS", "many", true);
+    Client client = open_instance(0, NULL);
+    for (int i = 0; i < 200; i++) {
+        EXPECT(vkCreateDevice(client.physical, &(VkDeviceCreateInfo){TYPE(DEVICE_CREATE_INFO)}, NULL, &client.device) < 0);
+    }
+}
+
+static void broken_stderr_raises_no_signal(void) {
+    int ends[2];
+    EXPECT(pipe(ends) == 0 && dup2(ends[1], STDERR_FILENO) >= 0 && close(ends[0]) == 0);
+    signal(SIGPIPE, SIG_DFL);
+    setenv("BROMO_MISSPELT", "1", true);
+    work();
+}
+
+static VkQueryPool timestamps;
+static uint64_t results[4];
+
+static void *await_timestamps(void *unused) {
+    MUST(vkGetQueryPoolResults, rig.client.device, timestamps, 0, 2, sizeof results, results, 16, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);
+    return unused;
+}
+
+static void query_results_leave_their_gaps_alone(void) {
+    Client client = rig.client = open_client();
+    VkQueryPoolCreateInfo info = {TYPE(QUERY_POOL_CREATE_INFO), .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2};
+    MUST(vkCreateQueryPool, client.device, &info, NULL, &timestamps);
+    pthread_t waiter = start(await_timestamps, NULL);
+    usleep(100000);
+    results[1] = results[3] = 42;
+    vkCmdWriteTimestamp(begin_commands(&client), VK_PIPELINE_STAGE_TRANSFER_BIT, timestamps, 0);
+    vkCmdWriteTimestamp(client.commands, VK_PIPELINE_STAGE_TRANSFER_BIT, timestamps, 1);
+    run_commands(&client, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    pthread_join(waiter, NULL);
+    EXPECT(results[0] > 0 && results[1] == 42 && results[2] >= results[0] && results[3] == 42);
 }
 
 static void last_mistake_is_printed_at_exit(void) {
@@ -206,6 +301,13 @@ static void private_data_belongs_to_one_slot_and_one_object(void) {
 int main(int count, char **arguments) {
     static const Scenario scenarios[] = {
         SCENARIO(commands_tell_their_own_thread),
+        SCENARIO(thread_that_ends_a_buffer_hears_of_its_mistake),
+        SCENARIO(messenger_exits_on_the_calling_thread),
+        SCENARIO(messenger_exits_on_the_librarys_thread),
+        SCENARIO(signal_handler_exits_inside_a_command),
+        SCENARIO(every_refused_device_gets_its_line),
+        SCENARIO(broken_stderr_raises_no_signal),
+        SCENARIO(query_results_leave_their_gaps_alone),
         SCENARIO(last_mistake_is_printed_at_exit),
         SCENARIO(findings_come_before_the_wait_ends),
         SCENARIO(waits_hold_up_no_other_thread),

@@ -1,5 +1,5 @@
 /*
- * How much memory the program may still be given. The system says no too late: past a container's limit, mmap succeeds
+ * Works out how much memory the program may still be given. The system says no too late: past a container's limit, mmap succeeds
  * and a later page fault kills the process, and a JVM that finds no address space ends it.
  */
 #include <inttypes.h>
@@ -13,12 +13,12 @@
 
 #include "common.h"
 
-/* What the JVM and the host are left with, to go on after a refusal. */
+/* The JVM and the host are left with this much, so that they can go on after a refusal. */
 enum { SPARE_ADDRESS_MEBIBYTES = 96, MOST_SPARE_BYTES = 256 << 20 };
 
 /* A version of the kernel's control groups. */
 typedef struct {
-    /* What comes before the group's path in /proc/self/cgroup. */
+    /* This comes before the group's path in /proc/self/cgroup. */
     const char *marker;
     const char *root;
     const char *limit_file;
@@ -38,7 +38,7 @@ static uint64_t less(uint64_t all, uint64_t part) {
     return all > part ? all - part : 0;
 }
 
-/* The number in the first line that fits the format. */
+/* Returns the number in the first line that fits the format. */
 static uint64_t read_number(const char *folder, const char *name, const char *format, uint64_t otherwise) {
     char text[PATH_MAX + NAME_MAX];
     snprintf(text, sizeof text, "%s/%s", folder, name);

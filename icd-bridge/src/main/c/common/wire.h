@@ -29,10 +29,13 @@ typedef struct {
     char refusal[1020];
 } Welcome;
 
-/* After that, the library sends sockets over the control socket, each with one of these bytes. */
+/*
+ * After that, the library sends sockets over the control socket, each with one of these bytes.
+ * The renderer repeats the byte on a request socket once it will use it, since a command could otherwise overtake that.
+ */
 enum { COMMAND_SOCKET = 'c', REQUEST_SOCKET = 'r' };
 
-/* The renderer sends this byte on the control socket, before it closes a command socket that it has no thread for. */
+/* The renderer sends this byte on the control socket, before it closes a command socket that it has no thread or descriptor for. */
 enum { NO_THREAD = 'T' };
 
 /* The device's copy of imported memory, and its baseline, lie in the shared file at the host's address plus these. */
@@ -111,8 +114,9 @@ typedef struct {
 typedef struct {
     uint32_t kind;
     uint32_t text_bytes;
-    /* The host's thread whose command asks, or 0 for the queue. */
+    /* These are the host's thread whose command asks, and that command's first handle. They are 0 for the queue. */
     uint64_t caller;
+    uint64_t subject;
     union {
         int64_t words[11];
         Notice notice;

@@ -4,12 +4,31 @@
  */
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "connection.h"
 
 /* A batch of this size goes without waiting for a call, so that the renderer records while the program does. */
 enum { FULL_BATCH_BYTES = 64 << 10, MOST_KEPT_BYTES = 1 << 20 };
+
+/*
+ * This key's value is set while the thread holds the connection's lock, or a batch that it has not sent. A signal handler
+ * that calls exit() may interrupt that, and the exit handlers' calls must then not wait for their own thread.
+ */
+static pthread_key_t is_sending;
+
+__attribute__((constructor)) static void make_key(void) {
+    pthread_key_create(&is_sending, NULL);
+}
+
+static void lock(Connection *connection) {
+    pthread_setspecific(is_sending, connection);
+    pthread_mutex_lock(&connection->lock);
+}
+
+static void unlock(Connection *connection) {
+    pthread_mutex_unlock(&connection->lock);
+    pthread_setspecific(is_sending, NULL);
+}
 
 /* Returns an idle channel or a new one, or NULL. The connection is locked. */
 static Channel *take_channel(Connection *connection) {
@@ -48,7 +67,7 @@ static Channel *await_channel(Connection *connection) {
     Channel *channel = NULL;
     while (!connection->is_lost && !(channel = take_channel(connection))) {
         pthread_mutex_unlock(&connection->lock);
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        await_input(-1, 1);
         pthread_mutex_lock(&connection->lock);
     }
     return channel;
@@ -73,7 +92,9 @@ static bool exchange_batch(Channel *channel) {
     int socket = descriptor_of(&channel->socket);
     /* Valgrind reports a system call that is given uninitialised bytes, and structures have padding. */
     declare_initialised(channel->sent.data, header.bytes);
-    if (!send_all(socket, channel->sent.data, header.bytes)) {
+    bool is_sent = send_all(socket, channel->sent.data, header.bytes);
+    pthread_setspecific(is_sending, NULL);
+    if (!is_sent) {
         return false;
     }
     char *reply = channel->sent.data + header.reply_start;
@@ -87,16 +108,16 @@ static void return_channel(Connection *connection, Channel *channel) {
         free(channel->sent.data);
         channel->sent = (Buffer){0};
     }
-    pthread_mutex_lock(&connection->lock);
+    lock(connection);
     make_idle(connection, channel);
-    pthread_mutex_unlock(&connection->lock);
+    unlock(connection);
 }
 
 /* Sends the deferred commands, and unlocks the connection. */
 static void post(Connection *connection, bool waits) {
     Channel *channel = take_channel(connection);
     if (!channel) {
-        pthread_mutex_unlock(&connection->lock);
+        unlock(connection);
         return;
     }
     ((Batch *)connection->pending.data)->reply_end = waits ? sizeof(Slot) : 0;
@@ -108,7 +129,7 @@ static void post(Connection *connection, bool waits) {
 }
 
 void finish_deferred(Connection *connection) {
-    if (!is_answerer(connection) && pthread_mutex_trylock(&connection->lock) == 0) {
+    if (!is_answerer(connection) && !pthread_getspecific(is_sending) && pthread_mutex_trylock(&connection->lock) == 0) {
         if (connection->pending.used > 0) {
             post(connection, true);
         } else {
@@ -118,12 +139,17 @@ void finish_deferred(Connection *connection) {
 }
 
 void begin_call(Call *call, Connection *connection, Urgency urgency, int command, const Slot *slots, size_t count) {
+    if (pthread_getspecific(is_sending) || connection->is_interrupted) {
+        connection->is_interrupted = true;
+        *call = (Call){.connection = connection, .is_cut = true, .is_nested = true};
+        return;
+    }
     bool waits = urgency == ANSWERED || (urgency != RECORDED && any_messengers());
     /* A messenger that calls exit() runs the host's exit handlers, while the renderer still waits for its thread. */
     if (waits && is_answerer(connection)) {
         lose_connection(connection, false);
     }
-    pthread_mutex_lock(&connection->lock);
+    lock(connection);
     *call = (Call){.connection = connection, .channel = waits ? await_channel(connection) : NULL, .urgency = urgency};
     Buffer *pending = &connection->pending;
     if (pending->used == 0) {
@@ -160,6 +186,8 @@ static int64_t ask(Call *call, int64_t if_lost) {
     Connection *connection = call->connection;
     Channel *channel = call->channel;
     Batch *header = (Batch *)connection->pending.data;
+    uint64_t first = ((Entry *)(connection->pending.data + call->entry))->slots[0].l;
+    uint64_t subject = call->device && first != call->device->self.record.handle ? first : 0;
     set_reply_range(call, header);
     size_t result_at = header->reply_start;
     hand_over(connection, channel, call->entry);
@@ -170,18 +198,26 @@ static int64_t ask(Call *call, int64_t if_lost) {
         lose_connection(connection, true);
     }
     return_channel(connection, channel);
-    deliver_parked(connection, false);
+    deliver_parked(connection, subject);
     return result;
 }
 
 int64_t end_call(Call *call, int64_t if_lost) {
     Connection *connection = call->connection;
+    if (call->is_nested) {
+        lose_connection(connection, false);
+        return if_lost;
+    }
     if (connection->is_lost || !call->entry) {
+        bool is_out_of_memory = !connection->is_lost;
         deliver_outputs(call, connection->pending.data, false);
         connection->pending.used = 0;
-        pthread_mutex_unlock(&connection->lock);
+        unlock(connection);
+        if (is_out_of_memory) {
+            report(0, "device lost: the program has no memory left for a command");
+        }
         /* A forked child that only runs its destructors has done nothing wrong. */
-        lose_connection(connection, if_lost != 0 || !connection->is_inherited);
+        lose_connection(connection, !is_out_of_memory && (if_lost != 0 || !connection->is_inherited));
         return if_lost;
     }
     close_entry(call);
@@ -191,7 +227,7 @@ int64_t end_call(Call *call, int64_t if_lost) {
     if (call->urgency == POSTED || connection->pending.used >= FULL_BATCH_BYTES) {
         post(connection, false);
     } else {
-        pthread_mutex_unlock(&connection->lock);
+        unlock(connection);
     }
     return VK_SUCCESS;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "connection.h"
@@ -68,9 +69,11 @@ File open_socket(Connection *connection, char kind) {
     }
     /* If the renderer has gone, the first use of the socket finds that out. */
     send_with_descriptor(descriptor_of(&connection->control), &kind, 1, ends[1]);
-    close(ends[1]);
+    syscall(SYS_close, ends[1]);
     return own_file(ends[0]);
 }
+
+static const char closed_descriptors[] = "bromo: device lost: the program closed one of the driver's file descriptors";
 
 static const char *cause_of_loss(Connection *connection) {
     if (connection->is_inherited) {
@@ -78,17 +81,25 @@ static const char *cause_of_loss(Connection *connection) {
     }
     char cause = 0;
     if (recv(descriptor_of(&connection->control), &cause, 1, MSG_DONTWAIT) == 1 && cause == NO_THREAD) {
-        return "bromo: device lost: the renderer process cannot start a thread; see \"ulimit -u\" and the limit on processes";
+        return "bromo: device lost: the renderer process cannot start a thread or open a socket; see \"ulimit -u\" and \"ulimit -n\"";
     }
     bool is_whole = descriptor_of(&connection->control) >= 0 && descriptor_of(&connection->requests) >= 0;
     for (Channel *channel = connection->channels; channel; channel = channel->next) {
         is_whole = is_whole && descriptor_of(&channel->socket) >= 0;
     }
     return is_whole ? "bromo: device lost: the renderer process was killed, ran out of memory or crashed"
-                    : "bromo: device lost: the program closed one of the driver's file descriptors";
+                    : closed_descriptors;
 }
 
 void lose_connection(Connection *connection, bool tells) {
+    if (connection->is_interrupted) {
+        connection->is_lost = true;
+        shutdown(descriptor_of(&connection->control), SHUT_WR);
+        return;
+    }
+    /* Some of the calls below are points at which a thread could be cancelled, with the locks held. */
+    int cancels;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancels);
     pthread_mutex_lock(&connection->loss_lock);
     pthread_mutex_lock(&connection->lock);
     bool is_first = !connection->is_lost;
@@ -104,9 +115,11 @@ void lose_connection(Connection *connection, bool tells) {
     }
     pthread_mutex_unlock(&connection->lock);
     if (cause) {
-        tell_of_loss(connection, cause);
+        /* A host that closes every descriptor may have opened a file of its own in the place of stderr. */
+        tell_of_loss(connection, cause, cause != closed_descriptors || descriptor_of(&connection->errors) >= 0);
     }
     pthread_mutex_unlock(&connection->loss_lock);
+    pthread_setcancelstate(cancels, NULL);
 }
 
 static void before_fork(void) {
@@ -182,7 +195,8 @@ static VkResult connect_to_renderer(void) {
         return result;
     }
     *connection = (Connection){.holders = 1, .control = renderer.control, .shared_file = renderer.shared_file,
-                               .is_attached = setting_of("BROMO_JVM_OPTIONS"), .requests = NO_FILE};
+                               .is_attached = setting_of("BROMO_JVM_OPTIONS"), .requests = NO_FILE,
+                               .errors = identify(STDERR_FILENO)};
     reset_locks(connection);
     make_current(connection);
     return VK_SUCCESS;
@@ -219,7 +233,7 @@ VkResult join_connection(Device *device) {
 
 void leave_connection(Device *device) {
     Connection *connection = device->connection;
-    deliver_parked(connection, true);
+    deliver_parked(connection, ANY_SUBJECT);
     pthread_mutex_lock(&joining_lock);
     pthread_mutex_lock(&tables_lock);
     Device **link = &connection->devices;

@@ -24,6 +24,9 @@ typedef struct {
 /* Takes over a descriptor, which may be -1. */
 File own_file(int descriptor);
 
+/* Notes which file a descriptor leads to, without taking it over. */
+File identify(int descriptor);
+
 /* Returns the descriptor if it is still the library's, and otherwise -1. */
 int descriptor_of(const File *file);
 void close_file(File *file);
@@ -147,9 +150,13 @@ struct Connection {
 
     File control;
     File shared_file;
+    /* This is the host's stderr as it was at first. */
+    File errors;
     /* Whether the renderer has the host's output, and may have logs to finish. */
     bool is_attached;
     bool is_inherited;
+    /* Whether a signal handler has called in while its thread was sending. Nothing can be sent after that. */
+    atomic_bool is_interrupted;
     atomic_bool is_lost;
 
     /* This lock is held while the loss is reported, so that no thread learns of it sooner. */
@@ -242,6 +249,7 @@ typedef struct {
     uint32_t earlier_pointer;
     size_t last_output;
     bool is_cut;
+    bool is_nested;
     /* The rules for pointers may need the command's device, and the argument or its element that is being copied. */
     Device *device;
     const void *root;
@@ -250,7 +258,7 @@ typedef struct {
 /* The connection stays locked until the call ends. */
 void begin_call(Call *call, Connection *connection, Urgency urgency, int command, const Slot *slots, size_t count);
 
-/* Returns the command's result. If the connection is lost, it zeroes the outputs and returns `if_lost`. */
+/* Returns the command's result. If the connection is lost, the outputs get their fallbacks, and the result is `if_lost`. */
 int64_t end_call(Call *call, int64_t if_lost);
 
 /* Makes sure of one channel, so that a later call can always wait for one. */
@@ -275,13 +283,16 @@ void put_string(Call *call, size_t at, const char *text);
 /* Replaces the application's dispatchable handles in the batch with the renderer's. */
 void translate(Call *call, size_t at, uint64_t count);
 
+/* What an output gets if no reply comes. A command without a result must leave values that do no harm. */
+typedef enum { UNCHANGED, ZEROS, LEAST_REQUIREMENTS } Fallback;
+
 /* Notes that a range of the batch must be copied to the application when the reply has come. */
-void expect_output(Call *call, size_t at, const void *to, uint64_t bytes);
+void expect_output(Call *call, size_t at, const void *to, uint64_t bytes, Fallback fallback);
 
 /* Sets the range of a batch that the reply must hold. */
 void set_reply_range(const Call *call, Batch *batch);
 
-/* Gives the application its outputs from a batch, or zeroes them if they never came. */
+/* Gives the application its outputs from a batch, or their fallbacks if they never came. */
 void deliver_outputs(const Call *call, const char *batch, bool came);
 
 /* requests.c */
@@ -295,18 +306,23 @@ bool is_answerer(const Connection *connection);
 void declare_initialised(const void *data, size_t bytes);
 
 /* The child that is about to become a renderer calls this, while its parent waits in vfork. */
-void escape_valgrind(void);
+void escape_valgrind(pid_t parent);
 
 /* notices.c */
 
 /* Prints a message of the renderer's, and gives it to the messengers or parks it for its caller. It frees the text. */
 void handle_notice(Connection *connection, const Request *request, char *text);
 
-/* Gives the messengers the parked messages of this thread's commands, or of all. */
-void deliver_parked(Connection *connection, bool of_all_threads);
+#define ANY_SUBJECT UINT64_MAX
 
-/* Prints one line, and gives it to the messengers of each device's instance. */
-void tell_of_loss(Connection *connection, const char *line);
+/*
+ * Gives the messengers the parked messages of this thread's commands, and those about a queue or a command buffer that
+ * this thread has taken over. The subject is the renderer's handle for that, or 0, or ANY_SUBJECT.
+ */
+void deliver_parked(Connection *connection, uint64_t subject);
+
+/* Gives one line to the messengers of each device's instance, and perhaps prints it. */
+void tell_of_loss(Connection *connection, const char *line, bool prints);
 
 /* memory.c */
 

@@ -12,7 +12,8 @@ typedef struct {
     void *to;
     uint32_t at;
     uint32_t bytes;
-    size_t previous;
+    uint32_t previous;
+    Fallback fallback;
 } Output;
 
 size_t append(Call *call, uint64_t bytes) {
@@ -68,10 +69,10 @@ void translate(Call *call, size_t at, uint64_t count) {
     }
 }
 
-void expect_output(Call *call, size_t at, const void *to, uint64_t bytes) {
+void expect_output(Call *call, size_t at, const void *to, uint64_t bytes, Fallback fallback) {
     size_t note = append(call, sizeof(Output));
     if (note) {
-        Output output = {(void *)to, (uint32_t)at, (uint32_t)bytes, call->last_output};
+        Output output = {(void *)to, (uint32_t)at, (uint32_t)bytes, (uint32_t)call->last_output, fallback};
         *(Output *)(call->connection->pending.data + note) = output;
         call->last_output = note;
     }
@@ -96,7 +97,9 @@ void deliver_outputs(const Call *call, const char *batch, bool came) {
         const Output *output = (const Output *)(batch + note);
         if (came) {
             memcpy(output->to, batch + output->at, output->bytes);
-        } else {
+        } else if (output->fallback == LEAST_REQUIREMENTS) {
+            *(VkMemoryRequirements *)output->to = (VkMemoryRequirements){.size = 1, .alignment = 1, .memoryTypeBits = 1};
+        } else if (output->fallback == ZEROS) {
             memset(output->to, 0, output->bytes);
         }
         note = output->previous;

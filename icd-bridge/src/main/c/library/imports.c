@@ -67,23 +67,6 @@ static void move_changes(const char *from, char *baseline, char *to, size_t byte
     }
 }
 
-void exchange(Connection *connection, uintptr_t address, size_t bytes, bool to_host) {
-    pthread_mutex_lock(&connection->imports_lock);
-    /* The application may have freed the memory under pending work, and its pages with it. */
-    const Import *import = connection->is_inherited ? NULL : connection->imports;
-    while (import && (import->has_ended || address < import->start || address + bytes > import->end)) {
-        import = import->next;
-    }
-    if (import) {
-        char *own = (char *)address;
-        char *copy = import->copy + (address - import->start);
-        /* The host need not initialise what only the device writes, but every byte is compared. */
-        declare_initialised(own, bytes);
-        move_changes(to_host ? copy : own, import->baseline + (address - import->start), to_host ? own : copy, bytes);
-    }
-    pthread_mutex_unlock(&connection->imports_lock);
-}
-
 /* Zeroes and frees the whole pages of an import's copy and baseline that no import in the list shares. */
 static void discard_unshared(const Connection *connection, const Import *import) {
     uintptr_t page = (uintptr_t)getpagesize();
@@ -165,5 +148,25 @@ void end_import(Connection *connection, Import *import) {
 void forget_imports(Connection *connection) {
     pthread_mutex_lock(&connection->imports_lock);
     trim(connection, 0, 0);
+    pthread_mutex_unlock(&connection->imports_lock);
+}
+
+void exchange(Connection *connection, uintptr_t address, size_t bytes, bool to_host) {
+    pthread_mutex_lock(&connection->imports_lock);
+    /* The application may have freed the memory under pending work, and its pages with it. */
+    const Import *import = connection->is_inherited ? NULL : connection->imports;
+    while (import && (import->has_ended || address < import->start || address + bytes > import->end)) {
+        import = import->next;
+    }
+    if (import) {
+        char *own = (char *)address;
+        char *copy = import->copy + (address - import->start);
+        /* The host need not initialise what only the device writes, but every byte is compared. */
+        declare_initialised(own, bytes);
+        move_changes(to_host ? copy : own, import->baseline + (address - import->start), to_host ? own : copy, bytes);
+    } else if (to_host) {
+        /* What the device wrote has nowhere to go, and must not reach a later import of the same addresses. */
+        trim(connection, 0, 0);
+    }
     pthread_mutex_unlock(&connection->imports_lock);
 }

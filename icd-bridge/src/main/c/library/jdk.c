@@ -12,7 +12,7 @@ enum { OLDEST_JAVA = 25 };
 
 static char renderer[PATH_MAX];
 
-/* Where an installed Bromo has its runtime. */
+/* An installed Bromo has its runtime here. */
 static char own_java_home[PATH_MAX];
 
 /* The loader may have opened this library by a relative path, and the host may change its directory later. */
@@ -30,7 +30,7 @@ const char *renderer_path(void) {
     return renderer;
 }
 
-/* Zero when the folder holds no runtime. */
+/* Returns zero when the folder holds no runtime. */
 static int java_version(const char *home) {
     char text[PATH_MAX];
     snprintf(text, sizeof text, "%s" JVM_LIBRARY, home);
@@ -50,8 +50,8 @@ static int java_version(const char *home) {
 }
 
 const char *find_java_home(void) {
-    const char *chosen = getenv("BROMO_JAVA_HOME");
-    if (chosen && *chosen) {
+    const char *chosen = setting_of("BROMO_JAVA_HOME");
+    if (chosen) {
         if (java_version(chosen) >= OLDEST_JAVA) {
             return chosen;
         }

@@ -9,6 +9,8 @@ enum { LOADER_MAGIC = 0x01CDC0DE };
 
 /* report.c */
 
+bool write_line(int file, const char *line);
+
 /* Prints one line that begins "bromo: ", and returns the result. */
 __attribute__((format(printf, 2, 3))) VkResult report(VkResult result, const char *format, ...);
 

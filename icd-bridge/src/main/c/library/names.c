@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "library.h"
@@ -29,10 +30,6 @@ static const char *const names[] = {
     "BROMO_VECTOR_BITS",
 };
 
-static size_t least(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 /*
  * Returns the edit distance: the letters to add or drop, ignoring case. Changing a letter counts as both, so that
  * NUM_THREADS stays near THREADS.
@@ -46,7 +43,7 @@ static size_t distance(const char *given, size_t length, const char *name) {
         size_t diagonal = row[0]++;
         for (size_t j = 1; j <= length; j++) {
             size_t above = row[j];
-            row[j] = toupper((unsigned char)given[j - 1]) == *name ? diagonal : least(above, row[j - 1]) + 1;
+            row[j] = toupper((unsigned char)given[j - 1]) == *name ? diagonal : MIN(above, row[j - 1]) + 1;
             diagonal = above;
         }
     }
@@ -64,7 +61,7 @@ static void hint_if_unknown(const char *given, size_t length) {
          * The distance is taken as a share of the letters after the prefix, or a short name would be near to
          * everything.
          */
-        size_t compared = least(length, LONGEST_NAME);
+        size_t compared = MIN(length, (size_t)LONGEST_NAME);
         double apart = (double)distance(given, compared, names[i]) / (compared + strlen(names[i]) - 2 * strlen(PREFIX));
         if (apart < best) {
             best = apart;

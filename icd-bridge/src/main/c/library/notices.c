@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/uio.h>
 #include <unistd.h>
 
 #include "connection.h"
@@ -14,15 +13,10 @@ enum { COLOR_BYTES = 16, MOST_INSTANCES = 64 };
 typedef struct Parked {
     struct Parked *next;
     uint64_t caller;
+    uint64_t subject;
     Notice notice;
     char *text;
 } Parked;
-
-/* One system call writes the line, so that the lines of several processes do not mix. */
-static bool write_line(int file, const char *line) {
-    struct iovec parts[] = {{(void *)line, strlen(line)}, {"\n", 1}};
-    return writev(file, parts, COUNT(parts)) >= 0;
-}
 
 static void log_finding(const char *line) {
     const char *path = setting_of("BROMO_CHECK_LOG");
@@ -79,7 +73,7 @@ static void deliver(Connection *connection, const Notice *notice, char *text) {
 static bool park(Connection *connection, const Request *request, char *text) {
     Parked *parked = malloc(sizeof *parked);
     if (parked) {
-        *parked = (Parked){NULL, request->caller, request->notice, text};
+        *parked = (Parked){NULL, request->caller, request->subject, request->notice, text};
         pthread_mutex_lock(&tables_lock);
         Parked **link = &connection->parked;
         while (*link) {
@@ -106,10 +100,10 @@ void handle_notice(Connection *connection, const Request *request, char *text) {
     free(text);
 }
 
-static Parked *unpark(Connection *connection, bool of_any_thread) {
+static Parked *unpark(Connection *connection, uint64_t subject) {
     pthread_mutex_lock(&tables_lock);
     Parked **link = &connection->parked;
-    while (*link && !of_any_thread && (*link)->caller != (uint64_t)pthread_self()) {
+    while (*link && subject != ANY_SUBJECT && (*link)->subject != subject && (*link)->caller != (uint64_t)pthread_self()) {
         link = &(*link)->next;
     }
     Parked *parked = *link;
@@ -118,16 +112,18 @@ static Parked *unpark(Connection *connection, bool of_any_thread) {
     return parked;
 }
 
-void deliver_parked(Connection *connection, bool of_all_threads) {
-    for (Parked *parked; (parked = unpark(connection, of_all_threads));) {
+void deliver_parked(Connection *connection, uint64_t subject) {
+    for (Parked *parked; (parked = unpark(connection, subject));) {
         deliver(connection, &parked->notice, parked->text);
         free(parked->text);
         free(parked);
     }
 }
 
-void tell_of_loss(Connection *connection, const char *line) {
-    write_line(STDERR_FILENO, line);
+void tell_of_loss(Connection *connection, const char *line, bool prints) {
+    if (prints) {
+        write_line(STDERR_FILENO, line);
+    }
     VkPhysicalDevice instances[MOST_INSTANCES];
     size_t count = 0;
     pthread_mutex_lock(&tables_lock);

@@ -17,9 +17,11 @@ enum { PATIENCE_MILLISECONDS = 1000, FILE_BYTES = 8192, START_TIME_FIELD = 22 };
 
 typedef unsigned __int128 Hash;
 
-static const char *const status_lines[] = {"\nUid:",    "\nGid:",        "\nGroups:",  "\nCapInh:",          "\nCapPrm:",
-                                           "\nCapEff:", "\nCapBnd:",     "\nCapAmb:",  "\nSeccomp:",         "\nSeccomp_filters:",
-                                           "\nNoNewPrivs:", "\nTHP_enabled:", "\nCpus_allowed:", "\nMems_allowed_list:"};
+static const char *const status_lines[] = {
+    "\nUmask:",  "\nUid:",    "\nGid:",     "\nGroups:",          "\nCapInh:",     "\nCapPrm:",       "\nCapEff:",
+    "\nCapBnd:", "\nCapAmb:", "\nSeccomp:", "\nSeccomp_filters:", "\nNoNewPrivs:", "\nCpus_allowed:", "\nMems_allowed_list:",
+    "\nTHP_enabled:",
+};
 static const char *const whole_files[] = {"cgroup", "attr/current", "oom_score_adj"};
 static const char *const namespaces[] = {"ns/cgroup", "ns/ipc", "ns/mnt", "ns/net", "ns/pid", "ns/time", "ns/user", "ns/uts"};
 
@@ -140,8 +142,11 @@ static void mix_job(Hash *hash, Pool *pool) {
 VkResult find_pool(Pool *pool) {
     *pool = (Pool){.linger_milliseconds = linger_milliseconds()};
     const char *java_home = find_java_home();
-    if (!java_home || !realpath(java_home, pool->java_home)) {
+    if (!java_home) {
         return VK_ERROR_INITIALIZATION_FAILED;
+    }
+    if (!realpath(java_home, pool->java_home)) {
+        return report(VK_ERROR_INITIALIZATION_FAILED, "cannot use the JDK in %s: %m", java_home);
     }
     Hash hash = 1;
     if (pool->linger_milliseconds > 0 && !setting_of("BROMO_JVM_OPTIONS") && mix_process(&hash)) {

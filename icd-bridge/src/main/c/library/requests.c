@@ -130,6 +130,8 @@ bool start_answering(Connection *connection) {
     if (connection->requests.descriptor < 0) {
         return false;
     }
+    /* If the renderer has gone, the thread finds that out and reports it. */
+    receive_all(connection->requests.descriptor, &(char){0}, 1);
     /* The thread takes none of the host's signals, apart from the faults that it may cause in a messenger. */
     sigset_t blocked;
     sigset_t before;
@@ -155,8 +157,8 @@ bool is_answerer(const Connection *connection) {
 }
 
 void stop_answering(Connection *connection) {
-    if (is_answerer(connection)) {
-        /* The thread is inside exit(), and the connection must outlast it. */
+    if (is_answerer(connection) || connection->is_interrupted) {
+        /* The program is inside exit(). The thread may never end, and the connection must outlast it. */
         pthread_mutex_lock(&tables_lock);
         connection->holders++;
         pthread_mutex_unlock(&tables_lock);

@@ -28,6 +28,7 @@ typedef struct {
     char linger[16];
     char leader[16];
     int socket;
+    pid_t first_child;
 } Launch;
 
 /* The children run on the host's memory, so they make nothing but system calls. */
@@ -41,13 +42,14 @@ static int become_renderer(void *argument) {
     const Launch *launch = argument;
     syscall(SYS_dup3, launch->socket, FIRST_CONTROL_SOCKET, 0);
     syscall(SYS_fcntl, FIRST_CONTROL_SOCKET, F_SETFD, 0);
-    escape_valgrind();
+    escape_valgrind(launch->first_child);
     syscall(SYS_execve, launch->arguments[0], launch->arguments, launch->environment);
     return give_up(launch);
 }
 
 static int start_orphan(void *argument) {
     Launch *launch = argument;
+    launch->first_child = (pid_t)syscall(SYS_getpid);
     int flags = CLONE_VM | CLONE_VFORK | SIGCHLD;
     return __clone(become_renderer, launch->stacks[1] + STACK_BYTES, flags, launch) < 0 ? give_up(launch) : EXIT_SUCCESS;
 }

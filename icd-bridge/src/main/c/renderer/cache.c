@@ -12,7 +12,7 @@
 
 #include "renderer.h"
 
-/* Since Linux 5.14. Before that it fails, and the JVM takes its own faults. */
+/* Linux has had this since 5.14. Before that it fails, and the JVM takes its own faults. */
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23
 #endif

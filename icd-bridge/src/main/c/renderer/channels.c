@@ -143,11 +143,16 @@ void set_request_socket(int socket) {
     pthread_mutex_lock(&request_lock);
     close(request_socket);
     request_socket = socket;
+    send_all(socket, &(char){REQUEST_SOCKET}, 1);
     pthread_mutex_unlock(&request_lock);
 }
 
 int64_t ask_library(Request request, const char *text) {
-    request.caller = own_batch ? ((const Entry *)own_batch->running)->caller : 0;
+    if (own_batch) {
+        const Entry *entry = (const Entry *)own_batch->running;
+        request.caller = entry->caller;
+        request.subject = entry->slots[0].l;
+    }
     int64_t answer;
     int file = -1;
     pthread_mutex_lock(&request_lock);

@@ -9,7 +9,7 @@
 
 #include "renderer.h"
 
-/* Since Linux 6.1. It works on shared memory even where that never gets huge pages by itself. */
+/* Linux has had this since 6.1. It works on shared memory even where that never gets huge pages by itself. */
 #ifndef MADV_COLLAPSE
 #define MADV_COLLAPSE 25
 #endif

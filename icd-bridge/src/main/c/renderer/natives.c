@@ -17,7 +17,7 @@
 #define NATIVE(type, name, ...) \
     static type JNICALL name(__attribute__((unused)) JNIEnv *env, __attribute__((unused)) jobject self, ##__VA_ARGS__)
 
-enum { EXTERNAL_SEALS = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL };
+enum { EXTERNAL_SEALS = F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL, SPARE_DESCRIPTORS = 64 };
 
 Bridge bridge;
 
@@ -71,9 +71,14 @@ NATIVE(void, discard, jlong position, jlong bytes) {
     discard_shared((uint64_t)position, (uint64_t)bytes);
 }
 
+/* A program can share objects without end, and its threads' sockets need descriptors too. New ones take the lowest number. */
+static bool leaves_descriptors(int file) {
+    return file < getdtablesize() - SPARE_DESCRIPTORS;
+}
+
 NATIVE(jint, create_file, jlong bytes) {
     int file = memfd_create("bromo-external", MFD_CLOEXEC | MFD_ALLOW_SEALING);
-    if (ftruncate(file, bytes) != 0 || fcntl(file, F_ADD_SEALS, EXTERNAL_SEALS) != 0) {
+    if (!leaves_descriptors(file) || ftruncate(file, bytes) != 0 || fcntl(file, F_ADD_SEALS, EXTERNAL_SEALS) != 0) {
         close(file);
         return -1;
     }
@@ -83,7 +88,7 @@ NATIVE(jint, create_file, jlong bytes) {
 NATIVE(jlong, map_external, jint file, jlong bytes) {
     struct stat status;
     int seals = fcntl(file, F_GET_SEALS);
-    bool fits = seals >= 0 && (seals & EXTERNAL_SEALS) == EXTERNAL_SEALS && fstat(file, &status) == 0 && status.st_size >= bytes;
+    bool fits = leaves_descriptors(file) && seals >= 0 && (seals & EXTERNAL_SEALS) == EXTERNAL_SEALS && fstat(file, &status) == 0 && status.st_size >= bytes;
     void *start = fits ? mmap(NULL, (size_t)bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
     return start == MAP_FAILED ? 0 : (jlong)start;
 }

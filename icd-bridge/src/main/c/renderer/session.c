@@ -21,7 +21,7 @@ static bool take_socket(int control) {
     }
     if (socket >= 0 && kind == REQUEST_SOCKET) {
         set_request_socket(socket);
-    } else if (socket >= 0 && !add_channel(socket)) {
+    } else if (socket < 0 || !add_channel(socket)) {
         send_all(control, &(char){NO_THREAD}, 1);
         close(socket);
     }

@@ -103,18 +103,28 @@ final class Encoders {
             return loop.formatted(root + element(layout, "copy + i * " + size, from, "" + pointer.isOutput()));
         }
         if (pointer.isOutput()) {
-            return "if (copy) { expect_output(call, copy, data, count * %d); }".formatted(size);
+            return "if (copy) { expect_output(call, copy, data, count * %d, %s); }"
+                    .formatted(size, fallback(pointer.elementType()));
         }
         return Pointer.isDispatchable(pointer.elementType())
                 ? "if (copy) { translate(call, copy, count); }"
                 : "(void)copy;";
     }
 
+    /** Returns the {@code Fallback} of {@code connection.h} for an output. A zero would be a file descriptor. */
+    private static String fallback(String type) {
+        return switch (type) {
+            case "int", "void" -> "UNCHANGED";
+            case "VkMemoryRequirements", "VkMemoryRequirements2" -> "LEAST_REQUIREMENTS";
+            default -> "ZEROS";
+        };
+    }
+
     /** An output structure keeps the application's own {@code sType} and {@code pNext}. */
     private String element(StructLayout layout, String at, String from, String out) {
         needsCompleter(layout);
-        String output = "if (%s) { expect_output(call, %s + %d, %s + %3$d, %d); } "
-                .formatted(out, at, HEADER_BYTES, from, layout.size() - HEADER_BYTES);
+        String output = "if (%s) { expect_output(call, %s + %d, %s + %3$d, %d, %s); } "
+                .formatted(out, at, HEADER_BYTES, from, layout.size() - HEADER_BYTES, fallback(layout.name()));
         return (out.equals("false") ? "" : output)
                 + "complete_%s(call, %s, %s, %s);".formatted(layout.name(), at, from, out);
     }

@@ -18,6 +18,7 @@ class ImportTest {
                 "overlapping_imports",
                 "imported_again",
                 "read_only_mapping",
+                "write_to_a_freed_import_is_dropped",
                 "linear_image",
                 "through_a_descriptor_beside_an_unused_import"
             })

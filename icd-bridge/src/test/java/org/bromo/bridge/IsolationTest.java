@@ -31,6 +31,7 @@ class IsolationTest {
                 "renderer_killed_between_devices",
                 "child_runs_destructors_and_makes_its_own",
                 "raw_child_cannot_write",
+                "opens_a_file_in_the_place_of_stderr",
                 "closes_standard_streams"
             })
     void programLosesNothing(String scenario) {

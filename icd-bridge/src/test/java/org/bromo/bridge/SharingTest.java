@@ -18,7 +18,8 @@ class SharingTest {
                 "between_two_processes",
                 "memory_outlives_its_exporter",
                 "temporary_import_ends_at_a_reset",
-                "nothing_is_left_open"
+                "nothing_is_left_open",
+                "descriptors_run_out"
             })
     void bothSidesSeeOneObject(String scenario) {
         assertEquals(SILENT_SUCCESS, HOST.run(scenario));

@@ -20,6 +20,9 @@ class WireTest {
             strings = {
                 "waits_hold_up_no_other_thread",
                 "commands_keep_their_order",
+                "signal_handler_exits_inside_a_command",
+                "broken_stderr_raises_no_signal",
+                "query_results_leave_their_gaps_alone",
                 "ignored_pointers_may_dangle",
                 "template_reaches_across_a_gap",
                 "private_data_belongs_to_one_slot_and_one_object"
@@ -32,6 +35,9 @@ class WireTest {
     @CsvSource({
         "vast_data_is_refused_unread, 2 GiB",
         "file_size_is_limited, ulimit -f",
+        "thread_that_ends_a_buffer_hears_of_its_mistake, vkCmdDispatch",
+        "messenger_exits_on_the_calling_thread, vkGetFenceStatus",
+        "messenger_exits_on_the_librarys_thread, device lost",
         "last_mistake_is_printed_at_exit, vkDestroySampler"
     })
     void refusalGetsOneLine(String scenario, String cause) {
@@ -47,6 +53,13 @@ class WireTest {
         assertLinesMatch(
                 List.of("bromo: vkGetFenceStatus: .*", "bromo: vkDestroySampler: .*", "bromo: vkCmdDispatch: .*"),
                 outcome.err().lines().toList());
+    }
+
+    @Test
+    void noMessageOfAFirstCommandIsLost() {
+        assertEquals(
+                200,
+                HOST.run("every_refused_device_gets_its_line").err().lines().count());
     }
 
     @Test

@@ -10,7 +10,7 @@ import org.lwjgl.vulkan.KHRShaderSubgroupRotate;
 
 /** The rows of the capability table for what a shader may contain. */
 final class ShaderFeatures {
-    /** The default subgroup size, which the bridge replaces with {@code BROMO_SUBGROUP_SIZE}. */
+    /** The default subgroup size, which the library replaces with {@code BROMO_SUBGROUP_SIZE}. */
     private static final int SUBGROUP_SIZE = 8;
 
     private static final int SMALLEST_SUBGROUP = 4;

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 import org.lwjgl.vulkan.KHRSurface;
 
 /**
- * The commands of {@code VK_KHR_swapchain} (Vulkan, "WSI Swapchain"). The bridge answers the queries about surfaces.
+ * The commands of {@code VK_KHR_swapchain} (Vulkan, "WSI Swapchain"). The library answers the queries about surfaces.
  */
 public final class SwapchainCommands {
     private static final int FEWEST_IMAGES = 2;

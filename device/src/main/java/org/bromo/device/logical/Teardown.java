@@ -38,6 +38,7 @@ public final class Teardown {
         ExternalFile.closeAll();
         Handles.clear();
         ShaderKey.keepForTracing(false);
+        JavaHeapTrimmer.collectBetweenPrograms();
         return true;
     }
 }

@@ -49,7 +49,8 @@ public final class ExternalFile {
                 Host.current().takeFile(hostDescriptor),
                 bytes,
                 VK_ERROR_INVALID_EXTERNAL_HANDLE,
-                "file descriptor " + hostDescriptor + " is not one that Bromo has exported for such an object");
+                "file descriptor " + hostDescriptor
+                        + " is not one that Bromo has exported for such an object, or too many are open");
     }
 
     public long address() {

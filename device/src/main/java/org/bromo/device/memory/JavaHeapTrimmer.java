@@ -11,6 +11,7 @@ public final class JavaHeapTrimmer {
     private static final long SLACK = 24 << 20;
 
     private static volatile long limit = LEAST_LIMIT;
+    private static long alive;
 
     private JavaHeapTrimmer() {}
 
@@ -20,10 +21,20 @@ public final class JavaHeapTrimmer {
         }
     }
 
+    /** Collects sooner than during a program, so that the garbage of many small ones does not add up. */
+    public static synchronized void collectBetweenPrograms() {
+        collectAbove(alive * 3 / 2 + SLACK);
+    }
+
     private static synchronized void collect() {
-        if (used() > limit) {
+        collectAbove(limit);
+    }
+
+    private static void collectAbove(long bytes) {
+        if (used() > bytes) {
             System.gc();
-            limit = Math.max(LEAST_LIMIT, used() * 3 / 2 + SLACK);
+            alive = used();
+            limit = Math.max(LEAST_LIMIT, alive * 3 / 2 + SLACK);
         }
     }
 
