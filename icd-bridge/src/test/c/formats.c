@@ -57,7 +57,7 @@ static void ask_with_chains(VkPhysicalDevice physical) {
     VkImageFormatProperties2 out = {TYPE(IMAGE_FORMAT_PROPERTIES_2), .pNext = &ycbcr};
     MUST(vkGetPhysicalDeviceImageFormatProperties2, physical, &info, &out);
     EXPECT(ycbcr.combinedImageSamplerDescriptorCount == 1 && out.imageFormatProperties.maxExtent.width == 16384);
-    external.handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+    external.handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_DMA_BUF_BIT_EXT;
     EXPECT(vkGetPhysicalDeviceImageFormatProperties2(physical, &info, &out) == VK_ERROR_FORMAT_NOT_SUPPORTED);
     external.handleType = 0;
     stencil.stencilUsage = VK_IMAGE_USAGE_STORAGE_BIT;
@@ -84,7 +84,7 @@ static void ask_about_handles(VkPhysicalDevice physical) {
     VkExternalBufferProperties buffer = {TYPE(EXTERNAL_BUFFER_PROPERTIES)};
     vkGetPhysicalDeviceExternalBufferProperties(physical, &info, &buffer);
     EXPECT(buffer.externalMemoryProperties.externalMemoryFeatures == VK_EXTERNAL_MEMORY_FEATURE_IMPORTABLE_BIT);
-    info.handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT;
+    info.handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_DMA_BUF_BIT_EXT;
     vkGetPhysicalDeviceExternalBufferProperties(physical, &info, &buffer);
     EXPECT(buffer.externalMemoryProperties.externalMemoryFeatures == 0);
 
