@@ -44,16 +44,17 @@ final class ShaderFeatures {
                         shaderBufferFloat32Atomics shaderBufferFloat32AtomicAdd shaderBufferFloat64Atomics
                         shaderBufferFloat64AtomicAdd shaderSharedFloat32Atomics shaderSharedFloat32AtomicAdd
                         shaderSharedFloat64Atomics shaderSharedFloat64AtomicAdd shaderImageFloat32Atomics
-                        shaderImageFloat32AtomicAdd
+                        shaderImageFloat32AtomicAdd sparseImageFloat32Atomics sparseImageFloat32AtomicAdd
                         """),
                 extension("EXT_shader_atomic_float2", 1).features("ShaderAtomicFloat2FeaturesEXT", """
                         shaderBufferFloat32AtomicMinMax shaderBufferFloat64AtomicMinMax shaderSharedFloat32AtomicMinMax
-                        shaderSharedFloat64AtomicMinMax shaderImageFloat32AtomicMinMax
+                        shaderSharedFloat64AtomicMinMax shaderImageFloat32AtomicMinMax sparseImageFloat32AtomicMinMax
                         """),
                 extension("EXT_shader_demote_to_helper_invocation", 1)
                         .features("ShaderDemoteToHelperInvocationFeatures", "shaderDemoteToHelperInvocation"),
                 extension("EXT_shader_image_atomic_int64", 1)
-                        .features("ShaderImageAtomicInt64FeaturesEXT", "shaderImageInt64Atomics"),
+                        .features(
+                                "ShaderImageAtomicInt64FeaturesEXT", "shaderImageInt64Atomics sparseImageInt64Atomics"),
                 extension("EXT_shader_replicated_composites", 1)
                         .features("ShaderReplicatedCompositesFeaturesEXT", "shaderReplicatedComposites"),
                 extension("EXT_shader_subgroup_ballot", 1),
