@@ -86,6 +86,15 @@ public final class Levels {
     }
 
     /**
+     * Returns the share of an edge that each long segment has. It goes linearly from that of two segments fewer to that of
+     * the full count. Vulkan allows any steady change, but its CTS expects this one.
+     */
+    private static double longSegment(int count, float level) {
+        double missing = (count - level) / 2.0;
+        return count <= 2 ? 1.0 / count : (1 - missing) / count + missing / (count - 2);
+    }
+
+    /**
      * Writes the places from 0 to {@link #ONE} at which a level cuts an edge, and returns the number of segments. The second
      * half mirrors the first, so patches that share an edge agree on it in either direction. The two short segments of a
      * fractional level lie nearest the middle.
@@ -93,7 +102,7 @@ public final class Levels {
     int cut(int index, int[] places) {
         int count = segments[index];
         int half = count / 2;
-        double length = ONE / (double) values[index];
+        double length = ONE * longSegment(count, values[index]);
         places[0] = 0;
         for (int i = 1; i < half; i++) {
             places[i] = Math.min((int) (i * length + 0.5), ONE / 2 - SHORTEST);

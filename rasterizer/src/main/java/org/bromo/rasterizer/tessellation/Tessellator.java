@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * same levels as the one before it keeps that one's result.
  *
  * <p>Triangles and quads are made of rings, whose vertices are numbered round the domain from the corner at u = v = 0,
- * first along u. The band between two rings is stitched one side at a time.
+ * first along u. The band between two rings is stitched one side at a time. Vulkan leaves open which way a diagonal runs
+ * in the very middle of a side or a quad, but its CTS expects the ones that are chosen here.
  */
 public final class Tessellator {
     private static final int MAX_VERTICES = (MAX_LEVEL + 1) * (MAX_LEVEL + 1);
@@ -158,8 +159,8 @@ public final class Tessellator {
         int columns = levels.cut(PatchRecord.INNER_WORD, places) - 1;
         int rows = levels.cut(PatchRecord.INNER_WORD + 1, crossPlaces) - 1;
         if (columns == 0) {
-            triangle(0, 1, 2);
-            triangle(0, 2, 3);
+            triangle(0, 1, 3);
+            triangle(1, 2, 3);
             return;
         }
         int corner = vertices;
@@ -183,7 +184,7 @@ public final class Tessellator {
         for (int row = 1; row <= rows; row++) {
             for (int column = 1; column <= columns; column++) {
                 if (row > 1 && column > 1) {
-                    cell(vertices - columns - 1, vertices - 1, (2 * column <= columns + 1) == (2 * row <= rows + 1));
+                    cell(vertices - columns - 1, vertices - 1, (2 * column <= columns + 2) == (2 * row <= rows + 1));
                 }
                 vertex(places[column], crossPlaces[row], 0);
             }
@@ -213,7 +214,7 @@ public final class Tessellator {
     private void stitch(int outerSegments, int innerSegments) {
         for (int i = 0, j = 0; i < outerSegments || j < innerSegments; ) {
             int lead = (2 * j + 3) * outerSegments - (2 * i + 1) * (innerSegments + 2);
-            boolean outerFirst = lead > 0 || (lead == 0 && 2 * i < outerSegments);
+            boolean outerFirst = lead > 0 || (lead == 0 && 2 * i + 1 < outerSegments);
             if (j == innerSegments || (i < outerSegments && outerFirst)) {
                 triangle(outer[i], outer[i + 1], inner[j]);
                 i++;

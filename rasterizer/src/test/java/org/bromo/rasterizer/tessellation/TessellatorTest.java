@@ -119,9 +119,9 @@ class TessellatorTest {
     @Test
     void aFractionalLevelGivesTwoShorterSegments() {
         assertEquals(8, run(Domain.ISOLINES, Spacing.FRACTIONAL_EVEN, false, 1.5f, 2.5f, 0, 0, 0, 0));
-        assertArrayEquals(new double[] {0, 0.4, 0.5, 0.6, 1}, along(0, 1, 0.5f), 1e-7);
+        assertArrayEquals(new double[] {0, 7 / 16.0, 0.5, 9 / 16.0, 1}, along(0, 1, 0.5f), 1e-7);
         assertEquals(5, run(Domain.ISOLINES, Spacing.FRACTIONAL_ODD, false, 1, 4, 0, 0, 0, 0));
-        assertArrayEquals(new double[] {0, 0.25, 0.375, 0.625, 0.75, 1}, along(0, 1, 0));
+        assertArrayEquals(new double[] {0, 8 / 30.0, 11 / 30.0, 19 / 30.0, 22 / 30.0, 1}, along(0, 1, 0), 1e-7);
     }
 
     @Test
