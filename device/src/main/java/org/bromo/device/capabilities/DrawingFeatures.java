@@ -114,6 +114,11 @@ final class DrawingFeatures {
                         .with(
                                 "provokingVertexModePerPipeline transformFeedbackPreservesTriangleFanProvokingVertex",
                                 true),
+                extension("EXT_shader_object", 1)
+                        .features("ShaderObjectFeaturesEXT", "shaderObject")
+                        .properties("ShaderObjectPropertiesEXT")
+                        .with("shaderBinaryUUID", Identity.SHADER_BINARY_UUID)
+                        .with("shaderBinaryVersion", Identity.SHADER_BINARY_VERSION),
                 extension("EXT_shader_stencil_export", 1),
                 extension("EXT_shader_viewport_index_layer", 1)
                         .features("Vulkan12Features", "shaderOutputViewportIndex shaderOutputLayer"),
