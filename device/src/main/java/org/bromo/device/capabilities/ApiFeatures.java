@@ -110,6 +110,7 @@ final class ApiFeatures {
                         .with("blockTexelViewCompatibleMultipleLayers", true)
                         .with("maxCombinedImageSamplerDescriptorCount", 1),
                 maintenance7(),
+                extension("KHR_maintenance8", 1).features("Maintenance8FeaturesKHR", "maintenance8"),
                 extension("KHR_map_memory2", 1),
                 extension("KHR_swapchain", 70),
                 extension("EXT_swapchain_maintenance1", 1)
