@@ -351,6 +351,7 @@ void put_template_data(Call *call, size_t at, uint64_t handle, const void *data)
 /* These ask about the graphics pipeline that is the call's root. */
 bool is_dynamic(const Call *call, uint32_t state);
 bool has_stage(const Call *call, uint32_t stages);
+bool takes_sample_locations(const Call *call);
 bool draws_color(const Call *call);
 bool draws_depth_or_stencil(const Call *call);
 

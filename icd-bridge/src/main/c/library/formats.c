@@ -63,6 +63,21 @@ void bromo_vkGetPhysicalDeviceFormatProperties2(VkPhysicalDevice device, uint32_
         wide->linearTilingFeatures = wide->optimalTilingFeatures = answer.image_features;
         wide->bufferFeatures = answer.buffer_features;
     }
+    VkSubpassResolvePerformanceQueryEXT *resolve =
+        find_in_chain(out->pNext, VK_STRUCTURE_TYPE_SUBPASS_RESOLVE_PERFORMANCE_QUERY_EXT);
+    if (resolve) {
+        /* A subpass resolves each tile while it is still in the cache. */
+        resolve->optimal = (find_format(format).image_features & (VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BIT |
+                                                                  VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT)) != 0;
+    }
+}
+
+void bromo_vkGetPhysicalDeviceMultisamplePropertiesEXT(VkPhysicalDevice device, uint32_t samples,
+                                                       VkMultisamplePropertiesEXT *out) {
+    (void)device;
+    const VkPhysicalDeviceSampleLocationsPropertiesEXT *all = &answer_VkPhysicalDeviceSampleLocationsPropertiesEXT;
+    out->maxSampleLocationGridSize =
+        samples & all->sampleLocationSampleCounts ? all->maxSampleLocationGridSize : (VkExtent2D){0};
 }
 
 static VkResult refuse_image(VkImageFormatProperties *out) {

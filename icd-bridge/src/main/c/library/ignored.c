@@ -49,6 +49,18 @@ bool has_stage(const Call *call, uint32_t stages) {
     return false;
 }
 
+/* The root is a graphics pipeline, or the argument of vkCmdSetSampleLocationsEXT. */
+bool takes_sample_locations(const Call *call) {
+    const VkGraphicsPipelineCreateInfo *pipeline = call->root;
+    if (pipeline->sType != VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO) {
+        return true;
+    }
+    const VkPipelineSampleLocationsStateCreateInfoEXT *state =
+        find_in_chain(pipeline->pMultisampleState, VK_STRUCTURE_TYPE_PIPELINE_SAMPLE_LOCATIONS_STATE_CREATE_INFO_EXT);
+    return state && !is_dynamic(call, VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_EXT) &&
+           (state->sampleLocationsEnable || is_dynamic(call, VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_ENABLE_EXT));
+}
+
 PLAIN_RELEASE(release_render_pass)
 
 static unsigned attachment_uses(const Call *call) {

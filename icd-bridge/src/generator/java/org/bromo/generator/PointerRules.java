@@ -88,6 +88,7 @@ final class PointerRules {
             entry(
                     "VkPipelineMultisampleStateCreateInfo.pSampleMask",
                     "!is_dynamic(call, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT)"),
+            entry("VkSampleLocationsInfoEXT.pSampleLocations", "takes_sample_locations(call)"),
             entry(
                     "VkPipelineColorBlendStateCreateInfo.pAttachments",
                     "!is_dynamic(call, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT)"

@@ -55,6 +55,7 @@ public final class Capabilities {
                         DescriptorFeatures.rows(),
                         ShaderFeatures.rows(),
                         DrawingFeatures.rows(),
+                        FragmentFeatures.rows(),
                         ImageFeatures.rows())
                 .flatMap(List::stream);
     }

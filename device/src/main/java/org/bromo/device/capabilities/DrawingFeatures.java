@@ -24,6 +24,7 @@ final class DrawingFeatures {
             extendedDynamicState3ProvokingVertexMode extendedDynamicState3LineRasterizationMode
             extendedDynamicState3LineStippleEnable extendedDynamicState3ColorBlendAdvanced
             extendedDynamicState3RasterizationStream extendedDynamicState3TessellationDomainOrigin
+            extendedDynamicState3SampleLocationsEnable
             """;
 
     private DrawingFeatures() {}

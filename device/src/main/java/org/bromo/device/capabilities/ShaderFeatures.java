@@ -75,9 +75,21 @@ final class ShaderFeatures {
                 extension("KHR_8bit_storage", 1).features("8BitStorageFeatures", """
                         storageBuffer8BitAccess uniformAndStorageBuffer8BitAccess storagePushConstant8
                         """),
+                extension("KHR_compute_shader_derivatives", 1)
+                        .features(
+                                "ComputeShaderDerivativesFeaturesKHR",
+                                "computeDerivativeGroupQuads computeDerivativeGroupLinear")
+                        .properties("ComputeShaderDerivativesPropertiesKHR")
+                        .with("meshAndTaskShaderDerivatives", false),
+                extension("KHR_cooperative_matrix", 2)
+                        .features(
+                                "CooperativeMatrixFeaturesKHR", "cooperativeMatrix cooperativeMatrixRobustBufferAccess")
+                        .properties("CooperativeMatrixPropertiesKHR")
+                        .with("cooperativeMatrixSupportedStages", VK_SHADER_STAGE_COMPUTE_BIT),
                 extension("KHR_relaxed_block_layout", 1),
                 extension("KHR_shader_atomic_int64", 1)
                         .features("ShaderAtomicInt64Features", "shaderBufferInt64Atomics shaderSharedInt64Atomics"),
+                extension("KHR_shader_clock", 1).features("ShaderClockFeaturesKHR", "shaderSubgroupClock"),
                 extension("KHR_shader_expect_assume", 1)
                         .features("ShaderExpectAssumeFeaturesKHR", "shaderExpectAssume"),
                 extension("KHR_shader_float16_int8", 1)
@@ -91,6 +103,7 @@ final class ShaderFeatures {
                 extension("KHR_shader_maximal_reconvergence", 1)
                         .features("ShaderMaximalReconvergenceFeaturesKHR", "shaderMaximalReconvergence"),
                 extension("KHR_shader_non_semantic_info", 1),
+                extension("KHR_shader_quad_control", 1).features("ShaderQuadControlFeaturesKHR", "shaderQuadControl"),
                 extension("KHR_shader_relaxed_extended_instruction", 1)
                         .features("ShaderRelaxedExtendedInstructionFeaturesKHR", "shaderRelaxedExtendedInstruction"),
                 extension("KHR_shader_subgroup_extended_types", 1)

@@ -20,10 +20,6 @@ public final class AbsentStateCommands {
 
     public static void vkCmdSetExtraPrimitiveOverestimationSizeEXT(CommandBuffer commands, float size) {}
 
-    public static void vkCmdSetSampleLocationsEnableEXT(CommandBuffer commands, int enable) {
-        requireOff(enable, "VK_EXT_sample_locations");
-    }
-
     public static void vkCmdSetCoverageModulationModeNV(CommandBuffer commands, int mode) {
         requireOff(mode, "VK_NV_framebuffer_mixed_samples");
     }

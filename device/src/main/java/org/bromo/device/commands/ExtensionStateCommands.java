@@ -7,6 +7,7 @@ import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.structs.VkColorBlendAdvancedEXT;
 import org.bromo.device.structs.VkDepthBiasInfoEXT;
 import org.bromo.device.structs.VkDepthBiasRepresentationInfoEXT;
+import org.bromo.device.structs.VkSampleLocationsInfoEXT;
 
 /** Sets the dynamic state that extensions add to Vulkan 1.3. */
 public final class ExtensionStateCommands {
@@ -50,6 +51,14 @@ public final class ExtensionStateCommands {
 
     public static void vkCmdSetRasterizationSamplesEXT(CommandBuffer commands, int samples) {
         commands.graphics().change().set(SAMPLES, samples);
+    }
+
+    public static void vkCmdSetSampleLocationsEnableEXT(CommandBuffer commands, int enable) {
+        commands.graphics().change().set(SAMPLE_LOCATIONS_ENABLE, enable);
+    }
+
+    public static void vkCmdSetSampleLocationsEXT(CommandBuffer commands, VkSampleLocationsInfoEXT info) {
+        commands.graphics().change().setSampleLocations(info);
     }
 
     public static void vkCmdSetAlphaToCoverageEnableEXT(CommandBuffer commands, int enable) {

@@ -7,6 +7,7 @@ import static org.lwjgl.vulkan.VK11.VK_TESSELLATION_DOMAIN_ORIGIN_LOWER_LEFT;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.analysis.TessellationModes;
 import org.bromo.rasterizer.state.Blend;
 import org.bromo.rasterizer.state.BoundShaders;
@@ -138,11 +139,19 @@ final class DrawStateBuilder {
 
     private static Multisample multisample(StateWords words) {
         return new Multisample(
-                Math.max(words.get(SAMPLES), 1),
+                samplePattern(words),
                 words.get(SAMPLE_MASK),
                 words.getFloat(MIN_SAMPLE_SHADING, 0, 0) * words.get(SAMPLES) > 1,
                 words.is(ALPHA_TO_COVERAGE),
                 words.is(ALPHA_TO_ONE));
+    }
+
+    /** A single sample always lies at the centre, and locations for another number of samples are ignored. */
+    private static SamplePattern samplePattern(StateWords words) {
+        int samples = Math.max(words.get(SAMPLES), 1);
+        return words.is(SAMPLE_LOCATIONS_ENABLE) && samples > 1 && words.get(SAMPLE_LOCATIONS) == samples
+                ? new SamplePattern(samples, words.get(SAMPLE_LOCATIONS, 0, 1), words.get(SAMPLE_LOCATIONS, 0, 2))
+                : SamplePattern.standard(samples);
     }
 
     private static DepthStencil depthStencil(StateWords words) {
@@ -155,7 +164,8 @@ final class DrawStateBuilder {
                 words.is(DEPTH_TEST)
                         ? new DepthStencil.DepthTest(words.get(DEPTH_COMPARE), words.is(DEPTH_WRITE))
                         : null,
-                words.is(UNRESTRICTED_DEPTH));
+                words.is(UNRESTRICTED_DEPTH),
+                words.is(ORDERED_DEPTH_STENCIL));
     }
 
     private static DepthStencil.Stencil stencil(StateWords words, int face) {
@@ -196,6 +206,7 @@ final class DrawStateBuilder {
                 new Blend.Advanced(
                         words.is(BLEND_ADVANCED),
                         words.get(BLEND_ADVANCED, 0, 1) != 0,
-                        words.get(BLEND_ADVANCED, 0, 2)));
+                        words.get(BLEND_ADVANCED, 0, 2)),
+                words.is(ORDERED_COLOR));
     }
 }

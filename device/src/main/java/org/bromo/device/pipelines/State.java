@@ -5,6 +5,7 @@ import static org.lwjgl.vulkan.EXTColorWriteEnable.VK_DYNAMIC_STATE_COLOR_WRITE_
 import static org.lwjgl.vulkan.EXTExtendedDynamicState2.VK_DYNAMIC_STATE_LOGIC_OP_EXT;
 import static org.lwjgl.vulkan.EXTExtendedDynamicState2.VK_DYNAMIC_STATE_PATCH_CONTROL_POINTS_EXT;
 import static org.lwjgl.vulkan.EXTExtendedDynamicState3.*;
+import static org.lwjgl.vulkan.EXTSampleLocations.VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_EXT;
 import static org.lwjgl.vulkan.EXTVertexInputDynamicState.VK_DYNAMIC_STATE_VERTEX_INPUT_EXT;
 import static org.lwjgl.vulkan.VK14.*;
 
@@ -51,6 +52,9 @@ public enum State {
     SCISSOR(4, VIEWPORTS, VK_DYNAMIC_STATE_SCISSOR, VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT),
 
     SAMPLES(1, VK_DYNAMIC_STATE_RASTERIZATION_SAMPLES_EXT),
+    SAMPLE_LOCATIONS_ENABLE(1, VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_ENABLE_EXT),
+    /** The words are the components of a {@code SamplePattern}. */
+    SAMPLE_LOCATIONS(3, VK_DYNAMIC_STATE_SAMPLE_LOCATIONS_EXT),
     SAMPLE_MASK(1, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT),
     MIN_SAMPLE_SHADING(1, -1),
     ALPHA_TO_COVERAGE(1, VK_DYNAMIC_STATE_ALPHA_TO_COVERAGE_ENABLE_EXT),
@@ -60,6 +64,7 @@ public enum State {
     DEPTH_WRITE(1, VK_DYNAMIC_STATE_DEPTH_WRITE_ENABLE),
     DEPTH_COMPARE(1, VK_DYNAMIC_STATE_DEPTH_COMPARE_OP),
     UNRESTRICTED_DEPTH(1, -1),
+    ORDERED_DEPTH_STENCIL(1, -1),
     BOUNDS_TEST(1, VK_DYNAMIC_STATE_DEPTH_BOUNDS_TEST_ENABLE),
     DEPTH_BOUNDS(2, VK_DYNAMIC_STATE_DEPTH_BOUNDS),
     STENCIL_TEST(1, VK_DYNAMIC_STATE_STENCIL_TEST_ENABLE),
@@ -70,6 +75,7 @@ public enum State {
     STENCIL_REFERENCE(1, 2, VK_DYNAMIC_STATE_STENCIL_REFERENCE, -1),
 
     COLOR_COUNT(1, -1),
+    ORDERED_COLOR(1, -1),
     /** Each attachment has the location of the fragment shader's output that it takes. */
     COLOR_LOCATION(1, COLOR_ATTACHMENTS, -1, -1),
     LOGIC_OP_ENABLE(1, VK_DYNAMIC_STATE_LOGIC_OP_ENABLE_EXT),

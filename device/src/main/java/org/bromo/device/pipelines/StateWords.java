@@ -6,6 +6,8 @@ import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 import java.util.Arrays;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.structs.VkRenderingAttachmentLocationInfo;
+import org.bromo.device.structs.VkSampleLocationsInfoEXT;
+import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.analysis.TessellationModes;
 import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,20 @@ public final class StateWords {
                     VK_ERROR_UNKNOWN, "maxTessellationPatchSize is " + TessellationModes.MAX_PATCH_SIZE);
         }
         set(PATCH_CONTROL_POINTS, points);
+    }
+
+    /** Keeps the locations of the first pixel, which is the whole of the largest grid that the device offers. */
+    public void setSampleLocations(VkSampleLocationsInfoEXT info) {
+        int samples = info.pSampleLocations().isNull()
+                ? 0
+                : Math.min(info.sampleLocationsPerPixel(), info.sampleLocationsCount());
+        int x = 0;
+        int y = 0;
+        for (int i = 0; i < Math.min(samples, SamplePattern.MAX_SAMPLES); i++) {
+            x |= SamplePattern.digit(info.pSampleLocations(i).x()) << (SamplePattern.BITS * i);
+            y |= SamplePattern.digit(info.pSampleLocations(i).y()) << (SamplePattern.BITS * i);
+        }
+        setElement(SAMPLE_LOCATIONS, 0, samples, x, y);
     }
 
     void set(State state, boolean value) {

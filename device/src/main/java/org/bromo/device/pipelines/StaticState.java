@@ -1,6 +1,7 @@
 package org.bromo.device.pipelines;
 
 import static org.bromo.device.pipelines.State.*;
+import static org.lwjgl.vulkan.EXTRasterizationOrderAttachmentAccess.*;
 import static org.lwjgl.vulkan.VK10.VK_ATTACHMENT_UNUSED;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 import static org.lwjgl.vulkan.VK10.VK_FORMAT_UNDEFINED;
@@ -25,6 +26,7 @@ import org.bromo.device.structs.VkPipelineRasterizationProvokingVertexStateCreat
 import org.bromo.device.structs.VkPipelineRasterizationStateCreateInfo;
 import org.bromo.device.structs.VkPipelineRasterizationStateStreamCreateInfoEXT;
 import org.bromo.device.structs.VkPipelineRenderingCreateInfo;
+import org.bromo.device.structs.VkPipelineSampleLocationsStateCreateInfoEXT;
 import org.bromo.device.structs.VkPipelineTessellationDomainOriginStateCreateInfo;
 import org.bromo.device.structs.VkPipelineTessellationStateCreateInfo;
 import org.bromo.device.structs.VkPipelineViewportDepthClipControlCreateInfoEXT;
@@ -185,6 +187,14 @@ final class StaticState {
         words.setFloats(MIN_SAMPLE_SHADING, info.sampleShadingEnable() ? info.minSampleShading() : 0);
         words.set(ALPHA_TO_COVERAGE, info.alphaToCoverageEnable());
         words.set(ALPHA_TO_ONE, info.alphaToOneEnable());
+        var locations = VkPipelineSampleLocationsStateCreateInfoEXT.find(info);
+        if (locations != null) {
+            words.set(SAMPLE_LOCATIONS_ENABLE, locations.sampleLocationsEnable());
+            boolean mayUse = locations.sampleLocationsEnable() || isDynamic(SAMPLE_LOCATIONS_ENABLE);
+            if (mayUse && !isDynamic(SAMPLE_LOCATIONS)) {
+                words.setSampleLocations(locations.sampleLocationsInfo());
+            }
+        }
     }
 
     private void readOutputs(VkGraphicsPipelineCreateInfo info) {
@@ -224,6 +234,10 @@ final class StaticState {
     }
 
     private void readBlend(VkPipelineColorBlendStateCreateInfo info) {
+        words.set(
+                ORDERED_COLOR,
+                (info.flags() & VK_PIPELINE_COLOR_BLEND_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_BIT_EXT)
+                        != 0);
         words.set(LOGIC_OP_ENABLE, info.logicOpEnable());
         words.set(LOGIC_OP, info.logicOp());
         words.read(BLEND_CONSTANTS, 0, 1, info.blendConstants());
@@ -245,6 +259,9 @@ final class StaticState {
     }
 
     private void readDepthStencil(VkPipelineDepthStencilStateCreateInfo info) {
+        int ordered = VK_PIPELINE_DEPTH_STENCIL_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_DEPTH_ACCESS_BIT_EXT
+                | VK_PIPELINE_DEPTH_STENCIL_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_STENCIL_ACCESS_BIT_EXT;
+        words.set(ORDERED_DEPTH_STENCIL, (info.flags() & ordered) != 0);
         words.set(DEPTH_TEST, info.depthTestEnable());
         words.set(DEPTH_WRITE, info.depthWriteEnable());
         words.set(DEPTH_COMPARE, info.depthCompareOp());

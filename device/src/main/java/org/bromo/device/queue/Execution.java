@@ -47,6 +47,8 @@ public final class Execution {
     private @Nullable AtomicLong occlusion;
     private @Nullable Statistics statistics;
     private Streams streams = Streams.NONE;
+    private @Nullable Allocation scratch;
+    private long scratchBytes;
     private boolean skipping;
     private ReachedImports imports = NO_IMPORTS;
 
@@ -134,6 +136,29 @@ public final class Execution {
         target = newTarget;
         renderer.begin(newTarget);
         renderer.setStreams(streams);
+    }
+
+    /**
+     * Returns the address of memory that a rendering may use until it ends. It keeps its place and its contents unless it
+     * must grow.
+     */
+    public long scratch(long bytes) {
+        if (scratch == null || bytes > scratchBytes) {
+            if (target != null) {
+                throw new VulkanException(VK_ERROR_DEVICE_LOST, "a render pass began inside another");
+            }
+            freeScratch();
+            scratch = Allocation.forProgram(bytes + Allocation.ALIGNMENT);
+            scratchBytes = bytes;
+        }
+        return scratch.address();
+    }
+
+    private void freeScratch() {
+        if (scratch != null) {
+            scratch.free();
+            scratch = null;
+        }
     }
 
     public RenderTarget target() {
@@ -266,5 +291,6 @@ public final class Execution {
             sets.free();
         }
         bindingBlocks.free();
+        freeScratch();
     }
 }

@@ -1,6 +1,7 @@
 package org.bromo.device.renderpass;
 
 import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK12.VK_RESOLVE_MODE_NONE;
 
 import java.util.List;
 import org.bromo.device.handles.Handles;
@@ -46,19 +47,23 @@ public final class PassInstance {
 
     public Rendering nextSubpass() {
         Subpass subpass = pass.subpass(++index);
-        Rendering rendering = new Rendering(area, layers, subpass.viewMask());
+        Rendering rendering = new Rendering(area, layers, subpass.viewMask(), subpass.implicitSamples());
         for (int i = 0; i < subpass.colors().length; i++) {
             ImageView color = view(subpass.colors()[i]);
-            rendering.attach(color, VK_IMAGE_ASPECT_COLOR_BIT);
+            int mode = color == null ? VK_RESOLVE_MODE_NONE : ImageTransfers.colorResolveMode(color.format());
+            rendering.attach(color, VK_IMAGE_ASPECT_COLOR_BIT, mode);
             if (color != null && i < subpass.resolves().length) {
-                int mode = ImageTransfers.colorResolveMode(color.format());
                 rendering.resolve(color, view(subpass.resolves()[i]), VK_IMAGE_ASPECT_COLOR_BIT, mode);
             }
         }
         ImageView depthStencil = view(subpass.depthStencil());
         ImageView resolved = view(subpass.depthResolve().attachment());
-        rendering.attach(depthStencil, VK_IMAGE_ASPECT_DEPTH_BIT);
-        rendering.attach(depthStencil, VK_IMAGE_ASPECT_STENCIL_BIT);
+        rendering.attach(
+                depthStencil, VK_IMAGE_ASPECT_DEPTH_BIT, subpass.depthResolve().depthMode());
+        rendering.attach(
+                depthStencil,
+                VK_IMAGE_ASPECT_STENCIL_BIT,
+                subpass.depthResolve().stencilMode());
         rendering.resolve(
                 depthStencil,
                 resolved,

@@ -19,9 +19,19 @@ public final class RenderPass extends VulkanObject {
      */
     record Attachment(int clearedAspects, int unloadedAspects, int unstoredAspects) {}
 
-    /** A subpass, whose attachments are indices or {@code VK_ATTACHMENT_UNUSED}. {@code resolves} may be empty. */
+    /**
+     * A subpass, whose attachments are indices or {@code VK_ATTACHMENT_UNUSED}. {@code resolves} may be empty.
+     *
+     * @param implicitSamples the samples with which it draws to attachments that have only one
+     */
     public record Subpass(
-            int viewMask, int[] inputs, int[] colors, int[] resolves, int depthStencil, DepthResolve depthResolve) {
+            int viewMask,
+            int[] inputs,
+            int[] colors,
+            int[] resolves,
+            int depthStencil,
+            DepthResolve depthResolve,
+            int implicitSamples) {
         boolean uses(int attachment) {
             return attachment == depthStencil
                     || attachment == depthResolve.attachment()

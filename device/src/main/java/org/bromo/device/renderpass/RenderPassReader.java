@@ -41,7 +41,8 @@ public final class RenderPassReader {
                     indices(subpass.pColorAttachments(), subpass.colorAttachmentCount()),
                     indices(subpass.pResolveAttachments(), subpass.colorAttachmentCount()),
                     depth.isNull() ? VK_ATTACHMENT_UNUSED : depth.attachment(),
-                    NO_DEPTH_RESOLVE));
+                    NO_DEPTH_RESOLVE,
+                    1));
         }
         return new RenderPass(attachments, subpasses);
     }
@@ -72,7 +73,8 @@ public final class RenderPassReader {
                         : new DepthResolve(
                                 index(resolve.pDepthStencilResolveAttachment()),
                                 resolve.depthResolveMode(),
-                                resolve.stencilResolveMode()));
+                                resolve.stencilResolveMode()),
+                ImplicitSamples.samplesOf(subpass));
     }
 
     private static Attachment attachment(VkAttachmentDescription description) {

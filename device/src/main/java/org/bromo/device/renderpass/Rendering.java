@@ -34,25 +34,30 @@ public final class Rendering {
     private final List<Surface> discardedAtStore = new ArrayList<>();
     private final List<DeviceMemory> memories = new ArrayList<>();
     private final List<ImageView> views = new ArrayList<>();
+    private final ImplicitSamples implicit;
     private final int layers;
     private final int viewMask;
     private Rect area;
+    private int flags;
     private @Nullable Surface depth;
     private @Nullable Surface stencil;
 
-    Rendering(Rect area, int layers, int viewMask) {
+    Rendering(Rect area, int layers, int viewMask, int implicitSamples) {
         this.area = area.intersect(new Rect(0, 0, DeviceLimits.IMAGE_SIZE, DeviceLimits.IMAGE_SIZE));
         this.layers = layers;
         this.viewMask = viewMask;
+        implicit = new ImplicitSamples(implicitSamples, Layers.of(0, layers, viewMask));
     }
 
     public static Rendering of(VkRenderingInfo info) {
-        Rendering rendering = new Rendering(area(info, info.renderArea()), info.layerCount(), info.viewMask());
+        Rendering rendering = new Rendering(
+                area(info, info.renderArea()), info.layerCount(), info.viewMask(), ImplicitSamples.samplesOf(info));
+        rendering.flags = info.flags();
         for (int i = 0; i < info.colorAttachmentCount(); i++) {
-            rendering.read(info.pColorAttachments(i), VK_IMAGE_ASPECT_COLOR_BIT, info.flags());
+            rendering.read(info.pColorAttachments(i), VK_IMAGE_ASPECT_COLOR_BIT);
         }
-        rendering.read(info.pDepthAttachment(), VK_IMAGE_ASPECT_DEPTH_BIT, info.flags());
-        rendering.read(info.pStencilAttachment(), VK_IMAGE_ASPECT_STENCIL_BIT, info.flags());
+        rendering.read(info.pDepthAttachment(), VK_IMAGE_ASPECT_DEPTH_BIT);
+        rendering.read(info.pStencilAttachment(), VK_IMAGE_ASPECT_STENCIL_BIT);
         return rendering;
     }
 
@@ -70,9 +75,9 @@ public final class Rendering {
                 rect.extent().height());
     }
 
-    private void read(VkRenderingAttachmentInfo info, int aspect, int flags) {
+    private void read(VkRenderingAttachmentInfo info, int aspect) {
         ImageView view = info.isNull() ? null : Handles.optional(info.imageView(), ImageView.class);
-        attach(view, aspect);
+        attach(view, aspect, view == null ? VK_RESOLVE_MODE_NONE : info.resolveMode());
         if (view == null) {
             return;
         }
@@ -90,9 +95,14 @@ public final class Rendering {
         }
     }
 
-    /** Adds an attachment. A colour attachment takes the next location, also when there is no view. */
-    void attach(@Nullable ImageView view, int aspect) {
+    /**
+     * Adds an attachment. A colour attachment takes the next location, also when there is no view.
+     *
+     * @param resolveMode how the samples return to an attachment that has only one
+     */
+    void attach(@Nullable ImageView view, int aspect, int resolveMode) {
         Surface surface = surface(view, aspect);
+        implicit.add(surface, (flags & VK_RENDERING_SUSPENDING_BIT) == 0 ? resolveMode : VK_RESOLVE_MODE_NONE, area);
         switch (aspect) {
             case VK_IMAGE_ASPECT_COLOR_BIT -> colors.add(surface);
             case VK_IMAGE_ASPECT_DEPTH_BIT -> depth = surface;
@@ -160,19 +170,29 @@ public final class Rendering {
 
     public Command begin() {
         return new Begin(
-                new RenderTarget(area, layers, viewMask, colors, depth, stencil), clears, views, discardedAtLoad);
+                new RenderTarget(area, layers, viewMask, colors, depth, stencil),
+                clears,
+                views,
+                discardedAtLoad,
+                implicit,
+                (flags & VK_RENDERING_RESUMING_BIT) != 0);
     }
 
     public Command end() {
-        return new End(resolves, discardedAtStore);
+        return new End(resolves, discardedAtStore, implicit);
     }
 
     private record Begin(
-            RenderTarget target, List<TileTasks.ClearTile> clears, List<ImageView> views, List<Surface> discarded)
+            RenderTarget target,
+            List<TileTasks.ClearTile> clears,
+            List<ImageView> views,
+            List<Surface> discarded,
+            ImplicitSamples implicit,
+            boolean resumes)
             implements Command {
         @Override
         public void execute(Execution execution) {
-            execution.beginRendering(target, views);
+            execution.beginRendering(implicit.isEmpty() ? target : implicit.replace(target, execution), views);
             for (Surface surface : discarded) {
                 execution.observer().surfaceDiscarded(surface);
             }
@@ -180,14 +200,20 @@ public final class Rendering {
                 execution.observer().surfaceWritten(clear.surface());
                 execution.clear(target.area(), clear);
             }
+            if (!resumes) {
+                implicit.load(target.area(), execution);
+            }
         }
     }
 
-    private record End(List<TileTasks.ResolveTile> resolves, List<Surface> discarded) implements Command {
+    private record End(List<TileTasks.ResolveTile> resolves, List<Surface> discarded, ImplicitSamples implicit)
+            implements Command {
         @Override
         public void execute(Execution execution) {
-            execution.endRendering(List.copyOf(resolves));
-            for (TileTasks.ResolveTile resolve : resolves) {
+            List<TileTasks.ResolveTile> all = implicit.resolves(execution);
+            all.addAll(resolves);
+            execution.endRendering(List.copyOf(all));
+            for (TileTasks.ResolveTile resolve : all) {
                 execution.observer().surfaceWritten(resolve.to());
             }
             for (Surface surface : discarded) {

@@ -30,12 +30,8 @@ public final class Interpolation {
     }
 
     public static Interpolation atSample(Builder b, Value primitive, Value sample) {
-        Value samples = b.input(Ports.SAMPLE_COUNT);
         return new Interpolation(
-                b,
-                primitive,
-                SamplePattern.position(b, 0, samples, sample),
-                SamplePattern.position(b, 1, samples, sample));
+                b, primitive, SamplePattern.position(b, 0, sample), SamplePattern.position(b, 1, sample));
     }
 
     /**
@@ -50,8 +46,8 @@ public final class Interpolation {
         return new Interpolation(
                 b,
                 primitive,
-                b.select(centre, b.f32(0.5f), SamplePattern.position(b, 0, samples, first)),
-                b.select(centre, b.f32(0.5f), SamplePattern.position(b, 1, samples, first)));
+                b.select(centre, b.f32(0.5f), SamplePattern.position(b, 0, first)),
+                b.select(centre, b.f32(0.5f), SamplePattern.position(b, 1, first)));
     }
 
     /** Returns the memory that holds the vertex and primitive records. */

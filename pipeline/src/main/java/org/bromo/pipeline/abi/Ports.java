@@ -84,6 +84,9 @@ public final class Ports {
 
     public static final Port SAMPLE_COUNT = NAMED.uniform("sampleCount", Type.I32);
 
+    /** The {@link SamplePattern}'s digits for x and for y. */
+    public static final List<Port> SAMPLE_LOCATIONS = NAMED.uniforms("sampleLocations", Type.I32, 2);
+
     /** The fragment's x in the low 16 bits, and its y in the high ones. */
     public static final Port PIXEL = NAMED.varying("pixel", Type.I32);
 

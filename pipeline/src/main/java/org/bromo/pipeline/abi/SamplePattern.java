@@ -4,33 +4,55 @@ import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 
-/** The standard sample locations (Vulkan, "Multisampling"), in sixteenths of a pixel from its top left corner. */
-public final class SamplePattern {
+/**
+ * The locations of a pixel's samples (Vulkan, "Multisampling"), in sixteenths of a pixel from its top left corner. Each
+ * coordinate has one hexadecimal digit for each sample, from the right.
+ */
+public record SamplePattern(int samples, int digitsX, int digitsY) {
     public static final int MAX_SAMPLES = 8;
 
-    // Each sample has one hexadecimal digit, from the right. The pattern of n samples starts at digit n - 1.
-    private static final long X = 0xfb135d79_a2e6_4c_8L;
-    private static final long Y = 0x1f7d39b5_ea62_4c_8L;
+    /** The bits of a coordinate. */
+    public static final int BITS = 4;
 
-    private SamplePattern() {}
+    public static final SamplePattern CENTRE = new SamplePattern(1, 0x8, 0x8);
+    private static final SamplePattern TWO = new SamplePattern(2, 0x4c, 0x4c);
+    private static final SamplePattern FOUR = new SamplePattern(4, 0xa2e6, 0xea62);
+    private static final SamplePattern EIGHT = new SamplePattern(8, 0xfb135d79, 0x1f7d39b5);
 
-    public static int x(int samples, int sample) {
-        return (int) (X >>> (4 * (samples - 1 + sample))) & 15;
+    /** Returns Vulkan's standard locations. A pipeline that never draws may have any count, which gets no locations. */
+    public static SamplePattern standard(int samples) {
+        return switch (samples) {
+            case 1 -> CENTRE;
+            case 2 -> TWO;
+            case 4 -> FOUR;
+            case 8 -> EIGHT;
+            default -> new SamplePattern(samples, 0, 0);
+        };
     }
 
-    public static int y(int samples, int sample) {
-        return (int) (Y >>> (4 * (samples - 1 + sample))) & 15;
+    /** Returns the digit that is nearest to a coordinate in pixels. */
+    public static int digit(float coordinate) {
+        return Math.clamp(Math.round(coordinate * 16), 0, 15);
     }
 
-    /**
-     * Builds one coordinate of a sample's location, as a float from 0 to 1. The index of a sample that does not exist
-     * wraps around.
-     */
-    public static Value position(Builder b, int axis, Value samples, Value sample) {
-        Value last = b.add(samples, -1);
-        Value shift = b.shl(b.add(last, b.and(sample, last)), 2);
-        long table = axis == 0 ? X : Y;
-        Value half = b.select(b.lt(shift, b.i32(32)), b.i32((int) table), b.i32((int) (table >>> 32)));
-        return b.mul(b.convert(Type.F32, b.and(b.shr(half, shift), 15)), 1.0 / 16);
+    public boolean isStandard() {
+        SamplePattern standard = standard(samples);
+        return digitsX == standard.digitsX && digitsY == standard.digitsY;
+    }
+
+    /** Returns a sample's x. The index of a sample that does not exist wraps around. */
+    public int x(int sample) {
+        return digitsX >>> (BITS * (sample & (samples - 1))) & 15;
+    }
+
+    public int y(int sample) {
+        return digitsY >>> (BITS * (sample & (samples - 1))) & 15;
+    }
+
+    /** Builds one coordinate of a sample of the draw's pattern, as a float from 0 to 1. */
+    public static Value position(Builder b, int axis, Value sample) {
+        Value shift = b.mul(b.and(sample, b.add(b.input(Ports.SAMPLE_COUNT), -1)), BITS);
+        Value digit = b.and(b.shr(b.input(Ports.SAMPLE_LOCATIONS.get(axis % 2)), shift), 15);
+        return b.mul(b.convert(Type.F32, digit), 1.0 / 16);
     }
 }

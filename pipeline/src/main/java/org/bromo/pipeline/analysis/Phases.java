@@ -92,7 +92,7 @@ public final class Phases {
 
     private boolean writes(Instruction instruction) {
         return switch (instruction.opcode) {
-            case SpvOpStore, SpvOpCopyMemory -> isShared(instruction.pointer());
+            case SpvOpStore, SpvOpCopyMemory, SpvOpCooperativeMatrixStoreKHR -> isShared(instruction.pointer());
             case SpvOpExtInst -> GlslOp.of(instruction).writes() && isShared(instruction.argument(1));
             default -> Grammar.isAtomic(instruction.opcode) && isShared(instruction.pointer());
         };

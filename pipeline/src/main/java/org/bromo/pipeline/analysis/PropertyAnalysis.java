@@ -26,11 +26,13 @@ final class PropertyAnalysis {
 
     private final BitSet coherent = new BitSet();
     private final boolean shadesFragments;
+    private final boolean hasDerivatives;
     private ShaderProperties properties = ShaderProperties.NONE;
 
     private PropertyAnalysis(SpirvModule module, EntryPoint entry, VariableUses variables, DeadInserts dead) {
         this.module = module;
         this.shadesFragments = entry.stage().shadesFragments();
+        this.hasDerivatives = entry.hasDerivatives();
         this.decorations = module.decorations();
         this.variables = variables;
         this.dead = dead;
@@ -52,8 +54,23 @@ final class PropertyAnalysis {
         for (Function function : calls.functions()) {
             found.function(function);
         }
-        found.add(EARLY_FRAGMENT_TESTS, entry.mode(SpvExecutionModeEarlyFragmentTests) != null);
+        found.modes(entry);
         return found.properties;
+    }
+
+    private void modes(EntryPoint entry) {
+        add(EARLY_FRAGMENT_TESTS, entry.hasMode(SpvExecutionModeEarlyFragmentTests));
+        add(POST_DEPTH_COVERAGE, entry.hasMode(SpvExecutionModePostDepthCoverage));
+        add(NEEDS_QUADS, entry.hasMode(SpvExecutionModeRequireFullQuadsKHR));
+        // Fragments always run in the order of their primitives, so an unordered interlock is an ordered one.
+        add(
+                SAMPLE_INTERLOCK,
+                entry.hasMode(SpvExecutionModeSampleInterlockOrderedEXT)
+                        || entry.hasMode(SpvExecutionModeSampleInterlockUnorderedEXT));
+        add(
+                PIXEL_INTERLOCK,
+                entry.hasMode(SpvExecutionModePixelInterlockOrderedEXT)
+                        || entry.hasMode(SpvExecutionModePixelInterlockUnorderedEXT));
     }
 
     private void add(ShaderProperty property, boolean holds) {
@@ -114,11 +131,16 @@ final class PropertyAnalysis {
     private void instruction(Instruction instruction) {
         int opcode = instruction.opcode;
         switch (opcode) {
-            case SpvOpStore, SpvOpCopyMemory, SpvOpAtomicStore -> write(instruction.pointer());
+            case SpvOpStore, SpvOpCopyMemory, SpvOpAtomicStore, SpvOpCooperativeMatrixStoreKHR ->
+                write(instruction.pointer());
             case SpvOpImageWrite -> add(WRITES_IMAGES, true);
             case SpvOpControlBarrier -> add(USES_CONTROL_BARRIERS, true);
             case SpvOpKill, SpvOpTerminateInvocation, SpvOpDemoteToHelperInvocation -> add(DISCARDS, true);
-            case SpvOpGroupNonUniformQuadBroadcast, SpvOpGroupNonUniformQuadSwap -> add(NEEDS_QUADS, shadesFragments);
+            case SpvOpReadClockKHR -> add(READS_CLOCK, true);
+            case SpvOpGroupNonUniformQuadBroadcast,
+                    SpvOpGroupNonUniformQuadSwap,
+                    SpvOpGroupNonUniformQuadAllKHR,
+                    SpvOpGroupNonUniformQuadAnyKHR -> add(NEEDS_QUADS, shadesFragments);
             case SpvOpExtInst -> {
                 add(USES_CENTROID, shadesFragments && GlslOp.of(instruction) == GlslOp.INTERPOLATE_AT_CENTROID);
                 if (GlslOp.of(instruction).writes()) {
@@ -134,8 +156,8 @@ final class PropertyAnalysis {
         add(USES_ATOMICS, Grammar.isAtomic(opcode));
         boolean isGradient = dead.isLiveGradient(instruction);
         add(USES_GRADIENTS, isGradient);
-        add(NEEDS_QUADS, shadesFragments && isGradient);
-        add(USES_SUBGROUPS, Grammar.isSubgroupOperation(opcode));
+        add(NEEDS_QUADS, hasDerivatives && isGradient);
+        add(USES_SUBGROUPS, Grammar.isSubgroupOperation(opcode) || Grammar.isCooperative(opcode));
     }
 
     private void write(int pointer) {

@@ -33,12 +33,23 @@ public enum ShaderProperty {
     WRITES_SAMPLE_MASK("writesSampleMask"),
     /** The entry point has the execution mode {@code EarlyFragmentTests}. */
     EARLY_FRAGMENT_TESTS("earlyFragmentTests"),
+    /** The entry point has the execution mode {@code PostDepthCoverage}. */
+    POST_DEPTH_COVERAGE("postDepthCoverage"),
+    /** The fragment shader's critical section excludes other fragments that cover one of its samples. */
+    SAMPLE_INTERLOCK("sampleInterlock"),
+    /** The fragment shader's critical section excludes all other fragments of its pixel. */
+    PIXEL_INTERLOCK("pixelInterlock"),
     /** The shader takes a derivative, or lets one choose a level of detail. */
     USES_GRADIENTS("usesGradients"),
-    /** The fragment shader needs helper invocations, because it has a gradient or a quad operation. */
+    /**
+     * The invocations must run in whole quads, which in a fragment shader takes helper invocations. The shader has a
+     * gradient or a quad operation, or asks for full quads.
+     */
     NEEDS_QUADS("needsQuads"),
     /** The shader has a subgroup operation, which may be a quad operation. */
     USES_SUBGROUPS("usesSubgroups"),
+    /** The shader has an {@code OpReadClockKHR}. */
+    READS_CLOCK("readsClock"),
     /** The shader reads an atomic, coherent or volatile value in a loop, and so may wait for another workgroup. */
     SPINS("spins");
 

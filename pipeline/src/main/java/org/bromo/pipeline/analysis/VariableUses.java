@@ -194,7 +194,7 @@ public final class VariableUses {
             }
         } else if (opcode == SpvOpStore && word == 1 && instruction.pointer() == root) {
             assign(root, instruction.storedObject());
-        } else if (opcode != SpvOpLoad && opcode != SpvOpArrayLength) {
+        } else if (opcode != SpvOpLoad && opcode != SpvOpArrayLength && opcode != SpvOpCooperativeMatrixLoadKHR) {
             changed.set(root);
             if (opcode == SpvOpFunctionCall) {
                 Function callee = module.function(instruction.callee());

@@ -227,7 +227,9 @@ final class VaryingValues {
         }
         return Grammar.isAtomic(opcode)
                 || Grammar.isSubgroupOperation(opcode)
+                || Grammar.isCooperative(opcode)
                 || opcode == SpvOpIsHelperInvocationEXT
+                || opcode == SpvOpReadClockKHR
                 || (opcode == SpvOpImageRead && analysis.properties().has(ShaderProperty.READS_INPUT_ATTACHMENTS));
     }
 

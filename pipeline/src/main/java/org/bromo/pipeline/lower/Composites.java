@@ -20,6 +20,9 @@ public final class Composites {
 
     static Value[] construct(Lowering l, Instruction instruction) {
         DataType type = l.type(instruction.type);
+        if (type.isCooperative()) {
+            return replicate(l, instruction);
+        }
         Value[] result = new Value[type.size()];
         int filled = 0;
         for (int word = 3; word < instruction.length && filled <= result.length; word++) {

@@ -141,6 +141,11 @@ public final class DataType {
         return declaration.opcode == SpvOpTypeRuntimeArray;
     }
 
+    /** Whether this vector is an invocation's share of a {@linkplain CooperativeMatrices cooperative matrix}. */
+    public boolean isCooperative() {
+        return declaration.opcode == SpvOpTypeCooperativeMatrixKHR;
+    }
+
     public DataType part(int index) {
         if (index < 0 || index >= length) {
             throw SpirvException.malformed("type %" + id() + " has no member " + Integer.toUnsignedString(index));

@@ -29,6 +29,7 @@ final class Declarations {
                 new DataType(Kind.ARRAY, type, l.type(type.elementType()), length(l, type.arrayLength()));
             case SpvOpTypeRuntimeArray -> new DataType(Kind.ARRAY, type, l.type(type.elementType()), Integer.MAX_VALUE);
             case SpvOpTypeStruct -> structure(l, type);
+            case SpvOpTypeCooperativeMatrixKHR -> CooperativeMatrices.type(l, type);
             case SpvOpTypeImage -> new DataType(Kind.IMAGE, type, Type.I64);
             case SpvOpTypeSampler -> new DataType(Kind.SAMPLER, type, Type.I64);
             case SpvOpTypeSampledImage -> new DataType(Kind.SAMPLED_IMAGE, type, Type.I64, Type.I64);

@@ -36,11 +36,13 @@ public final class FunctionLowering {
     private final Map<Integer, Value> enteredCases = new HashMap<>();
 
     private final Label end;
+    private final @Nullable ShaderClock clock;
 
     private FunctionLowering(Lowering l) {
         this.l = l;
         b = l.b;
         dead = l.analysis.deadInserts();
+        clock = l.analysis.properties().has(ShaderProperty.READS_CLOCK) ? new ShaderClock(l) : null;
         end = b.beginBlock();
     }
 
@@ -214,6 +216,9 @@ public final class FunctionLowering {
             }
             try {
                 b.setLine(instruction.line());
+                if (clock != null) {
+                    clock.tick(instruction, instruction == block.terminator());
+                }
                 if (dead.isOverwritten(instruction)) {
                     l.alias(instruction.result, instruction.composite());
                 } else if (!dead.isUnused(instruction)) {
@@ -240,6 +245,8 @@ public final class FunctionLowering {
             case SpvOpBranch, SpvOpBranchConditional, SpvOpSwitch, SpvOpReturn, SpvOpReturnValue, SpvOpUnreachable -> {}
             case SpvOpPhi -> receive(instruction);
             case SpvOpFunctionCall -> call(instruction);
+            case SpvOpReadClockKHR ->
+                l.define(instruction.result, Objects.requireNonNull(clock).read(instruction));
             case SpvOpDemoteToHelperInvocation -> l.stageLowering().demote();
             case SpvOpKill, SpvOpTerminateInvocation -> {
                 l.stageLowering().discard();

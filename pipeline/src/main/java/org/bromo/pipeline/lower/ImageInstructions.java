@@ -155,7 +155,7 @@ final class ImageInstructions {
     private List<Value> sample() {
         ImageOperands operands = filtered(Grammar.imageOperandsWord(instruction.opcode) == 6);
         operands.projective = instruction.opcode >= SpvOpImageSampleProjImplicitLod;
-        if (!l.stage.shadesFragments() && operands.lod == null && operands.gradientX.isEmpty()) {
+        if (!l.analysis.entry().hasDerivatives() && operands.lod == null && operands.gradientX.isEmpty()) {
             operands.lod = b.f32(0);
         }
         return images.sample(sampler(), operands);

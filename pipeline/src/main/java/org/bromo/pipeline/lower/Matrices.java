@@ -17,6 +17,10 @@ public final class Matrices {
 
     static Value[] lower(Lowering l, Instruction instruction) {
         Builder b = l.b;
+        if (instruction.opcode == SpvOpMatrixTimesScalar
+                && l.typeOf(instruction.operand(0)).component().kind == Kind.INTEGER) {
+            return CooperativeMatrices.scaleIntegers(l, instruction);
+        }
         DataType left = l.typeOf(instruction.operand(0)).of(Kind.FLOAT);
         Value[] x = l.scalars(instruction.operand(0));
         int rows = left.kind == Kind.MATRIX ? left.part(0).length : x.length;

@@ -18,6 +18,8 @@ final class Operations {
             case SpvOpUndef -> {}
             // Only a checked shader prints, and the sanitizer adds that code.
             case Grammar.OP_PRINT -> {}
+            // The rasterizer keeps fragments that overlap out of one batch, so the whole shader is a critical section.
+            case SpvOpBeginInvocationInterlockEXT, SpvOpEndInvocationInterlockEXT -> {}
             case SpvOpVariable -> l.define(instruction.result, l.storage().declare(instruction));
             case SpvOpAccessChain, SpvOpInBoundsAccessChain, SpvOpPtrAccessChain ->
                 l.define(instruction.result, MemoryInstructions.chain(l, instruction));
@@ -30,6 +32,7 @@ final class Operations {
             case SpvOpCopyMemory -> MemoryInstructions.copy(l, instruction);
             case SpvOpAtomicStore -> Atomics.store(l, instruction);
             case SpvOpControlBarrier, SpvOpMemoryBarrier -> Atomics.barrier(l, instruction);
+            case SpvOpCooperativeMatrixStoreKHR -> new CooperativeAccess(l, instruction).store();
             case SpvOpImageWrite -> ImageInstructions.write(l, instruction);
             case SpvOpEmitVertex, SpvOpEndPrimitive, SpvOpEmitStreamVertex, SpvOpEndStreamPrimitive ->
                 l.stageLowering().emit(instruction);
@@ -58,6 +61,8 @@ final class Operations {
         }
         return switch (opcode) {
             case SpvOpExtInst -> GlslInstructions.lower(l, instruction);
+            case SpvOpCooperativeMatrixLoadKHR -> new CooperativeAccess(l, instruction).load();
+            case SpvOpCooperativeMatrixMulAddKHR -> CooperativeMatrices.multiplyAdd(l, instruction);
             case SpvOpIsHelperInvocationEXT -> new Value[] {l.isHelper()};
             case SpvOpImageSparseTexelsResident -> new Value[] {ImageInstructions.isResident(l, instruction)};
             case SpvOpArrayLength -> new Value[] {MemoryInstructions.arrayLength(l, instruction)};
@@ -87,6 +92,7 @@ final class Operations {
             case SpvOpVectorExtractDynamic -> Composites.extractDynamic(l, instruction);
             case SpvOpVectorInsertDynamic -> Composites.insertDynamic(l, instruction);
             case SpvOpSelect -> Composites.select(l, instruction);
+            case SpvOpCooperativeMatrixLengthKHR -> CooperativeMatrices.length(l, instruction);
             case SpvOpAny, SpvOpAll -> Composites.reduce(l, instruction);
             case SpvOpTranspose,
                     SpvOpVectorTimesScalar,

@@ -97,12 +97,19 @@ public final class Subgroups {
             case SpvOpGroupNonUniformAll, SpvOpSubgroupAllKHR -> b.eq(b.ballot(b.not(predicate()), size), none);
             case SpvOpGroupNonUniformAny, SpvOpSubgroupAnyKHR -> b.ne(b.ballot(predicate(), size), none);
             case SpvOpGroupNonUniformAllEqual, SpvOpSubgroupAllEqualKHR -> b.eq(b.ballot(differs(), size), none);
+            case SpvOpGroupNonUniformQuadAllKHR -> b.not(anyInQuad(b.not(predicate())));
+            case SpvOpGroupNonUniformQuadAnyKHR -> anyInQuad(predicate());
             case SpvOpGroupNonUniformInverseBallot -> bit(lane(l));
             case SpvOpGroupNonUniformBallotBitExtract -> b.and(bit(second()), b.ult(second(), b.i32(size)));
             case SpvOpGroupNonUniformBallotFindLSB -> integer(lowest(ballot(first)));
             case SpvOpGroupNonUniformBallotFindMSB -> integer(b.sub(b.i64(63), b.leadingZeros(ballot(first))));
             default -> integer(b.bitCount(b.and(ballot(5), counted())));
         };
+    }
+
+    private Value anyInQuad(Value condition) {
+        Value quad = b.and(b.shr(b.ballot(condition, size), b.and(lane(l), -4)), 15);
+        return b.ne(quad, b.i64(0));
     }
 
     private Value counted() {

@@ -21,6 +21,7 @@ import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.BatchLayout;
+import org.bromo.pipeline.lower.CooperativeAccess;
 import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.lower.DescriptorPointer;
@@ -218,6 +219,28 @@ final class CheckedMemory {
         }
     }
 
+    /** Checks a load or a store of a cooperative matrix. Vulkan does not say which invocation makes it, so it never races. */
+    void cooperative(Instruction at) {
+        CooperativeAccess access = new CooperativeAccess(l, at);
+        PointerOrigin origin = s.pointers.of(at.pointer(), at).copy();
+        origin.unbounded = null;
+        boolean loads = at.result != 0;
+        Value[] shadow = loads ? Shadows.filled(access.length(), b.i32(0)) : s.shadows.of(at.storedObject(), at);
+        for (int i = 0; i < shadow.length; i++) {
+            for (MemoryPointer cell : access.cells(i)) {
+                Value valid = check(at, loads ? "a load from" : "a store to", null, at.pointer(), cell, origin);
+                if (loads) {
+                    shadow[i] = s.taints.join(shadow[i], read(at, origin, cell, valid)[0]);
+                } else {
+                    write(at, origin, cell, new Value[] {shadow[i]}, new Value[] {l.scalars(at.storedObject())[i]});
+                }
+            }
+        }
+        if (loads) {
+            s.shadows.define(at, shadow);
+        }
+    }
+
     void atomic(Instruction at) {
         boolean stores = at.opcode == SpvOpAtomicStore;
         int id = at.pointer();
@@ -270,10 +293,19 @@ final class CheckedMemory {
         }
     }
 
-    /** Reports what is wrong with an access's address, and returns the lanes in which nothing is. */
     private Value check(Instruction at, String verb, Races.Access access, int id, PointerOrigin origin) {
+        return check(at, verb, access, id, l.pointer(id), origin);
+    }
+
+    /**
+     * Reports what is wrong with an access's address, and returns the lanes in which nothing is.
+     *
+     * @param access the kind of access, or null for one that cannot race
+     */
+    private Value check(
+            Instruction at, String verb, Races.@Nullable Access access, int id, Pointer target, PointerOrigin origin) {
         s.sink(at, "an address", origin.taint);
-        if (!(l.pointer(id) instanceof MemoryPointer given)) {
+        if (!(target instanceof MemoryPointer given)) {
             return s.pointers.checkIndices(at, verb, origin, b.bool(true));
         }
         MemoryPointer pointer = given.exact();
@@ -305,7 +337,7 @@ final class CheckedMemory {
         if (!(pointer.place instanceof MemoryPlace.Clamped)) {
             valid = checkRange(at, verb, origin, pointer, bytes, valid);
         }
-        if (races != null && phases != null && mayRace(storage, origin) && phases.mayMeetWrite(at)) {
+        if (access != null && races != null && phases != null && mayRace(storage, origin) && phases.mayMeetWrite(at)) {
             Value base = b.convert(Type.I32, b.sub(address.memory().base(), b.input(Ports.SHARED_MEMORY)));
             Value offset =
                     pointer.place instanceof MemoryPlace.Clamped ? address.offset() : b.add(base, address.offset());

@@ -64,7 +64,7 @@ public final class ShaderSanitizer implements LoweringObserver {
     @Override
     public void after(Instruction instruction) {
         int opcode = instruction.opcode;
-        if (Grammar.isGradient(opcode) && l.stage.shadesFragments()) {
+        if (Grammar.isGradient(opcode) && l.analysis.entry().hasDerivatives()) {
             convergence.gradient(instruction);
         }
         switch (opcode) {
@@ -76,6 +76,7 @@ public final class ShaderSanitizer implements LoweringObserver {
                 sink(instruction, "a branch", shadows.of(instruction.condition(), instruction));
             case SpvOpLoad -> shadows.define(instruction, memory.load(instruction, instruction.pointer()));
             case SpvOpStore -> memory.store(instruction);
+            case SpvOpCooperativeMatrixLoadKHR, SpvOpCooperativeMatrixStoreKHR -> memory.cooperative(instruction);
             case SpvOpCopyMemory ->
                 memory.store(
                         instruction,

@@ -121,6 +121,7 @@ final class Shadows {
                     case SpvOpLogicalAnd, SpvOpBitwiseAnd, SpvOpIMul -> absorbing(at, 0);
                     case SpvOpLogicalOr, SpvOpBitwiseOr -> absorbing(at, -1);
                     case SpvOpExtInst -> extended(at);
+                    case SpvOpCooperativeMatrixLengthKHR -> filled(1, b.i32(0));
                     default -> Grammar.isSubgroupOperation(at.opcode) ? subgroup(at) : arithmetic(at);
                 });
     }
@@ -134,6 +135,9 @@ final class Shadows {
     }
 
     private Value[] construct(Instruction at, Instruction user) {
+        if (l.type(at.type).isCooperative()) {
+            return filled(l.type(at.type).size(), of(at.operand(0), user)[0]);
+        }
         List<Value> all = new ArrayList<>();
         for (int word = 3; word < at.length; word++) {
             Collections.addAll(all, of(at.word(word), user));

@@ -1,5 +1,7 @@
 package org.bromo.pipeline.spirv;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +13,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record EntryPoint(
         String name, Stage stage, Function function, List<Integer> variables, List<Instruction> modes) {
+    /** Whether the invocations form quads, across which they can take derivatives (Vulkan, "Derivative Operations"). */
+    public boolean hasDerivatives() {
+        return stage.shadesFragments()
+                || hasMode(SpvExecutionModeDerivativeGroupQuadsKHR)
+                || hasMode(SpvExecutionModeDerivativeGroupLinearKHR);
+    }
+
+    public boolean hasMode(int kind) {
+        return mode(kind) != null;
+    }
+
     public @Nullable Instruction mode(int kind) {
         for (Instruction mode : modes) {
             if (mode.word(2) == kind) {

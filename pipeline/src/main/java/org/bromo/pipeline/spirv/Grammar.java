@@ -58,6 +58,10 @@ public final class Grammar {
         return family(opcode) == Family.SUBGROUP;
     }
 
+    public static boolean isCooperative(int opcode) {
+        return family(opcode) == Family.COOPERATIVE;
+    }
+
     /** Returns the word of an image instruction's mask of operands, or 0 for any other instruction. */
     public static int imageOperandsWord(int opcode) {
         return OpcodeTable.of(opcode).imageOperandsWord();

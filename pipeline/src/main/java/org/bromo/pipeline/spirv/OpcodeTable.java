@@ -24,6 +24,8 @@ final class OpcodeTable {
         /** These take derivatives of their coordinate to choose a level of detail. */
         IMPLICIT_LOD,
         SUBGROUP,
+        /** All invocations of a subgroup do these together, on matrices that they share. */
+        COOPERATIVE,
         OTHER,
         /** The opcode has no row. */
         UNKNOWN
@@ -89,6 +91,7 @@ final class OpcodeTable {
         row(SpvOpTypeBool, UNTYPED, TYPE),
         row(SpvOpTypeSampler, UNTYPED, TYPE),
         row(SpvOpTypeSampledImage, UNTYPED, TYPE),
+        row(SpvOpTypeCooperativeMatrixKHR, UNTYPED, TYPE),
         row(SpvOpTypeArray, UNTYPED, TYPE),
         row(SpvOpTypeRuntimeArray, UNTYPED, TYPE),
         row(SpvOpTypeStruct, UNTYPED, TYPE),
@@ -137,6 +140,7 @@ final class OpcodeTable {
         row(SpvOpDemoteToHelperInvocation, NO_RESULT, OTHER),
         row(SpvOpIsHelperInvocationEXT, TYPED, OTHER),
         row(SpvOpExpectKHR, TYPED, OTHER),
+        row(SpvOpReadClockKHR, TYPED, OTHER),
         row(SpvOpEmitVertex, NO_RESULT, OTHER),
         row(SpvOpEndPrimitive, NO_RESULT, OTHER),
         row(SpvOpEmitStreamVertex, NO_RESULT, OTHER),
@@ -155,6 +159,8 @@ final class OpcodeTable {
         row(SpvOpPtrDiff, TYPED, OTHER),
         row(SpvOpControlBarrier, NO_RESULT, OTHER),
         row(SpvOpMemoryBarrier, NO_RESULT, OTHER),
+        row(SpvOpBeginInvocationInterlockEXT, NO_RESULT, OTHER),
+        row(SpvOpEndInvocationInterlockEXT, NO_RESULT, OTHER),
         row(SpvOpAtomicStore, NO_RESULT, ATOMIC),
         row(SpvOpAtomicLoad, TYPED, ATOMIC),
         row(SpvOpAtomicExchange, TYPED, ATOMIC),
@@ -327,6 +333,8 @@ final class OpcodeTable {
         row(SpvOpGroupNonUniformRotateKHR, TYPED, SUBGROUP),
         row(SpvOpGroupNonUniformQuadBroadcast, TYPED, SUBGROUP),
         row(SpvOpGroupNonUniformQuadSwap, TYPED, SUBGROUP),
+        row(SpvOpGroupNonUniformQuadAllKHR, TYPED, SUBGROUP),
+        row(SpvOpGroupNonUniformQuadAnyKHR, TYPED, SUBGROUP),
         row(SpvOpGroupNonUniformBallotBitCount, TYPED, SUBGROUP, "v-v"),
         row(SpvOpGroupNonUniformIAdd, TYPED, SUBGROUP, "v-v"),
         row(SpvOpGroupNonUniformFAdd, TYPED, SUBGROUP, "v-v"),
@@ -350,6 +358,12 @@ final class OpcodeTable {
         row(SpvOpSubgroupAllKHR, TYPED, SUBGROUP),
         row(SpvOpSubgroupAnyKHR, TYPED, SUBGROUP),
         row(SpvOpSubgroupAllEqualKHR, TYPED, SUBGROUP),
+
+        // These rows work on cooperative matrices.
+        row(SpvOpCooperativeMatrixLoadKHR, TYPED, Family.COOPERATIVE, "vvv-"),
+        row(SpvOpCooperativeMatrixStoreKHR, NO_RESULT, Family.COOPERATIVE, "vvvv-"),
+        row(SpvOpCooperativeMatrixMulAddKHR, TYPED, Family.COOPERATIVE, "vvv-"),
+        row(SpvOpCooperativeMatrixLengthKHR, TYPED, OTHER),
     };
 
     private static final Row PRINT = row(Grammar.OP_PRINT, NO_RESULT, OTHER, "-----v");

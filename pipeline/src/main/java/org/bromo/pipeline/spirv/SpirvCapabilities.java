@@ -11,16 +11,16 @@ final class SpirvCapabilities {
     static final String UNSUPPORTED = " 4=Addresses 5=Linkage 6=Kernel 7=Vector16 8=Float16Buffer 18=Groups"
             + " 21=AtomicStorage 36=ImageRect 37=SampledRect 38=GenericPointer"
             + " 4166=TileImageColorReadAccessEXT 4212=Float8EXT"
-            + " 4422=FragmentShadingRateKHR 4447=SampleMaskPostDepthCoverage 4465=DenormFlushToZero"
+            + " 4422=FragmentShadingRateKHR 4465=DenormFlushToZero"
             + " 4468=RoundingModeRTZ 4472=RayQueryKHR 4473=UntypedPointersKHR 4478=RayTraversalPrimitiveCullingKHR"
             + " 4479=RayTracingKHR 5008=Float16ImageAMD 5009=ImageGatherBiasLodAMD 5010=FragmentMaskAMD"
-            + " 5015=ImageReadWriteLodAMD 5055=ShaderClockKHR 5087=QuadControlKHR 5116=BFloat16TypeKHR"
+            + " 5015=ImageReadWriteLodAMD 5116=BFloat16TypeKHR"
             + " 5128=DescriptorHeapEXT 5265=FragmentFullyCoveredEXT 5266=MeshShadingNV 5283=MeshShadingEXT"
-            + " 5284=FragmentBarycentricKHR 5288=ComputeDerivativeGroupQuadsKHR 5291=FragmentDensityEXT"
-            + " 5297=GroupNonUniformPartitionedEXT 5340=RayTracingNV 5350=ComputeDerivativeGroupLinearKHR"
-            + " 5363=FragmentShaderSampleInterlockEXT 5372=FragmentShaderShadingRateInterlockEXT"
-            + " 5378=FragmentShaderPixelInterlockEXT 5425=LongVectorEXT 5426=Shader64BitIndexingEXT"
-            + " 5616=AtomicFloat16MinMaxEXT 6022=CooperativeMatrixKHR 6095=AtomicFloat16AddEXT ";
+            + " 5284=FragmentBarycentricKHR 5291=FragmentDensityEXT"
+            + " 5297=GroupNonUniformPartitionedEXT 5340=RayTracingNV"
+            + " 5372=FragmentShaderShadingRateInterlockEXT"
+            + " 5425=LongVectorEXT 5426=Shader64BitIndexingEXT"
+            + " 5616=AtomicFloat16MinMaxEXT 6095=AtomicFloat16AddEXT ";
 
     private SpirvCapabilities() {}
 
@@ -65,6 +65,10 @@ final class SpirvCapabilities {
             case SpvCapabilityDemoteToHelperInvocation, SpvCapabilityExpectAssumeKHR -> true;
             case SpvCapabilityAtomicFloat32AddEXT, SpvCapabilityAtomicFloat32MinMaxEXT -> true;
             case SpvCapabilityAtomicFloat64AddEXT, SpvCapabilityAtomicFloat64MinMaxEXT -> true;
+            case SpvCapabilityFragmentShaderSampleInterlockEXT, SpvCapabilityFragmentShaderPixelInterlockEXT -> true;
+            case SpvCapabilityComputeDerivativeGroupQuadsKHR, SpvCapabilityComputeDerivativeGroupLinearKHR -> true;
+            case SpvCapabilitySampleMaskPostDepthCoverage, SpvCapabilityShaderClockKHR -> true;
+            case SpvCapabilityQuadControlKHR, SpvCapabilityCooperativeMatrixKHR -> true;
             default -> false;
         };
     }

@@ -56,6 +56,9 @@ final class ComputeInterface extends StageInterface {
             ShaderLimits.check(invocations, ShaderLimits.WORKGROUP_INVOCATIONS, "invocations in a workgroup");
             size.add((int) length);
         }
+        if (formsSquares() && (size.get(0) % 2 != 0 || size.get(1) % 2 != 0)) {
+            throw SpirvException.malformed("DerivativeGroupQuadsKHR needs a workgroup of even width and height");
+        }
         return List.copyOf(size);
     }
 
@@ -90,7 +93,7 @@ final class ComputeInterface extends StageInterface {
             case SpvBuiltInLocalInvocationId -> localId(size, axis);
             case SpvBuiltInGlobalInvocationId ->
                 b.add(b.mul(b.input(Ports.WORKGROUP_ID.get(axis)), size), localId(size, axis));
-            case SpvBuiltInLocalInvocationIndex -> b.input(Ports.LOCAL_INDEX);
+            case SpvBuiltInLocalInvocationIndex -> localIndex(workgroup);
             case SpvBuiltInNumSubgroups -> b.i32(BatchLayout.padded(workgroup, l.subgroupSize) / l.subgroupSize);
             case SpvBuiltInSubgroupId -> b.udiv(b.input(Ports.LOCAL_INDEX), b.i32(l.subgroupSize));
             default -> null;
@@ -98,7 +101,19 @@ final class ComputeInterface extends StageInterface {
     }
 
     private Value localId(int size, int axis) {
+        if (formsSquares()) {
+            return SquareQuads.localId(b, l.storage().batch.workgroup(), b.input(Ports.LOCAL_INDEX), axis);
+        }
         return size == 1 ? b.i32(0) : b.input(Ports.LOCAL_ID.get(axis));
+    }
+
+    private Value localIndex(List<Integer> workgroup) {
+        Value place = b.input(Ports.LOCAL_INDEX);
+        return formsSquares() ? SquareQuads.localIndex(b, workgroup, place) : place;
+    }
+
+    private boolean formsSquares() {
+        return l.analysis.entry().hasMode(SpvExecutionModeDerivativeGroupQuadsKHR);
     }
 
     @Override
@@ -119,13 +134,17 @@ final class ComputeInterface extends StageInterface {
     @Override
     public InvocationNames invocationNames() {
         List<Integer> workgroup = l.storage().batch.workgroup();
+        boolean squares = formsSquares();
         return new InvocationNames(
                 List.of(
                         Ports.WORKGROUP_ID.get(2),
                         Ports.WORKGROUP_ID.get(1),
                         Ports.WORKGROUP_ID.get(0),
                         Ports.LOCAL_INDEX),
-                key -> InvocationNames.local(workgroup, (int) key & 0xffff) + " of workgroup (" + (key >>> 16 & 0xffff)
-                        + ", " + (key >>> 32 & 0xffff) + ", " + (key >>> 48) + ")");
+                key -> InvocationNames.local(
+                                workgroup,
+                                squares ? SquareQuads.localIndex(workgroup, (int) key & 0xffff) : (int) key & 0xffff)
+                        + " of workgroup (" + (key >>> 16 & 0xffff) + ", " + (key >>> 32 & 0xffff) + ", " + (key >>> 48)
+                        + ")");
     }
 }

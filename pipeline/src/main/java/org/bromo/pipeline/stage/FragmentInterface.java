@@ -95,8 +95,7 @@ final class FragmentInterface extends StageInterface {
             case SpvBuiltInSampleId -> b.input(Ports.SAMPLE_ID);
             case SpvBuiltInSampleMask -> index == 0 ? b.input(Ports.COVERAGE) : b.i32(0);
             case SpvBuiltInHelperInvocation -> isUncovered();
-            case SpvBuiltInSamplePosition ->
-                SamplePattern.position(b, index, b.input(Ports.SAMPLE_COUNT), b.input(Ports.SAMPLE_ID));
+            case SpvBuiltInSamplePosition -> SamplePattern.position(b, index, b.input(Ports.SAMPLE_ID));
             default -> null;
         };
     }

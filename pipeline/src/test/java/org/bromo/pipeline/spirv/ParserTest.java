@@ -88,9 +88,9 @@ class ParserTest {
 
     @Test
     void anOpcodeWithoutARowIsNamedWhateverItsShape() {
-        assertOpcodeRefused(SpvOpReadClockKHR, "%result = OpReadClockKHR %uint %u3");
+        assertOpcodeRefused(SpvOpSizeOf, "%result = OpSizeOf %uint %own");
         String rest = "\n%result = OpCopyObject %uint %x";
-        assertOpcodeRefused(SpvOpBeginInvocationInterlockEXT, "OpBeginInvocationInterlockEXT" + rest);
+        assertOpcodeRefused(SpvOpLifetimeStop, "OpLifetimeStop %own 0" + rest);
         assertOpcodeRefused(SpvOpLifetimeStart, "OpLifetimeStart %own 0" + rest);
     }
 
@@ -105,7 +105,7 @@ class ParserTest {
         int[] words = COPY.declarations("""
                         %unused = OpFunction %void None %action
                         %start = OpLabel
-                        %time = OpReadClockKHR %uint %u3
+                        %time = OpSizeOf %uint %u3
                         OpSelectionMerge %end None
                         OpSwitch %time %end
                         %end = OpLabel

@@ -59,9 +59,9 @@ final class Coverage {
      * Finds the coverage of the triangle at an index, which must pass {@link #mayTouch}. Returns whether it covers any
      * sample that the mask allows (Vulkan, "Sample Mask Test").
      *
-     * @param pattern the number of samples, or 1 to put them all at the pixel's centre
+     * @param pattern the samples' locations, or the pixel's centre to put them all there
      */
-    boolean find(int[] triangles, int at, int samples, int pattern, int sampleMask) {
+    boolean find(int[] triangles, int at, int samples, SamplePattern pattern, int sampleMask) {
         int first = triangles[at + Chunk.FIRST_PIXEL];
         int last = triangles[at + Chunk.LAST_PIXEL];
         int left = Math.max((first & 0xffff) - tileX, 0);
@@ -72,8 +72,8 @@ final class Coverage {
         long columns = FROM[left] & ~FROM[right + 1];
         long any = 0;
         for (int sample = 0; sample < samples; sample++) {
-            int x = tileX * 256 + 16 * SamplePattern.x(pattern, sample & (pattern - 1));
-            int y = (tileY + top) * 256 + 16 * SamplePattern.y(pattern, sample & (pattern - 1));
+            int x = tileX * 256 + 16 * pattern.x(sample);
+            int y = (tileY + top) * 256 + 16 * pattern.y(sample);
             any |= scan(triangles, at, x, y, (sampleMask >> sample & 1) != 0 ? columns : 0, index(sample, 0));
         }
         reach = any;
@@ -266,6 +266,31 @@ final class Coverage {
             }
         }
         return both != 0;
+    }
+
+    /** Whether the triangle and the other rows both cover a sample of one pixel, which need not be the same sample. */
+    boolean sharesPixel(long[] others, int samples) {
+        long both = 0;
+        for (int row = top; row <= bottom; row++) {
+            long own = 0;
+            long other = 0;
+            for (int sample = 0; sample < samples; sample++) {
+                own |= rows[index(sample, row)];
+                other |= others[index(sample, row)];
+            }
+            both |= own & other;
+        }
+        return both != 0;
+    }
+
+    /** Drops the samples that a mask does not have. */
+    void keep(int sampleMask, int samples) {
+        solid = false;
+        for (int sample = 0; sample < samples; sample++) {
+            if ((sampleMask >> sample & 1) == 0) {
+                Arrays.fill(rows, index(sample, top), index(sample, bottom) + 1, 0);
+            }
+        }
     }
 
     void addTo(long[] others, int samples) {

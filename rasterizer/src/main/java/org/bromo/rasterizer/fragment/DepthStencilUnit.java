@@ -65,6 +65,7 @@ sealed class DepthStencilUnit permits ObservedTests {
     private final float greatestBound;
     private final int areaEnd;
     private final int samples;
+    private final SamplePattern pattern;
 
     DepthStencilUnit(DrawState draw, RenderTarget target, Viewport viewport) {
         DepthStencil state = draw.depthStencil();
@@ -77,6 +78,7 @@ sealed class DepthStencilUnit permits ObservedTests {
         back = stencilTest == null ? StencilFace.UNUSED : new StencilFace(stencilTest.back());
         areaEnd = target.area().x() + target.area().width();
         samples = draw.multisample().samples();
+        pattern = draw.multisample().pattern();
         writes = depth != null && state.writesDepth();
         bounded = depth != null && bounds != null;
         int bits = depth == null ? 32 : depth.format().bits(0);
@@ -135,8 +137,8 @@ sealed class DepthStencilUnit permits ObservedTests {
         for (int sample = 0; sample < samples; sample++) {
             if (depth != null) {
                 int y = coverage.tileY + coverage.top;
-                depthPlane.x = coverage.tileX + SamplePattern.x(samples, sample) / 16f;
-                depthPlane.y = y + SamplePattern.y(samples, sample) / 16f;
+                depthPlane.x = coverage.tileX + pattern.x(sample) / 16f;
+                depthPlane.y = y + pattern.y(sample) / 16f;
                 depthPlane.address = address(depth, coverage.tileX, y, layer, sample, function.bytes());
                 depthPlane.pitch = depth.rowPitch();
             }
@@ -266,8 +268,8 @@ sealed class DepthStencilUnit permits ObservedTests {
         long pitch = depth == null ? 0 : depth.rowPitch();
         long bytes = function.bytes();
         for (int sample = 0; sample < samples; sample++) {
-            float sampleX = SamplePattern.x(samples, sample) / 16f;
-            float sampleY = SamplePattern.y(samples, sample) / 16f;
+            float sampleX = pattern.x(sample) / 16f;
+            float sampleY = pattern.y(sample) / 16f;
             long origin = depth == null ? 0 : address(depth, 0, 0, layer, sample, 0);
             for (int lane = batch.segments.start(segment), end = batch.segments.start(segment + 1);
                     lane < end;

@@ -54,7 +54,7 @@ abstract class FragmentBatch {
         capacity = plan.lanes;
         spans.quads = plan.quads ? 1 : 0;
         spans.masked = plan.masked;
-        segments.pattern = plan.perSample ? plan.samples : 1;
+        segments.pattern = plan.perSample ? plan.locations : SamplePattern.CENTRE;
     }
 
     /** Shades the {@link #count} lanes that are packed. */

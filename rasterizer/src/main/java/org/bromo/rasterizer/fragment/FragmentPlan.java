@@ -3,6 +3,7 @@ package org.bromo.rasterizer.fragment;
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.format.Texels;
@@ -14,6 +15,7 @@ import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.geometry.CoverageMode;
 import org.bromo.rasterizer.state.Blend;
 import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.Multisample;
 import org.bromo.rasterizer.state.RenderTarget;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +29,15 @@ public final class FragmentPlan {
     final DrawState state;
     final RenderTarget target;
     final int samples;
+
+    /** The pipeline's sample mask, which applies before the early tests unless the shader moves it after them. */
     final int sampleMask;
 
-    /** The number of samples whose positions decide coverage: 1 for lines that cover whole pixels. */
-    final int pattern;
+    final int postDepthMask;
+    final SamplePattern locations;
+
+    /** The locations that decide coverage, which for lines that cover whole pixels are all at the centre. */
+    final SamplePattern pattern;
 
     /** The fragment shader. It is null if there is none, or if nothing could show that it ran. */
     final @Nullable Shader shader;
@@ -65,8 +72,11 @@ public final class FragmentPlan {
     /** Whether a batch must not hold one sample twice, because the second reads what the first writes. */
     final boolean readsDestination;
 
-    /** Whether two fragments of one pixel must not share a subgroup, since one may wait for a lock that the other holds. */
-    final boolean separatesOverlaps;
+    /** Whether a batch must not hold two primitives' fragments of one pixel, even if they cover different samples. */
+    final boolean separatesPixels;
+
+    /** Whether the invocations for one primitive's samples of a pixel must not share a batch either. */
+    final boolean separatesSamples;
 
     /** The alpha that becomes coverage. */
     final @Nullable Port coverageAlpha;
@@ -78,8 +88,8 @@ public final class FragmentPlan {
         this.state = state;
         this.target = target;
         samples = state.multisample().samples();
-        sampleMask = state.multisample().sampleMask();
-        pattern = coverageMode == CoverageMode.SAMPLES ? samples : 1;
+        locations = state.multisample().pattern();
+        pattern = coverageMode == CoverageMode.SAMPLES ? locations : SamplePattern.CENTRE;
         tests = new DepthStencilUnit[state.viewports().size()];
         for (int i = 0; i < tests.length; i++) {
             tests[i] = new DepthStencilUnit(state, target, state.viewports().get(i));
@@ -87,6 +97,10 @@ public final class FragmentPlan {
         Shader given = state.rasterization().discard() || tests.length == 0
                 ? null
                 : state.shaders().get(Stage.FRAGMENT);
+        // Vulkan's "Fragment Operations" gives this order.
+        boolean postDepth = has(given, ShaderProperty.POST_DEPTH_COVERAGE);
+        sampleMask = postDepth ? Multisample.ALL_SAMPLES : state.multisample().sampleMask();
+        postDepthMask = postDepth ? state.multisample().sampleMask() : Multisample.ALL_SAMPLES;
         List<Port> outputs = given == null ? List.of() : given.routine().outputs();
         writesSampleMask = outputs.contains(Ports.SAMPLE_MASK);
         writesDepth = outputs.contains(Ports.FRAG_DEPTH);
@@ -128,10 +142,14 @@ public final class FragmentPlan {
                 || quads
                 || samples > 1
                 || (shader != null && shader.routine().inputs().contains(Ports.COVERAGE));
-        separatesOverlaps = shader != null
-                && shader.properties().has(ShaderProperty.SPINS)
-                && shader.properties().has(ShaderProperty.USES_SUBGROUPS);
-        boolean reads = separatesOverlaps;
+        // Two fragments of one pixel must not share a subgroup if one may wait for a lock that the other holds.
+        boolean exclusive = has(shader, ShaderProperty.PIXEL_INTERLOCK)
+                || (has(shader, ShaderProperty.SPINS) && has(shader, ShaderProperty.USES_SUBGROUPS));
+        boolean ordered = has(shader, ShaderProperty.READS_INPUT_ATTACHMENTS)
+                && (state.blend().orderedAccess() || state.depthStencil().orderedAccess());
+        separatesPixels = samples > 1 && (exclusive || (ordered && !perSample));
+        separatesSamples = exclusive && perSample;
+        boolean reads = exclusive || ordered || has(shader, ShaderProperty.SAMPLE_INTERLOCK);
         for (ColorWriter writer : writers) {
             reads |= writer.readsDestination;
         }
@@ -142,6 +160,10 @@ public final class FragmentPlan {
         for (Surface color : target.colors()) {
             requireSamples(color);
         }
+    }
+
+    private static boolean has(@Nullable Shader shader, ShaderProperty property) {
+        return shader != null && shader.properties().has(property);
     }
 
     /** Refuses an attachment with too few samples, because attachments are written without a check of each address. */

@@ -14,6 +14,7 @@ import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.spans.DepthPlane;
 import org.bromo.rasterizer.state.Blend;
+import org.bromo.rasterizer.state.Multisample;
 import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.workers.ShaderRunner;
 import org.jspecify.annotations.Nullable;
@@ -73,10 +74,13 @@ final class FragmentStage extends FragmentBatch {
         plain = plan.shader != null
                 && !plan.quads
                 && !plan.readsDestination
+                && plan.postDepthMask == Multisample.ALL_SAMPLES
                 && next.occlusion() == null
                 && next.statistics() == null;
         registers.set(Ports.VIEW_INDEX, chunk.slice(context).view());
         registers.set(Ports.SAMPLE_COUNT, plan.samples);
+        registers.set(Ports.SAMPLE_LOCATIONS.get(0), plan.locations.digitsX());
+        registers.set(Ports.SAMPLE_LOCATIONS.get(1), plan.locations.digitsY());
         registers.set(Ports.PRIMITIVES, segments.records);
         registers.set(Ports.PRIMITIVE_BYTES, chunk.records.used());
         if (plan.sources != null) {
@@ -150,6 +154,9 @@ final class FragmentStage extends FragmentBatch {
     /** Counts and packs what the early tests left. */
     private void accept(FragmentPlan plan, int record) {
         PendingDraw current = Objects.requireNonNull(draw);
+        if (plan.postDepthMask != Multisample.ALL_SAMPLES) {
+            covered.keep(plan.postDepthMask, plan.samples);
+        }
         if (!plan.late && current.occlusion() != null) {
             passed += covered.count(plan.samples);
         }
@@ -159,13 +166,16 @@ final class FragmentStage extends FragmentBatch {
         if (plan.shader == null) {
             return;
         }
-        if (plan.readsDestination && holdsAny && covered.overlaps(held, plan.samples)) {
+        if (plan.readsDestination
+                && holdsAny
+                && (plan.separatesPixels
+                        ? covered.sharesPixel(held, plan.samples)
+                        : covered.overlaps(held, plan.samples))) {
             flush();
         }
         int step = plan.perSample ? 1 : plan.samples;
         for (int sample = 0; sample < plan.samples; sample += step) {
-            // The batch knows which samples it holds, but not which pixels.
-            if (plan.separatesOverlaps && plan.samples > 1) {
+            if (plan.separatesSamples && sample > 0) {
                 flush();
             }
             add(covered, record, sample, sample + step);
@@ -180,7 +190,7 @@ final class FragmentStage extends FragmentBatch {
     void shade() {
         FragmentPlan plan = Objects.requireNonNull(draw).plan();
         registers.activate(count);
-        interpolator.run(Objects.requireNonNull(plan.inputs), plan.samples);
+        interpolator.run(Objects.requireNonNull(plan.inputs), plan.locations);
         if (!Objects.requireNonNull(plan.sources).bypassed) {
             runner.run(Objects.requireNonNull(plan.shader), resources, 0);
         }

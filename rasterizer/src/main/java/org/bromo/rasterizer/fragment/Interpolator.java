@@ -66,7 +66,7 @@ final class Interpolator {
         segments = batch.segments;
     }
 
-    void run(FragmentInputs inputs, int samples) {
+    void run(FragmentInputs inputs, SamplePattern samples) {
         for (Group group : inputs.groups) {
             if (group.mode == Varying.Mode.FLAT) {
                 flat(group);
@@ -81,14 +81,14 @@ final class Interpolator {
                     SimdVaryings.interpolate(segments, batch.pixels, group.words, outputs, i);
                 }
             } else {
-                locate(group.centroid ? samples : 0);
+                locate(group.centroid ? samples : SamplePattern.CENTRE);
                 for (int segment = 0; segment < segments.size(); segment++) {
                     varyings(group, segment);
                 }
             }
         }
         if (inputs.needsPosition) {
-            locate(0);
+            locate(SamplePattern.CENTRE);
         }
         for (BuiltIn builtIn : inputs.builtIns) {
             for (int segment = 0; builtIn.compareTo(BuiltIn.Y) > 0 && segment < segments.size(); segment++) {
@@ -110,24 +110,24 @@ final class Interpolator {
     /**
      * Leaves each lane's position in the ports of {@code FragCoord}.
      *
-     * @param samples the number of samples if the position is the centroid, and else 0
+     * @param samples the pixel's samples if the position is the centroid, and else the centre
      */
-    private void locate(int samples) {
+    private void locate(SamplePattern samples) {
         x = registers.floats(BuiltIn.X.port);
         y = registers.floats(BuiltIn.Y.port);
-        int step = segments.pattern == 1 ? segments.size() : 1;
+        int step = segments.pattern.samples() == 1 ? segments.size() : 1;
         for (int segment = 0; segment < segments.size(); segment += step) {
             int first = segments.start(segment);
             int end = segments.start(segment + step);
             position(x, batch.pixels, 0, segments.offsetX(segment), first, end);
             position(y, batch.pixels, 16, segments.offsetY(segment), first, end);
         }
-        for (int lane = 0; samples != 0 && lane < batch.count; lane++) {
+        for (int lane = 0; samples.samples() > 1 && lane < batch.count; lane++) {
             int covered = batch.coverage[lane];
-            if (covered != 0 && covered != (1 << samples) - 1) {
+            if (covered != 0 && covered != (1 << samples.samples()) - 1) {
                 int sample = Integer.numberOfTrailingZeros(covered);
-                x[lane] += SamplePattern.x(samples, sample) / 16f - 0.5f;
-                y[lane] += SamplePattern.y(samples, sample) / 16f - 0.5f;
+                x[lane] += samples.x(sample) / 16f - 0.5f;
+                y[lane] += samples.y(sample) / 16f - 0.5f;
             }
         }
     }

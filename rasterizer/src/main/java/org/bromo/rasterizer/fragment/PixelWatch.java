@@ -62,11 +62,12 @@ public abstract class PixelWatch {
                         Native.getInt(record + 4 * PrimitiveRecord.FRONT_FACING) != 0,
                         Chunk.viewport(context),
                         coverage,
-                        depths(record, plan.samples),
+                        depths(record, plan.locations),
                         plan.late),
                 observer -> {
                     if (observer != null) {
-                        observer.masked(SampleObserver.Mask.PIPELINE, coverage & ~plan.sampleMask);
+                        observer.masked(
+                                SampleObserver.Mask.PIPELINE, coverage & ~(plan.sampleMask & plan.postDepthMask));
                         stage.observe(new ObservedTests(plan, Chunk.viewport(context), x, y, layer, observer));
                     }
                     stage.triangle(triangles, at);
@@ -89,13 +90,13 @@ public abstract class PixelWatch {
         return row < covered.top || row > covered.bottom ? 0 : covered.samplesAt(x | y << 16, 0, plan.samples);
     }
 
-    private float[] depths(long record, int samples) {
+    private float[] depths(long record, SamplePattern pattern) {
         DepthPlane depthPlane = new DepthPlane();
         depthPlane.load(record);
-        float[] depths = new float[samples];
-        for (int i = 0; i < samples; i++) {
-            float inRow = depthPlane.inRow(y + SamplePattern.y(samples, i) / 16f);
-            depths[i] = depthPlane.at(x + SamplePattern.x(samples, i) / 16f, inRow);
+        float[] depths = new float[pattern.samples()];
+        for (int i = 0; i < depths.length; i++) {
+            float inRow = depthPlane.inRow(y + pattern.y(i) / 16f);
+            depths[i] = depthPlane.at(x + pattern.x(i) / 16f, inRow);
         }
         return depths;
     }

@@ -2,6 +2,7 @@ package org.bromo.rasterizer.geometry;
 
 import org.bromo.pipeline.abi.PortAllocator;
 import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Program;
@@ -46,6 +47,7 @@ final class BoundsRoutine extends StateKey {
     private static final int ROWS_A_WORD = 4;
 
     private final int samples;
+    private final int firstSample;
 
     private record Point(Value x, Value y) {}
 
@@ -78,9 +80,15 @@ final class BoundsRoutine extends StateKey {
         }
     }
 
-    BoundsRoutine(int samples) {
-        super(samples);
-        this.samples = samples;
+    BoundsRoutine(SamplePattern pattern) {
+        super(pattern.samples(), firstSample(pattern));
+        samples = pattern.samples();
+        firstSample = firstSample(pattern);
+    }
+
+    /** Returns a distance that all samples keep from the edges of their pixel. */
+    static int firstSample(SamplePattern pattern) {
+        return pattern.isStandard() ? ONE / 2 / pattern.samples() : 0;
     }
 
     /** Sets the pixels that may be drawn. */
@@ -105,7 +113,7 @@ final class BoundsRoutine extends StateKey {
         order(b, points, 0);
 
         // No sample on the right or the bottom of a bounding box is covered.
-        int firstSample = ONE / 2 / samples;
+
         Value wholeLeft = b.sar(b.add(leftmost, firstSample - 1), 8);
         Value wholeTop = b.sar(b.add(points[0].y, firstSample - 1), 8);
         Value wholeRight = b.sar(b.add(rightmost, -firstSample - 1), 8);

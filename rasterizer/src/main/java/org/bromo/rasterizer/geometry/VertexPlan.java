@@ -3,6 +3,7 @@ package org.bromo.rasterizer.geometry;
 import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_FILL;
 import static org.lwjgl.vulkan.VK10.VK_POLYGON_MODE_LINE;
 
+import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.jit.RoutineCache;
@@ -96,16 +97,15 @@ public final class VertexPlan {
                 && !linkage.writes(VertexRecord.VIEWPORT)
                 && transforms.length > 0
                 && Math.min(transforms[0].guardX, transforms[0].guardY) > 1;
-        int samples =
-                coverageMode != CoverageMode.SAMPLES ? 1 : state.multisample().samples();
-        firstSample = ViewportTransform.ONE / 2 / samples;
+        firstSample = BoundsRoutine.firstSample(
+                coverageMode == CoverageMode.SAMPLES ? state.multisample().pattern() : SamplePattern.CENTRE);
     }
 
     Routine bounds() {
         // Workers may race here, which is harmless, since the cache gives them all the same routine.
         Routine known = bounds;
         if (known == null) {
-            known = RoutineCache.get(new BoundsRoutine(state.multisample().samples()));
+            known = RoutineCache.get(new BoundsRoutine(state.multisample().pattern()));
             bounds = known;
         }
         return known;

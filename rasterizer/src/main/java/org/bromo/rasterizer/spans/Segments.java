@@ -16,8 +16,8 @@ public final class Segments {
     /** The address of the memory that holds vertex and primitive records. */
     public long records;
 
-    /** The number of samples if each has its own invocation, and else 1. */
-    public int pattern = 1;
+    /** The samples if each has its own invocation, and else the centre. */
+    public SamplePattern pattern = SamplePattern.CENTRE;
 
     private final int[] starts = new int[RegisterFile.BATCH + 2];
     private final int[] primitives = new int[RegisterFile.BATCH + 1];
@@ -68,11 +68,11 @@ public final class Segments {
 
     /** Returns how far from the left edges of their pixels a segment's lanes are shaded. */
     public float offsetX(int segment) {
-        return SamplePattern.x(pattern, samples[segment]) * 0.0625f;
+        return pattern.x(samples[segment]) * 0.0625f;
     }
 
     public float offsetY(int segment) {
-        return SamplePattern.y(pattern, samples[segment]) * 0.0625f;
+        return pattern.y(samples[segment]) * 0.0625f;
     }
 
     /**

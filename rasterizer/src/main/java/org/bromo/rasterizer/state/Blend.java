@@ -8,6 +8,7 @@ import java.util.List;
  * @param locations for each attachment, the location of the shader output that it takes, or -1 for none
  * @param logicOp a {@code VkLogicOp}, or {@link #NO_LOGIC_OP}
  * @param red the first of the four blend constants
+ * @param orderedAccess whether a shader that reads a colour attachment sees what earlier primitives wrote there
  */
 public record Blend(
         List<Attachment> attachments,
@@ -17,8 +18,21 @@ public record Blend(
         float green,
         float blue,
         float alpha,
-        Advanced advanced) {
+        Advanced advanced,
+        boolean orderedAccess) {
     public static final int NO_LOGIC_OP = -1;
+
+    public Blend(
+            List<Attachment> attachments,
+            List<Integer> locations,
+            int logicOp,
+            float red,
+            float green,
+            float blue,
+            float alpha,
+            Advanced advanced) {
+        this(attachments, locations, logicOp, red, green, blue, alpha, advanced, /* orderedAccess= */ false);
+    }
 
     /** The fields of {@code VkPipelineColorBlendAttachmentState}. */
     public record Attachment(

@@ -7,13 +7,16 @@ import org.jspecify.annotations.Nullable;
  * attachment is missing does not run either.
  *
  * @param unrestricted whether a floating-point attachment takes depths outside [0, 1]. Other attachments never do.
+ * @param orderedAccess whether a shader that reads the attachments sees what earlier primitives wrote there
  */
 public record DepthStencil(
         @Nullable BoundsTest boundsTest,
         @Nullable StencilTest stencilTest,
         @Nullable DepthTest depthTest,
-        boolean unrestricted) {
-    public static final DepthStencil OFF = new DepthStencil(null, null, null, /* unrestricted= */ false);
+        boolean unrestricted,
+        boolean orderedAccess) {
+    public static final DepthStencil OFF =
+            new DepthStencil(null, null, null, /* unrestricted= */ false, /* orderedAccess= */ false);
 
     /** The range in which the stored depth must lie. */
     public record BoundsTest(float min, float max) {}
@@ -37,14 +40,14 @@ public record DepthStencil(
     }
 
     public DepthStencil withBoundsTest(BoundsTest changed) {
-        return new DepthStencil(changed, stencilTest, depthTest, unrestricted);
+        return new DepthStencil(changed, stencilTest, depthTest, unrestricted, orderedAccess);
     }
 
     public DepthStencil withStencilTest(StencilTest changed) {
-        return new DepthStencil(boundsTest, changed, depthTest, unrestricted);
+        return new DepthStencil(boundsTest, changed, depthTest, unrestricted, orderedAccess);
     }
 
     public DepthStencil withDepthTest(DepthTest changed) {
-        return new DepthStencil(boundsTest, stencilTest, changed, unrestricted);
+        return new DepthStencil(boundsTest, stencilTest, changed, unrestricted, orderedAccess);
     }
 }

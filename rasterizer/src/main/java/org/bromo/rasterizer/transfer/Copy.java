@@ -31,6 +31,21 @@ public final class Copy extends Transfer {
         rectangle(from, to, 0, y, to.width(), count, layer);
     }
 
+    /** Copies a rectangle that both surfaces have from the only sample of one to all samples of the other, on this thread. */
+    public static void replicate(Surface from, Surface to, int x, int y, int width, int height, int layer) {
+        Surface repeated = new Surface(
+                from.format(),
+                from.address(),
+                from.width(),
+                from.height(),
+                from.layers(),
+                to.samples(),
+                from.rowPitch(),
+                from.layerPitch(),
+                0);
+        rectangle(repeated, to, x, y, width, height, layer);
+    }
+
     static void rectangle(Surface from, Surface to, int x, int y, int width, int height, int layer) {
         long rowBytes = (long) width * to.format().bytes();
         boolean contiguous = from.rowPitch() == rowBytes && to.rowPitch() == rowBytes;

@@ -50,13 +50,15 @@ class CoverageTest {
                 continue;
             }
             triangle[Chunk.LAST_PIXEL] = 0x7fff_7fff;
-            coverage.find(triangle, 0, samples, samples, -1);
+            coverage.find(triangle, 0, samples, SamplePattern.standard(samples), -1);
             for (int sample = 0; sample < samples; sample++) {
                 for (int row = 0; row < Chunk.TILE; row++) {
                     long expected = 0;
                     for (int column = 0; column < Chunk.TILE; column++) {
-                        long x = (coverage.tileX + column) * 256L + 16 * SamplePattern.x(samples, sample);
-                        long y = (coverage.tileY + row) * 256L + 16 * SamplePattern.y(samples, sample);
+                        long x = (coverage.tileX + column) * 256L
+                                + 16 * SamplePattern.standard(samples).x(sample);
+                        long y = (coverage.tileY + row) * 256L
+                                + 16 * SamplePattern.standard(samples).y(sample);
                         expected |= covers(triangle, x, y) ? 1L << column : 0;
                     }
                     assertEquals(expected, coverage.rows[Coverage.index(sample, row)], () -> Arrays.toString(triangle));

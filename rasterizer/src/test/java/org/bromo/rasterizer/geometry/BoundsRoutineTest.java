@@ -3,6 +3,7 @@ package org.bromo.rasterizer.geometry;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.Random;
+import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.jit.RoutineCache;
 import org.bromo.pipeline.runtime.RegisterFile;
@@ -24,7 +25,7 @@ class BoundsRoutineTest {
 
     @Test
     void aMaskFollowsTheTopLeftRuleUpToTheLargestBox() {
-        Routine routine = RoutineCache.get(new BoundsRoutine(1));
+        Routine routine = RoutineCache.get(new BoundsRoutine(SamplePattern.CENTRE));
         RegisterFile registers = new RegisterFile();
         BoundsRoutine.limit(registers, new Rect(0, 0, 64, 64));
         Random random = new Random(1);

@@ -112,17 +112,18 @@ final class SpirvNeeds {
             entry(SpvCapabilityWorkgroupMemoryExplicitLayout16BitAccessKHR, LAYOUT + "16BitAccess"));
 
     /** The Vulkan extensions whose names do not follow from the SPIR-V extension's. */
-    private static final Map<String, String> RENAMED = Map.of(
-            "SPV_KHR_physical_storage_buffer", "VK_KHR_buffer_device_address",
-            "SPV_EXT_physical_storage_buffer", "VK_KHR_buffer_device_address",
-            "SPV_KHR_no_integer_wrap_decoration", "VK_KHR_spirv_1_4",
-            "SPV_KHR_shader_ballot", "VK_EXT_shader_subgroup_ballot",
-            "SPV_KHR_subgroup_vote", "VK_EXT_shader_subgroup_vote",
-            "SPV_KHR_ray_tracing", "VK_KHR_ray_tracing_pipeline",
-            "SPV_EXT_shader_image_int64", "VK_EXT_shader_image_atomic_int64",
-            "SPV_EXT_shader_atomic_float_add", "VK_EXT_shader_atomic_float",
-            "SPV_EXT_shader_atomic_float16_add", "VK_EXT_shader_atomic_float2",
-            "SPV_EXT_shader_atomic_float_min_max", "VK_EXT_shader_atomic_float2");
+    private static final Map<String, String> RENAMED = Map.ofEntries(
+            entry("SPV_KHR_post_depth_coverage", "VK_EXT_post_depth_coverage"),
+            entry("SPV_KHR_physical_storage_buffer", "VK_KHR_buffer_device_address"),
+            entry("SPV_EXT_physical_storage_buffer", "VK_KHR_buffer_device_address"),
+            entry("SPV_KHR_no_integer_wrap_decoration", "VK_KHR_spirv_1_4"),
+            entry("SPV_KHR_shader_ballot", "VK_EXT_shader_subgroup_ballot"),
+            entry("SPV_KHR_subgroup_vote", "VK_EXT_shader_subgroup_vote"),
+            entry("SPV_KHR_ray_tracing", "VK_KHR_ray_tracing_pipeline"),
+            entry("SPV_EXT_shader_image_int64", "VK_EXT_shader_image_atomic_int64"),
+            entry("SPV_EXT_shader_atomic_float_add", "VK_EXT_shader_atomic_float"),
+            entry("SPV_EXT_shader_atomic_float16_add", "VK_EXT_shader_atomic_float2"),
+            entry("SPV_EXT_shader_atomic_float_min_max", "VK_EXT_shader_atomic_float2"));
 
     /** The float controls, in the order of their execution modes, which begin at DenormPreserve. */
     private static final List<String> FLOAT_CONTROLS = List.of(
