@@ -49,6 +49,11 @@ static void mesh(Step *step) {
     vkCmdDrawIndexed(client.commands, indices->size / 4, 1, 0, 0, 0);
 }
 
+static void tasks(Step *step) {
+    PFN_vkVoidFunction command = vkGetDeviceProcAddr(client.device, "vkCmdDrawMeshTasksEXT");
+    ((PFN_vkCmdDrawMeshTasksEXT)command)(client.commands, step->arguments[0], step->arguments[1], 1);
+}
+
 static void dispatch(Step *step) {
     vkCmdDispatch(client.commands, step->arguments[0], 1, 1);
     barrier();
@@ -72,5 +77,5 @@ static void download(Step *step) {
 
 const Verb COMMAND_VERBS[] = {
     {"begin", begin}, {"end", end},           {"use", use},   {"bind", bind},         {"push", push}, {"draw", draw},
-    {"mesh", mesh},   {"dispatch", dispatch}, {"copy", copy}, {"download", download}, {0},
+    {"mesh", mesh},   {"dispatch", dispatch}, {"copy", copy}, {"download", download}, {"tasks", tasks}, {0},
 };

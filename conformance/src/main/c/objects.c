@@ -189,17 +189,21 @@ static VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits bit, const Ob
                                              .module = module->shader, .pName = "main"};
 }
 
-/* A pipeline for patches has three arguments in the place of the attributes, and no vertex buffer. */
-static void graphics_pipeline(Step *step, bool of_patches) {
+typedef enum { OF_VERTICES, OF_PATCHES, OF_MESHLETS } Source;
+
+/* Only a pipeline for plain vertices has attributes. The others have their further arguments in that place. */
+static void graphics_pipeline(Step *step, Source source) {
     enum { PASS, VERTEX_SHADER, FRAGMENT_SHADER, CONSTANT, BLENDED, CULL_MODE, ATTRIBUTES };
     enum { CONTROL_SHADER = ATTRIBUTES, EVALUATION_SHADER, PATCH_SIZE };
+    enum { MESH_SHADER = VERTEX_SHADER, TASK_SHADER = ATTRIBUTES };
+    bool of_patches = source == OF_PATCHES;
     static const VkFormat floats[] = {VK_FORMAT_R32_SFLOAT, VK_FORMAT_R32G32_SFLOAT, VK_FORMAT_R32G32B32_SFLOAT,
                                       VK_FORMAT_R32G32B32A32_SFLOAT};
     const int32_t *a = step->arguments;
     const typeof(step->made.pass) *target = &object(step, PASS)->pass;
     VkVertexInputAttributeDescription attributes[MOST_ARGUMENTS];
     VkVertexInputBindingDescription vertices = {0};
-    uint32_t count = of_patches ? 0 : step->count - ATTRIBUTES;
+    uint32_t count = source == OF_VERTICES ? step->count - ATTRIBUTES : 0;
     for (uint32_t i = 0; i < count; i++) {
         attributes[i] = (VkVertexInputAttributeDescription){i, 0, floats[a[ATTRIBUTES + i] - 1], vertices.stride};
         vertices.stride += 4 * a[ATTRIBUTES + i];
@@ -209,6 +213,9 @@ static void graphics_pipeline(Step *step, bool of_patches) {
     if (of_patches) {
         stages[2] = stage(VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, object(step, CONTROL_SHADER));
         stages[3] = stage(VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, object(step, EVALUATION_SHADER));
+    } else if (source == OF_MESHLETS) {
+        stages[0] = stage(VK_SHADER_STAGE_MESH_BIT_EXT, object(step, MESH_SHADER));
+        stages[2] = stage(VK_SHADER_STAGE_TASK_BIT_EXT, object(step, TASK_SHADER));
     }
     stages[1].pSpecializationInfo = &(VkSpecializationInfo){1, &(VkSpecializationMapEntry){0, 0, 4}, 4, &a[CONSTANT]};
     VkPipelineColorBlendAttachmentState over = {
@@ -219,7 +226,7 @@ static void graphics_pipeline(Step *step, bool of_patches) {
     };
     VkGraphicsPipelineCreateInfo info = {
         TYPE(GRAPHICS_PIPELINE_CREATE_INFO),
-        .stageCount = of_patches ? 4 : 2,
+        .stageCount = of_patches ? 4 : source == OF_MESHLETS ? 3 : 2,
         .pStages = stages,
         .pVertexInputState = &(VkPipelineVertexInputStateCreateInfo){
             TYPE(PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO), .vertexBindingDescriptionCount = count > 0,
@@ -251,11 +258,15 @@ static void graphics_pipeline(Step *step, bool of_patches) {
 }
 
 static void graphics(Step *step) {
-    graphics_pipeline(step, false);
+    graphics_pipeline(step, OF_VERTICES);
 }
 
 static void patches(Step *step) {
-    graphics_pipeline(step, true);
+    graphics_pipeline(step, OF_PATCHES);
+}
+
+static void meshlets(Step *step) {
+    graphics_pipeline(step, OF_MESHLETS);
 }
 
 static void compute(Step *step) {
@@ -268,5 +279,5 @@ static void compute(Step *step) {
 const Verb OBJECT_VERBS[] = {
     {"buffer", buffer}, {"data", data}, {"shader", shader},     {"image", image},     {"upload", upload},
     {"set", set},       {"pass", pass}, {"graphics", graphics}, {"compute", compute}, {"patches", patches},
-    {0},
+    {"meshlets", meshlets}, {0},
 };

@@ -22,6 +22,9 @@ Step *steps;
 static size_t object_count, step_count;
 static int32_t picture;
 static VkPhysicalDeviceFeatures2 needed = {TYPE(PHYSICAL_DEVICE_FEATURES_2)};
+static VkPhysicalDeviceMeshShaderFeaturesEXT mesh_features = {TYPE(PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT),
+                                                              .taskShader = VK_TRUE, .meshShader = VK_TRUE};
+static const char *const MESH_EXTENSIONS[] = {"VK_EXT_mesh_shader", "VK_KHR_spirv_1_4", "VK_KHR_shader_float_controls"};
 
 _Noreturn void fail(const char *what) {
     perror(what);
@@ -46,6 +49,9 @@ static void read_steps(FILE *plan, const Verb *verbs, size_t end, size_t at) {
             fail(name);
         }
         needed.features.tessellationShader |= strcmp(name, "patches") == 0;
+        if (strcmp(name, "meshlets") == 0) {
+            needed.pNext = &mesh_features;
+        }
         step->release = find_verb(RELEASE_VERBS, name)->run;
         while (step->count < MOST_ARGUMENTS && fscanf(plan, "%d", &step->arguments[step->count]) == 1) {
             step->count++;
@@ -154,7 +160,7 @@ int main(int count, char **arguments) {
 
     double began = milliseconds(CLOCK_MONOTONIC);
     client = open_instance(0, NULL);
-    open_device(&client, NULL, &needed);
+    open_device_with(&client, needed.pNext ? COUNT(MESH_EXTENSIONS) : 0, MESH_EXTENSIONS, &needed);
     if (started) {
         printf("device_ms %f\n", milliseconds(CLOCK_MONOTONIC) - started);
     }

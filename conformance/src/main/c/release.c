@@ -28,5 +28,5 @@ static void pipeline(Step *step) {
 const Verb RELEASE_VERBS[] = {
     {"buffer", buffer}, {"data", buffer},       {"shader", shader},    {"image", image},
     {"pass", pass},     {"graphics", pipeline}, {"compute", pipeline}, {"patches", pipeline},
-    {0},
+    {"meshlets", pipeline}, {0},
 };

@@ -19,9 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses the rest of SHADER and VIRTUAL_FILE statements. */
 final class ShaderParser {
+    /** AmberScript has no task or mesh shaders, which come last in the table. */
     private static final List<String> STAGES = Arrays.stream(SourceStage.values())
+            .takeWhile(stage -> stage != SourceStage.TASK)
             .map(stage -> stage.name().toLowerCase(Locale.ROOT))
             .toList();
+
     private static final List<String> FORMATS =
             List.of("GLSL", "HLSL", "SPIRV-ASM", "SPIRV-HEX", "SPIRV-BIN", "PASSTHROUGH");
     private static final String PASSTHROUGH = "#version 450\nlayout(location = 0) in vec4 position;"

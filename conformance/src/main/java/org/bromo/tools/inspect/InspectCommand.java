@@ -34,8 +34,8 @@ public final class InspectCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SHADER",
-            description = "A SPIR-V binary, assembly (.spvasm), GLSL (.vert, .tesc, .tese, .geom, .frag, .comp) or"
-                    + " HLSL (.frag.hlsl).")
+            description = "A SPIR-V binary, assembly (.spvasm), GLSL (.vert, .tesc, .tese, .geom, .frag, .comp,"
+                    + " .task, .mesh) or HLSL (.frag.hlsl).")
     @SuppressWarnings("NullAway.Init")
     Path file;
 
@@ -54,8 +54,8 @@ public final class InspectCommand implements Callable<Integer> {
     @Option(
             names = "--stage",
             paramLabel = "STAGE",
-            description = "vertex, tessellation_control, tessellation_evaluation, geometry, fragment or compute, for"
-                    + " a source file whose name does not say.")
+            description = "vertex, tessellation_control, tessellation_evaluation, geometry, fragment, compute, task or"
+                    + " mesh, for a source file whose name does not say.")
     @Nullable
     SourceStage stage;
 

@@ -24,6 +24,7 @@ import org.bromo.pipeline.spirv.EntryPoint;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvModule;
+import org.bromo.pipeline.stage.StageResult;
 import org.jspecify.annotations.Nullable;
 
 /** One entry point, compiled as for a pipeline that leaves all specialisation constants at their defaults. */
@@ -113,6 +114,20 @@ public record Inspection(Analysis analysis, Divergence divergence, List<ShaderRe
     String outputPrimitive() {
         return List.of("points", "line strips", "triangle strips")
                 .get(shader.geometry().outputCorners() - 1);
+    }
+
+    /** Names the primitives that a mesh shader makes. */
+    String meshPrimitive() {
+        return List.of("points", "lines", "triangles").get(shader.mesh().corners() - 1);
+    }
+
+    /** Returns the size of a task or a mesh shader's payload, and else 0. */
+    int payloadBytes() {
+        return switch (shader.result()) {
+            case StageResult.Task task -> task.payloadBytes;
+            case StageResult.Mesh mesh -> mesh.layout.payloadBytes();
+            default -> 0;
+        };
     }
 
     /** Returns the tessellator's modes that the entry point declares, by their names. */

@@ -38,6 +38,16 @@ public final class InspectionJson {
         if (shader.result() instanceof StageResult.Geometry geometry) {
             entry.put("geometry", geometry(inspection, geometry.layout));
         }
+        if (shader.result() instanceof StageResult.Mesh mesh) {
+            Map<String, Object> fields = new LinkedHashMap<>();
+            fields.put("output", inspection.meshPrimitive());
+            fields.put("maxVertices", mesh.layout.maxVertices());
+            fields.put("maxPrimitives", mesh.layout.maxPrimitives());
+            entry.put("mesh", fields);
+        }
+        if (inspection.payloadBytes() > 0) {
+            entry.put("payloadBytes", inspection.payloadBytes());
+        }
         if (shader.stage().shadesPatches()) {
             entry.put("tessellation", inspection.tessellation());
         }

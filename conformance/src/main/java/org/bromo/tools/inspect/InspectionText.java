@@ -45,6 +45,15 @@ public final class InspectionText {
             row("input", "vertices " + layout.inputVertices() + ", invocations " + layout.invocations());
             row("output", inspection.outputPrimitive() + ", vertices up to " + layout.maxVertices());
         }
+        if (shader.result() instanceof StageResult.Mesh mesh) {
+            row(
+                    "output",
+                    inspection.meshPrimitive() + " up to " + mesh.layout.maxPrimitives() + ", vertices up to "
+                            + mesh.layout.maxVertices());
+        }
+        if (inspection.payloadBytes() > 0) {
+            row("payload", inspection.payloadBytes() + " bytes");
+        }
         for (FeedbackLayout layout : shader.feedback()) {
             row(
                     "feedback",
@@ -54,7 +63,7 @@ public final class InspectionText {
             row(
                     "shared memory",
                     shader.sharedBytes()
-                            + (shader.stage().sharesOutputs() ? " bytes of outputs a patch" : " bytes a workgroup"));
+                            + (shader.stage().shadesPatches() ? " bytes of outputs a patch" : " bytes a workgroup"));
         }
         if (shader.privateBytes() > 0) {
             row("private arrays", shader.privateBytes() / shader.maxLanes() + " bytes an invocation");

@@ -15,6 +15,8 @@ public final class BundledShaders {
                 file,
                 1,
                 Map.of(header, BundledFiles.text(owner, header)));
-        return ShaderCompiler.compile(source, stage, "main", TargetEnvironment.named("vulkan1.1"));
+        boolean shadesMeshes = stage == SourceStage.TASK || stage == SourceStage.MESH;
+        return ShaderCompiler.compile(
+                source, stage, "main", TargetEnvironment.named(shadesMeshes ? "spv1.4" : "vulkan1.1"));
     }
 }

@@ -11,7 +11,9 @@ public enum SourceStage {
     TESSELLATION_EVALUATION(Stage.TESSELLATION_EVALUATION, "tese", shaderc_tess_evaluation_shader),
     GEOMETRY(Stage.GEOMETRY, "geom", shaderc_geometry_shader),
     FRAGMENT(Stage.FRAGMENT, "frag", shaderc_fragment_shader),
-    COMPUTE(Stage.COMPUTE, "comp", shaderc_compute_shader);
+    COMPUTE(Stage.COMPUTE, "comp", shaderc_compute_shader),
+    TASK(Stage.TASK, "task", shaderc_task_shader),
+    MESH(Stage.MESH, "mesh", shaderc_mesh_shader);
 
     private final Stage stage;
     final String suffix;

@@ -124,6 +124,28 @@ class InspectCommandTest {
     }
 
     @Test
+    void itDescribesAMeshShader() throws IOException {
+        Result result = inspect(write("hair.mesh", """
+                #version 460
+                #extension GL_EXT_mesh_shader : require
+                layout(local_size_x = 8) in;
+                layout(lines, max_vertices = 9, max_primitives = 8) out;
+                taskPayloadSharedEXT uvec2 counts;
+                void main() { SetMeshOutputsEXT(counts.x, counts.y); }
+                """), "--target-env", "spv1.4");
+        assertEquals(new Result(0, """
+                hair.mesh: SPIR-V 1.4
+
+                mesh entry point 'main'
+                  properties       none
+                  workgroup        8 x 1 x 1
+                  output           lines up to 8, vertices up to 9
+                  payload          8 bytes
+                  batch            up to 512 lanes, in subgroups of 8
+                """, ""), result);
+    }
+
+    @Test
     void itPrintsPropertiesResourcesAndWarnings() throws IOException {
         assertEquals(new Result(0, """
                 march.frag: SPIR-V 1.3

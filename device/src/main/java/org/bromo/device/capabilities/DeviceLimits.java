@@ -1,5 +1,7 @@
 package org.bromo.device.capabilities;
 
+import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_MESH_BIT_EXT;
+import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_TASK_BIT_EXT;
 import static org.lwjgl.vulkan.VK10.*;
 
 /**
@@ -27,7 +29,8 @@ public final class DeviceLimits {
     public static final int INLINE_BLOCK_BYTES = 4096;
 
     /** The {@code VkShaderStageFlags} of the stages that a graphics pipeline may have. */
-    public static final int GRAPHICS_STAGES = VK_SHADER_STAGE_ALL_GRAPHICS;
+    public static final int GRAPHICS_STAGES =
+            VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT;
 
     public static final int VERTEX_BINDINGS = 32;
     public static final int VERTEX_ATTRIBUTES = 32;

@@ -5,14 +5,19 @@ import static org.bromo.device.capabilities.FeatureSet.core;
 import static org.bromo.device.capabilities.FeatureSet.extension;
 import static org.lwjgl.vulkan.VK12.*;
 
+import java.util.Collections;
 import java.util.List;
 import org.bromo.pipeline.abi.FeedbackLayout;
 import org.bromo.pipeline.abi.GeometryLayout;
+import org.bromo.pipeline.abi.MeshLayout;
+import org.bromo.pipeline.abi.VertexRecord;
 
 /** The rows of the capability table for graphics state, draws, render passes and queries. */
 final class DrawingFeatures {
     private static final int STENCIL_RESOLVES =
             VK_RESOLVE_MODE_SAMPLE_ZERO_BIT | VK_RESOLVE_MODE_MIN_BIT | VK_RESOLVE_MODE_MAX_BIT;
+
+    private static final int PAYLOAD_BYTES = 16 << 10;
 
     private static final String DYNAMIC_STATE_3 = """
             extendedDynamicState3DepthClampEnable extendedDynamicState3PolygonMode
@@ -89,6 +94,7 @@ final class DrawingFeatures {
                         .features("LegacyVertexAttributesFeaturesEXT", "legacyVertexAttributes")
                         .properties("LegacyVertexAttributesPropertiesEXT")
                         .with("nativeUnalignedPerformance", true),
+                meshShader(),
                 extension("EXT_multi_draw", 1)
                         .features("MultiDrawFeaturesEXT", "multiDraw")
                         .properties("MultiDrawPropertiesEXT")
@@ -175,6 +181,37 @@ final class DrawingFeatures {
                         .properties("VertexAttributeDivisorProperties")
                         .with("maxVertexAttribDivisor", 0xFFFF_FFFFL)
                         .with("supportsNonZeroFirstInstance", true));
+    }
+
+    private static FeatureSet meshShader() {
+        int outputBytes = 2 * MeshLayout.MAX_OUTPUTS * Integer.BYTES * VertexRecord.WORDS;
+        return extension("EXT_mesh_shader", 1)
+                .features("MeshShaderFeaturesEXT", "taskShader meshShader multiviewMeshShader meshShaderQueries")
+                .properties("MeshShaderPropertiesEXT")
+                .with("maxTaskWorkGroupTotalCount maxMeshWorkGroupTotalCount", MeshLayout.MAX_WORKGROUPS)
+                .with(
+                        "maxTaskWorkGroupCount maxMeshWorkGroupCount",
+                        Collections.nCopies(3, MeshLayout.MAX_WORKGROUPS_AN_AXIS))
+                .with("maxTaskWorkGroupInvocations maxMeshWorkGroupInvocations", DeviceLimits.WORKGROUP_INVOCATIONS)
+                .with(
+                        "maxTaskWorkGroupSize maxMeshWorkGroupSize",
+                        Collections.nCopies(3, DeviceLimits.WORKGROUP_INVOCATIONS))
+                .with("maxTaskPayloadSize", PAYLOAD_BYTES)
+                .with("maxTaskSharedMemorySize maxMeshSharedMemorySize", DeviceLimits.SHARED_MEMORY_BYTES)
+                .with(
+                        "maxTaskPayloadAndSharedMemorySize maxMeshPayloadAndSharedMemorySize",
+                        PAYLOAD_BYTES + DeviceLimits.SHARED_MEMORY_BYTES)
+                .with("maxMeshOutputMemorySize", outputBytes)
+                .with("maxMeshPayloadAndOutputMemorySize", PAYLOAD_BYTES + outputBytes)
+                .with("maxMeshOutputComponents", 4 * VertexRecord.MAX_LOCATIONS)
+                .with("maxMeshOutputVertices maxMeshOutputPrimitives", MeshLayout.MAX_OUTPUTS)
+                .with("maxMeshOutputLayers", DeviceLimits.IMAGE_LAYERS)
+                .with("maxMeshMultiviewViewCount", VIEWS)
+                .with("meshOutputPerVertexGranularity meshOutputPerPrimitiveGranularity", 1)
+                .with("maxPreferredTaskWorkGroupInvocations maxPreferredMeshWorkGroupInvocations", 128)
+                .with(
+                        "prefersLocalInvocationVertexOutput prefersLocalInvocationPrimitiveOutput prefersCompactVertexOutput",
+                        true);
     }
 
     private static FeatureSet transformFeedback() {

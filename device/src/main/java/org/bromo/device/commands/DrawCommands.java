@@ -74,6 +74,21 @@ public final class DrawCommands {
         indirect(commands, commands.graphics().indexedIndirectDraw(), buffer, offset, countAddress, max, stride);
     }
 
+    public static void vkCmdDrawMeshTasksEXT(CommandBuffer commands, int x, int y, int z) {
+        commands.add(new Draws.Direct(
+                Draw.ofWorkgroups(commands.graphics().indirectDraw().state(), x, y, z, 0)));
+    }
+
+    public static void vkCmdDrawMeshTasksIndirectEXT(
+            CommandBuffer commands, Buffer buffer, long offset, int count, int stride) {
+        indirect(commands, commands.graphics().indirectDraw(), buffer, offset, 0, count, stride);
+    }
+
+    public static void vkCmdDrawMeshTasksIndirectCountEXT(
+            CommandBuffer commands, Buffer buffer, long offset, Buffer counts, long countOffset, int max, int stride) {
+        vkCmdDrawIndirectCount(commands, buffer, offset, counts, countOffset, max, stride);
+    }
+
     private static void indirect(
             CommandBuffer commands, Draw bound, Buffer buffer, long offset, long countAddress, int max, int stride) {
         commands.add(new Draws.Indirect(

@@ -14,6 +14,7 @@ import org.bromo.device.resources.Buffer;
 import org.bromo.device.structs.VkQueryPoolCreateInfo;
 import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.abi.GeometryLayout;
+import org.bromo.rasterizer.state.Streams;
 import org.jspecify.annotations.Nullable;
 
 /** The commands for queries of samples, statistics, timestamps and the primitives of vertex streams. */
@@ -58,7 +59,7 @@ public final class QueryCommands {
             CommandBuffer commands, QueryPool pool, int query, int flags, int index) {
         commands.add(
                 pool.countsStream()
-                        ? new ActiveQueries.BeginStream(pool, stream(index))
+                        ? new ActiveQueries.BeginStream(pool, stream(pool, index))
                         : new ActiveQueries.Begin(pool.type()));
     }
 
@@ -69,15 +70,15 @@ public final class QueryCommands {
     public static void vkCmdEndQueryIndexedEXT(CommandBuffer commands, QueryPool pool, int query, int index) {
         commands.add(
                 pool.countsStream()
-                        ? new ActiveQueries.EndStream(pool, query, stream(index))
+                        ? new ActiveQueries.EndStream(pool, query, stream(pool, index))
                         : new ActiveQueries.End(pool, query));
     }
 
-    private static int stream(int index) {
+    private static int stream(QueryPool pool, int index) {
         if (index < 0 || index >= GeometryLayout.STREAMS) {
             throw new VulkanException(VK_ERROR_UNKNOWN, "maxTransformFeedbackStreams is " + GeometryLayout.STREAMS);
         }
-        return index;
+        return pool.countsMeshes() ? Streams.MESH : index;
     }
 
     public static void vkCmdWriteTimestamp(CommandBuffer commands, int stage, QueryPool pool, int query) {

@@ -18,8 +18,8 @@ public final class GraphicsPipeline extends Pipeline {
      */
     public GraphicsPipeline(PipelineLibrary parts, boolean unrestrictedDepth) {
         shaders = parts.shaders();
-        if (!shaders.has(Stage.VERTEX)) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "the pipeline has no vertex shader");
+        if (!shaders.has(Stage.VERTEX) && !shaders.has(Stage.MESH)) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "the pipeline has no vertex shader and no mesh shader");
         }
         followsDeviceAddresses = parts.followsDeviceAddresses();
         parts.words().set(State.UNRESTRICTED_DEPTH, unrestrictedDepth);

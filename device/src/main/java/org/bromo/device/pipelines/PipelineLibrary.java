@@ -39,6 +39,8 @@ public final class PipelineLibrary extends Pipeline {
         int own = named != null ? named.flags() : isPartial ? 0 : Subset.EVERY;
         if (own != 0) {
             readShaders(info, own, source);
+            // Vulkan ignores the vertex input of a pipeline with a mesh shader, so its pointers may be wild.
+            own &= shaders.has(Stage.MESH) ? ~Subset.VERTEX_INPUT : Subset.EVERY;
             StaticState state = new StaticState(info, own, StaticState.discards(words, dynamic));
             addState(own, state.words(), state.dynamic());
         }

@@ -1,5 +1,6 @@
 package org.bromo.device.query;
 
+import static org.lwjgl.vulkan.EXTMeshShader.VK_QUERY_TYPE_MESH_PRIMITIVES_GENERATED_EXT;
 import static org.lwjgl.vulkan.EXTPrimitivesGeneratedQuery.VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT;
 import static org.lwjgl.vulkan.EXTTransformFeedback.VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT;
 import static org.lwjgl.vulkan.VK10.*;
@@ -45,7 +46,11 @@ public final class QueryPool extends VulkanObject {
 
     /** Whether its queries count the primitives of a vertex stream. */
     public boolean countsStream() {
-        return countsFeedback() || type == VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT;
+        return countsFeedback() || type == VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT || countsMeshes();
+    }
+
+    public boolean countsMeshes() {
+        return type == VK_QUERY_TYPE_MESH_PRIMITIVES_GENERATED_EXT;
     }
 
     boolean countsFeedback() {

@@ -3,10 +3,12 @@ package org.bromo.device.recording;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
 import org.bromo.device.structs.Struct;
+import org.bromo.device.structs.VkDispatchIndirectCommand;
 import org.bromo.device.structs.VkDrawIndexedIndirectCommand;
 import org.bromo.device.structs.VkDrawIndirectCommand;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Draw;
 
 /** Draws and dispatches, as commands for the queue. */
@@ -34,13 +36,24 @@ public final class Draws {
             if (countAddress != 0) {
                 count = Math.min(count, Integer.toUnsignedLong(Native.getInt(countAddress)));
             }
-            int size = bound.indices() != null ? VkDrawIndexedIndirectCommand.SIZE : VkDrawIndirectCommand.SIZE;
+            int size = isOfWorkgroups()
+                    ? VkDispatchIndirectCommand.SIZE
+                    : bound.indices() != null ? VkDrawIndexedIndirectCommand.SIZE : VkDrawIndirectCommand.SIZE;
             for (long i = 0; i < count && i * stride + size <= parameters.size(); i++) {
                 execution.draw(read(parameters.address() + i * stride, (int) i));
             }
         }
 
+        /** A mesh draw's parameters are laid out as those of a dispatch. */
+        private boolean isOfWorkgroups() {
+            return bound.state().shaders().has(Stage.MESH);
+        }
+
         private Draw read(long address, int index) {
+            if (isOfWorkgroups()) {
+                int[] counts = Struct.ints(address, 3);
+                return Draw.ofWorkgroups(bound.state(), counts[0], counts[1], counts[2], index);
+            }
             if (bound.indices() == null) {
                 VkDrawIndirectCommand draw = new VkDrawIndirectCommand(address);
                 return with(

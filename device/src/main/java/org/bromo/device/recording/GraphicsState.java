@@ -36,6 +36,7 @@ public final class GraphicsState {
     private boolean hasPipeline;
 
     private @Nullable ShaderObject vertexObject;
+    private @Nullable ShaderObject meshObject;
 
     /** The cache for the pipeline or the shader objects that are bound, or null if a draw has yet to look it up. */
     private @Nullable DrawStateCache drawStates;
@@ -52,6 +53,7 @@ public final class GraphicsState {
     void bind(GraphicsPipeline pipeline) {
         hasPipeline = true;
         vertexObject = null;
+        meshObject = null;
         shaders = pipeline.shaders();
         drawStates = pipeline.drawStates();
         state = null;
@@ -63,6 +65,7 @@ public final class GraphicsState {
         shaders = (hasPipeline ? BoundShaders.NONE : shaders).with(stage, object == null ? null : object.shader());
         hasPipeline = false;
         vertexObject = stage == Stage.VERTEX ? object : vertexObject;
+        meshObject = stage == Stage.MESH ? object : meshObject;
         drawStates = null;
         state = null;
         buffers = null;
@@ -136,10 +139,12 @@ public final class GraphicsState {
             int instances,
             int drawIndex) {
         if (drawStates == null) {
-            if (vertexObject == null) {
-                throw new VulkanException(VK_ERROR_UNKNOWN, "no graphics pipeline or vertex shader is bound");
+            ShaderObject leading = meshObject != null ? meshObject : vertexObject;
+            if (leading == null) {
+                throw new VulkanException(
+                        VK_ERROR_UNKNOWN, "no graphics pipeline or vertex shader is bound, and no mesh shader");
             }
-            drawStates = vertexObject.drawStates(shaders);
+            drawStates = leading.drawStates(shaders);
         }
         if (state == null) {
             state = drawStates.get(shaders, words);

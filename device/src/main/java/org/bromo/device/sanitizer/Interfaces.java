@@ -45,7 +45,8 @@ final class Interfaces {
         set(bindings, DrawFacts.usedOutputs(last.stage()), read);
         Shader producer = null;
         for (Shader consumer : state.shaders()) {
-            if (producer != null) {
+            if (producer != null
+                    && (consumer.stage().hasArrayedInputs() || consumer.stage().shadesFragments())) {
                 link(producer, consumer, bindings);
             }
             producer = consumer;

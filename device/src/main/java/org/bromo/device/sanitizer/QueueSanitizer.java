@@ -15,6 +15,7 @@ import org.bromo.pipeline.sanitizer.Category;
 import org.bromo.pipeline.sanitizer.FaultSite;
 import org.bromo.pipeline.sanitizer.Findings;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -97,7 +98,9 @@ public final class QueueSanitizer implements ExecutionObserver {
             return;
         }
         DrawState state = draw.state();
-        VertexRanges.check(draw, work);
+        if (!state.shaders().has(Stage.MESH)) {
+            VertexRanges.check(draw, work);
+        }
         Interfaces.describe(state, bindings);
         if (!state.rasterization().discard()) {
             Attachments.describe(state, target, undefined, bindings);

@@ -57,8 +57,8 @@ public final class Ports {
     /** How many control points a tessellation shader's input patch has. */
     public static final Port PATCH_VERTICES = NAMED.uniform("patchVertices", Type.I32);
 
-    /** The offset in {@link #INPUTS} of the {@link PatchRecord} that the lane evaluates. */
-    public static final Port PATCH = NAMED.varying("patch", Type.I32);
+    /** The offset in {@link #INPUTS} of the lane's {@link PatchRecord} or {@link TaskRecord}. */
+    public static final Port RECORD = NAMED.varying("record", Type.I32);
 
     /** The offset of the first control point in a {@link PatchRecord}. */
     public static final Port FIRST_CONTROL_POINT = NAMED.uniform("firstControlPoint", Type.I32);
@@ -71,6 +71,9 @@ public final class Ports {
 
     /** The output that tells how many vertices the lane has emitted. */
     public static final Port EMITTED_COUNT = NAMED.varying("emittedCount", Type.I32);
+
+    /** The outputs with a task shader's counts of workgroups, or with a mesh shader's counts of vertices and primitives. */
+    public static final List<Port> OUTPUT_COUNTS = NAMED.varyings("outputCount", Type.I32, 3);
 
     public static final List<Port> WORKGROUP_COUNT = NAMED.uniforms("workgroupCount", Type.I32, 3);
     public static final List<Port> WORKGROUP_ID = NAMED.varyings("workgroupId", Type.I32, 3);

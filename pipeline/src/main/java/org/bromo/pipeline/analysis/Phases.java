@@ -13,6 +13,7 @@ import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvModule;
+import org.bromo.pipeline.spirv.Stage;
 
 /**
  * Cuts a shader at its workgroup barriers into <em>phases</em>: two instructions that may run between the same
@@ -30,12 +31,12 @@ public final class Phases {
     private final Map<Instruction, Integer> segments = new HashMap<>();
     private final List<Integer> writers = new ArrayList<>();
     private final BitSet writing = new BitSet();
-    private final int sharedStorage;
+    private final Stage stage;
     private int next;
 
     public Phases(Analysis analysis) {
         module = analysis.module();
-        sharedStorage = analysis.entry().stage().sharesOutputs() ? SpvStorageClassOutput : SpvStorageClassWorkgroup;
+        stage = analysis.entry().stage();
         next = module.bound();
         for (Function function : analysis.calls().functions()) {
             BitSet labels = new BitSet();
@@ -99,7 +100,7 @@ public final class Phases {
     }
 
     private boolean isShared(int pointer) {
-        return module.storageClass(pointer) == sharedStorage;
+        return stage.shares(module.storageClass(pointer));
     }
 
     private void join(int one, int other) {

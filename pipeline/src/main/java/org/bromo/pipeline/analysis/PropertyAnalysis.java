@@ -13,6 +13,7 @@ import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
+import org.bromo.pipeline.spirv.Stage;
 
 /** Finds an entry point's {@link ShaderProperties}. */
 final class PropertyAnalysis {
@@ -25,12 +26,14 @@ final class PropertyAnalysis {
     private final BitSet polling = new BitSet();
 
     private final BitSet coherent = new BitSet();
+    private final Stage stage;
     private final boolean shadesFragments;
     private final boolean hasDerivatives;
     private ShaderProperties properties = ShaderProperties.NONE;
 
     private PropertyAnalysis(SpirvModule module, EntryPoint entry, VariableUses variables, DeadInserts dead) {
         this.module = module;
+        this.stage = entry.stage();
         this.shadesFragments = entry.stage().shadesFragments();
         this.hasDerivatives = entry.hasDerivatives();
         this.decorations = module.decorations();
@@ -82,7 +85,7 @@ final class PropertyAnalysis {
     private void variable(Instruction variable) {
         int storage = variable.storageClass();
         Instruction type = module.elementType(variable);
-        add(USES_SHARED_MEMORY, storage == SpvStorageClassWorkgroup);
+        add(USES_SHARED_MEMORY, stage.hasWorkgroups() ? stage.shares(storage) : storage == SpvStorageClassWorkgroup);
         add(READS_INPUT_ATTACHMENTS, type.opcode == SpvOpTypeImage && type.dimension() == SpvDimSubpassData);
         decorated(variable, variable.result, Decorations.SELF);
         for (int member = 0; type.opcode == SpvOpTypeStruct && member < type.memberCount(); member++) {
@@ -188,7 +191,7 @@ final class PropertyAnalysis {
         }
         return Grammar.isAtomic(opcode)
                 && variables.isResultUsed(instruction)
-                && module.storageClass(instruction.pointer()) != SpvStorageClassWorkgroup;
+                && !stage.shares(module.storageClass(instruction.pointer()));
     }
 
     private boolean isCoherent(int pointer) {

@@ -12,7 +12,7 @@ public enum ShaderProperty {
     USES_ATOMICS("usesAtomics"),
     /** The shader has an {@code OpControlBarrier} of any scope. */
     USES_CONTROL_BARRIERS("usesControlBarriers"),
-    /** The shader uses a variable of storage class {@code Workgroup}. */
+    /** The shader uses a variable that its workgroup shares, which may be a payload or an output. */
     USES_SHARED_MEMORY("usesSharedMemory"),
     /** The fragment shader has a {@code Centroid} input, or interpolates at the centroid. */
     USES_CENTROID("usesCentroid"),

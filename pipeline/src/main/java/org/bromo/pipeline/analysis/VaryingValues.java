@@ -155,7 +155,7 @@ final class VaryingValues {
             case SpvOpLoad -> mark(varying, instruction.result, operands || holdsVarying(instruction.pointer()));
             case SpvOpFunctionCall -> call(instruction);
             case SpvOpReturnValue -> mark(varying, function.id(), operands || isSplit());
-            case SpvOpKill, SpvOpTerminateInvocation -> terminate(false);
+            case SpvOpKill, SpvOpTerminateInvocation, SpvOpEmitMeshTasksEXT -> terminate(false);
             default -> {
                 mark(varying, instruction.result, instruction.result != 0 && (operands || isSource(instruction)));
                 if (opcode == SpvOpExtInst && GlslOp.of(instruction).writes()) {
@@ -205,7 +205,7 @@ final class VaryingValues {
         int root = uses.root(pointer);
         return switch (module.storageClass(pointer)) {
             case SpvStorageClassInput -> !isPerDraw(module.decorations().get(root, SpvDecorationBuiltIn));
-            case SpvStorageClassWorkgroup -> true;
+            case SpvStorageClassWorkgroup, SpvStorageClassTaskPayloadWorkgroupEXT -> true;
             default -> contents.get(root);
         };
     }

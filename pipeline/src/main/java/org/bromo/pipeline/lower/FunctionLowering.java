@@ -252,6 +252,10 @@ public final class FunctionLowering {
                 l.stageLowering().discard();
                 b.exit(end);
             }
+            case SpvOpEmitMeshTasksEXT -> {
+                l.stageLowering().emit(instruction);
+                b.exit(end);
+            }
             default -> Operations.lower(l, instruction);
         }
     }

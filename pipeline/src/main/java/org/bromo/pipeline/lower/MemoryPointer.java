@@ -27,7 +27,7 @@ public final class MemoryPointer extends Pointer {
     public record Layout(boolean explicit, int matrixStride, boolean rowMajor, boolean coherent) {
         static final Layout EXPLICIT = of(true, false);
 
-        static Layout of(boolean explicit, boolean coherent) {
+        public static Layout of(boolean explicit, boolean coherent) {
             return new Layout(explicit, -1, false, coherent);
         }
 

@@ -34,8 +34,11 @@ final class Operations {
             case SpvOpControlBarrier, SpvOpMemoryBarrier -> Atomics.barrier(l, instruction);
             case SpvOpCooperativeMatrixStoreKHR -> new CooperativeAccess(l, instruction).store();
             case SpvOpImageWrite -> ImageInstructions.write(l, instruction);
-            case SpvOpEmitVertex, SpvOpEndPrimitive, SpvOpEmitStreamVertex, SpvOpEndStreamPrimitive ->
-                l.stageLowering().emit(instruction);
+            case SpvOpEmitVertex,
+                    SpvOpEndPrimitive,
+                    SpvOpEmitStreamVertex,
+                    SpvOpEndStreamPrimitive,
+                    SpvOpSetMeshOutputsEXT -> l.stageLowering().emit(instruction);
             default -> {
                 if (instruction.type == 0) {
                     throw unknown(instruction);

@@ -17,6 +17,6 @@ public interface StageLowering {
     /** Drops the invocation's outputs, and lets it go on as a helper. */
     void demote();
 
-    /** Lowers an instruction that emits a vertex or ends a primitive. */
+    /** Lowers an instruction that emits a vertex, ends a primitive, or sets how much a workgroup makes. */
     void emit(Instruction instruction);
 }

@@ -59,6 +59,12 @@ public final class VariableStorage {
         uses = l.analysis.variables();
         List<Instruction> variables = new ArrayList<>(uses.globals());
         variables.addAll(uses.locals());
+        // Blocks of shared memory all begin at offset 0, so they must come before shared outputs and payloads.
+        for (int i = 0, next = 0; i < variables.size(); i++) {
+            if (variables.get(i).storageClass() == SpvStorageClassWorkgroup) {
+                variables.add(next++, variables.remove(i));
+            }
+        }
         for (Instruction variable : variables) {
             try {
                 reserve(variable);
@@ -87,8 +93,7 @@ public final class VariableStorage {
     }
 
     private boolean isShared(Instruction variable) {
-        int storage = variable.storageClass();
-        return storage == SpvStorageClassWorkgroup || (storage == SpvStorageClassOutput && l.stage.sharesOutputs());
+        return l.stage.shares(variable.storageClass());
     }
 
     private void reserve(Instruction variable) {
@@ -185,13 +190,17 @@ public final class VariableStorage {
     /** A workgroup variable's initializer can only be zero, which the memory holds anyway. */
     private Pointer shared(Instruction variable, DataType type) {
         if (variable.storageClass() == SpvStorageClassWorkgroup && !l.stage.hasWorkgroups()) {
-            throw SpirvException.malformed("only a compute shader has shared memory");
+            throw SpirvException.malformed("only a shader with workgroups has shared memory");
         }
         int size = batch.sharedBytes();
         int workgroups = batch.lanes() / BatchLayout.padded(batch.workgroup(), l.subgroupSize);
         Memory memory = new Memory(Space.SHARED, b.input(Ports.SHARED_MEMORY), b.i32(workgroups * size));
         Value origin = workgroups == 1 ? b.i32(0) : b.mul(b.input(Ports.WORKGROUP_SLOT), size);
-        return at(type, new MemoryPlace.Clamped(memory, origin, size, b.i32(0), 1), variable.result, hasSharedBlocks);
+        return at(
+                type,
+                new MemoryPlace.Clamped(memory, origin, size, b.i32(0), 1),
+                variable.result,
+                hasSharedBlocks && variable.storageClass() == SpvStorageClassWorkgroup);
     }
 
     private Pointer at(DataType type, MemoryPlace start, int id, boolean explicit) {

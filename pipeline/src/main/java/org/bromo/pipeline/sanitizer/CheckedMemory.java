@@ -349,10 +349,7 @@ final class CheckedMemory {
 
     /** A patch's own outputs are left out, because all its invocations commonly write the same values to them. */
     private boolean mayRace(int storage, PointerOrigin origin) {
-        return storage == SpvStorageClassWorkgroup
-                || (storage == SpvStorageClassOutput
-                        && origin.variable != null
-                        && !InterfaceSlot.isPerPatch(l, origin.variable));
+        return l.stage.shares(storage) && (origin.variable == null || !InterfaceSlot.isPerPatch(l, origin.variable));
     }
 
     private boolean isRobust(int storage, PointerOrigin origin) {

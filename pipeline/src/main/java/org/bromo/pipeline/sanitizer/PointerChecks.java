@@ -150,6 +150,7 @@ final class PointerChecks {
             case SpvStorageClassInput -> "input " + located;
             case SpvStorageClassOutput -> "output " + located;
             case SpvStorageClassWorkgroup -> "shared variable " + name;
+            case SpvStorageClassTaskPayloadWorkgroupEXT -> "payload " + name;
             case SpvStorageClassPushConstant -> "push constants " + name;
             default -> "variable " + name;
         };

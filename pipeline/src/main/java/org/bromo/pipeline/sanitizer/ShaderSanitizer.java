@@ -61,6 +61,14 @@ public final class ShaderSanitizer implements LoweringObserver {
         images = new CheckedImages(this);
     }
 
+    /** An instruction that starts mesh workgroups also ends the shader, so it is checked before it is lowered. */
+    @Override
+    public void before(Instruction instruction) {
+        if (instruction.opcode == SpvOpEmitMeshTasksEXT || instruction.opcode == SpvOpSetMeshOutputsEXT) {
+            CheckedMesh.counts(this, instruction);
+        }
+    }
+
     @Override
     public void after(Instruction instruction) {
         int opcode = instruction.opcode;
@@ -158,8 +166,10 @@ public final class ShaderSanitizer implements LoweringObserver {
 
     @Override
     public void finish() {
-        if (l.stage.sharesOutputs()) {
+        if (l.stage.sharesOutputs() && l.stage.shadesPatches()) {
             CheckedPatch.check(this);
+        } else if (l.stage.sharesOutputs()) {
+            CheckedMesh.check(this);
         } else if (stage.writesOutputsAtEnd()) {
             CheckedOutputs.check(this);
         }

@@ -97,6 +97,7 @@ public final class EntryPointLowering {
                 switch (variable.storageClass()) {
                     case SpvStorageClassInput -> stage.declareInput(variable);
                     case SpvStorageClassOutput -> stage.declareOutput(variable);
+                    case SpvStorageClassTaskPayloadWorkgroupEXT -> stage.declarePayload(variable);
                     case SpvStorageClassPrivate, SpvStorageClassWorkgroup ->
                         l.storage().declare(variable);
                     default -> DescriptorPointer.declare(l, bindings, variable);

@@ -8,6 +8,7 @@ import org.bromo.pipeline.abi.Bindings;
 import org.bromo.pipeline.abi.Checks;
 import org.bromo.pipeline.abi.FeedbackLayout;
 import org.bromo.pipeline.abi.GeometryLayout;
+import org.bromo.pipeline.abi.MeshLayout;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.Varying;
 import org.bromo.pipeline.analysis.Analysis;
@@ -183,6 +184,16 @@ public final class Shader {
     /** Returns the result of a tessellation evaluation shader. */
     public StageResult.Evaluation evaluation() {
         return (StageResult.Evaluation) result;
+    }
+
+    /** Returns the result of a task shader. */
+    public StageResult.Task task() {
+        return (StageResult.Task) result;
+    }
+
+    /** Returns the layout of a mesh shader. */
+    public MeshLayout mesh() {
+        return ((StageResult.Mesh) result).layout;
     }
 
     /** Returns the layout of a geometry shader. */

@@ -55,7 +55,8 @@ public final class Decorations {
 
     private static boolean matters(int kind) {
         return (kind > SpvDecorationRelaxedPrecision && kind <= SpvDecorationInputAttachmentIndex)
-                || kind == SpvDecorationNonUniform;
+                || kind == SpvDecorationNonUniform
+                || kind == SpvDecorationPerPrimitiveEXT;
     }
 
     private static long key(int id, int member) {

@@ -145,6 +145,8 @@ final class OpcodeTable {
         row(SpvOpEndPrimitive, NO_RESULT, OTHER),
         row(SpvOpEmitStreamVertex, NO_RESULT, OTHER),
         row(SpvOpEndStreamPrimitive, NO_RESULT, OTHER),
+        row(SpvOpSetMeshOutputsEXT, NO_RESULT, OTHER),
+        row(SpvOpEmitMeshTasksEXT, NO_RESULT, TERMINATOR),
         // These rows access memory. The scopes among memory operands are constants that no analysis needs.
         row(SpvOpVariable, TYPED, OTHER, "-v"),
         row(SpvOpLoad, TYPED, OTHER, "v-"),

@@ -15,7 +15,7 @@ final class SpirvCapabilities {
             + " 4468=RoundingModeRTZ 4472=RayQueryKHR 4473=UntypedPointersKHR 4478=RayTraversalPrimitiveCullingKHR"
             + " 4479=RayTracingKHR 5008=Float16ImageAMD 5009=ImageGatherBiasLodAMD 5010=FragmentMaskAMD"
             + " 5015=ImageReadWriteLodAMD 5116=BFloat16TypeKHR"
-            + " 5128=DescriptorHeapEXT 5265=FragmentFullyCoveredEXT 5266=MeshShadingNV 5283=MeshShadingEXT"
+            + " 5128=DescriptorHeapEXT 5265=FragmentFullyCoveredEXT 5266=MeshShadingNV"
             + " 5284=FragmentBarycentricKHR 5291=FragmentDensityEXT"
             + " 5297=GroupNonUniformPartitionedEXT 5340=RayTracingNV"
             + " 5372=FragmentShaderShadingRateInterlockEXT"
@@ -62,7 +62,8 @@ final class SpirvCapabilities {
             case SpvCapabilityDenormPreserve, SpvCapabilitySignedZeroInfNanPreserve -> true;
             case SpvCapabilityRoundingModeRTE, SpvCapabilityFloatControls2, SpvCapabilityFMAKHR -> true;
             case SpvCapabilityInt64ImageEXT, SpvCapabilityShaderViewportIndexLayerEXT -> true;
-            case SpvCapabilityDemoteToHelperInvocation, SpvCapabilityExpectAssumeKHR -> true;
+            case SpvCapabilityDemoteToHelperInvocation, SpvCapabilityExpectAssumeKHR, SpvCapabilityMeshShadingEXT ->
+                true;
             case SpvCapabilityAtomicFloat32AddEXT, SpvCapabilityAtomicFloat32MinMaxEXT -> true;
             case SpvCapabilityAtomicFloat64AddEXT, SpvCapabilityAtomicFloat64MinMaxEXT -> true;
             case SpvCapabilityFragmentShaderSampleInterlockEXT, SpvCapabilityFragmentShaderPixelInterlockEXT -> true;

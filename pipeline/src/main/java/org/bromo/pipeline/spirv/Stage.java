@@ -1,6 +1,8 @@
 package org.bromo.pipeline.spirv;
 
 import static org.lwjgl.util.spvc.Spv.*;
+import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_MESH_BIT_EXT;
+import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_TASK_BIT_EXT;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.List;
@@ -25,6 +27,13 @@ public enum Stage {
             Trait.PATCHES,
             Trait.FEEDS_RASTERIZER),
     GEOMETRY(SpvExecutionModelGeometry, VK_SHADER_STAGE_GEOMETRY_BIT, Trait.ARRAYED_INPUTS, Trait.FEEDS_RASTERIZER),
+    TASK(SpvExecutionModelTaskEXT, VK_SHADER_STAGE_TASK_BIT_EXT, Trait.WORKGROUPS),
+    MESH(
+            SpvExecutionModelMeshEXT,
+            VK_SHADER_STAGE_MESH_BIT_EXT,
+            Trait.WORKGROUPS,
+            Trait.SHARED_OUTPUTS,
+            Trait.FEEDS_RASTERIZER),
     FRAGMENT(SpvExecutionModelFragment, VK_SHADER_STAGE_FRAGMENT_BIT, Trait.FRAGMENTS),
     COMPUTE(SpvExecutionModelGLCompute, VK_SHADER_STAGE_COMPUTE_BIT, Trait.WORKGROUPS);
 
@@ -120,6 +129,16 @@ public enum Stage {
     /** Whether invocations form groups that read and write one set of outputs, which therefore lies in shared memory. */
     public boolean sharesOutputs() {
         return sharesOutputs;
+    }
+
+    /** Whether a variable of a storage class lies in the memory that a group of this stage's invocations shares. */
+    public boolean shares(int storageClass) {
+        return switch (storageClass) {
+            case SpvStorageClassWorkgroup -> true;
+            case SpvStorageClassOutput -> sharesOutputs;
+            case SpvStorageClassTaskPayloadWorkgroupEXT -> this == TASK;
+            default -> false;
+        };
     }
 
     /** Whether the stage can be the last before rasterization, so that its outputs make vertices with positions. */

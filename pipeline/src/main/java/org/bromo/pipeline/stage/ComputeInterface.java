@@ -17,9 +17,9 @@ import org.bromo.pipeline.spirv.SpirvException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The interface of a compute shader (Vulkan, "Compute Shaders"). Its only inputs are built-ins, and it has no outputs.
+ * The interface of a compute shader (Vulkan, "Compute Shaders"). Its only inputs are built-ins, and it has no outputs. Task and mesh shaders build on it.
  */
-final class ComputeInterface extends StageInterface {
+sealed class ComputeInterface extends StageInterface permits MeshShadingInterface {
     /** From this size on a workgroup with shared memory has a batch to itself, so that uniform indices load scalars. */
     private static final int LONE_WORKGROUP = 128;
 
@@ -33,15 +33,22 @@ final class ComputeInterface extends StageInterface {
         List<Integer> workgroup = workgroupSize();
         int lanes = BatchLayout.lanesFor(l, privateBytesPerLane);
         ShaderProperties properties = l.analysis.properties();
-        if (properties.has(ShaderProperty.USES_CONTROL_BARRIERS)
+        if (hasWorkgroupResults()
+                || properties.has(ShaderProperty.USES_CONTROL_BARRIERS)
                 || properties.has(ShaderProperty.USES_SHARED_MEMORY)
                 || properties.has(ShaderProperty.SPINS)) {
             int padded = BatchLayout.padded(workgroup, l.subgroupSize);
-            boolean alone = properties.has(ShaderProperty.SPINS) || (sharedBytes > 0 && padded >= LONE_WORKGROUP);
+            boolean alone = properties.has(ShaderProperty.SPINS)
+                    || (sharedBytes > 0 && !hasWorkgroupResults() && padded >= LONE_WORKGROUP);
             long workgroups = alone ? 1 : Math.min(lanes / padded, BatchLayout.PREFERRED_BYTES / (sharedBytes + 1));
             lanes = padded * (int) Math.max(workgroups, 1);
         }
         return BatchLayout.of(workgroup, lanes, privateBytesPerLane, sharedBytes);
+    }
+
+    /** Whether each workgroup leaves a result, which is taken after the one batch that runs it. */
+    boolean hasWorkgroupResults() {
+        return false;
     }
 
     private List<Integer> workgroupSize() {
@@ -75,7 +82,7 @@ final class ComputeInterface extends StageInterface {
             return l.constant(ids.modeOperand(axis));
         }
         if (literals == null) {
-            throw SpirvException.malformed("the compute shader has no workgroup size");
+            throw SpirvException.malformed("the " + l.stage + " shader has no workgroup size");
         }
         return literals.modeOperand(axis);
     }
@@ -118,17 +125,21 @@ final class ComputeInterface extends StageInterface {
 
     @Override
     Value located(InterfaceSlot slot) {
-        throw SpirvException.malformed("a compute shader has only built-in inputs");
+        throw SpirvException.malformed("a " + l.stage + " shader has only built-in inputs");
     }
 
     @Override
     public StageResult finish() {
+        refuseOutputs();
+        return new StageResult.Compute();
+    }
+
+    final void refuseOutputs() {
         for (OutputScalar output : outputs) {
             if (output.isSet(b)) {
                 throw output.unsupported(l.stage);
             }
         }
-        return new StageResult.Compute();
     }
 
     @Override

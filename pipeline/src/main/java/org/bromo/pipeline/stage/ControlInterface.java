@@ -5,16 +5,15 @@ import static org.lwjgl.util.spvc.Spv.SpvBuiltInPatchVertices;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInPrimitiveId;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInViewIndex;
 
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.bromo.pipeline.abi.ControlLayout;
+import org.bromo.pipeline.abi.OutputPlace;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.analysis.TessellationModes;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.BatchLayout;
-import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.lower.Pointer;
 import org.bromo.pipeline.spirv.Instruction;
@@ -27,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ControlInterface extends StageInterface {
     private final LoadedWords inputWords;
-    private final Map<Integer, ControlLayout.Place> vertexOutputs = new HashMap<>();
-    private final Map<Integer, ControlLayout.Place> patchOutputs = new HashMap<>();
+    private final Map<Integer, OutputPlace> vertexOutputs = new HashMap<>();
+    private final Map<Integer, OutputPlace> patchOutputs = new HashMap<>();
 
     ControlInterface(Lowering l) {
         super(l);
@@ -75,36 +74,15 @@ final class ControlInterface extends StageInterface {
     public Pointer declareOutput(Instruction variable) {
         Pointer pointer = l.storage().declare(variable);
         boolean perPatch = InterfaceSlot.isPerPatch(l, variable);
-        DataType element = perPatch
-                ? pointer.type
-                : pointer.type.require(DataType.Kind.ARRAY).part(0);
-        List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, element);
-        List<Integer> offsets = new ArrayList<>();
-        addOffsets(element, l.storage().offset(variable), offsets);
-        for (int i = 0; i < slots.size(); i++) {
-            InterfaceSlot slot = slots.get(i);
-            int word = perPatch ? slot.patchWord() : slot.vertexWord();
-            int words = word < 0 ? 0 : slot.isWide() && slot.builtIn() < 0 ? 2 : 1;
-            for (int half = 0; half < words; half++) {
-                ControlLayout.Place place = new ControlLayout.Place(
-                        offsets.get(i) + 4 * half, (int) element.bytes, perPatch ? 1 : pointer.type.length);
-                (perPatch ? patchOutputs : vertexOutputs).put(word + half, place);
-            }
+        for (SharedOutput output : SharedOutput.of(l, variable, !perPatch)) {
+            output.put(
+                    perPatch ? patchOutputs : vertexOutputs,
+                    perPatch ? output.slot().patchWord() : output.slot().vertexWord());
         }
         if (variable.hasInitializer()) {
             pointer.store(variable.initializer());
         }
         return pointer;
-    }
-
-    /** Lists the offset of each scalar of a value in shared memory. */
-    private static void addOffsets(DataType type, int start, List<Integer> offsets) {
-        if (!type.isComposite()) {
-            offsets.add(start);
-        }
-        for (int i = 0; i < type.length && type.scalarCount > 0; i++) {
-            addOffsets(type.part(i), start + (int) type.offset(i), offsets);
-        }
     }
 
     @Override

@@ -44,7 +44,7 @@ final class EvaluationInterface extends StageInterface {
 
     private Value controlPoint(Value index) {
         Value inRecord = b.add(b.input(Ports.FIRST_CONTROL_POINT), b.mul(index, b.input(Ports.CONTROL_POINT_BYTES)));
-        return b.add(b.input(Ports.PATCH), inRecord);
+        return b.add(b.input(Ports.RECORD), inRecord);
     }
 
     @Override
@@ -63,7 +63,7 @@ final class EvaluationInterface extends StageInterface {
     @Override
     Value located(InterfaceSlot slot) {
         int word = slot.patchWord();
-        Value patch = b.input(Ports.PATCH);
+        Value patch = b.input(Ports.RECORD);
         return word >= 0 && word < PatchRecord.LEVEL_WORDS && !slot.isWide()
                 ? slot.fromBits(b, LoadedWords.at(b, b.add(patch, PatchRecord.LEVELS + 4 * word)))
                 : patchWords.load(b.add(patch, PatchRecord.INPUTS), slot, word);

@@ -7,7 +7,6 @@ import java.util.Collection;
 import java.util.List;
 import org.bromo.pipeline.abi.GeometryLayout;
 import org.bromo.pipeline.abi.Ports;
-import org.bromo.pipeline.analysis.MemberUses;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
@@ -81,15 +80,7 @@ final class GeometryInterface extends StageInterface {
      */
     @Override
     BitSet settable(Instruction variable, DataType type) {
-        BitSet scalars = super.settable(variable, type);
-        if (type.kind == DataType.Kind.STRUCT) {
-            BitSet named = MemberUses.of(l.analysis, variable, type.length);
-            for (int member = named.nextClearBit(0); member < type.length; member = named.nextClearBit(member + 1)) {
-                int first = (int) type.firstScalar(member);
-                scalars.clear(first, first + type.part(member).size());
-            }
-        }
-        return scalars;
+        return InterfaceSlot.named(l, variable, type, false);
     }
 
     @Override
@@ -116,14 +107,6 @@ final class GeometryInterface extends StageInterface {
         return vertex.ports.values();
     }
 
-    /** Returns the operand of an execution mode, or 1 if the entry point lacks the mode. */
-    private int count(int kind, int limit, String what) {
-        Instruction mode = l.analysis.entry().mode(kind);
-        long number = mode == null ? 1 : Integer.toUnsignedLong(mode.modeOperand(0));
-        ShaderLimits.check(number, limit, what);
-        return (int) number;
-    }
-
     /** Returns how many vertices an input primitive has (Vulkan, "Geometry Shader Input Primitives"). */
     private static int inputVertices(Lowering l) {
         return INPUT_VERTICES[choice(l, SpvExecutionModeInputPoints, SpvExecutionModeInputTrianglesAdjacency, "input")];
@@ -147,6 +130,9 @@ final class GeometryInterface extends StageInterface {
     @Override
     public void emit(Instruction instruction) {
         int opcode = instruction.opcode;
+        if (opcode == SpvOpSetMeshOutputsEXT || opcode == SpvOpEmitMeshTasksEXT) {
+            super.emit(instruction);
+        }
         boolean namesStream = opcode == SpvOpEmitStreamVertex || opcode == SpvOpEndStreamPrimitive;
         long stream = namesStream ? l.constant(instruction.stream()) : 0;
         ShaderLimits.check(

@@ -3,10 +3,12 @@ package org.bromo.pipeline.stage;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.bromo.pipeline.abi.PatchRecord;
 import org.bromo.pipeline.abi.Varying;
 import org.bromo.pipeline.abi.VertexRecord;
+import org.bromo.pipeline.analysis.MemberUses;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType;
@@ -67,6 +69,33 @@ public record InterfaceSlot(DataType type, int builtIn, int index, Varying.Mode 
                 l.stage.hasArrayedInputs() && !isPerPatch(l, variable);
             default -> false;
         };
+    }
+
+    /** Returns the scalars of a variable, or of each of its elements, apart from those of members that no code names. */
+    static BitSet named(Lowering l, Instruction variable, DataType type, boolean inArray) {
+        BitSet scalars = new BitSet();
+        scalars.set(0, type.size());
+        if (type.kind == Kind.STRUCT) {
+            BitSet named = MemberUses.of(l.analysis, variable, type.length, inArray);
+            for (int member = named.nextClearBit(0); member < type.length; member = named.nextClearBit(member + 1)) {
+                int first = (int) type.firstScalar(member);
+                scalars.clear(first, first + type.part(member).size());
+            }
+        }
+        return scalars;
+    }
+
+    /** Whether a mesh shader's output has an element for each primitive, rather than for each vertex. */
+    public static boolean isPerPrimitive(Lowering l, Instruction variable) {
+        int builtIn = l.decorations.get(variable.result, SpvDecorationBuiltIn);
+        return areIndices(builtIn)
+                || l.decorations.has(variable.result, SpvDecorationPerPrimitiveEXT)
+                || l.decorations.has(l.module.elementType(variable).result, 0, SpvDecorationPerPrimitiveEXT);
+    }
+
+    /** Whether a built-in holds the corners of a mesh shader's primitives. */
+    public static boolean areIndices(int builtIn) {
+        return builtIn >= SpvBuiltInPrimitivePointIndicesEXT && builtIn <= SpvBuiltInPrimitiveTriangleIndicesEXT;
     }
 
     public int location() {
@@ -140,7 +169,10 @@ public record InterfaceSlot(DataType type, int builtIn, int index, Varying.Mode 
                     outer.type,
                     decorations.get(id, member, SpvDecorationBuiltIn),
                     Math.max(decorations.get(id, member, SpvDecorationComponent), 0) & 3,
-                    decorations.has(id, member, SpvDecorationFlat) ? Varying.Mode.FLAT : mode,
+                    decorations.has(id, member, SpvDecorationFlat)
+                                    || decorations.has(id, member, SpvDecorationPerPrimitiveEXT)
+                            ? Varying.Mode.FLAT
+                            : mode,
                     decorations.has(id, member, SpvDecorationSample) ? Varying.Place.SAMPLE : place);
         }
 

@@ -27,9 +27,13 @@ final class LoadedWords {
         return List.copyOf(words);
     }
 
+    static Memory inputs(Builder b) {
+        return new Memory(Space.CONSTANT, b.input(Ports.INPUTS), b.input(Ports.INPUT_BYTES));
+    }
+
     /** Loads the word at an offset in {@link Ports#INPUTS}. */
     static Value at(Builder b, Value offset) {
-        return b.load(Type.I32, new Memory(Space.CONSTANT, b.input(Ports.INPUTS), b.input(Ports.INPUT_BYTES)), offset);
+        return b.load(Type.I32, inputs(b), offset);
     }
 
     /** Returns the offset of a vertex of the lane's primitive, from its list of {@link Ports#CORNERS}. */

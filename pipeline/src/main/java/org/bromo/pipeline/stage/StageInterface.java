@@ -18,6 +18,7 @@ import org.bromo.pipeline.lower.RegisterPointer;
 import org.bromo.pipeline.lower.StageLowering;
 import org.bromo.pipeline.lower.Subgroups;
 import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +55,8 @@ public abstract sealed class StageInterface implements StageLowering
             case TESSELLATION_CONTROL -> new ControlInterface(l);
             case TESSELLATION_EVALUATION -> new EvaluationInterface(l);
             case GEOMETRY -> new GeometryInterface(l);
+            case TASK -> new TaskInterface(l);
+            case MESH -> new MeshInterface(l);
             case FRAGMENT -> new FragmentInterface(l);
             case COMPUTE -> new ComputeInterface(l);
         };
@@ -77,6 +80,11 @@ public abstract sealed class StageInterface implements StageLowering
     /** Whether the outputs leave the shader when it ends, rather than with each vertex that it emits. */
     public boolean writesOutputsAtEnd() {
         return true;
+    }
+
+    /** Returns one of a task or a mesh shader's {@link Ports#OUTPUT_COUNTS}, as of this point of the code. */
+    public Value outputCount(int index) {
+        return b.i32(0);
     }
 
     /** Whether the invocation's outputs are dropped, as of this point of the code. */
@@ -107,7 +115,20 @@ public abstract sealed class StageInterface implements StageLowering
 
     @Override
     public void emit(Instruction instruction) {
-        throw SpirvException.malformed("only a geometry shader emits vertices");
+        throw SpirvException.malformed("a " + l.stage + " shader cannot have this instruction");
+    }
+
+    /** Returns the pointer to a variable of the {@code TaskPayloadWorkgroupEXT} storage class. */
+    public Pointer declarePayload(Instruction variable) {
+        throw SpirvException.malformed("only a task or a mesh shader has a payload");
+    }
+
+    /** Returns the operand of an execution mode, or 1 if the entry point lacks the mode. */
+    final int count(int kind, int limit, String what) {
+        Instruction mode = l.analysis.entry().mode(kind);
+        long number = mode == null ? 1 : Integer.toUnsignedLong(mode.modeOperand(0));
+        ShaderLimits.check(number, limit, what);
+        return (int) number;
     }
 
     /** Returns the pointer to a variable of the {@code Input} storage class. */

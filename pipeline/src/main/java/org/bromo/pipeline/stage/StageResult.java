@@ -8,6 +8,7 @@ import java.util.TreeSet;
 import org.bromo.pipeline.abi.ControlLayout;
 import org.bromo.pipeline.abi.FeedbackLayout;
 import org.bromo.pipeline.abi.GeometryLayout;
+import org.bromo.pipeline.abi.MeshLayout;
 import org.bromo.pipeline.abi.Varying;
 import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.analysis.TessellationModes;
@@ -55,10 +56,14 @@ public abstract sealed class StageResult {
         public final List<FeedbackLayout> feedback;
 
         private PreRasterization(VertexOutputs outputs, List<Integer> inputWords) {
-            super(inputWords, outputs.words());
-            clipDistances = outputs.distances(VertexRecord.CLIP_DISTANCES);
-            cullDistances = outputs.distances(VertexRecord.CULL_DISTANCES);
-            feedback = outputs.feedback();
+            this(inputWords, outputs.words(), outputs.feedback());
+        }
+
+        private PreRasterization(List<Integer> inputWords, List<Integer> outputWords, List<FeedbackLayout> feedback) {
+            super(inputWords, outputWords);
+            clipDistances = VertexRecord.distances(outputWords, VertexRecord.CLIP_DISTANCES);
+            cullDistances = VertexRecord.distances(outputWords, VertexRecord.CULL_DISTANCES);
+            this.feedback = feedback;
         }
     }
 
@@ -106,6 +111,27 @@ public abstract sealed class StageResult {
 
         Geometry(VertexOutputs outputs, GeometryLayout layout) {
             super(outputs, layout.inputWords());
+            this.layout = layout;
+        }
+    }
+
+    /** The result of a task shader, whose payload stays in shared memory. */
+    public static final class Task extends StageResult {
+        public final int payloadOffset;
+        public final int payloadBytes;
+
+        Task(int payloadOffset, int payloadBytes) {
+            this.payloadOffset = payloadOffset;
+            this.payloadBytes = payloadBytes;
+        }
+    }
+
+    /** The result of a mesh shader, whose outputs stay in shared memory. */
+    public static final class Mesh extends PreRasterization {
+        public final MeshLayout layout;
+
+        Mesh(List<Integer> outputWords, MeshLayout layout) {
+            super(List.of(), outputWords, List.of());
             this.layout = layout;
         }
     }

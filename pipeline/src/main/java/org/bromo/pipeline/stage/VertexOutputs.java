@@ -77,18 +77,9 @@ final class VertexOutputs {
         return List.copyOf(words);
     }
 
-    /** Counts the clip or cull distances that begin at a word, up to the last that has been set. */
-    int distances(int firstWord) {
-        int count = VertexRecord.MAX_DISTANCES;
-        while (count > 0 && !ports.containsKey(Ports.vertexOutput(firstWord + count - 1))) {
-            count--;
-        }
-        return count;
-    }
-
     /** Gives a zero to each distance that has not been set, but comes before one that has. */
     private void fillDistances(int firstWord) {
-        for (int i = distances(firstWord) - 1; i >= 0; i--) {
+        for (int i = VertexRecord.distances(words(), firstWord) - 1; i >= 0; i--) {
             ports.putIfAbsent(Ports.vertexOutput(firstWord + i), b.i32(0));
         }
     }

@@ -129,6 +129,38 @@ class MutationTest {
             }
             """;
 
+    private static final String TASK = """
+            #version 460
+            #extension GL_EXT_mesh_shader : require
+            layout(local_size_x = 12) in;
+            struct Payload { uint count; dvec2 places[12]; };
+            taskPayloadSharedEXT Payload payload;
+            void main() {
+                payload.places[atomicAdd(payload.count, 1)] = dvec2(gl_WorkGroupID.xy);
+                barrier();
+                EmitMeshTasksEXT(payload.count, gl_DrawID, 1);
+            }
+            """;
+
+    private static final String MESH = """
+            #version 460
+            #extension GL_EXT_mesh_shader : require
+            layout(local_size_x = 5) in;
+            layout(lines, max_vertices = 6, max_primitives = 5) out;
+            struct Payload { uint count; dvec2 places[12]; };
+            taskPayloadSharedEXT Payload payload;
+            layout(location = 0) out Block { vec2 a; float b[2]; } each[];
+            layout(location = 3) perprimitiveEXT out dvec2 whole[];
+            void main() {
+                uint i = gl_LocalInvocationIndex;
+                SetMeshOutputsEXT(payload.count, 5);
+                gl_MeshVerticesEXT[i].gl_Position = vec4(each[i].b[i] = 1);
+                gl_MeshPrimitivesEXT[i].gl_CullPrimitiveEXT = i == gl_NumWorkGroups.y;
+                gl_PrimitiveLineIndicesEXT[i] = uvec2(i, i + 1);
+                whole[i] = payload.places[gl_WorkGroupID.x];
+            }
+            """;
+
     @Test
     void aDamagedModuleGivesValidIrOrAClearError() {
         List<int[]> seeds = List.of(
@@ -139,7 +171,9 @@ class MutationTest {
                 Sources.glsl("a.vert", VERTEX, 0),
                 Sources.glsl("a.geom", GEOMETRY),
                 Sources.glsl("a.tesc", CONTROL),
-                Sources.glsl("a.tese", EVALUATION));
+                Sources.glsl("a.tese", EVALUATION),
+                Sources.glsl("a.task", TASK, 4),
+                Sources.glsl("a.mesh", MESH, 4));
         int compiled = 0;
         for (int seed = 0; seed < seeds.size(); seed++) {
             assertTrue(survives(seeds.get(seed), "no mutation"));

@@ -51,6 +51,8 @@ public final class Sources {
                     case "vert" -> shaderc_vertex_shader;
                     case "tesc" -> shaderc_tess_control_shader;
                     case "tese" -> shaderc_tess_evaluation_shader;
+                    case "task" -> shaderc_task_shader;
+                    case "mesh" -> shaderc_mesh_shader;
                     case "geom" -> shaderc_geometry_shader;
                     case "frag" -> shaderc_fragment_shader;
                     default -> shaderc_compute_shader;

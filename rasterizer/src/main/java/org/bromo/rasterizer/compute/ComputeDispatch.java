@@ -10,13 +10,12 @@ import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Statistics;
 import org.bromo.rasterizer.workers.ShaderRunner;
 import org.bromo.rasterizer.workers.Workers;
+import org.bromo.rasterizer.workers.WorkgroupLanes;
 import org.jspecify.annotations.Nullable;
 
 /** One compute dispatch. Which workgroups share a batch depends on the shader alone, never on the number of workers. */
 public final class ComputeDispatch implements Workers.Task {
     private static final int TASKS_A_WORKER = 32;
-
-    private static volatile @Nullable Layout lastLayout;
 
     private final Shader shader;
     private final long resources;
@@ -31,52 +30,10 @@ public final class ComputeDispatch implements Workers.Task {
     private final int workgroupsABatch;
     private final long batchesATask;
 
-    private final Layout layout;
+    private final WorkgroupLanes layout;
 
     /** For each axis, whether the shader reads the workgroup's ID. */
     private final boolean[] readsId = new boolean[3];
-
-    /** The values of the built-in ports for each lane of a full batch. */
-    private static final class Layout {
-        final int[] active;
-        final int[] slots;
-        final int[] indices;
-        final int[][] localIds;
-
-        private final int[] shape;
-
-        /** The shape lists a workgroup's width, height, invocations and lanes, and then the lanes of a batch. */
-        private Layout(int[] shape) {
-            this.shape = shape;
-            int lanes = shape[4];
-            active = new int[lanes];
-            slots = new int[lanes];
-            indices = new int[lanes];
-            localIds = new int[3][lanes];
-            for (int lane = 0; lane < lanes; lane++) {
-                int index = lane % shape[3];
-                active[lane] = index < shape[2] ? -1 : 0;
-                slots[lane] = lane / shape[3];
-                indices[lane] = index;
-                localIds[0][lane] = index % shape[0];
-                localIds[1][lane] = index / shape[0] % shape[1];
-                localIds[2][lane] = index / shape[0] / shape[1];
-            }
-        }
-
-        /**
-         * Reuses the latest layout if it fits. Most dispatches in a series have one shape, and the workers wait while a
-         * layout is made.
-         */
-        static Layout of(int... shape) {
-            Layout layout = lastLayout;
-            if (layout == null || !Arrays.equals(layout.shape, shape)) {
-                layout = new Layout(shape);
-                lastLayout = layout;
-            }
-            return layout;
-        }
-    }
 
     private ComputeDispatch(Shader shader, long resources, int[] base, int[] count) {
         this.shader = shader;
@@ -94,7 +51,7 @@ public final class ComputeDispatch implements Workers.Task {
         workgroupsABatch = spins ? 1 : Math.clamp(workgroups, 1, Math.max(shader.maxLanes() / lanesAWorkgroup, 1));
         long tasks = spins ? Integer.MAX_VALUE : (long) TASKS_A_WORKER * Workers.count();
         batchesATask = Math.max(Math.ceilDiv(Math.ceilDiv(workgroups, workgroupsABatch), tasks), 1);
-        layout = Layout.of(width, height, invocations, lanesAWorkgroup, workgroupsABatch * lanesAWorkgroup);
+        layout = WorkgroupLanes.of(width, height, invocations, lanesAWorkgroup, workgroupsABatch * lanesAWorkgroup);
         for (int axis = 0; axis < 3; axis++) {
             readsId[axis] = shader.routine().inputs().contains(Ports.WORKGROUP_ID.get(axis));
         }
@@ -137,20 +94,11 @@ public final class ComputeDispatch implements Workers.Task {
             // Only a workgroup that is larger than a batch takes several turns.
             for (int lane = 0; lane < lanes; lane += shader.maxLanes()) {
                 if (placed != lanes || lanes > shader.maxLanes()) {
-                    placeLanes(registers, lane, Math.min(lanes - lane, shader.maxLanes()));
+                    layout.place(registers, lane, Math.min(lanes - lane, shader.maxLanes()));
                     placed = lanes;
                 }
                 runner.run(shader, resources, batch);
             }
-        }
-    }
-
-    private void placeLanes(RegisterFile registers, int first, int lanes) {
-        registers.activate(lanes, layout.active, first);
-        System.arraycopy(layout.slots, first, registers.ints(Ports.WORKGROUP_SLOT), 0, lanes);
-        System.arraycopy(layout.indices, first, registers.ints(Ports.LOCAL_INDEX), 0, lanes);
-        for (int axis = 0; axis < 3; axis++) {
-            System.arraycopy(layout.localIds[axis], first, registers.ints(Ports.LOCAL_ID.get(axis)), 0, lanes);
         }
     }
 

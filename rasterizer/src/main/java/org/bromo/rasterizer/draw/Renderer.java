@@ -8,9 +8,9 @@ import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.fragment.PendingDraw;
 import org.bromo.rasterizer.fragment.PixelWatch;
+import org.bromo.rasterizer.geometry.AmplifiedCursor;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.geometry.DrawSlice;
-import org.bromo.rasterizer.geometry.PatchCursor;
 import org.bromo.rasterizer.geometry.PrimitiveAssembly;
 import org.bromo.rasterizer.geometry.VertexPlan;
 import org.bromo.rasterizer.state.Draw;
@@ -48,10 +48,9 @@ public final class Renderer implements AutoCloseable {
     private Scene binned = new Scene();
 
     /**
-     * The latest draws, if they tessellate. They wait here until their control shaders have told how many primitives they
-     * have, and then move to the open scene.
+     * The latest draws, if they have a control shader or a task shader. They wait here until that has told how much work they make, and then move to the open scene.
      */
-    private final Scene patches = new Scene();
+    private final Scene waiting = new Scene();
 
     private RenderTarget target = NO_TARGET;
     private @Nullable PendingDraw pending;
@@ -68,7 +67,7 @@ public final class Renderer implements AutoCloseable {
 
     /** Begins a rendering. Pixels and layers that lie outside any of the attachments are not drawn. */
     public void begin(RenderTarget given) {
-        patches.clear();
+        waiting.clear();
         open.clear();
         binned.clear();
         Rect area = given.area();
@@ -92,7 +91,7 @@ public final class Renderer implements AutoCloseable {
 
     /** Does a task, such as a clear, after the draws so far and before those to come. */
     public void clear(Rect area, TileTask task) {
-        tessellate();
+        amplify();
         if (open.chunks() > 0) {
             advance();
         }
@@ -120,8 +119,8 @@ public final class Renderer implements AutoCloseable {
             return;
         }
         PlanCache.DrawPlan plans = known.get(draw.state(), target);
-        if (plans.vertex().patches == null) {
-            tessellate();
+        if (plans.vertex().amplifier == null) {
+            amplify();
         }
         PendingDraw last = pending;
         if (last == null
@@ -145,7 +144,7 @@ public final class Renderer implements AutoCloseable {
     /** Cuts one view of a draw into slices that fit the chunks. */
     private void split(
             Draw draw, PrimitiveAssembly assembly, int view, VertexPlan plan, PendingDraw fragments, long bound) {
-        long instances = Integer.toUnsignedLong(draw.instanceCount());
+        long instances = assembly.instances;
         Statistics statistics = fragments.statistics();
         if (statistics != null) {
             assembly.count(statistics);
@@ -159,8 +158,9 @@ public final class Renderer implements AutoCloseable {
             boolean carries = primitive > 0 && plan.carriesStipple && assembly.continues(primitive);
             double phase = carries ? finishStipple() : 0;
             int weight = plan.assembledWeight;
-            Chunk chunk = plan.patches == null ? openChunk(Math.max(LEAST_ROOM, weight)) : openChunkOfPatches();
-            Scene scene = plan.patches == null ? open : patches;
+            int least = Math.max(LEAST_ROOM, weight);
+            Chunk chunk = plan.amplifier == null ? openChunk(least) : openWaitingChunk(least);
+            Scene scene = plan.amplifier == null ? open : waiting;
             int room = chunk.room() / weight;
             int length = (int) Math.min(assembly.primitives - primitive, room);
             int together = length == assembly.primitives && watch == null
@@ -194,47 +194,48 @@ public final class Renderer implements AutoCloseable {
         }
     }
 
-    /** Returns a chunk with room for the largest patch, and tessellates first if enough patches are waiting. */
-    private Chunk openChunkOfPatches() {
-        if (patches.chunks() > 0 && patches.lastChunk().room() >= LEAST_ROOM) {
-            return patches.lastChunk();
+    /** Returns a chunk for waiting draws with at least this much room, and amplifies first if enough are waiting. */
+    private Chunk openWaitingChunk(int room) {
+        if (waiting.chunks() > 0 && waiting.lastChunk().room() >= room) {
+            return waiting.lastChunk();
         }
-        if (patches.chunks() == maxChunks) {
-            tessellate();
+        if (waiting.chunks() == maxChunks) {
+            amplify();
         }
-        return patches.addChunk();
+        return waiting.addChunk();
     }
 
-    /** Runs the waiting patches up to their control shaders, and adds the primitives that they will give to the open scene. */
-    private void tessellate() {
-        if (patches.chunks() == 0) {
+    /** Runs the control and task shaders of the waiting draws, and adds the work that they make to the open scene.
+     */
+    private void amplify() {
+        if (waiting.chunks() == 0) {
             return;
         }
         try {
-            patches.shadePatches();
-            for (int i = 0; i < patches.chunks(); i++) {
-                long records = patches.chunk(i).records.address();
-                for (DrawSlice slice : patches.chunk(i).slices) {
-                    PatchCursor cursor = new PatchCursor(slice, records);
+            waiting.amplify();
+            for (int i = 0; i < waiting.chunks(); i++) {
+                long records = waiting.chunk(i).records.address();
+                for (DrawSlice slice : waiting.chunk(i).slices) {
+                    AmplifiedCursor cursor = new AmplifiedCursor(slice, records);
                     while (cursor.hasNext()) {
-                        addTessellated(slice, cursor);
+                        addAmplified(slice, cursor);
                     }
                     records = cursor.end();
                 }
             }
         } finally {
-            patches.clear();
+            waiting.clear();
         }
     }
 
-    private void addTessellated(DrawSlice slice, PatchCursor cursor) {
+    private void addAmplified(DrawSlice slice, AmplifiedCursor cursor) {
         Chunk chunk = openChunk(Math.max(LEAST_ROOM, slice.plan().weight));
-        PatchCursor.Cut cut = cursor.next(chunk.room());
+        AmplifiedCursor.Cut cut = cursor.next(chunk.room());
         if (slice.counters().streams() != null) {
             open.expectCaptures();
         }
         chunk.add(
-                slice.tessellated(open.keepForFragments(patches, slice), open.keepPatches(patches, slice, cut), cut),
+                slice.amplified(open.keepForFragments(waiting, slice), open.keepRecords(waiting, slice, cut), cut),
                 cut.weight());
     }
 
@@ -289,14 +290,14 @@ public final class Renderer implements AutoCloseable {
 
     /** Returns when everything so far is in the attachments. */
     public void flush() {
-        tessellate();
+        amplify();
         advance();
         advance();
     }
 
     /** Ends the rendering with a flush. The given tasks, such as resolves, run on each tile as it is finished. */
     public void end(List<TileTask> last) {
-        tessellate();
+        amplify();
         for (TileTask task : last) {
             open.addAfter(target.area(), task);
         }
@@ -307,7 +308,7 @@ public final class Renderer implements AutoCloseable {
 
     @Override
     public void close() {
-        patches.release();
+        waiting.release();
         open.release();
         binned.release();
     }

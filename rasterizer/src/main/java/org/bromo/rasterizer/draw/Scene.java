@@ -9,10 +9,10 @@ import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.fragment.BackEnd;
 import org.bromo.rasterizer.fragment.PendingDraw;
+import org.bromo.rasterizer.geometry.AmplifiedCursor;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.geometry.DrawSlice;
 import org.bromo.rasterizer.geometry.FrontEnd;
-import org.bromo.rasterizer.geometry.PatchCursor;
 import org.bromo.rasterizer.geometry.PrimitiveSource;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.TileTask;
@@ -112,21 +112,21 @@ final class Scene {
                 bound);
     }
 
-    /** Copies another scene's packed constants for a slice, followed by the records of some patches. Returns their offset. */
-    int keepPatches(Scene from, DrawSlice slice, PatchCursor.Cut patches) {
+    /** Copies another scene's packed constants for a slice, followed by the records of a cut. Returns their offset. */
+    int keepRecords(Scene from, DrawSlice slice, AmplifiedCursor.Cut cut) {
         int bytes = slice.plan().source.constantBytes();
-        int offset = constants.take(bytes + patches.bytes());
+        int offset = constants.take(bytes + cut.bytes());
         Native.copy(from.constants.address() + slice.constants(), constants.address() + offset, bytes);
-        Native.copy(patches.records(), constants.address() + offset + bytes, patches.bytes());
+        Native.copy(cut.records(), constants.address() + offset + bytes, cut.bytes());
         return offset;
     }
 
-    /** Runs the vertex and control shaders of a scene that holds only patches. */
-    void shadePatches() {
+    /** Runs the first pass of a scene in which every draw has an amplifier. */
+    void amplify() {
         Workers.forEach(chunksUsed, new Workers.Task() {
             @Override
             public void run(RegisterFile registers, int index) {
-                FrontEnd.shadePatches(registers, chunks.get(index), constants);
+                FrontEnd.amplify(registers, chunks.get(index), constants);
             }
         });
     }

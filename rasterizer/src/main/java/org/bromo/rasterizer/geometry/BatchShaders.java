@@ -1,7 +1,7 @@
 package org.bromo.rasterizer.geometry;
 
 /** The shaders that one pass of the front end runs on each {@link VertexBatch}. */
-public sealed interface BatchShaders permits PrimitiveSource, PatchSource {
+public sealed interface BatchShaders permits PrimitiveSource, Amplifier {
     /** Shades a batch, and leaves what comes out in the batch's chunk. */
     void produce(VertexBatch batch);
 

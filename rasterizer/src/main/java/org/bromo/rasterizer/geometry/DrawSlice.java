@@ -6,8 +6,7 @@ import org.bromo.rasterizer.state.Streams;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a draw that goes into one chunk: a range of primitives, of a range of instances, for one view. Once a draw's
- * control shader has run, its slices count the tessellator's primitives instead, from the start of their first patch.
+ * The part of a draw that goes into one chunk: a range of primitives, of a range of instances, for one view. A mesh draw's slices count workgroups. Once an {@link Amplifier} has run, slices count the work of its records instead, from the start of their first record.
  *
  * @param pendingDraw the index of the slice's fragment state and bindings in its scene. Draws that are alike share one.
  * @param constants the offset of the copy that {@link PrimitiveSource#packConstants} made for the slice
@@ -32,8 +31,8 @@ public record DrawSlice(
         public static final Counters NONE = new Counters(null, null);
     }
 
-    /** Returns the slice for some of the primitives of this one's patches, with its bindings in another scene. */
-    public DrawSlice tessellated(int newPendingDraw, int newConstants, PatchCursor.Cut cut) {
+    /** Returns the slice for some of the work that this one's records count, with its bindings in another scene. */
+    public DrawSlice amplified(int newPendingDraw, int newConstants, AmplifiedCursor.Cut cut) {
         return new DrawSlice(
                 assembly,
                 plan,

@@ -129,7 +129,7 @@ final class EvaluationStage {
         for (int axis = 0; axis < 3; axis++) {
             System.arraycopy(coordinates[axis], first, registers.floats(Ports.TESS_COORD.get(axis)), 0, lanes);
         }
-        System.arraycopy(patches, first, registers.ints(Ports.PATCH), 0, lanes);
+        System.arraycopy(patches, first, registers.ints(Ports.RECORD), 0, lanes);
         System.arraycopy(ids, first, registers.ints(Ports.PRIMITIVE_ID), 0, lanes);
         System.arraycopy(list.vertexIndices, first, registers.ints(Ports.VERTEX_INDEX), 0, lanes);
         registers.activate(lanes);

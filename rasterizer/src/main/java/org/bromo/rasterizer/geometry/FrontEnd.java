@@ -44,21 +44,21 @@ public final class FrontEnd {
         FrontEnd frontEnd = ALL.get(registers);
         frontEnd.binner.begin(chunk, columns, tiles);
         frontEnd.batch.beginChunk(chunk, constants);
-        frontEnd.run(chunk.slices, constants.address(), /* ofPatches= */ false);
+        frontEnd.run(chunk.slices, constants.address(), /* amplifies= */ false);
     }
 
-    /** Runs the vertex and control shaders of a chunk of patches, and leaves the patches' records in the chunk. */
-    public static void shadePatches(RegisterFile registers, Chunk chunk, Arena constants) {
+    /** Runs each slice's {@link Amplifier}, and leaves its records in the chunk. */
+    public static void amplify(RegisterFile registers, Chunk chunk, Arena constants) {
         FrontEnd frontEnd = ALL.get(registers);
         chunk.records.reset();
         frontEnd.batch.beginChunk(chunk, constants);
-        frontEnd.run(chunk.slices, constants.address(), /* ofPatches= */ true);
+        frontEnd.run(chunk.slices, constants.address(), /* amplifies= */ true);
     }
 
-    private void run(List<DrawSlice> slices, long constants, boolean ofPatches) {
+    private void run(List<DrawSlice> slices, long constants, boolean amplifies) {
         for (int first = 0, end; first < slices.size(); first = end) {
             VertexPlan plan = slices.get(first).plan();
-            BatchShaders source = ofPatches ? Objects.requireNonNull(plan.patches) : plan.source;
+            BatchShaders source = amplifies ? Objects.requireNonNull(plan.amplifier) : plan.source;
             end = batchEnd(source, slices, first, slices.size(), constants, /* manyDraws= */ false);
             boolean manyDraws = source.hasFormForManyDraws()
                     && end - first < MANY_DRAWS

@@ -99,8 +99,8 @@ final class GeometrySource implements PrimitiveSource, PrimitiveSource.Consumer 
     }
 
     @Override
-    public @Nullable PatchSource patches() {
-        return upstream.patches();
+    public @Nullable Amplifier amplifier() {
+        return upstream.amplifier();
     }
 
     @Override

@@ -58,7 +58,8 @@ final class OutputPorts {
         }
     }
 
-    private static void spread(int[] values, int lanes, long first, long stride) {
+    /** Stores values at addresses that lie a stride apart. */
+    static void spread(int[] values, int lanes, long first, long stride) {
         long address = first;
         for (int lane = 0; lane < lanes; lane++, address += stride) {
             Native.putInt(address, values[lane]);

@@ -2,6 +2,7 @@ package org.bromo.rasterizer.geometry;
 
 import java.util.List;
 import org.bromo.pipeline.abi.ControlLayout;
+import org.bromo.pipeline.abi.OutputPlace;
 import org.bromo.pipeline.abi.PatchRecord;
 import org.bromo.pipeline.analysis.TessellationModes;
 import org.bromo.pipeline.shader.BindingUsage;
@@ -10,12 +11,8 @@ import org.bromo.pipeline.stage.StageResult;
 import org.bromo.rasterizer.workers.Arena;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The first half of tessellation: the vertex shader, and then the control shader. It appends a {@link PatchRecord} for
- * each patch to its chunk's records. Only then is it known how many primitives a draw has, so these shaders run in a pass of
- * their own, and a {@link PatchCursor} cuts their result into slices for the {@link TessellationSource}.
- */
-public final class PatchSource implements BatchShaders, PrimitiveSource.Consumer {
+/** The first half of tessellation: the vertex shader, and then the control shader. Each patch gets a {@link PatchRecord}. */
+final class PatchSource implements Amplifier, PrimitiveSource.Consumer {
     final Shader shader;
     final TessellationModes modes;
 
@@ -44,7 +41,7 @@ public final class PatchSource implements BatchShaders, PrimitiveSource.Consumer
         firstControlPoint = PatchRecord.INPUTS + 4 * reader.patchWords.size();
         controlPointBytes = 4 * reader.inputWords.size();
         int end = firstControlPoint + vertices * controlPointBytes;
-        // Records lie between packed constants, which are longs.
+
         recordBytes = Long.BYTES * Math.ceilDiv(end, Long.BYTES);
         sources = new int[(end - PatchRecord.LEVELS) / 4];
         ControlLayout layout = control.control().layout;
@@ -62,8 +59,18 @@ public final class PatchSource implements BatchShaders, PrimitiveSource.Consumer
         }
     }
 
-    private static int source(ControlLayout.@Nullable Place place, int vertex) {
+    private static int source(@Nullable OutputPlace place, int vertex) {
         return place == null ? -1 : place.offset(vertex);
+    }
+
+    @Override
+    public int recordBytes() {
+        return recordBytes;
+    }
+
+    @Override
+    public int weight(int assembledCorners) {
+        return Math.max(assembledCorners, vertices);
     }
 
     @Override

@@ -3,6 +3,8 @@ package org.bromo.rasterizer.geometry;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.Arrays;
+import org.bromo.pipeline.abi.MeshLayout;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Indices;
 import org.bromo.rasterizer.state.Rasterization;
@@ -10,7 +12,7 @@ import org.bromo.rasterizer.state.Statistics;
 
 /**
  * The primitives of one instance of a draw, any of which can be asked for its vertex indices. Primitive restart cuts
- * the indices into <em>sequences</em>, and each sequence is assembled on its own.
+ * the indices into <em>sequences</em>, and each sequence is assembled on its own. In a mesh draw, each workgroup counts as a primitive.
  */
 public final class PrimitiveAssembly {
     private static final long[] ONE_SEQUENCE = {0};
@@ -18,11 +20,15 @@ public final class PrimitiveAssembly {
     public final Topology topology;
     public final long primitives;
 
+    /** How many instances the draw has. A mesh draw has one. */
+    public final long instances;
+
     final Draw draw;
 
     /** How many of the topology's primitives make one of the draw's. That is 1, except for the points of a patch. */
     private final int grouped;
 
+    private final boolean ofWorkgroups;
     private long restarts;
 
     /** For each sequence that has a primitive, the number of its first primitive. */
@@ -40,9 +46,13 @@ public final class PrimitiveAssembly {
         grouped = topology == Topology.PATCH_LIST ? state.inputAssembly().patchSize() : 1;
         Indices indices = draw.indices();
         long count = Integer.toUnsignedLong(draw.count());
-        primitives = indices != null && state.inputAssembly().primitiveRestart()
-                ? findSequences(indices, count)
-                : primitivesOf(count);
+        ofWorkgroups = draw.state().shaders().has(Stage.MESH);
+        instances = ofWorkgroups ? 1 : Integer.toUnsignedLong(draw.instanceCount());
+        primitives = ofWorkgroups
+                ? MeshLayout.workgroups(draw.workgroups(0), draw.workgroups(1), draw.workgroups(2))
+                : indices != null && state.inputAssembly().primitiveRestart()
+                        ? findSequences(indices, count)
+                        : primitivesOf(count);
     }
 
     private long primitivesOf(long vertices) {
@@ -78,7 +88,9 @@ public final class PrimitiveAssembly {
 
     /** Adds the vertices and primitives of all instances of one view to a query's counters. */
     public void count(Statistics counters) {
-        long instances = Integer.toUnsignedLong(draw.instanceCount());
+        if (ofWorkgroups) {
+            return;
+        }
         long vertices = Integer.toUnsignedLong(draw.count()) - restarts;
         counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT, instances * vertices);
         counters.add(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT, instances * primitives);

@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A source depends only on a draw's shaders and vertex attributes. It is immutable, and all workers share it.
  */
-public sealed interface PrimitiveSource extends BatchShaders permits PrimitiveSource.Upstream, GeometrySource {
+public sealed interface PrimitiveSource extends BatchShaders
+        permits PrimitiveSource.Upstream, GeometrySource, MeshSource {
     /** A source that another shader stage can follow. */
     sealed interface Upstream extends PrimitiveSource permits VertexSource, TessellationSource {
         /** Shades a batch, and gives its primitives to the next stage. */
@@ -36,6 +37,12 @@ public sealed interface PrimitiveSource extends BatchShaders permits PrimitiveSo
 
     /** Builds the chain for a draw's shaders. */
     static PrimitiveSource of(DrawState state) {
+        Shader mesh = state.shaders().get(Stage.MESH);
+        if (mesh != null) {
+            Shader task = state.shaders().get(Stage.TASK);
+            return new MeshSource(
+                    task == null ? null : new TaskSource(task, mesh.mesh().payloadBytes()), mesh);
+        }
         VertexSource vertices = new VertexSource(state.shaders().require(Stage.VERTEX), state.attributes());
         Shader evaluation = state.shaders().get(Stage.TESSELLATION_EVALUATION);
         Upstream source = evaluation == null
@@ -47,9 +54,9 @@ public sealed interface PrimitiveSource extends BatchShaders permits PrimitiveSo
         return geometry == null ? source : new GeometrySource(source, geometry);
     }
 
-    /** Returns the shaders that must run in a pass before this source, or null if the chain does not tessellate. */
+    /** Returns the shaders that must run in a pass before this source, or null if there are none. */
     @Nullable
-    PatchSource patches();
+    Amplifier amplifier();
 
     /** Returns the words of the vertex record that the last step writes. */
     BitSet outputWords();

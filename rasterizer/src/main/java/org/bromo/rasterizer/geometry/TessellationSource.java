@@ -26,7 +26,7 @@ final class TessellationSource implements PrimitiveSource.Upstream {
     }
 
     @Override
-    public PatchSource patches() {
+    public Amplifier amplifier() {
         return patches;
     }
 

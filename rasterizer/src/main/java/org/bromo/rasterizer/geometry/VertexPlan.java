@@ -7,6 +7,7 @@ import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.jit.RoutineCache;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.Rasterization;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class VertexPlan {
     public final PrimitiveSource source;
 
-    /** The shaders that run in a pass before the source, or null if the draw does not tessellate. */
-    public final @Nullable PatchSource patches;
+    /** The shaders that run in a pass before the source, or null if there are none. */
+    public final @Nullable Amplifier amplifier;
 
     public final CoverageMode coverageMode;
 
@@ -46,7 +47,7 @@ public final class VertexPlan {
     /** How many plain triangles one primitive counts as, for the room that it may take in a chunk. */
     public final int weight;
 
-    /** The weight of an assembled primitive. A patch weighs as much as its control points, until it is tessellated. */
+    /** The weight of an assembled primitive or a workgroup, in the first pass that takes it. */
     public final int assembledWeight;
 
     /** Whether the primitives are filled triangles, all in one layer and in a first viewport that fits the guard band. */
@@ -77,8 +78,8 @@ public final class VertexPlan {
         source = linkage.source;
         Rasterization rasterization = state.rasterization();
         Topology topology = Topology.of(rasterization.inputAssembly().topology());
-        patches = source.patches();
-        assembledCorners = patches != null && topology == Topology.PATCH_LIST
+        amplifier = source.amplifier();
+        assembledCorners = state.shaders().has(Stage.TESSELLATION_EVALUATION) && topology == Topology.PATCH_LIST
                 ? rasterization.inputAssembly().patchSize()
                 : source.inputCorners(topology);
         drawnCorners = source.outputCorners(topology);
@@ -90,7 +91,8 @@ public final class VertexPlan {
         carriesStipple = stippled && source.keepsAssembledPrimitives() && drawnCorners == 2;
         long outputWeight = drawsLines ? LineSetup.weight(rasterization.lines(), target.area()) : 1;
         weight = Math.clamp(source.amplification() * outputWeight, source.minWeight(), Chunk.MAX_PRIMITIVES);
-        assembledWeight = patches == null ? weight : Math.max(assembledCorners, patches.vertices);
+        assembledWeight =
+                amplifier == null ? weight : Math.min(amplifier.weight(assembledCorners), Chunk.MAX_PRIMITIVES);
         plainTriangles = drawnCorners == 3
                 && rasterization.polygons().mode() == VK_POLYGON_MODE_FILL
                 && !linkage.writes(VertexRecord.LAYER)

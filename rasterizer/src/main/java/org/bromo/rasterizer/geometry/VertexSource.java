@@ -125,7 +125,7 @@ final class VertexSource implements PrimitiveSource.Upstream {
     }
 
     @Override
-    public @Nullable PatchSource patches() {
+    public @Nullable Amplifier amplifier() {
         return null;
     }
 

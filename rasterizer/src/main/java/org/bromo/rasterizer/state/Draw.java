@@ -36,6 +36,25 @@ public record Draw(
                 /* drawIndex= */ 0);
     }
 
+    /** Returns a draw of task or mesh workgroups. It has no vertices, and keeps its three counts in their fields. */
+    public static Draw ofWorkgroups(DrawState state, int x, int y, int z, int drawIndex) {
+        return new Draw(
+                state,
+                List.of(),
+                /* indices= */ null,
+                /* first= */ y,
+                /* count= */ x,
+                /* vertexOffset= */ z,
+                /* firstInstance= */ 0,
+                /* instanceCount= */ 1,
+                drawIndex);
+    }
+
+    /** Returns how many workgroups a draw {@link #ofWorkgroups} has along an axis. */
+    public int workgroups(int axis) {
+        return axis == 0 ? count : axis == 1 ? first : vertexOffset;
+    }
+
     public Draw withState(DrawState changed) {
         return new Draw(changed, buffers, indices, first, count, vertexOffset, firstInstance, instanceCount, drawIndex);
     }

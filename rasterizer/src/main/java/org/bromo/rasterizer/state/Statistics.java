@@ -7,8 +7,8 @@ import java.util.concurrent.atomic.AtomicLongArray;
 
 /** The counters of one pipeline statistics query. Workers add to them once for each chunk, batch or task. */
 public final class Statistics {
-    /** How many counters {@code VkQueryPipelineStatisticFlagBits} has in core Vulkan. */
-    public static final int KINDS = 11;
+    /** How many counters {@code VkQueryPipelineStatisticFlagBits} has, with those of task and mesh shaders. */
+    public static final int KINDS = 13;
 
     private final AtomicLongArray counters = new AtomicLongArray(KINDS);
 

@@ -6,8 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The transform feedback and the queries that are active on the vertex streams. An instance is immutable. */
 public final class Streams {
+    /** A stream of its own that only counts the primitives of mesh shaders, for their query. */
+    public static final int MESH = GeometryLayout.STREAMS;
+
     /** The value for streams on which nothing is active. */
-    public static final Streams NONE = new Streams(null, new Counts[2 * GeometryLayout.STREAMS]);
+    public static final Streams NONE = new Streams(null, new Counts[2 * (MESH + 1)]);
 
     private final @Nullable Feedback feedback;
 

@@ -9,6 +9,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.List;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.Bindings;
+import org.bromo.pipeline.abi.Checks;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.jdk.Native;
@@ -51,6 +52,8 @@ public final class Canvas {
     Shader vertex = PLACE;
     Shader control;
     Shader evaluation;
+    Shader task;
+    Shader mesh;
     Shader geometry;
     Shader fragment = ADD;
     int topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
@@ -87,23 +90,40 @@ public final class Canvas {
 
     /** Compiles GLSL that has at most one descriptor, at binding 0. */
     public static Shader shader(Stage stage, String source) {
+        return shader(stage, source, Checks.NONE);
+    }
+
+    static Shader shader(Stage stage, String source, Checks checks) {
         long compiler = shaderc_compiler_initialize();
         int kind =
                 switch (stage) {
                     case VERTEX -> shaderc_vertex_shader;
                     case TESSELLATION_CONTROL -> shaderc_tess_control_shader;
                     case TESSELLATION_EVALUATION -> shaderc_tess_evaluation_shader;
+                    case TASK -> shaderc_task_shader;
+                    case MESH -> shaderc_mesh_shader;
                     case GEOMETRY -> shaderc_geometry_shader;
                     default -> shaderc_fragment_shader;
                 };
-        long result = shaderc_compile_into_spv(compiler, "#version 460\n" + source, kind, "test", "main", 0);
+        long options = shaderc_compile_options_initialize();
+        if (source.contains("GL_EXT_mesh_shader")) {
+            shaderc_compile_options_set_target_spirv(options, shaderc_spirv_version_1_4);
+        }
+        long result = shaderc_compile_into_spv(compiler, "#version 460\n" + source, kind, "test", "main", options);
+        shaderc_compile_options_release(options);
         assertEquals(0, shaderc_result_get_num_errors(result), shaderc_result_get_error_message(result));
         int[] words = new int[(int) shaderc_result_get_length(result) / 4];
         shaderc_result_get_bytes(result).asIntBuffer().get(words);
         shaderc_result_release(result);
         shaderc_compiler_release(compiler);
         Bindings bindings = new Bindings(List.of(new Bindings.Binding(0, 0, 0, 1, -1)));
-        return Shader.of(SpirvModule.parse(words), stage, "main", Specialization.NONE, bindings, new Shader.Options(8));
+        return Shader.of(
+                SpirvModule.parse(words),
+                stage,
+                "main",
+                Specialization.NONE,
+                bindings,
+                new Shader.Options(8, false, checks));
     }
 
     private Surface surface(Format format) {
@@ -114,7 +134,7 @@ public final class Canvas {
         int one = VK_BLEND_FACTOR_ONE;
         Blend.Attachment add = new Blend.Attachment(true, VK_BLEND_FACTOR_SRC_ALPHA, one, 0, one, one, 0, 15);
         return new DrawState(
-                BoundShaders.of(vertex, control, evaluation, geometry, fragment),
+                BoundShaders.of(vertex, control, evaluation, geometry, task, mesh, fragment),
                 List.of(new VertexAttribute(0, Format.R32G32B32A32_SFLOAT, 0, 0, VertexAttribute.PER_VERTEX)),
                 new Rasterization(
                         new Rasterization.InputAssembly(topology, primitiveRestart, patchSize, lowerLeftDomain),

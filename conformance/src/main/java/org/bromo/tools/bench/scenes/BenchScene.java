@@ -18,6 +18,7 @@ public enum BenchScene {
     EDGES("triangles", "20,000 triangles at 4 samples, resolved", SolidScenes::edges),
     LIGHTING("pixels", "three textures, derivatives and six lamps from a buffer", SolidScenes::lighting),
     TERRAIN("patches", "1,024 tessellated patches of hills, finer near the eye", PatchScenes::terrain),
+    MESHLETS("tasks", "144 balls of 32 meshlets, which a task shader culls", MeshletScenes::balls),
     NBODY("pairs", "compute: gravity between 8,192 bodies, through shared memory", ComputeScenes::nbody),
     SORT("keys", "compute: bitonic sorts of 131,072 keys in 36 dispatches", ComputeScenes::sort);
 

@@ -181,6 +181,19 @@ public final class ScenePlan {
         shaders.put(name, module(ShaderCompiler.compile(text, stage, "main", TargetEnvironment.named("vulkan1.1"))));
     }
 
+    /** Makes an opaque pipeline with a task and a mesh shader, whose files differ only in their extensions. */
+    Pipeline meshlets(Pass pass, String name, String fragment) {
+        return new Pipeline(make(
+                "meshlets",
+                pass.number(),
+                shader(name + ".mesh", SourceStage.MESH),
+                shader(fragment, SourceStage.FRAGMENT),
+                0,
+                VK_FALSE,
+                VK_CULL_MODE_NONE,
+                shader(name + ".task", SourceStage.TASK)));
+    }
+
     Pipeline compute(String file) {
         return new Pipeline(make("compute", shader(file, SourceStage.COMPUTE)));
     }
@@ -212,6 +225,10 @@ public final class ScenePlan {
 
     void draw(Mesh mesh) {
         command("mesh", mesh.vertices().number(), mesh.indices().number());
+    }
+
+    void drawTasks(int columns, int rows) {
+        command("tasks", columns, rows);
     }
 
     /** Records a dispatch and a barrier. */

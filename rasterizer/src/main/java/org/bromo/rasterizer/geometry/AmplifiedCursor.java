@@ -1,15 +1,15 @@
 package org.bromo.rasterizer.geometry;
 
 import java.util.Objects;
-import org.bromo.pipeline.abi.PatchRecord;
 import org.bromo.pipeline.jdk.Native;
 
 /**
- * Walks the records that a {@link PatchSource} left for one slice, and cuts the primitives that the tessellator will make of
- * them into ranges. A range may begin and end within a patch, so no patch is too large for a chunk.
+ * Walks the records that an {@link Amplifier} left for one slice, and cuts the work that they count into ranges. A range may
+ * begin and end within a record's work, so no patch or task is too large for a chunk. As in a {@link DrawSlice}, a mesh
+ * workgroup counts as one primitive.
  */
-public final class PatchCursor {
-    /** So many bytes of a record weigh as much as a triangle, which bounds the memory of large patches at low levels. */
+public final class AmplifiedCursor {
+    /** So many bytes of a record weigh as much as a triangle, which bounds the memory of large records with little work. */
     private static final int BYTES_A_TRIANGLE = 256;
 
     private final int stride;
@@ -17,20 +17,20 @@ public final class PatchCursor {
     private final long end;
     private long next;
 
-    /** How many primitives of the next patch are in earlier ranges. */
+    /** How many primitives of the next record are in earlier ranges. */
     private int taken;
 
     /**
-     * Consecutive primitives, and the records of their patches.
+     * Consecutive primitives, and the records that they come from.
      *
-     * @param skipped how many primitives of the first patch come before the range
+     * @param skipped how many primitives of the first record come before the range
      * @param weight the room that the range takes in a chunk
      */
     public record Cut(long records, int bytes, int skipped, int primitives, int weight) {}
 
     /** Begins at the address of a slice's first record. */
-    public PatchCursor(DrawSlice slice, long records) {
-        stride = Objects.requireNonNull(slice.plan().patches).recordBytes;
+    public AmplifiedCursor(DrawSlice slice, long records) {
+        stride = Objects.requireNonNull(slice.plan().amplifier).recordBytes();
         primitiveWeight = slice.plan().weight;
         next = records;
         end = records + (long) stride * slice.instances() * slice.primitives();
@@ -41,9 +41,9 @@ public final class PatchCursor {
         return end;
     }
 
-    /** Skips discarded patches, and returns whether any primitive is left. */
+    /** Skips records without work, and returns whether any primitive is left. */
     public boolean hasNext() {
-        while (next < end && Native.getInt(next + PatchRecord.PRIMITIVES) == 0) {
+        while (next < end && Native.getInt(next) == 0) {
             next += stride;
         }
         return next < end;
@@ -58,7 +58,7 @@ public final class PatchCursor {
         int weight = 0;
         int bytes = 0;
         do {
-            int left = Native.getInt(next + PatchRecord.PRIMITIVES) - taken;
+            int left = Native.getInt(next) - taken;
             int count = Math.min(left, Math.max((room - weight - recordWeight) / primitiveWeight, 1));
             primitives += count;
             weight += recordWeight + count * primitiveWeight;

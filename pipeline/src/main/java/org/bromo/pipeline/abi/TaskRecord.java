@@ -1,0 +1,14 @@
+package org.bromo.pipeline.abi;
+
+/** The layout of what one workgroup of a task shader hands on to the mesh shader, in bytes. */
+public final class TaskRecord {
+    /** How many mesh workgroups the task starts in all. */
+    public static final int WORKGROUPS = 0;
+
+    /** Their numbers along the three axes. */
+    public static final int COUNTS = 4;
+
+    public static final int PAYLOAD = 16;
+
+    private TaskRecord() {}
+}
