@@ -40,6 +40,7 @@ class SamplesTest extends DrawingFixture {
             """;
 
     private long depth;
+    private int colorMode = VK_RESOLVE_MODE_MAX_BIT;
 
     /** Renders with four samples to single-sampled attachments, whose samples return as their greatest. */
     private void beginWithFourSamples(int loadOp, int flags) {
@@ -49,7 +50,7 @@ class SamplesTest extends DrawingFixture {
         }
         var color = VkRenderingAttachmentInfo.calloc(1, stack)
                 .imageView(view(target))
-                .resolveMode(VK_RESOLVE_MODE_MAX_BIT)
+                .resolveMode(colorMode)
                 .loadOp(loadOp)
                 .clearValue(value -> value.color().uint32(0, CLEARED));
         var depthView = VkImageViewCreateInfo.calloc(stack)
@@ -153,6 +154,16 @@ class SamplesTest extends DrawingFixture {
         bind(withFourSamples());
         draw(5);
         assertArrayEquals(new int[] {5, 20, 20, CLEARED}, finish());
+    }
+
+    @Test
+    void aColourWithoutAResolveModeStillReachesItsAttachment() {
+        vertexShader = LEFT_PART;
+        colorMode = VK_RESOLVE_MODE_NONE;
+        beginWithFourSamples(VK_ATTACHMENT_LOAD_OP_CLEAR, 0);
+        bind(withFourSamples());
+        draw(5);
+        assertArrayEquals(new int[] {5, CLEARED, CLEARED, CLEARED}, finish());
     }
 
     /** The standard sample 2 is the only one of pixel 1 that the first draw covers, and so hides from the second. */

@@ -17,6 +17,7 @@ import org.bromo.device.structs.VkRect2D;
 import org.bromo.device.structs.VkRenderingAttachmentInfo;
 import org.bromo.device.structs.VkRenderingInfo;
 import org.bromo.device.transfer.ClearValues;
+import org.bromo.device.transfer.ImageTransfers;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -77,7 +78,7 @@ public final class Rendering {
 
     private void read(VkRenderingAttachmentInfo info, int aspect) {
         ImageView view = info.isNull() ? null : Handles.optional(info.imageView(), ImageView.class);
-        attach(view, aspect, view == null ? VK_RESOLVE_MODE_NONE : info.resolveMode());
+        attach(view, aspect, view == null ? VK_RESOLVE_MODE_NONE : implicitResolveMode(info, view, aspect));
         if (view == null) {
             return;
         }
@@ -93,6 +94,13 @@ public final class Rendering {
         if (info.resolveMode() != VK_RESOLVE_MODE_NONE && (flags & VK_RENDERING_SUSPENDING_BIT) == 0) {
             resolve(view, Handles.optional(info.resolveImageView(), ImageView.class), aspect, info.resolveMode());
         }
+    }
+
+    /** Some programs leave out the mode that Vulkan requires for a colour, which is then resolved as in a subpass. */
+    private static int implicitResolveMode(VkRenderingAttachmentInfo info, ImageView view, int aspect) {
+        return aspect == VK_IMAGE_ASPECT_COLOR_BIT && info.resolveMode() == VK_RESOLVE_MODE_NONE
+                ? ImageTransfers.colorResolveMode(view.format())
+                : info.resolveMode();
     }
 
     /**
