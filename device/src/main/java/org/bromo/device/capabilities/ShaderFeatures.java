@@ -80,7 +80,7 @@ final class ShaderFeatures {
                                 "ComputeShaderDerivativesFeaturesKHR",
                                 "computeDerivativeGroupQuads computeDerivativeGroupLinear")
                         .properties("ComputeShaderDerivativesPropertiesKHR")
-                        .with("meshAndTaskShaderDerivatives", false),
+                        .with("meshAndTaskShaderDerivatives", true),
                 extension("KHR_cooperative_matrix", 2)
                         .features(
                                 "CooperativeMatrixFeaturesKHR", "cooperativeMatrix cooperativeMatrixRobustBufferAccess")
