@@ -169,8 +169,7 @@ static void *wait_in_thread(void *unused) {
     return unused;
 }
 
-static void waits_hold_up_no_other_thread(void) {
-    rig = furnish(open_client());
+static void release_many_waiters(void) {
     pthread_t waiters[20];
     for (size_t i = 0; i < COUNT(waiters); i++) {
         waiters[i] = start(wait_in_thread, NULL);
@@ -180,6 +179,34 @@ static void waits_hold_up_no_other_thread(void) {
     for (size_t i = 0; i < COUNT(waiters); i++) {
         pthread_join(waiters[i], NULL);
     }
+}
+
+static void waits_hold_up_no_other_thread(void) {
+    rig = furnish(open_client());
+    release_many_waiters();
+}
+
+static void limit_descriptors(rlim_t most) {
+    EXPECT(setrlimit(RLIMIT_NOFILE, &(struct rlimit){most, most}) == 0);
+}
+
+static void waits_need_no_free_descriptor(void) {
+    rig = furnish(open_client());
+    limit_descriptors(256);
+    while (dup(STDERR_FILENO) >= 0) {
+    }
+    release_many_waiters();
+}
+
+static void threads_leave_the_host_its_descriptors(void) {
+    limit_descriptors(48);
+    rig = furnish(open_client());
+    release_many_waiters();
+    int left = 0;
+    while (dup(STDERR_FILENO) >= 0) {
+        left++;
+    }
+    EXPECT(left >= 32);
 }
 
 static void *record_much(void *first) {
@@ -311,6 +338,8 @@ int main(int count, char **arguments) {
         SCENARIO(last_mistake_is_printed_at_exit),
         SCENARIO(findings_come_before_the_wait_ends),
         SCENARIO(waits_hold_up_no_other_thread),
+        SCENARIO(waits_need_no_free_descriptor),
+        SCENARIO(threads_leave_the_host_its_descriptors),
         SCENARIO(commands_keep_their_order),
         SCENARIO(ignored_pointers_may_dangle),
         SCENARIO(template_reaches_across_a_gap),

@@ -35,6 +35,9 @@ typedef struct {
  */
 enum { COMMAND_SOCKET = 'c', REQUEST_SOCKET = 'r' };
 
+/* A thread that has no command socket sends this byte and then its batch. The reply comes as the request REPLY. */
+enum { RELAYED_BATCH = 'b' };
+
 /* The renderer sends this byte on the control socket, before it closes a command socket that it has no thread or descriptor for. */
 enum { NO_THREAD = 'T' };
 
@@ -59,6 +62,8 @@ typedef struct {
     uint64_t running;
     /* The number of earlier batches with deferred entries. They must all have run first, on whichever socket. */
     uint64_t turn;
+    /* A relayed batch names the library's channel that waits for its reply. */
+    uint64_t channel;
     uint32_t bytes;
     /* The offset of the last Pointer, or 0. */
     uint32_t last_pointer;
@@ -86,8 +91,8 @@ typedef struct {
     uint32_t previous;
 } Pointer;
 
-/* The kinds of request, in the order of RemoteHost.java. */
-enum { TELL, WINDOW_SIZE, SHOW, COPY_ROWS, PULL, PUSH, GIVE_FILE, TAKE_FILE };
+/* The kinds of request, in the order of RemoteHost.java, which does not send the last. */
+enum { TELL, WINDOW_SIZE, SHOW, COPY_ROWS, PULL, PUSH, GIVE_FILE, TAKE_FILE, REPLY };
 
 /* A message's text holds the colours of its labels, and then its line, its subject's name and its labels as C strings. */
 typedef struct {
@@ -122,6 +127,7 @@ typedef struct {
         Notice notice;
         Picture picture;
         int64_t descriptor;
+        uint64_t channel;
         RowCopy copy;
         struct {
             uint64_t address, bytes;

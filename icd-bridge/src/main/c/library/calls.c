@@ -4,6 +4,7 @@
  */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "connection.h"
 
@@ -30,51 +31,49 @@ static void unlock(Connection *connection) {
     pthread_setspecific(is_sending, NULL);
 }
 
-/* Returns an idle channel or a new one, or NULL. The connection is locked. */
+/* The library takes at most a sixteenth of the program's descriptors for commands. */
+static File open_command_socket(Connection *connection) {
+    bool is_spare = connection->command_sockets == 0 || connection->command_sockets < getdtablesize() / 16;
+    File socket = is_spare ? open_socket(connection, COMMAND_SOCKET) : NO_FILE;
+    connection->command_sockets += socket.descriptor >= 0;
+    return socket;
+}
+
+/* Returns an idle channel or a new one, or NULL if there is no memory. The connection is locked. */
 static Channel *take_channel(Connection *connection) {
-    Channel *channel = connection->idle_channels;
+    File socket = connection->idle_channels[false] ? NO_FILE : open_command_socket(connection);
+    bool is_relayed = !connection->idle_channels[false] && socket.descriptor < 0;
+    Channel *channel = connection->idle_channels[is_relayed];
     if (channel) {
-        connection->idle_channels = channel->next_idle;
+        connection->idle_channels[is_relayed] = channel->next_idle;
     } else if ((channel = malloc(sizeof *channel))) {
-        *channel = (Channel){.next = connection->channels, .socket = open_socket(connection, COMMAND_SOCKET)};
-        if (channel->socket.descriptor < 0) {
-            free(channel);
-            return NULL;
-        }
+        *channel = (Channel){.next = connection->channels, .socket = socket, .is_relayed = is_relayed};
+        sem_init(&channel->replied, 0, 0);
         __atomic_store_n(&connection->channels, channel, __ATOMIC_RELEASE);
+    } else {
+        close_file(&socket);
     }
     return channel;
 }
 
 static void make_idle(Connection *connection, Channel *channel) {
-    channel->next_idle = connection->idle_channels;
-    connection->idle_channels = channel;
+    channel->next_idle = connection->idle_channels[channel->is_relayed];
+    connection->idle_channels[channel->is_relayed] = channel;
 }
 
 bool add_first_channel(Connection *connection) {
     pthread_mutex_lock(&connection->lock);
-    Channel *channel = connection->channels ? NULL : take_channel(connection);
+    Channel *channel = take_channel(connection);
     if (channel) {
         make_idle(connection, channel);
     }
-    bool has_one = connection->channels != NULL;
+    bool has_socket = connection->command_sockets > 0;
     pthread_mutex_unlock(&connection->lock);
-    return has_one;
+    return has_socket;
 }
 
-/* A program that has used up its descriptors makes its threads take turns. Returns NULL if the connection is lost. */
-static Channel *await_channel(Connection *connection) {
-    Channel *channel = NULL;
-    while (!connection->is_lost && !(channel = take_channel(connection))) {
-        pthread_mutex_unlock(&connection->lock);
-        await_input(-1, 1);
-        pthread_mutex_lock(&connection->lock);
-    }
-    return channel;
-}
-
-/* Moves the pending batch to a channel, and unlocks the connection. */
-static void hand_over(Connection *connection, Channel *channel, size_t deferred_end) {
+/* Moves the pending batch to a channel, sends it, and unlocks the connection. */
+static bool send_batch(Connection *connection, Channel *channel, size_t deferred_end) {
     Buffer batch = connection->pending;
     connection->pending = (Buffer){channel->sent.data, 0, channel->sent.capacity};
     channel->sent = batch;
@@ -82,25 +81,52 @@ static void hand_over(Connection *connection, Channel *channel, size_t deferred_
     header->bytes = (uint32_t)batch.used;
     header->deferred_end = (uint32_t)deferred_end;
     header->turn = connection->turns;
+    header->channel = (uint64_t)channel;
     connection->turns += deferred_end > sizeof *header;
-    pthread_mutex_unlock(&connection->lock);
+    /* Valgrind reports a system call that is given uninitialised bytes, and structures have padding. */
+    declare_initialised(batch.data, batch.used);
+    bool is_sent;
+    if (channel->is_relayed) {
+        int control = descriptor_of(&connection->control);
+        is_sent = !connection->is_lost && send_all(control, &(char){RELAYED_BATCH}, 1) && send_all(control, batch.data, batch.used);
+        pthread_mutex_unlock(&connection->lock);
+    } else {
+        pthread_mutex_unlock(&connection->lock);
+        is_sent = send_all(descriptor_of(&channel->socket), batch.data, batch.used);
+    }
+    pthread_setspecific(is_sending, NULL);
+    return is_sent;
 }
 
-/* Sends a channel's batch, and receives the reply in its place. */
-static bool exchange_batch(Channel *channel) {
-    Batch header = *(Batch *)channel->sent.data;
-    int socket = descriptor_of(&channel->socket);
-    /* Valgrind reports a system call that is given uninitialised bytes, and structures have padding. */
-    declare_initialised(channel->sent.data, header.bytes);
-    bool is_sent = send_all(socket, channel->sent.data, header.bytes);
-    pthread_setspecific(is_sending, NULL);
-    if (!is_sent) {
-        return false;
+static bool await_relayed_reply(Channel *channel, char *reply, size_t bytes) {
+    int cancels;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancels);
+    while (sem_wait(&channel->replied) != 0) {
+    }
+    pthread_setcancelstate(cancels, NULL);
+    char *came = atomic_exchange(&channel->reply, NULL);
+    if (came) {
+        memcpy(reply, came, bytes);
+        free(came);
+    }
+    return came != NULL;
+}
+
+/* Sends the pending batch, which unlocks the connection, and receives the reply in its place. */
+static bool exchange_batch(Connection *connection, Channel *channel, size_t deferred_end) {
+    Batch header = *(Batch *)connection->pending.data;
+    size_t bytes = header.reply_end - header.reply_start;
+    bool is_sent = send_batch(connection, channel, deferred_end);
+    if (!is_sent || !bytes) {
+        return is_sent;
     }
     char *reply = channel->sent.data + header.reply_start;
-    size_t bytes = header.reply_end - header.reply_start;
-    size_t first = bytes ? receive_packet(&channel->spinner, socket, reply, bytes) : 0;
-    return !bytes || (first && receive_all(socket, reply + first, bytes - first));
+    if (channel->is_relayed) {
+        return await_relayed_reply(channel, reply, bytes);
+    }
+    int socket = descriptor_of(&channel->socket);
+    size_t first = receive_packet(&channel->spinner, socket, reply, bytes);
+    return first && receive_all(socket, reply + first, bytes - first);
 }
 
 static void return_channel(Connection *connection, Channel *channel) {
@@ -121,8 +147,7 @@ static void post(Connection *connection, bool waits) {
         return;
     }
     ((Batch *)connection->pending.data)->reply_end = waits ? sizeof(Slot) : 0;
-    hand_over(connection, channel, connection->pending.used);
-    if (!exchange_batch(channel)) {
+    if (!exchange_batch(connection, channel, connection->pending.used)) {
         lose_connection(connection, true);
     }
     return_channel(connection, channel);
@@ -150,7 +175,13 @@ void begin_call(Call *call, Connection *connection, Urgency urgency, int command
         lose_connection(connection, false);
     }
     lock(connection);
-    *call = (Call){.connection = connection, .channel = waits ? await_channel(connection) : NULL, .urgency = urgency};
+    Channel *channel = waits && !connection->is_lost ? take_channel(connection) : NULL;
+    *call = (Call){.connection = connection, .channel = channel, .urgency = urgency};
+    /* A call without an entry loses the connection. */
+    if (waits && !channel) {
+        call->is_cut = true;
+        return;
+    }
     Buffer *pending = &connection->pending;
     if (pending->used == 0) {
         append(call, sizeof(Batch));
@@ -190,8 +221,7 @@ static int64_t ask(Call *call, int64_t if_lost) {
     uint64_t subject = call->device && first != call->device->self.record.handle ? first : 0;
     set_reply_range(call, header);
     size_t result_at = header->reply_start;
-    hand_over(connection, channel, call->entry);
-    bool came = exchange_batch(channel);
+    bool came = exchange_batch(connection, channel, call->entry);
     int64_t result = came ? *(int64_t *)(channel->sent.data + result_at) : if_lost;
     deliver_outputs(call, channel->sent.data, came);
     if (!came) {

@@ -54,6 +54,7 @@ void drop_connection(Connection *connection) {
             Channel *channel = connection->channels;
             connection->channels = channel->next;
             free(channel->sent.data);
+            free(channel->reply);
             free(channel);
         }
         free(connection->pending.data);
@@ -85,7 +86,7 @@ static const char *cause_of_loss(Connection *connection) {
     }
     bool is_whole = descriptor_of(&connection->control) >= 0 && descriptor_of(&connection->requests) >= 0;
     for (Channel *channel = connection->channels; channel; channel = channel->next) {
-        is_whole = is_whole && descriptor_of(&channel->socket) >= 0;
+        is_whole = is_whole && (channel->is_relayed || descriptor_of(&channel->socket) >= 0);
     }
     return is_whole ? "bromo: device lost: the renderer process was killed, ran out of memory or crashed"
                     : closed_descriptors;
@@ -112,6 +113,7 @@ void lose_connection(Connection *connection, bool tells) {
     shutdown(descriptor_of(&connection->requests), SHUT_RDWR);
     for (Channel *channel = connection->channels; is_first && channel; channel = channel->next) {
         shutdown(descriptor_of(&channel->socket), SHUT_RDWR);
+        sem_post(&channel->replied);
     }
     pthread_mutex_unlock(&connection->lock);
     if (cause) {

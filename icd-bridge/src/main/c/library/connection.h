@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <sys/types.h>
 
@@ -130,13 +131,20 @@ typedef struct {
     size_t capacity;
 } Buffer;
 
-/* A socket that one thread at a time uses for commands. The renderer has a thread for each. */
+/*
+ * A socket that one thread at a time uses for commands. The renderer has a thread for each. A relayed channel has no
+ * socket: its batches go over the control socket, and its replies come through the thread that answers requests.
+ */
 typedef struct Channel {
     struct Channel *next;
     struct Channel *next_idle;
     File socket;
     Spinner spinner;
     Buffer sent;
+    bool is_relayed;
+    /* This is posted when a relayed reply has come, and when the connection is lost. */
+    sem_t replied;
+    _Atomic(char *) reply;
 } Channel;
 
 /* A program's link to its renderer. It lasts until the program ends, unless it is lost. */
@@ -168,7 +176,9 @@ struct Connection {
     Buffer pending;
     uint64_t turns;
     Channel *channels;
-    Channel *idle_channels;
+    /* The first list has the idle channels with a socket, and the second the relayed ones. */
+    Channel *idle_channels[2];
+    int command_sockets;
 
     /* One thread answers the renderer's requests, for as long as there is a device. */
     File requests;

@@ -56,6 +56,12 @@ static int64_t copy_rows(Connection *connection, const RowCopy *copy) {
     return from && to ? 0 : FAILED;
 }
 
+/* The thread that waits on the channel frees the reply. */
+static void pass_reply(Channel *channel, char *reply) {
+    channel->reply = reply;
+    sem_post(&channel->replied);
+}
+
 static int64_t answer(Connection *connection, const Request *request, char *text, Shown *shown) {
     switch (request->kind) {
     case TELL:
@@ -70,6 +76,9 @@ static int64_t answer(Connection *connection, const Request *request, char *text
     case PULL:
     case PUSH:
         exchange(connection, request->range.address, request->range.bytes, request->kind == PUSH);
+        return 0;
+    case REPLY:
+        pass_reply((Channel *)request->channel, text);
         return 0;
     default:
         /* The socket itself carries a file across. */

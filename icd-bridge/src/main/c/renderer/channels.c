@@ -9,7 +9,9 @@ enum { KEPT_BYTES = 128 << 10 };
 
 typedef struct Channel {
     struct Channel *next;
+    /* A channel has either a socket, or one relayed batch and -1 here. */
     int socket;
+    Batch *relayed;
 } Channel;
 
 /* This lock guards the list and the turn. */
@@ -75,7 +77,9 @@ static bool run_batch(JNIEnv *env, int socket, Batch *batch) {
         *(Slot *)(bytes + batch->reply_start) = ((Entry *)(bytes + batch->deferred_end))->slots[0];
     }
     own_batch = NULL;
-    return send_all(socket, bytes + batch->reply_start, batch->reply_end - batch->reply_start);
+    const char *reply = bytes + batch->reply_start;
+    Request relay = {.kind = REPLY, .text_bytes = batch->reply_end - batch->reply_start, .channel = batch->channel};
+    return socket >= 0 ? send_all(socket, reply, relay.text_bytes) : !relay.text_bytes || ask_library(relay, reply) == 0;
 }
 
 static void run_batches(JNIEnv *env, int socket) {
@@ -104,6 +108,7 @@ static void remove_channel(Channel *channel) {
     }
     *link = channel->next;
     close(channel->socket);
+    free(channel->relayed);
     free(channel);
     pthread_cond_broadcast(&changed);
     pthread_mutex_unlock(&lock);
@@ -115,20 +120,27 @@ static void *run_channel(void *argument) {
     JavaVMAttachArgs thread = {.version = JNI_VERSION_24, .name = "bromo-commands"};
     pthread_setname_np(pthread_self(), thread.name);
     if ((*java_vm)->AttachCurrentThreadAsDaemon(java_vm, (void **)&env, &thread) == JNI_OK) {
-        run_batches(env, channel->socket);
+        if (channel->relayed) {
+            run_batch(env, -1, channel->relayed);
+        } else {
+            run_batches(env, channel->socket);
+        }
         (*java_vm)->DetachCurrentThread(java_vm);
+    } else if (channel->relayed) {
+        /* The library takes the end of this socket for the loss of its connection. */
+        shutdown(request_socket, SHUT_RDWR);
     }
     remove_channel(channel);
     return NULL;
 }
 
-bool add_channel(int socket) {
+static bool start_channel(int socket, Batch *relayed) {
     Channel *channel = malloc(sizeof *channel);
     if (!channel) {
         return false;
     }
     pthread_mutex_lock(&lock);
-    *channel = (Channel){channels, socket};
+    *channel = (Channel){channels, socket, relayed};
     bool started = start_thread(run_channel, channel);
     if (started) {
         channels = channel;
@@ -137,6 +149,23 @@ bool add_channel(int socket) {
     }
     pthread_mutex_unlock(&lock);
     return started;
+}
+
+bool add_channel(int socket) {
+    return start_channel(socket, NULL);
+}
+
+bool relay_batch(int control) {
+    Batch header;
+    Batch *batch = receive_all(control, &header, sizeof header) ? malloc(header.bytes) : NULL;
+    if (batch) {
+        *batch = header;
+    }
+    if (batch && receive_all(control, batch + 1, header.bytes - sizeof header) && start_channel(-1, batch)) {
+        return true;
+    }
+    free(batch);
+    return false;
 }
 
 void set_request_socket(int socket) {

@@ -24,6 +24,9 @@ int open_shared_file(void) {
     char name[32];
     snprintf(name, sizeof name, "bromo-renderer-%d", getpid());
     file = memfd_create(name, MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    if (file < 0) {
+        return file;
+    }
     fcntl(file, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_SEAL);
     struct rlimit limit;
     getrlimit(RLIMIT_FSIZE, &limit);

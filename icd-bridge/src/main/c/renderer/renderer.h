@@ -79,9 +79,13 @@ void never_enlarge(const char *start);
 
 /* channels.c */
 
-/* Takes over a socket on which the program sends commands, or one on which it answers requests. */
-/* Returns false, and leaves the socket open, if no thread can be started for it. */
+/* Takes over a socket on which the program sends commands. Returns false, and leaves it open, if no thread can be started. */
 bool add_channel(int socket);
+
+/* Reads a batch from the control socket, and runs it on a thread of its own. Returns false if that cannot be done. */
+bool relay_batch(int control);
+
+/* Takes over the socket on which the program answers requests. */
 void set_request_socket(int socket);
 
 /* Returns the library's answer, or -1 if the program has gone. */

@@ -12,14 +12,19 @@ enum { MOST_CLEARING_MICROSECONDS = 600000 };
 
 pid_t host_process;
 
-/* Returns false at the end of the control socket. */
-static bool take_socket(int control) {
+/* Returns false if the connection has ended. */
+static bool take_message(int control) {
     char kind;
     int socket;
     if (!receive_with_descriptor(control, &kind, 1, &socket)) {
         return false;
     }
-    if (socket >= 0 && kind == REQUEST_SOCKET) {
+    if (kind == RELAYED_BATCH) {
+        if (!relay_batch(control)) {
+            send_all(control, &(char){NO_THREAD}, 1);
+            return false;
+        }
+    } else if (socket >= 0 && kind == REQUEST_SOCKET) {
         set_request_socket(socket);
     } else if (socket < 0 || !add_channel(socket)) {
         send_all(control, &(char){NO_THREAD}, 1);
@@ -48,7 +53,7 @@ void serve(JNIEnv *env, int control, int listener) {
             goes_on = errno == EINTR;
         } else if (inputs[0].revents || inputs[1].revents) {
             /* The end comes first, so that a program that starts right after it is not turned away. */
-            goes_on = !inputs[0].revents && take_socket(control);
+            goes_on = !inputs[0].revents && take_message(control);
         } else {
             close(accept_own_user(listener));
         }

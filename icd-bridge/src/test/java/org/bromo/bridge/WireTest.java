@@ -19,6 +19,8 @@ class WireTest {
     @ValueSource(
             strings = {
                 "waits_hold_up_no_other_thread",
+                "waits_need_no_free_descriptor",
+                "threads_leave_the_host_its_descriptors",
                 "commands_keep_their_order",
                 "signal_handler_exits_inside_a_command",
                 "broken_stderr_raises_no_signal",

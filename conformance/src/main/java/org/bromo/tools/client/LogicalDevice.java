@@ -74,8 +74,9 @@ public final class LogicalDevice implements AutoCloseable {
                     .ppEnabledExtensionNames(Driver.strings(stack, features.extensions()))
                     .pEnabledFeatures(features.core(stack));
             PointerBuffer pointer = stack.mallocPointer(1);
-            // Bromo reads the variable anew for each device.
-            Loader.setVariable(TraceRequest.VARIABLE, trace == null ? null : trace.text());
+            // Bromo reads the variable anew for each device. Without a request, it stays as this tool was given it.
+            String request = trace == null ? System.getenv(TraceRequest.VARIABLE) : trace.text();
+            Loader.setVariable(TraceRequest.VARIABLE, request);
             check(vkCreateDevice(driver.physical(), info, null, pointer), "vkCreateDevice");
             handle = new VkDevice(pointer.get(0), driver.physical(), info);
             vkGetDeviceQueue(handle, family, 0, pointer);
