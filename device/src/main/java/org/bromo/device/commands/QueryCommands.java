@@ -43,6 +43,8 @@ public final class QueryCommands {
         }
         if ((flags & VK_QUERY_RESULT_WAIT_BIT) != 0) {
             device.monitor().await(range, Monitor.FOREVER);
+        } else if (device.monitor().await(range, 0) == VK_TIMEOUT) {
+            device.queues().polledInVain(pool.handle() + ((long) first << 32));
         }
         return device.monitor().unlessLost(range.write(pData, stride, flags) ? VK_SUCCESS : VK_NOT_READY);
     }

@@ -18,6 +18,7 @@ import org.bromo.device.structs.VkSemaphoreTypeCreateInfo;
 import org.bromo.device.structs.VkSemaphoreWaitInfo;
 import org.bromo.device.sync.Event;
 import org.bromo.device.sync.Fence;
+import org.bromo.device.sync.Monitor;
 import org.bromo.device.sync.Semaphore;
 import org.bromo.device.sync.TimePoint;
 import org.bromo.device.sync.Timeline;
@@ -53,7 +54,18 @@ public final class SyncCommands {
     }
 
     public static int vkGetFenceStatus(Device device, Fence fence) {
-        return device.monitor().unlessLost(fence.signalled().holds() ? VK_SUCCESS : VK_NOT_READY);
+        return await(device, fence.signalled(), 0, fence.handle()) == VK_TIMEOUT
+                ? VK_NOT_READY
+                : device.monitor().unlessLost(VK_SUCCESS);
+    }
+
+    private static int await(Device device, Monitor.Condition condition, long timeout, long firstHandle) {
+        int result = device.monitor().await(condition, timeout);
+        if (result == VK_TIMEOUT && timeout == 0) {
+            device.queues().polledInVain(firstHandle);
+            return device.monitor().await(condition, 0);
+        }
+        return result;
     }
 
     public static int vkWaitForFences(Device device, int count, long pFences, int waitAll, long timeout) {
@@ -61,7 +73,8 @@ public final class SyncCommands {
         for (int i = 0; i < count; i++) {
             points.add(Handles.element(pFences, i, Fence.class).signalled());
         }
-        return device.monitor().await(new TimePoint.Several(points, waitAll != 0), timeout);
+        return await(
+                device, new TimePoint.Several(points, waitAll != 0), timeout, count == 0 ? 0 : Native.getLong(pFences));
     }
 
     public static void vkCreateSemaphore(Device device, VkSemaphoreCreateInfo info, long allocator, long pSemaphore) {
@@ -79,6 +92,7 @@ public final class SyncCommands {
     }
 
     public static int vkGetSemaphoreCounterValue(Device device, Semaphore semaphore, long pValue) {
+        device.queues().polledInVain(semaphore.handle() + (semaphore.value() << 32));
         Native.putLong(pValue, semaphore.value());
         return device.monitor().unlessLost(VK_SUCCESS);
     }
@@ -94,7 +108,7 @@ public final class SyncCommands {
             points.add(Handles.get(info.pSemaphores(i), Semaphore.class).at(info.pValues(i)));
         }
         boolean all = (info.flags() & VK_SEMAPHORE_WAIT_ANY_BIT) == 0;
-        return device.monitor().await(new TimePoint.Several(points, all), timeout);
+        return await(device, new TimePoint.Several(points, all), timeout, points.isEmpty() ? 0 : info.pSemaphores(0));
     }
 
     public static void vkCreateEvent(Device device, long pCreateInfo, long allocator, long pEvent) {
@@ -106,6 +120,9 @@ public final class SyncCommands {
     }
 
     public static int vkGetEventStatus(Device device, Event event) {
+        if (event.value() == 0) {
+            device.queues().polledInVain(event.handle());
+        }
         return device.monitor().unlessLost(event.value() != 0 ? VK_EVENT_SET : VK_EVENT_RESET);
     }
 

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * every worker busy. So the observers and the time limit serve one queue at a time.
  */
 public final class Queues {
+    private static final long HELD_BACK_NANOS = 1_000_000;
+
     final Monitor monitor;
     final Heap heap;
     final Watchdog watchdog = new Watchdog();
@@ -28,6 +30,7 @@ public final class Queues {
 
     private final long physicalDevice;
     private final @Nullable Queue[] queues = new Queue[QueueFamily.COUNT * QueueFamily.QUEUES_IN_EACH];
+    private final BusyWaits busyWaits = new BusyWaits();
     private int threads;
     private boolean closed;
 
@@ -68,6 +71,21 @@ public final class Queues {
     public void hostSignalled() {
         synchronized (monitor) {
             order.admit();
+        }
+    }
+
+    /**
+     * Notes that a poll found nothing new. While work is running, this makes a host in a busy wait sleep until the next
+     * change, or for a millisecond.
+     *
+     * @param subject a number that tells this question from the host's other ones
+     */
+    public void polledInVain(long subject) {
+        synchronized (monitor) {
+            if (busyWaits.isBusy(subject, System.nanoTime()) && order.running() != null) {
+                monitor.sleep(HELD_BACK_NANOS);
+                busyWaits.heldBackUntil(System.nanoTime());
+            }
         }
     }
 

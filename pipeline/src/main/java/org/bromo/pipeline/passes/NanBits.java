@@ -69,7 +69,7 @@ public final class NanBits {
         return false;
     }
 
-    private static boolean isMove(Value value) {
+    static boolean isMove(Value value) {
         return value.type.isFloat()
                 && switch (value.op) {
                     case SELECT, PHI, NEG, ABS, QUAD_SWIZZLE, SHUFFLE, FIRST -> true;

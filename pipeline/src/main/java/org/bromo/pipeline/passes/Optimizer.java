@@ -25,6 +25,11 @@ public final class Optimizer {
         tidy(program);
         // From here on folding cannot change which NaNs count as computed.
         checked(program, NanBits.run(program));
+        if (checked(program, FloatMoves.run(program))) {
+            DeadCode.run(program);
+            checked(program, UnseenNans.run(program));
+            tidy(program);
+        }
         if (checked(program, Unrolling.run(program))) {
             tidy(program);
         }
