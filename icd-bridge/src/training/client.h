@@ -30,6 +30,8 @@ typedef struct {
     VkCommandPool pool;
     VkCommandBuffer commands;
     VkFence fence;
+    /* The chain of every allocation, which may be NULL. */
+    const void *allocation_chain;
 } Client;
 
 typedef struct {
@@ -38,17 +40,21 @@ typedef struct {
     void *data;
 } Buffer;
 
-static inline Client open_instance(uint32_t extension_count, const char *const *extensions) {
+static inline Client open_instance_for(uint32_t version, uint32_t extension_count, const char *const *extensions) {
     Client client = {0};
     VkInstanceCreateInfo info = {
         TYPE(INSTANCE_CREATE_INFO),
-        .pApplicationInfo = &(VkApplicationInfo){TYPE(APPLICATION_INFO), .apiVersion = VK_API_VERSION_1_1},
+        .pApplicationInfo = &(VkApplicationInfo){TYPE(APPLICATION_INFO), .apiVersion = version},
         .enabledExtensionCount = extension_count,
         .ppEnabledExtensionNames = extensions,
     };
     MUST(vkCreateInstance, &info, NULL, &client.instance);
     MUST(vkEnumeratePhysicalDevices, client.instance, &(uint32_t){1}, &client.physical);
     return client;
+}
+
+static inline Client open_instance(uint32_t extension_count, const char *const *extensions) {
+    return open_instance_for(VK_API_VERSION_1_1, extension_count, extensions);
 }
 
 /* The extension and the features may be NULL. */
@@ -101,7 +107,8 @@ static inline VkDeviceMemory allocate_with(const Client *client, const VkMemoryR
         type++;
     }
     VkDeviceMemory memory;
-    VkMemoryAllocateInfo info = {TYPE(MEMORY_ALLOCATE_INFO), .allocationSize = needs->size, .memoryTypeIndex = type};
+    VkMemoryAllocateInfo info = {TYPE(MEMORY_ALLOCATE_INFO), .pNext = client->allocation_chain,
+                                 .allocationSize = needs->size, .memoryTypeIndex = type};
     MUST(vkAllocateMemory, client->device, &info, NULL, &memory);
     return memory;
 }

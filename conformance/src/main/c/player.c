@@ -18,6 +18,7 @@ enum { LEAST_FRAMES = 3, MOST_FRAMES = 1 << 16 };
 
 Client client;
 Step *steps;
+bool all_features;
 
 static size_t object_count, step_count;
 static int32_t picture;
@@ -49,6 +50,7 @@ static void read_steps(FILE *plan, const Verb *verbs, size_t end, size_t at) {
             fail(name);
         }
         needed.features.tessellationShader |= strcmp(name, "patches") == 0;
+        all_features |= strcmp(name, "features") == 0;
         if (strcmp(name, "meshlets") == 0) {
             needed.pNext = &mesh_features;
         }
@@ -68,6 +70,22 @@ static void read_plan(void) {
     read_steps(plan, OBJECT_VERBS, object_count, 0);
     read_steps(plan, COMMAND_VERBS, step_count, object_count);
     fclose(plan);
+}
+
+/* Robustness stays off, as in most programs. */
+static void open_device_with_all_features(void) {
+    static const VkMemoryAllocateFlagsInfo addressed = {TYPE(MEMORY_ALLOCATE_FLAGS_INFO),
+                                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floats = {TYPE(PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT)};
+    VkPhysicalDeviceVulkan11Features first = {TYPE(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES), .pNext = &floats};
+    VkPhysicalDeviceVulkan12Features second = {TYPE(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES), .pNext = &first};
+    VkPhysicalDeviceVulkan13Features third = {TYPE(PHYSICAL_DEVICE_VULKAN_1_3_FEATURES), .pNext = &second};
+    VkPhysicalDeviceFeatures2 all = {TYPE(PHYSICAL_DEVICE_FEATURES_2), .pNext = &third};
+    vkGetPhysicalDeviceFeatures2(client.physical, &all);
+    all.features.robustBufferAccess = third.robustImageAccess = VK_FALSE;
+    first.pNext = floats.shaderBufferFloat32AtomicAdd ? &floats : NULL;
+    open_device(&client, first.pNext ? "VK_EXT_shader_atomic_float" : NULL, &all);
+    client.allocation_chain = &addressed;
 }
 
 static void run_steps(size_t from, size_t to) {
@@ -159,8 +177,12 @@ int main(int count, char **arguments) {
     read_plan();
 
     double began = milliseconds(CLOCK_MONOTONIC);
-    client = open_instance(0, NULL);
-    open_device_with(&client, needed.pNext ? COUNT(MESH_EXTENSIONS) : 0, MESH_EXTENSIONS, &needed);
+    client = open_instance_for(all_features ? VK_API_VERSION_1_3 : VK_API_VERSION_1_1, 0, NULL);
+    if (all_features) {
+        open_device_with_all_features();
+    } else {
+        open_device_with(&client, needed.pNext ? COUNT(MESH_EXTENSIONS) : 0, MESH_EXTENSIONS, &needed);
+    }
     if (started) {
         printf("device_ms %f\n", milliseconds(CLOCK_MONOTONIC) - started);
     }

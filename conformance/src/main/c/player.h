@@ -7,7 +7,9 @@
 
 #include "client.h"
 
-enum { NONE = -1, MOST_ARGUMENTS = 16, TEXTURES = 3, BUFFERS = 2 };
+enum { NONE = -1, MOST_ARGUMENTS = 16, MOST_ATTACHMENTS = MOST_ARGUMENTS };
+
+#define GENERAL VK_IMAGE_LAYOUT_GENERAL
 
 /* The object that a step makes. Later steps name it by the number of that step, counted from 0. */
 typedef union {
@@ -21,14 +23,17 @@ typedef union {
         VkImageView view;
         VkSampler sampler;
         VkFormat format;
-        VkExtent2D extent;
-        uint32_t levels;
+        VkExtent3D extent;
+        VkImageAspectFlags aspects;
+        uint32_t levels, layers;
         VkSampleCountFlagBits samples;
     } image;
     struct {
         VkRenderPass handle;
         VkFramebuffer framebuffer;
         VkRect2D area;
+        uint32_t colors;
+        bool has_depth;
         VkSampleCountFlagBits samples;
     } pass;
     struct {
@@ -60,6 +65,9 @@ extern Client client;
 extern Step *steps;
 extern VkPipelineLayout layout;
 
+/* Whether the device has Vulkan 1.3 with all its features, and the layout has all its bindings. */
+extern bool all_features;
+
 static inline Object *object(const Step *step, int argument) {
     return &steps[step->arguments[argument]].made;
 }
@@ -67,6 +75,17 @@ static inline Object *object(const Step *step, int argument) {
 /* Makes the one layout that all pipelines have. */
 void make_layout(void);
 void release_layout(void);
+
+/* These steps are in images.c. */
+void image(Step *step), upload(Step *step), pass(Step *step);
+
+/* These record a transfer and a barrier. */
+void copy_to_image(const Object *from, const Object *to);
+void blit_level(const Object *from, uint32_t from_level, const Object *to, uint32_t to_level, VkFilter filter);
+void make_levels(const Object *texture);
+
+VkImageSubresourceLayers level_of(const Object *texture, uint32_t level);
+void barrier(void);
 
 /* Prints the cause that errno holds, and exits. */
 _Noreturn void fail(const char *what);

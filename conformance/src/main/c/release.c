@@ -1,4 +1,4 @@
-/* Destroys the objects that the steps in objects.c have made, as a tidy test does before it ends. */
+/* Destroys the objects that the steps in objects.c and images.c have made, as a tidy test does before it ends. */
 #include "player.h"
 
 static void buffer(Step *step) {
@@ -9,14 +9,14 @@ static void shader(Step *step) {
     vkDestroyShaderModule(client.device, step->made.shader, NULL);
 }
 
-static void image(Step *step) {
+static void release_image(Step *step) {
     vkDestroySampler(client.device, step->made.image.sampler, NULL);
     vkDestroyImageView(client.device, step->made.image.view, NULL);
     vkDestroyImage(client.device, step->made.image.handle, NULL);
     vkFreeMemory(client.device, step->made.image.memory, NULL);
 }
 
-static void pass(Step *step) {
+static void release_pass(Step *step) {
     vkDestroyFramebuffer(client.device, step->made.pass.framebuffer, NULL);
     vkDestroyRenderPass(client.device, step->made.pass.handle, NULL);
 }
@@ -26,7 +26,7 @@ static void pipeline(Step *step) {
 }
 
 const Verb RELEASE_VERBS[] = {
-    {"buffer", buffer}, {"data", buffer},       {"shader", shader},    {"image", image},
-    {"pass", pass},     {"graphics", pipeline}, {"compute", pipeline}, {"patches", pipeline},
-    {"meshlets", pipeline}, {0},
+    {"buffer", buffer}, {"data", buffer},       {"shader", shader},    {"image", release_image},
+    {"pass", release_pass}, {"graphics", pipeline}, {"compute", pipeline}, {"patches", pipeline},
+    {"meshlets", pipeline}, {"procedural", pipeline}, {0},
 };

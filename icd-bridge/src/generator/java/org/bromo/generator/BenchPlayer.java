@@ -15,6 +15,7 @@ public final class BenchPlayer {
                         "-I../icd-bridge/src/training",
                         "src/main/c/player.c",
                         "src/main/c/objects.c",
+                        "src/main/c/images.c",
                         "src/main/c/commands.c",
                         "src/main/c/release.c",
                         "src/main/c/usage.c",

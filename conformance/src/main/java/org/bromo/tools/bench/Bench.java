@@ -3,6 +3,7 @@ package org.bromo.tools.bench;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -10,6 +11,7 @@ import java.util.function.Function;
 import org.bromo.tools.bench.BenchResults.Driver;
 import org.bromo.tools.bench.scenes.BenchScene;
 import org.bromo.tools.bench.scenes.ScenePlan;
+import org.bromo.tools.bench.scenes.SweepCase;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.OutputFile;
 import org.bromo.tools.client.Manifests;
@@ -30,6 +32,13 @@ record Bench(Player player, int runs, Path folder, boolean keepsPictures, Consum
     /** A warm process is cheap, and a new renderer is still compiling itself during its first few. */
     private static final int WARM_OPENINGS = 21;
 
+    /**
+     * The chosen cases of the sweep.
+     *
+     * @param seconds how long frames follow the first
+     */
+    record Sweep(List<SweepCase> cases, double seconds) {}
+
     private interface Run {
         Trial measure() throws IOException, InterruptedException;
     }
@@ -41,8 +50,8 @@ record Bench(Player player, int runs, Path folder, boolean keepsPictures, Consum
      */
     private record Task(String title, Run run) {}
 
-    /** Measures the scenes, and a suite of so many tests unless that is 0. The first manifest is Bromo's. */
-    BenchResults run(List<Path> manifests, List<BenchScene> scenes, int tests, boolean scaling)
+    /** Measures the scenes, the sweep, and a suite of so many tests unless that is 0. The first manifest is Bromo's. */
+    BenchResults run(List<Path> manifests, List<BenchScene> scenes, Sweep sweep, int tests, boolean scaling)
             throws IOException, InterruptedException {
         List<Driver> drivers = new ArrayList<>();
         List<Trial> openings = new ArrayList<>();
@@ -61,8 +70,30 @@ record Bench(Player player, int runs, Path folder, boolean keepsPictures, Consum
             }
         }
         Comparison suite = tests == 0 ? null : suite(tests, drivers);
-        return new BenchResults(
-                drivers, runs, new Comparison("open a device", openings), comparisons, scalings, suite, tests);
+        Comparison opening = new Comparison("open a device", openings);
+        return new BenchResults(drivers, runs, opening, comparisons, scalings, sweep(sweep, drivers), suite, tests);
+    }
+
+    /** A driver's cases share one series, so that Bromo's renderer warms up once and each case can be short. */
+    private List<Comparison> sweep(Sweep sweep, List<Driver> drivers) throws IOException, InterruptedException {
+        Player brief = new Player(player.scratch(), sweep.seconds, player.timeout());
+        Map<Path, Series> series = new HashMap<>();
+        List<Comparison> comparisons = new ArrayList<>();
+        try {
+            for (SweepCase each : sweep.cases) {
+                ScenePlan plan = each.plan();
+                Path written = write(plan, each.name());
+                comparisons.add(compare(each.name(), drivers, manifest -> () -> {
+                    if (!series.containsKey(manifest)) {
+                        series.put(manifest, new Series(brief, manifest));
+                    }
+                    return brief.play(series.get(manifest), written, plan.pictureSize(), Map.of(), false);
+                }));
+            }
+        } finally {
+            series.values().forEach(Series::close);
+        }
+        return comparisons;
     }
 
     /** Measures a process that only opens a device. */

@@ -13,9 +13,11 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.bromo.tools.bench.scenes.BenchScene;
+import org.bromo.tools.bench.scenes.SweepCase;
 import org.bromo.tools.cli.ExitStatus;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.Interruption;
@@ -44,6 +46,8 @@ import picocli.CommandLine.Spec;
             "4:Bromo failed, crashed or timed out"
         })
 public final class BenchCommand implements Callable<Integer> {
+    private static final double SCENE_SECONDS = 4;
+    private static final double SWEEP_SECONDS = 0.75;
     private static final int MOST_SECONDS = 86_400;
     private static final int MOST_RUNS = 1000;
     private static final int MOST_TESTS = 5000;
@@ -54,7 +58,8 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "SCENE",
-            description = "The scenes to measure, or \"suite\"; by default all of them and the suite.")
+            description =
+                    "The scenes to measure, \"suite\", or a part of the sweep; by default all scenes and the suite.")
     List<String> names = new ArrayList<>();
 
     @Option(
@@ -85,8 +90,12 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(names = "--tests", paramLabel = "N", description = "How many tests the suite has; by default 200.")
     int tests = 200;
 
-    @Option(names = "--seconds", paramLabel = "S", description = "How long frames follow the first; by default 4.")
-    double seconds = 4;
+    @Option(
+            names = "--seconds",
+            paramLabel = "S",
+            description = "How long frames follow the first; by default 4, and 0.75 in the sweep.")
+    @Nullable
+    Double givenSeconds;
 
     @Option(names = "--timeout", paramLabel = "S", description = "How much longer a process may take; by default 60.")
     double timeout = 60;
@@ -106,7 +115,10 @@ public final class BenchCommand implements Callable<Integer> {
                     .footer(Stream.concat(
                                     Stream.of(BenchScene.values())
                                             .map(scene -> line(scene.toString(), scene.description())),
-                                    Stream.of(line(Suite.NAME, "many short processes, each with a small shader")))
+                                    Stream.of(
+                                            line(Suite.NAME, "many short processes, each with a small shader"),
+                                            line(SweepCase.SWEEP, "small frames that each lean on one feature"),
+                                            line("", "a part of it is named as in sweep/format or sweep/format/bc7")))
                             .toArray(String[]::new));
             return command;
         }
@@ -118,6 +130,7 @@ public final class BenchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        double seconds = Objects.requireNonNullElse(givenSeconds, SCENE_SECONDS);
         require(seconds >= 0 && seconds <= MOST_SECONDS, "--seconds must be from 0 to " + MOST_SECONDS);
         require(timeout > 0 && timeout <= MOST_SECONDS, "--timeout must be above 0 and at most " + MOST_SECONDS);
         require(runs >= 1 && runs <= MOST_RUNS, "--runs must be from 1 to " + MOST_RUNS);
@@ -126,17 +139,23 @@ public final class BenchCommand implements Callable<Integer> {
         List<BenchScene> scenes = names.isEmpty()
                 ? List.of(BenchScene.values())
                 : names.stream()
-                        .filter(name -> !Suite.NAME.equalsIgnoreCase(name))
+                        .filter(name -> !Suite.NAME.equalsIgnoreCase(name) && !SweepCase.isInSweep(name))
                         .map(BenchScene::named)
                         .distinct()
                         .toList();
+        List<SweepCase> cases = names.stream()
+                .filter(SweepCase::isInSweep)
+                .flatMap(name -> SweepCase.named(name).stream())
+                .distinct()
+                .toList();
+        Bench.Sweep sweep = new Bench.Sweep(cases, Objects.requireNonNullElse(givenSeconds, SWEEP_SECONDS));
         require(chart == null || !scenes.isEmpty(), "--chart draws the ratios of scenes, so it needs one");
         List<Path> manifests = Stream.concat(Stream.of(Manifests.choose(null)), others.stream())
                 .map(manifest -> Path.of(Manifests.value(manifest)))
                 .toList();
         OutputFile svg = chart == null ? null : new OutputFile(chart);
         try (Interruption _ = new Interruption()) {
-            BenchResults report = measure(manifests, scenes);
+            BenchResults report = measure(manifests, scenes, sweep, seconds);
             PrintWriter out = spec.commandLine().getOut();
             out.print(json ? BenchJson.of(report) : BenchText.of(report));
             out.flush();
@@ -151,7 +170,7 @@ public final class BenchCommand implements Callable<Integer> {
         }
     }
 
-    private BenchResults measure(List<Path> manifests, List<BenchScene> scenes)
+    private BenchResults measure(List<Path> manifests, List<BenchScene> scenes, Bench.Sweep sweep, double seconds)
             throws IOException, InterruptedException {
         boolean hasSuite = names.isEmpty() || names.stream().anyMatch(Suite.NAME::equalsIgnoreCase);
         Path scratch = Files.createTempDirectory("bromo-bench");
@@ -162,7 +181,7 @@ public final class BenchCommand implements Callable<Integer> {
                         err.println("measuring " + next);
                         err.flush();
                     })
-                    .run(manifests, scenes, hasSuite ? tests : 0, scaling);
+                    .run(manifests, scenes, sweep, hasSuite ? tests : 0, scaling);
         } finally {
             try (Stream<Path> files = Files.walk(scratch)) {
                 for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {

@@ -37,7 +37,23 @@ final class BenchJson {
             measured.put("atOnce", Suite.AT_ONCE);
             fields.put("suite", measured);
         }
+        if (!report.sweep().isEmpty()) {
+            fields.put("sweep", sweep(report.ofSweep()));
+        }
         return Json.of(fields) + "\n";
+    }
+
+    private static Map<String, Object> sweep(BenchResults sweep) {
+        List<Measure> steady = List.of(Measure.STEADY);
+        Map<String, Object> fields = new LinkedHashMap<>();
+        fields.put(
+                "cases",
+                sweep.scenes().stream()
+                        .map(each -> comparison(sweep, each, steady))
+                        .toList());
+        fields.put("geometricMeans", ratios(steady, sweep::geometricMean));
+        sweep.worst(Measure.STEADY).ifPresent(worst -> fields.put("worst", worst.name()));
+        return fields;
     }
 
     private static Map<String, Object> driver(BenchResults.Driver driver) {

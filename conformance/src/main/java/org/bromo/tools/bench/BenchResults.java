@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param drivers Bromo, and then the others
  * @param runs how many processes measured each scene on each driver
  * @param opening the processes that only open a device
+ * @param sweep the cases of the sweep that were measured
  * @param suite the test suite, if it was measured
  * @param tests how many tests it has
  */
@@ -26,14 +27,29 @@ record BenchResults(
         Comparison opening,
         List<Comparison> scenes,
         List<Scaling> scalings,
+        List<Comparison> sweep,
         @Nullable Comparison suite,
         int tests) {
     /** A measured driver. Its name is short, and differs from those of the other drivers. */
     record Driver(String name, String device, Path manifest) {}
 
-    /** Returns the scenes and the suite. */
+    /** Returns the scenes, the sweep and the suite. */
     List<Comparison> drawn() {
-        return Stream.concat(scenes.stream(), Stream.ofNullable(suite)).toList();
+        return Stream.of(scenes.stream(), sweep.stream(), Stream.ofNullable(suite))
+                .flatMap(part -> part)
+                .toList();
+    }
+
+    /** Returns results whose scenes are the cases of the sweep, so that they have means of their own. */
+    BenchResults ofSweep() {
+        return new BenchResults(drivers, runs, opening, sweep, List.of(), List.of(), null, 0);
+    }
+
+    /** Returns the scene with the least ratio. */
+    Optional<Comparison> worst(Measure measure) {
+        return scenes.stream()
+                .filter(scene -> scene.ratio(measure).isPresent())
+                .min(Comparator.comparingDouble(scene -> scene.ratio(measure).orElseThrow()));
     }
 
     Stream<Comparison> comparisons() {

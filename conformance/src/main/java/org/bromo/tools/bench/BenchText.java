@@ -22,13 +22,16 @@ final class BenchText {
 
     private String write() {
         if (!report.scenes().isEmpty()) {
-            Measure.OF_SCENES.forEach(measure -> figures(measure, report.scenes()));
+            Measure.OF_SCENES.forEach(measure -> figures(measure, report.scenes(), 1));
         }
-        Measure.OF_OPENING.forEach(measure -> figures(measure, List.of(report.opening())));
+        if (!report.sweep().isEmpty()) {
+            text.append(new BenchText(report.ofSweep()).sweep());
+        }
+        Measure.OF_OPENING.forEach(measure -> figures(measure, List.of(report.opening()), 1));
         Comparison suite = report.suite();
         if (suite != null) {
             String name = report.tests() + " tests, " + Suite.AT_ONCE + " at once";
-            figures(Measure.SUITE, List.of(new Comparison(name, suite.trials())));
+            figures(Measure.SUITE, List.of(new Comparison(name, suite.trials())), 1);
         }
         if (!report.scalings().isEmpty()) {
             scalings();
@@ -57,11 +60,19 @@ final class BenchText {
         return text.toString();
     }
 
+    private StringBuilder sweep() {
+        figures(Measure.STEADY, report.scenes(), 2);
+        report.worst(Measure.STEADY)
+                .ifPresent(worst -> text.append(
+                        "The worst case is " + worst.name() + ", at " + ratio(worst.ratio(Measure.STEADY)) + ".\n\n"));
+        return text;
+    }
+
     private boolean hasOthers() {
         return report.drivers().size() > 1;
     }
 
-    private void figures(Measure measure, List<Comparison> jobs) {
+    private void figures(Measure measure, List<Comparison> jobs, int decimals) {
         List<List<String>> rows = new ArrayList<>();
         rows.add(row(
                 measure.title + ", " + measure.unit,
@@ -70,7 +81,7 @@ final class BenchText {
         for (Comparison job : jobs) {
             Stream<String> cells = job.trials().stream()
                     .map(trial -> trial.verdict().isSound()
-                            ? spread(trial.spread(measure), 1)
+                            ? spread(trial.spread(measure), decimals)
                             : trial.verdict().toString());
             rows.add(row(job.name(), cells, ratio(job.ratio(measure))));
         }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.IOException;
@@ -17,7 +18,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -27,6 +30,7 @@ import org.bromo.tools.Main;
 import org.bromo.tools.bench.scenes.BenchScene;
 import org.bromo.tools.bench.scenes.ScenePlan;
 import org.bromo.tools.bench.scenes.SuiteTests;
+import org.bromo.tools.bench.scenes.SweepCase;
 import org.bromo.tools.client.Manifests;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -89,6 +93,59 @@ class BenchCommandTest {
                     .toArray();
             assertArrayEquals(sorted, words);
         }
+    }
+
+    @Test
+    void everyCaseOfTheSweepIsValidAndDrawsAVariedPicture() throws Exception {
+        Player player = new Player(folder, 0, Duration.ofMinutes(3));
+        Map<String, String> validated = Map.of("VK_INSTANCE_LAYERS", "VK_LAYER_KHRONOS_validation");
+        try (Series series = new Series(player, BROMO)) {
+            for (SweepCase each : SweepCase.named("sweep")) {
+                ScenePlan plan = each.plan();
+                plan.write(folder);
+                Trial trial = player.play(series, folder, plan.pictureSize(), validated, true);
+                String log = Files.readString(player.log());
+                assertEquals(Verdict.UNCHECKED, trial.verdict(), each + "\n" + log);
+                assertTrue(
+                        log.lines().allMatch(line -> line.matches("[a-z_]+ [\\d.]+|device Bromo.*")),
+                        each + "\n" + log);
+                assertTrue(
+                        Arrays.stream(words(trial.picture().bytes())).distinct().count() > 30, each.name());
+            }
+        }
+    }
+
+    @Test
+    void theSweepRunsOnlyTheNamedCasesAndKeepsThemApartFromTheScenes() {
+        Object[] arguments = {
+            "sweep/shared", "Sweep/Shared/Strided", "sweep/format/r8", "--seconds=0", "--json", "--against", BROMO
+        };
+        assertEquals(0, bench(arguments), err.toString());
+        JsonObject all = JsonParser.parseString(out.toString()).getAsJsonObject();
+        assertEquals(1, all.get("formatVersion").getAsInt());
+        assertEquals(0, all.getAsJsonArray("scenes").size());
+        JsonObject sweep = all.getAsJsonObject("sweep");
+        Map<String, Double> ratios = new LinkedHashMap<>();
+        for (JsonElement each : sweep.getAsJsonArray("cases")) {
+            JsonObject fields = each.getAsJsonObject();
+            assertEquals(
+                    "ok",
+                    fields.getAsJsonObject("trials")
+                            .getAsJsonObject("Bromo")
+                            .get("verdict")
+                            .getAsString());
+            ratios.put(
+                    fields.get("name").getAsString(),
+                    fields.getAsJsonObject("ratios").get("steadyMs").getAsDouble());
+        }
+        assertEquals(
+                List.of("sweep/shared/strided", "sweep/shared/scattered", "sweep/format/r8"),
+                List.copyOf(ratios.keySet()));
+        assertEquals(
+                Collections.min(ratios.values()), ratios.get(sweep.get("worst").getAsString()));
+        double mean = Math.cbrt(ratios.values().stream().reduce(1.0, (a, b) -> a * b));
+        assertEquals(
+                mean, sweep.getAsJsonObject("geometricMeans").get("steadyMs").getAsDouble(), 0.05 * mean);
     }
 
     private static int[] words(byte[] bytes) {
@@ -220,6 +277,8 @@ class BenchCommandTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             teapot                  | unknown scene 'teapot'; use any of panels, blur,
+            sweep/teapot            | the sweep has no case 'sweep/teapot'; use any of sweep/scalar, sweep/memory,
+            sweep/shared/teapot     | use any of sweep/shared/strided, sweep/shared/scattered
             --against=missing.json  | no driver manifest at missing.json
             --seconds=NaN           | --seconds must be from 0
             --runs=0                | --runs must be from 1

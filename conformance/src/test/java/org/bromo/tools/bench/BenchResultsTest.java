@@ -64,6 +64,7 @@ class BenchResultsTest {
                 judge(trial(10), trial(5)),
                 List.of(scenes),
                 scalings,
+                List.of(),
                 null,
                 0);
     }

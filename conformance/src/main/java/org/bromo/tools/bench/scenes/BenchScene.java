@@ -38,7 +38,7 @@ public enum BenchScene {
                 .findFirst()
                 .orElseThrow(() -> Failure.badInput("unknown scene '" + name + "'; use any of "
                         + Arrays.stream(values()).map(BenchScene::toString).collect(Collectors.joining(", "))
-                        + ", suite"));
+                        + ", suite, sweep"));
     }
 
     /** Returns the name of the quantity that the scale multiplies. */

@@ -28,7 +28,7 @@ import org.bromo.tools.shaderc.TargetEnvironment;
  */
 public final class ScenePlan {
     private static final int FORMAT_VERSION = 1;
-    private static final int NONE = -1;
+    static final int NONE = -1;
 
     /** The bindings below this number are combined image samplers, and the next two are storage buffers. */
     private static final int FIRST_BUFFER_BINDING = 3;
@@ -265,23 +265,23 @@ public final class ScenePlan {
                 file, _ -> module(BundledShaders.compile(ScenePlan.class, file, stage, "noise.glsl")));
     }
 
-    private int module(int[] code) {
+    int module(int[] code) {
         files.put(objects.size(), bytes(code));
         return make("shader", 4 * code.length);
     }
 
-    private Buffer data(byte[] content, int usage) {
+    Buffer data(byte[] content, int usage) {
         bytes += content.length;
         files.put(objects.size(), content);
         return new Buffer(make("data", content.length, usage));
     }
 
-    private int make(String verb, int... arguments) {
+    int make(String verb, int... arguments) {
         objects.add(line(verb, arguments));
         return objects.size() - 1;
     }
 
-    private void command(String verb, int... arguments) {
+    void command(String verb, int... arguments) {
         commands.add(line(verb, arguments));
     }
 
@@ -289,7 +289,7 @@ public final class ScenePlan {
         return Arrays.stream(arguments).mapToObj(each -> " " + each).collect(Collectors.joining("", verb, ""));
     }
 
-    private static byte[] bytes(int[] words) {
+    static byte[] bytes(int[] words) {
         ByteBuffer buffer = ByteBuffer.allocate(4 * words.length).order(ByteOrder.nativeOrder());
         buffer.asIntBuffer().put(words);
         return buffer.array();
