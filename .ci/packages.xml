@@ -167,8 +167,11 @@
     <subpackage name="recording">
       <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources|queue|descriptors|renderpass|pipelines|recording)\.[A-Z].*" regex="true"/>
     </subpackage>
+    <subpackage name="indirect">
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|queue|pipelines|recording|indirect)\.[A-Z].*" regex="true"/>
+    </subpackage>
     <subpackage name="commands">
-      <allow class="org.bromo.device.(structs|capabilities|handles|memory|sync|sparse|resources|queue|descriptors|transfer|renderpass|query|sanitizer|logical|wsi|pipelines|recording|commands)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|sync|sparse|resources|queue|descriptors|transfer|renderpass|query|sanitizer|logical|wsi|pipelines|recording|indirect|commands)\.[A-Z].*" regex="true"/>
     </subpackage>
   </subpackage>
 

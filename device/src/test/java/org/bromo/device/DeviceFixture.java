@@ -36,6 +36,7 @@ import org.bromo.device.commands.FeedbackCommands;
 import org.bromo.device.commands.HostImageCommands;
 import org.bromo.device.commands.ImageCommands;
 import org.bromo.device.commands.ImageTransferCommands;
+import org.bromo.device.commands.IndirectCommands;
 import org.bromo.device.commands.MemoryCommands;
 import org.bromo.device.commands.PipelineCacheCommands;
 import org.bromo.device.commands.PipelineCommands;
@@ -94,6 +95,7 @@ abstract class DeviceFixture {
                     HostImageCommands.class,
                     ImageCommands.class,
                     ImageTransferCommands.class,
+                    IndirectCommands.class,
                     MemoryCommands.class,
                     PipelineCacheCommands.class,
                     PipelineCommands.class,

@@ -1,6 +1,7 @@
 package org.bromo.generator;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.bromo.generator.StructLayout.Kind;
 import org.bromo.generator.StructLayout.Member;
@@ -165,6 +166,9 @@ final class Encoders {
         if (StructLayout.isPointerName(member.name())) {
             return pointer(key, MemberPointers.of(layout, member), at, value, false);
         }
+        if (member.kind() == Kind.STRUCT && StructLayout.of(member.struct()).isUnion()) {
+            return union(layout, member);
+        }
         if (member.kind() == Kind.STRUCT && needsCompleter(StructLayout.of(member.struct()))) {
             if (member.shape() == Shape.ARRAY) {
                 throw new IllegalStateException(key + " is an array of structures with pointers");
@@ -174,5 +178,29 @@ final class Encoders {
         return Pointer.isDispatchable(MemberPointers.cType(layout, member))
                 ? "    translate(call, %s, 1);\n".formatted(at)
                 : "";
+    }
+
+    /** Returns the statements that follow the one pointer of a union that the structure around it selects. */
+    private String union(StructLayout outer, Member member) {
+        StructLayout union = StructLayout.of(member.struct());
+        StringBuilder cases = new StringBuilder();
+        for (Member choice : union.members()) {
+            String key = union.name() + "." + choice.name();
+            if (!StructLayout.isPointerName(choice.name()) || !reads.reads(union.name(), choice.name())) {
+                continue;
+            }
+            List<String> types = PointerRules.SELECTORS.get(key);
+            if (types == null) {
+                throw new IllegalStateException("nothing tells when " + key + " is valid; see PointerRules");
+            }
+            types.forEach(type -> cases.append("    case %s:\n".formatted(type)));
+            String value = "*(const char **)(from + " + member.offset() + ")";
+            cases.append(pointer(key, MemberPointers.of(union, choice), "at + " + member.offset(), value, false));
+            cases.append("    break;\n");
+        }
+        return cases.isEmpty()
+                ? ""
+                : "    switch (*(const uint32_t *)(from + %d)) {\n%s    }\n"
+                        .formatted(outer.member("type").offset(), cases);
     }
 }

@@ -2,6 +2,7 @@ package org.bromo.generator;
 
 import static java.util.Map.entry;
 
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -98,9 +99,35 @@ final class PointerRules {
                     "VkPipelineColorWriteCreateInfoEXT.pColorWriteEnables",
                     "!is_dynamic(call, VK_DYNAMIC_STATE_COLOR_WRITE_ENABLE_EXT)"));
 
+    /**
+     * For a pointer in a union, the values that select it. They are those of the member {@code type} of the structure
+     * around the union.
+     */
+    static final Map<String, List<String>> SELECTORS = Map.ofEntries(
+            selected(
+                    "VkIndirectCommandsTokenDataEXT.pPushConstant",
+                    "VK_INDIRECT_COMMANDS_TOKEN_TYPE_PUSH_CONSTANT_EXT",
+                    "VK_INDIRECT_COMMANDS_TOKEN_TYPE_SEQUENCE_INDEX_EXT"),
+            selected(
+                    "VkIndirectCommandsTokenDataEXT.pVertexBuffer",
+                    "VK_INDIRECT_COMMANDS_TOKEN_TYPE_VERTEX_BUFFER_EXT"),
+            selected("VkIndirectCommandsTokenDataEXT.pIndexBuffer", "VK_INDIRECT_COMMANDS_TOKEN_TYPE_INDEX_BUFFER_EXT"),
+            selected(
+                    "VkIndirectCommandsTokenDataEXT.pExecutionSet",
+                    "VK_INDIRECT_COMMANDS_TOKEN_TYPE_EXECUTION_SET_EXT"),
+            selected(
+                    "VkIndirectExecutionSetInfoEXT.pPipelineInfo", "VK_INDIRECT_EXECUTION_SET_INFO_TYPE_PIPELINES_EXT"),
+            selected(
+                    "VkIndirectExecutionSetInfoEXT.pShaderInfo",
+                    "VK_INDIRECT_EXECUTION_SET_INFO_TYPE_SHADER_OBJECTS_EXT"));
+
     /** The pointers that the device never follows, but gives back to the library or only examines. */
     static final Set<String> OPAQUE =
             Set.of("VkImportMemoryHostPointerInfoEXT.pHostPointer", "vkGetMemoryHostPointerPropertiesEXT.pHostPointer");
 
     private PointerRules() {}
+
+    private static Map.Entry<String, List<String>> selected(String key, String... types) {
+        return entry(key, List.of(types));
+    }
 }

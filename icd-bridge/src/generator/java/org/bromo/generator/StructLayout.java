@@ -88,6 +88,10 @@ record StructLayout(String name, int size, OptionalInt type, List<Member> member
         }
     }
 
+    boolean isUnion() {
+        return members.size() > 1 && members.getLast().offset() == 0;
+    }
+
     Member member(String memberName) {
         return members.stream()
                 .filter(member -> member.name().equals(memberName))

@@ -2,6 +2,7 @@ package org.bromo.device.capabilities;
 
 import static org.bromo.device.capabilities.DeviceLimits.*;
 
+import java.util.Collections;
 import java.util.List;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.GeometryLayout;
@@ -61,7 +62,7 @@ final class CoreLimits {
                 .with("maxGeometryTotalOutputComponents", 1024)
                 .withAll("maxFragmentOutputAttachments maxColorAttachments", COLOR_ATTACHMENTS)
                 .with("maxComputeSharedMemorySize", SHARED_MEMORY_BYTES)
-                .with("maxComputeWorkGroupCount", List.of(65535, 65535, 65535))
+                .with("maxComputeWorkGroupCount", Collections.nCopies(3, DeviceLimits.WORKGROUPS_AN_AXIS))
                 .with("maxComputeWorkGroupInvocations", WORKGROUP_INVOCATIONS)
                 .with(
                         "maxComputeWorkGroupSize",

@@ -39,7 +39,11 @@ public final class DeviceLimits {
     public static final int VIEWS = 16;
 
     public static final int WORKGROUP_INVOCATIONS = 1024;
+    public static final int WORKGROUPS_AN_AXIS = 65535;
     public static final int SHARED_MEMORY_BYTES = 64 << 10;
+
+    public static final int INDIRECT_TOKENS = 128;
+    public static final int EXECUTION_SET_MEMBERS = 1 << 20;
 
     private DeviceLimits() {}
 }

@@ -3,6 +3,7 @@ package org.bromo.device.capabilities;
 import static org.bromo.device.capabilities.DeviceLimits.*;
 import static org.bromo.device.capabilities.FeatureSet.core;
 import static org.bromo.device.capabilities.FeatureSet.extension;
+import static org.lwjgl.vulkan.EXTDeviceGeneratedCommands.*;
 import static org.lwjgl.vulkan.VK12.*;
 
 import java.util.Collections;
@@ -94,6 +95,7 @@ final class DrawingFeatures {
                         .features("LegacyVertexAttributesFeaturesEXT", "legacyVertexAttributes")
                         .properties("LegacyVertexAttributesPropertiesEXT")
                         .with("nativeUnalignedPerformance", true),
+                generatedCommands(),
                 meshShader(),
                 extension("EXT_multi_draw", 1)
                         .features("MultiDrawFeaturesEXT", "multiDraw")
@@ -181,6 +183,26 @@ final class DrawingFeatures {
                         .properties("VertexAttributeDivisorProperties")
                         .with("maxVertexAttribDivisor", 0xFFFF_FFFFL)
                         .with("supportsNonZeroFirstInstance", true));
+    }
+
+    private static FeatureSet generatedCommands() {
+        return extension("EXT_device_generated_commands", 1)
+                .features(
+                        "DeviceGeneratedCommandsFeaturesEXT", "deviceGeneratedCommands dynamicGeneratedPipelineLayout")
+                .properties("DeviceGeneratedCommandsPropertiesEXT")
+                .with("maxIndirectPipelineCount maxIndirectShaderObjectCount", DeviceLimits.EXECUTION_SET_MEMBERS)
+                .with("maxIndirectSequenceCount", 1 << 24)
+                .with("maxIndirectCommandsTokenCount", DeviceLimits.INDIRECT_TOKENS)
+                .with("maxIndirectCommandsTokenOffset maxIndirectCommandsIndirectStride", 1 << 16)
+                .with(
+                        "supportedIndirectCommandsInputModes",
+                        VK_INDIRECT_COMMANDS_INPUT_MODE_VULKAN_INDEX_BUFFER_EXT
+                                | VK_INDIRECT_COMMANDS_INPUT_MODE_DXGI_INDEX_BUFFER_EXT)
+                .with("""
+                        supportedIndirectCommandsShaderStages supportedIndirectCommandsShaderStagesPipelineBinding
+                        supportedIndirectCommandsShaderStagesShaderBinding
+                        """, DeviceLimits.GRAPHICS_STAGES | VK_SHADER_STAGE_COMPUTE_BIT)
+                .with("deviceGeneratedCommandsTransformFeedback deviceGeneratedCommandsMultiDrawIndirectCount", true);
     }
 
     private static FeatureSet meshShader() {

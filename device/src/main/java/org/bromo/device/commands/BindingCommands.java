@@ -17,7 +17,6 @@ import org.bromo.device.structs.VkPushConstantsInfo;
 import org.bromo.device.structs.VkPushDescriptorSetInfo;
 import org.bromo.device.structs.VkPushDescriptorSetWithTemplateInfo;
 import org.bromo.device.structs.VkWriteDescriptorSet;
-import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.jdk.Native;
 
 /**
@@ -73,10 +72,7 @@ public final class BindingCommands {
 
     public static void vkCmdPushConstants(
             CommandBuffer commands, long layout, int stages, int offset, int size, long pValues) {
-        if (offset < 0 || size < 0 || offset > BindingBlock.MAX_PUSH_CONSTANT_BYTES - size) {
-            throw new VulkanException(
-                    VK_ERROR_UNKNOWN, "maxPushConstantsSize is " + BindingBlock.MAX_PUSH_CONSTANT_BYTES);
-        }
+        ResourceWrites.checkPushRange(offset, size);
         commands.add(new ResourceWrites.PushConstants(stages, offset, Struct.bytes(pValues, size)));
     }
 

@@ -93,6 +93,11 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
         return (long) index << 32;
     }
 
+    /** Returns how far into its memory a device address lies. */
+    public static long offsetOf(long deviceAddress) {
+        return Integer.toUnsignedLong((int) deviceAddress);
+    }
+
     /** Whether the application has asked for a device address in this memory. */
     public boolean isAddressKnown() {
         return addressKnown;

@@ -82,6 +82,12 @@ public final class Heap {
         return enter(Kind.SPARSE, null, 0, address, size);
     }
 
+    /** Returns the live memory in which a device address lies, or null. */
+    public synchronized @Nullable DeviceMemory containing(long deviceAddress) {
+        DeviceMemory memory = live.get((int) (deviceAddress >>> Integer.SIZE));
+        return memory != null && DeviceMemory.offsetOf(deviceAddress) < memory.size() ? memory : null;
+    }
+
     public synchronized List<DeviceMemory> imports() {
         return List.copyOf(imports);
     }

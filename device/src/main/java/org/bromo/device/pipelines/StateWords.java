@@ -44,6 +44,10 @@ public final class StateWords {
         }
     }
 
+    public StateWords copy() {
+        return new StateWords(this, this, 0);
+    }
+
     public void set(State state, int value) {
         words[OFFSETS[state.ordinal()]] = value;
     }

@@ -15,6 +15,7 @@ import org.bromo.device.resources.ImageView;
 import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.Watchdog;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.compute.ComputeDispatch;
 import org.bromo.rasterizer.draw.Renderer;
@@ -36,6 +37,7 @@ public final class Execution {
     private final Monitor monitor;
     private final Queue queue;
     private final Heap heap;
+    private final Watchdog watchdog;
     private final ExecutionObserver observer;
     private final Allocation bindingBlocks = new Allocation((long) BindPoint.COUNT * BindingBlock.BYTES);
     private final List<Command> afterDraws = new ArrayList<>();
@@ -57,6 +59,7 @@ public final class Execution {
         observer = device.observers;
         monitor = device.monitor;
         heap = device.heap;
+        watchdog = device.watchdog;
         for (int i = 0; i < pushedSets.length; i++) {
             pushedSets[i] = new PushedSets();
         }
@@ -93,6 +96,15 @@ public final class Execution {
 
     public boolean isLost() {
         return monitor.isLost();
+    }
+
+    /** Lets {@code BROMO_TIMEOUT} or the device's end stop a series of draws or dispatches that may run no shader. */
+    public void poll(Shader shader) {
+        watchdog.poll(shader.name(), Watchdog.NO_LOOP);
+    }
+
+    public Heap heap() {
+        return heap;
     }
 
     /** The address of a bind point's {@link BindingBlock}. */

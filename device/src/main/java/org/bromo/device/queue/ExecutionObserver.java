@@ -57,6 +57,12 @@ public interface ExecutionObserver {
     /** A dispatch is about to be made. The observer may still write to its binding block, at the given address. */
     default void beforeDispatch(Shader shader, long bindings, DebugLabelStack labels) {}
 
+    /** Generated commands are about to run. The observer may still write to their binding block, at the given address. */
+    default void beforeSequences(long bindings, DebugLabelStack labels) {}
+
+    /** A sequence of the latest generated commands holds garbage, or lies outside their stream. */
+    default void sequenceStrayed(long sequence, String place, String text) {}
+
     /** A rendering has ended, and the renderer has done its resolves. */
     default void afterRendering(List<TileTask> resolves) {}
 

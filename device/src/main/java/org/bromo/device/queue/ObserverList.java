@@ -87,6 +87,20 @@ final class ObserverList implements ExecutionObserver {
     }
 
     @Override
+    public void beforeSequences(long bindings, DebugLabelStack labels) {
+        for (ExecutionObserver observer : observers) {
+            observer.beforeSequences(bindings, labels);
+        }
+    }
+
+    @Override
+    public void sequenceStrayed(long sequence, String place, String text) {
+        for (ExecutionObserver observer : observers) {
+            observer.sequenceStrayed(sequence, place, text);
+        }
+    }
+
+    @Override
     public void afterRendering(List<TileTask> resolves) {
         for (ExecutionObserver observer : observers) {
             observer.afterRendering(resolves);

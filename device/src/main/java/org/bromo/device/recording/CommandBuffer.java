@@ -6,8 +6,6 @@ import java.util.Arrays;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.Releasable;
-import org.bromo.device.pipelines.ComputePipeline;
-import org.bromo.device.pipelines.GraphicsPipeline;
 import org.bromo.device.pipelines.Pipeline;
 import org.bromo.device.pipelines.ShaderObject;
 import org.bromo.device.queue.BindPoint;
@@ -26,8 +24,7 @@ public final class CommandBuffer extends DispatchableObject {
     private final boolean primary;
     private final byte[][] pushed = new byte[BindPoint.COUNT][];
     private Recording recording = new Recording();
-    private @Nullable GraphicsState graphics;
-    private @Nullable Shader computeShader;
+    private BoundState bound = new BoundState();
     private @Nullable PassInstance pass;
     private @Nullable Rendering rendering;
 
@@ -40,8 +37,7 @@ public final class CommandBuffer extends DispatchableObject {
     public void reset() {
         recording = new Recording();
         Arrays.fill(pushed, NOTHING_PUSHED);
-        graphics = null;
-        computeShader = null;
+        bound = new BoundState();
         pass = null;
         rendering = null;
     }
@@ -87,31 +83,24 @@ public final class CommandBuffer extends DispatchableObject {
         return address;
     }
 
+    /** Notes that recorded commands can reach any memory through its device address. */
+    public void useDeviceAddresses() {
+        recording.references().addDeviceAddresses();
+    }
+
     public void bind(Pipeline pipeline) {
         if (pipeline.followsDeviceAddresses()) {
-            recording.references().addDeviceAddresses();
+            useDeviceAddresses();
         }
-        // A pattern switch would cost a new JVM an invokedynamic bootstrap.
-        if (pipeline instanceof GraphicsPipeline drawing) {
-            graphics().bind(drawing);
-        } else if (pipeline instanceof ComputePipeline computing) {
-            computeShader = computing.shader();
-        } else {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "a pipeline library cannot be bound");
-        }
+        bound.bind(pipeline);
     }
 
     /** Binds a shader object to its stage, or unbinds the stage. */
     public void bind(Stage stage, @Nullable ShaderObject object) {
-        Shader shader = object == null ? null : object.shader();
-        if (shader != null && shader.bindingUsage().readsAllocations()) {
-            recording.references().addDeviceAddresses();
+        if (object != null && object.shader().bindingUsage().readsAllocations()) {
+            useDeviceAddresses();
         }
-        if (stage == Stage.COMPUTE) {
-            computeShader = shader;
-        } else {
-            graphics().bind(stage, object);
-        }
+        bound.bind(stage, object);
     }
 
     /** Returns the descriptors of the bind point's last push. */
@@ -125,18 +114,16 @@ public final class CommandBuffer extends DispatchableObject {
         add(new ResourceWrites.PushSet(bindPoint, set, descriptors));
     }
 
+    public BoundState bound() {
+        return bound;
+    }
+
     public GraphicsState graphics() {
-        if (graphics == null) {
-            graphics = new GraphicsState();
-        }
-        return graphics;
+        return bound.graphics();
     }
 
     public Shader computeShader() {
-        if (computeShader == null) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "no compute pipeline or shader is bound");
-        }
-        return computeShader;
+        return bound.computeShader();
     }
 
     public void beginRendering(Rendering next) {

@@ -39,7 +39,9 @@ public final class Draws {
             int size = isOfWorkgroups()
                     ? VkDispatchIndirectCommand.SIZE
                     : bound.indices() != null ? VkDrawIndexedIndirectCommand.SIZE : VkDrawIndirectCommand.SIZE;
-            for (long i = 0; i < count && i * stride + size <= parameters.size(); i++) {
+            count = parameters.elements(size, stride, count);
+            for (long i = 0; i < count; i++) {
+                execution.poll(bound.state().shaders().lastBeforeRasterization());
                 execution.draw(read(parameters.address() + i * stride, (int) i));
             }
         }

@@ -27,9 +27,9 @@ import org.jspecify.annotations.Nullable;
  * DrawState} and one list of vertex buffers until something changes.
  */
 public final class GraphicsState {
-    private final StateWords words = new StateWords();
-    private final BufferRange[] vertexRanges = new BufferRange[DeviceLimits.VERTEX_BINDINGS];
-    private final BufferRange[] feedbackRanges = new BufferRange[FeedbackLayout.BUFFERS];
+    private final StateWords words;
+    private final BufferRange[] vertexRanges;
+    private final BufferRange[] feedbackRanges;
     private BoundShaders shaders = BoundShaders.NONE;
 
     /** Whether the shaders are those of a pipeline, and not shader objects. */
@@ -46,8 +46,25 @@ public final class GraphicsState {
     private @Nullable List<VertexBuffer> buffers;
 
     GraphicsState() {
+        words = new StateWords();
+        vertexRanges = new BufferRange[DeviceLimits.VERTEX_BINDINGS];
+        feedbackRanges = new BufferRange[FeedbackLayout.BUFFERS];
         Arrays.fill(vertexRanges, BufferRange.NONE);
         Arrays.fill(feedbackRanges, BufferRange.NONE);
+    }
+
+    GraphicsState(GraphicsState original) {
+        words = original.words.copy();
+        vertexRanges = original.vertexRanges.clone();
+        feedbackRanges = original.feedbackRanges.clone();
+        shaders = original.shaders;
+        hasPipeline = original.hasPipeline;
+        vertexObject = original.vertexObject;
+        meshObject = original.meshObject;
+        drawStates = original.drawStates;
+        indices = original.indices;
+        state = original.state;
+        buffers = original.buffers;
     }
 
     void bind(GraphicsPipeline pipeline) {

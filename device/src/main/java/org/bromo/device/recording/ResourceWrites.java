@@ -1,8 +1,10 @@
 package org.bromo.device.recording;
 
 import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK14.*;
 
 import org.bromo.device.descriptors.DescriptorSet;
+import org.bromo.device.handles.VulkanException;
 import org.bromo.device.queue.BindPoint;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
@@ -13,6 +15,14 @@ import org.bromo.pipeline.jdk.Native;
 /** The commands that write descriptor sets and push constants to a bind point's {@link BindingBlock}. */
 public final class ResourceWrites {
     private ResourceWrites() {}
+
+    /** Refuses the command unless the range lies inside the push constants. */
+    public static void checkPushRange(int offset, int size) {
+        if (offset < 0 || size < 0 || offset > BindingBlock.MAX_PUSH_CONSTANT_BYTES - size) {
+            throw new VulkanException(
+                    VK_ERROR_UNKNOWN, "maxPushConstantsSize is " + BindingBlock.MAX_PUSH_CONSTANT_BYTES);
+        }
+    }
 
     /**
      * Clears all bindings at the start of each primary command buffer, so that nothing of an earlier one can be seen.

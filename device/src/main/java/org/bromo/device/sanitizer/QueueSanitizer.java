@@ -31,12 +31,16 @@ public final class QueueSanitizer implements ExecutionObserver {
     private long submission = 1;
     private long draws;
     private long dispatches;
+    private long streams;
+
+    /** The serial number of the latest stream of generated commands. */
+    private int stream;
 
     public QueueSanitizer(DispatchableObject queue) {
         this.queue = queue;
     }
 
-    /** One draw or dispatch, as its findings name it. */
+    /** One draw, dispatch or stream of generated commands, as its findings name it. */
     final class Work implements Findings.Origin {
         private final String kind;
         private final long number;
@@ -125,6 +129,17 @@ public final class QueueSanitizer implements ExecutionObserver {
         noteImageWrites(shader, bindings);
     }
 
+    @Override
+    public void beforeSequences(long bindings, DebugLabelStack labels) {
+        stream = new Work("stream", ++streams, labels, bindings).serial;
+    }
+
+    @Override
+    public void sequenceStrayed(long sequence, String place, String text) {
+        FaultSite fault = new FaultSite(Category.OUT_OF_BOUNDS, place, place);
+        Findings.add(stream, fault, sequence, 1, () -> text + "; sequence " + sequence);
+    }
+
     /** A shader that writes images may write any of them and read it back, so none counts as undefined any more. */
     private void noteImageWrites(Shader shader, long bindings) {
         if (!shader.properties().has(ShaderProperty.WRITES_IMAGES)) {
@@ -148,9 +163,10 @@ public final class QueueSanitizer implements ExecutionObserver {
     public void submissionEnded() {
         findings.flush();
         undefined.writeAll();
-        submission += draws + dispatches > 0 ? 1 : 0;
+        submission += draws + dispatches + streams > 0 ? 1 : 0;
         draws = 0;
         dispatches = 0;
+        streams = 0;
     }
 
     @Override

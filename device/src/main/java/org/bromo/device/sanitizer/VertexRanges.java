@@ -44,7 +44,7 @@ final class VertexRanges {
             VertexBuffer buffer = attribute.binding() < draw.buffers().size()
                     ? draw.buffers().get(attribute.binding())
                     : new VertexBuffer(0, 0, 0);
-            long offset = element * buffer.stride() + attribute.offset();
+            long offset = element * Integer.toUnsignedLong(buffer.stride()) + attribute.offset();
             boolean excused = (read >> attribute.location() & 1) == 0
                     || lastVertex < 0
                     || (buffer.size() == 0 && robustness.nullDescriptors());

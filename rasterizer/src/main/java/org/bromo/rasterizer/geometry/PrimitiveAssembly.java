@@ -66,7 +66,10 @@ public final class PrimitiveAssembly {
         sequences = 0;
         firstPrimitives = new long[1];
         firstPositions = new long[1];
+        long inBuffer = indices.size() / indices.width() - first;
         for (long position = 0; position <= count; position++) {
+            // Indices past the buffer's end read as zero, so none of them restarts.
+            position = position < inBuffer ? position : count;
             if (position < count && indices.get(first + position) != indices.restart()) {
                 continue;
             }
