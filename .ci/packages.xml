@@ -26,6 +26,7 @@
     </subpackage>
     <subpackage name="passes">
       <allow class="org.bromo.pipeline.(ir|passes)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.pipeline.jdk.Cpu"/>
     </subpackage>
     <subpackage name="spirv">
       <allow class="org.bromo.pipeline.(ir|spirv)\.[A-Z].*" regex="true"/>

@@ -15,6 +15,7 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Validator;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
+import org.bromo.pipeline.jdk.Cpu;
 import org.bromo.pipeline.schedule.Fusion;
 
 /**
@@ -64,6 +65,9 @@ final class LoopShapes {
         }
         for (Type type : List.of(Type.BOOL, Type.I32, Type.F32)) {
             shapes.put("QUAD_SWIZZLE " + type, program(b -> b.quadSwizzle(b.input(port(type, 1)), 1, 0, 3, 2)));
+        }
+        if (Cpu.HAS_WIDE_VECTORS) {
+            shapes.put("the test of a loop on doubles", program(b -> countUp(b, Type.F64)));
         }
         shapes.put("the lane's index", program(b -> b.add(b.lane(), 3)));
         shapes.put("a float constant", program(b -> b.mul(b.input(port(Type.F32, 1)), 3)));

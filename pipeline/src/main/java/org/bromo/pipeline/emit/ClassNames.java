@@ -27,8 +27,6 @@ final class ClassNames {
     static final String WATCHDOG = RUNTIME + "Watchdog";
 
     static final String ARITHMETIC = IR + "Arithmetic";
-    static final String OP = IR + "Op";
-    static final String TYPE = IR + "Type";
     static final String VALUE = IR + "Value";
 
     // These are the descriptors of the types that generated code passes most often.

@@ -9,6 +9,7 @@ import org.bromo.pipeline.jdk.Bytecode;
 import org.bromo.pipeline.jdk.Cpu;
 import org.bromo.pipeline.jdk.VectorCode;
 import org.bromo.pipeline.runtime.VectorKernel;
+import org.bromo.pipeline.schedule.Fusion;
 import org.bromo.pipeline.schedule.Schedule;
 import org.objectweb.asm.MethodVisitor;
 
@@ -139,7 +140,8 @@ public final class Kernel {
      * @param vectorLanes the lanes of a vector, or {@link #NO_VECTORS}
      */
     public static VectorKernel vectorKernel(Value value, int vectorLanes) {
-        return vectorKernel(op(value), signature(value), vectorLanes);
+        boolean halves = vectorLanes != NO_VECTORS && Fusion.isWide(value);
+        return vectorKernel(op(value), signature(value), halves ? Fusion.wideLanes(vectorLanes) : vectorLanes);
     }
 
     static synchronized VectorKernel vectorKernel(Op op, char[] signature, int vectorLanes) {

@@ -44,10 +44,12 @@ final class KernelEmitter implements ScalarCode.Source {
     private final int registerFile;
     private final int[] locals;
     private final int lane;
+    private final boolean isVectorKernel;
 
     private MethodVisitor code;
 
     private KernelEmitter(Op op, char[] signature, int vectorLanes, boolean isVectorKernel) {
+        this.isVectorKernel = isVectorKernel;
         arguments = new Value[signature.length];
         locals = new int[signature.length];
         registerFile = isVectorKernel ? 1 : 0;
@@ -59,7 +61,7 @@ final class KernelEmitter implements ScalarCode.Source {
                     ? VALUES.create(Op.LANE, type, 0, null, null)
                     : VALUES.create(Op.INPUT, type, 0, new Port("operand", type, letter < TYPES.length, i), null);
             locals[i] = next;
-            next += !arguments[i].varying && type.isWide() ? 2 : 1;
+            next += !isVectorKernel && isWideUniform(i) ? 2 : 1;
         }
         lane = isVectorKernel ? registerFile + 5 : next;
         value = VALUES.create(op, arguments[0].type, 0, null, null, Arrays.copyOfRange(arguments, 1, arguments.length));
@@ -97,7 +99,7 @@ final class KernelEmitter implements ScalarCode.Source {
      */
     static byte[] vectorKernel(Op op, char[] signature, int vectorLanes) {
         KernelEmitter emitter = new KernelEmitter(op, signature, vectorLanes, /* isVectorKernel= */ true);
-        emitter.floatsFromBits();
+        emitter.uniformsFromBits();
         emitter.plainLoop();
         if (vectorLanes != Kernel.NO_VECTORS) {
             emitter.vectorLoop(vectorLanes);
@@ -109,9 +111,30 @@ final class KernelEmitter implements ScalarCode.Source {
         return writer.visitMethod(Opcodes.ACC_PUBLIC | access, method, type, null, null);
     }
 
-    private void floatsFromBits() {
+    private boolean isWideUniform(int argument) {
+        return !arguments[argument].varying && arguments[argument].type.isWide();
+    }
+
+    /** Pushes the bits of a wide uniform, for which a vector kernel gets the register's number. */
+    private void wideBits(int argument) {
+        code.visitVarInsn(Opcodes.ALOAD, registerFile);
+        code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "uniforms", "[J");
+        code.visitVarInsn(Opcodes.ILOAD, locals[argument]);
+        code.visitInsn(Opcodes.LALOAD);
+    }
+
+    /** Returns the local of an argument in the plain loop. Those of a vector kernel's wide uniforms come last. */
+    private int plainLocal(int argument) {
+        return isVectorKernel && isWideUniform(argument) ? lane + 2 * (argument + 1) : locals[argument];
+    }
+
+    private void uniformsFromBits() {
         for (int i = 0; i < arguments.length; i++) {
-            if (!arguments[i].varying && arguments[i].type == Type.F32) {
+            if (isWideUniform(i)) {
+                wideBits(i);
+                Jvm.fromBits(code, arguments[i].type);
+                code.visitVarInsn(Opcodes.ISTORE + Jvm.kind(arguments[i].type), plainLocal(i));
+            } else if (!arguments[i].varying && arguments[i].type == Type.F32) {
                 code.visitVarInsn(Opcodes.ILOAD, locals[i]);
                 Bytecode.callStatic(code, "java/lang/Float", "intBitsToFloat", "(I)F");
                 code.visitVarInsn(Opcodes.FSTORE, locals[i]);
@@ -165,7 +188,7 @@ final class KernelEmitter implements ScalarCode.Source {
 
     private void parameter(int argument) {
         int kind = arguments[argument].varying ? 0 : Jvm.kind(arguments[argument].type);
-        code.visitVarInsn(Opcodes.ILOAD + kind, locals[argument]);
+        code.visitVarInsn(Opcodes.ILOAD + kind, plainLocal(argument));
     }
 
     /** Pushes a varying argument's array, or a uniform one itself. */
@@ -196,6 +219,8 @@ final class KernelEmitter implements ScalarCode.Source {
         for (int i = 0; i < arguments.length; i++) {
             if (arguments[i].varying) {
                 fetch(i);
+            } else if (isWideUniform(i)) {
+                wideBits(i);
             } else {
                 code.visitVarInsn(Opcodes.ILOAD, locals[i]);
             }

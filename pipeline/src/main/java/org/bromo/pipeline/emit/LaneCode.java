@@ -1,6 +1,7 @@
 package org.bromo.pipeline.emit;
 
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
 import org.bromo.pipeline.ir.Op;
@@ -25,7 +26,9 @@ final class LaneCode {
     private final VectorCode vectors;
     private final int lane;
     private final int zero;
-    private VectorCode.@Nullable Local zeros;
+
+    /** The vectors of ints and of longs that hold {@link #zero}. */
+    private final Map<VectorKind, VectorCode.Local> zeros = new HashMap<>();
 
     /**
      * For each operand, the local that holds its array if it is varying, or its bits if it is uniform. A constant needs
@@ -34,7 +37,7 @@ final class LaneCode {
     private final Map<Value, Integer> sources = new HashMap<>();
 
     /**
-     * The locals that hold each value so far. A condition may be held as a vector and as either kind of mask, and is
+     * The locals that hold each value so far. A condition may be held as a vector and as any kind of mask, and is
      * converted when needed.
      */
     private final Map<Value, Map<VectorKind, VectorCode.Local>> held = new HashMap<>();
@@ -50,15 +53,15 @@ final class LaneCode {
         this.zero = zero;
     }
 
-    /** Takes a varying value's array, or a uniform value's 32 bits, from the stack. */
+    /** Takes a varying value's array, or a uniform value's bits as an int or a long, from the stack. */
     void bind(Value value) {
-        int local = vectors.newLocal();
+        int local = vectors.newWideLocal();
         sources.put(value, local);
         if (value.varying || value.op == Op.OUTPUT) {
             vectors.requireNonNull();
             code.visitVarInsn(Opcodes.ASTORE, local);
         } else {
-            code.visitVarInsn(Opcodes.ISTORE, local);
+            code.visitVarInsn(value.type.isWide() ? Opcodes.LSTORE : Opcodes.ISTORE, local);
         }
     }
 
@@ -78,7 +81,7 @@ final class LaneCode {
         if (!sources.containsKey(uniform)) {
             Bytecode.push(code, (int) uniform.immediate);
         } else {
-            code.visitVarInsn(Opcodes.ILOAD, source(uniform));
+            code.visitVarInsn(uniform.type.isWide() ? Opcodes.LLOAD : Opcodes.ILOAD, source(uniform));
         }
     }
 
@@ -90,14 +93,15 @@ final class LaneCode {
     private Map<VectorKind, VectorCode.Local> forms(Value value) {
         Map<VectorKind, VectorCode.Local> forms = held.get(value);
         if (forms == null) {
-            forms = new HashMap<>();
+            forms = new LinkedHashMap<>();
             held.put(value, forms);
         }
         return forms;
     }
 
     private static VectorKind kindOf(Value value) {
-        return Schedule.typeOf(value) == Type.F32 ? VectorKind.FLOATS : VectorKind.INTS;
+        Type type = Schedule.typeOf(value);
+        return VectorKind.of(type.isFloat(), type.isWide());
     }
 
     private VectorCode.Local vector(Value value) {
@@ -122,13 +126,20 @@ final class LaneCode {
             return hold(value, vectors.broadcast(kind));
         }
         // C2 would repeat a bare broadcast in each iteration, but it hoists the result of an operation out of the loop.
-        VectorCode.Local bits = vectors.broadcast(VectorKind.INTS);
-        if (zeros == null) {
+        VectorKind integers = VectorKind.of(/* floating= */ false, kind.isWide());
+        VectorCode.Local bits = vectors.lanewise(Intrinsic.OR, vectors.broadcast(integers), zeros(integers));
+        return hold(value, kind == integers ? bits : vectors.convert(Intrinsic.BITCAST, bits, kind));
+    }
+
+    private VectorCode.Local zeros(VectorKind kind) {
+        VectorCode.Local known = zeros.get(kind);
+        if (known == null) {
             code.visitVarInsn(Opcodes.ILOAD, zero);
-            zeros = vectors.broadcast(VectorKind.INTS);
+            code.visitInsn(kind.isWide() ? Opcodes.I2L : Opcodes.NOP);
+            known = vectors.broadcast(kind);
+            zeros.put(kind, known);
         }
-        bits = vectors.lanewise(Intrinsic.OR, bits, zeros);
-        return hold(value, kind == VectorKind.INTS ? bits : vectors.convert(Intrinsic.BITCAST, bits, kind));
+        return known;
     }
 
     private VectorCode.Local ints(int constant) {
@@ -137,7 +148,16 @@ final class LaneCode {
     }
 
     private boolean isMask(Value value) {
-        return forms(value).containsKey(VectorKind.INT_MASK) || forms(value).containsKey(VectorKind.FLOAT_MASK);
+        return anyMask(value) != null;
+    }
+
+    private VectorCode.@Nullable Local anyMask(Value condition) {
+        for (VectorCode.Local form : forms(condition).values()) {
+            if (form.kind().isMask()) {
+                return form;
+            }
+        }
+        return null;
     }
 
     VectorCode.Local mask(Value condition, VectorKind kind) {
@@ -148,13 +168,7 @@ final class LaneCode {
         if (known != null) {
             return known;
         }
-        VectorKind other = kind == VectorKind.INT_MASK ? VectorKind.FLOAT_MASK : VectorKind.INT_MASK;
-        return hold(
-                condition,
-                vectors.convert(
-                        Intrinsic.CONVERT,
-                        Objects.requireNonNull(forms(condition).get(other)),
-                        kind));
+        return hold(condition, vectors.convert(Intrinsic.CONVERT, Objects.requireNonNull(anyMask(condition)), kind));
     }
 
     private VectorCode.Local compute(Value value) {
@@ -168,10 +182,17 @@ final class LaneCode {
             case COPY, OUTPUT -> vector(a);
             case SELECT -> vectors.blend(vector(value.operand(2)), vector(b), mask(a, kind.mask()));
             case BITCAST, CONVERT -> vectors.convert(intrinsic(value.op), vector(a), kind);
+            case UCONVERT -> zeroExtend(vector(a));
             case QUAD_SWIZZLE -> quadSwizzle(vector(a), value);
             case SHL, SHR, SAR -> shift(intrinsic(value.op), vector(a), b);
             default -> lanewise(value);
         };
+    }
+
+    private VectorCode.Local zeroExtend(VectorCode.Local ints) {
+        VectorCode.Local longs = vectors.convert(Intrinsic.CONVERT, ints, VectorKind.LONGS);
+        code.visitLdcInsn(0xffffffffL);
+        return vectors.lanewise(Intrinsic.AND, longs, vectors.broadcast(VectorKind.LONGS));
     }
 
     /** In a kernel the pattern is a second operand. In a fused loop it is the instruction's immediate. */
@@ -197,11 +218,15 @@ final class LaneCode {
     }
 
     private VectorCode.Local shift(Intrinsic op, VectorCode.Local shifted, Value count) {
+        boolean wide = shifted.kind().isWide();
+        int largest = wide ? 63 : 31;
         if (count.varying) {
-            return vectors.lanewise(op, shifted, vectors.lanewise(Intrinsic.AND, vector(count), ints(31)));
+            VectorCode.Local counts = vectors.lanewise(Intrinsic.AND, vector(count), ints(largest));
+            return vectors.lanewise(
+                    op, shifted, wide ? vectors.convert(Intrinsic.CONVERT, counts, VectorKind.LONGS) : counts);
         }
         pushBits(count);
-        Bytecode.push(code, 31);
+        Bytecode.push(code, largest);
         code.visitInsn(Opcodes.IAND);
         return vectors.shift(op, shifted);
     }

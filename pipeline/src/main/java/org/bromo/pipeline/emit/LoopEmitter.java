@@ -149,7 +149,7 @@ public final class LoopEmitter {
                 code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "uniforms", "[J");
                 argument(i);
                 code.visitInsn(Opcodes.LALOAD);
-                code.visitInsn(Opcodes.L2I);
+                code.visitInsn(value.type.isWide() ? Opcodes.NOP : Opcodes.L2I);
             }
             body.bind(value);
         }

@@ -6,7 +6,6 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.jdk.Bytecode;
 import org.bromo.pipeline.jdk.Cpu;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
@@ -14,9 +13,6 @@ import org.objectweb.asm.Opcodes;
  * Writes the JVM instructions of one arithmetic operation on scalars, for a uniform value or for one lane of a kernel.
  */
 final class ScalarCode {
-    private static final String OP_TYPE = "L" + ClassNames.OP + ";";
-    private static final String TYPE_TYPE = "L" + ClassNames.TYPE + ";";
-
     /** Pushes an operand, in its own JVM type. */
     interface Source {
         void push(int operand);
@@ -27,27 +23,16 @@ final class ScalarCode {
     /** Writes an operation, which leaves its result on the stack. */
     static void emit(MethodVisitor code, Op op, Type type, Type[] operands, Source source) {
         Type from = operands[0];
-        if (op == Op.UCONVERT && from == Type.I32 && type != Type.I32) {
-            source.push(0);
-            Bytecode.callStatic(code, "java/lang/Integer", "toUnsignedLong", "(I)J");
-            code.visitInsn(type.isFloat() ? instruction(Op.CONVERT, type, Type.I64) : Opcodes.NOP);
-            return;
-        }
-        int instruction = instruction(op, type, from);
-        String owner = instruction < 0 ? owner(op, from) : null;
-        if (instruction < 0 && owner == null) {
-            evaluate(code, op, type, operands, source);
-            return;
-        }
+        boolean keepsSign = from.isFloat() == type.isFloat() && type != Type.I64;
+        int instruction = instruction(op == Op.UCONVERT && keepsSign ? Op.CONVERT : op, type, from);
         StringBuilder descriptor = new StringBuilder("(");
         for (int i = 0; i < operands.length; i++) {
             source.push(i);
             descriptor.append(Jvm.scalar(operands[i]));
         }
-        if (owner != null) {
+        if (instruction < 0) {
             descriptor.append(')').append(Jvm.scalar(type));
-            Bytecode.callStatic(
-                    code, owner, op.name().replace("_", "").toLowerCase(Locale.ROOT), descriptor.toString());
+            Bytecode.callStatic(code, owner(op, from), methodName(op, type), descriptor.toString());
         } else if (op == Op.BITCAST) {
             Jvm.toBits(code, from);
             Jvm.fromBits(code, type);
@@ -77,48 +62,19 @@ final class ScalarCode {
         };
     }
 
-    /**
-     * Returns the class that has a static method for the operation, or null. The method's name is the operation's, in
-     * lower case and without underscores.
-     */
-    private static @Nullable String owner(Op op, Type from) {
+    /** Returns the class that has a static method for an operation without an instruction. */
+    private static String owner(Op op, Type from) {
         return switch (op) {
             case ABS, MIN, MAX -> "java/lang/Math";
             case FMA -> Cpu.HAS_FMA || from.isWide() ? "java/lang/Math" : ClassNames.ARITHMETIC;
-            case SELECT, EQ, NE, LT, LE -> ClassNames.SCALAR_OPS;
-            case ULT,
-                    ULE,
-                    UMIN,
-                    UMAX,
-                    DIV,
-                    UDIV,
-                    UREM,
-                    SQRT,
-                    BIT_COUNT,
-                    LEADING_ZEROS,
-                    REVERSE_BITS,
-                    TO_HALF,
-                    FROM_HALF -> from.isWide() ? null : ClassNames.SCALAR_OPS;
-            case REM -> from == Type.I32 || from == Type.F64 ? ClassNames.SCALAR_OPS : null;
-            default -> null;
+            default -> ClassNames.SCALAR_OPS;
         };
     }
 
-    /** Writes a call of the IR's constant evaluator, which does the rare operations. */
-    private static void evaluate(MethodVisitor code, Op op, Type type, Type[] operands, Source source) {
-        code.visitFieldInsn(Opcodes.GETSTATIC, ClassNames.OP, op.name(), OP_TYPE);
-        code.visitFieldInsn(Opcodes.GETSTATIC, ClassNames.TYPE, type.name(), TYPE_TYPE);
-        code.visitFieldInsn(Opcodes.GETSTATIC, ClassNames.TYPE, operands[0].name(), TYPE_TYPE);
-        for (int i = 0; i < 3; i++) {
-            if (i < operands.length) {
-                source.push(i);
-                Jvm.toBits(code, operands[i]);
-            } else {
-                code.visitInsn(Opcodes.LCONST_0);
-            }
-        }
-        Bytecode.callStatic(code, ClassNames.ARITHMETIC, "evaluate", "(" + OP_TYPE + TYPE_TYPE + TYPE_TYPE + "JJJ)J");
-        Jvm.fromBits(code, type);
+    /** A method has its operation's name in lower case and without underscores. A conversion adds its result's type. */
+    private static String methodName(Op op, Type type) {
+        String name = op.name().replace("_", "").toLowerCase(Locale.ROOT);
+        return op == Op.UCONVERT ? name.concat(type.name()) : name;
     }
 
     static Type[] operandTypes(Value value) {

@@ -1,8 +1,8 @@
 package org.bromo.pipeline.ir;
 
 /**
- * What each arithmetic operation means, on the bits of its operands. Constant folding uses it, and so does generated
- * code for the operations that have no JVM instruction.
+ * What each arithmetic operation means, on the bits of its operands. Constant folding uses it, and every form of
+ * generated code must agree with it.
  */
 public final class Arithmetic {
     private static final int HALF_NAN = 0x7e00;

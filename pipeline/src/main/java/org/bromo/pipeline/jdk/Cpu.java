@@ -18,6 +18,9 @@ public final class Cpu {
     /** The lanes of the widest vector of ints, from 4 to 16. Before AVX2 only floats are wider, and most loops need both. */
     public static final int VECTOR_LANES = Math.clamp(VectorSupport.getMaxLaneCount(int.class), 4, 16);
 
+    /** Whether a vector holds at least four lanes of 64 bits. Such a CPU can also count and reverse bits in vectors. */
+    public static final boolean HAS_WIDE_VECTORS = VECTOR_LANES >= 8;
+
     /** Whether one instruction permutes the bytes of vectors of 16 ints. */
     public static final boolean PERMUTES_BYTES = VECTOR_LANES == 16 && FEATURES.contains("avx512_vbmi");
 

@@ -3,8 +3,10 @@ package org.bromo.pipeline.jdk;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
+import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.Vector;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
@@ -43,6 +45,9 @@ public enum IntrinsicFallback
     SHL(VectorOperators.LSHL),
     SHR(VectorOperators.LSHR),
     SAR(VectorOperators.ASHR),
+    BIT_COUNT(VectorOperators.BIT_COUNT),
+    LEADING_ZEROS(VectorOperators.LEADING_ZEROS_COUNT),
+    REVERSE_BITS(VectorOperators.REVERSE),
     EQ(VectorOperators.EQ),
     NE(VectorOperators.NE),
     LT(VectorOperators.LT),
@@ -106,9 +111,7 @@ public enum IntrinsicFallback
 
     @Override
     public VectorSupport.Vector apply(VectorSupport.Vector a, int count, VectorSupport.VectorMask unused) {
-        return FallbackCounter.countIfWarming()
-                ? a
-                : ((IntVector) a).lanewise((VectorOperators.Binary) operator, count);
+        return FallbackCounter.countIfWarming() ? a : ((Vector) a).lanewise((VectorOperators.Binary) operator, count);
     }
 
     @Override
@@ -155,6 +158,11 @@ public enum IntrinsicFallback
             return (Vector) standIn(species, false);
         }
         VectorSpecies exact = (VectorSpecies) species;
+        if (exact.elementSize() == Long.SIZE) {
+            return exact.elementType() == long.class
+                    ? LongVector.broadcast(exact, bits)
+                    : DoubleVector.broadcast(exact, Double.longBitsToDouble(bits));
+        }
         return exact.elementType() == int.class
                 ? IntVector.broadcast(exact, (int) bits)
                 : FloatVector.broadcast(exact, Float.intBitsToFloat((int) bits));
@@ -177,9 +185,7 @@ public enum IntrinsicFallback
             Native.read(index, words, 0, words.length);
             return IntVector.fromArray((VectorSpecies) species, words, 0);
         }
-        return array instanceof int[] ints
-                ? IntVector.fromArray((VectorSpecies) species, ints, (int) index)
-                : FloatVector.fromArray((VectorSpecies) species, (float[]) array, (int) index);
+        return ((VectorSpecies) species).fromArray(array, (int) index);
     }
 
     @Override
@@ -192,6 +198,10 @@ public enum IntrinsicFallback
             Native.write(words, 0, index, words.length);
         } else if (array instanceof int[] ints) {
             ((IntVector) vector).intoArray(ints, (int) index);
+        } else if (array instanceof long[] longs) {
+            ((LongVector) vector).intoArray(longs, (int) index);
+        } else if (array instanceof double[] doubles) {
+            ((DoubleVector) vector).intoArray(doubles, (int) index);
         } else {
             ((FloatVector) vector).intoArray((float[]) array, (int) index);
         }

@@ -1,7 +1,9 @@
 package org.bromo.pipeline.jdk;
 
+import jdk.incubator.vector.DoubleVector;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import jdk.incubator.vector.LongVector;
 import jdk.incubator.vector.VectorShape;
 import jdk.incubator.vector.VectorSpecies;
 import jdk.internal.vm.vector.VectorSupport;
@@ -44,6 +46,30 @@ public final class VectorClasses {
         public static final Class<?> FLOAT_MASK = FloatVector.SPECIES_512.maskType();
 
         private Bits512() {}
+    }
+
+    /** The classes of vectors with 4 lanes of 64 bits. */
+    public static final class Wide256 {
+        public static final VectorSupport.VectorSpecies<Long> LONG_SPECIES = internal(LongVector.SPECIES_256);
+        public static final VectorSupport.VectorSpecies<Double> DOUBLE_SPECIES = internal(DoubleVector.SPECIES_256);
+        public static final Class<?> LONGS = LongVector.SPECIES_256.vectorType();
+        public static final Class<?> DOUBLES = DoubleVector.SPECIES_256.vectorType();
+        public static final Class<?> LONG_MASK = LongVector.SPECIES_256.maskType();
+        public static final Class<?> DOUBLE_MASK = DoubleVector.SPECIES_256.maskType();
+
+        private Wide256() {}
+    }
+
+    /** The classes of vectors with 8 lanes of 64 bits. */
+    public static final class Wide512 {
+        public static final VectorSupport.VectorSpecies<Long> LONG_SPECIES = internal(LongVector.SPECIES_512);
+        public static final VectorSupport.VectorSpecies<Double> DOUBLE_SPECIES = internal(DoubleVector.SPECIES_512);
+        public static final Class<?> LONGS = LongVector.SPECIES_512.vectorType();
+        public static final Class<?> DOUBLES = DoubleVector.SPECIES_512.vectorType();
+        public static final Class<?> LONG_MASK = LongVector.SPECIES_512.maskType();
+        public static final Class<?> DOUBLE_MASK = DoubleVector.SPECIES_512.maskType();
+
+        private Wide512() {}
     }
 
     /** The classes of the CPU's own width, for code that was written before the CPU was known. */

@@ -39,6 +39,7 @@ public final class VectorCode {
     private final MethodVisitor code;
     private final int lanes;
     private final String shape;
+    private final String wideShape;
     private final int scalar;
     private int locals;
 
@@ -51,8 +52,15 @@ public final class VectorCode {
         shape = lanes == CPU_LANES
                 ? VECTOR_CLASSES + "$OfCpu"
                 : Bytecode.join(VECTOR_CLASSES, "$Bits", Integer.toString(32 * lanes));
+        wideShape = Bytecode.join(VECTOR_CLASSES, "$Wide", Integer.toString(64 * lanes));
         locals = firstFreeLocal;
-        scalar = newLocal();
+        scalar = newWideLocal();
+    }
+
+    /** Returns a local that can hold a long or a double. */
+    public int newWideLocal() {
+        locals += 2;
+        return locals - 2;
     }
 
     public int newLocal() {
@@ -90,9 +98,10 @@ public final class VectorCode {
     private void address(VectorKind kind, int array, int index) {
         shape(kind);
         container(array, index);
-        code.visitInsn(Opcodes.ICONST_2);
+        code.visitInsn(kind.isWide() ? Opcodes.ICONST_3 : Opcodes.ICONST_2);
         code.visitInsn(Opcodes.LSHL);
-        code.visitFieldInsn(Opcodes.GETSTATIC, "jdk/internal/misc/Unsafe", "ARRAY_INT_BASE_OFFSET", "J");
+        String header = kind.isWide() ? "ARRAY_LONG_BASE_OFFSET" : "ARRAY_INT_BASE_OFFSET";
+        code.visitFieldInsn(Opcodes.GETSTATIC, "jdk/internal/misc/Unsafe", header, "J");
         code.visitInsn(Opcodes.LADD);
         code.visitInsn(Opcodes.ICONST_0);
     }
@@ -103,12 +112,14 @@ public final class VectorCode {
         code.visitInsn(Opcodes.I2L);
     }
 
-    /** Broadcasts the 32 bits that are on the stack to all lanes. */
+    /** Broadcasts the bits that are on the stack to all lanes. They are an int, or a long if the kind is wide. */
     public Local broadcast(VectorKind kind) {
-        code.visitVarInsn(Opcodes.ISTORE, scalar);
+        if (!kind.isWide()) {
+            code.visitInsn(Opcodes.I2L);
+        }
+        code.visitVarInsn(Opcodes.LSTORE, scalar);
         shape(kind);
-        code.visitVarInsn(Opcodes.ILOAD, scalar);
-        code.visitInsn(Opcodes.I2L);
+        code.visitVarInsn(Opcodes.LLOAD, scalar);
         Bytecode.push(code, VectorSupport.MODE_BROADCAST);
         species(kind);
         fallback("MOVE");
@@ -199,19 +210,23 @@ public final class VectorCode {
 
     /** Pushes a class, its element type and its length. */
     private void shape(VectorKind kind) {
-        code.visitFieldInsn(Opcodes.GETSTATIC, shape, kind.name(), CLASS);
+        code.visitFieldInsn(Opcodes.GETSTATIC, classes(kind), kind.name(), CLASS);
         element(kind);
+    }
+
+    private String classes(VectorKind kind) {
+        return kind.isWide() ? wideShape : shape;
     }
 
     /** Pushes a vector's class, its mask's class, its element type and its length. */
     private void typed(VectorKind kind) {
-        code.visitFieldInsn(Opcodes.GETSTATIC, shape, kind.name(), CLASS);
-        code.visitFieldInsn(Opcodes.GETSTATIC, shape, kind.mask().name(), CLASS);
+        code.visitFieldInsn(Opcodes.GETSTATIC, classes(kind), kind.name(), CLASS);
+        code.visitFieldInsn(Opcodes.GETSTATIC, classes(kind), kind.mask().name(), CLASS);
         element(kind);
     }
 
     private void element(VectorKind kind) {
-        code.visitFieldInsn(Opcodes.GETSTATIC, kind.isFloat() ? "java/lang/Float" : "java/lang/Integer", "TYPE", CLASS);
+        code.visitFieldInsn(Opcodes.GETSTATIC, kind.boxName, "TYPE", CLASS);
         pushLanes();
     }
 
@@ -224,7 +239,7 @@ public final class VectorCode {
     }
 
     private void species(VectorKind kind) {
-        code.visitFieldInsn(Opcodes.GETSTATIC, shape, kind.isFloat() ? "FLOAT_SPECIES" : "INT_SPECIES", SPECIES);
+        code.visitFieldInsn(Opcodes.GETSTATIC, classes(kind), kind.speciesName, SPECIES);
     }
 
     private void fallback(String name) {

@@ -42,7 +42,7 @@ final class KernelCalls {
                     table[at + OPERANDS + i] = (int) operand.immediate;
                 } else if (operand.op != Op.LANE) {
                     table[at + OPERANDS + i] = schedule.register(operand);
-                    table[at + FETCHED] |= operand.varying ? 0 : 1 << i;
+                    table[at + FETCHED] |= operand.varying || operand.type.isWide() ? 0 : 1 << i;
                 }
             }
             if (value.op == Op.QUAD_SWIZZLE) {

@@ -16,6 +16,7 @@ import org.bromo.pipeline.runtime.GroupRunner;
 import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.runtime.RoutineCode;
 import org.bromo.pipeline.runtime.VectorLoop;
+import org.bromo.pipeline.schedule.Fusion;
 import org.bromo.pipeline.schedule.Schedule;
 import org.bromo.pipeline.schedule.Step;
 
@@ -65,7 +66,7 @@ final class RoutineLinker {
         EmittedRoutine emitted = RoutineEmitter.emit(schedule);
         List<byte[]> files = new ArrayList<>(emitted.classFiles().values());
         for (Step.FusionGroup group : emitted.tables().groups) {
-            files.add(LoopEmitter.classFile(schedule, group, new BitSet(), target.lanes()));
+            files.add(LoopEmitter.classFile(schedule, group, new BitSet(), Fusion.loopLanes(group, target.lanes())));
         }
         return files;
     }

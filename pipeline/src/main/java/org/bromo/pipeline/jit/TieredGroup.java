@@ -7,6 +7,7 @@ import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.runtime.LiveLanes;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.runtime.VectorLoop;
+import org.bromo.pipeline.schedule.Fusion;
 import org.bromo.pipeline.schedule.FusionShape;
 import org.bromo.pipeline.schedule.Schedule;
 import org.bromo.pipeline.schedule.Step;
@@ -26,6 +27,7 @@ final class TieredGroup extends GroupRunner {
     private final Schedule schedule;
     private final Step.FusionGroup group;
     private final int vectorLanes;
+    private final int loopLanes;
     private final boolean promotes;
 
     /** The register of the group's test mask, or -1 if it has none. */
@@ -42,6 +44,7 @@ final class TieredGroup extends GroupRunner {
         this.schedule = schedule;
         this.group = group;
         vectorLanes = target.lanes();
+        loopLanes = Fusion.loopLanes(group, vectorLanes);
         promotes = target.promotes();
         test = group.test() == null ? -1 : schedule.register(group.test());
         if (target.jit() == Settings.Jit.FUSED) {
@@ -51,7 +54,7 @@ final class TieredGroup extends GroupRunner {
 
     private Binding bind(boolean atOnce) {
         FusionShape shape = new FusionShape(schedule, group);
-        return new Binding(FusedLoop.of(schedule, group, shape, vectorLanes, atOnce), shape.arguments());
+        return new Binding(FusedLoop.of(schedule, group, shape, loopLanes, atOnce), shape.arguments());
     }
 
     @Override
@@ -65,7 +68,7 @@ final class TieredGroup extends GroupRunner {
         Binding bound = binding;
         VectorLoop ready = bound == null ? null : bound.shared.loop;
         if (bound != null && ready != null) {
-            lanes.run(ready, registers, bound.arguments, vectorLanes);
+            lanes.run(ready, registers, bound.arguments, loopLanes);
         } else {
             runKernels(registers, lanes);
         }

@@ -34,6 +34,10 @@ public final class Optimizer {
             tidy(program);
         }
         checked(program, UniformDivision.run(program));
+        if (checked(program, Expansion.run(program))) {
+            DeadCode.run(program);
+            checked(program, UnseenNans.run(program));
+        }
         checked(program, Addressing.run(program));
         checked(program, DeadCode.run(program));
         checked(program, Hoisting.run(program));

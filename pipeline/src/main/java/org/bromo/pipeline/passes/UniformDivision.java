@@ -46,13 +46,21 @@ public final class UniformDivision extends Rewriter {
         return (value.op == Op.DIV || value.op == Op.UDIV || value.op == Op.REM || value.op == Op.UREM)
                 && value.varying
                 && value.type == Type.I32
-                && !value.operand(1).varying;
+                && !unguarded(value.operand(1)).varying;
+    }
+
+    /** WGSL's compilers replace a divisor with 1 in the lanes that would overflow. This returns the divisor itself. */
+    private static Value unguarded(Value divisor) {
+        return divisor.varying && divisor.op == Op.SELECT && divisor.operand(1).is(1) ? divisor.operand(2) : divisor;
     }
 
     @Override
     void instruction(Value value) {
         if (applies(value)) {
-            value.replaceWith(divide(inserter, value.op, value.operand(0), value.operand(1)));
+            Value divisor = value.operand(1);
+            Value result = divide(inserter, value.op, value.operand(0), unguarded(divisor));
+            Value byOne = value.op == Op.DIV || value.op == Op.UDIV ? value.operand(0) : inserter.i32(0);
+            value.replaceWith(divisor.varying ? inserter.select(divisor.operand(0), byOne, result) : result);
             changed = true;
         } else {
             inserter.reinsert(value);

@@ -3,7 +3,7 @@ package org.bromo.pipeline.runtime;
 import org.bromo.pipeline.ir.Arithmetic;
 
 /**
- * The frequent scalar operations that no single JVM instruction does. Generated code finds each method by its
+ * The scalar operations that no single JVM instruction does. Generated code finds each method by its
  * operation's name, in lower case and without underscores, so no Java code calls them.
  */
 public final class ScalarOps {
@@ -50,6 +50,14 @@ public final class ScalarOps {
         return b == 0 ? -1 : a % b;
     }
 
+    public static long rem(long a, long b) {
+        return b == 0 ? -1 : a % b;
+    }
+
+    public static float rem(float a, float b) {
+        return a % b;
+    }
+
     /** The JVM's remainder is a slow call, and reducing a large angle takes seven remainders by 1. */
     public static double rem(double a, double b) {
         return b == 1 && Math.abs(a) < 0x1p62 ? Math.copySign(a - (double) (long) a, a) : a % b;
@@ -61,6 +69,34 @@ public final class ScalarOps {
 
     public static int urem(int a, int b) {
         return b == 0 ? -1 : Integer.remainderUnsigned(a, b);
+    }
+
+    public static long div(long a, long b) {
+        return b == 0 ? -1 : a / b;
+    }
+
+    public static long udiv(long a, long b) {
+        return b == 0 ? -1 : Long.divideUnsigned(a, b);
+    }
+
+    public static long urem(long a, long b) {
+        return b == 0 ? -1 : Long.remainderUnsigned(a, b);
+    }
+
+    public static long umin(long a, long b) {
+        return Long.compareUnsigned(a, b) < 0 ? a : b;
+    }
+
+    public static long umax(long a, long b) {
+        return Long.compareUnsigned(a, b) < 0 ? b : a;
+    }
+
+    public static int ult(long a, long b) {
+        return Long.compareUnsigned(a, b) < 0 ? -1 : 0;
+    }
+
+    public static int ule(long a, long b) {
+        return ~ult(b, a);
     }
 
     // C2 vectorises a choice between floats, but not one between ints.
@@ -124,6 +160,47 @@ public final class ScalarOps {
         return Integer.reverse(a);
     }
 
+    public static long bitcount(long a) {
+        return Long.bitCount(a);
+    }
+
+    public static long leadingzeros(long a) {
+        return Long.numberOfLeadingZeros(a);
+    }
+
+    public static long reversebits(long a) {
+        return Long.reverse(a);
+    }
+
+    public static int uconvertI32(double a) {
+        return (int) Math.clamp((long) a, 0, 0xffffffffL);
+    }
+
+    public static long uconvertI64(int a) {
+        return Integer.toUnsignedLong(a);
+    }
+
+    public static long uconvertI64(float a) {
+        return uconvertI64((double) a);
+    }
+
+    public static long uconvertI64(double a) {
+        return a >= 0x1p63 ? (long) (a - 0x1p63) | Long.MIN_VALUE : Math.max((long) a, 0);
+    }
+
+    /** A number that is too large for a signed conversion is halved, and its lowest bit still counts for rounding. */
+    public static float uconvertF32(long a) {
+        return a >= 0 ? (float) a : 2 * (float) (a >>> 1 | (a & 1));
+    }
+
+    public static double uconvertF64(int a) {
+        return (double) Integer.toUnsignedLong(a);
+    }
+
+    public static double uconvertF64(long a) {
+        return a >= 0 ? (double) a : 2 * (double) (a >>> 1 | (a & 1));
+    }
+
     public static int tohalf(float a) {
         return Arithmetic.toHalf(a);
     }
@@ -134,6 +211,10 @@ public final class ScalarOps {
 
     public static float sqrt(float a) {
         return (float) Math.sqrt(a);
+    }
+
+    public static double sqrt(double a) {
+        return Math.sqrt(a);
     }
 
     public static int select(int mask, int a, int b) {

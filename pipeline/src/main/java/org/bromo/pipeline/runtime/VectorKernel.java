@@ -4,7 +4,8 @@ import org.bromo.pipeline.ir.Port;
 
 /**
  * The superclass of the generated kernel of an operation that has a vector form. It counts the work of its plain loop,
- * until C2 has compiled its vector loop. An operand is a register's number, or a uniform value's bits.
+ * until C2 has compiled its vector loop. An operand is a register's number, or the bits of a uniform value of
+ * 32 bits.
  */
 public abstract class VectorKernel implements Promoter.Candidate {
     /**
@@ -78,6 +79,8 @@ public abstract class VectorKernel implements Promoter.Candidate {
     public final void prepare(RegisterFile scratch) {
         scratch.ints(Port.ACTIVE);
         scratch.floats(Port.ACTIVE);
+        scratch.longs(Port.ACTIVE);
+        scratch.doubles(Port.ACTIVE);
     }
 
     @Override

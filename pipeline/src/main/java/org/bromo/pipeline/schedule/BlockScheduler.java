@@ -58,6 +58,7 @@ final class BlockScheduler {
     private final List<Step> steps = new ArrayList<>();
     private final Map<Value, Entry> entries = new LinkedHashMap<>();
     private final Map<Value, Value> broadcasts = new HashMap<>();
+    private final Map<Value, Value> wideConstants = new HashMap<>();
     private final Map<Value, List<Value>> results;
     private int fused;
     private int lastPhase;
@@ -160,6 +161,9 @@ final class BlockScheduler {
     }
 
     private Entry place(Value value, Kind kind, int earliest) {
+        if (kind == Kind.FUSED) {
+            holdWideConstants(value);
+        }
         Entry entry = new Entry(value, kind);
         entry.phase = earliest;
         for (int i = 0; i < value.arity(); i++) {
@@ -176,6 +180,22 @@ final class BlockScheduler {
             fused++;
         }
         return entry;
+    }
+
+    /** Copies constants of 64 bits to uniform registers, because the arguments of kernels and loops are ints. */
+    private void holdWideConstants(Value value) {
+        for (int i = 0; i < value.arity(); i++) {
+            Value operand = value.operand(i);
+            if (operand.isConstant() && operand.type.isWide()) {
+                Value copy = wideConstants.get(operand);
+                if (copy == null) {
+                    copy = copy(program, operand, false, value.line);
+                    wideConstants.put(operand, copy);
+                    place(copy, Kind.SCALAR, 0);
+                }
+                value.setOperand(i, copy);
+            }
+        }
     }
 
     /** Copies uniform operands to varying registers where a hand-written kernel takes them only as arrays. */
@@ -224,6 +244,7 @@ final class BlockScheduler {
         }
         entries.clear();
         broadcasts.clear();
+        wideConstants.clear();
         fused = 0;
         lastPhase = 0;
         lastKernelPhase = -1;

@@ -11,16 +11,47 @@ public final class Fusion {
     private Fusion() {}
 
     public static boolean hasVectorForm(Value value) {
-        if (value.type.isWide() || (value.arity() > 0 && value.operand(0).type.isWide())) {
+        boolean wide = isWide(value);
+        if (wide && !Cpu.HAS_WIDE_VECTORS) {
             return false;
         }
         return switch (value.op) {
-            case DIV -> value.type == Type.F32;
+            case DIV -> value.type.isFloat();
             case FMA -> Cpu.HAS_FMA;
-            case UDIV, REM, UREM, UCONVERT, BIT_COUNT, LEADING_ZEROS, REVERSE_BITS, TO_HALF, FROM_HALF -> false;
-            case OUTPUT, QUAD_SWIZZLE -> true;
+            case ABS -> value.type != Type.I64;
+            case BIT_COUNT, LEADING_ZEROS, REVERSE_BITS -> Cpu.HAS_WIDE_VECTORS;
+            // Only AVX-512 converts between longs and floats.
+            case CONVERT ->
+                value.type.isFloat()
+                        ? value.operand(0).type != Type.I64
+                        : value.type != Type.I64 || !value.operand(0).type.isFloat();
+            case UCONVERT -> value.type == Type.I64 && value.operand(0).type == Type.I32;
+            case UDIV, REM, UREM, TO_HALF, FROM_HALF -> false;
+            case OUTPUT -> true;
+            case QUAD_SWIZZLE -> !wide;
             default -> value.op.isArithmetic();
         };
+    }
+
+    /** Returns whether an instruction takes or gives 64 bits. */
+    public static boolean isWide(Value value) {
+        return value.type.isWide()
+                || (value.arity() > 0 && value.operand(0).type.isWide());
+    }
+
+    /** Returns the lanes of a vector loop that holds a value of 64 bits, where other loops have so many. */
+    public static int wideLanes(int vectorLanes) {
+        return Math.max(vectorLanes / 2, 4);
+    }
+
+    /** Returns the lanes of a group's fused loop. All its vectors have as many lanes, so that they convert directly. */
+    public static int loopLanes(Step.FusionGroup group, int vectorLanes) {
+        for (Value value : group.values()) {
+            if (isWide(value)) {
+                return wideLanes(vectorLanes);
+            }
+        }
+        return vectorLanes;
     }
 
     /** Returns whether an instruction loads from one range at an offset for each lane. */

@@ -81,6 +81,17 @@ class UniformDivisionTest {
     }
 
     @Test
+    void aDivisorThatSomeLanesReplaceWithOneIsStillAMultiplication() {
+        Function<Builder, Value> body = b -> {
+            Value x = b.input(Programs.X);
+            Value divisor = b.select(b.eq(x, b.i32(12)), b.i32(1), b.input(Programs.N));
+            return b.add(b.mul(b.div(x, divisor), 100), b.rem(x, divisor));
+        };
+        assertTrue(Programs.all(Op.DIV, Programs.optimised(body).body).isEmpty());
+        Programs.check(body, x -> x == 12 ? 1200 : x / 5 * 100 + x % 5);
+    }
+
+    @Test
     void dividingByZeroGivesAllOnes() {
         RegisterFile registers = new RegisterFile();
         registers.ints(X)[0] = -12;
