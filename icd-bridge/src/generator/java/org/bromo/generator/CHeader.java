@@ -54,7 +54,7 @@ final class CHeader {
             Member member = members.get(i);
             int end = i + 1 < members.size() ? members.get(i + 1).offset() : layout.size();
             body.append("    ").append(declaration(member, end)).append(";\n");
-            checks.append(" && offsetof(%s, %s) == %d".formatted(name, member.name(), member.offset()));
+            checks.append(" && offsetof(%s, %s) == %d".formatted(name, nameInC(member), member.offset()));
         }
         text.append("typedef struct {\n%s} %s;\n".formatted(body, name));
         text.append("_Static_assert(sizeof(%s) == %d%s, \"%1$s\");\n".formatted(name, layout.size(), checks));
@@ -73,6 +73,10 @@ final class CHeader {
             bytes = StructLayout.of(type).size();
         }
         String length = member.shape() == Shape.ARRAY ? "[" + (end - member.offset()) / bytes + "]" : "";
-        return type + " " + member.name() + length;
+        return type + " " + nameInC(member) + length;
+    }
+
+    private static String nameInC(Member member) {
+        return member.name().replace("$", "");
     }
 }

@@ -26,6 +26,7 @@ final class PointerRules {
             entry("vkCmdSetBlendConstants.blendConstants", "4"),
             entry("vkCmdSetSampleMaskEXT.pSampleMask", "1"),
             entry("vkGetCalibratedTimestampsKHR.pMaxDeviation", "1"),
+            entry("vkGetDescriptorSetLayoutSizeEXT.pLayoutSizeInBytes", "1"),
             entry("vkGetDeviceGroupPeerMemoryFeatures.pPeerMemoryFeatures", "1"),
             entry("vkGetDeviceMemoryCommitment.pCommittedMemoryInBytes", "1"),
             entry("vkGetDeviceImageSparseMemoryRequirements.pSparseMemoryRequirements", SPARSE_COUNT),

@@ -112,10 +112,11 @@ record StructLayout(String name, int size, OptionalInt type, List<Member> member
     private static List<Member> members(Class<?> struct) throws IllegalAccessException {
         List<Member> members = new ArrayList<>();
         for (Method getter : struct.getMethods()) {
-            if (!isGetter(getter)) {
+            if (!isGetter(getter) || getter.getName().equals("address")) {
                 continue;
             }
-            String constant = getter.getName().toUpperCase(Locale.ROOT);
+            // LWJGL calls a member address$ where its own method address is in the way, and so do the views.
+            String constant = getter.getName().replace("$", "").toUpperCase(Locale.ROOT);
             for (Field field : struct.getFields()) {
                 if (field.getName().equals(constant) && !constant.equals("SIZEOF")) {
                     members.add(member(getter.getName(), field.getInt(null), getter.getReturnType()));

@@ -7,6 +7,7 @@ import static org.lwjgl.vulkan.VK14.*;
 
 import java.util.List;
 import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.BufferedDescriptor;
 
 /** The rows of the capability table for descriptors, and for what an access outside one does. */
 final class DescriptorFeatures {
@@ -21,6 +22,7 @@ final class DescriptorFeatures {
                         shaderSampledImageArrayDynamicIndexing shaderStorageBufferArrayDynamicIndexing
                         shaderStorageImageArrayDynamicIndexing
                         """),
+                descriptorBuffer(),
                 descriptorIndexing(),
                 extension("EXT_image_robustness", 1).features("ImageRobustnessFeatures", "robustImageAccess"),
                 extension("EXT_inline_uniform_block", 1)
@@ -58,6 +60,37 @@ final class DescriptorFeatures {
                         .features("Vulkan14Features", "pushDescriptor")
                         .properties("PushDescriptorPropertiesKHR")
                         .with("maxPushDescriptors", PUSH_DESCRIPTORS));
+    }
+
+    private static FeatureSet descriptorBuffer() {
+        return extension("EXT_descriptor_buffer", 1)
+                .features("DescriptorBufferFeaturesEXT", """
+                        descriptorBuffer descriptorBufferImageLayoutIgnored descriptorBufferPushDescriptors
+                        """)
+                .properties("DescriptorBufferPropertiesEXT")
+                .with("""
+                        combinedImageSamplerDescriptorSingleArray bufferlessPushDescriptors
+                        allowSamplerImageViewPostSubmitCreation
+                        """, true)
+                .with("descriptorBufferOffsetAlignment", Integer.BYTES)
+                .with("""
+                        maxDescriptorBufferBindings maxResourceDescriptorBufferBindings
+                        maxSamplerDescriptorBufferBindings
+                        """, DeviceLimits.DESCRIPTOR_BUFFERS)
+                .with("maxEmbeddedImmutableSamplerBindings", BindingBlock.MAX_SETS)
+                .with("maxEmbeddedImmutableSamplers", DeviceLimits.EMBEDDED_SAMPLERS)
+                .with("""
+                        samplerDescriptorSize combinedImageSamplerDescriptorSize sampledImageDescriptorSize
+                        storageImageDescriptorSize uniformTexelBufferDescriptorSize robustUniformTexelBufferDescriptorSize
+                        storageTexelBufferDescriptorSize robustStorageTexelBufferDescriptorSize uniformBufferDescriptorSize
+                        robustUniformBufferDescriptorSize storageBufferDescriptorSize robustStorageBufferDescriptorSize
+                        inputAttachmentDescriptorSize accelerationStructureDescriptorSize
+                        """, BufferedDescriptor.BYTES)
+                .with("maxSamplerDescriptorBufferRange maxResourceDescriptorBufferRange", DeviceLimits.ALLOCATION_BYTES)
+                .with("""
+                        samplerDescriptorBufferAddressSpaceSize resourceDescriptorBufferAddressSpaceSize
+                        descriptorBufferAddressSpaceSize
+                        """, DeviceLimits.HEAP_BYTES);
     }
 
     private static FeatureSet descriptorIndexing() {

@@ -26,6 +26,8 @@ public final class DeviceLimits {
 
     public static final int DESCRIPTORS = 1 << 20;
     public static final int PUSH_DESCRIPTORS = 32;
+    public static final int DESCRIPTOR_BUFFERS = 32;
+    public static final int EMBEDDED_SAMPLERS = 2048;
     public static final int INLINE_BLOCK_BYTES = 4096;
 
     /** The {@code VkShaderStageFlags} of the stages that a graphics pipeline may have. */

@@ -6,7 +6,6 @@ import org.bromo.device.descriptors.DescriptorSet;
 import org.bromo.device.descriptors.DescriptorUpdateTemplate;
 import org.bromo.device.descriptors.PipelineLayout;
 import org.bromo.device.handles.Handles;
-import org.bromo.device.handles.VulkanException;
 import org.bromo.device.pipelines.Pipeline;
 import org.bromo.device.queue.BindPoint;
 import org.bromo.device.recording.CommandBuffer;
@@ -53,9 +52,7 @@ public final class BindingCommands {
             long pSets,
             int dynamicCount,
             long pDynamicOffsets) {
-        if (firstSet < 0 || count < 0 || firstSet > layout.setCount() - count) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "the layout has only " + layout.setCount() + " sets");
-        }
+        layout.requireSets(firstSet, count);
         int taken = 0;
         for (int i = 0; i < count; i++) {
             int index = firstSet + i;

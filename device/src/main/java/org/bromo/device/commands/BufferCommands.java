@@ -36,6 +36,9 @@ public final class BufferCommands {
                 buffer.record().release();
                 throw refusal;
             }
+            if (device.directory() != null) {
+                device.directory().addSparse(buffer);
+            }
         }
         Handles.publish(buffer, pBuffer);
     }

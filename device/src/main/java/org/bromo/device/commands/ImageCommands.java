@@ -130,7 +130,11 @@ public final class ImageCommands {
     }
 
     public static void vkCreateImageView(Device device, VkImageViewCreateInfo info, long allocator, long pView) {
-        Handles.publish(new ImageView(device.records(), info), pView);
+        ImageView view = new ImageView(device.records(), info);
+        if (device.directory() != null) {
+            device.directory().add(view);
+        }
+        Handles.publish(view, pView);
     }
 
     public static void vkDestroyImageView(Device device, @Nullable ImageView view, long allocator) {
@@ -138,7 +142,11 @@ public final class ImageCommands {
     }
 
     public static void vkCreateSampler(Device device, VkSamplerCreateInfo info, long allocator, long pSampler) {
-        Handles.publish(new Sampler(device.records(), info), pSampler);
+        Sampler sampler = new Sampler(device.records(), info);
+        if (device.directory() != null) {
+            device.directory().add(sampler);
+        }
+        Handles.publish(sampler, pSampler);
     }
 
     public static void vkDestroySampler(Device device, @Nullable Sampler sampler, long allocator) {

@@ -1,9 +1,14 @@
 package org.bromo.device.descriptors;
 
+import static org.lwjgl.vulkan.EXTDescriptorBuffer.VK_DESCRIPTOR_SET_LAYOUT_CREATE_DESCRIPTOR_BUFFER_BIT_EXT;
+import static org.lwjgl.vulkan.EXTDescriptorBuffer.VK_DESCRIPTOR_SET_LAYOUT_CREATE_EMBEDDED_IMMUTABLE_SAMPLERS_BIT_EXT;
 import static org.lwjgl.vulkan.VK10.*;
 import static org.lwjgl.vulkan.VK12.VK_DESCRIPTOR_BINDING_VARIABLE_DESCRIPTOR_COUNT_BIT;
 import static org.lwjgl.vulkan.VK13.VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
+import static org.lwjgl.vulkan.VK14.VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +22,11 @@ import org.bromo.device.resources.Sampler;
 import org.bromo.device.structs.VkDescriptorSetLayoutBinding;
 import org.bromo.device.structs.VkDescriptorSetLayoutBindingFlagsCreateInfo;
 import org.bromo.device.structs.VkDescriptorSetLayoutCreateInfo;
+import org.bromo.pipeline.abi.Bindings;
+import org.bromo.pipeline.abi.Bindings.Storage;
 import org.bromo.pipeline.abi.DescriptorRecord;
 import org.bromo.pipeline.abi.Range;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lays a set's descriptors out one after another, in the order of their bindings' numbers. An inline uniform block is
@@ -29,6 +37,8 @@ public final class DescriptorSetLayout extends VulkanObject {
     private final List<Binding> bindings = new ArrayList<>();
     private final int dynamicCount;
     private final long inlineBytes;
+    private final @Nullable BufferLayout inBuffer;
+    private final byte @Nullable [] embeddedSamplers;
 
     /**
      * One binding of the layout.
@@ -98,6 +108,59 @@ public final class DescriptorSetLayout extends VulkanObject {
         }
         inlineBytes = inline;
         dynamicCount = dynamic;
+        boolean embeds = (info.flags() & VK_DESCRIPTOR_SET_LAYOUT_CREATE_EMBEDDED_IMMUTABLE_SAMPLERS_BIT_EXT) != 0;
+        boolean pushes = (info.flags() & VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT) != 0;
+        boolean buffered = (info.flags() & VK_DESCRIPTOR_SET_LAYOUT_CREATE_DESCRIPTOR_BUFFER_BIT_EXT) != 0;
+        // Pushed descriptors and embedded samplers need no buffer, so they stay in the device's own memory.
+        inBuffer = buffered && !embeds && !pushes ? new BufferLayout(bindings) : null;
+        embeddedSamplers = embeds ? embed(offset) : null;
+    }
+
+    private byte[] embed(int bytes) {
+        if (bytes > DeviceLimits.EMBEDDED_SAMPLERS * DescriptorRecord.BYTES) {
+            throw new VulkanException(
+                    VK_ERROR_OUT_OF_DEVICE_MEMORY, "maxEmbeddedImmutableSamplers is " + DeviceLimits.EMBEDDED_SAMPLERS);
+        }
+        ByteBuffer descriptors = ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
+        for (Binding binding : bindings) {
+            for (int i = 0; i < binding.samplers.length; i++) {
+                descriptors.putLong(binding.end(i) + DescriptorRecord.SAMPLER, binding.samplers[i]);
+            }
+        }
+        return descriptors.array();
+    }
+
+    /** Returns the descriptors of a layout of embedded samplers, in the form of a pushed set. */
+    public byte[] embeddedSamplers() {
+        if (embeddedSamplers == null) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "the set's layout was not created for embedded samplers");
+        }
+        return embeddedSamplers;
+    }
+
+    /** Returns the size of a set in a descriptor buffer. A layout whose sets never lie in one has a size of zero. */
+    public int bufferBytes() {
+        return inBuffer == null ? 0 : inBuffer.bytes();
+    }
+
+    /** Returns the offset of a binding in a descriptor buffer, as {@link #bufferBytes} does the size. */
+    public int bufferOffset(int number) {
+        int index = indexOf(number);
+        return inBuffer == null ? 0 : inBuffer.offset(index);
+    }
+
+    /** Tells the compiler where the bindings lie, given the number of their set. */
+    void describe(int set, List<Bindings.Binding> all) {
+        for (int i = 0; i < bindings.size(); i++) {
+            Binding binding = bindings.get(i);
+            if (inBuffer == null) {
+                int count = binding.descriptors(binding.count);
+                all.add(new Bindings.Binding(set, binding.number, binding.offset, count, binding.dynamicIndex));
+            } else {
+                Storage storage = binding.inline() ? Storage.INLINE_IN_BUFFER : Storage.BUFFER;
+                all.add(new Bindings.Binding(set, binding.number, inBuffer.offset(i), binding.count, -1, storage));
+            }
+        }
     }
 
     /** How many descriptors a layout asks for in all, and how many more its variable binding could be given. */

@@ -4,7 +4,6 @@ import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.bromo.device.descriptors.DescriptorSetLayout.Binding;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
@@ -41,14 +40,7 @@ public final class PipelineLayout extends VulkanObject {
             if (layout == null) {
                 continue;
             }
-            for (Binding binding : layout.bindings()) {
-                all.add(new Bindings.Binding(
-                        set,
-                        binding.number(),
-                        binding.offset(),
-                        binding.descriptors(binding.count()),
-                        binding.dynamicIndex()));
-            }
+            layout.describe(set, all);
             dynamic += layout.dynamicCount();
         }
         if (dynamic > BindingBlock.MAX_DYNAMIC_OFFSETS) {
@@ -65,6 +57,13 @@ public final class PipelineLayout extends VulkanObject {
 
     public int setCount() {
         return setLayouts.length;
+    }
+
+    /** Refuses the command unless the layout has all of these sets. */
+    public void requireSets(int first, int count) {
+        if (first < 0 || count < 0 || first > setCount() - count) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "the layout has only " + setCount() + " sets");
+        }
     }
 
     /** Returns how many dynamic offsets a set takes when it is bound. */

@@ -1,6 +1,7 @@
 package org.bromo.device.logical;
 
 import static org.lwjgl.vulkan.EXTDepthRangeUnrestricted.VK_EXT_DEPTH_RANGE_UNRESTRICTED_EXTENSION_NAME;
+import static org.lwjgl.vulkan.EXTDescriptorBuffer.VK_EXT_DESCRIPTOR_BUFFER_EXTENSION_NAME;
 
 import java.util.Set;
 import org.bromo.device.capabilities.DeviceLimits;
@@ -12,6 +13,7 @@ import org.bromo.device.memory.Heap;
 import org.bromo.device.memory.Releasable;
 import org.bromo.device.queue.Queues;
 import org.bromo.device.queue.SparseWrites;
+import org.bromo.device.resources.Directory;
 import org.bromo.device.resources.RecordPools;
 import org.bromo.device.sanitizer.QueueSanitizer;
 import org.bromo.device.sparse.SparseSpace;
@@ -30,6 +32,7 @@ public final class Device extends DispatchableObject implements Releasable {
     private final Set<String> extensions;
     private final int subgroupSize;
     private final @Nullable Robustness robustness;
+    private final @Nullable Directory directory;
     private @Nullable SparseSpace sparse;
     private volatile boolean released;
 
@@ -45,6 +48,9 @@ public final class Device extends DispatchableObject implements Releasable {
         this.robustness = robustness;
         queues = new Queues(physicalDevice, monitor, heap);
         this.extensions = extensions;
+        directory = extensions.contains(VK_EXT_DESCRIPTOR_BUFFER_EXTENSION_NAME)
+                ? new Directory(heap.createDirectory(), records)
+                : null;
         if (Settings.current().check()) {
             queues.addObserver(new QueueSanitizer(queues.get(0, 0)));
         }
@@ -104,6 +110,11 @@ public final class Device extends DispatchableObject implements Releasable {
             queues.addObserver(new SparseWrites(sparse));
         }
         return sparse;
+    }
+
+    /** Returns what descriptor buffers can name, or null if the device does not have their extension. */
+    public @Nullable Directory directory() {
+        return directory;
     }
 
     public RecordPools records() {

@@ -9,6 +9,7 @@ import java.util.Map;
 import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.DeviceMemory.Kind;
+import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.Range;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ public final class Heap {
     private long usedBytes;
     private int lastIndex;
     private long releases;
+    private volatile @Nullable DirectoryTables directory;
 
     /** Memory that can be exported gets a file of its own. */
     public synchronized DeviceMemory allocate(long size, boolean exportable) {
@@ -160,9 +162,19 @@ public final class Heap {
         return releases;
     }
 
-    /** Writes the {@link Range} that covers the table of allocations. */
-    public void describeTable(long range) {
-        Range.write(range, table.address(), TABLE_BYTES);
+    /** Creates the tables that descriptor buffers need. A device does so at most once. */
+    public DirectoryTables createDirectory() {
+        DirectoryTables created = new DirectoryTables();
+        directory = created;
+        return created;
+    }
+
+    /** Tells a {@link BindingBlock} of the tables in which shaders check addresses and descriptors. */
+    public void describeTables(long bindings) {
+        Range.write(bindings + BindingBlock.ALLOCATIONS, table.address(), TABLE_BYTES);
+        if (directory != null) {
+            directory.describe(bindings + BindingBlock.DIRECTORY);
+        }
     }
 
     /** Frees the table, and the allocations that the application forgot to free. */
@@ -176,5 +188,8 @@ public final class Heap {
             memory.release();
         }
         table.free();
+        if (directory != null) {
+            directory.free();
+        }
     }
 }

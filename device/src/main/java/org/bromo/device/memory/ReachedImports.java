@@ -60,6 +60,15 @@ public final class ReachedImports {
         }
     }
 
+    /** Adds every import to which any descriptor may lead. */
+    public void addDescribed() {
+        for (Part part : parts) {
+            if (part.records.isDescribed()) {
+                part.addAll();
+            }
+        }
+    }
+
     /** Whether any descriptor may lead to an import. If none may, there is no need to search the sets. */
     public boolean anyIsDescribed() {
         for (Part part : parts) {

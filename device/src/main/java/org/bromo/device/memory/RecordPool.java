@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.jdk.Native;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The native records of one kind of object, which descriptors point to. A record is zeroed when its object goes, and
@@ -29,6 +30,7 @@ public final class RecordPool {
         private final long address;
         private boolean described;
         private volatile boolean released;
+        private @Nullable Runnable beforeRelease;
 
         /** A reused record counts as described, because stale descriptors may point to it. */
         private Slot(long address, boolean reused) {
@@ -44,6 +46,11 @@ public final class RecordPool {
         public long describe() {
             described = true;
             return address;
+        }
+
+        /** Sets the one action that must precede the record's release. */
+        public void beforeRelease(Runnable action) {
+            beforeRelease = action;
         }
 
         boolean isDescribed() {
@@ -62,6 +69,9 @@ public final class RecordPool {
 
         @Override
         public void release() {
+            if (beforeRelease != null) {
+                beforeRelease.run();
+            }
             clear();
             released = true;
             giveBack(address);

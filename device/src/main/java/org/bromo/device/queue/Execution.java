@@ -130,7 +130,7 @@ public final class Execution {
         for (int i = 0; i < BindPoint.COUNT; i++) {
             BindPoint bindPoint = BindPoint.at(i);
             Native.fill(bindingBlock(bindPoint), BindingBlock.BYTES, (byte) 0);
-            heap.describeTable(bindingBlock(bindPoint) + BindingBlock.ALLOCATIONS);
+            heap.describeTables(bindingBlock(bindPoint));
             if (target == null) {
                 pushedSets(bindPoint).rewind();
             }

@@ -3,6 +3,7 @@ package org.bromo.device.recording;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
 import java.util.Arrays;
+import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.Releasable;
@@ -20,11 +21,13 @@ import org.jspecify.annotations.Nullable;
 /** A {@code VkCommandBuffer}: the recording so far, and the state that the next command will be recorded with. */
 public final class CommandBuffer extends DispatchableObject {
     private static final byte[] NOTHING_PUSHED = {};
+    private static final long[] NO_BUFFERS = {};
 
     private final boolean primary;
     private final byte[][] pushed = new byte[BindPoint.COUNT][];
     private Recording recording = new Recording();
     private BoundState bound = new BoundState();
+    private long[] descriptorBuffers = NO_BUFFERS;
     private @Nullable PassInstance pass;
     private @Nullable Rendering rendering;
 
@@ -38,6 +41,7 @@ public final class CommandBuffer extends DispatchableObject {
         recording = new Recording();
         Arrays.fill(pushed, NOTHING_PUSHED);
         bound = new BoundState();
+        descriptorBuffers = NO_BUFFERS;
         pass = null;
         rendering = null;
     }
@@ -110,6 +114,29 @@ public final class CommandBuffer extends DispatchableObject {
 
     public void push(BindPoint bindPoint, int set, byte[] descriptors) {
         pushed[bindPoint.ordinal()] = descriptors;
+        bindDescriptors(bindPoint, set, descriptors);
+    }
+
+    /** Replaces all descriptor buffers with those at these device addresses. */
+    public void bindDescriptorBuffers(long[] addresses) {
+        descriptorBuffers = addresses;
+    }
+
+    public void bindSetInBuffer(BindPoint bindPoint, int set, int buffer, long offset) {
+        if (buffer < 0 || buffer >= descriptorBuffers.length) {
+            throw new VulkanException(
+                    VK_ERROR_UNKNOWN, "no descriptor buffer is bound at index " + Integer.toUnsignedString(buffer));
+        }
+        if (offset < 0 || offset > DeviceLimits.ALLOCATION_BYTES) {
+            throw new VulkanException(
+                    VK_ERROR_UNKNOWN, "maxResourceDescriptorBufferRange is " + DeviceLimits.ALLOCATION_BYTES);
+        }
+        recording.references().addDescriptorBuffer();
+        add(new ResourceWrites.BindSetInBuffer(bindPoint, set, descriptorBuffers[buffer] + offset));
+    }
+
+    /** Binds a set that consists of these descriptors, which nobody may change. */
+    public void bindDescriptors(BindPoint bindPoint, int set, byte[] descriptors) {
         recording.references().addPushedDescriptors(descriptors);
         add(new ResourceWrites.PushSet(bindPoint, set, descriptors));
     }

@@ -21,6 +21,7 @@ final class References {
     private final List<byte[]> pushes = new ArrayList<>();
     private final List<ImportedRange> importedRanges = new ArrayList<>();
     private boolean followsAddresses;
+    private boolean bindsDescriptorBuffers;
 
     private record ImportedRange(DeviceMemory memory, long address, long bytes) {}
 
@@ -47,6 +48,11 @@ final class References {
         pushes.add(descriptors);
     }
 
+    /** Any bytes may be written to a descriptor buffer until a shader reads it, so it may lead to all that is described. */
+    void addDescriptorBuffer() {
+        bindsDescriptorBuffers = true;
+    }
+
     void addDeviceAddresses() {
         followsAddresses = true;
     }
@@ -70,7 +76,9 @@ final class References {
         if (followsAddresses) {
             imports.addAddressed();
         }
-        if (imports.anyIsDescribed()) {
+        if (bindsDescriptorBuffers) {
+            imports.addDescribed();
+        } else if (imports.anyIsDescribed()) {
             for (DescriptorSet set : sets) {
                 DescriptorSet.reach(set.isReleased() ? new byte[0] : set.contents(), imports);
             }
@@ -95,13 +103,13 @@ final class References {
 
     /** The sets are read now, since they may have been updated after they were bound. */
     private MemoryUse throughDescriptors(FreedResource freed) {
-        if (sets.isEmpty() && pushes.isEmpty()) {
+        if (sets.isEmpty() && pushes.isEmpty() && !bindsDescriptorBuffers) {
             return MemoryUse.NONE;
         }
         if (!freed.isDescribed()) {
             return freed.object() instanceof Slot ? MemoryUse.INDIRECT : MemoryUse.NONE;
         }
-        boolean reached = !pushes.isEmpty();
+        boolean reached = !pushes.isEmpty() || bindsDescriptorBuffers;
         for (int i = 0; i < sets.size() && !reached; i++) {
             reached = sets.get(i).mayLeadTo(freed);
         }

@@ -56,6 +56,17 @@ public final class ResourceWrites {
         }
     }
 
+    /** Shaders check the device address as they would any other, so the command holds no memory. */
+    record BindSetInBuffer(BindPoint bindPoint, int index, long deviceAddress) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            Range.write(
+                    execution.bindingBlock(bindPoint) + BindingBlock.SETS + (long) index * Range.BYTES,
+                    deviceAddress,
+                    0);
+        }
+    }
+
     record PushSet(BindPoint bindPoint, int index, byte[] descriptors) implements Command {
         @Override
         public void execute(Execution execution) {

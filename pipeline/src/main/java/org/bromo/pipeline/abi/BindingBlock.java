@@ -13,7 +13,10 @@ public final class BindingBlock {
 
     public static final int PUSH_CONSTANTS = 0;
 
-    /** An array with a {@link Range} for each set, which covers the set's descriptors. */
+    /**
+     * An array with a {@link Range} for each set, which covers the set's descriptors. A set in a descriptor buffer has its
+     * device address there and a size of zero, so a shader that expects the other kind of set finds an empty one.
+     */
     public static final int SETS = PUSH_CONSTANTS + MAX_PUSH_CONSTANT_BYTES;
 
     /**
@@ -22,8 +25,11 @@ public final class BindingBlock {
      */
     public static final int ALLOCATIONS = SETS + MAX_SETS * Range.BYTES;
 
+    /** A {@link Range} over the {@link DescriptorDirectory}, which is empty on a device without descriptor buffers. */
+    public static final int DIRECTORY = ALLOCATIONS + Range.BYTES;
+
     /** An int that tells this draw or dispatch from all others. Only a shader with probes reads it. */
-    public static final int COMMAND = ALLOCATIONS + Range.BYTES;
+    public static final int COMMAND = DIRECTORY + Range.BYTES;
 
     /** The fields of {@link DrawFacts}, which only a checked shader reads. */
     public static final int CHECK_FACTS = COMMAND + Long.BYTES;

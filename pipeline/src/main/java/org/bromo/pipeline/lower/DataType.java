@@ -141,6 +141,11 @@ public final class DataType {
         return declaration.opcode == SpvOpTypeRuntimeArray;
     }
 
+    /** Whether this image or sampled image is a texel buffer whose value ends with the range of its texels. */
+    boolean hasTexelRange() {
+        return (kind == Kind.IMAGE || kind == Kind.SAMPLED_IMAGE) && scalarCount > 2;
+    }
+
     /** Whether this vector is an invocation's share of a {@linkplain CooperativeMatrices cooperative matrix}. */
     public boolean isCooperative() {
         return declaration.opcode == SpvOpTypeCooperativeMatrixKHR;

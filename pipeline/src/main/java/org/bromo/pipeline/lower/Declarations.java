@@ -2,10 +2,12 @@ package org.bromo.pipeline.lower;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
+import java.util.Arrays;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.sampling.TexelRange;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 
@@ -30,15 +32,23 @@ final class Declarations {
             case SpvOpTypeRuntimeArray -> new DataType(Kind.ARRAY, type, l.type(type.elementType()), Integer.MAX_VALUE);
             case SpvOpTypeStruct -> structure(l, type);
             case SpvOpTypeCooperativeMatrixKHR -> CooperativeMatrices.type(l, type);
-            case SpvOpTypeImage -> new DataType(Kind.IMAGE, type, Type.I64);
+            case SpvOpTypeImage -> image(l, Kind.IMAGE, type, type);
             case SpvOpTypeSampler -> new DataType(Kind.SAMPLER, type, Type.I64);
-            case SpvOpTypeSampledImage -> new DataType(Kind.SAMPLED_IMAGE, type, Type.I64, Type.I64);
+            case SpvOpTypeSampledImage -> image(l, Kind.SAMPLED_IMAGE, type, l.module.definition(type.imageType()));
             case SpvOpTypePointer ->
                 type.storageClass() == SpvStorageClassPhysicalStorageBuffer
                         ? new DataType(Kind.POINTER, type, Type.I64)
                         : new DataType(Kind.POINTER, type, Type.I64, Type.I32, Type.I32);
             default -> throw SpirvException.malformed("%" + type.result + " is not the type of a value");
         };
+    }
+
+    /** An image's value is its view, then its sampler if it has one, and then any {@link TexelRange}. */
+    private static DataType image(Lowering l, Kind kind, Instruction type, Instruction image) {
+        boolean ranged = l.usesDescriptorBuffers && image.opcode == SpvOpTypeImage && image.dimension() == SpvDimBuffer;
+        Type[] scalars = new Type[(kind == Kind.IMAGE ? 1 : 2) + (ranged ? TexelRange.SCALARS : 0)];
+        Arrays.fill(scalars, Type.I64);
+        return new DataType(kind, type, scalars);
     }
 
     private static int width(Instruction type, int narrowest) {

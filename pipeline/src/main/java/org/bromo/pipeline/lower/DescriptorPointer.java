@@ -4,7 +4,6 @@ import static org.lwjgl.util.spvc.Spv.*;
 
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.Bindings;
-import org.bromo.pipeline.abi.DescriptorRecord;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.analysis.ShaderProperties;
@@ -13,9 +12,9 @@ import org.bromo.pipeline.analysis.ShaderResource;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
-import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.sampling.TexelRange;
 import org.bromo.pipeline.spirv.Decorations;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
@@ -26,18 +25,15 @@ import org.bromo.pipeline.spirv.SpirvException;
  */
 public final class DescriptorPointer extends Pointer {
     private final Instruction variable;
-    private final Bindings.Binding binding;
-    private final Memory set;
+    private final Descriptors descriptors;
 
     /** The index, within the binding, of the first descriptor that the pointer covers. */
     public final Value index;
 
-    private DescriptorPointer(
-            Lowering l, DataType type, Instruction variable, Bindings.Binding binding, Memory set, Value index) {
+    private DescriptorPointer(Lowering l, DataType type, Instruction variable, Descriptors descriptors, Value index) {
         super(l, type);
         this.variable = variable;
-        this.binding = binding;
-        this.set = set;
+        this.descriptors = descriptors;
         this.index = index;
     }
 
@@ -74,7 +70,10 @@ public final class DescriptorPointer extends Pointer {
         }
         Memory set =
                 Range.read(b, Space.CONSTANT, resources(b), b.i32(BindingBlock.SETS + binding.set() * Range.BYTES));
-        return new DescriptorPointer(l, l.pointee(l.type(variable.type)), variable, binding, set, b.i32(0));
+        Descriptors descriptors = binding.storage() == Bindings.Storage.SET
+                ? new SetDescriptors(b, binding, set)
+                : new BufferedDescriptors(b, binding, set);
+        return new DescriptorPointer(l, l.pointee(l.type(variable.type)), variable, descriptors, b.i32(0));
     }
 
     private static Pointer block(Lowering l, DataType type, Memory memory, boolean coherent) {
@@ -88,26 +87,11 @@ public final class DescriptorPointer extends Pointer {
             return this;
         }
         type.require(Kind.STRUCT);
-        return block(l, type, buffer(), l.decorations.isCoherent(variable.result, Decorations.SELF));
-    }
-
-    private Memory buffer() {
-        Value record = field(Type.I64, DescriptorRecord.BUFFER);
-        Value recordBytes = b.select(b.eq(record, b.i64(0)), b.i32(0), b.i32(Range.BYTES));
-        Memory whole = Range.read(b, space(), new Memory(Space.CONSTANT, record, recordBytes), b.i32(0));
-        Value offset = field(Type.I32, DescriptorRecord.BUFFER_OFFSET);
-        if (binding.dynamicIndex() >= 0) {
-            int first = BindingBlock.dynamicOffsets(binding.set()) + 4 * binding.dynamicIndex();
-            Value entry = b.add(b.shl(index, 2), first);
-            Memory offsets = new Memory(Space.CONSTANT, b.input(Ports.RESOURCES), b.i32(first + 4 * binding.count()));
-            offset = b.add(offset, b.load(Type.I32, offsets, entry));
-        }
-        offset = b.umin(offset, whole.limit());
-        Value range = b.umin(field(Type.I32, DescriptorRecord.BUFFER_RANGE), b.i32(MemoryPlace.FAR));
-        return new Memory(
-                whole.space(),
-                b.add(whole.base(), b.convertUnsigned(Type.I64, offset)),
-                b.umin(range, b.sub(whole.limit(), offset)));
+        return block(
+                l,
+                type,
+                descriptors.buffer(index, space()),
+                l.decorations.isCoherent(variable.result, Decorations.SELF));
     }
 
     /**
@@ -137,15 +121,16 @@ public final class DescriptorPointer extends Pointer {
 
     /** Returns how many descriptors the binding has in the set that is bound. */
     public Value available() {
-        Value first = b.i32(binding.offset());
-        Value inSet = b.udiv(b.sub(b.umax(set.limit(), first), first), b.i32(DescriptorRecord.BYTES));
-        return b.umin(inSet, b.i32(binding.count()));
+        return descriptors.available();
     }
 
-    public Value field(Type fieldType, int field) {
-        Value offset = b.add(b.mul(index, DescriptorRecord.BYTES), binding.offset() + field);
-        Value exists = b.ult(index, b.i32(binding.count()));
-        return b.load(fieldType, set, b.select(exists, offset, b.i32(MemoryPlace.FAR)));
+    /** Returns an {@code I64} that is zero only if this is the null descriptor of a buffer. */
+    public Value bufferName() {
+        return descriptors.bufferName(index);
+    }
+
+    public boolean isInDescriptorBuffer() {
+        return descriptors instanceof BufferedDescriptors;
     }
 
     @Override
@@ -155,12 +140,12 @@ public final class DescriptorPointer extends Pointer {
 
     public DescriptorPointer at(Value element) {
         type.require(Kind.ARRAY);
-        long descriptors = 1;
+        long stride = 1;
         for (DataType inner = type.part(0); inner.kind == Kind.ARRAY; inner = inner.part(0)) {
-            descriptors = Math.min(descriptors * inner.length, MemoryPlace.FAR);
+            stride = Math.min(stride * inner.length, MemoryPlace.FAR);
         }
-        Value first = b.mul(Numbers.atMost(b, element, binding.count() / descriptors + 1), b.i32((int) descriptors));
-        return new DescriptorPointer(l, type.part(0), variable, binding, set, b.add(index, first));
+        Value first = b.mul(Numbers.atMost(b, element, descriptors.binding.count() / stride + 1), b.i32((int) stride));
+        return new DescriptorPointer(l, type.part(0), variable, descriptors, b.add(index, first));
     }
 
     @Override
@@ -175,11 +160,23 @@ public final class DescriptorPointer extends Pointer {
             return all;
         }
         return switch (type.kind) {
-            case IMAGE -> new Value[] {field(Type.I64, DescriptorRecord.VIEW)};
-            case SAMPLER -> new Value[] {field(Type.I64, DescriptorRecord.SAMPLER)};
-            case SAMPLED_IMAGE ->
-                new Value[] {field(Type.I64, DescriptorRecord.VIEW), field(Type.I64, DescriptorRecord.SAMPLER)};
+            case IMAGE, SAMPLED_IMAGE -> image();
+            case SAMPLER -> new Value[] {descriptors.sampler(index)};
             default -> throw cannot("loaded from");
         };
+    }
+
+    private Value[] image() {
+        if (type.hasTexelRange()) {
+            Descriptors.Texels texels = descriptors.texels(index);
+            Value[] value = Declarations.blank(b, type, false);
+            value[0] = texels.view();
+            System.arraycopy(
+                    texels.range().scalars(b), 0, value, value.length - TexelRange.SCALARS, TexelRange.SCALARS);
+            return value;
+        }
+        return type.kind == Kind.IMAGE
+                ? new Value[] {descriptors.view(index, type.declaration.isStorageImage())}
+                : new Value[] {descriptors.view(index, false), descriptors.sampler(index)};
     }
 }

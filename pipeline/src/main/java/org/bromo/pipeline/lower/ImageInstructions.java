@@ -13,6 +13,7 @@ import org.bromo.pipeline.sampling.ImageOperands;
 import org.bromo.pipeline.sampling.ImageType;
 import org.bromo.pipeline.sampling.ImageType.Shape;
 import org.bromo.pipeline.sampling.Images;
+import org.bromo.pipeline.sampling.TexelRange;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
@@ -28,7 +29,7 @@ final class ImageInstructions {
     private final boolean isAttachment;
     private final Images images;
 
-    private ImageInstructions(Lowering l, Instruction instruction, DataType type, Value view) {
+    private ImageInstructions(Lowering l, Instruction instruction, DataType type, Value[] value) {
         this.l = l;
         this.b = l.b;
         this.instruction = instruction;
@@ -47,7 +48,9 @@ final class ImageInstructions {
                                 "images of dimension " + Integer.toUnsignedString(image.dimension()));
                 };
         boolean arrayed = isAttachment || (image.isArrayed() && shape != Shape.VOLUME);
-        images = new Images(b, new ImageType(shape, arrayed, texel.kind == Kind.FLOAT ? Type.F32 : Type.I32), view);
+        TexelRange range = type.hasTexelRange() ? TexelRange.ofImage(b, value) : null;
+        images = new Images(
+                b, new ImageType(shape, arrayed, texel.kind == Kind.FLOAT ? Type.F32 : Type.I32), value[0], range);
         for (LoweringObserver observer : l.observers) {
             observer.image(images);
         }
@@ -58,7 +61,7 @@ final class ImageInstructions {
         if (type.kind != Kind.SAMPLED_IMAGE) {
             type.require(Kind.IMAGE);
         }
-        return new ImageInstructions(l, instruction, type, l.scalars(instruction.image())[0]);
+        return new ImageInstructions(l, instruction, type, l.scalars(instruction.image()));
     }
 
     static Value[] lower(Lowering l, Instruction instruction) {
@@ -66,11 +69,11 @@ final class ImageInstructions {
         if (instruction.opcode == SpvOpSampledImage) {
             type.require(Kind.SAMPLED_IMAGE);
             Value view = on(l, instruction).view();
-            return new Value[] {view, l.scalar(instruction.sampler(), Kind.SAMPLER)};
+            return withRange(l, instruction, view, l.scalar(instruction.sampler(), Kind.SAMPLER));
         }
         if (instruction.opcode == SpvOpImage) {
             type.require(Kind.IMAGE);
-            return new Value[] {on(l, instruction).view()};
+            return withRange(l, instruction, on(l, instruction).view());
         }
         List<Value> values = on(l, instruction).result();
         if (!instruction.reportsResidency()) {
@@ -84,6 +87,16 @@ final class ImageInstructions {
         result[0] = converted(l, type.part(0).require(Kind.INTEGER), List.of(values.getLast()))[0];
         System.arraycopy(texel, 0, result, 1, texel.length);
         return result;
+    }
+
+    /** Completes the value of an image that is made from another, whose {@link TexelRange} it keeps. */
+    private static Value[] withRange(Lowering l, Instruction instruction, Value... records) {
+        List<Value> value = new ArrayList<>(List.of(records));
+        if (l.typeOf(instruction.image()).hasTexelRange()) {
+            List<Value> source = List.of(l.scalars(instruction.image()));
+            value.addAll(source.subList(source.size() - TexelRange.SCALARS, source.size()));
+        }
+        return l.type(instruction.type).check(value.toArray(new Value[0]));
     }
 
     /** A residency code is zero if all texels were resident. */
@@ -117,7 +130,7 @@ final class ImageInstructions {
         Pointer variable = l.pointer(instruction.image());
         DataType type = l.pointee(l.type(instruction.type));
         ImageInstructions image =
-                new ImageInstructions(l, instruction, variable.type.require(Kind.IMAGE), variable.load()[0]);
+                new ImageInstructions(l, instruction, variable.type.require(Kind.IMAGE), variable.load());
         ImageOperands operands = new ImageOperands(image.integers(instruction.coordinate()));
         operands.sample = l.unsigned(instruction.sample());
         image.addressed(operands);

@@ -33,6 +33,7 @@ public final class Lowering {
     public final Stage stage;
     public final int subgroupSize;
     public final boolean viewIsDevice;
+    final boolean usesDescriptorBuffers;
     /** The observers in the order in which they are told. A shader has none unless it is checked, relaxed or traced. */
     LoweringObserver[] observers = {};
 
@@ -51,7 +52,12 @@ public final class Lowering {
      * @param name the program's name, which shows in stack traces and profiles
      * @param viewIsDevice whether {@code ViewIndex} reads as {@code DeviceIndex}
      */
-    public record Target(String name, Specialization specialization, int subgroupSize, boolean viewIsDevice) {}
+    public record Target(
+            String name,
+            Specialization specialization,
+            int subgroupSize,
+            boolean viewIsDevice,
+            boolean usesDescriptorBuffers) {}
 
     /** The new lowering can give types and constants. Variables and code must wait for {@link #attach}. */
     public Lowering(Analysis analysis, Target target) {
@@ -59,6 +65,7 @@ public final class Lowering {
         specialization = target.specialization;
         subgroupSize = target.subgroupSize;
         viewIsDevice = target.viewIsDevice;
+        usesDescriptorBuffers = target.usesDescriptorBuffers;
         b = new Builder(target.name);
         module = analysis.module();
         decorations = module.decorations();

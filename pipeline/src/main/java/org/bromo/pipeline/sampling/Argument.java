@@ -35,7 +35,10 @@ enum Argument {
     /** The coverage of the traced invocation, or zero in lanes that are not traced. See {@link TapTrace}. */
     TRACED(Type.I32),
     /** The residency code so far, to which the routine adds that of its own texels. */
-    RESIDENCY(Type.I32);
+    RESIDENCY(Type.I32),
+    /** The address and the size of a {@link TexelRange}. */
+    TEXELS(Type.I64),
+    TEXEL_BYTES(Type.I32);
 
     private static final Argument[] ALL = values();
 

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Callee;
+import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Program;
@@ -12,6 +13,7 @@ import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One kind of image instruction. Its routines are chosen by the state of a view and of a sampler.
@@ -22,7 +24,7 @@ import org.bromo.pipeline.ir.Variable;
  */
 record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int component, int present, int uniform)
         implements Callee {
-    private static final int FIRST_OUTPUT = 32;
+    private static final int FIRST_OUTPUT = 33;
 
     enum Kind {
         SAMPLE,
@@ -151,7 +153,7 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
         Value[] results = {b.i32(0), b.i32(0), b.i32(0), b.i32(0)};
         Variable residency = has(Argument.RESIDENCY) ? b.variable(get(b, Argument.RESIDENCY)) : null;
         if (!state.isNull() && !(has(Argument.SAMPLER) && sampler.isNull())) {
-            View view = new View(b, get(b, Argument.VIEW), space(), residency);
+            View view = view(b, residency);
             YcbcrConversion ycbcr = kind == Kind.SAMPLE ? state.conversion() : null;
             if (ycbcr != null) {
                 results = new YcbcrSampling(b, this, view, state, sampler, ycbcr).results();
@@ -170,6 +172,14 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
             b.output(outputs.get(i), texel == Type.F32 ? b.fromBits(results[i]) : b.rawBits(results[i]));
         }
         return b.finish();
+    }
+
+    private View view(Builder b, @Nullable Variable residency) {
+        if (has(Argument.TEXELS)) {
+            Memory texels = new Memory(space(), get(b, Argument.TEXELS), get(b, Argument.TEXEL_BYTES));
+            return new View(b, get(b, Argument.VIEW), texels, residency);
+        }
+        return new View(b, get(b, Argument.VIEW), space(), residency);
     }
 
     @Override

@@ -22,11 +22,18 @@ public final class Images {
     private final Builder b;
     private final ImageType type;
     private final Value view;
+    private final @Nullable TexelRange range;
 
     /** The place of a texel. The offset of one that does not exist lies outside the memory. */
     public record Pointer(Memory memory, Value offset) {}
 
     public Images(Builder b, ImageType type, Value view) {
+        this(b, type, view, null);
+    }
+
+    /** A texel buffer may bring a range, which replaces the view's own texels. */
+    public Images(Builder b, ImageType type, Value view, @Nullable TexelRange range) {
+        this.range = range;
         this.b = b;
         this.type = type;
         this.view = view;
@@ -64,12 +71,22 @@ public final class Images {
 
     /** Fetches a texel of a sampled image or a uniform texel buffer. */
     public List<Value> fetch(ImageOperands operands) {
-        return typed(call(Kind.FETCH, Type.I32, 0, false, unfiltered(operands)));
+        return load(Kind.FETCH, false, operands);
     }
 
     /** Reads a texel of a storage image, a storage texel buffer or an input attachment. */
     public List<Value> read(ImageOperands operands) {
-        return typed(call(Kind.READ, Type.I32, 0, operands.isVolatile, unfiltered(operands)));
+        return load(Kind.READ, operands.isVolatile, operands);
+    }
+
+    private List<Value> load(Kind kind, boolean isVolatile, ImageOperands operands) {
+        Map<Argument, Value> arguments = unfiltered(operands);
+        List<Value> texel = typed(call(kind, Type.I32, 0, isVolatile, arguments));
+        if (range != null && operands.reportsResidency) {
+            Value x = arguments.getOrDefault(Argument.X, b.i32(0));
+            texel.set(texel.size() - 1, range.residency(b, new View(b, view, Space.CONSTANT), x));
+        }
+        return texel;
     }
 
     /** Writes a texel. Components that are not given are written as zero. */
@@ -93,7 +110,7 @@ public final class Images {
         }
         View record = new View(b, view, Space.GLOBAL);
         Value sample = arguments.getOrDefault(Argument.SAMPLE, zero);
-        return new Pointer(record.texels(), TexelAccess.offset(b, record, position, zero, sample, bytes, 1, 1));
+        return new Pointer(texels(Space.GLOBAL), TexelAccess.offset(b, record, position, zero, sample, bytes, 1, 1));
     }
 
     /** Returns the extent of a level, and then the number of array elements. */
@@ -101,7 +118,7 @@ public final class Images {
         View record = new View(b, view, Space.CONSTANT);
         List<Value> size = new ArrayList<>();
         for (int axis = 0; axis < type.shape().axes; axis++) {
-            size.add(record.size(level, axis));
+            size.add(size(record, level, axis));
         }
         if (type.arrayed()) {
             Value layers = record.size(b.i32(0), 2);
@@ -123,7 +140,11 @@ public final class Images {
         Map<Argument, Value> arguments = unfiltered(operands);
         View record = new View(b, view, Space.CONSTANT);
         Value level = arguments.getOrDefault(Argument.LEVEL, b.i32(0));
-        return axes(arguments).stream().map(axis -> record.size(level, axis)).toList();
+        return axes(arguments).stream().map(axis -> size(record, level, axis)).toList();
+    }
+
+    private Value size(View record, Value level, int axis) {
+        return range != null && axis == 0 ? range.count(b, record) : record.size(level, axis);
     }
 
     private static List<Integer> axes(Map<Argument, Value> arguments) {
@@ -137,7 +158,12 @@ public final class Images {
     }
 
     public Memory texels() {
-        return new View(b, view, Space.CONSTANT).texels();
+        return texels(Space.CONSTANT);
+    }
+
+    private Memory texels(Space space) {
+        View record = new View(b, view, space);
+        return range == null ? record.texels() : range.memory(b, record, space);
     }
 
     public Value levels() {
@@ -190,6 +216,11 @@ public final class Images {
         }
         put(arguments, Argument.LEVEL, operands.lod == null || operands.lod.is(0) ? null : operands.lod);
         put(arguments, Argument.SAMPLE, operands.sample);
+        if (range != null) {
+            Memory texels = texels();
+            arguments.put(Argument.TEXELS, texels.base());
+            arguments.put(Argument.TEXEL_BYTES, texels.limit());
+        }
         put(arguments, Argument.RESIDENCY, operands.reportsResidency ? b.i32(0) : null);
         return arguments;
     }

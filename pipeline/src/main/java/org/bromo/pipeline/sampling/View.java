@@ -1,5 +1,6 @@
 package org.bromo.pipeline.sampling;
 
+import java.util.Objects;
 import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
@@ -22,10 +23,19 @@ final class View {
 
     /** The variable, if there is one, collects the residency code of the texels that are read. */
     View(Builder b, Value address, Space space, @Nullable Variable residency) {
+        this(
+                b,
+                address,
+                Range.read(b, space, record(b, address, ViewRecord.BYTES), b.i32(ViewRecord.TEXELS)),
+                residency);
+    }
+
+    /** Takes these texels in place of the record's own. */
+    View(Builder b, Value address, Memory texels, @Nullable Variable residency) {
         this.residency = residency;
         this.b = b;
         this.record = record(b, address, ViewRecord.BYTES);
-        this.texels = Range.read(b, space, record, b.i32(ViewRecord.TEXELS));
+        this.texels = texels;
     }
 
     /** A record that reads as zeros where its address is zero. */
@@ -39,6 +49,10 @@ final class View {
 
     boolean reportsResidency() {
         return residency != null;
+    }
+
+    Value residency() {
+        return b.get(Objects.requireNonNull(residency));
     }
 
     /** Adds a texel to the residency code. One that lies outside the view, or in no sparse resource, is resident. */

@@ -116,4 +116,10 @@ public final class ViewRecord {
         int texels = (int) Math.min(bytes / format.bytes(), Integer.MAX_VALUE);
         writeImage(record, List.of(Surface.inBuffer(format, address, texels, 1, 1, 0, 0)));
     }
+
+    /** Writes the record that gives a {@link TexelRange} its format. Its row fits any range, and it has no texels. */
+    public static void writeFormat(long record, Format format) {
+        writeBuffer(record, format, 0, 1L << 31);
+        Range.write(record + TEXELS, 0, 0);
+    }
 }

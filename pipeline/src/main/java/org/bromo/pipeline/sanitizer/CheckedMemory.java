@@ -9,7 +9,6 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.bromo.pipeline.abi.DescriptorRecord;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.analysis.Phases;
@@ -314,7 +313,7 @@ final class CheckedMemory {
         MemoryPlace.Address address = pointer.address();
         Value valid = b.bool(true);
         if (origin.descriptor != null) {
-            Value record = origin.descriptor.field(Type.I64, DescriptorRecord.BUFFER);
+            Value record = origin.descriptor.bufferName();
             valid = s.pointers.checkDescriptor(
                     at, verb, origin, record, b.eq(address.memory().base(), b.i64(0)));
         } else if (pointer.place instanceof MemoryPlace.Physical physical) {

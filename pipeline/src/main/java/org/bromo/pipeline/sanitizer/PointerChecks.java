@@ -261,7 +261,9 @@ final class PointerChecks {
                 origin.name,
                 b.and(b.not(isNull), isStale),
                 subject,
-                " goes through a stale descriptor: its object or memory is gone");
+                descriptor.isInDescriptorBuffer()
+                        ? " goes through a descriptor that is stale or was never valid"
+                        : " goes through a stale descriptor: its object or memory is gone");
         return b.not(b.or(isNull, isStale));
     }
 

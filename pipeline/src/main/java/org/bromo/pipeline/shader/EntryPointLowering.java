@@ -37,7 +37,11 @@ public final class EntryPointLowering {
         l = new Lowering(
                 request.analysis(),
                 new Lowering.Target(
-                        request.name(), request.specialization(), options.subgroupSize(), options.viewIsDevice()));
+                        request.name(),
+                        request.specialization(),
+                        options.subgroupSize(),
+                        options.viewIsDevice(),
+                        request.bindings().usesDescriptorBuffers()));
         stage = StageInterface.of(l);
         bindings = request.bindings();
         l.attach(stage, inMemory);

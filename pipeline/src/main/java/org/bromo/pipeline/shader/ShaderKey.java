@@ -46,6 +46,7 @@ public final class ShaderKey {
                 entry.name(),
                 options.subgroupSize(),
                 options.viewIsDevice(),
+                bindings.usesDescriptorBuffers(),
                 options.checks().key());
         for (int id : module.specializationIds()) {
             rest.add(specialization.values().get(id));
@@ -54,7 +55,11 @@ public final class ShaderKey {
             if (ShaderResource.is(variable)) {
                 ShaderResource resource = ShaderResource.of(module, variable);
                 Bindings.Binding binding = bindings.find(resource.set(), resource.binding());
-                rest.add(binding == null ? null : List.of(binding.offset(), binding.count(), binding.dynamicIndex()));
+                rest.add(
+                        binding == null
+                                ? null
+                                : List.of(
+                                        binding.offset(), binding.count(), binding.dynamicIndex(), binding.storage()));
             }
         }
     }
