@@ -51,7 +51,7 @@ public final class FormatFeatures {
                     | (format.hasDepth() ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_DEPTH_COMPARISON_BIT : 0);
         }
         features |= format.numeric() == Numeric.UNORM && format.has(2) ? CONVERSION : 0;
-        if (isWritable(format)) {
+        if (isAttachment(format)) {
             features |= VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT;
             features |= format.isInteger() ? 0 : VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BLEND_BIT;
         }
@@ -95,6 +95,11 @@ public final class FormatFeatures {
 
     private static boolean isScaled(Format format) {
         return format.numeric() == Numeric.USCALED || format.numeric() == Numeric.SSCALED;
+    }
+
+    /** Texels of 3 or 6 bytes are left out, so that programs choose the faster format with four channels. */
+    private static boolean isAttachment(Format format) {
+        return isWritable(format) || format.bytes() == 3 * Integer.BYTES;
     }
 
     /** Whether shaders can write its texels. */
