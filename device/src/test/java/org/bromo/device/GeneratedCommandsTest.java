@@ -14,7 +14,28 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.lwjgl.vulkan.*;
+import org.lwjgl.vulkan.VkBufferDeviceAddressInfo;
+import org.lwjgl.vulkan.VkConditionalRenderingBeginInfoEXT;
+import org.lwjgl.vulkan.VkGeneratedCommandsInfoEXT;
+import org.lwjgl.vulkan.VkIndirectCommandsExecutionSetTokenEXT;
+import org.lwjgl.vulkan.VkIndirectCommandsIndexBufferTokenEXT;
+import org.lwjgl.vulkan.VkIndirectCommandsLayoutCreateInfoEXT;
+import org.lwjgl.vulkan.VkIndirectCommandsLayoutTokenEXT;
+import org.lwjgl.vulkan.VkIndirectCommandsPushConstantTokenEXT;
+import org.lwjgl.vulkan.VkIndirectCommandsVertexBufferTokenEXT;
+import org.lwjgl.vulkan.VkIndirectExecutionSetCreateInfoEXT;
+import org.lwjgl.vulkan.VkIndirectExecutionSetPipelineInfoEXT;
+import org.lwjgl.vulkan.VkIndirectExecutionSetShaderInfoEXT;
+import org.lwjgl.vulkan.VkPipelineVertexInputStateCreateInfo;
+import org.lwjgl.vulkan.VkQueryPoolCreateInfo;
+import org.lwjgl.vulkan.VkShaderCreateInfoEXT;
+import org.lwjgl.vulkan.VkVertexInputAttributeDescription;
+import org.lwjgl.vulkan.VkVertexInputAttributeDescription2EXT;
+import org.lwjgl.vulkan.VkVertexInputBindingDescription;
+import org.lwjgl.vulkan.VkVertexInputBindingDescription2EXT;
+import org.lwjgl.vulkan.VkViewport;
+import org.lwjgl.vulkan.VkWriteIndirectExecutionSetPipelineEXT;
+import org.lwjgl.vulkan.VkWriteIndirectExecutionSetShaderEXT;
 
 /** Tests draws from a stream of tokens. Each draw is of points, and a point's attribute holds its pixel and its value. */
 class GeneratedCommandsTest extends DrawingFixture {
