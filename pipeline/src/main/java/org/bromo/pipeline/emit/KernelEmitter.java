@@ -24,6 +24,9 @@ final class KernelEmitter implements ScalarCode.Source {
     static final String PLAIN = "plain";
     static final String VECTORS = "runVectors";
 
+    /** The vectors in one iteration. With one, the loop's own instructions take over a third of the time. */
+    private static final int UNROLLED = 4;
+
     /** The type of each {@link Jvm#kind}. */
     private static final Type[] TYPES = {Type.I32, Type.I64, Type.F32, Type.F64};
 
@@ -226,14 +229,33 @@ final class KernelEmitter implements ScalarCode.Source {
             }
             body.bind(arguments[i]);
         }
-        CountedLoop loop = CountedLoop.begin(code, lane, lane + 1);
-        body.evaluate(value);
-        body.store(value);
-        code.visitVarInsn(Opcodes.ILOAD, stride);
-        code.visitVarInsn(Opcodes.ILOAD, lane);
-        code.visitInsn(Opcodes.IADD);
-        code.visitVarInsn(Opcodes.ISTORE, lane);
-        loop.end(0);
+        int unrolledEnd = vectors.newLocal();
+        code.visitVarInsn(Opcodes.ILOAD, lane + 1);
+        addStrides(stride, 1 - UNROLLED, unrolledEnd);
+        loopUntil(unrolledEnd, body, stride, UNROLLED);
+        loopUntil(lane + 1, body, stride, 1);
         Jvm.endMethod(code);
+    }
+
+    /** Writes a loop that does so many vectors in each iteration, while the lane is before a local's value. */
+    private void loopUntil(int end, LaneCode body, int stride, int copies) {
+        CountedLoop loop = CountedLoop.begin(code, lane, end);
+        for (int copy = 0; copy < copies; copy++) {
+            body.beginVector(copy);
+            body.evaluate(value);
+            body.store(value);
+        }
+        code.visitVarInsn(Opcodes.ILOAD, lane);
+        addStrides(stride, copies, lane);
+        loop.end(0);
+    }
+
+    /** Adds a multiple of the stride to the int on the stack, and stores the sum. */
+    private void addStrides(int stride, int count, int sum) {
+        code.visitVarInsn(Opcodes.ILOAD, stride);
+        Bytecode.push(code, count);
+        code.visitInsn(Opcodes.IMUL);
+        code.visitInsn(Opcodes.IADD);
+        code.visitVarInsn(Opcodes.ISTORE, sum);
     }
 }

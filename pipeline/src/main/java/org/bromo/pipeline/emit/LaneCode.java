@@ -26,6 +26,7 @@ final class LaneCode {
     private final VectorCode vectors;
     private final int lane;
     private final int zero;
+    private int ahead;
 
     /** The vectors of ints and of longs that hold {@link #zero}. */
     private final Map<VectorKind, VectorCode.Local> zeros = new HashMap<>();
@@ -65,12 +66,18 @@ final class LaneCode {
         }
     }
 
+    /** Begins the instructions anew, on the lanes that lie so many vectors further on. */
+    void beginVector(int further) {
+        held.clear();
+        ahead = further;
+    }
+
     void evaluate(Value value) {
         hold(value, compute(value));
     }
 
     void store(Value value) {
-        vectors.store(source(value), lane, vector(value));
+        vectors.store(source(value), lane, ahead, vector(value));
     }
 
     private int source(Value value) {
@@ -119,7 +126,7 @@ final class LaneCode {
             code.visitVarInsn(Opcodes.ASTORE, source(value));
         }
         if (value.varying) {
-            return hold(value, vectors.load(kind, source(value), lane));
+            return hold(value, vectors.load(kind, source(value), lane, ahead));
         }
         pushBits(value);
         if (!sources.containsKey(value) || zero == NO_ZERO) {

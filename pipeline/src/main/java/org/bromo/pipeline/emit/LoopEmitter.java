@@ -131,7 +131,14 @@ public final class LoopEmitter {
         code.visitVarInsn(Opcodes.LSTORE, FOUND);
     }
 
+    /**
+     * Fetches the arrays and the uniform values. Each check here would be a way back to the interpreter that keeps all
+     * earlier locals alive, and together those cost C2 more than half as much as the loop.
+     */
     private void fetchSources(List<Value> operands, BitSet open) {
+        code.visitVarInsn(Opcodes.ALOAD, ARGUMENTS);
+        vectors.requireNonNull();
+        code.visitInsn(Opcodes.POP);
         for (int i = 0; i < operands.size(); i++) {
             Value value = operands.get(i);
             if (value.isConstant()) {
@@ -142,12 +149,12 @@ public final class LoopEmitter {
             } else if (value.varying || value.op == Op.OUTPUT) {
                 code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
                 Jvm.table(code, Schedule.typeOf(value));
-                argument(i);
+                index(i);
                 code.visitInsn(Opcodes.AALOAD);
             } else {
                 code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
                 code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "uniforms", "[J");
-                argument(i);
+                index(i);
                 code.visitInsn(Opcodes.LALOAD);
                 code.visitInsn(value.type.isWide() ? Opcodes.NOP : Opcodes.L2I);
             }
@@ -155,9 +162,17 @@ public final class LoopEmitter {
         }
     }
 
+    /** Pushes an argument as an index into the table on the stack. The mask changes nothing, but spares a range check. */
+    private void index(int argument) {
+        code.visitInsn(Opcodes.DUP);
+        code.visitInsn(Opcodes.ARRAYLENGTH);
+        code.visitInsn(Opcodes.ICONST_M1);
+        code.visitInsn(Opcodes.IADD);
+        argument(argument);
+        code.visitInsn(Opcodes.IAND);
+    }
+
     private void argument(int index) {
-        code.visitVarInsn(Opcodes.ALOAD, ARGUMENTS);
-        Bytecode.push(code, index);
-        code.visitInsn(Opcodes.IALOAD);
+        Bytecode.uncheckedInt(code, ARGUMENTS, index);
     }
 }

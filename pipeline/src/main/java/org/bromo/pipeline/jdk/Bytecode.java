@@ -29,4 +29,12 @@ public final class Bytecode {
     public static void callVirtual(MethodVisitor code, String owner, String name, String descriptor) {
         code.visitMethodInsn(Opcodes.INVOKEVIRTUAL, owner, name, descriptor, false);
     }
+
+    /** Pushes an element of the array of ints in a local, with no check of the index. */
+    public static void uncheckedInt(MethodVisitor code, int array, int index) {
+        code.visitFieldInsn(Opcodes.GETSTATIC, "org/bromo/pipeline/jdk/Native", "UNSAFE", "Ljdk/internal/misc/Unsafe;");
+        code.visitVarInsn(Opcodes.ALOAD, array);
+        code.visitLdcInsn(HeapObjects.INT_ARRAY_HEADER + 4L * index);
+        callVirtual(code, "jdk/internal/misc/Unsafe", "getInt", "(Ljava/lang/Object;J)I");
+    }
 }

@@ -8,7 +8,8 @@ import jdk.internal.misc.Unsafe;
  * access, and most of a short test's calls are interpreted. Addresses need no alignment.
  */
 public final class Native {
-    private static final Unsafe UNSAFE = Unsafe.getUnsafe();
+    /** Generated code reads this field, through {@link Bytecode}. */
+    public static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
     private Native() {}
 

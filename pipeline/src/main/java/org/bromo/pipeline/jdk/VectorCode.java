@@ -77,27 +77,29 @@ public final class VectorCode {
     /**
      * Loads a vector from an array, whose local and index's local are given. No index is checked, since every register
      * has room for all lanes.
+     *
+     * @param ahead how many vectors after the index the load begins
      */
-    public Local load(VectorKind kind, int array, int index) {
-        address(kind, array, index);
-        container(array, index);
+    public Local load(VectorKind kind, int array, int index, int ahead) {
+        address(kind, array, index, ahead);
+        container(array, index, ahead);
         species(kind);
         fallback("MOVE");
         return result(kind, "load", ADDRESSED + OBJECT + "J" + SPECIES + NESTED + "LoadOperation;)" + PAYLOAD);
     }
 
-    public void store(int array, int index, Local value) {
-        address(value.kind, array, index);
+    public void store(int array, int index, int ahead, Local value) {
+        address(value.kind, array, index, ahead);
         push(value);
-        container(array, index);
+        container(array, index, ahead);
         fallback("MOVE");
         Bytecode.callStatic(
                 code, SUPPORT, "store", ADDRESSED + PAYLOAD + OBJECT + "J" + NESTED + "StoreVectorOperation;)V");
     }
 
-    private void address(VectorKind kind, int array, int index) {
+    private void address(VectorKind kind, int array, int index, int ahead) {
         shape(kind);
-        container(array, index);
+        container(array, index, ahead);
         code.visitInsn(kind.isWide() ? Opcodes.ICONST_3 : Opcodes.ICONST_2);
         code.visitInsn(Opcodes.LSHL);
         String header = kind.isWide() ? "ARRAY_LONG_BASE_OFFSET" : "ARRAY_INT_BASE_OFFSET";
@@ -106,10 +108,18 @@ public final class VectorCode {
         code.visitInsn(Opcodes.ICONST_0);
     }
 
-    private void container(int array, int index) {
+    private void container(int array, int index, int ahead) {
         code.visitVarInsn(Opcodes.ALOAD, array);
         code.visitVarInsn(Opcodes.ILOAD, index);
         code.visitInsn(Opcodes.I2L);
+        if (ahead != 0) {
+            // As a sum of longs, this becomes an instruction's displacement.
+            pushLanes();
+            Bytecode.push(code, ahead);
+            code.visitInsn(Opcodes.IMUL);
+            code.visitInsn(Opcodes.I2L);
+            code.visitInsn(Opcodes.LADD);
+        }
     }
 
     /** Broadcasts the bits that are on the stack to all lanes. They are an int, or a long if the kind is wide. */
@@ -197,7 +207,7 @@ public final class VectorCode {
     /** Permutes a vector of ints by the lane numbers in an array. The index of the first number is on the stack. */
     public Local permute(Local from, int table) {
         code.visitVarInsn(Opcodes.ISTORE, scalar);
-        Local sources = load(VectorKind.INTS, table, scalar);
+        Local sources = load(VectorKind.INTS, table, scalar, 0);
         typed(from.kind);
         push(sources, from);
         code.visitInsn(Opcodes.ACONST_NULL);

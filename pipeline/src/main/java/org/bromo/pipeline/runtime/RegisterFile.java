@@ -41,13 +41,13 @@ public final class RegisterFile {
     }
 
     // Generated code reads these fields.
-    public int[][] ints = new int[Port.LIMIT][];
-    public float[][] floats = new float[Port.LIMIT][];
-    public long[][] longs = new long[Port.LIMIT][];
-    public double[][] doubles = new double[Port.LIMIT][];
+    public int[][] ints = new int[tableLength(Port.LIMIT)][];
+    public float[][] floats = new float[tableLength(Port.LIMIT)][];
+    public long[][] longs = new long[tableLength(Port.LIMIT)][];
+    public double[][] doubles = new double[tableLength(Port.LIMIT)][];
 
     /** The bits of the uniform values. Those of a 32-bit value are sign-extended. */
-    public long[] uniforms = new long[Port.LIMIT];
+    public long[] uniforms = new long[tableLength(Port.LIMIT)];
 
     /** The live lanes at each depth of divergent control flow. */
     public LiveLanes[] lanes = {new LiveLanes()};
@@ -83,6 +83,11 @@ public final class RegisterFile {
 
     private RegisterFile(RegisterFile caller) {
         splitter = caller.splitter;
+    }
+
+    /** Returns a length that has room for a number. It is a power of two, because fused loops use it as a mask. */
+    private static int tableLength(int number) {
+        return 2 * Integer.highestOneBit(number);
     }
 
     public int[] ints(Port port) {
@@ -211,7 +216,7 @@ public final class RegisterFile {
         reserveAll(Type.I64, needed.longs());
         reserveAll(Type.F64, needed.doubles());
         if (uniforms.length < Port.LIMIT + needed.uniforms()) {
-            uniforms = Arrays.copyOf(uniforms, Port.LIMIT + needed.uniforms());
+            uniforms = Arrays.copyOf(uniforms, tableLength(Port.LIMIT + needed.uniforms()));
         }
         while (lanes.length < needed.depth()) {
             lanes = Arrays.copyOf(lanes, lanes.length + 1);
@@ -238,7 +243,7 @@ public final class RegisterFile {
 
     private int[] intRegister(int number) {
         if (number >= ints.length) {
-            ints = Arrays.copyOf(ints, 2 * number);
+            ints = Arrays.copyOf(ints, tableLength(number));
         }
         if (ints[number] == null) {
             ints[number] = alignment.newInts(LENGTH);
@@ -248,7 +253,7 @@ public final class RegisterFile {
 
     private float[] floatRegister(int number) {
         if (number >= floats.length) {
-            floats = Arrays.copyOf(floats, 2 * number);
+            floats = Arrays.copyOf(floats, tableLength(number));
         }
         if (floats[number] == null) {
             floats[number] = alignment.newFloats(LENGTH);
@@ -258,7 +263,7 @@ public final class RegisterFile {
 
     private long[] longRegister(int number) {
         if (number >= longs.length) {
-            longs = Arrays.copyOf(longs, 2 * number);
+            longs = Arrays.copyOf(longs, tableLength(number));
         }
         if (longs[number] == null) {
             longs[number] = new long[LENGTH];
@@ -268,7 +273,7 @@ public final class RegisterFile {
 
     private double[] doubleRegister(int number) {
         if (number >= doubles.length) {
-            doubles = Arrays.copyOf(doubles, 2 * number);
+            doubles = Arrays.copyOf(doubles, tableLength(number));
         }
         if (doubles[number] == null) {
             doubles[number] = new double[LENGTH];

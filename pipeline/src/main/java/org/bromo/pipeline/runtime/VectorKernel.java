@@ -85,7 +85,8 @@ public abstract class VectorKernel implements Promoter.Candidate {
 
     @Override
     public final void exercise(RegisterFile scratch, int vectors) {
-        runVectors(scratch, 0, 0, 0, 0, 0, 16 * Math.min(vectors, 31));
+        // At every width, a long range must leave a remainder for the loop that follows the unrolled one.
+        runVectors(scratch, 0, 0, 0, 0, 0, vectors == 0 ? 0 : 16 * Math.min(vectors, 14) + 8);
     }
 
     @Override

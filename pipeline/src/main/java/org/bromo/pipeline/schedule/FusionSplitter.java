@@ -21,8 +21,8 @@ final class FusionSplitter {
     private static final int OPERATION = 33;
     private static final int SWIZZLE = 145;
     private static final int CONSTANT = 33;
-    private static final int ARRAY = 57;
-    private static final int UNIFORM = 110;
+    private static final int ARRAY = 68;
+    private static final int UNIFORM = 121;
 
     /** The bytes of a conversion between a vector and either kind of mask. */
     private static final int MASK = 90;
