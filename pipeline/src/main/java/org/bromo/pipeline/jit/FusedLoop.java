@@ -21,8 +21,11 @@ import org.jspecify.annotations.Nullable;
  * It is collected with the last of those groups.
  */
 final class FusedLoop implements Promoter.Candidate {
-    /** The lanes after which the loop is compiled. The loop saves as much time on so many lanes as C2 needs for it. */
-    private static final int HOT = 12_000_000;
+    /** A loop saves as much time on so many lanes as C2 needs for its instructions. */
+    private static final long BREAK_EVEN_LANES = 4_500_000;
+
+    /** The fixed cost of compiling a loop, expressed in instructions. */
+    private static final int FIXED_COST = 10;
 
     private static final Map<FusionShape.Key, WeakReference<FusedLoop>> ALL = new WeakHashMap<>();
 
@@ -31,7 +34,7 @@ final class FusedLoop implements Promoter.Candidate {
     VectorLoop loop;
 
     private final FusionShape.Key key;
-    private final Hotness hotness = new Hotness(HOT);
+    private final Hotness hotness;
     private final int vectorLanes;
     private final int[] arguments;
 
@@ -50,6 +53,8 @@ final class FusedLoop implements Promoter.Candidate {
         this.example = example;
         this.vectorLanes = vectorLanes;
         this.open = open;
+        int instructions = example.group.values().size() + 1;
+        hotness = new Hotness(BREAK_EVEN_LANES * (instructions + FIXED_COST) / instructions);
         arguments = example.shape.arguments();
     }
 

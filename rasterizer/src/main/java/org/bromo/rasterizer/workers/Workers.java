@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.jit.Routine;
+import org.bromo.pipeline.runtime.Hotness;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.runtime.Watchdog;
 import org.jspecify.annotations.Nullable;
@@ -165,6 +166,7 @@ public final class Workers {
 
         @Override
         public void run() {
+            Hotness.addSpareCores(-1);
             while (true) {
                 Job job = awaitJob();
                 // A helper that joins after the owner has stopped waiting finds no index left.
@@ -190,9 +192,11 @@ public final class Workers {
                     // The helper looks once more, for a job that was posted before this flag could be seen.
                     parked.set(true);
                 } else {
+                    Hotness.addSpareCores(1);
                     while (parked.get()) {
                         LockSupport.park(LOCK);
                     }
+                    Hotness.addSpareCores(-1);
                     spins = 0;
                 }
             }
