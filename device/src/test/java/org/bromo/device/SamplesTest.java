@@ -7,6 +7,7 @@ import static org.lwjgl.vulkan.VK13.*;
 
 import org.junit.jupiter.api.Test;
 import org.lwjgl.vulkan.VK14;
+import org.lwjgl.vulkan.VkDependencyInfo;
 import org.lwjgl.vulkan.VkDescriptorImageInfo;
 import org.lwjgl.vulkan.VkDescriptorSetLayoutBinding;
 import org.lwjgl.vulkan.VkDescriptorSetLayoutCreateInfo;
@@ -191,6 +192,47 @@ class SamplesTest extends DrawingFixture {
                 void main() { color = 10 * subpassLoad(before).x + value; }
                 """;
         begin(1, 0);
+        bindWithOrderedInput(pipelineInfo(pixels(0, 2)), target);
+        record("vkCmdDraw", 3, 3, 0, 1);
+        assertArrayEquals(new int[] {9123, 9123, CLEARED, CLEARED}, end(1));
+    }
+
+    /** The first draw covers all of pixel 0, and only sample 2 of pixel 1. */
+    @Test
+    void anInputAttachmentShowsTheImplicitSamplesOfItsRendering() {
+        vertexShader = LEFT_PART;
+        beginWithFourSamples(VK_ATTACHMENT_LOAD_OP_CLEAR, 0);
+        bind(withFourSamples());
+        draw(5);
+        record("vkCmdPipelineBarrier2", VkDependencyInfo.calloc(stack));
+        assertArrayEquals(
+                new int[] {505, 100 * CLEARED + 5, 101 * CLEARED, 101 * CLEARED}, drawSamplesOneAndTwo(target));
+    }
+
+    @Test
+    void aSingleSampledInputGivesItsValueForEverySample() {
+        beginWithFourSamples(VK_ATTACHMENT_LOAD_OP_CLEAR, 0);
+        clear(commands, 20, 1, 2);
+        record("vkCmdEndRendering");
+        long input = target;
+        target = 0;
+        beginWithFourSamples(VK_ATTACHMENT_LOAD_OP_CLEAR, 0);
+        assertArrayEquals(new int[] {101 * CLEARED, 2020, 2020, 101 * CLEARED}, drawSamplesOneAndTwo(input));
+    }
+
+    private int[] drawSamplesOneAndTwo(long input) {
+        vertexShader = VERTEX;
+        fragmentShader = """
+                layout(input_attachment_index = 0, binding = 0) uniform usubpassInputMS before;
+                layout(location = 0) out uint color;
+                void main() { color = 100 * subpassLoad(before, 1).x + subpassLoad(before, 2).x; }
+                """;
+        bindWithOrderedInput(withFourSamples().pDepthStencilState(null), input);
+        draw(0);
+        return finish();
+    }
+
+    private void bindWithOrderedInput(VkGraphicsPipelineCreateInfo info, long image) {
         var binding = VkDescriptorSetLayoutBinding.calloc(1, stack)
                 .descriptorType(VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
                 .descriptorCount(1);
@@ -199,16 +241,14 @@ class SamplesTest extends DrawingFixture {
                 VkDescriptorSetLayoutCreateInfo.calloc(stack)
                         .flags(VK14.VK_DESCRIPTOR_SET_LAYOUT_CREATE_PUSH_DESCRIPTOR_BIT)
                         .pBindings(binding)));
-        VkGraphicsPipelineCreateInfo info = pipelineInfo(pixels(0, 2)).layout(layout);
-        info.pColorBlendState()
+        info.layout(layout)
+                .pColorBlendState()
                 .flags(VK_PIPELINE_COLOR_BLEND_STATE_CREATE_RASTERIZATION_ORDER_ATTACHMENT_ACCESS_BIT_EXT);
         bind(info);
         var write = VkWriteDescriptorSet.calloc(stack)
                 .descriptorType(VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT)
                 .descriptorCount(1)
-                .pImageInfo(VkDescriptorImageInfo.calloc(1, stack).imageView(view(target)));
+                .pImageInfo(VkDescriptorImageInfo.calloc(1, stack).imageView(view(image)));
         record("vkCmdPushDescriptorSet", VK_PIPELINE_BIND_POINT_GRAPHICS, layout, 0, 1, write);
-        record("vkCmdDraw", 3, 3, 0, 1);
-        assertArrayEquals(new int[] {9123, 9123, CLEARED, CLEARED}, end(1));
     }
 }

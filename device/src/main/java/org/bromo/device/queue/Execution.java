@@ -16,6 +16,7 @@ import org.bromo.device.sync.Monitor;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.runtime.Watchdog;
+import org.bromo.pipeline.sampling.ImplicitViews;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.compute.ComputeDispatch;
 import org.bromo.rasterizer.draw.Renderer;
@@ -51,6 +52,7 @@ public final class Execution {
     private Streams streams = Streams.NONE;
     private @Nullable Allocation scratch;
     private long scratchBytes;
+    private long implicitViews;
     private boolean skipping;
     private ReachedImports imports = NO_IMPORTS;
 
@@ -135,6 +137,13 @@ public final class Execution {
                 pushedSets(bindPoint).rewind();
             }
         }
+        setImplicitViews(implicitViews);
+    }
+
+    /** Gives shaders the table of {@link ImplicitViews} at an address, until the rendering ends. */
+    public void setImplicitViews(long table) {
+        implicitViews = table;
+        ImplicitViews.bind(bindingBlock(BindPoint.GRAPHICS), table);
     }
 
     public void beginRendering(RenderTarget newTarget, List<ImageView> views) {
@@ -218,6 +227,7 @@ public final class Execution {
         renderer().end(resolves);
         observer.afterRendering(resolves);
         target = null;
+        setImplicitViews(0);
         finish();
     }
 

@@ -6,6 +6,7 @@ import static org.lwjgl.vulkan.VK12.VK_RESOLVE_MODE_NONE;
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.device.handles.VulkanException;
+import org.bromo.device.memory.Allocation;
 import org.bromo.device.queue.Execution;
 import org.bromo.device.renderpass.TileTasks.ReplicateTile;
 import org.bromo.device.renderpass.TileTasks.ResolveTile;
@@ -13,6 +14,7 @@ import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkMultisampledRenderToSingleSampledInfoEXT;
 import org.bromo.pipeline.format.ImageLayout;
 import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.sampling.ImplicitViews;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +28,9 @@ final class ImplicitSamples {
     private final List<Image> images = new ArrayList<>();
     private final int samples;
     private final Layers layers;
-    private long bytes;
+
+    /** The table of the images' views comes first. */
+    private long bytes = Allocation.align(ImplicitViews.BYTES, Allocation.ALIGNMENT);
 
     /** An attachment, with the layout of its samples, their offset in the scratch memory, and how they are resolved. */
     private record Image(Surface attachment, ImageLayout layout, long offset, int mode) {
@@ -74,9 +78,17 @@ final class ImplicitSamples {
         return images.isEmpty();
     }
 
-    /** Returns the target with each image in the place of its attachment. */
+    /** Returns the target with each image in the place of its attachment, and lets shaders find the images. */
     RenderTarget replace(RenderTarget target, Execution execution) {
         long scratch = execution.scratch(bytes);
+        List<Surface> attachments = new ArrayList<>();
+        List<Surface> standIns = new ArrayList<>();
+        for (Image image : images) {
+            attachments.add(image.attachment);
+            standIns.add(image.at(scratch));
+        }
+        ImplicitViews.write(scratch, attachments, standIns);
+        execution.setImplicitViews(scratch);
         List<@Nullable Surface> colors = new ArrayList<>();
         for (Surface color : target.colors()) {
             colors.add(replace(color, scratch));

@@ -28,8 +28,11 @@ public final class BindingBlock {
     /** A {@link Range} over the {@link DescriptorDirectory}, which is empty on a device without descriptor buffers. */
     public static final int DIRECTORY = ALLOCATIONS + Range.BYTES;
 
+    /** A {@link Range} over the table of {@code ImplicitViews}, which only a shader with input attachments reads. */
+    public static final int IMPLICIT_VIEWS = DIRECTORY + Range.BYTES;
+
     /** An int that tells this draw or dispatch from all others. Only a shader with probes reads it. */
-    public static final int COMMAND = DIRECTORY + Range.BYTES;
+    public static final int COMMAND = IMPLICIT_VIEWS + Range.BYTES;
 
     /** The fields of {@link DrawFacts}, which only a checked shader reads. */
     public static final int CHECK_FACTS = COMMAND + Long.BYTES;

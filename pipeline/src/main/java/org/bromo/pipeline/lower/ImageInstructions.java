@@ -13,6 +13,7 @@ import org.bromo.pipeline.sampling.ImageOperands;
 import org.bromo.pipeline.sampling.ImageType;
 import org.bromo.pipeline.sampling.ImageType.Shape;
 import org.bromo.pipeline.sampling.Images;
+import org.bromo.pipeline.sampling.ImplicitViews;
 import org.bromo.pipeline.sampling.TexelRange;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
@@ -49,8 +50,9 @@ final class ImageInstructions {
                 };
         boolean arrayed = isAttachment || (image.isArrayed() && shape != Shape.VOLUME);
         TexelRange range = type.hasTexelRange() ? TexelRange.ofImage(b, value) : null;
+        Value view = isAttachment ? ImplicitViews.find(b, DescriptorPointer.resources(b), value[0]) : value[0];
         images = new Images(
-                b, new ImageType(shape, arrayed, texel.kind == Kind.FLOAT ? Type.F32 : Type.I32), value[0], range);
+                b, new ImageType(shape, arrayed, texel.kind == Kind.FLOAT ? Type.F32 : Type.I32), view, range);
         for (LoweringObserver observer : l.observers) {
             observer.image(images);
         }
@@ -196,6 +198,15 @@ final class ImageInstructions {
                 b.input(Ports.LAYER));
     }
 
+    /**
+     * A subpass that is multisampled to single-sampled attachments declares all its inputs as multisampled (Vulkan, "Fragment
+     * Input Attachment Interface"). One that has a single sample gives that for every index.
+     */
+    private Value sampleIndex(int id) {
+        Value index = l.unsigned(id);
+        return isAttachment ? b.select(b.eq(images.samples(), b.i32(1)), b.i32(0), index) : index;
+    }
+
     /** Reads the optional operands, which follow their mask in the order of its bits (SPIR-V, "Image Operands"). */
     private ImageOperands operands(List<Value> coordinates, boolean filtered) {
         ImageOperands operands = new ImageOperands(coordinates);
@@ -218,7 +229,7 @@ final class ImageInstructions {
                         SpvImageOperandsOffsetMask,
                         SpvImageOperandsConstOffsetsMask,
                         SpvImageOperandsOffsetsMask -> operands.offset = integers(instruction.word(word++));
-                case SpvImageOperandsSampleMask -> operands.sample = l.unsigned(instruction.word(word++));
+                case SpvImageOperandsSampleMask -> operands.sample = sampleIndex(instruction.word(word++));
                 case SpvImageOperandsMinLodMask ->
                     operands.minLod = floats(instruction.word(word++)).getFirst();
                 case SpvImageOperandsMakeTexelAvailableMask, SpvImageOperandsMakeTexelVisibleMask -> word++;
