@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses the rest of SHADER and VIRTUAL_FILE statements. */
 final class ShaderParser {
-    /** AmberScript has no task or mesh shaders, which come last in the table. */
+
     private static final List<String> STAGES = Arrays.stream(SourceStage.values())
-            .takeWhile(stage -> stage != SourceStage.TASK)
+            .filter(stage -> !stage.shadesMeshes())
             .map(stage -> stage.name().toLowerCase(Locale.ROOT))
             .toList();
 

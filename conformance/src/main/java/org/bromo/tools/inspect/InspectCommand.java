@@ -70,15 +70,18 @@ public final class InspectCommand implements Callable<Integer> {
             names = "--target-env",
             paramLabel = "ENV",
             description = "What a source file is compiled for: spv1.0 to spv1.6, or vulkan1.0 to vulkan1.4; spv1.3"
-                    + " by default.")
-    String targetEnvironment = "spv1.3";
+                    + " by default, and spv1.4 for task and mesh shaders.")
+    @Nullable
+    String targetEnvironment;
 
     @Override
     public Integer call() {
         if (json && (ir || bytecode || lineNumbers)) {
             throw Failure.badInput("--json holds no code; ask for --ir or --bytecode on its own");
         }
-        TargetEnvironment target = TargetEnvironment.named(targetEnvironment);
+        SourceStage known = stage == null ? SourceStage.ofSuffix(file) : stage;
+        String usual = known != null && known.shadesMeshes() ? "spv1.4" : "spv1.3";
+        TargetEnvironment target = TargetEnvironment.named(targetEnvironment == null ? usual : targetEnvironment);
         int[] words = ShaderCompiler.compile(file, stage, entry == null ? "main" : entry, target);
         try {
             return LargeStack.get(() -> {

@@ -15,8 +15,8 @@ public final class BundledShaders {
                 file,
                 1,
                 Map.of(header, BundledFiles.text(owner, header)));
-        boolean shadesMeshes = stage == SourceStage.TASK || stage == SourceStage.MESH;
+
         return ShaderCompiler.compile(
-                source, stage, "main", TargetEnvironment.named(shadesMeshes ? "spv1.4" : "vulkan1.1"));
+                source, stage, "main", TargetEnvironment.named(stage.shadesMeshes() ? "spv1.4" : "vulkan1.1"));
     }
 }

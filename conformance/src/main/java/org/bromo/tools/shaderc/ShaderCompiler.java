@@ -39,7 +39,7 @@ public final class ShaderCompiler {
     public static int[] compile(Path file, @Nullable SourceStage stage, String entryPoint, TargetEnvironment target) {
         byte[] bytes = InputFiles.bytes(file);
         String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
-        List<String> suffixes = Arrays.stream(name.split("\\.", -1)).skip(1).toList();
+        List<String> suffixes = suffixes(file);
         try {
             Failure.require(bytes.length > 0, "the file is empty");
             if (byteOrder(bytes) != null || name.endsWith(".spv")) {
@@ -49,12 +49,9 @@ public final class ShaderCompiler {
             if (suffixes.contains("spvasm") || suffixes.contains("asm")) {
                 language = Language.SPIRV_ASM;
             }
-            SourceStage named = Arrays.stream(SourceStage.values())
-                    .filter(each -> suffixes.contains(each.suffix))
-                    .findFirst()
-                    .orElse(null);
+
             ShaderText source = new ShaderText(language, InputFiles.text(file), file.toString());
-            return compile(source, stage == null ? named : stage, entryPoint, target);
+            return compile(source, stage == null ? SourceStage.ofSuffix(file) : stage, entryPoint, target);
         } catch (Failure e) {
             throw e.at(file.toString(), 0);
         }
@@ -180,5 +177,10 @@ public final class ShaderCompiler {
             return failure.at(source.file(), source.firstLine() + line - 1);
         }
         return failure.at(source.virtualFiles().containsKey(error.group(1)) ? source.file() : error.group(1), line);
+    }
+
+    static List<String> suffixes(Path file) {
+        String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+        return Arrays.stream(name.split("\\.", -1)).skip(1).toList();
     }
 }

@@ -2,7 +2,11 @@ package org.bromo.tools.shaderc;
 
 import static org.lwjgl.util.shaderc.Shaderc.*;
 
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import org.bromo.pipeline.spirv.Stage;
+import org.jspecify.annotations.Nullable;
 
 /** A stage that shaderc can compile text for: a row of the driver's table, a file suffix and shaderc's number. */
 public enum SourceStage {
@@ -23,6 +27,20 @@ public enum SourceStage {
         this.stage = stage;
         this.suffix = suffix;
         this.shadercKind = shadercKind;
+    }
+
+    /** Returns the stage that one of a file's suffixes names, or null. */
+    public static @Nullable SourceStage ofSuffix(Path file) {
+        List<String> suffixes = ShaderCompiler.suffixes(file);
+        return Arrays.stream(values())
+                .filter(each -> suffixes.contains(each.suffix))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** Whether this is the task or the mesh stage. Both need SPIR-V 1.4, and AmberScript has neither. */
+    public boolean shadesMeshes() {
+        return this == TASK || this == MESH;
     }
 
     public int executionModel() {

@@ -132,7 +132,7 @@ class InspectCommandTest {
                 layout(lines, max_vertices = 9, max_primitives = 8) out;
                 taskPayloadSharedEXT uvec2 counts;
                 void main() { SetMeshOutputsEXT(counts.x, counts.y); }
-                """), "--target-env", "spv1.4");
+                """));
         assertEquals(new Result(0, """
                 hair.mesh: SPIR-V 1.4
 
