@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.lwjgl.util.shaderc.Shaderc.*;
+import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_MESH_BIT_EXT;
 import static org.lwjgl.vulkan.VK11.*;
 
 import java.io.ByteArrayOutputStream;
@@ -134,10 +135,14 @@ abstract class DeviceFixture {
 
     @BeforeEach
     void openDevice() {
-        device = output("vkCreateDevice", 0, VkDeviceCreateInfo.calloc(stack), 0);
+        device = output("vkCreateDevice", 0, deviceInfo(), 0);
         queue = output("vkGetDeviceQueue", device, 0, 0);
         pool = create("vkCreateCommandPool", VkCommandPoolCreateInfo.calloc(stack));
         commands = commandBuffer(VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    }
+
+    VkDeviceCreateInfo deviceInfo() {
+        return VkDeviceCreateInfo.calloc(stack);
     }
 
     @AfterEach
@@ -271,10 +276,16 @@ abstract class DeviceFixture {
                     case VK_SHADER_STAGE_FRAGMENT_BIT -> shaderc_fragment_shader;
                     case VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT -> shaderc_tess_control_shader;
                     case VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT -> shaderc_tess_evaluation_shader;
+                    case VK_SHADER_STAGE_MESH_BIT_EXT -> shaderc_mesh_shader;
                     default -> shaderc_compute_shader;
                 };
+        long options = shaderc_compile_options_initialize();
+        if (stage == VK_SHADER_STAGE_MESH_BIT_EXT) {
+            shaderc_compile_options_set_target_spirv(options, shaderc_spirv_version_1_4);
+        }
         long compiler = shaderc_compiler_initialize();
-        long result = shaderc_compile_into_spv(compiler, "#version 460\n" + glsl, kind, "test", "main", 0);
+        long result = shaderc_compile_into_spv(compiler, "#version 460\n" + glsl, kind, "test", "main", options);
+        shaderc_compile_options_release(options);
         assertEquals(0, shaderc_result_get_num_errors(result), shaderc_result_get_error_message(result));
         ByteBuffer bytes = shaderc_result_get_bytes(result);
         ByteBuffer copy = stack.malloc(4, bytes.remaining()).put(bytes).flip();

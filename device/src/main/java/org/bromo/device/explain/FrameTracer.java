@@ -5,8 +5,11 @@ import static org.lwjgl.vulkan.VK10.*;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.bromo.device.handles.DebugLabel;
@@ -14,11 +17,13 @@ import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.queue.DebugLabelStack;
 import org.bromo.device.queue.ExecutionObserver;
+import org.bromo.device.queue.Queue;
 import org.bromo.device.renderpass.TileTasks;
 import org.bromo.device.resources.Image;
 import org.bromo.device.resources.ImageView;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.shader.ShaderKey;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.trace.PixelEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.pipeline.trace.TracedAttachment;
@@ -47,7 +52,10 @@ public final class FrameTracer implements ExecutionObserver {
     private int frame = 1;
     private int renderingCount;
     private int drawCount;
-    private boolean hasRendered;
+    private @Nullable Queue running;
+
+    /** The queues whose submissions have rendered and not ended a frame. One that waits for an event lets others end first. */
+    private final Set<@Nullable Queue> rendered = new HashSet<>();
 
     /**
      * The pixel in each attachment. It is null unless a rendering of the traced frame is under way and covers the
@@ -84,9 +92,14 @@ public final class FrameTracer implements ExecutionObserver {
     }
 
     @Override
+    public void turnBegan(Queue queue) {
+        running = queue;
+    }
+
+    @Override
     public void beforeRendering(RenderTarget target, List<ImageView> used, DebugLabelStack labels) {
         watched = null;
-        hasRendered = true;
+        rendered.add(running);
         if (!isRecording()) {
             return;
         }
@@ -106,7 +119,23 @@ public final class FrameTracer implements ExecutionObserver {
         file.add(new PixelEvent.Rendering(
                 renderingCount,
                 texts(labels),
-                all.all().stream().map(WatchedTexel::read).toList()));
+                shown(target, all).stream().map(WatchedTexel::read).toList()));
+    }
+
+    /** Implicit samples hold nothing before their load, so a rendering that has any shows its views instead. */
+    private List<WatchedTexel> shown(RenderTarget target, WatchedAttachments all) {
+        boolean implicit = Stream.concat(target.colors().stream(), Stream.of(target.depth(), target.stencil()))
+                .anyMatch(surface -> surface != null && viewOf(surface) == null);
+        if (!implicit) {
+            return all.all();
+        }
+        Set<Surface> surfaces = new LinkedHashSet<>();
+        for (ImageView view : views) {
+            for (int rest = view.format().aspects(); rest != 0; rest &= rest - 1) {
+                surfaces.add(view.surface(Integer.lowestOneBit(rest)));
+            }
+        }
+        return surfaces.stream().map(this::texel).toList();
     }
 
     @Override
@@ -141,6 +170,10 @@ public final class FrameTracer implements ExecutionObserver {
     }
 
     private static String call(Draw draw) {
+        if (draw.state().shaders().has(Stage.MESH)) {
+            return "vkCmdDrawMeshTasksEXT(" + draw.workgroups(0) + ", " + draw.workgroups(1) + ", " + draw.workgroups(2)
+                    + ")";
+        }
         String counts = Integer.toUnsignedString(draw.count()) + ", " + Integer.toUnsignedString(draw.instanceCount())
                 + ", " + Integer.toUnsignedString(draw.first()) + ", ";
         return (draw.indices() == null
@@ -173,7 +206,7 @@ public final class FrameTracer implements ExecutionObserver {
 
     @Override
     public void submissionEnded() {
-        if (request.offscreen() && hasRendered) {
+        if (request.offscreen() && rendered.contains(running)) {
             endFrame();
         }
     }
@@ -183,7 +216,7 @@ public final class FrameTracer implements ExecutionObserver {
             file.end();
         }
         frame++;
-        hasRendered = false;
+        rendered.remove(running);
     }
 
     @Override
@@ -201,13 +234,20 @@ public final class FrameTracer implements ExecutionObserver {
     }
 
     private WatchedTexel texel(Surface surface) {
+        ImageView view = viewOf(surface);
+        return view == null
+                ? texel(null, "", surface)
+                : texel(view.image(), name(view.name() == null ? view.image() : view), surface);
+    }
+
+    private @Nullable ImageView viewOf(Surface surface) {
         int aspect = surface.format().aspects();
         for (ImageView view : views) {
             if ((view.format().aspects() & aspect) != 0 && view.surface(aspect).equals(surface)) {
-                return texel(view.image(), name(view.name() == null ? view.image() : view), surface);
+                return view;
             }
         }
-        return texel(null, "", surface);
+        return null;
     }
 
     private WatchedTexel texel(@Nullable Image image, String name, Surface surface) {
