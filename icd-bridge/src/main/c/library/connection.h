@@ -380,4 +380,5 @@ enum {
 
 /* These also ask about the call's root. The first tells whether it gives any of those subsets itself. */
 bool describes(const Call *call, uint32_t subsets);
+bool takes_vertices(const Call *call);
 bool rasterizes(const Call *call);

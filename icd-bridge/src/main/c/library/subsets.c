@@ -24,6 +24,12 @@ bool describes(const Call *call, uint32_t subsets) {
     return named ? named->flags & subsets : !is_library(pipeline) && !(linked && linked->libraryCount);
 }
 
+/* Vulkan ignores the vertex input of a pipeline with a mesh shader. */
+bool takes_vertices(const Call *call) {
+    return describes(call, VERTEX_INPUT) &&
+           !(describes(call, PRE_RASTERIZATION) && has_stage(call, VK_SHADER_STAGE_MESH_BIT_EXT));
+}
+
 /* A library has a record only if it discards all primitives. */
 PLAIN_RELEASE(release_discarder)
 

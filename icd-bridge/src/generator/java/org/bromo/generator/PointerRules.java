@@ -59,11 +59,11 @@ final class PointerRules {
                     "self->descriptorType <= VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER"),
             entry("VkFramebufferCreateInfo.pAttachments", "!(self->flags & VK_FRAMEBUFFER_CREATE_IMAGELESS_BIT)"),
             entry("VkGraphicsPipelineCreateInfo.pStages", "describes(call, PRE_RASTERIZATION | FRAGMENT_SHADER)"),
-            entry("VkGraphicsPipelineCreateInfo.pInputAssemblyState", "describes(call, VERTEX_INPUT)"),
+            entry("VkGraphicsPipelineCreateInfo.pInputAssemblyState", "takes_vertices(call)"),
             entry("VkGraphicsPipelineCreateInfo.pRasterizationState", "describes(call, PRE_RASTERIZATION)"),
             entry(
                     "VkGraphicsPipelineCreateInfo.pVertexInputState",
-                    "describes(call, VERTEX_INPUT) && !is_dynamic(call, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT)"),
+                    "takes_vertices(call) && !is_dynamic(call, VK_DYNAMIC_STATE_VERTEX_INPUT_EXT)"),
             entry(
                     "VkGraphicsPipelineCreateInfo.pTessellationState",
                     "describes(call, PRE_RASTERIZATION) && has_stage(call, VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT)"),
