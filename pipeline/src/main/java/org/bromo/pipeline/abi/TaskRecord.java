@@ -8,7 +8,13 @@ public final class TaskRecord {
     /** Their numbers along the three axes. */
     public static final int COUNTS = 4;
 
+    /** The payload. Under the sanitizer its shadow follows, and has the same size. */
     public static final int PAYLOAD = 16;
 
     private TaskRecord() {}
+
+    /** Returns the room that a payload or its shadow takes, which is a whole number of longs. */
+    public static int padded(int payloadBytes) {
+        return Long.BYTES * Math.ceilDiv(payloadBytes, Long.BYTES);
+    }
 }

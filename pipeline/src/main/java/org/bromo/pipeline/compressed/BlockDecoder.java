@@ -61,22 +61,14 @@ public final class BlockDecoder implements Callee {
 
     @Override
     public List<Port> inputs() {
-        List<Port> inputs = ports(FIRST_WORD, words);
+        List<Port> inputs = Port.varyings("word", Type.I32, FIRST_WORD, words);
         inputs.addFirst(TEXEL);
         return inputs;
     }
 
     @Override
     public List<Port> outputs() {
-        return ports(FIRST_RESULT, compression == Compression.BC6H ? 2 : 1);
-    }
-
-    private static List<Port> ports(int first, int count) {
-        List<Port> ports = new ArrayList<>();
-        for (int i = 0; i < count; i++) {
-            ports.add(Port.varying("word", Type.I32, first + i));
-        }
-        return ports;
+        return Port.varyings("word", Type.I32, FIRST_RESULT, compression == Compression.BC6H ? 2 : 1);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package org.bromo.pipeline.ir;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -20,6 +22,15 @@ public record Port(String name, Type type, boolean varying, int number) {
 
     public static Port varying(String name, Type type, int number) {
         return new Port(name, type, true, number);
+    }
+
+    /** Returns varying ports with consecutive numbers. */
+    public static List<Port> varyings(String name, Type type, int first, int count) {
+        List<Port> ports = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            ports.add(varying(name, type, first + i));
+        }
+        return ports;
     }
 
     public static Port uniform(String name, Type type, int number) {

@@ -1,6 +1,5 @@
 package org.bromo.pipeline.runtime;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Space;
@@ -94,20 +93,12 @@ public final class MatrixProduct implements PlainCallee {
 
     @Override
     public List<Port> inputs() {
-        return ports(1, 3 * length);
+        return Port.varyings("elements", Type.F32, 1, 3 * length);
     }
 
     @Override
     public List<Port> outputs() {
-        return ports(1 + 3 * length, length);
-    }
-
-    private static List<Port> ports(int first, int count) {
-        List<Port> ports = new ArrayList<>();
-        for (int i = 0; i < count; i++) {
-            ports.add(Port.varying("elements", Type.F32, first + i));
-        }
-        return ports;
+        return Port.varyings("elements", Type.F32, 1 + 3 * length, length);
     }
 
     @Override

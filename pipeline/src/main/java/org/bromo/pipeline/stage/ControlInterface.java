@@ -1,9 +1,6 @@
 package org.bromo.pipeline.stage;
 
-import static org.lwjgl.util.spvc.Spv.SpvBuiltInInvocationId;
 import static org.lwjgl.util.spvc.Spv.SpvBuiltInPatchVertices;
-import static org.lwjgl.util.spvc.Spv.SpvBuiltInPrimitiveId;
-import static org.lwjgl.util.spvc.Spv.SpvBuiltInViewIndex;
 
 import java.util.HashMap;
 import java.util.List;
@@ -17,21 +14,19 @@ import org.bromo.pipeline.lower.BatchLayout;
 import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.lower.Pointer;
 import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.spirv.SpirvException;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The interface of a tessellation control shader (Vulkan, "Tessellation Control Shaders"). A patch's invocations run like
  * a workgroup whose shared variables are the outputs, so they can read each other's and a barrier costs nothing.
  */
-final class ControlInterface extends StageInterface {
-    private final LoadedWords inputWords;
+final class ControlInterface extends PrimitiveInterface {
+
     private final Map<Integer, OutputPlace> vertexOutputs = new HashMap<>();
     private final Map<Integer, OutputPlace> patchOutputs = new HashMap<>();
 
     ControlInterface(Lowering l) {
         super(l);
-        inputWords = new LoadedWords(b);
     }
 
     /** If only the evaluation shader gives the patch's size, there are lanes for the largest. */
@@ -46,28 +41,14 @@ final class ControlInterface extends StageInterface {
     }
 
     @Override
-    public Pointer declareInput(Instruction variable) {
-        return InterfaceSlot.isArrayedInput(l, variable)
-                ? new PerVertexInputPointer(
-                        l, variable, inputWords, b.input(Ports.PATCH_VERTICES), index -> LoadedWords.corner(b, index))
-                : super.declareInput(variable);
+    Value inputCorners() {
+        return b.input(Ports.PATCH_VERTICES);
     }
 
     @Override
     @Nullable
     Value builtIn(int builtIn, int index) {
-        return switch (builtIn) {
-            case SpvBuiltInPrimitiveId -> b.input(Ports.PRIMITIVE_ID);
-            case SpvBuiltInInvocationId -> b.input(Ports.INVOCATION_ID);
-            case SpvBuiltInPatchVertices -> b.input(Ports.PATCH_VERTICES);
-            case SpvBuiltInViewIndex -> b.input(Ports.VIEW_INDEX);
-            default -> null;
-        };
-    }
-
-    @Override
-    Value located(InterfaceSlot slot) {
-        throw SpirvException.malformed("an input with a location must have an element for each vertex");
+        return builtIn == SpvBuiltInPatchVertices ? inputCorners() : super.builtIn(builtIn, index);
     }
 
     @Override

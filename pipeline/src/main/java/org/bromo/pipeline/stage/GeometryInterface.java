@@ -15,23 +15,19 @@ import org.bromo.pipeline.ir.Variable;
 import org.bromo.pipeline.lower.BatchLayout;
 import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.Lowering;
-import org.bromo.pipeline.lower.Pointer;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The interface of a geometry shader (Vulkan, "Geometry Shading"). The shader loads its input vertices from memory, and
  * stores the vertices that it emits as its {@link GeometryLayout} describes.
  */
-final class GeometryInterface extends StageInterface {
+final class GeometryInterface extends PrimitiveInterface {
     /** The number of vertices in an input primitive, for each execution mode from {@code InputPoints} on. */
     private static final int[] INPUT_VERTICES = {1, 2, 4, 3, 6};
 
     private final VertexOutputs vertex;
-
-    private final LoadedWords inputWords;
 
     /** How many vertices the lane has emitted. */
     private final Variable count = new Variable(Type.I32);
@@ -48,31 +44,11 @@ final class GeometryInterface extends StageInterface {
     GeometryInterface(Lowering l) {
         super(l);
         vertex = new VertexOutputs(l);
-        inputWords = new LoadedWords(b);
     }
 
     @Override
-    public Pointer declareInput(Instruction variable) {
-        return InterfaceSlot.isArrayedInput(l, variable)
-                ? new PerVertexInputPointer(
-                        l, variable, inputWords, b.i32(inputVertices(l)), index -> LoadedWords.corner(b, index))
-                : super.declareInput(variable);
-    }
-
-    @Override
-    @Nullable
-    Value builtIn(int builtIn, int index) {
-        return switch (builtIn) {
-            case SpvBuiltInPrimitiveId -> b.input(Ports.PRIMITIVE_ID);
-            case SpvBuiltInInvocationId -> b.input(Ports.INVOCATION_ID);
-            case SpvBuiltInViewIndex -> b.input(Ports.VIEW_INDEX);
-            default -> null;
-        };
-    }
-
-    @Override
-    Value located(InterfaceSlot slot) {
-        throw SpirvException.malformed("an input with a location must have an element for each vertex");
+    Value inputCorners() {
+        return b.i32(inputVertices(l));
     }
 
     /**

@@ -30,12 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Outputs are IR variables while the code runs, and the stage passes them on when the shader ends or emits a vertex.
  */
 public abstract sealed class StageInterface implements StageLowering
-        permits VertexInterface,
-                ControlInterface,
-                EvaluationInterface,
-                GeometryInterface,
-                FragmentInterface,
-                ComputeInterface {
+        permits VertexInterface, PrimitiveInterface, EvaluationInterface, FragmentInterface, ComputeInterface {
     final Lowering l;
     final Builder b;
 

@@ -98,8 +98,8 @@ final class Scene {
 
     /** Keeps a packed copy of what a source's shaders read from their bindings, and returns its offset. */
     int keepForVertices(PrimitiveSource source, long bound) {
-        int offset = constants.take(source.constantBytes());
-        source.packConstants(bound, constants.address() + offset);
+        int offset = constants.take(source.constants().end());
+        source.constants().pack(bound, constants.address() + offset);
         return offset;
     }
 
@@ -114,7 +114,7 @@ final class Scene {
 
     /** Copies another scene's packed constants for a slice, followed by the records of a cut. Returns their offset. */
     int keepRecords(Scene from, DrawSlice slice, AmplifiedCursor.Cut cut) {
-        int bytes = slice.plan().source.constantBytes();
+        int bytes = slice.plan().source.constants().end();
         int offset = constants.take(bytes + cut.bytes());
         Native.copy(from.constants.address() + slice.constants(), constants.address() + offset, bytes);
         Native.copy(cut.records(), constants.address() + offset + bytes, cut.bytes());

@@ -6,13 +6,15 @@ public sealed interface BatchShaders permits PrimitiveSource, Amplifier {
     void produce(VertexBatch batch);
 
     /** Whether the shaders have a form in which each lane has push constants of its own. */
-    boolean hasFormForManyDraws();
+    default boolean hasFormForManyDraws() {
+        return false;
+    }
 
     /**
      * Whether the shaders cannot tell two slices of one plan apart, so that the slices may share a batch.
      *
-     * @param constants the address from which {@link DrawSlice#constants} counts
+     * @param packed the address from which {@link DrawSlice#constants} counts
      * @param manyDraws whether the batch would use the form for many draws
      */
-    boolean sharesBatch(DrawSlice a, DrawSlice b, long constants, boolean manyDraws);
+    boolean sharesBatch(DrawSlice a, DrawSlice b, long packed, boolean manyDraws);
 }

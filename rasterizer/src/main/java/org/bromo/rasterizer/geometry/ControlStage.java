@@ -50,9 +50,8 @@ final class ControlStage {
      * Shades the patches in the batch's list, and appends their records to the chunk's.
      *
      * @param size how many control points each listed patch has
-     * @param constants the address of the packed copy of what the shader reads from its bindings
      */
-    void run(PatchSource source, int size, long constants) {
+    void run(PatchSource source, int size) {
         Shader shader = source.shader;
         PrimitiveList list = batch.list;
         int firstList =
@@ -61,7 +60,7 @@ final class ControlStage {
         long record = batch.chunk.records.address() + offset;
         int lanesAPatch = Math.ceilDiv(shader.workgroupSize(0), shader.subgroupSize()) * shader.subgroupSize();
         int patchesABatch = shader.maxLanes() / lanesAPatch;
-        shader.bindingUsage().unpack(constants, resources);
+        source.constants.unpack(batch, resources);
         registers.set(Ports.VIEW_INDEX, batch.leader().view());
         registers.set(Ports.PATCH_VERTICES, size);
         registers.set(Ports.INPUTS, inputs.address());

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * The part of a draw that goes into one chunk: a range of primitives, of a range of instances, for one view. A mesh draw's slices count workgroups. Once an {@link Amplifier} has run, slices count the work of its records instead, from the start of their first record.
  *
  * @param pendingDraw the index of the slice's fragment state and bindings in its scene. Draws that are alike share one.
- * @param constants the offset of the copy that {@link PrimitiveSource#packConstants} made for the slice
+ * @param constants the offset of the copy that {@link StageConstants#pack} made for the slice
  * @param firstInstance the first instance, counted from the draw's own first
  * @param stipplePhase where the previous slice left the stipple pattern, if this one continues its strip of lines
  */

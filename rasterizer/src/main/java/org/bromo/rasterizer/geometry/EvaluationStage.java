@@ -68,7 +68,7 @@ final class EvaluationStage {
         if (nextInputs == null) {
             batch.vertices.takeRecords(leader.plan().linkage, list.vertices, records);
         }
-        shader.bindingUsage().unpack(source.ownConstants(leader, batch.constants.address()), resources);
+        source.constants().unpack(batch, resources);
         registers.set(Ports.VIEW_INDEX, leader.view());
         registers.set(Ports.INPUTS, batch.constants.address());
         registers.set(Ports.INPUT_BYTES, batch.constants.used());
@@ -93,7 +93,7 @@ final class EvaluationStage {
 
     private void tessellate(PatchSource source, DrawSlice slice, int context) {
         boolean lowerLeft = slice.plan().state.rasterization().inputAssembly().lowerLeftDomain();
-        int patch = slice.constants() + slice.plan().source.constantBytes();
+        int patch = slice.constants() + slice.plan().source.constants().end();
         int skipped = (int) slice.firstPrimitive();
         for (int left = slice.primitives(); left > 0; patch += source.recordBytes, skipped = 0) {
             long record = batch.constants.address() + patch;

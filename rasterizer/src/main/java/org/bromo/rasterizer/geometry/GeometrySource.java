@@ -4,7 +4,6 @@ import java.util.BitSet;
 import java.util.List;
 import org.bromo.pipeline.abi.GeometryLayout;
 import org.bromo.pipeline.analysis.ShaderProperty;
-import org.bromo.pipeline.shader.BindingUsage;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.workers.Arena;
 import org.jspecify.annotations.Nullable;
@@ -17,17 +16,13 @@ final class GeometrySource implements PrimitiveSource, PrimitiveSource.Consumer 
     private final Upstream upstream;
     private final Shader shader;
     private final GeometryLayout layout;
-    private final BindingUsage usage;
-
-    /** Where this shader's constants begin in a slice's packed copy. */
-    private final int constantsOffset;
+    private final StageConstants constants;
 
     GeometrySource(Upstream upstream, Shader shader) {
         this.upstream = upstream;
         this.shader = shader;
         layout = shader.geometry();
-        usage = shader.bindingUsage();
-        constantsOffset = upstream.constantBytes();
+        constants = new StageConstants(upstream.constants(), shader);
     }
 
     @Override
@@ -49,12 +44,7 @@ final class GeometrySource implements PrimitiveSource, PrimitiveSource.Consumer 
 
     @Override
     public void consume(VertexBatch batch, int corners) {
-        GeometryStage.of(batch.registers)
-                .run(shader, layout, corners, ownConstants(batch.leader(), batch.constants.address()));
-    }
-
-    private long ownConstants(DrawSlice slice, long constants) {
-        return constants + slice.constants() + constantsOffset;
+        GeometryStage.of(batch.registers).run(shader, layout, corners, constants);
     }
 
     @Override
@@ -109,14 +99,8 @@ final class GeometrySource implements PrimitiveSource, PrimitiveSource.Consumer 
     }
 
     @Override
-    public int constantBytes() {
-        return constantsOffset + usage.packedBytes();
-    }
-
-    @Override
-    public void packConstants(long bindings, long address) {
-        upstream.packConstants(bindings, address);
-        usage.pack(bindings, address + constantsOffset);
+    public StageConstants constants() {
+        return constants;
     }
 
     @Override
@@ -124,13 +108,10 @@ final class GeometrySource implements PrimitiveSource, PrimitiveSource.Consumer 
         return upstream.hasFormForManyDraws();
     }
 
-    /** The geometry shader has no form for many draws, so its push constants must always agree. */
     @Override
-    @SuppressWarnings("ReferenceEquality")
-    public boolean sharesBatch(DrawSlice a, DrawSlice b, long constants, boolean manyDraws) {
-        return a.statistics() == b.statistics()
-                && !shader.properties().has(ShaderProperty.USES_SUBGROUPS)
-                && usage.agreePacked(ownConstants(a, constants), ownConstants(b, constants), true)
-                && upstream.sharesBatch(a, b, constants, manyDraws);
+    public boolean sharesBatch(DrawSlice a, DrawSlice b, long packed, boolean manyDraws) {
+        return !shader.properties().has(ShaderProperty.USES_SUBGROUPS)
+                && constants.shareBatch(a, b, packed)
+                && upstream.sharesBatch(a, b, packed, manyDraws);
     }
 }

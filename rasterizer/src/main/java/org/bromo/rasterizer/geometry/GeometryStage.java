@@ -56,16 +56,15 @@ final class GeometryStage {
      * Shades the primitives in the batch's list, and passes on what the shader emits.
      *
      * @param corners how many corners each listed primitive has
-     * @param constants the address of the packed copy of what the shader reads from its bindings
      */
-    void run(Shader shader, GeometryLayout layout, int corners, long constants) {
+    void run(Shader shader, GeometryLayout layout, int corners, StageConstants constants) {
         DrawSlice leader = batch.leader();
         int firstList = list.appendCorners(
                 inputs, corners, layout.inputVertices(), 4 * layout.inputWords().size());
         int invocations = list.primitives * layout.invocations();
         System.arraycopy(list.ids, 0, ids, 0, list.primitives);
         System.arraycopy(list.contexts, 0, contexts, 0, list.primitives);
-        shader.bindingUsage().unpack(constants, resources);
+        constants.unpack(batch, resources);
         emitted.reset();
         emitted.take(layout.maxVertices() * layout.vertexBytes());
         strips.begin(layout, emitted.address());

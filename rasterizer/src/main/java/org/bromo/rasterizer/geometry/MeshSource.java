@@ -31,19 +31,15 @@ final class MeshSource implements PrimitiveSource {
      */
     final boolean copiesVertices;
 
-    /** Where this shader's constants begin in a slice's packed copy. */
-    final int constantsOffset;
-
     MeshSource(@Nullable TaskSource task, Shader shader) {
         this.task = task;
-        code = new WorkgroupShader(shader);
+        code = new WorkgroupShader(task == null ? null : task.code.constants, shader);
         layout = shader.mesh();
         for (int word = 0; word < VertexRecord.WORDS; word++) {
             ofVertex[word] = layout.vertexOutputs().get(word);
             ofPrimitive[word] = layout.primitiveOutputs().get(word);
         }
         copiesVertices = layout.primitiveOutputs().size() > (ofPrimitive[VertexRecord.PRIMITIVE_ID] == null ? 0 : 1);
-        constantsOffset = task == null ? 0 : task.code.shader.bindingUsage().packedBytes();
     }
 
     @Override
@@ -88,40 +84,17 @@ final class MeshSource implements PrimitiveSource {
     }
 
     @Override
-    public boolean keepsAssembledPrimitives() {
-        return false;
-    }
-
-    @Override
-    public boolean emitsStrips() {
-        return false;
-    }
-
-    @Override
     public boolean hasStream(int stream) {
         return true;
     }
 
     @Override
-    public int constantBytes() {
-        return constantsOffset + code.shader.bindingUsage().packedBytes();
+    public StageConstants constants() {
+        return code.constants;
     }
 
     @Override
-    public void packConstants(long bindings, long address) {
-        if (task != null) {
-            task.code.shader.bindingUsage().pack(bindings, address);
-        }
-        code.shader.bindingUsage().pack(bindings, address + constantsOffset);
-    }
-
-    @Override
-    public boolean hasFormForManyDraws() {
-        return false;
-    }
-
-    @Override
-    public boolean sharesBatch(DrawSlice a, DrawSlice b, long constants, boolean manyDraws) {
-        return code.sharesBatch(a, b, constants + constantsOffset);
+    public boolean sharesBatch(DrawSlice a, DrawSlice b, long packed, boolean manyDraws) {
+        return code.sharesBatch(a, b, packed);
     }
 }

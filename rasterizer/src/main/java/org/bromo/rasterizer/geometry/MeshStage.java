@@ -49,7 +49,7 @@ final class MeshStage extends WorkgroupBatch {
 
     /** Runs the workgroups of the vertex batch, and draws their primitives. */
     void run(MeshSource source) {
-        begin(source.code, batch.constants.address() + batch.leader().constants() + source.constantsOffset);
+        begin(source.code);
         // Without a task shader, a payload lies outside the inputs and reads as zero.
         registers.set(Ports.INPUTS, batch.constants.address());
         registers.set(Ports.INPUT_BYTES, source.task == null ? 0 : batch.constants.used());
@@ -74,7 +74,7 @@ final class MeshStage extends WorkgroupBatch {
     }
 
     private void addStarted(MeshSource source, int recordBytes, DrawSlice slice, int context) {
-        int task = slice.constants() + source.constantBytes();
+        int task = slice.constants() + source.constants().end();
         int number = (int) slice.firstPrimitive();
         for (int left = slice.primitives(); left > 0; task += recordBytes, number = 0) {
             long record = batch.constants.address() + task;

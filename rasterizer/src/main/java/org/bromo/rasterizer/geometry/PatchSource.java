@@ -5,7 +5,6 @@ import org.bromo.pipeline.abi.ControlLayout;
 import org.bromo.pipeline.abi.OutputPlace;
 import org.bromo.pipeline.abi.PatchRecord;
 import org.bromo.pipeline.analysis.TessellationModes;
-import org.bromo.pipeline.shader.BindingUsage;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.stage.StageResult;
 import org.bromo.rasterizer.workers.Arena;
@@ -28,13 +27,14 @@ final class PatchSource implements Amplifier, PrimitiveSource.Consumer {
     /** For each word of a record from its levels on, its offset in a patch's shared memory, or -1 if the shader lacks it. */
     final int[] sources;
 
+    final StageConstants constants;
+
     private final VertexSource upstream;
-    private final BindingUsage usage;
 
     PatchSource(VertexSource upstream, Shader control, Shader evaluation) {
         this.upstream = upstream;
         shader = control;
-        usage = control.bindingUsage();
+        constants = new StageConstants(upstream.constants(), control);
         StageResult.Evaluation reader = evaluation.evaluation();
         modes = TessellationModes.merge(control.control().modes, reader.modes);
         vertices = Math.max(modes.outputVertices(), 1);
@@ -92,20 +92,7 @@ final class PatchSource implements Amplifier, PrimitiveSource.Consumer {
 
     @Override
     public void consume(VertexBatch batch, int corners) {
-        ControlStage.of(batch.registers).run(this, corners, ownConstants(batch.leader(), batch.constants.address()));
-    }
-
-    private long ownConstants(DrawSlice slice, long constants) {
-        return constants + slice.constants() + upstream.constantBytes();
-    }
-
-    int constantBytes() {
-        return upstream.constantBytes() + usage.packedBytes();
-    }
-
-    void packConstants(long bindings, long address) {
-        upstream.packConstants(bindings, address);
-        usage.pack(bindings, address + upstream.constantBytes());
+        ControlStage.of(batch.registers).run(this, corners);
     }
 
     @Override
@@ -113,12 +100,8 @@ final class PatchSource implements Amplifier, PrimitiveSource.Consumer {
         return upstream.hasFormForManyDraws();
     }
 
-    /** The control shader has no form for many draws, so its push constants must always agree. */
     @Override
-    @SuppressWarnings("ReferenceEquality")
-    public boolean sharesBatch(DrawSlice a, DrawSlice b, long constants, boolean manyDraws) {
-        return a.statistics() == b.statistics()
-                && usage.agreePacked(ownConstants(a, constants), ownConstants(b, constants), true)
-                && upstream.sharesBatch(a, b, constants, manyDraws);
+    public boolean sharesBatch(DrawSlice a, DrawSlice b, long packed, boolean manyDraws) {
+        return constants.shareBatch(a, b, packed) && upstream.sharesBatch(a, b, packed, manyDraws);
     }
 }

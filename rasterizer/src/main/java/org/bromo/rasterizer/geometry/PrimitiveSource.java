@@ -55,36 +55,47 @@ public sealed interface PrimitiveSource extends BatchShaders
     }
 
     /** Returns the shaders that must run in a pass before this source, or null if there are none. */
-    @Nullable
-    Amplifier amplifier();
+    default @Nullable Amplifier amplifier() {
+        return null;
+    }
 
     /** Returns the words of the vertex record that the last step writes. */
     BitSet outputWords();
 
     /** Returns how many vertices the input assembly must list for each primitive. */
-    int inputCorners(Topology topology);
+    default int inputCorners(Topology topology) {
+        return topology.corners;
+    }
 
     /** Returns 1 if the primitives that come out are points, 2 for lines and 3 for triangles. */
     int outputCorners(Topology topology);
 
     /** Returns for how many output primitives a chunk must keep room, for each primitive of a slice. */
-    int amplification();
+    default int amplification() {
+        return 1;
+    }
 
     /** The least {@link VertexPlan#weight} of an input primitive, at which a full chunk's vertices still fit a batch. */
-    int minWeight();
+    default int minWeight() {
+        return 1;
+    }
 
     /** Whether the primitives that come out are the assembled ones, and so are known before any shader runs. */
-    boolean keepsAssembledPrimitives();
+    default boolean keepsAssembledPrimitives() {
+        return false;
+    }
 
-    /** Whether lines that come out with a common vertex are parts of one strip. It is asked only of lines that were not assembled. */
-    boolean emitsStrips();
+    /** Whether lines that come out with a common vertex are parts of one strip. It is asked only of lines that were not
+     * assembled. Isolines come out as a list (Vulkan, "Isoline Tessellation"). */
+    default boolean emitsStrips() {
+        return false;
+    }
 
     /** Whether primitives can come out on a vertex stream. */
-    boolean hasStream(int stream);
+    default boolean hasStream(int stream) {
+        return stream == 0;
+    }
 
-    /** The size of the packed copy of what the shaders read from their bindings. */
-    int constantBytes();
-
-    /** Writes that copy to an address, from the binding block at {@code bindings}. */
-    void packConstants(long bindings, long address);
+    /** Returns the last shader's part of the packed copy of what the shaders read from their bindings. */
+    StageConstants constants();
 }

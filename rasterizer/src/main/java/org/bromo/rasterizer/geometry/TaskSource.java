@@ -25,12 +25,16 @@ final class TaskSource implements Amplifier {
 
     final WorkgroupShader code;
 
+    private final int payloadBytes;
+    private final boolean hasShadow;
     private final int recordBytes;
 
     /** The mesh shader may read so many bytes of a payload. Any that the task shader lacks are zero. */
     TaskSource(Shader shader, int readBytes) {
-        code = new WorkgroupShader(shader);
-        recordBytes = TaskRecord.PAYLOAD + Long.BYTES * Math.ceilDiv(readBytes, Long.BYTES);
+        code = new WorkgroupShader(null, shader);
+        payloadBytes = TaskRecord.padded(readBytes);
+        hasShadow = shader.checks().robustness() != null;
+        recordBytes = TaskRecord.PAYLOAD + (hasShadow ? 2 : 1) * payloadBytes;
     }
 
     @Override
@@ -46,7 +50,7 @@ final class TaskSource implements Amplifier {
     @Override
     public void produce(VertexBatch batch) {
         Tasks tasks = BATCHES.get(batch.registers);
-        tasks.begin(code, batch.constants.address() + batch.leader().constants());
+        tasks.begin(code);
         for (int index = batch.first; index < batch.end; index++) {
             DrawSlice slice = batch.chunk.slices.get(index);
             Draw draw = slice.draw();
@@ -63,13 +67,8 @@ final class TaskSource implements Amplifier {
     }
 
     @Override
-    public boolean hasFormForManyDraws() {
-        return false;
-    }
-
-    @Override
-    public boolean sharesBatch(DrawSlice a, DrawSlice b, long constants, boolean manyDraws) {
-        return code.sharesBatch(a, b, constants);
+    public boolean sharesBatch(DrawSlice a, DrawSlice b, long packed, boolean manyDraws) {
+        return code.sharesBatch(a, b, packed);
     }
 
     /** One worker's batch of tasks. */
@@ -85,7 +84,7 @@ final class TaskSource implements Amplifier {
             Shader shader = source.code.shader;
             int offset = batch.chunk.records.take(workgroups * source.recordBytes);
             long record = batch.chunk.records.address() + offset;
-            int bytes = Math.min(shader.task().payloadBytes, source.recordBytes - TaskRecord.PAYLOAD);
+            int bytes = Math.min(shader.task().payloadBytes, source.payloadBytes);
             Native.fill(record, (long) workgroups * source.recordBytes, (byte) 0);
             for (int slot = 0; slot < workgroups; slot++, record += source.recordBytes) {
                 int x = outputCount(source.code, slot, 0);
@@ -95,8 +94,12 @@ final class TaskSource implements Amplifier {
                 Native.putInt(record + TaskRecord.COUNTS, x);
                 Native.putInt(record + TaskRecord.COUNTS + 4, y);
                 Native.putInt(record + TaskRecord.COUNTS + 8, z);
-                long payload = sharedMemory + (long) slot * shader.sharedBytes() + shader.task().payloadOffset;
-                Native.copy(payload, record + TaskRecord.PAYLOAD, bytes);
+                long payload = (long) slot * shader.sharedBytes() + shader.task().payloadOffset;
+                Native.copy(sharedMemory + payload, record + TaskRecord.PAYLOAD, bytes);
+                if (source.hasShadow) {
+                    long shadow = runner.sharedShadow(shader, shader.maxLanes() / source.code.lanes);
+                    Native.copy(shadow + payload, record + TaskRecord.PAYLOAD + source.payloadBytes, bytes);
+                }
             }
         }
     }

@@ -3,7 +3,6 @@ package org.bromo.rasterizer.geometry;
 import java.util.BitSet;
 import java.util.function.Consumer;
 import org.bromo.pipeline.analysis.ShaderProperty;
-import org.bromo.pipeline.shader.BindingUsage;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Statistics;
 
@@ -16,13 +15,13 @@ final class TessellationSource implements PrimitiveSource.Upstream {
     final Shader shader;
     final OutputPorts outputs;
 
-    private final BindingUsage usage;
+    private final StageConstants constants;
 
     TessellationSource(PatchSource patches, Shader shader) {
         this.patches = patches;
         this.shader = shader;
         outputs = new OutputPorts(shader);
-        usage = shader.bindingUsage();
+        constants = new StageConstants(patches.constants, shader);
     }
 
     @Override
@@ -49,19 +48,9 @@ final class TessellationSource implements PrimitiveSource.Upstream {
         next.consume(batch, patches.modes.corners());
     }
 
-    /** Returns the address of the evaluation shader's part of a slice's packed constants. */
-    long ownConstants(DrawSlice slice, long constants) {
-        return constants + slice.constants() + patches.constantBytes();
-    }
-
     @Override
     public BitSet outputWords() {
         return outputs.words();
-    }
-
-    @Override
-    public int inputCorners(Topology topology) {
-        return topology.corners;
     }
 
     @Override
@@ -70,52 +59,12 @@ final class TessellationSource implements PrimitiveSource.Upstream {
     }
 
     @Override
-    public int amplification() {
-        return 1;
+    public StageConstants constants() {
+        return constants;
     }
 
     @Override
-    public int minWeight() {
-        return 1;
-    }
-
-    @Override
-    public boolean keepsAssembledPrimitives() {
-        return false;
-    }
-
-    /** Isolines come out as a list of lines (Vulkan, "Isoline Tessellation"). */
-    @Override
-    public boolean emitsStrips() {
-        return false;
-    }
-
-    @Override
-    public boolean hasStream(int stream) {
-        return stream == 0;
-    }
-
-    @Override
-    public int constantBytes() {
-        return patches.constantBytes() + usage.packedBytes();
-    }
-
-    @Override
-    public void packConstants(long bindings, long address) {
-        patches.packConstants(bindings, address);
-        usage.pack(bindings, address + patches.constantBytes());
-    }
-
-    @Override
-    public boolean hasFormForManyDraws() {
-        return false;
-    }
-
-    @Override
-    @SuppressWarnings("ReferenceEquality")
-    public boolean sharesBatch(DrawSlice a, DrawSlice b, long constants, boolean manyDraws) {
-        return a.statistics() == b.statistics()
-                && !shader.properties().has(ShaderProperty.USES_SUBGROUPS)
-                && usage.agreePacked(ownConstants(a, constants), ownConstants(b, constants), true);
+    public boolean sharesBatch(DrawSlice a, DrawSlice b, long packed, boolean manyDraws) {
+        return !shader.properties().has(ShaderProperty.USES_SUBGROUPS) && constants.shareBatch(a, b, packed);
     }
 }

@@ -9,7 +9,6 @@ import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.jit.RoutineCache;
-import org.bromo.pipeline.shader.BindingUsage;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.VertexAttribute;
@@ -27,7 +26,7 @@ final class VertexSource implements PrimitiveSource.Upstream {
 
     final OutputPorts outputs;
 
-    private final BindingUsage usage;
+    private final StageConstants constants;
     private final boolean usesSubgroups;
     private final boolean readsBaseVertex;
     private final boolean readsBaseInstance;
@@ -38,7 +37,7 @@ final class VertexSource implements PrimitiveSource.Upstream {
         Routine routine = shader.routine();
         fetch = planFetch(routine.inputs(), bound, attributes);
         outputs = new OutputPorts(shader);
-        usage = shader.bindingUsage();
+        constants = new StageConstants(null, shader);
         usesSubgroups = shader.properties().has(ShaderProperty.USES_SUBGROUPS);
         readsBaseVertex = routine.inputs().contains(Ports.BASE_VERTEX);
         readsBaseInstance = routine.inputs().contains(Ports.BASE_INSTANCE)
@@ -95,23 +94,8 @@ final class VertexSource implements PrimitiveSource.Upstream {
     }
 
     @Override
-    public int inputCorners(Topology topology) {
-        return topology.corners;
-    }
-
-    @Override
     public int outputCorners(Topology topology) {
         return topology.corners;
-    }
-
-    @Override
-    public int amplification() {
-        return 1;
-    }
-
-    @Override
-    public int minWeight() {
-        return 1;
     }
 
     @Override
@@ -120,28 +104,8 @@ final class VertexSource implements PrimitiveSource.Upstream {
     }
 
     @Override
-    public boolean emitsStrips() {
-        return false;
-    }
-
-    @Override
-    public @Nullable Amplifier amplifier() {
-        return null;
-    }
-
-    @Override
-    public boolean hasStream(int stream) {
-        return stream == 0;
-    }
-
-    @Override
-    public int constantBytes() {
-        return usage.packedBytes();
-    }
-
-    @Override
-    public void packConstants(long bindings, long address) {
-        usage.pack(bindings, address);
+    public StageConstants constants() {
+        return constants;
     }
 
     @Override
@@ -151,7 +115,7 @@ final class VertexSource implements PrimitiveSource.Upstream {
 
     @Override
     @SuppressWarnings("ReferenceEquality")
-    public boolean sharesBatch(DrawSlice a, DrawSlice b, long constants, boolean manyDraws) {
+    public boolean sharesBatch(DrawSlice a, DrawSlice b, long packed, boolean manyDraws) {
         Draw one = a.draw();
         Draw other = b.draw();
         return (one.buffers() == other.buffers() || attributes.isEmpty())
@@ -159,6 +123,6 @@ final class VertexSource implements PrimitiveSource.Upstream {
                 && (!readsBaseVertex || baseVertex(one) == baseVertex(other))
                 && (!readsBaseInstance || one.firstInstance() == other.firstInstance())
                 && (!readsDrawIndex || one.drawIndex() == other.drawIndex())
-                && usage.agreePacked(constants + a.constants(), constants + b.constants(), !manyDraws);
+                && constants.agree(a, b, packed, !manyDraws);
     }
 }

@@ -14,7 +14,7 @@ abstract class WorkgroupBatch {
     final VertexBatch batch;
     final RegisterFile registers;
 
-    private final ShaderRunner runner;
+    final ShaderRunner runner;
     private final int statistic;
     private final int[] counts = new int[3];
     private final long resources = Native.allocate(BindingBlock.BYTES);
@@ -31,9 +31,9 @@ abstract class WorkgroupBatch {
     /** Takes the results of so many workgroups, whose shared memory begins at an address. */
     abstract void finish(int workgroups, long sharedMemory);
 
-    /** Prepares for the workgroups of the vertex batch, given the address of the shader's packed constants. */
-    final void begin(WorkgroupShader code, long constants) {
-        code.shader.bindingUsage().unpack(constants, resources);
+    /** Prepares for the workgroups of the vertex batch. */
+    final void begin(WorkgroupShader code) {
+        code.constants.unpack(batch, resources);
         registers.set(Ports.VIEW_INDEX, batch.leader().view());
         registers.set(Ports.DRAW_INDEX, batch.leader().draw().drawIndex());
         size = 0;

@@ -4,10 +4,12 @@ import java.util.Collections;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.workers.WorkgroupLanes;
+import org.jspecify.annotations.Nullable;
 
 /** A task or a mesh shader, with what a worker needs to put its workgroups in batches. */
 final class WorkgroupShader {
     final Shader shader;
+    final StageConstants constants;
     final int invocations;
 
     /** A workgroup's lanes, padded to whole subgroups. */
@@ -18,7 +20,8 @@ final class WorkgroupShader {
 
     private final boolean readsDrawIndex;
 
-    WorkgroupShader(Shader shader) {
+    WorkgroupShader(@Nullable StageConstants before, Shader shader) {
+        constants = new StageConstants(before, shader);
         this.shader = shader;
         invocations = shader.workgroupSize(0) * shader.workgroupSize(1) * shader.workgroupSize(2);
         lanes = Math.ceilDiv(invocations, shader.subgroupSize()) * shader.subgroupSize();
@@ -28,11 +31,8 @@ final class WorkgroupShader {
         readsDrawIndex = shader.routine().inputs().contains(Ports.DRAW_INDEX);
     }
 
-    /** Whether the shader cannot tell two slices apart, given the address from which its own constants count. */
-    @SuppressWarnings("ReferenceEquality")
-    boolean sharesBatch(DrawSlice a, DrawSlice b, long constants) {
-        return a.statistics() == b.statistics()
-                && (!readsDrawIndex || a.draw().drawIndex() == b.draw().drawIndex())
-                && shader.bindingUsage().agreePacked(constants + a.constants(), constants + b.constants(), true);
+    /** Whether the shader cannot tell two slices apart. */
+    boolean sharesBatch(DrawSlice a, DrawSlice b, long packed) {
+        return (!readsDrawIndex || a.draw().drawIndex() == b.draw().drawIndex()) && constants.shareBatch(a, b, packed);
     }
 }

@@ -18,6 +18,9 @@ public final class ShaderRunner {
     private final RegisterFile registers;
     private final Arena scratch = new Arena();
 
+    /** The size of the latest batch's shared and private memory together. */
+    private int bytes;
+
     private ShaderRunner(RegisterFile registers) {
         this.registers = registers;
     }
@@ -37,7 +40,7 @@ public final class ShaderRunner {
         registers.set(Ports.TABLES, shader.tables());
         // Atomics on shared memory need its natural alignment.
         int sharedBytes = (shader.sharedBytes() * workgroups + 15) & -16;
-        int bytes = sharedBytes + shader.privateBytes();
+        bytes = sharedBytes + shader.privateBytes();
         if (bytes > 0) {
             scratch.reset();
             scratch.take(bytes);
@@ -51,5 +54,10 @@ public final class ShaderRunner {
     /** Returns the address of the latest batch's shared memory, which is valid until the next batch. */
     public long sharedMemory() {
         return scratch.address();
+    }
+
+    /** Returns the address of the sanitizer's shadow of that memory, given how many workgroups fill a batch. */
+    public long sharedShadow(Shader shader, int workgroups) {
+        return scratch.address() + bytes - (long) workgroups * shader.sharedBytes();
     }
 }
