@@ -18,22 +18,6 @@ static void open_importing_client(void) {
     open_device(&client, "VK_EXT_external_memory_host", NULL);
 }
 
-static Buffer import(void *pointer, size_t bytes) {
-    const VkExternalMemoryHandleTypeFlagBits type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
-    Buffer buffer;
-    VkBufferCreateInfo info = {
-        TYPE(BUFFER_CREATE_INFO), .size = bytes,
-        .pNext = &(VkExternalMemoryBufferCreateInfo){TYPE(EXTERNAL_MEMORY_BUFFER_CREATE_INFO), .handleTypes = type},
-        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
-    MUST(vkCreateBuffer, client.device, &info, NULL, &buffer.handle);
-    VkImportMemoryHostPointerInfoEXT own = {TYPE(IMPORT_MEMORY_HOST_POINTER_INFO_EXT), .handleType = type, .pHostPointer = pointer};
-    MUST(vkAllocateMemory, client.device, &(VkMemoryAllocateInfo){TYPE(MEMORY_ALLOCATE_INFO), &own, bytes, 0}, NULL, &buffer.memory);
-    MUST(vkBindBufferMemory, client.device, buffer.handle, buffer.memory, 0);
-    MUST(vkMapMemory, client.device, buffer.memory, 0, VK_WHOLE_SIZE, 0, &buffer.data);
-    EXPECT(buffer.data == pointer);
-    return buffer;
-}
-
 static VkCommandBuffer new_commands(void) {
     VkCommandBuffer commands;
     VkCommandBufferAllocateInfo one = {TYPE(COMMAND_BUFFER_ALLOCATE_INFO), .commandPool = client.pool, .commandBufferCount = 1};
@@ -69,7 +53,7 @@ static void await_host(VkCommandBuffer commands, VkEvent event) {
 static void overlapping_submissions(void) {
     open_importing_client();
     uint8_t *own = new_pages(BYTES);
-    Buffer buffer = import(own, BYTES);
+    Buffer buffer = import_pages(&client, own, BYTES);
     VkEvent ready = new_event();
     VkEvent go = new_event();
     own[0] = 1;
@@ -110,7 +94,7 @@ static void neighbouring_bytes(void) {
     static VkBufferCopy even_bytes[PAGE / 2];
     open_importing_client();
     uint8_t *own = new_pages(PAGE);
-    Buffer buffer = import(own, PAGE);
+    Buffer buffer = import_pages(&client, own, PAGE);
     Buffer source = make_buffer(&client, 1, VK_BUFFER_USAGE_TRANSFER_SRC_BIT);
     for (size_t i = 0; i < COUNT(even_bytes); i++) {
         even_bytes[i] = (VkBufferCopy){0, 2 * i, 1};
@@ -132,8 +116,8 @@ static void neighbouring_bytes(void) {
 static void overlapping_imports(void) {
     open_importing_client();
     uint8_t *own = new_pages(BYTES);
-    Buffer low = import(own, BYTES / 2 + PAGE);
-    Buffer high = import(own + BYTES / 2, BYTES / 2);
+    Buffer low = import_pages(&client, own, BYTES / 2 + PAGE);
+    Buffer high = import_pages(&client, own + BYTES / 2, BYTES / 2);
     own[0] = 9;
     VkCommandBuffer commands = begin_commands(&client);
     copy(commands, low, 0, low, BYTES / 2, 1);
@@ -152,7 +136,7 @@ static void imported_again(void) {
     uint8_t *own = new_pages(BYTES);
     for (int round = 0; round < 100; round++) {
         memset(own, round, BYTES);
-        Buffer buffer = import(own, BYTES);
+        Buffer buffer = import_pages(&client, own, BYTES);
         vkCmdFillBuffer(begin_commands(&client), buffer.handle, 0, BYTES / 2, 0x07070707);
         run_commands(&client, VK_NULL_HANDLE, VK_NULL_HANDLE);
         EXPECT(own[0] == 7 && own[BYTES / 2 - 1] == 7 && own[BYTES / 2] == round);
@@ -164,7 +148,7 @@ static void imported_again(void) {
 static void write_to_a_freed_import_is_dropped(void) {
     open_importing_client();
     uint8_t *own = new_pages(BYTES);
-    Buffer buffer = import(own, BYTES);
+    Buffer buffer = import_pages(&client, own, BYTES);
     VkEvent go = new_event();
     VkCommandBuffer commands = new_commands();
     await_host(commands, go);
@@ -174,7 +158,7 @@ static void write_to_a_freed_import_is_dropped(void) {
     MUST(vkSetEvent, client.device, go);
     MUST(vkQueueWaitIdle, client.queue);
     Buffer target = make_buffer(&client, BYTES, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
-    copy(begin_commands(&client), import(own, BYTES), 0, target, 0, BYTES);
+    copy(begin_commands(&client), import_pages(&client, own, BYTES), 0, target, 0, BYTES);
     run_commands(&client, VK_NULL_HANDLE, VK_NULL_HANDLE);
     EXPECT(own[0] == 0 && *(uint8_t *)target.data == 0);
 }
@@ -184,7 +168,7 @@ static void read_only_mapping(void) {
     uint8_t *own = memset(new_pages(BYTES), 5, BYTES);
     mprotect(own, BYTES, PROT_READ);
     Buffer target = make_buffer(&client, BYTES, VK_BUFFER_USAGE_TRANSFER_DST_BIT);
-    copy(begin_commands(&client), import(own, BYTES), 0, target, 0, BYTES);
+    copy(begin_commands(&client), import_pages(&client, own, BYTES), 0, target, 0, BYTES);
     run_commands(&client, VK_NULL_HANDLE, VK_NULL_HANDLE);
     EXPECT(memcmp(target.data, own, BYTES) == 0);
 }
@@ -193,11 +177,11 @@ static void read_only_mapping(void) {
 static void through_a_descriptor_beside_an_unused_import(void) {
     open_importing_client();
     uint8_t *vast = new_pages(1 << 30);
-    Buffer unused = import(vast, 1 << 30);
+    Buffer unused = import_pages(&client, vast, 1 << 30);
     mprotect(vast, 1 << 30, PROT_NONE);
     Rig rig = furnish(client);
     point_at(&rig, unused.handle);
-    rig.words = import(new_pages(BYTES), BYTES);
+    rig.words = import_pages(&client, new_pages(BYTES), BYTES);
     point_at(&rig, rig.words.handle);
     uint32_t *words = rig.words.data;
     words[0] = 41;
@@ -221,7 +205,7 @@ static void linear_image(void) {
                                               image.tiling, image.usage, 0};
     MUST(vkGetPhysicalDeviceImageFormatProperties2, client.physical, &query, &(VkImageFormatProperties2){TYPE(IMAGE_FORMAT_PROPERTIES_2)});
     VkImage own;
-    Buffer pages = import(new_pages(BYTES), BYTES);
+    Buffer pages = import_pages(&client, new_pages(BYTES), BYTES);
     MUST(vkCreateImage, client.device, &image, NULL, &own);
     MUST(vkBindImageMemory, client.device, own, pages.memory, 0);
     record_draw(&rig, graphics_pipeline(&rig, "pattern.frag", 4), 3);

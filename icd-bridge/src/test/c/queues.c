@@ -1,4 +1,6 @@
 /* Programs that use a queue of each family, and a second one of the first. */
+#include <sys/mman.h>
+
 #include "rig.h"
 
 enum { QUEUES = 4, WORDS = 1024, BYTES = 4 * WORDS };
@@ -19,8 +21,8 @@ static void open_queues(void) {
     VkPhysicalDeviceTimelineSemaphoreFeatures timelines = {TYPE(PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES),
                                                            .timelineSemaphore = VK_TRUE};
     VkDeviceCreateInfo info = {TYPE(DEVICE_CREATE_INFO), .pNext = &timelines, .queueCreateInfoCount = COUNT(queues),
-                               .pQueueCreateInfos = queues, .enabledExtensionCount = 1,
-                               .ppEnabledExtensionNames = (const char *[]){"VK_KHR_timeline_semaphore"}};
+                               .pQueueCreateInfos = queues, .enabledExtensionCount = 2,
+                               .ppEnabledExtensionNames = (const char *[]){"VK_KHR_timeline_semaphore", "VK_EXT_external_memory_host"}};
     MUST(vkCreateDevice, shared.physical, &info, NULL, &device);
     shared.device = device;
     for (int i = 0; i < QUEUES; i++) {
@@ -122,18 +124,60 @@ static void racing_queues_keep_their_order(void) {
     }
 }
 
-static void an_event_holds_up_only_its_queue(void) {
-    open_queues();
+static VkEvent await_new_event(VkCommandBuffer commands) {
     VkEvent event;
     MUST(vkCreateEvent, device, &(VkEventCreateInfo){TYPE(EVENT_CREATE_INFO)}, NULL, &event);
     VkPipelineStageFlags host = VK_PIPELINE_STAGE_HOST_BIT, all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    vkCmdWaitEvents(begin_commands(clients), 1, &event, host, all, 0, NULL, 0, NULL, 0, NULL);
+    vkCmdWaitEvents(commands, 1, &event, host, all, 0, NULL, 0, NULL, 0, NULL);
+    return event;
+}
+
+static void an_event_holds_up_only_its_queue(void) {
+    open_queues();
+    VkEvent event = await_new_event(begin_commands(clients));
     submit(clients);
     fill_and_check(&clients[3]);
     MUST(vkQueueWaitIdle, clients[3].queue);
     EXPECT(vkGetFenceStatus(device, clients[0].fence) == VK_NOT_READY);
     MUST(vkSetEvent, device, event);
     wait_for_fence(clients);
+}
+
+/* Another queue's submission runs between the first queue's two dispatches. Only the second of those is faulty. */
+static void fault_after_another_queue_ran(void) {
+    open_queues();
+    Rig rigs[] = {furnish(clients[0]), furnish(clients[2])};
+    point_at(rigs, make_buffer(clients, 4, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT).handle);
+    const uint64_t pushed[2] = {0};
+    record_dispatch(rigs, compute_pipeline(rigs, "count.comp", 0), pushed, 0);
+    VkEvent event = await_new_event(clients[0].commands);
+    vkCmdDispatch(clients[0].commands, 1, 1, 1);
+    submit(clients);
+    record_dispatch(&rigs[1], compute_pipeline(&rigs[1], "count.comp", 0), pushed, 1);
+    run_commands(&clients[2], VK_NULL_HANDLE, VK_NULL_HANDLE);
+    MUST(vkSetEvent, device, event);
+    wait_for_fence(clients);
+}
+
+/* The host's own pages pass along all queues. The first has begun, and waits, before the host fills them. */
+static void imports_pass_between_queues(void) {
+    open_queues();
+    VkSemaphore timeline = new_timeline();
+    uint32_t *pages = mmap(NULL, (QUEUES + 1) * BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    Buffer all = import_pages(clients, pages, (QUEUES + 1) * BYTES);
+    VkEvent event = VK_NULL_HANDLE;
+    for (int i = QUEUES - 1; i >= 0; i--) {
+        VkCommandBuffer commands = begin_commands(&clients[i]);
+        event = i == 0 ? await_new_event(commands) : event;
+        vkCmdCopyBuffer(commands, all.handle, all.handle, 1, &(VkBufferCopy){i * BYTES, (i + 1) * BYTES, BYTES});
+        submit_between(&clients[i], timeline, i, i + 1);
+    }
+    memset(pages, 0x42, BYTES);
+    MUST(vkSetEvent, device, event);
+    wait_for_fence(&clients[QUEUES - 1]);
+    for (int i = 1; i <= QUEUES; i++) {
+        EXPECT(pages[i * WORDS] == 0x42424242);
+    }
 }
 
 /* The queue that was given its work first gets to it last. */
@@ -182,7 +226,8 @@ int main(int count, char **arguments) {
         SCENARIO(families_are_those_of_a_desktop),    SCENARIO(waits_are_submitted_before_their_signals),
         SCENARIO(racing_queues_keep_their_order),     SCENARIO(an_event_holds_up_only_its_queue),
         SCENARIO(freed_memory_stays_for_every_queue), SCENARIO(time_out_beside_waiting_queues),
-        SCENARIO(destroy_beside_waiting_queues),
+        SCENARIO(destroy_beside_waiting_queues),      SCENARIO(fault_after_another_queue_ran),
+        SCENARIO(imports_pass_between_queues),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

@@ -197,6 +197,23 @@ static inline void record_draw(const Rig *rig, VkPipeline pipeline, uint32_t fra
     vkCmdCopyImageToBuffer(commands, rig->image, VK_IMAGE_LAYOUT_GENERAL, rig->words.handle, 1, &all);
 }
 
+/* The device must have VK_EXT_external_memory_host. */
+static inline Buffer import_pages(const Client *client, void *pointer, size_t bytes) {
+    const VkExternalMemoryHandleTypeFlagBits type = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+    Buffer buffer;
+    VkBufferCreateInfo info = {
+        TYPE(BUFFER_CREATE_INFO), .size = bytes,
+        .pNext = &(VkExternalMemoryBufferCreateInfo){TYPE(EXTERNAL_MEMORY_BUFFER_CREATE_INFO), .handleTypes = type},
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+    MUST(vkCreateBuffer, client->device, &info, NULL, &buffer.handle);
+    VkImportMemoryHostPointerInfoEXT own = {TYPE(IMPORT_MEMORY_HOST_POINTER_INFO_EXT), .handleType = type, .pHostPointer = pointer};
+    MUST(vkAllocateMemory, client->device, &(VkMemoryAllocateInfo){TYPE(MEMORY_ALLOCATE_INFO), &own, bytes, 0}, NULL, &buffer.memory);
+    MUST(vkBindBufferMemory, client->device, buffer.handle, buffer.memory, 0);
+    MUST(vkMapMemory, client->device, buffer.memory, 0, VK_WHOLE_SIZE, 0, &buffer.data);
+    EXPECT(buffer.data == pointer);
+    return buffer;
+}
+
 /* Does not wait. */
 static inline void submit(const Client *client) {
     MUST(vkEndCommandBuffer, client->commands);

@@ -2,6 +2,7 @@ package org.bromo.bridge;
 
 import static org.bromo.bridge.Program.Outcome.SILENT_SUCCESS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import org.bromo.bridge.Program.Outcome;
 import org.junit.jupiter.api.Test;
@@ -20,6 +21,7 @@ class QueuesTest {
                 "racing_queues_keep_their_order",
                 "an_event_holds_up_only_its_queue",
                 "freed_memory_stays_for_every_queue",
+                "imports_pass_between_queues",
                 "destroy_beside_waiting_queues"
             })
     void severalQueuesWorkTogether(String scenario) {
@@ -31,5 +33,12 @@ class QueuesTest {
         Outcome outcome = HOST.with("BROMO_TIMEOUT", "3").run("time_out_beside_waiting_queues");
         assertEquals(0, outcome.status(), outcome.toString());
         outcome.assertOneLine("device lost", "BROMO_TIMEOUT=3");
+    }
+
+    @Test
+    void aFindingKeepsItsNumbersAcrossTheTurnOfAnotherQueue() {
+        Outcome outcome = HOST.with("BROMO_CHECK", "1").run("fault_after_another_queue_ran");
+        assertEquals(0, outcome.status(), outcome.toString());
+        assertTrue(outcome.err().contains("of dispatch 2 of submission 1;"), outcome.toString());
     }
 }

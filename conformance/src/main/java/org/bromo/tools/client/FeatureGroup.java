@@ -53,6 +53,7 @@ record FeatureGroup(String name, String structure, String extension, int coreSin
                     3),
             group("IntegerDotProductFeatures", "ShaderIntegerDotProductFeatures", "KHR_shader_integer_dot_product", 3),
             group("Maintenance4Features", "Maintenance4Features", "KHR_maintenance4", 3),
+            group("Maintenance8Features", "Maintenance8FeaturesKHR", "KHR_maintenance8", NEVER),
             group("IndexTypeUint8Features", "IndexTypeUint8FeaturesEXT", "EXT_index_type_uint8", NEVER),
             group("DepthClampZeroOneFeatures", "DepthClampZeroOneFeaturesEXT", "EXT_depth_clamp_zero_one", NEVER),
             group(

@@ -41,6 +41,9 @@ class CheckTest {
             #extension GL_EXT_debug_printf : require
             #extension GL_EXT_nonuniform_qualifier : require
             #extension GL_KHR_shader_subgroup_shuffle_relative : require
+            #extension GL_KHR_cooperative_matrix : require
+            #extension GL_KHR_memory_scope_semantics : require
+            #define MATRIX coopmat<uint, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator>
             layout(local_size_x = 16) in;
             layout(binding = 0) readonly buffer Given { uint given[]; };
             layout(binding = 1) buffer Result { uint result[]; };
@@ -48,7 +51,7 @@ class CheckTest {
             layout(binding = 3, rgba8) uniform image2D picture;
             layout(binding = 4) uniform sampler2D textures[2];
             layout(buffer_reference) buffer Word { uint word; }; layout(buffer_reference) buffer Row { uint words[]; };
-            shared uint tile[16], counter;
+            shared uint tile[16], counter, square[128];
             uint twice(uint x) { return 2 * x; }
             void main() {
             uint id = gl_LocalInvocationIndex, zero = given[0], one = given[1];

@@ -76,7 +76,8 @@ final class DrawStateBuilder {
                         words.get(TOPOLOGY),
                         words.is(PRIMITIVE_RESTART),
                         Math.clamp(words.get(PATCH_CONTROL_POINTS), 1, TessellationModes.MAX_PATCH_SIZE),
-                        words.get(DOMAIN_ORIGIN) == VK_TESSELLATION_DOMAIN_ORIGIN_LOWER_LEFT),
+                        words.get(DOMAIN_ORIGIN) == VK_TESSELLATION_DOMAIN_ORIGIN_LOWER_LEFT,
+                        words.is(ROBUST_INPUT)),
                 new Rasterization.Polygons(
                         words.get(POLYGON_MODE),
                         words.get(CULL_MODE),

@@ -42,6 +42,8 @@ public final class PipelineLibrary extends Pipeline {
             // Vulkan ignores the vertex input of a pipeline with a mesh shader, so its pointers may be wild.
             own &= shaders.has(Stage.MESH) ? ~Subset.VERTEX_INPUT : Subset.EVERY;
             StaticState state = new StaticState(info, own, StaticState.discards(words, dynamic));
+            Shader vertex = (own & Subset.PRE_RASTERIZATION) == 0 ? null : shaders.get(Stage.VERTEX);
+            state.words().set(State.ROBUST_INPUT, source.hasRobustInput(vertex));
             addState(own, state.words(), state.dynamic());
         }
     }

@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ShaderObject extends VulkanObject {
     /** No command sets these states. Samples are shaded only if the fragment shader asks for it. */
-    private static final long STATIC =
-            State.MIN_SAMPLE_SHADING.bit() | State.UNRESTRICTED_DEPTH.bit() | State.COLOR_COUNT.bit();
+    private static final long STATIC = State.MIN_SAMPLE_SHADING.bit()
+            | State.UNRESTRICTED_DEPTH.bit()
+            | State.COLOR_COUNT.bit()
+            | State.ROBUST_INPUT.bit();
 
     /** The bound on {@link #drawStates}, whose keys would otherwise keep destroyed shaders for ever. */
     private static final int MAX_COMBINATIONS = 256;
@@ -27,12 +29,14 @@ public final class ShaderObject extends VulkanObject {
     private final ShaderCode code;
     private final Shader shader;
     private final boolean unrestrictedDepth;
+    private final boolean robustInput;
     private final Map<BoundShaders, DrawStateCache> drawStates = new ConcurrentHashMap<>();
 
-    private ShaderObject(ShaderCode code, Shader shader, boolean unrestrictedDepth) {
+    private ShaderObject(ShaderCode code, Shader shader, boolean unrestrictedDepth, boolean robustInput) {
         this.code = code;
         this.shader = shader;
         this.unrestrictedDepth = unrestrictedDepth;
+        this.robustInput = robustInput;
     }
 
     /** Compiles a shader, or returns null if its code is a binary that Bromo cannot use. */
@@ -45,7 +49,7 @@ public final class ShaderObject extends VulkanObject {
             return null;
         }
         PipelineLayout layout = new PipelineLayout(info.setLayoutCount(), info.pSetLayouts());
-        return new ShaderObject(code, source.shader(code, layout), unrestrictedDepth);
+        return new ShaderObject(code, source.shader(code, layout), unrestrictedDepth, source.hasRobustInput(null));
     }
 
     public Shader shader() {
@@ -65,6 +69,7 @@ public final class ShaderObject extends VulkanObject {
         if (cache == null) {
             StateWords words = new StateWords();
             words.set(State.UNRESTRICTED_DEPTH, unrestrictedDepth);
+            words.set(State.ROBUST_INPUT, robustInput);
             words.set(State.COLOR_COUNT, DeviceLimits.COLOR_ATTACHMENTS);
             cache = new DrawStateCache(words, State.EVERY & ~STATIC, shaders);
             if (drawStates.size() >= MAX_COMBINATIONS) {

@@ -64,6 +64,12 @@ public final class ShaderSource {
         return shader;
     }
 
+    /** Whether vertex input is robust. The vertex shader decides if it comes with the same description. */
+    boolean hasRobustInput(@Nullable Shader vertex) {
+        Robustness deciding = vertex == null ? robustness : vertex.checks().robustness();
+        return deciding != null && deciding.has(Robustness.Kind.VERTEX_INPUTS);
+    }
+
     /** Whether the pipeline is a library, which is linked into others and never bound. */
     public boolean makesLibrary() {
         return (flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) != 0;

@@ -17,7 +17,7 @@ final class Subset {
     static final int EVERY = VERTEX_INPUT | PRE_RASTERIZATION | FRAGMENT_SHADER | FRAGMENT_OUTPUT;
 
     private static final long VERTEX_INPUT_STATES =
-            ATTRIBUTE.through(INPUT_RATE) | TOPOLOGY.bit() | PRIMITIVE_RESTART.bit() | STRIDE.bit();
+            ATTRIBUTE.through(INPUT_RATE) | TOPOLOGY.through(ROBUST_INPUT) | STRIDE.bit();
     private static final long FRAGMENT_SHADER_STATES = MIN_SAMPLE_SHADING.bit() | DEPTH_TEST.through(STENCIL_REFERENCE);
     private static final long FRAGMENT_OUTPUT_STATES =
             (SAMPLES.through(ALPHA_TO_ONE) & ~MIN_SAMPLE_SHADING.bit()) | COLOR_COUNT.through(BLEND_CONSTANTS);

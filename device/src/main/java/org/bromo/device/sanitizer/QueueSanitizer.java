@@ -1,6 +1,8 @@
 package org.bromo.device.sanitizer;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.Message;
 import org.bromo.device.queue.DebugLabelStack;
@@ -28,13 +30,25 @@ public final class QueueSanitizer implements ExecutionObserver {
     private final Findings findings = new Findings();
     private final UndefinedContents undefined = new UndefinedContents();
     private DispatchableObject queue;
-    private long submission = 1;
-    private long draws;
-    private long dispatches;
-    private long streams;
+    private long submissions;
 
     /** The serial number of the latest stream of generated commands. */
     private int stream;
+
+    /** Each queue's submission that has begun to draw or dispatch. Several are under way if some wait for events. */
+    private final Map<DispatchableObject, Progress> underWay = new HashMap<>();
+
+    /** A submission's number, and how far it has come. */
+    private static final class Progress {
+        final long number;
+        long draws;
+        long dispatches;
+        long streams;
+
+        Progress(long number) {
+            this.number = number;
+        }
+    }
 
     public QueueSanitizer(DispatchableObject queue) {
         this.queue = queue;
@@ -44,7 +58,7 @@ public final class QueueSanitizer implements ExecutionObserver {
     final class Work implements Findings.Origin {
         private final String kind;
         private final long number;
-        private final long ofSubmission = submission;
+        private final long ofSubmission = progress().number;
         private final DebugLabelStack labels;
         private final DispatchableObject ofQueue = queue;
         private final int serial;
@@ -85,6 +99,10 @@ public final class QueueSanitizer implements ExecutionObserver {
         queue = next;
     }
 
+    private Progress progress() {
+        return underWay.computeIfAbsent(queue, _ -> new Progress(++submissions));
+    }
+
     @Override
     public void surfaceWritten(Surface surface) {
         undefined.write(surface);
@@ -97,7 +115,7 @@ public final class QueueSanitizer implements ExecutionObserver {
 
     @Override
     public void beforeDraw(Draw draw, RenderTarget target, long bindings, DebugLabelStack labels) {
-        Work work = new Work("draw", ++draws, labels, bindings);
+        Work work = new Work("draw", ++progress().draws, labels, bindings);
         if (draw.count() == 0 || draw.instanceCount() == 0) {
             return;
         }
@@ -125,13 +143,13 @@ public final class QueueSanitizer implements ExecutionObserver {
 
     @Override
     public void beforeDispatch(Shader shader, long bindings, DebugLabelStack labels) {
-        var _ = new Work("dispatch", ++dispatches, labels, bindings);
+        var _ = new Work("dispatch", ++progress().dispatches, labels, bindings);
         noteImageWrites(shader, bindings);
     }
 
     @Override
     public void beforeSequences(long bindings, DebugLabelStack labels) {
-        stream = new Work("stream", ++streams, labels, bindings).serial;
+        stream = new Work("stream", ++progress().streams, labels, bindings).serial;
     }
 
     @Override
@@ -163,10 +181,7 @@ public final class QueueSanitizer implements ExecutionObserver {
     public void submissionEnded() {
         findings.flush();
         undefined.writeAll();
-        submission += draws + dispatches + streams > 0 ? 1 : 0;
-        draws = 0;
-        dispatches = 0;
-        streams = 0;
+        underWay.remove(queue);
     }
 
     @Override

@@ -19,7 +19,7 @@ final class VertexRanges {
     static void check(Draw draw, QueueSanitizer.Work work) {
         Shader shader = draw.state().shaders().require(Stage.VERTEX);
         Robustness robustness = shader.checks().robustness();
-        if (robustness == null || robustness.vertexInputs()) {
+        if (robustness == null || draw.state().rasterization().inputAssembly().robust()) {
             return;
         }
         long end = Integer.toUnsignedLong(draw.first()) + Integer.toUnsignedLong(draw.count());
@@ -47,7 +47,7 @@ final class VertexRanges {
             long offset = element * Integer.toUnsignedLong(buffer.stride()) + attribute.offset();
             boolean excused = (read >> attribute.location() & 1) == 0
                     || lastVertex < 0
-                    || (buffer.size() == 0 && robustness.nullDescriptors());
+                    || (buffer.size() == 0 && robustness.has(Robustness.Kind.NULL_DESCRIPTORS));
             if (!excused && offset + attribute.format().bytes() > buffer.size()) {
                 work.report(
                         Category.OUT_OF_BOUNDS,

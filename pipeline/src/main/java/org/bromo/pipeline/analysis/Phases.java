@@ -59,7 +59,7 @@ public final class Phases {
     private void visit(Function function, BasicBlock block, BitSet labels) {
         int segment = block.label;
         for (Instruction instruction : block.instructions) {
-            if (instruction.opcode == SpvOpLoad) {
+            if (instruction.opcode == SpvOpLoad || instruction.opcode == SpvOpCooperativeMatrixLoadKHR) {
                 segments.put(instruction, segment);
             } else if (instruction.opcode == SpvOpFunctionCall) {
                 Function callee = module.function(instruction.callee());

@@ -6,6 +6,7 @@ import static org.lwjgl.util.spvc.Spv.*;
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Instruction;
@@ -29,6 +30,8 @@ public final class CooperativeAccess {
 
     /** The distance between rows or columns, in the pointer's type. */
     private final Value stride;
+
+    private final int strideId;
 
     private final boolean isVolatile;
 
@@ -56,7 +59,8 @@ public final class CooperativeAccess {
             throw SpirvException.unsupported("cooperative matrix layout " + layout);
         }
         columnMajor = layout == SpvCooperativeMatrixLayoutColumnMajorKHR;
-        stride = b.umin(l.unsigned(instruction.word(layoutWord + 1)), b.i32(MemoryPlace.FAR / 4));
+        strideId = instruction.word(layoutWord + 1);
+        stride = b.umin(l.unsigned(strideId), b.i32(MemoryPlace.FAR / 4));
         // One thread runs a whole workgroup, so shared memory is always visible.
         int visible = storage == SpvStorageClassWorkgroup ? 0 : SpvMemoryAccessMakePointerVisibleMask;
         isVolatile = (instruction.word(layoutWord + 2, 0) & (SpvMemoryAccessVolatileMask | visible)) != 0;
@@ -65,6 +69,16 @@ public final class CooperativeAccess {
     /** The number of elements that each invocation moves. */
     public int length() {
         return matrix.length;
+    }
+
+    public int strideId() {
+        return strideId;
+    }
+
+    /** Returns how many elements of the array lie between the first that the matrix touches and the last, as an {@code I64}. */
+    public Value lastIndex() {
+        int inLine = Math.ceilDiv(SIDE * matrix.width(), start.type.size() * start.type.width());
+        return b.add(b.mul(b.convertUnsigned(Type.I64, l.unsigned(strideId)), SIDE - 1), inLine - 1);
     }
 
     /** Returns the cells that hold one of the invocation's elements, with its lowest bits first. */

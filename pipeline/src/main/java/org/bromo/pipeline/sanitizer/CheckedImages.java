@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.bromo.pipeline.abi.Robustness;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType;
@@ -165,9 +166,12 @@ final class CheckedImages {
                 ? b.not(isStale)
                 : s.pointers.checkDescriptor(at, verb, source.view, image.view(), isStale);
         Instruction declaration = declaration(type);
-        boolean robust = declaration.dimension() != SpvDimBuffer
-                ? s.robustness.images()
-                : declaration.isStorageImage() ? s.robustness.storageBuffers() : s.robustness.uniformBuffers();
+        boolean robust = s.robustness.has(
+                declaration.dimension() != SpvDimBuffer
+                        ? Robustness.Kind.IMAGES
+                        : declaration.isStorageImage()
+                                ? Robustness.Kind.STORAGE_BUFFERS
+                                : Robustness.Kind.UNIFORM_BUFFERS);
         if (texel != null && !robust) {
             String subject = verb + " " + name(source);
             Value zero = b.i32(0);

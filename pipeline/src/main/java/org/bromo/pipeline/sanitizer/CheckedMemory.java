@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.Robustness;
+import org.bromo.pipeline.abi.TaskRecord;
 import org.bromo.pipeline.analysis.Analysis;
 import org.bromo.pipeline.analysis.Phases;
 import org.bromo.pipeline.analysis.ShaderProperty;
@@ -20,7 +22,6 @@ import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.BatchLayout;
-import org.bromo.pipeline.lower.CooperativeAccess;
 import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.lower.DescriptorPointer;
@@ -29,6 +30,7 @@ import org.bromo.pipeline.lower.MemoryPlace;
 import org.bromo.pipeline.lower.MemoryPointer;
 import org.bromo.pipeline.lower.Numbers;
 import org.bromo.pipeline.lower.Pointer;
+import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.stage.InterfaceSlot;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +45,8 @@ final class CheckedMemory {
             | SpvMemorySemanticsReleaseMask
             | SpvMemorySemanticsAcquireReleaseMask
             | SpvMemorySemanticsSequentiallyConsistentMask;
+
+    private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
     private final ShaderSanitizer s;
     private final Lowering l;
@@ -93,7 +97,7 @@ final class CheckedMemory {
                 .anyMatch(instruction -> instruction.opcode == SpvOpMemoryBarrier);
     }
 
-    /** Returns a batch layout with room for the shadows. */
+    /** Returns a batch layout with room for the shadows. That of shared memory ends the private memory. */
     BatchLayout withShadows(BatchLayout plain) {
         return new BatchLayout(
                 plain.workgroup(),
@@ -117,7 +121,8 @@ final class CheckedMemory {
         return read(at, origin, pointer, check(at, "a load from", Races.Access.READ, id, origin));
     }
 
-    private Value[] read(Instruction at, PointerOrigin origin, Pointer pointer, Value valid) {
+    /** Returns the shadow of what a checked access reads. */
+    Value[] read(Instruction at, PointerOrigin origin, Pointer pointer, Value valid) {
         Value[] shadow = Shadows.filled(pointer.type.size(), b.i32(0));
         Value[] unwritten = Shadows.filled(shadow.length, b.bool(false));
         if (origin.taints != null && origin.unwritten != null) {
@@ -125,6 +130,8 @@ final class CheckedMemory {
             unwritten = origin.unwritten.load();
         } else if (hasShadow(pointer)) {
             readShadow(origin.variable, (MemoryPointer) pointer, shadow, unwritten);
+        } else if (origin.variable != null && isPayload(origin.variable) && pointer instanceof MemoryPointer part) {
+            readPayloadShadow(origin.variable, part, unwritten);
         }
         Value unwrittenTaint = null;
         for (int i = 0; i < shadow.length; i++) {
@@ -147,12 +154,30 @@ final class CheckedMemory {
         }
     }
 
+    private static boolean isPayload(Instruction variable) {
+        return variable.storageClass() == SpvStorageClassTaskPayloadWorkgroupEXT;
+    }
+
+    /** A mesh shader finds its task's shadow in the {@link TaskRecord}. The origins of taints stay with the task. */
+    private void readPayloadShadow(Instruction variable, MemoryPointer part, Value[] undefined) {
+        List<MemoryPlace.Address> words = new ArrayList<>();
+        addWords(part, words);
+        int distance = TaskRecord.padded((int) l.pointer(variable.result).type.bytes);
+        for (int i = 0; i < undefined.length; i++) {
+            Value word =
+                    b.load(Type.I32, words.get(i).memory(), b.add(words.get(i).offset(), distance));
+            undefined[i] = b.or(b.eq(word, b.i32(0)), b.ne(s.taints.lasting(b.add(word, -1)), b.i32(0)));
+        }
+    }
+
     private Value unwrittenRead(Instruction at, PointerOrigin origin) {
         String cause = " is read before it is written";
         if (origin.variable != null && origin.variable.storageClass() == SpvStorageClassInput) {
             cause = l.stage.readsAttributes()
                     ? " is read, but the pipeline has no vertex attribute for it"
                     : " is read, but the stage before never writes it";
+        } else if (origin.variable != null && isPayload(origin.variable) && l.stage.feedsRasterizer()) {
+            cause = " is read, but the task shader left it unwritten or undefined";
         }
         return s.taints.origin(
                 s.reporter.fault(Category.UNINITIALISED, at, origin.name),
@@ -173,7 +198,9 @@ final class CheckedMemory {
         int id = store.pointer();
         PointerOrigin origin = s.pointers.of(id, store);
         Pointer pointer = l.pointer(id);
+        // A payload's shadow goes on to the mesh shader, which cannot know that it was cleared.
         if (l.module.definition(store.storedObject()).opcode == SpvOpConstantNull
+                && (origin.variable == null || !isPayload(origin.variable))
                 && pointer instanceof MemoryPointer inMemory
                 && pointer.type.scalarCount > MemoryPointer.MOST_CLEARED_AT_ONCE) {
             check(store, "a store to", Races.Access.WRITE, id, origin);
@@ -196,8 +223,8 @@ final class CheckedMemory {
         write(at, origin, l.pointer(id), shadow, values);
     }
 
-    private void write(
-            Instruction at, PointerOrigin origin, Pointer pointer, Value[] shadow, Value @Nullable [] values) {
+    /** Keeps the shadow of what a checked access writes, or reports it if it leaves the shader. */
+    void write(Instruction at, PointerOrigin origin, Pointer pointer, Value[] shadow, Value @Nullable [] values) {
         if (origin.variable != null) {
             lastStores.put(origin.variable.result, at);
         }
@@ -215,28 +242,6 @@ final class CheckedMemory {
             s.sink(at, "a store to " + origin.name, shadow);
         } else {
             s.sink(at, "a store to " + origin.name, shadow, values);
-        }
-    }
-
-    /** Checks a load or a store of a cooperative matrix. Vulkan does not say which invocation makes it, so it never races. */
-    void cooperative(Instruction at) {
-        CooperativeAccess access = new CooperativeAccess(l, at);
-        PointerOrigin origin = s.pointers.of(at.pointer(), at).copy();
-        origin.unbounded = null;
-        boolean loads = at.result != 0;
-        Value[] shadow = loads ? Shadows.filled(access.length(), b.i32(0)) : s.shadows.of(at.storedObject(), at);
-        for (int i = 0; i < shadow.length; i++) {
-            for (MemoryPointer cell : access.cells(i)) {
-                Value valid = check(at, loads ? "a load from" : "a store to", null, at.pointer(), cell, origin);
-                if (loads) {
-                    shadow[i] = s.taints.join(shadow[i], read(at, origin, cell, valid)[0]);
-                } else {
-                    write(at, origin, cell, new Value[] {shadow[i]}, new Value[] {l.scalars(at.storedObject())[i]});
-                }
-            }
-        }
-        if (loads) {
-            s.shadows.define(at, shadow);
         }
     }
 
@@ -292,17 +297,15 @@ final class CheckedMemory {
         }
     }
 
+    /** Checks an access through the pointer with this ID, and returns the lanes in which its address is right. */
     private Value check(Instruction at, String verb, Races.Access access, int id, PointerOrigin origin) {
-        return check(at, verb, access, id, l.pointer(id), origin);
+        Value valid = checkAddress(at, verb, id, l.pointer(id), origin);
+        checkRaces(at, access, id, l.pointer(id), origin, valid);
+        return valid;
     }
 
-    /**
-     * Reports what is wrong with an access's address, and returns the lanes in which nothing is.
-     *
-     * @param access the kind of access, or null for one that cannot race
-     */
-    private Value check(
-            Instruction at, String verb, Races.@Nullable Access access, int id, Pointer target, PointerOrigin origin) {
+    /** Reports what is wrong with an access's address, and returns the lanes in which nothing is. */
+    Value checkAddress(Instruction at, String verb, int id, Pointer target, PointerOrigin origin) {
         s.sink(at, "an address", origin.taint);
         if (!(target instanceof MemoryPointer given)) {
             return s.pointers.checkIndices(at, verb, origin, b.bool(true));
@@ -326,36 +329,61 @@ final class CheckedMemory {
                     MessageValue.unsigned(physical.scalars(b)[0]),
                     " finds no allocation: the address is stale or was never valid");
         }
-        if (inBuffer && isRobust(storage, origin)) {
+        if (inBuffer && isRobust(at, storage, origin)) {
             return valid;
         }
         valid = s.pointers.checkIndices(at, verb, origin, valid);
-        int bytes = (int) Math.min(
+        return pointer.place instanceof MemoryPlace.Clamped
+                ? valid
+                : checkRange(at, verb, origin, pointer, bytes(pointer), valid);
+    }
+
+    private int bytes(MemoryPointer pointer) {
+        return (int) Math.min(
                 pointer.layout.explicit() ? l.storage().extent(pointer.type, pointer.layout) : pointer.type.bytes,
                 MemoryPlace.FAR);
-        if (!(pointer.place instanceof MemoryPlace.Clamped)) {
-            valid = checkRange(at, verb, origin, pointer, bytes, valid);
-        }
-        if (access != null && races != null && phases != null && mayRace(storage, origin) && phases.mayMeetWrite(at)) {
-            Value base = b.convert(Type.I32, b.sub(address.memory().base(), b.input(Ports.SHARED_MEMORY)));
-            Value offset =
-                    pointer.place instanceof MemoryPlace.Clamped ? address.offset() : b.add(base, address.offset());
-            int start = origin.variable == null ? 0 : l.storage().offset(origin.variable);
-            races.access(at, access, origin.name, start, offset, bytes, valid);
-        }
-        return valid;
     }
 
-    /** A patch's own outputs are left out, because all its invocations commonly write the same values to them. */
-    private boolean mayRace(int storage, PointerOrigin origin) {
-        return l.stage.shares(storage) && (origin.variable == null || !InterfaceSlot.isPerPatch(l, origin.variable));
+    /** Compares an access with those of other invocations, if it is to memory that they share. */
+    void checkRaces(Instruction at, Races.Access access, int id, Pointer target, PointerOrigin origin, Value valid) {
+        if (races == null
+                || phases == null
+                || !(target instanceof MemoryPointer pointer)
+                || !l.stage.shares(l.module.storageClass(id))
+                || !phases.mayMeetWrite(at)) {
+            return;
+        }
+        MemoryPlace.Address address = pointer.address();
+        Value base = b.convert(Type.I32, b.sub(address.memory().base(), b.input(Ports.SHARED_MEMORY)));
+        Value offset = pointer.place instanceof MemoryPlace.Clamped ? address.offset() : b.add(base, address.offset());
+        Instruction variable = origin.variable;
+        int start = variable == null ? 0 : l.storage().offset(variable);
+        boolean ofPatch = access == Races.Access.WRITE && variable != null && InterfaceSlot.isPerPatch(l, variable);
+        races.access(
+                at,
+                access,
+                new Races.Place(origin.name, start, offset, bytes(pointer)),
+                valid,
+                ofPatch ? digest(at) : null);
     }
 
-    private boolean isRobust(int storage, PointerOrigin origin) {
+    /** Returns a hash of the value that an {@code OpStore} writes. What any other instruction writes counts as all alike. */
+    private Value digest(Instruction at) {
+        Value digest = b.i64(0);
+        if (at.opcode == SpvOpStore) {
+            for (Value scalar : l.scalars(at.storedObject())) {
+                digest = b.add(b.mul(digest, b.i64(ODD_MULTIPLIER)), b.convertUnsigned(Type.I64, b.bits(scalar)));
+            }
+        }
+        return digest;
+    }
+
+    private boolean isRobust(Instruction at, int storage, PointerOrigin origin) {
         boolean uniform = storage == SpvStorageClassUniform
                 && origin.variable != null
                 && !l.decorations.has(l.module.elementType(origin.variable).result, SpvDecorationBufferBlock);
-        return uniform ? s.robustness.uniformBuffers() : s.robustness.storageBuffers();
+        return s.robustness.has(uniform ? Robustness.Kind.UNIFORM_BUFFERS : Robustness.Kind.STORAGE_BUFFERS)
+                && (!Grammar.isCooperative(at.opcode) || s.robustness.has(Robustness.Kind.COOPERATIVE_MATRICES));
     }
 
     private Value checkRange(

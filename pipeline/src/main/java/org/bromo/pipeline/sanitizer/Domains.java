@@ -3,6 +3,7 @@ package org.bromo.pipeline.sanitizer;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.Arrays;
+import org.bromo.pipeline.abi.Robustness;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
@@ -16,12 +17,14 @@ import org.bromo.pipeline.spirv.Instruction;
 final class Domains {
     private final Reporter reporter;
     private final Taints taints;
+    private final Robustness robustness;
     private final Builder b;
     private final Instruction at;
 
-    Domains(Reporter reporter, Taints taints, Instruction at) {
-        this.reporter = reporter;
-        this.taints = taints;
+    Domains(ShaderSanitizer s, Instruction at) {
+        reporter = s.reporter;
+        taints = s.taints;
+        robustness = s.robustness;
         this.at = at;
         b = reporter.b;
     }
@@ -41,7 +44,7 @@ final class Domains {
         Value negative = b.and(b.ne(y, zero), b.lt(b.or(x, y), zero));
         return taints.join(
                 byZero,
-                quotient
+                quotient || robustness.has(Robustness.Kind.NEGATIVE_REMAINDERS)
                         ? undefined(overflows, operation, " overflows")
                         : undefined(negative, operation, " has a negative operand"));
     }

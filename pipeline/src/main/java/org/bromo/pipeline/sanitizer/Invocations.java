@@ -7,9 +7,10 @@ import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.runtime.Probe;
 import org.bromo.pipeline.stage.InvocationNames;
+import org.bromo.pipeline.stage.SquareQuads;
 
 /** Shows a probe which invocation each lane is, and turns that into a key for ordering and a name for messages. */
-record Invocations(InvocationNames names, List<Integer> workgroup) {
+record Invocations(InvocationNames names, List<Integer> workgroup, boolean inSquares) {
     /** How many values identify an invocation. They come first in each probe. */
     static final int VALUES = 4;
 
@@ -36,8 +37,8 @@ record Invocations(InvocationNames names, List<Integer> workgroup) {
         return names.text().apply(key);
     }
 
-    /** Names an invocation within its workgroup. */
-    String local(int index) {
-        return InvocationNames.local(workgroup, index);
+    /** Names the invocation in one of its workgroup's lanes. */
+    String local(int place) {
+        return InvocationNames.local(workgroup, inSquares ? SquareQuads.localIndex(workgroup, place) : place);
     }
 }

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 import org.bromo.pipeline.abi.Bindings;
 import org.bromo.pipeline.abi.DrawFacts;
+import org.bromo.pipeline.abi.Robustness;
 import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.analysis.ShaderResource;
 import org.bromo.pipeline.ir.Builder;
@@ -169,6 +170,7 @@ final class PointerChecks {
         }
         for (int word = 4; word < chain.length; word++) {
             int id = chain.word(word);
+            origin.endsInArray = false;
             origin.taint = s.taints.join(origin.taint, s.shadows.of(id, chain)[0]);
             if (word > 4 || chain.opcode != SpvOpPtrAccessChain) {
                 int member = type.kind == Kind.STRUCT ? (int) l.constant(id) : 0;
@@ -198,6 +200,7 @@ final class PointerChecks {
             origin.stride = Math.clamp(l.decorations.get(array.id(), SpvDecorationArrayStride), 1, MemoryPlace.FAR);
         } else {
             origin.indices.add(new PointerOrigin.Index(shown, array.length));
+            origin.endsInArray = array.kind == Kind.ARRAY;
         }
     }
 
@@ -253,7 +256,7 @@ final class PointerChecks {
                 " is outside its ",
                 MessageValue.unsigned(count),
                 " descriptors");
-        Value unwritten = s.robustness.nullDescriptors() ? b.bool(false) : b.and(exists, isNull);
+        Value unwritten = s.robustness.has(Robustness.Kind.NULL_DESCRIPTORS) ? b.bool(false) : b.and(exists, isNull);
         s.outOfBounds(
                 at, origin.name, unwritten, subject, " goes through a descriptor that is null or was never written");
         s.outOfBounds(

@@ -24,6 +24,9 @@ final class PointerOrigin {
 
     final List<Index> indices = new ArrayList<>();
 
+    /** Whether the last of those indices chose the pointee itself. */
+    boolean endsInArray;
+
     /** The joined taint of all values on which the address depends. */
     Value taint;
 
@@ -62,6 +65,7 @@ final class PointerOrigin {
     PointerOrigin copy() {
         PointerOrigin copy = new PointerOrigin(variable, name, taint);
         copy.indices.addAll(indices);
+        copy.endsInArray = endsInArray;
         copy.descriptor = descriptor;
         copy.element = element;
         copy.nonUniform = nonUniform;

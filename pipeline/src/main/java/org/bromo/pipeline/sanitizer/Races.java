@@ -3,12 +3,15 @@ package org.bromo.pipeline.sanitizer;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.runtime.Probe;
+import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds accesses to the same shared memory that no barrier orders (Vulkan, "Data Race"). The order that lockstep gives
@@ -43,6 +46,14 @@ final class Races {
      * The shape of a batch and of its shared memory. A cell is the unit in which accesses to that memory are compared.
      */
     record Layout(int workgroupLanes, int subgroupSize, int workgroups, int workgroupBytes, int cellBytes) {}
+
+    /**
+     * The bytes that an access touches.
+     *
+     * @param start the offset of the variable in a workgroup's part of the memory
+     * @param offset the offset of the access in the batch's shared memory, within which all its bytes lie
+     */
+    record Place(String name, int start, Value offset, int bytes) {}
 
     private final Reporter reporter;
     private final Layout layout;
@@ -91,38 +102,65 @@ final class Races {
     /**
      * Checks an access by the lanes that meet a condition.
      *
-     * @param start the offset of the variable in a workgroup's part of the memory
-     * @param offset the offset of the access in the batch's shared memory, within which all its bytes lie
+     * @param digest a hash of the written value if lanes that write the same one together do not race, and else null
      */
-    void access(Instruction at, Access access, String name, int start, Value offset, int bytes, Value when) {
+    void access(Instruction at, Access access, Place place, Value when, @Nullable Value digest) {
         Site site = new Site(
-                reporter.fault(Category.RACE, at, name),
-                new AccessHistory.Source(sites.size(), access, bytes),
-                name,
-                start,
+                reporter.fault(Category.RACE, at, place.name),
+                new AccessHistory.Source(sites.size(), access, place.bytes),
+                place.name,
+                place.start,
+                Grammar.isCooperative(at.opcode),
                 new ConcurrentHashMap<>());
         sites.add(site);
         Messages messages = new Messages(sites, layout, reporter.invocations);
+        boolean mayAgree = digest != null;
         reporter.probe(
                 when,
-                List.of(offset),
+                digest == null ? List.of(place.offset) : List.of(place.offset, digest),
                 (values, tally) -> AccessHistory.ofThread()
                         .access(
                                 site.source,
                                 values.ints(Reporter.FIRST),
-                                values.mask(),
+                                mayAgree ? withoutAgreed(values) : values.mask(),
                                 values.blocks(),
                                 (lane, where, rival, rivalLane) ->
                                         messages.add(tally, site, lane, where, rival, rivalLane)));
     }
 
+    /** Returns a store's mask without the lanes whose place several write, and all with one value. */
+    private static int[] withoutAgreed(Probe.View values) {
+        int[] offsets = values.ints(Reporter.FIRST);
+        int[] lanes = values.lanes();
+        Map<Integer, Integer> firsts = new HashMap<>();
+        Map<Integer, Boolean> agreed = new HashMap<>();
+        for (int lane : lanes) {
+            Integer first = firsts.putIfAbsent(offsets[lane], lane);
+            if (first != null) {
+                boolean same = values.bits(Reporter.FIRST + 1, lane) == values.bits(Reporter.FIRST + 1, first);
+                agreed.merge(offsets[lane], same, Boolean::logicalAnd);
+            }
+        }
+        int[] mask = values.mask().clone();
+        for (int lane : lanes) {
+            mask[lane] = agreed.getOrDefault(offsets[lane], false) ? 0 : mask[lane];
+        }
+        return mask;
+    }
+
     /**
      * An instruction that accesses shared memory.
      *
+     * @param ofSubgroup whether Vulkan leaves open which of a subgroup's invocations makes the access
      * @param faults its races, by the number of the other site
      */
     private record Site(
-            FaultSite own, AccessHistory.Source source, String name, int start, Map<Integer, FaultSite> faults) {
+            FaultSite own,
+            AccessHistory.Source source,
+            String name,
+            int start,
+            boolean ofSubgroup,
+            Map<Integer, FaultSite> faults) {
         /** Whichever of two sites comes second, they make one fault. */
         FaultSite faultWith(Site other) {
             return faults.computeIfAbsent(other.source.number(), _ -> {
@@ -136,6 +174,9 @@ final class Races {
     private record Messages(List<Site> sites, Layout layout, Invocations invocations) {
         void add(Reporter.Tally tally, Site site, int lane, int offset, int rival, int rivalLane) {
             Site other = sites.get(rival);
+            if ((site.ofSubgroup || other.ofSubgroup) && (lane ^ rivalLane) < layout.subgroupSize) {
+                return;
+            }
             tally.add(
                     site.faultWith(other),
                     lane,

@@ -9,6 +9,7 @@ import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.runtime.Probe;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.stage.InvocationNames;
+import org.bromo.pipeline.stage.SquareQuads;
 import org.jspecify.annotations.Nullable;
 
 /** Inserts the probes that tell {@link Findings} of one shader's faults. Helper invocations report nothing. */
@@ -34,7 +35,7 @@ final class Reporter {
         b = l.b;
         shader = l.stage + " shader '" + l.analysis.entry().name() + "'";
         module = l.module.hashCode();
-        invocations = new Invocations(names, l.storage().batch.workgroup());
+        invocations = new Invocations(names, l.storage().batch.workgroup(), SquareQuads.areUsed(l));
         where = new ArrayList<>(invocations.values(b));
         where.add(command);
     }

@@ -84,7 +84,8 @@ public final class ShaderSanitizer implements LoweringObserver {
                 sink(instruction, "a branch", shadows.of(instruction.condition(), instruction));
             case SpvOpLoad -> shadows.define(instruction, memory.load(instruction, instruction.pointer()));
             case SpvOpStore -> memory.store(instruction);
-            case SpvOpCooperativeMatrixLoadKHR, SpvOpCooperativeMatrixStoreKHR -> memory.cooperative(instruction);
+            case SpvOpCooperativeMatrixLoadKHR, SpvOpCooperativeMatrixStoreKHR ->
+                CheckedMatrices.check(this, instruction);
             case SpvOpCopyMemory ->
                 memory.store(
                         instruction,

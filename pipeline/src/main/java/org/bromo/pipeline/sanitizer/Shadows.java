@@ -244,7 +244,7 @@ final class Shadows {
         boolean mixes = at.opcode >= SpvOpVectorTimesMatrix && at.opcode <= SpvOpOuterProduct;
 
         Value[] shadow = joined(at, !mixes);
-        Domains domains = new Domains(s.reporter, taints, at);
+        Domains domains = new Domains(s, at);
         for (int i = 0; i < shadow.length; i++) {
             shadow[i] = taints.join(shadow[i], domain(domains, at, i));
         }
@@ -288,7 +288,7 @@ final class Shadows {
 
     private Value[] extended(Instruction at) {
         GlslOp function = GlslOp.of(at);
-        Domains domains = new Domains(s.reporter, taints, at);
+        Domains domains = new Domains(s, at);
         return switch (function) {
             case INTERPOLATE_AT_CENTROID, INTERPOLATE_AT_SAMPLE, INTERPOLATE_AT_OFFSET ->
                 s.memory.load(at, at.argument(0));

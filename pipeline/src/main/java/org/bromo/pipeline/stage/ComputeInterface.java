@@ -63,7 +63,7 @@ sealed class ComputeInterface extends StageInterface permits MeshShadingInterfac
             ShaderLimits.check(invocations, ShaderLimits.WORKGROUP_INVOCATIONS, "invocations in a workgroup");
             size.add((int) length);
         }
-        if (formsSquares() && (size.get(0) % 2 != 0 || size.get(1) % 2 != 0)) {
+        if (SquareQuads.areUsed(l) && (size.get(0) % 2 != 0 || size.get(1) % 2 != 0)) {
             throw SpirvException.malformed("DerivativeGroupQuadsKHR needs a workgroup of even width and height");
         }
         return List.copyOf(size);
@@ -108,7 +108,7 @@ sealed class ComputeInterface extends StageInterface permits MeshShadingInterfac
     }
 
     private Value localId(int size, int axis) {
-        if (formsSquares()) {
+        if (SquareQuads.areUsed(l)) {
             return SquareQuads.localId(b, l.storage().batch.workgroup(), b.input(Ports.LOCAL_INDEX), axis);
         }
         return size == 1 ? b.i32(0) : b.input(Ports.LOCAL_ID.get(axis));
@@ -116,11 +116,7 @@ sealed class ComputeInterface extends StageInterface permits MeshShadingInterfac
 
     private Value localIndex(List<Integer> workgroup) {
         Value place = b.input(Ports.LOCAL_INDEX);
-        return formsSquares() ? SquareQuads.localIndex(b, workgroup, place) : place;
-    }
-
-    private boolean formsSquares() {
-        return l.analysis.entry().hasMode(SpvExecutionModeDerivativeGroupQuadsKHR);
+        return SquareQuads.areUsed(l) ? SquareQuads.localIndex(b, workgroup, place) : place;
     }
 
     @Override
@@ -145,7 +141,7 @@ sealed class ComputeInterface extends StageInterface permits MeshShadingInterfac
     @Override
     public InvocationNames invocationNames() {
         List<Integer> workgroup = l.storage().batch.workgroup();
-        boolean squares = formsSquares();
+        boolean squares = SquareQuads.areUsed(l);
         return new InvocationNames(
                 List.of(
                         Ports.WORKGROUP_ID.get(2),

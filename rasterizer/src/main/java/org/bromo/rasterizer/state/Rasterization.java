@@ -49,10 +49,12 @@ public record Rasterization(
      * @param topology a {@code VkPrimitiveTopology}
      * @param patchSize the number of control points in each patch of a list of patches, which is at least 1
      * @param lowerLeftDomain whether the origin of the tessellator's domain is its lower left corner
+     * @param robust whether the program may read past its index and vertex buffers. Only the sanitizer asks.
      */
-    public record InputAssembly(int topology, boolean primitiveRestart, int patchSize, boolean lowerLeftDomain) {
+    public record InputAssembly(
+            int topology, boolean primitiveRestart, int patchSize, boolean lowerLeftDomain, boolean robust) {
         public InputAssembly(int topology, boolean primitiveRestart) {
-            this(topology, primitiveRestart, 1, false);
+            this(topology, primitiveRestart, 1, false, false);
         }
     }
 

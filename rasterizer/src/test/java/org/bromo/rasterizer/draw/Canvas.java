@@ -137,7 +137,7 @@ public final class Canvas {
                 BoundShaders.of(vertex, control, evaluation, geometry, task, mesh, fragment),
                 List.of(new VertexAttribute(0, Format.R32G32B32A32_SFLOAT, 0, 0, VertexAttribute.PER_VERTEX)),
                 new Rasterization(
-                        new Rasterization.InputAssembly(topology, primitiveRestart, patchSize, lowerLeftDomain),
+                        new Rasterization.InputAssembly(topology, primitiveRestart, patchSize, lowerLeftDomain, false),
                         new Rasterization.Polygons(
                                 polygonMode, cullMode, Rasterization.FrontFace.COUNTER_CLOCKWISE, bias),
                         new Rasterization.Lines(lineMode, lineWidth, stipple),

@@ -42,6 +42,8 @@ class MeshShaderTest {
             }
             """;
 
+    private static final Checks CHECKED = new Checks(Robustness.NONE, false);
+
     private final Canvas canvas = new Canvas();
 
     private void draw(String mesh, int x, int y, int z) {
@@ -132,6 +134,31 @@ class MeshShaderTest {
             SetMeshOutputsEXT(2, 2); gl_MeshPrimitivesEXT[i].gl_CullPrimitiveEXT = true; if (i > 5) place(i, 0); |
             """)
     void theSanitizerChecksWhatIsDrawn(String body, String finding) {
+        assertFinds(finding, body, 1);
+    }
+
+    /** Only the last of many tasks has the fault, so that it lies in a later workgroup of a later batch. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            if (i == 0) payload.value = 1;                                 |
+            if (i == 0) payload.value = min(1 / float(i), 2);              |
+            if (i == 0 && !last) payload.value = 1;                        | the task shader left it unwritten or undefined
+            if (i == 0) payload.value = sqrt(last ? -1.0 : 1.0);           | the task shader left it unwritten or undefined
+            if (i == 0 ^^ (last && i == 1)) payload.value = i;             | of payload 'payload' has no barrier between
+            """)
+    void theSanitizerFollowsThePayload(String body, String finding) {
+        canvas.task = Canvas.shader(Stage.TASK, EXTENSION + PAYLOAD + """
+                layout(local_size_x = 3) in;
+                void main() {
+                    uint i = gl_LocalInvocationIndex;
+                    bool last = gl_WorkGroupID.x == 199;
+                    %s
+                    EmitMeshTasksEXT(1, 1, 1);
+                }""".formatted(body), CHECKED);
+        assertFinds(finding, "Payload all = payload; SetMeshOutputsEXT(2, 2); place(i, 0); value[i] = all.value;", 200);
+    }
+
+    private void assertFinds(String finding, String body, int workgroups) {
         List<String> lines = new ArrayList<>();
         Findings findings = new Findings();
         Native.putInt(canvas.resources + BindingBlock.COMMAND, findings.begin(new Findings.Origin() {
@@ -146,9 +173,8 @@ class MeshShaderTest {
             }
         }));
         DrawFacts.set(canvas.resources, DrawFacts.usedOutputs(Stage.MESH), VertexRecord.word(0, 0));
-        canvas.mesh =
-                Canvas.shader(Stage.MESH, POINTS + "void main() {" + body + "}", new Checks(Robustness.NONE, false));
-        canvas.add(Draw.ofWorkgroups(canvas.state(), 1, 1, 1, 0));
+        canvas.mesh = Canvas.shader(Stage.MESH, POINTS + "void main() {" + body + "}", CHECKED);
+        canvas.add(Draw.ofWorkgroups(canvas.state(), workgroups, 1, 1, 0));
         canvas.finish();
         findings.flush();
         assertEquals(finding == null ? 0 : 1, lines.size(), lines.toString());
