@@ -345,16 +345,25 @@ final class StepCode {
         }
         pushLiveLanes(depth);
         Bytecode.push(code, loads.size());
-        Bytecode.callVirtual(code, ClassNames.GATHER, "begin", "(JI[I" + LIVE_LANES_TYPE + "I)V");
+        int quads = 0;
+        for (int next = 0; next < loads.size(); next += neighbours(loads, next)) {
+            quads += neighbours(loads, next) / 4;
+        }
+        Bytecode.push(code, quads);
+        Bytecode.callVirtual(code, ClassNames.GATHER, "begin", "(JI[I" + LIVE_LANES_TYPE + "II)V");
         for (int next = 0; next < loads.size(); ) {
+            int words = neighbours(loads, next);
             Value load = loads.get(next++);
             lines.mark(load.line);
             code.visitInsn(Opcodes.DUP);
             registers.push(load);
-            if (next < loads.size() && Fusion.areNeighbours(load, loads.get(next))) {
-                registers.push(loads.get(next++));
+            if (words > 1) {
+                for (int word = 1; word < words; word++) {
+                    registers.push(loads.get(next++));
+                }
                 registers.push(load.operand(Op.DISPLACEMENT));
-                Bytecode.callVirtual(code, ClassNames.GATHER, "pair", TWO_OBJECTS + "I)V");
+                String type = "(" + OBJECT_TYPE.repeat(words) + "I)V";
+                Bytecode.callVirtual(code, ClassNames.GATHER, words == 2 ? "pair" : "quad", type);
             } else if (load.type.isWide()) {
                 registers.push(load.operand(Op.DISPLACEMENT));
                 Bytecode.callVirtual(code, ClassNames.GATHER, "wide", "(" + OBJECT_TYPE + "I)V");
@@ -365,6 +374,15 @@ final class StepCode {
             }
         }
         code.visitInsn(Opcodes.POP);
+    }
+
+    /** Returns how many loads from an index on are gathered together: four neighbouring words, two, or one. */
+    private static int neighbours(List<Value> loads, int first) {
+        int end = first + 1;
+        while (end < Math.min(first + 4, loads.size()) && Fusion.areNeighbours(loads.get(end - 1), loads.get(end))) {
+            end++;
+        }
+        return Integer.highestOneBit(end - first);
     }
 
     private void lookUps(List<Value> lookUps, int depth) {

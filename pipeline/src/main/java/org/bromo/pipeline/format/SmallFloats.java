@@ -35,8 +35,25 @@ public final class SmallFloats {
         Value normal = e.add(e.shl(field, MANTISSA - mantissa), REBIAS);
         Value smallest = e.fromBits(e.i32(SMALLEST_NORMAL));
         Value denormal = e.rawBits(e.sub(e.fromBits(e.add(normal, 1 << MANTISSA)), smallest));
-        Value finite = e.select(e.lt(field, e.i32(1 << mantissa)), denormal, normal);
+        Value finite = e.min(denormal, normal);
         return e.fromBits(e.select(e.lt(field, e.i32(31 << mantissa)), finite, e.add(normal, REBIAS)));
+    }
+
+    /**
+     * Decodes a field of a word in fewer operations than the methods above, but leaves the bits of a NaN open.
+     *
+     * @param signed whether a sign follows the exponent
+     */
+    static Value fromAnyNan(Expressions e, Value word, int shift, int mantissa, boolean signed) {
+        int left = MANTISSA - mantissa - shift;
+        int field = ((32 << mantissa) - 1) << (MANTISSA - mantissa);
+        // The exponent gets three more ones, so that the largest is a float's largest too.
+        Value huge =
+                e.fromBits(e.or(e.and(left < 0 ? e.shr(word, -left) : e.shl(word, left), field), e.i32(2 * REBIAS)));
+        Value denormal = e.fma(huge, e.f32(0x1p-111f), e.f32(-0x1p-14f));
+        Value magnitude = e.min(e.rawBits(denormal), e.rawBits(e.mul(huge, 0x1p-112)));
+        Value sign = signed ? e.and(e.shl(word, 31 - 5 - mantissa - shift), Integer.MIN_VALUE) : e.i32(0);
+        return e.fromBits(e.or(magnitude, sign));
     }
 
     /**

@@ -65,6 +65,21 @@ public final class Texels {
         return channels;
     }
 
+    /** Decodes as {@link #decode} does, for arithmetic to which all NaNs are alike. */
+    public static Value[] decodeOperands(Builder b, Format format, Value[] words) {
+        boolean halves = format.numeric() == Numeric.SFLOAT && format.bits(0) == 16;
+        if (!halves && format != Format.B10G11R11_UFLOAT_PACK32) {
+            return decode(b, format, words);
+        }
+        Value[] channels = {b.f32(0), b.f32(0), b.f32(0), b.f32(1)};
+        for (int i = 0; i < 4 && format.has(i); i++) {
+            int mantissa = format.bits(i) - (halves ? 6 : 5);
+            channels[i] =
+                    SmallFloats.fromAnyNan(b, words[format.shift(i) / 32], format.shift(i) % 32, mantissa, halves);
+        }
+        return channels;
+    }
+
     /** Decodes as {@link #decode} does, but gives floats as their {@code I32} bits. A 32-bit NaN keeps its own. */
     public static Value[] decodeBits(Builder b, Format format, Value[] words) {
         Value[] channels = decode(b, format, words);

@@ -84,6 +84,15 @@ public final class IntMaxOps {
         VectorSupport.store(INTS, int.class, LANES, null, to, false, value, null, to, IntrinsicFallback.MOVE);
     }
 
+    /** Copies four words, in one narrow vector. */
+    public static void copyFour(long from, int[] to, int index) {
+        Class four = VectorClasses.Bits128.INTS;
+        VectorSupport.VectorSpecies species = VectorClasses.Bits128.INT_SPECIES;
+        IntVector words = (IntVector)
+                VectorSupport.load(four, int.class, 4, null, from, false, null, from, species, IntrinsicFallback.MOVE);
+        VectorSupport.store(four, int.class, 4, to, offset(index), false, words, to, index, IntrinsicFallback.MOVE);
+    }
+
     public static IntVector ints(int value) {
         return (IntVector) VectorSupport.fromBitsCoerced(
                 INTS, int.class, LANES, value, VectorSupport.MODE_BROADCAST, INT_SPECIES, IntrinsicFallback.MOVE);
@@ -282,6 +291,19 @@ public final class IntMaxOps {
                 null,
                 to,
                 IntrinsicFallback.MOVE);
+    }
+
+    /**
+     * Does what {@link #storeIfHas} does. AMD's masked stores of 256 bits are several times slower than a blend.
+     *
+     * @param ownsAll whether the other words may be read and written back
+     */
+    public static void storeIfHas(IntVector a, IntVector bits, long to, IntVector value, boolean ownsAll) {
+        if (ownsAll && !WIDE) {
+            store(to, ifHas(a, bits, value, load(to)));
+        } else {
+            storeIfHas(a, bits, to, value);
+        }
     }
 
     private static VectorSupport.VectorMask has(IntVector a, IntVector bits) {

@@ -11,6 +11,7 @@ import org.bromo.pipeline.runtime.CallRunner;
 import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.runtime.LiveLanes;
 import org.bromo.pipeline.runtime.PlainCallee;
+import org.bromo.pipeline.runtime.RecordCallee;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.schedule.Step;
 import org.jspecify.annotations.Nullable;
@@ -73,14 +74,21 @@ final class CallSite extends CallRunner {
 
     private final JitTarget target;
 
-    CallSite(Step.Call step, JitTarget target) {
-        callee = step.call().callee();
-        int read = 0;
-        for (Value result : step.results()) {
-            read |= 1 << result.immediate;
-        }
-        wanted = read;
+    CallSite(Callee callee, int wanted, JitTarget target) {
+        this.callee = callee;
+        this.wanted = wanted;
         this.target = target;
+    }
+
+    static CallRunner of(Step.Call step, JitTarget target) {
+        int wanted = 0;
+        for (Value result : step.results()) {
+            wanted |= 1 << result.immediate;
+        }
+        Callee callee = step.call().callee();
+        return callee instanceof RecordCallee sorted
+                ? new SortingCallSite(sorted, wanted, target)
+                : new CallSite(callee, wanted, target);
     }
 
     @Override

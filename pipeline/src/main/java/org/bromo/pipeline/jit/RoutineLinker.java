@@ -40,7 +40,7 @@ final class RoutineLinker {
         }
         code.sites = new CallRunner[tables.calls.size()];
         for (int i = 0; i < code.sites.length; i++) {
-            code.sites[i] = new CallSite(tables.calls.get(i), target);
+            code.sites[i] = CallSite.of(tables.calls.get(i), target);
         }
         code.accesses = tables.accesses.toArray(new Value[0]);
         code.fields = tables.fields.toArray(new int[0][]);

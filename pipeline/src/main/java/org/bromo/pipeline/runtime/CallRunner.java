@@ -1,6 +1,6 @@
 package org.bromo.pipeline.runtime;
 
-/** What generated code calls to run a {@code CALL}. Like {@link GroupRunner} it has one subclass, in {@code jit}. */
+/** What generated code calls to run a {@code CALL}. Like those of {@link GroupRunner}, its subclasses are in {@code jit}. */
 public abstract class CallRunner {
     /**
      * Runs the member of the callee that the two keys choose, on the caller's live lanes.

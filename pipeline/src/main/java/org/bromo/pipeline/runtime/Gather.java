@@ -46,6 +46,17 @@ public final class Gather {
         }
     };
 
+    static final SharedVectorCode SIMD_QUADS = new SharedVectorCode() {
+        private final long memory = Native.allocate(2 * 64);
+        private final int[] blocks = new int[4 * 64];
+
+        @Override
+        protected void exercise(Object register) {
+            SimdQuadGather.copy(blocks, RegisterFile.LANE_INDICES, memory, 0, 64);
+            SimdQuadGather.transpose(register, blocks, 0, 0, 64);
+        }
+    };
+
     /** From so many loads on, it pays to list the stretches of lanes that read one record. */
     private static final int MANY_LOADS = 3;
 
@@ -66,28 +77,32 @@ public final class Gather {
 
     private final int[] broadcasts = new int[2 * RegisterFile.MAX_LANES];
     private final int[] displaced = new int[RegisterFile.MAX_LANES];
-    private final int[] pairs = new int[2 * RegisterFile.MAX_LANES];
+    private final int[] pairs = new int[4 * RegisterFile.MAX_LANES];
     private int[] offsets = RegisterFile.LANE_INDICES;
     private LiveLanes lanes = new LiveLanes();
     private long base;
     private int limit;
     private Pattern pattern = Pattern.SCATTERED;
     private int broadcastCount;
+    private int spread;
 
     /**
      * Begins a series of loads at the same offsets.
      *
      * @param loads how many loads will follow
+     * @param quads how many fours of those are one call of {@link #quad}
      */
-    public void begin(long address, int size, int[] laneOffsets, LiveLanes live, int loads) {
+    public void begin(long address, int size, int[] laneOffsets, LiveLanes live, int loads, int quads) {
         base = address;
         limit = size;
         offsets = laneOffsets;
         lanes = live;
         int liveLanes = live.count();
-        int spread = Math.max(spread(live.bounds[live.ranges() - 1] - 8), spread(live.bounds[0]));
+        spread = Math.max(spread(live.bounds[live.ranges() - 1] - 8), spread(live.bounds[0]));
         pattern = Pattern.SCATTERED;
-        if (loads >= MANY_LOADS && spread != WINDOW && SIMD_LOADS.isReady(liveLanes)) {
+        // Four words cost little more than one, unless whole vectors share them.
+        int passes = spread == 0 ? loads : loads - 3 * quads;
+        if (passes >= MANY_LOADS && spread != WINDOW && SIMD_LOADS.isReady(liveLanes)) {
             broadcastCount = SimdLoads.findBroadcasts(offsets, live, broadcasts);
             pattern = 3 * broadcastCount < 2 * liveLanes ? Pattern.BROADCASTS : Pattern.SCATTERED;
         }
@@ -161,6 +176,33 @@ public final class Gather {
             } else {
                 scattered(low, high, displacement, 4, first, end);
             }
+        }
+    }
+
+    /** Loads four neighbouring words for each lane. */
+    public void quad(Object a, Object b, Object c, Object d, int displacement) {
+        boolean regular = pattern == Pattern.BROADCASTS || (pattern == Pattern.WINDOWS && spread == WINDOW);
+        if (regular || !SIMD_QUADS.isReady(lanes.count())) {
+            pair(a, b, displacement);
+            pair(c, d, displacement + 8);
+            return;
+        }
+        int valid = offsetsFor(16);
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
+            int first = lanes.bounds[range];
+            int end = lanes.bounds[range + 1];
+            if (first % SimdGather.LANES != 0
+                    || !hasVectors(first, end)
+                    || !SimdGather.displace(displaced, offsets, displacement, valid, first, end)) {
+                scattered(a, b, displacement, 4, first, end);
+                scattered(c, d, displacement + 8, 4, first, end);
+                continue;
+            }
+            SimdQuadGather.copy(pairs, displaced, base, first, end);
+            SimdQuadGather.transpose(a, pairs, 0, first, end);
+            SimdQuadGather.transpose(b, pairs, 1, first, end);
+            SimdQuadGather.transpose(c, pairs, 2, first, end);
+            SimdQuadGather.transpose(d, pairs, 3, first, end);
         }
     }
 

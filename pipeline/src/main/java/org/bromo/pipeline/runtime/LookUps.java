@@ -51,11 +51,30 @@ public final class LookUps {
                         table + FloatTable.PLANES,
                         first,
                         end);
+            } else if (a != null && b != null && c != null) {
+                lookUpAll(a, b, c, words, table, first, end);
             } else {
                 lookUpEach(a, words, table, 0, first, end);
                 lookUpEach(b, words, table, 1, first, end);
                 lookUpEach(c, words, table, 2, first, end);
             }
+        }
+    }
+
+    /** The entries pass through integer registers, of which a CPU can store more in a cycle. */
+    private static void lookUpAll(float[] a, float[] b, float[] c, int[] words, long table, int first, int end) {
+        Objects.requireNonNull(words);
+        for (long lane = first; lane < end; lane += 2) {
+            long two = Native.pair(words, lane);
+            int a0 = Native.getInt(table + 4 * (two & 0xff));
+            int b0 = Native.getInt(table + 4 * (two >>> 8 & 0xff));
+            int c0 = Native.getInt(table + 4 * (two >>> 16 & 0xff));
+            Native.setWord(a, lane, a0);
+            Native.setWord(a, lane + 1, Native.getInt(table + 4 * (two >>> 32 & 0xff)));
+            Native.setWord(b, lane, b0);
+            Native.setWord(b, lane + 1, Native.getInt(table + 4 * (two >>> 40 & 0xff)));
+            Native.setWord(c, lane, c0);
+            Native.setWord(c, lane + 1, Native.getInt(table + 4 * (two >>> 48 & 0xff)));
         }
     }
 

@@ -61,10 +61,20 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
         return (uniform & Argument.VIEW.bit()) == 0;
     }
 
+    /** Returns the same operation with a uniform view and sampler, or with varying ones. */
+    ImageOperation withRecords(boolean shared) {
+        int records = Argument.VIEW.bit() | Argument.SAMPLER.bit();
+        return new ImageOperation(
+                kind, shape, texel, component, present, shared ? uniform | records : uniform & ~records);
+    }
+
+    /** Returns the bits of a view's key that choose this operation's routine. */
+    long viewKeyMask() {
+        return has(Argument.SAMPLER) ? -1 : ViewState.UNFILTERED;
+    }
+
     /**
-     * Calls this operation. Lanes that share the first lane's descriptors, which is nearly always all of them, run a
-     * routine that reads the records once. The others run one that reads them for each lane, so that a batch with
-     * hundreds of descriptors takes a call for each state, and not for each descriptor.
+     * Calls this operation. Nearly always all lanes share the first lane's descriptors, and otherwise the call sorts them.
      *
      * @param arguments a value for each input
      */
@@ -75,32 +85,29 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
             shared.set(i, b.emit(Op.FIRST, Type.I64, b.mask(), arguments.get(i)));
             same = b.and(same, b.eq(arguments.get(i), shared.get(i)));
         }
-        int records = Argument.VIEW.bit() | Argument.SAMPLER.bit();
-        b.beginIf(same);
-        Variable[] results = new ImageOperation(kind, shape, texel, component, present, uniform | records)
-                .callByKeys(b, isVolatile, shared);
+        Value differs = b.emit(Op.FIRST, Type.I32, b.and(b.mask(), b.not(same)), b.select(same, b.i32(0), b.i32(1)));
+        b.beginIf(b.eq(differs, b.i32(0)));
+        Variable[] results = Vectors.variables(b, withRecords(true).callShared(b, isVolatile, shared));
         b.beginElse();
         if (b.isReachable()) {
-            Vectors.set(b, results, Vectors.get(b, callByKeys(b, isVolatile, arguments)));
+            Callee divergent = new DivergentImageOperation(withRecords(false));
+            Vectors.set(
+                    b,
+                    results,
+                    b.call(divergent, isVolatile, b.i64(0), b.i64(0), arguments).toArray(new Value[0]));
         }
         b.endIf();
         return List.of(Vectors.get(b, results));
     }
 
-    private Variable[] callByKeys(Builder b, boolean isVolatile, List<Value> arguments) {
+    private Value[] callShared(Builder b, boolean isVolatile, List<Value> arguments) {
         Value viewKey = b.load(Type.I64, View.record(b, arguments.get(0), ViewRecord.BYTES), ViewRecord.KEY);
         Value samplerKey = b.i64(0);
         if (has(Argument.SAMPLER)) {
             samplerKey = b.load(Type.I64, View.record(b, arguments.get(1), SamplerRecord.BYTES), SamplerRecord.KEY);
-        } else {
-            viewKey = b.and(viewKey, b.i64(ViewState.UNFILTERED));
         }
-        Builder.Distinct distinct = b.beginDistinct(List.of(viewKey, samplerKey));
-        List<Value> keys = distinct.values();
-        List<Value> results = b.call(this, isVolatile, keys.getFirst(), keys.getLast(), arguments);
-        Variable[] variables = Vectors.variables(b, results.toArray(new Value[0]));
-        b.endDistinct(distinct);
-        return variables;
+        return b.call(this, isVolatile, b.and(viewKey, b.i64(viewKeyMask())), samplerKey, arguments)
+                .toArray(new Value[0]);
     }
 
     private Port port(Argument argument) {

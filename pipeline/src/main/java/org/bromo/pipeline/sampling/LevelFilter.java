@@ -43,36 +43,101 @@ record LevelFilter(
             }
             return reader.read(texel);
         }
-        boolean bytes = at.length > 1 && reader.filtersBytes() && !crossesFaces();
+        if (crossesFaces()) {
+            return sampleSeamless(at, level);
+        }
+        boolean bytes = at.length > 1 && reader.filtersBytes();
         // A texel of weight 0 must not count towards a residency code.
         boolean exact = view.reportsResidency();
-        boolean neighbours = !exact && !crossesFaces() && !state.format().isCompressed() && reader.ignoresUnweighted();
+        boolean inRows = !exact && !state.format().isCompressed();
+        boolean neighbours = inRows && reader.ignoresUnweighted();
+        // Floats are quicker to gather in pairs even though the second must then be replaced where it has no weight.
+        boolean replaces = inRows && !neighbours && gathersPairs(level);
         Pair[] pairs = new Pair[at.length];
         for (int i = 0; i < at.length; i++) {
             Axis axis = axis(level, i, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER);
-            pairs[i] = neighbours && i == 0 && axis.clampsPlainly()
+            boolean paired = neighbours || (replaces && i == 0);
+            pairs[i] = paired && i == 0 && axis.clampsPlainly()
                     ? axis.adjacent(at[i])
-                    : axis.linear(at[i], (bytes && !exact) || neighbours);
+                    : axis.linear(at[i], (bytes && !exact) || paired);
         }
-        Loaded[] loaded = neighbours && sampler.addressMode(0) == VK_SAMPLER_ADDRESS_MODE_REPEAT
+        Loaded[] loaded = (neighbours || replaces) && sampler.addressMode(0) == VK_SAMPLER_ADDRESS_MODE_REPEAT
                 ? loadRepeating(level, pairs)
                 : load(level, pairs);
-        trace(level, pairs, loaded);
-        Value[][] texels;
-        if (bytes) {
-            texels = new Value[loaded.length / 4][];
-            for (int i = 0; i < texels.length; i++) {
-                texels[i] = reader.bilinearBytes(loaded, 4 * i, pairs[0].weight(), pairs[1].weight());
-            }
-        } else {
-            texels = read(loaded, pairs);
+        if (replaces) {
+            replaceUnweighted(loaded, pairs[0].weight());
         }
-        for (int axis = bytes ? 2 : 0; axis < at.length; axis++) {
-            for (int i = 0; i < 1 << (at.length - 1 - axis); i++) {
+        trace(level, pairs, loaded);
+        if (!bytes) {
+            return reduce(read(loaded), pairs, 0);
+        }
+        Value[][] texels = new Value[loaded.length / 4][];
+        for (int i = 0; i < texels.length; i++) {
+            texels[i] = reader.bilinearBytes(loaded, 4 * i, pairs[0].weight(), pairs[1].weight());
+        }
+        return reduce(texels, pairs, 2);
+    }
+
+    /** Filters texels along each axis from one on. */
+    private Value[] reduce(Value[][] texels, Pair[] pairs, int firstAxis) {
+        for (int axis = firstAxis; axis < pairs.length; axis++) {
+            for (int i = 0; i < 1 << (pairs.length - 1 - axis); i++) {
                 texels[i] = reader.combine(texels[2 * i], texels[2 * i + 1], pairs[axis].weight());
             }
         }
         return texels[0];
+    }
+
+    /** Filters a seamless cube. Few lanes are at an edge of their face, so a branch handles those. */
+    private Value[] sampleSeamless(Value[] at, Value level) {
+        Pair[] pairs = new Pair[2];
+        for (int i = 0; i < pairs.length; i++) {
+            pairs[i] = axis(level, i, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER).linear(at[i], false);
+        }
+        b.beginIf(b.or(reachesOut(pairs[0]), reachesOut(pairs[1])));
+        Loaded[] around = loadOverEdges(level, pairs);
+        trace(level, pairs, around);
+        Variable[] texel = Vectors.variables(b, reduce(withCorners(read(around), pairs), pairs, 0));
+        b.beginElse();
+        boolean inRows = !view.reportsResidency() && !state.format().isCompressed() && hasSmallTexels();
+        Loaded[] inside = new Loaded[4];
+        for (int i = 0; i < inside.length; i++) {
+            Tap[] taps = taps(pairs, i);
+            Value x = inRows ? b.add(pairs[0].low().index(), i & 1) : taps[0].index();
+            inside[i] = load(level, new Value[] {x, taps[1].index(), b.add(layer, face)}, b.bool(false));
+        }
+        if (inRows && !reader.ignoresUnweighted()) {
+            replaceUnweighted(inside, pairs[0].weight());
+        }
+        trace(level, pairs, inside);
+        Vectors.set(b, texel, reduce(read(inside), pairs, 0));
+        b.endIf();
+        return Vectors.get(b, texel);
+    }
+
+    /** Whether two texels are the two or the four words that one gather can load. */
+    private boolean hasSmallTexels() {
+        return state.format().bytes() == 4 || state.format().bytes() == 8;
+    }
+
+    /** Whether the address mode lets a row's two texels be loaded as neighbours in memory. */
+    private boolean gathersPairs(Value level) {
+        return hasSmallTexels()
+                && !operation.has(Argument.TRACED)
+                && (sampler.addressMode(0) == VK_SAMPLER_ADDRESS_MODE_REPEAT
+                        || axis(level, 0, VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER)
+                                .clampsPlainly());
+    }
+
+    /** Puts the first texel of each row in the place of the second, where that has no weight. */
+    private void replaceUnweighted(Loaded[] texels, Value weight) {
+        for (int second = 1; second < texels.length; second += 2) {
+            Value[] words = texels[second].words().clone();
+            for (int i = 0; i < words.length; i++) {
+                words[i] = b.select(b.eq(weight, b.i32(0)), texels[second - 1].words()[i], words[i]);
+            }
+            texels[second] = new Loaded(words, texels[second].outside());
+        }
     }
 
     /** The four texels that a linear filter would read in the first level. */
@@ -84,7 +149,7 @@ record LevelFilter(
         }
         Loaded[] loaded = load(b.i32(0), pairs);
         trace(b.i32(0), pairs, loaded);
-        return read(loaded, pairs);
+        return crossesFaces() ? withCorners(read(loaded), pairs) : read(loaded);
     }
 
     private void trace(Value level, Pair[] pairs, Loaded[] loaded) {
@@ -108,12 +173,12 @@ record LevelFilter(
                 operation.getOrZero(b, Argument.OFFSET_X.plus(axis)));
     }
 
-    private Value[][] read(Loaded[] loaded, Pair[] pairs) {
+    private Value[][] read(Loaded[] loaded) {
         Value[][] texels = new Value[loaded.length][];
         for (int i = 0; i < texels.length; i++) {
             texels[i] = reader.read(loaded[i]);
         }
-        return crossesFaces() ? withCorners(texels, pairs) : texels;
+        return texels;
     }
 
     private Loaded[] load(Value level, Pair[] pairs) {

@@ -43,7 +43,7 @@ final class TexelReader {
     }
 
     Value[] read(Loaded texel) {
-        Value[] channels = Texels.decode(b, format, texel.words);
+        Value[] channels = Texels.decodeOperands(b, format, texel.words);
         for (int i = 0; i < channels.length; i++) {
             channels[i] = format.has(i) ? b.select(texel.outside, border[i], channels[i]) : channels[i];
         }

@@ -56,6 +56,25 @@ class TexelsTest {
     }
 
     @ParameterizedTest
+    @EnumSource(names = {"R16_SFLOAT", "R16G16B16A16_SFLOAT", "B10G11R11_UFLOAT_PACK32"})
+    void everySmallFloatIsTheSameOperandAsItsExactDecodingUnlessItIsANan(Format format) {
+        int[] words = IntStream.range(0, 1 << 16)
+                .map(i -> i << 16 | (i * 40_503 & 0xffff))
+                .toArray();
+        int[] turned =
+                Arrays.stream(words).map(word -> Integer.rotateLeft(word, 10)).toArray();
+        for (int[] first : List.of(words, turned)) {
+            int[][] exact = Lanewise.run((b, in) -> List.of(Texels.decode(b, format, in)), first, words);
+            int[][] operands = Lanewise.run((b, in) -> List.of(Texels.decodeOperands(b, format, in)), first, words);
+            for (int channel = 0; channel < 4; channel++) {
+                for (int i = 0; i < words.length; i++) {
+                    assertEquals(real(exact[channel][i]), real(operands[channel][i]));
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
     @MethodSource("planes")
     void texelsDecodeToTheNearestFloatAndEncodeBack(Format format) {
         TexelModel model = new TexelModel(format);

@@ -66,28 +66,40 @@ class GatherTest {
         Object[] targets = {
             registers.ints(Port.varying("to", Type.I32, 2)), registers.floats(Port.varying("to", Type.F32, 2))
         };
+        Object[] four = {
+            targets[0], targets[1], new float[RegisterFile.MAX_LANES + 16], new int[RegisterFile.MAX_LANES + 16]
+        };
         LiveLanes lanes = new LiveLanes();
         for (int warmRounds = 0; warmRounds < 2000 && !Thread.interrupted(); ) {
             warmRounds +=
-                    (Gather.SIMD_LOADS.isReady(0) && Gather.SIMD_GATHER.isReady(0)) || Cpu.VECTOR_LANES < 8 ? 1 : 0;
+                    (Gather.SIMD_LOADS.isReady(0) && Gather.SIMD_GATHER.isReady(0) && Gather.SIMD_QUADS.isReady(0))
+                                    || Cpu.VECTOR_LANES < 8
+                            ? 1
+                            : 0;
             randomOffsets(random, offsets);
             if (random.nextBoolean()) {
                 Arrays.setAll(offsets, lane -> Math.clamp(offsets[lane], 12, 4 * WORDS - 48));
             }
             lanes.cover(0, random.nextInt(1, random.nextBoolean() ? 48 : RegisterFile.MAX_LANES), 8);
             int displacement = 4 * random.nextInt(-3, 9);
-            int bytes = 1 << random.nextInt(4);
+            int bytes = 1 << random.nextInt(5);
             Object to = targets[bytes < 4 ? 0 : random.nextInt(2)];
             Object next = random.nextBoolean() ? targets[1] : registers.ints(Port.varying("next", Type.I32, 3));
-            registers.gather.begin(memory, 4 * WORDS, offsets, lanes, random.nextInt(1, 6));
-            if (bytes == 8) {
+            registers.gather.begin(memory, 4 * WORDS, offsets, lanes, random.nextInt(1, 9), bytes / 16);
+            if (bytes == 16) {
+                registers.gather.quad(four[0], four[1], four[2], four[3], displacement);
+            } else if (bytes == 8) {
                 registers.gather.pair(targets[0], next, displacement);
             } else {
                 registers.gather.words(to, displacement, bytes);
             }
             for (int lane = 0; lane < lanes.count(); lane++) {
                 int word = (offsets[lane] + displacement) / 4;
-                if (bytes == 8) {
+                if (bytes == 16) {
+                    for (int i = 0; i < four.length; i++) {
+                        assertEquals(content(word + i), RegisterBits.get(four[i], lane));
+                    }
+                } else if (bytes == 8) {
                     assertEquals(content(word), RegisterBits.get(targets[0], lane));
                     assertEquals(content(word + 1), RegisterBits.get(next, lane));
                 } else {
@@ -108,7 +120,7 @@ class GatherTest {
             long before = threads.getCurrentThreadAllocatedBytes();
             for (int round = 0; round < 100_000; round++) {
                 lanes.cover(round / 8 % 2 * 32, 32, 8);
-                registers.gather.begin(memory, 4 * WORDS, offsets, lanes, round % 4 + 1);
+                registers.gather.begin(memory, 4 * WORDS, offsets, lanes, round % 4 + 1, 0);
                 registers.gather.words(targets[round / 4 % 2], 0, 4);
                 Scatter.store(memory, 4 * WORDS, offsets, 0, mask, targets[round / 4 % 2], 0, 64);
             }

@@ -24,6 +24,7 @@ import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.sampling.ImageType.Shape;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -220,6 +221,60 @@ class ImagesTest {
                             medium.texel(3, 1, 0, 0, 0)),
                     results[0]);
         }
+    }
+
+    /** Few views are sampled one at a time, and many by their formats. */
+    @ParameterizedTest
+    @CsvSource({"3, 1", "3, 37", "20, 5", "200, 1"})
+    void lanesWithManyViewsGetWhatEachViewAloneGives(int count, int run) {
+        Random random = new Random(count + run);
+        int lanes = 700;
+        int[] s = IntStream.range(0, lanes)
+                .map(_ -> Lanewise.bits(random.nextDouble() / 4))
+                .toArray();
+        int[] t = IntStream.range(0, lanes)
+                .map(_ -> Lanewise.bits(random.nextDouble() / 4))
+                .toArray();
+        int[] low = new int[lanes];
+        int[] high = new int[lanes];
+        int[] expected = new int[lanes];
+        int[] choices = random.ints(lanes, 0, count).toArray();
+        List<Texture> textures = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            Texture texture = new Texture(Shape.PLANE, false, i % 2 == 0 ? R8_UNORM : R16_UNORM, 8 + i % 23, 16, 1, 4);
+            textures.add(texture);
+            texture.writeRecords();
+            int[] alone = sampleViews(
+                    texture, s, t, filled(lanes, (int) texture.view), filled(lanes, (int) (texture.view >> 32)));
+            for (int lane = 0; lane < lanes; lane++) {
+                if (choices[lane / run] == i) {
+                    low[lane] = (int) texture.view;
+                    high[lane] = (int) (texture.view >> 32);
+                    expected[lane] = alone[lane];
+                }
+            }
+        }
+        assertArrayEquals(expected, sampleViews(textures.getFirst(), s, t, low, high));
+        assertTrue(IntStream.of(expected).distinct().count() > 20);
+        textures.forEach(Texture::close);
+    }
+
+    private static int[] filled(int length, int value) {
+        return IntStream.generate(() -> value).limit(length).toArray();
+    }
+
+    /** The columns are two coordinates, and the halves of each lane's view. */
+    private static int[] sampleViews(Texture like, int[]... columns) {
+        return Lanewise.run(
+                (b, in) -> {
+                    Value view = b.or(
+                            b.convertUnsigned(Type.I64, in[2]), b.mul(b.convert(Type.I64, in[3]), b.i64(1L << 32)));
+                    ImageOperands operands = new ImageOperands(List.of(b.fromBits(in[0]), b.fromBits(in[1])));
+                    return new Images(b, like.type, view)
+                            .sample(b.add(view, ViewRecord.BYTES), operands)
+                            .subList(0, 1);
+                },
+                columns)[0];
     }
 
     @Test

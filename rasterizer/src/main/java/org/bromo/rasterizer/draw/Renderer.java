@@ -263,7 +263,7 @@ public final class Renderer implements AutoCloseable {
     private void advance() {
         Scene earlier = binned;
         Scene later = open;
-        int tiles = earlier.tiles();
+        int tiles = earlier.listTiles();
         boolean done = false;
         try {
             Workers.forEach(tiles + later.chunks(), new Workers.Task() {

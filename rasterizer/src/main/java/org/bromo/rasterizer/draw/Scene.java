@@ -1,6 +1,7 @@
 package org.bromo.rasterizer.draw;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.jdk.Native;
@@ -31,6 +32,8 @@ final class Scene {
     private final List<AreaTask> after = new ArrayList<>();
     private final Arena resources = new Arena();
     private final Arena constants = new Arena();
+    private final BitSet touched = new BitSet();
+    private int[] listed = {};
     private boolean captures;
     private int chunksUsed;
     private int columns;
@@ -48,9 +51,34 @@ final class Scene {
         return chunksUsed;
     }
 
-    /** Returns how many tiles must be visited, which is none if the scene is empty. */
-    int tiles() {
-        return chunksUsed == 0 && before.isEmpty() && after.isEmpty() ? 0 : tiles;
+    /** Lists the tiles that have work, once the chunks have been through the front end. Returns their number. */
+    int listTiles() {
+        touched.clear();
+        for (int i = 0; i < chunksUsed; i++) {
+            touched.or(chunks.get(i).touched);
+        }
+        touch(before);
+        touch(after);
+        if (listed.length < tiles) {
+            listed = new int[tiles];
+        }
+        int count = 0;
+        for (int tile = touched.nextSetBit(0); tile >= 0; tile = touched.nextSetBit(tile + 1)) {
+            listed[count++] = tile;
+        }
+        return count;
+    }
+
+    private void touch(List<AreaTask> tasks) {
+        for (int i = 0; i < tasks.size(); i++) {
+            Rect area = tasks.get(i).area;
+            int left = area.x() / Chunk.TILE;
+            int right = Math.ceilDiv(area.x() + area.width(), Chunk.TILE);
+            int bottom = area.isEmpty() ? 0 : Math.ceilDiv(area.y() + area.height(), Chunk.TILE);
+            for (int row = area.y() / Chunk.TILE; row < bottom; row++) {
+                touched.set(row * columns + left, row * columns + right);
+            }
+        }
     }
 
     Chunk chunk(int index) {
@@ -155,7 +183,9 @@ final class Scene {
         });
     }
 
-    void runTile(RegisterFile registers, int tile) {
+    /** Runs one of the tiles that {@link #listTiles} has listed. */
+    void runTile(RegisterFile registers, int index) {
+        int tile = listed[index];
         int x = tile % columns * Chunk.TILE;
         int y = tile / columns * Chunk.TILE;
         runTasks(before, registers, x, y);

@@ -2,6 +2,8 @@ package org.bromo.rasterizer.fragment;
 
 import java.util.List;
 import org.bromo.pipeline.abi.BindingBlock;
+import org.bromo.pipeline.abi.PrimitiveRecord;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.workers.PerWorker;
@@ -17,6 +19,9 @@ public final class BackEnd {
 
     private final Coverage coverage = new Coverage();
     private final FragmentStage stage;
+
+    /** The sum of the prefetched words is kept, so that C2 keeps the reads. */
+    private final int[] prefetched = new int[1];
 
     private BackEnd(RegisterFile registers) {
         stage = new FragmentStage(registers, coverage);
@@ -41,6 +46,9 @@ public final class BackEnd {
         int[] triangles = chunk.triangles;
         int own = chunk.firstIn(tile);
         int large = chunk.firstLarge();
+        if (own != 0 && chunk.isScattered()) {
+            prefetch(chunk, own);
+        }
         int context = -1;
         PixelWatch watch = null;
         while ((own | large) != 0) {
@@ -78,5 +86,25 @@ public final class BackEnd {
         if (context != -1) {
             stage.end();
         }
+    }
+
+    /** Reads a word of each record that a list leads to. Nothing waits for these reads, so their cache misses overlap. */
+    private void prefetch(Chunk chunk, int list) {
+        int[] links = chunk.links;
+        int[] triangles = chunk.triangles;
+        long records = chunk.records.address();
+        int last = chunk.records.used() - 4;
+        int sum = 0;
+        for (int pair = list; pair != 0; pair = links[pair + 1]) {
+            long record = records + Chunk.record(triangles, links[pair]);
+            long corners = record + 4 * PrimitiveRecord.VERTICES;
+            sum += triangles[links[pair] + Chunk.MASK + 1]
+                    + Native.getInt(record)
+                    + Native.getInt(record + 4 * (PrimitiveRecord.WORDS - 1))
+                    + Native.getInt(records + Math.min(Native.getInt(corners), last))
+                    + Native.getInt(records + Math.min(Native.getInt(corners + 4), last))
+                    + Native.getInt(records + Math.min(Native.getInt(corners + 8), last));
+        }
+        prefetched[0] = sum;
     }
 }

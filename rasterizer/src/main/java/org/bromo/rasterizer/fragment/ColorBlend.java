@@ -188,7 +188,7 @@ final class ColorBlend extends StateKey {
         Inputs in = new Inputs(
                 clamped(b, source(b, 0)),
                 clamped(b, source(b, 1)),
-                Texels.decode(b, format, old),
+                Texels.decodeOperands(b, format, old),
                 clamped(b, constant));
         if (AdvancedBlend.isAdvanced(state.colorOp())) {
             AdvancedBlend equation = new AdvancedBlend(b, state.colorOp(), advanced, format);

@@ -2,7 +2,6 @@ package org.bromo.rasterizer.fragment;
 
 import java.util.Arrays;
 import org.bromo.pipeline.abi.SamplePattern;
-import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.geometry.Chunk;
 
 /** The samples of one tile that a triangle covers: for each sample and row, a bit for each pixel. */
@@ -74,7 +73,10 @@ final class Coverage {
         for (int sample = 0; sample < samples; sample++) {
             int x = tileX * 256 + 16 * pattern.x(sample);
             int y = (tileY + top) * 256 + 16 * pattern.y(sample);
-            any |= scan(triangles, at, x, y, (sampleMask >> sample & 1) != 0 ? columns : 0, index(sample, 0));
+            long allowed = (sampleMask >> sample & 1) != 0 ? columns : 0;
+            any |= (triangles[at + Chunk.RECORD] & Chunk.PARALLELOGRAM) == 0
+                    ? scan(triangles, at, x, y, allowed, index(sample, 0))
+                    : scanParallelogram(triangles, at, x, y, allowed, index(sample, 0));
         }
         reach = any;
         return any != 0;
@@ -94,36 +96,6 @@ final class Coverage {
             rows[row] = (mask >>> (8 * (row - firstRow)) & 0xff) << column;
             reach |= rows[row];
         }
-    }
-
-    /** Takes what the quads in a range of lanes, which come row by row, still cover. Returns whether that is anything. */
-    boolean takeQuads(int[] pixels, int[] coverage, int first, int end, int samples) {
-        tileX = pixels[first] & 0xffff & -Chunk.TILE;
-        tileY = pixels[first] >>> 16 & -Chunk.TILE;
-        top = (pixels[first] >>> 16) - tileY;
-        bottom = (pixels[end - 1] >>> 16) - tileY;
-        long any = 0;
-        long last = 0;
-        for (int sample = 0; sample < samples; sample++) {
-            Arrays.fill(rows, index(sample, top), index(sample, bottom + 1), 0);
-            for (int lane = first; lane < end; lane += 4) {
-                int row = index(sample, pixels[lane] >>> 16 & (Chunk.TILE - 1));
-                long upper = twoBits(Native.pair(coverage, lane) >> sample) << pixels[lane];
-                long lower = twoBits(Native.pair(coverage, lane + 2) >> sample) << pixels[lane];
-                rows[row] |= upper;
-                rows[row + 1] |= lower;
-                any |= upper | lower;
-            }
-            last |= rows[index(sample, bottom)];
-        }
-        // Helper lanes may lie below the attachment.
-        bottom -= last == 0 ? 1 : 0;
-        reach = any;
-        return any != 0;
-    }
-
-    private static long twoBits(long pair) {
-        return (pair & 1) | (pair >>> 31 & 2);
     }
 
     /**
@@ -183,6 +155,47 @@ final class Coverage {
             crossing1 += step1;
             crossing2 += step2;
         }
+        return any;
+    }
+
+    /** Does what {@link #scan} does, with four edges. */
+    private long scanParallelogram(int[] triangles, int at, int x, int y, long columns, int firstIndex) {
+        int x0 = triangles[at] - x;
+        int y0 = triangles[at + 1] - y;
+        int x1 = triangles[at + 2] - x;
+        int y1 = triangles[at + 3] - y;
+        int x2 = triangles[at + 4] - x;
+        int y2 = triangles[at + 5] - y;
+        int x3 = x0 + x2 - x1;
+        int y3 = y0 + y2 - y1;
+        double crossing0 = distance(x0, y0, x1, y1) * scale(y0, y1) + 1;
+        double crossing1 = distance(x1, y1, x2, y2) * scale(y1, y2) + 1;
+        double crossing2 = distance(x2, y2, x3, y3) * scale(y2, y3) + 1;
+        double crossing3 = distance(x3, y3, x0, y0) * scale(y3, y0) + 1;
+        double step0 = 256.0 * (x1 - x0) * scale(y0, y1);
+        double step1 = 256.0 * (x2 - x1) * scale(y1, y2);
+        double step2 = 256.0 * (x3 - x2) * scale(y2, y3);
+        double step3 = 256.0 * (x0 - x3) * scale(y3, y0);
+        long flip0 = ((long) y0 - y1) >> 63;
+        long flip1 = ((long) y1 - y2) >> 63;
+        long flip2 = ((long) y2 - y3) >> 63;
+        long flip3 = ((long) y3 - y0) >> 63;
+        rows[firstIndex + (top & ~1)] = 0;
+        rows[firstIndex + (bottom | 1)] = 0;
+        long any = 0;
+        long all = columns;
+        for (int row = top; row <= bottom; row++) {
+            long bits = columns & (from(crossing0) ^ flip0) & (from(crossing1) ^ flip1);
+            bits &= (from(crossing2) ^ flip2) & (from(crossing3) ^ flip3);
+            rows[firstIndex + row] = bits;
+            any |= bits;
+            all &= bits;
+            crossing0 += step0;
+            crossing1 += step1;
+            crossing2 += step2;
+            crossing3 += step3;
+        }
+        solid = all == any;
         return any;
     }
 

@@ -1,10 +1,8 @@
 package org.bromo.rasterizer.fragment;
 
 import static org.lwjgl.vulkan.VK10.VK_COMPARE_OP_ALWAYS;
-import static org.lwjgl.vulkan.VK10.VK_COMPARE_OP_LESS;
 import static org.lwjgl.vulkan.VK10.VK_COMPARE_OP_NOT_EQUAL;
 
-import java.util.Arrays;
 import java.util.Objects;
 import org.bromo.pipeline.abi.PrimitiveRecord;
 import org.bromo.pipeline.abi.SamplePattern;
@@ -28,31 +26,8 @@ import org.jspecify.annotations.Nullable;
  * through a method that {@link ObservedTests} overrides.
  */
 sealed class DepthStencilUnit permits ObservedTests {
-    private static final SharedVectorCode DEPTH_ROWS = new SharedVectorCode() {
-        private final DepthFunction floats = new DepthFunction(32, 0, 1, VK_COMPARE_OP_LESS);
-        private final DepthFunction[] functions = {
-            new DepthFunction(16, 0, 1, VK_COMPARE_OP_LESS),
-            new DepthFunction(24, 0, 1, VK_COMPARE_OP_LESS),
-            floats,
-            floats,
-            floats
-        };
-        private final long memory = Native.allocate(4 * Chunk.TILE);
-        private final DepthPlane depthPlane = new DepthPlane();
-        private final long[] rows = new long[8];
-        private int calls;
-
-        @Override
-        protected void exercise(Object register) {
-            depthPlane.address = memory;
-            depthPlane.columns = Chunk.TILE;
-            depthPlane.write = ++calls % 3 == 0;
-            Arrays.fill(rows, 0);
-            long reach = calls % 7 == 0 ? 0 : calls % 4 == 0 ? 0x8100_0000_0000_0003L : 1;
-            rows[calls % 11 / 4] = reach;
-            DepthRows.test(functions[calls % functions.length], depthPlane, rows, 0, calls % 13 % 4 * 2 + 1, reach, 0);
-        }
-    };
+    private static final SharedVectorCode DEPTH_ROWS = new DepthWarmup(false);
+    private static final SharedVectorCode WRITTEN_ROWS = new DepthWarmup(true);
 
     private final @Nullable Surface depth;
     private final @Nullable Surface stencil;
@@ -186,11 +161,14 @@ sealed class DepthStencilUnit permits ObservedTests {
     /** Takes the samples that fail the depth test out of some rows, and returns the union of what is left. */
     long testDepthRows(DepthPlane depthPlane, Coverage coverage, int first, int end) {
         long[] rows = coverage.rows;
-        if (!Cpu.HAS_FMA || !DEPTH_ROWS.isReady(16 * (end - first)) || !DepthRows.fits(function, depthPlane.columns)) {
+        SharedVectorCode loop = depthPlane.written == null ? DEPTH_ROWS : WRITTEN_ROWS;
+        if (!Cpu.HAS_FMA || !loop.isReady(16 * (end - first)) || !DepthRows.fits(function, depthPlane.columns)) {
             return depthPlane.test(function, rows, first, end);
         }
-        long any = DepthRows.test(function, depthPlane, rows, first, end, coverage.reach, 0);
-        return function.narrow ? any | DepthRows.test(function, depthPlane, rows, first, end, coverage.reach, 1) : any;
+        long any = DepthWarmup.test(function, depthPlane, rows, first, end, coverage.reach, 0);
+        return function.narrow
+                ? any | DepthWarmup.test(function, depthPlane, rows, first, end, coverage.reach, 1)
+                : any;
     }
 
     private void testBounds(DepthPlane depthPlane, long[] rows, int first, int end) {

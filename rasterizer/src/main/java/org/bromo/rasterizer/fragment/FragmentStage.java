@@ -21,13 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs the fragments of one draw in one tile: the early tests, the shader, the late tests and the colour writes. */
 final class FragmentStage extends FragmentBatch {
-    /** From this many lanes on, a segment's late tests are quicker in rows. */
-    private static final int MANY_LANES = 16;
-
     private final RegisterFile registers;
     private final ShaderRunner runner;
     private final Coverage covered;
-    private final Coverage shaded = new Coverage();
+    private final LateTests late = new LateTests(this);
     private final TexelMover mover = new TexelMover(this);
     private final Interpolator interpolator;
     private final DepthPlane depthPlane = new DepthPlane();
@@ -71,6 +68,8 @@ final class FragmentStage extends FragmentBatch {
         FragmentPlan plan = next.plan();
         tests = plan.tests;
         observed = null;
+        mover.rows.right = plan.target.area().x() + plan.target.area().width();
+        mover.rows.bottom = plan.target.area().y() + plan.target.area().height();
         plain = plan.shader != null
                 && !plan.quads
                 && !plan.readsDestination
@@ -119,7 +118,7 @@ final class FragmentStage extends FragmentBatch {
     void triangle(int[] triangles, int at) {
         FragmentPlan plan = Objects.requireNonNull(draw).plan();
         long mask = Native.pair(triangles, (long) at + Chunk.MASK);
-        int record = triangles[at + Chunk.RECORD];
+        int record = Chunk.record(triangles, at);
         if (mask == 0) {
             if (covered.find(triangles, at, plan.samples, plan.pattern, plan.sampleMask) && testEarly(plan, record)) {
                 accept(plan, record);
@@ -250,34 +249,11 @@ final class FragmentStage extends FragmentBatch {
         DepthStencilUnit test = tests[viewport];
         float[] depths = plan.writesDepth ? registers.floats(Ports.FRAG_DEPTH) : null;
         int[] references = plan.writesStencil ? registers.ints(Ports.FRAG_STENCIL) : null;
-        for (int i = 0; test.isActive() && i < segments.size(); i++) {
-            if (plan.quads
-                    && depths == null
-                    && references == null
-                    && segments.start(i + 1) - segments.start(i) >= MANY_LANES) {
-                testQuads(test, i, plan.samples);
-            } else {
-                test.testLanes(this, i, depthPlane, layer, depths, references);
-            }
+        if (test.isActive()) {
+            late.run(test, layer, plan.samples, depths, references);
         }
         for (int lane = 0; Objects.requireNonNull(draw).occlusion() != null && lane < count; lane++) {
             passed += Integer.bitCount(coverage[lane]);
-        }
-    }
-
-    /** Tests a segment's lanes as rows. Few fail after an early pass, so the lanes are updated only if some did. */
-    private void testQuads(DepthStencilUnit test, int segment, int samples) {
-        int first = segments.start(segment);
-        int end = segments.start(segment + 1);
-        if (!shaded.takeQuads(pixels, coverage, first, end, samples)) {
-            return;
-        }
-        long before = shaded.count(samples);
-        test.test(shaded, depthPlane, segments.record(segment), layer, true);
-        if (shaded.count(samples) != before) {
-            for (int lane = first; lane < end; lane++) {
-                coverage[lane] &= shaded.samplesAt(pixels[lane], 0, samples);
-            }
         }
     }
 }

@@ -138,7 +138,7 @@ final class ObservedTests extends DepthStencilUnit {
         }
         int stored = depthBits(depthAddress(sample));
         long any = super.testDepthRows(depthPlane, coverage, first, end);
-        float z = depthPlane.at(depthPlane.x + column, depthPlane.inRow(depthPlane.y + (row - first)));
+        float z = depthPlane.depth(function, column, row, first);
         reportDepth(sample, z, stored, (coverage.rows[row] >>> column & 1) != 0);
         return any;
     }

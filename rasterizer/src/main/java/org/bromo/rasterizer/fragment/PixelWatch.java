@@ -52,7 +52,7 @@ public abstract class PixelWatch {
             stage.triangle(triangles, at);
             return;
         }
-        long record = chunk.records.address() + triangles[at + Chunk.RECORD];
+        long record = chunk.records.address() + Chunk.record(triangles, at);
         DrawSlice slice = chunk.slice(context);
         stage.flush();
         hit(

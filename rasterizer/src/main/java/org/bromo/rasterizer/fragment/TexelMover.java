@@ -8,6 +8,7 @@ import org.bromo.pipeline.runtime.SharedVectorCode;
 import org.bromo.rasterizer.spans.AttachmentRows;
 import org.bromo.rasterizer.spans.SimdSpanCopies;
 import org.bromo.rasterizer.spans.Spans;
+import org.bromo.rasterizer.spans.TexelCopies;
 
 /** Moves the texels that a batch covers to registers and back. Lanes take their turns in the order of their primitives. */
 final class TexelMover {
@@ -39,17 +40,24 @@ final class TexelMover {
      * @param ports one port for each word of a texel
      */
     void move(RegisterFile registers, long address, List<Port> ports, boolean stores) {
-        for (int at = 0; at < rows.bytes; at += 4) {
-            int[] words = registers.ints(ports.get(at / 4));
-            rows.address = address + at;
-            rows.width = Math.min(rows.bytes - at, 4);
-            if (rows.bytes != 4 || spans.size == 0) {
-                lanes(words, 0, batch.count, stores);
-            } else if ((!spans.masked ? WHOLE : spans.quads == 0 ? ROWS : QUADS).isReady(batch.count)) {
-                inVectors(words, stores);
-            } else {
-                inBlocks(words, stores);
-            }
+        int[] words = registers.ints(ports.getFirst());
+        rows.address = address;
+        if (rows.bytes != 4) {
+            moveOtherSize(registers, ports, stores);
+        } else if (spans.size == 0) {
+            lanes(words, words, 0, batch.count, stores);
+        } else if ((!spans.masked ? WHOLE : spans.quads == 0 ? ROWS : QUADS).isReady(batch.count)) {
+            inVectors(words, stores);
+        } else {
+            inScalars(words, words, stores);
+        }
+    }
+
+    /** Moves up to eight bytes of each texel at a time. */
+    private void moveOtherSize(RegisterFile registers, List<Port> ports, boolean stores) {
+        for (int at = 0; at < rows.bytes; at += Long.BYTES, rows.address += Long.BYTES) {
+            int[] low = registers.ints(ports.get(at / 4));
+            inScalars(low, rows.bytes < 4 ? low : registers.ints(ports.get(at / 4 + 1)), stores);
         }
     }
 
@@ -60,14 +68,14 @@ final class TexelMover {
         }
         int lane = 0;
         for (int span = 0; span < spans.size; ) {
-            lanes(words, lane, spans.start(span), stores);
+            lanes(words, words, lane, spans.start(span), stores);
             int first = span;
             do {
                 lane = spans.end(span++);
             } while (span < spans.size && spans.start(span) == lane);
             copy(spans, first, span, rows, batch.coverage, words, stores);
         }
-        lanes(words, lane, batch.count, stores);
+        lanes(words, words, lane, batch.count, stores);
     }
 
     private static void copy(
@@ -81,32 +89,35 @@ final class TexelMover {
         }
     }
 
-    private void inBlocks(int[] words, boolean stores) {
+    /** The second register takes the upper half of eight bytes, and is unused for narrower texels. */
+    private void inScalars(int[] low, int[] high, boolean stores) {
         int lane = 0;
+        int bytes = rows.bytes;
         for (int span = 0; !spans.masked && span < spans.size; span++) {
             int columns = spans.columns(span);
-            if (columns >= LONG_SPAN) {
-                lanes(words, lane, spans.start(span), stores);
-                long row = spans.address(span, rows.address, rows.rowPitch);
+            if (bytes != 4 || columns >= LONG_SPAN) {
+                lanes(low, high, lane, spans.start(span), stores);
+                int pixel = spans.pixel(span);
+                long row = rows.address + (pixel >>> 16) * rows.rowPitch + (long) (pixel & 0xffff) * bytes;
                 for (lane = spans.start(span); lane < spans.end(span); lane += columns, row += rows.rowPitch) {
                     if (stores) {
-                        Native.write(words, lane, row, columns);
+                        TexelCopies.storeRow(row, bytes, low, high, lane, columns);
                     } else {
-                        Native.read(row, words, lane, columns);
+                        TexelCopies.loadRow(row, bytes, low, high, lane, columns);
                     }
                 }
             }
         }
-        lanes(words, lane, batch.count, stores);
+        lanes(low, high, lane, batch.count, stores);
     }
 
-    private void lanes(int[] words, int first, int end, boolean stores) {
+    private void lanes(int[] low, int[] high, int first, int end, boolean stores) {
         long plane = rows.address;
         for (int bit = rows.firstBit; first < end && bit < rows.endBit; bit += bit, plane += rows.samplePitch) {
-            if (rows.width == 4 && !spans.masked) {
-                everyLane(plane, words, first, end, stores);
+            if (rows.bytes == 4 && !spans.masked) {
+                everyLane(plane, low, first, end, stores);
             } else {
-                coveredLanes(plane, spans.masked ? bit : 0, words, first, end, stores);
+                coveredLanes(plane, spans.masked ? bit : 0, low, high, first, end, stores);
             }
         }
     }
@@ -114,9 +125,8 @@ final class TexelMover {
     private void everyLane(long plane, int[] words, int first, int end, boolean stores) {
         int[] pixels = batch.pixels;
         long pitch = rows.rowPitch;
-        long bytes = rows.bytes;
         for (int lane = first; lane < end; lane++) {
-            long address = plane + (pixels[lane] >>> 16) * pitch + (pixels[lane] & 0xffff) * bytes;
+            long address = plane + (pixels[lane] >>> 16) * pitch + (pixels[lane] & 0xffff) * 4L;
             if (stores) {
                 Native.putInt(address, words[lane]);
             } else {
@@ -126,41 +136,19 @@ final class TexelMover {
     }
 
     /** Moves the texels of the covered lanes. Edges make coverage unpredictable, so nothing branches on it. */
-    private void coveredLanes(long plane, int bit, int[] words, int first, int end, boolean stores) {
+    private void coveredLanes(long plane, int bit, int[] low, int[] high, int first, int end, boolean stores) {
         int[] pixels = batch.pixels;
         int[] coverage = batch.coverage;
         long pitch = rows.rowPitch;
-        long bytes = rows.bytes;
-        int width = rows.width;
+        int bytes = rows.bytes;
         for (int lane = first; lane < end; lane++) {
-            long fromSpare = plane - spare + (pixels[lane] >>> 16) * pitch + (pixels[lane] & 0xffff) * bytes;
+            long fromSpare = plane - spare + (pixels[lane] >>> 16) * pitch + (long) (pixels[lane] & 0xffff) * bytes;
             long address = spare + (fromSpare & (((bit & ~coverage[lane]) - 1) >> 31));
             if (stores) {
-                store(address, width, words[lane]);
+                TexelCopies.store(address, bytes, low, high, lane);
             } else {
-                words[lane] = load(address, width);
+                TexelCopies.load(address, bytes, low, high, lane);
             }
-        }
-    }
-
-    private static int load(long address, int width) {
-        if (width == 4) {
-            return Native.getInt(address);
-        }
-        int even = width >= 2 ? Native.getShort(address) & 0xffff : 0;
-        return width == 2 ? even : even | ((Native.getByte(address + width - 1) & 0xff) << (8 * (width - 1)));
-    }
-
-    private static void store(long address, int width, int word) {
-        if (width == 4) {
-            Native.putInt(address, word);
-            return;
-        }
-        if (width >= 2) {
-            Native.putShort(address, (short) word);
-        }
-        if (width != 2) {
-            Native.putByte(address + width - 1, (byte) (word >> (8 * (width - 1))));
         }
     }
 
@@ -173,11 +161,13 @@ final class TexelMover {
             this.quads = quads;
             some.address = Native.allocate(4 * Spans.ROWS);
             some.firstBit = 1;
+            some.bottom = 2;
         }
 
         @Override
         void exercise(Spans warmupSpans, int[] words, int call) {
             warmupSpans.quads = quads;
+            some.right = call % 7 < 4 ? Spans.ROWS : 0;
             some.endBit = call % 3 == 0 ? 16 : 2;
             copy(warmupSpans, 0, warmupSpans.size, some, words, words, (call & 1) == 0);
         }

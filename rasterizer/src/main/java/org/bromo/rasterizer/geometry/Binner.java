@@ -82,6 +82,9 @@ final class Binner {
         int bottom = field(box, 3) >> TILE_SHIFT;
         if ((right - left + 1) * (bottom - top + 1) > MAX_BINS_A_TRIANGLE) {
             link(chunk.largeBin, triangle);
+            for (int row = top; row <= bottom; row++) {
+                chunk.touched.set(row * columns + left, row * columns + right + 1);
+            }
             return;
         }
         for (int row = top; row <= bottom; row++) {
@@ -158,6 +161,8 @@ final class Binner {
         int last = bins[2 * bin + 1];
         if (last == 0) {
             bins[2 * bin] = pair;
+            chunk.filledBins++;
+            chunk.touched.set(bin, bin != chunk.largeBin);
         } else {
             links[last + 1] = pair;
         }

@@ -2,13 +2,15 @@ package org.bromo.rasterizer.geometry;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.bromo.rasterizer.workers.Arena;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Consecutive slices that one worker takes through the front end, and what that leaves for the tiles: vertex and
- * primitive records, and triangles sorted into bins. Lines and large points arrive as two triangles each.
+ * primitive records, and triangles sorted into bins. A line or a large point arrives as two triangles, or as a
+ * parallelogram in the place of one.
  */
 public final class Chunk {
     public static final int MAX_PRIMITIVES = 2048;
@@ -22,6 +24,9 @@ public final class Chunk {
      * the x and y of three corners, in 1/256 pixels and clockwise on the screen.
      */
     public static final int RECORD = 6;
+
+    /** This bit of the int at {@link #RECORD} says that the three corners are consecutive ones of a parallelogram. */
+    public static final int PARALLELOGRAM = 1;
 
     /**
      * The index of a triangle's context, which packs its viewport, its layer, and the first of the slices that look
@@ -56,6 +61,8 @@ public final class Chunk {
     /** What a change of state costs the front end, in triangles. Counting it spreads small draws over the workers. */
     private static final int CHANGE_WEIGHT = 32;
 
+    private static final int SCATTERED_BINS = 32;
+
     public final List<DrawSlice> slices = new ArrayList<>();
     public final Arena records = new Arena();
     public int[] triangles = new int[64 * TRIANGLE_INTS];
@@ -69,14 +76,24 @@ public final class Chunk {
     /** Where the chunk's last line left off in the stipple pattern. */
     public double stipplePhase;
 
+    /** The tiles that have a triangle in their own bins, or lie in the box of a large triangle. */
+    public final BitSet touched = new BitSet();
+
     /** For each bin, its first pair and its last. */
     int[] bins = {};
 
     /** The bin for triangles that reach many tiles, which every tile reads. */
     int largeBin;
 
+    int filledBins;
+
     private int primitives;
     private @Nullable FeedbackCapture captures;
+
+    /** Returns the offset of the primitive record of the triangle at an index. */
+    public static int record(int[] triangles, int at) {
+        return triangles[at + RECORD] & ~PARALLELOGRAM;
+    }
 
     /** Packs a context. The first argument is a slice's index, or another context of that slice. */
     public static int context(int slice, int viewport, int layer) {
@@ -134,12 +151,24 @@ public final class Chunk {
     }
 
     void emptyBins(int tiles) {
-        largeBin = tiles;
         if (bins.length < 2 * tiles + 2) {
             bins = new int[2 * tiles + 2];
+        } else {
+            for (int first = touched.nextSetBit(0), end; first >= 0; first = touched.nextSetBit(end)) {
+                end = touched.nextClearBit(first);
+                Arrays.fill(bins, 2 * first, 2 * end, 0);
+            }
+            Arrays.fill(bins, 2 * largeBin, 2 * largeBin + 2, 0);
         }
-        Arrays.fill(bins, 0, 2 * tiles + 2, 0);
+        touched.clear();
+        filledBins = 0;
+        largeBin = tiles;
         records.reset();
+    }
+
+    /** Whether the triangles are spread over so many tiles that those of one tile lie far apart in memory. */
+    public boolean isScattered() {
+        return filledBins >= SCATTERED_BINS;
     }
 
     /** Returns the first pair of a tile's own list. */

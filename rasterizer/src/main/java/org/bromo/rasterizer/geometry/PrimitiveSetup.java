@@ -1,7 +1,10 @@
 package org.bromo.rasterizer.geometry;
 
 import org.bromo.pipeline.abi.PrimitiveRecord;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Rect;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,9 @@ final class PrimitiveSetup {
     private boolean provokingLast;
     private int firstSample;
     private boolean oneSample;
+
+    /** Whether no fragment can tell a whole parallelogram from its two triangles, by its samples or by its lane. */
+    private boolean keepsParallelograms;
 
     // These describe the current primitive.
     private int firstVertex;
@@ -57,6 +63,11 @@ final class PrimitiveSetup {
         provokingLast = plan.state.rasterization().provokingLast();
         firstSample = plan.firstSample;
         oneSample = plan.state.multisample().samples() == 1;
+        Shader shader = plan.state.shaders().get(Stage.FRAGMENT);
+        keepsParallelograms = oneSample
+                && (shader == null
+                        || !(shader.properties().hasSideEffects()
+                                || shader.properties().has(ShaderProperty.USES_SUBGROUPS)));
     }
 
     /** Sets what all parts of one primitive share. */
@@ -163,11 +174,27 @@ final class PrimitiveSetup {
         }
     }
 
-    /** Bins the two triangles of the parallelogram that two sides span from a corner. */
+    /** Bins the parallelogram that two sides span from a corner, whole or as two triangles. */
     void parallelogram(int record, int x, int y, int ux, int uy, int vx, int vy, Rect limits) {
         long area = area(0, 0, ux, uy, vx, vy);
         int farX = x + ux + vx;
         int farY = y + uy + vy;
+        if (keepsParallelograms) {
+            int leastX = x + Math.min(ux, 0) + Math.min(vx, 0);
+            int leastY = y + Math.min(uy, 0) + Math.min(vy, 0);
+            if (area != 0 && bound(leastX, leastY, x, y, x - leastX + farX, y - leastY + farY, limits)) {
+                bin(
+                        record | Chunk.PARALLELOGRAM,
+                        1,
+                        x,
+                        y,
+                        x + (area > 0 ? ux : vx),
+                        y + (area > 0 ? uy : vy),
+                        farX,
+                        farY);
+            }
+            return;
+        }
         if (area != 0 && bound(x, y, x + ux, y + uy, farX, farY, limits)) {
             bin(record, area, x, y, x + ux, y + uy, farX, farY);
         }

@@ -2,6 +2,7 @@ package org.bromo.rasterizer.spans;
 
 import static org.bromo.pipeline.jdk.IntMaxOps.*;
 
+import java.util.Objects;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 
@@ -42,6 +43,26 @@ public final class DepthRows {
      */
     public static long test(
             DepthFunction function, DepthPlane depthPlane, long[] rows, int first, int end, long reach, int half) {
+        return strips(function, depthPlane, rows, first, end, reach, half, false);
+    }
+
+    /** Does the same with the depths that a shader wrote. */
+    public static long testWritten(
+            DepthFunction function, DepthPlane depthPlane, long[] rows, int first, int end, long reach, int half) {
+        return strips(function, depthPlane, rows, first, end, reach, half, true);
+    }
+
+    /** C2 inlines this into both callers, so that neither branches on where its depths come from. */
+    private static long strips(
+            DepthFunction function,
+            DepthPlane depthPlane,
+            long[] rows,
+            int first,
+            int end,
+            long reach,
+            int half,
+            boolean isWritten) {
+        float[] written = isWritten ? Objects.requireNonNull(depthPlane.written) : COLUMNS;
         int narrow = function.narrow ? 1 : 0;
         int lanes = narrow == 0 ? -1 : 0x5555_5555;
         int width = LANES << narrow;
@@ -69,7 +90,9 @@ public final class DepthRows {
                 if ((covered | lone) == 0) {
                     continue;
                 }
-                FloatVector exact = add(along, floats(depthPlane.inRow(y)));
+                FloatVector exact = isWritten
+                        ? load(written, DepthPlane.place(shift, row, narrow))
+                        : add(along, floats(depthPlane.inRow(y)));
                 FloatVector raised = ifLess(least, exact, exact, least);
                 FloatVector depth = ifLess(raised, greatest, raised, greatest);
                 IntVector old = load(at);

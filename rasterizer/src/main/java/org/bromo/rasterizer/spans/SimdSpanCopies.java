@@ -47,6 +47,7 @@ public final class SimdSpanCopies {
             long row = spans.address(span, plane, pitch);
             int columns = spans.columns(span);
             int whole = columns & -LANES;
+            boolean owned = whole + LANES <= spans.room(span, attachment);
             int lane = spans.start(span);
             int last = spans.end(span);
             do {
@@ -59,7 +60,7 @@ public final class SimdSpanCopies {
                 if (whole != columns) {
                     IntVector wanted = load(TAIL_MASK, 2 * LANES - (columns - whole));
                     if (stores) {
-                        storeIfHas(wanted, ints(1), row + 4L * whole, load(words, lane + whole));
+                        storeIfHas(wanted, ints(1), row + 4L * whole, load(words, lane + whole), owned);
                     } else {
                         store(words, lane + whole, loadIfHas(wanted, ints(1), row + 4L * whole));
                     }
@@ -82,6 +83,7 @@ public final class SimdSpanCopies {
         for (int span = first; span < end; span += one) {
             long start = spans.address(span, attachment.address, attachment.rowPitch);
             int last = spans.end(span);
+            long lastOwned = start + 4L * (spans.room(span, attachment) - LANES);
             for (int lane = spans.start(span); lane < last; lane += LANES * one, start += 4L * LANES) {
                 IntVector covered =
                         and(load(coverage, lane), load(TAIL_MASK, 2 * LANES - Math.min(last - lane, LANES)));
@@ -92,7 +94,7 @@ public final class SimdSpanCopies {
                 IntVector texels = load(words, lane);
                 long at = start;
                 for (int bit = attachment.firstBit; bit < attachment.endBit; bit += bit, at += attachment.samplePitch) {
-                    storeIfHas(covered, ints(bit), at, texels);
+                    storeIfHas(covered, ints(bit), at, texels, start <= lastOwned);
                 }
             }
         }
@@ -111,6 +113,7 @@ public final class SimdSpanCopies {
         for (int span = first; span < end; span += one) {
             long start = spans.address(span, attachment.address, pitch);
             int last = spans.end(span);
+            long lastOwned = start + 4L * (spans.room(span, attachment) - LANES);
             for (int lane = spans.start(span); lane < last; lane += 2 * LANES * one, start += 4L * LANES) {
                 int tail = 2 * LANES - Math.min(last - lane, 2 * LANES);
                 IntVector left = and(load(coverage, lane), load(TAIL_MASK, tail));
@@ -131,8 +134,8 @@ public final class SimdSpanCopies {
                 IntVector lower = permuteTwo(left, right, toLower);
                 long at = start;
                 for (int bit = attachment.firstBit; bit < attachment.endBit; bit += bit, at += attachment.samplePitch) {
-                    storeIfHas(upperCovered, ints(bit), at, upper);
-                    storeIfHas(lowerCovered, ints(bit), at + pitch, lower);
+                    storeIfHas(upperCovered, ints(bit), at, upper, start <= lastOwned);
+                    storeIfHas(lowerCovered, ints(bit), at + pitch, lower, start <= lastOwned);
                 }
             }
         }

@@ -50,6 +50,11 @@ public final class Spans {
         return Native.word(packed, 2L * span + 1) >>> 24;
     }
 
+    /** Returns the index of a span's first row in a triangle's coverage of one sample. */
+    public int row(int span, int sample) {
+        return sample * ROWS + (pixel(span) >>> 16 & (ROWS - 1));
+    }
+
     public int end(int span) {
         return start(span) + ((columns(span) * rows(span)) << quads);
     }
@@ -61,6 +66,16 @@ public final class Spans {
     public int window(long[] coverage, int pixel, int sample) {
         int row = sample * ROWS + (pixel >>> 16 & (ROWS - 1));
         return ((int) (coverage[row] >>> pixel) & 0xffff) | (int) (coverage[row + quads] >>> pixel) << 16;
+    }
+
+    /**
+     * Returns how many columns from a span's first pixel on belong to its tile and to the render area, in all its rows.
+     * No other thread writes those.
+     */
+    public int room(int span, AttachmentRows attachment) {
+        int x = pixel(span) & 0xffff;
+        int inside = ((pixel(span) >>> 16) + quads - attachment.bottom) >> 31;
+        return (Math.min((x | (ROWS - 1)) + 1, attachment.right) - x) & inside;
     }
 
     /** Returns the address of a span's first texel, in a plane with one word for each texel. */

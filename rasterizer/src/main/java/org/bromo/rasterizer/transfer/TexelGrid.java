@@ -1,5 +1,6 @@
 package org.bromo.rasterizer.transfer;
 
+import java.util.Arrays;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.ir.Builder;
@@ -46,6 +47,13 @@ record TexelGrid(Port address, Port bytes, Port rowPitch, Port samplePitch) {
         registers.set(samplePitch, rectangle.samplePitch());
     }
 
+    /** Sets some lanes to their indices plus an offset, in a loop that C2 vectorises. */
+    private static void add(int[] to, int first, int count, int offset) {
+        for (int lane = first; lane < first + count; lane++) {
+            to[lane] = RegisterFile.LANE_INDICES[lane] + offset;
+        }
+    }
+
     /** Runs a routine for each texel of its target, a rectangle of one layer. */
     static void run(RegisterFile registers, Routine routine, Surface target) {
         TARGET.bind(registers, target);
@@ -53,10 +61,13 @@ record TexelGrid(Port address, Port bytes, Port rowPitch, Port samplePitch) {
         int[] rows = registers.ints(Y);
         int lanes = 0;
         for (int y = 0; y < target.height(); y++) {
-            for (int x = 0; x < target.width(); x++) {
-                columns[lanes] = x;
-                rows[lanes++] = y;
-                if (lanes == RegisterFile.BATCH || (x == target.width() - 1 && y == target.height() - 1)) {
+            for (int x = 0; x < target.width(); ) {
+                int count = Math.min(target.width() - x, RegisterFile.BATCH - lanes);
+                add(columns, lanes, count, x - lanes);
+                Arrays.fill(rows, lanes, lanes + count, y);
+                lanes += count;
+                x += count;
+                if (lanes == RegisterFile.BATCH || (x == target.width() && y == target.height() - 1)) {
                     registers.activate(lanes);
                     routine.run(registers);
                     lanes = 0;

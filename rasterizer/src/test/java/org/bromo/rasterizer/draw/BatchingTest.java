@@ -3,12 +3,14 @@ package org.bromo.rasterizer.draw;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.lwjgl.vulkan.VK10.VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.VertexBuffer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,6 +25,24 @@ class BatchingTest {
         Canvas canvas = new Canvas();
         canvas.topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST;
         return canvas;
+    }
+
+    @Test
+    void eachPassFindsTheTilesThatHaveWorkAndNoBinOfAnEarlierPass() {
+        Renderer renderer = new Renderer();
+        for (int corner : new int[] {0, 3, 1}) {
+            Canvas canvas = new Canvas(renderer);
+            int x = corner % 2 * 64;
+            int y = corner / 2 * 64;
+            List<Rect> visited = new ArrayList<>();
+            renderer.clear(new Rect(70, 100, 3, 3), (_, part) -> visited.add(part));
+            canvas.add(Draw.of(canvas.state(), canvas.buffer(x, y, 0, 1, x + 20, y, 0, 1, x, y + 20, 0, 1), 3));
+            renderer.end(List.of());
+            assertEquals(List.of(new Rect(70, 100, 3, 3)), visited);
+            assertEquals(190, canvas.sum());
+            assertEquals(1, canvas.value(x + 2, y + 2));
+        }
+        renderer.close();
     }
 
     /** Draw i must give pixel i the value i, through whatever the two shaders read of the draw. */

@@ -11,11 +11,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class CoverageTest {
-    /** The specification's rule, in exact integers, for a triangle that is clockwise on the screen. */
+    /** The specification's rule, in exact integers, for a convex polygon that is clockwise on the screen. */
     private static boolean covers(int[] corners, long x, long y) {
-        for (int i = 0; i < 6; i += 2) {
-            long dx = corners[(i + 2) % 6] - corners[i];
-            long dy = corners[(i + 3) % 6] - corners[i + 1];
+        for (int i = 0; i < corners.length; i += 2) {
+            long dx = corners[(i + 2) % corners.length] - corners[i];
+            long dy = corners[(i + 3) % corners.length] - corners[i + 1];
             long side = dx * (y - corners[i + 1]) - dy * (x - corners[i]);
             boolean topOrLeft = dy < 0 || (dy == 0 && dx > 0);
             if (side < 0 || (side == 0 && !topOrLeft)) {
@@ -34,7 +34,7 @@ class CoverageTest {
         coverage.tileX = 128;
         coverage.tileY = 4096;
         int covered = 0;
-        for (int trial = 0; trial < 150; trial++) {
+        for (int trial = 0; trial < 250; trial++) {
             int[] triangle = new int[Chunk.LAST_PIXEL + 1];
             for (int i = 0; i < 6; i++) {
                 int centre = ((i % 2 == 0 ? coverage.tileX : coverage.tileY) + 32) * 256;
@@ -50,6 +50,12 @@ class CoverageTest {
                 continue;
             }
             triangle[Chunk.LAST_PIXEL] = 0x7fff_7fff;
+            int[] corners = Arrays.copyOf(triangle, trial % 3 == 0 ? 8 : 6);
+            if (corners.length == 8) {
+                triangle[Chunk.RECORD] = Chunk.PARALLELOGRAM;
+                corners[6] = corners[0] + corners[4] - corners[2];
+                corners[7] = corners[1] + corners[5] - corners[3];
+            }
             coverage.find(triangle, 0, samples, SamplePattern.standard(samples), -1);
             for (int sample = 0; sample < samples; sample++) {
                 for (int row = 0; row < Chunk.TILE; row++) {
@@ -59,7 +65,7 @@ class CoverageTest {
                                 + 16 * SamplePattern.standard(samples).x(sample);
                         long y = (coverage.tileY + row) * 256L
                                 + 16 * SamplePattern.standard(samples).y(sample);
-                        expected |= covers(triangle, x, y) ? 1L << column : 0;
+                        expected |= covers(corners, x, y) ? 1L << column : 0;
                     }
                     assertEquals(expected, coverage.rows[Coverage.index(sample, row)], () -> Arrays.toString(triangle));
                     covered += Long.bitCount(expected);

@@ -52,7 +52,7 @@ class DepthRowsTest {
         long memory = Native.allocate(2 * 256 * ROWS + 4 * PrimitiveRecord.WORDS);
         long expected = memory + 256 * ROWS;
         long record = expected + 256 * ROWS;
-        for (int trial = 0; trial < 128; trial++) {
+        for (int trial = 0; trial < 256; trial++) {
             DepthFunction function = new DepthFunction(bits, least, greatest, trial & 7);
             float slope = random.nextBoolean() ? random.nextInt(-2, 3) / 8f : random.nextFloat() / 64;
             Native.putFloat(record + 4 * PrimitiveRecord.ORIGIN, 70.5f);
@@ -66,13 +66,19 @@ class DepthRowsTest {
             depthPlane.pitch = 256;
             depthPlane.columns = 2 * random.nextInt(16, 33);
             depthPlane.write = (trial & 8) != 0;
+            depthPlane.written = (trial & 32) == 0 ? null : new float[64 * ROWS];
             long[] rows = new long[ROWS];
             long[] left = new long[ROWS];
             for (int row = 0; row < ROWS; row++) {
                 rows[row] = random.nextLong() >>> (64 - depthPlane.columns);
                 for (int column = 0; column < 64; column++) {
                     double stored = rounded(bits, Math.clamp(random.nextInt(-4, 13) / 8f, least, greatest));
-                    double depth = rounded(bits, Math.clamp(slope * (column - 6) + (0.5f - row / 8f), least, greatest));
+                    float given = slope * (column - 6) + (0.5f - row / 8f);
+                    if (depthPlane.written != null) {
+                        given = random.nextInt(-4, 21) / 16f;
+                        depthPlane.written[DepthPlane.place(column, row, bits == 16 ? 1 : 0)] = given;
+                    }
+                    double depth = rounded(bits, Math.clamp(given, least, greatest));
                     boolean passes = (rows[row] >>> column & 1) != 0 && passes(trial & 7, depth, stored);
                     left[row] |= passes ? 1L << column : 0;
                     put(bits, memory + 256L * row, column, stored);
@@ -81,7 +87,10 @@ class DepthRowsTest {
             }
             long any = (trial & 16) == 0 ? depthPlane.test(function, rows, 0, ROWS) : 0;
             for (int half = 0; (trial & 16) != 0 && half < 4 / function.bytes(); half++) {
-                any |= DepthRows.test(function, depthPlane, rows, 0, ROWS, rows[0] | rows[1] | rows[2], half);
+                long reach = rows[0] | rows[1] | rows[2];
+                any |= depthPlane.written == null
+                        ? DepthRows.test(function, depthPlane, rows, 0, ROWS, reach, half)
+                        : DepthRows.testWritten(function, depthPlane, rows, 0, ROWS, reach, half);
             }
             assertArrayEquals(left, rows);
             assertEquals(left[0] | left[1] | left[2], any);
