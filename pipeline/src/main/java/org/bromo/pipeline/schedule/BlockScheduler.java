@@ -31,6 +31,12 @@ final class BlockScheduler {
      */
     private static final int MAX_VARYING = 64;
 
+    /**
+     * The cycles that a chain of dependent instructions may take, once a window has half that many instructions. A CPU
+     * looks only about a hundred instructions ahead, so it would run a longer chain with little else beside it.
+     */
+    private static final int MAX_LATENCY = 64;
+
     /** The most scalar instructions in one step. So many surely fit in a method. */
     private static final int MAX_SCALARS = 64;
 
@@ -44,6 +50,9 @@ final class BlockScheduler {
         final Value value;
         final Kind kind;
         int phase;
+
+        /** The cycles from the start of its loop's iteration until the result is there. */
+        int latency;
 
         /** The earliest phase of an instruction that uses this one. */
         int needed = Integer.MAX_VALUE;
@@ -61,6 +70,7 @@ final class BlockScheduler {
     private final Map<Value, Value> wideConstants = new HashMap<>();
     private final Map<Value, List<Value>> results;
     private int fused;
+    private int longestLatency;
     private int lastPhase;
     private int lastKernelPhase = -1;
     private int lastAccessPhase;
@@ -112,7 +122,9 @@ final class BlockScheduler {
             Objects.requireNonNull(results.get(value.operand(0))).add(value);
             return;
         }
-        if ((fused >= MAX_VARYING && following > MAX_VARYING / 2) || entries.size() >= 4 * MAX_VARYING) {
+        if ((fused >= MAX_VARYING && following > MAX_VARYING / 2)
+                || (longestLatency >= MAX_LATENCY && fused >= MAX_VARYING / 2 && following > MAX_VARYING / 4)
+                || entries.size() >= 4 * MAX_VARYING) {
             flush();
         }
         Kind kind = kind(value);
@@ -170,8 +182,11 @@ final class BlockScheduler {
             Entry source = producer(value.operand(i));
             if (source != null) {
                 entry.phase = Math.max(entry.phase, source.phase + (source.kind.compareTo(kind) > 0 ? 1 : 0));
+                entry.latency = Math.max(entry.latency, source.latency);
             }
         }
+        entry.latency = kind == Kind.FUSED ? entry.latency + Fusion.latency(value) : 0;
+        longestLatency = Math.max(longestLatency, entry.latency);
         entries.put(value, entry);
         lastPhase = Math.max(lastPhase, entry.phase);
         if (kind == Kind.KERNEL) {
@@ -246,6 +261,7 @@ final class BlockScheduler {
         broadcasts.clear();
         wideConstants.clear();
         fused = 0;
+        longestLatency = 0;
         lastPhase = 0;
         lastKernelPhase = -1;
         lastAccessPhase = 0;

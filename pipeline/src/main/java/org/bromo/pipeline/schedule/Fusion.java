@@ -54,6 +54,17 @@ public final class Fusion {
         return vectorLanes;
     }
 
+    /** Returns about how many cycles an instruction's vector form takes on a current CPU. */
+    static int latency(Value value) {
+        return switch (value.op) {
+            case BITCAST, COPY, OUTPUT -> 0;
+            case DIV, SQRT -> 13;
+            case MUL, FMA, CONVERT, QUAD_SWIZZLE -> 4;
+            case ADD, SUB -> value.type.isFloat() ? 3 : 1;
+            default -> 1;
+        };
+    }
+
     /** Returns whether an instruction loads from one range at an offset for each lane. */
     static boolean isGather(Value value) {
         return value.op == Op.LOAD

@@ -46,7 +46,8 @@ final class Interpolator {
                 some.begin(1, 0, 0);
             }
             some.end(calls % 5 == 0 ? 96 : 2);
-            SimdVaryings.interpolate(some, RegisterFile.LANE_INDICES, words, results, 0);
+            SimdVaryings.weigh(some, RegisterFile.LANE_INDICES, scratch, scratch);
+            SimdVaryings.interpolate(some, scratch, scratch, words, results, 0);
         }
     };
 
@@ -77,8 +78,11 @@ final class Interpolator {
             }
             boolean usual = group.mode == Varying.Mode.PERSPECTIVE && !group.centroid && Cpu.HAS_FMA;
             if (usual && SIMD_VARYINGS.isReady(batch.count * group.size)) {
+                float[] second = registers.floats(SECOND);
+                float[] third = registers.floats(THIRD);
+                SimdVaryings.weigh(segments, batch.pixels, second, third);
                 for (int i = 0; i < group.size; i += SimdVaryings.WORDS) {
-                    SimdVaryings.interpolate(segments, batch.pixels, group.words, outputs, i);
+                    SimdVaryings.interpolate(segments, second, third, group.words, outputs, i);
                 }
             } else {
                 locate(group.centroid ? samples : SamplePattern.CENTRE);

@@ -12,7 +12,8 @@ import jdk.incubator.vector.IntVector;
 
 /**
  * Interpolates varyings with perspective correction, as the Vulkan specification's section "Basic Polygon
- * Rasterization" says. A primitive's records are read once, as scalars, however few lanes it has.
+ * Rasterization" says. A primitive's records are read once, as scalars, however few lanes it has. The weights have
+ * a loop of their own, because together the two would run out of CPU registers.
  */
 public final class SimdVaryings {
     /** The words that one call interpolates. */
@@ -21,21 +22,13 @@ public final class SimdVaryings {
     private SimdVaryings() {}
 
     /**
-     * Interpolates four words of the vertex records, which need not differ, into their outputs. Each segment writes
-     * whole vectors, and the next overwrites what it wrote past its end.
-     *
-     * @param from the index of the first of the four in {@code words} and {@code outputs}
+     * Finds each lane's weights of the second and the third vertex. Each segment writes whole vectors, and the next
+     * overwrites what it wrote past its end.
      */
-    public static void interpolate(Segments segments, int[] pixels, int[] words, float[][] outputs, int from) {
+    public static void weigh(Segments segments, int[] pixels, float[] seconds, float[] thirds) {
         Objects.requireNonNull(pixels);
-        float[] a = Objects.requireNonNull(outputs[from]);
-        float[] b = Objects.requireNonNull(outputs[from + 1]);
-        float[] c = Objects.requireNonNull(outputs[from + 2]);
-        float[] d = Objects.requireNonNull(outputs[from + 3]);
-        int wordA = 4 * words[from];
-        int wordB = 4 * words[from + 1];
-        int wordC = 4 * words[from + 2];
-        int wordD = 4 * words[from + 3];
+        Objects.requireNonNull(seconds);
+        Objects.requireNonNull(thirds);
         for (int segment = 0, size = segments.size(); segment < size; segment += opaque(1)) {
             long record = segments.record(segment);
             FloatVector fromX = sub(floats(segments.offsetX(segment)), at(record + 4 * ORIGIN));
@@ -49,6 +42,45 @@ public final class SimdVaryings {
             FloatVector third = hoisted(at(record + 4 * WEIGHTS + 12));
             FloatVector thirdX = hoisted(at(record + 4 * WEIGHTS + 16));
             FloatVector thirdY = hoisted(at(record + 4 * WEIGHTS + 20));
+            int lane = segments.start(segment);
+            int end = segments.start(segment + 1);
+            int stride = opaque(LANES);
+            while (true) {
+                IntVector pixel = load(pixels, lane);
+                FloatVector x = add(convert(and(pixel, ints(0xffff))), fromX);
+                FloatVector y = add(convert(shr(pixel, 16)), fromY);
+                FloatVector w = div(floats(1), fma(inverseX, x, fma(inverseY, y, inverse)));
+                store(seconds, lane, mul(fma(secondX, x, fma(secondY, y, second)), w));
+                store(thirds, lane, mul(fma(thirdX, x, fma(thirdY, y, third)), w));
+                if (lane + stride >= end) {
+                    break;
+                }
+                // A store across two cache lines costs more than doing a few lanes again.
+                lane = (lane + stride) & -stride;
+            }
+        }
+    }
+
+    /**
+     * Interpolates four words of the vertex records, which need not differ, into their outputs. It goes through the
+     * lanes as {@link #weigh} does.
+     *
+     * @param from the index of the first of the four in {@code words} and {@code outputs}
+     */
+    public static void interpolate(
+            Segments segments, float[] seconds, float[] thirds, int[] words, float[][] outputs, int from) {
+        Objects.requireNonNull(seconds);
+        Objects.requireNonNull(thirds);
+        float[] a = Objects.requireNonNull(outputs[from]);
+        float[] b = Objects.requireNonNull(outputs[from + 1]);
+        float[] c = Objects.requireNonNull(outputs[from + 2]);
+        float[] d = Objects.requireNonNull(outputs[from + 3]);
+        int wordA = 4 * words[from];
+        int wordB = 4 * words[from + 1];
+        int wordC = 4 * words[from + 2];
+        int wordD = 4 * words[from + 3];
+        for (int segment = 0, size = segments.size(); segment < size; segment += opaque(1)) {
+            long record = segments.record(segment);
             long vertex0 = segments.vertex(record, VERTICES);
             long vertex1 = segments.vertex(record, VERTICES + 1);
             long vertex2 = segments.vertex(record, VERTICES + 2);
@@ -68,12 +100,8 @@ public final class SimdVaryings {
             int end = segments.start(segment + 1);
             int stride = opaque(LANES);
             while (true) {
-                IntVector pixel = load(pixels, lane);
-                FloatVector x = add(convert(and(pixel, ints(0xffff))), fromX);
-                FloatVector y = add(convert(shr(pixel, 16)), fromY);
-                FloatVector w = div(floats(1), fma(inverseX, x, fma(inverseY, y, inverse)));
-                FloatVector weight1 = mul(fma(secondX, x, fma(secondY, y, second)), w);
-                FloatVector weight2 = mul(fma(thirdX, x, fma(thirdY, y, third)), w);
+                FloatVector weight1 = load(seconds, lane);
+                FloatVector weight2 = load(thirds, lane);
                 store(a, lane, fma(weight2, a2, fma(weight1, a1, a0)));
                 store(b, lane, fma(weight2, b2, fma(weight1, b1, b0)));
                 store(c, lane, fma(weight2, c2, fma(weight1, c1, c0)));
@@ -81,7 +109,6 @@ public final class SimdVaryings {
                 if (lane + stride >= end) {
                     break;
                 }
-                // A store across two cache lines costs more than doing a few lanes again.
                 lane = (lane + stride) & -stride;
             }
         }
