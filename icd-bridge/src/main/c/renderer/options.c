@@ -64,6 +64,7 @@ static const char *const fixed_options[] = {
     "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.ir.*::*,2.0",
     /* These loops are small, and several times slower until C2 has them. */
     "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.runtime.ScalarGather::*,0.1",
+    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.runtime.ScalarScatter::*,0.1",
     "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.runtime.LookUps::lookUpEach,0.1",
     "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.runtime.LookUps::lookUpAll,0.1",
     /* With every command inlined, the dispatcher would hold C1 up for 25 ms. */

@@ -23,6 +23,7 @@ class CheckTest {
     private static final List<String> FAULTY_SCRIPTS = List.of(
             "a_storage_image_keeps_each_of_32_samples.amber",
             "division_by_zero_never_traps.amber",
+            "each_workgroup_knows_its_place_in_rows_of_any_length.amber",
             "stray_accesses_stay_inside_their_resource.amber");
 
     private static final String TEXTURES = """

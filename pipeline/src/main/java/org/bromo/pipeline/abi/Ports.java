@@ -1,5 +1,6 @@
 package org.bromo.pipeline.abi;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
@@ -124,6 +125,14 @@ public final class Ports {
     public static final Port TABLES = NAMED.uniform("tables", Type.I64);
 
     private Ports() {}
+
+    /** Returns the ports that hold the same in each batch of a dispatch. */
+    public static List<Port> steadyInDispatch() {
+        List<Port> ports = new ArrayList<>(List.of(Port.ACTIVE, RESOURCES, TABLES, LOCAL_INDEX, WORKGROUP_SLOT));
+        ports.addAll(LOCAL_ID);
+        ports.addAll(WORKGROUP_COUNT);
+        return ports;
+    }
 
     /**
      * Returns an allocator for the ports of a routine of the rasterizer that shares a register file with shaders. Its

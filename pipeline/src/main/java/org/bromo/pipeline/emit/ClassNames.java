@@ -8,6 +8,7 @@ final class ClassNames {
     private static final String RUNTIME = "org/bromo/pipeline/runtime/";
     private static final String IR = "org/bromo/pipeline/ir/";
 
+    static final String ATOMIC_UPDATES = RUNTIME + "AtomicUpdates";
     static final String BATCH_SPLITTER = RUNTIME + "BatchSplitter";
     static final String CALL_RUNNER = RUNTIME + "CallRunner";
     static final String CHECKED_ACCESS = RUNTIME + "CheckedAccess";
@@ -16,7 +17,6 @@ final class ClassNames {
     static final String GROUP_RUNNER = RUNTIME + "GroupRunner";
     static final String LIVE_LANES = RUNTIME + "LiveLanes";
     static final String LOOK_UPS = RUNTIME + "LookUps";
-    static final String OPERANDS = RUNTIME + "Operands";
     static final String QUAD_SOURCES = RUNTIME + "CrossLane$QuadSources";
     static final String REGISTER_FILE = RUNTIME + "RegisterFile";
     static final String ROUTINE_CODE = RUNTIME + "RoutineCode";
@@ -27,15 +27,12 @@ final class ClassNames {
     static final String WATCHDOG = RUNTIME + "Watchdog";
 
     static final String ARITHMETIC = IR + "Arithmetic";
-    static final String VALUE = IR + "Value";
 
     // These are the descriptors of the types that generated code passes most often.
     static final String OBJECT_TYPE = "Ljava/lang/Object;";
     static final String LIVE_LANES_TYPE = "L" + LIVE_LANES + ";";
-    static final String OPERANDS_TYPE = "L" + OPERANDS + ";";
     static final String REGISTER_FILE_TYPE = "L" + REGISTER_FILE + ";";
     static final String ROUTINE_CODE_TYPE = "L" + ROUTINE_CODE + ";";
-    static final String VALUE_TYPE = "L" + VALUE + ";";
 
     private ClassNames() {}
 }

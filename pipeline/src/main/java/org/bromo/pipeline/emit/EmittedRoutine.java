@@ -17,7 +17,7 @@ public record EmittedRoutine(String mainClass, Map<String, byte[]> classFiles, T
     public static final class Tables {
         public final List<Step.FusionGroup> groups = new ArrayList<>();
         public final List<Step.Call> calls = new ArrayList<>();
-        public final List<Value> accesses = new ArrayList<>();
+        public final List<Value> atomics = new ArrayList<>();
         public final List<int[]> fields = new ArrayList<>();
         public final List<String> loops = new ArrayList<>();
         public final List<Long> constants = new ArrayList<>();

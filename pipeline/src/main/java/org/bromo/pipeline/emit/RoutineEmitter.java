@@ -157,6 +157,9 @@ public final class RoutineEmitter {
                             ? 2 * OPERAND_BYTES * loads.values().size()
                             : 0);
         }
+        if (step instanceof Step.Stores stores) {
+            return 2 * STEP_BYTES + 2 * OPERAND_BYTES * stores.values().size();
+        }
         if (step instanceof Step.Single single) {
             return STEP_BYTES + OPERAND_BYTES * single.value().arity();
         }

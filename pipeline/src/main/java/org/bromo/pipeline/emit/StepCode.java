@@ -2,19 +2,14 @@ package org.bromo.pipeline.emit;
 
 import static org.bromo.pipeline.emit.ClassNames.LIVE_LANES_TYPE;
 import static org.bromo.pipeline.emit.ClassNames.OBJECT_TYPE;
-import static org.bromo.pipeline.emit.ClassNames.OPERANDS_TYPE;
 import static org.bromo.pipeline.emit.ClassNames.REGISTER_FILE_TYPE;
-import static org.bromo.pipeline.emit.ClassNames.VALUE_TYPE;
 
 import java.util.List;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.SourceLine;
-import org.bromo.pipeline.ir.Space;
-import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.jdk.Bytecode;
-import org.bromo.pipeline.schedule.Fusion;
 import org.bromo.pipeline.schedule.Step;
 import org.bromo.pipeline.schedule.WaitLoop;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +34,7 @@ final class StepCode {
     private final RegisterCode registers;
     private final LineTable lines;
     private final SplitCode splits;
+    private final AccessCode accesses;
 
     StepCode(RoutineEmitter routine, MethodVisitor code) {
         this.routine = routine;
@@ -46,6 +42,7 @@ final class StepCode {
         registers = new RegisterCode(code, routine.schedule, routine.tables.constants);
         lines = new LineTable(code);
         splits = new SplitCode(code, routine.resumePoints);
+        accesses = new AccessCode(this, code, registers, lines, routine);
     }
 
     void end() {
@@ -74,7 +71,9 @@ final class StepCode {
         } else if (step instanceof Step.FusionGroup group) {
             fusionGroup(group, depth);
         } else if (step instanceof Step.Loads loads) {
-            loads(loads.values(), depth);
+            accesses.loads(loads.values(), depth);
+        } else if (step instanceof Step.Stores stores) {
+            accesses.stores(stores.values(), depth);
         } else if (step instanceof Step.LookUps lookUps) {
             lookUps(lookUps.values(), depth);
         } else if (step instanceof Step.Call call) {
@@ -89,7 +88,7 @@ final class StepCode {
         code.visitLabel(skipped);
     }
 
-    private void pushLiveLanes(int depth) {
+    void pushLiveLanes(int depth) {
         code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
         code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "lanes", "[" + LIVE_LANES_TYPE);
         Bytecode.push(code, depth);
@@ -97,7 +96,7 @@ final class StepCode {
     }
 
     /** Pushes an element of one of the arrays of the routine's {@code RoutineCode}. */
-    private void tableEntry(String array, String type, int index) {
+    void tableEntry(String array, String type, int index) {
         code.visitVarInsn(Opcodes.ALOAD, CODE);
         code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.ROUTINE_CODE, array, type);
         Bytecode.push(code, index);
@@ -231,30 +230,19 @@ final class StepCode {
     }
 
     /**
-     * Writes the call of a kernel of {@code runtime}. Its parameters are the result, the IR's operands in order, any
+     * Writes the call of a kernel of {@code runtime}. Its parameters are the result, the IR's operands in order, the
      * immediate, and the range of lanes.
      */
     private void handWritten(Value value) {
-        if (value.op != Op.STORE) {
-            registers.push(value);
-        }
+        registers.push(value);
         for (int i = 0; i < value.arity(); i++) {
             registers.push(value.operand(i));
         }
-        if (value.op.isCrossLane() || value.op == Op.ATOMIC) {
-            Bytecode.push(code, (int) value.immediate);
-        }
-
-        if (value.op == Op.ATOMIC) {
-            Bytecode.push(code, value.space() == Space.GLOBAL ? 0 : 1);
-        }
+        Bytecode.push(code, (int) value.immediate);
         pushRange();
         switch (value.op) {
             case SHUFFLE -> Bytecode.callStatic(code, ClassNames.CROSS_LANE, "shuffle", TWO_OBJECTS + "[IIII)V");
-
-            case BALLOT -> Bytecode.callStatic(code, ClassNames.CROSS_LANE, "ballot", "([J[IIII)V");
-            case ATOMIC -> Bytecode.callStatic(code, ClassNames.SCATTER, "atomic", "([IJI[II[I[I[IIZII)V");
-            case STORE -> Bytecode.callStatic(code, ClassNames.SCATTER, "store", "(JI[II[I" + OBJECT_TYPE + "II)V");
+            case BALLOT -> Bytecode.callStatic(code, ClassNames.CROSS_LANE, "ballot", "(" + OBJECT_TYPE + "[IIII)V");
             default -> throw new IllegalArgumentException(value.op.name());
         }
     }
@@ -267,8 +255,8 @@ final class StepCode {
             }
         } else if (!value.varying && value.op != Op.OUTPUT) {
             uniform(value, depth);
-        } else if (value.op.isAccess() && !Fusion.isScatter(value)) {
-            access(value, depth);
+        } else if (value.op == Op.ATOMIC) {
+            accesses.atomic(value, depth);
         } else {
             overRanges(value, depth);
         }
@@ -288,101 +276,6 @@ final class StepCode {
             Jvm.toBits(code, value.type);
         }
         code.visitInsn(Opcodes.LASTORE);
-    }
-
-    private void access(Value value, int depth) {
-        tableEntry("accesses", "[" + VALUE_TYPE, routine.tables.accesses.size());
-        routine.tables.accesses.add(value);
-        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
-        code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "operands", OPERANDS_TYPE);
-        for (int i = 0; i < value.arity(); i++) {
-            Bytecode.push(code, i);
-            if (value.operand(i).varying) {
-                registers.push(value.operand(i));
-                Bytecode.callVirtual(code, ClassNames.OPERANDS, "varying", "(I" + OBJECT_TYPE + ")" + OPERANDS_TYPE);
-            } else {
-                registers.bits(value.operand(i));
-                Bytecode.callVirtual(code, ClassNames.OPERANDS, "uniform", "(IJ)" + OPERANDS_TYPE);
-            }
-        }
-        if (value.type == Type.VOID) {
-            code.visitInsn(Opcodes.ACONST_NULL);
-        } else {
-            registers.push(value);
-        }
-        Bytecode.callVirtual(code, ClassNames.OPERANDS, "result", "(" + OBJECT_TYPE + ")" + OPERANDS_TYPE);
-        pushLiveLanes(depth);
-        Bytecode.callStatic(
-                code, ClassNames.CHECKED_ACCESS, "perLane", "(" + VALUE_TYPE + OPERANDS_TYPE + LIVE_LANES_TYPE + ")V");
-    }
-
-    private void uniformLoads(List<Value> loads) {
-        int[] fields = new int[2 * loads.size()];
-        for (int i = 0; i < loads.size(); i++) {
-            fields[2 * i] = (int) loads.get(i).operand(Op.DISPLACEMENT).immediate;
-            fields[2 * i + 1] = routine.schedule.register(loads.get(i));
-        }
-        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
-        for (int i = Op.BASE; i <= Op.OFFSET; i++) {
-            registers.push(loads.getFirst().operand(i));
-        }
-        tableEntry("fields", "[[I", routine.tables.fields.size());
-        routine.tables.fields.add(fields);
-        Bytecode.callStatic(code, ClassNames.CHECKED_ACCESS, "loadFields", "(" + REGISTER_FILE_TYPE + "JII[I)V");
-    }
-
-    private void loads(List<Value> loads, int depth) {
-        lines.mark(loads.getFirst().line);
-        if (!loads.getFirst().varying) {
-            uniformLoads(loads);
-            return;
-        }
-        code.visitVarInsn(Opcodes.ALOAD, REGISTER_FILE);
-        code.visitFieldInsn(Opcodes.GETFIELD, ClassNames.REGISTER_FILE, "gather", "L" + ClassNames.GATHER + ";");
-        code.visitInsn(Opcodes.DUP);
-        for (int i = Op.BASE; i <= Op.OFFSET; i++) {
-            registers.push(loads.getFirst().operand(i));
-        }
-        pushLiveLanes(depth);
-        Bytecode.push(code, loads.size());
-        int quads = 0;
-        for (int next = 0; next < loads.size(); next += neighbours(loads, next)) {
-            quads += neighbours(loads, next) / 4;
-        }
-        Bytecode.push(code, quads);
-        Bytecode.callVirtual(code, ClassNames.GATHER, "begin", "(JI[I" + LIVE_LANES_TYPE + "II)V");
-        for (int next = 0; next < loads.size(); ) {
-            int words = neighbours(loads, next);
-            Value load = loads.get(next++);
-            lines.mark(load.line);
-            code.visitInsn(Opcodes.DUP);
-            registers.push(load);
-            if (words > 1) {
-                for (int word = 1; word < words; word++) {
-                    registers.push(loads.get(next++));
-                }
-                registers.push(load.operand(Op.DISPLACEMENT));
-                String type = "(" + OBJECT_TYPE.repeat(words) + "I)V";
-                Bytecode.callVirtual(code, ClassNames.GATHER, words == 2 ? "pair" : "quad", type);
-            } else if (load.type.isWide()) {
-                registers.push(load.operand(Op.DISPLACEMENT));
-                Bytecode.callVirtual(code, ClassNames.GATHER, "wide", "(" + OBJECT_TYPE + "I)V");
-            } else {
-                registers.push(load.operand(Op.DISPLACEMENT));
-                Bytecode.push(code, load.width());
-                Bytecode.callVirtual(code, ClassNames.GATHER, "words", "(" + OBJECT_TYPE + "II)V");
-            }
-        }
-        code.visitInsn(Opcodes.POP);
-    }
-
-    /** Returns how many loads from an index on are gathered together: four neighbouring words, two, or one. */
-    private static int neighbours(List<Value> loads, int first) {
-        int end = first + 1;
-        while (end < Math.min(first + 4, loads.size()) && Fusion.areNeighbours(loads.get(end - 1), loads.get(end))) {
-            end++;
-        }
-        return Integer.highestOneBit(end - first);
     }
 
     private void lookUps(List<Value> lookUps, int depth) {

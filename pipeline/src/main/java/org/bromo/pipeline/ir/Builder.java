@@ -307,6 +307,11 @@ public final class Builder extends Expressions {
         return results;
     }
 
+    /** Returns, as a uniform, the value in the first lane that reaches this point. */
+    public Value first(Value value) {
+        return emit(Op.FIRST, value.type, mask(), value);
+    }
+
     /** A waterfall loop: code that runs once for each distinct tuple of some integers, which are uniform inside it. */
     public record Distinct(List<Value> values, Label label, boolean loops) {}
 
@@ -324,7 +329,7 @@ public final class Builder extends Expressions {
         List<Value> chosen = new ArrayList<>();
         Value same = bool(true);
         for (Value value : values) {
-            chosen.add(emit(Op.FIRST, value.type, mask(), value));
+            chosen.add(first(value));
             same = and(same, eq(value, chosen.getLast()));
         }
         beginIf(same);
@@ -357,9 +362,17 @@ public final class Builder extends Expressions {
         return emit(Op.SHUFFLE, value.type, subgroupSize, null, value, lane);
     }
 
-    /** Returns an {@code I64} with a bit for each lane of the subgroup that is here and meets the condition. */
+    /**
+     * Returns an integer with a bit for each lane of the subgroup that is here and meets the condition. It is an
+     * {@code I64} only if the subgroup needs that.
+     */
     public Value ballot(Value condition, int subgroupSize) {
-        return emit(Op.BALLOT, Type.I64, subgroupSize, null, and(mask(), condition));
+        return emit(
+                Op.BALLOT,
+                subgroupSize > Integer.SIZE ? Type.I64 : Type.I32,
+                subgroupSize,
+                null,
+                and(mask(), condition));
     }
 
     private Value defined(Value value) {

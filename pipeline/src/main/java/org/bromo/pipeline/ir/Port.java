@@ -16,6 +16,9 @@ public record Port(String name, Type type, boolean varying, int number) {
     /** The lanes that exist. */
     public static final Port ACTIVE = new Port("active", Type.BOOL, true, 0);
 
+    /** Whether the values that follow from {@link Program#steadyPorts} must be computed, as no batch has left them. */
+    public static final Port FIRST_BATCH = new Port("firstBatch", Type.BOOL, false, LIMIT - 1);
+
     public Port {
         Objects.checkIndex(number, LIMIT);
     }

@@ -18,6 +18,9 @@ public final class Program {
     /** How the lanes belong together, or null unless the program is a shader whose lanes could wait for one another. */
     public @Nullable LaneGroups laneGroups;
 
+    /** The ports that hold the same in a series of batches, such as those of one dispatch. */
+    public List<Port> steadyPorts = List.of();
+
     private final Map<Expression, Value> leaves = new HashMap<>();
     private int values;
 
@@ -45,6 +48,10 @@ public final class Program {
     /** The mask of the lanes that exist. */
     public Value active() {
         return leaf(Op.INPUT, Type.BOOL, 0, Port.ACTIVE);
+    }
+
+    public Value firstBatch() {
+        return leaf(Op.INPUT, Type.BOOL, 0, Port.FIRST_BATCH);
     }
 
     Value leaf(Op op, Type type, long immediate, @Nullable Port port) {

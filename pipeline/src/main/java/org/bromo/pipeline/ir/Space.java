@@ -4,6 +4,7 @@ package org.bromo.pipeline.ir;
 public enum Space {
     /** Memory that nothing writes while a routine runs, such as records, uniform buffers and sampled images. */
     CONSTANT,
+    /** The arrays of invocations. A word that one lane accesses in a row of words is no other lane's. */
     PRIVATE,
     SHARED,
     /** The vertices that a geometry shader emits. */

@@ -116,6 +116,11 @@ public final class Value implements Node {
         return op == Op.CONSTANT && immediate == bits;
     }
 
+    /** Whether this is four times the lane's index, at which offset the lanes access a row of words. */
+    public boolean isLaneOffset() {
+        return op == Op.SHL && operand(0).op == Op.LANE && operand(1).is(2);
+    }
+
     public boolean isWorkgroupBarrier() {
         return op == Op.BARRIER && (immediate & Op.WORKGROUP) != 0;
     }

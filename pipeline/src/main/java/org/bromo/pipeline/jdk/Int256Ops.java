@@ -1,7 +1,5 @@
 package org.bromo.pipeline.jdk;
 
-import java.util.Objects;
-import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.vector.VectorSupport;
@@ -21,7 +19,6 @@ public final class Int256Ops {
     public static final int ALL = 0xff;
 
     private static final Class INTS = VectorClasses.Bits256.INTS;
-    private static final Class FLOATS = VectorClasses.Bits256.FLOATS;
     private static final Class MASK = VectorClasses.Bits256.INT_MASK;
     private static final VectorSupport.VectorSpecies SPECIES = VectorClasses.Bits256.INT_SPECIES;
 
@@ -33,42 +30,24 @@ public final class Int256Ops {
                 INTS, int.class, LANES, register, offset(lane), false, register, lane, SPECIES, IntrinsicFallback.MOVE);
     }
 
-    /** Loads the bits of eight lanes from a register of ints or floats. An intrinsic must name its array's own type. */
+    /** Loads the bits of eight lanes from a register of ints or floats, in the way of {@link #store(Object, int, IntVector)}. */
     public static IntVector loadBits(Object register, int lane) {
-        if (register instanceof int[] ints) {
-            return load(ints, lane);
-        }
-        float[] floats = (float[]) Objects.requireNonNull(register);
-        return asInts(VectorSupport.load(
-                FLOATS,
-                float.class,
-                LANES,
-                floats,
-                offset(lane),
-                false,
-                floats,
-                lane,
-                VectorClasses.Bits256.FLOAT_SPECIES,
-                IntrinsicFallback.MOVE));
+        return (IntVector) VectorSupport.load(
+                INTS, int.class, LANES, register, offset(lane), true, register, lane, SPECIES, IntrinsicFallback.MOVE);
     }
 
+    /**
+     * Stores bits into a register of ints or floats. C2 takes the array as it takes that of a
+     * memory segment, whatever its type; a test of the type would double the loop.
+     */
     public static void store(Object register, int lane, IntVector vector) {
-        if (register instanceof int[] ints) {
-            VectorSupport.store(
-                    INTS, int.class, LANES, ints, offset(lane), false, vector, ints, lane, IntrinsicFallback.MOVE);
-        } else if (register instanceof float[] floats) {
-            VectorSupport.store(
-                    FLOATS,
-                    float.class,
-                    LANES,
-                    floats,
-                    offset(lane),
-                    false,
-                    asFloats(vector),
-                    floats,
-                    lane,
-                    IntrinsicFallback.MOVE);
-        }
+        VectorSupport.store(
+                INTS, int.class, LANES, register, offset(lane), true, vector, register, lane, IntrinsicFallback.MOVE);
+    }
+
+    public static void store(long address, IntVector vector) {
+        VectorSupport.store(
+                INTS, int.class, LANES, null, address, false, vector, null, address, IntrinsicFallback.MOVE);
     }
 
     /** Stores the lanes that are true in a mask, and does not touch the other words. */
@@ -92,6 +71,21 @@ public final class Int256Ops {
         return Unsafe.ARRAY_INT_BASE_OFFSET + 4L * lane;
     }
 
+    public static IntVector load(long address) {
+        return (IntVector) VectorSupport.load(
+                INTS, int.class, LANES, null, address, false, null, address, SPECIES, IntrinsicFallback.MOVE);
+    }
+
+    /** Takes {@code then} in the lanes that are all ones in a mask, and {@code otherwise} in those that are zero. */
+    public static IntVector select(IntVector mask, IntVector then, IntVector otherwise) {
+        return VectorSupport.blend(
+                INTS, MASK, int.class, LANES, otherwise, then, same(mask, broadcast(-1)), IntrinsicFallback.MOVE);
+    }
+
+    public static IntVector permute(IntVector from, IntVector lanes) {
+        return VectorSupport.selectFromOp(INTS, MASK, int.class, LANES, lanes, from, null, IntrinsicFallback.SHUFFLE);
+    }
+
     public static IntVector broadcast(int bits) {
         return (IntVector) VectorSupport.fromBitsCoerced(
                 INTS, int.class, LANES, bits, VectorSupport.MODE_BROADCAST, SPECIES, IntrinsicFallback.MOVE);
@@ -103,27 +97,6 @@ public final class Int256Ops {
 
     private static IntVector ints(int op, IntrinsicFallback fallback, IntVector a, IntVector b) {
         return VectorSupport.binaryOp(op, INTS, MASK, int.class, LANES, a, b, null, fallback);
-    }
-
-    private static FloatVector asFloats(IntVector a) {
-        int op = VectorSupport.VECTOR_OP_REINTERPRET;
-        return (FloatVector) VectorSupport.convert(
-                op,
-                INTS,
-                int.class,
-                LANES,
-                FLOATS,
-                float.class,
-                LANES,
-                a,
-                VectorClasses.Bits256.FLOAT_SPECIES,
-                IntrinsicFallback.BITCAST);
-    }
-
-    private static IntVector asInts(VectorSupport.VectorPayload a) {
-        int op = VectorSupport.VECTOR_OP_REINTERPRET;
-        return (IntVector) VectorSupport.convert(
-                op, FLOATS, float.class, LANES, INTS, int.class, LANES, a, SPECIES, IntrinsicFallback.BITCAST);
     }
 
     /** Returns a bit for each lane in which the two vectors are equal. */

@@ -71,13 +71,25 @@ public final class IntMaxOps {
                 FLOATS, float.class, LANES, to, offset(lane), false, value, to, lane, IntrinsicFallback.MOVE);
     }
 
-    /** Stores bits into a register of ints or floats. An intrinsic must name its array's own type. */
+    /** Loads the bits of a register of ints or floats. */
+    public static IntVector loadBits(Object register, int lane) {
+        return (IntVector) VectorSupport.load(
+                INTS,
+                int.class,
+                LANES,
+                register,
+                offset(lane),
+                true,
+                register,
+                lane,
+                INT_SPECIES,
+                IntrinsicFallback.MOVE);
+    }
+
+    /** Stores bits into a register of ints or floats, as {@link Int256Ops#store(Object, int, IntVector)} does. */
     public static void storeBits(Object register, int lane, IntVector value) {
-        if (register instanceof int[] ints) {
-            store(ints, lane, value);
-        } else if (register instanceof float[] floats) {
-            store(floats, lane, fromBits(value));
-        }
+        VectorSupport.store(
+                INTS, int.class, LANES, register, offset(lane), true, value, register, lane, IntrinsicFallback.MOVE);
     }
 
     public static void store(long to, IntVector value) {
@@ -127,6 +139,10 @@ public final class IntMaxOps {
 
     public static IntVector and(IntVector a, IntVector b) {
         return binary(VectorSupport.VECTOR_OP_AND, IntrinsicFallback.AND, a, b);
+    }
+
+    public static IntVector or(IntVector a, IntVector b) {
+        return binary(VectorSupport.VECTOR_OP_OR, IntrinsicFallback.OR, a, b);
     }
 
     public static IntVector xor(IntVector a, IntVector b) {
@@ -195,6 +211,11 @@ public final class IntMaxOps {
                 count,
                 null,
                 IntrinsicFallback.SHR);
+    }
+
+    /** Shifts each lane by its own count, which must be below 32. */
+    public static IntVector shr(IntVector a, IntVector counts) {
+        return binary(VectorSupport.VECTOR_OP_URSHIFT, IntrinsicFallback.SHR, a, counts);
     }
 
     /** Gives each lane the lane that {@code lanes} names, counting through the first vector and then the second. */
@@ -313,10 +334,24 @@ public final class IntMaxOps {
 
     /** Returns a bit for each lane in which {@code a} is at least {@code b}, as unsigned numbers. */
     public static int notBelow(IntVector a, IntVector b) {
-        VectorSupport.VectorMask mask = VectorSupport.compare(
-                VectorSupport.BT_ule, INTS, INT_MASK, int.class, LANES, b, a, null, IntrinsicFallback.ULE);
         return (int) VectorSupport.maskReductionCoerced(
-                VectorSupport.VECTOR_OP_MASK_TOLONG, INT_MASK, int.class, LANES, mask, IntrinsicFallback.MOVE);
+                VectorSupport.VECTOR_OP_MASK_TOLONG,
+                INT_MASK,
+                int.class,
+                LANES,
+                notBelowMask(a, b),
+                IntrinsicFallback.MOVE);
+    }
+
+    /** Returns all ones in each lane in which {@code a} is less than {@code b}, as unsigned numbers. */
+    public static IntVector below(IntVector a, IntVector b) {
+        return VectorSupport.blend(
+                INTS, INT_MASK, int.class, LANES, ints(-1), ints(0), notBelowMask(a, b), IntrinsicFallback.MOVE);
+    }
+
+    private static VectorSupport.VectorMask notBelowMask(IntVector a, IntVector b) {
+        return VectorSupport.compare(
+                VectorSupport.BT_ule, INTS, INT_MASK, int.class, LANES, b, a, null, IntrinsicFallback.ULE);
     }
 
     /** Returns a bit for each lane in which {@code a} is less than {@code b}. */

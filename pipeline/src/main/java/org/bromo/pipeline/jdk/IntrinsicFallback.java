@@ -185,6 +185,10 @@ public enum IntrinsicFallback
             Native.read(index, words, 0, words.length);
             return IntVector.fromArray((VectorSpecies) species, words, 0);
         }
+        if (array instanceof float[] floats && ((VectorSpecies) species).elementType() == int.class) {
+            return FloatVector.fromArray(((VectorSpecies) species).withLanes(float.class), floats, (int) index)
+                    .reinterpretAsInts();
+        }
         return ((VectorSpecies) species).fromArray(array, (int) index);
     }
 
@@ -203,7 +207,7 @@ public enum IntrinsicFallback
         } else if (array instanceof double[] doubles) {
             ((DoubleVector) vector).intoArray(doubles, (int) index);
         } else {
-            ((FloatVector) vector).intoArray((float[]) array, (int) index);
+            ((Vector) vector).reinterpretAsFloats().intoArray((float[]) array, (int) index);
         }
     }
 

@@ -124,6 +124,14 @@ public final class Native {
         return UNSAFE.getAndAddLong(null, address, more);
     }
 
+    public static int getIntVolatile(long address) {
+        return UNSAFE.getIntVolatile(null, address);
+    }
+
+    public static long getLongVolatile(long address) {
+        return UNSAFE.getLongVolatile(null, address);
+    }
+
     public static void putLongVolatile(long address, long value) {
         UNSAFE.putLongVolatile(null, address, value);
     }
@@ -144,6 +152,20 @@ public final class Native {
     /** Returns one of an array's bytes as an unsigned number. The index is not checked. */
     public static int byteOf(int[] array, long index) {
         return UNSAFE.getByte(array, Unsafe.ARRAY_INT_BASE_OFFSET + index) & 0xff;
+    }
+
+    /** Returns the bits of an element of an array of longs or doubles. The index is not checked. */
+    public static long wide(Object array, long index) {
+        return UNSAFE.getLong(array, Unsafe.ARRAY_LONG_BASE_OFFSET + 8 * index);
+    }
+
+    public static void setWide(Object array, long index, long bits) {
+        UNSAFE.putLong(array, Unsafe.ARRAY_LONG_BASE_OFFSET + 8 * index, bits);
+    }
+
+    /** Copies words into an array of ints or floats. The index is not checked. */
+    public static void readWords(long from, Object array, long index, long count) {
+        UNSAFE.copyMemory(null, from, array, Unsafe.ARRAY_INT_BASE_OFFSET + 4 * index, 4 * count);
     }
 
     public static int word(Object array, long index) {

@@ -25,6 +25,9 @@ public final class Routine {
     /** The stack size of a thread that compiles or runs routines. Both jobs recurse as deep as control flow nests. */
     public static final long STACK_BYTES = 64L << 20;
 
+    /** Stands for the series of a batch that belongs to none. */
+    public static final long NO_SERIES = 0;
+
     private static final AtomicLong SERIALS = new AtomicLong();
     private static final Port[] NO_PORTS = {};
 
@@ -108,7 +111,24 @@ public final class Routine {
      * is 0, the program must be straight-line code in which no lane reads another.
      */
     public void run(RegisterFile registers, int first, int end) {
+        run(registers, first, end, NO_SERIES);
+    }
+
+    /**
+     * Runs the register file's whole batch. Batches with one number of a series must agree in the program's
+     * {@link Program#steadyPorts} and in constant memory, so that what follows from those is computed only once.
+     */
+    public void runInSeries(RegisterFile registers, long series) {
+        run(registers, 0, registers.laneCount(), series);
+    }
+
+    private void run(RegisterFile registers, int first, int end, long series) {
         Loaded ready = prepare(registers, varyingPorts);
+        // The parts of a split batch leave their own copies of the registers behind.
+        boolean continues = registers.continueSeries(ready.splitting == null ? series : NO_SERIES, end);
+        if (!program.steadyPorts.isEmpty()) {
+            registers.set(Port.FIRST_BATCH, continues ? 0 : -1);
+        }
         registers.lanes[0].cover(first, end - first, ready.block);
         if (ready.splitting == null) {
             ready.code.run(registers);

@@ -9,8 +9,11 @@ import org.bromo.pipeline.emit.GeneratedClasses;
 import org.bromo.pipeline.emit.Kernel;
 import org.bromo.pipeline.emit.LoopEmitter;
 import org.bromo.pipeline.emit.RoutineEmitter;
+import org.bromo.pipeline.ir.Atomic;
+import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.jdk.VectorModule;
+import org.bromo.pipeline.runtime.AtomicUpdates;
 import org.bromo.pipeline.runtime.CallRunner;
 import org.bromo.pipeline.runtime.GroupRunner;
 import org.bromo.pipeline.runtime.JitTarget;
@@ -42,7 +45,12 @@ final class RoutineLinker {
         for (int i = 0; i < code.sites.length; i++) {
             code.sites[i] = CallSite.of(tables.calls.get(i), target);
         }
-        code.accesses = tables.accesses.toArray(new Value[0]);
+        code.atomics = new AtomicUpdates[tables.atomics.size()];
+        for (int i = 0; i < code.atomics.length; i++) {
+            Value atomic = tables.atomics.get(i);
+            code.atomics[i] = new AtomicUpdates(
+                    Atomic.values()[(int) atomic.immediate], atomic.type, atomic.space() != Space.GLOBAL);
+        }
         code.fields = tables.fields.toArray(new int[0][]);
         code.loops = tables.loops.toArray(new String[0]);
         return code;

@@ -19,10 +19,14 @@ import org.jspecify.annotations.Nullable;
  */
 public record BatchLayout(List<Integer> workgroup, int lanes, int privateBytes, int sharedBytes) {
     /**
-     * A batch shrinks until its arrays fit in this, because they are zeroed for each batch and should stay in a cache.
+     * A batch shrinks until its arrays fit in this, because they should stay in a cache.
      */
     public static final int PREFERRED_BYTES = 256 << 10;
 
+    /** A smaller batch spends its time on calls, and so shrinks only to fit in {@link #TOLERATED_BYTES}. */
+    private static final int FEW_LANES = 128;
+
+    private static final int TOLERATED_BYTES = 4 << 20;
     private static final int FEWEST_LANES = 16;
 
     /** Returns the layout of a batch with so many lanes, or throws if their private arrays are too large. */
@@ -48,10 +52,16 @@ public record BatchLayout(List<Integer> workgroup, int lanes, int privateBytes, 
                 barriers ? padded(workgroup, subgroupSize) : RegisterFile.MAX_LANES);
     }
 
+    /** Returns how many whole workgroups a batch has room for. */
+    public int workgroups(int subgroupSize) {
+        return lanes / padded(workgroup, subgroupSize);
+    }
+
     /** Returns how many lanes a batch should have if each needs so much memory. */
     public static int lanesFor(Lowering l, long bytesPerLane) {
         int lanes = RegisterFile.BATCH;
-        while (lanes > Math.max(FEWEST_LANES, l.subgroupSize) && lanes * bytesPerLane > PREFERRED_BYTES) {
+        while (lanes > Math.max(FEWEST_LANES, l.subgroupSize)
+                && lanes * bytesPerLane > (lanes > FEW_LANES ? PREFERRED_BYTES : TOLERATED_BYTES)) {
             lanes /= 2;
         }
         return lanes;

@@ -33,6 +33,7 @@ public final class Lowering {
     public final Stage stage;
     public final int subgroupSize;
     public final boolean viewIsDevice;
+    public final boolean acrossRows;
     final boolean usesDescriptorBuffers;
     /** The observers in the order in which they are told. A shader has none unless it is checked, relaxed or traced. */
     LoweringObserver[] observers = {};
@@ -51,12 +52,14 @@ public final class Lowering {
      *
      * @param name the program's name, which shows in stack traces and profiles
      * @param viewIsDevice whether {@code ViewIndex} reads as {@code DeviceIndex}
+     * @param acrossRows whether a batch of a compute shader may hold workgroups from several rows of its dispatch
      */
     public record Target(
             String name,
             Specialization specialization,
             int subgroupSize,
             boolean viewIsDevice,
+            boolean acrossRows,
             boolean usesDescriptorBuffers) {}
 
     /** The new lowering can give types and constants. Variables and code must wait for {@link #attach}. */
@@ -65,6 +68,7 @@ public final class Lowering {
         specialization = target.specialization;
         subgroupSize = target.subgroupSize;
         viewIsDevice = target.viewIsDevice;
+        acrossRows = target.acrossRows;
         usesDescriptorBuffers = target.usesDescriptorBuffers;
         b = new Builder(target.name);
         module = analysis.module();

@@ -4,6 +4,7 @@ import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
+import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
@@ -122,65 +123,99 @@ public sealed interface MemoryPlace {
 
     /**
      * A place at a device address, which is the sum of three parts (Vulkan, "Physical Storage Buffer Access"). Only
-     * that sum decides what an access reaches. But lanes gather fastest from one allocation, so {@link #address} names
-     * the allocation nearest the start. A lane for which that is the wrong one <em>strays</em>, and goes through
-     * {@link #exact}.
+     * that sum decides what an access reaches. But lanes gather fastest from one allocation, so an access first tries
+     * the {@link #nearby} place, and only the lanes that stray from it look up their own {@link #address}.
      *
      * @param displacement the part that is not constant
+     * @param near the displacement as an {@code I32}, which is right unless it is {@code far}
      * @param ahead a constant of at most {@link #FAR}
      */
-    record Physical(Value start, Value displacement, long ahead) implements MemoryPlace {
-        /**
-         * Allocations begin at multiples of this, and fill at most half of it. Each one's window begins {@link #FAR}
-         * before it, so {@code ahead} never leads from one window into the allocation of the next.
-         */
-        private static final long WINDOW = 1L << 32;
+    record Physical(Value start, Value displacement, Value near, Value far, long ahead) implements MemoryPlace {
+        /** A displacement of less than this many bytes, in either direction, is near. */
+        private static final int REACH = FAR / 2;
+
+        /** A place in the allocation of the first lane, and whether a lane needs another and so is out of range there. */
+        record Nearby(MemoryPlace place, Value strays) {}
+
+        /** Where an address adds a widened number to a uniform one, the widened one is surely the displacement. */
+        static Physical at(Builder b, Value address) {
+            for (int i = 0; address.op == Op.ADD && address.varying && i < 2; i++) {
+                Value bytes = address.operand(i);
+                Value start = address.operand(1 - i);
+                boolean widened = bytes.op == Op.CONVERT || bytes.op == Op.UCONVERT;
+                if (widened && bytes.operand(0).type == Type.I32 && !start.varying) {
+                    Value near = bytes.operand(0);
+                    Value far = bytes.op == Op.CONVERT ? exceeds(b, near, REACH) : b.ule(b.i32(REACH), near);
+                    return new Physical(start, bytes, near, far, 0);
+                }
+            }
+            return new Physical(address, b.i64(0), b.i32(0), b.bool(false), 0);
+        }
 
         @Override
         public MemoryPlace plus(Builder b, long bytes) {
             return bytes >= -ahead && bytes <= FAR - ahead
-                    ? new Physical(start, displacement, ahead + bytes)
-                    : new Physical(b.add(start, b.i64(ahead + bytes)), displacement, 0);
+                    ? new Physical(start, displacement, near, far, ahead + bytes)
+                    : new Physical(b.add(start, b.i64(ahead + bytes)), displacement, near, far, 0);
         }
 
         @Override
         public MemoryPlace element(Builder b, DataType array, Value index, long stride) {
-            return move(b, b.mul(b.convert(Type.I64, index), b.i64(stride)));
+            return move(b, index, stride);
         }
 
         @Override
         public MemoryPlace move(Builder b, Value bytes) {
-            return bytes.isConstant()
-                    ? plus(b, bytes.immediate)
-                    : new Physical(start, b.add(displacement, bytes), ahead);
+            return move(b, bytes, 1);
         }
 
-        /** The offset of a lane that strays lies outside the memory. */
+        private MemoryPlace move(Builder b, Value index, long stride) {
+            Value bytes = b.mul(b.convert(Type.I64, index), b.i64(stride));
+            if (bytes.isConstant()) {
+                return plus(b, bytes.immediate);
+            }
+            Value sum = b.add(near, b.mul(Numbers.low(b, index), b.i32((int) stride)));
+            Value beyond = b.or(far, exceeds(b, index, REACH / stride));
+            Value sumBeyond = displacement.is(0) ? beyond : b.or(beyond, exceeds(b, sum, REACH));
+            return new Physical(start, b.add(displacement, bytes), sum, sumBeyond, ahead);
+        }
+
+        private static Value exceeds(Builder b, Value signed, long bound) {
+            return b.ule(b.constant(signed.type, 2 * bound), b.add(signed, b.constant(signed.type, bound)));
+        }
+
+        /**
+         * Allocations begin at multiples of 2<sup>32</sup>, and fill at most half of that. Each one's window begins
+         * {@link #FAR} before it, so {@code ahead} never leads from one window into the allocation of the next.
+         */
         @Override
         public Address address(Builder b) {
+            Value sum = b.add(start, displacement);
+            Memory memory = allocation(b, Numbers.high(b, b.add(sum, b.i64(FAR))));
+            return new Address(memory, b.add(Numbers.low(b, sum), b.i32((int) ahead)));
+        }
+
+        private static Memory allocation(Builder b, Value window) {
             Memory table =
                     Range.read(b, Space.CONSTANT, DescriptorPointer.resources(b), b.i32(BindingBlock.ALLOCATIONS));
-            Value window = b.shr(b.add(start, b.i64(FAR)), 32);
-            Value entry = b.mul(Numbers.atMost(b, window, FAR / Range.BYTES), Range.BYTES);
-            return new Address(Range.read(b, Space.GLOBAL, table, entry), b.add(inWindow(b), b.i32((int) ahead - FAR)));
+            return Range.read(b, Space.GLOBAL, table, b.mul(Numbers.atMost(b, window, FAR / Range.BYTES), Range.BYTES));
         }
 
-        private Value inWindow(Builder b) {
-            if (displacement.is(0)) {
-                return b.add(Numbers.low(b, start), FAR);
-            }
-            Value from = b.and(b.add(start, b.i64(FAR)), b.i64(WINDOW - 1));
-            return Numbers.atMost(b, b.add(from, displacement), WINDOW - 1);
+        boolean isUniform() {
+            return !start.varying && !displacement.varying;
         }
 
-        /** Whether the displacement leads out of the start's window. */
-        Value strays(Builder b) {
-            return b.eq(inWindow(b), b.i32(-1));
-        }
-
-        /** Returns the same place in a form from which no lane strays. */
-        Physical exact(Builder b) {
-            return new Physical(b.add(start, displacement), b.i64(0), ahead);
+        /**
+         * From a start in the lower half of its 2<sup>32</sup> bytes, a near displacement and {@link #FAR} more reach
+         * no other allocation, so the offset needs only 32 bits.
+         */
+        Nearby nearby(Builder b) {
+            Value low = Numbers.low(b, start);
+            Value high = Numbers.high(b, start);
+            Value chosen = b.first(high);
+            Value strays = b.or(b.or(b.ne(high, chosen), b.lt(low, b.i32(0))), far);
+            Value offset = b.select(strays, b.i32(Integer.MIN_VALUE), b.add(low, near));
+            return new Nearby(new Ranged(allocation(b, chosen), b.add(offset, b.i32((int) ahead)), 0), strays);
         }
 
         @Override

@@ -75,7 +75,7 @@ public final class MemoryPointer extends Pointer {
         boolean shared = storage == SpvStorageClassWorkgroup;
         MemoryPlace place;
         if (storage == SpvStorageClassPhysicalStorageBuffer) {
-            place = new MemoryPlace.Physical(scalars[0], l.b.i64(0), 0);
+            place = MemoryPlace.Physical.at(l.b, scalars[0]);
         } else if (shared || storage == SpvStorageClassStorageBuffer) {
             Memory memory = new Memory(shared ? Space.SHARED : Space.GLOBAL, scalars[0], scalars[1]);
             place = new MemoryPlace.Ranged(memory, scalars[2], MemoryPlace.FAR);
@@ -142,35 +142,28 @@ public final class MemoryPointer extends Pointer {
         return new Value[0];
     }
 
-    /** Whether an access must go through {@link #withStrays}. */
+    /** Whether an access should go through {@link #withStrays}. */
     boolean mayStray() {
-        return place instanceof MemoryPlace.Physical physical
-                && !physical.displacement().is(0);
-    }
-
-    /** Returns the same pointer with an {@link #address} that is right for every lane. */
-    public MemoryPointer exact() {
-        return place instanceof MemoryPlace.Physical physical
-                ? new MemoryPointer(l, type, physical.exact(b), layout)
-                : this;
+        return place instanceof MemoryPlace.Physical physical && !physical.isUniform();
     }
 
     /**
-     * Lowers an access through a device address twice: once for the allocation nearest its start, and again, behind a
-     * test, for the lanes whose index leads to another allocation. Returns the access's results.
+     * Lowers an access through a device address twice: once for the allocation of the first lane, and again, behind a
+     * test, for the lanes that lead to another allocation. Returns the access's results.
      */
     Value[] withStrays(Function<MemoryPointer, Value[]> access) {
         MemoryPlace.Physical physical = (MemoryPlace.Physical) place;
         if (physical.ahead() + l.storage().extent(type, layout) >= MemoryPlace.FAR) {
-            return access.apply(exact());
+            return access.apply(this);
         }
-        Value[] results = access.apply(this);
+        MemoryPlace.Physical.Nearby nearby = physical.nearby(b);
+        Value[] results = access.apply(new MemoryPointer(l, type, nearby.place(), layout));
         Variable[] joined = new Variable[results.length];
         for (int i = 0; i < joined.length; i++) {
             joined[i] = b.variable(stored(results[i]));
         }
-        b.beginIf(physical.strays(b));
-        Value[] strays = access.apply(exact());
+        b.beginIf(nearby.strays());
+        Value[] strays = access.apply(this);
         for (int i = 0; i < joined.length; i++) {
             b.set(joined[i], stored(strays[i]));
         }

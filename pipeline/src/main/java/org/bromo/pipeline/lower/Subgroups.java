@@ -38,10 +38,15 @@ public final class Subgroups {
         return l.b.and(l.b.lane(), l.subgroupSize - 1);
     }
 
-    /** Returns one of the built-in subgroup masks as an {@code I64}. */
+    /** Returns the narrowest type with a bit for each lane of a subgroup. */
+    private static Type bitsType(Lowering l) {
+        return l.subgroupSize > Integer.SIZE ? Type.I64 : Type.I32;
+    }
+
+    /** Returns one of the built-in subgroup masks. */
     public static Value laneMask(Lowering l, int builtIn) {
         Builder b = l.b;
-        Value own = b.shl(b.i64(1), lane(l));
+        Value own = b.shl(b.constant(bitsType(l), 1), lane(l));
         Value below = b.add(own, -1);
         return switch (builtIn) {
             case SpvBuiltInSubgroupEqMask -> own;
@@ -53,11 +58,12 @@ public final class Subgroups {
     }
 
     private static Value all(Lowering l) {
-        return l.b.i64(-1L >>> (64 - l.subgroupSize));
+        return l.b.constant(bitsType(l), -1L >>> (64 - l.subgroupSize));
     }
 
     public static Value[] words(Builder b, Value ballot) {
-        return new Value[] {Numbers.low(b, ballot), Numbers.high(b, ballot), b.i32(0), b.i32(0)};
+        Value high = ballot.type.isWide() ? Numbers.high(b, ballot) : b.i32(0);
+        return new Value[] {Numbers.low(b, ballot), high, b.i32(0), b.i32(0)};
     }
 
     Value[] lower() {
@@ -91,7 +97,7 @@ public final class Subgroups {
     }
 
     private Value scalar(int opcode) {
-        Value none = b.i64(0);
+        Value none = b.constant(bitsType(l), 0);
         return switch (opcode) {
             case SpvOpGroupNonUniformElect -> b.eq(lane(l), firstActive());
             case SpvOpGroupNonUniformAll, SpvOpSubgroupAllKHR -> b.eq(b.ballot(b.not(predicate()), size), none);
@@ -101,15 +107,15 @@ public final class Subgroups {
             case SpvOpGroupNonUniformQuadAnyKHR -> anyInQuad(predicate());
             case SpvOpGroupNonUniformInverseBallot -> bit(lane(l));
             case SpvOpGroupNonUniformBallotBitExtract -> b.and(bit(second()), b.ult(second(), b.i32(size)));
-            case SpvOpGroupNonUniformBallotFindLSB -> integer(lowest(ballot(first)));
-            case SpvOpGroupNonUniformBallotFindMSB -> integer(b.sub(b.i64(63), b.leadingZeros(ballot(first))));
+            case SpvOpGroupNonUniformBallotFindLSB -> integer(lowest(b.convertUnsigned(Type.I64, ballot(first))));
+            case SpvOpGroupNonUniformBallotFindMSB -> integer(highest(ballot(first)));
             default -> integer(b.bitCount(b.and(ballot(5), counted())));
         };
     }
 
     private Value anyInQuad(Value condition) {
         Value quad = b.and(b.shr(b.ballot(condition, size), b.and(lane(l), -4)), 15);
-        return b.ne(quad, b.i64(0));
+        return b.ne(quad, b.constant(quad.type, 0));
     }
 
     private Value counted() {
@@ -120,9 +126,9 @@ public final class Subgroups {
         };
     }
 
-    private Value integer(Value wide) {
+    private Value integer(Value count) {
         DataType type = l.type(instruction.type).require(Kind.INTEGER);
-        return Numbers.narrow(b, type, b.convert(type.scalar(), wide));
+        return Numbers.narrow(b, type, b.convert(type.scalar(), count));
     }
 
     private Value predicate() {
@@ -136,15 +142,19 @@ public final class Subgroups {
     /** Returns the ballot in an operand, without the bits beyond the subgroup's size. */
     private Value ballot(int word) {
         Value[] words = l.components(instruction.word(word), Kind.INTEGER, 4);
-        return b.and(Numbers.join(b, words[0], words[1]), all(l));
+        return b.and(size > Integer.SIZE ? Numbers.join(b, words[0], words[1]) : words[0], all(l));
     }
 
     private Value bit(Value index) {
-        return b.ne(b.and(b.shr(ballot(first), index), 1), b.i64(0));
+        return b.ne(b.and(b.shr(ballot(first), index), 1), b.constant(bitsType(l), 0));
     }
 
     private Value lowest(Value bits) {
         return b.bitCount(b.add(b.and(bits, b.neg(bits)), -1));
+    }
+
+    private Value highest(Value bits) {
+        return b.sub(b.constant(bits.type, 8L * bits.type.bytes() - 1), b.leadingZeros(bits));
     }
 
     private Value firstActive() {

@@ -193,7 +193,7 @@ public final class VariableStorage {
             throw SpirvException.malformed("only a shader with workgroups has shared memory");
         }
         int size = batch.sharedBytes();
-        int workgroups = batch.lanes() / BatchLayout.padded(batch.workgroup(), l.subgroupSize);
+        int workgroups = batch.workgroups(l.subgroupSize);
         Memory memory = new Memory(Space.SHARED, b.input(Ports.SHARED_MEMORY), b.i32(workgroups * size));
         Value origin = workgroups == 1 ? b.i32(0) : b.mul(b.input(Ports.WORKGROUP_SLOT), size);
         return at(

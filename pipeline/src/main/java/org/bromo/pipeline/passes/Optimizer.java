@@ -33,6 +33,10 @@ public final class Optimizer {
         if (checked(program, Unrolling.run(program))) {
             tidy(program);
         }
+        if (checked(program, PrivateForwarding.run(program))) {
+            checked(program, UnseenNans.run(program));
+            simplify(program);
+        }
         checked(program, UniformDivision.run(program));
         if (checked(program, Expansion.run(program))) {
             DeadCode.run(program);
@@ -41,6 +45,9 @@ public final class Optimizer {
         checked(program, Addressing.run(program));
         checked(program, DeadCode.run(program));
         checked(program, Hoisting.run(program));
+        if (checked(program, SteadyValues.run(program))) {
+            checked(program, DeadCode.run(program));
+        }
     }
 
     private static void tidy(Program program) {

@@ -5,6 +5,16 @@ import org.bromo.pipeline.jdk.Native;
 
 /** The kernels in which a lane reads another. A subgroup is never split between live and dead blocks. */
 public final class CrossLane {
+    static final SharedVectorCode SIMD = new SharedVectorCode(SharedVectorCode.MOVING / 2) {
+        private final int[] ballots = new int[64];
+
+        @Override
+        protected void exercise(Object register) {
+            SimdCrossLane.shuffle(register, register, RegisterFile.LANE_INDICES, 8, 0, 64);
+            SimdCrossLane.ballot(ballots, RegisterFile.LANE_INDICES, 8, 0, 64);
+        }
+    };
+
     private CrossLane() {}
 
     /** The permutations by which vector loops swizzle quads. Few programs need them, so they are made on first use. */
@@ -35,7 +45,7 @@ public final class CrossLane {
             return;
         }
         for (int lane = first; lane < end; lane++) {
-            RegisterBits.set(to, lane, RegisterBits.get(from, quadSource(pattern, lane)));
+            Native.setWide(to, lane, Native.wide(from, quadSource(pattern, lane)));
         }
     }
 
@@ -44,31 +54,48 @@ public final class CrossLane {
         return (lane & ~3) | ((pattern >> (2 * (lane & 3))) & 3);
     }
 
+    private static boolean hasVectors(int size, int first, int end) {
+        return size <= SharedVectorCode.LANES
+                && (end - first) % SharedVectorCode.LANES == 0
+                && SIMD.isReady(end - first);
+    }
+
     public static void shuffle(Object to, Object from, int[] source, int size, int first, int end) {
-        for (int lane = first; lane < end; lane++) {
-            RegisterBits.set(to, lane, RegisterBits.get(from, (lane & -size) | (source[lane] & (size - 1))));
+        if (to instanceof long[] || to instanceof double[]) {
+            for (int lane = first; lane < end; lane++) {
+                Native.setWide(to, lane, Native.wide(from, (lane & -size) | (source[lane] & (size - 1))));
+            }
+        } else if (hasVectors(size, first, end)) {
+            SimdCrossLane.shuffle(to, from, source, size, first, end);
+        } else {
+            for (int lane = first; lane < end; lane++) {
+                Native.setWord(to, lane, Native.word(from, (lane & -size) | (source[lane] & (size - 1))));
+            }
         }
     }
 
-    public static void ballot(long[] to, int[] condition, int size, int first, int end) {
+    /** Collects a ballot in a register of ints or, for a subgroup of 64, of longs. */
+    public static void ballot(Object to, int[] condition, int size, int first, int end) {
+        if (hasVectors(size, first, end)) {
+            SimdCrossLane.ballot((int[]) to, condition, size, first, end);
+            return;
+        }
         for (int subgroup = first; subgroup < end; subgroup += size) {
             long bits = 0;
             for (int lane = 0; lane < size; lane++) {
                 bits |= (condition[subgroup + lane] & 1L) << lane;
             }
-            Arrays.fill(to, subgroup, subgroup + size, bits);
+            if (to instanceof int[] ints) {
+                Arrays.fill(ints, subgroup, subgroup + size, (int) bits);
+            } else {
+                Arrays.fill((long[]) to, subgroup, subgroup + size, bits);
+            }
         }
     }
 
     /** Returns the bits of the first lane that is in a mask, or zero if there is none. */
     public static long first(int[] mask, Object from, LiveLanes lanes) {
-        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
-            for (int lane = lanes.bounds[range]; lane < lanes.bounds[range + 1]; lane++) {
-                if (mask[lane] != 0) {
-                    return RegisterBits.get(from, lane);
-                }
-            }
-        }
-        return 0;
+        int lane = lanes.first(mask);
+        return lane < 0 ? 0 : RegisterBits.get(from, lane);
     }
 }

@@ -4,8 +4,8 @@ import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads from one range at an offset for each lane. One {@link #begin} looks at the offsets and picks the quickest way
- * for the loads that follow, which differ in their displacements.
+ * Loads at an offset for each lane. One {@link #begin} serves the loads that follow, which differ in their
+ * displacements, and each takes the quickest way that the offsets allow.
  */
 public final class Gather {
     static final SharedVectorCode SIMD_LOADS = new SharedVectorCode(SharedVectorCode.MOVING) {
@@ -27,33 +27,17 @@ public final class Gather {
         }
     };
 
-    static final SharedVectorCode SIMD_GATHER = new SharedVectorCode(SharedVectorCode.MOVING) {
-        private final long memory = Native.allocate(2 * 64);
-        private final int[] displaced = new int[64];
-        private final int[] pairs = new int[2 * 64];
-        private final int[] rows = new int[64];
+    static final SharedVectorCode SIMD_NARROW = new SharedVectorCode(SharedVectorCode.MOVING / 2) {
+        private final long memory = Native.allocate(4 * 64);
+        private final int[] to = new int[48];
+        private final int[] windows = new int[48];
         private int calls;
 
         @Override
         protected void exercise(Object register) {
-            SimdGather.displace(displaced, RegisterFile.LANE_INDICES, 0, 64, 0, 64);
-            SimdGather.words(register, RegisterFile.LANE_INDICES, memory, 0, 64);
-            SimdGather.pairs(pairs, RegisterFile.LANE_INDICES, memory, 0, 64);
-            SimdGather.deinterleave(register, pairs, 0, 0, 64);
-            SimdGather.prefetch(RegisterFile.LANE_INDICES, memory, 0, 64);
-            rows[63] = ++calls % 5 == 0 ? 1 : 0;
-            SimdLoads.loadRows(displaced, pairs, rows, memory, calls % 3 == 0 ? 0 : 1, 0, 0, 64);
-        }
-    };
-
-    static final SharedVectorCode SIMD_QUADS = new SharedVectorCode() {
-        private final long memory = Native.allocate(2 * 64);
-        private final int[] blocks = new int[4 * 64];
-
-        @Override
-        protected void exercise(Object register) {
-            SimdQuadGather.copy(blocks, RegisterFile.LANE_INDICES, memory, 0, 64);
-            SimdQuadGather.transpose(register, blocks, 0, 0, 64);
+            int valid = ++calls % 3 == 0 ? 0 : 1;
+            windows[47] = calls % 5 == 0 ? -1 : 0;
+            SimdLoads.loadNarrow(to, windows, memory, valid, 0, 1, 0, 48);
         }
     };
 
@@ -63,52 +47,86 @@ public final class Gather {
     /** A window is eight neighbouring words, which one vector can load. This is the offset of its last word. */
     private static final int WINDOW = 28;
 
-    /** A range up to this size probably stays in the second-level cache. */
-    private static final int CACHED_BYTES = 512 << 10;
-
-    /**
-     * The ways in which lanes can read: anywhere, within a window for each eight, or from one word for each stretch.
-     */
+    /** The ways in which lanes without a stride can read: anywhere, within a window for each eight, or from one word for each stretch. */
     private enum Pattern {
         SCATTERED,
         WINDOWS,
         BROADCASTS
     }
 
+    private final LaneRanges ranges = new LaneRanges();
+    private final ScatteredLoads scattered = new ScatteredLoads(ranges);
+    private final StridedLoads strided = new StridedLoads(ranges, scattered);
     private final int[] broadcasts = new int[2 * RegisterFile.MAX_LANES];
-    private final int[] displaced = new int[RegisterFile.MAX_LANES];
-    private final int[] pairs = new int[4 * RegisterFile.MAX_LANES];
+    private final int[] unwanted = new int[RegisterFile.MAX_LANES];
     private int[] offsets = RegisterFile.LANE_INDICES;
+    private int[] mask = RegisterFile.LANE_INDICES;
     private LiveLanes lanes = new LiveLanes();
-    private long base;
-    private int limit;
-    private Pattern pattern = Pattern.SCATTERED;
-    private int broadcastCount;
+    private int loads;
+
+    /** The pattern, or null until a load needs it. */
+    private @Nullable Pattern pattern;
+
     private int spread;
+    private int broadcastCount;
 
     /**
-     * Begins a series of loads at the same offsets.
+     * Begins a series of loads from one range.
      *
-     * @param loads how many loads will follow
-     * @param quads how many fours of those are one call of {@link #quad}
+     * @param count how many loads will follow
      */
-    public void begin(long address, int size, int[] laneOffsets, LiveLanes live, int loads, int quads) {
-        base = address;
-        limit = size;
+    public void begin(long base, int limit, int[] laneOffsets, LiveLanes live, int count) {
+        ranges.set(base, limit);
+        begin(laneOffsets, live, count);
+    }
+
+    /** Begins a series of loads from a range for each lane. What the lanes outside the mask get means nothing. */
+    public void begin(long[] bases, int[] limits, int[] laneOffsets, int[] laneMask, LiveLanes live, int count) {
+        ranges.set(bases, limits, laneMask, live);
+        mask = laneMask;
+        begin(laneOffsets, live, count);
+    }
+
+    private void begin(int[] laneOffsets, LiveLanes live, int count) {
         offsets = laneOffsets;
+        scattered.offsets = laneOffsets;
         lanes = live;
-        int liveLanes = live.count();
-        spread = Math.max(spread(live.bounds[live.ranges() - 1] - 8), spread(live.bounds[0]));
-        pattern = Pattern.SCATTERED;
-        // Four words cost little more than one, unless whole vectors share them.
-        int passes = spread == 0 ? loads : loads - 3 * quads;
-        if (passes >= MANY_LOADS && spread != WINDOW && SIMD_LOADS.isReady(liveLanes)) {
-            broadcastCount = SimdLoads.findBroadcasts(offsets, live, broadcasts);
-            pattern = 3 * broadcastCount < 2 * liveLanes ? Pattern.BROADCASTS : Pattern.SCATTERED;
+        loads = count;
+        pattern = null;
+        strided.begin(laneOffsets, live);
+    }
+
+    /**
+     * Returns the pattern.
+     *
+     * @param together how many words the load that asks takes at once, which cost little more than one
+     */
+    private Pattern pattern(int together) {
+        if (pattern != null) {
+            return pattern;
         }
-        if (pattern == Pattern.SCATTERED && spread <= WINDOW && SIMD_LOADS.isReady(liveLanes)) {
-            pattern = Pattern.WINDOWS;
+        int liveLanes = lanes.count();
+        int last = lanes.bounds[lanes.ranges() - 1] - 8;
+        spread = Math.max(spread(last), spread(lanes.bounds[0]));
+        boolean inWindows = spread <= WINDOW && SIMD_LOADS.isReady(liveLanes);
+        pattern = inWindows ? Pattern.WINDOWS : Pattern.SCATTERED;
+        if ((spread == 0 ? loads : loads / together) >= MANY_LOADS
+                && (spread == 0 || (spread > WINDOW && (repeats(last) || repeats(lanes.bounds[0]))))
+                && SIMD_LOADS.isReady(liveLanes)) {
+            broadcastCount = SimdLoads.findBroadcasts(offsets, lanes, broadcasts);
+            pattern = 3 * broadcastCount < 2 * liveLanes ? Pattern.BROADCASTS : pattern;
         }
+        return pattern;
+    }
+
+    /** Returns whether any two neighbours among eight lanes have one offset. */
+    private boolean repeats(int first) {
+        for (int lane = first; lane < first + 7; lane++) {
+            if (offsets[lane] == offsets[lane + 1]) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /**
@@ -122,24 +140,54 @@ public final class Gather {
 
     /** Loads 1, 2 or 4 bytes into a register of ints or floats. */
     public void words(Object to, int displacement, int bytes) {
-
-        Pattern regular = bytes == 4 ? pattern : Pattern.SCATTERED;
-        if (regular == Pattern.BROADCASTS) {
-            SimdLoads.loadBroadcasts(
-                    to, broadcasts, broadcastCount, base, CheckedAccess.offsetsIn(base, limit, 4), displacement);
+        if (ranges.differ) {
+            fromOwnRanges(to, displacement, bytes);
             return;
         }
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             int first = lanes.bounds[range];
             int end = lanes.bounds[range + 1];
-            if (regular == Pattern.WINDOWS && (end - first) % SimdGather.LANES == 0) {
-                windows(to, null, displacement, first, end);
-            } else {
-                scattered(to, null, displacement, bytes, first, end);
-            }
             if (bytes < 4) {
-                ScalarGather.mask((int[]) to, (1 << (8 * bytes)) - 1, first, end);
+                narrow(to, displacement, bytes, first, end);
+            } else if (offsets == RegisterFile.LANE_OFFSETS
+                    && displacement >= 0
+                    && displacement < ranges.offsetsFor(4 * end)) {
+                Native.readWords(ranges.base + displacement + 4L * first, to, first, end - first);
+            } else {
+                int stop = strided.words(to, displacement, first, end);
+                if (stop < end && pattern(1) == Pattern.BROADCASTS) {
+                    long valid = CheckedAccess.offsetsIn(ranges.base, ranges.limit, 4);
+                    SimdLoads.loadBroadcasts(to, broadcasts, broadcastCount, ranges.base, valid, displacement);
+                    return;
+                }
+                unstrided(to, displacement, Math.max(end + ((stop - end) & -SharedVectorCode.LANES), first), end);
             }
+        }
+    }
+
+    private void unstrided(Object to, int displacement, int first, int end) {
+        if (pattern == Pattern.WINDOWS && (end - first) % SharedVectorCode.LANES == 0) {
+            windows(to, null, displacement, 4, first, end);
+        } else if (first < end) {
+            scattered.load(to, null, displacement, 4, first, end);
+        }
+    }
+
+    private void narrow(Object to, int displacement, int bytes, int first, int end) {
+        int lane = (first + end) / 2 & -8;
+        int apart = (offsets[lane + 2] - offsets[lane]) | (offsets[lane + 7] - offsets[lane]);
+        if (apart >>> 5 == 0 && (end - first) % SharedVectorCode.LANES == 0 && SIMD_NARROW.isReady(end - first)) {
+            windows(to, null, displacement, bytes, first, end);
+        } else {
+            scattered.load(to, null, displacement, bytes, first, end);
+        }
+    }
+
+    private void fromOwnRanges(Object to, int displacement, int bytes) {
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
+            int first = lanes.bounds[range];
+            int end = lanes.bounds[range + 1];
+            ScalarGather.fromRanges(to, ranges, offsets, displacement, mask, bytes, first, end);
         }
     }
 
@@ -149,21 +197,30 @@ public final class Gather {
      *
      * @param high the register for the words after those of {@code low}, which then holds ints too, or null
      */
-    private void windows(Object low, int @Nullable [] high, int displacement, int first, int end) {
-        int valid = offsetsFor(4 * SimdGather.LANES);
-        for (int lane = first, apart = SimdGather.LANES; lane < end; lane += apart, apart += apart) {
-            lane = high == null
-                    ? SimdLoads.loadWindows(low, offsets, base, valid, displacement, lane, end)
-                    : SimdLoads.loadRows((int[]) low, high, offsets, base, valid, displacement, lane, end);
+    private void windows(Object low, int @Nullable [] high, int displacement, int bytes, int first, int end) {
+        int valid = ranges.offsetsFor(4 * SharedVectorCode.LANES);
+        for (int lane = first, apart = SharedVectorCode.LANES; lane < end; lane += apart, apart += apart) {
+            if (high != null) {
+                lane = SimdLoads.loadRows((int[]) low, high, offsets, ranges.base, valid, displacement, lane, end);
+            } else if (bytes < 4) {
+                lane = SimdLoads.loadNarrow((int[]) low, offsets, ranges.base, valid, displacement, bytes, lane, end);
+            } else {
+                lane = SimdLoads.loadWindows(low, offsets, ranges.base, valid, displacement, lane, end);
+            }
             if (lane < end) {
-                scattered(low, high, displacement, 4, lane, Math.min(lane + apart, end));
+                scattered.load(low, high, displacement, bytes, lane, Math.min(lane + apart, end));
             }
         }
     }
 
     /** Loads two neighbouring words for each lane. */
     public void pair(Object low, Object high, int displacement) {
-        if (pattern != Pattern.SCATTERED && (pattern == Pattern.BROADCASTS || !(low instanceof int[]))) {
+        if (!ranges.differ && strided.pairs(low, high, displacement)) {
+            return;
+        }
+        if (ranges.differ
+                || pattern(1) == Pattern.BROADCASTS
+                || (pattern == Pattern.WINDOWS && !(low instanceof int[]))) {
             words(low, displacement, 4);
             words(high, displacement + 4, 4);
             return;
@@ -172,99 +229,52 @@ public final class Gather {
             int first = lanes.bounds[range];
             int end = lanes.bounds[range + 1];
             if (low instanceof int[] lows && high instanceof int[] highs && seemsInRows(first, end)) {
-                windows(lows, highs, displacement, first, end);
+                windows(lows, highs, displacement, 4, first, end);
             } else {
-                scattered(low, high, displacement, 4, first, end);
+                scattered.load(low, high, displacement, 4, first, end);
             }
-        }
-    }
-
-    /** Loads four neighbouring words for each lane. */
-    public void quad(Object a, Object b, Object c, Object d, int displacement) {
-        boolean regular = pattern == Pattern.BROADCASTS || (pattern == Pattern.WINDOWS && spread == WINDOW);
-        if (regular || !SIMD_QUADS.isReady(lanes.count())) {
-            pair(a, b, displacement);
-            pair(c, d, displacement + 8);
-            return;
-        }
-        int valid = offsetsFor(16);
-        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
-            int first = lanes.bounds[range];
-            int end = lanes.bounds[range + 1];
-            if (first % SimdGather.LANES != 0
-                    || !hasVectors(first, end)
-                    || !SimdGather.displace(displaced, offsets, displacement, valid, first, end)) {
-                scattered(a, b, displacement, 4, first, end);
-                scattered(c, d, displacement + 8, 4, first, end);
-                continue;
-            }
-            SimdQuadGather.copy(pairs, displaced, base, first, end);
-            SimdQuadGather.transpose(a, pairs, 0, first, end);
-            SimdQuadGather.transpose(b, pairs, 1, first, end);
-            SimdQuadGather.transpose(c, pairs, 2, first, end);
-            SimdQuadGather.transpose(d, pairs, 3, first, end);
         }
     }
 
     private boolean seemsInRows(int first, int end) {
         int lane = (first + end) / 2 & -8;
         int apart = (offsets[lane + 5] - offsets[lane]) | (offsets[lane + 7] - offsets[lane + 2]);
-        return (apart & ~WINDOW) == 0 && hasVectors(first, end);
+        return (apart & ~WINDOW) == 0 && ScatteredLoads.hasVectors(first, end);
     }
 
-    private boolean hasVectors(int first, int end) {
-        return SIMD_GATHER.isReady(end - first) && (end - first) % SimdGather.LANES == 0;
-    }
-
-    private int offsetsFor(int bytes) {
-        return (int) Math.min(CheckedAccess.offsetsIn(base, limit, bytes), Integer.MAX_VALUE);
-    }
-
-    private void scattered(Object low, @Nullable Object high, int displacement, int bytes, int first, int end) {
-        int valid = offsetsFor(high == null ? 4 : 8);
-        if (!hasVectors(first, end) || !SimdGather.displace(displaced, offsets, displacement, valid, first, end)) {
-            checkingEach(low, high, displacement, bytes, valid, first, end);
+    /** Loads four neighbouring words for each lane. */
+    public void quad(Object a, Object b, Object c, Object d, int displacement) {
+        if (!ranges.differ && strided.quads(a, b, c, d, displacement)) {
             return;
         }
-        if (valid > CACHED_BYTES) {
-            pairs[0] = SimdGather.prefetch(displaced, base, first, end);
+        if (ranges.differ || pattern(4) == Pattern.BROADCASTS || (pattern == Pattern.WINDOWS && spread == WINDOW)) {
+            pair(a, b, displacement);
+            pair(c, d, displacement + 8);
+            return;
         }
-        if (high == null) {
-            SimdGather.words(low, displaced, base, first, end);
-        } else {
-            SimdGather.pairs(pairs, displaced, base, first, end);
-            SimdGather.deinterleave(low, pairs, 0, first, end);
-            SimdGather.deinterleave(high, pairs, 1, first, end);
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
+            scattered.quads(a, b, c, d, displacement, lanes.bounds[range], lanes.bounds[range + 1]);
         }
     }
 
-    private void checkingEach(
-            Object low, @Nullable Object high, int displacement, int bytes, int valid, int first, int end) {
-        int lane = first;
-        while (true) {
-            lane = high == null
-                    ? ScalarGather.words(low, offsets, base, valid, displacement, lane, end)
-                    : ScalarGather.pairs(low, high, offsets, base, valid, displacement, lane, end);
-            if (lane == end) {
-                return;
-            }
-            for (int stop = lane + 4; lane < stop; lane++) {
-                Native.setWord(low, lane, (int) CheckedAccess.load(base, limit, offsets[lane], displacement, bytes));
-                if (high != null) {
-                    Native.setWord(
-                            high, lane, (int) CheckedAccess.load(base, limit, offsets[lane], displacement + 4, 4));
-                }
-            }
+    /** Loads three neighbouring words for each lane. */
+    public void triple(Object a, Object b, Object c, int displacement) {
+        if (ranges.differ || !strided.quads(a, b, c, unwanted, displacement)) {
+            pair(a, b, displacement);
+            words(c, displacement + 8, 4);
         }
     }
 
     /** Loads 8 bytes into a register of longs or doubles. */
     public void wide(Object to, int displacement) {
+        if (ranges.differ) {
+            fromOwnRanges(to, displacement, 8);
+            return;
+        }
+        long valid = CheckedAccess.offsetsIn(ranges.base, ranges.limit, 8);
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
-            int end = lanes.bounds[range + 1];
-            for (int lane = lanes.bounds[range]; lane < end; lane++) {
-                RegisterBits.set(to, lane, CheckedAccess.load(base, limit, offsets[lane], displacement, 8));
-            }
+            ScalarGather.wide(
+                    to, offsets, ranges.base, valid, displacement, lanes.bounds[range], lanes.bounds[range + 1]);
         }
     }
 }

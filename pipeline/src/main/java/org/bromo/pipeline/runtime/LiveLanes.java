@@ -118,6 +118,18 @@ public final class LiveLanes {
         }
     }
 
+    /** Returns the first live lane that is in a mask, or -1 if there is none. */
+    int first(int[] mask) {
+        for (int range = 0, used = ranges(); range < used; range += 2) {
+            for (int lane = bounds[range]; lane < bounds[range + 1]; lane++) {
+                if (mask[lane] != 0) {
+                    return lane;
+                }
+            }
+        }
+        return -1;
+    }
+
     /** Returns the number of lanes in all live blocks. */
     public int count() {
         return 8 * (Long.bitCount(low) + Long.bitCount(high));

@@ -34,8 +34,13 @@ public final class RegisterFile {
     @SuppressWarnings("MutablePublicArray")
     public static final int[] LANE_INDICES = new int[LENGTH];
 
+    /** The offset of each lane's word in a row of words. An access knows a row by this very array. */
+    @SuppressWarnings("MutablePublicArray")
+    public static final int[] LANE_OFFSETS = new int[LENGTH];
+
     static {
         for (int lane = 0; lane < MAX_LANES; lane++) {
+            LANE_OFFSETS[lane] = 4 * lane;
             LANE_INDICES[lane] = lane;
         }
     }
@@ -60,7 +65,7 @@ public final class RegisterFile {
 
     public final Gather gather = new Gather();
 
-    public final Operands operands = new Operands();
+    public final Scatter scatter = new Scatter();
 
     /** The splitter of the batch. A callee's register file shares its caller's splitter. */
     public final BatchSplitter splitter;
@@ -70,6 +75,11 @@ public final class RegisterFile {
 
     /** The serial numbers of the routines whose registers are reserved here, indexed by their low bits. */
     private final long[] prepared = new long[64];
+
+    /** The series of batches whose steady values are in the registers, and the lanes for which they were computed. */
+    private long series;
+
+    private int seriesLanes;
 
     private int random;
     private int count;
@@ -123,6 +133,7 @@ public final class RegisterFile {
     public void realign() {
         if (alignment.mayHaveMoved()) {
             realign(0);
+            series = 0;
             activeLanes = -1;
         }
     }
@@ -150,6 +161,17 @@ public final class RegisterFile {
 
     public void setPreparedFor(long serial) {
         prepared[(int) serial & 63] = serial;
+    }
+
+    /**
+     * Notes that a batch of a series is about to run, and returns whether an earlier one has left its steady values for
+     * so many lanes. Zero stands for no series.
+     */
+    public boolean continueSeries(long number, int laneCount) {
+        boolean continues = number != 0 && number == series && laneCount <= seriesLanes;
+        series = number;
+        seriesLanes = continues ? seriesLanes : laneCount;
+        return continues;
     }
 
     /** Begins a batch of this many lanes, all active. */

@@ -1,13 +1,12 @@
 package org.bromo.pipeline.runtime;
 
 import java.util.List;
-import org.bromo.pipeline.ir.Value;
 
 /** The superclass of a routine's generated class, with the objects and constants that its bytecode refers to by index. */
 public abstract class RoutineCode {
     public GroupRunner[] groups = {};
     public CallRunner[] sites = {};
-    public Value[] accesses = {};
+    public AtomicUpdates[] atomics = {};
     public int[][] fields = {};
 
     /**

@@ -11,6 +11,9 @@ import org.bromo.pipeline.jdk.Native;
  * address.
  */
 public final class ScalarGather {
+    /** A lane that is masked off or out of its own range reads these zeros. */
+    private static final long ZEROS = Native.allocate(8);
+
     private ScalarGather() {}
 
     private static boolean outside(int offset, int valid) {
@@ -61,6 +64,42 @@ public final class ScalarGather {
         Native.setWord(low, lane + 1, (int) second);
         Native.setWord(high, lane, (int) (first >> 32));
         Native.setWord(high, lane + 1, (int) (second >> 32));
+    }
+
+    /** Loads 8 bytes for each lane into a register of longs or doubles. */
+    static void wide(Object to, int[] offsets, long base, long valid, int displacement, int first, int end) {
+        Objects.requireNonNull(to);
+        Objects.requireNonNull(offsets);
+        for (long lane = first; lane < end; lane += 2) {
+            long a = (Native.word(offsets, lane) + displacement) & 0xffffffffL;
+            long b = (Native.word(offsets, lane + 1) + displacement) & 0xffffffffL;
+            Native.setWide(to, lane, a < valid ? Native.getLong(base + a) : 0);
+            Native.setWide(to, lane + 1, b < valid ? Native.getLong(base + b) : 0);
+        }
+    }
+
+    /** Loads 1, 2, 4 or 8 bytes from each lane's own range. A lane outside the mask gets zero. */
+    static void fromRanges(
+            Object to, LaneRanges ranges, int[] offsets, int displacement, int[] mask, int bytes, int first, int end) {
+        long[] bases = Objects.requireNonNull(ranges.bases);
+        int[] limits = Objects.requireNonNull(ranges.limits);
+        Objects.requireNonNull(to);
+        Objects.requireNonNull(offsets);
+        Objects.requireNonNull(mask);
+        for (long lane = first; lane < end; lane++) {
+            long base = Native.wide(bases, lane);
+            long offset = (Native.word(offsets, lane) + displacement) & 0xffffffffL;
+            long limit = Native.word(limits, lane) & Native.word(mask, lane) & 0xffffffffL;
+            long address = base != 0 && offset + bytes <= limit ? base + offset : ZEROS;
+            if (bytes == 4) {
+                Native.setWord(to, lane, Native.getInt(address));
+            } else if (bytes == 8) {
+                Native.setWide(to, lane, Native.getLong(address));
+            } else {
+                Native.setWord(
+                        to, lane, bytes == 2 ? Native.getShort(address) & 0xffff : Native.getByte(address) & 0xff);
+            }
+        }
     }
 
     /** Keeps only some bits of each word. */

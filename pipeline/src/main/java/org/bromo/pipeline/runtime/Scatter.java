@@ -1,103 +1,208 @@
 package org.bromo.pipeline.runtime;
 
-import org.bromo.pipeline.ir.Atomic;
-import org.bromo.pipeline.ir.Type;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.bromo.pipeline.jdk.Native;
 
-/** Stores and atomics on words of one range, at an offset for each lane. Lanes take their turns in order. */
+/**
+ * Stores and atomics at an offset for each lane in a mask. One {@link #begin} serves the accesses that follow, which
+ * differ in their displacements. Each access leaves what it would if its lanes took their turns in order.
+ */
 public final class Scatter {
-    private static final SharedVectorCode SIMD_STORES = new SharedVectorCode(SharedVectorCode.MOVING) {
+    static final SharedVectorCode SIMD_WORDS = new SharedVectorCode(SharedVectorCode.MOVING) {
         private final long memory = Native.allocate(4 * RegisterFile.MAX_LANES);
 
         @Override
         protected void exercise(Object register) {
-            SimdStores.store(memory, 64, RegisterFile.LANE_INDICES, 0, RegisterFile.LANE_INDICES, register, 0, 64);
+            SimdStores.words(memory, 64, RegisterFile.LANE_INDICES, 0, RegisterFile.LANE_INDICES, register, 0, 64);
         }
     };
 
-    private static final Atomic[] ATOMICS = Atomic.values();
+    static final SharedVectorCode SIMD_RECORDS = new SharedVectorCode(SharedVectorCode.MOVING / 4) {
+        private final long memory = Native.allocate(16);
+        private final int[] none = new int[64];
+        private final int[] placed = new int[64];
 
-    private Scatter() {}
+        @Override
+        protected void exercise(Object register) {
+            SimdStores.place(placed, none, 0, none, 1, 7, 0, 0, 64);
+            SimdStores.pairs(memory, none, none, memory, register, register, 0, 32, 64);
+            SimdStores.quads(memory, none, none, memory, register, register, register, register, 0, 32, 64);
+        }
+    };
 
-    /** Stores a word for each lane in the mask, from a register of ints or floats. */
-    public static void store(
-            long base, int limit, int[] offsets, int displacement, int[] mask, Object data, int first, int end) {
-        long valid = CheckedAccess.offsetsIn(base, limit, 4);
-        boolean vectors = SIMD_STORES.isReady(end - first);
+    static final SharedVectorCode SIMD_ROWS = new SharedVectorCode(SharedVectorCode.MOVING) {
+        private final long memory = Native.allocate(4 * 64);
+        private final int[] none = new int[64];
+
+        @Override
+        protected void exercise(Object register) {
+            SimdStores.row(memory, none, register, 0, 64);
+        }
+    };
+
+    private static final int SINK_COUNT = 256;
+    private static final long SINK_BYTES = 128;
+    private static final long SINKS = Native.allocate(SINK_COUNT * SINK_BYTES);
+    private static final AtomicInteger NEXT_SINK = new AtomicInteger();
+
+    public final WrittenPages privatePages = new WrittenPages();
+
+    private final LaneRanges ranges = new LaneRanges();
+    private final int[] placed = new int[RegisterFile.MAX_LANES];
+
+    /** For each range of live lanes, the lane before which all are in the mask. */
+    private final int[] fullEnds = new int[RegisterFile.MAX_LANES / 16 + 1];
+
+    /** Lanes that must not store write here instead. Each thread needs its own place, or they would share its line. */
+    private final long nowhere = SINKS + SINK_BYTES * (NEXT_SINK.getAndIncrement() & (SINK_COUNT - 1));
+
+    private int[] offsets = RegisterFile.LANE_INDICES;
+    private int[] mask = RegisterFile.LANE_INDICES;
+    private LiveLanes lanes = new LiveLanes();
+    private boolean isPrivate;
+
+    /** Begins a series of accesses to one range. */
+    public void begin(long base, int limit, int[] laneOffsets, int[] laneMask, LiveLanes live, boolean toPrivate) {
+        ranges.set(base, limit);
+        begin(laneOffsets, laneMask, live, toPrivate);
+    }
+
+    /** Begins a series of accesses to a range for each lane. */
+    public void begin(
+            long[] bases, int[] limits, int[] laneOffsets, int[] laneMask, LiveLanes live, boolean toPrivate) {
+        ranges.set(bases, limits, laneMask, live);
+        begin(laneOffsets, laneMask, live, toPrivate);
+    }
+
+    private void begin(int[] laneOffsets, int[] laneMask, LiveLanes live, boolean toPrivate) {
+        offsets = laneOffsets;
+        mask = laneMask;
+        lanes = live;
+        isPrivate = toPrivate;
+    }
+
+    /** Stores 1, 2, 4 or 8 bytes from a register. */
+    public void store(Object data, int displacement, int bytes) {
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
+            int first = lanes.bounds[range];
+            int end = lanes.bounds[range + 1];
+            if (isPrivate && ranges.limit > WrittenPages.ZEROED_WHOLE) {
+                privatePages.note(ranges.limit, offsets, displacement, first, end);
+            }
+            if (bytes != 4 || ranges.differ) {
+                long[] addresses = ranges.addresses(offsets, displacement, mask, bytes, nowhere, first, end);
+                ScalarScatter.at(addresses, data, bytes, first, end);
+            } else if (isRow(displacement, first, end)) {
+                SimdStores.row(ranges.base + displacement, mask, data, first, end);
+            } else {
+                words(data, displacement, first, end);
+            }
+        }
+    }
+
+    /** Only in private memory may the words of the lanes that are masked off be written back. */
+    private boolean isRow(int displacement, int first, int end) {
+        return isPrivate
+                && offsets == RegisterFile.LANE_OFFSETS
+                && displacement >= 0
+                && displacement < ranges.offsetsFor(4 * end)
+                && (end - first) % SharedVectorCode.LANES == 0
+                && SIMD_ROWS.isReady(end - first);
+    }
+
+    private void words(Object data, int displacement, int first, int end) {
+        long base = ranges.base;
+        long valid = CheckedAccess.offsetsIn(base, ranges.limit, 4);
+        boolean vectors = SIMD_WORDS.isReady(end - first);
         for (int start = first; start < end; start += Long.SIZE) {
             int stop = Math.min(start + Long.SIZE, end);
             if (vectors) {
-                SimdStores.store(base, valid, offsets, displacement, mask, data, start, stop);
+                SimdStores.words(base, valid, offsets, displacement, mask, data, start, stop);
                 continue;
             }
-            long lanes = 0;
+            long chosen = 0;
             for (int lane = start; lane < stop; lane++) {
-                lanes |= (mask[lane] & 1L) << (lane - start);
+                chosen |= (mask[lane] & 1L) << (lane - start);
             }
-            storeEach(base, valid, offsets, displacement, data, start, lanes);
+            ScalarScatter.words(base, valid, offsets, displacement, data, start, chosen);
+        }
+    }
+
+    /** Stores two neighbouring words for each lane. */
+    public void pair(Object low, Object high, int displacement) {
+        if (!placeRecords(displacement, 8)) {
+            store(low, displacement, 4);
+            store(high, displacement + 4, 4);
+            return;
+        }
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
+            SimdStores.pairs(
+                    ranges.base,
+                    placed,
+                    mask,
+                    nowhere,
+                    low,
+                    high,
+                    lanes.bounds[range],
+                    fullEnds[range / 2],
+                    lanes.bounds[range + 1]);
+        }
+    }
+
+    /** Stores four neighbouring words for each lane. */
+    public void quad(Object a, Object b, Object c, Object d, int displacement) {
+        if (!placeRecords(displacement, 16)) {
+            pair(a, b, displacement);
+            pair(c, d, displacement + 8);
+            return;
+        }
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
+            SimdStores.quads(
+                    ranges.base,
+                    placed,
+                    mask,
+                    nowhere,
+                    a,
+                    b,
+                    c,
+                    d,
+                    lanes.bounds[range],
+                    fullEnds[range / 2],
+                    lanes.bounds[range + 1]);
         }
     }
 
     /**
-     * Stores for the lanes whose bits are set, where bit 0 is lane {@code first}. A branch on each lane would often be
-     * mispredicted.
+     * Finds the offset of each lane's record, and returns whether the records can be stored one after another. They must
+     * all be in range, and no two may overlap in part, since word by word another lane would then win.
      */
-    public static void storeEach(
-            long base, long valid, int[] offsets, int displacement, Object data, int first, long lanes) {
-        for (long rest = lanes; rest != 0; rest &= rest - 1) {
-            int lane = first + Long.numberOfTrailingZeros(rest);
-            long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
-            if (offset < valid) {
-                Native.putInt(base + offset, Native.word(data, lane));
+    private boolean placeRecords(int displacement, int bytes) {
+        int leader = lanes.first(mask);
+        if (leader < 0 || isPrivate || ranges.differ || !SIMD_RECORDS.isReady(lanes.count())) {
+            return false;
+        }
+        int valid = ranges.offsetsFor(bytes);
+        int phase = offsets[leader] + displacement;
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
+            int first = lanes.bounds[range];
+            int end = lanes.bounds[range + 1];
+            fullEnds[range / 2] = (end - first) % SharedVectorCode.LANES == 0
+                    ? SimdStores.place(placed, offsets, displacement, mask, valid, bytes - 1, phase, first, end)
+                    : -1;
+            if (fullEnds[range / 2] < 0) {
+                return false;
             }
         }
+        return true;
     }
 
-    /**
-     * Does an atomic operation on a word for each lane in the mask. Only generated code calls this, and the parameters
-     * from {@code base} to {@code comparands} are the operands of {@code ATOMIC} in the IR's order.
-     *
-     * @param results receives each lane's old value, or zero if the lane is masked off, misaligned or out of range
-     * @param kind the ordinal of an {@link Atomic}
-     * @param alone whether no other thread can reach the range
-     */
-    public static void atomic(
-            int[] results,
-            long base,
-            int limit,
-            int[] offsets,
-            int displacement,
-            int[] mask,
-            int[] data,
-            int[] comparands,
-            int kind,
-            boolean alone,
-            int first,
-            int end) {
-        long valid = CheckedAccess.offsetsIn(base, limit, 4);
-        for (int lane = first; lane < end; lane++) {
-            long offset = Integer.toUnsignedLong(offsets[lane] + displacement);
-            long address = base + offset;
-            if (mask[lane] == 0 || offset >= valid || (address & 3) != 0) {
-                results[lane] = 0;
-                continue;
-            }
-            int seen = Native.getInt(address);
-            int old;
-            do {
-                old = seen;
-                int next = combine(ATOMICS[kind], old, data[lane], comparands[lane]);
-                if (alone) {
-                    Native.putInt(address, next);
-                } else {
-                    seen = Native.compareAndExchange(address, old, next);
-                }
-            } while (seen != old);
-            results[lane] = old;
+    /** Does an atomic operation. A lane that is masked off, misaligned or out of range gets zero as its old value. */
+    public void atomic(Object results, Object data, Object comparands, int displacement, AtomicUpdates updates) {
+        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
+            int first = lanes.bounds[range];
+            int end = lanes.bounds[range + 1];
+            long[] addresses = ranges.addresses(offsets, displacement, mask, updates.bytes(), 0, first, end);
+            updates.run(results, addresses, data, comparands, first, end);
         }
-    }
-
-    private static int combine(Atomic kind, int old, int data, int comparand) {
-        return kind == Atomic.ADD ? old + data : (int) CheckedAccess.combine(kind, Type.I32, old, data, comparand);
     }
 }

@@ -12,6 +12,9 @@ import org.bromo.pipeline.jdk.VectorModule;
  * instance must be in a static field, where the benchmarks' {@code SharedCodeCheck} finds it.
  */
 public abstract class SharedVectorCode implements Promoter.Candidate {
+    /** The lanes of the loops' widest vectors. To ask a loop's own class would need the vector module. */
+    static final int LANES = Math.max(Cpu.VECTOR_LANES, 8);
+
     /** The lanes that pay for C2's time, where scalar code does much arithmetic for each. */
     private static final int COMPUTING = 1_000_000;
 

@@ -4,7 +4,6 @@ import static org.bromo.pipeline.jdk.IntMaxOps.*;
 
 import java.util.Objects;
 import jdk.incubator.vector.IntVector;
-import org.bromo.pipeline.jdk.IntMaxOps;
 import org.bromo.pipeline.jdk.Native;
 
 /**
@@ -13,14 +12,14 @@ import org.bromo.pipeline.jdk.Native;
  * must be a whole number of vectors.
  */
 public final class SimdGather {
-    public static final int LANES = IntMaxOps.LANES;
+    /** The place of the odd lanes' pairs in an array of pairs, which begins with those of the even lanes. */
+    static final int ODD = RegisterFile.MAX_LANES + 80;
 
-    private static final int[] EVEN_AND_ODD = new int[2 * LANES];
+    private static final int[] ODD_LANES = new int[LANES];
 
     static {
         for (int lane = 0; lane < LANES; lane++) {
-            EVEN_AND_ODD[lane] = 2 * lane;
-            EVEN_AND_ODD[LANES + lane] = 2 * lane + 1;
+            ODD_LANES[lane] = -(lane & 1);
         }
     }
 
@@ -69,28 +68,60 @@ public final class SimdGather {
         }
     }
 
-    /** Loads two words for each lane, side by side. */
+    /** Loads two words for each lane. A pair begins at its lane's index, in the even or the {@link #ODD} part. */
     public static void pairs(int[] pairs, int[] displaced, long base, int first, int end) {
         Objects.requireNonNull(pairs);
         Objects.requireNonNull(displaced);
         for (long lane = first, stride = opaque(8); lane < end; lane += stride) {
-            Native.setPair(pairs, 2 * lane, Native.getLong(base + Native.word(displaced, lane)));
-            Native.setPair(pairs, 2 * lane + 2, Native.getLong(base + Native.word(displaced, lane + 1)));
-            Native.setPair(pairs, 2 * lane + 4, Native.getLong(base + Native.word(displaced, lane + 2)));
-            Native.setPair(pairs, 2 * lane + 6, Native.getLong(base + Native.word(displaced, lane + 3)));
-            Native.setPair(pairs, 2 * lane + 8, Native.getLong(base + Native.word(displaced, lane + 4)));
-            Native.setPair(pairs, 2 * lane + 10, Native.getLong(base + Native.word(displaced, lane + 5)));
-            Native.setPair(pairs, 2 * lane + 12, Native.getLong(base + Native.word(displaced, lane + 6)));
-            Native.setPair(pairs, 2 * lane + 14, Native.getLong(base + Native.word(displaced, lane + 7)));
+            Native.setPair(pairs, lane, Native.getLong(base + Native.word(displaced, lane)));
+            Native.setPair(pairs, lane + 2, Native.getLong(base + Native.word(displaced, lane + 2)));
+            Native.setPair(pairs, lane + 4, Native.getLong(base + Native.word(displaced, lane + 4)));
+            Native.setPair(pairs, lane + 6, Native.getLong(base + Native.word(displaced, lane + 6)));
+            Native.setPair(pairs, lane + (ODD + 1), Native.getLong(base + Native.word(displaced, lane + 1)));
+            Native.setPair(pairs, lane + (ODD + 3), Native.getLong(base + Native.word(displaced, lane + 3)));
+            Native.setPair(pairs, lane + (ODD + 5), Native.getLong(base + Native.word(displaced, lane + 5)));
+            Native.setPair(pairs, lane + (ODD + 7), Native.getLong(base + Native.word(displaced, lane + 7)));
         }
     }
 
-    /** Puts the first or the second word of each pair in a register of ints or floats. */
+    /**
+     * Puts the first or the second word of each pair in a register of ints or floats. The layout of the pairs lets a
+     * blend do that, which on AVX2 is far cheaper than a permutation of two vectors.
+     */
     public static void deinterleave(Object to, int[] pairs, int which, int first, int end) {
+        Objects.requireNonNull(to);
         Objects.requireNonNull(pairs);
-        IntVector lanes = load(EVEN_AND_ODD, which * LANES);
+        IntVector odd = load(ODD_LANES, 0);
         for (int lane = first, stride = opaque(LANES); lane < end; lane += stride) {
-            storeBits(to, lane, permuteTwo(load(pairs, 2 * lane), load(pairs, 2 * lane + LANES), lanes));
+            IntVector even = load(pairs, lane + which);
+            storeBits(to, lane, xor(even, and(xor(even, load(pairs, lane + which + ODD)), odd)));
+        }
+    }
+
+    /**
+     * Makes zero of each offset that is not below {@code valid}, and notes in {@code inside} which lanes keep theirs.
+     * Returns false if such a lane comes so near the range's ends that part of its load may be inside.
+     */
+    public static boolean confine(int[] displaced, int[] inside, int valid, int first, int end) {
+        Objects.requireNonNull(displaced);
+        Objects.requireNonNull(inside);
+        int near = 0;
+        for (int lane = first, stride = opaque(LANES); lane < end; lane += stride) {
+            IntVector offsets = load(displaced, lane);
+            IntVector kept = below(offsets, ints(valid));
+            near |= notBelow(offsets, ints(valid)) & notBelow(ints(valid + 10), add(offsets, ints(4)));
+            store(displaced, lane, and(offsets, kept));
+            store(inside, lane, kept);
+        }
+        return near == 0;
+    }
+
+    /** Makes zero of the lanes of a register that are not inside. */
+    public static void keep(Object register, int[] inside, int first, int end) {
+        Objects.requireNonNull(register);
+        Objects.requireNonNull(inside);
+        for (int lane = first, stride = opaque(LANES); lane < end; lane += stride) {
+            storeBits(register, lane, and(loadBits(register, lane), load(inside, lane)));
         }
     }
 }

@@ -39,6 +39,7 @@ public final class SimdLoads {
      */
     public static int loadWindows(
             Object to, int[] offsets, long base, int valid, int displacement, int first, int end) {
+        Objects.requireNonNull(to);
         Objects.requireNonNull(offsets);
         IntVector leaders = load(EIGHTS, 0);
         IntVector windows = load(EIGHTS, LANES);
@@ -54,6 +55,31 @@ public final class SimdLoads {
                     to,
                     lane,
                     LANES == 8 ? permute(window, words) : permuteTwo(window, load(base + upper), add(words, windows)));
+        }
+        return end;
+    }
+
+    /** Loads 1 or 2 bytes for each lane, in the way of {@link #loadWindows}. */
+    public static int loadNarrow(
+            int[] to, int[] offsets, long base, int valid, int displacement, int bytes, int first, int end) {
+        Objects.requireNonNull(to);
+        Objects.requireNonNull(offsets);
+        IntVector leaders = load(EIGHTS, 0);
+        IntVector windows = load(EIGHTS, LANES);
+        for (int lane = first, stride = opaque(LANES); lane < end; lane += stride) {
+            IntVector own = load(offsets, lane);
+            IntVector after = sub(own, permute(own, leaders));
+            int lower = Native.word(offsets, lane) + displacement;
+            int upper = Native.word(offsets, lane + LANES - 8L) + displacement;
+            int misfits = notBelow(and(after, ints(-4 * LANES | (bytes - 1))), ints(1));
+            if ((misfits | (lower | upper) >> 31) != 0 || Math.max(lower, upper) >= valid) {
+                return lane;
+            }
+            IntVector window = load(base + lower);
+            IntVector words = LANES == 8
+                    ? permute(window, shr(after, 2))
+                    : permuteTwo(window, load(base + upper), add(shr(after, 2), windows));
+            store(to, lane, and(shr(words, and(shl(after, 3), ints(24))), ints((1 << (8 * bytes)) - 1)));
         }
         return end;
     }
@@ -115,7 +141,7 @@ public final class SimdLoads {
      * what it wrote past its end.
      */
     public static void loadBroadcasts(Object to, int[] broadcasts, int count, long base, long valid, int displacement) {
-
+        Objects.requireNonNull(to);
         for (int index = 0; index < count; index++) {
             long pair = Native.pair(broadcasts, 2L * index);
             long offset = Integer.toUnsignedLong((int) (pair >> 32) + displacement);

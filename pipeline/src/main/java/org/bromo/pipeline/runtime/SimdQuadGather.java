@@ -40,6 +40,7 @@ public final class SimdQuadGather {
 
     /** Puts one of each lane's four words in a register of ints or floats. */
     public static void transpose(Object to, int[] blocks, int word, int first, int end) {
+        Objects.requireNonNull(to);
         Objects.requireNonNull(blocks);
         IntVector a = load(ROW_MASKS, 0);
         IntVector b = load(ROW_MASKS, LANES);

@@ -307,10 +307,9 @@ final class CheckedMemory {
     /** Reports what is wrong with an access's address, and returns the lanes in which nothing is. */
     Value checkAddress(Instruction at, String verb, int id, Pointer target, PointerOrigin origin) {
         s.sink(at, "an address", origin.taint);
-        if (!(target instanceof MemoryPointer given)) {
+        if (!(target instanceof MemoryPointer pointer)) {
             return s.pointers.checkIndices(at, verb, origin, b.bool(true));
         }
-        MemoryPointer pointer = given.exact();
         int storage = l.module.storageClass(id);
         boolean inBuffer = storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
         MemoryPlace.Address address = pointer.address();

@@ -239,7 +239,14 @@ final class BlockScheduler {
                                     .varying());
         }
         if (value.op.isAccess()) {
-            return Fusion.isScatter(value) && operand >= Op.OFFSET && operand != Op.DISPLACEMENT;
+            boolean ownRanges = Fusion.hasVaryingRange(value);
+            boolean loads = value.op == Op.LOAD || value.op == Op.LOAD_VOLATILE;
+            return switch (operand) {
+                case Op.BASE, Op.LIMIT -> ownRanges;
+                case Op.DISPLACEMENT -> false;
+                case Op.MASK -> ownRanges || !loads;
+                default -> value.varying;
+            };
         }
         return value.op != Op.OUTPUT;
     }
@@ -323,7 +330,7 @@ final class BlockScheduler {
     }
 
     private void appendKernel(Value value, List<Step.Loads> open) {
-        if (Fusion.isGather(value) || (!value.varying && isField(value))) {
+        if (value.varying ? value.op == Op.LOAD : isField(value)) {
             appendLoad(value, open);
             return;
         }
@@ -333,8 +340,28 @@ final class BlockScheduler {
         }
         // A later load may neither pass a store nor need a displacement that this step computes.
         open.clear();
+        if (value.op == Op.STORE) {
+            appendStore(value);
+            return;
+        }
+        if (value.op == Op.LOAD_VOLATILE) {
+            steps.add(new Step.Loads(List.of(value)));
+            return;
+        }
         List<Value> used = results.get(value);
         steps.add(used != null ? new Step.Call(value, used) : new Step.Single(value));
+    }
+
+    private void appendStore(Value store) {
+        if (!steps.isEmpty()
+                && steps.getLast() instanceof Step.Stores last
+                && last.values().size() < MAX_SCALARS
+                && shareOffset(last.values().getFirst(), store)
+                && last.values().getFirst().space() == store.space()) {
+            last.values().add(store);
+        } else {
+            steps.add(new Step.Stores(new ArrayList<>(List.of(store))));
+        }
     }
 
     /** Returns whether a look-up takes a further byte of the same word to the same table as the others do. */
@@ -377,6 +404,7 @@ final class BlockScheduler {
     private static boolean shareOffset(Value a, Value b) {
         return a.operand(Op.OFFSET) == b.operand(Op.OFFSET)
                 && a.operand(Op.BASE) == b.operand(Op.BASE)
-                && a.operand(Op.LIMIT) == b.operand(Op.LIMIT);
+                && a.operand(Op.LIMIT) == b.operand(Op.LIMIT)
+                && (a.operand(Op.MASK) == b.operand(Op.MASK) || (a.op == Op.LOAD && !Fusion.hasVaryingRange(a)));
     }
 }

@@ -6,7 +6,7 @@ import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.jdk.Cpu;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which varying instructions a fused loop can do, and which memory accesses have a fast kernel. */
+/** Decides which varying instructions a fused loop can do, and which memory accesses go together. */
 public final class Fusion {
     private Fusion() {}
 
@@ -65,15 +65,7 @@ public final class Fusion {
         };
     }
 
-    /** Returns whether an instruction loads from one range at an offset for each lane. */
-    static boolean isGather(Value value) {
-        return value.op == Op.LOAD
-                && value.varying
-                && !value.operand(Op.BASE).varying
-                && !value.operand(Op.LIMIT).varying;
-    }
-
-    /** Returns whether the second of two loads at one offset reads the word after the first one's word. */
+    /** Returns whether the second of two accesses at one offset touches the word after the first one's word. */
     public static boolean areNeighbours(Value first, Value second) {
         Value a = first.operand(Op.DISPLACEMENT);
         Value b = second.operand(Op.DISPLACEMENT);
@@ -91,14 +83,8 @@ public final class Fusion {
         return sum.isConstant() ? sum.immediate : variablePart(sum) == sum ? 0 : sum.operand(1).immediate;
     }
 
-    /**
-     * Returns whether an instruction stores a word from each lane into one range, or does an atomic on integer words
-     * there.
-     */
-    public static boolean isScatter(Value value) {
-        return (value.op == Op.STORE || (value.op == Op.ATOMIC && value.type == Type.I32))
-                && value.width() == 4
-                && !value.operand(Op.BASE).varying
-                && !value.operand(Op.LIMIT).varying;
+    /** Returns whether an access has a range for each lane. */
+    public static boolean hasVaryingRange(Value access) {
+        return access.operand(Op.BASE).varying || access.operand(Op.LIMIT).varying;
     }
 }

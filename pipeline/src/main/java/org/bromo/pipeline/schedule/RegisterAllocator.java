@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.ir.Type;
@@ -29,6 +30,10 @@ final class RegisterAllocator {
         final Step step;
         final @Nullable Construct home;
         boolean leavesStep;
+
+        /** Whether the first batch of a series computes the value for all. */
+        boolean steady;
+
         int register;
 
         LiveRange(Value value, int time, Step step, @Nullable Construct home) {
@@ -125,6 +130,8 @@ final class RegisterAllocator {
                 allocateTogether(step, lookUps.values());
             } else if (step instanceof Step.Loads loads) {
                 allocateTogether(step, loads.values());
+            } else if (step instanceof Step.Stores stores) {
+                allocateTogether(step, stores.values());
             } else if (step instanceof Step.Call call) {
                 List<Value> values = new ArrayList<>(call.results());
                 values.add(call.call());
@@ -215,6 +222,8 @@ final class RegisterAllocator {
             if (left.step instanceof Step.Repeat) {
                 // Blocks that have left the loop keep the value while others go on.
                 liveRange.start = Math.min(liveRange.start, left.start);
+            } else if (left.step instanceof Step.Branch branch && isFirstBatch(branch.mask())) {
+                liveRange.steady = true;
             } else if (!value.varying) {
                 leavingUniforms.putIfAbsent(left.step, new LinkedHashSet<>());
                 leavingUniforms.get(left.step).add(value);
@@ -233,11 +242,15 @@ final class RegisterAllocator {
         }
     }
 
+    private static boolean isFirstBatch(Value mask) {
+        return mask.op == Op.INPUT && mask.port().equals(Port.FIRST_BATCH);
+    }
+
     private void linearScan() {
         List<List<LiveRange>> events = new ArrayList<>(Collections.nCopies(2 * time + 2, List.of()));
         for (LiveRange liveRange : varying) {
             addEvent(events, 2 * liveRange.start, liveRange);
-            addEvent(events, 2 * liveRange.end + 1, liveRange);
+            addEvent(events, 2 * (liveRange.steady ? time : liveRange.end) + 1, liveRange);
         }
         Map<Type, ArrayDeque<Integer>> free = new HashMap<>();
         for (Type type : Type.values()) {

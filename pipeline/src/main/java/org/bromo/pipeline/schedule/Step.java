@@ -38,8 +38,11 @@ public sealed interface Step {
      */
     record FusionGroup(List<Value> values, @Nullable Value test) implements Leaf {}
 
-    /** Loads from one uniform range at one offset, which differ in their displacements. */
+    /** Loads from one range at one offset, which differ in their displacements. */
     record Loads(List<Value> values) implements Leaf {}
+
+    /** Consecutive stores to one range at one offset and under one mask, which differ in their displacements. */
+    record Stores(List<Value> values) implements Leaf {}
 
     /** Varying look-ups in one table, by different bytes of one word. */
     record LookUps(List<Value> values) implements Leaf {}

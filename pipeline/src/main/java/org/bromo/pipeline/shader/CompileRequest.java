@@ -34,6 +34,10 @@ public record CompileRequest(
         return new CompileRequest(analysis, specialization, new Bindings(bindings.all(), true), options, target);
     }
 
+    CompileRequest acrossRows() {
+        return new CompileRequest(analysis, specialization, bindings, options.crossingRows(), target);
+    }
+
     /**
      * A deeply nested shader is compiled on a thread of its own, because an application's threads may have little
      * stack.

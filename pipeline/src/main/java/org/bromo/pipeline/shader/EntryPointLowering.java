@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.bromo.pipeline.abi.Bindings;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.Robustness;
 import org.bromo.pipeline.ir.Program;
 import org.bromo.pipeline.lower.BatchLayout;
@@ -18,6 +19,7 @@ import org.bromo.pipeline.lower.VariableStorage;
 import org.bromo.pipeline.sanitizer.ShaderSanitizer;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.stage.StageInterface;
 import org.bromo.pipeline.stage.StageResult;
 import org.bromo.pipeline.tracer.ShaderTracer;
@@ -41,6 +43,7 @@ public final class EntryPointLowering {
                         request.specialization(),
                         options.subgroupSize(),
                         options.viewIsDevice(),
+                        options.acrossRows(),
                         request.bindings().usesDescriptorBuffers()));
         stage = StageInterface.of(l);
         bindings = request.bindings();
@@ -91,6 +94,9 @@ public final class EntryPointLowering {
         StageResult result = stage.finish();
         Program program = l.b.finish();
         program.laneGroups = batch.laneGroups(l.analysis.properties(), l.subgroupSize);
+        if (l.stage == Stage.COMPUTE && observers.isEmpty()) {
+            program.steadyPorts = Ports.steadyInDispatch();
+        }
         return new LoweredShader(program, batch, storage.tables(), result, storage.selected);
     }
 

@@ -34,8 +34,9 @@ public final class Shader {
      * @param viewIsDevice whether {@code ViewIndex} reads as {@code DeviceIndex}
      * @param tracedPixel where a fragment shader records what it does, packed as in {@link Ports#PIXEL}, or
      *     {@code NO_PIXEL}
+     * @param acrossRows whether the shader is the form {@link Shader#acrossRows}
      */
-    public record Options(int subgroupSize, boolean viewIsDevice, Checks checks, int tracedPixel) {
+    public record Options(int subgroupSize, boolean viewIsDevice, Checks checks, int tracedPixel, boolean acrossRows) {
         static final int NO_PIXEL = -1;
 
         public Options(int subgroupSize) {
@@ -43,11 +44,15 @@ public final class Shader {
         }
 
         public Options(int subgroupSize, boolean viewIsDevice, Checks checks) {
-            this(subgroupSize, viewIsDevice, checks, NO_PIXEL);
+            this(subgroupSize, viewIsDevice, checks, NO_PIXEL, false);
         }
 
         Options tracing(int pixel) {
-            return new Options(subgroupSize, viewIsDevice, checks, pixel);
+            return new Options(subgroupSize, viewIsDevice, checks, pixel, acrossRows);
+        }
+
+        Options crossingRows() {
+            return new Options(subgroupSize, viewIsDevice, checks, tracedPixel, true);
         }
     }
 
@@ -63,6 +68,8 @@ public final class Shader {
     private final BindingUsage bindingUsage;
     private final @Nullable CompileRequest manyDrawsSource;
     private @Nullable Shader manyDraws;
+    private final @Nullable CompileRequest acrossRowsSource;
+    private @Nullable Shader acrossRows;
 
     /** The shader's key, which is set only after {@link ShaderKey#keepForTracing}. */
     volatile @Nullable ShaderKey key;
@@ -88,6 +95,10 @@ public final class Shader {
         bindingUsage = new BindingUsage(routine.program());
         manyDrawsSource =
                 result.batchesManyDraws() && bindingUsage.readsPushConstants() ? request.forManyDraws() : null;
+        boolean readsRow = routine.inputs().contains(Ports.WORKGROUP_ID.get(1))
+                || routine.inputs().contains(Ports.WORKGROUP_ID.get(2));
+        boolean rowMatters = stage == Stage.COMPUTE && readsRow && batch.workgroups(subgroupSize) > 1;
+        acrossRowsSource = rowMatters && !request.options().acrossRows() ? request.acrossRows() : null;
     }
 
     /** Returns the process's shared shader for these arguments, or throws {@link SpirvException}. */
@@ -143,6 +154,22 @@ public final class Shader {
             manyDraws = Objects.requireNonNull(manyDrawsSource).compile();
         }
         return manyDraws;
+    }
+
+    /**
+     * Whether the workgroups of a batch must be in one row of their dispatch, because the code takes their y and z as
+     * uniform.
+     */
+    public boolean keepsToRows() {
+        return acrossRowsSource != null;
+    }
+
+    /** Returns the form of a shader that {@link #keepsToRows} for a dispatch whose rows would fill its batches badly. */
+    public synchronized Shader acrossRows() {
+        if (acrossRows == null) {
+            acrossRows = Objects.requireNonNull(acrossRowsSource).compile();
+        }
+        return acrossRows;
     }
 
     /**

@@ -14,6 +14,7 @@ import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
+import org.bromo.pipeline.spirv.Stage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,15 +97,21 @@ sealed class ComputeInterface extends StageInterface permits MeshShadingInterfac
         return switch (builtIn) {
             case SpvBuiltInNumWorkgroups -> b.input(Ports.WORKGROUP_COUNT.get(axis));
             case SpvBuiltInWorkgroupSize -> b.i32(size);
-            case SpvBuiltInWorkgroupId -> b.input(Ports.WORKGROUP_ID.get(axis));
+            case SpvBuiltInWorkgroupId -> workgroupId(axis);
             case SpvBuiltInLocalInvocationId -> localId(size, axis);
-            case SpvBuiltInGlobalInvocationId ->
-                b.add(b.mul(b.input(Ports.WORKGROUP_ID.get(axis)), size), localId(size, axis));
+            case SpvBuiltInGlobalInvocationId -> b.add(b.mul(workgroupId(axis), size), localId(size, axis));
             case SpvBuiltInLocalInvocationIndex -> localIndex(workgroup);
             case SpvBuiltInNumSubgroups -> b.i32(BatchLayout.padded(workgroup, l.subgroupSize) / l.subgroupSize);
             case SpvBuiltInSubgroupId -> b.udiv(b.input(Ports.LOCAL_INDEX), b.i32(l.subgroupSize));
             default -> null;
         };
+    }
+
+    /** A coordinate that all workgroups of a batch have in common is uniform, and so is all that follows from it. */
+    private Value workgroupId(int axis) {
+        Value id = b.input(Ports.WORKGROUP_ID.get(axis));
+        boolean inOneRow = l.stage == Stage.COMPUTE && !l.acrossRows;
+        return l.storage().batch.workgroups(l.subgroupSize) <= 1 || (axis > 0 && inOneRow) ? b.first(id) : id;
     }
 
     private Value localId(int size, int axis) {

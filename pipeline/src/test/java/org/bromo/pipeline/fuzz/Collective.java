@@ -26,7 +26,7 @@ enum Collective {
     }) {
         @Override
         Value build(Builder b, Value value, Value source, int size) {
-            Value bits = b.ballot(b.ne(b.and(value, 1), b.i32(0)), size);
+            Value bits = b.convertUnsigned(Type.I64, b.ballot(b.ne(b.and(value, 1), b.i32(0)), size));
             return b.convert(Type.I32, b.add(bits, b.mul(b.shr(bits, 32), 3)));
         }
     },

@@ -16,10 +16,10 @@ import org.bromo.pipeline.jdk.Native;
 import org.junit.jupiter.api.Test;
 
 class GatherTest {
-    private static final int WORDS = 1024;
+    static final int WORDS = 1024;
 
     /** Maps words that end at a page which no access survives. With pages of 4 KiB they begin at such a page too. */
-    private static long guarded() throws Throwable {
+    static long guarded() throws Throwable {
         Linker linker = Linker.nativeLinker();
         long page = (int) linker.downcallHandle(
                         linker.defaultLookup().findOrThrow("getpagesize"), FunctionDescriptor.of(JAVA_INT))
@@ -71,11 +71,12 @@ class GatherTest {
         };
         LiveLanes lanes = new LiveLanes();
         for (int warmRounds = 0; warmRounds < 2000 && !Thread.interrupted(); ) {
-            warmRounds +=
-                    (Gather.SIMD_LOADS.isReady(0) && Gather.SIMD_GATHER.isReady(0) && Gather.SIMD_QUADS.isReady(0))
-                                    || Cpu.VECTOR_LANES < 8
-                            ? 1
-                            : 0;
+            warmRounds += (Gather.SIMD_LOADS.isReady(0)
+                                    && ScatteredLoads.SIMD_WORDS.isReady(0)
+                                    && ScatteredLoads.SIMD_QUADS.isReady(0))
+                            || Cpu.VECTOR_LANES < 8
+                    ? 1
+                    : 0;
             randomOffsets(random, offsets);
             if (random.nextBoolean()) {
                 Arrays.setAll(offsets, lane -> Math.clamp(offsets[lane], 12, 4 * WORDS - 48));
@@ -85,7 +86,7 @@ class GatherTest {
             int bytes = 1 << random.nextInt(5);
             Object to = targets[bytes < 4 ? 0 : random.nextInt(2)];
             Object next = random.nextBoolean() ? targets[1] : registers.ints(Port.varying("next", Type.I32, 3));
-            registers.gather.begin(memory, 4 * WORDS, offsets, lanes, random.nextInt(1, 9), bytes / 16);
+            registers.gather.begin(memory, 4 * WORDS, offsets, lanes, random.nextInt(1, 9));
             if (bytes == 16) {
                 registers.gather.quad(four[0], four[1], four[2], four[3], displacement);
             } else if (bytes == 8) {
@@ -120,9 +121,10 @@ class GatherTest {
             long before = threads.getCurrentThreadAllocatedBytes();
             for (int round = 0; round < 100_000; round++) {
                 lanes.cover(round / 8 % 2 * 32, 32, 8);
-                registers.gather.begin(memory, 4 * WORDS, offsets, lanes, round % 4 + 1, 0);
+                registers.gather.begin(memory, 4 * WORDS, offsets, lanes, round % 4 + 1);
                 registers.gather.words(targets[round / 4 % 2], 0, 4);
-                Scatter.store(memory, 4 * WORDS, offsets, 0, mask, targets[round / 4 % 2], 0, 64);
+                registers.scatter.begin(memory, 4 * WORDS, offsets, mask, lanes, false);
+                registers.scatter.store(targets[round / 4 % 2], 0, 4);
             }
             allocated = threads.getCurrentThreadAllocatedBytes() - before;
         }
@@ -139,7 +141,7 @@ class GatherTest {
             randomOffsets(random, offsets);
             int[] data = random.ints(64).toArray();
             int[] mask = random.ints(64, 0, 40).map(draw -> draw == 0 ? 0 : -1).toArray();
-            SimdStores.store(memory, 4 * WORDS - 3, offsets, 0, mask, data, 0, 64);
+            SimdStores.words(memory, 4 * WORDS - 3, offsets, 0, mask, data, 0, 64);
             for (int lane = 0; lane < 64; lane++) {
                 if (mask[lane] != 0 && offsets[lane] >= 0 && offsets[lane] < 4 * WORDS) {
                     expected[offsets[lane] / 4] = data[lane];

@@ -74,7 +74,7 @@ class SourceLinesTest {
                 }
                 void main() {
                     for (uint i = 0; i < words[8]; i++) {
-                        words[i] ^= scramble(gl_LocalInvocationIndex);
+                        words[i] ^= scramble(gl_GlobalInvocationID.x);
                     }
                 }
                 """));

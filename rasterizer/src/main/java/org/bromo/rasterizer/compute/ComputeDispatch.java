@@ -3,8 +3,10 @@ package org.bromo.rasterizer.compute;
 import static org.lwjgl.vulkan.VK10.VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.analysis.ShaderProperty;
+import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.state.Statistics;
@@ -17,6 +19,14 @@ import org.jspecify.annotations.Nullable;
 public final class ComputeDispatch implements Workers.Task {
     private static final int TASKS_A_WORKER = 32;
 
+    /** A row with fewer lanes than this makes too small a batch. */
+    private static final int SHORT_ROW = 192;
+
+    /** With fewer batches than this, short ones cost less than compiling the shader's other form. */
+    private static final int MANY_ROWS = 128;
+
+    private static final AtomicLong SERIALS = new AtomicLong();
+
     private final Shader shader;
     private final long resources;
     private final int[] base;
@@ -28,7 +38,16 @@ public final class ComputeDispatch implements Workers.Task {
     private final int lanesAWorkgroup;
 
     private final int workgroupsABatch;
+
+    /** The consecutive workgroups beyond which no batch reaches. They are a row or the whole dispatch. */
+    private final long stretch;
+
+    private final long batchesAStretch;
+    private final long batches;
     private final long batchesATask;
+
+    /** The number by which a routine knows that a batch has the same steady ports as the one before. */
+    private final long series;
 
     private final WorkgroupLanes layout;
 
@@ -48,9 +67,14 @@ public final class ComputeDispatch implements Workers.Task {
         lanesAWorkgroup = Math.ceilDiv(invocations, shader.subgroupSize()) * shader.subgroupSize();
         // A workgroup that waits for another must not hold it up by sharing its batch.
         boolean spins = shader.properties().has(ShaderProperty.SPINS);
-        workgroupsABatch = spins ? 1 : Math.clamp(workgroups, 1, Math.max(shader.maxLanes() / lanesAWorkgroup, 1));
+        stretch = Math.max(shader.keepsToRows() ? Integer.toUnsignedLong(count[0]) : workgroups, 1);
+        int most = spins ? 1 : Math.clamp(stretch, 1, Math.max(shader.maxLanes() / lanesAWorkgroup, 1));
+        batchesAStretch = Math.ceilDiv(stretch, most);
+        workgroupsABatch = shader.keepsToRows() ? (int) Math.ceilDiv(stretch, batchesAStretch) : most;
+        batches = workgroups / stretch * batchesAStretch;
         long tasks = spins ? Integer.MAX_VALUE : (long) TASKS_A_WORKER * Workers.count();
-        batchesATask = Math.max(Math.ceilDiv(Math.ceilDiv(workgroups, workgroupsABatch), tasks), 1);
+        batchesATask = Math.max(Math.ceilDiv(batches, tasks), 1);
+        series = lanesAWorkgroup > shader.maxLanes() ? Routine.NO_SERIES : SERIALS.incrementAndGet();
         layout = WorkgroupLanes.of(width, height, invocations, lanesAWorkgroup, workgroupsABatch * lanesAWorkgroup);
         for (int axis = 0; axis < 3; axis++) {
             readsId[axis] = shader.routine().inputs().contains(Ports.WORKGROUP_ID.get(axis));
@@ -65,13 +89,20 @@ public final class ComputeDispatch implements Workers.Task {
      */
     public static void run(Shader shader, long resources, int[] base, int[] count, @Nullable Statistics statistics) {
         ComputeDispatch dispatch = new ComputeDispatch(shader, resources, base, count);
+        if (dispatch.hasManyShortRows()) {
+            dispatch = new ComputeDispatch(shader.acrossRows(), resources, base, count);
+        }
         if (statistics != null) {
             statistics.add(
                     VK_QUERY_PIPELINE_STATISTIC_COMPUTE_SHADER_INVOCATIONS_BIT,
                     dispatch.workgroups * dispatch.invocations);
         }
-        Workers.forEach(
-                (int) Math.ceilDiv(dispatch.workgroups, dispatch.batchesATask * dispatch.workgroupsABatch), dispatch);
+        Workers.forEach((int) Math.ceilDiv(dispatch.batches, dispatch.batchesATask), dispatch);
+    }
+
+    private boolean hasManyShortRows() {
+        long lanes = stretch * lanesAWorkgroup;
+        return shader.keepsToRows() && lanes < SHORT_ROW && 2 * lanes <= shader.maxLanes() && batches >= MANY_ROWS;
     }
 
     @Override
@@ -81,14 +112,14 @@ public final class ComputeDispatch implements Workers.Task {
             registers.set(Ports.WORKGROUP_COUNT.get(axis), count[axis]);
         }
         registers.set(Ports.VIEW_INDEX, 0);
-        long start = task * batchesATask * workgroupsABatch;
-        long end = Math.min(start + batchesATask * workgroupsABatch, workgroups);
+        long firstBatch = task * batchesATask;
+        long start = firstBatch / batchesAStretch * stretch + firstBatch % batchesAStretch * workgroupsABatch;
         int placed = 0;
         long width = Integer.toUnsignedLong(count[0]);
         long height = Integer.toUnsignedLong(count[1]);
         int[] next = {(int) (start % width), (int) (start / width % height), (int) (start / width / height)};
-        for (long first = start; first < end; first += workgroupsABatch) {
-            int batch = (int) Math.min(workgroupsABatch, end - first);
+        for (long number = firstBatch; number < Math.min(firstBatch + batchesATask, batches); number++) {
+            int batch = (int) Math.min(workgroupsABatch, stretch - number % batchesAStretch * workgroupsABatch);
             int lanes = batch * lanesAWorkgroup;
             setWorkgroupIds(registers, next, batch);
             // Only a workgroup that is larger than a batch takes several turns.
@@ -97,7 +128,7 @@ public final class ComputeDispatch implements Workers.Task {
                     layout.place(registers, lane, Math.min(lanes - lane, shader.maxLanes()));
                     placed = lanes;
                 }
-                runner.run(shader, resources, batch);
+                runner.run(shader, resources, batch, series);
             }
         }
     }

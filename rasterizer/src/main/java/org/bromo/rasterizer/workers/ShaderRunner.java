@@ -2,8 +2,10 @@ package org.bromo.rasterizer.workers;
 
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.runtime.Watchdog;
+import org.bromo.pipeline.runtime.WrittenPages;
 import org.bromo.pipeline.shader.Shader;
 
 /** Runs shaders on one worker, with the private and shared memory that they need. */
@@ -21,6 +23,9 @@ public final class ShaderRunner {
     /** The size of the latest batch's shared and private memory together. */
     private int bytes;
 
+    /** The private memory of shaders with large arrays, which is zero except in its written pages. */
+    private final Arena arrays = new Arena();
+
     private ShaderRunner(RegisterFile registers) {
         this.registers = registers;
     }
@@ -35,12 +40,19 @@ public final class ShaderRunner {
      * @param workgroups how many workgroups are in the batch, or patches of a control shader, and else 0
      */
     public void run(Shader shader, long resources, int workgroups) {
+        run(shader, resources, workgroups, Routine.NO_SERIES);
+    }
+
+    /** Runs one batch of a series, as {@link Routine#runInSeries} describes. */
+    public void run(Shader shader, long resources, int workgroups, long series) {
         registers.watchdog.poll(shader.name(), Watchdog.NO_LOOP);
         registers.set(Ports.RESOURCES, resources);
         registers.set(Ports.TABLES, shader.tables());
         // Atomics on shared memory need its natural alignment.
         int sharedBytes = (shader.sharedBytes() * workgroups + 15) & -16;
-        bytes = sharedBytes + shader.privateBytes();
+        boolean large = shader.privateBytes() > WrittenPages.ZEROED_WHOLE
+                && shader.checks().robustness() == null;
+        bytes = sharedBytes + (large ? 0 : shader.privateBytes());
         if (bytes > 0) {
             scratch.reset();
             scratch.take(bytes);
@@ -48,7 +60,20 @@ public final class ShaderRunner {
             registers.set(Ports.SHARED_MEMORY, scratch.address());
             registers.set(Ports.PRIVATE_MEMORY, scratch.address() + sharedBytes);
         }
-        shader.routine().run(registers);
+        if (large) {
+            registers.set(Ports.PRIVATE_MEMORY, zeroedArrays(shader.privateBytes()));
+        }
+        shader.routine().runInSeries(registers, series);
+    }
+
+    private long zeroedArrays(int bytes) {
+        int held = arrays.used();
+        registers.scatter.privatePages.zero(arrays.address(), held);
+        if (bytes > held) {
+            arrays.take(bytes - held);
+            Native.fill(arrays.address() + held, bytes - held, (byte) 0);
+        }
+        return arrays.address();
     }
 
     /** Returns the address of the latest batch's shared memory, which is valid until the next batch. */
