@@ -191,6 +191,20 @@ static void every_type_is_read(void) {
     EXPECT(reads(PUSHED_AND_BUFFERED, 0, 3, 1019, 1010));
 }
 
+static void a_draw_reads_its_own_bind_point(void) {
+    set_up();
+    put_range(element(1), address_of(data.handle) + 20, 8 * SIDE, VK_FORMAT_R32_UINT);
+    VkCommandBuffer commands = begin_commands(&rig.client);
+    VkDescriptorBufferBindingInfoEXT buffer = {TYPE(DESCRIPTOR_BUFFER_BINDING_INFO_EXT), NULL, address_of(heap.handle), any_use};
+    DEVICE_CALL(vkCmdBindDescriptorBuffersEXT)(commands, 1, &buffer);
+    PFN_vkCmdSetDescriptorBufferOffsetsEXT set_offsets = DEVICE_CALL(vkCmdSetDescriptorBufferOffsetsEXT);
+    set_offsets(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, rig.layout, 1, 1, &(uint32_t){0}, &(VkDeviceSize){0});
+    set_offsets(commands, compute, rig.layout, 1, 1, &(uint32_t){0}, &(VkDeviceSize){BYTES});
+    draw_and_copy(&rig, commands, graphics_pipeline(&rig, "buffered.frag", 0), 0);
+    run_commands(&rig.client, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    check_picture(&rig, 1005, 1);
+}
+
 static void accesses_stay_in_their_range(void) {
     set_up();
     put_one_of_each(data.handle, rig.view);
@@ -407,6 +421,7 @@ static void name_an_unbound_buffer(void) {
 int main(int count, char **arguments) {
     static const Scenario scenarios[] = {
         SCENARIO(every_type_is_read),
+        SCENARIO(a_draw_reads_its_own_bind_point),
         SCENARIO(accesses_stay_in_their_range),
         SCENARIO(garbage_is_null),
         SCENARIO(another_type_is_null),

@@ -183,8 +183,7 @@ static inline void record_dispatch(const Rig *rig, VkPipeline pipeline, const ui
     vkCmdDispatch(commands, side, side, side);
 }
 
-static inline void record_draw(const Rig *rig, VkPipeline pipeline, uint32_t frame) {
-    VkCommandBuffer commands = begin_commands(&rig->client);
+static inline void draw_and_copy(const Rig *rig, VkCommandBuffer commands, VkPipeline pipeline, uint32_t frame) {
     VkRenderPassBeginInfo begin = {TYPE(RENDER_PASS_BEGIN_INFO), .renderPass = rig->pass,
                                    .framebuffer = rig->framebuffer, .renderArea = whole_picture};
     vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
@@ -212,6 +211,10 @@ static inline Buffer import_pages(const Client *client, void *pointer, size_t by
     MUST(vkMapMemory, client->device, buffer.memory, 0, VK_WHOLE_SIZE, 0, &buffer.data);
     EXPECT(buffer.data == pointer);
     return buffer;
+}
+
+static inline void record_draw(const Rig *rig, VkPipeline pipeline, uint32_t frame) {
+    draw_and_copy(rig, begin_commands(&rig->client), pipeline, frame);
 }
 
 /* Does not wait. */

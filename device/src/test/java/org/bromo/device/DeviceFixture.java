@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.lwjgl.util.shaderc.Shaderc.*;
 import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_MESH_BIT_EXT;
 import static org.lwjgl.vulkan.VK11.*;
+import static org.lwjgl.vulkan.VK13.VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
 
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -28,6 +29,7 @@ import org.bromo.device.commands.BufferCommands;
 import org.bromo.device.commands.ClockCommands;
 import org.bromo.device.commands.CommandBufferCommands;
 import org.bromo.device.commands.DebugCommands;
+import org.bromo.device.commands.DescriptorBufferCommands;
 import org.bromo.device.commands.DescriptorCommands;
 import org.bromo.device.commands.DeviceCommands;
 import org.bromo.device.commands.DrawCommands;
@@ -59,10 +61,15 @@ import org.junit.jupiter.api.function.Executable;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.system.MemoryUtil;
 import org.lwjgl.system.Pointer;
+import org.lwjgl.vulkan.EXTDescriptorBuffer;
 import org.lwjgl.vulkan.VkBufferCreateInfo;
+import org.lwjgl.vulkan.VkBufferDeviceAddressInfo;
 import org.lwjgl.vulkan.VkBufferImageCopy;
 import org.lwjgl.vulkan.VkCommandBufferAllocateInfo;
 import org.lwjgl.vulkan.VkCommandPoolCreateInfo;
+import org.lwjgl.vulkan.VkDescriptorBufferBindingInfoEXT;
+import org.lwjgl.vulkan.VkDescriptorSetLayoutBinding;
+import org.lwjgl.vulkan.VkDescriptorSetLayoutCreateInfo;
 import org.lwjgl.vulkan.VkDeviceCreateInfo;
 import org.lwjgl.vulkan.VkImageCreateInfo;
 import org.lwjgl.vulkan.VkMemoryAllocateInfo;
@@ -87,6 +94,7 @@ abstract class DeviceFixture {
                     ClockCommands.class,
                     CommandBufferCommands.class,
                     DebugCommands.class,
+                    DescriptorBufferCommands.class,
                     DescriptorCommands.class,
                     DeviceCommands.class,
                     DrawCommands.class,
@@ -307,6 +315,39 @@ abstract class DeviceFixture {
         return create(
                 "vkCreatePipelineLayout",
                 VkPipelineLayoutCreateInfo.calloc(stack).pSetLayouts(stack.longs(setLayouts)));
+    }
+
+    /** Returns the layout of a set in a descriptor buffer, whose binding 0 is an inline block of one word. */
+    long bufferedSetLayout() {
+        var binding = VkDescriptorSetLayoutBinding.calloc(1, stack)
+                .descriptorType(VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK)
+                .descriptorCount(4);
+        return create(
+                "vkCreateDescriptorSetLayout",
+                VkDescriptorSetLayoutCreateInfo.calloc(stack)
+                        .flags(EXTDescriptorBuffer.VK_DESCRIPTOR_SET_LAYOUT_CREATE_DESCRIPTOR_BUFFER_BIT_EXT)
+                        .pBindings(binding));
+    }
+
+    void bindDescriptorBuffer(int... contents) {
+        var info =
+                VkBufferDeviceAddressInfo.calloc(stack).buffer(buffer(contents).buffer());
+        long address = call("vkGetBufferDeviceAddress", device, info);
+        record(
+                "vkCmdBindDescriptorBuffersEXT",
+                1,
+                VkDescriptorBufferBindingInfoEXT.calloc(stack).address$(address));
+    }
+
+    void setDescriptorOffset(long layout, int set, long offset) {
+        record(
+                "vkCmdSetDescriptorBufferOffsetsEXT",
+                VK_PIPELINE_BIND_POINT_GRAPHICS,
+                layout,
+                set,
+                1,
+                stack.ints(0),
+                stack.longs(offset));
     }
 
     static void assertRefused(int result, String cause, Executable command) {

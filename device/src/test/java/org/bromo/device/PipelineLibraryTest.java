@@ -170,6 +170,28 @@ class PipelineLibraryTest extends DrawingFixture {
     }
 
     @Test
+    void independentSetsMayLieInADescriptorBuffer() {
+        vertexShader = "layout(set = 0, binding = 0) uniform U { uint given; };\n"
+                + VERTEX.replace("gl_InstanceIndex", "given");
+        fragmentShader = "layout(set = 1, binding = 0) uniform U { uint given; };\n"
+                + FRAGMENT.replace("= value", "= 100 * value + given");
+        long one = bufferedSetLayout();
+        long union = pipelineLayout(one, one);
+        begin(1, 0);
+        link(
+                library(INPUT | VERTICES, at(0, VK_DYNAMIC_STATE_SCISSOR).layout(pipelineLayout(one))),
+                library(FRAGMENTS | OUTPUT, at(0).layout(pipelineLayout(0, one))));
+        bindDescriptorBuffer(10, 11, 12);
+        setDescriptorOffset(union, 1, 8);
+        for (int x = 0; x < 3; x++) {
+            record("vkCmdSetScissor", 0, 1, pixels(x, 1));
+            setDescriptorOffset(union, 0, 4 * x);
+            draw(0);
+        }
+        assertArrayEquals(new int[] {1012, 1112, 1212, CLEARED}, end(1));
+    }
+
+    @Test
     void libraryCannotBeBoundAndAPipelineNeedsItsVertexShader() {
         begin(1, 0);
         long fragments = library(FRAGMENTS, at(0));

@@ -241,6 +241,22 @@ class ShaderObjectTest extends DrawingFixture {
     }
 
     @Test
+    void shaderReadsADescriptorBufferAtEachDrawsOffset() {
+        long set = bufferedSetLayout();
+        String glsl =
+                "layout(binding = 0) uniform U { uint given; };\n" + FRAGMENT.replace("= value", "= value + given");
+        begin();
+        bind(FRAGMENTS, shader(source(FRAGMENTS, glsl).pSetLayouts(stack.longs(set))));
+        bindDescriptorBuffer(10, 20, 30);
+        for (int x = 0; x < 4; x++) {
+            setDescriptorOffset(pipelineLayout(set), 0, 4 * x);
+            drawAt(x, 1);
+        }
+        // The last offset is the end of the buffer.
+        assertArrayEquals(new int[] {11, 21, 31, 1}, end());
+    }
+
+    @Test
     void shaderCannotBeBoundToAnotherStage() {
         assertRefused(VK_ERROR_UNKNOWN, "a fragment shader cannot be bound", () -> bind(VERTICES, scaling(1)));
     }

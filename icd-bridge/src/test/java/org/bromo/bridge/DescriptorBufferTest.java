@@ -18,6 +18,7 @@ class DescriptorBufferTest {
     @ValueSource(
             strings = {
                 "every_type_is_read",
+                "a_draw_reads_its_own_bind_point",
                 "accesses_stay_in_their_range",
                 "garbage_is_null",
                 "another_type_is_null",

@@ -20,6 +20,7 @@ import org.bromo.pipeline.jdk.Native;
  * The commands that lay out and bind descriptor buffers (Vulkan, "Descriptor Buffers"). The library answers {@code
  * vkGetDescriptorEXT} by itself.
  */
+@SuppressWarnings("DoNotCallSuggester")
 public final class DescriptorBufferCommands {
     private DescriptorBufferCommands() {}
 
