@@ -67,7 +67,8 @@ public final class FormatFeatures {
             return 0;
         }
         long features = format.numeric() == Numeric.SRGB ? 0 : VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
-        features |= format.isWide() || isScaled(format) ? 0 : VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT;
+        boolean fetchable = format.isWide() ? isAtomic(format) : !isScaled(format);
+        features |= fetchable ? VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT : 0;
         if (isStorage(format)) {
             features |= VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT | withoutFormat(format);
             features |= isAtomic(format) ? VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0;
