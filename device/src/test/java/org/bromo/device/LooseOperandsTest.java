@@ -37,6 +37,7 @@ class LooseOperandsTest extends DeviceFixture {
                 #extension GL_EXT_texture_offset_non_const : require
                 #extension GL_EXT_spirv_intrinsics : require
                 spirv_instruction(id = 138) int rem(int x, int y);
+                spirv_instruction(id = 6035) float addFloat(spirv_by_reference int to, int scope, int order, int bits);
                 layout(local_size_x = 4) in;
                 layout(binding = 0) buffer Data { int data[]; };
                 layout(binding = 1) uniform isampler2D row;
@@ -76,6 +77,14 @@ class LooseOperandsTest extends DeviceFixture {
         assertArrayEquals(
                 new int[] {13, 10, 12, 11},
                 dispatch("data[i] = texelFetchOffset(row, ivec2(1, 0), 0, ivec2(data[i], 0)).x;", 2, -1, 1, 0));
+    }
+
+    @Test
+    void floatAtomicTakesTheBitsOfIntegers() {
+        int half = Float.floatToIntBits(0.5f);
+        assertArrayEquals(
+                new int[] {Float.floatToIntBits(2.5f), half, 1 + 2 + 3 + 4},
+                dispatch("atomicAdd(data[2], int(2 * addFloat(data[0], 1, 0, data[1])));", half, half, 0));
     }
 
     @Test

@@ -46,6 +46,20 @@ class RenderingTest extends DrawingFixture {
     }
 
     @Test
+    void fragmentReadsTheLayerThatATargetWithoutLayersIgnores() {
+        vertexShader = "#extension GL_ARB_shader_viewport_layer_array : require\n"
+                + VERTEX.replace("value =", "gl_Layer = 70000; value =");
+        fragmentShader = FRAGMENT.replace("= value", "= gl_Layer");
+        begin(1, 0);
+        bindPipeline(pixels(0, 2));
+        draw(1);
+        vertexShader = VERTEX;
+        bindPipeline(pixels(2, 1));
+        draw(1);
+        assertArrayEquals(new int[] {70000, 70000, 0, CLEARED}, end(1));
+    }
+
+    @Test
     void eachViewIsLoadedByTheFirstSubpassThatUsesIt() {
         begin(3, 0b001, 0b101);
         clear(commands, 1, 0, 1);

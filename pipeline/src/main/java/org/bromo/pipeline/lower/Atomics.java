@@ -35,9 +35,11 @@ final class Atomics {
             b.barrier(isOrdered(l, instruction));
             return loaded;
         }
-        boolean floating = opcode > SpvOpAtomicXor;
+        if (opcode > SpvOpAtomicXor) {
+            return floating(l, instruction, address, scalar.floating());
+        }
         if (opcode != SpvOpAtomicExchange) {
-            pointer.type.require(floating ? Kind.FLOAT : Kind.INTEGER);
+            pointer.type.require(Kind.INTEGER);
         }
         Value real = l.beginEffect();
         Value old;
@@ -55,6 +57,24 @@ final class Atomics {
                     };
             old = b.atomic(kind(opcode), address.memory(), address.offset(), operand);
         }
+        b.endIf();
+        return b.select(real, old, b.constant(scalar, 0));
+    }
+
+    /**
+     * Lowers a sum, a minimum or a maximum of floats. SPIR-V wants floats throughout, but zink gives integers as the
+     * pointee and the operand, and other drivers take their bits.
+     */
+    private static Value floating(Lowering l, Instruction instruction, MemoryPlace.Address address, Type scalar) {
+        Builder b = l.b;
+        int id = instruction.atomicValue();
+        Value operand =
+                l.typeOf(id).kind == Kind.FLOAT ? l.scalar(id, Kind.FLOAT) : b.fromBits(l.scalar(id, Kind.INTEGER));
+        if (operand.type != scalar) {
+            throw SpirvException.malformed("%" + id + " must be as wide as the memory that it changes");
+        }
+        Value real = l.beginEffect();
+        Value old = b.atomic(kind(instruction.opcode), address.memory(), address.offset(), operand);
         b.endIf();
         return b.select(real, old, b.constant(scalar, 0));
     }

@@ -11,6 +11,7 @@ import org.bromo.pipeline.abi.Interpolation;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.abi.Varying;
+import org.bromo.pipeline.abi.VertexRecord;
 import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
@@ -90,7 +91,8 @@ final class FragmentInterface extends StageInterface {
             case SpvBuiltInPointCoord -> b.input(Ports.POINT_COORD.get(index % 2));
             case SpvBuiltInFrontFacing -> b.input(Ports.FRONT_FACING);
             case SpvBuiltInPrimitiveId -> b.input(Ports.PRIMITIVE_ID);
-            case SpvBuiltInLayer -> b.input(Ports.LAYER);
+            // The two differ only under multiview, and in a target without layers, where OpenGL reads what was written.
+            case SpvBuiltInLayer -> b.or(b.input(Ports.LAYER), flat(VertexRecord.LAYER));
             case SpvBuiltInViewIndex -> b.input(Ports.VIEW_INDEX);
             case SpvBuiltInSampleId -> b.input(Ports.SAMPLE_ID);
             case SpvBuiltInSampleMask -> index == 0 ? b.input(Ports.COVERAGE) : b.i32(0);
