@@ -201,6 +201,14 @@ class ExplainCommandTest {
         assertFalse(output.contains("Rendering 2"), output);
     }
 
+    @Test
+    void aDrawOfMeshesIsNamedByItsOwnCommand() throws IOException {
+        BenchScene.MESHLETS.plan(0.01).write(folder);
+        String player = System.getProperty("bromo.player");
+        String output = explain("--pixel", "320,360", "--offscreen", "--", player, folder, "1000");
+        assertInOrder(output, "Draw 1: vkCmdDrawMeshTasksEXT(2, 1, 1)");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --pixel 4,0 LAYERS                   | lies outside attachment 1 "frame" (R8G8B8A8_UNORM, 4x4)
