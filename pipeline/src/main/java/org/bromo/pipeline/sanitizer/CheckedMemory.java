@@ -140,6 +140,12 @@ final class CheckedMemory {
                 shadow[i] = b.select(b.and(valid, unwritten[i]), unwrittenTaint, shadow[i]);
             }
         }
+        if (origin.controlPoint != null) {
+            Value past = CheckedPatch.pastPatch(s, at, origin.name, origin.controlPoint, valid);
+            for (int i = 0; i < shadow.length; i++) {
+                shadow[i] = s.taints.join(shadow[i], past);
+            }
+        }
         return shadow;
     }
 

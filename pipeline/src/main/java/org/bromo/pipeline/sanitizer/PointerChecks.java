@@ -28,6 +28,7 @@ import org.bromo.pipeline.lower.RegisterPointer;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.stage.InterfaceSlot;
+import org.jspecify.annotations.Nullable;
 
 /** Follows each pointer from its variable through access chains, and checks its indices and its descriptor. */
 final class PointerChecks {
@@ -199,9 +200,19 @@ final class PointerChecks {
             origin.unbounded = shown;
             origin.stride = Math.clamp(l.decorations.get(array.id(), SpvDecorationArrayStride), 1, MemoryPlace.FAR);
         } else {
+            if (origin.indices.isEmpty() && holdsControlPoints(origin.variable)) {
+                origin.controlPoint = shown;
+            }
             origin.indices.add(new PointerOrigin.Index(shown, array.length));
             origin.endsInArray = array.kind == Kind.ARRAY;
         }
+    }
+
+    private boolean holdsControlPoints(@Nullable Instruction variable) {
+        return l.stage.shadesPatches()
+                && variable != null
+                && variable.storageClass() == SpvStorageClassInput
+                && InterfaceSlot.isArrayedInput(l, variable);
     }
 
     /**

@@ -46,6 +46,10 @@ final class PointerOrigin {
 
     int stride;
 
+    /** The pointer's index into an input with an element for each control point. */
+    @Nullable
+    MessageValue controlPoint;
+
     /**
      * If the variable is kept as scalars, this points to the same place in its taints, and the next field to the same
      * place in flags that are set while a scalar is unwritten.
@@ -71,6 +75,7 @@ final class PointerOrigin {
         copy.nonUniform = nonUniform;
         copy.unbounded = unbounded;
         copy.stride = stride;
+        copy.controlPoint = controlPoint;
         copy.taints = taints;
         copy.unwritten = unwritten;
         return copy;
