@@ -25,8 +25,7 @@
       <allow class="org.bromo.pipeline.(ir|maths)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="passes">
-      <allow class="org.bromo.pipeline.(ir|passes)\.[A-Z].*" regex="true"/>
-      <allow class="org.bromo.pipeline.jdk.Cpu"/>
+      <allow class="org.bromo.pipeline.(jdk|ir|passes)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="spirv">
       <allow class="org.bromo.pipeline.(ir|spirv)\.[A-Z].*" regex="true"/>
