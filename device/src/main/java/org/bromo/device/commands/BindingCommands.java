@@ -26,8 +26,7 @@ public final class BindingCommands {
     private BindingCommands() {}
 
     public static void vkCmdBindPipeline(CommandBuffer commands, int bindPoint, Pipeline pipeline) {
-        // The pipeline knows its own bind point, so the argument is only checked.
-        var _ = BindPoint.of(bindPoint);
+        commands.namePipeline(BindPoint.of(bindPoint), pipeline.debugName());
         commands.bind(pipeline);
     }
 

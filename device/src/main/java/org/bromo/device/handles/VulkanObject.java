@@ -16,6 +16,12 @@ public abstract class VulkanObject {
         return name;
     }
 
+    /** The debug name alone, which is empty if there is none. */
+    public final String debugName() {
+        Name given = name;
+        return given == null ? "" : given.text;
+    }
+
     public final void setName(@Nullable Name newName) {
         name = newName;
     }

@@ -1,21 +1,40 @@
 package org.bromo.device.queue;
 
+import java.util.Map;
 import org.bromo.device.handles.DebugLabel;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.Message;
 import org.jspecify.annotations.Nullable;
 
-/** The debug labels at one point of a queue's work. A region may span command buffers, so only the queue knows them. */
+/**
+ * The debug labels at one point of a queue's work. A region may span command buffers, so only the queue knows them.
+ *
+ * @param pipelines the debug names of the bound pipelines
+ */
 public record DebugLabelStack(
-        @Nullable DebugLabel ofQueue, @Nullable DebugLabel ofCommands) {
-    static final DebugLabelStack NONE = new DebugLabelStack(null, null);
+        @Nullable DebugLabel ofQueue, @Nullable DebugLabel ofCommands, Map<BindPoint, String> pipelines) {
+    static final DebugLabelStack NONE = new DebugLabelStack(null, null, Map.of());
+
+    /** Returns the debug name of a bind point's pipeline, which is empty if it has none. */
+    public String pipeline(BindPoint bindPoint) {
+        return pipelines.getOrDefault(bindPoint, "");
+    }
+
+    /** Gives the names of the pipelines that the following commands use. */
+    public record PipelineChange(Map<BindPoint, String> pipelines) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            DebugLabelStack now = execution.labels();
+            execution.setLabels(new DebugLabelStack(now.ofQueue, now.ofCommands, pipelines));
+        }
+    }
 
     /** Adds a label of the queue or, if the label is null, ends one of its regions. */
     public record QueueChange(@Nullable DebugLabel label) implements Command {
         @Override
         public void execute(Execution execution) {
             DebugLabelStack now = execution.labels();
-            execution.setLabels(new DebugLabelStack(change(now.ofQueue, label), now.ofCommands));
+            execution.setLabels(new DebugLabelStack(change(now.ofQueue, label), now.ofCommands, now.pipelines));
         }
     }
 
@@ -24,7 +43,7 @@ public record DebugLabelStack(
         @Override
         public void execute(Execution execution) {
             DebugLabelStack now = execution.labels();
-            execution.setLabels(new DebugLabelStack(now.ofQueue, change(now.ofCommands, label)));
+            execution.setLabels(new DebugLabelStack(now.ofQueue, change(now.ofCommands, label), now.pipelines));
         }
     }
 

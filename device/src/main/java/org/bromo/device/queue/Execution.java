@@ -4,6 +4,7 @@ import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.bromo.device.handles.VulkanException;
@@ -129,6 +130,9 @@ public final class Execution {
     public void unbindResources() {
         // Feedback that an earlier command buffer never ended may name memory that is gone.
         setStreams(Streams.NONE);
+        if (!labels.pipelines().isEmpty()) {
+            labels = new DebugLabelStack(labels.ofQueue(), labels.ofCommands(), Map.of());
+        }
         for (int i = 0; i < BindPoint.COUNT; i++) {
             BindPoint bindPoint = BindPoint.at(i);
             Native.fill(bindingBlock(bindPoint), BindingBlock.BYTES, (byte) 0);

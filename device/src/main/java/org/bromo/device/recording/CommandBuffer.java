@@ -3,6 +3,8 @@ package org.bromo.device.recording;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.DispatchableObject;
 import org.bromo.device.handles.VulkanException;
@@ -11,6 +13,7 @@ import org.bromo.device.pipelines.Pipeline;
 import org.bromo.device.pipelines.ShaderObject;
 import org.bromo.device.queue.BindPoint;
 import org.bromo.device.queue.Command;
+import org.bromo.device.queue.DebugLabelStack;
 import org.bromo.device.renderpass.PassInstance;
 import org.bromo.device.renderpass.Rendering;
 import org.bromo.device.resources.Buffer;
@@ -28,6 +31,7 @@ public final class CommandBuffer extends DispatchableObject {
     private Recording recording = new Recording();
     private BoundState bound = new BoundState();
     private long[] descriptorBuffers = NO_BUFFERS;
+    private Map<BindPoint, String> pipelineNames = Map.of();
     private @Nullable PassInstance pass;
     private @Nullable Rendering rendering;
 
@@ -42,6 +46,7 @@ public final class CommandBuffer extends DispatchableObject {
         Arrays.fill(pushed, NOTHING_PUSHED);
         bound = new BoundState();
         descriptorBuffers = NO_BUFFERS;
+        pipelineNames = Map.of();
         pass = null;
         rendering = null;
     }
@@ -68,7 +73,11 @@ public final class CommandBuffer extends DispatchableObject {
 
     public void execute(CommandBuffer secondary) {
         recording.references().addSecondary(secondary.recording.references());
+        if (!pipelineNames.isEmpty()) {
+            add(new DebugLabelStack.PipelineChange(Map.of()));
+        }
         add(secondary.recording);
+        pipelineNames = secondary.pipelineNames;
     }
 
     /**
@@ -99,11 +108,22 @@ public final class CommandBuffer extends DispatchableObject {
         bound.bind(pipeline);
     }
 
+    /** Tells the queue the debug name of a pipeline that is being bound. A program without names records nothing. */
+    public void namePipeline(BindPoint bindPoint, String name) {
+        if (!name.equals(pipelineNames.getOrDefault(bindPoint, ""))) {
+            Map<BindPoint, String> changed = new HashMap<>(pipelineNames);
+            changed.put(bindPoint, name);
+            pipelineNames = changed;
+            add(new DebugLabelStack.PipelineChange(changed));
+        }
+    }
+
     /** Binds a shader object to its stage, or unbinds the stage. */
     public void bind(Stage stage, @Nullable ShaderObject object) {
         if (object != null && object.shader().bindingUsage().readsAllocations()) {
             useDeviceAddresses();
         }
+        namePipeline(stage == Stage.COMPUTE ? BindPoint.COMPUTE : BindPoint.GRAPHICS, "");
         bound.bind(stage, object);
     }
 

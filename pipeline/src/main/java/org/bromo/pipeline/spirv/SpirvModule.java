@@ -2,7 +2,12 @@ package org.bromo.pipeline.spirv;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 
@@ -107,6 +112,17 @@ public final class SpirvModule {
     /** Reads the module's names and source text anew on each call. */
     public DebugText debugText() {
         return new DebugText(words);
+    }
+
+    /** Names a module that has no source lines: the first 16 digits that {@code sha256sum} prints for its file. */
+    public String hash() {
+        ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES * words.length).order(ByteOrder.LITTLE_ENDIAN);
+        bytes.asIntBuffer().put(words);
+        try {
+            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes.array()), 0, Long.BYTES);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     public List<EntryPoint> entryPoints() {
