@@ -59,7 +59,7 @@ final class StencilFace {
             long stored = load(row + column, last) & mask;
             long tops = (less(wanted, stored) & onLess) ^ (less(stored, wanted) & onGreater) ^ onEqual;
             long window = rest & (last == NO_WINDOW ? 1L : 0xffL) << column;
-            passed |= (tops & TOPS) * GATHER_TOPS >>> 56 << column & window;
+            passed |= ((((tops & TOPS) * GATHER_TOPS) >>> 56) << column) & window;
             rest ^= window;
         }
         update(state.failOp(), row, samples & ~passed, given);
