@@ -60,17 +60,20 @@
     <subpackage name="sampling">
       <allow class="org.bromo.pipeline.(jdk|ir|abi|runtime|trace|format|compressed|sampling)\.[A-Z].*" regex="true"/>
     </subpackage>
+    <subpackage name="rays">
+      <allow class="org.bromo.pipeline.(jdk|ir|abi|runtime|rays)\.[A-Z].*" regex="true"/>
+    </subpackage>
     <subpackage name="lower">
-      <allow class="org.bromo.pipeline.(ir|maths|spirv|analysis|abi|runtime|format|sampling|lower)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.pipeline.(ir|maths|spirv|analysis|abi|runtime|format|sampling|rays|lower)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="stage">
       <allow class="org.bromo.pipeline.(ir|spirv|analysis|abi|lower|stage)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="sanitizer">
-      <allow class="org.bromo.pipeline.(ir|spirv|analysis|abi|runtime|sampling|lower|stage|sanitizer)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.pipeline.(ir|spirv|analysis|abi|runtime|sampling|rays|lower|stage|sanitizer)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="tracer">
-      <allow class="org.bromo.pipeline.(ir|spirv|abi|runtime|trace|sampling|lower|stage|tracer)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.pipeline.(ir|spirv|abi|runtime|trace|sampling|rays|lower|stage|tracer)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="shader">
       <allow class="org.bromo.pipeline.(jdk|ir|spirv|analysis|abi|runtime|jit|lower|stage|sanitizer|tracer|shader)\.[A-Z].*" regex="true"/>
@@ -90,6 +93,9 @@
     </subpackage>
     <subpackage name="transfer">
       <allow class="org.bromo.rasterizer.(workers|transfer)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="acceleration">
+      <allow class="org.bromo.rasterizer.(workers|acceleration)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="compute">
       <allow class="org.bromo.rasterizer.(state|workers|compute)\.[A-Z].*" regex="true"/>
@@ -137,17 +143,20 @@
     <subpackage name="queue">
       <allow class="org.bromo.device.(capabilities|handles|memory|sync|sparse|resources|queue)\.[A-Z].*" regex="true"/>
     </subpackage>
+    <subpackage name="query">
+      <allow class="org.bromo.device.(structs|handles|sync|queue|query)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="acceleration">
+      <allow class="org.bromo.device.(structs|capabilities|handles|resources|queue|query|acceleration)\.[A-Z].*" regex="true"/>
+    </subpackage>
     <subpackage name="descriptors">
-      <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources|queue|descriptors)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources|queue|acceleration|descriptors)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="transfer">
       <allow class="org.bromo.device.(structs|capabilities|handles|resources|queue|transfer)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="renderpass">
       <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources|queue|transfer|renderpass)\.[A-Z].*" regex="true"/>
-    </subpackage>
-    <subpackage name="query">
-      <allow class="org.bromo.device.(structs|handles|sync|queue|query)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="sanitizer">
       <allow class="org.bromo.device.(structs|handles|queue|sanitizer)\.[A-Z].*" regex="true"/>
@@ -171,7 +180,7 @@
       <allow class="org.bromo.device.(structs|capabilities|handles|memory|queue|pipelines|recording|indirect)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="commands">
-      <allow class="org.bromo.device.(structs|capabilities|handles|memory|sync|sparse|resources|queue|descriptors|transfer|renderpass|query|sanitizer|logical|wsi|pipelines|recording|indirect|commands)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|sync|sparse|resources|queue|acceleration|descriptors|transfer|renderpass|query|sanitizer|logical|wsi|pipelines|recording|indirect|commands)\.[A-Z].*" regex="true"/>
     </subpackage>
   </subpackage>
 

@@ -58,6 +58,9 @@ static Descriptor describe(uint32_t type, const void *data) {
     case VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER:
     case VK_DESCRIPTOR_TYPE_STORAGE_BUFFER:
         return of_range(data, false);
+    case VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR:
+        /* For this type the union holds a device address, and no pointer. */
+        return (Descriptor){.address = (uintptr_t)data ^ ADDRESS_SALT};
     default:
         return (Descriptor){0};
     }

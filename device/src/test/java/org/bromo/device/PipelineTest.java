@@ -54,16 +54,16 @@ class PipelineTest extends DeviceFixture {
     @Test
     void unsupportedCapabilityFailsOnlyItsOwnPipeline() {
         int firstCapability = 24;
-        int rayQuery = 4472;
+        int untypedPointers = 4473;
         var infos = VkComputePipelineCreateInfo.calloc(2, stack);
         infos.get(0)
-                .stage(stage(COMPUTE, emptyShader().putInt(firstCapability, rayQuery)))
+                .stage(stage(COMPUTE, emptyShader().putInt(firstCapability, untypedPointers)))
                 .layout(pipelineLayout());
         infos.get(1).stage(stage(COMPUTE, emptyShader())).layout(pipelineLayout());
         LongBuffer pipelines = stack.longs(-1, 0);
         assertReported(
                 VK_ERROR_FEATURE_NOT_PRESENT,
-                "bromo: vkCreate: .*capability RayQueryKHR.*",
+                "bromo: vkCreate: .*capability UntypedPointersKHR.*",
                 () -> call("vkCreateComputePipelines", device, 0, 2, infos, 0, pipelines));
         assertEquals(0, pipelines.get(0));
         assertNotEquals(0, pipelines.get(1));

@@ -56,7 +56,7 @@ final class CHeader {
             body.append("    ").append(declaration(member, end)).append(";\n");
             checks.append(" && offsetof(%s, %s) == %d".formatted(name, nameInC(member), member.offset()));
         }
-        text.append("typedef struct {\n%s} %s;\n".formatted(body, name));
+        text.append("typedef %s {\n%s} %s;\n".formatted(layout.isUnion() ? "union" : "struct", body, name));
         text.append("_Static_assert(sizeof(%s) == %d%s, \"%1$s\");\n".formatted(name, layout.size(), checks));
     }
 

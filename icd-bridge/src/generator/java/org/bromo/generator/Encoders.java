@@ -87,15 +87,19 @@ final class Encoders {
                         count,
                         at,
                         bytes,
-                        rest(pointer, isArgument));
+                        rest(key, pointer, isArgument));
     }
 
     /** Returns what must follow the plain copy of an array. */
-    private String rest(Pointer pointer, boolean isArgument) {
+    private String rest(String key, Pointer pointer, boolean isArgument) {
         int size = pointer.elementBytes();
         String loop = "for (uint64_t i = 0; copy && i < count; i++) { %s }";
         if (pointer.holdsStrings()) {
             return loop.formatted("put_string(call, copy + 8 * i, ((const char **)data)[i]);");
+        }
+        if (PointerRules.TARGETS.containsKey(key)) {
+            return loop.formatted(
+                    "put(call, copy + 8 * i, ((const char **)data)[i], " + PointerRules.TARGETS.get(key) + ");");
         }
         StructLayout layout = ArgumentPointers.isStruct(pointer) ? StructLayout.of(pointer.elementType()) : null;
         if (layout != null && needsCompleter(layout)) {

@@ -14,6 +14,18 @@ import java.util.Set;
 final class PointerRules {
     private static final String SPARSE_COUNT = "*(const uint32_t *)pSparseMemoryRequirementCount";
 
+    private static final String GEOMETRY_COUNT =
+            "(uint64_t)((const VkAccelerationStructureBuildGeometryInfoKHR *)pInfos)[i].geometryCount";
+
+    /** For an array of pointers, the bytes behind element {@code i}. The device must follow no pointer in those. */
+    static final Map<String, String> TARGETS = Map.of(
+            "VkAccelerationStructureBuildGeometryInfoKHR.ppGeometries",
+            "sizeof(VkAccelerationStructureGeometryKHR)",
+            "vkCmdBuildAccelerationStructuresKHR.ppBuildRangeInfos",
+            GEOMETRY_COUNT + " * sizeof(VkAccelerationStructureBuildRangeInfoKHR)",
+            "vkCmdBuildAccelerationStructuresIndirectKHR.ppMaxPrimitiveCounts",
+            GEOMETRY_COUNT + " * sizeof(uint32_t)");
+
     /** The number of elements behind a pointer. */
     static final Map<String, String> COUNTS = Map.ofEntries(
             entry(
@@ -25,6 +37,9 @@ final class PointerRules {
             entry("vkCmdDrawMultiIndexedEXT.pVertexOffset", "1"),
             entry("vkCmdSetBlendConstants.blendConstants", "4"),
             entry("vkCmdSetSampleMaskEXT.pSampleMask", "1"),
+            entry(
+                    "vkGetAccelerationStructureBuildSizesKHR.pMaxPrimitiveCounts",
+                    "((const VkAccelerationStructureBuildGeometryInfoKHR *)pBuildInfo)->geometryCount"),
             entry("vkGetCalibratedTimestampsKHR.pMaxDeviation", "1"),
             entry("vkGetDescriptorSetLayoutSizeEXT.pLayoutSizeInBytes", "1"),
             entry("vkGetDeviceGroupPeerMemoryFeatures.pPeerMemoryFeatures", "1"),
@@ -35,6 +50,7 @@ final class PointerRules {
             entry("vkGetPipelineCacheData.pData", "*(const uint64_t *)pDataSize"),
             entry("vkGetShaderBinaryDataEXT.pData", "*(const uint64_t *)pDataSize"),
             entry("vkGetSwapchainImagesKHR.pSwapchainImages", "*(const uint32_t *)pSwapchainImageCount"),
+            entry("VkAccelerationStructureVersionInfoKHR.pVersionData", "2 * VK_UUID_SIZE"),
             entry("VkBindMemoryStatus.pResult", "1"),
             entry("VkPipelineMultisampleStateCreateInfo.pSampleMask", "1"));
 

@@ -94,6 +94,7 @@ public record Inspection(Analysis analysis, Divergence divergence, List<ShaderRe
         boolean storageBuffer = resource.variable().word(3) == SpvStorageClassStorageBuffer
                 || module.decorations().has(type.result, SpvDecorationBufferBlock);
         return switch (type.opcode) {
+            case SpvOpTypeAccelerationStructureKHR -> "acceleration structure";
             case SpvOpTypeSampler -> "sampler";
             case SpvOpTypeImage -> imageKind(type, "sampled image");
             case SpvOpTypeSampledImage -> imageKind(module.definition(type.word(2)), "combined image sampler");

@@ -47,7 +47,7 @@ class BadInputTest {
         "aTruncatedModuleIsRefused, SPIR-V",
         "aWrongMagicNumberIsRefused, magic",
         "anInstructionOfNoWordsIsRefused, SPIR-V",
-        "anUnsupportedCapabilityIsRefused, RayQueryKHR",
+        "anUnsupportedCapabilityIsRefused, UntypedPointersKHR",
         "aHugeAllocationIsRefused, vkAllocateMemory"
     })
     void aFaultyCallGetsOneLineThatNamesTheCause(String scenario, String cause) throws IOException {
@@ -119,7 +119,7 @@ class BadInputTest {
 
     static void anUnsupportedCapabilityIsRefused(LogicalDevice device) {
         int[] module = compute(EMPTY);
-        module[6] = org.lwjgl.util.spvc.Spv.SpvCapabilityRayQueryKHR;
+        module[6] = org.lwjgl.util.spvc.Spv.SpvCapabilityUntypedPointersKHR;
         assertRefused(device, VK_ERROR_FEATURE_NOT_PRESENT, () -> pipeline(device, module));
     }
 

@@ -56,7 +56,8 @@ public final class Capabilities {
                         ShaderFeatures.rows(),
                         DrawingFeatures.rows(),
                         FragmentFeatures.rows(),
-                        ImageFeatures.rows())
+                        ImageFeatures.rows(),
+                        RayFeatures.rows())
                 .flatMap(List::stream);
     }
 

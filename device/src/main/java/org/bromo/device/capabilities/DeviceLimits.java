@@ -47,5 +47,8 @@ public final class DeviceLimits {
     public static final int INDIRECT_TOKENS = 128;
     public static final int EXECUTION_SET_MEMBERS = 1 << 20;
 
+    /** This is Vulkan's least {@code maxPrimitiveCount}. The size of an allocation limits a structure sooner. */
+    public static final int STRUCTURE_PRIMITIVES = (1 << 29) - 1;
+
     private DeviceLimits() {}
 }

@@ -3,6 +3,7 @@ package org.bromo.device.capabilities;
 import static org.lwjgl.vulkan.VK10.VK_UUID_SIZE;
 
 import org.bromo.pipeline.host.RenderingVersion;
+import org.bromo.pipeline.rays.StructureLayout;
 
 /**
  * The UUIDs that Bromo reports, each of sixteen ASCII characters. Bromo has no vendor, device or driver ID from
@@ -17,6 +18,11 @@ public final class Identity {
 
     /** The version of those binaries' format. */
     public static final int SHADER_BINARY_VERSION = 1;
+
+    /** Each release, rendering version and layout has its own, and refuses the serialised structures of all others. */
+    public static final String STRUCTURE_UUID = ("BVH" + StructureLayout.VERSION + " " + RenderingVersion.RELEASE + " r"
+                    + RenderingVersion.CURRENT + "...")
+            .substring(0, VK_UUID_SIZE);
 
     static final String DEVICE_UUID = "Bromo CPU device";
 

@@ -121,6 +121,10 @@ public final class DescriptorBufferCommands {
         throw noCapture();
     }
 
+    public static void vkGetAccelerationStructureOpaqueCaptureDescriptorDataEXT(Device device, long pInfo, long pData) {
+        throw noCapture();
+    }
+
     private static VulkanException noCapture() {
         return new VulkanException(
                 VK_ERROR_FEATURE_NOT_PRESENT, "Bromo does not support descriptorBufferCaptureReplay");

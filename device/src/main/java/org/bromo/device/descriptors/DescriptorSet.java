@@ -1,5 +1,6 @@
 package org.bromo.device.descriptors;
 
+import static org.lwjgl.vulkan.KHRAccelerationStructure.VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
 import static org.lwjgl.vulkan.VK10.*;
 import static org.lwjgl.vulkan.VK10.VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
 import static org.lwjgl.vulkan.VK13.VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
@@ -7,6 +8,7 @@ import static org.lwjgl.vulkan.VK13.VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import org.bromo.device.acceleration.AccelerationStructure;
 import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.descriptors.DescriptorSetLayout.Binding;
 import org.bromo.device.handles.Handles;
@@ -25,6 +27,7 @@ import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkDescriptorBufferInfo;
 import org.bromo.device.structs.VkDescriptorImageInfo;
 import org.bromo.device.structs.VkWriteDescriptorSet;
+import org.bromo.device.structs.VkWriteDescriptorSetAccelerationStructureKHR;
 import org.bromo.device.structs.VkWriteDescriptorSetInlineUniformBlock;
 import org.bromo.pipeline.abi.DescriptorRecord;
 import org.bromo.pipeline.abi.Range;
@@ -159,12 +162,19 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
             stride = Long.BYTES;
         } else if (type == VK_DESCRIPTOR_TYPE_INLINE_UNIFORM_BLOCK && inline != null) {
             source = inline.pData();
+        } else if (type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR) {
+            var structures = VkWriteDescriptorSetAccelerationStructureKHR.find(write);
+            if (structures == null || structures.accelerationStructureCount() < write.descriptorCount()) {
+                throw new VulkanException(VK_ERROR_UNKNOWN, "a write lacks its acceleration structures");
+            }
+            source = structures.pAccelerationStructures();
+            stride = Long.BYTES;
         }
         write(write.dstBinding(), write.dstArrayElement(), write.descriptorCount(), type, source, stride);
     }
 
     /**
-     * Writes descriptors from what the application describes at {@code source}: image infos, buffer infos, buffer view
+     * Writes descriptors from what the application describes at {@code source}: image infos, buffer infos,
      * handles, or the bytes of an inline block, as the type says.
      */
     void write(int binding, int element, int count, int type, long source, long stride) {
@@ -179,6 +189,10 @@ public final class DescriptorSet extends VulkanObject implements Releasable {
             } else if (isTexelBuffer(type)) {
                 Native.putLong(
                         to + DescriptorRecord.VIEW, record(Handles.find(Native.getLong(from), BufferView.class)));
+            } else if (type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR) {
+                AccelerationStructure structure = Handles.find(Native.getLong(from), AccelerationStructure.class);
+                Native.putLong(to + DescriptorRecord.BUFFER, 0);
+                Native.putLong(to + DescriptorRecord.STRUCTURE, structure == null ? 0 : structure.deviceAddress());
             } else if (isImageOrSampler(type)) {
                 writeImage(to, type, new VkDescriptorImageInfo(from), cursor.hasImmutableSampler());
             } else {

@@ -3,6 +3,10 @@ package org.bromo.device.query;
 import static org.lwjgl.vulkan.EXTMeshShader.VK_QUERY_TYPE_MESH_PRIMITIVES_GENERATED_EXT;
 import static org.lwjgl.vulkan.EXTPrimitivesGeneratedQuery.VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT;
 import static org.lwjgl.vulkan.EXTTransformFeedback.VK_QUERY_TYPE_TRANSFORM_FEEDBACK_STREAM_EXT;
+import static org.lwjgl.vulkan.KHRAccelerationStructure.VK_QUERY_TYPE_ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR;
+import static org.lwjgl.vulkan.KHRAccelerationStructure.VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_SIZE_KHR;
+import static org.lwjgl.vulkan.KHRRayTracingMaintenance1.VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_BOTTOM_LEVEL_POINTERS_KHR;
+import static org.lwjgl.vulkan.KHRRayTracingMaintenance1.VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SIZE_KHR;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.Arrays;
@@ -25,7 +29,9 @@ public final class QueryPool extends VulkanObject {
     public QueryPool(Monitor monitor, VkQueryPoolCreateInfo info) {
         this.monitor = monitor;
         type = info.queryType();
-        if ((type < VK_QUERY_TYPE_OCCLUSION || type > VK_QUERY_TYPE_TIMESTAMP) && !countsStream()) {
+        if ((type < VK_QUERY_TYPE_OCCLUSION || type > VK_QUERY_TYPE_TIMESTAMP)
+                && !countsStream()
+                && !measuresStructures()) {
             throw new VulkanException(VK_ERROR_FEATURE_NOT_PRESENT, "Bromo does not support query type " + type);
         }
         boolean several = type == VK_QUERY_TYPE_PIPELINE_STATISTICS;
@@ -47,6 +53,13 @@ public final class QueryPool extends VulkanObject {
     /** Whether its queries count the primitives of a vertex stream. */
     public boolean countsStream() {
         return countsFeedback() || type == VK_QUERY_TYPE_PRIMITIVES_GENERATED_EXT || countsMeshes();
+    }
+
+    private boolean measuresStructures() {
+        return type == VK_QUERY_TYPE_ACCELERATION_STRUCTURE_COMPACTED_SIZE_KHR
+                || type == VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_SIZE_KHR
+                || type == VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_BOTTOM_LEVEL_POINTERS_KHR
+                || type == VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SIZE_KHR;
     }
 
     public boolean countsMeshes() {

@@ -101,6 +101,13 @@ final class ObserverList implements ExecutionObserver {
     }
 
     @Override
+    public void structureFault(String command, String text, DebugLabelStack labels) {
+        for (ExecutionObserver observer : observers) {
+            observer.structureFault(command, text, labels);
+        }
+    }
+
+    @Override
     public void afterRendering(List<TileTask> resolves) {
         for (ExecutionObserver observer : observers) {
             observer.afterRendering(resolves);

@@ -5,7 +5,7 @@ package org.bromo.pipeline.abi;
  *
  * <p>It points to records that the buffer, view or sampler owns. The device keeps those in memory that it never frees
  * or gives to another kind of record, and zeroes them when the object or its memory goes. So a stale descriptor acts as
- * a null one. No two fields share a byte, so a shader that takes one kind of descriptor for another finds a null one
+ * a null one. No two pointers share a byte, so a shader that takes one kind of descriptor for another finds a null one
  * too.
  */
 public final class DescriptorRecord {
@@ -22,6 +22,12 @@ public final class DescriptorRecord {
     public static final int BUFFER_OFFSET = 24;
 
     public static final int BUFFER_RANGE = 28;
+
+    /**
+     * The device address of an acceleration structure. It is no pointer and shaders check it, so it may share the bytes of
+     * the offset and the range.
+     */
+    public static final int STRUCTURE = BUFFER_OFFSET;
 
     public static final int BYTES = 32;
 

@@ -31,6 +31,15 @@ public final class Range {
         return Integer.toUnsignedLong(Native.getInt(record + SIZE));
     }
 
+    /** Returns as much of a range as lies inside the memory. */
+    public static Memory part(Builder b, Memory whole, Value offset, Value bytes) {
+        Value start = b.umin(offset, whole.limit());
+        return new Memory(
+                whole.space(),
+                b.add(whole.base(), b.convertUnsigned(Type.I64, start)),
+                b.umin(bytes, b.sub(whole.limit(), start)));
+    }
+
     /** Builds the loads of the range at an offset in a table, and returns the memory that it stands for. */
     public static Memory read(Builder b, Space space, Memory table, Value offset) {
         return new Memory(space, b.load(Type.I64, table, offset), b.load(Type.I32, table, b.add(offset, SIZE)));

@@ -139,6 +139,7 @@ final class PropertyAnalysis {
             case SpvOpImageWrite -> add(WRITES_IMAGES, true);
             case SpvOpControlBarrier -> add(USES_CONTROL_BARRIERS, true);
             case SpvOpKill, SpvOpTerminateInvocation, SpvOpDemoteToHelperInvocation -> add(DISCARDS, true);
+            case SpvOpRayQueryInitializeKHR -> add(TRACES_RAYS, true);
             case SpvOpReadClockKHR -> add(READS_CLOCK, true);
             case SpvOpGroupNonUniformQuadBroadcast,
                     SpvOpGroupNonUniformQuadSwap,

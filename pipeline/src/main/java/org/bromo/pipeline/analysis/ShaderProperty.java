@@ -50,6 +50,8 @@ public enum ShaderProperty {
     USES_SUBGROUPS("usesSubgroups"),
     /** The shader has an {@code OpReadClockKHR}. */
     READS_CLOCK("readsClock"),
+    /** The shader starts a ray query, or traces a ray. */
+    TRACES_RAYS("tracesRays"),
     /** The shader reads an atomic, coherent or volatile value in a loop, and so may wait for another workgroup. */
     SPINS("spins");
 

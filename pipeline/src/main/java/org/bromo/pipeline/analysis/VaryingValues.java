@@ -157,6 +157,10 @@ final class VaryingValues {
             case SpvOpReturnValue -> mark(varying, function.id(), operands || isSplit());
             case SpvOpKill, SpvOpTerminateInvocation, SpvOpEmitMeshTasksEXT -> terminate(false);
             default -> {
+                if (Grammar.isRayQuery(opcode)) {
+                    operands |= holdsVarying(instruction.rayQuery());
+                    store(instruction.rayQuery(), operands);
+                }
                 mark(varying, instruction.result, instruction.result != 0 && (operands || isSource(instruction)));
                 if (opcode == SpvOpExtInst && GlslOp.of(instruction).writes()) {
                     store(instruction.argument(1), operands);

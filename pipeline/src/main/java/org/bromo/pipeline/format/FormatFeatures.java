@@ -1,5 +1,6 @@
 package org.bromo.pipeline.format;
 
+import static org.lwjgl.vulkan.KHRAccelerationStructure.VK_FORMAT_FEATURE_2_ACCELERATION_STRUCTURE_VERTEX_BUFFER_BIT_KHR;
 import static org.lwjgl.vulkan.VK14.*;
 
 /** What each format can be used for, as {@code VkFormatFeatureFlags2}. The older flags are the low 31 bits. */
@@ -67,6 +68,7 @@ public final class FormatFeatures {
             return 0;
         }
         long features = format.numeric() == Numeric.SRGB ? 0 : VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT;
+        features |= isPosition(format) ? VK_FORMAT_FEATURE_2_ACCELERATION_STRUCTURE_VERTEX_BUFFER_BIT_KHR : 0;
         boolean fetchable = format.isWide() ? isAtomic(format) : !isScaled(format);
         features |= fetchable ? VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT : 0;
         if (isStorage(format)) {
@@ -74,6 +76,23 @@ public final class FormatFeatures {
             features |= isAtomic(format) ? VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_ATOMIC_BIT : 0;
         }
         return features;
+    }
+
+    /** Whether an acceleration structure can be built from vertices of this format: those of Direct3D, and their like. */
+    public static boolean isPosition(Format format) {
+        boolean number =
+                switch (format.numeric()) {
+                    case UNORM, SNORM, SFLOAT -> true;
+                    default -> false;
+                };
+        return number
+                && format.isColor()
+                && !format.isCompressed()
+                && !format.isWide()
+                && !needsConversion(format)
+                && format.shift(0) == 0
+                && format.bits(0) >= Byte.SIZE
+                && format.has(1);
     }
 
     /**

@@ -45,6 +45,11 @@ public final class Int256Ops {
                 INTS, int.class, LANES, register, offset(lane), true, vector, register, lane, IntrinsicFallback.MOVE);
     }
 
+    /** Stores into an array of eight ints. Unlike a store into a register, C2 knows that it changes no field. */
+    public static void store(int[] array, IntVector vector) {
+        VectorSupport.store(INTS, int.class, LANES, array, offset(0), false, vector, array, 0, IntrinsicFallback.MOVE);
+    }
+
     public static void store(long address, IntVector vector) {
         VectorSupport.store(
                 INTS, int.class, LANES, null, address, false, vector, null, address, IntrinsicFallback.MOVE);
@@ -93,6 +98,22 @@ public final class Int256Ops {
 
     public static IntVector add(IntVector a, IntVector b) {
         return ints(VectorSupport.VECTOR_OP_ADD, IntrinsicFallback.ADD, a, b);
+    }
+
+    public static IntVector min(IntVector a, IntVector b) {
+        return ints(VectorSupport.VECTOR_OP_MIN, IntrinsicFallback.MIN, a, b);
+    }
+
+    public static IntVector max(IntVector a, IntVector b) {
+        return ints(VectorSupport.VECTOR_OP_MAX, IntrinsicFallback.MAX, a, b);
+    }
+
+    /** Returns a bit for each lane in which {@code a} is at most {@code b}. */
+    public static int atMost(IntVector a, IntVector b) {
+        VectorSupport.VectorMask mask = VectorSupport.compare(
+                VectorSupport.BT_le, INTS, MASK, int.class, LANES, a, b, null, IntrinsicFallback.LE);
+        return (int) VectorSupport.maskReductionCoerced(
+                VectorSupport.VECTOR_OP_MASK_TOLONG, MASK, int.class, LANES, mask, IntrinsicFallback.MOVE);
     }
 
     private static IntVector ints(int op, IntrinsicFallback fallback, IntVector a, IntVector b) {

@@ -183,7 +183,8 @@ public enum IntrinsicFallback
         if (array == null) {
             int[] words = new int[((VectorSpecies) species).length()];
             Native.read(index, words, 0, words.length);
-            return IntVector.fromArray((VectorSpecies) species, words, 0);
+            VectorSpecies wanted = (VectorSpecies) species;
+            return IntVector.fromArray(wanted.withLanes(int.class), words, 0).reinterpretShape(wanted, 0);
         }
         if (array instanceof float[] floats && ((VectorSpecies) species).elementType() == int.class) {
             return FloatVector.fromArray(((VectorSpecies) species).withLanes(float.class), floats, (int) index)

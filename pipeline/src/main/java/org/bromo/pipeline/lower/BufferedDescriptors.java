@@ -1,10 +1,12 @@
 package org.bromo.pipeline.lower;
 
+import org.bromo.pipeline.abi.Allocations;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.Bindings;
 import org.bromo.pipeline.abi.BufferedDescriptor;
 import org.bromo.pipeline.abi.DescriptorDirectory;
 import org.bromo.pipeline.abi.DescriptorDirectory.Table;
+import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
@@ -35,9 +37,7 @@ final class BufferedDescriptors extends Descriptors {
 
     /** Returns the bytes from a device address on, as far as its allocation goes. */
     private static Memory at(Builder b, Space space, Value address, Value bytes) {
-        Memory table = Range.read(b, Space.CONSTANT, DescriptorPointer.resources(b), b.i32(BindingBlock.ALLOCATIONS));
-        Value entry = b.mul(Numbers.atMost(b, Numbers.high(b, address), MemoryPlace.FAR / Range.BYTES), Range.BYTES);
-        return part(b, Range.read(b, space, table, entry), Numbers.low(b, address), bytes);
+        return Allocations.from(b, Allocations.table(b, b.input(Ports.RESOURCES)), space, address, bytes);
     }
 
     @Override
@@ -72,10 +72,15 @@ final class BufferedDescriptors extends Descriptors {
     }
 
     @Override
+    Value structure(Value index) {
+        return b.select(b.eq(bufferName(index), b.i64(0)), b.i64(0), address(index));
+    }
+
+    @Override
     Memory buffer(Value index, Space space) {
         if (inline) {
             Value bytes = b.select(b.eq(index, b.i32(0)), b.i32(binding.count()), b.i32(0));
-            return part(b, new Memory(space, set.base(), set.limit()), b.i32(binding.offset()), bytes);
+            return Range.part(b, new Memory(space, set.base(), set.limit()), b.i32(binding.offset()), bytes);
         }
         Value range = field(index, Type.I32, BufferedDescriptor.RANGE);
         return at(b, space, address(index), b.umin(range, b.i32(MemoryPlace.FAR)));

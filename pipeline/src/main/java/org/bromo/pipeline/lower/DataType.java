@@ -29,6 +29,10 @@ public final class DataType {
         MATRIX,
         ARRAY,
         STRUCT,
+        /** An acceleration structure, as its device address. */
+        STRUCTURE,
+        /** One scalar of a {@link RayQuery}. */
+        QUERY_STATE,
         IMAGE,
         SAMPLER,
         SAMPLED_IMAGE,

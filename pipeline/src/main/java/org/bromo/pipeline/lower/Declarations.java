@@ -32,6 +32,8 @@ final class Declarations {
             case SpvOpTypeRuntimeArray -> new DataType(Kind.ARRAY, type, l.type(type.elementType()), Integer.MAX_VALUE);
             case SpvOpTypeStruct -> structure(l, type);
             case SpvOpTypeCooperativeMatrixKHR -> CooperativeMatrices.type(l, type);
+            case SpvOpTypeAccelerationStructureKHR -> new DataType(Kind.STRUCTURE, type, Type.I64);
+            case SpvOpTypeRayQueryKHR -> RayQuery.type(type);
             case SpvOpTypeImage -> image(l, Kind.IMAGE, type, type);
             case SpvOpTypeSampler -> new DataType(Kind.SAMPLER, type, Type.I64);
             case SpvOpTypeSampledImage -> image(l, Kind.SAMPLED_IMAGE, type, l.module.definition(type.imageType()));

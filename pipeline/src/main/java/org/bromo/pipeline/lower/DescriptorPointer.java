@@ -162,6 +162,7 @@ public final class DescriptorPointer extends Pointer {
         return switch (type.kind) {
             case IMAGE, SAMPLED_IMAGE -> image();
             case SAMPLER -> new Value[] {descriptors.sampler(index)};
+            case STRUCTURE -> new Value[] {descriptors.structure(index)};
             default -> throw cannot("loaded from");
         };
     }

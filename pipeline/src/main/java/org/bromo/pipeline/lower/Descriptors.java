@@ -38,6 +38,9 @@ abstract sealed class Descriptors permits SetDescriptors, BufferedDescriptors {
 
     abstract Texels texels(Value index);
 
+    /** Returns the device address of an acceleration structure, or zero. */
+    abstract Value structure(Value index);
+
     abstract Memory buffer(Value index, Space space);
 
     /** Returns an {@code I64} that is zero only for a null descriptor of a buffer. */
@@ -54,14 +57,5 @@ abstract sealed class Descriptors permits SetDescriptors, BufferedDescriptors {
         Value offset = b.add(b.mul(index, stride), binding.offset() + field);
         Value exists = b.ult(index, b.i32(binding.count()));
         return b.load(type, set, b.select(exists, offset, b.i32(MemoryPlace.FAR)));
-    }
-
-    /** Returns as much of a range as lies inside the memory. */
-    static Memory part(Builder b, Memory whole, Value offset, Value bytes) {
-        Value start = b.umin(offset, whole.limit());
-        return new Memory(
-                whole.space(),
-                b.add(whole.base(), b.convertUnsigned(Type.I64, start)),
-                b.umin(bytes, b.sub(whole.limit(), start)));
     }
 }

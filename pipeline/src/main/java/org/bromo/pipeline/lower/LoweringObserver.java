@@ -1,5 +1,6 @@
 package org.bromo.pipeline.lower;
 
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.sampling.ImageOperands;
 import org.bromo.pipeline.sampling.Images;
 import org.bromo.pipeline.spirv.Instruction;
@@ -45,6 +46,17 @@ public interface LoweringObserver {
 
     /** The instruction that is being lowered is about to sample its image with these operands. */
     default void sample(ImageOperands operands) {}
+
+    /**
+     * A ray query whose traversal had not ended has gone on to its next candidate, or to its end.
+     *
+     * @param hasCommitted whether it has committed an opaque triangle on its way
+     * @param fault the ordinal of a {@link org.bromo.pipeline.rays.RayFault}
+     */
+    default void proceeded(Instruction proceed, Value hasCommitted, Value fault) {}
+
+    /** A ray query is about to commit its candidate at a distance, in the lanes where it may. */
+    default void committing(Instruction confirmOrGenerate, Value t, Value commits) {}
 
     /** The entry point's code is lowered, and the stage has not yet written its outputs. */
     default void finish() {}

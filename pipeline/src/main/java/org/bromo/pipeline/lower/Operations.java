@@ -40,10 +40,13 @@ final class Operations {
                     SpvOpEndStreamPrimitive,
                     SpvOpSetMeshOutputsEXT -> l.stageLowering().emit(instruction);
             default -> {
-                if (instruction.type == 0) {
+                if (Grammar.isRayQuery(opcode)) {
+                    new RayQuery(l, instruction).lower();
+                } else if (instruction.type == 0) {
                     throw unknown(instruction);
+                } else {
+                    l.define(instruction.result, result(l, instruction));
                 }
-                l.define(instruction.result, result(l, instruction));
             }
         }
     }
@@ -66,6 +69,7 @@ final class Operations {
             case SpvOpExtInst -> GlslInstructions.lower(l, instruction);
             case SpvOpCooperativeMatrixLoadKHR -> new CooperativeAccess(l, instruction).load();
             case SpvOpCooperativeMatrixMulAddKHR -> CooperativeMatrices.multiplyAdd(l, instruction);
+            case SpvOpConvertUToAccelerationStructureKHR -> RayQuery.structureAt(l, instruction);
             case SpvOpIsHelperInvocationEXT -> new Value[] {l.isHelper()};
             case SpvOpImageSparseTexelsResident -> new Value[] {ImageInstructions.isResident(l, instruction)};
             case SpvOpArrayLength -> new Value[] {MemoryInstructions.arrayLength(l, instruction)};

@@ -35,6 +35,11 @@ final class SetDescriptors extends Descriptors {
     }
 
     @Override
+    Value structure(Value index) {
+        return field(index, Type.I64, DescriptorRecord.STRUCTURE);
+    }
+
+    @Override
     Memory buffer(Value index, Space space) {
         Value record = bufferName(index);
         Value recordBytes = b.select(b.eq(record, b.i64(0)), b.i32(0), b.i32(Range.BYTES));
@@ -47,7 +52,7 @@ final class SetDescriptors extends Descriptors {
             offset = b.add(offset, b.load(Type.I32, offsets, entry));
         }
         Value range = field(index, Type.I32, DescriptorRecord.BUFFER_RANGE);
-        return part(b, whole, offset, b.umin(range, b.i32(MemoryPlace.FAR)));
+        return Range.part(b, whole, offset, b.umin(range, b.i32(MemoryPlace.FAR)));
     }
 
     @Override

@@ -206,11 +206,12 @@ public final class RegisterFile {
         if (callee == null) {
             callee = new RegisterFile(this);
         }
+        callee.watchdog = watchdog;
         return callee;
     }
 
     /** Returns the register or, if it is null, a scratch register that nothing reads. */
-    float[] orUnwanted(float @Nullable [] register) {
+    public float[] orUnwanted(float @Nullable [] register) {
         if (register != null) {
             return register;
         }

@@ -62,6 +62,10 @@ public final class Grammar {
         return family(opcode) == Family.COOPERATIVE;
     }
 
+    public static boolean isRayQuery(int opcode) {
+        return family(opcode) == Family.RAY_QUERY;
+    }
+
     /** Returns the word of an image instruction's mask of operands, or 0 for any other instruction. */
     public static int imageOperandsWord(int opcode) {
         return OpcodeTable.of(opcode).imageOperandsWord();

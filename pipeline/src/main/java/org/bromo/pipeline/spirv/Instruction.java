@@ -168,6 +168,11 @@ public final class Instruction {
         return word(1);
     }
 
+    /** The pointer to the query of an {@code OpRayQuery} instruction. */
+    public int rayQuery() {
+        return word(result == 0 ? 1 : 3);
+    }
+
     /** The ID of the function that an {@code OpFunctionCall} calls. */
     public int callee() {
         return word(3);

@@ -26,6 +26,8 @@ final class OpcodeTable {
         SUBGROUP,
         /** All invocations of a subgroup do these together, on matrices that they share. */
         COOPERATIVE,
+        /** The first operand of these points to a ray query. */
+        RAY_QUERY,
         OTHER,
         /** The opcode has no row. */
         UNKNOWN
@@ -92,6 +94,8 @@ final class OpcodeTable {
         row(SpvOpTypeSampler, UNTYPED, TYPE),
         row(SpvOpTypeSampledImage, UNTYPED, TYPE),
         row(SpvOpTypeCooperativeMatrixKHR, UNTYPED, TYPE),
+        row(SpvOpTypeAccelerationStructureKHR, UNTYPED, TYPE),
+        row(SpvOpTypeRayQueryKHR, UNTYPED, TYPE),
         row(SpvOpTypeArray, UNTYPED, TYPE),
         row(SpvOpTypeRuntimeArray, UNTYPED, TYPE),
         row(SpvOpTypeStruct, UNTYPED, TYPE),
@@ -360,6 +364,33 @@ final class OpcodeTable {
         row(SpvOpSubgroupAllKHR, TYPED, SUBGROUP),
         row(SpvOpSubgroupAnyKHR, TYPED, SUBGROUP),
         row(SpvOpSubgroupAllEqualKHR, TYPED, SUBGROUP),
+
+        // These rows work on ray queries.
+        row(SpvOpConvertUToAccelerationStructureKHR, TYPED, OTHER),
+        row(SpvOpRayQueryInitializeKHR, NO_RESULT, RAY_QUERY),
+        row(SpvOpRayQueryTerminateKHR, NO_RESULT, RAY_QUERY),
+        row(SpvOpRayQueryGenerateIntersectionKHR, NO_RESULT, RAY_QUERY),
+        row(SpvOpRayQueryConfirmIntersectionKHR, NO_RESULT, RAY_QUERY),
+        row(SpvOpRayQueryProceedKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetRayTMinKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetRayFlagsKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetWorldRayOriginKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetWorldRayDirectionKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionTypeKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionTKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionInstanceCustomIndexKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionInstanceIdKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionGeometryIndexKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionPrimitiveIndexKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionBarycentricsKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionFrontFaceKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionCandidateAABBOpaqueKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionObjectRayOriginKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionObjectRayDirectionKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionObjectToWorldKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionWorldToObjectKHR, TYPED, RAY_QUERY),
+        row(SpvOpRayQueryGetIntersectionTriangleVertexPositionsKHR, TYPED, RAY_QUERY),
 
         // These rows work on cooperative matrices.
         row(SpvOpCooperativeMatrixLoadKHR, TYPED, Family.COOPERATIVE, "vvv-"),

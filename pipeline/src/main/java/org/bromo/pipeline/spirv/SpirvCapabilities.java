@@ -12,7 +12,7 @@ final class SpirvCapabilities {
             + " 21=AtomicStorage 36=ImageRect 37=SampledRect 38=GenericPointer"
             + " 4166=TileImageColorReadAccessEXT 4212=Float8EXT"
             + " 4422=FragmentShadingRateKHR 4465=DenormFlushToZero"
-            + " 4468=RoundingModeRTZ 4472=RayQueryKHR 4473=UntypedPointersKHR 4478=RayTraversalPrimitiveCullingKHR"
+            + " 4468=RoundingModeRTZ 4473=UntypedPointersKHR"
             + " 4479=RayTracingKHR 5008=Float16ImageAMD 5009=ImageGatherBiasLodAMD 5010=FragmentMaskAMD"
             + " 5015=ImageReadWriteLodAMD 5116=BFloat16TypeKHR"
             + " 5128=DescriptorHeapEXT 5265=FragmentFullyCoveredEXT 5266=MeshShadingNV"
@@ -70,6 +70,8 @@ final class SpirvCapabilities {
             case SpvCapabilityComputeDerivativeGroupQuadsKHR, SpvCapabilityComputeDerivativeGroupLinearKHR -> true;
             case SpvCapabilitySampleMaskPostDepthCoverage, SpvCapabilityShaderClockKHR -> true;
             case SpvCapabilityQuadControlKHR, SpvCapabilityCooperativeMatrixKHR -> true;
+            case SpvCapabilityRayQueryKHR, SpvCapabilityRayQueryPositionFetchKHR -> true;
+            case SpvCapabilityRayTraversalPrimitiveCullingKHR -> true;
             default -> false;
         };
     }

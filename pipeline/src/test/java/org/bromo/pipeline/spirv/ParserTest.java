@@ -71,8 +71,8 @@ class ParserTest {
     @Test
     void anUnsupportedCapabilityIsNamed() {
         assertUnsupported(
-                "capability RayQueryKHR;",
-                COPY.header("OpCapability RayQueryKHR").words());
+                "capability UntypedPointersKHR;",
+                COPY.header("OpCapability UntypedPointersKHR").words());
         assertUnsupported("capability 99999;", with(6, 99_999));
     }
 

@@ -1,0 +1,88 @@
+package org.bromo.device.acceleration;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.lwjgl.vulkan.KHRAccelerationStructure.VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_SIZE_KHR;
+import static org.lwjgl.vulkan.KHRRayTracingMaintenance1.VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_BOTTOM_LEVEL_POINTERS_KHR;
+
+import org.bromo.device.capabilities.Identity;
+import org.bromo.device.query.QueryPool;
+import org.bromo.device.queue.Command;
+import org.bromo.device.queue.Execution;
+import org.bromo.rasterizer.acceleration.BuiltStructure;
+import org.bromo.rasterizer.acceleration.DeviceBytes;
+import org.bromo.rasterizer.acceleration.Serialization;
+
+/** The queue's commands that copy a structure, or measure it for a copy (Vulkan, "Copying Acceleration Structures"). */
+public final class StructureCopies {
+    private static final byte[] VERSION =
+            Identity.DRIVER_UUID.concat(Identity.STRUCTURE_UUID).getBytes(US_ASCII);
+
+    private StructureCopies() {}
+
+    /** Whether the UUIDs at a host address are those that this build writes. */
+    public static boolean isCompatible(long version) {
+        return version != 0 && Serialization.hasVersion(new DeviceBytes(version, VERSION.length), VERSION);
+    }
+
+    /** A build leaves no gaps, so a compacted structure is the same as a clone. */
+    public record Copy(StructurePlace from, StructurePlace to) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            to.receive(execution, from.built(execution, "vkCmdCopyAccelerationStructureKHR"));
+        }
+    }
+
+    public record Serialize(StructurePlace from, long to) implements Command {
+        private static final String NAME = "vkCmdCopyAccelerationStructureToMemoryKHR";
+
+        @Override
+        public void execute(Execution execution) {
+            BuiltStructure structure = from.built(execution, NAME);
+            if (structure != null && !Serialization.write(structure, VERSION, StructurePlace.bytesAt(execution, to))) {
+                StructurePlace.report(
+                        execution,
+                        NAME,
+                        "the " + Serialization.size(structure) + " bytes of the destination lie in no live allocation");
+            }
+        }
+    }
+
+    public record Deserialize(long from, StructurePlace to) implements Command {
+        private static final String NAME = "vkCmdCopyMemoryToAccelerationStructureKHR";
+
+        @Override
+        public void execute(Execution execution) {
+            DeviceBytes data = StructurePlace.bytesAt(execution, from);
+            boolean compatible = Serialization.hasVersion(data, VERSION);
+            BuiltStructure body = compatible ? BuiltStructure.at(Serialization.body(data)) : null;
+            BuiltStructure copy = to.receive(execution, body);
+            if (body != null && copy != null) {
+                Serialization.relink(copy, data, body);
+            } else if (data.size() == 0) {
+                StructurePlace.report(execution, NAME, "the data lies in no live allocation");
+            } else {
+                StructurePlace.report(
+                        execution,
+                        NAME,
+                        compatible ? "the data is damaged" : "the data is not from this build of Bromo");
+            }
+        }
+    }
+
+    public record Measure(StructurePlace place, QueryPool.Range query) implements Command {
+        @Override
+        public void execute(Execution execution) {
+            BuiltStructure structure = place.built(execution, "vkCmdWriteAccelerationStructuresPropertiesKHR");
+            query.complete(structure == null ? 0 : measure(structure));
+        }
+
+        private long measure(BuiltStructure structure) {
+            return switch (query.pool().type()) {
+                case VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_SIZE_KHR -> Serialization.size(structure);
+                case VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_BOTTOM_LEVEL_POINTERS_KHR ->
+                    structure.referenceCount();
+                default -> structure.size();
+            };
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Builds, updates and copies acceleration structures. */
+@NullMarked
+package org.bromo.rasterizer.acceleration;
+
+import org.jspecify.annotations.NullMarked;
