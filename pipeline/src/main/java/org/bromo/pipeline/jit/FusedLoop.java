@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * It is collected with the last of those groups.
  */
 final class FusedLoop implements Promoter.Candidate {
-    /** A loop saves as much time on so many lanes as C2 needs for its instructions. */
-    private static final long BREAK_EVEN_LANES = 4_500_000;
+    /** A loop saves as much time on so many lanes, with the calls counted as lanes too, as C2 needs for it. */
+    private static final long BREAK_EVEN_LANES = 6_000_000;
 
     /** The fixed cost of compiling a loop, expressed in instructions. */
     private static final int FIXED_COST = 10;

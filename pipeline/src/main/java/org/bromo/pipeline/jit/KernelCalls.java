@@ -1,9 +1,12 @@
 package org.bromo.pipeline.jit;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.bromo.pipeline.emit.Kernel;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.runtime.LiveLanes;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.runtime.VectorKernel;
 import org.bromo.pipeline.schedule.Schedule;
@@ -22,6 +25,12 @@ final class KernelCalls {
     /** The offset of a mask with a bit for each operand that must be fetched from a uniform register. */
     private static final int FETCHED = 4;
 
+    /** This bit of the mask says that the result is read after the group, so only live lanes may be written. */
+    private static final int LEAVES = 8;
+
+    /** One call takes about as long as so many lanes of it. */
+    private static final int CALL_LANES = 200;
+
     private final VectorKernel[] kernels;
     private final int[] table;
 
@@ -29,29 +38,90 @@ final class KernelCalls {
      * @param vectorLanes the lanes of a vector, which must divide every range, or {@link Kernel#NO_VECTORS}
      */
     KernelCalls(Schedule schedule, List<Value> values, int vectorLanes) {
-        kernels = new VectorKernel[values.size()];
+        Map<Value, Value> copies = foldedCopies(schedule, values);
+        kernels = new VectorKernel[values.size() - copies.size()];
         table = new int[INTS * kernels.length];
-        for (int call = 0; call < kernels.length; call++) {
-            Value value = values.get(call);
-            int at = INTS * call;
-            kernels[call] = Kernel.vectorKernel(value, vectorLanes);
-            table[at] = schedule.register(value);
-            for (int i = 0; i < value.arity(); i++) {
-                Value operand = Kernel.operand(value, i);
-                if (operand.isConstant()) {
-                    table[at + OPERANDS + i] = (int) operand.immediate;
-                } else if (operand.op != Op.LANE) {
-                    table[at + OPERANDS + i] = schedule.register(operand);
-                    table[at + FETCHED] |= operand.varying || operand.type.isWide() ? 0 : 1 << i;
-                }
-            }
-            if (value.op == Op.QUAD_SWIZZLE) {
-                table[at + (OPERANDS + 1)] = (int) value.immediate;
+        int call = 0;
+        for (Value value : values) {
+            if (!isCopy(value) || copies.get(value.operand(0)) != value) {
+                kernels[call] = Kernel.vectorKernel(value, vectorLanes);
+                describe(schedule, value, copies.getOrDefault(value, value), INTS * call++);
             }
         }
     }
 
-    void run(RegisterFile registers, int first, int end) {
+    private static boolean isCopy(Value value) {
+        return value.op == Op.COPY || value.op == Op.OUTPUT;
+    }
+
+    /** Returns the instructions that can write straight to the register of their only user, a copy, and those copies. */
+    private static Map<Value, Value> foldedCopies(Schedule schedule, List<Value> values) {
+        Map<Value, Value> copies = new HashMap<>();
+        for (int at = 0; at < values.size(); at++) {
+            Value copy = values.get(at);
+            int source = isCopy(copy) ? values.indexOf(copy.operand(0)) : -1;
+            if (source >= 0 && canFold(schedule, values, source, at)) {
+                copies.put(copy.operand(0), copy);
+            }
+        }
+        return copies;
+    }
+
+    private static boolean canFold(Schedule schedule, List<Value> values, int sourceAt, int copyAt) {
+        Value source = values.get(sourceAt);
+        Value copy = values.get(copyAt);
+        boolean free = source.op.isArithmetic() && !isCopy(source) && !schedule.leavesItsStep(source);
+        for (int at = sourceAt + 1; free && at < values.size(); at++) {
+            Value other = values.get(at);
+            free = at >= copyAt || !sharesRegister(schedule, other, copy);
+            for (int i = 0; at != copyAt && i < other.arity(); i++) {
+                Value operand = other.operand(i);
+                free &= operand != source && (at > copyAt || !sharesRegister(schedule, operand, copy));
+            }
+        }
+        return free;
+    }
+
+    private static boolean sharesRegister(Schedule schedule, Value value, Value copy) {
+        return (value.varying || value.op == Op.OUTPUT)
+                && value.op != Op.LANE
+                && Schedule.typeOf(value).isFloat() == Schedule.typeOf(copy).isFloat()
+                && schedule.register(value) == schedule.register(copy);
+    }
+
+    private void describe(Schedule schedule, Value value, Value result, int at) {
+        table[at] = schedule.register(result);
+        table[at + FETCHED] = schedule.leavesItsStep(result) ? LEAVES : 0;
+        for (int i = 0; i < value.arity(); i++) {
+            Value operand = Kernel.operand(value, i);
+            if (operand.isConstant()) {
+                table[at + OPERANDS + i] = (int) operand.immediate;
+            } else if (operand.op != Op.LANE) {
+                table[at + OPERANDS + i] = schedule.register(operand);
+                table[at + FETCHED] |= operand.varying || operand.type.isWide() ? 0 : 1 << i;
+            }
+        }
+        if (value.op == Op.QUAD_SWIZZLE) {
+            table[at + (OPERANDS + 1)] = (int) value.immediate;
+        }
+    }
+
+    /**
+     * Makes the calls for the live lanes. Where those are ragged, a result that stays in the group is computed in one
+     * call, for the gaps too.
+     *
+     * @return what the calls cost, in lanes
+     */
+    int run(RegisterFile registers, LiveLanes lanes) {
+        int used = lanes.ranges();
+        int[] bounds = lanes.bounds;
+        if (used == 0) {
+            return 0;
+        }
+        int end = bounds[used - 1];
+        int apart = lanes.count() + CALL_LANES * used / 2;
+        int together = end - bounds[0] + CALL_LANES;
+        boolean bridges = together < apart;
         int[] ints = table;
         int at = 0;
         for (VectorKernel kernel : kernels) {
@@ -59,17 +129,22 @@ final class KernelCalls {
             int b = ints[at + (OPERANDS + 1)];
             int c = ints[at + (OPERANDS + 2)];
             int fetched = ints[at + FETCHED];
-            if (fetched != 0) {
+            if ((fetched & ~LEAVES) != 0) {
                 a = (fetched & 1) == 0 ? a : (int) registers.uniforms[a];
                 b = (fetched & 2) == 0 ? b : (int) registers.uniforms[b];
                 c = (fetched & 4) == 0 ? c : (int) registers.uniforms[c];
             }
-            if (kernel.isPromoted()) {
-                kernel.runVectors(registers, ints[at], a, b, c, first, end);
-            } else {
-                kernel.runCold(registers, ints[at], a, b, c, first, end);
+            int last = bridges && (fetched & LEAVES) == 0 ? 0 : used - 2;
+            for (int range = 0; range <= last; range += 2) {
+                int stop = last == 0 ? end : bounds[range + 1];
+                if (kernel.isPromoted()) {
+                    kernel.runVectors(registers, ints[at], a, b, c, bounds[range], stop);
+                } else {
+                    kernel.runCold(registers, ints[at], a, b, c, bounds[range], stop);
+                }
             }
             at += INTS;
         }
+        return Math.min(apart, (3 * together + apart) / 4);
     }
 }

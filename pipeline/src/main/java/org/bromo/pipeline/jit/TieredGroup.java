@@ -18,11 +18,8 @@ import org.jspecify.annotations.Nullable;
  * ready to take over.
  */
 final class TieredGroup extends GroupRunner {
-    /** The fixed cost of one round of kernel calls, expressed in lanes. */
-    private static final int CALL_COST = 32;
-
     /** The lanes after which a group looks for its shape's loop. A group that does less is not worth the search. */
-    private static final int NOTICED = 10_000;
+    private static final int NOTICED = 20_000;
 
     private final Schedule schedule;
     private final Step.FusionGroup group;
@@ -75,16 +72,14 @@ final class TieredGroup extends GroupRunner {
     }
 
     private void runKernels(RegisterFile registers, LiveLanes lanes) {
-        if (promotes && registers.sample()) {
-            count(binding, RegisterFile.SAMPLING * (lanes.count() + CALL_COST));
-        }
         KernelCalls known = calls;
         if (known == null) {
             known = new KernelCalls(schedule, group.values(), promotes ? vectorLanes : Kernel.NO_VECTORS);
             calls = known;
         }
-        for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
-            known.run(registers, lanes.bounds[range], lanes.bounds[range + 1]);
+        int cost = known.run(registers, lanes);
+        if (promotes && registers.sample()) {
+            count(binding, RegisterFile.SAMPLING * cost);
         }
         if (test >= 0) {
             lanes.scan(registers.ints[test]);
