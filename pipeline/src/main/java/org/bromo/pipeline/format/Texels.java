@@ -116,9 +116,12 @@ public final class Texels {
         return switch (format.numeric()) {
             case UINT, SINT -> field;
             case USCALED, SSCALED -> b.convert(Type.F32, field);
-            case UNORM -> fromUnorm(b, field, bits);
+            case UNORM -> fromUnorm(b, format, words, channel);
             case SNORM -> fromSnorm(b, field, bits);
-            case SRGB -> channel == ALPHA ? fromUnorm(b, field, bits) : Srgb.decode(b, words[0], format.shift(channel));
+            case SRGB ->
+                channel == ALPHA
+                        ? fromUnorm(b, format, words, channel)
+                        : Srgb.decode(b, words[0], format.shift(channel));
             case SFLOAT -> bits == 32 ? b.fromBits(field) : SmallFloats.fromHalf(b, field);
             case UFLOAT ->
                 format == Format.E5B9G9R9_UFLOAT_PACK32
@@ -131,6 +134,17 @@ public final class Texels {
     public static Value fromUnorm(Expressions e, Value field, int bits) {
         Value number = e.convert(Type.F32, field);
         return bits == 1 ? number : quotient(e, number, (1 << bits) - 1);
+    }
+
+    /** A channel in the middle of a word needs no shift, because dividing by a power of two more changes no rounding. */
+    private static Value fromUnorm(Expressions e, Format format, Value[] words, int channel) {
+        int bits = format.bits(channel);
+        int shift = format.shift(channel) % 32;
+        if (shift + bits == 32 || bits == 1) {
+            return fromUnorm(e, field(e, format, words, channel), bits);
+        }
+        int mask = ((1 << bits) - 1) << shift;
+        return quotient(e, e.convert(Type.F32, e.and(words[format.shift(channel) / 32], mask)), mask);
     }
 
     static Value quotient(Expressions e, Value number, int divisor) {

@@ -84,18 +84,27 @@ final class TexelReader {
         }
         Value share = fraction(b, weight);
         Value mixed = b.fma(b.sub(second, first), share, first);
-        if (format.numeric() != Numeric.SFLOAT && format.numeric() != Numeric.UFLOAT) {
+        if (isFinite()) {
             return mixed;
         }
         // The difference of infinities is a NaN, where the weighted sum need not be one.
         return b.select(b.eq(mixed, mixed), mixed, b.add(first, second));
     }
 
+    /** Whether every value that is filtered is finite. A border colour of floats need not be. */
+    private boolean isFinite() {
+        boolean borders = false;
+        for (int axis = 0; axis < 3; axis++) {
+            borders |= sampler.addressMode(axis) == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
+        }
+        return (format.numeric() != Numeric.SFLOAT && format.numeric() != Numeric.UFLOAT)
+                || (format == Format.E5B9G9R9_UFLOAT_PACK32 && !borders)
+                || operation.has(Argument.REFERENCE);
+    }
+
     /** Whether a texel of weight 0 may be any at all, as every one is finite. */
     boolean ignoresUnweighted() {
-        boolean floats = format.numeric() == Numeric.SFLOAT || format.numeric() == Numeric.UFLOAT;
-        return (!floats || operation.has(Argument.REFERENCE))
-                && sampler.reduction() == VK_SAMPLER_REDUCTION_MODE_WEIGHTED_AVERAGE;
+        return isFinite() && sampler.reduction() == VK_SAMPLER_REDUCTION_MODE_WEIGHTED_AVERAGE;
     }
 
     /** Whether {@link #bilinearBytes} applies. */

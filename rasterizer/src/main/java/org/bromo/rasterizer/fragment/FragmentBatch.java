@@ -1,5 +1,6 @@
 package org.bromo.rasterizer.fragment;
 
+import java.util.Arrays;
 import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.abi.SamplePattern;
 import org.bromo.pipeline.jdk.Native;
@@ -105,13 +106,16 @@ abstract class FragmentBatch {
             row = block ? listBlock(covered, row) : list(covered, row);
             if (count > firstLane) {
                 segments.begin(firstLane, record, firstSample);
-                if (!(spans.masked ? COVER : PLACE).isReady(count - firstLane)) {
+                // Spans of pixels hold only covered ones, so with one sample all their masks are alike.
+                boolean varies = spans.masked && (spans.quads != 0 || endSample - firstSample > 1);
+                if (!(varies ? COVER : PLACE).isReady(count - firstLane)) {
                     fill(firstSpan, covered, firstSample, endSample);
-                } else if (spans.masked) {
+                } else if (varies) {
                     SimdSpanLanes.cover(
                             spans, firstSpan, covered.rows, firstSample, endSample - firstSample, pixels, coverage);
                 } else {
                     SimdSpanLanes.place(spans, firstSpan, pixels);
+                    Arrays.fill(coverage, firstLane, spans.masked ? count : firstLane, 1 << firstSample);
                 }
             }
             if (row > covered.bottom) {

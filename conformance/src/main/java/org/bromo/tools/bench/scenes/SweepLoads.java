@@ -148,12 +148,20 @@ final class SweepLoads {
     }
 
     static Consumer<SweepPlan> targets(boolean blends, int... formats) {
+        return targets(blends, 1, "PLAIN", formats);
+    }
+
+    /** With several samples there must be one format. */
+    static Consumer<SweepPlan> targets(boolean blends, int samples, String macro, int... formats) {
         return plan -> {
             int[] targets = IntStream.of(formats)
                     .map(format -> plan.image(format, Shape.flat(SIDE), 1, DRAWN | READ))
                     .toArray();
-            int pass = plan.pass(false, NONE, NONE, targets);
-            Pipeline sheets = plan.graphics(pass, TRIANGLES, blends, false, "SHEETS", "TARGETS " + targets.length);
+            int pass = samples == 1
+                    ? plan.pass(false, NONE, NONE, targets)
+                    : plan.pass(false, NONE, targets[0], plan.image(formats[0], Shape.flat(SIDE), samples, DRAWN));
+            Pipeline sheets =
+                    plan.graphics(pass, TRIANGLES, blends, false, "SHEETS", macro, "TARGETS " + targets.length);
             plan.draw(pass, sheets, 3 * SHEETS);
             plan.show(0, SIDE / PICTURE_SIDE, targets);
         };

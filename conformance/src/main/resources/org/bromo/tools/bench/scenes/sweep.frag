@@ -5,8 +5,12 @@
 #define TARGETS 1
 #endif
 
+#ifndef QUALIFIER
+#define QUALIFIER
+#endif
+
 layout(location = 0) in vec2 uv;
-layout(location = 1) in vec4 tint;
+layout(location = 1) QUALIFIER in vec4 tint;
 #if TARGETS > 0
 layout(location = 0) out vec4 colors[TARGETS];
 #endif
@@ -96,6 +100,9 @@ void main() {
 #endif
 #if TARGETS > 0
     colors[0] = tint;
+#endif
+#ifdef DERIVES
+    colors[0].r += fwidth(tint.g);
 #endif
 #if TARGETS == 4
     colors[1] = tint.yzwx;
