@@ -97,12 +97,34 @@ public final class IntMaxOps {
     }
 
     /** Copies four words, in one narrow vector. */
-    public static void copyFour(long from, int[] to, int index) {
+    public static void copyFour(long from, long to) {
         Class four = VectorClasses.Bits128.INTS;
         VectorSupport.VectorSpecies species = VectorClasses.Bits128.INT_SPECIES;
         IntVector words = (IntVector)
                 VectorSupport.load(four, int.class, 4, null, from, false, null, from, species, IntrinsicFallback.MOVE);
-        VectorSupport.store(four, int.class, 4, to, offset(index), false, words, to, index, IntrinsicFallback.MOVE);
+        VectorSupport.store(four, int.class, 4, null, to, false, words, null, to, IntrinsicFallback.MOVE);
+    }
+
+    /** Copies four neighbouring records of four words, each to its own address. */
+    public static void copyFours(long from, long first, long second, long third, long fourth) {
+        copyFour(from, first);
+        copyFour(from + 16, second);
+        copyFour(from + 32, third);
+        copyFour(from + 48, fourth);
+    }
+
+    /** Copies 1 or 2 bytes, 4 to 8, or 16 to 32. */
+    public static void copyBytes(long from, long to, int bytes) {
+        if (bytes >= 16) {
+            copyFour(from, to);
+            copyFour(from + bytes - 16, to + bytes - 16);
+        } else if (bytes >= 4) {
+            Native.putInt(to, Native.getInt(from));
+            Native.putInt(to + bytes - 4, Native.getInt(from + bytes - 4));
+        } else {
+            Native.putByte(to, Native.getByte(from));
+            Native.putByte(to + bytes - 1, Native.getByte(from + bytes - 1));
+        }
     }
 
     public static IntVector ints(int value) {

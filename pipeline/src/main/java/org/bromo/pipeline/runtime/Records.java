@@ -11,13 +11,15 @@ final class Records {
         return nowhere + ((base - nowhere + Native.word(offsets, lane)) & Native.word(mask, lane));
     }
 
-    static void put(long address, Object a, Object b, long lane) {
-        Native.putInt(address, Native.word(a, lane));
-        Native.putInt(address + 4, Native.word(b, lane));
-    }
-
-    static void put(long address, Object a, Object b, Object c, Object d, long lane) {
-        put(address, a, b, lane);
-        put(address + 8, c, d, lane);
+    /** Copies four neighbouring records of two words, each to its own address. */
+    static void putPairs(long from, long first, long second, long third, long fourth) {
+        long a = Native.getLong(from);
+        long b = Native.getLong(from + 8);
+        long c = Native.getLong(from + 16);
+        long d = Native.getLong(from + 24);
+        Native.putLong(first, a);
+        Native.putLong(second, b);
+        Native.putLong(third, c);
+        Native.putLong(fourth, d);
     }
 }

@@ -17,18 +17,8 @@ public final class Scatter {
         }
     };
 
-    static final SharedVectorCode SIMD_RECORDS = new SharedVectorCode(SharedVectorCode.MOVING / 4) {
-        private final long memory = Native.allocate(16);
-        private final int[] none = new int[64];
-        private final int[] placed = new int[64];
-
-        @Override
-        protected void exercise(Object register) {
-            SimdStores.place(placed, none, 0, none, 1, 7, 0, 0, 64);
-            SimdStores.pairs(memory, none, none, memory, register, register, 0, 32, 64);
-            SimdStores.quads(memory, none, none, memory, register, register, register, register, 0, 32, 64);
-        }
-    };
+    static final SharedVectorCode SIMD_PAIRS = new RecordLoops(8);
+    static final SharedVectorCode SIMD_QUADS = new RecordLoops(16);
 
     static final SharedVectorCode SIMD_ROWS = new SharedVectorCode(SharedVectorCode.MOVING) {
         private final long memory = Native.allocate(4 * 64);
@@ -40,6 +30,31 @@ public final class Scatter {
         }
     };
 
+    private static final class RecordLoops extends SharedVectorCode {
+        private final Staging staging = new Staging();
+        private final int[] none = new int[64];
+        private final int[] placed = new int[64];
+        private final int bytes;
+
+        RecordLoops(int bytes) {
+            super(MOVING / 4);
+            this.bytes = bytes;
+        }
+
+        @Override
+        protected void exercise(Object register) {
+            long records = staging.address();
+            SimdStores.place(placed, none, 0, none, 1, 7, 0, 0, 64);
+            if (bytes == 8) {
+                SimdTranspose.zip(records, register, register, 0, 64);
+                SimdStores.pairs(records, none, none, records, records, 0, 32, 64);
+            } else {
+                SimdTranspose.zipFour(records, register, register, register, register, 0, 64);
+                SimdStores.quads(records, none, none, records, records, 0, 32, 64);
+            }
+        }
+    }
+
     private static final int SINK_COUNT = 256;
     private static final long SINK_BYTES = 128;
     private static final long SINKS = Native.allocate(SINK_COUNT * SINK_BYTES);
@@ -49,6 +64,7 @@ public final class Scatter {
 
     private final LaneRanges ranges = new LaneRanges();
     private final int[] placed = new int[RegisterFile.MAX_LANES];
+    private final Staging staging = new Staging();
 
     /** For each range of live lanes, the lane before which all are in the mask. */
     private final int[] fullEnds = new int[RegisterFile.MAX_LANES / 16 + 1];
@@ -130,45 +146,33 @@ public final class Scatter {
 
     /** Stores two neighbouring words for each lane. */
     public void pair(Object low, Object high, int displacement) {
-        if (!placeRecords(displacement, 8)) {
+        if (!placeRecords(SIMD_PAIRS, displacement, 8)) {
             store(low, displacement, 4);
             store(high, displacement + 4, 4);
             return;
         }
+        long records = staging.address();
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
-            SimdStores.pairs(
-                    ranges.base,
-                    placed,
-                    mask,
-                    nowhere,
-                    low,
-                    high,
-                    lanes.bounds[range],
-                    fullEnds[range / 2],
-                    lanes.bounds[range + 1]);
+            int first = lanes.bounds[range];
+            int end = lanes.bounds[range + 1];
+            SimdTranspose.zip(records, low, high, first, end);
+            SimdStores.pairs(ranges.base, placed, mask, nowhere, records, first, fullEnds[range / 2], end);
         }
     }
 
     /** Stores four neighbouring words for each lane. */
     public void quad(Object a, Object b, Object c, Object d, int displacement) {
-        if (!placeRecords(displacement, 16)) {
+        if (!placeRecords(SIMD_QUADS, displacement, 16)) {
             pair(a, b, displacement);
             pair(c, d, displacement + 8);
             return;
         }
+        long records = staging.address();
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
-            SimdStores.quads(
-                    ranges.base,
-                    placed,
-                    mask,
-                    nowhere,
-                    a,
-                    b,
-                    c,
-                    d,
-                    lanes.bounds[range],
-                    fullEnds[range / 2],
-                    lanes.bounds[range + 1]);
+            int first = lanes.bounds[range];
+            int end = lanes.bounds[range + 1];
+            SimdTranspose.zipFour(records, a, b, c, d, first, end);
+            SimdStores.quads(ranges.base, placed, mask, nowhere, records, first, fullEnds[range / 2], end);
         }
     }
 
@@ -176,9 +180,9 @@ public final class Scatter {
      * Finds the offset of each lane's record, and returns whether the records can be stored one after another. They must
      * all be in range, and no two may overlap in part, since word by word another lane would then win.
      */
-    private boolean placeRecords(int displacement, int bytes) {
+    private boolean placeRecords(SharedVectorCode loops, int displacement, int bytes) {
         int leader = lanes.first(mask);
-        if (leader < 0 || isPrivate || ranges.differ || !SIMD_RECORDS.isReady(lanes.count())) {
+        if (leader < 0 || isPrivate || ranges.differ || !loops.isReady(lanes.count())) {
             return false;
         }
         int valid = ranges.offsetsFor(bytes);

@@ -8,7 +8,8 @@ final class ScatteredLoads {
     static final SharedVectorCode SIMD_WORDS = new SharedVectorCode(SharedVectorCode.MOVING) {
         private final long memory = Native.allocate(2 * 64);
         private final int[] displaced = new int[64];
-        private final int[] pairs = new int[2 * SimdGather.ODD];
+        private final Staging pairs = new Staging();
+        private final int[] highs = new int[64];
         private final int[] rows = new int[64];
         private int calls;
 
@@ -16,11 +17,11 @@ final class ScatteredLoads {
         protected void exercise(Object register) {
             SimdGather.displace(displaced, RegisterFile.LANE_INDICES, 0, 64, 0, 64);
             SimdGather.words(register, RegisterFile.LANE_INDICES, memory, 0, 64);
-            SimdGather.pairs(pairs, RegisterFile.LANE_INDICES, memory, 0, 64);
-            SimdGather.deinterleave(register, pairs, 0, 0, 64);
+            SimdGather.pairs(pairs.address(), RegisterFile.LANE_INDICES, memory, 0, 64);
+            SimdGather.deinterleave(register, register, pairs.address(), 0, 64);
             SimdGather.prefetch(RegisterFile.LANE_INDICES, memory, 0, 64);
             rows[63] = ++calls % 5 == 0 ? 1 : 0;
-            SimdLoads.loadRows(displaced, pairs, rows, memory, calls % 3 == 0 ? 0 : 1, 0, 0, 64);
+            SimdLoads.loadRows(displaced, highs, rows, memory, calls % 3 == 0 ? 0 : 1, 0, 0, 64);
         }
     };
 
@@ -30,19 +31,19 @@ final class ScatteredLoads {
 
         @Override
         protected void exercise(Object register) {
-            SimdGather.confine(displaced, inside, 1, 0, 64);
+            SimdGather.confine(displaced, inside, 1, 0, 0, 64);
             SimdGather.keep(register, inside, 0, 64);
         }
     };
 
     static final SharedVectorCode SIMD_QUADS = new SharedVectorCode() {
         private final long memory = Native.allocate(2 * 64);
-        private final int[] blocks = new int[4 * 64];
+        private final Staging records = new Staging();
 
         @Override
         protected void exercise(Object register) {
-            SimdQuadGather.copy(blocks, RegisterFile.LANE_INDICES, memory, 0, 64);
-            SimdQuadGather.transpose(register, blocks, 0, 0, 64);
+            SimdGather.quads(records.address(), RegisterFile.LANE_INDICES, memory, 0, 64);
+            records.exerciseUnzipFour(register);
         }
     };
 
@@ -54,7 +55,7 @@ final class ScatteredLoads {
 
     private final LaneRanges ranges;
     private final int[] displaced = new int[RegisterFile.MAX_LANES];
-    private final int[] records = new int[4 * RegisterFile.MAX_LANES];
+    private final Staging records = new Staging();
     private final int[] inside = new int[RegisterFile.MAX_LANES];
 
     ScatteredLoads(LaneRanges ranges) {
@@ -75,12 +76,16 @@ final class ScatteredLoads {
         boolean vectors = hasVectors(first, end);
         if (vectors && SimdGather.displace(displaced, offsets, displacement, valid, first, end)) {
             unchecked(low, high, valid, first, end);
-        } else if (vectors && confine(valid, first, end)) {
+        } else if (vectors && confine(valid, high == null ? 4 - bytes : 4, first, end)) {
             unchecked(low, high, valid, first, end);
             SimdGather.keep(low, inside, first, end);
             if (high != null) {
                 SimdGather.keep(high, inside, first, end);
             }
+        } else if (vectors && high != null) {
+            // A filter that is clamped to an image's last texel reads a pair that lies across the end of the range.
+            load(low, null, displacement, 4, first, end);
+            load(high, null, displacement + 4, 4, first, end);
         } else {
             checkingEach(low, high, displacement, bytes, valid, first, end);
         }
@@ -92,38 +97,33 @@ final class ScatteredLoads {
     /** Loads four neighbouring words for a range of lanes. */
     void quads(Object a, Object b, Object c, Object d, int displacement, int first, int end) {
         if (!SIMD_QUADS.isReady(end - first)
-                || first % SharedVectorCode.LANES != 0
                 || !hasVectors(first, end)
                 || !SimdGather.displace(displaced, offsets, displacement, ranges.offsetsFor(16), first, end)) {
             load(a, b, displacement, 4, first, end);
             load(c, d, displacement + 8, 4, first, end);
             return;
         }
-        SimdQuadGather.copy(records, displaced, ranges.base, first, end);
-        SimdQuadGather.transpose(a, records, 0, first, end);
-        SimdQuadGather.transpose(b, records, 1, first, end);
-        SimdQuadGather.transpose(c, records, 2, first, end);
-        SimdQuadGather.transpose(d, records, 3, first, end);
+        SimdGather.quads(records.address(), displaced, ranges.base, first, end);
+        records.unzipFour(a, b, c, d, first, end);
     }
 
     /** Sends the lanes that are out of range to its start, as those at an image's border and many idle ones are. */
-    private boolean confine(int valid, int first, int end) {
+    private boolean confine(int valid, int slack, int first, int end) {
         return valid > 0
                 && valid < Integer.MAX_VALUE
                 && SIMD_OUTSIDE.isReady(end - first)
-                && SimdGather.confine(displaced, inside, valid, first, end);
+                && SimdGather.confine(displaced, inside, valid, slack, first, end);
     }
 
     private void unchecked(Object low, @Nullable Object high, int valid, int first, int end) {
         if (valid > CACHED_BYTES && Math.abs(displaced[end - 1] - displaced[first]) > 16 * (end - first)) {
-            records[0] = SimdGather.prefetch(displaced, ranges.base, first, end);
+            Native.putInt(records.address(), SimdGather.prefetch(displaced, ranges.base, first, end));
         }
         if (high == null) {
             SimdGather.words(low, displaced, ranges.base, first, end);
         } else {
-            SimdGather.pairs(records, displaced, ranges.base, first, end);
-            SimdGather.deinterleave(low, records, 0, first, end);
-            SimdGather.deinterleave(high, records, 1, first, end);
+            SimdGather.pairs(records.address(), displaced, ranges.base, first, end);
+            SimdGather.deinterleave(low, high, records.address(), first, end);
         }
     }
 

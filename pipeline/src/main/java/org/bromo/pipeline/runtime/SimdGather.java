@@ -1,6 +1,7 @@
 package org.bromo.pipeline.runtime;
 
 import static org.bromo.pipeline.jdk.IntMaxOps.*;
+import static org.bromo.pipeline.jdk.IntMaxOps.copyFour;
 
 import java.util.Objects;
 import jdk.incubator.vector.IntVector;
@@ -12,8 +13,8 @@ import org.bromo.pipeline.jdk.Native;
  * must be a whole number of vectors.
  */
 public final class SimdGather {
-    /** The place of the odd lanes' pairs in an array of pairs, which begins with those of the even lanes. */
-    static final int ODD = RegisterFile.MAX_LANES + 80;
+    /** The bytes from the even lanes' pairs to those of the odd lanes. */
+    private static final int ODD = 4 * (RegisterFile.MAX_LANES + 80);
 
     private static final int[] ODD_LANES = new int[LANES];
 
@@ -68,48 +69,67 @@ public final class SimdGather {
         }
     }
 
-    /** Loads two words for each lane. A pair begins at its lane's index, in the even or the {@link #ODD} part. */
-    public static void pairs(int[] pairs, int[] displaced, long base, int first, int end) {
-        Objects.requireNonNull(pairs);
+    /** Stages two words for each lane. A pair begins at its lane's word, in the even or the {@link #ODD} part. */
+    public static void pairs(long pairs, int[] displaced, long base, int first, int end) {
         Objects.requireNonNull(displaced);
         for (long lane = first, stride = opaque(8); lane < end; lane += stride) {
-            Native.setPair(pairs, lane, Native.getLong(base + Native.word(displaced, lane)));
-            Native.setPair(pairs, lane + 2, Native.getLong(base + Native.word(displaced, lane + 2)));
-            Native.setPair(pairs, lane + 4, Native.getLong(base + Native.word(displaced, lane + 4)));
-            Native.setPair(pairs, lane + 6, Native.getLong(base + Native.word(displaced, lane + 6)));
-            Native.setPair(pairs, lane + (ODD + 1), Native.getLong(base + Native.word(displaced, lane + 1)));
-            Native.setPair(pairs, lane + (ODD + 3), Native.getLong(base + Native.word(displaced, lane + 3)));
-            Native.setPair(pairs, lane + (ODD + 5), Native.getLong(base + Native.word(displaced, lane + 5)));
-            Native.setPair(pairs, lane + (ODD + 7), Native.getLong(base + Native.word(displaced, lane + 7)));
+            long at = pairs + 4 * lane;
+            Native.putLong(at, Native.getLong(base + Native.word(displaced, lane)));
+            Native.putLong(at + 8, Native.getLong(base + Native.word(displaced, lane + 2)));
+            Native.putLong(at + 16, Native.getLong(base + Native.word(displaced, lane + 4)));
+            Native.putLong(at + 24, Native.getLong(base + Native.word(displaced, lane + 6)));
+            Native.putLong(at + (ODD + 4), Native.getLong(base + Native.word(displaced, lane + 1)));
+            Native.putLong(at + (ODD + 12), Native.getLong(base + Native.word(displaced, lane + 3)));
+            Native.putLong(at + (ODD + 20), Native.getLong(base + Native.word(displaced, lane + 5)));
+            Native.putLong(at + (ODD + 28), Native.getLong(base + Native.word(displaced, lane + 7)));
         }
     }
 
     /**
-     * Puts the first or the second word of each pair in a register of ints or floats. The layout of the pairs lets a
-     * blend do that, which on AVX2 is far cheaper than a permutation of two vectors.
+     * Puts the words of each pair in two registers of ints or floats. The layout of the pairs lets blends do that,
+     * which on AVX2 are far cheaper than permutations of two vectors.
      */
-    public static void deinterleave(Object to, int[] pairs, int which, int first, int end) {
-        Objects.requireNonNull(to);
-        Objects.requireNonNull(pairs);
+    public static void deinterleave(Object low, Object high, long pairs, int first, int end) {
+        Objects.requireNonNull(low);
+        Objects.requireNonNull(high);
         IntVector odd = load(ODD_LANES, 0);
         for (int lane = first, stride = opaque(LANES); lane < end; lane += stride) {
-            IntVector even = load(pairs, lane + which);
-            storeBits(to, lane, xor(even, and(xor(even, load(pairs, lane + which + ODD)), odd)));
+            long at = pairs + 4L * lane;
+            IntVector lows = load(at);
+            IntVector highs = load(at + 4);
+            lows = xor(lows, and(xor(lows, load(at + ODD)), odd));
+            highs = xor(highs, and(xor(highs, load(at + (ODD + 4))), odd));
+            storeBits(low, lane, lows);
+            storeBits(high, lane, highs);
+        }
+    }
+
+    /** Stages four words for each lane, in the order of the lanes. The offsets must have been checked. */
+    public static void quads(long records, int[] displaced, long base, int first, int end) {
+        Objects.requireNonNull(displaced);
+        for (long lane = first, stride = opaque(4); lane < end; lane += stride) {
+            long at = records + 16 * lane;
+            copyFour(base + Native.word(displaced, lane), at);
+            copyFour(base + Native.word(displaced, lane + 1), at + 16);
+            copyFour(base + Native.word(displaced, lane + 2), at + 32);
+            copyFour(base + Native.word(displaced, lane + 3), at + 48);
         }
     }
 
     /**
      * Makes zero of each offset that is not below {@code valid}, and notes in {@code inside} which lanes keep theirs.
-     * Returns false if such a lane comes so near the range's ends that part of its load may be inside.
+     * Returns false if part of such a lane's load may be inside.
+     *
+     * @param slack by how many bytes a lane may pass an end of the range and still have a value inside
      */
-    public static boolean confine(int[] displaced, int[] inside, int valid, int first, int end) {
+    public static boolean confine(int[] displaced, int[] inside, int valid, int slack, int first, int end) {
         Objects.requireNonNull(displaced);
         Objects.requireNonNull(inside);
         int near = 0;
         for (int lane = first, stride = opaque(LANES); lane < end; lane += stride) {
             IntVector offsets = load(displaced, lane);
             IntVector kept = below(offsets, ints(valid));
-            near |= notBelow(offsets, ints(valid)) & notBelow(ints(valid + 10), add(offsets, ints(4)));
+            near |= notBelow(offsets, ints(valid)) & notBelow(ints(valid - 1 + 2 * slack), add(offsets, ints(slack)));
             store(displaced, lane, and(offsets, kept));
             store(inside, lane, kept);
         }

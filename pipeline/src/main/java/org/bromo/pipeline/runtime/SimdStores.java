@@ -1,6 +1,7 @@
 package org.bromo.pipeline.runtime;
 
 import static org.bromo.pipeline.jdk.IntMaxOps.*;
+import static org.bromo.pipeline.jdk.IntMaxOps.copyFours;
 
 import java.util.Objects;
 import jdk.incubator.vector.IntVector;
@@ -93,76 +94,54 @@ public final class SimdStores {
     }
 
     /**
-     * Stores two words at each offset that {@link #place} has checked. From the lane {@code full} on, a lane outside the
-     * mask stores nowhere. Four addresses are found at a time, because a load waits for those of all earlier stores.
+     * Stores a staged record of two words at each offset that {@link #place} has checked. From the lane {@code full} on,
+     * a lane outside the mask stores nowhere. Four addresses are found at a time, because a load waits for those of all
+     * earlier stores.
      */
     public static void pairs(
-            long base, int[] placed, int[] mask, long nowhere, Object a, Object b, int first, int full, int end) {
+            long base, int[] placed, int[] mask, long nowhere, long records, int first, int full, int end) {
         Objects.requireNonNull(placed);
         Objects.requireNonNull(mask);
-        Objects.requireNonNull(a);
-        Objects.requireNonNull(b);
         long stride = opaque(4);
         for (long lane = first; lane < full; lane += stride) {
-            long at0 = base + Native.word(placed, lane);
-            long at1 = base + Native.word(placed, lane + 1);
-            long at2 = base + Native.word(placed, lane + 2);
-            long at3 = base + Native.word(placed, lane + 3);
-            Records.put(at0, a, b, lane);
-            Records.put(at1, a, b, lane + 1);
-            Records.put(at2, a, b, lane + 2);
-            Records.put(at3, a, b, lane + 3);
+            Records.putPairs(
+                    records + 8 * lane,
+                    base + Native.word(placed, lane),
+                    base + Native.word(placed, lane + 1),
+                    base + Native.word(placed, lane + 2),
+                    base + Native.word(placed, lane + 3));
         }
         for (long lane = full; lane < end; lane += stride) {
-            long at0 = Records.orNowhere(base, placed, mask, nowhere, lane);
-            long at1 = Records.orNowhere(base, placed, mask, nowhere, lane + 1);
-            long at2 = Records.orNowhere(base, placed, mask, nowhere, lane + 2);
-            long at3 = Records.orNowhere(base, placed, mask, nowhere, lane + 3);
-            Records.put(at0, a, b, lane);
-            Records.put(at1, a, b, lane + 1);
-            Records.put(at2, a, b, lane + 2);
-            Records.put(at3, a, b, lane + 3);
+            Records.putPairs(
+                    records + 8 * lane,
+                    Records.orNowhere(base, placed, mask, nowhere, lane),
+                    Records.orNowhere(base, placed, mask, nowhere, lane + 1),
+                    Records.orNowhere(base, placed, mask, nowhere, lane + 2),
+                    Records.orNowhere(base, placed, mask, nowhere, lane + 3));
         }
     }
 
+    /** Stores staged records of four words, in the way of {@link #pairs}. */
     public static void quads(
-            long base,
-            int[] placed,
-            int[] mask,
-            long nowhere,
-            Object a,
-            Object b,
-            Object c,
-            Object d,
-            int first,
-            int full,
-            int end) {
+            long base, int[] placed, int[] mask, long nowhere, long records, int first, int full, int end) {
         Objects.requireNonNull(placed);
         Objects.requireNonNull(mask);
-        Objects.requireNonNull(a);
-        Objects.requireNonNull(b);
-        Objects.requireNonNull(c);
-        Objects.requireNonNull(d);
         long stride = opaque(4);
         for (long lane = first; lane < full; lane += stride) {
-            long at0 = base + Native.word(placed, lane);
-            long at1 = base + Native.word(placed, lane + 1);
-            long at2 = base + Native.word(placed, lane + 2);
-            long at3 = base + Native.word(placed, lane + 3);
-            Records.put(at0, a, b, c, d, lane);
-            Records.put(at1, a, b, c, d, lane + 1);
-            Records.put(at2, a, b, c, d, lane + 2);
-            Records.put(at3, a, b, c, d, lane + 3);
+            copyFours(
+                    records + 16 * lane,
+                    base + Native.word(placed, lane),
+                    base + Native.word(placed, lane + 1),
+                    base + Native.word(placed, lane + 2),
+                    base + Native.word(placed, lane + 3));
         }
         for (long lane = full; lane < end; lane += stride) {
-            long at0 = Records.orNowhere(base, placed, mask, nowhere, lane);
-            long at1 = Records.orNowhere(base, placed, mask, nowhere, lane + 1);
-            long at2 = Records.orNowhere(base, placed, mask, nowhere, lane + 2);
-            long at3 = Records.orNowhere(base, placed, mask, nowhere, lane + 3);
-            Records.put(at0, a, b, c, d, lane);
-            Records.put(at1, a, b, c, d, lane + 1);
-            Records.put(at2, a, b, c, d, lane + 2);
-            Records.put(at3, a, b, c, d, lane + 3);
+            copyFours(
+                    records + 16 * lane,
+                    Records.orNowhere(base, placed, mask, nowhere, lane),
+                    Records.orNowhere(base, placed, mask, nowhere, lane + 1),
+                    Records.orNowhere(base, placed, mask, nowhere, lane + 2),
+                    Records.orNowhere(base, placed, mask, nowhere, lane + 3));
         }
     }
 }

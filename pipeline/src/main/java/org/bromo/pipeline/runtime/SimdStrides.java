@@ -11,14 +11,12 @@ import org.bromo.pipeline.jdk.Native;
  * The loops of gathers in which each eight lanes read one record, or eight records that follow one another. A loop
  * stops at the first eight whose first offset is not below {@code valid}, and returns their first lane.
  *
- * <p>Records are transposed by loads that begin one word earlier each. The wanted words then lie in different lanes, so
+ * <p>Pairs are transposed by loads that begin one word earlier each. The wanted words then lie in different lanes, so
  * blends merge them, and one permutation puts them in order.
  */
 public final class SimdStrides {
     private static final int[] ODD = {0, -1, 0, -1, 0, -1, 0, -1};
-    private static final int[] UPPER = {0, 0, -1, -1, 0, 0, -1, -1};
     private static final int[] PAIR_ORDER = {0, 2, 4, 6, 1, 3, 5, 7};
-    private static final int[] QUAD_ORDER = {0, 4, 1, 5, 2, 6, 3, 7};
 
     /** For each stride of up to four words, the offsets of eight lanes from the first of them. */
     private static final int[] STEPS = new int[5 * LANES];
@@ -75,72 +73,6 @@ public final class SimdStrides {
             long at = base + offset;
             store(a, lane, permute(select(odd, load(at + 28), load(at)), order));
             store(b, lane, permute(select(odd, load(at + 32), load(at + 4)), order));
-        }
-        return end;
-    }
-
-    /** Loads four words with a stride of 16 bytes. */
-    public static int quads(
-            Object a,
-            Object b,
-            Object c,
-            Object d,
-            int[] offsets,
-            long base,
-            long valid,
-            int displacement,
-            int first,
-            int end) {
-        Objects.requireNonNull(a);
-        Objects.requireNonNull(b);
-        Objects.requireNonNull(c);
-        Objects.requireNonNull(d);
-        Objects.requireNonNull(offsets);
-        IntVector odd = load(ODD, 0);
-        IntVector upper = load(UPPER, 0);
-        IntVector order = load(QUAD_ORDER, 0);
-        for (int lane = first, stride = IntMaxOps.opaque(LANES); lane < end; lane += stride) {
-            long offset = (Native.word(offsets, lane) + displacement) & 0xffffffffL;
-            if (offset >= valid) {
-                return lane;
-            }
-            long at = base + offset;
-            store(
-                    a,
-                    lane,
-                    permute(
-                            select(
-                                    upper,
-                                    select(odd, load(at + 84), load(at + 56)),
-                                    select(odd, load(at + 28), load(at))),
-                            order));
-            store(
-                    b,
-                    lane,
-                    permute(
-                            select(
-                                    upper,
-                                    select(odd, load(at + 88), load(at + 60)),
-                                    select(odd, load(at + 32), load(at + 4))),
-                            order));
-            store(
-                    c,
-                    lane,
-                    permute(
-                            select(
-                                    upper,
-                                    select(odd, load(at + 92), load(at + 64)),
-                                    select(odd, load(at + 36), load(at + 8))),
-                            order));
-            store(
-                    d,
-                    lane,
-                    permute(
-                            select(
-                                    upper,
-                                    select(odd, load(at + 96), load(at + 68)),
-                                    select(odd, load(at + 40), load(at + 12))),
-                            order));
         }
         return end;
     }

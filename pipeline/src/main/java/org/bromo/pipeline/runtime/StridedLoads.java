@@ -24,7 +24,7 @@ final class StridedLoads {
     static final SharedVectorCode SIMD_QUADS = new Loops() {
         @Override
         void exercise(Object register, int[] offsets, long memory, int valid) {
-            SimdStrides.quads(register, register, register, register, offsets, memory, valid, 0, 0, 64);
+            SimdTranspose.unzipFour(register, register, register, register, offsets, memory, valid, 0, 0, 64);
             SimdStrides.sameQuad(register, register, register, register, offsets, memory, valid, 0, 0, 64);
         }
     };
@@ -103,15 +103,18 @@ final class StridedLoads {
         if ((stride != 16 && stride != 0) || !SIMD_QUADS.isReady(lanes.count()) || !confirm()) {
             return false;
         }
-        int valid = ranges.offsetsFor(7 * stride + 16);
+        int step = SharedVectorCode.LANES;
+        long base = ranges.base;
+        int valid = ranges.offsetsFor(stride == 0 ? 16 : 4 * step);
         for (int range = 0, used = lanes.ranges(); range < used; range += 2) {
             int end = lanes.bounds[range + 1];
-            for (int lane = lanes.bounds[range]; lane < end; lane += 8) {
+            for (int lane = lanes.bounds[range]; lane < end; lane += step) {
+                int stop = lane + ((end - lane) & -step);
                 lane = stride == 0
-                        ? SimdStrides.sameQuad(a, b, c, d, offsets, ranges.base, valid, displacement, lane, end)
-                        : SimdStrides.quads(a, b, c, d, offsets, ranges.base, valid, displacement, lane, end);
+                        ? SimdStrides.sameQuad(a, b, c, d, offsets, base, valid, displacement, lane, end)
+                        : SimdTranspose.unzipFour(a, b, c, d, offsets, base, valid, displacement, lane, stop);
                 if (lane < end) {
-                    scattered.quads(a, b, c, d, displacement, lane, lane + 8);
+                    scattered.quads(a, b, c, d, displacement, lane, Math.min(lane + step, end));
                 }
             }
         }

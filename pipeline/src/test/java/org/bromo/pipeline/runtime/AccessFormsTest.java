@@ -52,7 +52,8 @@ class AccessFormsTest {
                 StridedLoads.SIMD_PAIRS,
                 StridedLoads.SIMD_QUADS,
                 Scatter.SIMD_WORDS,
-                Scatter.SIMD_RECORDS,
+                Scatter.SIMD_PAIRS,
+                Scatter.SIMD_QUADS,
                 Scatter.SIMD_ROWS,
                 CrossLane.SIMD)) {
             while (Cpu.VECTOR_LANES >= 8 && !code.isReady(1 << 24)) {

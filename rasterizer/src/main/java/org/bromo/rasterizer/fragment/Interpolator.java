@@ -29,27 +29,8 @@ final class Interpolator {
     private static final Port SECOND = PORTS.varying("secondWeight", Type.F32);
     private static final Port THIRD = PORTS.varying("thirdWeight", Type.F32);
 
-    private static final SharedVectorCode SIMD_VARYINGS = new SharedVectorCode() {
-        private final long memory = Native.allocate(4 * PrimitiveRecord.WORDS);
-        private final Segments some = new Segments();
-        private final int[] words = new int[SimdVaryings.WORDS];
-        private final float[] scratch = new float[128];
-        private final float[][] results = {scratch, scratch, scratch, scratch};
-        private int calls;
-
-        @Override
-        protected void exercise(Object register) {
-            some.records = memory;
-            some.clear();
-            some.begin(0, 0, 0);
-            if (++calls % 3 == 0) {
-                some.begin(1, 0, 0);
-            }
-            some.end(calls % 5 == 0 ? 96 : 2);
-            SimdVaryings.weigh(some, RegisterFile.LANE_INDICES, scratch, scratch);
-            SimdVaryings.interpolate(some, scratch, scratch, words, results, 0);
-        }
-    };
+    private static final SharedVectorCode PERSPECTIVE = new Warmup(true);
+    private static final SharedVectorCode LINEAR = new Warmup(false);
 
     private final RegisterFile registers;
     private final FragmentBatch batch;
@@ -76,11 +57,13 @@ final class Interpolator {
             for (int i = 0; i < group.ports.length; i++) {
                 outputs[i] = registers.floats(group.ports[i]);
             }
-            boolean usual = group.mode == Varying.Mode.PERSPECTIVE && !group.centroid && Cpu.HAS_FMA;
-            if (usual && SIMD_VARYINGS.isReady(batch.count * group.size)) {
+            boolean perspective = group.mode == Varying.Mode.PERSPECTIVE;
+            if (!group.centroid
+                    && Cpu.HAS_FMA
+                    && (perspective ? PERSPECTIVE : LINEAR).isReady(batch.count * group.size)) {
                 float[] second = registers.floats(SECOND);
                 float[] third = registers.floats(THIRD);
-                SimdVaryings.weigh(segments, batch.pixels, second, third);
+                weigh(perspective, segments, batch.pixels, second, third);
                 for (int i = 0; i < group.size; i += SimdVaryings.WORDS) {
                     SimdVaryings.interpolate(segments, second, third, group.words, outputs, i);
                 }
@@ -98,6 +81,14 @@ final class Interpolator {
             for (int segment = 0; builtIn.compareTo(BuiltIn.Y) > 0 && segment < segments.size(); segment++) {
                 builtIn(builtIn, segment);
             }
+        }
+    }
+
+    private static void weigh(boolean perspective, Segments segments, int[] pixels, float[] second, float[] third) {
+        if (perspective) {
+            SimdVaryings.weigh(segments, pixels, second, third);
+        } else {
+            SimdVaryings.weighLinearly(segments, pixels, second, third);
         }
     }
 
@@ -227,6 +218,33 @@ final class Interpolator {
                             ? segments.sample(segment)
                             : Native.getInt(record + 4L * builtIn.word);
             segments.fill(registers.ints(builtIn.port), segment, value);
+        }
+    }
+
+    private static final class Warmup extends SharedVectorCode {
+        private final long memory = Native.allocate(4 * PrimitiveRecord.WORDS);
+        private final Segments some = new Segments();
+        private final int[] words = new int[SimdVaryings.WORDS];
+        private final float[] scratch = new float[128];
+        private final float[][] results = {scratch, scratch, scratch, scratch};
+        private final boolean perspective;
+        private int calls;
+
+        Warmup(boolean perspective) {
+            this.perspective = perspective;
+        }
+
+        @Override
+        protected void exercise(Object register) {
+            some.records = memory;
+            some.clear();
+            some.begin(0, 0, 0);
+            if (++calls % 3 == 0) {
+                some.begin(1, 0, 0);
+            }
+            some.end(calls % 5 == 0 ? 96 : 2);
+            weigh(perspective, some, RegisterFile.LANE_INDICES, scratch, scratch);
+            SimdVaryings.interpolate(some, scratch, scratch, words, results, 0);
         }
     }
 }

@@ -14,12 +14,13 @@ abstract class SpanWarmup extends SharedVectorCode {
         spans.add(0, 0, 2, 1);
         spans.add(0, 0, 48, masked ? 1 : 2);
         spans.add(0, 0, 22, 1);
+        spans.add(0, 0, 3, 1);
     }
 
     @Override
     protected final void exercise(Object register) {
         calls++;
-        spans.size = calls % 5 < 2 ? 3 : 1;
+        spans.size = calls % 5 < 2 ? 4 : 1;
         spans.quads = spans.masked ? calls >> 1 & 1 : 0;
         exercise(spans, words, calls);
     }

@@ -24,6 +24,7 @@ final class TexelMover {
 
     private final FragmentBatch batch;
     private final Spans spans;
+    private final StagedTexels staged = new StagedTexels();
 
     /** A word in a cache line of its own, which stands in for the samples that a lane does not cover. */
     private final long spare = Native.allocate(128) + 64;
@@ -42,7 +43,9 @@ final class TexelMover {
     void move(RegisterFile registers, long address, List<Port> ports, boolean stores) {
         int[] words = registers.ints(ports.getFirst());
         rows.address = address;
-        if (rows.bytes != 4) {
+        if (rows.bytes != 4 && StagedTexels.isReady(batch, rows.bytes)) {
+            staged.move(batch, registers, rows, ports, stores);
+        } else if (rows.bytes != 4) {
             moveOtherSize(registers, ports, stores);
         } else if (spans.size == 0) {
             lanes(words, words, 0, batch.count, stores);

@@ -9,9 +9,10 @@ import static org.bromo.pipeline.jdk.IntMaxOps.*;
 import java.util.Objects;
 import jdk.incubator.vector.FloatVector;
 import jdk.incubator.vector.IntVector;
+import org.bromo.pipeline.abi.VertexRecord;
 
 /**
- * Interpolates varyings with perspective correction, as the Vulkan specification's section "Basic Polygon
+ * Interpolates varyings, as the Vulkan specification's section "Basic Polygon
  * Rasterization" says. A primitive's records are read once, as scalars, however few lanes it has. The weights have
  * a loop of their own, because together the two would run out of CPU registers.
  */
@@ -57,6 +58,30 @@ public final class SimdVaryings {
                 }
                 // A store across two cache lines costs more than doing a few lanes again.
                 lane = (lane + stride) & -stride;
+            }
+        }
+    }
+
+    /** Does what {@link #weigh} does for varyings without perspective correction. */
+    public static void weighLinearly(Segments segments, int[] pixels, float[] seconds, float[] thirds) {
+        Objects.requireNonNull(pixels);
+        Objects.requireNonNull(seconds);
+        Objects.requireNonNull(thirds);
+        for (int segment = 0, size = segments.size(); segment < size; segment += opaque(1)) {
+            long record = segments.record(segment);
+            FloatVector fromX = sub(floats(segments.offsetX(segment)), at(record + 4 * ORIGIN));
+            FloatVector fromY = sub(floats(segments.offsetY(segment)), at(record + 4 * ORIGIN + 4));
+            FloatVector secondW = at(segments.vertex(record, VERTICES + 1) + 4 * (VertexRecord.POSITION + 3));
+            FloatVector thirdW = at(segments.vertex(record, VERTICES + 2) + 4 * (VertexRecord.POSITION + 3));
+            long second = record + 4 * WEIGHTS;
+            long third = second + 12;
+            int end = segments.start(segment + 1);
+            for (int lane = segments.start(segment), stride = opaque(LANES); lane < end; lane += stride) {
+                IntVector pixel = load(pixels, lane);
+                FloatVector x = add(convert(and(pixel, ints(0xffff))), fromX);
+                FloatVector y = add(convert(shr(pixel, 16)), fromY);
+                store(seconds, lane, mul(fma(at(second + 4), x, fma(at(second + 8), y, at(second))), secondW));
+                store(thirds, lane, mul(fma(at(third + 4), x, fma(at(third + 8), y, at(third))), thirdW));
             }
         }
     }

@@ -80,7 +80,11 @@ public final class Spans {
 
     /** Returns the address of a span's first texel, in a plane with one word for each texel. */
     public long address(int span, long plane, long pitch) {
-        return plane + (pixel(span) >>> 16) * pitch + 4L * (pixel(span) & 0xffff);
+        return address(span, plane, pitch, 4);
+    }
+
+    public long address(int span, long plane, long pitch, long bytes) {
+        return plane + (pixel(span) >>> 16) * pitch + bytes * (pixel(span) & 0xffff);
     }
 
     /**

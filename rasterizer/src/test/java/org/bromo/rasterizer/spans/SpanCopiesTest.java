@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import java.util.Arrays;
 import java.util.Random;
 import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.runtime.Staging;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -92,6 +93,55 @@ class SpanCopiesTest {
             assertArrayEquals(expected, stored);
         }
         Native.free(rows.address);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 8, 16})
+    void stagedCopiesMoveOnlyTheCoveredTexels(int bytes) {
+        AttachmentRows rows = new AttachmentRows();
+        rows.bytes = bytes;
+        rows.rowPitch = 3L * TILE * bytes;
+        rows.address = Native.allocate(4 * rows.rowPitch);
+        long records = new Staging().address();
+        for (int trial = 0; trial < 36; trial++) {
+            Spans spans = new Spans();
+            spans.quads = trial % 3 / 2;
+            spans.masked = trial % 3 > 0;
+            boolean stores = trial % 2 == 0;
+            int[] pixels = fill(spans);
+            int[] coverage = random.ints(10 * TILE, spans.masked ? 0 : 2, 4).toArray();
+            byte[] image = randomBytes(rows.address, 4 * 3 * TILE * bytes);
+            byte[] staged = randomBytes(records, 10 * TILE * bytes);
+            for (int lane = 0; lane < pixels.length; lane++) {
+                int texel = bytes * ((pixels[lane] >>> 16) * 3 * TILE + (pixels[lane] & 0xffff));
+                if (coverage[lane] >= 2 && stores) {
+                    System.arraycopy(staged, bytes * lane, image, texel, bytes);
+                } else if (coverage[lane] >= 2) {
+                    System.arraycopy(image, texel, staged, bytes * lane, bytes);
+                }
+            }
+            if (spans.masked) {
+                SimdStagedCopies.covered(spans, rows, rows.address, 2, coverage, records, stores);
+            } else {
+                SimdStagedCopies.whole(spans, rows, records, stores);
+            }
+            assertHolds(image, rows.address);
+            assertHolds(staged, records);
+        }
+        Native.free(rows.address);
+    }
+
+    private byte[] randomBytes(long address, int count) {
+        byte[] bytes = new byte[count];
+        random.nextBytes(bytes);
+        Native.write(bytes, 0, address, count);
+        return bytes;
+    }
+
+    private static void assertHolds(byte[] expected, long address) {
+        byte[] held = new byte[expected.length];
+        Native.read(address, held, 0, held.length);
+        assertArrayEquals(expected, held);
     }
 
     @Test
