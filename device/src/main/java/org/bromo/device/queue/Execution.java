@@ -36,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 public final class Execution {
     private static final ReachedImports NO_IMPORTS = new ReachedImports(List.of());
 
+    /** Each dispatch and rendering starts its shaders' clocks this much later, so that time does not run backwards. */
+    private static final long CLOCK_STEP = 1L << Integer.SIZE;
+
     private final Monitor monitor;
     private final Queue queue;
     private final Heap heap;
@@ -54,6 +57,7 @@ public final class Execution {
     private @Nullable Allocation scratch;
     private long scratchBytes;
     private long implicitViews;
+    private long clock;
     private boolean skipping;
     private ReachedImports imports = NO_IMPORTS;
 
@@ -142,6 +146,12 @@ public final class Execution {
             }
         }
         setImplicitViews(implicitViews);
+        setClock(BindPoint.GRAPHICS, clock);
+    }
+
+    private void setClock(BindPoint bindPoint, long time) {
+        clock = time;
+        Native.putLong(bindingBlock(bindPoint) + BindingBlock.CLOCK, time);
     }
 
     /** Gives shaders the table of {@link ImplicitViews} at an address, until the rendering ends. */
@@ -157,6 +167,7 @@ public final class Execution {
         if (renderer == null) {
             renderer = new Renderer();
         }
+        setClock(BindPoint.GRAPHICS, clock + CLOCK_STEP);
         observer.beforeRendering(newTarget, views, labels);
         target = newTarget;
         renderer.begin(newTarget);
@@ -222,6 +233,7 @@ public final class Execution {
     public void dispatch(Shader shader, int[] base, int[] count) {
         if (!skipping) {
             long bindings = bindingBlock(BindPoint.COMPUTE);
+            setClock(BindPoint.COMPUTE, clock + CLOCK_STEP);
             observer.beforeDispatch(shader, bindings, labels);
             ComputeDispatch.run(shader, bindings, base, count, statistics);
         }

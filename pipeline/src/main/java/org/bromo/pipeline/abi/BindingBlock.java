@@ -31,8 +31,11 @@ public final class BindingBlock {
     /** A {@link Range} over the table of {@code ImplicitViews}, which only a shader with input attachments reads. */
     public static final int IMPLICIT_VIEWS = DIRECTORY + Range.BYTES;
 
+    /** A long with the time at which each invocation's clock starts. Only a shader with {@code OpReadClockKHR} reads it. */
+    public static final int CLOCK = IMPLICIT_VIEWS + Range.BYTES;
+
     /** An int that tells this draw or dispatch from all others. Only a shader with probes reads it. */
-    public static final int COMMAND = IMPLICIT_VIEWS + Range.BYTES;
+    public static final int COMMAND = CLOCK + Long.BYTES;
 
     /** The fields of {@link DrawFacts}, which only a checked shader reads. */
     public static final int CHECK_FACTS = COMMAND + Long.BYTES;

@@ -1,5 +1,7 @@
 package org.bromo.pipeline.lower;
 
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.abi.BindingBlock;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import org.bromo.pipeline.ir.Builder;
@@ -9,8 +11,8 @@ import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.spirv.Instruction;
 
 /**
- * The clock of {@code OpReadClockKHR}. It counts the SPIR-V instructions that an invocation has run, so it is the same in
- * every run. Only a shader that reads it has one.
+ * The clock of {@code OpReadClockKHR}. It counts the SPIR-V instructions that an invocation has run, from the start
+ * that the queue gives its dispatch or rendering, so it is the same in every run. Only a shader that reads it has one.
  */
 final class ShaderClock {
     private final Lowering l;
@@ -50,7 +52,7 @@ final class ShaderClock {
 
     /** Returns the count as one 64-bit integer, or as two 32-bit ones with the low word first. */
     Value[] read(Instruction instruction) {
-        Value now = b.get(count);
+        Value now = b.add(b.load(Type.I64, DescriptorPointer.resources(b), BindingBlock.CLOCK), b.get(count));
         return l.type(instruction.type).of(Kind.INTEGER).kind == Kind.VECTOR
                 ? new Value[] {Numbers.low(b, now), Numbers.high(b, now)}
                 : new Value[] {now};
