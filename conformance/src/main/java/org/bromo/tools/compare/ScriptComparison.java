@@ -38,7 +38,7 @@ final class ScriptComparison {
             "pipeline barriers, and other misuse of the API, which the Khronos validation layer finds",
             "races on buffers and images, and reads of those that were never written",
             "results that depend on the order of atomics",
-            "what Vulkan leaves to the driver: precision, filtering, sample positions, subgroup size",
+            "what Vulkan leaves to the driver: precision, filtering, sample positions, subgroup size, tessellation",
             "paths through the shaders that Bromo did not take");
 
     private final Script script;
