@@ -6,6 +6,8 @@ import static org.lwjgl.vulkan.EXTSampleLocations.*;
 import static org.lwjgl.vulkan.VK13.*;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.lwjgl.vulkan.VK14;
 import org.lwjgl.vulkan.VkDependencyInfo;
 import org.lwjgl.vulkan.VkDescriptorImageInfo;
@@ -181,6 +183,21 @@ class SamplesTest extends DrawingFixture {
         bind(withFourSamples());
         draw(0);
         assertArrayEquals(new int[] {1, 0b1011, 0b1111, 0b1111}, finish());
+    }
+
+    /** The first draw hides sample 2 of pixel 1 from the second, as above. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "layout(early_fragment_tests) in;"})
+    void withoutPostDepthCoverageTheSampleMaskHasTheHiddenSamplesToo(String mode) {
+        vertexShader = LEFT_PART;
+        beginWithFourSamples(VK_ATTACHMENT_LOAD_OP_CLEAR, 0);
+        bind(withFourSamples());
+        draw(1);
+        vertexShader = VERTEX.replace("0, 1);", "0.75, 1);");
+        fragmentShader = mode + COVERAGE;
+        bind(withFourSamples());
+        draw(0);
+        assertArrayEquals(new int[] {1, 0b1111, 0b1111, 0b1111}, finish());
     }
 
     @Test

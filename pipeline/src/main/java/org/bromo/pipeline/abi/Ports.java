@@ -97,6 +97,9 @@ public final class Ports {
     /** The mask of the samples that this invocation shades, which is zero in a helper lane. */
     public static final Port COVERAGE = NAMED.varying("coverage", Type.I32);
 
+    /** The {@link #COVERAGE} as it was before the early depth and stencil tests. It too is zero in a helper lane. */
+    public static final Port UNTESTED_COVERAGE = NAMED.varying("untestedCoverage", Type.I32);
+
     public static final Port SAMPLE_ID = NAMED.varying("sampleId", Type.I32);
     public static final Port FRONT_FACING = NAMED.varying("frontFacing", Type.BOOL);
     public static final Port PRIMITIVE_ID = NAMED.varying("primitiveId", Type.I32);

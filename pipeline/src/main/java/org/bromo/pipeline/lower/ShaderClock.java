@@ -1,10 +1,10 @@
 package org.bromo.pipeline.lower;
 
-import org.bromo.pipeline.ir.Type;
-import org.bromo.pipeline.abi.BindingBlock;
 import static org.lwjgl.util.spvc.Spv.*;
 
+import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
 import org.bromo.pipeline.lower.DataType.Kind;

@@ -51,6 +51,12 @@ final class FragmentInterface extends StageInterface {
         return b.eq(b.input(Ports.COVERAGE), b.i32(0));
     }
 
+    /** Only a shader that asks for it sees which samples the early tests have dropped. */
+    private Value sampleMask() {
+        boolean postDepth = l.analysis.properties().has(ShaderProperty.POST_DEPTH_COVERAGE);
+        return b.input(postDepth ? Ports.COVERAGE : Ports.UNTESTED_COVERAGE);
+    }
+
     @Override
     public Value isHelper() {
         return b.get(helper);
@@ -95,7 +101,7 @@ final class FragmentInterface extends StageInterface {
             case SpvBuiltInLayer -> b.or(b.input(Ports.LAYER), flat(VertexRecord.LAYER));
             case SpvBuiltInViewIndex -> b.input(Ports.VIEW_INDEX);
             case SpvBuiltInSampleId -> b.input(Ports.SAMPLE_ID);
-            case SpvBuiltInSampleMask -> index == 0 ? b.input(Ports.COVERAGE) : b.i32(0);
+            case SpvBuiltInSampleMask -> index == 0 ? sampleMask() : b.i32(0);
             case SpvBuiltInHelperInvocation -> isUncovered();
             case SpvBuiltInSamplePosition -> SamplePattern.position(b, index, b.input(Ports.SAMPLE_ID));
             default -> null;

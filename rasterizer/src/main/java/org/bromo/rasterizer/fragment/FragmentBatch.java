@@ -10,6 +10,7 @@ import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.spans.Segments;
 import org.bromo.rasterizer.spans.SimdSpanLanes;
 import org.bromo.rasterizer.spans.Spans;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Packs covered pixels, from as many triangles as it takes, into the lanes of a batch: 2×2 quads with their helper
@@ -45,6 +46,10 @@ abstract class FragmentBatch {
     /** Whether some lanes belong to no span, as those of small triangles do. */
     boolean hasLooseLanes;
 
+    /** The triangle's coverage before the early tests, if the plan keeps that. */
+    final Coverage untested = new Coverage();
+
+    private int @Nullable [] untestedLanes;
     private int capacity;
 
     /** Begins an empty batch. */
@@ -52,6 +57,7 @@ abstract class FragmentBatch {
         discard();
         pixels = registers.ints(Ports.PIXEL);
         coverage = registers.ints(Ports.COVERAGE);
+        untestedLanes = plan.keepsUntested ? registers.ints(Ports.UNTESTED_COVERAGE) : null;
         capacity = plan.lanes;
         spans.quads = plan.quads ? 1 : 0;
         spans.masked = plan.masked;
@@ -117,11 +123,20 @@ abstract class FragmentBatch {
                     SimdSpanLanes.place(spans, firstSpan, pixels);
                     Arrays.fill(coverage, firstLane, spans.masked ? count : firstLane, 1 << firstSample);
                 }
+                if (untestedLanes != null) {
+                    fillUntested(untestedLanes, firstLane, endSample);
+                }
             }
             if (row > covered.bottom) {
                 return;
             }
             flush();
+        }
+    }
+
+    private void fillUntested(int[] masks, int firstLane, int samples) {
+        for (int lane = firstLane; lane < count; lane++) {
+            masks[lane] = coverage[lane] == 0 ? 0 : untested.samplesAt(pixels[lane], 0, samples);
         }
     }
 

@@ -65,6 +65,12 @@ public final class FragmentPlan {
     /** Whether lanes need their coverage. */
     final boolean masked;
 
+    /** Whether the shader reads {@link Ports#UNTESTED_COVERAGE}. */
+    final boolean readsUntested;
+
+    /** Whether it does, and the early tests can drop some of an invocation's samples while they leave others. */
+    final boolean keepsUntested;
+
     final boolean writesSampleMask;
     final boolean writesDepth;
     final boolean writesStencil;
@@ -137,7 +143,10 @@ public final class FragmentPlan {
         quads = shader != null
                 && (shader.properties().has(ShaderProperty.NEEDS_QUADS)
                         || shader.properties().has(ShaderProperty.USES_SUBGROUPS));
+        readsUntested = shader != null && shader.routine().inputs().contains(Ports.UNTESTED_COVERAGE);
+        keepsUntested = readsUntested && testsEarly && samples > 1 && !perSample;
         masked = late
+                || readsUntested
                 || changesCoverage
                 || quads
                 || samples > 1

@@ -146,6 +146,9 @@ final class FragmentStage extends FragmentBatch {
     }
 
     private boolean testEarly(FragmentPlan plan, int record) {
+        if (plan.keepsUntested) {
+            System.arraycopy(covered.rows, 0, untested.rows, 0, plan.samples * Chunk.TILE);
+        }
         return !plan.testsEarly
                 || tests[viewport].test(covered, depthPlane, segments.records + record, layer, !plan.late);
     }
@@ -189,6 +192,9 @@ final class FragmentStage extends FragmentBatch {
     void shade() {
         FragmentPlan plan = Objects.requireNonNull(draw).plan();
         registers.activate(count);
+        if (plan.readsUntested && !plan.keepsUntested) {
+            System.arraycopy(coverage, 0, registers.ints(Ports.UNTESTED_COVERAGE), 0, count);
+        }
         interpolator.run(Objects.requireNonNull(plan.inputs), plan.locations);
         if (!Objects.requireNonNull(plan.sources).bypassed) {
             runner.run(Objects.requireNonNull(plan.shader), resources, 0);
