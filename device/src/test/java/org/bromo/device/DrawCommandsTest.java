@@ -13,6 +13,32 @@ import org.lwjgl.vulkan.VkQueryPoolCreateInfo;
 /** Tests the commands that repeat, skip or count draws. */
 class DrawCommandsTest extends DrawingFixture {
     @Test
+    void statisticsQueriesThatOverlapEachCountTheirOwnDraws() {
+        var info = VkQueryPoolCreateInfo.calloc(stack)
+                .queryCount(1)
+                .queryType(VK_QUERY_TYPE_PIPELINE_STATISTICS)
+                .pipelineStatistics(VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_PRIMITIVES_BIT);
+        long first = create("vkCreateQueryPool", info);
+        long second = create("vkCreateQueryPool", info);
+        begin(1, 0);
+        bindPipeline(pixels(0, 3));
+        record("vkCmdBeginQuery", first, 0, 0);
+        record("vkCmdDraw", 3, 1, 0, 0);
+        record("vkCmdBeginQuery", second, 0, 0);
+        record("vkCmdDraw", 3, 10, 0, 0);
+        record("vkCmdEndQuery", first, 0);
+        record("vkCmdDraw", 3, 100, 0, 0);
+        record("vkCmdEndQuery", second, 0);
+        draw(1);
+        end(1);
+        Mapped results = buffer(-1, -1);
+        record("vkCmdCopyQueryPoolResults", first, 0, 1, results.buffer(), 0, 0, 0);
+        record("vkCmdCopyQueryPoolResults", second, 0, 1, results.buffer(), 4, 0, 0);
+        run();
+        assertArrayEquals(new int[] {11, 110}, results.contents());
+    }
+
+    @Test
     void statisticsComeInTheOrderOfTheirBitsAndBesideAnOcclusionQuery() {
         var info = VkQueryPoolCreateInfo.calloc(stack).queryCount(2);
         long occlusion = create("vkCreateQueryPool", info);

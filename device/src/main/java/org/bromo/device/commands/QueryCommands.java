@@ -62,7 +62,7 @@ public final class QueryCommands {
         commands.add(
                 pool.countsStream()
                         ? new ActiveQueries.BeginStream(pool, stream(pool, index))
-                        : new ActiveQueries.Begin(pool.type()));
+                        : new ActiveQueries.Begin(pool, query));
     }
 
     public static void vkCmdEndQuery(CommandBuffer commands, QueryPool pool, int query) {

@@ -14,8 +14,8 @@ import org.bromo.rasterizer.state.Streams;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The queue's commands for queries (Vulkan, "Query Operation"). One query of each type and stream can be active, and it
- * stays active through secondary command buffers.
+ * The queue's commands for queries (Vulkan, "Query Operation"). One query of each type and stream can be active, or
+ * any number for statistics. A query stays active through secondary command buffers.
  */
 public final class ActiveQueries {
     private ActiveQueries() {}
@@ -34,17 +34,17 @@ public final class ActiveQueries {
         }
     }
 
-    public record Begin(int type) implements Command {
+    public record Begin(QueryPool pool, int query) implements Command {
         public Begin {
-            requireSamplesOrStatistics(type);
+            requireSamplesOrStatistics(pool.type());
         }
 
         @Override
         public void execute(Execution execution) {
-            if (type == VK_QUERY_TYPE_OCCLUSION) {
+            if (pool.type() == VK_QUERY_TYPE_OCCLUSION) {
                 execution.countSamples(new AtomicLong());
             } else {
-                execution.countStatistics(new Statistics());
+                execution.beginStatistics(this);
             }
         }
     }
@@ -60,7 +60,7 @@ public final class ActiveQueries {
             execution.afterDraws(
                     pool.type() == VK_QUERY_TYPE_OCCLUSION
                             ? new SampleResult(range, execution.countSamples(null))
-                            : new StatisticsResult(range, execution.countStatistics(null)));
+                            : new StatisticsResult(range, execution.endStatistics(new Begin(pool, query))));
         }
     }
 

@@ -3,6 +3,7 @@ package org.bromo.device.queue;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -46,6 +47,7 @@ public final class Execution {
     private final ExecutionObserver observer;
     private final Allocation bindingBlocks = new Allocation((long) BindPoint.COUNT * BindingBlock.BYTES);
     private final List<Command> afterDraws = new ArrayList<>();
+    private final Map<Object, Statistics> statisticsQueries = new HashMap<>();
     private final PushedSets[] pushedSets = new PushedSets[BindPoint.COUNT];
 
     private DebugLabelStack labels = DebugLabelStack.NONE;
@@ -262,11 +264,17 @@ public final class Execution {
         return last;
     }
 
-    /** Does the same as {@link #countSamples} for pipeline statistics. */
-    public @Nullable Statistics countStatistics(@Nullable Statistics counters) {
-        Statistics last = statistics;
-        statistics = counters;
-        return last;
+    /** Starts counting pipeline statistics for a query. Vulkan allows one at a time, but zink overlaps them. */
+    public void beginStatistics(Object query) {
+        statisticsQueries.put(query, new Statistics());
+        statistics = new Statistics(statisticsQueries.values());
+    }
+
+    /** Returns a query's counters, which are complete once the draws so far are, or null if it never began. */
+    public @Nullable Statistics endStatistics(Object query) {
+        Statistics counters = statisticsQueries.remove(query);
+        statistics = statisticsQueries.isEmpty() ? null : new Statistics(statisticsQueries.values());
+        return counters;
     }
 
     /** The transform feedback and the queries of streams that are active. */
