@@ -56,9 +56,12 @@ final class TexelMover {
         }
     }
 
-    /** Moves up to eight bytes of each texel at a time. */
+    /** Moves up to eight bytes of each texel at a time. The two parts of a texel of twelve overlap. */
     private void moveOtherSize(RegisterFile registers, List<Port> ports, boolean stores) {
-        for (int at = 0; at < rows.bytes; at += Long.BYTES, rows.address += Long.BYTES) {
+        long start = rows.address;
+        for (int part = 0; part < rows.bytes; part += Long.BYTES) {
+            int at = part == 0 ? 0 : rows.bytes - Long.BYTES;
+            rows.address = start + at;
             int[] low = registers.ints(ports.get(at / 4));
             inScalars(low, rows.bytes < 4 ? low : registers.ints(ports.get(at / 4 + 1)), stores);
         }
