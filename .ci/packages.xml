@@ -49,7 +49,7 @@
       <allow class="org.bromo.pipeline.(host|jdk|ir|passes|schedule|runtime|emit|jit)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="trace">
-      <allow class="org.bromo.pipeline.(ir|trace)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.pipeline.(ir|spirv|runtime|trace)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="format">
       <allow class="org.bromo.pipeline.(ir|abi|format)\.[A-Z].*" regex="true"/>
@@ -73,7 +73,7 @@
       <allow class="org.bromo.pipeline.(ir|spirv|analysis|abi|runtime|sampling|rays|lower|stage|sanitizer)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="tracer">
-      <allow class="org.bromo.pipeline.(ir|spirv|abi|runtime|trace|sampling|rays|lower|stage|tracer)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.pipeline.(ir|spirv|abi|runtime|trace|format|sampling|rays|lower|stage|tracer)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="shader">
       <allow class="org.bromo.pipeline.(jdk|ir|spirv|analysis|abi|runtime|jit|lower|stage|sanitizer|tracer|shader)\.[A-Z].*" regex="true"/>
@@ -113,7 +113,7 @@
       <allow class="org.bromo.rasterizer.(state|workers|geometry|fragment|draw)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="explain">
-      <allow class="org.bromo.rasterizer.(state|fragment|draw|explain)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.rasterizer.(state|geometry|fragment|draw|explain)\.[A-Z].*" regex="true"/>
     </subpackage>
   </subpackage>
 
@@ -162,7 +162,7 @@
       <allow class="org.bromo.device.(structs|handles|queue|sanitizer)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="explain">
-      <allow class="org.bromo.device.(handles|resources|queue|renderpass|explain)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.device.(handles|memory|resources|queue|transfer|renderpass|query|explain)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="logical">
       <allow class="org.bromo.device.(capabilities|handles|memory|sync|sparse|resources|queue|sanitizer|explain|logical)\.[A-Z].*" regex="true"/>

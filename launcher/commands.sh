@@ -48,7 +48,7 @@ Bromo is a Vulkan driver that runs on the CPU.
   run -- COMMAND...     run any program on Bromo, and return its exit status
   manifest              print the driver manifest's path, for VK_DRIVER_FILES
   render [FILE.amber]   render the built-in scene to bromo.png, or run an Amber script
-  explain --pixel X,Y   tell how a pixel of a script or a program got its colour
+  explain --pixel X,Y   tell how a pixel, or a --vertex or a --buffer, got its value
   compare INPUT...      compare a script on two drivers, or two pictures or folders
   inspect SHADER        show what the compiler makes of a shader
   cts --deqp PATH ...   run a subset of the Khronos CTS

@@ -12,7 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.bromo.pipeline.trace.PixelEvent;
+import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,7 +53,7 @@ class FrameTracerTest extends DrawingFixture {
     }
 
     private List<String> calls() throws IOException, ClassNotFoundException {
-        return traced(PixelEvent.Draw.class).stream().map(PixelEvent.Draw::call).toList();
+        return traced(TraceEvent.Draw.class).stream().map(draw -> draw.command().call()).toList();
     }
 
     private void render(int value) {
@@ -98,7 +98,7 @@ class FrameTracerTest extends DrawingFixture {
         record("vkCmdDrawMeshTasksEXT", 1, 2, 3);
         end(1);
         assertEquals(List.of("vkCmdDrawMeshTasksEXT(1, 2, 3)"), calls());
-        assertEquals(6, traced(PixelEvent.Draw.class).getFirst().fragments().size());
+        assertEquals(6, traced(TraceEvent.Draw.class).getFirst().fragments().size());
     }
 
     @Test
@@ -118,7 +118,7 @@ class FrameTracerTest extends DrawingFixture {
                                 VkRenderingAttachmentInfo.calloc(1, stack).imageView(view(target))));
         record("vkCmdEndRendering");
         run();
-        var drawn = traced(PixelEvent.Draw.class)
+        var drawn = traced(TraceEvent.Draw.class)
                 .getFirst()
                 .fragments()
                 .getFirst()
@@ -126,6 +126,6 @@ class FrameTracerTest extends DrawingFixture {
                 .getFirst()
                 .after();
         assertEquals(
-                List.of(drawn), traced(PixelEvent.Rendering.class).getLast().found());
+                List.of(drawn), traced(TraceEvent.Rendering.class).getLast().found());
     }
 }

@@ -1,5 +1,7 @@
 package org.bromo.tools.client;
 
+import org.lwjgl.vulkan.VkDebugUtilsObjectNameInfoEXT;
+import org.lwjgl.vulkan.EXTDebugUtils;
 import static org.bromo.tools.client.VulkanResults.check;
 import static org.lwjgl.system.MemoryStack.stackPush;
 import static org.lwjgl.vulkan.VK10.*;
@@ -134,6 +136,22 @@ public final class LogicalDevice implements AutoCloseable {
             long object = result.get(0);
             owned.push(() -> destroyer.destroy(handle, object, null));
             return object;
+        }
+    }
+
+    /** Gives an object of a {@code VkObjectType} a debug name, if the instance takes those. */
+    public void name(int type, long object, String name) {
+        if (!driver.physical().getCapabilities().VK_EXT_debug_utils) {
+            return;
+        }
+        try (MemoryStack stack = stackPush()) {
+            EXTDebugUtils.vkSetDebugUtilsObjectNameEXT(
+                    handle,
+                    VkDebugUtilsObjectNameInfoEXT.calloc(stack)
+                            .sType$Default()
+                            .objectType(type)
+                            .objectHandle(object)
+                            .pObjectName(stack.UTF8(name)));
         }
     }
 

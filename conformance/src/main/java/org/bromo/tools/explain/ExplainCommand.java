@@ -1,5 +1,10 @@
 package org.bromo.tools.explain;
 
+import org.bromo.pipeline.trace.Subject;
+import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.pipeline.trace.TraceRequest.FrameEnd;
+import picocli.CommandLine.Mixin;
+import org.lwjgl.vulkan.VK10;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,40 +27,43 @@ import picocli.CommandLine.Spec;
 /** Parses the options of {@code bromo explain}, and runs it. */
 @CommandLine.Command(
         name = "explain",
-        description = "Tells how one pixel got its colour: each draw and primitive, why fragments were dropped, each"
-                + " source line's values, the texels, and blending.",
+        description = "Tells how a pixel, a vertex or bytes of a buffer got their value: each command and invocation,"
+                + " why fragments were dropped and draws missed, each source line's values, the texels, and blending.",
         customSynopsis = {
-            "bromo explain --pixel X,Y [OPTIONS] FILE.amber",
-            "   or: bromo explain --pixel X,Y [OPTIONS] -- COMMAND..."
+            "bromo explain SUBJECT [OPTIONS] SCRIPT",
+            "   or: bromo explain SUBJECT [OPTIONS] -- COMMAND...",
+            "where SUBJECT is --pixel X,Y or --buffer NAME --offset BYTES or --vertex N"
         },
         sortOptions = false,
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
             "0:explained",
-            "2:bad input, or no such pixel, frame or attachment",
+            "2:bad input, or no such value, frame or name",
             "3:the device lacks something that the script requires",
             "4:the driver failed"
         })
 public final class ExplainCommand implements Callable<Integer> {
-    private static final Pattern PIXEL = Pattern.compile("\\s*(\\d{1,5})\\s*,\\s*(\\d{1,5})\\s*");
-
     @Spec
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
 
-    @Parameters(paramLabel = "FILE.amber | COMMAND", description = "An AmberScript file, or after -- any program.")
-    List<String> subject = new ArrayList<>();
+    @Parameters(paramLabel = "SCRIPT | COMMAND", description = "An AmberScript or VkScript file, or after -- any program.")
+    List<String> arguments = new ArrayList<>();
 
-    @Option(names = "--pixel", required = true, paramLabel = "X,Y", description = "From 0,0 at the top left.")
-    String pixel = "";
+    @Mixin
+    SubjectOptions subject = new SubjectOptions();
 
     @Option(
-            names = "--attachment",
+            names = "--follow",
+            description = "Go back through the passes, along a NaN or else the largest contribution. Each step runs"
+                    + " the script or the program again.")
+    boolean follow;
+
+    @Option(
+            names = "--along",
             paramLabel = "NAME",
-            description = "A script's buffer, an image's debug name, or a number from the list that ends a report."
-                    + " The default is a script's first colour attachment, or the image that a program presents.")
-    @Nullable
-    String attachment;
+            description = "Follow the reads of this variable or resource where there are any, or 'all' reads.")
+    String along = "";
 
     @Option(
             names = "--frame",
@@ -65,11 +73,9 @@ public final class ExplainCommand implements Callable<Integer> {
 
     @Option(
             names = "--offscreen",
-            description = "For a program that presents no image: each submission that renders is a frame.")
+            description = "For a program that presents no image: each submission that renders is a frame."
+ + " With --buffer, so is each that dispatches.")
     boolean offscreen;
-
-    @Option(names = "--layer", paramLabel = "N", description = "A program's layer or view, from 0 (the default).")
-    int layer;
 
     @Option(names = "--json", description = "Print JSON instead of text.")
     boolean json;
@@ -79,18 +85,29 @@ public final class ExplainCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Matcher place = PIXEL.matcher(pixel);
-        Failure.require(
-                place.matches(), "--pixel is '" + pixel + "'; it must be two whole numbers, as in --pixel 10,20");
         Failure.require(frame >= 1, "--frame is " + frame + "; frames count from 1");
-        Failure.require(layer >= 0, "--layer is " + layer + "; layers count from 0");
-        Failure.require(!subject.isEmpty(), "explain needs an Amber script, or -- and a program");
-        int x = Integer.parseInt(place.group(1));
-        int y = Integer.parseInt(place.group(2));
-        boolean isProgram = spec.commandLine().getParseResult().originalArgs().contains("--");
-        Explanation explanation = isProgram
-                ? new ProgramExplainer(subject, x, y, layer, frame, offscreen).explain(attachment)
-                : script(x, y);
+        Subject asked = subject.parse("");
+        Failure.require(!arguments.isEmpty(), "explain needs an Amber script, or -- and a program");
+        Tracee tracee;
+        if (spec.commandLine().getParseResult().originalArgs().contains("--")) {
+            tracee = new TracedProgram(arguments);
+        } else {
+            Script script = script();
+            if (asked instanceof Subject.Pixel pixel && pixel.image().isEmpty()) {
+                asked = subject.parse(defaultImage(script));
+            }
+            tracee = new ScriptExplainer(new CompiledScript(script, TargetEnvironment.named(targetEnvironment)));
+        }
+        FrameEnd submission = asked instanceof Subject.Bytes
+                ? FrameEnd.SUBMISSION_THAT_RENDERS_OR_DISPATCHES
+                : FrameEnd.SUBMISSION_THAT_RENDERS;
+        boolean follows = follow || !along.isEmpty();
+        Explainer explainer = new Explainer(tracee);
+        Explanation explanation = explainer.explain(
+                new TraceRequest(asked, frame, offscreen ? submission : FrameEnd.PRESENTATION, 0, follows, Path.of("")));
+        if (follows) {
+            explanation = new Follower(explainer, along).follow(explanation);
+        }
         spec.commandLine()
                 .getOut()
                 .print(json ? ExplanationJson.of(explanation) + "\n" : ExplanationText.of(explanation));
@@ -98,16 +115,22 @@ public final class ExplainCommand implements Callable<Integer> {
         return ExitStatus.PASSED.code();
     }
 
-    private Explanation script(int x, int y) {
-        Failure.require(subject.size() == 1, "explain takes one script; put -- before a program and its arguments");
-        Failure.require(frame == 1 && layer == 0 && !offscreen, "a script has one frame and one layer");
-        Script script = Script.read(Path.of(subject.getFirst()));
-        String name = attachment != null
-                ? attachment
-                : script.firstColorAttachment()
-                        .map(ScriptBuffer::name)
-                        .orElseThrow(() -> Failure.badInput(script.file() + " has no colour attachment"));
-        return ScriptExplainer.explain(
-                new CompiledScript(script, TargetEnvironment.named(targetEnvironment)), x, y, name);
+    private Script script() {
+        Failure.require(arguments.size() == 1, "explain takes one script; put -- before a program and its arguments");
+        Failure.require(frame == 1 && !offscreen, "a script has one frame");
+        return Script.read(Path.of(arguments.getFirst()));
+    }
+
+    /** Returns the first colour attachment, or else the first storage image. */
+    private static String defaultImage(Script script) {
+        return script.firstColorAttachment()
+                .or(() -> script.pipelines().stream()
+                        .flatMap(pipeline -> pipeline.bindings().values().stream())
+                        .filter(bound -> bound.type() == VK10.VK_DESCRIPTOR_TYPE_STORAGE_IMAGE)
+                        .map(bound -> bound.elements().getFirst().buffer())
+                        .findFirst())
+                .map(ScriptBuffer::name)
+                .orElseThrow(() -> Failure.badInput(
+                        script.file() + " has no colour attachment and no storage image; --buffer explains a buffer"));
     }
 }

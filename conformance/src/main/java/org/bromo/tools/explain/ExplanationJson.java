@@ -1,5 +1,12 @@
 package org.bromo.tools.explain;
 
+import org.bromo.pipeline.trace.Content;
+import org.bromo.pipeline.trace.Location;
+import org.bromo.pipeline.trace.Miss;
+import org.bromo.pipeline.trace.PrimitiveTrace;
+import org.bromo.pipeline.trace.Subject;
+import org.bromo.pipeline.trace.TracedCommand;
+import org.bromo.pipeline.trace.TracedResource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -9,7 +16,7 @@ import org.bromo.pipeline.host.RenderingVersion;
 import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.InvocationTrace;
 import org.bromo.pipeline.trace.PixelContent;
-import org.bromo.pipeline.trace.PixelEvent;
+import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TracedAttachment;
 import org.bromo.tools.cli.Json;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +27,7 @@ public final class ExplanationJson {
     private static final int FORMAT_VERSION = 1;
 
     private final Explanation explanation;
+    private final SourceFiles sources = new SourceFiles();
 
     private ExplanationJson(Explanation explanation) {
         this.explanation = explanation;
@@ -30,20 +38,62 @@ public final class ExplanationJson {
     }
 
     private Fields all() {
-        var pixel = explanation.pixel();
-        return new Fields()
+        Fields fields = new Fields()
                 .put("formatVersion", FORMAT_VERSION)
                 .put("version", FORMAT_VERSION)
-                .put("renderingVersion", RenderingVersion.CURRENT)
-                .put("x", pixel.x())
-                .put("y", pixel.y())
-                .put("layer", pixel.layer())
-                .put("frame", pixel.frame())
-                .put("attachment", explanation.number(explanation.attachment()))
+                .put("renderingVersion", RenderingVersion.CURRENT);
+        switch (explanation.request().subject()) {
+            case Subject.Pixel it -> fields.put("x", it.x()).put("y", it.y()).put("layer", it.layer());
+            case Subject.Vertex it -> fields.put("vertex", Integer.toUnsignedLong(it.index()));
+            case Subject.Bytes _ -> {}
+        }
+        TracedAttachment chosen = explanation.attachment();
+        fields.put("frame", explanation.request().frame())
+                .object("location", explanation.location(), ExplanationJson::location)
+                .put("attachment", chosen == null ? null : explanation.number(chosen))
                 .list("attachments", explanation.attachments(), this::attachment)
-                .list("events", explanation.events(), this::event)
-                .list("result", explanation.result().samples(), ExplanationJson::texel)
-                .put("remarks", explanation.remarks());
+                .list("events", explanation.events(), this::event);
+        for (int i = 0; i < explanation.results().size(); i++) {
+            put(fields, i == 0 ? "result" : "stencilResult", explanation.results().get(i));
+        }
+        fields.put("remarks", explanation.remarks());
+        return explanation.trail().isEmpty() ? fields : fields.list("trail", explanation.trail(), ExplanationJson::step);
+    }
+
+    private static Fields step(Explanation.Step step) {
+        return new Fields()
+                .put("depth", step.depth())
+                .put("text", step.text())
+                .object("report", step.history(), history -> new ExplanationJson(history).all());
+    }
+
+    /** Adds the texels of a pixel, or unsigned bytes. */
+    private static Fields put(Fields fields, String name, Content content) {
+        return switch (content) {
+            case PixelContent pixel -> fields.list(name, pixel.samples(), ExplanationJson::texel);
+            case Content.Bytes it ->
+                fields.put(name, it.bytes().stream().map(Byte::toUnsignedInt).toList());
+        };
+    }
+
+    private static Fields resource(TracedResource resource) {
+        return new Fields()
+                .put("type", resource.isImage() ? "image" : "buffer")
+                .put("name", resource.name())
+                .put("number", resource.number());
+    }
+
+    private static Fields location(Location location) {
+        Fields fields = new Fields().object("resource", location.resource(), ExplanationJson::resource);
+        return switch (location) {
+            case Location.Bytes it -> fields.put("offset", it.offset()).put("size", it.size());
+            case Location.Texel it ->
+                fields.put("aspect", it.aspect())
+                        .put("level", it.level())
+                        .put("x", it.x())
+                        .put("y", it.y())
+                        .put("layer", it.layer());
+        };
     }
 
     private Fields attachment(TracedAttachment attachment) {
@@ -57,23 +107,75 @@ public final class ExplanationJson {
                 .put("samples", attachment.samples());
     }
 
-    private Fields event(PixelEvent event) {
-        Fields fields =
-                switch (event) {
-                    case PixelEvent.Rendering it ->
-                        type("rendering").put("number", it.number()).put("labels", it.labels());
-                    case PixelEvent.Clear it -> type("clear").put("labels", it.labels());
-                    case PixelEvent.Draw it ->
-                        type("draw").put("number", it.number()).put("labels", it.labels());
-                    case PixelEvent.Resolve it -> type("resolve").put("from", explanation.number(it.from()));
-                    case PixelEvent.Present _ -> type("present");
-                    case PixelEvent.Cut _ -> throw new IllegalArgumentException("a cut is a remark");
-                };
-        return event instanceof PixelEvent.Draw draw
-                ? fields.put("call", draw.call())
-                        .list("fragments", draw.fragments(), this::fragment)
-                        .put("remarks", draw.remarks())
-                : fields.list("contents", FrameHistory.contents(event).toList(), this::content);
+    private Fields event(TraceEvent event) {
+        return switch (event) {
+            case TraceEvent.Rendering it ->
+                contents(type("rendering").put("number", it.number()).put("labels", it.labels()), it);
+            case TraceEvent.Clear it -> contents(type("clear").put("labels", it.labels()), it);
+            case TraceEvent.Resolve it -> contents(type("resolve").put("from", explanation.number(it.from())), it);
+            case TraceEvent.Present it -> contents(type("present"), it);
+            case TraceEvent.Draw it ->
+                command(it.fragments().isEmpty() ? "miss" : "draw", it.command())
+                        .list("fragments", it.fragments(), this::fragment)
+                        .list("misses", it.misses(), this::miss)
+                        .put("remarks", it.remarks());
+            case TraceEvent.Found it -> put(type("found"), "value", it.content());
+            case TraceEvent.Store it ->
+                put(put(command("store", it.command()), "before", it.before()), "after", it.after())
+                        .list("invocations", it.writers(), this::writer)
+                        .put("omitted", it.omitted())
+                        .object("source", it.source(), ExplanationJson::location)
+                        .put("remarks", it.remarks());
+            case TraceEvent.Vertex it ->
+                command("vertex", it.command())
+                        .list("invocations", it.invocations(), this::invocation)
+                        .list("primitives", it.primitives(), this::miss)
+                        .put("remarks", it.remarks());
+            case TraceEvent.Resources _, TraceEvent.Cut _ ->
+                throw new IllegalArgumentException("no history holds " + event);
+        };
+    }
+
+    private Fields contents(Fields fields, TraceEvent event) {
+        return fields.list("contents", FrameHistory.contents(event).toList(), this::content);
+    }
+
+    private static Fields command(String type, TracedCommand command) {
+        return type(type)
+                .put("command", command.kind())
+                .put("number", command.number())
+                .put("labels", command.labels())
+                .put("call", command.call())
+                .text("pipeline", command.pipeline());
+    }
+
+    private Fields writer(TraceEvent.Writer writer) {
+        return invocation(writer.invocation()).list("feeders", writer.feeders(), this::invocation);
+    }
+
+    private Fields miss(Miss miss) {
+        return new Fields()
+                .put("reason", miss.reason())
+                .put("count", miss.count())
+                .put("distance", miss.reason() == Miss.Reason.BESIDE ? miss.distance() : null)
+                .object("example", miss.example(), this::primitive);
+    }
+
+    private Fields primitive(PrimitiveTrace primitive) {
+        return new Fields()
+                .put("instance", Integer.toUnsignedLong(primitive.instance()))
+                .put("primitive", Integer.toUnsignedLong(primitive.primitive()))
+                .put("generated", primitive.generated())
+                .list(
+                        "corners",
+                        primitive.corners(),
+                        each -> new Fields().put("position", each.position()).put("window", each.window()))
+                .list(
+                        "inputs",
+                        primitive.inputs(),
+                        each -> new Fields()
+                                .put("index", Integer.toUnsignedLong(each.index()))
+                                .object("invocation", each.shaded(), this::invocation));
     }
 
     private static Fields type(String type) {
@@ -97,6 +199,7 @@ public final class ExplanationJson {
                 .put("instance", Integer.toUnsignedLong(fragment.instance()))
                 .put("primitive", Integer.toUnsignedLong(fragment.primitive()))
                 .put("frontFacing", fragment.frontFacing())
+                .object("vertices", fragment.vertices(), this::primitive)
                 .list("samples", fragment.samples(), ExplanationJson::sample)
                 .list("invocations", fragment.invocations(), this::invocation)
                 .list("writes", fragment.writes(), this::write);
@@ -129,6 +232,9 @@ public final class ExplanationJson {
 
     private Fields invocation(InvocationTrace invocation) {
         return new Fields()
+                .put("stage", invocation.stage())
+                .put("name", invocation.name())
+                .text("shader", invocation.shader())
                 .put("coverage", invocation.coverage())
                 .list("inputs", invocation.inputs(), ExplanationJson::note)
                 .list("lines", invocation.lines(), this::line)
@@ -140,17 +246,23 @@ public final class ExplanationJson {
         return new Fields()
                 .put("file", line.place().file())
                 .put("line", line.place().line())
-                .put("text", explanation.sources().text(line.place()))
+                .put("text", sources.text(line.place()))
                 .list("values", line.notes(), ExplanationJson::note);
     }
 
     private static Fields note(InvocationTrace.Note note) {
-        Fields fields =
-                new Fields().put("kind", note.kind()).put("name", note.name()).put("value", note.value());
+        InvocationTrace.Storage storage = note.storage();
+        Fields fields = new Fields()
+                .put("kind", note.kind())
+                .put("name", note.name())
+                .put("value", note.value())
+                .object("location", storage.location(0), ExplanationJson::location)
+                .text("origin", storage.origin())
+                .put("watched", storage.watched() ? true : null);
         InvocationTrace.Lookup lookup = note.lookup();
         return lookup == null
                 ? fields
-                : fields.put("coordinates", lookup.coordinates())
+                : fields.object("resource", lookup.image(), ExplanationJson::resource).put("coordinates", lookup.coordinates())
                         .put("lod", lookup.lod())
                         .list("texels", lookup.taps(), ExplanationJson::tap);
     }
@@ -162,7 +274,8 @@ public final class ExplanationJson {
                 .put("y", tap.y())
                 .put("layer", tap.layer())
                 .put("weight", tap.weight())
-                .put("value", tap.value());
+                .put("value", tap.value())
+.object("location", tap.location(), ExplanationJson::location);
     }
 
     /** One JSON object. A field whose value is null is left out. */
@@ -174,6 +287,15 @@ public final class ExplanationJson {
                 values.put(name, plain(value));
             }
             return this;
+        }
+
+        /** An empty text is left out too. */
+        Fields text(String name, String value) {
+            return put(name, value.isEmpty() ? null : value);
+        }
+
+        <T> Fields object(String name, @Nullable T item, Function<T, Fields> describe) {
+            return item == null ? this : put(name, describe.apply(item).values);
         }
 
         <T> Fields list(String name, List<T> items, Function<T, Fields> each) {

@@ -1,5 +1,15 @@
 package org.bromo.tools.explain;
 
+import java.util.stream.Collectors;
+import java.util.Comparator;
+import org.bromo.pipeline.trace.Content;
+import java.util.HexFormat;
+import org.bromo.pipeline.trace.Location;
+import org.bromo.pipeline.trace.Miss;
+import java.util.Objects;
+import org.bromo.pipeline.trace.PrimitiveTrace;
+import org.bromo.pipeline.trace.Subject;
+import org.bromo.pipeline.trace.TracedCommand;
 import static java.util.stream.Collectors.joining;
 
 import java.util.HashMap;
@@ -13,7 +23,7 @@ import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.FragmentTrace.Fate;
 import org.bromo.pipeline.trace.InvocationTrace;
 import org.bromo.pipeline.trace.PixelContent;
-import org.bromo.pipeline.trace.PixelEvent;
+import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TracedAttachment;
 
 /** Writes an explanation as text for people. */
@@ -29,8 +39,13 @@ public final class ExplanationText {
             Fate.STENCIL, "the stencil test",
             Fate.DEPTH, "the depth test");
 
+    /** Where more draws than this miss a pixel that others reach, each gets only its reasons. */
+    private static final int FEW_MISSES = 8;
+
     private final Explanation explanation;
     private final StringBuilder text = new StringBuilder();
+    private final InvocationText invocations = new InvocationText(this::line);
+    private final boolean detailsMisses;
 
     /** What each attachment last held, by the attachment's key. */
     private final Map<String, PixelContent> lastSeen = new HashMap<>();
@@ -39,13 +54,19 @@ public final class ExplanationText {
     private String heading = "";
 
     private List<String> outerLabels = List.of();
+    private int shownMisses;
 
     private ExplanationText(Explanation explanation) {
         this.explanation = explanation;
+        Map<Boolean, Long> missing = explanation.events().stream()
+                .filter(TraceEvent.Draw.class::isInstance)
+                .collect(Collectors.partitioningBy(
+                        each -> ((TraceEvent.Draw) each).fragments().isEmpty(), Collectors.counting()));
+        detailsMisses = missing.getOrDefault(true, 0L) <= FEW_MISSES || missing.getOrDefault(false, 0L) == 0;
     }
 
     public static String of(Explanation explanation) {
-        return new ExplanationText(explanation).write();
+        return new ExplanationText(explanation).write(true);
     }
 
     static String describe(int number, TracedAttachment attachment) {
@@ -54,59 +75,188 @@ public final class ExplanationText {
                 + (attachment.samples() > 1 ? ", " + attachment.samples() + " samples)" : ")");
     }
 
-    private String write() {
-        var pixel = explanation.pixel();
-        TracedAttachment chosen = explanation.attachment();
-        line(
-                0,
-                "Pixel " + pixel.x() + "," + pixel.y() + (pixel.layer() > 0 ? ", layer " + pixel.layer() : "")
-                        + " of attachment " + describe(explanation.number(chosen), chosen) + " in frame "
-                        + pixel.frame());
-        for (PixelEvent event : explanation.events()) {
+    static String describe(TracedCommand command) {
+        return describe(command, List.of());
+    }
+
+    /** Labels that a heading has already given are left out. */
+    private static String describe(TracedCommand command, List<String> known) {
+        String labels = command.labels().equals(known) ? "" : labels(command.labels());
+        if (command.kind() == TracedCommand.Kind.HOST) {
+            return "The host" + labels;
+        }
+        String kind = words(command.kind());
+        return Character.toUpperCase(kind.charAt(0)) + kind.substring(1)
+                + (command.number() == 0 ? "" : " " + command.number()) + ": " + command.call()
+                + (command.pipeline().isEmpty() ? "" : " with pipeline \"" + command.pipeline() + "\"") + labels;
+    }
+
+    private String write(boolean listsAttachments) {
+        line(0, title(listsAttachments) + " in frame " + explanation.request().frame());
+        for (TraceEvent event : explanation.events()) {
             event(event);
             FrameHistory.contents(event)
                     .forEach(each -> lastSeen.put(each.attachment().key(), each));
         }
         heading = "";
-        line(0, "");
-        if (explanation.events().stream().noneMatch(PixelEvent.Draw.class::isInstance)) {
-            line(0, "No primitive touches the pixel.");
-        }
-        line(0, "Result: " + value(explanation.result()));
-        explanation.remarks().forEach(remark -> line(0, "Note: " + remark + "."));
-        if (explanation.attachments().size() > 1) {
+        if (!explanation.results().isEmpty()) {
             line(0, "");
-            line(0, "Attachments, for --attachment:");
+            results();
+        }
+        explanation.remarks().forEach(remark -> line(0, "Note: " + remark + "."));
+        trail();
+        if (listsAttachments && explanation.attachments().size() > 1) {
+            heading = "Attachments, for --attachment:";
             explanation.attachments().forEach(each -> line(1, describe(explanation.number(each), each)));
         }
         return text.toString();
     }
 
-    private void event(PixelEvent event) {
+    private String title(boolean numbered) {
+        TracedAttachment chosen = explanation.attachment();
+        if (explanation.request().subject() instanceof Subject.Vertex vertex) {
+            return "Vertex " + Integer.toUnsignedString(vertex.index());
+        }
+        if (explanation.request().subject() instanceof Subject.Pixel pixel && chosen != null && numbered) {
+            return "Pixel " + pixel.x() + "," + pixel.y() + (pixel.layer() > 0 ? ", layer " + pixel.layer() : "")
+                    + (pixel.level() > 0 ? ", level " + pixel.level() : "") + " of attachment "
+                    + describe(explanation.number(chosen), chosen)
+                    + (explanation.results().size() > 1 ? " and of its stencil" : "");
+        }
+        return explanation.location() instanceof Location.Bytes bytes
+                ? "Bytes " + bytes.offset() + " to " + (bytes.offset() + bytes.size() - 1) + " of " + bytes.resource()
+                : "The " + explanation.location();
+    }
+
+    private void results() {
+        if (explanation.events().stream()
+                .noneMatch(each -> each instanceof TraceEvent.Store
+                        || (each instanceof TraceEvent.Draw draw && !draw.fragments().isEmpty()))) {
+            line(0, explanation.attachment() == null ? "No command writes them." : "No primitive touches the pixel.");
+        }
+        for (Content result : explanation.results()) {
+            boolean both = explanation.results().size() > 1;
+            line(0, "Result: " + (both ? words(((PixelContent) result).attachment().aspect()) + " " : "") + value(result));
+        }
+    }
+
+    /** Writes the history of each read that was followed, and then the whole trail in short. */
+    private void trail() {
+        int number = 0;
+        for (Explanation.Step step : explanation.trail()) {
+            if (step.history() != null) {
+                line(0, "");
+                text.append("[").append(++number).append("] ");
+                text.append(new ExplanationText(step.history()).write(false));
+            }
+        }
+        heading = "Trail, from the value back:";
+        number = 0;
+        for (Explanation.Step step : explanation.trail()) {
+            line(1 + step.depth(), step.text() + (step.history() == null ? "" : " [" + ++number + "]"));
+        }
+        heading = "";
+    }
+
+    private void event(TraceEvent event) {
         switch (event) {
-            case PixelEvent.Rendering rendering -> {
+            case TraceEvent.Rendering rendering -> {
                 heading = "Rendering " + rendering.number() + labels(rendering.labels());
                 outerLabels = rendering.labels();
                 rendering.found().forEach(this::found);
             }
-            case PixelEvent.Clear clear ->
+            case TraceEvent.Clear clear ->
                 clear.cleared().forEach(each -> line(1, "clear " + name(each) + " to " + value(each)));
-            case PixelEvent.Draw draw -> {
-                line(
-                        1,
-                        "Draw " + draw.number() + ": " + draw.call()
-                                + (draw.labels().equals(outerLabels) ? "" : labels(draw.labels())));
+            case TraceEvent.Draw draw -> {
+                line(1, describe(draw.command(), outerLabels) + (draw.fragments().isEmpty() ? " misses the pixel" : ""));
                 draw.fragments().forEach(this::fragment);
+                draw.misses().forEach(this::miss);
                 draw.remarks().forEach(remark -> line(2, "Note: " + remark + "."));
             }
-            case PixelEvent.Resolve resolve ->
+            case TraceEvent.Resolve resolve ->
                 line(1, "resolve to " + name(resolve.resolved()) + ": " + value(resolve.resolved()));
-            case PixelEvent.Present present -> {
+            case TraceEvent.Present present -> {
                 heading = "Present";
                 found(present.shown());
             }
-            case PixelEvent.Cut _ -> {}
+            case TraceEvent.Found found -> {
+                heading = "At first";
+                line(1, found.location().resource() + " holds " + value(found.content()));
+            }
+            case TraceEvent.Store store -> store(store);
+            case TraceEvent.Vertex vertex -> vertex(vertex);
+            case TraceEvent.Resources _, TraceEvent.Cut _ -> {}
         }
+    }
+
+    private void store(TraceEvent.Store store) {
+        heading = describe(store.command());
+        line(1, "before: " + value(store.before()));
+        List<TraceEvent.Writer> writers = store.writers();
+        for (int i = 0; i < writers.size(); i++) {
+            if (store.omitted() > 0 && i == writers.size() / 2) {
+                line(1, "... and " + store.omitted() + " more invocations");
+            }
+            invocations.named(1, writers.get(i).invocation());
+            // With many writers, the last one's feeders stand for those of all.
+            if (i == writers.size() - 1 && !writers.get(i).feeders().isEmpty()) {
+                line(1, "through shared memory, it reads from:");
+                writers.get(i).feeders().forEach(each -> invocations.named(2, each));
+            }
+        }
+        if (store.source() != null) {
+            line(1, "from " + store.source());
+        }
+        store.remarks().forEach(remark -> line(1, "Note: " + remark + "."));
+        line(1, "after:  " + value(store.after()));
+    }
+
+    private void vertex(TraceEvent.Vertex vertex) {
+        heading = describe(vertex.command());
+        vertex.invocations().forEach(each -> invocations.named(1, each));
+        for (Miss fate : vertex.primitives()) {
+            PrimitiveTrace primitive = fate.example();
+            if (primitive == null) {
+                line(1, "the draw " + fate.reason().words);
+            } else {
+                line(1, primitive(primitive.instance(), primitive.primitive()) + ": " + fate.reason().words);
+                invocations.vertices(2, primitive);
+            }
+        }
+        vertex.remarks().forEach(remark -> line(1, "Note: " + remark + "."));
+    }
+
+    private void miss(Miss miss) {
+        PrimitiveTrace example = miss.example();
+        if (example == null) {
+            line(2, "it " + miss.reason().words);
+            return;
+        }
+        boolean isBeside = miss.reason() == Miss.Reason.BESIDE;
+        String name = primitive(example.instance(), example.primitive());
+        String distance = String.format(Locale.ROOT, ", %.2f pixels from its centre", miss.distance());
+        line(
+                2,
+                (miss.count() == 1
+                                ? name + ": " + miss.reason().words
+                                : miss.count() + " primitives " + miss.reason().words
+                                        + (isBeside ? "; the nearest is " : ", such as ") + name)
+                        + (isBeside ? distance : ""));
+        if (detailsMisses || miss.reason() == Miss.Reason.NOT_FINITE) {
+            invocations.vertices(3, example);
+            // One vertex's lines show the constants that placed them all.
+            example.inputs().stream()
+                    .map(PrimitiveTrace.Vertex::shaded)
+                    .filter(Objects::nonNull)
+                    .max(Comparator.comparing(each -> each.outputs().stream()
+                            .anyMatch(note -> !Double.isFinite(Cause.size(note.value())))))
+                    .filter(_ -> shownMisses++ < FEW_MISSES)
+                    .ifPresent(each -> invocations.named(3, each));
+        }
+    }
+
+    private static String primitive(int instance, int primitive) {
+        return "primitive " + Integer.toUnsignedString(primitive) + " of instance " + Integer.toUnsignedString(instance);
     }
 
     private void found(PixelContent content) {
@@ -123,16 +273,18 @@ public final class ExplanationText {
         boolean several = explanation.attachments().stream().anyMatch(each -> each.samples() > 1);
         line(
                 2,
-                "primitive " + Integer.toUnsignedString(fragment.primitive()) + " of instance "
-                        + Integer.toUnsignedString(fragment.instance()) + ", "
+primitive(fragment.instance(), fragment.primitive()) + ", "
                         + (fragment.frontFacing() ? "front" : "back")
                         + "-facing: "
                         + bySample(fragment.samples(), FragmentTrace.Sample::index, ExplanationText::fate, several));
+        if (fragment.vertices() != null) {
+            invocations.vertices(3, fragment.vertices());
+        }
         for (InvocationTrace invocation : fragment.invocations()) {
             if (fragment.invocations().size() > 1) {
                 line(3, "invocation for sample " + Integer.numberOfTrailingZeros(invocation.coverage()));
             }
-            InvocationText.write(invocation, explanation.sources(), (depth, each) -> line(3 + depth, each));
+            invocations.write(3, invocation);
         }
         for (FragmentTrace.Sample sample : fragment.samples()) {
             for (FragmentTrace.Test test : sample.tests()) {
@@ -182,8 +334,35 @@ public final class ExplanationText {
                 + (attachment.name().isEmpty() ? explanation.number(attachment) : "\"" + attachment.name() + "\"");
     }
 
-    private static String value(PixelContent content) {
-        List<PixelContent.Texel> samples = content.samples();
+    private static String value(Content content) {
+        return content instanceof PixelContent pixel ? value(pixel.samples()) : value((Content.Bytes) content);
+    }
+
+    /** Memory has no type, so whole words are also shown as the integers or the floats that they are likely to be. */
+    private static String value(Content.Bytes content) {
+        List<Byte> bytes = content.bytes();
+        String raw = bytes.stream().map(HexFormat.of()::toHexDigits).collect(joining(" "));
+        if (bytes.size() % Integer.BYTES != 0) {
+            return raw;
+        }
+        List<Object> numbers = IntStream.range(0, bytes.size() / Integer.BYTES)
+                .map(i -> word(content, i))
+                .<Object>mapToObj(word -> word >> 23 == 0 || word >> 21 == -1
+                        ? Integer.toString(word)
+                        : Float.toString(Float.intBitsToFloat(word)))
+                .toList();
+        return InvocationText.numbers(numbers) + " [" + raw + "]";
+    }
+
+    static int word(Content.Bytes content, int index) {
+        int word = 0;
+        for (byte next : content.bytes().subList(Integer.BYTES * index, Integer.BYTES * (index + 1)).reversed()) {
+            word = word << Byte.SIZE | Byte.toUnsignedInt(next);
+        }
+        return word;
+    }
+
+    private static String value(List<PixelContent.Texel> samples) {
         return samples.isEmpty()
                 ? "nothing at this pixel"
                 : bySample(
@@ -194,7 +373,7 @@ public final class ExplanationText {
         return InvocationText.numbers(texel.value()) + (texel.stored().isEmpty() ? "" : " " + texel.stored());
     }
 
-    private static String words(Enum<?> constant) {
+    static String words(Enum<?> constant) {
         return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
     }
 
@@ -202,9 +381,11 @@ public final class ExplanationText {
         return labels.isEmpty() ? "" : " (" + String.join(" > ", labels) + ")";
     }
 
-    /**
-     * Appends a line without its control characters, because the program's names and text must not steer a terminal.
-     */
+    /** Takes the control characters out, because the program's names and text must not steer a terminal. */
+    static String printable(String line) {
+        return line.replaceAll("\\p{Cc}", " ");
+    }
+
     private void line(int depth, String line) {
         if (!heading.isEmpty()) {
             String waiting = heading;
@@ -213,7 +394,7 @@ public final class ExplanationText {
             line(0, waiting);
         }
         text.append("  ".repeat(depth))
-                .append(line.replaceAll("\\p{Cc}", " ").stripTrailing())
+                .append(printable(line).stripTrailing())
                 .append('\n');
     }
 }

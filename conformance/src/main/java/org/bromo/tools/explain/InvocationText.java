@@ -1,58 +1,117 @@
 package org.bromo.tools.explain;
 
-import static java.util.stream.Collectors.joining;
-
-import java.util.List;
+import java.util.ArrayList;
 import java.util.function.BiConsumer;
 import org.bromo.pipeline.trace.InvocationTrace;
+import java.util.List;
+import org.bromo.pipeline.trace.PrimitiveTrace;
+import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+
 import org.bromo.pipeline.trace.InvocationTrace.Note;
 
-/** Writes the part of an {@link ExplanationText} that follows one invocation of a shader. */
+/** Writes the parts of an {@link ExplanationText} that follow a shader's invocation or show a primitive's vertices. */
 final class InvocationText {
-    private InvocationText() {}
+    private final SourceFiles sources = new SourceFiles();
+    private final BiConsumer<Integer, String> out;
 
-    /** Gives each line to {@code out}, with the depth of its indentation. */
-    static void write(InvocationTrace invocation, SourceFiles sources, BiConsumer<Integer, String> out) {
-        invocation.inputs().forEach(note -> out.accept(0, text(note)));
+    /** {@code out} takes each line, with the depth of its indentation. */
+    InvocationText(BiConsumer<Integer, String> out) {
+        this.out = out;
+    }
+
+    /** Writes an invocation under a line with its stage and its name. */
+    void named(int depth, InvocationTrace invocation) {
+        out.accept(depth, invocation.stage() + " shader, " + invocation.name());
+        write(depth + 1, invocation);
+    }
+
+    void write(int depth, InvocationTrace invocation) {
+        if (!invocation.shader().isEmpty()) {
+            out.accept(depth, "shader " + invocation.shader() + ", which has no source lines");
+        }
+        invocation.inputs().forEach(note -> out.accept(depth, text(note)));
         for (InvocationTrace.Line line : invocation.lines()) {
             InvocationTrace.Place place = line.place();
-            int depth = place.line() == 0 ? 0 : 1;
-            if (depth > 0) {
-                out.accept(0, lastPart(place.file()) + ":" + place.line() + "  " + sources.text(place));
+            int inner = place.line() == 0 ? depth : depth + 1;
+            if (inner > depth) {
+                out.accept(depth, place + "  " + sources.text(place));
             }
             for (Note note : line.notes()) {
-                out.accept(depth, text(note));
+                out.accept(inner, text(note));
                 if (note.lookup() != null) {
-                    note.lookup().taps().forEach(tap -> out.accept(depth + 1, text(tap)));
+                    note.lookup().taps().forEach(tap -> out.accept(inner + 1, text(tap)));
                 }
             }
         }
         if (invocation.omitted() > 0) {
-            out.accept(0, "... and " + invocation.omitted() + " more values");
+            out.accept(depth, "... and " + invocation.omitted() + " more values");
         }
-        invocation.outputs().forEach(note -> out.accept(0, text(note)));
+        invocation.outputs().forEach(note -> out.accept(depth, text(note)));
     }
 
-    static String lastPart(String path) {
-        return path.substring(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+    /** Writes the positions of a primitive, and what went into and came out of the vertex shader. */
+    void vertices(int depth, PrimitiveTrace primitive) {
+        for (int i = 0; i < primitive.inputs().size(); i++) {
+            PrimitiveTrace.Vertex vertex = primitive.inputs().get(i);
+            boolean isCorner = !primitive.generated() && i < primitive.corners().size();
+            out.accept(
+                    depth,
+                    "vertex " + Integer.toUnsignedString(vertex.index())
+                            + (isCorner ? ": " + text(primitive.corners().get(i)) : ""));
+            InvocationTrace shaded = vertex.shaded();
+            if (shaded != null) {
+                Stream.concat(shaded.inputs().stream(), shaded.outputs().stream())
+                        .filter(note -> note.slot() >= 0 || (!isCorner && note.kind() == InvocationTrace.Kind.OUTPUT))
+                        .forEach(note -> out.accept(depth + 1, text(note)));
+            }
+        }
+        if (primitive.generated()) {
+            primitive.corners().forEach(corner -> out.accept(depth, "corner: " + text(corner)));
+        }
+    }
+
+    private static String text(PrimitiveTrace.Corner corner) {
+        List<Object> window = corner.window();
+        return "gl_Position = " + numbers(corner.position())
+                + (window.isEmpty() ? "" : ", at pixel " + numbers(window.subList(0, 2)) + ", depth " + window.get(2));
     }
 
     private static String text(Note note) {
         String value = numbers(note.value());
         InvocationTrace.Lookup lookup = note.lookup();
+        String name = lookup == null
+                ? note.name()
+                : note.name() + " at " + numbers(lookup.coordinates())
+                        + (lookup.lod() == null ? "" : ", lod " + lookup.lod());
+        String text =
+                switch (note.kind()) {
+                    case INPUT -> "in " + name + " = " + value;
+                    case OUTPUT -> "out " + name + " = " + value;
+                    case EMIT -> "emit " + name + " = " + value;
+                    case READ -> "read " + name + " = " + value;
+                    case IMAGE -> "image " + name + " = " + value;
+                    case ATOMIC -> name + (note.value().isEmpty() ? "" : " with " + value);
+                    case BRANCH -> "branch on " + value;
+                    case RETURN -> "return " + value;
+                    case DISCARD -> "discard";
+                    case WRITE, VALUE -> note.value().isEmpty() ? "store to " + name : name + " = " + value;
+                };
+        return text + whereabouts(note) + (note.storage().watched() ? "  <==" : "");
+    }
+
+    private static String whereabouts(Note note) {
+        List<String> parts = new ArrayList<>();
+        InvocationTrace.Lookup lookup = note.lookup();
         if (lookup != null) {
-            return "image " + note.name() + " at " + numbers(lookup.coordinates())
-                    + (lookup.lod() == null ? "" : ", lod " + lookup.lod()) + " = " + value;
+            parts.add(lookup.image() == null ? "nothing is bound" : "bound to " + lookup.image());
+        } else if (!note.storage().locations().isEmpty()) {
+            parts.add(note.storage().locations().getFirst().toString());
         }
-        return switch (note.kind()) {
-            case INPUT -> "in " + note.name() + " = " + value;
-            case OUTPUT -> "out " + note.name() + " = " + value;
-            case READ -> "read " + note.name() + " = " + value;
-            case BRANCH -> "branch on " + value;
-            case RETURN -> "return " + value;
-            case DISCARD -> "discard";
-            default -> note.name() + " = " + value;
-        };
+        if (!note.storage().origin().isEmpty()) {
+            parts.add(note.storage().origin());
+        }
+        return parts.isEmpty() ? "" : "  [" + String.join("; ", parts) + "]";
     }
 
     private static String text(InvocationTrace.Tap tap) {

@@ -1,72 +1,73 @@
 package org.bromo.tools.explain;
 
-import static org.lwjgl.system.MemoryStack.stackPush;
-import static org.lwjgl.vulkan.EXTDebugUtils.*;
-import static org.lwjgl.vulkan.VK10.VK_OBJECT_TYPE_IMAGE;
-
+import org.bromo.tools.amber.runner.CompiledScript;
+import org.bromo.pipeline.trace.InvocationTrace;
 import java.util.List;
-import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.tools.client.Manifests;
+import java.nio.file.Path;
+import org.bromo.tools.amber.runner.Runner;
 import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.ScriptBuffer;
 import org.bromo.tools.amber.ScriptCommand;
-import org.bromo.tools.amber.ScriptPipeline;
-import org.bromo.tools.amber.runner.CompiledScript;
-import org.bromo.tools.amber.runner.Runner;
-import org.bromo.tools.cli.Failure;
-import org.bromo.tools.client.Manifests;
+import org.bromo.pipeline.trace.Subject;
+import org.bromo.pipeline.trace.TraceEvent;
+import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.pipeline.trace.TracedCommand;
+import static org.lwjgl.system.MemoryStack.stackPush;
+import static org.lwjgl.vulkan.EXTDebugUtils.vkQueueInsertDebugUtilsLabelEXT;
+
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkDebugUtilsLabelEXT;
-import org.lwjgl.vulkan.VkDebugUtilsObjectNameInfoEXT;
 
-/** Explains a pixel of an Amber script. Buffers' names and commands' lines become debug labels. */
-public final class ScriptExplainer {
-    private ScriptExplainer() {}
+/** Runs a script for {@code bromo explain}. Its commands' lines become debug labels. */
+public final class ScriptExplainer implements Tracee {
+    private final CompiledScript program;
+
+    ScriptExplainer(CompiledScript program) {
+        this.program = program;
+    }
 
     public static Explanation explain(CompiledScript program, int x, int y, ScriptBuffer attachment) {
-        return explain(program, x, y, attachment.name());
+        Subject pixel = new Subject.Pixel(x, y, 0, attachment.name(), null, 0, false);
+        return new Explainer(new ScriptExplainer(program))
+                .explain(new TraceRequest(pixel, 1, TraceRequest.FrameEnd.PRESENTATION, 0, false, Path.of("")));
     }
 
-    /** The attachment is a buffer's name, or an attachment's number. */
-    public static Explanation explain(CompiledScript program, int x, int y, String attachment) {
-        try (TraceFolder folder = new TraceFolder(x, y, 0, 1, false)) {
-            run(program, folder.request);
-            FrameHistory history = new FrameHistory(folder.events());
-            if (history.isEmpty()) {
-                throw Failure.badInput(
-                        program.script().file() + " neither draws nor clears, so no pixel has a history");
-            }
-            return history.of(history.find(attachment), folder.request, List.of());
-        }
-    }
-
-    private static void run(CompiledScript program, TraceRequest request) {
+    @Override
+    public Trace run(TraceRequest request) {
         Script script = program.script();
-        try (Runner runner = Runner.open(program, Manifests.choose(null), request)) {
-            script.pipelines().stream()
-                    .flatMap(pipeline -> pipeline.targets().stream())
-                    .map(ScriptPipeline.Target::buffer)
-                    .forEach(buffer -> name(runner, buffer));
-            script.steps()
-                    .filter(step -> !(step instanceof ScriptCommand.Expectation))
-                    .forEach(step -> {
-                        label(runner, InvocationText.lastPart(script.file()) + ":" + step.line());
-                        runner.step(step);
-                    });
-            // Labels are work for the queue, which must be idle before the device is destroyed.
-            runner.device().run(_ -> {});
+        try (TraceFolder folder = new TraceFolder(request)) {
+            try (Runner runner = Runner.open(program, Manifests.choose(null), folder.request)) {
+                script.steps()
+                        .filter(step -> !(step instanceof ScriptCommand.Expectation))
+                        .forEach(step -> {
+                            label(runner, new InvocationTrace.Place(script.file(), step.line(), "").toString());
+                            runner.step(step);
+                        });
+                // The device gets what the last commands have left on the host, and the queue ends its labels.
+                runner.upload();
+                runner.device().run(_ -> {});
+            }
+            List<TraceEvent> events =
+                    folder.events().stream().map(ScriptExplainer::asWritten).toList();
+            return new Trace(events, script.file() + " ", "", List.of());
         }
     }
 
-    private static void name(Runner runner, ScriptBuffer buffer) {
-        try (MemoryStack stack = stackPush()) {
-            vkSetDebugUtilsObjectNameEXT(
-                    runner.device().handle(),
-                    VkDebugUtilsObjectNameInfoEXT.calloc(stack)
-                            .sType$Default()
-                            .objectType(VK_OBJECT_TYPE_IMAGE)
-                            .objectHandle(runner.image(buffer).handle())
-                            .pObjectName(stack.UTF8(buffer.name())));
+    /** The copy that brings a script's data into an image is the runner's, and the script's author knows nothing of it. */
+    private static TraceEvent asWritten(TraceEvent event) {
+        if (!(event instanceof TraceEvent.Store store && store.command().kind() == TracedCommand.Kind.TRANSFER)) {
+            return event;
         }
+        TracedCommand copy = store.command();
+        return new TraceEvent.Store(
+                new TracedCommand(TracedCommand.Kind.HOST, copy.step(), 0, copy.labels(), "", ""),
+                store.before(),
+                store.after(),
+                List.of(),
+                0,
+                null,
+                List.of());
     }
 
     private static void label(Runner runner, String text) {

@@ -11,7 +11,7 @@ import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.InputFiles;
 
 /** Finds the text of source lines: in the module if it holds the text, or else in the file that the module names. */
-public final class SourceFiles {
+final class SourceFiles {
     private final Map<String, List<String>> files = new HashMap<>();
 
     /** Returns the line's text, or the empty string if neither the module nor a file has it. */

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.bromo.pipeline.trace.PixelEvent;
+import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.tools.cli.Failure;
 
@@ -19,9 +19,9 @@ import org.bromo.tools.cli.Failure;
 final class TraceFolder implements AutoCloseable {
     final TraceRequest request;
 
-    TraceFolder(int x, int y, int layer, int frame, boolean offscreen) {
+    TraceFolder(TraceRequest asked) {
         try {
-            request = new TraceRequest(x, y, layer, frame, offscreen, Files.createTempDirectory("bromo-explain-"));
+            request = asked.in(Files.createTempDirectory("bromo-explain-"));
         } catch (IOException e) {
             throw Failure.badInput("cannot make a temporary folder: " + e);
         }
@@ -34,13 +34,13 @@ final class TraceFolder implements AutoCloseable {
                 .toList();
     }
 
-    List<PixelEvent> events() {
-        List<PixelEvent> events = new ArrayList<>();
+    List<TraceEvent> events() {
+        List<TraceEvent> events = new ArrayList<>();
         for (Path trace : traces()) {
             try (InputStream bytes = new BufferedInputStream(Files.newInputStream(trace));
                     ObjectInputStream in = new ObjectInputStream(bytes)) {
                 while (true) {
-                    events.add((PixelEvent) in.readObject());
+                    events.add((TraceEvent) in.readObject());
                 }
             } catch (EOFException e) {
                 // A trace ends where its program did.

@@ -32,7 +32,7 @@ class ExplainCommandTest {
         return outcome.output();
     }
 
-    private static void assertInOrder(String output, String expected) {
+    static void assertInOrder(String output, String expected) {
         int at = 0;
         for (String part : expected.lines().toList()) {
             at = output.indexOf(part, at);
@@ -213,7 +213,7 @@ class ExplainCommandTest {
     @CsvSource(delimiter = '|', textBlock = """
             --pixel 4,0 LAYERS                   | lies outside attachment 1 "frame" (R8G8B8A8_UNORM, 4x4)
             --pixel -1,0 LAYERS                  | two whole numbers
-            --pixel 1,1 --attachment ramp LAYERS | no rendering uses an attachment 'ramp'; there are 1 "frame"
+            --pixel 1,1 --attachment rump LAYERS | no attachment or image 'rump'; there are 1 "frame"
             --pixel 1,1 --frame 2 LAYERS         | a script has one frame
             --pixel 1,1 vkcube extra             | put -- before a program
             --pixel 1,1                          | needs an Amber script

@@ -1,75 +1,75 @@
 package org.bromo.device.explain;
 
-import static org.lwjgl.vulkan.VK10.*;
-
-import java.io.UncheckedIOException;
+import org.bromo.device.memory.Heap;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
-import org.bromo.device.handles.DebugLabel;
-import org.bromo.device.handles.VulkanException;
-import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.queue.Command;
+import org.bromo.rasterizer.compute.ComputeDispatch;
 import org.bromo.device.queue.DebugLabelStack;
+import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.explain.DrawCall;
+import org.bromo.rasterizer.explain.DrawTracer;
 import org.bromo.device.queue.ExecutionObserver;
-import org.bromo.device.queue.Queue;
-import org.bromo.device.renderpass.TileTasks;
+import java.util.HashSet;
 import org.bromo.device.resources.Image;
 import org.bromo.device.resources.ImageView;
-import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.shader.ShaderKey;
-import org.bromo.pipeline.spirv.Stage;
-import org.bromo.pipeline.trace.PixelEvent;
-import org.bromo.pipeline.trace.TraceRequest;
-import org.bromo.pipeline.trace.TracedAttachment;
-import org.bromo.pipeline.trace.TracedAttachment.Aspect;
-import org.bromo.rasterizer.draw.Renderer;
-import org.bromo.rasterizer.explain.DrawTracer;
-import org.bromo.rasterizer.explain.WatchedAttachments;
-import org.bromo.rasterizer.explain.WatchedTexel;
-import org.bromo.rasterizer.state.Draw;
+import java.util.List;
+import org.bromo.pipeline.trace.Miss;
+import org.jspecify.annotations.Nullable;
+import org.bromo.device.queue.Queue;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.draw.Renderer;
+import java.util.Set;
+import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.shader.ShaderKey;
 import org.bromo.rasterizer.state.Statistics;
+import org.bromo.pipeline.trace.Subject;
+import org.bromo.pipeline.format.Surface;
 import org.bromo.rasterizer.state.TileTask;
-import org.jspecify.annotations.Nullable;
+import org.bromo.pipeline.trace.TraceEvent;
+import org.bromo.pipeline.trace.TraceRecorder;
+import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.pipeline.trace.TracedCommand;
+import org.bromo.rasterizer.explain.TracedShaders;
+import java.io.UncheckedIOException;
+import org.bromo.rasterizer.explain.VertexTracer;
+import org.bromo.device.handles.VulkanException;
+import static org.lwjgl.vulkan.VK10.*;
+
+import org.bromo.pipeline.trace.TraceRequest.FrameEnd;
 
 /**
- * Observes a device, and writes to a {@link TraceFile} what the renderings of one frame do to one pixel. The other
- * frames run as usual.
+ * Observes a device, and writes to a {@link TraceFile} what the commands of one frame do to the subject of a request. The
+ * other frames run as usual.
  */
 public final class FrameTracer implements ExecutionObserver {
+    private static final String UNSEEN = "no store that is traced reaches the value";
+
     private final TraceRequest request;
     private final TraceFile file;
+    private final ResourceIndex resources;
+    private final CommandCounter counter = new CommandCounter();
+    private final AttachmentNames names;
+    private final TraceRecorder recorder;
+    private final TracedShaders shaders;
     private final DrawTracer draws;
-    private final Map<Part, String> keys = new HashMap<>();
-    private List<ImageView> views = List.of();
+    private final StoreTracer stores;
     private int frame = 1;
     private int renderingCount;
-    private int drawCount;
     private @Nullable Queue running;
 
-    /** The queues whose submissions have rendered and not ended a frame. One that waits for an event lets others end first. */
-    private final Set<@Nullable Queue> rendered = new HashSet<>();
+    /** Whether no command has run since the latest turn began. */
+    private boolean isNewTurn;
 
-    /**
-     * The pixel in each attachment. It is null unless a rendering of the traced frame is under way and covers the
-     * pixel.
-     */
-    private @Nullable WatchedAttachments watched;
+    /** The queues whose submissions have worked and not ended a frame. One that waits for an event lets others end first. */
+    private final Set<@Nullable Queue> worked = new HashSet<>();
 
-    /**
-     * Identifies an attachment. It takes both, because images may share memory and a view shows any part of an image.
-     */
-    private record Part(@Nullable Image image, long address) {}
+    /** The rendering that is under way, if it concerns the traced pixel. */
+    private @Nullable RenderingTracer rendering;
 
     /** Starts the trace that the text of a {@link TraceRequest} asks for. */
-    public FrameTracer(String text) {
+    public FrameTracer(String text, Heap heap) {
         try {
             request = TraceRequest.parse(text);
             file = new TraceFile(request);
@@ -78,12 +78,25 @@ public final class FrameTracer implements ExecutionObserver {
                     VK_ERROR_INITIALIZATION_FAILED,
                     TraceRequest.VARIABLE + " is for \"bromo explain\" to set, and cannot be used: " + e);
         }
-        draws = new DrawTracer(request);
+        resources = new ResourceIndex(heap);
+        names = new AttachmentNames(file.name());
+        recorder = new TraceRecorder(resources, request.weighs());
+        shaders = new TracedShaders(recorder, request.subject());
+        draws = new DrawTracer(shaders);
+        stores = new StoreTracer(request.subject(), file, resources, names, recorder);
         ShaderKey.keepForTracing(true);
     }
 
     private boolean isRecording() {
         return frame == request.frame() && !file.hasEnded();
+    }
+
+    /** Ends the trace if the next command that counts is the one before which it is to end. */
+    private boolean recordsNextStep() {
+        if (isRecording() && counter.nextStep() == request.until()) {
+            file.end();
+        }
+        return isRecording();
     }
 
     @Override
@@ -94,59 +107,53 @@ public final class FrameTracer implements ExecutionObserver {
     @Override
     public void turnBegan(Queue queue) {
         running = queue;
+        isNewTurn = true;
+    }
+
+    /** The first command of a turn only unbinds or waits, so the subject can be found after it. */
+    @Override
+    public void commandEnded(Command command, DebugLabelStack labels) {
+        if (TransferWrite.of(command, 0, 0, resources) == null ? !isRecording() : !recordsNextStep()) {
+            return;
+        }
+        if (isNewTurn) {
+            isNewTurn = false;
+            resources.forget();
+            stores.find();
+        }
+        stores.after(command, counter, labels);
     }
 
     @Override
-    public void beforeRendering(RenderTarget target, List<ImageView> used, DebugLabelStack labels) {
-        watched = null;
-        rendered.add(running);
+    public void beforeRendering(RenderTarget target, List<ImageView> views, DebugLabelStack labels) {
+        rendering = null;
+        worked.add(running);
         if (!isRecording()) {
             return;
         }
         renderingCount++;
-        views = used;
-        List<@Nullable WatchedTexel> colors = new ArrayList<>();
-        target.colors().forEach(color -> colors.add(texelIfAny(color)));
-        WatchedAttachments all =
-                new WatchedAttachments(colors, texelIfAny(target.depth()), texelIfAny(target.stencil()));
-        boolean hasLayer = target.viewMask() == 0
-                ? request.layer() < target.layers()
-                : request.layer() < Integer.SIZE && (target.viewMask() >> request.layer() & 1) != 0;
-        if (hasLayer && holdsPixel(target.area())) {
-            watched = all;
-            draws.begin(target);
-        }
-        file.add(new PixelEvent.Rendering(
-                renderingCount,
-                texts(labels),
-                shown(target, all).stream().map(WatchedTexel::read).toList()));
-    }
-
-    /** Implicit samples hold nothing before their load, so a rendering that has any shows its views instead. */
-    private List<WatchedTexel> shown(RenderTarget target, WatchedAttachments all) {
-        boolean implicit = Stream.concat(target.colors().stream(), Stream.of(target.depth(), target.stencil()))
-                .anyMatch(surface -> surface != null && viewOf(surface) == null);
-        if (!implicit) {
-            return all.all();
-        }
-        Set<Surface> surfaces = new LinkedHashSet<>();
-        for (ImageView view : views) {
-            for (int rest = view.format().aspects(); rest != 0; rest &= rest - 1) {
-                surfaces.add(view.surface(Integer.lowestOneBit(rest)));
+        stores.beginRendering(views);
+        if (request.subject() instanceof Subject.Pixel asked) {
+            WatchedMemory watched = stores.watched();
+            Subject.Pixel own = watched == null ? null : RenderingTracer.pixelOf(watched, views);
+            if (own != null || !asked.alone()) {
+                rendering = new RenderingTracer(file, names, draws, target, views, own == null ? asked : own);
+                rendering.begin(renderingCount, labels);
             }
         }
-        return surfaces.stream().map(this::texel).toList();
     }
 
     @Override
     public void afterClear(Renderer renderer, Rect area, TileTask task, DebugLabelStack labels) {
-        if (watched != null
-                && holdsPixel(area)
-                && task instanceof TileTasks.ClearTile clear
-                && clear.reaches(request.layer())) {
-            renderer.flush();
-            file.add(new PixelEvent.Clear(
-                    texts(labels), List.of(texel(clear.surface()).read())));
+        if (rendering != null && isRecording()) {
+            rendering.afterClear(renderer, area, task, labels);
+        }
+    }
+
+    @Override
+    public void drawSkipped(Draw draw, DebugLabelStack labels) {
+        if (rendering != null && isRecording()) {
+            rendering.miss(counter.skipped(draw, labels), Miss.Reason.CONDITION);
         }
     }
 
@@ -158,55 +165,77 @@ public final class FrameTracer implements ExecutionObserver {
             @Nullable AtomicLong occlusion,
             @Nullable Statistics statistics,
             DebugLabelStack labels) {
-        drawCount += isRecording() ? 1 : 0;
-        if (watched == null || !isRecording()) {
+        if (!recordsNextStep()) {
             return false;
         }
-        DrawTracer.Result result = draws.draw(renderer, watched, draw, bindings, occlusion, statistics);
-        if (!result.fragments().isEmpty()) {
-            file.add(new PixelEvent.Draw(drawCount, texts(labels), call(draw), result.fragments(), result.remarks()));
+        TracedCommand command = counter.draw(draw, labels);
+        DrawCall call = new DrawCall(renderer, draw, bindings, occlusion, statistics);
+        if (request.subject() instanceof Subject.Vertex vertex) {
+            boolean chosen = vertex.draw().isEmpty() ? command.number() == 1 : command.isCalled(vertex.draw());
+            file.add(
+                    chosen
+                            ? VertexTracer.draw(call, vertex, command, shaders)
+                            : new TraceEvent.Vertex(command, false, List.of(), List.of(), List.of()));
+            return chosen;
         }
+        boolean captures = !call.shaders().lastBeforeRasterization().feedback().isEmpty();
+        List<String> remarks = new ArrayList<>();
+        if (rendering == null || !rendering.draw(call, command)) {
+            if (!recorder.isWatching() || !(captures || call.shaders().hasSideEffects())) {
+                return false;
+            }
+            call.run(shaders.of(call.shaders(), _ -> false, remarks), null, null);
+            recorder.endCommand();
+        }
+        stores.afterShaders(
+                command, remarks, captures ? "transform feedback wrote the value; --vertex traces its vertex" : UNSEEN);
         return true;
     }
 
-    private static String call(Draw draw) {
-        if (draw.state().shaders().has(Stage.MESH)) {
-            return "vkCmdDrawMeshTasksEXT(" + draw.workgroups(0) + ", " + draw.workgroups(1) + ", " + draw.workgroups(2)
-                    + ")";
+    @Override
+    public boolean interceptDispatch(
+            Shader shader, long bindings, int[] base, int[] count, @Nullable Statistics statistics, DebugLabelStack labels) {
+        if (request.frameEnd() == FrameEnd.SUBMISSION_THAT_RENDERS_OR_DISPATCHES) {
+            worked.add(running);
         }
-        String counts = Integer.toUnsignedString(draw.count()) + ", " + Integer.toUnsignedString(draw.instanceCount())
-                + ", " + Integer.toUnsignedString(draw.first()) + ", ";
-        return (draw.indices() == null
-                        ? "vkCmdDraw(" + counts
-                        : "vkCmdDrawIndexed(" + counts + draw.vertexOffset() + ", ")
-                + Integer.toUnsignedString(draw.firstInstance()) + ")";
+        if (!recordsNextStep()) {
+            return false;
+        }
+        TracedCommand command = counter.dispatch(base, count, labels);
+        List<String> remarks = new ArrayList<>();
+        boolean traces = recorder.isWatching() && shaders.mayStore(shader);
+        ComputeDispatch.run(traces ? shaders.of(shader, remarks) : shader, bindings, base, count, statistics);
+        recorder.endCommand();
+        stores.afterShaders(command, remarks, UNSEEN);
+        return true;
     }
 
     @Override
     public void afterRendering(List<TileTask> resolves) {
-        for (TileTask task : resolves) {
-            if (watched != null && task instanceof TileTasks.ResolveTile resolve) {
-                file.add(new PixelEvent.Resolve(
-                        texel(resolve.from()).attachment(), texel(resolve.to()).read()));
-            }
+        if (rendering != null && isRecording()) {
+            rendering.end(resolves);
         }
-        watched = null;
+        if (isRecording()) {
+            stores.endRendering();
+        }
+        rendering = null;
     }
 
     @Override
     public void imagePresented(Image image) {
-        if (isRecording()) {
+        if (isRecording() && request.subject() instanceof Subject.Pixel pixel) {
             Surface pixels = image.surface(VK_IMAGE_ASPECT_COLOR_BIT, 0);
-            file.add(new PixelEvent.Present(texel(image, name(image), pixels).read()));
+            file.add(new TraceEvent.Present(
+                    names.texel(image, image.debugName(), pixels, pixel).read()));
         }
-        if (!request.offscreen()) {
+        if (request.frameEnd() == FrameEnd.PRESENTATION) {
             endFrame();
         }
     }
 
     @Override
     public void submissionEnded() {
-        if (request.offscreen() && rendered.contains(running)) {
+        if (request.frameEnd() != FrameEnd.PRESENTATION && worked.contains(running)) {
             endFrame();
         }
     }
@@ -216,65 +245,13 @@ public final class FrameTracer implements ExecutionObserver {
             file.end();
         }
         frame++;
-        rendered.remove(running);
+        worked.remove(running);
     }
 
     @Override
     public void threadsEnded() {
         draws.close();
+        recorder.close();
         file.close();
-    }
-
-    private boolean holdsPixel(Rect area) {
-        return !area.intersect(new Rect(request.x(), request.y(), 1, 1)).isEmpty();
-    }
-
-    private @Nullable WatchedTexel texelIfAny(@Nullable Surface surface) {
-        return surface == null ? null : texel(surface);
-    }
-
-    private WatchedTexel texel(Surface surface) {
-        ImageView view = viewOf(surface);
-        return view == null
-                ? texel(null, "", surface)
-                : texel(view.image(), name(view.name() == null ? view.image() : view), surface);
-    }
-
-    private @Nullable ImageView viewOf(Surface surface) {
-        int aspect = surface.format().aspects();
-        for (ImageView view : views) {
-            if ((view.format().aspects() & aspect) != 0 && view.surface(aspect).equals(surface)) {
-                return view;
-            }
-        }
-        return null;
-    }
-
-    private WatchedTexel texel(@Nullable Image image, String name, Surface surface) {
-        Aspect aspect = surface.format().hasDepth() ? Aspect.DEPTH : Aspect.STENCIL;
-        return new WatchedTexel(
-                new TracedAttachment(
-                        keys.computeIfAbsent(new Part(image, surface.address()), _ -> file.name() + "#" + keys.size()),
-                        name,
-                        surface.format().isColor() ? Aspect.COLOR : aspect,
-                        surface.format().name(),
-                        surface.width(),
-                        surface.height(),
-                        surface.samples()),
-                surface,
-                request);
-    }
-
-    private static String name(VulkanObject object) {
-        VulkanObject.Name name = object.name();
-        return name == null ? "" : name.text();
-    }
-
-    private static List<String> texts(DebugLabelStack labels) {
-        return Stream.concat(
-                        DebugLabel.outermostFirst(labels.ofQueue()).stream(),
-                        DebugLabel.outermostFirst(labels.ofCommands()).stream())
-                .map(DebugLabel::text)
-                .toList();
     }
 }

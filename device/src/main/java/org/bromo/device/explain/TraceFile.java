@@ -7,18 +7,21 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.bromo.device.handles.Host;
-import org.bromo.pipeline.trace.PixelEvent;
+import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 
 /**
- * The file of one device's pixel events. Each is written as soon as it has happened, since the program may crash after
+ * The file of one device's events. Each is written as soon as it has happened, since the program may crash after
  * it.
  */
 final class TraceFile {
+    private static final int EVENTS_A_RESET = 64;
+
     private final TraceRequest request;
     private final Path path;
     private final ObjectOutputStream out;
     private boolean ended;
+    private int events;
 
     /** Creates a file whose name sorts by the time of its creation. */
     TraceFile(TraceRequest request) {
@@ -40,16 +43,19 @@ final class TraceFile {
         return ended;
     }
 
-    void add(PixelEvent event) {
+    void add(TraceEvent event) {
         if (ended) {
             return;
         }
         try {
             out.writeObject(event);
-            out.reset();
+            // A reset frees what was written, but makes the stream describe each class again.
+            if (++events % EVENTS_A_RESET == 0) {
+                out.reset();
+            }
             out.flush();
             if (Files.size(path) > TraceRequest.MAX_BYTES) {
-                out.writeObject(new PixelEvent.Cut());
+                out.writeObject(new TraceEvent.Cut());
                 end();
             }
         } catch (IOException e) {

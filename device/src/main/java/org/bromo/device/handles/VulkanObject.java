@@ -34,6 +34,11 @@ public abstract class VulkanObject {
         return handle;
     }
 
+    /** Whether the application has a handle of the object that it has not destroyed. */
+    public final boolean hasHandle() {
+        return handle != 0;
+    }
+
     /** Ends the handle's life. Submitted work keeps the Java object, so it may outlive this. */
     public void destroy() {
         if (handle != 0) {

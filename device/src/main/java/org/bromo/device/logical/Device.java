@@ -55,7 +55,7 @@ public final class Device extends DispatchableObject implements Releasable {
             queues.addObserver(new QueueSanitizer(queues.get(0, 0)));
         }
         if (traceRequest != null) {
-            queues.addObserver(new FrameTracer(traceRequest));
+            queues.addObserver(new FrameTracer(traceRequest, heap));
         }
     }
 

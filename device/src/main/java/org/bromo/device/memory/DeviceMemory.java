@@ -60,6 +60,15 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
         return address;
     }
 
+    public boolean isIn(Heap wanted) {
+        return heap.equals(wanted);
+    }
+
+    /** Numbers a resource that is being bound to the memory, among all of its device. */
+    public int countBinding() {
+        return heap.bindings.incrementAndGet();
+    }
+
     Kind kind() {
         return kind;
     }

@@ -1,5 +1,6 @@
 package org.bromo.device.memory;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_DEVICE_MEMORY;
 
 import java.util.ArrayList;
@@ -20,6 +21,9 @@ public final class Heap {
     private static final long FILE_SLACK = 4096;
 
     private static final SharedFile FILE = new SharedFile();
+
+    /** How many resources have been bound to the heap's memory. */
+    final AtomicInteger bindings = new AtomicInteger();
 
     private final Allocation table = new Allocation(TABLE_BYTES);
     private final Map<Integer, DeviceMemory> live = new HashMap<>();

@@ -223,6 +223,7 @@ public final class Execution {
 
     public void draw(Draw draw) {
         if (skipping) {
+            observer.drawSkipped(draw, labels);
             return;
         }
         long bindings = bindingBlock(BindPoint.GRAPHICS);
@@ -237,7 +238,9 @@ public final class Execution {
             long bindings = bindingBlock(BindPoint.COMPUTE);
             setClock(BindPoint.COMPUTE, clock + CLOCK_STEP);
             observer.beforeDispatch(shader, bindings, labels);
-            ComputeDispatch.run(shader, bindings, base, count, statistics);
+            if (!observer.interceptDispatch(shader, bindings, base, count, statistics, labels)) {
+                ComputeDispatch.run(shader, bindings, base, count, statistics);
+            }
         }
     }
 

@@ -57,6 +57,22 @@ public interface ExecutionObserver {
     /** A dispatch is about to be made. The observer may still write to its binding block, at the given address. */
     default void beforeDispatch(Shader shader, long bindings, DebugLabelStack labels) {}
 
+    /**
+     * Lets the observer make a dispatch itself, with the effects of {@code ComputeDispatch.run}. It follows
+     * {@link #beforeDispatch}.
+     *
+     * @return whether the observer has made the dispatch
+     */
+    default boolean interceptDispatch(Shader shader, long bindings, int[] base, int[] count, @Nullable Statistics statistics, DebugLabelStack labels) {
+        return false;
+    }
+
+    /** Conditional rendering has dropped a draw. */
+    default void drawSkipped(Draw draw, DebugLabelStack labels) {}
+
+    /** A command of a command buffer has run. One inside a rendering may not have taken effect yet. */
+    default void commandEnded(Command command, DebugLabelStack labels) {}
+
     /** Generated commands are about to run. The observer may still write to their binding block, at the given address. */
     default void beforeSequences(long bindings, DebugLabelStack labels) {}
 

@@ -87,6 +87,31 @@ final class ObserverList implements ExecutionObserver {
     }
 
     @Override
+    public boolean interceptDispatch(
+            Shader shader, long bindings, int[] base, int[] count, @Nullable Statistics statistics, DebugLabelStack labels) {
+        for (ExecutionObserver observer : observers) {
+            if (observer.interceptDispatch(shader, bindings, base, count, statistics, labels)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Override
+    public void drawSkipped(Draw draw, DebugLabelStack labels) {
+        for (ExecutionObserver observer : observers) {
+            observer.drawSkipped(draw, labels);
+        }
+    }
+
+    @Override
+    public void commandEnded(Command command, DebugLabelStack labels) {
+        for (ExecutionObserver observer : observers) {
+            observer.commandEnded(command, labels);
+        }
+    }
+
+    @Override
     public void beforeSequences(long bindings, DebugLabelStack labels) {
         for (ExecutionObserver observer : observers) {
             observer.beforeSequences(bindings, labels);

@@ -67,7 +67,9 @@ public final class Recording implements Command {
                     "a command buffer was submitted after memory, a view or a descriptor set that it uses was freed");
         }
         for (int i = 0; i < commands.size() && !execution.isLost(); i++) {
-            commands.get(i).execute(execution);
+            Command command = commands.get(i);
+            command.execute(execution);
+            execution.observer().commandEnded(command, execution.labels());
         }
     }
 }

@@ -103,6 +103,10 @@ public final class Image extends Resource {
         return layout.format();
     }
 
+    public int levels() {
+        return layout.levels();
+    }
+
     public boolean isSparse() {
         return sparse;
     }

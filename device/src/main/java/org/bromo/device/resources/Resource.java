@@ -15,6 +15,7 @@ public abstract class Resource extends VulkanObject {
     private final long size;
     private @Nullable DeviceMemory memory;
     private long offset;
+    private int number;
     private @Nullable Reserved reserved;
 
     Resource(long size) {
@@ -43,6 +44,12 @@ public abstract class Resource extends VulkanObject {
         }
         memory = newMemory;
         offset = newOffset;
+        number = newMemory.countBinding();
+    }
+
+    /** Tells the resource from the device's others. Unlike a handle, it does not depend on other objects or devices. */
+    public final int number() {
+        return number;
     }
 
     /** Makes the resource sparse, at addresses of its own. */

@@ -36,6 +36,10 @@ public record Surface(
                 + (long) (x / format.blockWidth()) * format.bytes();
     }
 
+    public boolean holds(int x, int y, int layer) {
+        return x >= 0 && x < width && y >= 0 && y < height && layer >= 0 && layer < layers;
+    }
+
     /** The number of bytes from the first texel to the end of the last. */
     public long bytes() {
         if (width <= 0 || height <= 0 || layers <= 0) {

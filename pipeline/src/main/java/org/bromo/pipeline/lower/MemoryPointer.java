@@ -101,7 +101,7 @@ public final class MemoryPointer extends Pointer {
         return new MemoryPointer(l, type.part(0), place.element(b, type, index, stride()), layout);
     }
 
-    long stride() {
+    public long stride() {
         return layout.stride(l.decorations, type);
     }
 

@@ -39,7 +39,7 @@ public final class ImageOperands {
     /** Whether a residency code follows the results. It is not zero if a texel that counts has no memory. */
     public boolean reportsResidency;
 
-    /** In a traced shader, a value that is not zero in the lanes whose texels are recorded. */
+    /** In a traced shader, the key of each lane whose texels are recorded, and zero in the others. */
     public @Nullable Value traced;
 
     public ImageOperands(List<Value> coordinates) {

@@ -1,5 +1,6 @@
 package org.bromo.pipeline.sampling;
 
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -132,6 +133,14 @@ public final class Images {
         Map<Argument, Value> arguments = unfiltered(operands);
         return axes(arguments).stream()
                 .map(axis -> Objects.requireNonNull(arguments.get(Argument.X.plus(axis))))
+                .toList();
+    }
+
+    /** Returns the level, the x, the y and the layer of that texel. Those that the instruction lacks are zero. */
+    public List<Value> address(ImageOperands operands) {
+        Map<Argument, Value> arguments = unfiltered(operands);
+        return Stream.of(Argument.LEVEL, Argument.X, Argument.X.plus(1), Argument.LAYER)
+                .map(argument -> arguments.getOrDefault(argument, b.i32(0)))
                 .toList();
     }
 

@@ -6,7 +6,6 @@ import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Texels;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.runtime.Probe;
 import org.bromo.pipeline.sampling.Axis.Pair;
 import org.bromo.pipeline.sampling.Axis.Tap;
 import org.bromo.pipeline.sampling.TexelReader.Loaded;
@@ -21,9 +20,8 @@ record TapTrace(Builder b, ImageOperation operation, Format format) {
      * @param lod the level of detail in 256ths
      */
     void lod(Value lod) {
-        Value traced = operation.get(b, Argument.TRACED);
-        Probe.insert(b, b.ne(traced, b.i32(0)), List.of(traced, lod), (view, lane) -> {
-            TraceRecorder.invocation((int) view.bits(0, lane)).lod = (float) view.bits(1, lane) / Axis.ONE;
+        TraceRecorder.insert(b, operation.get(b, Argument.TRACED), List.of(lod), (values, invocation) -> {
+            invocation.lod = (float) values.bits(0) / Axis.ONE;
         });
     }
 
@@ -50,28 +48,28 @@ record TapTrace(Builder b, ImageOperation operation, Format format) {
         Value traced = operation.get(b, Argument.TRACED);
         Value y = taps.length > 1 ? taps[1].index() : b.i32(0);
         Value z = taps.length > 2 ? taps[2].index() : layer;
-        List<Value> shown = new ArrayList<>(List.of(traced, level, taps[0].index(), y, z, weight, texel.outside()));
+        List<Value> shown = new ArrayList<>(List.of(level, taps[0].index(), y, z, weight, texel.outside()));
         int first = shown.size();
         shown.addAll(List.of(Texels.decode(b, format, texel.words())));
         // A filter may load any texel at all in place of one without weight.
         Value counts = operation.kind() == ImageOperation.Kind.GATHER ? b.bool(true) : b.ne(weight, b.f32(0));
-        Probe.insert(b, b.and(b.ne(traced, b.i32(0)), counts), shown, (view, lane) -> {
+        TraceRecorder.insert(b, b.select(counts, traced, b.i32(0)), shown, (values, invocation) -> {
             List<Object> value = new ArrayList<>();
-            for (int channel = 0; channel < 4 && view.bits(first - 1, lane) == 0; channel++) {
+            for (int channel = 0; channel < 4 && values.bits(first - 1) == 0; channel++) {
                 if (format.has(channel)) {
-                    long bits = view.bits(first + channel, lane);
+                    long bits = values.bits(first + channel);
                     value.add(TraceRecorder.scalar(
                             format.type(), bits, 32, format.numeric().isSigned()));
                 }
             }
-            TraceRecorder.invocation((int) view.bits(0, lane))
-                    .add(new InvocationTrace.Tap(
-                            (int) view.bits(1, lane),
-                            (int) view.bits(2, lane),
-                            (int) view.bits(3, lane),
-                            (int) view.bits(4, lane),
-                            Float.intBitsToFloat((int) view.bits(5, lane)),
-                            value));
+            invocation.add(new InvocationTrace.Tap(
+                    (int) values.bits(0),
+                    (int) values.bits(1),
+                    (int) values.bits(2),
+                    (int) values.bits(3),
+                    Float.intBitsToFloat((int) values.bits(4)),
+                    value,
+                    null));
         });
     }
 }

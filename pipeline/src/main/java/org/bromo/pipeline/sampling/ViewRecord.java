@@ -1,5 +1,6 @@
 package org.bromo.pipeline.sampling;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.format.Format;
@@ -89,6 +90,28 @@ public final class ViewRecord {
         for (int i = 0; i < pictures.size(); i++) {
             writeImage(record + (long) i * INNER_BYTES, List.of(pictures.get(i)), swizzle);
         }
+    }
+
+    /**
+     * Reads one level of a written record back, and returns null if the view does not have it.
+     *
+     * @param texels the address of the view's first texel
+     */
+    public static @Nullable Surface level(long record, long texels, int level) {
+        if (record == 0 || level < 0 || level >= Native.getInt(record + LEVELS)) {
+            return null;
+        }
+        long at = record + (long) level * LEVEL_BYTES;
+        return new Surface(
+                new ViewState(Native.getLong(record + KEY)).format(),
+                texels + Integer.toUnsignedLong(Native.getInt(at + OFFSET)),
+                Native.getInt(at + WIDTH),
+                Native.getInt(at + HEIGHT),
+                Native.getInt(at + LAYERS),
+                Native.getInt(record + SAMPLES),
+                Native.getInt(at + ROW_PITCH),
+                Integer.toUnsignedLong(Native.getInt(at + LAYER_PITCH)),
+                Integer.toUnsignedLong(Native.getInt(record + SAMPLE_PITCH)));
     }
 
     /** Keeps shaders away from a written view's levels before this one. The last always remains. */

@@ -1,5 +1,6 @@
 package org.bromo.pipeline.shader;
 
+import org.bromo.pipeline.tracer.Tracing;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.ArrayList;
@@ -56,8 +57,9 @@ public final class EntryPointLowering {
         if (robustness != null) {
             observers.add(new ShaderSanitizer(l, stage, robustness, bindings));
         }
-        if (options.tracedPixel() != Shader.Options.NO_PIXEL) {
-            observers.add(new ShaderTracer(l, options.tracedPixel()));
+        Tracing tracing = options.tracing();
+        if (tracing != null) {
+            observers.add(new ShaderTracer(l, stage, tracing));
         }
         l.observe(observers);
     }

@@ -1,5 +1,6 @@
 package org.bromo.pipeline.shader;
 
+import org.bromo.pipeline.tracer.Tracing;
 import java.lang.ref.Cleaner;
 import java.util.List;
 import java.util.Objects;
@@ -32,27 +33,24 @@ public final class Shader {
      * What the device chooses for a stage.
      *
      * @param viewIsDevice whether {@code ViewIndex} reads as {@code DeviceIndex}
-     * @param tracedPixel where a fragment shader records what it does, packed as in {@link Ports#PIXEL}, or
-     *     {@code NO_PIXEL}
+     * @param tracing the probes of {@code bromo explain}, or null
      * @param acrossRows whether the shader is the form {@link Shader#acrossRows}
      */
-    public record Options(int subgroupSize, boolean viewIsDevice, Checks checks, int tracedPixel, boolean acrossRows) {
-        static final int NO_PIXEL = -1;
-
+    public record Options(int subgroupSize, boolean viewIsDevice, Checks checks, @Nullable Tracing tracing, boolean acrossRows) {
         public Options(int subgroupSize) {
             this(subgroupSize, false, Checks.NONE);
         }
 
         public Options(int subgroupSize, boolean viewIsDevice, Checks checks) {
-            this(subgroupSize, viewIsDevice, checks, NO_PIXEL, false);
+            this(subgroupSize, viewIsDevice, checks, null, false);
         }
 
-        Options tracing(int pixel) {
-            return new Options(subgroupSize, viewIsDevice, checks, pixel, acrossRows);
+        Options with(Tracing probes) {
+            return new Options(subgroupSize, viewIsDevice, checks, probes, acrossRows);
         }
 
         Options crossingRows() {
-            return new Options(subgroupSize, viewIsDevice, checks, tracedPixel, true);
+            return new Options(subgroupSize, viewIsDevice, checks, tracing, true);
         }
     }
 
@@ -172,12 +170,9 @@ public final class Shader {
         return acrossRows;
     }
 
-    /**
-     * Compiles the same fragment shader with probes that record what it does at a pixel, or throws
-     * {@link SpirvException}.
-     */
-    public Shader traced(int x, int y) {
-        return Objects.requireNonNull(key).traced(x | y << 16);
+    /** Compiles the same shader with probes that record what it does, or throws {@link SpirvException}. */
+    public Shader traced(Tracing tracing) {
+        return Objects.requireNonNull(key).traced(tracing);
     }
 
     /** Returns what the stages around the shader must know about it. The next methods are short cuts into it. */

@@ -1,5 +1,6 @@
 package org.bromo.pipeline.shader;
 
+import org.bromo.pipeline.tracer.Tracing;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -78,9 +79,9 @@ public final class ShaderKey {
         keptForTracing = keep;
     }
 
-    Shader traced(int pixel) {
+    Shader traced(Tracing tracing) {
         return Shader.compile(
-                Analysis.of(module, entry), specialization, bindings, options.tracing(pixel), JitTarget.current());
+                Analysis.of(module, entry), specialization, bindings, options.with(tracing), JitTarget.current());
     }
 
     Shader compile() {

@@ -13,6 +13,16 @@ import org.bromo.pipeline.ir.Port;
  *     are at most two, and else in 16
  */
 public record InvocationNames(List<Port> ports, LongFunction<String> text) {
+    /** Names the invocation whose ports have these values. */
+    public String name(List<Integer> values) {
+        int bits = ports.size() > 2 ? Short.SIZE : Integer.SIZE;
+        long key = 0;
+        for (int i = 0; i < values.size(); i++) {
+            key |= Integer.toUnsignedLong(values.get(i)) << (Long.SIZE - bits * (i + 1));
+        }
+        return text.apply(key);
+    }
+
     /** Names an invocation within a workgroup of this size, given its {@code LocalInvocationIndex}. */
     public static String local(List<Integer> workgroup, int index) {
         int width = workgroup.get(0);

@@ -1,5 +1,6 @@
 package org.bromo.pipeline.trace;
 
+import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
 import java.util.List;
 
@@ -11,6 +12,7 @@ import java.util.List;
  * @param samples the samples that it covers
  * @param invocations the fragment shader's invocations: one, or one for each sample, or none if it did not run
  * @param writes a write for each attachment that it reached
+ * @param vertices the primitive's vertices, unless too many primitives lie at the pixel
  */
 public record FragmentTrace(
         int instance,
@@ -18,8 +20,17 @@ public record FragmentTrace(
         boolean frontFacing,
         List<Sample> samples,
         List<InvocationTrace> invocations,
-        List<Write> writes)
+        List<Write> writes,
+        @Nullable PrimitiveTrace vertices)
         implements Serializable {
+    public FragmentTrace withWrites(List<Write> changed) {
+        return new FragmentTrace(instance, primitive, frontFacing, samples, invocations, changed, vertices);
+    }
+
+    public FragmentTrace withVertices(@Nullable PrimitiveTrace changed) {
+        return new FragmentTrace(instance, primitive, frontFacing, samples, invocations, writes, changed);
+    }
+
     /** What became of a sample: the step that dropped it, if any did. */
     public enum Fate {
         PASSED,
@@ -57,6 +68,7 @@ public record FragmentTrace(
      * A change to one attachment.
      *
      * @param blending the equation by which the colour was blended, or empty if it replaced the old one
+     * @param location the attachment's index among the colours, or -1 for depth and stencil
      */
-    public record Write(PixelContent before, PixelContent after, String blending) implements Serializable {}
+    public record Write(PixelContent before, PixelContent after, String blending, int location) implements Serializable {}
 }

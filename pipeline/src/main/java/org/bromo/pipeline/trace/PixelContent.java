@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 
 /** What an attachment holds at the pixel, for each of its samples. It has none if the pixel lies outside it. */
-public record PixelContent(TracedAttachment attachment, List<Texel> samples) implements Serializable {
+public record PixelContent(TracedAttachment attachment, List<Texel> samples) implements Content {
     /**
      * One sample of the pixel.
      *

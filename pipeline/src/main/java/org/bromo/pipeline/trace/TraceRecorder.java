@@ -1,64 +1,170 @@
 package org.bromo.pipeline.trace;
 
-import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.math.BigInteger;
+import org.bromo.pipeline.ir.Builder;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import org.bromo.pipeline.ir.Type;
-import org.bromo.pipeline.trace.InvocationTrace.Kind;
-import org.bromo.pipeline.trace.InvocationTrace.Line;
-import org.bromo.pipeline.trace.InvocationTrace.Lookup;
-import org.bromo.pipeline.trace.InvocationTrace.Note;
-import org.bromo.pipeline.trace.InvocationTrace.Place;
-import org.bromo.pipeline.trace.InvocationTrace.Tap;
 import org.jspecify.annotations.Nullable;
+import org.bromo.pipeline.runtime.Probe;
+import org.bromo.pipeline.spirv.Stage;
+import java.util.TreeMap;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.ir.Type;
 
 /**
- * Collects what a traced shader's probes see on one thread, while one primitive is drawn. Their coverage tells the
- * pixel's invocations apart.
+ * Collects what the probes of one device's traced shaders see. Which invocation stores to the watched memory is known only
+ * once it has run. So each worker logs the raw values of a whole batch, and afterwards makes traces of the few lanes that
+ * matter.
  */
 public final class TraceRecorder {
-    private static final ThreadLocal<@Nullable TraceRecorder> CURRENT = new ThreadLocal<>();
+    /** How many notes and taps one invocation may keep. */
+    private static final int ROOM = 10_000;
 
-    private final Map<Integer, Invocation> invocations = new TreeMap<>();
-    private final int room;
+    /** How many the wanted invocations of one command may keep together. */
+    private static final int COMMAND_ROOM = 200_000;
 
-    /**
-     * Makes a recorder for one primitive.
-     *
-     * @param room how many notes and taps each invocation may keep
-     */
-    public TraceRecorder(int room) {
-        this.room = room;
+    /** Of the invocations that store to the watched memory, so many are kept at either end. */
+    private static final int WRITERS = 16;
+
+    /** The log of the batch that a thread runs. Sampling routines serve all devices, and can find it only here. */
+    private static final ThreadLocal<@Nullable BatchLog> CURRENT = new ThreadLocal<>();
+
+    /** Finds the buffer or the image at an address. */
+    public interface Resolver {
+        /** The view is the address of the record through which a shader came there, or else 0. */
+        @Nullable
+        Location locate(long address, int bytes, long view);
     }
 
-    public void during(Runnable drawing) {
-        CURRENT.set(this);
-        try {
-            drawing.run();
-        } finally {
-            CURRENT.remove();
+    /** What is wanted of one command. Workers ask it while they run their batches. */
+    public interface Selection {
+        Selection NONE = _ -> false;
+
+        boolean wants(InvocationId id);
+
+        /** Tells where a vertex shader's input at a location comes from. */
+        default InvocationTrace.Storage attribute(InvocationId vertex, int location) {
+            return InvocationTrace.Storage.NONE;
         }
     }
 
-    /**
-     * Returns the invocation with a coverage. If this thread records nothing, as in another layer, it returns one that
-     * nobody reads.
-     */
-    public static Invocation invocation(int coverage) {
-        TraceRecorder current = CURRENT.get();
-        return current == null
-                ? new Invocation(coverage, 0)
-                : current.invocations.computeIfAbsent(coverage, current::begin);
+    /** The invocations that stored to the watched memory, and how many more there were. */
+    public record Writers(List<TraceEvent.Writer> kept, long omitted) {}
+
+    public final Resolver resolver;
+    final boolean weighs;
+    volatile Selection selection = Selection.NONE;
+    volatile long start;
+    volatile long end;
+
+    /** This counter orders the stores to the watched memory. */
+    final AtomicLong stores = new AtomicLong();
+
+    private final Map<Thread, BatchLog> logs = new ConcurrentHashMap<>();
+    private final List<TracedInvocation> wanted = new ArrayList<>();
+    private final TreeMap<Long, TraceEvent.Writer> writers = new TreeMap<>();
+    private long omittedWriters;
+    private int room = COMMAND_ROOM;
+
+    /** {@code weighs} says whether results get their {@link InvocationTrace.Lead}s. */
+    public TraceRecorder(Resolver resolver, boolean weighs) {
+        this.resolver = resolver;
+        this.weighs = weighs;
     }
 
-    private Invocation begin(int coverage) {
-        return new Invocation(coverage, room);
+    public boolean weighs() {
+        return weighs;
     }
 
-    public List<Invocation> invocations() {
-        return List.copyOf(invocations.values());
+    /** Inserts a probe for the lanes whose key is not zero. A key is the lane's number in its shader's batch plus one. */
+    public static void insert(Builder b, Value key, List<Value> values, ProbeSite site) {
+        List<Value> shown = new ArrayList<>(values);
+        shown.add(key);
+        int count = values.size();
+        Probe.insertForBatch(b, b.ne(key, b.i32(0)), shown, view -> {
+            BatchLog log = CURRENT.get();
+            if (log != null) {
+                log.add(site, view, count);
+            }
+        });
+    }
+
+    /** Begins a batch on this thread, which also ends the one before. Its lanes must then {@link BatchLog#join}. */
+    public BatchLog beginBatch(TracedShader shader) {
+        BatchLog log = logs.computeIfAbsent(Thread.currentThread(), _ -> new BatchLog(this));
+        log.begin(shader);
+        CURRENT.set(log);
+        return log;
+    }
+
+    /** Sets the addresses whose writers are traced. An empty range has none. */
+    public void watch(long newStart, long newEnd) {
+        start = newStart;
+        end = newEnd;
+    }
+
+    public boolean isWatching() {
+        return start < end;
+    }
+
+    /** Begins a command. */
+    public synchronized void select(Selection next) {
+        selection = next;
+        room = COMMAND_ROOM;
+    }
+
+    /** Ends the batch that this thread ran last. */
+    public void endBatch() {
+        BatchLog log = logs.get(Thread.currentThread());
+        if (log != null) {
+            log.end();
+        }
+    }
+
+    /** Ends a command, once no worker runs its shaders any more. */
+    public void endCommand() {
+        logs.values().forEach(BatchLog::end);
+        selection = Selection.NONE;
+    }
+
+    /** Frees the logs, which the workers would otherwise keep. */
+    public void close() {
+        logs.values().forEach(BatchLog::release);
+    }
+
+    synchronized int room(boolean ofWriter) {
+        return ofWriter ? ROOM : Math.clamp(room, 0, ROOM);
+    }
+
+    synchronized void addWanted(TracedInvocation invocation) {
+        wanted.add(invocation);
+        room -= invocation.size();
+    }
+
+    synchronized void addWriter(long order, TraceEvent.Writer writer) {
+        writers.put(order, writer);
+        if (writers.size() > 2 * WRITERS) {
+            writers.remove(writers.keySet().stream().skip(WRITERS).findFirst().orElseThrow());
+            omittedWriters++;
+        }
+    }
+
+    /** Removes and returns the wanted invocations of a stage, from the batches that have ended. */
+    public synchronized List<TracedInvocation> takeWanted(Stage stage) {
+        List<TracedInvocation> taken =
+                wanted.stream().filter(each -> each.id.stage() == stage).toList();
+        wanted.removeIf(each -> each.id.stage() == stage);
+        return taken;
+    }
+
+    public synchronized Writers takeWriters() {
+        Writers taken = new Writers(List.copyOf(writers.values()), omittedWriters);
+        writers.clear();
+        omittedWriters = 0;
+        return taken;
     }
 
     /** The Java form of a scalar's bits. */
@@ -73,69 +179,5 @@ public final class TraceRecorder {
                         ? BigInteger.valueOf(bits << spare >> spare)
                         : new BigInteger(Long.toUnsignedString(bits << spare >>> spare));
         };
-    }
-
-    /** An invocation, while it runs. */
-    public static final class Invocation {
-        public final int coverage;
-
-        /** Whether the invocation discarded its fragment. */
-        public boolean discarded;
-
-        /** The level of detail of the image instruction that is under way. */
-        public @Nullable Float lod;
-
-        private final List<Note> inputs = new ArrayList<>();
-        private final List<Line> lines = new ArrayList<>();
-        private final List<Note> outputs = new ArrayList<>();
-        private final List<Tap> taps = new ArrayList<>();
-        private final int room;
-        private int size;
-        private long omitted;
-
-        private Invocation(int coverage, int room) {
-            this.coverage = coverage;
-            this.room = room;
-        }
-
-        public void add(Tap tap) {
-            taps.add(tap);
-        }
-
-        /** Ends an image instruction. */
-        public Lookup lookup(List<Object> coordinates) {
-            Lookup lookup = new Lookup(coordinates, lod, List.copyOf(taps));
-            taps.clear();
-            lod = null;
-            return lookup;
-        }
-
-        public void add(Place place, Note note) {
-            discarded |= note.kind() == Kind.DISCARD;
-            if (note.kind() == Kind.INPUT || note.kind() == Kind.OUTPUT) {
-                (note.kind() == Kind.INPUT ? inputs : outputs).add(note);
-            } else if (size >= room) {
-                omitted++;
-            } else {
-                if (lines.isEmpty() || !lines.getLast().place().equals(place)) {
-                    lines.add(new Line(place, new ArrayList<>()));
-                }
-                List<Note> notes = lines.getLast().notes();
-                if (note.kind() != Kind.READ || !notes.contains(note)) {
-                    notes.add(note);
-                    size += 1
-                            + (note.lookup() == null ? 0 : note.lookup().taps().size());
-                }
-            }
-        }
-
-        /** The number of notes and taps that the invocation has kept. */
-        public int size() {
-            return size;
-        }
-
-        public InvocationTrace trace() {
-            return new InvocationTrace(coverage, inputs, lines, discarded ? List.of() : outputs, omitted);
-        }
     }
 }

@@ -1,4 +1,4 @@
-/** What happened to one pixel, as the driver records it and {@code bromo explain} reads it. */
+/** What happened to one pixel, vertex or value in memory, as the driver records it and {@code bromo explain} reads it. */
 @NullMarked
 package org.bromo.pipeline.trace;
 

@@ -1,52 +1,76 @@
 package org.bromo.pipeline.tracer;
 
-import static org.lwjgl.util.spvc.Spv.*;
-
 import java.util.ArrayList;
 import java.util.Arrays;
+import org.bromo.pipeline.spirv.BasicBlock;
+import org.bromo.pipeline.trace.BatchLog;
 import java.util.BitSet;
-import java.util.List;
-import java.util.Objects;
-import org.bromo.pipeline.abi.Ports;
 import org.bromo.pipeline.ir.Builder;
-import org.bromo.pipeline.ir.SourceLine;
-import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.lower.DataType;
+import org.bromo.pipeline.spirv.DebugText;
+import org.bromo.pipeline.spirv.Grammar;
+import java.util.HashMap;
+import org.bromo.pipeline.sampling.ImageOperands;
+import org.bromo.pipeline.sampling.Images;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.trace.InvocationId;
+import org.bromo.pipeline.stage.InvocationNames;
+import java.util.List;
 import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.lower.LoweringObserver;
-import org.bromo.pipeline.lower.Pointer;
-import org.bromo.pipeline.runtime.Probe;
-import org.bromo.pipeline.sampling.ImageOperands;
-import org.bromo.pipeline.spirv.BasicBlock;
-import org.bromo.pipeline.spirv.DebugText;
-import org.bromo.pipeline.spirv.Function;
-import org.bromo.pipeline.spirv.Grammar;
-import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.trace.InvocationTrace.Kind;
-import org.bromo.pipeline.trace.InvocationTrace.Note;
-import org.bromo.pipeline.trace.InvocationTrace.Place;
-import org.bromo.pipeline.trace.TraceRecorder;
-import org.bromo.pipeline.tracer.TraceNames.Name;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.runtime.Probe;
+import org.bromo.pipeline.lower.RegisterPointer;
+import org.bromo.pipeline.ir.SourceLine;
+import org.bromo.pipeline.stage.StageInterface;
+import org.bromo.pipeline.trace.TraceRecorder;
+import org.bromo.pipeline.trace.TracedShader;
+import org.bromo.pipeline.ir.Value;
+import static org.lwjgl.util.spvc.Spv.*;
+
+import org.bromo.pipeline.spirv.Function;
+import org.bromo.pipeline.trace.InvocationTrace.Kind;
+import org.bromo.pipeline.trace.InvocationTrace.Place;
+import org.bromo.pipeline.tracer.TraceNames.Name;
 
 /**
- * Shows the {@link TraceRecorder} what a fragment shader does at one pixel: what each line reads from outside the
- * function, stores, samples and decides, and each result that has a name or that another line uses.
+ * Shows the {@link TraceRecorder} what a shader's invocations do: what each line reads from outside the function, stores,
+ * samples and decides, and each result that has a name or that another line uses.
  */
 public final class ShaderTracer implements LoweringObserver {
-    /** Of a larger array or structure, only the first parts are shown. */
-    private static final int MAX_SCALARS = 64;
-
-    private static final Place NOWHERE = new Place("", 0, "");
-
-    /** The coverage of the invocation at the traced pixel, which is zero in all other lanes. */
-    private final Value traced;
+    /** GLSL's names for the atomic operations that change memory. */
+    private static final Map<Integer, String> ATOMICS = Map.ofEntries(
+            Map.entry(SpvOpAtomicStore, "atomicStore"),
+            Map.entry(SpvOpAtomicExchange, "atomicExchange"),
+            Map.entry(SpvOpAtomicCompareExchange, "atomicCompSwap"),
+            Map.entry(SpvOpAtomicCompareExchangeWeak, "atomicCompSwap"),
+            Map.entry(SpvOpAtomicIIncrement, "atomicIncrement"),
+            Map.entry(SpvOpAtomicIDecrement, "atomicDecrement"),
+            Map.entry(SpvOpAtomicIAdd, "atomicAdd"),
+            Map.entry(SpvOpAtomicFAddEXT, "atomicAdd"),
+            Map.entry(SpvOpAtomicISub, "atomicSubtract"),
+            Map.entry(SpvOpAtomicSMin, "atomicMin"),
+            Map.entry(SpvOpAtomicUMin, "atomicMin"),
+            Map.entry(SpvOpAtomicFMinEXT, "atomicMin"),
+            Map.entry(SpvOpAtomicSMax, "atomicMax"),
+            Map.entry(SpvOpAtomicUMax, "atomicMax"),
+            Map.entry(SpvOpAtomicFMaxEXT, "atomicMax"),
+            Map.entry(SpvOpAtomicAnd, "atomicAnd"),
+            Map.entry(SpvOpAtomicOr, "atomicOr"),
+            Map.entry(SpvOpAtomicXor, "atomicXor"));
 
     private final Lowering l;
     private final Builder b;
+    private final StageInterface stage;
+    private final TraceRecorder recorder;
     private final DebugText debug;
     private final TraceNames names;
-    private final Value isTraced;
+    private final NoteProbes notes;
+
+    /** The lane's number plus one, which is zero in the lanes that have no probes. */
+    private final Value key;
 
     /** The results that another line uses. */
     private final BitSet leaving = new BitSet();
@@ -54,17 +78,29 @@ public final class ShaderTracer implements LoweringObserver {
     /** The variables that only carry an argument to a call. */
     private final BitSet arguments = new BitSet();
 
-    private boolean hasLines;
-    private Place place = NOWHERE;
+    /** The texel of each {@code OpImageTexelPointer}. */
+    private final Map<Integer, Reach.Texel> texelPointers = new HashMap<>();
 
-    /** Traces the pixel whose coordinates are packed as in {@link Ports#PIXEL}. */
-    public ShaderTracer(Lowering l, int pixel) {
+    private boolean hasLines;
+
+    /** The image of the instruction that is being lowered, and its operands unless it has a sampler. */
+    private @Nullable Images image;
+
+    private @Nullable ImageOperands texel;
+
+    public ShaderTracer(Lowering l, StageInterface stage, Tracing tracing) {
         this.l = l;
+        this.stage = stage;
         b = l.b;
+        recorder = tracing.recorder();
         debug = l.module.debugText();
         names = new TraceNames(l, debug);
-        traced = b.select(b.eq(b.input(Ports.PIXEL), b.i32(pixel)), b.input(Ports.COVERAGE), b.i32(0));
-        isTraced = b.ne(traced, b.i32(0));
+        Value traced = l.stage.shadesFragments() ? b.ne(b.input(Ports.COVERAGE), b.i32(0)) : b.bool(true);
+        if (tracing.pixel() != Tracing.ALL) {
+            traced = b.and(traced, b.eq(b.input(Ports.PIXEL), b.i32(tracing.pixel())));
+        }
+        key = b.select(traced, b.add(b.lane(), 1), b.i32(0));
+        notes = new NoteProbes(l, names, key);
         for (Function function : l.analysis.calls().functions()) {
             for (BasicBlock block : function.blocks()) {
                 block.instructions.forEach(this::findUses);
@@ -86,29 +122,73 @@ public final class ShaderTracer implements LoweringObserver {
         }
     }
 
-    /** Shows the inputs. */
+    /** Tells the recorder who the lanes are, and shows their inputs. */
     @Override
     public void begin() {
+        InvocationNames invocations = stage.invocationNames();
+        TracedShader shader = new TracedShader(
+                l.stage,
+                hasLines ? "" : l.module.hash(),
+                l.analysis.properties().hasSideEffects(),
+                invocations::name);
+        List<Value> shown = new ArrayList<>();
+        invocations.ports().forEach(port -> shown.add(b.input(port)));
+        shown.add(l.stage.shadesFragments() ? b.input(Ports.COVERAGE) : b.i32(0));
+        Probe.insertForBatch(b, b.ne(key, b.i32(0)), shown, joining(recorder, shader, shown.size() - 1));
         for (Instruction variable : l.analysis.variables().globals()) {
-            if (variable.storageClass() == SpvStorageClassInput) {
-                Pointer input = l.pointer(variable.result);
-                show(Kind.INPUT, names.of(variable.result), input.type, input.load());
+            if (variable.storageClass() == SpvStorageClassInput && !isLoadedWhenRead(variable.result)) {
+                notes.variable(Kind.INPUT, variable);
             }
         }
     }
 
+    /** The listener is made apart from the tracer, so that the compiled shader does not keep its lowering. */
+    private static Probe.BatchListener joining(TraceRecorder recorder, TracedShader shader, int ports) {
+        return view -> {
+            BatchLog log = recorder.beginBatch(shader);
+            for (int lane : view.lanes()) {
+                List<Integer> id = new ArrayList<>(ports);
+                for (int i = 0; i < ports; i++) {
+                    id.add(view.ints(i)[lane]);
+                }
+                log.join(lane, new InvocationId(shader.stage(), id, view.ints(ports)[lane]));
+            }
+        };
+    }
+
+    /** Whether an input lies in the records of a patch or a primitive, which hold only what the code reads. */
+    private boolean isLoadedWhenRead(int variable) {
+        return l.stage.hasArrayedInputs() && !(l.pointer(variable) instanceof RegisterPointer);
+    }
+
+    @Override
+    public void image(Images used) {
+        image = used;
+        texel = null;
+    }
+
+    @Override
+    public void texel(ImageOperands operands) {
+        texel = operands;
+    }
+
     @Override
     public void sample(ImageOperands operands) {
-        operands.traced = traced;
+        operands.traced = key;
     }
 
     @Override
     public void finish() {
         b.setLine(null);
+        if (stage.writesOutputsAtEnd() && !l.stage.sharesOutputs()) {
+            showOutputs(Kind.OUTPUT);
+        }
+    }
+
+    private void showOutputs(Kind kind) {
         for (Instruction variable : l.analysis.variables().globals()) {
             if (variable.storageClass() == SpvStorageClassOutput) {
-                Pointer output = l.pointer(variable.result);
-                show(Kind.OUTPUT, names.of(variable.result), output.type, output.load());
+                notes.variable(kind, variable);
             }
         }
     }
@@ -120,14 +200,25 @@ public final class ShaderTracer implements LoweringObserver {
             case SpvOpBranchConditional, SpvOpSwitch -> {
                 // The test of a loop that always repeats says nothing.
                 if (!Grammar.isConstant(l.module.definition(instruction.condition()).opcode)) {
-                    show(Kind.BRANCH, Name.of(""), instruction.condition());
+                    notes.value(Kind.BRANCH, Name.of(""), instruction.condition());
                 }
             }
-            case SpvOpReturnValue -> show(Kind.RETURN, Name.of(""), instruction.returnValue());
+            case SpvOpReturnValue -> notes.value(Kind.RETURN, Name.of(""), instruction.returnValue());
             case SpvOpKill, SpvOpTerminateInvocation, SpvOpDemoteToHelperInvocation ->
-                probe(Kind.DISCARD, Name.of(""), List.of(), null);
+                notes.show(Kind.DISCARD, Name.of(""), List.of());
+            case SpvOpEmitVertex, SpvOpEmitStreamVertex -> showOutputs(Kind.EMIT);
+            case SpvOpSetMeshOutputsEXT -> showCounts("vertices and primitives", instruction, 2);
+            case SpvOpEmitMeshTasksEXT -> showCounts("mesh workgroups", instruction, 3);
             default -> {}
         }
+    }
+
+    private void showCounts(String name, Instruction instruction, int count) {
+        List<Scalar> counts = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            counts.addAll(Scalar.of(l, instruction.word(1 + i)));
+        }
+        notes.show(Kind.VALUE, Name.of(name), counts);
     }
 
     @Override
@@ -135,16 +226,65 @@ public final class ShaderTracer implements LoweringObserver {
         moveTo(instruction.line());
         int opcode = instruction.opcode;
         int result = instruction.result;
-        if (opcode == SpvOpStore) {
-            if (!arguments.get(instruction.pointer())) {
-                show(Kind.WRITE, names.of(instruction.pointer()), instruction.storedObject());
+        if (recorder.weighs()) {
+            ArithmeticSite.insert(l, key, notes.place, instruction);
+        }
+        if (opcode == SpvOpStore || opcode == SpvOpCopyMemory) {
+            int pointer = instruction.pointer();
+            if (!arguments.get(pointer)) {
+                notes.access(Kind.WRITE, names.of(pointer), pointer, opcode == SpvOpStore ? instruction.storedObject() : 0);
             }
-        } else if (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageRead) {
-            probe(Kind.IMAGE, names.of(instruction.image()), texel(instruction), scalars(instruction.coordinate()));
+        } else if (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageWrite) {
+            showImage(instruction);
+        } else if (opcode == SpvOpImageTexelPointer) {
+            texelPointers.put(result, notes.reach(Objects.requireNonNull(image), texel, true));
+        } else if (opcode == SpvOpAtomicLoad || ATOMICS.containsKey(opcode)) {
+            showAtomic(instruction);
         } else if (opcode == SpvOpLoad && (comesFromOutside(instruction.pointer()) || leaving.get(result))) {
-            show(Kind.READ, names.of(instruction.pointer()), result);
+            notes.access(Kind.READ, names.of(instruction.pointer()), instruction.pointer(), result);
         } else if (instruction.type != 0 && opcode != SpvOpUndef && isWorthShowing(instruction)) {
-            show(Kind.VALUE, names.of(result), result);
+            notes.value(Kind.VALUE, names.of(result), result);
+        }
+    }
+
+    private void showImage(Instruction instruction) {
+        boolean stores = instruction.opcode == SpvOpImageWrite;
+        List<Scalar> value;
+        if (!stores && instruction.reportsResidency()) {
+            Value[] both = l.scalars(instruction.result);
+            value = Scalar.of(l.typeOf(instruction.result).part(1), Arrays.copyOfRange(both, 1, both.length));
+        } else {
+            value = Scalar.of(l, stores ? instruction.texel() : instruction.result);
+        }
+        notes.texel(
+                stores ? Kind.WRITE : Kind.IMAGE,
+                names.of(instruction.image()),
+                value,
+                notes.reach(Objects.requireNonNull(image), texel, stores),
+                instruction.coordinate(),
+                texel == null);
+    }
+
+    /** Shows the old value as a read, and then the operand. */
+    private void showAtomic(Instruction atomic) {
+        int opcode = atomic.opcode;
+        if (opcode != SpvOpAtomicStore) {
+            showAtomic(Kind.READ, "", atomic.pointer(), atomic.result);
+        }
+        if (opcode != SpvOpAtomicLoad) {
+            boolean counts = opcode == SpvOpAtomicIIncrement || opcode == SpvOpAtomicIDecrement;
+            showAtomic(Kind.ATOMIC, ATOMICS.get(opcode) + " on ", atomic.pointer(), counts ? 0 : atomic.atomicValue());
+        }
+    }
+
+    private void showAtomic(Kind kind, String prefix, int pointer, int id) {
+        Reach.Texel reach = texelPointers.get(pointer);
+        if (reach == null) {
+            notes.access(kind, names.of(pointer).after(prefix), pointer, id);
+        } else {
+            Instruction definition = l.module.definition(pointer);
+            List<Scalar> value = id == 0 ? List.of() : Scalar.of(l, id);
+            notes.texel(kind, names.of(definition.image()).after(prefix), value, reach, definition.coordinate(), false);
         }
     }
 
@@ -154,7 +294,7 @@ public final class ShaderTracer implements LoweringObserver {
     }
 
     /**
-     * Whether a load through a pointer is worth showing. Inputs are shown once, and the shader's own variables where
+     * Whether a load through a pointer is worth showing. Most inputs are shown once, and the shader's own variables where
      * they are written.
      */
     private boolean comesFromOutside(int pointer) {
@@ -163,93 +303,19 @@ public final class ShaderTracer implements LoweringObserver {
             return comesFromOutside(definition.base())
                     || !names.of(pointer).indices().isEmpty();
         }
-        return switch (l.module.storageClass(pointer)) {
-            case SpvStorageClassInput, SpvStorageClassOutput, SpvStorageClassPrivate, SpvStorageClassFunction ->
-                definition.opcode == SpvOpFunctionParameter;
-            default -> true;
-        };
+        return definition.opcode == SpvOpFunctionParameter
+                || switch (l.module.storageClass(pointer)) {
+                    case SpvStorageClassInput -> isLoadedWhenRead(pointer);
+                    case SpvStorageClassOutput -> l.stage.sharesOutputs();
+                    case SpvStorageClassPrivate, SpvStorageClassFunction -> false;
+                    default -> true;
+                };
     }
 
     /** An instruction without a line of its own counts as part of the last line. */
     private void moveTo(@Nullable SourceLine line) {
         if (line != null) {
-            place = new Place(line.file(), line.line(), debug.text(line));
+            notes.place = new Place(line.file(), line.line(), debug.text(line));
         }
-    }
-
-    private void show(Kind kind, Name name, int id) {
-        DataType type = l.typeOf(id);
-        // A null constant may clear an array that is too large to be a value.
-        boolean huge = type.scalarCount > MAX_SCALARS && l.module.definition(id).opcode == SpvOpConstantNull;
-        if (type.kind != DataType.Kind.POINTER && type.scalarCount > 0 && !type.holdsHostAddress && !huge) {
-            show(kind, name, type, l.scalars(id));
-        }
-    }
-
-    private void show(Kind kind, Name name, DataType type, Value[] value) {
-        if (type.kind != DataType.Kind.ARRAY && type.kind != DataType.Kind.STRUCT) {
-            probe(kind, name, scalars(type, value), null);
-            return;
-        }
-        for (int i = 0; i < type.length && type.firstScalar(i) < MAX_SCALARS && type.scalarCount > 0; i++) {
-            int first = (int) type.firstScalar(i);
-            DataType part = type.part(i);
-            show(kind, names.part(name, type, i), part, Arrays.copyOfRange(value, first, first + part.size()));
-        }
-    }
-
-    /** A value with its width and sign, which give its bits their meaning. */
-    private record Scalar(Value value, int width, boolean signed) {}
-
-    private List<Scalar> texel(Instruction read) {
-        if (!read.reportsResidency()) {
-            return scalars(read.result);
-        }
-        Value[] both = l.scalars(read.result);
-        return scalars(l.typeOf(read.result).part(1), Arrays.copyOfRange(both, 1, both.length));
-    }
-
-    private List<Scalar> scalars(int id) {
-        return scalars(l.typeOf(id), l.scalars(id));
-    }
-
-    private static List<Scalar> scalars(DataType type, Value[] value) {
-        return Arrays.stream(value)
-                .map(each -> new Scalar(each, type.width(), type.isSigned()))
-                .toList();
-    }
-
-    /** Inserts a probe that adds a note to the trace. Only an image instruction has coordinates. */
-    private void probe(Kind kind, Name name, List<Scalar> value, @Nullable List<Scalar> coordinates) {
-        List<Value> shown = new ArrayList<>(List.of(traced));
-        shown.addAll(name.indices());
-        int valueAt = shown.size();
-        value.forEach(each -> shown.add(each.value));
-        int coordinatesAt = shown.size();
-        if (coordinates != null) {
-            coordinates.forEach(each -> shown.add(each.value));
-        }
-        Place where = place;
-        Probe.insert(b, isTraced, shown, (view, lane) -> {
-            TraceRecorder.Invocation invocation = TraceRecorder.invocation((int) view.bits(0, lane));
-            invocation.add(
-                    where,
-                    new Note(
-                            kind,
-                            name.text(index -> view.bits(1 + index, lane)),
-                            read(value, view, valueAt, lane),
-                            coordinates == null
-                                    ? null
-                                    : invocation.lookup(read(coordinates, view, coordinatesAt, lane))));
-        });
-    }
-
-    private static List<Object> read(List<Scalar> scalars, Probe.View view, int first, int lane) {
-        List<Object> numbers = new ArrayList<>();
-        for (Scalar each : scalars) {
-            numbers.add(TraceRecorder.scalar(
-                    each.value.type, view.bits(first + numbers.size(), lane), each.width, each.signed));
-        }
-        return numbers;
     }
 }

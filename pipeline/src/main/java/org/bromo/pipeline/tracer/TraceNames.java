@@ -1,5 +1,6 @@
 package org.bromo.pipeline.tracer;
 
+import java.util.Map;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.ArrayList;
@@ -15,6 +16,23 @@ import org.bromo.pipeline.spirv.Instruction;
 
 /** What a trace calls a shader's pointers and values: {@code lights[2].color}, or else {@code %17}. */
 record TraceNames(Lowering l, DebugText debug) {
+    private static final Map<Integer, String> BUILT_INS = Map.ofEntries(
+            Map.entry(SpvBuiltInFragCoord, "FragCoord"),
+            Map.entry(SpvBuiltInFragDepth, "FragDepth"),
+            Map.entry(SpvBuiltInFrontFacing, "FrontFacing"),
+            Map.entry(SpvBuiltInPosition, "Position"),
+            Map.entry(SpvBuiltInPointSize, "PointSize"),
+            Map.entry(SpvBuiltInClipDistance, "ClipDistance"),
+            Map.entry(SpvBuiltInVertexIndex, "VertexIndex"),
+            Map.entry(SpvBuiltInInstanceIndex, "InstanceIndex"),
+            Map.entry(SpvBuiltInPrimitiveId, "PrimitiveId"),
+            Map.entry(SpvBuiltInInvocationId, "InvocationId"),
+            Map.entry(SpvBuiltInTessCoord, "TessCoord"),
+            Map.entry(SpvBuiltInWorkgroupId, "WorkgroupId"),
+            Map.entry(SpvBuiltInLocalInvocationId, "LocalInvocationId"),
+            Map.entry(SpvBuiltInLocalInvocationIndex, "LocalInvocationIndex"),
+            Map.entry(SpvBuiltInGlobalInvocationId, "GlobalInvocationId"));
+
     /** A name with gaps for indices that are known only as the shader runs. One index stands between each two texts. */
     record Name(List<String> texts, List<Value> indices) {
         static Name of(String text) {
@@ -26,6 +44,12 @@ record TraceNames(Lowering l, DebugText debug) {
             // The members of a block without a name stand alone.
             boolean first = texts.size() == 1 && texts.getFirst().isEmpty() && text.startsWith(".");
             more.add(more.removeLast() + text.substring(first ? 1 : 0));
+            return new Name(more, indices);
+        }
+
+        Name after(String prefix) {
+            List<String> more = new ArrayList<>(texts);
+            more.set(0, prefix + texts.getFirst());
             return new Name(more, indices);
         }
 
@@ -76,12 +100,9 @@ record TraceNames(Lowering l, DebugText debug) {
             return "set" + Math.max(l.decorations.get(id, SpvDecorationDescriptorSet), 0) + ".binding"
                     + l.decorations.get(id, SpvDecorationBinding);
         }
-        return switch (l.decorations.get(id, SpvDecorationBuiltIn)) {
-            case SpvBuiltInFragCoord -> "FragCoord";
-            case SpvBuiltInFragDepth -> "FragDepth";
-            case SpvBuiltInFrontFacing -> "FrontFacing";
-            default -> variable.storageClass() == SpvStorageClassPushConstant ? "pushConstants" : "%" + id;
-        };
+        return BUILT_INS.getOrDefault(
+                l.decorations.get(id, SpvDecorationBuiltIn),
+                variable.storageClass() == SpvStorageClassPushConstant ? "pushConstants" : "%" + id);
     }
 
     private Name chain(Instruction chain) {
@@ -102,7 +123,8 @@ record TraceNames(Lowering l, DebugText debug) {
     Name part(Name whole, DataType type, long index) {
         if (type.kind == Kind.STRUCT) {
             String member = debug.member(type.id(), (int) index);
-            return whole.plus("." + (member.isEmpty() ? Long.toString(index) : member));
+            int builtIn = l.decorations.get(type.id(), (int) index, SpvDecorationBuiltIn);
+            return whole.plus("." + (member.isEmpty() ? BUILT_INS.getOrDefault(builtIn, Long.toString(index)) : member));
         }
         boolean component = type.kind == Kind.VECTOR && index >= 0 && index < 4;
         return whole.plus(component ? "." + "xyzw".charAt((int) index) : "[" + index + "]");

@@ -1,5 +1,5 @@
 /**
- * The compiler's half of {@code bromo explain}: it adds probes that record what a fragment shader does at one pixel.
+ * The compiler's half of {@code bromo explain}: it adds probes that record what a shader's invocations do.
  */
 @NullMarked
 package org.bromo.pipeline.tracer;

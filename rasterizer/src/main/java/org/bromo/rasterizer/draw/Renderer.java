@@ -1,5 +1,6 @@
 package org.bromo.rasterizer.draw;
 
+import org.bromo.rasterizer.geometry.PrimitiveWatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -58,11 +59,12 @@ public final class Renderer implements AutoCloseable {
     private @Nullable PixelWatch watch;
 
     /**
-     * Sets the pixel watch of the draws to come, or none. While there is one, each instance gets a slice of its own, so
-     * that the watch can tell which instance a triangle belongs to.
+     * Sets the watches of the draws to come, or none. While there is any, each instance gets a slice of its own, so
+     * that a watch can tell which instance a triangle belongs to.
      */
-    public void watchPixel(@Nullable PixelWatch next) {
-        watch = next;
+    public void watch(@Nullable PixelWatch pixel, @Nullable PrimitiveWatch primitives) {
+        watch = pixel;
+        counters = new DrawSlice.Counters(counters.statistics(), counters.streams(), primitives);
     }
 
     /** Begins a rendering. Pixels and layers that lie outside any of the attachments are not drawn. */
@@ -103,7 +105,7 @@ public final class Renderer implements AutoCloseable {
      * after a flush.
      */
     public void setStreams(Streams streams) {
-        counters = new DrawSlice.Counters(counters.statistics(), streams.isIdle() ? null : streams);
+        counters = new DrawSlice.Counters(counters.statistics(), streams.isIdle() ? null : streams, counters.watch());
     }
 
     /**
@@ -131,7 +133,7 @@ public final class Renderer implements AutoCloseable {
             pending = last;
         }
         if (counters.statistics() != statistics) {
-            counters = new DrawSlice.Counters(statistics, counters.streams());
+            counters = new DrawSlice.Counters(statistics, counters.streams(), counters.watch());
         }
         for (int views = target.viewMask() == 0 ? 1 : target.viewMask(); views != 0; views &= views - 1) {
             int view = Integer.numberOfTrailingZeros(views);
@@ -163,7 +165,7 @@ public final class Renderer implements AutoCloseable {
             Scene scene = plan.amplifier == null ? open : waiting;
             int room = chunk.room() / weight;
             int length = (int) Math.min(assembly.primitives - primitive, room);
-            int together = length == assembly.primitives && watch == null
+            int together = length == assembly.primitives && watch == null && counters.watch() == null
                     ? (int) Math.min(room / length, instances - instance)
                     : 1;
             PendingDraw own = watch == null ? fragments : fragments.watchedBy(watch);

@@ -1,5 +1,6 @@
 package org.bromo.rasterizer.explain;
 
+import org.bromo.pipeline.trace.Subject;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.ArrayList;
@@ -33,10 +34,10 @@ final class CulledPrimitiveFinder extends PixelWatch {
     private final DrawState real;
     private final Rect pixel;
 
-    CulledPrimitiveFinder(TraceRequest request, DrawState real) {
-        super(request.x(), request.y(), request.layer());
+    CulledPrimitiveFinder(Subject.Pixel at, DrawState real) {
+        super(at.x(), at.y(), at.layer());
         this.real = real;
-        pixel = new Rect(request.x(), request.y(), 1, 1);
+        pixel = new Rect(at.x(), at.y(), 1, 1);
     }
 
     /** Whether running the stages before the rasterizer once more changes nothing. */
@@ -70,7 +71,7 @@ final class CulledPrimitiveFinder extends PixelWatch {
                 .toList();
         if (!samples.isEmpty() && lost.size() <= DrawTracer.MAX_FRAGMENTS) {
             lost.add(new FragmentTrace(
-                    hit.instance(), hit.primitive(), hit.frontFacing(), samples, List.of(), List.of()));
+                    hit.instance(), hit.primitive(), hit.frontFacing(), samples, List.of(), List.of(), null));
         }
     }
 

@@ -1,5 +1,7 @@
 package org.bromo.rasterizer.explain;
 
+import java.util.Comparator;
+import org.bromo.pipeline.trace.TracedInvocation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -16,29 +18,32 @@ import org.jspecify.annotations.Nullable;
 
 /** Watches the real draw, and notes what each of its triangles does to the pixel. */
 final class FragmentLog extends PixelWatch {
-    /** How many notes one invocation may keep. */
-    private static final int ROOM = 10_000;
-
-    /** How many notes all invocations of a draw may keep together. */
-    private static final int DRAW_ROOM = 200_000;
-
     final List<FragmentTrace> fragments = new ArrayList<>();
 
     private final DrawState state;
     private final WatchedAttachments attachments;
     private final boolean traced;
-    private int room = DRAW_ROOM;
+    private final TraceRecorder recorder;
+
+    /** The worker that is drawing a triangle at the pixel, if any is. */
+    private volatile @Nullable Thread drawer;
 
     /**
      * Makes an empty log.
      *
      * @param traced whether the fragment shader, if there is one, has probes
      */
-    FragmentLog(TraceRequest request, DrawState state, WatchedAttachments attachments, boolean traced) {
-        super(request.x(), request.y(), request.layer());
+    FragmentLog(DrawState state, WatchedAttachments attachments, TraceRecorder recorder, boolean traced) {
+        super(attachments.pixel().x(), attachments.pixel().y(), attachments.pixel().layer());
+        this.recorder = recorder;
         this.state = state;
         this.attachments = attachments;
         this.traced = traced;
+    }
+
+    /** Tells the pixel's invocations from those at the same place in other layers. */
+    boolean isDrawingHere() {
+        return Thread.currentThread().equals(drawer);
     }
 
     @Override
@@ -50,15 +55,18 @@ final class FragmentLog extends PixelWatch {
         List<WatchedTexel> all = attachments.all();
         List<PixelContent> before = all.stream().map(WatchedTexel::read).toList();
         SampleLog log = new SampleLog(hit, attachments.depth());
-        TraceRecorder recorder = new TraceRecorder(Math.min(ROOM, room));
-        recorder.during(() -> drawing.accept(log));
+        drawer = Thread.currentThread();
+        drawing.accept(log);
+        drawer = null;
+        recorder.endBatch();
 
-        List<TraceRecorder.Invocation> invocations = recorder.invocations();
-        room -= invocations.stream().mapToInt(TraceRecorder.Invocation::size).sum();
+        List<TracedInvocation> invocations = recorder.takeWanted(Stage.FRAGMENT).stream()
+                .sorted(Comparator.comparingInt(each -> each.id.coverage()))
+                .toList();
         List<FragmentTrace.Sample> samples = new ArrayList<>();
         for (int rest = hit.coverage(); rest != 0; rest &= rest - 1) {
             int bit = Integer.lowestOneBit(rest);
-            boolean discarded = invocations.stream().anyMatch(each -> (each.coverage & bit) != 0 && each.discarded);
+            boolean discarded = invocations.stream().anyMatch(each -> (each.id.coverage() & bit) != 0 && each.discarded);
             samples.add(log.sample(Integer.numberOfTrailingZeros(bit), traced, discarded));
         }
         boolean passed = samples.stream().anyMatch(sample -> sample.fate() == Fate.PASSED);
@@ -71,7 +79,7 @@ final class FragmentLog extends PixelWatch {
                         ? ""
                         : BlendText.of(
                                 state.blend(), color, all.get(i).surface().format());
-                writes.add(new FragmentTrace.Write(before.get(i), after, blending));
+                writes.add(new FragmentTrace.Write(before.get(i), after, blending, color));
             }
         }
         fragments.add(new FragmentTrace(
@@ -79,7 +87,7 @@ final class FragmentLog extends PixelWatch {
                 hit.primitive(),
                 hit.frontFacing(),
                 samples,
-                invocations.stream().map(TraceRecorder.Invocation::trace).toList(),
-                writes));
+                invocations.stream().map(TracedInvocation::trace).toList(),
+                writes, null));
     }
 }

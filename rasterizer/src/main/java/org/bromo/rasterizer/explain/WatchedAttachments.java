@@ -1,5 +1,6 @@
 package org.bromo.rasterizer.explain;
 
+import org.bromo.pipeline.trace.Subject;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -8,11 +9,13 @@ import org.jspecify.annotations.Nullable;
  * The watched pixel of each attachment of a rendering.
  *
  * @param colors the colour attachments by index, with null where there is none
+ * @param isMultiview whether the pixel's layer is a view
  */
 public record WatchedAttachments(
         List<@Nullable WatchedTexel> colors,
         @Nullable WatchedTexel depth,
-        @Nullable WatchedTexel stencil) {
+        @Nullable WatchedTexel stencil,
+ Subject.Pixel pixel, boolean isMultiview) {
     public List<WatchedTexel> all() {
         List<@Nullable WatchedTexel> given = new ArrayList<>(colors);
         given.add(depth);

@@ -1,5 +1,6 @@
 package org.bromo.rasterizer.explain;
 
+import org.bromo.pipeline.trace.Subject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -22,7 +23,7 @@ import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.pipeline.trace.TracedAttachment;
 
 /** The watched pixel of one attachment. */
-public record WatchedTexel(TracedAttachment attachment, Surface surface, TraceRequest pixel) {
+public record WatchedTexel(TracedAttachment attachment, Surface surface, Subject.Pixel pixel) {
     private static final ThreadLocal<RegisterFile> REGISTERS = ThreadLocal.withInitial(RegisterFile::new);
 
     private static final int WORDS = 1;
@@ -30,8 +31,7 @@ public record WatchedTexel(TracedAttachment attachment, Surface surface, TraceRe
     private static final int FIELDS = 9;
 
     public PixelContent read() {
-        boolean inside =
-                pixel.x() < surface.width() && pixel.y() < surface.height() && pixel.layer() < surface.layers();
+        boolean inside = surface.holds(pixel.x(), pixel.y(), pixel.layer());
         return new PixelContent(
                 attachment,
                 IntStream.range(0, inside ? surface.samples() : 0)

@@ -1,4 +1,4 @@
-/** The tracing of one pixel through a draw, for {@code bromo explain}. No code of this package runs otherwise. */
+/** The tracing of a pixel or a vertex through a draw, for {@code bromo explain}. No code of this package runs otherwise. */
 @NullMarked
 package org.bromo.rasterizer.explain;
 

@@ -57,7 +57,7 @@ public abstract class PixelWatch {
         stage.flush();
         hit(
                 new Hit(
-                        slice.draw().firstInstance() + slice.firstInstance(),
+                        slice.instance(),
                         Native.getInt(record + 4 * PrimitiveRecord.ID),
                         Native.getInt(record + 4 * PrimitiveRecord.FRONT_FACING) != 0,
                         Chunk.viewport(context),

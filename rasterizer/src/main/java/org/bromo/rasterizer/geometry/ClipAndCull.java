@@ -111,9 +111,7 @@ final class ClipAndCull {
         int provoking = plan.state.rasterization().provokingLast() ? c : a;
         int viewport =
                 plan.linkage.writes(VertexRecord.VIEWPORT) ? vertices.words(VertexRecord.VIEWPORT)[provoking] : 0;
-        // OpenGL ignores the layer in a target that has only one, and zink expects the same of Vulkan.
-        boolean choosesLayer =
-                plan.linkage.writes(VertexRecord.LAYER) && plan.target.viewMask() == 0 && plan.target.layers() != 1;
+        boolean choosesLayer = plan.choosesLayer();
         int layer = choosesLayer ? vertices.words(VertexRecord.LAYER)[provoking] : slice.view();
         if ((outside & ShadedVertices.NOT_FINITE) != 0
                 || Integer.compareUnsigned(viewport, plan.transforms.length) >= 0

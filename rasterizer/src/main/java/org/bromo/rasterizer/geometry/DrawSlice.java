@@ -25,10 +25,10 @@ public record DrawSlice(
         long firstPrimitive,
         int primitives,
         double stipplePhase) {
-    /** The queries and the transform feedback that are active for a slice. Each is null if it is not. */
+    /** The queries and the transform feedback that are active for a slice, and its watch. Each may be null. */
     public record Counters(
-            @Nullable Statistics statistics, @Nullable Streams streams) {
-        public static final Counters NONE = new Counters(null, null);
+            @Nullable Statistics statistics, @Nullable Streams streams, @Nullable PrimitiveWatch watch) {
+        public static final Counters NONE = new Counters(null, null, null);
     }
 
     /** Returns the slice for some of the work that this one's records count, with its bindings in another scene. */
@@ -49,6 +49,20 @@ public record DrawSlice(
 
     public Draw draw() {
         return assembly.draw;
+    }
+
+    /** The {@code InstanceIndex} of the slice's first instance. */
+    public int instance() {
+        return draw().firstInstance() + firstInstance;
+    }
+
+    /** Returns the indices of the vertices of an assembled primitive. A mesh draw has none. */
+    public int[] vertices(int primitive) {
+        int[] indices = new int[plan.source instanceof MeshSource ? 0 : plan.assembledCorners];
+        if (indices.length > 0) {
+            assembly.corners(Integer.toUnsignedLong(primitive), 1, indices.length, indices, 0);
+        }
+        return indices;
     }
 
     @Nullable

@@ -68,6 +68,11 @@ public final class FrontEnd {
             if (manyDraws) {
                 end = batchEnd(source, slices, first, slices.size(), constants, /* manyDraws= */ true);
             }
+            PrimitiveWatch watch = slices.get(first).counters().watch();
+            if (watch != null) {
+                watch.enter(slices.get(first));
+                end = watch.separatesInstances() ? first + 1 : end;
+            }
             batch.select(first, end, manyDraws);
             source.produce(batch);
         }

@@ -46,7 +46,7 @@ final class PrimitiveList {
         int start = vertices;
         slice.assembly().corners(slice.firstPrimitive(), count, size, corners, first);
         int distinct = number(first, first + size * count);
-        int instance = slice.draw().firstInstance() + slice.firstInstance();
+        int instance = slice.instance();
         describe(slice, context, instance, distinct);
         for (int copy = 1; copy < slice.instances(); copy++) {
             int to = size * primitives;

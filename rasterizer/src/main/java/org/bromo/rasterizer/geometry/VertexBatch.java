@@ -101,6 +101,10 @@ public final class VertexBatch {
 
     /** Clips, culls, sets up and bins the listed primitives. Their vertices must have records. */
     void rasterize() {
+        PrimitiveWatch watch = leader().counters().watch();
+        if (watch != null) {
+            watch.see(new ShadedPrimitives(this));
+        }
         clipAndCull.add(chunk, leader());
     }
 }

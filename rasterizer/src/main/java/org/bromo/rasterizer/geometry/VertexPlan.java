@@ -103,6 +103,11 @@ public final class VertexPlan {
                 coverageMode == CoverageMode.SAMPLES ? state.multisample().pattern() : SamplePattern.CENTRE);
     }
 
+    /** OpenGL ignores the layer in a target that has only one, and zink expects the same of Vulkan. */
+    boolean choosesLayer() {
+        return linkage.writes(VertexRecord.LAYER) && target.viewMask() == 0 && target.layers() != 1;
+    }
+
     Routine bounds() {
         // Workers may race here, which is harmless, since the cache gives them all the same routine.
         Routine known = bounds;

@@ -1,5 +1,9 @@
 package org.bromo.rasterizer.draw;
 
+import org.bromo.rasterizer.explain.DrawCall;
+import org.bromo.pipeline.trace.Subject;
+import org.bromo.pipeline.trace.TraceRecorder;
+import org.bromo.rasterizer.explain.TracedShaders;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.lwjgl.vulkan.VK10.*;
@@ -32,7 +36,7 @@ import org.junit.jupiter.api.Test;
 
 /** Tests the explanations of states that Amber scripts cannot set up. The pixel lies in the last of four tiles. */
 class DrawTracerTest {
-    private static final TraceRequest PIXEL = new TraceRequest(70, 66, 0, 1, false, Path.of(""));
+    private static final Subject.Pixel PIXEL = new Subject.Pixel(70, 66, 0);
     private static final float[] LARGE = {0, 0, 0.5f, 1, 200, 0, 0.5f, 1, 0, 200, 0.5f, 1};
 
     @AutoClose
@@ -55,7 +59,7 @@ class DrawTracerTest {
     private WatchedTexel texel(Format format, TracedAttachment.Aspect aspect) {
         var layout = new ImageLayout(format, Canvas.SIZE, Canvas.SIZE, 1, 1, 1, multisample.samples(), false);
         Surface surface = layout.surface(memory.allocate(layout.bytes(), 64).address(), format.aspects(), 0);
-        return new WatchedTexel(new TracedAttachment(format.name(), "", aspect, "", 0, 0, 0), surface, PIXEL);
+        return new WatchedTexel(new TracedAttachment(format.name(), "", aspect, "", 0, 0, 0, null), surface, PIXEL);
     }
 
     private DrawTracer.Result trace(float... vertices) {
@@ -72,16 +76,12 @@ class DrawTracerTest {
         DrawState plain = canvas.state();
         DrawState state = plain.withMultisample(multisample).withDepthStencil(tests);
         Draw draw = Draw.of(state, canvas.buffer(vertices), vertices.length / 4).withInstances(5, instances);
-        DrawTracer tracer = new DrawTracer(PIXEL);
+        DrawTracer tracer = new DrawTracer(new TracedShaders(new TraceRecorder((_, _, _) -> null, false), PIXEL));
         tracer.begin(target);
         canvas.renderer.begin(target);
         var result = tracer.draw(
-                canvas.renderer,
-                new WatchedAttachments(List.of(color), depth, stencil),
-                draw,
-                canvas.resources,
-                null,
-                canvas.statistics);
+new DrawCall(canvas.renderer, draw, canvas.resources, null, canvas.statistics),
+new WatchedAttachments(List.of(color), depth, stencil, PIXEL, false));
         tracer.close();
         canvas.finish();
         return result;

@@ -1,5 +1,6 @@
 package org.bromo.tools.amber.runner;
 
+import java.util.stream.Stream;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.nio.ByteBuffer;
@@ -60,6 +61,12 @@ final class BufferStorage {
         inBuffer = new Plane(0, 0, stride, stride);
         buffer = bufferUsage == 0 ? null : HostBuffer.create(device, declared.elements() * stride, bufferUsage);
         image = imageUsage == 0 ? null : new DeviceImage(device, shape, imageUsage);
+        if (buffer != null) {
+            device.name(VK_OBJECT_TYPE_BUFFER, buffer.handle(), declared.name());
+        }
+        if (image != null) {
+            device.name(VK_OBJECT_TYPE_IMAGE, image.handle(), declared.name());
+        }
     }
 
     HostBuffer buffer() {
@@ -98,6 +105,15 @@ final class BufferStorage {
                 pack(inBuffer, buffer().bytes());
             }
             current.add(place);
+        }
+    }
+
+    /** Brings the newest contents to the buffer and the image, if only the host has them. */
+    void prepareAll() {
+        if (current.equals(Set.of(Place.HOST))) {
+            Stream.of(false, true)
+                    .filter(asImage -> (asImage ? image : buffer) != null)
+                    .forEach(this::prepare);
         }
     }
 

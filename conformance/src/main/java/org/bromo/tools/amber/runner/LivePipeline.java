@@ -67,7 +67,12 @@ final class LivePipeline {
         });
         bindings = new DescriptorSets(device, bound, pushBytes);
         target = pipeline.isGraphics() ? new OffscreenTarget(device, attachments(pipeline, storage)) : null;
-        compute = pipeline.isGraphics() ? 0 : Pipelines.compute(device, stages.getFirst(), bindings);
+        compute = pipeline.isGraphics() ? 0 : named(Pipelines.compute(device, stages.getFirst(), bindings));
+    }
+
+    private long named(long handle) {
+        device.name(VK_OBJECT_TYPE_PIPELINE, handle, pipeline.name());
+        return handle;
     }
 
     private static List<OffscreenTarget.Attachment> attachments(
@@ -158,7 +163,7 @@ final class LivePipeline {
 
     private void draw(Assembly assembly, long[] vertexBuffers, Consumer<VkCommandBuffer> call) {
         long handle = graphics.computeIfAbsent(
-                assembly, _ -> Pipelines.graphics(device, stages, bindings, target(), assembly, pipeline.settings()));
+                assembly, _ -> named(Pipelines.graphics(device, stages, bindings, target(), assembly, pipeline.settings())));
         render(commands -> {
             bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, handle);
             if (vertexBuffers.length > 0) {
@@ -172,6 +177,7 @@ final class LivePipeline {
         float[] vertices = RectVertices.vertices(draw);
         if (areaVertices == null || areaVertices.bytes().capacity() < 4 * vertices.length) {
             areaVertices = HostBuffer.create(device, 4 * vertices.length, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
+            device.name(VK_OBJECT_TYPE_BUFFER, areaVertices.handle(), pipeline.name() + ".corners");
         }
         areaVertices.bytes().asFloatBuffer().put(vertices);
         int topology = draw.columns() == 0 ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;

@@ -161,6 +161,11 @@ public final class Runner implements AutoCloseable {
         };
     }
 
+    /** Gives the device the contents that only the host has, as it would get them for their next use. */
+    public void upload() {
+        script.buffers().forEach(buffer -> storage(buffer).prepareAll());
+    }
+
     /** A buffer's bytes as they are now. They are valid until the next step. */
     public ByteBuffer contents(ScriptBuffer buffer) {
         return storage(buffer).read();

@@ -7,45 +7,45 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import org.bromo.pipeline.trace.PixelEvent;
+import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.Interruption;
 import org.bromo.tools.client.Manifests;
 import org.jspecify.annotations.Nullable;
 
-/** Explains a pixel of any program. The program runs until it has finished the frame, or until it ends by itself. */
-public record ProgramExplainer(List<String> command, int x, int y, int layer, int frame, boolean offscreen) {
+/** Any program. It runs until it has finished the frame, or until it ends by itself. */
+record TracedProgram(List<String> command) implements Tracee {
     private static final int POLL_MILLISECONDS = 20;
     private static final int SECONDS_TO_END = 3;
     private static final int POLLS_UNTIL_HINT = 10_000 / POLL_MILLISECONDS;
     private static final String HINT = "; a frame ends when an image is presented, so use --offscreen if none ever is";
 
-    /** The attachment is a debug name or a number, or null for the image that is presented. */
-    public Explanation explain(@Nullable String attachment) {
+    @Override
+    public Trace run(TraceRequest request) {
         try (Interruption _ = new Interruption();
-                TraceFolder folder = new TraceFolder(x, y, layer, frame, offscreen)) {
-            int status = run(folder.request);
-            List<PixelEvent> events = folder.events();
-            FrameHistory history = new FrameHistory(events);
+                TraceFolder folder = new TraceFolder(request)) {
+            int status = execute(folder.request);
             String ended = command.getFirst() + " ended with status " + status;
             if (folder.traces().isEmpty()) {
                 throw Failure.badInput(ended + ", and made no device on Bromo");
             }
-            if (history.isEmpty()) {
-                throw Failure.badInput(
-                        ended + ", and rendered nothing in frame " + frame + (frame > 1 && !offscreen ? HINT : ""));
-            }
-            boolean complete = status == 0 || Files.exists(folder.request.endMark());
-            return history.of(
-                    attachment == null ? history.defaultAttachment() : history.find(attachment),
-                    folder.request,
-                    complete ? List.of() : List.of(ended + " before the frame did"));
+            boolean stopped = Files.exists(folder.request.endMark());
+            return new Trace(
+                    folder.events(),
+                    stopped ? command.getFirst() + " " : ended + ", and ",
+                    " in frame " + request.frame() + (request.frame() > 1 && presents(request) ? HINT : ""),
+                    status == 0 || stopped ? List.of() : List.of(ended + " before the frame did"));
         }
     }
 
+    private static boolean presents(TraceRequest request) {
+        return request.frameEnd() == TraceRequest.FrameEnd.PRESENTATION;
+    }
+
     /** The program's own output goes to stderr, which leaves stdout to the report. */
-    private int run(TraceRequest request) {
+    private int execute(TraceRequest request) {
+        int frame = request.frame();
         ProcessBuilder builder = new ProcessBuilder(command)
                 .redirectInput(ProcessBuilder.Redirect.INHERIT)
                 .redirectErrorStream(true);
@@ -61,7 +61,7 @@ public record ProgramExplainer(List<String> command, int x, int y, int layer, in
         Thread copier = Thread.ofPlatform().daemon().start(() -> copy(process.getInputStream()));
         try {
             for (int polls = 0; !process.waitFor(POLL_MILLISECONDS, TimeUnit.MILLISECONDS); polls++) {
-                if (polls == POLLS_UNTIL_HINT && !offscreen) {
+                if (polls == POLLS_UNTIL_HINT && presents(request)) {
                     System.err.println("bromo: still waiting for frame " + frame + HINT);
                 }
                 String mark = Files.exists(request.endMark()) ? Files.readString(request.endMark()) : "";
