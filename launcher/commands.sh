@@ -47,7 +47,7 @@ Bromo is a Vulkan driver that runs on the CPU.
 
   run -- COMMAND...     run any program on Bromo, and return its exit status
   manifest              print the driver manifest's path, for VK_DRIVER_FILES
-  render [FILE.amber]   render the built-in scene to bromo.png, or run an Amber script
+  render [SCRIPT]       render the built-in scene to bromo.png, or run an AmberScript or a VkScript
   explain --pixel X,Y   tell how a pixel, or a --vertex or a --buffer, got its value
   compare INPUT...      compare a script on two drivers, or two pictures or folders
   inspect SHADER        show what the compiler makes of a shader

@@ -16,7 +16,7 @@ import org.bromo.tools.cli.Failure;
 /** Parses the statements that become commands: clears, copies, runs, expectations and repeats. */
 final class CommandParser {
     /** AmberScript's names for the topologies, in the order of {@code VkPrimitiveTopology}. */
-    private static final List<String> TOPOLOGIES = words("POINT_LIST LINE_LIST LINE_STRIP TRIANGLE_LIST"
+    static final List<String> TOPOLOGIES = words("POINT_LIST LINE_LIST LINE_STRIP TRIANGLE_LIST"
             + " TRIANGLE_STRIP TRIANGLE_FAN LINE_LIST_WITH_ADJACENCY LINE_STRIP_WITH_ADJACENCY"
             + " TRIANGLE_LIST_WITH_ADJACENCY TRIANGLE_STRIP_WITH_ADJACENCY PATCH_LIST");
 
@@ -155,7 +155,7 @@ final class CommandParser {
             int far = ScriptLimits.BUFFER_BYTES;
             Area area =
                     new Area(x, tokens.natural("y"), tokens.after("SIZE", 1, far), tokens.integer("a height", 1, far));
-            List<Integer> color = color(3 + tokens.choice(words("EQ_RGB EQ_RGBA")));
+            List<Double> color = color(3 + tokens.choice(words("EQ_RGB EQ_RGBA"))).stream().map(Integer::doubleValue).toList();
             return new ScriptCommand.ExpectColor(line, buffer, area, color, tolerances());
         }
         List<Tolerance> tolerances = tolerances();
@@ -164,7 +164,7 @@ final class CommandParser {
         do {
             values.add(buffer.type().parse(tokens, values.size()));
         } while (!tokens.atLineEnd());
-        return new ScriptCommand.ExpectValues(line, buffer, x, relation, values, tolerances);
+        return new ScriptCommand.ExpectValues(line, buffer, buffer.type(), x, relation, values, tolerances);
     }
 
     private List<Tolerance> tolerances() {

@@ -1,5 +1,6 @@
 package org.bromo.tools.amber;
 
+import java.nio.ByteBuffer;
 import static org.lwjgl.vulkan.VK10.VK_FORMAT_UNDEFINED;
 
 import java.util.ArrayList;
@@ -74,6 +75,11 @@ public record ElementType(String name, int size, List<Field> fields, List<Field>
         return channels.stream().filter(each -> each.channel() == letter).findFirst();
     }
 
+    /** Returns the same layout with one of its channels alone. */
+    public ElementType only(Field channel) {
+        return new ElementType(name, size, fields, List.of(channel), format);
+    }
+
     public boolean isDepthOrStencil() {
         return channel('D').isPresent() || channel('S').isPresent();
     }
@@ -86,6 +92,13 @@ public record ElementType(String name, int size, List<Field> fields, List<Field>
     /** The byte offset of the element that holds the {@code index}th value. */
     public int elementOf(int index) {
         return index / fields.size() * size;
+    }
+
+    /** Writes values as consecutive elements from a byte offset on, and leaves the padding between them alone. */
+    public void write(ByteBuffer bytes, int offset, List<Long> values) {
+        for (int i = 0; i < values.size(); i++) {
+            field(i).write(bytes, offset + elementOf(i), values.get(i));
+        }
     }
 
     /** Takes the value that follows {@code index} others. */

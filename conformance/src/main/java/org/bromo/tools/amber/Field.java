@@ -94,7 +94,7 @@ public record Field(char channel, int bitOffset, int bits, Kind kind) {
         return Math.abs(Float.float16ToFloat(nearest)) > Math.abs(value) ? nearest - 1 : nearest;
     }
 
-    private long fromBits(long raw) {
+    long fromBits(long raw) {
         if (!isFloat() || bits == Long.SIZE) {
             return extend(raw);
         }

@@ -31,16 +31,20 @@ public final class Pictures {
         return bytes.array();
     }
 
-    /** Returns a picture with eight bits in each channel. Integers are clamped to 255, and other numbers to 1. */
+    /**
+     * Returns a picture with eight bits in each channel. Integers are clamped to 255, and other numbers to 1. A depth or a
+     * stencil value is grey.
+     */
     public static BufferedImage of(ByteBuffer texels, ElementType type, int width, int height) {
         int[] argb = new int[width * height];
         Arrays.fill(argb, type.channel('A').isPresent() ? 0 : 0xff000000);
         for (Field channel : type.channels()) {
             double scale = channel.kind() == Field.Kind.UINT || channel.kind() == Field.Kind.SINT ? 1 : 255;
-            int shift = 8 * BYTE_ORDER.indexOf(channel.channel());
+            int index = BYTE_ORDER.indexOf(channel.channel());
+            int place = index >= 0 ? 1 << (8 * index) : channel.channel() == 'X' ? 0 : 0x10101;
             for (int i = 0; i < argb.length; i++) {
                 double level = channel.normalized(channel.read(texels, i * type.size())) * scale;
-                argb[i] |= Math.clamp(Math.round(level), 0, 255) << shift;
+                argb[i] |= Math.clamp(Math.round(level), 0, 255) * place;
             }
         }
         BufferedImage picture = new BufferedImage(width, height, BufferedImage.TYPE_INT_ARGB);

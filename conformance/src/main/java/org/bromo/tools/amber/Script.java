@@ -1,5 +1,6 @@
 package org.bromo.tools.amber;
 
+import org.lwjgl.vulkan.VK10;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -11,7 +12,7 @@ import org.bromo.tools.cli.InputFiles;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A parsed and checked Amber script. It holds no state of a run, so it can run on several drivers.
+ * A parsed and checked AmberScript or VkScript. It holds no state of a run, so it can run on several drivers.
  *
  * @param file the name that messages give the script
  * @param timeout the longest wait for one command, where the script sets one
@@ -38,7 +39,9 @@ public record Script(
 
     /** Parses a text whose lines end with line feeds. Files that it names are relative to {@code file}. */
     public static Script parse(String text, String file) {
-        return new ScriptParser(text, file).parse();
+        return text.stripLeading().startsWith(ScriptParser.FIRST_LINE) || !VkScriptParser.recognises(text)
+                ? new ScriptParser(text, file).parse()
+                : new VkScriptParser(text, file).parse();
     }
 
     /** Returns the commands in the order in which they run. Each REPEAT is unrolled as the stream is read. */
@@ -75,6 +78,19 @@ public record Script(
                 .filter(ScriptPipeline::isGraphics)
                 .map(pipeline -> pipeline.targets().getFirst().buffer())
                 .findFirst();
+    }
+
+    /** Returns the buffers that pipelines use as attachments or as images. */
+    public List<ScriptBuffer> images() {
+        return pipelines.stream()
+                .flatMap(pipeline -> Stream.concat(
+                        pipeline.targets().stream().map(ScriptPipeline.Target::buffer),
+                        pipeline.bindings().values().stream()
+                                .filter(bound -> bound.type() <= VK10.VK_DESCRIPTOR_TYPE_STORAGE_IMAGE)
+                                .flatMap(bound -> bound.elements().stream())
+                                .flatMap(element -> Stream.ofNullable(element.buffer()))))
+                .distinct()
+                .toList();
     }
 
     /** Runs an action, and attributes its failures to a line of this script. */

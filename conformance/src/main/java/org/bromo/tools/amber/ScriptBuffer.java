@@ -10,7 +10,7 @@ import org.bromo.tools.client.ImageShape;
 public final class ScriptBuffer {
     private final String name;
     private final int line;
-    private final ElementType type;
+    private ElementType type;
     private int elements;
     private int width = 1;
     private int height = 1;
@@ -82,6 +82,13 @@ public final class ScriptBuffer {
         }
         resize(newWidth, newHeight, newDepth);
         settled = true;
+    }
+
+    /** Takes the bytes of a plain buffer as elements of another type, whose size must divide theirs. */
+    void retype(ElementType newType) {
+        int bytes = size();
+        type = newType;
+        resize(bytes / newType.size(), 1, 1);
     }
 
     void requireFormat() {

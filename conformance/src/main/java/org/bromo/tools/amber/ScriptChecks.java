@@ -194,15 +194,16 @@ final class ScriptChecks {
 
     private static void check(ScriptCommand.ExpectValues expect) {
         ScriptBuffer buffer = expect.buffer();
+        ElementType type = expect.type();
         int stride = buffer.type().size();
         require(
                 expect.offset() % stride == 0,
                 "IDX is a byte offset, and " + expect.offset() + " is no multiple of the element's " + stride
                         + " bytes");
         long elements =
-                Math.ceilDiv(expect.values().size(), buffer.type().fields().size());
+Math.ceilDiv(expect.values().size(), type.fields().size());
         require(
-                expect.offset() + elements * stride <= buffer.size(),
+                expect.offset() + (elements - 1) * type.size() + type.texelBytes() <= buffer.size(),
                 "the values reach past the " + buffer.size() + " bytes of " + name(buffer));
     }
 

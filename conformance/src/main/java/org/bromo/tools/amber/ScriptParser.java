@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses the top level of a script. */
 final class ScriptParser {
+    static final String FIRST_LINE = "#!amber";
+
     private static final String DEFAULT_FRAMEBUFFER = "framebuffer";
 
     private final String text;
@@ -32,8 +34,8 @@ final class ScriptParser {
 
     Script parse() {
         try {
-            if (!text.stripLeading().startsWith("#!amber")) {
-                throw Failure.badInput("not AmberScript: the first line must be #!amber");
+            if (!text.stripLeading().startsWith(FIRST_LINE)) {
+                throw Failure.badInput("not a script: AmberScript begins with #!amber, and VkScript with a [section]");
             }
             while (tokens.nextLine()) {
                 statement();

@@ -78,7 +78,7 @@ final class ShaderParser {
                 tokens.accept("TARGET_ENV") ? TargetEnvironment.named(tokens.word("a target environment")) : null;
         ScriptShader.Code code =
                 switch (format) {
-                    case "PASSTHROUGH" -> passthrough(stage, line);
+                    case "PASSTHROUGH" -> passthrough(stage, file, line);
                     case "SPIRV-BIN" -> {
                         tokens.expect("FILE");
                         yield binary(InputFiles.bytes(InputFiles.sibling(file, tokens.word("a file name"))));
@@ -89,7 +89,7 @@ final class ShaderParser {
         return new ScriptShader(name, line, stage, target, code);
     }
 
-    private ScriptShader.Code passthrough(@Nullable SourceStage stage, int line) {
+    static ScriptShader.Code passthrough(@Nullable SourceStage stage, String file, int line) {
         if (stage != SourceStage.VERTEX) {
             throw Failure.badInput("only a vertex shader can be PASSTHROUGH");
         }
@@ -105,11 +105,11 @@ final class ShaderParser {
         return new ShaderText(language, contents.text, file, contents.firstLine, includes);
     }
 
-    private static ScriptShader.Code text(ShaderText source) {
+    static ScriptShader.Code text(ShaderText source) {
         return (stage, entryPoint, target) -> ShaderCompiler.compile(source, stage, entryPoint, target);
     }
 
-    private static ScriptShader.Code binary(byte[] bytes) {
+    static ScriptShader.Code binary(byte[] bytes) {
         int[] words = ShaderCompiler.words(bytes);
         return (_, _, _) -> {
             SpirvTools.validate(words, TargetEnvironment.of(words));
@@ -118,7 +118,7 @@ final class ShaderParser {
     }
 
     /** Parses SPIRV-HEX, which lists bytes and not words. */
-    private static byte[] hex(ShaderText source) {
+    static byte[] hex(ShaderText source) {
         Tokens digits = new Tokens(source.text());
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try {

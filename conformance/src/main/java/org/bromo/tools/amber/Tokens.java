@@ -20,10 +20,15 @@ final class Tokens {
 
     private final String text;
     private int at;
-    private int line = 1;
+    private int line;
 
     Tokens(String text) {
+        this(text, 1);
+    }
+
+    Tokens(String text, int firstLine) {
         this.text = text;
+        line = firstLine;
     }
 
     int line() {

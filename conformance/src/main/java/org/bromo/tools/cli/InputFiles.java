@@ -1,5 +1,6 @@
 package org.bromo.tools.cli;
 
+import java.util.stream.Stream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -26,6 +27,12 @@ public final class InputFiles {
     /** Whether the name ends with this lower-case extension, in any case. */
     public static boolean hasExtension(String name, String extension) {
         return name.toLowerCase(Locale.ROOT).endsWith(extension);
+    }
+
+    /** Whether a file is named like an AmberScript or a VkScript. */
+    public static boolean isNamedLikeScript(Path file) {
+        return Stream.of(".amber", ".vkscript", ".shader_test", ".vk_shader_test")
+                .anyMatch(extension -> hasExtension(file.toString(), extension));
     }
 
     public static byte[] bytes(Path file) {

@@ -19,7 +19,7 @@ public record OutputFile(Path path) {
         if (!Files.isDirectory(folder)) {
             throw Failure.badInput("cannot write " + path + ": there is no folder " + folder);
         }
-        if (InputFiles.hasExtension(path.toString(), ".amber")) {
+        if (InputFiles.isNamedLikeScript(path)) {
             throw Failure.badInput("will not write a picture over the script " + path);
         }
     }

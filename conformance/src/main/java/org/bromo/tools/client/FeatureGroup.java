@@ -1,5 +1,6 @@
 package org.bromo.tools.client;
 
+import java.util.stream.Stream;
 import java.util.List;
 import java.util.Optional;
 import org.lwjgl.system.Struct;
@@ -109,6 +110,14 @@ record FeatureGroup(String name, String structure, String extension, int coreSin
 
     static Optional<FeatureGroup> named(String name) {
         return ALL.stream().filter(group -> group.name.equals(name)).findFirst();
+    }
+
+    /** Returns the group that has a feature. Those of Vulkan 1.0 belong to none. */
+    static Optional<FeatureGroup> withMember(String member) {
+        return ALL.stream()
+                .filter(group -> Stream.of(group.allocate().getClass().getMethods())
+                        .anyMatch(method -> method.getName().equals(member)))
+                .findFirst();
     }
 
     static Optional<FeatureGroup> ofExtension(String extension) {

@@ -74,14 +74,14 @@ public final class Features {
         return driver;
     }
 
-    /** Requires a feature or property by its AmberScript name: {@code shaderInt64}, or {@code Group.member}. */
+    /** Requires a feature or property by a name such as {@code shaderInt8}, or by AmberScript's {@code Group.member}. */
     public void require(String name) {
         int dot = name.indexOf('.');
         String group = name.substring(0, Math.max(dot, 0));
         String member = name.substring(dot + 1);
         boolean present =
                 switch (group) {
-                    case "" -> member(core, member, name);
+                    case "" -> member(FeatureGroup.withMember(member).<Struct<?>>map(this::enable).orElse(core), member, name);
                     case "SubgroupSupportedOperations" -> bit(subgroups().supportedOperations(), OPERATIONS, name);
                     case "SubgroupSupportedStages" -> bit(subgroups().supportedStages(), STAGES, name);
                     case "FloatControlsProperties" -> member(floatControls(), member, name);

@@ -27,8 +27,6 @@ import org.lwjgl.vulkan.VkViewport;
 
 /** Creates pipelines whose state is all static. */
 public final class Pipelines {
-    private static final int ALL_COMPONENTS = 0xf;
-
     /** A vertex attribute with a binding of its own. */
     public record Attribute(int location, int format, int offset, int stride, boolean perInstance) {}
 
@@ -67,7 +65,7 @@ public final class Pipelines {
                     .pVertexInputState(vertexInput(stack, assembly.attributes))
                     .pInputAssemblyState(VkPipelineInputAssemblyStateCreateInfo.calloc(stack)
                             .sType$Default()
-                            .topology(assembly.topology))
+                            .topology(assembly.topology).primitiveRestartEnable(settings.on(PRIMITIVE_RESTART)))
                     .pViewportState(viewport(stack, target.size(), settings))
                     .pRasterizationState(rasterization(stack, settings))
                     .pMultisampleState(VkPipelineMultisampleStateCreateInfo.calloc(stack)
@@ -131,7 +129,7 @@ public final class Pipelines {
                 .depthBiasConstantFactor(settings.real(BIAS_CONSTANT))
                 .depthBiasClamp(settings.real(BIAS_CLAMP))
                 .depthBiasSlopeFactor(settings.real(BIAS_SLOPE))
-                .lineWidth(1);
+                .frontFace(settings.integer(FRONT_FACE)).rasterizerDiscardEnable(settings.on(RASTERIZER_DISCARD)).lineWidth(settings.real(LINE_WIDTH));
     }
 
     private static VkPipelineDepthStencilStateCreateInfo depthStencil(MemoryStack stack, StateValues settings) {
@@ -140,7 +138,7 @@ public final class Pipelines {
                 .depthTestEnable(settings.on(DEPTH_TEST))
                 .depthWriteEnable(settings.on(DEPTH_WRITE))
                 .depthCompareOp(settings.integer(DEPTH_COMPARE_OP))
-                .stencilTestEnable(settings.on(STENCIL_TEST))
+.depthBoundsTestEnable(settings.on(DEPTH_BOUNDS_TEST)).minDepthBounds(settings.real(MIN_DEPTH_BOUNDS)).maxDepthBounds(settings.real(MAX_DEPTH_BOUNDS)).stencilTestEnable(settings.on(STENCIL_TEST))
                 .front(face -> stencil(face, "FRONT_", settings))
                 .back(face -> stencil(face, "BACK_", settings));
     }
@@ -165,7 +163,7 @@ public final class Pipelines {
                 settings.integer(SRC_ALPHA_FACTOR),
                 settings.integer(DST_ALPHA_FACTOR),
                 settings.integer(ALPHA_OP),
-                ALL_COMPONENTS));
-        return VkPipelineColorBlendStateCreateInfo.calloc(stack).sType$Default().pAttachments(states);
+                settings.integer(COLOR_WRITE_MASK)));
+        return VkPipelineColorBlendStateCreateInfo.calloc(stack).sType$Default().logicOpEnable(settings.on(LOGIC)).logicOp(settings.integer(LOGIC_OP)).pAttachments(states);
     }
 }

@@ -108,7 +108,7 @@ public final class CompareCommand implements Callable<Integer> {
     }
 
     private OutputFile page() throws IOException {
-        boolean isInput = PictureFile.isNamedSo(output) || InputFiles.hasExtension(output.toString(), ".amber");
+        boolean isInput = PictureFile.isNamedSo(output) || InputFiles.isNamedLikeScript(output);
         for (Path input : inputs) {
             Failure.require(Files.exists(input), "cannot read " + input + ": no such file");
             isInput |= Files.exists(output) && Files.isSameFile(input, output);
@@ -137,7 +137,7 @@ public final class CompareCommand implements Callable<Integer> {
         Path second = inputs.getLast();
         Failure.require(against == null, "--against is for one script, not for two pictures or folders");
         Failure.require(
-                !InputFiles.hasExtension(first.toString(), ".amber"),
+                !InputFiles.isNamedLikeScript(first),
                 "a script is compared with another driver: --against MANIFEST");
         Failure.require(
                 Files.isDirectory(first) == Files.isDirectory(second),

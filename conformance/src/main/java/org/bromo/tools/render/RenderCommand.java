@@ -1,5 +1,11 @@
 package org.bromo.tools.render;
 
+import org.bromo.tools.amber.ElementType;
+import org.bromo.tools.cli.Failure;
+import java.util.Locale;
+import java.util.Optional;
+import org.bromo.tools.amber.ScriptBuffer;
+import org.bromo.pipeline.trace.TracedAttachment;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -28,7 +34,7 @@ import picocli.CommandLine.Spec;
 /** Parses the options of {@code bromo render}, and runs it. */
 @CommandLine.Command(
         name = "render",
-        description = "Runs an Amber script, or renders the built-in scene to bromo.png.",
+        description = "Runs an AmberScript or a VkScript, or renders the built-in scene to bromo.png.",
         sortOptions = false,
         exitCodeListHeading = "%nExit status:%n",
         exitCodeList = {
@@ -43,16 +49,27 @@ public final class RenderCommand implements Callable<Integer> {
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
 
-    @Parameters(arity = "0..1", paramLabel = "FILE.amber", description = "The AmberScript file to run.")
+    @Parameters(arity = "0..1", paramLabel = "SCRIPT", description = "The AmberScript or VkScript file to run.")
     @Nullable
     Path file;
 
     @Option(
             names = {"-o", "--output"},
             paramLabel = "OUT.png",
-            description = "Where to write the picture: a script's first colour attachment.")
+            description = "Where to write the picture.")
     @Nullable
     Path output;
+
+    @Option(
+            names = "--attachment",
+            paramLabel = "NAME",
+            description = "The attachment or image of the script that -o writes. The default is its first colour"
+                    + " attachment.")
+    @Nullable
+    String attachment;
+
+    @Option(names = "--aspect", paramLabel = "ASPECT", description = "The 'depth' or the 'stencil' of that attachment.")
+    TracedAttachment.@Nullable Aspect aspect;
 
     @Option(names = "--driver", paramLabel = "MANIFEST", description = "Another driver's ICD manifest, to run on that.")
     @Nullable
@@ -68,6 +85,8 @@ public final class RenderCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         TargetEnvironment target = TargetEnvironment.named(targetEnvironment);
+        Failure.require(attachment == null || (file != null && output != null), "--attachment needs a script and -o");
+        Failure.require(aspect == null || attachment != null, "--aspect needs --attachment");
         if (file == null) {
             return renderScene(new OutputFile(output == null ? Path.of("bromo.png") : output))
                     .code();
@@ -85,9 +104,35 @@ public final class RenderCommand implements Callable<Integer> {
         return ExitStatus.PASSED;
     }
 
+    private static Optional<ScriptBuffer> named(Script script, String name) {
+        List<String> names = script.images().stream().map(ScriptBuffer::name).toList();
+        Failure.require(
+                names.contains(name),
+                script.file() + " has no attachment or image '" + name + "'"
+                        + (names.isEmpty() ? "" : "; there are " + String.join(", ", names)));
+        return Optional.of(script.images().get(names.indexOf(name)));
+    }
+
+    /** A picture shows either the depth or the stencil of a buffer that has both. */
+    private ElementType channels(ScriptBuffer buffer) {
+        ElementType type = buffer.type();
+        String name = "'" + buffer.name() + "'";
+        if (aspect == null || (aspect == TracedAttachment.Aspect.COLOR && !type.isDepthOrStencil())) {
+            Failure.require(
+                    type.channel('D').isEmpty() || type.channel('S').isEmpty(),
+                    name + " has depth and stencil; choose one with --aspect");
+            return type;
+        }
+        String wanted = aspect.name();
+        return type.only(type.channel(wanted.charAt(0))
+                .orElseThrow(() -> Failure.badInput(name + " has no " + wanted.toLowerCase(Locale.ROOT))));
+    }
+
     private ExitStatus run(CompiledScript program, @Nullable OutputFile png) {
         Script script = program.script();
         PrintWriter err = spec.commandLine().getErr();
+        Optional<ScriptBuffer> saved = attachment == null ? script.firstColorAttachment() : named(script, attachment);
+        Optional<ElementType> channels = saved.map(this::channels);
         Set<Integer> failedLines = new HashSet<>();
         try (Runner runner = Runner.open(program, Manifests.choose(driver))) {
             script.steps()
@@ -96,9 +141,8 @@ public final class RenderCommand implements Callable<Integer> {
                             .ifPresent(wrong ->
                                     err.println("bromo: " + script.file() + ":" + command.line() + ": " + wrong)));
             if (png != null) {
-                script.firstColorAttachment()
-                        .ifPresentOrElse(
-                                buffer -> png.write(runner.picture(buffer)),
+                saved.ifPresentOrElse(
+                                buffer -> png.write(runner.picture(buffer, channels.orElseThrow())),
                                 () -> err.println("bromo: " + script.file() + " has no colour attachment, so "
                                         + png.path() + " was not written"));
             }

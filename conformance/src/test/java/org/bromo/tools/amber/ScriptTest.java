@@ -102,9 +102,9 @@ class ScriptTest {
     }
 
     @Test
-    void theOlderVkScriptIsToldApart() {
-        Failure failure = assertThrows(Failure.class, () -> Script.parse("[require]\n", "old.vkscript"));
-        assertEquals("old.vkscript:1: not AmberScript: the first line must be #!amber", failure.getMessage());
+    void aTextOfNeitherFormatIsToldHowEachBegins() {
+        Failure failure = assertThrows(Failure.class, () -> Script.parse("RUN job 1 1 1\n", "x.txt"));
+        assertEquals("x.txt:1: not a script: AmberScript begins with #!amber, and VkScript with a [section]", failure.getMessage());
     }
 
     @Test

@@ -91,6 +91,10 @@ final class BufferStorage {
 
     void write(ByteBuffer bytes) {
         host.put(0, bytes, 0, host.limit());
+        markWrittenByHost();
+    }
+
+    void markWrittenByHost() {
         keepOnly(Place.HOST);
     }
 

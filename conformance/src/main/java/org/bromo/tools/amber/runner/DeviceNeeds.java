@@ -70,6 +70,9 @@ final class DeviceNeeds {
         requireIf(settings.on(POLYGON_MODE), "fillModeNonSolid");
         requireIf(settings.on(DEPTH_CLAMP), "depthClamp");
         requireIf(settings.on(BIAS_CLAMP), "depthBiasClamp");
+        requireIf(settings.on(DEPTH_BOUNDS_TEST), "depthBounds");
+        requireIf(settings.on(LOGIC), "logicOp");
+        requireIf(settings.real(LINE_WIDTH) != 1, "wideLines");
         requireViewport(settings);
         if (settings.on(BLEND)) {
             requireBlending(pipeline);

@@ -1,5 +1,6 @@
 package org.bromo.tools.amber.runner;
 
+import java.util.stream.Stream;
 import java.nio.ByteBuffer;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
@@ -60,7 +61,7 @@ public final class Expectations {
     }
 
     private static Optional<String> values(ScriptCommand.ExpectValues expect, ByteBuffer bytes) {
-        ElementType type = expect.buffer().type();
+        ElementType type = expect.type();
         IntToLongFunction actual = i -> type.field(i).read(bytes, expect.offset() + type.elementOf(i));
         String relation = expect.relation() == ScriptCommand.Relation.EQ ? "" : expect.relation() + " ";
         return report(
@@ -78,7 +79,7 @@ public final class Expectations {
     }
 
     private static boolean holds(ScriptCommand.ExpectValues expect, int index, long actual) {
-        ElementType type = expect.buffer().type();
+        ElementType type = expect.type();
         Field field = type.field(index);
         long expected = field.round(expect.values().get(index));
         double number = field.toDouble(actual);
@@ -133,7 +134,7 @@ public final class Expectations {
             }
             return true;
         };
-        String wanted = expect.color().stream().map(String::valueOf).collect(Collectors.joining(" "));
+        String wanted = levels(expect.color().stream());
         return report(
                 expect.buffer(),
                 area.width() * area.height(),
@@ -144,9 +145,12 @@ public final class Expectations {
     }
 
     private static String levels(List<Field> channels, ByteBuffer bytes, int texel) {
+        return levels(channels.stream().map(channel -> 255 * channel.shaded(channel.read(bytes, texel))));
+    }
+
+    private static String levels(Stream<Double> levels) {
         DecimalFormat format = new DecimalFormat("0.##", DecimalFormatSymbols.getInstance(Locale.ROOT));
-        return channels.stream()
-                .map(channel -> format.format(255 * channel.shaded(channel.read(bytes, texel))))
+        return levels.map(format::format)
                 .collect(Collectors.joining(" "));
     }
 

@@ -1,5 +1,6 @@
 package org.bromo.tools.amber.runner;
 
+import org.bromo.tools.amber.ElementType;
 import java.awt.image.BufferedImage;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -139,6 +140,11 @@ public final class Runner implements AutoCloseable {
                 case ScriptCommand.OfPipeline each ->
                     Objects.requireNonNull(pipelines.get(each.pipeline())).run(each);
                 case ScriptCommand.Copy copy -> storage(copy.to()).write(contents(copy.from()));
+                case ScriptCommand.Write write -> {
+                    ByteBuffer bytes = contents(write.buffer());
+                    write.type().write(bytes, write.offset(), write.values());
+                    storage(write.buffer()).markWrittenByHost();
+                }
                 case ScriptCommand.Repeat _ -> throw new IllegalArgumentException("a REPEAT block is no single step");
             }
             return Optional.empty();
@@ -158,6 +164,7 @@ public final class Runner implements AutoCloseable {
                         .distinct()
                         .toList();
             case ScriptCommand.Copy copy -> List.of(copy.to());
+            case ScriptCommand.Write write -> List.of(write.buffer());
         };
     }
 
@@ -171,9 +178,10 @@ public final class Runner implements AutoCloseable {
         return storage(buffer).read();
     }
 
-    public BufferedImage picture(ScriptBuffer buffer) {
+    /** Returns some channels of a buffer's first level and first slice. */
+    public BufferedImage picture(ScriptBuffer buffer, ElementType channels) {
         ImageShape shape = buffer.shape();
-        return Pictures.of(contents(buffer), buffer.type(), shape.width(), shape.height());
+        return Pictures.of(contents(buffer), channels, shape.width(), shape.height());
     }
 
     @Override
