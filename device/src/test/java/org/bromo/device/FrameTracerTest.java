@@ -1,5 +1,6 @@
 package org.bromo.device;
 
+import org.bromo.pipeline.trace.Subject;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_MESH_BIT_EXT;
@@ -27,29 +28,10 @@ import org.lwjgl.vulkan.VkRenderingInfo;
 import org.lwjgl.vulkan.VkSubmitInfo;
 
 /** Tests what a device records for {@code bromo explain}, where AmberScript cannot ask for it. */
-class FrameTracerTest extends DrawingFixture {
-    @TempDir
-    Path folder;
-
+class FrameTracerTest extends TracingFixture {
     @Override
-    VkDeviceCreateInfo deviceInfo() {
-        byte[] request = new TraceRequest(0, 0, 0, 1, true, folder).text().getBytes(UTF_8);
-        var tag = VkDebugUtilsObjectTagInfoEXT.calloc(stack).sType$Default().pTag(stack.bytes(request));
-        return super.deviceInfo().pNext(tag.address());
-    }
-
-    private <T> List<T> traced(Class<T> kind) throws IOException, ClassNotFoundException {
-        Path trace = folder.toFile()
-                .listFiles((_, name) -> name.endsWith(TraceRequest.SUFFIX))[0]
-                .toPath();
-        List<Object> events = new ArrayList<>();
-        try (var in = new ObjectInputStream(Files.newInputStream(trace))) {
-            while (true) {
-                events.add(in.readObject());
-            }
-        } catch (EOFException _) {
-            return events.stream().filter(kind::isInstance).map(kind::cast).toList();
-        }
+    Subject subject() {
+        return new Subject.Pixel(0, 0, 0);
     }
 
     private List<String> calls() throws IOException, ClassNotFoundException {

@@ -39,6 +39,9 @@ import org.lwjgl.vulkan.VkSubmitInfo;
 public final class LogicalDevice implements AutoCloseable {
     private static final int GRAPHICS_AND_COMPUTE = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
 
+    /** Java reads the environment only once, so this must come before any device's own request is put there. */
+    private static final @Nullable String GIVEN_REQUEST = System.getenv(TraceRequest.VARIABLE);
+
     /** The signature of the {@code vkCreate*} commands. */
     public interface Creator<T> {
         int create(VkDevice device, T info, @Nullable VkAllocationCallbacks allocator, LongBuffer handle);
@@ -77,7 +80,7 @@ public final class LogicalDevice implements AutoCloseable {
                     .pEnabledFeatures(features.core(stack));
             PointerBuffer pointer = stack.mallocPointer(1);
             // Bromo reads the variable anew for each device. Without a request, it stays as this tool was given it.
-            String request = trace == null ? System.getenv(TraceRequest.VARIABLE) : trace.text();
+            String request = trace == null ? GIVEN_REQUEST : trace.text();
             Loader.setVariable(TraceRequest.VARIABLE, request);
             check(vkCreateDevice(driver.physical(), info, null, pointer), "vkCreateDevice");
             handle = new VkDevice(pointer.get(0), driver.physical(), info);

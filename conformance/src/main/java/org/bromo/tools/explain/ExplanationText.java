@@ -82,8 +82,8 @@ public final class ExplanationText {
     /** Labels that a heading has already given are left out. */
     private static String describe(TracedCommand command, List<String> known) {
         String labels = command.labels().equals(known) ? "" : labels(command.labels());
-        if (command.kind() == TracedCommand.Kind.HOST) {
-            return "The host" + labels;
+        if (command.call().isEmpty()) {
+            return (command.kind() == TracedCommand.Kind.HOST ? "The host" : "A command that is not traced") + labels;
         }
         String kind = words(command.kind());
         return Character.toUpperCase(kind.charAt(0)) + kind.substring(1)

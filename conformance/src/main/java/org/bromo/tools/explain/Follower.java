@@ -193,12 +193,16 @@ final class Follower {
     private void read(Explanation reader, TracedCommand command, Source source, int depth) {
         Location location = Objects.requireNonNull(source.location());
         TraceRequest request = reader.request();
-        if (inert.contains(location.resource())
-                || !followed.add(List.of(location, request.frame(), command.step()))
+        if (!followed.add(List.of(location, request.frame(), command.step()))
                 || ++runs > MAX_RUNS) {
             return;
         }
         String text = "from " + (source.name().isEmpty() ? "" : source.name() + " = " + source.value() + ", at ") + location;
+        if (inert.contains(location.resource())) {
+            say(depth + 1, text + ", which is not followed, as no command wrote the last read of it");
+            runs--;
+            return;
+        }
         Explanation history;
         try {
             history = history(request, location, command);

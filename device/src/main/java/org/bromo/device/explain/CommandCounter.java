@@ -44,8 +44,9 @@ final class CommandCounter {
         return count(Kind.TRANSFER, call, labels, "");
     }
 
-    TracedCommand host(DebugLabelStack labels) {
-        return new TracedCommand(Kind.HOST, steps, 0, texts(labels), "", "");
+    /** Describes the cause of a change that no counted command has made. */
+TracedCommand unseen(Kind kind, DebugLabelStack labels) {
+        return new TracedCommand(kind, steps, 0, texts(labels), "", "");
     }
 
     private TracedCommand count(Kind kind, String call, DebugLabelStack labels, String pipeline) {

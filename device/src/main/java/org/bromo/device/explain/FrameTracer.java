@@ -117,11 +117,11 @@ public final class FrameTracer implements ExecutionObserver {
             return;
         }
         if (isNewTurn) {
-            isNewTurn = false;
             resources.forget();
             stores.find();
         }
-        stores.after(command, counter, labels);
+        stores.after(command, isNewTurn, counter, labels);
+        isNewTurn = false;
     }
 
     @Override

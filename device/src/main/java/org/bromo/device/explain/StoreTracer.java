@@ -101,8 +101,8 @@ final class StoreTracer {
         add(command, stored, writers, null, all);
     }
 
-    /** Follows a command of a command buffer. A change by any other than a transfer counts as the host's. */
-    void after(Command command, CommandCounter counter, DebugLabelStack labels) {
+    /** Follows a command of a command buffer. A change at the start of a turn is the host's. */
+    void after(Command command, boolean beginsTurn, CommandCounter counter, DebugLabelStack labels) {
         WatchedMemory memory = watched;
         TransferWrite write = memory == null
                 ? TransferWrite.of(command, 0, 0, resources)
@@ -110,7 +110,7 @@ final class StoreTracer {
         TraceRecorder.Writers none = new TraceRecorder.Writers(List.of(), 0);
         if (write == null) {
             if (hasChanged()) {
-                add(counter.host(labels), false, none, null, List.of());
+                add(counter.unseen(beginsTurn ? TracedCommand.Kind.HOST : TracedCommand.Kind.OTHER, labels), false, none, null, List.of());
             }
             return;
         }

@@ -19,8 +19,10 @@ public record TracedCommand(Kind kind, int step, int number, List<String> labels
         DRAW,
         DISPATCH,
         TRANSFER,
-        /** A change that came between two commands. */
-        HOST
+        /** A change that came between two submissions, or during a wait. */
+        HOST,
+        /** A change during a command whose writes are not traced, which may also be the host's. */
+        OTHER
     }
 
     /** Whether a number, a pipeline's name or a label means this command. */

@@ -39,6 +39,10 @@ class DrawTracerTest {
     private static final Subject.Pixel PIXEL = new Subject.Pixel(70, 66, 0);
     private static final float[] LARGE = {0, 0, 0.5f, 1, 200, 0, 0.5f, 1, 0, 200, 0.5f, 1};
 
+    static {
+        ShaderKey.keepForTracing(true);
+    }
+
     @AutoClose
     private final Arena memory = Arena.ofShared();
 
@@ -48,7 +52,6 @@ class DrawTracerTest {
     private int instances = 1;
 
     DrawTracerTest() {
-        ShaderKey.keepForTracing(true);
         shade("color = vec4(value, 0, 0, 1);");
     }
 
