@@ -1,25 +1,15 @@
 package org.bromo.device;
 
-import org.bromo.pipeline.trace.Subject;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_MESH_BIT_EXT;
 import static org.lwjgl.vulkan.VK13.*;
 
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.ObjectInputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceEvent;
-import org.bromo.pipeline.trace.TraceRequest;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import org.lwjgl.vulkan.VkDebugUtilsObjectTagInfoEXT;
 import org.lwjgl.vulkan.VkDependencyInfo;
-import org.lwjgl.vulkan.VkDeviceCreateInfo;
 import org.lwjgl.vulkan.VkEventCreateInfo;
 import org.lwjgl.vulkan.VkGraphicsPipelineCreateInfo;
 import org.lwjgl.vulkan.VkMultisampledRenderToSingleSampledInfoEXT;
@@ -35,7 +25,9 @@ class FrameTracerTest extends TracingFixture {
     }
 
     private List<String> calls() throws IOException, ClassNotFoundException {
-        return traced(TraceEvent.Draw.class).stream().map(draw -> draw.command().call()).toList();
+        return traced(TraceEvent.Draw.class).stream()
+                .map(draw -> draw.command().call())
+                .toList();
     }
 
     private void render(int value) {

@@ -1,15 +1,15 @@
 package org.bromo.device;
 
-import java.nio.ByteBuffer;
-import org.bromo.pipeline.trace.Content;
-import java.util.HexFormat;
-import java.util.List;
-import org.bromo.pipeline.trace.Subject;
-import org.bromo.pipeline.trace.TraceEvent;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.lwjgl.vulkan.VK10.*;
 
+import java.nio.ByteBuffer;
 import java.security.MessageDigest;
+import java.util.HexFormat;
+import java.util.List;
+import org.bromo.pipeline.trace.Content;
+import org.bromo.pipeline.trace.Subject;
+import org.bromo.pipeline.trace.TraceEvent;
 import org.junit.jupiter.api.Test;
 import org.lwjgl.vulkan.VkBufferCopy;
 import org.lwjgl.vulkan.VkBufferDeviceAddressInfo;
@@ -35,7 +35,12 @@ class StoreTracerTest extends TracingFixture {
         Mapped other = buffer(5, 6, 7);
         record("vkCmdFillBuffer", watched.buffer(), 0, 8, 3);
         record("vkCmdFillBuffer", watched.buffer(), 8, 4, 9);
-        record("vkCmdCopyBuffer", other.buffer(), watched.buffer(), 1, VkBufferCopy.calloc(stack).set(4, 0, 8));
+        record(
+                "vkCmdCopyBuffer",
+                other.buffer(),
+                watched.buffer(),
+                1,
+                VkBufferCopy.calloc(stack).set(4, 0, 8));
         long image = image(imageInfo(FORMAT, 3, 1));
         record("vkCmdCopyBufferToImage", other.buffer(), image, 0, 1, region(COLOR, 3, 1, 1));
         record("vkCmdCopyImageToBuffer", image, 0, watched.buffer(), 1, region(COLOR, 3, 1, 1));
@@ -55,7 +60,9 @@ class StoreTracerTest extends TracingFixture {
     void aStoreThroughADeviceAddressNamesItsInvocationAndAShaderWithoutLinesItsHash() throws Exception {
         Mapped watched = buffer(0, 0, 0, 0);
         long address = call(
-                "vkGetBufferDeviceAddress", device, VkBufferDeviceAddressInfo.calloc(stack).buffer(watched.buffer()));
+                "vkGetBufferDeviceAddress",
+                device,
+                VkBufferDeviceAddressInfo.calloc(stack).buffer(watched.buffer()));
         ByteBuffer code = spirv(VK_SHADER_STAGE_COMPUTE_BIT, """
                 #extension GL_EXT_buffer_reference : require
                 layout(local_size_x = 4) in;
@@ -76,9 +83,11 @@ class StoreTracerTest extends TracingFixture {
         MessageDigest digest = MessageDigest.getInstance("SHA-256");
         digest.update(code);
         assertEquals(
-                List.of("invocation (2, 0, 0) of workgroup (0, 0, 0) in " + HexFormat.of().formatHex(digest.digest(), 0, 8)),
+                List.of("invocation (2, 0, 0) of workgroup (0, 0, 0) in "
+                        + HexFormat.of().formatHex(digest.digest(), 0, 8)),
                 traced(TraceEvent.Store.class).getFirst().writers().stream()
-                        .map(writer -> writer.invocation().name() + " in " + writer.invocation().shader())
+                        .map(writer -> writer.invocation().name() + " in "
+                                + writer.invocation().shader())
                         .toList());
     }
 }

@@ -1,9 +1,6 @@
 package org.bromo.device;
 
-import org.bromo.pipeline.trace.Subject;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_MESH_BIT_EXT;
 import static org.lwjgl.vulkan.VK13.*;
 
 import java.io.EOFException;
@@ -13,19 +10,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.bromo.pipeline.trace.TraceEvent;
+import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceRequest;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.lwjgl.vulkan.VkDebugUtilsObjectTagInfoEXT;
-import org.lwjgl.vulkan.VkDependencyInfo;
 import org.lwjgl.vulkan.VkDeviceCreateInfo;
-import org.lwjgl.vulkan.VkEventCreateInfo;
-import org.lwjgl.vulkan.VkGraphicsPipelineCreateInfo;
-import org.lwjgl.vulkan.VkMultisampledRenderToSingleSampledInfoEXT;
-import org.lwjgl.vulkan.VkRenderingAttachmentInfo;
-import org.lwjgl.vulkan.VkRenderingInfo;
-import org.lwjgl.vulkan.VkSubmitInfo;
 
 /** A device that traces the submissions up to the first that renders. */
 abstract class TracingFixture extends DrawingFixture {
@@ -34,7 +23,9 @@ abstract class TracingFixture extends DrawingFixture {
 
     @Override
     VkDeviceCreateInfo deviceInfo() {
-        byte[] request = new TraceRequest(subject(), 1, TraceRequest.FrameEnd.SUBMISSION_THAT_RENDERS, 0, false, folder).text().getBytes(UTF_8);
+        byte[] request = new TraceRequest(subject(), 1, TraceRequest.FrameEnd.SUBMISSION_THAT_RENDERS, 0, false, folder)
+                .text()
+                .getBytes(UTF_8);
         var tag = VkDebugUtilsObjectTagInfoEXT.calloc(stack).sType$Default().pTag(stack.bytes(request));
         return super.deviceInfo().pNext(tag.address());
     }

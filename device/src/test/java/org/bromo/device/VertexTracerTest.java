@@ -1,12 +1,12 @@
 package org.bromo.device;
 
-import org.bromo.pipeline.trace.InvocationTrace;
-import java.util.List;
-import org.bromo.pipeline.trace.Subject;
-import org.bromo.pipeline.trace.TraceEvent;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_MESH_BIT_EXT;
 
+import java.util.List;
+import org.bromo.pipeline.trace.InvocationTrace;
+import org.bromo.pipeline.trace.Subject;
+import org.bromo.pipeline.trace.TraceEvent;
 import org.junit.jupiter.api.Test;
 import org.lwjgl.vulkan.VkGraphicsPipelineCreateInfo;
 

@@ -155,7 +155,9 @@ final class CommandParser {
             int far = ScriptLimits.BUFFER_BYTES;
             Area area =
                     new Area(x, tokens.natural("y"), tokens.after("SIZE", 1, far), tokens.integer("a height", 1, far));
-            List<Double> color = color(3 + tokens.choice(words("EQ_RGB EQ_RGBA"))).stream().map(Integer::doubleValue).toList();
+            List<Double> color = color(3 + tokens.choice(words("EQ_RGB EQ_RGBA"))).stream()
+                    .map(Integer::doubleValue)
+                    .toList();
             return new ScriptCommand.ExpectColor(line, buffer, area, color, tolerances());
         }
         List<Tolerance> tolerances = tolerances();

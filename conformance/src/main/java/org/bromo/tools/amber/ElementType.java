@@ -1,8 +1,8 @@
 package org.bromo.tools.amber;
 
-import java.nio.ByteBuffer;
 import static org.lwjgl.vulkan.VK10.VK_FORMAT_UNDEFINED;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

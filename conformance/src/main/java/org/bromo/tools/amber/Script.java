@@ -1,6 +1,5 @@
 package org.bromo.tools.amber;
 
-import org.lwjgl.vulkan.VK10;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -10,6 +9,7 @@ import java.util.stream.Stream;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.InputFiles;
 import org.jspecify.annotations.Nullable;
+import org.lwjgl.vulkan.VK10;
 
 /**
  * A parsed and checked AmberScript or VkScript. It holds no state of a run, so it can run on several drivers.

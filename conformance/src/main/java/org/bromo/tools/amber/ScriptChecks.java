@@ -200,8 +200,7 @@ final class ScriptChecks {
                 expect.offset() % stride == 0,
                 "IDX is a byte offset, and " + expect.offset() + " is no multiple of the element's " + stride
                         + " bytes");
-        long elements =
-Math.ceilDiv(expect.values().size(), type.fields().size());
+        long elements = Math.ceilDiv(expect.values().size(), type.fields().size());
         require(
                 expect.offset() + (elements - 1) * type.size() + type.texelBytes() <= buffer.size(),
                 "the values reach past the " + buffer.size() + " bytes of " + name(buffer));

@@ -65,13 +65,20 @@ public sealed interface ScriptCommand {
     record Copy(int line, ScriptBuffer from, ScriptBuffer to) implements ScriptCommand {}
 
     /** A write by the host of values that begin at a byte offset. Only VkScript has it. */
-    record Write(int line, ScriptBuffer buffer, ElementType type, int offset, List<Long> values) implements ScriptCommand {}
+    record Write(int line, ScriptBuffer buffer, ElementType type, int offset, List<Long> values)
+            implements ScriptCommand {}
 
     record Repeat(int line, int count, List<ScriptCommand> body) implements ScriptCommand {}
 
     /** An expectation of the values that begin at a byte offset. {@link Field} describes their form. */
     record ExpectValues(
-            int line, ScriptBuffer buffer, ElementType type, int offset, Relation relation, List<Long> values, List<Tolerance> tolerances)
+            int line,
+            ScriptBuffer buffer,
+            ElementType type,
+            int offset,
+            Relation relation,
+            List<Long> values,
+            List<Tolerance> tolerances)
             implements Expectation {}
 
     /** An expectation of the colour of an area. The colour has three or four channels, from 0 to 255. */

@@ -1,21 +1,21 @@
 package org.bromo.tools.amber;
 
+import static org.lwjgl.vulkan.VK10.*;
+
 import java.util.ArrayList;
-import org.bromo.tools.cli.Failure;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import org.bromo.tools.client.Pipelines;
 import java.util.Set;
-import static org.lwjgl.vulkan.VK10.*;
-
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.bromo.tools.amber.ScriptPipeline.Slot;
+import org.bromo.tools.cli.Failure;
+import org.bromo.tools.client.Pipelines;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The buffers of a VkScript. It declares none: a buffer exists from the first command that names its binding, and is as
@@ -50,7 +50,8 @@ final class VkScriptBuffers {
             throw tokens.expected("a binding, such as 1 or 0:1");
         }
         tokens.word("a binding");
-        return new Slot(parts.group(1) == null ? 0 : Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
+        return new Slot(
+                parts.group(1) == null ? 0 : Integer.parseInt(parts.group(1)), Integer.parseInt(parts.group(2)));
     }
 
     /** Returns the buffer of a binding, which is made at its first use. */

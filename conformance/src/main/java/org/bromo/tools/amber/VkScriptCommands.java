@@ -1,29 +1,29 @@
 package org.bromo.tools.amber;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.bromo.tools.cli.Failure;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Set;
-import org.bromo.tools.shaderc.SourceStage;
-import org.bromo.tools.client.StateField;
-import java.util.stream.Stream;
 import static org.bromo.tools.amber.StateParser.words;
 import static org.lwjgl.vulkan.VK10.*;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.bromo.tools.amber.ScriptCommand.Area;
 import org.bromo.tools.amber.ScriptCommand.Relation;
 import org.bromo.tools.amber.ScriptCommand.SetClearValues;
 import org.bromo.tools.amber.ScriptCommand.Tolerance;
 import org.bromo.tools.amber.ScriptPipeline.Attached;
 import org.bromo.tools.amber.VkScriptTypes.Layout;
+import org.bromo.tools.cli.Failure;
+import org.bromo.tools.client.StateField;
+import org.bromo.tools.shaderc.SourceStage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parses the commands of a VkScript's test section. They change one state as they go, so each draw or dispatch gets a
@@ -71,7 +71,10 @@ final class VkScriptCommands {
     static @Nullable SourceStage stage(String name) {
         return Arrays.stream(SourceStage.values())
                 .filter(each -> !each.shadesMeshes()
-                        && each.name().toLowerCase(Locale.ROOT).replace('_', ' ').equals(name))
+                        && each.name()
+                                .toLowerCase(Locale.ROOT)
+                                .replace('_', ' ')
+                                .equals(name))
                 .findFirst()
                 .orElse(null);
     }
@@ -178,7 +181,8 @@ final class VkScriptCommands {
         tokens.word("a topology");
         int first = tokens.natural("the first vertex");
         int count = tokens.natural("a number of vertices");
-        int instances = options.contains("instanced") && !tokens.atLineEnd() ? tokens.natural("a number of instances") : 1;
+        int instances =
+                options.contains("instanced") && !tokens.atLineEnd() ? tokens.natural("a number of instances") : 1;
         if (count > 0) {
             commands.add(new ScriptCommand.DrawArray(
                     line, current(graphics), topology, options.contains("indexed"), first, count, 0, instances));
@@ -219,7 +223,9 @@ final class VkScriptCommands {
                                 line,
                                 clearing(),
                                 0,
-                                color(tokens, 4).stream().map(Double::floatValue).toList());
+                                color(tokens, 4).stream()
+                                        .map(Double::floatValue)
+                                        .toList());
                     case 1 ->
                         new SetClearValues(
                                 line, clearing(), SetClearValues.DEPTH, List.of((float) tokens.real("a depth", 0, 1)));

@@ -1,24 +1,24 @@
 package org.bromo.tools.amber;
 
-import java.util.ArrayList;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Comparator;
-import java.util.function.Consumer;
 import java.time.Duration;
-import org.bromo.tools.cli.Failure;
-import org.bromo.tools.shaderc.Language;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import org.bromo.tools.client.OffscreenTarget;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.bromo.tools.cli.Failure;
+import org.bromo.tools.client.OffscreenTarget;
+import org.bromo.tools.shaderc.Language;
 import org.bromo.tools.shaderc.ShaderText;
 import org.bromo.tools.shaderc.SourceStage;
-import java.util.stream.Stream;
 import org.bromo.tools.shaderc.TargetEnvironment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parses the sections of a VkScript, the format of VkRunner and of Amber's older tests. The result is the same kind of
@@ -72,7 +72,8 @@ final class VkScriptParser {
         attach(OffscreenTarget.Role.COLOR, "framebuffer", Types.format("B8G8R8A8_UNORM"), 1);
         // What the commands need may stand anywhere, and the requirements decide how shaders are compiled.
         List<Section> sections = new ArrayList<>(sections());
-        sections.sort(Comparator.comparingInt(each -> each.name.equals("require") ? 0 : each.name.equals("test") ? 2 : 1));
+        sections.sort(
+                Comparator.comparingInt(each -> each.name.equals("require") ? 0 : each.name.equals("test") ? 2 : 1));
         for (Section section : sections) {
             Tokens tokens = new Tokens(
                     section.name.equals("test") ? section.body.replaceAll("[(),]", " ") : section.body, section.line);
@@ -152,7 +153,8 @@ final class VkScriptParser {
             }
             case "fence_timeout" -> timeout = Duration.ofMillis(tokens.natural("a number of milliseconds"));
             case "vulkan" ->
-                target = TargetEnvironment.named("vulkan" + tokens.word("a version").replaceFirst("^(\\d+\\.\\d+)\\.\\d+$", "$1"));
+                target = TargetEnvironment.named(
+                        "vulkan" + tokens.word("a version").replaceFirst("^(\\d+\\.\\d+)\\.\\d+$", "$1"));
             case "subgroup_size" -> {
                 subgroupSize = tokens.natural("a subgroup size");
                 Failure.require(Integer.bitCount(subgroupSize) == 1, "a subgroup size must be a power of two");

@@ -1,15 +1,15 @@
 package org.bromo.tools.amber;
 
-import java.util.stream.Collectors;
-import org.bromo.tools.cli.Failure;
+import static org.bromo.tools.client.StateField.*;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.bromo.tools.cli.Failure;
 import org.bromo.tools.client.StateField;
 import org.bromo.tools.client.StateValues;
-import java.util.stream.Stream;
-import static org.bromo.tools.client.StateField.*;
-
 import org.lwjgl.vulkan.VK10;
 
 /** Parses VkScript's pipeline state, whose names and values are those of Vulkan's structures. */
@@ -122,7 +122,8 @@ final class VkScriptState {
                 }
             }
         }
-        throw Failure.badInput("expected one of "
-                + known.stream().map(each -> each.getName()).collect(Collectors.joining(", ")) + ", found '" + name + "'");
+        throw Failure.badInput(
+                "expected one of " + known.stream().map(each -> each.getName()).collect(Collectors.joining(", "))
+                        + ", found '" + name + "'");
     }
 }

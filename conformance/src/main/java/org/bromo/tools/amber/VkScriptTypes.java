@@ -1,14 +1,14 @@
 package org.bromo.tools.amber;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.bromo.tools.cli.Failure;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.bromo.tools.cli.Failure;
 
 /** Turns VkScript's names for types into layouts, and parses values of those. */
 final class VkScriptTypes {
@@ -88,10 +88,9 @@ final class VkScriptTypes {
         int count = parts.group(3) == null || parts.group(3).isEmpty() ? 1 : Integer.parseInt(parts.group(3));
         String bits = channel.substring(0, channel.indexOf('_'));
         String kind = channel.substring(bits.length());
-        return Types.format(IntStream.range(0, count)
-                        .mapToObj(i -> "RGBA".charAt(i) + bits)
-                        .collect(Collectors.joining())
-                + (parts.group(2).matches("[iu].*") ? kind.replace("NORM", "INT") : kind));
+        return Types.format(
+                IntStream.range(0, count).mapToObj(i -> "RGBA".charAt(i) + bits).collect(Collectors.joining())
+                        + (parts.group(2).matches("[iu].*") ? kind.replace("NORM", "INT") : kind));
     }
 
     /** Takes the rest of the line, which must be whole elements of the type. */

@@ -1,6 +1,5 @@
 package org.bromo.tools.cli;
 
-import java.util.stream.Stream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
@@ -8,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Reads the files that users name, up to a limit. */
 public final class InputFiles {

@@ -1,8 +1,8 @@
 package org.bromo.tools.client;
 
-import java.util.stream.Stream;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.lwjgl.system.Struct;
 
 /**

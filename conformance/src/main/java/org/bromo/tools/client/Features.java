@@ -81,7 +81,13 @@ public final class Features {
         String member = name.substring(dot + 1);
         boolean present =
                 switch (group) {
-                    case "" -> member(FeatureGroup.withMember(member).<Struct<?>>map(this::enable).orElse(core), member, name);
+                    case "" ->
+                        member(
+                                FeatureGroup.withMember(member)
+                                        .<Struct<?>>map(this::enable)
+                                        .orElse(core),
+                                member,
+                                name);
                     case "SubgroupSupportedOperations" -> bit(subgroups().supportedOperations(), OPERATIONS, name);
                     case "SubgroupSupportedStages" -> bit(subgroups().supportedStages(), STAGES, name);
                     case "FloatControlsProperties" -> member(floatControls(), member, name);

@@ -65,7 +65,8 @@ public final class Pipelines {
                     .pVertexInputState(vertexInput(stack, assembly.attributes))
                     .pInputAssemblyState(VkPipelineInputAssemblyStateCreateInfo.calloc(stack)
                             .sType$Default()
-                            .topology(assembly.topology).primitiveRestartEnable(settings.on(PRIMITIVE_RESTART)))
+                            .topology(assembly.topology)
+                            .primitiveRestartEnable(settings.on(PRIMITIVE_RESTART)))
                     .pViewportState(viewport(stack, target.size(), settings))
                     .pRasterizationState(rasterization(stack, settings))
                     .pMultisampleState(VkPipelineMultisampleStateCreateInfo.calloc(stack)
@@ -129,7 +130,9 @@ public final class Pipelines {
                 .depthBiasConstantFactor(settings.real(BIAS_CONSTANT))
                 .depthBiasClamp(settings.real(BIAS_CLAMP))
                 .depthBiasSlopeFactor(settings.real(BIAS_SLOPE))
-                .frontFace(settings.integer(FRONT_FACE)).rasterizerDiscardEnable(settings.on(RASTERIZER_DISCARD)).lineWidth(settings.real(LINE_WIDTH));
+                .frontFace(settings.integer(FRONT_FACE))
+                .rasterizerDiscardEnable(settings.on(RASTERIZER_DISCARD))
+                .lineWidth(settings.real(LINE_WIDTH));
     }
 
     private static VkPipelineDepthStencilStateCreateInfo depthStencil(MemoryStack stack, StateValues settings) {
@@ -138,7 +141,10 @@ public final class Pipelines {
                 .depthTestEnable(settings.on(DEPTH_TEST))
                 .depthWriteEnable(settings.on(DEPTH_WRITE))
                 .depthCompareOp(settings.integer(DEPTH_COMPARE_OP))
-.depthBoundsTestEnable(settings.on(DEPTH_BOUNDS_TEST)).minDepthBounds(settings.real(MIN_DEPTH_BOUNDS)).maxDepthBounds(settings.real(MAX_DEPTH_BOUNDS)).stencilTestEnable(settings.on(STENCIL_TEST))
+                .depthBoundsTestEnable(settings.on(DEPTH_BOUNDS_TEST))
+                .minDepthBounds(settings.real(MIN_DEPTH_BOUNDS))
+                .maxDepthBounds(settings.real(MAX_DEPTH_BOUNDS))
+                .stencilTestEnable(settings.on(STENCIL_TEST))
                 .front(face -> stencil(face, "FRONT_", settings))
                 .back(face -> stencil(face, "BACK_", settings));
     }
@@ -164,6 +170,10 @@ public final class Pipelines {
                 settings.integer(DST_ALPHA_FACTOR),
                 settings.integer(ALPHA_OP),
                 settings.integer(COLOR_WRITE_MASK)));
-        return VkPipelineColorBlendStateCreateInfo.calloc(stack).sType$Default().logicOpEnable(settings.on(LOGIC)).logicOp(settings.integer(LOGIC_OP)).pAttachments(states);
+        return VkPipelineColorBlendStateCreateInfo.calloc(stack)
+                .sType$Default()
+                .logicOpEnable(settings.on(LOGIC))
+                .logicOp(settings.integer(LOGIC_OP))
+                .pAttachments(states);
     }
 }

@@ -137,8 +137,7 @@ public final class CompareCommand implements Callable<Integer> {
         Path second = inputs.getLast();
         Failure.require(against == null, "--against is for one script, not for two pictures or folders");
         Failure.require(
-                !InputFiles.isNamedLikeScript(first),
-                "a script is compared with another driver: --against MANIFEST");
+                !InputFiles.isNamedLikeScript(first), "a script is compared with another driver: --against MANIFEST");
         Failure.require(
                 Files.isDirectory(first) == Files.isDirectory(second),
                 "cannot compare a folder with a file: " + first + " and " + second);

@@ -2,26 +2,26 @@ package org.bromo.tools.explain;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import org.bromo.pipeline.trace.Contributions;
-import org.bromo.pipeline.trace.FragmentTrace;
-import java.util.stream.IntStream;
-import org.bromo.pipeline.trace.InvocationTrace;
 import java.util.List;
-import org.bromo.pipeline.trace.Location;
-import org.bromo.pipeline.trace.Miss;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import org.bromo.pipeline.trace.PixelContent;
 import java.util.function.Predicate;
-import org.bromo.pipeline.trace.PrimitiveTrace;
-import java.util.stream.Stream;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.bromo.pipeline.trace.Contributions;
+import org.bromo.pipeline.trace.FragmentTrace;
+import org.bromo.pipeline.trace.InvocationTrace;
+import org.bromo.pipeline.trace.InvocationTrace.Lead;
+import org.bromo.pipeline.trace.InvocationTrace.Note;
+import org.bromo.pipeline.trace.Location;
+import org.bromo.pipeline.trace.Miss;
+import org.bromo.pipeline.trace.PixelContent;
+import org.bromo.pipeline.trace.PrimitiveTrace;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TracedAttachment;
 import org.bromo.pipeline.trace.TracedCommand;
-import org.bromo.pipeline.trace.InvocationTrace.Lead;
-import org.bromo.pipeline.trace.InvocationTrace.Note;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One write of a history, as something to go back from.
@@ -123,7 +123,8 @@ record Cause(
         List<Object> after = numbers(write.after());
         double size = blends
                 ? size(IntStream.range(0, after.size())
-                        .<Object>mapToObj(i -> ((Number) after.get(i)).doubleValue() - ((Number) before.get(i)).doubleValue())
+                        .<Object>mapToObj(
+                                i -> ((Number) after.get(i)).doubleValue() - ((Number) before.get(i)).doubleValue())
                         .toList())
                 : size(after);
         Cause output = fragment.invocations().stream()

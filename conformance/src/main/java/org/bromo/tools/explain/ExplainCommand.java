@@ -1,24 +1,21 @@
 package org.bromo.tools.explain;
 
-import org.bromo.pipeline.trace.Subject;
-import org.bromo.pipeline.trace.TraceRequest;
-import org.bromo.pipeline.trace.TraceRequest.FrameEnd;
-import picocli.CommandLine.Mixin;
-import org.lwjgl.vulkan.VK10;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.bromo.pipeline.trace.Subject;
+import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.pipeline.trace.TraceRequest.FrameEnd;
 import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.ScriptBuffer;
 import org.bromo.tools.amber.runner.CompiledScript;
 import org.bromo.tools.cli.ExitStatus;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.shaderc.TargetEnvironment;
-import org.jspecify.annotations.Nullable;
+import org.lwjgl.vulkan.VK10;
 import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -47,7 +44,9 @@ public final class ExplainCommand implements Callable<Integer> {
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
 
-    @Parameters(paramLabel = "SCRIPT | COMMAND", description = "An AmberScript or VkScript file, or after -- any program.")
+    @Parameters(
+            paramLabel = "SCRIPT | COMMAND",
+            description = "An AmberScript or VkScript file, or after -- any program.")
     List<String> arguments = new ArrayList<>();
 
     @Mixin
@@ -74,7 +73,7 @@ public final class ExplainCommand implements Callable<Integer> {
     @Option(
             names = "--offscreen",
             description = "For a program that presents no image: each submission that renders is a frame."
- + " With --buffer, so is each that dispatches.")
+                    + " With --buffer, so is each that dispatches.")
     boolean offscreen;
 
     @Option(names = "--json", description = "Print JSON instead of text.")
@@ -103,8 +102,8 @@ public final class ExplainCommand implements Callable<Integer> {
                 : FrameEnd.SUBMISSION_THAT_RENDERS;
         boolean follows = follow || !along.isEmpty();
         Explainer explainer = new Explainer(tracee);
-        Explanation explanation = explainer.explain(
-                new TraceRequest(asked, frame, offscreen ? submission : FrameEnd.PRESENTATION, 0, follows, Path.of("")));
+        Explanation explanation = explainer.explain(new TraceRequest(
+                asked, frame, offscreen ? submission : FrameEnd.PRESENTATION, 0, follows, Path.of("")));
         if (follows) {
             explanation = new Follower(explainer, along).follow(explanation);
         }

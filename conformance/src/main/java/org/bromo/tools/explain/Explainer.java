@@ -1,17 +1,17 @@
 package org.bromo.tools.explain;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.bromo.pipeline.trace.Content;
-import org.bromo.tools.cli.Failure;
 import java.util.List;
+import java.util.stream.Collectors;
+import org.bromo.pipeline.trace.Content;
 import org.bromo.pipeline.trace.Location;
 import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.pipeline.trace.TracedAttachment;
 import org.bromo.pipeline.trace.TracedResource;
+import org.bromo.tools.cli.Failure;
 
 /** Answers one request from a run of a script or a program, or says in one line why it has no answer. */
 record Explainer(Tracee tracee) {
@@ -40,12 +40,14 @@ record Explainer(Tracee tracee) {
         }
         Explanation explanation = history.of(chosen, request, remarks);
         Location texel = chosen.getFirst().texel();
-        if (explanation.location() != null || !(texel instanceof Location.Texel at) || !history.hasGap(chosen.getFirst())) {
+        if (explanation.location() != null
+                || !(texel instanceof Location.Texel at)
+                || !history.hasGap(chosen.getFirst())) {
             return explanation;
         }
         // The device did not know which image to watch, so it missed the transfers and stores to this one.
-        Subject.Pixel named = new Subject.Pixel(
-                at.x(), at.y(), at.layer(), at.resource().id(), at.aspect(), at.level(), false);
+        Subject.Pixel named =
+                new Subject.Pixel(at.x(), at.y(), at.layer(), at.resource().id(), at.aspect(), at.level(), false);
         FrameHistory again = new FrameHistory(tracee.run(request.about(named, request.frame(), request.until()))
                 .events());
         List<TracedAttachment> found = again.find(named);
@@ -93,7 +95,8 @@ record Explainer(Tracee tracee) {
 
     /** Explains why a name that does exist gave no trace. */
     private static void requireOneWith(List<TracedResource> all, String name, String part) {
-        List<TracedResource> meant = all.stream().filter(each -> each.isCalled(name)).toList();
+        List<TracedResource> meant =
+                all.stream().filter(each -> each.isCalled(name)).toList();
         if (meant.size() > 1) {
             throw Failure.badInput("'" + name + "' has several meanings; choose one by its number: "
                     + list(meant.stream()
@@ -131,14 +134,17 @@ record Explainer(Tracee tracee) {
     }
 
     private static List<String> describeDraws(List<TraceEvent.Vertex> draws) {
-        return draws.stream().map(each -> ExplanationText.describe(each.command())).toList();
+        return draws.stream()
+                .map(each -> ExplanationText.describe(each.command()))
+                .toList();
     }
 
     /** Returns the resources that the trace lists, those with names first. */
     private static List<TracedResource> resources(Tracee.Trace trace) {
         return trace.all(TraceEvent.Resources.class).stream()
                 .flatMap(each -> each.all().stream())
-                .sorted(Comparator.<TracedResource, Boolean>comparing(each -> each.name().isEmpty())
+                .sorted(Comparator.<TracedResource, Boolean>comparing(
+                                each -> each.name().isEmpty())
                         .thenComparingInt(TracedResource::number))
                 .toList();
     }

@@ -1,13 +1,13 @@
 package org.bromo.tools.explain;
 
-import org.bromo.pipeline.trace.Content;
 import java.util.List;
+import org.bromo.pipeline.trace.Content;
 import org.bromo.pipeline.trace.Location;
-import org.jspecify.annotations.Nullable;
 import org.bromo.pipeline.trace.PixelContent;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.pipeline.trace.TracedAttachment;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The history of a pixel or of some bytes, or the way of a vertex.

@@ -1,23 +1,23 @@
 package org.bromo.tools.explain;
 
-import org.bromo.pipeline.trace.Content;
-import org.bromo.pipeline.trace.Location;
-import org.bromo.pipeline.trace.Miss;
-import org.bromo.pipeline.trace.PrimitiveTrace;
-import org.bromo.pipeline.trace.Subject;
-import org.bromo.pipeline.trace.TracedCommand;
-import org.bromo.pipeline.trace.TracedResource;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.bromo.pipeline.host.RenderingVersion;
+import org.bromo.pipeline.trace.Content;
 import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.InvocationTrace;
+import org.bromo.pipeline.trace.Location;
+import org.bromo.pipeline.trace.Miss;
 import org.bromo.pipeline.trace.PixelContent;
+import org.bromo.pipeline.trace.PrimitiveTrace;
+import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TracedAttachment;
+import org.bromo.pipeline.trace.TracedCommand;
+import org.bromo.pipeline.trace.TracedResource;
 import org.bromo.tools.cli.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -54,10 +54,15 @@ public final class ExplanationJson {
                 .list("attachments", explanation.attachments(), this::attachment)
                 .list("events", explanation.events(), this::event);
         for (int i = 0; i < explanation.results().size(); i++) {
-            put(fields, i == 0 ? "result" : "stencilResult", explanation.results().get(i));
+            put(
+                    fields,
+                    i == 0 ? "result" : "stencilResult",
+                    explanation.results().get(i));
         }
         fields.put("remarks", explanation.remarks());
-        return explanation.trail().isEmpty() ? fields : fields.list("trail", explanation.trail(), ExplanationJson::step);
+        return explanation.trail().isEmpty()
+                ? fields
+                : fields.list("trail", explanation.trail(), ExplanationJson::step);
     }
 
     private static Fields step(Explanation.Step step) {
@@ -262,7 +267,8 @@ public final class ExplanationJson {
         InvocationTrace.Lookup lookup = note.lookup();
         return lookup == null
                 ? fields
-                : fields.object("resource", lookup.image(), ExplanationJson::resource).put("coordinates", lookup.coordinates())
+                : fields.object("resource", lookup.image(), ExplanationJson::resource)
+                        .put("coordinates", lookup.coordinates())
                         .put("lod", lookup.lod())
                         .list("texels", lookup.taps(), ExplanationJson::tap);
     }
@@ -275,7 +281,7 @@ public final class ExplanationJson {
                 .put("layer", tap.layer())
                 .put("weight", tap.weight())
                 .put("value", tap.value())
-.object("location", tap.location(), ExplanationJson::location);
+                .object("location", tap.location(), ExplanationJson::location);
     }
 
     /** One JSON object. A field whose value is null is left out. */

@@ -1,30 +1,30 @@
 package org.bromo.tools.explain;
 
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import org.bromo.pipeline.trace.Content;
-import java.util.HexFormat;
-import org.bromo.pipeline.trace.Location;
-import org.bromo.pipeline.trace.Miss;
-import java.util.Objects;
-import org.bromo.pipeline.trace.PrimitiveTrace;
-import org.bromo.pipeline.trace.Subject;
-import org.bromo.pipeline.trace.TracedCommand;
 import static java.util.stream.Collectors.joining;
 
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.bromo.pipeline.trace.Content;
 import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.FragmentTrace.Fate;
 import org.bromo.pipeline.trace.InvocationTrace;
+import org.bromo.pipeline.trace.Location;
+import org.bromo.pipeline.trace.Miss;
 import org.bromo.pipeline.trace.PixelContent;
+import org.bromo.pipeline.trace.PrimitiveTrace;
+import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TracedAttachment;
+import org.bromo.pipeline.trace.TracedCommand;
 
 /** Writes an explanation as text for people. */
 public final class ExplanationText {
@@ -131,12 +131,16 @@ public final class ExplanationText {
     private void results() {
         if (explanation.events().stream()
                 .noneMatch(each -> each instanceof TraceEvent.Store
-                        || (each instanceof TraceEvent.Draw draw && !draw.fragments().isEmpty()))) {
+                        || (each instanceof TraceEvent.Draw draw
+                                && !draw.fragments().isEmpty()))) {
             line(0, explanation.attachment() == null ? "No command writes them." : "No primitive touches the pixel.");
         }
         for (Content result : explanation.results()) {
             boolean both = explanation.results().size() > 1;
-            line(0, "Result: " + (both ? words(((PixelContent) result).attachment().aspect()) + " " : "") + value(result));
+            line(
+                    0,
+                    "Result: "
+                            + (both ? words(((PixelContent) result).attachment().aspect()) + " " : "") + value(result));
         }
     }
 
@@ -168,7 +172,10 @@ public final class ExplanationText {
             case TraceEvent.Clear clear ->
                 clear.cleared().forEach(each -> line(1, "clear " + name(each) + " to " + value(each)));
             case TraceEvent.Draw draw -> {
-                line(1, describe(draw.command(), outerLabels) + (draw.fragments().isEmpty() ? " misses the pixel" : ""));
+                line(
+                        1,
+                        describe(draw.command(), outerLabels)
+                                + (draw.fragments().isEmpty() ? " misses the pixel" : ""));
                 draw.fragments().forEach(this::fragment);
                 draw.misses().forEach(this::miss);
                 draw.remarks().forEach(remark -> line(2, "Note: " + remark + "."));
@@ -248,15 +255,16 @@ public final class ExplanationText {
             example.inputs().stream()
                     .map(PrimitiveTrace.Vertex::shaded)
                     .filter(Objects::nonNull)
-                    .max(Comparator.comparing(each -> each.outputs().stream()
-                            .anyMatch(note -> !Double.isFinite(Cause.size(note.value())))))
+                    .max(Comparator.comparing(each ->
+                            each.outputs().stream().anyMatch(note -> !Double.isFinite(Cause.size(note.value())))))
                     .filter(_ -> shownMisses++ < FEW_MISSES)
                     .ifPresent(each -> invocations.named(3, each));
         }
     }
 
     private static String primitive(int instance, int primitive) {
-        return "primitive " + Integer.toUnsignedString(primitive) + " of instance " + Integer.toUnsignedString(instance);
+        return "primitive " + Integer.toUnsignedString(primitive) + " of instance "
+                + Integer.toUnsignedString(instance);
     }
 
     private void found(PixelContent content) {
@@ -273,7 +281,7 @@ public final class ExplanationText {
         boolean several = explanation.attachments().stream().anyMatch(each -> each.samples() > 1);
         line(
                 2,
-primitive(fragment.instance(), fragment.primitive()) + ", "
+                primitive(fragment.instance(), fragment.primitive()) + ", "
                         + (fragment.frontFacing() ? "front" : "back")
                         + "-facing: "
                         + bySample(fragment.samples(), FragmentTrace.Sample::index, ExplanationText::fate, several));
@@ -356,7 +364,9 @@ primitive(fragment.instance(), fragment.primitive()) + ", "
 
     static int word(Content.Bytes content, int index) {
         int word = 0;
-        for (byte next : content.bytes().subList(Integer.BYTES * index, Integer.BYTES * (index + 1)).reversed()) {
+        for (byte next : content.bytes()
+                .subList(Integer.BYTES * index, Integer.BYTES * (index + 1))
+                .reversed()) {
             word = word << Byte.SIZE | Byte.toUnsignedInt(next);
         }
         return word;
@@ -393,8 +403,6 @@ primitive(fragment.instance(), fragment.primitive()) + ", "
             line(0, "");
             line(0, waiting);
         }
-        text.append("  ".repeat(depth))
-                .append(printable(line).stripTrailing())
-                .append('\n');
+        text.append("  ".repeat(depth)).append(printable(line).stripTrailing()).append('\n');
     }
 }

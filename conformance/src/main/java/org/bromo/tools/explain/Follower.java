@@ -2,33 +2,33 @@ package org.bromo.tools.explain;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import org.bromo.pipeline.trace.Content;
-import org.bromo.pipeline.trace.Contributions;
-import org.bromo.tools.cli.Failure;
 import java.util.HashSet;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import org.bromo.pipeline.trace.InvocationTrace;
 import java.util.List;
-import org.bromo.pipeline.trace.Location;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.Optional;
-import org.bromo.pipeline.trace.PixelContent;
-import java.util.function.Predicate;
-import org.bromo.pipeline.trace.PrimitiveTrace;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.IntFunction;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.bromo.pipeline.trace.Content;
+import org.bromo.pipeline.trace.Contributions;
+import org.bromo.pipeline.trace.InvocationTrace;
+import org.bromo.pipeline.trace.InvocationTrace.Lead;
+import org.bromo.pipeline.trace.InvocationTrace.Note;
+import org.bromo.pipeline.trace.InvocationTrace.Source;
+import org.bromo.pipeline.trace.Location;
+import org.bromo.pipeline.trace.PixelContent;
+import org.bromo.pipeline.trace.PrimitiveTrace;
 import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.pipeline.trace.TracedCommand;
 import org.bromo.pipeline.trace.TracedResource;
-import java.util.TreeSet;
-import org.bromo.pipeline.trace.InvocationTrace.Lead;
-import org.bromo.pipeline.trace.InvocationTrace.Note;
-import org.bromo.pipeline.trace.InvocationTrace.Source;
+import org.bromo.tools.cli.Failure;
 import org.bromo.tools.explain.Explanation.Step;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Goes back from a value to the command that wrote what it was computed from, and so on. Each read that it follows is
@@ -120,7 +120,9 @@ final class Follower {
                 .forEach(made -> say(
                         depth + 1,
                         (made.place().line() == 0 ? "the shader" : made.place()) + " makes the " + (float) made.value()
-                                + (made.place().text().isEmpty() ? "" : ": " + made.place().text()))));
+                                + (made.place().text().isEmpty()
+                                        ? ""
+                                        : ": " + made.place().text()))));
         List<Source> reads = reads(invocation);
         if (along.equals(ALL)) {
             reads.forEach(each -> read(history, command, each, depth));
@@ -131,19 +133,28 @@ final class Follower {
                 .max(Comparator.comparingDouble(each -> Contributions.size(each.value())))
                 .or(() -> lead.map(Lead::source));
         if (source.isEmpty()) {
-            say(depth + 1, "no value from memory flows into it" + (reads.isEmpty() ? "" : "; --along can choose a read"));
+            say(
+                    depth + 1,
+                    "no value from memory flows into it" + (reads.isEmpty() ? "" : "; --along can choose a read"));
         } else if (source.get().location() != null) {
             read(history, command, source.get(), depth);
         } else {
             say(depth + 1, "from " + source.get().name() + " = " + source.get().value());
             if (source.get().slot() >= 0) {
-                fromVertices(history, command, cause, source.get().slot(), source.get().scalar(), depth + 1);
+                fromVertices(
+                        history,
+                        command,
+                        cause,
+                        source.get().slot(),
+                        source.get().scalar(),
+                        depth + 1);
             }
         }
     }
 
     /** Goes from an interpolated input, or from the depth if the location is -1, to the vertex that gives most to it. */
-    private void fromVertices(Explanation history, TracedCommand command, Cause cause, int location, int scalar, int depth) {
+    private void fromVertices(
+            Explanation history, TracedCommand command, Cause cause, int location, int scalar, int depth) {
         PrimitiveTrace primitive = cause.primitive();
         if (primitive != null && primitive.generated()) {
             say(depth + 1, "a stage after the vertex shader makes it; --vertex traces those");
@@ -193,11 +204,11 @@ final class Follower {
     private void read(Explanation reader, TracedCommand command, Source source, int depth) {
         Location location = Objects.requireNonNull(source.location());
         TraceRequest request = reader.request();
-        if (!followed.add(List.of(location, request.frame(), command.step()))
-                || ++runs > MAX_RUNS) {
+        if (!followed.add(List.of(location, request.frame(), command.step())) || ++runs > MAX_RUNS) {
             return;
         }
-        String text = "from " + (source.name().isEmpty() ? "" : source.name() + " = " + source.value() + ", at ") + location;
+        String text =
+                "from " + (source.name().isEmpty() ? "" : source.name() + " = " + source.value() + ", at ") + location;
         if (inert.contains(location.resource())) {
             say(depth + 1, text + ", which is not followed, as no command wrote the last read of it");
             runs--;

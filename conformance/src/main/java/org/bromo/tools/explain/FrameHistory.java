@@ -1,29 +1,29 @@
 package org.bromo.tools.explain;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.bromo.pipeline.trace.Content;
-import org.bromo.tools.cli.Failure;
-import org.bromo.pipeline.trace.FragmentTrace;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
-import org.bromo.pipeline.trace.Location;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.bromo.pipeline.trace.PixelContent;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.bromo.pipeline.trace.Content;
+import org.bromo.pipeline.trace.FragmentTrace;
+import org.bromo.pipeline.trace.Location;
+import org.bromo.pipeline.trace.PixelContent;
 import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.pipeline.trace.TracedAttachment;
+import org.bromo.pipeline.trace.TracedAttachment.Aspect;
 import org.bromo.pipeline.trace.TracedCommand;
 import org.bromo.pipeline.trace.TracedResource;
-import org.bromo.pipeline.trace.TracedAttachment.Aspect;
+import org.bromo.tools.cli.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** Holds a frame's events for all attachments, and extracts the history of one attachment. */
 final class FrameHistory {
@@ -171,8 +171,9 @@ final class FrameHistory {
     boolean hasGap(TracedAttachment attachment) {
         PixelContent last = null;
         for (TraceEvent event : events) {
-            for (PixelContent content :
-                    contents(event).filter(each -> is(each, Set.of(attachment.key()))).toList()) {
+            for (PixelContent content : contents(event)
+                    .filter(each -> is(each, Set.of(attachment.key())))
+                    .toList()) {
                 boolean presents = event instanceof TraceEvent.Present;
                 if (last == null
                         ? presents

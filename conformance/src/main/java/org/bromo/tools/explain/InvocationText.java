@@ -1,14 +1,14 @@
 package org.bromo.tools.explain;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import org.bromo.pipeline.trace.InvocationTrace;
-import java.util.List;
-import org.bromo.pipeline.trace.PrimitiveTrace;
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.bromo.pipeline.trace.InvocationTrace;
 import org.bromo.pipeline.trace.InvocationTrace.Note;
+import org.bromo.pipeline.trace.PrimitiveTrace;
 
 /** Writes the parts of an {@link ExplanationText} that follow a shader's invocation or show a primitive's vertices. */
 final class InvocationText {

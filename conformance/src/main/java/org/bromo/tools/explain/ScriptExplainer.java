@@ -1,21 +1,21 @@
 package org.bromo.tools.explain;
 
-import org.bromo.tools.amber.runner.CompiledScript;
-import org.bromo.pipeline.trace.InvocationTrace;
-import java.util.List;
-import org.bromo.tools.client.Manifests;
+import static org.lwjgl.system.MemoryStack.stackPush;
+import static org.lwjgl.vulkan.EXTDebugUtils.vkQueueInsertDebugUtilsLabelEXT;
+
 import java.nio.file.Path;
-import org.bromo.tools.amber.runner.Runner;
-import org.bromo.tools.amber.Script;
-import org.bromo.tools.amber.ScriptBuffer;
-import org.bromo.tools.amber.ScriptCommand;
+import java.util.List;
+import org.bromo.pipeline.trace.InvocationTrace;
 import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.pipeline.trace.TracedCommand;
-import static org.lwjgl.system.MemoryStack.stackPush;
-import static org.lwjgl.vulkan.EXTDebugUtils.vkQueueInsertDebugUtilsLabelEXT;
-
+import org.bromo.tools.amber.Script;
+import org.bromo.tools.amber.ScriptBuffer;
+import org.bromo.tools.amber.ScriptCommand;
+import org.bromo.tools.amber.runner.CompiledScript;
+import org.bromo.tools.amber.runner.Runner;
+import org.bromo.tools.client.Manifests;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkDebugUtilsLabelEXT;
 

@@ -1,12 +1,12 @@
 package org.bromo.tools.explain;
 
-import org.bromo.tools.cli.Failure;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TracedAttachment.Aspect;
+import org.bromo.tools.cli.Failure;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of {@code bromo explain} that say which value is to be explained. */

@@ -7,12 +7,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
-import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.Interruption;
 import org.bromo.tools.client.Manifests;
-import org.jspecify.annotations.Nullable;
 
 /** Any program. It runs until it has finished the frame, or until it ends by itself. */
 record TracedProgram(List<String> command) implements Tracee {

@@ -1,9 +1,9 @@
 package org.bromo.tools.explain;
 
-import org.bromo.tools.cli.Failure;
 import java.util.List;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.tools.cli.Failure;
 
 /** A script or a program, which can be run again for each question about it. */
 interface Tracee {

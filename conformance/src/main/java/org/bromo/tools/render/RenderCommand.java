@@ -1,22 +1,22 @@
 package org.bromo.tools.render;
 
-import org.bromo.tools.amber.ElementType;
-import org.bromo.tools.cli.Failure;
-import java.util.Locale;
-import java.util.Optional;
-import org.bromo.tools.amber.ScriptBuffer;
-import org.bromo.pipeline.trace.TracedAttachment;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import org.bromo.pipeline.trace.TracedAttachment;
+import org.bromo.tools.amber.ElementType;
 import org.bromo.tools.amber.Script;
+import org.bromo.tools.amber.ScriptBuffer;
 import org.bromo.tools.amber.ScriptCommand;
 import org.bromo.tools.amber.runner.CompiledScript;
 import org.bromo.tools.amber.runner.Runner;
 import org.bromo.tools.cli.ExitStatus;
+import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.OutputFile;
 import org.bromo.tools.client.Driver;
 import org.bromo.tools.client.Features;
@@ -142,9 +142,9 @@ public final class RenderCommand implements Callable<Integer> {
                                     err.println("bromo: " + script.file() + ":" + command.line() + ": " + wrong)));
             if (png != null) {
                 saved.ifPresentOrElse(
-                                buffer -> png.write(runner.picture(buffer, channels.orElseThrow())),
-                                () -> err.println("bromo: " + script.file() + " has no colour attachment, so "
-                                        + png.path() + " was not written"));
+                        buffer -> png.write(runner.picture(buffer, channels.orElseThrow())),
+                        () -> err.println("bromo: " + script.file() + " has no colour attachment, so " + png.path()
+                                + " was not written"));
             }
             long all = script.statements().stream()
                     .filter(ScriptCommand.Expectation.class::isInstance)

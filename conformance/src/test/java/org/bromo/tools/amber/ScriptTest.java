@@ -104,7 +104,9 @@ class ScriptTest {
     @Test
     void aTextOfNeitherFormatIsToldHowEachBegins() {
         Failure failure = assertThrows(Failure.class, () -> Script.parse("RUN job 1 1 1\n", "x.txt"));
-        assertEquals("x.txt:1: not a script: AmberScript begins with #!amber, and VkScript with a [section]", failure.getMessage());
+        assertEquals(
+                "x.txt:1: not a script: AmberScript begins with #!amber, and VkScript with a [section]",
+                failure.getMessage());
     }
 
     @Test

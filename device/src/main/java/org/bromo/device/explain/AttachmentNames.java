@@ -1,14 +1,14 @@
 package org.bromo.device.explain;
 
 import java.util.HashMap;
-import org.bromo.device.resources.Image;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.bromo.pipeline.trace.Subject;
+import org.bromo.device.resources.Image;
 import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TracedAttachment;
-import org.bromo.rasterizer.explain.WatchedTexel;
 import org.bromo.pipeline.trace.TracedAttachment.Aspect;
+import org.bromo.rasterizer.explain.WatchedTexel;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each watched texel of a device the {@link TracedAttachment} by which reports know it. */
 final class AttachmentNames {

@@ -1,18 +1,18 @@
 package org.bromo.device.explain;
 
 import java.util.Arrays;
-import org.bromo.device.queue.BindPoint;
-import java.util.stream.Collectors;
-import org.bromo.device.handles.DebugLabel;
-import org.bromo.device.queue.DebugLabelStack;
-import org.bromo.rasterizer.state.Draw;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.bromo.pipeline.spirv.Stage;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.bromo.device.handles.DebugLabel;
+import org.bromo.device.queue.BindPoint;
+import org.bromo.device.queue.DebugLabelStack;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.trace.TracedCommand;
 import org.bromo.pipeline.trace.TracedCommand.Kind;
+import org.bromo.rasterizer.state.Draw;
 
 /** Numbers and describes the draws, the dispatches and the transfers of a frame. */
 final class CommandCounter {
@@ -45,7 +45,7 @@ final class CommandCounter {
     }
 
     /** Describes the cause of a change that no counted command has made. */
-TracedCommand unseen(Kind kind, DebugLabelStack labels) {
+    TracedCommand unseen(Kind kind, DebugLabelStack labels) {
         return new TracedCommand(kind, steps, 0, texts(labels), "", "");
     }
 

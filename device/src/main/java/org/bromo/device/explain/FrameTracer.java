@@ -1,43 +1,43 @@
 package org.bromo.device.explain;
 
-import org.bromo.device.memory.Heap;
+import static org.lwjgl.vulkan.VK10.*;
+
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import org.bromo.device.queue.Command;
-import org.bromo.rasterizer.compute.ComputeDispatch;
-import org.bromo.device.queue.DebugLabelStack;
-import org.bromo.rasterizer.state.Draw;
-import org.bromo.rasterizer.explain.DrawCall;
-import org.bromo.rasterizer.explain.DrawTracer;
-import org.bromo.device.queue.ExecutionObserver;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.bromo.device.handles.VulkanException;
+import org.bromo.device.memory.Heap;
+import org.bromo.device.queue.Command;
+import org.bromo.device.queue.DebugLabelStack;
+import org.bromo.device.queue.ExecutionObserver;
+import org.bromo.device.queue.Queue;
 import org.bromo.device.resources.Image;
 import org.bromo.device.resources.ImageView;
-import java.util.List;
-import org.bromo.pipeline.trace.Miss;
-import org.jspecify.annotations.Nullable;
-import org.bromo.device.queue.Queue;
-import org.bromo.rasterizer.state.Rect;
-import org.bromo.rasterizer.state.RenderTarget;
-import org.bromo.rasterizer.draw.Renderer;
-import java.util.Set;
+import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.shader.ShaderKey;
-import org.bromo.rasterizer.state.Statistics;
+import org.bromo.pipeline.trace.Miss;
 import org.bromo.pipeline.trace.Subject;
-import org.bromo.pipeline.format.Surface;
-import org.bromo.rasterizer.state.TileTask;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRecorder;
 import org.bromo.pipeline.trace.TraceRequest;
-import org.bromo.pipeline.trace.TracedCommand;
-import org.bromo.rasterizer.explain.TracedShaders;
-import java.io.UncheckedIOException;
-import org.bromo.rasterizer.explain.VertexTracer;
-import org.bromo.device.handles.VulkanException;
-import static org.lwjgl.vulkan.VK10.*;
-
 import org.bromo.pipeline.trace.TraceRequest.FrameEnd;
+import org.bromo.pipeline.trace.TracedCommand;
+import org.bromo.rasterizer.compute.ComputeDispatch;
+import org.bromo.rasterizer.draw.Renderer;
+import org.bromo.rasterizer.explain.DrawCall;
+import org.bromo.rasterizer.explain.DrawTracer;
+import org.bromo.rasterizer.explain.TracedShaders;
+import org.bromo.rasterizer.explain.VertexTracer;
+import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.Statistics;
+import org.bromo.rasterizer.state.TileTask;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Observes a device, and writes to a {@link TraceFile} what the commands of one frame do to the subject of a request. The
@@ -194,7 +194,12 @@ public final class FrameTracer implements ExecutionObserver {
 
     @Override
     public boolean interceptDispatch(
-            Shader shader, long bindings, int[] base, int[] count, @Nullable Statistics statistics, DebugLabelStack labels) {
+            Shader shader,
+            long bindings,
+            int[] base,
+            int[] count,
+            @Nullable Statistics statistics,
+            DebugLabelStack labels) {
         if (request.frameEnd() == FrameEnd.SUBMISSION_THAT_RENDERS_OR_DISPATCHES) {
             worked.add(running);
         }

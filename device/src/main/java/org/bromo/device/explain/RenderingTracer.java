@@ -1,28 +1,28 @@
 package org.bromo.device.explain;
 
 import java.util.ArrayList;
-import org.bromo.device.queue.DebugLabelStack;
-import org.bromo.rasterizer.explain.DrawCall;
-import org.bromo.rasterizer.explain.DrawTracer;
-import org.bromo.device.resources.ImageView;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.bromo.pipeline.trace.Location;
-import org.bromo.pipeline.trace.Miss;
-import org.jspecify.annotations.Nullable;
-import org.bromo.rasterizer.state.Rect;
-import org.bromo.rasterizer.state.RenderTarget;
-import org.bromo.rasterizer.draw.Renderer;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.bromo.pipeline.trace.Subject;
-import org.bromo.pipeline.format.Surface;
-import org.bromo.rasterizer.state.TileTask;
+import org.bromo.device.queue.DebugLabelStack;
 import org.bromo.device.renderpass.TileTasks;
+import org.bromo.device.resources.ImageView;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.trace.Location;
+import org.bromo.pipeline.trace.Miss;
+import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TracedCommand;
+import org.bromo.rasterizer.draw.Renderer;
+import org.bromo.rasterizer.explain.DrawCall;
+import org.bromo.rasterizer.explain.DrawTracer;
 import org.bromo.rasterizer.explain.WatchedAttachments;
 import org.bromo.rasterizer.explain.WatchedTexel;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.TileTask;
+import org.jspecify.annotations.Nullable;
 
 /** Records what one rendering does to the pixel of each of its attachments. */
 final class RenderingTracer {

@@ -1,28 +1,28 @@
 package org.bromo.device.explain;
 
-import org.bromo.device.memory.Heap;
-import java.util.ArrayList;
-import java.util.Comparator;
-import org.bromo.pipeline.format.Format;
-import org.bromo.device.handles.Handles;
-import java.util.HashMap;
-import org.bromo.device.resources.Image;
-import org.bromo.device.resources.ImageView;
-import java.util.List;
-import org.bromo.pipeline.trace.Location;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.function.Predicate;
-import org.bromo.device.resources.Resource;
-import org.bromo.pipeline.format.Surface;
-import org.bromo.pipeline.trace.TraceRecorder;
-import org.bromo.pipeline.trace.TracedResource;
-import org.bromo.pipeline.sampling.ViewRecord;
 import static org.lwjgl.vulkan.VK10.*;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.bromo.device.handles.Handles;
+import org.bromo.device.memory.Heap;
 import org.bromo.device.resources.Buffer;
+import org.bromo.device.resources.Image;
+import org.bromo.device.resources.ImageView;
+import org.bromo.device.resources.Resource;
+import org.bromo.pipeline.format.Format;
+import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.sampling.ViewRecord;
+import org.bromo.pipeline.trace.Location;
+import org.bromo.pipeline.trace.TraceRecorder;
 import org.bromo.pipeline.trace.TracedAttachment.Aspect;
+import org.bromo.pipeline.trace.TracedResource;
+import org.jspecify.annotations.Nullable;
 
 /** Finds a device's buffers and images by their addresses. It lists them anew for each submission that asks. */
 final class ResourceIndex implements TraceRecorder.Resolver {
@@ -58,7 +58,8 @@ final class ResourceIndex implements TraceRecorder.Resolver {
             entries = Handles.all(Resource.class).stream()
                     .filter(each -> hasMemory(each) && each.memory().isIn(heap))
                     .map(ResourceIndex::entry)
-                    .sorted(Comparator.<Entry, Boolean>comparing(each -> each.traced.name().isEmpty())
+                    .sorted(Comparator.<Entry, Boolean>comparing(
+                                    each -> each.traced.name().isEmpty())
                             .thenComparingLong(each -> each.resource.size()))
                     .toList();
         }

@@ -1,21 +1,21 @@
 package org.bromo.device.explain;
 
 import java.util.ArrayList;
-import org.bromo.device.queue.Command;
-import org.bromo.pipeline.trace.Content;
-import org.bromo.device.queue.DebugLabelStack;
 import java.util.HashSet;
-import org.bromo.device.resources.ImageView;
 import java.util.List;
-import org.bromo.pipeline.trace.Location;
-import org.jspecify.annotations.Nullable;
-import org.bromo.device.resources.Resource;
 import java.util.Set;
+import org.bromo.device.queue.Command;
+import org.bromo.device.queue.DebugLabelStack;
+import org.bromo.device.resources.ImageView;
+import org.bromo.device.resources.Resource;
+import org.bromo.pipeline.trace.Content;
+import org.bromo.pipeline.trace.Location;
 import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRecorder;
 import org.bromo.pipeline.trace.TracedCommand;
 import org.bromo.pipeline.trace.TracedResource;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records the commands that write the watched bytes or texel, other than as an attachment. It also reads them after each
@@ -80,7 +80,8 @@ final class StoreTracer {
 
     void beginRendering(List<ImageView> views) {
         WatchedMemory memory = watched;
-        attached = memory != null && views.stream().anyMatch(view -> view.image().equals(memory.resource()));
+        attached =
+                memory != null && views.stream().anyMatch(view -> view.image().equals(memory.resource()));
     }
 
     void endRendering() {
@@ -110,7 +111,12 @@ final class StoreTracer {
         TraceRecorder.Writers none = new TraceRecorder.Writers(List.of(), 0);
         if (write == null) {
             if (hasChanged()) {
-                add(counter.unseen(beginsTurn ? TracedCommand.Kind.HOST : TracedCommand.Kind.OTHER, labels), false, none, null, List.of());
+                add(
+                        counter.unseen(beginsTurn ? TracedCommand.Kind.HOST : TracedCommand.Kind.OTHER, labels),
+                        false,
+                        none,
+                        null,
+                        List.of());
             }
             return;
         }

@@ -1,12 +1,12 @@
 package org.bromo.device.explain;
 
 import org.bromo.device.query.ActiveQueries;
-import org.bromo.device.transfer.BufferTransfers;
 import org.bromo.device.queue.Command;
+import org.bromo.device.transfer.BufferTransfers;
 import org.bromo.device.transfer.ImageTransfers;
+import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.trace.Location;
 import org.jspecify.annotations.Nullable;
-import org.bromo.pipeline.format.Surface;
 
 /**
  * What a transfer does to the watched memory.

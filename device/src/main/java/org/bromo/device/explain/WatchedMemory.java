@@ -1,17 +1,17 @@
 package org.bromo.device.explain;
 
-import org.bromo.pipeline.trace.Content;
-import org.bromo.device.resources.Image;
-import org.bromo.pipeline.trace.Location;
 import java.util.stream.LongStream;
-import org.bromo.pipeline.jdk.Native;
-import org.jspecify.annotations.Nullable;
+import org.bromo.device.resources.Image;
 import org.bromo.device.resources.Resource;
-import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.format.Surface;
+import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.trace.Content;
+import org.bromo.pipeline.trace.Location;
+import org.bromo.pipeline.trace.Subject;
+import org.bromo.pipeline.trace.TracedAttachment.Aspect;
 import org.bromo.pipeline.trace.TracedResource;
 import org.bromo.rasterizer.explain.WatchedTexel;
-import org.bromo.pipeline.trace.TracedAttachment.Aspect;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes or the texel that a request names.

@@ -1,12 +1,12 @@
 package org.bromo.device.memory;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_DEVICE_MEMORY;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.DeviceMemory.Kind;

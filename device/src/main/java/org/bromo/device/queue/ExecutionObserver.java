@@ -63,7 +63,13 @@ public interface ExecutionObserver {
      *
      * @return whether the observer has made the dispatch
      */
-    default boolean interceptDispatch(Shader shader, long bindings, int[] base, int[] count, @Nullable Statistics statistics, DebugLabelStack labels) {
+    default boolean interceptDispatch(
+            Shader shader,
+            long bindings,
+            int[] base,
+            int[] count,
+            @Nullable Statistics statistics,
+            DebugLabelStack labels) {
         return false;
     }
 

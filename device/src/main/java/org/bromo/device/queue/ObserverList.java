@@ -88,7 +88,12 @@ final class ObserverList implements ExecutionObserver {
 
     @Override
     public boolean interceptDispatch(
-            Shader shader, long bindings, int[] base, int[] count, @Nullable Statistics statistics, DebugLabelStack labels) {
+            Shader shader,
+            long bindings,
+            int[] base,
+            int[] count,
+            @Nullable Statistics statistics,
+            DebugLabelStack labels) {
         for (ExecutionObserver observer : observers) {
             if (observer.interceptDispatch(shader, bindings, base, count, statistics, labels)) {
                 return true;

@@ -1,11 +1,11 @@
 package org.bromo.pipeline.sampling;
 
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;

@@ -1,11 +1,11 @@
 package org.bromo.pipeline.sampling;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.jdk.Native;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The native record of an image view or a buffer view. All zero is a null view. It holds no view type: the shader's

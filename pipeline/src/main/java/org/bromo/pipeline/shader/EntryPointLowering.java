@@ -1,6 +1,5 @@
 package org.bromo.pipeline.shader;
 
-import org.bromo.pipeline.tracer.Tracing;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.ArrayList;
@@ -24,6 +23,7 @@ import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.stage.StageInterface;
 import org.bromo.pipeline.stage.StageResult;
 import org.bromo.pipeline.tracer.ShaderTracer;
+import org.bromo.pipeline.tracer.Tracing;
 
 /**
  * Lowers one entry point to IR. It joins the stage's interface and the observers to a {@link Lowering}, declares the

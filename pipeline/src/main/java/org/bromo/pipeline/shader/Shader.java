@@ -1,6 +1,5 @@
 package org.bromo.pipeline.shader;
 
-import org.bromo.pipeline.tracer.Tracing;
 import java.lang.ref.Cleaner;
 import java.util.List;
 import java.util.Objects;
@@ -23,6 +22,7 @@ import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.stage.StageResult;
+import org.bromo.pipeline.tracer.Tracing;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +36,12 @@ public final class Shader {
      * @param tracing the probes of {@code bromo explain}, or null
      * @param acrossRows whether the shader is the form {@link Shader#acrossRows}
      */
-    public record Options(int subgroupSize, boolean viewIsDevice, Checks checks, @Nullable Tracing tracing, boolean acrossRows) {
+    public record Options(
+            int subgroupSize,
+            boolean viewIsDevice,
+            Checks checks,
+            @Nullable Tracing tracing,
+            boolean acrossRows) {
         public Options(int subgroupSize) {
             this(subgroupSize, false, Checks.NONE);
         }

@@ -1,6 +1,5 @@
 package org.bromo.pipeline.shader;
 
-import org.bromo.pipeline.tracer.Tracing;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -13,6 +12,7 @@ import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.Specialization;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.SpirvModule;
+import org.bromo.pipeline.tracer.Tracing;
 import org.jspecify.annotations.Nullable;
 
 /**

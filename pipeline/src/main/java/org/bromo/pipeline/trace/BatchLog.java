@@ -5,10 +5,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import org.bromo.pipeline.runtime.Probe;
 import org.bromo.pipeline.runtime.RegisterFile;
+import org.jspecify.annotations.Nullable;
 
 /** The raw values that the probes saw in one worker's latest batch. Logging allocates nothing for a lane. */
 public final class BatchLog {

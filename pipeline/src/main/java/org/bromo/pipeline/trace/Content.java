@@ -1,7 +1,7 @@
 package org.bromo.pipeline.trace;
 
-import java.util.List;
 import java.io.Serializable;
+import java.util.List;
 
 /** What the texel or the bytes that are being explained hold at one time. */
 public sealed interface Content extends Serializable permits PixelContent, Content.Bytes {

@@ -5,7 +5,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import org.bromo.pipeline.trace.InvocationTrace.Lead;
 import org.bromo.pipeline.trace.InvocationTrace.Lookup;
@@ -14,6 +13,7 @@ import org.bromo.pipeline.trace.InvocationTrace.Note;
 import org.bromo.pipeline.trace.InvocationTrace.Place;
 import org.bromo.pipeline.trace.InvocationTrace.Source;
 import org.bromo.pipeline.trace.InvocationTrace.Tap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the read that each number of one invocation mostly comes from. A sum goes back to its largest term, and a product
@@ -115,7 +115,9 @@ public final class Contributions {
                 worstFactor = Math.max(worstFactor, Math.abs(factor));
             }
         }
-        if (Double.isNaN(result) ? !Double.isNaN(worstFactor) : Double.isInfinite(result) && Double.isFinite(worstFactor)) {
+        if (Double.isNaN(result)
+                ? !Double.isNaN(worstFactor)
+                : Double.isInfinite(result) && Double.isFinite(worstFactor)) {
             List<Made> made = new ArrayList<>(best == null ? List.of() : best.made);
             if (made.size() < MAX_MADE) {
                 made.add(new Made(place, result));

@@ -1,8 +1,8 @@
 package org.bromo.pipeline.trace;
 
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one primitive did to the pixel.
@@ -70,5 +70,6 @@ public record FragmentTrace(
      * @param blending the equation by which the colour was blended, or empty if it replaced the old one
      * @param location the attachment's index among the colours, or -1 for depth and stencil
      */
-    public record Write(PixelContent before, PixelContent after, String blending, int location) implements Serializable {}
+    public record Write(PixelContent before, PixelContent after, String blending, int location)
+            implements Serializable {}
 }

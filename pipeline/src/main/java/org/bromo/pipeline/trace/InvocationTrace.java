@@ -1,10 +1,10 @@
 package org.bromo.pipeline.trace;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
-import org.bromo.pipeline.spirv.Stage;
+import java.util.List;
 import java.util.stream.Stream;
+import org.bromo.pipeline.spirv.Stage;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One invocation of a shader.
@@ -104,8 +104,7 @@ public record InvocationTrace(
             @Nullable TracedResource image,
             List<Object> coordinates,
             @Nullable Float lod,
-            List<Tap> taps)
-            implements Serializable {}
+            List<Tap> taps) implements Serializable {}
 
     /**
      * A texel that a sampler read, before any comparison or swizzle.
@@ -121,8 +120,7 @@ public record InvocationTrace(
             int layer,
             float weight,
             List<Object> value,
-            @Nullable Location location)
-            implements Serializable {}
+            @Nullable Location location) implements Serializable {}
 
     /**
      * The origin of a NaN in one scalar of a result, or else of the largest contribution to it.
@@ -138,7 +136,11 @@ public record InvocationTrace(
      * @param slot the location of an input, or else -1
      */
     public record Source(
-            String name, Object value, int slot, int scalar, @Nullable Location location) implements Serializable {}
+            String name,
+            Object value,
+            int slot,
+            int scalar,
+            @Nullable Location location) implements Serializable {}
 
     public record Made(Place place, double value) implements Serializable {}
 }

@@ -1,7 +1,7 @@
 package org.bromo.pipeline.trace;
 
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One reason for which primitives of a draw give no fragment.

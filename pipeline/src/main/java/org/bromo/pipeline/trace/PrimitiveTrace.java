@@ -1,8 +1,8 @@
 package org.bromo.pipeline.trace;
 
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
 
 /**
  * A primitive as it reaches the rasterizer.

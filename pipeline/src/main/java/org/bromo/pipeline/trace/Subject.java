@@ -1,8 +1,8 @@
 package org.bromo.pipeline.trace;
 
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.bromo.pipeline.trace.TracedAttachment.Aspect;
+import org.jspecify.annotations.Nullable;
 
 /** What a trace is about. A resource is given by its debug name or by its {@link TracedResource#id}. */
 public sealed interface Subject {
@@ -13,7 +13,8 @@ public sealed interface Subject {
      * @param aspect that image's aspect, or null for its first
      * @param alone whether renderings to other images may be left out
      */
-    record Pixel(int x, int y, int layer, String image, @Nullable Aspect aspect, int level, boolean alone)
+    record Pixel(
+            int x, int y, int layer, String image, @Nullable Aspect aspect, int level, boolean alone)
             implements Subject {
         public Pixel(int x, int y, int layer) {
             this(x, y, layer, "", null, 0, false);

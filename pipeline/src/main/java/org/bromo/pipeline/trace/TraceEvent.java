@@ -1,8 +1,8 @@
 package org.bromo.pipeline.trace;
 
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
 
 /** One step in the history of a value. Labels are the application's debug labels, the outermost first. */
 public sealed interface TraceEvent extends Serializable {

@@ -1,18 +1,18 @@
 package org.bromo.pipeline.trace;
 
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
 import java.math.BigInteger;
-import org.bromo.pipeline.ir.Builder;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.runtime.Probe;
 import org.bromo.pipeline.spirv.Stage;
-import java.util.TreeMap;
-import org.bromo.pipeline.ir.Value;
-import org.bromo.pipeline.ir.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects what the probes of one device's traced shaders see. Which invocation stores to the watched memory is known only

@@ -1,15 +1,15 @@
 package org.bromo.pipeline.trace;
 
-import java.util.stream.Collectors;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
-import java.util.Iterator;
 import org.bromo.pipeline.trace.TracedAttachment.Aspect;
 
 /**
@@ -109,7 +109,11 @@ public record TraceRequest(Subject subject, int frame, FrameEnd frameEnd, int un
                     case Subject.Vertex it ->
                         Stream.concat(
                                 Stream.of(
-                                        "vertex", it.draw(), it.index(), Objects.toString(it.instance(), ""), it.view()),
+                                        "vertex",
+                                        it.draw(),
+                                        it.index(),
+                                        Objects.toString(it.instance(), ""),
+                                        it.view()),
                                 it.workgroup().stream());
                 };
         return Stream.concat(words, Stream.of(frame, frameEnd, until, weighs, folder))

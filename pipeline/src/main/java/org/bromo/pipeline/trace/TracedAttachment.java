@@ -1,7 +1,7 @@
 package org.bromo.pipeline.trace;
 
-import org.jspecify.annotations.Nullable;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One aspect of the part of an image that a view shows.
@@ -11,7 +11,14 @@ import java.io.Serializable;
  * @param texel the watched pixel's place in its image, or null if it lies in none
  */
 public record TracedAttachment(
-        String key, String name, Aspect aspect, String format, int width, int height, int samples, Location.@Nullable Texel texel)
+        String key,
+        String name,
+        Aspect aspect,
+        String format,
+        int width,
+        int height,
+        int samples,
+        Location.@Nullable Texel texel)
         implements Serializable {
     public enum Aspect {
         COLOR,

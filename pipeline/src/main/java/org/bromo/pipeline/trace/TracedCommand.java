@@ -1,7 +1,7 @@
 package org.bromo.pipeline.trace;
 
-import java.util.List;
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * A draw, a dispatch or a transfer of the frame.

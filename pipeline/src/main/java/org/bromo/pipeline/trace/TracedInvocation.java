@@ -1,12 +1,11 @@
 package org.bromo.pipeline.trace;
 
 import java.util.ArrayList;
-import java.util.function.Function;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
+import java.util.function.Function;
 import org.bromo.pipeline.trace.InvocationTrace.Kind;
 import org.bromo.pipeline.trace.InvocationTrace.Lead;
 import org.bromo.pipeline.trace.InvocationTrace.Line;
@@ -15,12 +14,12 @@ import org.bromo.pipeline.trace.InvocationTrace.Note;
 import org.bromo.pipeline.trace.InvocationTrace.Place;
 import org.bromo.pipeline.trace.InvocationTrace.Storage;
 import org.bromo.pipeline.trace.InvocationTrace.Tap;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the {@link InvocationTrace} of one lane, while its probes are replayed. */
 public final class TracedInvocation {
     /** The last store to a scalar of shared memory. */
-    record SharedStore(
-            TracedInvocation writer, Place place, Contributions.@Nullable Origin origin) {}
+    record SharedStore(TracedInvocation writer, Place place, Contributions.@Nullable Origin origin) {}
 
     public final InvocationId id;
     public final Contributions contributions = new Contributions();
@@ -110,7 +109,8 @@ public final class TracedInvocation {
             storage = kind.stores() ? share(place, value, access) : readShared(value, access);
         } else if (access != null) {
             boolean watched = kind.stores() && access.overlaps(recorder.start, recorder.end);
-            storage = new Storage(locate(access).locations(), access.addresses().length == 0 ? "out of range" : "", watched);
+            storage = new Storage(
+                    locate(access).locations(), access.addresses().length == 0 ? "out of range" : "", watched);
         } else if (kind == Kind.INPUT && slot >= 0 && id.stage().readsAttributes()) {
             storage = recorder.selection.attribute(id, slot);
         }
@@ -153,7 +153,8 @@ public final class TracedInvocation {
             }
             feeders.add(store.writer);
             contributions.inherit(value.get(i), store.origin);
-            String writer = store.writer.equals(this) ? "itself" : store.writer.name().replaceFirst(" of .*", "");
+            String writer =
+                    store.writer.equals(this) ? "itself" : store.writer.name().replaceFirst(" of .*", "");
             origins.add("stored by " + writer + (store.place.line() == 0 ? "" : " at " + store.place));
         }
         return new Storage(List.of(), String.join("; ", origins), false);
@@ -187,6 +188,13 @@ public final class TracedInvocation {
 
     public InvocationTrace trace() {
         return new InvocationTrace(
-                id.stage(), name(), shader.hash(), id.coverage(), inputs, lines, discarded ? List.of() : outputs, omitted);
+                id.stage(),
+                name(),
+                shader.hash(),
+                id.coverage(),
+                inputs,
+                lines,
+                discarded ? List.of() : outputs,
+                omitted);
     }
 }

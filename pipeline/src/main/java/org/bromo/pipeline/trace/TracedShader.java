@@ -1,7 +1,7 @@
 package org.bromo.pipeline.trace;
 
-import java.util.function.Function;
 import java.util.List;
+import java.util.function.Function;
 import org.bromo.pipeline.spirv.Stage;
 
 /**

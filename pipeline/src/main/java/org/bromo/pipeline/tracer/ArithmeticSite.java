@@ -1,24 +1,24 @@
 package org.bromo.pipeline.tracer;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
 import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType;
+import org.bromo.pipeline.lower.DataType.Kind;
+import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.bromo.pipeline.lower.Lowering;
-import org.bromo.pipeline.trace.ProbeSite;
-import java.util.stream.Stream;
-import org.bromo.pipeline.trace.TraceRecorder;
-import org.bromo.pipeline.trace.TracedInvocation;
-import org.bromo.pipeline.ir.Value;
-import static org.lwjgl.util.spvc.Spv.*;
-
-import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.trace.Contributions.Term;
 import org.bromo.pipeline.trace.InvocationTrace.Place;
+import org.bromo.pipeline.trace.ProbeSite;
+import org.bromo.pipeline.trace.TraceRecorder;
+import org.bromo.pipeline.trace.TracedInvocation;
 
 /**
  * A probe that shows {@link Contributions} an arithmetic instruction, as a sum of products for each scalar of its result.
@@ -115,7 +115,8 @@ record ArithmeticSite(Place place, List<Scalar> scalars, List<List<List<Integer>
         // The first of equal results has the last word.
         for (int i = sums.size() - 1; i >= 0; i--) {
             double result = numbers[i];
-            List<Term> terms = sums.get(i).stream().map(each -> term(each, numbers)).toList();
+            List<Term> terms =
+                    sums.get(i).stream().map(each -> term(each, numbers)).toList();
             if (!selects || terms.size() > 1 || !terms.getFirst().factors().contains(result)) {
                 invocation.contributions.compute(place, result, terms);
             }

@@ -1,30 +1,30 @@
 package org.bromo.pipeline.tracer;
 
-import org.bromo.pipeline.trace.Access;
+import static org.lwjgl.util.spvc.Spv.*;
+
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.bromo.pipeline.ir.Builder;
-import org.bromo.pipeline.lower.DataType;
-import org.bromo.pipeline.spirv.Grammar;
-import org.bromo.pipeline.sampling.ImageOperands;
-import org.bromo.pipeline.sampling.Images;
-import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.stage.InterfaceSlot;
 import java.util.List;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Memory;
+import org.bromo.pipeline.ir.Op;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.lower.MemoryPlace;
 import org.bromo.pipeline.lower.MemoryPointer;
-import org.jspecify.annotations.Nullable;
-import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.lower.Pointer;
+import org.bromo.pipeline.sampling.ImageOperands;
+import org.bromo.pipeline.sampling.Images;
+import org.bromo.pipeline.spirv.Grammar;
+import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.Stage;
-import org.bromo.pipeline.ir.Value;
-import static org.lwjgl.util.spvc.Spv.*;
-
-import org.bromo.pipeline.ir.Memory;
+import org.bromo.pipeline.stage.InterfaceSlot;
+import org.bromo.pipeline.trace.Access;
 import org.bromo.pipeline.trace.InvocationTrace.Kind;
 import org.bromo.pipeline.trace.InvocationTrace.Place;
 import org.bromo.pipeline.tracer.TraceNames.Name;
+import org.jspecify.annotations.Nullable;
 
 /** Inserts the probes that show one value. An array or a structure gets one for each of its parts. */
 final class NoteProbes {
@@ -111,7 +111,9 @@ final class NoteProbes {
         if (type.kind != DataType.Kind.ARRAY && type.kind != DataType.Kind.STRUCT) {
             boolean isOutput = kind == Kind.OUTPUT || kind == Kind.EMIT;
             // Most shaders leave some members of gl_PerVertex alone.
-            if (isOutput && !l.stage.shadesFragments() && Arrays.stream(value).allMatch(each -> each.op == Op.UNDEFINED)) {
+            if (isOutput
+                    && !l.stage.shadesFragments()
+                    && Arrays.stream(value).allMatch(each -> each.op == Op.UNDEFINED)) {
                 return;
             }
             Reach reach = target == null

@@ -1,18 +1,18 @@
 package org.bromo.pipeline.tracer;
 
-import org.bromo.pipeline.trace.Access;
 import java.util.ArrayList;
-import org.bromo.pipeline.ir.Builder;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.bromo.pipeline.trace.ProbeSite;
-import org.bromo.pipeline.trace.TraceRecorder;
-import org.bromo.pipeline.trace.TracedInvocation;
+import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.trace.Access;
 import org.bromo.pipeline.trace.InvocationTrace.Kind;
 import org.bromo.pipeline.trace.InvocationTrace.Lookup;
 import org.bromo.pipeline.trace.InvocationTrace.Place;
+import org.bromo.pipeline.trace.ProbeSite;
+import org.bromo.pipeline.trace.TraceRecorder;
+import org.bromo.pipeline.trace.TracedInvocation;
 import org.bromo.pipeline.tracer.TraceNames.Name;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A probe that adds a note to a trace. It shows the values of its reach, the slot, the indices of its name, its value and

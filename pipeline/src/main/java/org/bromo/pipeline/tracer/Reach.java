@@ -1,11 +1,11 @@
 package org.bromo.pipeline.tracer;
 
-import org.bromo.pipeline.trace.Access;
 import java.util.List;
-import org.bromo.pipeline.trace.ProbeSite;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.sampling.ViewRecord;
+import org.bromo.pipeline.trace.Access;
+import org.bromo.pipeline.trace.ProbeSite;
 
 /** The memory that an instruction reaches: the values that its probe must show, and the address that follows from them. */
 sealed interface Reach {

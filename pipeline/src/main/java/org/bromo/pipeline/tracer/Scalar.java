@@ -2,12 +2,12 @@ package org.bromo.pipeline.tracer;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import org.bromo.pipeline.lower.DataType;
 import java.util.List;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.trace.ProbeSite;
 import org.bromo.pipeline.trace.TraceRecorder;
-import org.bromo.pipeline.ir.Value;
 
 /** A value with its width and sign, which give its bits their meaning. */
 record Scalar(Value value, int width, boolean signed) {
@@ -25,8 +25,8 @@ record Scalar(Value value, int width, boolean signed) {
     static List<Object> read(List<Scalar> scalars, ProbeSite.Values values, int first) {
         List<Object> numbers = new ArrayList<>();
         for (Scalar each : scalars) {
-            numbers.add(
-                    TraceRecorder.scalar(each.value.type, values.bits(first + numbers.size()), each.width, each.signed));
+            numbers.add(TraceRecorder.scalar(
+                    each.value.type, values.bits(first + numbers.size()), each.width, each.signed));
         }
         return numbers;
     }

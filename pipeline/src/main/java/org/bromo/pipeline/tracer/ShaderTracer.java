@@ -1,39 +1,39 @@
 package org.bromo.pipeline.tracer;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.bromo.pipeline.spirv.BasicBlock;
-import org.bromo.pipeline.trace.BatchLog;
-import java.util.BitSet;
-import org.bromo.pipeline.ir.Builder;
-import org.bromo.pipeline.spirv.DebugText;
-import org.bromo.pipeline.spirv.Grammar;
-import java.util.HashMap;
-import org.bromo.pipeline.sampling.ImageOperands;
-import org.bromo.pipeline.sampling.Images;
-import org.bromo.pipeline.spirv.Instruction;
-import org.bromo.pipeline.trace.InvocationId;
-import org.bromo.pipeline.stage.InvocationNames;
-import java.util.List;
-import org.bromo.pipeline.lower.Lowering;
-import org.bromo.pipeline.lower.LoweringObserver;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import org.bromo.pipeline.abi.Ports;
-import org.bromo.pipeline.runtime.Probe;
-import org.bromo.pipeline.lower.RegisterPointer;
-import org.bromo.pipeline.ir.SourceLine;
-import org.bromo.pipeline.stage.StageInterface;
-import org.bromo.pipeline.trace.TraceRecorder;
-import org.bromo.pipeline.trace.TracedShader;
-import org.bromo.pipeline.ir.Value;
 import static org.lwjgl.util.spvc.Spv.*;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.SourceLine;
+import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.lower.Lowering;
+import org.bromo.pipeline.lower.LoweringObserver;
+import org.bromo.pipeline.lower.RegisterPointer;
+import org.bromo.pipeline.runtime.Probe;
+import org.bromo.pipeline.sampling.ImageOperands;
+import org.bromo.pipeline.sampling.Images;
+import org.bromo.pipeline.spirv.BasicBlock;
+import org.bromo.pipeline.spirv.DebugText;
 import org.bromo.pipeline.spirv.Function;
+import org.bromo.pipeline.spirv.Grammar;
+import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.stage.InvocationNames;
+import org.bromo.pipeline.stage.StageInterface;
+import org.bromo.pipeline.trace.BatchLog;
+import org.bromo.pipeline.trace.InvocationId;
 import org.bromo.pipeline.trace.InvocationTrace.Kind;
 import org.bromo.pipeline.trace.InvocationTrace.Place;
+import org.bromo.pipeline.trace.TraceRecorder;
+import org.bromo.pipeline.trace.TracedShader;
 import org.bromo.pipeline.tracer.TraceNames.Name;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Shows the {@link TraceRecorder} what a shader's invocations do: what each line reads from outside the function, stores,
@@ -232,7 +232,8 @@ public final class ShaderTracer implements LoweringObserver {
         if (opcode == SpvOpStore || opcode == SpvOpCopyMemory) {
             int pointer = instruction.pointer();
             if (!arguments.get(pointer)) {
-                notes.access(Kind.WRITE, names.of(pointer), pointer, opcode == SpvOpStore ? instruction.storedObject() : 0);
+                notes.access(
+                        Kind.WRITE, names.of(pointer), pointer, opcode == SpvOpStore ? instruction.storedObject() : 0);
             }
         } else if (opcode >= SpvOpImageSampleImplicitLod && opcode <= SpvOpImageWrite) {
             showImage(instruction);

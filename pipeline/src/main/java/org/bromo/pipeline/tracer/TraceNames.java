@@ -1,10 +1,10 @@
 package org.bromo.pipeline.tracer;
 
-import java.util.Map;
 import static org.lwjgl.util.spvc.Spv.*;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType;
@@ -124,7 +124,8 @@ record TraceNames(Lowering l, DebugText debug) {
         if (type.kind == Kind.STRUCT) {
             String member = debug.member(type.id(), (int) index);
             int builtIn = l.decorations.get(type.id(), (int) index, SpvDecorationBuiltIn);
-            return whole.plus("." + (member.isEmpty() ? BUILT_INS.getOrDefault(builtIn, Long.toString(index)) : member));
+            return whole.plus(
+                    "." + (member.isEmpty() ? BUILT_INS.getOrDefault(builtIn, Long.toString(index)) : member));
         }
         boolean component = type.kind == Kind.VECTOR && index >= 0 && index < 4;
         return whole.plus(component ? "." + "xyzw".charAt((int) index) : "[" + index + "]");

@@ -1,6 +1,5 @@
 package org.bromo.rasterizer.draw;
 
-import org.bromo.rasterizer.geometry.PrimitiveWatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -13,6 +12,7 @@ import org.bromo.rasterizer.geometry.AmplifiedCursor;
 import org.bromo.rasterizer.geometry.Chunk;
 import org.bromo.rasterizer.geometry.DrawSlice;
 import org.bromo.rasterizer.geometry.PrimitiveAssembly;
+import org.bromo.rasterizer.geometry.PrimitiveWatch;
 import org.bromo.rasterizer.geometry.VertexPlan;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rect;

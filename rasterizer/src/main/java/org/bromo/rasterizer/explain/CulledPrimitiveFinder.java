@@ -1,6 +1,5 @@
 package org.bromo.rasterizer.explain;
 
-import org.bromo.pipeline.trace.Subject;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.ArrayList;
@@ -10,7 +9,7 @@ import java.util.stream.IntStream;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.FragmentTrace.Fate;
-import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.pipeline.trace.Subject;
 import org.bromo.rasterizer.fragment.PixelWatch;
 import org.bromo.rasterizer.fragment.SampleObserver;
 import org.bromo.rasterizer.state.DepthStencil;

@@ -1,13 +1,13 @@
 package org.bromo.rasterizer.explain;
 
 import java.util.concurrent.atomic.AtomicLong;
-import org.bromo.rasterizer.state.BoundShaders;
-import org.bromo.rasterizer.state.Draw;
-import org.jspecify.annotations.Nullable;
+import org.bromo.rasterizer.draw.Renderer;
 import org.bromo.rasterizer.fragment.PixelWatch;
 import org.bromo.rasterizer.geometry.PrimitiveWatch;
-import org.bromo.rasterizer.draw.Renderer;
+import org.bromo.rasterizer.state.BoundShaders;
+import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Statistics;
+import org.jspecify.annotations.Nullable;
 
 /** The arguments of {@link Renderer#draw}, with the renderer. */
 public record DrawCall(

@@ -1,16 +1,16 @@
 package org.bromo.rasterizer.explain;
 
-import java.util.concurrent.ConcurrentHashMap;
-import org.bromo.rasterizer.state.Draw;
-import org.bromo.rasterizer.geometry.DrawSlice;
-import org.bromo.pipeline.trace.InvocationId;
-import org.bromo.pipeline.trace.InvocationTrace;
 import java.util.List;
-import org.bromo.pipeline.trace.Location;
 import java.util.Map;
 import java.util.Objects;
-import org.bromo.rasterizer.geometry.PrimitiveWatch;
+import java.util.concurrent.ConcurrentHashMap;
+import org.bromo.pipeline.trace.InvocationId;
+import org.bromo.pipeline.trace.InvocationTrace;
+import org.bromo.pipeline.trace.Location;
 import org.bromo.pipeline.trace.TraceRecorder;
+import org.bromo.rasterizer.geometry.DrawSlice;
+import org.bromo.rasterizer.geometry.PrimitiveWatch;
+import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.VertexAttribute;
 import org.bromo.rasterizer.state.VertexBuffer;
 

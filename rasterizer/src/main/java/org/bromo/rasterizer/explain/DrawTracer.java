@@ -1,32 +1,32 @@
 package org.bromo.rasterizer.explain;
 
 import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
-import org.bromo.rasterizer.state.BoundShaders;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.bromo.rasterizer.state.Draw;
-import org.bromo.rasterizer.state.DrawState;
-import org.bromo.pipeline.trace.FragmentTrace;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.bromo.pipeline.trace.InvocationId;
-import org.bromo.pipeline.trace.InvocationTrace;
 import java.util.List;
 import java.util.Map;
-import org.bromo.pipeline.trace.Miss;
-import org.jspecify.annotations.Nullable;
-import org.bromo.rasterizer.geometry.PrimitiveAssembly;
-import org.bromo.pipeline.trace.PrimitiveTrace;
-import org.bromo.rasterizer.state.RenderTarget;
-import org.bromo.rasterizer.draw.Renderer;
 import java.util.Set;
-import org.bromo.rasterizer.geometry.ShadedPrimitives;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
+import org.bromo.pipeline.trace.FragmentTrace;
+import org.bromo.pipeline.trace.InvocationId;
+import org.bromo.pipeline.trace.InvocationTrace;
+import org.bromo.pipeline.trace.Miss;
+import org.bromo.pipeline.trace.Miss.Reason;
+import org.bromo.pipeline.trace.PrimitiveTrace;
 import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceRecorder;
-import org.bromo.pipeline.trace.Miss.Reason;
+import org.bromo.rasterizer.draw.Renderer;
+import org.bromo.rasterizer.geometry.PrimitiveAssembly;
+import org.bromo.rasterizer.geometry.ShadedPrimitives;
+import org.bromo.rasterizer.state.BoundShaders;
+import org.bromo.rasterizer.state.Draw;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.RenderTarget;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Does a draw and reports what it did to the pixel, or why it missed. The shaders whose values the report shows are replaced

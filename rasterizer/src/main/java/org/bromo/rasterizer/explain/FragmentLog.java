@@ -1,8 +1,7 @@
 package org.bromo.rasterizer.explain;
 
-import java.util.Comparator;
-import org.bromo.pipeline.trace.TracedInvocation;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.bromo.pipeline.spirv.Stage;
@@ -10,7 +9,7 @@ import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.FragmentTrace.Fate;
 import org.bromo.pipeline.trace.PixelContent;
 import org.bromo.pipeline.trace.TraceRecorder;
-import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.pipeline.trace.TracedInvocation;
 import org.bromo.rasterizer.fragment.PixelWatch;
 import org.bromo.rasterizer.fragment.SampleObserver;
 import org.bromo.rasterizer.state.DrawState;
@@ -34,7 +33,10 @@ final class FragmentLog extends PixelWatch {
      * @param traced whether the fragment shader, if there is one, has probes
      */
     FragmentLog(DrawState state, WatchedAttachments attachments, TraceRecorder recorder, boolean traced) {
-        super(attachments.pixel().x(), attachments.pixel().y(), attachments.pixel().layer());
+        super(
+                attachments.pixel().x(),
+                attachments.pixel().y(),
+                attachments.pixel().layer());
         this.recorder = recorder;
         this.state = state;
         this.attachments = attachments;
@@ -66,7 +68,8 @@ final class FragmentLog extends PixelWatch {
         List<FragmentTrace.Sample> samples = new ArrayList<>();
         for (int rest = hit.coverage(); rest != 0; rest &= rest - 1) {
             int bit = Integer.lowestOneBit(rest);
-            boolean discarded = invocations.stream().anyMatch(each -> (each.id.coverage() & bit) != 0 && each.discarded);
+            boolean discarded =
+                    invocations.stream().anyMatch(each -> (each.id.coverage() & bit) != 0 && each.discarded);
             samples.add(log.sample(Integer.numberOfTrailingZeros(bit), traced, discarded));
         }
         boolean passed = samples.stream().anyMatch(sample -> sample.fate() == Fate.PASSED);
@@ -88,6 +91,7 @@ final class FragmentLog extends PixelWatch {
                 hit.frontFacing(),
                 samples,
                 invocations.stream().map(TracedInvocation::trace).toList(),
-                writes, null));
+                writes,
+                null));
     }
 }

@@ -1,24 +1,24 @@
 package org.bromo.rasterizer.explain;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.bromo.rasterizer.geometry.DrawSlice;
-import org.bromo.rasterizer.state.DrawState;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.function.Predicate;
-import org.bromo.pipeline.trace.PrimitiveTrace;
-import org.bromo.rasterizer.state.Rasterization;
-import org.bromo.rasterizer.state.Rect;
-import org.bromo.rasterizer.geometry.ShadedPrimitives;
-import org.bromo.pipeline.shader.Shader;
-import org.bromo.pipeline.trace.Subject;
-import org.bromo.pipeline.abi.VertexRecord;
-import org.bromo.rasterizer.state.Viewport;
 import static org.lwjgl.vulkan.VK10.*;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntToDoubleFunction;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.bromo.pipeline.abi.VertexRecord;
+import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.trace.Miss.Reason;
+import org.bromo.pipeline.trace.PrimitiveTrace;
+import org.bromo.pipeline.trace.Subject;
+import org.bromo.rasterizer.geometry.DrawSlice;
+import org.bromo.rasterizer.geometry.ShadedPrimitives;
+import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.Rasterization;
+import org.bromo.rasterizer.state.Rect;
+import org.bromo.rasterizer.state.Viewport;
 
 /**
  * Tells what keeps a primitive from the rasterizer, or from one pixel. It only gives reasons: whether a primitive has a

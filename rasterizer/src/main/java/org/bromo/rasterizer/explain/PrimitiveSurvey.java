@@ -2,19 +2,19 @@ package org.bromo.rasterizer.explain;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import org.bromo.rasterizer.state.DrawState;
 import java.util.EnumMap;
-import org.bromo.pipeline.trace.FragmentTrace;
 import java.util.List;
 import java.util.Map;
-import org.bromo.pipeline.trace.Miss;
-import org.jspecify.annotations.Nullable;
-import org.bromo.pipeline.trace.PrimitiveTrace;
-import org.bromo.rasterizer.geometry.ShadedPrimitives;
-import java.util.stream.Stream;
-import org.bromo.pipeline.trace.Subject;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.bromo.pipeline.trace.FragmentTrace;
+import org.bromo.pipeline.trace.Miss;
 import org.bromo.pipeline.trace.Miss.Reason;
+import org.bromo.pipeline.trace.PrimitiveTrace;
+import org.bromo.pipeline.trace.Subject;
+import org.bromo.rasterizer.geometry.ShadedPrimitives;
+import org.bromo.rasterizer.state.DrawState;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps the primitives of a draw that lie at the pixel, and counts the others by the reasons for which they miss it. */
 final class PrimitiveSurvey {

@@ -1,17 +1,17 @@
 package org.bromo.rasterizer.explain;
 
-import org.bromo.rasterizer.state.BoundShaders;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 import java.util.function.Predicate;
-import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.analysis.ShaderProperty;
+import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceRecorder;
 import org.bromo.pipeline.tracer.Tracing;
-import java.util.WeakHashMap;
+import org.bromo.rasterizer.state.BoundShaders;
 
 /** Compiles the forms of shaders that have probes, and keeps them for as long as the plain ones live. */
 public final class TracedShaders {

@@ -2,26 +2,26 @@ package org.bromo.rasterizer.explain;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import org.bromo.rasterizer.state.Draw;
-import org.bromo.rasterizer.geometry.DrawSlice;
-import org.bromo.pipeline.trace.InvocationId;
-import org.bromo.pipeline.trace.InvocationTrace;
 import java.util.List;
 import java.util.Map;
-import org.bromo.pipeline.trace.Miss;
 import java.util.Objects;
-import org.bromo.rasterizer.geometry.ShadedPrimitives;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
-import java.util.stream.Stream;
+import org.bromo.pipeline.trace.InvocationId;
+import org.bromo.pipeline.trace.InvocationTrace;
+import org.bromo.pipeline.trace.Miss;
 import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TraceRecorder;
 import org.bromo.pipeline.trace.TracedCommand;
 import org.bromo.pipeline.trace.TracedInvocation;
+import org.bromo.rasterizer.geometry.DrawSlice;
+import org.bromo.rasterizer.geometry.ShadedPrimitives;
+import org.bromo.rasterizer.state.Draw;
 
 /** Does a draw, and reports one vertex's way through all stages before the rasterizer. */
 public final class VertexTracer extends DrawSelection {
@@ -56,9 +56,11 @@ public final class VertexTracer extends DrawSelection {
         recorder.endCommand();
         List<InvocationTrace> invocations = new ArrayList<>();
         for (Shader shader : call.shaders()) {
-            invocations.addAll(first(tracer.traces(recorder, shader.stage()), shader.stage() + " invocations", remarks));
+            invocations.addAll(
+                    first(tracer.traces(recorder, shader.stage()), shader.stage() + " invocations", remarks));
         }
-        return new TraceEvent.Vertex(command, true, invocations, first(tracer.primitives(), "primitives", remarks), remarks);
+        return new TraceEvent.Vertex(
+                command, true, invocations, first(tracer.primitives(), "primitives", remarks), remarks);
     }
 
     private static <T> List<T> first(List<T> all, String what, List<String> remarks) {
@@ -121,7 +123,8 @@ public final class VertexTracer extends DrawSelection {
                     case MESH -> id.ports().subList(0, 3).reversed().equals(vertex.workgroup());
                     default -> usesVertex(slice(), id.port(0));
                 };
-        return wanted && counts.computeIfAbsent(id.stage(), _ -> new AtomicLong()).incrementAndGet() <= TRACED;
+        return wanted
+                && counts.computeIfAbsent(id.stage(), _ -> new AtomicLong()).incrementAndGet() <= TRACED;
     }
 
     @Override

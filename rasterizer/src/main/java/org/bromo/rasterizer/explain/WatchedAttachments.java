@@ -1,8 +1,8 @@
 package org.bromo.rasterizer.explain;
 
-import org.bromo.pipeline.trace.Subject;
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.pipeline.trace.Subject;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,7 +15,8 @@ public record WatchedAttachments(
         List<@Nullable WatchedTexel> colors,
         @Nullable WatchedTexel depth,
         @Nullable WatchedTexel stencil,
- Subject.Pixel pixel, boolean isMultiview) {
+        Subject.Pixel pixel,
+        boolean isMultiview) {
     public List<WatchedTexel> all() {
         List<@Nullable WatchedTexel> given = new ArrayList<>(colors);
         given.add(depth);

@@ -1,6 +1,5 @@
 package org.bromo.rasterizer.explain;
 
-import org.bromo.pipeline.trace.Subject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,8 +17,8 @@ import org.bromo.pipeline.jit.RoutineCache;
 import org.bromo.pipeline.jit.StateKey;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.trace.PixelContent;
+import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceRecorder;
-import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.pipeline.trace.TracedAttachment;
 
 /** The watched pixel of one attachment. */

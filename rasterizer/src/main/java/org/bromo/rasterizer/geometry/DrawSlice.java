@@ -27,7 +27,9 @@ public record DrawSlice(
         double stipplePhase) {
     /** The queries and the transform feedback that are active for a slice, and its watch. Each may be null. */
     public record Counters(
-            @Nullable Statistics statistics, @Nullable Streams streams, @Nullable PrimitiveWatch watch) {
+            @Nullable Statistics statistics,
+            @Nullable Streams streams,
+            @Nullable PrimitiveWatch watch) {
         public static final Counters NONE = new Counters(null, null, null);
     }
 

@@ -1,15 +1,10 @@
 package org.bromo.rasterizer.draw;
 
-import org.bromo.rasterizer.explain.DrawCall;
-import org.bromo.pipeline.trace.Subject;
-import org.bromo.pipeline.trace.TraceRecorder;
-import org.bromo.rasterizer.explain.TracedShaders;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.lang.foreign.Arena;
-import java.nio.file.Path;
 import java.util.List;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.ImageLayout;
@@ -19,9 +14,12 @@ import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.trace.FragmentTrace;
 import org.bromo.pipeline.trace.FragmentTrace.Fate;
 import org.bromo.pipeline.trace.InvocationTrace;
-import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.pipeline.trace.Subject;
+import org.bromo.pipeline.trace.TraceRecorder;
 import org.bromo.pipeline.trace.TracedAttachment;
+import org.bromo.rasterizer.explain.DrawCall;
 import org.bromo.rasterizer.explain.DrawTracer;
+import org.bromo.rasterizer.explain.TracedShaders;
 import org.bromo.rasterizer.explain.WatchedAttachments;
 import org.bromo.rasterizer.explain.WatchedTexel;
 import org.bromo.rasterizer.state.DepthStencil;
@@ -83,8 +81,8 @@ class DrawTracerTest {
         tracer.begin(target);
         canvas.renderer.begin(target);
         var result = tracer.draw(
-new DrawCall(canvas.renderer, draw, canvas.resources, null, canvas.statistics),
-new WatchedAttachments(List.of(color), depth, stencil, PIXEL, false));
+                new DrawCall(canvas.renderer, draw, canvas.resources, null, canvas.statistics),
+                new WatchedAttachments(List.of(color), depth, stencil, PIXEL, false));
         tracer.close();
         canvas.finish();
         return result;

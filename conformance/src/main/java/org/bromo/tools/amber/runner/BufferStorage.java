@@ -1,6 +1,5 @@
 package org.bromo.tools.amber.runner;
 
-import java.util.stream.Stream;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.nio.ByteBuffer;
@@ -8,6 +7,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.bromo.tools.amber.ElementType;
 import org.bromo.tools.amber.Field;
 import org.bromo.tools.amber.ScriptBuffer;

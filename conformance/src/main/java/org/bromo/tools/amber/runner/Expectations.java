@@ -1,6 +1,5 @@
 package org.bromo.tools.amber.runner;
 
-import java.util.stream.Stream;
 import java.nio.ByteBuffer;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
@@ -15,6 +14,7 @@ import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.bromo.tools.amber.ElementType;
 import org.bromo.tools.amber.Field;
 import org.bromo.tools.amber.ScriptBuffer;
@@ -150,8 +150,7 @@ public final class Expectations {
 
     private static String levels(Stream<Double> levels) {
         DecimalFormat format = new DecimalFormat("0.##", DecimalFormatSymbols.getInstance(Locale.ROOT));
-        return levels.map(format::format)
-                .collect(Collectors.joining(" "));
+        return levels.map(format::format).collect(Collectors.joining(" "));
     }
 
     private static Optional<String> buffers(ScriptCommand.ExpectBuffer expect, ByteBuffer bytes, ByteBuffer other) {

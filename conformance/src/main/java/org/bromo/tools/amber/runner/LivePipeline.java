@@ -163,7 +163,8 @@ final class LivePipeline {
 
     private void draw(Assembly assembly, long[] vertexBuffers, Consumer<VkCommandBuffer> call) {
         long handle = graphics.computeIfAbsent(
-                assembly, _ -> named(Pipelines.graphics(device, stages, bindings, target(), assembly, pipeline.settings())));
+                assembly,
+                _ -> named(Pipelines.graphics(device, stages, bindings, target(), assembly, pipeline.settings())));
         render(commands -> {
             bind(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, handle);
             if (vertexBuffers.length > 0) {

@@ -1,6 +1,5 @@
 package org.bromo.tools.amber.runner;
 
-import org.bromo.tools.amber.ElementType;
 import java.awt.image.BufferedImage;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -13,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bromo.pipeline.trace.TraceRequest;
+import org.bromo.tools.amber.ElementType;
 import org.bromo.tools.amber.Pictures;
 import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.ScriptBuffer;
