@@ -125,7 +125,7 @@ public final class Routine {
     private void run(RegisterFile registers, int first, int end, long series) {
         Loaded ready = prepare(registers, varyingPorts);
         // The parts of a split batch leave their own copies of the registers behind.
-        boolean continues = registers.continueSeries(ready.splitting == null ? series : NO_SERIES, end);
+        boolean continues = registers.continueSeries(ready.splitting == null ? series : NO_SERIES, end, ready.block);
         if (!program.steadyPorts.isEmpty()) {
             registers.set(Port.FIRST_BATCH, continues ? 0 : -1);
         }

@@ -165,10 +165,12 @@ public final class RegisterFile {
 
     /**
      * Notes that a batch of a series is about to run, and returns whether an earlier one has left its steady values for
-     * so many lanes. Zero stands for no series.
+     * so many lanes. Zero stands for no series. A shorter batch must end with a block, because the rest of its last block
+     * runs too, and a steady mask would still hold those lanes.
      */
-    public boolean continueSeries(long number, int laneCount) {
-        boolean continues = number != 0 && number == series && laneCount <= seriesLanes;
+    public boolean continueSeries(long number, int laneCount, int block) {
+        boolean fits = laneCount == seriesLanes || (laneCount < seriesLanes && laneCount % block == 0);
+        boolean continues = number != 0 && number == series && fits;
         series = number;
         seriesLanes = continues ? seriesLanes : laneCount;
         return continues;

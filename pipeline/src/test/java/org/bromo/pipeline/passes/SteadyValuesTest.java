@@ -6,13 +6,17 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
 import java.util.List;
+import org.bromo.pipeline.ir.Atomic;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Guard;
+import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Op;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Program;
+import org.bromo.pipeline.ir.Space;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
+import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.jit.Routine;
 import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.runtime.RegisterFile;
@@ -89,5 +93,25 @@ class SteadyValuesTest {
                     .run(registers);
             runBatch(routine, registers, 2, 24, 6, 1);
         }
+    }
+
+    @Test
+    void aSteadyMaskLeavesOutTheLanesThatAShorterBatchLacks() {
+        long counter = Native.allocate(4);
+        Program program = program(b -> {
+            Memory memory = new Memory(Space.GLOBAL, b.i64(counter), b.i32(4));
+            return when(b, b.lt(b.input(X), b.i32(20)), () -> b.atomic(Atomic.ADD, memory, b.i32(0), b.i32(1)));
+        });
+        program.steadyPorts = List.of(Port.ACTIVE, X);
+        Routine routine = Routine.compile(program, KERNELS);
+        RegisterFile registers = new RegisterFile();
+        Arrays.setAll(registers.ints(X), lane -> lane);
+        for (int lanes : new int[] {32, 16, 12, 12, 4, 32}) {
+            Native.putInt(counter, 0);
+            registers.activate(lanes);
+            routine.runInSeries(registers, 1);
+            assertEquals(Math.min(lanes, 20), Native.getInt(counter));
+        }
+        Native.free(counter);
     }
 }
