@@ -1,5 +1,6 @@
 package org.bromo.rasterizer.fragment;
 
+import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.jit.Routine;
@@ -16,6 +17,7 @@ final class ColorWriter {
     private final int bytes;
 
     ColorWriter(Surface surface, ColorBlend blend) {
+        requireMovable(surface.format());
         this.surface = surface;
         routine = RoutineCache.get(blend);
         bytes = surface.format().bytes();
@@ -24,6 +26,14 @@ final class ColorWriter {
             reads |= routine.inputs().contains(port);
         }
         readsDestination = reads;
+    }
+
+    /** Refuses the texels that a {@link TexelMover} would write past, since it does not check each address. */
+    private static void requireMovable(Format format) {
+        int size = format.bytes();
+        if (format.blockWidth() > 1 || size > 16 || (size > 2 && size % Integer.BYTES != 0)) {
+            throw new IllegalArgumentException(format + " is no format for a colour attachment");
+        }
     }
 
     void write(RegisterFile registers, TexelMover mover, int layer, int samples) {

@@ -1,6 +1,7 @@
 package org.bromo.rasterizer.fragment;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.lwjgl.util.shaderc.Shaderc.*;
 import static org.lwjgl.vulkan.VK10.*;
 
@@ -24,6 +25,7 @@ import org.bromo.rasterizer.state.RenderTarget;
 import org.bromo.rasterizer.state.Viewport;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Tests the decisions that a fragment shader's properties drive. */
 class FragmentPlanTest {
@@ -42,7 +44,7 @@ class FragmentPlanTest {
                 SpirvModule.parse(words), Stage.FRAGMENT, "main", Specialization.NONE, bindings, new Shader.Options(8));
     }
 
-    private static FragmentPlan plan(Shader shader) {
+    private static FragmentPlan plan(Shader shader, Format format) {
         Rect area = new Rect(0, 0, 8, 8);
         DrawState state = new DrawState(
                 BoundShaders.of(shader),
@@ -60,7 +62,7 @@ class FragmentPlanTest {
                         0,
                         0,
                         Blend.Advanced.DEFAULT));
-        Surface color = new Surface(Format.R8G8B8A8_UNORM, 0, 8, 8, 1, 4, 32, 1024, 256);
+        Surface color = new Surface(format, 0, 8, 8, 1, 4, 32, 1024, 256);
         Surface depth = new Surface(Format.D32_SFLOAT, 0, 8, 8, 1, 4, 32, 1024, 256);
         return new FragmentPlan(state, new RenderTarget(area, 1, 0, List.of(color), depth, null), CoverageMode.SAMPLES);
     }
@@ -77,11 +79,22 @@ class FragmentPlanTest {
             layout(location = 0) sample in vec4 v; | color = v; | perSample
             """)
     void theShaderDecidesWhenDepthIsTestedAndHowLanesArePacked(String declarations, String body, String expected) {
-        FragmentPlan plan = plan(shader(declarations.replace(") uniform", ", binding = 0) uniform"), body));
+        FragmentPlan plan =
+                plan(shader(declarations.replace(") uniform", ", binding = 0) uniform"), body), Format.R8G8B8A8_UNORM);
         String decided = (plan.late ? "late " : "")
                 + (plan.cullsEarly ? "culls " : "")
                 + (plan.quads ? "quads " : "")
                 + (plan.perSample ? "perSample" : "");
         assertEquals(expected, decided.strip());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"R8G8B8_UNORM", "R16G16B16_UNORM", "BC1_RGB_UNORM_BLOCK", "G8B8G8R8_422_UNORM"})
+    void anAttachmentWhoseTexelsCannotBeWrittenIsRefused(Format format) {
+        Shader shader = shader("", "color = vec4(1);");
+        assertEquals(
+                format + " is no format for a colour attachment",
+                assertThrows(IllegalArgumentException.class, () -> plan(shader, format))
+                        .getMessage());
     }
 }
