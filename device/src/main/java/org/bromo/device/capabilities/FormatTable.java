@@ -39,7 +39,10 @@ public final class FormatTable {
 
     private FormatTable() {}
 
-    /** The answers for one format. It has an element of {@code images} for each of {@link #imageKinds}, and the extents of a sparse block in 2D and in 3D. */
+    /**
+     * The answers for one format. It has an element of {@code images} for each of {@link #imageKinds}, and the extents
+     * of a sparse block in 2D and in 3D.
+     */
     public record Row(
             int format,
             long imageFeatures,

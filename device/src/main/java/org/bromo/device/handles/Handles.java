@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The program's table of live objects. A handle is a slot and that slot's generation, so one that outlives its object
- * is recognised, here and in {@code private_data.c}. Look-ups take no lock: an application must already have synchronised with a handle's creation.
+ * is recognised, here and in {@code private_data.c}. Look-ups take no lock: an application must already have
+ * synchronised with a handle's creation.
  */
 public final class Handles {
     private static final int FIRST_CAPACITY = 256;

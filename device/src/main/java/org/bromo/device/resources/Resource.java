@@ -70,10 +70,6 @@ public abstract class Resource extends VulkanObject {
         }
     }
 
-    public final boolean isBound() {
-        return memory != null;
-    }
-
     public final DeviceMemory memory() {
         if (memory == null) {
             throw new VulkanException(

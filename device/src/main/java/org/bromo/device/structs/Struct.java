@@ -4,8 +4,9 @@ import java.nio.charset.StandardCharsets;
 import org.bromo.pipeline.jdk.Native;
 
 /**
- * The renderer's copy of a structure of the application's, valid only during the command that passed it. A getter of an array or a
- * pointer gives its address without an index, and an element with one. A pointer {@code pName} is set with {@code pNameAt}.
+ * The renderer's copy of a structure of the application's, valid only during the command that passed it. A getter of an
+ * array or a pointer gives its address without an index, and an element with one. A pointer {@code pName} is set with
+ * {@code pNameAt}.
  */
 public abstract class Struct {
     private static final int HEADER_BYTES = 16;

@@ -15,7 +15,10 @@ import org.bromo.pipeline.spirv.SpirvModule;
 public final class MemberUses {
     private MemberUses() {}
 
-    /** Returns a set with a bit for each member of the variable that the code names. In an array of structures, any element counts. */
+    /**
+     * Returns a set with a bit for each member of the variable that the code names. In an array of structures, any
+     * element counts.
+     */
     public static BitSet of(Analysis analysis, Instruction variable, int members, boolean inArray) {
         BitSet named = new BitSet();
         named.set(0, members, variable.hasInitializer());

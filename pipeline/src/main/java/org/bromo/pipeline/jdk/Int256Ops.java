@@ -30,7 +30,10 @@ public final class Int256Ops {
                 INTS, int.class, LANES, register, offset(lane), false, register, lane, SPECIES, IntrinsicFallback.MOVE);
     }
 
-    /** Loads the bits of eight lanes from a register of ints or floats, in the way of {@link #store(Object, int, IntVector)}. */
+    /**
+     * Loads the bits of eight lanes from a register of ints or floats, in the way of
+     * {@link #store(Object, int, IntVector)}.
+     */
     public static IntVector loadBits(Object register, int lane) {
         return (IntVector) VectorSupport.load(
                 INTS, int.class, LANES, register, offset(lane), true, register, lane, SPECIES, IntrinsicFallback.MOVE);

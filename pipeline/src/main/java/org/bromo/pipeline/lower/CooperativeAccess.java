@@ -75,7 +75,10 @@ public final class CooperativeAccess {
         return strideId;
     }
 
-    /** Returns how many elements of the array lie between the first that the matrix touches and the last, as an {@code I64}. */
+    /**
+     * Returns how many elements of the array lie between the first that the matrix touches and the last, as an
+     * {@code I64}.
+     */
     public Value lastIndex() {
         int inLine = Math.ceilDiv(SIDE * matrix.width(), start.type.size() * start.type.width());
         return b.add(b.mul(b.convertUnsigned(Type.I64, l.unsigned(strideId)), SIDE - 1), inLine - 1);

@@ -24,9 +24,9 @@ import org.bromo.pipeline.spirv.ShaderLimits;
 import org.bromo.pipeline.spirv.SpirvException;
 
 /**
- * Decides where function, private and workgroup variables and shared outputs live: in IR variables, in a table of constants, in private
- * memory or in shared memory. Shaders never recurse, so each array has one place for all calls of its function, and the
- * sizes are known before any code is lowered.
+ * Decides where function, private and workgroup variables and shared outputs live: in IR variables, in a table of
+ * constants, in private memory or in shared memory. Shaders never recurse, so each array has one place for all calls of
+ * its function, and the sizes are known before any code is lowered.
  */
 public final class VariableStorage {
     /** Up to this many scalars, a chain of selects beats an array in memory. */

@@ -47,7 +47,10 @@ public final class Gather {
     /** A window is eight neighbouring words, which one vector can load. This is the offset of its last word. */
     private static final int WINDOW = 28;
 
-    /** The ways in which lanes without a stride can read: anywhere, within a window for each eight, or from one word for each stretch. */
+    /**
+     * The ways in which lanes without a stride can read: anywhere, within a window for each eight, or from one word for
+     * each stretch.
+     */
     private enum Pattern {
         SCATTERED,
         WINDOWS,

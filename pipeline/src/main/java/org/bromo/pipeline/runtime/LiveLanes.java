@@ -84,7 +84,10 @@ public final class LiveLanes {
         return found;
     }
 
-    /** Keeps the blocks of {@code outer}, which may be this, where its last test found a lane. Returns whether any is left. */
+    /**
+     * Keeps the blocks of {@code outer}, which may be this, where its last test found a lane. Returns whether any is
+     * left.
+     */
     public boolean narrow(LiveLanes outer, int block) {
         set(outer.origin, wholeBlocks(outer.foundLow, block), wholeBlocks(outer.foundHigh, block));
         return (low | high) != 0;

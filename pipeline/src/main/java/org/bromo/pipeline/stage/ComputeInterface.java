@@ -18,7 +18,8 @@ import org.bromo.pipeline.spirv.Stage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The interface of a compute shader (Vulkan, "Compute Shaders"). Its only inputs are built-ins, and it has no outputs. Task and mesh shaders build on it.
+ * The interface of a compute shader (Vulkan, "Compute Shaders"). Its only inputs are built-ins, and it has no outputs.
+ * Task and mesh shaders build on it.
  */
 sealed class ComputeInterface extends StageInterface permits MeshShadingInterface {
     /** From this size on a workgroup with shared memory has a batch to itself, so that uniform indices load scalars. */

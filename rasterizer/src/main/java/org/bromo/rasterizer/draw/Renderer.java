@@ -49,7 +49,8 @@ public final class Renderer implements AutoCloseable {
     private Scene binned = new Scene();
 
     /**
-     * The latest draws, if they have a control shader or a task shader. They wait here until that has told how much work they make, and then move to the open scene.
+     * The latest draws, if they have a control shader or a task shader. They wait here until that has told how much
+     * work they make, and then move to the open scene.
      */
     private final Scene waiting = new Scene();
 
@@ -207,8 +208,7 @@ public final class Renderer implements AutoCloseable {
         return waiting.addChunk();
     }
 
-    /** Runs the control and task shaders of the waiting draws, and adds the work that they make to the open scene.
-     */
+    /** Runs the control and task shaders of the waiting draws, and adds the work that they make to the open scene. */
     private void amplify() {
         if (waiting.chunks() == 0) {
             return;

@@ -5,7 +5,10 @@ import static org.lwjgl.vulkan.VK10.*;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.rasterizer.state.DepthStencil;
 
-/** Vulkan's "Stencil Test" for one facing. It works on the samples of a row that a mask names, eight at a time in the bytes of a long. */
+/**
+ * Vulkan's "Stencil Test" for one facing. It works on the samples of a row that a mask names, eight at a time in the
+ * bytes of a long.
+ */
 final class StencilFace {
     /** Stands in for both faces while the stencil test is off. It is never asked to test. */
     static final StencilFace UNUSED = new StencilFace(new DepthStencil.Stencil(

@@ -6,7 +6,9 @@ import org.bromo.rasterizer.state.Streams;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of a draw that goes into one chunk: a range of primitives, of a range of instances, for one view. A mesh draw's slices count workgroups. Once an {@link Amplifier} has run, slices count the work of its records instead, from the start of their first record.
+ * The part of a draw that goes into one chunk: a range of primitives, of a range of instances, for one view. A mesh
+ * draw's slices count workgroups. Once an {@link Amplifier} has run, slices count the work of its records instead, from
+ * the start of their first record.
  *
  * @param pendingDraw the index of the slice's fragment state and bindings in its scene. Draws that are alike share one.
  * @param constants the offset of the copy that {@link StageConstants#pack} made for the slice

@@ -26,8 +26,8 @@ final class MeshSource implements PrimitiveSource {
     final @Nullable OutputPlace[] ofPrimitive = new OutputPlace[VertexRecord.WORDS];
 
     /**
-     * Whether each primitive gets a copy of its provoking vertex, which holds its own outputs. Those are flat, so later stages
-     * need not know of them.
+     * Whether each primitive gets a copy of its provoking vertex, which holds its own outputs. Those are flat, so later
+     * stages need not know of them.
      */
     final boolean copiesVertices;
 

@@ -12,7 +12,8 @@ import org.bromo.rasterizer.state.Statistics;
 
 /**
  * The primitives of one instance of a draw, any of which can be asked for its vertex indices. Primitive restart cuts
- * the indices into <em>sequences</em>, and each sequence is assembled on its own. In a mesh draw, each workgroup counts as a primitive.
+ * the indices into <em>sequences</em>, and each sequence is assembled on its own. In a mesh draw, each workgroup counts
+ * as a primitive.
  */
 public final class PrimitiveAssembly {
     private static final long[] ONE_SEQUENCE = {0};

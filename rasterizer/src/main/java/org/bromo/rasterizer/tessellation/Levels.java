@@ -54,8 +54,7 @@ public final class Levels {
             divided |= segments[i] > 1;
         }
         // Once anything is divided, an inner level of one counts as slightly more. With odd spacing its two new
-        // segments
-        // have no length, so that it still gives no interior triangle (rule 6 of "Tessellation Invariance").
+        // segments have no length, so that it still gives no interior triangle (rule 6 of "Tessellation Invariance").
         for (int i = PatchRecord.INNER_WORD; divided && i < end; i++) {
             if (segments[i] == 1) {
                 segments[i] = spacing == Spacing.FRACTIONAL_ODD ? 3 : 2;
