@@ -53,7 +53,7 @@ public final class SimdTranspose {
         IntVector odd = load(ODD, 0);
         for (int lane = first, stride = opaque(LANES); lane < end; lane += stride) {
             IntVector left = load(records + 8L * lane);
-            IntVector right = load(records + 8L * lane + 4 * LANES);
+            IntVector right = load(records + 8L * lane + 4L * LANES);
             storeBits(a, lane, permuteTwo(left, right, even));
             storeBits(b, lane, permuteTwo(left, right, odd));
         }
@@ -68,7 +68,7 @@ public final class SimdTranspose {
             IntVector firsts = loadBits(a, lane);
             IntVector seconds = loadBits(b, lane);
             store(records + 8L * lane, permuteTwo(firsts, seconds, lower));
-            store(records + 8L * lane + 4 * LANES, permuteTwo(firsts, seconds, upper));
+            store(records + 8L * lane + 4L * LANES, permuteTwo(firsts, seconds, upper));
         }
     }
 
@@ -137,11 +137,11 @@ public final class SimdTranspose {
             IntVector evens = permuteTwo(firsts, thirds, lower);
             IntVector odds = permuteTwo(seconds, fourths, lower);
             store(at, permuteTwo(evens, odds, lower));
-            store(at + 4 * LANES, permuteTwo(evens, odds, upper));
+            store(at + 4L * LANES, permuteTwo(evens, odds, upper));
             evens = permuteTwo(firsts, thirds, upper);
             odds = permuteTwo(seconds, fourths, upper);
-            store(at + 8 * LANES, permuteTwo(evens, odds, lower));
-            store(at + 12 * LANES, permuteTwo(evens, odds, upper));
+            store(at + 8L * LANES, permuteTwo(evens, odds, lower));
+            store(at + 12L * LANES, permuteTwo(evens, odds, upper));
         }
     }
 
@@ -167,7 +167,7 @@ public final class SimdTranspose {
         IntVector kept = ints((1 << bits) - 1);
         for (int word = 0, stride = opaque(2 * LANES); word < count; word += stride) {
             IntVector left = and(load(words + 4L * word), kept);
-            IntVector right = and(load(words + 4L * word + 4 * LANES), kept);
+            IntVector right = and(load(words + 4L * word + 4L * LANES), kept);
             store(words + 2L * word, or(permuteTwo(left, right, even), shl(permuteTwo(left, right, odd), bits)));
         }
     }
