@@ -1,11 +1,12 @@
 /*
  * The run from which the JVM learns what to put in the AOT cache. It does once, on a small picture, what most programs
- * do: uploads, mipmaps, textured draws with depth, blending and multisampling, a dispatch and a read-back.
+ * do: uploads, mipmaps, textured draws with depth, blending and multisampling, a dispatch and a read-back. It also
+ * builds acceleration structures. It traces no ray, since C2 takes the traversal sooner if training has not met it.
  */
 #include <stddef.h>
 #include <string.h>
 
-#include "client.h"
+#include "structures.h"
 
 enum { SIDE = 128, GRID = 12, SPRITES = 8, MOST_SHADER_BYTES = 1 << 16 };
 
@@ -269,8 +270,28 @@ static void dispatch(void) {
     vkDestroyPipeline(client.device, pipeline, NULL);
 }
 
+static void build_structures(void) {
+    enum { TRIANGLES = 64, STRIDE = 3 * sizeof(float) };
+    Buffer vertices = make_buffer(&client, 3 * TRIANGLES * STRIDE, BUILD_INPUT);
+    for (int i = 0; i < 9 * TRIANGLES; i++) {
+        ((float *)vertices.data)[i] = i * i % 97;
+    }
+    Structure bottom = make_structure(&client, triangle_geometry(address_of(&client, vertices), STRIDE, 3 * TRIANGLES, 0), TRIANGLES);
+    Buffer instance = make_buffer(&client, sizeof(VkAccelerationStructureInstanceKHR), BUILD_INPUT);
+    *(VkAccelerationStructureInstanceKHR *)instance.data = (VkAccelerationStructureInstanceKHR){
+        {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}, .mask = 255, .accelerationStructureReference = bottom.address};
+    Structure both[] = {bottom, make_structure(&client, instance_geometry(address_of(&client, instance)), 1)};
+    for (size_t i = 0; i < COUNT(both); i++) {
+        begin_commands(&client);
+        build_structure(&client, &both[i]);
+        run_commands(&client, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    }
+}
+
 int main(void) {
-    client = open_client();
+    const char *extensions[] = {RAY_QUERY_EXTENSIONS};
+    client = open_instance_for(VK_API_VERSION_1_2, 0, NULL);
+    open_device_with(&client, COUNT(extensions), extensions, NULL);
     data = make_buffer(&client, SIDE * SIDE * 4,
                        VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                            VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
@@ -280,5 +301,6 @@ int main(void) {
         draw(VK_SAMPLE_COUNT_4_BIT, lights);
     }
     dispatch();
+    build_structures();
     close_client(&client);
 }

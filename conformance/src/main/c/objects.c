@@ -1,7 +1,7 @@
 /* This file holds the steps of a plan that make buffers, descriptor sets and pipelines. */
 #include "player.h"
 
-/* Without all features, the layout has only the first few bindings. */
+/* Without all features, the layout has only the first few bindings. Without rays, it lacks the last. */
 enum { PLAIN_BINDINGS = 5, ARRAY = 16, MOST_SETS = 16 };
 
 static const VkDescriptorPoolSize BINDINGS[] = {
@@ -16,6 +16,7 @@ static const VkDescriptorPoolSize BINDINGS[] = {
     {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1},
     {VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1},
     {VK_DESCRIPTOR_TYPE_SAMPLER, 1},
+    {VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, 1},
 };
 
 VkPipelineLayout layout;
@@ -26,7 +27,7 @@ static VkDescriptorPool pool;
 void make_layout(void) {
     VkDescriptorSetLayoutBinding bindings[COUNT(BINDINGS)];
     VkDescriptorPoolSize sizes[COUNT(BINDINGS)];
-    uint32_t count = all_features ? COUNT(BINDINGS) : PLAIN_BINDINGS;
+    uint32_t count = all_features ? COUNT(BINDINGS) - !has_rays : PLAIN_BINDINGS;
     for (uint32_t i = 0; i < count; i++) {
         VkDescriptorPoolSize each = BINDINGS[i];
         bindings[i] = (VkDescriptorSetLayoutBinding){i, each.type, each.descriptorCount, VK_SHADER_STAGE_ALL, NULL};
@@ -85,8 +86,11 @@ static void shader(Step *step) {
 }
 
 static void write_descriptor(VkDescriptorSet set, uint32_t binding, uint32_t index, const Object *bound) {
+    VkWriteDescriptorSetAccelerationStructureKHR structure = {TYPE(WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR), NULL, 1,
+                                                              &bound->structure.handle};
     VkWriteDescriptorSet write = {
         TYPE(WRITE_DESCRIPTOR_SET),
+        .pNext = BINDINGS[binding].type == VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR ? &structure : NULL,
         .dstSet = set,
         .dstBinding = binding,
         .dstArrayElement = index,
@@ -225,5 +229,6 @@ static void compute(Step *step) {
 const Verb OBJECT_VERBS[] = {
     {"buffer", buffer}, {"data", data}, {"shader", shader},     {"image", image},     {"upload", upload},
     {"set", set},       {"pass", pass}, {"graphics", graphics}, {"compute", compute}, {"patches", patches},
-    {"meshlets", meshlets}, {"procedural", procedural}, {"element", element}, {"features", features}, {0},
+    {"meshlets", meshlets}, {"procedural", procedural}, {"element", element}, {"features", features},
+    {"triangles", triangles}, {"instances", instances}, {0},
 };

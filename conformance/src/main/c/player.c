@@ -18,7 +18,7 @@ enum { LEAST_FRAMES = 3, MOST_FRAMES = 1 << 16 };
 
 Client client;
 Step *steps;
-bool all_features;
+bool all_features, has_rays;
 
 static size_t object_count, step_count;
 static int32_t picture;
@@ -50,7 +50,8 @@ static void read_steps(FILE *plan, const Verb *verbs, size_t end, size_t at) {
             fail(name);
         }
         needed.features.tessellationShader |= strcmp(name, "patches") == 0;
-        all_features |= strcmp(name, "features") == 0;
+        has_rays |= strcmp(name, "instances") == 0;
+        all_features |= has_rays || strcmp(name, "features") == 0;
         if (strcmp(name, "meshlets") == 0) {
             needed.pNext = &mesh_features;
         }
@@ -74,8 +75,10 @@ static void read_plan(void) {
 
 /* Robustness stays off, as in most programs. */
 static void open_device_with_all_features(void) {
-    static const VkMemoryAllocateFlagsInfo addressed = {TYPE(MEMORY_ALLOCATE_FLAGS_INFO),
-                                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    static const char *const ray_extensions[] = {RAY_QUERY_EXTENSIONS};
+    VkPhysicalDeviceRayQueryFeaturesKHR queries = {TYPE(PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR), .rayQuery = VK_TRUE};
+    VkPhysicalDeviceAccelerationStructureFeaturesKHR structures = {TYPE(PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR),
+                                                                   .pNext = &queries, .accelerationStructure = VK_TRUE};
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floats = {TYPE(PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT)};
     VkPhysicalDeviceVulkan11Features first = {TYPE(PHYSICAL_DEVICE_VULKAN_1_1_FEATURES), .pNext = &floats};
     VkPhysicalDeviceVulkan12Features second = {TYPE(PHYSICAL_DEVICE_VULKAN_1_2_FEATURES), .pNext = &first};
@@ -83,9 +86,14 @@ static void open_device_with_all_features(void) {
     VkPhysicalDeviceFeatures2 all = {TYPE(PHYSICAL_DEVICE_FEATURES_2), .pNext = &third};
     vkGetPhysicalDeviceFeatures2(client.physical, &all);
     all.features.robustBufferAccess = third.robustImageAccess = VK_FALSE;
-    first.pNext = floats.shaderBufferFloat32AtomicAdd ? &floats : NULL;
-    open_device(&client, first.pNext ? "VK_EXT_shader_atomic_float" : NULL, &all);
-    client.allocation_chain = &addressed;
+    if (has_rays) {
+        first.pNext = &structures;
+        open_device_with(&client, COUNT(ray_extensions), ray_extensions, &all);
+    } else {
+        first.pNext = floats.shaderBufferFloat32AtomicAdd ? &floats : NULL;
+        open_device(&client, first.pNext ? "VK_EXT_shader_atomic_float" : NULL, &all);
+    }
+    client.allocation_chain = &ADDRESSED;
 }
 
 static void run_steps(size_t from, size_t to) {

@@ -5,7 +5,7 @@
 #include <sys/types.h>
 #include <time.h>
 
-#include "client.h"
+#include "structures.h"
 
 enum { NONE = -1, MOST_ARGUMENTS = 16, MOST_ATTACHMENTS = MOST_ARGUMENTS };
 
@@ -40,6 +40,7 @@ typedef union {
         VkPipeline handle;
         VkPipelineBindPoint point;
     } pipeline;
+    Structure structure;
     VkDescriptorSet set;
     VkShaderModule shader;
 } Object;
@@ -68,6 +69,9 @@ extern VkPipelineLayout layout;
 /* Whether the device has Vulkan 1.3 with all its features, and the layout has all its bindings. */
 extern bool all_features;
 
+/* Whether the plan has acceleration structures. It then has all features too. */
+extern bool has_rays;
+
 static inline Object *object(const Step *step, int argument) {
     return &steps[step->arguments[argument]].made;
 }
@@ -78,6 +82,9 @@ void release_layout(void);
 
 /* These steps are in images.c. */
 void image(Step *step), upload(Step *step), pass(Step *step);
+
+/* These steps are in rays.c. */
+void triangles(Step *step), instances(Step *step), build(Step *step);
 
 /* These record a transfer and a barrier. */
 void copy_to_image(const Object *from, const Object *to);

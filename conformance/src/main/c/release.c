@@ -1,4 +1,4 @@
-/* Destroys the objects that the steps in objects.c and images.c have made, as a tidy test does before it ends. */
+/* Destroys the objects that the steps in objects.c, images.c and rays.c have made, as a tidy test does before it ends. */
 #include "player.h"
 
 static void buffer(Step *step) {
@@ -25,8 +25,12 @@ static void pipeline(Step *step) {
     vkDestroyPipeline(client.device, step->made.pipeline.handle, NULL);
 }
 
+static void structure(Step *step) {
+    free_structure(&client, &step->made.structure);
+}
+
 const Verb RELEASE_VERBS[] = {
     {"buffer", buffer}, {"data", buffer},       {"shader", shader},    {"image", release_image},
     {"pass", release_pass}, {"graphics", pipeline}, {"compute", pipeline}, {"patches", pipeline},
-    {"meshlets", pipeline}, {"procedural", pipeline}, {0},
+    {"meshlets", pipeline}, {"procedural", pipeline}, {"triangles", structure}, {"instances", structure}, {0},
 };

@@ -16,6 +16,7 @@ public final class BenchPlayer {
                         "src/main/c/player.c",
                         "src/main/c/objects.c",
                         "src/main/c/images.c",
+                        "src/main/c/rays.c",
                         "src/main/c/commands.c",
                         "src/main/c/release.c",
                         "src/main/c/usage.c",

@@ -32,6 +32,7 @@ import org.bromo.pipeline.jdk.Native;
 import org.jspecify.annotations.Nullable;
 
 /** The commands for acceleration structures (Vulkan, "Acceleration Structures"). */
+@SuppressWarnings("DoNotCallSuggester")
 public final class AccelerationCommands {
     private AccelerationCommands() {}
 

@@ -48,6 +48,6 @@ final class TimeLimit {
 
     String describe(Watchdog.StoppedException stop) {
         String seconds = BigDecimal.valueOf(nanoseconds, 9).stripTrailingZeros().toPlainString();
-        return "a submission ran for longer than BROMO_TIMEOUT=" + seconds + ", in shader " + stop.getMessage();
+        return "a submission ran for longer than BROMO_TIMEOUT=" + seconds + ", in " + stop.getMessage();
     }
 }

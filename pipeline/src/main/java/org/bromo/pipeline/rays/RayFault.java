@@ -19,6 +19,11 @@ public enum RayFault {
         this.message = message;
     }
 
+    /** Whether the fault is in the structures, and not in the ray. */
+    public boolean isOfMemory() {
+        return compareTo(WILD_STRUCTURE) >= 0;
+    }
+
     public String message() {
         return message;
     }

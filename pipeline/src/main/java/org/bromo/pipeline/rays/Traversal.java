@@ -169,7 +169,7 @@ public final class Traversal {
             return true;
         }
         for (int leaf = top.nextLeaf(end(ray)); leaf != 0; leaf = top.nextLeaf(end(ray))) {
-            watchdog.poll("a ray's traversal", Watchdog.NO_LOOP);
+            watchdog.pollIn("the traversal of a ray");
             if (enter(ray, leaf) && searchInstance(ray)) {
                 return true;
             }

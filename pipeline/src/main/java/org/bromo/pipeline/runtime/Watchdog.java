@@ -45,7 +45,14 @@ public final class Watchdog {
      */
     public void poll(String place, int nesting) {
         if (alarmed) {
-            answer(place, nesting);
+            answer("shader ".concat(place), nesting);
+        }
+    }
+
+    /** Polls in work that is no shader's own code. A loop of a shader around it takes the blame if it polls too. */
+    public void pollIn(String work) {
+        if (alarmed) {
+            answer(work, NO_LOOP);
         }
     }
 

@@ -143,7 +143,9 @@ final class PointerChecks {
             ShaderResource resource = ShaderResource.of(l.module, variable);
             String noun = type.opcode == SpvOpTypeStruct
                     ? "buffer "
-                    : type.opcode == SpvOpTypeSampler ? "sampler " : "image ";
+                    : type.opcode == SpvOpTypeAccelerationStructureKHR
+                            ? "acceleration structure "
+                            : type.opcode == SpvOpTypeSampler ? "sampler " : "image ";
             return noun + name + " (set " + resource.set() + ", binding " + resource.binding() + ")";
         }
         int location = l.decorations.get(variable.result, SpvDecorationLocation);

@@ -82,7 +82,10 @@ public final class ShaderSanitizer implements LoweringObserver {
             case SpvOpAccessChain, SpvOpInBoundsAccessChain, SpvOpPtrAccessChain -> pointers.chain(instruction);
             case SpvOpBranchConditional, SpvOpSwitch ->
                 sink(instruction, "a branch", shadows.of(instruction.condition(), instruction));
-            case SpvOpLoad -> shadows.define(instruction, memory.load(instruction, instruction.pointer()));
+            case SpvOpLoad -> {
+                shadows.define(instruction, memory.load(instruction, instruction.pointer()));
+                CheckedRays.load(this, instruction);
+            }
             case SpvOpStore -> memory.store(instruction);
             case SpvOpCooperativeMatrixLoadKHR, SpvOpCooperativeMatrixStoreKHR ->
                 CheckedMatrices.check(this, instruction);
@@ -100,6 +103,8 @@ public final class ShaderSanitizer implements LoweringObserver {
                     memory.atomic(instruction);
                 } else if (CheckedImages.handles(opcode)) {
                     images.after(instruction);
+                } else if (Grammar.isRayQuery(opcode)) {
+                    CheckedRays.query(this, instruction);
                 } else if (instruction.result != 0) {
                     shadows.compute(instruction);
                 }
@@ -163,6 +168,11 @@ public final class ShaderSanitizer implements LoweringObserver {
     @Override
     public void texel(ImageOperands operands) {
         images.addressed(operands);
+    }
+
+    @Override
+    public void proceeded(Instruction proceed, Value hasCommitted, Value fault) {
+        CheckedRays.traversed(this, proceed, fault);
     }
 
     @Override

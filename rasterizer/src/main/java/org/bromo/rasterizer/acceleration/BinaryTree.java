@@ -58,7 +58,7 @@ final class BinaryTree implements Workers.Task {
 
     @Override
     public void run(RegisterFile registers, int index) {
-        watchdog.poll(StructureBuilder.PLACE, Watchdog.NO_LOOP);
+        watchdog.pollIn("the build of an acceleration structure");
         Range range = round.get(index);
         if (range.end - range.first > leafSize) {
             split(new SahSplitter(primitives, leafSize), range, range.end - range.first > SUBTREE ? 2 * index : -1);

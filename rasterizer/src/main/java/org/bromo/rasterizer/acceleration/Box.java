@@ -64,6 +64,12 @@ final class Box {
         words[axis + 1] = Math.max(words[axis + 1], order);
     }
 
+    /** Adds three finite coordinates. */
+    void addOnAxis(int axis, float a, float b, float c) {
+        words[2 * axis] = Math.min(Math.min(words[2 * axis], order(a)), Math.min(order(b), order(c)));
+        words[2 * axis + 1] = Math.max(Math.max(words[2 * axis + 1], order(a)), Math.max(order(b), order(c)));
+    }
+
     boolean isEmpty() {
         return words[0] > words[1];
     }

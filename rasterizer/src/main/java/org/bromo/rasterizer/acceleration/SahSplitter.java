@@ -8,7 +8,7 @@ import static org.bromo.rasterizer.acceleration.Primitives.WORDS;
  */
 final class SahSplitter {
     private static final int MOST_BINS = 16;
-    private static final int MOST_SAMPLES = 512;
+    private static final int MOST_SAMPLES = 256;
 
     /** Half of the surface of each part of the last split. */
     double leftArea;
@@ -22,11 +22,11 @@ final class SahSplitter {
 
     private final int[] sample = new int[WORDS * MOST_SAMPLES];
 
-    /** For each axis and bin, a box and the number of primitives whose centres are there. */
-    private final int[] bins = new int[3 * MOST_BINS * WORDS];
+    /** For each bin of an axis, a box and the number of primitives whose centres are there. */
+    private final int[] bins = new int[MOST_BINS * WORDS];
 
     private final float[] lowest = new float[3];
-    private final float[] scales = new float[3];
+    private final float[] extents = new float[3];
     private final double[] rightAreas = new double[MOST_BINS];
     private final Box box = new Box();
     private int binCount;
@@ -43,15 +43,12 @@ final class SahSplitter {
     int split(int first, int end) {
         int count = Math.min(end - first, MOST_SAMPLES);
         binCount = Math.min(4 + count / 4, MOST_BINS);
+        bestCost = Double.POSITIVE_INFINITY;
         if (end - first > MOST_SAMPLES) {
             takeSample(first, end);
-            fillBins(sample, 0, sample.length);
+            search(sample, 0, count);
         } else {
-            fillBins(words, WORDS * first, WORDS * end);
-        }
-        bestCost = Double.POSITIVE_INFINITY;
-        for (int axis = 0; axis < 3; axis++) {
-            sweep(axis, count);
+            search(words, first, count);
         }
         return bestCost < Double.POSITIVE_INFINITY ? partition(first, end) : halve(first, end);
     }
@@ -78,37 +75,62 @@ final class SahSplitter {
         return 0.25f * Box.value(boxes[at]) + 0.25f * Box.value(boxes[at + 1]);
     }
 
-    private void fillBins(int[] boxes, int from, int to) {
+    /** Finds the best split of some boxes. An axis on which they are spread less than half as widely as on another seldom has it. */
+    private void search(int[] boxes, int first, int count) {
+        int from = WORDS * first;
+        int to = WORDS * (first + count);
+        measure(boxes, from, to);
+        float widest = Math.max(extents[0], Math.max(extents[1], extents[2]));
         for (int axis = 0; axis < 3; axis++) {
-            measure(boxes, from, to, axis);
-            int firstBin = axis * MOST_BINS * WORDS;
-            for (int bin = firstBin; bin < firstBin + binCount * WORDS; bin += WORDS) {
-                Box.clear(bins, bin);
-                bins[bin + Box.WORDS] = 0;
+            if (extents[axis] >= widest / 2 && Float.isFinite(scale(axis))) {
+                fillBins(boxes, from, to, axis);
+                sweep(axis, count);
             }
-            fillAxis(boxes, from, to, axis);
         }
     }
 
-    private void measure(int[] boxes, int from, int to, int axis) {
-        int low = Integer.MAX_VALUE;
-        int high = Integer.MIN_VALUE;
-        for (int at = from + 2 * axis; at < to; at += WORDS) {
-            int centre = Box.order(centre(boxes, at));
-            low = Math.min(low, centre);
-            high = Math.max(high, centre);
-        }
-        lowest[axis] = Box.value(low);
-        float scale = binCount / (Box.value(high) - Box.value(low));
-        scales[axis] = Float.isFinite(scale) ? scale : 0;
-    }
-
-    private void fillAxis(int[] boxes, int from, int to, int axis) {
-        float low = lowest[axis];
-        float scale = scales[axis];
+    /** Finds the bounds of the boxes' centres. */
+    private void measure(int[] boxes, int from, int to) {
+        int lowX = Integer.MAX_VALUE;
+        int lowY = Integer.MAX_VALUE;
+        int lowZ = Integer.MAX_VALUE;
+        int highX = Integer.MIN_VALUE;
+        int highY = Integer.MIN_VALUE;
+        int highZ = Integer.MIN_VALUE;
         for (int at = from; at < to; at += WORDS) {
-            int place = Math.min((int) ((centre(boxes, at + 2 * axis) - low) * scale), binCount - 1);
-            int bin = (axis * MOST_BINS + place) * WORDS;
+            int x = Box.order(centre(boxes, at));
+            int y = Box.order(centre(boxes, at + 2));
+            int z = Box.order(centre(boxes, at + 4));
+            lowX = Math.min(lowX, x);
+            lowY = Math.min(lowY, y);
+            lowZ = Math.min(lowZ, z);
+            highX = Math.max(highX, x);
+            highY = Math.max(highY, y);
+            highZ = Math.max(highZ, z);
+        }
+        setAxis(0, lowX, highX);
+        setAxis(1, lowY, highY);
+        setAxis(2, lowZ, highZ);
+    }
+
+    private void setAxis(int axis, int low, int high) {
+        lowest[axis] = Box.value(low);
+        extents[axis] = Box.value(high) - Box.value(low);
+    }
+
+    private float scale(int axis) {
+        return binCount / extents[axis];
+    }
+
+    private void fillBins(int[] boxes, int from, int to, int axis) {
+        for (int bin = 0; bin < binCount * WORDS; bin += WORDS) {
+            Box.clear(bins, bin);
+            bins[bin + Box.WORDS] = 0;
+        }
+        float low = lowest[axis];
+        float scale = scale(axis);
+        for (int at = from; at < to; at += WORDS) {
+            int bin = WORDS * Math.min((int) ((centre(boxes, at + 2 * axis) - low) * scale), binCount - 1);
             Box.merge(boxes, at, bins, bin);
             bins[bin + Box.WORDS]++;
         }
@@ -116,17 +138,16 @@ final class SahSplitter {
 
     /** Tries each border between the bins of an axis. */
     private void sweep(int axis, int count) {
-        int firstBin = axis * MOST_BINS * WORDS;
         box.clear();
         for (int bin = binCount - 1; bin > 0; bin--) {
-            Box.merge(bins, firstBin + bin * WORDS, box.words, 0);
+            Box.merge(bins, bin * WORDS, box.words, 0);
             rightAreas[bin] = box.area();
         }
         box.clear();
         int left = 0;
         for (int bin = 1; bin < binCount; bin++) {
-            Box.merge(bins, firstBin + (bin - 1) * WORDS, box.words, 0);
-            left += bins[firstBin + (bin - 1) * WORDS + Box.WORDS];
+            Box.merge(bins, (bin - 1) * WORDS, box.words, 0);
+            left += bins[(bin - 1) * WORDS + Box.WORDS];
             double area = box.area();
             // Primitives on one line have no area, and then the more even split wins.
             double cost = area * leaves(left) + rightAreas[bin] * leaves(count - left);
@@ -147,7 +168,7 @@ final class SahSplitter {
 
     private int partition(int first, int end) {
         float low = lowest[bestAxis];
-        float scale = scales[bestAxis];
+        float scale = scale(bestAxis);
         float border = bestBin;
         int axis = 2 * bestAxis;
         int left = WORDS * first;

@@ -6,9 +6,6 @@ import org.bromo.pipeline.runtime.Watchdog;
 
 /** Builds and updates acceleration structures on all workers. The bytes depend on the geometries alone. */
 public final class StructureBuilder {
-    /** A time-out in a build names this place. */
-    static final String PLACE = "the build of an acceleration structure";
-
     private StructureBuilder() {}
 
     private static int leafSize(int kind) {

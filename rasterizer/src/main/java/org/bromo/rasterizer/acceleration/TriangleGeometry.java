@@ -69,9 +69,9 @@ public final class TriangleGeometry extends Geometry {
         float cz = coordinate(c, 2);
         // Zero times a number is NaN unless the number is finite.
         if ((0 * ax + 0 * ay + 0 * az) + (0 * bx + 0 * by + 0 * bz) + (0 * cx + 0 * cy + 0 * cz) == 0) {
-            box.add(ax, ay, az);
-            box.add(bx, by, bz);
-            box.add(cx, cy, cz);
+            box.addOnAxis(0, ax, bx, cx);
+            box.addOnAxis(1, ay, by, cy);
+            box.addOnAxis(2, az, bz, cz);
         }
         if (column != 0) {
             long rows = column + StructureLayout.VERTEX_ROWS * pitch;
@@ -109,6 +109,12 @@ public final class TriangleGeometry extends Geometry {
     }
 
     private float coordinate(long vertex, int axis) {
+        return plainFloats && transform == null && vertex != 0
+                ? Native.getFloat(vertex + 4L * axis)
+                : convert(vertex, axis);
+    }
+
+    private float convert(long vertex, int axis) {
         if (vertex == 0) {
             return Float.NaN;
         }
@@ -118,10 +124,6 @@ public final class TriangleGeometry extends Geometry {
     }
 
     private float channel(long vertex, int channel) {
-        return plainFloats ? Native.getFloat(vertex + 4L * channel) : decode(vertex, channel);
-    }
-
-    private float decode(long vertex, int channel) {
         Format format = vertices.format;
         int width = format.bits(channel);
         if (width == 0 || width == Float.SIZE) {

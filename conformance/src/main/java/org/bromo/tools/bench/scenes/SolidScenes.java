@@ -107,7 +107,7 @@ final class SolidScenes {
     }
 
     /** A tube around a torus knot that fills most of the screen. */
-    private static TriangleMesh knot(int rings, int sides, double scale) {
+    static TriangleMesh knot(int rings, int sides, double scale) {
         double factor = Math.sqrt(scale);
         return new TriangleMesh().grid(BenchScene.times(rings, factor), BenchScene.times(sides, factor), (u, v) -> {
             Vector centre = path(u);
