@@ -67,7 +67,7 @@
       <allow class="org.bromo.pipeline.(ir|maths|spirv|analysis|abi|runtime|format|sampling|rays|lower)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="stage">
-      <allow class="org.bromo.pipeline.(ir|spirv|analysis|abi|lower|stage)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.pipeline.(ir|spirv|analysis|abi|runtime|rays|lower|stage)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="sanitizer">
       <allow class="org.bromo.pipeline.(ir|spirv|analysis|abi|runtime|sampling|rays|lower|stage|sanitizer)\.[A-Z].*" regex="true"/>
@@ -99,6 +99,9 @@
     </subpackage>
     <subpackage name="compute">
       <allow class="org.bromo.rasterizer.(state|workers|compute)\.[A-Z].*" regex="true"/>
+    </subpackage>
+    <subpackage name="rays">
+      <allow class="org.bromo.rasterizer.(workers|rays)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="tessellation">
       <allow class="org.bromo.rasterizer.(tessellation)\.[A-Z].*" regex="true"/>

@@ -2,6 +2,7 @@ package org.bromo.device.capabilities;
 
 import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_MESH_BIT_EXT;
 import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_TASK_BIT_EXT;
+import static org.lwjgl.vulkan.KHRRayTracingPipeline.*;
 import static org.lwjgl.vulkan.VK10.*;
 
 /**
@@ -33,6 +34,13 @@ public final class DeviceLimits {
     /** The {@code VkShaderStageFlags} of the stages that a graphics pipeline may have. */
     public static final int GRAPHICS_STAGES =
             VK_SHADER_STAGE_ALL_GRAPHICS | VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT;
+
+    public static final int RAY_TRACING_STAGES = VK_SHADER_STAGE_RAYGEN_BIT_KHR
+            | VK_SHADER_STAGE_INTERSECTION_BIT_KHR
+            | VK_SHADER_STAGE_ANY_HIT_BIT_KHR
+            | VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR
+            | VK_SHADER_STAGE_MISS_BIT_KHR
+            | VK_SHADER_STAGE_CALLABLE_BIT_KHR;
 
     public static final int VERTEX_BINDINGS = 32;
     public static final int VERTEX_ATTRIBUTES = 32;

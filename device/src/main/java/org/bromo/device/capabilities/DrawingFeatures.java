@@ -198,10 +198,12 @@ final class DrawingFeatures {
                         "supportedIndirectCommandsInputModes",
                         VK_INDIRECT_COMMANDS_INPUT_MODE_VULKAN_INDEX_BUFFER_EXT
                                 | VK_INDIRECT_COMMANDS_INPUT_MODE_DXGI_INDEX_BUFFER_EXT)
-                .with("""
-                        supportedIndirectCommandsShaderStages supportedIndirectCommandsShaderStagesPipelineBinding
-                        supportedIndirectCommandsShaderStagesShaderBinding
-                        """, DeviceLimits.GRAPHICS_STAGES | VK_SHADER_STAGE_COMPUTE_BIT)
+                .with(
+                        "supportedIndirectCommandsShaderStages supportedIndirectCommandsShaderStagesPipelineBinding",
+                        DeviceLimits.GRAPHICS_STAGES | VK_SHADER_STAGE_COMPUTE_BIT | DeviceLimits.RAY_TRACING_STAGES)
+                .with(
+                        "supportedIndirectCommandsShaderStagesShaderBinding",
+                        DeviceLimits.GRAPHICS_STAGES | VK_SHADER_STAGE_COMPUTE_BIT)
                 .with("deviceGeneratedCommandsTransformFeedback deviceGeneratedCommandsMultiDrawIndirectCount", true);
     }
 

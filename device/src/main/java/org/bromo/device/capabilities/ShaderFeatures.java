@@ -36,7 +36,7 @@ final class ShaderFeatures {
                 core().features("Vulkan12Features", "subgroupBroadcastDynamicId")
                         .properties("SubgroupProperties")
                         .with("subgroupSize", SUBGROUP_SIZE)
-                        .with("supportedStages", STAGES)
+                        .with("supportedStages", STAGES | DeviceLimits.RAY_TRACING_STAGES)
                         .with("supportedOperations", SUBGROUP_OPERATIONS)
                         .with("quadOperationsInAllStages", true),
                 extension("EXT_scalar_block_layout", 1).features("ScalarBlockLayoutFeatures", "scalarBlockLayout"),

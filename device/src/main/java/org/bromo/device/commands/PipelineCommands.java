@@ -1,5 +1,6 @@
 package org.bromo.device.commands;
 
+import static org.lwjgl.vulkan.KHRDeferredHostOperations.VK_OPERATION_NOT_DEFERRED_KHR;
 import static org.lwjgl.vulkan.VK13.*;
 
 import org.bromo.device.handles.Handles;
@@ -12,6 +13,7 @@ import org.bromo.device.pipelines.GraphicsPipeline;
 import org.bromo.device.pipelines.Pipeline;
 import org.bromo.device.pipelines.PipelineCache;
 import org.bromo.device.pipelines.PipelineLibrary;
+import org.bromo.device.pipelines.RayTracingPipeline;
 import org.bromo.device.pipelines.ShaderModule;
 import org.bromo.device.pipelines.ShaderSource;
 import org.bromo.device.sanitizer.RobustFeatures;
@@ -20,6 +22,7 @@ import org.bromo.device.structs.VkComputePipelineCreateInfo;
 import org.bromo.device.structs.VkGraphicsPipelineCreateInfo;
 import org.bromo.device.structs.VkPipelineCreateFlags2CreateInfo;
 import org.bromo.device.structs.VkPipelineCreationFeedbackCreateInfo;
+import org.bromo.device.structs.VkRayTracingPipelineCreateInfoKHR;
 import org.bromo.device.structs.VkShaderModuleCreateInfo;
 import org.bromo.pipeline.abi.Robustness;
 import org.bromo.pipeline.jdk.Native;
@@ -58,6 +61,19 @@ public final class PipelineCommands {
         return createAll(device, cache, count, infos, pPipelines);
     }
 
+    /** Bromo defers no operation. */
+    public static int vkCreateRayTracingPipelinesKHR(
+            Device device,
+            long deferredOperation,
+            @Nullable PipelineCache cache,
+            int count,
+            VkRayTracingPipelineCreateInfoKHR infos,
+            long allocator,
+            long pPipelines) {
+        int result = createAll(device, cache, count, infos, pPipelines);
+        return result == VK_SUCCESS && deferredOperation != 0 ? VK_OPERATION_NOT_DEFERRED_KHR : result;
+    }
+
     /**
      * A pipeline that fails gets a null handle, and the others are still made (Vulkan, "Multiple Pipeline Creation").
      * The first failure is the result.
@@ -71,7 +87,9 @@ public final class PipelineCommands {
         for (int i = 0; i < count; i++) {
             Struct info = infos instanceof VkGraphicsPipelineCreateInfo graphics
                     ? graphics.at(i)
-                    : ((VkComputePipelineCreateInfo) infos).at(i);
+                    : infos instanceof VkComputePipelineCreateInfo compute
+                            ? compute.at(i)
+                            : ((VkRayTracingPipelineCreateInfoKHR) infos).at(i);
             long flags = flags(info);
             Robustness robustness =
                     device.robustness() == null ? null : RobustFeatures.within(device.robustness(), info);
@@ -100,7 +118,7 @@ public final class PipelineCommands {
 
     private static long flags(Struct info) {
         VkPipelineCreateFlags2CreateInfo wide = VkPipelineCreateFlags2CreateInfo.find(info);
-        // Both kinds of description begin with their flags.
+        // All kinds of description begin with their flags.
         return wide != null ? wide.flags() : Native.getInt(info.afterHeader());
     }
 
@@ -108,7 +126,9 @@ public final class PipelineCommands {
         long start = System.nanoTime();
         Pipeline pipeline = info instanceof VkGraphicsPipelineCreateInfo graphics
                 ? graphics(device, graphics, source)
-                : new ComputePipeline((VkComputePipelineCreateInfo) info, source);
+                : info instanceof VkComputePipelineCreateInfo compute
+                        ? new ComputePipeline(compute, source)
+                        : new RayTracingPipeline((VkRayTracingPipelineCreateInfoKHR) info, source);
         VkPipelineCreationFeedbackCreateInfo feedback = VkPipelineCreationFeedbackCreateInfo.find(info);
         if (feedback != null) {
             int hit = source.allCached() ? VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT : 0;

@@ -4,12 +4,14 @@ import org.bromo.device.capabilities.DeviceLimits;
 import org.bromo.device.queue.BindPoint;
 import org.bromo.device.recording.BufferRange;
 import org.bromo.device.recording.Draws;
+import org.bromo.device.recording.RayTraces;
 import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkDispatchIndirectCommand;
 import org.bromo.device.structs.VkDrawIndexedIndirectCommand;
 import org.bromo.device.structs.VkDrawIndirectCommand;
 import org.bromo.device.structs.VkDrawIndirectCountIndirectCommandEXT;
 import org.bromo.device.structs.VkDrawMeshTasksIndirectCommandEXT;
+import org.bromo.device.structs.VkTraceRaysIndirectCommand2KHR;
 import org.bromo.rasterizer.state.Draw;
 
 /** The tokens that end a sequence, and do its work. */
@@ -82,6 +84,24 @@ final class ActionTokens {
                                 + " of " + count + " draws");
             }
             each.draw(sequencer, parameters, stride, present);
+            return true;
+        }
+    }
+
+    record TraceRays() implements Action {
+        @Override
+        public BindPoint bindPoint() {
+            return BindPoint.RAY_TRACING;
+        }
+
+        @Override
+        public int bytes() {
+            return VkTraceRaysIndirectCommand2KHR.SIZE;
+        }
+
+        @Override
+        public boolean run(Sequencer sequencer, long data) {
+            RayTraces.Direct.read(sequencer.bound().rayShaders(), data).execute(sequencer.execution());
             return true;
         }
     }

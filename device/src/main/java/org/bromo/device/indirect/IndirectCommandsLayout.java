@@ -2,6 +2,7 @@ package org.bromo.device.indirect;
 
 import static org.lwjgl.vulkan.EXTDeviceGeneratedCommands.*;
 import static org.lwjgl.vulkan.EXTMeshShader.*;
+import static org.lwjgl.vulkan.KHRRayTracingMaintenance1.VK_INDIRECT_COMMANDS_TOKEN_TYPE_TRACE_RAYS2_EXT;
 import static org.lwjgl.vulkan.VK14.*;
 
 import org.bromo.device.capabilities.DeviceLimits;
@@ -47,7 +48,7 @@ public final class IndirectCommandsLayout extends VulkanObject {
             end = Math.max(end, offsets[i] + tokens[i].bytes());
         }
         if (!(tokens[count - 1] instanceof Action action)) {
-            throw new VulkanException(VK_ERROR_UNKNOWN, "the last token must be a draw or a dispatch");
+            throw new VulkanException(VK_ERROR_UNKNOWN, "the last token must be a draw, a dispatch or a trace");
         }
         stride = Integer.toUnsignedLong(info.indirectStride());
         bytes = end;
@@ -81,6 +82,7 @@ public final class IndirectCommandsLayout extends VulkanObject {
             case VK_INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_INDEXED_COUNT_EXT -> new MultiDraw(SingleDraw.INDICES);
             case VK_INDIRECT_COMMANDS_TOKEN_TYPE_DRAW_MESH_TASKS_COUNT_EXT -> new MultiDraw(SingleDraw.MESHES);
             case VK_INDIRECT_COMMANDS_TOKEN_TYPE_DISPATCH_EXT -> new Dispatch();
+            case VK_INDIRECT_COMMANDS_TOKEN_TYPE_TRACE_RAYS2_EXT -> new ActionTokens.TraceRays();
             default ->
                 throw new VulkanException(
                         VK_ERROR_FEATURE_NOT_PRESENT, "Bromo does not support token type " + info.type());

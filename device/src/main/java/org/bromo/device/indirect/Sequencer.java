@@ -1,7 +1,6 @@
 package org.bromo.device.indirect;
 
 import org.bromo.device.handles.VulkanObject;
-import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.queue.Execution;
 import org.bromo.device.recording.BoundState;
 import org.bromo.device.recording.BufferRange;
@@ -99,12 +98,7 @@ final class Sequencer {
 
     /** Returns the bytes from a device address to the end of its allocation, which are none for a wild address. */
     BufferRange memoryAt(long deviceAddress) {
-        DeviceMemory memory = execution.heap().containing(deviceAddress);
-        if (memory == null) {
-            return BufferRange.NONE;
-        }
-        long offset = DeviceMemory.offsetOf(deviceAddress);
-        return new BufferRange(memory.address() + offset, memory.size() - offset);
+        return BufferRange.at(execution.heap(), deviceAddress);
     }
 
     /** Returns as much of a buffer as lies in its allocation. A wild address is reported, and gives a null buffer. */

@@ -4,6 +4,7 @@ import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 import org.bromo.device.descriptors.PipelineLayout;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
@@ -42,6 +43,23 @@ record ShaderCode(ShaderModule module, Stage stage, String entryPoint, Specializ
     ShaderKey key(PipelineLayout layout, Shader.Options options) {
         SpirvModule spirv = module.spirv();
         return new ShaderKey(spirv, spirv.entryPoint(stage, entryPoint), specialization, layout.bindings(), options);
+    }
+
+    /** Returns a hash of all that this record holds, which is never zero and is the same in every process. */
+    long id() {
+        long hash = mix(stage.vulkanBit(), entryPoint.hashCode());
+        for (int word : module.words()) {
+            hash = mix(hash, word);
+        }
+        for (Map.Entry<Integer, Long> constant : new TreeMap<>(specialization.values()).entrySet()) {
+            hash = mix(mix(hash, constant.getKey()), constant.getValue());
+        }
+        return mix(hash, 0) | Long.MIN_VALUE;
+    }
+
+    private static long mix(long hash, long next) {
+        long product = (hash * 0x9e3779b97f4a7c15L + next) * 0xbf58476d1ce4e5b9L;
+        return product ^ product >>> 29;
     }
 
     private static Specialization specialization(VkSpecializationInfo info) {

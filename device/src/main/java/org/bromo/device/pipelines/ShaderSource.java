@@ -37,8 +37,11 @@ public final class ShaderSource {
      * flags forbid compiling it.
      */
     Shader shader(VkPipelineShaderStageCreateInfo stage, PipelineLayout layout) {
-        return shader(
-                ShaderCode.of(stage), layout, robustness == null ? null : RobustFeatures.within(robustness, stage));
+        return shader(ShaderCode.of(stage), stage, layout);
+    }
+
+    Shader shader(ShaderCode code, VkPipelineShaderStageCreateInfo stage, PipelineLayout layout) {
+        return shader(code, layout, robustness == null ? null : RobustFeatures.within(robustness, stage));
     }
 
     Shader shader(ShaderCode code, PipelineLayout layout) {
@@ -68,6 +71,11 @@ public final class ShaderSource {
     boolean hasRobustInput(@Nullable Shader vertex) {
         Robustness deciding = vertex == null ? robustness : vertex.checks().robustness();
         return deciding != null && deciding.has(Robustness.Kind.VERTEX_INPUTS);
+    }
+
+    /** Whether the pipeline is created with a {@code VkPipelineCreateFlagBits}. */
+    boolean has(int flag) {
+        return (flags & flag) != 0;
     }
 
     /** Whether the pipeline is a library, which is linked into others and never bound. */

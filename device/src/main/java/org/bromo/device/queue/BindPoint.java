@@ -1,5 +1,6 @@
 package org.bromo.device.queue;
 
+import static org.lwjgl.vulkan.KHRRayTracingPipeline.VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 import static org.lwjgl.vulkan.VK10.VK_PIPELINE_BIND_POINT_COMPUTE;
 import static org.lwjgl.vulkan.VK10.VK_PIPELINE_BIND_POINT_GRAPHICS;
@@ -18,7 +19,8 @@ import org.bromo.device.handles.VulkanException;
 public enum BindPoint {
     /** Vulkan's flag for all graphics stages leaves out those that extensions add. */
     GRAPHICS(VK_PIPELINE_BIND_POINT_GRAPHICS, VK_SHADER_STAGE_ALL_GRAPHICS | DeviceLimits.GRAPHICS_STAGES),
-    COMPUTE(VK_PIPELINE_BIND_POINT_COMPUTE, VK_SHADER_STAGE_COMPUTE_BIT);
+    COMPUTE(VK_PIPELINE_BIND_POINT_COMPUTE, VK_SHADER_STAGE_COMPUTE_BIT),
+    RAY_TRACING(VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, DeviceLimits.RAY_TRACING_STAGES);
 
     private static final BindPoint[] ALL = values();
 

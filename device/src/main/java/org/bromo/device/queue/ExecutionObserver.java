@@ -7,6 +7,7 @@ import org.bromo.device.resources.ImageView;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.draw.Renderer;
+import org.bromo.rasterizer.rays.RayShaders;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -78,6 +79,12 @@ public interface ExecutionObserver {
 
     /** A command of a command buffer has run. One inside a rendering may not have taken effect yet. */
     default void commandEnded(Command command, DebugLabelStack labels) {}
+
+    /** Rays are about to be traced. The observer may still write to their binding block, at the given address. */
+    default void beforeTrace(RayShaders shaders, long bindings, DebugLabelStack labels) {}
+
+    /** The latest trace is dropped, because its parameters are garbage or cannot be read. */
+    default void traceStrayed(String place, String text) {}
 
     /** Generated commands are about to run. The observer may still write to their binding block, at the given address. */
     default void beforeSequences(long bindings, DebugLabelStack labels) {}

@@ -8,6 +8,7 @@ import org.bromo.device.resources.ImageView;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.draw.Renderer;
+import org.bromo.rasterizer.rays.RayShaders;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -110,9 +111,23 @@ final class ObserverList implements ExecutionObserver {
     }
 
     @Override
+    public void beforeTrace(RayShaders shaders, long bindings, DebugLabelStack labels) {
+        for (ExecutionObserver observer : observers) {
+            observer.beforeTrace(shaders, bindings, labels);
+        }
+    }
+
+    @Override
     public void commandEnded(Command command, DebugLabelStack labels) {
         for (ExecutionObserver observer : observers) {
             observer.commandEnded(command, labels);
+        }
+    }
+
+    @Override
+    public void traceStrayed(String place, String text) {
+        for (ExecutionObserver observer : observers) {
+            observer.traceStrayed(place, text);
         }
     }
 

@@ -6,16 +6,19 @@ import org.bromo.device.handles.VulkanException;
 import org.bromo.device.pipelines.ComputePipeline;
 import org.bromo.device.pipelines.GraphicsPipeline;
 import org.bromo.device.pipelines.Pipeline;
+import org.bromo.device.pipelines.RayTracingPipeline;
 import org.bromo.device.pipelines.ShaderObject;
 import org.bromo.device.queue.BindPoint;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
+import org.bromo.rasterizer.rays.RayShaders;
 import org.jspecify.annotations.Nullable;
 
 /** The shaders and the state of all bind points, as a command buffer or a generated sequence has bound them. */
 public final class BoundState {
     private @Nullable GraphicsState graphics;
     private @Nullable Shader computeShader;
+    private @Nullable RayShaders rayShaders;
 
     BoundState() {}
 
@@ -24,6 +27,8 @@ public final class BoundState {
         BoundState copy = new BoundState();
         if (bindPoint == BindPoint.COMPUTE) {
             copy.computeShader = computeShader;
+        } else if (bindPoint == BindPoint.RAY_TRACING) {
+            copy.rayShaders = rayShaders;
         } else if (graphics != null) {
             copy.graphics = new GraphicsState(graphics);
         }
@@ -36,6 +41,8 @@ public final class BoundState {
             graphics().bind(drawing);
         } else if (pipeline instanceof ComputePipeline computing) {
             computeShader = computing.shader();
+        } else if (pipeline instanceof RayTracingPipeline tracing) {
+            rayShaders = tracing.shaders();
         } else {
             throw new VulkanException(VK_ERROR_UNKNOWN, "a pipeline library cannot be bound");
         }
@@ -48,7 +55,7 @@ public final class BoundState {
     void bind(Stage stage, @Nullable ShaderObject object) {
         if (stage == Stage.COMPUTE) {
             computeShader = object == null ? null : object.shader();
-        } else {
+        } else if (!stage.isRayTracing()) {
             graphics().bind(stage, object);
         }
     }
@@ -67,8 +74,18 @@ public final class BoundState {
         return computeShader;
     }
 
+    public RayShaders rayShaders() {
+        if (rayShaders == null || rayShaders.all().isEmpty()) {
+            throw new VulkanException(VK_ERROR_UNKNOWN, "no ray tracing pipeline with a shader is bound");
+        }
+        return rayShaders;
+    }
+
     /** Returns the shader after which messages name a bind point's work, or refuses the command if none is bound. */
     public Shader mainShader(BindPoint bindPoint) {
+        if (bindPoint == BindPoint.RAY_TRACING) {
+            return rayShaders().all().getFirst();
+        }
         return bindPoint == BindPoint.COMPUTE
                 ? computeShader()
                 : graphics().indirectDraw().state().shaders().lastBeforeRasterization();

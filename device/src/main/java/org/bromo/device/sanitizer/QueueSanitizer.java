@@ -18,6 +18,7 @@ import org.bromo.pipeline.sanitizer.FaultSite;
 import org.bromo.pipeline.sanitizer.Findings;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
+import org.bromo.rasterizer.rays.RayShaders;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -35,6 +36,9 @@ public final class QueueSanitizer implements ExecutionObserver {
     /** The serial number of the latest stream of generated commands. */
     private int stream;
 
+    /** The serial number of the latest command that traces rays. */
+    private int trace;
+
     /** Each queue's submission that has begun to draw or dispatch. Several are under way if some wait for events. */
     private final Map<DispatchableObject, Progress> underWay = new HashMap<>();
 
@@ -44,6 +48,7 @@ public final class QueueSanitizer implements ExecutionObserver {
         long draws;
         long dispatches;
         long streams;
+        long traces;
 
         Progress(long number) {
             this.number = number;
@@ -145,6 +150,19 @@ public final class QueueSanitizer implements ExecutionObserver {
     public void beforeDispatch(Shader shader, long bindings, DebugLabelStack labels) {
         var _ = new Work("dispatch", ++progress().dispatches, labels, bindings);
         noteImageWrites(shader, bindings);
+    }
+
+    @Override
+    public void beforeTrace(RayShaders shaders, long bindings, DebugLabelStack labels) {
+        trace = new Work("trace", ++progress().traces, labels, bindings).serial;
+        for (Shader shader : shaders.all()) {
+            noteImageWrites(shader, bindings);
+        }
+    }
+
+    @Override
+    public void traceStrayed(String place, String text) {
+        Findings.add(trace, new FaultSite(Category.OUT_OF_BOUNDS, place, place), 0, 1, () -> text + "; in the whole");
     }
 
     @Override

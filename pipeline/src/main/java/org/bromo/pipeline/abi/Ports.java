@@ -159,6 +159,11 @@ public final class Ports {
         return Port.varying(name("vertex", word), Type.I32, STAGE_OUTPUTS + word);
     }
 
+    /** Returns an input of a stage that has neither attributes nor varyings, and so can use their registers. */
+    static Port ownInput(String name, Type type, int index) {
+        return Port.varying(name, type, STAGE_INPUTS + index);
+    }
+
     public static Port flat(int word) {
         return Port.varying(name("flat", word), Type.I32, STAGE_INPUTS + word);
     }

@@ -86,6 +86,7 @@ final class PropertyAnalysis {
         int storage = variable.storageClass();
         Instruction type = module.elementType(variable);
         add(USES_SHARED_MEMORY, stage.hasWorkgroups() ? stage.shares(storage) : storage == SpvStorageClassWorkgroup);
+        add(READS_SHADER_RECORD, storage == SpvStorageClassShaderRecordBufferKHR);
         add(READS_INPUT_ATTACHMENTS, type.opcode == SpvOpTypeImage && type.dimension() == SpvDimSubpassData);
         decorated(variable, variable.result, Decorations.SELF);
         for (int member = 0; type.opcode == SpvOpTypeStruct && member < type.memberCount(); member++) {
@@ -140,6 +141,9 @@ final class PropertyAnalysis {
             case SpvOpControlBarrier -> add(USES_CONTROL_BARRIERS, true);
             case SpvOpKill, SpvOpTerminateInvocation, SpvOpDemoteToHelperInvocation -> add(DISCARDS, true);
             case SpvOpRayQueryInitializeKHR -> add(TRACES_RAYS, true);
+            case SpvOpTraceRayKHR, SpvOpExecuteCallableKHR, SpvOpReportIntersectionKHR -> add(CALLS_SHADERS, true);
+            case SpvOpIgnoreIntersectionKHR -> add(IGNORES_HITS, true);
+            case SpvOpTerminateRayKHR -> add(TERMINATES_RAYS, true);
             case SpvOpReadClockKHR -> add(READS_CLOCK, true);
             case SpvOpGroupNonUniformQuadBroadcast,
                     SpvOpGroupNonUniformQuadSwap,
@@ -157,6 +161,7 @@ final class PropertyAnalysis {
                 }
             }
         }
+        add(TRACES_RAYS, opcode == SpvOpTraceRayKHR);
         add(USES_ATOMICS, Grammar.isAtomic(opcode));
         boolean isGradient = dead.isLiveGradient(instruction);
         add(USES_GRADIENTS, isGradient);

@@ -14,9 +14,11 @@ public record ShaderProperties(long bits) {
         return (bits & property.bit()) != 0;
     }
 
-    /** Whether the shader writes memory, which it must do even for fragments that then fail the depth test. */
+    /** Whether the shader or one that it calls may write memory, which it must do even for fragments that then fail the depth test. */
     public boolean hasSideEffects() {
-        return has(ShaderProperty.WRITES_IMAGES) || has(ShaderProperty.WRITES_BUFFERS);
+        return has(ShaderProperty.WRITES_IMAGES)
+                || has(ShaderProperty.WRITES_BUFFERS)
+                || has(ShaderProperty.CALLS_SHADERS);
     }
 
     ShaderProperties with(ShaderProperty property) {

@@ -48,6 +48,14 @@ public enum ShaderProperty {
     NEEDS_QUADS("needsQuads"),
     /** The shader has a subgroup operation, which may be a quad operation. */
     USES_SUBGROUPS("usesSubgroups"),
+    /** The shader may start others: it traces a ray through the pipeline, reports an intersection or executes a callable. */
+    CALLS_SHADERS("callsShaders"),
+    /** The any-hit shader has an {@code OpIgnoreIntersectionKHR}. */
+    IGNORES_HITS("ignoresHits"),
+    /** The any-hit shader has an {@code OpTerminateRayKHR}. */
+    TERMINATES_RAYS("terminatesRays"),
+    /** The shader reads the data in its record of the shader binding table. */
+    READS_SHADER_RECORD("readsShaderRecord"),
     /** The shader has an {@code OpReadClockKHR}. */
     READS_CLOCK("readsClock"),
     /** The shader starts a ray query, or traces a ray. */

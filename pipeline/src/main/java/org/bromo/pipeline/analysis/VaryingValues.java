@@ -13,6 +13,7 @@ import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvModule;
+import org.bromo.pipeline.spirv.Stage;
 
 /**
  * Finds the values that may differ between the invocations that compute them together, by scanning all functions until
@@ -155,11 +156,13 @@ final class VaryingValues {
             case SpvOpLoad -> mark(varying, instruction.result, operands || holdsVarying(instruction.pointer()));
             case SpvOpFunctionCall -> call(instruction);
             case SpvOpReturnValue -> mark(varying, function.id(), operands || isSplit());
-            case SpvOpKill, SpvOpTerminateInvocation, SpvOpEmitMeshTasksEXT -> terminate(false);
             default -> {
                 if (Grammar.isRayQuery(opcode)) {
                     operands |= holdsVarying(instruction.rayQuery());
                     store(instruction.rayQuery(), operands);
+                }
+                if (Grammar.endsInvocation(opcode)) {
+                    terminate(false);
                 }
                 mark(varying, instruction.result, instruction.result != 0 && (operands || isSource(instruction)));
                 if (opcode == SpvOpExtInst && GlslOp.of(instruction).writes()) {
@@ -210,6 +213,10 @@ final class VaryingValues {
         return switch (module.storageClass(pointer)) {
             case SpvStorageClassInput -> !isPerDraw(module.decorations().get(root, SpvDecorationBuiltIn));
             case SpvStorageClassWorkgroup, SpvStorageClassTaskPayloadWorkgroupEXT -> true;
+            case SpvStorageClassRayPayloadKHR, SpvStorageClassIncomingRayPayloadKHR, SpvStorageClassHitAttributeKHR ->
+                true;
+            case SpvStorageClassCallableDataKHR, SpvStorageClassIncomingCallableDataKHR -> true;
+            case SpvStorageClassShaderRecordBufferKHR -> analysis.entry().stage() != Stage.RAY_GENERATION;
             default -> contents.get(root);
         };
     }
@@ -219,7 +226,7 @@ final class VaryingValues {
             case SpvBuiltInNumWorkgroups, SpvBuiltInWorkgroupSize, SpvBuiltInNumSubgroups, SpvBuiltInSubgroupSize ->
                 true;
             case SpvBuiltInBaseVertex, SpvBuiltInBaseInstance, SpvBuiltInDrawIndex -> true;
-            case SpvBuiltInViewIndex, SpvBuiltInDeviceIndex -> true;
+            case SpvBuiltInViewIndex, SpvBuiltInDeviceIndex, SpvBuiltInLaunchSizeKHR -> true;
             default -> false;
         };
     }
@@ -234,6 +241,7 @@ final class VaryingValues {
                 || Grammar.isCooperative(opcode)
                 || opcode == SpvOpIsHelperInvocationEXT
                 || opcode == SpvOpReadClockKHR
+                || opcode == SpvOpReportIntersectionKHR
                 || (opcode == SpvOpImageRead && analysis.properties().has(ShaderProperty.READS_INPUT_ATTACHMENTS));
     }
 

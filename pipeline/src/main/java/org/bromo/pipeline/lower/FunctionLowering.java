@@ -252,10 +252,13 @@ public final class FunctionLowering {
                 l.stageLowering().discard();
                 b.exit(end);
             }
-            case SpvOpEmitMeshTasksEXT -> {
+            case SpvOpEmitMeshTasksEXT, SpvOpIgnoreIntersectionKHR, SpvOpTerminateRayKHR -> {
                 l.stageLowering().emit(instruction);
                 b.exit(end);
             }
+            case SpvOpTraceRayKHR, SpvOpExecuteCallableKHR -> l.stageLowering().emit(instruction);
+            case SpvOpReportIntersectionKHR ->
+                l.define(instruction.result, new Value[] {l.stageLowering().reportIntersection(instruction, end)});
             default -> Operations.lower(l, instruction);
         }
     }

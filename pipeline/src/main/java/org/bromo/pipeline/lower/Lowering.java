@@ -110,6 +110,14 @@ public final class Lowering {
         return real;
     }
 
+    /** Returns an instruction's source line, or else its place in the module. */
+    public String place(Instruction at) {
+        String result = at.result == 0 ? "" : "%" + at.result + " at ";
+        return at.line() != null
+                ? at.place()
+                : stage + " shader '" + analysis.entry().name() + "', " + result + at.place();
+    }
+
     public VariableStorage storage() {
         return Objects.requireNonNull(storage);
     }

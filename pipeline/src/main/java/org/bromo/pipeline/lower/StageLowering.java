@@ -1,5 +1,6 @@
 package org.bromo.pipeline.lower;
 
+import org.bromo.pipeline.ir.Label;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.spirv.Instruction;
 
@@ -17,6 +18,9 @@ public interface StageLowering {
     /** Drops the invocation's outputs, and lets it go on as a helper. */
     void demote();
 
-    /** Lowers an instruction that emits a vertex, ends a primitive, or sets how much a workgroup makes. */
+    /** Lowers an instruction that emits a vertex, ends a primitive, sets how much a workgroup makes, calls a shader or judges a hit. */
     void emit(Instruction instruction);
+
+    /** Returns whether the reported hit is accepted. An invocation whose ray has ended with that exits to the label. */
+    Value reportIntersection(Instruction report, Label end);
 }

@@ -1,9 +1,15 @@
 package org.bromo.pipeline.rays;
 
-import static org.lwjgl.util.spvc.Spv.SpvRayFlagsTerminateOnFirstHitKHRMask;
+import static org.lwjgl.util.spvc.Spv.*;
 
 /** One ray, with all that its {@link Traversal} must remember between two candidates. */
 public final class Ray {
+    // These are the flags that a ray tracing pipeline must know.
+    public static final int TERMINATE_ON_FIRST_HIT = SpvRayFlagsTerminateOnFirstHitKHRMask;
+    public static final int SKIP_CLOSEST_HIT = SpvRayFlagsSkipClosestHitShaderKHRMask;
+    public static final int SKIP_TRIANGLES = SpvRayFlagsSkipTrianglesKHRMask;
+    public static final int SKIP_BOXES = SpvRayFlagsSkipAABBsKHRMask;
+
     /** The device address of the top structure, or zero for a null descriptor. */
     public long structure;
 

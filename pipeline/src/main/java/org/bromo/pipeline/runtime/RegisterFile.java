@@ -63,6 +63,9 @@ public final class RegisterFile {
     /** The watchdog of the job that this thread runs. */
     public Watchdog watchdog = Watchdog.NONE;
 
+    /** In the callee's register file of a ray tracing shader, this runs the shaders that it calls. */
+    public ShaderCall.@Nullable Scheduler scheduler;
+
     public final Gather gather = new Gather();
 
     public final Scatter scatter = new Scatter();

@@ -110,6 +110,12 @@ public final class EntryPointLowering {
                     case SpvStorageClassInput -> stage.declareInput(variable);
                     case SpvStorageClassOutput -> stage.declareOutput(variable);
                     case SpvStorageClassTaskPayloadWorkgroupEXT -> stage.declarePayload(variable);
+                    case SpvStorageClassRayPayloadKHR,
+                            SpvStorageClassIncomingRayPayloadKHR,
+                            SpvStorageClassCallableDataKHR,
+                            SpvStorageClassIncomingCallableDataKHR,
+                            SpvStorageClassHitAttributeKHR,
+                            SpvStorageClassShaderRecordBufferKHR -> stage.declareRayVariable(variable);
                     case SpvStorageClassPrivate, SpvStorageClassWorkgroup ->
                         l.storage().declare(variable);
                     default -> DescriptorPointer.declare(l, bindings, variable);

@@ -218,6 +218,11 @@ public final class Shader {
         return (StageResult.Task) result;
     }
 
+    /** Returns the result of a shader of a ray tracing pipeline. */
+    public StageResult.RayTracing rayTracing() {
+        return (StageResult.RayTracing) result;
+    }
+
     /** Returns the layout of a mesh shader. */
     public MeshLayout mesh() {
         return ((StageResult.Mesh) result).layout;

@@ -1,5 +1,7 @@
 package org.bromo.pipeline.spirv;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
 import org.bromo.pipeline.spirv.OpcodeTable.Family;
 
 /** Answers questions about an opcode from its row of the {@link OpcodeTable}. */
@@ -35,6 +37,15 @@ public final class Grammar {
 
     static boolean isTerminator(int opcode) {
         return family(opcode) == Family.TERMINATOR;
+    }
+
+    /** Whether the opcode is a terminator that ends the invocation, in whichever function it stands. */
+    public static boolean endsInvocation(int opcode) {
+        return switch (opcode) {
+            case SpvOpKill, SpvOpTerminateInvocation, SpvOpEmitMeshTasksEXT -> true;
+            case SpvOpIgnoreIntersectionKHR, SpvOpTerminateRayKHR -> true;
+            default -> false;
+        };
     }
 
     public static boolean isAccessChain(int opcode) {

@@ -151,6 +151,11 @@ final class OpcodeTable {
         row(SpvOpEndStreamPrimitive, NO_RESULT, OTHER),
         row(SpvOpSetMeshOutputsEXT, NO_RESULT, OTHER),
         row(SpvOpEmitMeshTasksEXT, NO_RESULT, TERMINATOR),
+        row(SpvOpTraceRayKHR, NO_RESULT, OTHER),
+        row(SpvOpExecuteCallableKHR, NO_RESULT, OTHER),
+        row(SpvOpReportIntersectionKHR, TYPED, OTHER),
+        row(SpvOpIgnoreIntersectionKHR, NO_RESULT, TERMINATOR),
+        row(SpvOpTerminateRayKHR, NO_RESULT, TERMINATOR),
         // These rows access memory. The scopes among memory operands are constants that no analysis needs.
         row(SpvOpVariable, TYPED, OTHER, "-v"),
         row(SpvOpLoad, TYPED, OTHER, "v-"),

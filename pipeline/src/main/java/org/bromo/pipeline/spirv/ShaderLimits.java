@@ -25,6 +25,12 @@ public final class ShaderLimits {
     /** The most bytes in the private arrays of all lanes of the smallest batch. */
     public static final int PRIVATE_BYTES = 1 << 28;
 
+    /** The most bytes in a ray tracing shader's payloads and callable data together. */
+    public static final int PAYLOAD_BYTES = 1 << 16;
+
+    /** The most bytes of hit attributes. A scalar takes at least four, so this holds 64 8-bit numbers. */
+    public static final int ATTRIBUTE_BYTES = 256;
+
     private ShaderLimits() {}
 
     /** Refuses an amount above its limit. */

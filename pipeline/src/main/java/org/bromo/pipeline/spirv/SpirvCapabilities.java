@@ -13,7 +13,7 @@ final class SpirvCapabilities {
             + " 4166=TileImageColorReadAccessEXT 4212=Float8EXT"
             + " 4422=FragmentShadingRateKHR 4465=DenormFlushToZero"
             + " 4468=RoundingModeRTZ 4473=UntypedPointersKHR"
-            + " 4479=RayTracingKHR 5008=Float16ImageAMD 5009=ImageGatherBiasLodAMD 5010=FragmentMaskAMD"
+            + " 5008=Float16ImageAMD 5009=ImageGatherBiasLodAMD 5010=FragmentMaskAMD"
             + " 5015=ImageReadWriteLodAMD 5116=BFloat16TypeKHR"
             + " 5128=DescriptorHeapEXT 5265=FragmentFullyCoveredEXT 5266=MeshShadingNV"
             + " 5284=FragmentBarycentricKHR 5291=FragmentDensityEXT"
@@ -71,7 +71,8 @@ final class SpirvCapabilities {
             case SpvCapabilitySampleMaskPostDepthCoverage, SpvCapabilityShaderClockKHR -> true;
             case SpvCapabilityQuadControlKHR, SpvCapabilityCooperativeMatrixKHR -> true;
             case SpvCapabilityRayQueryKHR, SpvCapabilityRayQueryPositionFetchKHR -> true;
-            case SpvCapabilityRayTraversalPrimitiveCullingKHR -> true;
+            case SpvCapabilityRayTraversalPrimitiveCullingKHR, SpvCapabilityRayCullMaskKHR -> true;
+            case SpvCapabilityRayTracingKHR, SpvCapabilityRayTracingPositionFetchKHR -> true;
             default -> false;
         };
     }

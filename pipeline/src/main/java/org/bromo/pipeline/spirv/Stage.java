@@ -3,6 +3,7 @@ package org.bromo.pipeline.spirv;
 import static org.lwjgl.util.spvc.Spv.*;
 import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_MESH_BIT_EXT;
 import static org.lwjgl.vulkan.EXTMeshShader.VK_SHADER_STAGE_TASK_BIT_EXT;
+import static org.lwjgl.vulkan.KHRRayTracingPipeline.*;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.List;
@@ -35,7 +36,23 @@ public enum Stage {
             Trait.SHARED_OUTPUTS,
             Trait.FEEDS_RASTERIZER),
     FRAGMENT(SpvExecutionModelFragment, VK_SHADER_STAGE_FRAGMENT_BIT, Trait.FRAGMENTS),
-    COMPUTE(SpvExecutionModelGLCompute, VK_SHADER_STAGE_COMPUTE_BIT, Trait.WORKGROUPS);
+    COMPUTE(SpvExecutionModelGLCompute, VK_SHADER_STAGE_COMPUTE_BIT, Trait.WORKGROUPS),
+    RAY_GENERATION(SpvExecutionModelRayGenerationKHR, VK_SHADER_STAGE_RAYGEN_BIT_KHR, Trait.RAY_TRACING),
+    INTERSECTION(
+            SpvExecutionModelIntersectionKHR,
+            VK_SHADER_STAGE_INTERSECTION_BIT_KHR,
+            Trait.RAY_TRACING,
+            Trait.RAY,
+            Trait.HIT),
+    ANY_HIT(SpvExecutionModelAnyHitKHR, VK_SHADER_STAGE_ANY_HIT_BIT_KHR, Trait.RAY_TRACING, Trait.RAY, Trait.HIT),
+    CLOSEST_HIT(
+            SpvExecutionModelClosestHitKHR,
+            VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR,
+            Trait.RAY_TRACING,
+            Trait.RAY,
+            Trait.HIT),
+    MISS(SpvExecutionModelMissKHR, VK_SHADER_STAGE_MISS_BIT_KHR, Trait.RAY_TRACING, Trait.RAY),
+    CALLABLE(SpvExecutionModelCallableKHR, VK_SHADER_STAGE_CALLABLE_BIT_KHR, Trait.RAY_TRACING);
 
     /** The columns that hold a yes or a no. The accessor of each says what it means. */
     private enum Trait {
@@ -45,7 +62,10 @@ public enum Stage {
         SHARED_OUTPUTS,
         FEEDS_RASTERIZER,
         FRAGMENTS,
-        WORKGROUPS
+        WORKGROUPS,
+        RAY_TRACING,
+        RAY,
+        HIT
     }
 
     /** All stages in the table's order. Unlike {@code values()}, it is not copied for each use. */
@@ -60,6 +80,9 @@ public enum Stage {
     private final boolean feedsRasterizer;
     private final boolean shadesFragments;
     private final boolean hasWorkgroups;
+    private final boolean isRayTracing;
+    private final boolean hasRay;
+    private final boolean hasHit;
 
     Stage(int executionModel, int vulkanBit, Trait... traits) {
         this.executionModel = executionModel;
@@ -72,6 +95,9 @@ public enum Stage {
         feedsRasterizer = has.contains(Trait.FEEDS_RASTERIZER);
         shadesFragments = has.contains(Trait.FRAGMENTS);
         hasWorkgroups = has.contains(Trait.WORKGROUPS);
+        isRayTracing = has.contains(Trait.RAY_TRACING);
+        hasRay = has.contains(Trait.RAY);
+        hasHit = has.contains(Trait.HIT);
     }
 
     /** Returns the stage of a {@code VkShaderStageFlagBits}, or throws {@link SpirvException} if it has no row. */
@@ -154,6 +180,21 @@ public enum Stage {
     /** Whether the stage's invocations form workgroups, which have shared memory and barriers. */
     public boolean hasWorkgroups() {
         return hasWorkgroups;
+    }
+
+    /** Whether the stage is one of a ray tracing pipeline. */
+    public boolean isRayTracing() {
+        return isRayTracing;
+    }
+
+    /** Whether each invocation serves one traced ray, which its built-ins describe. */
+    public boolean hasRay() {
+        return hasRay;
+    }
+
+    /** Whether each invocation is about one primitive that its ray has met. */
+    public boolean hasHit() {
+        return hasHit;
     }
 
     /** Returns the stage's name as messages spell it. */

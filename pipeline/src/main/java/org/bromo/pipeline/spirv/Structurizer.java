@@ -134,7 +134,7 @@ final class Structurizer {
             conditional(node, successors.get(0), successors.get(1), next);
         } else if (opcode == SpvOpSwitch) {
             cases(node, fallThrough, next);
-        } else if (opcode != SpvOpKill && opcode != SpvOpTerminateInvocation && opcode != SpvOpEmitMeshTasksEXT) {
+        } else if (!Grammar.endsInvocation(opcode)) {
             // No invocation may reach OpUnreachable, but one that does returns from the function.
             jump(node, FlowStep.FUNCTION_END, next);
         }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Label;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.ir.Variable;
@@ -30,7 +31,12 @@ import org.jspecify.annotations.Nullable;
  * Outputs are IR variables while the code runs, and the stage passes them on when the shader ends or emits a vertex.
  */
 public abstract sealed class StageInterface implements StageLowering
-        permits VertexInterface, PrimitiveInterface, EvaluationInterface, FragmentInterface, ComputeInterface {
+        permits VertexInterface,
+                PrimitiveInterface,
+                EvaluationInterface,
+                FragmentInterface,
+                ComputeInterface,
+                RayInterface {
     final Lowering l;
     final Builder b;
 
@@ -54,6 +60,7 @@ public abstract sealed class StageInterface implements StageLowering
             case MESH -> new MeshInterface(l);
             case FRAGMENT -> new FragmentInterface(l);
             case COMPUTE -> new ComputeInterface(l);
+            case RAY_GENERATION, INTERSECTION, ANY_HIT, CLOSEST_HIT, MISS, CALLABLE -> new RayInterface(l);
         };
     }
 
@@ -110,7 +117,22 @@ public abstract sealed class StageInterface implements StageLowering
 
     @Override
     public void emit(Instruction instruction) {
-        throw SpirvException.malformed("a " + l.stage + " shader cannot have this instruction");
+        throw misplaced();
+    }
+
+    @Override
+    public Value reportIntersection(Instruction report, Label end) {
+        throw misplaced();
+    }
+
+    final SpirvException misplaced() {
+        return SpirvException.malformed("the " + l.stage + " stage cannot have this instruction");
+    }
+
+    /** Returns the pointer to a ray's payload, a callable's data, a hit's attributes or a shader record. */
+    public Pointer declareRayVariable(Instruction variable) {
+        throw SpirvException.malformed(
+                "the " + l.stage + " stage has no variables of storage class " + variable.storageClass());
     }
 
     /** Returns the pointer to a variable of the {@code TaskPayloadWorkgroupEXT} storage class. */

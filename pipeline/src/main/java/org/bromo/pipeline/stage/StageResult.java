@@ -161,6 +161,23 @@ public abstract sealed class StageResult {
         }
     }
 
+    /** The result of a ray tracing shader, with the bytes that each invocation uses on the call stack. */
+    public static final class RayTracing extends StageResult {
+        /** The size of the payloads and the callable data that the shader passes to others. */
+        public final int frameBytes;
+
+        /** The size of the payload or the callable data that the shader takes. */
+        public final int incomingBytes;
+
+        public final int attributeBytes;
+
+        RayTracing(int frameBytes, int incomingBytes, int attributeBytes) {
+            this.frameBytes = frameBytes;
+            this.incomingBytes = incomingBytes;
+            this.attributeBytes = attributeBytes;
+        }
+    }
+
     /** The result of a compute shader, which has no stage before or after it. */
     public static final class Compute extends StageResult {
         Compute() {}
