@@ -93,6 +93,9 @@ final class CommandParser {
     private ScriptCommand run(int line) {
         tokens.accept("TIMED_EXECUTION");
         ScriptPipeline pipeline = declared.pipelines().next(tokens);
+        if (pipeline.rays().isPresent()) {
+            return new RayPipelineParser(tokens, declared, pipeline).run(line);
+        }
         if (!pipeline.isGraphics() && !tokens.peek().startsWith("DRAW")) {
             String what = "a number of workgroups";
             return new ScriptCommand.Dispatch(

@@ -20,6 +20,14 @@ final class Names<T> {
         }
     }
 
+    void addAll(Names<T> others) {
+        others.declared.forEach(this::add);
+    }
+
+    int size() {
+        return declared.size();
+    }
+
     boolean contains(String name) {
         return declared.containsKey(name);
     }

@@ -1,6 +1,7 @@
 package org.bromo.tools.amber;
 
 import static org.bromo.tools.amber.StateParser.words;
+import static org.lwjgl.vulkan.KHRAccelerationStructure.VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
 import static org.lwjgl.vulkan.VK13.*;
 
 import java.util.ArrayList;
@@ -61,7 +62,12 @@ final class PipelineParser {
                 case "DEPTH" -> state.depth();
                 case "STENCIL" -> state.stencil();
                 case "BLEND" -> state.blend();
-                default -> throw Failure.badInput("unknown statement '" + keyword + "' in a pipeline");
+                default -> {
+                    if (!RayPipelineParser.KEYWORDS.contains(keyword)) {
+                        throw Failure.badInput("unknown statement '" + keyword + "' in a pipeline");
+                    }
+                    new RayPipelineParser(tokens, declared, pipeline).statement(keyword);
+                }
             }
             tokens.endLine();
         }
@@ -74,9 +80,9 @@ final class PipelineParser {
         if (stage == null) {
             throw tokens.expected("TYPE for a multi shader");
         }
-        if (pipeline.isGraphics() == (stage == SourceStage.COMPUTE)) {
-            throw Failure.badInput("'" + shader.name() + "' is no stage of a "
-                    + (pipeline.isGraphics() ? "graphics" : "compute") + " pipeline");
+        String needed = stage.isRayTracing() ? "raytracing" : stage == SourceStage.COMPUTE ? "compute" : "graphics";
+        if (!pipeline.kind().equals(needed)) {
+            throw Failure.badInput("'" + shader.name() + "' is no stage of a " + pipeline.kind() + " pipeline");
         }
         String entryPoint = tokens.accept("ENTRY_POINT") ? tokens.word("an entry point") : "main";
         Map<Integer, Integer> constants = new TreeMap<>();
@@ -89,13 +95,13 @@ final class PipelineParser {
             constants.put(id, (int) field.toBits(field.parse(tokens)));
             ScriptLimits.check(constants.size(), ScriptLimits.CONSTANTS, "specialisation constants");
         }
-        pipeline.stages().put(stage, new Attached(shader, stage, entryPoint, constants, List.of(), 0, 0, line));
+        pipeline.attach(new Attached(shader, stage, entryPoint, constants, List.of(), 0, 0, line));
     }
 
     /** Takes a shader's name, and returns the stages of this pipeline that use it. */
     private List<Attached> uses() {
         String name = declared.shaders().next(tokens).name();
-        List<Attached> uses = pipeline.stages().values().stream()
+        List<Attached> uses = pipeline.attached().stream()
                 .filter(each -> each.shader().name().equals(name))
                 .toList();
         if (uses.isEmpty()) {
@@ -110,7 +116,7 @@ final class PipelineParser {
         for (int line = tokens.line(); tokens.inBlock("SHADER_OPTIMIZATION", line); ) {
             flags.add(tokens.word("a flag"));
         }
-        uses.forEach(use -> pipeline.stages().put(use.stage(), use.with(flags, use.flags(), use.subgroupSize())));
+        uses.forEach(use -> pipeline.attach(use.with(flags, use.flags(), use.subgroupSize())));
     }
 
     private void subgroup() {
@@ -132,13 +138,21 @@ final class PipelineParser {
             throw Failure.badInput("REQUIRED_SIZE must be a power of two");
         }
         for (Attached use : uses) {
-            pipeline.stages().put(use.stage(), use.with(use.optimizations(), flags, size));
+            pipeline.attach(use.with(use.optimizations(), flags, size));
         }
     }
 
     private void bind() {
         int line = tokens.line();
-        int form = tokens.choice(words("BUFFER BUFFER_ARRAY SAMPLER SAMPLER_ARRAY"));
+        int form = tokens.choice(words("BUFFER BUFFER_ARRAY SAMPLER SAMPLER_ARRAY ACCELERATION_STRUCTURE"));
+        if (form == 4) {
+            Element structure =
+                    new Element(null, null, 0, 0, 0, 0, declared.topLevels().next(tokens));
+            bind(
+                    slot(),
+                    new ScriptPipeline.Bound(VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR, List.of(structure), line));
+            return;
+        }
         boolean array = form % 2 == 1;
         if (form >= 2) {
             List<Element> samplers = names(declared.samplers(), array, "DESCRIPTOR_SET").stream()

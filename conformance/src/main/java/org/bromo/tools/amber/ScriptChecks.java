@@ -101,7 +101,7 @@ final class ScriptChecks {
     private static void check(ScriptPipeline pipeline) {
         SourceStage needed = pipeline.isGraphics() ? SourceStage.VERTEX : SourceStage.COMPUTE;
         require(
-                pipeline.stages().containsKey(needed),
+                pipeline.stages().containsKey(needed) || pipeline.rays().isPresent(),
                 "'" + pipeline.name() + "' needs a " + needed.name().toLowerCase(Locale.ROOT) + " shader");
         require(
                 pipeline.stages().containsKey(SourceStage.TESSELLATION_CONTROL)

@@ -29,6 +29,10 @@ public sealed interface ScriptCommand {
 
     record Dispatch(int line, ScriptPipeline pipeline, int x, int y, int z) implements OfPipeline {}
 
+    /** A RUN of a ray tracing pipeline. It names its tables for ray generation, misses, hits and callables, or has "". */
+    record TraceRays(int line, ScriptPipeline pipeline, List<String> tables, int x, int y, int z)
+            implements OfPipeline {}
+
     /** A DRAW_GRID, or a DRAW_RECT, for which the columns and rows are zero. */
     record DrawArea(int line, ScriptPipeline pipeline, Area area, int columns, int rows) implements OfPipeline {}
 

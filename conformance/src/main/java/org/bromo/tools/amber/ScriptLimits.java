@@ -13,6 +13,9 @@ final class ScriptLimits {
     static final int BINDINGS = 1024;
     static final int CONSTANTS = 256;
     static final int LOCATION = 255;
+    static final int STRUCTURE_PARTS = 1 << 20;
+    static final int SHADER_GROUPS = 4096;
+    static final int TABLE_RECORDS = 65_536;
     static final int REPEATS = 1_000_000;
     static final int GRID_CELLS = 1 << 20;
 

@@ -71,6 +71,7 @@ final class ScriptParser {
                 ScriptShader shader = shaders.parseShader();
                 declared.shaders().add(shader.name(), shader);
             }
+            case "ACCELERATION_STRUCTURE" -> new StructureParser(tokens, declared).parse();
             case "STRUCT" -> types.parseStruct(tokens);
             case "BUFFER", "IMAGE" -> {
                 ScriptBuffer buffer = BufferParser.parse(tokens, types, file);
@@ -84,8 +85,10 @@ final class ScriptParser {
                 new StateParser(tokens, sampler).sampler();
             }
             case "PIPELINE" -> {
-                boolean graphics = tokens.choice(List.of("compute", "graphics")) == 1;
-                pipeline(new ScriptPipeline(tokens.word("a name"), line, graphics));
+                int kind = tokens.choice(List.of("compute", "graphics", "raytracing"));
+                ScriptPipeline pipeline = new ScriptPipeline(tokens.word("a name"), line, kind == 1);
+                pipeline.rays = kind == 2 ? new ScriptRays() : null;
+                pipeline(pipeline);
             }
             case "DERIVE_PIPELINE" -> {
                 String name = tokens.word("a name");

@@ -54,7 +54,18 @@ public final class ScriptPipeline {
             int level,
             int dynamicOffset,
             int offset,
-            int range) {}
+            int range,
+            @Nullable ScriptStructure structure) {
+        public Element(
+                @Nullable ScriptBuffer buffer,
+                @Nullable StateValues sampler,
+                int level,
+                int dynamicOffset,
+                int offset,
+                int range) {
+            this(buffer, sampler, level, dynamicOffset, offset, range, null);
+        }
+    }
 
     /** A BIND statement for descriptors. The type is a {@code VkDescriptorType}. */
     public record Bound(int type, List<Element> elements, int line) {}
@@ -80,6 +91,9 @@ public final class ScriptPipeline {
     @Nullable
     ScriptBuffer pushConstants;
 
+    @Nullable
+    ScriptRays rays;
+
     ScriptPipeline(String name, int line, boolean graphics) {
         this.name = name;
         this.line = line;
@@ -97,6 +111,7 @@ public final class ScriptPipeline {
         child.height = height;
         child.indices = indices;
         child.pushConstants = pushConstants;
+        child.rays = rays == null ? null : rays.copy();
         return child;
     }
 
@@ -116,8 +131,32 @@ public final class ScriptPipeline {
         return settings;
     }
 
+    /** The shaders of a graphics or a compute pipeline. */
     public Map<SourceStage, Attached> stages() {
         return stages;
+    }
+
+    /** Returns the shaders of any kind of pipeline, without those of its libraries. */
+    public List<Attached> attached() {
+        return List.copyOf(rays == null ? stages.values() : rays.shaders.values());
+    }
+
+    void attach(Attached use) {
+        if (rays == null) {
+            stages.put(use.stage(), use);
+        } else {
+            rays.shaders.put(use.shader().name(), use);
+        }
+    }
+
+    /** What is particular to a ray tracing pipeline, if this is one. */
+    public Optional<ScriptRays> rays() {
+        return Optional.ofNullable(rays);
+    }
+
+    /** Returns the word for the pipeline's kind in its PIPELINE statement. */
+    String kind() {
+        return graphics ? "graphics" : rays == null ? "compute" : "raytracing";
     }
 
     public Map<Slot, Bound> bindings() {

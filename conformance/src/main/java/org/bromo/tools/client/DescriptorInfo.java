@@ -13,6 +13,8 @@ public sealed interface DescriptorInfo {
 
     record Texels(long bufferView) implements DescriptorInfo {}
 
+    record Structure(long handle) implements DescriptorInfo {}
+
     /** An image view, a sampler, or both. The handle of an absent one is zero. */
     record Texture(long imageView, long sampler) implements DescriptorInfo {}
 

@@ -21,6 +21,7 @@ import org.lwjgl.vulkan.VkPhysicalDeviceLimits;
 import org.lwjgl.vulkan.VkPipelineLayoutCreateInfo;
 import org.lwjgl.vulkan.VkPushConstantRange;
 import org.lwjgl.vulkan.VkWriteDescriptorSet;
+import org.lwjgl.vulkan.VkWriteDescriptorSetAccelerationStructureKHR;
 
 /** A pipeline layout with its descriptor sets, filled once and visible to every stage. */
 public final class DescriptorSets {
@@ -126,6 +127,10 @@ public final class DescriptorSets {
                             .buffer(range.buffer())
                             .offset(range.offset())
                             .range(range.size()));
+                case DescriptorInfo.Structure structure ->
+                    write.pNext(VkWriteDescriptorSetAccelerationStructureKHR.calloc(stack)
+                            .sType$Default()
+                            .pAccelerationStructures(stack.longs(structure.handle())));
                 case DescriptorInfo.Texels texels -> write.pTexelBufferView(stack.longs(texels.bufferView()));
                 case DescriptorInfo.Texture texture ->
                     write.pImageInfo(VkDescriptorImageInfo.calloc(1, stack)

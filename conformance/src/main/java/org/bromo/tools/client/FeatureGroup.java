@@ -102,7 +102,18 @@ record FeatureGroup(String name, String structure, String extension, int coreSin
                     "AccelerationStructureFeaturesKHR",
                     "KHR_acceleration_structure",
                     NEVER),
-            group("RayTracingPipelineFeaturesKHR", "RayTracingPipelineFeaturesKHR", "KHR_ray_tracing_pipeline", NEVER));
+            group("RayTracingPipelineFeaturesKHR", "RayTracingPipelineFeaturesKHR", "KHR_ray_tracing_pipeline", NEVER),
+            group("RayQueryFeaturesKHR", "RayQueryFeaturesKHR", "KHR_ray_query", NEVER),
+            group(
+                    "RayTracingMaintenance1FeaturesKHR",
+                    "RayTracingMaintenance1FeaturesKHR",
+                    "KHR_ray_tracing_maintenance1",
+                    NEVER),
+            group(
+                    "RayTracingPositionFetchFeaturesKHR",
+                    "RayTracingPositionFetchFeaturesKHR",
+                    "KHR_ray_tracing_position_fetch",
+                    NEVER));
 
     private static FeatureGroup group(String name, String structure, String extension, int coreSince) {
         return new FeatureGroup(name, "org.lwjgl.vulkan.VkPhysicalDevice" + structure, "VK_" + extension, coreSince);

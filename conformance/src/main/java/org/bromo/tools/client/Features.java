@@ -18,6 +18,7 @@ import org.lwjgl.vulkan.VkPhysicalDeviceFeatures;
 import org.lwjgl.vulkan.VkPhysicalDeviceFeatures2;
 import org.lwjgl.vulkan.VkPhysicalDeviceFloatControlsProperties;
 import org.lwjgl.vulkan.VkPhysicalDeviceProperties2;
+import org.lwjgl.vulkan.VkPhysicalDeviceRayTracingPipelinePropertiesKHR;
 import org.lwjgl.vulkan.VkPhysicalDeviceSubgroupProperties;
 import org.lwjgl.vulkan.VkPhysicalDeviceSubgroupSizeControlProperties;
 
@@ -52,6 +53,7 @@ public final class Features {
             "VK_KHR_shader_quad_control", "VK_KHR_shader_maximal_reconvergence",
             "VK_KHR_cooperative_matrix", "VK_KHR_vulkan_memory_model",
             "VK_KHR_ray_tracing_pipeline", "VK_KHR_acceleration_structure",
+            "VK_KHR_ray_query", "VK_KHR_acceleration_structure",
             "VK_KHR_acceleration_structure", "VK_KHR_deferred_host_operations");
 
     private final Driver driver;
@@ -167,6 +169,12 @@ public final class Features {
     public VkPhysicalDeviceSubgroupSizeControlProperties subgroupSizes() {
         require("SubgroupSizeControl.subgroupSizeControl");
         return properties(VkPhysicalDeviceSubgroupSizeControlProperties.create().sType$Default());
+    }
+
+    public VkPhysicalDeviceRayTracingPipelinePropertiesKHR rayTracing() {
+        require("RayTracingPipelineFeaturesKHR.rayTracingPipeline");
+        return properties(
+                VkPhysicalDeviceRayTracingPipelinePropertiesKHR.create().sType$Default());
     }
 
     private static boolean bit(int bits, List<String> members, String name) {

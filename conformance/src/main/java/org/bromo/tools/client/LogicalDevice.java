@@ -16,6 +16,7 @@ import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.EXTDebugUtils;
 import org.lwjgl.vulkan.VK10;
+import org.lwjgl.vulkan.VK12;
 import org.lwjgl.vulkan.VkAllocationCallbacks;
 import org.lwjgl.vulkan.VkCommandBuffer;
 import org.lwjgl.vulkan.VkCommandBufferAllocateInfo;
@@ -26,6 +27,7 @@ import org.lwjgl.vulkan.VkDevice;
 import org.lwjgl.vulkan.VkDeviceCreateInfo;
 import org.lwjgl.vulkan.VkDeviceQueueCreateInfo;
 import org.lwjgl.vulkan.VkFenceCreateInfo;
+import org.lwjgl.vulkan.VkMemoryAllocateFlagsInfo;
 import org.lwjgl.vulkan.VkMemoryAllocateInfo;
 import org.lwjgl.vulkan.VkMemoryBarrier;
 import org.lwjgl.vulkan.VkMemoryRequirements;
@@ -160,6 +162,10 @@ public final class LogicalDevice implements AutoCloseable {
 
     /** Allocates memory of the first type that has these properties. */
     long allocate(VkMemoryRequirements requirements, int properties) {
+        return allocate(requirements, properties, false);
+    }
+
+    long allocate(VkMemoryRequirements requirements, int properties, boolean hasAddress) {
         try (MemoryStack stack = stackPush()) {
             VkPhysicalDeviceMemoryProperties memory = VkPhysicalDeviceMemoryProperties.calloc(stack);
             vkGetPhysicalDeviceMemoryProperties(driver.physical(), memory);
@@ -170,6 +176,11 @@ public final class LogicalDevice implements AutoCloseable {
                             .sType$Default()
                             .allocationSize(requirements.size())
                             .memoryTypeIndex(type);
+                    if (hasAddress) {
+                        info.pNext(VkMemoryAllocateFlagsInfo.calloc(stack)
+                                .sType$Default()
+                                .flags(VK12.VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT));
+                    }
                     return create(VK10::vkAllocateMemory, info, VK10::vkFreeMemory);
                 }
             }

@@ -35,7 +35,7 @@ public final class InspectCommand implements Callable<Integer> {
     @Parameters(
             paramLabel = "SHADER",
             description = "A SPIR-V binary, assembly (.spvasm), GLSL (.vert, .tesc, .tese, .geom, .frag, .comp,"
-                    + " .task, .mesh) or HLSL (.frag.hlsl).")
+                    + " .task, .mesh, .rgen, .rint, .rahit, .rchit, .rmiss, .rcall) or HLSL (.frag.hlsl).")
     @SuppressWarnings("NullAway.Init")
     Path file;
 
@@ -80,7 +80,9 @@ public final class InspectCommand implements Callable<Integer> {
             throw Failure.badInput("--json holds no code; ask for --ir or --bytecode on its own");
         }
         SourceStage known = stage == null ? SourceStage.ofSuffix(file) : stage;
-        String usual = known != null && known.shadesMeshes() ? "spv1.4" : "spv1.3";
+        String usual = known == null
+                ? "spv1.3"
+                : known.fit(TargetEnvironment.named("spv1.3")).name();
         TargetEnvironment target = TargetEnvironment.named(targetEnvironment == null ? usual : targetEnvironment);
         int[] words = ShaderCompiler.compile(file, stage, entry == null ? "main" : entry, target);
         try {

@@ -48,6 +48,13 @@ public final class InspectionJson {
         if (inspection.payloadBytes() > 0) {
             entry.put("payloadBytes", inspection.payloadBytes());
         }
+        if (shader.result() instanceof StageResult.RayTracing sizes) {
+            Map<String, Object> fields = new LinkedHashMap<>();
+            fields.put("incomingBytes", sizes.incomingBytes);
+            fields.put("outgoingBytes", sizes.frameBytes);
+            fields.put("attributeBytes", sizes.attributeBytes);
+            entry.put("rayTracing", fields);
+        }
         if (shader.stage().shadesPatches()) {
             entry.put("tessellation", inspection.tessellation());
         }

@@ -54,6 +54,12 @@ public final class InspectionText {
         if (inspection.payloadBytes() > 0) {
             row("payload", inspection.payloadBytes() + " bytes");
         }
+        if (shader.result() instanceof StageResult.RayTracing sizes) {
+            row("payloads", sizes.incomingBytes + " bytes incoming, " + sizes.frameBytes + " outgoing");
+            if (shader.stage().hasHit()) {
+                row("hit attributes", sizes.attributeBytes + " bytes");
+            }
+        }
         for (FeedbackLayout layout : shader.feedback()) {
             row(
                     "feedback",

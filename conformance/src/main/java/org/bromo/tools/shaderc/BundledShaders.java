@@ -16,7 +16,6 @@ public final class BundledShaders {
                 1,
                 Map.of(header, BundledFiles.text(owner, header)));
 
-        return ShaderCompiler.compile(
-                source, stage, "main", TargetEnvironment.named(stage.shadesMeshes() ? "spv1.4" : "vulkan1.1"));
+        return ShaderCompiler.compile(source, stage, "main", stage.fit(TargetEnvironment.named("vulkan1.1")));
     }
 }

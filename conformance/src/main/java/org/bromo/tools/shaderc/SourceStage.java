@@ -16,6 +16,12 @@ public enum SourceStage {
     GEOMETRY(Stage.GEOMETRY, "geom", shaderc_geometry_shader),
     FRAGMENT(Stage.FRAGMENT, "frag", shaderc_fragment_shader),
     COMPUTE(Stage.COMPUTE, "comp", shaderc_compute_shader),
+    RAY_GENERATION(Stage.RAY_GENERATION, "rgen", shaderc_raygen_shader),
+    INTERSECTION(Stage.INTERSECTION, "rint", shaderc_intersection_shader),
+    ANY_HIT(Stage.ANY_HIT, "rahit", shaderc_anyhit_shader),
+    CLOSEST_HIT(Stage.CLOSEST_HIT, "rchit", shaderc_closesthit_shader),
+    MISS(Stage.MISS, "rmiss", shaderc_miss_shader),
+    CALLABLE(Stage.CALLABLE, "rcall", shaderc_callable_shader),
     TASK(Stage.TASK, "task", shaderc_task_shader),
     MESH(Stage.MESH, "mesh", shaderc_mesh_shader);
 
@@ -38,9 +44,18 @@ public enum SourceStage {
                 .orElse(null);
     }
 
-    /** Whether this is the task or the mesh stage. Both need SPIR-V 1.4, and AmberScript has neither. */
+    /** Whether this is the task or the mesh stage. AmberScript has neither. */
     public boolean shadesMeshes() {
         return this == TASK || this == MESH;
+    }
+
+    public boolean isRayTracing() {
+        return stage.isRayTracing();
+    }
+
+    /** Returns an environment, or SPIR-V 1.4's if the stage needs that and the one given is older. */
+    public TargetEnvironment fit(TargetEnvironment usual) {
+        return (shadesMeshes() || isRayTracing()) && usual.spirvMinor() < 4 ? TargetEnvironment.named("spv1.4") : usual;
     }
 
     public int executionModel() {

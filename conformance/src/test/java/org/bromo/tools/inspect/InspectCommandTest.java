@@ -146,6 +146,27 @@ class InspectCommandTest {
     }
 
     @Test
+    void itPrintsWhatAnAnyHitShaderTakesAndDecides() throws IOException {
+        Result result = inspect(write("leaf.rahit", """
+                #version 460
+                #extension GL_EXT_ray_tracing : require
+                layout(location = 0) rayPayloadInEXT vec3 color;
+                layout(shaderRecordEXT) buffer Record { float cutoff; };
+                hitAttributeEXT vec2 weights;
+                void main() { if (weights.x < cutoff) ignoreIntersectionEXT; color *= 0.5; }
+                """));
+        assertEquals(new Result(0, """
+                leaf.rahit: SPIR-V 1.4
+
+                any hit entry point 'main'
+                  properties       ignoresHits, readsShaderRecord
+                  payloads         12 bytes incoming, 0 outgoing
+                  hit attributes   8 bytes
+                  batch            up to 512 lanes, in subgroups of 8
+                """, ""), result);
+    }
+
+    @Test
     void itPrintsPropertiesResourcesAndWarnings() throws IOException {
         assertEquals(new Result(0, """
                 march.frag: SPIR-V 1.3

@@ -31,7 +31,7 @@ public final class CompiledScript {
     public CompiledScript(Script script, TargetEnvironment target) {
         this.script = script;
         for (ScriptPipeline pipeline : script.pipelines()) {
-            for (Attached use : pipeline.stages().values()) {
+            for (Attached use : pipeline.attached()) {
                 script.at(
                         use.shader().line(), () -> modules.computeIfAbsent(Variant.of(use), _ -> compile(use, target)));
                 script.at(use.line(), () -> link(pipeline, use));
@@ -43,7 +43,8 @@ public final class CompiledScript {
     }
 
     private static int[] compile(Attached use, TargetEnvironment fallback) {
-        TargetEnvironment target = Objects.requireNonNullElse(use.shader().target(), fallback);
+        TargetEnvironment target =
+                Objects.requireNonNullElse(use.shader().target(), use.stage().fit(fallback));
         int[] module = use.shader().code().compile(use.stage(), use.entryPoint(), target);
         if (use.optimizations().isEmpty()) {
             return module;

@@ -11,6 +11,7 @@ import org.bromo.tools.amber.ScriptBuffer;
 import org.bromo.tools.amber.ScriptCommand;
 import org.bromo.tools.amber.ScriptPipeline;
 import org.bromo.tools.amber.ScriptPipeline.Attached;
+import org.bromo.tools.amber.ScriptRays;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.client.Driver;
 import org.bromo.tools.client.Features;
@@ -54,11 +55,12 @@ final class DeviceNeeds {
     }
 
     private void require(ScriptPipeline pipeline) {
-        for (Attached use : pipeline.stages().values()) {
+        for (Attached use : pipeline.attached()) {
             script.at(use.shader().line(), () -> SpirvNeeds.require(program.module(use), features));
             script.at(use.line(), () -> requireSubgroups(use));
         }
         pipeline.bindings().values().forEach(bound -> script.at(bound.line(), () -> require(bound)));
+        pipeline.rays().ifPresent(this::require);
         if (!pipeline.isGraphics()) {
             return;
         }
@@ -77,6 +79,21 @@ final class DeviceNeeds {
         if (settings.on(BLEND)) {
             requireBlending(pipeline);
         }
+    }
+
+    private void require(ScriptRays rays) {
+        requireStructures();
+        checkLimit(
+                rays.options().recursionDepth(), features.rayTracing().maxRayRecursionDepth(), "maxRayRecursionDepth");
+        if (rays.isLibrary()) {
+            features.requireExtension("VK_KHR_pipeline_library");
+        }
+    }
+
+    private void requireStructures() {
+        features.require("AccelerationStructureFeaturesKHR.accelerationStructure");
+        features.require("BufferDeviceAddressFeatures.bufferDeviceAddress");
+        features.requireExtension("VK_EXT_descriptor_indexing");
     }
 
     private void requireIf(boolean needed, String feature) {
@@ -151,6 +168,9 @@ final class DeviceNeeds {
 
     private void require(ScriptPipeline.Bound bound) {
         for (ScriptPipeline.Element element : bound.elements()) {
+            if (element.structure() != null) {
+                requireStructures();
+            }
             StateValues sampler = element.sampler();
             if (sampler != null
                     && Stream.of(ADDRESS_MODE_U, ADDRESS_MODE_V, ADDRESS_MODE_W)
@@ -210,6 +230,12 @@ final class DeviceNeeds {
             for (int axis = 0; axis < counts.length; axis++) {
                 checkLimit(counts[axis], limits.maxComputeWorkGroupCount(axis), "maxComputeWorkGroupCount");
             }
+        } else if (command instanceof ScriptCommand.TraceRays trace) {
+            double launches = (double) trace.x() * trace.y() * trace.z();
+            checkLimit(
+                    (long) launches,
+                    features.rayTracing().maxRayDispatchInvocationCount(),
+                    "maxRayDispatchInvocationCount");
         } else if (command instanceof ScriptCommand.DrawArray draw) {
             requireIf(
                     draw.topology() >= VK_PRIMITIVE_TOPOLOGY_LINE_LIST_WITH_ADJACENCY

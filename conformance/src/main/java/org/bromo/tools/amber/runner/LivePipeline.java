@@ -23,11 +23,13 @@ import org.bromo.tools.client.OffscreenTarget;
 import org.bromo.tools.client.Pipelines;
 import org.bromo.tools.client.Pipelines.Assembly;
 import org.bromo.tools.client.Pipelines.Attribute;
+import org.bromo.tools.client.RayPipeline;
 import org.bromo.tools.client.ShaderStage;
 import org.bromo.tools.client.StateValues;
 import org.bromo.tools.shaderc.SourceStage;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.vulkan.EXTIndexTypeUint8;
+import org.lwjgl.vulkan.KHRRayTracingPipeline;
 import org.lwjgl.vulkan.VkCommandBuffer;
 
 /** A script's pipeline on a device. A graphics pipeline becomes one of Vulkan's for each way that it is drawn. */
@@ -42,7 +44,11 @@ final class LivePipeline {
     private final DescriptorSets bindings;
     private final int pushBytes;
     private final @Nullable OffscreenTarget target;
-    private final long compute;
+    private final LiveRays rays;
+
+    /** The one Vulkan pipeline of a compute or a ray tracing pipeline. */
+    private final long single;
+
     private final Map<Assembly, Long> graphics = new HashMap<>();
     private final float[] clearValues = {0, 0, 0, 0, 1, 0};
     private @Nullable HostBuffer areaVertices;
@@ -51,7 +57,9 @@ final class LivePipeline {
             LogicalDevice device,
             ScriptPipeline pipeline,
             List<ShaderStage> stages,
-            Function<ScriptBuffer, BufferStorage> storage) {
+            Function<ScriptBuffer, BufferStorage> storage,
+            LiveRays rays) {
+        this.rays = rays;
         this.device = device;
         this.pipeline = pipeline;
         this.stages = stages;
@@ -61,13 +69,21 @@ final class LivePipeline {
         List<DescriptorSets.Binding> bound = new ArrayList<>();
         pipeline.bindings().forEach((slot, each) -> {
             List<DescriptorInfo> descriptors = each.elements().stream()
-                    .map(element -> descriptor(device, each.type(), element, storage))
+                    .map(element -> element.structure() != null
+                            ? new DescriptorInfo.Structure(
+                                    rays.structure(element.structure()).handle())
+                            : descriptor(device, each.type(), element, storage))
                     .toList();
             bound.add(new DescriptorSets.Binding(slot.set(), slot.binding(), each.type(), descriptors));
         });
         bindings = new DescriptorSets(device, bound, pushBytes);
         target = pipeline.isGraphics() ? new OffscreenTarget(device, attachments(pipeline, storage)) : null;
-        compute = pipeline.isGraphics() ? 0 : named(Pipelines.compute(device, stages.getFirst(), bindings));
+        single = pipeline.isGraphics()
+                ? 0
+                : named(
+                        pipeline.rays().isPresent()
+                                ? rays.create(pipeline, stages, bindings)
+                                : Pipelines.compute(device, stages.getFirst(), bindings));
     }
 
     private long named(long handle) {
@@ -121,8 +137,13 @@ final class LivePipeline {
             case ScriptCommand.Clear _ -> render(this::clear);
             case ScriptCommand.Dispatch dispatch ->
                 submit(commands -> {
-                    bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compute);
+                    bind(commands, VK_PIPELINE_BIND_POINT_COMPUTE, single);
                     vkCmdDispatch(commands, dispatch.x(), dispatch.y(), dispatch.z());
+                });
+            case ScriptCommand.TraceRays trace ->
+                submit(commands -> {
+                    bind(commands, KHRRayTracingPipeline.VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, single);
+                    RayPipeline.trace(commands, rays.tables(trace), trace.x(), trace.y(), trace.z());
                 });
             case ScriptCommand.DrawArea draw -> draw(draw);
             case ScriptCommand.DrawArray draw -> draw(draw);

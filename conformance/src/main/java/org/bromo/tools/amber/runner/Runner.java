@@ -88,10 +88,11 @@ public final class Runner implements AutoCloseable {
                     buffer.line(),
                     () -> storage.put(buffer, new BufferStorage(device, buffer, flags(own, false), flags(own, true))));
         }
+        LiveRays rays = new LiveRays(device, features);
         IdentityHashMap<int[], Long> modules = new IdentityHashMap<>();
         for (ScriptPipeline pipeline : script.pipelines()) {
             script.at(pipeline.line(), () -> {
-                List<ShaderStage> stages = pipeline.stages().values().stream()
+                List<ShaderStage> stages = pipeline.attached().stream()
                         .map(use -> new ShaderStage(
                                 use.stage(),
                                 modules.computeIfAbsent(
@@ -101,7 +102,7 @@ public final class Runner implements AutoCloseable {
                                 use.flags(),
                                 DeviceNeeds.subgroupSize(use, features)))
                         .toList();
-                pipelines.put(pipeline, new LivePipeline(device, pipeline, stages, this::storage));
+                pipelines.put(pipeline, new LivePipeline(device, pipeline, stages, this::storage, rays));
             });
         }
     }

@@ -1,6 +1,7 @@
 package org.bromo.tools.amber.runner;
 
 import static org.lwjgl.util.spvc.Spv.*;
+import static org.lwjgl.vulkan.KHRAccelerationStructure.VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
 import static org.lwjgl.vulkan.VK10.*;
 
 import java.util.ArrayDeque;
@@ -78,7 +79,8 @@ final class ShaderInterface {
         Integer pointer = POINTER_OPERANDS.get(instruction.opcode());
         if (pointer != null) {
             referenced.add(instruction.operand(pointer));
-        } else if (instruction.opcode() >= SpvOpTypeVoid && instruction.opcode() <= SpvOpTypePointer) {
+        } else if ((instruction.opcode() >= SpvOpTypeVoid && instruction.opcode() <= SpvOpTypePointer)
+                || instruction.opcode() == SpvOpTypeAccelerationStructureKHR) {
             definitions.put(instruction.operand(0), instruction);
         }
     }
@@ -166,6 +168,7 @@ final class ShaderInterface {
     private Set<Integer> fitting(SpirvInstruction type, int storageClass) {
         int combined = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
         return switch (type.opcode()) {
+            case SpvOpTypeAccelerationStructureKHR -> Set.of(VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR);
             case SpvOpTypeSampler -> Set.of(VK_DESCRIPTOR_TYPE_SAMPLER, combined);
             case SpvOpTypeSampledImage ->
                 definition(type.operand(1)).operand(2) == SpvDimBuffer

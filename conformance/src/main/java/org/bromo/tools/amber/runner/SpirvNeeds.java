@@ -120,6 +120,7 @@ final class SpirvNeeds {
             entry("SPV_KHR_shader_ballot", "VK_EXT_shader_subgroup_ballot"),
             entry("SPV_KHR_subgroup_vote", "VK_EXT_shader_subgroup_vote"),
             entry("SPV_KHR_ray_tracing", "VK_KHR_ray_tracing_pipeline"),
+            entry("SPV_KHR_ray_cull_mask", "VK_KHR_ray_tracing_maintenance1"),
             entry("SPV_EXT_shader_image_int64", "VK_EXT_shader_image_atomic_int64"),
             entry("SPV_EXT_shader_atomic_float_add", "VK_EXT_shader_atomic_float"),
             entry("SPV_EXT_shader_atomic_float16_add", "VK_EXT_shader_atomic_float2"),
