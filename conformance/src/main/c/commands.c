@@ -117,5 +117,5 @@ const Verb COMMAND_VERBS[] = {
     {"begin", begin}, {"end", end},           {"use", use},   {"bind", bind},         {"push", push}, {"draw", draw},
     {"mesh", mesh},   {"dispatch", dispatch}, {"copy", copy}, {"download", download}, {"tasks", tasks},
     {"load", load},   {"duplicate", duplicate}, {"blit", blit}, {"levels", levels},   {"clear", clear},
-    {"address", address}, {"build", build}, {0},
+    {"address", address}, {"build", build}, {"trace", trace}, {0},
 };

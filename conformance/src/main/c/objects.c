@@ -120,11 +120,6 @@ static void features(Step *step) {
     (void)step;
 }
 
-static VkPipelineShaderStageCreateInfo stage(VkShaderStageFlagBits bit, const Object *module) {
-    return (VkPipelineShaderStageCreateInfo){TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO), .stage = bit,
-                                             .module = module->shader, .pName = "main"};
-}
-
 typedef enum { OF_VERTICES, OF_PATCHES, OF_MESHLETS, OF_INDICES } Source;
 
 /* Only a pipeline for plain vertices has attributes. The others have their further arguments in that place. */
@@ -145,14 +140,14 @@ static void graphics_pipeline(Step *step, Source source) {
         attributes[i] = (VkVertexInputAttributeDescription){i, 0, floats[a[ATTRIBUTES + i] - 1], vertices.stride};
         vertices.stride += 4 * a[ATTRIBUTES + i];
     }
-    VkPipelineShaderStageCreateInfo stages[4] = {stage(VK_SHADER_STAGE_VERTEX_BIT, object(step, VERTEX_SHADER)),
-                                                 stage(VK_SHADER_STAGE_FRAGMENT_BIT, object(step, FRAGMENT_SHADER))};
+    VkPipelineShaderStageCreateInfo stages[4] = {shader_stage(VK_SHADER_STAGE_VERTEX_BIT, object(step, VERTEX_SHADER)),
+                                                 shader_stage(VK_SHADER_STAGE_FRAGMENT_BIT, object(step, FRAGMENT_SHADER))};
     if (of_patches) {
-        stages[2] = stage(VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, object(step, CONTROL_SHADER));
-        stages[3] = stage(VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, object(step, EVALUATION_SHADER));
+        stages[2] = shader_stage(VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT, object(step, CONTROL_SHADER));
+        stages[3] = shader_stage(VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT, object(step, EVALUATION_SHADER));
     } else if (source == OF_MESHLETS) {
-        stages[0] = stage(VK_SHADER_STAGE_MESH_BIT_EXT, object(step, MESH_SHADER));
-        stages[2] = stage(VK_SHADER_STAGE_TASK_BIT_EXT, object(step, TASK_SHADER));
+        stages[0] = shader_stage(VK_SHADER_STAGE_MESH_BIT_EXT, object(step, MESH_SHADER));
+        stages[2] = shader_stage(VK_SHADER_STAGE_TASK_BIT_EXT, object(step, TASK_SHADER));
     }
     stages[1].pSpecializationInfo = &(VkSpecializationInfo){1, &(VkSpecializationMapEntry){0, 0, 4}, 4, &a[CONSTANT]};
     VkPipelineColorBlendAttachmentState over = {
@@ -221,7 +216,7 @@ static void procedural(Step *step) {
 
 static void compute(Step *step) {
     VkComputePipelineCreateInfo info = {TYPE(COMPUTE_PIPELINE_CREATE_INFO), .layout = layout,
-                                        .stage = stage(VK_SHADER_STAGE_COMPUTE_BIT, object(step, 0))};
+                                        .stage = shader_stage(VK_SHADER_STAGE_COMPUTE_BIT, object(step, 0))};
     step->made.pipeline.point = VK_PIPELINE_BIND_POINT_COMPUTE;
     MUST(vkCreateComputePipelines, client.device, VK_NULL_HANDLE, 1, &info, NULL, &step->made.pipeline.handle);
 }
@@ -230,5 +225,5 @@ const Verb OBJECT_VERBS[] = {
     {"buffer", buffer}, {"data", data}, {"shader", shader},     {"image", image},     {"upload", upload},
     {"set", set},       {"pass", pass}, {"graphics", graphics}, {"compute", compute}, {"patches", patches},
     {"meshlets", meshlets}, {"procedural", procedural}, {"element", element}, {"features", features},
-    {"triangles", triangles}, {"instances", instances}, {0},
+    {"triangles", triangles}, {"instances", instances}, {"tracer", tracer}, {0},
 };

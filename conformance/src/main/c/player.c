@@ -22,6 +22,7 @@ bool all_features, has_rays;
 
 static size_t object_count, step_count;
 static int32_t picture;
+static bool has_ray_pipelines;
 static VkPhysicalDeviceFeatures2 needed = {TYPE(PHYSICAL_DEVICE_FEATURES_2)};
 static VkPhysicalDeviceMeshShaderFeaturesEXT mesh_features = {TYPE(PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT),
                                                               .taskShader = VK_TRUE, .meshShader = VK_TRUE};
@@ -51,6 +52,7 @@ static void read_steps(FILE *plan, const Verb *verbs, size_t end, size_t at) {
         }
         needed.features.tessellationShader |= strcmp(name, "patches") == 0;
         has_rays |= strcmp(name, "instances") == 0;
+        has_ray_pipelines |= strcmp(name, "tracer") == 0;
         all_features |= has_rays || strcmp(name, "features") == 0;
         if (strcmp(name, "meshlets") == 0) {
             needed.pNext = &mesh_features;
@@ -75,8 +77,11 @@ static void read_plan(void) {
 
 /* Robustness stays off, as in most programs. */
 static void open_device_with_all_features(void) {
-    static const char *const ray_extensions[] = {RAY_QUERY_EXTENSIONS};
-    VkPhysicalDeviceRayQueryFeaturesKHR queries = {TYPE(PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR), .rayQuery = VK_TRUE};
+    static const char *const ray_extensions[] = {RAY_QUERY_EXTENSIONS, "VK_KHR_ray_tracing_pipeline"};
+    VkPhysicalDeviceRayTracingPipelineFeaturesKHR pipelines = {TYPE(PHYSICAL_DEVICE_RAY_TRACING_PIPELINE_FEATURES_KHR),
+                                                               .rayTracingPipeline = VK_TRUE};
+    VkPhysicalDeviceRayQueryFeaturesKHR queries = {TYPE(PHYSICAL_DEVICE_RAY_QUERY_FEATURES_KHR),
+                                                   .pNext = has_ray_pipelines ? &pipelines : NULL, .rayQuery = VK_TRUE};
     VkPhysicalDeviceAccelerationStructureFeaturesKHR structures = {TYPE(PHYSICAL_DEVICE_ACCELERATION_STRUCTURE_FEATURES_KHR),
                                                                    .pNext = &queries, .accelerationStructure = VK_TRUE};
     VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floats = {TYPE(PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT)};
@@ -88,7 +93,7 @@ static void open_device_with_all_features(void) {
     all.features.robustBufferAccess = third.robustImageAccess = VK_FALSE;
     if (has_rays) {
         first.pNext = &structures;
-        open_device_with(&client, COUNT(ray_extensions), ray_extensions, &all);
+        open_device_with(&client, COUNT(ray_extensions) - !has_ray_pipelines, ray_extensions, &all);
     } else {
         first.pNext = floats.shaderBufferFloat32AtomicAdd ? &floats : NULL;
         open_device(&client, first.pNext ? "VK_EXT_shader_atomic_float" : NULL, &all);

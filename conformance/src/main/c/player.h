@@ -39,6 +39,9 @@ typedef union {
     struct {
         VkPipeline handle;
         VkPipelineBindPoint point;
+        /* Only a ray tracing pipeline has a binding table. */
+        Buffer table;
+        uint32_t groups, stride;
     } pipeline;
     Structure structure;
     VkDescriptorSet set;
@@ -76,6 +79,11 @@ static inline Object *object(const Step *step, int argument) {
     return &steps[step->arguments[argument]].made;
 }
 
+static inline VkPipelineShaderStageCreateInfo shader_stage(VkShaderStageFlagBits bit, const Object *module) {
+    return (VkPipelineShaderStageCreateInfo){TYPE(PIPELINE_SHADER_STAGE_CREATE_INFO), .stage = bit,
+                                             .module = module->shader, .pName = "main"};
+}
+
 /* Makes the one layout that all pipelines have. */
 void make_layout(void);
 void release_layout(void);
@@ -84,7 +92,7 @@ void release_layout(void);
 void image(Step *step), upload(Step *step), pass(Step *step);
 
 /* These steps are in rays.c. */
-void triangles(Step *step), instances(Step *step), build(Step *step);
+void triangles(Step *step), instances(Step *step), build(Step *step), tracer(Step *step), trace(Step *step);
 
 /* These record a transfer and a barrier. */
 void copy_to_image(const Object *from, const Object *to);

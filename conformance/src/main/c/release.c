@@ -25,6 +25,11 @@ static void pipeline(Step *step) {
     vkDestroyPipeline(client.device, step->made.pipeline.handle, NULL);
 }
 
+static void release_tracer(Step *step) {
+    pipeline(step);
+    free_buffer(&client, step->made.pipeline.table);
+}
+
 static void structure(Step *step) {
     free_structure(&client, &step->made.structure);
 }
@@ -32,5 +37,6 @@ static void structure(Step *step) {
 const Verb RELEASE_VERBS[] = {
     {"buffer", buffer}, {"data", buffer},       {"shader", shader},    {"image", release_image},
     {"pass", release_pass}, {"graphics", pipeline}, {"compute", pipeline}, {"patches", pipeline},
-    {"meshlets", pipeline}, {"procedural", pipeline}, {"triangles", structure}, {"instances", structure}, {0},
+    {"meshlets", pipeline}, {"procedural", pipeline}, {"triangles", structure}, {"instances", structure},
+    {"tracer", release_tracer}, {0},
 };

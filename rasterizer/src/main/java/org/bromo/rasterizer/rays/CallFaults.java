@@ -101,7 +101,8 @@ final class CallFaults {
     void ofRay(ShaderCall site, Call call) {
         if (isOn) {
             RayFault fault = RayFault.values()[call.ray.fault];
-            add(Category.UNDEFINED, site.place, fault.name(), call, fault::message);
+            Category category = fault.isOfMemory() ? Category.OUT_OF_BOUNDS : Category.UNDEFINED;
+            add(category, site.place, fault.name(), call, fault::message);
         }
     }
 }

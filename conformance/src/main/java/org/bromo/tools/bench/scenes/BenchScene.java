@@ -20,6 +20,7 @@ public enum BenchScene {
     TERRAIN("patches", "1,024 tessellated patches of hills, finer near the eye", PatchScenes::terrain),
     MESHLETS("tasks", "144 balls of 32 meshlets, which a task shader culls", MeshletScenes::balls),
     SHADOWS("pixels", "ray queries into 24 instances of 20,000 triangles, up to four a pixel", RayScenes::shadows),
+    PATHS("pixels", "a path tracer on a ray tracing pipeline, with 48 materials and four bounces", RayScenes::paths),
     BUILD("triangles", "an acceleration structure of 200,000 triangles, built anew", RayScenes::build),
     NBODY("pairs", "compute: gravity between 8,192 bodies, through shared memory", ComputeScenes::nbody),
     SORT("keys", "compute: bitonic sorts of 131,072 keys in 36 dispatches", ComputeScenes::sort);

@@ -194,6 +194,19 @@ public final class ScenePlan {
                 shader(name + ".task", SourceStage.TASK)));
     }
 
+    /**
+     * Makes a ray tracing pipeline, whose three shaders' files differ only in their extensions. It has a hit group for each
+     * material, in which the closest-hit shader has that number as its specialisation constant 0.
+     */
+    Pipeline tracer(String name, int materials) {
+        return new Pipeline(make(
+                "tracer",
+                shader(name + ".rgen", SourceStage.RAY_GENERATION),
+                shader(name + ".rmiss", SourceStage.MISS),
+                shader(name + ".rchit", SourceStage.CLOSEST_HIT),
+                materials));
+    }
+
     Pipeline compute(String file) {
         return new Pipeline(make("compute", shader(file, SourceStage.COMPUTE)));
     }
@@ -236,6 +249,11 @@ public final class ScenePlan {
         command("dispatch", workgroups);
     }
 
+    /** Records a launch for each pixel, and a barrier. */
+    void trace(Pipeline tracer, Size size) {
+        command("trace", tracer.number(), size.width(), size.height());
+    }
+
     void copy(Buffer from, Buffer to) {
         command("copy", from.number(), to.number());
     }
@@ -262,7 +280,7 @@ public final class ScenePlan {
 
     private int shader(String file, SourceStage stage) {
         return shaders.computeIfAbsent(
-                file, _ -> module(BundledShaders.compile(ScenePlan.class, file, stage, "noise.glsl")));
+                file, _ -> module(BundledShaders.compile(ScenePlan.class, file, stage, "noise.glsl", "paths.glsl")));
     }
 
     int module(int[] code) {
