@@ -64,8 +64,8 @@ final class RayScenes {
         Structures structures = new Structures(plan);
         int[] vertices = mesh.vertices();
         int[] indices = mesh.indices();
-        Structure knot =
-                structures.triangles(structures.input(vertices), VERTEX_FLOATS * Float.BYTES, structures.input(indices));
+        Structure knot = structures.triangles(
+                structures.input(vertices), VERTEX_FLOATS * Float.BYTES, structures.input(indices));
         // Each triangle takes the normal of its first vertex, so that drivers agree on the ray that leaves it.
         int[] normals = IntStream.range(0, indices.length)
                 .map(i -> vertices[VERTEX_FLOATS * indices[i - i % 3] + 3 + i % 3])
