@@ -22,9 +22,6 @@ final class StencilFace {
     /** Multiplying by this collects the top bits of all bytes in the highest byte. */
     private static final long GATHER_TOPS = 0x0002_0408_1020_4081L;
 
-    /** This stands for a last window where the samples lie too close together for any, and are taken one by one. */
-    private static final int NO_WINDOW = Long.SIZE;
-
     final int reference;
 
     private final DepthStencil.Stencil state;
@@ -55,18 +52,36 @@ final class StencilFace {
         long onEqual = -(compare >> 1 & 1);
         long onLess = -(compare & 1) ^ onEqual;
         long onGreater = -(compare >> 2) ^ onEqual;
+        int first = Long.numberOfTrailingZeros(samples);
         int last = lastWindow(samples);
         long passed = 0;
-        for (long rest = samples; rest != 0; ) {
-            int column = column(rest, last);
-            long stored = load(row + column, last) & mask;
-            long tops = (less(wanted, stored) & onLess) ^ (less(stored, wanted) & onGreater) ^ onEqual;
-            long window = rest & (last == NO_WINDOW ? 1L : 0xffL) << column;
-            passed |= ((((tops & TOPS) * GATHER_TOPS) >>> 56) << column) & window;
-            rest ^= window;
+        if (last < first) {
+            for (long rest = samples; rest != 0; rest &= rest - 1) {
+                int column = Long.numberOfTrailingZeros(rest);
+                passed |=
+                        (passes(Native.getByte(row + column) & mask, wanted, onLess, onEqual, onGreater) & 1) << column;
+            }
+        } else {
+            passed = passes(Native.getLong(row + last) & mask, wanted, onLess, onEqual, onGreater) << last;
+            for (long column = first; column < last; column += Long.BYTES) {
+                passed |= passes(Native.getLong(row + column) & mask, wanted, onLess, onEqual, onGreater) << column;
+            }
+            passed &= samples;
         }
         update(state.failOp(), row, samples & ~passed, given);
         return passed;
+    }
+
+    /** Compares eight bytes, and returns a bit for each. */
+    private static long passes(long stored, long wanted, long onLess, long onEqual, long onGreater) {
+        long tops = onEqual;
+        if (onLess == onGreater) {
+            long differs = stored ^ wanted;
+            tops ^= (differs | ((differs | TOPS) - ONES)) & onLess;
+        } else {
+            tops ^= onLess != 0 ? less(wanted, stored) : less(stored, wanted);
+        }
+        return ((tops & TOPS) * GATHER_TOPS) >>> 56;
     }
 
     /** Updates the samples that passed {@link #test}, of which some then passed the depth test. */
@@ -77,44 +92,42 @@ final class StencilFace {
 
     private void update(int op, long row, long samples, int given) {
         long mask = state.writeMask() & 0xff;
-        if (op == VK_STENCIL_OP_KEEP || mask == 0) {
+        if (op == VK_STENCIL_OP_KEEP || mask == 0 || samples == 0) {
             return;
         }
+        long column = Long.numberOfTrailingZeros(samples);
         int last = lastWindow(samples);
-        for (long rest = samples; rest != 0; ) {
-            int column = column(rest, last);
-            long window = rest >>> column & (last == NO_WINDOW ? 1 : 0xff);
-            long stored = load(row + column, last);
-            long updated = stored ^ ((stored ^ apply(op, stored, given)) & spread(window) * mask);
-            if (last == NO_WINDOW) {
-                Native.putByte(row + column, (byte) updated);
-            } else {
-                Native.putLong(row + column, updated);
+        if (last < column) {
+            for (long rest = samples; rest != 0; rest &= rest - 1) {
+                long address = row + Long.numberOfTrailingZeros(rest);
+                Native.putByte(address, (byte) updated(op, Native.getByte(address), given, mask));
             }
-            rest ^= window << column;
+            return;
         }
+        // The last window may overlap the one before it. Both start from the old bytes, and so store the same new ones.
+        long end = updated(op, Native.getLong(row + last), given, spread(samples >>> last) * mask);
+        for (; column < last; column += Long.BYTES) {
+            long stored = Native.getLong(row + column);
+            Native.putLong(row + column, updated(op, stored, given, spread(samples >>> column) * mask));
+        }
+        Native.putLong(row + last, end);
+    }
+
+    private static long updated(int op, long stored, int given, long written) {
+        return stored ^ ((stored ^ apply(op, stored, given)) & written);
     }
 
     /**
      * Returns the last column at which a window of eight may begin. Windows stay between the first sample and the last,
-     * since other bytes may belong to another tile, or to no image.
+     * since other bytes may belong to another tile, or to no image. Samples that lie closer are taken one by one.
      */
     private static int lastWindow(long samples) {
-        int last = Long.SIZE - Long.BYTES - Long.numberOfLeadingZeros(samples);
-        return last < Long.numberOfTrailingZeros(samples) ? NO_WINDOW : last;
+        return Long.SIZE - Long.BYTES - Long.numberOfLeadingZeros(samples);
     }
 
-    private static int column(long samples, int lastWindow) {
-        return Math.min(Long.numberOfTrailingZeros(samples), lastWindow);
-    }
-
-    private static long load(long address, int lastWindow) {
-        return lastWindow == NO_WINDOW ? Native.getByte(address) : Native.getLong(address);
-    }
-
-    /** Turns eight bits into eight bytes that are 0 or 1. */
+    /** Turns the lowest eight bits into eight bytes that are 0 or 1. */
     private static long spread(long bits) {
-        return ((bits * ONES & DIAGONAL) + ~TOPS) >>> 7 & ONES;
+        return (((bits & 0xff) * ONES & DIAGONAL) + ~TOPS) >>> 7 & ONES;
     }
 
     /** Compares unsigned bytes, and gives each result in the byte's top bit. */
