@@ -70,6 +70,10 @@ public abstract class Resource extends VulkanObject {
         }
     }
 
+    public final boolean isBound() {
+        return memory != null;
+    }
+
     public final DeviceMemory memory() {
         if (memory == null) {
             throw new VulkanException(
