@@ -5,7 +5,7 @@
 static FormatAnswer find_format(uint32_t format) {
     for (size_t i = 0; i < COUNT(format_answers); i++) {
         if (format_answers[i].format == format) {
-            return format_answers[i];
+            return offered_format(format_answers[i]);
         }
     }
     return (FormatAnswer){0};

@@ -221,7 +221,7 @@ void bromo_vkGetPhysicalDeviceFeatures2(VkPhysicalDevice device, VkPhysicalDevic
 
 void bromo_vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties *out) {
     (void)device;
-    *out = answer_VkPhysicalDeviceProperties;
+    *out = *offered_properties();
 }
 
 void bromo_vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDeviceProperties2 *out) {

@@ -81,6 +81,12 @@ void host_free(const VkAllocationCallbacks *callbacks, void *memory);
 /* Prints a line for each BROMO_* variable that means nothing, once in a process. */
 void hint_at_unknown_settings(void);
 
+/* narrowing.c */
+
+/* These return Bromo's own answers, unless "bromo compare" is recording the program. */
+const VkPhysicalDeviceProperties *offered_properties(void);
+FormatAnswer offered_format(FormatAnswer own);
+
 /* hiding.c */
 
 bool is_hidden(const char *name);

@@ -23,6 +23,7 @@ static const char *const names[] = {
     "BROMO_JOB",
     "BROMO_JVM_OPTIONS",
     "BROMO_LINGER",
+    "BROMO_RECORD",
     "BROMO_RELAXED",
     "BROMO_SUBGROUP_SIZE",
     "BROMO_THREADS",

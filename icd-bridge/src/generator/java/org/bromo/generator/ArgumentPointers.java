@@ -38,6 +38,14 @@ final class ArgumentPointers {
         return new Pointer(cType, elementBytes(cType, forms), length != null ? length : isSingle ? "1" : null);
     }
 
+    /** Returns a parameter's C type. LWJGL names none for the length of an array. */
+    static String cType(Signature signature, String name) {
+        List<Parameter> forms = forms(signature, name);
+        return forms.isEmpty()
+                ? "uint32_t"
+                : Signature.nativeType(forms.getFirst()).split(" ", 2)[0];
+    }
+
     static boolean isStruct(Pointer pointer) {
         try {
             return Struct.class.isAssignableFrom(Class.forName("org.lwjgl.vulkan." + pointer.elementType()));

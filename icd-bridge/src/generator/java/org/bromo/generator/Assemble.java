@@ -21,6 +21,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.LocalDateTime;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.zip.CRC32;
@@ -33,7 +34,9 @@ import java.util.zip.ZipOutputStream;
  */
 public final class Assemble {
     static final String MANIFEST = "bromo_icd.json";
+    static final String SCHEMA = "calls.schema";
 
+    private static final List<String> COPIED = List.of(SCHEMA, MANIFEST);
     private static final Path JAVA_HOME = Path.of(System.getProperty("java.home"));
 
     private final Path sources;
@@ -65,10 +68,12 @@ public final class Assemble {
                 build.driver.resolve("bromo-" + hash + ".directives"),
                 Files.readString(build.sources.resolve("renderer/jit_directives.json")));
         new NativeBuild(module, build.objects, build.driver).install(hash);
-        BuildFiles.write(build.driver.resolve(MANIFEST), Files.readString(build.generated.resolve(MANIFEST)));
+        for (String name : COPIED) {
+            BuildFiles.write(build.driver.resolve(name), Files.readString(build.generated.resolve(name)));
+        }
         for (Path file : BuildFiles.under(build.driver, "")) {
             String name = file.getFileName().toString();
-            if (!name.contains(hash) && !name.equals(MANIFEST) && !NativeBuild.OUTPUTS.contains(name)) {
+            if (!name.contains(hash) && !COPIED.contains(name) && !NativeBuild.OUTPUTS.contains(name)) {
                 Files.delete(file);
             }
         }

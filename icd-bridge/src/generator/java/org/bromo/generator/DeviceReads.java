@@ -17,7 +17,7 @@ final class DeviceReads {
     private static final String VIEWS = "org/bromo/device/structs/";
     private static final String FIND = ".find";
 
-    private final Set<String> calls = new TreeSet<>();
+    private final Set<String> calls = new TreeSet<>(PointerRules.REPLAYED);
 
     DeviceReads(Path deviceClasses) throws IOException {
         for (Path file : BuildFiles.under(deviceClasses, ".class")) {

@@ -45,7 +45,8 @@ public final class EntryPoints {
         Set<String> rows = rows(functions, registry, answers);
 
         List<RemoteCall> calls = commands.stream().map(RemoteCall::new).toList();
-        Encoders encoders = new Encoders(new DeviceReads(Path.of(arguments[0])));
+        DeviceReads reads = new DeviceReads(Path.of(arguments[0]));
+        Encoders encoders = new Encoders(reads);
         String definitions = join(calls, call -> call.definition(encoders));
         String remote = encoders.functions() + definitions;
 
@@ -82,6 +83,7 @@ public final class EntryPoints {
                   "ICD": {"library_path": "./%s", "api_version": "%s"}
                 }
                 """.formatted(NativeBuild.LIBRARY, answers.apiVersion()));
+        BuildFiles.write(folder.resolve(Assemble.SCHEMA), CallSchema.of(calls, reads, registry));
         BuildFiles.write(Path.of(arguments[2], "org/bromo/bridge/Dispatch.java"), dispatcher(commands));
     }
 
@@ -127,6 +129,8 @@ public final class EntryPoints {
                 import org.bromo.pipeline.jdk.Native;
 
                 final class Dispatch {
+                    static final String NAMES = "%s";
+
                     private Dispatch() {}
 
                     static long run(int command, long slots) {
@@ -152,6 +156,7 @@ public final class EntryPoints {
 
                 %s}
                 """.formatted(
+                        join(commands, command -> command.name() + " "),
                         cases(commands, command -> command.name() + "(slots)"),
                         cases(commands, JavaCommand::reporter),
                         join(commands, JavaCommand::unpacker));

@@ -106,6 +106,9 @@ final class PointerRules {
             entry(
                     "VkPipelineMultisampleStateCreateInfo.pSampleMask",
                     "!is_dynamic(call, VK_DYNAMIC_STATE_SAMPLE_MASK_EXT)"),
+            entry(
+                    "VkPipelineRenderingCreateInfo.pColorAttachmentFormats",
+                    "describes(call, FRAGMENT_OUTPUT) && !((const VkGraphicsPipelineCreateInfo *)call->root)->renderPass"),
             entry("VkSampleLocationsInfoEXT.pSampleLocations", "takes_sample_locations(call)"),
             entry(
                     "VkPipelineColorBlendStateCreateInfo.pAttachments",
@@ -141,6 +144,17 @@ final class PointerRules {
     /** The pointers that the device never follows, but gives back to the library or only examines. */
     static final Set<String> OPAQUE =
             Set.of("VkImportMemoryHostPointerInfoEXT.pHostPointer", "vkGetMemoryHostPointerPropertiesEXT.pHostPointer");
+
+    /**
+     * What the device does not read, but another driver needs when {@code bromo compare} replays a program. A
+     * structure in a {@code pNext} chain is named with {@code find}.
+     */
+    static final Set<String> REPLAYED = Set.of(
+            "VkImageStencilUsageCreateInfo.find",
+            "VkImageViewUsageCreateInfo.find",
+            "VkPipelineLayoutCreateInfo.pPushConstantRanges",
+            "VkPipelineRenderingCreateInfo.pColorAttachmentFormats",
+            "VkShaderCreateInfoEXT.pPushConstantRanges");
 
     private PointerRules() {}
 

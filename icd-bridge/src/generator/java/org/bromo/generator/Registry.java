@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.jar.JarFile;
@@ -26,7 +27,7 @@ final class Registry {
             Pattern.compile("org/lwjgl/vulkan/([A-Z]{2}\\w+|VkPhysicalDevice\\w*Features[A-Z]*)\\.class");
 
     private final List<Class<?>> extensionAndFeatureClasses = new ArrayList<>();
-    private final Map<String, Field> constants = new HashMap<>();
+    private final SortedMap<String, Field> constants = new TreeMap<>();
     private final Map<String, List<Method>> methods = new TreeMap<>();
     private final Map<Class<?>, String> extensions = new HashMap<>();
 
@@ -77,6 +78,26 @@ final class Registry {
             }
         }
         return names;
+    }
+
+    /** Returns the names of all of Vulkan's structures of features. */
+    List<String> featureStructures() {
+        return extensionAndFeatureClasses.stream()
+                .map(Class::getSimpleName)
+                .filter(name -> name.startsWith("VkPhysicalDevice"))
+                .toList();
+    }
+
+    /** Returns the integer constants whose names have this prefix, by the rest of their names. */
+    Map<String, Integer> constants(String prefix) throws IllegalAccessException {
+        Map<String, Integer> found = new TreeMap<>();
+        for (Field field :
+                constants.subMap(prefix, prefix + Character.MAX_VALUE).values()) {
+            if (field.getType() == int.class) {
+                found.put(field.getName().substring(prefix.length()), field.getInt(null));
+            }
+        }
+        return found;
     }
 
     Optional<Object> constant(String name) throws IllegalAccessException {

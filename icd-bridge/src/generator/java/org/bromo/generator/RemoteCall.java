@@ -35,11 +35,11 @@ record RemoteCall(JavaCommand command) {
         return command.name() + "." + names().get(index);
     }
 
-    private boolean isPointer(int index) {
+    boolean isPointer(int index) {
         return StructLayout.isPointerName(names().get(index)) || PointerRules.COUNTS.containsKey(key(index));
     }
 
-    private boolean isCopied(int index) {
+    boolean isCopied(int index) {
         return isPointer(index)
                 && ClassFiles.usesParameter(command.method(), index)
                 && !PointerRules.OPAQUE.contains(key(index));

@@ -5,6 +5,7 @@ import org.bromo.device.logical.Teardown;
 import org.bromo.device.memory.Pages;
 import org.bromo.pipeline.jdk.AotCache;
 import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.trace.RecordRequest;
 import org.jspecify.annotations.Nullable;
 
 /** The renderer's C code loads this class, and runs every command through it. {@code wire.h} describes a batch. */
@@ -14,6 +15,8 @@ final class Bridge {
     private static final int ENTRY_COMMAND = 4;
     private static final int ENTRY_IS_CUT = 6;
     private static final int ENTRY_SLOTS = 16;
+
+    private static final @Nullable String RECORD = System.getenv(RecordRequest.VARIABLE);
 
     /** A reserve that is given up when the heap is first full, so that the code that reports this can be loaded. */
     @SuppressWarnings("UnusedVariable")
@@ -52,7 +55,9 @@ final class Bridge {
                     command, slots, new OutOfMemoryError("the command's data must fit in memory, and in 2 GiB"));
         }
         try {
-            return Dispatch.run(command, slots);
+            return RECORD == null
+                    ? Dispatch.run(command, slots)
+                    : Recorder.of(RECORD).run(command, slots, entry + Native.getInt(entry + ENTRY_BYTES));
         } catch (Throwable fault) {
             if (fault instanceof Error) {
                 reserve = null;
@@ -68,6 +73,9 @@ final class Bridge {
 
     /** Returns whether the renderer may serve another program. */
     static boolean freeObjects() throws InterruptedException {
+        if (RECORD != null) {
+            Recorder.endProgram();
+        }
         return !damaged && Teardown.freeObjects();
     }
 }

@@ -128,6 +128,11 @@ public final class Queues {
         return monitor.await(new Idle(pending), Monitor.FOREVER);
     }
 
+    /** Waits until all work has ended, except for what cannot go on without the host. */
+    public void awaitRest() {
+        monitor.await(order::isAtRest, Monitor.FOREVER);
+    }
+
     public void destroy() {
         observers.queuesDestroyed();
         stop();

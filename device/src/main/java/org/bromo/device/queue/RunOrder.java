@@ -77,6 +77,19 @@ final class RunOrder {
         return running != null;
     }
 
+    /** Says whether no job runs, and none can. */
+    boolean isAtRest() {
+        admit();
+        int blockedQueues = 0;
+        for (Job job : line) {
+            if ((blockedQueues >> job.queue & 1) == 0 && job.canRun()) {
+                return false;
+            }
+            blockedQueues |= 1 << job.queue;
+        }
+        return running == null;
+    }
+
     /** Returns the job whose commands are running. One that waits for an event is not running. */
     @Nullable
     Job running() {
