@@ -219,8 +219,11 @@
     <subpackage name="explain">
       <allow class="org.bromo.tools.(cli|shaderc|client|amber|amber.runner|explain)\.[A-Z].*" regex="true"/>
     </subpackage>
+    <subpackage name="replay">
+      <allow class="org.bromo.tools.(cli|shaderc|client|amber|replay)\.[A-Z].*" regex="true"/>
+    </subpackage>
     <subpackage name="compare">
-      <allow class="org.bromo.tools.(cli|shaderc|client|amber|amber.runner|explain|compare)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.tools.(cli|shaderc|client|amber|amber.runner|explain|replay|compare)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="cts">
       <allow class="org.bromo.tools.(cli|client|cts)\.[A-Z].*" regex="true"/>

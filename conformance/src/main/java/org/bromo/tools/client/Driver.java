@@ -103,7 +103,7 @@ public final class Driver implements AutoCloseable {
         return list.stream().map(VkExtensionProperties::extensionNameString).collect(Collectors.toSet());
     }
 
-    Set<String> deviceExtensions() {
+    public Set<String> deviceExtensions() {
         return names((count, list) -> vkEnumerateDeviceExtensionProperties(physical, (String) null, count, list));
     }
 

@@ -8,10 +8,12 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the Khronos loader which driver to use. The loader reads the process's environment for each new instance. */
-final class Loader {
+public final class Loader {
     private static final MethodHandle SETENV =
             function("setenv", FunctionDescriptor.of(JAVA_INT, ADDRESS, ADDRESS, JAVA_INT));
     private static final MethodHandle UNSETENV = function("unsetenv", FunctionDescriptor.of(JAVA_INT, ADDRESS));
@@ -22,6 +24,20 @@ final class Loader {
     private static MethodHandle function(String name, FunctionDescriptor type) {
         Linker linker = Linker.nativeLinker();
         return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), type);
+    }
+
+    /** Variables that hold until this is closed, and then get the values that the tool started with. */
+    public record Settings(Set<String> names) implements AutoCloseable {
+        @Override
+        public void close() {
+            names.forEach(name -> setVariable(name, System.getenv(name)));
+        }
+    }
+
+    /** Changes what the drivers in this process read from the environment. Programs that it starts see no change. */
+    public static Settings override(Map<String, String> variables) {
+        variables.forEach(Loader::setVariable);
+        return new Settings(variables.keySet());
     }
 
     static void select(Path manifest) {

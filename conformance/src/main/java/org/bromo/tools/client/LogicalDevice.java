@@ -7,7 +7,9 @@ import static org.lwjgl.vulkan.VK10.*;
 import java.nio.LongBuffer;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.tools.cli.Failure;
@@ -68,18 +70,34 @@ public final class LogicalDevice implements AutoCloseable {
 
     /** If there is a request, Bromo traces what it asks for on this device. */
     public LogicalDevice(Features features, @Nullable TraceRequest trace) {
-        driver = features.driver();
+        this(
+                features.driver(),
+                features.extensions(),
+                (info, stack) -> info.pNext(features.chain()).pEnabledFeatures(features.core(stack)),
+                trace);
+    }
+
+    /** Creates a device whose features are all in a chain at this address. */
+    public LogicalDevice(Driver driver, Collection<String> extensions, long features) {
+        this(driver, extensions, (info, _) -> info.pNext(features), null);
+    }
+
+    private LogicalDevice(
+            Driver driver,
+            Collection<String> extensions,
+            BiConsumer<VkDeviceCreateInfo, MemoryStack> features,
+            @Nullable TraceRequest trace) {
+        this.driver = driver;
         int family = queueFamily(driver.physical());
         try (MemoryStack stack = stackPush()) {
             VkDeviceCreateInfo info = VkDeviceCreateInfo.calloc(stack)
                     .sType$Default()
-                    .pNext(features.chain())
                     .pQueueCreateInfos(VkDeviceQueueCreateInfo.calloc(1, stack)
                             .sType$Default()
                             .queueFamilyIndex(family)
                             .pQueuePriorities(stack.floats(1)))
-                    .ppEnabledExtensionNames(Driver.strings(stack, features.extensions()))
-                    .pEnabledFeatures(features.core(stack));
+                    .ppEnabledExtensionNames(Driver.strings(stack, extensions));
+            features.accept(info, stack);
             PointerBuffer pointer = stack.mallocPointer(1);
             // Bromo reads the variable anew for each device. Without a request, it stays as this tool was given it.
             String request = trace == null ? GIVEN_REQUEST : trace.text();
@@ -167,21 +185,30 @@ public final class LogicalDevice implements AutoCloseable {
 
     long allocate(VkMemoryRequirements requirements, int properties, boolean hasAddress) {
         try (MemoryStack stack = stackPush()) {
+            var info = VkMemoryAllocateInfo.calloc(stack)
+                    .sType$Default()
+                    .allocationSize(requirements.size())
+                    .memoryTypeIndex(memoryType(requirements, properties));
+            if (hasAddress) {
+                info.pNext(VkMemoryAllocateFlagsInfo.calloc(stack)
+                        .sType$Default()
+                        .flags(VK12.VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT));
+            }
+            return create(VK10::vkAllocateMemory, info, VK10::vkFreeMemory);
+        }
+    }
+
+    /** Returns the first memory type that has the first of these sets of properties that any has. */
+    public int memoryType(VkMemoryRequirements requirements, int... choices) {
+        try (MemoryStack stack = stackPush()) {
             VkPhysicalDeviceMemoryProperties memory = VkPhysicalDeviceMemoryProperties.calloc(stack);
             vkGetPhysicalDeviceMemoryProperties(driver.physical(), memory);
-            for (int type = 0; type < memory.memoryTypeCount(); type++) {
-                if ((requirements.memoryTypeBits() >> type & 1) != 0
-                        && (memory.memoryTypes(type).propertyFlags() & properties) == properties) {
-                    var info = VkMemoryAllocateInfo.calloc(stack)
-                            .sType$Default()
-                            .allocationSize(requirements.size())
-                            .memoryTypeIndex(type);
-                    if (hasAddress) {
-                        info.pNext(VkMemoryAllocateFlagsInfo.calloc(stack)
-                                .sType$Default()
-                                .flags(VK12.VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT));
+            for (int properties : choices) {
+                for (int type = 0; type < memory.memoryTypeCount(); type++) {
+                    if ((requirements.memoryTypeBits() >> type & 1) != 0
+                            && (memory.memoryTypes(type).propertyFlags() & properties) == properties) {
+                        return type;
                     }
-                    return create(VK10::vkAllocateMemory, info, VK10::vkFreeMemory);
                 }
             }
         }

@@ -114,10 +114,15 @@ public final class Pipelines {
                 .height(given ? settings.real(VIEWPORT_HEIGHT) : (float) size.height())
                 .minDepth(settings.real(MIN_DEPTH))
                 .maxDepth(settings.real(MAX_DEPTH));
+        var scissor = VkRect2D.calloc(1, stack).extent(extent -> extent.set(size.width(), size.height()));
+        if (settings.integer(ONLY_X) >= 0) {
+            scissor.offset().set(settings.integer(ONLY_X), settings.integer(ONLY_Y));
+            scissor.extent().set(1, 1);
+        }
         return VkPipelineViewportStateCreateInfo.calloc(stack)
                 .sType$Default()
                 .pViewports(viewport)
-                .pScissors(VkRect2D.calloc(1, stack).extent(extent -> extent.set(size.width(), size.height())));
+                .pScissors(scissor);
     }
 
     private static VkPipelineRasterizationStateCreateInfo rasterization(MemoryStack stack, StateValues settings) {

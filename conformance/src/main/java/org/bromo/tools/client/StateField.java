@@ -16,6 +16,9 @@ public enum StateField {
     /** A width of zero stands for the framebuffer's size. */
     VIEWPORT_WIDTH(0),
     VIEWPORT_HEIGHT(0),
+    /** Unless they are negative, the scissor leaves only this pixel. */
+    ONLY_X(-1),
+    ONLY_Y(-1),
     MIN_DEPTH(0),
     MAX_DEPTH(1),
     DEPTH_TEST(0),

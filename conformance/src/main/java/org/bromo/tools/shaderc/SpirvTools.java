@@ -18,11 +18,15 @@ import org.lwjgl.util.shaderc.Shaderc;
 /** The assembler, validator and optimiser of SPIRV-Tools, which shaderc's library exports and LWJGL does not bind. */
 @SuppressWarnings("restricted")
 public final class SpirvTools implements AutoCloseable {
-    private static final int MAX_ARGUMENTS = 5;
+    private static final int MAX_ARGUMENTS = 6;
+
+    /** The options {@code INDENT}, {@code NO_HEADER} and {@code FRIENDLY_NAMES} of {@code spvBinaryToText}. */
+    private static final int READABLE = 1 << 3 | 1 << 5 | 1 << 6;
 
     /** Every parameter and result here travels in an integer register, so one signature serves all functions. */
     private static final MethodHandle CALL = Linker.nativeLinker()
-            .downcallHandle(FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+            .downcallHandle(
+                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
 
     private final Arena arena = Arena.ofConfined();
     private final MemorySegment binary = arena.allocate(ADDRESS);
@@ -56,6 +60,27 @@ public final class SpirvTools implements AutoCloseable {
                 throw Failure.badInput(error.message).at(source.file(), source.firstLine() + error.line);
             }
             return tools.words();
+        }
+    }
+
+    public static String disassemble(int[] module) {
+        try (SpirvTools tools = new SpirvTools(TargetEnvironment.of(module))) {
+            long code = tools.arena.allocateFrom(JAVA_INT, module).address();
+            MemorySegment text = tools.arena.allocate(JAVA_LONG);
+            long result = call(
+                    "spvBinaryToText",
+                    tools.context,
+                    code,
+                    module.length,
+                    READABLE,
+                    text.address(),
+                    tools.diagnostic.address());
+            if ((int) result != 0) {
+                return "; This module cannot be disassembled: " + tools.diagnostic().message + "\n";
+            }
+            String assembly = MemoryUtil.memUTF8(MemoryUtil.memGetAddress(text.get(JAVA_LONG, 0)));
+            call("spvTextDestroy", text.get(JAVA_LONG, 0));
+            return assembly;
         }
     }
 
@@ -130,7 +155,7 @@ public final class SpirvTools implements AutoCloseable {
         long[] a = Arrays.copyOf(arguments, MAX_ARGUMENTS);
         long address = Shaderc.getLibrary().getFunctionAddress(function);
         try {
-            return (long) CALL.invokeExact(MemorySegment.ofAddress(address), a[0], a[1], a[2], a[3], a[4]);
+            return (long) CALL.invokeExact(MemorySegment.ofAddress(address), a[0], a[1], a[2], a[3], a[4], a[5]);
         } catch (Throwable e) {
             throw new IllegalStateException("cannot call " + function, e);
         }
