@@ -49,7 +49,7 @@ Bromo is a Vulkan driver that runs on the CPU.
   manifest              print the driver manifest's path, for VK_DRIVER_FILES
   render [SCRIPT]       render the built-in scene to bromo.png, or run an AmberScript or a VkScript
   explain --pixel X,Y   tell how a pixel, or a --vertex or a --buffer, got its value
-  compare INPUT...      compare a script on two drivers, or two pictures or folders
+  compare INPUT...      compare a program, capture or script on two drivers, or two pictures
   inspect SHADER        show what the compiler makes of a shader
   cts --deqp PATH ...   run a subset of the Khronos CTS
   bench [SCENE...]      measure speed and memory, beside any driver named with --against

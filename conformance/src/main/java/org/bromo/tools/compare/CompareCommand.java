@@ -1,12 +1,15 @@
 package org.bromo.tools.compare;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.runner.CompiledScript;
@@ -28,21 +31,29 @@ import picocli.CommandLine.Spec;
         name = "compare",
         customSynopsis = {
             "bromo compare [OPTIONS] FILE.amber [--against MANIFEST]",
+            "       bromo compare [OPTIONS] CAPTURE.gfxr [--against MANIFEST]",
+            "       bromo compare [OPTIONS] [--against MANIFEST] -- COMMAND...",
             "       bromo compare [OPTIONS] PICTURE PICTURE",
             "       bromo compare [OPTIONS] FOLDER FOLDER"
         },
-        description = "Compares a script on Bromo and on another driver, or two PNG or BMP files, or two folders of"
-                + " them. Writes a page, and ends with a verdict.",
+        description =
+                "Finds the first command of a script, a capture or a program whose result differs between Bromo"
+                        + " and another driver. Also compares two PNG or BMP files, or two folders of them. Writes a page, and ends with a verdict.",
         sortOptions = false,
         exitCodeListHeading = "%nExit status:%n",
-        exitCodeList = {"0:they agree", "1:they differ", "2:bad input"})
+        exitCodeList = {"0:they agree", "1:they differ, or the program or a driver crashed", "2:bad input"})
 public final class CompareCommand implements Callable<Integer> {
+    private static final String PROGRAM_FRAMES = "1-100";
+
     @Spec
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
 
-    @Parameters(arity = "1..2", paramLabel = "INPUT", description = "One script, two pictures or two folders.")
-    List<Path> inputs = List.of();
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "INPUT",
+            description = "A script, a capture, two pictures, two folders, or after -- any program.")
+    List<String> words = List.of();
 
     @Option(
             names = "--against",
@@ -56,6 +67,19 @@ public final class CompareCommand implements Callable<Integer> {
             paramLabel = "OUT.html",
             description = "Where to write the page (default: ${DEFAULT-VALUE}).")
     Path output = Path.of("report.html");
+
+    @Option(
+            names = {"--frames", "--frame"},
+            paramLabel = "RANGE",
+            description = "The frames to compare, such as 7, 1-20 or 5- (default: " + PROGRAM_FRAMES
+                    + " of a program, and all of a capture). The program is stopped after them.")
+    @Nullable
+    String frames;
+
+    @Option(
+            names = "--offscreen",
+            description = "Each submission that renders is a frame, even if images are presented.")
+    boolean offscreen;
 
     @Option(
             names = "--tolerance",
@@ -78,7 +102,7 @@ public final class CompareCommand implements Callable<Integer> {
     @Option(
             names = "--timeout",
             paramLabel = "SECONDS",
-            description = "How long a driver may take for one command (default: 120).")
+            description = "How long a driver may take for one command, and a program for its next (default: 120).")
     double timeout = 120;
 
     @Option(
@@ -94,8 +118,24 @@ public final class CompareCommand implements Callable<Integer> {
         Failure.require(outliers >= 0 && outliers <= 100, "--outliers must be from 0 to 100");
         Failure.require(timeout > 0, "--timeout must be more than 0");
         Tolerance tolerance = new Tolerance(levels, floats, outliers);
-        OutputFile page = page();
-        ComparisonReport report = inputs.size() == 1 ? ofScript(tolerance) : ofPictures(tolerance);
+        List<String> arguments = spec.commandLine().getParseResult().originalArgs();
+        boolean isProgram = arguments.contains("--");
+        Failure.require(
+                isProgram ? arguments.size() - arguments.indexOf("--") - 1 == words.size() : words.size() <= 2,
+                "compare takes one or two files, or else -- and then a program and its arguments");
+        List<Path> inputs = isProgram ? List.of() : words.stream().map(Path::of).toList();
+        OutputFile page = page(inputs);
+        ComparisonReport report;
+        if (isProgram) {
+            report = ofProgram(words.getFirst(), words, false, tolerance);
+        } else if (inputs.size() == 1 && Capture.isNamedSo(inputs.getFirst())) {
+            report = ofProgram(words.getFirst(), new Capture(inputs.getFirst()).command(), true, tolerance);
+        } else {
+            Failure.require(frames == null && !offscreen, "only a program or a capture has frames");
+            report = inputs.size() == 1
+                    ? ofScript(inputs.getFirst(), tolerance)
+                    : ofPictures(inputs.getFirst(), inputs.getLast(), tolerance);
+        }
         page.write(ReportPage.of(report).getBytes(StandardCharsets.UTF_8));
 
         PrintWriter out = spec.commandLine().getOut();
@@ -104,11 +144,16 @@ public final class CompareCommand implements Callable<Integer> {
         out.println("Wrote " + output);
         out.println("Verdict: " + report.verdict().sentence());
         report.verdict().details().forEach(detail -> out.println("  " + detail));
+        if (!report.verdict().unchecked().isEmpty()) {
+            out.println("Not checked:");
+            report.verdict().unchecked().forEach(cause -> out.println("  " + cause));
+        }
         return (report.verdict().agree() ? ExitStatus.PASSED : ExitStatus.EXPECTATION_FAILED).code();
     }
 
-    private OutputFile page() throws IOException {
-        boolean isInput = PictureFile.isNamedSo(output) || InputFiles.isNamedLikeScript(output);
+    private OutputFile page(List<Path> inputs) throws IOException {
+        boolean isInput =
+                PictureFile.isNamedSo(output) || Capture.isNamedSo(output) || InputFiles.isNamedLikeScript(output);
         for (Path input : inputs) {
             Failure.require(Files.exists(input), "cannot read " + input + ": no such file");
             isInput |= Files.exists(output) && Files.isSameFile(input, output);
@@ -117,25 +162,57 @@ public final class CompareCommand implements Callable<Integer> {
         return new OutputFile(output);
     }
 
-    private ComparisonReport ofScript(Tolerance tolerance) throws IOException {
-        Path file = inputs.getFirst();
+    private @Nullable Path manifest() {
+        return against == null ? null : Path.of(Manifests.value(against));
+    }
+
+    private Duration limit() {
+        return Duration.ofNanos((long) (timeout * 1e9));
+    }
+
+    private ComparisonReport ofProgram(String subject, List<String> command, boolean isCapture, Tolerance tolerance)
+            throws IOException {
+        FrameRange range =
+                FrameRange.parse(Objects.requireNonNullElse(frames, isCapture ? "1-" : PROGRAM_FRAMES), offscreen);
+        return ProgramComparison.of(new ProgramComparison.Request(
+                subject, command, isCapture, manifest(), range, tolerance, limit(), reproducer()));
+    }
+
+    /** The reproducer lies beside the page. It replaces an earlier one, but never a script of the user's. */
+    private Path reproducer() throws IOException {
+        byte[] header = ReproducerText.HEADER.getBytes(StandardCharsets.UTF_8);
+        for (int number = 1; ; number++) {
+            Path file = output.resolveSibling("reproducer" + (number > 1 ? "-" + number : "") + ".amber");
+            if (Files.isRegularFile(file) && Files.isReadable(file)) {
+                try (InputStream start = Files.newInputStream(file)) {
+                    if (Arrays.equals(start.readNBytes(header.length), header)) {
+                        return file;
+                    }
+                }
+            } else if (!Files.exists(file)) {
+                return file;
+            }
+        }
+    }
+
+    private ComparisonReport ofScript(Path file, Tolerance tolerance) throws IOException {
         Failure.require(
                 !Files.isDirectory(file) && !PictureFile.isNamedSo(file),
                 "name a second picture or folder to compare " + file + " with");
         Failure.require(
                 Files.isRegularFile(file.toAbsolutePath()) && !file.startsWith("/dev/stdin"),
                 "each driver reads the script, so " + file + " must be a plain file");
-        Path manifest = against == null ? null : Path.of(Manifests.value(against));
+        Path manifest = manifest();
         // A shader that does not compile is reported before any driver starts.
         CompiledScript program = new CompiledScript(Script.read(file), TargetEnvironment.named(target));
-        return ScriptComparison.of(
-                program.script(), target, manifest, tolerance, Duration.ofNanos((long) (timeout * 1e9)));
+        return ScriptComparison.run(program.script(), target, manifest, tolerance, limit())
+                .report();
     }
 
-    private ComparisonReport ofPictures(Tolerance tolerance) {
-        Path first = inputs.getFirst();
-        Path second = inputs.getLast();
-        Failure.require(against == null, "--against is for one script, not for two pictures or folders");
+    private ComparisonReport ofPictures(Path first, Path second, Tolerance tolerance) {
+        Failure.require(
+                against == null,
+                "--against is for one script, not for two pictures or folders; put -- before a program");
         Failure.require(
                 !InputFiles.isNamedLikeScript(first), "a script is compared with another driver: --against MANIFEST");
         Failure.require(

@@ -29,6 +29,9 @@ record ComparisonReport(
 
     record Text(String title, String text) implements Section {}
 
+    /** A long text that the reader may unfold. */
+    record Folded(String title, String text) implements Section {}
+
     record Table(String title, List<String> heads, List<List<String>> rows) implements Section {}
 
     /** A script's text. The marks are the numbers of the lines to highlight. */
@@ -39,6 +42,11 @@ record ComparisonReport(
      *
      * @param agree whether the two sides agree, which decides the exit status
      * @param details what the sentence points at
+     * @param unchecked the causes that the comparison cannot rule out
      */
-    record Verdict(boolean agree, String sentence, List<String> details) {}
+    record Verdict(boolean agree, String sentence, List<String> details, List<String> unchecked) {
+        Verdict(boolean agree, String sentence) {
+            this(agree, sentence, List.of(), List.of());
+        }
+    }
 }

@@ -1,8 +1,10 @@
 package org.bromo.tools.compare;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 import org.bromo.tools.amber.Field;
 
 /** How two grids of one shape differ. */
@@ -11,6 +13,8 @@ final class Difference {
     enum Degree {
         IDENTICAL,
         TOLERATED,
+        /** All that is beyond the tolerance lies on edges or texel boundaries. */
+        ON_BOUNDARIES,
         DIFFERENT
     }
 
@@ -18,15 +22,21 @@ final class Difference {
     private final Grid second;
     private final Tolerance tolerance;
     private final List<Field> fields;
+    private final BitSet excused;
     private final int differing;
     private final int beyond;
     private final int worst;
 
     Difference(Grid first, Grid second, Tolerance tolerance) {
+        this(first, second, tolerance, new BitSet());
+    }
+
+    private Difference(Grid first, Grid second, Tolerance tolerance, BitSet onBoundaries) {
         this.first = first;
         this.second = second;
         this.tolerance = tolerance;
         fields = first.fields();
+        excused = new BitSet();
         int anyCount = 0;
         int beyondCount = 0;
         int worstSoFar = 0;
@@ -34,7 +44,14 @@ final class Difference {
         for (int element = next(0); element >= 0; element = next(element + 1)) {
             double excess = excess(element);
             anyCount += excess > 0 ? 1 : 0;
-            beyondCount += excess > 1 ? 1 : 0;
+            if (excess > 1 && onBoundaries.get(element)) {
+                excused.set(element);
+                // An excused pixel is the worst only where nothing else is beyond the tolerance.
+                excess = Math.nextUp(1.0);
+            } else if (excess > 1) {
+                beyondCount++;
+                excess = Math.nextUp(excess);
+            }
             if (excess > most) {
                 most = excess;
                 worstSoFar = element;
@@ -43,6 +60,36 @@ final class Difference {
         differing = anyCount;
         beyond = beyondCount;
         worst = worstSoFar;
+    }
+
+    /** Returns the same difference, in which these pixels too count as lying on boundaries. */
+    Difference excusing(BitSet pixels) {
+        BitSet all = excused();
+        all.or(pixels);
+        return all.equals(excused) ? this : new Difference(first, second, tolerance, all);
+    }
+
+    BitSet excused() {
+        return (BitSet) excused.clone();
+    }
+
+    /** Returns the elements whose bytes differ. */
+    IntStream differing() {
+        return IntStream.iterate(next(0), i -> i >= 0, i -> next(i + 1));
+    }
+
+    /** Returns the elements that are beyond the tolerance, and not excused. */
+    IntStream faulty() {
+        return differing().filter(i -> !excused.get(i) && excess(i) > 1);
+    }
+
+    /** The number of {@link #faulty} elements. */
+    int beyond() {
+        return beyond;
+    }
+
+    Tolerance tolerance() {
+        return tolerance;
     }
 
     /** Returns the first element, from this one on, whose bytes differ, or -1 if there is none. */
@@ -86,7 +133,10 @@ final class Difference {
             return Degree.IDENTICAL;
         }
         double spared = first.isPicture() ? tolerance.outliers() * first.elements() / 100 : 0;
-        return beyond <= spared ? Degree.TOLERATED : Degree.DIFFERENT;
+        if (beyond > spared) {
+            return Degree.DIFFERENT;
+        }
+        return excused.isEmpty() ? Degree.TOLERATED : Degree.ON_BOUNDARIES;
     }
 
     String summary() {
@@ -95,7 +145,9 @@ final class Difference {
             return "all " + all + " are identical";
         }
         return count(differing) + " of " + all + (differing == 1 ? " differs, " : " differ, ")
-                + (beyond == 0 ? "none" : count(beyond)) + " beyond the tolerance; the worst is " + first.place(worst)
+                + (excused.isEmpty() ? "" : count(excused.cardinality()) + " on edges or texel boundaries, ")
+                + (beyond == 0 ? "none" : count(beyond)) + (excused.isEmpty() ? "" : " of the rest")
+                + " beyond the tolerance; the worst is " + first.place(worst)
                 + ", with " + first.text(worst) + " against " + second.text(worst);
     }
 

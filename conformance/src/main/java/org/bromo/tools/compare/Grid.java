@@ -27,6 +27,10 @@ record Grid(ElementType type, int width, int height, boolean isPicture, byte[] b
         return field.read(ByteBuffer.wrap(bytes), element * type.size());
     }
 
+    long bits(int element, Field field) {
+        return field.readBits(ByteBuffer.wrap(bytes), element * type.size());
+    }
+
     String text(int element) {
         return fields().stream().map(field -> field.text(value(element, field))).collect(Collectors.joining(" "));
     }

@@ -1,18 +1,22 @@
 package org.bromo.tools.compare;
 
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.ScriptBuffer;
 import org.bromo.tools.amber.ScriptCommand;
 import org.bromo.tools.amber.ScriptPipeline;
+import org.bromo.tools.amber.runner.Runner;
 import org.bromo.tools.client.ImageShape;
 import org.bromo.tools.compare.Difference.Degree;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +31,12 @@ final class Lockstep {
      */
     record Step(long index, int line, int turn) {}
 
-    /** The buffers that differ to one degree after a step. */
-    record Mismatch(Step step, Map<ScriptBuffer, Difference> differences) {}
+    /**
+     * The buffers that differ to one degree after a step.
+     *
+     * @param sources the lines of the earlier commands through which the step's inputs may already have differed
+     */
+    record Mismatch(Step step, Map<ScriptBuffer, Difference> differences, Set<Integer> sources) {}
 
     /** The step in which a driver crashed, failed or hung. */
     record DriverFailure(Step step, ReplayProcess replay) {}
@@ -38,6 +46,11 @@ final class Lockstep {
     private final ReplayProcess other;
     private final Tolerance tolerance;
     private final Duration timeout;
+    private final ShiftedRuns shifted;
+
+    /** For each buffer that is not known to be identical, the lines of the commands that its contents come from. */
+    private final Map<ScriptBuffer, Set<Integer>> sources = new HashMap<>();
+
     private final Set<ScriptBuffer> attachments = new HashSet<>();
     private final Map<Integer, Integer> turns = new LinkedHashMap<>();
     private final Map<Degree, Mismatch> firstMismatches = new EnumMap<>(Degree.class);
@@ -45,7 +58,14 @@ final class Lockstep {
     private @Nullable DriverFailure failure;
     private long steps;
 
-    Lockstep(Script script, ReplayProcess bromo, ReplayProcess other, Tolerance tolerance, Duration timeout) {
+    Lockstep(
+            Script script,
+            ReplayProcess bromo,
+            ReplayProcess other,
+            Tolerance tolerance,
+            Duration timeout,
+            ShiftedRuns shifted) {
+        this.shifted = shifted;
         this.script = script;
         this.bromo = bromo;
         this.other = other;
@@ -58,15 +78,16 @@ final class Lockstep {
     }
 
     /** Follows the whole script. Bromo goes on alone if the other driver fails, so that the sanitizer sees the rest. */
-    void run() throws IOException {
-        follow(0);
+    void run() {
+        follow(null);
         for (ScriptCommand command : (Iterable<ScriptCommand>) script.steps()::iterator) {
-            follow(command.line());
+            follow(command);
         }
-        follow(0);
+        follow(null);
     }
 
-    private void follow(int line) throws IOException {
+    private void follow(@Nullable ScriptCommand command) {
+        int line = command == null ? 0 : command.line();
         if (bromo.end().isPresent()) {
             return;
         }
@@ -81,17 +102,53 @@ final class Lockstep {
             failure = new DriverFailure(step, other.end().isPresent() ? other : bromo);
             return;
         }
+        Set<Integer> inherited = inputs(command)
+                .flatMap(buffer -> sources.getOrDefault(buffer, Set.of()).stream())
+                .collect(Collectors.toSet());
         for (ScriptBuffer buffer : changed.stream()
                 .sorted(Comparator.comparingInt(ScriptBuffer::line))
                 .toList()) {
             Difference difference = new Difference(grid(bromo, buffer), grid(other, buffer), tolerance);
+            if (first(Degree.DIFFERENT)
+                    .filter(each -> !each.step().equals(step))
+                    .isEmpty()) {
+                difference = shifted.excuse(difference, buffer, step.index());
+            }
             latest.put(buffer, difference);
             Mismatch first = firstMismatches.computeIfAbsent(
-                    difference.degree(), _ -> new Mismatch(step, new LinkedHashMap<>()));
+                    difference.degree(), _ -> new Mismatch(step, new LinkedHashMap<>(), inherited));
             if (first.step().equals(step)) {
                 first.differences().put(buffer, difference);
             }
         }
+        for (ScriptBuffer buffer : command == null ? List.<ScriptBuffer>of() : Runner.written(command)) {
+            Difference last = latest.get(buffer);
+            if (last != null
+                    && last.degree() == Degree.IDENTICAL
+                    && buffer.shape().levels() == 1) {
+                sources.remove(buffer);
+            } else {
+                Set<Integer> lines = sources.computeIfAbsent(buffer, _ -> new HashSet<>());
+                lines.addAll(inherited);
+                lines.add(line);
+            }
+        }
+    }
+
+    private static Stream<ScriptBuffer> inputs(@Nullable ScriptCommand command) {
+        return switch (command) {
+            case ScriptCommand.Copy copy -> Stream.of(copy.from());
+            case ScriptCommand.OfPipeline each ->
+                Stream.of(
+                                each.pipeline().bindings().values().stream()
+                                        .flatMap(bound -> bound.elements().stream())
+                                        .flatMap(element -> Stream.ofNullable(element.buffer())),
+                                each.pipeline().vertexData().values().stream().map(ScriptPipeline.VertexData::buffer),
+                                each.pipeline().indices().stream(),
+                                each.pipeline().pushConstants().stream())
+                        .flatMap(buffers -> buffers);
+            case null, default -> Stream.empty();
+        };
     }
 
     Grid grid(ReplayProcess replay, ScriptBuffer buffer) {

@@ -140,9 +140,9 @@ record PictureComparison(Path first, Path second, Tolerance tolerance) {
     private Verdict verdict(Degree degree, String different) {
         String stated = " (" + tolerance.ofPictures() + ")";
         return switch (degree) {
-            case IDENTICAL -> new Verdict(true, "identical", List.of());
-            case TOLERATED -> new Verdict(true, "within the tolerance" + stated, List.of());
-            case DIFFERENT -> new Verdict(false, different + ", beyond the tolerance" + stated, List.of());
+            case IDENTICAL -> new Verdict(true, "identical");
+            case TOLERATED, ON_BOUNDARIES -> new Verdict(true, "within the tolerance" + stated);
+            case DIFFERENT -> new Verdict(false, different + ", beyond the tolerance" + stated);
         };
     }
 

@@ -1,10 +1,7 @@
 package org.bromo.tools.compare;
 
-import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -26,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * {@link ReplayProcess} what each step changed. The steps are the set-up, each command, and the clean-up.
  */
 public final class Replay {
-    /** The file descriptor for the messages. They cannot use stdout, because drivers print there. */
-    static final int DESCRIPTOR = 3;
-
     /** A line of stderr that ends with this text separates what two steps printed. */
     static final String END_OF_STEP = "\u0001end of step";
 
@@ -55,8 +49,7 @@ public final class Replay {
 
     /** The arguments are the script, the target environment and, unless it is the machine's GPU, the manifest. */
     public static void main(String[] arguments) throws IOException {
-        Thread.ofPlatform().daemon().start(Replay::endWithParent);
-        try (var out = new DataOutputStream(new BufferedOutputStream(new FileOutputStream("/dev/fd/" + DESCRIPTOR)))) {
+        try (var out = new DataOutputStream(ChildJvm.toParent())) {
             Replay replay = new Replay(out);
             try {
                 CompiledScript program =
@@ -68,15 +61,6 @@ public final class Replay {
             }
         }
         System.exit(0);
-    }
-
-    private static void endWithParent() {
-        try {
-            System.in.transferTo(OutputStream.nullOutputStream());
-        } catch (IOException e) {
-            System.err.println(e);
-        }
-        Runtime.getRuntime().halt(1);
     }
 
     /** Vulkan cannot copy from multisampled depth or stencil. */

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What a {@link Replay} printed.
+ * What a driver's process printed.
  *
  * @param signal the name of the signal that HotSpot caught, or the empty string
  * @param library the library in which the signal struck, or the empty string
@@ -16,12 +16,16 @@ record ReplayOutput(List<Finding> findings, List<String> others, String signal, 
     private static final int MOST_LINES = 200;
     private static final String PREFIX = "bromo: ";
     private static final Pattern FINDING =
-            Pattern.compile(PREFIX + "(out-of-bounds|uninitialised|undefined|divergent|race)\\b");
+            Pattern.compile(PREFIX + "(out-of-bounds|uninitialised|undefined|divergent|race|hazard|not-finite)\\b");
     private static final Pattern SIGNAL = Pattern.compile("# +(SIG[A-Z]+) \\(0x");
     private static final Pattern CRASH_SITE = Pattern.compile("# C +\\[([^+\\]]+)");
 
     /** A line that the sanitizer printed, and the step that it came from. */
     record Finding(long step, String text) {}
+
+    static boolean isFinding(String line) {
+        return FINDING.matcher(line).lookingAt();
+    }
 
     static ReplayOutput read(Stream<String> lines) {
         List<Finding> findings = new ArrayList<>();
@@ -35,9 +39,12 @@ record ReplayOutput(List<Finding> findings, List<String> others, String signal, 
             Matcher site = CRASH_SITE.matcher(line);
             signal = caught.lookingAt() ? caught.group(1) : signal;
             library = site.lookingAt() ? site.group(1) : library;
-            if (FINDING.matcher(line).lookingAt()) {
+            if (isFinding(line)) {
                 findings.add(new Finding(step, line.substring(PREFIX.length())));
-            } else if (!line.isBlank() && !line.startsWith("#") && others.size() < MOST_LINES) {
+            } else if (!line.isBlank()
+                    && !line.startsWith("#")
+                    && !line.contains("hsdis")
+                    && others.size() < MOST_LINES) {
                 // The rest of HotSpot's report, whose lines begin with #, would send the reader to Java's makers.
                 others.add(line);
             }

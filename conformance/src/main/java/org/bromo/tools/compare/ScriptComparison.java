@@ -15,6 +15,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.ScriptBuffer;
+import org.bromo.tools.amber.ScriptCommand;
+import org.bromo.tools.amber.ScriptPipeline;
 import org.bromo.tools.amber.runner.CompiledScript;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.InputFiles;
@@ -33,14 +35,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a script on Bromo and on another driver, and judges the outcome. */
 final class ScriptComparison {
-    private static final String UNDEFINED = "the program relies on undefined behaviour, here:";
-    private static final List<String> NOT_CHECKED = List.of(
-            "pipeline barriers, and other misuse of the API, which the Khronos validation layer finds",
-            "races on buffers and images, and reads of those that were never written",
-            "results that depend on the order of atomics",
-            "what Vulkan leaves to the driver: precision, filtering, sample positions, subgroup size, tessellation",
-            "paths through the shaders that Bromo did not take");
-
     private final Script script;
     private final String target;
     private final List<String> lines;
@@ -48,6 +42,7 @@ final class ScriptComparison {
     private final ReplayProcess other;
     private final Lockstep lockstep;
     private final Tolerance tolerance;
+    private final Duration timeout;
     private final List<Finding> findings;
     private final List<String> facts = new ArrayList<>();
     private final List<Section> sections = new ArrayList<>();
@@ -59,7 +54,9 @@ final class ScriptComparison {
             ReplayProcess bromo,
             ReplayProcess other,
             Lockstep lockstep,
-            Tolerance tolerance) {
+            Tolerance tolerance,
+            Duration timeout) {
+        this.timeout = timeout;
         this.script = script;
         this.target = target;
         this.bromo = bromo;
@@ -71,19 +68,41 @@ final class ScriptComparison {
     }
 
     /** Without a manifest, the other driver is that of the machine's GPU. */
-    static ComparisonReport of(
+    static ScriptComparison run(
             Script script, String target, @Nullable Path against, Tolerance tolerance, Duration timeout)
             throws IOException {
         try (ReplayProcess bromo = new ReplayProcess(script, target, Manifests.choose(null), true);
-                ReplayProcess other = new ReplayProcess(script, target, against, false)) {
-            Lockstep lockstep = new Lockstep(script, bromo, other, tolerance, timeout);
+                ReplayProcess other = new ReplayProcess(script, target, against, false);
+                ShiftedRuns shifted = new ShiftedRuns(script, target)) {
+            Lockstep lockstep = new Lockstep(script, bromo, other, tolerance, timeout, shifted);
             lockstep.run();
-            return new ScriptComparison(script, target, bromo, other, lockstep, tolerance).report();
+            return new ScriptComparison(script, target, bromo, other, lockstep, tolerance, timeout);
         }
     }
 
-    private ComparisonReport report() {
-        Optional<Mismatch> mismatch = lockstep.first(Degree.DIFFERENT).or(() -> lockstep.first(Degree.TOLERATED));
+    /** Whether the drivers differ by more than is allowed, or one of them did not finish. */
+    boolean differs() {
+        return lockstep.first(Degree.DIFFERENT).isPresent()
+                || lockstep.failure().isPresent();
+    }
+
+    boolean isAsExpectedOnBromo() {
+        return bromo.end().isEmpty() && bromo.unmet().isEmpty();
+    }
+
+    /** Explains the worst pixel of the first difference that is not allowed. */
+    Optional<Section> explanation() {
+        return lockstep.first(Degree.DIFFERENT).flatMap(this::explain);
+    }
+
+    private Optional<Mismatch> gravest() {
+        return Stream.of(Degree.DIFFERENT, Degree.ON_BOUNDARIES, Degree.TOLERATED)
+                .flatMap(degree -> lockstep.first(degree).stream())
+                .findFirst();
+    }
+
+    ComparisonReport report() throws IOException {
+        Optional<Mismatch> mismatch = gravest();
         mismatch.ifPresent(this::describe);
         lockstep.failure().ifPresent(this::describe);
         describeEnd(mismatch);
@@ -123,15 +142,19 @@ final class ScriptComparison {
                     sections.add(new ComparisonReport.Comparison(
                             buffer + " after line " + mismatch.step().line(), each.getValue()));
                 });
-        mismatch.differences().entrySet().stream()
+        explain(mismatch).ifPresent(sections::add);
+    }
+
+    private Optional<Section> explain(Mismatch mismatch) {
+        return mismatch.differences().entrySet().stream()
                 .filter(each -> each.getValue().first().isPicture())
                 .max(Comparator.comparingDouble(
                         each -> each.getValue().excess(each.getValue().worst())))
-                .ifPresent(each -> explain(mismatch.step(), each.getKey(), each.getValue()));
+                .map(each -> explain(mismatch.step(), each.getKey(), each.getValue()));
     }
 
     /** Runs the script again as far as the step, and explains the worst pixel. */
-    private void explain(Step step, ScriptBuffer buffer, Difference difference) {
+    private Section explain(Step step, ScriptBuffer buffer, Difference difference) {
         Grid grid = difference.first();
         String text;
         try {
@@ -142,8 +165,8 @@ final class ScriptComparison {
         } catch (Failure e) {
             text = "There is no explanation: " + e.getMessage();
         }
-        sections.add(new ComparisonReport.Text(
-                "How Bromo came to " + grid.place(difference.worst()) + " of " + buffer.name(), text));
+        return new ComparisonReport.Text(
+                "How Bromo came to " + grid.place(difference.worst()) + " of " + buffer.name(), text);
     }
 
     private void describe(DriverFailure failure) {
@@ -199,52 +222,117 @@ final class ScriptComparison {
         sections.add(new ComparisonReport.Text("The sanitizer's findings", findings.isEmpty() ? "none" : all));
     }
 
+    private Set<Integer> unmetLines() {
+        Set<Integer> all = new TreeSet<>(bromo.unmet().keySet());
+        all.addAll(other.unmet().keySet());
+        return all;
+    }
+
     private void describeExpectations() {
         List<List<String>> rows = Stream.of(bromo, other)
                 .flatMap(replay -> replay.unmet().entrySet().stream()
                         .map(each -> List.of(each.getKey().toString(), replay.name(), each.getValue())))
                 .toList();
+        for (int line :
+                unmetLines().stream().limit(ComparisonReport.MOST_COMPARISONS).toList()) {
+            List<ReplayProcess> where = Stream.of(bromo, other)
+                    .filter(replay -> replay.unmet().containsKey(line))
+                    .toList();
+            marks.add(line);
+            facts.add("the EXPECT on line " + line + " fails on "
+                    + (where.size() > 1 ? "both drivers" : where.getFirst().name()) + ": "
+                    + where.getFirst().unmet().get(line));
+        }
         if (!rows.isEmpty()) {
             sections.add(new ComparisonReport.Table(
                     "Expectations that failed", List.of("line", "on", "what is wrong"), rows));
         }
     }
 
-    private Verdict verdict() {
-        Optional<Step> apart = lockstep.first(Degree.DIFFERENT)
-                .map(Mismatch::step)
-                .or(() -> lockstep.failure().map(DriverFailure::step));
-        // A fault in a later command cannot be the cause.
-        long last = apart.map(Step::index).orElse(Long.MAX_VALUE);
-        List<String> causes = findings.stream()
-                .filter(finding -> finding.step() <= last)
-                .map(Finding::text)
-                .toList();
-        if (apart.isEmpty()) {
-            String agreement = lockstep.first(Degree.TOLERATED).isEmpty()
-                    ? "identical"
-                    : "within the tolerance (" + tolerance.ofScripts() + ")";
-            return new Verdict(true, agreement + (causes.isEmpty() ? "" : ", but " + UNDEFINED), causes);
+    private Verdict verdict() throws IOException {
+        if (!differs()) {
+            int unmet = unmetLines().size();
+            return Blame.ofAgreement(
+                    gravest()
+                            .map(each -> each.differences()
+                                    .values()
+                                    .iterator()
+                                    .next()
+                                    .degree())
+                            .orElse(Degree.IDENTICAL),
+                    tolerance,
+                    unmet == 0 ? List.of() : List.of(unmet == 1 ? "an EXPECT fails" : unmet + " EXPECTs fail"),
+                    findings.stream().map(Finding::text).toList());
         }
-        if (!causes.isEmpty()) {
-            return new Verdict(false, UNDEFINED, causes);
-        }
-        if (lockstep.first(Degree.DIFFERENT).isEmpty()
+        Optional<Mismatch> mismatch = lockstep.first(Degree.DIFFERENT);
+        List<String> causes = mismatch.isPresent()
+                ? causes(mismatch.get())
+                : causes(lockstep.failure().orElseThrow());
+        if (causes.isEmpty()
+                && mismatch.isEmpty()
                 && bromo.end().isPresent()
                 && other.end().isPresent()) {
             throw Failure.badInput("neither driver finished the script: " + String.join("; ", facts));
         }
-        String beyond = lockstep.first(Degree.DIFFERENT).isEmpty() ? "" : " (tolerance: " + tolerance.ofScripts() + ")";
-        return new Verdict(
-                false,
-                "the drivers disagree on a program in which no fault was found"
-                        + (findings.isEmpty() ? "" : " up to that command") + beyond + ". Not checked:",
-                Stream.concat(
-                                bromo
-                                        .end()
-                                        .map(_ -> "the command that Bromo did not finish, and all after it")
-                                        .stream(),
-                                NOT_CHECKED.stream())
+        return Blame.ofDisagreement(
+                causes,
+                findings.size(),
+                mismatch.isEmpty() ? lockstep.failure().orElseThrow().replay().name() : "",
+                tolerance,
+                bromo.end().stream()
+                        .map(_ -> "the command that Bromo did not finish, and all after it")
                         .toList());
+    }
+
+    private ScriptCommand command(long step) {
+        return script.steps().skip(step - 1).findFirst().orElseThrow();
+    }
+
+    /** A stray store may have damaged anything of the driver's, so it can be the cause of a later crash. */
+    private List<String> causes(DriverFailure failure) {
+        long step = failure.step().index();
+        return findings.stream()
+                .filter(each -> each.step() == step
+                        || (each.step() < step && each.text().matches("out-of-bounds.*(store|atomic|write).*")))
+                .map(Finding::text)
+                .toList();
+    }
+
+    /** A fault of an earlier command counts only if it wrote an input that was not identical on both drivers. */
+    private List<String> causes(Mismatch mismatch) throws IOException {
+        long step = mismatch.step().index();
+        List<String> causes = new ArrayList<>(findings.stream()
+                .filter(each -> each.step() > 0 && each.step() < step)
+                .filter(each -> mismatch.sources().contains(command(each.step()).line()))
+                .map(Finding::text)
+                .toList());
+        if (findings.stream().noneMatch(each -> each.step() <= step)
+                || !(command(step) instanceof ScriptCommand.OfPipeline run)) {
+            return causes;
+        }
+        Map.Entry<ScriptBuffer, Difference> worst =
+                mismatch.differences().entrySet().iterator().next();
+        Difference difference = worst.getValue();
+        boolean isPixel = run.pipeline().targets().stream()
+                .anyMatch(each -> each.buffer().equals(worst.getKey()) && each.level() == 0);
+        int width = difference.first().width();
+        List<String> own = ScriptProbe.findings(
+                script, target, step, isPixel ? difference.worst() % width : -1, difference.worst() / width, timeout);
+        causes.addAll(Blame.reaching(own, uses(run.pipeline(), worst.getKey())));
+        return causes;
+    }
+
+    /** Returns the ways in which a pipeline reaches a buffer, in the sanitizer's words. */
+    private static Set<String> uses(ScriptPipeline pipeline, ScriptBuffer buffer) {
+        Set<String> uses = new TreeSet<>();
+        pipeline.bindings().forEach((slot, bound) -> {
+            if (bound.elements().stream().anyMatch(element -> buffer.equals(element.buffer()))) {
+                uses.add("set " + slot.set() + ", binding " + slot.binding());
+            }
+        });
+        pipeline.targets().stream()
+                .filter(each -> each.buffer().equals(buffer))
+                .forEach(each -> uses.add(buffer.type().isDepthOrStencil() ? "depth" : "location " + each.location()));
+        return uses;
     }
 }

@@ -29,6 +29,15 @@ record Tolerance(double levels, double floats, double outliers) {
         };
     }
 
+    /** Returns how far from a value another may be, in the numbers that are stored. */
+    double around(Field field, long value) {
+        return switch (field.kind()) {
+            case UNORM, SNORM, SRGB -> levels * Math.max(FULL, Math.scalb(1.0, field.bits()) - 1) / FULL;
+            case SFLOAT, UFLOAT -> floats * Math.max(1, Math.abs(field.toDouble(value)));
+            case UINT, SINT, USCALED, SSCALED -> 0;
+        };
+    }
+
     /** Vulkan fixes neither the bits of a NaN nor, by default, the sign of a zero. */
     private static double floatDistance(double a, double b) {
         if (Double.isNaN(a) && Double.isNaN(b)) {
@@ -56,7 +65,7 @@ record Tolerance(double levels, double floats, double outliers) {
         return ofPictures() + "; " + plain(floats) + " in a float; none in an integer";
     }
 
-    private static String plain(double number) {
-        return BigDecimal.valueOf(number).stripTrailingZeros().toPlainString();
+    static String plain(Number number) {
+        return new BigDecimal(number.toString()).stripTrailingZeros().toPlainString();
     }
 }

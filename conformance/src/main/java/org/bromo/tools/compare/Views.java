@@ -1,6 +1,7 @@
 package org.bromo.tools.compare;
 
 import java.awt.image.BufferedImage;
+import java.util.BitSet;
 import java.util.List;
 import org.bromo.tools.amber.Field;
 
@@ -15,14 +16,83 @@ final class Views {
      */
     private static final double HOTTEST = 1e6;
 
+    private static final int ON_BOUNDARY = 0x2fd05a;
+
+    /** A pixel is isolated if at most {@link #MOST_NEIGHBOURS} like it lie within this distance. */
+    private static final int REACH = 3;
+
+    private static final int MOST_NEIGHBOURS = 3;
+    private static final int MOST_CIRCLES = 100;
+
+    /** The values that get a colour of their own. {@code page.js} has the same colours. */
+    enum Special {
+        INFINITY("infinity", 0x00ffff),
+        NAN("NaN", 0xff00ff);
+
+        final String word;
+        final int colour;
+
+        Special(String word, int colour) {
+            this.word = word;
+            this.colour = colour;
+        }
+
+        BitSet pixels(Grid grid) {
+            BitSet pixels = new BitSet();
+            for (Field field : grid.fields()) {
+                for (int i = 0; field.isFloat() && i < grid.elements(); i++) {
+                    double value = field.toDouble(grid.value(i, field));
+                    if (this == NAN ? Double.isNaN(value) : Double.isInfinite(value)) {
+                        pixels.set(i);
+                    }
+                }
+            }
+            return pixels;
+        }
+    }
+
     private Views() {}
+
+    /** Returns the pixels beyond the tolerance that would be hard to see. Excused ones count only if they are all. */
+    static int[] isolated(Difference difference) {
+        BitSet pixels = difference.beyond() == 0 ? difference.excused() : new BitSet();
+        difference.faulty().forEach(pixels::set);
+        return isolated(difference.first(), pixels);
+    }
+
+    static int[] isolatedSpecials(Grid grid) {
+        BitSet pixels = Special.NAN.pixels(grid);
+        pixels.or(Special.INFINITY.pixels(grid));
+        return isolated(grid, pixels);
+    }
+
+    private static int[] isolated(Grid grid, BitSet pixels) {
+        int width = grid.width();
+        return pixels.stream()
+                .filter(pixel -> {
+                    int x = pixel % width;
+                    int near = 0;
+                    for (int y = Math.max(0, pixel / width - REACH); y <= pixel / width + REACH; y++) {
+                        near += pixels.get(
+                                        y * width + Math.max(0, x - REACH), y * width + Math.min(width, x + REACH + 1))
+                                .cardinality();
+                    }
+                    return near <= MOST_NEIGHBOURS + 1;
+                })
+                .limit(MOST_CIRCLES)
+                .toArray();
+    }
 
     /** Draws a grid. Depth or stencil is grey. Integers are clamped to 255, and other numbers to 1. */
     static BufferedImage picture(Grid grid) {
-        return image(grid, colours(grid));
+        int[] pixels = colours(grid);
+        for (Special special : Special.values()) {
+            special.pixels(grid).stream().forEach(i -> pixels[i] = special.colour);
+        }
+        return image(grid, pixels);
     }
 
-    /** Draws identical pixels in grey, those within the tolerance in blue, and the others from yellow to red. */
+    /** Draws identical pixels in grey, those within the tolerance in blue, excused ones in green, and the others from yellow to red. */
     static BufferedImage heatMap(Difference difference) {
         int[] pixels = colours(difference.first());
         for (int i = 0; i < pixels.length; i++) {
@@ -37,6 +107,7 @@ final class Views {
                 pixels[i] = TOLERATED;
             }
         }
+        difference.excused().stream().forEach(i -> pixels[i] = ON_BOUNDARY);
         return image(difference.first(), pixels);
     }
 

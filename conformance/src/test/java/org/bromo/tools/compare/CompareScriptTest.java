@@ -80,10 +80,40 @@ class CompareScriptTest {
                 outcome.output(),
                 "first differ after line 35 (RUN draw DRAW_RECT POS 10 4 SIZE 2 3)",
                 "frame: 6 of 256 pixels differ, 6 beyond the tolerance; the worst is pixel 10,4",
-                "no fault was found up to that command",
-                "pipeline barriers");
+                "that depends on no fault that was found",
+                "the order of atomics");
         assertHolds(
                 Files.readString(page), "How Bromo came to pixel 10,4 of frame", "share = 1", "subgroup_size.amber:17");
+    }
+
+    private Outcome compare(String script) throws IOException {
+        return HOST.run(
+                "compare", Host.resource("compare/" + script), "--against", manifest("libvulkan_lvp.so"), "-o", page);
+    }
+
+    @Test
+    void faultsThatDoNotReachTheDifferingValueAreNotBlamed() throws IOException {
+        Outcome outcome = compare("unrelated_faults.amber");
+        assertEquals(1, outcome.status(), outcome.output());
+        assertHolds(outcome.output(), "(RUN second 1 1 1)", "size: 1 of 1 elements", "depends on no fault");
+    }
+
+    @Test
+    void aFaultThatWasFirstFoundInAHarmlessDrawIsBlamedWhereItShows() throws IOException {
+        Outcome outcome = compare("repeated_fault.amber");
+        assertEquals(1, outcome.status(), outcome.output());
+        assertHolds(outcome.output(), "(RUN shown DRAW_RECT", "Verdict: the program relies on", "pow(-0.5, 2.0)");
+    }
+
+    @Test
+    void pixelsOnATexelBoundaryAreCalledThatAndAFailedExpectationIsMentioned() throws IOException {
+        Outcome outcome = compare("boundary.amber");
+        assertEquals(0, outcome.status(), outcome.output());
+        assertHolds(
+                outcome.output(),
+                "16 on edges or texel boundaries",
+                "fails on both drivers",
+                "where Vulkan allows either result, but an EXPECT fails");
     }
 
     @Test

@@ -179,6 +179,10 @@ public final class Runner implements AutoCloseable {
         return storage(buffer).read();
     }
 
+    public void write(ScriptBuffer buffer, ByteBuffer contents) {
+        storage(buffer).write(contents);
+    }
+
     /** Returns some channels of a buffer's first level and first slice. */
     public BufferedImage picture(ScriptBuffer buffer, ElementType channels) {
         ImageShape shape = buffer.shape();

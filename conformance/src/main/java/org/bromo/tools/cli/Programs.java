@@ -1,0 +1,34 @@
+package org.bromo.tools.cli;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+
+/** Starts and stops the user's programs. */
+public final class Programs {
+    private static final int SECONDS_TO_END = 3;
+
+    private Programs() {}
+
+    public static Process start(ProcessBuilder builder) {
+        try {
+            return builder.start();
+        } catch (IOException e) {
+            throw Failure.badInput("cannot run " + builder.command().getFirst() + ": "
+                    + (e.getCause() == null ? e : e.getCause()).getMessage());
+        }
+    }
+
+    /** The program may be a script such as xvfb-run, which tidies up if only the process that draws is asked to end. */
+    public static void stop(Process process, Predicate<ProcessHandle> asked) {
+        List<ProcessHandle> all = new ArrayList<>(process.descendants().toList());
+        all.add(process.toHandle());
+        all.stream().filter(asked).forEach(ProcessHandle::destroy);
+        process.onExit()
+                .completeOnTimeout(process, SECONDS_TO_END, TimeUnit.SECONDS)
+                .join();
+        all.forEach(ProcessHandle::destroyForcibly);
+    }
+}

@@ -1,0 +1,142 @@
+package org.bromo.tools.compare;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.bromo.pipeline.trace.RecordRequest;
+import org.bromo.tools.cli.Failure;
+import org.bromo.tools.cli.Programs;
+import org.bromo.tools.client.Manifests;
+import org.bromo.tools.replay.Profile;
+
+/**
+ * Runs a program once, on Bromo with its sanitizer on, and keeps the recordings of its calls in a temporary folder. The
+ * program sees only the features, formats and limits that the other driver has too.
+ */
+final class ProgramRun implements AutoCloseable {
+    static final String SUBGROUP_SIZE = "BROMO_SUBGROUP_SIZE";
+
+    private static final int POLL_MILLISECONDS = 20;
+    private static final int SHOWN_BYTES = 16 << 10;
+
+    private final RecordRequest request;
+    private final Path output;
+    private final Path findings;
+    private Ending ending = Ending.BY_ITSELF;
+    private int status;
+
+    enum Ending {
+        BY_ITSELF,
+        AFTER_THE_LAST_FRAME,
+        TIMED_OUT
+    }
+
+    ProgramRun(FrameRange frames) {
+        try {
+            request = new RecordRequest(frames.last(), frames.offscreen(), Files.createTempDirectory("bromo-compare-"));
+        } catch (IOException e) {
+            throw Failure.badInput("cannot make a temporary folder: " + e);
+        }
+        output = request.folder().resolve("output");
+        findings = request.folder().resolve("findings");
+    }
+
+    /** The program is stopped if it submits nothing for the time-out. */
+    void run(List<String> command, Profile bromo, Profile other, Duration timeout) throws IOException {
+        Files.write(request.profile(), bromo.narrowedTo(other));
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .redirectInput(ProcessBuilder.Redirect.INHERIT)
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile());
+        Manifests.select(Manifests.choose(null), builder);
+        Map<String, String> environment = builder.environment();
+        environment.put(RecordRequest.VARIABLE, request.text());
+        environment.putIfAbsent("BROMO_CHECK", "1");
+        environment.put("BROMO_CHECK_LOG", Files.createFile(findings).toString());
+        environment.put(SUBGROUP_SIZE, Integer.toString(bromo.subgroupSize()));
+        environment.merge("BROMO_HIDE", String.join(",", bromo.hiddenFor(other)), (own, more) -> own + "," + more);
+        Process process = Programs.start(builder);
+        try {
+            watch(process, timeout);
+        } catch (InterruptedException _) {
+            Programs.stop(process, _ -> true);
+            throw Failure.badInput("stopped before the program had ended");
+        }
+    }
+
+    private void watch(Process process, Duration timeout) throws IOException, InterruptedException {
+        long recorded = 0;
+        long lastChange = System.nanoTime();
+        while (!process.waitFor(POLL_MILLISECONDS, TimeUnit.MILLISECONDS)) {
+            long bytes = recordings().stream()
+                    .mapToLong(file -> file.toFile().length())
+                    .sum();
+            lastChange = bytes == recorded ? lastChange : System.nanoTime();
+            recorded = bytes;
+            String mark = Files.exists(request.endMark()) ? Files.readString(request.endMark()) : "";
+            if (mark.endsWith("\n")) {
+                ending = Ending.AFTER_THE_LAST_FRAME;
+                Programs.stop(process, each -> mark.equals(each.pid() + "\n"));
+            } else if (System.nanoTime() - lastChange > timeout.toNanos()) {
+                ending = Ending.TIMED_OUT;
+                Programs.stop(process, _ -> true);
+            }
+        }
+        status = process.exitValue();
+    }
+
+    Ending ending() {
+        return ending;
+    }
+
+    /** The exit status of a program that has ended by itself, and otherwise 0. */
+    int status() {
+        return ending == Ending.BY_ITSELF ? status : 0;
+    }
+
+    /** Returns the recording of each process that made a device, the oldest first. */
+    List<Path> recordings() throws IOException {
+        return files().stream()
+                .filter(file -> file.toString().endsWith(RecordRequest.SUFFIX))
+                .toList();
+    }
+
+    List<String> findings() throws IOException {
+        String text = new String(Files.readAllBytes(findings), StandardCharsets.UTF_8);
+        return ReplayOutput.read(text.lines()).findings().stream()
+                .map(ReplayOutput.Finding::text)
+                .toList();
+    }
+
+    /** Returns the end of what the program printed, without the findings. */
+    List<String> printed() throws IOException {
+        try (InputStream in = Files.newInputStream(output)) {
+            in.skipNBytes(Math.max(0, Files.size(output) - SHOWN_BYTES));
+            return new String(in.readNBytes(SHOWN_BYTES), StandardCharsets.UTF_8)
+                    .lines()
+                    .filter(line -> !line.isBlank() && !ReplayOutput.isFinding(line))
+                    .toList();
+        }
+    }
+
+    private List<Path> files() throws IOException {
+        try (Stream<Path> files = Files.list(request.folder())) {
+            return files.sorted().toList();
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (Path file : files()) {
+            Files.delete(file);
+        }
+        Files.delete(request.folder());
+    }
+}
