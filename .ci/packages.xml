@@ -57,8 +57,11 @@
     <subpackage name="compressed">
       <allow class="org.bromo.pipeline.(ir|abi|runtime|format|compressed)\.[A-Z].*" regex="true"/>
     </subpackage>
+    <subpackage name="shadow">
+      <allow class="org.bromo.pipeline.(jdk|ir|abi|runtime|format|shadow)\.[A-Z].*" regex="true"/>
+    </subpackage>
     <subpackage name="sampling">
-      <allow class="org.bromo.pipeline.(jdk|ir|abi|runtime|trace|format|compressed|sampling)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.pipeline.(jdk|ir|abi|runtime|trace|format|compressed|shadow|sampling)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="rays">
       <allow class="org.bromo.pipeline.(jdk|ir|abi|runtime|rays)\.[A-Z].*" regex="true"/>
@@ -70,7 +73,7 @@
       <allow class="org.bromo.pipeline.(ir|spirv|analysis|abi|runtime|rays|lower|stage)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="sanitizer">
-      <allow class="org.bromo.pipeline.(ir|spirv|analysis|abi|runtime|sampling|rays|lower|stage|sanitizer)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.pipeline.(host|ir|spirv|analysis|abi|runtime|format|shadow|sampling|rays|lower|stage|sanitizer)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="tracer">
       <allow class="org.bromo.pipeline.(ir|spirv|abi|runtime|trace|format|sampling|rays|lower|stage|tracer)\.[A-Z].*" regex="true"/>
@@ -143,8 +146,11 @@
     <subpackage name="resources">
       <allow class="org.bromo.device.(structs|capabilities|handles|memory|sparse|resources)\.[A-Z].*" regex="true"/>
     </subpackage>
+    <subpackage name="hazards">
+      <allow class="org.bromo.device.(structs|capabilities|handles|sync|resources|hazards)\.[A-Z].*" regex="true"/>
+    </subpackage>
     <subpackage name="queue">
-      <allow class="org.bromo.device.(capabilities|handles|memory|sync|sparse|resources|queue)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.device.(capabilities|handles|memory|sync|sparse|resources|hazards|queue)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="query">
       <allow class="org.bromo.device.(structs|handles|sync|queue|query)\.[A-Z].*" regex="true"/>
@@ -159,10 +165,10 @@
       <allow class="org.bromo.device.(structs|capabilities|handles|resources|queue|transfer)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="renderpass">
-      <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources|queue|transfer|renderpass)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|resources|hazards|queue|transfer|renderpass)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="sanitizer">
-      <allow class="org.bromo.device.(structs|handles|queue|sanitizer)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|sync|resources|hazards|queue|transfer|renderpass|query|sanitizer)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="explain">
       <allow class="org.bromo.device.(handles|memory|resources|queue|transfer|renderpass|query|explain)\.[A-Z].*" regex="true"/>
@@ -183,7 +189,7 @@
       <allow class="org.bromo.device.(structs|capabilities|handles|memory|queue|pipelines|recording|indirect)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="commands">
-      <allow class="org.bromo.device.(structs|capabilities|handles|memory|sync|sparse|resources|queue|acceleration|descriptors|transfer|renderpass|query|sanitizer|logical|wsi|pipelines|recording|indirect|commands)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.device.(structs|capabilities|handles|memory|sync|sparse|resources|hazards|queue|acceleration|descriptors|transfer|renderpass|query|sanitizer|logical|wsi|pipelines|recording|indirect|commands)\.[A-Z].*" regex="true"/>
     </subpackage>
   </subpackage>
 

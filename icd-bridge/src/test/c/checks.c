@@ -153,7 +153,8 @@ static void draw(VkCommandBuffer commands, Draw how) {
     vkCmdPushConstants(commands, rig.layout, VK_SHADER_STAGE_ALL, 0, 4, &(float){how.opaque ? 1 : 0.5f});
     vkCmdDraw(commands, 3, 1, how.first_vertex, 0);
     vkCmdEndRendering(commands);
-    change_layout(commands, color.image, VK_IMAGE_LAYOUT_GENERAL, VK_IMAGE_LAYOUT_GENERAL);
+    VkMemoryBarrier all = {TYPE(MEMORY_BARRIER), NULL, VK_ACCESS_MEMORY_WRITE_BIT, VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &all, 0, NULL, 0, NULL);
 }
 
 static void dispatch(VkCommandBuffer commands, const char *shader, int32_t x) {

@@ -92,7 +92,7 @@ typedef struct {
 } Pointer;
 
 /* The kinds of request, in the order of RemoteHost.java, which does not send the last. */
-enum { TELL, WINDOW_SIZE, SHOW, COPY_ROWS, PULL, PUSH, GIVE_FILE, TAKE_FILE, REPLY };
+enum { TELL, WINDOW_SIZE, SHOW, COPY_ROWS, PULL, PUSH, GIVE_FILE, TAKE_FILE, TOUCHED, REPLY };
 
 /* A message's text holds the colours of its labels, and then its line, its subject's name and its labels as C strings. */
 typedef struct {
@@ -132,5 +132,8 @@ typedef struct {
         struct {
             uint64_t address, bytes;
         } range;
+        struct {
+            uint64_t position, count;
+        } pages;
     };
 } Request;

@@ -196,9 +196,10 @@ static VkResult connect_to_renderer(void) {
         free(connection);
         return result;
     }
+    const char *check = setting_of("BROMO_CHECK");
     *connection = (Connection){.holders = 1, .control = renderer.control, .shared_file = renderer.shared_file,
                                .is_attached = setting_of("BROMO_JVM_OPTIONS"), .requests = NO_FILE,
-                               .errors = identify(STDERR_FILENO)};
+                               .errors = identify(STDERR_FILENO), .is_checked = check && strchr(check, '1')};
     reset_locks(connection);
     make_current(connection);
     return VK_SUCCESS;

@@ -163,6 +163,8 @@ struct Connection {
     /* Whether the renderer has the host's output, and may have logs to finish. */
     bool is_attached;
     bool is_inherited;
+    /* Whether the renderer runs the sanitizer, which alone reads what barriers say. */
+    bool is_checked;
     /* Whether a signal handler has called in while its thread was sending. Nothing can be sent after that. */
     atomic_bool is_interrupted;
     atomic_bool is_lost;

@@ -15,6 +15,7 @@ enum { LONGEST_NAME = 64 };
 static const char *const names[] = {
     "BROMO_CHECK",
     "BROMO_CHECK_LOG",
+    "BROMO_CHECK_SKIP",
     "BROMO_CONFORMANCE_VERSION",
     "BROMO_EXPLAIN",
     "BROMO_HIDE",

@@ -4,9 +4,11 @@
  * before the command or the submission that asked for it ends.
  */
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "connection.h"
 
@@ -56,6 +58,34 @@ static int64_t copy_rows(Connection *connection, const RowCopy *copy) {
     return from && to ? 0 : FAILED;
 }
 
+/*
+ * Returns a bit for each 4 KiB of the shared file that this process has touched. Its own page table tells, whereas the
+ * file also has the pages that the renderer has touched.
+ */
+static int64_t touched_pages(Connection *connection, uint64_t position, uint64_t count) {
+    enum { PAGE = 4096, PRESENT_OR_SWAPPED = 62 };
+    int table = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
+    if (table < 0) {
+        return FAILED;
+    }
+    int64_t touched = 0;
+    pthread_mutex_lock(&tables_lock);
+    for (const Mapping *mapping = connection->mappings; mapping; mapping = mapping->next) {
+        for (uint64_t i = 0; i < count; i++) {
+            uint64_t offset = position + i * PAGE - mapping->position;
+            if (offset < mapping->bytes) {
+                uint64_t entry;
+                off_t at = (off_t)((uintptr_t)(mapping->address + offset) / (uintptr_t)getpagesize() * sizeof entry);
+                bool known = pread(table, &entry, sizeof entry, at) == sizeof entry;
+                touched |= (int64_t)(!known || entry >> PRESENT_OR_SWAPPED) << i;
+            }
+        }
+    }
+    pthread_mutex_unlock(&tables_lock);
+    close(table);
+    return touched;
+}
+
 /* The thread that waits on the channel frees the reply. */
 static void pass_reply(Channel *channel, char *reply) {
     channel->reply = reply;
@@ -77,6 +107,8 @@ static int64_t answer(Connection *connection, const Request *request, char *text
     case PUSH:
         exchange(connection, request->range.address, request->range.bytes, request->kind == PUSH);
         return 0;
+    case TOUCHED:
+        return touched_pages(connection, request->pages.position, request->pages.count);
     case REPLY:
         pass_reply((Channel *)request->channel, text);
         return 0;

@@ -4,6 +4,7 @@
  * therefore begins in small pages, and moves if it lasts.
  */
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -80,7 +81,9 @@ static void *watch(void *unused) {
 }
 
 void enlarge_later(char *start, size_t bytes) {
-    Young *range = bytes >= HUGE_PAGE ? malloc(sizeof *range) : NULL;
+    /* A move empties the host's page table, from which the sanitizer learns what the host has written. */
+    const char *check = getenv("BROMO_CHECK");
+    Young *range = bytes >= HUGE_PAGE && !(check && strchr(check, '1')) ? malloc(sizeof *range) : NULL;
     if (range) {
         pthread_mutex_lock(&lock);
         *range = (Young){.next = young, .start = start, .bytes = bytes, .is_whole = true, .birth = nanoseconds_now(),

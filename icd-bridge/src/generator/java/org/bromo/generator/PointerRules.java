@@ -12,6 +12,7 @@ import java.util.Set;
  * structure, and the functions of {@code ignored.c} and {@code subsets.c} can be called.
  */
 final class PointerRules {
+    private static final String IS_CHECKED = "call->device->connection->is_checked";
     private static final String SPARSE_COUNT = "*(const uint32_t *)pSparseMemoryRequirementCount";
 
     private static final String GEOMETRY_COUNT =
@@ -65,8 +66,16 @@ final class PointerRules {
             "vkCmdPushDescriptorSetWithTemplate.pData", "descriptorUpdateTemplate",
             "VkPushDescriptorSetWithTemplateInfo.pData", "self->descriptorUpdateTemplate");
 
-    /** The condition under which a pointer is valid. Otherwise Vulkan ignores it, and the device sees null. */
+    /** The condition under which a pointer is valid and needed. Otherwise the device sees null. */
     static final Map<String, String> CONDITIONS = Map.ofEntries(
+            entry("vkCmdPipelineBarrier.pMemoryBarriers", IS_CHECKED),
+            entry("vkCmdPipelineBarrier.pBufferMemoryBarriers", IS_CHECKED),
+            entry("vkCmdPipelineBarrier.pImageMemoryBarriers", IS_CHECKED),
+            entry("vkCmdWaitEvents.pMemoryBarriers", IS_CHECKED),
+            entry("vkCmdWaitEvents.pBufferMemoryBarriers", IS_CHECKED),
+            entry("vkCmdWaitEvents.pImageMemoryBarriers", IS_CHECKED),
+            entry("vkCmdPipelineBarrier2.pDependencyInfo", IS_CHECKED),
+            entry("vkCmdWaitEvents2.pDependencyInfos", IS_CHECKED),
             entry("VkWriteDescriptorSet.pImageInfo", "takes_image_infos(self->descriptorType)"),
             entry("VkWriteDescriptorSet.pBufferInfo", "takes_buffer_infos(self->descriptorType)"),
             entry("VkWriteDescriptorSet.pTexelBufferView", "takes_texel_buffers(self->descriptorType)"),

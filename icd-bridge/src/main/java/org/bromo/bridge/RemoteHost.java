@@ -23,6 +23,7 @@ final class RemoteHost extends Host {
     private static final int PUSH = 5;
     private static final int GIVE_FILE = 6;
     private static final int TAKE_FILE = 7;
+    private static final int TOUCHED = 8;
 
     private static final int COLOR_WORDS = 4;
 
@@ -108,6 +109,11 @@ final class RemoteHost extends Host {
                 rowBytes,
                 rows,
                 layers);
+    }
+
+    @Override
+    public long touchedPages(long position) {
+        return ask(TOUCHED, 0, 0, position, TOUCHED_PAGES);
     }
 
     @Override

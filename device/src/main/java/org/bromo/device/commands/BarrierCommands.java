@@ -1,11 +1,20 @@
 package org.bromo.device.commands;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.bromo.device.handles.Handles;
+import org.bromo.device.hazards.BarrierReader;
+import org.bromo.device.queue.Note;
 import org.bromo.device.queue.Synchronisation;
 import org.bromo.device.recording.CommandBuffer;
+import org.bromo.device.structs.VkBufferMemoryBarrier;
+import org.bromo.device.structs.VkDependencyInfo;
+import org.bromo.device.structs.VkImageMemoryBarrier;
+import org.bromo.device.structs.VkMemoryBarrier;
 import org.bromo.device.sync.Event;
+import org.bromo.device.sync.TimePoint;
 
-/** Records barriers and events. Bromo makes each a full barrier, so it never reads their masks and ranges. */
+/** Records barriers and events. Bromo makes each a full barrier, and reads their masks only for the sanitizer. */
 public final class BarrierCommands {
     private BarrierCommands() {}
 
@@ -15,16 +24,33 @@ public final class BarrierCommands {
             int destinationStages,
             int flags,
             int memoryCount,
-            long pMemoryBarriers,
+            VkMemoryBarrier memory,
             int bufferCount,
-            long pBufferBarriers,
+            VkBufferMemoryBarrier buffers,
             int imageCount,
-            long pImageBarriers) {
-        vkCmdPipelineBarrier2(commands, 0);
+            VkImageMemoryBarrier images) {
+        commands.add(new Synchronisation.Barrier());
+        if (Note.ARE_RECORDED) {
+            commands.add(new Note.Dependency(
+                    BarrierReader.read(
+                            sourceStages,
+                            destinationStages,
+                            memoryCount,
+                            memory,
+                            bufferCount,
+                            buffers,
+                            imageCount,
+                            images),
+                    List.of(),
+                    true));
+        }
     }
 
-    public static void vkCmdPipelineBarrier2(CommandBuffer commands, long pDependency) {
+    public static void vkCmdPipelineBarrier2(CommandBuffer commands, VkDependencyInfo info) {
         commands.add(new Synchronisation.Barrier());
+        if (Note.ARE_RECORDED) {
+            commands.add(new Note.Dependency(BarrierReader.read(info), List.of(), true));
+        }
     }
 
     public static void vkCmdSetEvent(CommandBuffer commands, Event event, int stages) {
@@ -32,7 +58,7 @@ public final class BarrierCommands {
     }
 
     public static void vkCmdSetEvent2(CommandBuffer commands, Event event, long pDependency) {
-        commands.add(new Synchronisation.Signal(event.at(1)));
+        change(commands, event.at(1));
     }
 
     public static void vkCmdResetEvent(CommandBuffer commands, Event event, int stages) {
@@ -40,7 +66,14 @@ public final class BarrierCommands {
     }
 
     public static void vkCmdResetEvent2(CommandBuffer commands, Event event, long stages) {
-        commands.add(new Synchronisation.Signal(event.at(0)));
+        change(commands, event.at(0));
+    }
+
+    private static void change(CommandBuffer commands, TimePoint point) {
+        commands.add(new Synchronisation.Signal(point));
+        if (Note.ARE_RECORDED) {
+            commands.add(new Note.EventChange(point));
+        }
     }
 
     public static void vkCmdWaitEvents(
@@ -50,18 +83,41 @@ public final class BarrierCommands {
             int sourceStages,
             int destinationStages,
             int memoryCount,
-            long pMemoryBarriers,
+            VkMemoryBarrier memory,
             int bufferCount,
-            long pBufferBarriers,
+            VkBufferMemoryBarrier buffers,
             int imageCount,
-            long pImageBarriers) {
-        vkCmdWaitEvents2(commands, count, pEvents, 0);
+            VkImageMemoryBarrier images) {
+        List<TimePoint> events = await(commands, count, pEvents);
+        if (Note.ARE_RECORDED) {
+            commands.add(new Note.Dependency(
+                    BarrierReader.read(
+                            sourceStages,
+                            destinationStages,
+                            memoryCount,
+                            memory,
+                            bufferCount,
+                            buffers,
+                            imageCount,
+                            images),
+                    events,
+                    true));
+        }
     }
 
-    public static void vkCmdWaitEvents2(CommandBuffer commands, int count, long pEvents, long pDependencies) {
-        for (int i = 0; i < count; i++) {
-            commands.add(new Synchronisation.Wait(
-                    Handles.element(pEvents, i, Event.class).at(1)));
+    public static void vkCmdWaitEvents2(CommandBuffer commands, int count, long pEvents, VkDependencyInfo infos) {
+        List<TimePoint> events = await(commands, count, pEvents);
+        for (int i = 0; Note.ARE_RECORDED && !infos.isNull() && i < count; i++) {
+            commands.add(new Note.Dependency(BarrierReader.read(infos.at(i)), List.of(events.get(i)), i == 0));
         }
+    }
+
+    private static List<TimePoint> await(CommandBuffer commands, int count, long pEvents) {
+        List<TimePoint> events = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            events.add(Handles.element(pEvents, i, Event.class).at(1));
+            commands.add(new Synchronisation.Wait(events.getLast()));
+        }
+        return events;
     }
 }

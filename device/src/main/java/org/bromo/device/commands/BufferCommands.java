@@ -76,6 +76,7 @@ public final class BufferCommands {
 
     public static void vkBindBufferMemory(Device device, Buffer buffer, DeviceMemory memory, long offset) {
         buffer.bind(memory, offset);
+        device.queues().host().bound(buffer);
     }
 
     public static long vkGetBufferDeviceAddress(Device device, VkBufferDeviceAddressInfo info) {
@@ -97,32 +98,38 @@ public final class BufferCommands {
 
     public static void vkCmdCopyBuffer(
             CommandBuffer commands, Buffer from, Buffer to, int count, VkBufferCopy regions) {
+        commands.beginTransfer("vkCmdCopyBuffer", from, to);
         for (int i = 0; i < count; i++) {
-            VkBufferCopy region = regions.at(i);
-            long size = region.size();
-            commands.add(new BufferTransfers.Copy(
-                    commands.address(from, region.srcOffset(), size),
-                    commands.address(to, region.dstOffset(), size),
-                    size));
+            copy(commands, from, to, regions.at(i));
         }
+    }
+
+    private static void copy(CommandBuffer commands, Buffer from, Buffer to, VkBufferCopy region) {
+        long size = region.size();
+        commands.addRegion(new BufferTransfers.Copy(
+                commands.address(from, region.srcOffset(), size),
+                commands.address(to, region.dstOffset(), size),
+                size));
     }
 
     public static void vkCmdCopyBuffer2(CommandBuffer commands, VkCopyBufferInfo2 info) {
         Buffer from = Handles.get(info.srcBuffer(), Buffer.class);
         Buffer to = Handles.get(info.dstBuffer(), Buffer.class);
+        commands.beginTransfer("vkCmdCopyBuffer2", from, to);
         for (int i = 0; i < info.regionCount(); i++) {
-            vkCmdCopyBuffer(
-                    commands, from, to, 1, new VkBufferCopy(info.pRegions(i).afterHeader()));
+            copy(commands, from, to, new VkBufferCopy(info.pRegions(i).afterHeader()));
         }
     }
 
     public static void vkCmdUpdateBuffer(CommandBuffer commands, Buffer buffer, long offset, long size, long pData) {
         long to = commands.address(buffer, offset, size);
-        commands.add(new BufferTransfers.Update(Struct.bytes(pData, (int) size), to));
+        commands.beginTransfer("vkCmdUpdateBuffer", null, buffer);
+        commands.addRegion(new BufferTransfers.Update(Struct.bytes(pData, (int) size), to));
     }
 
     public static void vkCmdFillBuffer(CommandBuffer commands, Buffer buffer, long offset, long size, int word) {
         long bytes = (size == VK_WHOLE_SIZE ? buffer.clamp(offset, size) : size) & -Integer.BYTES;
-        commands.add(new BufferTransfers.Fill(commands.address(buffer, offset, bytes), bytes, word));
+        commands.beginTransfer("vkCmdFillBuffer", null, buffer);
+        commands.addRegion(new BufferTransfers.Fill(commands.address(buffer, offset, bytes), bytes, word));
     }
 }

@@ -6,13 +6,16 @@ import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.logical.Device;
 import org.bromo.device.queue.DebugLabelStack;
+import org.bromo.device.queue.Note;
 import org.bromo.device.queue.Queue;
 import org.bromo.device.queue.Submission;
+import org.bromo.device.queue.Synchronisation;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.resources.Buffer;
 import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkDebugUtilsLabelEXT;
 import org.bromo.device.structs.VkDebugUtilsObjectNameInfoEXT;
+import org.bromo.device.transfer.BufferTransfers;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,7 +72,11 @@ public final class DebugCommands {
 
     public static void vkCmdWriteBufferMarker2AMD(
             CommandBuffer commands, long stage, Buffer buffer, long offset, int marker) {
-        BarrierCommands.vkCmdPipelineBarrier2(commands, 0);
-        BufferCommands.vkCmdFillBuffer(commands, buffer, offset, Integer.BYTES, marker);
+        long address = commands.address(buffer, offset, Integer.BYTES);
+        commands.add(new Synchronisation.Barrier());
+        commands.add(new BufferTransfers.Fill(address, Integer.BYTES, marker));
+        if (Note.ARE_RECORDED) {
+            commands.add(new Note.Counter(address));
+        }
     }
 }

@@ -5,6 +5,7 @@ import static org.lwjgl.vulkan.VK10.VK_WHOLE_SIZE;
 
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
+import org.bromo.device.queue.Note;
 import org.bromo.device.recording.BufferRange;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.recording.TransformFeedback;
@@ -36,11 +37,20 @@ public final class FeedbackCommands {
             CommandBuffer commands, int first, int count, long pCounters, long pOffsets) {
         commands.add(new TransformFeedback.Begin(
                 commands.graphics().feedbackBuffers(), counters(commands, first, count, pCounters, pOffsets)));
+        if (Note.ARE_RECORDED) {
+            commands.add(new Note.Capture());
+        }
     }
 
     public static void vkCmdEndTransformFeedbackEXT(
             CommandBuffer commands, int first, int count, long pCounters, long pOffsets) {
-        commands.add(new TransformFeedback.End(counters(commands, first, count, pCounters, pOffsets)));
+        long[] counters = counters(commands, first, count, pCounters, pOffsets);
+        commands.add(new TransformFeedback.End(counters));
+        for (int i = 0; Note.ARE_RECORDED && i < counters.length; i++) {
+            if (counters[i] != 0) {
+                commands.add(new Note.Counter(counters[i]));
+            }
+        }
     }
 
     public static void vkCmdDrawIndirectByteCountEXT(

@@ -57,6 +57,7 @@ public final class HostImageCommands {
             for (CopyTexels copy :
                     Regions.copies(from, to, new VkImageCopy(info.pRegions(i).afterHeader()))) {
                 Copy.copy(copy.from(), copy.to());
+                device.queues().host().copiedTo(to, copy.to());
                 if (to.isSparse()) {
                     device.sparse().writeThrough(copy.to());
                 }
@@ -77,6 +78,9 @@ public final class HostImageCommands {
         Surface own = Regions.inMemory(0, texels, region);
         if (texels.bytes() == 0) {
             return;
+        }
+        if (!toHost) {
+            device.queues().host().copiedTo(image, texels);
         }
         if (image.isSparse()) {
             copyThroughSharedMemory(device, own, texels, toHost);

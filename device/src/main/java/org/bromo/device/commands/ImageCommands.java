@@ -82,9 +82,10 @@ public final class ImageCommands {
 
     public static void vkBindImageMemory(Device device, Image image, DeviceMemory memory, long offset) {
         image.bind(memory, offset);
+        device.queues().host().bound(image);
     }
 
-    static void bind(VkBindImageMemoryInfo info) {
+    static void bind(Device device, VkBindImageMemoryInfo info) {
         Image image = Handles.get(info.image(), Image.class);
         VkBindImageMemorySwapchainInfoKHR alias = VkBindImageMemorySwapchainInfoKHR.find(info);
         if (alias != null && alias.swapchain() != 0) {
@@ -94,6 +95,7 @@ public final class ImageCommands {
             VkBindImagePlaneMemoryInfo plane = VkBindImagePlaneMemoryInfo.find(info);
             image.binding(plane == null ? 0 : plane.planeAspect())
                     .bind(Handles.get(info.memory(), DeviceMemory.class), info.memoryOffset());
+            device.queues().host().bound(image);
         }
     }
 
@@ -134,6 +136,7 @@ public final class ImageCommands {
         if (device.directory() != null) {
             device.directory().add(view);
         }
+        device.queues().host().viewCreated(view);
         Handles.publish(view, pView);
     }
 

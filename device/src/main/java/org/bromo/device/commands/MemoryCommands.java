@@ -50,7 +50,7 @@ public final class MemoryCommands {
 
     /** Gives the library the position in the shared file, which it then maps. */
     public static void vkMapMemory(Device device, DeviceMemory memory, long offset, long size, int flags, long ppData) {
-        Native.putLong(ppData, memory.forHost(memory.address() + offset));
+        Native.putLong(ppData, memory.map(offset));
     }
 
     /** A priority is a hint. The operating system pages this memory, by its use. */
@@ -83,18 +83,18 @@ public final class MemoryCommands {
     }
 
     public static void vkBindBufferMemory2(Device device, int count, VkBindBufferMemoryInfo infos) {
-        bindAll(count, infos);
+        bindAll(device, count, infos);
     }
 
     public static void vkBindImageMemory2(Device device, int count, VkBindImageMemoryInfo infos) {
-        bindAll(count, infos);
+        bindAll(device, count, infos);
     }
 
     /**
      * Binds each resource even if another fails, and gives each its own result if it chains a {@code
      * VkBindMemoryStatus}.
      */
-    private static void bindAll(int count, Struct infos) {
+    private static void bindAll(Device device, int count, Struct infos) {
         VulkanException failure = null;
         for (int i = 0; i < count; i++) {
             Struct info = infos instanceof VkBindImageMemoryInfo images
@@ -102,7 +102,7 @@ public final class MemoryCommands {
                     : ((VkBindBufferMemoryInfo) infos).at(i);
             int result = VK_SUCCESS;
             try {
-                bind(info);
+                bind(device, info);
             } catch (VulkanException refusal) {
                 failure = refusal;
                 result = refusal.result();
@@ -117,12 +117,15 @@ public final class MemoryCommands {
         }
     }
 
-    private static void bind(Struct info) {
+    private static void bind(Device device, Struct info) {
         if (info instanceof VkBindBufferMemoryInfo buffer) {
-            Handles.get(buffer.buffer(), Buffer.class)
-                    .bind(Handles.get(buffer.memory(), DeviceMemory.class), buffer.memoryOffset());
+            BufferCommands.vkBindBufferMemory(
+                    device,
+                    Handles.get(buffer.buffer(), Buffer.class),
+                    Handles.get(buffer.memory(), DeviceMemory.class),
+                    buffer.memoryOffset());
         } else {
-            ImageCommands.bind((VkBindImageMemoryInfo) info);
+            ImageCommands.bind(device, (VkBindImageMemoryInfo) info);
         }
     }
 

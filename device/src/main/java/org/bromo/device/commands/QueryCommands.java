@@ -1,6 +1,11 @@
 package org.bromo.device.commands;
 
 import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+import static org.lwjgl.vulkan.VK10.VK_NOT_READY;
+import static org.lwjgl.vulkan.VK10.VK_QUERY_RESULT_WAIT_BIT;
+import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
+import static org.lwjgl.vulkan.VK10.VK_TIMEOUT;
 
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
@@ -46,7 +51,11 @@ public final class QueryCommands {
         } else if (device.monitor().await(range, 0) == VK_TIMEOUT) {
             device.queues().polledInVain(pool.handle() + ((long) first << 32));
         }
-        return device.monitor().unlessLost(range.write(pData, stride, flags) ? VK_SUCCESS : VK_NOT_READY);
+        boolean ready = range.write(pData, stride, flags);
+        if (ready) {
+            device.queues().host().saw(range);
+        }
+        return device.monitor().unlessLost(ready ? VK_SUCCESS : VK_NOT_READY);
     }
 
     public static void vkCmdResetQueryPool(CommandBuffer commands, QueryPool pool, int first, int count) {
@@ -101,7 +110,8 @@ public final class QueryCommands {
             long stride,
             int flags) {
         Range range = new Range(pool, first, count);
-        commands.add(new ActiveQueries.Copy(
+        commands.beginTransfer("vkCmdCopyQueryPoolResults", null, buffer);
+        commands.addRegion(new ActiveQueries.Copy(
                 range, commands.address(buffer, offset, range.bytes(stride, flags)), stride, flags));
     }
 }

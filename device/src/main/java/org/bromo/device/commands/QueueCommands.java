@@ -3,8 +3,11 @@ package org.bromo.device.commands;
 import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.bromo.device.handles.Handles;
+import org.bromo.device.queue.Note;
 import org.bromo.device.queue.Queue;
 import org.bromo.device.queue.Submission;
 import org.bromo.device.recording.CommandBuffer;
@@ -14,6 +17,7 @@ import org.bromo.device.structs.VkSubmitInfo2;
 import org.bromo.device.structs.VkTimelineSemaphoreSubmitInfo;
 import org.bromo.device.sync.Fence;
 import org.bromo.device.sync.Semaphore;
+import org.bromo.device.sync.TimePoint;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the application's batches into submissions for the queue (Vulkan, "Command Buffer Submission"). */
@@ -28,6 +32,9 @@ public final class QueueCommands {
             Submission batch = emptyBatch();
             for (int j = 0; j < info.waitSemaphoreCount(); j++) {
                 addWait(batch, info.pWaitSemaphores(j), waitValue(values, j));
+                if (Note.ARE_RECORDED && info.pWaitDstStageMask() != 0) {
+                    keepStages(batch, batch.waits(), Integer.toUnsignedLong(info.pWaitDstStageMask(j)));
+                }
             }
             for (int j = 0; j < info.commandBufferCount(); j++) {
                 addCommands(batch, info.pCommandBuffers(j));
@@ -48,6 +55,7 @@ public final class QueueCommands {
             for (int j = 0; j < info.waitSemaphoreInfoCount(); j++) {
                 VkSemaphoreSubmitInfo wait = info.pWaitSemaphoreInfos(j);
                 addWait(batch, wait.semaphore(), wait.value());
+                keepStages(batch, batch.waits(), wait.stageMask());
             }
             for (int j = 0; j < info.commandBufferInfoCount(); j++) {
                 addCommands(batch, info.pCommandBufferInfos(j).commandBuffer());
@@ -55,6 +63,7 @@ public final class QueueCommands {
             for (int j = 0; j < info.signalSemaphoreInfoCount(); j++) {
                 VkSemaphoreSubmitInfo signal = info.pSignalSemaphoreInfos(j);
                 addSignal(batch, signal.semaphore(), signal.value());
+                keepStages(batch, batch.signals(), signal.stageMask());
             }
             batches.add(batch);
         }
@@ -74,7 +83,18 @@ public final class QueueCommands {
     }
 
     static Submission emptyBatch() {
-        return new Submission(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        return new Submission(
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                Note.ARE_RECORDED ? new HashMap<>() : Map.of());
+    }
+
+    /** Keeps the stages of the latest wait or signal for the sanitizer. */
+    private static void keepStages(Submission batch, List<TimePoint> points, long stages) {
+        if (Note.ARE_RECORDED) {
+            batch.stages().put(points.getLast(), stages | batch.stages().getOrDefault(points.getLast(), 0L));
+        }
     }
 
     static void addWait(Submission batch, long semaphore, long value) {

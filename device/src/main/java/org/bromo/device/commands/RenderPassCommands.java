@@ -3,6 +3,7 @@ package org.bromo.device.commands;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.logical.Device;
+import org.bromo.device.queue.Note;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.renderpass.ClearAttachment;
 import org.bromo.device.renderpass.Framebuffer;
@@ -78,6 +79,9 @@ public final class RenderPassCommands {
 
     public static void vkCmdEndRenderPass2(CommandBuffer commands, long pSubpassEnd) {
         commands.endRendering();
+        if (Note.ARE_RECORDED) {
+            commands.pass().lastNotes().forEach(commands::add);
+        }
         commands.setPass(null);
     }
 

@@ -1,6 +1,12 @@
 package org.bromo.device.commands;
 
 import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK10.VK_EVENT_RESET;
+import static org.lwjgl.vulkan.VK10.VK_EVENT_SET;
+import static org.lwjgl.vulkan.VK10.VK_FENCE_CREATE_SIGNALED_BIT;
+import static org.lwjgl.vulkan.VK10.VK_NOT_READY;
+import static org.lwjgl.vulkan.VK10.VK_SUCCESS;
+import static org.lwjgl.vulkan.VK10.VK_TIMEOUT;
 import static org.lwjgl.vulkan.VK12.VK_SEMAPHORE_TYPE_BINARY;
 import static org.lwjgl.vulkan.VK12.VK_SEMAPHORE_WAIT_ANY_BIT;
 
@@ -63,7 +69,10 @@ public final class SyncCommands {
         int result = device.monitor().await(condition, timeout);
         if (result == VK_TIMEOUT && timeout == 0) {
             device.queues().polledInVain(firstHandle);
-            return device.monitor().await(condition, 0);
+            result = device.monitor().await(condition, 0);
+        }
+        if (result == VK_SUCCESS) {
+            device.queues().host().saw(condition);
         }
         return result;
     }
@@ -93,7 +102,9 @@ public final class SyncCommands {
 
     public static int vkGetSemaphoreCounterValue(Device device, Semaphore semaphore, long pValue) {
         device.queues().polledInVain(semaphore.handle() + (semaphore.value() << 32));
-        Native.putLong(pValue, semaphore.value());
+        long value = semaphore.value();
+        Native.putLong(pValue, value);
+        device.queues().host().saw(semaphore.at(value));
         return device.monitor().unlessLost(VK_SUCCESS);
     }
 
@@ -123,7 +134,11 @@ public final class SyncCommands {
         if (event.value() == 0) {
             device.queues().polledInVain(event.handle());
         }
-        return device.monitor().unlessLost(event.value() != 0 ? VK_EVENT_SET : VK_EVENT_RESET);
+        boolean isSet = event.value() != 0;
+        if (isSet) {
+            device.queues().host().sawEvent();
+        }
+        return device.monitor().unlessLost(isSet ? VK_EVENT_SET : VK_EVENT_RESET);
     }
 
     public static void vkSetEvent(Device device, Event event) {

@@ -17,6 +17,9 @@ public abstract class Host {
     /** The size of a window that no longer exists, or that only another driver can draw to. */
     public static final long SURFACE_LOST = -1;
 
+    /** How many pages of 4 KiB {@link #touchedPages} covers. */
+    public static final int TOUCHED_PAGES = 32;
+
     private static volatile @Nullable Host installed;
 
     /** Rows of bytes in layers, which begin at a position if they are shared, and otherwise at an address. */
@@ -59,6 +62,11 @@ public abstract class Host {
 
     /** Copies rows between places that the host can reach. */
     public abstract void copyRows(Rows from, Rows to, long rowBytes, int rows, int layers);
+
+    /** Returns a bit for each page from a position on that the host has touched. All are set if it cannot tell. */
+    public long touchedPages(long position) {
+        return -1;
+    }
 
     /** Brings the host's changes to a range of imported memory into the device's copy of it. */
     public abstract void pull(long hostAddress, long bytes);

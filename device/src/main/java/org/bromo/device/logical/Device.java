@@ -52,7 +52,9 @@ public final class Device extends DispatchableObject implements Releasable {
                 ? new Directory(heap.createDirectory(), records)
                 : null;
         if (Settings.current().check()) {
-            queues.addObserver(new QueueSanitizer(queues.get(0, 0)));
+            QueueSanitizer sanitizer = new QueueSanitizer(queues.get(0, 0), heap);
+            queues.addObserver(sanitizer);
+            queues.observeHost(sanitizer.host());
         }
         if (traceRequest != null) {
             queues.addObserver(new FrameTracer(traceRequest, heap));
@@ -93,7 +95,11 @@ public final class Device extends DispatchableObject implements Releasable {
         while (true) {
             long before = heap.releases();
             try {
-                return heap.allocate(size, exportable);
+                DeviceMemory memory = heap.allocate(size, exportable);
+                if (memory.isOwn()) {
+                    queues.host().allocated(memory);
+                }
+                return memory;
             } catch (VulkanException refusal) {
                 boolean possible = Long.compareUnsigned(size, DeviceLimits.ALLOCATION_BYTES) <= 0;
                 if (!possible || (!queues.reclaim() && heap.releases() == before)) {

@@ -28,6 +28,7 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
     private List<Slot> records = new ArrayList<>();
     private int sweepAt = FIRST_SWEEP;
     private volatile boolean addressKnown;
+    private volatile boolean mapped;
     private volatile boolean released;
     private volatile @Nullable Dependant dependant;
 
@@ -76,6 +77,22 @@ public final class DeviceMemory extends VulkanObject implements Releasable {
     /** Whether the memory is the host's own, of which the device has a copy. */
     public boolean isImported() {
         return kind == Kind.HOST_POINTER;
+    }
+
+    /** Whether only this device and its host's mappings can reach the memory. */
+    public boolean isOwn() {
+        return kind == Kind.SHARED_FILE;
+    }
+
+    /** Returns where the host finds the byte at an offset, which it is about to map. */
+    public long map(long offset) {
+        mapped = true;
+        return forHost(address + offset);
+    }
+
+    /** Whether the host has ever mapped the memory. */
+    public boolean isMapped() {
+        return mapped;
     }
 
     /** The file of memory that is shared by descriptor, or null. */

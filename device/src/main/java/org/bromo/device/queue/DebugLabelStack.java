@@ -13,11 +13,15 @@ import org.jspecify.annotations.Nullable;
  */
 public record DebugLabelStack(
         @Nullable DebugLabel ofQueue, @Nullable DebugLabel ofCommands, Map<BindPoint, String> pipelines) {
-    static final DebugLabelStack NONE = new DebugLabelStack(null, null, Map.of());
+    public static final DebugLabelStack NONE = new DebugLabelStack(null, null, Map.of());
 
     /** Returns the debug name of a bind point's pipeline, which is empty if it has none. */
     public String pipeline(BindPoint bindPoint) {
         return pipelines.getOrDefault(bindPoint, "");
+    }
+
+    public DebugLabelStack withoutPipelines() {
+        return new DebugLabelStack(ofQueue, ofCommands, Map.of());
     }
 
     /** Gives the names of the pipelines that the following commands use. */

@@ -1,6 +1,7 @@
 package org.bromo.device.queue;
 
 import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_DEVICE_LOST;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -137,7 +138,7 @@ public final class Execution {
         // Feedback that an earlier command buffer never ended may name memory that is gone.
         setStreams(Streams.NONE);
         if (!labels.pipelines().isEmpty()) {
-            labels = new DebugLabelStack(labels.ofQueue(), labels.ofCommands(), Map.of());
+            labels = labels.withoutPipelines();
         }
         for (int i = 0; i < BindPoint.COUNT; i++) {
             BindPoint bindPoint = BindPoint.at(i);
@@ -219,6 +220,13 @@ public final class Execution {
     public void clear(Rect area, TileTask task) {
         renderer().clear(area, task);
         observer.afterClear(renderer(), area, task, labels);
+    }
+
+    /** Tells the observers of a read of the next command's parameters or, without a bind point, of a condition. */
+    public void parametersRead(@Nullable BindPoint bindPoint, long address, long bytes) {
+        if (!skipping) {
+            observer.parametersRead(bindPoint, address, bytes, labels);
+        }
     }
 
     public void draw(Draw draw) {

@@ -31,6 +31,15 @@ public interface ExecutionObserver {
     /** A queue starts or resumes a submission. The events until the next turn are that queue's. */
     default void turnBegan(Queue queue) {}
 
+    /** A submission's waits are over, and its commands are about to run. */
+    default void submissionBegan(Submission submission) {}
+
+    /** The queue has come to a note. */
+    default void noted(Note note, Execution execution) {}
+
+    /** The parameters of a bind point's next command are read from a buffer or, without one, a condition is. */
+    default void parametersRead(@Nullable BindPoint bindPoint, long address, long bytes, DebugLabelStack labels) {}
+
     /** A rendering is about to begin. The views are those of its attachments and its resolve attachments. */
     default void beforeRendering(RenderTarget target, List<ImageView> views, DebugLabelStack labels) {}
 

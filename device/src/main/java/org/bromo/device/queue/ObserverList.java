@@ -44,6 +44,27 @@ final class ObserverList implements ExecutionObserver {
     }
 
     @Override
+    public void submissionBegan(Submission submission) {
+        for (ExecutionObserver observer : observers) {
+            observer.submissionBegan(submission);
+        }
+    }
+
+    @Override
+    public void noted(Note note, Execution execution) {
+        for (ExecutionObserver observer : observers) {
+            observer.noted(note, execution);
+        }
+    }
+
+    @Override
+    public void parametersRead(@Nullable BindPoint bindPoint, long address, long bytes, DebugLabelStack labels) {
+        for (ExecutionObserver observer : observers) {
+            observer.parametersRead(bindPoint, address, bytes, labels);
+        }
+    }
+
+    @Override
     public void beforeRendering(RenderTarget target, List<ImageView> views, DebugLabelStack labels) {
         for (ExecutionObserver observer : observers) {
             observer.beforeRendering(target, views, labels);

@@ -37,6 +37,7 @@ public final class Queue extends DispatchableObject {
 
     /** Adds a submission, and returns {@code VK_SUCCESS} or {@code VK_ERROR_DEVICE_LOST}. */
     public int submit(Submission submission) {
+        device.host().submitted(submission);
         synchronized (monitor) {
             if (!monitor.isLost()) {
                 if (thread == null) {
@@ -56,7 +57,14 @@ public final class Queue extends DispatchableObject {
     }
 
     public int waitIdle() {
-        return monitor.await(new Idle(), Monitor.FOREVER);
+        int result = monitor.await(new Idle(), Monitor.FOREVER);
+        device.host().sawIdle(this);
+        return result;
+    }
+
+    /** Returns the queue's number among all of its device's, which go family by family. */
+    public int number() {
+        return number;
     }
 
     /** Blocks the running commands until the condition holds or the device is lost. Other queues run meanwhile. */
@@ -179,6 +187,7 @@ public final class Queue extends DispatchableObject {
 
         private void execute(Submission submission) {
             beginTurn();
+            device.observers.submissionBegan(submission);
             try {
                 execution.pullImports(submission);
                 for (Command command : submission.commands()) {

@@ -31,6 +31,7 @@ public final class Queues {
     private final long physicalDevice;
     private final @Nullable Queue[] queues = new Queue[QueueFamily.COUNT * QueueFamily.QUEUES_IN_EACH];
     private final BusyWaits busyWaits = new BusyWaits();
+    private HostObserver host = new HostObserver.None();
     private int threads;
     private boolean closed;
 
@@ -45,6 +46,15 @@ public final class Queues {
     /** Adds an observer, which may join in the middle of a submission. */
     public void addObserver(ExecutionObserver observer) {
         observers.add(observer);
+    }
+
+    /** Sets the one observer of the host, before the device is used. */
+    public void observeHost(HostObserver observer) {
+        host = observer;
+    }
+
+    public HostObserver host() {
+        return host;
     }
 
     /** Returns a queue, which is made when it is first asked for. */
@@ -125,7 +135,10 @@ public final class Queues {
     }
 
     public int waitIdle() {
-        return monitor.await(new Idle(pending), Monitor.FOREVER);
+        Idle idle = new Idle(pending);
+        int result = monitor.await(idle, Monitor.FOREVER);
+        host.saw(idle);
+        return result;
     }
 
     /** Waits until all work has ended, except for what cannot go on without the host. */

@@ -14,9 +14,11 @@ import org.bromo.device.pipelines.ShaderObject;
 import org.bromo.device.queue.BindPoint;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.DebugLabelStack;
+import org.bromo.device.queue.Note;
 import org.bromo.device.renderpass.PassInstance;
 import org.bromo.device.renderpass.Rendering;
 import org.bromo.device.resources.Buffer;
+import org.bromo.device.resources.Resource;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
 import org.jspecify.annotations.Nullable;
@@ -64,6 +66,20 @@ public final class CommandBuffer extends DispatchableObject {
 
     public void add(Command command) {
         recording.add(command);
+    }
+
+    /** Begins a transfer command, whose regions follow. */
+    public void beginTransfer(String name, @Nullable Resource from, Resource to) {
+        if (Note.ARE_RECORDED) {
+            add(new Note.Transfer(name, from, to));
+        }
+    }
+
+    public void addRegion(Command region) {
+        add(region);
+        if (Note.ARE_RECORDED) {
+            add(new Note.Region(region));
+        }
     }
 
     /** Notes that recorded commands hold addresses in this memory. */
@@ -176,6 +192,9 @@ public final class CommandBuffer extends DispatchableObject {
     public void beginRendering(Rendering next) {
         for (Releasable memory : next.memories()) {
             use(memory);
+        }
+        if (Note.ARE_RECORDED) {
+            next.notes().forEach(this::add);
         }
         add(next.begin());
         rendering = next;

@@ -1,5 +1,6 @@
 package org.bromo.device.recording;
 
+import org.bromo.device.queue.BindPoint;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
 import org.bromo.device.structs.Struct;
@@ -34,6 +35,7 @@ public final class Draws {
         public void execute(Execution execution) {
             long count = maxCount;
             if (countAddress != 0) {
+                execution.parametersRead(BindPoint.GRAPHICS, countAddress, Integer.BYTES);
                 count = Math.min(count, Integer.toUnsignedLong(Native.getInt(countAddress)));
             }
             int size = isOfWorkgroups()
@@ -42,6 +44,7 @@ public final class Draws {
             count = parameters.elements(size, stride, count);
             for (long i = 0; i < count; i++) {
                 execution.poll(bound.state().shaders().lastBeforeRasterization());
+                execution.parametersRead(BindPoint.GRAPHICS, parameters.address() + i * stride, size);
                 execution.draw(read(parameters.address() + i * stride, (int) i));
             }
         }
@@ -95,6 +98,7 @@ public final class Draws {
     public record IndirectCompute(Shader shader, long address) implements Command {
         @Override
         public void execute(Execution execution) {
+            execution.parametersRead(BindPoint.COMPUTE, address, VkDispatchIndirectCommand.SIZE);
             execution.dispatch(shader, new int[3], Struct.ints(address, 3));
         }
     }
@@ -103,6 +107,7 @@ public final class Draws {
     public record BeginCondition(long address, boolean inverted) implements Command {
         @Override
         public void execute(Execution execution) {
+            execution.parametersRead(null, address, Integer.BYTES);
             execution.setSkipping((Native.getInt(address) == 0) != inverted);
         }
     }

@@ -1,11 +1,18 @@
 package org.bromo.device.renderpass;
 
 import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK10.VK_ATTACHMENT_UNUSED;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_COLOR_BIT;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_DEPTH_BIT;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_STENCIL_BIT;
+import static org.lwjgl.vulkan.VK10.VK_SUBPASS_EXTERNAL;
 import static org.lwjgl.vulkan.VK12.VK_RESOLVE_MODE_NONE;
 
 import java.util.List;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
+import org.bromo.device.queue.Note;
 import org.bromo.device.renderpass.RenderPass.Attachment;
 import org.bromo.device.renderpass.RenderPass.Subpass;
 import org.bromo.device.resources.ImageView;
@@ -79,13 +86,19 @@ public final class PassInstance {
                 load(rendering, subpass, i);
             }
         }
+        rendering.setNotes(pass.notesBefore(index, views));
         return rendering;
+    }
+
+    /** Returns what the sanitizer must be told when the pass has ended. */
+    public List<Note> lastNotes() {
+        return pass.notesBefore(VK_SUBPASS_EXTERNAL, views);
     }
 
     private void load(Rendering rendering, Subpass subpass, int attachment) {
         Attachment description = pass.attachment(attachment);
         int fresh = pass.viewsFirstUsed(attachment, index);
-        rendering.discardAtLoad(views.get(attachment), fresh == 0 ? 0 : description.unloadedAspects());
+        rendering.discardAtLoad(views.get(attachment), fresh != subpass.views() ? 0 : description.unloadedAspects());
         rendering.discardAtStore(
                 views.get(attachment), pass.isLastUse(attachment, index) ? description.unstoredAspects() : 0);
         for (int rest = description.clearedAspects(); rest != 0 && fresh != 0; rest &= rest - 1) {

@@ -2,13 +2,18 @@ package org.bromo.device.renderpass;
 
 import java.util.List;
 import org.bromo.device.handles.VulkanObject;
+import org.bromo.device.queue.Note;
+import org.bromo.device.resources.ImageView;
+import org.jspecify.annotations.Nullable;
 
-/** A {@code VkRenderPass}. It keeps no dependencies, because every subpass finishes before the next begins. */
+/** A {@code VkRenderPass}. It keeps its dependencies only for the sanitizer, because every subpass finishes before the next begins. */
 public final class RenderPass extends VulkanObject {
     private final List<Attachment> attachments;
     private final List<Subpass> subpasses;
+    private final @Nullable PassDependencies dependencies;
 
-    RenderPass(List<Attachment> attachments, List<Subpass> subpasses) {
+    RenderPass(List<Attachment> attachments, List<Subpass> subpasses, @Nullable PassDependencies dependencies) {
+        this.dependencies = dependencies;
         this.attachments = attachments;
         this.subpasses = subpasses;
     }
@@ -61,6 +66,10 @@ public final class RenderPass extends VulkanObject {
     }
 
     public record DepthResolve(int attachment, int depthMode, int stencilMode) {}
+
+    List<Note> notesBefore(int subpass, List<ImageView> views) {
+        return dependencies == null ? List.of() : dependencies.before(subpass, views);
+    }
 
     int attachmentCount() {
         return attachments.size();

@@ -1,9 +1,17 @@
 package org.bromo.device.renderpass;
 
 import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK10.VK_ATTACHMENT_LOAD_OP_CLEAR;
+import static org.lwjgl.vulkan.VK10.VK_ATTACHMENT_LOAD_OP_DONT_CARE;
+import static org.lwjgl.vulkan.VK10.VK_ATTACHMENT_STORE_OP_DONT_CARE;
+import static org.lwjgl.vulkan.VK10.VK_ATTACHMENT_UNUSED;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_COLOR_BIT;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_DEPTH_BIT;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_STENCIL_BIT;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.bromo.device.queue.Note;
 import org.bromo.device.renderpass.RenderPass.Attachment;
 import org.bromo.device.renderpass.RenderPass.DepthResolve;
 import org.bromo.device.renderpass.RenderPass.Subpass;
@@ -44,7 +52,7 @@ public final class RenderPassReader {
                     NO_DEPTH_RESOLVE,
                     1));
         }
-        return new RenderPass(attachments, subpasses);
+        return new RenderPass(attachments, subpasses, Note.ARE_RECORDED ? new PassDependencies(info) : null);
     }
 
     public static RenderPass read(VkRenderPassCreateInfo2 info) {
@@ -57,7 +65,7 @@ public final class RenderPassReader {
         for (int i = 0; i < info.subpassCount(); i++) {
             subpasses.add(subpass(info.pSubpasses(i)));
         }
-        return new RenderPass(attachments, subpasses);
+        return new RenderPass(attachments, subpasses, Note.ARE_RECORDED ? new PassDependencies(info) : null);
     }
 
     private static Subpass subpass(VkSubpassDescription2 subpass) {

@@ -1,6 +1,16 @@
 package org.bromo.device.renderpass;
 
+import static org.lwjgl.vulkan.VK10.VK_ATTACHMENT_LOAD_OP_CLEAR;
+import static org.lwjgl.vulkan.VK10.VK_ATTACHMENT_LOAD_OP_DONT_CARE;
+import static org.lwjgl.vulkan.VK10.VK_ATTACHMENT_STORE_OP_DONT_CARE;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_COLOR_BIT;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_DEPTH_BIT;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_STENCIL_BIT;
+import static org.lwjgl.vulkan.VK12.VK_RESOLVE_MODE_NONE;
 import static org.lwjgl.vulkan.VK13.*;
+import static org.lwjgl.vulkan.VK13.VK_RENDERING_RESUMING_BIT;
+import static org.lwjgl.vulkan.VK13.VK_RENDERING_SUSPENDING_BIT;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +20,7 @@ import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
+import org.bromo.device.queue.Note;
 import org.bromo.device.resources.ImageView;
 import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkDeviceGroupRenderPassBeginInfo;
@@ -40,6 +51,7 @@ public final class Rendering {
     private final int viewMask;
     private Rect area;
     private int flags;
+    private List<Note> notes = List.of();
     private @Nullable Surface depth;
     private @Nullable Surface stencil;
 
@@ -135,16 +147,10 @@ public final class Rendering {
         discard(view, aspects, discardedAtStore);
     }
 
-    /** Notes aspects that a load or a store leaves undefined. Only the sanitizer cares, and only for whole surfaces. */
+    /** Notes aspects that a load or a store leaves undefined. Only the sanitizer cares. */
     private void discard(ImageView view, int aspects, List<Surface> discarded) {
-        for (int rest = aspects & view.format().aspects(); rest != 0 && viewMask == 0; rest &= rest - 1) {
-            Surface surface = view.surface(Integer.lowestOneBit(rest));
-            if (area.x() == 0
-                    && area.y() == 0
-                    && area.width() >= surface.width()
-                    && area.height() >= surface.height()) {
-                discarded.add(surface.layers(0, layers));
-            }
+        for (int rest = aspects & view.format().aspects(); rest != 0 && Note.ARE_RECORDED; rest &= rest - 1) {
+            discarded.addAll(Layers.of(0, layers, viewMask).parts(view.surface(Integer.lowestOneBit(rest)), area));
         }
     }
 
@@ -174,6 +180,15 @@ public final class Rendering {
     /** The memory that the rendering's commands hold addresses in. */
     public List<DeviceMemory> memories() {
         return memories;
+    }
+
+    void setNotes(List<Note> before) {
+        notes = before;
+    }
+
+    /** Returns what the sanitizer must be told before the rendering begins. */
+    public List<Note> notes() {
+        return (flags & VK_RENDERING_RESUMING_BIT) != 0 ? List.of(new Note.Resumption()) : notes;
     }
 
     public Command begin() {

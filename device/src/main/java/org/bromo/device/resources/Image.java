@@ -1,9 +1,16 @@
 package org.bromo.device.resources;
 
 import static org.lwjgl.vulkan.VK10.VK_ERROR_FORMAT_NOT_SUPPORTED;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_OUT_OF_DEVICE_MEMORY;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
 import static org.lwjgl.vulkan.VK10.VK_IMAGE_CREATE_SPARSE_BINDING_BIT;
 import static org.lwjgl.vulkan.VK10.VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_TILING_LINEAR;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_TYPE_3D;
 import static org.lwjgl.vulkan.VK11.*;
+import static org.lwjgl.vulkan.VK11.VK_IMAGE_ASPECT_PLANE_0_BIT;
+import static org.lwjgl.vulkan.VK11.VK_IMAGE_CREATE_ALIAS_BIT;
+import static org.lwjgl.vulkan.VK11.VK_IMAGE_CREATE_DISJOINT_BIT;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +39,8 @@ public final class Image extends Resource {
     private final List<Plane> planes = new ArrayList<>();
 
     private boolean sparse;
+    private boolean linear;
+    private boolean aliasFlag;
     private @Nullable BlockGrid grid;
 
     private static final class Plane extends Resource {
@@ -52,6 +61,8 @@ public final class Image extends Resource {
 
     public Image(VkImageCreateInfo info) {
         this(layoutOf(info), info.imageType() == VK_IMAGE_TYPE_3D);
+        linear = info.tiling() == VK_IMAGE_TILING_LINEAR;
+        aliasFlag = (info.flags() & VK_IMAGE_CREATE_ALIAS_BIT) != 0;
         sparse = (info.flags() & (VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT)) != 0;
         if (isPartiallyResident(info)) {
             SparseBlock shape = SparseBlock.of(format(), volume);
@@ -103,8 +114,29 @@ public final class Image extends Resource {
         return layout.format();
     }
 
+    public boolean isLinear() {
+        return linear;
+    }
+
+    /** Whether it has {@code VK_IMAGE_CREATE_ALIAS_BIT}, and so shares its contents with an equal image in the same memory. */
+    public boolean hasAliasFlag() {
+        return aliasFlag;
+    }
+
     public int levels() {
         return layout.levels();
+    }
+
+    /** Returns the aspect of each plane. */
+    public int[] planeAspects() {
+        int[] aspects = new int[format().planes()];
+        int rest = format().aspects();
+        for (int i = 0; i < aspects.length; i++, rest &= rest - 1) {
+            aspects[i] = format().isColor() && aspects.length > 1
+                    ? VK_IMAGE_ASPECT_PLANE_0_BIT << i
+                    : Integer.lowestOneBit(rest);
+        }
+        return aspects;
     }
 
     public boolean isSparse() {

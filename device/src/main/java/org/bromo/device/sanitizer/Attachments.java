@@ -1,16 +1,28 @@
 package org.bromo.device.sanitizer;
 
+import static org.lwjgl.vulkan.VK10.VK_BLEND_FACTOR_DST_ALPHA;
+import static org.lwjgl.vulkan.VK10.VK_BLEND_FACTOR_DST_COLOR;
+import static org.lwjgl.vulkan.VK10.VK_BLEND_FACTOR_ONE_MINUS_DST_ALPHA;
+import static org.lwjgl.vulkan.VK10.VK_BLEND_FACTOR_ONE_MINUS_DST_COLOR;
+import static org.lwjgl.vulkan.VK10.VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA;
+import static org.lwjgl.vulkan.VK10.VK_BLEND_FACTOR_SRC_ALPHA;
+import static org.lwjgl.vulkan.VK10.VK_BLEND_FACTOR_SRC_ALPHA_SATURATE;
+import static org.lwjgl.vulkan.VK10.VK_BLEND_FACTOR_ZERO;
+import static org.lwjgl.vulkan.VK10.VK_BLEND_OP_REVERSE_SUBTRACT;
+import static org.lwjgl.vulkan.VK10.VK_COMPARE_OP_ALWAYS;
+import static org.lwjgl.vulkan.VK10.VK_COMPARE_OP_NEVER;
+import static org.lwjgl.vulkan.VK10.VK_STENCIL_OP_KEEP;
 import static org.lwjgl.vulkan.VK13.*;
 
-import java.util.List;
 import org.bromo.pipeline.abi.DrawFacts;
+import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.shadow.ColorShadow;
 import org.bromo.rasterizer.state.Blend;
 import org.bromo.rasterizer.state.DepthStencil;
 import org.bromo.rasterizer.state.DrawState;
 import org.bromo.rasterizer.state.RenderTarget;
-import org.jspecify.annotations.Nullable;
 
 /** Works out what a draw reads from its attachments, and what it writes to them. */
 final class Attachments {
@@ -20,10 +32,9 @@ final class Attachments {
     private Attachments() {}
 
     /**
-     * Tells the fragment shader which of its components reach an attachment, and which colours are blended with
-     * undefined contents.
+     * Tells the fragment shader which of its components reach an attachment.
      */
-    static void describe(DrawState state, RenderTarget target, UndefinedContents undefined, long bindings) {
+    static void describe(DrawState state, RenderTarget target, long bindings) {
         Blend blend = state.blend();
         int used = state.multisample().alphaToCoverage() ? ALPHA : 0;
         for (int i = 0; i < Math.min(blend.attachments().size(), target.colors().size()); i++) {
@@ -33,25 +44,34 @@ final class Attachments {
                 continue;
             }
             Blend.Attachment how = blend.attachments().get(i);
-            int kept = 0;
-            for (int channel = 0; channel < 4; channel++) {
-                kept |= surface.format().has(channel) ? how.writeMask() & 1 << channel : 0;
-            }
-            boolean blends =
-                    how.enabled() && (kept & COLOR) != 0 && !surface.format().isInteger();
-            boolean needsAlpha = blends && (isSourceAlpha(how.sourceColor()) || isSourceAlpha(how.destinationColor()));
+            int kept = kept(how, surface.format());
+            boolean needsAlpha = blends(how, surface.format())
+                    && (isSourceAlpha(how.sourceColor()) || isSourceAlpha(how.destinationColor()));
             used |= (needsAlpha ? kept | ALPHA : kept) << (4 * location);
-            if (blends && undefined.holds(surface)) {
-                boolean usesFactors =
-                        how.colorOp() <= VK_BLEND_OP_REVERSE_SUBTRACT && !isDestination(how.sourceColor());
-                if (usesFactors && how.destinationColor() == VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA) {
-                    DrawFacts.set(bindings, DrawFacts.OVER_UNDEFINED, location);
-                } else if (!usesFactors || how.destinationColor() != VK_BLEND_FACTOR_ZERO) {
-                    DrawFacts.set(bindings, DrawFacts.BLENDED_WITH_UNDEFINED, location);
-                }
-            }
         }
         Native.putInt(bindings + DrawFacts.USED_COLORS, used);
+    }
+
+    private static int kept(Blend.Attachment how, Format format) {
+        int kept = 0;
+        for (int channel = 0; channel < 4; channel++) {
+            kept |= format.has(channel) ? how.writeMask() & 1 << channel : 0;
+        }
+        return kept;
+    }
+
+    private static boolean blends(Blend.Attachment how, Format format) {
+        return how.enabled() && (kept(how, format) & COLOR) != 0 && !format.isInteger();
+    }
+
+    static ColorShadow.Blending blending(Blend.Attachment how, Format format) {
+        boolean usesFactors = how.colorOp() <= VK_BLEND_OP_REVERSE_SUBTRACT && !isDestination(how.sourceColor());
+        if (!blends(how, format) || (usesFactors && how.destinationColor() == VK_BLEND_FACTOR_ZERO)) {
+            return ColorShadow.Blending.NONE;
+        }
+        return usesFactors && how.destinationColor() == VK_BLEND_FACTOR_ONE_MINUS_SRC_ALPHA
+                ? ColorShadow.Blending.OVER
+                : ColorShadow.Blending.ALWAYS;
     }
 
     private static boolean isSourceAlpha(int factor) {
@@ -87,19 +107,12 @@ final class Attachments {
         return operation != VK_COMPARE_OP_ALWAYS && operation != VK_COMPARE_OP_NEVER;
     }
 
-    static void write(DrawState state, RenderTarget target, UndefinedContents undefined) {
-        List<Blend.Attachment> blends = state.blend().attachments();
-        for (int i = 0; i < Math.min(blends.size(), target.colors().size()); i++) {
-            write(undefined, target.colors().get(i), blends.get(i).writeMask() != 0);
-        }
-        DepthStencil tests = state.depthStencil();
-        write(undefined, target.depth(), tests.writesDepth());
-        write(undefined, target.stencil(), tests.stencilTest() != null);
+    static boolean writesStencil(DepthStencil tests) {
+        DepthStencil.StencilTest stencil = tests.stencilTest();
+        return stencil != null && (writes(stencil.front()) || writes(stencil.back()));
     }
 
-    private static void write(UndefinedContents undefined, @Nullable Surface surface, boolean writes) {
-        if (surface != null && writes) {
-            undefined.write(surface);
-        }
+    private static boolean writes(DepthStencil.Stencil face) {
+        return face.writeMask() != 0 && (face.failOp() | face.passOp() | face.depthFailOp()) != VK_STENCIL_OP_KEEP;
     }
 }

@@ -1,36 +1,69 @@
 package org.bromo.device.sanitizer;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.bromo.device.handles.DispatchableObject;
+import java.util.Objects;
+import org.bromo.device.capabilities.QueueFamily;
 import org.bromo.device.handles.Message;
+import org.bromo.device.hazards.Barrier;
+import org.bromo.device.hazards.Hazards;
+import org.bromo.device.memory.Heap;
+import org.bromo.device.queue.BindPoint;
 import org.bromo.device.queue.DebugLabelStack;
+import org.bromo.device.queue.Execution;
 import org.bromo.device.queue.ExecutionObserver;
+import org.bromo.device.queue.HostObserver;
+import org.bromo.device.queue.Note;
 import org.bromo.device.queue.Queue;
+import org.bromo.device.queue.Submission;
+import org.bromo.device.renderpass.TileTasks;
+import org.bromo.device.resources.Image;
+import org.bromo.device.resources.ImageView;
 import org.bromo.pipeline.abi.BindingBlock;
-import org.bromo.pipeline.abi.DrawFacts;
-import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.jdk.Native;
 import org.bromo.pipeline.sanitizer.Category;
 import org.bromo.pipeline.sanitizer.FaultSite;
 import org.bromo.pipeline.sanitizer.Findings;
+import org.bromo.pipeline.sanitizer.ResourceRaces;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.pipeline.shadow.AccessSite;
+import org.bromo.pipeline.shadow.CommandShadow;
+import org.bromo.pipeline.shadow.Footprints;
+import org.bromo.pipeline.shadow.RaceTable;
 import org.bromo.pipeline.spirv.Stage;
+import org.bromo.rasterizer.draw.Renderer;
 import org.bromo.rasterizer.rays.RayShaders;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.DrawState;
+import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
+import org.bromo.rasterizer.state.TileTask;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Observes a device's queues for {@code BROMO_CHECK}. It prepares each draw and dispatch for its checked shaders, and reports
- * what they find.
+ * Observes a device's queues for {@code BROMO_CHECK}. It prepares each draw and dispatch for its checked shaders, follows
+ * what all other commands do to memory, and reports what is found.
  */
 public final class QueueSanitizer implements ExecutionObserver {
+    private static final String UNDEFINED_LAYOUT = "a transition from VK_IMAGE_LAYOUT_UNDEFINED left undefined";
+    private static final String DONT_CARE = "a DONT_CARE load or store left undefined";
+
     private final Findings findings = new Findings();
-    private final UndefinedContents undefined = new UndefinedContents();
-    private DispatchableObject queue;
+    private final Allocations allocations;
+    private final Hazards hazards;
+    private final HostEvents host;
+    private final DrawInputs inputs;
+
+    /** Each queue's submission. Several are under way if some wait for events. */
+    private final Map<Queue, UnderWay> underWay = new HashMap<>();
+
+    /** The commands whose shaders may still run. */
+    private final List<Work> running = new ArrayList<>();
+
+    private Queue queue;
     private long submissions;
 
     /** The serial number of the latest stream of generated commands. */
@@ -39,125 +72,153 @@ public final class QueueSanitizer implements ExecutionObserver {
     /** The serial number of the latest command that traces rays. */
     private int trace;
 
-    /** Each queue's submission that has begun to draw or dispatch. Several are under way if some wait for events. */
-    private final Map<DispatchableObject, Progress> underWay = new HashMap<>();
+    private @Nullable Transfers transfer;
+    private @Nullable RenderingShadow rendering;
+    private DebugLabelStack passLabels = DebugLabelStack.NONE;
+    private boolean resumes;
 
-    /** A submission's number, and how far it has come. */
-    private static final class Progress {
-        final long number;
-        long draws;
-        long dispatches;
-        long streams;
-        long traces;
+    /** Whether the open stretch has only the indirect parameters of the command that comes next. */
+    private boolean hasOnlyParameters;
 
-        Progress(long number) {
-            this.number = number;
-        }
-    }
+    private record UnderWay(Submission submission, Work.Progress progress) {}
 
-    public QueueSanitizer(DispatchableObject queue) {
+    public QueueSanitizer(Queue queue, Heap heap) {
         this.queue = queue;
+        allocations = new Allocations(heap);
+        hazards = new Hazards(allocations.memory, new HazardReports());
+        host = new HostEvents(allocations, hazards);
+        inputs = new DrawInputs(allocations);
     }
 
-    /** One draw, dispatch or stream of generated commands, as its findings name it. */
-    final class Work implements Findings.Origin {
-        private final String kind;
-        private final long number;
-        private final long ofSubmission = progress().number;
-        private final DebugLabelStack labels;
-        private final DispatchableObject ofQueue = queue;
-        private final int serial;
-
-        private Work(String kind, long number, DebugLabelStack labels, long bindings) {
-            this.kind = kind;
-            this.number = number;
-            this.labels = labels;
-            serial = findings.begin(this);
-            Native.fill(bindings + BindingBlock.COMMAND, BindingBlock.DYNAMIC_OFFSETS - BindingBlock.COMMAND, (byte) 0);
-            Native.putInt(bindings + BindingBlock.COMMAND, serial);
-            undefined.describe(bindings);
-        }
-
-        @Override
-        public String name() {
-            return kind + " " + number + " of submission " + ofSubmission;
-        }
-
-        @Override
-        public void send(String text, boolean isFinding) {
-            if (isFinding) {
-                labels.message(text, ofQueue).sendFinding();
-            } else {
-                labels.message(text, ofQueue).sendInformation();
-            }
-        }
-
-        /** Reports a fault of a fixed function. Later draws with the same shader count as repeats of it. */
-        void report(Category category, Shader shader, String place, String text) {
-            FaultSite fault = new FaultSite(category, place, category + place + System.identityHashCode(shader));
-            Findings.add(serial, fault, 0, 1, () -> text + "; in the whole");
-        }
+    public HostObserver host() {
+        return host;
     }
 
     @Override
     public void turnBegan(Queue next) {
         queue = next;
-    }
-
-    private Progress progress() {
-        return underWay.computeIfAbsent(queue, _ -> new Progress(++submissions));
-    }
-
-    @Override
-    public void surfaceWritten(Surface surface) {
-        undefined.write(surface);
+        hazards.turnTo(next.number());
+        allocations.hostMayHaveWritten();
     }
 
     @Override
-    public void surfaceDiscarded(Surface surface) {
-        undefined.discard(surface);
+    public void submissionBegan(Submission submission) {
+        underWay.put(queue, new UnderWay(submission, new Work.Progress(submissions + 1)));
+        allocations.sweep(hazards::forget);
+        hazards.begin(host.takeClock(submission), submission.stagesOf(submission.waits()));
+    }
+
+    private Work.Progress progress() {
+        return Objects.requireNonNull(underWay.get(queue)).progress;
+    }
+
+    private Work work(String kind, long number, String detail, DebugLabelStack labels, @Nullable BindPoint bindPoint) {
+        String pipeline = bindPoint == null ? "" : labels.pipeline(bindPoint);
+        return new Work(findings, kind, number, detail, new Work.Context(progress(), labels, queue, pipeline));
+    }
+
+    /** Begins a command that gives its submission a number, and tells its binding block which command it is. */
+    private Work begin(String kind, BindPoint bindPoint, long bindings, DebugLabelStack labels) {
+        Work.Progress progress = progress();
+        progress.number = progress.number != 0 ? progress.number : ++submissions;
+        Work work = work(kind, progress.count(kind, 1), "", labels, bindPoint);
+        Native.fill(bindings + BindingBlock.COMMAND, BindingBlock.DYNAMIC_OFFSETS - BindingBlock.COMMAND, (byte) 0);
+        Native.putInt(bindings + BindingBlock.COMMAND, work.serial);
+        return work;
+    }
+
+    /** Ends the open stretch, unless it belongs to the next command. Outside a rendering its commands have ended. */
+    private void separate() {
+        if (hasOnlyParameters) {
+            return;
+        }
+        if (rendering == null) {
+            settle();
+        } else {
+            hazards.close();
+        }
+    }
+
+    /** Gives a command's shaders their shadow. One that writes memory must begin a stretch, and end it. */
+    private CommandShadow shadow(Work work, boolean writes) {
+        if (writes) {
+            separate();
+        }
+        hasOnlyParameters = false;
+        CommandShadow shadow = new CommandShadow(allocations.memory, hazards.footprints(), work);
+        if (writes && Category.RACE.isOnForResources()) {
+            shadow.races = new RaceTable(allocations.memory, new ResourceRaces(work.serial, allocations));
+        }
+        work.setShadow(shadow);
+        running.add(work);
+        return shadow;
     }
 
     @Override
     public void beforeDraw(Draw draw, RenderTarget target, long bindings, DebugLabelStack labels) {
-        Work work = new Work("draw", ++progress().draws, labels, bindings);
+        Work work = begin("draw", BindPoint.GRAPHICS, bindings, labels);
         if (draw.count() == 0 || draw.instanceCount() == 0) {
             return;
         }
         DrawState state = draw.state();
+        boolean writes = state.shaders().hasSideEffects();
+        CommandShadow shadow = shadow(work, writes);
+        Footprints footprints = hazards.footprints();
         if (!state.shaders().has(Stage.MESH)) {
             VertexRanges.check(draw, work);
+            inputs.draw(draw, shadow, footprints, work);
         }
         Interfaces.describe(state, bindings);
-        if (!state.rasterization().discard()) {
-            Attachments.describe(state, target, undefined, bindings);
-            Shader first = state.shaders().iterator().next();
-            String text = "it reads an attachment that a DONT_CARE load or store left undefined";
-            if (Attachments.readsDepth(state.depthStencil()) && undefined.holds(target.depth())) {
-                work.report(Category.UNINITIALISED, first, "the depth test", text);
-            }
-            if (Attachments.readsStencil(state.depthStencil()) && undefined.holds(target.stencil())) {
-                work.report(Category.UNINITIALISED, first, "the stencil test", text);
-            }
-            Attachments.write(state, target, undefined);
+        if (!state.rasterization().discard() && rendering != null) {
+            Attachments.describe(state, target, bindings);
+            rendering.draw(state, shadow, footprints, work);
         }
-        for (Shader shader : state.shaders()) {
-            noteImageWrites(shader, bindings);
+        if (inputs.capture(footprints, work) || writes) {
+            hazards.close();
         }
     }
 
     @Override
     public void beforeDispatch(Shader shader, long bindings, DebugLabelStack labels) {
-        var _ = new Work("dispatch", ++progress().dispatches, labels, bindings);
-        noteImageWrites(shader, bindings);
+        launch(
+                begin("dispatch", BindPoint.COMPUTE, bindings, labels),
+                shader.properties().hasSideEffects());
+    }
+
+    /** Prepares a command that runs shaders outside a rendering. */
+    private void launch(Work work, boolean writes) {
+        var _ = shadow(work, writes);
+        if (writes) {
+            hazards.close();
+        }
+    }
+
+    @Override
+    public void parametersRead(@Nullable BindPoint bindPoint, long address, long bytes, DebugLabelStack labels) {
+        if (rendering == null) {
+            separate();
+            hasOnlyParameters = true;
+        }
+        String kind =
+                switch (bindPoint) {
+                    case null -> "condition";
+                    case GRAPHICS -> "draw";
+                    case COMPUTE -> "dispatch";
+                    case RAY_TRACING -> "trace";
+                };
+        long number = bindPoint == null ? progress().count(kind, 1) : progress().count(kind, 0) + 1;
+        AccessSite site = bindPoint == null ? DrawInputs.CONDITION : DrawInputs.PARAMETERS;
+        inputs.read(site, address, bytes, hazards.footprints(), work(kind, number, "", labels, bindPoint));
+        hasOnlyParameters &= bindPoint != null;
     }
 
     @Override
     public void beforeTrace(RayShaders shaders, long bindings, DebugLabelStack labels) {
-        trace = new Work("trace", ++progress().traces, labels, bindings).serial;
-        for (Shader shader : shaders.all()) {
-            noteImageWrites(shader, bindings);
-        }
+        Work work = begin("trace", BindPoint.RAY_TRACING, bindings, labels);
+        trace = work.serial;
+        launch(
+                work,
+                shaders.all().stream().anyMatch(shader -> shader.properties().hasSideEffects()));
     }
 
     @Override
@@ -167,7 +228,7 @@ public final class QueueSanitizer implements ExecutionObserver {
 
     @Override
     public void beforeSequences(long bindings, DebugLabelStack labels) {
-        stream = new Work("stream", ++progress().streams, labels, bindings).serial;
+        stream = begin("stream", BindPoint.GRAPHICS, bindings, labels.withoutPipelines()).serial;
     }
 
     @Override
@@ -176,34 +237,136 @@ public final class QueueSanitizer implements ExecutionObserver {
         Findings.add(stream, fault, sequence, 1, () -> text + "; sequence " + sequence);
     }
 
-    /** A shader that writes images may write any of them and read it back, so none counts as undefined any more. */
-    private void noteImageWrites(Shader shader, long bindings) {
-        if (!shader.properties().has(ShaderProperty.WRITES_IMAGES)) {
-            return;
+    @Override
+    public void beforeRendering(RenderTarget target, List<ImageView> views, DebugLabelStack labels) {
+        settle();
+        allocations.sweep(hazards::forget);
+        hazards.beginSubpass(resumes);
+        resumes = false;
+        rendering = new RenderingShadow(allocations, target, views);
+        passLabels = labels;
+        var _ = progress().count("rendering", 1);
+    }
+
+    /** Returns the rendering as a command of its own, for its clears and resolves. */
+    private Work ofRendering(String detail, DebugLabelStack labels) {
+        return work("rendering", progress().count("rendering", 0), detail, labels, null);
+    }
+
+    @Override
+    public void afterClear(Renderer renderer, Rect area, TileTask task, DebugLabelStack labels) {
+        if (rendering != null && task instanceof TileTasks.ClearTile clear) {
+            hazards.close();
+            rendering.clear(area, clear, hazards.footprints(), ofRendering(" (a clear)", labels));
+            hazards.close();
         }
-        undefined.writeAll();
-        int bytes = DrawFacts.MISSING_ATTRIBUTES - DrawFacts.UNDEFINED_IMAGES;
-        Native.fill(bindings + DrawFacts.UNDEFINED_IMAGES, bytes, (byte) 0);
+    }
+
+    @Override
+    public void afterRendering(List<TileTask> resolves) {
+        hazards.close();
+        for (TileTask task : resolves) {
+            if (rendering != null && task instanceof TileTasks.ResolveTile resolve) {
+                rendering.resolve(resolve, hazards.footprints(), ofRendering(" (a resolve)", passLabels));
+            }
+        }
+        hazards.endSubpass();
+        rendering = null;
+    }
+
+    @Override
+    public void surfaceDiscarded(Surface surface) {
+        Rows.forEach(surface, (address, bytes) -> allocations.memory.discard(address, bytes, DONT_CARE));
+    }
+
+    @Override
+    public void noted(Note note, Execution execution) {
+        switch (note) {
+            case Note.Dependency dependency -> depend(dependency, execution.labels());
+            case Note.EventChange change -> hazards.setEvent(change.point());
+            case Note.UndefinedLayout layout -> discard(layout.transition());
+            case Note.Resumption _ -> resumes = true;
+            case Note.Transfer next -> beginTransfer(next, execution.labels());
+            case Note.Region region -> Objects.requireNonNull(transfer).follow(region.command());
+            case Note.Counter counter -> allocations.memory.written(counter.address(), Integer.BYTES);
+            case Note.Capture _ -> inputs.beginCapture(execution);
+        }
+    }
+
+    private void beginTransfer(Note.Transfer next, DebugLabelStack labels) {
+        hasOnlyParameters = false;
+        separate();
+        Work work = work("transfer", progress().count("transfer", 1), " (" + next.name() + ")", labels, null);
+        transfer = new Transfers(allocations, hazards.footprints(), next, work);
+        hazards.close();
+    }
+
+    private void depend(Note.Dependency dependency, DebugLabelStack labels) {
+        int family = queue.number() / QueueFamily.QUEUES_IN_EACH;
+        List<Barrier> barriers = dependency.barriers().stream()
+                .map(each -> each.onFamily(family))
+                .toList();
+        long number = progress().count("barrier", dependency.isCommand() ? 1 : 0);
+        hasOnlyParameters = false;
+        hazards.add(barriers, dependency.events(), () -> work("barrier", number, "", labels, null));
+        for (Barrier barrier : barriers) {
+            Barrier.Transition transition = barrier.transition();
+            if (transition != null && transition.discards()) {
+                discard(transition);
+            }
+        }
+        if (!dependency.events().isEmpty()) {
+            allocations.hostMayHaveWritten();
+        }
+    }
+
+    /** The padding between rows counts as written, so that an image whose texels all are has no marks left. */
+    private void discard(Barrier.Transition transition) {
+        for (Surface surface : transition.surfaces()) {
+            allocations.memory.written(surface.address(), surface.bytes());
+            Rows.forEach(surface, (address, bytes) -> allocations.memory.discard(address, bytes, UNDEFINED_LAYOUT));
+            allocations.aliases.access(transition.image(), surface.address(), surface.bytes(), true);
+        }
+    }
+
+    @Override
+    public void imagePresented(Image image) {
+        hazards.clocks.presented(queue.number(), image);
+    }
+
+    private void settle() {
+        hasOnlyParameters = false;
+        inputs.settle();
+        hazards.settle();
+        for (Work work : running) {
+            CommandShadow shadow = work.shadow();
+            if (shadow != null && shadow.races != null) {
+                shadow.races.release();
+            }
+            work.setShadow(null);
+        }
+        running.clear();
     }
 
     @Override
     public void workFinished() {
+        settle();
         findings.flush();
     }
 
-    /**
-     * Reports the findings and forgets undefined contents, since the host may write an image before the next
-     * submission. Submissions that draw and dispatch nothing are not counted.
-     */
+    /** Submissions that draw and dispatch nothing are not counted. */
     @Override
     public void submissionEnded() {
-        findings.flush();
-        undefined.writeAll();
-        underWay.remove(queue);
+        workFinished();
+        UnderWay ended = underWay.remove(queue);
+        if (ended != null) {
+            hazards.end(ended.submission.stagesOf(ended.submission.signals()));
+        }
     }
 
     @Override
     public void submissionFailed() {
+        rendering = null;
         submissionEnded();
     }
 

@@ -16,7 +16,7 @@ final class VertexRanges {
     private VertexRanges() {}
 
     /** Checks a draw, which must have at least one vertex and one instance. */
-    static void check(Draw draw, QueueSanitizer.Work work) {
+    static void check(Draw draw, Work work) {
         Shader shader = draw.state().shaders().require(Stage.VERTEX);
         Robustness robustness = shader.checks().robustness();
         if (robustness == null || draw.state().rasterization().inputAssembly().robust()) {
@@ -29,6 +29,7 @@ final class VertexRanges {
                     Category.OUT_OF_BOUNDS,
                     shader,
                     "the index buffer",
+                    indices.address(),
                     "index " + (end - 1) + " is read, where the bound range has " + indices.size() / indices.width());
             return;
         }
@@ -53,6 +54,7 @@ final class VertexRanges {
                         Category.OUT_OF_BOUNDS,
                         shader,
                         "the attribute at location " + attribute.location(),
+                        buffer.address(),
                         "element " + element + " touches " + attribute.format().bytes() + " bytes at offset " + offset
                                 + ", where vertex buffer " + attribute.binding() + " has " + buffer.size() + " bytes");
             }

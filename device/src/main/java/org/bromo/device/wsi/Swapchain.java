@@ -2,6 +2,11 @@ package org.bromo.device.wsi;
 
 import static org.lwjgl.vulkan.KHRSwapchain.VK_ERROR_OUT_OF_DATE_KHR;
 import static org.lwjgl.vulkan.VK10.*;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_DEVICE_LOST;
+import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
+import static org.lwjgl.vulkan.VK10.VK_IMAGE_ASPECT_COLOR_BIT;
+import static org.lwjgl.vulkan.VK10.VK_NOT_READY;
+import static org.lwjgl.vulkan.VK10.VK_TIMEOUT;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -88,7 +93,9 @@ public final class Swapchain extends VulkanObject {
             if (free.isEmpty()) {
                 return nanoseconds == 0 ? VK_NOT_READY : VK_TIMEOUT;
             }
-            Native.putInt(pIndex, free.removeFirst());
+            int index = free.removeFirst();
+            Native.putInt(pIndex, index);
+            device.queues().host().acquired(images.get(index));
             return status;
         }
     }

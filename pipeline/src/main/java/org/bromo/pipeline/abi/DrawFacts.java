@@ -14,25 +14,14 @@ import org.bromo.pipeline.spirv.Stage;
 public final class DrawFacts {
     private static final int VARYING_BYTES = 4 * Math.ceilDiv(VertexRecord.WORDS, Integer.SIZE);
 
-    public static final int MOST_UNDEFINED_IMAGES = 4;
-
-    /** The first address and the end of each attachment whose contents are undefined, as pairs of longs. */
-    public static final int UNDEFINED_IMAGES = BindingBlock.CHECK_FACTS;
-
     /** A bit for each location that has no vertex attribute. */
-    public static final int MISSING_ATTRIBUTES = UNDEFINED_IMAGES + 16 * MOST_UNDEFINED_IMAGES;
+    public static final int MISSING_ATTRIBUTES = BindingBlock.CHECK_FACTS;
 
     /** Four bits for each location, for the components of a fragment shader's colour that reach an attachment. */
     public static final int USED_COLORS = MISSING_ATTRIBUTES + 4;
 
-    /** A bit for each location whose colour is blended with undefined contents. */
-    public static final int BLENDED_WITH_UNDEFINED = USED_COLORS + 4;
-
-    /** A bit for each location whose colour is blended with undefined contents that an alpha of one would hide. */
-    public static final int OVER_UNDEFINED = BLENDED_WITH_UNDEFINED + 4;
-
     /** A bit for each word of the {@link PatchRecord} that the tessellator or the evaluation shader reads. */
-    public static final int USED_PATCH_OUTPUTS = OVER_UNDEFINED + 4;
+    public static final int USED_PATCH_OUTPUTS = USED_COLORS + 4;
 
     /** A bit for each word of the {@link PatchRecord} that the control shader does not have. */
     public static final int MISSING_PATCH_INPUTS = USED_PATCH_OUTPUTS + VARYING_BYTES;
@@ -94,14 +83,7 @@ public final class DrawFacts {
         return b.ne(b.and(b.load(Type.I32, resources, field + 4 * (bit / Integer.SIZE)), 1 << bit), b.i32(0));
     }
 
-    /** Whether all of an image's texels lie in one undefined attachment. */
-    public Value isUndefined(Memory texels) {
-        Value end = b.add(texels.base(), b.convertUnsigned(Type.I64, texels.limit()));
-        Value any = b.bool(false);
-        for (int at = UNDEFINED_IMAGES; at < MISSING_ATTRIBUTES; at += 16) {
-            Value first = b.load(Type.I64, resources, at);
-            any = b.or(any, b.and(b.ule(first, texels.base()), b.ule(end, b.load(Type.I64, resources, at + 8))));
-        }
-        return b.and(any, b.ne(texels.base(), b.i64(0)));
+    public Value word(int field) {
+        return b.load(Type.I32, resources, field);
     }
 }

@@ -1,6 +1,8 @@
 package org.bromo.pipeline.analysis;
 
+import java.util.stream.Stream;
 import org.bromo.pipeline.spirv.EntryPoint;
+import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvModule;
 
 /** All that is known of an entry point before it is specialised and lowered. Nothing changes it afterwards. */
@@ -29,5 +31,12 @@ public record Analysis(
                 dead,
                 properties,
                 TessellationModes.of(entry));
+    }
+
+    /** Returns the instructions of all functions that the entry point reaches. */
+    public Stream<Instruction> instructions() {
+        return calls.functions().stream()
+                .flatMap(function -> function.blocks().stream())
+                .flatMap(block -> block.instructions.stream());
     }
 }

@@ -19,7 +19,19 @@ public record Settings(Jit jit, int vectorBits, int threads, long timeoutNanos, 
     public static final int MAX_THREADS = 256;
     public static final int DEFAULT_SUBGROUP_SIZE = 8;
 
+    private static final List<String> CHECKS = List.of(
+            "out-of-bounds",
+            "uninitialised",
+            "undefined",
+            "divergent",
+            "race",
+            "hazard",
+            "not-finite",
+            "resource-race",
+            "resource-uninitialised");
+
     private static @Nullable Settings current;
+    private static volatile @Nullable List<String> skippedChecks;
 
     /**
      * The choices of {@code BROMO_JIT}: kernels until code is hot and fused loops afterwards, or only one of the two.
@@ -52,6 +64,7 @@ public record Settings(Jit jit, int vectorBits, int threads, long timeoutNanos, 
     /** Parses the variables. An empty value counts as unset, and case and surrounding blanks do not matter. */
     public static Settings parse(Map<String, String> environment) {
         String jit = choice(environment, "BROMO_JIT", List.of("auto", "kernels", "fused"), "auto");
+        var _ = skippedChecks(environment);
         String bits = choice(environment, "BROMO_VECTOR_BITS", List.of("128", "256", "512"), "0");
         return new Settings(
                 Jit.valueOf(jit.toUpperCase(Locale.ROOT)),
@@ -70,6 +83,31 @@ public record Settings(Jit jit, int vectorBits, int threads, long timeoutNanos, 
         List<String> sizes = List.of("4", "8", "16", "32", "64");
         return Integer.parseInt(
                 choice(environment, "BROMO_SUBGROUP_SIZE", sizes, Integer.toString(DEFAULT_SUBGROUP_SIZE)));
+    }
+
+    /** Returns the kinds of finding that {@code BROMO_CHECK_SKIP} switches off in this process. */
+    public static List<String> skippedChecks() {
+        List<String> skipped = skippedChecks;
+        if (skipped == null) {
+            skipped = skippedChecks(System.getenv());
+            skippedChecks = skipped;
+        }
+        return skipped;
+    }
+
+    /** Commas, blanks or line breaks separate the kinds. */
+    static List<String> skippedChecks(Map<String, String> environment) {
+        String value = environment.getOrDefault("BROMO_CHECK_SKIP", "");
+        if (value.isBlank()) {
+            return List.of();
+        }
+        List<String> kinds =
+                List.of(value.replace(',', ' ').strip().toLowerCase(Locale.ROOT).split("\\s+"));
+        if (!CHECKS.containsAll(kinds)) {
+            throw new InvalidSettingException(
+                    "BROMO_CHECK_SKIP", value.strip().replaceAll("\\s+", " "), "some of " + String.join(", ", CHECKS));
+        }
+        return kinds;
     }
 
     private static String choice(Map<String, String> environment, String name, List<String> allowed, String unset) {

@@ -38,7 +38,10 @@ enum Argument {
     RESIDENCY(Type.I32),
     /** The address and the size of a {@link TexelRange}. */
     TEXELS(Type.I64),
-    TEXEL_BYTES(Type.I32);
+    TEXEL_BYTES(Type.I32),
+
+    /** In a checked shader, the lane's index in its batch, or -1 in a helper. See {@link TexelWatch}. */
+    WATCHED(Type.I32);
 
     private static final Argument[] ALL = values();
 
@@ -54,10 +57,10 @@ enum Argument {
 
     /** Whether a uniform value saves enough work to deserve a routine of its own. */
     boolean mayBeUniform() {
-        return this == SAMPLER || ordinal() >= LOD.ordinal();
+        return this == SAMPLER || (ordinal() >= LOD.ordinal() && this != WATCHED);
     }
 
-    int bit() {
-        return 1 << ordinal();
+    long bit() {
+        return 1L << ordinal();
     }
 }

@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
  * @param present the {@link Argument#bit}s of its arguments
  * @param uniform the bits of the arguments that are uniform
  */
-record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int component, int present, int uniform)
+record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int component, long present, long uniform)
         implements Callee {
-    private static final int FIRST_OUTPUT = 33;
+    private static final int FIRST_OUTPUT = 34;
 
     enum Kind {
         SAMPLE,
@@ -63,7 +63,7 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
 
     /** Returns the same operation with a uniform view and sampler, or with varying ones. */
     ImageOperation withRecords(boolean shared) {
-        int records = Argument.VIEW.bit() | Argument.SAMPLER.bit();
+        long records = Argument.VIEW.bit() | Argument.SAMPLER.bit();
         return new ImageOperation(
                 kind, shape, texel, component, present, shared ? uniform | records : uniform & ~records);
     }
@@ -136,6 +136,9 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
         if (has(Argument.RESIDENCY)) {
             outputs.add(Port.varying("residency", Type.I32, FIRST_OUTPUT + count));
         }
+        if (has(Argument.WATCHED) && !writes()) {
+            outputs.add(Port.varying("taint", Type.I32, FIRST_OUTPUT + outputs.size()));
+        }
         return outputs;
     }
 
@@ -159,8 +162,10 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
                         : String.join("_", toString(), state.format().name()));
         Value[] results = {b.i32(0), b.i32(0), b.i32(0), b.i32(0)};
         Variable residency = has(Argument.RESIDENCY) ? b.variable(get(b, Argument.RESIDENCY)) : null;
+        TexelWatch watch = has(Argument.WATCHED) ? new TexelWatch(b, this) : null;
         if (!state.isNull() && !(has(Argument.SAMPLER) && sampler.isNull())) {
             View view = view(b, residency);
+            view.watch = watch;
             YcbcrConversion ycbcr = kind == Kind.SAMPLE ? state.conversion() : null;
             if (ycbcr != null) {
                 results = new YcbcrSampling(b, this, view, state, sampler, ycbcr).results();
@@ -171,6 +176,9 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
             }
         }
         List<Port> outputs = outputs();
+        if (watch != null && !writes()) {
+            b.output(outputs.removeLast(), watch.taint());
+        }
         if (residency != null) {
             b.output(outputs.removeLast(), b.get(residency));
         }
@@ -203,7 +211,7 @@ record ImageOperation(Kind kind, ImageType.Shape shape, Type texel, int componen
     @Override
     public int hashCode() {
         int small = ((kind.ordinal() * 4 + shape.ordinal()) * 8 + texel.ordinal()) * 4 + component;
-        return (present * 31 + uniform) * 1021 + small;
+        return Long.hashCode(present * 31 + uniform) * 1021 + small;
     }
 
     @Override

@@ -24,6 +24,8 @@ public final class Images {
     private final ImageType type;
     private final Value view;
     private final @Nullable TexelRange range;
+    private @Nullable Value watchedLane;
+    private @Nullable Value taint;
 
     /** The place of a texel. The offset of one that does not exist lies outside the memory. */
     public record Pointer(Memory memory, Value offset) {}
@@ -38,6 +40,16 @@ public final class Images {
         this.b = b;
         this.type = type;
         this.view = view;
+    }
+
+    /** Shows the sanitizer the texels of the instructions to come, given the lane's index or a negative number. */
+    public void watch(Value lane) {
+        watchedLane = lane;
+    }
+
+    /** Returns the taint of the texels that have been read while they were watched. */
+    public Value taint() {
+        return taint == null ? b.i32(0) : taint;
     }
 
     /** Samples the image, and returns four components, or one for a depth comparison. */
@@ -260,17 +272,24 @@ public final class Images {
      * load reflection at start-up.
      */
     private List<Value> call(Kind kind, Type result, int component, boolean isVolatile, Map<Argument, Value> given) {
-        int present = Argument.VIEW.bit();
+        boolean watched = watchedLane != null && kind != Kind.QUERY_LOD;
+        put(given, Argument.WATCHED, watched ? watchedLane : null);
+        long present = Argument.VIEW.bit();
         List<Value> arguments = new ArrayList<>(List.of(visible(view)));
-        int uniform = arguments.getFirst().varying ? 0 : present;
+        long uniform = arguments.getFirst().varying ? 0 : present;
         for (Map.Entry<Argument, Value> entry : given.entrySet()) {
             Argument argument = entry.getKey();
             arguments.add(visible(entry.getValue()));
             present |= argument.bit();
             uniform |= argument.mayBeUniform() && !arguments.getLast().varying ? argument.bit() : 0;
         }
-        return new ImageOperation(kind, type.shape(), result, component, present, uniform)
-                .call(b, isVolatile || given.containsKey(Argument.TRACED), arguments);
+        List<Value> results = new ImageOperation(kind, type.shape(), result, component, present, uniform)
+                .call(b, isVolatile || watched || given.containsKey(Argument.TRACED), arguments);
+        if (!watched || kind == Kind.WRITE) {
+            return results;
+        }
+        taint = b.umax(taint(), results.getLast());
+        return results.subList(0, results.size() - 1);
     }
 
     /**

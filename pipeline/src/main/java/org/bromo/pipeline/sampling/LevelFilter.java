@@ -47,8 +47,8 @@ record LevelFilter(
             return sampleSeamless(at, level);
         }
         boolean bytes = at.length > 1 && reader.filtersBytes();
-        // A texel of weight 0 must not count towards a residency code.
-        boolean exact = view.reportsResidency();
+        // A texel of weight 0 must not count towards a residency code or a finding.
+        boolean exact = view.isExact();
         boolean inRows = !exact && !state.format().isCompressed();
         boolean neighbours = inRows && reader.ignoresUnweighted();
         // Floats are quicker to gather in pairs even though the second must then be replaced where it has no weight.
@@ -99,7 +99,7 @@ record LevelFilter(
         trace(level, pairs, around);
         Variable[] texel = Vectors.variables(b, reduce(withCorners(read(around), pairs), pairs, 0));
         b.beginElse();
-        boolean inRows = !view.reportsResidency() && !state.format().isCompressed() && hasSmallTexels();
+        boolean inRows = !view.isExact() && !state.format().isCompressed() && hasSmallTexels();
         Loaded[] inside = new Loaded[4];
         for (int i = 0; i < inside.length; i++) {
             Tap[] taps = taps(pairs, i);
@@ -240,7 +240,7 @@ record LevelFilter(
         Value offset = b.add(view.start(level), b.mul(view.layerPitch(level), at[2]));
         offset = b.add(offset, b.mul(view.rowPitch(level), b.udiv(at[1], b.i32(format.blockHeight()))));
         offset = b.add(offset, b.mul(b.udiv(at[0], b.i32(format.blockWidth())), format.bytes()));
-        view.noteRead(offset, outside);
+        view.touch(format, offset, outside);
         return new Loaded(BlockDecoder.load(b, format, view.texels(), offset, at[0], at[1]), outside);
     }
 

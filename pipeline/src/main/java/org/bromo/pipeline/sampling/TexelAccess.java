@@ -26,8 +26,8 @@ final class TexelAccess {
         if (state.hasMinLevel()) {
             offset = b.select(b.lt(level, view.field(ViewRecord.MIN_LEVEL)), b.i32(OUTSIDE), offset);
         }
-        if (view.reportsResidency()) {
-            view.noteRead(offset, b.eq(offset, b.i32(OUTSIDE)));
+        if (view.isExact() && !(operation.writes() && format.isCompressed())) {
+            view.touch(format, offset, b.eq(offset, b.i32(OUTSIDE)));
         }
         if (!operation.writes()) {
             Value[] words = BlockDecoder.load(b, format, view.texels(), offset, position[0], position[1]);

@@ -2,6 +2,7 @@ package org.bromo.pipeline.sampling;
 
 import java.util.Objects;
 import org.bromo.pipeline.abi.Range;
+import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Memory;
 import org.bromo.pipeline.ir.Space;
@@ -16,6 +17,10 @@ final class View {
     private final Memory record;
     private final Memory texels;
     private final @Nullable Variable residency;
+
+    /** In a checked shader's routine, what must hear of each texel. */
+    @Nullable
+    TexelWatch watch;
 
     View(Builder b, Value address, Space space) {
         this(b, address, space, null);
@@ -47,8 +52,17 @@ final class View {
         return texels;
     }
 
-    boolean reportsResidency() {
-        return residency != null;
+    /** Whether a filter must touch no texel that has no weight. */
+    boolean isExact() {
+        return residency != null || watch != null;
+    }
+
+    /** Notes an access to the block at an offset. */
+    void touch(Format format, Value offset, Value outside) {
+        noteRead(offset, outside);
+        if (watch != null) {
+            watch.touch(texels, format, offset, outside);
+        }
     }
 
     Value residency() {

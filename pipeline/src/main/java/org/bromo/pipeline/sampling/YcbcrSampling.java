@@ -1,6 +1,9 @@
 package org.bromo.pipeline.sampling;
 
 import static org.lwjgl.vulkan.VK11.*;
+import static org.lwjgl.vulkan.VK11.VK_SAMPLER_YCBCR_MODEL_CONVERSION_RGB_IDENTITY;
+import static org.lwjgl.vulkan.VK11.VK_SAMPLER_YCBCR_MODEL_CONVERSION_YCBCR_709;
+import static org.lwjgl.vulkan.VK11.VK_SAMPLER_YCBCR_MODEL_CONVERSION_YCBCR_IDENTITY;
 
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.format.YcbcrPlanes;
@@ -53,6 +56,7 @@ record YcbcrSampling(
     private Value[] sample(YcbcrPlanes planes, int picture) {
         Value address = b.add(operation.get(b, Argument.VIEW), picture * ViewRecord.INNER_BYTES);
         View own = new View(b, address, operation.space());
+        own.watch = view.watch;
         Value[] at = operation.vector(b, Argument.S, operation.shape().coordinates);
         for (int axis = 0; axis < at.length; axis++) {
             at[axis] = planes.isHalved(picture, axis) ? inChroma(at[axis], axis) : at[axis];

@@ -61,6 +61,7 @@ final class CheckedElement {
         for (int i = 0; i < scalars.size(); i++) {
             Scalar scalar = scalars.get(i);
             Value used = b.and(when, scalar.used);
+            s.notFinite.output(store, scalar.slot, scalar.value, scalar.taint, used);
             taint = s.taints.join(taint, b.select(used, s.taints.remaining(scalar.taint, scalar.value), b.i32(0)));
             s.reporter.report(
                     s.reporter.fault(Category.UNINITIALISED, store, name),

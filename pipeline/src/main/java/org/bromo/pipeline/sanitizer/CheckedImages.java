@@ -8,14 +8,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.bromo.pipeline.abi.Robustness;
+import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.DataType.Kind;
 import org.bromo.pipeline.lower.Lowering;
+import org.bromo.pipeline.runtime.Probe;
 import org.bromo.pipeline.sampling.ImageOperands;
 import org.bromo.pipeline.sampling.Images;
 import org.bromo.pipeline.sampling.SamplerRecord;
+import org.bromo.pipeline.shadow.AccessProbe;
+import org.bromo.pipeline.shadow.AccessSite;
+import org.bromo.pipeline.shadow.AccessType;
+import org.bromo.pipeline.shadow.Recorder;
 import org.bromo.pipeline.spirv.Instruction;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +44,8 @@ final class CheckedImages {
     private @Nullable Images images;
 
     private @Nullable ImageOperands texel;
+    private @Nullable Instruction instruction;
+    private @Nullable AccessSite site;
 
     CheckedImages(ShaderSanitizer s) {
         this.s = s;
@@ -49,10 +57,46 @@ final class CheckedImages {
         return (opcode >= SpvOpSampledImage && opcode <= SpvOpImageQuerySamples) || opcode == SpvOpImageTexelPointer;
     }
 
-    /** Notes the image of the instruction that is being lowered. */
+    void before(Instruction at) {
+        instruction = at;
+    }
+
+    /** Notes the image of the instruction that is being lowered, and has its routine show the texels that it touches. */
     void decoded(Images image) {
         images = image;
         texel = null;
+        Instruction at = Objects.requireNonNull(instruction);
+        if (at.opcode > SpvOpSampledImage && at.opcode <= SpvOpImageWrite) {
+            AccessSite own = site(at);
+            site = own;
+            Probe.insertForBatch(
+                    b, b.bool(true), List.of(), _ -> Recorder.ofThread().setImageSite(own));
+            image.watch(s.resources.lane());
+        }
+    }
+
+    private AccessSite site(Instruction at) {
+        String name = name(sources.getOrDefault(at.image(), UNKNOWN));
+        boolean polled = l.analysis.properties().has(ShaderProperty.SPINS)
+                && l.analysis.variables().isCoherentImage(at.image());
+        if (at.opcode == SpvOpImageWrite) {
+            return s.resources.site(at, "a store to", name, AccessType.SHADER_WRITE, polled);
+        }
+        if (at.opcode != SpvOpImageRead) {
+            return s.resources.site(
+                    at,
+                    at.opcode == SpvOpImageFetch ? "a load from" : "a sample of",
+                    name,
+                    AccessType.SAMPLED_READ,
+                    false);
+        }
+        boolean isAttachment = declaration(l.typeOf(at.image())).dimension() == SpvDimSubpassData;
+        return s.resources.site(
+                at,
+                "a load from",
+                name,
+                isAttachment ? AccessType.INPUT_ATTACHMENT_READ : AccessType.SHADER_READ,
+                polled);
     }
 
     /** Notes the one texel that the instruction names. */
@@ -98,12 +142,24 @@ final class CheckedImages {
                 PointerOrigin image = s.pointers.of(id, at).copy();
                 image.nonUniform |= l.decorations.isNonUniform(at.result);
                 check(at, "an atomic operation on", new Source(image, null), l.pointer(id).type);
-                s.pointers.define(
-                        at.result, new PointerOrigin(null, image.name, s.shadows.joined(at, false)[0]));
+                PointerOrigin pointer =
+                        new PointerOrigin(null, image.name, s.shadows.joined(at, false)[0]);
+                pointer.texel = atomicTarget(l.pointer(at.result).type.scalar().bytes());
+                s.pointers.define(at.result, pointer);
             }
             case SpvOpImageWrite -> write(at, source, l.typeOf(id));
             default -> read(at, source, l.typeOf(id));
         }
+    }
+
+    private AccessProbe.Target atomicTarget(int bytes) {
+        Images image = Objects.requireNonNull(images);
+        Images.Pointer place = image.pointer(Objects.requireNonNull(texel), bytes);
+        return new AccessProbe.Target(place.memory(), place.offset(), bytes, 1, image.view(), null);
+    }
+
+    private Value firstTexel() {
+        return Objects.requireNonNull(images).texels().base();
     }
 
     private void write(Instruction at, Source source, DataType type) {
@@ -120,7 +176,9 @@ final class CheckedImages {
                 at,
                 "a store to " + name(source),
                 Arrays.copyOf(shadow, Math.min(kept, shadow.length)),
-                l.scalars(at.texel()));
+                l.scalars(at.texel()),
+                firstTexel());
+        s.notFinite.storedInImage(at, name(source), shadow, l.scalars(at.texel()));
     }
 
     private void read(Instruction at, Source source, DataType type) {
@@ -140,14 +198,16 @@ final class CheckedImages {
                     b.select(valid, record, b.i64(1)),
                     b.and(valid, SamplerRecord.isCleared(b, record)));
         }
-        if (!query) {
-            Value undefined = s.facts.isUndefined(Objects.requireNonNull(images).texels());
-            FaultSite fault = s.reporter.fault(Category.UNINITIALISED, at, name(source));
-            MessageTemplate message =
-                    new MessageTemplate(name(source) + " is read after a DONT_CARE load or store left it undefined");
-            taint = s.taints.join(taint, s.taints.origin(fault, undefined, message));
+        Value[] result = Shadows.filled(
+                shadow.length,
+                s.taints.join(taint, Objects.requireNonNull(images).taint()));
+        if (at.reportsResidency()) {
+            result[0] = taint;
         }
-        s.shadows.define(at, Shadows.filled(shadow.length, taint));
+        if (!query) {
+            s.notFinite.loaded(at, result, name(source), site);
+        }
+        s.shadows.define(at, result);
     }
 
     private Instruction declaration(DataType type) {
@@ -189,7 +249,8 @@ final class CheckedImages {
         for (int i = 0; i < given.size(); i++) {
             outside = b.or(outside, given.get(i).is(0) ? b.bool(false) : b.ule(ends.get(i), given.get(i)));
         }
-        s.outOfBounds(
+        s.outOfBoundsOf(
+                firstTexel(),
                 at,
                 subject,
                 b.and(when, outside),

@@ -66,7 +66,11 @@ final class CheckedMemory {
     /** The store to each variable that was lowered last, at which a finding about an output is placed. */
     private final Map<Integer, Instruction> lastStores = new HashMap<>();
 
+    /** The taint of what the atomic operation at hand finds in a buffer or an image. */
+    private Value foundByAtomic;
+
     CheckedMemory(ShaderSanitizer s) {
+        foundByAtomic = s.l.b.i32(0);
         this.s = s;
         l = s.l;
         b = l.b;
@@ -91,10 +95,7 @@ final class CheckedMemory {
     }
 
     private static boolean hasMemoryBarrier(Analysis analysis) {
-        return analysis.calls().functions().stream()
-                .flatMap(function -> function.blocks().stream())
-                .flatMap(block -> block.instructions.stream())
-                .anyMatch(instruction -> instruction.opcode == SpvOpMemoryBarrier);
+        return analysis.instructions().anyMatch(instruction -> instruction.opcode == SpvOpMemoryBarrier);
     }
 
     /** Returns a batch layout with room for the shadows. That of shared memory ends the private memory. */
@@ -110,9 +111,24 @@ final class CheckedMemory {
         return lastStores.getOrDefault(variable.result, variable);
     }
 
+    /** Checks an {@code OpLoad}, and returns its shadow. What enters the shader here may be an infinity or a NaN. */
+    Value[] loadValue(Instruction load) {
+        PointerOrigin origin = s.pointers.of(load.pointer(), load);
+        Value[] shadow = load(load, load.pointer(), origin).clone();
+        if (origin.locations.length > 0) {
+            s.notFinite.received(load, shadow, origin.name, origin.locations);
+        } else if (origin.site != null || l.module.storageClass(load.pointer()) == SpvStorageClassPushConstant) {
+            s.notFinite.loaded(load, shadow, origin.name, origin.site);
+        }
+        return shadow;
+    }
+
     /** Checks a load through the pointer with this ID, and returns the shadow of what it reads. */
     Value[] load(Instruction at, int id) {
-        PointerOrigin origin = s.pointers.of(id, at);
+        return load(at, id, s.pointers.of(id, at));
+    }
+
+    private Value[] load(Instruction at, int id, PointerOrigin origin) {
         Pointer pointer = l.pointer(id);
         if (pointer instanceof DescriptorPointer) {
             s.images.loaded(at, origin);
@@ -132,6 +148,10 @@ final class CheckedMemory {
             readShadow(origin.variable, (MemoryPointer) pointer, shadow, unwritten);
         } else if (origin.variable != null && isPayload(origin.variable) && pointer instanceof MemoryPointer part) {
             readPayloadShadow(origin.variable, part, unwritten);
+        } else if (Grammar.isAtomic(at.opcode)) {
+            Arrays.fill(shadow, foundByAtomic);
+        } else if (CheckedResources.isInBuffer(origin, pointer)) {
+            s.resources.load(at, origin, (MemoryPointer) pointer, shadow);
         }
         Value unwrittenTaint = null;
         for (int i = 0; i < shadow.length; i++) {
@@ -213,6 +233,8 @@ final class CheckedMemory {
             if (hasShadow(pointer) && origin.variable != null) {
                 cleared.set(origin.variable.result);
                 shadow(inMemory).clear();
+            } else if (CheckedResources.isInBuffer(origin, pointer)) {
+                s.resources.clear(store, origin, inMemory, bytes(inMemory));
             }
         } else if (!l.storage().isFixed(id) || origin.taints != null) {
             store(store, id, s.shadows.of(store.storedObject(), store), l.scalars(store.storedObject()));
@@ -247,8 +269,15 @@ final class CheckedMemory {
         } else if (values == null) {
             s.sink(at, "a store to " + origin.name, shadow);
         } else {
-            s.sink(at, "a store to " + origin.name, shadow, values);
+            s.sink(at, "a store to " + origin.name, shadow, values, origin.resource);
         }
+        if (CheckedResources.isInBuffer(origin, pointer) && !Grammar.isAtomic(at.opcode)) {
+            s.resources.store(at, origin, (MemoryPointer) pointer, shadow, values);
+        }
+    }
+
+    void beforeAtomic(Instruction at) {
+        foundByAtomic = s.resources.atomic(at);
     }
 
     void atomic(Instruction at) {
@@ -276,7 +305,8 @@ final class CheckedMemory {
                     at,
                     "an atomic operation on " + origin.name,
                     s.shadows.of(at.word(word), at),
-                    l.scalars(at.word(word)));
+                    l.scalars(at.word(word)),
+                    origin.resource);
         }
         if (stores || at.opcode == SpvOpAtomicExchange) {
             write(at, origin, pointer, new Value[] {b.i32(0)}, null);
@@ -286,6 +316,7 @@ final class CheckedMemory {
     void barrier(Instruction at) {
         boolean ofWorkgroup = !l.unsigned(at.opcode == SpvOpMemoryBarrier ? at.memoryScope() : at.executionScope())
                 .is(SpvScopeSubgroup);
+        s.resources.barrier(ofWorkgroup && at.opcode == SpvOpControlBarrier);
         // A subgroup runs in step on GPUs too, so a memory barrier alone orders it. A workgroup needs atomics as well.
         if (ofWorkgroup && at.opcode == SpvOpMemoryBarrier) {
             Value coversShared = b.and(l.unsigned(at.memorySemantics()), SpvMemorySemanticsWorkgroupMemoryMask);
@@ -319,6 +350,7 @@ final class CheckedMemory {
         int storage = l.module.storageClass(id);
         boolean inBuffer = storage == SpvStorageClassUniform || storage == SpvStorageClassStorageBuffer;
         MemoryPlace.Address address = pointer.address();
+        origin.resource = origin.descriptor != null ? address.memory().base() : null;
         Value valid = b.bool(true);
         if (origin.descriptor != null) {
             Value record = origin.descriptor.bufferName();
@@ -334,7 +366,7 @@ final class CheckedMemory {
                     MessageValue.unsigned(physical.scalars(b)[0]),
                     " finds no allocation: the address is stale or was never valid");
         }
-        if (inBuffer && isRobust(at, storage, origin)) {
+        if (inBuffer && isRobust(at, origin)) {
             return valid;
         }
         valid = s.pointers.checkIndices(at, verb, origin, valid);
@@ -383,10 +415,8 @@ final class CheckedMemory {
         return digest;
     }
 
-    private boolean isRobust(Instruction at, int storage, PointerOrigin origin) {
-        boolean uniform = storage == SpvStorageClassUniform
-                && origin.variable != null
-                && !l.decorations.has(l.module.elementType(origin.variable).result, SpvDecorationBufferBlock);
+    private boolean isRobust(Instruction at, PointerOrigin origin) {
+        boolean uniform = origin.isUniformBuffer(l);
         return s.robustness.has(uniform ? Robustness.Kind.UNIFORM_BUFFERS : Robustness.Kind.STORAGE_BUFFERS)
                 && (!Grammar.isCooperative(at.opcode) || s.robustness.has(Robustness.Kind.COOPERATIVE_MATRICES));
     }
@@ -412,7 +442,8 @@ final class CheckedMemory {
                     b.convert(Type.I64, Numbers.atMost(b, index.value(), Math.ceilDiv(MemoryPlace.FAR, origin.stride)));
             offset = b.add(offset, b.mul(b.sub(given, cut), origin.stride));
         }
-        s.outOfBounds(
+        s.outOfBoundsOf(
+                origin.resource,
                 at,
                 origin.name,
                 b.bool(true),

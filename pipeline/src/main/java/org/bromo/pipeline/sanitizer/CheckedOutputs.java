@@ -73,6 +73,7 @@ final class CheckedOutputs {
             InterfaceSlot slot = slots.get(i);
             Value used = isUsed(variable, slot, values[i]);
             taint = s.taints.join(taint, b.select(used, s.taints.remaining(shadow[i], values[i]), b.i32(0)));
+            s.notFinite.output(store, slot, values[i], shadow[i], used);
             Value matters = slot.builtIn() == SpvBuiltInPosition ? used : b.and(used, shows);
             s.reporter.report(
                     s.reporter.fault(Category.UNINITIALISED, store, origin.name),
@@ -81,7 +82,7 @@ final class CheckedOutputs {
         }
         s.taints.sink(taint, origin.name + " at " + s.reporter.place(store));
         if (l.stage.shadesFragments() && isColor(variable, slots.getFirst())) {
-            blending(store, origin.name, slots, values);
+            colors(store, origin.name, slots, values, shadow);
         }
     }
 
@@ -102,20 +103,17 @@ final class CheckedOutputs {
         return isColor(variable, slot) ? s.facts.has(DrawFacts.USED_COLORS, slot.index()) : b.bool(false);
     }
 
-    private void blending(Instruction store, String name, List<InterfaceSlot> slots, Value[] values) {
-        for (int i = 0; i < slots.size(); i++) {
-            InterfaceSlot slot = slots.get(i);
-            boolean last = i + 1 == slots.size() || slots.get(i + 1).location() != slot.location();
-            if (last && values[i].type == Type.F32 && slot.location() < Ports.MAX_COLORS) {
-                Value translucent = slot.index() % 4 == 3 ? b.lt(values[i], b.f32(1)) : b.bool(false);
-                s.reporter.report(
-                        s.reporter.fault(Category.UNINITIALISED, store, "blending"),
-                        b.or(
-                                s.facts.has(DrawFacts.BLENDED_WITH_UNDEFINED, slot.location()),
-                                b.and(s.facts.has(DrawFacts.OVER_UNDEFINED, slot.location()), translucent)),
-                        new MessageTemplate(
-                                name + " is blended with an attachment that a DONT_CARE load or store left undefined"));
+    /** Gives each location its four components. A variable may have several locations, or only a part of one. */
+    private void colors(Instruction store, String name, List<InterfaceSlot> slots, Value[] values, Value[] shadow) {
+        for (int i = 0; i < slots.size() && slots.get(i).location() < Ports.MAX_COLORS; ) {
+            int location = slots.get(i).location();
+            Value[] color = Shadows.filled(4, b.f32(1));
+            Value[] taints = Shadows.filled(4, b.i32(0));
+            for (; i < slots.size() && slots.get(i).location() == location; i++) {
+                color[slots.get(i).index() % 4] = values[i];
+                taints[slots.get(i).index() % 4] = shadow[i];
             }
+            new CheckedColors(s, store, name, location).check(color, taints);
         }
     }
 }

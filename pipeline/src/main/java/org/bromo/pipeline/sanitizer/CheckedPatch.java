@@ -32,7 +32,7 @@ final class CheckedPatch {
             boolean perPatch = InterfaceSlot.isPerPatch(s.l, variable);
             (perPatch ? ofPatch : ofPoint).add(new CheckedElement(s, variable, perPatch ? null : invocation));
         }
-        Value kept = b.not(isDiscarded(b, ofPatch));
+        Value kept = b.not(isDiscarded(s, ofPatch));
         Value first = b.and(kept, b.eq(invocation, b.i32(0)));
         ofPatch.forEach(output -> output.report(first));
         requireLevels(s, ofPatch, PatchRecord.OUTER_WORD, "outer", first);
@@ -73,12 +73,13 @@ final class CheckedPatch {
     }
 
     /** Whether the shader has written an outer level that discards the patch (Vulkan, "Tessellator Patch Discard"). */
-    private static Value isDiscarded(Builder b, List<CheckedElement> outputs) {
+    private static Value isDiscarded(ShaderSanitizer s, List<CheckedElement> outputs) {
+        Builder b = s.l.b;
         Value discarded = b.bool(false);
         for (CheckedElement output : outputs) {
             for (CheckedElement.Scalar level : output.scalars) {
                 if (level.slot().builtIn() == SpvBuiltInTessLevelOuter && level.value().type == Type.F32) {
-                    Value meant = b.and(b.not(level.unwritten()), b.eq(level.taint(), b.i32(0)));
+                    Value meant = b.and(b.not(level.unwritten()), b.not(s.taints.isUndefined(level.taint())));
                     discarded =
                             b.or(discarded, b.and(b.and(level.used(), meant), b.not(b.gt(level.value(), b.f32(0)))));
                 }

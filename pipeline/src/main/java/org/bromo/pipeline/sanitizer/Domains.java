@@ -161,7 +161,7 @@ final class Domains {
     }
 
     private Value nonFinite(Value condition, MessageTemplate operation, String cause) {
-        return taints.nonFinite(
+        return taints.singular(
                 reporter.fault(Category.UNDEFINED, at, cause), condition, new MessageTemplate(operation, cause));
     }
 

@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.bromo.pipeline.shadow.CommandShadow;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,13 +31,27 @@ public final class Findings {
         /** Returns a name such as "draw 3 of submission 1". */
         String name();
 
+        /** Returns words such as ", with pipeline 'blur'", for it and for the resource at an address if they have names. */
+        default String debugNames(long resource) {
+            return "";
+        }
+
         /** Gives the user one line about the command. */
         void send(String line, boolean isFinding);
+
+        /** Returns what the command's probes work with, or null if it runs no shader. */
+        default @Nullable CommandShadow shadow() {
+            return null;
+        }
     }
 
     private record Running(Findings findings, int serial, long order, Origin origin) {}
 
-    private record Line(Running command, long invocation, String text) {}
+    private record Line(Running command, long invocation, String text, long resource) {
+        Line(Running command, long invocation, String text) {
+            this(command, invocation, text, 0);
+        }
+    }
 
     private static final class Count {
         final FaultSite fault;
@@ -59,6 +74,11 @@ public final class Findings {
     private final List<Line> prints = new ArrayList<>();
     private long commands;
 
+    /** Returns how many commands have begun. */
+    public long commands() {
+        return commands;
+    }
+
     /** Returns the number by which probes know the command, until the next {@link #flush}. */
     public int begin(Origin origin) {
         Running command = new Running(this, SERIALS.incrementAndGet(), commands++, origin);
@@ -74,10 +94,21 @@ public final class Findings {
      * @param text the finding's words, which are asked for during this call or never
      */
     public static void add(int command, FaultSite fault, long invocation, int times, Supplier<String> text) {
+        add(command, fault, invocation, times, 0, text);
+    }
+
+    /** Counts a fault, whose line also names the resource at an address. */
+    public static void add(
+            int command, FaultSite fault, long invocation, int times, long resource, Supplier<String> text) {
         Running running = RUNNING.get(command);
-        if (running != null) {
-            running.findings.count(new Line(running, invocation, ""), fault, times, text);
+        if (running != null && fault.category().isOn()) {
+            running.findings.count(new Line(running, invocation, "", resource), fault, times, text);
         }
+    }
+
+    static @Nullable CommandShadow shadowOf(int command) {
+        Running running = RUNNING.get(command);
+        return running == null ? null : running.origin.shadow();
     }
 
     private synchronized void count(Line at, FaultSite fault, int times, Supplier<String> text) {
@@ -88,7 +119,7 @@ public final class Findings {
         count.times += times;
         if (count.told == 0 && (count.first == null || ORDER.compare(at, count.first) < 0)) {
             String line = fault.category().prefix() + ": " + fault.place() + ": " + text.get();
-            count.first = new Line(at.command, at.invocation, line);
+            count.first = new Line(at.command, at.invocation, line, at.resource);
         }
     }
 
@@ -123,7 +154,10 @@ public final class Findings {
             Line first = Objects.requireNonNull(count.first);
             String repeats = count.times > 1 ? "; " + count.times + " times" : "";
             lines.add(new Line(
-                    first.command, first.invocation, first.text + " of " + first.command.origin.name() + repeats));
+                    first.command,
+                    first.invocation,
+                    first.text + " of " + first.command.origin.name() + first.command.origin.debugNames(first.resource)
+                            + repeats));
             count.told = count.times;
             count.first = null;
         }

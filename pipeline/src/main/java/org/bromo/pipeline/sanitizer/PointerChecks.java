@@ -93,6 +93,14 @@ final class PointerChecks {
             DataType type = arrayed ? pointer.type.part(0) : pointer.type;
             List<InterfaceSlot> slots = InterfaceSlot.of(l, variable, type);
             shadow(origin, variable, type, scalar -> isMissing(variable, slots.get(scalar)));
+            origin.locations = slots.stream()
+                    .filter(slot -> slot.builtIn() < 0)
+                    .mapToInt(InterfaceSlot::location)
+                    .distinct()
+                    .toArray();
+            if (l.stage.readsAttributes()) {
+                fetch(origin, variable, slots);
+            }
             if (arrayed) {
                 origin.taints = new RepeatedPointer(l, pointer.type, Objects.requireNonNull(origin.taints));
                 origin.unwritten = new RepeatedPointer(l, pointer.type, Objects.requireNonNull(origin.unwritten));
@@ -100,6 +108,18 @@ final class PointerChecks {
         } else if (pointer instanceof RegisterPointer) {
             shadow(origin, variable, pointer.type, _ -> b.bool(!variable.hasInitializer()));
         }
+    }
+
+    /** Gives a vertex shader's input the taints of its attributes. */
+    private void fetch(PointerOrigin origin, Instruction variable, List<InterfaceSlot> slots) {
+        Map<Integer, Value> fetched = new HashMap<>();
+        Value[] taints = slots.stream()
+                .map(slot -> slot.builtIn() >= 0
+                        ? b.i32(0)
+                        : fetched.computeIfAbsent(
+                                slot.location(), location -> s.resources.attribute(variable, origin.name, location)))
+                .toArray(Value[]::new);
+        Objects.requireNonNull(origin.taints).store(taints);
     }
 
     /** Gives a variable its taints and its flags for unwritten scalars, in registers. */
@@ -226,7 +246,8 @@ final class PointerChecks {
         for (PointerOrigin.Index index : origin.indices) {
             Value value = index.value().value();
             Value outside = b.ule(b.constant(value.type, index.length()), value);
-            s.outOfBounds(
+            s.outOfBoundsOf(
+                    origin.resource,
                     at,
                     origin.name,
                     b.and(valid, outside),

@@ -1,10 +1,15 @@
 package org.bromo.pipeline.sanitizer;
 
+import static org.lwjgl.util.spvc.Spv.*;
+
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DescriptorPointer;
+import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.lower.Pointer;
+import org.bromo.pipeline.shadow.AccessProbe;
+import org.bromo.pipeline.shadow.AccessSite;
 import org.bromo.pipeline.spirv.Instruction;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +65,20 @@ final class PointerOrigin {
     @Nullable
     Pointer unwritten;
 
+    /** An address in the buffer that the pointer leads into, once an access has checked it. */
+    @Nullable
+    Value resource;
+
+    /** The texel that the pointer names for an atomic operation. */
+    AccessProbe.@Nullable Target texel;
+
+    /** The locations of an input variable. */
+    int[] locations = {};
+
+    /** The latest load from a buffer through the pointer. */
+    @Nullable
+    AccessSite site;
+
     PointerOrigin(@Nullable Instruction variable, String name, Value taint) {
         this.variable = variable;
         this.name = name;
@@ -78,6 +97,14 @@ final class PointerOrigin {
         copy.controlPoint = controlPoint;
         copy.taints = taints;
         copy.unwritten = unwritten;
+        copy.texel = texel;
+        copy.locations = locations;
         return copy;
+    }
+
+    boolean isUniformBuffer(Lowering l) {
+        return variable != null
+                && variable.storageClass() == SpvStorageClassUniform
+                && !l.decorations.has(l.module.elementType(variable).result, SpvDecorationBufferBlock);
     }
 }

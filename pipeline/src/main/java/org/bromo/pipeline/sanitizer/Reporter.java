@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Inserts the probes that tell {@link Findings} of one shader's faults. Helper invocations report nothing. */
 final class Reporter {
-    private static final int COMMAND = Invocations.VALUES;
+    /** The index in a probe's view of the command's serial number. */
+    static final int COMMAND = Invocations.VALUES;
 
     /** The index in a probe's view of the first value that {@link #probe} was given. */
     static final int FIRST = COMMAND + 1;
@@ -22,7 +23,7 @@ final class Reporter {
     final Builder b;
     final Invocations invocations;
 
-    private final String shader;
+    private @Nullable String shader;
     private final int module;
     private final Lowering l;
     private final List<Value> where;
@@ -33,7 +34,7 @@ final class Reporter {
     Reporter(Lowering l, InvocationNames names, Value command) {
         this.l = l;
         b = l.b;
-        shader = l.stage + " shader '" + l.analysis.entry().name() + "'";
+
         module = l.module.hashCode();
         invocations = new Invocations(names, l.storage().batch.workgroup(), SquareQuads.areUsed(l));
         where = new ArrayList<>(invocations.values(b));
@@ -42,8 +43,13 @@ final class Reporter {
 
     /** Returns an instruction's source line, or else its place in the module. */
     String place(Instruction at) {
-        String result = at.result == 0 ? "" : "%" + at.result + " at ";
-        return at.line() != null ? at.place() : shader + ", " + result + at.place();
+        if (at.line() != null) {
+            return at.place();
+        }
+        if (shader == null) {
+            shader = l.stage + " shader '" + l.analysis.entry().name() + "' of module " + l.module.hash();
+        }
+        return shader + ", " + (at.result == 0 ? "" : "%" + at.result + " at ") + at.place();
     }
 
     /** Returns the site of a fault. The subject tells the faults of one place apart. */
@@ -54,9 +60,21 @@ final class Reporter {
 
     /** Reports a fault for the invocations that are here and meet a condition. */
     void report(FaultSite fault, Value condition, MessageTemplate message) {
-        probe(condition, message.values(), (values, tally) -> {
+        report(fault, condition, message, b.i64(0));
+    }
+
+    /** Reports a fault that concerns the resource at an address. */
+    void report(FaultSite fault, Value condition, MessageTemplate message, Value resource) {
+        List<Value> shown = message.values();
+        int last = FIRST + shown.size();
+        shown.add(resource);
+        probe(condition, shown, (values, tally) -> {
             for (int lane : values.lanes()) {
-                tally.add(fault, lane, () -> message.text(index -> values.bits(FIRST + index, lane)));
+                tally.add(
+                        fault,
+                        lane,
+                        values.bits(last, lane),
+                        () -> message.text(index -> values.bits(FIRST + index, lane)));
             }
         });
     }
@@ -64,6 +82,11 @@ final class Reporter {
     /** Decides, as the shader runs, which lanes of a batch are at fault. */
     interface Judge {
         void judge(Probe.View values, Tally tally);
+    }
+
+    /** Shows a listener which invocations and which command a batch has, also if all of its lanes are helpers. */
+    void observe(Value condition, Probe.BatchListener listener) {
+        Probe.insertForBatch(b, condition, where, listener);
     }
 
     void probe(Value condition, List<Value> values, Judge judge) {
@@ -87,6 +110,7 @@ final class Reporter {
         private @Nullable FaultSite fault;
         private @Nullable Supplier<String> text;
         private long lowest;
+        private long resource;
         private int command;
         private int times;
 
@@ -95,9 +119,12 @@ final class Reporter {
             this.invocations = invocations;
         }
 
-        @SuppressWarnings("ReferenceEquality")
         void add(FaultSite next, int lane, Supplier<String> nextText) {
-            if (next != fault) {
+            add(next, lane, 0, nextText);
+        }
+
+        void add(FaultSite next, int lane, long nextResource, Supplier<String> nextText) {
+            if (!next.equals(fault)) {
                 flush();
                 fault = next;
                 command = values.ints(COMMAND)[lane];
@@ -106,6 +133,7 @@ final class Reporter {
             if (times++ == 0 || Long.compareUnsigned(key, lowest) < 0) {
                 lowest = key;
                 text = nextText;
+                resource = nextResource;
             }
         }
 
@@ -117,7 +145,8 @@ final class Reporter {
         private void flush() {
             Supplier<String> words = text;
             if (fault != null && words != null) {
-                Findings.add(command, fault, lowest, times, () -> words.get() + "; " + invocations.name(lowest));
+                Findings.add(
+                        command, fault, lowest, times, resource, () -> words.get() + "; " + invocations.name(lowest));
             }
             times = 0;
         }

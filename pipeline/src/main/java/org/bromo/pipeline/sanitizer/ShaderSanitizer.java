@@ -24,6 +24,7 @@ import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.spirv.SpirvException;
 import org.bromo.pipeline.stage.StageInterface;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Adds the checks of {@code BROMO_CHECK} to a shader as it is lowered. It sends each instruction to the classes that
@@ -41,6 +42,8 @@ public final class ShaderSanitizer implements LoweringObserver {
     final PointerChecks pointers;
     final CheckedMemory memory;
     final CheckedImages images;
+    final CheckedResources resources;
+    final NotFinite notFinite;
 
     private final Builder b;
 
@@ -49,24 +52,29 @@ public final class ShaderSanitizer implements LoweringObserver {
         this.l = l;
         this.robustness = robustness;
         b = l.b;
-        Memory resources = DescriptorPointer.resources(b);
-        Value command = b.load(Type.I32, resources, BindingBlock.COMMAND);
+        Memory block = DescriptorPointer.resources(b);
+        Value command = b.load(Type.I32, block, BindingBlock.COMMAND);
         reporter = new Reporter(l, stage.invocationNames(), command);
         taints = new Taints(reporter);
         convergence = new Convergence(reporter);
-        facts = new DrawFacts(b, resources);
+        facts = new DrawFacts(b, block);
         shadows = new Shadows(this);
         pointers = new PointerChecks(this, bindings);
         memory = new CheckedMemory(this);
         images = new CheckedImages(this);
+        resources = new CheckedResources(this);
+        notFinite = new NotFinite(this);
     }
 
-    /** An instruction that starts mesh workgroups also ends the shader, so it is checked before it is lowered. */
+    /** An instruction that starts mesh workgroups also ends the shader, so it is checked before it is lowered. So is an atomic operation, which changes what it finds. */
     @Override
     public void before(Instruction instruction) {
         if (instruction.opcode == SpvOpEmitMeshTasksEXT || instruction.opcode == SpvOpSetMeshOutputsEXT) {
             CheckedMesh.counts(this, instruction);
+        } else if (Grammar.isAtomic(instruction.opcode)) {
+            memory.beforeAtomic(instruction);
         }
+        images.before(instruction);
     }
 
     @Override
@@ -83,7 +91,7 @@ public final class ShaderSanitizer implements LoweringObserver {
             case SpvOpBranchConditional, SpvOpSwitch ->
                 sink(instruction, "a branch", shadows.of(instruction.condition(), instruction));
             case SpvOpLoad -> {
-                shadows.define(instruction, memory.load(instruction, instruction.pointer()));
+                shadows.define(instruction, memory.loadValue(instruction));
                 CheckedRays.load(this, instruction);
             }
             case SpvOpStore -> memory.store(instruction);
@@ -120,16 +128,25 @@ public final class ShaderSanitizer implements LoweringObserver {
     /**
      * Reports the taints of values that leave the shader. An infinity or a NaN counts only if the value still is one.
      */
-    void sink(Instruction at, String what, Value[] shadow, Value[] values) {
+    void sink(Instruction at, String what, Value[] shadow, Value[] values, @Nullable Value resource) {
         Value all = b.i32(0);
         for (int i = 0; i < shadow.length; i++) {
             all = taints.join(all, taints.remaining(shadow[i], values[i]));
         }
-        taints.sink(all, what + " at " + reporter.place(at));
+        taints.sink(all, what + " at " + reporter.place(at), resource == null ? b.i64(0) : resource);
     }
 
     void outOfBounds(Instruction at, String subject, Value condition, Object... words) {
-        reporter.report(reporter.fault(Category.OUT_OF_BOUNDS, at, subject), condition, new MessageTemplate(words));
+        outOfBoundsOf(null, at, subject, condition, words);
+    }
+
+    /** Reports an access that strays from the resource at an address. */
+    void outOfBoundsOf(@Nullable Value resource, Instruction at, String subject, Value condition, Object... words) {
+        reporter.report(
+                reporter.fault(Category.OUT_OF_BOUNDS, at, subject),
+                condition,
+                new MessageTemplate(words),
+                resource == null ? b.i64(0) : resource);
     }
 
     @Override

@@ -105,25 +105,35 @@ final class Shadows {
 
     /** Defines the shadow of an instruction's result. The instruction has been lowered, and so is well formed. */
     void compute(Instruction at) {
-        define(
-                at,
-                switch (at.opcode) {
-                    case SpvOpCompositeConstruct -> construct(at, at);
-                    case SpvOpCompositeExtract -> Composites.extract(l, at, of(at.composite(), at));
-                    case SpvOpCompositeInsert ->
-                        Composites.insert(l, at, of(at.composite(), at), of(at.insertedObject(), at));
-                    case SpvOpVectorShuffle -> shuffle(at);
-                    case SpvOpVectorExtractDynamic, SpvOpVectorInsertDynamic -> indexed(at);
-                    case SpvOpTranspose ->
-                        Matrices.transpose(
-                                operand(at, 0), l.typeOf(at.operand(0)).part(0).length);
-                    case SpvOpSelect -> select(at);
-                    case SpvOpLogicalAnd, SpvOpBitwiseAnd, SpvOpIMul -> absorbing(at, 0);
-                    case SpvOpLogicalOr, SpvOpBitwiseOr -> absorbing(at, -1);
-                    case SpvOpExtInst -> extended(at);
-                    case SpvOpCooperativeMatrixLengthKHR -> filled(1, b.i32(0));
-                    default -> Grammar.isSubgroupOperation(at.opcode) ? subgroup(at) : arithmetic(at);
-                });
+        Value[] shadow = shadow(at).clone();
+        s.notFinite.computed(at, shadow);
+        define(at, shadow);
+    }
+
+    private Value[] shadow(Instruction at) {
+        return switch (at.opcode) {
+            case SpvOpCompositeConstruct -> construct(at, at);
+            case SpvOpCompositeExtract -> Composites.extract(l, at, of(at.composite(), at));
+            case SpvOpCompositeInsert -> Composites.insert(l, at, of(at.composite(), at), of(at.insertedObject(), at));
+            case SpvOpVectorShuffle -> shuffle(at);
+            case SpvOpVectorExtractDynamic, SpvOpVectorInsertDynamic -> indexed(at);
+            case SpvOpTranspose ->
+                Matrices.transpose(operand(at, 0), l.typeOf(at.operand(0)).part(0).length);
+            case SpvOpSelect -> select(at);
+            case SpvOpLogicalAnd, SpvOpBitwiseAnd, SpvOpIMul -> absorbing(at, 0);
+            case SpvOpLogicalOr, SpvOpBitwiseOr -> absorbing(at, -1);
+            case SpvOpAll, SpvOpAny ->
+                new Value[] {
+                    decided(
+                            taints.join(operand(at, 0)),
+                            l.scalars(at.operand(0)),
+                            operand(at, 0),
+                            at.opcode == SpvOpAll ? 0 : -1)
+                };
+            case SpvOpExtInst -> extended(at);
+            case SpvOpCooperativeMatrixLengthKHR -> filled(1, b.i32(0));
+            default -> Grammar.isSubgroupOperation(at.opcode) ? subgroup(at) : arithmetic(at);
+        };
     }
 
     private Value[] operand(Instruction at, int index) {
@@ -207,14 +217,20 @@ final class Shadows {
      */
     private Value[] absorbing(Instruction at, int bits) {
         Value[] shadow = joined(at, true);
-        for (int index = 0; index < 2; index++) {
-            Value[] value = l.scalars(at.operand(index));
-            Value[] own = operand(at, index);
-            for (int i = 0; i < shadow.length; i++) {
-                shadow[i] = b.select(b.eq(value[i], b.constant(value[i].type, bits)), own[i], shadow[i]);
-            }
+        for (int i = 0; i < shadow.length; i++) {
+            Value[] values = {component(at.operand(0), i), component(at.operand(1), i)};
+            shadow[i] = decided(shadow[i], values, new Value[] {operand(at, 0)[i], operand(at, 1)[i]}, bits);
         }
         return shadow;
+    }
+
+    /** Returns the least taint of the operands that have these bits, or the joined one if none has. */
+    private Value decided(Value joined, Value[] values, Value[] shadow, int bits) {
+        Value taint = joined;
+        for (int i = 0; i < values.length; i++) {
+            taint = b.select(b.eq(values[i], b.constant(values[i].type, bits)), b.umin(shadow[i], taint), taint);
+        }
+        return taint;
     }
 
     /**

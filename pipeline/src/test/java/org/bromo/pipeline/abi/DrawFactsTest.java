@@ -21,7 +21,7 @@ class DrawFactsTest {
                 List.of(Stage.TESSELLATION_CONTROL, Stage.TESSELLATION_EVALUATION, Stage.GEOMETRY, Stage.FRAGMENT)) {
             fields.add(DrawFacts.missingInputs(stage));
         }
-        int end = DrawFacts.OVER_UNDEFINED + Integer.BYTES;
+        int end = DrawFacts.USED_COLORS + Integer.BYTES;
         for (int field : fields.stream().sorted().toList()) {
             assertTrue(field >= end, fields.toString());
             end = field + bytes;

@@ -15,6 +15,10 @@ public final class Feedback {
         positions[buffer] = position;
     }
 
+    public long address(int buffer) {
+        return addresses[buffer];
+    }
+
     /** Returns how many bytes of a buffer are filled. The number is final only after the renderer has been flushed. */
     public long position(int buffer) {
         return positions[buffer];
