@@ -30,7 +30,7 @@ public final class SimdStagedCopies {
             for (long record = records + spans.start(span) * bytes; record < end; record += length, row += pitch) {
                 long from = stores ? record : row;
                 long to = stores ? row : record;
-                for (long next = 0; length >= VECTOR && next < length; next += VECTOR * one) {
+                for (long next = 0; length >= VECTOR && next < length; next += (long) VECTOR * one) {
                     long at = Math.min(next, length - VECTOR);
                     store(to + at, load(from + at));
                 }
