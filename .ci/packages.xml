@@ -119,7 +119,7 @@
       <allow class="org.bromo.rasterizer.(state|workers|geometry|fragment|draw)\.[A-Z].*" regex="true"/>
     </subpackage>
     <subpackage name="explain">
-      <allow class="org.bromo.rasterizer.(state|geometry|fragment|draw|explain)\.[A-Z].*" regex="true"/>
+      <allow class="org.bromo.rasterizer.(state|geometry|fragment|draw|rays|explain)\.[A-Z].*" regex="true"/>
     </subpackage>
   </subpackage>
 

@@ -73,7 +73,7 @@ public final class ExplainCommand implements Callable<Integer> {
     @Option(
             names = "--offscreen",
             description = "For a program that presents no image: each submission that renders is a frame."
-                    + " With --buffer, so is each that dispatches.")
+                    + " With --buffer, so is each that dispatches or traces rays.")
     boolean offscreen;
 
     @Option(names = "--json", description = "Print JSON instead of text.")

@@ -13,6 +13,7 @@ import org.bromo.pipeline.trace.Location;
 import org.bromo.pipeline.trace.Miss;
 import org.bromo.pipeline.trace.PixelContent;
 import org.bromo.pipeline.trace.PrimitiveTrace;
+import org.bromo.pipeline.trace.RayEvent;
 import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TracedAttachment;
@@ -251,6 +252,7 @@ public final class ExplanationJson {
         return new Fields()
                 .put("file", line.place().file())
                 .put("line", line.place().line())
+                .put("depth", line.depth() == 0 ? null : line.depth())
                 .put("text", sources.text(line.place()))
                 .list("values", line.notes(), ExplanationJson::note);
     }
@@ -263,6 +265,7 @@ public final class ExplanationJson {
                 .put("value", note.value())
                 .object("location", storage.location(0), ExplanationJson::location)
                 .text("origin", storage.origin())
+                .object("ray", note.ray(), ExplanationJson::ray)
                 .put("watched", storage.watched() ? true : null);
         InvocationTrace.Lookup lookup = note.lookup();
         return lookup == null
@@ -271,6 +274,32 @@ public final class ExplanationJson {
                         .put("coordinates", lookup.coordinates())
                         .put("lod", lookup.lod())
                         .list("texels", lookup.taps(), ExplanationJson::tap);
+    }
+
+    private static Fields ray(RayEvent event) {
+        return switch (event) {
+            case RayEvent.Start it ->
+                type("start")
+                        .put("origin", it.origin())
+                        .put("direction", it.direction())
+                        .put("tMin", it.tMin())
+                        .put("tMax", it.tMax())
+                        .put("flags", Integer.toUnsignedLong(it.flags()))
+                        .put("cullMask", it.cullMask());
+            case RayEvent.Hit it ->
+                type(it.isBox() ? "box" : "triangle")
+                        .put("state", it.state())
+                        .put("t", it.t())
+                        .put("instance", it.instance())
+                        .put("customIndex", it.customIndex())
+                        .put("geometry", it.geometry())
+                        .put("primitive", it.primitive())
+                        .put("barycentrics", it.isBox() ? null : it.barycentrics())
+                        .put("frontFacing", it.frontFacing())
+                        .put("record", it.record());
+            case RayEvent.NoHit it -> type("miss").put("record", it.record());
+            case RayEvent.Fault it -> type("fault").put("message", it.message());
+        };
     }
 
     private static Fields tap(InvocationTrace.Tap tap) {

@@ -3,7 +3,9 @@ package org.bromo.tools.explain;
 import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.bromo.pipeline.trace.InvocationTrace;
@@ -31,11 +33,18 @@ final class InvocationText {
             out.accept(depth, "shader " + invocation.shader() + ", which has no source lines");
         }
         invocation.inputs().forEach(note -> out.accept(depth, text(note)));
+        // A line that has called other shaders goes on without a new heading.
+        List<InvocationTrace.Place> open = new ArrayList<>();
         for (InvocationTrace.Line line : invocation.lines()) {
             InvocationTrace.Place place = line.place();
-            int inner = place.line() == 0 ? depth : depth + 1;
-            if (inner > depth) {
-                out.accept(depth, place + "  " + sources.text(place));
+            boolean resumes =
+                    line.depth() < open.size() && open.get(line.depth()).equals(place);
+            open.subList(Math.min(line.depth(), open.size()), open.size()).clear();
+            open.addAll(Collections.nCopies(line.depth() + 1 - open.size(), place));
+            int outer = depth + 2 * line.depth();
+            int inner = place.line() == 0 ? outer : outer + 1;
+            if (inner > outer && !resumes) {
+                out.accept(outer, place + "  " + sources.text(place));
             }
             for (Note note : line.notes()) {
                 out.accept(inner, text(note));
@@ -95,6 +104,8 @@ final class InvocationText {
                     case BRANCH -> "branch on " + value;
                     case RETURN -> "return " + value;
                     case DISCARD -> "discard";
+                    case RAY -> RayText.of(Objects.requireNonNull(note.ray()));
+                    case CALL, VERDICT -> name;
                     case WRITE, VALUE -> note.value().isEmpty() ? "store to " + name : name + " = " + value;
                 };
         return text + whereabouts(note) + (note.storage().watched() ? "  <==" : "");

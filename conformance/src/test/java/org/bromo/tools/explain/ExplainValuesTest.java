@@ -19,7 +19,7 @@ class ExplainValuesTest {
                 .toArray());
     }
 
-    private static String explain(String arguments) throws IOException {
+    static String explain(String arguments) throws IOException {
         Host.Outcome outcome = run(arguments);
         assertEquals(0, outcome.status(), outcome.output());
         return outcome.output();

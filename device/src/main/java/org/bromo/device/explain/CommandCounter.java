@@ -14,7 +14,7 @@ import org.bromo.pipeline.trace.TracedCommand;
 import org.bromo.pipeline.trace.TracedCommand.Kind;
 import org.bromo.rasterizer.state.Draw;
 
-/** Numbers and describes the draws, the dispatches and the transfers of a frame. */
+/** Numbers and describes the draws, the dispatches, the traces and the transfers of a frame. */
 final class CommandCounter {
     private final Map<Kind, Integer> counts = new EnumMap<>(Kind.class);
     private int steps;
@@ -38,6 +38,10 @@ final class CommandCounter {
                 ? call("vkCmdDispatch", count)
                 : call("vkCmdDispatchBase", base[0], base[1], base[2], count[0], count[1], count[2]);
         return count(Kind.DISPATCH, call, labels, labels.pipeline(BindPoint.COMPUTE));
+    }
+
+    TracedCommand trace(int[] size, DebugLabelStack labels) {
+        return count(Kind.TRACE, call("vkCmdTraceRaysKHR", size), labels, labels.pipeline(BindPoint.RAY_TRACING));
     }
 
     TracedCommand transfer(String call, DebugLabelStack labels) {

@@ -30,8 +30,12 @@ import org.bromo.rasterizer.compute.ComputeDispatch;
 import org.bromo.rasterizer.draw.Renderer;
 import org.bromo.rasterizer.explain.DrawCall;
 import org.bromo.rasterizer.explain.DrawTracer;
+import org.bromo.rasterizer.explain.RayWatcher;
 import org.bromo.rasterizer.explain.TracedShaders;
 import org.bromo.rasterizer.explain.VertexTracer;
+import org.bromo.rasterizer.rays.RayDispatch;
+import org.bromo.rasterizer.rays.RayLaunch;
+import org.bromo.rasterizer.rays.RayShaders;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;
@@ -200,10 +204,7 @@ public final class FrameTracer implements ExecutionObserver {
             int[] count,
             @Nullable Statistics statistics,
             DebugLabelStack labels) {
-        if (request.frameEnd() == FrameEnd.SUBMISSION_THAT_RENDERS_OR_DISPATCHES) {
-            worked.add(running);
-        }
-        if (!recordsNextStep()) {
+        if (!recordsNextDispatch()) {
             return false;
         }
         TracedCommand command = counter.dispatch(base, count, labels);
@@ -213,6 +214,31 @@ public final class FrameTracer implements ExecutionObserver {
         recorder.endCommand();
         stores.afterShaders(command, remarks, UNSEEN);
         return true;
+    }
+
+    @Override
+    public boolean interceptTrace(RayShaders all, RayLaunch launch, long bindings, DebugLabelStack labels) {
+        if (!recordsNextDispatch()) {
+            return false;
+        }
+        TracedCommand command = counter.trace(launch.size(), labels);
+        List<String> remarks = new ArrayList<>();
+        if (recorder.isWatching() && all.all().stream().anyMatch(shaders::mayStore)) {
+            RayDispatch.run(all.with(each -> shaders.of(each, remarks)), launch, bindings, new RayWatcher());
+        } else {
+            RayDispatch.run(all, launch, bindings, null);
+        }
+        recorder.endCommand();
+        stores.afterShaders(command, remarks, UNSEEN);
+        return true;
+    }
+
+    /** A dispatch or a trace may make its submission a frame. */
+    private boolean recordsNextDispatch() {
+        if (request.frameEnd() == FrameEnd.SUBMISSION_THAT_RENDERS_OR_DISPATCHES) {
+            worked.add(running);
+        }
+        return recordsNextStep();
     }
 
     @Override

@@ -7,6 +7,7 @@ import org.bromo.device.resources.ImageView;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.draw.Renderer;
+import org.bromo.rasterizer.rays.RayLaunch;
 import org.bromo.rasterizer.rays.RayShaders;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rect;
@@ -91,6 +92,15 @@ public interface ExecutionObserver {
 
     /** Rays are about to be traced. The observer may still write to their binding block, at the given address. */
     default void beforeTrace(RayShaders shaders, long bindings, DebugLabelStack labels) {}
+
+    /**
+     * Lets the observer trace the rays itself, with the effects of {@code RayDispatch.run}. It follows {@link #beforeTrace}.
+     *
+     * @return whether the observer has traced them
+     */
+    default boolean interceptTrace(RayShaders shaders, RayLaunch launch, long bindings, DebugLabelStack labels) {
+        return false;
+    }
 
     /** The latest trace is dropped, because its parameters are garbage or cannot be read. */
     default void traceStrayed(String place, String text) {}

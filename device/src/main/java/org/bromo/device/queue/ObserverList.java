@@ -8,6 +8,7 @@ import org.bromo.device.resources.ImageView;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.draw.Renderer;
+import org.bromo.rasterizer.rays.RayLaunch;
 import org.bromo.rasterizer.rays.RayShaders;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rect;
@@ -143,6 +144,16 @@ final class ObserverList implements ExecutionObserver {
         for (ExecutionObserver observer : observers) {
             observer.commandEnded(command, labels);
         }
+    }
+
+    @Override
+    public boolean interceptTrace(RayShaders shaders, RayLaunch launch, long bindings, DebugLabelStack labels) {
+        for (ExecutionObserver observer : observers) {
+            if (observer.interceptTrace(shaders, launch, bindings, labels)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     @Override

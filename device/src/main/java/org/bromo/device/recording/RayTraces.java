@@ -73,7 +73,9 @@ public final class RayTraces {
                     tables.hit.resolve(heap, "hit"),
                     tables.callable.resolve(heap, "callable"),
                     size);
-            RayDispatch.run(shaders, launch, bindings);
+            if (!execution.observer().interceptTrace(shaders, launch, bindings, execution.labels())) {
+                RayDispatch.run(shaders, launch, bindings, null);
+            }
         }
     }
 

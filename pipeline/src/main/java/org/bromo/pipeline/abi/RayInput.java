@@ -11,6 +11,8 @@ public enum RayInput {
     LAUNCH_Z,
     /** The launch's y and z as {@link RayPorts#row} packs them, by which the sanitizer names an invocation. */
     LAUNCH_ROW,
+    /** The lane of the launch in the batch of the ray generation shader, under which the tracer logs a called shader. */
+    LAUNCH_LANE,
     /** The offset in {@link RayPorts#STACK} of the incoming payload or callable data. */
     INCOMING,
     /** The offset in {@link RayPorts#STACK} of the hit's attributes. */

@@ -106,6 +106,11 @@ public final class Traversal {
         return found;
     }
 
+    /** Returns the host address of the instance that a ray has hit. */
+    public long instanceAddress(Ray ray, Hit hit) {
+        return Allocations.hostAddress(table, ray.structure) + hit.instance;
+    }
+
     private static boolean fail(Ray ray, RayFault fault) {
         ray.fault = fault.ordinal();
         return false;

@@ -36,6 +36,9 @@ public final class BatchLog {
 
         long omitted;
 
+        /** How many of the called shaders that it is in have begun after the log was full. */
+        int unlogged;
+
         Lane(InvocationId id, boolean wanted) {
             this.id = id;
             this.wanted = wanted;
@@ -75,32 +78,57 @@ public final class BatchLog {
     void add(ProbeSite site, Probe.View view, int count) {
         int first = used;
         int[] keys = view.ints(count);
-        long start = recorder.start;
-        long end = recorder.end;
         for (int shown : view.lanes()) {
             Lane lane = lanes[keys[shown] - 1];
-            if (lane == null) {
-                continue;
-            }
-            if (used + count + 1 > data.length) {
-                data = Arrays.copyOf(data, Math.min(2 * data.length, LIMIT + FIRST_SIZE));
-            }
-            data[used] = keys[shown] - 1L;
-            at = used + 1;
-            for (int i = 0; i < count; i++) {
-                data[at + i] = view.bits(i, shown);
-            }
-            boolean stores = site.storesTo(current, start, end);
-            if (stores) {
-                lane.store = recorder.stores.incrementAndGet();
-            }
-            // A call's own record counts too, which matters where few lanes are logged.
-            if (used + 4L * calls.size() < (stores || site.isInterface() ? LIMIT : FULL)) {
-                used += count + 1;
-            } else {
-                lane.omitted++;
+            if (lane != null) {
+                open(keys[shown] - 1, count);
+                for (int i = 0; i < count; i++) {
+                    data[at + i] = view.bits(i, shown);
+                }
+                keep(site, lane, count);
             }
         }
+        endCall(site, count, first);
+    }
+
+    /** Logs values that Java code has for one lane. */
+    void add(ProbeSite site, int number, long[] values) {
+        Lane lane = lanes[number];
+        if (lane != null) {
+            int first = used;
+            open(number, values.length);
+            System.arraycopy(values, 0, data, at, values.length);
+            keep(site, lane, values.length);
+            endCall(site, values.length, first);
+        }
+    }
+
+    /** Makes room for a lane's values past the end of the log, and lets {@link #current} show them. */
+    private void open(int lane, int count) {
+        if (used + count + 1 > data.length) {
+            data = Arrays.copyOf(data, Math.min(2 * data.length, LIMIT + FIRST_SIZE));
+        }
+        data[used] = lane;
+        at = used + 1;
+    }
+
+    /** Takes the {@link #current} values into the log, unless it is too full for them. */
+    private void keep(ProbeSite site, Lane lane, int count) {
+        boolean stores = site.storesTo(current, recorder.start, recorder.end);
+        if (stores) {
+            lane.store = recorder.stores.incrementAndGet();
+        }
+        boolean matters = stores || (lane.unlogged == 0 && (site.isInterface() || site.nesting() < 0));
+        // A call's own record counts too, which matters where few lanes are logged.
+        if (used + 4L * calls.size() < (matters ? LIMIT : FULL)) {
+            used += count + 1;
+        } else {
+            lane.omitted++;
+            lane.unlogged = Math.max(lane.unlogged + site.nesting(), 0);
+        }
+    }
+
+    private void endCall(ProbeSite site, int count, int first) {
         if (used > first) {
             calls.add(new Call(site, count, used));
         }

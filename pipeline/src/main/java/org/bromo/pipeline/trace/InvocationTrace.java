@@ -32,13 +32,20 @@ public record InvocationTrace(
 
     /** A source line, with its text if the module holds that. Code without lines has no file, and line 0. */
     public record Place(String file, int line, String text) implements Serializable {
+        public static final Place NONE = new Place("", 0, "");
+
         @Override
         public String toString() {
             return file.substring(Math.max(file.lastIndexOf('/'), file.lastIndexOf('\\')) + 1) + ":" + line;
         }
     }
 
-    public record Line(Place place, List<Note> notes) implements Serializable {}
+    /**
+     * One pass through a source line.
+     *
+     * @param depth how many calls of ray tracing shaders the line lies within
+     */
+    public record Line(Place place, int depth, List<Note> notes) implements Serializable {}
 
     public enum Kind {
         INPUT,
@@ -54,7 +61,13 @@ public record InvocationTrace(
         IMAGE,
         BRANCH,
         RETURN,
-        DISCARD;
+        DISCARD,
+        /** A step of a ray, which the note's {@link RayEvent} describes. */
+        RAY,
+        /** The start of a ray tracing shader, whose lines follow at a greater depth. */
+        CALL,
+        /** A shader's decision about a hit or a ray. */
+        VERDICT;
 
         public boolean stores() {
             return this == WRITE || this == ATOMIC;
@@ -75,7 +88,8 @@ public record InvocationTrace(
             int slot,
             @Nullable Lookup lookup,
             Storage storage,
-            List<Lead> leads)
+            List<Lead> leads,
+            @Nullable RayEvent ray)
             implements Serializable {}
 
     /**

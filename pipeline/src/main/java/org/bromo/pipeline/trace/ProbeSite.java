@@ -5,6 +5,11 @@ public interface ProbeSite {
     /** The bits that one lane showed to the probe, by their index. */
     interface Values {
         long bits(int index);
+
+        /** Returns a value that is a 32-bit float. */
+        default float number(int index) {
+            return Float.intBitsToFloat((int) bits(index));
+        }
     }
 
     /** Adds what the probe saw to the trace of the invocation that it saw it in. */
@@ -18,6 +23,11 @@ public interface ProbeSite {
     /** Whether the probe shows an input or an output, which even a full log takes. */
     default boolean isInterface() {
         return false;
+    }
+
+    /** Returns 1 at the start of a shader that another has called, -1 at its end, and else 0. */
+    default int nesting() {
+        return 0;
     }
 
     /** Whether the probe shows shared memory, so that a lane's trace needs those of the others. */

@@ -92,6 +92,14 @@ public final class TraceRecorder {
         });
     }
 
+    /** Logs values for one lane of this thread's batch, as a probe does. */
+    public static void log(int lane, ProbeSite site, long... values) {
+        BatchLog log = CURRENT.get();
+        if (log != null) {
+            log.add(site, lane, values);
+        }
+    }
+
     /** Begins a batch on this thread, which also ends the one before. Its lanes must then {@link BatchLog#join}. */
     public BatchLog beginBatch(TracedShader shader) {
         BatchLog log = logs.computeIfAbsent(Thread.currentThread(), _ -> new BatchLog(this));

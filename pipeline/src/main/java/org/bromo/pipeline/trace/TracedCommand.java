@@ -4,7 +4,7 @@ import java.io.Serializable;
 import java.util.List;
 
 /**
- * A draw, a dispatch or a transfer of the frame.
+ * A draw, a dispatch, a trace or a transfer of the frame.
  *
  * @param step its number among all of those, from 1
  * @param number its number among those of its kind, from 1, or 0 if it has none. Each of an indirect command's draws has
@@ -18,6 +18,8 @@ public record TracedCommand(Kind kind, int step, int number, List<String> labels
     public enum Kind {
         DRAW,
         DISPATCH,
+        /** A command that traces rays. */
+        TRACE,
         TRANSFER,
         /** A change that came between two submissions, or during a wait. */
         HOST,

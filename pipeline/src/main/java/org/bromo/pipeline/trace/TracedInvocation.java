@@ -16,7 +16,10 @@ import org.bromo.pipeline.trace.InvocationTrace.Storage;
 import org.bromo.pipeline.trace.InvocationTrace.Tap;
 import org.jspecify.annotations.Nullable;
 
-/** Builds the {@link InvocationTrace} of one lane, while its probes are replayed. */
+/**
+ * Builds the {@link InvocationTrace} of one lane, while its probes are replayed. The trace of a ray generation shader takes
+ * in all shaders that its launch calls.
+ */
 public final class TracedInvocation {
     /** The last store to a scalar of shared memory. */
     record SharedStore(TracedInvocation writer, Place place, Contributions.@Nullable Origin origin) {}
@@ -41,6 +44,10 @@ public final class TracedInvocation {
     private final List<Note> outputs = new ArrayList<>();
     private final List<Tap> taps = new ArrayList<>();
     private final int room;
+
+    /** The latest line of the invocation's own shader, and then that of each shader which it has called and waits for. */
+    private final List<Place> places = new ArrayList<>(List.of(Place.NONE));
+
     private int size;
     private long omitted;
 
@@ -116,11 +123,31 @@ public final class TracedInvocation {
         }
         boolean isResult = kind == Kind.OUTPUT || kind == Kind.EMIT || (kind.stores() && access != null);
         List<Lead> leads = recorder.weighs && isResult ? contributions.leads(value) : List.of();
-        Note note = new Note(kind, name, value, slot, lookup, storage, leads);
+        Note note = new Note(kind, name, value, slot, lookup, storage, leads, null);
         if (recorder.weighs && !isShared && !isResult && (access != null || lookup != null || slot >= 0)) {
             contributions.read(note, access != null && access.kind() == Access.Kind.CONSTANTS);
         }
-        keep(place, note);
+        moveTo(place);
+        keep(note);
+    }
+
+    /** Sets the line of the ray events and the calls that follow. */
+    public void moveTo(Place next) {
+        places.set(places.size() - 1, next);
+    }
+
+    public void add(RayEvent event) {
+        keep(new Note(Kind.RAY, "", List.of(), -1, null, Storage.NONE, List.of(), event));
+    }
+
+    /** Begins a shader that the running one calls, itself or through a ray. */
+    public void enter(String callee) {
+        keep(new Note(Kind.CALL, callee, List.of(), -1, null, Storage.NONE, List.of(), null));
+        places.add(Place.NONE);
+    }
+
+    public void leave() {
+        places.removeLast();
     }
 
     private Storage locate(Access access) {
@@ -160,14 +187,18 @@ public final class TracedInvocation {
         return new Storage(List.of(), String.join("; ", origins), false);
     }
 
-    private void keep(Place place, Note note) {
-        if (note.kind() == Kind.INPUT || note.kind() == Kind.OUTPUT) {
+    private void keep(Note note) {
+        Place place = places.getLast();
+        int depth = places.size() - 1;
+        if (depth == 0 && (note.kind() == Kind.INPUT || note.kind() == Kind.OUTPUT)) {
             (note.kind() == Kind.INPUT ? inputs : outputs).add(note);
         } else if (size >= (note.storage().watched() ? 2 * room : room)) {
             omitted++;
         } else {
-            if (lines.isEmpty() || !lines.getLast().place().equals(place)) {
-                lines.add(new Line(place, new ArrayList<>()));
+            if (lines.isEmpty()
+                    || !lines.getLast().place().equals(place)
+                    || lines.getLast().depth() != depth) {
+                lines.add(new Line(place, depth, new ArrayList<>()));
             }
             List<Note> notes = lines.getLast().notes();
             if (note.kind() != Kind.READ || !notes.contains(note)) {

@@ -32,7 +32,7 @@ final class NoteProbes {
     private static final int MAX_SCALARS = 64;
 
     /** The line that the probes belong to. */
-    Place place = new Place("", 0, "");
+    Place place = Place.NONE;
 
     private final Lowering l;
     private final Builder b;
@@ -104,7 +104,11 @@ final class NoteProbes {
         DataType type = l.typeOf(id);
         // A null constant may clear an array that is too large to be a value.
         boolean huge = type.scalarCount > MAX_SCALARS && l.module.definition(id).opcode == SpvOpConstantNull;
-        return type.kind != DataType.Kind.POINTER && type.scalarCount > 0 && !type.holdsHostAddress && !huge;
+        return type.kind != DataType.Kind.POINTER
+                && type.kind != DataType.Kind.STRUCTURE
+                && type.scalarCount > 0
+                && !type.holdsHostAddress
+                && !huge;
     }
 
     private void parts(Kind kind, Name name, DataType type, Value[] value, @Nullable Target target, Value slot) {
@@ -167,7 +171,7 @@ final class NoteProbes {
         Access.Kind kind =
                 switch (storage) {
                     case SpvStorageClassStorageBuffer, SpvStorageClassPhysicalStorageBuffer -> Access.Kind.RESOURCE;
-                    case SpvStorageClassPushConstant -> Access.Kind.CONSTANTS;
+                    case SpvStorageClassPushConstant, SpvStorageClassShaderRecordBufferKHR -> Access.Kind.CONSTANTS;
                     case SpvStorageClassUniform ->
                         isInBufferBlock(pointer) ? Access.Kind.RESOURCE : Access.Kind.CONSTANTS;
                     default -> l.stage.shares(storage) ? Access.Kind.SHARED : null;

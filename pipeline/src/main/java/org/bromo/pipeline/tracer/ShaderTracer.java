@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.bromo.pipeline.abi.Ports;
+import org.bromo.pipeline.abi.RayInput;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.SourceLine;
 import org.bromo.pipeline.ir.Value;
@@ -24,6 +25,7 @@ import org.bromo.pipeline.spirv.DebugText;
 import org.bromo.pipeline.spirv.Function;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
+import org.bromo.pipeline.spirv.Stage;
 import org.bromo.pipeline.stage.InvocationNames;
 import org.bromo.pipeline.stage.StageInterface;
 import org.bromo.pipeline.trace.BatchLog;
@@ -68,8 +70,9 @@ public final class ShaderTracer implements LoweringObserver {
     private final DebugText debug;
     private final TraceNames names;
     private final NoteProbes notes;
+    private final RayProbes rays;
 
-    /** The lane's number plus one, which is zero in the lanes that have no probes. */
+    /** The number of the lane, or of its launch's lane, plus one. It is zero in the lanes that have no probes. */
     private final Value key;
 
     /** The results that another line uses. */
@@ -99,13 +102,19 @@ public final class ShaderTracer implements LoweringObserver {
         if (tracing.pixel() != Tracing.ALL) {
             traced = b.and(traced, b.eq(b.input(Ports.PIXEL), b.i32(tracing.pixel())));
         }
-        key = b.select(traced, b.add(b.lane(), 1), b.i32(0));
+        key = b.select(traced, b.add(isCalled() ? b.input(RayInput.LAUNCH_LANE.port) : b.lane(), 1), b.i32(0));
         notes = new NoteProbes(l, names, key);
+        rays = new RayProbes(l, notes, key);
         for (Function function : l.analysis.calls().functions()) {
             for (BasicBlock block : function.blocks()) {
                 block.instructions.forEach(this::findUses);
             }
         }
+    }
+
+    /** Whether another shader calls this one, whose trace is then part of its launch's. */
+    private boolean isCalled() {
+        return l.stage.isRayTracing() && l.stage != Stage.RAY_GENERATION;
     }
 
     private void findUses(Instruction user) {
@@ -125,21 +134,27 @@ public final class ShaderTracer implements LoweringObserver {
     /** Tells the recorder who the lanes are, and shows their inputs. */
     @Override
     public void begin() {
-        InvocationNames invocations = stage.invocationNames();
-        TracedShader shader = new TracedShader(
-                l.stage,
-                hasLines ? "" : l.module.hash(),
-                l.analysis.properties().hasSideEffects(),
-                invocations::name);
-        List<Value> shown = new ArrayList<>();
-        invocations.ports().forEach(port -> shown.add(b.input(port)));
-        shown.add(l.stage.shadesFragments() ? b.input(Ports.COVERAGE) : b.i32(0));
-        Probe.insertForBatch(b, b.ne(key, b.i32(0)), shown, joining(recorder, shader, shown.size() - 1));
+        String hash = hasLines ? "" : l.module.hash();
+        if (isCalled()) {
+            rays.enter(hash);
+        } else {
+            beginBatch(hash);
+        }
         for (Instruction variable : l.analysis.variables().globals()) {
             if (variable.storageClass() == SpvStorageClassInput && !isLoadedWhenRead(variable.result)) {
                 notes.variable(Kind.INPUT, variable);
             }
         }
+    }
+
+    private void beginBatch(String hash) {
+        InvocationNames invocations = stage.invocationNames();
+        TracedShader shader = new TracedShader(
+                l.stage, hash, l.analysis.properties().hasSideEffects() || l.stage.isRayTracing(), invocations::name);
+        List<Value> shown = new ArrayList<>();
+        invocations.ports().forEach(port -> shown.add(b.input(port)));
+        shown.add(l.stage.shadesFragments() ? b.input(Ports.COVERAGE) : b.i32(0));
+        Probe.insertForBatch(b, b.ne(key, b.i32(0)), shown, joining(recorder, shader, shown.size() - 1));
     }
 
     /** The listener is made apart from the tracer, so that the compiled shader does not keep its lowering. */
@@ -183,6 +198,14 @@ public final class ShaderTracer implements LoweringObserver {
         if (stage.writesOutputsAtEnd() && !l.stage.sharesOutputs()) {
             showOutputs(Kind.OUTPUT);
         }
+        if (isCalled()) {
+            rays.leave();
+        }
+    }
+
+    @Override
+    public void proceeded(Instruction proceed, Value hasCommitted, Value fault) {
+        rays.fault(fault);
     }
 
     private void showOutputs(Kind kind) {
@@ -209,7 +232,7 @@ public final class ShaderTracer implements LoweringObserver {
             case SpvOpEmitVertex, SpvOpEmitStreamVertex -> showOutputs(Kind.EMIT);
             case SpvOpSetMeshOutputsEXT -> showCounts("vertices and primitives", instruction, 2);
             case SpvOpEmitMeshTasksEXT -> showCounts("mesh workgroups", instruction, 3);
-            default -> {}
+            default -> rays.before(instruction);
         }
     }
 
@@ -226,6 +249,7 @@ public final class ShaderTracer implements LoweringObserver {
         moveTo(instruction.line());
         int opcode = instruction.opcode;
         int result = instruction.result;
+        rays.after(instruction);
         if (recorder.weighs()) {
             ArithmeticSite.insert(l, key, notes.place, instruction);
         }

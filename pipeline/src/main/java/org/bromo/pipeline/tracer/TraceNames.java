@@ -28,6 +28,7 @@ record TraceNames(Lowering l, DebugText debug) {
             Map.entry(SpvBuiltInPrimitiveId, "PrimitiveId"),
             Map.entry(SpvBuiltInInvocationId, "InvocationId"),
             Map.entry(SpvBuiltInTessCoord, "TessCoord"),
+            Map.entry(SpvBuiltInLaunchIdKHR, "LaunchId"),
             Map.entry(SpvBuiltInWorkgroupId, "WorkgroupId"),
             Map.entry(SpvBuiltInLocalInvocationId, "LocalInvocationId"),
             Map.entry(SpvBuiltInLocalInvocationIndex, "LocalInvocationIndex"),

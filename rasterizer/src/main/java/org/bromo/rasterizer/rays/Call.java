@@ -23,7 +23,7 @@ final class Call {
     /** Whether the launch has once nested too deeply, after which all its calls are dropped. */
     boolean runaway;
 
-    /** The caller's lane. */
+    /** The caller's lane, or a launch's own. */
     int lane;
 
     int payload;
@@ -72,6 +72,7 @@ final class Call {
             case LAUNCH_Y -> launch.y;
             case LAUNCH_Z -> launch.z;
             case LAUNCH_ROW -> RayPorts.row(launch.y, launch.z);
+            case LAUNCH_LANE -> launch.lane;
             case INCOMING -> payload;
             case ATTRIBUTES -> attributes;
             case RECORD -> record;

@@ -27,15 +27,17 @@ public final class RayDispatch implements Workers.Task {
     final RayLaunch launch;
     final long resources;
     final CallFaults faults;
+    final @Nullable RayWatch watch;
 
     private final int[] box = new int[3];
     private final int[] boxes = new int[3];
     private @Nullable RayShader generator;
 
-    private RayDispatch(RayShaders shaders, RayLaunch launch, long resources) {
+    private RayDispatch(RayShaders shaders, RayLaunch launch, long resources, @Nullable RayWatch watch) {
         this.shaders = shaders;
         this.launch = launch;
         this.resources = resources;
+        this.watch = watch;
         faults = new CallFaults(shaders, resources);
     }
 
@@ -53,11 +55,11 @@ public final class RayDispatch implements Workers.Task {
      *
      * @param resources the address of the bound {@link BindingBlock}
      */
-    public static void run(RayShaders shaders, RayLaunch launch, long resources) {
+    public static void run(RayShaders shaders, RayLaunch launch, long resources, @Nullable RayWatch watch) {
         if (launches(launch.size()) == 0) {
             return;
         }
-        RayDispatch dispatch = new RayDispatch(shaders, launch, resources);
+        RayDispatch dispatch = new RayDispatch(shaders, launch, resources, watch);
         RayShader generator = dispatch.shaderAt("the ray generation record", new Call(), Stage.RAY_GENERATION, 0);
         if (generator != null) {
             dispatch.generator = generator;
@@ -68,7 +70,8 @@ public final class RayDispatch implements Workers.Task {
     private int cutIntoBoxes(RayShader first) {
         int[] size = launch.size();
         int lanes = first.shader.maxLanes();
-        while (lanes > FEW_LANES && launches(size) < (long) lanes * FEW_BATCHES) {
+        // A watched batch is logged whole, so the fewer its launches, the more fits of each.
+        while (lanes > FEW_LANES && (watch != null || launches(size) < (long) lanes * FEW_BATCHES)) {
             lanes /= 2;
         }
         box[0] = Math.min(size[0], lanes / Math.min(size[1], Math.min(BOX_HEIGHT, lanes / 16)));
@@ -92,7 +95,8 @@ public final class RayDispatch implements Workers.Task {
         for (int z = front; z < Math.min(front + box[2], size[2]); z++) {
             for (int y = top; y < Math.min(top + box[1], size[1]); y++) {
                 for (int x = left; x < Math.min(left + box[0], size[0]); x++) {
-                    Call call = CallLevel.reuse(level.served, count++);
+                    Call call = CallLevel.reuse(level.served, count);
+                    call.lane = count++;
                     call.x = x;
                     call.y = y;
                     call.z = z;

@@ -1,7 +1,9 @@
 package org.bromo.rasterizer.rays;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.pipeline.spirv.Stage;
 import org.jspecify.annotations.Nullable;
@@ -61,6 +63,17 @@ public final class RayShaders {
 
     public List<Shader> all() {
         return shaders;
+    }
+
+    /** Returns the same pipeline with another form of each shader. */
+    public RayShaders with(UnaryOperator<Shader> form) {
+        Map<Long, Shader> changed = new LinkedHashMap<>();
+        for (RayShader each : byId) {
+            if (each != null) {
+                changed.put(each.id, form.apply(each.shader));
+            }
+        }
+        return new RayShaders(changed, declaredDepth, rayFlags);
     }
 
     @Nullable

@@ -93,6 +93,11 @@ final class RayTracer {
             if (ray.fault != 0) {
                 dispatch.faults.ofRay(site, call);
             }
+            if (dispatch.watch != null) {
+                Hit hit = stopped ? ray.candidate : ray.committed;
+                int index = hit.type == Hit.NONE ? call.index : hitRecord(call, hit);
+                dispatch.watch.proceeded(call.launch.lane, traversal, ray, stopped, index);
+            }
             if (!stopped) {
                 return false;
             }
