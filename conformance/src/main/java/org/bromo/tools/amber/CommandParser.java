@@ -137,7 +137,7 @@ final class CommandParser {
             values[option] = name.equals("INDEXED") ? 1 : tokens.integer(name, least, Integer.MAX_VALUE);
         }
         return new ScriptCommand.DrawArray(
-                line, pipeline, topology, values[4] == 1, values[0], values[1], values[2], values[3]);
+                line, pipeline, topology, values[4] == 1, values[0], values[1], 0, values[2], values[3]);
     }
 
     private ScriptCommand expect(int line) {

@@ -36,7 +36,11 @@ public sealed interface ScriptCommand {
     /** A DRAW_GRID, or a DRAW_RECT, for which the columns and rows are zero. */
     record DrawArea(int line, ScriptPipeline pipeline, Area area, int columns, int rows) implements OfPipeline {}
 
-    /** DRAW_ARRAY. A count of zero reaches the end of the vertices or indices. */
+    /**
+     * DRAW_ARRAY. A count of zero reaches the end of the vertices or indices.
+     *
+     * @param vertexOffset what is added to each index, which only VkScript can set
+     */
     record DrawArray(
             int line,
             ScriptPipeline pipeline,
@@ -44,6 +48,7 @@ public sealed interface ScriptCommand {
             boolean indexed,
             int first,
             int count,
+            int vertexOffset,
             int firstInstance,
             int instances)
             implements OfPipeline {

@@ -56,6 +56,9 @@ final class VkScriptCommands {
     /** The copy of each state that has not changed since its last use. */
     private final Map<ScriptPipeline, ScriptPipeline> copies = new HashMap<>();
 
+    /** The depth of the next clear. Published scripts set one out of range, and then never clear. */
+    private float clearDepth = 1;
+
     private int line;
 
     /** The two pipelines hold the state that the other sections have set. */
@@ -183,9 +186,19 @@ final class VkScriptCommands {
         int count = tokens.natural("a number of vertices");
         int instances =
                 options.contains("instanced") && !tokens.atLineEnd() ? tokens.natural("a number of instances") : 1;
+        // An indexed draw begins at the first index, and adds the first vertex to each.
+        boolean indexed = options.contains("indexed");
         if (count > 0) {
             commands.add(new ScriptCommand.DrawArray(
-                    line, current(graphics), topology, options.contains("indexed"), first, count, 0, instances));
+                    line,
+                    current(graphics),
+                    topology,
+                    indexed,
+                    indexed ? 0 : first,
+                    count,
+                    indexed ? first : 0,
+                    0,
+                    instances));
         }
     }
 
@@ -208,11 +221,13 @@ final class VkScriptCommands {
         pipeline.settings().set(StateField.PATCH_CONTROL_POINTS, 4);
         buffers.attribute(pipeline, "rect_" + line, line, 0, Types.format("R32G32_SFLOAT"), corners);
         int topology = isPatch ? VK_PRIMITIVE_TOPOLOGY_PATCH_LIST : VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP;
-        commands.add(new ScriptCommand.DrawArray(line, pipeline, topology, false, 0, 4, 0, 1));
+        commands.add(new ScriptCommand.DrawArray(line, pipeline, topology, false, 0, 4, 0, 0, 1));
     }
 
     private void clear(Tokens tokens) {
         if (tokens.atLineEnd()) {
+            Failure.require(
+                    clearDepth >= 0 && clearDepth <= 1, "the clear depth must be from 0 to 1, not " + clearDepth);
             commands.add(new ScriptCommand.Clear(line, clearing()));
             return;
         }
@@ -226,9 +241,10 @@ final class VkScriptCommands {
                                 color(tokens, 4).stream()
                                         .map(Double::floatValue)
                                         .toList());
-                    case 1 ->
-                        new SetClearValues(
-                                line, clearing(), SetClearValues.DEPTH, List.of((float) tokens.real("a depth", 0, 1)));
+                    case 1 -> {
+                        clearDepth = (float) tokens.real("a depth");
+                        yield new SetClearValues(line, clearing(), SetClearValues.DEPTH, List.of(clearDepth));
+                    }
                     default ->
                         new SetClearValues(line, clearing(), SetClearValues.STENCIL, List.of((float)
                                 tokens.integer("a stencil value", 0, 255)));

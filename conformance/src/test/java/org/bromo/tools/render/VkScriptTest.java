@@ -37,6 +37,7 @@ class VkScriptTest {
 
             [vertex data]
             0/byte/vec2
+            0 0
             -127 -127  # The upper half.
             127 -127
             -127 0
@@ -54,7 +55,7 @@ class VkScriptTest {
             depthWriteEnable true
             push vec3 0 1 0 0
             push float 12 0.2
-            draw arrays indexed GL_TRIANGLES 0 6
+            draw arrays indexed GL_TRIANGLES 1 6
             uniform vec3 0 0 1 0
             uniform float 12 0.6
             colorWriteMask VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_A_BIT
@@ -62,6 +63,7 @@ class VkScriptTest {
             relative probe rect rgb (0, 0, 1, 0.5) (1, 0, 0)
             probe rect rgba (0, 2, 2, 2) (0, 1, 1, 1)
             probe rgb (3, 3) (0, 0, 1)
+            clear depth 127
             """;
 
     private static final String COMPUTING = """
@@ -110,7 +112,7 @@ class VkScriptTest {
         assertOutcome(run("render", DRAWING), 0, "3 of 3 expectations hold");
         assertOutcome(run("render", "\uFEFF" + DRAWING.replace("\n", " \r\n")), 0, "3 of 3 expectations hold");
         assertOutcome(
-                run("render", DRAWING + "probe all rgb 1 0 0"), 1, "test.vkscript:46: 8 of 16 pixels in 'framebuffer'");
+                run("render", DRAWING + "probe all rgb 1 0 0"), 1, "test.vkscript:48: 8 of 16 pixels in 'framebuffer'");
     }
 
     @Test
@@ -149,6 +151,7 @@ class VkScriptTest {
             [test];ssbo 0 4;probe ssbo int 0 4 == 1  | 3: the values reach past the 4 bytes
             [test];ssbo 0 2000000000                 | 2: 2000000000 bytes in '0:0' are past the limit
             [test];probe rgb (250, 0) (0, 0, 0)      | 2: the area leaves the 250x250 pixels
+            [test];clear depth 2;clear               | 3: the clear depth must be from 0 to 1, not 2.0
             [test];draw rect -1 -1 2 2               | 2: 'graphics' needs a vertex shader
             [vertex data];0/R32G32_SFLOAT;1 2;3      | 4: expected a value
             [require];fastMaths                      | 2: unknown feature 'fastMaths'

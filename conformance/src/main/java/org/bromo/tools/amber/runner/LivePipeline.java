@@ -223,7 +223,13 @@ final class LivePipeline {
             if (draw.indexed()) {
                 ScriptBuffer indices = pipeline.indices().orElseThrow();
                 vkCmdBindIndexBuffer(commands, storage.apply(indices).buffer().handle(), 0, indexType(indices));
-                vkCmdDrawIndexed(commands, draw.drawn(), draw.instances(), draw.first(), 0, draw.firstInstance());
+                vkCmdDrawIndexed(
+                        commands,
+                        draw.drawn(),
+                        draw.instances(),
+                        draw.first(),
+                        draw.vertexOffset(),
+                        draw.firstInstance());
             } else {
                 vkCmdDraw(commands, draw.drawn(), draw.instances(), draw.first(), draw.firstInstance());
             }
