@@ -96,7 +96,10 @@ public final class ProceedCall implements PlainCallee {
         ray.begin();
         ray.candidate.instance = ints[LAST_INSTANCE][lane];
         ray.candidate.primitive = ints[LAST_PRIMITIVE][lane];
-        traversal.proceed(ray);
+        ray.cursor = traversal.ofLanes[lane];
+        if (traversal.proceed(ray)) {
+            traversal.ofLanes[lane] = ray.cursor;
+        }
         write(ray.candidate, results, CANDIDATE, lane);
         write(ray.committed, results, COMMITTED, lane);
         Native.setWord(results[FAULT], lane, ray.fault);

@@ -2,6 +2,8 @@ package org.bromo.pipeline.rays;
 
 import static org.lwjgl.util.spvc.Spv.*;
 
+import org.jspecify.annotations.Nullable;
+
 /** One ray, with all that its {@link Traversal} must remember between two candidates. */
 public final class Ray {
     // These are the flags that a ray tracing pipeline must know.
@@ -34,11 +36,19 @@ public final class Ray {
 
     boolean done;
 
+    /** Where this ray or an earlier one has stopped. */
+    @Nullable
+    RayCursor cursor;
+
+    /** Whether the cursor is known to be this ray's, because the ray has stopped there since it began. */
+    boolean ownsCursor;
+
     /** Starts a traversal with the fields as they are. */
     public void begin() {
         candidate.clear();
         committed.clear();
         done = false;
+        ownsCursor = false;
     }
 
     /** Commits the candidate, which is a triangle. */

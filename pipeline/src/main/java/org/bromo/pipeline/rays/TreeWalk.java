@@ -2,6 +2,7 @@ package org.bromo.pipeline.rays;
 
 import static org.bromo.pipeline.rays.StructureLayout.*;
 
+import java.util.Arrays;
 import org.bromo.pipeline.jdk.Native;
 
 /**
@@ -53,7 +54,7 @@ final class TreeWalk {
     private int primitiveBytes;
 
     /** Each entry has a key above a link. The last is visited first. */
-    private final long[] stack = new long[STACK_ENTRIES];
+    private long[] stack = new long[2 * WIDTH];
 
     private int top;
 
@@ -67,6 +68,11 @@ final class TreeWalk {
         kind = size == 0 ? -1 : Native.getInt(address + KIND);
         primitiveBytes = primitiveBytes(kind);
         return kind >= TRIANGLES && kind <= INSTANCES;
+    }
+
+    /** Whether the open structure's bytes are still live, at a device address. */
+    boolean liesAt(Traversal traversal, long address) {
+        return traversal.bytesFrom(address) >= size && traversal.hostAddress(address) == base;
     }
 
     /** Starts at the root, with a ray whose numbers are finite. */
@@ -149,12 +155,21 @@ final class TreeWalk {
             }
             if ((hits & (hits - 1)) == 0) {
                 link = node | Integer.numberOfTrailingZeros(hits);
-            } else if (top > STACK_ENTRIES - WIDTH) {
+            } else if (top > stack.length - WIDTH && !grow()) {
                 return skip();
             } else {
                 link = (int) pushAllButNearest(node, hits);
             }
         }
+    }
+
+    /** Each ray that waits at a candidate has a stack, so stacks begin small. Only garbage fills the largest. */
+    private boolean grow() {
+        if (stack.length == STACK_ENTRIES) {
+            return false;
+        }
+        stack = Arrays.copyOf(stack, 2 * stack.length);
+        return true;
     }
 
     private int skip() {

@@ -3,6 +3,7 @@ package org.bromo.rasterizer.rays;
 import org.bromo.pipeline.abi.RayInput;
 import org.bromo.pipeline.abi.RayPorts;
 import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.rays.Ray;
 import org.bromo.pipeline.runtime.LiveLanes;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.runtime.ShaderCall;
@@ -57,12 +58,7 @@ final class CallLevel implements ShaderCall.Scheduler {
     void run(RayShader callee, int count) {
         RayDispatch dispatch = stack.dispatch();
         int frames = stack.push(count * callee.sizes.frameBytes);
-        for (RayInput input : callee.inputs) {
-            int[] words = registers.ints(input.port);
-            for (int lane = 0; lane < count; lane++) {
-                words[lane] = served[lane].input(input);
-            }
-        }
+        loadInputs(callee, count);
         int widened = stack.top;
         widenPayloads(callee.sizes.incomingBytes, count);
         BindingTable table = dispatch.table(callee.shader.stage());
@@ -85,6 +81,37 @@ final class CallLevel implements ShaderCall.Scheduler {
             served[lane].verdict = registers.ints(RayPorts.VERDICT)[lane];
         }
         stack.top = frames;
+    }
+
+    private void loadInputs(RayShader callee, int count) {
+        for (RayInput input : callee.inputs) {
+            int[] words = registers.ints(input.port);
+            for (int lane = 0; lane < count; lane++) {
+                words[lane] = served[lane].input(input);
+            }
+        }
+        if (callee.readsLine) {
+            loadLines(count);
+        }
+    }
+
+    /** Loads the origins and the directions. Most shaders read all six words, and one visit to each ray is far faster. */
+    private void loadLines(int count) {
+        int[] originX = registers.ints(RayInput.ORIGIN_X.port);
+        int[] originY = registers.ints(RayInput.ORIGIN_Y.port);
+        int[] originZ = registers.ints(RayInput.ORIGIN_Z.port);
+        int[] directionX = registers.ints(RayInput.DIRECTION_X.port);
+        int[] directionY = registers.ints(RayInput.DIRECTION_Y.port);
+        int[] directionZ = registers.ints(RayInput.DIRECTION_Z.port);
+        for (int lane = 0; lane < count; lane++) {
+            Ray ray = served[lane].ray;
+            originX[lane] = Float.floatToRawIntBits(ray.originX);
+            originY[lane] = Float.floatToRawIntBits(ray.originY);
+            originZ[lane] = Float.floatToRawIntBits(ray.originZ);
+            directionX[lane] = Float.floatToRawIntBits(ray.directionX);
+            directionY[lane] = Float.floatToRawIntBits(ray.directionY);
+            directionZ[lane] = Float.floatToRawIntBits(ray.directionZ);
+        }
     }
 
     /**

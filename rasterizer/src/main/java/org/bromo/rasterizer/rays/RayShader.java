@@ -1,7 +1,9 @@
 package org.bromo.rasterizer.rays;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.bromo.pipeline.abi.RayInput;
 import org.bromo.pipeline.abi.RayPorts;
 import org.bromo.pipeline.shader.Shader;
@@ -9,6 +11,8 @@ import org.bromo.pipeline.stage.StageResult;
 
 /** A shader of a ray tracing pipeline, with what a call must know of it. */
 final class RayShader {
+    private static final Set<RayInput> LINE = EnumSet.range(RayInput.ORIGIN_X, RayInput.DIRECTION_Z);
+
     final Shader shader;
     final long id;
 
@@ -17,7 +21,10 @@ final class RayShader {
 
     final StageResult.RayTracing sizes;
 
-    /** The inputs that the optimised code reads. */
+    /** Whether the optimised code reads all of the ray's origin and direction. */
+    final boolean readsLine;
+
+    /** The other inputs that it reads. */
     final RayInput[] inputs;
 
     final boolean givesVerdict;
@@ -33,6 +40,10 @@ final class RayShader {
             if (shader.routine().inputs().contains(input.port)) {
                 read.add(input);
             }
+        }
+        readsLine = read.containsAll(LINE);
+        if (readsLine) {
+            read.removeAll(LINE);
         }
         inputs = read.toArray(new RayInput[0]);
     }

@@ -96,6 +96,7 @@ class TraversalTest {
             List<Candidate> expected = model(soup, transforms, origin, direction);
             List<Candidate> found = world.candidates(ray(top, origin, direction), false);
             assertEquals(found, world.candidates(ray(top, origin, direction), VectorModule.isUsable()));
+            assertEquals(found, world.candidatesWithoutCursor(top, origin, direction));
             found.sort(BY_NAME);
             assertEquals(expected.size(), found.size());
             for (int j = 0; j < found.size(); j++) {
@@ -221,6 +222,7 @@ class TraversalTest {
                 int word = random.nextBoolean() ? random.nextInt() : sound[random.nextInt(sound.length)];
                 Native.putInt(victim.address() + 4L * random.nextInt(sound.length), word);
             }
+            assertTrue(world.candidatesWithoutCursor(top, point(), point()).size() <= 2 * 400);
             Ray ray = ray(top, point(), point());
             assertTrue(world.candidates(ray, false).size() <= 2 * 400);
             faults += ray.fault == 0 ? 0 : 1;

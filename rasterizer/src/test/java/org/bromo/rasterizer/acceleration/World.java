@@ -8,6 +8,7 @@ import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.Range;
 import org.bromo.pipeline.format.Format;
 import org.bromo.pipeline.jdk.Native;
+import org.bromo.pipeline.rays.Hit;
 import org.bromo.pipeline.rays.Ray;
 import org.bromo.pipeline.rays.StructureLayout;
 import org.bromo.pipeline.rays.Traversal;
@@ -95,12 +96,30 @@ final class World implements AutoCloseable {
         traversal.useVectors(vectors);
         List<Candidate> all = new ArrayList<>();
         while (traversal.proceed(ray)) {
-            int instance =
-                    Native.getInt(bytes(ray.structure).address() + ray.candidate.instance + StructureLayout.ROWS);
-            all.add(new Candidate(
-                    instance, ray.candidate.geometryIndex, ray.candidate.primitiveIndex, ray.candidate.t));
+            all.add(candidate(ray));
         }
         return all;
+    }
+
+    /** Does the same with a new ray for each step, as for a query whose lane has served another one in between. */
+    List<Candidate> candidatesWithoutCursor(long top, float[] origin, float[] direction) {
+        Traversal traversal = Traversal.ofThisThread();
+        traversal.prepare(bindings, Watchdog.NONE, 0);
+        List<Candidate> all = new ArrayList<>();
+        for (Ray ray = ray(top, origin, direction); traversal.proceed(ray); ) {
+            all.add(candidate(ray));
+            Ray next = ray(top, origin, direction);
+            next.candidate.instance = ray.candidate.instance;
+            next.candidate.primitive = ray.candidate.primitive;
+            ray = next;
+        }
+        return all;
+    }
+
+    private Candidate candidate(Ray ray) {
+        Hit hit = ray.candidate;
+        int instance = Native.getInt(bytes(ray.structure).address() + hit.instance + StructureLayout.ROWS);
+        return new Candidate(instance, hit.geometryIndex, hit.primitiveIndex, hit.t);
     }
 
     @Override
