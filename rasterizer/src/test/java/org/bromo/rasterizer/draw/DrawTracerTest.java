@@ -50,6 +50,8 @@ class DrawTracerTest {
     private int instances = 1;
 
     DrawTracerTest() {
+        // The canvas may have compiled its own shaders before their modules were kept.
+        canvas.vertex = Canvas.shader(Stage.VERTEX, Canvas.VERTEX);
         shade("color = vec4(value, 0, 0, 1);");
     }
 
