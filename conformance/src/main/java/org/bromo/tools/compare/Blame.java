@@ -1,6 +1,10 @@
 package org.bromo.tools.compare;
 
+import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.stream.IntStream;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -17,6 +21,11 @@ final class Blame {
             "what Vulkan leaves to the driver: precision, filtering, lines, sample positions, subgroup size, tessellation",
             "paths through the shaders that Bromo did not take");
 
+    /** A finding begins with its kind, and a source line or else a shader's name and a position in its module. */
+    private static final Pattern PLACE =
+            Pattern.compile("[a-z-]+: (?:[^:]* (?=word \\d))?(word \\d+ \\(opcode \\d+\\)|.*?:\\d+): ");
+
+    private static final Pattern STRAY_STORE = Pattern.compile("out-of-bounds: .*?: an? [a-z ]*(store|atomic|write)");
     private static final Pattern STORE = Pattern.compile("reaches a store to .*?\\((set \\d+, binding \\d+)\\)");
     private static final Pattern OUTPUT = Pattern.compile("reaches output .*?\\((location \\d+)\\).*; pixel \\(");
     private static final Pattern COMMAND = Pattern.compile(" of (draw|dispatch) \\d+ of submission \\d+");
@@ -27,15 +36,49 @@ final class Blame {
      * Returns the findings that can reach a result. They come from a run of the one command, which for a draw shaded
      * only the differing pixel.
      *
-     * @param uses how the command reaches the result, such as {@code set 0, binding 1} or {@code location 0}
+     * @param results what differs, or nothing if the other driver did not finish the command
+     * @param slices what those results depend on in each of the command's shaders
      */
-    static List<String> reaching(List<String> findings, Set<String> uses) {
+    static List<String> reaching(List<String> findings, List<Slice.Result> results, List<Slice> slices) {
+        Set<String> uses = results.stream().map(Slice.Result::use).collect(Collectors.toSet());
+        Set<String> idle = slices.stream().flatMap(each -> each.places(false)).collect(Collectors.toCollection(HashSet::new));
+        slices.stream().flatMap(each -> each.places(true)).forEach(idle::remove);
         return findings.stream()
-                .filter(finding -> Stream.of(STORE, OUTPUT)
-                        .flatMap(sink -> sink.matcher(finding).results())
-                        .allMatch(sink -> uses.isEmpty() || uses.contains(sink.group(1))))
-                .map(finding -> COMMAND.matcher(finding).replaceFirst(""))
+                .filter(finding -> results.isEmpty() || isStrayStore(finding) || reaches(finding, uses, idle))
+                .map(finding -> COMMAND.matcher(finding).replaceAll(""))
                 .toList();
+    }
+
+    /** A store outside its resource may have damaged anything of the driver's. */
+    static boolean isStrayStore(String finding) {
+        return STRAY_STORE.matcher(finding).lookingAt();
+    }
+
+    private static boolean reaches(String finding, Set<String> uses, Set<String> idlePlaces) {
+        Matcher place = PLACE.matcher(finding);
+        return !(place.lookingAt() && idlePlaces.contains(place.group(1)))
+                && Stream.of(STORE, OUTPUT)
+                        .flatMap(sink -> sink.matcher(finding).results())
+                        .allMatch(sink -> uses.contains(sink.group(1)));
+    }
+
+    /**
+     * Returns the runs of bytes in which a result differs by more than is allowed.
+     *
+     * @param offset where the result begins in its binding
+     */
+    static Stream<Slice.Result> results(String use, long offset, Difference difference) {
+        if (difference.degree() != Degree.DIFFERENT) {
+            return Stream.empty();
+        }
+        if (difference.first().isPicture()) {
+            return Stream.of(new Slice.Result(use, 0, Long.MAX_VALUE));
+        }
+        BitSet faulty = new BitSet();
+        difference.faulty().forEach(faulty::set);
+        long size = difference.first().type().size();
+        return IntStream.iterate(faulty.nextSetBit(0), i -> i >= 0, i -> faulty.nextSetBit(faulty.nextClearBit(i)))
+                .mapToObj(i -> new Slice.Result(use, offset + i * size, offset + faulty.nextClearBit(i) * size));
     }
 
     /** Returns the verdict on drivers whose gravest difference is allowed. A flaw is a phrase that follows "but". */

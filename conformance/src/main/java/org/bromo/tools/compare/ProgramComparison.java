@@ -26,6 +26,8 @@ import org.bromo.tools.compare.Difference.Degree;
 import org.bromo.tools.compare.ProgramLockstep.Divergence;
 import org.bromo.tools.replay.Action;
 import org.bromo.tools.replay.Action.Kind;
+import org.bromo.tools.replay.Bindings;
+import org.bromo.tools.replay.Catalogue;
 import org.bromo.tools.replay.Operand;
 import org.bromo.tools.replay.Operand.Role;
 import org.bromo.tools.replay.Operands;
@@ -193,7 +195,7 @@ final class ProgramComparison {
             }
             Divergence divergence = found.get();
             describe(divergence, where);
-            List<String> causes = findings.isEmpty() ? List.of() : causes(recording, lockstep, divergence);
+            List<String> causes = findings.isEmpty() ? List.of() : causes(recording, player.catalogue(), lockstep, divergence);
             reproduce(player, operands, divergence);
             sections.addAll(new ActionSections(player, operands, divergence.action()).all(divergence.operands()));
             String unfinished = divergence.ending().isEmpty() ? "" : otherName();
@@ -227,7 +229,7 @@ final class ProgramComparison {
      * Runs the one action under the sanitizer, on a device that has reported nothing yet. Both drivers had the same
      * inputs, so no fault of an earlier action can be the cause.
      */
-    private List<String> causes(Path recording, ProgramLockstep lockstep, Divergence divergence) throws IOException {
+    private List<String> causes(Path recording, Catalogue catalogue, ProgramLockstep lockstep, Divergence divergence) throws IOException {
         Optional<Map.Entry<Operand, Difference>> worst =
                 gravestFirst(divergence).findFirst();
         Follower.Run only = worst.filter(each -> each.getKey().role() == Role.ATTACHMENT)
@@ -249,11 +251,18 @@ final class ProgramComparison {
             probe.ask(new Follower.Open(recording.toString(), shared));
             lockstep.bringUp(probe);
             probe.ask(only);
+            List<Slice.Result> results = divergence.differences().entrySet().stream()
+                    .flatMap(each -> Blame.results(each.getKey().use(), each.getKey().offset(), each.getValue()))
+                    .toList();
+            List<Slice> slices = new Bindings(divergence.action(), catalogue).shaders().stream()
+                    .map(each -> new Slice(each.words(), each.stage(), each.entryPoint(), results))
+                    .toList();
             return Blame.reaching(
                     probe.printed().findings().stream()
                             .map(ReplayOutput.Finding::text)
                             .toList(),
-                    worst.map(each -> Set.of(each.getKey().use())).orElse(Set.of()));
+                    results,
+                    slices);
         } catch (EndedException e) {
             throw Failure.driver(own.name() + " " + e.how() + " while it checked "
                     + divergence.action().name());

@@ -293,7 +293,7 @@ final class ScriptComparison {
         long step = failure.step().index();
         return findings.stream()
                 .filter(each -> each.step() == step
-                        || (each.step() < step && each.text().matches("out-of-bounds.*(store|atomic|write).*")))
+                        || (each.step() < step && Blame.isStrayStore(each.text())))
                 .map(Finding::text)
                 .toList();
     }
@@ -318,21 +318,30 @@ final class ScriptComparison {
         int width = difference.first().width();
         List<String> own = ScriptProbe.findings(
                 script, target, step, isPixel ? difference.worst() % width : -1, difference.worst() / width, timeout);
-        causes.addAll(Blame.reaching(own, uses(run.pipeline(), worst.getKey())));
+        List<Slice.Result> results = mismatch.differences().entrySet().stream()
+                .flatMap(each -> results(run.pipeline(), each.getKey(), each.getValue()))
+                .toList();
+        CompiledScript program = new CompiledScript(script, TargetEnvironment.named(target));
+        List<Slice> slices = run.pipeline().stages().values().stream()
+                .map(each -> new Slice(program.module(each), each.stage(), each.entryPoint(), results))
+                .toList();
+        causes.addAll(Blame.reaching(own, results, slices));
         return causes;
     }
 
-    /** Returns the ways in which a pipeline reaches a buffer, in the sanitizer's words. */
-    private static Set<String> uses(ScriptPipeline pipeline, ScriptBuffer buffer) {
-        Set<String> uses = new TreeSet<>();
-        pipeline.bindings().forEach((slot, bound) -> {
-            if (bound.elements().stream().anyMatch(element -> buffer.equals(element.buffer()))) {
-                uses.add("set " + slot.set() + ", binding " + slot.binding());
-            }
-        });
-        pipeline.targets().stream()
+    /** Returns the differing bytes of a buffer, for each way in which a pipeline reaches it. */
+    private static Stream<Slice.Result> results(ScriptPipeline pipeline, ScriptBuffer buffer, Difference difference) {
+        Stream<Slice.Result> bound = pipeline.bindings().entrySet().stream()
+                .flatMap(slot -> slot.getValue().elements().stream()
+                        .filter(element -> buffer.equals(element.buffer()))
+                        .flatMap(element -> Blame.results(
+                                "set " + slot.getKey().set() + ", binding " + slot.getKey().binding(),
+                                -element.offset() - element.dynamicOffset(),
+                                difference)));
+        Stream<Slice.Result> attached = pipeline.targets().stream()
                 .filter(each -> each.buffer().equals(buffer))
-                .forEach(each -> uses.add(buffer.type().isDepthOrStencil() ? "depth" : "location " + each.location()));
-        return uses;
+                .flatMap(each -> Blame.results(
+                        buffer.type().isDepthOrStencil() ? "depth" : "location " + each.location(), 0, difference));
+        return Stream.concat(bound, attached);
     }
 }

@@ -7,14 +7,20 @@ import org.bromo.tools.amber.ElementType;
  *
  * @param use how the action reaches it, such as {@code set 0, binding 1} or {@code location 0}
  * @param name the use and the object, for a reader
+ * @param offset where a block's member begins within its binding, and otherwise 0
  */
-public record Operand(Role role, String use, String name, Part part, ElementType type, int width, int height) {
+public record Operand(
+        Role role, String use, String name, Part part, int offset, ElementType type, int width, int height) {
     public enum Role {
         INPUT,
         OUTPUT,
         ATTACHMENT,
         /** The replay's own data, which is written but means nothing to the program. */
         INTERNAL
+    }
+
+    Operand at(int start) {
+        return new Operand(role, use, name, part, start, type, width, height);
     }
 
     public boolean isWritten() {

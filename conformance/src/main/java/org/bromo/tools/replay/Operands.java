@@ -117,7 +117,7 @@ public final class Operands {
                     ? room
                     : Math.min(room, (long) run.count() * run.type().size());
             Part.Bytes part = new Part.Bytes(bound.resource(), bound.offset() + run.offset(), (int) size);
-            members.add(bytes(run.isReadOnly() ? Role.INPUT : role, use, run.name(), part, run.type()));
+            members.add(bytes(run.isReadOnly() ? Role.INPUT : role, use, run.name(), part, run.type()).at(run.offset()));
         }
         return members;
     }
@@ -180,7 +180,7 @@ public final class Operands {
         int count = part.size() / type.size();
         String name = (member.isEmpty() ? "" : member + " in ") + catalogue.name(part.resource()) + " (" + use + ")";
         Part whole = new Part.Bytes(part.resource(), part.offset(), count * type.size());
-        return new Operand(role, use, name, whole, type, count, 1);
+        return new Operand(role, use, name, whole, 0, type, count, 1);
     }
 
     /** Returns the first level of a view. */
@@ -206,7 +206,7 @@ public final class Operands {
                     + (first > 0 ? ", layer " + first : "")
                     + " (" + use + ")";
             Format format = viewed != null && viewed.isColor() ? viewed : part.format(info);
-            aspects.add(new Operand(role, use, name, part, type(format), part.columns(info), part.rows(info)));
+            aspects.add(new Operand(role, use, name, part, 0, type(format), part.columns(info), part.rows(info)));
         }
         return aspects;
     }

@@ -99,6 +99,16 @@ class CompareScriptTest {
     }
 
     @Test
+    void ofTheFaultsThatReachOneBufferOnlyThatOfTheDifferingBytesIsBlamed() throws IOException {
+        Outcome outcome = compare("one_buffer.amber");
+        assertHolds(outcome.output(), "data: 1 of 4 elements", "Verdict: the program relies on", "one_buffer.amber:11");
+        for (int line : new int[] {9, 16, 17}) {
+            assertFalse(outcome.output().contains("one_buffer.amber:" + line), outcome.output());
+            assertHolds(Files.readString(page), "one_buffer.amber:" + line + ": ");
+        }
+    }
+
+    @Test
     void aFaultThatWasFirstFoundInAHarmlessDrawIsBlamedWhereItShows() throws IOException {
         Outcome outcome = compare("repeated_fault.amber");
         assertEquals(1, outcome.status(), outcome.output());
