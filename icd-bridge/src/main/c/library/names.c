@@ -19,6 +19,7 @@ static const char *const names[] = {
     "BROMO_CONFORMANCE_VERSION",
     "BROMO_EXPLAIN",
     "BROMO_HIDE",
+    "BROMO_HIGH_ADDRESSES",
     "BROMO_JAVA_HOME",
     "BROMO_JIT",
     "BROMO_JOB",

@@ -159,10 +159,12 @@ final class PointerRules {
      * structure in a {@code pNext} chain is named with {@code find}.
      */
     static final Set<String> REPLAYED = Set.of(
+            "VkBufferUsageFlags2CreateInfo.find",
             "VkImageStencilUsageCreateInfo.find",
             "VkImageViewUsageCreateInfo.find",
             "VkPipelineLayoutCreateInfo.pPushConstantRanges",
             "VkPipelineRenderingCreateInfo.pColorAttachmentFormats",
+            "VkPipelineShaderStageRequiredSubgroupSizeCreateInfo.find",
             "VkShaderCreateInfoEXT.pPushConstantRanges");
 
     private PointerRules() {}

@@ -11,6 +11,7 @@ import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.Host;
 import org.bromo.device.logical.Device;
 import org.bromo.device.structs.Struct;
+import org.bromo.device.structs.VkBufferDeviceAddressInfo;
 import org.bromo.device.structs.VkSubmitInfo;
 import org.bromo.device.structs.VkSubmitInfo2;
 import org.bromo.pipeline.jdk.Native;
@@ -76,7 +77,9 @@ final class Recorder {
             mapped.forget(argument(slots, 1));
         }
         long result = Dispatch.run(command, slots);
-        if ((int) result >= 0 || name.equals("vkQueuePresentKHR")) {
+        if (name.equals("vkGetBufferDeviceAddress")) {
+            recordAddress(new VkBufferDeviceAddressInfo(argument(slots, 1)).buffer(), result);
+        } else if ((int) result >= 0 || name.equals("vkQueuePresentKHR")) {
             record(name, slots, end);
         }
         return result;
@@ -131,6 +134,12 @@ final class Recorder {
             }
         }
         return found;
+    }
+
+    private synchronized void recordAddress(long buffer, long address) throws IOException {
+        out.writeByte(Entry.ADDRESS.ordinal());
+        out.writeLong(buffer);
+        out.writeLong(address);
     }
 
     private synchronized void record(String name, long slots, long end) throws IOException {

@@ -28,6 +28,7 @@ final class Blame {
     private static final Pattern STRAY_STORE = Pattern.compile("out-of-bounds: .*?: an? [a-z ]*(store|atomic|write)");
     private static final Pattern STORE = Pattern.compile("reaches a store to .*?\\((set \\d+, binding \\d+)\\)");
     private static final Pattern OUTPUT = Pattern.compile("reaches output .*?\\((location \\d+)\\).*; pixel \\(");
+    private static final Pattern NAN_SINK = Pattern.compile("a NaN from it reaches [^;]*;");
     private static final Pattern COMMAND = Pattern.compile(" of (draw|dispatch) \\d+ of submission \\d+");
 
     private Blame() {}
@@ -46,6 +47,18 @@ final class Blame {
         return findings.stream()
                 .filter(finding -> results.isEmpty() || isStrayStore(finding) || reaches(finding, uses, idle))
                 .map(finding -> COMMAND.matcher(finding).replaceAll(""))
+                .toList();
+    }
+
+    /** A command that runs alone finds a NaN in its input. The finding of the whole run tells where that was made. */
+    static List<String> withOrigins(List<String> causes, List<String> findings) {
+        return causes.stream()
+                .map(cause -> NAN_SINK.matcher(cause)
+                        .results()
+                        .flatMap(sink -> findings.stream().filter(each -> each.contains(sink.group())))
+                        .findFirst()
+                        .orElse(cause))
+                .distinct()
                 .toList();
     }
 

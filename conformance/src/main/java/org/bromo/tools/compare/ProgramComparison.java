@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.bromo.pipeline.host.Settings;
 import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.runner.CompiledScript;
 import org.bromo.tools.cli.Failure;
@@ -86,6 +87,8 @@ final class ProgramComparison {
             Map<String, String> settings = Map.of(
                     BROMO_CHECK,
                     "",
+                    Settings.HIGH_ADDRESSES,
+                    "1",
                     ProgramRun.SUBGROUP_SIZE,
                     users.isBlank() && SUBGROUP_SIZES.contains(theirs) ? Integer.toString(theirs) : users);
             try (Loader.Settings _ = Loader.override(settings);
@@ -187,19 +190,22 @@ final class ProgramComparison {
     private Optional<Verdict> replay(Path recording, String where, List<String> findings) throws IOException {
         try (Player player = new Player(recording, bromo, shared, true)) {
             other.ask(new Follower.Open(recording.toString(), shared));
-            Operands operands = new Operands(player);
-            ProgramLockstep lockstep = new ProgramLockstep(player, operands, other, request.tolerance, tally);
+            Operands operands = player.operands();
+            ProgramLockstep lockstep = new ProgramLockstep(player, other, request.tolerance, tally);
             Optional<Divergence> found = lockstep.run(request.frames);
             if (found.isEmpty()) {
                 return Optional.empty();
             }
             Divergence divergence = found.get();
             describe(divergence, where);
-            List<String> causes = findings.isEmpty() ? List.of() : causes(recording, player.catalogue(), lockstep, divergence);
+            List<String> causes = findings.isEmpty() ? List.of() : Blame.withOrigins(causes(recording, player.catalogue(), lockstep, divergence), findings);
             reproduce(player, operands, divergence);
             sections.addAll(new ActionSections(player, operands, divergence.action()).all(divergence.operands()));
             String unfinished = divergence.ending().isEmpty() ? "" : otherName();
-            return Optional.of(Blame.ofDisagreement(causes, findings.size(), unfinished, request.tolerance, List.of()));
+            List<String> unchecked = operands.usesAddresses(divergence.action())
+                    ? List.of("device addresses that the program stores in parts, which the replay cannot translate")
+                    : List.of();
+            return Optional.of(Blame.ofDisagreement(causes, findings.size(), unfinished, request.tolerance, unchecked));
         } catch (EndedException e) {
             return Optional.of(new Verdict(false, otherName() + " " + e.how() + " while it created a device"));
         }

@@ -16,7 +16,10 @@ import org.bromo.tools.compare.ChildJvm.EndedException;
 import org.bromo.tools.compare.Difference.Degree;
 import org.bromo.tools.replay.Action;
 import org.bromo.tools.replay.Action.Kind;
-import org.bromo.tools.replay.Bindings;
+import org.bromo.tools.replay.Addresses;
+import org.bromo.pipeline.format.Format;
+import org.bromo.tools.amber.ElementType;
+import org.bromo.tools.amber.Field;
 import org.bromo.tools.replay.Operand;
 import org.bromo.tools.replay.Operand.Role;
 import org.bromo.tools.replay.Operands;
@@ -30,6 +33,9 @@ import org.bromo.tools.replay.Resources;
  * difference cannot grow into a large one that is nobody's fault.
  */
 final class ProgramLockstep {
+    /** The bits of integers up to 500 million are those of smaller floats. */
+    private static final double SMALLEST_LIKELY_FLOAT = 1e-20;
+
     private final Player player;
     private final Resources resources;
     private final Operands operands;
@@ -62,24 +68,25 @@ final class ProgramLockstep {
      */
     record Divergence(Action action, List<Operand> operands, Map<Operand, Difference> differences, String ending) {}
 
-    ProgramLockstep(Player player, Operands operands, FollowerProcess other, Tolerance tolerance, Tally tally) {
+    ProgramLockstep(Player player, FollowerProcess other, Tolerance tolerance, Tally tally) {
         this.player = player;
-        this.operands = operands;
         this.other = other;
         this.tolerance = tolerance;
         this.tally = tally;
         resources = player.resources();
+        operands = player.operands();
     }
 
     Optional<Divergence> run(FrameRange frames) throws IOException {
         for (Action action = player.next(); action != null; action = player.next()) {
             index++;
             tally.reach(action);
-            if (usesAddresses(action)) {
+            List<Operand> all = operands.of(action);
+            if (operands.usesAddresses(action) && all.stream().noneMatch(ProgramLockstep::isAddressed)) {
+                // The shaders may build their addresses from parts, and those would crash the other driver.
                 tally.leaveOut(action);
                 continue;
             }
-            List<Operand> all = operands.of(action);
             List<Operand> outputs = all.stream().filter(Operand::isWritten).toList();
             if (action.frame() < frames.first()) {
                 player.run(action);
@@ -95,12 +102,8 @@ final class ProgramLockstep {
         return Optional.empty();
     }
 
-    /** A buffer's address differs between drivers, and nothing tells which of a program's data are addresses. */
-    private boolean usesAddresses(Action action) {
-        return action.kind() != Kind.TRANSFER
-                && new Bindings(action, player.catalogue())
-                        .shaders().stream()
-                                .anyMatch(shader -> operands.variables(shader).usesAddresses());
+    private static boolean isAddressed(Operand operand) {
+        return operand.use().equals(Addresses.USE);
     }
 
     private Optional<Divergence> step(Action action, List<Operand> all, List<Operand> outputs) {
@@ -150,8 +153,7 @@ final class ProgramLockstep {
         }
         theirDepths.remove(part);
         byte[] own = resources.read(part);
-        Optional<Difference> difference = other.readUnless(part, own)
-                .map(theirs -> new Difference(grid(output, own), grid(output, theirs), tolerance));
+        Optional<Difference> difference = other.readUnless(part, own).map(theirs -> difference(output, own, theirs));
         if (difference.isEmpty()) {
             stalePixels.remove(part);
         }
@@ -163,6 +165,29 @@ final class ProgramLockstep {
             }
         }
         return difference.map(each -> each.excusing(stale));
+    }
+
+    /** Memory behind an address has no type, so it counts as floats if all its differing words look like those. */
+    private Difference difference(Operand output, byte[] own, byte[] theirs) {
+        if (!output.isPicture()) {
+            player.addresses().copy(own, theirs);
+        }
+        Difference plain = new Difference(grid(output, own), grid(output, theirs), tolerance);
+        if (!isAddressed(output)) {
+            return plain;
+        }
+        ElementType floats = operands.type(Format.R32_SFLOAT);
+        Grid first = new Grid(floats, output.width(), 1, false, own);
+        Grid second = new Grid(floats, output.width(), 1, false, theirs);
+        return plain.differing().allMatch(i -> looksLikeFloat(first, i) && looksLikeFloat(second, i))
+                ? new Difference(first, second, tolerance)
+                : plain;
+    }
+
+    private static boolean looksLikeFloat(Grid floats, int element) {
+        Field field = floats.type().field(0);
+        double size = Math.abs(field.toDouble(floats.value(element, field)));
+        return size == 0 || size > SMALLEST_LIKELY_FLOAT;
     }
 
     private void excuseBoundaries(Action draw, List<Runnable> undo, Map<Operand, Difference> differences) {

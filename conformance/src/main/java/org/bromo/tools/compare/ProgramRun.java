@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.trace.RecordRequest;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.Programs;
@@ -58,6 +59,7 @@ final class ProgramRun implements AutoCloseable {
         Manifests.select(Manifests.choose(null), builder);
         Map<String, String> environment = builder.environment();
         environment.put(RecordRequest.VARIABLE, request.text());
+        environment.put(Settings.HIGH_ADDRESSES, "1");
         environment.putIfAbsent("BROMO_CHECK", "1");
         environment.put("BROMO_CHECK_LOG", Files.createFile(findings).toString());
         environment.put(SUBGROUP_SIZE, Integer.toString(bromo.subgroupSize()));

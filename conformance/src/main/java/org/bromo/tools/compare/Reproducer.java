@@ -86,6 +86,7 @@ final class Reproducer {
         script.omitIf(
                 action.after().stream().anyMatch(call -> call.name().contains("Conditional")), "conditional rendering");
         script.omitIf(used.stream().anyMatch(each -> each.role() == Role.INTERNAL), "transform feedback");
+        script.refuseIf(operands.usesAddresses(action), "buffer device addresses");
         bindings.shaders().forEach(this::addShader);
         addDescriptors();
         if (action.kind() == Kind.DRAW) {

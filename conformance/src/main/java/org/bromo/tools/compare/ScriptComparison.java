@@ -325,7 +325,7 @@ final class ScriptComparison {
         List<Slice> slices = run.pipeline().stages().values().stream()
                 .map(each -> new Slice(program.module(each), each.stage(), each.entryPoint(), results))
                 .toList();
-        causes.addAll(Blame.reaching(own, results, slices));
+        causes.addAll(Blame.withOrigins(Blame.reaching(own, results, slices), findings.stream().map(Finding::text).toList()));
         return causes;
     }
 

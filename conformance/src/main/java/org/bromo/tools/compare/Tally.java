@@ -97,7 +97,7 @@ final class Tally {
                 .ifPresent(first -> facts.add(count(counts.getOrDefault(degree, 0L), "command") + " " + phrase
                         + ", first " + first.action.name())));
         firstLeftOut.forEach(first -> facts.add("left out " + count(leftOut, "command")
-                + " whose shaders follow buffer device addresses, first " + first));
+                + " whose device addresses could not be found, first " + first));
         if (!unread.isEmpty()) {
             facts.add("multisampled depth and stencil were not compared: " + String.join(", ", unread));
         }

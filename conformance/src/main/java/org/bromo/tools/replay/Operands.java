@@ -23,12 +23,19 @@ import org.jspecify.annotations.Nullable;
 public final class Operands {
     private final Catalogue catalogue;
     private final Resources resources;
+    private final Addresses addresses;
     private final IdentityHashMap<Structure, ShaderVariables> modules = new IdentityHashMap<>();
     private final Map<String, ElementType> types = new HashMap<>();
 
-    public Operands(Player player) {
-        catalogue = player.catalogue();
-        resources = player.resources();
+    Operands(Catalogue catalogue, Resources resources, Addresses addresses) {
+        this.catalogue = catalogue;
+        this.resources = resources;
+        this.addresses = addresses;
+    }
+
+    public boolean usesAddresses(Action action) {
+        return action.kind() != Action.Kind.TRANSFER
+                && new Bindings(action, catalogue).shaders().stream().anyMatch(each -> variables(each).usesAddresses());
     }
 
     public ShaderVariables variables(Bindings.Shader shader) {
@@ -75,6 +82,13 @@ public final class Operands {
                         .values()
                         .forEach(descriptor -> all.addAll(described(variable, descriptor)));
             }
+        }
+        if (usesAddresses(action)) {
+            Role role = bindings.shaders().stream().anyMatch(each -> variables(each).storesToAddresses())
+                    ? Role.OUTPUT
+                    : Role.INPUT;
+            addresses.reached(bindings.pushConstants(), all).forEach(buffer ->
+                    all.add(bytes(role, Addresses.USE, "", resources.range(buffer, 0, -1), type("R32_UINT"))));
         }
         bindings.feedbackBuffers()
                 .forEach((number, bound) -> all.add(bytes(

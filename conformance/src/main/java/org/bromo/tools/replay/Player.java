@@ -42,9 +42,11 @@ public final class Player implements AutoCloseable {
 
     private final Recording recording;
     private final Target target;
-    private final boolean isMovable;
+    private final boolean isReference;
     private final Catalogue catalogue = new Catalogue();
     private final Resources resources;
+    private final Addresses addresses;
+    private final Operands operands;
     private final RenderPasses renderPasses;
     private final DescriptorPools pools;
     private final CommandStream stream;
@@ -55,18 +57,20 @@ public final class Player implements AutoCloseable {
     /** The command that destroys each live object, in the order of their creation. */
     private final SequencedMap<Long, String> destroyers = new LinkedHashMap<>();
 
-    private int frames;
 
     /**
      * Opens a recording, and creates a device with the named extensions and features.
      *
-     * @param isMovable whether {@link #runShifted} will be used, which makes every viewport dynamic
+     * @param isReference whether this is Bromo's replay, with which the other is compared. Every viewport is then
+     *     dynamic, for {@link #runShifted}.
      */
-    public Player(Path file, Driver driver, Set<String> offered, boolean isMovable) throws IOException {
-        this.isMovable = isMovable;
+    public Player(Path file, Driver driver, Set<String> offered, boolean isReference) throws IOException {
+        this.isReference = isReference;
         target = new Target(driver, withRobustnessOf(file, offered));
         recording = new Recording(file);
         resources = new Resources(target);
+        addresses = new Addresses(resources);
+        operands = new Operands(catalogue, resources, addresses);
         renderPasses = new RenderPasses(target, catalogue);
         pools = new DescriptorPools(target, catalogue);
         stream = new CommandStream(
@@ -77,9 +81,12 @@ public final class Player implements AutoCloseable {
     private static Set<String> withRobustnessOf(Path file, Set<String> offered) throws IOException {
         List<Structure> asked = new ArrayList<>();
         try (Recording start = new Recording(file)) {
-            while (start.next() instanceof Recording.Call(Structure call)
-                    && !call.name().startsWith("vkQueue")) {
-                if (call.name().equals("vkCreateDevice")) {
+            for (Recording.Event event = start.next(); event != null; event = start.next()) {
+                Structure call = event instanceof Recording.Call(Structure each) ? each : null;
+                if (call != null && call.name().startsWith("vkQueue")) {
+                    break;
+                }
+                if (call != null && call.name().equals("vkCreateDevice")) {
                     Structure info = call.get("pCreateInfo");
                     asked.clear();
                     asked.add(info.get("pEnabledFeatures"));
@@ -101,9 +108,12 @@ public final class Player implements AutoCloseable {
         return resources;
     }
 
-    /** The number of frames that have ended. */
-    public int frames() {
-        return frames;
+    public Operands operands() {
+        return operands;
+    }
+
+    public Addresses addresses() {
+        return addresses;
     }
 
     /** Goes on to the next action, or returns null at the end of the recording. */
@@ -124,10 +134,8 @@ public final class Player implements AutoCloseable {
                 }
                 case Recording.Call(Structure call) -> follow(call);
                 case Recording.Write write -> write(write);
-                case Recording.EndOfFrame _ -> {
-                    frames++;
-                    stream.endFrame();
-                }
+                case Recording.Address(long buffer, long address) -> addresses.add(buffer, address);
+                case Recording.EndOfFrame _ -> stream.endFrame();
             }
         }
     }
@@ -163,7 +171,7 @@ public final class Player implements AutoCloseable {
         Pass pass = action.pass();
         List<Structure> calls = new ArrayList<>(action.state());
         calls.addAll(
-                isMovable && viewports.isEmpty() && action.kind() == Action.Kind.DRAW
+                isReference && viewports.isEmpty() && action.kind() == Action.Kind.DRAW
                         ? viewports(action, 0, 0)
                         : viewports);
         if (action.phase() == Pass.Phase.DRAW) {
@@ -174,7 +182,12 @@ public final class Player implements AutoCloseable {
             calls.addFirst(pass.begin(action.phase(), area == null ? pass.area() : area));
             calls.add(pass.end());
         }
-        target.submit(calls);
+        if (operands.usesAddresses(action)) {
+            calls.replaceAll(addresses::translated);
+            addresses.during(operands.of(action), isReference, () -> target.submit(calls));
+        } else {
+            target.submit(calls);
+        }
     }
 
     private void write(Recording.Write write) {
@@ -302,6 +315,7 @@ public final class Player implements AutoCloseable {
     }
 
     private void destroyResource(long handle) {
+        addresses.forget(handle);
         resources.destroy(handle);
         catalogue.remove(handle);
     }
@@ -324,7 +338,7 @@ public final class Player implements AutoCloseable {
             long own = renderPasses.variant(info.number("renderPass"), info.integer("subpass"), Pass.Phase.DRAW);
             info = info.with("renderPass", own).with("subpass", 0);
         }
-        if (isMovable && info.declares("pDynamicState")) {
+        if (isReference && info.declares("pDynamicState")) {
             int[] states = info.get("pDynamicState").integers("pDynamicStates");
             if (Arrays.stream(states)
                     .noneMatch(each -> Schema.constant("VkDynamicState", each).matches("VIEWPORT(_WITH_COUNT)?"))) {

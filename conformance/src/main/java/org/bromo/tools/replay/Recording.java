@@ -23,6 +23,8 @@ final class Recording implements AutoCloseable {
     @SuppressWarnings("ArrayRecordComponent")
     record Write(boolean isImage, long resource, long offset, byte[] bytes) implements Event {}
 
+    record Address(long buffer, long address) implements Event {}
+
     record EndOfFrame() implements Event {}
 
     Recording(Path file) throws IOException {
@@ -41,6 +43,7 @@ final class Recording implements AutoCloseable {
                     yield new Call(new Decoder(ByteBuffer.wrap(bytes()), address).read(layout, 0));
                 }
                 case BUFFER, IMAGE -> new Write(kind == Entry.IMAGE, in.readLong(), in.readLong(), bytes());
+                case ADDRESS -> new Address(in.readLong(), in.readLong());
                 case END_OF_FRAME -> new EndOfFrame();
             };
         } catch (EOFException _) {

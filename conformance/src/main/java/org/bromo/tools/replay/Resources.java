@@ -16,6 +16,9 @@ import org.bromo.tools.cli.Failure;
 import org.bromo.tools.client.LogicalDevice;
 import org.lwjgl.PointerBuffer;
 import org.lwjgl.system.MemoryStack;
+import org.lwjgl.vulkan.KHRBufferDeviceAddress;
+import org.lwjgl.vulkan.VK12;
+import org.lwjgl.vulkan.VkBufferDeviceAddressInfo;
 import org.lwjgl.vulkan.VkClearValue;
 import org.lwjgl.vulkan.VkDevice;
 import org.lwjgl.vulkan.VkImageMemoryBarrier;
@@ -67,7 +70,8 @@ public final class Resources {
 
     @SuppressWarnings("restricted")
     void createBuffer(long handle, Structure recorded) {
-        int usage = recorded.integer("usage") | VULKAN_10_BUFFER_USAGES;
+        int usage = VULKAN_10_BUFFER_USAGES
+                | recorded.chained("VkBufferUsageFlags2CreateInfo").orElse(recorded).integer("usage");
         Structure info = Structure.of("VkBufferCreateInfo")
                 .with("size", recorded.number("size"))
                 .with("usage", usage);
@@ -157,6 +161,15 @@ public final class Resources {
         }
     }
 
+    long address(long buffer) {
+        try (MemoryStack stack = stackPush()) {
+            var info = VkBufferDeviceAddressInfo.calloc(stack).sType$Default().buffer(target.handle(buffer));
+            return device.getCapabilities().vkGetBufferDeviceAddress != 0
+                    ? VK12.vkGetBufferDeviceAddress(device, info)
+                    : KHRBufferDeviceAddress.vkGetBufferDeviceAddressKHR(device, info);
+        }
+    }
+
     void destroy(long handle) {
         Resource resource = live.remove(handle);
         if (resource != null) {
@@ -226,7 +239,7 @@ public final class Resources {
         return () -> write(part, contents);
     }
 
-    private MemorySegment mapping(Part.Bytes part) {
+    MemorySegment mapping(Part.Bytes part) {
         return resource(part.resource()).mapping.asSlice(part.offset(), part.size());
     }
 

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.tools.amber.ElementType;
 import org.bromo.tools.amber.Field;
 import org.bromo.tools.shaderc.SpirvInstruction;
@@ -28,7 +29,11 @@ public final class ShaderVariables {
     private final Map<Place, String> names = new HashMap<>();
     private final Set<Integer> mentioned = new HashSet<>();
     private final List<SpirvInstruction> globals = new ArrayList<>();
-    private boolean usesAddresses;
+
+    /** The types of pointers that are device addresses, and the values of those types. */
+    private final Set<Integer> addresses = new HashSet<>();
+
+    private boolean storesToAddresses;
 
     /** An id or one of its members, and a decoration. */
     private record Place(int id, int member, int decoration) {}
@@ -47,6 +52,7 @@ public final class ShaderVariables {
                 // A literal that looks like a variable's id only adds a descriptor that is not needed.
                 IntStream.range(0, each.opcode() == SpvOpLine ? 0 : each.size())
                         .forEach(i -> mentioned.add(each.operand(i)));
+                followAddresses(each);
             } else {
                 declare(each);
             }
@@ -69,8 +75,9 @@ public final class ShaderVariables {
             default -> {
                 if (each.opcode() >= SpvOpTypeVoid && each.opcode() <= SpvOpTypePointer) {
                     definitions.put(each.operand(0), each);
-                    usesAddresses |= each.opcode() == SpvOpTypePointer
-                            && each.operand(1) == SpvStorageClassPhysicalStorageBuffer;
+                    if (each.opcode() == SpvOpTypePointer && each.operand(1) == SpvStorageClassPhysicalStorageBuffer) {
+                        addresses.add(each.operand(0));
+                    }
                 }
             }
         }
@@ -78,7 +85,22 @@ public final class ShaderVariables {
 
     /** Whether the shader follows buffer device addresses. */
     public boolean usesAddresses() {
-        return usesAddresses;
+        return !addresses.isEmpty();
+    }
+
+    boolean storesToAddresses() {
+        return storesToAddresses;
+    }
+
+    private void followAddresses(SpirvInstruction each) {
+        int opcode = each.opcode();
+        if (opcode == SpvOpStore || opcode == SpvOpCopyMemory || opcode == SpvOpAtomicStore || opcode == SpvOpCooperativeMatrixStoreKHR) {
+            storesToAddresses |= addresses.contains(each.operand(0));
+        } else if (Grammar.isAtomic(opcode)) {
+            storesToAddresses |= addresses.contains(each.operand(2));
+        } else if (each.size() > 1 && definitions.containsKey(each.operand(0)) && addresses.contains(each.operand(0))) {
+            addresses.add(each.operand(1));
+        }
     }
 
     private SpirvInstruction definition(int id) {

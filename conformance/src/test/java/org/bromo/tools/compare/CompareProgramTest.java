@@ -153,6 +153,21 @@ class CompareProgramTest {
     }
 
     @Test
+    void deviceAddressesFromTheHostAndFromAShaderAreFollowedOnBothDrivers() throws Exception {
+        String shader = Host.resource("compare/addresses.comp").toString();
+        String source = Host.resource("compare/addresses.c").toString();
+        succeed(new ProcessBuilder("glslangValidator", "-V", "--vn", "code", shader, "-o", "code.h"));
+        succeed(new ProcessBuilder("gcc", "-I.", source, "-lvulkan", "-o", "addresses"));
+        assertSays(
+                compare("--float-tolerance", "4e-7", "--", folder.resolve("addresses")),
+                1,
+                "first differ after dispatch 2 of frame 1",
+                "buffer 2 (device address): 1 of 4 elements differs",
+                "with 0.71883",
+                "AmberScript lacks buffer device addresses");
+    }
+
+    @Test
     void aCrashOfTheProgramIsAResult() throws IOException {
         assertSays(compare("--", "sh", "-c", "echo '<b>bold'; kill -SEGV $$"), 1, "Verdict: sh crashed with signal 11");
         assertFalse(Files.readString(folder.resolve("page.html")).contains("<b>bold"));

@@ -12,11 +12,18 @@ import org.bromo.device.handles.VulkanException;
 import org.bromo.device.memory.DeviceMemory.Kind;
 import org.bromo.pipeline.abi.BindingBlock;
 import org.bromo.pipeline.abi.Range;
+import org.bromo.pipeline.host.Settings;
 import org.jspecify.annotations.Nullable;
 
 /** A device's memory allocations, and the table through which shaders check device addresses. */
 public final class Heap {
-    private static final long TABLE_BYTES = (DeviceLimits.ALLOCATIONS + 1L) * Range.BYTES;
+    /**
+     * An address with a small index in its upper half looks like any two small integers. This high one is rare in data
+     * of every type, and the table's pages below it are never touched.
+     */
+    private static final int FIRST_INDEX = Settings.highAddresses() ? 0xb5_c000 : 1;
+
+    private static final long TABLE_BYTES = ((long) FIRST_INDEX + DeviceLimits.ALLOCATIONS) * Range.BYTES;
     /** A file is longer than its memory, which gives even an empty one a page. */
     private static final long FILE_SLACK = 4096;
 
@@ -29,7 +36,7 @@ public final class Heap {
     private final Map<Integer, DeviceMemory> live = new HashMap<>();
     private final List<DeviceMemory> imports = new ArrayList<>();
     private long usedBytes;
-    private int lastIndex;
+    private int lastIndex = FIRST_INDEX - 1;
     private long releases;
     private volatile @Nullable DirectoryTables directory;
 
@@ -115,7 +122,7 @@ public final class Heap {
     private DeviceMemory enter(Kind kind, @Nullable ExternalFile file, long origin, long address, long size) {
         // Indices go round, so that a stale device address stays invalid for as long as possible.
         do {
-            lastIndex = lastIndex % DeviceLimits.ALLOCATIONS + 1;
+            lastIndex = FIRST_INDEX + (lastIndex + 1 - FIRST_INDEX) % DeviceLimits.ALLOCATIONS;
         } while (live.containsKey(lastIndex));
         DeviceMemory memory = new DeviceMemory(this, kind, file, origin, address, size, lastIndex);
         live.put(lastIndex, memory);

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 public record Settings(Jit jit, int vectorBits, int threads, long timeoutNanos, boolean check, boolean relaxed) {
     public static final int MAX_THREADS = 256;
     public static final int DEFAULT_SUBGROUP_SIZE = 8;
+    public static final String HIGH_ADDRESSES = "BROMO_HIGH_ADDRESSES";
 
     private static final List<String> CHECKS = List.of(
             "out-of-bounds",
@@ -83,6 +84,11 @@ public record Settings(Jit jit, int vectorBits, int threads, long timeoutNanos, 
         List<String> sizes = List.of("4", "8", "16", "32", "64");
         return Integer.parseInt(
                 choice(environment, "BROMO_SUBGROUP_SIZE", sizes, Integer.toString(DEFAULT_SUBGROUP_SIZE)));
+    }
+
+    /** Says whether {@code bromo compare} needs device addresses that it can tell from other data. */
+    public static boolean highAddresses() {
+        return "1".equals(System.getenv(HIGH_ADDRESSES));
     }
 
     /** Returns the kinds of finding that {@code BROMO_CHECK_SKIP} switches off in this process. */

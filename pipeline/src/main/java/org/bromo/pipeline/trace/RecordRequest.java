@@ -24,6 +24,8 @@ public record RecordRequest(int lastFrame, boolean offscreen, Path folder) {
         BUFFER,
         /** A mapped image's handle, an offset of zero, and all texels of its first level without padding. */
         IMAGE,
+        /** A buffer's handle, and the device address that the program got for it. */
+        ADDRESS,
         END_OF_FRAME
     }
 
