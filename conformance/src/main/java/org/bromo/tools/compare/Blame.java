@@ -1,10 +1,10 @@
 package org.bromo.tools.compare;
 
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.stream.IntStream;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,32 +34,41 @@ final class Blame {
     private Blame() {}
 
     /**
-     * Returns the findings that can reach a result. They come from a run of the one command, which for a draw shaded
-     * only the differing pixel.
+     * Returns the findings on which a command's differing results depend.
      *
+     * @param alone the findings of a run of the one command, which for a draw shaded only the differing pixel
+     * @param all the findings of the whole run
      * @param results what differs, or nothing if the other driver did not finish the command
      * @param slices what those results depend on in each of the command's shaders
      */
-    static List<String> reaching(List<String> findings, List<Slice.Result> results, List<Slice> slices) {
+    static List<String> causes(List<String> alone, List<String> all, List<Slice.Result> results, List<Slice> slices) {
         Set<String> uses = results.stream().map(Slice.Result::use).collect(Collectors.toSet());
-        Set<String> idle = slices.stream().flatMap(each -> each.places(false)).collect(Collectors.toCollection(HashSet::new));
-        slices.stream().flatMap(each -> each.places(true)).forEach(idle::remove);
-        return findings.stream()
+        Set<String> inside = slices.stream().flatMap(each -> each.places(true)).collect(Collectors.toSet());
+        Set<String> idle = slices.stream()
+                .flatMap(each -> each.places(false))
+                .filter(place -> !inside.contains(place))
+                .collect(Collectors.toSet());
+        Stream<String> own = alone.stream()
                 .filter(finding -> results.isEmpty() || isStrayStore(finding) || reaches(finding, uses, idle))
-                .map(finding -> COMMAND.matcher(finding).replaceAll(""))
-                .toList();
+                .map(finding -> withOrigin(finding, all).orElseGet(() -> COMMAND.matcher(finding).replaceAll("")));
+        // The sanitizer reports an infinity or a NaN only in the later command in which it does harm.
+        boolean isFinite = results.stream().allMatch(Slice.Result::isFinite);
+        Stream<String> later = all.stream()
+                .filter(each -> !isFinite && each.startsWith("not-finite"))
+                .filter(each -> place(each).filter(inside::contains).isPresent());
+        return Stream.concat(own, later).distinct().toList();
+    }
+
+    private static Optional<String> place(String finding) {
+        return Optional.of(PLACE.matcher(finding)).filter(Matcher::lookingAt).map(place -> place.group(1));
     }
 
     /** A command that runs alone finds a NaN in its input. The finding of the whole run tells where that was made. */
-    static List<String> withOrigins(List<String> causes, List<String> findings) {
-        return causes.stream()
-                .map(cause -> NAN_SINK.matcher(cause)
-                        .results()
-                        .flatMap(sink -> findings.stream().filter(each -> each.contains(sink.group())))
-                        .findFirst()
-                        .orElse(cause))
-                .distinct()
-                .toList();
+    private static Optional<String> withOrigin(String finding, List<String> all) {
+        return NAN_SINK.matcher(finding)
+                .results()
+                .flatMap(sink -> all.stream().filter(each -> each.contains(sink.group())))
+                .findFirst();
     }
 
     /** A store outside its resource may have damaged anything of the driver's. */
@@ -68,8 +77,7 @@ final class Blame {
     }
 
     private static boolean reaches(String finding, Set<String> uses, Set<String> idlePlaces) {
-        Matcher place = PLACE.matcher(finding);
-        return !(place.lookingAt() && idlePlaces.contains(place.group(1)))
+        return place(finding).filter(idlePlaces::contains).isEmpty()
                 && Stream.of(STORE, OUTPUT)
                         .flatMap(sink -> sink.matcher(finding).results())
                         .allMatch(sink -> uses.contains(sink.group(1)));
@@ -84,14 +92,17 @@ final class Blame {
         if (difference.degree() != Degree.DIFFERENT) {
             return Stream.empty();
         }
-        if (difference.first().isPicture()) {
-            return Stream.of(new Slice.Result(use, 0, Long.MAX_VALUE));
+        Grid own = difference.first();
+        boolean isFinite = own.fields().stream()
+                .allMatch(field -> Double.isFinite(field.toDouble(own.value(difference.worst(), field))));
+        if (own.isPicture()) {
+            return Stream.of(new Slice.Result(use, 0, Long.MAX_VALUE, isFinite));
         }
         BitSet faulty = new BitSet();
         difference.faulty().forEach(faulty::set);
-        long size = difference.first().type().size();
+        long size = own.type().size();
         return IntStream.iterate(faulty.nextSetBit(0), i -> i >= 0, i -> faulty.nextSetBit(faulty.nextClearBit(i)))
-                .mapToObj(i -> new Slice.Result(use, offset + i * size, offset + faulty.nextClearBit(i) * size));
+                .mapToObj(i -> new Slice.Result(use, offset + i * size, offset + faulty.nextClearBit(i) * size, isFinite));
     }
 
     /** Returns the verdict on drivers whose gravest difference is allowed. A flaw is a phrase that follows "but". */

@@ -18,6 +18,7 @@ import org.bromo.tools.replay.Part;
 import org.bromo.tools.replay.Player;
 import org.bromo.tools.replay.Profile;
 import org.jspecify.annotations.Nullable;
+import org.lwjgl.vulkan.EXTDebugUtils;
 
 /**
  * The process in which a driver replays a recording, as its {@link FollowerProcess} directs. It first sends its
@@ -70,7 +71,7 @@ public final class Follower {
     }
 
     static Driver open(@Nullable Path manifest) {
-        Driver driver = Driver.open(manifest, 3, List.of());
+        Driver driver = Driver.open(manifest, 3, List.of(EXTDebugUtils.VK_EXT_DEBUG_UTILS_EXTENSION_NAME));
         Failure.require(driver.minorVersion() >= 1, driver.deviceName() + " lacks Vulkan 1.1");
         return driver;
     }

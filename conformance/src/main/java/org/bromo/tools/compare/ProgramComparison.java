@@ -198,7 +198,7 @@ final class ProgramComparison {
             }
             Divergence divergence = found.get();
             describe(divergence, where);
-            List<String> causes = findings.isEmpty() ? List.of() : Blame.withOrigins(causes(recording, player.catalogue(), lockstep, divergence), findings);
+            List<String> causes = findings.isEmpty() ? List.of() : causes(recording, player.catalogue(), lockstep, divergence, findings);
             reproduce(player, operands, divergence);
             sections.addAll(new ActionSections(player, operands, divergence.action()).all(divergence.operands()));
             String unfinished = divergence.ending().isEmpty() ? "" : otherName();
@@ -235,7 +235,7 @@ final class ProgramComparison {
      * Runs the one action under the sanitizer, on a device that has reported nothing yet. Both drivers had the same
      * inputs, so no fault of an earlier action can be the cause.
      */
-    private List<String> causes(Path recording, Catalogue catalogue, ProgramLockstep lockstep, Divergence divergence) throws IOException {
+    private List<String> causes(Path recording, Catalogue catalogue, ProgramLockstep lockstep, Divergence divergence, List<String> findings) throws IOException {
         Optional<Map.Entry<Operand, Difference>> worst =
                 gravestFirst(divergence).findFirst();
         Follower.Run only = worst.filter(each -> each.getKey().role() == Role.ATTACHMENT)
@@ -263,10 +263,11 @@ final class ProgramComparison {
             List<Slice> slices = new Bindings(divergence.action(), catalogue).shaders().stream()
                     .map(each -> new Slice(each.words(), each.stage(), each.entryPoint(), results))
                     .toList();
-            return Blame.reaching(
+            return Blame.causes(
                     probe.printed().findings().stream()
                             .map(ReplayOutput.Finding::text)
                             .toList(),
+                    findings,
                     results,
                     slices);
         } catch (EndedException e) {

@@ -74,7 +74,7 @@ public final class Replay {
             out.flush();
         }
         Script script = program.script();
-        try (Runner runner = Runner.open(program, manifest)) {
+        try (Runner runner = Runner.openNamed(program, manifest)) {
             endStep();
             for (ScriptCommand command : (Iterable<ScriptCommand>) script.steps()::iterator) {
                 Optional<String> unmet = runner.step(command);

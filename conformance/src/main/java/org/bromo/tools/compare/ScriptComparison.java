@@ -306,7 +306,7 @@ final class ScriptComparison {
                 .filter(each -> mismatch.sources().contains(command(each.step()).line()))
                 .map(Finding::text)
                 .toList());
-        if (findings.stream().noneMatch(each -> each.step() <= step)
+        if (findings.isEmpty()
                 || !(command(step) instanceof ScriptCommand.OfPipeline run)) {
             return causes;
         }
@@ -325,7 +325,7 @@ final class ScriptComparison {
         List<Slice> slices = run.pipeline().stages().values().stream()
                 .map(each -> new Slice(program.module(each), each.stage(), each.entryPoint(), results))
                 .toList();
-        causes.addAll(Blame.withOrigins(Blame.reaching(own, results, slices), findings.stream().map(Finding::text).toList()));
+        causes.addAll(Blame.causes(own, findings.stream().map(Finding::text).toList(), results, slices));
         return causes;
     }
 

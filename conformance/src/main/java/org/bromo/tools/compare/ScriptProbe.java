@@ -50,7 +50,7 @@ public final class ScriptProbe {
         long step = Long.parseLong(arguments[2]);
         try (OutputStream _ = ChildJvm.toParent();
                 Runner earlier = Runner.open(program, Manifests.choose(null));
-                Runner fresh = Runner.open(program, Manifests.choose(null))) {
+                Runner fresh = Runner.openNamed(program, Manifests.choose(null))) {
             script.steps().limit(step - 1).forEach(earlier::step);
             script.buffers().stream()
                     .filter(Replay::isReadable)

@@ -48,8 +48,9 @@ final class Slice {
      *
      * @param use how the command reaches it, such as {@code set 0, binding 1} or {@code location 0}
      * @param start the first byte within a bound buffer
+     * @param isFinite whether Bromo's value is finite where the drivers are furthest apart
      */
-    record Result(String use, long start, long end) {}
+    record Result(String use, long start, long end, boolean isFinite) {}
 
     Slice(int[] words, SourceStage kind, String entryPoint, List<Result> results) {
         module = SpirvModule.parse(words);

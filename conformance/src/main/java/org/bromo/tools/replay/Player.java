@@ -243,11 +243,16 @@ public final class Player implements AutoCloseable {
                                         call.number("descriptorUpdateTemplate"),
                                         call.number("descriptorSet"),
                                         call.data("pData"))));
-            case "vkSetDebugUtilsObjectNameEXT" ->
-                catalogue.rename(
-                        call.get("pNameInfo").number("objectHandle"),
-                        call.get("pNameInfo").text("pObjectName"));
+            case "vkSetDebugUtilsObjectNameEXT" -> name(call.get("pNameInfo"));
             default -> followByPattern(call);
+        }
+    }
+
+    private void name(Structure info) {
+        long handle = info.number("objectHandle");
+        catalogue.rename(handle, info.text("pObjectName"));
+        if (target.handle(handle) != 0) {
+            target.device.name(info.integer("objectType"), target.handle(handle), info.text("pObjectName"));
         }
     }
 

@@ -109,6 +109,16 @@ class CompareScriptTest {
     }
 
     @Test
+    void anOverflowThatDiffersIsPutDownToTheNanThatALaterDrawMakesOfIt() throws IOException {
+        assertHolds(
+                compare("overflow.amber").output(),
+                "(RUN lit DRAW_RECT",
+                "Verdict: the program relies on",
+                "overflow.amber:7: 100000.0 overflows",
+                "pipeline 'shown'");
+    }
+
+    @Test
     void aFaultThatWasFirstFoundInAHarmlessDrawIsBlamedWhereItShows() throws IOException {
         Outcome outcome = compare("repeated_fault.amber");
         assertEquals(1, outcome.status(), outcome.output());

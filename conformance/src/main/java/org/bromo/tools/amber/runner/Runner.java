@@ -47,17 +47,27 @@ public final class Runner implements AutoCloseable {
 
     /** Opens a driver as {@link Driver#open} does, and creates the program's buffers and pipelines. */
     public static Runner open(CompiledScript program, @Nullable Path manifest) {
-        return open(program, manifest, null);
+        return open(program, manifest, null, false);
+    }
+
+    /** Opens a device whose buffers and pipelines have the script's names, for the sanitizer's findings. */
+    public static Runner openNamed(CompiledScript program, @Nullable Path manifest) {
+        return open(program, manifest, null, true);
     }
 
     /** A device that is traced also takes debug names and labels. */
     public static Runner open(CompiledScript program, @Nullable Path manifest, @Nullable TraceRequest trace) {
+        return open(program, manifest, trace, trace != null);
+    }
+
+    private static Runner open(
+            CompiledScript program, @Nullable Path manifest, @Nullable TraceRequest trace, boolean isNamed) {
         Script script = program.script();
         List<String> instanceExtensions = Stream.concat(
                         script.requirements().stream()
                                 .filter(each -> each.need() == Script.Need.INSTANCE_EXTENSION)
                                 .map(Script.Requirement::name),
-                        trace == null ? Stream.empty() : Stream.of(EXTDebugUtils.VK_EXT_DEBUG_UTILS_EXTENSION_NAME))
+                        isNamed ? Stream.of(EXTDebugUtils.VK_EXT_DEBUG_UTILS_EXTENSION_NAME) : Stream.empty())
                 .distinct()
                 .toList();
         Driver driver = Driver.open(manifest, MINOR_VERSION, instanceExtensions);
