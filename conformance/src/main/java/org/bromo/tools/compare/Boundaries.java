@@ -13,11 +13,15 @@ import org.bromo.tools.compare.Difference.Degree;
  *
  * <p>A pixel is a tie if a tiny shift gives it the other driver's value. There can be any number of ties, because a
  * texture that faces the viewer may have a boundary under every pixel. If only a few other pixels remain, it is enough
- * that the other driver's value lies among those that shifts of up to a sixteenth of a pixel give.
+ * that the other driver's value lies among those that shifts of up to a sixteenth of a pixel give, or that a tiny shift
+ * makes Bromo's own value jump. At the corner of four texels, no shift need find the one that the other driver chose.
  */
 final class Boundaries {
     private static final float TINY = 1f / 128;
     private static final int DIAGONALS = 4;
+
+    /** Less than this is a matter of precision, however tight the user's tolerance is. */
+    private static final Tolerance JUMP = new Tolerance(0.5, 0.001, 0);
 
     /** Every edge crosses one of the diagonals. */
     static final List<Shift> SHIFTS = Stream.of(TINY, 1f / 16)
@@ -28,6 +32,7 @@ final class Boundaries {
     private final List<Field> fields;
     private final int few;
     private final BitSet ties = new BitSet();
+    private final BitSet jumping = new BitSet();
 
     /** The pixels in question that are not known to be ties. */
     private final BitSet rest = new BitSet();
@@ -54,7 +59,7 @@ final class Boundaries {
 
     /** Says whether no further shift can change the result. */
     boolean isSettled() {
-        return rest.cardinality() > few ? shifts >= DIAGONALS : enclosed().equals(rest);
+        return rest.cardinality() > few ? shifts >= DIAGONALS : explained().equals(rest);
     }
 
     /** Takes Bromo's picture after the next of the {@link #SHIFTS}. */
@@ -62,6 +67,17 @@ final class Boundaries {
         boolean isTiny = shifts++ < DIAGONALS;
         rest.stream().filter(pixel -> matches(shifted, pixel) && isTiny).forEach(ties::set);
         rest.andNot(ties);
+        rest.stream().filter(pixel -> isTiny && jumps(shifted, pixel)).forEach(jumping::set);
+    }
+
+    /** Says whether a picture's pixel is clearly apart from Bromo's. A NaN or an infinity is no neighbouring value. */
+    private boolean jumps(Grid grid, int pixel) {
+        return fields.stream().allMatch(field -> Double.isFinite(field.toDouble(grid.value(pixel, field))))
+                && fields.stream().anyMatch(field -> {
+                    long own = difference.first().value(pixel, field);
+                    long other = grid.value(pixel, field);
+                    return own != other && JUMP.excess(field, own, other) > 1;
+                });
     }
 
     /** Notes on which side of the other driver's value each field lies, and says whether all agree with it. */
@@ -83,14 +99,18 @@ final class Boundaries {
         return all;
     }
 
-    private BitSet enclosed() {
-        BitSet enclosed = (BitSet) rest.clone();
-        sides.forEach(enclosed::and);
-        return enclosed;
+    private BitSet explained() {
+        BitSet explained = (BitSet) rest.clone();
+        sides.forEach(explained::and);
+        explained.or(jumping);
+        BitSet clear = new BitSet();
+        rest.stream().filter(pixel -> jumps(difference.second(), pixel)).forEach(clear::set);
+        explained.and(clear);
+        return explained;
     }
 
     Difference result() {
-        BitSet excused = rest.cardinality() > few ? new BitSet() : enclosed();
+        BitSet excused = rest.cardinality() > few ? new BitSet() : explained();
         excused.or(ties);
         return difference.excusing(excused);
     }

@@ -298,12 +298,17 @@ final class ProgramComparison {
             CompiledScript program = new CompiledScript(Script.read(file), TargetEnvironment.named("spv1.0"));
             ScriptComparison trial = ScriptComparison.run(
                     program.script(), "spv1.0", request.against, request.tolerance, request.timeout);
-            outcome = !trial.differs()
-                    ? "does not show the difference alone"
-                    : trial.isAsExpectedOnBromo()
-                            ? "shows the difference alone"
-                            : "differs between the drivers too, but Bromo's result is not the program's";
-            trial.explanation().filter(_ -> trial.isAsExpectedOnBromo()).ifPresent(sections::add);
+            // What the script leaves out can make other pixels differ, so the expectations decide where there are any.
+            boolean shows = text.get().contains("\nEXPECT ") ? !trial.isAsExpectedOnOther() : trial.differs();
+            if (!trial.isAsExpectedOnBromo()) {
+                outcome = "does not give the program's result on Bromo, and "
+                        + (trial.differs() ? "differs" : "agrees") + " between the drivers";
+            } else if (shows) {
+                outcome = "shows the difference alone";
+                trial.explanation().ifPresent(sections::add);
+            } else {
+                outcome = "does not show the difference alone";
+            }
         } catch (Failure e) {
             outcome = "does not run: " + e.getMessage();
         }

@@ -290,17 +290,13 @@ final class Reproducer {
                 image.integer("mipLevels") > part.level() + 1
                         && view.get("subresourceRange").integer("levelCount") != 1,
                 "the contents of mip levels after the first");
-        List<String> channels = List.of("r", "g", "b", "a");
-        script.omitIf(
-                channels.stream()
-                        .anyMatch(each -> view.get("components").on(each)
-                                && !word(view.get("components").constant(each)).equals(each)),
-                "a view's swizzle");
+        Optional<Grid> swizzled = Swizzle.applied(view.get("components"), read(operand));
+        script.omitIf(swizzled.isEmpty(), "a view's swizzle");
         StringBuilder size = new StringBuilder(" DIM_" + shape);
         Stream.of("width", "height", "depth")
                 .limit(shape.matches("\\dD") ? shape.charAt(0) - '0' : 0)
                 .forEach(side -> size.append(" " + side.toUpperCase(Locale.ROOT) + " " + part.extent(image, side)));
-        declare(part, operand.name(), "IMAGE %s FORMAT " + operand.type().name(), size.toString(), read(operand));
+        declare(part, operand.name(), "IMAGE %s FORMAT " + operand.type().name(), size.toString(), swizzled.orElseGet(() -> read(operand)));
     }
 
     private void addDraw(List<Operand> attachments) {

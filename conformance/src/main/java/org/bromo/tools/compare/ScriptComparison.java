@@ -90,6 +90,10 @@ final class ScriptComparison {
         return bromo.end().isEmpty() && bromo.unmet().isEmpty();
     }
 
+    boolean isAsExpectedOnOther() {
+        return other.end().isEmpty() && other.unmet().isEmpty();
+    }
+
     /** Explains the worst pixel of the first difference that is not allowed. */
     Optional<Section> explanation() {
         return lockstep.first(Degree.DIFFERENT).flatMap(this::explain);

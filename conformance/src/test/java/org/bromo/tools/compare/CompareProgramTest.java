@@ -86,7 +86,7 @@ class CompareProgramTest {
                 1,
                 "first differ after draw 1 of frame 3 (draw 3 of the run): vkCmdDraw(vertexCount = 36,",
                 "on edges or texel boundaries, first draw 1 of frame 1",
-                "AmberScript lacks face culling");
+                "does not show the difference alone (AmberScript lacks face culling)");
         String page = Files.readString(folder.resolve("page.html"));
         Stream.of("<td>cullMode</td><td>BACK</td>", "ubuf.MVP", "magFilter = NEAREST", "OpImageSampleImplicitLod")
                 .forEach(part -> assertTrue(page.contains(part), part));
