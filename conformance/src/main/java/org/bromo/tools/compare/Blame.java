@@ -2,12 +2,12 @@ package org.bromo.tools.compare;
 
 import java.util.BitSet;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.stream.IntStream;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.bromo.tools.compare.ComparisonReport.Verdict;
 import org.bromo.tools.compare.Difference.Degree;
@@ -50,7 +50,8 @@ final class Blame {
                 .collect(Collectors.toSet());
         Stream<String> own = alone.stream()
                 .filter(finding -> results.isEmpty() || isStrayStore(finding) || reaches(finding, uses, idle))
-                .map(finding -> withOrigin(finding, all).orElseGet(() -> COMMAND.matcher(finding).replaceAll("")));
+                .map(finding -> withOrigin(finding, all)
+                        .orElseGet(() -> COMMAND.matcher(finding).replaceAll("")));
         // The sanitizer reports an infinity or a NaN only in the later command in which it does harm.
         boolean isFinite = results.stream().allMatch(Slice.Result::isFinite);
         Stream<String> later = all.stream()
@@ -102,7 +103,8 @@ final class Blame {
         difference.faulty().forEach(faulty::set);
         long size = own.type().size();
         return IntStream.iterate(faulty.nextSetBit(0), i -> i >= 0, i -> faulty.nextSetBit(faulty.nextClearBit(i)))
-                .mapToObj(i -> new Slice.Result(use, offset + i * size, offset + faulty.nextClearBit(i) * size, isFinite));
+                .mapToObj(i ->
+                        new Slice.Result(use, offset + i * size, offset + faulty.nextClearBit(i) * size, isFinite));
     }
 
     /** Returns the verdict on drivers whose gravest difference is allowed. A flaw is a phrase that follows "but". */

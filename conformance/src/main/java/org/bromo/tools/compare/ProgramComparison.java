@@ -198,7 +198,9 @@ final class ProgramComparison {
             }
             Divergence divergence = found.get();
             describe(divergence, where);
-            List<String> causes = findings.isEmpty() ? List.of() : causes(recording, player.catalogue(), lockstep, divergence, findings);
+            List<String> causes = findings.isEmpty()
+                    ? List.of()
+                    : causes(recording, player.catalogue(), lockstep, divergence, findings);
             reproduce(player, operands, divergence);
             sections.addAll(new ActionSections(player, operands, divergence.action()).all(divergence.operands()));
             String unfinished = divergence.ending().isEmpty() ? "" : otherName();
@@ -235,7 +237,9 @@ final class ProgramComparison {
      * Runs the one action under the sanitizer, on a device that has reported nothing yet. Both drivers had the same
      * inputs, so no fault of an earlier action can be the cause.
      */
-    private List<String> causes(Path recording, Catalogue catalogue, ProgramLockstep lockstep, Divergence divergence, List<String> findings) throws IOException {
+    private List<String> causes(
+            Path recording, Catalogue catalogue, ProgramLockstep lockstep, Divergence divergence, List<String> findings)
+            throws IOException {
         Optional<Map.Entry<Operand, Difference>> worst =
                 gravestFirst(divergence).findFirst();
         Follower.Run only = worst.filter(each -> each.getKey().role() == Role.ATTACHMENT)
@@ -258,11 +262,13 @@ final class ProgramComparison {
             lockstep.bringUp(probe);
             probe.ask(only);
             List<Slice.Result> results = divergence.differences().entrySet().stream()
-                    .flatMap(each -> Blame.results(each.getKey().use(), each.getKey().offset(), each.getValue()))
+                    .flatMap(each ->
+                            Blame.results(each.getKey().use(), each.getKey().offset(), each.getValue()))
                     .toList();
-            List<Slice> slices = new Bindings(divergence.action(), catalogue).shaders().stream()
-                    .map(each -> new Slice(each.words(), each.stage(), each.entryPoint(), results))
-                    .toList();
+            List<Slice> slices = new Bindings(divergence.action(), catalogue)
+                    .shaders().stream()
+                            .map(each -> new Slice(each.words(), each.stage(), each.entryPoint(), results))
+                            .toList();
             return Blame.causes(
                     probe.printed().findings().stream()
                             .map(ReplayOutput.Finding::text)
@@ -301,8 +307,8 @@ final class ProgramComparison {
             // What the script leaves out can make other pixels differ, so the expectations decide where there are any.
             boolean shows = text.get().contains("\nEXPECT ") ? !trial.isAsExpectedOnOther() : trial.differs();
             if (!trial.isAsExpectedOnBromo()) {
-                outcome = "does not give the program's result on Bromo, and "
-                        + (trial.differs() ? "differs" : "agrees") + " between the drivers";
+                outcome = "does not give the program's result on Bromo, and " + (trial.differs() ? "differs" : "agrees")
+                        + " between the drivers";
             } else if (shows) {
                 outcome = "shows the difference alone";
                 trial.explanation().ifPresent(sections::add);

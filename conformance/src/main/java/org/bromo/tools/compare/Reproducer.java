@@ -296,7 +296,12 @@ final class Reproducer {
         Stream.of("width", "height", "depth")
                 .limit(shape.matches("\\dD") ? shape.charAt(0) - '0' : 0)
                 .forEach(side -> size.append(" " + side.toUpperCase(Locale.ROOT) + " " + part.extent(image, side)));
-        declare(part, operand.name(), "IMAGE %s FORMAT " + operand.type().name(), size.toString(), swizzled.orElseGet(() -> read(operand)));
+        declare(
+                part,
+                operand.name(),
+                "IMAGE %s FORMAT " + operand.type().name(),
+                size.toString(),
+                swizzled.orElseGet(() -> read(operand)));
     }
 
     private void addDraw(List<Operand> attachments) {

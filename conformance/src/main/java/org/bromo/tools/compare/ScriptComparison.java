@@ -296,8 +296,7 @@ final class ScriptComparison {
     private List<String> causes(DriverFailure failure) {
         long step = failure.step().index();
         return findings.stream()
-                .filter(each -> each.step() == step
-                        || (each.step() < step && Blame.isStrayStore(each.text())))
+                .filter(each -> each.step() == step || (each.step() < step && Blame.isStrayStore(each.text())))
                 .map(Finding::text)
                 .toList();
     }
@@ -310,8 +309,7 @@ final class ScriptComparison {
                 .filter(each -> mismatch.sources().contains(command(each.step()).line()))
                 .map(Finding::text)
                 .toList());
-        if (findings.isEmpty()
-                || !(command(step) instanceof ScriptCommand.OfPipeline run)) {
+        if (findings.isEmpty() || !(command(step) instanceof ScriptCommand.OfPipeline run)) {
             return causes;
         }
         Map.Entry<ScriptBuffer, Difference> worst =
@@ -339,7 +337,8 @@ final class ScriptComparison {
                 .flatMap(slot -> slot.getValue().elements().stream()
                         .filter(element -> buffer.equals(element.buffer()))
                         .flatMap(element -> Blame.results(
-                                "set " + slot.getKey().set() + ", binding " + slot.getKey().binding(),
+                                "set " + slot.getKey().set() + ", binding "
+                                        + slot.getKey().binding(),
                                 -element.offset() - element.dynamicOffset(),
                                 difference)));
         Stream<Slice.Result> attached = pipeline.targets().stream()

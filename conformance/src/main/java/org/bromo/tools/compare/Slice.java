@@ -91,8 +91,10 @@ final class Slice {
             for (Instruction each : block.instructions) {
                 homes.put(each, new Home(function, control, block));
                 if (each.opcode == SpvOpFunctionCall) {
-                    callers.computeIfAbsent(each.callee(), _ -> new ArrayList<>()).add(each);
-                    List<Instruction> parameters = module.function(each.callee()).parameters();
+                    callers.computeIfAbsent(each.callee(), _ -> new ArrayList<>())
+                            .add(each);
+                    List<Instruction> parameters =
+                            module.function(each.callee()).parameters();
                     for (int i = 0; i < parameters.size(); i++) {
                         arguments
                                 .computeIfAbsent(parameters.get(i).result, _ -> new ArrayList<>())
@@ -109,7 +111,8 @@ final class Slice {
             case SpvOpStore, SpvOpCopyMemory, SpvOpCooperativeMatrixStoreKHR -> each.pointer();
             case SpvOpImageWrite -> each.image();
             // Modf and Frexp return a second result through their last argument.
-            case SpvOpExtInst -> operands(each).skip(1).filter(this::isPointer).findFirst().orElse(0);
+            case SpvOpExtInst ->
+                operands(each).skip(1).filter(this::isPointer).findFirst().orElse(0);
             default -> Grammar.isAtomic(each.opcode) && each.opcode != SpvOpAtomicLoad ? each.pointer() : 0;
         };
     }
@@ -133,7 +136,9 @@ final class Slice {
     private Stream<Extent> extents(int pointer) {
         Extent extent = Extent.of(module, pointer);
         List<Integer> passed = arguments.get(extent.root().result);
-        return passed == null ? Stream.of(extent) : passed.stream().flatMap(this::extents).distinct();
+        return passed == null
+                ? Stream.of(extent)
+                : passed.stream().flatMap(this::extents).distinct();
     }
 
     private boolean feeds(Extent written, Result result) {
@@ -150,7 +155,8 @@ final class Slice {
         }
         return switch (variable.storageClass()) {
             case SpvStorageClassFunction, SpvStorageClassPrivate, SpvStorageClassWorkgroup -> false;
-            default -> !written.isBinding() || written.overlaps(new Extent(variable, result.use, result.start, result.end));
+            default ->
+                !written.isBinding() || written.overlaps(new Extent(variable, result.use, result.start, result.end));
         };
     }
 
@@ -179,7 +185,11 @@ final class Slice {
         }
         operands(each).forEach(id -> add(module.definition(id)));
         if (each.opcode != SpvOpStore && !Grammar.isAccessChain(each.opcode)) {
-            operands(each).filter(this::isPointer).boxed().flatMap(this::extents).forEach(this::addStoresTo);
+            operands(each)
+                    .filter(this::isPointer)
+                    .boxed()
+                    .flatMap(this::extents)
+                    .forEach(this::addStoresTo);
         }
     }
 

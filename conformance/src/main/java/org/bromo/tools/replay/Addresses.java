@@ -70,7 +70,8 @@ public final class Addresses {
     private static List<Pointer> find(MemorySegment memory, NavigableMap<Long, Range> ranges) {
         List<Pointer> found = new ArrayList<>();
         long lowest = ranges.isEmpty() ? 0 : ranges.firstKey();
-        long highest = ranges.isEmpty() ? -1 : ranges.lastKey() + ranges.lastEntry().getValue().size;
+        long highest =
+                ranges.isEmpty() ? -1 : ranges.lastKey() + ranges.lastEntry().getValue().size;
         for (long at = 0; at + Long.BYTES <= memory.byteSize(); at += Integer.BYTES) {
             long value = memory.get(JAVA_LONG_UNALIGNED, at);
             Map.Entry<Long, Range> range = value < lowest || value > highest ? null : ranges.floorEntry(value);

@@ -35,7 +35,8 @@ public final class Operands {
 
     public boolean usesAddresses(Action action) {
         return action.kind() != Action.Kind.TRANSFER
-                && new Bindings(action, catalogue).shaders().stream().anyMatch(each -> variables(each).usesAddresses());
+                && new Bindings(action, catalogue)
+                        .shaders().stream().anyMatch(each -> variables(each).usesAddresses());
     }
 
     public ShaderVariables variables(Bindings.Shader shader) {
@@ -84,11 +85,14 @@ public final class Operands {
             }
         }
         if (usesAddresses(action)) {
-            Role role = bindings.shaders().stream().anyMatch(each -> variables(each).storesToAddresses())
-                    ? Role.OUTPUT
-                    : Role.INPUT;
-            addresses.reached(bindings.pushConstants(), all).forEach(buffer ->
-                    all.add(bytes(role, Addresses.USE, "", resources.range(buffer, 0, -1), type("R32_UINT"))));
+            Role role =
+                    bindings.shaders().stream().anyMatch(each -> variables(each).storesToAddresses())
+                            ? Role.OUTPUT
+                            : Role.INPUT;
+            addresses
+                    .reached(bindings.pushConstants(), all)
+                    .forEach(buffer ->
+                            all.add(bytes(role, Addresses.USE, "", resources.range(buffer, 0, -1), type("R32_UINT"))));
         }
         bindings.feedbackBuffers()
                 .forEach((number, bound) -> all.add(bytes(
@@ -131,7 +135,8 @@ public final class Operands {
                     ? room
                     : Math.min(room, (long) run.count() * run.type().size());
             Part.Bytes part = new Part.Bytes(bound.resource(), bound.offset() + run.offset(), (int) size);
-            members.add(bytes(run.isReadOnly() ? Role.INPUT : role, use, run.name(), part, run.type()).at(run.offset()));
+            members.add(bytes(run.isReadOnly() ? Role.INPUT : role, use, run.name(), part, run.type())
+                    .at(run.offset()));
         }
         return members;
     }

@@ -57,7 +57,6 @@ public final class Player implements AutoCloseable {
     /** The command that destroys each live object, in the order of their creation. */
     private final SequencedMap<Long, String> destroyers = new LinkedHashMap<>();
 
-
     /**
      * Opens a recording, and creates a device with the named extensions and features.
      *

@@ -71,7 +71,9 @@ public final class Resources {
     @SuppressWarnings("restricted")
     void createBuffer(long handle, Structure recorded) {
         int usage = VULKAN_10_BUFFER_USAGES
-                | recorded.chained("VkBufferUsageFlags2CreateInfo").orElse(recorded).integer("usage");
+                | recorded.chained("VkBufferUsageFlags2CreateInfo")
+                        .orElse(recorded)
+                        .integer("usage");
         Structure info = Structure.of("VkBufferCreateInfo")
                 .with("size", recorded.number("size"))
                 .with("usage", usage);

@@ -94,7 +94,10 @@ public final class ShaderVariables {
 
     private void followAddresses(SpirvInstruction each) {
         int opcode = each.opcode();
-        if (opcode == SpvOpStore || opcode == SpvOpCopyMemory || opcode == SpvOpAtomicStore || opcode == SpvOpCooperativeMatrixStoreKHR) {
+        if (opcode == SpvOpStore
+                || opcode == SpvOpCopyMemory
+                || opcode == SpvOpAtomicStore
+                || opcode == SpvOpCooperativeMatrixStoreKHR) {
             storesToAddresses |= addresses.contains(each.operand(0));
         } else if (Grammar.isAtomic(opcode)) {
             storesToAddresses |= addresses.contains(each.operand(2));
