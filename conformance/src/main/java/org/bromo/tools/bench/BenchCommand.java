@@ -7,11 +7,9 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.channels.ClosedByInterruptException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
@@ -22,6 +20,7 @@ import org.bromo.tools.cli.ExitStatus;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.Interruption;
 import org.bromo.tools.cli.OutputFile;
+import org.bromo.tools.cli.ScratchFolder;
 import org.bromo.tools.client.Manifests;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -173,21 +172,15 @@ public final class BenchCommand implements Callable<Integer> {
     private BenchResults measure(List<Path> manifests, List<BenchScene> scenes, Bench.Sweep sweep, double seconds)
             throws IOException, InterruptedException {
         boolean hasSuite = names.isEmpty() || names.stream().anyMatch(Suite.NAME::equalsIgnoreCase);
-        Path scratch = Files.createTempDirectory("bromo-bench");
         PrintWriter err = spec.commandLine().getErr();
-        try {
+        try (ScratchFolder folder = new ScratchFolder("bench")) {
+            Path scratch = folder.path();
             Player player = new Player(scratch, seconds, Duration.ofNanos((long) (timeout * 1e9)));
             return new Bench(player, runs, output == null ? scratch : output, output != null, next -> {
                         err.println("measuring " + next);
                         err.flush();
                     })
                     .run(manifests, scenes, sweep, hasSuite ? tests : 0, scaling);
-        } finally {
-            try (Stream<Path> files = Files.walk(scratch)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(file);
-                }
-            }
         }
     }
 }

@@ -1,6 +1,8 @@
 package org.bromo.tools.cli;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +21,15 @@ public final class Programs {
             throw Failure.badInput("cannot run " + builder.command().getFirst() + ": "
                     + (e.getCause() == null ? e : e.getCause()).getMessage());
         }
+    }
+
+    /** Stops a program once a device has written its host's process ID to a file, and returns whether it did. */
+    public static boolean stopIfMarked(Process process, Path endMark) throws IOException {
+        String mark = Files.exists(endMark) ? Files.readString(endMark) : "";
+        if (mark.endsWith("\n")) {
+            stop(process, each -> mark.equals(each.pid() + "\n"));
+        }
+        return mark.endsWith("\n");
     }
 
     /** The program may be a script such as xvfb-run, which tidies up if only the process that draws is asked to end. */

@@ -105,7 +105,7 @@ public final class ExplainCommand implements Callable<Integer> {
         Explanation explanation = explainer.explain(new TraceRequest(
                 asked, frame, offscreen ? submission : FrameEnd.PRESENTATION, 0, follows, Path.of("")));
         if (follows) {
-            explanation = new Follower(explainer, along).follow(explanation);
+            explanation = new Backtracker(explainer, along).follow(explanation);
         }
         spec.commandLine()
                 .getOut()

@@ -15,6 +15,7 @@ import org.bromo.tools.amber.ScriptBuffer;
 import org.bromo.tools.amber.ScriptCommand;
 import org.bromo.tools.amber.runner.CompiledScript;
 import org.bromo.tools.amber.runner.Runner;
+import org.bromo.tools.cli.ScratchFolder;
 import org.bromo.tools.client.Manifests;
 import org.lwjgl.system.MemoryStack;
 import org.lwjgl.vulkan.VkDebugUtilsLabelEXT;
@@ -36,8 +37,9 @@ public final class ScriptExplainer implements Tracee {
     @Override
     public Trace run(TraceRequest request) {
         Script script = program.script();
-        try (TraceFolder folder = new TraceFolder(request)) {
-            try (Runner runner = Runner.open(program, Manifests.choose(null), folder.request)) {
+        try (ScratchFolder folder = new ScratchFolder("explain")) {
+            folder.closeOnExit();
+            try (Runner runner = Runner.open(program, Manifests.choose(null), request.in(folder.path()))) {
                 script.steps()
                         .filter(step -> !(step instanceof ScriptCommand.Expectation))
                         .forEach(step -> {
@@ -48,8 +50,9 @@ public final class ScriptExplainer implements Tracee {
                 runner.upload();
                 runner.device().run(_ -> {});
             }
-            List<TraceEvent> events =
-                    folder.events().stream().map(ScriptExplainer::asWritten).toList();
+            List<TraceEvent> events = TraceFolder.events(folder).stream()
+                    .map(ScriptExplainer::asWritten)
+                    .toList();
             return new Trace(events, script.file() + " ", "", List.of());
         }
     }

@@ -3,34 +3,35 @@ package org.bromo.tools.explain;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
 import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.Interruption;
+import org.bromo.tools.cli.Programs;
+import org.bromo.tools.cli.ScratchFolder;
 import org.bromo.tools.client.Manifests;
 
 /** Any program. It runs until it has finished the frame, or until it ends by itself. */
 record TracedProgram(List<String> command) implements Tracee {
     private static final int POLL_MILLISECONDS = 20;
-    private static final int SECONDS_TO_END = 3;
+    private static final int MILLISECONDS_FOR_LAST_OUTPUT = 3000;
     private static final int POLLS_UNTIL_HINT = 10_000 / POLL_MILLISECONDS;
     private static final String HINT = "; a frame ends when an image is presented, so use --offscreen if none ever is";
 
     @Override
-    public Trace run(TraceRequest request) {
+    public Trace run(TraceRequest asked) {
         try (Interruption _ = new Interruption();
-                TraceFolder folder = new TraceFolder(request)) {
-            int status = execute(folder.request);
+                ScratchFolder folder = new ScratchFolder("explain")) {
+            TraceRequest request = asked.in(folder.path());
+            int status = execute(request);
             String ended = command.getFirst() + " ended with status " + status;
-            if (folder.traces().isEmpty()) {
+            if (folder.files(TraceRequest.SUFFIX).isEmpty()) {
                 throw Failure.badInput(ended + ", and made no device on Bromo");
             }
-            boolean stopped = Files.exists(folder.request.endMark());
+            boolean stopped = Files.exists(request.endMark());
             return new Trace(
-                    folder.events(),
+                    TraceFolder.events(folder),
                     stopped ? command.getFirst() + " " : ended + ", and ",
                     " in frame " + request.frame() + (request.frame() > 1 && presents(request) ? HINT : ""),
                     status == 0 || stopped ? List.of() : List.of(ended + " before the frame did"));
@@ -49,28 +50,19 @@ record TracedProgram(List<String> command) implements Tracee {
                 .redirectErrorStream(true);
         Manifests.select(Manifests.choose(null), builder);
         builder.environment().put(TraceRequest.VARIABLE, request.text());
-        Process process;
-        try {
-            process = builder.start();
-        } catch (IOException e) {
-            throw Failure.badInput(
-                    "cannot run " + command.getFirst() + ": " + (e.getCause() == null ? e : e.getCause()).getMessage());
-        }
+        Process process = Programs.start(builder);
         Thread copier = Thread.ofPlatform().daemon().start(() -> copy(process.getInputStream()));
         try {
             for (int polls = 0; !process.waitFor(POLL_MILLISECONDS, TimeUnit.MILLISECONDS); polls++) {
                 if (polls == POLLS_UNTIL_HINT && presents(request)) {
                     System.err.println("bromo: still waiting for frame " + frame + HINT);
                 }
-                String mark = Files.exists(request.endMark()) ? Files.readString(request.endMark()) : "";
-                if (mark.endsWith("\n")) {
-                    stop(process, each -> mark.equals(each.pid() + "\n"));
-                }
+                var _ = Programs.stopIfMarked(process, request.endMark());
             }
-            copier.join(1000L * SECONDS_TO_END);
+            copier.join(MILLISECONDS_FOR_LAST_OUTPUT);
             return process.exitValue();
         } catch (InterruptedException | IOException e) {
-            stop(process, _ -> true);
+            Programs.stop(process, _ -> true);
             throw Failure.badInput(
                     "stopped before frame " + frame + " had ended" + (e instanceof IOException ? ": " + e : ""));
         }
@@ -82,16 +74,5 @@ record TracedProgram(List<String> command) implements Tracee {
         } catch (IOException e) {
             // The program has been stopped.
         }
-    }
-
-    /** The program may be a script such as xvfb-run, which tidies up if only the process that draws is asked to end. */
-    private static void stop(Process process, Predicate<ProcessHandle> asked) {
-        List<ProcessHandle> all = new ArrayList<>(process.descendants().toList());
-        all.add(process.toHandle());
-        all.stream().filter(asked).forEach(ProcessHandle::destroy);
-        process.onExit()
-                .completeOnTimeout(process, SECONDS_TO_END, TimeUnit.SECONDS)
-                .join();
-        all.forEach(ProcessHandle::destroyForcibly);
     }
 }

@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * Goes back from a value to the command that wrote what it was computed from, and so on. Each read that it follows is
  * another run, which ends before the command that reads.
  */
-final class Follower {
+final class Backtracker {
     /** The name that stands for every read. */
     static final String ALL = "all";
 
@@ -56,7 +56,7 @@ final class Follower {
     private int runs;
 
     /** {@code along} is {@link #ALL}, the name of a variable or a resource to prefer, or empty. */
-    Follower(Explainer explainer, String along) {
+    Backtracker(Explainer explainer, String along) {
         this.explainer = explainer;
         this.along = along;
     }
@@ -236,8 +236,12 @@ final class Follower {
         Subject subject = Subject.of(location);
         Explanation history = explainer.explain(request.about(subject, request.frame(), reader.step()));
         if (Cause.of(history) == null && request.frame() > 1) {
-            Explanation earlier = explainer.explain(request.about(subject, request.frame() - 1, 0));
-            history = Cause.of(earlier) == null ? history : earlier;
+            try {
+                Explanation earlier = explainer.explain(request.about(subject, request.frame() - 1, 0));
+                history = Cause.of(earlier) == null ? history : earlier;
+            } catch (Failure _) {
+                // The resource is new in this frame, so its history here is all that it has.
+            }
         }
         return history.with(
                 history.events().stream()
