@@ -110,6 +110,31 @@ static void shared_depth(void) {
     draw((Draw){&second, .has_depth = true});
 }
 
+/* A draw may overwrite its own parameters, but not those of another. */
+static void rewritten_parameters(void) {
+    memcpy(a.data, &(VkDrawIndirectCommand){3, 1, 0, 0}, sizeof(VkDrawIndirectCommand));
+    begin_rendering((Draw){0});
+    if (!mended) {
+        draw_inside((Draw){.indirect = true});
+    }
+    draw_inside((Draw){.fragment_shader = "tally.frag", .fragment_job = true, .indirect = true});
+    vkCmdEndRendering(commands);
+}
+
+/* A render pass waits for an earlier transition only if it has one of its own. */
+static void pass_after_transition(void) {
+    VkAttachmentDescription attachment = {0, RGBA8, 1, VK_ATTACHMENT_LOAD_OP_CLEAR, .initialLayout = mended ? UNDEFINED : GENERAL, .finalLayout = GENERAL};
+    VkSubpassDescription subpass = {.colorAttachmentCount = 1, .pColorAttachments = &(VkAttachmentReference){0, GENERAL}};
+    MUST(vkCreateRenderPass, rig.client.device, &(VkRenderPassCreateInfo){TYPE(RENDER_PASS_CREATE_INFO), NULL, 0, 1, &attachment, 1, &subpass, 0, NULL}, NULL, &rig.pass);
+    VkFramebufferCreateInfo framebuffer = {TYPE(FRAMEBUFFER_CREATE_INFO), NULL, 0, rig.pass, 1, &first.view, EDGE, EDGE, 1};
+    MUST(vkCreateFramebuffer, rig.client.device, &framebuffer, NULL, &rig.framebuffer);
+    VkImageMemoryBarrier change = {TYPE(IMAGE_MEMORY_BARRIER), .newLayout = GENERAL, .image = first.image, .subresourceRange = {1, 0, 1, 0, 1}};
+    vkCmdPipelineBarrier(commands, STAGE(TOP_OF_PIPE), STAGE(TRANSFER), 0, 0, NULL, 0, NULL, 1, &change);
+    vkCmdBeginRenderPass(commands, &(VkRenderPassBeginInfo){TYPE(RENDER_PASS_BEGIN_INFO), NULL, rig.pass, rig.framebuffer, area, 1, &(VkClearValue){.depthStencil = {0, 0}}}, 0);
+    draw_inside((Draw){.pass = rig.pass});
+    vkCmdEndRenderPass(commands);
+}
+
 static void no_subpass_dependency(void) {
     VkAttachmentDescription attachment = {0, RGBA8, 1, VK_ATTACHMENT_LOAD_OP_CLEAR, .finalLayout = GENERAL};
     VkSubpassDescription subpasses[] = {
@@ -324,6 +349,24 @@ static void alias(void) {
     show_first();
 }
 
+/* The shader samples the four corners of the last face, where a filter has only three texels. */
+static void cube_corner(void) {
+    VkDevice device = rig.client.device;
+    Picture cube = {.format = RGBA8};
+    VkImageCreateInfo image = {TYPE(IMAGE_CREATE_INFO), NULL, VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT, VK_IMAGE_TYPE_2D, RGBA8, {256, 256, 1}, 1, 6, 1, .usage = 0x7};
+    MUST(vkCreateImage, device, &image, NULL, &cube.image);
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device, cube.image, &needs);
+    MUST(vkBindImageMemory, device, cube.image, allocate(&rig.client, &needs), 0);
+    VkImageViewCreateInfo view = {TYPE(IMAGE_VIEW_CREATE_INFO), NULL, 0, cube.image, VK_IMAGE_VIEW_TYPE_CUBE, RGBA8, .subresourceRange = {1, 0, 1, 0, 6}};
+    MUST(vkCreateImageView, device, &view, NULL, &cube.view);
+    bind(3, NULL, cube.view);
+    transition(cube, UNDEFINED, STAGE(TOP_OF_PIPE));
+    vkCmdClearColorImage(commands, cube.image, GENERAL, &(VkClearColorValue){{0}}, 1, &(VkImageSubresourceRange){1, 0, 1, 0, mended ? 6 : 5});
+    full_barrier();
+    dispatch(CORNERS, 0, 1);
+}
+
 static void nan_from_host(void) {
     write_zeros();
     ((uint32_t *)a.data)[3] = mended ? 0 : 0x7FC00000;
@@ -361,6 +404,7 @@ int main(int count, char **arguments) {
         SCENARIO(device_address), SCENARIO(early_vertices), SCENARIO(early_indices), SCENARIO(early_parameters),
         SCENARIO(early_texture), SCENARIO(shared_depth), SCENARIO(no_subpass_dependency), SCENARIO(early_transition),
         SCENARIO(no_semaphore), SCENARIO(late_semaphore), SCENARIO(no_fence), SCENARIO(early_event),
+        SCENARIO(rewritten_parameters), SCENARIO(pass_after_transition),
 
         SCENARIO(plain_counter), SCENARIO(different_values), SCENARIO(shift_in_place), SCENARIO(one_buffer_twice),
         SCENARIO(one_texel), SCENARIO(plain_peek), SCENARIO(no_fences), SCENARIO(fragment_stores),
@@ -368,7 +412,7 @@ int main(int count, char **arguments) {
         SCENARIO(untouched_mapping), SCENARIO(touched_later), SCENARIO(short_copy), SCENARIO(used_component),
         SCENARIO(unset_counter), SCENARIO(unwritten_vertices), SCENARIO(unwritten_indices), SCENARIO(unwritten_parameters),
         SCENARIO(undefined_layout), SCENARIO(unstored), SCENARIO(uncovered), SCENARIO(glass_over_nothing),
-        SCENARIO(blit_of_nothing), SCENARIO(alias),
+        SCENARIO(blit_of_nothing), SCENARIO(alias), SCENARIO(cube_corner),
 
         SCENARIO(nan_from_host), SCENARIO(infinity_from_compute), SCENARIO(half_overflow), SCENARIO(infinite_varying),
         SCENARIO(nan_depth),

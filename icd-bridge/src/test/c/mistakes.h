@@ -14,7 +14,7 @@
 enum { BYTES = 1 << 16, EDGE = 16 };
 
 /* The jobs of mistakes.comp, mistakes.vert and mistakes.frag. */
-enum { WRITE_A, READ_A, READ_UNIFORM, READ_ADDRESS, SAMPLE, INCREMENT, ATOMIC, STORE_ONE, SHIFT, IMAGE_STORE, PEEK, VECTOR, EXP, LAST };
+enum { WRITE_A, READ_A, READ_UNIFORM, READ_ADDRESS, SAMPLE, INCREMENT, ATOMIC, STORE_ONE, SHIFT, IMAGE_STORE, PEEK, VECTOR, EXP, LAST, CORNERS };
 enum { COVER, WEIGHT, VARYING };
 enum { WHITE, TEXTURE, INPUT, BRIGHT, TONE_MAP, SINE, DEPTH, LEFT_PART, GLASS };
 
@@ -130,7 +130,7 @@ static void transition(Picture picture, VkImageLayout from, VkPipelineStageFlags
     VkImageMemoryBarrier barrier = {
         TYPE(IMAGE_MEMORY_BARRIER), .srcAccessMask = ACCESS(MEMORY_WRITE), .dstAccessMask = ACCESS(MEMORY_READ) | ACCESS(MEMORY_WRITE),
         .oldLayout = from, .newLayout = GENERAL, .image = picture.image,
-        .subresourceRange = {picture.format == VK_FORMAT_D32_SFLOAT ? 2 : 1, 0, 1, 0, 1}};
+        .subresourceRange = {picture.format == VK_FORMAT_D32_SFLOAT ? 2 : 1, 0, 1, 0, VK_REMAINING_ARRAY_LAYERS}};
     vkCmdPipelineBarrier(commands, after, STAGE(ALL_COMMANDS), 0, 0, NULL, 0, NULL, 1, &barrier);
 }
 

@@ -10,6 +10,7 @@ layout(binding = 1) buffer B { uint b[]; };
 layout(binding = 0) buffer Floats { vec4 floats[]; };
 layout(binding = 2) uniform Table { uint first; };
 layout(binding = 3) uniform sampler2D source;
+layout(binding = 3) uniform samplerCube sky;
 layout(binding = 4, rgba8) uniform image2D picture;
 
 void main() {
@@ -41,4 +42,5 @@ void main() {
         a[1 + gl_WorkGroupID.x] = 7; // publish
         if (atomicAdd(a[0], 1) == gl_NumWorkGroups.x - 1) b[0] = a[1]; // collect
     }
+    if (JOB == 14) b[i] = uint(textureLod(sky, vec3(i & 1, i >> 1 & 1, 0) * 2 - vec3(1, 1, 1.0001), 0).x); // corners
 }

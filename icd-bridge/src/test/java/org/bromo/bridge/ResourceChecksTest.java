@@ -60,6 +60,8 @@ class ResourceChecksTest {
             late_semaphore | hazard: mistakes.comp#read_a | dispatch 1 | (vkCmdFillBuffer) ahead of submission 1
             no_fence | hazard: mistakes.comp#read_a | dispatch 1 | in dispatch 1 of submission 1
             early_event | hazard: mistakes.comp#read_a | dispatch 2 | mistakes.comp#write_a
+            rewritten_parameters | hazard: tally.frag#maximum | draw 2 | a read of the indirect parameters in draw 1
+            pass_after_transition | hazard: a colour attachment | rendering 1 (a clear) | a layout transition in barrier 1
             plain_counter | race: mistakes.comp#increment | dispatch 1 | workgroup (1, 0, 0)
             different_values | race: mistakes.comp#store_one | dispatch 1 | invocation (1, 0, 0)
             shift_in_place | race: mistakes.comp#shift | dispatch 1 | invocation (63, 0, 0) of workgroup (0, 0, 0) at mistakes.comp#neighbour
@@ -82,6 +84,7 @@ class ResourceChecksTest {
             glass_over_nothing | uninitialised: mistakes.frag#color | draw 2 | blended with texel (10, 0)
             blit_of_nothing | uninitialised: mistakes.frag#texture | draw 1 | a transfer filled from bytes that a DONT_CARE
             alias | uninitialised: mistakes.frag#texture | draw 1 | its alias, image 'other'
+            cube_corner | uninitialised: mistakes.comp#corners | dispatch 1 | , 5) of an unnamed image
             nan_from_host | not-finite: mistakes.vert#weight | draw 1 | bound to buffer 'a'
             infinity_from_compute | not-finite: mistakes.comp#exp | draw 1 | in dispatch 1 of submission 1, and a NaN from it reaches the position
             half_overflow | not-finite: mistakes.frag#color | draw 2 | 66000.0 overflows R16G16B16A16_SFLOAT

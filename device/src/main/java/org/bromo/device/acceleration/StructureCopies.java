@@ -8,6 +8,7 @@ import org.bromo.device.capabilities.Identity;
 import org.bromo.device.query.QueryPool;
 import org.bromo.device.queue.Command;
 import org.bromo.device.queue.Execution;
+import org.bromo.device.queue.Note;
 import org.bromo.rasterizer.acceleration.BuiltStructure;
 import org.bromo.rasterizer.acceleration.DeviceBytes;
 import org.bromo.rasterizer.acceleration.Serialization;
@@ -38,7 +39,13 @@ public final class StructureCopies {
         @Override
         public void execute(Execution execution) {
             BuiltStructure structure = from.built(execution, NAME);
-            if (structure != null && !Serialization.write(structure, VERSION, StructurePlace.bytesAt(execution, to))) {
+            if (structure == null) {
+                return;
+            }
+            DeviceBytes data = StructurePlace.bytesAt(execution, to);
+            if (Serialization.write(structure, VERSION, data)) {
+                new Note.Written(data.address(), Serialization.size(structure)).execute(execution);
+            } else {
                 StructurePlace.report(
                         execution,
                         NAME,

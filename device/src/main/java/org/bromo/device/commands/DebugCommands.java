@@ -76,7 +76,7 @@ public final class DebugCommands {
         commands.add(new Synchronisation.Barrier());
         commands.add(new BufferTransfers.Fill(address, Integer.BYTES, marker));
         if (Note.ARE_RECORDED) {
-            commands.add(new Note.Counter(address));
+            commands.add(new Note.Written(address, Integer.BYTES));
         }
     }
 }

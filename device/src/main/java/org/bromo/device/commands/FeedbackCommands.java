@@ -48,7 +48,7 @@ public final class FeedbackCommands {
         commands.add(new TransformFeedback.End(counters));
         for (int i = 0; Note.ARE_RECORDED && i < counters.length; i++) {
             if (counters[i] != 0) {
-                commands.add(new Note.Counter(counters[i]));
+                commands.add(new Note.Written(counters[i], Integer.BYTES));
             }
         }
     }

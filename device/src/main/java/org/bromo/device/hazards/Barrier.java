@@ -43,6 +43,11 @@ public record Barrier(
         return of(ranges, transition, sourceFamily, targetFamily);
     }
 
+    /** Gives the barrier a render pass's transition, which keeps its order among others but is itself no hazard. */
+    public Barrier aroundTransitionOf(Image image) {
+        return of(spans, new Transition(image, List.of(), false), sourceFamily, targetFamily);
+    }
+
     Barrier of(long @Nullable [] ranges, @Nullable Transition change, int from, int to) {
         return new Barrier(sourceStages, sourceAccess, targetStages, targetAccess, ranges, change, from, to);
     }

@@ -132,8 +132,14 @@ final class OrderLog {
             return false;
         }
 
-        /** A transition is in no stage, so only a wait for all commands or a chain from its own barrier reaches it. */
+        /**
+         * A transition is in no stage. It is reached by a wait for all commands, a chain from its own barrier, or a later
+         * transition of the same queue (Vulkan, "Image Layout Transitions").
+         */
         private boolean waitsFor(Scopes scopes, boolean own, long chained) {
+            if (own && earlier.isTransition() && scopes.barrier.transition() != null && covers(scopes)) {
+                return true;
+            }
             long stages = earlier.isTransition() ? Stages.ALL : earlier.site().stages();
             return (scopes.before & (own ? chained | stages : chained)) != 0;
         }

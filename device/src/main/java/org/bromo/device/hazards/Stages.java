@@ -4,6 +4,7 @@ import static org.lwjgl.vulkan.EXTConditionalRendering.VK_PIPELINE_STAGE_CONDITI
 import static org.lwjgl.vulkan.EXTMeshShader.VK_PIPELINE_STAGE_MESH_SHADER_BIT_EXT;
 import static org.lwjgl.vulkan.EXTMeshShader.VK_PIPELINE_STAGE_TASK_SHADER_BIT_EXT;
 import static org.lwjgl.vulkan.EXTTransformFeedback.VK_PIPELINE_STAGE_TRANSFORM_FEEDBACK_BIT_EXT;
+import static org.lwjgl.vulkan.KHRRayTracingMaintenance1.VK_PIPELINE_STAGE_2_ACCELERATION_STRUCTURE_COPY_BIT_KHR;
 import static org.lwjgl.vulkan.KHRRayTracingPipeline.VK_PIPELINE_STAGE_RAY_TRACING_SHADER_BIT_KHR;
 import static org.lwjgl.vulkan.VK13.VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT;
 import static org.lwjgl.vulkan.VK13.VK_PIPELINE_STAGE_2_ALL_GRAPHICS_BIT;
@@ -46,7 +47,8 @@ public final class Stages {
     private static final long TRANSFERS = VK_PIPELINE_STAGE_2_COPY_BIT
             | VK_PIPELINE_STAGE_2_BLIT_BIT
             | VK_PIPELINE_STAGE_2_RESOLVE_BIT
-            | VK_PIPELINE_STAGE_2_CLEAR_BIT;
+            | VK_PIPELINE_STAGE_2_CLEAR_BIT
+            | VK_PIPELINE_STAGE_2_ACCELERATION_STRUCTURE_COPY_BIT_KHR;
 
     private static final long VERTEX_INPUT =
             VK_PIPELINE_STAGE_2_INDEX_INPUT_BIT | VK_PIPELINE_STAGE_2_VERTEX_ATTRIBUTE_INPUT_BIT;

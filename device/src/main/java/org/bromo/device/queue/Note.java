@@ -42,8 +42,8 @@ public sealed interface Note extends Command {
     /** A command has carried out one region of the latest transfer. */
     record Region(Command command) implements Note {}
 
-    /** A marker or a counter is written, for which hazards are not looked for. */
-    record Counter(long address) implements Note {}
+    /** A marker, a counter or a serialized structure is written, for which hazards are not looked for. */
+    record Written(long address, long bytes) implements Note {}
 
     /** Transform feedback has begun. */
     record Capture() implements Note {}

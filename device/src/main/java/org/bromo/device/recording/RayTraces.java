@@ -93,7 +93,10 @@ public final class RayTraces {
                                 "the indirect parameters",
                                 "the " + bytes + " bytes at address 0x" + Long.toHexString(deviceAddress)
                                         + " lie in no live allocation");
-            } else if (tables == null) {
+                return;
+            }
+            execution.observer().parametersRead(BindPoint.RAY_TRACING, parameters.address(), bytes, execution.labels());
+            if (tables == null) {
                 Direct.read(shaders, parameters.address()).execute(execution);
             } else {
                 new Direct(shaders, tables, Struct.ints(parameters.address(), 3)).execute(execution);

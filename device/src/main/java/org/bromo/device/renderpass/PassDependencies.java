@@ -59,7 +59,9 @@ final class PassDependencies {
     private final List<Dependency> dependencies = new ArrayList<>();
     private final List<Layouts> layouts = new ArrayList<>();
 
-    /** The layout of each attachment in the last subpass that names it. */
+    /** The layout of each attachment in the first subpass that names it, and in the last. */
+    private final Map<Integer, Integer> firstUses = new HashMap<>();
+
     private final Map<Integer, Integer> lastUses = new HashMap<>();
 
     PassDependencies(VkRenderPassCreateInfo info) {
@@ -105,6 +107,7 @@ final class PassDependencies {
                     ? old.at(i)
                     : new VkAttachmentReference(
                             ((VkAttachmentReference2) references).at(i).afterHeader());
+            firstUses.putIfAbsent(each.attachment(), each.layout());
             lastUses.put(each.attachment(), each.layout());
         }
     }
@@ -137,7 +140,9 @@ final class PassDependencies {
                 }
                 continue;
             }
-            barriers.add(IMPLIED_FIRST.limitedTo(surfaces(view, -1)));
+            Barrier implied = IMPLIED_FIRST.limitedTo(surfaces(view, -1));
+            boolean changes = own.hasStencilLayouts || !Objects.equals(firstUses.get(i), own.first);
+            barriers.add(changes ? implied.aroundTransitionOf(view.image()) : implied);
             if (own.first == VK_IMAGE_LAYOUT_UNDEFINED) {
                 int aspects = own.hasStencilLayouts ? ~VK_IMAGE_ASPECT_STENCIL_BIT : -1;
                 notes.add(

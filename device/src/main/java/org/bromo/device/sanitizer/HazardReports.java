@@ -14,13 +14,17 @@ final class HazardReports implements Hazards.Witness {
     public void hazard(Hazards.Party earlier, Hazards.Party later, long address) {
         AccessSite first = earlier.site();
         AccessSite second = later.site();
+        Work before = (Work) earlier.actor();
+        Work now = (Work) later.actor();
+        if (first.type() == AccessType.INDIRECT_COMMAND_READ && before.isSameCommand(now)) {
+            return;
+        }
         String identity = "hazard " + first.identity() + " " + second.identity();
         if (first.module() == 0 || second.module() == 0) {
             identity += " " + ResourceNames.named(address);
         }
-        Work before = (Work) earlier.actor();
         Findings.add(
-                ((Work) later.actor()).serial,
+                now.serial,
                 new FaultSite(Category.HAZARD, second.place(), identity),
                 0,
                 1,

@@ -77,9 +77,6 @@ public final class QueueSanitizer implements ExecutionObserver {
     private DebugLabelStack passLabels = DebugLabelStack.NONE;
     private boolean resumes;
 
-    /** Whether the open stretch has only the indirect parameters of the command that comes next. */
-    private boolean hasOnlyParameters;
-
     private record UnderWay(Submission submission, Work.Progress progress) {}
 
     public QueueSanitizer(Queue queue, Heap heap) {
@@ -127,11 +124,8 @@ public final class QueueSanitizer implements ExecutionObserver {
         return work;
     }
 
-    /** Ends the open stretch, unless it belongs to the next command. Outside a rendering its commands have ended. */
+    /** Ends the open stretch. Outside a rendering its commands have ended. */
     private void separate() {
-        if (hasOnlyParameters) {
-            return;
-        }
         if (rendering == null) {
             settle();
         } else {
@@ -144,7 +138,6 @@ public final class QueueSanitizer implements ExecutionObserver {
         if (writes) {
             separate();
         }
-        hasOnlyParameters = false;
         CommandShadow shadow = new CommandShadow(allocations.memory, hazards.footprints(), work);
         if (writes && Category.RACE.isOnForResources()) {
             shadow.races = new RaceTable(allocations.memory, new ResourceRaces(work.serial, allocations));
@@ -195,10 +188,6 @@ public final class QueueSanitizer implements ExecutionObserver {
 
     @Override
     public void parametersRead(@Nullable BindPoint bindPoint, long address, long bytes, DebugLabelStack labels) {
-        if (rendering == null) {
-            separate();
-            hasOnlyParameters = true;
-        }
         String kind =
                 switch (bindPoint) {
                     case null -> "condition";
@@ -209,7 +198,6 @@ public final class QueueSanitizer implements ExecutionObserver {
         long number = bindPoint == null ? progress().count(kind, 1) : progress().count(kind, 0) + 1;
         AccessSite site = bindPoint == null ? DrawInputs.CONDITION : DrawInputs.PARAMETERS;
         inputs.read(site, address, bytes, hazards.footprints(), work(kind, number, "", labels, bindPoint));
-        hasOnlyParameters &= bindPoint != null;
     }
 
     @Override
@@ -224,6 +212,13 @@ public final class QueueSanitizer implements ExecutionObserver {
     @Override
     public void traceStrayed(String place, String text) {
         Findings.add(trace, new FaultSite(Category.OUT_OF_BOUNDS, place, place), 0, 1, () -> text + "; in the whole");
+    }
+
+    /** Commands on acceleration structures have no numbers, so the finding is of the submission. */
+    @Override
+    public void structureFault(String command, String text, DebugLabelStack labels) {
+        work("a command", Work.NO_NUMBER, "", labels, null)
+                .report(new FaultSite(Category.OUT_OF_BOUNDS, command, command + text), 0, text);
     }
 
     @Override
@@ -288,13 +283,12 @@ public final class QueueSanitizer implements ExecutionObserver {
             case Note.Resumption _ -> resumes = true;
             case Note.Transfer next -> beginTransfer(next, execution.labels());
             case Note.Region region -> Objects.requireNonNull(transfer).follow(region.command());
-            case Note.Counter counter -> allocations.memory.written(counter.address(), Integer.BYTES);
+            case Note.Written range -> allocations.memory.written(range.address(), range.bytes());
             case Note.Capture _ -> inputs.beginCapture(execution);
         }
     }
 
     private void beginTransfer(Note.Transfer next, DebugLabelStack labels) {
-        hasOnlyParameters = false;
         separate();
         Work work = work("transfer", progress().count("transfer", 1), " (" + next.name() + ")", labels, null);
         transfer = new Transfers(allocations, hazards.footprints(), next, work);
@@ -307,7 +301,6 @@ public final class QueueSanitizer implements ExecutionObserver {
                 .map(each -> each.onFamily(family))
                 .toList();
         long number = progress().count("barrier", dependency.isCommand() ? 1 : 0);
-        hasOnlyParameters = false;
         hazards.add(barriers, dependency.events(), () -> work("barrier", number, "", labels, null));
         for (Barrier barrier : barriers) {
             Barrier.Transition transition = barrier.transition();
@@ -335,7 +328,6 @@ public final class QueueSanitizer implements ExecutionObserver {
     }
 
     private void settle() {
-        hasOnlyParameters = false;
         inputs.settle();
         hazards.settle();
         for (Work work : running) {

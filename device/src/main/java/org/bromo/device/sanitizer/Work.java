@@ -45,6 +45,8 @@ final class Work implements Findings.Origin, Actor {
      */
     record Context(Progress progress, DebugLabelStack labels, DispatchableObject queue, String pipeline) {}
 
+    static final long NO_NUMBER = -1;
+
     final int serial;
 
     private final String kind;
@@ -64,6 +66,11 @@ final class Work implements Findings.Origin, Actor {
         serial = findings.begin(this);
     }
 
+    /** A command's indirect parameters are read before it begins, and so have an object of their own. */
+    boolean isSameCommand(Work other) {
+        return context.progress.equals(other.context.progress) && kind.equals(other.kind) && number == other.number;
+    }
+
     void setShadow(@Nullable CommandShadow next) {
         shadow = next;
     }
@@ -80,7 +87,7 @@ final class Work implements Findings.Origin, Actor {
 
     @Override
     public String name() {
-        return kind + " " + number + detail + context.progress.name();
+        return kind + (number == NO_NUMBER ? "" : " " + number) + detail + context.progress.name();
     }
 
     @Override

@@ -236,11 +236,16 @@ record LevelFilter(
     }
 
     private Loaded load(Value level, Value[] at, Value outside) {
+        return load(level, at, outside, outside);
+    }
+
+    /** An {@code unused} texel is loaded, but does not count as touched. */
+    private Loaded load(Value level, Value[] at, Value outside, Value unused) {
         Format format = state.format();
         Value offset = b.add(view.start(level), b.mul(view.layerPitch(level), at[2]));
         offset = b.add(offset, b.mul(view.rowPitch(level), b.udiv(at[1], b.i32(format.blockHeight()))));
         offset = b.add(offset, b.mul(b.udiv(at[0], b.i32(format.blockWidth())), format.bytes()));
-        view.touch(format, offset, outside);
+        view.touch(format, offset, unused);
         return new Loaded(BlockDecoder.load(b, format, view.texels(), offset, at[0], at[1]), outside);
     }
 
@@ -263,7 +268,9 @@ record LevelFilter(
         for (int i = 0; i < loaded.length; i++) {
             Value[] at = Vectors.get(b, places[i]);
             at[2] = b.add(layer, at[2]);
-            loaded[i] = load(level, at, b.bool(false));
+            Tap[] taps = taps(pairs, i);
+            Value isCorner = view.isExact() ? b.and(taps[0].outside(), taps[1].outside()) : b.bool(false);
+            loaded[i] = load(level, at, b.bool(false), isCorner);
         }
         return loaded;
     }

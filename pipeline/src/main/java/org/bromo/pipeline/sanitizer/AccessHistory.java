@@ -59,6 +59,9 @@ final class AccessHistory {
 
     private long[][] others = new long[ACCESSES.length][0];
 
+    /** For each cell, a hash of the value that its latest write has stored. */
+    private int[] stored = new int[0];
+
     /**
      * Whether accesses are entered as they come. After each barrier of the whole batch they are only copied aside,
      * until the filter suspects a race, because entering all of them makes tiled products and sorts 15 times slower.
@@ -72,6 +75,7 @@ final class AccessHistory {
 
     private final List<Deferred> deferred = new ArrayList<>();
     private final int[] deferredOffsets = new int[MOST_DEFERRED_LANES];
+    private final int[] deferredDigests = new int[MOST_DEFERRED_LANES];
     private final int[] deferredMask = new int[MOST_DEFERRED_LANES];
     private int deferredLanes;
 
@@ -86,6 +90,7 @@ final class AccessHistory {
         if (cells > firsts[0].length || now >= 1L << 62) {
             firsts = new long[ACCESSES.length][cells];
             others = new long[ACCESSES.length][cells];
+            stored = new int[cells];
             Arrays.fill(subgroupBarriers, 0);
             fences.clear();
             now = 0;
@@ -161,19 +166,20 @@ final class AccessHistory {
         }
     }
 
-    void access(Source source, int[] offsets, int[] mask, LiveLanes blocks, Witness witness) {
+    /** Only a write's digests are read. */
+    void access(Source source, int[] offsets, int[] digests, int[] mask, LiveLanes blocks, Witness witness) {
         for (int range = 0, used = blocks.ranges(); range < used; range += 2) {
             int first = blocks.bounds[range];
             int end = blocks.bounds[range + 1];
-            if (entering || !defer(source, offsets, mask, first, end)) {
+            if (entering || !defer(source, offsets, digests, mask, first, end)) {
                 enterDeferred();
-                enter(source, now, offsets, mask, 0, first, end, witness);
+                enter(source, now, offsets, digests, mask, 0, first, end, witness);
             }
         }
     }
 
     /** Copies an access aside. Returns false instead if there is no room, or if the access may race. */
-    private boolean defer(Source source, int[] offsets, int[] mask, int first, int end) {
+    private boolean defer(Source source, int[] offsets, int[] digests, int[] mask, int first, int end) {
         if (deferredLanes + end - first > MOST_DEFERRED_LANES) {
             return false;
         }
@@ -189,6 +195,9 @@ final class AccessHistory {
         }
         System.arraycopy(offsets, first, deferredOffsets, deferredLanes, end - first);
         System.arraycopy(mask, first, deferredMask, deferredLanes, end - first);
+        if (source.access == Access.WRITE) {
+            System.arraycopy(digests, first, deferredDigests, deferredLanes, end - first);
+        }
         deferred.add(new Deferred(source, now, first, end, deferredLanes));
         deferredLanes += end - first;
         return true;
@@ -210,6 +219,7 @@ final class AccessHistory {
                     each.source,
                     each.time,
                     deferredOffsets,
+                    deferredDigests,
                     deferredMask,
                     each.position - each.first,
                     each.first,
@@ -228,6 +238,7 @@ final class AccessHistory {
             Source source,
             long time,
             int[] offsets,
+            int[] digests,
             int[] mask,
             int shift,
             int first,
@@ -252,8 +263,12 @@ final class AccessHistory {
                 boolean touched = writes[cell] >= since
                         || atomics[cell] >= since
                         || (changes && (reads[cell] >= since || atomicReads[cell] >= since));
+                boolean stores = source.access == Access.WRITE;
                 if (witness != null && touched) {
-                    compare(source, cell, lane, witness);
+                    compare(source, cell, lane, stores && stored[cell] == digests[shift + lane], witness);
+                }
+                if (stores) {
+                    stored[cell] = digests[shift + lane];
                 }
                 long earliest = ownFirsts[cell];
                 if (earliest < since) {
@@ -265,10 +280,11 @@ final class AccessHistory {
         }
     }
 
-    private void compare(Source source, int cell, int lane, Witness witness) {
+    private void compare(Source source, int cell, int lane, boolean repeatsValue, Witness witness) {
         for (Access earlier : ACCESSES) {
             long first = firsts[earlier.ordinal()][cell];
-            if (first >= workgroupBarriers[lane] && source.access.conflictsWith(earlier)) {
+            boolean conflicts = source.access.conflictsWith(earlier) && !(repeatsValue && earlier == Access.WRITE);
+            if (first >= workgroupBarriers[lane] && conflicts) {
                 long rival = races(first, lane) ? first : others[earlier.ordinal()][cell];
                 if (races(rival, lane)) {
                     witness.race(lane, cell * layout.cellBytes(), (int) rival >>> LANE_BITS, (int) rival & LANE_MASK);

@@ -46,7 +46,7 @@ final class CheckedMemory {
             | SpvMemorySemanticsAcquireReleaseMask
             | SpvMemorySemanticsSequentiallyConsistentMask;
 
-    private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
+    private static final int ODD_MULTIPLIER = 0x9E3779B1;
 
     private final ShaderSanitizer s;
     private final Lowering l;
@@ -401,15 +401,22 @@ final class CheckedMemory {
                 access,
                 new Races.Place(origin.name, start, offset, bytes(pointer)),
                 valid,
-                ofPatch ? digest(at) : null);
+                access == Races.Access.WRITE ? digest(at, ofPatch) : null,
+                ofPatch);
     }
 
-    /** Returns a hash of the value that an {@code OpStore} writes. What any other instruction writes counts as all alike. */
-    private Value digest(Instruction at) {
-        Value digest = b.i64(0);
-        if (at.opcode == SpvOpStore) {
+    /**
+     * Returns a hash of the value that an {@code OpStore} writes. What other instructions write counts as all alike in a
+     * patch's output, and elsewhere as all different.
+     */
+    private Value digest(Instruction at, boolean ofPatch) {
+        Value digest = b.i32(0);
+        if (at.opcode != SpvOpStore) {
+            return ofPatch ? digest : b.sub(b.i32(Integer.MIN_VALUE), b.lane());
+        }
+        if (l.module.definition(at.storedObject()).opcode != SpvOpConstantNull) {
             for (Value scalar : l.scalars(at.storedObject())) {
-                digest = b.add(b.mul(digest, b.i64(ODD_MULTIPLIER)), b.convertUnsigned(Type.I64, b.bits(scalar)));
+                digest = b.add(b.mul(digest, b.i32(ODD_MULTIPLIER)), s.resources.digest(scalar));
             }
         }
         return digest;

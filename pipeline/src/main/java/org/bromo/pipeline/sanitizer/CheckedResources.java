@@ -213,7 +213,7 @@ final class CheckedResources {
         var _ = AccessProbe.insert(b, site, target(pointer, new Run(0, 1, 0, bytes)), lane(), List.of());
     }
 
-    private Value digest(Value scalar) {
+    Value digest(Value scalar) {
         Value bits = scalar.type == Type.BOOL ? b.select(scalar, b.i32(1), b.i32(0)) : b.bits(scalar);
         return bits.type.isWide() ? b.convert(Type.I32, b.add(bits, b.mul(b.shr(bits, 32), b.i64(0x9E3779B1L)))) : bits;
     }

@@ -85,7 +85,7 @@ final class NotFinite {
     }
 
     private static Supplier<Provenance> origin(String place, String text) {
-        return () -> new Provenance(place, text, null);
+        return () -> new Provenance(place, text);
     }
 
     /** Gives an origin to what an instruction has read from a resource, unless the sanitizer saw it being stored. */
@@ -94,7 +94,7 @@ final class NotFinite {
         test(at, shadow, () -> {
             String name = site == null ? null : Recorder.ofThread().lastName(site);
             String bound = name == null ? "" : ", bound to " + name + ",";
-            return new Provenance(place, subject + bound + " already holds an infinity or a NaN", null);
+            return new Provenance(place, subject + bound + " already holds an infinity or a NaN");
         });
     }
 
@@ -109,7 +109,7 @@ final class NotFinite {
                     return earlier;
                 }
             }
-            return new Provenance(place, subject + " already holds an infinity or a NaN", null);
+            return new Provenance(place, subject + " already holds an infinity or a NaN");
         });
     }
 
@@ -226,7 +226,7 @@ final class NotFinite {
                 } else if (keeps && !Float.isFinite(value)) {
                     return origins.provenance(taint);
                 } else if (keeps && format.bits(i) <= Short.SIZE && Math.abs(value) >= HALF_OVERFLOW) {
-                    return new Provenance(place, value + " overflows " + format + " in " + what, null);
+                    return new Provenance(place, value + " overflows " + format + " in " + what);
                 }
             }
             return null;
@@ -236,8 +236,8 @@ final class NotFinite {
     /** A value that is undefined has a finding of its own. */
     private static void report(
             Taints.Origins origins, int taint, Reporter.Tally tally, int lane, String sink, long address) {
-        Provenance origin = Taints.isUndefined(taint) ? null : origins.provenance(taint);
-        if (origin != null) {
+        Provenance origin = origins.provenance(taint);
+        if (origin != null && !origin.isUndefined()) {
             String earlier = origin.command() == null ? "" : " in " + origin.command();
             tally.add(
                     new FaultSite(Category.NOT_FINITE, origin.place(), "not-finite " + origin.place() + " " + sink),

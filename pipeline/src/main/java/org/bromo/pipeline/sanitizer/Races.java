@@ -102,9 +102,10 @@ final class Races {
     /**
      * Checks an access by the lanes that meet a condition.
      *
-     * @param digest a hash of the written value if lanes that write the same one together do not race, and else null
+     * @param digest for a write, a hash of its value, since two stores of the same value do not race
+     * @param ofPatch whether lanes that write the same value together do not even race with reads
      */
-    void access(Instruction at, Access access, Place place, Value when, @Nullable Value digest) {
+    void access(Instruction at, Access access, Place place, Value when, @Nullable Value digest, boolean ofPatch) {
         Site site = new Site(
                 reporter.fault(Category.RACE, at, place.name),
                 new AccessHistory.Source(sites.size(), access, place.bytes),
@@ -114,7 +115,6 @@ final class Races {
                 new ConcurrentHashMap<>());
         sites.add(site);
         Messages messages = new Messages(sites, layout, reporter.invocations);
-        boolean mayAgree = digest != null;
         reporter.probe(
                 when,
                 digest == null ? List.of(place.offset) : List.of(place.offset, digest),
@@ -122,7 +122,8 @@ final class Races {
                         .access(
                                 site.source,
                                 values.ints(Reporter.FIRST),
-                                mayAgree ? withoutAgreed(values) : values.mask(),
+                                values.ints(Reporter.FIRST + (access == Access.WRITE ? 1 : 0)),
+                                ofPatch ? withoutAgreed(values) : values.mask(),
                                 values.blocks(),
                                 (lane, where, rival, rivalLane) ->
                                         messages.add(tally, site, lane, where, rival, rivalLane)));

@@ -61,7 +61,7 @@ final class Taints {
                 return taint == 0 ? null : notFinite.get(taint - 1).get();
             }
             Origin origin = origin(taint);
-            return new Provenance(origin.fault.place(), origin.text(taint & (RegisterFile.MAX_LANES - 1)), null);
+            return new Provenance(origin.fault.place(), origin.text(taint & (RegisterFile.MAX_LANES - 1)), null, true);
         }
 
         private void report(int taint, Reporter.Tally tally, int lane, long resource, String what) {
