@@ -230,7 +230,7 @@ class CheckTest {
         String script = compute("result[id + 13] = 1;") + "RUN job 2 1 1\nRUN job 1 1 1\n";
         List<String> found = run(CHECKED, script);
         assertEquals(2, found.size(), found.toString());
-        assertTrue(found.getFirst().endsWith("; 26 times"), found.getFirst());
+        assertTrue(found.getFirst().endsWith(", with pipeline 'job' and buffer 'result'; 26 times"), found.getFirst());
         assertEquals("bromo: repeats: in all, case.amber:" + lineOf(script, "id + 13") + " 65 times", found.getLast());
     }
 

@@ -82,8 +82,12 @@ final class PlainReads {
             return false;
         }
         int at = PageBits.offset(address);
-        if ((at & 63) + bytes <= Long.SIZE) {
-            pages[slot][at >> 6] |= (-1L >>> -bytes) << at;
+        if (bytes <= Long.SIZE && at + bytes <= PageBits.BYTES) {
+            // Without a branch: what does not fit in the first word is rotated into the last.
+            long run = -1L >>> -bytes;
+            long[] bits = pages[slot];
+            bits[at >> 6] |= run << at;
+            bits[(at + bytes - 1) >> 6] |= Long.rotateLeft(run, at) ^ (run << at);
         } else if (at + bytes <= PageBits.BYTES) {
             PageBits.set(pages[slot], at, at + bytes);
         } else {

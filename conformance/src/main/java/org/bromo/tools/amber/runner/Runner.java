@@ -47,7 +47,7 @@ public final class Runner implements AutoCloseable {
 
     /** Opens a driver as {@link Driver#open} does, and creates the program's buffers and pipelines. */
     public static Runner open(CompiledScript program, @Nullable Path manifest) {
-        return open(program, manifest, null, false);
+        return open(program, manifest, null);
     }
 
     /** Opens a device whose buffers and pipelines have the script's names, for the sanitizer's findings. */
@@ -55,9 +55,9 @@ public final class Runner implements AutoCloseable {
         return open(program, manifest, null, true);
     }
 
-    /** A device that is traced also takes debug names and labels. */
+    /** A device that is traced or checked also takes debug names and labels. */
     public static Runner open(CompiledScript program, @Nullable Path manifest, @Nullable TraceRequest trace) {
-        return open(program, manifest, trace, trace != null);
+        return open(program, manifest, trace, trace != null || "1".equals(System.getenv("BROMO_CHECK")));
     }
 
     private static Runner open(
