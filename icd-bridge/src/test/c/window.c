@@ -23,7 +23,7 @@ static VkSurfaceKHR surface;
 static xcb_connection_t *connection;
 static xcb_window_t window;
 
-static void open_instance_for(const char *platform) {
+static void open_platform(const char *platform) {
     client = open_instance(2, (const char *[]){"VK_KHR_surface", platform});
 }
 
@@ -161,7 +161,7 @@ static void show_resize_and_close(void) {
 static void open_xcb(void) {
     connection = xcb_connect(NULL, NULL);
     EXPECT(!xcb_connection_has_error(connection));
-    open_instance_for("VK_KHR_xcb_surface");
+    open_platform("VK_KHR_xcb_surface");
     EXPECT(vkGetPhysicalDeviceXcbPresentationSupportKHR(client.physical, 0, connection, open_window()));
     VkXcbSurfaceCreateInfoKHR info = {TYPE(XCB_SURFACE_CREATE_INFO_KHR), .connection = connection, .window = window};
     MUST(vkCreateXcbSurfaceKHR, client.instance, &info, NULL, &surface);
@@ -178,7 +178,7 @@ static void xlib(void) {
     Display *display = XOpenDisplay(NULL);
     EXPECT(display);
     connection = XGetXCBConnection(display);
-    open_instance_for("VK_KHR_xlib_surface");
+    open_platform("VK_KHR_xlib_surface");
     EXPECT(vkGetPhysicalDeviceXlibPresentationSupportKHR(client.physical, 0, display, open_window()));
     VkXlibSurfaceCreateInfoKHR info = {TYPE(XLIB_SURFACE_CREATE_INFO_KHR), .dpy = display, .window = window};
     MUST(vkCreateXlibSurfaceKHR, client.instance, &info, NULL, &surface);
@@ -188,7 +188,7 @@ static void xlib(void) {
 }
 
 static Swapchain open_headless(void) {
-    open_instance_for("VK_EXT_headless_surface");
+    open_platform("VK_EXT_headless_surface");
     VkHeadlessSurfaceCreateInfoEXT info = {TYPE(HEADLESS_SURFACE_CREATE_INFO_EXT)};
     MUST(vkCreateHeadlessSurfaceEXT, client.instance, &info, NULL, &surface);
     choose_device();
