@@ -89,7 +89,7 @@ static void renderer_killed(void) {
         pthread_join(waiters[i], NULL);
     }
     EXPECT(vkDeviceWaitIdle(other.device) == VK_ERROR_DEVICE_LOST);
-    VkMemoryRequirements needs;
+    VkMemoryRequirements needs = {0};
     vkGetBufferMemoryRequirements(rig.client.device, rig.words.handle, &needs);
     EXPECT(needs.alignment > 0 && needs.memoryTypeBits > 0);
     draw_once();

@@ -177,8 +177,8 @@ void begin_call(Call *call, Connection *connection, Urgency urgency, int command
     lock(connection);
     Channel *channel = waits && !connection->is_lost ? take_channel(connection) : NULL;
     *call = (Call){.connection = connection, .channel = channel, .urgency = urgency};
-    /* A call without an entry loses the connection. */
-    if (waits && !channel) {
+    /* A call without an entry loses the connection. On one that is lost already, the entry says which outputs to fill. */
+    if (waits && !channel && !connection->is_lost) {
         call->is_cut = true;
         return;
     }
