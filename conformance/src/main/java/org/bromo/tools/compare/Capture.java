@@ -19,6 +19,11 @@ record Capture(Path file) {
     private static final int OPTION_BYTES = 8;
     private static final int BLOCK_HEADER_BYTES = 12;
 
+    /** Before each present the replayer copies the image in a submission of its own, and not always with barriers. */
+    static boolean mayBeOfReplayer(String finding) {
+        return finding.matches("hazard: .* of an unnamed image, .*; in the whole of [^;]* ahead of submission .*");
+    }
+
     static boolean isNamedSo(Path file) {
         return InputFiles.hasExtension(file.toString(), ".gfxr");
     }

@@ -109,7 +109,11 @@ final class ProgramComparison {
                 !request.isCapture || run.status() == 0,
                 "cannot replay " + request.subject + ", which may be damaged: the replayer ended with "
                         + ChildJvm.ending(run.status()) + lastWords(printed));
-        List<String> findings = run.findings();
+        List<String> findings = new ArrayList<>(run.findings());
+        List<String> doubtful = findings.stream()
+                .filter(each -> request.isCapture && Capture.mayBeOfReplayer(each))
+                .toList();
+        findings.removeAll(doubtful);
         Optional<Verdict> apart = Optional.empty();
         List<Path> recordings = run.recordings();
         for (int i = 0; i < recordings.size() && apart.isEmpty(); i++) {
@@ -124,6 +128,9 @@ final class ProgramComparison {
         sections.add(new ComparisonReport.Text(
                 "The sanitizer's findings in the whole run",
                 findings.isEmpty() ? "none" : String.join("\n", findings)));
+        if (!doubtful.isEmpty()) {
+            sections.add(new ComparisonReport.Text("Findings that may be the replayer's", String.join("\n", doubtful)));
+        }
         addOutput(request.command.getFirst(), printed);
         addOutput(otherName(), other.printed().others());
         return new ComparisonReport(title(), own.name(), otherName(), facts, sections, verdict);

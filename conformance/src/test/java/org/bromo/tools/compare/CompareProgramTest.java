@@ -102,7 +102,9 @@ class CompareProgramTest {
         cube.environment().put("GFXRECON_CAPTURE_FILE", capture.toString());
         cube.environment().put("GFXRECON_CAPTURE_FILE_TIMESTAMP", "false");
         succeed(cube);
-        assertSays(compare("--frames", "4-5", capture), 0, "compared 2 draws", "in frames 4 to 5");
+        Outcome healthy = compare("--frames", "4-5", capture);
+        assertSays(healthy, 0, "compared 2 draws", "in frames 4 to 5");
+        assertFalse(healthy.output().contains("undefined behaviour"), healthy.output());
         assertSays(compare("--frames", "4-", capture), 1, "first differ after draw 1 of frame 6");
 
         byte[] bytes = Files.readAllBytes(capture);
