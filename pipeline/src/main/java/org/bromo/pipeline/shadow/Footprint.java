@@ -25,7 +25,7 @@ public final class Footprint {
         public final long address;
         public final long[] bits = new long[PageBits.WORDS];
 
-        private final ShadowPage contents;
+        final ShadowPage contents;
 
         /** The command that touches the page now, and has touched all that the array gives to no other. */
         private Actor actor;
@@ -86,7 +86,7 @@ public final class Footprint {
     }
 
     @SuppressWarnings("ReferenceEquality")
-    private Page page(long address, Actor actor) {
+    Page page(long address, Actor actor) {
         Page page = byNumber.get(address >>> PageBits.SHIFT);
         if (page == null) {
             page = new Page(memory.page(address), actor);
@@ -101,12 +101,6 @@ public final class Footprint {
     private void enter(Page page) {
         byNumber.put(page.address >>> PageBits.SHIFT, page);
         pages.add(page);
-    }
-
-    /** Returns the bits of an address's page for a command to set, or null if the page has a mark. */
-    long @Nullable [] unmarkedBits(long address, Actor actor) {
-        Page page = page(address, actor);
-        return page.contents.isMarked() ? null : page.bits;
     }
 
     /** Returns the contents of a page that the footprint has. */

@@ -18,6 +18,9 @@ final class PlainReads {
 
     private final long[][] pages = new long[SLOTS][];
 
+    /** Each page's unwritten bytes. Many pages keep some for ever, such as the gaps between an image's levels. */
+    private final long[][] unwritten = new long[SLOTS][];
+
     /** The lanes of a read: those that are in the mask and have no negative index count, if their offset is in range. */
     record Lanes(LiveLanes blocks, int[] mask, int[] indices, int[] offsets) {}
 
@@ -86,22 +89,25 @@ final class PlainReads {
             // Without a branch: what does not fit in the first word is rotated into the last.
             long run = -1L >>> -bytes;
             long[] bits = pages[slot];
-            bits[at >> 6] |= run << at;
-            bits[(at + bytes - 1) >> 6] |= Long.rotateLeft(run, at) ^ (run << at);
-        } else if (at + bytes <= PageBits.BYTES) {
-            PageBits.set(pages[slot], at, at + bytes);
-        } else {
-            return !footprint.add(address, bytes, actor);
+            long low = run << at;
+            long high = Long.rotateLeft(run, at) ^ low;
+            int last = (at + bytes - 1) >> 6;
+            bits[at >> 6] |= low;
+            bits[last] |= high;
+            return ((unwritten[slot][at >> 6] & low) | (unwritten[slot][last] & high)) == 0;
         }
-        return true;
+        if (at + bytes <= PageBits.BYTES) {
+            PageBits.set(pages[slot], at, at + bytes);
+            return PageBits.next(unwritten[slot], true, at, at + bytes) == at + bytes;
+        }
+        return !footprint.add(address, bytes, actor);
     }
 
     private boolean fetch(Footprint footprint, Actor actor, long address, int slot) {
-        long[] bits = footprint.unmarkedBits(address, actor);
-        if (bits != null) {
-            numbers[slot] = address >>> PageBits.SHIFT;
-            pages[slot] = bits;
-        }
-        return bits != null;
+        Footprint.Page page = footprint.page(address, actor);
+        numbers[slot] = address >>> PageBits.SHIFT;
+        pages[slot] = page.bits;
+        unwritten[slot] = page.contents.unwrittenBits();
+        return !page.contents.hasOrigins();
     }
 }

@@ -13,6 +13,7 @@ public final class ShadowPage {
     public static final String NEVER_WRITTEN = "nothing has written";
 
     private static final long[] ALL = new long[PageBits.WORDS];
+    private static final long[] NONE = new long[PageBits.WORDS];
 
     static {
         Arrays.fill(ALL, -1);
@@ -152,6 +153,12 @@ public final class ShadowPage {
 
     synchronized String cause(int at) {
         return causes == null ? cause : causes[at >> 6];
+    }
+
+    /** Returns a set that has all unwritten bytes while a command runs. It must not be changed. */
+    long[] unwrittenBits() {
+        long[] bits = unwritten;
+        return bits == null ? NONE : bits;
     }
 
     boolean hasOrigins() {
