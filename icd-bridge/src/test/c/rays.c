@@ -42,24 +42,28 @@ static void open_scene(void) {
     build(&top);
 }
 
-static void expect_rays(VkDeviceAddress scene, float start, uint32_t mistake, uint32_t expected) {
+static void expect_rays(VkDeviceAddress scene, float start, uint32_t variant, uint32_t expected) {
     uint64_t pushed[] = {scene, 0};
     memcpy(&pushed[1], &start, sizeof start);
-    record_dispatch(&rig, compute_pipeline(&rig, "rays.comp", mistake), pushed, 1);
+    record_dispatch(&rig, compute_pipeline(&rig, "rays.comp", variant), pushed, 1);
     run_commands(client, VK_NULL_HANDLE, VK_NULL_HANDLE);
     for (int i = 0; i < RAYS; i++) {
         EXPECT(((uint32_t *)rig.words.data)[i] == expected);
     }
 }
 
-static Buffer serialize(const Structure *structure) {
-    Buffer data = make_buffer(client, structure->size + 4096, BUILD_INPUT);
-    memset(data.data, 0, structure->size + 4096);
+static void serialize_to(Buffer data, const Structure *structure) {
     VkCopyAccelerationStructureToMemoryInfoKHR info = {TYPE(COPY_ACCELERATION_STRUCTURE_TO_MEMORY_INFO_KHR), .src = structure->handle,
                                                        .dst.deviceAddress = address_of(client, data),
                                                        .mode = VK_COPY_ACCELERATION_STRUCTURE_MODE_SERIALIZE_KHR};
     EXTENSION(client, vkCmdCopyAccelerationStructureToMemoryKHR)(begin_commands(client), &info);
     run_commands(client, VK_NULL_HANDLE, VK_NULL_HANDLE);
+}
+
+static Buffer serialize(const Structure *structure) {
+    Buffer data = make_buffer(client, structure->size + 4096, BUILD_INPUT);
+    memset(data.data, 0, structure->size + 4096);
+    serialize_to(data, structure);
     return data;
 }
 
@@ -96,6 +100,16 @@ static void moves(void) {
         hash = hash * 0x9e3779b97f4a7c15 + ((uint64_t *)bottom_data.data)[i];
     }
     printf("%lx", hash);
+}
+
+/* The host never touches the data. The shader adds to its first words. */
+static void shader_reads_data(void) {
+    open_scene();
+    Buffer data = make_buffer(client, 1 << 20, BUILD_INPUT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT);
+    serialize_to(data, &bottom);
+    point_at(&rig, data.handle);
+    record_dispatch(&rig, compute_pipeline(&rig, "rays.comp", 4), (uint64_t[]){top.address, 0}, 1);
+    run_commands(client, VK_NULL_HANDLE, VK_NULL_HANDLE);
 }
 
 static void foreign_data(void) {
@@ -200,6 +214,6 @@ int main(int count, char **arguments) {
         SCENARIO(moves),      SCENARIO(foreign_data),     SCENARIO(wild_vertices),       SCENARIO(wild_reference),
         SCENARIO(wild_scene), SCENARIO(bottom_as_scene),  SCENARIO(freed_bottom),        SCENARIO(overwritten),
         SCENARIO(nan_ray),    SCENARIO(absent_hit),       SCENARIO(absent_candidate),    SCENARIO(uninitialised_query),
-        SCENARIO(endless_ray), SCENARIO(small_destination)};
+        SCENARIO(endless_ray), SCENARIO(small_destination), SCENARIO(shader_reads_data)};
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

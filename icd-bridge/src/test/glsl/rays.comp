@@ -3,7 +3,7 @@
 
 // Each invocation shoots along z at its own cell of an 8 by 8 grid, and stores a digit for each candidate's instance.
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(constant_id = 0) const uint MISTAKE = 0;
+layout(constant_id = 0) const uint VARIANT = 0;
 layout(binding = 0) buffer Words { uint words[]; };
 layout(push_constant) uniform Pushed { uvec2 scene; float startZ; };
 
@@ -15,12 +15,14 @@ void main() {
     while (rayQueryProceedEXT(queries[i])) {
         found = 10u * found + 1u + uint(rayQueryGetIntersectionInstanceIdEXT(queries[i], false));
     }
-    if (MISTAKE == 1u) {
+    if (VARIANT == 1u) {
         found = uint(rayQueryGetIntersectionPrimitiveIndexEXT(queries[i], true));
-    } else if (MISTAKE == 2u) {
+    } else if (VARIANT == 2u) {
         rayQueryConfirmIntersectionEXT(queries[i]);
-    } else if (MISTAKE == 3u) {
+    } else if (VARIANT == 3u) {
         rayQueryProceedEXT(queries[1u - i]);
+    } else if (VARIANT == 4u) {
+        found += words[gl_LocalInvocationIndex];
     }
     words[gl_LocalInvocationIndex] = found;
 }

@@ -20,8 +20,16 @@ class RaysTest {
                 HOST.with("BROMO_THREADS", "5").with("BROMO_CHECK", "1").run("moves"));
     }
 
+    @Test
+    void theSanitizerKnowsThatSerialisedDataIsWritten() {
+        assertEquals(Outcome.SILENT_SUCCESS, HOST.with("BROMO_CHECK", "1").run("shader_reads_data"));
+    }
+
     @ParameterizedTest
     @CsvSource({
+        "foreign_data, out-of-bounds, the data is not from this build of Bromo; in the whole of structure command 1",
+        "wild_vertices, out-of-bounds, vkCmdBuildAccelerationStructuresKHR: a vertex of triangle 0 lies in no live",
+        "wild_reference, out-of-bounds, instance 1 refers to no bottom-level structure that has been built",
         "wild_scene, out-of-bounds, a ray's acceleration structure lies in no live memory",
         "bottom_as_scene, out-of-bounds, is no top-level structure",
         "freed_bottom, out-of-bounds, meets an instance whose acceleration structure lies in no live memory",

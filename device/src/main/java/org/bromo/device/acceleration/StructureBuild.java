@@ -121,28 +121,25 @@ public final class StructureBuild {
     }
 
     /** Finds the geometries in memory as it is now. */
-    List<Geometry> resolve(Execution execution, String command) {
+    List<Geometry> resolve(Execution execution) {
         List<Geometry> geometries = new ArrayList<>();
         for (int i = 0; i < inputs.size(); i++) {
-            Part part = indirect == null ? parts.get(i) : readPart(execution, command, indirect, i);
+            Part part = indirect == null ? parts.get(i) : readPart(execution, indirect, i);
             geometries.add(inputs.get(i).resolve(part, execution.bindingBlock(BindPoint.COMPUTE)));
         }
         return geometries;
     }
 
-    private Part readPart(Execution execution, String command, IndirectRanges ranges, int index) {
+    private Part readPart(Execution execution, IndirectRanges ranges, int index) {
         DeviceBytes bytes = StructurePlace.bytesAt(execution, ranges.address + index * ranges.stride);
         if (bytes.size() < VkAccelerationStructureBuildRangeInfoKHR.SIZE) {
-            StructurePlace.report(execution, command, "the range of geometry " + index + " lies in no live allocation");
+            execution.observer().structureFault("the range of geometry " + index + " lies in no live allocation");
             return new Part(0, 0, 0, 0);
         }
         Part part = Part.of(new VkAccelerationStructureBuildRangeInfoKHR(bytes.address()));
         long most = parts.get(index).count();
         if (part.count() > most) {
-            StructurePlace.report(
-                    execution,
-                    command,
-                    "geometry " + index + " has " + part.count() + " of at most " + most + " primitives");
+            execution.observer().structureFault("geometry " + index + " has " + part.count() + " of at most " + most + " primitives");
         }
         return new Part(Math.min(part.count(), most), part.offset(), part.firstVertex(), part.transformOffset());
     }

@@ -13,16 +13,16 @@ import org.bromo.rasterizer.workers.Workers;
 import org.jspecify.annotations.Nullable;
 
 /** The builds of one command. Vulkan orders none of them, so small ones share the workers as the parts of a large one do. */
-public record StructureBuilds(String command, List<StructureBuild> builds) implements Command {
+public record StructureBuilds(List<StructureBuild> builds) implements Command {
     @Override
     public void execute(Execution execution) {
         List<Run> runs = new ArrayList<>();
         for (StructureBuild build : builds) {
-            runs.add(new Run(build, execution, command));
+            runs.add(new Run(build, execution));
         }
         Workers.forEach(runs.size(), new Batch(runs));
         for (int i = 0; i < runs.size(); i++) {
-            runs.get(i).report(execution, command, i);
+            runs.get(i).report(execution, i);
         }
     }
 
@@ -45,11 +45,11 @@ public record StructureBuilds(String command, List<StructureBuild> builds) imple
         private long bytes;
         private boolean matches = true;
 
-        Run(StructureBuild build, Execution execution, String command) {
+        Run(StructureBuild build, Execution execution) {
             this.build = build;
-            geometries = build.resolve(execution, command);
+            geometries = build.resolve(execution);
             destination = build.destination.bytes(execution);
-            BuiltStructure source = build.source == null ? null : build.source.built(execution, command);
+            BuiltStructure source = build.source == null ? null : build.source.built(execution);
             updated = source == null ? null : build.destination.receive(execution, source);
         }
 
@@ -61,16 +61,15 @@ public record StructureBuilds(String command, List<StructureBuild> builds) imple
             }
         }
 
-        void report(Execution execution, String command, int index) {
+        void report(Execution execution, int index) {
             build.destination.requireRoom(execution, bytes);
             if (!matches) {
-                StructurePlace.report(
-                        execution, command, "update " + index + " lacks primitives that its source was built with");
+                execution.observer().structureFault("update " + index + " lacks primitives that its source was built with");
             }
             for (int i = 0; i < geometries.size(); i++) {
                 String fault = geometries.get(i).fault();
                 if (fault != null) {
-                    StructurePlace.report(execution, command, fault + ", in geometry " + i + " of build " + index);
+                    execution.observer().structureFault(fault + ", in geometry " + i + " of build " + index);
                 }
             }
         }

@@ -1,5 +1,6 @@
 package org.bromo.device.acceleration;
 
+import org.bromo.device.queue.Note;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.lwjgl.vulkan.KHRAccelerationStructure.VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_SIZE_KHR;
 import static org.lwjgl.vulkan.KHRRayTracingMaintenance1.VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_BOTTOM_LEVEL_POINTERS_KHR;
@@ -29,34 +30,28 @@ public final class StructureCopies {
     public record Copy(StructurePlace from, StructurePlace to) implements Command {
         @Override
         public void execute(Execution execution) {
-            to.receive(execution, from.built(execution, "vkCmdCopyAccelerationStructureKHR"));
+            to.receive(execution, from.built(execution));
         }
     }
 
     public record Serialize(StructurePlace from, long to) implements Command {
-        private static final String NAME = "vkCmdCopyAccelerationStructureToMemoryKHR";
-
         @Override
         public void execute(Execution execution) {
-            BuiltStructure structure = from.built(execution, NAME);
+            BuiltStructure structure = from.built(execution);
             if (structure == null) {
                 return;
             }
             DeviceBytes data = StructurePlace.bytesAt(execution, to);
-            if (Serialization.write(structure, VERSION, data)) {
-                new Note.Written(data.address(), Serialization.size(structure)).execute(execution);
+            long size = Serialization.write(structure, VERSION, data);
+            if (size <= data.size()) {
+                new Note.Written(data.address(), size).execute(execution);
             } else {
-                StructurePlace.report(
-                        execution,
-                        NAME,
-                        "the " + Serialization.size(structure) + " bytes of the destination lie in no live allocation");
+                execution.observer().structureFault("the " + size + " bytes of the destination lie in no live allocation");
             }
         }
     }
 
     public record Deserialize(long from, StructurePlace to) implements Command {
-        private static final String NAME = "vkCmdCopyMemoryToAccelerationStructureKHR";
-
         @Override
         public void execute(Execution execution) {
             DeviceBytes data = StructurePlace.bytesAt(execution, from);
@@ -66,12 +61,9 @@ public final class StructureCopies {
             if (body != null && copy != null) {
                 Serialization.relink(copy, data, body);
             } else if (data.size() == 0) {
-                StructurePlace.report(execution, NAME, "the data lies in no live allocation");
+                execution.observer().structureFault("the data lies in no live allocation");
             } else {
-                StructurePlace.report(
-                        execution,
-                        NAME,
-                        compatible ? "the data is damaged" : "the data is not from this build of Bromo");
+                execution.observer().structureFault(compatible ? "the data is damaged" : "the data is not from this build of Bromo");
             }
         }
     }
@@ -79,7 +71,7 @@ public final class StructureCopies {
     public record Measure(StructurePlace place, QueryPool.Range query) implements Command {
         @Override
         public void execute(Execution execution) {
-            BuiltStructure structure = place.built(execution, "vkCmdWriteAccelerationStructuresPropertiesKHR");
+            BuiltStructure structure = place.built(execution);
             query.complete(structure == null ? 0 : measure(structure));
         }
 

@@ -25,10 +25,10 @@ public record StructurePlace(long deviceAddress, long size, boolean topLevel) {
 
     /** Returns the structure that lies here. If there is none, it tells the sanitizer and returns null. */
     @Nullable
-    BuiltStructure built(Execution execution, String command) {
+    BuiltStructure built(Execution execution) {
         BuiltStructure structure = BuiltStructure.at(bytes(execution));
         if (structure == null) {
-            report(execution, command, "the source holds no acceleration structure that has been built");
+            execution.observer().structureFault("the source holds no acceleration structure that has been built");
         }
         return structure;
     }
@@ -58,9 +58,5 @@ public record StructurePlace(long deviceAddress, long size, boolean topLevel) {
             Native.copy(source.address(), to.address(), source.size());
         }
         return new BuiltStructure(to.address(), source.size(), source.kind(), source.nodes());
-    }
-
-    static void report(Execution execution, String command, String text) {
-        execution.observer().structureFault(command, text, execution.labels());
     }
 }

@@ -16,7 +16,7 @@ import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.logical.Device;
 import org.bromo.device.query.QueryPool;
-import org.bromo.device.queue.Command;
+import org.bromo.device.queue.Note;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.structs.Struct;
 import org.bromo.device.structs.VkAccelerationStructureBuildGeometryInfoKHR;
@@ -80,7 +80,8 @@ public final class AccelerationCommands {
             long ranges = perGeometry(infos.at(i), ppRanges, i);
             builds.add(StructureBuild.direct(infos.at(i), new VkAccelerationStructureBuildRangeInfoKHR(ranges)));
         }
-        add(commands, new StructureBuilds("vkCmdBuildAccelerationStructuresKHR", builds));
+        begin(commands, "vkCmdBuildAccelerationStructuresKHR");
+        commands.add(new StructureBuilds(builds));
     }
 
     public static void vkCmdBuildAccelerationStructuresIndirectKHR(
@@ -100,7 +101,8 @@ public final class AccelerationCommands {
                             perGeometry(infos.at(i), ppMaxPrimitiveCounts, i),
                             infos.at(i).geometryCount())));
         }
-        add(commands, new StructureBuilds("vkCmdBuildAccelerationStructuresIndirectKHR", builds));
+        begin(commands, "vkCmdBuildAccelerationStructuresIndirectKHR");
+        commands.add(new StructureBuilds(builds));
     }
 
     /** Returns one build's array with an element for each geometry, from an array of pointers. */
@@ -114,41 +116,39 @@ public final class AccelerationCommands {
 
     public static void vkCmdCopyAccelerationStructureKHR(
             CommandBuffer commands, VkCopyAccelerationStructureInfoKHR info) {
-        add(
-                commands,
-                new StructureCopies.Copy(
+        begin(commands, "vkCmdCopyAccelerationStructureKHR");
+        commands.add(new StructureCopies.Copy(
                         AccelerationStructure.placeOf(info.src()), AccelerationStructure.placeOf(info.dst())));
     }
 
     public static void vkCmdCopyAccelerationStructureToMemoryKHR(
             CommandBuffer commands, VkCopyAccelerationStructureToMemoryInfoKHR info) {
-        add(
-                commands,
-                new StructureCopies.Serialize(
+        begin(commands, "vkCmdCopyAccelerationStructureToMemoryKHR");
+        commands.add(new StructureCopies.Serialize(
                         AccelerationStructure.placeOf(info.src()), info.dst().deviceAddress()));
     }
 
     public static void vkCmdCopyMemoryToAccelerationStructureKHR(
             CommandBuffer commands, VkCopyMemoryToAccelerationStructureInfoKHR info) {
-        add(
-                commands,
-                new StructureCopies.Deserialize(info.src().deviceAddress(), AccelerationStructure.placeOf(info.dst())));
+        begin(commands, "vkCmdCopyMemoryToAccelerationStructureKHR");
+        commands.add(new StructureCopies.Deserialize(info.src().deviceAddress(), AccelerationStructure.placeOf(info.dst())));
     }
 
     public static void vkCmdWriteAccelerationStructuresPropertiesKHR(
             CommandBuffer commands, int count, long pStructures, int queryType, QueryPool pool, int first) {
+        begin(commands, "vkCmdWriteAccelerationStructuresPropertiesKHR");
         for (int i = 0; i < count; i++) {
             long structure = Native.getLong(pStructures + (long) Long.BYTES * i);
-            add(
-                    commands,
-                    new StructureCopies.Measure(
+            commands.add(new StructureCopies.Measure(
                             AccelerationStructure.placeOf(structure), new QueryPool.Range(pool, first + i, 1)));
         }
     }
 
-    private static void add(CommandBuffer commands, Command command) {
+    private static void begin(CommandBuffer commands, String name) {
         commands.useDeviceAddresses();
-        commands.add(command);
+        if (Note.ARE_RECORDED) {
+            commands.add(new Note.StructureCommand(name));
+        }
     }
 
     public static void vkBuildAccelerationStructuresKHR(

@@ -111,8 +111,8 @@ public interface ExecutionObserver {
     /** A sequence of the latest generated commands holds garbage, or lies outside their stream. */
     default void sequenceStrayed(long sequence, String place, String text) {}
 
-    /** A command on acceleration structures has met garbage or a wild address, and has gone on without it. */
-    default void structureFault(String command, String text, DebugLabelStack labels) {}
+    /** The latest {@link Note.StructureCommand} has met garbage or a wild address, and has gone on without it. */
+    default void structureFault(String text) {}
 
     /** A rendering has ended, and the renderer has done its resolves. */
     default void afterRendering(List<TileTask> resolves) {}

@@ -42,7 +42,10 @@ public sealed interface Note extends Command {
     /** A command has carried out one region of the latest transfer. */
     record Region(Command command) implements Note {}
 
-    /** A marker, a counter or a serialized structure is written, for which hazards are not looked for. */
+    /** A command with this name begins, which builds, copies or measures acceleration structures. */
+    record StructureCommand(String name) implements Note {}
+
+    /** A marker, a counter or a serialised structure is written, for which hazards are not looked for. */
     record Written(long address, long bytes) implements Note {}
 
     /** Transform feedback has begun. */

@@ -178,9 +178,9 @@ final class ObserverList implements ExecutionObserver {
     }
 
     @Override
-    public void structureFault(String command, String text, DebugLabelStack labels) {
+    public void structureFault(String text) {
         for (ExecutionObserver observer : observers) {
-            observer.structureFault(command, text, labels);
+            observer.structureFault(text);
         }
     }
 

@@ -72,6 +72,11 @@ public final class QueueSanitizer implements ExecutionObserver {
     /** The serial number of the latest command that traces rays. */
     private int trace;
 
+    /** The serial number and the name of the latest command on acceleration structures. */
+    private int structureCommand;
+
+    private String structureCommandName = "";
+
     private @Nullable Transfers transfer;
     private @Nullable RenderingShadow rendering;
     private DebugLabelStack passLabels = DebugLabelStack.NONE;
@@ -214,11 +219,18 @@ public final class QueueSanitizer implements ExecutionObserver {
         Findings.add(trace, new FaultSite(Category.OUT_OF_BOUNDS, place, place), 0, 1, () -> text + "; in the whole");
     }
 
-    /** Commands on acceleration structures have no numbers, so the finding is of the submission. */
+    private void beginStructureCommand(String name, DebugLabelStack labels) {
+        String kind = "structure command";
+        structureCommand = work(kind, progress().count(kind, 1), "", labels, null).serial;
+        structureCommandName = name;
+    }
+
+    /** Faults that differ only in their numbers count as repeats of one. */
     @Override
-    public void structureFault(String command, String text, DebugLabelStack labels) {
-        work("a command", Work.NO_NUMBER, "", labels, null)
-                .report(new FaultSite(Category.OUT_OF_BOUNDS, command, command + text), 0, text);
+    public void structureFault(String text) {
+        String place = structureCommandName;
+        FaultSite fault = new FaultSite(Category.OUT_OF_BOUNDS, place, place + text.replaceAll("\\d", ""));
+        Findings.add(structureCommand, fault, 0, 1, () -> text + "; in the whole");
     }
 
     @Override
@@ -283,7 +295,8 @@ public final class QueueSanitizer implements ExecutionObserver {
             case Note.Resumption _ -> resumes = true;
             case Note.Transfer next -> beginTransfer(next, execution.labels());
             case Note.Region region -> Objects.requireNonNull(transfer).follow(region.command());
-            case Note.Written range -> allocations.memory.written(range.address(), range.bytes());
+            case Note.StructureCommand next -> beginStructureCommand(next.name(), execution.labels());
+            case Note.Written written -> allocations.memory.written(written.address(), written.bytes());
             case Note.Capture _ -> inputs.beginCapture(execution);
         }
     }

@@ -45,8 +45,6 @@ final class Work implements Findings.Origin, Actor {
      */
     record Context(Progress progress, DebugLabelStack labels, DispatchableObject queue, String pipeline) {}
 
-    static final long NO_NUMBER = -1;
-
     final int serial;
 
     private final String kind;
@@ -87,7 +85,7 @@ final class Work implements Findings.Origin, Actor {
 
     @Override
     public String name() {
-        return kind + (number == NO_NUMBER ? "" : " " + number) + detail + context.progress.name();
+        return kind + " " + number + detail + context.progress.name();
     }
 
     @Override

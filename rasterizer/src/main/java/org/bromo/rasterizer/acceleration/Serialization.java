@@ -26,12 +26,12 @@ public final class Serialization {
         return REFERENCES + (long) Long.BYTES * references + structure.size();
     }
 
-    /** Returns whether the data had room. If not, nothing is written. */
-    public static boolean write(BuiltStructure structure, byte[] version, DeviceBytes to) {
+    /** Returns the size of the data. It writes nothing if the destination is smaller. */
+    public static long write(BuiltStructure structure, byte[] version, DeviceBytes to) {
         long[] references = structure.references();
         long size = size(structure, references.length);
         if (size > to.size()) {
-            return false;
+            return size;
         }
         Native.write(version, 0, to.address(), VERSION_BYTES);
         Native.putLong(to.address() + SERIALIZED_SIZE, size);
@@ -41,7 +41,7 @@ public final class Serialization {
             Native.putLong(to.address() + REFERENCES + (long) Long.BYTES * i, Native.getLong(references[i]));
         }
         Native.copy(structure.address(), to.address() + size - structure.size(), structure.size());
-        return true;
+        return size;
     }
 
     public static boolean hasVersion(DeviceBytes data, byte[] version) {
