@@ -1,5 +1,6 @@
 /* Binds, rebinds, aliases and frees the memory of sparse buffers and images. */
 #include "rig.h"
+#include "structures.h"
 
 enum { BLOCK = 64 << 10, BLOCK_WORDS = BLOCK / 4, BLOCK_SIDE = 128 };
 
@@ -7,11 +8,15 @@ static const VkImageSubresourceLayers first_level = {VK_IMAGE_ASPECT_COLOR_BIT, 
 static const VkBufferUsageFlags copies = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
 static Client client;
 
-static void open_sparse_client(void) {
-    client = open_instance(0, NULL);
+static void open_sparse_device(uint32_t count, const char *const *extensions) {
     VkPhysicalDeviceFeatures wanted = {.sparseBinding = 1, .sparseResidencyBuffer = 1, .sparseResidencyImage2D = 1,
                                        .sparseResidencyAliased = 1, .shaderResourceResidency = 1};
-    open_device(&client, NULL, &(VkPhysicalDeviceFeatures2){TYPE(PHYSICAL_DEVICE_FEATURES_2), .features = wanted});
+    open_device_with(&client, count, extensions, &(VkPhysicalDeviceFeatures2){TYPE(PHYSICAL_DEVICE_FEATURES_2), .features = wanted});
+}
+
+static void open_sparse_client(void) {
+    client = open_instance(0, NULL);
+    open_sparse_device(0, NULL);
 }
 
 static VkBuffer sparse_buffer(VkDeviceSize blocks) {
@@ -28,7 +33,7 @@ static VkImage sparse_image(void) {
     VkImageCreateInfo info = {TYPE(IMAGE_CREATE_INFO), .imageType = VK_IMAGE_TYPE_2D, .format = VK_FORMAT_R8G8B8A8_UNORM,
                               .extent = {2 * BLOCK_SIDE, BLOCK_SIDE, 1}, .mipLevels = 1, .arrayLayers = 1, .samples = 1,
                               .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                                       VK_IMAGE_USAGE_SAMPLED_BIT,
+                                       VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT,
                               .flags = VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT |
                                        VK_IMAGE_CREATE_SPARSE_ALIASED_BIT};
     VkImage image;
@@ -159,11 +164,11 @@ static void texels_follow_their_memory(void) {
     EXPECT(holds_only(home, 0, 0));
 }
 
-static Rig rig_that_samples(VkImage image) {
+static Rig rig_with_image(VkImage image, VkDescriptorType type) {
     VkDevice device = client.device;
     Rig rig = {.client = client, .words = make_buffer(&client, BLOCK, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)};
     VkDescriptorSetLayoutBinding bindings[] = {{0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL},
-                                               {1, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1, VK_SHADER_STAGE_ALL, NULL}};
+                                               {1, type, 1, VK_SHADER_STAGE_ALL, NULL}};
     VkDescriptorSetLayoutCreateInfo set = {TYPE(DESCRIPTOR_SET_LAYOUT_CREATE_INFO), .bindingCount = 2, .pBindings = bindings};
     MUST(vkCreateDescriptorSetLayout, device, &set, NULL, &rig.set_layout);
     VkPipelineLayoutCreateInfo layout = {
@@ -198,7 +203,7 @@ static void shaders_learn_what_is_resident(void) {
     VkBufferImageCopy left = texels_of(0);
     vkCmdCopyBufferToImage(begin_commands(&client), source.handle, image, VK_IMAGE_LAYOUT_GENERAL, 1, &left);
     run();
-    Rig rig = rig_that_samples(image);
+    Rig rig = rig_with_image(image, VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER);
     record_dispatch(&rig, compute_pipeline(&rig, "resident.comp", 0), (uint64_t[]){0, 0}, 1);
     run();
     const uint32_t *words = rig.words.data;
@@ -208,6 +213,29 @@ static void shaders_learn_what_is_resident(void) {
         EXPECT(words[0] == (x < 128) && words[1] == (x <= 127.5) && words[2] == (x < 127.5));
         EXPECT(x >= 128 || words[3] == 0xC8C8C8);
     }
+}
+
+static void a_trace_writes_through_to_memory(void) {
+    const char *extensions[] = {RAY_QUERY_EXTENSIONS, "VK_KHR_ray_tracing_pipeline"};
+    client = open_instance_for(VK_API_VERSION_1_2, 0, NULL);
+    open_sparse_device(COUNT(extensions), extensions);
+    VkImage image = sparse_image();
+    Buffer home = make_buffer(&client, BLOCK, copies), table = make_buffer(&client, BLOCK, BUILD_INPUT);
+    bind_texels(image, 0, home.memory);
+    Rig rig = rig_with_image(image, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE);
+    VkPipelineShaderStageCreateInfo stage = load_stage(&rig, "store.rgen", VK_SHADER_STAGE_RAYGEN_BIT_KHR);
+    VkRayTracingPipelineCreateInfoKHR info = {
+        TYPE(RAY_TRACING_PIPELINE_CREATE_INFO_KHR), .stageCount = 1, .pStages = &stage, .layout = rig.layout, .groupCount = 1,
+        .pGroups = &(VkRayTracingShaderGroupCreateInfoKHR){TYPE(RAY_TRACING_SHADER_GROUP_CREATE_INFO_KHR)}};
+    VkPipeline pipeline;
+    EXPECT(EXTENSION(&client, vkCreateRayTracingPipelinesKHR)(client.device, NULL, NULL, 1, &info, NULL, &pipeline) == VK_SUCCESS);
+    EXTENSION(&client, vkGetRayTracingShaderGroupHandlesKHR)(client.device, pipeline, 0, 1, BLOCK, table.data);
+    VkStridedDeviceAddressRegionKHR launch = {address_of(&client, table), 64, 64}, none = {0};
+    vkCmdBindPipeline(begin_commands(&client), VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, pipeline);
+    vkCmdBindDescriptorSets(client.commands, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, rig.layout, 0, 1, &rig.set, 0, NULL);
+    EXTENSION(&client, vkCmdTraceRaysKHR)(client.commands, &launch, &none, &none, &none, BLOCK_SIDE, BLOCK_SIDE, 1);
+    run();
+    EXPECT(holds_only(home, 0, 0xFFFFFFFF));
 }
 
 static void bind_past_the_memory(void) {
@@ -234,7 +262,7 @@ int main(int count, char **arguments) {
         SCENARIO(buffer_blocks_lie_in_their_memory), SCENARIO(a_bind_waits_for_its_semaphore),
         SCENARIO(freed_memory_is_unbound),           SCENARIO(texels_follow_their_memory),
         SCENARIO(shaders_learn_what_is_resident),    SCENARIO(bind_past_the_memory),
-        SCENARIO(scatter_without_end),
+        SCENARIO(scatter_without_end),               SCENARIO(a_trace_writes_through_to_memory),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

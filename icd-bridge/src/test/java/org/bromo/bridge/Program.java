@@ -73,7 +73,7 @@ record Program(List<String> command, Map<String, String> environment) {
 
         static {
             String script = "mkdir -p \"$1\" && cd \"$0\" && for f in *; do"
-                    + " case $f in *.mesh) target=spirv1.4;; *) target=vulkan1.1;; esac;"
+                    + " case $f in *.mesh|*.rgen) target=spirv1.4;; *) target=vulkan1.1;; esac;"
                     + " glslangValidator -V -g --target-env $target -o \"$1/$f.spv\" $f || exit; done";
             Outcome outcome =
                     of("sh", "-c", script).run(MODULE.resolve("src/test/glsl").toString(), FOLDER.toString());

@@ -1,5 +1,6 @@
 package org.bromo.device.queue;
 
+import org.bromo.rasterizer.rays.RayShaders;
 import static org.lwjgl.vulkan.VK10.*;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_DEVICE_LOST;
 
@@ -38,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 public final class Execution {
     private static final ReachedImports NO_IMPORTS = new ReachedImports(List.of());
 
-    /** Each dispatch and rendering starts its shaders' clocks this much later, so that time does not run backwards. */
+    /** Each dispatch, trace and rendering starts its shaders' clocks this much later, so that time does not run backwards. */
     private static final long CLOCK_STEP = 1L << Integer.SIZE;
 
     private final Monitor monitor;
@@ -250,6 +251,14 @@ public final class Execution {
                 ComputeDispatch.run(shader, bindings, base, count, statistics);
             }
         }
+    }
+
+    /** Tells the observers that a trace begins, and returns the address of its binding block. */
+    public long beginTrace(RayShaders shaders) {
+        long bindings = bindingBlock(BindPoint.RAY_TRACING);
+        setClock(BindPoint.RAY_TRACING, clock + CLOCK_STEP);
+        observer.beforeTrace(shaders, bindings, labels);
+        return bindings;
     }
 
     public void endRendering(List<TileTask> resolves) {

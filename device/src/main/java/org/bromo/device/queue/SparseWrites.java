@@ -1,5 +1,6 @@
 package org.bromo.device.queue;
 
+import org.bromo.rasterizer.rays.RayShaders;
 import java.util.List;
 import org.bromo.device.resources.ImageView;
 import org.bromo.device.sparse.SparseSpace;
@@ -44,6 +45,13 @@ public final class SparseWrites implements ExecutionObserver {
     public void beforeDispatch(Shader shader, long bindings, DebugLabelStack labels) {
         if (shader.properties().has(ShaderProperty.WRITES_IMAGES)) {
             space.touchStorageImages();
+        }
+    }
+
+    @Override
+    public void beforeTrace(RayShaders shaders, long bindings, DebugLabelStack labels) {
+        for (Shader shader : shaders.all()) {
+            beforeDispatch(shader, bindings, labels);
         }
     }
 

@@ -53,7 +53,7 @@ public final class RayTraces {
 
         @Override
         public void execute(Execution execution) {
-            long bindings = begin(execution, shaders);
+            long bindings = execution.beginTrace(shaders);
             if (RayDispatch.launches(size) > RayDispatch.MAX_LAUNCHES) {
                 execution
                         .observer()
@@ -86,7 +86,7 @@ public final class RayTraces {
             BufferRange parameters = BufferRange.at(execution.heap(), deviceAddress);
             int bytes = tables == null ? VkTraceRaysIndirectCommand2KHR.SIZE : VkTraceRaysIndirectCommandKHR.SIZE;
             if (parameters.size() < bytes) {
-                begin(execution, shaders);
+                execution.beginTrace(shaders);
                 execution
                         .observer()
                         .traceStrayed(
@@ -102,12 +102,5 @@ public final class RayTraces {
                 new Direct(shaders, tables, Struct.ints(parameters.address(), 3)).execute(execution);
             }
         }
-    }
-
-    /** Tells the observers of a trace, and returns the address of its binding block. */
-    private static long begin(Execution execution, RayShaders shaders) {
-        long bindings = execution.bindingBlock(BindPoint.RAY_TRACING);
-        execution.observer().beforeTrace(shaders, bindings, execution.labels());
-        return bindings;
     }
 }
