@@ -38,6 +38,9 @@ static void open_scene(void) {
             {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 2 - i}}}, .mask = 255, .accelerationStructureReference = bottom.address};
     }
     top = make_structure(client, instance_geometry(address_of(client, instances)), 2);
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(client->device, top.storage.handle, &needs);
+    EXPECT(needs.alignment % 256 == 0);
     build(&bottom);
     build(&top);
 }
@@ -110,6 +113,29 @@ static void shader_reads_data(void) {
     point_at(&rig, data.handle);
     record_dispatch(&rig, compute_pipeline(&rig, "rays.comp", 4), (uint64_t[]){top.address, 0}, 1);
     run_commands(client, VK_NULL_HANDLE, VK_NULL_HANDLE);
+}
+
+/* All but two instances are inactive, so the copy has fewer bytes than the update has instances. */
+static void compacted_update(void) {
+    enum { MANY = 20000 };
+    open_scene();
+    Buffer many = make_buffer(client, MANY * sizeof(VkAccelerationStructureInstanceKHR), BUILD_INPUT);
+    VkAccelerationStructureInstanceKHR *all = memset(many.data, 0, MANY * sizeof *all);
+    memcpy(all, instances.data, 2 * sizeof *all);
+    Structure loose = make_structure(client, instance_geometry(address_of(client, many)), MANY);
+    build(&loose);
+    VkCopyAccelerationStructureInfoKHR copy = {TYPE(COPY_ACCELERATION_STRUCTURE_INFO_KHR), .src = loose.handle, .dst = top.handle,
+                                               .mode = VK_COPY_ACCELERATION_STRUCTURE_MODE_COMPACT_KHR};
+    EXTENSION(client, vkCmdCopyAccelerationStructureKHR)(begin_commands(client), &copy);
+    run_commands(client, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    all[1].transform.matrix[0][3] = -99;
+    VkAccelerationStructureBuildGeometryInfoKHR update = build_info(client, &loose);
+    update.mode = VK_BUILD_ACCELERATION_STRUCTURE_MODE_UPDATE_KHR;
+    update.srcAccelerationStructure = update.dstAccelerationStructure = top.handle;
+    const VkAccelerationStructureBuildRangeInfoKHR *range = &(VkAccelerationStructureBuildRangeInfoKHR){.primitiveCount = MANY};
+    EXTENSION(client, vkCmdBuildAccelerationStructuresKHR)(begin_commands(client), 1, &update, &range);
+    run_commands(client, VK_NULL_HANDLE, VK_NULL_HANDLE);
+    expect_rays(top.address, 0, 0, 1);
 }
 
 static void foreign_data(void) {
@@ -214,6 +240,6 @@ int main(int count, char **arguments) {
         SCENARIO(moves),      SCENARIO(foreign_data),     SCENARIO(wild_vertices),       SCENARIO(wild_reference),
         SCENARIO(wild_scene), SCENARIO(bottom_as_scene),  SCENARIO(freed_bottom),        SCENARIO(overwritten),
         SCENARIO(nan_ray),    SCENARIO(absent_hit),       SCENARIO(absent_candidate),    SCENARIO(uninitialised_query),
-        SCENARIO(endless_ray), SCENARIO(small_destination), SCENARIO(shader_reads_data)};
+        SCENARIO(endless_ray), SCENARIO(small_destination), SCENARIO(shader_reads_data), SCENARIO(compacted_update)};
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

@@ -21,6 +21,11 @@ class RaysTest {
     }
 
     @Test
+    void aCompactedStructureOfMostlyInactiveInstancesCanBeUpdated() {
+        assertEquals(Outcome.SILENT_SUCCESS, HOST.with("BROMO_CHECK", "1").run("compacted_update"));
+    }
+
+    @Test
     void theSanitizerKnowsThatSerialisedDataIsWritten() {
         assertEquals(Outcome.SILENT_SUCCESS, HOST.with("BROMO_CHECK", "1").run("shader_reads_data"));
     }

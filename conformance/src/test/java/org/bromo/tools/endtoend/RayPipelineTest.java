@@ -162,6 +162,13 @@ class RayPipelineTest {
                 fault("takes a payload of 48 bytes, and the one passed has 4", "TRACE(1, -1); //!", "", "", 1, "7 7"),
                 fault("infinite or NaN", "TRACE(0, uintBitsToFloat(0x7fc00000 + id)); //!", "", "", 1, "1 1"),
                 fault(
+                        "flags that exclude each other",
+                        "traceRayEXT(scene, 0x300, 0xff, 0, 0, 0, vec3(0), 0, vec3(0, 0, 1), 9, 0); //!",
+                        "",
+                        "",
+                        1,
+                        "1 1"),
+                fault(
                         "recursion depth 2, where maxPipelineRayRecursionDepth is 1",
                         "TRACE(0, -1);",
                         "if (payload < 3) TRACE(0, -1); //!",

@@ -12,6 +12,9 @@ import org.bromo.device.structs.VkAccelerationStructureCreateInfoKHR;
  * commands and descriptors hold their device address, and check it when they use it.
  */
 public final class AccelerationStructure extends VulkanObject {
+    /** Vulkan promises this alignment of a structure's device address, and asks it only of the offset in the buffer. */
+    public static final int ALIGNMENT = 256;
+
     private final Buffer buffer;
     private final long offset;
     private final long size;

@@ -72,18 +72,23 @@ public final class StructureBuild {
     }
 
     private StructureBuild checked() {
+        requireRoom(source == null);
+        return this;
+    }
+
+    /** Refuses far too many primitives. An update may have more than its compacted destination has bytes. */
+    void requireRoom(boolean isNew) {
         long count = 0;
         for (Part part : parts) {
             count += part.count();
         }
-        // An inactive primitive takes no room, but it takes time and scratch.
-        if (count > Math.min(destination.size(), DeviceLimits.STRUCTURE_PRIMITIVES)) {
+        // An inactive primitive takes no room, but a new tree needs time and scratch for it.
+        if (count > DeviceLimits.STRUCTURE_PRIMITIVES || (isNew && count > destination.size())) {
             throw new VulkanException(
                     VK_ERROR_UNKNOWN,
                     "an acceleration structure has " + destination.size() + " bytes, and " + count + " primitives need "
                             + StructureBuilder.mostBytes(kind, count));
         }
-        return this;
     }
 
     /** Returns the size of a structure that is enough for geometries with so many primitives each. */

@@ -51,6 +51,7 @@ public record StructureBuilds(List<StructureBuild> builds) implements Command {
             destination = build.destination.bytes(execution);
             BuiltStructure source = build.source == null ? null : build.source.built(execution);
             updated = source == null ? null : build.destination.receive(execution, source);
+            build.requireRoom(updated == null);
         }
 
         void run(RegisterFile registers) {

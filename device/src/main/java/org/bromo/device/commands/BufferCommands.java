@@ -1,5 +1,9 @@
 package org.bromo.device.commands;
 
+import static org.lwjgl.vulkan.KHRAccelerationStructure.VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
+import org.bromo.device.acceleration.AccelerationStructure;
+import org.bromo.device.memory.Allocation;
+import org.bromo.device.structs.VkBufferUsageFlags2CreateInfo;
 import static org.lwjgl.vulkan.VK10.VK_BUFFER_CREATE_SPARSE_BINDING_BIT;
 import static org.lwjgl.vulkan.VK10.VK_WHOLE_SIZE;
 
@@ -28,7 +32,7 @@ public final class BufferCommands {
     private BufferCommands() {}
 
     public static void vkCreateBuffer(Device device, VkBufferCreateInfo info, long allocator, long pBuffer) {
-        Buffer buffer = new Buffer(device.records(), info.size());
+        Buffer buffer = new Buffer(device.records(), info.size(), alignment(info));
         if (isSparse(info)) {
             try {
                 buffer.place(device.sparse().reserve(info.size(), null, false));
@@ -43,6 +47,14 @@ public final class BufferCommands {
         Handles.publish(buffer, pBuffer);
     }
 
+    private static int alignment(VkBufferCreateInfo info) {
+        VkBufferUsageFlags2CreateInfo wide = VkBufferUsageFlags2CreateInfo.find(info);
+        long usage = wide != null ? wide.usage() : info.usage();
+        return (usage & VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR) != 0
+                ? AccelerationStructure.ALIGNMENT
+                : Allocation.ALIGNMENT;
+    }
+
     private static boolean isSparse(VkBufferCreateInfo info) {
         return (info.flags() & VK_BUFFER_CREATE_SPARSE_BINDING_BIT) != 0;
     }
@@ -54,6 +66,7 @@ public final class BufferCommands {
 
     public static void vkGetBufferMemoryRequirements(Device device, Buffer buffer, VkMemoryRequirements requirements) {
         MemoryCommands.require(buffer.size(), requirements);
+        requirements.alignment(buffer.alignment());
         if (buffer.reserved() != null) {
             MemoryCommands.requireBlocks(buffer.size(), requirements);
         }
@@ -69,6 +82,7 @@ public final class BufferCommands {
     public static void vkGetDeviceBufferMemoryRequirements(
             Device device, VkDeviceBufferMemoryRequirements info, VkMemoryRequirements2 requirements) {
         MemoryCommands.require(info.pCreateInfo().size(), requirements);
+        requirements.memoryRequirements().alignment(alignment(info.pCreateInfo()));
         if (isSparse(info.pCreateInfo())) {
             MemoryCommands.requireBlocks(info.pCreateInfo().size(), requirements.memoryRequirements());
         }

@@ -10,10 +10,17 @@ import org.bromo.pipeline.abi.Range;
 /** A {@code VkBuffer}, with the record through which descriptors find its memory. */
 public final class Buffer extends Resource implements Describable {
     private final Slot record;
+    private final int alignment;
 
-    public Buffer(RecordPools records, long size) {
+    public Buffer(RecordPools records, long size, int alignment) {
         super(size);
+        this.alignment = alignment;
         record = records.buffers.take();
+    }
+
+    /** Returns the alignment that the buffer's usage asks of its offset in memory. */
+    public int alignment() {
+        return alignment;
     }
 
     @Override

@@ -17,6 +17,7 @@ import org.bromo.pipeline.jdk.Native;
 final class RayCursor {
     private static final int FACE_FLAGS =
             SpvRayFlagsCullBackFacingTrianglesKHRMask | SpvRayFlagsCullFrontFacingTrianglesKHRMask;
+    private static final int SKIP_FLAGS = SpvRayFlagsSkipTrianglesKHRMask | SpvRayFlagsSkipAABBsKHRMask;
     private static final int OPACITY_FLAGS = SpvRayFlagsOpaqueKHRMask
             | SpvRayFlagsNoOpaqueKHRMask
             | SpvRayFlagsCullOpaqueKHRMask
@@ -125,7 +126,8 @@ final class RayCursor {
             return fail(ray, RayFault.BAD_INTERVAL);
         }
         if (Integer.bitCount(ray.flags & OPACITY_FLAGS) > 1
-                || Integer.bitCount(ray.flags & (FACE_FLAGS | SpvRayFlagsSkipTrianglesKHRMask)) > 1) {
+                || Integer.bitCount(ray.flags & (FACE_FLAGS | SpvRayFlagsSkipTrianglesKHRMask)) > 1
+                || (ray.flags & SKIP_FLAGS) == SKIP_FLAGS) {
             fail(ray, RayFault.CONFLICTING_FLAGS);
         }
         if (ray.tMin < 0) {
