@@ -144,7 +144,10 @@ public final class StructureBuild {
         Part part = Part.of(new VkAccelerationStructureBuildRangeInfoKHR(bytes.address()));
         long most = parts.get(index).count();
         if (part.count() > most) {
-            execution.observer().structureFault("geometry " + index + " has " + part.count() + " of at most " + most + " primitives");
+            execution
+                    .observer()
+                    .structureFault(
+                            "geometry " + index + " has " + part.count() + " of at most " + most + " primitives");
         }
         return new Part(Math.min(part.count(), most), part.offset(), part.firstVertex(), part.transformOffset());
     }

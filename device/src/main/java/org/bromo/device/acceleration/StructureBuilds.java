@@ -65,7 +65,9 @@ public record StructureBuilds(List<StructureBuild> builds) implements Command {
         void report(Execution execution, int index) {
             build.destination.requireRoom(execution, bytes);
             if (!matches) {
-                execution.observer().structureFault("update " + index + " lacks primitives that its source was built with");
+                execution
+                        .observer()
+                        .structureFault("update " + index + " lacks primitives that its source was built with");
             }
             for (int i = 0; i < geometries.size(); i++) {
                 String fault = geometries.get(i).fault();

@@ -1,6 +1,5 @@
 package org.bromo.device.acceleration;
 
-import org.bromo.device.queue.Note;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.lwjgl.vulkan.KHRAccelerationStructure.VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_SIZE_KHR;
 import static org.lwjgl.vulkan.KHRRayTracingMaintenance1.VK_QUERY_TYPE_ACCELERATION_STRUCTURE_SERIALIZATION_BOTTOM_LEVEL_POINTERS_KHR;
@@ -46,7 +45,9 @@ public final class StructureCopies {
             if (size <= data.size()) {
                 new Note.Written(data.address(), size).execute(execution);
             } else {
-                execution.observer().structureFault("the " + size + " bytes of the destination lie in no live allocation");
+                execution
+                        .observer()
+                        .structureFault("the " + size + " bytes of the destination lie in no live allocation");
             }
         }
     }
@@ -63,7 +64,10 @@ public final class StructureCopies {
             } else if (data.size() == 0) {
                 execution.observer().structureFault("the data lies in no live allocation");
             } else {
-                execution.observer().structureFault(compatible ? "the data is damaged" : "the data is not from this build of Bromo");
+                execution
+                        .observer()
+                        .structureFault(
+                                compatible ? "the data is damaged" : "the data is not from this build of Bromo");
             }
         }
     }

@@ -118,20 +118,21 @@ public final class AccelerationCommands {
             CommandBuffer commands, VkCopyAccelerationStructureInfoKHR info) {
         begin(commands, "vkCmdCopyAccelerationStructureKHR");
         commands.add(new StructureCopies.Copy(
-                        AccelerationStructure.placeOf(info.src()), AccelerationStructure.placeOf(info.dst())));
+                AccelerationStructure.placeOf(info.src()), AccelerationStructure.placeOf(info.dst())));
     }
 
     public static void vkCmdCopyAccelerationStructureToMemoryKHR(
             CommandBuffer commands, VkCopyAccelerationStructureToMemoryInfoKHR info) {
         begin(commands, "vkCmdCopyAccelerationStructureToMemoryKHR");
         commands.add(new StructureCopies.Serialize(
-                        AccelerationStructure.placeOf(info.src()), info.dst().deviceAddress()));
+                AccelerationStructure.placeOf(info.src()), info.dst().deviceAddress()));
     }
 
     public static void vkCmdCopyMemoryToAccelerationStructureKHR(
             CommandBuffer commands, VkCopyMemoryToAccelerationStructureInfoKHR info) {
         begin(commands, "vkCmdCopyMemoryToAccelerationStructureKHR");
-        commands.add(new StructureCopies.Deserialize(info.src().deviceAddress(), AccelerationStructure.placeOf(info.dst())));
+        commands.add(
+                new StructureCopies.Deserialize(info.src().deviceAddress(), AccelerationStructure.placeOf(info.dst())));
     }
 
     public static void vkCmdWriteAccelerationStructuresPropertiesKHR(
@@ -140,7 +141,7 @@ public final class AccelerationCommands {
         for (int i = 0; i < count; i++) {
             long structure = Native.getLong(pStructures + (long) Long.BYTES * i);
             commands.add(new StructureCopies.Measure(
-                            AccelerationStructure.placeOf(structure), new QueryPool.Range(pool, first + i, 1)));
+                    AccelerationStructure.placeOf(structure), new QueryPool.Range(pool, first + i, 1)));
         }
     }
 

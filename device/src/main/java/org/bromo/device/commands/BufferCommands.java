@@ -1,15 +1,14 @@
 package org.bromo.device.commands;
 
 import static org.lwjgl.vulkan.KHRAccelerationStructure.VK_BUFFER_USAGE_ACCELERATION_STRUCTURE_STORAGE_BIT_KHR;
-import org.bromo.device.acceleration.AccelerationStructure;
-import org.bromo.device.memory.Allocation;
-import org.bromo.device.structs.VkBufferUsageFlags2CreateInfo;
 import static org.lwjgl.vulkan.VK10.VK_BUFFER_CREATE_SPARSE_BINDING_BIT;
 import static org.lwjgl.vulkan.VK10.VK_WHOLE_SIZE;
 
+import org.bromo.device.acceleration.AccelerationStructure;
 import org.bromo.device.handles.Handles;
 import org.bromo.device.handles.VulkanException;
 import org.bromo.device.logical.Device;
+import org.bromo.device.memory.Allocation;
 import org.bromo.device.memory.DeviceMemory;
 import org.bromo.device.recording.CommandBuffer;
 import org.bromo.device.resources.Buffer;
@@ -19,6 +18,7 @@ import org.bromo.device.structs.VkBufferCopy;
 import org.bromo.device.structs.VkBufferCreateInfo;
 import org.bromo.device.structs.VkBufferDeviceAddressInfo;
 import org.bromo.device.structs.VkBufferMemoryRequirementsInfo2;
+import org.bromo.device.structs.VkBufferUsageFlags2CreateInfo;
 import org.bromo.device.structs.VkBufferViewCreateInfo;
 import org.bromo.device.structs.VkCopyBufferInfo2;
 import org.bromo.device.structs.VkDeviceBufferMemoryRequirements;

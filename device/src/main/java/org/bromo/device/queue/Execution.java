@@ -1,6 +1,5 @@
 package org.bromo.device.queue;
 
-import org.bromo.rasterizer.rays.RayShaders;
 import static org.lwjgl.vulkan.VK10.*;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_DEVICE_LOST;
 
@@ -24,6 +23,7 @@ import org.bromo.pipeline.sampling.ImplicitViews;
 import org.bromo.pipeline.shader.Shader;
 import org.bromo.rasterizer.compute.ComputeDispatch;
 import org.bromo.rasterizer.draw.Renderer;
+import org.bromo.rasterizer.rays.RayShaders;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.Rect;
 import org.bromo.rasterizer.state.RenderTarget;

@@ -1,12 +1,12 @@
 package org.bromo.device.queue;
 
-import org.bromo.rasterizer.rays.RayShaders;
 import java.util.List;
 import org.bromo.device.resources.ImageView;
 import org.bromo.device.sparse.SparseSpace;
 import org.bromo.pipeline.analysis.ShaderProperty;
 import org.bromo.pipeline.format.Surface;
 import org.bromo.pipeline.shader.Shader;
+import org.bromo.rasterizer.rays.RayShaders;
 import org.bromo.rasterizer.state.Draw;
 import org.bromo.rasterizer.state.RenderTarget;
 import org.bromo.rasterizer.state.TileTask;
