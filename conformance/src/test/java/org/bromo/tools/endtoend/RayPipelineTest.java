@@ -35,6 +35,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.lwjgl.vulkan.KHRRayTracingMaintenance1;
 import org.lwjgl.vulkan.VkCommandBuffer;
+import org.lwjgl.vulkan.VkTraceRaysIndirectCommand2KHR;
 
 /** Faulty ray tracing programs run to their end in silence, and the sanitizer names each fault. */
 class RayPipelineTest {
@@ -275,6 +276,11 @@ class RayPipelineTest {
         CHECKED.scenario(RayPipelineTest.class, "recordData").assertSilentSuccess();
     }
 
+    @Test
+    void thePaddingOfIndirectParametersNeedNotBeWritten() throws IOException {
+        CHECKED.scenario(RayPipelineTest.class, "parametersWithoutPadding").assertSilentSuccess();
+    }
+
     /** A pipeline in which launch n stores what callable record n gives it. The results are -1 at first. */
     private static final class Rig implements AutoCloseable {
         private static final int STRIDE = 48;
@@ -362,6 +368,20 @@ class RayPipelineTest {
     static void recordData(LogicalDevice device) {
         try (Rig rig = new Rig(device)) {
             rig.expect(10, 20, rig.generation, rig.sound(), 1);
+        }
+    }
+
+    static void parametersWithoutPadding(LogicalDevice device) {
+        try (Rig rig = new Rig(device);
+                var given = VkTraceRaysIndirectCommand2KHR.calloc()) {
+            long launches = rig.generation.deviceAddress();
+            Table calls = rig.sound();
+            given.set(launches, 32, 0, 0, 0, 0, 0, 0, calls.deviceAddress(), calls.size(), calls.stride(), 2, 1, 1);
+            int usage = VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+            HostBuffer parameters = HostBuffer.withAddress(rig.device, 1 << 20, usage);
+            rig.device.run(commands -> nvkCmdUpdateBuffer(commands, parameters.handle(), 0, 100, given.address()));
+            long address = parameters.deviceAddress(rig.device);
+            rig.expect(10, 20, commands -> KHRRayTracingMaintenance1.vkCmdTraceRaysIndirect2KHR(commands, address));
         }
     }
 

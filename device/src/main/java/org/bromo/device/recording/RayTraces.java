@@ -95,7 +95,9 @@ public final class RayTraces {
                                         + " lie in no live allocation");
                 return;
             }
-            execution.observer().parametersRead(BindPoint.RAY_TRACING, parameters.address(), bytes, execution.labels());
+            // The longer parameters end in padding, which nothing need write.
+            int read = tables == null ? bytes - Integer.BYTES : bytes;
+            execution.observer().parametersRead(BindPoint.RAY_TRACING, parameters.address(), read, execution.labels());
             if (tables == null) {
                 Direct.read(shaders, parameters.address()).execute(execution);
             } else {
