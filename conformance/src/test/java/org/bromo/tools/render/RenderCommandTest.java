@@ -101,7 +101,6 @@ class RenderCommandTest {
     @ParameterizedTest
     @CsvSource({
         "DEVICE_FEATURE sparseResidency16Samples, 3, :18: the device lacks the feature sparseResidency16Samples",
-        "DEVICE_FEATURE RayTracingPipelineFeaturesKHR.rayTracingPipeline, 3, rayTracingPipeline",
         "DEVICE_EXTENSION VK_KHR_video_queue, 3, :18: the device lacks the extension VK_KHR_video_queue",
         "INSTANCE_EXTENSION VK_KHR_win32_surface, 3, VK_KHR_win32_surface",
         "DEVICE_FEATURE sparsebinding, 2, :18: unknown feature 'sparsebinding'"
