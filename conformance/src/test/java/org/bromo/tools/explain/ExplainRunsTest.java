@@ -22,8 +22,8 @@ import org.junit.jupiter.api.io.TempDir;
 class ExplainRunsTest {
     @Test
     void aBufferThatTheFrameBeforeLacksKeepsItsHistory() {
-        Tracee script = new ScriptExplainer(
-                new CompiledScript(Script.read(Host.resource("explain/reduce.amber")), TargetEnvironment.named("spv1.0")));
+        Tracee script = new ScriptExplainer(new CompiledScript(
+                Script.read(Host.resource("explain/reduce.amber")), TargetEnvironment.named("spv1.0")));
         Explainer secondFrameOnly = new Explainer(request -> request.frame() == 2
                 ? script.run(request.about(request.subject(), 1, request.until()))
                 : new Tracee.Trace(List.of(), "", "", List.of()));
@@ -32,13 +32,15 @@ class ExplainRunsTest {
 
         Explanation followed = new Backtracker(secondFrameOnly, "").follow(start);
 
-        assertEquals("no command of the frame writes it", followed.trail().getLast().text());
+        assertEquals(
+                "no command of the frame writes it", followed.trail().getLast().text());
     }
 
     @Test
     void aScriptThatIsStoppedLeavesNoTrace(@TempDir Path folder) throws Exception {
         String script = Files.readString(Host.resource("explain/reduce.amber"));
-        Path endless = Files.writeString(folder.resolve("long.amber"), script + "REPEAT 100000\nRUN second 12 1 1\nEND\n");
+        Path endless =
+                Files.writeString(folder.resolve("long.amber"), script + "REPEAT 100000\nRUN second 12 1 1\nEND\n");
         Process process = new ProcessBuilder(
                         ProcessHandle.current().info().command().orElseThrow(),
                         "@" + System.getProperty("bromo.jvm.options"),
@@ -67,7 +69,8 @@ class ExplainRunsTest {
 
     private static List<Path> traces(Path folder) throws IOException {
         try (Stream<Path> files = Files.walk(folder)) {
-            return files.filter(file -> file.toString().endsWith(TraceRequest.SUFFIX)).toList();
+            return files.filter(file -> file.toString().endsWith(TraceRequest.SUFFIX))
+                    .toList();
         }
     }
 }
