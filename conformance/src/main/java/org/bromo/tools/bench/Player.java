@@ -15,6 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.bromo.tools.bench.scenes.ScenePlan.Size;
 import org.bromo.tools.cli.Failure;
+import org.bromo.tools.cli.Programs;
 import org.bromo.tools.client.VulkanResults;
 
 /**
@@ -29,9 +30,6 @@ record Player(Path scratch, double seconds, Duration timeout) {
     private static final int CALL_FAILED = 10;
 
     private static final Pattern FAILED_CALL = Pattern.compile("(vk\\w+) (-?\\d{1,10})");
-
-    /** Java reports death by a signal as this plus the signal's number. */
-    private static final int SIGNALLED = 128;
 
     /** Runs the plan in this folder in a cold process, which finds no renderer and no cache. */
     Trial run(Path plan, Size size, Path manifest, Map<String, String> settings)
@@ -111,7 +109,7 @@ record Player(Path scratch, double seconds, Duration timeout) {
         }
         Measure last = once ? Measure.FIRST_PICTURE : Measure.PEAK_MEMORY;
         if (status != 0 || !figures.containsKey(draws ? last : Measure.OPEN_DEVICE)) {
-            String end = status > SIGNALLED ? "signal " + (status - SIGNALLED) : "exit status " + status;
+            String end = Programs.ending(status);
             return broken.judged(Verdict.CRASH, end + (lines.isEmpty() ? "" : " after \"" + lines.getLast() + "\""));
         }
         Trial whole = new Trial(

@@ -12,6 +12,11 @@ import java.util.function.Predicate;
 public final class Programs {
     private static final int SECONDS_TO_END = 3;
 
+    /** Java reports death by a signal as this plus the signal's number. */
+    private static final int SIGNALLED = 128;
+
+    private static final int LAST_SIGNAL = 64;
+
     private Programs() {}
 
     public static Process start(ProcessBuilder builder) {
@@ -21,6 +26,15 @@ public final class Programs {
             throw Failure.badInput("cannot run " + builder.command().getFirst() + ": "
                     + (e.getCause() == null ? e : e.getCause()).getMessage());
         }
+    }
+
+    /** Whether an exit value stands for a signal. The 255 of a program that returns -1 does not. */
+    public static boolean isSignal(int status) {
+        return status > SIGNALLED && status <= SIGNALLED + LAST_SIGNAL;
+    }
+
+    public static String ending(int status) {
+        return isSignal(status) ? "signal " + (status - SIGNALLED) : "exit status " + status;
     }
 
     /** Stops a program once a device has written its host's process ID to a file, and returns whether it did. */

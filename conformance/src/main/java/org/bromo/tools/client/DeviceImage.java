@@ -32,6 +32,11 @@ public final class DeviceImage {
     private @Nullable DeviceImage resolved;
 
     public DeviceImage(LogicalDevice device, ImageShape shape, int usage) {
+        this(device, shape, usage, "");
+    }
+
+    /** The image gets its debug name, if that is not empty, before the first submission shows it to the driver's tools. */
+    public DeviceImage(LogicalDevice device, ImageShape shape, int usage, String name) {
         this.device = device;
         this.shape = shape;
         try (MemoryStack stack = stackPush()) {
@@ -45,6 +50,9 @@ public final class DeviceImage {
                     .samples(shape.samples())
                     .usage(usage | TRANSFER);
             handle = device.create(VK10::vkCreateImage, info, VK10::vkDestroyImage);
+            if (!name.isEmpty()) {
+                device.name(VK_OBJECT_TYPE_IMAGE, handle, name);
+            }
             VkMemoryRequirements requirements = VkMemoryRequirements.calloc(stack);
             vkGetImageMemoryRequirements(device.handle(), handle, requirements);
             long memory = device.allocate(requirements, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);

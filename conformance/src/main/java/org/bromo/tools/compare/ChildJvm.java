@@ -15,13 +15,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.bromo.tools.cli.Programs;
 import org.bromo.tools.client.Manifests;
 
 /** A JVM of its own for one driver, so that a crash or a hang of that driver ends nothing else. */
 final class ChildJvm implements AutoCloseable {
-    /** Java reports death by a signal as this plus the signal's number. */
-    static final int SIGNALLED = 128;
-
     /** The file descriptor for the child's messages. They cannot use stdout, because drivers print there. */
     private static final int DESCRIPTOR = 3;
 
@@ -113,11 +111,7 @@ final class ChildJvm implements AutoCloseable {
         if (!last.signal().isEmpty()) {
             return "crashed with " + last.signal() + (last.library().isEmpty() ? "" : " in " + last.library());
         }
-        return "crashed with " + ending(process.exitValue());
-    }
-
-    static String ending(int status) {
-        return status > SIGNALLED ? "signal " + (status - SIGNALLED) : "exit status " + status;
+        return "crashed with " + Programs.ending(process.exitValue());
     }
 
     /** Ends the process if it still runs, and returns what it printed. */

@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.runner.CompiledScript;
+import org.bromo.tools.cli.Capture;
 import org.bromo.tools.cli.ExitStatus;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.InputFiles;

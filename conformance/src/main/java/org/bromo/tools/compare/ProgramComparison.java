@@ -15,8 +15,10 @@ import java.util.stream.Stream;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.runner.CompiledScript;
+import org.bromo.tools.cli.Capture;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.Interruption;
+import org.bromo.tools.cli.Programs;
 import org.bromo.tools.client.Driver;
 import org.bromo.tools.client.Loader;
 import org.bromo.tools.client.Manifests;
@@ -108,7 +110,7 @@ final class ProgramComparison {
         Failure.require(
                 !request.isCapture || run.status() == 0,
                 "cannot replay " + request.subject + ", which may be damaged: the replayer ended with "
-                        + ChildJvm.ending(run.status()) + lastWords(printed));
+                        + Programs.ending(run.status()) + lastWords(printed));
         List<String> findings = new ArrayList<>(run.findings());
         List<String> doubtful = findings.stream()
                 .filter(each -> request.isCapture && Capture.mayBeOfReplayer(each))
@@ -167,8 +169,8 @@ final class ProgramComparison {
                                 + " s of --timeout";
                     case AFTER_THE_LAST_FRAME -> " was stopped after frame " + request.frames.last();
                     case BY_ITSELF ->
-                        (run.status() > ChildJvm.SIGNALLED ? " crashed with " : " ended with ")
-                                + ChildJvm.ending(run.status());
+                        (Programs.isSignal(run.status()) ? " crashed with " : " ended with ")
+                                + Programs.ending(run.status());
                 };
     }
 
@@ -176,7 +178,7 @@ final class ProgramComparison {
         Optional<Tally.Example> example = tally.example(Degree.ON_BOUNDARIES).or(() -> tally.example(Degree.TOLERATED));
         example.ifPresent(each -> sections.add(new ComparisonReport.Comparison(
                 each.operand().name() + " after " + each.action().name(), each.difference())));
-        if (run.status() > ChildJvm.SIGNALLED) {
+        if (Programs.isSignal(run.status())) {
             String before = tally.isEmpty() ? "" : "; up to there the drivers agree";
             return new Verdict(false, ending() + " on " + own.name() + before, findings, List.of());
         }

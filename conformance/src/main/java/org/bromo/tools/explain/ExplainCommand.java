@@ -10,6 +10,7 @@ import org.bromo.pipeline.trace.TraceRequest.FrameEnd;
 import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.ScriptBuffer;
 import org.bromo.tools.amber.runner.CompiledScript;
+import org.bromo.tools.cli.Capture;
 import org.bromo.tools.cli.ExitStatus;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.shaderc.TargetEnvironment;
@@ -28,6 +29,7 @@ import picocli.CommandLine.Spec;
                 + " why fragments were dropped and draws missed, each source line's values, the texels, and blending.",
         customSynopsis = {
             "bromo explain SUBJECT [OPTIONS] SCRIPT",
+            "   or: bromo explain SUBJECT [OPTIONS] CAPTURE.gfxr",
             "   or: bromo explain SUBJECT [OPTIONS] -- COMMAND...",
             "where SUBJECT is --pixel X,Y or --buffer NAME --offset BYTES or --vertex N"
         },
@@ -45,8 +47,8 @@ public final class ExplainCommand implements Callable<Integer> {
     CommandSpec spec;
 
     @Parameters(
-            paramLabel = "SCRIPT | COMMAND",
-            description = "An AmberScript or VkScript file, or after -- any program.")
+            paramLabel = "SCRIPT | CAPTURE | COMMAND",
+            description = "An AmberScript or VkScript file, a capture, or after -- any program.")
     List<String> arguments = new ArrayList<>();
 
     @Mixin
@@ -86,10 +88,12 @@ public final class ExplainCommand implements Callable<Integer> {
     public Integer call() {
         Failure.require(frame >= 1, "--frame is " + frame + "; frames count from 1");
         Subject asked = subject.parse("");
-        Failure.require(!arguments.isEmpty(), "explain needs an Amber script, or -- and a program");
+        Failure.require(!arguments.isEmpty(), "explain needs an Amber script, a capture, or -- and a program");
         Tracee tracee;
         if (spec.commandLine().getParseResult().originalArgs().contains("--")) {
             tracee = new TracedProgram(arguments);
+        } else if (arguments.size() == 1 && Capture.isNamedSo(Path.of(arguments.getFirst()))) {
+            tracee = new TracedProgram(new Capture(Path.of(arguments.getFirst())).command());
         } else {
             Script script = script();
             if (asked instanceof Subject.Pixel pixel && pixel.image().isEmpty()) {

@@ -25,7 +25,7 @@ record TracedProgram(List<String> command) implements Tracee {
                 ScratchFolder folder = new ScratchFolder("explain")) {
             TraceRequest request = asked.in(folder.path());
             int status = execute(request);
-            String ended = command.getFirst() + " ended with status " + status;
+            String ended = command.getFirst() + " ended with " + Programs.ending(status);
             if (folder.files(TraceRequest.SUFFIX).isEmpty()) {
                 throw Failure.badInput(ended + ", and made no device on Bromo");
             }

@@ -106,6 +106,7 @@ class CompareProgramTest {
         assertSays(healthy, 0, "compared 2 draws", "in frames 4 to 5");
         assertFalse(healthy.output().contains("undefined behaviour"), healthy.output());
         assertSays(compare("--frames", "4-", capture), 1, "first differ after draw 1 of frame 6");
+        assertSays(Host.KERNELS.run("explain", "--pixel", "48,48", "--frame", "2", capture), 0, "in frame 2", "passed");
 
         byte[] bytes = Files.readAllBytes(capture);
         compare(Files.write(capture, Arrays.copyOf(bytes, bytes.length - 5))).assertOneLine(2, "damaged or cut off");
@@ -178,6 +179,7 @@ class CompareProgramTest {
     @Test
     void badInputGetsOneLine() throws IOException {
         compare("--", "true").assertOneLine(2, "true ended with exit status 0, and submitted no draw");
+        compare("--", "sh", "-c", "exit 255").assertOneLine(2, "sh ended with exit status 255");
         compare("--", "no-such-program").assertOneLine(2, "cannot run no-such-program");
         compare("--frames", "5-2", "--", "true").assertOneLine(2, "--frames is '5-2'");
         compare("vkcube", "--", "true").assertOneLine(2, "or else -- and then a program");

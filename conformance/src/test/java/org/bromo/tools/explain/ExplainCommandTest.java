@@ -217,7 +217,7 @@ class ExplainCommandTest {
             --pixel 1,1 --frame 2 LAYERS         | a script has one frame
             --pixel 1,1 vkcube extra             | put -- before a program
             --pixel 1,1                          | needs an Amber script
-            --pixel 1,1 -- false                 | false ended with status 1, and made no device
+            --pixel 1,1 -- false                 | false ended with exit status 1, and made no device
             --pixel 1,1 -- ./no-such-program     | cannot run ./no-such-program
             """)
     void badInputIsNamed(String arguments, String message) throws IOException {

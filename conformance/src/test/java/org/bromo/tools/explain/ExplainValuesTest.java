@@ -77,6 +77,7 @@ class ExplainValuesTest {
     @Test
     void aNanIsFollowedToTheLineThatMadeItAndToTheOverflowBefore() throws IOException {
         assertInOrder(explain("--pixel 3,3 --follow passes.amber"), """
+                [1] The texel 3,3 of image "glare"
                 Trail
                 color = (NaN, NaN, NaN, NaN)
                 passes.amber:25 makes the NaN

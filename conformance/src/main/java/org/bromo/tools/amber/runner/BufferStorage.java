@@ -60,12 +60,9 @@ final class BufferStorage {
                 : declared.type().size();
         inBuffer = new Plane(0, 0, stride, stride);
         buffer = bufferUsage == 0 ? null : HostBuffer.create(device, declared.elements() * stride, bufferUsage);
-        image = imageUsage == 0 ? null : new DeviceImage(device, shape, imageUsage);
+        image = imageUsage == 0 ? null : new DeviceImage(device, shape, imageUsage, declared.name());
         if (buffer != null) {
             device.name(VK_OBJECT_TYPE_BUFFER, buffer.handle(), declared.name());
-        }
-        if (image != null) {
-            device.name(VK_OBJECT_TYPE_IMAGE, image.handle(), declared.name());
         }
     }
 

@@ -1,4 +1,4 @@
-package org.bromo.tools.compare;
+package org.bromo.tools.cli;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,11 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import org.bromo.tools.cli.Failure;
-import org.bromo.tools.cli.InputFiles;
 
-/** A capture of GFXReconstruct's, which is compared by running its replayer as the program. */
-record Capture(Path file) {
+/** A capture of GFXReconstruct's, which is compared or explained by running its replayer as the program. */
+public record Capture(Path file) {
     private static final String REPLAYER = "gfxrecon-replay";
     private static final int MAGIC = 0x52584647;
     private static final int HEADER_BYTES = 16;
@@ -20,16 +18,16 @@ record Capture(Path file) {
     private static final int BLOCK_HEADER_BYTES = 12;
 
     /** Before each present the replayer copies the image in a submission of its own, and not always with barriers. */
-    static boolean mayBeOfReplayer(String finding) {
+    public static boolean mayBeOfReplayer(String finding) {
         return finding.matches("hazard: .* of an unnamed image, .*; in the whole of [^;]* ahead of submission .*");
     }
 
-    static boolean isNamedSo(Path file) {
+    public static boolean isNamedSo(Path file) {
         return InputFiles.hasExtension(file.toString(), ".gfxr");
     }
 
     /** Returns the command that replays the capture without a window, whichever driver it was made on. */
-    List<String> command() {
+    public List<String> command() {
         try (FileChannel channel = FileChannel.open(file)) {
             checkBlocks(channel);
         } catch (IOException e) {
