@@ -81,8 +81,7 @@ final class ProgramComparison {
     }
 
     static ComparisonReport of(Request request) throws IOException {
-        try (Interruption _ = new Interruption();
-                FollowerProcess other = new FollowerProcess(request.against, Map.of(BROMO_CHECK, ""), request.timeout);
+        try (FollowerProcess other = new FollowerProcess(request.against, Map.of(BROMO_CHECK, ""), request.timeout);
                 ProgramRun run = new ProgramRun(request.frames)) {
             String users = System.getenv().getOrDefault(ProgramRun.SUBGROUP_SIZE, "");
             int theirs = other.profile().subgroupSize();

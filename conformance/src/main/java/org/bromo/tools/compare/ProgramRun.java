@@ -9,11 +9,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.trace.RecordRequest;
 import org.bromo.tools.cli.Failure;
+import org.bromo.tools.cli.Interruption;
 import org.bromo.tools.cli.Programs;
+import org.bromo.tools.cli.ScratchFolder;
 import org.bromo.tools.client.Manifests;
 import org.bromo.tools.replay.Profile;
 
@@ -27,6 +28,7 @@ final class ProgramRun implements AutoCloseable {
     private static final int POLL_MILLISECONDS = 20;
     private static final int SHOWN_BYTES = 16 << 10;
 
+    private final ScratchFolder folder = new ScratchFolder("compare");
     private final RecordRequest request;
     private final Path output;
     private final Path findings;
@@ -40,13 +42,10 @@ final class ProgramRun implements AutoCloseable {
     }
 
     ProgramRun(FrameRange frames) {
-        try {
-            request = new RecordRequest(frames.last(), frames.offscreen(), Files.createTempDirectory("bromo-compare-"));
-        } catch (IOException e) {
-            throw Failure.badInput("cannot make a temporary folder: " + e);
-        }
-        output = request.folder().resolve("output");
-        findings = request.folder().resolve("findings");
+        folder.closeOnExit();
+        request = new RecordRequest(frames.last(), frames.offscreen(), folder.path());
+        output = folder.path().resolve("output");
+        findings = folder.path().resolve("findings");
     }
 
     /** The program is stopped if it submits nothing for the time-out. */
@@ -64,12 +63,15 @@ final class ProgramRun implements AutoCloseable {
         environment.put("BROMO_CHECK_LOG", Files.createFile(findings).toString());
         environment.put(SUBGROUP_SIZE, Integer.toString(bromo.subgroupSize()));
         environment.merge("BROMO_HIDE", String.join(",", bromo.hiddenFor(other)), (own, more) -> own + "," + more);
-        Process process = Programs.start(builder);
-        try {
-            watch(process, timeout);
-        } catch (InterruptedException _) {
-            Programs.stop(process, _ -> true);
-            throw Failure.badInput("stopped before the program had ended");
+        try (Interruption _ = new Interruption()) {
+            Process process = Programs.start(builder);
+            try {
+                watch(process, timeout);
+            } catch (InterruptedException _) {
+                throw Failure.badInput("stopped before the program had ended");
+            } finally {
+                Programs.stop(process, _ -> true);
+            }
         }
     }
 
@@ -82,10 +84,8 @@ final class ProgramRun implements AutoCloseable {
                     .sum();
             lastChange = bytes == recorded ? lastChange : System.nanoTime();
             recorded = bytes;
-            String mark = Files.exists(request.endMark()) ? Files.readString(request.endMark()) : "";
-            if (mark.endsWith("\n")) {
+            if (Programs.stopIfMarked(process, request.endMark())) {
                 ending = Ending.AFTER_THE_LAST_FRAME;
-                Programs.stop(process, each -> mark.equals(each.pid() + "\n"));
             } else if (System.nanoTime() - lastChange > timeout.toNanos()) {
                 ending = Ending.TIMED_OUT;
                 Programs.stop(process, _ -> true);
@@ -104,10 +104,8 @@ final class ProgramRun implements AutoCloseable {
     }
 
     /** Returns the recording of each process that made a device, the oldest first. */
-    List<Path> recordings() throws IOException {
-        return files().stream()
-                .filter(file -> file.toString().endsWith(RecordRequest.SUFFIX))
-                .toList();
+    List<Path> recordings() {
+        return folder.files(RecordRequest.SUFFIX);
     }
 
     List<String> findings() throws IOException {
@@ -128,17 +126,8 @@ final class ProgramRun implements AutoCloseable {
         }
     }
 
-    private List<Path> files() throws IOException {
-        try (Stream<Path> files = Files.list(request.folder())) {
-            return files.sorted().toList();
-        }
-    }
-
     @Override
-    public void close() throws IOException {
-        for (Path file : files()) {
-            Files.delete(file);
-        }
-        Files.delete(request.folder());
+    public void close() {
+        folder.close();
     }
 }

@@ -10,10 +10,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.bromo.tools.Main;
 import org.bromo.tools.endtoend.Host;
 import org.bromo.tools.endtoend.Host.Outcome;
+import org.bromo.tools.endtoend.StoppedTool;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -176,8 +178,18 @@ class CompareProgramTest {
         assertFalse(Files.readString(folder.resolve("page.html")).contains("<b>bold"));
     }
 
+    /** The file "end" marks the end of the program's frames, and so the start of the replay. */
+    @Test
+    void aSignalEndsTheReplay(@TempDir Path temporary) throws Exception {
+        Path page = temporary.resolve("page.html");
+        Object[] arguments = {"compare", "--against", lavapipe, "-o", page, "--frames=1-30", "--", "vkcube"};
+        StoppedTool.assertTidiesUp(temporary, "end", Map.of("DISPLAY", display), arguments);
+        assertFalse(Files.exists(page));
+    }
+
     @Test
     void badInputGetsOneLine() throws IOException {
+        compare("--", "sh", "-c", "echo no model; exit 255").assertOneLine(2, "exit status 255", "it said: no model");
         compare("--", "true").assertOneLine(2, "true ended with exit status 0, and submitted no draw");
         compare("--", "sh", "-c", "exit 255").assertOneLine(2, "sh ended with exit status 255");
         compare("--", "no-such-program").assertOneLine(2, "cannot run no-such-program");
