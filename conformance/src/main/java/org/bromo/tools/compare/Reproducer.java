@@ -121,8 +121,7 @@ final class Reproducer {
         String stage = word(shader.stage().name());
         script.refuseIf(shader.stage().shadesMeshes(), "task and mesh shaders");
         script.refuseIf(!shader.entryPoint().matches("[\\w.$-]+"), "such a name for an entry point");
-        // A line of a shader's source text that begins with END would end the block.
-        String code = SpirvTools.disassemble(shader.words()).replaceAll("(?m)^([ \\t]*)END", "$1/**/END");
+        String code = ReproducerText.withoutEnd(SpirvTools.disassemble(shader.words()));
         script.declare("SHADER " + stage + " " + stage + "_shader SPIRV-ASM TARGET_ENV "
                 + TargetEnvironment.of(shader.words()).name() + "\n" + code + "END\n");
         StringBuilder attach = new StringBuilder("ATTACH " + stage + "_shader ENTRY_POINT " + shader.entryPoint());

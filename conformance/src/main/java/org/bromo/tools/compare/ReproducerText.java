@@ -5,6 +5,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.bromo.tools.cli.InputFiles;
@@ -14,6 +16,9 @@ final class ReproducerText {
     static final String HEADER = "#!amber\n# Written by bromo compare: ";
 
     private static final int VALUES_IN_A_LINE = 16;
+
+    /** This finds a string of SPIR-V assembly, and the letters END outside one. */
+    private static final Pattern STRING_OR_END = Pattern.compile("\"(?:[^\"\\\\]++|\\\\.)*+\"|END", Pattern.DOTALL);
 
     private final StringBuilder declarations = new StringBuilder();
     private final Set<String> missing = new LinkedHashSet<>();
@@ -27,6 +32,18 @@ final class ReproducerText {
     /** Returns a text that cannot leave the comment in which it stands. */
     static String comment(String text) {
         return text.replaceAll("[\\p{Cntrl}\\\\\\u0085\\u2028\\u2029]", " ");
+    }
+
+    /**
+     * Returns assembly for the same module without the letters END, at which Amber ends a shader even within a word such
+     * as BLEND. In a string, a backslash before a letter changes nothing. Elsewhere they are part of an ID's name.
+     */
+    static String withoutEnd(String assembly) {
+        return STRING_OR_END
+                .matcher(assembly)
+                .replaceAll(found -> found.group().equals("END")
+                        ? "E_N_D"
+                        : Matcher.quoteReplacement(found.group().replace("END", "E\\ND")));
     }
 
     /** Notes something that the script leaves out. It may still show the difference. */

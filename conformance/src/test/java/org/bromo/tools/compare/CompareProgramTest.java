@@ -153,6 +153,9 @@ class CompareProgramTest {
         assertSays(outcome, 1, "after dispatch 2 of frame 1", "result.angle in buffer", "shows the difference alone");
         assertEquals("#!amber\n", Files.readString(users));
         Path reproducer = folder.resolve("reproducer-2.amber");
+        String text = Files.readString(reproducer);
+        assertEquals(text.indexOf("\nEND\n") + 1, text.indexOf("END", text.indexOf("\nSHADER ")), text);
+        assertSays(host.run("explain", "--buffer=buffer1", "--offset=4", reproducer), 0, "LEGEND");
         assertSays(host.run("render", reproducer), 0, "1 of 1 expectations hold");
         assertSays(host.run("render", reproducer, "--driver", lavapipe), 1, "0 of 1 expectations hold");
     }
