@@ -19,21 +19,21 @@ import org.bromo.tools.replay.Operand;
 import org.bromo.tools.replay.Operand.Role;
 import org.bromo.tools.replay.Operands;
 import org.bromo.tools.replay.Pass;
-import org.bromo.tools.replay.Player;
+import org.bromo.tools.replay.Replayer;
 import org.bromo.tools.replay.ShaderVariables;
 import org.bromo.tools.replay.ShaderVariables.Variable;
 import org.bromo.tools.shaderc.SpirvTools;
 
 /** Describes one action for the page: its state, its inputs and its shaders. Bromo must not have run it yet. */
-record ActionSections(Player player, Operands operands, Action action) {
+record ActionSections(Replayer replayer, Operands operands, Action action) {
     private static final int MOST_INPUTS = 200;
     private static final int MOST_VALUES = 32;
 
     List<Section> all(List<Operand> used) {
-        Bindings bindings = new Bindings(action, player.catalogue());
+        Bindings bindings = new Bindings(action, replayer.catalogue());
         List<Section> sections = new ArrayList<>(List.of(state(bindings), inputs(bindings, used)));
         used.stream()
-                .filter(each -> each.isPicture() && player.resources().isReadable(each.part()))
+                .filter(each -> each.isPicture() && replayer.resources().isReadable(each.part()))
                 .sorted(Comparator.comparing(Operand::isWritten))
                 .limit(ComparisonReport.MOST_COMPARISONS)
                 .forEach(each ->
@@ -47,7 +47,7 @@ record ActionSections(Player player, Operands operands, Action action) {
     }
 
     private Grid read(Operand operand) {
-        return ProgramLockstep.grid(operand, player.resources().read(operand.part()));
+        return ProgramLockstep.grid(operand, replayer.resources().read(operand.part()));
     }
 
     private Section state(Bindings bindings) {
@@ -81,16 +81,16 @@ record ActionSections(Player player, Operands operands, Action action) {
             for (Variable variable : variables.descriptors()) {
                 bindings.descriptors(variable.set(), variable.binding()).values().stream()
                         .map(Descriptor::sampler)
-                        .filter(player.catalogue()::has)
+                        .filter(replayer.catalogue()::has)
                         .forEach(sampler -> rows.add(List.of(
-                                player.catalogue().name(sampler) + " (set " + variable.set() + ", binding "
+                                replayer.catalogue().name(sampler) + " (set " + variable.set() + ", binding "
                                         + variable.binding() + ")",
                                 "sampler",
-                                player.catalogue().info(sampler).toString())));
+                                replayer.catalogue().info(sampler).toString())));
             }
         }
         if (action.kind() == Kind.DRAW) {
-            DrawInputs.of(action, bindings, player, operands).ifPresent(draw -> {
+            DrawData.of(action, bindings, replayer, operands).ifPresent(draw -> {
                 draw.indices().ifPresent(indices -> rows.add(row("indices", indices)));
                 draw.attributes().forEach(each -> rows.add(row("vertex attribute " + each.location(), each.values())));
             });

@@ -15,7 +15,7 @@ import org.bromo.tools.cli.Failure;
 import org.bromo.tools.client.Driver;
 import org.bromo.tools.replay.Action;
 import org.bromo.tools.replay.Part;
-import org.bromo.tools.replay.Player;
+import org.bromo.tools.replay.Replayer;
 import org.bromo.tools.replay.Profile;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.vulkan.EXTDebugUtils;
@@ -26,7 +26,7 @@ import org.lwjgl.vulkan.EXTDebugUtils;
  */
 public final class Follower {
     private final Driver driver;
-    private @Nullable Player player;
+    private @Nullable Replayer replayer;
     private @Nullable Action action;
     private long reached;
 
@@ -90,31 +90,31 @@ public final class Follower {
         return first.getValue() << Integer.SIZE | second.getValue();
     }
 
-    private Player player() {
-        return Objects.requireNonNull(player);
+    private Replayer replayer() {
+        return Objects.requireNonNull(replayer);
     }
 
     private byte @Nullable [] answer(Request request) throws IOException {
         switch (request) {
             case Open(String file, Set<String> offered) -> {
-                if (player != null) {
-                    player.close();
+                if (replayer != null) {
+                    replayer.close();
                 }
-                player = new Player(Path.of(file), driver, offered, false);
+                replayer = new Replayer(Path.of(file), driver, offered, false);
                 reached = 0;
             }
             case Advance(long index) -> {
                 for (; reached < index; reached++) {
-                    action = player().next();
+                    action = replayer().next();
                 }
             }
-            case Run(int x, int y) when x >= 0 -> player().runAt(Objects.requireNonNull(action), x, y);
-            case Run _ -> player().run(Objects.requireNonNull(action));
+            case Run(int x, int y) when x >= 0 -> replayer().runAt(Objects.requireNonNull(action), x, y);
+            case Run _ -> replayer().run(Objects.requireNonNull(action));
             case Read(Part part, long checksum) -> {
-                byte[] contents = player().resources().read(part);
+                byte[] contents = replayer().resources().read(part);
                 return checksum(contents) == checksum ? null : contents;
             }
-            case Write write -> player().resources().write(write.part, write.contents);
+            case Write write -> replayer().resources().write(write.part, write.contents);
         }
         return null;
     }

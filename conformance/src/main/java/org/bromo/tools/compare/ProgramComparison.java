@@ -34,8 +34,8 @@ import org.bromo.tools.replay.Catalogue;
 import org.bromo.tools.replay.Operand;
 import org.bromo.tools.replay.Operand.Role;
 import org.bromo.tools.replay.Operands;
-import org.bromo.tools.replay.Player;
 import org.bromo.tools.replay.Profile;
+import org.bromo.tools.replay.Replayer;
 import org.bromo.tools.shaderc.TargetEnvironment;
 import org.jspecify.annotations.Nullable;
 
@@ -196,10 +196,10 @@ final class ProgramComparison {
     }
 
     private Optional<Verdict> replay(Path recording, String where, List<String> findings) throws IOException {
-        try (Player player = new Player(recording, bromo, shared, true)) {
+        try (Replayer replayer = new Replayer(recording, bromo, shared, true)) {
             other.ask(new Follower.Open(recording.toString(), shared));
-            Operands operands = player.operands();
-            ProgramLockstep lockstep = new ProgramLockstep(player, other, request.tolerance, tally);
+            Operands operands = replayer.operands();
+            ProgramLockstep lockstep = new ProgramLockstep(replayer, other, request.tolerance, tally);
             Optional<Divergence> found = lockstep.run(request.frames);
             if (found.isEmpty()) {
                 return Optional.empty();
@@ -208,9 +208,9 @@ final class ProgramComparison {
             describe(divergence, where);
             List<String> causes = findings.isEmpty()
                     ? List.of()
-                    : causes(recording, player.catalogue(), lockstep, divergence, findings);
-            reproduce(player, operands, divergence);
-            sections.addAll(new ActionSections(player, operands, divergence.action()).all(divergence.operands()));
+                    : causes(recording, replayer.catalogue(), lockstep, divergence, findings);
+            reproduce(replayer, divergence);
+            sections.addAll(new ActionSections(replayer, operands, divergence.action()).all(divergence.operands()));
             String unfinished = divergence.ending().isEmpty() ? "" : otherName();
             List<String> unchecked = operands.usesAddresses(divergence.action())
                     ? List.of("device addresses that the program stores in parts, which the replay cannot translate")
@@ -291,8 +291,8 @@ final class ProgramComparison {
     }
 
     /** Writes the reproducer, and tries it on both drivers. */
-    private void reproduce(Player player, Operands operands, Divergence divergence) throws IOException {
-        Reproducer reproducer = new Reproducer(player, operands, divergence.action());
+    private void reproduce(Replayer replayer, Divergence divergence) throws IOException {
+        Reproducer reproducer = new Reproducer(replayer, divergence.action());
         Optional<String> text = reproducer.write(
                 divergence.action().name() + " of " + title(), divergence.operands(), divergence.differences());
         String lacks = "AmberScript lacks " + String.join("; ", reproducer.missing());

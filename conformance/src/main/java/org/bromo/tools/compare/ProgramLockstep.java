@@ -24,7 +24,7 @@ import org.bromo.tools.replay.Operand;
 import org.bromo.tools.replay.Operand.Role;
 import org.bromo.tools.replay.Operands;
 import org.bromo.tools.replay.Part;
-import org.bromo.tools.replay.Player;
+import org.bromo.tools.replay.Replayer;
 import org.bromo.tools.replay.Resources;
 
 /**
@@ -36,7 +36,7 @@ final class ProgramLockstep {
     /** The bits of integers up to 500 million are those of smaller floats. */
     private static final double SMALLEST_LIKELY_FLOAT = 1e-20;
 
-    private final Player player;
+    private final Replayer replayer;
     private final Resources resources;
     private final Operands operands;
     private final FollowerProcess other;
@@ -68,17 +68,17 @@ final class ProgramLockstep {
      */
     record Divergence(Action action, List<Operand> operands, Map<Operand, Difference> differences, String ending) {}
 
-    ProgramLockstep(Player player, FollowerProcess other, Tolerance tolerance, Tally tally) {
-        this.player = player;
+    ProgramLockstep(Replayer replayer, FollowerProcess other, Tolerance tolerance, Tally tally) {
+        this.replayer = replayer;
         this.other = other;
         this.tolerance = tolerance;
         this.tally = tally;
-        resources = player.resources();
-        operands = player.operands();
+        resources = replayer.resources();
+        operands = replayer.operands();
     }
 
     Optional<Divergence> run(FrameRange frames) throws IOException {
-        for (Action action = player.next(); action != null; action = player.next()) {
+        for (Action action = replayer.next(); action != null; action = replayer.next()) {
             index++;
             tally.reach(action);
             List<Operand> all = operands.of(action);
@@ -89,7 +89,7 @@ final class ProgramLockstep {
             }
             List<Operand> outputs = all.stream().filter(Operand::isWritten).toList();
             if (action.frame() < frames.first()) {
-                player.run(action);
+                replayer.run(action);
                 outputs.forEach(output -> unsent.add(output.part()));
             } else {
                 Optional<Divergence> divergence = step(action, all, outputs);
@@ -118,7 +118,7 @@ final class ProgramLockstep {
             catchUp();
             exchangeDepths(all);
             other.send(new Follower.Run(-1, -1));
-            player.run(action);
+            replayer.run(action);
             other.receive();
             for (Operand output : outputs) {
                 compare(action, output, all).ifPresent(difference -> differences.put(output, difference));
@@ -170,7 +170,7 @@ final class ProgramLockstep {
     /** Memory behind an address has no type, so it counts as floats if all its differing words look like those. */
     private Difference difference(Operand output, byte[] own, byte[] theirs) {
         if (!output.isPicture()) {
-            player.addresses().copy(own, theirs);
+            replayer.addresses().copy(own, theirs);
         }
         Difference plain = new Difference(grid(output, own), grid(output, theirs), tolerance);
         if (!isAddressed(output)) {
@@ -200,12 +200,12 @@ final class ProgramLockstep {
         for (Boundaries.Shift shift : Boundaries.SHIFTS) {
             if (!open.values().stream().allMatch(Boundaries::isSettled)) {
                 undo.forEach(Runnable::run);
-                player.runShifted(draw, shift.x(), shift.y());
+                replayer.runShifted(draw, shift.x(), shift.y());
                 open.forEach((output, each) -> each.add(grid(output, resources.read(output.part()))));
             }
         }
         undo.forEach(Runnable::run);
-        player.run(draw);
+        replayer.run(draw);
         open.forEach((output, each) -> differences.put(output, each.result()));
     }
 

@@ -17,7 +17,7 @@ import org.bromo.tools.amber.Field;
 import org.bromo.tools.replay.Action;
 import org.bromo.tools.replay.Bindings;
 import org.bromo.tools.replay.Operands;
-import org.bromo.tools.replay.Player;
+import org.bromo.tools.replay.Replayer;
 import org.bromo.tools.replay.Resources;
 import org.bromo.tools.replay.Structure;
 
@@ -27,15 +27,15 @@ import org.bromo.tools.replay.Structure;
  * @param arguments the members of {@code vkCmdDraw} or {@code vkCmdDrawIndexed}, also for an indirect draw
  * @param indices as 32-bit numbers, from the first that is drawn, and with the vertex offset added
  */
-record DrawInputs(Structure arguments, Optional<Grid> indices, List<Attribute> attributes) {
+record DrawData(Structure arguments, Optional<Grid> indices, List<Attribute> attributes) {
     private static final int MOST_VERTICES = 1 << 24;
 
     /** The values go from element 0 to the last that the draw can reach. */
     record Attribute(int location, boolean isPerInstance, Grid values) {}
 
     /** Returns nothing for a command that is not exactly one draw of vertices. */
-    static Optional<DrawInputs> of(Action action, Bindings bindings, Player player, Operands types) {
-        Resources resources = player.resources();
+    static Optional<DrawData> of(Action action, Bindings bindings, Replayer replayer, Operands types) {
+        Resources resources = replayer.resources();
         return direct(action.call(), resources).flatMap(call -> {
             Structure state = bindings.state();
             Optional<int[]> indices = Optional.of(call)
@@ -65,7 +65,7 @@ record DrawInputs(Structure arguments, Optional<Grid> indices, List<Attribute> a
                         binding.on("inputRate"),
                         new Grid(type, count, 1, false, values)));
             }
-            return Optional.of(new DrawInputs(call, indices.map(all -> words(all, types)), attributes));
+            return Optional.of(new DrawData(call, indices.map(all -> words(all, types)), attributes));
         });
     }
 
