@@ -2,7 +2,6 @@ package org.bromo.tools.compare;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.bromo.tools.amber.Script;
 import org.bromo.tools.amber.runner.CompiledScript;
 import org.bromo.tools.cli.Capture;
@@ -18,6 +18,7 @@ import org.bromo.tools.cli.ExitStatus;
 import org.bromo.tools.cli.Failure;
 import org.bromo.tools.cli.InputFiles;
 import org.bromo.tools.cli.OutputFile;
+import org.bromo.tools.cli.Terminal;
 import org.bromo.tools.client.Manifests;
 import org.bromo.tools.shaderc.TargetEnvironment;
 import org.jspecify.annotations.Nullable;
@@ -139,15 +140,15 @@ public final class CompareCommand implements Callable<Integer> {
         }
         page.write(ReportPage.of(report).getBytes(StandardCharsets.UTF_8));
 
-        PrintWriter out = spec.commandLine().getOut();
-        out.println(report.title());
-        report.facts().forEach(fact -> out.println("  " + fact));
-        out.println("Wrote " + output);
-        out.println("Verdict: " + report.verdict().sentence());
-        report.verdict().details().forEach(detail -> out.println("  " + detail));
+        Consumer<String> print = line -> spec.commandLine().getOut().println(Terminal.printable(line));
+        print.accept(report.title());
+        report.facts().forEach(fact -> print.accept("  " + fact));
+        print.accept("Wrote " + output);
+        print.accept("Verdict: " + report.verdict().sentence());
+        report.verdict().details().forEach(detail -> print.accept("  " + detail));
         if (!report.verdict().unchecked().isEmpty()) {
-            out.println("Not checked:");
-            report.verdict().unchecked().forEach(cause -> out.println("  " + cause));
+            print.accept("Not checked:");
+            report.verdict().unchecked().forEach(cause -> print.accept("  " + cause));
         }
         return (report.verdict().agree() ? ExitStatus.PASSED : ExitStatus.EXPECTATION_FAILED).code();
     }

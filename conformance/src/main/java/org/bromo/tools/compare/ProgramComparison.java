@@ -155,8 +155,8 @@ final class ProgramComparison {
                 .filter(line -> line.startsWith("bromo: ") || line.contains("FATAL"))
                 .findFirst()
                 .or(() -> printed.reversed().stream().findFirst())
-                .map(line -> "; it said: "
-                        + line.strip().substring(0, Math.min(line.strip().length(), 300)))
+                .map(line -> Terminal.printable(line).strip())
+                .map(line -> "; it said: " + line.substring(0, Math.min(line.length(), 300)))
                 .orElse("");
     }
 

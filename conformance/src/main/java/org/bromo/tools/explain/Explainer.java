@@ -12,6 +12,7 @@ import org.bromo.pipeline.trace.TraceRequest;
 import org.bromo.pipeline.trace.TracedAttachment;
 import org.bromo.pipeline.trace.TracedResource;
 import org.bromo.tools.cli.Failure;
+import org.bromo.tools.cli.Terminal;
 
 /** Answers one request from a run of a script or a program, or says in one line why it has no answer. */
 record Explainer(Tracee tracee) {
@@ -155,7 +156,7 @@ record Explainer(Tracee tracee) {
 
     /** Joins names in one line, which the program's own text must not break or turn into commands for a terminal. */
     static String list(List<String> names) {
-        return ExplanationText.printable(names.stream().limit(LISTED).collect(Collectors.joining("; ")))
+        return Terminal.printable(names.stream().limit(LISTED).collect(Collectors.joining("; ")))
                 + (names.size() > LISTED ? "; and " + (names.size() - LISTED) + " more" : "");
     }
 }

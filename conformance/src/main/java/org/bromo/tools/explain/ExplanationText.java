@@ -25,6 +25,7 @@ import org.bromo.pipeline.trace.Subject;
 import org.bromo.pipeline.trace.TraceEvent;
 import org.bromo.pipeline.trace.TracedAttachment;
 import org.bromo.pipeline.trace.TracedCommand;
+import org.bromo.tools.cli.Terminal;
 
 /** Writes an explanation as text for people. */
 public final class ExplanationText {
@@ -391,11 +392,6 @@ public final class ExplanationText {
         return labels.isEmpty() ? "" : " (" + String.join(" > ", labels) + ")";
     }
 
-    /** Takes the control characters out, because the program's names and text must not steer a terminal. */
-    static String printable(String line) {
-        return line.replaceAll("\\p{Cc}", " ");
-    }
-
     private void line(int depth, String line) {
         if (!heading.isEmpty()) {
             String waiting = heading;
@@ -403,6 +399,6 @@ public final class ExplanationText {
             line(0, "");
             line(0, waiting);
         }
-        text.append("  ".repeat(depth)).append(printable(line).stripTrailing()).append('\n');
+        text.append("  ".repeat(depth)).append(Terminal.printable(line).stripTrailing()).append('\n');
     }
 }

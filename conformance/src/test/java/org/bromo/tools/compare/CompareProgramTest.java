@@ -155,7 +155,7 @@ class CompareProgramTest {
         Path reproducer = folder.resolve("reproducer-2.amber");
         String text = Files.readString(reproducer);
         assertEquals(text.indexOf("\nEND\n") + 1, text.indexOf("END", text.indexOf("\nSHADER ")), text);
-        assertSays(host.run("explain", "--buffer=buffer1", "--offset=4", reproducer), 0, "LEGEND");
+        assertSays(host.run("explain", "--buffer=buffer0", "--offset=4", reproducer), 0, "LEGEND");
         assertSays(host.run("render", reproducer), 0, "1 of 1 expectations hold");
         assertSays(host.run("render", reproducer, "--driver", lavapipe), 1, "0 of 1 expectations hold");
     }
@@ -177,7 +177,8 @@ class CompareProgramTest {
 
     @Test
     void aCrashOfTheProgramIsAResult() throws IOException {
-        assertSays(compare("--", "sh", "-c", "echo '<b>bold'; kill -SEGV $$"), 1, "Verdict: sh crashed with signal 11");
+        Outcome outcome = compare("--", "sh", "-c", "echo '<b>bold\033[2J'; kill -SEGV $$");
+        assertSays(outcome, 1, "bold [2J'; kill", "Verdict: sh crashed with signal 11");
         assertFalse(Files.readString(folder.resolve("page.html")).contains("<b>bold"));
     }
 
