@@ -15,8 +15,8 @@ import org.bromo.tools.cli.Failure;
 import org.bromo.tools.client.Driver;
 import org.bromo.tools.replay.Action;
 import org.bromo.tools.replay.Part;
-import org.bromo.tools.replay.Replayer;
 import org.bromo.tools.replay.Profile;
+import org.bromo.tools.replay.Replayer;
 import org.jspecify.annotations.Nullable;
 import org.lwjgl.vulkan.EXTDebugUtils;
 

@@ -9,7 +9,6 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.bromo.tools.amber.ElementType;
 import org.bromo.tools.amber.Field;
-import org.bromo.tools.replay.Action.Kind;
 import org.bromo.tools.replay.Operand;
 import org.bromo.tools.replay.Resources;
 
@@ -19,8 +18,9 @@ record ReproducerAttachments(ReproducerText script, ReproducerBuffers buffers, R
     void add(List<Operand> attachments, List<String> pipeline, List<String> commands) {
         Map<Operand, Grid> contents = new LinkedHashMap<>();
         attachments.forEach(each -> contents.put(each, buffers.read(each)));
-        List<Optional<String>> clears =
-                contents.values().stream().map(ReproducerAttachments::clearValue).toList();
+        List<Optional<String>> clears = contents.values().stream()
+                .map(ReproducerAttachments::clearValue)
+                .toList();
         boolean isCleared = clears.stream().allMatch(Optional::isPresent)
                 && clears.stream()
                                 .distinct()
@@ -39,8 +39,9 @@ record ReproducerAttachments(ReproducerText script, ReproducerBuffers buffers, R
             if (!isColour && !operand.equals(depthStencil.getFirst())) {
                 return;
             }
-            Grid whole =
-                    isColour || depthStencil.size() == 1 ? grid : joined(operand, grid, buffers.read(depthStencil.getLast()));
+            Grid whole = isColour || depthStencil.size() == 1
+                    ? grid
+                    : joined(operand, grid, buffers.read(depthStencil.getLast()));
             int samples = resources.info(operand.part().resource()).integer("samples");
             script.omitIf(
                     samples > 1 && !(resources.isReadable(operand.part()) && ReproducerText.isUniform(grid)),

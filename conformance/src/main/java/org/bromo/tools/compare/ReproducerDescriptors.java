@@ -111,7 +111,8 @@ final class ReproducerDescriptors {
     private String sampler(Descriptor descriptor) {
         return samplers.computeIfAbsent(descriptor.sampler(), handle -> {
             String name = "sampler" + samplers.size();
-            script.declare("SAMPLER " + name + " " + new ReproducerState(script).sampler(catalogue.info(handle)) + "\n");
+            script.declare(
+                    "SAMPLER " + name + " " + new ReproducerState(script).sampler(catalogue.info(handle)) + "\n");
             return name;
         });
     }

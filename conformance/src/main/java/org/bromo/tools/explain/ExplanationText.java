@@ -399,6 +399,8 @@ public final class ExplanationText {
             line(0, "");
             line(0, waiting);
         }
-        text.append("  ".repeat(depth)).append(Terminal.printable(line).stripTrailing()).append('\n');
+        text.append("  ".repeat(depth))
+                .append(Terminal.printable(line).stripTrailing())
+                .append('\n');
     }
 }

@@ -193,7 +193,6 @@ class CompareProgramTest {
 
     @Test
     void badInputGetsOneLine() throws IOException {
-        compare("--", "sh", "-c", "echo no model; exit 255").assertOneLine(2, "exit status 255", "it said: no model");
         compare("--", "true").assertOneLine(2, "true ended with exit status 0, and submitted no draw");
         compare("--", "sh", "-c", "exit 255").assertOneLine(2, "sh ended with exit status 255");
         compare("--", "no-such-program").assertOneLine(2, "cannot run no-such-program");

@@ -37,7 +37,8 @@ class ExplainRunsTest {
     @Test
     void aScriptThatIsStoppedLeavesNoTrace(@TempDir Path folder) throws Exception {
         String script = Files.readString(Host.resource("explain/reduce.amber"));
-        Path endless = Files.writeString(folder.resolve("long.amber"), script + "REPEAT 100000\nRUN second 12 1 1\nEND\n");
+        Path endless =
+                Files.writeString(folder.resolve("long.amber"), script + "REPEAT 100000\nRUN second 12 1 1\nEND\n");
         StoppedTool.assertTidiesUp(folder, TraceRequest.SUFFIX, Map.of(), "explain", "--buffer=totals", endless);
     }
 }
