@@ -44,6 +44,9 @@ final class Aliases {
     private final Map<Long, Image> byView = new ConcurrentHashMap<>();
     private final List<Overlap> overlaps = new CopyOnWriteArrayList<>();
 
+    /** How many views were left when those of destroyed images were last dropped. */
+    private int liveViews;
+
     private static @Nullable Image optimal(@Nullable Resource resource) {
         return resource instanceof Image image && !image.isLinear() ? image : null;
     }
@@ -82,7 +85,11 @@ final class Aliases {
         return !overlaps.isEmpty();
     }
 
-    void add(ImageView view) {
+    synchronized void add(ImageView view) {
+        if (byView.size() > 2 * liveViews) {
+            byView.values().removeIf(image -> !image.hasHandle());
+            liveViews = byView.size();
+        }
         byView.put(view.record().address(), view.image());
         byView.put(view.storageRecord(), view.image());
     }
