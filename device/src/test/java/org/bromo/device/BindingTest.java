@@ -3,9 +3,9 @@ package org.bromo.device;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotSame;
 import static org.junit.jupiter.api.Assertions.assertSame;
-import static org.lwjgl.vulkan.KHRAccelerationStructure.VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
-import static org.lwjgl.vulkan.KHRRayTracingPipeline.VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR;
-import static org.lwjgl.vulkan.KHRRayTracingPipeline.VK_SHADER_STAGE_RAYGEN_BIT_KHR;
+import static org.lwjgl.vulkan.HUAWEISubpassShading.VK_PIPELINE_BIND_POINT_SUBPASS_SHADING_HUAWEI;
+import static org.lwjgl.vulkan.HUAWEISubpassShading.VK_SHADER_STAGE_SUBPASS_SHADING_BIT_HUAWEI;
+import static org.lwjgl.vulkan.QCOMImageProcessing.VK_DESCRIPTOR_TYPE_SAMPLE_WEIGHT_IMAGE_QCOM;
 import static org.lwjgl.vulkan.VK10.VK_COMMAND_BUFFER_LEVEL_PRIMARY;
 import static org.lwjgl.vulkan.VK10.VK_DYNAMIC_STATE_SCISSOR;
 import static org.lwjgl.vulkan.VK10.VK_ERROR_UNKNOWN;
@@ -67,19 +67,21 @@ class BindingTest extends DrawingFixture {
     @Test
     void unknownBindPointIsRefused() {
         begin(1, 0);
-        int rays = VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR;
+        int point = VK_PIPELINE_BIND_POINT_SUBPASS_SHADING_HUAWEI;
         long layout = pipelineLayout();
-        String cause = "bind point " + rays;
-        assertRefused(VK_ERROR_UNKNOWN, cause, () -> record("vkCmdBindPipeline", rays, pipeline()));
-        assertRefused(VK_ERROR_UNKNOWN, cause, () -> record("vkCmdBindDescriptorSets", rays, layout, 0, 0, 0, 0, 0));
-        assertRefused(VK_ERROR_UNKNOWN, cause, () -> record("vkCmdPushDescriptorSet", rays, layout, 0, 0, 0));
-        var info = VkBindDescriptorSetsInfo.calloc(stack).layout(layout).stageFlags(VK_SHADER_STAGE_RAYGEN_BIT_KHR);
+        String cause = "bind point " + point;
+        assertRefused(VK_ERROR_UNKNOWN, cause, () -> record("vkCmdBindPipeline", point, pipeline()));
+        assertRefused(VK_ERROR_UNKNOWN, cause, () -> record("vkCmdBindDescriptorSets", point, layout, 0, 0, 0, 0, 0));
+        assertRefused(VK_ERROR_UNKNOWN, cause, () -> record("vkCmdPushDescriptorSet", point, layout, 0, 0, 0));
+        var info = VkBindDescriptorSetsInfo.calloc(stack)
+                .layout(layout)
+                .stageFlags(VK_SHADER_STAGE_SUBPASS_SHADING_BIT_HUAWEI);
         assertRefused(VK_ERROR_UNKNOWN, "no stage", () -> record("vkCmdBindDescriptorSets2", info));
     }
 
     @Test
     void unknownDescriptorTypeIsNotReadAsAnImage() {
-        int type = VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
+        int type = VK_DESCRIPTOR_TYPE_SAMPLE_WEIGHT_IMAGE_QCOM;
         var binding = VkDescriptorSetLayoutBinding.calloc(1, stack)
                 .descriptorType(type)
                 .descriptorCount(1);
