@@ -33,6 +33,7 @@
     <lwjgl.natives>natives-linux</lwjgl.natives>
 
     <bromo.root>${maven.multiModuleProjectDirectory}</bromo.root>
+    <forkCount>2</forkCount>
     <bromo.generator>${bromo.root}/icd-bridge/src/generator</bromo.generator>
     <bromo.jvm.options>${bromo.root}/icd-bridge/src/main/jvm.options</bromo.jvm.options>
     <bromo.generated>${project.build.directory}/generated-sources</bromo.generated>

@@ -11,6 +11,11 @@
   <artifactId>icd-bridge</artifactId>
   <description>The shared library that the Vulkan loader opens, and the renderer process behind it</description>
 
+  <properties>
+    <!-- These tests count renderers and share the programs that they compile, so they run in one process. -->
+    <forkCount>1</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.bromo</groupId>
