@@ -22,6 +22,8 @@ enum { RENDER_STACK_MEBIBYTES = 64 };
 static const char *const fixed_options[] = {
     /* Without a launcher's name, HotSpot examines the first thread's stack, which runs no Java here. */
     "-Dsun.java.launcher=bromo",
+    /* Reflection, as in Enum.valueOf, would otherwise generate classes. */
+    "-Djdk.reflect.useNativeAccessorOnly=true",
     /* The renderer needs no thread that handles signals. */
     "-Xrs",
     /* The attach mechanism would leave a file in /tmp. */
@@ -54,8 +56,8 @@ static const char *const fixed_options[] = {
     "-XX:Tier0BackedgeNotifyFreqLog=13",
     /* A method without branches goes to C2 when it is first noticed. */
     "-XX:Tier2InvokeNotifyFreqLog=15",
-    /* With the factor above, a loop has paid after two million turns, in however few calls. */
-    "-XX:Tier2BackedgeNotifyFreqLog=17",
+    /* HotSpot ignores the factor above for loops, and profiles one as soon as it is noticed. */
+    "-XX:Tier2BackedgeNotifyFreqLog=21",
     "-XX:Tier3MinInvocationThreshold=1",
     "-XX:CompileCommand=quiet",
     /* C1 needs as long for one of the shader compiler's many small methods as the interpreter for 1,000 calls. */
@@ -63,10 +65,11 @@ static const char *const fixed_options[] = {
     "-XX:CompileCommand=CompileThresholdScaling,org.objectweb.*::*,2.0",
     "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.ir.*::*,2.0",
     /* These loops are small, and several times slower until C2 has them. */
-    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.runtime.ScalarGather::*,0.1",
-    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.runtime.ScalarScatter::*,0.1",
-    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.runtime.LookUps::lookUpEach,0.1",
-    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.runtime.LookUps::lookUpAll,0.1",
+    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.runtime.ScalarGather::*,0.03",
+    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.runtime.ScalarScatter::*,0.03",
+    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.runtime.LookUps::lookUpEach,0.03",
+    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.runtime.LookUps::lookUpAll,0.03",
+    "-XX:CompileCommand=CompileThresholdScaling,org.bromo.pipeline.jit.KernelCalls::runCalls,0.01",
     /* With every command inlined, the dispatcher would hold C1 up for 25 ms. */
     "-XX:CompileCommand=dontinline,org.bromo.bridge.Dispatch::*",
     SHARED_JVM_OPTIONS

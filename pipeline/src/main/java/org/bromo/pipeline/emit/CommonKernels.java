@@ -4,7 +4,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.bromo.pipeline.ir.Op;
-import org.bromo.pipeline.jdk.Bytecode;
 import org.bromo.pipeline.jdk.Cpu;
 import org.bromo.pipeline.jdk.VectorCode;
 
@@ -15,18 +14,18 @@ import org.bromo.pipeline.jdk.VectorCode;
 public final class CommonKernels {
     /** Each row names an operation and its signature (see {@link Kernel#LETTERS}), with the most widely used first. */
     private static final String[] ROWS = {
-        "SHL_IIi", "SELECT_FIFf", "OR_III", "MIN_IIi", "LT_IfF", "BITCAST_IF", "AND_IIi", "MUL_FFf",
-        "COPY_FF", "FMA_FFff", "FMA_FFfF", "FMA_FFFF", "DIV_FFf", "COPY_II", "BITCAST_FI", "ADD_IIi",
-        "ADD_FFf", "SUB_FfF", "SUB_FFf", "MUL_FFF", "FMA_FFFf", "COPY_Ff", "AND_III", "ADD_III",
-        "SQRT_FF", "SHR_IIi", "SELECT_IIII", "SELECT_FIFF", "SAR_IIi", "MAX_IIi", "EQ_IFF", "CONVERT_FI",
-        "XOR_III", "UMIN_IIi", "SUB_III", "SUB_FFF", "NEG_FF", "MUL_IIi", "DIV_FfF", "ADD_FFF",
-        "ABS_FF", "ABS_II", "NEG_II", "COPY_Ii", "CONVERT_IF", "DIV_FFF", "FMA_FffF", "MUL_III",
-        "SUB_IIi", "SUB_IiI", "MIN_III", "MAX_III", "UMIN_III", "UMAX_III", "UMAX_IIi", "OR_IIi",
-        "XOR_IIi", "SHL_III", "SHL_IiI", "SHR_III", "SHR_IiI", "SAR_III", "QUAD_SWIZZLE_FFi", "QUAD_SWIZZLE_IIi",
-        "EQ_III", "EQ_IIi", "EQ_IFf", "NE_III", "NE_IIi", "NE_IFF", "NE_IFf", "LT_III",
-        "LT_IIi", "LT_IiI", "LT_IFF", "LT_IFf", "LE_III", "LE_IIi", "LE_IiI", "LE_IFF",
-        "LE_IFf", "LE_IfF", "ULT_III", "ULT_IIi", "ULT_IiI", "ULE_III", "ULE_IIi", "ULE_IiI",
-        "SELECT_IIIi", "SELECT_IIiI", "SELECT_IIii", "SELECT_FIfF", "SELECT_FIff", "SELECT_IiII", "SELECT_FiFF",
+        "SHL_IIi", "AND_IIi", "SELECT_FIFf", "OR_III", "MIN_IIi", "LT_IfF", "BITCAST_IF", "MUL_FFf",
+        "ADD_FFf", "FMA_FFff", "FMA_FFFF", "ADD_IIi", "SUB_FfF", "MUL_FFF", "FMA_FFfF", "BITCAST_FI",
+        "AND_III", "COPY_Ff", "CONVERT_FI", "ADD_III", "SHR_IIi", "MAX_IIi", "SQRT_FF", "SAR_IIi",
+        "UMIN_IIi", "MUL_IIi", "ADD_FFF", "XOR_IIi", "DIV_FFf", "SUB_FFf", "SELECT_IIII", "SELECT_FIFF",
+        "XOR_III", "SUB_III", "ABS_FF", "MUL_III", "SUB_IiI", "MAX_III", "COPY_II", "EQ_IFF",
+        "SUB_FFF", "DIV_FfF", "EQ_IIi", "FMA_FFFf", "MIN_III", "SHR_IiI", "LT_IFf", "LE_III",
+        "SELECT_IIIi", "COPY_FF", "NE_IIi", "LT_III", "COPY_Ii", "ULE_IIi", "SELECT_FIfF", "NEG_FF",
+        "QUAD_SWIZZLE_FFi", "QUAD_SWIZZLE_IIi", "NE_III", "LT_IFF", "OR_IIi", "SHL_IiI", "LT_IiI", "FMA_FffF",
+        "NE_IFF", "SELECT_FIff", "CONVERT_IF", "DIV_FFF", "ULT_IIi", "ABS_II", "LT_IIi", "LE_IFf",
+        "LE_IfF", "ULT_III", "SELECT_IIii", "SELECT_FiFF", "NEG_II", "SUB_IIi", "UMIN_III", "UMAX_III",
+        "UMAX_IIi", "SHL_III", "SHR_III", "SAR_III", "EQ_III", "EQ_IFf", "NE_IFf", "LE_IIi",
+        "LE_IiI", "LE_IFF", "ULT_IiI", "ULE_III", "ULE_IiI", "SELECT_IIiI", "SELECT_IiII",
     };
 
     /**
@@ -40,8 +39,10 @@ public final class CommonKernels {
     public static Map<String, byte[]> classFiles() {
         Map<String, byte[]> files = new TreeMap<>();
         for (String row : ROWS) {
-            byte[] file = KernelEmitter.vectorKernel(op(row), signature(row), VectorCode.CPU_LANES);
-            files.put(Bytecode.join(Jvm.KERNELS, row, ".class"), file);
+            String name = Jvm.KERNELS.concat(row);
+            byte[] file = KernelEmitter.vectorKernel(
+                    name, op(row), signature(row), VectorCode.CPU_LANES, /* unrolls= */ false);
+            files.put(name.concat(".class"), file);
         }
         return files;
     }

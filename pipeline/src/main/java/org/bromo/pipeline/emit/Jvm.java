@@ -22,8 +22,6 @@ final class Jvm {
     private static final String[] TABLES = {"[[I", "[[J", "[[F", "[[D"};
     private static final String[] TABLE_NAMES = {"ints", "longs", "floats", "doubles"};
 
-    private static final int MAX_INLINED_BYTES = 325;
-
     private Jvm() {}
 
     /** Returns what to add to an instruction for ints, such as {@code IADD}, to get the one for this type. */
@@ -82,20 +80,9 @@ final class Jvm {
         return writer;
     }
 
-    static void endMethod(MethodVisitor code) {
-        code.visitInsn(Opcodes.RETURN);
-        pad(code);
-    }
-
-    /**
-     * Ends a method with dead code, past the size up to which C2 inlines. With its kernels inlined, one series of calls
-     * took C2 two seconds. A flag would do the same, but not in a JVM that the host started.
-     */
-    static void pad(MethodVisitor code) {
-        for (int bytes = 0; bytes <= MAX_INLINED_BYTES; bytes += 3) {
-            code.visitIntInsn(Opcodes.SIPUSH, 0);
-        }
-        code.visitInsn(Opcodes.RETURN);
+    /** Ends a method with one of the instructions that return. */
+    static void endMethod(MethodVisitor code, int returning) {
+        code.visitInsn(returning);
         code.visitMaxs(0, 0);
         code.visitEnd();
     }

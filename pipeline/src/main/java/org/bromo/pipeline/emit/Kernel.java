@@ -37,9 +37,13 @@ public final class Kernel {
 
     private static final Map<Long, Kernel> STATIC_KERNELS = new HashMap<>();
     private static final Map<Long, VectorKernel> VECTOR_KERNELS = new HashMap<>();
+    private static final Map<VectorKernel, Variant> VARIANTS = new HashMap<>();
 
     private final String className;
     private final String descriptor;
+
+    /** What a vector kernel was written from. */
+    private record Variant(Op op, String signature, int lanes) {}
 
     private Kernel(String className, String descriptor) {
         this.className = className;
@@ -90,7 +94,7 @@ public final class Kernel {
     }
 
     /** @param vectorLanes as for {@link KernelEmitter#vectorKernel} */
-    static String className(Op op, char[] signature, int vectorLanes) {
+    private static String className(Op op, char[] signature, int vectorLanes) {
         StringBuilder name =
                 new StringBuilder(Jvm.KERNELS).append(op.name()).append('_').append(signature);
         return (vectorLanes == VectorCode.CPU_LANES ? name : name.append('_').append(vectorLanes)).toString();
@@ -128,7 +132,7 @@ public final class Kernel {
         Kernel kernel = STATIC_KERNELS.get(key);
         if (kernel == null) {
             kernel = new Kernel(className(op, signature, NO_VECTORS), KernelEmitter.descriptor(signature));
-            LOADER.add(kernel.className, KernelEmitter.staticKernel(op, signature));
+            LOADER.add(kernel.className, KernelEmitter.staticKernel(kernel.className, op, signature));
             STATIC_KERNELS.put(key, kernel);
         }
         return kernel;
@@ -151,14 +155,28 @@ public final class Kernel {
             int lanes = vectorLanes == Cpu.VECTOR_LANES ? VectorCode.CPU_LANES : vectorLanes;
             String name = className(op, signature, lanes);
             if (!CommonKernels.isBuilt(name)) {
-                LOADER.add(name, KernelEmitter.vectorKernel(op, signature, lanes));
+                LOADER.add(name, KernelEmitter.vectorKernel(name, op, signature, lanes, /* unrolls= */ false));
             }
             kernel = LOADER.instantiate(name, VectorKernel.class);
             if (lanes == NO_VECTORS) {
                 kernel.keepPlain();
             }
             VECTOR_KERNELS.put(key, kernel);
+            VARIANTS.put(kernel, new Variant(op, String.valueOf(signature), lanes));
         }
         return kernel;
+    }
+
+    /** Writes the unrolled form of a kernel that has a vector loop. It must be asked for only once. */
+    public static VectorKernel unrolled(VectorKernel kernel) {
+        Variant variant = variantOf(kernel);
+        char[] signature = variant.signature.toCharArray();
+        String name = className(variant.op, signature, variant.lanes).concat("_unrolled");
+        LOADER.add(name, KernelEmitter.vectorKernel(name, variant.op, signature, variant.lanes, /* unrolls= */ true));
+        return LOADER.instantiate(name, VectorKernel.class);
+    }
+
+    private static synchronized Variant variantOf(VectorKernel kernel) {
+        return Objects.requireNonNull(VARIANTS.get(kernel));
     }
 }

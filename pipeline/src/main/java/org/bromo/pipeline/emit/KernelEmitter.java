@@ -24,7 +24,7 @@ final class KernelEmitter implements ScalarCode.Source {
     static final String PLAIN = "plain";
     static final String VECTORS = "runVectors";
 
-    /** The vectors in one iteration. With one, the loop's own instructions take over a third of the time. */
+    /** The vectors in one iteration of an unrolled kernel. */
     private static final int UNROLLED = 4;
 
     /** The type of each {@link Jvm#kind}. */
@@ -51,7 +51,7 @@ final class KernelEmitter implements ScalarCode.Source {
 
     private MethodVisitor code;
 
-    private KernelEmitter(Op op, char[] signature, int vectorLanes, boolean isVectorKernel) {
+    private KernelEmitter(String className, Op op, char[] signature, boolean isVectorKernel) {
         this.isVectorKernel = isVectorKernel;
         arguments = new Value[signature.length];
         locals = new int[signature.length];
@@ -70,9 +70,7 @@ final class KernelEmitter implements ScalarCode.Source {
         value = VALUES.create(op, arguments[0].type, 0, null, null, Arrays.copyOfRange(arguments, 1, arguments.length));
         value.varying = true;
         arguments[0] = value;
-        writer = Jvm.beginClass(
-                Kernel.className(op, signature, vectorLanes),
-                isVectorKernel ? ClassNames.VECTOR_KERNEL : "java/lang/Object");
+        writer = Jvm.beginClass(className, isVectorKernel ? ClassNames.VECTOR_KERNEL : "java/lang/Object");
         code = isVectorKernel ? begin(0, PLAIN, VIRTUAL_TYPE) : begin(Opcodes.ACC_STATIC, PLAIN, descriptor(signature));
     }
 
@@ -81,8 +79,8 @@ final class KernelEmitter implements ScalarCode.Source {
      *
      * @param signature a string of {@link Kernel#LETTERS}
      */
-    static byte[] staticKernel(Op op, char[] signature) {
-        KernelEmitter emitter = new KernelEmitter(op, signature, Kernel.NO_VECTORS, /* isVectorKernel= */ false);
+    static byte[] staticKernel(String className, Op op, char[] signature) {
+        KernelEmitter emitter = new KernelEmitter(className, op, signature, /* isVectorKernel= */ false);
         emitter.plainLoop();
         return emitter.writer.toByteArray();
     }
@@ -100,12 +98,12 @@ final class KernelEmitter implements ScalarCode.Source {
      *
      * @param vectorLanes the lanes of a vector, {@link VectorCode#CPU_LANES} or {@link Kernel#NO_VECTORS}
      */
-    static byte[] vectorKernel(Op op, char[] signature, int vectorLanes) {
-        KernelEmitter emitter = new KernelEmitter(op, signature, vectorLanes, /* isVectorKernel= */ true);
+    static byte[] vectorKernel(String className, Op op, char[] signature, int vectorLanes, boolean unrolls) {
+        KernelEmitter emitter = new KernelEmitter(className, op, signature, /* isVectorKernel= */ true);
         emitter.uniformsFromBits();
         emitter.plainLoop();
         if (vectorLanes != Kernel.NO_VECTORS) {
-            emitter.vectorLoop(vectorLanes);
+            emitter.vectorLoop(vectorLanes, unrolls);
         }
         return emitter.writer.toByteArray();
     }
@@ -156,7 +154,7 @@ final class KernelEmitter implements ScalarCode.Source {
         } else {
             eachLane();
         }
-        Jvm.endMethod(code);
+        Jvm.endMethod(code, Opcodes.RETURN);
     }
 
     /** Writes the scalar loop. Before it, each varying argument's array replaces the register's number in its local. */
@@ -208,7 +206,7 @@ final class KernelEmitter implements ScalarCode.Source {
         }
     }
 
-    private void vectorLoop(int vectorLanes) {
+    private void vectorLoop(int vectorLanes, boolean unrolls) {
         code = begin(0, VECTORS, VIRTUAL_TYPE);
         // With a stride that it cannot know, C2 makes one copy of the loop, not six, and so compiles it sooner.
         int stride = lane + 2;
@@ -229,12 +227,14 @@ final class KernelEmitter implements ScalarCode.Source {
             }
             body.bind(arguments[i]);
         }
-        int unrolledEnd = vectors.newLocal();
-        code.visitVarInsn(Opcodes.ILOAD, lane + 1);
-        addStrides(stride, 1 - UNROLLED, unrolledEnd);
-        loopUntil(unrolledEnd, body, stride, UNROLLED);
+        if (unrolls) {
+            int unrolledEnd = vectors.newLocal();
+            code.visitVarInsn(Opcodes.ILOAD, lane + 1);
+            addStrides(stride, 1 - UNROLLED, unrolledEnd);
+            loopUntil(unrolledEnd, body, stride, UNROLLED);
+        }
         loopUntil(lane + 1, body, stride, 1);
-        Jvm.endMethod(code);
+        Jvm.endMethod(code, Opcodes.RETURN);
     }
 
     /** Writes a loop that does so many vectors in each iteration, while the lane is before a local's value. */

@@ -108,8 +108,7 @@ public final class LoopEmitter {
         code.visitJumpInsn(Opcodes.GOTO, head);
         code.visitLabel(exit);
         code.visitVarInsn(Opcodes.LLOAD, FOUND);
-        code.visitInsn(Opcodes.LRETURN);
-        Jvm.pad(code);
+        Jvm.endMethod(code, Opcodes.LRETURN);
     }
 
     /**

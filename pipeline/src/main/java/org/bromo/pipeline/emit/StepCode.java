@@ -46,7 +46,7 @@ final class StepCode {
     }
 
     void end() {
-        Jvm.endMethod(code);
+        Jvm.endMethod(code, Opcodes.RETURN);
     }
 
     void callPart(String owner, String name, String descriptor) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class FusedLoop implements Promoter.Candidate {
     /** A loop saves as much time on so many lanes, with the calls counted as lanes too, as C2 needs for it. */
-    private static final long BREAK_EVEN_LANES = 6_000_000;
+    static final long BREAK_EVEN_LANES = 6_000_000;
 
     /** The fixed cost of compiling a loop, expressed in instructions. */
     private static final int FIXED_COST = 10;

@@ -1,5 +1,6 @@
 package org.bromo.pipeline.jit;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,29 +26,42 @@ final class KernelCalls {
     /** The offset of a mask with a bit for each operand that must be fetched from a uniform register. */
     private static final int FETCHED = 4;
 
-    /** This bit of the mask says that the result is read after the group, so only live lanes may be written. */
-    private static final int LEAVES = 8;
-
     /** One call takes about as long as so many lanes of it. */
     private static final int CALL_LANES = 200;
 
-    private final VectorKernel[] kernels;
+    /** The lanes after which the kernels are told of their work. */
+    private static final int COUNTED_LANES = 1 << 18;
+
+    private final TieredKernel[] kernels;
     private final int[] table;
+
+    /** The calls whose results are read after the group, so that they may write only live lanes. */
+    private final int[] leaving;
+
+    /** Threads race on this count harmlessly, as it need not be exact. */
+    private int uncounted;
 
     /**
      * @param vectorLanes the lanes of a vector, which must divide every range, or {@link Kernel#NO_VECTORS}
      */
     KernelCalls(Schedule schedule, List<Value> values, int vectorLanes) {
         Map<Value, Value> copies = foldedCopies(schedule, values);
-        kernels = new VectorKernel[values.size() - copies.size()];
+        kernels = new TieredKernel[values.size() - copies.size()];
         table = new int[INTS * kernels.length];
+        int[] leavers = new int[kernels.length];
+        int leaverCount = 0;
         int call = 0;
         for (Value value : values) {
             if (!isCopy(value) || copies.get(value.operand(0)) != value) {
-                kernels[call] = Kernel.vectorKernel(value, vectorLanes);
-                describe(schedule, value, copies.getOrDefault(value, value), INTS * call++);
+                kernels[call] = TieredKernel.of(Kernel.vectorKernel(value, vectorLanes));
+                Value result = copies.getOrDefault(value, value);
+                if (schedule.leavesItsStep(result)) {
+                    leavers[leaverCount++] = call;
+                }
+                describe(schedule, value, result, INTS * call++);
             }
         }
+        leaving = Arrays.copyOf(leavers, leaverCount);
     }
 
     private static boolean isCopy(Value value) {
@@ -91,7 +105,6 @@ final class KernelCalls {
 
     private void describe(Schedule schedule, Value value, Value result, int at) {
         table[at] = schedule.register(result);
-        table[at + FETCHED] = schedule.leavesItsStep(result) ? LEAVES : 0;
         for (int i = 0; i < value.arity(); i++) {
             Value operand = Kernel.operand(value, i);
             if (operand.isConstant()) {
@@ -118,33 +131,74 @@ final class KernelCalls {
         if (used == 0) {
             return 0;
         }
-        int end = bounds[used - 1];
         int apart = lanes.count() + CALL_LANES * used / 2;
-        int together = end - bounds[0] + CALL_LANES;
-        boolean bridges = together < apart;
+        int together = bounds[used - 1] - bounds[0] + CALL_LANES;
+        if (together < apart) {
+            runAcrossGaps(registers, bounds, used);
+        } else {
+            runRanges(registers, 0, kernels.length, bounds, used);
+        }
+        return Math.min(apart, (3 * together + apart) / 4);
+    }
+
+    private void runAcrossGaps(RegisterFile registers, int[] bounds, int used) {
+        int from = 0;
+        for (int call : leaving) {
+            runCalls(registers, from, call, bounds[0], bounds[used - 1]);
+            from = call + 1;
+            runRanges(registers, call, from, bounds, used);
+        }
+        runCalls(registers, from, kernels.length, bounds[0], bounds[used - 1]);
+    }
+
+    private void runRanges(RegisterFile registers, int from, int to, int[] bounds, int used) {
+        for (int range = 0; range < used; range += 2) {
+            runCalls(registers, from, to, bounds[range], bounds[range + 1]);
+        }
+    }
+
+    /**
+     * Makes a series of calls for one range of lanes. This method is small and goes to C2 early, because until then the
+     * workers contend for HotSpot's counter of its loop.
+     */
+    private void runCalls(RegisterFile registers, int from, int to, int first, int end) {
         int[] ints = table;
-        int at = 0;
-        for (VectorKernel kernel : kernels) {
+        for (int call = from; call != to; call += 1 | registers.opaqueZero) {
+            int at = INTS * call;
             int a = ints[at + OPERANDS];
             int b = ints[at + (OPERANDS + 1)];
             int c = ints[at + (OPERANDS + 2)];
             int fetched = ints[at + FETCHED];
-            if ((fetched & ~LEAVES) != 0) {
-                a = (fetched & 1) == 0 ? a : (int) registers.uniforms[a];
-                b = (fetched & 2) == 0 ? b : (int) registers.uniforms[b];
-                c = (fetched & 4) == 0 ? c : (int) registers.uniforms[c];
+            if (fetched != 0) {
+                a = operand(registers, a, -(fetched & 1));
+                b = operand(registers, b, -(fetched >> 1 & 1));
+                c = operand(registers, c, -(fetched >> 2));
             }
-            int last = bridges && (fetched & LEAVES) == 0 ? 0 : used - 2;
-            for (int range = 0; range <= last; range += 2) {
-                int stop = last == 0 ? end : bounds[range + 1];
-                if (kernel.isPromoted()) {
-                    kernel.runVectors(registers, ints[at], a, b, c, bounds[range], stop);
-                } else {
-                    kernel.runCold(registers, ints[at], a, b, c, bounds[range], stop);
-                }
+            VectorKernel kernel = kernels[call].best;
+            if (kernel.isPromoted()) {
+                kernel.runVectors(registers, ints[at], a, b, c, first, end);
+            } else {
+                kernel.runCold(registers, ints[at], a, b, c, first, end);
             }
-            at += INTS;
         }
-        return Math.min(apart, (3 * together + apart) / 4);
+    }
+
+    /**
+     * Returns an entry of the table if the mask is clear, and otherwise the uniform that it names. C2 would discard its
+     * code at each branch that a short profile had missed.
+     */
+    private static int operand(RegisterFile registers, int entry, int mask) {
+        return (entry & ~mask) | ((int) registers.uniforms[entry & mask] & mask);
+    }
+
+    /** Counts lanes that each of the calls has done. */
+    void count(int lanes) {
+        int sum = uncounted + lanes;
+        uncounted = sum < COUNTED_LANES ? sum : 0;
+        if (sum >= COUNTED_LANES) {
+            for (TieredKernel kernel : kernels) {
+                kernel.count(sum);
+            }
+        }
     }
 }

@@ -80,6 +80,7 @@ final class TieredGroup extends GroupRunner {
         int cost = known.run(registers, lanes);
         if (promotes && registers.sample()) {
             count(binding, RegisterFile.SAMPLING * cost);
+            known.count(RegisterFile.SAMPLING * cost);
         }
         if (test >= 0) {
             lanes.scan(registers.ints[test]);

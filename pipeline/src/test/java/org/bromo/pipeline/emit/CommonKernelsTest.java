@@ -20,10 +20,10 @@ import org.junit.jupiter.api.Test;
 
 class CommonKernelsTest {
     private static final int FIRST = 16;
-    private static final int END = FIRST + 32;
+    private static final int END = FIRST + 80;
 
     @Test
-    void eachHasTheNameThatRoutinesCallAndTwoLoopsThatAgree() throws ReflectiveOperationException {
+    void eachHasTheNameThatRoutinesCallAndLoopsThatAgree() throws ReflectiveOperationException {
         VectorModule.require();
         GeneratedClasses loader = new GeneratedClasses(getClass().getClassLoader());
         for (Map.Entry<String, byte[]> file : CommonKernels.classFiles().entrySet()) {
@@ -42,6 +42,11 @@ class CommonKernelsTest {
             int[] plain = results(kernel, KernelEmitter.PLAIN, op, signature);
             assertFalse(Arrays.stream(plain).allMatch(bits -> bits == 12345), name);
             assertArrayEquals(plain, results(kernel, KernelEmitter.VECTORS, op, signature), name);
+
+            String twin = name + "_twin";
+            loader.add(twin, KernelEmitter.vectorKernel(twin, op, signature, Cpu.VECTOR_LANES, /* unrolls= */ true));
+            Object unrolled = loader.instantiate(twin, Object.class);
+            assertArrayEquals(plain, results(unrolled, KernelEmitter.VECTORS, op, signature), twin);
         }
     }
 

@@ -1,0 +1,55 @@
+package org.bromo.pipeline.jit;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.util.function.BooleanSupplier;
+import org.bromo.pipeline.emit.Kernel;
+import org.bromo.pipeline.ir.Builder;
+import org.bromo.pipeline.ir.Port;
+import org.bromo.pipeline.ir.Type;
+import org.bromo.pipeline.jdk.VectorModule;
+import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.runtime.VectorKernel;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+class TieredKernelTest {
+    private static final int LANES = 4;
+    private static final Port FROM = new Port("from", Type.I32, true, 1);
+    private static final Port TO = new Port("to", Type.I32, true, 2);
+
+    @Test
+    @Timeout(120)
+    void aKernelIsUnrolledOnlyAfterMuchWorkAndThenWritesTheSameLanes() throws InterruptedException {
+        VectorModule.require();
+        Builder builder = new Builder("test");
+        VectorKernel simple = Kernel.vectorKernel(builder.neg(builder.input(FROM)), LANES);
+        TieredKernel tiers = TieredKernel.of(simple);
+        simple.promoteNow();
+        await(simple::isPromoted);
+        tiers.count(1_000_000);
+        Thread.sleep(100);
+        assertSame(simple, tiers.best);
+
+        tiers.count(1_000_000_000);
+        await(() -> tiers.best != simple);
+        assertTrue(tiers.best.isPromoted());
+        for (int end = LANES; end <= 12 * LANES; end += LANES) {
+            RegisterFile registers = new RegisterFile();
+            System.arraycopy(RegisterFile.LANE_INDICES, 0, registers.ints(FROM), 0, RegisterFile.BATCH);
+            int[] results = registers.ints(TO);
+            tiers.best.runVectors(registers, TO.number(), FROM.number(), 0, 0, LANES, end);
+            for (int lane = 0; lane < RegisterFile.BATCH; lane++) {
+                assertEquals(lane >= LANES && lane < end ? -lane : 0, results[lane]);
+            }
+        }
+    }
+
+    private static void await(BooleanSupplier condition) throws InterruptedException {
+        while (!condition.getAsBoolean()) {
+            Thread.sleep(10);
+        }
+    }
+}
