@@ -29,7 +29,7 @@ final class Bridge {
         Host.install(new RemoteHost());
         Pages.install(new NativePages());
         if (AotCache.isTraining()) {
-            Training.loadEveryClass();
+            Training.loadClasses();
         }
     }
 

@@ -2,6 +2,7 @@ package org.bromo.bridge;
 
 import java.io.IOException;
 import java.util.Collections;
+import java.util.Set;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -9,17 +10,21 @@ import java.util.zip.ZipFile;
 final class Training {
     private static final String ENDING = ".class";
 
+    /** Only the sanitizer and {@code bromo explain} need these packages, and they are slow anyway. */
+    private static final Set<String> DIAGNOSTIC =
+            Set.of("explain", "hazards", "sanitizer", "shadow", "trace", "tracer");
+
     private Training() {}
 
     /**
-     * Loads every class of the driver into the cache. A class there costs each start 15 µs. One outside it costs 400
-     * µs, and the first also opens the jar.
+     * Loads every class that an ordinary program may need into the cache. A class there costs each start 20 µs. One
+     * outside it costs 400 µs, and the first also opens the jar.
      */
-    static void loadEveryClass() {
+    static void loadClasses() {
         try (ZipFile jar = new ZipFile(System.getProperty("java.class.path"))) {
             for (ZipEntry entry : Collections.list(jar.entries())) {
                 String file = entry.getName();
-                if (file.startsWith("org/bromo/") && file.endsWith(ENDING)) {
+                if (file.startsWith("org/bromo/") && file.endsWith(ENDING) && !isDiagnostic(file)) {
                     String name = file.substring(0, file.length() - ENDING.length());
                     Class.forName(name.replace('/', '.'), false, Training.class.getClassLoader());
                 }
@@ -27,5 +32,10 @@ final class Training {
         } catch (IOException | ClassNotFoundException e) {
             throw new LinkageError("the driver's jar is damaged", e);
         }
+    }
+
+    private static boolean isDiagnostic(String file) {
+        int end = file.lastIndexOf('/');
+        return DIAGNOSTIC.contains(file.substring(file.lastIndexOf('/', end - 1) + 1, end));
     }
 }

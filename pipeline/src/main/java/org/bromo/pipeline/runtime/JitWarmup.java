@@ -1,6 +1,7 @@
 package org.bromo.pipeline.runtime;
 
 import org.bromo.pipeline.jdk.FallbackCounter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Calls vector code on scratch registers, through every branch, until a call makes no use of the intrinsics' fallbacks.
@@ -19,12 +20,25 @@ final class JitWarmup {
     private static final int MANY_VECTORS = 48;
     private static final int FEW_VECTORS = 3;
 
+    private static final ThreadLocal<@Nullable JitWarmup> OWN = new ThreadLocal<>();
+
+    final FallbackCounter fallbacks;
+
     private final RegisterFile scratch = new RegisterFile();
-    private final FallbackCounter fallbacks;
 
     /** The counter must be the one that counts the fallbacks of the calling thread. */
     JitWarmup(FallbackCounter fallbacks) {
         this.fallbacks = fallbacks;
+    }
+
+    /** Returns the warm-up that this thread keeps, since a first frame needs dozens and each takes 100 KB. */
+    static JitWarmup ofThisThread() {
+        JitWarmup warmup = OWN.get();
+        if (warmup == null) {
+            warmup = new JitWarmup(new FallbackCounter());
+            OWN.set(warmup);
+        }
+        return warmup;
     }
 
     /**

@@ -28,7 +28,7 @@ public final class Promoter extends FallbackCounter.WarmupThread {
     private static final int IMMEDIATE_ROUNDS = 100;
     private static final long PAUSE_NANOS = 2_000_000;
 
-    /** After so many turns C2 is busy with other code, as in a host's own JVM, and the pauses grow. */
+    /** After so many turns C2 must be busy with other code, and the pauses grow. */
     private static final int EAGER_TURNS = 500;
 
     /** C2 drops a method from its queue that has not been called for 50 ms. */
@@ -78,9 +78,8 @@ public final class Promoter extends FallbackCounter.WarmupThread {
      */
     static void promoteNow(Candidate candidate) {
         if (JitWarmup.IS_SHORT) {
-            FallbackCounter counter = new FallbackCounter();
-            JitWarmup warmup = new JitWarmup(counter);
-            counter.attach();
+            JitWarmup warmup = JitWarmup.ofThisThread();
+            warmup.fallbacks.attach();
             try {
                 warmup.begin(candidate);
                 if (warmup.promotes(candidate, IMMEDIATE_ROUNDS)) {
