@@ -115,15 +115,39 @@ static void memory_outlives_its_exporter(void) {
     EXPECT(((uint8_t *)shared_buffer(IMPORTED(file)).data)[BYTES - 1] == 3);
 }
 
-static void temporary_import_ends_at_a_reset(void) {
-    open_sharing_client();
+/* Returns a signalled fence, whose payload the client's own fence is to import. */
+static VkFence export_fence(VkImportFenceFdInfoKHR *import) {
     VkFence signalled;
     VkFenceCreateInfo info = {TYPE(FENCE_CREATE_INFO), &(VkExportFenceCreateInfo){TYPE(EXPORT_FENCE_CREATE_INFO), NULL, OPAQUE_FD},
                               VK_FENCE_CREATE_SIGNALED_BIT};
     MUST(vkCreateFence, client.device, &info, NULL, &signalled);
-    VkImportFenceFdInfoKHR import = {TYPE(IMPORT_FENCE_FD_INFO_KHR), NULL, client.fence, VK_FENCE_IMPORT_TEMPORARY_BIT,
-                                     VK_EXTERNAL_FENCE_HANDLE_TYPE_OPAQUE_FD_BIT, -1};
-    MUST(COMMAND(vkGetFenceFdKHR), client.device, &(VkFenceGetFdInfoKHR){TYPE(FENCE_GET_FD_INFO_KHR), NULL, signalled, import.handleType}, &import.fd);
+    *import = (VkImportFenceFdInfoKHR){TYPE(IMPORT_FENCE_FD_INFO_KHR), NULL, client.fence, VK_FENCE_IMPORT_TEMPORARY_BIT,
+                                       VK_EXTERNAL_FENCE_HANDLE_TYPE_OPAQUE_FD_BIT, -1};
+    MUST(COMMAND(vkGetFenceFdKHR), client.device, &(VkFenceGetFdInfoKHR){TYPE(FENCE_GET_FD_INFO_KHR), NULL, signalled, import->handleType}, &import->fd);
+    return signalled;
+}
+
+/* The exporter makes no further call, with which a deferred reset would travel. */
+static void another_process_sees_a_reset(void) {
+    open_sharing_client();
+    VkImportFenceFdInfoKHR import;
+    VkFence exported = export_fence(&import);
+    MUST(vkResetFences, client.device, 1, &exported);
+    pid_t child = fork();
+    if (child == 0) {
+        open_sharing_client();
+        import.fence = client.fence;
+        MUST(COMMAND(vkImportFenceFdKHR), client.device, &import);
+        exit(vkGetFenceStatus(client.device, client.fence) != VK_NOT_READY);
+    }
+    int status;
+    EXPECT(waitpid(child, &status, 0) == child && status == 0);
+}
+
+static void temporary_import_ends_at_a_reset(void) {
+    open_sharing_client();
+    VkImportFenceFdInfoKHR import;
+    VkFence signalled = export_fence(&import);
     MUST(COMMAND(vkImportFenceFdKHR), client.device, &import);
     wait_for_fence(&client);
     EXPECT(vkGetFenceStatus(client.device, client.fence) == VK_NOT_READY);
@@ -195,6 +219,7 @@ int main(int count, char **arguments) {
     static const Scenario scenarios[] = {
         SCENARIO(between_two_processes),         SCENARIO(memory_outlives_its_exporter), SCENARIO(temporary_import_ends_at_a_reset),
         SCENARIO(wrong_descriptors_are_refused), SCENARIO(nothing_is_left_open),         SCENARIO(descriptors_run_out),
+        SCENARIO(another_process_sees_a_reset),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

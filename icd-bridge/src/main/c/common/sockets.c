@@ -13,7 +13,10 @@
 
 #include "common.h"
 
-enum { SPIN_NANOSECONDS = 50000, MOST_SKIPPED_SPINS = 255 };
+enum { SPIN_NANOSECONDS = 100000, MOST_SKIPPED_SPINS = 255 };
+
+/* A spin that pays saves about this much. */
+enum { WAKE_NANOSECONDS = 20000 };
 
 typedef union {
     struct cmsghdr header;
@@ -48,19 +51,31 @@ int64_t nanoseconds_now(void) {
 }
 
 /*
- * Waking a thread on an idle core takes longer than most commands, so both sides spin briefly before they sleep. That
- * only wastes time while they share a core, so each spin in vain doubles the number of waits that go without one.
+ * Waking a thread on an idle core takes longer than most commands, so both sides spin briefly before they sleep. They
+ * yield meanwhile, since the other side or the queue may be waiting for this very core. Each spin in vain doubles the
+ * number of waits that go without one. On a busy machine a yield can last a whole time slice, which is made up for too.
  */
+static long spin(Spinner *spinner, int socket, void *data, size_t room) {
+    int64_t end = nanoseconds_now() + SPIN_NANOSECONDS;
+    long bytes;
+    while ((bytes = syscall(SYS_recvfrom, socket, data, room, MSG_DONTWAIT, NULL, NULL)) < 0 && nanoseconds_now() < end) {
+        sched_yield();
+    }
+    int64_t overdue = nanoseconds_now() - end;
+    spinner->penalty = bytes >= 0 ? spinner->penalty / 2 : MIN(2 * spinner->penalty + 1, MOST_SKIPPED_SPINS);
+    spinner->skips = bytes >= 0 ? 0 : spinner->penalty;
+    if (overdue > SPIN_NANOSECONDS) {
+        spinner->skips += (unsigned)MIN(overdue / WAKE_NANOSECONDS, MOST_SKIPPED_SPINS);
+    }
+    return bytes;
+}
+
 size_t receive_packet(Spinner *spinner, int socket, void *data, size_t room) {
     long bytes = -1;
     if (spinner->skips > 0) {
         spinner->skips--;
     } else {
-        int64_t end = nanoseconds_now() + SPIN_NANOSECONDS;
-        while ((bytes = syscall(SYS_recvfrom, socket, data, room, MSG_DONTWAIT, NULL, NULL)) < 0 && nanoseconds_now() < end) {
-        }
-        spinner->penalty = bytes >= 0 ? spinner->penalty / 2 : MIN(2 * spinner->penalty + 1, MOST_SKIPPED_SPINS);
-        spinner->skips = bytes >= 0 ? 0 : spinner->penalty;
+        bytes = spin(spinner, socket, data, room);
     }
     while (bytes < 0 && (bytes = syscall(SYS_recvfrom, socket, data, room, 0, NULL, NULL)) < 0 && errno == EINTR) {
     }

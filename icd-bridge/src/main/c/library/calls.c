@@ -8,8 +8,14 @@
 
 #include "connection.h"
 
-/* A batch of this size goes without waiting for a call, so that the renderer records while the program does. */
-enum { FULL_BATCH_BYTES = 64 << 10, MOST_KEPT_BYTES = 1 << 20 };
+/*
+ * A batch of this size goes without waiting for a call, so that the renderer records while the program does. With its
+ * last command, it usually fits in one packet.
+ */
+enum { FULL_BATCH_BYTES = PACKET_BYTES - 1024, MOST_KEPT_BYTES = 1 << 20 };
+
+/* A program that records may get this far ahead of the renderer, if Linux allows it. Each stop costs a wake-up. */
+enum { UNREAD_BYTES = 1 << 20 };
 
 /*
  * This key's value is set while the thread holds the connection's lock, or a batch that it has not sent. A signal handler
@@ -35,7 +41,10 @@ static void unlock(Connection *connection) {
 static File open_command_socket(Connection *connection) {
     bool is_spare = connection->command_sockets == 0 || connection->command_sockets < getdtablesize() / 16;
     File socket = is_spare ? open_socket(connection, COMMAND_SOCKET) : NO_FILE;
-    connection->command_sockets += socket.descriptor >= 0;
+    if (socket.descriptor >= 0) {
+        connection->command_sockets++;
+        setsockopt(socket.descriptor, SOL_SOCKET, SO_SNDBUF, &(int){UNREAD_BYTES}, sizeof(int));
+    }
     return socket;
 }
 

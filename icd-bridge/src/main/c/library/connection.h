@@ -96,6 +96,8 @@ struct Device {
     void *tokens;
     /* The newest version of Vulkan 1.x whose commands can be looked up. */
     int minor_version;
+    /* Whether another process may see the state of its fences. */
+    bool shares_fences;
     bool extensions[COUNT(device_extensions)];
 };
 

@@ -41,6 +41,11 @@ static const char *first_missing_feature(const VkDeviceCreateInfo *info) {
     return missing;
 }
 
+static bool is_enabled(const Device *device, const char *name) {
+    int extension = find_extension(device_extensions, COUNT(device_extensions), name);
+    return extension >= 0 && device->extensions[extension];
+}
+
 static VkResult enable(const VkDeviceCreateInfo *info, Device *device) {
     const char *const *names = info->ppEnabledExtensionNames;
     for (uint32_t i = 0; i < info->enabledExtensionCount; i++) {
@@ -97,8 +102,8 @@ VkResult bromo_vkCreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInf
      * Only VK_KHR_maintenance5 demands that commands newer than the application's version are not found, and sloppy
      * programs do use such commands.
      */
-    int strict = find_extension(device_extensions, COUNT(device_extensions), "VK_KHR_maintenance5");
-    device->minor_version = strict >= 0 && device->extensions[strict] ? minor_version_of(physical) : INT_MAX;
+    device->minor_version = is_enabled(device, "VK_KHR_maintenance5") ? minor_version_of(physical) : INT_MAX;
+    device->shares_fences = is_enabled(device, "VK_KHR_external_fence_fd");
     *out = (VkDevice)device;
     return VK_SUCCESS;
 }

@@ -13,6 +13,11 @@ record RemoteCall(JavaCommand command) {
             // These cannot fail.
             "vkBeginCommandBuffer", "RECORDED",
             "vkResetCommandBuffer", "RECORDED",
+            "vkResetCommandPool", "DEFERRED",
+            "vkResetDescriptorPool", "DEFERRED",
+            "vkFreeDescriptorSets", "DEFERRED",
+            // Neither can this, but another process must see it at once.
+            "vkResetFences", "device_of(device)->shares_fences ? ANSWERED : DEFERRED",
             // The memory must be returned even if the program makes no further call.
             "vkFreeMemory", "POSTED",
             // The program may destroy the instance or the surface next.

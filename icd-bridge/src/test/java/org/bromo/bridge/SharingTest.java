@@ -17,6 +17,7 @@ class SharingTest {
             strings = {
                 "between_two_processes",
                 "memory_outlives_its_exporter",
+                "another_process_sees_a_reset",
                 "temporary_import_ends_at_a_reset",
                 "nothing_is_left_open",
                 "descriptors_run_out"
