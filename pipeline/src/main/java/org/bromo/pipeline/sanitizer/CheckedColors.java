@@ -10,11 +10,11 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.runtime.LiveLanes;
 import org.bromo.pipeline.runtime.Probe;
+import org.bromo.pipeline.shadow.AccessRecorder;
 import org.bromo.pipeline.shadow.Backing;
 import org.bromo.pipeline.shadow.ColorShadow;
 import org.bromo.pipeline.shadow.CommandShadow;
 import org.bromo.pipeline.shadow.Provenance;
-import org.bromo.pipeline.shadow.Recorder;
 import org.bromo.pipeline.spirv.Instruction;
 import org.jspecify.annotations.Nullable;
 
@@ -62,13 +62,13 @@ final class CheckedColors {
     }
 
     private static @Nullable ColorShadow attachment(int location) {
-        CommandShadow command = Recorder.ofThread().command();
+        CommandShadow command = AccessRecorder.ofThread().command();
         return command == null || location >= command.colors.length ? null : command.colors[location];
     }
 
     private static void blend(
             ColorShadow color, Probe.View view, Reporter.Tally tally, FaultSite fault, String blended) {
-        Backing backing = Objects.requireNonNull(Recorder.ofThread().command()).memory.backing;
+        Backing backing = Objects.requireNonNull(AccessRecorder.ofThread().command()).memory.backing;
         for (int lane : view.lanes()) {
             long address = color.address(
                     view.ints(Reporter.FIRST)[lane],
@@ -125,7 +125,7 @@ final class CheckedColors {
 
     private static void arrive(int location, NotFinite.Texel texel, Probe.View view, int first, Reporter.Tally tally) {
         ColorShadow color = attachment(location);
-        CommandShadow command = Recorder.ofThread().command();
+        CommandShadow command = AccessRecorder.ofThread().command();
         if (color == null || command == null) {
             return;
         }

@@ -19,9 +19,9 @@ import org.bromo.pipeline.sampling.ImageOperands;
 import org.bromo.pipeline.sampling.Images;
 import org.bromo.pipeline.sampling.SamplerRecord;
 import org.bromo.pipeline.shadow.AccessProbe;
+import org.bromo.pipeline.shadow.AccessRecorder;
 import org.bromo.pipeline.shadow.AccessSite;
 import org.bromo.pipeline.shadow.AccessType;
-import org.bromo.pipeline.shadow.Recorder;
 import org.bromo.pipeline.spirv.Instruction;
 import org.jspecify.annotations.Nullable;
 
@@ -70,7 +70,7 @@ final class CheckedImages {
             AccessSite own = site(at);
             site = own;
             Probe.insertForBatch(
-                    b, b.bool(true), List.of(), _ -> Recorder.ofThread().setImageSite(own));
+                    b, b.bool(true), List.of(), _ -> AccessRecorder.ofThread().setImageSite(own));
             image.watch(s.resources.lane());
         }
     }

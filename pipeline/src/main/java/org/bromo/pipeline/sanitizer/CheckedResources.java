@@ -40,18 +40,18 @@ import org.bromo.pipeline.lower.Pointer;
 import org.bromo.pipeline.runtime.LiveLanes;
 import org.bromo.pipeline.runtime.Probe;
 import org.bromo.pipeline.shadow.AccessProbe;
+import org.bromo.pipeline.shadow.AccessRecorder;
 import org.bromo.pipeline.shadow.AccessSite;
 import org.bromo.pipeline.shadow.AccessType;
 import org.bromo.pipeline.shadow.AttributeProbe;
 import org.bromo.pipeline.shadow.Backing;
 import org.bromo.pipeline.shadow.CommandShadow;
 import org.bromo.pipeline.shadow.RaceTable;
-import org.bromo.pipeline.shadow.Recorder;
 import org.bromo.pipeline.spirv.Grammar;
 import org.bromo.pipeline.spirv.Instruction;
 import org.jspecify.annotations.Nullable;
 
-/** Shows the {@link Recorder} each access of a shader to a buffer, an image or a vertex attribute. */
+/** Shows the {@link AccessRecorder} each access of a shader to a buffer, an image or a vertex attribute. */
 final class CheckedResources {
     private static final int ORDERED = SpvMemorySemanticsAcquireMask
             | SpvMemorySemanticsReleaseMask
@@ -121,20 +121,20 @@ final class CheckedResources {
         CommandShadow command = Findings.shadowOf(view.ints(Reporter.COMMAND)[blocks.bounds[0]]);
         RaceTable races = command == null ? null : command.races;
         if (races == null || shape == null) {
-            Recorder.ofThread().begin(command, null);
+            AccessRecorder.ofThread().begin(command, null);
             return;
         }
         long[] keys = new long[blocks.bounds[used - 1]];
         for (int lane = 0; lane < keys.length; lane++) {
             keys[lane] = invocations.key(view, lane);
         }
-        Recorder.ofThread().begin(command, races.begin(shape, keys));
+        AccessRecorder.ofThread().begin(command, races.begin(shape, keys));
     }
 
     void barrier(boolean ofWorkgroup) {
         if (l.analysis.properties().hasSideEffects()) {
             Probe.insertForBatch(
-                    b, b.bool(true), List.of(), _ -> Recorder.ofThread().barrier(ofWorkgroup));
+                    b, b.bool(true), List.of(), _ -> AccessRecorder.ofThread().barrier(ofWorkgroup));
         }
     }
 
@@ -292,7 +292,7 @@ final class CheckedResources {
         Run last = runs.isEmpty() ? null : runs.getLast();
         if (last != null
                 && last.bytes == bytes
-                && last.count < Recorder.MOST_ELEMENTS
+                && last.count < AccessRecorder.MOST_ELEMENTS
                 && last.offset + last.count * bytes == offset) {
             runs.set(runs.size() - 1, new Run(last.first, last.count + 1, last.offset, bytes));
         } else {

@@ -17,10 +17,10 @@ import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.lower.DataType;
 import org.bromo.pipeline.lower.Lowering;
 import org.bromo.pipeline.runtime.Probe;
+import org.bromo.pipeline.shadow.AccessRecorder;
 import org.bromo.pipeline.shadow.AccessSite;
 import org.bromo.pipeline.shadow.CommandShadow;
 import org.bromo.pipeline.shadow.Provenance;
-import org.bromo.pipeline.shadow.Recorder;
 import org.bromo.pipeline.spirv.GlslOp;
 import org.bromo.pipeline.spirv.Instruction;
 import org.bromo.pipeline.stage.InterfaceSlot;
@@ -92,7 +92,7 @@ final class NotFinite {
     void loaded(Instruction at, Value[] shadow, String subject, @Nullable AccessSite site) {
         String place = s.reporter.place(at);
         test(at, shadow, () -> {
-            String name = site == null ? null : Recorder.ofThread().lastName(site);
+            String name = site == null ? null : AccessRecorder.ofThread().lastName(site);
             String bound = name == null ? "" : ", bound to " + name + ",";
             return new Provenance(place, subject + bound + " already holds an infinity or a NaN");
         });
@@ -102,7 +102,7 @@ final class NotFinite {
     void received(Instruction at, Value[] shadow, String subject, int[] locations) {
         String place = s.reporter.place(at);
         test(at, shadow, () -> {
-            CommandShadow command = Recorder.ofThread().command();
+            CommandShadow command = AccessRecorder.ofThread().command();
             for (int i = 0; command != null && i < locations.length; i++) {
                 Provenance earlier = command.passedOn(locations[i]);
                 if (earlier != null) {
@@ -152,7 +152,7 @@ final class NotFinite {
         }
         Taints.Origins known = taints.origins;
         s.reporter.probe(any, List.of(origins), (view, _) -> {
-            Recorder recorder = Recorder.ofThread();
+            AccessRecorder recorder = AccessRecorder.ofThread();
             CommandShadow command = recorder.command();
             for (int lane : view.lanes()) {
                 for (int i = 0; command != null && recorder.storedAt(lane) != 0 && i < origins.length; i++) {
@@ -170,7 +170,7 @@ final class NotFinite {
     void storedInImage(Instruction at, String name, Value[] shadow, Value[] values) {
         Texel texel = texel(at, "a store to " + name, shadow, values);
         s.reporter.probe(texel.mayMatter(b, values), texel.shown, (view, tally) -> {
-            Recorder recorder = Recorder.ofThread();
+            AccessRecorder recorder = AccessRecorder.ofThread();
             CommandShadow command = recorder.command();
             for (int lane : view.lanes()) {
                 Format format = recorder.storedFormat(lane);
@@ -265,7 +265,7 @@ final class NotFinite {
             int location = slot.location();
             Value passed = b.and(used, b.not(taints.isFinite(value)));
             s.reporter.probe(passed, List.of(orHere(store, taint)), (view, _) -> {
-                CommandShadow command = Recorder.ofThread().command();
+                CommandShadow command = AccessRecorder.ofThread().command();
                 int[] lanes = view.lanes();
                 Provenance origin = lanes.length == 0 ? null : known.provenance(view.ints(Reporter.FIRST)[lanes[0]]);
                 if (command != null && origin != null) {

@@ -8,10 +8,10 @@ import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.ir.Value;
 import org.bromo.pipeline.runtime.Probe;
 import org.bromo.pipeline.runtime.RegisterFile;
+import org.bromo.pipeline.shadow.AccessRecorder;
 import org.bromo.pipeline.shadow.AccessSite;
 import org.bromo.pipeline.shadow.CommandShadow;
 import org.bromo.pipeline.shadow.Provenance;
-import org.bromo.pipeline.shadow.Recorder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,12 +27,12 @@ final class Taints {
     private static final int LANE_BITS = Integer.numberOfTrailingZeros(RegisterFile.MAX_LANES);
 
     /** The bit of an origin that no arithmetic can make harmless. */
-    private static final int LASTING = Recorder.LASTING;
+    private static final int LASTING = AccessRecorder.LASTING;
 
     /** The bit of an undefined operation that made an infinity or a NaN, which is harmless once it has gone. */
     private static final int SINGULAR = LASTING >> 1;
 
-    private static final int MOST_ORIGINS = (Recorder.FROM_MEMORY >> LANE_BITS) - 1;
+    private static final int MOST_ORIGINS = (AccessRecorder.FROM_MEMORY >> LANE_BITS) - 1;
 
     /** A place that can make an undefined value, with the operands that each lane of this thread last gave it. */
     private record Origin(FaultSite fault, MessageTemplate message, int values, ThreadLocal<long[]> operands) {
@@ -53,8 +53,8 @@ final class Taints {
         /** Returns where a value with this taint was made, or null if that is not known. */
         @Nullable
         Provenance provenance(int taint) {
-            if ((taint & Recorder.FROM_MEMORY) != 0) {
-                Recorder.Read read = Recorder.ofThread().read(taint);
+            if ((taint & AccessRecorder.FROM_MEMORY) != 0) {
+                AccessRecorder.Read read = AccessRecorder.ofThread().read(taint);
                 return read == null ? null : read.origin();
             }
             if (!isUndefined(taint)) {
@@ -66,14 +66,14 @@ final class Taints {
 
         private void report(int taint, Reporter.Tally tally, int lane, long resource, String what) {
             String reaches = ", and the value reaches ";
-            if ((taint & Recorder.FROM_MEMORY) == 0) {
+            if ((taint & AccessRecorder.FROM_MEMORY) == 0) {
                 Origin origin = origin(taint);
                 int source = taint & (RegisterFile.MAX_LANES - 1);
                 tally.add(origin.fault, lane, resource, () -> origin.text(source) + reaches + what);
                 return;
             }
-            Recorder.Read read = Recorder.ofThread().read(taint);
-            CommandShadow command = Recorder.ofThread().command();
+            AccessRecorder.Read read = AccessRecorder.ofThread().read(taint);
+            CommandShadow command = AccessRecorder.ofThread().command();
             if (read != null && command != null) {
                 AccessSite site = read.site();
                 tally.add(

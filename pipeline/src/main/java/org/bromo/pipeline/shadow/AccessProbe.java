@@ -27,7 +27,7 @@ public final class AccessProbe extends TaintProbe {
      * What the lanes touch.
      *
      * @param element the bytes of each value
-     * @param elements how many values lie side by side, up to {@link Recorder#MOST_ELEMENTS}
+     * @param elements how many values lie side by side, up to {@link AccessRecorder#MOST_ELEMENTS}
      * @param view the address of the view's record, or {@link Backing#NO_VIEW}
      * @param format the format of a texel, and otherwise null
      */
@@ -94,7 +94,7 @@ public final class AccessProbe extends TaintProbe {
     }
 
     @Override
-    boolean follow(Recorder recorder, CommandShadow command, RegisterFile registers, LiveLanes lanes) {
+    boolean follow(AccessRecorder recorder, CommandShadow command, RegisterFile registers, LiveLanes lanes) {
         AccessSite at = site != null ? site : Objects.requireNonNull(recorder.imageSite());
         long base = ownRanges ? 0 : registers.uniforms[BASE];
         long limit = ownRanges ? 0 : Integer.toUnsignedLong((int) registers.uniforms[LIMIT]);
@@ -115,7 +115,7 @@ public final class AccessProbe extends TaintProbe {
         if (count == 0) {
             return false;
         }
-        Recorder.Access access = new Recorder.Access(
+        AccessRecorder.Access access = new AccessRecorder.Access(
                 at, count, element, elements, registers.uniforms[VIEW], isRow(recorder.addresses, count));
         if (mayRace) {
             recorder.compare(
@@ -149,7 +149,7 @@ public final class AccessProbe extends TaintProbe {
     }
 
     /** Where all lanes read one place, the first and the last stand for them all. */
-    private int listEnds(Recorder recorder, RegisterFile registers, LiveLanes lanes) {
+    private int listEnds(AccessRecorder recorder, RegisterFile registers, LiveLanes lanes) {
         long offset = Integer.toUnsignedLong((int) registers.uniforms[OFFSET]);
         int used = lanes.ranges();
         if (used == 0 || offset > lastOffset(registers.uniforms[LIMIT])) {
@@ -173,7 +173,7 @@ public final class AccessProbe extends TaintProbe {
     }
 
     /** Masks follow the data, so this loop does not branch on them. */
-    private int listOffsets(Recorder recorder, RegisterFile registers, LiveLanes lanes) {
+    private int listOffsets(AccessRecorder recorder, RegisterFile registers, LiveLanes lanes) {
         int[] mask = registers.ints[Port.ACTIVE.number()];
         int[] own = registers.ints[LANE];
         int[] offsets = registers.ints[OFFSET];
@@ -193,7 +193,7 @@ public final class AccessProbe extends TaintProbe {
         return count;
     }
 
-    private int listRanges(Recorder recorder, RegisterFile registers, LiveLanes lanes) {
+    private int listRanges(AccessRecorder recorder, RegisterFile registers, LiveLanes lanes) {
         int[] mask = registers.ints[Port.ACTIVE.number()];
         int[] own = registers.ints[LANE];
         int count = 0;
@@ -211,7 +211,7 @@ public final class AccessProbe extends TaintProbe {
 
     /** Keeps each lane's address, in case that what it has stored turns out not to be finite. */
     @SuppressWarnings("ReferenceEquality")
-    private void noteStores(Recorder recorder, RegisterFile registers, LiveLanes lanes, int count) {
+    private void noteStores(AccessRecorder recorder, RegisterFile registers, LiveLanes lanes, int count) {
         int[] mask = registers.ints[Port.ACTIVE.number()];
         int[] own = registers.ints[LANE];
         int next = 0;

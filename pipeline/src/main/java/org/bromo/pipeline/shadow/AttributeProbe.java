@@ -31,7 +31,7 @@ public final class AttributeProbe extends TaintProbe {
     }
 
     @Override
-    boolean follow(Recorder recorder, CommandShadow command, RegisterFile registers, LiveLanes lanes) {
+    boolean follow(AccessRecorder recorder, CommandShadow command, RegisterFile registers, LiveLanes lanes) {
         CommandShadow.Attribute attribute = location < command.attributes.length ? command.attributes[location] : null;
         if (attribute == null) {
             return false;
@@ -50,7 +50,7 @@ public final class AttributeProbe extends TaintProbe {
         }
         return count > 0
                 && recorder.follow(
-                        command, new Recorder.Access(site, count, attribute.bytes(), 1, Backing.NO_VIEW, false));
+                        command, new AccessRecorder.Access(site, count, attribute.bytes(), 1, Backing.NO_VIEW, false));
     }
 
     private static long element(CommandShadow.Attribute attribute, int index) {

@@ -222,7 +222,7 @@ public final class RaceTable {
         @SuppressWarnings("ReferenceEquality")
         void compare(
                 Footprint footprint,
-                Recorder.Access access,
+                AccessRecorder.Access access,
                 long[] addresses,
                 int[] indices,
                 int[] lanes,

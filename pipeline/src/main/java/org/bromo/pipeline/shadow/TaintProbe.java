@@ -9,7 +9,7 @@ import org.bromo.pipeline.runtime.LiveLanes;
 import org.bromo.pipeline.runtime.PlainCallee;
 import org.bromo.pipeline.runtime.RegisterFile;
 
-/** A probe that shows the {@link Recorder} where lanes touch memory, and returns the taints of what they read. */
+/** A probe that shows the {@link AccessRecorder} where lanes touch memory, and returns the taints of what they read. */
 abstract sealed class TaintProbe implements PlainCallee permits AccessProbe, AttributeProbe {
     private static final int FIRST_OUTPUT = 16;
 
@@ -20,11 +20,11 @@ abstract sealed class TaintProbe implements PlainCallee permits AccessProbe, Att
     }
 
     /** Follows the lanes' access, and returns whether the recorder holds taints for them. */
-    abstract boolean follow(Recorder recorder, CommandShadow command, RegisterFile registers, LiveLanes lanes);
+    abstract boolean follow(AccessRecorder recorder, CommandShadow command, RegisterFile registers, LiveLanes lanes);
 
     @Override
     public final void run(RegisterFile registers, LiveLanes lanes, int wanted) {
-        Recorder recorder = Recorder.ofThread();
+        AccessRecorder recorder = AccessRecorder.ofThread();
         CommandShadow command = recorder.command();
         boolean tainted = command != null && follow(recorder, command, registers, lanes);
         for (int rest = wanted; rest != 0; rest &= rest - 1) {

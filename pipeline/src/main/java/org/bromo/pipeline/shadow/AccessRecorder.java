@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * Takes the accesses of one worker's batch to its command's footprints, its races and the contents of memory. A probe
  * lists the lanes' addresses here, and gets back a taint for each lane that has read something with a mark.
  */
-public final class Recorder {
+public final class AccessRecorder {
     /** The bit of a taint whose value is undefined, whatever arithmetic does to it. */
     public static final int LASTING = 1 << 30;
 
@@ -25,7 +25,7 @@ public final class Recorder {
     /** A batch's further reads of marked memory take the taint of an earlier one. */
     private static final int MOST_READS = 1 << 16;
 
-    private static final ThreadLocal<Recorder> OF_THREADS = ThreadLocal.withInitial(Recorder::new);
+    private static final ThreadLocal<AccessRecorder> OF_THREADS = ThreadLocal.withInitial(AccessRecorder::new);
 
     /** A read of a value that is undefined for a cause, or that is not finite since an origin. */
     public record Read(
@@ -54,9 +54,9 @@ public final class Recorder {
     private @Nullable AccessSite imageSite;
     private int lastUndefined;
 
-    private Recorder() {}
+    private AccessRecorder() {}
 
-    public static Recorder ofThread() {
+    public static AccessRecorder ofThread() {
         return OF_THREADS.get();
     }
 
