@@ -164,6 +164,23 @@ static void texels_follow_their_memory(void) {
     EXPECT(holds_only(home, 0, 0));
 }
 
+/* The image writes the same texels before and after a buffer has had its memory. */
+static void an_image_takes_its_memory_back(void) {
+    open_sparse_client();
+    Buffer home = make_buffer(&client, BLOCK, copies), source = make_buffer(&client, BLOCK, copies);
+    memset(source.data, 0x42, BLOCK);
+    VkImage image = sparse_image();
+    VkBufferImageCopy left = texels_of(0);
+    bind_texels(image, 0, home.memory);
+    for (int round = 0; round < 2; round++) {
+        vkCmdFillBuffer(begin_commands(&client), home.handle, 0, BLOCK, 0);
+        change_layout(client.commands, image, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+        vkCmdCopyBufferToImage(client.commands, source.handle, image, VK_IMAGE_LAYOUT_GENERAL, 1, &left);
+        run();
+        EXPECT(holds_only(home, 0, 0x42424242));
+    }
+}
+
 static Rig rig_with_image(VkImage image, VkDescriptorType type) {
     VkDevice device = client.device;
     Rig rig = {.client = client, .words = make_buffer(&client, BLOCK, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT)};
@@ -263,6 +280,7 @@ int main(int count, char **arguments) {
         SCENARIO(freed_memory_is_unbound),           SCENARIO(texels_follow_their_memory),
         SCENARIO(shaders_learn_what_is_resident),    SCENARIO(bind_past_the_memory),
         SCENARIO(scatter_without_end),               SCENARIO(a_trace_writes_through_to_memory),
+        SCENARIO(an_image_takes_its_memory_back),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);
 }

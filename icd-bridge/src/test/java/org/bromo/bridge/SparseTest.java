@@ -20,6 +20,7 @@ class SparseTest {
                 "a_bind_waits_for_its_semaphore",
                 "freed_memory_is_unbound",
                 "texels_follow_their_memory",
+                "an_image_takes_its_memory_back",
                 "a_trace_writes_through_to_memory",
                 "shaders_learn_what_is_resident"
             })

@@ -56,6 +56,9 @@ public final class HostImageCommands {
         for (int i = 0; i < info.regionCount(); i++) {
             for (CopyTexels copy :
                     Regions.copies(from, to, new VkImageCopy(info.pRegions(i).afterHeader()))) {
+                if (to.isSparse()) {
+                    device.sparse().refresh(copy.to());
+                }
                 Copy.copy(copy.from(), copy.to());
                 device.queues().host().copiedTo(to, copy.to());
                 if (to.isSparse()) {
@@ -104,6 +107,7 @@ public final class HostImageCommands {
             }
             copyRows(own, memory, between, toHost);
             if (!toHost) {
+                device.sparse().refresh(texels);
                 Copy.copy(between, texels);
                 device.sparse().writeThrough(texels);
             }

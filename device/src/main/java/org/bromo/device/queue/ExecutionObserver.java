@@ -117,8 +117,8 @@ public interface ExecutionObserver {
     /** A rendering has ended, and the renderer has done its resolves. */
     default void afterRendering(List<TileTask> resolves) {}
 
-    /** A transfer, a clear or a resolve writes texels of the surface. */
-    default void surfaceWritten(Surface surface) {}
+    /** A transfer, a clear or a resolve is about to write texels of the surface. */
+    default void beforeWriting(Surface surface) {}
 
     /** A {@code DONT_CARE} load or store operation leaves the surface undefined. */
     default void surfaceDiscarded(Surface surface) {}

@@ -192,9 +192,9 @@ final class ObserverList implements ExecutionObserver {
     }
 
     @Override
-    public void surfaceWritten(Surface surface) {
+    public void beforeWriting(Surface surface) {
         for (ExecutionObserver observer : observers) {
-            observer.surfaceWritten(surface);
+            observer.beforeWriting(surface);
         }
     }
 

@@ -26,11 +26,11 @@ public final class SparseWrites implements ExecutionObserver {
     @Override
     public void beforeRendering(RenderTarget target, List<ImageView> views, DebugLabelStack labels) {
         attachments = views;
+        touchAttachments();
     }
 
     @Override
     public void afterRendering(List<TileTask> resolves) {
-        touchAttachments();
         attachments = List.of();
     }
 
@@ -56,14 +56,14 @@ public final class SparseWrites implements ExecutionObserver {
     }
 
     @Override
-    public void surfaceWritten(Surface surface) {
+    public void beforeWriting(Surface surface) {
         space.touch(surface);
     }
 
     @Override
     public void workFinished() {
-        touchAttachments();
         space.writeThrough();
+        touchAttachments();
     }
 
     private void touchAttachments() {

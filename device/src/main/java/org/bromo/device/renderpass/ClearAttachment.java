@@ -47,7 +47,7 @@ public record ClearAttachment(int aspects, int location, int[] value, Rect area,
 
     private void clear(Execution execution, @Nullable Surface surface) {
         if (surface != null && !execution.isSkipping()) {
-            execution.observer().surfaceWritten(surface);
+            execution.observer().beforeWriting(surface);
             RenderTarget target = execution.target();
             Layers layers = Layers.of(firstLayer, layerCount, target.viewMask());
             execution.clear(

@@ -220,7 +220,7 @@ public final class Rendering {
                 execution.observer().surfaceDiscarded(surface);
             }
             for (TileTasks.ClearTile clear : clears) {
-                execution.observer().surfaceWritten(clear.surface());
+                execution.observer().beforeWriting(clear.surface());
                 execution.clear(target.area(), clear);
             }
             if (!resumes) {
@@ -235,10 +235,10 @@ public final class Rendering {
         public void execute(Execution execution) {
             List<TileTasks.ResolveTile> all = implicit.resolves(execution);
             all.addAll(resolves);
-            execution.endRendering(List.copyOf(all));
             for (TileTasks.ResolveTile resolve : all) {
-                execution.observer().surfaceWritten(resolve.to());
+                execution.observer().beforeWriting(resolve.to());
             }
+            execution.endRendering(List.copyOf(all));
             for (Surface surface : discarded) {
                 execution.observer().surfaceDiscarded(surface);
             }

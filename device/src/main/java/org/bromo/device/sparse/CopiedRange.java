@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class CopiedRange extends SparseRange {
     private static final long ODD_MULTIPLIER = 0x9E3779B97F4A7C15L;
 
-    final BlockGrid grid;
+    private final BlockGrid grid;
 
     /** The blocks that may have changed since the last barrier. */
     final BitSet touched = new BitSet();
@@ -56,8 +56,7 @@ final class CopiedRange extends SparseRange {
             if (memory != null) {
                 homes[block] = home + (long) (block - first) * SparseBlock.BYTES;
                 tenants.computeIfAbsent(homes[block], _ -> new HashSet<>()).add(new Block(this, block));
-                move(block, Move.LOAD);
-                hashes[block] = hash(block);
+                load(block);
             } else if (wasBound) {
                 move(block, Move.ERASE);
             }
@@ -73,18 +72,42 @@ final class CopiedRange extends SparseRange {
         return all != null;
     }
 
+    BitSet blocksOf(Surface surface) {
+        BitSet blocks = new BitSet();
+        grid.addTouched(surface.address() - reservation.address(), surface, blocks);
+        return blocks;
+    }
+
+    /**
+     * Loads those of the blocks whose memory another resource has overwritten. A write of the block's old texels would
+     * otherwise look like no change. Blocks that are touched already may hold newer texels than their memory.
+     */
+    void refresh(BitSet blocks) {
+        BitSet clean = (BitSet) blocks.clone();
+        clean.andNot(touched);
+        for (int block = clean.nextSetBit(0); block >= 0 && block < blocks(); block = clean.nextSetBit(block + 1)) {
+            if (homes[block] != 0 && hash(block, /* inMemory= */ true) != hashes[block]) {
+                load(block);
+            }
+        }
+    }
+
+    private void load(int block) {
+        move(block, Move.LOAD);
+        hashes[block] = hash(block, /* inMemory= */ false);
+    }
+
     /** Stores those of the blocks that are bound and have changed, and brings their aliases up to date. */
     void writeThrough(BitSet blocks) {
         for (int block = blocks.nextSetBit(0); block >= 0 && block < blocks(); block = blocks.nextSetBit(block + 1)) {
-            long hash = homes[block] == 0 ? hashes[block] : hash(block);
+            long hash = homes[block] == 0 ? hashes[block] : hash(block, /* inMemory= */ false);
             if (hash != hashes[block]) {
                 hashes[block] = hash;
                 move(block, Move.STORE);
                 Block own = new Block(this, block);
                 for (Block alias : Objects.requireNonNull(tenants.get(homes[block]))) {
                     if (!alias.equals(own)) {
-                        alias.range.move(alias.number, Move.LOAD);
-                        alias.range.hashes[alias.number] = alias.range.hash(alias.number);
+                        alias.range.load(alias.number);
                     }
                 }
             }
@@ -98,7 +121,7 @@ final class CopiedRange extends SparseRange {
             for (int y = 0; y < texels.height(); y++) {
                 long offset = texels.address(0, y, z);
                 long row = reservation.address() + offset;
-                long packed = homes[block] + (long) z * grid.packedSlicePitch() + (long) y * grid.packedRowPitch();
+                long packed = packedRow(block, y, z);
                 if (move == Move.LOAD) {
                     Native.copy(packed, row, rowBytes);
                 } else if (move == Move.STORE) {
@@ -111,13 +134,18 @@ final class CopiedRange extends SparseRange {
         }
     }
 
-    private long hash(int block) {
+    private long packedRow(int block, int y, int z) {
+        return homes[block] + (long) z * grid.packedSlicePitch() + (long) y * grid.packedRowPitch();
+    }
+
+    /** Returns the hash of a block's texels as its memory holds them, or as the image's own rows do. */
+    private long hash(int block, boolean inMemory) {
         Surface texels = grid.texels(block);
         long rowBytes = (long) texels.width() * grid.texelBytes();
         long hash = 0;
         for (int z = 0; z < texels.layers(); z++) {
             for (int y = 0; y < texels.height(); y++) {
-                long at = reservation.address() + texels.address(0, y, z);
+                long at = inMemory ? packedRow(block, y, z) : reservation.address() + texels.address(0, y, z);
                 long end = at + rowBytes;
                 for (; at + Long.BYTES <= end; at += Long.BYTES) {
                     hash = mix(hash, Native.getLong(at));

@@ -158,20 +158,34 @@ public final class SparseSpace implements DeviceMemory.Dependant {
         }
     }
 
-    /** Notes that commands write to a surface, which may be any at all. */
+    /** Notes that commands are about to write to a surface, which may be any at all. */
     public synchronized void touch(Surface surface) {
         CopiedRange image = imageOf(surface);
         if (image != null) {
-            image.grid.addTouched(surface.address() - image.reservation.address(), surface, image.touched);
-            touched.add(image);
+            touch(image, image.blocksOf(surface));
         }
     }
 
-    /** Notes that a shader writes to images. */
+    /** Notes that a shader is about to write to images. */
     public synchronized void touchStorageImages() {
         for (CopiedRange image : storageImages) {
-            image.touched.set(0, image.blocks());
-            touched.add(image);
+            BitSet all = new BitSet();
+            all.set(0, image.blocks());
+            touch(image, all);
+        }
+    }
+
+    private void touch(CopiedRange image, BitSet blocks) {
+        image.refresh(blocks);
+        image.touched.or(blocks);
+        touched.add(image);
+    }
+
+    /** Prepares a surface for the host's writes, which {@link #writeThrough(Surface)} must follow. */
+    public synchronized void refresh(Surface surface) {
+        CopiedRange image = imageOf(surface);
+        if (image != null) {
+            image.refresh(image.blocksOf(surface));
         }
     }
 
@@ -188,9 +202,7 @@ public final class SparseSpace implements DeviceMemory.Dependant {
     public synchronized void writeThrough(Surface surface) {
         CopiedRange image = imageOf(surface);
         if (image != null) {
-            BitSet blocks = new BitSet();
-            image.grid.addTouched(surface.address() - image.reservation.address(), surface, blocks);
-            image.writeThrough(blocks);
+            image.writeThrough(image.blocksOf(surface));
         }
     }
 

@@ -27,24 +27,24 @@ public final class ImageTransfers {
     public record CopyTexels(Surface from, Surface to) implements Command {
         @Override
         public void execute(Execution execution) {
+            execution.observer().beforeWriting(to);
             Copy.copy(from, to);
-            execution.observer().surfaceWritten(to);
         }
     }
 
     public record ClearTexels(Clear value, Surface surface) implements Command {
         @Override
         public void execute(Execution execution) {
+            execution.observer().beforeWriting(surface);
             value.fill(surface);
-            execution.observer().surfaceWritten(surface);
         }
     }
 
     public record ResolveTexels(Surface from, Surface to) implements Command {
         @Override
         public void execute(Execution execution) {
+            execution.observer().beforeWriting(to);
             Resolve.resolve(from, to, colorResolveMode(from.format()));
-            execution.observer().surfaceWritten(to);
         }
     }
 
@@ -52,8 +52,8 @@ public final class ImageTransfers {
     public record BlitTexels(Surface from, int[] fromBox, Surface to, int[] toBox, boolean linear) implements Command {
         @Override
         public void execute(Execution execution) {
+            execution.observer().beforeWriting(to);
             Blit.blit(from, fromBox, to, toBox, linear);
-            execution.observer().surfaceWritten(to);
         }
     }
 }
