@@ -170,6 +170,19 @@ static void use_stale_handle(void) {
     fill_and_check(&client);
 }
 
+static void reset_stale_handle(void) {
+    Client client = open_client();
+    VkFence fences[2];
+    for (size_t i = 0; i < COUNT(fences); i++) {
+        VkFenceCreateInfo info = {TYPE(FENCE_CREATE_INFO), .flags = VK_FENCE_CREATE_SIGNALED_BIT};
+        MUST(vkCreateFence, client.device, &info, NULL, &fences[i]);
+    }
+    vkDestroyFence(client.device, fences[0], NULL);
+    vkResetFences(client.device, COUNT(fences), fences);
+    EXPECT(vkGetFenceStatus(client.device, fences[1]) == VK_NOT_READY);
+    fill_and_check(&client);
+}
+
 /* Without the loader, as VK_LUNARG_direct_driver_loading does. */
 static void negotiate(void) {
     void *library = dlopen(getenv("DRIVER_LIBRARY"), RTLD_NOW);
@@ -197,6 +210,7 @@ int main(int count, char **arguments) {
         SCENARIO(look_up_commands),
         SCENARIO(try_a_device_then_work),
         SCENARIO(use_stale_handle),
+        SCENARIO(reset_stale_handle),
         SCENARIO(negotiate),
     };
     return run_scenario(scenarios, COUNT(scenarios), arguments[count - 1]);

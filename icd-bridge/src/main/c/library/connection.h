@@ -242,9 +242,9 @@ VkResult start_renderer(const Pool *pool, Renderer *renderer);
 /* calls.c */
 
 typedef enum {
-    /* A vkCmd command always waits for a later call. */
+    /* The recording of a command buffer always waits for a later call. */
     RECORDED,
-    /* Any other command without a result waits too, unless a messenger could hear of a mistake in it. */
+    /* Any other command whose answer is known waits too, unless a messenger could hear of a mistake in it. */
     DEFERRED,
     /* The same, but it is sent at once. */
     POSTED,

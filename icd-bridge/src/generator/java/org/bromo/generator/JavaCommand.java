@@ -101,8 +101,12 @@ record JavaCommand(int number, Method method, Signature signature) {
     /** Returns the dispatcher's expression that reports a fault in this command. */
     String reporter() {
         String handle = signature.level().equals("DEVICE_LEVEL") ? "Native.getLong(slots)" : "0";
-        return signature.returnsVkResult()
-                ? "CommandErrors.report(\"%s\", fault, subject(%s))".formatted(name(), handle)
-                : "withoutResult(\"%s\", fault, %s)".formatted(name(), handle);
+        String carried = "withoutResult(\"%s\", fault, %s)".formatted(name(), handle);
+        if (!signature.returnsVkResult()) {
+            return carried;
+        }
+        String returned = "CommandErrors.report(\"%s\", fault, subject(%s))".formatted(name(), handle);
+        // Nobody reads a deferred result. A bad handle leaves no work undone, but a lack of memory does.
+        return RemoteCall.defersResult(name()) ? "fault instanceof Error ? " + carried + " : " + returned : returned;
     }
 }

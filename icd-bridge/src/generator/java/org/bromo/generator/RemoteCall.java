@@ -8,21 +8,28 @@ import org.bromo.generator.Signature.Passed;
 
 /** The library's function {@code remote_vkName}, which sends a command and its data to the renderer. */
 record RemoteCall(JavaCommand command) {
-    /** The commands whose urgency, as {@code connection.h} defines it, does not follow from their signature. */
-    private static final Map<String, String> URGENCIES = Map.of(
-            // These cannot fail.
+    /** The urgencies, as {@code connection.h} defines them, of the commands whose valid use always succeeds. */
+    private static final Map<String, String> INFALLIBLE = Map.of(
             "vkBeginCommandBuffer", "RECORDED",
             "vkResetCommandBuffer", "RECORDED",
             "vkResetCommandPool", "DEFERRED",
             "vkResetDescriptorPool", "DEFERRED",
             "vkFreeDescriptorSets", "DEFERRED",
-            // Neither can this, but another process must see it at once.
-            "vkResetFences", "device_of(device)->shares_fences ? ANSWERED : DEFERRED",
+            // Another process must see the reset of a shared fence at once.
+            "vkResetFences", "device_of(device)->shares_fences ? ANSWERED : DEFERRED");
+
+    /** The commands without a result that must not wait for a later call. */
+    private static final Map<String, String> URGENT = Map.of(
             // The memory must be returned even if the program makes no further call.
             "vkFreeMemory", "POSTED",
             // The program may destroy the instance or the surface next.
             "vkDestroyDevice", "ANSWERED",
             "vkDestroySwapchainKHR", "ANSWERED");
+
+    /** Returns whether the library may report a command's success before the renderer has run it. */
+    static boolean defersResult(String name) {
+        return INFALLIBLE.containsKey(name);
+    }
 
     private Signature signature() {
         return command.signature();
@@ -93,7 +100,7 @@ record RemoteCall(JavaCommand command) {
                         beforeCall(),
                         IntStream.range(0, count).mapToObj(this::slot).collect(Collectors.joining(", ")),
                         isOfDevice() ? device + "->connection" : "connection",
-                        URGENCIES.getOrDefault(command.name(), urgency),
+                        INFALLIBLE.getOrDefault(command.name(), URGENT.getOrDefault(command.name(), urgency)),
                         command.number(),
                         count,
                         isOfDevice() ? device : "NULL",

@@ -80,6 +80,13 @@ class StartUpTest {
         outcome.assertOneLine("vkGetFenceStatus", "VkFence");
     }
 
+    @Test
+    void deferredResetReportsABadHandleAndResetsTheOthers() {
+        Outcome outcome = HOST.run("reset_stale_handle");
+        assertEquals(0, outcome.status(), outcome.toString());
+        outcome.assertOneLine("vkResetFences", "VkFence");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "BROMO_JIT, fast",

@@ -13,6 +13,7 @@ import static org.lwjgl.vulkan.VK12.VK_SEMAPHORE_WAIT_ANY_BIT;
 import java.util.ArrayList;
 import java.util.List;
 import org.bromo.device.handles.Handles;
+import org.bromo.device.handles.VulkanException;
 import org.bromo.device.handles.VulkanObject;
 import org.bromo.device.logical.Device;
 import org.bromo.device.structs.VkExportFenceCreateInfo;
@@ -53,9 +54,18 @@ public final class SyncCommands {
         }
     }
 
+    /** A bad handle does not stop the other resets, since the program may have been told of success already. */
     public static void vkResetFences(Device device, int count, long pFences) {
+        VulkanException refusal = null;
         for (int i = 0; i < count; i++) {
-            Handles.element(pFences, i, Fence.class).reset();
+            try {
+                Handles.element(pFences, i, Fence.class).reset();
+            } catch (VulkanException e) {
+                refusal = e;
+            }
+        }
+        if (refusal != null) {
+            throw refusal;
         }
     }
 

@@ -12,8 +12,7 @@ import org.bromo.pipeline.ir.Value;
  */
 final class FusionSplitter {
     /**
-     * The most bytes of a loop's body. HotSpot's limit for a method is 8,000, and the loop's own code and padding come
-     * on top.
+     * The most bytes of a loop's body. HotSpot's limit for a method is 8,000, and the loop's own code comes on top.
      */
     private static final int MAX_BYTES = 7300;
 

@@ -6,10 +6,13 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.function.BooleanSupplier;
 import org.bromo.pipeline.emit.Kernel;
+import org.bromo.pipeline.host.Settings;
 import org.bromo.pipeline.ir.Builder;
 import org.bromo.pipeline.ir.Port;
 import org.bromo.pipeline.ir.Type;
 import org.bromo.pipeline.jdk.VectorModule;
+import org.bromo.pipeline.passes.Programs;
+import org.bromo.pipeline.runtime.JitTarget;
 import org.bromo.pipeline.runtime.RegisterFile;
 import org.bromo.pipeline.runtime.VectorKernel;
 import org.junit.jupiter.api.Test;
@@ -29,11 +32,17 @@ class TieredKernelTest {
         TieredKernel tiers = TieredKernel.of(simple);
         simple.promoteNow();
         await(simple::isPromoted);
-        tiers.count(1_000_000);
+        tiers.count(190_000_000);
         Thread.sleep(100);
         assertSame(simple, tiers.best);
 
-        tiers.count(1_000_000_000);
+        Routine routine = Routine.compile(
+                Programs.program(b -> b.neg(b.input(Programs.X))), new JitTarget(Settings.Jit.AUTO, 32 * LANES));
+        RegisterFile batch = new RegisterFile();
+        batch.activate(RegisterFile.BATCH);
+        for (int lanes = 0; lanes < 5_000_000; lanes += RegisterFile.BATCH) {
+            routine.run(batch);
+        }
         await(() -> tiers.best != simple);
         assertTrue(tiers.best.isPromoted());
         for (int end = LANES; end <= 12 * LANES; end += LANES) {
