@@ -209,11 +209,14 @@ static void threads_leave_the_host_its_descriptors(void) {
     EXPECT(left >= 32);
 }
 
+static atomic_int recorded;
+
 static void *record_much(void *first) {
     uint32_t block[1024];
     for (uint32_t i = 0; i < 500; i++) {
         block[0] = *(uint32_t *)first + i;
         vkCmdUpdateBuffer(rig.client.commands, rig.words.handle, 0, sizeof block, block);
+        recorded++;
     }
     return NULL;
 }
@@ -228,6 +231,27 @@ static void commands_keep_their_order(void) {
     }
     run_commands(&rig.client, VK_NULL_HANDLE, VK_NULL_HANDLE);
     EXPECT(*(uint32_t *)rig.words.data == 4499);
+}
+
+/* A waiter holds the only socket. The renderer is stopped, so the thread that records must stop at its first batch. */
+static void relayed_batches_do_not_pile_up(void) {
+    limit_descriptors(31);
+    rig = furnish(open_client());
+    pthread_t waiter = start(wait_in_thread, NULL);
+    usleep(500000);
+    begin_commands(&rig.client);
+    EXPECT(kill(renderer_pid(), SIGSTOP) == 0);
+    pthread_t recorder = start(record_much, &(uint32_t){0});
+    usleep(200000);
+    int ahead = recorded;
+    kill(renderer_pid(), SIGCONT);
+    EXPECT(ahead < 16);
+    pthread_join(recorder, NULL);
+    MUST(vkEndCommandBuffer, rig.client.commands);
+    VkSubmitInfo submission = {TYPE(SUBMIT_INFO), .commandBufferCount = 1, .pCommandBuffers = &rig.client.commands};
+    MUST(vkQueueSubmit, rig.client.queue, 1, &submission, rig.client.fence);
+    pthread_join(waiter, NULL);
+    EXPECT(*(uint32_t *)rig.words.data == 499);
 }
 
 static void expect_count(void) {
@@ -341,6 +365,7 @@ int main(int count, char **arguments) {
         SCENARIO(waits_need_no_free_descriptor),
         SCENARIO(threads_leave_the_host_its_descriptors),
         SCENARIO(commands_keep_their_order),
+        SCENARIO(relayed_batches_do_not_pile_up),
         SCENARIO(ignored_pointers_may_dangle),
         SCENARIO(template_reaches_across_a_gap),
         SCENARIO(vast_data_is_refused_unread),

@@ -155,6 +155,8 @@ static void post(Connection *connection, bool waits) {
         unlock(connection);
         return;
     }
+    /* Each relayed batch takes a thread of the renderer's, so they must not pile up. The answerer brings the replies. */
+    waits |= channel->is_relayed && !is_answerer(connection);
     ((Batch *)connection->pending.data)->reply_end = waits ? sizeof(Slot) : 0;
     if (!exchange_batch(connection, channel, connection->pending.used)) {
         lose_connection(connection, true);

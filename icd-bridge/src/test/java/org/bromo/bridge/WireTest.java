@@ -22,6 +22,7 @@ class WireTest {
                 "waits_need_no_free_descriptor",
                 "threads_leave_the_host_its_descriptors",
                 "commands_keep_their_order",
+                "relayed_batches_do_not_pile_up",
                 "signal_handler_exits_inside_a_command",
                 "broken_stderr_raises_no_signal",
                 "query_results_leave_their_gaps_alone",
