@@ -57,7 +57,7 @@ static const char *const fixed_options[] = {
     /* A method without branches goes to C2 when it is first noticed. */
     "-XX:Tier2InvokeNotifyFreqLog=15",
     /* HotSpot ignores the factor above for loops, and profiles one as soon as it is noticed. */
-    "-XX:Tier2BackedgeNotifyFreqLog=21",
+    "-XX:Tier2BackedgeNotifyFreqLog=20",
     "-XX:Tier3MinInvocationThreshold=1",
     "-XX:CompileCommand=quiet",
     /* C1 needs as long for one of the shader compiler's many small methods as the interpreter for 1,000 calls. */
