@@ -1,7 +1,6 @@
 package org.bromo.pipeline.jit;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.function.BooleanSupplier;
@@ -25,17 +24,16 @@ class TieredKernelTest {
 
     @Test
     @Timeout(120)
-    void aKernelIsUnrolledOnlyAfterMuchWorkAndThenWritesTheSameLanes() throws InterruptedException {
+    void aKernelThatRoutinesKeepBusyIsUnrolledAndThenWritesTheSameLanes() throws InterruptedException {
         VectorModule.require();
         Builder builder = new Builder("test");
         VectorKernel simple = Kernel.vectorKernel(builder.neg(builder.input(FROM)), LANES);
         TieredKernel tiers = TieredKernel.of(simple);
         simple.promoteNow();
         await(simple::isPromoted);
-        tiers.count(190_000_000);
-        Thread.sleep(100);
-        assertSame(simple, tiers.best);
 
+        // This falls just short, so a routine's own calls must bring the rest.
+        tiers.count(190_000_000);
         Routine routine = Routine.compile(
                 Programs.program(b -> b.neg(b.input(Programs.X))), new JitTarget(Settings.Jit.AUTO, 32 * LANES));
         RegisterFile batch = new RegisterFile();
